@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(pleach VERSION 0.1.0 LANGUAGES CXX)
+
+option(PLEACH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PLEACH_WERROR "Treat warnings in src/ as errors" OFF)
+option(PLEACH_SANITIZE "Build everything, generated code too, with ASan and UBSan" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(PLEACH_SANITIZE)
+  set(PLEACH_RUNTIME_FLAGS "-fsanitize=address,undefined -fno-sanitize-recover=all")
+  string(APPEND CMAKE_CXX_FLAGS " ${PLEACH_RUNTIME_FLAGS}")
+endif()
+
+add_subdirectory(src)
+
+if(PLEACH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

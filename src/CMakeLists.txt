@@ -1,0 +1,60 @@
+find_package(Boost 1.81 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# Only the headers of these libraries are used, so a compiled executable needs none of them.
+add_library(pleach_base INTERFACE)
+target_include_directories(pleach_base INTERFACE . ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(pleach_base SYSTEM INTERFACE
+  ${XXHASH_INCLUDE_DIR} $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(pleach_base INTERFACE XXH_INLINE_ALL)
+target_link_libraries(pleach_base INTERFACE Boost::headers)
+
+add_compile_options(-ffunction-sections -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+  -Wno-missing-field-initializers $<$<BOOL:${PLEACH_WERROR}>:-Werror>)
+
+# One library for a folder, which links only those below it.
+function(pleach_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(pleach_${name} STATIC ${sources})
+  list(TRANSFORM ARGN PREPEND pleach_)
+  target_link_libraries(pleach_${name} PUBLIC ${ARGN})
+  set(layer_objects ${layer_objects} $<TARGET_OBJECTS:pleach_${name}> PARENT_SCOPE)
+endfunction()
+
+pleach_layer(source base)
+pleach_layer(term source)
+pleach_layer(runtime term)
+pleach_layer(formats term)
+pleach_layer(ir runtime)
+pleach_layer(vm ir)
+pleach_layer(native ir)
+pleach_layer(stepper ir)
+pleach_layer(trs ir formats)
+pleach_layer(reduce vm native stepper)
+pleach_layer(cli reduce trs)
+
+target_link_libraries(pleach_native PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(pleach_reduce PRIVATE Threads::Threads)
+target_link_libraries(pleach_cli PRIVATE CLI11::CLI11)
+set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS PLEACH_VERSION="${PROJECT_VERSION}")
+
+# The prelude of generated code is built into pleach.
+set(prelude ${PROJECT_SOURCE_DIR}/include/pleach/detail)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prelude}/word.hpp ${prelude}/prelude.hpp)
+file(READ ${prelude}/word.hpp PLEACH_WORD_HPP)
+file(READ ${prelude}/prelude.hpp PLEACH_PRELUDE_HPP)
+configure_file(native/build_facts.cpp.in build_facts.cpp @ONLY)
+target_sources(pleach_native PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp)
+
+# `pleach compile` links this, and looks for it beside pleach.
+add_library(pleach-runtime STATIC ${layer_objects})
+set_target_properties(pleach-runtime PROPERTIES LINKER_LANGUAGE CXX ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(pleach cli/main.cpp)
+target_link_libraries(pleach PRIVATE pleach_cli)
+set_target_properties(pleach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(pleach pleach-runtime)

@@ -1,0 +1,21 @@
+#include "cli/commands.hpp"
+
+namespace pleach::cli {
+
+void run(const CheckCommand& command, Console& console) {
+  bool has_errors = false;
+  for (const std::string& file : command.files) {
+    Diagnostics diagnostics([&](const Diagnostic& diagnostic) { console.print(diagnostic); });
+    try {
+      static_cast<void>(trs::load_spec(file, diagnostics));
+    } catch (const Error& failure) {
+      console.print(failure.diagnostic());
+      has_errors = true;
+    } catch (const Rejected&) {
+      has_errors = true;
+    }
+  }
+  if (has_errors) throw Rejected();
+}
+
+}  // namespace pleach::cli

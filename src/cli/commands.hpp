@@ -1,0 +1,18 @@
+// What each command does. They report failure by throwing; see Console::run.
+#pragma once
+
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "trs/spec.hpp"
+
+namespace pleach::cli {
+
+void run(const ReduceCommand& command, Console& console, const trs::SourceReader& read_rules = read_source);
+void run(const TramCommand& command, Console& console);
+void run(const CheckCommand& command, Console& console);
+void run(const CompileCommand& command, Console& console);
+inline void run(NoCommand /*unused*/, Console& /*unused*/) {}
+
+[[nodiscard]] std::string tram_help();
+
+}  // namespace pleach::cli

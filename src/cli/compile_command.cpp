@@ -1,0 +1,24 @@
+#include "cli/commands.hpp"
+#include "cli/job.hpp"
+#include "native/compiler.hpp"
+#include "native/emit.hpp"
+
+namespace pleach::cli {
+
+void run(const CompileCommand& command, Console& console) {
+  trs::Spec spec = trs::load_spec(command.file, console.diagnostics());
+  refuse_to_overwrite(command.output, spec.sources);
+  if (command.by_specificity) ir::order_by_specificity(spec.system);
+  const std::string source = native::emit_standalone(ir::compile(std::move(spec.system), command.passes),
+                                                     {spec.sources, command.passes, command.by_specificity});
+  Console::defer_signals();
+  if (command.emit_cpp) return write_file(command.output, source);
+
+  AtomicFile file(command.output, 0777);
+  native::Compilation compilation(native::CompilerCommand::find(native::Product::executable), source);
+  file.write(compilation.wait(
+      [&] { console.progress("making the executable", {.memory = 0, .rule = nullptr, .is_compiling = true}); }));
+  file.commit();
+}
+
+}  // namespace pleach::cli

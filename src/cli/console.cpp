@@ -1,0 +1,124 @@
+#include "cli/console.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "source/environment.hpp"
+#include "source/file.hpp"
+#include "source/render.hpp"
+
+namespace pleach::cli {
+namespace {
+
+constexpr int rejected_status = 2;
+constexpr int limit_status = 3;
+
+volatile std::sig_atomic_t deferred_signal =
+    0;  // NOLINT(*-avoid-non-const-global-variables): a handler's only way out.
+
+struct Stopped {};
+
+void write_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+Console::Console()
+    : is_terminal_(::isatty(STDERR_FILENO) == 1 && environment("TERM") != "dumb"),
+      has_colour_(is_terminal_ && environment("NO_COLOR").empty()),
+      diagnostics_([this](const Diagnostic& diagnostic) { print(diagnostic); }) {
+  // A failed write then returns its reason, and the compiler's exit status is ours to collect.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);
+}
+
+void Console::defer_signals() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action {};
+    if (::sigaction(number, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
+    action.sa_handler = [](int received) { deferred_signal = received; };
+    action.sa_flags = static_cast<int>(SA_RESETHAND);
+    ::sigaction(number, &action, nullptr);
+  }
+}
+
+void Console::stop_if_signalled() {
+  if (deferred_signal != 0) throw Stopped();
+}
+
+int Console::run(const std::function<void()>& command) {
+  const int status = run_and_report(command);
+  clear_progress();
+  if (deferred_signal != 0) {
+    std::signal(deferred_signal, SIG_DFL);
+    std::raise(deferred_signal);
+  }
+  return status;
+}
+
+int Console::run_and_report(const std::function<void()>& command) {
+  try {
+    command();
+    return 0;
+  } catch (const Error& failure) {
+    // A read or a write that a signal cut short is no news.
+    if (deferred_signal == 0) print(failure.diagnostic());
+    return is_limit(failure.diagnostic().code) ? limit_status : rejected_status;
+  } catch (const Rejected&) {
+    return rejected_status;
+  } catch (const Stopped&) {
+    return rejected_status;
+  } catch (const ClosedPipe&) {
+    deferred_signal = SIGPIPE;
+    return rejected_status;
+  } catch (const std::bad_alloc&) {
+    print(error(Code::memory_limit, {}, "the system has no more memory"));
+    return limit_status;
+  } catch (const std::system_error& failure) {
+    print(error(Code::io, {}, "{}", failure.what()));
+    return rejected_status;
+  }
+}
+
+void Console::print(const Diagnostic& diagnostic) {
+  clear_progress();
+  write_stderr(render(diagnostic, has_colour_));
+}
+
+void Console::progress(std::string_view activity, const Progress& progress) {
+  stop_if_signalled();
+  const Seconds elapsed = std::chrono::steady_clock::now() - start_;
+  if (!is_terminal_ || elapsed < next_progress_) return;
+  next_progress_ = elapsed + Seconds(0.2);
+  std::string line = formatted("{}: {:.0f} s", activity, elapsed.count());
+  if (progress.memory > 0) line += ", " + byte_size(progress.memory);
+  if (progress.is_compiling) line += ", running the C++ compiler";
+  if (progress.rule != nullptr) line += ", at " + printable(place_of(progress.rule->span));
+  write_stderr("\r" + line.substr(0, terminal_width() - 1) + "\x1b[K");
+  shows_progress_ = true;
+}
+
+void Console::clear_progress() {
+  if (std::exchange(shows_progress_, false)) write_stderr("\r\x1b[K");
+}
+
+void Console::report(const ReduceStatistics& statistics) {
+  clear_progress();
+  std::string text = formatted("engine:    {}\n", statistics.engine);
+  if (statistics.steps) text += formatted("steps:     {}\n", *statistics.steps);
+  if (statistics.compiling) text += formatted("compiling: {:.3f} s\n", statistics.compiling->count());
+  text += formatted("reducing:  {:.3f} s\n", statistics.reducing.count());
+  text += formatted("in all:    {:.3f} s\n", Seconds(std::chrono::steady_clock::now() - start_).count());
+  write_stderr(text + formatted("memory:    {}\n", byte_size(statistics.memory)));
+}
+
+}  // namespace pleach::cli

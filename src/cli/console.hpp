@@ -1,0 +1,48 @@
+// The process's side of a command: stderr, the progress line, signals and the exit status.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "reduce/reducer.hpp"
+
+namespace pleach::cli {
+
+class Console {
+ public:
+  Console();
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+
+  /// Runs a command, reports whatever it throws, and returns the exit status. If a signal stopped the
+  /// command, ends the process by that signal instead.
+  [[nodiscard]] int run(const std::function<void()>& command);
+
+  [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
+
+  /// From now on, Ctrl-C and its like make progress() and stop_if_signalled() throw, so that temporary files and a
+  /// running compiler are cleared away. A second signal ends the process at once.
+  static void defer_signals();
+  static void stop_if_signalled();
+
+  /// After a second of work, keeps one line up to date on a terminal.
+  void progress(std::string_view activity, const Progress& progress);
+
+  /// Call it before writing anything that may share the terminal.
+  void clear_progress();
+
+  void print(const Diagnostic& diagnostic);
+  void report(const ReduceStatistics& statistics);
+
+ private:
+  int run_and_report(const std::function<void()>& command);
+
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  bool is_terminal_;
+  bool has_colour_;
+  bool shows_progress_ = false;
+  Seconds next_progress_{1};
+  Diagnostics diagnostics_;
+};
+
+}  // namespace pleach::cli

@@ -1,0 +1,209 @@
+#include "cli/options.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "cli/commands.hpp"
+#include "source/environment.hpp"
+
+namespace pleach::cli {
+namespace {
+
+using Handler = std::function<void(const std::string&)>;
+
+Error bad_value(std::string_view flag, std::string_view value, std::string_view wanted) {
+  return Error(error(Code::usage, {}, "{} takes {}, not `{}`", flag, wanted, value));
+}
+
+/// The position of `value` among `choices`.
+std::size_t choose(std::string_view flag, std::string_view value, const std::vector<std::string_view>& choices) {
+  const auto found = std::ranges::find(choices, value);
+  if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
+  std::string list(choices[0]);
+  for (std::size_t i = 1; i < choices.size(); ++i)
+    list += formatted("{}{}", i + 1 < choices.size() ? ", " : " or ", choices[i]);
+  throw bad_value(flag, value, list);
+}
+
+/// Takes a number off the front of `text`.
+template <typename Number>
+std::optional<Number> take_number(std::string_view& text) {
+  Number number{};
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+  return failure == std::errc() ? std::optional(number) : std::nullopt;
+}
+
+std::uint64_t parse_steps(const std::string& value) {
+  std::string_view rest = value;
+  const auto steps = take_number<std::uint64_t>(rest);
+  if (!steps || !rest.empty()) throw bad_value("--max-steps", value, "a whole number");
+  return *steps;
+}
+
+Seconds parse_seconds(const std::string& value) {
+  std::string_view rest = value;
+  const auto seconds = take_number<double>(rest);
+  if (!seconds || !(*seconds > 0) || !(rest.empty() || rest == "s"))
+    throw bad_value("--timeout", value, "a number of seconds above 0");
+  return Seconds(*seconds);
+}
+
+std::size_t parse_memory(const std::string& value) {
+  const std::string lower = lower_case(value);
+  std::string_view unit = lower;
+  const auto amount = take_number<double>(unit);
+  for (const auto& [letter, shift] : {std::pair{"", 20}, {"k", 10}, {"m", 20}, {"g", 30}}) {
+    const bool has_unit = unit == letter || (*letter != '\0' &&
+                                             (unit == letter + std::string("b") || unit == letter + std::string("ib")));
+    const double bytes = std::ldexp(amount.value_or(0), shift);
+    if (has_unit && bytes >= 1 << 20 && bytes <= max_memory_cap) return static_cast<std::size_t>(bytes);
+  }
+  throw bad_value("--max-memory", value, "a size from 1M to 31G, such as 512M");
+}
+
+EngineChoice parse_engine(std::string_view flag, std::string_view value) {
+  return static_cast<EngineChoice>(choose(flag, value, {"auto", "vm", "native"}));
+}
+
+/// A flag that takes one value each time that it is given.
+CLI::Option* add(CLI::App& app, const std::string& flag, const std::string& value, const std::string& help,
+                 Handler handler) {
+  const auto each = [handler = std::move(handler)](const CLI::results_t& values) {
+    std::ranges::for_each(values, handler);
+    return true;
+  };
+  return app.add_option(flag, each, help)->type_name(value)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void add_translation_flags(CLI::App& app, bool& by_specificity, ir::Passes& passes) {
+  add(app, "--order", "ORDER", "Which rule wins: the first in the text (textual), or the most specific (specificity)",
+      [&](const std::string& value) {
+        by_specificity = choose("--order", value, {"textual", "specificity"}) == 1;
+      });
+  add(app, "--disable", "PASS,...", "Switch optimisations off", [&](const std::string& value) {
+    passes.disable(static_cast<ir::Pass>(choose("--disable", value, {ir::pass_names.begin(), ir::pass_names.end()})));
+  })->delimiter(',');
+}
+
+void add_memo_flag(CLI::App& app) { app.add_flag("--no-memo")->description("Never reuse the result of an earlier call"); }
+
+void add_run_flags(CLI::App& app, RunOptions& run) {
+  ReduceSettings& settings = run.settings;
+  add(app, "--strategy", "STRATEGY", "Which redex comes first: innermost (the default) or outermost",
+      [&](const std::string& value) {
+        settings.strategy = static_cast<Strategy>(choose("--strategy", value, {"innermost", "outermost"}));
+      });
+  add(app, "--max-steps", "N", "Stop after N rewrite steps; runs the rules as written, which is slower",
+      [&](const std::string& value) { settings.max_steps = parse_steps(value); });
+  add(app, "--max-memory", "SIZE", "Stop when terms and stack need more, such as 512M or 8G (default: 4G)",
+      [&](const std::string& value) { settings.max_memory = parse_memory(value); });
+  add(app, "--timeout", "SECONDS", "Stop after this long",
+      [&](const std::string& value) { settings.timeout = parse_seconds(value); });
+  app.add_flag("--stats", run.show_statistics, "Report the engine, times and memory on stderr");
+  add_memo_flag(app);
+}
+
+void add_engine_flags(CLI::App& app, RunOptions& run) {
+  const CLI::Option* engine =
+      add(app, "--engine", "ENGINE", "vm, native or auto (default: $PLEACH_ENGINE, else auto)",
+          [&](const std::string& value) { run.settings.engine = parse_engine("--engine", value); });
+  app.final_callback([&run, engine] {
+    if (engine->empty()) run.settings.engine = parse_engine("PLEACH_ENGINE", environment("PLEACH_ENGINE", "auto"));
+  });
+  add_translation_flags(app, run.by_specificity, run.settings.passes);
+  add_run_flags(app, run);
+}
+
+void add_term_flags(CLI::App& app, ReduceCommand& command) {
+  add(app, "-e", "TERM", "A term to reduce; may be repeated",
+      [&](const std::string& value) { command.terms.push_back(value); });
+  add(app, "-i", "FILE", "A file of terms to reduce; - is stdin", [&](const std::string& value) {
+    command.input = value;
+  })->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  app.add_option("-o", command.output, "Write the normal forms to this file")->type_name("FILE");
+  add(app, "--to", "FORM", "Print each result as a term (the default), or as the Tram rules that it stands for (rules)",
+      [&](const std::string& value) {
+        command.as_rules = choose("--to", value, {"term", "rules"}) == 1;
+      });
+}
+
+/// False if help was asked for, and has been printed.
+bool parse(CLI::App& app, int argc, char** argv) {
+  try {
+    app.parse(argc, argv);
+    return true;
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return false;
+  } catch (const CLI::ParseError& mistake) {
+    const auto chosen = app.get_subcommands();
+    throw Error(
+        error(Code::usage, {}, "{}", mistake.what())
+            .help(formatted("see `{}{} --help`", app.get_name(), chosen.empty() ? "" : " " + chosen[0]->get_name())));
+  }
+}
+
+}  // namespace
+
+Command parse_command_line(int argc, char** argv) {
+  CLI::App app("A toolkit for term rewriting and program transformation.", "pleach");
+  app.set_version_flag("--version", "pleach " PLEACH_VERSION);
+  app.require_subcommand(0, 1);
+  const std::string rules_file = "Rules in REC (.rec), Tram (.trm) or ARI (.ari)";
+
+  ReduceCommand reduce;
+  CLI::App& reduce_app = *app.add_subcommand("reduce", "Print the normal forms of terms, one a line");
+  reduce_app.add_option("FILE", reduce.file, rules_file)->type_name("")->required();
+  add_term_flags(reduce_app, reduce);
+  add_engine_flags(reduce_app, reduce.run);
+  reduce_app.footer(
+      "Without -e or -i, it reduces the terms under a REC file's EVAL.\n\n"
+      "Example:\n  pleach reduce examples/peano.trm -e 'times(s(s(z)),s(s(z)))'");
+
+  TramCommand tram;
+  CLI::App& tram_app = *app.add_subcommand("tram", "Run the command line of TRAM.1");
+  add_engine_flags(tram_app, tram.run);
+  tram_app.allow_extras()->footer(tram_help());
+
+  CheckCommand check;
+  CLI::App& check_app = *app.add_subcommand("check", "Report the mistakes in files, running nothing");
+  check_app.add_option("FILE", check.files, rules_file)->type_name("")->required();
+  check_app.footer("Example:\n  pleach check examples/queens.rec");
+
+  CompileCommand compile;
+  CLI::App& compile_app = *app.add_subcommand("compile", "Make an executable that needs neither pleach nor a compiler");
+  compile_app.add_option("FILE", compile.file, rules_file)->type_name("")->required();
+  compile_app.add_option("-o", compile.output, "The file to write")->type_name("OUT")->required();
+  compile_app.add_flag("--emit-cpp", compile.emit_cpp, "Write the C++ instead");
+  add_translation_flags(compile_app, compile.by_specificity, compile.passes);
+  add_memo_flag(compile_app);
+  compile_app.footer("Example:\n  pleach compile examples/queens.rec -o queens && ./queens");
+
+  if (!parse(app, argc, argv)) return NoCommand();
+  if (reduce_app.parsed()) return reduce;
+  if (check_app.parsed()) return check;
+  if (compile_app.parsed()) return compile;
+  if (!tram_app.parsed()) {
+    throw Error(
+        error(Code::usage, {}, "expected a command: reduce, tram, check or compile").help("see `pleach --help`"));
+  }
+  tram.flags = tram_app.remaining();
+  return tram;
+}
+
+std::optional<ReduceCommand> parse_standalone_command_line(int argc, char** argv, const std::string& file) {
+  CLI::App app(formatted("Prints normal forms under the rules of {}, one a line.", file));
+  ReduceCommand reduce;
+  reduce.file = file;
+  add_term_flags(app, reduce);
+  add_run_flags(app, reduce.run);
+  if (!parse(app, argc, argv)) return std::nullopt;
+  return reduce;
+}
+
+}  // namespace pleach::cli

@@ -1,0 +1,57 @@
+// The command line, as plain values. Only options.cpp sees CLI11, which is slow to compile.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "reduce/reducer.hpp"
+
+namespace pleach::cli {
+
+/// For whatever runs rules.
+struct RunOptions {
+  ReduceSettings settings;
+  bool by_specificity = false;
+  bool show_statistics = false;
+};
+
+struct ReduceCommand {
+  std::string file;
+  std::vector<std::string> terms;
+  std::optional<std::string> input;
+  std::string output = "-";
+  bool as_rules = false;
+  RunOptions run;
+};
+
+struct TramCommand {
+  std::vector<std::string> flags;
+  RunOptions run;
+};
+
+struct CheckCommand {
+  std::vector<std::string> files;
+};
+
+struct CompileCommand {
+  std::string file;
+  std::string output;
+  bool emit_cpp = false;
+  ir::Passes passes;
+  bool by_specificity = false;
+};
+
+/// Help or the version has been printed.
+struct NoCommand {};
+
+using Command = std::variant<NoCommand, ReduceCommand, TramCommand, CheckCommand, CompileCommand>;
+
+// These throw Error on wrong usage.
+[[nodiscard]] Command parse_command_line(int argc, char** argv);
+
+/// For a standalone executable, which has its file and its engine built in.
+[[nodiscard]] std::optional<ReduceCommand> parse_standalone_command_line(int argc, char** argv,
+                                                                         const std::string& file);
+
+}  // namespace pleach::cli

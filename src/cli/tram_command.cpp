@@ -1,0 +1,212 @@
+// TRAM.1's command line: flags that are carried out from left to right, on a program, a subject and a result.
+#include <algorithm>
+#include <array>
+
+#include "cli/commands.hpp"
+#include "cli/job.hpp"
+#include "trs/program_term.hpp"
+#include "trs/tram.hpp"
+
+namespace pleach::cli {
+namespace {
+
+struct Flag {
+  char letter;
+  std::string_view value;  // Empty if it takes none.
+  std::string_view help;
+};
+
+constexpr std::array<Flag, 18> flags = {{
+    {'P', "FILE", "Load the program"},
+    {'p', "FILE", "Load a segment of a program"},
+    {'C', "", "Join the segments, in order, as the program"},
+    {'T', "FILE", "Read the subject"},
+    {'t', "FILE", "Keep a term"},
+    {'s', "FILE", "Keep a file's text, as str('a',str('b',eos))"},
+    {'b', "FILE", "Keep a file's bytes, in the same form"},
+    {'M', "FILE", "Read the subject, where %n is the nth thing kept"},
+    {'m', "FILE", "Keep a term, where %n is the nth thing kept"},
+    {'r', "", "Reduce the subject"},
+    {'I', "", "Print the program"},
+    {'i', "", "Print the subject"},
+    {'O', "", "Print the result"},
+    {'R', "", "Print the result, which is rl(left,right,...), as rules"},
+    {'S', "FILE", "Write the result, which is a str chain, as text; - is stdout"},
+    {'B', "FILE", "Write the result as bytes, likewise"},
+    {'D', "LEVEL", "1: print str chains as \"text\", and mark each reduction; 3: print each step too"},
+    {'X', "SIZE", "Ignored; see --max-memory"},
+}};
+
+struct Action {
+  char letter;
+  std::string value;
+};
+
+Error wrong_usage(std::string_view message) {
+  return Error(error(Code::usage, {}, "{}", message).help("see `pleach tram --help`"));
+}
+
+/// Reads all flags before any is carried out, so that a slip in the last does not waste a long reduction.
+std::vector<Action> parse_actions(const std::vector<std::string>& words) {
+  if (words.empty()) throw wrong_usage("expected flags, such as -P PROGRAM -T TERM -r -O");
+  std::vector<Action> actions;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const char letter = word->size() == 2 && word->front() == '-' ? word->back() : '\0';
+    const auto* flag = std::ranges::find(flags, letter, &Flag::letter);
+    if (flag == flags.end()) throw wrong_usage(formatted("`{}` is not a flag of `pleach tram`", *word));
+    if (!flag->value.empty() && word + 1 == words.end())
+      throw wrong_usage(formatted("-{} needs a {}", letter, flag->value));
+    const Action& action = actions.emplace_back(Action{letter, flag->value.empty() ? "" : *++word});
+    if (letter == 'D' && (action.value.size() != 1 || action.value[0] < '0' || action.value[0] > '9')) {
+      throw wrong_usage(formatted("-D takes a digit, not `{}`", action.value));
+    }
+  }
+  return actions;
+}
+
+/// A term in a heap, with the job that owns the heap.
+class Reduction {
+ public:
+  Reduction(ir::RuleSystem system, TermList subject, const RunOptions& options, Console& console)
+      : job_(std::move(system), options, console),
+        term_(job_.reducer().reduce(job_.reducer().adopt(std::move(subject))[0])) {}
+
+  void print(AtomicFile& file, bool quote_text) {
+    Output output = job_.output_to(file);
+    TermPrinter(job_.symbols(), output, quote_text).print(term_.word());
+    output.put('\n');
+    output.flush();
+  }
+
+  void print_as_rules(AtomicFile& file) {
+    Output output = job_.output_to(file);
+    trs::print_as_rules(term_.word(), job_.symbols(), output);
+    output.flush();
+  }
+
+  [[nodiscard]] std::string text() {
+    std::optional<std::string> bytes = text_of(term_.word(), job_.symbols());
+    if (bytes) return std::move(*bytes);
+    throw Error(
+        error(Code::usage, {}, "the result is not text").note("text is str('a',str('b',eos)), with data up to #0xff"));
+  }
+
+ private:
+  Job job_;
+  Term term_;
+};
+
+class TramMachine {
+ public:
+  TramMachine(const RunOptions& options, Console& console) : options_(options), console_(console) {}
+
+  void carry_out(const Action& action) {
+    const std::string& path = action.value;
+    switch (action.letter) {
+      case 'P': return load({read_source(path)});
+      case 'p': return segments_.push_back(read_source(path));
+      case 'C': return join_segments();
+      case 'T':
+      case 'M': subject_ = read_term(path, action.letter == 'M'); return;
+      case 't':
+      case 'm': return kept_.push_back(read_term(path, action.letter == 'm'));
+      case 's':
+      case 'b': return kept_.push_back(trs::text_term(read_file(path), terms_.symbols));
+      case 'r': return reduce();
+      case 'I': return print_program();
+      case 'i': return unreduced(subject("-i")).print(stdout_, level_ >= 1);
+      case 'O': return result("-O").print(stdout_, level_ >= 1);
+      case 'R': return result("-R").print_as_rules(stdout_);
+      case 'S':
+      case 'B': return write_file(path, result(formatted("-{}", action.letter)).text());
+      case 'D': level_ = action.value[0] - '0'; return;
+      default: return;
+    }
+  }
+
+ private:
+  void load(const std::vector<Source>& segments) {
+    program_ = trs::load_tram(segments, Severity::warning, console_.diagnostics());
+  }
+
+  void join_segments() {
+    if (segments_.empty()) throw wrong_usage("-C needs segments: load them first, with -p");
+    load(std::exchange(segments_, {}));
+  }
+
+  FlatTerm read_term(const std::string& path, bool with_kept) {
+    trs::read_tram_terms(read_source(path), with_kept ? &kept_ : nullptr, terms_, console_.diagnostics());
+    std::vector<FlatTerm> terms = std::exchange(terms_.terms, {});
+    if (terms.size() > 1)
+      throw Error(error(Code::syntax, {}, "`{}` holds {} terms, but must hold one", path, terms.size()));
+    return std::move(terms[0]);
+  }
+
+  [[nodiscard]] const FlatTerm& subject(std::string_view flag) const {
+    if (!subject_) throw wrong_usage(formatted("{} needs a subject: read one first, with -T or -M", flag));
+    return *subject_;
+  }
+
+  Reduction& result(std::string_view flag) {
+    if (!result_) throw wrong_usage(formatted("{} needs a result: reduce first, with -r", flag));
+    return *result_;
+  }
+
+  void require_joined(std::string_view flag) const {
+    if (!segments_.empty()) throw wrong_usage(formatted("{} needs the segments joined first, with -C", flag));
+  }
+
+  /// Under no rules, a term is its own normal form.
+  Reduction unreduced(FlatTerm term) {
+    const RunOptions plain{.settings = {.engine = EngineChoice::vm, .max_memory = options_.settings.max_memory}};
+    return {{}, {terms_.symbols, {std::move(term)}}, plain, console_};
+  }
+
+  void print_program() {
+    require_joined("-I");
+    unreduced(trs::tram_program_term(program_.sources, terms_.symbols, console_.diagnostics())).print_as_rules(stdout_);
+    stdout_.write("\n\n");
+  }
+
+  void reduce() {
+    require_joined("-r");
+    TermList list{terms_.symbols, {subject("-r")}};
+    RunOptions options = options_;
+    if (level_ >= 3) {
+      options.settings.on_step = [this](RuleId rule, std::uint64_t step) {
+        console_.clear_progress();
+        stdout_.write(formatted("Rule {}, Steps {}\n", rule + 1, step));
+      };
+    }
+    if (level_ >= 1) stdout_.write("\n### Start ###\n");
+    result_.emplace(program_.system, std::move(list), options, console_);
+    console_.clear_progress();
+    if (level_ >= 1) stdout_.write("### Done! ###\n");
+  }
+
+  const RunOptions& options_;
+  Console& console_;
+  AtomicFile stdout_{"-"};
+  int level_ = 0;
+  std::vector<Source> segments_;
+  trs::Spec program_{trs::Language::tram};
+  TermList terms_;  // Its table numbers the subject and what is kept.
+  std::vector<FlatTerm> kept_;
+  std::optional<FlatTerm> subject_;
+  std::optional<Reduction> result_;
+};
+
+}  // namespace
+
+std::string tram_help() {
+  std::string text = "Flags, carried out from left to right:\n";
+  for (const Flag& flag : flags) text += formatted("  -{} {:<25}{}\n", flag.letter, flag.value, flag.help);
+  return text + "\nExample:\n  pleach tram -P program.trm -T term.trm -r -O";
+}
+
+void run(const TramCommand& command, Console& console) {
+  TramMachine machine(command.run, console);
+  for (const Action& action : parse_actions(command.flags)) machine.carry_out(action);
+}
+
+}  // namespace pleach::cli

@@ -1,0 +1,185 @@
+#include "ir/analysis.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace pleach::ir {
+namespace {
+
+std::vector<std::pair<Var, Shape>> revealed_by(const Exit& exit, std::size_t edge) {
+  std::vector<std::pair<Var, Shape>> facts;
+  if (edge + 1 == exit.targets.size()) return facts;
+  if (exit.kind == Exit::Kind::select) facts.emplace_back(exit.arguments[0].var(), exit.shapes[edge]);
+  if (exit.kind == Exit::Kind::if_equal && exit.arguments[0].is_var() != exit.arguments[1].is_var()) {
+    const std::size_t tested = exit.arguments[0].is_var() ? 0 : 1;
+    facts.emplace_back(exit.arguments[tested].var(), Shape{Shape::Kind::word, exit.arguments[1 - tested].word()});
+  }
+  for (std::size_t i = 0; i < exit.bounds.size(); ++i) {
+    facts.emplace_back(exit.arguments[i].var(), Shape{Shape::Kind::counter, exit.bounds[i].family});
+  }
+  return facts;
+}
+
+}  // namespace
+
+Flow::Flow(const Function& function) : entries_(function.blocks.size()), is_tested_(function.var_count) {
+  for (BlockId from = 0; from < function.blocks.size(); ++from) {
+    const Exit& exit = function.blocks[from].exit;
+    for (std::size_t edge = 0; edge < exit.targets.size(); ++edge) {
+      Entry& entry = entries_[exit.targets[edge]];
+      if (entry.predecessors++ == 0) {
+        entry = {1, from, edge, revealed_by(exit, edge)};
+        for (const auto& [var, shape] : entry.revealed) is_tested_[var] = true;
+      }
+      for (BlockId other = from; entry.dominator != other && entry.dominator != 0;) {
+        BlockId& later = entry.dominator > other ? entry.dominator : other;
+        later = dominator(later);
+      }
+    }
+  }
+}
+
+std::optional<Shape> Flow::shape(BlockId block, Var var) const {
+  if (var >= is_tested_.size() || !is_tested_[var]) return std::nullopt;
+  for (; block != 0; block = dominator(block)) {
+    for (const auto& [tested, shape] : revealed(block)) {
+      if (tested == var) return shape;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<std::vector<Var>> live_on_entry(const Function& function) {
+  std::vector<std::vector<Var>> result(function.blocks.size());
+  std::vector<bool> is_settled(function.var_count);
+  for (std::size_t id = function.blocks.size(); id-- > 0;) {
+    const Block& block = function.blocks[id];
+    std::vector<Var> defined;
+    for (const Instruction& instruction : block.instructions) {
+      if (instruction.result) defined.push_back(*instruction.result);
+    }
+    if (block.exit.kind == Exit::Kind::leap) defined.push_back(block.exit.steps);
+    for (const Var var : defined) is_settled[var] = true;
+
+    std::vector<Var>& live = result[id];
+    const auto read = [&](Var var) {
+      if (!is_settled[var]) live.push_back(var);
+      is_settled[var] = true;
+    };
+    for (const BlockId target : block.exit.targets) std::ranges::for_each(result[target], read);
+    for_each_var(block.exit.arguments, read);
+    for (const Instruction& instruction : block.instructions) for_each_var(instruction.arguments, read);
+    std::ranges::sort(live);
+    for (const Var var : defined) is_settled[var] = false;
+    for (const Var var : live) is_settled[var] = false;
+  }
+  return result;
+}
+
+std::vector<std::uint32_t> use_counts(const Function& function) {
+  std::vector<std::uint32_t> counts(function.var_count);
+  const auto count = [&](Var var) { ++counts[var]; };
+  for (const Block& block : function.blocks) {
+    for (const Instruction& instruction : block.instructions) for_each_var(instruction.arguments, count);
+    for_each_var(block.exit.arguments, count);
+  }
+  return counts;
+}
+
+std::vector<const Instruction*> definitions(const Function& function) {
+  std::vector<const Instruction*> result(function.var_count);
+  for (const Block& block : function.blocks) {
+    for (const Instruction& instruction : block.instructions) {
+      if (instruction.result) result[*instruction.result] = &instruction;
+    }
+  }
+  return result;
+}
+
+std::vector<Var> roots(const Function& function) {
+  std::vector<Var> result(function.var_count);
+  std::iota(result.begin(), result.end(), 0);
+  for (const Block& block : function.blocks) {
+    for (const Instruction& instruction : block.instructions) {
+      if (instruction.is_projection()) result[*instruction.result] = result[instruction.arguments[0].var()];
+    }
+  }
+  return result;
+}
+
+bool outlives_call(const Function& function, Var root, const Instruction* definition) {
+  if (root < function.arity()) return !function.owns[root];
+  if (definition == nullptr) return true;  // The steps of a leap, which are no term.
+  return definition->op == Op::ground || definition->yields_immediate();
+}
+
+Graph call_graph(const Module& module) {
+  Graph graph;
+  for (const Function& function : module.functions) {
+    std::vector<FunctionId>& callees = graph.emplace_back();
+    for (const Block& block : function.blocks) {
+      for (const Instruction& instruction : block.instructions) {
+        if (instruction.op == Op::call) callees.push_back(instruction.id);
+      }
+      if (block.exit.kind == Exit::Kind::jump) callees.push_back(block.exit.callee);
+    }
+  }
+  return graph;
+}
+
+// Tarjan's algorithm, with the recursion in `path`.
+Components::Components(const Graph& graph) {
+  constexpr std::uint32_t unknown = ~std::uint32_t{0};
+  struct Visit {
+    FunctionId node;
+    std::size_t position;  // In `open`.
+    std::size_t next_edge;
+  };
+  of.assign(graph.size(), unknown);
+  std::vector<std::size_t> low(graph.size(), unknown);
+  std::vector<FunctionId> open;
+  std::vector<Visit> path;
+  const auto enter = [&](FunctionId node) {
+    low[node] = open.size();
+    path.push_back({node, open.size(), 0});
+    open.push_back(node);
+  };
+  for (FunctionId start = 0; start < graph.size(); ++start) {
+    if (low[start] == unknown) enter(start);
+    while (!path.empty()) {
+      auto& [node, position, next_edge] = path.back();
+      if (next_edge < graph[node].size()) {
+        const FunctionId next = graph[node][next_edge];
+        if (low[next] == unknown) {
+          enter(next);
+          continue;
+        }
+        if (of[next] == unknown) low[node] = std::min(low[node], low[next]);
+        ++next_edge;
+        continue;
+      }
+      if (low[node] == position) {
+        members.emplace_back(open.begin() + static_cast<std::ptrdiff_t>(position), open.end());
+        for (const FunctionId member : members.back()) of[member] = static_cast<std::uint32_t>(members.size() - 1);
+        open.resize(position);
+      }
+      path.pop_back();
+    }
+  }
+}
+
+std::vector<WordGroup> word_groups(const Exit& select) {
+  std::vector<WordGroup> groups;
+  for (std::size_t i = 0; i < select.shapes.size(); ++i) {
+    if (select.shapes[i].kind != Shape::Kind::word) continue;
+    const Word word = select.shapes[i].value;
+    const unsigned shift = (word & detail::kind_mask) == detail::counter_kind ? detail::count_shift : detail::kind_bits;
+    const Word first = word % (Word{1} << shift);
+    auto group = std::ranges::find(groups, first, &WordGroup::first);
+    if (group == groups.end()) group = groups.insert(group, {first, shift, {}});
+    group->cases.push_back(i);
+  }
+  return groups;
+}
+
+}  // namespace pleach::ir

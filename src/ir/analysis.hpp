@@ -1,0 +1,80 @@
+// Facts about the IR that several passes and both engines need. Each is a snapshot of what it was made from.
+#pragma once
+
+#include <vector>
+
+#include "ir/ir.hpp"
+
+namespace pleach::ir {
+
+/// How control reaches each block of a function.
+class Flow {
+ public:
+  explicit Flow(const Function& function);
+
+  [[nodiscard]] bool is_join(BlockId block) const { return entries_[block].predecessors > 1; }
+
+  /// The last block that every path to `block` passes. For a block that is no join, its predecessor.
+  [[nodiscard]] BlockId dominator(BlockId block) const { return entries_[block].dominator; }
+
+  /// Which of its predecessor's targets `block` is.
+  [[nodiscard]] std::size_t edge(BlockId block) const { return entries_[block].edge; }
+
+  /// What entering `block` reveals about variables.
+  [[nodiscard]] const std::vector<std::pair<Var, Shape>>& revealed(BlockId block) const {
+    return entries_[block].revealed;
+  }
+
+  /// What every path to `block` has revealed about `var`.
+  [[nodiscard]] std::optional<Shape> shape(BlockId block, Var var) const;
+
+ private:
+  struct Entry {
+    std::uint32_t predecessors = 0;
+    BlockId dominator = 0;
+    std::size_t edge = 0;
+    std::vector<std::pair<Var, Shape>> revealed;
+  };
+
+  std::vector<Entry> entries_;
+  std::vector<bool> is_tested_;
+};
+
+/// For each block, the variables defined before it that it or a later block reads. Sorted.
+[[nodiscard]] std::vector<std::vector<Var>> live_on_entry(const Function& function);
+
+[[nodiscard]] std::vector<std::uint32_t> use_counts(const Function& function);
+
+/// For each variable, the instruction that defines it, or null.
+[[nodiscard]] std::vector<const Instruction*> definitions(const Function& function);
+
+/// For each variable, the one that it is a part of, through any number of projections; or itself.
+[[nodiscard]] std::vector<Var> roots(const Function& function);
+
+/// Whether a root stays valid for the whole call without a reference of the function's own.
+[[nodiscard]] bool outlives_call(const Function& function, Var root, const Instruction* definition);
+
+using Graph = std::vector<std::vector<FunctionId>>;
+
+/// Calls and jumps.
+[[nodiscard]] Graph call_graph(const Module& module);
+
+/// The strongly connected components of a graph, each after all that it reaches.
+struct Components {
+  std::vector<std::vector<FunctionId>> members;
+  std::vector<std::uint32_t> of;  // By function.
+
+  explicit Components(const Graph& graph);
+  [[nodiscard]] bool together(FunctionId a, FunctionId b) const { return of[a] == of[b]; }
+};
+
+/// The words among a select's shapes that differ only in `ordinal(word, first, shift)`, for one jump table.
+struct WordGroup {
+  Word first;
+  unsigned shift;
+  std::vector<std::size_t> cases;  // Indices into the shapes.
+};
+
+[[nodiscard]] std::vector<WordGroup> word_groups(const Exit& select);
+
+}  // namespace pleach::ir

@@ -1,0 +1,26 @@
+#include "ir/compile.hpp"
+
+#include "ir/passes/passes.hpp"
+
+namespace pleach::ir {
+
+Module compile(RuleSystem system, Passes passes) {
+  if (passes.has(Pass::counters)) use_counters(system);
+  Program program = system.program();
+  if (passes.has(Pass::ground_terms)) program.grounds = extract_ground_terms(system);
+
+  Module module = lower_rules(system, passes.has(Pass::match_trees));
+  module.program = std::make_shared<const Program>(std::move(program));
+  for (Function& function : module.functions) {
+    if (passes.has(Pass::sharing)) share_values(module, function);
+    tidy(function);
+  }
+  if (passes.has(Pass::tail_calls)) form_loops(module, passes.has(Pass::tail_constructors));
+  if (passes.has(Pass::leaps)) add_leaps(module);
+  if (passes.has(Pass::borrowing)) infer_borrowing(module);
+  for (Function& function : module.functions) place_ownership(module, function, passes.has(Pass::reuse));
+  place_polls(module);
+  return module;
+}
+
+}  // namespace pleach::ir

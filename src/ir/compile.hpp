@@ -1,0 +1,39 @@
+// From rules to the IR. Every optimisation can be switched off, and none changes a normal form.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "ir/ir.hpp"
+#include "ir/rules.hpp"
+
+namespace pleach::ir {
+
+enum class Pass : std::uint8_t {
+  counters,
+  ground_terms,
+  match_trees,
+  sharing,
+  tail_calls,
+  tail_constructors,
+  leaps,
+  borrowing,
+  reuse,
+};
+
+/// As users spell them, in the order of Pass.
+constexpr std::array<std::string_view, 9> pass_names = {
+    "counters",          "ground-terms", "match-trees", "sharing", "tail-calls",
+    "tail-constructors", "leaps",        "borrowing",   "reuse",
+};
+
+struct Passes {
+  std::uint32_t disabled = 0;
+
+  void disable(Pass pass) { disabled |= 1U << static_cast<unsigned>(pass); }
+  [[nodiscard]] bool has(Pass pass) const { return (disabled >> static_cast<unsigned>(pass) & 1U) == 0; }
+};
+
+[[nodiscard]] Module compile(RuleSystem system, Passes passes);
+
+}  // namespace pleach::ir

@@ -1,0 +1,166 @@
+// The code that both engines run: first-order functions over terms, as graphs of blocks.
+//
+// Invariants:
+// - Each variable is defined once.
+// - A block's targets come after it. A function repeats only by a `jump` to a function of its loop.
+// - A block with several predecessors is entered only by `go_to`, so each edge has a place for its own counting.
+//
+// Until the ownership pass has run, nothing says who frees what. After it, every reference is explicit.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "runtime/program.hpp"
+
+namespace pleach::ir {
+
+using Var = std::uint32_t;  // The parameters come first.
+using BlockId = std::uint32_t;
+using FunctionId = std::uint32_t;
+
+/// A variable or an immediate term.
+class Operand {
+ public:
+  [[nodiscard]] static Operand of_var(Var var) { return Operand(Word{var} << 1); }
+  [[nodiscard]] static Operand of_word(Word immediate) { return Operand(immediate); }
+
+  /// Marks a slot that is not, or not yet, of interest.
+  [[nodiscard]] static Operand blank() { return Operand(detail::integer(0)); }
+
+  [[nodiscard]] bool is_var() const { return (bits_ & 1) == 0; }
+  [[nodiscard]] Var var() const { return static_cast<Var>(bits_ >> 1); }
+  [[nodiscard]] Word word() const { return bits_; }
+  bool operator==(const Operand&) const = default;
+
+ private:
+  explicit Operand(Word bits) : bits_(bits) {}
+  Word bits_;
+};
+
+/// Below, `steps` is the result of a leap; where it is absent it counts as 1.
+enum class Op : std::uint8_t {
+  // The result is borrowed, or needs no reference.
+  literal,      // (word)
+  field,        // (term): slot `amount` of a node of symbol `id`.
+  predecessor,  // (term): the x of s(x), in family `id`.
+  ground,       // (): ground term `id`.
+  count_down,   // (counter, steps): less `amount` * steps.
+  unbound,      // (): stops the run.
+
+  // The result is owned.
+  build,      // (arguments...): a node of symbol `id`, in `cell` if there is one. Consumes them.
+  successor,  // (term, steps?): `amount` * steps successors of family `id`. Consumes the term.
+  call,       // (arguments...): function `id`. Consumes those that it owns.
+  stuck,      // (arguments...): like build, but borrows them, and is rare.
+
+  // Parts of the loop's result that are known before its next round.
+  extend,  // (arguments...): like build, with slot `amount` left as the place for the rest of the result.
+  owe,     // (steps?): `amount` * steps successors go round the rest of the result.
+
+  poll,  // (): checks the stack, and gives the runtime a turn.
+
+  // Reference counting.
+  keep,     // (term)
+  drop,     // (term)
+  peel,     // (term): trades a reference to s(x) for one to x.
+  release,  // (node, slots...): trades a reference to a node for one to each slot that is a variable.
+            // With a result, it also yields a cell of that size: the node's own if it was unshared.
+};
+
+struct Instruction {
+  Op op;
+  std::optional<Var> result = {};
+  std::uint32_t id = 0;
+  std::uint32_t amount = 0;
+  std::vector<Operand> arguments = {};
+  std::optional<Var> cell = {};
+
+  [[nodiscard]] bool is_projection() const { return op == Op::field || op == Op::predecessor; }
+  [[nodiscard]] bool yields_immediate() const { return op == Op::literal || op == Op::count_down || op == Op::unbound; }
+};
+
+/// What a term looks like at its root.
+struct Shape {
+  enum class Kind : std::uint8_t {
+    word,       // This immediate.
+    node,       // A node of this symbol.
+    successor,  // s(x) of this family, as a counter or as a node.
+    counter,    // Some counter of this family. Only a leap tests for it.
+  };
+
+  Kind kind;
+  Word value;
+
+  [[nodiscard]] bool is_immediate() const { return kind == Kind::word || kind == Kind::counter; }
+  bool operator==(const Shape&) const = default;
+};
+
+/// A round of a counting loop needs a counter of at least `floor`, and takes `stride` off it.
+struct Bound {
+  FamilyId family;
+  Word floor;
+  std::uint32_t stride;  // 0 when the counter only grows.
+};
+
+struct Exit {
+  enum class Kind : std::uint8_t {
+    result,    // (term): consumes it, and completes the loop's result with it.
+    jump,      // (arguments...): goes on as function `callee`, which is in the same loop.
+    go_to,     // ()
+    select,    // (term): the target of the shape that fits, words before successors; or else the last.
+    if_equal,  // (left, right): the first target, or else the second.
+    leap,      // (counters...): the first target if each meets its bound, with the rounds left in `steps`.
+  };
+
+  Kind kind;
+  std::vector<Operand> arguments = {};
+  std::vector<BlockId> targets = {};
+  std::vector<Shape> shapes = {};
+  std::vector<Bound> bounds = {};
+  FunctionId callee = 0;
+  Var steps = 0;
+};
+
+struct Block {
+  std::vector<Instruction> instructions;
+  Exit exit;
+  RuleId rule = no_rule;  // Whose conditions or right side it evaluates.
+};
+
+struct Function {
+  SymbolId symbol;
+  RuleId first_rule;
+  std::vector<bool> owns;     // For each parameter, whether the caller hands over a reference.
+  std::vector<Block> blocks;  // The first is the entry.
+  Var var_count;
+  std::uint32_t loop;
+
+  [[nodiscard]] Var arity() const { return static_cast<Var>(owns.size()); }
+  [[nodiscard]] Var new_var() { return var_count++; }
+  [[nodiscard]] RuleId rule_at(const Block& block) const { return block.rule == no_rule ? first_rule : block.rule; }
+};
+
+/// Functions that jump to each other, and so share one frame and one result under construction.
+struct Loop {
+  std::vector<FunctionId> members;
+  bool extends = false;
+  std::optional<FamilyId> owes = {};
+};
+
+struct Module {
+  std::shared_ptr<const Program> program;
+  std::vector<Function> functions;
+  std::vector<Loop> loops;                             // Each function is in one.
+  std::vector<std::optional<FunctionId>> function_of;  // By symbol.
+};
+
+template <typename Visit>
+void for_each_var(const std::vector<Operand>& operands, const Visit& visit) {
+  for (const Operand operand : operands) {
+    if (operand.is_var()) visit(operand.var());
+  }
+}
+
+}  // namespace pleach::ir

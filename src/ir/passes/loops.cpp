@@ -1,0 +1,120 @@
+// Loops: recursion in last position runs in constant stack, on every engine and with any C++ compiler.
+//
+// A call counts as last when only constructors stand between it and the result. Those are then built
+// before the call, with a slot left open for its result to fill (tail recursion modulo constructor).
+// Successors have no slot while they are counters, so the loop counts them instead, and wraps them round
+// whatever comes next, a stuck call included.
+//
+// Rules have no effects, so moving the call after its siblings changes no result.
+#include <algorithm>
+
+#include "ir/analysis.hpp"
+#include "ir/passes/passes.hpp"
+
+namespace pleach::ir {
+namespace {
+
+/// The instructions from a block's result down to a call: constructors, then that call.
+using Spine = std::vector<std::size_t>;
+
+struct Candidate {
+  FunctionId function;
+  BlockId block;
+  FunctionId callee;
+  Spine spine;
+};
+
+/// The spine to the last call that `is_recursive` accepts, or none.
+template <typename Predicate>
+Spine find_spine(const Block& block, const std::vector<std::uint32_t>& uses, bool through_constructors,
+                 const Predicate& is_recursive) {
+  if (block.exit.kind != Exit::Kind::result || !block.exit.arguments[0].is_var()) return {};
+  const std::size_t exit = block.instructions.size();
+  boost::unordered_flat_map<Var, std::size_t> user{{block.exit.arguments[0].var(), exit}};
+  for (std::size_t at = exit; at-- > 0;) {
+    const Instruction& instruction = block.instructions[at];
+    if (!user.contains(*instruction.result) || uses[*instruction.result] != 1) continue;
+    if (instruction.op == Op::call && is_recursive(instruction.id)) {
+      Spine spine;
+      for (; at != exit; at = user[*block.instructions[at].result]) spine.push_back(at);
+      std::reverse(spine.begin(), spine.end());
+      return spine;
+    }
+    if (through_constructors && (instruction.op == Op::build || instruction.op == Op::successor)) {
+      for_each_var(instruction.arguments, [&](Var var) { user[var] = at; });
+    }
+  }
+  return {};
+}
+
+/// A loop has one count, so it can owe successors of only one family.
+bool fits(const Block& block, const Spine& spine, Loop& loop) {
+  std::optional<FamilyId> family = loop.owes;
+  for (const std::size_t at : spine) {
+    const Instruction& instruction = block.instructions[at];
+    if (instruction.op != Op::successor) continue;
+    if (family && *family != instruction.id) return false;
+    family = instruction.id;
+  }
+  loop.owes = family;
+  return true;
+}
+
+void turn_into_jump(Block& block, const Spine& spine, Loop& loop) {
+  std::vector<bool> on_spine(block.instructions.size());
+  for (const std::size_t at : spine) on_spine[at] = true;
+  std::vector<Instruction> instructions;
+  for (std::size_t at = 0; at < on_spine.size(); ++at) {
+    if (!on_spine[at]) instructions.push_back(std::move(block.instructions[at]));
+  }
+  for (std::size_t level = 0; level + 1 < spine.size(); ++level) {
+    Instruction& outer = block.instructions[spine[level]];
+    if (outer.op == Op::successor) {
+      instructions.push_back({.op = Op::owe, .amount = outer.amount});
+      continue;
+    }
+    const auto slot = std::ranges::find(outer.arguments, Operand::of_var(*block.instructions[spine[level + 1]].result));
+    *slot = Operand::blank();
+    const auto index = static_cast<std::uint32_t>(slot - outer.arguments.begin());
+    instructions.push_back(
+        {.op = Op::extend, .id = outer.id, .amount = index, .arguments = std::move(outer.arguments)});
+    loop.extends = true;
+  }
+  Instruction& call = block.instructions[spine.back()];
+  block.exit = {.kind = Exit::Kind::jump, .arguments = std::move(call.arguments), .callee = call.id};
+  block.instructions = std::move(instructions);
+}
+
+}  // namespace
+
+void form_loops(Module& module, bool through_constructors) {
+  const Components recursion(call_graph(module));
+  std::vector<Candidate> candidates;
+  Graph last_calls(module.functions.size());
+  for (FunctionId id = 0; id < module.functions.size(); ++id) {
+    const Function& function = module.functions[id];
+    const std::vector<std::uint32_t> uses = use_counts(function);
+    for (BlockId block = 0; block < function.blocks.size(); ++block) {
+      Spine spine = find_spine(function.blocks[block], uses, through_constructors,
+                               [&](FunctionId callee) { return recursion.together(id, callee); });
+      if (spine.empty()) continue;
+      last_calls[id].push_back(function.blocks[block].instructions[spine.back()].id);
+      candidates.push_back({id, block, last_calls[id].back(), std::move(spine)});
+    }
+  }
+
+  // A last call that lies on no cycle of last calls cannot pile up, and stays a call.
+  const Components loops(last_calls);
+  module.loops.clear();
+  for (const std::vector<FunctionId>& members : loops.members) module.loops.push_back({members});
+  for (FunctionId id = 0; id < module.functions.size(); ++id) module.functions[id].loop = loops.of[id];
+  for (const Candidate& candidate : candidates) {
+    Block& block = module.functions[candidate.function].blocks[candidate.block];
+    Loop& loop = module.loops[loops.of[candidate.function]];
+    if (loops.together(candidate.function, candidate.callee) && fits(block, candidate.spine, loop)) {
+      turn_into_jump(block, candidate.spine, loop);
+    }
+  }
+}
+
+}  // namespace pleach::ir

@@ -1,0 +1,42 @@
+// The passes, in the order in which compile() runs them. Each has a file of its own that gives its reasons.
+#pragma once
+
+#include "ir/ir.hpp"
+#include "ir/rules.hpp"
+
+namespace pleach::ir {
+
+/// Chooses the numerals, and turns each closed one in a rule into a single node.
+void use_counters(RuleSystem& system);
+
+/// Replaces each variable-free term that rules build by an index into the returned table.
+[[nodiscard]] std::vector<FlatTerm> extract_ground_terms(RuleSystem& system);
+
+/// One function for each symbol that has rules. Without `merge`, it tries them one by one.
+[[nodiscard]] Module lower_rules(const RuleSystem& system, bool merge);
+
+/// Computes nothing that is already at hand, and decides comparisons whose outcome is known.
+void share_values(const Module& module, Function& function);
+
+/// Drops unreachable blocks, and puts the rest before their targets.
+void sort_blocks(Function& function);
+
+/// Drops unused values, and merges chains of successors.
+void tidy(Function& function);
+
+/// Turns recursive calls in last position into jumps; with `through_constructors`, also those under constructors.
+void form_loops(Module& module, bool through_constructors);
+
+/// Lets a loop that only counts take all its rounds at once.
+void add_leaps(Module& module);
+
+/// Decides which parameters a function only looks at.
+void infer_borrowing(Module& module);
+
+/// Makes reference counting explicit. With `reuse`, a node that dies gives its cell to one that is built.
+void place_ownership(const Module& module, Function& function, bool reuse);
+
+/// Bounds the time, stack and memory that code can use between two polls.
+void place_polls(Module& module);
+
+}  // namespace pleach::ir

@@ -1,0 +1,67 @@
+// Polls: the points where running code checks its stack, and lets the runtime stop or interrupt it.
+//
+// Every cycle needs one, placed after the match so that base cases skip it and a limit can name the rule.
+// Calls without a cycle can still nest deeply or multiply, so a function polls too when the code that it
+// reaches between polls is large.
+#include <algorithm>
+
+#include "ir/analysis.hpp"
+#include "ir/passes/passes.hpp"
+
+namespace pleach::ir {
+namespace {
+
+/// In operands. With the limits on a rule's size, this keeps frames between polls within Stack::slack.
+constexpr std::size_t max_unpolled_work = 20000;
+
+/// The work on a function's longest path, where a call adds `callee_work`.
+template <typename CalleeWork>
+std::size_t longest_path(const Function& function, const CalleeWork& callee_work) {
+  std::vector<std::size_t> from(function.blocks.size());
+  for (std::size_t id = from.size(); id-- > 0;) {
+    const Block& block = function.blocks[id];
+    for (const BlockId target : block.exit.targets) from[id] = std::max(from[id], from[target]);
+    for (const Instruction& instruction : block.instructions) {
+      from[id] += 1 + instruction.arguments.size() + (instruction.op == Op::call ? callee_work(instruction.id) : 0);
+    }
+  }
+  return from[0];
+}
+
+/// Polls once on each path, before its first jump, or its first call that `needs_poll`.
+template <typename Predicate>
+void insert_polls(Function& function, const Predicate& needs_poll) {
+  std::vector<bool> has_polled(function.blocks.size(), true);
+  has_polled[0] = false;
+  for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    Block& block = function.blocks[id];
+    if (has_polled[id]) continue;
+    const auto call = std::ranges::find_if(block.instructions, [&](const Instruction& instruction) {
+      return instruction.op == Op::call && needs_poll(instruction.id);
+    });
+    if (call != block.instructions.end() || block.exit.kind == Exit::Kind::jump) {
+      block.instructions.insert(call, {Op::poll});
+      continue;
+    }
+    for (const BlockId target : block.exit.targets) has_polled[target] = false;
+  }
+}
+
+}  // namespace
+
+void place_polls(Module& module) {
+  const Components recursion(call_graph(module));
+  std::vector<std::size_t> unpolled_work(module.functions.size());
+  for (const std::vector<FunctionId>& members : recursion.members) {
+    for (const FunctionId id : members) {
+      Function& function = module.functions[id];
+      const std::size_t work = longest_path(
+          function, [&](FunctionId callee) { return recursion.together(id, callee) ? 0 : unpolled_work[callee]; });
+      const bool is_heavy = work > max_unpolled_work;
+      unpolled_work[id] = is_heavy ? 0 : work;
+      insert_polls(function, [&](FunctionId callee) { return is_heavy || recursion.together(id, callee); });
+    }
+  }
+}
+
+}  // namespace pleach::ir

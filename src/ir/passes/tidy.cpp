@@ -1,0 +1,70 @@
+// Clears up after passes that find it simpler to leave things behind.
+#include <algorithm>
+
+#include "ir/analysis.hpp"
+#include "ir/passes/passes.hpp"
+
+namespace pleach::ir {
+namespace {
+
+/// A call, or a ground term, may never end, so it stays even when nothing reads it.
+bool may_be_dropped(Op op) { return op != Op::call && op != Op::ground && op != Op::unbound; }
+
+void merge_successors(Block& block, std::vector<std::uint32_t>& uses) {
+  for (std::size_t i = 1; i < block.instructions.size(); ++i) {
+    const Instruction& inner = block.instructions[i - 1];
+    Instruction& outer = block.instructions[i];
+    if (inner.op != Op::successor || outer.op != Op::successor || inner.id != outer.id) continue;
+    if (outer.arguments[0] != Operand::of_var(*inner.result) || uses[*inner.result] != 1) continue;
+    outer.arguments = inner.arguments;
+    outer.amount += inner.amount;
+    uses[*inner.result] = 0;
+    for_each_var(outer.arguments, [&](Var var) { ++uses[var]; });
+  }
+}
+
+}  // namespace
+
+void sort_blocks(Function& function) {
+  std::vector<BlockId> finished;
+  std::vector<bool> seen(function.blocks.size());
+  // Targets are visited from the last, so that in reverse they stand in their own order.
+  std::vector<std::pair<BlockId, std::size_t>> path{{0, function.blocks[0].exit.targets.size()}};
+  while (!path.empty()) {
+    auto& [block, remaining] = path.back();
+    if (remaining == 0) {
+      finished.push_back(block);
+      path.pop_back();
+    } else if (const BlockId next = function.blocks[block].exit.targets[--remaining]; !seen[next]) {
+      seen[next] = true;
+      path.emplace_back(next, function.blocks[next].exit.targets.size());
+    }
+  }
+
+  std::vector<BlockId> new_id(function.blocks.size());
+  std::vector<Block> sorted;
+  for (auto block = finished.rbegin(); block != finished.rend(); ++block) {
+    new_id[*block] = static_cast<BlockId>(sorted.size());
+    sorted.push_back(std::move(function.blocks[*block]));
+  }
+  for (Block& block : sorted) {
+    for (BlockId& target : block.exit.targets) target = new_id[target];
+  }
+  function.blocks = std::move(sorted);
+}
+
+void tidy(Function& function) {
+  std::vector<std::uint32_t> uses = use_counts(function);
+  const auto is_unused = [&](const Instruction& instruction) {
+    return instruction.result && uses[*instruction.result] == 0 && may_be_dropped(instruction.op);
+  };
+  for (auto block = function.blocks.rbegin(); block != function.blocks.rend(); ++block) {
+    merge_successors(*block, uses);
+    for (auto instruction = block->instructions.rbegin(); instruction != block->instructions.rend(); ++instruction) {
+      if (is_unused(*instruction)) for_each_var(instruction->arguments, [&](Var var) { --uses[var]; });
+    }
+    std::erase_if(block->instructions, is_unused);
+  }
+}
+
+}  // namespace pleach::ir

@@ -1,0 +1,69 @@
+// Rewrite rules, as a front end hands them over: names resolved, mistakes ruled out, in order of priority.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "runtime/program.hpp"
+
+namespace pleach::ir {
+
+// A front end refuses what is larger. Variable-free parts of what a rule builds are data, and do not count.
+constexpr std::size_t max_rule_arity = 250;
+constexpr std::size_t max_pattern_symbols = 4000;
+constexpr std::size_t max_built_symbols = 10000;
+
+struct Condition {
+  enum class Kind {
+    equal,    // The two sides have the same normal form.
+    unequal,  // They have not.
+    match,    // The normal form of the left side matches the right side, and binds its new variables.
+  };
+
+  Kind kind;
+  FlatTerm left;
+  FlatTerm right;
+};
+
+struct Rule {
+  FlatTerm left;  // Starts with a symbol. A repeated variable matches equal terms.
+  FlatTerm right;
+  std::vector<Condition> conditions;
+  std::uint32_t variable_count;
+  Span span;
+
+  [[nodiscard]] SymbolId head() const { return left[0].value; }
+};
+
+/// Calls `visit(term, is_pattern)` on each term of a rule.
+template <typename AnyRule, typename Visit>
+void for_each_term(AnyRule& rule, const Visit& visit) {
+  visit(rule.left, true);
+  for (auto& condition : rule.conditions) {
+    visit(condition.left, false);
+    visit(condition.right, condition.kind == Condition::Kind::match);
+  }
+  visit(rule.right, false);
+}
+
+struct RuleSystem {
+  SymbolTable symbols;
+  std::vector<Rule> rules;                                     // The first that applies wins.
+  std::optional<std::vector<Numeral>> declared_numerals = {};  // From a signature, if the language has one.
+
+  /// The rules of each symbol, in order.
+  [[nodiscard]] std::vector<std::vector<RuleId>> rules_by_symbol() const;
+
+  /// What the runtime needs to know, as yet without ground terms.
+  [[nodiscard]] Program program() const;
+};
+
+/// For each node, whether the subterm that starts there is free of variables.
+[[nodiscard]] std::vector<bool> closed_subterms(FlatView term);
+
+/// Puts a rule before every rule that is more general. Left sides are compared from left to right, where
+/// a symbol is more specific than a repeated variable, and that than a new one. Among equal left sides,
+/// conditional rules come first; then the text decides.
+void order_by_specificity(RuleSystem& system);
+
+}  // namespace pleach::ir

@@ -1,0 +1,179 @@
+#include "native/compiler.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+#include "native/build_facts.hpp"
+#include "source/diagnostic.hpp"
+#include "source/environment.hpp"
+#include "source/file.hpp"
+
+namespace pleach::native {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view common_flags = "-std=c++20 -O2 -w -pipe -fno-stack-protector";
+constexpr std::string_view loadable_flags = "-shared -fPIC -nostdlib -fno-exceptions -fvisibility-inlines-hidden";
+constexpr std::string_view executable_flags = "-pthread -s -Wl,--gc-sections";
+constexpr std::string_view runtime_library = "libpleach-runtime.a";
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  while (!text.empty()) {
+    const std::string_view part = text.substr(0, text.find(separator));
+    if (!part.empty()) parts.emplace_back(part);
+    text.remove_prefix(std::min(text.size(), part.size() + 1));
+  }
+  return parts;
+}
+
+std::optional<std::string> find_program(const std::string& name) {
+  const bool is_path = name.find('/') != std::string::npos;
+  for (const std::string& folder :
+       is_path ? std::vector<std::string>{""} : split(environment("PATH", "/usr/bin:/bin"), ':')) {
+    const fs::path path = fs::path(folder) / name;
+    std::error_code ignored;
+    if (::access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path, ignored)) return path;
+  }
+  return std::nullopt;
+}
+
+std::string find_runtime() {
+  const fs::path path = fs::read_symlink("/proc/self/exe").parent_path() / runtime_library;
+  if (fs::exists(path)) return path;
+  throw Error(error(Code::compiler, {}, "cannot find pleach's runtime library `{}`", path.string())
+                  .help("keep it in the same folder as pleach"));
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+CompilerCommand CompilerCommand::find(Product product) {
+  const std::string setting(environment("CXX", "c++"));
+  // As in make, the setting may be several words; but a path may hold spaces.
+  CompilerCommand command{find_program(setting) ? std::vector{setting} : split(setting, ' '), {}};
+  const auto program = command.words.empty() ? std::nullopt : find_program(command.words[0]);
+  if (!program) {
+    throw Error(error(Code::compiler, {}, "cannot find the C++ compiler `{}`", setting)
+                    .help(product == Product::loadable ? "install g++ or set CXX; --engine vm needs no compiler"
+                                                       : "install g++ or set CXX"));
+  }
+  command.words[0] = *program;
+  for (const auto flags :
+       {common_flags, product == Product::loadable ? loadable_flags : executable_flags, runtime_flags}) {
+    for (std::string& flag : split(flags, ' ')) command.words.push_back(std::move(flag));
+  }
+  if (product == Product::executable) command.libraries = {find_runtime(), "-ldl"};
+  return command;
+}
+
+std::string CompilerCommand::identity() const {
+  utsname system{};
+  ::uname(&system);
+  std::string text = static_cast<const char*>(system.machine);
+  for (const std::string& word : words) {
+    text += '\0' + word;
+    struct stat file {};
+    if (const auto program = word.starts_with('-') ? std::nullopt : find_program(word);
+        program && ::stat(program->c_str(), &file) == 0) {
+      text += formatted(" {} {}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+    }
+  }
+  for (const Header& header : prelude_headers) text += header.text;
+  return text;
+}
+
+Compilation::ScratchFolder::ScratchFolder() {
+  const fs::path parent = environment("TMPDIR", "/tmp");
+  std::string name = fs::absolute(parent) / "pleach-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) throw_io_error("make a folder in", parent.string());
+  path = name;
+}
+
+Compilation::ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+}
+
+Compilation::Compilation(const CompilerCommand& command, std::string_view source) : program_(command.words[0]) {
+  const auto write = [](const fs::path& path, std::string_view text) {
+    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    if (!file) throw_io_error("write", path.string());
+    write_all(file.get(), text, path.string());
+  };
+  const fs::path headers = folder_.path / "pleach" / "detail";
+  fs::create_directories(headers);
+  for (const Header& header : prelude_headers) write(headers / header.name, header.text);
+  write(folder_.path / "rules.cpp", source);
+
+  std::vector<std::string> words = command.words;
+  words.insert(words.end(), {"-I", folder_.path, folder_.path / "rules.cpp", "-o", folder_.path / "product"});
+  words.insert(words.end(), command.libraries.begin(), command.libraries.end());
+  spawn(std::move(words));
+}
+
+void Compilation::spawn(std::vector<std::string> words) {
+  // The compiler's own temporary files go where ours do, so that none is left if it is stopped.
+  std::vector<std::string> variables{"TMPDIR=" + folder_.path.string()};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("TMPDIR=")) variables.emplace_back(*variable);
+  }
+  const fs::path log = folder_.path / "log";
+  posix_spawn_file_actions_t files;
+  ::posix_spawn_file_actions_init(&files);
+  ::posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  ::posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
+  ::posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const int failure = ::posix_spawn(&child_, program_.c_str(), &files, &attributes, pointers_to(words).data(),
+                                    pointers_to(variables).data());
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&files);
+  errno = failure;
+  if (failure != 0) throw_io_error("run", program_);
+}
+
+Compilation::~Compilation() {
+  if (child_ == 0) return;
+  ::kill(-child_, SIGKILL);
+  ::waitpid(child_, nullptr, 0);
+}
+
+std::optional<std::string> Compilation::poll() {
+  int status = 0;
+  const pid_t ended = ::waitpid(child_, &status, WNOHANG);
+  if (ended == 0) return std::nullopt;
+  child_ = 0;
+  if (ended > 0 && status == 0 && fs::exists(folder_.path / "product")) return read_file(folder_.path / "product");
+
+  Diagnostic failure = error(Code::compiler, {}, "the C++ compiler `{}` failed", program_);
+  failure.notes = split(read_file(folder_.path / "log").substr(0, 2000), '\n');
+  throw Error(std::move(failure));
+}
+
+std::string Compilation::wait(const std::function<void()>& meanwhile) {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    if (std::optional<std::string> product = poll()) return std::move(*product);
+    meanwhile();
+  }
+}
+
+}  // namespace pleach::native

@@ -1,0 +1,61 @@
+// The user's C++ compiler, run without a shell, in a private folder, beside the calling thread.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pleach::native {
+
+enum class Product { loadable, executable };
+
+struct CompilerCommand {
+  std::vector<std::string> words;  // All but the files.
+  std::vector<std::string> libraries;
+
+  /// From $CXX, or else `c++`. Starts nothing. Throws Error if there is no such program.
+  [[nodiscard]] static CompilerCommand find(Product product);
+
+  /// Differs whenever the same source could give other code: the words, the programs that they name, the
+  /// prelude and the kind of processor.
+  [[nodiscard]] std::string identity() const;
+};
+
+class Compilation {
+ public:
+  /// Starts at once. Throws Error.
+  Compilation(const CompilerCommand& command, std::string_view source);
+  Compilation(const Compilation&) = delete;
+  Compilation& operator=(const Compilation&) = delete;
+
+  /// Stops the compiler and all that it has started.
+  ~Compilation();
+
+  /// The file that was made, or nothing while the compiler runs. Throws Error if it failed.
+  [[nodiscard]] std::optional<std::string> poll();
+
+  /// Polls to the end, and calls `meanwhile` in between.
+  [[nodiscard]] std::string wait(const std::function<void()>& meanwhile);
+
+ private:
+  struct ScratchFolder {
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    std::filesystem::path path;
+  };
+
+  void spawn(std::vector<std::string> words);
+
+  ScratchFolder folder_;
+  std::string program_;
+  pid_t child_ = 0;
+};
+
+}  // namespace pleach::native

@@ -1,0 +1,294 @@
+#include "native/emit_function.hpp"
+
+#include <algorithm>
+
+#include "ir/analysis.hpp"
+
+namespace pleach::native {
+namespace {
+
+using namespace ir;
+
+constexpr std::size_t max_nesting = 40;
+
+/// Up to this many cases are plain comparisons.
+constexpr std::size_t few_cases = 2;
+
+class BodyEmitter {
+ public:
+  BodyEmitter(const Module& module, const Function& function, bool quote_rules, Names& names, CppWriter& out)
+      : module_(module),
+        function_(function),
+        loop_(module.loops[function.loop]),
+        quote_rules_(quote_rules),
+        names_(names),
+        out_(out),
+        has_label_(function.blocks.size()),
+        is_declared_(function.var_count),
+        numbers_(function.var_count) {}
+
+  void run() {
+    choose_labels();
+    const bool has_labels = std::ranges::count(has_label_, true) > 0;
+    if (has_labels) declare_crossing_variables();
+    if (has_labels) out_.put("{");
+    emit_from(0, no_rule);
+    for (BlockId block = 1; block < function_.blocks.size(); ++block) {
+      if (!has_label_[block]) continue;
+      out_.put("}");
+      out_.line("{}: {{", label(block));
+      emit_from(block, no_rule);
+    }
+    if (has_labels) out_.put("}");
+  }
+
+ private:
+  void choose_labels() {
+    const Flow flow(function_);
+    std::vector<std::size_t> depth(function_.blocks.size());
+    for (BlockId block = 1; block < depth.size(); ++block) {
+      const BlockId parent = flow.dominator(block);
+      depth[block] = depth[parent] + (function_.blocks[parent].exit.targets.back() == block ? 0 : 1);
+      has_label_[block] = flow.is_join(block) || depth[block] > max_nesting;
+      if (has_label_[block]) depth[block] = 0;
+    }
+  }
+
+  void declare_crossing_variables() {
+    const std::vector<std::vector<Var>> live = live_on_entry(function_);
+    for (BlockId block = 1; block < live.size(); ++block) {
+      if (!has_label_[block]) continue;
+      for (const Var var : live[block]) {
+        if (var >= function_.arity() && !is_declared_[var]) out_.line("Word {};", name(var));
+        is_declared_[var] = true;
+      }
+    }
+  }
+
+  [[nodiscard]] std::string label(BlockId block) const {
+    return formatted("rest{}_{}", block, names_.stem(function_.symbol));
+  }
+
+  std::string name(Var var) {
+    if (var < function_.arity()) return formatted("x{}", var);
+    if (numbers_[var] == 0) numbers_[var] = ++named_;
+    return formatted("v{}", numbers_[var]);
+  }
+
+  std::string value(Operand operand) {
+    return operand.is_var() ? name(operand.var()) : names_.immediate(operand.word());
+  }
+
+  /// Each with a comma before it. The one at `open`, if any, is still to come.
+  std::string values(const std::vector<Operand>& operands, std::optional<std::size_t> open = {}) {
+    std::string text;
+    for (std::size_t i = 0; i < operands.size(); ++i) text += ", " + (open == i ? "pending" : value(operands[i]));
+    return text;
+  }
+
+  void define(Var var, const std::string& expression) {
+    out_.line("{}{} = {};", is_declared_[var] ? "" : "const Word ", name(var), expression);
+  }
+
+  /// Writes a block and the blocks that follow it without nesting. Every path ends in a return or a goto.
+  void emit_from(BlockId id, RuleId quoted) {
+    for (;;) {
+      const Block& block = function_.blocks[id];
+      if (quote_rules_ && block.rule != no_rule && block.rule != quoted) {
+        out_.line("// {}", comment_text(module_.program->rules[block.rule].span.text()));
+        quoted = block.rule;
+      }
+      const RuleId rule = function_.rule_at(block);
+      for (const Instruction& instruction : block.instructions) emit(instruction, rule);
+      emit_exit(block.exit, rule, quoted);
+      if (block.exit.targets.empty()) return;
+      id = block.exit.targets.back();
+      if (has_label_[id]) return out_.line("goto {};", label(id));
+    }
+  }
+
+  void emit_branch(const std::string& head, BlockId target, RuleId quoted) {
+    out_.line("{} {{", head);
+    emit_from_or_goto(target, quoted);
+    out_.put("}");
+  }
+
+  /// `amount`, times the steps of a leap if the instruction has them at `index`.
+  std::string amount(const Instruction& instruction, std::size_t index) {
+    if (index >= instruction.arguments.size()) return std::to_string(instruction.amount);
+    const std::string steps = value(instruction.arguments[index]);
+    return instruction.amount == 1 ? steps : formatted("{} * {}", instruction.amount, steps);
+  }
+
+  std::string node(const Instruction& instruction, std::optional<std::size_t> open = {}) {
+    const std::string parts = names_.symbol(instruction.id) + values(instruction.arguments, open);
+    return instruction.cell ? formatted("rebuild({}, {})", name(*instruction.cell), parts)
+                            : formatted("build(m, {})", parts);
+  }
+
+  std::string paid(const std::string& term, RuleId rule) {
+    return loop_.owes ? formatted("pay(m, {}, {}, owed, {})", term, names_.family(*loop_.owes), rule) : term;
+  }
+
+  void emit(const Instruction& instruction, RuleId rule) {
+    const std::string first = instruction.arguments.empty() ? "" : value(instruction.arguments[0]);
+    const Var result = instruction.result.value_or(0);
+    switch (instruction.op) {
+      case Op::literal: return define(result, first);
+      case Op::field: return define(result, formatted("field({}, {})", first, instruction.amount));
+      case Op::predecessor: return define(result, formatted("predecessor({})", first));
+      case Op::ground: return define(result, formatted("ground(m, {}, {})", instruction.id, rule));
+      case Op::count_down: return define(result, formatted("count_down({}, {})", first, amount(instruction, 1)));
+      case Op::unbound: out_.line("m.unbound_variable(m, {});", rule); return define(result, "pending");
+      case Op::build: return define(result, node(instruction));
+      case Op::successor:
+        return define(result, formatted("successors(m, {}, {}, {}, {})", first, names_.family(instruction.id),
+                                        amount(instruction, 1), rule));
+      case Op::call:
+        return define(result, formatted("{}(m{})", names_.function(module_.functions[instruction.id].symbol),
+                                        values(instruction.arguments)));
+      case Op::stuck:
+        return define(result,
+                      formatted("stuck(m, {}{})", names_.symbol(instruction.id), values(instruction.arguments)));
+      case Op::extend:
+        out_.put("{");
+        out_.line("const Word node = {};", node(instruction, instruction.amount));
+        out_.line("*hole = {};", paid("node", rule));
+        out_.line("hole = slot_at(node, {});", instruction.amount);
+        return out_.put("}");
+      case Op::owe: return out_.line("owe(m, owed, {}, {});", amount(instruction, 0), rule);
+      case Op::poll: return out_.line("poll(m, {});", rule);
+      case Op::keep: return out_.line("keep({});", first);
+      case Op::drop: return out_.line("drop(m, {});", first);
+      case Op::peel: return out_.line("peel(m, {});", first);
+      case Op::release: return emit_release(instruction, first);
+    }
+  }
+
+  void emit_release(const Instruction& instruction, const std::string& term) {
+    const auto slots = std::span(instruction.arguments).subspan(1);
+    const std::string cell = instruction.result ? name(*instruction.result) : "";
+    if (instruction.result) out_.line("Node* {} = node_of({});", cell, term);
+    out_.line("if (is_unshared({})) {{", term);
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      if (!slots[i].is_var()) out_.line("drop(m, field({}, {}));", term, i);
+    }
+    if (!instruction.result) out_.line("free_cell(m, node_of({}), {});", term, slots.size());
+    out_.put("} else {");
+    for (const Operand slot : slots) {
+      if (slot.is_var()) out_.line("keep({});", value(slot));
+    }
+    out_.line("unshare({});", term);
+    if (instruction.result) out_.line("{} = allocate(m, {});", cell, slots.size());
+    out_.put("}");
+  }
+
+  /// All but the last target, which the caller goes on with.
+  void emit_exit(const Exit& exit, RuleId rule, RuleId quoted) {
+    switch (exit.kind) {
+      case Exit::Kind::result:
+        if (!loop_.extends) return out_.line("return {};", paid(value(exit.arguments[0]), rule));
+        out_.line("*hole = {};", paid(value(exit.arguments[0]), rule));
+        return out_.put("return result;");
+      case Exit::Kind::jump: return emit_jump(exit);
+      case Exit::Kind::go_to: return;
+      case Exit::Kind::select: return emit_select(exit, quoted);
+      case Exit::Kind::if_equal:
+        return emit_branch(exit.arguments[0].is_var() && exit.arguments[1].is_var()
+                               ? formatted("if (equal(m{}))", values(exit.arguments))
+                               : formatted("if ({} == {})", value(exit.arguments[0]), value(exit.arguments[1])),
+                           exit.targets[0], quoted);
+      case Exit::Kind::leap: return emit_leap(exit, quoted);
+    }
+  }
+
+  void emit_jump(const Exit& exit) {
+    std::vector<std::string> assignments;
+    for (Var i = 0; i < exit.arguments.size(); ++i) {
+      const Operand argument = exit.arguments[i];
+      const bool is_parameter = argument.is_var() && argument.var() < function_.arity();
+      if (is_parameter && argument.var() == i) continue;
+      const bool is_overwritten = is_parameter && argument.var() < i;
+      if (is_overwritten) out_.line("const Word next{} = {};", i, value(argument));
+      assignments.push_back(formatted("x{} = {};", i, is_overwritten ? formatted("next{}", i) : value(argument)));
+    }
+    for (const std::string& assignment : assignments) out_.put(assignment);
+    out_.line("goto {};", jump_label(module_.functions[exit.callee], names_));
+  }
+
+  void emit_leap(const Exit& exit, RuleId quoted) {
+    std::string test;
+    std::string steps = "endless";
+    for (std::size_t i = 0; i < exit.bounds.size(); ++i) {
+      const Bound& bound = exit.bounds[i];
+      const std::string term = value(exit.arguments[i]);
+      test +=
+          formatted("{}is_at_least({}, {}, {})", i == 0 ? "" : " && ", term, names_.family(bound.family), bound.floor);
+      if (bound.stride > 0) steps = formatted("steps_within({}, {}, {}, {})", steps, term, bound.floor, bound.stride);
+    }
+    out_.line("if ({}) [[likely]] {{", test.empty() ? "true" : test);
+    define(exit.steps, steps);
+    emit_from_or_goto(exit.targets[0], quoted);
+    out_.put("}");
+  }
+
+  void emit_from_or_goto(BlockId target, RuleId quoted) {
+    if (has_label_[target]) return out_.line("goto {};", label(target));
+    emit_from(target, quoted);
+  }
+
+  void emit_select(const Exit& exit, RuleId quoted) {
+    const std::string subject = value(exit.arguments[0]);
+    for (const WordGroup& group : word_groups(exit)) {
+      const bool is_table = group.cases.size() > few_cases;
+      if (is_table) out_.line("switch (ordinal({}, {}, {})) {{", subject, group.first, group.shift);
+      for (const std::size_t i : group.cases) {
+        const std::string word = names_.immediate(exit.shapes[i].value);
+        emit_branch(
+            is_table ? formatted("case {} >> {}:", word, group.shift) : formatted("if ({} == {})", subject, word),
+            exit.targets[i], quoted);
+      }
+      if (is_table) out_.put("}");
+    }
+
+    std::vector<std::size_t> nodes;
+    for (std::size_t i = 0; i < exit.shapes.size(); ++i) {
+      if (exit.shapes[i].kind == Shape::Kind::node) nodes.push_back(i);
+      if (exit.shapes[i].kind != Shape::Kind::successor) continue;
+      const auto family = static_cast<FamilyId>(exit.shapes[i].value);
+      const std::string successor = names_.symbol(module_.program->symbols.numerals()[family].successor);
+      emit_branch(formatted("if (is_successor({}, {}, {}))", subject, names_.family(family), successor),
+                  exit.targets[i], quoted);
+    }
+
+    const bool is_table = nodes.size() > few_cases;
+    if (is_table) out_.line("if (is_node({0})) switch (symbol_of({0})) {{", subject);
+    for (const std::size_t i : nodes) {
+      const std::string symbol = names_.symbol(static_cast<SymbolId>(exit.shapes[i].value));
+      emit_branch(is_table ? formatted("case {}:", symbol) : formatted("if (has_symbol({}, {}))", subject, symbol),
+                  exit.targets[i], quoted);
+    }
+    if (is_table) out_.put("}");
+  }
+
+  const Module& module_;
+  const Function& function_;
+  const Loop& loop_;
+  bool quote_rules_;
+  Names& names_;
+  CppWriter& out_;
+  std::vector<bool> has_label_;
+  std::vector<bool> is_declared_;
+  std::vector<std::uint32_t> numbers_;  // Variables are numbered as they appear.
+  std::uint32_t named_ = 0;
+};
+
+}  // namespace
+
+void emit_body(const Module& module, const Function& function, bool quote_rules, Names& names, CppWriter& out) {
+  BodyEmitter(module, function, quote_rules, names, out).run();
+}
+
+std::string jump_label(const Function& function, const Names& names) { return "again_" + names.stem(function.symbol); }
+
+}  // namespace pleach::native

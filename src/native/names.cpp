@@ -1,0 +1,44 @@
+#include "native/names.hpp"
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "term/term.hpp"
+
+namespace pleach::native {
+
+Names::Names(const SymbolTable& symbols)
+    : symbols_(symbols), stems_(symbols.size()), used_as_symbol_(symbols.size()), used_as_constant_(symbols.size()) {
+  boost::unordered_flat_set<std::string> taken;
+  for (SymbolId id = builtin::count; id < symbols.size(); ++id) {
+    stems_[id] = identifier_part(symbols[id].name);
+    while (!taken.insert(stems_[id]).second) stems_[id] += formatted("_{}", id);
+  }
+}
+
+std::string Names::symbol(SymbolId id) {
+  used_as_symbol_[id] = true;
+  return "s_" + stems_[id];
+}
+
+std::string Names::family(FamilyId id) { return "n_" + stems_[symbols_.numerals()[id].successor]; }
+
+std::string Names::immediate(Word word) {
+  if (is_small_integer(word)) return formatted("integer({:#x})", integer_value(word));
+  if ((word & detail::kind_mask) == detail::counter_kind) {
+    return formatted("counter({}, {})", family(detail::family_of(word)), detail::count_of(word));
+  }
+  used_as_constant_[word >> detail::kind_bits] = true;
+  return "c_" + stems_[word >> detail::kind_bits];
+}
+
+void Names::declare(CppWriter& out) const {
+  for (SymbolId id = 0; id < symbols_.size(); ++id) {
+    if (used_as_symbol_[id]) out.line("constexpr Half s_{} = {};", stems_[id], id);
+    if (used_as_constant_[id]) out.line("constexpr Word c_{} = constant({});", stems_[id], id);
+    if (const auto numeral = symbols_[id].family; numeral && symbols_[id].arity == 1) {
+      out.line("constexpr Half n_{} = {};", stems_[id], *numeral);
+    }
+  }
+}
+
+}  // namespace pleach::native

@@ -1,0 +1,146 @@
+#include "reduce/reducer.hpp"
+
+#include "native/native_code.hpp"
+#include "reduce/ticker.hpp"
+#include "vm/interpreter.hpp"
+
+namespace pleach {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto tick_interval = 10ms;
+constexpr auto compile_after = 200ms;
+
+/// Ends a run of the VM that native code will do better.
+struct NativeCodeReady {};
+
+}  // namespace
+
+Reducer::Reducer(ir::RuleSystem system, ReduceSettings settings) : settings_(std::move(settings)) {
+  if (settings_.strategy == Strategy::outermost || settings_.max_steps || settings_.on_step) {
+    module_.program = std::make_shared<const Program>(system.program());
+    stepped_system_ = std::move(system);
+    statistics_.steps = 0;
+  } else {
+    module_ = ir::compile(std::move(system), settings_.passes);
+    if (settings_.engine != EngineChoice::vm && settings_.linked_code == nullptr) prepare_native_code();
+  }
+  start_context();
+}
+
+Reducer::~Reducer() = default;
+
+void Reducer::prepare_native_code() {
+  try {
+    native_code_ = std::make_unique<native::NativeCode>(module_);
+  } catch (const Error&) {
+    if (settings_.engine == EngineChoice::native) throw;
+  }
+  if (settings_.engine != EngineChoice::native) return;
+  while (native_code_->module() == nullptr) {
+    advance_native_code();
+    check_in();
+    std::this_thread::sleep_for(2ms);
+  }
+}
+
+void Reducer::advance_native_code() {
+  if (!compile_start_) compile_start_ = Clock::now();
+  native_code_->advance();
+  if (native_code_->module() == nullptr) return;
+  statistics_.compiling = Clock::now() - *compile_start_;
+  compile_start_.reset();
+}
+
+void Reducer::start_context() {
+  auto fresh = std::make_unique<Context>(module_.program, settings_.max_memory);
+  if (context_) fresh->symbols() = context_->symbols();
+  ticker_.reset();
+  engine_.reset();
+  context_ = std::move(fresh);
+  context_->observe([this](RuleId rule) { attend(rule); });
+  engine_ = make_engine();
+  ticker_ = std::make_unique<Ticker>(tick_interval, [context = context_.get()] { context->interrupt(); });
+}
+
+std::unique_ptr<Engine> Reducer::make_engine() {
+  if (stepped_system_) {
+    statistics_.engine = "stepper";
+    return std::make_unique<Stepper>(*stepped_system_, *context_, settings_.strategy,
+                                     [this](RuleId rule) { count_step(rule); });
+  }
+  if (const detail::Module* code = native_code_ ? native_code_->module() : settings_.linked_code) {
+    statistics_.engine = statistics_.engine.empty() ? "native" : "vm, then native";
+    return std::make_unique<native::NativeEngine>(*code, *context_);
+  }
+  statistics_.engine = "vm";
+  return std::make_unique<vm::Interpreter>(module_, *context_);
+}
+
+std::vector<FlatTerm> Reducer::adopt(TermList list) { return renumber(std::move(list), context_->symbols()); }
+
+Term Reducer::reduce(FlatView term) {
+  reducing_since_ = Clock::now();
+  for (;;) {
+    try {
+      Term result = context_->reduce(*engine_, term);
+      statistics_.reducing = time_reducing();
+      reducing_since_.reset();
+      return result;
+    } catch (const NativeCodeReady&) {
+      statistics_.memory = context_->budget().used();
+      start_context();
+    }
+  }
+}
+
+Seconds Reducer::time_reducing() const {
+  return statistics_.reducing + (reducing_since_ ? Clock::now() - *reducing_since_ : Seconds());
+}
+
+void Reducer::count_step(RuleId rule) {
+  if (statistics_.steps == settings_.max_steps) {
+    throw Error(context_
+                    ->error_in(rule, Code::step_limit,
+                               formatted("the limit of {} was reached", counted(*statistics_.steps, "step")))
+                    .help("--max-steps sets the limit"));
+  }
+  ++*statistics_.steps;
+  if (settings_.on_step) settings_.on_step(rule, *statistics_.steps);
+}
+
+void Reducer::attend(RuleId rule) {
+  check_in(rule);
+  if (!native_code_ || native_code_->module() != nullptr || time_reducing() < compile_after) return;
+  try {
+    advance_native_code();
+  } catch (const Error&) {
+    // Nobody asked for native code, and the VM gives the same result.
+    native_code_.reset();
+    compile_start_.reset();
+    return;
+  }
+  if (native_code_->module() != nullptr) throw NativeCodeReady();
+}
+
+void Reducer::check_in(RuleId rule) {
+  if (settings_.on_progress) {
+    settings_.on_progress({context_ ? context_->budget().used() : 0,
+                           rule == no_rule ? nullptr : &module_.program->rules[rule], compile_start_.has_value()});
+  }
+  if (!settings_.timeout || Clock::now() - start_ < *settings_.timeout) return;
+  const std::string what = formatted("the time limit of {:g} s was reached", settings_.timeout->count());
+  throw Error((context_ ? context_->error_in(rule, Code::time_limit, what)
+                        : error(Code::time_limit, {}, "{} while the rules were being compiled", what))
+                  .help("--timeout sets the limit"));
+}
+
+ReduceStatistics Reducer::statistics() const {
+  ReduceStatistics result = statistics_;
+  result.reducing = time_reducing();
+  result.memory = std::max(result.memory, context_->budget().used());
+  return result;
+}
+
+}  // namespace pleach

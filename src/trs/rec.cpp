@@ -1,0 +1,146 @@
+#include "trs/rec.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "trs/rec_parser.hpp"
+#include "trs/resolver.hpp"
+
+namespace pleach::trs {
+namespace {
+
+class RecLoader {
+ public:
+  RecLoader(const SourceReader& read, Diagnostics& diagnostics) : read_(read), diagnostics_(diagnostics) {}
+
+  Spec run(const Source& main) && {
+    gather(main);
+    diagnostics_.stop_on_errors();
+    for (const RecFile& file : files_) {
+      for (const Span& sort : file.sorts) constructors_.try_emplace(sort.text());
+    }
+    for (const RecFile& file : files_) {
+      for (const RecFile::Operation& operation : file.operations) declare(operation);
+      for (const SyntaxRule& rule : file.rules) has_rules_[name_of(rule.left[0], *file.source)] = true;
+    }
+    for (const RecFile& file : files_) resolve_rules(file);
+    Resolver resolver(spec_, main, spec_.system.symbols, diagnostics_);
+    for (const SyntaxTerm& term : files_.back().terms) spec_.own_terms.push_back(resolver.subject(term));
+    diagnostics_.stop_on_errors();
+    spec_.system.declared_numerals = numerals();
+    return std::move(spec_);
+  }
+
+ private:
+  static std::string file_name(const Source& source) { return std::filesystem::path(source->path).filename(); }
+
+  void gather(const Source& source) {
+    spec_.sources.push_back(source);
+    seen_.insert(file_name(source));
+    importing_.push_back(file_name(source));
+    RecFile file = parse_rec(source, diagnostics_);
+    for (const Span& name : file.imports) import_file(name);
+    importing_.pop_back();
+    files_.push_back(std::move(file));
+  }
+
+  void import_file(const Span& name) {
+    const std::string wanted = lower_case(name.text()) + ".rec";
+    if (auto link = std::ranges::find(importing_, wanted); link != importing_.end()) {
+      std::string cycle;
+      for (; link != importing_.end(); ++link) cycle += *link + " -> ";
+      return diagnostics_.report(
+          error(Code::cyclic_import, name, "`{}` imports itself", name.text()).note(cycle + wanted));
+    }
+    if (seen_.contains(wanted)) return;
+    if (importing_.size() > max_import_depth) {
+      return diagnostics_.report(error(Code::too_large, name, "imports nest more than {} deep", max_import_depth));
+    }
+    try {
+      gather(read_(std::filesystem::path(name.file->path).replace_filename(wanted)));
+    } catch (const Error& failure) {
+      diagnostics_.report(error(Code::missing_import, name, "cannot import `{}`", name.text()).note(failure.what()));
+    }
+  }
+
+  Sort sort(const Span& name) {
+    if (constructors_.contains(name.text())) return name.text();
+    diagnostics_.report(error(Code::undeclared, name, "the sort `{}` is not declared", name.text())
+                            .suggest(name.text(), names_in(constructors_)));
+    return {};
+  }
+
+  void declare(const RecFile::Operation& operation) {
+    const std::string_view name = operation.name.text();
+    const auto arity = static_cast<std::uint32_t>(operation.arguments.size());
+    Declaration declaration{spec_.system.symbols.intern(name, arity), {}, {}, operation.name};
+    for (const Span& argument : operation.arguments) declaration.arguments.push_back(sort(argument));
+    declaration.result = sort(operation.result);
+
+    const auto [entry, is_new] = spec_.declarations.try_emplace(name, declaration);
+    const Declaration& first = entry->second;
+    if (is_new) is_constructor_[name] = operation.is_constructor;
+    if (is_new && operation.is_constructor && !first.result.empty()) constructors_[first.result].push_back(name);
+    if (first.arguments != declaration.arguments || first.result != declaration.result) {
+      diagnostics_.report(error(Code::redeclared, operation.name, "`{}` is declared again, with other sorts", name)
+                              .note(formatted("it is first declared at {}", place_of(first.span))));
+    }
+  }
+
+  void resolve_rules(const RecFile& file) {
+    NameMap<Sort> variables;
+    for (const auto& [name, sort_name] : file.variables) {
+      const Sort declared = sort(sort_name);
+      if (variables.try_emplace(name.text(), declared).first->second == declared) continue;
+      diagnostics_.report(error(Code::redeclared, name, "`{}` is declared again, with another sort", name.text()));
+    }
+    const auto is_function = [&](std::string_view name) {
+      return has_rules_.contains(name) && !is_constructor_[name] && !variables.contains(name);
+    };
+    Resolver resolver(spec_, file.source, spec_.system.symbols, diagnostics_);
+    resolver.declare_variables(variables);
+    for (const SyntaxRule& rule : file.rules) {
+      spec_.system.rules.push_back(resolver.rule(rule));
+      warn_of_defined_symbols(SyntaxView(rule.left).subspan(1), file.source, is_function, diagnostics_);
+      if (const std::string_view head = name_of(rule.left[0], *file.source); is_constructor_[head]) {
+        diagnostics_.report(warning(Code::left_side, span_of(rule.left[0], file.source),
+                                    "`{}` is declared under CONS, but has a rule", head));
+      }
+    }
+  }
+
+  /// The sorts that consist of one constant and one successor, in the order of their declaration.
+  std::vector<Numeral> numerals() {
+    std::vector<Numeral> result;
+    for (const auto& [name, constructors] : constructors_) {
+      if (constructors.size() != 2) continue;
+      const Declaration* zero = &spec_.declarations.at(constructors[0]);
+      const Declaration* successor = &spec_.declarations.at(constructors[1]);
+      if (!zero->arguments.empty()) std::swap(zero, successor);
+      if (zero->arguments.empty() && successor->arguments == std::vector{name}) {
+        result.push_back({zero->symbol, successor->symbol});
+      }
+    }
+    std::ranges::sort(result, {}, &Numeral::zero);
+    return result;
+  }
+
+  const SourceReader& read_;
+  Diagnostics& diagnostics_;
+  Spec spec_{Language::rec};
+  std::vector<RecFile> files_;  // Each after its imports.
+  std::set<std::string> seen_;
+  std::vector<std::string> importing_;
+  NameMap<std::vector<std::string_view>> constructors_;  // By sort.
+  NameMap<bool> is_constructor_;
+  NameMap<bool> has_rules_;
+};
+
+}  // namespace
+
+Spec load_rec(const Source& source, const SourceReader& read, Diagnostics& diagnostics) {
+  return RecLoader(read, diagnostics).run(source);
+}
+
+}  // namespace pleach::trs

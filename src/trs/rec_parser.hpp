@@ -1,0 +1,33 @@
+// One file in the format of the Rewrite Engines Competition (2019), as it was written.
+#pragma once
+
+#include "trs/syntax.hpp"
+
+namespace pleach::trs {
+
+struct RecFile {
+  struct Operation {
+    Span name;
+    std::vector<Span> arguments;
+    Span result;
+    bool is_constructor;
+  };
+
+  struct Variable {
+    Span name;
+    Span sort;
+  };
+
+  Source source;
+  std::vector<Span> imports = {};
+  std::vector<Span> sorts = {};
+  std::vector<Operation> operations = {};
+  std::vector<Variable> variables = {};
+  std::vector<SyntaxRule> rules = {};
+  std::vector<SyntaxTerm> terms = {};
+};
+
+/// Reports each line that is malformed, and goes on with the next.
+[[nodiscard]] RecFile parse_rec(const Source& source, Diagnostics& diagnostics);
+
+}  // namespace pleach::trs

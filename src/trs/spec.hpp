@@ -1,0 +1,46 @@
+// A rewrite system that has been read and checked, in any of the three languages.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "ir/rules.hpp"
+#include "trs/tokens.hpp"
+
+namespace pleach::trs {
+
+/// A name that the sources of the Spec keep alive, and what it stands for.
+template <typename Value>
+using NameMap = boost::unordered_flat_map<std::string_view, Value, std::hash<std::string_view>>;
+
+/// A sort's name. Empty in a language without sorts, and after a mistake; then it fits anywhere.
+using Sort = std::string_view;
+
+struct Declaration {
+  SymbolId symbol;
+  std::vector<Sort> arguments;
+  Sort result;
+  Span span;
+};
+
+struct Spec {
+  Language language;
+  std::vector<Source> sources = {};  // The main file first.
+  ir::RuleSystem system = {};
+  NameMap<Declaration> declarations = {};  // None in Tram.
+  std::vector<FlatTerm> own_terms = {};
+};
+
+/// Throws Error.
+using SourceReader = std::function<Source(const std::string& path)>;
+
+// These report each mistake, and then throw Rejected. They throw Error if they cannot start.
+
+/// The extension tells the language.
+[[nodiscard]] Spec load_spec(const std::string& path, Diagnostics& diagnostics, const SourceReader& read = read_source);
+
+/// Adds the terms in `source` to `list`, checked against the signature of `spec`.
+void read_terms(const Spec& spec, const Source& source, TermList& list, Diagnostics& diagnostics);
+
+}  // namespace pleach::trs

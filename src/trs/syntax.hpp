@@ -1,0 +1,57 @@
+// Terms and rules as they were written, before any name has a meaning.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ir/rules.hpp"
+#include "trs/tokens.hpp"
+
+namespace pleach::trs {
+
+struct SyntaxNode {
+  Token::Kind kind;  // name, datum or kept.
+  std::uint32_t offset;
+  std::uint32_t length;
+  std::uint32_t arity = 0;
+};
+
+/// In prefix order, like a FlatTerm.
+using SyntaxTerm = std::vector<SyntaxNode>;
+using SyntaxView = std::span<const SyntaxNode>;
+
+struct SyntaxCondition {
+  ir::Condition::Kind kind;
+  SyntaxTerm left;
+  SyntaxTerm right;
+};
+
+struct SyntaxRule {
+  SyntaxTerm left;
+  SyntaxTerm right;
+  std::vector<SyntaxCondition> conditions;
+  Span span;
+};
+
+[[nodiscard]] inline Span span_of(const SyntaxNode& node, const Source& source) {
+  return {source, node.offset, node.length};
+}
+
+/// Without ARI's bars.
+[[nodiscard]] std::string_view name_of(const SyntaxNode& node, const SourceFile& file);
+
+/// Removes the term that `rest` starts with, and returns it.
+[[nodiscard]] SyntaxTerm take_subterm(SyntaxView& rest);
+
+// These throw Error.
+
+/// f(a, g(b))
+[[nodiscard]] SyntaxTerm parse_term(Tokens& tokens);
+
+/// (f a (g b))
+[[nodiscard]] SyntaxTerm parse_s_expression(Tokens& tokens);
+
+/// a = b, or a <> b
+[[nodiscard]] SyntaxCondition parse_condition(Tokens& tokens);
+
+}  // namespace pleach::trs

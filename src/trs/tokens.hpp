@@ -1,0 +1,82 @@
+// The words of REC, Tram and ARI. The three differ only in their names, comments and data.
+#pragma once
+
+#include <string_view>
+
+#include "source/diagnostic.hpp"
+
+namespace pleach::trs {
+
+enum class Language { rec, tram, ari };
+
+struct Token {
+  enum class Kind : std::uint8_t {
+    name,
+    datum,  // Tram: #12 or 'c'.
+    kept,   // Tram: %1.
+    open,
+    close,
+    comma,
+    semicolon,
+    colon,
+    arrow,
+    equals,
+    unequal,
+    invalid,
+    end,
+  };
+
+  Kind kind;
+  bool starts_line;
+  std::uint32_t offset;
+  std::uint32_t length;
+
+  [[nodiscard]] std::uint32_t end() const { return offset + length; }
+};
+
+class Tokens {
+ public:
+  Tokens(Source source, Language language);
+
+  [[nodiscard]] const Source& source() const { return source_; }
+  [[nodiscard]] Language language() const { return language_; }
+  [[nodiscard]] const Token& peek() const { return next_; }
+  [[nodiscard]] Token peek_second() const { return scan(next_.end()); }
+  [[nodiscard]] bool at(Token::Kind kind) const { return next_.kind == kind; }
+  [[nodiscard]] bool at(std::string_view word) const { return at(Token::Kind::name) && text(next_) == word; }
+  [[nodiscard]] std::string_view text(const Token& token) const { return text_.substr(token.offset, token.length); }
+  [[nodiscard]] Span span(const Token& token) const { return {source_, token.offset, token.length}; }
+
+  /// From `offset` to the end of the last token taken.
+  [[nodiscard]] Span span_from(std::uint32_t offset) const { return {source_, offset, taken_end_ - offset}; }
+
+  Token take();
+
+  template <typename What>
+  bool accept(What what) {
+    if (!at(what)) return false;
+    take();
+    return true;
+  }
+
+  /// Takes a token of this kind, or throws unexpected(`wanted`).
+  Token expect(Token::Kind kind, std::string_view wanted);
+
+  /// "expected `wanted`", at the next token; or at the end of the last one, if something is `missing` there.
+  [[nodiscard]] Error unexpected(std::string_view wanted, bool missing = false) const;
+
+ private:
+  [[nodiscard]] Token scan(std::size_t at) const;
+  [[nodiscard]] std::pair<Token::Kind, std::size_t> scan_word(std::string_view rest) const;
+
+  Source source_;
+  std::string_view text_;
+  Language language_;
+  Token next_;
+  std::uint32_t taken_end_ = 0;
+};
+
+/// The value of a Tram datum, in 30 bits. Throws Error.
+[[nodiscard]] std::uint32_t datum_value(const Span& datum);
+
+}  // namespace pleach::trs

@@ -1,0 +1,118 @@
+#include "trs/tram.hpp"
+
+#include "formats/term_printer.hpp"
+#include "trs/program_term.hpp"
+#include "trs/resolver.hpp"
+
+namespace pleach::trs {
+namespace {
+
+using Kind = Token::Kind;
+
+/// A file holds rules or terms, never both. What follows its first term tells which.
+struct TramFile {
+  std::vector<SyntaxRule> rules;
+  std::vector<SyntaxTerm> terms;
+};
+
+SyntaxRule parse_rest_of_rule(Tokens& tokens, SyntaxTerm left) {
+  const std::uint32_t start = left[0].offset;
+  tokens.expect(Kind::equals, "`=`");
+  SyntaxRule rule{std::move(left), parse_term(tokens), {}, {}};
+  // `if` is no keyword, and real programs define it; but no rule goes on with a name after its right side.
+  if (tokens.at("if") && tokens.peek_second().kind != Kind::open) {
+    tokens.take();
+    do {
+      rule.conditions.push_back(parse_condition(tokens));
+    } while (tokens.accept(Kind::comma));
+  }
+  rule.span = tokens.span_from(start);
+  tokens.expect(Kind::semicolon, rule.conditions.empty() ? "`;`" : "`,` or `;`");
+  return rule;
+}
+
+void parse_item(Tokens& tokens, TramFile& file, bool& holds_rules) {
+  SyntaxTerm term = parse_term(tokens);
+  holds_rules = holds_rules || (file.terms.empty() && tokens.at(Kind::equals));
+  if (holds_rules) return file.rules.push_back(parse_rest_of_rule(tokens, std::move(term)));
+  file.terms.push_back(std::move(term));
+}
+
+TramFile parse_tram(const Source& source, bool wants_rules, Diagnostics& diagnostics) {
+  Tokens tokens(source, Language::tram);
+  TramFile file;
+  bool holds_rules = wants_rules && !tokens.at(rule_link_name) && !tokens.at(rules_end_name);
+  if (tokens.at(Kind::end)) throw tokens.unexpected(wants_rules ? "a rule" : "a term");
+  while (!tokens.at(Kind::end)) {
+    try {
+      parse_item(tokens, file, holds_rules);
+    } catch (const Error& mistake) {
+      if (!holds_rules) throw;
+      diagnostics.report(mistake.diagnostic());
+      while (!tokens.at(Kind::end) && !tokens.accept(Kind::semicolon)) tokens.take();
+    }
+  }
+  return file;
+}
+
+std::vector<SyntaxRule> parse_program(const Source& source, Diagnostics& diagnostics) {
+  TramFile file = parse_tram(source, true, diagnostics);
+  if (file.terms.empty()) return std::move(file.rules);
+  if (file.terms.size() > 1) {
+    throw Error(error(Code::syntax, span_of(file.terms[1][0], source), "expected nothing after the program's term"));
+  }
+  return rules_of_term(file.terms[0], source);
+}
+
+}  // namespace
+
+Spec load_tram(const std::vector<Source>& segments, Severity unbound, Diagnostics& diagnostics) {
+  Spec spec{Language::tram, segments};
+  for (const Source& source : segments) {
+    Resolver resolver(spec, source, spec.system.symbols, diagnostics);
+    for (const SyntaxRule& rule : parse_program(source, diagnostics))
+      spec.system.rules.push_back(resolver.rule(rule, unbound));
+  }
+  diagnostics.stop_on_errors();
+  return spec;
+}
+
+void read_tram_terms(const Source& source, const std::vector<FlatTerm>* kept, TermList& list,
+                     Diagnostics& diagnostics) {
+  const Spec nothing_declared{Language::tram};
+  Resolver resolver(nothing_declared, source, list.symbols, diagnostics);
+  resolver.offer_kept_terms(kept);
+  const TramFile file = parse_tram(source, false, diagnostics);
+  for (const SyntaxTerm& term : file.terms) list.terms.push_back(resolver.subject(term));
+  if (!file.rules.empty()) {
+    ProgramTermBuilder program(list.symbols);
+    program.add(file.rules, resolver);
+    list.terms.push_back(std::move(program).finish());
+  }
+  diagnostics.stop_on_errors();
+}
+
+FlatTerm tram_program_term(const std::vector<Source>& segments, SymbolTable& symbols, Diagnostics& diagnostics) {
+  const Spec nothing_declared{Language::tram};
+  ProgramTermBuilder program(symbols);
+  for (const Source& source : segments) {
+    Resolver resolver(nothing_declared, source, symbols, diagnostics);
+    program.add(parse_program(source, diagnostics), resolver);
+  }
+  return std::move(program).finish();
+}
+
+FlatTerm text_term(std::string_view bytes, SymbolTable& symbols) {
+  const FlatNode link = symbol_node(symbols.intern(text_link_name, 2));
+  FlatTerm term;
+  term.reserve(2 * bytes.size() + 1);
+  for (const char byte : bytes) {
+    term.push_back(link);
+    term.push_back({.kind = FlatNode::Kind::integer, .value = static_cast<unsigned char>(byte)});
+  }
+  term.push_back(symbol_node(symbols.intern(text_end_name, 0)));
+  measure(term, symbols);
+  return term;
+}
+
+}  // namespace pleach::trs

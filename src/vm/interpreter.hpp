@@ -1,0 +1,27 @@
+// Runs bytecode. Its frames are on a Stack of their own, so recursion in rules is none in C++.
+#pragma once
+
+#include "runtime/context.hpp"
+#include "vm/bytecode.hpp"
+
+namespace pleach::vm {
+
+class Interpreter final : public Engine {
+ public:
+  /// `module` and `context` must outlive it.
+  Interpreter(const ir::Module& module, Context& context);
+
+  Word apply(SymbolId symbol, const Word* arguments) override;
+
+ private:
+  void run(const Word* pc, std::byte* frame);
+
+  const ir::Module& module_;
+  Bytecode bytecode_;
+  Context& context_;
+  Stack stack_;
+  std::byte* free_;  // Where the next apply() puts its frame. A ground term calls it from within run().
+  std::vector<Word> jump_arguments_;
+};
+
+}  // namespace pleach::vm

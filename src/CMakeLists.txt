@@ -7,8 +7,8 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 # Only the headers of these libraries are used, so a compiled executable needs none of them.
 add_library(pleach_base INTERFACE)
 target_include_directories(pleach_base INTERFACE . ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(pleach_base SYSTEM INTERFACE
-  ${XXHASH_INCLUDE_DIR} $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+get_target_property(fmt_headers fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
+target_include_directories(pleach_base SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR} ${fmt_headers})
 target_compile_definitions(pleach_base INTERFACE XXH_INLINE_ALL)
 target_link_libraries(pleach_base INTERFACE Boost::headers)
 
@@ -58,3 +58,7 @@ add_executable(pleach cli/main.cpp)
 target_link_libraries(pleach PRIVATE pleach_cli)
 set_target_properties(pleach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(pleach pleach-runtime)
+if(NOT PLEACH_SANITIZE)
+  # Loading libstdc++ would take longer than a small job does.
+  target_link_options(pleach PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+endif()

@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+set(environment
+  XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
+  PLEACH=$<TARGET_FILE:pleach>
+  PLEACH_SANITIZED=$<BOOL:${PLEACH_SANITIZE}>
+  PYTHONDONTWRITEBYTECODE=1)
+
+function(pleach_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+endfunction()
+
+# `make` leaves these out; `make test` builds them.
+add_custom_target(test-programs)
+foreach(kind unit property)
+  file(GLOB sources CONFIGURE_DEPENDS ${kind}/*.cpp)
+  add_executable(${kind}-tests EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(${kind}-tests PRIVATE pleach_reduce pleach_trs GTest::gtest_main)
+  add_dependencies(test-programs ${kind}-tests)
+  pleach_test(${kind} ${kind}-tests --gtest_brief=1)
+endforeach()
+
+pleach_test(cases Python3::Interpreter run)
+
+file(GLOB scenarios CONFIGURE_DEPENDS cli/test_*.py)
+foreach(scenario ${scenarios})
+  cmake_path(GET scenario STEM module)
+  string(REPLACE test_ cli. name ${module})
+  pleach_test(${name} Python3::Interpreter -m unittest discover -s cli -p ${module}.py)
+endforeach()

@@ -90,7 +90,9 @@ void add_translation_flags(CLI::App& app, bool& by_specificity, ir::Passes& pass
   })->delimiter(',');
 }
 
-void add_memo_flag(CLI::App& app) { app.add_flag("--no-memo")->description("Never reuse the result of an earlier call"); }
+void add_memo_flag(CLI::App& app) {
+  app.add_flag("--no-memo")->description("Never reuse the result of an earlier call");
+}
 
 void add_run_flags(CLI::App& app, RunOptions& run) {
   ReduceSettings& settings = run.settings;

@@ -53,7 +53,7 @@ enum class Op : std::uint8_t {
   build,      // (arguments...): a node of symbol `id`, in `cell` if there is one. Consumes them.
   successor,  // (term, steps?): `amount` * steps successors of family `id`. Consumes the term.
   call,       // (arguments...): function `id`. Consumes those that it owns.
-  stuck,      // (arguments...): like build, but borrows them, and is rare.
+  stuck,      // (arguments...): like build, but so rare that no pass should optimise for it.
 
   // Parts of the loop's result that are known before its next round.
   extend,  // (arguments...): like build, with slot `amount` left as the place for the rest of the result.

@@ -21,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view common_flags = "-std=c++20 -O2 -w -pipe -fno-stack-protector";
+constexpr std::string_view common_flags = "-std=c++20 -O3 -w -pipe -fno-stack-protector";
 constexpr std::string_view loadable_flags = "-shared -fPIC -nostdlib -fno-exceptions -fvisibility-inlines-hidden";
 constexpr std::string_view executable_flags = "-pthread -s -Wl,--gc-sections";
 constexpr std::string_view runtime_library = "libpleach-runtime.a";

@@ -87,7 +87,18 @@ class BodyEmitter {
   }
 
   void define(Var var, const std::string& expression) {
+    if (var == returned_) {
+      returned_expression_ = expression;
+      return;
+    }
     out_.line("{}{} = {};", is_declared_[var] ? "" : "const Word ", name(var), expression);
+  }
+
+  /// A result that the last instruction makes needs no name.
+  static std::optional<Var> returned_at_once(const Block& block) {
+    if (block.exit.kind != Exit::Kind::result || block.instructions.empty()) return std::nullopt;
+    const std::optional<Var> last = block.instructions.back().result;
+    return last && block.exit.arguments[0] == Operand::of_var(*last) ? last : std::nullopt;
   }
 
   /// Writes a block and the blocks that follow it without nesting. Every path ends in a return or a goto.
@@ -99,6 +110,7 @@ class BodyEmitter {
         quoted = block.rule;
       }
       const RuleId rule = function_.rule_at(block);
+      returned_ = returned_at_once(block);
       for (const Instruction& instruction : block.instructions) emit(instruction, rule);
       emit_exit(block.exit, rule, quoted);
       if (block.exit.targets.empty()) return;
@@ -169,12 +181,16 @@ class BodyEmitter {
     const auto slots = std::span(instruction.arguments).subspan(1);
     const std::string cell = instruction.result ? name(*instruction.result) : "";
     if (instruction.result) out_.line("Node* {} = node_of({});", cell, term);
-    out_.line("if (is_unshared({})) {{", term);
-    for (std::size_t i = 0; i < slots.size(); ++i) {
-      if (!slots[i].is_var()) out_.line("drop(m, field({}, {}));", term, i);
+    if (instruction.result && std::ranges::all_of(slots, &Operand::is_var)) {
+      out_.line("if (!is_unshared({})) {{", term);
+    } else {
+      out_.line("if (is_unshared({})) {{", term);
+      for (std::size_t i = 0; i < slots.size(); ++i) {
+        if (!slots[i].is_var()) out_.line("drop(m, field({}, {}));", term, i);
+      }
+      if (!instruction.result) out_.line("free_cell(m, node_of({}), {});", term, slots.size());
+      out_.put("} else {");
     }
-    if (!instruction.result) out_.line("free_cell(m, node_of({}), {});", term, slots.size());
-    out_.put("} else {");
     for (const Operand slot : slots) {
       if (slot.is_var()) out_.line("keep({});", value(slot));
     }
@@ -187,9 +203,7 @@ class BodyEmitter {
   void emit_exit(const Exit& exit, RuleId rule, RuleId quoted) {
     switch (exit.kind) {
       case Exit::Kind::result:
-        if (!loop_.extends) return out_.line("return {};", paid(value(exit.arguments[0]), rule));
-        out_.line("*hole = {};", paid(value(exit.arguments[0]), rule));
-        return out_.put("return result;");
+        return emit_result(paid(returned_ ? returned_expression_ : value(exit.arguments[0]), rule));
       case Exit::Kind::jump: return emit_jump(exit);
       case Exit::Kind::go_to: return;
       case Exit::Kind::select: return emit_select(exit, quoted);
@@ -200,6 +214,12 @@ class BodyEmitter {
                            exit.targets[0], quoted);
       case Exit::Kind::leap: return emit_leap(exit, quoted);
     }
+  }
+
+  void emit_result(const std::string& term) {
+    if (!loop_.extends) return out_.line("return {};", term);
+    out_.line("*hole = {};", term);
+    out_.put("return result;");
   }
 
   void emit_jump(const Exit& exit) {
@@ -281,6 +301,8 @@ class BodyEmitter {
   std::vector<bool> is_declared_;
   std::vector<std::uint32_t> numbers_;  // Variables are numbered as they appear.
   std::uint32_t named_ = 0;
+  std::optional<Var> returned_;
+  std::string returned_expression_;
 };
 
 }  // namespace

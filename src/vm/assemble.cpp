@@ -105,7 +105,8 @@ class Assembler {
       case Op::ground: return put(Opcode::ground, {result, instruction.id, rule_, frame_size_});
       case Op::count_down: return put(Opcode::count_down, {result, argument(0), argument(1), instruction.amount});
       case Op::unbound: return put(Opcode::unbound, {rule_});
-      case Op::build: return put_build(result, instruction);
+      case Op::build:
+      case Op::stuck: return put_build(result, instruction);
       case Op::successor:
         return put(Opcode::successor, {result, argument(0), argument(1), instruction.amount, instruction.id, rule_});
       case Op::call:
@@ -113,9 +114,6 @@ class Assembler {
         put_callee(instruction.id);
         code_.push_back(frame_size_);
         return put_values(instruction.arguments);
-      case Op::stuck:
-        for_each_var(instruction.arguments, [&](Var var) { put(Opcode::keep, {registers_[var]}); });
-        return put_build(result, instruction);
       case Op::extend: {
         const Word node = new_register();
         put_build(node, instruction);

@@ -80,14 +80,14 @@ class Ownership {
 
   [[nodiscard]] bool consumes(const Instruction& instruction, std::size_t argument) const {
     if (instruction.op == Op::call) return module_.functions[instruction.id].owns[argument];
-    return instruction.op == Op::build || instruction.op == Op::extend ||
+    return instruction.op == Op::build || instruction.op == Op::extend || instruction.op == Op::stuck ||
            (instruction.op == Op::successor && argument == 0);
   }
 
   /// An exit as the instruction that treats its arguments alike.
   static Instruction as_instruction(const Exit& exit) {
     if (exit.kind == Exit::Kind::jump) return {.op = Op::call, .id = exit.callee, .arguments = exit.arguments};
-    return {.op = exit.kind == Exit::Kind::result ? Op::build : Op::stuck, .arguments = exit.arguments};
+    return {.op = exit.kind == Exit::Kind::result ? Op::build : Op::keep, .arguments = exit.arguments};
   }
 
   void rewrite(Block& block) {

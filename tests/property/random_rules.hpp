@@ -1,0 +1,22 @@
+// Seeded rule sets that are awkward on purpose: overlapping, conditional, non-linear and partial, with rules
+// on constructors, repeated calls, and loops that only just count or only just fail to.
+#pragma once
+
+#include "naive.hpp"
+
+namespace random_rules {
+
+/// Tram has data and both comparisons; ARI has conditions that bind.
+enum class Dialect { tram, ari };
+
+struct System {
+  std::vector<naive::Rule> rules;
+  std::vector<naive::Tree> subjects;
+};
+
+/// Names hold the seed, so that the systems of many seeds can be one program and share one compilation.
+[[nodiscard]] System generate(unsigned seed, Dialect dialect);
+
+[[nodiscard]] std::string program_text(const std::vector<System>& systems, Dialect dialect);
+
+}  // namespace random_rules

@@ -1,0 +1,41 @@
+// From text to text, for the C++ tests.
+#pragma once
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "formats/term_printer.hpp"
+#include "reduce/reducer.hpp"
+#include "source/render.hpp"
+#include "trs/spec.hpp"
+
+namespace pleach::test {
+
+inline Diagnostics throwing_on_errors() {
+  return Diagnostics([](const Diagnostic& diagnostic) {
+    if (diagnostic.severity == Severity::error) throw std::runtime_error(render(diagnostic));
+  });
+}
+
+inline trs::Spec load(const std::string& name, const std::string& text) {
+  Diagnostics diagnostics = throwing_on_errors();
+  return trs::load_spec(name, diagnostics, [&](const std::string& path) { return make_source(path, text); });
+}
+
+inline Term reduce(Reducer& reducer, const trs::Spec& spec, const std::string& term) {
+  Diagnostics diagnostics = throwing_on_errors();
+  TermList list{spec.language == trs::Language::tram ? SymbolTable() : spec.system.symbols, {}};
+  trs::read_terms(spec, make_source("term", term), list, diagnostics);
+  return reducer.reduce(reducer.adopt(std::move(list))[0]);
+}
+
+inline std::string normal_form(Reducer& reducer, const trs::Spec& spec, const std::string& term) {
+  const Term result = reduce(reducer, spec, term);
+  std::string text;
+  Output output([&](std::string_view bytes) { text += bytes; });
+  TermPrinter(reducer.context().symbols(), output).print(result.word());
+  output.flush();
+  return text;
+}
+
+}  // namespace pleach::test

@@ -17,8 +17,7 @@ namespace {
 constexpr int rejected_status = 2;
 constexpr int limit_status = 3;
 
-volatile std::sig_atomic_t deferred_signal =
-    0;  // NOLINT(*-avoid-non-const-global-variables): a handler's only way out.
+volatile std::sig_atomic_t deferred_signal = 0;  // A global is all that a handler can reach.
 
 struct Stopped {};
 

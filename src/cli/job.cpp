@@ -32,7 +32,6 @@ Job::~Job() {
 ReduceSettings Job::with_progress(ReduceSettings settings) {
   Console::defer_signals();
   settings.on_progress = [this](const Progress& progress) {
-    if (is_writing_) return Console::stop_if_signalled();
     if (while_waiting_) while_waiting_();
     console_.progress(activity_, progress);
   };
@@ -43,11 +42,9 @@ Output Job::output_to(AtomicFile& file) {
   return Output([this, &file](std::string_view bytes) {
     console_.clear_progress();
     file.write(bytes);
+    Console::stop_if_signalled();
     // Only a full buffer means that more is coming.
-    if (bytes.size() < Output::capacity) return;
-    is_writing_ = true;
-    reducer_.check_in();
-    is_writing_ = false;
+    if (bytes.size() >= Output::capacity) reducer_.check_time();
   });
 }
 

@@ -39,7 +39,6 @@ class Job {
   bool show_statistics_;
   std::string activity_ = "reducing";
   std::function<void()> while_waiting_;
-  bool is_writing_ = false;
   Reducer reducer_;
 };
 

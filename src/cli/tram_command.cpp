@@ -201,7 +201,7 @@ class TramMachine {
 std::string tram_help() {
   std::string text = "Flags, carried out from left to right:\n";
   for (const Flag& flag : flags) text += formatted("  -{} {:<25}{}\n", flag.letter, flag.value, flag.help);
-  return text + "\nExample:\n  pleach tram -P program.trm -T term.trm -r -O";
+  return text + "\nExample:\n  echo 'plus(s(z),s(z))' | pleach tram -P examples/peano.trm -T - -r -O";
 }
 
 void run(const TramCommand& command, Console& console) {

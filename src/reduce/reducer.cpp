@@ -40,7 +40,7 @@ void Reducer::prepare_native_code() {
   if (settings_.engine != EngineChoice::native) return;
   while (native_code_->module() == nullptr) {
     advance_native_code();
-    check_in();
+    check_in(no_rule);
     std::this_thread::sleep_for(2ms);
   }
 }
@@ -129,6 +129,10 @@ void Reducer::check_in(RuleId rule) {
     settings_.on_progress({context_ ? context_->budget().used() : 0,
                            rule == no_rule ? nullptr : &module_.program->rules[rule], compile_start_.has_value()});
   }
+  check_time(rule);
+}
+
+void Reducer::check_time(RuleId rule) const {
   if (!settings_.timeout || Clock::now() - start_ < *settings_.timeout) return;
   const std::string what = formatted("the time limit of {:g} s was reached", settings_.timeout->count());
   throw Error((context_ ? context_->error_in(rule, Code::time_limit, what)

@@ -68,8 +68,8 @@ class Reducer {
   /// statistics() may be called.
   [[nodiscard]] Term reduce(FlatView term);
 
-  /// For long work on a result, such as printing it: reports progress, and throws Error if time is up.
-  void check_in(RuleId rule = no_rule);
+  /// Throws Error if time is up. For long work on a result, such as printing it.
+  void check_time(RuleId rule = no_rule) const;
 
   [[nodiscard]] Context& context() { return *context_; }
   [[nodiscard]] ReduceStatistics statistics() const;
@@ -83,6 +83,7 @@ class Reducer {
   std::unique_ptr<Engine> make_engine();
   [[nodiscard]] Seconds time_reducing() const;
   void count_step(RuleId rule);
+  void check_in(RuleId rule);
   void attend(RuleId rule);
 
   ReduceSettings settings_;

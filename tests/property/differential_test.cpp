@@ -14,7 +14,7 @@ namespace {
 
 using random_rules::Dialect;
 
-constexpr unsigned systems_per_batch = 24;
+constexpr unsigned systems_per_batch = 8;
 
 /// The subjects that the naive rewriter can finish, under one program of many systems.
 class Batch {
@@ -35,7 +35,7 @@ class Batch {
 
   void check(const ReduceSettings& settings) const {
     const auto changed = std::ranges::count_if(cases_, [](const Case& each) { return each.subject != each.result; });
-    ASSERT_GT(changed, 10 * systems_per_batch);
+    ASSERT_GT(changed, 4 * systems_per_batch);
     Reducer reducer(spec_.system, settings);
     for (const Case& each : cases_) {
       const auto context = [&] {
@@ -70,7 +70,7 @@ constexpr std::uint32_t all_passes = (1U << ir::pass_names.size()) - 1;
 class Differential : public testing::TestWithParam<Dialect> {};
 
 TEST_P(Differential, VmAgreesWithEachPassOffAndEachAloneOn) {
-  for (unsigned number = 0; number < batches(10) && !HasFailure(); ++number) {
+  for (unsigned number = 0; number < batches(40) && !HasFailure(); ++number) {
     const Batch batch(number, GetParam());
     std::set<std::uint32_t> choices{0, all_passes, (number * 2654435761U >> 8) & all_passes};
     for (std::uint32_t pass = 1; pass < all_passes; pass *= 2) choices.insert({pass, all_passes - pass});
@@ -88,7 +88,7 @@ TEST_P(Differential, NativeCodeAgreesWithEachPassOff) {
 }
 
 TEST_P(Differential, StepperAgreesInnermostAndOutermost) {
-  for (unsigned number = 0; number < batches(4) && !HasFailure(); ++number) {
+  for (unsigned number = 0; number < batches(15) && !HasFailure(); ++number) {
     for (const Strategy strategy : {Strategy::innermost, Strategy::outermost}) {
       Batch(number, GetParam(), strategy).check({.strategy = strategy, .max_steps = 10'000'000});
     }

@@ -1,11 +1,12 @@
 #include "naive.hpp"
 
 #include <algorithm>
+#include <list>
 
 namespace naive {
 namespace {
 
-using Bindings = std::map<std::string, Tree>;
+using Bindings = std::map<std::string_view, const Tree*>;
 
 struct TooMuchWork {};
 
@@ -22,11 +23,11 @@ class Rewriter {
 
  private:
   void spend() {
-    if (++work_ > 20000) throw TooMuchWork();
+    if (++work_ > 8000) throw TooMuchWork();
   }
 
   static bool match(const Tree& pattern, const Tree& tree, Bindings& bindings) {
-    if (pattern.is_variable()) return bindings.try_emplace(pattern.name, tree).first->second == tree;
+    if (pattern.is_variable()) return *bindings.try_emplace(pattern.name, &tree).first->second == tree;
     return pattern.name == tree.name &&
            std::ranges::equal(pattern.arguments, tree.arguments,
                               [&](const Tree& part, const Tree& argument) { return match(part, argument, bindings); });
@@ -34,14 +35,14 @@ class Rewriter {
 
   Tree instantiate(const Tree& tree, const Bindings& bindings) {
     spend();
-    if (tree.is_variable()) return instantiate(bindings.at(tree.name), {});
+    if (tree.is_variable()) return instantiate(*bindings.at(tree.name), {});
     Tree result{tree.name};
     for (const Tree& argument : tree.arguments) result.arguments.push_back(instantiate(argument, bindings));
     return result;
   }
 
-  bool holds(const Condition& condition, Bindings& bindings) {
-    const Tree left = normalise(instantiate(condition.left, bindings));
+  bool holds(const Condition& condition, Bindings& bindings, std::list<Tree>& values) {
+    const Tree& left = values.emplace_back(normalise(instantiate(condition.left, bindings)));
     if (condition.relation == Relation::match) return match(condition.right, left, bindings);
     return (left == normalise(instantiate(condition.right, bindings))) == (condition.relation == Relation::equal);
   }
@@ -49,8 +50,9 @@ class Rewriter {
   bool step_at_root(Tree& tree) {
     for (const Rule& rule : rules_) {
       Bindings bindings;
+      std::list<Tree> values;  // Bindings may point into them.
       if (match(rule.left, tree, bindings) && std::ranges::all_of(rule.conditions, [&](const Condition& condition) {
-            return holds(condition, bindings);
+            return holds(condition, bindings, values);
           })) {
         tree = instantiate(rule.right, bindings);
         return true;

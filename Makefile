@@ -1,0 +1,22 @@
+# The build is CMake's. This file adds what a fresh machine needs first.
+.PHONY: all demo test bench clean
+
+all:
+	@scripts/need build
+	@test -f build/build.ninja || cmake --preset default
+	@cmake --build --preset default
+
+demo: all
+	@echo "In how many ways can 11 queens share a board? examples/queens.rec counts them by rewriting alone:"
+	build/pleach reduce examples/queens.rec --engine native --stats
+
+test: all
+	@cmake --build --preset default --target test-programs
+	@ctest --preset default --parallel $$(nproc)
+
+bench: all
+	@scripts/need bench
+	@python3 bench/startup.py build/pleach
+
+clean:
+	rm -rf build

@@ -1,0 +1,106 @@
+"""Whatever state the cache is in, the result is right."""
+import os
+import resource
+import shutil
+
+from support import PEANO, CliTest, limited, numeral
+
+COMMAND = ("reduce", PEANO, "-e", "times(s(s(z)),s(s(s(z))))", "--engine", "native", "--stats")
+
+
+class CacheTest(CliTest):
+    def compiles(self, command=COMMAND, **options):
+        """Checks the result, and tells whether a compiler ran."""
+        stdout, stderr = self.finish(self.start(*command, **options))
+        self.assertEqual(stdout, numeral(6) + "\n")
+        self.assertIn("engine:    native", stderr)
+        self.assertEqual(list(self.temporary.iterdir()), [])
+        return "compiling:" in stderr
+
+    def entry(self):
+        (entry,) = self.cache.iterdir()
+        return entry
+
+    def test_code_is_kept_for_other_terms_and_other_comments(self):
+        self.assertTrue(self.compiles())
+        self.assertFalse(self.compiles())
+        edited = self.write("edited.trm", "! A new comment.\n" + PEANO.read_text())
+        self.assertFalse(self.compiles(("reduce", edited, "-e", f"plus({numeral(5)},s(z))", "--stats")))
+        self.assertEqual(self.cache.stat().st_mode & 0o777, 0o700)
+
+    def test_other_rules_flags_or_compiler_make_other_code(self):
+        rules = self.write("rules.trm", f"f = {numeral(5)}; f(s(s(X))) = f(X);")
+        self.output("reduce", rules, "-e", "f", "--engine", "native")
+        rules.write_text(f"f = {numeral(6)}; f(s(s(X))) = f(X);")
+        command = ("reduce", rules, "-e", "f", "--engine", "native", "--stats")
+        self.assertTrue(self.compiles(command))
+        self.env["CXX"] = "c++ -DANOTHER"
+        self.assertTrue(self.compiles(command))
+
+    def test_ground_terms_are_data_so_the_same_code_gives_their_new_value(self):
+        for name in ("a", "b"):
+            rules = self.write("rules.trm", f"f(a, b, X) = pair(X, box({name}));")
+            self.assertEqual(self.output("reduce", rules, "-e", "f(a,b,c)", "--engine", "native"),
+                             f"pair(c,box({name}))\n")
+        self.assertEqual(len(list(self.cache.iterdir())), 1)
+
+    def test_a_damaged_entry_is_replaced(self):
+        self.output("reduce", self.write("other.trm", "times(X, Y) = z;"), "-e", "a", "--engine", "native")
+        foreign = self.entry().read_bytes()
+        shutil.rmtree(self.cache)
+        self.compiles()
+        good = self.entry().read_bytes()
+        flipped = good[:4200] + bytes([good[4200] ^ 1]) + good[4201:]
+        for damaged in (b"", good[:20], good[:len(good) // 2], flipped, foreign):
+            self.entry().write_bytes(damaged)
+            self.assertTrue(self.compiles())
+        self.assertFalse(self.compiles())
+
+    def test_an_entry_that_others_could_write_or_that_is_no_file_is_not_believed(self):
+        self.compiles()
+        entry = self.entry()
+        entry.chmod(0o666)
+        self.assertTrue(self.compiles())
+        self.assertFalse(self.compiles())
+        entry.unlink()
+        os.mkfifo(entry)
+        self.assertTrue(self.compiles())
+
+    def test_a_cache_that_cannot_be_written_is_done_without(self):
+        # Permissions do not stop root; a file in the way stops everyone.
+        self.write("cache", "")
+        self.assertTrue(self.compiles())
+        del self.env["XDG_CACHE_HOME"]
+        self.env.pop("HOME", None)
+        self.assertTrue(self.compiles())
+
+    def test_a_read_only_cache_is_read(self):
+        self.compiles()
+        self.entry().chmod(0o400)
+        self.cache.chmod(0o500)
+        self.assertFalse(self.compiles())
+
+    def test_a_full_cache_keeps_no_part_of_an_entry(self):
+        self.compiles()
+        one_byte_short = self.entry().stat().st_size - 1
+        self.entry().unlink()
+        compiler = self.write("roomy", '#!/bin/sh\nulimit -S -f unlimited\nexec c++ "$@"\n')
+        compiler.chmod(0o755)
+        self.env["CXX"] = str(compiler)
+        self.assertTrue(self.compiles(preexec_fn=limited(resource.RLIMIT_FSIZE, one_byte_short)))
+        self.assertEqual(list(self.cache.iterdir()), [])
+
+    def test_processes_may_share_the_cache(self):
+        for process in [self.start(*COMMAND) for _ in range(4)]:
+            self.assertEqual(self.finish(process)[0], numeral(6) + "\n")
+        self.assertTrue(self.entry().name.endswith(".so"))
+        self.assertFalse(self.compiles())
+
+    def test_the_oldest_entries_make_way(self):
+        for age, name in enumerate(("recent.so", "old.so"), 1):
+            path = self.write(f"cache/pleach/{name}", "")
+            os.truncate(path, 200 << 20)
+            os.utime(path, (1e9 - age, 1e9 - age))
+        self.compiles()
+        self.assertTrue((self.cache / "recent.so").exists())
+        self.assertFalse((self.cache / "old.so").exists())

@@ -1,0 +1,36 @@
+"""Every `console` block in the documentation prints what the page shows. `...` stands for any text."""
+import re
+import shutil
+
+from support import ENGINES, PLEACH, ROOT, CliTest
+
+
+def transcripts(page):
+    for block in re.findall(r"^```console\n(.*?)^```", page.read_text(), re.M | re.S):
+        yield from re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
+
+
+class DocsTest(CliTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(ROOT / "examples", self.folder / "examples")
+        (self.folder / "build").symlink_to(PLEACH.parent)
+        self.env["PATH"] = f"{PLEACH.parent}:{self.env['PATH']}"
+
+    def shell(self, command):
+        return self.start("-c", f"exec 2>&1; {command}", program="sh").communicate()[0]
+
+    def test_transcripts(self):
+        examples = [each for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) for each in transcripts(page)]
+        self.assertGreater(len(examples), 10)
+        for engine in ENGINES:
+            self.env["PLEACH_ENGINE"] = engine
+            for command, shown in examples:
+                with self.subTest(command=command, engine=engine):
+                    self.assertRegex(self.shell(command), r"(?s)\A" + ".*".join(map(re.escape, shown.split("..."))) + r"\Z")
+
+    def test_the_examples_in_help(self):
+        for command in ("reduce", "tram", "check", "compile"):
+            example = self.output(command, "--help").partition("Example:\n")[2].strip()
+            self.assertIn(f"pleach {command}", example)
+            self.output("-c", example, program="sh")

@@ -11,6 +11,9 @@ using namespace ir;
 
 constexpr std::size_t max_nesting = 40;
 
+/// A block with more instructions builds out of line.
+constexpr std::size_t max_inline_block = 200;
+
 /// Up to this many cases are plain comparisons.
 constexpr std::size_t few_cases = 2;
 
@@ -111,6 +114,7 @@ class BodyEmitter {
       }
       const RuleId rule = function_.rule_at(block);
       returned_ = returned_at_once(block);
+      is_long_block_ = block.instructions.size() > max_inline_block;
       for (const Instruction& instruction : block.instructions) emit(instruction, rule);
       emit_exit(block.exit, rule, quoted);
       if (block.exit.targets.empty()) return;
@@ -135,7 +139,7 @@ class BodyEmitter {
   std::string node(const Instruction& instruction, std::optional<std::size_t> open = {}) {
     const std::string parts = names_.symbol(instruction.id) + values(instruction.arguments, open);
     return instruction.cell ? formatted("rebuild({}, {})", name(*instruction.cell), parts)
-                            : formatted("build(m, {})", parts);
+                            : formatted("{}(m, {})", is_long_block_ ? "build_apart" : "build", parts);
   }
 
   std::string paid(const std::string& term, RuleId rule) {
@@ -301,6 +305,7 @@ class BodyEmitter {
   std::vector<bool> is_declared_;
   std::vector<std::uint32_t> numbers_;  // Variables are numbered as they appear.
   std::uint32_t named_ = 0;
+  bool is_long_block_ = false;
   std::optional<Var> returned_;
   std::string returned_expression_;
 };

@@ -10,6 +10,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "runtime/program.hpp"
@@ -76,6 +77,7 @@ struct Instruction {
   std::uint32_t amount = 0;
   std::vector<Operand> arguments = {};
   std::optional<Var> cell = {};
+  bool is_recursive = false;  // Of a call, once polls are placed.
 
   [[nodiscard]] bool is_projection() const { return op == Op::field || op == Op::predecessor; }
   [[nodiscard]] bool yields_immediate() const { return op == Op::literal || op == Op::count_down || op == Op::unbound; }
@@ -130,7 +132,8 @@ struct Block {
 };
 
 struct Function {
-  SymbolId symbol;
+  std::string name;                // For people who read its code. It need not be unique.
+  std::optional<SymbolId> symbol;  // By which the runtime calls it, if it does.
   RuleId first_rule;
   std::vector<bool> owns;     // For each parameter, whether the caller hands over a reference.
   std::vector<Block> blocks;  // The first is the entry.
@@ -154,6 +157,20 @@ struct Module {
   std::vector<Function> functions;
   std::vector<Loop> loops;                             // Each function is in one.
   std::vector<std::optional<FunctionId>> function_of;  // By symbol.
+
+  /// Adds a function with no blocks yet, in a loop of its own. It owns its parameters.
+  FunctionId add_function(std::string name, RuleId first_rule, Var arity) {
+    const auto id = static_cast<FunctionId>(functions.size());
+    functions.push_back({std::move(name),
+                         std::nullopt,
+                         first_rule,
+                         std::vector<bool>(arity, true),
+                         {},
+                         arity,
+                         static_cast<std::uint32_t>(loops.size())});
+    loops.push_back({{id}});
+    return id;
+  }
 };
 
 template <typename Visit>

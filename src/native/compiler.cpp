@@ -21,8 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Loops are the IR's to make. If the compiler made more, a runaway rule would end on one engine and not on the other.
-constexpr std::string_view common_flags = "-std=c++20 -O3 -w -pipe -fno-stack-protector -fno-optimize-sibling-calls";
+constexpr std::string_view common_flags = "-std=c++20 -O3 -w -pipe -fno-stack-protector -fno-tree-vectorize";
 constexpr std::string_view loadable_flags = "-shared -fPIC -nostdlib -fno-exceptions -fvisibility-inlines-hidden";
 constexpr std::string_view executable_flags = "-pthread -s -Wl,--gc-sections";
 constexpr std::string_view runtime_library = "libpleach-runtime.a";

@@ -18,8 +18,7 @@ std::string numbered(fmt::format_string<const Var&> pattern, Var count) {
 
 class ModuleEmitter {
  public:
-  ModuleEmitter(const Module& module, bool quote_rules)
-      : module_(module), quote_rules_(quote_rules), names_(module.program->symbols) {}
+  ModuleEmitter(const Module& module, bool quote_rules) : module_(module), quote_rules_(quote_rules), names_(module) {}
 
   std::string run() {
     for (const Function& function : module_.functions) out_.line("{};", signature(function));
@@ -35,8 +34,7 @@ class ModuleEmitter {
 
  private:
   std::string signature(const Function& function) const {
-    return formatted("Word {}(Machine& m{})", names_.function(function.symbol),
-                     numbered(", Word x{}", function.arity()));
+    return formatted("Word {}(Machine& m{})", names_.function(function), numbered(", Word x{}", function.arity()));
   }
 
   void emit_loop_state(const Loop& loop) {
@@ -67,20 +65,19 @@ class ModuleEmitter {
 
   /// C++ does not promise tail calls, so functions that jump to each other become one.
   void emit_shared_frame(const Loop& loop) {
-    const std::string name = "loop_" + names_.stem(module_.functions[loop.members[0]].symbol);
+    const std::string name = "loop_" + names_.stem(module_.functions[loop.members[0]]);
     Var arity = 0;
     for (const FunctionId member : loop.members) arity = std::max(arity, module_.functions[member].arity());
     out_.line("Word {}(Machine& m, Half entry{}) {{", name, numbered(", Word x{}", arity));
     emit_loop_state(loop);
     for (const FunctionId member : std::span(loop.members).subspan(1)) {
-      const Function& function = module_.functions[member];
-      out_.line("if (entry == {}) goto {};", names_.symbol(function.symbol), jump_label(function, names_));
+      out_.line("if (entry == {}) goto {};", member, jump_label(module_.functions[member], names_));
     }
     for (const FunctionId member : loop.members) emit_member(module_.functions[member]);
     out_.put("}");
     for (const FunctionId member : loop.members) {
       const Function& function = module_.functions[member];
-      out_.line("{} {{ return {}(m, {}{}{}); }}", signature(function), name, names_.symbol(function.symbol),
+      out_.line("{} {{ return {}(m, {}{}{}); }}", signature(function), name, member,
                 numbered(", x{}", function.arity()), numbered(", pending", arity - function.arity()));
     }
   }
@@ -91,8 +88,9 @@ class ModuleEmitter {
     out_.put("Word result = no_term;");
     out_.put("switch (symbol) {");
     for (const Function& function : module_.functions) {
-      out_.line("case {}: {{", names_.symbol(function.symbol));
-      out_.line("result = {}(m{});", names_.function(function.symbol), numbered(", arguments[{}]", function.arity()));
+      if (!function.symbol) continue;
+      out_.line("case {}: {{", names_.symbol(*function.symbol));
+      out_.line("result = {}(m{});", names_.function(function), numbered(", arguments[{}]", function.arity()));
       for (Var i = 0; i < function.arity(); ++i) {
         if (!function.owns[i]) out_.line("drop(m, arguments[{}]);", i);
       }

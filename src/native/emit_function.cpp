@@ -68,9 +68,7 @@ class BodyEmitter {
     }
   }
 
-  [[nodiscard]] std::string label(BlockId block) const {
-    return formatted("rest{}_{}", block, names_.stem(function_.symbol));
-  }
+  [[nodiscard]] std::string label(BlockId block) const { return formatted("rest{}_{}", block, names_.stem(function_)); }
 
   std::string name(Var var) {
     if (var < function_.arity()) return formatted("x{}", var);
@@ -142,6 +140,12 @@ class BodyEmitter {
                             : formatted("{}(m, {})", is_long_block_ ? "build_apart" : "build", parts);
   }
 
+  std::string call(const Instruction& instruction) {
+    const std::string text =
+        formatted("{}(m{})", names_.function(module_.functions[instruction.id]), values(instruction.arguments));
+    return instruction.is_recursive ? formatted("nested({})", text) : text;
+  }
+
   std::string paid(const std::string& term, RuleId rule) {
     return loop_.owes ? formatted("pay(m, {}, {}, owed, {})", term, names_.family(*loop_.owes), rule) : term;
   }
@@ -160,9 +164,7 @@ class BodyEmitter {
       case Op::successor:
         return define(result, formatted("successors(m, {}, {}, {}, {})", first, names_.family(instruction.id),
                                         amount(instruction, 1), rule));
-      case Op::call:
-        return define(result, formatted("{}(m{})", names_.function(module_.functions[instruction.id].symbol),
-                                        values(instruction.arguments)));
+      case Op::call: return define(result, call(instruction));
       case Op::stuck:
         return define(result,
                       formatted("stuck(m, {}{})", names_.symbol(instruction.id), values(instruction.arguments)));
@@ -316,6 +318,6 @@ void emit_body(const Module& module, const Function& function, bool quote_rules,
   BodyEmitter(module, function, quote_rules, names, out).run();
 }
 
-std::string jump_label(const Function& function, const Names& names) { return "again_" + names.stem(function.symbol); }
+std::string jump_label(const Function& function, const Names& names) { return "again_" + names.stem(function); }
 
 }  // namespace pleach::native

@@ -6,14 +6,29 @@
 
 namespace pleach::native {
 
-Names::Names(const SymbolTable& symbols)
-    : symbols_(symbols), stems_(symbols.size()), used_as_symbol_(symbols.size()), used_as_constant_(symbols.size()) {
+namespace {
+
+template <typename NameOf>
+std::vector<std::string> unique_stems(std::size_t count, const NameOf& name_of) {
+  std::vector<std::string> stems;
   boost::unordered_flat_set<std::string> taken;
-  for (SymbolId id = builtin::count; id < symbols.size(); ++id) {
-    stems_[id] = identifier_part(symbols[id].name);
-    while (!taken.insert(stems_[id]).second) stems_[id] += formatted("_{}", id);
+  for (std::uint32_t id = 0; id < count; ++id) {
+    std::string& stem = stems.emplace_back(identifier_part(name_of(id)));
+    while (!taken.insert(stem).second) stem += formatted("_{}", id);
   }
+  return stems;
 }
+
+}  // namespace
+
+Names::Names(const ir::Module& module)
+    : module_(module),
+      symbols_(module.program->symbols),
+      function_stems_(
+          unique_stems(module.functions.size(), [&](ir::FunctionId id) { return module.functions[id].name; })),
+      stems_(unique_stems(symbols_.size(), [&](SymbolId id) { return symbols_[id].name; })),
+      used_as_symbol_(symbols_.size()),
+      used_as_constant_(symbols_.size()) {}
 
 std::string Names::symbol(SymbolId id) {
   used_as_symbol_[id] = true;

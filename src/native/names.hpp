@@ -1,21 +1,23 @@
-// What generated code calls a program's symbols. A prefix tells the role, and keeps clear of keywords.
+// What generated code calls a program's symbols and functions. A prefix tells the role, and keeps clear of keywords.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "ir/ir.hpp"
 #include "native/cpp_text.hpp"
-#include "term/symbols.hpp"
 
 namespace pleach::native {
 
 class Names {
  public:
-  explicit Names(const SymbolTable& symbols);
+  explicit Names(const ir::Module& module);
 
-  /// Unique among the symbols.
-  [[nodiscard]] const std::string& stem(SymbolId id) const { return stems_[id]; }
-  [[nodiscard]] std::string function(SymbolId id) const { return "f_" + stems_[id]; }
+  /// Unique among the module's functions.
+  [[nodiscard]] const std::string& stem(const ir::Function& function) const {
+    return function_stems_[static_cast<std::size_t>(&function - module_.functions.data())];
+  }
+  [[nodiscard]] std::string function(const ir::Function& function) const { return "f_" + stem(function); }
 
   // These note what declare() must define.
   [[nodiscard]] std::string symbol(SymbolId id);
@@ -25,7 +27,9 @@ class Names {
   void declare(CppWriter& out) const;
 
  private:
+  const ir::Module& module_;
   const SymbolTable& symbols_;
+  std::vector<std::string> function_stems_;
   std::vector<std::string> stems_;
   std::vector<bool> used_as_symbol_;
   std::vector<bool> used_as_constant_;

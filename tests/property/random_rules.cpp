@@ -144,6 +144,10 @@ class Generator {
       rule.left.arguments.push_back(wrap(core, taken));
       rule.right.arguments.push_back(wrap(passed, below(i == falling ? taken : 3), chance(8) ? "p" : "s"));
     }
+    if (chance(30)) {
+      const Tree inner = rule.right;
+      rule.right = apply(pick(functions_), [&] { return chance(60) ? inner : built(0); });
+    }
     for (unsigned layers = below(4); layers > 0; --layers) {
       rule.right =
           chance(25) ? Tree{"c" + suffix_, {built(0), rule.right}} : wrap(rule.right, 1, chance(15) ? "p" : "s");

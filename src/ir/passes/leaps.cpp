@@ -5,7 +5,8 @@
 // its floor, and one division gives the number of rounds. The single step stays for terms that are not
 // counters, or are below the floor.
 //
-// An argument that does not move may be tested in any way. A rule with a condition never leaps.
+// An argument that does not move may be tested in any way. If none is, the leap comes before all other tests.
+// A rule with a condition never leaps.
 #include <algorithm>
 
 #include "ir/analysis.hpp"
@@ -25,6 +26,7 @@ struct Offset {
 struct Motion {
   Offset offset;
   std::optional<Word> floor = {};
+  bool needs_match = false;  // It does not move, and is tested.
 };
 
 class LeapFinder {
@@ -81,7 +83,7 @@ class LeapFinder {
     const Var root = roots_[exit.arguments[0].var()];
     if (root >= function_.arity()) return false;
     Motion& motion = motions[root];
-    if (motion.offset.delta == 0) return true;
+    if (motion.offset.delta == 0) return motion.needs_match = true;
 
     const FamilyId family = *motion.offset.family;
     const std::optional<Offset> subject = offset_of(exit.arguments[0]);
@@ -106,7 +108,7 @@ class LeapFinder {
 };
 
 void add_leap(Function& function, BlockId leaf, const std::vector<Motion>& motions) {
-  Block single = std::move(function.blocks[leaf]);
+  const Block single = function.blocks[leaf];
   const auto first_new = static_cast<BlockId>(function.blocks.size());
   Exit leap{.kind = Exit::Kind::leap, .targets = {first_new, first_new + 1}, .steps = function.new_var()};
   const Operand steps = Operand::of_var(leap.steps);
@@ -115,7 +117,7 @@ void add_leap(Function& function, BlockId leaf, const std::vector<Motion>& motio
   for (const Instruction& instruction : single.instructions) {
     if (instruction.op == Op::owe) all.instructions.push_back({Op::owe, {}, 0, instruction.amount, {steps}});
   }
-  for (const auto& [offset, floor] : motions) {
+  for (const auto& [offset, floor, needs_match] : motions) {
     const Operand parameter = all.exit.arguments[offset.parameter] = Operand::of_var(offset.parameter);
     if (offset.delta == 0) continue;
     const auto amount = static_cast<std::uint32_t>(std::abs(offset.delta));
@@ -128,9 +130,10 @@ void add_leap(Function& function, BlockId leaf, const std::vector<Motion>& motio
         {offset.delta < 0 ? Op::count_down : Op::successor, moved, *offset.family, amount, {parameter, steps}});
     all.exit.arguments[offset.parameter] = Operand::of_var(moved);
   }
-  function.blocks[leaf] = {.instructions = {}, .exit = std::move(leap), .rule = single.rule};
+  const BlockId place = std::ranges::any_of(motions, &Motion::needs_match) ? leaf : 0;
+  Block otherwise = std::exchange(function.blocks[place], {.instructions = {}, .exit = std::move(leap)});
   function.blocks.push_back(std::move(all));
-  function.blocks.push_back(std::move(single));
+  function.blocks.push_back(std::move(otherwise));
 }
 
 }  // namespace

@@ -73,12 +73,12 @@ class Lowering {
 
   BlockId stuck_block() {
     const BlockId block = new_block();
-    Instruction stuck{.op = Op::stuck, .id = function_.symbol};
+    Instruction stuck{.op = Op::stuck, .id = *function_.symbol};
     for (Var parameter = 0; parameter < function_.arity(); ++parameter) {
       stuck.arguments.push_back(Operand::of_var(parameter));
     }
     const Operand result =
-        function_.arity() == 0 ? Operand::of_word(symbols_.constant(function_.symbol)) : emit(block, std::move(stuck));
+        function_.arity() == 0 ? Operand::of_word(symbols_.constant(*function_.symbol)) : emit(block, std::move(stuck));
     function_.blocks[block].exit = {Exit::Kind::result, {result}};
     return block;
   }
@@ -270,13 +270,11 @@ Module lower_rules(const RuleSystem& system, bool merge) {
   module.function_of.resize(rules.size());
   for (SymbolId symbol = 0; symbol < rules.size(); ++symbol) {
     if (rules[symbol].empty()) continue;
-    const auto id = static_cast<FunctionId>(module.functions.size());
-    const std::uint32_t arity = system.symbols[symbol].arity;
-    module.function_of[symbol] = id;
-    module.functions.push_back({symbol, rules[symbol][0], std::vector<bool>(arity, true), {}, arity, id});
-    module.loops.push_back({{id}});
+    module.function_of[symbol] =
+        module.add_function(system.symbols[symbol].name, rules[symbol][0], system.symbols[symbol].arity);
+    module.functions.back().symbol = symbol;
   }
-  for (Function& function : module.functions) Lowering(system, module, function).lower(rules[function.symbol], merge);
+  for (Function& function : module.functions) Lowering(system, module, function).lower(rules[*function.symbol], merge);
   return module;
 }
 

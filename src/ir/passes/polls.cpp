@@ -28,6 +28,12 @@ std::size_t longest_path(const Function& function, const CalleeWork& callee_work
   return from[0];
 }
 
+/// A leap that lowers counters and raises none cannot be a cycle on its own.
+bool only_counts_down(const Block& block) {
+  const auto count = [&](Op op) { return std::ranges::count(block.instructions, op, &Instruction::op); };
+  return count(Op::count_down) > 0 && count(Op::successor) == 0;
+}
+
 /// Polls once on each path, before its first jump, or its first call that `needs_poll`.
 template <typename Predicate>
 void insert_polls(Function& function, const Predicate& needs_poll) {
@@ -39,7 +45,7 @@ void insert_polls(Function& function, const Predicate& needs_poll) {
     const auto call = std::ranges::find_if(block.instructions, [&](const Instruction& instruction) {
       return instruction.op == Op::call && needs_poll(instruction.id);
     });
-    if (call != block.instructions.end() || block.exit.kind == Exit::Kind::jump) {
+    if (call != block.instructions.end() || (block.exit.kind == Exit::Kind::jump && !only_counts_down(block))) {
       block.instructions.insert(call, {Op::poll});
       continue;
     }
@@ -55,6 +61,10 @@ void place_polls(Module& module) {
   for (const std::vector<FunctionId>& members : recursion.members) {
     for (const FunctionId id : members) {
       Function& function = module.functions[id];
+      for (Block& block : function.blocks) {
+        for (Instruction& each : block.instructions)
+          each.is_recursive = each.op == Op::call && recursion.together(id, each.id);
+      }
       const std::size_t work = longest_path(
           function, [&](FunctionId callee) { return recursion.together(id, callee) ? 0 : unpolled_work[callee]; });
       const bool is_heavy = work > max_unpolled_work;

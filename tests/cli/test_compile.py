@@ -8,7 +8,7 @@ from support import PEANO, PLEACH, ROOT, SANITIZED, CliTest, numeral
 
 class CompileTest(CliTest):
     def test_the_executable_needs_nothing_and_takes_the_flags_of_reduce(self):
-        rules = self.write("a \"b\" ??/.trm", PEANO.read_text() + "grow(X) = grow(c(X)); spin = spin if a = a;")
+        rules = self.write("a \"b\" ??/rules.trm", PEANO.read_text() + "grow(X) = grow(c(X)); spin = spin if a = a;")
         self.output("compile", rules, "-o", "tool", "--disable", "ground-terms")
         rules.unlink()
         alone = {"program": self.folder / "tool", "env": {}}

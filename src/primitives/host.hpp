@@ -1,0 +1,78 @@
+// What primitives may touch: the context of one running program, and the state that they keep in it.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "primitives/primitive.hpp"
+#include "runtime/context.hpp"
+#include "term/values.hpp"
+
+namespace pleach::primitives {
+
+/// Thrown by `exit`. It is no Error, so nothing reports it.
+struct Exit {
+  int status;
+};
+
+/// State that a group of primitives keeps. A subclass names its `static constexpr Part part`, and is made from the
+/// Host.
+class State {
+ public:
+  enum class Part : std::uint8_t { tables, names, numbers, streams, files, rule_sets, count };
+
+  virtual ~State() = default;
+
+  /// Called once when the program ends, in whatever way. Writes what is still buffered. May throw Error.
+  virtual void finish() {}
+};
+
+class Host {
+ public:
+  explicit Host(Context& context) : context_(context) {}
+  Host(const Host&) = delete;
+  Host& operator=(const Host&) = delete;
+
+  [[nodiscard]] Context& context() { return context_; }
+  [[nodiscard]] Heap& heap() { return context_.heap(); }
+  [[nodiscard]] SymbolTable& symbols() { return context_.symbols(); }
+
+  /// Made on first use.
+  template <typename Kept>
+  [[nodiscard]] Kept& state() {
+    std::unique_ptr<State>& kept = states_[static_cast<std::size_t>(Kept::part)];
+    if (!kept) kept = std::make_unique<Kept>(*this);
+    return static_cast<Kept&>(*kept);
+  }
+
+  void finish() {
+    for (const std::unique_ptr<State>& state : states_) {
+      if (state) state->finish();
+    }
+  }
+
+  /// Lets limits and Ctrl-C end the run, without unwinding. For a loop that can outgrow the size of its arguments.
+  void poll() { detail::poll(context_, no_rule); }
+
+  [[nodiscard]] bool equal(Word left, Word right) { return detail::equal(context_, left, right); }
+
+  // These return a reference.
+
+  [[nodiscard]] Word integer(std::int64_t value) { return make_integer(heap(), value); }
+  [[nodiscard]] Word string(std::string_view bytes) { return make_string(heap(), bytes); }
+
+  /// Consumes the arguments. An empty name makes a tuple.
+  [[nodiscard]] Word application(std::string_view name, std::span<const Word> arguments) {
+    const SymbolId symbol = symbols().intern(name, static_cast<std::uint32_t>(arguments.size()));
+    return make_application(heap(), symbols(), symbol, arguments);
+  }
+  [[nodiscard]] Word application(std::string_view name, std::initializer_list<Word> arguments) {
+    return application(name, std::span(arguments));
+  }
+
+ private:
+  Context& context_;
+  std::array<std::unique_ptr<State>, static_cast<std::size_t>(State::Part::count)> states_;
+};
+
+}  // namespace pleach::primitives

@@ -1,0 +1,17 @@
+#include "primitives/primitive.hpp"
+
+#include <algorithm>
+
+namespace pleach::primitives {
+
+const Primitive* find_primitive(std::string_view name) {
+  for (const std::span<const Primitive> group : {
+           structure_primitives(),
+       }) {
+    const auto found = std::ranges::find(group, name, &Primitive::name);
+    if (found != group.end()) return &*found;
+  }
+  return nullptr;
+}
+
+}  // namespace pleach::primitives

@@ -1,0 +1,51 @@
+// What `prim("name", t1, ..., tn)` runs: the few operations that the library cannot write in Stratego.
+//
+// A primitive borrows its arguments, which may be of any kind and may be decorated. It returns a reference, or
+// no_term to fail. It may throw Error, which ends the program as a failed `with` does, with the same trace.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "term/symbols.hpp"
+
+namespace pleach::primitives {
+
+class Host;
+
+enum class Effects : std::uint8_t {
+  none,  // The outcome depends on the arguments alone, and changes nothing.
+  some,
+};
+
+struct Primitive {
+  std::string_view name;
+  std::uint32_t arity;
+  Effects effects;
+  Word (*run)(Host&, const Word* arguments);
+};
+
+template <typename... Words>
+constexpr std::uint32_t arity_of(Word (* /*unused*/)(Host&, Words...)) {
+  return sizeof...(Words);
+}
+
+/// Describes a function `Word f(Host&, Word...)`.
+template <auto function>
+constexpr Primitive primitive(std::string_view name, Effects effects) {
+  return {name, arity_of(function), effects, [](Host& host, const Word* arguments) {
+            return [&]<std::size_t... index>(std::index_sequence<index...>) {
+              return function(host, arguments[index]...);
+            }
+            (std::make_index_sequence<arity_of(function)>());
+          }};
+}
+
+/// Null if there is none of that name.
+[[nodiscard]] const Primitive* find_primitive(std::string_view name);
+
+// Each file's own.
+[[nodiscard]] std::span<const Primitive> structure_primitives();
+
+}  // namespace pleach::primitives

@@ -1,0 +1,1 @@
+#include "stratego/syntax/parser.hpp"

@@ -1,0 +1,145 @@
+// Stratego as it was written. Names are not resolved: `None` may yet be a variable, and `F(s)` a congruence.
+//
+// Terms and strategies nest in each other freely, so one node type serves both, and a walk that cares for few
+// kinds stays short. Types are parsed and dropped, but for the arities that they give.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "source/source_file.hpp"
+
+namespace pleach::stratego::syntax {
+
+/// A parser refuses a tree that is deeper. Sequences, choices and lists are flat, however long.
+constexpr std::size_t max_nesting = 2000;
+
+/// After each kind: the fields that it uses, then its children. An optional child that is absent is `nothing`.
+enum class Kind : std::uint8_t {
+  nothing,
+  group,  // (any...)
+
+  // Terms, for matching and building alike.
+  name,         // text: a variable, a list variable `x*`, or a bare constant.
+  wildcard,     // (default?): `_`, or `_ t` in an overlay.
+  integer,      // number. A character is one too.
+  real,         // text
+  string,       // text, with its escapes decoded.
+  application,  // text (arguments...). A quoted constructor keeps its quotes.
+  tuple,        // (terms...). `(t)` is just t.
+  list,         // (terms..., tail?)
+  annotated,    // (term, list): `t{a, b}`.
+  alias,        // text (term): `x@t`.
+  exploded,     // (constructor, arguments): `c#(ts)`.
+  applied,      // (strategy, term): `<s> t`, as a term or as a strategy.
+  wrapped,      // (strategy): `<s>`.
+  quotation,    // (string or splice...), with its common indentation dropped.
+  splice,       // number (term): `number` is the indentation of each later line of the spliced text.
+
+  // Strategies.
+  id,
+  fail,
+  match,         // (term)
+  build,         // (term)
+  sequence,      // (strategies...)
+  choice,        // (strategies...): `<+` and `+` alike.
+  guarded,       // (condition, then, else): `a < b + c`.
+  conditional,   // (condition, then, else?): `if`.
+  cases,         // (subject, otherwise?, condition, body, condition, body...): `switch`.
+  negation,      // (strategy)
+  where,         // (strategy): also `test`.
+  with,          // (strategy)
+  recursion,     // text (strategy): `rec x(s)`.
+  let,           // (definitions..., body)
+  scope,         // (names..., strategy): `{x, y: s}`.
+  fresh,         // (strategy): `{s}`.
+  then_match,    // (strategy, term): `s => t`.
+  assignment,    // (pattern, term): `p := t`.
+  lambda,        // (rule): `\ l -> r \`.
+  rule,          // (left, right, where or with...). On its own it is `(l -> r)`.
+  all,           // (strategy)
+  one,           // (strategy)
+  some,          // (strategy)
+  reference,     // text: a bare name.
+  call,          // text (group of strategies, group of terms?): the second is there if `|` is. May be a congruence.
+  dynamic_call,  // (term, group of strategies, group of terms): `call(t|s|t)`.
+  proceed,       // (group of strategies?, group of terms?)
+  primitive,     // text (group of strategies, group of terms)
+  import_term,   // text: the path.
+  type_test,     // text (types...): `is(T)`. A type is a `name`, an `application`, a `tuple` or a `wildcard`.
+
+  // Congruences other than on a plain constructor, which is a `call`.
+  literal_congruence,    // (integer, real or string)
+  quoted_congruence,     // text (strategies...), with the quotes.
+  tuple_congruence,      // (strategies...). `(s)` is just s.
+  list_congruence,       // (strategies..., tail?)
+  exploded_congruence,   // (strategy, strategy): `s#(s)`.
+  annotated_congruence,  // (strategy, strategy): `s{s}`.
+
+  // Dynamic rules. None is left once they are lifted.
+  dynamic_rules,   // (the kinds below...): `rules(...)`.
+  label_scope,     // text (label): `R+l`.
+  set_rule,        // (head, rule, dependencies?): `R : l -> r depends on t`.
+  add_rule,        // (head, rule, dependencies?): `R :+ l -> r`.
+  set_rule_match,  // (head, term): `R : t`.
+  undefine_rule,   // (head, term): `R :- t`.
+  assign_rule,     // (head, key?, value): `R := v` and `R : k := v`.
+  append_rule,     // (head, key?, value): `R :+= v` and `R : k :+= v`.
+  rule_head,       // text (group of parameters, group of terms, label?). number: 1 for `R+l`, 0 for `R.l` or none.
+  dynamic_scope,   // (group of rule names, strategy): `{| R, S.l : s |}`.
+  rule_name,       // text (label?). number as in rule_head.
+  computed_names,  // (term): `~t`, in place of a group of rule names.
+  fork,            // (left, right, names to intersect?, names to unite?): `/R\`, `\R/` and `/R\S/`.
+  fixed_point,     // (strategy, names to intersect?, names to unite?): the starred forms.
+
+  // Definitions.
+  definition,  // text (group of parameters, group of terms, body?). A rule's body is its `rule`. number: Modifiers.
+  parameter,   // text: a strategy parameter.
+};
+
+/// Bits of a definition's `number`. An external definition has no body.
+enum Modifier : std::uint8_t { is_rule = 1, is_external = 2, is_internal = 4, is_extension = 8, is_override = 16 };
+
+struct Node {
+  Kind kind = Kind::nothing;
+  Span span = {};  // Of the name, for a node that has one; otherwise of the whole.
+  std::string text = {};
+  std::int64_t number = 0;
+  std::vector<Node> children = {};
+
+  [[nodiscard]] const Node& operator[](std::size_t index) const { return children[index]; }
+  [[nodiscard]] bool is_present() const { return kind != Kind::nothing; }
+};
+
+struct Import {
+  std::string path;  // Without the `/-` of a wildcard.
+  Span span;
+  bool is_wildcard = false;
+};
+
+/// Injections and tuple declarations name no constructor, and are left out.
+struct Constructor {
+  std::string name;  // A quoted one keeps its quotes.
+  Span span;
+  std::vector<Node> argument_types;  // Types as in `type_test`.
+  Node result_type;
+};
+
+struct Overlay {
+  std::string name;
+  Span span;
+  std::vector<std::string> parameters;
+  Node term;
+};
+
+struct Module {
+  Source source;
+  std::string name;  // Empty for a `specification`.
+  std::vector<Import> imports;
+  std::vector<Constructor> constructors;
+  std::vector<Overlay> overlays;
+  std::vector<Node> definitions;
+};
+
+}  // namespace pleach::stratego::syntax

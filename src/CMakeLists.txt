@@ -1,6 +1,7 @@
 find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
@@ -39,6 +40,7 @@ pleach_layer(stratego ir primitives)
 pleach_layer(reduce vm native stepper)
 pleach_layer(cli reduce trs stratego)
 
+target_link_libraries(pleach_formats PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(pleach_native PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(pleach_reduce PRIVATE Threads::Threads)
 target_link_libraries(pleach_cli PRIVATE CLI11::CLI11)

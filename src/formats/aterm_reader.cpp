@@ -1,0 +1,288 @@
+// One pass from text to heap. The NUL that ends a std::string stops every scanning loop, so none checks a bound.
+#include "formats/aterm_tokens.hpp"
+#include "formats/term_stack.hpp"
+#include "source/diagnostic.hpp"
+
+namespace pleach {
+namespace {
+
+using namespace aterm;
+
+void refuse_other_formats(const SourceFile& file) {
+  using namespace std::string_view_literals;
+  for (const auto& [mark, name] : {std::pair{"\0\x8b\xaf"sv, "the binary ATerm format BAF"},
+                                   {"?"sv, "the streamable ATerm format SAF"},
+                                   {"!"sv, "the shared ATerm format TAF"}}) {
+    if (!file.text.starts_with(mark)) continue;
+    throw Error(error(Code::unsupported_format, {}, "`{}` seems to be in {}, and only text is read", file.path, name)
+                    .help("have the tool that made it write text, as with WriteToTextFile or without -b"));
+  }
+  if (file.text.find_first_not_of(" \t\n\r\f") == std::string::npos) {
+    throw Error(error(Code::syntax, {}, "expected a term, but `{}` is empty", file.path));
+  }
+}
+
+class Reader {
+ public:
+  Reader(const Source& source, Heap& heap, SymbolTable& symbols)
+      : source_(source), text_(source->text), heap_(heap), symbols_(symbols), terms_(heap, symbols) {}
+
+  Term read() {
+    const char* at = text_.data();
+    for (;;) {
+      at = read_start(at);
+      // Then all that ends here, up to the comma before the next term.
+      for (bool takes_annotations = true;;) {
+        at = skip_space(at);
+        if (*at == '{' && takes_annotations) {
+          if (const char* inside = open({}, at, '}')) {
+            at = inside;
+            break;
+          }
+          at = skip_space(at + 1) + 1;
+          takes_annotations = false;
+          continue;
+        }
+        if (open_.empty()) return finish(at);
+        const char closer = open_.back().closer;
+        if (*at == ',' && closer != '>') {
+          ++at;
+          break;
+        }
+        if (*at != closer) refuse_after_term(at);
+        ++at;
+        close();
+        takes_annotations = closer != '}';
+      }
+    }
+  }
+
+ private:
+  /// A name as it is spelled, with any quotes and escapes. That of a tuple is empty.
+  struct Name {
+    std::uint32_t offset = 0;
+    std::uint32_t size = 0;
+    std::uint32_t hash = 0;
+  };
+
+  struct Open {
+    Name name;
+    std::uint32_t opener;  // Its offset.
+    std::uint32_t first;   // Where its children start in terms_.
+    char closer;
+  };
+
+  struct Known {
+    std::uint32_t offset;
+    std::uint32_t size;
+    std::uint32_t arity;
+    SymbolId symbol;  // 0, which no name has, while the entry is unused.
+  };
+
+  static const char* skip_space(const char* at) {
+    while (has(*at, is_space)) ++at;
+    return at;
+  }
+
+  static const char* skip_digits(const char* at) {
+    while (is_digit(*at)) ++at;
+    return at;
+  }
+
+  [[nodiscard]] std::uint32_t offset_of(const char* at) const { return static_cast<std::uint32_t>(at - text_.data()); }
+  [[nodiscard]] std::string_view from(const char* at) const { return text_.substr(offset_of(at)); }
+  [[nodiscard]] Span span(const char* first, const char* last) const {
+    return {source_, offset_of(first), static_cast<std::uint32_t>(last - first)};
+  }
+
+  /// Opens brackets until it has pushed a term that has no children.
+  const char* read_start(const char* at) {
+    for (;;) {
+      at = skip_space(at);
+      Name name;
+      if (has(*at, starts_name) || *at == '\\') {
+        at = skip_space(read_name(at, name));
+        if (*at != '(') {
+          terms_.push(symbols_.constant(symbol_of(name, 0)));
+          return at;
+        }
+      } else if (*at == '"') {
+        std::string_view bytes;
+        const char* end = read_string(at, bytes);
+        name = {offset_of(at), static_cast<std::uint32_t>(end - at), static_cast<std::uint32_t>(bytes.size())};
+        at = skip_space(end);
+        // A quoted constructor without arguments is a string.
+        if (*at != '(' || *skip_space(at + 1) == ')') {
+          terms_.push(make_string(heap_, bytes));
+          return *at == '(' ? skip_space(at + 1) + 1 : at;
+        }
+      } else if (is_digit(*at) || *at == '-' || *at == '+') {
+        return read_number(at);
+      } else if (*at != '(' && *at != '[' && *at != '<') {
+        refuse(at, "a term");
+      }
+      const char closer = *at == '(' ? ')' : *at == '[' ? ']' : '>';
+      if (const char* inside = open(name, at, closer)) {
+        at = inside;
+        continue;
+      }
+      at = skip_space(at + 1);
+      if (closer == '>') refuse(at, "a term");
+      terms_.push(closer == ']' ? empty_list : symbols_.constant(symbol_of(name, 0)));
+      return at + 1;
+    }
+  }
+
+  /// Returns where the first child starts. If there is none, opens nothing and returns null.
+  const char* open(Name name, const char* opener, char closer) {
+    const char* inside = skip_space(opener + 1);
+    if (*inside == closer) return nullptr;
+    open_.push_back({name, offset_of(opener), terms_.size(), closer});
+    return inside;
+  }
+
+  void close() {
+    const Open& top = open_.back();
+    if (top.closer == ')') {
+      terms_.apply(symbol_of(top.name, terms_.size() - top.first), top.first);
+    } else if (top.closer == '>') {
+      terms_.apply(symbols_.intern("<>", 1), top.first);
+    } else {
+      terms_.list(top.first);
+      if (top.closer == '}') terms_.annotate();
+    }
+    open_.pop_back();
+  }
+
+  Term finish(const char* at) {
+    if (from(at).empty()) return terms_.pop();
+    if (std::string_view(")]}>").find(*at) != std::string_view::npos) {
+      throw Error(error(Code::unbalanced_bracket, span(at, at + 1), "this `{}` closes nothing", *at));
+    }
+    throw Error(unexpected(at, "the end of the text").note("a file holds one term; a list `[a,b]` holds several"));
+  }
+
+  const char* read_name(const char* start, Name& name) const {
+    std::uint32_t hash = 0;
+    for (const char* at = start;;) {
+      for (; has(*at, continues_name); ++at) hash = hash * 33 + static_cast<unsigned char>(*at);
+      if (*at != '\\') {
+        name = {offset_of(start), static_cast<std::uint32_t>(at - start), hash};
+        return at;
+      }
+      std::string_view rest = from(at);
+      if (!take_escape(rest)) refuse_escape(at);
+      at = rest.data();
+    }
+  }
+
+  /// `bytes` holds until the next call.
+  const char* read_string(const char* quote, std::string_view& bytes) {
+    const char* at = quote + 1;
+    while (!has(*at, needs_escape)) ++at;
+    bytes = {quote + 1, at};
+    if (*at == '"') return at + 1;
+    unescaped_ = bytes;
+    at += unescape(from(at), unescaped_);
+    if (from(at).empty() || from(at) == "\\") {
+      throw Error(error(Code::syntax, span(quote, quote + 1), "this string is never closed"));
+    }
+    if (*at != '"') refuse_escape(at);
+    bytes = unescaped_;
+    return at + 1;
+  }
+
+  const char* read_number(const char* start) {
+    const char* digits = is_digit(*start) ? start : start + 1;
+    const char* whole_end = skip_digits(digits);
+    if (whole_end == digits) {
+      const auto value = non_finite_real(from(start).substr(0, 4));
+      if (!value) refuse(digits, "a digit");
+      terms_.push(make_real(heap_, *value));
+      return start + 4;
+    }
+    const char* end = whole_end;
+    if (*end == '.' && is_digit(end[1])) end = skip_digits(end + 1);
+    if (*end == 'e' || *end == 'E') {
+      const char* exponent = end[1] == '-' || end[1] == '+' ? end + 2 : end + 1;
+      if (is_digit(*exponent)) end = skip_digits(exponent);
+    }
+    const auto parsed = [&](auto value, std::string_view kind) {
+      if (std::from_chars(*start == '+' ? digits : start, end, value).ec == std::errc()) return value;
+      throw Error(error(Code::too_large, span(start, end), "this {} does not fit in 64 bits", kind));
+    };
+    terms_.push(end == whole_end ? make_integer(heap_, parsed(std::int64_t{}, "integer"))
+                                 : make_real(heap_, parsed(double{}, "real")));
+    return end;
+  }
+
+  /// A small cache in front of the symbol table, which points at an earlier use of each name.
+  SymbolId symbol_of(Name name, std::uint32_t arity) {
+    Known& known = known_[(name.hash + arity) * 0x9e3779b1U >> (32 - cache_bits)];
+    if (known.symbol == 0 || known.size != name.size || known.arity != arity ||
+        std::memcmp(text_.data() + known.offset, text_.data() + name.offset, name.size) != 0) [[unlikely]] {
+      known = {name.offset, name.size, arity, intern(text_.substr(name.offset, name.size), arity)};
+    }
+    return known.symbol;
+  }
+
+  SymbolId intern(std::string_view spelling, std::uint32_t arity) {
+    if (is_plain_name(spelling)) return symbols_.intern(spelling, arity);
+    const bool is_quoted = spelling[0] == '"';
+    std::string bytes;
+    unescape(spelling.substr(is_quoted ? 1 : 0), bytes);
+    return symbols_.intern(is_quoted ? quoted_string(bytes) : bytes, arity);
+  }
+
+  [[nodiscard]] Diagnostic unexpected(const char* at, std::string_view wanted) const {
+    if (from(at).empty()) return error(Code::syntax, span(at, at), "expected {}, but the text ends", wanted);
+    const char* end = at + 1;
+    while (end < at + 4 && is_continuation_byte(*end)) ++end;
+    const auto byte = static_cast<unsigned char>(*at);
+    const bool is_visible = (byte > ' ' && byte < 0x7f) || (byte >= 0xc2 && end > at + 1);
+    const std::string found =
+        is_visible ? formatted("`{}`", span(at, end).text()) : formatted("the byte 0x{:02x}", byte);
+    return error(Code::syntax, span(at, end), "expected {}, not {}", wanted, found);
+  }
+
+  [[noreturn]] void refuse(const char* at, std::string_view wanted) const {
+    if (from(at).empty() && !open_.empty()) {
+      const Span opener{source_, open_.back().opener, 1};
+      throw Error(error(Code::unbalanced_bracket, opener, "this `{}` is never closed", opener.text()));
+    }
+    if (*at == '{' && at == skip_space(text_.data())) {
+      throw Error(unexpected(at, wanted).help("to read JSON, use --from json"));
+    }
+    throw Error(unexpected(at, wanted));
+  }
+
+  [[noreturn]] void refuse_after_term(const char* at) const {
+    const char closer = open_.back().closer;
+    refuse(at, closer == '>' ? "`>`" : formatted("`,` or `{}`", closer));
+  }
+
+  [[noreturn]] void refuse_escape(const char* at) const {
+    throw Error(error(Code::syntax, span(at, at + 2), "this is no escape")
+                    .note(R"(the escapes are \n \t \r \b \f, \0 to \377 in octal, and \ before punctuation)"));
+  }
+
+  static constexpr unsigned cache_bits = 10;
+
+  const Source& source_;
+  std::string_view text_;
+  Heap& heap_;
+  SymbolTable& symbols_;
+  TermStack terms_;
+  std::vector<Open> open_;
+  std::string unescaped_;
+  std::array<Known, std::size_t{1} << cache_bits> known_{};
+};
+
+}  // namespace
+
+Term read_aterm(const Source& source, Heap& heap, SymbolTable& symbols) {
+  refuse_other_formats(*source);
+  return Reader(source, heap, symbols).read();
+}
+
+}  // namespace pleach

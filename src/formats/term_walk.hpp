@@ -1,0 +1,113 @@
+// The order in which the parts of a term are written, kept on the heap so that depth is no limit.
+//
+// These are the terms of Stratego (see term/values.hpp), among which there are no counters.
+#pragma once
+
+#include <vector>
+
+#include "term/values.hpp"
+
+namespace pleach {
+
+[[nodiscard]] inline Word annotation_list(Word term) {
+  return is_decorated(term) ? decoration_of(term).annotations : empty_list;
+}
+
+[[nodiscard]] inline bool is_annotated(Word term) { return is_cons(annotation_list(term)); }
+
+/// The arguments of an application or the elements of a list, taken one at a time.
+class Children {
+ public:
+  explicit Children(std::span<const Word> arguments)
+      : next_(arguments.data()), left_(static_cast<std::uint32_t>(arguments.size())), is_list_(false) {}
+  explicit Children(Word list) : next_(first_of(list)), left_(next_ != nullptr ? 1 : 0), is_list_(true) {}
+
+  [[nodiscard]] bool empty() const { return left_ == 0; }
+
+  Word take() {
+    const Word child = *next_;
+    next_ = is_list_ ? first_of(next_[1]) : next_ + 1;
+    if (!is_list_ || next_ == nullptr) --left_;
+    return child;
+  }
+
+ private:
+  static const Word* first_of(Word list) { return is_cons(list) ? detail::slots_of(detail::node_of(list)) : nullptr; }
+
+  const Word* next_;
+  std::uint32_t left_;
+  bool is_list_;
+};
+
+/// What a pair of brackets holds.
+struct Group {
+  Children children;
+  const Symbol* symbol;  // What stands before the opener, if anything does.
+  char opener;
+  char closer;
+};
+
+enum class Step : std::uint8_t { enter, skip, leave_group };
+
+/// Tells a visitor of each piece of a term's ATerm text, in order. It keeps its stack between walks.
+///
+///   void leaf(Word)                      a number or a string
+///   void open(const Group&)
+///   Step child(Word, std::size_t index)  before each child, and its annotations with it
+///   void close(char)
+class TermWalk {
+ public:
+  explicit TermWalk(const SymbolTable& symbols) : symbols_(symbols) {}
+
+  template <typename Visitor>
+  void run(Word term, Visitor& visitor) {
+    enter(term, visitor);
+    while (!open_.empty()) {
+      Frame& top = open_.back();
+      if (top.awaits_opener) {
+        top.awaits_opener = false;
+        visitor.open(Group{top.children, nullptr, '{', '}'});
+      }
+      if (!top.children.empty()) {
+        const Word child = top.children.take();
+        const Step step = visitor.child(child, top.taken++);
+        if (step == Step::enter) enter(child, visitor);
+        if (step != Step::leave_group) continue;
+      }
+      visitor.close(top.closer);
+      open_.pop_back();
+    }
+  }
+
+ private:
+  struct Frame {
+    Children children;
+    std::uint32_t taken;
+    char closer;
+    bool awaits_opener;  // Annotations, whose term is still being written.
+  };
+
+  template <typename Visitor>
+  void enter(Word term, Visitor& visitor) {
+    if (is_annotated(term)) open_.push_back({Children(annotation_list(term)), 0, '}', true});
+    const auto open = [&](const Group& group) {
+      visitor.open(group);
+      open_.push_back({group.children, 0, group.closer, false});
+    };
+    if (const auto application = as_application(term)) {
+      const Symbol& symbol = symbols_[application->symbol];
+      const Children arguments(application->arguments);
+      const bool is_placeholder = symbol.arity == 1 && symbol.name == std::string_view("<>");
+      open(is_placeholder ? Group{arguments, nullptr, '<', '>'} : Group{arguments, &symbol, '(', ')'});
+    } else if (is_list(term)) {
+      open({Children(term), nullptr, '[', ']'});
+    } else {
+      visitor.leaf(unboxed(term));
+    }
+  }
+
+  const SymbolTable& symbols_;
+  std::vector<Frame> open_;
+};
+
+}  // namespace pleach

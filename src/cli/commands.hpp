@@ -11,6 +11,7 @@ void run(const ReduceCommand& command, Console& console, const trs::SourceReader
 void run(const TramCommand& command, Console& console);
 void run(const CheckCommand& command, Console& console);
 void run(const CompileCommand& command, Console& console);
+void run(const ConvertCommand& command, Console& console);
 inline void run(NoCommand /*unused*/, Console& /*unused*/) {}
 
 [[nodiscard]] std::string tram_help();

@@ -134,6 +134,16 @@ void add_term_flags(CLI::App& app, ReduceCommand& command) {
       });
 }
 
+void add_format_flags(CLI::App& app, std::optional<Format>& from, std::optional<Format>& to) {
+  const auto format = [](std::string_view flag, std::string_view value) {
+    return static_cast<Format>(choose(flag, value, {format_names.begin(), format_names.end()}));
+  };
+  add(app, "--from", "FORMAT", "aterm or json (default: json for a .json file, else aterm)",
+      [&from, format](const std::string& value) { from = format("--from", value); });
+  add(app, "--to", "FORMAT", "aterm, json or pretty (default: json for a .json file, else aterm)",
+      [&to, format](const std::string& value) { to = format("--to", value); });
+}
+
 /// False if help was asked for, and has been printed.
 bool parse(CLI::App& app, int argc, char** argv) {
   try {
@@ -186,13 +196,22 @@ Command parse_command_line(int argc, char** argv) {
   add_memo_flag(compile_app);
   compile_app.footer("Example:\n  pleach compile examples/queens.rec -o queens && ./queens");
 
+  ConvertCommand convert;
+  CLI::App& convert_app = *app.add_subcommand("convert", "Write a term in another format");
+  convert_app.add_option("FILE", convert.file, "The term to read (default: stdin)")->type_name("");
+  convert_app.add_option("-o", convert.output, "The file to write (default: stdout)")->type_name("OUT");
+  add_format_flags(convert_app, convert.from, convert.to);
+  convert_app.add_flag("--stats", convert.show_statistics, "Report times and memory on stderr");
+  convert_app.footer("Example:\n  echo 'Add(1,2)' | pleach convert --to json");
+
   if (!parse(app, argc, argv)) return NoCommand();
+  if (convert_app.parsed()) return convert;
   if (reduce_app.parsed()) return reduce;
   if (check_app.parsed()) return check;
   if (compile_app.parsed()) return compile;
   if (!tram_app.parsed()) {
-    throw Error(
-        error(Code::usage, {}, "expected a command: reduce, tram, check or compile").help("see `pleach --help`"));
+    throw Error(error(Code::usage, {}, "expected a command: reduce, tram, check, compile or convert")
+                    .help("see `pleach --help`"));
   }
   tram.flags = tram_app.remaining();
   return tram;

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "formats/term_format.hpp"
 #include "reduce/reducer.hpp"
 
 namespace pleach::cli {
@@ -42,10 +43,18 @@ struct CompileCommand {
   bool by_specificity = false;
 };
 
+struct ConvertCommand {
+  std::string file = "-";
+  std::string output = "-";
+  std::optional<Format> from;  // Without these, the names of the files decide.
+  std::optional<Format> to;
+  bool show_statistics = false;
+};
+
 /// Help or the version has been printed.
 struct NoCommand {};
 
-using Command = std::variant<NoCommand, ReduceCommand, TramCommand, CheckCommand, CompileCommand>;
+using Command = std::variant<NoCommand, ReduceCommand, TramCommand, CheckCommand, CompileCommand, ConvertCommand>;
 
 // These throw Error on wrong usage.
 [[nodiscard]] Command parse_command_line(int argc, char** argv);

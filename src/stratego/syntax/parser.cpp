@@ -1,1 +1,146 @@
+// A module's header and sections, and how to carry on after a mistake.
 #include "stratego/syntax/parser.hpp"
+
+#include <limits>
+
+#include "stratego/syntax/grammar.hpp"
+#include "stratego/syntax/quotation.hpp"
+
+namespace pleach::stratego::syntax {
+namespace {
+
+using Index = Cursor::Index;
+
+class ModuleParser {
+ public:
+  ModuleParser(const Source& source, Diagnostics& diagnostics)
+      : in_(source), diagnostics_(diagnostics), module_{source} {}
+
+  Module run() && {
+    attempt(&ModuleParser::header);
+    while (!in_.at(Sign::end)) {
+      if (in_.starts_section(in_.here())) {
+        section_ = in_.token(in_.take()).word;
+        last_entry_.reset();
+      } else {
+        attempt(&ModuleParser::entry);
+      }
+    }
+    return std::move(module_);
+  }
+
+ private:
+  void header() {
+    if (in_.accept(Word::specification)) return;
+    if (in_.accept(Word::module)) {
+      module_.name = in_.take_path("the name of the module").text();
+      return;
+    }
+    if (in_.next().sign >= Sign::stray && !in_.at(Sign::end)) throw in_.unexpected("`module`");
+    const std::string_view cause =
+        in_.at(Sign::end) ? "the file is empty, or holds only comments" : "the module header is missing";
+    diagnostics_.report(
+        error(Code::syntax, in_.span(0), "{}", cause).help("a Stratego file starts with `module NAME`"));
+    section_ = Word::strategies;
+  }
+
+  void entry() {
+    const auto keep = [](auto& all, auto parsed) {
+      if (parsed) all.push_back(std::move(*parsed));
+    };
+    const Index first = in_.here();
+    if (in_.next().closes()) {
+      throw Error(error(Code::unbalanced_bracket, in_.span(first), "this `{}` closes nothing", in_.text(first)));
+    }
+    switch (section_) {
+      case Word::imports: import(); break;
+      case Word::sorts: in_.sort(); break;
+      case Word::constructors: keep(module_.constructors, in_.constructor()); break;
+      case Word::overlays: keep(module_.overlays, in_.overlay()); break;
+      case Word::rules:
+      case Word::strategies: keep(module_.definitions, in_.top_definition()); break;
+      case Word::signature: missing_section(Word::constructors, "`sorts` or `constructors`");
+      default: missing_section(Word::strategies, "`imports`, `signature`, `overlays`, `rules` or `strategies`");
+    }
+    last_entry_ = first;
+  }
+
+  [[noreturn]] void missing_section(Word likely, std::string_view wanted) {
+    section_ = likely;
+    throw in_.unexpected(wanted);
+  }
+
+  void import() {
+    if (in_.starts_definition(in_.here())) missing_section(Word::strategies, "`rules` or `strategies`");
+    const Span span = in_.take_path("the name of a module");
+    std::string_view path = span.text();
+    const bool is_wildcard = path.ends_with("/-");
+    if (is_wildcard) path.remove_suffix(2);
+    module_.imports.push_back({std::string(path), span, is_wildcard});
+  }
+
+  void attempt(void (ModuleParser::*production)()) {
+    const Index first = in_.here();
+    try {
+      (this->*production)();
+    } catch (const Error& failure) {
+      std::optional<Diagnostic> cause = concrete_syntax(first);
+      if (!cause) cause = runaway_string(first);
+      // After either of those, the tokens are not what the user meant, and further errors would be noise.
+      diagnostics_.report(cause ? *cause : failure.diagnostic());
+      in_.go_to(cause ? std::numeric_limits<Index>::max() : next_entry(first));
+    }
+  }
+
+  /// `|[ ... ]|` at the place of the error, or just before it. An argument `f(|[x])` has no bar after it.
+  [[nodiscard]] std::optional<Diagnostic> concrete_syntax(Index first) const {
+    const std::string_view text = module_.source->text;
+    for (Index index = first; index <= in_.here() + 1; ++index) {
+      if (!in_.is(index, Sign::bar) || !text.substr(in_.token(index).offset).starts_with("|[")) continue;
+      const Index closer = in_.token(index + 1).partner;
+      if (closer != 0 && !text.substr(in_.token(closer).offset).starts_with("]|")) continue;
+      if (closer == 0 && (index < in_.here() || text.find("]|", in_.token(index).offset) == text.npos)) continue;
+      return error(Code::unsupported, {module_.source, in_.token(index).offset, 2},
+                   "concrete syntax, `|[ ... ]|`, is not supported")
+          .note("it needs an SDF grammar, and pleach reads none")
+          .help("write the term with constructors");
+    }
+    return std::nullopt;
+  }
+
+  /// A string that lacks its closing quote runs on to the next one, and leaves the last in the file open.
+  [[nodiscard]] std::optional<Diagnostic> runaway_string(Index first) const {
+    if (in_.last().sign != Sign::unclosed_string) return std::nullopt;
+    for (Index index = first; index <= in_.here(); ++index) {
+      if (in_.is(index, Sign::string) && std::ranges::any_of(in_.text(index), is_line_break)) {
+        return error(Code::syntax, {module_.source, in_.token(index).offset, 1}, "this string has no closing `\"`");
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Where to go on after the entry at `first` failed. What is indented further than an entry is taken to be part of
+  /// it, since local definitions and dynamic rules look like entries too.
+  [[nodiscard]] Index next_entry(Index first) const {
+    const auto column = [&](Index index) { return column_at(module_.source->text, in_.token(index).offset); };
+    const std::size_t margin = column(in_.starts_definition(first) ? first : last_entry_.value_or(first));
+    for (Index index = std::max(in_.here(), first + 1);; ++index) {
+      if (in_.is(index, Sign::end)) return index;
+      if (!in_.token(index).starts_line) continue;
+      if (in_.starts_section(index) && !in_.is(index + 1, Sign::equals)) return index;
+      if (in_.starts_definition(index) && column(index) <= margin) return index;
+    }
+  }
+
+  Grammar in_;
+  Diagnostics& diagnostics_;
+  Module module_;
+  Word section_ = Word::none;
+  std::optional<Index> last_entry_;  // The last in this section that parsed.
+};
+
+}  // namespace
+
+Module parse_module(const Source& source, Diagnostics& diagnostics) { return ModuleParser(source, diagnostics).run(); }
+
+}  // namespace pleach::stratego::syntax

@@ -13,7 +13,7 @@
 namespace pleach::stratego::syntax {
 
 /// A parser refuses a tree that is deeper. Sequences, choices and lists are flat, however long.
-constexpr std::size_t max_nesting = 2000;
+constexpr std::size_t max_nesting = 5000;
 
 /// After each kind: the fields that it uses, then its children. An optional child that is absent is `nothing`.
 enum class Kind : std::uint8_t {
@@ -29,13 +29,13 @@ enum class Kind : std::uint8_t {
   application,  // text (arguments...). A quoted constructor keeps its quotes.
   tuple,        // (terms...). `(t)` is just t.
   list,         // (terms..., tail?)
-  annotated,    // (term, list): `t{a, b}`.
+  annotated,    // (term, list): `t{a, b}`. In `t{^ts}` the list has only a tail.
   alias,        // text (term): `x@t`.
   exploded,     // (constructor, arguments): `c#(ts)`.
   applied,      // (strategy, term): `<s> t`, as a term or as a strategy.
   wrapped,      // (strategy): `<s>`.
   quotation,    // (string or splice...), with its common indentation dropped.
-  splice,       // number (term): `number` is the indentation of each later line of the spliced text.
+  splice,       // text (term): `text` goes after each newline of the spliced text. number: its length.
 
   // Strategies.
   id,
@@ -67,7 +67,7 @@ enum class Kind : std::uint8_t {
   proceed,       // (group of strategies?, group of terms?)
   primitive,     // text (group of strategies, group of terms)
   import_term,   // text: the path.
-  type_test,     // text (types...): `is(T)`. A type is a `name`, an `application`, a `tuple` or a `wildcard`.
+  type_test,     // text (type): `is(T)`. A type is a `name`, an `application`, a `tuple` or a `wildcard`.
 
   // Congruences other than on a plain constructor, which is a `call`.
   literal_congruence,    // (integer, real or string)
@@ -124,6 +124,7 @@ struct Constructor {
   Span span;
   std::vector<Node> argument_types;  // Types as in `type_test`.
   Node result_type;
+  bool is_internal = false;
 };
 
 struct Overlay {

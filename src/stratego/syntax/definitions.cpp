@@ -1,0 +1,159 @@
+// The entries of a module's sections, and of `let`.
+#include "stratego/syntax/grammar.hpp"
+
+namespace pleach::stratego::syntax {
+
+std::optional<Node> Grammar::top_definition() {
+  in_overlay_ = false;
+  std::optional<Node> parsed = definition();
+  if (parsed) check_depth(*parsed);
+  return parsed;
+}
+
+std::optional<Node> Grammar::definition() {
+  std::int64_t bits = modifiers();
+  const Index name = expect_identifier("a definition");
+  if (is(after_head(name), Sign::double_colon)) return type_declaration(name, bits);
+
+  const bool is_declared_only = (bits & is_external) != 0;
+  // What has no body, if it is no slip, is the next step of the definition above.
+  const bool has_body = is(after_head(name), Sign::equals) || is(after_head(name), Sign::colon);
+  if (!has_body && !is_declared_only && (!at(Sign::open_round) || next().partner != 0)) {
+    if (is(after_head(name), Sign::stray)) {
+      go_to(after_head(name));
+      throw unexpected("`=` or `:`");
+    }
+    throw Error(error(Code::syntax, span(name), "expected `=` or `:` to define `{}`", text(name))
+                    .help("if it continues the strategy before it, put `;` between them"));
+  }
+
+  Node result = named(Kind::definition, name, parameters());
+  Node body;
+  if (accept(Sign::equals)) {
+    body = strategy();
+  } else if (!is_declared_only) {
+    expect(Sign::colon, "`=` or `:`");
+    body = rule();
+    bits |= is_rule;
+  }
+  result.number = bits;
+  result.children.push_back(is_declared_only ? Node() : std::move(body));
+  return result;
+}
+
+std::int64_t Grammar::modifiers() {
+  std::int64_t bits = 0;
+  while (is_modifier(here())) {
+    switch (token(take()).word) {
+      case Word::extend: bits |= is_extension; break;
+      case Word::external: bits |= is_external; break;
+      case Word::internal: bits |= is_internal; break;
+      case Word::override: bits |= is_override; break;
+      default: break;
+    }
+  }
+  return bits;
+}
+
+/// `f(A -> B | C) :: D -> E`. If it is external, it is all that tells how many parameters `f` has.
+std::optional<Node> Grammar::type_declaration(Index name, std::int64_t bits) {
+  std::vector<Node> types = nodes(Node(), Node());
+  if (at(Sign::open_round)) types = arguments(&Grammar::strategy_type, &Grammar::type);
+  expect(Sign::double_colon, "`::`");
+  if (!in_overlay_ && at_parameter_types()) types = arguments(&Grammar::strategy_type, &Grammar::type);
+  function_type();
+  if ((bits & is_external) == 0) return std::nullopt;
+  if (accept(Sign::equals)) strategy();
+
+  const auto parameters_for = [&](const Node& declared, Kind kind, char letter) {
+    Node all{Kind::group, span(name)};
+    for (const Node& each : declared.children) {
+      all.children.push_back({kind, each.span, formatted("{}{}", letter, all.children.size() + 1)});
+    }
+    return all;
+  };
+  Node result =
+      named(Kind::definition, name,
+            nodes(parameters_for(types[0], Kind::parameter, 's'), parameters_for(types[1], Kind::name, 't'), Node()));
+  result.number = bits;
+  return result;
+}
+
+/// Both groups, though they are empty.
+std::vector<Node> Grammar::parameters() {
+  std::vector<Node> groups =
+      at(Sign::open_round) ? arguments(&Grammar::strategy_parameter, &Grammar::term_parameter) : nodes(Node(), Node());
+  for (Node& each : groups) {
+    if (!each.is_present()) each = node(Kind::group, here());
+  }
+  return groups;
+}
+
+Node Grammar::strategy_parameter() {
+  const Index name = expect_identifier("the name of a parameter");
+  if (accept(Sign::colon)) function_type();
+  return named(Kind::parameter, name);
+}
+
+Node Grammar::term_parameter() {
+  Node pattern = term();
+  if (pattern.kind == Kind::name && accept(Sign::colon)) function_type();
+  return pattern;
+}
+
+Node Grammar::plain_name() { return named(Kind::name, expect_identifier("the name of a variable")); }
+
+std::optional<Overlay> Grammar::overlay() {
+  in_overlay_ = true;
+  const Index name = expect_identifier("an overlay");
+  if (is(after_head(name), Sign::double_colon)) {
+    type_declaration(name, 0);
+    return std::nullopt;
+  }
+  Overlay result{std::string(text(name)), span(name)};
+  if (at(Sign::open_round)) {
+    for (Node& parameter : round_items(&Grammar::plain_name)) result.parameters.push_back(std::move(parameter.text));
+  }
+  expect(Sign::equals, "`=`");
+  result.term = term();
+  check_depth(result.term);
+  return result;
+}
+
+std::optional<Constructor> Grammar::constructor() {
+  const bool is_hidden = (modifiers() & is_internal) != 0;
+  if (at(Word::external) && is(here() + 1, Sign::string)) take();
+  const Index name = here();
+  // `external : A -> B` is an injection.
+  const bool has_name = !at(Sign::colon) && !accept(Word::external);
+  if (has_name && !accept(Sign::string)) expect_identifier("a constructor");
+  expect(Sign::colon, "`:` and the type of the constructor");
+
+  Constructor result{std::string(text(name)), span(name), {}, {}, is_hidden};
+  const Index first = here();
+  result.argument_types = factors();
+  if (accept(Sign::arrow)) {
+    result.result_type = type();
+  } else if (result.argument_types.size() == 1) {
+    result.result_type = std::move(result.argument_types[0]);
+    result.argument_types.clear();
+  } else {
+    throw Error(error(Code::syntax, span_from(first), "expected `->` and a sort after these arguments"));
+  }
+  for (const Node& argument : result.argument_types) check_depth(argument);
+  check_depth(result.result_type);
+  if (!has_name) return std::nullopt;
+  return result;
+}
+
+void Grammar::sort() {
+  modifiers();
+  if (at(Sign::open_round) || at(Sign::open_square)) {
+    simple_type();
+    return;
+  }
+  expect_identifier("a sort");
+  if (at(Sign::open_round)) round_items(&Grammar::sort_parameter);
+}
+
+}  // namespace pleach::stratego::syntax

@@ -1,0 +1,63 @@
+#include "stratego/syntax/literals.hpp"
+
+#include <bit>
+#include <charconv>
+
+#include "source/diagnostic.hpp"
+
+namespace pleach::stratego::syntax {
+namespace {
+
+/// The meaning of the escape whose backslash is at `index`.
+char unescape(const Span& literal, std::size_t index) {
+  constexpr std::string_view written = "tnrbf\"'\\";
+  constexpr std::string_view meant = "\t\n\r\b\f\"'\\";
+  const std::size_t found = written.find(literal.text()[index + 1]);
+  if (found != std::string_view::npos) return meant[found];
+  const Span escape{literal.file, literal.offset + static_cast<std::uint32_t>(index), 2};
+  throw Error(error(Code::syntax, escape, "this backslash starts no escape")
+                  .note(R"(the escapes are \t \n \r \b \f \" \' and \\)")
+                  .help(R"(write `\\` for a backslash)"));
+}
+
+}  // namespace
+
+std::int64_t integer_value(const Span& literal) {
+  const std::string_view text = literal.text();
+  std::int64_t value = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc()) return value;
+  throw Error(error(Code::too_large, literal, "this integer does not fit in 64 bits")
+                  .note("integers run from -9223372036854775808 to 9223372036854775807"));
+}
+
+std::int64_t character_value(const Span& literal) {
+  const std::string_view bytes = literal.text().substr(1, literal.length - 2);
+  if (bytes == "\\ ") return ' ';
+  if (bytes.size() == 2 && bytes[0] == '\\') return unescape(literal, 1);
+
+  const auto first = static_cast<unsigned char>(bytes[0]);
+  if (bytes.size() == 1 && first < 0x80) return first;
+  if (bytes.size() == 1 || bytes.size() > 4 || std::countl_one(first) != std::ssize(bytes)) {
+    throw Error(error(Code::encoding, literal, "this character is not in UTF-8").help("save the file as UTF-8"));
+  }
+  std::int64_t value = first & (0x7f >> bytes.size());
+  for (const char byte : bytes.substr(1)) value = value << 6 | (byte & 0x3f);
+  return value;
+}
+
+std::string string_value(const Span& literal) {
+  const std::string_view text = literal.text();
+  std::string value;
+  for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+    if (text[i] == '\\') {
+      value += unescape(literal, i++);
+    } else if (text[i] != '\r') {
+      value += text[i];
+    } else if (text[i + 1] != '\n') {
+      value += '\n';
+    }
+  }
+  return value;
+}
+
+}  // namespace pleach::stratego::syntax

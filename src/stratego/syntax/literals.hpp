@@ -1,0 +1,19 @@
+// The values of numbers, characters and strings. Each function takes a whole token, and throws Error.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "source/source_file.hpp"
+
+namespace pleach::stratego::syntax {
+
+[[nodiscard]] std::int64_t integer_value(const Span& literal);
+
+/// The code point.
+[[nodiscard]] std::int64_t character_value(const Span& literal);
+
+/// A line break in the literal is "\n", however the file ends its lines.
+[[nodiscard]] std::string string_value(const Span& literal);
+
+}  // namespace pleach::stratego::syntax

@@ -23,8 +23,8 @@ std::optional<Node> Grammar::definition() {
       go_to(after_head(name));
       throw unexpected("`=` or `:`");
     }
-    throw Error(error(Code::syntax, span(name), "expected `=` or `:` to define `{}`", text(name))
-                    .help("if it continues the strategy before it, put `;` between them"));
+    throw Error(
+        error(Code::syntax, span(name), "expected `=` or `:` to define `{}`", text(name)).help(missing_semicolon));
   }
 
   Node result = named(Kind::definition, name, parameters());

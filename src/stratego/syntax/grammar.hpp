@@ -26,6 +26,10 @@ class Grammar : public Cursor {
   std::optional<Constructor> constructor();
   void sort();
 
+  [[nodiscard]] bool starts_strategy(Index index) const;
+
+  static constexpr const char* missing_semicolon = "if it continues the strategy before it, put `;` between them";
+
  private:
   /// What encloses the next token. No mark ends a definition, so this tells whether a name after `<s>` is its
   /// argument or the start of something else.
@@ -133,12 +137,12 @@ class Grammar : public Cursor {
   Node simple_strategy();
   Node round_strategy();
   Node curly_strategy();
+  [[nodiscard]] bool is_next_definition(Index index) const;
   Node call();
   Node rule();
   Node rule_from(Index first, Node left);
 
   // keywords.cpp
-  [[nodiscard]] bool starts_strategy(Index index) const;
   std::optional<Node> keyword_strategy();
   std::optional<Node> conditional();
   Node cases();

@@ -6,7 +6,7 @@ namespace pleach::stratego::syntax {
 
 bool Grammar::starts_strategy(Index index) const {
   switch (token(index).sign) {
-    case Sign::name: return !is(index, Word::in) && !starts_section(index);
+    case Sign::name: return !is(index, Word::in) && !starts_section(index) && !is_next_definition(index);
     case Sign::question:
     case Sign::bang:
     case Sign::open_curly:
@@ -40,7 +40,7 @@ std::optional<Node> Grammar::keyword_strategy() {
       if (!has_arguments || count_within(first + 1, Sign::bar) + count_within(first + 1, Sign::comma) > 0) break;
       return unary(Kind::with);
     case Word::rec:
-      if (!token(first + 1).is_identifier() || !is(first + 2, Sign::open_round)) break;
+      if (!token(first + 1).is_identifier() || !is(first + 2, Sign::open_round) || is_next_definition(first + 1)) break;
       go_to(first + 2);
       return named(Kind::recursion, first + 1, nodes(enclosed(&Grammar::strategy)));
     case Word::if_: return conditional();

@@ -52,6 +52,9 @@ class ModuleParser {
     if (in_.next().closes()) {
       throw Error(error(Code::unbalanced_bracket, in_.span(first), "this `{}` closes nothing", in_.text(first)));
     }
+    if (continues_strategy(first)) {
+      throw Error(Diagnostic(in_.unexpected("a definition").diagnostic()).help(Grammar::missing_semicolon));
+    }
     switch (section_) {
       case Word::imports: import(); break;
       case Word::sorts: in_.sort(); break;
@@ -63,6 +66,11 @@ class ModuleParser {
       default: missing_section(Word::strategies, "`imports`, `signature`, `overlays`, `rules` or `strategies`");
     }
     last_entry_ = first;
+  }
+
+  [[nodiscard]] bool continues_strategy(Index first) const {
+    const bool follows_definition = last_entry_ && (section_ == Word::rules || section_ == Word::strategies);
+    return follows_definition && !in_.token(first).is_identifier() && in_.starts_strategy(first);
   }
 
   [[noreturn]] void missing_section(Word likely, std::string_view wanted) {
@@ -85,7 +93,7 @@ class ModuleParser {
       (this->*production)();
     } catch (const Error& failure) {
       std::optional<Diagnostic> cause = concrete_syntax(first);
-      if (!cause) cause = runaway_string(first);
+      if (!cause) cause = runaway_string(last_entry_.value_or(first));
       // After either of those, the tokens are not what the user meant, and further errors would be noise.
       diagnostics_.report(cause ? *cause : failure.diagnostic());
       in_.go_to(cause ? std::numeric_limits<Index>::max() : next_entry(first));

@@ -1,6 +1,7 @@
 #include "stratego/syntax/quotation.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "source/diagnostic.hpp"
 
@@ -33,7 +34,6 @@ class Layout {
       at = splice.span.offset + splice.span.length;
     }
     narrow_margin(at, end_);
-    if (margin_ != none) margin_ = std::min(margin_, column_at(text_, begin_));
 
     Node quotation{Kind::quotation, whole_};
     at = begin_;
@@ -49,16 +49,14 @@ class Layout {
   }
 
  private:
-  static constexpr std::size_t none = std::string_view::npos;
-
   /// Blank lines have no say, nor has the line that holds only the closing delimiter.
   void narrow_margin(std::size_t from, std::size_t to) {
     for (std::size_t at = from; at < to; ++at) {
       if (!is_line_break(text_[at])) continue;
       std::size_t column = 0;
       while (is_blank(text_[at + 1])) column = column_after(column, text_[++at]);
-      const bool has_text = at + 1 < end_ && !is_line_break(text_[at + 1]);
-      margin_ = std::min(margin_, has_text ? column : none - 1);
+      if (!margin_) margin_ = column_at(text_, begin_);
+      if (at + 1 < end_ && !is_line_break(text_[at + 1])) margin_ = std::min(*margin_, column);
     }
   }
 
@@ -108,7 +106,7 @@ class Layout {
   std::string_view text_;
   std::size_t begin_;
   std::size_t end_;
-  std::size_t margin_ = none;  // None while the text is one line.
+  std::optional<std::size_t> margin_;  // None while the text is one line.
 };
 
 }  // namespace

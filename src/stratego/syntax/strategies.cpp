@@ -177,13 +177,14 @@ Node Grammar::curly_strategy() {
   return node(has_names ? Kind::scope : Kind::fresh, opener, std::move(parts));
 }
 
+bool Grammar::is_next_definition(Index index) const {
+  if (!token(index).starts_line) return false;
+  return is(after_head(index), Sign::equals) || (setting_ == Setting::definitions && starts_definition(index));
+}
+
 Node Grammar::call() {
   const bool ends_block = setting_ == Setting::block && (at(Word::then) || at(Word::else_) || at(Word::end));
-  const Index follower = after_head(here());
-  const bool is_next_definition =
-      next().starts_line &&
-      (is(follower, Sign::equals) || (setting_ == Setting::definitions && starts_definition(here())));
-  if (ends_block || is_next_definition) throw unexpected("a strategy");
+  if (ends_block || is_next_definition(here())) throw unexpected("a strategy");
   const Index name = expect_identifier("a strategy");
   if (at(Sign::caret)) {
     throw Error(error(Code::unsupported, span(here()), "threading and distributing congruences are not supported"));

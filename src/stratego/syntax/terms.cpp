@@ -26,7 +26,7 @@ bool Grammar::term_follows() const {
   if (!at(Sign::name)) return starts_term(here());
   if (next().is_reserved() || (at(Word::with) && starts_strategy(here() + 1))) return false;
   switch (setting_) {
-    case Setting::definitions: return !starts_definition(here()) && !starts_section(here());
+    case Setting::definitions: return !starts_definition(here()) && !(next().starts_line && starts_section(here()));
     case Setting::dynamic_rules:
       return !starts_dynamic_rule(here()) && !(at(Word::depends) && is(here() + 1, Word::on));
     case Setting::block:
@@ -143,7 +143,7 @@ std::optional<Node> Grammar::angles_unless_guard() {
   const std::size_t outer_doubts = doubtful_angles_.size();
   // Under the guard's reading the strategy may end at a keyword or a definition, so the setting stays.
   Node inner = strategy();
-  const bool could_be_guard = inner.kind == Kind::choice;
+  const bool could_be_guard = inner.kind == Kind::choice || inner.kind == Kind::guarded;
   if (could_be_guard && !at(Sign::greater)) {
     doubtful_angles_.resize(outer_doubts);
     second_reading_.insert(opener);

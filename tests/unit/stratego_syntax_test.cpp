@@ -148,7 +148,7 @@ TEST(StrategoSyntax, KeywordsAreNamesWhereTheyCannotBeKeywords) {
       {"rec x(a; x); rec", "seq(rec x(seq(a, x)), rec)"},
       {"call(a); call(t|a|u)", "seq(call call((a), -), dynamic(t, (a), (u)))"},
       {"test(a); not(all(one(some(fail))))", "seq(where(a), not(all(one(some(fail)))))"},
-      {"prim(\"p\", x); prim(\"p\", a|x)", "seq(prim p((), (x)), prim p((a), (x)))"},
+      {R"(prim("p", x); prim("p", a|x))", "seq(prim p((), (x)), prim p((a), (x)))"},
       {"import-term(../a/b.tbl); proceed", "seq(import ../a/b.tbl, proceed(-, -))"},
   });
 }
@@ -176,7 +176,7 @@ TEST(StrategoSyntax, DynamicRules) {
       {"a /A\\ b \\B/ c", "fork(fork(a, b, (A), -), c, -, (B))"},
       {"a /A\\B/ b", "fork(a, b, (A), (B))"},
       {"a /~x\\ b", "fork(a, b, ~(x), -)"},
-      {"/A\\* a; \\B/* b => x; /A\\B/* c /* why */", "seq(fix(a, (A), -), =>(fix(b, -, (B)), x), fix(c, (A), (B)))"},
+      {R"(/A\* a; \B/* b => x; /A\B/* c /* why */)", "seq(fix(a, (A), -), =>(fix(b, -, (B)), x), fix(c, (A), (B)))"},
       {"\\ x /* why */ -> y \\", "lambda(rule(x, y))"},
   });
 }
@@ -235,7 +235,7 @@ TEST(StrategoSyntax, QuotationsDropTheirMargin) {
       {"!$[ a\n  b\n   c]", "!($(\"a\nb\n c\"))"},
       {"!$[ a\n\n     b\n ]", "!($(\"a\n\n b\n\"))"},
       {"!$[\ta\n\t\t[x]]", "!($(\"a\n\t\", <\tx>))"},
-      {"!${[$}$ // \"\\n{x}}", "!($(\"[} // \"\\n\", <           x>))"},
+      {"!${[$}$ // \"\\n{x}}", R"(!($("[} // "\n", <           x>)))"},
       {"!$<<<f> x>$>; !$(($[[y]]))", "seq(!($(<app(f, x)>, \"$\")), !($(<$(<y>)>)))"},
       {"!$[]", "!($)"},
   });

@@ -37,7 +37,7 @@ pleach_layer(native ir)
 pleach_layer(stepper ir)
 pleach_layer(trs ir formats)
 pleach_layer(stratego ir primitives)
-pleach_layer(reduce vm native stepper)
+pleach_layer(reduce vm native stepper primitives)
 pleach_layer(cli reduce trs stratego)
 
 target_link_libraries(pleach_formats PRIVATE nlohmann_json::nlohmann_json)
@@ -48,11 +48,21 @@ set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS PLEAC
 
 # The prelude of generated code is built into pleach.
 set(prelude ${PROJECT_SOURCE_DIR}/include/pleach/detail)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prelude}/word.hpp ${prelude}/prelude.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prelude}/word.hpp ${prelude}/prelude.hpp
+  ${prelude}/strategies.hpp)
 file(READ ${prelude}/word.hpp PLEACH_WORD_HPP)
 file(READ ${prelude}/prelude.hpp PLEACH_PRELUDE_HPP)
+file(READ ${prelude}/strategies.hpp PLEACH_STRATEGIES_HPP)
 configure_file(native/build_facts.cpp.in build_facts.cpp @ONLY)
 target_sources(pleach_native PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp)
+
+# So is the Stratego library.
+set(library ${PROJECT_SOURCE_DIR}/lib)
+file(GLOB_RECURSE library_files CONFIGURE_DEPENDS ${library}/*.str ${library}/*.txt)
+add_custom_command(OUTPUT library_files.cpp DEPENDS stratego/embed_library.cmake ${library_files}
+  COMMAND ${CMAKE_COMMAND} -DLIBRARY=${library} -DOUTPUT=library_files.cpp
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/stratego/embed_library.cmake)
+target_sources(pleach_stratego PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp)
 
 # `pleach compile` links this, and looks for it beside pleach.
 add_library(pleach-runtime STATIC ${layer_objects})

@@ -9,7 +9,12 @@ namespace {
 std::vector<std::pair<Var, Shape>> revealed_by(const Exit& exit, std::size_t edge) {
   std::vector<std::pair<Var, Shape>> facts;
   if (edge + 1 == exit.targets.size()) return facts;
-  if (exit.kind == Exit::Kind::select) facts.emplace_back(exit.arguments[0].var(), exit.shapes[edge]);
+  if (exit.kind == Exit::Kind::select && !(exit.sees_through_boxes && exit.shapes[edge].is_immediate())) {
+    facts.emplace_back(exit.arguments[0].var(), exit.shapes[edge]);
+  }
+  if (exit.kind == Exit::Kind::if_failed) {
+    facts.emplace_back(exit.arguments[0].var(), Shape{Shape::Kind::word, detail::no_term});
+  }
   if (exit.kind == Exit::Kind::if_equal && exit.arguments[0].is_var() != exit.arguments[1].is_var()) {
     const std::size_t tested = exit.arguments[0].is_var() ? 0 : 1;
     facts.emplace_back(exit.arguments[tested].var(), Shape{Shape::Kind::word, exit.arguments[1 - tested].word()});
@@ -22,29 +27,35 @@ std::vector<std::pair<Var, Shape>> revealed_by(const Exit& exit, std::size_t edg
 
 }  // namespace
 
-Flow::Flow(const Function& function) : entries_(function.blocks.size()), is_tested_(function.var_count) {
+Flow::Flow(const Function& function) : entries_(function.blocks.size()) {
   for (BlockId from = 0; from < function.blocks.size(); ++from) {
     const Exit& exit = function.blocks[from].exit;
     for (std::size_t edge = 0; edge < exit.targets.size(); ++edge) {
       Entry& entry = entries_[exit.targets[edge]];
-      if (entry.predecessors++ == 0) {
-        entry = {1, from, edge, revealed_by(exit, edge)};
-        for (const auto& [var, shape] : entry.revealed) is_tested_[var] = true;
-      }
+      if (entry.predecessors++ == 0) entry = {1, from, edge, revealed_by(exit, edge)};
       for (BlockId other = from; entry.dominator != other && entry.dominator != 0;) {
         BlockId& later = entry.dominator > other ? entry.dominator : other;
         later = dominator(later);
       }
     }
   }
+  for (std::size_t block = entries_.size(); block-- > 1;) entries_[entries_[block].dominator].dominated += entries_[block].dominated;
+  std::vector<std::uint32_t> numbered(entries_.size(), 1);
+  for (BlockId block = 1; block < entries_.size(); ++block) {
+    Entry& entry = entries_[block];
+    entry.first = entries_[entry.dominator].first + numbered[entry.dominator];
+    numbered[entry.dominator] += entry.dominated;
+    for (const auto& [var, shape] : entry.revealed) tests_.push_back({var, entry.first, block, shape});
+  }
+  std::ranges::sort(tests_, {}, [](const Test& each) { return std::pair(each.var, each.first); });
 }
 
 std::optional<Shape> Flow::shape(BlockId block, Var var) const {
-  if (var >= is_tested_.size() || !is_tested_[var]) return std::nullopt;
-  for (; block != 0; block = dominator(block)) {
-    for (const auto& [tested, shape] : revealed(block)) {
-      if (tested == var) return shape;
-    }
+  const std::uint32_t place = entries_[block].first;
+  auto test = std::ranges::upper_bound(tests_, std::pair(var, place), {},
+                                       [](const Test& each) { return std::pair(each.var, each.first); });
+  while (test != tests_.begin() && (--test)->var == var) {
+    if (place < test->first + entries_[test->block].dominated) return test->shape;
   }
   return std::nullopt;
 }
@@ -110,7 +121,7 @@ std::vector<Var> roots(const Function& function) {
 bool outlives_call(const Function& function, Var root, const Instruction* definition) {
   if (root < function.arity()) return !function.owns[root];
   if (definition == nullptr) return true;  // The steps of a leap, which are no term.
-  return definition->op == Op::ground || definition->yields_immediate();
+  return definition->op == Op::ground || definition->op == Op::captured || definition->yields_immediate();
 }
 
 Graph call_graph(const Module& module) {
@@ -119,12 +130,20 @@ Graph call_graph(const Module& module) {
     std::vector<FunctionId>& callees = graph.emplace_back();
     for (const Block& block : function.blocks) {
       for (const Instruction& instruction : block.instructions) {
-        if (instruction.op == Op::call) callees.push_back(instruction.id);
+        if (instruction.op == Op::call || instruction.is_traversal()) callees.push_back(instruction.id);
       }
       if (block.exit.kind == Exit::Kind::jump) callees.push_back(block.exit.callee);
     }
   }
   return graph;
+}
+
+std::vector<Var> parameters_of(const Block& block) {
+  std::vector<Var> parameters;
+  for (const Instruction& instruction : block.instructions) {
+    if (instruction.op == Op::parameter) parameters.push_back(*instruction.result);
+  }
+  return parameters;
 }
 
 // Tarjan's algorithm, with the recursion in `path`.

@@ -34,10 +34,19 @@ class Flow {
     BlockId dominator = 0;
     std::size_t edge = 0;
     std::vector<std::pair<Var, Shape>> revealed;
+    std::uint32_t first = 0;  // The blocks that it dominates are numbered from its own `first`.
+    std::uint32_t dominated = 1;
+  };
+
+  struct Test {
+    Var var;
+    std::uint32_t first;
+    BlockId block;
+    Shape shape;
   };
 
   std::vector<Entry> entries_;
-  std::vector<bool> is_tested_;
+  std::vector<Test> tests_;  // By variable, then by `first`.
 };
 
 /// For each block, the variables defined before it that it or a later block reads. Sorted.
@@ -56,8 +65,11 @@ class Flow {
 
 using Graph = std::vector<std::vector<FunctionId>>;
 
-/// Calls and jumps.
+/// Calls, jumps and traversals, but not closures.
 [[nodiscard]] Graph call_graph(const Module& module);
+
+/// The results of a block's `parameter` instructions.
+[[nodiscard]] std::vector<Var> parameters_of(const Block& block);
 
 /// The strongly connected components of a graph, each after all that it reaches.
 struct Components {

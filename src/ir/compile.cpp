@@ -3,6 +3,15 @@
 #include "ir/passes/passes.hpp"
 
 namespace pleach::ir {
+namespace {
+
+void place_counts_and_polls(Module& module, Passes passes) {
+  if (passes.has(Pass::borrowing)) infer_borrowing(module);
+  for (Function& function : module.functions) place_ownership(module, function, passes.has(Pass::reuse));
+  place_polls(module);
+}
+
+}  // namespace
 
 Module compile(RuleSystem system, Passes passes) {
   if (passes.has(Pass::counters)) use_counters(system);
@@ -17,10 +26,19 @@ Module compile(RuleSystem system, Passes passes) {
   }
   if (passes.has(Pass::tail_calls)) form_loops(module, passes.has(Pass::tail_constructors));
   if (passes.has(Pass::leaps)) add_leaps(module);
-  if (passes.has(Pass::borrowing)) infer_borrowing(module);
-  for (Function& function : module.functions) place_ownership(module, function, passes.has(Pass::reuse));
-  place_polls(module);
+  place_counts_and_polls(module, passes);
   return module;
+}
+
+void finish_strategies(Module& module, Passes passes) {
+  for (Function& function : module.functions) sort_blocks(function);
+  prune_failures(module);
+  for (Function& function : module.functions) {
+    tidy(function);
+    sink_builds(function);
+  }
+  if (passes.has(Pass::tail_calls)) form_loops(module, passes.has(Pass::tail_constructors));
+  place_counts_and_polls(module, passes);
 }
 
 }  // namespace pleach::ir

@@ -19,12 +19,15 @@ enum class Pass : std::uint8_t {
   leaps,
   borrowing,
   reuse,
+  inlining,
+  specialisation,
+  fusion,
 };
 
 /// As users spell them, in the order of Pass.
-constexpr std::array<std::string_view, 9> pass_names = {
+constexpr std::array<std::string_view, 12> pass_names = {
     "counters",          "ground-terms", "match-trees", "sharing", "tail-calls",
-    "tail-constructors", "leaps",        "borrowing",   "reuse",
+    "tail-constructors", "leaps",        "borrowing",   "reuse", "inlining", "specialisation", "fusion",
 };
 
 struct Passes {
@@ -35,5 +38,8 @@ struct Passes {
 };
 
 [[nodiscard]] Module compile(RuleSystem system, Passes passes);
+
+/// Makes the functions that a Stratego program was lowered to fit to run.
+void finish_strategies(Module& module, Passes passes);
 
 }  // namespace pleach::ir

@@ -5,6 +5,9 @@
 // - A block's targets come after it. A function repeats only by a `jump` to a function of its loop.
 // - A block with several predecessors is entered only by `go_to`, so each edge has a place for its own counting.
 //
+// A rewrite system is the case with no failure, no closures and no effects. An instruction that may fail yields
+// no_term then, and its block ends in `if_failed` or returns it.
+//
 // Until the ownership pass has run, nothing says who frees what. After it, every reference is explicit.
 #pragma once
 
@@ -49,12 +52,29 @@ enum class Op : std::uint8_t {
   ground,       // (): ground term `id`.
   count_down,   // (counter, steps): less `amount` * steps.
   unbound,      // (): stops the run.
+  closure,      // (captures...): function `id` with these, in this frame. The function's first parameter is the closure.
+  captured,     // (closure): capture `amount`.
 
   // The result is owned.
   build,      // (arguments...): a node of symbol `id`, in `cell` if there is one. Consumes them.
   successor,  // (term, steps?): `amount` * steps successors of family `id`. Consumes the term.
   call,       // (arguments...): function `id`. Consumes those that it owns.
   stuck,      // (arguments...): like build, but so rare that no pass should optimise for it.
+  parameter,  // (): the next argument of the `go_to` that entered this block.
+  update,     // (term, arguments...): the term with these arguments, and its decoration. Consumes all.
+  slot,       // (): the address of an empty slot in this frame.
+  load,       // (slot, otherwise?): what the slot holds. Fails if it is empty, and there is no `otherwise`.
+  invoke,     // (closure, arguments...)
+  primitive,  // (arguments...): the program's primitive `id`.
+  all,        // (term, arguments...): function `id` on each child and the arguments. Consumes the term, as `id` does.
+  one,        // Likewise, but borrows the term, as `id` does.
+  some,       // Likewise.
+
+  // No result.
+  store,  // (slot, term): consumes the term.
+  hold,   // (anything...): the call before it has reached these through an address, so they must live until here.
+  trace,  // (term?): a failure leaves the function at site `id`. With a term, it began here.
+  abort,  // (term): the `with` at site `id` has failed.
 
   // Parts of the loop's result that are known before its next round.
   extend,  // (arguments...): like build, with slot `amount` left as the place for the rest of the result.
@@ -65,6 +85,7 @@ enum class Op : std::uint8_t {
   // Reference counting.
   keep,     // (term)
   drop,     // (term)
+  close,    // (slot): drops what it holds.
   peel,     // (term): trades a reference to s(x) for one to x.
   release,  // (node, slots...): trades a reference to a node for one to each slot that is a variable.
             // With a result, it also yields a cell of that size: the node's own if it was unshared.
@@ -80,7 +101,9 @@ struct Instruction {
   bool is_recursive = false;  // Of a call, once polls are placed.
 
   [[nodiscard]] bool is_projection() const { return op == Op::field || op == Op::predecessor; }
-  [[nodiscard]] bool yields_immediate() const { return op == Op::literal || op == Op::count_down || op == Op::unbound; }
+  [[nodiscard]] bool yields_immediate() const { return op == Op::literal || op == Op::count_down || op == Op::unbound || op == Op::closure; }
+  [[nodiscard]] bool is_traversal() const { return op == Op::all || op == Op::one || op == Op::some; }
+  [[nodiscard]] bool runs_code() const { return op == Op::call || op == Op::invoke || is_traversal(); }
 };
 
 /// What a term looks like at its root.
@@ -110,9 +133,12 @@ struct Exit {
   enum class Kind : std::uint8_t {
     result,    // (term): consumes it, and completes the loop's result with it.
     jump,      // (arguments...): goes on as function `callee`, which is in the same loop.
-    go_to,     // ()
+    fail,      // (): returns no_term.
+    go_to,     // (arguments...): consumes them. The target has as many parameters.
     select,    // (term): the target of the shape that fits, words before successors; or else the last.
     if_equal,  // (left, right): the first target, or else the second.
+    if_failed,    // (result): the first target, or else the second.
+    if_aborting,  // (): likewise. It stands right after an `if_failed`.
     leap,      // (counters...): the first target if each meets its bound, with the rounds left in `steps`.
   };
 
@@ -123,6 +149,7 @@ struct Exit {
   std::vector<Bound> bounds = {};
   FunctionId callee = 0;
   Var steps = 0;
+  bool sees_through_boxes = false;  // Of a select: a word fits a decorated leaf too.
 };
 
 struct Block {
@@ -139,6 +166,7 @@ struct Function {
   std::vector<Block> blocks;  // The first is the entry.
   Var var_count;
   std::uint32_t loop;
+  bool is_pinned = false;  // Closures and traversals call it, so `owns` must stay as it is.
 
   [[nodiscard]] Var arity() const { return static_cast<Var>(owns.size()); }
   [[nodiscard]] Var new_var() { return var_count++; }
@@ -157,6 +185,7 @@ struct Module {
   std::vector<Function> functions;
   std::vector<Loop> loops;                             // Each function is in one.
   std::vector<std::optional<FunctionId>> function_of;  // By symbol.
+  std::vector<bool> may_abort = {};                    // By primitive.
 
   /// Adds a function with no blocks yet, in a loop of its own. It owns its parameters.
   FunctionId add_function(std::string name, RuleId first_rule, Var arity) {

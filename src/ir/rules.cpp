@@ -16,7 +16,7 @@ Program RuleSystem::program() const {
   Program program{.symbols = symbols, .has_rules = std::vector<bool>(symbols.size()), .grounds = {}, .rules = {}};
   for (const Rule& rule : rules) {
     program.has_rules[rule.head()] = true;
-    program.rules.push_back({rule.head(), rule.span});
+    program.rules.push_back({symbols[rule.head()].name, rule.span});
   }
   return program;
 }

@@ -11,7 +11,7 @@ struct Header {
   std::string_view text;
 };
 
-extern const std::array<Header, 2> prelude_headers;
+extern const std::array<Header, 3> prelude_headers;
 
 /// Flags that code must share with the runtime, such as sanitizers.
 extern const std::string_view runtime_flags;

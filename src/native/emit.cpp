@@ -26,7 +26,8 @@ class ModuleEmitter {
     emit_apply();
 
     CppWriter head;
-    head.put("#include <pleach/detail/prelude.hpp>\n\nusing namespace pleach::detail;\n\nnamespace {\n");
+    head.line("#include <pleach/detail/{}.hpp>\n", module_.program->has_strategies ? "strategies" : "prelude");
+    head.put("using namespace pleach::detail;\n\nnamespace {\n");
     names_.declare(head);
     return formatted("{}\n{}\n}}  // namespace\n\nextern \"C\" const Module {} = {{{:#x}, apply}};\n", head.text(),
                      out_.text(), module_symbol, module_.program->fingerprint());
@@ -134,8 +135,15 @@ std::string emit_standalone(const Module& module, const Provenance& provenance) 
   for (const Source& source : provenance.sources) emit_file(*source, out);
   out.put("};\n");
   out.put("int main(int argc, char** argv) {");
-  out.line("const Standalone program{{&{}, files, {}, {}, {}}};", module_symbol, provenance.sources.size(),
-           provenance.passes.disabled, provenance.by_specificity);
+  std::string for_stratego;
+  if (module.program->has_strategies) {
+    std::string folders;
+    for (const std::string& folder : provenance.include_folders) folders += string_literal(folder) + ", ";
+    out.line("const char* const include_folders[] = {{{}nullptr}};", folders);
+    for_stratego = formatted(", {}, include_folders", string_literal(provenance.main_strategy));
+  }
+  out.line("const Standalone program{{&{}, files, {}, {}, {}{}}};", module_symbol, provenance.sources.size(),
+           provenance.passes.disabled, provenance.by_specificity, for_stratego);
   out.put("return pleach_standalone_main(argc, argv, &program);");
   out.put("}");
   return out.text();

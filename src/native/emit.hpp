@@ -17,7 +17,9 @@ constexpr const char* module_symbol = "pleach_module";
 struct Provenance {
   std::vector<Source> sources;  // The main file first.
   ir::Passes passes;
-  bool by_specificity;
+  bool by_specificity = false;
+  std::string main_strategy = {};
+  std::vector<std::string> include_folders = {};
 };
 
 /// For an executable, with each rule quoted above its code.

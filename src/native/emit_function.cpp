@@ -34,6 +34,7 @@ class BodyEmitter {
     choose_labels();
     const bool has_labels = std::ranges::count(has_label_, true) > 0;
     if (has_labels) declare_crossing_variables();
+    declare_slots();
     if (has_labels) out_.put("{");
     emit_from(0, no_rule);
     for (BlockId block = 1; block < function_.blocks.size(); ++block) {
@@ -61,9 +62,19 @@ class BodyEmitter {
     const std::vector<std::vector<Var>> live = live_on_entry(function_);
     for (BlockId block = 1; block < live.size(); ++block) {
       if (!has_label_[block]) continue;
-      for (const Var var : live[block]) {
-        if (var >= function_.arity() && !is_declared_[var]) out_.line("Word {};", name(var));
-        is_declared_[var] = true;
+      for (const std::vector<Var>& vars : {live[block], parameters_of(function_.blocks[block])}) {
+        for (const Var var : vars) {
+          if (var >= function_.arity() && !is_declared_[var]) out_.line("Word {};", name(var));
+          is_declared_[var] = true;
+        }
+      }
+    }
+  }
+
+  void declare_slots() {
+    for (const Block& block : function_.blocks) {
+      for (const Instruction& instruction : block.instructions) {
+        if (instruction.op == Op::slot) out_.line("Word {}_content;", name(*instruction.result));
       }
     }
   }
@@ -81,7 +92,7 @@ class BodyEmitter {
   }
 
   /// Each with a comma before it. The one at `open`, if any, is still to come.
-  std::string values(const std::vector<Operand>& operands, std::optional<std::size_t> open = {}) {
+  std::string values(std::span<const Operand> operands, std::optional<std::size_t> open = {}) {
     std::string text;
     for (std::size_t i = 0; i < operands.size(); ++i) text += ", " + (open == i ? "pending" : value(operands[i]));
     return text;
@@ -98,16 +109,29 @@ class BodyEmitter {
   /// A result that the last instruction makes needs no name.
   static std::optional<Var> returned_at_once(const Block& block) {
     if (block.exit.kind != Exit::Kind::result || block.instructions.empty()) return std::nullopt;
+    if (block.instructions.back().op == Op::parameter) return std::nullopt;
     const std::optional<Var> last = block.instructions.back().result;
     return last && block.exit.arguments[0] == Operand::of_var(*last) ? last : std::nullopt;
+  }
+
+  /// A rule, or the line of a strategy.
+  [[nodiscard]] std::string quotation(RuleId rule) const {
+    const Span& span = module_.program->rules[rule].span;
+    if (!module_.program->has_strategies) return comment_text(span.text());
+    constexpr std::size_t reach = 100;
+    const std::string_view text = span.file->text;
+    std::size_t start = span.offset;
+    while (start > 0 && span.offset - start < reach && !is_line_break(text[start - 1])) --start;
+    const std::string_view line = text.substr(text.find_first_not_of(" \t", start), 2 * reach);
+    return comment_text(line.substr(0, line.find_first_of("\r\n")));
   }
 
   /// Writes a block and the blocks that follow it without nesting. Every path ends in a return or a goto.
   void emit_from(BlockId id, RuleId quoted) {
     for (;;) {
       const Block& block = function_.blocks[id];
-      if (quote_rules_ && block.rule != no_rule && block.rule != quoted) {
-        out_.line("// {}", comment_text(module_.program->rules[block.rule].span.text()));
+      if (quote_rules_ && block.rule != no_rule && (quoted == no_rule || quotation(block.rule) != quotation(quoted))) {
+        out_.line("// {}", quotation(block.rule));
         quoted = block.rule;
       }
       const RuleId rule = function_.rule_at(block);
@@ -180,17 +204,44 @@ class BodyEmitter {
       case Op::drop: return out_.line("drop(m, {});", first);
       case Op::peel: return out_.line("peel(m, {});", first);
       case Op::release: return emit_release(instruction, first);
+      case Op::closure:
+        out_.line("const Word {}_parts[] = {{code_of({}){}}};", name(result),
+                  names_.function(module_.functions[instruction.id]), values(instruction.arguments));
+        return define(result, formatted("address_of({}_parts)", name(result)));
+      case Op::captured: return define(result, formatted("captured({}, {})", first, instruction.amount));
+      case Op::invoke: return define(result, formatted("invoke(m{})", values(instruction.arguments)));
+      case Op::primitive: return define(result, names_.primitive_call(instruction.id, values(instruction.arguments)));
+      case Op::update: return define(result, formatted("update(m{})", values(instruction.arguments)));
+      case Op::all: return define(result, traversal("all", instruction));
+      case Op::one: return define(result, traversal("one", instruction));
+      case Op::some: return define(result, traversal("some", instruction));
+      case Op::slot: return define(result, formatted("open_slot({}_content)", name(result)));
+      case Op::close: return out_.line("close_slot(m, {});", first);
+      case Op::load: return define(result, formatted("load({})", values(instruction.arguments).substr(2)));
+      case Op::store: return out_.line("store(m{});", values(instruction.arguments));
+      case Op::trace: return out_.line("trace(m, {}{});", instruction.id, values(instruction.arguments));
+      case Op::abort: return out_.line("m.abort(m, {}, {});", instruction.id, first);
+      case Op::parameter:
+      case Op::hold: return;
     }
+  }
+
+  std::string traversal(std::string_view kind, const Instruction& instruction) {
+    return formatted("{}(m, {}, [&](Word child) {{ return {}(m, child{}); }})", kind, value(instruction.arguments[0]),
+                     names_.function(module_.functions[instruction.id]),
+                     values(std::span(instruction.arguments).subspan(1)));
   }
 
   void emit_release(const Instruction& instruction, const std::string& term) {
     const auto slots = std::span(instruction.arguments).subspan(1);
     const std::string cell = instruction.result ? name(*instruction.result) : "";
+    const bool may_be_decorated = module_.program->has_strategies;
+    const std::string test = formatted("is_unshared{}({})", may_be_decorated ? "_and_plain" : "", term);
     if (instruction.result) out_.line("Node* {} = node_of({});", cell, term);
     if (instruction.result && std::ranges::all_of(slots, &Operand::is_var)) {
-      out_.line("if (!is_unshared({})) {{", term);
+      out_.line("if (!{}) {{", test);
     } else {
-      out_.line("if (is_unshared({})) {{", term);
+      out_.line("if ({}) {{", test);
       for (std::size_t i = 0; i < slots.size(); ++i) {
         if (!slots[i].is_var()) out_.line("drop(m, field({}, {}));", term, i);
       }
@@ -200,7 +251,7 @@ class BodyEmitter {
     for (const Operand slot : slots) {
       if (slot.is_var()) out_.line("keep({});", value(slot));
     }
-    out_.line("unshare({});", term);
+    out_.line("{}{});", may_be_decorated ? "drop(m, " : "unshare(", term);
     if (instruction.result) out_.line("{} = allocate(m, {});", cell, slots.size());
     out_.put("}");
   }
@@ -211,7 +262,11 @@ class BodyEmitter {
       case Exit::Kind::result:
         return emit_result(paid(returned_ ? returned_expression_ : value(exit.arguments[0]), rule));
       case Exit::Kind::jump: return emit_jump(exit);
-      case Exit::Kind::go_to: return;
+      case Exit::Kind::fail: return out_.put("return no_term;");
+      case Exit::Kind::go_to: return emit_assignments(exit);
+      case Exit::Kind::if_failed:
+        return emit_branch(formatted("if ({} == no_term)", value(exit.arguments[0])), exit.targets[0], quoted);
+      case Exit::Kind::if_aborting: return emit_branch("if (m.is_aborting) [[unlikely]]", exit.targets[0], quoted);
       case Exit::Kind::select: return emit_select(exit, quoted);
       case Exit::Kind::if_equal:
         return emit_branch(exit.arguments[0].is_var() && exit.arguments[1].is_var()
@@ -220,6 +275,12 @@ class BodyEmitter {
                            exit.targets[0], quoted);
       case Exit::Kind::leap: return emit_leap(exit, quoted);
     }
+  }
+
+  void emit_assignments(const Exit& exit) {
+    if (exit.arguments.empty()) return;
+    const std::vector<Var> parameters = parameters_of(function_.blocks[exit.targets[0]]);
+    for (std::size_t i = 0; i < parameters.size(); ++i) out_.line("{} = {};", name(parameters[i]), value(exit.arguments[i]));
   }
 
   void emit_result(const std::string& term) {
@@ -265,13 +326,14 @@ class BodyEmitter {
 
   void emit_select(const Exit& exit, RuleId quoted) {
     const std::string subject = value(exit.arguments[0]);
+    const std::string leaf = exit.sees_through_boxes ? formatted("leaf_in({})", subject) : subject;
     for (const WordGroup& group : word_groups(exit)) {
       const bool is_table = group.cases.size() > few_cases;
-      if (is_table) out_.line("switch (ordinal({}, {}, {})) {{", subject, group.first, group.shift);
+      if (is_table) out_.line("switch (ordinal({}, {}, {})) {{", leaf, group.first, group.shift);
       for (const std::size_t i : group.cases) {
         const std::string word = names_.immediate(exit.shapes[i].value);
         emit_branch(
-            is_table ? formatted("case {} >> {}:", word, group.shift) : formatted("if ({} == {})", subject, word),
+            is_table ? formatted("case {} >> {}:", word, group.shift) : formatted("if ({} == {})", leaf, word),
             exit.targets[i], quoted);
       }
       if (is_table) out_.put("}");

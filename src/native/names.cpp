@@ -1,5 +1,7 @@
 #include "native/names.hpp"
 
+#include <algorithm>
+#include <array>
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "term/term.hpp"
@@ -26,7 +28,9 @@ Names::Names(const ir::Module& module)
       symbols_(module.program->symbols),
       function_stems_(
           unique_stems(module.functions.size(), [&](ir::FunctionId id) { return module.functions[id].name; })),
-      stems_(unique_stems(symbols_.size(), [&](SymbolId id) { return symbols_[id].name; })),
+      primitive_stems_(unique_stems(module.program->primitives.size(), [&](std::uint32_t id) { return module.program->primitives[id]; })),
+      stems_(unique_stems(symbols_.size(), [&](SymbolId id) {
+ return symbols_[id].name.empty() ? formatted("Tuple{}", symbols_[id].arity) : symbols_[id].name; })),
       used_as_symbol_(symbols_.size()),
       used_as_constant_(symbols_.size()) {}
 
@@ -38,7 +42,7 @@ std::string Names::symbol(SymbolId id) {
 std::string Names::family(FamilyId id) { return "n_" + stems_[symbols_.numerals()[id].successor]; }
 
 std::string Names::immediate(Word word) {
-  if (is_small_integer(word)) return formatted("integer({:#x})", integer_value(word));
+  if (is_small_integer(word)) return formatted("integer({})", integer_value(word));
   if ((word & detail::kind_mask) == detail::counter_kind) {
     return formatted("counter({}, {})", family(detail::family_of(word)), detail::count_of(word));
   }
@@ -46,7 +50,16 @@ std::string Names::immediate(Word word) {
   return "c_" + stems_[word >> detail::kind_bits];
 }
 
+std::string Names::primitive_call(std::uint32_t index, std::string_view arguments) const {
+  constexpr std::array<std::string_view, 8> in_prelude = {"add",        "subtract",  "multiply", "greater",
+                                                          "is_integer", "is_string", "is_list",  "is_literal"};
+  const std::string& name = module_.program->primitives[index];
+  return formatted("{}(m, p_{}{})", std::ranges::count(in_prelude, name) > 0 ? "inline_" + name : "primitive",
+                   primitive_stems_[index], arguments);
+}
+
 void Names::declare(CppWriter& out) const {
+  for (std::size_t i = 0; i < primitive_stems_.size(); ++i) out.line("constexpr Half p_{} = {};", primitive_stems_[i], i);
   for (SymbolId id = 0; id < symbols_.size(); ++id) {
     if (used_as_symbol_[id]) out.line("constexpr Half s_{} = {};", stems_[id], id);
     if (used_as_constant_[id]) out.line("constexpr Word c_{} = constant({});", stems_[id], id);

@@ -24,12 +24,16 @@ class Names {
   [[nodiscard]] std::string family(FamilyId id);
   [[nodiscard]] std::string immediate(Word word);
 
+  /// A call of the program's primitive `index`. Each of the `arguments` has a comma before it.
+  [[nodiscard]] std::string primitive_call(std::uint32_t index, std::string_view arguments) const;
+
   void declare(CppWriter& out) const;
 
  private:
   const ir::Module& module_;
   const SymbolTable& symbols_;
   std::vector<std::string> function_stems_;
+  std::vector<std::string> primitive_stems_;
   std::vector<std::string> stems_;
   std::vector<bool> used_as_symbol_;
   std::vector<bool> used_as_constant_;

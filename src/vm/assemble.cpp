@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <initializer_list>
+#include <pleach/detail/strategies.hpp>
 
 #include "ir/analysis.hpp"
 #include "vm/bytecode.hpp"
@@ -23,7 +24,7 @@ class Assembler {
     put(Opcode::halt, {});
     for (const Function& function : module_.functions) assemble(function);
     for (const std::size_t at : calls_) code_[at] = entries_[code_[at]];
-    return {std::move(code_), std::move(entries_)};
+    return {std::move(code_), std::move(entries_), most_arguments_};
   }
 
  private:
@@ -34,6 +35,15 @@ class Assembler {
     frame_size_ = frame::first_parameter;
     for (Var parameter = 0; parameter < function.arity(); ++parameter) define(parameter);
 
+    // Every path to a join writes its parameters, so they get their registers where those paths part.
+    std::vector<std::vector<Var>> parameters_below(function.blocks.size());
+    if (module_.program->has_strategies) {
+      const Flow flow(function);
+      for (BlockId id = 1; id < function.blocks.size(); ++id) {
+        for (const Var var : parameters_of(function.blocks[id])) parameters_below[flow.dominator(id)].push_back(var);
+      }
+    }
+
     // Branches reuse each other's registers, so a frame is only as large as its own path needs.
     std::vector<Word> frame_size_on_entry(function.blocks.size(), frame_size_);
     std::vector<Word> starts;
@@ -43,6 +53,7 @@ class Assembler {
       next_block_ = static_cast<BlockId>(starts.size());
       rule_ = function.rule_at(block);
       for (const Instruction& instruction : block.instructions) assemble(instruction);
+      for (const Var parameter : parameters_below[next_block_ - 1]) define(parameter);
       assemble(block.exit);
       for (const BlockId target : block.exit.targets) {
         frame_size_on_entry[target] = std::max(frame_size_on_entry[target], frame_size_);
@@ -52,6 +63,7 @@ class Assembler {
   }
 
   Word new_register() { return std::exchange(frame_size_, frame_size_ + sizeof(Word)); }
+  Word new_registers(std::size_t count) { return (frame_size_ += count * sizeof(Word)) - sizeof(Word); }
   Word define(Var var) { return registers_[var] = new_register(); }
   [[nodiscard]] Word value(Operand operand) const {
     return operand.is_var() ? registers_[operand.var()] : operand.word();
@@ -63,7 +75,8 @@ class Assembler {
     code_.insert(code_.end(), operands);
   }
 
-  void put_values(const std::vector<Operand>& operands) {
+  void put_values(std::span<const Operand> operands) {
+    most_arguments_ = std::max(most_arguments_, operands.size());
     code_.push_back(operands.size());
     for (const Operand operand : operands) code_.push_back(value(operand));
   }
@@ -93,7 +106,34 @@ class Assembler {
     return wrapped;
   }
 
+  void put_call(Word result, FunctionId callee, std::span<const Operand> arguments) {
+    put(Opcode::call, {result});
+    put_callee(callee);
+    code_.push_back(frame_size_);
+    put_values(arguments);
+  }
+
+  void put_traversal(const Instruction& instruction) {
+    const bool is_all = instruction.op == Op::all;
+    const WalkKind kind = is_all ? WalkKind::all : instruction.op == Op::one ? WalkKind::one : WalkKind::some;
+    const Word child = registers_[*instruction.result];
+    const Word size_before = frame_size_;
+    const Word walk = new_registers(sizeof(detail::Walk) / sizeof(Word));
+    std::vector<Operand> arguments = instruction.arguments;
+    if (!is_all && arguments[0].is_var()) put(Opcode::keep, {value(arguments[0])});
+    put(Opcode::start_walk, {walk, value(arguments[0])});
+    const std::size_t next = code_.size();
+    put(Opcode::next_child, {walk, child, is_all ? 1U : 0U, 0});
+    arguments[0] = Operand::of_var(*instruction.result);
+    put_call(child, instruction.id, arguments);
+    put(Opcode::put_child, {walk, child, static_cast<Word>(kind), next});
+    code_[next + 4] = code_.size();
+    put(Opcode::end_walk, {child, walk, is_all ? 0U : 1U});
+    frame_size_ = size_before;
+  }
+
   void assemble(const Instruction& instruction) {
+    if (instruction.op == Op::parameter) return;
     const auto argument = [&](std::size_t i) {
       return i < instruction.arguments.size() ? value(instruction.arguments[i]) : 0;
     };
@@ -109,11 +149,28 @@ class Assembler {
       case Op::stuck: return put_build(result, instruction);
       case Op::successor:
         return put(Opcode::successor, {result, argument(0), argument(1), instruction.amount, instruction.id, rule_});
-      case Op::call:
-        put(Opcode::call, {result});
+      case Op::call: return put_call(result, instruction.id, instruction.arguments);
+      case Op::closure:
+        put(Opcode::closure, {result, new_registers(1 + instruction.arguments.size())});
         put_callee(instruction.id);
-        code_.push_back(frame_size_);
         return put_values(instruction.arguments);
+      case Op::captured: return put(Opcode::captured, {result, argument(0), instruction.amount});
+      case Op::invoke: put(Opcode::invoke, {result, frame_size_}); return put_values(instruction.arguments);
+      case Op::primitive: put(Opcode::primitive, {result, instruction.id}); return put_values(instruction.arguments);
+      case Op::update:
+        put(Opcode::update, {result, argument(0)});
+        return put_values(std::span(instruction.arguments).subspan(1));
+      case Op::all:
+      case Op::one:
+      case Op::some: return put_traversal(instruction);
+      case Op::slot: return put(Opcode::open_slot, {result, new_register()});
+      case Op::close: return put(Opcode::close_slot, {argument(0)});
+      case Op::load: return put(Opcode::load, {result, argument(0), argument(1)});
+      case Op::store: return put(Opcode::store, {argument(0), argument(1)});
+      case Op::trace: return put(Opcode::trace, {instruction.id, argument(0)});
+      case Op::abort: return put(Opcode::abort, {instruction.id, argument(0)});
+      case Op::parameter:
+      case Op::hold: return;
       case Op::extend: {
         const Word node = new_register();
         put_build(node, instruction);
@@ -138,7 +195,16 @@ class Assembler {
         put(Opcode::jump, {});
         put_callee(exit.callee);
         return put_values(exit.arguments);
-      case Exit::Kind::go_to: break;
+      case Exit::Kind::fail: return put(Opcode::fail, {});
+      case Exit::Kind::go_to: put_moves(exit); break;
+      case Exit::Kind::if_failed:
+        put(Opcode::if_failed, {value(exit.arguments[0])});
+        put_target(exit.targets[0]);
+        break;
+      case Exit::Kind::if_aborting:
+        put(Opcode::if_aborting, {});
+        put_target(exit.targets[0]);
+        break;
       case Exit::Kind::select: put_select(exit); break;
       case Exit::Kind::if_equal:
         put(Opcode::if_equal, {value(exit.arguments[0]), value(exit.arguments[1])});
@@ -157,6 +223,12 @@ class Assembler {
     go_to(exit.targets.back());
   }
 
+  void put_moves(const Exit& exit) {
+    if (exit.arguments.empty()) return;
+    const std::vector<Var> parameters = parameters_of(function_->blocks[exit.targets[0]]);
+    for (std::size_t i = 0; i < parameters.size(); ++i) put(Opcode::move, {registers_[parameters[i]], value(exit.arguments[i])});
+  }
+
   void go_to(BlockId target) {
     if (target == next_block_) return;
     put(Opcode::go_to, {});
@@ -168,7 +240,9 @@ class Assembler {
     for (const WordGroup& group : word_groups(exit)) {
       std::vector<Case> cases;
       for (const std::size_t i : group.cases) cases.emplace_back(exit.shapes[i].value, exit.targets[i]);
-      put_words(subject, std::move(cases), group.shift);
+      const Word leaf = exit.sees_through_boxes ? new_register() : subject;
+      if (exit.sees_through_boxes) put(Opcode::unbox, {leaf, subject});
+      put_words(leaf, std::move(cases), group.shift);
     }
     std::vector<Case> nodes;
     for (std::size_t i = 0; i < exit.shapes.size(); ++i) {
@@ -220,6 +294,7 @@ class Assembler {
   const SymbolTable& symbols_;
   std::vector<Word> code_;
   std::vector<Word> entries_;
+  std::size_t most_arguments_ = 0;
   std::vector<std::size_t> calls_;     // Places that hold a function's number until its entry is known.
   std::vector<std::size_t> branches_;  // Likewise for a block.
 

@@ -43,7 +43,30 @@ enum class Opcode : Word {
   symbol_table,  // r first n to...
   leap,          // steps to-otherwise n, then for each counter: r family floor stride
   halt,
+
+  // For strategies. A walk takes several registers, and is named by the one at the lowest address. So is a closure.
+  fail,
+  if_failed,    // r to
+  if_aborting,  // to
+  unbox,        // r r
+  closure,      // r first to n v...
+  captured,     // r r index
+  invoke,       // r frame-size n v...: the first value is the closure.
+  primitive,    // r index n v...
+  update,       // r v n v...
+  open_slot,    // r storage
+  close_slot,   // r
+  load,         // r r v(0 for none)
+  store,        // r v
+  trace,        // site v(0 for none)
+  abort,        // site v
+  start_walk,   // walk v
+  next_child,   // walk r takes to-when-done
+  put_child,    // walk r kind to-next: goes on below when the walk is over.
+  end_walk,     // r walk needs-success
 };
+
+enum class WalkKind : Word { all, one, some };
 
 /// The registers that every frame starts with. Its parameters follow.
 namespace frame {
@@ -57,6 +80,7 @@ constexpr Word first_parameter = 32;
 struct Bytecode {
   std::vector<Word> code;     // Starts with halt, so no function is at 0.
   std::vector<Word> entries;  // By function.
+  std::size_t most_arguments;
 };
 
 [[nodiscard]] Bytecode assemble(const ir::Module& module);

@@ -1,8 +1,7 @@
 #include "vm/interpreter.hpp"
 
 #include <algorithm>
-
-#include "ir/rules.hpp"
+#include <pleach/detail/strategies.hpp>
 
 namespace pleach::vm {
 
@@ -33,6 +32,17 @@ struct Frame {
     (*this)[frame::owed] = 0;
   }
 
+  [[nodiscard]] Walk& walk(Word name) const { return *reinterpret_cast<Walk*>(top - name); }
+
+  /// The frame of a call, `size` below this one, with the arguments `n v...`.
+  [[nodiscard]] Frame call(Word result, Word size, const Word* list) const {
+    const Frame callee{top - size};
+    const Word count = list[0];
+    for (Word i = 0; i < count; ++i) callee.parameter(i) = value(list[1 + i]);
+    callee.start(list + 1 + count, top, &(*this)[result]);
+    return callee;
+  }
+
   /// Reads `n v...` into `into`, and returns what follows them.
   const Word* read_values(const Word* list, Word* into) const {
     const Word count = list[0];
@@ -53,7 +63,7 @@ const Word* release(Machine& m, Frame r, const Word* pc) {
   const Word cell = pc[2];
   const Half arity = half(pc[3]);
   const Word* is_kept = pc + 4;
-  if (is_unshared(term)) {
+  if (is_unshared_and_plain(term)) {
     for (Half i = 0; i < arity; ++i) {
       if (is_kept[i] == 0) drop(m, field(term, i));
     }
@@ -63,7 +73,7 @@ const Word* release(Machine& m, Frame r, const Word* pc) {
     for (Half i = 0; i < arity; ++i) {
       if (is_kept[i] != 0) keep(field(term, i));
     }
-    unshare(term);
+    drop(m, term);
     if (cell != 0) r[cell] = word_of(allocate(m, arity));
   }
   return is_kept + arity;
@@ -78,6 +88,21 @@ const Word* leap(const Word* code, Frame r, const Word* pc) {
   }
   r[pc[1]] = steps;
   return bound;
+}
+
+/// Whether the walk goes on. A walk that has failed is left with no term.
+bool put_child(Machine& m, Walk& walk, Word child, WalkKind kind) {
+  if (child == no_term && (kind == WalkKind::all || m.is_aborting)) {
+    walk.whole = walk.give_up(m);
+    return false;
+  }
+  if (child != no_term) {
+    walk.put(m, child);
+    walk.has_succeeded = true;
+    if (kind == WalkKind::one) return false;
+  }
+  walk.advance();
+  return true;
 }
 
 /// `table` is `n to...`.
@@ -100,7 +125,7 @@ Interpreter::Interpreter(const ir::Module& module, Context& context)
       context_(context),
       stack_(context.budget()),
       free_(stack_.top() - sizeof(Word)),
-      jump_arguments_(ir::max_rule_arity) {}
+      arguments_(bytecode_.most_arguments) {}
 
 Word Interpreter::apply(SymbolId symbol, const Word* arguments) {
   const ir::FunctionId id = *module_.function_of[symbol];
@@ -163,15 +188,10 @@ void Interpreter::run(const Word* pc, std::byte* frame) {
         r[pc[1]] = successors(m, r.value(pc[2]), half(pc[5]), r.times(pc[3], pc[4]), half(pc[6]));
         pc += 7;
         continue;
-      case Opcode::call: {
-        const Frame callee{r.top - pc[3]};
-        const Word count = pc[4];
-        for (Word i = 0; i < count; ++i) callee.parameter(i) = r.value(pc[5 + i]);
-        callee.start(pc + 5 + count, r.top, &r[pc[1]]);
-        r = callee;
+      case Opcode::call:
+        r = r.call(pc[1], pc[3], pc + 4);
         pc = code + pc[2];
         continue;
-      }
       case Opcode::link:
         r.destination() = r[pc[1]];
         r[frame::destination] = reinterpret_cast<Word>(slot_at(r[pc[2]], pc[3]));
@@ -205,15 +225,16 @@ void Interpreter::run(const Word* pc, std::byte* frame) {
         pc += 2;
         continue;
       case Opcode::release: pc = release(m, r, pc); continue;
+      case Opcode::fail:
       case Opcode::result:
-        r.destination() = r.value(pc[1]);
+        r.destination() = static_cast<Opcode>(*pc) == Opcode::fail ? no_term : r.value(pc[1]);
         pc = reinterpret_cast<const Word*>(r[frame::return_address]);
         r.top = reinterpret_cast<std::byte*>(r[frame::caller]);
         continue;
       case Opcode::jump:
         // A new argument may be read from the place of an old one.
-        r.read_values(pc + 2, jump_arguments_.data());
-        for (Word i = 0; i < pc[2]; ++i) r.parameter(i) = jump_arguments_[i];
+        r.read_values(pc + 2, arguments_.data());
+        for (Word i = 0; i < pc[2]; ++i) r.parameter(i) = arguments_[i];
         pc = code + pc[1];
         continue;
       case Opcode::go_to: pc = code + pc[1]; continue;
@@ -230,6 +251,83 @@ void Interpreter::run(const Word* pc, std::byte* frame) {
         continue;
       case Opcode::leap: pc = leap(code, r, pc); continue;
       case Opcode::halt: return;
+      case Opcode::if_failed: pc = r[pc[1]] == no_term ? code + pc[2] : pc + 3; continue;
+      case Opcode::if_aborting: pc = m.is_aborting ? code + pc[1] : pc + 2; continue;
+      case Opcode::unbox:
+        r[pc[1]] = leaf_in(r[pc[2]]);
+        pc += 3;
+        continue;
+      case Opcode::closure: {
+        Word* closure = &r[pc[2]];
+        r[pc[1]] = address_of(closure);
+        closure[0] = pc[3];
+        pc = r.read_values(pc + 4, closure + 1);
+        continue;
+      }
+      case Opcode::captured:
+        r[pc[1]] = captured(r[pc[2]], pc[3]);
+        pc += 4;
+        continue;
+      case Opcode::invoke:
+        r = r.call(pc[1], pc[2], pc + 3);
+        pc = code + *place_at(r.parameter(0));
+        continue;
+      case Opcode::primitive: {
+        const Word* next = r.read_values(pc + 3, arguments_.data());
+        r[pc[1]] = m.run_primitive(m, half(pc[2]), arguments_.data());
+        pc = next;
+        continue;
+      }
+      case Opcode::update: {
+        const Word* next = r.read_values(pc + 3, arguments_.data());
+        r[pc[1]] = update_from(m, r.value(pc[2]), arguments_.data(), pc[3]);
+        pc = next;
+        continue;
+      }
+      case Opcode::open_slot:
+        r[pc[1]] = open_slot(r[pc[2]]);
+        pc += 3;
+        continue;
+      case Opcode::close_slot:
+        close_slot(m, r[pc[1]]);
+        pc += 2;
+        continue;
+      case Opcode::load:
+        r[pc[1]] = load(r[pc[2]], pc[3] == 0 ? no_term : r.value(pc[3]));
+        pc += 4;
+        continue;
+      case Opcode::store:
+        store(m, r[pc[1]], r.value(pc[2]));
+        pc += 3;
+        continue;
+      case Opcode::trace:
+        if (pc[2] == 0) trace(m, half(pc[1]));
+        if (pc[2] != 0) trace(m, half(pc[1]), r.value(pc[2]));
+        pc += 3;
+        continue;
+      case Opcode::abort:
+        m.abort(m, half(pc[1]), r.value(pc[2]));
+        pc += 3;
+        continue;
+      case Opcode::start_walk:
+        r.walk(pc[1]).start(r.value(pc[2]));
+        pc += 3;
+        continue;
+      case Opcode::next_child: {
+        const Walk& walk = r.walk(pc[1]);
+        if (walk.has_child()) r[pc[2]] = pc[3] != 0 ? walk.take() : *walk.slot;
+        pc = walk.has_child() ? pc + 5 : code + pc[4];
+        continue;
+      }
+      case Opcode::put_child:
+        pc = put_child(m, r.walk(pc[1]), r[pc[2]], static_cast<WalkKind>(pc[3])) ? code + pc[4] : pc + 5;
+        continue;
+      case Opcode::end_walk: {
+        const Walk& walk = r.walk(pc[2]);
+        r[pc[1]] = walk.whole == no_term || pc[3] == 0 || walk.has_succeeded ? walk.whole : walk.give_up(m);
+        pc += 4;
+        continue;
+      }
     }
     __builtin_unreachable();
   }

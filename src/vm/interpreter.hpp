@@ -21,7 +21,7 @@ class Interpreter final : public Engine {
   Context& context_;
   Stack stack_;
   std::byte* free_;  // Where the next apply() puts its frame. A ground term calls it from within run().
-  std::vector<Word> jump_arguments_;
+  std::vector<Word> arguments_;
 };
 
 }  // namespace pleach::vm

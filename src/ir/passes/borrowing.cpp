@@ -25,9 +25,14 @@ class Inference {
       for (const Instruction& instruction : block.instructions) {
         const bool is_node = instruction.op == Op::build || instruction.op == Op::extend;
         if (is_node) builds[instruction.arguments.size()] = builds_any = true;
-        if (is_node || instruction.op == Op::successor) for_each_var(instruction.arguments, [&](Var var) { own(var); });
+        if (is_node || instruction.op == Op::successor || instruction.op == Op::update) {
+          for_each_var(instruction.arguments, [&](Var var) { own(var); });
+        }
+        if (instruction.op == Op::all && instruction.arguments[0].is_var()) own(roots_[instruction.arguments[0].var()]);
       }
-      if (block.exit.kind == Exit::Kind::result) for_each_var(block.exit.arguments, [&](Var var) { own(var); });
+      if (block.exit.kind == Exit::Kind::result || block.exit.kind == Exit::Kind::go_to) {
+        for_each_var(block.exit.arguments, [&](Var var) { own(var); });
+      }
       for (BlockId at = id; builds_any && at != 0; at = flow.dominator(at)) {
         for (const auto& [var, shape] : flow.revealed(at)) {
           if (shape.kind != Shape::Kind::node) continue;
@@ -64,7 +69,7 @@ class Inference {
  private:
   /// True if `var` was a borrowed parameter until now.
   bool own(Var var) {
-    if (var >= function_.arity() || function_.owns[var]) return false;
+    if (var >= function_.arity() || function_.owns[var] || function_.is_pinned) return false;
     function_.owns[var] = true;
     return true;
   }
@@ -84,7 +89,7 @@ void infer_borrowing(Module& module) {
   std::vector<FunctionId> waiting;
   for (FunctionId id = 0; id < callees.size(); ++id) {
     for (const FunctionId callee : callees[id]) callers[callee].push_back(id);
-    module.functions[id].owns.assign(module.functions[id].arity(), false);
+    if (!module.functions[id].is_pinned) module.functions[id].owns.assign(module.functions[id].arity(), false);
     inferences.emplace_back(module, module.functions[id]);
     waiting.push_back(id);
   }

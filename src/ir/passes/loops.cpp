@@ -5,7 +5,8 @@
 // Successors have no slot while they are counters, so the loop counts them instead, and wraps them round
 // whatever comes next, a stuck call included.
 //
-// Rules have no effects, so moving the call after its siblings changes no result.
+// Rewrite rules have no effects, so moving the call after its siblings changes no result. A strategy's call passes
+// nothing but constructors. If it can fail, a test stands between it and them, so no loop fails with a slot open.
 #include <algorithm>
 
 #include "ir/analysis.hpp"
@@ -26,21 +27,22 @@ struct Candidate {
 
 /// The spine to the last call that `is_recursive` accepts, or none.
 template <typename Predicate>
-Spine find_spine(const Block& block, const std::vector<std::uint32_t>& uses, bool through_constructors,
+Spine find_spine(const Block& block, const std::vector<std::uint32_t>& uses, bool through_constructors, bool has_effects,
                  const Predicate& is_recursive) {
   if (block.exit.kind != Exit::Kind::result || !block.exit.arguments[0].is_var()) return {};
   const std::size_t exit = block.instructions.size();
   boost::unordered_flat_map<Var, std::size_t> user{{block.exit.arguments[0].var(), exit}};
   for (std::size_t at = exit; at-- > 0;) {
     const Instruction& instruction = block.instructions[at];
-    if (!user.contains(*instruction.result) || uses[*instruction.result] != 1) continue;
-    if (instruction.op == Op::call && is_recursive(instruction.id)) {
+    const bool is_on_spine = instruction.result && user.contains(*instruction.result) && uses[*instruction.result] == 1;
+    if (is_on_spine && instruction.op == Op::call && is_recursive(instruction.id)) {
       Spine spine;
       for (; at != exit; at = user[*block.instructions[at].result]) spine.push_back(at);
       std::reverse(spine.begin(), spine.end());
       return spine;
     }
-    if (through_constructors && (instruction.op == Op::build || instruction.op == Op::successor)) {
+    if (has_effects && instruction.op != Op::build && instruction.op != Op::field && instruction.op != Op::ground) break;
+    if (is_on_spine && through_constructors && (instruction.op == Op::build || instruction.op == Op::successor)) {
       for_each_var(instruction.arguments, [&](Var var) { user[var] = at; });
     }
   }
@@ -95,7 +97,7 @@ void form_loops(Module& module, bool through_constructors) {
     const Function& function = module.functions[id];
     const std::vector<std::uint32_t> uses = use_counts(function);
     for (BlockId block = 0; block < function.blocks.size(); ++block) {
-      Spine spine = find_spine(function.blocks[block], uses, through_constructors,
+      Spine spine = find_spine(function.blocks[block], uses, through_constructors, module.program->has_strategies,
                                [&](FunctionId callee) { return recursion.together(id, callee); });
       if (spine.empty()) continue;
       last_calls[id].push_back(function.blocks[block].instructions[spine.back()].id);

@@ -49,6 +49,7 @@ class Ownership {
       const Instruction* source = definition[var];
       if (source == nullptr) continue;
       facts_[var].is_immediate = source->yields_immediate();
+      facts_[var].is_slot = source->op == Op::slot;
       if (!source->is_projection()) continue;
       const Shape shape{source->op == Op::field ? Shape::Kind::node : Shape::Kind::successor, source->id};
       facts_[var].part = Part{source->arguments[0].var(), shape, source->amount};
@@ -72,6 +73,7 @@ class Ownership {
   struct Facts {
     bool is_counted = false;  // Owned, or a view of something owned.
     bool is_immediate = false;
+    bool is_slot = false;
     bool has_parts = false;
     std::optional<Part> part;
     Time last_use = unused;  // In the current block.
@@ -80,14 +82,16 @@ class Ownership {
 
   [[nodiscard]] bool consumes(const Instruction& instruction, std::size_t argument) const {
     if (instruction.op == Op::call) return module_.functions[instruction.id].owns[argument];
+    if (instruction.op == Op::successor || instruction.op == Op::all) return argument == 0;
+    if (instruction.op == Op::store) return argument == 1;
     return instruction.op == Op::build || instruction.op == Op::extend || instruction.op == Op::stuck ||
-           (instruction.op == Op::successor && argument == 0);
+           instruction.op == Op::update;
   }
 
   /// An exit as the instruction that treats its arguments alike.
   static Instruction as_instruction(const Exit& exit) {
     if (exit.kind == Exit::Kind::jump) return {.op = Op::call, .id = exit.callee, .arguments = exit.arguments};
-    return {.op = exit.kind == Exit::Kind::result ? Op::build : Op::keep, .arguments = exit.arguments};
+    return {.op = exit.kind == Exit::Kind::result || exit.kind == Exit::Kind::go_to ? Op::build : Op::keep, .arguments = exit.arguments};
   }
 
   void rewrite(Block& block) {
@@ -110,17 +114,23 @@ class Ownership {
       for (const Var var : live_[target]) use(var, beyond_block);
     }
 
-    const bool is_leaf = exit.targets.empty();
+    const bool is_last = exit.targets.empty() || flow_.is_join(exit.targets[0]);
     for (at_ = 0; at_ < original_.size(); ++at_) {
-      if (!original_[at_].is_projection()) settle(is_leaf);
+      // A strategy that is given the parts of a dead term may change them in place, once that term is gone.
+      const bool is_committed = is_last || (module_.program->has_strategies && original_[at_].runs_code());
+      if (!original_[at_].is_projection()) settle(is_committed);
       hand_over(original_[at_]);
       emit(original_[at_]);
       if (const auto result = original_[at_].result; result && facts_[*result].is_counted) {
         (original_[at_].is_projection() ? held_.views : held_.owned).push_back(*result);
       }
     }
-    if (is_leaf || flow_.is_join(exit.targets[0])) settle(true);
+    if (is_last) settle(true);
     hand_over(last);
+    if (exit.kind == Exit::Kind::go_to && !exit.arguments.empty()) {
+      ++at_;
+      settle(true);
+    }
     for (const Var var : touched) facts_[var].last_use = unused;
   }
 
@@ -132,7 +142,7 @@ class Ownership {
   }
 
   void count(Op op, Var var) {
-    if (!is_immediate(var)) emit({.op = op, .arguments = {Operand::of_var(var)}});
+    if (!is_immediate(var)) emit({.op = facts_[var].is_slot ? Op::close : op, .arguments = {Operand::of_var(var)}});
   }
 
   [[nodiscard]] Time now() const { return static_cast<Time>(2 * at_); }

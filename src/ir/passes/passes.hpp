@@ -24,6 +24,15 @@ void sort_blocks(Function& function);
 /// Drops unused values, and merges chains of successors.
 void tidy(Function& function);
 
+/// Drops the tests for failures that cannot happen, and lets a recursive call in last position pass its own on.
+void prune_failures(Module& module);
+
+/// Merges each block that only one other leads to into that, and returns at once where a join only returns.
+void straighten(Function& function);
+
+/// Moves the building of a term to where it is needed.
+void sink_builds(Function& function);
+
 /// Turns recursive calls in last position into jumps; with `through_constructors`, also those under constructors.
 void form_loops(Module& module, bool through_constructors);
 

@@ -22,7 +22,7 @@ std::size_t longest_path(const Function& function, const CalleeWork& callee_work
     const Block& block = function.blocks[id];
     for (const BlockId target : block.exit.targets) from[id] = std::max(from[id], from[target]);
     for (const Instruction& instruction : block.instructions) {
-      from[id] += 1 + instruction.arguments.size() + (instruction.op == Op::call ? callee_work(instruction.id) : 0);
+      from[id] += 1 + instruction.arguments.size() + (instruction.op == Op::call || instruction.is_traversal() ? callee_work(instruction.id) : 0);
     }
   }
   return from[0];
@@ -34,7 +34,7 @@ bool only_counts_down(const Block& block) {
   return count(Op::count_down) > 0 && count(Op::successor) == 0;
 }
 
-/// Polls once on each path, before its first jump, or its first call that `needs_poll`.
+/// Polls once on each path, before its first jump, its first closure, or its first call that `needs_poll`.
 template <typename Predicate>
 void insert_polls(Function& function, const Predicate& needs_poll) {
   std::vector<bool> has_polled(function.blocks.size(), true);
@@ -43,7 +43,7 @@ void insert_polls(Function& function, const Predicate& needs_poll) {
     Block& block = function.blocks[id];
     if (has_polled[id]) continue;
     const auto call = std::ranges::find_if(block.instructions, [&](const Instruction& instruction) {
-      return instruction.op == Op::call && needs_poll(instruction.id);
+      return instruction.op == Op::invoke || (instruction.op == Op::call && needs_poll(instruction.id));
     });
     if (call != block.instructions.end() || (block.exit.kind == Exit::Kind::jump && !only_counts_down(block))) {
       block.instructions.insert(call, {Op::poll});

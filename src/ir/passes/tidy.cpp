@@ -7,8 +7,21 @@
 namespace pleach::ir {
 namespace {
 
-/// A call, or a ground term, may never end, so it stays even when nothing reads it.
-bool may_be_dropped(Op op) { return op != Op::call && op != Op::ground && op != Op::unbound; }
+/// What may never end, or may have an effect, stays even when nothing reads it.
+bool may_be_dropped(const Instruction& instruction) {
+  const Op op = instruction.op;
+  return !instruction.runs_code() && op != Op::ground && op != Op::unbound && op != Op::primitive;
+}
+
+/// Takes the arguments for unused parameters off a `go_to`. `kept` tells which of its target's are left.
+void drop_arguments(Exit& exit, const std::vector<bool>& kept, std::vector<std::uint32_t>& uses) {
+  std::vector<Operand> arguments;
+  for (std::size_t i = 0; i < exit.arguments.size(); ++i) {
+    if (kept[i]) arguments.push_back(exit.arguments[i]);
+    if (!kept[i] && exit.arguments[i].is_var()) --uses[exit.arguments[i].var()];
+  }
+  exit.arguments = std::move(arguments);
+}
 
 void merge_successors(Block& block, std::vector<std::uint32_t>& uses) {
   for (std::size_t i = 1; i < block.instructions.size(); ++i) {
@@ -56,14 +69,18 @@ void sort_blocks(Function& function) {
 void tidy(Function& function) {
   std::vector<std::uint32_t> uses = use_counts(function);
   const auto is_unused = [&](const Instruction& instruction) {
-    return instruction.result && uses[*instruction.result] == 0 && may_be_dropped(instruction.op);
+    return instruction.result && uses[*instruction.result] == 0 && may_be_dropped(instruction);
   };
-  for (auto block = function.blocks.rbegin(); block != function.blocks.rend(); ++block) {
-    merge_successors(*block, uses);
-    for (auto instruction = block->instructions.rbegin(); instruction != block->instructions.rend(); ++instruction) {
+  std::vector<std::vector<bool>> kept_parameters(function.blocks.size());
+  for (std::size_t id = function.blocks.size(); id-- > 0;) {
+    Block& block = function.blocks[id];
+    if (block.exit.kind == Exit::Kind::go_to) drop_arguments(block.exit, kept_parameters[block.exit.targets[0]], uses);
+    merge_successors(block, uses);
+    for (auto instruction = block.instructions.rbegin(); instruction != block.instructions.rend(); ++instruction) {
       if (is_unused(*instruction)) for_each_var(instruction->arguments, [&](Var var) { --uses[var]; });
     }
-    std::erase_if(block->instructions, is_unused);
+    for (const Var parameter : parameters_of(block)) kept_parameters[id].push_back(uses[parameter] > 0);
+    std::erase_if(block.instructions, is_unused);
   }
 }
 

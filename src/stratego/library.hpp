@@ -1,0 +1,16 @@
+// The standard library: the files under lib/, built into pleach.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace pleach::stratego {
+
+struct LibraryFile {
+  std::string_view path;  // Within lib/.
+  const char* text;
+};
+
+[[nodiscard]] std::span<const LibraryFile> library_files();
+
+}  // namespace pleach::stratego

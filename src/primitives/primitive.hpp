@@ -47,5 +47,6 @@ constexpr Primitive primitive(std::string_view name, Effects effects) {
 
 // Each file's own.
 [[nodiscard]] std::span<const Primitive> structure_primitives();
+[[nodiscard]] std::span<const Primitive> rule_set_primitives();
 
 }  // namespace pleach::primitives

@@ -1,0 +1,106 @@
+#include "primitives/rule_sets.hpp"
+
+namespace pleach::primitives {
+namespace {
+
+using detail::keep;
+using detail::no_term;
+
+constexpr std::string_view name_suffix = "%rule";
+
+// The form of a key with one argument that is no hole has its symbol above the position of that argument.
+constexpr unsigned position_bits = 32;
+constexpr std::uint64_t whole_form = RuleKey::first_form;
+
+}  // namespace
+
+RuleSets::RuleSets(Host& host)
+    : host_(host),
+      hole_(host.application("DR_DUMMY", {})),
+      scope_symbol_(host.symbols().intern("RuleScope", 2)),
+      change_set_symbol_(host.symbols().intern("ChangeSet", 3)) {}
+
+RuleSet RuleSets::make_empty() {
+  auto store = std::make_shared<RuleStore>(host_.heap(), host_.context().budget());
+  RuleStore::Frame* top = store->top();
+  return {std::move(store), top};
+}
+
+RuleSets::Named* RuleSets::look_up(Word name) {
+  std::optional<std::string_view> text = as_string(name);
+  const std::optional<Application> constant = as_application(name);
+  if (constant && constant->arguments.empty()) {
+    const std::string_view spelling = host_.symbols()[constant->symbol].name;
+    if (spelling.ends_with(name_suffix)) text = spelling.substr(0, spelling.size() - name_suffix.size());
+  }
+  if (!text) return nullptr;
+
+  auto found = by_name_.find(*text);
+  if (found == by_name_.end()) {
+    RuleSet set = make_empty();
+    for (std::size_t i = 0; i < shared_scopes; ++i) set.store->begin_scope();
+    set.top = set.store->top();
+    found = by_name_.emplace(*text, Named{std::move(set), {}}).first;
+  }
+  if (constant) {
+    if (by_symbol_.size() <= constant->symbol) by_symbol_.resize(constant->symbol + 1);
+    by_symbol_[constant->symbol] = &found->second;
+  }
+  return &found->second;
+}
+
+Word RuleSets::to_term(const RuleSet& set) {
+  const auto term_of = [&](const RuleStore::Frame* frame) {
+    return frame == nullptr ? empty_list : keep(handles_[frame->handle >> detail::kind_bits].term.word());
+  };
+  std::vector<RuleStore::Frame*> unnamed;
+  for (RuleStore::Frame* frame = set.top; frame != nullptr && frame->handle == no_term; frame = frame->parent) {
+    unnamed.push_back(frame);
+  }
+  for (; !unnamed.empty(); unnamed.pop_back()) {
+    RuleStore::Frame* frame = unnamed.back();
+    frame->handle = detail::integer(static_cast<std::int64_t>(handles_.size()));
+    const std::array fields{frame->handle, empty_list, empty_list};
+    const SymbolId symbol = frame->is_change_set() ? change_set_symbol_ : scope_symbol_;
+    ListBuilder list(host_.heap());
+    list.add(make_application(host_.heap(), host_.symbols(), symbol, {fields.data(), host_.symbols()[symbol].arity}));
+    handles_.push_back({{set.store, frame}, Term(host_.heap(), list.finish(term_of(frame->parent)))});
+  }
+  return term_of(set.top);
+}
+
+const RuleSet* RuleSets::from_term(Word term) const {
+  if (!is_cons(term)) return nullptr;
+  const std::optional<Application> frame = as_application(detail::field(term, 0));
+  if (!frame || (frame->symbol != scope_symbol_ && frame->symbol != change_set_symbol_)) return nullptr;
+  const auto index = static_cast<std::size_t>(as_integer(frame->arguments[0]).value_or(-1));
+  return index < handles_.size() ? &handles_[index].set : nullptr;
+}
+
+RuleKey RuleSets::key(Word shape, Word content) const {
+  const bool is_whole = shape == hole_;
+  const Word term = is_whole ? content : shape;
+  const RuleKey whole{whole_form, content};
+  const std::optional<Application> application = as_application(term);
+  if (!application || (is_decorated(term) && is_cons(decoration_of(term).annotations))) return whole;
+
+  const std::span<const Word> arguments = application->arguments;
+  std::size_t position = arguments.size();
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i] == hole_) continue;
+    if (position < i) return whole;
+    position = i;
+  }
+  if (position == arguments.size()) return whole;
+  return {std::uint64_t{application->symbol} << position_bits | position, is_whole ? arguments[position] : content};
+}
+
+Word RuleSets::key_term(RuleKey key) {
+  if (key.form == whole_form) return keep(key.content);
+  const auto symbol = static_cast<SymbolId>(key.form >> position_bits);
+  std::vector<Word> arguments(host_.symbols()[symbol].arity, hole_);
+  arguments[static_cast<std::uint32_t>(key.form)] = keep(key.content);
+  return make_application(host_.heap(), host_.symbols(), symbol, arguments);
+}
+
+}  // namespace pleach::primitives

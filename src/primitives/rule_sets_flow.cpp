@@ -1,0 +1,190 @@
+// What data-flow transformations ask of a rule store: merging branches, and rules that depend on something.
+#include <algorithm>
+
+#include "primitives/rule_sets_store.hpp"
+#include "term/values.hpp"
+
+namespace pleach::primitives {
+namespace {
+
+using detail::field;
+using detail::keep;
+
+/// Tells whether a list has an element. It scans the list for the first few questions, and then indexes it.
+class Members {
+ public:
+  Members(Word list, Comparer& comparer) : list_(list), equal_{&comparer} {}
+
+  bool has(Word term) {
+    if (scans_left_ > 0) {
+      --scans_left_;
+      for (const Word element : Elements(list_)) {
+        if (equal_(element, term)) return true;
+      }
+      return false;
+    }
+    if (!index_) {
+      index_.emplace(0, Hash(), equal_);
+      for (const Word element : Elements(list_)) index_->insert(element);
+    }
+    return index_->contains(term);
+  }
+
+ private:
+  struct Hash {
+    std::size_t operator()(Word term) const { return hash_term(term); }
+  };
+  struct Equal {
+    Comparer* comparer;
+    bool operator()(Word a, Word b) const { return a == b || comparer->equal(a, b); }
+  };
+
+  Word list_;
+  Equal equal_;
+  int scans_left_ = 8;
+  std::optional<boost::unordered_flat_set<Word, Hash, Equal>> index_;
+};
+
+/// The first cell that two lists share, or the empty list. Branches that add to one bag share all that it held, so
+/// this takes time in proportion to what they added.
+Word shared_tail(Word left, Word right) {
+  if (!is_cons(left) || !is_cons(right)) return empty_list;
+  if (!is_cons(field(left, 1)) && !is_cons(field(right, 1))) return empty_list;
+  boost::unordered_flat_set<Word> seen;
+  for (; is_cons(left) || is_cons(right); std::swap(left, right)) {
+    if (!is_cons(left)) continue;
+    if (!seen.insert(left).second) return left;
+    left = field(left, 1);
+  }
+  return empty_list;
+}
+
+/// A reference to the merged list, which is `left` itself if the merger adds or removes nothing.
+Word merged(Heap& heap, Comparer& comparer, Word left, Word right, Merge how) {
+  if (left == right) return keep(left);
+  const Word tail = shared_tail(left, right);
+  const bool intersects = how == Merge::intersection;
+  Members other(intersects ? right : left, comparer);
+  ListBuilder front(heap);
+  bool differs = false;
+  for (Word rest = intersects ? left : right; rest != tail && is_cons(rest); rest = field(rest, 1)) {
+    const bool is_common = other.has(field(rest, 0));
+    if (is_common == intersects) front.add(keep(field(rest, 0)));
+    differs |= !is_common;
+  }
+  return differs ? front.finish(keep(intersects ? tail : left)) : keep(left);
+}
+
+/// A rule that depends on something. It is kept as a list of its four parts.
+struct Dependent {
+  RuleStore::Depth scope;
+  RuleKey key;
+  Word closure;
+
+  [[nodiscard]] Word to_term(Heap& heap) const {
+    ListBuilder parts(heap);
+    parts.add(detail::integer(scope));
+    parts.add(detail::integer(static_cast<std::int64_t>(key.form)));
+    parts.add(keep(key.content));
+    parts.add(keep(closure));
+    return parts.finish();
+  }
+
+  [[nodiscard]] static Dependent from_term(Word parts) {
+    const auto next = [&] { return field(std::exchange(parts, field(parts, 1)), 0); };
+    return {static_cast<RuleStore::Depth>(next() >> detail::kind_bits), {next() >> detail::kind_bits, next()}, next()};
+  }
+};
+
+}  // namespace
+
+bool RuleStore::join(Merge how) {
+  if (top()->left_branch == nullptr) return false;
+  merge_with(top()->left_branch, how);
+  return true;
+}
+
+bool RuleStore::settle(Merge how, bool& changed) {
+  if (!top()->is_change_set()) return false;
+  changed |= merge_with(top()->parent, how);
+  return true;
+}
+
+/// `left` is the other branch, or the frame under the top one. True if the rules end up other than `left` has them.
+bool RuleStore::merge_with(Frame* left, Merge how) {
+  struct Change {
+    Entry* entry;
+    Depth scope;
+    Term list;
+  };
+  const auto is_rule = [](const Entry& entry) { return entry.key.form >= RuleKey::first_form; };
+  // A branch that leaves a rule alone in some scope has the rule of the scopes round it.
+  const auto read = [&](const Entry& entry, Depth scope) {
+    return is_rule(entry) ? list_seen_from(entry, scope) : list_in(entry, scope);
+  };
+
+  Frame* right = top();
+  std::vector<Change> changes;
+  for (const Frame* branch : {left, right}) {
+    if (branch == right->parent) continue;
+    for (const Record& record : branch->records) {
+      changes.push_back({record.entry, record.scope, Term(heap_, keep(read(*record.entry, record.scope)))});
+    }
+  }
+
+  activate(left);
+  bool changed = false;
+  for (auto& [entry, scope, list] : changes) {
+    // Labels and dependencies count if either branch has them.
+    const Word before = read(*entry, scope);
+    list = Term(heap_, merged(heap_, comparer_, before, list.word(), is_rule(*entry) ? how : Merge::union_of_both));
+    changed |= is_rule(*entry) && list.word() != before;
+  }
+
+  activate(right->parent);
+  for (auto& [entry, scope, list] : changes) write(*entry, scope, list.release());
+  release(right);
+  return changed;
+}
+
+RuleStore::Depth RuleStore::declared_in(Word subject) {
+  const Entry* entry = find({declared_form, subject});
+  return entry == nullptr || entry->stack.empty() ? 0 : entry->stack.back().scope;
+}
+
+void RuleStore::depend(RuleKey key, Depth scope, Word closure, Depth noted_in, Word subject) {
+  const Term dependent(heap_, Dependent{scope, key, closure}.to_term(heap_));
+  add({dependents_form, subject}, noted_in, dependent.word());
+}
+
+void RuleStore::invalidate(Word subject) {
+  Entry* dependents = find({dependents_form, subject});
+  if (dependents == nullptr) return;
+  for (const Binding& noted : bindings_from(*dependents, declared_in(subject))) {
+    if (!is_cons(noted.list)) continue;
+    for (const Word term : Elements(noted.list)) {
+      const auto [scope, key, closure] = Dependent::from_term(term);
+      Entry* entry = find(key);
+      if (entry == nullptr) continue;
+      // A join or a declaration may have copied the closure into a scope further in.
+      for (const Binding& rule : bindings_from(*entry, scope)) write_without(*entry, rule.scope, rule.list, closure);
+    }
+    write(*dependents, noted.scope, empty_list);
+  }
+}
+
+void RuleStore::declare(Word subject) {
+  if (const Entry* dependents = find({dependents_form, subject})) {
+    for (const Binding& noted : bindings_from(*dependents, declared_in(subject))) {
+      for (const Word term : Elements(noted.list)) {
+        const auto [scope, key, closure] = Dependent::from_term(term);
+        Entry* entry = find(key);
+        if (entry == nullptr || entry->stack.empty() || entry->stack.back().scope < scope) continue;
+        write_without(*entry, innermost(), entry->stack.back().list, closure);
+      }
+    }
+  }
+  set({declared_form, subject}, innermost(), empty_list);
+}
+
+}  // namespace pleach::primitives

@@ -1,0 +1,300 @@
+// The primitives behind dynamic rules, for lifted code and for lib/lang/dynamic-rules.str alike.
+//
+// `rule` is a rule's name or a rule-set term, and a primitive fails on anything else. A key comes as the `shape` and
+// `content` of RuleSets::key(). A `label` that is a hole means the innermost scope. A primitive that is run for its
+// effect gives `rule` back; if that is a rule-set term, as it now stands.
+#include <algorithm>
+#include <array>
+
+#include "primitives/rule_sets.hpp"
+
+namespace pleach::primitives {
+namespace {
+
+using detail::keep;
+using detail::no_term;
+
+RuleSets& sets_of(Host& host) { return host.state<RuleSets>(); }
+
+const RuleSet* set_of(Host& host, Word rule) {
+  const RuleSets::Named* named = sets_of(host).named(rule);
+  return named != nullptr ? &named->current : sets_of(host).from_term(rule);
+}
+
+/// Null if `rule` is neither.
+RuleStore* store_of(Host& host, Word rule) {
+  const RuleSet* set = set_of(host, rule);
+  return set == nullptr ? nullptr : &set->activate();
+}
+
+RuleStore::Depth scope_of(Host& host, RuleStore& store, Word label) {
+  return label == sets_of(host).hole() ? store.innermost() : store.labelled(label);
+}
+
+/// Runs a `step` that changes which frame is on top, and tells whether it could.
+template <typename Step>
+bool advance(RuleSet& set, const Step& step) {
+  const bool is_done = step(set.activate());
+  set.top = set.store->top();
+  return is_done;
+}
+
+template <typename Step>
+Word advance(Host& host, Word rule, const Step& step) {
+  if (RuleSets::Named* named = sets_of(host).named(rule)) return advance(named->current, step) ? keep(rule) : no_term;
+  const RuleSet* given = sets_of(host).from_term(rule);
+  if (given == nullptr) return no_term;
+  RuleSet set = *given;
+  return advance(set, step) ? sets_of(host).to_term(set) : no_term;
+}
+
+constexpr auto begin_scope = [](RuleStore& store) {
+  store.begin_scope();
+  return true;
+};
+constexpr auto begin_changes = [](RuleStore& store) {
+  store.begin_changes();
+  return true;
+};
+constexpr auto end_frame = [](RuleStore& store) { return store.end(); };
+constexpr auto commit_changes = [](RuleStore& store) { return store.commit(); };
+
+// Scopes.
+
+Word begin(Host& host, Word rule) { return advance(host, rule, begin_scope); }
+Word end(Host& host, Word rule) { return advance(host, rule, end_frame); }
+Word branch(Host& host, Word rule) { return advance(host, rule, begin_changes); }
+Word commit(Host& host, Word rule) { return advance(host, rule, commit_changes); }
+
+Word begin_all(Host& host) {
+  ++sets_of(host).shared_scopes;
+  for (auto& [name, rule] : sets_of(host).all()) advance(rule.current, begin_scope);
+  return empty_list;
+}
+
+Word end_all(Host& host) {
+  if (sets_of(host).shared_scopes == 0) return no_term;
+  --sets_of(host).shared_scopes;
+  for (auto& [name, rule] : sets_of(host).all()) advance(rule.current, end_frame);
+  return empty_list;
+}
+
+/// For the methods that take one term.
+template <void (RuleStore::*method)(Word)>
+Word tell(Host& host, Word rule, Word term) {
+  RuleStore* store = store_of(host, rule);
+  if (store == nullptr) return no_term;
+  (store->*method)(term);
+  return keep(rule);
+}
+
+/// `[depth | labels]` of the next scope outside `depth` that has labels. A negative depth starts from the innermost.
+Word labels(Host& host, Word rule, Word depth) {
+  RuleStore* store = store_of(host, rule);
+  const std::optional<std::int64_t> limit = as_integer(depth);
+  if (store == nullptr || !limit) return no_term;
+  const std::optional<RuleStore::Binding> found = store->labels_outside(static_cast<RuleStore::Depth>(*limit));
+  if (!found) return no_term;
+  ListBuilder list(host.heap());
+  list.add(host.integer(found->scope));
+  return list.finish(keep(found->list));
+}
+
+// Definitions.
+
+Word set(Host& host, Word rule, Word label, Word shape, Word content, Word closures) {
+  RuleStore* store = store_of(host, rule);
+  if (store == nullptr || !is_list(closures)) return no_term;
+  store->set(sets_of(host).key(shape, content), scope_of(host, *store, label), keep(closures));
+  return keep(rule);
+}
+
+Word add(Host& host, Word rule, Word label, Word shape, Word content, Word closure) {
+  RuleStore* store = store_of(host, rule);
+  if (store == nullptr) return no_term;
+  store->add(sets_of(host).key(shape, content), scope_of(host, *store, label), closure);
+  return keep(rule);
+}
+
+Word remove(Host& host, Word rule, Word shape, Word content, Word closure) {
+  RuleStore* store = store_of(host, rule);
+  if (store == nullptr) return no_term;
+  store->remove(sets_of(host).key(shape, content), closure);
+  return keep(rule);
+}
+
+/// Follows the definition of `closure`.
+Word depend(Host& host, Word rule, Word label, Word shape, Word content, Word closure, Word dependencies) {
+  RuleStore* store = store_of(host, rule);
+  if (store == nullptr) return no_term;
+  const auto refusal = [] {
+    return Error(error(Code::failed, {}, "`depends on` needs a list of pairs, each a scope label and a term"));
+  };
+  if (!is_list(dependencies)) throw refusal();
+  const RuleKey key = sets_of(host).key(shape, content);
+  const RuleStore::Depth scope = scope_of(host, *store, label);
+  for (const Word dependency : Elements(dependencies)) {
+    const std::optional<Application> pair = as_application(dependency);
+    if (!pair || pair->arguments.size() != 2 || !host.symbols()[pair->symbol].name.empty()) throw refusal();
+    store->depend(key, scope, closure, store->labelled(pair->arguments[0]), pair->arguments[1]);
+  }
+  return keep(rule);
+}
+
+// Questions.
+
+Word lookup(Host& host, Word rule, Word shape, Word content) {
+  RuleStore* store = store_of(host, rule);
+  const Word closures = store == nullptr ? no_term : store->lookup(sets_of(host).key(shape, content));
+  return closures == no_term ? no_term : keep(closures);
+}
+
+Word lookup_all(Host& host, Word rule, Word shape, Word content) {
+  RuleStore* store = store_of(host, rule);
+  return store == nullptr ? no_term : store->lookup_all(sets_of(host).key(shape, content));
+}
+
+Word keys(Host& host, Word rule) {
+  const RuleStore* store = store_of(host, rule);
+  if (store == nullptr) return no_term;
+  ListBuilder list(host.heap());
+  for (const RuleKey key : store->keys()) list.add(sets_of(host).key_term(key));
+  return list.finish();
+}
+
+/// `(scope, key)` for each rule that the top frame holds.
+Word changes(Host& host, Word rule) {
+  const RuleStore* store = store_of(host, rule);
+  if (store == nullptr) return no_term;
+  ListBuilder list(host.heap());
+  for (const auto& [scope, key] : store->changes()) {
+    list.add(host.application("", {host.integer(scope), sets_of(host).key_term(key)}));
+  }
+  return list.finish();
+}
+
+Word names(Host& host) {
+  ListBuilder list(host.heap());
+  for (const auto& [name, rule] : sets_of(host).all()) list.add(host.string(name));
+  return list.finish();
+}
+
+// Lists of names: forks, fixed points, and scopes whose names are computed.
+
+/// Runs `step(store, how)` once for each rule that either list names. If one is no list of names, it runs none.
+template <typename Step>
+Word for_each_rule(Host& host, Word to_intersect, Word to_unite, const Step& step) {
+  boost::container::small_vector<std::pair<RuleSets::Named*, Merge>, 8> rules;
+  for (const auto& [list, how] : {std::pair(to_intersect, Merge::intersection), {to_unite, Merge::union_of_both}}) {
+    if (!is_list(list)) return no_term;
+    for (const Word name : Elements(list)) {
+      RuleSets::Named* rule = sets_of(host).named(name);
+      if (rule == nullptr) return no_term;
+      if (std::ranges::none_of(rules, [&](const auto& seen) { return seen.first == rule; })) {
+        rules.emplace_back(rule, how);
+      }
+    }
+  }
+  bool is_done = true;
+  for (const auto& rule : rules) {
+    is_done &= advance(rule.first->current, [&](RuleStore& store) { return step(store, rule.second); });
+  }
+  return is_done ? empty_list : no_term;
+}
+
+template <const auto& step>
+Word each(Host& host, Word to_intersect, Word to_unite) {
+  return for_each_rule(host, to_intersect, to_unite, [](RuleStore& store, Merge /*how*/) { return step(store); });
+}
+
+constexpr auto switch_branch = [](RuleStore& store) { return store.switch_branch(); };
+
+Word join(Host& host, Word to_intersect, Word to_unite) {
+  return for_each_rule(host, to_intersect, to_unite, [](RuleStore& store, Merge how) { return store.join(how); });
+}
+
+/// 1 if the round changed the rules, and 0 if they have settled.
+Word settle(Host& host, Word to_intersect, Word to_unite) {
+  bool changed = false;
+  const auto step = [&](RuleStore& store, Merge how) { return store.settle(how, changed); };
+  return for_each_rule(host, to_intersect, to_unite, step) == no_term ? no_term : host.integer(changed ? 1 : 0);
+}
+
+// Whole rule sets.
+
+Word make(Host& host) { return sets_of(host).to_term(sets_of(host).make_empty()); }
+
+Word get(Host& host, Word rule) {
+  const RuleSet* found = set_of(host, rule);
+  return found == nullptr ? no_term : sets_of(host).to_term(*found);
+}
+
+/// Makes a name stand for another rule set, and ends the frames that only the name could reach.
+void replace(RuleSet& set, RuleSet replacement) {
+  RuleStore& store = set.activate();
+  while (store.top()->handle == no_term && store.end()) continue;
+  set = std::move(replacement);
+}
+
+Word put(Host& host, Word name, Word term) {
+  RuleSets::Named* rule = sets_of(host).named(name);
+  const RuleSet* given = sets_of(host).from_term(term);
+  if (rule == nullptr || given == nullptr) return no_term;
+  replace(rule->current, *given);
+  return keep(name);
+}
+
+Word suspend(Host& host, Word name) {
+  RuleSets::Named* rule = sets_of(host).named(name);
+  if (rule == nullptr) return no_term;
+  rule->suspended.push_back(std::exchange(rule->current, sets_of(host).make_empty()));
+  return keep(name);
+}
+
+Word resume(Host& host, Word name) {
+  RuleSets::Named* rule = sets_of(host).named(name);
+  if (rule == nullptr || rule->suspended.empty()) return no_term;
+  replace(rule->current, std::move(rule->suspended.back()));
+  rule->suspended.pop_back();
+  return keep(name);
+}
+
+constexpr std::array table = {
+    primitive<begin>("rules_begin", Effects::some),
+    primitive<end>("rules_end", Effects::some),
+    primitive<branch>("rules_branch", Effects::some),
+    primitive<commit>("rules_commit", Effects::some),
+    primitive<begin_all>("rules_begin_all", Effects::some),
+    primitive<end_all>("rules_end_all", Effects::some),
+    primitive<tell<&RuleStore::label>>("rules_label", Effects::some),
+    primitive<labels>("rules_labels", Effects::some),
+    primitive<set>("rules_set", Effects::some),
+    primitive<add>("rules_add", Effects::some),
+    primitive<remove>("rules_remove", Effects::some),
+    primitive<depend>("rules_depend", Effects::some),
+    primitive<tell<&RuleStore::invalidate>>("rules_invalidate", Effects::some),
+    primitive<tell<&RuleStore::declare>>("rules_declare", Effects::some),
+    primitive<lookup>("rules_lookup", Effects::some),
+    primitive<lookup_all>("rules_lookup_all", Effects::some),
+    primitive<keys>("rules_keys", Effects::some),
+    primitive<changes>("rules_changes", Effects::some),
+    primitive<names>("rules_names", Effects::some),
+    primitive<each<begin_scope>>("rules_begin_each", Effects::some),
+    primitive<each<end_frame>>("rules_end_each", Effects::some),
+    primitive<each<begin_changes>>("rules_branch_each", Effects::some),
+    primitive<each<commit_changes>>("rules_commit_each", Effects::some),
+    primitive<each<switch_branch>>("rules_switch", Effects::some),
+    primitive<join>("rules_join", Effects::some),
+    primitive<settle>("rules_settle", Effects::some),
+    primitive<make>("rules_new", Effects::some),
+    primitive<get>("rules_get", Effects::some),
+    primitive<put>("rules_put", Effects::some),
+    primitive<suspend>("rules_suspend", Effects::some),
+    primitive<resume>("rules_resume", Effects::some),
+};
+
+}  // namespace
+
+std::span<const Primitive> rule_set_primitives() { return table; }
+
+}  // namespace pleach::primitives

@@ -1,0 +1,200 @@
+// The definitions of one dynamic rule: for each key, in each scope, a list of closures.
+//
+// Definitions belong to frames, which form a tree. A frame is a scope or a change set; a change set takes whatever
+// is written to the scopes round it, so a branch can be set aside, merged or dropped. One path through the tree is
+// active, and for that path each key has a stack of bindings with the visible one on top. So a lookup costs the same
+// at any depth, and to end a scope or change branch costs as much as was defined there.
+//
+// Invariant: a key's stack is ordered by scope, and within a scope by the frame that owns the binding.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "term/compare.hpp"
+#include "term/term.hpp"
+
+namespace pleach::primitives {
+
+/// What a rule is filed under. Only equality is asked of `form`, which says how `content` makes up the left side.
+struct RuleKey {
+  static constexpr std::uint64_t first_form = 4;  // The store keeps its own records under those below.
+
+  std::uint64_t form;
+  Word content;
+};
+
+enum class Merge : std::uint8_t { intersection, union_of_both };
+
+/// Methods borrow the terms that they are given, unless they say otherwise, and work on the active path.
+class RuleStore {
+ public:
+  using Depth = std::uint32_t;  // Of a frame. It names a scope on the active path.
+  struct Frame;
+
+  struct Binding {
+    Depth scope;
+    Depth owner;
+    Word list;
+  };
+
+  RuleStore(Heap& heap, Budget& budget);
+  RuleStore(const RuleStore&) = delete;
+  RuleStore& operator=(const RuleStore&) = delete;
+  ~RuleStore();
+
+  // Frames.
+
+  [[nodiscard]] Frame* top() const { return path_.back(); }
+  void activate(Frame* frame) {
+    if (frame != top()) move_to(frame);
+  }
+
+  void begin_scope();
+  void begin_changes();
+
+  /// Drops the top frame with all that it holds. False for the outermost scope, which stays.
+  bool end();
+
+  // Each of these four needs a change set on top, and is false without one.
+
+  /// Ends it, and makes its changes for good.
+  bool commit();
+  /// Sets it aside as the left branch, and begins the right one from the same rules.
+  bool switch_branch();
+  /// Ends both branches, and leaves what their merger gives.
+  bool join(Merge how);
+  /// Ends it, and merges it with the rules from before it. Sets `changed` if that changes them.
+  bool settle(Merge how, bool& changed);
+
+  // Scopes and labels.
+
+  [[nodiscard]] Depth innermost() const;
+  /// The innermost scope with this label, or else the outermost scope.
+  [[nodiscard]] Depth labelled(Word label);
+  void label(Word label);
+  /// The labels, newest first, of the innermost scope that has any and lies outside `scope`.
+  [[nodiscard]] std::optional<Binding> labels_outside(Depth scope);
+
+  // Rules.
+
+  /// The visible closures, borrowed: an empty list where the key is undefined, no_term where it was never defined.
+  [[nodiscard]] Word lookup(RuleKey key);
+  /// A reference to the closures of every scope, innermost first.
+  [[nodiscard]] Word lookup_all(RuleKey key);
+  /// Consumes the list.
+  void set(RuleKey key, Depth scope, Word closures);
+  void add(RuleKey key, Depth scope, Word closure);
+  /// Takes one closure out of the visible ones.
+  void remove(RuleKey key, Word closure);
+
+  /// Those of inner frames first, and those of one frame in the order of their first definition.
+  [[nodiscard]] std::vector<RuleKey> keys() const;
+  /// The scope and key of each rule that the top frame holds.
+  [[nodiscard]] std::vector<std::pair<Depth, RuleKey>> changes() const;
+
+  // Dependent rules.
+
+  /// Notes, in the scope `noted_in`, that a closure which was just defined in `scope` holds only while `subject` does.
+  void depend(RuleKey key, Depth scope, Word closure, Depth noted_in, Word subject);
+  /// Removes the rules that depend on `subject` since it was last declared.
+  void invalidate(Word subject);
+  /// Hides those rules until the innermost scope ends: a new `subject` is meant from here on.
+  void declare(Word subject);
+
+ private:
+  enum Form : std::uint8_t { label_form, labels_of_scope_form, dependents_form, declared_form };
+
+  struct Entry {
+    RuleKey key;
+    std::size_t hash;
+    std::size_t records;  // It lives while a frame, active or not, has one.
+    boost::container::small_vector<Binding, 1> stack;
+  };
+
+  /// A frame's share in an entry.
+  struct Record {
+    Entry* entry;
+    Depth scope;
+    Word list;  // Only while the frame is off the active path.
+  };
+
+  struct Probe {
+    RuleKey key;
+    std::size_t hash;
+    Comparer* comparer;
+  };
+  struct Hash {
+    using is_transparent = void;
+    std::size_t operator()(const Entry* entry) const { return entry->hash; }
+    std::size_t operator()(const Probe& probe) const { return probe.hash; }
+  };
+  struct Equal {
+    using is_transparent = void;
+    bool operator()(const Entry* a, const Entry* b) const { return a == b; }
+    bool operator()(const Probe& probe, const Entry* entry) const;
+  };
+
+  /// Reuses its objects, and the memory that they hold.
+  template <typename Object>
+  struct Pool {
+    std::deque<Object> all;
+    std::vector<Object*> idle;
+  };
+
+  template <typename Object>
+  Object* take(Pool<Object>& pool);
+
+  [[nodiscard]] Probe probe_for(RuleKey key);
+  [[nodiscard]] Entry* find(RuleKey key);
+  [[nodiscard]] Entry& find_or_add(RuleKey key);
+
+  /// How many bindings of the stack lie in `scope` or outside it.
+  [[nodiscard]] static std::size_t count_within(const Entry& entry, Depth scope);
+  /// Both are borrowed, and an empty list if there is no binding.
+  [[nodiscard]] static Word list_in(const Entry& entry, Depth scope);
+  [[nodiscard]] static Word list_seen_from(const Entry& entry, Depth scope);
+  /// The binding of each scope from `floor` inwards, innermost first.
+  [[nodiscard]] static std::vector<Binding> bindings_from(const Entry& entry, Depth floor);
+
+  /// Consumes the list.
+  void write(Entry& entry, Depth scope, Word list);
+  /// Writes `list` without `closure`, if it is there.
+  void write_without(Entry& entry, Depth scope, Word list, Word closure);
+
+  void push(bool is_change_set);
+  void withdraw_top();
+  void move_to(Frame* frame);
+  void release(Frame* frame);
+
+  bool merge_with(Frame* left, Merge how);
+  [[nodiscard]] Depth declared_in(Word subject);
+
+  Heap& heap_;
+  Budget& budget_;
+  std::size_t charged_ = 0;
+  Comparer comparer_;
+  std::vector<Frame*> path_;
+  boost::unordered_flat_set<Entry*, Hash, Equal> table_;
+  Pool<Entry> entries_;
+  Pool<Frame> frames_;
+};
+
+struct RuleStore::Frame {
+  Frame* parent;
+  Frame* left_branch;  // Set on the right branch of a fork.
+  Depth depth;
+  Depth scope;       // The innermost one: this frame or one round it.
+  Depth change_set;  // Likewise; 0 if there is none.
+  Word handle;       // Set by whoever hands the frame to the program. It then outlives its end, with all that it holds.
+  boost::container::small_vector<Record, 1> records;
+
+  [[nodiscard]] bool is_change_set() const { return scope != depth; }
+};
+
+inline RuleStore::Depth RuleStore::innermost() const { return top()->scope; }
+
+}  // namespace pleach::primitives

@@ -1,0 +1,396 @@
+// One walk over each definition that has dynamic rules, in the order in which it runs, so as to know what is bound.
+#include "stratego/dynamic/lift.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "stratego/dynamic/catalogue.hpp"
+#include "stratego/dynamic/variables.hpp"
+
+namespace pleach::stratego {
+namespace dynamic {
+namespace {
+
+bool has_dynamic_rules(const Node& node) {
+  return node.kind == Kind::dynamic_rules || node.kind == Kind::dynamic_scope || node.kind == Kind::fork ||
+         node.kind == Kind::fixed_point || std::ranges::any_of(node.children, has_dynamic_rules);
+}
+
+bool runs_strategy(const Node& term) {
+  return term.kind == Kind::applied || term.kind == Kind::wrapped || term.kind == Kind::quotation ||
+         std::ranges::any_of(term.children, runs_strategy);
+}
+
+void collect_auxiliary_calls(const Node& node, NameSet& called) {
+  if (node.text.starts_with("aux-")) called.insert(node.text);
+  for (const Node& child : node.children) collect_auxiliary_calls(child, called);
+}
+
+class Lifter {
+ public:
+  Lifter(Catalogue& catalogue, const Vocabulary& vocabulary, Diagnostics& diagnostics)
+      : catalogue_(catalogue), vocabulary_(vocabulary), diagnostics_(diagnostics) {}
+
+  /// A definition, or a rule head with its rule.
+  void walk_definition(Node& head, Node& body) {
+    const std::size_t outer_locals = locals_.size();
+    for (const Node& parameter : head[0].children) add_local(parameter);
+    variables_.with_fresh(variables_of(head[1], vocabulary_), [&] {
+      match(head.children[1]);
+      walk(body);
+    });
+    locals_.resize(outer_locals);
+  }
+
+ private:
+  /// A parameter, or a strategy that `let` or `rec` defines.
+  struct Local {
+    Signature signature;
+    std::size_t rule_depth;
+    Variables::Bound binds;  // What a call leaves bound.
+  };
+
+  /// The steps that stand for one `rules(...)`, and the variables that they need.
+  struct Steps {
+    Nodes variables;
+    Nodes strategies;
+  };
+
+  // What is bound.
+
+  /// A strategy, or a term that is built.
+  void walk(Node& node) {
+    Nodes& parts = node.children;
+    switch (node.kind) {
+      case Kind::name:
+      case Kind::alias: variables_.use(node.text); return walk_all(parts);
+      case Kind::type_test: return;
+      case Kind::match: return match(parts[0]);
+      case Kind::then_match: walk(parts[0]); return match(parts[1]);
+      case Kind::assignment: walk(parts[1]); return match(parts[0]);
+      case Kind::applied: walk(parts[1]); return walk(parts[0]);
+      case Kind::rule:
+        match(parts[0]);
+        walk_all(std::span(parts).subspan(2));
+        return walk(parts[1]);
+      case Kind::choice: return walk_branches(parts, 1);
+      case Kind::guarded:
+      case Kind::conditional: return walk_branches(parts, 2);
+      case Kind::cases: return walk_cases(parts);
+      case Kind::negation:
+      case Kind::fresh: return walk_apart(node);
+      case Kind::scope: {
+        const Node names = Maker{node.span}.group({parts.begin(), parts.end() - 1});
+        return variables_.with_fresh(variables_of(names, vocabulary_), [&] { walk(parts.back()); });
+      }
+      case Kind::lambda: return variables_.with_fresh(variables_of(node[0][0], vocabulary_), [&] { walk(parts[0]); });
+      case Kind::recursion:
+        locals_.push_back({{node.text, 0, 0}, variables_.rule_depth(), {}});
+        walk(parts[0]);
+        return locals_.pop_back();
+      case Kind::let: return walk_let(parts);
+      case Kind::reference:
+      case Kind::call: return walk_call(node);
+      case Kind::dynamic_rules: return lift_rules(node);
+      case Kind::dynamic_scope: return lift_scope(node);
+      case Kind::fork: return lift_flow(node, "@dr-fork-and-intersect-union");
+      case Kind::fixed_point: return lift_flow(node, "@dr-fix-and-intersect-union");
+      default: return walk_all(parts);
+    }
+  }
+
+  void walk_all(std::span<Node> parts) {
+    for (Node& part : parts) walk(part);
+  }
+
+  /// The strategies in a pattern run once its variables are bound.
+  void match(Node& pattern) {
+    for (const std::string& name : variables_of(pattern, vocabulary_)) variables_.match(name);
+    walk_strategies_in(pattern);
+  }
+
+  void walk_strategies_in(Node& pattern) {
+    if (pattern.kind == Kind::wrapped || pattern.kind == Kind::applied) return walk(pattern);
+    for (Node& part : pattern.children) walk_strategies_in(part);
+  }
+
+  /// Each run of `width` parts is a branch, which starts without what the failed ones before it bound.
+  void walk_branches(std::span<Node> parts, std::size_t width) {
+    const Variables::Bound before = variables_.bound();
+    Variables::Bound after;
+    for (std::size_t first = 0; first < parts.size(); first += width) {
+      walk_all(parts.subspan(first, std::min(width, parts.size() - first)));
+      after.merge(variables_.rewind(before));
+    }
+    variables_.merge(after);
+  }
+
+  void walk_cases(Nodes& parts) {
+    walk(parts[0]);
+    Variables::Bound before = variables_.bound();
+    walk_branches(std::span(parts).subspan(2), 2);
+    const Variables::Bound after = variables_.rewind(std::move(before));
+    walk(parts[1]);
+    variables_.merge(after);
+  }
+
+  /// `not(s)` and `{s}` leave nothing bound, and all the variables of `{s}` are its own.
+  void walk_apart(Node& node) {
+    Variables::Bound before = variables_.rewind(node.kind == Kind::fresh ? Variables::Bound() : variables_.bound());
+    walk(node.children[0]);
+    variables_.rewind(std::move(before));
+  }
+
+  void add_local(const Node& node) { locals_.push_back({signature_of(node), variables_.rule_depth(), {}}); }
+
+  void walk_let(Nodes& parts) {
+    const std::size_t outer_locals = locals_.size();
+    const std::span definitions = std::span(parts).first(parts.size() - 1);
+    for (const Node& definition : definitions) add_local(definition);
+    for (Node& definition : definitions) {
+      Variables::Bound before = variables_.bound();
+      walk_definition(definition, definition.children[2]);
+      Variables::Bound after = variables_.rewind(std::move(before));
+      if ((definition.number & syntax::is_rule) != 0) continue;
+      std::erase_if(after, [&](const auto& variable) { return variables_.is_bound(variable.first); });
+      find_local(definition)->binds.merge(after);
+    }
+    walk(parts.back());
+    locals_.resize(outer_locals);
+  }
+
+  Local* find_local(const Node& node) {
+    const auto found = std::ranges::find(locals_.rbegin(), locals_.rend(), signature_of(node), &Local::signature);
+    return found == locals_.rend() ? nullptr : &*found;
+  }
+
+  void walk_call(Node& call) {
+    // The terms are built first.
+    for (Node& group : call.children | std::views::reverse) walk(group);
+    const Local* local = find_local(call);
+    if (local == nullptr) return;
+    if (local->rule_depth == variables_.rule_depth()) return variables_.merge(local->binds);
+    diagnostics_.report(
+        error(Code::misplaced, call.span, "a dynamic rule cannot call the local strategy `{}`", call.text)
+            .note("the rule may be applied after the definition round it has returned")
+            .help("give the rule a strategy parameter, or define the strategy at the top level"));
+    call = Maker{call.span}.of(Kind::fail);
+  }
+
+  // What takes the place of each construct.
+
+  /// A fresh variable that a step binds to `term`, built from the current term.
+  Node evaluated(Node term, Steps& steps) {
+    const Maker make{term.span};
+    walk(term);
+    Node variable = make.variable("value%" + std::to_string(++temporaries_));
+    variables_.match(variable.text);
+    steps.variables.push_back(variable);
+    steps.strategies.push_back(make.where(make.sequence(nodes(make.build(std::move(term)), make.match(variable)))));
+    return variable;
+  }
+
+  /// A term that is safe to build more than once, and from any current term.
+  Node settled(Node term, Steps& steps) {
+    if (runs_strategy(term)) return evaluated(std::move(term), steps);
+    walk(term);
+    return term;
+  }
+
+  static Node effect(const Maker& make, std::string primitive, Nodes arguments) {
+    return make.where(make.primitive(std::move(primitive), std::move(arguments)));
+  }
+
+  void add_label(const Node& owner, Node label, Steps& steps) {
+    const Maker make{owner.span};
+    walk(label);
+    steps.strategies.push_back(effect(make, "rules_label", nodes(make.rule(owner.text), std::move(label))));
+  }
+
+  void lift_rules(Node& node) {
+    Steps steps;
+    for (Node& item : node.children) {
+      const Node& named = item.kind == Kind::label_scope ? item : item[0];
+      catalogue_.add_name(named.text, named.span);
+      if (item.kind == Kind::label_scope) {
+        add_label(item, std::move(item.children[0]), steps);
+      } else {
+        lift_item(item, steps);
+      }
+    }
+    const Maker make{node.span};
+    node = make.scope(std::move(steps.variables), make.sequence(std::move(steps.strategies)));
+  }
+
+  /// The rule that an item defines, whichever way it is written.
+  Node rule_of(Node& item, Steps& steps) {
+    const Maker make{item[0].span};
+    Node& second = item.children[1];
+    if (item.kind == Kind::set_rule_match) {
+      return make.of(Kind::rule, nodes(std::move(second), make.variable(subject_variable)));
+    }
+    if (item.kind == Kind::assign_rule || item.kind == Kind::append_rule) {
+      Node key = second.is_present() ? std::move(second) : make.wildcard();
+      if (runs_strategy(key)) key = evaluated(std::move(key), steps);
+      return make.of(Kind::rule, nodes(std::move(key), evaluated(std::move(item.children[2]), steps)));
+    }
+    for (Node& condition : std::span(second.children).subspan(2)) {
+      if (condition.kind != Kind::with) continue;
+      diagnostics_.report(error(Code::misplaced, condition.span, "a dynamic rule cannot have a `with` clause")
+                              .help("write `where`, or `where with(...)` if the condition must hold"));
+    }
+    return std::move(second);
+  }
+
+  /// The terms that tell a primitive which rule, which scope and which key.
+  Nodes place_of_item(Node& head, const Node& pattern, Node label) {
+    Nodes place = nodes(Maker{head.span}.rule(head.text), std::move(label));
+    for (Node& part : key_of(pattern, vocabulary_)) place.push_back(std::move(part));
+    return place;
+  }
+
+  LeftSide left_side_of(const Node& head, const Node& left) {
+    const std::vector<std::string> parameters = variables_of(head[1], vocabulary_);
+    return analyse_left_side(left, vocabulary_, [&](const std::string& name) {
+      return variables_.is_bound(name) && std::ranges::count(parameters, name) == 0;
+    });
+  }
+
+  void lift_item(Node& item, Steps& steps) {
+    Node& head = item.children[0];
+    const Maker make{head.span};
+    Node label = make.hole();
+    if (head[2].is_present() && head.number == 1) {
+      add_label(head, std::move(head.children[2]), steps);
+    } else if (head[2].is_present()) {
+      label = settled(std::move(head.children[2]), steps);
+    }
+
+    const bool defines = item.kind != Kind::undefine_rule;
+    Node rule = defines ? rule_of(item, steps) : Node();
+    LeftSide left = left_side_of(head, defines ? rule[0] : item[1]);
+    catalogue_.add_left_side(head, left.pattern, defines);
+    const Nodes place = place_of_item(head, left.pattern, std::move(label));
+    const auto add_step = [&](std::string primitive, Nodes rest) {
+      rest.insert(rest.begin(), place.begin(), place.end());
+      steps.strategies.push_back(effect(make, std::move(primitive), std::move(rest)));
+    };
+    if (!defines) {
+      for (const std::string& name : left.variables) variables_.use(name);
+      return add_step("rules_set", nodes(make.list()));
+    }
+
+    Node dependencies;
+    if ((item.kind == Kind::set_rule || item.kind == Kind::add_rule) && item[2].is_present()) {
+      catalogue_.mark_dependent(head.text);
+      dependencies = settled(std::move(item.children[2]), steps);
+    }
+    std::vector<std::string> inherited = variables_.in_rule([&] { walk_definition(head, rule); });
+    const Node closure = catalogue_.add_rule({std::move(head), std::move(rule), std::move(left), std::move(inherited)});
+    if (item.kind == Kind::add_rule || item.kind == Kind::append_rule) {
+      add_step("rules_add", nodes(closure));
+    } else {
+      add_step("rules_set", nodes(make.list(nodes(closure))));
+    }
+    if (dependencies.is_present()) add_step("rules_depend", nodes(closure, std::move(dependencies)));
+  }
+
+  void lift_scope(Node& node) {
+    const Maker make{node.span};
+    Node& names = node.children[0];
+    Node& body = node.children[1];
+    if (names.kind == Kind::computed_names) {
+      Node list = name_list(names);
+      walk(body);
+      node = make.call("@dr-scopes", nodes(std::move(body)), nodes(std::move(list)));
+      return;
+    }
+    Nodes outside;
+    Steps inside;
+    Nodes ends;
+    for (Node& name : names.children) {
+      outside.push_back(effect(make, "rules_begin", nodes(make.rule(name.text))));
+      ends.push_back(effect(make, "rules_end", nodes(make.rule(name.text))));
+      if (name[0].is_present()) add_label(name, std::move(name.children[0]), inside);
+    }
+    walk(body);
+    inside.strategies.push_back(std::move(body));
+    Node on_success = make.sequence(ends);
+    ends.push_back(make.of(Kind::fail));
+    outside.push_back(make.of(Kind::guarded, nodes(make.sequence(std::move(inside.strategies)), std::move(on_success),
+                                                   make.sequence(std::move(ends)))));
+    node = make.sequence(std::move(outside));
+  }
+
+  /// A term for the list of rules that a scope, a fork or a fixed point names.
+  Node name_list(Node& names) {
+    if (names.kind == Kind::computed_names) {
+      walk(names.children[0]);
+      return std::move(names.children[0]);
+    }
+    const Maker make{names.span};
+    Nodes list;
+    for (const Node& name : names.children) list.push_back(make.rule(name.text));
+    return make.list(std::move(list));
+  }
+
+  /// A fork or a fixed point: its strategies, then the names to intersect and the names to unite.
+  void lift_flow(Node& node, std::string strategy) {
+    const Maker make{node.span};
+    Nodes strategies = std::move(node.children);
+    Nodes lists;
+    for (Node& names : std::span(strategies).last(2)) {
+      lists.push_back(names.is_present() ? name_list(names) : make.list());
+    }
+    strategies.resize(strategies.size() - 2);
+    walk_all(strategies);
+    node = make.call(std::move(strategy), std::move(strategies), std::move(lists));
+  }
+
+  Catalogue& catalogue_;
+  const Vocabulary& vocabulary_;
+  Diagnostics& diagnostics_;
+  Variables variables_;
+  std::vector<Local> locals_;
+  std::size_t temporaries_ = 0;
+};
+
+}  // namespace
+}  // namespace dynamic
+
+std::vector<syntax::Node> lift_dynamic_rules(std::span<syntax::Module> modules,
+                                             const std::function<bool(std::string_view)>& is_constant,
+                                             Diagnostics& diagnostics) {
+  using namespace dynamic;
+  std::vector<Node*> to_lift;
+  for (syntax::Module& module : modules) {
+    for (Node& definition : module.definitions) {
+      if (has_dynamic_rules(definition)) to_lift.push_back(&definition);
+    }
+    for (syntax::Overlay& overlay : module.overlays) {
+      if (!has_dynamic_rules(overlay.term)) continue;
+      diagnostics.report(
+          error(Code::misplaced, overlay.span, "the overlay `{}` cannot define or scope dynamic rules", overlay.name));
+      overlay.term = Maker{overlay.span}.list();
+    }
+  }
+  if (to_lift.empty()) return {};
+
+  Vocabulary vocabulary{is_constant, {}};
+  std::set<Signature> defined;
+  NameSet called;
+  for (const syntax::Module& module : modules) {
+    for (const syntax::Overlay& overlay : module.overlays) vocabulary.overlays.insert(overlay.name);
+    for (const Node& definition : module.definitions) {
+      defined.insert(signature_of(definition));
+      collect_auxiliary_calls(definition, called);
+    }
+  }
+  Catalogue catalogue(vocabulary, diagnostics);
+  for (Node* definition : to_lift) {
+    Lifter(catalogue, vocabulary, diagnostics).walk_definition(*definition, definition->children[2]);
+  }
+  return catalogue.generate(defined, called);
+}
+
+}  // namespace pleach::stratego

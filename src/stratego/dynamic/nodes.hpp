@@ -1,0 +1,81 @@
+// Short ways to write the syntax that lifting generates.
+//
+// A name that starts with `@` is the library's, or a constructor that needs no declaration. A name with a `%` in it
+// is one that no user can write, so it captures nothing of theirs.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "stratego/syntax/tree.hpp"
+
+namespace pleach::stratego::dynamic {
+
+using syntax::Kind;
+using syntax::Node;
+using Nodes = std::vector<Node>;
+
+/// Unlike a braced list, this moves what it can.
+template <typename... Parts>
+[[nodiscard]] Nodes nodes(Parts&&... parts) {
+  Nodes result;
+  result.reserve(sizeof...(parts));
+  (result.push_back(std::forward<Parts>(parts)), ...);
+  return result;
+}
+
+/// Makes nodes that all point at one place in the user's text.
+struct Maker {
+  Span span;
+
+  [[nodiscard]] Node named(Kind kind, std::string text, Nodes children = {}) const {
+    return {kind, span, std::move(text), 0, std::move(children)};
+  }
+  [[nodiscard]] Node of(Kind kind, Nodes children = {}) const { return named(kind, {}, std::move(children)); }
+  [[nodiscard]] Node group(Nodes children = {}) const { return of(Kind::group, std::move(children)); }
+
+  [[nodiscard]] Node variable(std::string name) const { return named(Kind::name, std::move(name)); }
+  [[nodiscard]] Node wildcard() const { return of(Kind::wildcard, nodes(Node())); }
+  [[nodiscard]] Node integer(std::size_t value) const {
+    return {Kind::integer, span, {}, static_cast<std::int64_t>(value)};
+  }
+  [[nodiscard]] Node list(Nodes elements = {}) const {
+    elements.emplace_back();
+    return of(Kind::list, std::move(elements));
+  }
+  /// How the primitives know a rule.
+  [[nodiscard]] Node rule(const std::string& name) const { return named(Kind::application, "@" + name + "%rule"); }
+  /// In a key, it stands for anything. As a label, it stands for the innermost scope.
+  [[nodiscard]] Node hole() const { return named(Kind::application, "@DR_DUMMY"); }
+
+  [[nodiscard]] Node match(Node term) const { return of(Kind::match, nodes(std::move(term))); }
+  [[nodiscard]] Node build(Node term) const { return of(Kind::build, nodes(std::move(term))); }
+  [[nodiscard]] Node where(Node strategy) const { return of(Kind::where, nodes(std::move(strategy))); }
+  [[nodiscard]] Node sequence(Nodes steps) const { return joined(Kind::sequence, Kind::id, std::move(steps)); }
+  [[nodiscard]] Node choice(Nodes options) const { return joined(Kind::choice, Kind::fail, std::move(options)); }
+  [[nodiscard]] Node scope(Nodes variables, Node body) const {
+    if (variables.empty()) return body;
+    variables.push_back(std::move(body));
+    return of(Kind::scope, std::move(variables));
+  }
+  [[nodiscard]] Node call(std::string name, Nodes strategies, Nodes terms) const {
+    return named(Kind::call, std::move(name), nodes(group(std::move(strategies)), group(std::move(terms))));
+  }
+  [[nodiscard]] Node primitive(std::string name, Nodes terms) const {
+    return named(Kind::primitive, std::move(name), nodes(group(), group(std::move(terms))));
+  }
+  [[nodiscard]] Node definition(std::string name, Nodes parameters, Nodes terms, Node body) const {
+    return named(Kind::definition, std::move(name),
+                 nodes(group(std::move(parameters)), group(std::move(terms)), std::move(body)));
+  }
+
+ private:
+  [[nodiscard]] Node joined(Kind kind, Kind of_none, Nodes parts) const {
+    if (parts.size() == 1) return std::move(parts.front());
+    const Kind chosen = parts.empty() ? of_none : kind;
+    return of(chosen, std::move(parts));
+  }
+};
+
+}  // namespace pleach::stratego::dynamic

@@ -17,6 +17,7 @@ test: all
 bench: all
 	@scripts/need bench
 	@python3 bench/startup.py build/pleach
+	@python3 bench/aterm.py build/pleach
 
 clean:
 	rm -rf build

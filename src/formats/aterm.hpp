@@ -13,6 +13,10 @@ namespace pleach {
 /// The one term that `source` holds. Adds the symbols that it lacks to `symbols`. Throws Error.
 [[nodiscard]] Term read_aterm(const Source& source, Heap& heap, SymbolTable& symbols);
 
+/// The term at `offset` in a text that holds several, which it moves past. Nothing at the end of the text.
+[[nodiscard]] std::optional<Term> read_next_aterm(const Source& source, std::size_t& offset, Heap& heap,
+                                                  SymbolTable& symbols);
+
 /// On one line, with no spaces and no newline, constants as `C()`.
 void write_aterm(Word term, const SymbolTable& symbols, Output& output);
 

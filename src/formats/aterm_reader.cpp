@@ -17,9 +17,20 @@ void refuse_other_formats(const SourceFile& file) {
     throw Error(error(Code::unsupported_format, {}, "`{}` seems to be in {}, and only text is read", file.path, name)
                     .help("have the tool that made it write text, as with WriteToTextFile or without -b"));
   }
-  if (file.text.find_first_not_of(" \t\n\r\f") == std::string::npos) {
-    throw Error(error(Code::syntax, {}, "expected a term, but `{}` is empty", file.path));
-  }
+}
+
+const char* skip_space(const char* at) {
+  while (has(*at, is_space)) ++at;
+  return at;
+}
+
+const char* skip_digits(const char* at) {
+  while (is_digit(*at)) ++at;
+  return at;
+}
+
+bool ends_at(const SourceFile& file, std::size_t offset) {
+  return skip_space(file.text.data() + offset) == file.text.data() + file.text.size();
 }
 
 class Reader {
@@ -27,34 +38,19 @@ class Reader {
   Reader(const Source& source, Heap& heap, SymbolTable& symbols)
       : source_(source), text_(source->text), heap_(heap), symbols_(symbols), terms_(heap, symbols) {}
 
-  Term read() {
-    const char* at = text_.data();
-    for (;;) {
-      at = read_start(at);
-      // Then all that ends here, up to the comma before the next term.
-      for (bool takes_annotations = true;;) {
-        at = skip_space(at);
-        if (*at == '{' && takes_annotations) {
-          if (const char* inside = open({}, at, '}')) {
-            at = inside;
-            break;
-          }
-          at = skip_space(at + 1) + 1;
-          takes_annotations = false;
-          continue;
-        }
-        if (open_.empty()) return finish(at);
-        const char closer = open_.back().closer;
-        if (*at == ',' && closer != '>') {
-          ++at;
-          break;
-        }
-        if (*at != closer) refuse_after_term(at);
-        ++at;
-        close();
-        takes_annotations = closer != '}';
-      }
+  Term read_whole() {
+    const char* at = read_term(text_.data());
+    if (from(at).empty()) return terms_.pop();
+    if (std::string_view(")]}>").find(*at) != std::string_view::npos) {
+      throw Error(error(Code::unbalanced_bracket, span(at, at + 1), "this `{}` closes nothing", *at));
     }
+    throw Error(unexpected(at, "the end of the text").note("a file holds one term; a list `[a,b]` holds several"));
+  }
+
+  Term read_next(std::size_t& offset) {
+    is_one_of_several_ = true;
+    offset = offset_of(read_term(text_.data() + offset));
+    return terms_.pop();
   }
 
  private:
@@ -79,20 +75,40 @@ class Reader {
     SymbolId symbol;  // 0, which no name has, while the entry is unused.
   };
 
-  static const char* skip_space(const char* at) {
-    while (has(*at, is_space)) ++at;
-    return at;
-  }
-
-  static const char* skip_digits(const char* at) {
-    while (is_digit(*at)) ++at;
-    return at;
-  }
-
   [[nodiscard]] std::uint32_t offset_of(const char* at) const { return static_cast<std::uint32_t>(at - text_.data()); }
   [[nodiscard]] std::string_view from(const char* at) const { return text_.substr(offset_of(at)); }
   [[nodiscard]] Span span(const char* first, const char* last) const {
     return {source_, offset_of(first), static_cast<std::uint32_t>(last - first)};
+  }
+
+  /// Pushes the term, and returns the end of the space after it.
+  const char* read_term(const char* at) {
+    for (;;) {
+      at = read_start(at);
+      // Then all that ends here, up to the comma before the next term.
+      for (bool takes_annotations = true;;) {
+        at = skip_space(at);
+        if (*at == '{' && takes_annotations) {
+          if (const char* inside = open({}, at, '}')) {
+            at = inside;
+            break;
+          }
+          at = skip_space(at + 1) + 1;
+          takes_annotations = false;
+          continue;
+        }
+        if (open_.empty()) return at;
+        const char closer = open_.back().closer;
+        if (*at == ',' && closer != '>') {
+          ++at;
+          break;
+        }
+        if (*at != closer) refuse_after_term(at);
+        ++at;
+        close();
+        takes_annotations = closer != '}';
+      }
+    }
   }
 
   /// Opens brackets until it has pushed a term that has no children.
@@ -110,7 +126,7 @@ class Reader {
         std::string_view bytes;
         const char* end = read_string(at, bytes);
         name = {offset_of(at), static_cast<std::uint32_t>(end - at), static_cast<std::uint32_t>(bytes.size())};
-        at = skip_space(end);
+        at = is_one_of_several_ && open_.empty() ? end : skip_space(end);
         // A quoted constructor without arguments is a string.
         if (*at != '(' || *skip_space(at + 1) == ')') {
           terms_.push(make_string(heap_, bytes));
@@ -152,14 +168,6 @@ class Reader {
       if (top.closer == '}') terms_.annotate();
     }
     open_.pop_back();
-  }
-
-  Term finish(const char* at) {
-    if (from(at).empty()) return terms_.pop();
-    if (std::string_view(")]}>").find(*at) != std::string_view::npos) {
-      throw Error(error(Code::unbalanced_bracket, span(at, at + 1), "this `{}` closes nothing", *at));
-    }
-    throw Error(unexpected(at, "the end of the text").note("a file holds one term; a list `[a,b]` holds several"));
   }
 
   const char* read_name(const char* start, Name& name) const {
@@ -275,6 +283,7 @@ class Reader {
   TermStack terms_;
   std::vector<Open> open_;
   std::string unescaped_;
+  bool is_one_of_several_ = false;  // Then a string on one line does not take a tuple on the next as its arguments.
   std::array<Known, std::size_t{1} << cache_bits> known_{};
 };
 
@@ -282,7 +291,14 @@ class Reader {
 
 Term read_aterm(const Source& source, Heap& heap, SymbolTable& symbols) {
   refuse_other_formats(*source);
-  return Reader(source, heap, symbols).read();
+  if (ends_at(*source, 0)) throw Error(error(Code::syntax, {}, "expected a term, but `{}` is empty", source->path));
+  return Reader(source, heap, symbols).read_whole();
+}
+
+std::optional<Term> read_next_aterm(const Source& source, std::size_t& offset, Heap& heap, SymbolTable& symbols) {
+  refuse_other_formats(*source);
+  if (ends_at(*source, offset)) return std::nullopt;
+  return Reader(source, heap, symbols).read_next(offset);
 }
 
 }  // namespace pleach

@@ -8,6 +8,9 @@ const Primitive* find_primitive(std::string_view name) {
   for (const std::span<const Primitive> group : {
            structure_primitives(),
            rule_set_primitives(),
+           stream_primitives(),
+           file_primitives(),
+           process_primitives(),
        }) {
     const auto found = std::ranges::find(group, name, &Primitive::name);
     if (found != group.end()) return &*found;

@@ -48,5 +48,8 @@ constexpr Primitive primitive(std::string_view name, Effects effects) {
 // Each file's own.
 [[nodiscard]] std::span<const Primitive> structure_primitives();
 [[nodiscard]] std::span<const Primitive> rule_set_primitives();
+[[nodiscard]] std::span<const Primitive> stream_primitives();
+[[nodiscard]] std::span<const Primitive> file_primitives();
+[[nodiscard]] std::span<const Primitive> process_primitives();
 
 }  // namespace pleach::primitives

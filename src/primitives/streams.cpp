@@ -1,0 +1,235 @@
+// Text and terms, in and out. A stream is its number here; the library wraps that in `Stream`.
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "formats/aterm.hpp"
+#include "formats/term_format.hpp"
+#include "primitives/stream_table.hpp"
+#include "primitives/system_calls.hpp"
+#include "source/render.hpp"
+
+namespace pleach::primitives {
+namespace {
+
+using detail::keep;
+using detail::no_term;
+
+StreamTable& streams(Host& host) { return host.state<StreamTable>(); }
+
+Stream* readable(Host& host, Word number) {
+  Stream* stream = streams(host).find(number);
+  return stream != nullptr && stream->can_read() ? stream : nullptr;
+}
+
+template <typename Produce>
+Word write_to(Host& host, Word number, const Produce& produce) {
+  Stream* stream = streams(host).find(number);
+  if (stream == nullptr || !stream->can_write()) return fail_with(host, EBADF);
+  streams(host).write(*stream, produce);
+  return keep(number);
+}
+
+void report(Host& host, const Error& failure) {
+  streams(host).write(streams(host).standard_error(), [&](Output& out) { out.put(render(failure.diagnostic())); });
+}
+
+Word open_stream(Host& host, Word path_term, Word mode_term) {
+  const auto path = as_c_string(path_term);
+  const auto mode = as_c_string(mode_term);
+  if (!path || !mode) return fail_with(host, EINVAL);
+  // C opens a directory for reading, and fails only at the first read.
+  if (struct stat status{}; ::stat(path->c_str(), &status) == 0 && S_ISDIR(status.st_mode)) {
+    return fail_with(host, EISDIR);
+  }
+  std::FILE* file = std::fopen(path->c_str(), (*mode + "e").c_str());
+  return file == nullptr ? fail_with(host, errno) : host.integer(streams(host).add(*path, file));
+}
+
+/// A stream whose contents replace the file when it is closed. It says why on stderr if it fails.
+Word open_replacement(Host& host, Word path_term) {
+  const auto path = as_c_string(path_term);
+  if (!path) return fail_with(host, EINVAL);
+  // The path may lead to stdout.
+  streams(host).standard_output().flush();
+  std::unique_ptr<AtomicFile> replacement;
+  try {
+    replacement = std::make_unique<AtomicFile>(*path);
+  } catch (const Error& failure) {
+    const int reason = errno;
+    report(host, failure);
+    return fail_with(host, reason);
+  }
+  std::FILE* file = ::fdopen(::fcntl(replacement->descriptor(), F_DUPFD_CLOEXEC, 0), "w");
+  if (file == nullptr) throw_io_error("write", *path);
+  return host.integer(streams(host).add(*path, file, std::move(replacement)));
+}
+
+Word close_stream(Host& host, Word number) {
+  if (streams(host).find(number) == nullptr) return fail_with(host, EBADF);
+  streams(host).close(integer_value(unboxed(number)));
+  return keep(number);
+}
+
+Word discard_stream(Host& host, Word number) {
+  if (streams(host).find(number) != nullptr) streams(host).discard(integer_value(unboxed(number)));
+  return keep(number);
+}
+
+Word flush_stream(Host& host, Word number) {
+  Stream* stream = streams(host).find(number);
+  if (stream == nullptr) return fail_with(host, EBADF);
+  stream->flush();
+  return keep(number);
+}
+
+Word read_byte(Host& host, Word number) {
+  Stream* stream = readable(host, number);
+  const auto byte = stream != nullptr ? stream->read_byte() : std::nullopt;
+  return byte ? host.integer(static_cast<unsigned char>(*byte)) : no_term;
+}
+
+Word read_line(Host& host, Word number) {
+  Stream* stream = readable(host, number);
+  auto byte = stream != nullptr ? stream->read_byte() : std::nullopt;
+  if (!byte) return no_term;
+  std::string line;
+  for (; byte && *byte != '\n'; byte = stream->read_byte()) {
+    if (line.size() == max_file_size) {
+      throw Error(error(Code::too_large, {}, "a line is longer than the limit of {}", byte_size(max_file_size)));
+    }
+    line += *byte;
+  }
+  if (byte && line.ends_with('\r')) line.pop_back();
+  return host.string(line);
+}
+
+Word read_text(Host& host, Word number) {
+  Stream* stream = readable(host, number);
+  return stream != nullptr ? host.string(stream->read_rest()) : no_term;
+}
+
+/// A program may recover from bad input, but its user should hear what was wrong.
+template <typename Read>
+Word read_or_report(Host& host, Word number, const Read& read) {
+  Stream* stream = readable(host, number);
+  if (stream == nullptr) return no_term;
+  try {
+    return read(*stream, stream->buffered());
+  } catch (const Error& failure) {
+    report(host, failure);
+    return no_term;
+  }
+}
+
+Word read_next_term(Host& host, Word number) {
+  return read_or_report(host, number, [&](Stream& stream, const Source& source) {
+    auto term = read_next_aterm(source, stream.offset(), host.heap(), host.symbols());
+    return term ? term->release() : no_term;
+  });
+}
+
+Word read_only_term(Host& host, Word number) {
+  return read_or_report(host, number, [&](Stream& stream, const Source& source) {
+    stream.offset() = source->text.size();
+    return read_aterm(source, host.heap(), host.symbols()).release();
+  });
+}
+
+Word parse_term(Host& host, Word text) {
+  const auto bytes = as_string(text);
+  if (!bytes) return no_term;
+  try {
+    return read_aterm(make_source("<string>", std::string(*bytes)), host.heap(), host.symbols()).release();
+  } catch (const Error&) {
+    return no_term;
+  }
+}
+
+/// An empty name leaves it to the name of the file.
+Format chosen_format(Word name_term, std::string_view path) {
+  const std::string_view name = as_string(name_term).value_or("");
+  if (name.empty()) return format_of(path);
+  const auto* found = std::ranges::find(format_names, name);
+  if (found != format_names.end()) return static_cast<Format>(found - format_names.begin());
+  throw Error(error(Code::usage, {}, "the formats are aterm, json and pretty, not `{}`", name));
+}
+
+/// The input of a whole program, whose faults end it.
+Word read_input(Host& host, Word path_term, Word format) {
+  const auto path = as_c_string(path_term);
+  if (!path) return no_term;
+  return read_term(chosen_format(format, *path), read_source(*path), host.heap(), host.symbols()).release();
+}
+
+Word write_output(Host& host, Word number, Word term, Word path, Word format) {
+  const Format chosen = chosen_format(format, as_string(path).value_or(""));
+  return write_to(host, number, [&](Output& out) { write_term(chosen, term, host.symbols(), out); });
+}
+
+Word write_byte(Host& host, Word number, Word byte) {
+  const auto value = as_integer(byte);
+  if (!value) return no_term;
+  return write_to(host, number, [&](Output& out) { out.put(static_cast<char>(*value)); });
+}
+
+Word write_text(Host& host, Word number, Word text) {
+  const auto bytes = as_string(text);
+  return bytes ? write_to(host, number, [&](Output& out) { out.put(*bytes); }) : no_term;
+}
+
+Word write_one_term(Host& host, Word number, Word term) {
+  return write_to(host, number, [&](Output& out) { write_aterm(term, host.symbols(), out); });
+}
+
+/// Writes the strings in a list as they are and its other elements as terms, and then the string `ending`.
+Word print(Host& host, Word number, Word parts, Word ending) {
+  if (!is_list(parts)) return no_term;
+  return write_to(host, number, [&](Output& out) {
+    for (const Word part : Elements(parts)) {
+      const auto bytes = as_string(part);
+      bytes ? out.put(*bytes) : write_aterm(part, host.symbols(), out);
+    }
+    out.put(as_string(ending).value_or(""));
+  });
+}
+
+Word term_text(Host& host, Word term) {
+  return host.string(streams(host).collect([&](Output& out) { write_aterm(term, host.symbols(), out); }));
+}
+
+/// Programs call this one by name, with the stream or its number.
+Word put_string(Host& host, Word text, Word stream) {
+  const auto wrapped = as_application(stream);
+  const bool is_wrapped = wrapped && wrapped->symbol == host.symbols().find("Stream", 1);
+  return write_text(host, is_wrapped ? wrapped->arguments[0] : stream, text);
+}
+
+constexpr std::array table = {
+    primitive<open_stream>("open_stream", Effects::some),
+    primitive<open_replacement>("open_replacement", Effects::some),
+    primitive<close_stream>("close_stream", Effects::some),
+    primitive<discard_stream>("discard_stream", Effects::some),
+    primitive<flush_stream>("flush_stream", Effects::some),
+    primitive<read_byte>("read_byte", Effects::some),
+    primitive<read_line>("read_line", Effects::some),
+    primitive<read_text>("read_text", Effects::some),
+    primitive<read_next_term>("read_next_term", Effects::some),
+    primitive<read_only_term>("read_only_term", Effects::some),
+    primitive<read_input>("read_input", Effects::some),
+    primitive<parse_term>("parse_term", Effects::none),
+    primitive<write_byte>("write_byte", Effects::some),
+    primitive<write_text>("write_text", Effects::some),
+    primitive<write_one_term>("write_term", Effects::some),
+    primitive<write_output>("write_output", Effects::some),
+    primitive<print>("print", Effects::some),
+    primitive<term_text>("term_text", Effects::none),
+    primitive<put_string>("SSL_fputs", Effects::some),
+};
+
+}  // namespace
+
+std::span<const Primitive> stream_primitives() { return table; }
+
+}  // namespace pleach::primitives

@@ -1,6 +1,7 @@
 find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
@@ -29,14 +30,17 @@ pleach_layer(source base)
 pleach_layer(term source)
 pleach_layer(runtime term)
 pleach_layer(formats term)
+pleach_layer(primitives runtime formats)
 pleach_layer(ir runtime)
 pleach_layer(vm ir)
 pleach_layer(native ir)
 pleach_layer(stepper ir)
 pleach_layer(trs ir formats)
-pleach_layer(reduce vm native stepper)
-pleach_layer(cli reduce trs)
+pleach_layer(stratego ir primitives)
+pleach_layer(reduce vm native stepper primitives)
+pleach_layer(cli reduce trs stratego)
 
+target_link_libraries(pleach_formats PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(pleach_native PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(pleach_reduce PRIVATE Threads::Threads)
 target_link_libraries(pleach_cli PRIVATE CLI11::CLI11)
@@ -44,11 +48,21 @@ set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS PLEAC
 
 # The prelude of generated code is built into pleach.
 set(prelude ${PROJECT_SOURCE_DIR}/include/pleach/detail)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prelude}/word.hpp ${prelude}/prelude.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prelude}/word.hpp ${prelude}/prelude.hpp
+  ${prelude}/strategies.hpp)
 file(READ ${prelude}/word.hpp PLEACH_WORD_HPP)
 file(READ ${prelude}/prelude.hpp PLEACH_PRELUDE_HPP)
+file(READ ${prelude}/strategies.hpp PLEACH_STRATEGIES_HPP)
 configure_file(native/build_facts.cpp.in build_facts.cpp @ONLY)
 target_sources(pleach_native PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp)
+
+# So is the Stratego library.
+set(library ${PROJECT_SOURCE_DIR}/lib)
+file(GLOB_RECURSE library_files CONFIGURE_DEPENDS ${library}/*.str ${library}/*.txt)
+add_custom_command(OUTPUT library_files.cpp DEPENDS stratego/embed_library.cmake ${library_files}
+  COMMAND ${CMAKE_COMMAND} -DLIBRARY=${library} -DOUTPUT=library_files.cpp
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/stratego/embed_library.cmake)
+target_sources(pleach_stratego PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp)
 
 # `pleach compile` links this, and looks for it beside pleach.
 add_library(pleach-runtime STATIC ${layer_objects})

@@ -66,7 +66,7 @@ def main(pleach: str) -> int:
             if not filecmp.cmp(original, back, shallow=False):
                 sys.exit(f"wrong result: the term did not come back from {form}")
             size = converted.stat().st_size / 1e6
-            print(f"{form + ':':8}{size:4.0f} MB, read at {read_rates[form]:4.0f} MB/s, written at {write_rate:4.0f} MB/s")
+            print(f"{form:7}{size:4.0f} MB, read at {read_rates[form]:4.0f} MB/s, written at {write_rate:4.0f} MB/s")
     return 0 if read_rates["aterm"] >= MIN_ATERM_READ_RATE else 1
 
 

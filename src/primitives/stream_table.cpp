@@ -83,8 +83,8 @@ Stream* StreamTable::find(Word number) {
   return found == streams_.end() ? nullptr : &found->second;
 }
 
-std::int64_t StreamTable::add(std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement) {
-  streams_.try_emplace(next_number_, std::move(name), file, std::move(replacement));
+std::int64_t StreamTable::add(const std::string& name, std::FILE* file, std::unique_ptr<AtomicFile> replacement) {
+  streams_.try_emplace(next_number_, name, file, std::move(replacement));
   return next_number_++;
 }
 

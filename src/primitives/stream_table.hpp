@@ -66,7 +66,8 @@ class StreamTable : public State {
   [[nodiscard]] Stream& standard_output() { return streams_.at(1); }
   [[nodiscard]] Stream& standard_error() { return streams_.at(2); }
 
-  [[nodiscard]] std::int64_t add(std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement = {});
+  [[nodiscard]] std::int64_t add(const std::string& name, std::FILE* file,
+                                 std::unique_ptr<AtomicFile> replacement = {});
   void close(std::int64_t number);
 
   /// Gives up a replacement, so that its file stays as it was. Closes any other stream.

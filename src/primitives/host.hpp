@@ -19,7 +19,7 @@ struct Exit {
 /// Host.
 class State {
  public:
-  enum class Part : std::uint8_t { tables, names, numbers, streams, files, rule_sets, count };
+  enum class Part : std::uint8_t { keys, tables, names, numbers, streams, files, rule_sets, count };
 
   virtual ~State() = default;
 

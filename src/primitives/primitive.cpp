@@ -6,11 +6,17 @@ namespace pleach::primitives {
 
 const Primitive* find_primitive(std::string_view name) {
   for (const std::span<const Primitive> group : {
-           structure_primitives(),
+           file_primitives(),
+           list_primitives(),
+           name_primitives(),
+           number_primitives(),
+           process_primitives(),
            rule_set_primitives(),
            stream_primitives(),
-           file_primitives(),
-           process_primitives(),
+           string_primitives(),
+           structure_primitives(),
+           table_primitives(),
+           term_primitives(),
        }) {
     const auto found = std::ranges::find(group, name, &Primitive::name);
     if (found != group.end()) return &*found;

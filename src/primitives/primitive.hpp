@@ -46,10 +46,16 @@ constexpr Primitive primitive(std::string_view name, Effects effects) {
 [[nodiscard]] const Primitive* find_primitive(std::string_view name);
 
 // Each file's own.
-[[nodiscard]] std::span<const Primitive> structure_primitives();
+[[nodiscard]] std::span<const Primitive> file_primitives();
+[[nodiscard]] std::span<const Primitive> list_primitives();
+[[nodiscard]] std::span<const Primitive> name_primitives();
+[[nodiscard]] std::span<const Primitive> number_primitives();
+[[nodiscard]] std::span<const Primitive> process_primitives();
 [[nodiscard]] std::span<const Primitive> rule_set_primitives();
 [[nodiscard]] std::span<const Primitive> stream_primitives();
-[[nodiscard]] std::span<const Primitive> file_primitives();
-[[nodiscard]] std::span<const Primitive> process_primitives();
+[[nodiscard]] std::span<const Primitive> string_primitives();
+[[nodiscard]] std::span<const Primitive> structure_primitives();
+[[nodiscard]] std::span<const Primitive> table_primitives();
+[[nodiscard]] std::span<const Primitive> term_primitives();
 
 }  // namespace pleach::primitives

@@ -1,0 +1,19 @@
+// Strings hold UTF-8, and a character is a code point.
+//
+// A byte that is no part of valid UTF-8 is the character U+DC00 plus its value, as in Python's `surrogateescape`.
+// So a string in any encoding survives being taken apart and put together again.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace pleach::primitives {
+
+/// Removes the first character of `text`, which is not empty.
+[[nodiscard]] char32_t take_character(std::string_view& text);
+
+/// False if no character has this number.
+[[nodiscard]] bool append_character(std::string& text, std::int64_t character);
+
+}  // namespace pleach::primitives

@@ -1,0 +1,160 @@
+// The most used operations on lists, and those on lists as sets, which need hashing to be linear.
+#include <algorithm>
+#include <array>
+#include <boost/container/static_vector.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "primitives/keys.hpp"
+
+namespace pleach::primitives {
+namespace {
+
+using detail::keep;
+using detail::no_term;
+
+/// Up to this many terms, comparing with each is faster than hashing.
+constexpr std::size_t few = 8;
+
+/// Borrows its members.
+class TermSet {
+ public:
+  explicit TermSet(Host& host) : host_(host) {}
+
+  [[nodiscard]] bool contains(Word term) {
+    const auto is_term = [&](Word member) { return host_.equal(member, term); };
+    return many_ ? many_->contains(key(term)) : std::ranges::any_of(few_, is_term);
+  }
+
+  /// Whether the term is new.
+  bool insert(Word term) {
+    if (!many_ && few_.size() == few) {
+      many_.emplace(2 * few, KeyHash(), KeyEqual{&host_});
+      for (const Word member : few_) many_->insert(key(member));
+    }
+    if (many_) return many_->insert(key(term)).second;
+    if (contains(term)) return false;
+    few_.push_back(term);
+    return true;
+  }
+
+  void insert_each(Word list) {
+    for (const Word element : Elements(list)) insert(element);
+  }
+
+ private:
+  [[nodiscard]] Key key(Word term) { return host_.state<Keys>().of(term); }
+
+  Host& host_;
+  boost::container::static_vector<Word, few> few_;
+  std::optional<boost::unordered_flat_set<Key, KeyHash, KeyEqual>> many_;
+};
+
+bool is_short(Word list) {
+  for (std::size_t i = 0; i < few && is_cons(list); ++i) list = detail::field(list, 1);
+  return !is_cons(list);
+}
+
+bool has_element(Host& host, Word list, Word term) {
+  for (const Word element : Elements(list)) {
+    if (host.equal(element, term)) return true;
+  }
+  return false;
+}
+
+template <typename Predicate>
+Word select(Host& host, Word list, const Predicate& is_wanted) {
+  ListBuilder selected(host.heap());
+  for (const Word element : Elements(list)) {
+    if (is_wanted(element)) selected.add(keep(element));
+  }
+  return selected.finish();
+}
+
+Word check_list(Host& /*host*/, Word term) { return is_list(term) ? keep(term) : no_term; }
+
+Word length(Host& /*host*/, Word list) {
+  if (!is_list(list)) return no_term;
+  std::int64_t count = 0;
+  for (; is_cons(list); list = detail::field(list, 1)) ++count;
+  return detail::integer(count);
+}
+
+Word reverse(Host& host, Word list) {
+  if (!is_list(list)) return no_term;
+  Word reversed = empty_list;
+  for (const Word element : Elements(list)) {
+    reversed = detail::build(host.context(), builtin::cons, keep(element), reversed);
+  }
+  return reversed;
+}
+
+/// The last list is shared, not copied.
+Word concat(Host& host, Word lists) {
+  if (!is_list(lists)) return no_term;
+  ListBuilder all(host.heap());
+  Word last = empty_list;
+  for (const Word list : Elements(lists)) {
+    if (!is_list(list)) return no_term;
+    host.poll();
+    for (const Word element : Elements(std::exchange(last, list))) all.add(keep(element));
+  }
+  return all.finish(keep(last));
+}
+
+/// The first occurrence of each element.
+Word distinct(Host& host, Word list) {
+  if (!is_list(list)) return no_term;
+  TermSet seen(host);
+  return select(host, list, [&](Word element) { return seen.insert(element); });
+}
+
+/// The elements of `list` that are in `others`, or that are not.
+template <bool is_in>
+Word select_by_membership(Host& host, Word list, Word others) {
+  if (!is_list(list) || !is_list(others)) return no_term;
+  if (is_short(list) || is_short(others)) {
+    return select(host, list, [&](Word element) { return has_element(host, others, element) == is_in; });
+  }
+  TermSet members(host);
+  members.insert_each(others);
+  return select(host, list, [&](Word element) { return members.contains(element) == is_in; });
+}
+
+/// Of each list, the elements that no later list has.
+Word unions(Host& host, Word lists) {
+  if (!is_list(lists)) return no_term;
+  const Term last_first(host.heap(), reverse(host, lists));
+  Term result(host.heap(), empty_list);
+  TermSet later(host);
+  std::vector<Word> own;
+  for (const Word list : Elements(last_first.word())) {
+    if (!is_list(list)) return no_term;
+    own.clear();
+    for (const Word element : Elements(list)) {
+      if (!later.contains(element)) own.push_back(element);
+    }
+    for (; !own.empty(); own.pop_back()) {
+      later.insert(own.back());
+      result = Term(host.heap(), detail::build(host.context(), builtin::cons, keep(own.back()), result.release()));
+    }
+  }
+  return result.release();
+}
+
+constexpr std::array table = {
+    primitive<check_list>("is_list", Effects::none),
+    primitive<length>("length", Effects::none),
+    primitive<length>("SSL_get_list_length", Effects::none),
+    primitive<reverse>("reverse", Effects::none),
+    primitive<concat>("concat", Effects::none),
+    primitive<distinct>("distinct", Effects::none),
+    primitive<select_by_membership<false>>("difference", Effects::none),
+    primitive<select_by_membership<true>>("intersection", Effects::none),
+    primitive<unions>("unions", Effects::none),
+};
+
+}  // namespace
+
+std::span<const Primitive> list_primitives() { return table; }
+
+}  // namespace pleach::primitives

@@ -1,0 +1,147 @@
+// Joining, splitting, searching and comparing strings, which as lists of characters would be many times slower.
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "primitives/characters.hpp"
+#include "primitives/host.hpp"
+
+namespace pleach::primitives {
+namespace {
+
+using detail::keep;
+using detail::no_term;
+
+/// Unlike std::string_view::find, this is never quadratic.
+std::size_t position_of(std::string_view part, std::string_view text) {
+  const auto* found = static_cast<const char*>(::memmem(text.data(), text.size(), part.data(), part.size()));
+  return found != nullptr ? static_cast<std::size_t>(found - text.data()) : std::string_view::npos;
+}
+
+Word is_string(Host& /*host*/, Word term) { return as_string(term) ? keep(term) : no_term; }
+
+Word explode(Host& host, Word string) {
+  std::optional<std::string_view> text = as_string(string);
+  if (!text) return no_term;
+  ListBuilder characters(host.heap());
+  while (!text->empty()) {
+    host.poll();
+    characters.add(detail::integer(take_character(*text)));
+  }
+  return characters.finish();
+}
+
+Word implode(Host& host, Word characters) {
+  if (!is_list(characters)) return no_term;
+  std::string text;
+  for (const Word character : Elements(characters)) {
+    if (!append_character(text, as_integer(character).value_or(-1))) return no_term;
+  }
+  return host.string(text);
+}
+
+Word length(Host& /*host*/, Word string) {
+  std::optional<std::string_view> text = as_string(string);
+  if (!text) return no_term;
+  std::int64_t count = 0;
+  for (; !text->empty(); ++count) static_cast<void>(take_character(*text));
+  return detail::integer(count);
+}
+
+template <typename Strings>
+Word join(Host& host, const Strings& strings) {
+  std::size_t size = 0;
+  for (const Word string : strings) {
+    if (!as_string(string)) return no_term;
+    size += as_string(string)->size();
+  }
+  // The parts may be shared, so the whole can be of any size.
+  const Budget& budget = host.context().budget();
+  if (budget.used() + size > budget.cap()) {
+    throw Error(error(Code::memory_limit, {}, "a string of {} would pass the memory limit of {}", byte_size(size),
+                      byte_size(budget.cap()))
+                    .help("--max-memory sets the limit"));
+  }
+  std::string text;
+  text.reserve(size);
+  for (const Word string : strings) text += *as_string(string);
+  return host.string(text);
+}
+
+Word join_two(Host& host, Word left, Word right) { return join(host, std::array{left, right}); }
+Word join_list(Host& host, Word strings) { return is_list(strings) ? join(host, Elements(strings)) : no_term; }
+
+Word starts_with(Host& /*host*/, Word string, Word prefix) {
+  const auto text = as_string(string), part = as_string(prefix);
+  return text && part && text->starts_with(*part) ? keep(string) : no_term;
+}
+
+Word ends_with(Host& /*host*/, Word string, Word suffix) {
+  const auto text = as_string(string), part = as_string(suffix);
+  return text && part && text->ends_with(*part) ? keep(string) : no_term;
+}
+
+/// What comes before and after the first occurrence of the separator.
+Word split_once(Host& host, Word string, Word separator) {
+  const auto text = as_string(string), part = as_string(separator);
+  const std::size_t at = text && part ? position_of(*part, *text) : std::string_view::npos;
+  if (at == std::string_view::npos) return no_term;
+  return host.application("", {host.string(text->substr(0, at)), host.string(text->substr(at + part->size()))});
+}
+
+/// What lies between the occurrences of the separator. An empty separator occurs nowhere.
+Word split(Host& host, Word string, Word separator) {
+  auto text = as_string(string);
+  const auto part = as_string(separator);
+  if (!text || !part) return no_term;
+  ListBuilder pieces(host.heap());
+  for (std::size_t at = 0; !part->empty() && (at = position_of(*part, *text)) != std::string_view::npos;) {
+    host.poll();
+    pieces.add(host.string(text->substr(0, at)));
+    text->remove_prefix(at + part->size());
+  }
+  pieces.add(host.string(*text));
+  return pieces.finish();
+}
+
+/// -1, 0 or 1. Only ASCII letters have a case.
+Word compare_ignoring_case(Host& /*host*/, Word left, Word right) {
+  const auto a = as_string(left), b = as_string(right);
+  if (!a || !b) return no_term;
+  const auto lower = [](unsigned char byte) { return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte; };
+  const auto order =
+      std::lexicographical_compare_three_way(a->begin(), a->end(), b->begin(), b->end(),
+                                             [&](unsigned char x, unsigned char y) { return lower(x) <=> lower(y); });
+  return detail::integer(order < 0 ? -1 : order > 0 ? 1 : 0);
+}
+
+Word checksum(Host& host, Word string) {
+  const std::optional<std::string_view> text = as_string(string);
+  if (!text) return no_term;
+  const XXH128_hash_t hash = XXH3_128bits(text->data(), text->size());
+  return host.string(formatted("{:016x}{:016x}", hash.high64, hash.low64));
+}
+
+constexpr std::array table = {
+    primitive<is_string>("is_string", Effects::none),
+    primitive<is_string>("SSL_is_string", Effects::none),
+    primitive<explode>("SSL_explode_string", Effects::none),
+    primitive<implode>("SSL_implode_string", Effects::none),
+    primitive<length>("SSL_strlen", Effects::none),
+    primitive<join_two>("SSL_strcat", Effects::none),
+    primitive<join_list>("SSL_concat_strings", Effects::none),
+    primitive<starts_with>("starts_with", Effects::none),
+    primitive<ends_with>("ends_with", Effects::none),
+    primitive<split_once>("split_once", Effects::none),
+    primitive<split>("split", Effects::none),
+    primitive<compare_ignoring_case>("compare_ignoring_case", Effects::none),
+    primitive<checksum>("checksum", Effects::none),
+};
+
+}  // namespace
+
+std::span<const Primitive> string_primitives() { return table; }
+
+}  // namespace pleach::primitives

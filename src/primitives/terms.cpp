@@ -1,0 +1,29 @@
+// What holds for terms of any kind: their order and their hash.
+#include <array>
+
+#include "primitives/keys.hpp"
+
+namespace pleach::primitives {
+namespace {
+
+/// -1, 0 or 1.
+Word compare(Host& host, Word left, Word right) {
+  const std::strong_ordering order = host.state<Keys>().order(left, right);
+  return detail::integer(order < 0 ? -1 : order > 0 ? 1 : 0);
+}
+
+/// A natural number that is small enough to need no node.
+Word hash(Host& host, Word term) {
+  return detail::integer(static_cast<std::int64_t>(host.state<Keys>().of(term).hash >> (detail::kind_bits + 1)));
+}
+
+constexpr std::array table = {
+    primitive<compare>("compare", Effects::none),
+    primitive<hash>("hash", Effects::none),
+};
+
+}  // namespace
+
+std::span<const Primitive> term_primitives() { return table; }
+
+}  // namespace pleach::primitives

@@ -114,7 +114,7 @@ Word compare_ignoring_case(Host& /*host*/, Word left, Word right) {
   const auto order =
       std::lexicographical_compare_three_way(a->begin(), a->end(), b->begin(), b->end(),
                                              [&](unsigned char x, unsigned char y) { return lower(x) <=> lower(y); });
-  return detail::integer(order < 0 ? -1 : order > 0 ? 1 : 0);
+  return detail::integer(std::is_lt(order) ? -1 : std::is_gt(order) ? 1 : 0);
 }
 
 Word checksum(Host& host, Word string) {

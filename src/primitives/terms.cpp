@@ -9,7 +9,7 @@ namespace {
 /// -1, 0 or 1.
 Word compare(Host& host, Word left, Word right) {
   const std::strong_ordering order = host.state<Keys>().order(left, right);
-  return detail::integer(order < 0 ? -1 : order > 0 ? 1 : 0);
+  return detail::integer(std::is_lt(order) ? -1 : std::is_gt(order) ? 1 : 0);
 }
 
 /// A natural number that is small enough to need no node.

@@ -80,11 +80,12 @@ std::uint64_t Hasher::symbol_hash(SymbolId id) {
 
 void Hasher::release_dead_nodes() {
   // Parents first, since one that dies may leave its subterms with no other owner.
-  for (auto pin = pins_.rbegin(); pin != pins_.rend(); ++pin) {
-    if (!is_unshared(pin->node.word())) continue;
-    known_.erase(pin->node.word());
-    pinned_steps_ -= pin->steps;
-    drop(heap_.cells(), pin->node.release());
+  for (std::size_t i = pins_.size(); i-- > 0;) {
+    Pin& pin = pins_[i];
+    if (!is_unshared(pin.node.word())) continue;
+    known_.erase(pin.node.word());
+    pinned_steps_ -= pin.steps;
+    drop(heap_.cells(), pin.node.release());
   }
   std::erase_if(pins_, [](const Pin& pin) { return !is_node(pin.node.word()); });
   steps_at_last_release_ = pinned_steps_;

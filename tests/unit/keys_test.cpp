@@ -86,7 +86,7 @@ TEST_F(Keys, TheHasherLetsGoOfDeadTerms) {
 TEST_F(Keys, SharingMakesNeitherHashNorOrderExponential) {
   EXPECT_EQ(hash(tower(make("a"))), hash(tower(make("a"))));
   EXPECT_NE(hash(tower(make("a"))), hash(tower(make("b"))));
-  EXPECT_TRUE(order(make("f", {tower(make("a")), make("a")}), make("f", {tower(make("a")), make("b")})) < 0);
+  EXPECT_TRUE(std::is_lt(order(make("f", {tower(make("a")), make("a")}), make("f", {tower(make("a")), make("b")}))));
 }
 
 TEST_F(Keys, TheOrderIsTotal) {

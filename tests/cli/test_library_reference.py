@@ -1,4 +1,4 @@
-"""docs/library.md says what the doc comments in lib/ say, and each public strategy has one."""
+"""docs/stratego-library.md says what the doc comments in lib/ say, and each public strategy has one."""
 from support import ROOT, CliTest
 
 SCRIPT = ROOT / "scripts" / "library-reference"
@@ -24,7 +24,7 @@ class LibraryReferenceTest(CliTest):
 
     def test_the_page_is_current(self):
         self.assertEqual(self.generate(), ("", 0))
-        self.assertTrue((self.folder / "page.md").read_text() == (ROOT / "docs" / "library.md").read_text(),
+        self.assertTrue((self.folder / "page.md").read_text() == (ROOT / "docs" / "stratego-library.md").read_text(),
                         "run scripts/library-reference")
 
     def test_only_public_names_are_listed(self):

@@ -14,6 +14,7 @@ if(PLEACH_SANITIZE)
   string(APPEND CMAKE_CXX_FLAGS " ${PLEACH_RUNTIME_FLAGS}")
 endif()
 
+add_subdirectory(include)
 add_subdirectory(src)
 
 if(PLEACH_TESTS)

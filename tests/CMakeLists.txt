@@ -22,6 +22,8 @@ foreach(kind unit property)
   pleach_test(${kind} ${kind}-tests --gtest_brief=1)
 endforeach()
 
+add_subdirectory(library)
+
 pleach_test(cases Python3::Interpreter run)
 
 file(GLOB scenarios CONFIGURE_DEPENDS cli/test_*.py)

@@ -1,0 +1,114 @@
+// Destroying a tree of any depth. Its own destructors would recurse once for each level.
+//
+// A shared node is never written to: its children are pinned by a second reference, the node dies alone, and then the
+// pins are let go in the same way. What has one owner is emptied from the leaves up.
+#pragma once
+
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "../detail/deep_stack.hpp"
+#include "node.hpp"
+
+namespace pleach {
+namespace detail {
+
+class Pins {
+ public:
+  template <class T>
+  void operator()([[maybe_unused]] const T& term) {
+    if constexpr (SharedPointer<T>) {
+      if (term != nullptr) pin(term, open<Target<T>>);
+    } else if constexpr (Sequence<T> || UniquePointer<T>) {
+      if constexpr (!Handle<T>) deep([&] { look_inside(term); });
+    } else if constexpr (!Leaf<T> && !Handle<T>) {
+      look_inside(term);
+    }
+  }
+
+  template <SharedPointer T>
+  static void release(T& handle) {
+    Pins pins;
+    open<Target<T>>(pins, handle.get());
+    handle.reset();
+    if (!pins.pins_.empty()) pins.release_all();
+  }
+
+ private:
+  using Open = void (*)(Pins&, const void*);
+  struct Pin {
+    std::shared_ptr<const void> node;
+    Open open;
+  };
+
+  template <class T>
+  void look_inside(const T& term) {
+    if constexpr (Wrapper<T>) {
+      detail::with_node<void>(term, [this](auto /*case*/, const auto& node) { (*this)(node); });
+    } else {
+      pleach::for_each_child(term, *this);
+    }
+  }
+
+  template <class U>
+  static void open(Pins& pins, const void* target) {
+    pins(*static_cast<const U*>(target));
+  }
+
+  template <class T>
+  [[gnu::noinline]] void pin(const T& handle, Open opener) {
+    if (pins_.capacity() == 0) pins_.reserve(8);
+    pins_.push_back({handle, opener});
+  }
+
+  [[gnu::noinline]] void release_all() {
+    while (!pins_.empty()) {
+      const Pin last = std::move(pins_.back());
+      pins_.pop_back();
+      if (last.node.use_count() == 1) last.open(*this, last.node.get());
+    }
+  }
+
+  std::vector<Pin> pins_;
+};
+
+/// Leaves `term`, which must be about to die, with nothing deep below it.
+struct Dismantle {
+  template <class T>
+  void operator()([[maybe_unused]] const T& term) const {
+    if constexpr (SharedPointer<T>) {
+      if (term.use_count() == 1 && term != nullptr) Pins::release(const_cast<T&>(term));
+    } else if constexpr (Leaf<T> || Handle<T>) {
+      return;
+    } else if constexpr (Wrapper<T>) {
+      deep([&] { detail::with_node<void>(term, [this](auto /*case*/, const auto& node) { (*this)(node); }); });
+      if constexpr (UniquePointer<T>) const_cast<T&>(term).reset();
+    } else if constexpr (Sequence<T>) {
+      // A user's own sequence may be a view of children that others share.
+      if constexpr (!HasChildrenHook<T> || is_a<T, std::optional>) deep([&] { pleach::for_each_child(term, *this); });
+      if constexpr (!HasChildrenHook<T>) const_cast<T&>(term).clear();
+    } else {
+      pleach::for_each_child(term, *this);
+    }
+  }
+};
+
+}  // namespace detail
+
+/// Destroys `term` without deep recursion: `dispose(std::move(tree))`. Subterms that others share live on.
+template <class T>
+void dispose(T&& term) {
+  static_assert(!std::is_reference_v<T> && !std::is_const_v<T>, "pleach: call dispose(std::move(term)).");
+  T owned = std::forward<T>(term);
+  detail::Dismantle{}(owned);
+}
+
+/// Turns a tree with one owner into one that attributes can watch. Its last owner disposes of it.
+template <class U>
+[[nodiscard]] std::shared_ptr<const U> share(std::unique_ptr<U> root) {
+  return {root.release(), [](U* node) { pleach::dispose(std::unique_ptr<U>(node)); }};
+}
+
+}  // namespace pleach

@@ -1,0 +1,180 @@
+// The fields of a product, as one type that depends on the fields' types alone.
+//
+// Sixty kinds of node have few distinct lists of fields, so code that takes a `Pack` is compiled once for each list
+// rather than once for each node. An aggregate's fields come from a structured binding, and their number from trying
+// ever longer brace initialisers.
+#pragma once
+
+#include <cstddef>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "rewritable.hpp"
+
+namespace pleach::detail {
+
+template <std::size_t I, class T>
+struct Slot {
+  T value;
+};
+
+/// A tuple that is an aggregate, and costs the compiler far less than std::tuple.
+template <class Indices, class... T>
+struct Pack;
+template <std::size_t... I, class... T>
+struct Pack<std::index_sequence<I...>, T...> : Slot<I, T>... {
+  static constexpr std::size_t size = sizeof...(T);
+};
+
+template <class... T>
+struct PackFor {
+  using type = Pack<std::index_sequence_for<T...>, T...>;
+};
+template <class... T>
+using PackOf = typename PackFor<T...>::type;
+
+template <std::size_t I, class T>
+constexpr const T& slot(const Slot<I, T>& pack) noexcept {
+  return pack.value;
+}
+
+// Scalars are copied, because no reference binds to a bit-field.
+template <class T>
+using FieldView = std::conditional_t<std::is_scalar_v<T>, T, const T&>;
+
+template <class... T>
+PackOf<FieldView<T>...> view_fields(const T&... fields) noexcept {
+  return {{fields}...};
+}
+
+inline constexpr std::size_t max_fields = 24;
+
+template <class Node>
+struct AnyField {
+  template <class T>
+  requires(!std::is_base_of_v<T, Node>) operator T() const;
+};
+
+template <class Node, bool Empty>
+struct AnyBase {
+  template <class T>
+  requires(std::is_base_of_v<T, Node> && !std::is_same_v<T, Node> && std::is_empty_v<T> == Empty) operator T() const;
+};
+
+template <class Node, class... A>
+concept BraceInitialises = requires {
+  Node{A{}...};
+};
+
+/// How many fields follow the initialisers `A`. Too few may be refused, so the count is where acceptance ends.
+template <class Node, bool Accepted, class... A>
+constexpr std::size_t count_initialisers() {
+  if constexpr (sizeof...(A) > max_fields + 1) {
+    return Accepted ? sizeof...(A) : 0;
+  } else if constexpr (BraceInitialises<Node, A..., AnyField<Node>>) {
+    return count_initialisers<Node, true, A..., AnyField<Node>>();
+  } else if constexpr (Accepted) {
+    return sizeof...(A);
+  } else {
+    return count_initialisers<Node, false, A..., AnyField<Node>>();
+  }
+}
+
+// Only a base class accepts both probes; a first field such as std::any would take either.
+template <class Node, bool Empty>
+concept StartsWithBase = BraceInitialises<Node, AnyBase<Node, Empty>> && !BraceInitialises<Node, AnyBase<Node, !Empty>>;
+
+template <class Node>
+constexpr std::size_t count_fields() {
+  if constexpr (std::is_empty_v<Node>) {
+    return 0;
+  } else if constexpr (StartsWithBase<Node, true>) {
+    return count_initialisers<Node, true, AnyBase<Node, true>>() - 1;
+  } else if constexpr (StartsWithBase<Node, false> && BraceInitialises<Node, AnyBase<Node, false>, AnyField<Node>>) {
+    static_assert(never<Node>, "pleach: this aggregate has data in both itself and a base, so give it a fields().");
+    return 0;
+  } else {
+    constexpr std::size_t count = count_initialisers<Node, false>();
+    static_assert(count > 0 && count <= max_fields,
+                  "pleach: this aggregate has over 24 fields, or one that is a reference, so give it a fields().");
+    return count <= max_fields ? count : 0;
+  }
+}
+
+template <class Node>
+PackOf<> bind_fields(const Node& /*node*/, Index<0> /*count*/) noexcept {
+  return {};
+}
+
+#define PLEACH_DETAIL_BIND(count, ...)                        \
+  template <class Node>                                       \
+  auto bind_fields(const Node& node, Index<count>) noexcept { \
+    const auto& [__VA_ARGS__] = node;                         \
+    return detail::view_fields(__VA_ARGS__);                  \
+  }
+PLEACH_DETAIL_BIND(1, a)
+PLEACH_DETAIL_BIND(2, a, b)
+PLEACH_DETAIL_BIND(3, a, b, c)
+PLEACH_DETAIL_BIND(4, a, b, c, d)
+PLEACH_DETAIL_BIND(5, a, b, c, d, e)
+PLEACH_DETAIL_BIND(6, a, b, c, d, e, f)
+PLEACH_DETAIL_BIND(7, a, b, c, d, e, f, g)
+PLEACH_DETAIL_BIND(8, a, b, c, d, e, f, g, h)
+PLEACH_DETAIL_BIND(9, a, b, c, d, e, f, g, h, i)
+PLEACH_DETAIL_BIND(10, a, b, c, d, e, f, g, h, i, j)
+PLEACH_DETAIL_BIND(11, a, b, c, d, e, f, g, h, i, j, k)
+PLEACH_DETAIL_BIND(12, a, b, c, d, e, f, g, h, i, j, k, l)
+PLEACH_DETAIL_BIND(13, a, b, c, d, e, f, g, h, i, j, k, l, m)
+PLEACH_DETAIL_BIND(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+PLEACH_DETAIL_BIND(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+PLEACH_DETAIL_BIND(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+PLEACH_DETAIL_BIND(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
+PLEACH_DETAIL_BIND(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
+PLEACH_DETAIL_BIND(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
+PLEACH_DETAIL_BIND(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
+PLEACH_DETAIL_BIND(21, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u)
+PLEACH_DETAIL_BIND(22, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v)
+PLEACH_DETAIL_BIND(23, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w)
+PLEACH_DETAIL_BIND(24, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x)
+#undef PLEACH_DETAIL_BIND
+
+template <class Node>
+concept DescribesFields = HasFieldsHook<Node> || HasFieldsMember<Node>;
+
+template <DescribesFields Node>
+auto described_fields(const Node& node) {
+  if constexpr (HasFieldsHook<Node>) {
+    return Rewritable<Node>::fields(node);
+  } else {
+    return node.fields();
+  }
+}
+
+// What a getter returned by value has to live on in the pack.
+template <class T>
+using DescribedView = std::conditional_t<std::is_reference_v<T>, FieldView<Bare<T>>, Bare<T>>;
+
+template <Product Node>
+auto fields_of(const Node& node) {
+  if constexpr (DescribesFields<Node>) {
+    using Tuple = decltype(detail::described_fields(node));
+    return []<std::size_t... I>([[maybe_unused]] Tuple tuple, std::index_sequence<I...>) {
+      return PackOf<DescribedView<std::tuple_element_t<I, Tuple>>...>{{std::get<I>(std::move(tuple))}...};
+    }
+    (detail::described_fields(node), std::make_index_sequence<std::tuple_size_v<Tuple>>{});
+  } else if constexpr (TupleLike<Node>) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      using std::get;
+      return detail::view_fields(get<I>(node)...);
+    }
+    (std::make_index_sequence<std::tuple_size_v<Node>>{});
+  } else {
+    return detail::bind_fields(node, Index<count_fields<Node>()>{});
+  }
+}
+
+template <class Node>
+using FieldsOf = decltype(detail::fields_of(std::declval<const Node&>()));
+
+}  // namespace pleach::detail

@@ -1,0 +1,318 @@
+// Looking through wrappers at the node inside, and at its children.
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+#include <variant>
+
+#include "fields.hpp"
+#include "rewritable.hpp"
+
+namespace pleach {
+namespace detail {
+
+/// The node of a null pointer.
+class NullNode {
+ public:
+  explicit NullNode() = default;
+};
+
+template <class T>
+struct TargetOf {
+  using type = T;
+};
+template <Pointer T>
+struct TargetOf<T> {
+  using type = typename Rewritable<T>::pointee;
+};
+/// What `T` points to, or `T` itself.
+template <class T>
+using Target = typename TargetOf<T>::type;
+
+template <class... A>
+Types<A...> alternatives(const std::variant<A...>*);
+
+template <class U>
+struct CasesOf {
+  using type = Types<U>;
+};
+template <Variant U>
+struct CasesOf<U> {
+  using type = decltype(detail::alternatives(static_cast<const U*>(nullptr)));
+};
+template <Hierarchy U>
+struct CasesOf<U> {
+  using type = typename Rewritable<U>::subclasses;
+};
+/// What a `T` can hold, behind at most one pointer and one variant or base class.
+template <class T>
+using Cases = typename CasesOf<Target<T>>::type;
+
+template <class List>
+inline constexpr std::size_t length = 0;
+template <class... A>
+inline constexpr std::size_t length<Types<A...>> = sizeof...(A);
+
+template <std::size_t I, class... A>
+std::tuple_element_t<I, std::tuple<A...>>* pointer_to_nth(Types<A...>);
+template <std::size_t I, class List>
+using Nth = std::remove_pointer_t<decltype(detail::pointer_to_nth<I>(List{}))>;
+
+/// The place of the first true value, or their number.
+template <bool... Values>
+constexpr std::size_t first_true() {
+  constexpr bool values[] = {Values..., true};
+  std::size_t place = 0;
+  while (!values[place]) ++place;
+  return place;
+}
+
+template <class Base, class... Subclass>
+std::size_t subclass_index([[maybe_unused]] const Base& node, Types<Subclass...> /*subclasses*/) {
+  static_assert(((std::is_base_of_v<Base, Subclass> && !std::is_same_v<Base, Subclass>)&&...),
+                "pleach: every class in `subclasses` must derive from the base that lists it.");
+  if constexpr (requires { Rewritable<Base>::index(node); }) {
+    return Rewritable<Base>::index(node);
+  } else {
+#ifdef __cpp_rtti
+    static_assert(std::is_polymorphic_v<Base>, "pleach: a base with no virtual function needs Rewritable::index.");
+    const std::type_info& type = typeid(node);
+    static constexpr const std::type_info* types[] = {&typeid(Subclass)...};
+    // Addresses nearly always settle it; == compares names, which only differ in address across shared libraries.
+    for (std::size_t i = 0; i < sizeof...(Subclass); ++i) {
+      if (types[i] == &type) return i;
+    }
+    for (std::size_t i = 0; i < sizeof...(Subclass); ++i) {
+      if (*types[i] == type) return i;
+    }
+#else
+    static_assert(never<Base>, "pleach: without RTTI, a base class needs Rewritable::index.");
+#endif
+    return sizeof...(Subclass);
+  }
+}
+
+template <class U>
+std::size_t case_index(const U& target) {
+  if constexpr (Variant<U>) {
+    return static_cast<const VariantBase<U>&>(target).index();
+  } else if constexpr (Hierarchy<U>) {
+    return detail::subclass_index(target, Cases<U>{});
+  } else {
+    return 0;
+  }
+}
+
+template <std::size_t I, class U>
+const auto& case_at(const U& target) {
+  if constexpr (Variant<U>) {
+    const VariantBase<U>& variant = target;
+    if (variant.index() != I) __builtin_unreachable();
+    return std::get<I>(variant);
+  } else if constexpr (Hierarchy<U>) {
+    return static_cast<const Nth<I, Cases<U>>&>(target);
+  } else {
+    return target;
+  }
+}
+
+[[noreturn, gnu::noinline]] inline void throw_unknown_case() {
+  throw std::logic_error("pleach: a node's class is missing from `subclasses`, or its variant has no value");
+}
+
+// A switch, unlike std::visit's table of functions, lets the compiler inline the cases and drop the empty ones.
+template <class R, std::size_t From, class U, class F>
+[[gnu::always_inline]] inline R switch_on_case(std::size_t index, const U& target, F& function) {
+  constexpr std::size_t count = length<typename CasesOf<U>::type>;
+#define PLEACH_DETAIL_CASE(i)                                                                            \
+  case From + (i):                                                                                       \
+    if constexpr (From + (i) < count) return function(Index<From + (i)>{}, case_at<From + (i)>(target)); \
+    break;
+#define PLEACH_DETAIL_CASES(i) \
+  PLEACH_DETAIL_CASE(i) PLEACH_DETAIL_CASE((i) + 1) PLEACH_DETAIL_CASE((i) + 2) PLEACH_DETAIL_CASE((i) + 3)
+  switch (index) {
+    PLEACH_DETAIL_CASES(0)  // NOLINT(bugprone-branch-clone)
+    PLEACH_DETAIL_CASES(4)
+    PLEACH_DETAIL_CASES(8)
+    PLEACH_DETAIL_CASES(12)
+    default:
+      if constexpr (From + 16 < count) return detail::switch_on_case<R, From + 16>(index, target, function);
+  }
+#undef PLEACH_DETAIL_CASES
+#undef PLEACH_DETAIL_CASE
+  throw_unknown_case();
+}
+
+/// Calls `function(Index<I>, node)` on case I of `Cases<T>`. That node may be a wrapper again.
+template <class R, class T, class F>
+[[gnu::always_inline]] inline R with_node(const T& term, F&& function) {
+  if constexpr (Pointer<T>) {
+    const Target<T>* target = Rewritable<T>::get(term);
+    if (target == nullptr) [[unlikely]] {
+      return function(Index<0>{}, NullNode{});
+    }
+    if constexpr (Variant<Target<T>> || Hierarchy<Target<T>>) {
+      return detail::switch_on_case<R, 0>(detail::case_index(*target), *target, function);
+    } else {
+      return function(Index<0>{}, *target);
+    }
+  } else if constexpr (Wrapper<T>) {
+    return detail::switch_on_case<R, 0>(detail::case_index(term), term, function);
+  } else {
+    return function(Index<0>{}, term);
+  }
+}
+
+template <class T, class Node>
+constexpr bool may_hold();
+
+template <class Node, class... A>
+constexpr std::size_t first_holder(Types<A...> /*cases*/) {
+  return first_true<may_hold<A, Node>()...>();
+}
+
+template <class T, class Node>
+concept IsOrDerives = std::is_same_v<T, Node> || std::is_convertible_v<const T*, const Node*>;
+
+/// Whether `as<Node>` can ever find something in a `T`.
+template <class T, class Node>
+constexpr bool may_hold() {
+  if constexpr (IsOrDerives<T, Node>) {
+    return true;
+  } else if constexpr (Pointer<T>) {
+    return may_hold<Target<T>, Node>();
+  } else if constexpr (Wrapper<T>) {
+    return detail::first_holder<Node>(Cases<T>{}) < length<Cases<T>>;
+  } else {
+    return false;
+  }
+}
+
+template <class Node, class T>
+const Node* find_node(const T& term);
+
+/// Looks in the first case from `From` on that may hold a `Node`, and so on, leaving out all the others.
+template <class Node, std::size_t From, class U, class... A, std::size_t... I>
+const Node* find_in_cases(std::size_t index, const U& target, Types<A...> cases, std::index_sequence<I...> places) {
+  constexpr std::size_t place = first_true<(I >= From && may_hold<A, Node>())...>();
+  if constexpr (place == sizeof...(A)) {
+    if (Hierarchy<U> && index >= place) throw_unknown_case();
+    return nullptr;
+  } else {
+    if (index == place) return detail::find_node<Node>(detail::case_at<place>(target));
+    return detail::find_in_cases<Node, place + 1>(index, target, cases, places);
+  }
+}
+
+template <class Node, class T>
+const Node* find_node([[maybe_unused]] const T& term) {
+  if constexpr (IsOrDerives<T, Node>) {
+    return std::addressof(term);
+  } else if constexpr (!may_hold<T, Node>()) {
+    return nullptr;
+  } else if constexpr (Pointer<T>) {
+    const Target<T>* target = Rewritable<T>::get(term);
+    return target == nullptr ? nullptr : detail::find_node<Node>(*target);
+  } else {
+    return detail::find_in_cases<Node, 0>(detail::case_index(term), term, Cases<T>{},
+                                          std::make_index_sequence<length<Cases<T>>>{});
+  }
+}
+
+template <class F, std::size_t... I, class... T>
+void each_field([[maybe_unused]] F& function, [[maybe_unused]] const Pack<std::index_sequence<I...>, T...>& fields) {
+  (function(fields.Slot<I, T>::value), ...);
+}
+
+template <class F>
+struct EachChild {
+  F& function;
+
+  template <std::size_t I, class Node>
+  void operator()(Index<I> /*case*/, [[maybe_unused]] const Node& node) const {
+    if constexpr (Wrapper<Node>) {
+      detail::with_node<void>(node, *this);
+    } else if constexpr (Product<Node>) {
+      detail::each_field(function, detail::fields_of(node));
+    } else if constexpr (Sequence<Node>) {
+      for (const Element<Node>& child : detail::elements(node)) function(child);
+    }
+  }
+};
+
+template <class R, class... A>
+struct CallSignature {
+  using Return = R;
+  using Parameters = Types<Bare<A>...>;
+};
+template <class R, class... A>
+CallSignature<R, A...> signature(R (*)(A...));
+template <class R, class C, class... A>
+CallSignature<R, A...> signature(R (C::*)(A...) const);
+template <class R, class C, class... A>
+CallSignature<R, A...> signature(R (C::*)(A...));
+template <class F>
+auto signature(const F&) -> decltype(detail::signature(&F::operator()));
+
+/// The types of a function that is neither generic nor overloaded.
+template <class F>
+using Signature = decltype(detail::signature(std::declval<F>()));
+
+template <class... F>
+struct Overloaded : F... {
+  using F::operator()...;
+};
+
+template <class R, class F>
+struct Matcher {
+  const F& function;
+
+  template <std::size_t I, class Node>
+  R operator()(Index<I> /*case*/, [[maybe_unused]] const Node& node) const {
+    if constexpr (std::is_same_v<Node, NullNode>) {
+      throw std::invalid_argument("pleach: match was given a null pointer");
+    } else if constexpr (Wrapper<Node>) {
+      return detail::with_node<R>(node, *this);
+    } else {
+      static_assert(std::is_invocable_v<const F&, const Node&>, "pleach: match has no case for this kind of node.");
+      return function(node);
+    }
+  }
+};
+
+}  // namespace detail
+
+/// The `Node` that `term` is or holds, behind any pointers, variants and base classes; otherwise null.
+template <class Node, class T>
+[[nodiscard]] const Node* as(const T& term) {
+  static_assert(detail::may_hold<T, Node>(), "pleach: as<Node> was given a term that can never hold that Node.");
+  return detail::find_node<Node>(term);
+}
+
+/// Calls the lambda that best fits the node in `term`. The first one's result type is that of them all.
+template <class T, class First, class... Rest>
+decltype(auto) match(const T& term, First first, Rest... rest) {
+  using R = typename detail::Signature<First>::Return;
+  using Cases = detail::Overloaded<First, Rest...>;
+  const Cases cases{std::move(first), std::move(rest)...};
+  return detail::with_node<R>(term, detail::Matcher<R, Cases>{cases});
+}
+
+/// Calls the generic `function` on each child of `term`, from left to right.
+template <class T, class F>
+void for_each_child(const T& term, F&& function) {
+  detail::with_node<void>(term, detail::EachChild<std::remove_reference_t<F>>{function});
+}
+
+/// The number of children of `term`.
+template <class T>
+[[nodiscard]] std::size_t arity(const T& term) {
+  std::size_t count = 0;
+  pleach::for_each_child(term, [&](const auto& /*child*/) { ++count; });
+  return count;
+}
+
+}  // namespace pleach

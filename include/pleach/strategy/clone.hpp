@@ -1,0 +1,89 @@
+// New nodes for old. Attributes belong to nodes, so a subterm that is to have different ones in two places must be two.
+#pragma once
+
+#include <stdexcept>
+#include <type_traits>
+#include <unordered_set>
+#include <utility>
+
+#include "../shape/identity.hpp"
+#include "../shape/make.hpp"
+#include "callback.hpp"
+#include "level.hpp"
+#include "recursion.hpp"
+#include "rewrite.hpp"
+
+namespace pleach {
+namespace detail {
+
+/// A new node in new wrappers, with `function(child)` for each child. Callbacks hear of it as of any rebuilt node.
+template <class T, class F>
+T remake(const T& term, const F& function) {
+  if constexpr (Wrapper<T>) {
+    T fresh = detail::map_node(term, [&](const auto& node) { return detail::remake(node, function); });
+    return detail::replaced(term, std::move(fresh)).take();
+  } else if constexpr (Labelled<T>) {
+    return detail::replaced(term, detail::map_children(term, function)).take();
+  } else {
+    return detail::map_children(term, function);
+  }
+}
+
+struct DeepClone {
+  template <class T>
+  T operator()(const T& term) const {
+    return deep([&] { return detail::remake(term, *this); });
+  }
+};
+
+struct CloneRepeats {
+  std::unordered_set<NodeId, NodeIdHash>* seen;
+
+  template <class T>
+  Result<T> operator()(const T& term) const {
+    if constexpr (has_identity<T>) {
+      const NodeId id = detail::identity_of(term);
+      if (id.address != 0 && !seen->insert(id).second) return DeepClone{}(term);
+    }
+    return deep([&] { return All<CloneRepeats>{*this}(term); });
+  }
+};
+
+}  // namespace detail
+
+/// `deepclone(term)`: a copy that shares no node with `term`.
+inline constexpr detail::DeepClone deepclone;
+
+/// `term` with a clone for each later occurrence of a shared subterm. A term that shares nothing is returned as it is.
+template <class T>
+[[nodiscard]] T lazyclone(const T& term) {
+  std::unordered_set<detail::NodeId, detail::NodeIdHash> seen;
+  return pleach::rewrite(detail::CloneRepeats{&seen}, term);
+}
+
+/// A new node with the children of `term`.
+template <class T>
+[[nodiscard]] T copy(const T& term) {
+  return detail::remake(term, duplicate);
+}
+
+/// A new node like that of `term`, with these children. Throws std::invalid_argument if they do not fit it.
+template <class T, class... Child>
+[[nodiscard]] T dup(const T& term, Child... children) {
+  if constexpr (detail::Wrapper<T>) {
+    T fresh = detail::map_node(term, [&](const auto& node) { return pleach::dup(node, std::move(children)...); });
+    return detail::replaced(term, std::move(fresh)).take();
+  } else if constexpr (detail::Product<T> && std::is_same_v<decltype(detail::parts_of<T>()), Types<Child...>>) {
+    return detail::construct(term, std::move(children)...);
+  } else if constexpr (requires {
+                         requires(detail::Sequence<T> && ... && std::is_same_v<detail::Element<T>, Child>);
+                       }) {
+    detail::Gathered<T> items = detail::start_sequence(term);
+    (detail::append(items, std::move(children)), ...);
+    return detail::finish_sequence(term, std::move(items));
+  } else {
+    throw std::invalid_argument("pleach: dup was given children that do not fit the node");
+  }
+}
+
+}  // namespace pleach

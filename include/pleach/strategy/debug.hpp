@@ -1,0 +1,71 @@
+// Strategies that say what they see. They write to standard error, or to any stream that they are given.
+#pragma once
+
+#include <cstdio>
+#include <string>
+#include <utility>
+
+#include "../shape/show.hpp"
+#include "result.hpp"
+
+namespace pleach {
+namespace detail {
+
+// Spares every user of the library the cost of compiling <iostream>.
+struct StandardError {
+  void operator<<(const std::string& line) const { std::fwrite(line.data(), 1, line.size(), stderr); }
+};
+inline constexpr StandardError standard_error;
+
+template <class Stream>
+struct Debug {
+  std::string message;
+  Stream* stream;
+
+  template <class T>
+  Result<T> operator()(const T& subject) const {
+    *stream << message + pleach::show(subject) + '\n';
+    return unchanged;
+  }
+};
+
+template <class S, class Stream>
+struct Log {
+  S strategy;
+  std::string message;
+  Stream* stream;
+  bool logs_success;
+
+  template <class T>
+  Result<T> operator()(const T& subject) const {
+    Result<T> result = strategy(subject);
+    if (!result) {
+      *stream << message + pleach::show(subject) + " failed\n";
+    } else if (logs_success) {
+      *stream << message + pleach::show(subject) + " succeeded with " + pleach::show(result.value_or(subject)) + '\n';
+    }
+    return result;
+  }
+};
+
+}  // namespace detail
+
+/// Writes `message` and the subject, and succeeds.
+template <class Stream = const detail::StandardError>
+auto debug(std::string message, Stream& stream = detail::standard_error) {
+  return detail::Debug<Stream>{std::move(message), &stream};
+}
+
+/// Applies `s`, and writes `message`, the subject and the outcome.
+template <IsStrategy S, class Stream = const detail::StandardError>
+auto log(S s, std::string message, Stream& stream = detail::standard_error) {
+  return detail::Log<S, Stream>{std::move(s), std::move(message), &stream, true};
+}
+
+/// As `log`, writing only when `s` fails.
+template <IsStrategy S, class Stream = const detail::StandardError>
+auto logfail(S s, std::string message, Stream& stream = detail::standard_error) {
+  return detail::Log<S, Stream>{std::move(s), std::move(message), &stream, false};
+}
+
+}  // namespace pleach

@@ -1,0 +1,163 @@
+// Repetition at one term. Each is a real loop, so it runs in constant stack however often it goes round.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "control.hpp"
+
+namespace pleach {
+namespace detail {
+
+/// Applies `strategy` to the term so far, and keeps its result if it succeeds.
+template <class T, class S>
+bool try_to_advance(Result<T>& total, const S& strategy, const T& subject) {
+  Result<T> next = strategy(total.value_or(subject));
+  if (!next) return false;
+  detail::advance(total, std::move(next), subject);
+  return true;
+}
+
+template <class S>
+struct Repeat {
+  S strategy;
+
+  template <class T>
+  Result<T> operator()(const T& subject) const {
+    Result<T> total = unchanged;
+    while (detail::try_to_advance(total, strategy, subject)) {
+    }
+    return total;
+  }
+};
+
+/// `(s >> self) | last`: where `last` fails, the choice goes back to the term of the round before.
+template <class S, class Last>
+struct RepeatThen {
+  S strategy;
+  Last last;
+
+  template <class T>
+  Result<T> operator()(const T& subject) const {
+    std::vector<Result<T>> terms;     // Each new term, in order.
+    std::vector<std::size_t> rounds;  // For each round that succeeded, how many there were before it.
+    const auto current = [&]() -> const T& { return terms.empty() ? subject : terms.back().value(); };
+    while (Result<T> next = strategy(current())) {
+      rounds.push_back(terms.size());
+      if (next.changed()) terms.push_back(std::move(next));
+    }
+    for (;; rounds.pop_back()) {
+      if (Result<T> result = last(current())) {
+        Result<T> total = unchanged;
+        if (!terms.empty()) detail::advance(total, std::move(terms.back()), subject);
+        detail::advance(total, std::move(result), subject);
+        return total;
+      }
+      if (rounds.empty()) return failed;
+      if (terms.size() > rounds.back()) terms.pop_back();
+    }
+  }
+};
+
+template <class Stop, class S>
+struct Until {
+  Stop stop;
+  S strategy;
+
+  template <class T>
+  Result<T> operator()(const T& subject) const {
+    Result<T> total = unchanged;
+    while (!detail::try_to_advance(total, stop, subject)) {
+      if (!detail::try_to_advance(total, strategy, subject)) return failed;
+    }
+    return total;
+  }
+};
+
+template <class F>
+struct ForEachIndex {
+  F strategy_for;
+  int low;
+  int high;
+
+  template <class T>
+  Result<T> operator()(const T& subject) const {
+    Result<T> total = unchanged;
+    for (long long i = low; i <= high; ++i) {
+      if (!detail::try_to_advance(total, strategy_for(static_cast<int>(i)), subject)) return failed;
+    }
+    return total;
+  }
+};
+
+template <class S>
+struct SameEachTime {
+  S strategy;
+  const S& operator()(int /*index*/) const { return strategy; }
+};
+
+}  // namespace detail
+
+/// Applies `s` until it fails, and succeeds.
+template <IsStrategy S>
+constexpr auto repeat(S s) {
+  return detail::Repeat<S>{std::move(s)};
+}
+
+/// Applies `s` until it fails, and then `last` to the latest term on which that succeeds.
+template <IsStrategy S, IsStrategy Last>
+constexpr auto repeat(S s, Last last) {
+  return detail::RepeatThen<S, Last>{std::move(s), std::move(last)};
+}
+
+/// Applies `s` exactly `times` times.
+template <IsStrategy S>
+constexpr auto repeat(S s, int times) {
+  return detail::ForEachIndex<detail::SameEachTime<S>>{{std::move(s)}, 1, times};
+}
+
+/// As `repeat`, failing unless `s` succeeds once.
+constexpr auto repeat1(IsStrategy auto s) {
+  return detail::define([](auto body) { return body >> repeat(body); }, std::move(s));
+}
+
+constexpr auto repeat1(IsStrategy auto s, IsStrategy auto last) {
+  return detail::define([](auto body, auto end) { return body >> repeat(body, end); }, std::move(s), std::move(last));
+}
+
+/// While `condition` succeeds, applies `s` to its result. A round in which `s` fails is undone, and is the last.
+constexpr auto loop(IsStrategy auto condition, IsStrategy auto s) {
+  return pleach::repeat(std::move(condition) >> std::move(s));
+}
+
+/// Applies `s` until `stop` succeeds, and gives the result of `stop`. Fails if `s` does.
+template <IsStrategy Stop, IsStrategy S>
+constexpr auto loopnot(Stop stop, S s) {
+  return detail::Until<Stop, S>{std::move(stop), std::move(s)};
+}
+
+/// `s >> loopnot(stop, s)`
+constexpr auto repeatuntil(IsStrategy auto s, IsStrategy auto stop) {
+  return detail::define([](auto body, auto end) { return body >> loopnot(end, body); }, std::move(s), std::move(stop));
+}
+
+/// `s >> loop(condition, s)`
+constexpr auto doloop(IsStrategy auto s, IsStrategy auto condition) {
+  return detail::define([](auto body, auto go) { return body >> loop(go, body); }, std::move(s), std::move(condition));
+}
+
+/// `start >> loopnot(stop, s)`
+constexpr auto loopiter(IsStrategy auto start, IsStrategy auto stop, IsStrategy auto s) {
+  return std::move(start) >> pleach::loopnot(std::move(stop), std::move(s));
+}
+
+/// Applies `strategy_for(i)` for each i from `low` to `high`, both included.
+template <class F>
+constexpr auto loopiter(F strategy_for, int low, int high) {
+  return detail::ForEachIndex<F>{std::move(strategy_for), low, high};
+}
+
+}  // namespace pleach

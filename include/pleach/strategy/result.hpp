@@ -1,0 +1,97 @@
+// What a strategy is, and what it gives back.
+//
+// "Unchanged" carries no value. That is what keeps untouched subterms shared, and lets a traversal that changes
+// nothing run without copying a handle.
+#pragma once
+
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "../shape/dispose.hpp"
+
+namespace pleach {
+
+struct Failed {};
+struct Unchanged {};
+inline constexpr Failed failed;
+inline constexpr Unchanged unchanged;
+
+/// The outcome of a strategy on a `T`: `failed`, `unchanged`, or a new term. A new term that nobody takes is
+/// disposed of, so the tree between two passes may be of any depth.
+template <class T>
+class Result {
+ public:
+  Result(Failed /*outcome*/) noexcept : state_(State::failure) {}
+  Result(Unchanged /*outcome*/) noexcept : state_(State::kept) {}
+  Result(T&& term) : term_(std::move(term)), state_(State::replaced) {}
+  Result(Result&& other) noexcept(std::is_nothrow_move_constructible_v<T>) { take_over(other); }
+  Result& operator=(Result&& other) noexcept(std::is_nothrow_move_constructible_v<T>) {
+    if (this != &other) {
+      if (changed()) discard();
+      take_over(other);
+    }
+    return *this;
+  }
+  [[gnu::always_inline]] ~Result() {
+    if (changed()) discard();
+  }
+
+  /// Whether the strategy succeeded.
+  explicit operator bool() const noexcept { return state_ != State::failure; }
+  [[nodiscard]] bool changed() const noexcept { return state_ == State::replaced; }
+
+  /// The new term, if `changed()`.
+  [[nodiscard]] const T& value() const noexcept { return term_; }
+  [[nodiscard]] T& value() noexcept { return term_; }
+  /// The new term, or else `subject`.
+  [[nodiscard]] const T& value_or(const T& subject) const noexcept { return changed() ? term_ : subject; }
+
+  /// Moves the new term out, if `changed()`, leaving `unchanged`.
+  [[nodiscard]] T take() {
+    T term = std::move(term_);
+    term_.~T();
+    state_ = State::kept;
+    return term;
+  }
+
+ private:
+  enum class State : unsigned char { failure, kept, replaced };
+
+  void take_over(Result& other) {
+    if (other.changed()) {
+      std::construct_at(std::addressof(term_), std::move(other.term_));
+      other.term_.~T();
+      other.state_ = State::kept;
+      state_ = State::replaced;
+    } else {
+      state_ = other.state_;
+    }
+  }
+
+  [[gnu::noinline]] void discard() noexcept {
+    try {
+      detail::Dismantle{}(term_);
+    } catch (...) {  // Out of memory, or a node of no listed class: its own destructor will have to do.
+    }
+    term_.~T();
+    state_ = State::kept;
+  }
+
+  union {
+    T term_;
+  };
+  State state_;
+};
+
+namespace detail {
+struct AnySubject {};
+}  // namespace detail
+
+/// A strategy is a value with `template <class T> Result<T> operator()(const T&) const`.
+template <class S>
+concept IsStrategy = std::is_class_v<S> && requires(const S& strategy, const detail::AnySubject& subject) {
+  { strategy(subject) } -> std::same_as<Result<detail::AnySubject>>;
+};
+
+}  // namespace pleach

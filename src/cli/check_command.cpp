@@ -7,7 +7,13 @@ void run(const CheckCommand& command, Console& console) {
   for (const std::string& file : command.files) {
     Diagnostics diagnostics([&](const Diagnostic& diagnostic) { console.print(diagnostic); });
     try {
-      static_cast<void>(trs::load_spec(file, diagnostics));
+      if (!stratego::is_stratego_file(file)) {
+        static_cast<void>(trs::load_spec(file, diagnostics));
+      } else if (command.is_syntax_only) {
+        stratego::check_syntax(file, diagnostics);
+      } else {
+        stratego::check({file, command.include_folders}, diagnostics);
+      }
     } catch (const Error& failure) {
       console.print(failure.diagnostic());
       has_errors = true;

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "primitives/host.hpp"
 #include "source/environment.hpp"
 #include "source/file.hpp"
 #include "source/render.hpp"
@@ -14,6 +15,7 @@
 namespace pleach::cli {
 namespace {
 
+constexpr int failed_status = 1;
 constexpr int rejected_status = 2;
 constexpr int limit_status = 3;
 
@@ -71,7 +73,10 @@ int Console::run_and_report(const std::function<void()>& command) {
   } catch (const Error& failure) {
     // A read or a write that a signal cut short is no news.
     if (deferred_signal == 0) print(failure.diagnostic());
-    return is_limit(failure.diagnostic().code) ? limit_status : rejected_status;
+    const Code code = failure.diagnostic().code;
+    return is_limit(code) ? limit_status : is_failure(code) ? failed_status : rejected_status;
+  } catch (const primitives::Exit& exit) {
+    return exit.status;
   } catch (const Rejected&) {
     return rejected_status;
   } catch (const Stopped&) {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "reduce/reducer.hpp"
+#include "reduce/executor.hpp"
 
 namespace pleach::cli {
 

@@ -80,11 +80,14 @@ CLI::Option* add(CLI::App& app, const std::string& flag, const std::string& valu
   return app.add_option(flag, each, help)->type_name(value)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-void add_translation_flags(CLI::App& app, bool& by_specificity, ir::Passes& passes) {
+void add_order_flag(CLI::App& app, bool& by_specificity) {
   add(app, "--order", "ORDER", "Which rule wins: the first in the text (textual), or the most specific (specificity)",
       [&](const std::string& value) {
         by_specificity = choose("--order", value, {"textual", "specificity"}) == 1;
       });
+}
+
+void add_disable_flag(CLI::App& app, ir::Passes& passes) {
   add(app, "--disable", "PASS,...", "Switch optimisations off", [&](const std::string& value) {
     passes.disable(static_cast<ir::Pass>(choose("--disable", value, {ir::pass_names.begin(), ir::pass_names.end()})));
   })->delimiter(',');
@@ -94,13 +97,16 @@ void add_memo_flag(CLI::App& app) {
   app.add_flag("--no-memo")->description("Never reuse the result of an earlier call");
 }
 
-void add_run_flags(CLI::App& app, RunOptions& run) {
-  ReduceSettings& settings = run.settings;
+void add_strategy_flag(CLI::App& app, ReduceSettings& settings) {
   add(app, "--strategy", "STRATEGY", "Which redex comes first: innermost (the default) or outermost",
       [&](const std::string& value) {
         settings.strategy = static_cast<Strategy>(choose("--strategy", value, {"innermost", "outermost"}));
       });
-  add(app, "--max-steps", "N", "Stop after N rewrite steps; runs the rules as written, which is slower",
+}
+
+void add_limit_flags(CLI::App& app, RunOptions& run) {
+  ReduceSettings& settings = run.settings;
+  add(app, "--max-steps", "N", "Stop after N rewrite steps, or calls of strategies; counting them is slower",
       [&](const std::string& value) { settings.max_steps = parse_steps(value); });
   add(app, "--max-memory", "SIZE", "Stop when terms and stack need more, such as 512M or 8G (default: 4G)",
       [&](const std::string& value) { settings.max_memory = parse_memory(value); });
@@ -117,8 +123,23 @@ void add_engine_flags(CLI::App& app, RunOptions& run) {
   app.final_callback([&run, engine] {
     if (engine->empty()) run.settings.engine = parse_engine("PLEACH_ENGINE", environment("PLEACH_ENGINE", "auto"));
   });
-  add_translation_flags(app, run.by_specificity, run.settings.passes);
-  add_run_flags(app, run);
+  add_disable_flag(app, run.settings.passes);
+  add_limit_flags(app, run);
+}
+
+void add_reduction_flags(CLI::App& app, RunOptions& run) {
+  add_order_flag(app, run.by_specificity);
+  add_strategy_flag(app, run.settings);
+  add_engine_flags(app, run);
+}
+
+void add_include_flag(CLI::App& app, std::vector<std::string>& folders) {
+  add(app, "-I", "DIR", "A folder in which to look for Stratego modules; may be repeated",
+      [&](const std::string& value) { folders.push_back(value); });
+}
+
+void add_main_flag(CLI::App& app, std::string& main) {
+  app.add_option("-m", main, "The Stratego strategy to run (default: main)")->type_name("NAME");
 }
 
 void add_term_flags(CLI::App& app, ReduceCommand& command) {
@@ -142,6 +163,21 @@ void add_format_flags(CLI::App& app, std::optional<Format>& from, std::optional<
       [&from, format](const std::string& value) { from = format("--from", value); });
   add(app, "--to", "FORMAT", "aterm, json or pretty (default: json for a .json file, else aterm)",
       [&to, format](const std::string& value) { to = format("--to", value); });
+}
+
+void add_program_io_flags(CLI::App& app, RunCommand& command) {
+  add(app, "-i", "FILE", "The term to transform; - is stdin", [&](const std::string& value) {
+    command.input = value;
+  })->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  app.add_option("-o", command.output, "Write the result to this file")->type_name("FILE");
+  add_format_flags(app, command.from, command.to);
+}
+
+/// Moves what follows `--` to `arguments`, and returns how many words are left before it.
+int split_off_arguments(int argc, char** argv, std::vector<std::string>& arguments) {
+  char** const mark = std::find(argv, argv + argc, std::string_view("--"));
+  if (mark != argv + argc) arguments.assign(mark + 1, argv + argc);
+  return static_cast<int>(mark - argv);
 }
 
 /// False if help was asked for, and has been printed.
@@ -172,27 +208,45 @@ Command parse_command_line(int argc, char** argv) {
   CLI::App& reduce_app = *app.add_subcommand("reduce", "Print the normal forms of terms, one a line");
   reduce_app.add_option("FILE", reduce.file, rules_file)->type_name("")->required();
   add_term_flags(reduce_app, reduce);
-  add_engine_flags(reduce_app, reduce.run);
+  add_reduction_flags(reduce_app, reduce.run);
   reduce_app.footer(
       "Without -e or -i, it reduces the terms under a REC file's EVAL.\n\n"
       "Example:\n  pleach reduce examples/peano.trm -e 'times(s(s(z)),s(s(z)))'");
 
+  RunCommand run;
+  CLI::App& run_app = *app.add_subcommand("run", "Run a Stratego program");
+  run_app.add_option("PROG", run.program.path, "The main module (.str or .str2)")->type_name("")->required();
+  add_include_flag(run_app, run.program.include_folders);
+  add_main_flag(run_app, run.main);
+  add_program_io_flags(run_app, run);
+  add_engine_flags(run_app, run.run);
+  run_app.footer(
+      "Without -i, the program gets the list of its name and the words after --.\n\n"
+      "Example:\n  pleach run examples/stratego/simplify.str -i examples/stratego/simplify.aterm");
+  if (argc > 1 && argv[1] == run_app.get_name()) argc = split_off_arguments(argc, argv, run.arguments);
+
+  const std::string any_file = "Rules in REC (.rec), Tram (.trm) or ARI (.ari), or Stratego (.str, .str2)";
   TramCommand tram;
   CLI::App& tram_app = *app.add_subcommand("tram", "Run the command line of TRAM.1");
-  add_engine_flags(tram_app, tram.run);
+  add_reduction_flags(tram_app, tram.run);
   tram_app.allow_extras()->footer(tram_help());
 
   CheckCommand check;
   CLI::App& check_app = *app.add_subcommand("check", "Report the mistakes in files, running nothing");
-  check_app.add_option("FILE", check.files, rules_file)->type_name("")->required();
+  check_app.add_option("FILE", check.files, any_file)->type_name("")->required();
+  add_include_flag(check_app, check.include_folders);
+  check_app.add_flag("--syntax-only", check.is_syntax_only, "Only parse each Stratego module, and read no imports");
   check_app.footer("Example:\n  pleach check examples/queens.rec");
 
   CompileCommand compile;
   CLI::App& compile_app = *app.add_subcommand("compile", "Make an executable that needs neither pleach nor a compiler");
-  compile_app.add_option("FILE", compile.file, rules_file)->type_name("")->required();
+  compile_app.add_option("FILE", compile.file, any_file)->type_name("")->required();
   compile_app.add_option("-o", compile.output, "The file to write")->type_name("OUT")->required();
   compile_app.add_flag("--emit-cpp", compile.emit_cpp, "Write the C++ instead");
-  add_translation_flags(compile_app, compile.by_specificity, compile.passes);
+  add_include_flag(compile_app, compile.include_folders);
+  add_main_flag(compile_app, compile.main);
+  add_order_flag(compile_app, compile.by_specificity);
+  add_disable_flag(compile_app, compile.passes);
   add_memo_flag(compile_app);
   compile_app.footer("Example:\n  pleach compile examples/queens.rec -o queens && ./queens");
 
@@ -207,10 +261,11 @@ Command parse_command_line(int argc, char** argv) {
   if (!parse(app, argc, argv)) return NoCommand();
   if (convert_app.parsed()) return convert;
   if (reduce_app.parsed()) return reduce;
+  if (run_app.parsed()) return run;
   if (check_app.parsed()) return check;
   if (compile_app.parsed()) return compile;
   if (!tram_app.parsed()) {
-    throw Error(error(Code::usage, {}, "expected a command: reduce, tram, check, compile or convert")
+    throw Error(error(Code::usage, {}, "expected a command: reduce, run, tram, check, compile or convert")
                     .help("see `pleach --help`"));
   }
   tram.flags = tram_app.remaining();
@@ -222,9 +277,18 @@ std::optional<ReduceCommand> parse_standalone_command_line(int argc, char** argv
   ReduceCommand reduce;
   reduce.file = file;
   add_term_flags(app, reduce);
-  add_run_flags(app, reduce.run);
+  add_strategy_flag(app, reduce.run.settings);
+  add_limit_flags(app, reduce.run);
   if (!parse(app, argc, argv)) return std::nullopt;
   return reduce;
+}
+
+bool parse_standalone_command_line(int argc, char** argv, RunCommand& command) {
+  CLI::App app(formatted("Runs the strategy `{}` of {}.", command.main, command.program.path));
+  add_program_io_flags(app, command);
+  add_limit_flags(app, command.run);
+  app.footer("Without -i, the strategy gets the list of this program's name and the words after --.");
+  return parse(app, split_off_arguments(argc, argv, command.arguments), argv);
 }
 
 }  // namespace pleach::cli

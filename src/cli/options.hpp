@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "formats/term_format.hpp"
-#include "reduce/reducer.hpp"
+#include "reduce/executor.hpp"
+#include "stratego/modules.hpp"
 
 namespace pleach::cli {
 
@@ -26,6 +27,18 @@ struct ReduceCommand {
   RunOptions run;
 };
 
+struct RunCommand {
+  stratego::Location program;
+  std::string main = "main";
+  std::string name = {};  // What the program is told that it is called, if not by its path.
+  std::vector<std::string> arguments = {};
+  std::optional<std::string> input = {};
+  std::string output = "-";
+  std::optional<Format> from = {};  // Without these, the names of the files decide.
+  std::optional<Format> to = {};
+  RunOptions run = {};
+};
+
 struct TramCommand {
   std::vector<std::string> flags;
   RunOptions run;
@@ -33,11 +46,15 @@ struct TramCommand {
 
 struct CheckCommand {
   std::vector<std::string> files;
+  std::vector<std::string> include_folders;
+  bool is_syntax_only = false;
 };
 
 struct CompileCommand {
   std::string file;
   std::string output;
+  std::vector<std::string> include_folders;
+  std::string main = "main";
   bool emit_cpp = false;
   ir::Passes passes;
   bool by_specificity = false;
@@ -54,7 +71,7 @@ struct ConvertCommand {
 /// Help or the version has been printed.
 struct NoCommand {};
 
-using Command = std::variant<NoCommand, ReduceCommand, TramCommand, CheckCommand, CompileCommand, ConvertCommand>;
+using Command = std::variant<NoCommand, ReduceCommand, RunCommand, TramCommand, CheckCommand, CompileCommand, ConvertCommand>;
 
 // These throw Error on wrong usage.
 [[nodiscard]] Command parse_command_line(int argc, char** argv);
@@ -62,5 +79,8 @@ using Command = std::variant<NoCommand, ReduceCommand, TramCommand, CheckCommand
 /// For a standalone executable, which has its file and its engine built in.
 [[nodiscard]] std::optional<ReduceCommand> parse_standalone_command_line(int argc, char** argv,
                                                                          const std::string& file);
+
+/// Likewise for a Stratego program. False if help has been printed.
+[[nodiscard]] bool parse_standalone_command_line(int argc, char** argv, RunCommand& command);
 
 }  // namespace pleach::cli

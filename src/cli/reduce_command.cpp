@@ -31,8 +31,8 @@ void run(const ReduceCommand& command, Console& console, const trs::SourceReader
   TermList list = gather_terms(command, spec, console.diagnostics());
 
   AtomicFile file(command.output);
-  Job job(std::move(spec.system), command.run, console);
-  const std::vector<FlatTerm> terms = job.reducer().adopt(std::move(list));
+  Job<Reducer> job(ordered(std::move(spec.system), command.run), command.run, "reducing", console);
+  const std::vector<FlatTerm> terms = job->adopt(std::move(list));
   // The reducer may change its context between terms, but not these numbers.
   const SymbolTable symbols = job.symbols();
   Output output = job.output_to(file);
@@ -43,7 +43,7 @@ void run(const ReduceCommand& command, Console& console, const trs::SourceReader
     if (terms.size() > 1) job.describe(formatted("reducing term {} of {}", i + 1, terms.size()));
     const Term result = [&] {
       try {
-        return job.reducer().reduce(terms[i]);
+        return job->reduce(terms[i]);
       } catch (const Error&) {
         output.flush();
         throw;

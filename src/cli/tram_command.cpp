@@ -68,8 +68,8 @@ std::vector<Action> parse_actions(const std::vector<std::string>& words) {
 class Reduction {
  public:
   Reduction(ir::RuleSystem system, TermList subject, const RunOptions& options, Console& console)
-      : job_(std::move(system), options, console),
-        term_(job_.reducer().reduce(job_.reducer().adopt(std::move(subject))[0])) {}
+      : job_(ordered(std::move(system), options), options, "reducing", console),
+        term_(job_->reduce(job_->adopt(std::move(subject))[0])) {}
 
   void print(AtomicFile& file, bool quote_text) {
     Output output = job_.output_to(file);
@@ -92,7 +92,7 @@ class Reduction {
   }
 
  private:
-  Job job_;
+  Job<Reducer> job_;
   Term term_;
 };
 

@@ -142,7 +142,7 @@ Word unions(Host& host, Word lists) {
 }
 
 constexpr std::array table = {
-    primitive<check_list>("is_list", Effects::none),
+    primitive<check_list>("is_list", Effects::test),
     primitive<length>("length", Effects::none),
     primitive<length>("SSL_get_list_length", Effects::none),
     primitive<reverse>("reverse", Effects::none),

@@ -24,4 +24,12 @@ const Primitive* find_primitive(std::string_view name) {
   return nullptr;
 }
 
+bool reaches_outside(const Primitive& primitive) {
+  const auto has_it = [&](std::span<const Primitive> group) {
+    return std::ranges::count(group, primitive.name, &Primitive::name) > 0;
+  };
+  return primitive.effects == Effects::some &&
+         (has_it(file_primitives()) || has_it(process_primitives()) || has_it(stream_primitives()));
+}
+
 }  // namespace pleach::primitives

@@ -15,6 +15,7 @@ namespace pleach::primitives {
 class Host;
 
 enum class Effects : std::uint8_t {
+  test,  // Like none, and it throws no Error.
   none,  // The outcome depends on the arguments alone, and changes nothing.
   some,
 };
@@ -44,6 +45,9 @@ constexpr Primitive primitive(std::string_view name, Effects effects) {
 
 /// Null if there is none of that name.
 [[nodiscard]] const Primitive* find_primitive(std::string_view name);
+
+/// Whether it reads or changes anything beyond the program's own memory.
+[[nodiscard]] bool reaches_outside(const Primitive& primitive);
 
 // Each file's own.
 [[nodiscard]] std::span<const Primitive> file_primitives();

@@ -125,8 +125,8 @@ Word checksum(Host& host, Word string) {
 }
 
 constexpr std::array table = {
-    primitive<is_string>("is_string", Effects::none),
-    primitive<is_string>("SSL_is_string", Effects::none),
+    primitive<is_string>("is_string", Effects::test),
+    primitive<is_string>("SSL_is_string", Effects::test),
     primitive<explode>("SSL_explode_string", Effects::none),
     primitive<implode>("SSL_implode_string", Effects::none),
     primitive<length>("SSL_strlen", Effects::none),

@@ -1,6 +1,7 @@
-// The primitives behind the language's own constructs: annotations, `c#(ts)`, list variables and quotations.
+// The primitives behind the language's own constructs: literals, annotations, `c#(ts)`, list variables and quotations.
 #include <array>
 
+#include "formats/aterm.hpp"
 #include "primitives/host.hpp"
 
 namespace pleach::primitives {
@@ -23,8 +24,71 @@ Word append(Host& host, Word front, Word back) {
   return list.finish(keep(back));
 }
 
+/// `literal` is a string, a real or a wide integer.
+Word is_literal(Host& host, Word term, Word literal) { return host.equal(unboxed(term), literal) ? empty_list : no_term; }
+
+Word constructor_of(Host& host, Word term) {
+  if (const auto root = as_application(term)) return host.string(host.symbols()[root->symbol].name);
+  if (const auto text = as_string(term)) return host.string(quoted_string(*text));
+  return is_list(term) ? empty_list : keep(unboxed(term));
+}
+
+Word children_of(Host& host, Word term) {
+  if (is_cons(term)) return decorate(host.heap(), term, {});
+  ListBuilder list(host.heap());
+  if (const auto root = as_application(term)) {
+    for (const Word child : root->arguments) list.add(keep(child));
+  }
+  return list.finish();
+}
+
+Word from_parts(Host& host, Word constructor, Word children) {
+  if (!is_list(children)) return no_term;
+  if (is_list(constructor)) return decorate(host.heap(), children, {});
+  if (as_application(constructor)) return no_term;
+  const std::optional<std::string_view> name = as_string(constructor);
+  if (!name) return is_cons(children) ? no_term : keep(unboxed(constructor));
+  if (const auto text = is_cons(children) ? std::nullopt : unquoted_string(*name)) return host.string(*text);
+  std::vector<Word> arguments;
+  for (const Word child : Elements(children)) arguments.push_back(keep(child));
+  return host.application(*name, arguments);
+}
+
+/// The text of a string, a number or a list of those, with `indentation` after each of its newlines.
+Word splice(Host& host, Word term, Word indentation) {
+  std::string text;
+  for (std::vector<Word> waiting{term}; !waiting.empty();) {
+    const Word next = waiting.back();
+    waiting.pop_back();
+    if (is_cons(next)) {
+      waiting.insert(waiting.end(), {detail::field(next, 1), detail::field(next, 0)});
+    } else if (const auto piece = as_string(next)) {
+      for (const char c : *piece) {
+        text += c;
+        if (c == '\n') text += as_string(indentation).value_or("");
+      }
+    } else if (const auto integer = as_integer(next)) {
+      text += std::to_string(*integer);
+    } else if (const auto real = as_real(next)) {
+      text += real_text(*real);
+    } else if (!is_list(next)) {
+      return no_term;
+    }
+  }
+  return host.string(text);
+}
+
+/// Whoever runs the program does the counting.
+Word count_step(Host& /*host*/) { return empty_list; }
+
 constexpr std::array table = {
-    primitive<annotations_of>("annotations_of", Effects::none),
+    primitive<is_literal>("is_literal", Effects::test),
+    primitive<constructor_of>("constructor_of", Effects::none),
+    primitive<children_of>("children_of", Effects::none),
+    primitive<from_parts>("implode", Effects::none),
+    primitive<splice>("splice", Effects::none),
+    primitive<count_step>("count_step", Effects::some),
+    primitive<annotations_of>("annotations_of", Effects::test),
     primitive<annotate>("annotate", Effects::none),
     primitive<append>("append", Effects::none),
 };

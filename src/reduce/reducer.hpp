@@ -1,104 +1,31 @@
-// Reduces terms under a rewrite system: chooses an engine, and holds it to the limits.
-//
-// `automatic` takes cached native code if there is some. Otherwise it starts the VM, and once that has run
-// for a while, compiles beside it. Reduction has no effects, so when the code is ready the current term
-// simply starts again, in a fresh context.
+// Reduces terms under a rewrite system.
 #pragma once
 
-#include <chrono>
-#include <memory>
-#include <optional>
-
-#include "ir/compile.hpp"
-#include "stepper/stepper.hpp"
+#include "reduce/executor.hpp"
 
 namespace pleach {
 
-namespace native {
-class NativeCode;
-}
-class Ticker;
-
-enum class EngineChoice { automatic, vm, native };
-
-using Seconds = std::chrono::duration<double>;
-
-struct Progress {
-  std::size_t memory;
-  const RuleSite* rule;  // Null outside rules.
-  bool is_compiling;
-};
-
-struct ReduceSettings {
-  EngineChoice engine = EngineChoice::automatic;
-  Strategy strategy = Strategy::innermost;
-  ir::Passes passes = {};
-  std::optional<std::uint64_t> max_steps = {};  // Like the time, for all terms together.
-  std::optional<Seconds> timeout = {};
-  std::size_t max_memory = default_memory_cap();
-
-  /// Code that is part of this executable, in place of an engine.
-  const detail::Module* linked_code = nullptr;
-
-  /// Told each rule that fires, and the number of that step.
-  std::function<void(RuleId, std::uint64_t)> on_step = {};
-
-  /// Called many times a second during long work. It may throw, to stop the work.
-  std::function<void(const Progress&)> on_progress = {};
-};
-
-struct ReduceStatistics {
-  std::string_view engine;
-  std::optional<std::uint64_t> steps = {};  // Only the stepper counts them.
-  std::optional<Seconds> compiling = {};    // Absent if no compiler ran to its end.
-  Seconds reducing = {};
-  std::size_t memory = 0;
-};
-
-class Reducer {
+class Reducer : public Executor {
  public:
   /// With the native engine, returns once the code is compiled. Throws Error.
-  Reducer(ir::RuleSystem system, ReduceSettings settings);
-  ~Reducer();
+  Reducer(ir::RuleSystem system, ReduceSettings chosen) : Executor(std::move(chosen)) {
+    if (settings().strategy == Strategy::outermost || settings().max_steps || settings().on_step) {
+      load_stepped(std::move(system));
+    } else {
+      load(ir::compile(std::move(system), settings().passes));
+    }
+  }
 
   /// Terms in the numbering that reduce() needs.
-  [[nodiscard]] std::vector<FlatTerm> adopt(TermList list);
+  [[nodiscard]] std::vector<FlatTerm> adopt(TermList list) { return renumber(std::move(list), context().symbols()); }
 
   /// The result must be gone before the next call. Throws Error at a limit, after which only
   /// statistics() may be called.
-  [[nodiscard]] Term reduce(FlatView term);
-
-  /// Throws Error if time is up. For long work on a result, such as printing it.
-  void check_time(RuleId rule = no_rule) const;
-
-  [[nodiscard]] Context& context() { return *context_; }
-  [[nodiscard]] ReduceStatistics statistics() const;
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  void prepare_native_code();
-  void advance_native_code();
-  void start_context();
-  std::unique_ptr<Engine> make_engine();
-  [[nodiscard]] Seconds time_reducing() const;
-  void count_step(RuleId rule);
-  void check_in(RuleId rule);
-  void attend(RuleId rule);
-
-  ReduceSettings settings_;
-  Clock::time_point start_ = Clock::now();
-  std::optional<ir::RuleSystem> stepped_system_;  // When the stepper runs; otherwise there is a module.
-  ir::Module module_;
-  std::unique_ptr<native::NativeCode> native_code_;  // Null when there will be none.
-  std::optional<Clock::time_point> compile_start_;
-  std::optional<Clock::time_point> reducing_since_;
-  ReduceStatistics statistics_;
-
-  // Each depends on those before it.
-  std::unique_ptr<Context> context_;
-  std::unique_ptr<Engine> engine_;
-  std::unique_ptr<Ticker> ticker_;
+  [[nodiscard]] Term reduce(FlatView term) {
+    std::optional<Term> result;
+    execute([&](Engine& engine) { result = context().reduce(engine, term); });
+    return std::move(*result);
+  }
 };
 
 }  // namespace pleach

@@ -142,7 +142,9 @@ class Ownership {
   }
 
   void count(Op op, Var var) {
-    if (!is_immediate(var)) emit({.op = facts_[var].is_slot ? Op::close : op, .arguments = {Operand::of_var(var)}});
+    const bool is_slot = facts_[var].is_slot;
+    if (is_immediate(var) || (is_slot && op == Op::keep)) return;
+    emit({.op = is_slot ? Op::close : op, .arguments = {Operand::of_var(var)}});
   }
 
   [[nodiscard]] Time now() const { return static_cast<Time>(2 * at_); }

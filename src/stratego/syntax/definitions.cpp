@@ -120,7 +120,7 @@ std::optional<Overlay> Grammar::overlay() {
   return result;
 }
 
-std::optional<Constructor> Grammar::constructor() {
+Constructor Grammar::constructor() {
   const bool is_hidden = (modifiers() & is_internal) != 0;
   if (at(Word::external) && is(here() + 1, Sign::string)) take();
   const Index name = here();
@@ -142,7 +142,7 @@ std::optional<Constructor> Grammar::constructor() {
   }
   for (const Node& argument : result.argument_types) check_depth(argument);
   check_depth(result.result_type);
-  if (!has_name) return std::nullopt;
+  if (!has_name) result.name.clear();
   return result;
 }
 

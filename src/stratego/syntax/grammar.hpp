@@ -20,10 +20,10 @@ class Grammar : public Cursor {
  public:
   using Cursor::Cursor;
 
-  // definitions.cpp. Each gives nothing for what declares only a type.
+  // definitions.cpp. What declares only a type gives nothing.
   std::optional<Node> top_definition();
   std::optional<Overlay> overlay();
-  std::optional<Constructor> constructor();
+  Constructor constructor();
   void sort();
 
   [[nodiscard]] bool starts_strategy(Index index) const;

@@ -58,7 +58,11 @@ class ModuleParser {
     switch (section_) {
       case Word::imports: import(); break;
       case Word::sorts: in_.sort(); break;
-      case Word::constructors: keep(module_.constructors, in_.constructor()); break;
+      case Word::constructors: {
+        Constructor declared = in_.constructor();
+        (declared.name.empty() ? module_.injections : module_.constructors).push_back(std::move(declared));
+        break;
+      }
       case Word::overlays: keep(module_.overlays, in_.overlay()); break;
       case Word::rules:
       case Word::strategies: keep(module_.definitions, in_.top_definition()); break;

@@ -118,9 +118,8 @@ struct Import {
   bool is_wildcard = false;
 };
 
-/// Injections and tuple declarations name no constructor, and are left out.
 struct Constructor {
-  std::string name;  // A quoted one keeps its quotes.
+  std::string name;  // A quoted one keeps its quotes. Empty for an injection or a tuple.
   Span span;
   std::vector<Node> argument_types;  // Types as in `type_test`.
   Node result_type;
@@ -139,6 +138,7 @@ struct Module {
   std::string name;  // Empty for a `specification`.
   std::vector<Import> imports;
   std::vector<Constructor> constructors;
+  std::vector<Constructor> injections;
   std::vector<Overlay> overlays;
   std::vector<Node> definitions;
 };

@@ -1,4 +1,4 @@
-#include "reduce/reducer.hpp"
+#include "reduce/executor.hpp"
 
 #include "native/native_code.hpp"
 #include "reduce/ticker.hpp"
@@ -17,21 +17,26 @@ struct NativeCodeReady {};
 
 }  // namespace
 
-Reducer::Reducer(ir::RuleSystem system, ReduceSettings settings) : settings_(std::move(settings)) {
-  if (settings_.strategy == Strategy::outermost || settings_.max_steps || settings_.on_step) {
-    module_.program = std::make_shared<const Program>(system.program());
-    stepped_system_ = std::move(system);
-    statistics_.steps = 0;
-  } else {
-    module_ = ir::compile(std::move(system), settings_.passes);
-    if (settings_.engine != EngineChoice::vm && settings_.linked_code == nullptr) prepare_native_code();
-  }
+Executor::Executor(ReduceSettings settings) : settings_(std::move(settings)) {
+  if (settings_.max_steps) statistics_.steps = 0;
+}
+
+Executor::~Executor() = default;
+
+void Executor::load(ir::Module module) {
+  module_ = std::move(module);
+  if (settings_.engine != EngineChoice::vm && settings_.linked_code == nullptr) prepare_native_code();
   start_context();
 }
 
-Reducer::~Reducer() = default;
+void Executor::load_stepped(ir::RuleSystem system) {
+  module_.program = std::make_shared<const Program>(system.program());
+  stepped_system_ = std::move(system);
+  statistics_.steps = 0;
+  start_context();
+}
 
-void Reducer::prepare_native_code() {
+void Executor::prepare_native_code() {
   try {
     native_code_ = std::make_unique<native::NativeCode>(module_);
   } catch (const Error&) {
@@ -45,7 +50,7 @@ void Reducer::prepare_native_code() {
   }
 }
 
-void Reducer::advance_native_code() {
+void Executor::advance_native_code() {
   if (!compile_start_) compile_start_ = Clock::now();
   native_code_->advance();
   if (native_code_->module() == nullptr) return;
@@ -53,7 +58,7 @@ void Reducer::advance_native_code() {
   compile_start_.reset();
 }
 
-void Reducer::start_context() {
+void Executor::start_context() {
   auto fresh = std::make_unique<Context>(module_.program, settings_.max_memory);
   if (context_) fresh->symbols() = context_->symbols();
   ticker_.reset();
@@ -64,7 +69,7 @@ void Reducer::start_context() {
   ticker_ = std::make_unique<Ticker>(tick_interval, [context = context_.get()] { context->interrupt(); });
 }
 
-std::unique_ptr<Engine> Reducer::make_engine() {
+std::unique_ptr<Engine> Executor::make_engine() {
   if (stepped_system_) {
     statistics_.engine = "stepper";
     return std::make_unique<Stepper>(*stepped_system_, *context_, settings_.strategy,
@@ -78,16 +83,14 @@ std::unique_ptr<Engine> Reducer::make_engine() {
   return std::make_unique<vm::Interpreter>(module_, *context_);
 }
 
-std::vector<FlatTerm> Reducer::adopt(TermList list) { return renumber(std::move(list), context_->symbols()); }
-
-Term Reducer::reduce(FlatView term) {
+void Executor::execute(const std::function<void(Engine&)>& work) {
   reducing_since_ = Clock::now();
   for (;;) {
     try {
-      Term result = context_->reduce(*engine_, term);
+      work(*engine_);
       statistics_.reducing = time_reducing();
       reducing_since_.reset();
-      return result;
+      return;
     } catch (const NativeCodeReady&) {
       statistics_.memory = context_->budget().used();
       start_context();
@@ -95,11 +98,11 @@ Term Reducer::reduce(FlatView term) {
   }
 }
 
-Seconds Reducer::time_reducing() const {
+Seconds Executor::time_reducing() const {
   return statistics_.reducing + (reducing_since_ ? Clock::now() - *reducing_since_ : Seconds());
 }
 
-void Reducer::count_step(RuleId rule) {
+void Executor::count_step(RuleId rule) {
   if (statistics_.steps == settings_.max_steps) {
     throw Error(context_
                     ->error_in(rule, Code::step_limit,
@@ -110,7 +113,7 @@ void Reducer::count_step(RuleId rule) {
   if (settings_.on_step) settings_.on_step(rule, *statistics_.steps);
 }
 
-void Reducer::attend(RuleId rule) {
+void Executor::attend(RuleId rule) {
   check_in(rule);
   if (!native_code_ || native_code_->module() != nullptr || time_reducing() < compile_after) return;
   try {
@@ -121,10 +124,10 @@ void Reducer::attend(RuleId rule) {
     compile_start_.reset();
     return;
   }
-  if (native_code_->module() != nullptr) throw NativeCodeReady();
+  if (native_code_->module() != nullptr && may_restart_) throw NativeCodeReady();
 }
 
-void Reducer::check_in(RuleId rule) {
+void Executor::check_in(RuleId rule) {
   if (settings_.on_progress) {
     settings_.on_progress({context_ ? context_->budget().used() : 0,
                            rule == no_rule ? nullptr : &module_.program->rules[rule], compile_start_.has_value()});
@@ -132,7 +135,7 @@ void Reducer::check_in(RuleId rule) {
   check_time(rule);
 }
 
-void Reducer::check_time(RuleId rule) const {
+void Executor::check_time(RuleId rule) const {
   if (!settings_.timeout || Clock::now() - start_ < *settings_.timeout) return;
   const std::string what = formatted("the time limit of {:g} s was reached", settings_.timeout->count());
   throw Error((context_ ? context_->error_in(rule, Code::time_limit, what)
@@ -140,7 +143,7 @@ void Reducer::check_time(RuleId rule) const {
                   .help("--timeout sets the limit"));
 }
 
-ReduceStatistics Reducer::statistics() const {
+ReduceStatistics Executor::statistics() const {
   ReduceStatistics result = statistics_;
   result.reducing = time_reducing();
   result.memory = std::max(result.memory, context_->budget().used());

@@ -1,0 +1,116 @@
+// What running any program needs: an engine, a context for it, and the limits that it is held to.
+//
+// `automatic` takes cached native code if there is some. Otherwise it starts the VM, and once that has run
+// for a while, compiles beside it. When the code is ready, work that has had no effects simply starts again,
+// in a fresh context. Other work goes on in the VM, and leaves the code in the cache for the next run.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+
+#include "ir/compile.hpp"
+#include "stepper/stepper.hpp"
+
+namespace pleach {
+
+namespace native {
+class NativeCode;
+}
+class Ticker;
+
+enum class EngineChoice { automatic, vm, native };
+
+using Seconds = std::chrono::duration<double>;
+
+struct Progress {
+  std::size_t memory;
+  const RuleSite* rule;  // Null outside rules.
+  bool is_compiling;
+};
+
+struct ReduceSettings {
+  EngineChoice engine = EngineChoice::automatic;
+  Strategy strategy = Strategy::innermost;
+  ir::Passes passes = {};
+  std::optional<std::uint64_t> max_steps = {};  // Like the time, for all terms together.
+  std::optional<Seconds> timeout = {};
+  std::size_t max_memory = default_memory_cap();
+
+  /// Code that is part of this executable, in place of an engine.
+  const detail::Module* linked_code = nullptr;
+
+  /// Told each rule that fires, and the number of that step.
+  std::function<void(RuleId, std::uint64_t)> on_step = {};
+
+  /// Called many times a second during long work. It may throw, to stop the work.
+  std::function<void(const Progress&)> on_progress = {};
+};
+
+struct ReduceStatistics {
+  std::string_view engine;
+  std::optional<std::uint64_t> steps = {};  // Only the stepper counts them.
+  std::optional<Seconds> compiling = {};    // Absent if no compiler ran to its end.
+  Seconds reducing = {};
+  std::size_t memory = 0;
+};
+
+class Executor {
+ public:
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+
+  /// Throws Error if time is up. For long work on a result, such as printing it.
+  void check_time(RuleId rule = no_rule) const;
+
+  [[nodiscard]] Context& context() { return *context_; }
+  [[nodiscard]] ReduceStatistics statistics() const;
+
+ protected:
+  explicit Executor(ReduceSettings settings);
+  ~Executor();
+
+  [[nodiscard]] const ReduceSettings& settings() const { return settings_; }
+
+  /// With the native engine, returns once the code is compiled. Throws Error.
+  void load(ir::Module module);
+
+  /// In place of load(), for rules that are run as written.
+  void load_stepped(ir::RuleSystem system);
+
+  /// Runs `work`, and runs it again in a fresh context if native code takes over.
+  void execute(const std::function<void(Engine&)>& work);
+
+  /// The work has had an effect that must not be had twice.
+  void forbid_restart() { may_restart_ = false; }
+
+  void count_step(RuleId rule);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void prepare_native_code();
+  void advance_native_code();
+  void start_context();
+  std::unique_ptr<Engine> make_engine();
+  [[nodiscard]] Seconds time_reducing() const;
+  void check_in(RuleId rule);
+  void attend(RuleId rule);
+
+  ReduceSettings settings_;
+  Clock::time_point start_ = Clock::now();
+  std::optional<ir::RuleSystem> stepped_system_;  // When the stepper runs; otherwise there is a module.
+  ir::Module module_;
+  std::unique_ptr<native::NativeCode> native_code_;  // Null when there will be none.
+  std::optional<Clock::time_point> compile_start_;
+  std::optional<Clock::time_point> reducing_since_;
+  ReduceStatistics statistics_;
+  bool may_restart_ = true;
+
+  // Each depends on those before it.
+  std::unique_ptr<Context> context_;
+  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<Ticker> ticker_;
+};
+
+}  // namespace pleach

@@ -1,0 +1,44 @@
+// Runs a Stratego program: serves its primitives, and says how it failed.
+#pragma once
+
+#include "primitives/host.hpp"
+#include "reduce/executor.hpp"
+#include "reduce/failure_report.hpp"
+
+namespace pleach {
+
+class Runner : public Executor {
+ public:
+  /// With the native engine, returns once the code is compiled. Throws Error.
+  Runner(ir::Module module, ReduceSettings chosen);
+
+  /// Applies the strategy of symbol `main` to what `make_input` gives, which may be asked more than once.
+  /// Throws Error if the strategy fails or a limit is reached, and primitives::Exit if the program exits.
+  [[nodiscard]] Term run(SymbolId main, const std::function<Term(Context&)>& make_input);
+
+  /// Whether the program has taken the reading of its input and the writing of its result upon itself.
+  [[nodiscard]] bool has_claimed_io() const { return has_claimed_io_; }
+
+ private:
+  using Service = Word (*)(Runner&, const primitives::Primitive&, const Word* arguments);
+
+  struct Bound {
+    const primitives::Primitive* primitive;
+    Service service;
+  };
+
+  [[nodiscard]] static Service service_for(const primitives::Primitive& primitive);
+  void attach(Context& machine);
+  Word run_primitive(detail::Half index, const Word* arguments);
+  [[nodiscard]] Term apply(Engine& engine, SymbolId main, Term input);
+
+  std::vector<Bound> primitives_;
+  std::optional<primitives::Host> host_;
+  std::optional<Diagnostic> abort_;  // Why the program is aborting.
+  bool has_claimed_io_ = false;
+};
+
+/// Whether a program can reach `io-wrap` or its like, which read `-i` and `-o` from their own arguments.
+[[nodiscard]] bool is_tool(const Program& program);
+
+}  // namespace pleach

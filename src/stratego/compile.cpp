@@ -1,0 +1,49 @@
+#include "stratego/compile.hpp"
+
+#include "runtime/fiber.hpp"
+#include "stratego/lower/instances.hpp"
+#include "stratego/resolve/resolve.hpp"
+
+namespace pleach::stratego {
+namespace {
+
+/// The front end recurses over programs, and a list that fills a whole module is as deep as it is long.
+void on_large_stack(const std::function<void()>& work) {
+  constexpr std::size_t bytes_for_each_byte = 512;
+  Budget budget(max_module_size * bytes_for_each_byte);
+  Stack stack(budget);
+  Fiber(stack).run(work);
+}
+
+core::Unit resolved(ProgramFiles& files, const std::optional<std::string>& main, Diagnostics& diagnostics) {
+  core::Unit unit = resolve_program(load_modules(files, diagnostics), main, files, diagnostics);
+  diagnostics.stop_on_errors();
+  return unit;
+}
+
+}  // namespace
+
+Compiled compile(Location location, const CompileSettings& settings, Diagnostics& diagnostics) {
+  ProgramFiles files(std::move(location));
+  ir::Module module;
+  on_large_stack([&] {
+    core::Unit unit = resolved(files, settings.main, diagnostics);
+    core::analyse_bindings(unit);
+    module = lower::Instances(unit, {settings.passes, settings.counts_steps}).run();
+  });
+  ir::finish_strategies(module, settings.passes);
+  const SymbolId main = lower::main_symbol(*module.program);
+  return {std::move(module), main, files.sources()};
+}
+
+void check(Location location, Diagnostics& diagnostics) {
+  ProgramFiles files(std::move(location));
+  on_large_stack([&] { resolved(files, std::nullopt, diagnostics); });
+}
+
+void check_syntax(const std::string& path, Diagnostics& diagnostics) {
+  on_large_stack([&] { static_cast<void>(parse_file(read_source(path), diagnostics)); });
+  diagnostics.stop_on_errors();
+}
+
+}  // namespace pleach::stratego

@@ -1,0 +1,146 @@
+// Which variables are bound where.
+//
+// A match binds a variable that nothing on its path has bound, and otherwise compares. Mostly the text tells which,
+// and the variable is a plain value. The others are slots: failure does not empty them, and closures may fill them.
+#include <algorithm>
+#include <map>
+
+#include "stratego/core/core.hpp"
+
+namespace pleach::stratego::core {
+namespace {
+
+class Bindings {
+ public:
+  explicit Bindings(Unit& unit) : unit_(unit), states_(unit.variables.size(), Binding::unbound) {}
+
+  void walk_definition(DefinitionId id) {
+    Definition& definition = unit_.definitions[id];
+    const DefinitionId outer = std::exchange(current_, id);
+    const std::size_t mark = log_.size();
+    for (const VariableId parameter : definition.term_parameters) set(parameter, Binding::bound);
+    walk(definition.body);
+    current_ = outer;
+    // From here on it may have run, or not.
+    for (const auto& [variable, state] : undo(mark)) {
+      if (unit_.variables[variable].owner != id) set(variable, Binding::either);
+    }
+  }
+
+ private:
+  using Changes = std::map<VariableId, Binding>;
+
+  void set(VariableId variable, Binding state) {
+    if (states_[variable] != state) log_.emplace_back(variable, std::exchange(states_[variable], state));
+  }
+
+  /// Goes back to when the log had this length, and returns the states that differed from those.
+  Changes undo(std::size_t mark) {
+    Changes changes;
+    for (; log_.size() > mark; log_.pop_back()) {
+      const auto [variable, before] = log_.back();
+      changes.emplace(variable, std::exchange(states_[variable], before));
+    }
+    std::erase_if(changes, [&](const auto& change) { return states_[change.first] == change.second; });
+    return changes;
+  }
+
+  void walk_term(Term& term, bool is_pattern) {
+    if (term.kind == Term::Kind::variable) {
+      Variable& variable = unit_.variables[term.id()];
+      const bool is_captured = variable.owner != current_;
+      if (is_captured) unit_.definitions[current_].captured_variables.push_back(term.id());
+      term.binding = is_captured && states_[term.id()] == Binding::unbound ? Binding::either : states_[term.id()];
+      variable.is_slot |= term.binding == Binding::either || (!is_pattern && term.binding == Binding::unbound);
+      if (is_pattern) set(term.id(), Binding::bound);
+    }
+    for (Term& part : term.parts) walk_term(part, is_pattern);
+  }
+
+  /// False if the strategy plainly cannot succeed.
+  bool walk(Strategy& strategy) {
+    if (strategy.kind == Strategy::Kind::choice) return walk_choice(strategy);
+    for (Term& term : strategy.terms) walk_term(term, strategy.kind == Strategy::Kind::match);
+    for (const DefinitionId id : strategy.strategies) {
+      const bool is_defined_here =
+          strategy.kind == Strategy::Kind::let || unit_.definitions[id].kind == Definition::Kind::argument;
+      if (is_defined_here) walk_definition(id);
+    }
+    bool can_succeed = strategy.kind != Strategy::Kind::fail;
+    for (Strategy& part : strategy.parts) can_succeed &= walk(part);
+    for (const VariableId scoped : strategy.variables) set(scoped, Binding::unbound);
+    return can_succeed;
+  }
+
+  /// Each branch starts from what was bound before the choice.
+  bool walk_choice(Strategy& choice) {
+    std::map<VariableId, std::size_t> binders;
+    std::size_t branches = 0;
+    for (std::size_t i = 0; i < choice.parts.size(); i += 2) {
+      const std::size_t mark = log_.size();
+      bool can_succeed = walk(choice.parts[i]);
+      can_succeed &= walk(choice.parts[i + 1]);
+      branches += can_succeed ? 1 : 0;
+      for (const auto& [variable, state] : undo(mark)) {
+        binders[variable] += can_succeed && state == Binding::bound ? 1 : 0;
+      }
+    }
+    for (const auto& [variable, count] : binders) {
+      const bool is_bound = count > 0 && count == branches;
+      set(variable, is_bound ? Binding::bound : Binding::either);
+      if (is_bound) choice.variables.push_back(variable);
+    }
+    return branches > 0;
+  }
+
+  Unit& unit_;
+  std::vector<Binding> states_;
+  std::vector<std::pair<VariableId, Binding>> log_;  // Each change, with the state before it.
+  DefinitionId current_ = 0;
+};
+
+void sort_uniquely(std::vector<std::uint32_t>& ids) {
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+}
+
+/// Adds to a definition's captures those of the definitions that it names. True if that made them more.
+bool gather_captures(Unit& unit, DefinitionId id) {
+  Definition& definition = unit.definitions[id];
+  std::vector<VariableId> variables = definition.captured_variables;
+  std::vector<DefinitionId> parameters = definition.captured_parameters;
+  for_each_reference(definition.body, [&](DefinitionId named) {
+    const Definition& other = unit.definitions[named];
+    if (other.kind == Definition::Kind::parameter) parameters.push_back(named);
+    variables.insert(variables.end(), other.captured_variables.begin(), other.captured_variables.end());
+    parameters.insert(parameters.end(), other.captured_parameters.begin(), other.captured_parameters.end());
+  });
+  std::erase_if(variables, [&](VariableId each) { return unit.variables[each].owner == id; });
+  std::erase_if(parameters, [&](DefinitionId each) { return unit.definitions[each].owner == id; });
+  sort_uniquely(variables);
+  sort_uniquely(parameters);
+  const bool has_grown = variables != definition.captured_variables || parameters != definition.captured_parameters;
+  definition.captured_variables = std::move(variables);
+  definition.captured_parameters = std::move(parameters);
+  return has_grown;
+}
+
+}  // namespace
+
+void analyse_bindings(Unit& unit) {
+  Bindings bindings(unit);
+  std::vector<DefinitionId> inner;
+  for (DefinitionId id = 0; id < unit.definitions.size(); ++id) {
+    const Definition::Kind kind = unit.definitions[id].kind;
+    if (kind == Definition::Kind::global) bindings.walk_definition(id);
+    if (kind == Definition::Kind::local || kind == Definition::Kind::argument) inner.push_back(id);
+  }
+  // A definition comes before those within it, so from the last to the first few rounds are needed.
+  std::ranges::reverse(inner);
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    for (const DefinitionId id : inner) has_grown |= gather_captures(unit, id);
+  }
+}
+
+}  // namespace pleach::stratego::core

@@ -1,0 +1,124 @@
+// The small language that Stratego comes down to, once names are resolved and the sugar is gone.
+//
+// Terms hold no strategies, and a strategy that is passed is a definition of its own. Each variable and each
+// definition has one number in the whole program, and an owner: the definition in whose activation it lives.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "primitives/primitive.hpp"
+#include "runtime/program.hpp"
+
+namespace pleach::stratego::core {
+
+using VariableId = std::uint32_t;
+using DefinitionId = std::uint32_t;
+
+/// What the path to an occurrence of a variable has done to it.
+enum class Binding : std::uint8_t { unbound, bound, either };
+
+struct Term {
+  enum class Kind : std::uint8_t {
+    wildcard,
+    variable,     // With a part, it is `x@part`.
+    word,         // A constant or a small integer.
+    literal,      // An index into the program's literals.
+    application,  // A symbol that has arguments.
+  };
+
+  Kind kind;
+  Word value = 0;
+  std::vector<Term> parts = {};
+  Binding binding = Binding::bound;
+
+  [[nodiscard]] std::uint32_t id() const { return static_cast<std::uint32_t>(value); }
+};
+
+struct Strategy {
+  enum class Kind : std::uint8_t {
+    id,
+    fail,
+    match,      // terms[0]
+    build,      // terms[0]
+    update,     // Gives the current term, whose symbol is `id`, the `terms` as its arguments.
+    primitive,  // `id` on the `terms`.
+    sequence,   // parts
+    choice,     // parts: guard, then, guard, then... `variables` are those that each branch binds.
+    where,      // parts[0]
+    with,       // parts[0]
+    scope,      // The `variables` live in parts[0].
+    let,        // The `strategies` live in parts[0].
+    call,       // Definition `id`, with `strategies` and `terms`.
+    all,        // strategies[0]
+    one,
+    some,
+  };
+
+  Kind kind = Kind::id;
+  Span span = {};
+  std::uint32_t id = 0;
+  std::vector<Strategy> parts = {};
+  std::vector<Term> terms = {};
+  std::vector<DefinitionId> strategies = {};
+  std::vector<VariableId> variables = {};
+};
+
+struct Variable {
+  DefinitionId owner;
+  bool is_slot = false;  // Whether it is bound can be told only at run time, or a closure binds it.
+};
+
+struct Definition {
+  enum class Kind : std::uint8_t {
+    global,
+    local,      // Of `let` or `rec`.
+    argument,   // Written in place, in the one call that passes it.
+    parameter,  // It has no body.
+  };
+
+  Kind kind;
+  std::string name;  // For an argument, that of the definition round it.
+  Span span;
+  DefinitionId owner;
+  bool is_in_library;
+  std::vector<DefinitionId> parameters = {};
+  std::vector<VariableId> term_parameters = {};
+  Strategy body = {};
+
+  // What it, and the local definitions that it names, use of the definitions round it. Sorted.
+  std::vector<VariableId> captured_variables = {};
+  std::vector<DefinitionId> captured_parameters = {};
+};
+
+struct Unit {
+  SymbolTable symbols;
+  std::vector<Literal> literals;
+  std::vector<const primitives::Primitive*> primitives;
+  std::vector<Variable> variables;
+  std::deque<Definition> definitions;
+  DefinitionId main = 0;  // If one was asked for.
+};
+
+/// Calls `visit` on a strategy and on all its parts, but not on the definitions that they name.
+template <typename Node, typename Visit>
+void for_each_part(Node& strategy, const Visit& visit) {
+  visit(strategy);
+  for (Node& part : strategy.parts) for_each_part(part, visit);
+}
+
+/// Calls `visit` on each definition that a strategy calls or passes.
+template <typename Visit>
+void for_each_reference(const Strategy& strategy, const Visit& visit) {
+  for_each_part(strategy, [&](const Strategy& part) {
+    if (part.kind == Strategy::Kind::call) visit(part.id);
+    if (part.kind == Strategy::Kind::let) return;
+    for (const DefinitionId passed : part.strategies) visit(passed);
+  });
+}
+
+/// Fills in what is bound where, which variables are slots, and what each local definition captures.
+void analyse_bindings(Unit& unit);
+
+}  // namespace pleach::stratego::core

@@ -1,0 +1,140 @@
+#include "stratego/lower/instances.hpp"
+
+#include <algorithm>
+
+#include "stratego/lower/lowering.hpp"
+#include "term/values.hpp"
+
+namespace pleach::stratego::lower {
+namespace {
+
+/// A loop gains most from knowing what it calls. Other code mostly just grows.
+constexpr std::size_t max_copies_of_loop = 200;
+constexpr std::size_t max_copies_of_other = 3;
+constexpr std::size_t max_specialised_functions = 20000;
+
+constexpr std::string_view main_symbol_name = "%main";
+
+void add_to_key(const Value& value, std::vector<std::uint32_t>& key) {
+  key.push_back(value.definition.value_or(~0U));
+  for (const Value& captured : value.strategies) add_to_key(captured, key);
+}
+
+}  // namespace
+
+std::size_t Value::size() const {
+  std::size_t total = 1;
+  for (const Value& captured : strategies) total += captured.size();
+  return total;
+}
+
+SymbolId main_symbol(const Program& program) { return *program.symbols.find(main_symbol_name, 1); }
+
+Instances::Instances(const core::Unit& lowered, Settings chosen)
+    : unit(lowered),
+      traits(find_traits(lowered)),
+      settings(chosen),
+      program_{.symbols = lowered.symbols, .has_strategies = true, .literals = lowered.literals},
+      copies_(traits.size()) {}
+
+ir::Module Instances::run() && {
+  const SymbolId symbol = program_.symbols.intern(main_symbol_name, 1);
+  const ir::FunctionId main = function_for({Role::body, {unit.main}});
+  module_.functions[main].symbol = symbol;
+  module_.function_of.resize(symbol + 1);
+  module_.function_of[symbol] = main;
+  for (ir::FunctionId id = 0; id < instances_.size(); ++id) {
+    Builder code(module_.functions[id].arity(), unit.symbols);
+    Lowering(*this, code).write(instances_[id]);
+    std::move(code).complete(module_.functions[id]);
+  }
+  module_.program = std::make_shared<const Program>(std::move(program_));
+  return std::move(module_);
+}
+
+Instances::Key Instances::key_of(const Instance& instance) {
+  Key key{static_cast<std::uint32_t>(instance.role)};
+  add_to_key(instance.callee, key);
+  for (const Value& argument : instance.arguments) add_to_key(argument, key);
+  return key;
+}
+
+bool Instances::has_room_for(const Instance& instance) const {
+  if (functions_.contains(key_of(instance))) return true;
+  if (!settings.passes.has(ir::Pass::specialisation) || instances_.size() > max_specialised_functions) return false;
+  if (instance.role != Role::body) return true;
+  const core::DefinitionId id = *instance.callee.definition;
+  const bool is_in_loop = traits[id].is_loop_head || unit.definitions[id].kind != core::Definition::Kind::global;
+  return copies_[id] < (is_in_loop ? max_copies_of_loop : max_copies_of_other);
+}
+
+ir::FunctionId Instances::function_for(const Instance& instance) {
+  const auto [known, is_new] = functions_.emplace(key_of(instance), static_cast<ir::FunctionId>(instances_.size()));
+  if (!is_new) return known->second;
+  instances_.push_back(instance);
+
+  const core::DefinitionId id = instance.callee.definition.value_or(unit.main);
+  const core::Definition& definition = unit.definitions[id];
+  copies_[id] += instance.role == Role::body ? 1 : 0;
+  std::size_t arity = 1 + definition.term_parameters.size();
+  if (instance.role == Role::closure) {
+    arity += 1 + definition.parameters.size();
+  } else {
+    Instance::for_each_operand(instance, [&](Operand /*unused*/) { ++arity; });
+  }
+  constexpr std::array<std::string_view, 5> endings = {"", "_step", "_on_child", "_on_child", "_closure"};
+  const std::string name = (instance.callee.definition ? definition.name : "closure") +
+                           std::string(endings[static_cast<std::size_t>(instance.role)]);
+  const RuleId site = add_site({definition.name, definition.span, no_rule, definition.is_in_library});
+  ir::Function& function = module_.functions[module_.add_function(name, site, static_cast<ir::Var>(arity))];
+  function.is_pinned = instance.role != Role::body && instance.role != Role::innermost_step;
+  if (function.is_pinned) {
+    function.owns.assign(arity, false);
+    function.owns[0] = instance.role == Role::all_visitor;
+  }
+  return known->second;
+}
+
+RuleId Instances::add_site(RuleSite site) {
+  program_.rules.push_back(std::move(site));
+  return static_cast<RuleId>(program_.rules.size() - 1);
+}
+
+std::uint32_t Instances::primitive_index(const primitives::Primitive& primitive) {
+  auto known = std::ranges::find(program_.primitives, primitive.name);
+  if (known == program_.primitives.end()) {
+    known = program_.primitives.emplace(known, primitive.name);
+    module_.may_abort.push_back(primitive.effects != primitives::Effects::test);
+  }
+  return static_cast<std::uint32_t>(known - program_.primitives.begin());
+}
+
+void Instances::flatten(const core::Term& term, FlatTerm& into) {
+  if (term.kind == core::Term::Kind::literal) {
+    into.push_back({.kind = FlatNode::Kind::literal, .value = term.id()});
+  } else if (term.kind == core::Term::Kind::application) {
+    into.push_back(symbol_node(term.id()));
+  } else if (const auto number = as_integer(term.value)) {
+    const auto [known, is_new] = integer_literals_.emplace(*number, static_cast<std::uint32_t>(program_.literals.size()));
+    if (is_new) program_.literals.emplace_back(*number);
+    into.push_back({.kind = FlatNode::Kind::literal, .value = known->second});
+  } else {
+    into.push_back(symbol_node(static_cast<SymbolId>(term.value >> detail::kind_bits)));
+  }
+  for (const core::Term& part : term.parts) flatten(part, into);
+}
+
+std::uint32_t Instances::ground_index(const core::Term& term) {
+  FlatTerm flat;
+  flatten(term, flat);
+  Key key;
+  for (const FlatNode& node : flat) key.push_back(2 * node.value + (node.kind == FlatNode::Kind::literal ? 1 : 0));
+  const auto [known, is_new] = grounds_.emplace(std::move(key), static_cast<std::uint32_t>(program_.grounds.size()));
+  if (is_new) {
+    measure(flat, program_.symbols);
+    program_.grounds.push_back(std::move(flat));
+  }
+  return known->second;
+}
+
+}  // namespace pleach::stratego::lower

@@ -1,0 +1,100 @@
+// The functions that a program is lowered to.
+//
+// A strategy that is passed is mostly known at the call. The callee is then compiled anew for it, and gets what the
+// strategy has captured as plain arguments: `bottomup(try(R))` becomes one recursive function. Only what is not
+// known, or would make copies without end, is passed as a closure.
+#pragma once
+
+#include <map>
+
+#include "ir/compile.hpp"
+#include "stratego/lower/builder.hpp"
+#include "stratego/lower/traits.hpp"
+
+namespace pleach::stratego::lower {
+
+/// A strategy, as a value within one function.
+struct Value {
+  std::optional<core::DefinitionId> definition = {};  // Absent for a closure, which is the one operand.
+  Operands operands = {};                             // The captured variables: a term or a slot for each.
+  std::vector<Value> strategies = {};                 // The captured parameters.
+
+  [[nodiscard]] std::size_t size() const;
+
+  /// In the order in which they are passed.
+  template <typename Self, typename Visit>
+  static void for_each_operand(Self& value, const Visit& visit) {
+    for (auto& operand : value.operands) visit(operand);
+    for (auto& captured : value.strategies) for_each_operand(captured, visit);
+  }
+};
+
+enum class Role : std::uint8_t {
+  body,             // (term, what the strategies have captured..., term arguments...)
+  innermost_step,   // Likewise. The children of the term are in normal form.
+  all_visitor,      // Likewise, with the counting that `all` needs.
+  failing_visitor,  // Likewise, for `one` and `some`.
+  closure,          // (closure, term, closures..., term arguments...)
+};
+
+/// A callee with its strategy arguments. As the key of a function, their operands do not count.
+struct Instance {
+  Role role;
+  Value callee;
+  std::vector<Value> arguments = {};
+
+  template <typename Self, typename Visit>
+  static void for_each_operand(Self& instance, const Visit& visit) {
+    Value::for_each_operand(instance.callee, visit);
+    for (auto& argument : instance.arguments) Value::for_each_operand(argument, visit);
+  }
+};
+
+struct Settings {
+  ir::Passes passes;
+  bool counts_steps = false;  // Each named strategy starts with the primitive `count_step`.
+};
+
+/// What the functions of one program share.
+class Instances {
+ public:
+  Instances(const core::Unit& lowered, Settings chosen);
+
+  const core::Unit& unit;
+  const std::vector<Traits> traits;
+  const Settings settings;
+
+  /// Lowers `main`, and all that it asks for.
+  [[nodiscard]] ir::Module run() &&;
+
+  /// Whether this function exists, or one more for its callee is still worth its size.
+  [[nodiscard]] bool has_room_for(const Instance& instance) const;
+
+  /// Its code is written later.
+  ir::FunctionId function_for(const Instance& instance);
+
+  RuleId add_site(RuleSite site);
+  std::uint32_t primitive_index(const primitives::Primitive& primitive);
+
+  /// For a term that has no variables.
+  std::uint32_t ground_index(const core::Term& term);
+
+ private:
+  using Key = std::vector<std::uint32_t>;
+
+  [[nodiscard]] static Key key_of(const Instance& instance);
+  void flatten(const core::Term& term, FlatTerm& into);
+
+  Program program_;
+  ir::Module module_;
+  std::deque<Instance> instances_;  // By function.
+  std::map<Key, ir::FunctionId> functions_;
+  std::vector<std::size_t> copies_;  // By definition.
+  std::map<Key, std::uint32_t> grounds_;
+  std::map<std::int64_t, std::uint32_t> integer_literals_;
+};
+
+/// The symbol by which the runtime calls `main`.
+[[nodiscard]] SymbolId main_symbol(const Program& program);
+
+}  // namespace pleach::stratego::lower

@@ -1,0 +1,128 @@
+// The function as a whole, the simple operators, and failure.
+#include "stratego/lower/lowering.hpp"
+
+namespace pleach::stratego::lower {
+
+void Lowering::write(Instance instance) {
+  ir::Var next = 0;
+  const auto parameter = [&] { return Operand::of_var(next++); };
+  const bool is_closure = instance.role == Role::closure;
+  const Operand closure = is_closure ? parameter() : Operand::blank();
+  const Operand term = parameter();
+  std::uint32_t captures = 0;
+  Instance::for_each_operand(instance, [&](Operand& operand) {
+    operand = is_closure ? code_.define({.op = ir::Op::captured, .amount = captures++, .arguments = {closure}}) : parameter();
+  });
+
+  const core::Definition& definition = unit_.definitions[instance.callee.definition.value_or(unit_.main)];
+  Call call{instance.callee, instance.arguments};
+  while (call.strategies.size() < definition.parameters.size()) call.strategies.push_back({.operands = {parameter()}});
+  while (call.terms.size() < definition.term_parameters.size()) call.terms.push_back(parameter());
+
+  const Finish finish = [&](Operand result) { return_with(result); };
+  Outcome result;
+  if (instance.role == Role::body || instance.role == Role::innermost_step ||
+      (instance.callee.definition && definition.kind == core::Definition::Kind::argument)) {
+    Frame frame = frame_for(std::move(call));
+    if (instance.role == Role::innermost_step || fuses(instance)) return write_innermost(instance, frame, term);
+    result = run_body(term, {.frame = &frame, .finish = &finish});
+  } else {
+    // This only passes the call on, so a trace leaves it out as it does the library's inner workings.
+    const core::Definition wrapper{core::Definition::Kind::global, {}, definition.span, 0, true};
+    Frame frame{&wrapper};
+    result = apply(std::move(call), {.span = definition.span}, term, {.frame = &frame, .finish = &finish});
+  }
+  if (result) return_with(*result);
+}
+
+Outcome Lowering::lower(const Strategy& strategy, Operand term, const Place& place) {
+  const bool is_leaf = strategy.parts.empty() && strategy.kind != Strategy::Kind::id;
+  if (is_leaf && code_.rule() == no_rule && !place.frame->definition->is_in_library) {
+    code_.rule() = site(strategy, *place.frame);
+  }
+  switch (strategy.kind) {
+    case Strategy::Kind::id: return term;
+    case Strategy::Kind::fail: fail(strategy, term, place); return std::nullopt;
+    case Strategy::Kind::match: return match(strategy, term, place);
+    case Strategy::Kind::build: return build(strategy.terms[0], strategy, term, place);
+    case Strategy::Kind::update: return update(strategy, term, place);
+    case Strategy::Kind::primitive: {
+      std::optional<Operands> arguments = build_all(strategy, term, place);
+      if (!arguments) return std::nullopt;
+      return primitive(*unit_.primitives[strategy.id], std::move(*arguments), strategy, term, place);
+    }
+    case Strategy::Kind::sequence: return sequence(strategy, term, place);
+    case Strategy::Kind::choice: return choose(strategy, term, place);
+    case Strategy::Kind::where: {
+      const Place inside{.frame = place.frame, .failure = place.failure, .is_guard = place.is_guard};
+      return lower(strategy.parts[0], term, inside) ? Outcome(term) : std::nullopt;
+    }
+    case Strategy::Kind::with: {
+      const With with{site(strategy, *place.frame), term};
+      return lower(strategy.parts[0], term, {place.frame, {.with = &with}}) ? Outcome(term) : std::nullopt;
+    }
+    case Strategy::Kind::scope:
+      for (const core::VariableId id : strategy.variables) {
+        if (unit_.variables[id].is_slot) place.frame->variables.insert_or_assign(id, code_.define({ir::Op::slot}));
+      }
+      [[fallthrough]];
+    case Strategy::Kind::let: return lower(strategy.parts[0], term, place);
+    case Strategy::Kind::call: return call(strategy, term, place);
+    case Strategy::Kind::all:
+    case Strategy::Kind::one:
+    case Strategy::Kind::some: return traverse(strategy, term, place);
+  }
+  return std::nullopt;
+}
+
+Outcome Lowering::sequence(const Strategy& strategy, Operand term, const Place& place) {
+  Outcome result = term;
+  for (const Strategy& step : strategy.parts) {
+    const bool is_last = &step == &strategy.parts.back();
+    const bool is_first = &step == &strategy.parts.front();
+    result = lower(step, *result, {place.frame, place.failure, is_last ? place.finish : nullptr, is_first && place.is_guard});
+    if (!result) break;
+  }
+  return result;
+}
+
+Outcome Lowering::primitive(const primitives::Primitive& which, Operands arguments, const Strategy& at, Operand term,
+                            const Place& place) {
+  const Operand result =
+      code_.define({.op = ir::Op::primitive, .id = instances_.primitive_index(which), .arguments = std::move(arguments)});
+  return checked(result, which.effects != primitives::Effects::test, at, term, place);
+}
+
+RuleId Lowering::site(const Strategy& strategy, Frame& frame) {
+  const auto [known, is_new] = frame.sites.emplace(&strategy, no_rule);
+  if (is_new) {
+    known->second =
+        instances_.add_site({frame.definition->name, strategy.span, frame.called_at, frame.definition->is_in_library});
+  }
+  return known->second;
+}
+
+/// With `begun_on`, the failure is new. Otherwise it comes from a callee, which has begun its trace.
+void Lowering::fail(const Strategy& at, Outcome begun_on, const Place& place) {
+  if (place.failure.label != nullptr) return code_.go_to(*place.failure.label);
+  code_.put({.op = ir::Op::trace, .id = site(at, *place.frame), .arguments = begun_on ? Operands{*begun_on} : Operands()});
+  if (const With* with = place.failure.with) code_.put({.op = ir::Op::abort, .id = with->site, .arguments = {with->term}});
+  code_.leave({ir::Exit::Kind::fail});
+}
+
+/// Goes on where `result` is a term.
+Operand Lowering::checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place) {
+  const Builder::Branches failed = code_.branch({ir::Exit::Kind::if_failed, {result}}, 2);
+  code_.enter(failed, 0);
+  if (may_abort && place.failure.label != nullptr) {
+    const Builder::Branches aborting = code_.branch({ir::Exit::Kind::if_aborting}, 2);
+    code_.enter(aborting, 0);
+    fail(at, begun_on, {place.frame});
+    code_.enter(aborting, 1);
+  }
+  fail(at, begun_on, place);
+  code_.enter(failed, 1);
+  return result;
+}
+
+}  // namespace pleach::stratego::lower

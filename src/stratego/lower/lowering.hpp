@@ -1,0 +1,163 @@
+// Lowers one function, by running its strategy on terms that are not known yet.
+//
+// What is known is decided here and leaves no code: a call of a small strategy is its body, and a match on a term
+// that was just built or matched reads the parts that are at hand. The parts are in lowering.cpp, calls.cpp,
+// choices.cpp, terms.cpp and innermost.cpp.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <functional>
+#include <span>
+
+#include "stratego/lower/instances.hpp"
+
+namespace pleach::stratego::lower {
+
+using core::Strategy;
+using core::Term;
+
+/// The term with which a strategy succeeds. Nothing if no path goes on.
+using Outcome = std::optional<Operand>;
+
+class Lowering {
+ public:
+  Lowering(Instances& instances, Builder& code)
+      : instances_(instances), unit_(instances.unit), passes_(instances.settings.passes), code_(code) {}
+
+  void write(Instance instance);
+
+ private:
+  /// An activation of a definition: the function's own, or one that is inlined.
+  struct Frame {
+    const core::Definition* definition;
+    RuleId called_at = no_rule;
+    std::size_t depth = 0;
+    boost::unordered_flat_map<core::VariableId, Operand> variables = {};
+    std::map<core::DefinitionId, Value> parameters = {};
+    boost::unordered_flat_map<const Strategy*, RuleId> sites = {};
+  };
+
+  struct With {
+    RuleId site;
+    Operand term;
+  };
+
+  /// Where a failure goes: to a label, or else out of the function, which within a `with` ends the program.
+  struct Failure {
+    Label* label = nullptr;
+    const With* with = nullptr;
+  };
+
+  /// Ends a path on which all has succeeded.
+  using Finish = std::function<void(Operand)>;
+
+  struct Place {
+    Frame* frame;
+    Failure failure = {};
+    const Finish* finish = nullptr;  // Set in last position, where branches need not meet again.
+    bool is_guard = false;           // At the start of a guard, where rules are worth inlining.
+
+    [[nodiscard]] Place inner() const { return {frame, failure}; }
+  };
+
+  struct Call {
+    Value callee;
+    std::vector<Value> strategies = {};
+    Operands terms = {};
+  };
+
+  struct Alternative {
+    const Strategy* guard;
+    const Strategy* then;  // Null for `id`.
+    Frame* frame;
+    const Term* pattern;  // The guard's leading one, or null.
+  };
+
+  /// A choice under way.
+  struct Choice {
+    const Strategy& strategy;
+    Operand term;
+    const Place& place;
+    Label join;
+    std::vector<core::VariableId> bound = {};
+    std::deque<Frame> frames = {};
+  };
+
+  using Tests = std::vector<std::pair<Operand, ir::Shape>>;
+  struct Occurrence {
+    const Term* variable;
+    Operand term;
+  };
+
+  /// What the fused form of `innermost(s)` works with.
+  struct Innermost {
+    const Instance& instance;
+    Frame& frame;
+    Operand subject;
+    std::optional<std::vector<ir::Shape>> roots;  // Of the terms that `s` can rewrite, if they are plain.
+    std::map<ir::Var, Operand> normal_forms = {};
+  };
+
+  // lowering.cpp
+  Outcome lower(const Strategy& strategy, Operand term, const Place& place);
+  Outcome sequence(const Strategy& strategy, Operand term, const Place& place);
+  Outcome primitive(const primitives::Primitive& which, Operands arguments, const Strategy& at, Operand term,
+                    const Place& place);
+  RuleId site(const Strategy& strategy, Frame& frame);
+  void fail(const Strategy& at, Outcome begun_on, const Place& place);
+  Operand checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place);
+  void return_with(Operand term) { code_.leave({ir::Exit::Kind::result, {term}}); }
+
+  // calls.cpp
+  [[nodiscard]] Value value_of(core::DefinitionId id, const Frame& frame) const;
+  [[nodiscard]] Call call_of(const Strategy& call, const Frame& frame) const;
+  [[nodiscard]] Frame frame_for(Call call) const;
+  Frame inlined_frame(Call call, const Strategy& at, Frame& caller);
+  [[nodiscard]] bool inlines(const Call& call, const Strategy& at, const Place& place) const;
+  Outcome run_body(Operand term, const Place& place);
+  Outcome call(const Strategy& strategy, Operand term, const Place& place);
+  Outcome apply(Call call, const Strategy& at, Operand term, const Place& place);
+  Outcome traverse(const Strategy& strategy, Operand term, const Place& place);
+  Operand call_function(ir::Op op, Instance instance, Operand term, const Operands& terms);
+  void generalise(Instance& instance, Operands& held);
+  void make_closure(Value& value, Operands& held);
+  void hold(const Operands& arguments, Operands held);
+
+  // choices.cpp
+  Outcome choose(const Strategy& strategy, Operand term, const Place& place);
+  void expand(const Strategy& guard, Frame& frame, std::deque<Frame>& frames, std::vector<Alternative>& into);
+  bool open_tests(const Term* pattern, Operand term, Tests& tests) const;
+  void try_in_turn(std::span<const Alternative> alternatives, Failure otherwise, Choice& choice);
+  void try_one(const Alternative& alternative, Failure otherwise, Choice& choice);
+  void dispatch(Operand term, std::span<const Alternative> alternatives, std::span<const Tests> tests,
+                Failure otherwise, Choice& choice);
+
+  // terms.cpp
+  [[nodiscard]] static std::optional<ir::Shape> shape_of(const Term& pattern);
+  Outcome match(const Strategy& strategy, Operand term, const Place& place);
+  bool fits(const Term& pattern, Operand term, std::vector<Occurrence>& occurrences, const std::function<void()>& miss);
+  bool are_equal(Operand left, Operand right, const std::function<void()>& miss);
+  std::optional<Operands> build_all(const Strategy& strategy, Operand term, const Place& place);
+  Outcome build(const Term& built, const Strategy& at, Operand term, const Place& place);
+  [[nodiscard]] bool is_ground(const Term& term);
+  bool check_tail(Operand tail, const Strategy& at, const Place& place);
+  Outcome update(const Strategy& strategy, Operand term, const Place& place);
+
+  // innermost.cpp
+  [[nodiscard]] bool is_pure(const Value& value) const;
+  [[nodiscard]] bool fuses(const Instance& instance) const;
+  void write_innermost(const Instance& instance, Frame& frame, Operand term);
+  Operand normal_form(Operand term, Innermost& state);
+  Operand with_normal_elements(Operand list, Innermost& state);
+  Operand call_innermost(Role role, Operand term, Innermost& state);
+
+  Instances& instances_;
+  const core::Unit& unit_;
+  ir::Passes passes_;
+  Builder& code_;
+  std::size_t inlined_cost_ = 0;
+  bool inlines_all_rules_ = false;
+  boost::unordered_flat_map<const Term*, std::optional<std::size_t>> closed_sizes_;
+};
+
+}  // namespace pleach::stratego::lower

@@ -1,0 +1,182 @@
+// Matching and building.
+#include "stratego/lower/lowering.hpp"
+#include "term/values.hpp"
+
+namespace pleach::stratego::lower {
+namespace {
+
+/// A closed term of up to this many nodes is built in place, where a match that follows can see its parts.
+constexpr std::size_t max_built_in_place = 2;
+
+bool is_list_term(const Term& term) {
+  return (term.kind == Term::Kind::application && term.id() == builtin::cons) ||
+         (term.kind == Term::Kind::word && term.value == empty_list);
+}
+
+}  // namespace
+
+std::optional<ir::Shape> Lowering::shape_of(const Term& pattern) {
+  if (pattern.kind == Term::Kind::word) return ir::Shape{ir::Shape::Kind::word, pattern.value};
+  if (pattern.kind == Term::Kind::application) return ir::Shape{ir::Shape::Kind::node, pattern.value};
+  return std::nullopt;
+}
+
+/// A match that fails binds nothing.
+Outcome Lowering::match(const Strategy& strategy, Operand term, const Place& place) {
+  const std::function<void()> miss = [&] { fail(strategy, term, place); };
+  std::vector<Occurrence> occurrences;
+  if (!fits(strategy.terms[0], term, occurrences, miss)) return std::nullopt;
+
+  auto& variables = place.frame->variables;
+  std::map<core::VariableId, Operand> newly_bound;
+  for (const auto& [variable, subterm] : occurrences) {
+    const core::VariableId id = variable->id();
+    Outcome value;
+    if (const auto earlier = newly_bound.find(id); earlier != newly_bound.end()) {
+      value = earlier->second;
+    } else if (variable->binding != core::Binding::unbound) {
+      value = unit_.variables[id].is_slot ? code_.define({.op = ir::Op::load, .arguments = {variables.at(id), subterm}})
+                                          : variables.at(id);
+    }
+    if (value && !are_equal(*value, subterm, miss)) return std::nullopt;
+    if (variable->binding != core::Binding::bound) newly_bound.emplace(id, subterm);
+  }
+  for (const auto& [id, subterm] : newly_bound) {
+    if (unit_.variables[id].is_slot) {
+      code_.put({.op = ir::Op::store, .arguments = {variables.at(id), subterm}});
+    } else {
+      variables.insert_or_assign(id, subterm);
+    }
+  }
+  return term;
+}
+
+/// Tests all but the variables. False if the pattern cannot fit.
+bool Lowering::fits(const Term& pattern, Operand term, std::vector<Occurrence>& occurrences,
+                    const std::function<void()>& miss) {
+  if (pattern.kind == Term::Kind::wildcard) return true;
+  if (pattern.kind == Term::Kind::variable) {
+    occurrences.push_back({&pattern, term});
+    return pattern.parts.empty() || fits(pattern.parts[0], term, occurrences, miss);
+  }
+  const std::optional<ir::Shape> wanted = shape_of(pattern);
+  const std::optional<ir::Shape> known = code_.shape_of(term);
+  if (known && known != wanted) {
+    miss();
+    return false;
+  }
+  if (pattern.kind == Term::Kind::literal) {
+    const Operand literal = code_.define({.op = ir::Op::ground, .id = instances_.ground_index(pattern)});
+    const std::uint32_t test = instances_.primitive_index(*primitives::find_primitive("is_literal"));
+    const Operand result = code_.define({.op = ir::Op::primitive, .id = test, .arguments = {term, literal}});
+    const Builder::Branches failed = code_.branch({ir::Exit::Kind::if_failed, {result}}, 2);
+    code_.enter(failed, 0);
+    miss();
+    code_.enter(failed, 1);
+  } else if (!known) {
+    const Builder::Branches branches = code_.select(term, {*wanted});
+    code_.enter(branches, 1);
+    miss();
+    code_.enter(branches, 0);
+    code_.reveal(term, *wanted);
+  }
+  for (std::size_t i = 0; i < pattern.parts.size(); ++i) {
+    if (!fits(pattern.parts[i], code_.fact(term)->fields[i], occurrences, miss)) return false;
+  }
+  return true;
+}
+
+bool Lowering::are_equal(Operand left, Operand right, const std::function<void()>& miss) {
+  if (left == right) return true;
+  if (!left.is_var() && !right.is_var()) {
+    miss();
+    return false;
+  }
+  const Builder::Branches branches = code_.branch({ir::Exit::Kind::if_equal, {left, right}}, 2);
+  code_.enter(branches, 1);
+  miss();
+  code_.enter(branches, 0);
+  return true;
+}
+
+/// Whether a term is built once, and kept.
+bool Lowering::is_ground(const Term& term) {
+  const auto closed_size = [&](const auto& again, const Term& each) -> std::optional<std::size_t> {
+    if (each.kind == Term::Kind::variable) return std::nullopt;
+    if (each.parts.empty()) return 0;
+    if (const auto known = closed_sizes_.find(&each); known != closed_sizes_.end()) return known->second;
+    std::optional<std::size_t> size = 1;
+    if (each.id() == builtin::cons && !is_list_term(each.parts[1])) size.reset();
+    for (const Term& part : each.parts) {
+      const std::optional<std::size_t> more = again(again, part);
+      size = size && more ? std::optional(*size + *more) : std::nullopt;
+    }
+    return closed_sizes_[&each] = size;
+  };
+  return term.kind == Term::Kind::literal ||
+         (passes_.has(ir::Pass::ground_terms) && closed_size(closed_size, term).value_or(0) > max_built_in_place);
+}
+
+std::optional<Operands> Lowering::build_all(const Strategy& strategy, Operand term, const Place& place) {
+  Operands results;
+  for (const Term& each : strategy.terms) {
+    const Outcome result = build(each, strategy, term, place);
+    if (!result) return std::nullopt;
+    results.push_back(*result);
+  }
+  return results;
+}
+
+Outcome Lowering::build(const Term& built, const Strategy& at, Operand term, const Place& place) {
+  if (built.kind == Term::Kind::word) return Operand::of_word(built.value);
+  if (built.kind == Term::Kind::variable) {
+    const Operand value = place.frame->variables.at(built.id());
+    if (!unit_.variables[built.id()].is_slot) return value;
+    if (built.binding == core::Binding::bound) return code_.define({.op = ir::Op::load, .arguments = {value, Operand::blank()}});
+    return checked(code_.define({.op = ir::Op::load, .arguments = {value}}), false, at, term, place);
+  }
+  if (is_ground(built)) return code_.define({.op = ir::Op::ground, .id = instances_.ground_index(built)});
+
+  Operands arguments;
+  for (const Term& part : built.parts) {
+    const Outcome argument = build(part, at, term, place);
+    if (!argument) return std::nullopt;
+    arguments.push_back(*argument);
+  }
+  const bool may_be_improper = built.id() == builtin::cons && !is_list_term(built.parts[1]);
+  if (may_be_improper && !check_tail(arguments[1], at, place)) return std::nullopt;
+  return code_.build(built.id(), std::move(arguments));
+}
+
+/// False if it cannot be a list.
+bool Lowering::check_tail(Operand tail, const Strategy& at, const Place& place) {
+  const std::vector<ir::Shape> lists{{ir::Shape::Kind::word, empty_list}, {ir::Shape::Kind::node, builtin::cons}};
+  const std::optional<ir::Shape> known = code_.shape_of(tail);
+  if (code_.is_tail(tail) || known == lists[0] || known == lists[1]) return true;
+  if (known) {
+    fail(at, tail, place);
+    return false;
+  }
+  Label is_list = code_.label();
+  const Builder::Branches branches = code_.select(tail, lists);
+  for (std::size_t edge = 0; edge < branches.targets.size(); ++edge) {
+    code_.enter(branches, edge);
+    edge < lists.size() ? code_.go_to(is_list) : fail(at, tail, place);
+  }
+  return code_.resume(is_list).has_value();
+}
+
+Outcome Lowering::update(const Strategy& strategy, Operand term, const Place& place) {
+  std::optional<Operands> fields = build_all(strategy, term, place);
+  if (!fields || (strategy.id == builtin::cons && !check_tail((*fields)[1], strategy, place))) return std::nullopt;
+  const Fact* before = code_.fact(term);
+  if (before != nullptr && before->fields == *fields) return term;
+  if (before != nullptr && before->is_built) return code_.build(strategy.id, std::move(*fields));
+  Operands arguments{term};
+  arguments.insert(arguments.end(), fields->begin(), fields->end());
+  const Operand result = code_.define({.op = ir::Op::update, .arguments = std::move(arguments)});
+  code_.note(result, {{ir::Shape::Kind::node, strategy.id}, std::move(*fields)});
+  return result;
+}
+
+}  // namespace pleach::stratego::lower

@@ -1,0 +1,185 @@
+#include "stratego/modules.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <set>
+
+#include "stratego/library.hpp"
+#include "stratego/syntax/parser.hpp"
+
+namespace pleach::stratego {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array<std::string_view, 5> whole_library = {"libstratego-lib", "libstrategolib", "stratego-lib",
+                                                           "strategolib", "lib"};
+
+/// How the names of the libraries start that come with SDF, Stratego/XT's tools and Spoofax.
+constexpr std::array<std::string_view, 11> other_libraries = {
+    "libstratego-", "libspoofax", "libstrc", "libjava-front", "stratego/",  "gpp",
+    "sglr",         "statix",     "nabl2",   "runtime/",      "signatures/"};
+
+std::string joined(const std::string& folder, const std::string& relative) {
+  return (fs::path(folder) / relative).lexically_normal();
+}
+
+class Loader {
+ public:
+  Loader(ProgramFiles& files, Diagnostics& diagnostics) : files_(files), diagnostics_(diagnostics) {}
+
+  Modules run() && {
+    for (const LibraryFile& file : library_files()) {
+      if (!file.path.ends_with(".str")) continue;
+      modules_.library.push_back({parse_file(make_source(formatted("library/{}", file.path), file.text), diagnostics_)});
+    }
+    add(files_.read_main());
+    files_.add_root_of(modules_.own[0].name);
+    for (std::size_t next = 0; next < modules_.own.size(); ++next) {
+      const bool prefers_second = modules_.own[next].source->path.ends_with(".str2");
+      for (const syntax::Import& import : std::vector(modules_.own[next].imports)) {
+        if (import.is_wildcard ? import_folder(import.path, prefers_second) : import_one(import.path, prefers_second)) {
+          continue;
+        }
+        diagnostics_.report(missing(import));
+        modules_.is_complete = false;
+      }
+    }
+    return std::move(modules_);
+  }
+
+ private:
+  /// One file may be reached by several paths.
+  void add(const Source& source) {
+    if (!texts_.insert(source->text).second) return;
+    const std::size_t errors = diagnostics_.errors();
+    modules_.own.push_back(parse_file(source, diagnostics_));
+    modules_.is_complete &= diagnostics_.errors() == errors;
+  }
+
+  template <typename Predicate>
+  bool import_from_library(const Predicate& is_meant) {
+    bool is_found = false;
+    for (LibraryModule& each : modules_.library) {
+      if (is_meant(each.module.name)) each.is_imported = is_found = true;
+    }
+    return is_found;
+  }
+
+  bool import_one(const std::string& name, bool prefers_second) {
+    if (imported_.contains(name)) return true;
+    Source source = files_.find(name + (prefers_second ? ".str2" : ".str"));
+    if (!source) source = files_.find(name + (prefers_second ? ".str" : ".str2"));
+    if (source) add(source);
+
+    const bool is_whole = std::ranges::count(whole_library, name) > 0;
+    const std::string meant = name == "list-cons"    ? "collection/list/cons"
+                              : name == "tuple-cons" ? "collection/tuple/cons"
+                                                     : name;
+    if (!source && !import_from_library([&](const std::string& each) { return is_whole || each == meant; })) {
+      return false;
+    }
+    imported_.insert(name);
+    return true;
+  }
+
+  bool import_folder(const std::string& folder, bool prefers_second) {
+    const std::vector<std::string> names = files_.modules_in(folder);
+    for (const std::string& name : names) import_one(name, prefers_second);
+    return !names.empty() ||
+           import_from_library([&](const std::string& each) { return fs::path(each).parent_path() == folder; });
+  }
+
+  [[nodiscard]] Diagnostic missing(const syntax::Import& import) const {
+    if (std::ranges::any_of(other_libraries, [&](std::string_view start) { return import.path.starts_with(start); }) &&
+        !import.path.starts_with("libstratego-li")) {
+      return error(Code::unsupported, import.span, "`{}` belongs to SDF's or Spoofax's libraries, which pleach lacks",
+                   import.path)
+          .note("pleach runs plain Stratego over ATerms, with the standard library");
+    }
+    std::string folders;
+    for (const std::string& folder : files_.folders()) {
+      folders += formatted("{}`{}`", folders.empty() ? "" : ", ", folder.empty() ? "." : folder);
+    }
+    std::vector<std::string_view> known(whole_library.begin(), whole_library.end());
+    for (const LibraryModule& each : modules_.library) known.emplace_back(each.module.name);
+    return error(Code::missing_import, import.span, "cannot find {} `{}`",
+                 import.is_wildcard ? "any module in" : "the module", import.path)
+        .note(formatted("looked in {}, and in the library", folders))
+        .help("-I DIR adds a folder")
+        .suggest(import.path, known);
+  }
+
+  ProgramFiles& files_;
+  Diagnostics& diagnostics_;
+  Modules modules_;
+  std::set<std::string> imported_;
+  std::set<std::string_view> texts_;
+};
+
+}  // namespace
+
+ProgramFiles::ProgramFiles(Location location) : location_(std::move(location)), folders_(location_.include_folders) {
+  const std::string own = fs::path(location_.path).parent_path();
+  if (std::ranges::count(folders_, own) == 0) folders_.insert(folders_.begin(), own);
+}
+
+void ProgramFiles::add_root_of(std::string_view module_name) {
+  std::string root = fs::path(location_.path).parent_path();
+  const auto depth = std::ranges::count(module_name, '/');
+  for (auto level = depth; level > 0; --level) root = joined(root, "..");
+  if (depth > 0) folders_.push_back(root);
+}
+
+bool ProgramFiles::exists(const std::string& path) const {
+  if (std::error_code ignored; location_.embedded.empty()) return fs::is_regular_file(path, ignored);
+  return std::ranges::count(location_.embedded, path, &SourceFile::path) > 0;
+}
+
+Source ProgramFiles::read(const std::string& path) {
+  if (const auto known = std::ranges::find(sources_, path, &SourceFile::path); known != sources_.end()) return *known;
+  const auto embedded = std::ranges::find(location_.embedded, path, &SourceFile::path);
+  return sources_.emplace_back(embedded != location_.embedded.end() ? *embedded : read_source(path));
+}
+
+Source ProgramFiles::find(const std::string& relative) {
+  for (const std::string& folder : folders_) {
+    if (const std::string path = joined(folder, relative); exists(path)) return read(path);
+  }
+  return nullptr;
+}
+
+Source ProgramFiles::find_beside(const Source& neighbour, const std::string& relative) {
+  const std::string path = joined(fs::path(neighbour->path).parent_path(), relative);
+  return exists(path) ? read(path) : find(relative);
+}
+
+std::vector<std::string> ProgramFiles::modules_in(const std::string& folder) const {
+  std::set<std::string> names;
+  const auto add = [&](const fs::path& file) {
+    if (file.extension() == ".str" || file.extension() == ".str2") names.insert(joined(folder, file.stem()));
+  };
+  for (const std::string& root : folders_) {
+    const std::string path = joined(root, folder);
+    for (const Source& source : location_.embedded) {
+      if (fs::path(source->path).parent_path() == path) add(source->path);
+    }
+    if (std::error_code ignored; location_.embedded.empty()) {
+      for (const fs::directory_entry& entry : fs::directory_iterator(path, ignored)) add(entry.path());
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
+syntax::Module parse_file(const Source& source, Diagnostics& diagnostics) {
+  if (source->text.size() > max_module_size) {
+    throw Error(error(Code::too_large, {}, "`{}` is larger than {}, the limit for a Stratego module", source->path,
+                      byte_size(max_module_size)));
+  }
+  return syntax::parse_module(source, diagnostics);
+}
+
+Modules load_modules(ProgramFiles& files, Diagnostics& diagnostics) { return Loader(files, diagnostics).run(); }
+
+}  // namespace pleach::stratego

@@ -1,0 +1,209 @@
+// Calls, and the strategies that they pass.
+#include <algorithm>
+#include <ranges>
+
+#include "stratego/resolve/resolver.hpp"
+
+namespace pleach::stratego::resolve {
+namespace {
+
+/// The name by which upstream's compiled code knows a strategy, and `call` does too.
+std::string compiled_name(std::string_view name, Arity arity) {
+  std::string text;
+  for (const char c : name) text += c == '_' ? "__" : c == '-' ? "_" : c == '\'' ? "_p_" : std::string(1, c);
+  return formatted("{}_{}_{}", text, arity.strategies, arity.terms);
+}
+
+}  // namespace
+
+void Resolver::report_unknown(const std::function<Diagnostic()>& describe) {
+  if (reports_unknown_names_) diagnostics_.report(describe());
+}
+
+Arity Resolver::arity_of(DefinitionId id) const {
+  return {unit_.definitions[id].parameters.size(), unit_.definitions[id].term_parameters.size()};
+}
+
+/// A parameter fits any arity.
+std::optional<DefinitionId> Resolver::find_strategy(const std::string& name, Arity arity) {
+  for (const Local& local : locals_ | std::views::reverse) {
+    const bool is_parameter = unit_.definitions[local.id].kind == core::Definition::Kind::parameter;
+    if (local.name == name && (is_parameter || arity_of(local.id) == arity)) return local.id;
+  }
+  for (Group* group : globals_.strategies(name, in_library())) {
+    if (group->arity == arity) return definition_of(*group);
+  }
+  return std::nullopt;
+}
+
+/// A strategy goes before a congruence of its name, except in `C()`.
+Strategy Resolver::named_call(const Node& node) {
+  const Arity arity = Arity::of(node);
+  const bool has_bar = node.kind == Kind::call && node[1].is_present();
+  const bool is_congruence = !has_bar && globals_.is_term_name(node.text, arity.strategies, in_library());
+  const bool is_empty_call = node.kind == Kind::call && arity == Arity();
+  const std::optional<DefinitionId> callee =
+      is_congruence && is_empty_call ? std::nullopt : find_strategy(node.text, arity);
+  if (!callee && is_congruence) {
+    return named_congruence(node, node.children.empty() ? std::span<const Node>() : node[0].children);
+  }
+  if (!callee) {
+    report_unknown([&] {
+      std::vector<std::string_view> names;
+      for (const Local& local : locals_) {
+        if (local.name != node.text) names.emplace_back(local.name);
+        if (local.name != node.text) continue;
+        return error(Code::wrong_arity, node.span, "`{}` takes {}, but is given {}", node.text,
+                     arity_of(local.id).in_words(), arity.in_words());
+      }
+      return globals_.unknown_strategy(node, arity, names);
+    });
+  }
+  return call_with(node, 0, [&](Strategy call) { return callee ? direct(std::move(call), *callee) : call; });
+}
+
+/// Resolves the groups of strategies and terms from child `first` on, and has `complete` add the callee.
+Strategy Resolver::call_with(const Node& node, std::size_t first, const std::function<Strategy(Strategy)>& complete) {
+  Strategy call{Strategy::Kind::call, node.span};
+  Steps steps;
+  if (!node.children.empty()) {
+    for (const Node& term : node[first + 1].children) call.terms.push_back(built(term, steps));
+    for (const Node& passed : node[first].children) call.strategies.push_back(argument(passed));
+  }
+  steps.push_back(complete(std::move(call)));
+  return At{node.span}.sequence(std::move(steps));
+}
+
+Strategy Resolver::direct(Strategy call, DefinitionId callee) {
+  call.id = callee;
+  const core::Definition& definition = unit_.definitions[callee];
+  std::vector<Arities::Type> wanted;
+  for (std::size_t i = 0; i < call.strategies.size(); ++i) {
+    const bool is_known = definition.kind != core::Definition::Kind::parameter;
+    wanted.push_back(is_known ? types_[definition.parameters[i]] : arities_.unknown());
+    const core::Definition& passed = unit_.definitions[call.strategies[i]];
+    const Span& span = passed.kind == core::Definition::Kind::argument ? passed.span : call.span;
+    passings_.push_back({wanted.back(), types_[call.strategies[i]], span, in_library()});
+  }
+  if (definition.kind == core::Definition::Kind::parameter) {
+    arities_.unify(arities_.called_with(std::move(wanted), call.terms.size()), types_[callee], call.span);
+  }
+  return call;
+}
+
+/// Calls `to` with the parameters of `from`.
+Strategy Resolver::forward(DefinitionId from, DefinitionId to, const Span& span) {
+  Strategy call{Strategy::Kind::call, span};
+  call.strategies = unit_.definitions[from].parameters;
+  for (const VariableId parameter : unit_.definitions[from].term_parameters) call.terms.push_back(variable_term(parameter));
+  return direct(std::move(call), to);
+}
+
+Strategy Resolver::proceed(const Node& node) {
+  if (!modifier_and_original_) {
+    diagnostics_.report(error(Code::misplaced, node.span, "`proceed` belongs in a definition with `extend` or `override`"));
+    return At{node.span}.fail();
+  }
+  const DefinitionId original = modifier_and_original_->second;
+  if (!node[0].is_present() && !node[1].is_present()) return forward(modifier_and_original_->first, original, node.span);
+  if (Arity::of(node) != arity_of(original)) {
+    diagnostics_.report(error(Code::wrong_arity, node.span, "`proceed` takes {} here, but is given {}",
+                              arity_of(original).in_words(), Arity::of(node).in_words()));
+    return At{node.span}.fail();
+  }
+  return call_with(node, 0, [&](Strategy call) { return direct(std::move(call), original); });
+}
+
+/// `call(name|s|t)` is a choice among the program's own strategies of that arity.
+Strategy Resolver::dynamic_call(const Node& node) {
+  const At at{node.span};
+  Steps steps;
+  const Term name = computed(build(node[0]), steps);
+  steps.push_back(call_with(node, 1, [&](const Strategy& call) {
+    const Arity arity{call.strategies.size(), call.terms.size()};
+    Strategy choice{Strategy::Kind::choice, node.span};
+    for (Group& group : globals_.groups()) {
+      if (group.home != nullptr || group.arity != arity || group.name.find('%') != std::string_view::npos) continue;
+      Strategy fits = at.guarded(at.match(constant_term(std::string(group.name))), at.id(),
+                                 at.match(constant_term(compiled_name(group.name, arity))));
+      choice.parts.push_back(at.where(at.then(at.build(name), std::move(fits))));
+      choice.parts.push_back(direct(call, definition_of(group)));
+    }
+    // Several calls pass these, so they are defined round all of them.
+    Strategy shared = at.of(Strategy::Kind::let, choice.parts.empty() ? at.fail() : std::move(choice));
+    for (const DefinitionId passed : call.strategies) {
+      core::Definition::Kind& kind = unit_.definitions[passed].kind;
+      if (kind != core::Definition::Kind::argument) continue;
+      kind = core::Definition::Kind::local;
+      shared.strategies.push_back(passed);
+    }
+    return shared;
+  }));
+  return at.sequence(std::move(steps));
+}
+
+Strategy Resolver::traversal(Strategy::Kind kind, const Node& node) {
+  Strategy result{kind, node.span};
+  result.strategies = {argument(node[0])};
+  passings_.push_back({arities_.called_with({}, 0), types_[result.strategies[0]], node[0].span, in_library()});
+  return result;
+}
+
+DefinitionId Resolver::in_place(const Span& span, const Body& body) {
+  const DefinitionId id = add_definition(core::Definition::Kind::argument, unit_.definitions[current_].name, span, {});
+  define_in_place(id, body);
+  return id;
+}
+
+DefinitionId Resolver::argument(const Node& node) {
+  const auto as_written = [&] { return in_place(node.span, [&] { return strategy(node); }); };
+  if (node.kind != Kind::reference) return as_written();
+
+  Overload overload{0, node, {}};
+  const auto add = [&](Arity arity, std::function<DefinitionId()> meaning) {
+    if (std::ranges::none_of(overload.meanings, [&](const auto& nearer) { return nearer.first == arity; })) {
+      overload.meanings.emplace_back(arity, std::move(meaning));
+    }
+  };
+  for (const Local& local : locals_ | std::views::reverse) {
+    if (local.name != node.text) continue;
+    if (unit_.definitions[local.id].kind != core::Definition::Kind::parameter) {
+      add(arity_of(local.id), [id = local.id] { return id; });
+    } else if (overload.meanings.empty()) {
+      return local.id;
+    }
+  }
+  for (Group* group : globals_.strategies(node.text, in_library())) {
+    add(group->arity, [this, group] { return definition_of(*group); });
+  }
+  if (overload.meanings.empty()) return as_written();
+  if (globals_.is_term_name(node.text, 0, in_library())) {
+    const DefinitionId congruence = in_place(node.span, [&] { return named_congruence(node, {}); });
+    add({}, [congruence] { return congruence; });
+  }
+  if (overload.meanings.size() == 1) return overload.meanings[0].second();
+  overload.stand_in = add_definition(core::Definition::Kind::parameter, {}, node.span, {});
+  return overloads_.emplace_back(std::move(overload)).stand_in;
+}
+
+/// The library's own come first, so that a mistake shows where the program passes the wrong thing.
+void Resolver::settle_arities() {
+  std::ranges::stable_partition(passings_, &Passing::is_in_library);
+  for (const Passing& each : std::exchange(passings_, {})) arities_.unify(each.wanted, each.given, each.span);
+}
+
+/// Chooses where the arity that is needed is known. With `must_choose`, elsewhere too. True if it chose any.
+bool Resolver::choose_overloads(bool must_choose) {
+  return std::erase_if(overloads_, [&](const Overload& overload) {
+           const std::optional<Arity> needed = arities_.arity(types_[overload.stand_in]);
+           if (!needed && !must_choose) return false;
+           const auto fits = std::ranges::find_if(
+               overload.meanings, [&](const auto& meaning) { return meaning.first == needed.value_or(Arity()); });
+           const DefinitionId meant = (fits != overload.meanings.end() ? *fits : overload.meanings[0]).second();
+           chosen_[overload.stand_in] = meant;
+           arities_.unify(types_[overload.stand_in], types_[meant], overload.name.span);
+           return true;
+         }) > 0;
+}
+
+}  // namespace pleach::stratego::resolve

@@ -1,0 +1,242 @@
+// Definitions, and the scopes of variables.
+#include <algorithm>
+#include <ranges>
+
+#include "stratego/dynamic/lift.hpp"
+#include "stratego/resolve/resolve.hpp"
+#include "stratego/resolve/resolver.hpp"
+
+namespace pleach::stratego {
+namespace resolve {
+
+using DefinitionKind = core::Definition::Kind;
+
+core::Unit Resolver::run(const std::optional<std::string>& main) && {
+  for (Group& group : globals_.groups()) {
+    if (group.home == nullptr || !group.modifiers.empty()) definition_of(group);
+  }
+  if (main) {
+    const std::vector<Group*> groups = globals_.strategies(*main, false);
+    if (const auto found = std::ranges::find(groups, Arity(), &Group::arity); found != groups.end()) {
+      unit_.main = definition_of(**found);
+    } else {
+      report_unknown([&] {
+        Diagnostic missing = globals_.unknown_strategy({Kind::reference, {}, *main}, {}, {});
+        missing.message = formatted("cannot run `{}`: {}", files_.sources()[0]->path, missing.message);
+        return missing.advice.empty() ? std::move(missing).help("-m NAME runs another strategy") : missing;
+      });
+    }
+  }
+  // The strategy that an overloaded name turns out to mean may be one that has not been seen.
+  do {
+    for (std::size_t next = 0; next < waiting_.size(); ++next) fill(*waiting_[next]);
+    waiting_.clear();
+    settle_arities();
+  } while (choose_overloads(false) || choose_overloads(true));
+  arities_.report_conflicts(diagnostics_);
+
+  for (core::Definition& definition : unit_.definitions) {
+    for_each_part(definition.body, [&](Strategy& part) {
+      for (DefinitionId& passed : part.strategies) {
+        if (const auto meant = chosen_.find(passed); meant != chosen_.end()) passed = meant->second;
+      }
+    });
+  }
+  return std::move(unit_);
+}
+
+DefinitionId Resolver::add_definition(DefinitionKind kind, std::string name, const Span& span, Arity arity) {
+  const auto id = static_cast<DefinitionId>(unit_.definitions.size());
+  const bool is_global = kind == DefinitionKind::global;
+  core::Definition& definition = unit_.definitions.emplace_back(
+      core::Definition{kind, std::move(name), span, is_global ? id : current_, !is_global && in_library()});
+  types_.push_back(arities_.unknown());
+  if (kind == DefinitionKind::parameter) return id;
+
+  const DefinitionId outer = std::exchange(current_, id);
+  std::vector<Arities::Type> types;
+  for (std::size_t i = 0; i < arity.strategies; ++i) {
+    definition.parameters.push_back(add_definition(DefinitionKind::parameter, {}, span, {}));
+    types.push_back(types_.back());
+  }
+  for (std::size_t i = 0; i < arity.terms; ++i) definition.term_parameters.push_back(temporary());
+  types_[id] = arities_.taking(std::move(types), arity.terms);
+  current_ = outer;
+  return id;
+}
+
+DefinitionId Resolver::definition_of(Group& group) {
+  if (!group.id) {
+    const Node& first = *(group.modifiers.empty() ? group.clauses : group.modifiers)[0];
+    const std::string_view name = group.name.substr(0, group.name.find('%'));
+    group.id = add_definition(DefinitionKind::global, std::string(name), first.span, group.arity);
+    waiting_.push_back(&group);
+  }
+  return *group.id;
+}
+
+void Resolver::fill(Group& group) {
+  const DefinitionId id = *group.id;
+  core::Definition& definition = unit_.definitions[id];
+  const DefinitionId original = group.modifiers.empty() ? id
+                                                        : add_definition(DefinitionKind::global, definition.name,
+                                                                         group.clauses[0]->span, group.arity);
+  unit_.definitions[original].is_in_library = group.home != nullptr;
+  define_in_place(original, [&] { return alternatives_of(original, group.clauses); });
+  if (original == id) return;
+
+  modifier_and_original_.emplace(id, original);
+  define_in_place(id, [&] {
+    Strategy own = alternatives_of(id, group.modifiers);
+    const auto overrides = [](const Node* each) { return (each->number & syntax::is_override) != 0; };
+    if (std::ranges::any_of(group.modifiers, overrides)) return own;
+    const At at{definition.span};
+    return at.guarded(std::move(own), at.id(), forward(id, original, definition.span));
+  });
+  modifier_and_original_.reset();
+}
+
+void Resolver::define_in_place(DefinitionId id, const Body& body) {
+  const DefinitionId outer = std::exchange(current_, id);
+  unit_.definitions[id].body = body();
+  current_ = outer;
+}
+
+Strategy Resolver::alternatives_of(DefinitionId id, Clauses clauses) {
+  Steps alternatives;
+  for (const Node* clause : clauses) alternatives.push_back(clause_of(id, *clause));
+  return At{clauses[0]->span}.choice(std::move(alternatives));
+}
+
+Strategy Resolver::clause_of(DefinitionId id, const Node& clause) {
+  const core::Definition& definition = unit_.definitions[id];
+  const std::size_t outer_locals = locals_.size();
+  for (std::size_t i = 0; i < definition.parameters.size(); ++i) {
+    locals_.push_back({clause[0][i].text, definition.parameters[i]});
+  }
+  const bool is_rule = (clause.number & syntax::is_rule) != 0;
+  const Scope::Takes takes = definition.kind == DefinitionKind::global ? Scope::Takes::all
+                             : is_rule                                 ? Scope::Takes::new_ones
+                                                                       : Scope::Takes::none;
+  Strategy result = scoped(takes, clause.span, [&] {
+    std::vector<std::size_t> patterns;
+    for (std::size_t i = 0; i < definition.term_parameters.size(); ++i) {
+      const Node& parameter = clause[1][i];
+      const bool is_variable = parameter.kind == Kind::name && !is_constant(parameter);
+      if (is_variable && scopes_.back().names.emplace(parameter.text, definition.term_parameters[i]).second) continue;
+      patterns.push_back(i);
+    }
+    Steps steps;
+    for (const std::size_t i : patterns) {
+      const Node& parameter = clause[1][i];
+      const At at{parameter.span};
+      declare_variables_of(parameter);
+      steps.push_back(at.where(at.then(at.build(variable_term(definition.term_parameters[i])), match(parameter))));
+    }
+    steps.push_back(strategy(clause[2]));
+    return At{clause.span}.sequence(std::move(steps));
+  });
+  locals_.resize(outer_locals);
+  return result;
+}
+
+Strategy Resolver::let(const Node& node) {
+  const std::size_t outer_locals = locals_.size();
+  Strategy result{Strategy::Kind::let, node.span};
+  std::vector<std::vector<const Node*>> clauses;
+  for (const Node& clause : std::span(node.children).first(node.children.size() - 1)) {
+    if (!clause[2].is_present()) continue;
+    const auto same = std::ranges::find_if(clauses, [&](const std::vector<const Node*>& others) {
+      return others[0]->text == clause.text && Arity::of(*others[0]) == Arity::of(clause);
+    });
+    if (same != clauses.end()) {
+      same->push_back(&clause);
+      continue;
+    }
+    clauses.push_back({&clause});
+    result.strategies.push_back(add_definition(DefinitionKind::local, clause.text, clause.span, Arity::of(clause)));
+    locals_.push_back({clause.text, result.strategies.back()});
+  }
+  for (std::size_t i = 0; i < clauses.size(); ++i) {
+    define_in_place(result.strategies[i], [&] { return alternatives_of(result.strategies[i], clauses[i]); });
+  }
+  result.parts.push_back(strategy(node.children.back()));
+  locals_.resize(outer_locals);
+  return result;
+}
+
+Strategy Resolver::recursion(const Node& node) {
+  const DefinitionId id = add_definition(DefinitionKind::local, unit_.definitions[current_].name, node.span, {});
+  locals_.push_back({node.text, id});
+  define_in_place(id, [&] { return strategy(node[0]); });
+  locals_.pop_back();
+  Strategy result = At{node.span}.of(Strategy::Kind::let, Strategy{Strategy::Kind::call, node.span, id});
+  result.strategies = {id};
+  return result;
+}
+
+Strategy Resolver::scoped(Scope::Takes takes, const Span& span, const Body& body) {
+  scopes_.push_back({takes, current_});
+  Strategy inside = body();
+  for (const auto& [name, id] : scopes_.back().names) {
+    if (uses_[id].is_matched || !uses_[id].first_build.file) continue;
+    std::vector<std::string_view> matched;
+    for (const Scope& scope : scopes_) {
+      for (const auto& [other, other_id] : scope.names) {
+        if (uses_[other_id].is_matched && other.find('%') == std::string::npos) matched.emplace_back(other);
+      }
+    }
+    const bool looks_like_constructor = std::isupper(static_cast<unsigned char>(name[0])) != 0;
+    if (looks_like_constructor && !reports_unknown_names_) continue;
+    Diagnostic mistake = error(Code::unbound_variable, uses_[id].first_build, "`{}` is built but never matched", name);
+    if (looks_like_constructor) mistake.advice = "if it is a constructor, declare it under `signature constructors`";
+    diagnostics_.report(std::move(mistake).suggest(name, matched));
+  }
+  std::vector<VariableId> own = std::move(scopes_.back().own);
+  scopes_.pop_back();
+  if (own.empty()) return inside;
+  Strategy result = At{span}.of(Strategy::Kind::scope, std::move(inside));
+  result.variables = std::move(own);
+  return result;
+}
+
+VariableId Resolver::temporary() {
+  unit_.variables.push_back({current_});
+  uses_.push_back({.is_matched = true});
+  return static_cast<VariableId>(uses_.size() - 1);
+}
+
+VariableId Resolver::declare(Scope& scope, const std::string& name) {
+  if (const auto known = scope.names.find(name); known != scope.names.end()) return known->second;
+  const VariableId id = temporary();
+  unit_.variables[id].owner = scope.owner;
+  uses_[id].is_matched = false;
+  scope.own.push_back(id);
+  return scope.names[name] = id;
+}
+
+Term Resolver::variable(const Node& name, bool is_matched) {
+  Scope* home = nullptr;
+  for (Scope& scope : scopes_ | std::views::reverse) {
+    const bool has_it = scope.names.contains(name.text);
+    if (has_it || (home == nullptr && scope.takes != Scope::Takes::none)) home = &scope;
+    if (has_it || scope.takes == Scope::Takes::all) break;
+  }
+  const VariableId id = declare(*home, name.text);
+  uses_[id].is_matched |= is_matched;
+  if (!is_matched && !uses_[id].first_build.file) uses_[id].first_build = name.span;
+  return variable_term(id);
+}
+
+}  // namespace resolve
+
+core::Unit resolve_program(Modules modules, const std::optional<std::string>& main, ProgramFiles& files,
+                           Diagnostics& diagnostics) {
+  resolve::Globals globals(modules, diagnostics);
+  const std::vector<syntax::Node> generated = lift_dynamic_rules(
+      modules.own, [&](std::string_view name) { return globals.is_term_name(name, 0, false); }, diagnostics);
+  globals.add_definitions(generated);
+  return resolve::Resolver(globals, files, modules.is_complete, diagnostics).run(main);
+}
+
+}  // namespace pleach::stratego

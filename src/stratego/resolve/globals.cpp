@@ -1,0 +1,248 @@
+#include "stratego/resolve/globals.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "stratego/library.hpp"
+
+namespace pleach::stratego::resolve {
+namespace {
+
+template <typename Map>
+const typename Map::mapped_type& entries(const Map& map, std::string_view name) {
+  static const typename Map::mapped_type none;
+  const auto found = map.find(name);
+  return found == map.end() ? none : found->second;
+}
+
+bool is_missing_from_library(std::string_view name, Arity arity) {
+  const std::string_view list = std::ranges::find(library_files(), "missing.txt", &LibraryFile::path)->text;
+  const std::string line = formatted("\n{} {}|{}\n", name, arity.strategies, arity.terms);
+  return list.starts_with(line.substr(1)) || list.find(line) != std::string_view::npos;
+}
+
+std::string import_advice(const LibraryModule& home) {
+  return formatted("import `{}`, or the whole library as `libstratego-lib`", home.module.name);
+}
+
+template <typename Range, typename Describe>
+std::string alternatives(const Range& items, const Describe& describe) {
+  std::string text;
+  for (const auto& item : items) text += (text.empty() ? "" : ", or ") + describe(item);
+  return text;
+}
+
+}  // namespace
+
+Arity Arity::of(const Node& node) {
+  return node.children.empty() ? Arity() : Arity{node[0].children.size(), node[1].children.size()};
+}
+
+std::string Arity::in_words() const {
+  const std::string first = formatted("{} strateg{}", strategies, strategies == 1 ? "y" : "ies");
+  if (terms == 0) return strategies == 0 ? "no arguments" : first;
+  return strategies == 0 ? counted(terms, "term") : formatted("{} and {}", first, counted(terms, "term"));
+}
+
+Globals::Globals(const Modules& modules, Diagnostics& diagnostics) : modules_(modules), diagnostics_(diagnostics) {
+  for (const LibraryModule& home : modules.library) {
+    for (const syntax::Constructor& each : home.module.constructors) constructors_[each.name].push_back({&each, &home});
+  }
+  for (const syntax::Module& module : modules.own) {
+    for (const syntax::Constructor& each : module.constructors) constructors_[each.name].push_back({&each, nullptr});
+  }
+  add_overlays();
+}
+
+/// Throws Error for an overlay that would never stop expanding.
+void Globals::add_overlays() {
+  for (const syntax::Module& module : modules_.own) {
+    for (const syntax::Overlay& each : module.overlays) {
+      if (overlay(each.name, each.parameters.size(), false) == nullptr) {
+        overlays_[each.name].push_back(&each);
+      } else {
+        diagnostics_.report(error(Code::redeclared, each.span, "the overlay `{}` is defined twice", each.name));
+      }
+    }
+  }
+  std::map<const syntax::Overlay*, bool> is_open;
+  const auto search = [&](const auto& again, const syntax::Overlay& owner, const Node& node) -> void {
+    for (const Node& child : node.children) again(again, owner, child);
+    const bool is_bare = node.kind == Kind::name && std::ranges::count(owner.parameters, node.text) == 0;
+    const bool is_congruence = node.kind == Kind::call || node.kind == Kind::reference;
+    if (!is_bare && !is_congruence && node.kind != Kind::application) return;
+    const syntax::Overlay* used =
+        overlay(node.text, is_congruence ? Arity::of(node).strategies : node.children.size(), false);
+    if (used == nullptr) return;
+    if (is_open.emplace(used, true).second) {
+      again(again, *used, used->term);
+      is_open[used] = false;
+    } else if (is_open[used]) {
+      throw Error(error(Code::misplaced, node.span, "the overlay `{}` is defined in terms of itself", used->name));
+    }
+  };
+  for (const syntax::Module& module : modules_.own) {
+    for (const syntax::Overlay& each : module.overlays) search(search, each, each.term);
+  }
+}
+
+Group* Globals::find_group(const Node& definition, bool in_library) const {
+  for (Group* group : entries(strategies_, definition.text)) {
+    if (group->arity == Arity::of(definition) && (group->home != nullptr) == in_library) return group;
+  }
+  return nullptr;
+}
+
+Group& Globals::group_for(const Node& definition, const LibraryModule* home) {
+  if (Group* known = find_group(definition, home != nullptr)) return *known;
+  Group& group = groups_.emplace_back(Group{definition.text, Arity::of(definition), home});
+  group.is_internal = (definition.number & syntax::is_internal) != 0;
+  group.is_visible = home == nullptr || (home->is_imported && !group.is_internal);
+  strategies_[group.name].push_back(&group);
+  return group;
+}
+
+void Globals::add_definitions(const std::vector<Node>& generated) {
+  for (const LibraryModule& home : modules_.library) {
+    for (const Node& definition : home.module.definitions) group_for(definition, &home).clauses.push_back(&definition);
+  }
+  constexpr int modifies = syntax::is_extension | syntax::is_override;
+  for (const syntax::Module& module : modules_.own) {
+    for (const Node& definition : module.definitions) {
+      if ((definition.number & (syntax::is_external | modifies)) == 0) add_own(definition);
+    }
+  }
+  for (const Node& definition : generated) group_for(definition, nullptr).clauses.push_back(&definition);
+  for (const syntax::Module& module : modules_.own) {
+    for (const Node& definition : module.definitions) {
+      if ((definition.number & syntax::is_external) != 0) {
+        Group* meant = find_group(definition, true);
+        if (meant != nullptr && !meant->is_internal) meant->is_visible = true;
+        externals_[definition.text].push_back(&definition);
+      } else if ((definition.number & modifies) != 0) {
+        add_modifier(definition);
+      }
+    }
+  }
+}
+
+void Globals::add_own(const Node& definition) {
+  const Group* taken = find_group(definition, true);
+  if (taken != nullptr && taken->is_visible && (definition.number & syntax::is_internal) == 0) {
+    diagnostics_.report(error(Code::redeclared, definition.span, "`{}` with {} is already defined by the library",
+                              definition.text, taken->arity.in_words())
+                            .note(formatted("it is in `{}`", taken->home->module.name))
+                            .help("choose another name, or put `override`, `extend` or `internal` before it"));
+  }
+  group_for(definition, nullptr).clauses.push_back(&definition);
+}
+
+void Globals::add_modifier(const Node& definition) {
+  const std::vector<Group*> groups = strategies(definition.text, false);
+  const auto meant = std::ranges::find(groups, Arity::of(definition), &Group::arity);
+  if (meant != groups.end()) return (*meant)->modifiers.push_back(&definition);
+  diagnostics_.report(unknown_strategy(definition, Arity::of(definition), {}));
+}
+
+std::vector<Group*> Globals::strategies(std::string_view name, bool from_library) const {
+  if (name.starts_with('@')) return strategies(name.substr(1), true);
+  std::vector<Group*> found;
+  for (Group* group : entries(strategies_, name)) {
+    if (from_library ? group->home == nullptr : !group->is_visible) continue;
+    // The program's own come later, and hide the library's.
+    std::erase_if(found, [&](const Group* earlier) { return earlier->arity == group->arity; });
+    found.push_back(group);
+  }
+  return found;
+}
+
+bool Globals::has_constructor(std::string_view name, std::size_t arity, bool from_library) const {
+  return std::ranges::any_of(entries(constructors_, name), [&](const Declared& each) {
+    return each.constructor->argument_types.size() == arity && (from_library ? each.home != nullptr : each.is_visible());
+  });
+}
+
+const syntax::Overlay* Globals::overlay(std::string_view name, std::size_t arity, bool from_library) const {
+  for (const syntax::Overlay* each : entries(overlays_, name)) {
+    if (each->parameters.size() == arity && !from_library) return each;
+  }
+  return nullptr;
+}
+
+std::vector<const syntax::Constructor*> Globals::constructors_of(std::string_view sort) const {
+  std::vector<const syntax::Constructor*> found;
+  const auto gather = [&](const std::vector<syntax::Constructor>& declared) {
+    for (const syntax::Constructor& each : declared) {
+      if (each.result_type.text == sort) found.push_back(&each);
+    }
+  };
+  for (const syntax::Module& module : modules_.own) {
+    gather(module.constructors);
+    gather(module.injections);
+  }
+  for (const LibraryModule& home : modules_.library) {
+    if (home.is_imported) gather(home.module.constructors);
+  }
+  return found;
+}
+
+std::vector<std::string_view> Globals::term_names() const {
+  std::vector<std::string_view> names;
+  for (const auto& [name, declared] : constructors_) {
+    if (std::ranges::any_of(declared, &Declared::is_visible)) names.push_back(name);
+  }
+  for (const auto& [name, overlays] : overlays_) names.push_back(name);
+  return names;
+}
+
+std::optional<Diagnostic> Globals::wrong_constructor_arity(const Node& use, std::size_t arity) const {
+  std::vector<std::size_t> arities;
+  for (const Declared& each : entries(constructors_, use.text)) {
+    if (each.is_visible()) arities.push_back(each.constructor->argument_types.size());
+  }
+  for (const syntax::Overlay* each : entries(overlays_, use.text)) arities.push_back(each->parameters.size());
+  if (arities.empty()) return std::nullopt;
+  return error(Code::wrong_arity, use.span, "the constructor `{}` takes {}, not {}", use.text,
+               alternatives(arities, [](std::size_t each) { return counted(each, "argument"); }), arity);
+}
+
+Diagnostic Globals::unknown_constructor(const Node& use, std::size_t arity) const {
+  if (auto mistake = wrong_constructor_arity(use, arity)) return *mistake;
+  Diagnostic result = error(Code::undeclared, use.span, "the constructor `{}` is not declared", use.text);
+  for (const Declared& each : entries(constructors_, use.text)) {
+    if (!each.constructor->is_internal) return std::move(result).help(import_advice(*each.home));
+  }
+  if (!strategies(use.text, false).empty()) {
+    return std::move(result).help(formatted("to apply the strategy to a term, write `<{}> term`", use.text));
+  }
+  return std::move(result).help("declare it under `signature constructors`").suggest(use.text, term_names());
+}
+
+Diagnostic Globals::unknown_strategy(const Node& use, Arity arity, std::vector<std::string_view> locals) const {
+  Diagnostic result = error(Code::undeclared, use.span, "the strategy `{}` is not defined", use.text);
+  for (const Group* group : entries(strategies_, use.text)) {
+    if (group->arity == arity && !group->is_internal) return std::move(result).help(import_advice(*group->home));
+  }
+  if (is_missing_from_library(use.text, arity)) {
+    return error(Code::unsupported, use.span, "`{}` is a strategy of Stratego's library that pleach does not have",
+                 use.text);
+  }
+  if (std::ranges::count(entries(externals_, use.text), arity, [](const Node* each) { return Arity::of(*each); }) > 0) {
+    return error(Code::unsupported, use.span, "the external strategy `{}` is not in the library", use.text)
+        .note("pleach runs no strategies that are written in Java or C");
+  }
+  if (const std::vector<Group*> others = strategies(use.text, false); !others.empty()) {
+    return error(Code::wrong_arity, use.span, "`{}` takes {}, but is given {}", use.text,
+                 alternatives(others, [](const Group* each) { return each->arity.in_words(); }), arity.in_words());
+  }
+  if (auto mistake = wrong_constructor_arity(use, arity.strategies); mistake && arity.terms == 0) return *mistake;
+
+  std::vector<std::string_view> names = term_names();
+  names.insert(names.end(), locals.begin(), locals.end());
+  for (const Group& group : groups_) {
+    if (group.is_visible && group.name.find('%') == std::string_view::npos) names.push_back(group.name);
+  }
+  return std::move(result).suggest(use.text, names);
+}
+
+}  // namespace pleach::stratego::resolve

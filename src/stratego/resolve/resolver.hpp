@@ -1,0 +1,192 @@
+// The walk that resolves names and removes sugar. Its parts are in definitions.cpp, calls.cpp, strategies.cpp,
+// congruences.cpp and terms.cpp. After a mistake it reports, puts something harmless in its place, and goes on.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+
+#include "stratego/resolve/arities.hpp"
+
+namespace pleach::stratego::resolve {
+
+using core::DefinitionId;
+using core::Strategy;
+using core::Term;
+using core::VariableId;
+using Steps = std::vector<Strategy>;
+
+/// Makes strategies that all point at one place.
+struct At {
+  const Span& span;
+
+  template <typename... Parts>
+  [[nodiscard]] Strategy of(Strategy::Kind kind, Parts... parts) const {
+    Strategy result{kind, span};
+    (result.parts.push_back(std::move(parts)), ...);
+    return result;
+  }
+  [[nodiscard]] Strategy id() const { return of(Strategy::Kind::id); }
+  [[nodiscard]] Strategy fail() const { return of(Strategy::Kind::fail); }
+  [[nodiscard]] Strategy where(Strategy body) const { return of(Strategy::Kind::where, std::move(body)); }
+  [[nodiscard]] Strategy match(Term pattern) const;
+  [[nodiscard]] Strategy build(Term term) const;
+  [[nodiscard]] Strategy sequence(Steps steps) const;
+  [[nodiscard]] Strategy then(Strategy first, Strategy second) const;
+  [[nodiscard]] Strategy guarded(Strategy guard, Strategy then, Strategy otherwise) const;
+  [[nodiscard]] Strategy choice(Steps alternatives) const;
+};
+
+class Resolver {
+ public:
+  Resolver(Globals& globals, ProgramFiles& files, bool reports_unknown_names, Diagnostics& diagnostics)
+      : globals_(globals), files_(files), reports_unknown_names_(reports_unknown_names), diagnostics_(diagnostics) {}
+
+  [[nodiscard]] core::Unit run(const std::optional<std::string>& main) &&;
+
+ private:
+  using Clauses = std::span<const Node* const>;
+  using Body = std::function<Strategy()>;
+
+  struct Scope {
+    /// Which of the variables that are used in it, and that it does not list, are its own.
+    enum class Takes : std::uint8_t { none, new_ones, all };
+
+    Takes takes;
+    DefinitionId owner;
+    std::map<std::string, VariableId, std::less<>> names = {};
+    std::vector<VariableId> own = {};
+  };
+
+  struct Use {
+    bool is_matched = false;
+    Span first_build = {};
+  };
+
+  struct Local {
+    std::string name;
+    DefinitionId id;
+  };
+
+  /// A bare name that is passed, and that has several meanings.
+  struct Overload {
+    DefinitionId stand_in;
+    Node name;
+    std::vector<std::pair<Arity, std::function<DefinitionId()>>> meanings;
+  };
+
+  /// A strategy that is given where one of type `wanted` is needed.
+  struct Passing {
+    Arities::Type wanted;
+    Arities::Type given;
+    Span span;
+    bool is_in_library;
+  };
+
+  /// What a match does once its pattern fits.
+  struct Afterwards {
+    Steps tests;
+    std::optional<Strategy> projection;
+  };
+
+  // definitions.cpp
+  DefinitionId add_definition(core::Definition::Kind kind, std::string name, const Span& span, Arity arity);
+  DefinitionId definition_of(Group& group);
+  void fill(Group& group);
+  Strategy alternatives_of(DefinitionId id, Clauses clauses);
+  Strategy clause_of(DefinitionId id, const Node& clause);
+  void define_in_place(DefinitionId id, const Body& body);
+  Strategy let(const Node& node);
+  Strategy recursion(const Node& node);
+  Strategy scoped(Scope::Takes takes, const Span& span, const Body& body);
+  VariableId declare(Scope& scope, const std::string& name);
+  VariableId temporary();
+  Term variable(const Node& name, bool is_matched);
+
+  // calls.cpp
+  [[nodiscard]] Arity arity_of(DefinitionId id) const;
+  std::optional<DefinitionId> find_strategy(const std::string& name, Arity arity);
+  Strategy named_call(const Node& node);
+  Strategy call_with(const Node& node, std::size_t first, const std::function<Strategy(Strategy)>& complete);
+  Strategy direct(Strategy call, DefinitionId callee);
+  Strategy forward(DefinitionId from, DefinitionId to, const Span& span);
+  Strategy proceed(const Node& node);
+  Strategy dynamic_call(const Node& node);
+  Strategy traversal(Strategy::Kind kind, const Node& node);
+  DefinitionId argument(const Node& node);
+  DefinitionId in_place(const Span& span, const Body& body);
+  void settle_arities();
+  bool choose_overloads(bool must_choose);
+  void report_unknown(const std::function<Diagnostic()>& describe);
+
+  // strategies.cpp
+  Strategy strategy(const Node& node);
+  Steps strategies(std::span<const Node> nodes);
+  Strategy rule(const Node& node);
+  void declare_variables_of(const Node& pattern);
+  Strategy cases(const Node& node);
+  Strategy written_primitive(const Node& node);
+  Strategy primitive(std::string_view name, const Span& span, std::vector<Term> arguments);
+  Strategy type_test(const Node& type, std::vector<std::string>& open_sorts);
+
+  // congruences.cpp
+  Strategy named_congruence(const Node& node, std::span<const Node> parts);
+  Strategy congruence(SymbolId symbol, const Span& span, Steps parts);
+  Strategy list_congruence(const Node& node);
+  Strategy rebuilding_congruence(const Node& node);
+  Node expanded(const syntax::Overlay& overlay, const Node& use, std::span<const Node> arguments);
+  [[nodiscard]] Node as_congruence(const Node& term, const syntax::Overlay& overlay, std::span<const Node> parts);
+
+  // terms.cpp
+  Strategy match(const Node& node);
+  Strategy build(const Node& node);
+  Term pattern(const Node& node, Afterwards& afterwards);
+  Term list_pattern(const Node& node, Afterwards& afterwards);
+  Term inspected(const Node& node, Afterwards& afterwards);
+  Term built(const Node& node, Steps& steps);
+  Term built_list(const Node& node, Steps& steps);
+  Term quotation(const Node& node, Steps& steps);
+  Term computed(Strategy strategy, Steps& steps);
+  Term literal(const Node& node);
+  Term constant_term(Literal value);
+  Term application(const Node& node, std::vector<Term> arguments);
+  SymbolId symbol(std::string_view name, std::size_t arity, const Span& span);
+  [[nodiscard]] bool is_constant(const Node& node) const;
+  [[nodiscard]] const syntax::Overlay* overlay_at(const Node& node) const;
+  Strategy import_term(const Node& node);
+
+  [[nodiscard]] bool in_library() const { return unit_.definitions[current_].is_in_library; }
+
+  Globals& globals_;
+  ProgramFiles& files_;
+  bool reports_unknown_names_;
+  Diagnostics& diagnostics_;
+  core::Unit unit_;
+  std::map<Literal, std::uint32_t> literals_;
+  std::vector<Use> uses_;  // By variable.
+  std::vector<Group*> waiting_;
+
+  Arities arities_;
+  std::vector<Arities::Type> types_;  // By definition.
+  std::vector<Passing> passings_;
+  std::vector<Overload> overloads_;
+  std::map<DefinitionId, DefinitionId> chosen_;  // For each overload's stand-in.
+
+  DefinitionId current_ = 0;
+  std::vector<Scope> scopes_;
+  std::vector<Local> locals_;
+  std::optional<std::pair<DefinitionId, DefinitionId>> modifier_and_original_;
+  std::size_t expanded_nodes_ = 0;
+};
+
+[[nodiscard]] inline Term variable_term(VariableId id) { return {Term::Kind::variable, id}; }
+[[nodiscard]] inline Term word_term(Word word) { return {Term::Kind::word, word}; }
+
+template <typename... Parts>
+[[nodiscard]] std::vector<Term> terms(Parts... parts) {
+  std::vector<Term> result;
+  (result.push_back(std::move(parts)), ...);
+  return result;
+}
+
+}  // namespace pleach::stratego::resolve

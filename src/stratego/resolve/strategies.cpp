@@ -1,0 +1,230 @@
+// The operators of strategies, in terms of the few that the core has.
+#include <algorithm>
+
+#include "stratego/resolve/resolver.hpp"
+#include "term/values.hpp"
+
+namespace pleach::stratego::resolve {
+
+Strategy At::match(Term pattern) const {
+  if (pattern.kind == Term::Kind::wildcard) return id();
+  return {.kind = Strategy::Kind::match, .span = span, .terms = terms(std::move(pattern))};
+}
+
+Strategy At::build(Term term) const {
+  return {.kind = Strategy::Kind::build, .span = span, .terms = terms(std::move(term))};
+}
+
+Strategy At::sequence(Steps steps) const {
+  Strategy result{Strategy::Kind::sequence, span};
+  for (Strategy& step : steps) {
+    if (step.kind == Strategy::Kind::sequence) {
+      std::ranges::move(step.parts, std::back_inserter(result.parts));
+    } else if (step.kind != Strategy::Kind::id) {
+      result.parts.push_back(std::move(step));
+    }
+  }
+  if (result.parts.size() > 1) return result;
+  return result.parts.empty() ? id() : std::move(result.parts[0]);
+}
+
+Strategy At::then(Strategy first, Strategy second) const {
+  return sequence(of(Strategy::Kind::sequence, std::move(first), std::move(second)).parts);
+}
+
+Strategy At::guarded(Strategy guard, Strategy then, Strategy otherwise) const {
+  Strategy result = of(Strategy::Kind::choice, std::move(guard), std::move(then));
+  if (otherwise.kind != Strategy::Kind::choice) otherwise = of(Strategy::Kind::choice, std::move(otherwise), id());
+  std::ranges::move(otherwise.parts, std::back_inserter(result.parts));
+  return result;
+}
+
+Strategy At::choice(Steps alternatives) const {
+  if (alternatives.size() <= 1) return alternatives.empty() ? fail() : std::move(alternatives[0]);
+  Strategy result{Strategy::Kind::choice, span};
+  for (Strategy& alternative : alternatives) {
+    result.parts.push_back(std::move(alternative));
+    result.parts.push_back(id());
+  }
+  return result;
+}
+
+Steps Resolver::strategies(std::span<const Node> nodes) {
+  Steps result;
+  for (const Node& node : nodes) result.push_back(strategy(node));
+  return result;
+}
+
+Strategy Resolver::strategy(const Node& node) {
+  const At at{node.span};
+  switch (node.kind) {
+    case Kind::nothing:
+    case Kind::id: return at.id();
+    case Kind::fail: return at.fail();
+    case Kind::match: return match(node[0]);
+    case Kind::build: return build(node[0]);
+    case Kind::applied: return build(node);
+    case Kind::sequence: return at.sequence(strategies(node.children));
+    case Kind::choice: return at.choice(strategies(node.children));
+    case Kind::guarded:
+    case Kind::conditional: {
+      Steps parts = strategies(node.children);
+      if (node.kind == Kind::conditional) parts[0] = at.where(std::move(parts[0]));
+      return at.guarded(std::move(parts[0]), std::move(parts[1]), std::move(parts[2]));
+    }
+    case Kind::cases: return cases(node);
+    case Kind::negation: return at.guarded(strategy(node[0]), at.fail(), at.id());
+    case Kind::where: return at.where(strategy(node[0]));
+    case Kind::with: return at.of(Strategy::Kind::with, strategy(node[0]));
+    case Kind::recursion: return recursion(node);
+    case Kind::let: return let(node);
+    case Kind::scope:
+      return scoped(Scope::Takes::none, node.span, [&] {
+        for (std::size_t i = 0; i + 1 < node.children.size(); ++i) declare(scopes_.back(), node[i].text);
+        return strategy(node.children.back());
+      });
+    case Kind::fresh: return scoped(Scope::Takes::all, node.span, [&] { return strategy(node[0]); });
+    case Kind::then_match: {
+      Strategy first = strategy(node[0]);
+      return at.then(std::move(first), match(node[1]));
+    }
+    case Kind::assignment: {
+      Strategy first = build(node[1]);
+      return at.then(std::move(first), match(node[0]));
+    }
+    case Kind::lambda:
+      return scoped(Scope::Takes::none, node.span, [&] {
+        declare_variables_of(node[0][0]);
+        return rule(node[0]);
+      });
+    case Kind::rule: return rule(node);
+    case Kind::all: return traversal(Strategy::Kind::all, node);
+    case Kind::one: return traversal(Strategy::Kind::one, node);
+    case Kind::some: return traversal(Strategy::Kind::some, node);
+    case Kind::reference:
+    case Kind::call: return named_call(node);
+    case Kind::dynamic_call: return dynamic_call(node);
+    case Kind::proceed: return proceed(node);
+    case Kind::primitive: return written_primitive(node);
+    case Kind::import_term: return import_term(node);
+    case Kind::type_test: {
+      std::vector<std::string> open_sorts;
+      return type_test(node[0], open_sorts);
+    }
+    case Kind::literal_congruence: return match(node[0]);
+    case Kind::quoted_congruence: return named_congruence(node, node.children);
+    case Kind::tuple_congruence:
+      return congruence(symbol("", node.children.size(), node.span), node.span, strategies(node.children));
+    case Kind::list_congruence: return list_congruence(node);
+    case Kind::exploded_congruence:
+    case Kind::annotated_congruence: return rebuilding_congruence(node);
+    default: diagnostics_.report(error(Code::misplaced, node.span, "expected a strategy here")); return at.fail();
+  }
+}
+
+Strategy Resolver::rule(const Node& node) {
+  Steps steps;
+  steps.push_back(match(node[0]));
+  for (const Node& condition : std::span(node.children).subspan(2)) steps.push_back(strategy(condition));
+  steps.push_back(build(node[1]));
+  return At{node.span}.sequence(std::move(steps));
+}
+
+/// In the innermost scope.
+void Resolver::declare_variables_of(const Node& pattern) {
+  if ((pattern.kind == Kind::name && !is_constant(pattern)) || pattern.kind == Kind::alias) {
+    declare(scopes_.back(), pattern.text);
+  }
+  if (pattern.kind == Kind::wrapped || pattern.kind == Kind::applied) return;
+  for (const Node& part : pattern.children) declare_variables_of(part);
+}
+
+Strategy Resolver::cases(const Node& node) {
+  const At at{node.span};
+  Steps steps;
+  const Term subject = computed(strategy(node[0]), steps);
+  Strategy choice{Strategy::Kind::choice, node.span};
+  for (std::size_t i = 2; i < node.children.size(); i += 2) {
+    choice.parts.push_back(at.where(at.then(at.build(subject), strategy(node[i]))));
+    choice.parts.push_back(strategy(node[i + 1]));
+  }
+  choice.parts.push_back(node[1].is_present() ? strategy(node[1]) : at.fail());
+  choice.parts.push_back(at.id());
+  steps.push_back(std::move(choice));
+  return at.sequence(std::move(steps));
+}
+
+Strategy Resolver::written_primitive(const Node& node) {
+  Steps steps;
+  std::vector<Term> arguments;
+  for (const Node& term : node[1].children) arguments.push_back(built(term, steps));
+  const primitives::Primitive* meant = primitives::find_primitive(node.text);
+  if (meant == nullptr) {
+    diagnostics_.report(error(Code::unsupported, node.span, "pleach has no primitive `{}`", node.text)
+                            .help("call the library's strategy for it instead"));
+  } else if (Arity::of(node) != Arity{0, meant->arity}) {
+    diagnostics_.report(error(Code::wrong_arity, node.span, "the primitive `{}` takes {}, but is given {}", node.text,
+                              Arity{0, meant->arity}.in_words(), Arity::of(node).in_words()));
+  } else {
+    steps.push_back(primitive(node.text, node.span, std::move(arguments)));
+  }
+  return At{node.span}.sequence(std::move(steps));
+}
+
+Strategy Resolver::primitive(std::string_view name, const Span& span, std::vector<Term> arguments) {
+  auto known = std::ranges::find(unit_.primitives, name, &primitives::Primitive::name);
+  if (known == unit_.primitives.end()) known = unit_.primitives.insert(known, primitives::find_primitive(name));
+  const auto index = static_cast<std::uint32_t>(known - unit_.primitives.begin());
+  return {.kind = Strategy::Kind::primitive, .span = span, .id = index, .terms = std::move(arguments)};
+}
+
+/// Lists and tuples are tested through and through, and a sort by the constructor at the root.
+Strategy Resolver::type_test(const Node& type, std::vector<std::string>& open_sorts) {
+  const At at{type.span};
+  const auto satisfies = [&](std::string_view test) {
+    Steps steps;
+    Term subject = computed(at.id(), steps);
+    steps.push_back(primitive(test, type.span, terms(std::move(subject))));
+    return at.sequence(std::move(steps));
+  };
+  if (type.kind == Kind::wildcard) return at.id();
+  if (type.kind == Kind::tuple) {
+    Steps parts;
+    for (const Node& part : type.children) {
+      std::vector<std::string> sorts = open_sorts;
+      parts.push_back(type_test(part, sorts));
+    }
+    const SymbolId tuple = symbol("", parts.size(), type.span);
+    return congruence(tuple, type.span, std::move(parts));
+  }
+  const std::string lower = lower_case(type.text);
+  if (lower == "string") return satisfies("is_string");
+  if (lower == "int" || lower == "char") return satisfies("is_integer");
+  if (lower == "real") return satisfies("is_real");
+  if (type.text == "List" && type.children.size() == 1) {
+    Strategy each{Strategy::Kind::all, type.span};
+    std::vector<std::string> sorts = open_sorts;
+    each.strategies = {in_place(type.span, [&] { return type_test(type[0], sorts); })};
+    return at.then(satisfies("is_list"), std::move(each));
+  }
+
+  // Injections may form a cycle.
+  if (std::ranges::count(open_sorts, type.text) > 0) return at.fail();
+  open_sorts.push_back(type.text);
+  Steps alternatives;
+  for (const syntax::Constructor* each : globals_.constructors_of(type.text)) {
+    const std::vector<Node>& arguments = each->argument_types;
+    if (!each->name.empty()) {
+      alternatives.push_back(congruence(symbol(each->name, arguments.size(), type.span), type.span, Steps(arguments.size())));
+    } else {
+      const Node injected = arguments.size() == 1 ? arguments[0] : Node{Kind::tuple, type.span, {}, 0, arguments};
+      alternatives.push_back(type_test(injected, open_sorts));
+    }
+  }
+  if (alternatives.empty() && open_sorts.size() == 1) {
+    report_unknown([&] { return error(Code::undeclared, type.span, "no constructor has the sort `{}`", type.text); });
+  }
+  return at.choice(std::move(alternatives));
+}
+
+}  // namespace pleach::stratego::resolve

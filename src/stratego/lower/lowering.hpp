@@ -157,7 +157,7 @@ class Lowering {
   Builder& code_;
   std::size_t inlined_cost_ = 0;
   bool inlines_all_rules_ = false;
-  boost::unordered_flat_map<const Term*, std::optional<std::size_t>> closed_sizes_;
+  boost::unordered_flat_map<const Term*, std::size_t> closed_sizes_;
 };
 
 }  // namespace pleach::stratego::lower

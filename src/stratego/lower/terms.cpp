@@ -101,20 +101,20 @@ bool Lowering::are_equal(Operand left, Operand right, const std::function<void()
 
 /// Whether a term is built once, and kept.
 bool Lowering::is_ground(const Term& term) {
-  const auto closed_size = [&](const auto& again, const Term& each) -> std::optional<std::size_t> {
-    if (each.kind == Term::Kind::variable) return std::nullopt;
+  constexpr std::size_t open = ~std::size_t{0};
+  const auto closed_size = [&](const auto& again, const Term& each) -> std::size_t {
+    if (each.kind == Term::Kind::variable) return open;
     if (each.parts.empty()) return 0;
     if (const auto known = closed_sizes_.find(&each); known != closed_sizes_.end()) return known->second;
-    std::optional<std::size_t> size = 1;
-    if (each.id() == builtin::cons && !is_list_term(each.parts[1])) size.reset();
+    std::size_t size = each.id() == builtin::cons && !is_list_term(each.parts[1]) ? open : 1;
     for (const Term& part : each.parts) {
-      const std::optional<std::size_t> more = again(again, part);
-      size = size && more ? std::optional(*size + *more) : std::nullopt;
+      const std::size_t more = again(again, part);
+      size = size == open || more == open ? open : size + more;
     }
     return closed_sizes_[&each] = size;
   };
-  return term.kind == Term::Kind::literal ||
-         (passes_.has(ir::Pass::ground_terms) && closed_size(closed_size, term).value_or(0) > max_built_in_place);
+  const std::size_t size = passes_.has(ir::Pass::ground_terms) ? closed_size(closed_size, term) : open;
+  return term.kind == Term::Kind::literal || (size != open && size > max_built_in_place);
 }
 
 std::optional<Operands> Lowering::build_all(const Strategy& strategy, Operand term, const Place& place) {

@@ -162,7 +162,7 @@ class Reader {
     if (top.closer == ')') {
       terms_.apply(symbol_of(top.name, terms_.size() - top.first), top.first);
     } else if (top.closer == '>') {
-      terms_.apply(symbols_.intern("<>", 1), top.first);
+      terms_.apply(symbols_.intern(placeholder_name, 1), top.first);
     } else {
       terms_.list(top.first);
       if (top.closer == '}') terms_.annotate();

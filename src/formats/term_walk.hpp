@@ -97,7 +97,7 @@ class TermWalk {
     if (const auto application = as_application(term)) {
       const Symbol& symbol = symbols_[application->symbol];
       const Children arguments(application->arguments);
-      const bool is_placeholder = symbol.arity == 1 && symbol.name == std::string_view("<>");
+      const bool is_placeholder = symbol.arity == 1 && symbol.name == placeholder_name;
       open(is_placeholder ? Group{arguments, nullptr, '<', '>'} : Group{arguments, &symbol, '(', ')'});
     } else if (is_list(term)) {
       open({Children(term), nullptr, '[', ']'});

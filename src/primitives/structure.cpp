@@ -27,7 +27,13 @@ Word append(Host& host, Word front, Word back) {
 /// `literal` is a string, a real or a wide integer.
 Word is_literal(Host& host, Word term, Word literal) { return host.equal(unboxed(term), literal) ? empty_list : no_term; }
 
+bool is_placeholder(Host& host, Word term) {
+  const std::optional<Application> root = as_application(term);
+  return root && root->arguments.size() == 1 && host.symbols()[root->symbol].name == placeholder_name;
+}
+
 Word constructor_of(Host& host, Word term) {
+  if (is_placeholder(host, term)) return host.application(placeholder_name, {empty_list});
   if (const auto root = as_application(term)) return host.string(host.symbols()[root->symbol].name);
   if (const auto text = as_string(term)) return host.string(quoted_string(*text));
   return is_list(term) ? empty_list : keep(unboxed(term));
@@ -45,9 +51,8 @@ Word children_of(Host& host, Word term) {
 Word from_parts(Host& host, Word constructor, Word children) {
   if (!is_list(children)) return no_term;
   if (is_list(constructor)) return decorate(host.heap(), children, {});
-  if (as_application(constructor)) return no_term;
-  const std::optional<std::string_view> name = as_string(constructor);
-  if (!name) return is_cons(children) ? no_term : keep(unboxed(constructor));
+  const std::optional<std::string_view> name = is_placeholder(host, constructor) ? placeholder_name : as_string(constructor);
+  if (!name) return is_cons(children) || as_application(constructor) ? no_term : keep(unboxed(constructor));
   if (const auto text = is_cons(children) ? std::nullopt : unquoted_string(*name)) return host.string(*text);
   std::vector<Word> arguments;
   for (const Word child : Elements(children)) arguments.push_back(keep(child));

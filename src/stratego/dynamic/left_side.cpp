@@ -44,8 +44,7 @@ class Analysis {
         Node pattern = with_patterns(term);
         const Nodes& annotations = pattern[1].children;
         if (annotations.size() != 1 || !is_hole(annotations[0])) return pattern;
-        // `t{xs*}` matches whatever t does, but binds a variable in t to a term without its annotations.
-        if (pattern[0].kind == Kind::name) return pattern;
+        // `t{xs*}` matches whatever t does.
         return std::move(pattern.children[0]);
       }
       default:  // A strategy decides.

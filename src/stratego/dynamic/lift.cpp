@@ -249,6 +249,15 @@ class Lifter {
     return place;
   }
 
+  /// In `c#(ts)` with `c` bound, no rule is defined unless a term can have that constructor.
+  static void check_constructors(const Node& pattern, Steps& steps) {
+    const Maker make{pattern.span};
+    if (pattern.kind == Kind::exploded && pattern[0].kind == Kind::name) {
+      steps.strategies.push_back(effect(make, "implode", nodes(pattern[0], make.list())));
+    }
+    for (const Node& part : pattern.children) check_constructors(part, steps);
+  }
+
   LeftSide left_side_of(const Node& head, const Node& left) {
     const std::vector<std::string> parameters = variables_of(head[1], vocabulary_);
     return analyse_left_side(left, vocabulary_, [&](const std::string& name) {
@@ -269,6 +278,7 @@ class Lifter {
     const bool defines = item.kind != Kind::undefine_rule;
     Node rule = defines ? rule_of(item, steps) : Node();
     LeftSide left = left_side_of(head, defines ? rule[0] : item[1]);
+    check_constructors(left.pattern, steps);
     catalogue_.add_left_side(head, left.pattern, defines);
     const Nodes place = place_of_item(head, left.pattern, std::move(label));
     const auto add_step = [&](std::string primitive, Nodes rest) {

@@ -155,6 +155,20 @@ DefinitionId Resolver::in_place(const Span& span, const Body& body) {
   return id;
 }
 
+/// For a constructor that `user` passes by its bare name.
+DefinitionId Resolver::congruence_definition(const Node& name, std::size_t arity, DefinitionId user) {
+  const DefinitionId id = add_definition(core::Definition::Kind::global, name.text, name.span, {arity, 0});
+  unit_.definitions[id].is_in_library = unit_.definitions[user].is_in_library;
+  std::vector<Node> parts;
+  for (const DefinitionId parameter : unit_.definitions[id].parameters) {
+    parts.push_back({Kind::reference, name.span, formatted("s%{}", parts.size())});
+    locals_.push_back({parts.back().text, parameter});
+  }
+  define_in_place(id, [&] { return named_congruence(name, parts); });
+  locals_.resize(locals_.size() - arity);
+  return id;
+}
+
 DefinitionId Resolver::argument(const Node& node) {
   const auto as_written = [&] { return in_place(node.span, [&] { return strategy(node); }); };
   if (node.kind != Kind::reference) return as_written();
@@ -176,11 +190,10 @@ DefinitionId Resolver::argument(const Node& node) {
   for (Group* group : globals_.strategies(node.text, in_library())) {
     add(group->arity, [this, group] { return definition_of(*group); });
   }
-  if (overload.meanings.empty()) return as_written();
-  if (globals_.is_term_name(node.text, 0, in_library())) {
-    const DefinitionId congruence = in_place(node.span, [&] { return named_congruence(node, {}); });
-    add({}, [congruence] { return congruence; });
+  for (const std::size_t arity : globals_.term_arities(node.text, in_library())) {
+    add({arity, 0}, [this, node, arity, user = current_] { return congruence_definition(node, arity, user); });
   }
+  if (overload.meanings.empty()) return as_written();
   if (overload.meanings.size() == 1) return overload.meanings[0].second();
   overload.stand_in = add_definition(core::Definition::Kind::parameter, {}, node.span, {});
   return overloads_.emplace_back(std::move(overload)).stand_in;

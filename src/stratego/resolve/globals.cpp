@@ -158,7 +158,7 @@ std::vector<Group*> Globals::strategies(std::string_view name, bool from_library
 
 bool Globals::has_constructor(std::string_view name, std::size_t arity, bool from_library) const {
   return std::ranges::any_of(entries(constructors_, name), [&](const Declared& each) {
-    return each.constructor->argument_types.size() == arity && (from_library ? each.home != nullptr : each.is_visible());
+    return each.constructor->argument_types.size() == arity && each.is_visible(from_library);
   });
 }
 
@@ -189,18 +189,25 @@ std::vector<const syntax::Constructor*> Globals::constructors_of(std::string_vie
 std::vector<std::string_view> Globals::term_names() const {
   std::vector<std::string_view> names;
   for (const auto& [name, declared] : constructors_) {
-    if (std::ranges::any_of(declared, &Declared::is_visible)) names.push_back(name);
+    if (std::ranges::any_of(declared, [](const Declared& each) { return each.is_visible(); })) names.push_back(name);
   }
   for (const auto& [name, overlays] : overlays_) names.push_back(name);
   return names;
 }
 
-std::optional<Diagnostic> Globals::wrong_constructor_arity(const Node& use, std::size_t arity) const {
-  std::vector<std::size_t> arities;
-  for (const Declared& each : entries(constructors_, use.text)) {
-    if (each.is_visible()) arities.push_back(each.constructor->argument_types.size());
+std::set<std::size_t> Globals::term_arities(std::string_view name, bool from_library) const {
+  std::set<std::size_t> arities;
+  for (const Declared& each : entries(constructors_, name)) {
+    if (each.is_visible(from_library)) arities.insert(each.constructor->argument_types.size());
   }
-  for (const syntax::Overlay* each : entries(overlays_, use.text)) arities.push_back(each->parameters.size());
+  for (const syntax::Overlay* each : entries(overlays_, name)) {
+    if (!from_library) arities.insert(each->parameters.size());
+  }
+  return arities;
+}
+
+std::optional<Diagnostic> Globals::wrong_constructor_arity(const Node& use, std::size_t arity) const {
+  const std::set<std::size_t> arities = term_arities(use.text, false);
   if (arities.empty()) return std::nullopt;
   return error(Code::wrong_arity, use.span, "the constructor `{}` takes {}, not {}", use.text,
                alternatives(arities, [](std::size_t each) { return counted(each, "argument"); }), arity);

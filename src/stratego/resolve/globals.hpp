@@ -7,6 +7,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <optional>
+#include <set>
 
 #include "stratego/core/core.hpp"
 #include "stratego/modules.hpp"
@@ -59,6 +60,9 @@ class Globals {
     return has_constructor(name, arity, from_library) || overlay(name, arity, from_library) != nullptr;
   }
 
+  /// At which the name is a constructor or an overlay.
+  [[nodiscard]] std::set<std::size_t> term_arities(std::string_view name, bool from_library) const;
+
   /// The constructors and injections of a sort.
   [[nodiscard]] std::vector<const syntax::Constructor*> constructors_of(std::string_view sort) const;
 
@@ -74,7 +78,10 @@ class Globals {
     const syntax::Constructor* constructor;
     const LibraryModule* home;
 
-    [[nodiscard]] bool is_visible() const { return home == nullptr || (home->is_imported && !constructor->is_internal); }
+    [[nodiscard]] bool is_visible(bool from_library = false) const {
+      if (from_library) return home != nullptr;
+      return home == nullptr || (home->is_imported && !constructor->is_internal);
+    }
   };
 
   void add_overlays();

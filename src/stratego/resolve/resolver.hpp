@@ -113,6 +113,7 @@ class Resolver {
   Strategy proceed(const Node& node);
   Strategy dynamic_call(const Node& node);
   Strategy traversal(Strategy::Kind kind, const Node& node);
+  DefinitionId congruence_definition(const Node& name, std::size_t arity, DefinitionId user);
   DefinitionId argument(const Node& node);
   DefinitionId in_place(const Span& span, const Body& body);
   void settle_arities();

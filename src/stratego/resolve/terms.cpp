@@ -180,26 +180,21 @@ Term Resolver::list_pattern(const Node& node, Afterwards& afterwards) {
 Term Resolver::inspected(const Node& node, Afterwards& afterwards) {
   const At at{node.span};
   Term whole = variable_term(temporary());
-  const auto test = [&](std::string_view name, std::vector<Term> arguments, const Node& part) {
+  const auto test = [&, value = whole](std::string_view name, const Node& part) {
     if (part.kind == Kind::wildcard) return;
     // The tests of patterns within this one need what it binds.
     const std::size_t place = afterwards.tests.size();
     afterwards.tests.emplace_back();
     Strategy fits = at.match(pattern(part, afterwards));
-    afterwards.tests[place] = at.where(at.then(primitive(name, node.span, std::move(arguments)), std::move(fits)));
+    afterwards.tests[place] = at.where(at.then(primitive(name, node.span, terms(value)), std::move(fits)));
   };
-  const Term value = whole;
   if (node.kind == Kind::exploded) {
-    test("constructor_of", terms(value), node[0]);
-    test("children_of", terms(value), node[1]);
+    test("constructor_of", node[0]);
+    test("children_of", node[1]);
     return whole;
   }
-  if (node[0].kind == Kind::application || node[0].kind == Kind::tuple) {
-    whole.parts.push_back(pattern(node[0], afterwards));
-  } else {
-    test("annotate", terms(value, word_term(empty_list)), node[0]);
-  }
-  test("annotations_of", terms(value), node[1]);
+  whole.parts.push_back(pattern(node[0], afterwards));
+  test("annotations_of", node[1]);
   return whole;
 }
 
@@ -231,7 +226,11 @@ Term Resolver::built(const Node& node, Steps& steps) {
       return word_term(empty_list);
     case Kind::name: return is_constant(node) ? application(node, {}) : variable(node, false);
     case Kind::application:
-      if (node.text == "Conc" && node.children.size() == 2) return computed(primitive("append", node.span, parts()), steps);
+      if (node.text == "Conc" && node.children.size() == 2) {
+        const At at{node.span};
+        const std::vector<Term> lists = parts();
+        return computed(at.guarded(primitive("append", node.span, lists), at.id(), at.build(application(node, lists))), steps);
+      }
       [[fallthrough]];
     case Kind::tuple: return application(node, parts());
     case Kind::list: return built_list(node, steps);

@@ -105,7 +105,7 @@ Word labels(Host& host, Word rule, Word depth) {
 Word set(Host& host, Word rule, Word label, Word shape, Word content, Word closures) {
   RuleStore* store = store_of(host, rule);
   if (store == nullptr || !is_list(closures)) return no_term;
-  store->set_throughout(sets_of(host).key(shape, content), scope_of(host, *store, label), keep(closures));
+  store->set(sets_of(host).key(shape, content), scope_of(host, *store, label), keep(closures));
   return keep(rule);
 }
 

@@ -232,12 +232,6 @@ Word RuleStore::lookup_all(RuleKey key) {
 
 void RuleStore::set(RuleKey key, Depth scope, Word closures) { write(find_or_add(key), scope, closures); }
 
-void RuleStore::set_throughout(RuleKey key, Depth scope, Word closures) {
-  Entry& entry = find_or_add(key);
-  for (const Binding& inner : bindings_from(entry, scope + 1)) write(entry, inner.scope, keep(closures));
-  write(entry, scope, closures);
-}
-
 void RuleStore::add(RuleKey key, Depth scope, Word closure) {
   Entry& entry = find_or_add(key);
   ListBuilder list(heap_);

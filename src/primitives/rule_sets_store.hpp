@@ -87,8 +87,6 @@ class RuleStore {
   [[nodiscard]] Word lookup_all(RuleKey key);
   /// Consumes the list.
   void set(RuleKey key, Depth scope, Word closures);
-  /// Like set(), and what the scopes within `scope` have for the key gives way too.
-  void set_throughout(RuleKey key, Depth scope, Word closures);
   void add(RuleKey key, Depth scope, Word closure);
   /// Takes one closure out of the visible ones.
   void remove(RuleKey key, Word closure);

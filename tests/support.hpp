@@ -6,10 +6,16 @@
 
 #include "formats/term_printer.hpp"
 #include "reduce/reducer.hpp"
+#include "source/environment.hpp"
 #include "source/render.hpp"
 #include "trs/spec.hpp"
 
 namespace pleach::test {
+
+/// PLEACH_TEST_ROUNDS=N repeats the property tests on N times as many seeds.
+inline unsigned rounds(unsigned usual) {
+  return usual * static_cast<unsigned>(std::stoul(std::string(environment("PLEACH_TEST_ROUNDS", "1"))));
+}
 
 inline Diagnostics throwing_on_errors() {
   return Diagnostics([](const Diagnostic& diagnostic) {

@@ -23,7 +23,7 @@ bool is_same_place(const RuleSite& a, const RuleSite& b) {
 /// Of several calls within the library, only the one that the program made is kept.
 void add_link(std::vector<Link>& chain, const RuleSite& site) {
   const RuleSite* last = chain.empty() ? nullptr : chain.back().site;
-  if (site.name.empty()) return;
+  if (site.is_hidden) return;
   if (last != nullptr && last->is_in_library && site.is_in_library) {
     chain.back().site = &site;
   } else if (last != nullptr && is_same_place(*last, site)) {
@@ -57,7 +57,7 @@ std::string describe(const Link& link) {
   if (link.site == nullptr) return "...";
   if (link.site->is_in_library) return formatted("in the library's `{}`", link.site->name);
   return formatted("in `{}` at {}{}", link.site->name, place_of(link.site->span),
-                   link.times > 1 ? formatted(", {} times", link.times) : "");
+                   link.times > 2 ? formatted(", {} times", link.times) : "");
 }
 
 }  // namespace
@@ -68,8 +68,8 @@ Diagnostic failed_with(Context& context, RuleId site, Word term) {
 }
 
 Diagnostic failure_report(Context& context, std::optional<Diagnostic> reason) {
-  // A mistake in a file that the program reads has a place of its own.
-  if (reason && reason->span.file && reason->code != Code::failed) return std::move(*reason);
+  // What is wrong with a file or a limit is no fault of the strategy that met it.
+  if (reason && !is_failure(reason->code)) return std::move(*reason);
 
   const std::vector<Link> chain = chain_of(context.trace, context.program());
   Diagnostic report = reason ? std::move(*reason) : error(Code::failed, {}, "`{}` failed", context.program().rules[0].name);

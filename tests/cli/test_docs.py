@@ -21,16 +21,18 @@ class DocsTest(CliTest):
         return self.start("-c", f"exec 2>&1; {command}", program="sh").communicate()[0]
 
     def test_transcripts(self):
-        examples = [each for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) for each in transcripts(page)]
+        pages = (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+        examples = [each for page in pages for each in transcripts(page)]
         self.assertGreater(len(examples), 10)
         for engine in ENGINES:
             self.env["PLEACH_ENGINE"] = engine
             for command, shown in examples:
                 with self.subTest(command=command, engine=engine):
-                    self.assertRegex(self.shell(command), r"(?s)\A" + ".*".join(map(re.escape, shown.split("..."))) + r"\Z")
+                    pattern = ".*".join(map(re.escape, shown.split("...")))
+                    self.assertRegex(self.shell(command), rf"(?s)\A{pattern}\Z")
 
     def test_the_examples_in_help(self):
-        for command in ("reduce", "tram", "check", "compile", "convert"):
+        for command in ("reduce", "run", "tram", "check", "compile", "convert"):
             example = self.output(command, "--help").partition("Example:\n")[2].strip()
             self.assertIn(f"pleach {command}", example)
             self.output("-c", example, program="sh")

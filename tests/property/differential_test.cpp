@@ -1,13 +1,10 @@
 // Every engine, with every pass on and off, must agree with the naive rewriter and leave no term alive.
-//
-// PLEACH_TEST_ROUNDS=N repeats the tests on N times as many seeds.
 #include <gtest/gtest.h>
 
 #include <set>
 
 #include "../support.hpp"
 #include "random_rules.hpp"
-#include "source/environment.hpp"
 
 namespace pleach {
 namespace {
@@ -61,16 +58,13 @@ class Batch {
   trs::Spec spec_{};
 };
 
-unsigned batches(unsigned usual) {
-  return usual * static_cast<unsigned>(std::stoul(std::string(environment("PLEACH_TEST_ROUNDS", "1"))));
-}
-
-constexpr std::uint32_t all_passes = (1U << ir::pass_names.size()) - 1;
+/// The passes from `inlining` on are for strategies.
+constexpr std::uint32_t all_passes = (1U << static_cast<unsigned>(ir::Pass::inlining)) - 1;
 
 class Differential : public testing::TestWithParam<Dialect> {};
 
 TEST_P(Differential, VmAgreesWithEachPassOffAndEachAloneOn) {
-  for (unsigned number = 0; number < batches(40) && !HasFailure(); ++number) {
+  for (unsigned number = 0; number < test::rounds(40) && !HasFailure(); ++number) {
     const Batch batch(number, GetParam());
     std::set<std::uint32_t> choices{0, all_passes, (number * 2654435761U >> 8) & all_passes};
     for (std::uint32_t pass = 1; pass < all_passes; pass *= 2) choices.insert({pass, all_passes - pass});
@@ -82,13 +76,13 @@ TEST_P(Differential, NativeCodeAgreesWithEachPassOff) {
   std::vector<std::uint32_t> choices{0, all_passes};
   for (std::uint32_t pass = 1; pass < all_passes; pass *= 2) choices.push_back(pass);
   // A compilation is dear, so each gets other systems.
-  for (unsigned number = 0; number < batches(static_cast<unsigned>(choices.size())) && !HasFailure(); ++number) {
+  for (unsigned number = 0; number < test::rounds(static_cast<unsigned>(choices.size())) && !HasFailure(); ++number) {
     Batch(number, GetParam()).check({.engine = EngineChoice::native, .passes = {choices[number % choices.size()]}});
   }
 }
 
 TEST_P(Differential, StepperAgreesInnermostAndOutermost) {
-  for (unsigned number = 0; number < batches(15) && !HasFailure(); ++number) {
+  for (unsigned number = 0; number < test::rounds(15) && !HasFailure(); ++number) {
     for (const Strategy strategy : {Strategy::innermost, Strategy::outermost}) {
       Batch(number, GetParam(), strategy).check({.strategy = strategy, .max_steps = 10'000'000});
     }

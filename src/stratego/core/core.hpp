@@ -83,6 +83,7 @@ struct Definition {
   Span span;
   DefinitionId owner;
   bool is_in_library;
+  bool is_hidden = false;  // It is part of the library's inner workings.
   std::vector<DefinitionId> parameters = {};
   std::vector<VariableId> term_parameters = {};
   Strategy body = {};

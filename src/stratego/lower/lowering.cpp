@@ -27,8 +27,8 @@ void Lowering::write(Instance instance) {
     if (instance.role == Role::innermost_step || fuses(instance)) return write_innermost(instance, frame, term);
     result = run_body(term, {.frame = &frame, .finish = &finish});
   } else {
-    // This only passes the call on, so a trace leaves it out as it does the library's inner workings.
-    const core::Definition wrapper{core::Definition::Kind::global, {}, definition.span, 0, true};
+    // This only passes the call on, so a trace leaves it out.
+    const core::Definition wrapper{core::Definition::Kind::global, definition.name, definition.span, 0, true, true};
     Frame frame{&wrapper};
     result = apply(std::move(call), {.span = definition.span}, term, {.frame = &frame, .finish = &finish});
   }
@@ -96,8 +96,8 @@ Outcome Lowering::primitive(const primitives::Primitive& which, Operands argumen
 RuleId Lowering::site(const Strategy& strategy, Frame& frame) {
   const auto [known, is_new] = frame.sites.emplace(&strategy, no_rule);
   if (is_new) {
-    known->second =
-        instances_.add_site({frame.definition->name, strategy.span, frame.called_at, frame.definition->is_in_library});
+    const core::Definition& within = *frame.definition;
+    known->second = instances_.add_site({within.name, strategy.span, frame.called_at, within.is_in_library, within.is_hidden});
   }
   return known->second;
 }

@@ -50,6 +50,7 @@ DefinitionId Resolver::add_definition(DefinitionKind kind, std::string name, con
   const bool is_global = kind == DefinitionKind::global;
   core::Definition& definition = unit_.definitions.emplace_back(
       core::Definition{kind, std::move(name), span, is_global ? id : current_, !is_global && in_library()});
+  definition.is_hidden = !is_global && unit_.definitions[current_].is_hidden;
   types_.push_back(arities_.unknown());
   if (kind == DefinitionKind::parameter) return id;
 
@@ -82,6 +83,7 @@ void Resolver::fill(Group& group) {
                                                         : add_definition(DefinitionKind::global, definition.name,
                                                                          group.clauses[0]->span, group.arity);
   unit_.definitions[original].is_in_library = group.home != nullptr;
+  unit_.definitions[original].is_hidden = group.home != nullptr && group.is_internal;
   define_in_place(original, [&] { return alternatives_of(original, group.clauses); });
   if (original == id) return;
 

@@ -1,0 +1,86 @@
+// Both engines, with every pass on and off, must agree with a plain interpreter and leave no term alive.
+#include <gtest/gtest.h>
+
+#include <map>
+#include <set>
+
+#include "../support.hpp"
+#include "formats/aterm.hpp"
+#include "random_strategies.hpp"
+#include "reduce/runner.hpp"
+#include "stratego/compile.hpp"
+
+namespace pleach {
+namespace {
+
+stratego::Compiled compiled(const std::string& text, ir::Passes passes) {
+  Diagnostics diagnostics = test::throwing_on_errors();
+  return stratego::compile({"random.str", {}, {make_source("random.str", text)}}, {.passes = passes}, diagnostics);
+}
+
+std::optional<std::string> outcome(Runner& runner, SymbolId main, const std::string& input) {
+  try {
+    const Term result = runner.run(
+        main, [&](Context& context) { return read_aterm(make_source("input", input), context.heap(), context.symbols()); });
+    std::string text;
+    Output output([&](std::string_view bytes) { text += bytes; });
+    write_aterm(result.word(), runner.context().symbols(), output);
+    output.flush();
+    return text;
+  } catch (const Error& failure) {
+    return std::string_view(failure.what()).starts_with("`with` failed") ? std::nullopt : std::optional(failure.what());
+  }
+}
+
+void check_sample(unsigned seed, EngineChoice engine, ir::Passes passes) {
+  const random_strategies::Sample sample = random_strategies::generate(seed);
+  SCOPED_TRACE(formatted("seed {}, disabled passes {:#x}\n{}", seed, passes.disabled, sample.text));
+  stratego::Compiled program = compiled(sample.text, passes);
+  Runner runner(std::move(program.module), {.engine = engine});
+  for (const random_strategies::Case& each : sample.cases) {
+    ASSERT_EQ(outcome(runner, program.main, each.input), each.result) << each.input;
+    runner.context().drop_grounds();
+    ASSERT_EQ(runner.context().heap().live_nodes(), 0) << each.input;
+  }
+}
+
+TEST(RandomStrategies, VmAgreesWithEachPassOff) {
+  for (unsigned seed = 0; seed < test::rounds(120) && !HasFailure(); ++seed) {
+    for (const std::uint32_t disabled : {0U, 1U << seed % ir::pass_names.size(), seed * 2654435761U >> 8}) {
+      check_sample(seed, EngineChoice::vm, {disabled});
+    }
+  }
+}
+
+TEST(RandomStrategies, NativeCodeAgrees) {
+  for (unsigned seed = 0; seed < test::rounds(2) && !HasFailure(); ++seed) {
+    check_sample(seed, EngineChoice::native, {seed % 2 == 0 ? 0 : seed * 2654435761U >> 8});
+  }
+}
+
+TEST(RandomStrategies, TheProgramsReachEveryOutcomeAndInstruction) {
+  std::set<ir::Op> seen;
+  std::map<std::string, std::size_t> outcomes;
+  bool fuses = false;
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    const random_strategies::Sample sample = random_strategies::generate(seed);
+    for (const random_strategies::Case& each : sample.cases) ++outcomes[each.result.value_or("with").substr(0, 1)];
+    for (const ir::Function& function : compiled(sample.text, {}).module.functions) {
+      fuses |= function.name == "normalise_step";
+      for (const ir::Block& block : function.blocks) {
+        for (const ir::Instruction& instruction : block.instructions) seen.insert(instruction.op);
+      }
+    }
+  }
+  using enum ir::Op;
+  for (const ir::Op op : {closure, invoke, slot, load, store, update, all, one, some, abort, release, ground}) {
+    EXPECT_TRUE(seen.contains(op)) << static_cast<int>(op);
+  }
+  EXPECT_TRUE(fuses);
+  EXPECT_GT(outcomes["F"], 400);
+  EXPECT_GT(outcomes["B"], 100);
+  EXPECT_GT(outcomes["w"], 0);
+}
+
+}  // namespace
+}  // namespace pleach

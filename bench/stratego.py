@@ -1,0 +1,84 @@
+"""Times Stratego: three jobs against C++ by hand, the start of a small program, and checking a long one."""
+import ast
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+SOURCES = ROOT / "bench" / "stratego"
+LEAVES = 500_000  # A tree has twice as many nodes.
+RUNS = 7
+MAX_GROWTH = 12
+MAX_START_MILLISECONDS = 50
+CHECKED_LINES = 10_000
+MAX_CHECK_MILLISECONDS = 300
+
+
+def job_milliseconds(command: list[str], job: str, leaves: int) -> tuple[float, list[int]]:
+    """The least CPU time that the program reports for the job alone, and its counts of the result."""
+    outputs = [subprocess.check_output([*command, job, str(leaves)], text=True) for _ in range(RUNS)]
+    microseconds, *counts = min(ast.literal_eval(output) for output in outputs)
+    return microseconds / 1000, counts
+
+
+def jobs(pleach: str, scratch: Path) -> bool:
+    by_hand = str(scratch / "by-hand")
+    subprocess.run([os.environ.get("CXX", "g++"), "-std=c++20", "-O2", SOURCES / "by_hand.cpp", "-o", by_hand], check=True)
+    native = [pleach, "run", str(SOURCES / "jobs.str"), "--engine", "native", "--"]
+    print("| job | C++ by hand | pleach | ratio | at ten times the size |\n|---|---|---|---|---|")
+    holds = True
+    for job in ("fold", "innermost", "rename"):
+        theirs, expected = job_milliseconds([by_hand], job, LEAVES)
+        ours, counts = job_milliseconds(native, job, LEAVES)
+        if counts != expected:
+            sys.exit(f"{job}: the results differ, {counts} and {expected}")
+        growth = job_milliseconds(native, job, 10 * LEAVES)[0] / ours
+        print(f"| {job} | {theirs:.1f} ms | {ours:.1f} ms | {ours / theirs:.2f} | {growth:.1f} times |")
+        holds &= ours <= theirs and growth <= MAX_GROWTH
+    return holds
+
+
+def wall_milliseconds(command: list[str | Path], scratch: Path) -> float:
+    times = []
+    for run in range(3 * RUNS):
+        environment = {**os.environ, "XDG_CACHE_HOME": str(scratch / f"cache{run}"), "PLEACH_ENGINE": "auto"}
+        start = time.perf_counter()
+        subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def long_program() -> str:
+    unit = """signature constructors
+  Node{n} : Exp * List(Exp) -> Exp
+rules
+  Step{n} : Node{n}(a, [b | cs]) -> Node{n}(<walk{n}> b, <conc> (cs, [a])) where not(<eq> (a, b))
+  Step{n} : Node{n}(a, []) -> $[node [<write-to-string> a] of {n}]
+strategies
+  walk{n} = {{| Seen{n} : topdown(try(Step{n} <+ note{n})); map(Seen{n} <+ id) |}}
+  note{n} =
+    ?Node{n}(x, ys); where(<filter(is-string); length> ys => count)
+    ; if <gt> (count, {n}) then rules(Seen{n} : Node{n}(x, _) -> count) else Node{n}(id, reverse) end
+"""
+    units = CHECKED_LINES // unit.count("\n")
+    return "module long imports libstratego-lib\n" + "".join(unit.format(n=n) for n in range(units))
+
+
+def main(pleach: str) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        holds = jobs(pleach, scratch)
+        example = ROOT / "examples" / "stratego" / "simplify"
+        start = wall_milliseconds([pleach, "run", f"{example}.str", "-i", f"{example}.aterm"], scratch)
+        (scratch / "long.str").write_text(long_program())
+        check = wall_milliseconds([pleach, "check", scratch / "long.str"], scratch)
+    print(f"\na small program, from an empty cache: {start:.1f} ms\nchecking {CHECKED_LINES} lines: {check:.0f} ms")
+    return 0 if holds and start < MAX_START_MILLISECONDS and check < MAX_CHECK_MILLISECONDS else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

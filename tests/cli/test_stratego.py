@@ -1,0 +1,73 @@
+"""Stratego at size, as users save it, and as C++."""
+import re
+
+from support import ENGINES, ROOT, SANITIZED, CliTest, wait_until
+
+HEADER = "module m imports libstratego-lib\nsignature constructors F : a -> a  Z : a\nstrategies\n"
+
+
+class StrategoTest(CliTest):
+    def results(self, body, *arguments):
+        program = self.write("m.str", HEADER + body)
+        return {self.output("run", program, "--engine", engine, *arguments) for engine in ENGINES}
+
+    def test_a_list_of_five_million_and_a_term_a_million_deep(self):
+        length, depth = (500_000, 100_000) if SANITIZED else (5_000_000, 1_000_000)
+        body = f"""
+          list = <copy> ({length}, 1); map(inc); topdown(try(inc)); bottomup(try(inc)); foldr(!0, add)
+          deep = <repeat(!F(<id>) | {depth})> 0; topdown(try(inc)); bottomup(try(inc <+ ?F(<inc>)))
+          main = !(<list>, <deep>)"""
+        self.assertEqual(self.results(body), {f"({4 * length},{depth + 2})\n"})
+
+    def test_innermost_does_not_walk_normal_forms_again(self):
+        """As written, it would take 10^10 steps."""
+        body = """
+          Move : (F(x), y) -> (x, F(y))
+          main = !(<repeat(!F(<id>) | 100000)> Z(), Z()); innermost(Move); Snd; term-size"""
+        self.assertEqual(self.results(body, "--timeout", 120), {"100001\n"})
+
+    def test_a_traversal_that_changes_nothing_copies_nothing(self):
+        """The tree has a million nodes in 21 cells, and its copy would not fit."""
+        body = "main = <repeat(!(<id>, <id>) | 20)> Z(); ?t; bottomup(try(?F(<id>))); topdown(id); ?t; !0"
+        self.assertEqual(self.results(body, "--max-memory", "2M"), {"0\n"})
+
+    def test_long_programs(self):
+        rules = "".join(f"  R : F({n}) -> {n + 1}\n" for n in range(3000))
+        body = f"{rules}  main = !(<R> F(<inc> 2998), <length> [{', '.join(['Z()'] * 100_000)}])"
+        self.assertEqual(self.results(body), {"(3000,100000)\n"})
+
+    def test_files_as_users_save_them(self):
+        text = (ROOT / "examples" / "stratego" / "simplify.str").read_text().replace("Differentiates", "Différencie")
+        term = self.write("in.aterm", '\ufeffD("é",\r\n\tMul(Var("é"), Var("ü")))')
+        program = self.write("m.str", "\ufeff" + text.replace("  ", "\t").replace("\n", "\r\n\r\n").rstrip())
+        for engine in ENGINES:
+            self.assertEqual(self.output("run", program, "-i", term, "-m", "show", "--engine", engine), '"ü"\n')
+
+    def test_a_failure_leaves_the_output_file_as_it_was(self):
+        output = self.write("out.aterm", "old")
+        self.failure(1, "run", self.write("m.str", HEADER + "main = fail"), "-o", output)
+        self.assertEqual(output.read_text(), "old")
+
+    def test_the_cpp_is_short(self):
+        program = self.write("m.str", "module m signature constructors Foo: a*a -> a\nstrategies\n  main = !Foo(1,2)")
+        cpp = self.output("compile", program, "--emit-cpp", "-o", "-")
+        function = re.search(r"^Word f_main\([^;]*?\) \{\n(.*?)^\}", cpp, re.M | re.S)
+        self.assertEqual(function[1], "  // main = !Foo(1,2)\n  return build(m, s_Foo, integer(1), integer(2));\n")
+
+    def test_a_compiled_tool_keeps_its_own_flags_and_its_text_stays_text(self):
+        self.write("m.str", HEADER + 'main = io-wrap(!(<id>, "*/ ??/ \\\\ \\" )x\\"")) // \\\n')
+        self.output("compile", "m.str", "-o", "tool")
+        self.output("-i", self.write("in", "F(1)"), "--output", "out", program=self.folder / "tool")
+        self.assertEqual((self.folder / "out").read_text(), '(F(1),"*/ ??/ \\\\ \\" )x\\"")\n')
+
+    def test_auto_starts_again_natively(self):
+        self.write("m.str", HEADER + "main = <repeat(not(?0); dec)> 1000000000")
+        self.assertIn("engine:    vm, then native\n", self.finish(self.start("run", "m.str", "--stats"))[1])
+
+    def test_auto_repeats_no_effect_and_keeps_the_code_for_the_next_run(self):
+        self.write("m.str", HEADER + 'main = say(!"once"); repeat(not(<file-exists> "go"))')
+        process = self.start("run", "m.str", "--stats")
+        wait_until(lambda: any(self.cache.glob("[!.]*")))
+        self.write("go", "")
+        self.assertRegex(self.finish(process)[1], r"\Aonce\nengine:    vm\n")
+        self.assertRegex(self.finish(self.start("run", "m.str", "--stats"))[1], r"\Aonce\nengine:    native\n")

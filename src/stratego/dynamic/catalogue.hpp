@@ -29,6 +29,14 @@ struct LiftedRule {
   std::vector<std::string> inherited;  // The variables of its context that it uses, in order of first use.
 };
 
+/// What a program may call. Of the strategies that derive from a dynamic rule, such as `bagof-R`, only those are made.
+struct Calls {
+  NameSet names;
+  bool are_computed = false;
+
+  [[nodiscard]] bool contains(const std::string& name) const { return are_computed || names.contains(name); }
+};
+
 class Catalogue {
  public:
   Catalogue(const Vocabulary& vocabulary, Diagnostics& diagnostics)
@@ -44,7 +52,7 @@ class Catalogue {
   [[nodiscard]] Node add_rule(LiftedRule lifted);
 
   /// `defined` are the user's own strategies, and `called` the names that they call that start with `aux-`.
-  [[nodiscard]] Nodes generate(const std::set<Signature>& defined, const NameSet& called) const;
+  [[nodiscard]] Nodes generate(const std::set<Signature>& defined, const Calls& called) const;
 
  private:
   struct Name {

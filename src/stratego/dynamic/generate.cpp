@@ -20,17 +20,19 @@ class Catalogue::Generator {
         make_{family.span},
         output_(output) {}
 
-  void write_applications() {
+  void write_applications(const Calls& called) {
     const Node apply = make_.call(name_ + "%apply", strategies(Kind::reference), terms_and(subject()));
     const Node first = make_.call("@dr-first", nodes(apply), {});
     const Node results = make_.sequence(nodes(make_.call("@filter", nodes(apply), {}), make_.match(non_empty())));
 
     write(name_, make_.choice(for_each_shape("rules_lookup", [&](const Shape&) -> const Node& { return first; })));
     for (const auto& [prefix, lookup] : {std::pair("bagof-", "rules_lookup"), {"bigbagof-", "rules_lookup_all"}}) {
+      if (!called.contains(prefix + name_)) continue;
       Nodes options = for_each_shape(lookup, [&](const Shape&) -> const Node& { return results; });
       options.push_back(make_.build(make_.list()));
       write(prefix + name_, make_.choice(std::move(options)));
     }
+    if (!called.contains("once-" + name_)) return;
     write("once-" + name_, make_.choice(for_each_shape("rules_lookup", [&](const Shape& shape) {
       const Node closure = make_.variable("closure%");
       Nodes removal = rule_and_key(shape);
@@ -130,13 +132,12 @@ class Catalogue::Generator {
   Nodes& output_;
 };
 
-Nodes Catalogue::generate(const std::set<Signature>& defined, const NameSet& called) const {
+Nodes Catalogue::generate(const std::set<Signature>& defined, const Calls& called) const {
   Nodes output;
   for (const auto& [signature, family] : families_) {
     Generator generator(signature, family, vocabulary_, output);
-    generator.write_applications();
+    generator.write_applications(called);
     generator.write_variants();
-    // These copy the user's rules, and few programs want them.
     if (called.contains("aux-" + std::get<0>(signature))) generator.write_auxiliaries();
   }
 
@@ -146,21 +147,23 @@ Nodes Catalogue::generate(const std::set<Signature>& defined, const NameSet& cal
     const Node label = make.variable("label%");
     const Node subject = make.variable("subject%");
 
-    output.push_back(make.definition("all-keys-" + name, {}, {}, make.primitive("rules_keys", nodes(rule))));
-    output.push_back(
+    const auto offer = [&](Node definition) {
+      if (called.contains(definition.text)) output.push_back(std::move(definition));
+    };
+    offer(make.definition("all-keys-" + name, {}, {}, make.primitive("rules_keys", nodes(rule))));
+    offer(
         make.definition("innermost-scope-" + name, nodes(make.named(Kind::parameter, "s%")), {},
                         make.call("@dr-get-first-scope-label", nodes(make.named(Kind::reference, "s%")), nodes(rule))));
 
     // These never fail, so they must not stand behind a strategy of the user's that merely has such a name.
     if (facts.is_dependent || !defined.contains({"undefine-" + name, 0, 1})) {
-      output.push_back(make.definition("undefine-" + name, {}, nodes(subject),
+      offer(make.definition("undefine-" + name, {}, nodes(subject),
                                        make.where(make.primitive("rules_invalidate", nodes(rule, subject)))));
     }
     if (facts.is_dependent || !defined.contains({"new-" + name, 0, 2})) {
       Nodes steps = nodes(make.primitive("rules_label", nodes(rule, label)),
                           make.primitive("rules_declare", nodes(rule, subject)));
-      output.push_back(
-          make.definition("new-" + name, {}, nodes(label, subject), make.where(make.sequence(std::move(steps)))));
+      offer(make.definition("new-" + name, {}, nodes(label, subject), make.where(make.sequence(std::move(steps)))));
     }
   }
   return output;

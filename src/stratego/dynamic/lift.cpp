@@ -21,9 +21,11 @@ bool runs_strategy(const Node& term) {
          std::ranges::any_of(term.children, runs_strategy);
 }
 
-void collect_auxiliary_calls(const Node& node, NameSet& called) {
-  if (node.text.starts_with("aux-")) called.insert(node.text);
-  for (const Node& child : node.children) collect_auxiliary_calls(child, called);
+void collect_calls(const Node& node, Calls& calls) {
+  const bool may_be_derived = (node.kind == Kind::call || node.kind == Kind::reference) && node.text.find('-') != std::string::npos;
+  if (may_be_derived) calls.names.insert(node.text);
+  calls.are_computed |= node.kind == Kind::dynamic_call;
+  for (const Node& child : node.children) collect_calls(child, calls);
 }
 
 class Lifter {
@@ -388,12 +390,15 @@ std::vector<syntax::Node> lift_dynamic_rules(std::span<syntax::Module> modules,
 
   Vocabulary vocabulary{is_constant, {}};
   std::set<Signature> defined;
-  NameSet called;
+  Calls called;
   for (const syntax::Module& module : modules) {
-    for (const syntax::Overlay& overlay : module.overlays) vocabulary.overlays.insert(overlay.name);
+    for (const syntax::Overlay& overlay : module.overlays) {
+      vocabulary.overlays.insert(overlay.name);
+      collect_calls(overlay.term, called);
+    }
     for (const Node& definition : module.definitions) {
       defined.insert(signature_of(definition));
-      collect_auxiliary_calls(definition, called);
+      collect_calls(definition, called);
     }
   }
   Catalogue catalogue(vocabulary, diagnostics);

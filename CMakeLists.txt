@@ -9,6 +9,10 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+# A folder is compiled as one file, because its headers take longer than its code.
+option(PLEACH_UNITY "Compile each folder's files together; OFF is quicker after a small edit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+
 if(PLEACH_SANITIZE)
   set(PLEACH_RUNTIME_FLAGS "-fsanitize=address,undefined -fno-sanitize-recover=all")
   string(APPEND CMAKE_CXX_FLAGS " ${PLEACH_RUNTIME_FLAGS}")

@@ -21,6 +21,7 @@ function(pleach_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(pleach_${name} STATIC ${sources})
+  set_target_properties(pleach_${name} PROPERTIES UNITY_BUILD ${PLEACH_UNITY})
   list(TRANSFORM ARGN PREPEND pleach_)
   target_link_libraries(pleach_${name} PUBLIC ${ARGN})
   set(layer_objects ${layer_objects} $<TARGET_OBJECTS:pleach_${name}> PARENT_SCOPE)
@@ -63,6 +64,8 @@ add_custom_command(OUTPUT library_files.cpp DEPENDS stratego/embed_library.cmake
   COMMAND ${CMAKE_COMMAND} -DLIBRARY=${library} -DOUTPUT=library_files.cpp
     -P ${CMAKE_CURRENT_SOURCE_DIR}/stratego/embed_library.cmake)
 target_sources(pleach_stratego PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # `pleach compile` links this, and looks for it beside pleach.
 add_library(pleach-runtime STATIC ${layer_objects})

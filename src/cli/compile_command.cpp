@@ -19,7 +19,7 @@ std::string cpp_for_rules(const CompileCommand& command, Console& console) {
   refuse_to_overwrite(command.output, spec.sources);
   if (command.by_specificity) ir::order_by_specificity(spec.system);
   return native::emit_standalone(ir::compile(std::move(spec.system), command.passes),
-                                                     {spec.sources, command.passes, command.by_specificity});
+                                 {spec.sources, command.passes, command.by_specificity});
 }
 
 }  // namespace

@@ -71,7 +71,8 @@ struct ConvertCommand {
 /// Help or the version has been printed.
 struct NoCommand {};
 
-using Command = std::variant<NoCommand, ReduceCommand, RunCommand, TramCommand, CheckCommand, CompileCommand, ConvertCommand>;
+using Command =
+    std::variant<NoCommand, ReduceCommand, RunCommand, TramCommand, CheckCommand, CompileCommand, ConvertCommand>;
 
 // These throw Error on wrong usage.
 [[nodiscard]] Command parse_command_line(int argc, char** argv);

@@ -44,11 +44,13 @@ void run(const RunCommand& command, stratego::Compiled program, Console& console
 
   Job<Runner> job(std::move(program.module), command.run, "running", console);
   // The heap goes as a whole, which is faster than node by node.
-  const Word result = job->run(program.main, [&](Context& context) {
-                           if (!reads_input) return argument_list(command, is_for_tool, context.heap());
-                           const Format from = command.from.value_or(format_of(*command.input));
-                           return read_term(from, input, context.heap(), context.symbols());
-                         }).release();
+  const Word result = job->run(program.main,
+                               [&](Context& context) {
+                                 if (!reads_input) return argument_list(command, is_for_tool, context.heap());
+                                 const Format from = command.from.value_or(format_of(*command.input));
+                                 return read_term(from, input, context.heap(), context.symbols());
+                               })
+                          .release();
   if (job->has_claimed_io()) return;
   if (!file) file.emplace(command.output);
   Output output = job.output_to(*file);

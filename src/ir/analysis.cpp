@@ -39,7 +39,8 @@ Flow::Flow(const Function& function) : entries_(function.blocks.size()) {
       }
     }
   }
-  for (std::size_t block = entries_.size(); block-- > 1;) entries_[entries_[block].dominator].dominated += entries_[block].dominated;
+  for (std::size_t block = entries_.size(); block-- > 1;)
+    entries_[entries_[block].dominator].dominated += entries_[block].dominated;
   std::vector<std::uint32_t> numbered(entries_.size(), 1);
   for (BlockId block = 1; block < entries_.size(); ++block) {
     Entry& entry = entries_[block];

@@ -26,8 +26,8 @@ enum class Pass : std::uint8_t {
 
 /// As users spell them, in the order of Pass.
 constexpr std::array<std::string_view, 12> pass_names = {
-    "counters",          "ground-terms", "match-trees", "sharing", "tail-calls",
-    "tail-constructors", "leaps",        "borrowing",   "reuse", "inlining", "specialisation", "fusion",
+    "counters", "ground-terms", "match-trees", "sharing",  "tail-calls",     "tail-constructors",
+    "leaps",    "borrowing",    "reuse",       "inlining", "specialisation", "fusion",
 };
 
 struct Passes {

@@ -52,8 +52,8 @@ enum class Op : std::uint8_t {
   ground,       // (): ground term `id`.
   count_down,   // (counter, steps): less `amount` * steps.
   unbound,      // (): stops the run.
-  closure,      // (captures...): function `id` with these, in this frame. The function's first parameter is the closure.
-  captured,     // (closure): capture `amount`.
+  closure,   // (captures...): function `id` with these, in this frame. The function's first parameter is the closure.
+  captured,  // (closure): capture `amount`.
 
   // The result is owned.
   build,      // (arguments...): a node of symbol `id`, in `cell` if there is one. Consumes them.
@@ -101,7 +101,9 @@ struct Instruction {
   bool is_recursive = false;  // Of a call, once polls are placed.
 
   [[nodiscard]] bool is_projection() const { return op == Op::field || op == Op::predecessor; }
-  [[nodiscard]] bool yields_immediate() const { return op == Op::literal || op == Op::count_down || op == Op::unbound || op == Op::closure; }
+  [[nodiscard]] bool yields_immediate() const {
+    return op == Op::literal || op == Op::count_down || op == Op::unbound || op == Op::closure;
+  }
   [[nodiscard]] bool is_traversal() const { return op == Op::all || op == Op::one || op == Op::some; }
   [[nodiscard]] bool runs_code() const { return op == Op::call || op == Op::invoke || is_traversal(); }
 };
@@ -131,15 +133,15 @@ struct Bound {
 
 struct Exit {
   enum class Kind : std::uint8_t {
-    result,    // (term): consumes it, and completes the loop's result with it.
-    jump,      // (arguments...): goes on as function `callee`, which is in the same loop.
-    fail,      // (): returns no_term.
-    go_to,     // (arguments...): consumes them. The target has as many parameters.
-    select,    // (term): the target of the shape that fits, words before successors; or else the last.
-    if_equal,  // (left, right): the first target, or else the second.
+    result,       // (term): consumes it, and completes the loop's result with it.
+    jump,         // (arguments...): goes on as function `callee`, which is in the same loop.
+    fail,         // (): returns no_term.
+    go_to,        // (arguments...): consumes them. The target has as many parameters.
+    select,       // (term): the target of the shape that fits, words before successors; or else the last.
+    if_equal,     // (left, right): the first target, or else the second.
     if_failed,    // (result): the first target, or else the second.
     if_aborting,  // (): likewise. It stands right after an `if_failed`.
-    leap,      // (counters...): the first target if each meets its bound, with the rounds left in `steps`.
+    leap,         // (counters...): the first target if each meets its bound, with the rounds left in `steps`.
   };
 
   Kind kind;

@@ -280,7 +280,8 @@ class BodyEmitter {
   void emit_assignments(const Exit& exit) {
     if (exit.arguments.empty()) return;
     const std::vector<Var> parameters = parameters_of(function_.blocks[exit.targets[0]]);
-    for (std::size_t i = 0; i < parameters.size(); ++i) out_.line("{} = {};", name(parameters[i]), value(exit.arguments[i]));
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      out_.line("{} = {};", name(parameters[i]), value(exit.arguments[i]));
   }
 
   void emit_result(const std::string& term) {
@@ -332,9 +333,8 @@ class BodyEmitter {
       if (is_table) out_.line("switch (ordinal({}, {}, {})) {{", leaf, group.first, group.shift);
       for (const std::size_t i : group.cases) {
         const std::string word = names_.immediate(exit.shapes[i].value);
-        emit_branch(
-            is_table ? formatted("case {} >> {}:", word, group.shift) : formatted("if ({} == {})", leaf, word),
-            exit.targets[i], quoted);
+        emit_branch(is_table ? formatted("case {} >> {}:", word, group.shift) : formatted("if ({} == {})", leaf, word),
+                    exit.targets[i], quoted);
       }
       if (is_table) out_.put("}");
     }

@@ -28,9 +28,13 @@ Names::Names(const ir::Module& module)
       symbols_(module.program->symbols),
       function_stems_(
           unique_stems(module.functions.size(), [&](ir::FunctionId id) { return module.functions[id].name; })),
-      primitive_stems_(unique_stems(module.program->primitives.size(), [&](std::uint32_t id) { return module.program->primitives[id]; })),
-      stems_(unique_stems(symbols_.size(), [&](SymbolId id) {
- return symbols_[id].name.empty() ? formatted("Tuple{}", symbols_[id].arity) : symbols_[id].name; })),
+      primitive_stems_(unique_stems(module.program->primitives.size(),
+                                    [&](std::uint32_t id) { return module.program->primitives[id]; })),
+      stems_(unique_stems(symbols_.size(),
+                          [&](SymbolId id) {
+                            return symbols_[id].name.empty() ? formatted("Tuple{}", symbols_[id].arity)
+                                                             : symbols_[id].name;
+                          })),
       used_as_symbol_(symbols_.size()),
       used_as_constant_(symbols_.size()) {}
 
@@ -59,7 +63,8 @@ std::string Names::primitive_call(std::uint32_t index, std::string_view argument
 }
 
 void Names::declare(CppWriter& out) const {
-  for (std::size_t i = 0; i < primitive_stems_.size(); ++i) out.line("constexpr Half p_{} = {};", primitive_stems_[i], i);
+  for (std::size_t i = 0; i < primitive_stems_.size(); ++i)
+    out.line("constexpr Half p_{} = {};", primitive_stems_[i], i);
   for (SymbolId id = 0; id < symbols_.size(); ++id) {
     if (used_as_symbol_[id]) out.line("constexpr Half s_{} = {};", stems_[id], id);
     if (used_as_constant_[id]) out.line("constexpr Word c_{} = constant({});", stems_[id], id);

@@ -98,7 +98,7 @@ Word is_terminal(Host& /*host*/, Word descriptor) {
   return ::isatty(static_cast<int>(as_integer(descriptor).value_or(-1))) == 1 ? keep(descriptor) : no_term;
 }
 
-constexpr std::array table = {
+constexpr std::array file_listing = {
     primitive<check_access>("check_access", Effects::some),
     primitive<make_directory>("make_directory", Effects::some),
     primitive<remove_directory>("remove_directory", Effects::some),
@@ -115,6 +115,6 @@ constexpr std::array table = {
 
 }  // namespace
 
-std::span<const Primitive> file_primitives() { return table; }
+std::span<const Primitive> file_primitives() { return file_listing; }
 
 }  // namespace pleach::primitives

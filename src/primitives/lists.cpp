@@ -141,7 +141,7 @@ Word unions(Host& host, Word lists) {
   return result.release();
 }
 
-constexpr std::array table = {
+constexpr std::array list_listing = {
     primitive<check_list>("is_list", Effects::test),
     primitive<length>("length", Effects::none),
     primitive<length>("SSL_get_list_length", Effects::none),
@@ -155,6 +155,6 @@ constexpr std::array table = {
 
 }  // namespace
 
-std::span<const Primitive> list_primitives() { return table; }
+std::span<const Primitive> list_primitives() { return list_listing; }
 
 }  // namespace pleach::primitives

@@ -61,7 +61,7 @@ Word name_stem(Host& host, Word name) {
   return text ? host.string(stem_of(*text)) : detail::no_term;
 }
 
-constexpr std::array table = {
+constexpr std::array name_listing = {
     primitive<new_name>("SSL_new", Effects::some),
     primitive<new_name_from>("SSL_newname", Effects::some),
     primitive<name_stem>("name_stem", Effects::none),
@@ -69,6 +69,6 @@ constexpr std::array table = {
 
 }  // namespace
 
-std::span<const Primitive> name_primitives() { return table; }
+std::span<const Primitive> name_primitives() { return name_listing; }
 
 }  // namespace pleach::primitives

@@ -189,7 +189,7 @@ Word seed_random(Host& host, Word seed) {
   return keep(seed);
 }
 
-constexpr std::array table = {
+constexpr std::array number_listing = {
     primitive<add>("add", Effects::none),
     primitive<subtract>("subtract", Effects::none),
     primitive<multiply>("multiply", Effects::none),
@@ -228,6 +228,6 @@ constexpr std::array table = {
 
 }  // namespace
 
-std::span<const Primitive> number_primitives() { return table; }
+std::span<const Primitive> number_primitives() { return number_listing; }
 
 }  // namespace pleach::primitives

@@ -66,7 +66,7 @@ Word calendar_time(Host& host, Word seconds) {
            host.integer(parts.tm_wday), host.integer(parts.tm_yday)});
 }
 
-constexpr std::array table = {
+constexpr std::array process_listing = {
     primitive<exit_program>("exit", Effects::some),
     primitive<claim_io>("claim_io", Effects::some),
     primitive<environment_variable>("environment_variable", Effects::some),
@@ -83,6 +83,6 @@ constexpr std::array table = {
 
 }  // namespace
 
-std::span<const Primitive> process_primitives() { return table; }
+std::span<const Primitive> process_primitives() { return process_listing; }
 
 }  // namespace pleach::primitives

@@ -109,7 +109,7 @@ Word set(Host& host, Word rule, Word label, Word shape, Word content, Word closu
   return keep(rule);
 }
 
-Word add(Host& host, Word rule, Word label, Word shape, Word content, Word closure) {
+Word add_closure(Host& host, Word rule, Word label, Word shape, Word content, Word closure) {
   RuleStore* store = store_of(host, rule);
   if (store == nullptr) return no_term;
   store->add(sets_of(host).key(shape, content), scope_of(host, *store, label), closure);
@@ -259,7 +259,7 @@ Word resume(Host& host, Word name) {
   return keep(name);
 }
 
-constexpr std::array table = {
+constexpr std::array rule_set_listing = {
     primitive<begin>("rules_begin", Effects::some),
     primitive<end>("rules_end", Effects::some),
     primitive<branch>("rules_branch", Effects::some),
@@ -269,7 +269,7 @@ constexpr std::array table = {
     primitive<tell<&RuleStore::label>>("rules_label", Effects::some),
     primitive<labels>("rules_labels", Effects::some),
     primitive<set>("rules_set", Effects::some),
-    primitive<add>("rules_add", Effects::some),
+    primitive<add_closure>("rules_add", Effects::some),
     primitive<remove>("rules_remove", Effects::some),
     primitive<depend>("rules_depend", Effects::some),
     primitive<tell<&RuleStore::invalidate>>("rules_invalidate", Effects::some),
@@ -295,6 +295,6 @@ constexpr std::array table = {
 
 }  // namespace
 
-std::span<const Primitive> rule_set_primitives() { return table; }
+std::span<const Primitive> rule_set_primitives() { return rule_set_listing; }
 
 }  // namespace pleach::primitives

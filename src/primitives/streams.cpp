@@ -206,7 +206,7 @@ Word put_string(Host& host, Word text, Word stream) {
   return write_text(host, is_wrapped ? wrapped->arguments[0] : stream, text);
 }
 
-constexpr std::array table = {
+constexpr std::array stream_listing = {
     primitive<open_stream>("open_stream", Effects::some),
     primitive<open_replacement>("open_replacement", Effects::some),
     primitive<close_stream>("close_stream", Effects::some),
@@ -230,6 +230,6 @@ constexpr std::array table = {
 
 }  // namespace
 
-std::span<const Primitive> stream_primitives() { return table; }
+std::span<const Primitive> stream_primitives() { return stream_listing; }
 
 }  // namespace pleach::primitives

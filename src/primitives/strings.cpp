@@ -124,7 +124,7 @@ Word checksum(Host& host, Word string) {
   return host.string(formatted("{:016x}{:016x}", hash.high64, hash.low64));
 }
 
-constexpr std::array table = {
+constexpr std::array string_listing = {
     primitive<is_string>("is_string", Effects::test),
     primitive<is_string>("SSL_is_string", Effects::test),
     primitive<explode>("SSL_explode_string", Effects::none),
@@ -142,6 +142,6 @@ constexpr std::array table = {
 
 }  // namespace
 
-std::span<const Primitive> string_primitives() { return table; }
+std::span<const Primitive> string_primitives() { return string_listing; }
 
 }  // namespace pleach::primitives

@@ -25,7 +25,9 @@ Word append(Host& host, Word front, Word back) {
 }
 
 /// `literal` is a string, a real or a wide integer.
-Word is_literal(Host& host, Word term, Word literal) { return host.equal(unboxed(term), literal) ? empty_list : no_term; }
+Word is_literal(Host& host, Word term, Word literal) {
+  return host.equal(unboxed(term), literal) ? empty_list : no_term;
+}
 
 bool is_placeholder(Host& host, Word term) {
   const std::optional<Application> root = as_application(term);
@@ -51,7 +53,8 @@ Word children_of(Host& host, Word term) {
 Word from_parts(Host& host, Word constructor, Word children) {
   if (!is_list(children)) return no_term;
   if (is_list(constructor)) return decorate(host.heap(), children, {});
-  const std::optional<std::string_view> name = is_placeholder(host, constructor) ? placeholder_name : as_string(constructor);
+  const std::optional<std::string_view> name =
+      is_placeholder(host, constructor) ? placeholder_name : as_string(constructor);
   if (!name) return is_cons(children) || as_application(constructor) ? no_term : keep(unboxed(constructor));
   if (const auto text = is_cons(children) ? std::nullopt : unquoted_string(*name)) return host.string(*text);
   std::vector<Word> arguments;
@@ -86,7 +89,7 @@ Word splice(Host& host, Word term, Word indentation) {
 /// Whoever runs the program does the counting.
 Word count_step(Host& /*host*/) { return empty_list; }
 
-constexpr std::array table = {
+constexpr std::array structure_listing = {
     primitive<is_literal>("is_literal", Effects::test),
     primitive<constructor_of>("constructor_of", Effects::none),
     primitive<children_of>("children_of", Effects::none),
@@ -100,6 +103,6 @@ constexpr std::array table = {
 
 }  // namespace
 
-std::span<const Primitive> structure_primitives() { return table; }
+std::span<const Primitive> structure_primitives() { return structure_listing; }
 
 }  // namespace pleach::primitives

@@ -191,7 +191,7 @@ Word table_clear(Host& host, Word handle) {
   return keep(handle);
 }
 
-constexpr std::array table = {
+constexpr std::array table_listing = {
     primitive<table_new>("table_new", Effects::some),
     primitive<table_registry>("table_registry", Effects::some),
     primitive<table_get>("table_get", Effects::some),
@@ -206,6 +206,6 @@ constexpr std::array table = {
 
 }  // namespace
 
-std::span<const Primitive> table_primitives() { return table; }
+std::span<const Primitive> table_primitives() { return table_listing; }
 
 }  // namespace pleach::primitives

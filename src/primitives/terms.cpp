@@ -17,13 +17,13 @@ Word hash(Host& host, Word term) {
   return detail::integer(static_cast<std::int64_t>(host.state<Keys>().of(term).hash >> (detail::kind_bits + 1)));
 }
 
-constexpr std::array table = {
+constexpr std::array term_listing = {
     primitive<compare>("compare", Effects::none),
     primitive<hash>("hash", Effects::none),
 };
 
 }  // namespace
 
-std::span<const Primitive> term_primitives() { return table; }
+std::span<const Primitive> term_primitives() { return term_listing; }
 
 }  // namespace pleach::primitives

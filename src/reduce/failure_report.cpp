@@ -42,7 +42,8 @@ std::vector<Link> chain_of(const detail::Trace& trace, const Program& program) {
       chain.push_back({nullptr});
       depth = trace.depth - half;
     }
-    for (RuleId id = trace.sites[depth < half ? depth : half + depth % half]; id != no_rule; id = program.rules[id].caller) {
+    for (RuleId id = trace.sites[depth < half ? depth : half + depth % half]; id != no_rule;
+         id = program.rules[id].caller) {
       add_link(chain, program.rules[id]);
     }
   }
@@ -72,7 +73,8 @@ Diagnostic failure_report(Context& context, std::optional<Diagnostic> reason) {
   if (reason && !is_failure(reason->code)) return std::move(*reason);
 
   const std::vector<Link> chain = chain_of(context.trace, context.program());
-  Diagnostic report = reason ? std::move(*reason) : error(Code::failed, {}, "`{}` failed", context.program().rules[0].name);
+  Diagnostic report =
+      reason ? std::move(*reason) : error(Code::failed, {}, "`{}` failed", context.program().rules[0].name);
   const auto own = std::ranges::find_if(chain, [](const Link& link) { return link.site && !link.site->is_in_library; });
   if (!report.span.file && own != chain.end()) report.span = own->site->span;
   const std::string term = shortened_aterm(context.trace.term, context.symbols(), shown_term_width);

@@ -36,7 +36,8 @@ void Runner::attach(Context& machine) {
   abort_.reset();
   machine.host = this;
   machine.run_primitive = [](detail::Machine& m, detail::Half index, const Word* arguments) {
-    return static_cast<Context&>(m).guarded([&] { return static_cast<Runner*>(m.host)->run_primitive(index, arguments); });
+    return static_cast<Context&>(m).guarded(
+        [&] { return static_cast<Runner*>(m.host)->run_primitive(index, arguments); });
   };
   machine.abort = [](detail::Machine& m, detail::Half site, Word term) {
     auto& within = static_cast<Context&>(m);

@@ -32,7 +32,8 @@ class Loader {
   Modules run() && {
     for (const LibraryFile& file : library_files()) {
       if (!file.path.ends_with(".str")) continue;
-      modules_.library.push_back({parse_file(make_source(formatted("library/{}", file.path), file.text), diagnostics_)});
+      modules_.library.push_back(
+          {parse_file(make_source(formatted("library/{}", file.path), file.text), diagnostics_)});
     }
     add(files_.read_main());
     files_.add_root_of(modules_.own[0].name);

@@ -226,7 +226,8 @@ class Assembler {
   void put_moves(const Exit& exit) {
     if (exit.arguments.empty()) return;
     const std::vector<Var> parameters = parameters_of(function_->blocks[exit.targets[0]]);
-    for (std::size_t i = 0; i < parameters.size(); ++i) put(Opcode::move, {registers_[parameters[i]], value(exit.arguments[i])});
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      put(Opcode::move, {registers_[parameters[i]], value(exit.arguments[i])});
   }
 
   void go_to(BlockId target) {

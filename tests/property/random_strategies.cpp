@@ -107,7 +107,8 @@ class Interpreter {
 
   /// The strategies in a term run first, from left to right, and then its variables are read.
   bool run_within(const Syntax& t, const Scope& scope, std::map<const Syntax*, Datum>& results) {
-    if (t.form != "run") return std::ranges::all_of(t.parts, [&](const Syntax& part) { return run_within(part, scope, results); });
+    if (t.form != "run")
+      return std::ranges::all_of(t.parts, [&](const Syntax& part) { return run_within(part, scope, results); });
     Result result = build(t.parts[1], scope);
     if (result) result = run(t.parts[0], *result, scope);
     if (result) results.emplace(&t, *result);
@@ -259,8 +260,9 @@ class Generator {
 
   template <typename Make>
   Syntax node(int depth, const Make& make) {
-    static const std::vector<std::pair<std::string, unsigned>> roots = {
-        {"A", 0}, {"B", 0}, {"1", 0}, {"\"s\"", 0}, {"[]", 0}, {"F", 1}, {"F", 1}, {"G", 2}, {"G", 2}, {"", 2}, {"[]", 2}};
+    static const std::vector<std::pair<std::string, unsigned>> roots = {{"A", 0},  {"B", 0}, {"1", 0}, {"\"s\"", 0},
+                                                                        {"[]", 0}, {"F", 1}, {"F", 1}, {"G", 2},
+                                                                        {"G", 2},  {"", 2},  {"[]", 2}};
     const auto& [name, arity] = roots[depth <= 0 ? pick(5) : pick(3) == 0 ? pick(roots.size()) : 5 + pick(6)];
     Syntax result{"node", name};
     while (result.parts.size() < arity) result.parts.push_back(make());
@@ -291,7 +293,8 @@ class Generator {
 
   Syntax term(int depth, const Names& names) {
     const auto part = [&] { return term(depth - 1, names); };
-    if (!names.variables.empty() && pick(depth > 0 ? 3 : 5) >= (depth > 0 ? 2 : 1)) return {"name", one_of(names.variables)};
+    if (!names.variables.empty() && pick(depth > 0 ? 3 : 5) >= (depth > 0 ? 2 : 1))
+      return {"name", one_of(names.variables)};
     if (depth > 0 && pick(8) == 0) return {"run", {}, {strategy(1, names), part()}};
     return depth > 0 && pick(8) == 0 ? Syntax{"cons", {}, {part(), part()}} : node(depth, part);
   }

@@ -20,8 +20,9 @@ stratego::Compiled compiled(const std::string& text, ir::Passes passes) {
 
 std::optional<std::string> outcome(Runner& runner, SymbolId main, const std::string& input) {
   try {
-    const Term result = runner.run(
-        main, [&](Context& context) { return read_aterm(make_source("input", input), context.heap(), context.symbols()); });
+    const Term result = runner.run(main, [&](Context& context) {
+      return read_aterm(make_source("input", input), context.heap(), context.symbols());
+    });
     std::string text;
     Output output([&](std::string_view bytes) { text += bytes; });
     write_aterm(result.word(), runner.context().symbols(), output);

@@ -230,8 +230,8 @@ constexpr __INT64_TYPE__ as_signed(Word word) { return static_cast<__INT64_TYPE_
 
 inline Word inline_add(Machine& m, Half index, Word left, Word right) {
   __INT64_TYPE__ sum = 0;
-  if (are_small_integers(left, right) && !__builtin_add_overflow(as_signed(left), as_signed(right - integer_kind), &sum))
-      [[likely]] {
+  if (are_small_integers(left, right) &&
+      !__builtin_add_overflow(as_signed(left), as_signed(right - integer_kind), &sum)) [[likely]] {
     return static_cast<Word>(sum);
   }
   return primitive(m, index, left, right);
@@ -239,8 +239,8 @@ inline Word inline_add(Machine& m, Half index, Word left, Word right) {
 
 inline Word inline_subtract(Machine& m, Half index, Word left, Word right) {
   __INT64_TYPE__ rest = 0;
-  if (are_small_integers(left, right) && !__builtin_sub_overflow(as_signed(left), as_signed(right - integer_kind), &rest))
-      [[likely]] {
+  if (are_small_integers(left, right) &&
+      !__builtin_sub_overflow(as_signed(left), as_signed(right - integer_kind), &rest)) [[likely]] {
     return static_cast<Word>(rest);
   }
   return primitive(m, index, left, right);
@@ -279,7 +279,8 @@ inline Word inline_is_list(Machine& /*m*/, Half /*index*/, Word term) {
 inline Word inline_is_literal(Machine& m, Half index, Word term, Word literal) {
   const Word leaf = leaf_in(term);
   if (!has_symbol(leaf, symbol_of(literal))) return no_term;
-  return irregular_size(node_of(leaf)) == irregular_size(node_of(literal)) ? primitive(m, index, leaf, literal) : no_term;
+  return irregular_size(node_of(leaf)) == irregular_size(node_of(literal)) ? primitive(m, index, leaf, literal)
+                                                                           : no_term;
 }
 
 }  // namespace pleach::detail

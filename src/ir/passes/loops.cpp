@@ -27,8 +27,8 @@ struct Candidate {
 
 /// The spine to the last call that `is_recursive` accepts, or none.
 template <typename Predicate>
-Spine find_spine(const Block& block, const std::vector<std::uint32_t>& uses, bool through_constructors, bool has_effects,
-                 const Predicate& is_recursive) {
+Spine find_spine(const Block& block, const std::vector<std::uint32_t>& uses, bool through_constructors,
+                 bool has_effects, const Predicate& is_recursive) {
   if (block.exit.kind != Exit::Kind::result || !block.exit.arguments[0].is_var()) return {};
   const std::size_t exit = block.instructions.size();
   boost::unordered_flat_map<Var, std::size_t> user{{block.exit.arguments[0].var(), exit}};
@@ -41,7 +41,8 @@ Spine find_spine(const Block& block, const std::vector<std::uint32_t>& uses, boo
       std::reverse(spine.begin(), spine.end());
       return spine;
     }
-    if (has_effects && instruction.op != Op::build && instruction.op != Op::field && instruction.op != Op::ground) break;
+    if (has_effects && instruction.op != Op::build && instruction.op != Op::field && instruction.op != Op::ground)
+      break;
     if (is_on_spine && through_constructors && (instruction.op == Op::build || instruction.op == Op::successor)) {
       for_each_var(instruction.arguments, [&](Var var) { user[var] = at; });
     }

@@ -91,7 +91,8 @@ class Ownership {
   /// An exit as the instruction that treats its arguments alike.
   static Instruction as_instruction(const Exit& exit) {
     if (exit.kind == Exit::Kind::jump) return {.op = Op::call, .id = exit.callee, .arguments = exit.arguments};
-    return {.op = exit.kind == Exit::Kind::result || exit.kind == Exit::Kind::go_to ? Op::build : Op::keep, .arguments = exit.arguments};
+    return {.op = exit.kind == Exit::Kind::result || exit.kind == Exit::Kind::go_to ? Op::build : Op::keep,
+            .arguments = exit.arguments};
   }
 
   void rewrite(Block& block) {

@@ -22,7 +22,8 @@ std::size_t longest_path(const Function& function, const CalleeWork& callee_work
     const Block& block = function.blocks[id];
     for (const BlockId target : block.exit.targets) from[id] = std::max(from[id], from[target]);
     for (const Instruction& instruction : block.instructions) {
-      from[id] += 1 + instruction.arguments.size() + (instruction.op == Op::call || instruction.is_traversal() ? callee_work(instruction.id) : 0);
+      from[id] += 1 + instruction.arguments.size() +
+                  (instruction.op == Op::call || instruction.is_traversal() ? callee_work(instruction.id) : 0);
     }
   }
   return from[0];

@@ -67,7 +67,8 @@ class Sinking {
       const Operand fresh = Operand::of_var(*copy.result);
       const auto first_use = std::ranges::find_if(
           block.instructions, [&](const Instruction& each) { return std::ranges::count(each.arguments, old) > 0; });
-      for (auto each = first_use; each != block.instructions.end(); ++each) std::ranges::replace(each->arguments, old, fresh);
+      for (auto each = first_use; each != block.instructions.end(); ++each)
+        std::ranges::replace(each->arguments, old, fresh);
       std::ranges::replace(block.exit.arguments, old, fresh);
       note_use(copy.arguments, id);
       block.instructions.insert(first_use, std::move(copy));

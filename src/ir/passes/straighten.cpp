@@ -23,7 +23,8 @@ void straighten(Function& function) {
   std::vector<Block>& blocks = function.blocks;
   for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
     if (block->exit.kind != Exit::Kind::go_to) continue;
-    if (const auto term = returned_by(block->exit, blocks[block->exit.targets[0]])) block->exit = {Exit::Kind::result, {*term}};
+    if (const auto term = returned_by(block->exit, blocks[block->exit.targets[0]]))
+      block->exit = {Exit::Kind::result, {*term}};
   }
   sort_blocks(function);
 
@@ -42,7 +43,8 @@ void straighten(Function& function) {
       auto argument = block.exit.arguments.begin();
       for (Instruction& instruction : next.instructions) {
         // What was a variable may be taken apart, and so must stay one.
-        if (instruction.op == Op::parameter && !argument->is_var()) instruction = {Op::literal, instruction.result, 0, 0, {*argument++}};
+        if (instruction.op == Op::parameter && !argument->is_var())
+          instruction = {Op::literal, instruction.result, 0, 0, {*argument++}};
         if (instruction.op == Op::parameter) {
           replacement[*instruction.result] = *argument++;
           continue;

@@ -51,7 +51,7 @@ class Catalogue {
   /// Returns the term that makes the rule's closure.
   [[nodiscard]] Node add_rule(LiftedRule lifted);
 
-  /// `defined` are the user's own strategies, and `called` the names that they call that start with `aux-`.
+  /// `defined` are the user's own strategies.
   [[nodiscard]] Nodes generate(const std::set<Signature>& defined, const Calls& called) const;
 
  private:

@@ -158,7 +158,7 @@ Nodes Catalogue::generate(const std::set<Signature>& defined, const Calls& calle
     // These never fail, so they must not stand behind a strategy of the user's that merely has such a name.
     if (facts.is_dependent || !defined.contains({"undefine-" + name, 0, 1})) {
       offer(make.definition("undefine-" + name, {}, nodes(subject),
-                                       make.where(make.primitive("rules_invalidate", nodes(rule, subject)))));
+                            make.where(make.primitive("rules_invalidate", nodes(rule, subject)))));
     }
     if (facts.is_dependent || !defined.contains({"new-" + name, 0, 2})) {
       Nodes steps = nodes(make.primitive("rules_label", nodes(rule, label)),

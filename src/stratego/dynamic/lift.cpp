@@ -22,7 +22,8 @@ bool runs_strategy(const Node& term) {
 }
 
 void collect_calls(const Node& node, Calls& calls) {
-  const bool may_be_derived = (node.kind == Kind::call || node.kind == Kind::reference) && node.text.find('-') != std::string::npos;
+  const bool may_be_derived =
+      (node.kind == Kind::call || node.kind == Kind::reference) && node.text.find('-') != std::string::npos;
   if (may_be_derived) calls.names.insert(node.text);
   calls.are_computed |= node.kind == Kind::dynamic_call;
   for (const Node& child : node.children) collect_calls(child, calls);

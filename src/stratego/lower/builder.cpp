@@ -38,7 +38,9 @@ Builder::Branches Builder::branch(ir::Exit exit, std::size_t targets) {
   return result;
 }
 
-void Builder::enter(const Branches& branches, std::size_t edge) { move_to(branches.targets[edge], branches.fact_count); }
+void Builder::enter(const Branches& branches, std::size_t edge) {
+  move_to(branches.targets[edge], branches.fact_count);
+}
 
 Builder::Branches Builder::select(Operand term, std::vector<ir::Shape> shapes) {
   const std::size_t targets = shapes.size() + 1;

@@ -16,12 +16,14 @@ constexpr std::size_t max_inlined_size = 40;
 constexpr std::size_t max_specialised_size = 10;
 
 bool mentions(const Value& value, core::DefinitionId id) {
-  return std::ranges::any_of(value.strategies, [&](const Value& each) { return each.definition == id || mentions(each, id); });
+  return std::ranges::any_of(value.strategies,
+                             [&](const Value& each) { return each.definition == id || mentions(each, id); });
 }
 
 /// A strategy that has captured an earlier form of itself is growing, as in `f(s) = f(try(s))`.
 bool is_settled(const Value& value) {
-  return !value.definition || (!mentions(value, *value.definition) && std::ranges::all_of(value.strategies, is_settled));
+  return !value.definition ||
+         (!mentions(value, *value.definition) && std::ranges::all_of(value.strategies, is_settled));
 }
 
 }  // namespace
@@ -30,7 +32,8 @@ Value Lowering::value_of(core::DefinitionId id, const Frame& frame) const {
   const core::Definition& definition = unit_.definitions[id];
   if (definition.kind == core::Definition::Kind::parameter) return frame.parameters.at(id);
   Value value{id};
-  for (const core::VariableId captured : definition.captured_variables) value.operands.push_back(frame.variables.at(captured));
+  for (const core::VariableId captured : definition.captured_variables)
+    value.operands.push_back(frame.variables.at(captured));
   for (const core::DefinitionId captured : definition.captured_parameters) {
     value.strategies.push_back(frame.parameters.at(captured));
   }
@@ -128,7 +131,8 @@ Outcome Lowering::traverse(const Strategy& strategy, Operand term, const Place& 
   }
   const ir::Op op = is_all ? ir::Op::all : strategy.kind == Strategy::Kind::one ? ir::Op::one : ir::Op::some;
   const Operand result = call_function(
-      op, {is_all ? Role::all_visitor : Role::failing_visitor, value_of(strategy.strategies[0], *place.frame)}, term, {});
+      op, {is_all ? Role::all_visitor : Role::failing_visitor, value_of(strategy.strategies[0], *place.frame)}, term,
+      {});
   return checked(result, true, strategy, is_all ? std::nullopt : Outcome(term), place);
 }
 
@@ -163,7 +167,8 @@ void Lowering::make_closure(Value& value, Operands& held) {
   Operands captures;
   Instance::for_each_operand(instance, [&](Operand operand) { captures.push_back(operand); });
   held.insert(held.end(), captures.begin(), captures.end());
-  value = {.operands = {code_.define({.op = ir::Op::closure, .id = instances_.function_for(instance), .arguments = captures})}};
+  value = {.operands = {
+               code_.define({.op = ir::Op::closure, .id = instances_.function_for(instance), .arguments = captures})}};
   held.push_back(value.operands[0]);
 }
 

@@ -27,7 +27,8 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
   for (std::size_t i = 0; i < strategy.parts.size(); i += 2) {
     const Strategy& guard = strategy.parts[i];
     if (!passes_.has(ir::Pass::match_trees) || instances_.settings.counts_steps) {
-      alternatives.push_back({&guard, is_id(strategy.parts[i + 1]) ? nullptr : &strategy.parts[i + 1], place.frame, nullptr});
+      alternatives.push_back(
+          {&guard, is_id(strategy.parts[i + 1]) ? nullptr : &strategy.parts[i + 1], place.frame, nullptr});
     } else if (is_id(strategy.parts[i + 1])) {
       expand(guard, *place.frame, choice.frames, alternatives);
     } else {
@@ -38,7 +39,8 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
 
   const std::optional<Operands> joined = code_.resume(choice.join, 1 + choice.bound.size());
   if (!joined) return std::nullopt;
-  for (std::size_t i = 0; i < choice.bound.size(); ++i) place.frame->variables.insert_or_assign(choice.bound[i], (*joined)[1 + i]);
+  for (std::size_t i = 0; i < choice.bound.size(); ++i)
+    place.frame->variables.insert_or_assign(choice.bound[i], (*joined)[1 + i]);
   return joined->front();
 }
 
@@ -97,7 +99,8 @@ void Lowering::try_in_turn(std::span<const Alternative> all, Failure otherwise, 
     Label next = code_.label();
     const Failure failure = first + count == alternatives.size() ? otherwise : Failure{&next};
     if (subterm) {
-      dispatch(*subterm, std::span(alternatives).subspan(first, count), std::span(tests).subspan(first, count), failure, choice);
+      dispatch(*subterm, std::span(alternatives).subspan(first, count), std::span(tests).subspan(first, count), failure,
+               choice);
     } else {
       try_one(alternatives[first], failure, choice);
     }
@@ -131,7 +134,8 @@ void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives,
 void Lowering::try_one(const Alternative& alternative, Failure otherwise, Choice& choice) {
   const Place& place = choice.place;
   const bool has_then = alternative.then != nullptr;
-  Outcome result = lower(*alternative.guard, choice.term, {alternative.frame, otherwise, has_then ? nullptr : place.finish, true});
+  Outcome result =
+      lower(*alternative.guard, choice.term, {alternative.frame, otherwise, has_then ? nullptr : place.finish, true});
   if (result && has_then) result = lower(*alternative.then, *result, {place.frame, place.failure, place.finish});
   if (!result) return;
   if (place.finish != nullptr) return (*place.finish)(*result);

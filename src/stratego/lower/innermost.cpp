@@ -67,7 +67,8 @@ Operand Lowering::normal_form(Operand term, Innermost& state) {
     for (Operand& field : fields) field = normal_form(field, state);
     result = code_.build(static_cast<SymbolId>(shape.value), std::move(fields));
   }
-  if (!state.roots || std::ranges::count(*state.roots, shape) > 0) result = call_innermost(Role::innermost_step, result, state);
+  if (!state.roots || std::ranges::count(*state.roots, shape) > 0)
+    result = call_innermost(Role::innermost_step, result, state);
   if (term.is_var()) state.normal_forms.emplace(term.var(), result);
   return result;
 }

@@ -115,7 +115,8 @@ void Instances::flatten(const core::Term& term, FlatTerm& into) {
   } else if (term.kind == core::Term::Kind::application) {
     into.push_back(symbol_node(term.id()));
   } else if (const auto number = as_integer(term.value)) {
-    const auto [known, is_new] = integer_literals_.emplace(*number, static_cast<std::uint32_t>(program_.literals.size()));
+    const auto [known, is_new] =
+        integer_literals_.emplace(*number, static_cast<std::uint32_t>(program_.literals.size()));
     if (is_new) program_.literals.emplace_back(*number);
     into.push_back({.kind = FlatNode::Kind::literal, .value = known->second});
   } else {

@@ -11,7 +11,8 @@ void Lowering::write(Instance instance) {
   const Operand term = parameter();
   std::uint32_t captures = 0;
   Instance::for_each_operand(instance, [&](Operand& operand) {
-    operand = is_closure ? code_.define({.op = ir::Op::captured, .amount = captures++, .arguments = {closure}}) : parameter();
+    operand =
+        is_closure ? code_.define({.op = ir::Op::captured, .amount = captures++, .arguments = {closure}}) : parameter();
   });
 
   const core::Definition& definition = unit_.definitions[instance.callee.definition.value_or(unit_.main)];
@@ -80,7 +81,8 @@ Outcome Lowering::sequence(const Strategy& strategy, Operand term, const Place& 
   for (const Strategy& step : strategy.parts) {
     const bool is_last = &step == &strategy.parts.back();
     const bool is_first = &step == &strategy.parts.front();
-    result = lower(step, *result, {place.frame, place.failure, is_last ? place.finish : nullptr, is_first && place.is_guard});
+    result = lower(step, *result,
+                   {place.frame, place.failure, is_last ? place.finish : nullptr, is_first && place.is_guard});
     if (!result) break;
   }
   return result;
@@ -88,8 +90,8 @@ Outcome Lowering::sequence(const Strategy& strategy, Operand term, const Place& 
 
 Outcome Lowering::primitive(const primitives::Primitive& which, Operands arguments, const Strategy& at, Operand term,
                             const Place& place) {
-  const Operand result =
-      code_.define({.op = ir::Op::primitive, .id = instances_.primitive_index(which), .arguments = std::move(arguments)});
+  const Operand result = code_.define(
+      {.op = ir::Op::primitive, .id = instances_.primitive_index(which), .arguments = std::move(arguments)});
   return checked(result, which.effects != primitives::Effects::test, at, term, place);
 }
 
@@ -97,7 +99,8 @@ RuleId Lowering::site(const Strategy& strategy, Frame& frame) {
   const auto [known, is_new] = frame.sites.emplace(&strategy, no_rule);
   if (is_new) {
     const core::Definition& within = *frame.definition;
-    known->second = instances_.add_site({within.name, strategy.span, frame.called_at, within.is_in_library, within.is_hidden});
+    known->second =
+        instances_.add_site({within.name, strategy.span, frame.called_at, within.is_in_library, within.is_hidden});
   }
   return known->second;
 }
@@ -105,8 +108,10 @@ RuleId Lowering::site(const Strategy& strategy, Frame& frame) {
 /// With `begun_on`, the failure is new. Otherwise it comes from a callee, which has begun its trace.
 void Lowering::fail(const Strategy& at, Outcome begun_on, const Place& place) {
   if (place.failure.label != nullptr) return code_.go_to(*place.failure.label);
-  code_.put({.op = ir::Op::trace, .id = site(at, *place.frame), .arguments = begun_on ? Operands{*begun_on} : Operands()});
-  if (const With* with = place.failure.with) code_.put({.op = ir::Op::abort, .id = with->site, .arguments = {with->term}});
+  code_.put(
+      {.op = ir::Op::trace, .id = site(at, *place.frame), .arguments = begun_on ? Operands{*begun_on} : Operands()});
+  if (const With* with = place.failure.with)
+    code_.put({.op = ir::Op::abort, .id = with->site, .arguments = {with->term}});
   code_.leave({ir::Exit::Kind::fail});
 }
 

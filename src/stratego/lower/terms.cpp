@@ -132,7 +132,8 @@ Outcome Lowering::build(const Term& built, const Strategy& at, Operand term, con
   if (built.kind == Term::Kind::variable) {
     const Operand value = place.frame->variables.at(built.id());
     if (!unit_.variables[built.id()].is_slot) return value;
-    if (built.binding == core::Binding::bound) return code_.define({.op = ir::Op::load, .arguments = {value, Operand::blank()}});
+    if (built.binding == core::Binding::bound)
+      return code_.define({.op = ir::Op::load, .arguments = {value, Operand::blank()}});
     return checked(code_.define({.op = ir::Op::load, .arguments = {value}}), false, at, term, place);
   }
   if (is_ground(built)) return code_.define({.op = ir::Op::ground, .id = instances_.ground_index(built)});

@@ -32,7 +32,8 @@ class Survey {
     while (!with_effects_.empty()) {
       const DefinitionId id = with_effects_.back();
       with_effects_.pop_back();
-      if (!std::exchange(traits_[id].has_effects, true)) with_effects_.insert(with_effects_.end(), users_[id].begin(), users_[id].end());
+      if (!std::exchange(traits_[id].has_effects, true))
+        with_effects_.insert(with_effects_.end(), users_[id].begin(), users_[id].end());
     }
     return std::move(traits_);
   }

@@ -34,7 +34,8 @@ class Arities {
     wanted = root(wanted);
     given = root(given);
     if (wanted == given) return;
-    if (arity(wanted) && arity(given) && arity(wanted) != arity(given)) return conflicts_.push_back({wanted, given, span});
+    if (arity(wanted) && arity(given) && arity(wanted) != arity(given))
+      return conflicts_.push_back({wanted, given, span});
     if (!arity(wanted)) std::swap(wanted, given);
     entries_[given].parent = wanted;
     entries_[wanted].is_called |= entries_[given].is_called;

@@ -95,17 +95,20 @@ Strategy Resolver::direct(Strategy call, DefinitionId callee) {
 Strategy Resolver::forward(DefinitionId from, DefinitionId to, const Span& span) {
   Strategy call{Strategy::Kind::call, span};
   call.strategies = unit_.definitions[from].parameters;
-  for (const VariableId parameter : unit_.definitions[from].term_parameters) call.terms.push_back(variable_term(parameter));
+  for (const VariableId parameter : unit_.definitions[from].term_parameters)
+    call.terms.push_back(variable_term(parameter));
   return direct(std::move(call), to);
 }
 
 Strategy Resolver::proceed(const Node& node) {
   if (!modifier_and_original_) {
-    diagnostics_.report(error(Code::misplaced, node.span, "`proceed` belongs in a definition with `extend` or `override`"));
+    diagnostics_.report(
+        error(Code::misplaced, node.span, "`proceed` belongs in a definition with `extend` or `override`"));
     return At{node.span}.fail();
   }
   const DefinitionId original = modifier_and_original_->second;
-  if (!node[0].is_present() && !node[1].is_present()) return forward(modifier_and_original_->first, original, node.span);
+  if (!node[0].is_present() && !node[1].is_present())
+    return forward(modifier_and_original_->first, original, node.span);
   if (Arity::of(node) != arity_of(original)) {
     diagnostics_.report(error(Code::wrong_arity, node.span, "`proceed` takes {} here, but is given {}",
                               arity_of(original).in_words(), Arity::of(node).in_words()));

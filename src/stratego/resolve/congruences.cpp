@@ -92,7 +92,8 @@ Strategy Resolver::rebuilding_congruence(const Node& node) {
 /// A term where `use` is one, and otherwise a congruence.
 Node Resolver::expanded(const syntax::Overlay& overlay, const Node& use, std::span<const Node> arguments) {
   const bool is_term = use.kind == Kind::name || use.kind == Kind::application;
-  Node result = is_term ? substituted(overlay.term, overlay, arguments) : as_congruence(overlay.term, overlay, arguments);
+  Node result =
+      is_term ? substituted(overlay.term, overlay, arguments) : as_congruence(overlay.term, overlay, arguments);
   expanded_nodes_ += node_count(result);
   if (expanded_nodes_ > max_expanded_nodes) {
     throw Error(error(Code::too_large, use.span, "overlays expand to more than {} nodes", max_expanded_nodes));

@@ -215,7 +215,8 @@ Strategy Resolver::type_test(const Node& type, std::vector<std::string>& open_so
   for (const syntax::Constructor* each : globals_.constructors_of(type.text)) {
     const std::vector<Node>& arguments = each->argument_types;
     if (!each->name.empty()) {
-      alternatives.push_back(congruence(symbol(each->name, arguments.size(), type.span), type.span, Steps(arguments.size())));
+      alternatives.push_back(
+          congruence(symbol(each->name, arguments.size(), type.span), type.span, Steps(arguments.size())));
     } else {
       const Node injected = arguments.size() == 1 ? arguments[0] : Node{Kind::tuple, type.span, {}, 0, arguments};
       alternatives.push_back(type_test(injected, open_sorts));

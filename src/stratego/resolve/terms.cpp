@@ -58,7 +58,8 @@ const syntax::Overlay* Resolver::overlay_at(const Node& node) const {
 
 SymbolId Resolver::symbol(std::string_view name, std::size_t arity, const Span& span) {
   if (arity > ir::max_rule_arity) {
-    throw Error(error(Code::too_large, span, "a constructor or a tuple may have {} arguments at most", ir::max_rule_arity));
+    throw Error(
+        error(Code::too_large, span, "a constructor or a tuple may have {} arguments at most", ir::max_rule_arity));
   }
   if (name == "Nil" && arity == 0) return builtin::nil;
   if (name == "Cons" && arity == 2) return builtin::cons;
@@ -77,7 +78,8 @@ Term Resolver::application(const Node& node, std::vector<Term> arguments) {
 Term Resolver::constant_term(Literal value) {
   const auto next = static_cast<std::uint32_t>(unit_.literals.size());
   // 0.0 and -0.0 are equal as keys, but not as terms.
-  const std::uint32_t index = std::holds_alternative<double>(value) ? next : literals_.emplace(value, next).first->second;
+  const std::uint32_t index =
+      std::holds_alternative<double>(value) ? next : literals_.emplace(value, next).first->second;
   if (index == next) unit_.literals.push_back(std::move(value));
   return {Term::Kind::literal, index};
 }
@@ -222,14 +224,16 @@ Term Resolver::built(const Node& node, Steps& steps) {
       diagnostics_.report(error(Code::misplaced, node.span, "`_` matches anything, so it cannot be built"));
       return word_term(empty_list);
     case Kind::alias:
-      diagnostics_.report(error(Code::misplaced, node.span, "`{}@` names a part of a match, so it cannot be built", node.text));
+      diagnostics_.report(
+          error(Code::misplaced, node.span, "`{}@` names a part of a match, so it cannot be built", node.text));
       return word_term(empty_list);
     case Kind::name: return is_constant(node) ? application(node, {}) : variable(node, false);
     case Kind::application:
       if (node.text == "Conc" && node.children.size() == 2) {
         const At at{node.span};
         const std::vector<Term> lists = parts();
-        return computed(at.guarded(primitive("append", node.span, lists), at.id(), at.build(application(node, lists))), steps);
+        return computed(at.guarded(primitive("append", node.span, lists), at.id(), at.build(application(node, lists))),
+                        steps);
       }
       [[fallthrough]];
     case Kind::tuple: return application(node, parts());
@@ -245,7 +249,8 @@ Term Resolver::built(const Node& node, Steps& steps) {
 
 Term Resolver::built_list(const Node& node, Steps& steps) {
   std::vector<Term> parts;
-  for (const Node& part : node.children) parts.push_back(part.is_present() ? built(part, steps) : word_term(empty_list));
+  for (const Node& part : node.children)
+    parts.push_back(part.is_present() ? built(part, steps) : word_term(empty_list));
   Term list = std::move(parts.back());
   for (std::size_t i = parts.size() - 1; i-- > 0;) {
     if (!is_list_variable(node[i])) {

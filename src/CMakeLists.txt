@@ -65,6 +65,7 @@ add_custom_command(OUTPUT library_files.cpp DEPENDS stratego/embed_library.cmake
     -P ${CMAKE_CURRENT_SOURCE_DIR}/stratego/embed_library.cmake)
 target_sources(pleach_stratego PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp
+  source/format.cpp  # It must be the first to include fmt.
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # `pleach compile` links this, and looks for it beside pleach.

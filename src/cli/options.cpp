@@ -93,8 +93,9 @@ void add_disable_flag(CLI::App& app, ir::Passes& passes) {
   })->delimiter(',');
 }
 
-void add_memo_flag(CLI::App& app) {
-  app.add_flag("--no-memo")->description("Never reuse the result of an earlier call");
+void add_memo_flag(CLI::App& app, ir::Passes& passes) {
+  app.add_flag_callback(
+      "--no-memo", [&] { passes.disable(ir::Pass::memo); }, "Never reuse the result of an earlier call");
 }
 
 void add_strategy_flag(CLI::App& app, ReduceSettings& settings) {
@@ -113,7 +114,7 @@ void add_limit_flags(CLI::App& app, RunOptions& run) {
   add(app, "--timeout", "SECONDS", "Stop after this long",
       [&](const std::string& value) { settings.timeout = parse_seconds(value); });
   app.add_flag("--stats", run.show_statistics, "Report the engine, times and memory on stderr");
-  add_memo_flag(app);
+  add_memo_flag(app, settings.passes);
 }
 
 void add_engine_flags(CLI::App& app, RunOptions& run) {
@@ -247,7 +248,7 @@ Command parse_command_line(int argc, char** argv) {
   add_main_flag(compile_app, compile.main);
   add_order_flag(compile_app, compile.by_specificity);
   add_disable_flag(compile_app, compile.passes);
-  add_memo_flag(compile_app);
+  add_memo_flag(compile_app, compile.passes);
   compile_app.footer("Example:\n  pleach compile examples/queens.rec -o queens && ./queens");
 
   ConvertCommand convert;

@@ -15,6 +15,7 @@ void reduce_standalone(int argc, char** argv, const detail::Standalone& program,
   std::optional<ReduceCommand> command = parse_standalone_command_line(argc, argv, sources[0]->path);
   if (!command) return;
   command->run.by_specificity = program.by_specificity;
+  command->run.settings.uses_memos = command->run.settings.passes.has(ir::Pass::memo);
   command->run.settings.passes.disabled = program.disabled_passes;
   command->run.settings.linked_code = program.module;
   run(*command, console, [&](const std::string& path) {

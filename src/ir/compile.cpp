@@ -15,15 +15,16 @@ void place_counts_and_polls(Module& module, Passes passes) {
 
 Module compile(RuleSystem system, Passes passes) {
   if (passes.has(Pass::counters)) use_counters(system);
-  Program program = system.program();
-  if (passes.has(Pass::ground_terms)) program.grounds = extract_ground_terms(system);
+  const auto program = std::make_shared<Program>(system.program());
+  if (passes.has(Pass::ground_terms)) program->grounds = extract_ground_terms(system);
 
   Module module = lower_rules(system, passes.has(Pass::match_trees));
-  module.program = std::make_shared<const Program>(std::move(program));
+  module.program = program;
   for (Function& function : module.functions) {
     if (passes.has(Pass::sharing)) share_values(module, function);
     tidy(function);
   }
+  if (passes.has(Pass::memo)) add_memos(module, program->memo_arities);
   if (passes.has(Pass::tail_calls)) form_loops(module, passes.has(Pass::tail_constructors));
   if (passes.has(Pass::leaps)) add_leaps(module);
   place_counts_and_polls(module, passes);

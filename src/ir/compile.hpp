@@ -19,15 +19,17 @@ enum class Pass : std::uint8_t {
   leaps,
   borrowing,
   reuse,
+  memo,
   inlining,
   specialisation,
   fusion,
 };
 
 /// As users spell them, in the order of Pass.
-constexpr std::array<std::string_view, 12> pass_names = {
-    "counters", "ground-terms", "match-trees", "sharing",  "tail-calls",     "tail-constructors",
-    "leaps",    "borrowing",    "reuse",       "inlining", "specialisation", "fusion",
+constexpr std::array<std::string_view, 13> pass_names = {
+    "counters",          "ground-terms",   "match-trees", "sharing", "tail-calls",
+    "tail-constructors", "leaps",          "borrowing",   "reuse",   "memo",
+    "inlining",          "specialisation", "fusion",
 };
 
 struct Passes {

@@ -52,8 +52,9 @@ enum class Op : std::uint8_t {
   ground,       // (): ground term `id`.
   count_down,   // (counter, steps): less `amount` * steps.
   unbound,      // (): stops the run.
-  closure,   // (captures...): function `id` with these, in this frame. The function's first parameter is the closure.
-  captured,  // (closure): capture `amount`.
+  closure,     // (captures...): function `id` with these, in this frame. The function's first parameter is the closure.
+  memo_is_on,  // (): fails if memo `id` has given up.
+  captured,    // (closure): capture `amount`.
 
   // The result is owned.
   build,      // (arguments...): a node of symbol `id`, in `cell` if there is one. Consumes them.
@@ -66,15 +67,17 @@ enum class Op : std::uint8_t {
   load,       // (slot, otherwise?): what the slot holds. Fails if it is empty, and there is no `otherwise`.
   invoke,     // (closure, arguments...)
   primitive,  // (arguments...): the program's primitive `id`.
+  recall,     // (arguments...): their result in memo `id`, or fails.
   all,        // (term, arguments...): function `id` on each child and the arguments. Consumes the term, as `id` does.
   one,        // Likewise, but borrows the term, as `id` does.
   some,       // Likewise.
 
   // No result.
-  store,  // (slot, term): consumes the term.
-  hold,   // (anything...): the call before it has reached these through an address, so they must live until here.
-  trace,  // (term?): a failure leaves the function at site `id`. With a term, it began here.
-  abort,  // (term): the `with` at site `id` has failed.
+  store,     // (slot, term): consumes the term.
+  hold,      // (anything...): the call before it has reached these through an address, so they must live until here.
+  remember,  // (arguments..., result): follows each `recall` from memo `id` that failed.
+  trace,     // (term?): a failure leaves the function at site `id`. With a term, it began here.
+  abort,     // (term): the `with` at site `id` has failed.
 
   // Parts of the loop's result that are known before its next round.
   extend,  // (arguments...): like build, with slot `amount` left as the place for the rest of the result.
@@ -102,7 +105,7 @@ struct Instruction {
 
   [[nodiscard]] bool is_projection() const { return op == Op::field || op == Op::predecessor; }
   [[nodiscard]] bool yields_immediate() const {
-    return op == Op::literal || op == Op::count_down || op == Op::unbound || op == Op::closure;
+    return op == Op::literal || op == Op::count_down || op == Op::unbound || op == Op::closure || op == Op::memo_is_on;
   }
   [[nodiscard]] bool is_traversal() const { return op == Op::all || op == Op::one || op == Op::some; }
   [[nodiscard]] bool runs_code() const { return op == Op::call || op == Op::invoke || is_traversal(); }

@@ -204,6 +204,11 @@ class BodyEmitter {
       case Op::drop: return out_.line("drop(m, {});", first);
       case Op::peel: return out_.line("peel(m, {});", first);
       case Op::release: return emit_release(instruction, first);
+      case Op::memo_is_on: return define(result, formatted("memo_is_on(m, {})", instruction.id));
+      case Op::recall:
+        return define(result, formatted("with_memo(m.recall, m, {}{})", instruction.id, values(instruction.arguments)));
+      case Op::remember:
+        return out_.line("with_memo(m.remember, m, {}{});", instruction.id, values(instruction.arguments));
       case Op::closure:
         out_.line("const Word {}_parts[] = {{code_of({}){}}};", name(result),
                   names_.function(module_.functions[instruction.id]), values(instruction.arguments));

@@ -42,7 +42,7 @@ Word implode(Host& host, Word characters) {
   return host.string(text);
 }
 
-Word length(Host& /*host*/, Word string) {
+Word string_length(Host& /*host*/, Word string) {
   std::optional<std::string_view> text = as_string(string);
   if (!text) return no_term;
   std::int64_t count = 0;
@@ -129,7 +129,7 @@ constexpr std::array string_listing = {
     primitive<is_string>("SSL_is_string", Effects::test),
     primitive<explode>("SSL_explode_string", Effects::none),
     primitive<implode>("SSL_implode_string", Effects::none),
-    primitive<length>("SSL_strlen", Effects::none),
+    primitive<string_length>("SSL_strlen", Effects::none),
     primitive<join_two>("SSL_strcat", Effects::none),
     primitive<join_list>("SSL_concat_strings", Effects::none),
     primitive<starts_with>("starts_with", Effects::none),

@@ -64,6 +64,7 @@ void Executor::start_context() {
   ticker_.reset();
   engine_.reset();
   context_ = std::move(fresh);
+  if (!settings_.uses_memos) context_->switch_off_memos();
   context_->observe([this](RuleId rule) { attend(rule); });
   engine_ = make_engine();
   ticker_ = std::make_unique<Ticker>(tick_interval, [context = context_.get()] { context->interrupt(); });

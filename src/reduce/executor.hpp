@@ -40,6 +40,9 @@ struct ReduceSettings {
   /// Code that is part of this executable, in place of an engine.
   const detail::Module* linked_code = nullptr;
 
+  /// For linked code, which has its memos whatever `passes` says.
+  bool uses_memos = true;
+
   /// Told each rule that fires, and the number of that step.
   std::function<void(RuleId, std::uint64_t)> on_step = {};
 

@@ -150,6 +150,9 @@ class Assembler {
       case Op::successor:
         return put(Opcode::successor, {result, argument(0), argument(1), instruction.amount, instruction.id, rule_});
       case Op::call: return put_call(result, instruction.id, instruction.arguments);
+      case Op::memo_is_on: return put(Opcode::memo_is_on, {result, instruction.id});
+      case Op::recall: put(Opcode::recall, {result, instruction.id}); return put_values(instruction.arguments);
+      case Op::remember: put(Opcode::remember, {instruction.id}); return put_values(instruction.arguments);
       case Op::closure:
         put(Opcode::closure, {result, new_registers(1 + instruction.arguments.size())});
         put_callee(instruction.id);

@@ -42,6 +42,9 @@ enum class Opcode : Word {
   word_search,   // r n word... to...: the words are sorted.
   symbol_table,  // r first n to...
   leap,          // steps to-otherwise n, then for each counter: r family floor stride
+  memo_is_on,    // r memo
+  recall,        // r memo n v...
+  remember,      // memo n v...
   halt,
 
   // For strategies. A walk takes several registers, and is named by the one at the lowest address. So is a closure.

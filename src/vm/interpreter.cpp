@@ -251,6 +251,22 @@ void Interpreter::run(const Word* pc, std::byte* frame) {
         continue;
       case Opcode::leap: pc = leap(code, r, pc); continue;
       case Opcode::halt: return;
+      case Opcode::memo_is_on:
+        r[pc[1]] = memo_is_on(m, half(pc[2]));
+        pc += 3;
+        continue;
+      case Opcode::recall: {
+        const Word* next = r.read_values(pc + 3, arguments_.data());
+        r[pc[1]] = m.recall(m, half(pc[2]), arguments_.data());
+        pc = next;
+        continue;
+      }
+      case Opcode::remember: {
+        const Word* next = r.read_values(pc + 2, arguments_.data());
+        m.remember(m, half(pc[1]), arguments_.data());
+        pc = next;
+        continue;
+      }
       case Opcode::if_failed: pc = r[pc[1]] == no_term ? code + pc[2] : pc + 3; continue;
       case Opcode::if_aborting: pc = m.is_aborting ? code + pc[1] : pc + 2; continue;
       case Opcode::unbox:

@@ -102,7 +102,7 @@ TEST_P(Differential, TheRuleSetsReachEveryOptimisation) {
     }
   }
   using enum ir::Op;
-  for (const ir::Op op : {ground, count_down, stuck, extend, owe, peel, release})
+  for (const ir::Op op : {ground, count_down, stuck, extend, owe, peel, release, recall})
     EXPECT_TRUE(seen.contains(op)) << static_cast<int>(op);
   EXPECT_TRUE(reuses);
   EXPECT_TRUE(std::ranges::any_of(module.loops, [](const ir::Loop& loop) { return loop.members.size() > 1; }));

@@ -34,6 +34,29 @@ TEST_P(OnEachEngine, TermsTenMillionDeepAreComparedAndFreed) {
   }
 }
 
+TEST_P(OnEachEngine, AMemoSavesExponentialWork) {
+  const trs::Spec spec = test::load("parity.trm", R"(
+    odd(z) = no;  odd(s(z)) = yes;  odd(s(s(N))) = differ(odd(s(N)), odd(N));
+    differ(X, X) = no;  differ(X, Y) = yes;
+  )");
+  Reducer reducer(spec.system, {.engine = GetParam()});
+  // Every third Fibonacci number is even.
+  EXPECT_EQ(test::normal_form(reducer, spec, "odd(" + repeated("s(", 9000) + "z" + repeated(")", 9001)), "no");
+  EXPECT_EQ(test::normal_form(reducer, spec, "odd(" + repeated("s(", 9001) + "z" + repeated(")", 9002)), "yes");
+}
+
+TEST_P(OnEachEngine, AMemoGivesUpBeforeItHoldsMuch) {
+  // Each level has a copy of the list, which dies before the next level unless a memo holds it: 200 MB in all.
+  const trs::Spec spec = test::load("copies.trm", R"(
+    walk(nil) = done;  walk(c(T)) = both(walk(copy(T)), walk(nil));
+    copy(nil) = nil;  copy(c(T)) = c(copy(T));  both(done, done) = done;
+  )");
+  ir::Passes passes;
+  passes.disable(ir::Pass::counters);
+  Reducer reducer(spec.system, {.engine = GetParam(), .passes = passes, .max_memory = std::size_t{32} << 20});
+  EXPECT_EQ(test::normal_form(reducer, spec, "walk(" + repeated("c(", 5000) + "nil" + repeated(")", 5001)), "done");
+}
+
 TEST_P(OnEachEngine, ReducersOnSeveralThreadsShareNothing) {
   const trs::Spec spec = test::load("double.trm", "double(nil) = nil; double(c(T)) = c(c(double(T)));");
   std::array<std::string, 2> results;

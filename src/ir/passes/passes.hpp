@@ -24,6 +24,9 @@ void sort_blocks(Function& function);
 /// Drops unused values, and merges chains of successors.
 void tidy(Function& function);
 
+/// Gives a memo to each function that calls into its own cycle twice, and adds its arity to `arities`.
+void add_memos(Module& module, std::vector<std::uint32_t>& arities);
+
 /// Drops the tests for failures that cannot happen, and lets a recursive call in last position pass its own on.
 void prune_failures(Module& module);
 

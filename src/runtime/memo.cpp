@@ -1,0 +1,97 @@
+#include "runtime/memo.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace pleach {
+
+using namespace detail;
+
+namespace {
+
+constexpr unsigned memo_index_bits = 10;
+constexpr unsigned compared_depth = 2;
+constexpr Half max_compared_slots = 8;
+constexpr std::size_t max_memory_growth = std::size_t{16} << 20;
+
+/// A round is this many results. A lookup costs as much as several plain calls, and each round must earn that back.
+constexpr std::size_t round_length = 2048;
+constexpr Word calls_to_save = 8 * round_length;
+
+bool is_looked_into(Word term, unsigned depth) {
+  return depth > 0 && is_node(term) && (node_of(term)->tag & slots_mask) <= max_compared_slots;
+}
+
+Word shallow_hash(Word hash, Word term, unsigned depth) {
+  constexpr Word golden_ratio = 0x9e3779b97f4a7c15;
+  const bool is_open = is_looked_into(term, depth);
+  hash = ((hash << 23 | hash >> 41) ^ (is_open ? node_of(term)->tag : term)) * golden_ratio;
+  for (Half i = 0; is_open && i < slot_count(node_of(term)); ++i) hash = shallow_hash(hash, field(term, i), depth - 1);
+  return hash;
+}
+
+bool is_plainly_same(Word left, Word right, unsigned depth) {
+  if (left == right) return true;
+  if (!is_looked_into(left, depth) || !is_node(right) || node_of(left)->tag != node_of(right)->tag) return false;
+  for (Half i = 0; i < slot_count(node_of(left)); ++i) {
+    if (!is_plainly_same(field(left, i), field(right, i), depth - 1)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Word* Memo::entry_for(const Word* arguments) {
+  if (entries_.empty()) {
+    entries_.resize((arity_ + 2) << memo_index_bits, no_term);
+    memory_limit_ = budget_.used() + std::min(max_memory_growth, budget_.cap() / 8);
+  }
+  Word hash = 0;
+  for (const Word argument : std::span(arguments, arity_)) hash = shallow_hash(hash, argument, compared_depth);
+  return &entries_[(hash >> (64 - memo_index_bits)) * (arity_ + 2)];
+}
+
+Word Memo::recall(const Word* arguments) {
+  const Word* entry = entry_for(arguments);
+  ++calls_;
+  const auto same = [](Word left, Word right) { return is_plainly_same(left, right, compared_depth); };
+  if (entry[arity_] != no_term && std::equal(arguments, arguments + arity_, entry, same)) {
+    calls_ += entry[arity_ + 1];
+    saved_ += entry[arity_ + 1];
+    return keep(entry[arity_]);
+  }
+  under_way_.push_back(calls_);
+  if (budget_.used() > memory_limit_) give_up();
+  return no_term;
+}
+
+void Memo::remember(const Word* terms) {
+  if (!is_on_) return;
+  Word* entry = entry_for(terms);
+  clear(entry);
+  std::transform(terms, terms + arity_ + 1, entry, keep);
+  entry[arity_ + 1] = std::min(calls_ - under_way_.back(), calls_to_save);
+  under_way_.pop_back();
+
+  const bool ends_round = ++remembered_ % round_length == 0;
+  if ((ends_round && std::exchange(saved_, 0) < calls_to_save) || budget_.used() > memory_limit_) give_up();
+}
+
+void Memo::clear(Word* entry) {
+  if (entry[arity_] == no_term) return;
+  for (const Word term : std::span(entry, arity_ + 1)) drop(cells_, term);
+  entry[arity_] = no_term;
+}
+
+void Memo::clear() {
+  for (std::size_t at = 0; at < entries_.size(); at += arity_ + 2) clear(&entries_[at]);
+}
+
+void Memo::give_up() {
+  is_on_ = false;
+  clear();
+  entries_ = {};
+  under_way_ = {};
+}
+
+}  // namespace pleach

@@ -16,6 +16,7 @@ endif()
 
 add_subdirectory(include)
 add_subdirectory(src)
+include(cmake/PleachAg.cmake)
 
 if(PLEACH_TESTS)
   enable_testing()

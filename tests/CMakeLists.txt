@@ -23,6 +23,7 @@ foreach(kind unit property)
 endforeach()
 
 add_subdirectory(library)
+add_subdirectory(ag)
 
 pleach_test(cases Python3::Interpreter run)
 

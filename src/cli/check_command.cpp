@@ -1,3 +1,4 @@
+#include "ag/compile.hpp"
 #include "cli/commands.hpp"
 
 namespace pleach::cli {
@@ -7,6 +8,10 @@ void run(const CheckCommand& command, Console& console) {
   for (const std::string& file : command.files) {
     Diagnostics diagnostics([&](const Diagnostic& diagnostic) { console.print(diagnostic); });
     try {
+      if (ag::is_grammar_file(file)) {
+        ag::check(file, command.grammar, diagnostics);
+        continue;
+      }
       static_cast<void>(trs::load_spec(file, diagnostics));
     } catch (const Error& failure) {
       console.print(failure.diagnostic());

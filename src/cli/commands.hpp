@@ -12,6 +12,7 @@ void run(const TramCommand& command, Console& console);
 void run(const CheckCommand& command, Console& console);
 void run(const CompileCommand& command, Console& console);
 void run(const ConvertCommand& command, Console& console);
+void run(const AgCommand& command, Console& console);
 inline void run(NoCommand /*unused*/, Console& /*unused*/) {}
 
 [[nodiscard]] std::string tram_help();

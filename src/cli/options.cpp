@@ -144,6 +144,35 @@ void add_format_flags(CLI::App& app, std::optional<Format>& from, std::optional<
       [&to, format](const std::string& value) { to = format("--to", value); });
 }
 
+void add_grammar_flags(CLI::App& app, ag::Options& grammar) {
+  add(app, "--host", "LANGUAGE", "The language of an attribute grammar's rules: cpp (the default) or haskell",
+      [&](const std::string& value) {
+        grammar.host = static_cast<ag::Host>(choose("--host", value, {"cpp", "haskell"}));
+      });
+  app.add_flag("--haskellsyntax", grammar.haskell_syntax, "The grammar has keywords in lower case, and :: for :");
+  app.add_flag("--self", grammar.self, "Give every nonterminal the attribute self : SELF");
+  add(app, "-I", "DIR", "A folder to seek included files in; may be repeated",
+      [&](const std::string& value) { grammar.include_folders.push_back(value); });
+}
+
+CLI::App& add_ag_command(CLI::App& parent, AgCommand& command) {
+  CLI::App& app = *parent.add_subcommand("ag", "Compile an attribute grammar to a C++ header");
+  app.add_option("FILE", command.file, "A grammar in UUAG's language (.ag or .lag)")->type_name("")->required();
+  app.add_option("-o", command.output, "The file to write (default: stdout)")->type_name("OUT");
+  add_grammar_flags(app, command.grammar);
+  CLI::Option* depfile =
+      add(app, "--depfile", "FILE", "List the files that were read, for Make or Ninja", [&](const std::string& value) {
+        command.depfile = value;
+      })->needs("-o");
+  CLI::Option* dot = add(app, "--dot", "N.CON", "Draw a production's dependencies for Graphviz instead",
+                         [&](const std::string& value) { command.production = value; })
+                         ->excludes(depfile);
+  app.add_flag("--copy-rules", command.lists_copy_rules, "List the rules that pleach supplied instead")
+      ->excludes(depfile, dot);
+  app.footer("Example:\n  pleach ag examples/ag/repmin.ag -o repmin.hpp");
+  return app;
+}
+
 /// False if help was asked for, and has been printed.
 bool parse(CLI::App& app, int argc, char** argv) {
   try {
@@ -184,7 +213,10 @@ Command parse_command_line(int argc, char** argv) {
 
   CheckCommand check;
   CLI::App& check_app = *app.add_subcommand("check", "Report the mistakes in files, running nothing");
-  check_app.add_option("FILE", check.files, rules_file)->type_name("")->required();
+  check_app.add_option("FILE", check.files, rules_file + ", or an attribute grammar (.ag)")->type_name("")->required();
+  add_grammar_flags(check_app, check.grammar);
+  check_app.add_flag_callback(
+      "--no-cycle-check", [&] { check.grammar.check_cycles = false; }, "Accept an attribute grammar with cycles");
   check_app.footer("Example:\n  pleach check examples/queens.rec");
 
   CompileCommand compile;
@@ -204,13 +236,17 @@ Command parse_command_line(int argc, char** argv) {
   convert_app.add_flag("--stats", convert.show_statistics, "Report times and memory on stderr");
   convert_app.footer("Example:\n  echo 'Add(1,2)' | pleach convert --to json");
 
+  AgCommand grammar;
+  const CLI::App& ag_app = add_ag_command(app, grammar);
+
   if (!parse(app, argc, argv)) return NoCommand();
+  if (ag_app.parsed()) return grammar;
   if (convert_app.parsed()) return convert;
   if (reduce_app.parsed()) return reduce;
   if (check_app.parsed()) return check;
   if (compile_app.parsed()) return compile;
   if (!tram_app.parsed()) {
-    throw Error(error(Code::usage, {}, "expected a command: reduce, tram, check, compile or convert")
+    throw Error(error(Code::usage, {}, "expected a command: reduce, tram, check, compile, convert or ag")
                     .help("see `pleach --help`"));
   }
   tram.flags = tram_app.remaining();

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "ag/options.hpp"
 #include "formats/term_format.hpp"
 #include "reduce/reducer.hpp"
 
@@ -33,6 +34,16 @@ struct TramCommand {
 
 struct CheckCommand {
   std::vector<std::string> files;
+  ag::Options grammar;
+};
+
+struct AgCommand {
+  std::string file;
+  std::string output = "-";
+  std::optional<std::string> depfile;
+  std::optional<std::string> production;  // To draw.
+  bool lists_copy_rules = false;
+  ag::Options grammar;
 };
 
 struct CompileCommand {
@@ -54,7 +65,8 @@ struct ConvertCommand {
 /// Help or the version has been printed.
 struct NoCommand {};
 
-using Command = std::variant<NoCommand, ReduceCommand, TramCommand, CheckCommand, CompileCommand, ConvertCommand>;
+using Command =
+    std::variant<NoCommand, ReduceCommand, TramCommand, CheckCommand, CompileCommand, ConvertCommand, AgCommand>;
 
 // These throw Error on wrong usage.
 [[nodiscard]] Command parse_command_line(int argc, char** argv);

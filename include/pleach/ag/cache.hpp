@@ -1,0 +1,275 @@
+// Incremental evaluation: `evaluate(tree, inherited, cache)` runs only the visits whose node or inputs are new.
+//
+// A visit is a pure function, so its result is remembered under the node's address and its arguments. Rewriting keeps
+// the subtrees that it does not touch, and so their entries are found again wherever they have moved to. An entry owns
+// its node, so the address cannot be reused, and the entries of the visits that it made. The cache owns only those of
+// the newest evaluation's outermost visits, so counting frees whatever that evaluation did not reach.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "../shape/compare.hpp"
+#include "runtime.hpp"
+
+namespace pleach::ag {
+namespace detail {
+
+class Memo;
+
+class Entry {
+ public:
+  Entry(std::uintptr_t key, const void* kind) noexcept : key_(key), kind_(kind) {}
+  Entry(const Entry&) = delete;
+  Entry& operator=(const Entry&) = delete;
+  virtual ~Entry() = default;
+
+ private:
+  friend class Entries;
+
+  std::span<Entry*> children() noexcept { return {many_ ? many_.get() : few_, child_count_}; }
+
+  std::uintptr_t key_;
+  const void* kind_;
+  Entry* next_ = nullptr;   // In its bucket.
+  Entry** link_ = nullptr;  // What points to it there.
+  std::size_t owners_ = 1;
+  std::size_t child_count_ = 0;
+  Entry* few_[2] = {};
+  std::unique_ptr<Entry*[]> many_;
+};
+
+/// A hash table of entries, and a stack of the references to those whose owner is still being computed.
+class Entries {
+ public:
+  Entries() = default;
+  Entries(const Entries&) = delete;
+  Entries& operator=(const Entries&) = delete;
+  ~Entries() { release(0, held()); }
+
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] std::size_t held() const noexcept { return held_.size(); }
+
+  /// Finds an entry and holds it. A node that occurs a million times with different inputs has a million entries, so
+  /// only the newest few are tried: to miss is always safe.
+  template <class Kind, class Fits>
+  const Kind* hold(std::uintptr_t key, const Fits& fits) {
+    constexpr int most_tried = 32;
+    Entry* entry = buckets_.empty() ? nullptr : bucket(key);
+    for (int tried = 0; entry != nullptr && tried < most_tried; ++tried, entry = entry->next_) {
+      if (entry->key_ != key || entry->kind_ != &Kind::tag || !fits(static_cast<const Kind&>(*entry))) continue;
+      held_.push_back(entry);
+      ++entry->owners_;
+      return static_cast<const Kind*>(entry);
+    }
+    return nullptr;
+  }
+
+  /// Holds a new entry, which takes over the references from `first_child` on.
+  void add(std::unique_ptr<Entry> entry, std::size_t first_child) {
+    if (size_ >= buckets_.size()) rehash(2 * size_);
+    entry->child_count_ = held() - first_child;
+    if (entry->child_count_ > std::size(entry->few_)) entry->many_ = std::make_unique<Entry*[]>(entry->child_count_);
+    std::copy_n(held_.data() + first_child, entry->child_count_, entry->children().data());
+    held_.resize(first_child + 1);
+    link(*(held_.back() = entry.release()));
+    ++size_;
+  }
+
+  void release(std::size_t first, std::size_t last) noexcept {
+    Entry* doomed = nullptr;
+    const auto drop = [&](Entry* entry) {
+      if (--entry->owners_ > 0) return;
+      *entry->link_ = entry->next_;
+      if (entry->next_ != nullptr) entry->next_->link_ = entry->link_;
+      entry->next_ = std::exchange(doomed, entry);
+    };
+    const auto from = held_.begin() + static_cast<std::ptrdiff_t>(first);
+    held_.erase(from, std::for_each_n(from, last - first, drop));
+    for (; doomed != nullptr; --size_) {
+      const std::unique_ptr<Entry> entry(std::exchange(doomed, doomed->next_));
+      for (Entry* child : entry->children()) drop(child);
+    }
+  }
+
+  void shrink() {
+    if (buckets_.size() > 8 * (size_ + fewest_buckets)) rehash(2 * size_);
+  }
+
+ private:
+  static constexpr std::size_t fewest_buckets = 61;
+
+  // Nodes that are near in memory get buckets that are near, which a scrambling hash would not give.
+  Entry*& bucket(std::uintptr_t key) noexcept { return buckets_[key / alignof(std::max_align_t) % buckets_.size()]; }
+
+  void link(Entry& entry) noexcept {
+    entry.link_ = &bucket(entry.key_);
+    entry.next_ = std::exchange(*entry.link_, &entry);
+    if (entry.next_ != nullptr) entry.next_->link_ = &entry.next_;
+  }
+
+  void rehash(std::size_t count) {
+    count = std::max(count, fewest_buckets) | 1;
+    while (count % 3 == 0 || count % 5 == 0 || count % 7 == 0) count += 2;  // No factor of a usual node's size.
+    for (Entry* entry : std::exchange(buckets_, std::vector<Entry*>(count))) {
+      while (entry != nullptr) link(*std::exchange(entry, entry->next_));
+    }
+  }
+
+  std::vector<Entry*> buckets_;
+  std::vector<Entry*> held_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace detail
+
+/// Remembers the visits of the newest evaluation that it was passed to. It serves one evaluation at a time.
+class Cache {
+ public:
+  /// Of the visits to INCREMENTAL nonterminals in the last evaluation, how many ran and how many were looked up.
+  [[nodiscard]] std::size_t visits_run() const noexcept { return run_; }
+  [[nodiscard]] std::size_t visits_reused() const noexcept { return reused_; }
+
+  /// The number of entries.
+  [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
+
+  void clear() {
+    entries_.release(0, entries_.held());
+    entries_.shrink();
+  }
+
+ private:
+  friend class detail::Memo;
+
+  detail::Entries entries_;
+  std::size_t run_ = 0;
+  std::size_t reused_ = 0;
+};
+
+namespace detail {
+
+/// Equal trees hash alike. It looks at the first few nodes only.
+class TreeHash {
+ public:
+  template <class T>
+  void operator()([[maybe_unused]] const T& term) {
+    if (budget_ == 0) return;
+    --budget_;
+    if constexpr (std::is_integral_v<T> || std::is_same_v<T, std::string>) {
+      mix(std::hash<T>()(term));
+    } else {
+      if constexpr (requires { term->index(); }) mix(term ? term->index() : 0);
+      pleach::for_each_child(term, *this);
+    }
+  }
+
+  [[nodiscard]] std::uintptr_t value() const noexcept { return value_; }
+
+ private:
+  void mix(std::size_t part) noexcept {
+    value_ = (value_ + part + 1) * static_cast<std::uintptr_t>(0x9e3779b97f4a7c15);
+  }
+
+  int budget_ = 64;
+  std::uintptr_t value_ = 0;
+};
+
+/// One evaluation with a cache. If it ends with an exception, the cache keeps the entries that it had.
+class Memo {
+ public:
+  /// A frame is an argument of the next visit like any other, so it is shared and never changed.
+  using State = std::shared_ptr<const void>;
+
+  explicit Memo(Cache& cache) noexcept : cache_(cache), entries_(cache.entries_), older_(entries_.held()) {
+    cache.run_ = cache.reused_ = 0;
+  }
+  Memo(const Memo&) = delete;
+  Memo& operator=(const Memo&) = delete;
+  ~Memo() { entries_.release(older_, entries_.held()); }
+
+  void commit() {
+    entries_.release(0, older_);
+    older_ = entries_.held();
+    entries_.shrink();
+  }
+
+  template <class Frame>
+  static State keep(Frame frame) {
+    return {new Frame(std::move(frame)), [](const Frame* done) { pleach::detail::deep([done] { delete done; }); }};
+  }
+
+  /// Returns `run()`, which reads `inputs` and writes `outputs`, or does as it did before. Each visit has its own
+  /// `Run`.
+  template <class Handle, class... Input, class... Output, class Run>
+  auto visit(const Handle& node, std::tuple<Input&...> inputs, std::tuple<Output&...> outputs, Run run) {
+    using Inputs = std::tuple<std::remove_const_t<Input>...>;
+    using Known = Visit<Run, Handle, Inputs, std::tuple<Output...>, decltype(run())>;
+    const auto key = reinterpret_cast<std::uintptr_t>(node.get());
+    const auto fits = [&](const Known& known) {
+      return [&]<std::size_t... I>(std::index_sequence<I...>) {
+        return (detail::unchanged(std::get<I>(known.inputs), std::get<I>(inputs)) && ...);
+      }
+      (std::index_sequence_for<Input...>());
+    };
+    if (const Known* known = entries_.hold<Known>(key, fits)) {
+      ++cache_.reused_;
+      outputs = known->outputs;
+      return known->result;
+    }
+    ++cache_.run_;
+    const std::size_t first_child = entries_.held();
+    Inputs before = inputs;
+    auto result = run();
+    entries_.add(std::make_unique<Known>(key, node, std::move(before), outputs, result), first_child);
+    return result;
+  }
+
+  /// An equal tree that an earlier `inst` rule made, whose visits are known; or else `tree`.
+  template <class Handle>
+  Handle reuse(Handle tree) {
+    TreeHash hash;
+    hash(tree);
+    const auto fits = [&](const Instance<Handle>& known) { return pleach::equal_terms(known.tree, tree); };
+    if (const auto* known = entries_.hold<Instance<Handle>>(hash.value(), fits)) return known->tree;
+    entries_.add(std::make_unique<Instance<Handle>>(hash.value(), tree), entries_.held());
+    return tree;
+  }
+
+ private:
+  template <class Run, class Handle, class Inputs, class Outputs, class Result>
+  struct Visit final : Entry {
+    Visit(std::uintptr_t key, Handle at, Inputs in, Outputs out, Result returned)
+        : Entry(key, &tag),
+          node(std::move(at)),
+          inputs(std::move(in)),
+          outputs(std::move(out)),
+          result(std::move(returned)) {}
+
+    static inline char tag;
+    Handle node;
+    Inputs inputs;
+    [[no_unique_address]] Outputs outputs;
+    Result result;
+  };
+
+  template <class Handle>
+  struct Instance final : Entry {
+    Instance(std::uintptr_t key, Handle made) : Entry(key, &tag), tree(std::move(made)) {}
+
+    static inline char tag;
+    Handle tree;
+  };
+
+  Cache& cache_;
+  Entries& entries_;
+  std::size_t older_;  // How many of the held references belong to the evaluation before.
+};
+
+}  // namespace detail
+}  // namespace pleach::ag

@@ -1,0 +1,202 @@
+// What the headers that `pleach ag` writes have in common. Nothing here is meant to be called by hand.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <new>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "../detail/deep_stack.hpp"
+
+namespace pleach::ag::detail {
+
+using pleach::detail::needs_more_stack;
+
+/// One of a nonterminal's productions. A tree of these may be of any depth when it is destroyed.
+template <class... Productions>
+class Node : public std::variant<Productions...> {
+ public:
+  using std::variant<Productions...>::variant;
+  Node(const Node&) = default;
+  Node(Node&&) = default;  // NOLINT(performance-noexcept-move-constructor): as the fields allow.
+  Node& operator=(const Node&) = default;
+  Node& operator=(Node&&) = default;  // NOLINT(performance-noexcept-move-constructor)
+
+  ~Node() {  // NOLINT(bugprone-exception-escape): only if no stack can be mapped.
+    if (needs_more_stack()) [[unlikely]] {
+      pleach::detail::with_more_stack([this] { const std::variant<Productions...> doomed(std::move(*this)); });
+    }
+  }
+};
+
+template <class Variant, class Production>
+std::shared_ptr<const Variant> lift(Production&& production) {
+  return std::make_shared<const Variant>(std::in_place_type<std::remove_cvref_t<Production>>,
+                                         std::forward<Production>(production));
+}
+
+[[noreturn, gnu::noinline]] inline void throw_null_node() {
+  throw std::invalid_argument("pleach: a node of the tree is a null pointer");
+}
+
+template <class Variant>
+std::size_t production_of(const std::shared_ptr<const Variant>& node) {
+  if (node == nullptr) throw_null_node();
+  return node->index();
+}
+
+/// The caller has looked at `production_of(node)`.
+template <class Production, class Variant>
+const Production& fields_of(const std::shared_ptr<const Variant>& node) noexcept {
+  if (!std::holds_alternative<Production>(*node)) __builtin_unreachable();
+  return *std::get_if<Production>(node.get());
+}
+
+/// For a constructor in a pattern. Throws std::bad_variant_access if the node is another.
+template <class Production, class Variant>
+const Production& matched(const std::shared_ptr<const Variant>& node) {
+  if (node == nullptr) throw_null_node();
+  return std::get<Production>(*node);
+}
+
+/// How a value that is only read is passed.
+template <class T>
+using In = std::conditional_t<std::is_trivially_copy_constructible_v<T> && sizeof(T) <= 2 * sizeof(void*), T, const T&>;
+
+/// Calls a visit again where there is room. No argument has its address taken in the caller, which keeps that fast.
+template <class Result, class... Parameters>
+[[gnu::noinline, gnu::cold]] Result on_more_stack(Result (*visit)(Parameters...),
+                                                  std::type_identity_t<Parameters>... arguments) {
+  return pleach::detail::with_more_stack([&] { return visit(std::forward<Parameters>(arguments)...); });
+}
+
+/// A list, a map or a set from some element on.
+template <class Container>
+class Rest {
+ public:
+  Rest(const Container& all) noexcept : begin_(all.begin()), end_(all.end()) {}
+
+  [[nodiscard]] bool empty() const noexcept { return begin_ == end_; }
+  [[nodiscard]] decltype(auto) head() const { return *begin_; }
+  [[nodiscard]] Container copy() const { return Container(begin_, end_); }
+
+  [[nodiscard]] Rest tail() const {
+    Rest rest = *this;
+    ++rest.begin_;
+    return rest;
+  }
+
+ private:
+  typename Container::const_iterator begin_;
+  typename Container::const_iterator end_;
+};
+
+template <class T>
+inline constexpr bool is_optional = false;
+template <class T>
+inline constexpr bool is_optional<std::optional<T>> = true;
+template <class T>
+inline constexpr bool is_tuple = false;
+template <class... T>
+inline constexpr bool is_tuple<std::tuple<T...>> = true;
+template <class A, class B>
+inline constexpr bool is_tuple<std::pair<A, B>> = true;
+
+/// Whether no rule could tell `a` from `b`: handles by address, containers by their parts, the rest by `==`. A type
+/// without `==` always differs. The standard containers cannot be asked, since they claim `==` for any element.
+template <class T>
+bool unchanged([[maybe_unused]] const T& a, [[maybe_unused]] const std::type_identity_t<T>& b) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+  } else if constexpr (is_optional<T>) {
+    return a && b ? detail::unchanged(*a, *b) : !a && !b;
+  } else if constexpr (
+      requires { typename T::allocator_type; } && !requires { typename T::traits_type; }) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(), detail::unchanged<typename T::value_type>);
+  } else if constexpr (requires { std::variant_size<T>::value; }) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return ((a.index() == I && b.index() == I && detail::unchanged(std::get<I>(a), std::get<I>(b))) || ...);
+    }
+    (std::make_index_sequence<std::variant_size_v<T>>());
+  } else if constexpr (is_tuple<T>) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return (detail::unchanged(std::get<I>(a), std::get<I>(b)) && ...);
+    }
+    (std::make_index_sequence<std::tuple_size_v<T>>());
+  } else if constexpr (std::equality_comparable<T>) {
+    return a == b;
+  } else {
+    return false;
+  }
+}
+
+/// Holds the values that a node keeps from one visit for the next, until the evaluation ends.
+class Arena {
+ public:
+  using State = void*;
+
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena() {
+    for (const Cleanup* each = cleanups_; each != nullptr; each = each->next) each->destroy(each->frame);
+  }
+
+  template <class Frame>
+  State keep(Frame frame) {
+    if constexpr (std::is_trivially_destructible_v<Frame>) {
+      return new (allocate<Frame>()) Frame(std::move(frame));
+    } else {
+      void* record = allocate<Cleanup>();
+      void* kept = new (allocate<Frame>()) Frame(std::move(frame));
+      cleanups_ = new (record) Cleanup{[](void* done) { static_cast<Frame*>(done)->~Frame(); }, kept, cleanups_};
+      return kept;
+    }
+  }
+
+ private:
+  struct Cleanup {
+    void (*destroy)(void*);
+    void* frame;
+    Cleanup* next;
+  };
+
+  template <class T>
+  void* allocate() {
+    if (std::align(alignof(T), sizeof(T), free_, room_) == nullptr) [[unlikely]] {
+      constexpr std::size_t smallest = 4096;
+      room_ = std::max(smallest << std::min<std::size_t>(blocks_.size(), 8), sizeof(T) + alignof(T));
+      free_ = blocks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(room_)).get();
+      std::align(alignof(T), sizeof(T), free_, room_);
+    }
+    room_ -= sizeof(T);
+    return std::exchange(free_, static_cast<std::byte*>(free_) + sizeof(T));
+  }
+
+  std::vector<std::unique_ptr<std::byte[]>> blocks_;
+  void* free_ = nullptr;
+  std::size_t room_ = 0;
+  Cleanup* cleanups_ = nullptr;
+};
+
+namespace defaults {
+
+/// UNIQUEREF's default: the next state of the chain, and the value that is drawn.
+template <std::integral T>
+constexpr std::pair<T, T> nextUnique(T counter) {
+  return {static_cast<T>(counter + 1), counter};
+}
+
+}  // namespace defaults
+}  // namespace pleach::ag::detail

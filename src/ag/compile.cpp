@@ -1,0 +1,106 @@
+#include "ag/compile.hpp"
+
+#include <algorithm>
+
+#include "ag/emit.hpp"
+#include "ag/explain.hpp"
+#include "ag/host_code.hpp"
+#include "ag/resolve.hpp"
+
+namespace pleach::ag {
+namespace {
+
+Grammar resolve(const syntax::Module& module, const Options& options, Diagnostics& diagnostics) {
+  Grammar grammar(module);
+  const SemanticsByProduction semantics = declare(grammar, options, diagnostics);
+  diagnostics.stop_on_errors();
+  std::size_t values = 0;
+  for (Index index = 0; index < semantics.size(); ++index) {
+    Production& production = grammar.productions[index];
+    resolve_rules(grammar, production, semantics[index], options.host, diagnostics);
+    supply_rules(grammar, production, semantics[index], diagnostics);
+    if ((values += production.values.size()) > max_values) {
+      throw Error(error(Code::too_large, production.name.span, "the productions have over {} attributes", max_values));
+    }
+  }
+  diagnostics.stop_on_errors();
+  for (Production& production : grammar.productions) order_cells(grammar, production, diagnostics);
+  diagnostics.stop_on_errors();
+  return grammar;
+}
+
+void warn_of_remembered_cells(const Grammar& grammar, Diagnostics& diagnostics) {
+  std::set<const syntax::Attribute*> seen;
+  for (const Nonterminal& nonterminal : grammar.nonterminals) {
+    for (const Attribute& attribute : nonterminal.synthesized) {
+      const syntax::Attribute& written = *attribute.written;
+      if (!nonterminal.is_incremental || !written.is_starred || !seen.insert(&written).second) continue;
+      diagnostics.report(warning(Code::in_place, written.name.span,
+                                 "with a cache, `{}` is copied at each visit to `{}`", attribute.name(),
+                                 nonterminal.name.text)
+                             .note("and where a chained value changes, every visit after it runs again")
+                             .help("gather it with USE instead"));
+    }
+  }
+}
+
+void check_fit_for_cpp(const syntax::Module& module, Diagnostics& diagnostics) {
+  for (const Name& feature : module.haskell_only) {
+    diagnostics.report(error(Code::unsupported, feature.span, "{} has no meaning in C++", feature.text)
+                           .help("a grammar for Haskell can be checked with --host haskell"));
+  }
+  const auto fits_namespace = [](char c) { return is_word(c) || c == ':'; };
+  if (module.name && (module.name->text.empty() || !std::ranges::all_of(module.name->text, fits_namespace))) {
+    diagnostics.report(error(Code::syntax, module.name->span, "expected the name of a C++ namespace"));
+  }
+  diagnostics.stop_on_errors();
+}
+
+}  // namespace
+
+void check(const std::string& path, const Options& options, Diagnostics& diagnostics) {
+  const syntax::Module module = load_module(path, options);
+  if (options.host == Host::cpp) check_fit_for_cpp(module, diagnostics);
+  const Grammar grammar = resolve(module, options, diagnostics);
+  for (const Production& production : grammar.productions) {
+    for (const Value& value : production.values) {
+      if (!value.needs_rule() || value.rule != none) continue;
+      diagnostics.report(missing_rule(Severity::warning, grammar, production, value));
+    }
+  }
+  warn_of_remembered_cells(grammar, diagnostics);
+  if (options.check_cycles) check_cycles(grammar, diagnostics);
+  diagnostics.stop_on_errors();
+}
+
+Header compile(const std::string& path, const std::string& output, const Options& options, Diagnostics& diagnostics) {
+  if (options.host != Host::cpp) {
+    throw Error(error(Code::usage, {}, "a grammar for Haskell can be checked and explained, but not compiled"));
+  }
+  const syntax::Module module = load_module(path, options);
+  check_fit_for_cpp(module, diagnostics);
+  const Grammar grammar = resolve(module, options, diagnostics);
+  warn_of_remembered_cells(grammar, diagnostics);
+  check_cycles(grammar, diagnostics);
+  diagnostics.stop_on_errors();
+  const auto has_results = [](const Nonterminal& nonterminal) { return nonterminal.synthesized.size() > 0; };
+  const auto unused = std::ranges::find_if(grammar.nonterminals, has_results);
+  if (module.wrappers.empty() && unused != grammar.nonterminals.end()) {
+    diagnostics.report(warning(Code::misplaced, unused->name.span, "there is no WRAPPER, so only the nodes are written")
+                           .help(formatted("to get an `evaluate`, add `WRAPPER {}`", unused->name.text)));
+  }
+  return {emit_header(grammar, make_schedule(grammar, diagnostics), output), module.files};
+}
+
+std::string list_supplied_rules(const std::string& path, const Options& options, Diagnostics& diagnostics) {
+  const syntax::Module module = load_module(path, options);
+  return supplied_rules_text(resolve(module, options, diagnostics));
+}
+
+std::string draw_production(const std::string& path, std::string_view production, const Options& options,
+                            Diagnostics& diagnostics) {
+  const syntax::Module module = load_module(path, options);
+  return production_picture(resolve(module, options, diagnostics), production);
+}
+
+}  // namespace pleach::ag

@@ -1,0 +1,307 @@
+#include <set>
+
+#include "ag/resolve.hpp"
+
+namespace pleach::ag {
+namespace {
+
+using Members = std::set<Index>;
+
+Members up_to(std::size_t count) {
+  Members all;
+  for (Index i = 0; i < count; ++i) all.insert(all.end(), i);
+  return all;
+}
+
+/// `leaf` gives the members of a name, of `*` and of a path. It is told if they are only to be left out.
+template <class Leaf>
+Members members_of(const syntax::Set& set, const Leaf& leaf, bool is_excluded = false) {
+  if (set.operands.empty()) return leaf(set, is_excluded);
+  Members result = members_of(set.operands[0], leaf, is_excluded);
+  for (Index i = 1; i < set.operands.size(); ++i) {
+    Members other = members_of(set.operands[i], leaf, is_excluded || set.kind == syntax::Set::Kind::difference);
+    if (set.kind == syntax::Set::Kind::sum) {
+      result.merge(other);
+    } else {
+      const bool keeps_common = set.kind == syntax::Set::Kind::intersection;
+      std::erase_if(result, [&](Index member) { return other.contains(member) != keeps_common; });
+    }
+  }
+  return result;
+}
+
+void collect_names(const syntax::Set& set, std::vector<const Name*>& names) {
+  if (set.kind == syntax::Set::Kind::name) names.push_back(&set.name);
+  for (const syntax::Set& operand : set.operands) collect_names(operand, names);
+}
+
+Members reached_from(Members reached, const std::vector<Members>& edges) {
+  for (std::vector<Index> open(reached.begin(), reached.end()); !open.empty();) {
+    const Index from = open.back();
+    open.pop_back();
+    for (const Index to : edges[from]) {
+      if (reached.insert(to).second) open.push_back(to);
+    }
+  }
+  return reached;
+}
+
+class Declarer {
+ public:
+  Declarer(Grammar& grammar, Diagnostics& diagnostics)
+      : grammar_(grammar), module_(*grammar.module), diagnostics_(diagnostics) {}
+
+  SemanticsByProduction run(const Options& options) {
+    declare_sets();
+    declare_nonterminals();
+    declare_productions();
+    diagnostics_.stop_on_errors();
+    for (SetDefinition& set : sets_) set.members.reset();  // Paths can be followed only now.
+    for (const syntax::NamedSet& set : module_.sets) members_of_name(set.name);
+
+    SemanticsByProduction semantics(grammar_.productions.size());
+    for (const syntax::Declaration& declaration : module_.declarations) {
+      for (const Index index : nonterminals_in(declaration.nonterminals)) {
+        for (const syntax::Attribute& attribute : declaration.attributes) declare_attribute(index, attribute);
+        for (const syntax::Semantics& each : declaration.semantics) {
+          for (const Index production : productions_in(index, each.constructors)) {
+            count(each.rules.size());
+            semantics[production].push_back(&each);
+          }
+        }
+      }
+    }
+    if (options.self) declare_self();
+    mark_entry_points();
+    return semantics;
+  }
+
+ private:
+  struct SetDefinition {
+    std::vector<const syntax::Set*> parts;
+    std::optional<Members> members = {};
+    bool is_open = false;
+  };
+
+  void count(std::size_t items) {
+    if ((items_ += items) <= max_values) return;
+    throw Error(error(Code::too_large, {}, "the grammar has more than {} attributes, fields and rules", max_values));
+  }
+
+  void declare_sets() {
+    for (const syntax::NamedSet& set : module_.sets) {
+      const Index earlier = sets_.find(set.name.text);
+      if (earlier == none) {
+        sets_.add(set.name.text, {{&set.members}});
+      } else if (set.extends) {
+        sets_[earlier].parts.push_back(&set.members);
+      } else {
+        diagnostics_.report(warning(Code::redeclared, set.name.span, "the set `{}` is defined again", set.name.text)
+                                .note("the first definition holds"));
+      }
+    }
+  }
+
+  /// `DATA S` defines every name in the set S.
+  void declare_nonterminals() {
+    std::vector<bool> is_expanded(sets_.size());
+    for (const syntax::Declaration& declaration : module_.declarations) {
+      std::vector<const Name*> names;
+      if (declaration.defines) collect_names(declaration.nonterminals, names);
+      for (Index i = 0; i < names.size(); ++i) {
+        const Name& name = *names[i];
+        const Index set = sets_.find(name.text);
+        if (set == none) {
+          if (grammar_.nonterminals.find(name.text) == none) grammar_.nonterminals.add(name.text, {.name = name});
+        } else if (!is_expanded[set]) {
+          is_expanded[set] = true;
+          for (const syntax::Set* part : sets_[set].parts) collect_names(*part, names);
+        }
+      }
+    }
+  }
+
+  void declare_productions() {
+    std::vector<std::pair<Index, const syntax::Alternative*>> alternatives;
+    for (const syntax::Declaration& declaration : module_.declarations) {
+      if (!declaration.defines) continue;
+      for (const Index index : nonterminals_in(declaration.nonterminals)) {
+        if (!take_shape(grammar_.nonterminals[index], declaration)) continue;
+        for (const syntax::Alternative& alternative : declaration.alternatives) {
+          declare_constructors(index, alternative.constructors);
+          alternatives.emplace_back(index, &alternative);
+        }
+      }
+    }
+    for (const auto& [index, alternative] : alternatives) {
+      for (const Index production : productions_in(index, alternative->constructors)) {
+        for (const syntax::Field& field : alternative->fields) declare_field(grammar_.productions[production], field);
+      }
+    }
+  }
+
+  bool take_shape(Nonterminal& nonterminal, const syntax::Declaration& declaration) {
+    if (declaration.alternatives.empty()) return false;
+    if (nonterminal.productions.size() == 0) nonterminal.shape = declaration.shape;
+    if (nonterminal.productions.size() == 0 || (nonterminal.shape == Shape::data && declaration.shape == Shape::data)) {
+      return true;
+    }
+    const Span& span = declaration.nonterminals.name.span;
+    diagnostics_.report(warning(Code::redeclared, span, "`{}` is defined again", nonterminal.name.text)
+                            .note("a TYPE cannot be extended, so the first definition holds"));
+    return false;
+  }
+
+  void declare_constructors(Index index, const syntax::Set& constructors) {
+    std::vector<const Name*> names;
+    collect_names(constructors, names);
+    count(names.size());
+    Named<Index>& productions = grammar_.nonterminals[index].productions;
+    for (const Name* name : names) {
+      if (productions.find(name->text) != none) continue;
+      productions.add(name->text, grammar_.productions.size());
+      grammar_.productions.push_back({.name = *name, .nonterminal = index});
+    }
+  }
+
+  void declare_field(Production& production, const syntax::Field& field) {
+    const std::string& name = field.name.text;
+    count(1);
+    if (production.fields.find(name) == none) {
+      production.fields.add(name, production.add(Value{Value::Kind::field, name, grammar_.resolve(field.type)}));
+    } else {
+      diagnostics_.report(warning(Code::redeclared, field.name.span, "`{}` already has a field `{}`",
+                                  grammar_.name_of(production), name));
+    }
+  }
+
+  void declare_attribute(Index index, const syntax::Attribute& written) {
+    Nonterminal& nonterminal = grammar_.nonterminals[index];
+    Attribute attribute{&written, grammar_.resolve(written.type)};
+    if (attribute.is_self()) attribute.type = {nonterminal.name.text, index};
+    const std::string& name = written.name.text;
+    count(1);
+    for (const bool is_inherited : {true, false}) {
+      if (!(is_inherited ? written.is_inherited : written.is_synthesized)) continue;
+      Named<Attribute>& side = is_inherited ? nonterminal.inherited : nonterminal.synthesized;
+      if (const Index earlier = side.find(name); earlier != none) {
+        diagnostics_.report(error(Code::redeclared, written.name.span, "`{}` already has the {} attribute `{}`",
+                                  nonterminal.name.text, is_inherited ? "inherited" : "synthesized", name)
+                                .note(formatted("it is declared at {}", place_of(side[earlier].written->name.span))));
+        return;
+      }
+      side.add(name, attribute);
+    }
+    // The two directions make a chain even if they are declared apart.
+    const Index down = nonterminal.inherited.find(name);
+    const Index up = nonterminal.synthesized.find(name);
+    if (down == none || up == none) return;
+    nonterminal.inherited[down].partner = up;
+    nonterminal.synthesized[up].partner = down;
+  }
+
+  void declare_self() {
+    static const syntax::Attribute self{.name = {"self"}, .is_synthesized = true, .type = {syntax::Type::Kind::self}};
+    for (Index index = 0; index < grammar_.nonterminals.size(); ++index) {
+      if (grammar_.nonterminals[index].synthesized.find("self") == none) declare_attribute(index, self);
+    }
+  }
+
+  void mark_entry_points() {
+    for (const syntax::Set& set : module_.wrappers) {
+      for (const Index index : nonterminals_in(set)) grammar_.nonterminals[index].is_wrapper = true;
+    }
+    for (const syntax::Set& set : module_.incrementals) {
+      for (const Index index : nonterminals_in(set)) {
+        // A container has no identity to be remembered by.
+        grammar_.nonterminals[index].is_incremental = grammar_.nonterminals[index].shape == Shape::data;
+      }
+    }
+  }
+
+  Members members_of_name(const Name& name) {
+    const Index index = sets_.find(name.text);
+    if (index == none) {
+      if (const Index found = grammar_.nonterminals.find(name.text); found != none) return {found};
+      diagnostics_.report(error(Code::undeclared, name.span, "there is no nonterminal or set `{}`", name.text)
+                              .suggest(name.text, grammar_.nonterminals.names()));
+      return {};
+    }
+    SetDefinition& set = sets_[index];
+    if (set.members) return *set.members;
+    if (set.is_open) throw Error(error(Code::cycle, name.span, "the set `{}` is defined by itself", name.text));
+    set.is_open = true;
+    Members members;
+    for (const syntax::Set* part : set.parts) members.merge(nonterminals_in(*part));
+    set.is_open = false;
+    return set.members.emplace(std::move(members));
+  }
+
+  /// The nonterminals below `from` that reach `to`.
+  Members members_of_path(const Members& from, const Members& to) const {
+    std::vector<Members> down(grammar_.nonterminals.size());
+    std::vector<Members> up(grammar_.nonterminals.size());
+    Members children;
+    for (const Production& production : grammar_.productions) {
+      for (const Index field : production.fields) {
+        const Index child = production.values[field].type.nonterminal;
+        if (child == none) continue;
+        down[production.nonterminal].insert(child);
+        up[child].insert(production.nonterminal);
+        if (from.contains(production.nonterminal)) children.insert(child);
+      }
+    }
+    Members result = reached_from(children, down);
+    const Members above = reached_from(to, up);
+    std::erase_if(result, [&](Index member) { return !above.contains(member); });
+    return result;
+  }
+
+  Members nonterminals_in(const syntax::Set& set) {
+    return members_of(set, [&](const syntax::Set& leaf, bool /*is_excluded*/) {
+      if (leaf.kind == syntax::Set::Kind::all) return up_to(grammar_.nonterminals.size());
+      if (++depth_ > max_nesting) {
+        throw Error(error(Code::too_large, leaf.name.span, "sets are nested more than {} deep", max_nesting));
+      }
+      Members members = members_of_name(leaf.name);
+      if (leaf.kind == syntax::Set::Kind::path) members = members_of_path(members, members_of_name(leaf.goal));
+      --depth_;
+      return members;
+    });
+  }
+
+  Members productions_in(Index index, const syntax::Set& set) {
+    const Nonterminal& nonterminal = grammar_.nonterminals[index];
+    return members_of(set, [&](const syntax::Set& leaf, bool is_excluded) -> Members {
+      if (leaf.kind == syntax::Set::Kind::all) return {nonterminal.productions.begin(), nonterminal.productions.end()};
+      const Name& name = leaf.name;
+      const Index found = nonterminal.productions.find(name.text);
+      if (leaf.kind == syntax::Set::Kind::path) {
+        diagnostics_.report(error(Code::syntax, name.span, "a path joins nonterminals, not constructors"));
+      } else if (found == none) {
+        Diagnostic diagnostic =
+            error(Code::undeclared, name.span, "`{}` has no constructor `{}`", nonterminal.name.text, name.text);
+        if (is_excluded) diagnostic.severity = Severity::warning;
+        diagnostics_.report(std::move(diagnostic).suggest(name.text, nonterminal.productions.names()));
+      } else {
+        return {nonterminal.productions[found]};
+      }
+      return {};
+    });
+  }
+
+  Grammar& grammar_;
+  const syntax::Module& module_;
+  Diagnostics& diagnostics_;
+  Named<SetDefinition> sets_;
+  std::size_t depth_ = 0;
+  std::size_t items_ = 0;
+};
+
+}  // namespace
+
+SemanticsByProduction declare(Grammar& grammar, const Options& options, Diagnostics& diagnostics) {
+  return Declarer(grammar, diagnostics).run(options);
+}
+
+}  // namespace pleach::ag

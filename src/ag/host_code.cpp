@@ -1,0 +1,182 @@
+#include "ag/host_code.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace pleach::ag {
+namespace {
+
+char char_at(std::string_view text, std::size_t at) { return at < text.size() ? text[at] : '\0'; }
+bool is_one_of(char c, std::string_view set) { return set.find(c) != nowhere; }
+
+std::size_t end_of_word(std::string_view text, std::size_t at, bool with_primes) {
+  while (is_word(char_at(text, at)) || (with_primes && char_at(text, at) == '\'')) ++at;
+  return at;
+}
+
+std::size_t past(std::string_view text, std::string_view closer, std::size_t at) {
+  const std::size_t found = text.find(closer, at);
+  return found == nowhere ? text.size() : found + closer.size();
+}
+
+/// A literal that is never closed ends with its line; the host's compiler will complain of it.
+std::size_t end_of_quoted(std::string_view text, std::size_t at) {
+  const char quote = text[at++];
+  for (; at < text.size() && !is_line_break(text[at]); ++at) {
+    if (text[at] == quote) return at + 1;
+    if (text[at] == '\\') ++at;
+  }
+  return std::min(at, text.size());
+}
+
+std::size_t end_of_cpp_token(std::string_view text, std::size_t at) {
+  const std::string_view rest = text.substr(at);
+  if (rest.starts_with("//")) return end_of_line(text, at);
+  if (rest.starts_with("/*")) return past(text, "*/", at + 2);
+  if (is_one_of(rest[0], "\"'")) return end_of_quoted(text, at);
+  if (!is_word(rest[0])) return at + 1;
+  const std::size_t end = end_of_word(text, at, is_digit(rest[0]));
+  const std::string_view word = text.substr(at, end - at);
+  const bool is_raw = word == "R" || word == "u8R" || word == "uR" || word == "UR" || word == "LR";
+  if (!is_raw || char_at(text, end) != '"') return end;
+  constexpr std::size_t longest_delimiter = 16;
+  const std::size_t length = text.substr(end + 1, longest_delimiter + 1).find('(');
+  return length == nowhere ? end : past(text, formatted("){}\"", text.substr(end + 1, length)), end + length + 2);
+}
+
+std::size_t end_of_haskell_token(std::string_view text, std::size_t at) {
+  constexpr std::string_view operators = "!#$%&*+./<=>?@\\^|-~:";
+  const std::string_view rest = text.substr(at);
+  if (rest.starts_with("--")) return end_of_line(text, at);
+  if (rest.starts_with("{-")) return std::min(end_of_nested_comment(text, at), text.size());
+  if (is_one_of(rest[0], "\"'")) return end_of_quoted(text, at);
+  if (is_word(rest[0])) return end_of_word(text, at, true);
+  if (is_one_of(rest[0], operators)) return std::min(text.find_first_not_of(operators, at), text.size());
+  return at + 1;
+}
+
+std::size_t column_after(std::size_t column, char c) {
+  constexpr std::size_t tab_width = 8;
+  if (is_line_break(c)) return 0;
+  if (c == '\t') return (column / tab_width + 1) * tab_width;
+  return is_continuation_byte(c) ? column : column + 1;
+}
+
+/// Reads the reference at `at`, if there is one, and moves past it.
+std::optional<Reference> take_reference(std::string_view text, std::size_t& at, Host host) {
+  const auto starts_name = [&](std::size_t i) { return is_lower(char_at(text, i)) || char_at(text, i) == '_'; };
+  const auto take_name = [&] {
+    const std::size_t start = at + 1;
+    at = end_of_word(text, start, host == Host::haskell);
+    return std::string(text.substr(start, at - start));
+  };
+  if (text[at] != '@' || !starts_name(at + 1)) return std::nullopt;
+  Reference reference{.offset = at};
+  reference.first = take_name();
+  if (char_at(text, at) == '.' && starts_name(at + 1)) reference.second = take_name();
+  return reference;
+}
+
+void scan_cpp(Snippet& snippet) {
+  const std::string_view text = snippet.span.text();
+  // For each open bracket, whether it calls the standard library, where `tie` and the ranges refuse an rvalue.
+  std::vector<bool> calls_library;
+  bool names_library = false;
+  bool has_statements = false;
+  char previous = '\0';
+  for (std::size_t at = 0; (at = skip_blanks(text, at)) < text.size();) {
+    const char c = text[at];
+    if (std::optional<Reference> reference = take_reference(text, at, Host::cpp)) {
+      const char next = char_at(text, skip_blanks(text, at));
+      reference->is_call = next == '(';
+      reference->may_move = (next == '\0' || is_one_of(next, ",)}+:")) && !is_one_of(previous, "&*") &&
+                            (calls_library.empty() || !calls_library.back());
+      snippet.references.push_back(std::move(*reference));
+    } else {
+      const std::size_t end = end_of_cpp_token(text, at);
+      names_library |= text.substr(at, end - at) == "std";
+      if (is_one_of(c, "([{")) calls_library.push_back(std::exchange(names_library, false) && c == '(');
+      if (is_one_of(c, ")]}") && !calls_library.empty()) calls_library.pop_back();
+      has_statements |= c == ';';
+      // A body may consist of one compound statement, and then has no `;` outside its braces.
+      for (const std::string_view keyword : {"if", "for", "while", "switch", "try", ";"}) {
+        snippet.is_body |= calls_library.empty() && text.substr(at, end - at) == keyword;
+      }
+      at = end;
+    }
+    previous = c;
+  }
+  // Statements may loop, and a lambda may be called twice.
+  for (Reference& reference : snippet.references) reference.may_move &= !has_statements;
+}
+
+}  // namespace
+
+std::size_t skip_blanks(std::string_view text, std::size_t at) {
+  while (is_blank(char_at(text, at))) ++at;
+  return at;
+}
+
+std::size_t end_of_line(std::string_view text, std::size_t at) {
+  return std::min(text.find_first_of("\r\n", at), text.size());
+}
+
+std::size_t end_of_nested_comment(std::string_view text, std::size_t at) {
+  for (std::size_t depth = 0; at < text.size();) {
+    const std::string_view pair = text.substr(at, 2);
+    at += pair == "{-" || pair == "-}" ? 2U : 1U;
+    if (pair == "{-") ++depth;
+    if (pair == "-}" && --depth == 0) return at;
+  }
+  return nowhere;
+}
+
+std::size_t closing_brace(std::string_view text, std::size_t at, Host host) {
+  // UUAG counts the braces in Haskell's strings and comments too, and existing grammars rely on that.
+  for (std::size_t depth = 0; at < text.size(); at = host == Host::cpp ? end_of_cpp_token(text, at) : at + 1) {
+    if (text[at] == '{') ++depth;
+    if (text[at] == '}' && --depth == 0) return at;
+  }
+  return nowhere;
+}
+
+std::size_t end_of_layout(std::string_view text, std::size_t at, Host host) {
+  std::size_t column = 0;
+  const auto advance = [&](std::size_t from, std::size_t to) {
+    for (const char c : text.substr(from, to - from)) column = column_after(column, c);
+    return to;
+  };
+  advance(text.substr(0, at).find_last_of("\r\n") + 1, at);
+  const std::size_t margin = column;
+  std::size_t end = at;
+  while (at < text.size() && column >= margin) {
+    end = advance(at, host == Host::cpp ? end_of_cpp_token(text, at) : at + 1);
+    at = advance(end, skip_blanks(text, end));
+  }
+  return end;
+}
+
+void scan_references(Snippet& snippet, Host host) {
+  if (host == Host::cpp) return scan_cpp(snippet);
+  const std::string_view text = snippet.span.text();
+  for (std::size_t at = 0; at < text.size();) {
+    if (std::optional<Reference> reference = take_reference(text, at, host)) {
+      snippet.references.push_back(std::move(*reference));
+    } else {
+      at = end_of_haskell_token(text, at);
+    }
+  }
+}
+
+std::string on_one_line(std::string_view text) {
+  std::string result;
+  for (std::size_t at = skip_blanks(text, 0); at < text.size();) {
+    result += text[at];
+    const std::size_t next = skip_blanks(text, at + 1);
+    if (next > at + 1 && next < text.size()) result += ' ';
+    at = next;
+  }
+  return result;
+}
+
+}  // namespace pleach::ag

@@ -1,0 +1,66 @@
+// The tokens of a grammar. They are read on demand, because only the parser knows where host code starts.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "ag/syntax.hpp"
+
+namespace pleach::ag {
+
+struct Token {
+  /// A keyword or a symbol is `fixed`, and has its classic spelling whichever syntax is being read.
+  enum class Kind { lower, upper, fixed, string, code, end };
+  Kind kind;
+  std::string_view text;  // Without quotes or braces.
+  std::size_t start;
+  std::size_t end;
+
+  [[nodiscard]] bool is(std::string_view spelling) const { return kind == Kind::fixed && text == spelling; }
+};
+
+/// Every fault is thrown as an Error.
+class Lexer {
+ public:
+  Lexer(Source source, const Options& options);
+
+  [[nodiscard]] const Token& peek();
+  [[nodiscard]] Token after(const Token& token) const { return scan(token.end); }
+  Token take();
+  bool take_if(std::string_view spelling);
+  void expect(std::string_view spelling);
+  [[nodiscard]] Name take_name(Token::Kind kind, std::string_view what);
+  [[nodiscard]] Error unexpected(std::string_view wanted);
+
+  /// `{ code }`. In C++ it may start with a minus sign, which elsewhere would open a comment.
+  [[nodiscard]] Snippet take_braced();
+  [[nodiscard]] bool brace_follows_on_line() const;
+
+  /// A right-hand side: braced, or ended by the layout.
+  [[nodiscard]] Snippet take_expression();
+
+  /// The reference in `UPDATE @a.b`, if that comes next.
+  [[nodiscard]] std::optional<Snippet> take_update();
+
+  [[nodiscard]] Span span(std::size_t start, std::size_t end) const;
+  [[nodiscard]] Span span_since(std::size_t start) const { return span(start, at_); }
+  [[nodiscard]] Snippet snippet(std::size_t start, std::size_t end) const;
+
+ private:
+  [[nodiscard]] std::size_t line_of(std::size_t offset) const;
+  [[nodiscard]] std::size_t skip_comments(std::size_t at) const;
+  [[nodiscard]] Token scan(std::size_t at) const;
+  [[nodiscard]] Token scan_word(std::size_t at) const;
+  [[nodiscard]] Token scan_code(std::size_t at) const;
+  void move_to(std::size_t offset);
+
+  Source source_;
+  std::string_view text_;
+  const Options& options_;
+  std::vector<std::size_t> line_starts_{0};
+  std::size_t at_ = 0;  // Past the last token taken.
+  std::optional<Token> next_;
+};
+
+}  // namespace pleach::ag

@@ -1,0 +1,20 @@
+// How a grammar is to be read.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pleach::ag {
+
+/// The language of the right-hand sides. It decides where a string, a comment or a `@` reference ends.
+enum class Host { cpp, haskell };
+
+struct Options {
+  Host host = Host::cpp;
+  bool haskell_syntax = false;  // Keywords in lower case, and `::` before a type.
+  bool self = false;            // Every nonterminal gets the attribute `self : SELF`.
+  bool check_cycles = true;
+  std::vector<std::string> include_folders;
+};
+
+}  // namespace pleach::ag

@@ -1,0 +1,15 @@
+# Generated code, built by the function that users have. It is not optimised, which would take longer than it saves.
+set(examples ${PROJECT_SOURCE_DIR}/examples/ag)
+add_executable(ag-tests EXCLUDE_FROM_ALL generated_test.cpp)
+pleach_ag(ag-tests features.ag ${examples}/incremental.ag ${examples}/numbering.ag)
+pleach_ag(ag-tests frames.ag OPTIONS --haskellsyntax)
+target_link_libraries(ag-tests PRIVATE GTest::gtest_main)
+target_compile_options(ag-tests PRIVATE -O0 -g0 -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+  $<$<BOOL:${PLEACH_WERROR}>:-Werror>)
+add_dependencies(test-programs ag-tests)
+pleach_test(ag.generated ag-tests --gtest_brief=1)
+
+list(APPEND environment PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli
+  "PLEACH_AG_CXX=${CMAKE_CXX_COMPILER} ${PLEACH_RUNTIME_FLAGS}")
+pleach_test(ag.random Python3::Interpreter -m unittest test_random)
+pleach_test(ag.command Python3::Interpreter -m unittest test_command)

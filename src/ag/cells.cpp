@@ -10,7 +10,8 @@
 namespace pleach::ag {
 namespace {
 
-/// For each version, the attribute whose cell holds it. An UPDATE into a local goes on with the same cell.
+/// For each version, the attribute whose cell holds it. A local is a version if it comes from an UPDATE of
+/// one, or if it has a cell's name, so that copy rules pass it on.
 std::vector<const Attribute*> find_versions(const Production& production) {
   std::vector<const Attribute*> cells(production.values.size());
   std::vector<std::vector<Index>> updates(production.values.size());
@@ -24,8 +25,17 @@ std::vector<const Attribute*> find_versions(const Production& production) {
       updates[production.rules[value.rule].updated].push_back(i);
     }
   }
+  for (const Rule& rule : production.rules) {
+    const Value& target = production.values[rule.targets[0]];
+    if (rule.origin != Rule::Origin::copy || !target.is_cell()) continue;
+    const Index source = rule.inputs[0].value;
+    if (production.values[source].kind != Value::Kind::local || cells[source] != nullptr) continue;
+    cells[source] = target.attribute;
+    open.push_back(source);
+  }
   for (Index i = 0; i < open.size(); ++i) {
     for (const Index local : updates[open[i]]) {
+      if (cells[local] != nullptr) continue;
       cells[local] = cells[open[i]];
       open.push_back(local);
     }
@@ -41,7 +51,9 @@ std::vector<Index> candidates_of(const Production& production, const Rule& rule,
   for (const Input& input : rule.inputs) {
     const auto continues = [&](Index target) {
       const Value& value = production.values[target];
-      return value.is_cell() && value.attribute->name() == cells[input.value]->name();
+      if (rule.origin == Rule::Origin::copy) return !value.is_read_only();  // No copy that was not asked for.
+      const Attribute* cell = value.is_cell() ? value.attribute : cells[target];
+      return cell != nullptr && cell->name() == cells[input.value]->name();
     };
     if (cells[input.value] == nullptr || (!versions.empty() && versions.back() == input.value)) continue;
     if (rule.updated == none && std::ranges::any_of(rule.targets, continues)) versions.push_back(input.value);
@@ -99,7 +111,7 @@ void order_cells(const Grammar& grammar, Production& production, Diagnostics& di
       }
       std::vector<Index> reads{rule.targets[0]};
       const Value& target = production.values[rule.targets[0]];
-      if (rule.is_copy && target.is_starred() && target.is_read_only()) {
+      if (rule.is_copy && target.is_read_only() && (target.is_starred() || rule.origin == Rule::Origin::copy)) {
         // The child borrows the cell, and may look at it until its last result is in.
         const Child& child = production.children[target.child];
         reads.resize(grammar.nonterminals[child.nonterminal].synthesized.size());

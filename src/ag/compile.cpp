@@ -24,6 +24,10 @@ Grammar resolve(const syntax::Module& module, const Options& options, Diagnostic
     }
   }
   diagnostics.stop_on_errors();
+  return grammar;
+}
+
+Grammar with_cells_ordered(Grammar grammar, Diagnostics& diagnostics) {
   for (Production& production : grammar.productions) order_cells(grammar, production, diagnostics);
   diagnostics.stop_on_errors();
   return grammar;
@@ -44,6 +48,12 @@ void warn_of_remembered_cells(const Grammar& grammar, Diagnostics& diagnostics) 
   }
 }
 
+void check_types(const Grammar& grammar) {
+  CppWriter discarded;
+  emit_type_names(grammar, discarded);
+  emit_nodes(grammar, discarded);
+}
+
 void check_fit_for_cpp(const syntax::Module& module, Diagnostics& diagnostics) {
   for (const Name& feature : module.haskell_only) {
     diagnostics.report(error(Code::unsupported, feature.span, "{} has no meaning in C++", feature.text)
@@ -61,13 +71,14 @@ void check_fit_for_cpp(const syntax::Module& module, Diagnostics& diagnostics) {
 void check(const std::string& path, const Options& options, Diagnostics& diagnostics) {
   const syntax::Module module = load_module(path, options);
   if (options.host == Host::cpp) check_fit_for_cpp(module, diagnostics);
-  const Grammar grammar = resolve(module, options, diagnostics);
+  const Grammar grammar = with_cells_ordered(resolve(module, options, diagnostics), diagnostics);
   for (const Production& production : grammar.productions) {
     for (const Value& value : production.values) {
       if (!value.needs_rule() || value.rule != none) continue;
       diagnostics.report(missing_rule(Severity::warning, grammar, production, value));
     }
   }
+  if (options.host == Host::cpp) check_types(grammar);
   warn_of_remembered_cells(grammar, diagnostics);
   if (options.check_cycles) check_cycles(grammar, diagnostics);
   diagnostics.stop_on_errors();
@@ -79,7 +90,7 @@ Header compile(const std::string& path, const std::string& output, const Options
   }
   const syntax::Module module = load_module(path, options);
   check_fit_for_cpp(module, diagnostics);
-  const Grammar grammar = resolve(module, options, diagnostics);
+  const Grammar grammar = with_cells_ordered(resolve(module, options, diagnostics), diagnostics);
   warn_of_remembered_cells(grammar, diagnostics);
   check_cycles(grammar, diagnostics);
   diagnostics.stop_on_errors();
@@ -100,7 +111,7 @@ std::string list_supplied_rules(const std::string& path, const Options& options,
 std::string draw_production(const std::string& path, std::string_view production, const Options& options,
                             Diagnostics& diagnostics) {
   const syntax::Module module = load_module(path, options);
-  return production_picture(resolve(module, options, diagnostics), production);
+  return production_picture(with_cells_ordered(resolve(module, options, diagnostics), diagnostics), production);
 }
 
 }  // namespace pleach::ag

@@ -43,7 +43,7 @@ std::vector<Link> shortest_path(const Dependencies& dependencies, Index producti
 std::vector<Link> whole_cycle(const Dependencies& dependencies, Index production, Index value) {
   std::vector<Link> open = shortest_path(dependencies, production, value, value, none, 0);
   const auto first_rule = std::ranges::find(open, Need::Kind::rule, [](const Link& link) { return link.need.kind; });
-  std::ranges::rotate(open, first_rule);
+  std::rotate(open.begin(), first_rule, open.end());
   std::ranges::reverse(open);
   std::vector<Link> links;
   std::set<Index> explained;
@@ -73,8 +73,9 @@ std::string describe_link(const Grammar& grammar, const Dependencies& dependenci
   }
   const Order& order = production.orders[link.need.cause];
   if (order.reader == none) return formatted("`{}` comes after `{}`: {}", value, needed, place_of(order.span));
-  return formatted("`{}` overwrites `@{}`, so it has to wait for `{}`", value,
-                   production.values[production.rules[order.writer].consumed].name, needed);
+  return formatted("`{}` overwrites `@{}`, so it has to wait for `{}{}`", value,
+                   production.values[production.rules[order.writer].consumed].name,
+                   production.values[link.need.value].needs_rule() ? "" : "@", needed);
 }
 
 Diagnostic headline(const Grammar& grammar, const std::vector<Link>& links) {

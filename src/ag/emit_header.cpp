@@ -13,15 +13,6 @@ void emit_blocks(const Grammar& grammar, syntax::Block::Place place, CppWriter& 
   out.blank();
 }
 
-void emit_includes(const Grammar& grammar, CppWriter& out) {
-  for (const auto& [shape, header] : {std::pair{Shape::map, "map"}, {Shape::set, "set"}}) {
-    if (std::ranges::find(grammar.nonterminals, shape, &Nonterminal::shape) != grammar.nonterminals.end()) {
-      out.line("#include <{}>", header);
-    }
-  }
-  out.line("#include <pleach/ag/{}.hpp>", grammar.module->incrementals.empty() ? "runtime" : "cache");
-}
-
 /// The first use of each attribute's type, so that a mistake in one is found at its own line.
 void emit_type_checks(const Grammar& grammar, CppWriter& out) {
   std::set<std::string_view> seen{"int", "bool", "std::string"};
@@ -113,8 +104,8 @@ std::string emit_header(const Grammar& grammar, const Schedule& schedule, const 
   CppWriter out(path);
   out.line("// Written by `pleach ag` from {}. Change the grammar, not this file.",
            in_quotes(grammar.module->files[0]));
-  out.line("#pragma once\n");
-  emit_includes(grammar, out);
+  out.line("// NOLINTBEGIN\n#pragma once\n");
+  out.line("#include <pleach/ag/{}.hpp>", grammar.module->incrementals.empty() ? "runtime" : "cache");
   emit_blocks(grammar, syntax::Block::Place::imports, out);
   if (module) out.line("namespace {} {{\n", module->text);
   emit_type_names(grammar, out);
@@ -124,6 +115,7 @@ std::string emit_header(const Grammar& grammar, const Schedule& schedule, const 
   if (!schedule.protocols.empty()) emit_evaluator(grammar, schedule, out);
   emit_blocks(grammar, syntax::Block::Place::last, out);
   if (module) out.line("}}  // namespace {}", module->text);
+  out.line("// NOLINTEND");
   return out.text();
 }
 

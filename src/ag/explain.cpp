@@ -81,11 +81,8 @@ std::string production_picture(const Grammar& grammar, std::string_view name) {
   }
   std::map<Index, std::vector<Index>> by_child;
   for (Index value = 0; value < needs.size(); ++value) {
-    if (is_used[value] || production.values[value].attribute != nullptr) {
-      by_child[production.values[value].child].push_back(value);
-    } else if (production.values[value].rule != none && !needs[value].empty()) {
-      by_child[none].push_back(value);
-    }
+    const Value& shown = production.values[value];
+    if (is_used[value] || shown.kind != Value::Kind::field) by_child[shown.child].push_back(value);
   }
   for (const auto& [child, values] : by_child) {
     if (child != none) {

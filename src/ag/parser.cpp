@@ -227,6 +227,7 @@ class Parser {
   syntax::Type type() {
     if (at("(")) return enclosed_type();
     if (!at(Kind::code)) return {syntax::Type::Kind::named, in_.take_name(Kind::upper, "a type")};
+    if (on_one_line(in_.peek().text).empty()) throw Error(error(Code::syntax, here(), "this type is empty"));
     const Snippet code = code_token();
     return {syntax::Type::Kind::host, {on_one_line(code.span.text()), code.span, code.line}};
   }

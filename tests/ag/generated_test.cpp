@@ -100,6 +100,9 @@ TEST(Ag, ACellIsLentBeforeItIsUpdated) {
   const Syn_Lend lend = evaluate(Lend_Lend{Borrower_Borrower{}, Owner_Push{1, Owner_Push{2, Owner_Bottom{}}}});
   EXPECT_EQ(lend.size, 2);
   EXPECT_EQ(*lend.stack, (std::vector{2, 1, 0}));
+  const Syn_Peeking peeking = evaluate(Peeking_Peeking{Peek_Peek{}, Item_Item{5}});
+  EXPECT_EQ(peeking.size, 1);
+  EXPECT_EQ(*peeking.all, (std::vector{0, 5}));
 }
 
 TEST(Ag, ANullNodeIsAnException) {

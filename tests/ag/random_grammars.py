@@ -51,7 +51,9 @@ class Grammar:
             chained = self.some(CHAINED, 0.8)
             self.down[name] = self.some(INHERITED, 0.7) + chained
             self.up[name] = self.some(SYNTHESIZED, 0.7) + chained + self.some(["sum"], 1 if name == "Root" else 0.6)
-        self.add("Root", "Top", {"x": "A", "y": random.choice(("B", "List"))})
+        if not self.has_self:  # A list that only passes chains along can run as a loop.
+            self.up["List"] = [each for each in self.up["List"] if each in CHAINED]
+        self.add("Root", "Top", {"x": "A", "y": "B", "z": "List"})
         for name in ("A", "B"):
             self.add(name, "Leaf", {"k": "Z"} if random.random() < 0.5 else {})
             self.add(name, "Fork", {child: random.choice(("A", "B", "List", "Opt", "Z"))
@@ -104,6 +106,9 @@ class Grammar:
         form = random.choice(forms) if len(targets) == 1 else "mix"
         if targets[0] in ("inst.k", "loc.v"):
             form = "mix"
+        if production.name == "Cons" and not self.has_self and targets[0] in ("lhs.c", "lhs.d", "tl.i", "tl.j"):
+            if self.source(production, targets[0]) is not None:
+                return
         production.rules = [rule for rule in production.rules if not set(rule.targets) & set(targets)]
         production.rules.append(Rule(targets, random.randrange(100), reads[:1] if form == "copy" else reads, form))
         random.shuffle(production.rules)
@@ -165,11 +170,11 @@ class Grammar:
 
     def edit(self, tree, donors):
         """Replaces one subtree by a new one or by one that exists, and shares all the others."""
-        if tree.children and (self.random.random() < 0.8 or tree.production.nonterminal == "Root"):
+        if tree.children and (self.random.random() < 0.9 or tree.production.nonterminal == "Root"):
             child = self.random.choice(list(tree.children))
             return Tree(tree.production, tree.value, {**tree.children, child: self.edit(tree.children[child], donors)})
         alike = [each for each in donors if each.production.nonterminal == tree.production.nonterminal]
-        return self.random.choice([self.random.choice(alike), self.tree(tree.production.nonterminal, 2)])
+        return self.random.choice([self.random.choice(alike), self.tree(tree.production.nonterminal, 3)])
 
 
 def rule_text(rule):

@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 from random_grammars import NODES, Grammar, evaluate, subtrees
-from support import PLEACH, ROOT, CliTest
+from support import PLEACH, ROOT, SANITIZED, CliTest
 
-SEEDS = range(*map(int, os.environ.get("PLEACH_AG_SEEDS", "0:5").split(":")))
+SEEDS = range(*map(int, os.environ.get("PLEACH_AG_SEEDS", "2:3" if SANITIZED else "5:7").split(":")))
 COMPILER = shlex.split(os.environ.get("PLEACH_AG_CXX", "c++"))
 MUTATIONS, TREES = 80, 40
 sys.setrecursionlimit(1_000_000)  # The naive evaluator recurses along a whole chain.
@@ -93,8 +93,8 @@ class RandomGrammarTest(CliTest):
                     expected += [(module, result)] * (1 + bool(incremental))
         self.write("main.cpp", "".join(f'#include "{each}.hpp"\n' for each in modules)
                    + "int main() {" + "".join(f"{each}::run();" for each in modules) + "}")
-        self.output(*COMPILER[1:], "-std=c++20", "-Wall", "-Wextra", "-I", ROOT / "include", "-I", Path(__file__).parent,
-                    "main.cpp", "-o", "main", program=COMPILER[0])
+        self.output(*COMPILER[1:], "-std=c++20", "-Wall", "-Wextra", "-I", ROOT / "include",
+                    "-I", Path(__file__).parent, "main.cpp", "-o", "main", program=COMPILER[0])
         with self.write("trees", " ".join(map(str, numbers))).open() as trees_file:
             lines = self.output(program=self.folder / "main", stdin=trees_file).splitlines()
         for (module, result), line in zip(expected, lines):

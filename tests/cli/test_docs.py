@@ -30,7 +30,7 @@ class DocsTest(CliTest):
                     self.assertRegex(self.shell(command), r"(?s)\A" + ".*".join(map(re.escape, shown.split("..."))) + r"\Z")
 
     def test_the_examples_in_help(self):
-        for command in ("reduce", "tram", "check", "compile", "convert"):
+        for command in ("reduce", "tram", "check", "compile", "convert", "ag"):
             example = self.output(command, "--help").partition("Example:\n")[2].strip()
             self.assertIn(f"pleach {command}", example)
             self.output("-c", example, program="sh")

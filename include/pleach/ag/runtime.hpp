@@ -6,9 +6,11 @@
 #include <concepts>
 #include <cstddef>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <new>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -102,16 +104,10 @@ class Rest {
   typename Container::const_iterator end_;
 };
 
-template <class T>
-inline constexpr bool is_optional = false;
-template <class T>
-inline constexpr bool is_optional<std::optional<T>> = true;
-template <class T>
-inline constexpr bool is_tuple = false;
-template <class... T>
-inline constexpr bool is_tuple<std::tuple<T...>> = true;
-template <class A, class B>
-inline constexpr bool is_tuple<std::pair<A, B>> = true;
+template <class T, template <class...> class Template>
+inline constexpr bool is_a = false;
+template <template <class...> class Template, class... T>
+inline constexpr bool is_a<Template<T...>, Template> = true;
 
 /// Whether no rule could tell `a` from `b`: handles by address, containers by their parts, the rest by `==`. A type
 /// without `==` always differs. The standard containers cannot be asked, since they claim `==` for any element.
@@ -119,17 +115,16 @@ template <class T>
 bool unchanged([[maybe_unused]] const T& a, [[maybe_unused]] const std::type_identity_t<T>& b) {
   if constexpr (std::is_floating_point_v<T>) {
     return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
-  } else if constexpr (is_optional<T>) {
+  } else if constexpr (is_a<T, std::optional>) {
     return a && b ? detail::unchanged(*a, *b) : !a && !b;
-  } else if constexpr (
-      requires { typename T::allocator_type; } && !requires { typename T::traits_type; }) {
+  } else if constexpr (is_a<T, std::vector> || is_a<T, std::map> || is_a<T, std::set>) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end(), detail::unchanged<typename T::value_type>);
-  } else if constexpr (requires { std::variant_size<T>::value; }) {
+  } else if constexpr (is_a<T, std::variant>) {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
       return ((a.index() == I && b.index() == I && detail::unchanged(std::get<I>(a), std::get<I>(b))) || ...);
     }
     (std::make_index_sequence<std::variant_size_v<T>>());
-  } else if constexpr (is_tuple<T>) {
+  } else if constexpr (is_a<T, std::tuple> || is_a<T, std::pair>) {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
       return (detail::unchanged(std::get<I>(a), std::get<I>(b)) && ...);
     }

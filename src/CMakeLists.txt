@@ -41,6 +41,8 @@ pleach_layer(reduce vm native stepper primitives)
 pleach_layer(ag source)
 pleach_layer(cli reduce trs stratego ag)
 
+# A grammar takes milliseconds, so optimising this layer further would only slow the build.
+target_compile_options(pleach_ag PRIVATE $<IF:$<BOOL:${PLEACH_SANITIZE}>,-O0,-O1>)
 target_link_libraries(pleach_formats PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(pleach_native PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(pleach_reduce PRIVATE Threads::Threads)

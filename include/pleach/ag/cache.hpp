@@ -217,7 +217,7 @@ class Memo {
       }
       (std::index_sequence_for<Input...>());
     };
-    if (const Known* known = entries_.hold<Known>(key, fits)) {
+    if (const auto* known = entries_.hold<Known>(key, fits)) {
       ++cache_.reused_;
       outputs = known->outputs;
       return known->result;

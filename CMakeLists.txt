@@ -11,7 +11,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 # A folder is compiled as one file, because its headers take longer than its code.
 option(PLEACH_UNITY "Compile each folder's files together; OFF is quicker after a small edit" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 if(PLEACH_SANITIZE)
   set(PLEACH_RUNTIME_FLAGS "-fsanitize=address,undefined -fno-sanitize-recover=all")
@@ -20,8 +20,10 @@ endif()
 
 add_subdirectory(include)
 add_subdirectory(src)
+include(cmake/PleachAg.cmake)
 
 if(PLEACH_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench/ag)
 endif()

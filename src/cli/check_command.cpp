@@ -1,3 +1,4 @@
+#include "ag/compile.hpp"
 #include "cli/commands.hpp"
 
 namespace pleach::cli {
@@ -7,12 +8,14 @@ void run(const CheckCommand& command, Console& console) {
   for (const std::string& file : command.files) {
     Diagnostics diagnostics([&](const Diagnostic& diagnostic) { console.print(diagnostic); });
     try {
-      if (!stratego::is_stratego_file(file)) {
+      if (ag::is_grammar_file(file)) {
+        ag::check(file, command.grammar, diagnostics);
+      } else if (!stratego::is_stratego_file(file)) {
         static_cast<void>(trs::load_spec(file, diagnostics));
       } else if (command.is_syntax_only) {
         stratego::check_syntax(file, diagnostics);
       } else {
-        stratego::check({file, command.include_folders}, diagnostics);
+        stratego::check({file, command.grammar.include_folders}, diagnostics);
       }
     } catch (const Error& failure) {
       console.print(failure.diagnostic());

@@ -135,7 +135,7 @@ void add_reduction_flags(CLI::App& app, RunOptions& run) {
 }
 
 void add_include_flag(CLI::App& app, std::vector<std::string>& folders) {
-  add(app, "-I", "DIR", "A folder in which to look for Stratego modules; may be repeated",
+  add(app, "-I", "DIR", "A folder in which to look for imported or included files; may be repeated",
       [&](const std::string& value) { folders.push_back(value); });
 }
 
@@ -179,6 +179,34 @@ int split_off_arguments(int argc, char** argv, std::vector<std::string>& argumen
   char** const mark = std::find(argv, argv + argc, std::string_view("--"));
   if (mark != argv + argc) arguments.assign(mark + 1, argv + argc);
   return static_cast<int>(mark - argv);
+}
+
+void add_grammar_flags(CLI::App& app, ag::Options& grammar) {
+  add(app, "--host", "LANGUAGE", "The language of an attribute grammar's rules: cpp (the default) or haskell",
+      [&](const std::string& value) {
+        grammar.host = static_cast<ag::Host>(choose("--host", value, {"cpp", "haskell"}));
+      });
+  app.add_flag("--haskellsyntax", grammar.haskell_syntax, "The grammar has keywords in lower case, and :: for :");
+  app.add_flag("--self", grammar.self, "Give every nonterminal the attribute self : SELF");
+  add_include_flag(app, grammar.include_folders);
+}
+
+CLI::App& add_ag_command(CLI::App& parent, AgCommand& command) {
+  CLI::App& app = *parent.add_subcommand("ag", "Compile an attribute grammar to a C++ header");
+  app.add_option("FILE", command.file, "A grammar in UUAG's language (.ag or .lag)")->type_name("")->required();
+  app.add_option("-o", command.output, "The file to write (default: stdout)")->type_name("OUT");
+  add_grammar_flags(app, command.grammar);
+  CLI::Option* depfile =
+      add(app, "--depfile", "FILE", "List the files that were read, for Make or Ninja", [&](const std::string& value) {
+        command.depfile = value;
+      })->needs("-o");
+  CLI::Option* dot = add(app, "--dot", "N.CON", "Draw a production's dependencies for Graphviz instead",
+                         [&](const std::string& value) { command.production = value; })
+                         ->excludes(depfile);
+  app.add_flag("--copy-rules", command.lists_copy_rules, "List the rules that pleach supplied instead")
+      ->excludes(depfile, dot);
+  app.footer("Example:\n  pleach ag examples/ag/repmin.ag -o repmin.hpp");
+  return app;
 }
 
 /// False if help was asked for, and has been printed.
@@ -234,8 +262,10 @@ Command parse_command_line(int argc, char** argv) {
 
   CheckCommand check;
   CLI::App& check_app = *app.add_subcommand("check", "Report the mistakes in files, running nothing");
-  check_app.add_option("FILE", check.files, any_file)->type_name("")->required();
-  add_include_flag(check_app, check.include_folders);
+  check_app.add_option("FILE", check.files, any_file + ", or an attribute grammar (.ag)")->type_name("")->required();
+  add_grammar_flags(check_app, check.grammar);
+  check_app.add_flag_callback(
+      "--no-cycle-check", [&] { check.grammar.check_cycles = false; }, "Accept an attribute grammar with cycles");
   check_app.add_flag("--syntax-only", check.is_syntax_only, "Only parse each Stratego module, and read no imports");
   check_app.footer("Example:\n  pleach check examples/queens.rec");
 
@@ -259,14 +289,18 @@ Command parse_command_line(int argc, char** argv) {
   convert_app.add_flag("--stats", convert.show_statistics, "Report times and memory on stderr");
   convert_app.footer("Example:\n  echo 'Add(1,2)' | pleach convert --to json");
 
+  AgCommand grammar;
+  const CLI::App& ag_app = add_ag_command(app, grammar);
+
   if (!parse(app, argc, argv)) return NoCommand();
+  if (ag_app.parsed()) return grammar;
   if (convert_app.parsed()) return convert;
   if (reduce_app.parsed()) return reduce;
   if (run_app.parsed()) return run;
   if (check_app.parsed()) return check;
   if (compile_app.parsed()) return compile;
   if (!tram_app.parsed()) {
-    throw Error(error(Code::usage, {}, "expected a command: reduce, run, tram, check, compile or convert")
+    throw Error(error(Code::usage, {}, "expected a command: reduce, run, tram, check, compile, convert or ag")
                     .help("see `pleach --help`"));
   }
   tram.flags = tram_app.remaining();

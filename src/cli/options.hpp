@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "ag/options.hpp"
 #include "formats/term_format.hpp"
 #include "reduce/executor.hpp"
 #include "stratego/modules.hpp"
@@ -46,8 +47,17 @@ struct TramCommand {
 
 struct CheckCommand {
   std::vector<std::string> files;
-  std::vector<std::string> include_folders;
+  ag::Options grammar;  // Its include folders serve Stratego too.
   bool is_syntax_only = false;
+};
+
+struct AgCommand {
+  std::string file;
+  std::string output = "-";
+  std::optional<std::string> depfile;
+  std::optional<std::string> production;  // To draw.
+  bool lists_copy_rules = false;
+  ag::Options grammar;
 };
 
 struct CompileCommand {
@@ -71,8 +81,8 @@ struct ConvertCommand {
 /// Help or the version has been printed.
 struct NoCommand {};
 
-using Command =
-    std::variant<NoCommand, ReduceCommand, RunCommand, TramCommand, CheckCommand, CompileCommand, ConvertCommand>;
+using Command = std::variant<NoCommand, ReduceCommand, RunCommand, TramCommand, CheckCommand, CompileCommand,
+                             ConvertCommand, AgCommand>;
 
 // These throw Error on wrong usage.
 [[nodiscard]] Command parse_command_line(int argc, char** argv);

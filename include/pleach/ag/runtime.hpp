@@ -37,7 +37,7 @@ class Node : public std::variant<Productions...> {
 
   ~Node() {  // NOLINT(bugprone-exception-escape): only if no stack can be mapped.
     if (needs_more_stack()) [[unlikely]] {
-      pleach::detail::with_more_stack([this] { const std::variant<Productions...> doomed(std::move(*this)); });
+      pleach::detail::with_more_stack([this] { static_cast<void>(std::variant<Productions...>(std::move(*this))); });
     }
   }
 };

@@ -27,7 +27,8 @@ def job_milliseconds(command: list[str], job: str, leaves: int) -> tuple[float, 
 
 def jobs(pleach: str, scratch: Path) -> bool:
     by_hand = str(scratch / "by-hand")
-    subprocess.run([os.environ.get("CXX", "g++"), "-std=c++20", "-O2", SOURCES / "by_hand.cpp", "-o", by_hand], check=True)
+    compiler = os.environ.get("CXX", "g++")
+    subprocess.run([compiler, "-std=c++20", "-O2", SOURCES / "by_hand.cpp", "-o", by_hand], check=True)
     native = [pleach, "run", str(SOURCES / "jobs.str"), "--engine", "native", "--"]
     print("| job | C++ by hand | pleach | ratio | at ten times the size |\n|---|---|---|---|---|")
     holds = True

@@ -20,13 +20,23 @@ foreach(kind unit property)
   target_link_libraries(${kind}-tests PRIVATE pleach_reduce pleach_trs pleach_stratego GTest::gtest_main)
   set_target_properties(${kind}-tests PROPERTIES UNITY_BUILD ${PLEACH_UNITY})
   add_dependencies(test-programs ${kind}-tests)
-  pleach_test(${kind} ${kind}-tests --gtest_brief=1)
 endforeach()
 
 add_subdirectory(library)
 add_subdirectory(ag)
 
-pleach_test(cases Python3::Interpreter run)
+# Optimising generated code takes six times as long as translating it, so the bulk of the random programs go without,
+# as do the cases under the sanitizers.
+set(unoptimised ${CMAKE_COMMAND} -E env CXX=${CMAKE_CURRENT_SOURCE_DIR}/unoptimised-c++)
+pleach_test(unit unit-tests --gtest_brief=1)
+pleach_test(property ${unoptimised} $<TARGET_FILE:property-tests> --gtest_brief=1 --gtest_filter=-*Optimised*)
+if(PLEACH_SANITIZE)
+  pleach_test(cases ${unoptimised} ${Python3_EXECUTABLE} run)
+else()
+  pleach_test(property.optimised property-tests --gtest_brief=1 --gtest_filter=*Optimised*)
+  pleach_test(cases Python3::Interpreter run)
+endif()
+set_tests_properties(cases property PROPERTIES COST 100)
 
 file(GLOB scenarios CONFIGURE_DEPENDS cli/test_*.py)
 foreach(scenario ${scenarios})

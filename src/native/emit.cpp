@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "native/emit_function.hpp"
+#include "native/heat.hpp"
 
 namespace pleach::native {
 namespace {
@@ -21,7 +22,10 @@ class ModuleEmitter {
   ModuleEmitter(const Module& module, bool quote_rules) : module_(module), quote_rules_(quote_rules), names_(module) {}
 
   std::string run() {
-    for (const Function& function : module_.functions) out_.line("{};", signature(function));
+    const std::vector<bool> is_cold = find_cold_functions(module_);
+    for (FunctionId id = 0; id < is_cold.size(); ++id) {
+      out_.line("{}{};", is_cold[id] ? "PLEACH_OUTSIDE_LOOPS " : "", signature(module_.functions[id]));
+    }
     for (const Loop& loop : module_.loops) emit_loop(loop);
     emit_apply();
 

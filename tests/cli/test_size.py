@@ -2,7 +2,7 @@
 import resource
 import unittest
 
-from support import ENGINES, SANITIZED, CliTest, limited
+from support import ENGINES, ROOT, SANITIZED, CliTest, limited
 
 DEPTH = 300_000 if SANITIZED else 10_000_000
 RULES = """
@@ -57,12 +57,14 @@ class DepthTest(CliTest):
 
 
 class RuleSizeTest(CliTest):
-    def both_sides(self, limit, rule, subject, result, engines=ENGINES):
+    def both_sides(self, limit, rule, subject, result):
+        self.env["CXX"] = str(ROOT / "tests" / "unoptimised-c++")
         self.write("large.trm", rule(limit))
-        for engine in engines:
+        for engine in ENGINES:
             self.assert_long_equal(self.output("reduce", "large.trm", "-e", subject, "--engine", engine), result + "\n")
         self.write("large.trm", rule(limit + 1))
-        self.assertRegex(self.failure(2, "check", "large.trm"), r"large.trm:1:1: error: .* the limit is \d+ \[too-large")
+        self.assertRegex(self.failure(2, "check", "large.trm"),
+                         r"large.trm:1:1: error: .* the limit is \d+ \[too-large")
 
     def test_arguments(self):
         def rule(count):
@@ -72,11 +74,10 @@ class RuleSizeTest(CliTest):
 
     def test_patterns(self):
         self.both_sides(3998, lambda depth: f"f({nested('c(', 'X', depth)}) = X;", f"f({nested('c(', 'a', 3999)})",
-                        "c(a)", ("vm",) if SANITIZED else ENGINES)
+                        "c(a)")
 
     def test_right_sides(self):
-        self.both_sides(9999, lambda depth: f"f(X) = {nested('c(', 'X', depth)};", "f(a)", nested("c(", "a", 9999),
-                        ("vm",) if SANITIZED else ENGINES)
+        self.both_sides(9999, lambda depth: f"f(X) = {nested('c(', 'X', depth)};", "f(a)", nested("c(", "a", 9999))
 
     def test_imports(self):
         for level in range(202):

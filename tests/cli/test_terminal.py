@@ -11,7 +11,8 @@ class TerminalTest(CliTest):
         self.env["TERM"] = "xterm"
         self.screen, terminal = pty.openpty()
         self.addCleanup(os.close, self.screen)
-        process = self.start(*arguments, stderr=terminal, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        process = self.start(*arguments, stderr=terminal,
+                             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         os.close(terminal)
         return process
 

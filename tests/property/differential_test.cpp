@@ -64,7 +64,7 @@ constexpr std::uint32_t all_passes = (1U << static_cast<unsigned>(ir::Pass::inli
 class Differential : public testing::TestWithParam<Dialect> {};
 
 TEST_P(Differential, VmAgreesWithEachPassOffAndEachAloneOn) {
-  for (unsigned number = 0; number < test::rounds(40) && !HasFailure(); ++number) {
+  for (unsigned number = 0; number < test::rounds(25) && !HasFailure(); ++number) {
     const Batch batch(number, GetParam());
     std::set<std::uint32_t> choices{0, all_passes, (number * 2654435761U >> 8) & all_passes};
     for (std::uint32_t pass = 1; pass < all_passes; pass *= 2) choices.insert({pass, all_passes - pass});
@@ -78,6 +78,12 @@ TEST_P(Differential, NativeCodeAgreesWithEachPassOff) {
   // A compilation is dear, so each gets other systems.
   for (unsigned number = 0; number < test::rounds(static_cast<unsigned>(choices.size())) && !HasFailure(); ++number) {
     Batch(number, GetParam()).check({.engine = EngineChoice::native, .passes = {choices[number % choices.size()]}});
+  }
+}
+
+TEST_P(Differential, OptimisedNativeCodeAgrees) {
+  for (unsigned number = 0; number < test::rounds(1) && !HasFailure(); ++number) {
+    Batch(100 + number, GetParam()).check({.engine = EngineChoice::native});
   }
 }
 

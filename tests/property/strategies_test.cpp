@@ -54,8 +54,14 @@ TEST(RandomStrategies, VmAgreesWithEachPassOff) {
 }
 
 TEST(RandomStrategies, NativeCodeAgrees) {
-  for (unsigned seed = 0; seed < test::rounds(2) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < test::rounds(6) && !HasFailure(); ++seed) {
     check_sample(seed, EngineChoice::native, {seed % 2 == 0 ? 0 : seed * 2654435761U >> 8});
+  }
+}
+
+TEST(RandomStrategies, OptimisedNativeCodeAgrees) {
+  for (unsigned seed = 100; seed < 100 + test::rounds(2) && !HasFailure(); ++seed) {
+    check_sample(seed, EngineChoice::native, {});
   }
 }
 

@@ -6,6 +6,9 @@
 
 #include "prelude.hpp"
 
+// For a function that is not worth optimising.
+#define PLEACH_OUTSIDE_LOOPS [[gnu::optimize("O0")]]
+
 namespace pleach::detail {
 
 constexpr Half string_symbol = 0;

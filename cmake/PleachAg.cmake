@@ -1,12 +1,14 @@
 # pleach_ag(<target> <grammar>... [INCLUDE_DIRECTORIES <folder>...] [OPTIONS <flag>...])
 #
 # Compiles each `name.ag` to a header that the target includes as "name.hpp", and again whenever the grammar or a file
-# that it includes changes. It runs the target `pleach` if this build has one, and otherwise PLEACH_EXECUTABLE, which
-# is sought on the PATH.
+# that it includes changes. It runs the pleach of this build or of the package that was found, and otherwise
+# PLEACH_EXECUTABLE, which is sought on the PATH.
 function(pleach_ag target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "INCLUDE_DIRECTORIES;OPTIONS")
   if(TARGET pleach)
     set(pleach pleach)
+  elseif(TARGET pleach::command)
+    set(pleach pleach::command)
   else()
     find_program(PLEACH_EXECUTABLE pleach REQUIRED)
     set(pleach ${PLEACH_EXECUTABLE})
@@ -28,7 +30,11 @@ function(pleach_ag target)
     target_sources(${target} PRIVATE ${header})
   endforeach()
 
-  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${generated}> $<BUILD_INTERFACE:${root}/include>)
+  if(TARGET pleach::command)
+    get_target_property(headers pleach::strategy HEADER_DIRS)
+  else()
+    cmake_path(SET headers NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../include)
+  endif()
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${generated}> $<BUILD_INTERFACE:${headers}>)
   target_compile_features(${target} PUBLIC cxx_std_20)
 endfunction()

@@ -39,6 +39,7 @@ pleach_layer(stepper ir)
 pleach_layer(trs ir formats)
 pleach_layer(stratego ir primitives)
 pleach_layer(reduce vm native stepper primitives)
+pleach_layer(api reduce trs stratego)
 pleach_layer(ag source)
 pleach_layer(cli reduce trs stratego ag)
 
@@ -71,13 +72,16 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp ${CMAK
   source/format.cpp  # It must be the first to include fmt.
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# `pleach compile` links this, and looks for it beside pleach.
+# This is pleach::pleach. `pleach compile` links it too, and looks for it beside pleach and in ../lib.
 add_library(pleach-runtime STATIC ${layer_objects})
-set_target_properties(pleach-runtime PROPERTIES LINKER_LANGUAGE CXX ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(pleach-runtime PROPERTIES LINKER_LANGUAGE CXX ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  EXPORT_NAME pleach)
+add_library(pleach::pleach ALIAS pleach-runtime)
+target_link_libraries(pleach-runtime INTERFACE pleach::strategy -pthread ${CMAKE_DL_LIBS})
 
 add_executable(pleach cli/main.cpp)
 target_link_libraries(pleach PRIVATE pleach_cli)
-set_target_properties(pleach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(pleach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} EXPORT_NAME command)
 add_dependencies(pleach pleach-runtime)
 if(NOT PLEACH_SANITIZE)
   # Loading libstdc++ would take longer than a small job does.

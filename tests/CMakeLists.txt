@@ -38,6 +38,12 @@ else()
 endif()
 set_tests_properties(cases property PROPERTIES COST 100)
 
+add_executable(engine-tests EXCLUDE_FROM_ALL package/engine_test.cpp)
+target_link_libraries(engine-tests PRIVATE pleach::pleach GTest::gtest_main)
+target_compile_options(engine-tests PRIVATE -O0 -g0)
+add_dependencies(test-programs engine-tests)
+pleach_test(engine engine-tests --gtest_brief=1)
+
 file(GLOB scenarios CONFIGURE_DEPENDS cli/test_*.py)
 foreach(scenario ${scenarios})
   cmake_path(GET scenario STEM module)

@@ -7,8 +7,8 @@ namespace pleach::cli {
 namespace {
 
 std::string cpp_for_strategies(const CompileCommand& command, Console& console) {
-  const stratego::Compiled program =
-      stratego::compile({command.file, command.include_folders}, {command.main, command.passes}, console.diagnostics());
+  const stratego::Compiled program = stratego::compile({command.file, command.include_folders},
+                                                       {{command.main}, command.passes}, console.diagnostics());
   refuse_to_overwrite(command.output, program.sources);
   return native::emit_standalone(program.module,
                                  {program.sources, command.passes, false, command.main, command.include_folders});

@@ -24,7 +24,7 @@ Term argument_list(const RunCommand& command, bool is_for_tool, Heap& heap) {
 
 stratego::Compiled compile_program(const RunCommand& command, Console& console) {
   const ReduceSettings& settings = command.run.settings;
-  return stratego::compile(command.program, {command.main, settings.passes, settings.max_steps.has_value()},
+  return stratego::compile(command.program, {{command.main}, settings.passes, settings.max_steps.has_value()},
                            console.diagnostics());
 }
 
@@ -42,15 +42,14 @@ void run(const RunCommand& command, stratego::Compiled program, Console& console
   std::optional<AtomicFile> file;
   if (!is_for_tool) file.emplace(command.output);
 
+  const SymbolId main = *stratego::entry_symbol(*program.module.program, command.main);
   Job<Runner> job(std::move(program.module), command.run, "running", console);
+  const auto make_input = [&](Context& context) {
+    if (!reads_input) return argument_list(command, is_for_tool, context.heap());
+    return read_term(command.from.value_or(format_of(*command.input)), input, context.heap(), context.symbols());
+  };
   // The heap goes as a whole, which is faster than node by node.
-  const Word result = job->run(program.main,
-                               [&](Context& context) {
-                                 if (!reads_input) return argument_list(command, is_for_tool, context.heap());
-                                 const Format from = command.from.value_or(format_of(*command.input));
-                                 return read_term(from, input, context.heap(), context.symbols());
-                               })
-                          .release();
+  const Word result = job->run(main, make_input).release();
   if (job->has_claimed_io()) return;
   if (!file) file.emplace(command.output);
   Output output = job.output_to(*file);

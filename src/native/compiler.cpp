@@ -48,10 +48,12 @@ std::optional<std::string> find_program(const std::string& name) {
 }
 
 std::string find_runtime() {
-  const fs::path path = fs::read_symlink("/proc/self/exe").parent_path() / runtime_library;
-  if (fs::exists(path)) return path;
-  throw Error(error(Code::compiler, {}, "cannot find pleach's runtime library `{}`", path.string())
-                  .help("keep it in the same folder as pleach"));
+  const fs::path home = fs::read_symlink("/proc/self/exe").parent_path();
+  for (const fs::path& folder : {home, home.parent_path() / "lib"}) {
+    if (fs::exists(folder / runtime_library)) return folder / runtime_library;
+  }
+  throw Error(error(Code::compiler, {}, "cannot find pleach's runtime library `{}`", (home / runtime_library).string())
+                  .help("keep it in the same folder as pleach, or in ../lib"));
 }
 
 std::vector<char*> pointers_to(std::vector<std::string>& strings) {

@@ -86,8 +86,9 @@ Word splice(Host& host, Word term, Word indentation) {
   return host.string(text);
 }
 
-/// Whoever runs the program does the counting.
+// Whoever runs the program serves these two.
 Word count_step(Host& /*host*/) { return empty_list; }
+Word call_external(Host& /*host*/, Word /*index*/, Word /*terms*/) { return no_term; }
 
 constexpr std::array structure_listing = {
     primitive<is_literal>("is_literal", Effects::test),
@@ -96,6 +97,7 @@ constexpr std::array structure_listing = {
     primitive<from_parts>("implode", Effects::none),
     primitive<splice>("splice", Effects::none),
     primitive<count_step>("count_step", Effects::some),
+    primitive<call_external>("call_external", Effects::some),
     primitive<annotations_of>("annotations_of", Effects::test),
     primitive<annotate>("annotate", Effects::none),
     primitive<append>("append", Effects::none),

@@ -85,6 +85,7 @@ std::unique_ptr<Engine> Executor::make_engine() {
 }
 
 void Executor::execute(const std::function<void(Engine&)>& work) {
+  if (statistics_.engine == "vm" && native_code_ && native_code_->module() != nullptr) engine_ = make_engine();
   reducing_since_ = Clock::now();
   for (;;) {
     try {
@@ -125,7 +126,7 @@ void Executor::attend(RuleId rule) {
     compile_start_.reset();
     return;
   }
-  if (native_code_->module() != nullptr && may_restart_) throw NativeCodeReady();
+  if (native_code_->module() != nullptr && settings_.may_restart) throw NativeCodeReady();
 }
 
 void Executor::check_in(RuleId rule) {

@@ -43,6 +43,9 @@ struct ReduceSettings {
   /// For linked code, which has its memos whatever `passes` says.
   bool uses_memos = true;
 
+  /// Off where terms of the context live on outside it. Native code then takes over between two pieces of work.
+  bool may_restart = true;
+
   /// Told each rule that fires, and the number of that step.
   std::function<void(RuleId, std::uint64_t)> on_step = {};
 
@@ -66,6 +69,9 @@ class Executor {
   /// Throws Error if time is up. For long work on a result, such as printing it.
   void check_time(RuleId rule = no_rule) const;
 
+  /// The time limit counts from now.
+  void restart_clock() { start_ = Clock::now(); }
+
   [[nodiscard]] Context& context() { return *context_; }
   [[nodiscard]] ReduceStatistics statistics() const;
 
@@ -85,7 +91,7 @@ class Executor {
   void execute(const std::function<void(Engine&)>& work);
 
   /// The work has had an effect that must not be had twice.
-  void forbid_restart() { may_restart_ = false; }
+  void forbid_restart() { settings_.may_restart = false; }
 
   void count_step(RuleId rule);
 
@@ -108,7 +114,6 @@ class Executor {
   std::optional<Clock::time_point> compile_start_;
   std::optional<Clock::time_point> reducing_since_;
   ReduceStatistics statistics_;
-  bool may_restart_ = true;
 
   // Each depends on those before it.
   std::unique_ptr<Context> context_;

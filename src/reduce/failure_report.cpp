@@ -68,13 +68,12 @@ Diagnostic failed_with(Context& context, RuleId site, Word term) {
       .note(formatted("it was applied to {}", shortened_aterm(term, context.symbols(), shown_term_width)));
 }
 
-Diagnostic failure_report(Context& context, std::optional<Diagnostic> reason) {
+Diagnostic failure_report(Context& context, std::string_view strategy, std::optional<Diagnostic> reason) {
   // What is wrong with a file or a limit is no fault of the strategy that met it.
   if (reason && !is_failure(reason->code)) return std::move(*reason);
 
   const std::vector<Link> chain = chain_of(context.trace, context.program());
-  Diagnostic report =
-      reason ? std::move(*reason) : error(Code::failed, {}, "`{}` failed", context.program().rules[0].name);
+  Diagnostic report = reason ? std::move(*reason) : error(Code::failed, {}, "`{}` failed", strategy);
   const auto own = std::ranges::find_if(chain, [](const Link& link) { return link.site && !link.site->is_in_library; });
   if (!report.span.file && own != chain.end()) report.span = own->site->span;
   const std::string term = shortened_aterm(context.trace.term, context.symbols(), shown_term_width);

@@ -8,7 +8,8 @@ namespace pleach {
 /// That the `with` at `site` has failed on `term`.
 [[nodiscard]] Diagnostic failed_with(Context& context, RuleId site, Word term);
 
-/// Adds the trace of the latest failure to the reason why the program aborts, or else to the news that it failed.
-[[nodiscard]] Diagnostic failure_report(Context& context, std::optional<Diagnostic> reason);
+/// Adds the trace of the latest failure to the reason why the program aborts, or else to the news that `strategy`
+/// failed.
+[[nodiscard]] Diagnostic failure_report(Context& context, std::string_view strategy, std::optional<Diagnostic> reason);
 
 }  // namespace pleach

@@ -8,7 +8,8 @@ using primitives::Primitive;
 
 bool is_tool(const Program& program) { return std::ranges::count(program.primitives, "claim_io") > 0; }
 
-Runner::Runner(ir::Module module, ReduceSettings chosen) : Executor(std::move(chosen)) {
+Runner::Runner(ir::Module module, ReduceSettings chosen, Externals externals)
+    : Executor(std::move(chosen)), externals_(std::move(externals)) {
   for (const std::string& name : module.program->primitives) {
     const Primitive* primitive = primitives::find_primitive(name);
     primitives_.push_back({primitive, service_for(*primitive)});
@@ -21,6 +22,13 @@ Runner::Service Runner::service_for(const Primitive& primitive) {
     return [](Runner& self, const Primitive& /*unused*/, const Word* /*unused*/) {
       self.count_step(no_rule);
       return empty_list;
+    };
+  }
+  if (primitive.name == "call_external") {
+    return [](Runner& self, const Primitive& /*unused*/, const Word* arguments) {
+      const std::optional<std::int64_t> index = as_integer(arguments[0]);
+      const bool can_serve = self.externals_ && index && is_cons(arguments[1]);
+      return can_serve ? self.externals_(static_cast<std::size_t>(*index), arguments[1]) : detail::no_term;
     };
   }
   if (!primitives::reaches_outside(primitive)) return nullptr;
@@ -65,7 +73,7 @@ Word Runner::run_primitive(detail::Half index, const Word* arguments) {
 
 Term Runner::apply(Engine& engine, SymbolId main, Term input) {
   std::optional<Term> result = context().apply(engine, main, std::move(input));
-  if (!result) throw Error(failure_report(context(), std::move(abort_)));
+  if (!result) throw Error(failure_report(context(), context().symbols()[main].name.substr(1), std::move(abort_)));
   return std::move(*result);
 }
 

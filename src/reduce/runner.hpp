@@ -9,8 +9,11 @@ namespace pleach {
 
 class Runner : public Executor {
  public:
+  /// Serves the strategy with this index, given the list of its subject and arguments.
+  using Externals = std::function<Word(std::size_t index, Word terms)>;
+
   /// With the native engine, returns once the code is compiled. Throws Error.
-  Runner(ir::Module module, ReduceSettings chosen);
+  Runner(ir::Module module, ReduceSettings chosen, Externals externals = {});
 
   /// Applies the strategy of symbol `main` to what `make_input` gives, which may be asked more than once.
   /// Throws Error if the strategy fails or a limit is reached, and primitives::Exit if the program exits.
@@ -32,6 +35,7 @@ class Runner : public Executor {
   Word run_primitive(detail::Half index, const Word* arguments);
   [[nodiscard]] Term apply(Engine& engine, SymbolId main, Term input);
 
+  Externals externals_;
   std::vector<Bound> primitives_;
   std::optional<primitives::Host> host_;
   std::optional<Diagnostic> abort_;  // Why the program is aborting.

@@ -15,30 +15,33 @@ void on_large_stack(const std::function<void()>& work) {
   Fiber(stack).run(work);
 }
 
-core::Unit resolved(ProgramFiles& files, const std::optional<std::string>& main, Diagnostics& diagnostics) {
-  core::Unit unit = resolve_program(load_modules(files, diagnostics), main, files, diagnostics);
+core::Unit resolved(ProgramFiles& files, const Interface& interface, Diagnostics& diagnostics) {
+  core::Unit unit = resolve_program(load_modules(files, diagnostics), interface, files, diagnostics);
   diagnostics.stop_on_errors();
   return unit;
 }
 
 }  // namespace
 
+std::optional<SymbolId> entry_symbol(const Program& program, std::string_view strategy) {
+  return program.symbols.find(lower::entry_name(strategy), 1);
+}
+
 Compiled compile(Location location, const CompileSettings& settings, Diagnostics& diagnostics) {
   ProgramFiles files(std::move(location));
   ir::Module module;
   on_large_stack([&] {
-    core::Unit unit = resolved(files, settings.main, diagnostics);
+    core::Unit unit = resolved(files, {settings.entries, settings.externals}, diagnostics);
     core::analyse_bindings(unit);
     module = lower::Instances(unit, {settings.passes, settings.counts_steps}).run();
   });
   ir::finish_strategies(module, settings.passes);
-  const SymbolId main = lower::main_symbol(*module.program);
-  return {std::move(module), main, files.sources()};
+  return {std::move(module), files.sources()};
 }
 
 void check(Location location, Diagnostics& diagnostics) {
   ProgramFiles files(std::move(location));
-  on_large_stack([&] { resolved(files, std::nullopt, diagnostics); });
+  on_large_stack([&] { resolved(files, {}, diagnostics); });
 }
 
 void check_syntax(const std::string& path, Diagnostics& diagnostics) {

@@ -11,16 +11,19 @@ namespace pleach::stratego {
 }
 
 struct CompileSettings {
-  std::string main = "main";
+  std::vector<std::string> entries = {"main"};  // If empty, all of its own strategies that have no parameters.
   ir::Passes passes = {};
   bool counts_steps = false;
+  std::vector<std::string> externals = {};  // The primitive `call_external` gets an index into these.
 };
 
 struct Compiled {
   ir::Module module;
-  SymbolId main;
   std::vector<Source> sources;  // The main module first. The library is not among them.
 };
+
+/// By which the runtime calls a strategy, if it is an entry.
+[[nodiscard]] std::optional<SymbolId> entry_symbol(const Program& program, std::string_view strategy);
 
 // These report each mistake, and then throw Rejected. They throw Error if they cannot go on.
 

@@ -122,6 +122,7 @@ class Loader {
 }  // namespace
 
 ProgramFiles::ProgramFiles(Location location) : location_(std::move(location)), folders_(location_.include_folders) {
+  if (location_.main) sources_.push_back(location_.main);
   const std::string own = fs::path(location_.path).parent_path();
   if (std::ranges::count(folders_, own) == 0) folders_.insert(folders_.begin(), own);
 }

@@ -18,6 +18,7 @@ struct Location {
   std::string path;  // Of the main module.
   std::vector<std::string> include_folders = {};
   std::vector<Source> embedded = {};  // If there are any, they stand in for the file system.
+  Source main = {};                   // If it has been read already.
 };
 
 /// The files of a program, which remembers those that it has read.

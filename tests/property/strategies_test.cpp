@@ -37,9 +37,10 @@ void check_sample(unsigned seed, EngineChoice engine, ir::Passes passes) {
   const random_strategies::Sample sample = random_strategies::generate(seed);
   SCOPED_TRACE(formatted("seed {}, disabled passes {:#x}\n{}", seed, passes.disabled, sample.text));
   stratego::Compiled program = compiled(sample.text, passes);
+  const SymbolId main = *stratego::entry_symbol(*program.module.program, "main");
   Runner runner(std::move(program.module), {.engine = engine});
   for (const random_strategies::Case& each : sample.cases) {
-    ASSERT_EQ(outcome(runner, program.main, each.input), each.result) << each.input;
+    ASSERT_EQ(outcome(runner, main, each.input), each.result) << each.input;
     runner.context().drop_grounds();
     ASSERT_EQ(runner.context().heap().live_nodes(), 0) << each.input;
   }

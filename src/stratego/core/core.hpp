@@ -99,7 +99,7 @@ struct Unit {
   std::vector<const primitives::Primitive*> primitives;
   std::vector<Variable> variables;
   std::deque<Definition> definitions;
-  DefinitionId main = 0;  // If one was asked for.
+  std::vector<DefinitionId> entries;  // What the runtime can call.
 };
 
 /// Calls `visit` on a strategy and on all its parts, but not on the definitions that they name.

@@ -13,8 +13,6 @@ constexpr std::size_t max_copies_of_loop = 200;
 constexpr std::size_t max_copies_of_other = 3;
 constexpr std::size_t max_specialised_functions = 20000;
 
-constexpr std::string_view main_symbol_name = "%main";
-
 void add_to_key(const Value& value, std::vector<std::uint32_t>& key) {
   key.push_back(value.definition.value_or(~0U));
   for (const Value& captured : value.strategies) add_to_key(captured, key);
@@ -28,8 +26,6 @@ std::size_t Value::size() const {
   return total;
 }
 
-SymbolId main_symbol(const Program& program) { return *program.symbols.find(main_symbol_name, 1); }
-
 Instances::Instances(const core::Unit& lowered, Settings chosen)
     : unit(lowered),
       traits(find_traits(lowered)),
@@ -38,11 +34,13 @@ Instances::Instances(const core::Unit& lowered, Settings chosen)
       copies_(traits.size()) {}
 
 ir::Module Instances::run() && {
-  const SymbolId symbol = program_.symbols.intern(main_symbol_name, 1);
-  const ir::FunctionId main = function_for({Role::body, {unit.main}});
-  module_.functions[main].symbol = symbol;
-  module_.function_of.resize(symbol + 1);
-  module_.function_of[symbol] = main;
+  for (const core::DefinitionId entry : unit.entries) {
+    const SymbolId symbol = program_.symbols.intern(entry_name(unit.definitions[entry].name), 1);
+    const ir::FunctionId function = function_for({Role::body, {entry}});
+    module_.functions[function].symbol = symbol;
+    module_.function_of.resize(program_.symbols.size());
+    module_.function_of[symbol] = function;
+  }
   for (ir::FunctionId id = 0; id < instances_.size(); ++id) {
     Builder code(module_.functions[id].arity(), unit.symbols);
     Lowering(*this, code).write(instances_[id]);
@@ -73,7 +71,7 @@ ir::FunctionId Instances::function_for(const Instance& instance) {
   if (!is_new) return known->second;
   instances_.push_back(instance);
 
-  const core::DefinitionId id = instance.callee.definition.value_or(unit.main);
+  const core::DefinitionId id = instance.callee.definition.value_or(unit.entries[0]);
   const core::Definition& definition = unit.definitions[id];
   copies_[id] += instance.role == Role::body ? 1 : 0;
   std::size_t arity = 1 + definition.term_parameters.size();

@@ -64,7 +64,7 @@ class Instances {
   const std::vector<Traits> traits;
   const Settings settings;
 
-  /// Lowers `main`, and all that it asks for.
+  /// Lowers the entries, and all that they ask for.
   [[nodiscard]] ir::Module run() &&;
 
   /// Whether this function exists, or one more for its callee is still worth its size.
@@ -94,7 +94,7 @@ class Instances {
   std::map<std::int64_t, std::uint32_t> integer_literals_;
 };
 
-/// The symbol by which the runtime calls `main`.
-[[nodiscard]] SymbolId main_symbol(const Program& program);
+/// Of the unary symbol by which the runtime calls a strategy.
+[[nodiscard]] inline std::string entry_name(std::string_view strategy) { return "%" + std::string(strategy); }
 
 }  // namespace pleach::stratego::lower

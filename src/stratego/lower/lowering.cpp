@@ -15,7 +15,7 @@ void Lowering::write(Instance instance) {
         is_closure ? code_.define({.op = ir::Op::captured, .amount = captures++, .arguments = {closure}}) : parameter();
   });
 
-  const core::Definition& definition = unit_.definitions[instance.callee.definition.value_or(unit_.main)];
+  const core::Definition& definition = unit_.definitions[instance.callee.definition.value_or(unit_.entries[0])];
   Call call{instance.callee, instance.arguments};
   while (call.strategies.size() < definition.parameters.size()) call.strategies.push_back({.operands = {parameter()}});
   while (call.terms.size() < definition.term_parameters.size()) call.terms.push_back(parameter());

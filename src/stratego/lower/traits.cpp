@@ -28,7 +28,7 @@ class Survey {
       : unit_(unit), traits_(unit.definitions.size()), marks_(traits_.size()), users_(traits_.size()) {}
 
   std::vector<Traits> run() && {
-    visit(unit_.main);
+    for (const DefinitionId entry : unit_.entries) visit(entry);
     while (!with_effects_.empty()) {
       const DefinitionId id = with_effects_.back();
       with_effects_.pop_back();

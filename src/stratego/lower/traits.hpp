@@ -16,7 +16,7 @@ struct Traits {
   std::size_t cost = 0;  // About the size of its code, with the small definitions that it calls.
 };
 
-/// By definition, for those that `main` reaches.
+/// By definition, for those that the entries reach.
 [[nodiscard]] std::vector<Traits> find_traits(const core::Unit& unit);
 
 /// A pattern that the current term must fit, or the strategy fails having done nothing. Null if none is plain.

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "stratego/dynamic/lift.hpp"
+#include "stratego/dynamic/nodes.hpp"
 #include "stratego/resolve/resolve.hpp"
 #include "stratego/resolve/resolver.hpp"
 
@@ -11,22 +12,14 @@ namespace resolve {
 
 using DefinitionKind = core::Definition::Kind;
 
-core::Unit Resolver::run(const std::optional<std::string>& main) && {
+core::Unit Resolver::run(const std::optional<std::vector<std::string>>& entries) && {
   for (Group& group : globals_.groups()) {
     if (group.home == nullptr || !group.modifiers.empty()) definition_of(group);
+    const bool can_run =
+        group.home == nullptr && group.arity == Arity() && group.name.find('%') == std::string_view::npos;
+    if (can_run && entries && entries->empty()) unit_.entries.push_back(*group.id);
   }
-  if (main) {
-    const std::vector<Group*> groups = globals_.strategies(*main, false);
-    if (const auto found = std::ranges::find(groups, Arity(), &Group::arity); found != groups.end()) {
-      unit_.main = definition_of(**found);
-    } else {
-      report_unknown([&] {
-        Diagnostic missing = globals_.unknown_strategy({Kind::reference, {}, *main}, {}, {});
-        missing.message = formatted("cannot run `{}`: {}", files_.sources()[0]->path, missing.message);
-        return missing.advice.empty() ? std::move(missing).help("-m NAME runs another strategy") : missing;
-      });
-    }
-  }
+  for (const std::string& name : entries.value_or(std::vector<std::string>())) add_entry(name);
   // The strategy that an overloaded name turns out to mean may be one that has not been seen.
   do {
     for (std::size_t next = 0; next < waiting_.size(); ++next) fill(*waiting_[next]);
@@ -43,6 +36,17 @@ core::Unit Resolver::run(const std::optional<std::string>& main) && {
     });
   }
   return std::move(unit_);
+}
+
+void Resolver::add_entry(const std::string& name) {
+  const std::vector<Group*> groups = globals_.strategies(name, false);
+  const auto found = std::ranges::find(groups, Arity(), &Group::arity);
+  if (found != groups.end()) return unit_.entries.push_back(definition_of(**found));
+  report_unknown([&] {
+    Diagnostic missing = globals_.unknown_strategy({Kind::reference, {}, name}, {}, {});
+    missing.message = formatted("cannot run `{}`: {}", files_.sources()[0]->path, missing.message);
+    return missing.advice.empty() ? std::move(missing).help("-m NAME runs another strategy") : missing;
+  });
 }
 
 DefinitionId Resolver::add_definition(DefinitionKind kind, std::string name, const Span& span, Arity arity) {
@@ -230,15 +234,32 @@ Term Resolver::variable(const Node& name, bool is_matched) {
   return variable_term(id);
 }
 
+/// Gives `external f(|x)` the body `prim("call_external", index, [<id>, x])`, if `f` is supplied.
+void define_external(Node& definition, const std::vector<std::string>& supplied) {
+  const auto name = std::ranges::find(supplied, definition.text);
+  if ((definition.number & syntax::is_external) == 0 || name == supplied.end() || !definition[0].children.empty())
+    return;
+  const dynamic::Maker make{definition.span};
+  dynamic::Nodes given{make.of(Kind::wrapped, {make.of(Kind::id)})};
+  for (Node& parameter : definition.children[1].children) {
+    given.push_back(parameter = make.variable(formatted("t%{}", given.size())));
+  }
+  const auto index = static_cast<std::size_t>(name - supplied.begin());
+  definition.children[2] = make.primitive("call_external", {make.integer(index), make.list(std::move(given))});
+  definition.number = syntax::is_internal;
+}
+
 }  // namespace resolve
 
-core::Unit resolve_program(Modules modules, const std::optional<std::string>& main, ProgramFiles& files,
-                           Diagnostics& diagnostics) {
+core::Unit resolve_program(Modules modules, const Interface& interface, ProgramFiles& files, Diagnostics& diagnostics) {
+  for (syntax::Module& module : modules.own) {
+    for (syntax::Node& definition : module.definitions) resolve::define_external(definition, interface.externals);
+  }
   resolve::Globals globals(modules, diagnostics);
   const std::vector<syntax::Node> generated = lift_dynamic_rules(
       modules.own, [&](std::string_view name) { return globals.is_term_name(name, 0, false); }, diagnostics);
   globals.add_definitions(generated);
-  return resolve::Resolver(globals, files, modules.is_complete, diagnostics).run(main);
+  return resolve::Resolver(globals, files, modules.is_complete, diagnostics).run(interface.entries);
 }
 
 }  // namespace pleach::stratego

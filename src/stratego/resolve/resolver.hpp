@@ -42,7 +42,7 @@ class Resolver {
   Resolver(Globals& globals, ProgramFiles& files, bool reports_unknown_names, Diagnostics& diagnostics)
       : globals_(globals), files_(files), reports_unknown_names_(reports_unknown_names), diagnostics_(diagnostics) {}
 
-  [[nodiscard]] core::Unit run(const std::optional<std::string>& main) &&;
+  [[nodiscard]] core::Unit run(const std::optional<std::vector<std::string>>& entries) &&;
 
  private:
   using Clauses = std::span<const Node* const>;
@@ -91,6 +91,7 @@ class Resolver {
 
   // definitions.cpp
   DefinitionId add_definition(core::Definition::Kind kind, std::string name, const Span& span, Arity arity);
+  void add_entry(const std::string& name);
   DefinitionId definition_of(Group& group);
   void fill(Group& group);
   Strategy alternatives_of(DefinitionId id, Clauses clauses);

@@ -1,0 +1,21 @@
+# `cmake --install`, and a .deb and a tarball from `cpack`. What is installed works wherever it is moved.
+include(CMakePackageConfigHelpers)
+
+set(package_folder lib/cmake/pleach)
+install(TARGETS pleach pleach-runtime pleach_strategy EXPORT pleach
+  RUNTIME DESTINATION bin ARCHIVE DESTINATION lib FILE_SET HEADERS DESTINATION include)
+install(DIRECTORY include/pleach DESTINATION include)
+install(EXPORT pleach NAMESPACE pleach:: FILE pleach-targets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(pleach-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/pleach-config.cmake cmake/PleachAg.cmake ${PROJECT_BINARY_DIR}/pleach-config-version.cmake
+  DESTINATION ${package_folder})
+install(FILES README.md LICENSE DESTINATION share/doc/pleach)
+install(DIRECTORY docs examples DESTINATION share/doc/pleach)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The pleach project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "A toolkit for term rewriting and program transformation")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libc6)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS g++)
+include(CPack)

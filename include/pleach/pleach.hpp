@@ -1,0 +1,26 @@
+// The engine as a library: load rules or a Stratego program, make terms, and run them. Link pleach::pleach.
+//
+//   const auto program = pleach::Program::from_file("simplify.str");
+//   const pleach::Context context(program);
+//   std::cout << context.run("main", context.parse("Add(Int(1),Int(2))"))->text();
+#pragma once
+
+#include "engine/api.hpp"
+#include "engine/convert.hpp"
+
+namespace pleach {
+
+using api::Bindings;
+using api::Context;
+using api::ContextOptions;
+using api::Engine;
+using api::Error;
+using api::External;
+using api::Format;
+using api::from_term;
+using api::Program;
+using api::ProgramOptions;
+using api::Term;
+using api::to_term;
+
+}  // namespace pleach

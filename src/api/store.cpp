@@ -1,0 +1,142 @@
+#include "api/store.hpp"
+
+#include <limits>
+
+#include "source/render.hpp"
+#include "term/copy.hpp"
+
+namespace pleach::api::detail {
+namespace {
+
+using pleach::detail::keep;
+
+ReduceSettings settings_for(const ContextOptions& options) {
+  return {.engine = static_cast<EngineChoice>(options.engine),
+          .timeout = options.timeout,
+          .max_memory = options.max_memory.value_or(default_memory_cap())};
+}
+
+FlatTerm flattened(Word term, const SymbolTable& symbols) {
+  FlatTerm flat;
+  for (std::vector<Word> waiting{term}; !waiting.empty();) {
+    const Word next = waiting.back();
+    waiting.pop_back();
+    const std::optional<pleach::Application> root = as_application(next);
+    const std::int64_t number = as_integer(next).value_or(-1);
+    if (is_decorated(next) || (!root && (number < 0 || number > std::numeric_limits<std::uint32_t>::max()))) {
+      throw misuse("rewrite rules take only constructors and natural numbers of 32 bits, with no annotations");
+    }
+    if (root) waiting.insert(waiting.end(), root->arguments.rbegin(), root->arguments.rend());
+    flat.push_back(root ? symbol_node(root->symbol)
+                        : FlatNode{FlatNode::Kind::integer, 0, static_cast<std::uint32_t>(number)});
+  }
+  measure(flat, symbols);
+  return flat;
+}
+
+}  // namespace
+
+Error misuse(std::string_view what) { return {Error::Kind::rejected, render(error(Code::usage, {}, "{}", what))}; }
+
+void translate_errors(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const pleach::Error& failure) {
+    const Code code = failure.diagnostic().code;
+    const Error::Kind kind = is_limit(code)     ? Error::Kind::limit
+                             : is_failure(code) ? Error::Kind::aborted
+                                                : Error::Kind::rejected;
+    throw Error(kind, render(failure.diagnostic()));
+  } catch (const primitives::Exit& exit) {
+    throw Error(Error::Kind::exited, formatted("the program exited with status {}", exit.status), exit.status);
+  }
+}
+
+Store::Store(std::shared_ptr<const Loaded> program, const ContextOptions& options) : program_(std::move(program)) {
+  ReduceSettings settings = settings_for(options);
+  if (const ir::Module* module = program_ ? std::get_if<ir::Module>(&program_->code) : nullptr) {
+    settings.may_restart = false;
+    runner_.emplace(*module, std::move(settings),
+                    [this](std::size_t index, Word terms) { return call_external(index, terms); });
+    terms_ = &runner_->context();
+    return;
+  }
+  terms_ = &own_terms_.emplace(std::make_shared<const pleach::Program>(), settings.max_memory);
+  if (program_) reducer_.emplace(std::get<ir::RuleSystem>(program_->code), std::move(settings));
+}
+
+Word Store::word_of(const Term& term) const {
+  if (term.store_.get() != this) throw misuse("this term belongs to another context; Context::copy brings it over");
+  return term.word_;
+}
+
+Term Store::application(std::string_view name, const std::vector<Term>& arguments) {
+  std::vector<Word> words;
+  words.reserve(arguments.size());
+  for (const Term& argument : arguments) words.push_back(word_of(argument));
+  const SymbolId symbol =
+      translating_errors([&] { return symbols().intern(name, static_cast<std::uint32_t>(words.size())); });
+  const Word made = make_application(heap(), symbols(), symbol, words);
+  std::ranges::for_each(words, keep);
+  return adopt(made);
+}
+
+Term Store::list(const std::vector<Term>& elements) {
+  ListBuilder made(heap());
+  for (const Term& element : elements) made.add(keep(word_of(element)));
+  return adopt(made.finish());
+}
+
+Term Store::copy(const Term& term) {
+  return term.store_.get() == this ? term : copy(term.word_, term.store_->symbols());
+}
+
+Term Store::copy(Word term, const SymbolTable& from) {
+  return translating_errors([&] {
+    std::optional<pleach::Term> made = copy_term(term, from, heap(), symbols(), terms_->budget());
+    if (made) return adopt(made->release());
+    throw pleach::Error(
+        error(Code::memory_limit, {}, "the memory limit of {} was reached", byte_size(terms_->budget().cap())));
+  });
+}
+
+/// `terms` is the list of the subject and the arguments.
+Word Store::call_external(std::size_t index, Word terms) {
+  std::vector<Term> given;
+  for (const Word each : Elements(terms)) given.push_back(adopt(keep(each)));
+  const std::optional<Term> result = program_->externals.at(index)(given[0], std::span(given).subspan(1));
+  return result ? keep(word_of(*result)) : pleach::detail::no_term;
+}
+
+std::optional<Term> Store::run(std::string_view strategy, const Term& subject) {
+  const std::optional<SymbolId> entry = runner_ ? stratego::entry_symbol(terms_->program(), strategy) : std::nullopt;
+  if (!entry) throw misuse(formatted("this context has no strategy `{}` to run", strategy));
+  const Word input = word_of(subject);
+  if (std::exchange(is_running_, true)) throw misuse("an external strategy cannot start a run in its own context");
+  const std::unique_ptr<bool, void (*)(bool*)> running(&is_running_, [](bool* flag) { *flag = false; });
+
+  runner_->restart_clock();
+  return translating_errors([&]() -> std::optional<Term> {
+    try {
+      return adopt(
+          runner_->run(*entry, [&](pleach::Context& context) { return pleach::Term(context.heap(), keep(input)); })
+              .release());
+    } catch (const pleach::Error& failure) {
+      if (terms_->is_aborting || failure.diagnostic().code != Code::failed) throw;
+      last_failure_ = render(failure.diagnostic());
+      return std::nullopt;
+    }
+  });
+}
+
+Term Store::reduce(const Term& term) {
+  if (!reducer_) throw misuse("this context has no rewrite rules");
+  TermList input{symbols(), {flattened(word_of(term), symbols())}};
+  reducer_->restart_clock();
+  return translating_errors([&] {
+    const pleach::Term result = reducer_->reduce(reducer_->adopt(std::move(input))[0]);
+    return copy(result.word(), reducer_->context().symbols());
+  });
+}
+
+}  // namespace pleach::api::detail

@@ -1,0 +1,68 @@
+// What stands behind the handles of <pleach/pleach.hpp>.
+#pragma once
+
+#include <pleach/engine/api.hpp>
+#include <variant>
+
+#include "reduce/reducer.hpp"
+#include "reduce/runner.hpp"
+#include "stratego/compile.hpp"
+
+namespace pleach::api::detail {
+
+struct Loaded {
+  std::variant<ir::RuleSystem, ir::Module> code;
+  std::vector<External> externals;
+  std::vector<std::string> warnings;
+};
+
+/// Runs `work`, and turns what pleach throws within itself into the public Error.
+void translate_errors(const std::function<void()>& work);
+
+template <typename Work>
+auto translating_errors(const Work& work) {
+  std::optional<decltype(work())> result;
+  translate_errors([&] { result.emplace(work()); });
+  return std::move(*result);
+}
+
+[[nodiscard]] Error misuse(std::string_view what);
+
+/// A Stratego program runs on the user's own terms. Rewrite rules have a heap of their own, where numerals are
+/// counters, and terms are copied in and out.
+class Store : public std::enable_shared_from_this<Store> {
+ public:
+  Store(std::shared_ptr<const Loaded> program, const ContextOptions& options);
+
+  [[nodiscard]] Heap& heap() { return terms_->heap(); }
+  [[nodiscard]] SymbolTable& symbols() { return terms_->symbols(); }
+
+  /// Takes over a reference.
+  [[nodiscard]] Term adopt(Word word) { return {shared_from_this(), word}; }
+
+  /// Borrowed. Throws Error for a term of another store.
+  [[nodiscard]] Word word_of(const Term& term) const;
+
+  [[nodiscard]] Term application(std::string_view name, const std::vector<Term>& arguments);
+  [[nodiscard]] Term list(const std::vector<Term>& elements);
+  [[nodiscard]] Term copy(const Term& term);
+  [[nodiscard]] bool equal(Word left, Word right) { return pleach::detail::equal(*terms_, left, right); }
+
+  [[nodiscard]] std::optional<Term> run(std::string_view strategy, const Term& subject);
+  [[nodiscard]] Term reduce(const Term& term);
+  [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
+
+ private:
+  [[nodiscard]] Term copy(Word term, const SymbolTable& from);
+  Word call_external(std::size_t index, Word terms);
+
+  std::shared_ptr<const Loaded> program_;
+  std::optional<Runner> runner_;
+  std::optional<Reducer> reducer_;
+  std::optional<pleach::Context> own_terms_;
+  pleach::Context* terms_;
+  bool is_running_ = false;
+  std::string last_failure_;
+};
+
+}  // namespace pleach::api::detail

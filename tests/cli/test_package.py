@@ -1,0 +1,74 @@
+"""pleach as other projects get it: installed, packaged, and through FetchContent."""
+import shutil
+import tarfile
+import unittest
+
+from support import PEANO, PLEACH, ROOT, SANITIZED, CliTest
+
+BUILD = PLEACH.parent
+HEADERS_ALONE = """
+#include <cstdio>
+#include <pleach/strategy.hpp>
+int main() {
+  const auto twice = pleach::rule([](const int& n) { return 2 * n; });
+  std::puts(pleach::show(pleach::rewrite(pleach::all(twice), std::vector{1, 2})).c_str());
+}
+"""
+
+
+@unittest.skipIf(SANITIZED, "a consumer is built without the sanitizers")
+class PackageTest(CliTest):
+    def call(self, program, *arguments):
+        return self.finish(self.start(*arguments, program=program))[0]
+
+    def build(self, project, *flags):
+        self.call("cmake", "-S", project, "-B", f"{project}/build", "-G", "Ninja", *flags)
+        self.call("cmake", "--build", f"{project}/build")
+
+    def test_the_installed_package_works_wherever_it_is_moved(self):
+        self.call("cmake", "--install", BUILD, "--prefix", "first")
+        home = (self.folder / "first").rename(self.folder / "moved here")
+        for file in (home / "lib" / "cmake").rglob("*.cmake"):
+            self.assertNotIn(str(ROOT), file.read_text())
+        pleach = home / "bin" / "pleach"
+        self.assertNotIn(bytes(BUILD), pleach.read_bytes())
+        self.assertEqual(self.call(pleach, "reduce", PEANO, "-e", "plus(s(z),z)", "--engine", "native"), "s(z)\n")
+        self.call(pleach, "compile", PEANO, "-o", "peano")
+        self.assertEqual(self.call(self.folder / "peano", "-e", "plus(s(z),z)"), "s(z)\n")
+
+        shutil.copytree(ROOT / "examples" / "engine", self.folder / "user")
+        self.write("user/least.cpp", '#include "minimum.hpp"\nint main() {}\n')
+        with (self.folder / "user" / "CMakeLists.txt").open("a") as file:
+            file.write(f'add_executable(least least.cpp)\npleach_ag(least "{ROOT}/examples/ag/minimum.ag")\n')
+        self.build("user", f"-DCMAKE_PREFIX_PATH={home}")
+        self.assertEqual(self.call(self.folder / "user/build/engine-example"), 'Add(Var("y"), Num(42))\n')
+
+    def test_fetch_content_needs_no_other_package_for_the_headers(self):
+        for part in ("include", "cmake", "src", "lib"):
+            shutil.copytree(ROOT / part, self.folder / "origin" / part)
+        shutil.copy(ROOT / "CMakeLists.txt", self.folder / "origin")
+        for command in (("init", "-b", "main"), ("add", "."), ("commit", "-m", "All")):
+            self.call("git", "-C", "origin", "-c", "user.name=test", "-c", "user.email=test@invalid", *command)
+        self.write("user/main.cpp", HEADERS_ALONE)
+        self.write("user/CMakeLists.txt", f"""
+            cmake_minimum_required(VERSION 3.25)
+            project(user LANGUAGES CXX)
+            include(FetchContent)
+            FetchContent_Declare(pleach GIT_REPOSITORY "file://{self.folder}/origin" GIT_TAG main)
+            FetchContent_MakeAvailable(pleach)
+            add_executable(user main.cpp)
+            target_link_libraries(user PRIVATE pleach::strategy)
+            if(NOT CMAKE_DISABLE_FIND_PACKAGE_fmt AND NOT TARGET pleach::pleach)
+              message(FATAL_ERROR "no engine")
+            endif()
+        """)
+        self.build("user", *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("fmt", "Boost", "CLI11")))
+        self.assertEqual(self.call(self.folder / "user/build/user"), "[2, 4]\n")
+        self.call("cmake", "-S", "user", "-B", "with-engine", "-G", "Ninja")
+
+    def test_cpack_makes_a_deb_and_a_tarball(self):
+        self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", "packages")
+        packages = self.folder / "packages"
+        self.assertIn("./usr/bin/pleach\n", self.call("dpkg-deb", "--contents", *packages.glob("pleach_*.deb")))
+        with tarfile.open(*packages.glob("pleach-*.tar.gz")) as tarball:
+            self.assertTrue(any(name.endswith("/lib/libpleach-runtime.a") for name in tarball.getnames()))

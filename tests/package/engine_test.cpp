@@ -1,0 +1,175 @@
+// <pleach/pleach.hpp>, used as a program outside pleach would use it.
+#include <gtest/gtest.h>
+
+#include <map>
+#include <pleach/pleach.hpp>
+#include <pleach/strategy.hpp>
+#include <thread>
+#include <variant>
+
+namespace {
+
+using pleach::Context;
+using pleach::Error;
+using pleach::Program;
+using pleach::Term;
+
+template <class Work>
+Error error_of(const Work& work) {
+  try {
+    static_cast<void>(work());
+  } catch (const Error& error) {
+    return error;
+  }
+  throw std::logic_error("no error");
+}
+
+bool mentions(const Error& error, std::string_view text) {
+  return std::string_view(error.what()).find(text) != text.npos;
+}
+
+Program strategies(const std::string& text, pleach::ProgramOptions options = {}) {
+  return Program::from_text("m.str", "module m imports libstratego-lib\nstrategies\n" + text, std::move(options));
+}
+
+class OnEngine : public testing::TestWithParam<pleach::Engine> {
+ protected:
+  static Context context_for(const Program& program) { return Context(program, {.engine = GetParam()}); }
+};
+
+TEST_P(OnEngine, AStrategySucceedsFailsAbortsOrExits) {
+  const Context context(strategies("bump = map(inc)\n insist = with(bump)\n leave = <exit> 7"),
+                        {.engine = GetParam(), .timeout = std::chrono::seconds(60)});
+  const Term input = context.parse("[1,2]");
+  EXPECT_EQ(context.run("bump", input).value().text(), "[2,3]");
+  EXPECT_EQ(input.text(), "[1,2]");
+  EXPECT_FALSE(context.run("bump", context.parse("[A]")));
+  EXPECT_NE(context.last_failure().find("m.str:3:12: error: `bump` failed"), std::string::npos);
+  EXPECT_EQ(error_of([&] { return context.run("insist", context.integer(1)); }).kind(), Error::Kind::aborted);
+  EXPECT_EQ(error_of([&] { return context.run("leave", input); }).exit_status(), 7);
+  EXPECT_TRUE(mentions(error_of([&] { return context.run("absent", input); }), "no strategy `absent`"));
+  EXPECT_EQ(context.run("bump", input), context.parse("[2,3]"));
+}
+
+TEST_P(OnEngine, ALimitIsAnError) {
+  const Context context(strategies("grow = ![<grow>]"), {.engine = GetParam(), .max_memory = 8 << 20});
+  EXPECT_EQ(error_of([&] { return context.run("grow", context.integer(1)); }).kind(), Error::Kind::limit);
+}
+
+TEST_P(OnEngine, ExternalStrategies) {
+  const auto scale = [](const Term& term, std::span<const Term> factor) -> std::optional<Term> {
+    if (term.integer() == 13) throw std::domain_error("unlucky");
+    if (term.integer() == 14) return term.context().run("main", term);
+    return term.integer() ? std::optional(term.context().integer(*term.integer() * *factor[0].integer()))
+                          : std::nullopt;
+  };
+  const Context context =
+      context_for(strategies("external scale(|by)\n main = map(try(scale(|3)))", {.externals = {{"scale", scale}}}));
+  EXPECT_THROW(static_cast<void>(context.run("main", context.parse("[13]"))), std::domain_error);
+  EXPECT_TRUE(mentions(error_of([&] { return context.run("main", context.parse("[14]")); }), "its own context"));
+  EXPECT_EQ(context.run("main", context.parse("[1,A,2]")).value().text(), "[3,A(),6]");
+}
+
+TEST_P(OnEngine, RewriteRules) {
+  const Context context = context_for(Program::from_text("double.trm", "twice(z) = z; twice(s(N)) = s(s(twice(N)));"));
+  const Term result = context.reduce(context.parse("pair(twice(s(z)),twice(s(x)))"));
+  EXPECT_EQ(result.text(), "pair(s(s(z())),s(s(twice(x()))))");
+  EXPECT_EQ(context.reduce(context.make("twice", {result.children()[0]})).text(), "s(s(s(s(z()))))");
+  EXPECT_EQ(error_of([&] { return context.reduce(context.parse("twice([])")); }).kind(), Error::Kind::rejected);
+}
+
+TEST_P(OnEngine, TwoContextsOnTwoThreads) {
+  const Program program = strategies("total = upto; foldr(!0, add)");
+  std::array<std::int64_t, 2> totals{};
+  {
+    const auto work = [&](std::size_t which) {
+      const Context context = context_for(program);
+      totals.at(which) = context.run("total", context.integer(which == 0 ? 100'000 : 200'000))->integer().value();
+    };
+    const std::jthread first(work, 0);
+    const std::jthread second(work, 1);
+  }
+  EXPECT_EQ(totals, (std::array<std::int64_t, 2>{5'000'050'000, 20'000'100'000}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, OnEngine, testing::Values(pleach::Engine::vm, pleach::Engine::native));
+
+TEST(Programs, AllMistakesComeInOneError) {
+  const Error error = error_of([] { return strategies("main = tyr(id); !x"); });
+  EXPECT_TRUE(mentions(error, "m.str:3:8: error: the strategy `tyr`"));
+  EXPECT_TRUE(mentions(error, "`x` is built but never matched"));
+  EXPECT_TRUE(mentions(error_of([] { return Program::from_file("absent.rec"); }), "cannot read `absent.rec`"));
+}
+
+TEST(Terms, AreBuiltMatchedAndPrinted) {
+  const Context context;
+  const Term term =
+      context.build("Add(<x>,[<x>,2.5]){Note}", {{"x", context.tuple({context.string("é\""), context.integer(-1)})}});
+  EXPECT_EQ(term.text(), R"(Add(("é\"",-1),[("é\"",-1),2.5]){Note()})");
+  EXPECT_EQ(context.parse(term.text(pleach::Format::json), pleach::Format::json), term);
+  EXPECT_EQ(term.match("Add(<a>,[<a>,<b>])").value().at("b").real(), 2.5);
+  EXPECT_FALSE(term.match("Add(<a>,[<b>,<a>])"));
+  EXPECT_FALSE(term.match("Add(<a>,[<b>,2])"));
+  EXPECT_EQ(term.annotations().at(0).name(), "Note");
+  EXPECT_TRUE(mentions(error_of([&] { return context.parse("F(1,"); }), "<term>:1:2: error"));
+}
+
+TEST(Terms, CrossContextsOnlyByCopyingAndOutliveThem) {
+  Term shared = Context().parse(R"(F("s",9223372036854775807){1.5})");
+  const Context other;
+  EXPECT_TRUE(mentions(error_of([&] { return other.list({shared}); }), "another context"));
+  EXPECT_EQ(other.copy(shared).text(), shared.text());
+  for (int level = 0; level < 100; ++level) shared = shared.context().tuple({shared, shared});
+  const std::vector<Term> halves = other.copy(shared).children();
+  EXPECT_EQ(halves[0].identity(), halves[1].identity());
+}
+
+TEST(Terms, TakeTheLibrarysStrategies) {
+  const Context context;
+  const auto bump = pleach::rule([&](const Term& term) {
+    return term.integer() ? std::optional(context.integer(*term.integer() + 1)) : std::nullopt;
+  });
+  const Term term = context.parse(R"(F([1,G("s")],(2,A)){9})");
+  const Term result = pleach::rewrite(pleach::everywhere(bump), term);
+  EXPECT_EQ(result.text(), R"(F([2,G("s")],(3,A())){9})");
+  EXPECT_EQ(result.children()[0].children()[1].identity(), term.children()[0].children()[1].identity());
+}
+
+struct Tree;
+using Branch = std::shared_ptr<const Tree>;
+enum class Colour : std::uint8_t { red, green };
+struct Bud {};
+struct Fruit {
+  std::map<std::string, double> weights;
+  std::optional<bool> is_ripe;
+  Colour colour;
+};
+struct Stem {
+  std::vector<Branch> branches;
+};
+struct Tree : std::variant<Bud, Fruit, Stem> {
+  using variant::variant;
+};
+
+TEST(Conversion, GoesBothWaysAndNamesWhatDoesNotFit) {
+  const Context context;
+  const Term term = context.parse(R"(Stem([Bud,Fruit([("a",0.5)],Some(True),1),Fruit([],None,0)]))");
+  const auto tree = pleach::from_term<Branch>(term);
+  EXPECT_EQ(pleach::as<Fruit>(pleach::as<Stem>(tree)->branches[1])->weights.at("a"), 0.5);
+  EXPECT_EQ(pleach::to_term(context, tree), term);
+  EXPECT_TRUE(mentions(error_of([&] { return pleach::from_term<Branch>(context.parse("Stem([Bud(1)])")); }),
+                       "`Tree`, found Bud(1)"));
+  EXPECT_TRUE(mentions(error_of([&] { return pleach::from_term<Colour>(context.integer(256)); }), "found 256"));
+  EXPECT_TRUE(mentions(error_of([&] { return pleach::to_term(context, Branch()); }), "null"));
+}
+
+TEST(Conversion, TakesAnyDepth) {
+  const Context context;
+  Term term = context.make("Bud");
+  for (int level = 0; level < 30'000; ++level) term = context.make("Stem", {context.list({term})});
+  auto tree = pleach::from_term<Branch>(term);
+  EXPECT_TRUE(pleach::to_term(context, tree) == term);
+  pleach::dispose(std::move(tree));
+}
+
+}  // namespace

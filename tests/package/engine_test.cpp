@@ -44,7 +44,7 @@ TEST_P(OnEngine, AStrategySucceedsFailsAbortsOrExits) {
   EXPECT_EQ(context.run("bump", input).value().text(), "[2,3]");
   EXPECT_EQ(input.text(), "[1,2]");
   EXPECT_FALSE(context.run("bump", context.parse("[A]")));
-  EXPECT_NE(context.last_failure().find("m.str:3:12: error: `bump` failed"), std::string::npos);
+  EXPECT_NE(context.last_failure().find("m.str:3:8: error: `bump` failed"), std::string::npos);
   EXPECT_EQ(error_of([&] { return context.run("insist", context.integer(1)); }).kind(), Error::Kind::aborted);
   EXPECT_EQ(error_of([&] { return context.run("leave", input); }).exit_status(), 7);
   EXPECT_TRUE(mentions(error_of([&] { return context.run("absent", input); }), "no strategy `absent`"));

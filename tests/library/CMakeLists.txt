@@ -1,8 +1,26 @@
-# The header-only library. Its tests are all templates, so they are compiled as one file and not optimised.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(library-tests EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(library-tests PRIVATE pleach::strategy GTest::gtest_main)
-target_compile_options(library-tests PRIVATE -O0 -g0 -Wall -Wextra -Wpedantic -Wconversion -Wshadow
-  $<$<BOOL:${PLEACH_WERROR}>:-Werror>)
-add_dependencies(test-programs library-tests)
+# The header-only library, and its examples. All of it is templates, so optimising would take several times as long.
+function(library_program name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
+  target_link_libraries(${name} PRIVATE pleach::strategy)
+  target_compile_options(${name} PRIVATE -O0 -g0 -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+    $<$<BOOL:${PLEACH_WERROR}>:-Werror>)
+endfunction()
+
+library_program(library-tests library_test.cpp)
+target_link_libraries(library-tests PRIVATE GTest::gtest_main)
 pleach_test(library library-tests --gtest_brief=1)
+
+# docs/library.md shows what these print, and cli.docs runs them.
+library_program(lambda ${PROJECT_SOURCE_DIR}/examples/library/lambda.cpp)
+library_program(imperative ${PROJECT_SOURCE_DIR}/examples/library/imperative/main.cpp)
+set_target_properties(lambda imperative PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_options(lambda PRIVATE -fno-sanitize=all)
+target_compile_options(imperative PRIVATE -fno-sanitize=all)
+add_dependencies(test-programs library-tests lambda imperative)
+
+# Only so that the linter knows its flags; bench/library/run.py builds its own.
+library_program(library-passes ${PROJECT_SOURCE_DIR}/bench/library/passes.cpp)
+
+if(NOT PLEACH_SANITIZE)
+  pleach_test(library.compiling Python3::Interpreter test_compiling.py)
+endif()

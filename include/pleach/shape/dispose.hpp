@@ -4,6 +4,8 @@
 // pins are let go in the same way. What has one owner is emptied from the leaves up.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -33,7 +35,7 @@ class Pins {
     Pins pins;
     open<Target<T>>(pins, handle.get());
     handle.reset();
-    if (!pins.pins_.empty()) pins.release_all();
+    if (pins.count_ > 0) pins.release_all();
   }
 
  private:
@@ -59,19 +61,25 @@ class Pins {
 
   template <class T>
   [[gnu::noinline]] void pin(const T& handle, Open opener) {
-    if (pins_.capacity() == 0) pins_.reserve(8);
-    pins_.push_back({handle, opener});
+    if (count_ < first_.size()) {
+      first_[count_] = {handle, opener};
+    } else {
+      rest_.push_back({handle, opener});
+    }
+    ++count_;
   }
 
   [[gnu::noinline]] void release_all() {
-    while (!pins_.empty()) {
-      const Pin last = std::move(pins_.back());
-      pins_.pop_back();
+    while (count_ > 0) {
+      const Pin last = std::move(--count_ < first_.size() ? first_[count_] : rest_.back());
+      if (count_ >= first_.size()) rest_.pop_back();
       if (last.node.use_count() == 1) last.open(*this, last.node.get());
     }
   }
 
-  std::vector<Pin> pins_;
+  std::array<Pin, 4> first_;  // Most terms that are dropped are one node, and should cost no allocation.
+  std::vector<Pin> rest_;
+  std::size_t count_ = 0;
 };
 
 /// Leaves `term`, which must be about to die, with nothing deep below it.

@@ -160,6 +160,7 @@ auto fields_of(const Node& node) {
   if constexpr (DescribesFields<Node>) {
     using Tuple = decltype(detail::described_fields(node));
     return []<std::size_t... I>([[maybe_unused]] Tuple tuple, std::index_sequence<I...>) {
+      // NOLINTNEXTLINE(bugprone-use-after-move): each element is moved once.
       return PackOf<DescribedView<std::tuple_element_t<I, Tuple>>...>{{std::get<I>(std::move(tuple))}...};
     }
     (detail::described_fields(node), std::make_index_sequence<std::tuple_size_v<Tuple>>{});

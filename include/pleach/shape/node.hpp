@@ -125,7 +125,7 @@ const auto& case_at(const U& target) {
 
 // A switch, unlike std::visit's table of functions, lets the compiler inline the cases and drop the empty ones.
 template <class R, std::size_t From, class U, class F>
-[[gnu::always_inline]] inline R switch_on_case(std::size_t index, const U& target, F& function) {
+PLEACH_DETAIL_INLINE R switch_on_case(std::size_t index, const U& target, F& function) {
   constexpr std::size_t count = length<typename CasesOf<U>::type>;
 #define PLEACH_DETAIL_CASE(i)                                                                            \
   case From + (i):                                                                                       \
@@ -148,7 +148,7 @@ template <class R, std::size_t From, class U, class F>
 
 /// Calls `function(Index<I>, node)` on case I of `Cases<T>`. That node may be a wrapper again.
 template <class R, class T, class F>
-[[gnu::always_inline]] inline R with_node(const T& term, F&& function) {
+PLEACH_DETAIL_INLINE R with_node(const T& term, F&& function) {
   if constexpr (Pointer<T>) {
     const Target<T>* target = Rewritable<T>::get(term);
     if (target == nullptr) [[unlikely]] {

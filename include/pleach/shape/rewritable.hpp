@@ -15,6 +15,13 @@
 #include <variant>
 #include <vector>
 
+// The layers of a strategy have to melt into one function, but forcing that on a debug build only slows compiling it.
+#ifdef __OPTIMIZE__
+#define PLEACH_DETAIL_INLINE [[gnu::always_inline]] inline
+#else
+#define PLEACH_DETAIL_INLINE inline
+#endif
+
 namespace pleach {
 
 template <class... T>
@@ -26,6 +33,7 @@ struct Types {};
 ///   `static std::size_t index(const T&)`, the place of an object's class in that list.
 /// - A class with fixed children: `static auto fields(const T&)`, a tuple such as `std::tie` makes. A member
 ///   `fields()` does the same. It is rebuilt by its constructor, or by `static T rebuild(const T& old, Fields...)`.
+/// - A class derived from a variant that has members of its own and cannot be copied: `static T rebuild(old, node)`.
 /// - A node whose shape is known only at run time: `static auto children(const T&)`, a range, and
 ///   `static T rebuild(const T& old, std::vector<Child>)`. If it is a handle, `static std::uintptr_t identity(const
 ///   T&)`.

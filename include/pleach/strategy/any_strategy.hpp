@@ -2,6 +2,7 @@
 // another, or chosen at run time.
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -18,7 +19,7 @@ class AnyStrategy {
  public:
   template <class S>
   requires(!std::is_same_v<S, AnyStrategy> && IsStrategy<S>) AnyStrategy(S s)
-      : strategy_(std::make_shared<S>(std::move(s))), entries_{{apply<S, Sorts>}...} {}
+      : strategy_(static_cast<const void*>(new S(std::move(s))), destroy<S>), entries_{{apply<S, Sorts>}...} {}
 
   template <class T>
   Result<T> operator()([[maybe_unused]] const T& subject) const {
@@ -31,6 +32,12 @@ class AnyStrategy {
   }
 
  private:
+  // With make_shared, each type of strategy would cost the compiler dozens of functions.
+  template <class S>
+  static void destroy(const void* strategy) {
+    delete static_cast<const S*>(strategy);
+  }
+
   template <class S, class T>
   static Result<T> apply(const void* strategy, const T& subject) {
     return (*static_cast<const S*>(strategy))(subject);

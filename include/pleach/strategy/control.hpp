@@ -26,7 +26,7 @@ struct Borrowed {
   const S* strategy;
 
   template <class T>
-  [[gnu::always_inline]] Result<T> operator()(const T& subject) const {
+  PLEACH_DETAIL_INLINE Result<T> operator()(const T& subject) const {
     return (*strategy)(subject);
   }
   template <class T, class Node>
@@ -45,14 +45,18 @@ void advance(Result<T>& total, Result<T>&& next, [[maybe_unused]] const T& subje
   }
 }
 
+template <class T>
+[[gnu::noinline]] void compose(Result<T>& first, Result<T>& second, const T& subject) {
+  if (!second) return;
+  detail::advance(first, std::move(second), subject);
+  second = std::move(first);
+}
+
 /// Applies `strategy` to what the success `first` made of `subject`.
 template <class T, class S>
-[[gnu::always_inline]] inline Result<T> and_then(Result<T>& first, const S& strategy, const T& subject) {
+PLEACH_DETAIL_INLINE Result<T> and_then(Result<T>& first, const S& strategy, const T& subject) {
   Result<T> second = strategy(first.value_or(subject));
-  if (first.changed() && second) {
-    detail::advance(first, std::move(second), subject);
-    second = std::move(first);
-  }
+  if (first.changed()) detail::compose(first, second, subject);
   return second;
 }
 
@@ -65,7 +69,7 @@ struct LevelThenRules {
   bool& rules_ran;
 
   template <std::size_t Case, class Node>
-  [[gnu::always_inline]] Result<T> operator()(Index<Case> place, const Node& node) const {
+  PLEACH_DETAIL_INLINE Result<T> operator()(Index<Case> place, const Node& node) const {
     if constexpr (Product<Node> && has_rule_for<Rules, Node>) {
       const auto finish = [&node, &rules = rules, &ran = rules_ran](const T& subject, const auto& fields,
                                                                     auto& results) {
@@ -96,7 +100,7 @@ struct Sequential {
   Q second;
 
   template <class T>
-  [[gnu::always_inline]] Result<T> operator()(const T& subject) const {
+  PLEACH_DETAIL_INLINE Result<T> operator()(const T& subject) const {
     if constexpr (is_a<P, All> && Pointer<T> && sees_only_nodes<Q>) {
       bool second_ran = false;
       using Fused = LevelThenRules<T, decltype(first.strategy), Q>;
@@ -135,7 +139,7 @@ struct Attempt {
   S strategy;
 
   template <class T>
-  [[gnu::always_inline]] Result<T> operator()(const T& subject) const {
+  PLEACH_DETAIL_INLINE Result<T> operator()(const T& subject) const {
     Result<T> result = strategy(subject);
     if (!result) result = unchanged;
     return result;

@@ -49,6 +49,36 @@ struct NearbySearch {
 };
 
 template <class S>
+class Normaliser;
+
+/// Normalises a term whose children are normal.
+template <class S>
+struct AtRoot {
+  const Normaliser<S>& normaliser;
+  const S& strategy;
+
+  template <class T>
+  PLEACH_DETAIL_INLINE Result<T> operator()(const T& subject) const {
+    while (Result<T> reduct = strategy(subject)) {
+      if (reduct.changed()) return normaliser.normal_form(subject, reduct);
+    }
+    return unchanged;
+  }
+  template <class T, class Node>
+  Result<T> at_node(const Node& node) const {
+    while (Result<T> reduct = strategy.template at_node<T>(node)) {
+      if (reduct.changed()) return normaliser.normal_form(node, reduct);
+    }
+    return unchanged;
+  }
+};
+
+template <class S>
+inline constexpr bool sees_only_nodes<AtRoot<S>> = sees_only_nodes<S>;
+template <class S, class Node>
+inline constexpr bool has_rule_for<AtRoot<S>, Node> = has_rule_for<S, Node>;
+
+template <class S>
 class Normaliser {
  public:
   struct Marks {
@@ -59,42 +89,51 @@ class Normaliser {
   Normaliser(const S& strategy, Marks& marks) : strategy_(strategy), marks_(marks) {}
 
   template <class T>
-  Result<T> operator()(const T& subject) const {
-    if constexpr (!Leaf<T>) {
-      if (needs_more_stack()) [[unlikely]] {
-        return detail::apply_with_more_stack(*this, subject);
-      }
-    }
+  PLEACH_DETAIL_INLINE Result<T> operator()(const T& subject) const {
+    return detail::recur<Attempt<S>, Normaliser>(*this, subject);
+  }
+
+  template <class T>
+  Result<T> enter(const T& subject) const {
+    if (needs_more_stack()) return detail::enter_with_more_stack<Result<T>>(*this, subject);
     if constexpr (has_identity<T>) {
       if (redex_ != nullptr) return normalise_in_result(subject);
     }
     return normalise(subject);
   }
 
+  /// The normal form of what `redex` was rewritten to. Steps at the root are a loop, so they take no stack.
+  template <class Redex, class T>
+  [[gnu::noinline]] Result<T> normal_form(const Redex& redex, Result<T>& term) const {
+    for (bool is_normal = normalise_children(redex, term); !is_normal;) {
+      Result<T> reduct = strategy_(std::as_const(term).value());
+      if (!reduct) break;
+      if (!reduct.changed()) continue;
+      is_normal = normalise_children(std::as_const(term).value(), reduct);
+      term = std::move(reduct);
+    }
+    return std::move(term);
+  }
+
  private:
   static constexpr std::size_t handles_per_mark = 16;
 
   template <class T>
-  Result<T> normalise(const T& subject) const {
-    Result<T> total = detail::step_over(subject, AllStep<Normaliser>{*this});
-    Result<T> reduct = strategy_(total.value_or(subject));
-    if (reduct) go_on(total, reduct, subject);
-    return total;
+  PLEACH_DETAIL_INLINE Result<T> normalise(const T& subject) const {
+    return (pleach::all(Borrowed<Normaliser>{this}) >> AtRoot<S>{*this, strategy_})(subject);
   }
 
-  /// Normalises the `reduct` of the term that `total` makes of `subject`.
-  template <class T>
-  [[gnu::noinline]] void go_on(Result<T>& total, Result<T>& reduct, const T& subject) const {
+  /// True if the whole `reduct` turns out to be normal already.
+  template <class Redex, class T>
+  bool normalise_children(const Redex& redex, Result<T>& reduct) const {
+    if (detail::passes_over_case<Attempt<S>, Normaliser>(std::as_const(reduct).value(), Cases<T>{})) return true;
     Normaliser below = *this;
-    below.is_below_ = NearbySearch::is_below<T>;
-    for (; reduct; reduct = strategy_(total.value_or(subject))) {
-      if (!reduct.changed()) continue;
-      below.redex_ = std::addressof(total.value_or(subject));
-      const bool is_normal = below.is_known(reduct.value());
-      Result<T> inside = is_normal ? Result<T>(unchanged) : All<Normaliser>{below}(reduct.value());
-      detail::advance(total, std::move(inside.changed() ? inside : reduct), subject);
-      if (is_normal) return;
-    }
+    below.redex_ = std::addressof(redex);
+    below.is_below_ = NearbySearch::is_below<Redex>;
+    if (below.is_known(reduct.value())) return true;
+    Result<T> inside = pleach::all(Borrowed<Normaliser>{&below})(std::as_const(reduct).value());
+    if (inside.changed()) reduct = std::move(inside);
+    return false;
   }
 
   template <class T>

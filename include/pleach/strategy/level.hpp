@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -55,9 +56,20 @@ struct Rebuilder {
   }
 };
 
+/// A large tree is walked at the speed of memory, so later children are fetched while the first is being visited.
+template <class F>
+PLEACH_DETAIL_INLINE void prefetch([[maybe_unused]] const F& field) {
+  if constexpr (Pointer<F>) {
+    const auto address = reinterpret_cast<std::uintptr_t>(Rewritable<F>::get(field));
+    __builtin_prefetch(reinterpret_cast<const void*>(address));
+    __builtin_prefetch(reinterpret_cast<const void*>(address + sizeof(Target<F>) - 1));  // A variant's index is last.
+  }
+}
+
 template <class T, class Step, class Finish, std::size_t... I, class... F>
 inline Result<T> step_over_fields(const T& subject, Step step, const Pack<std::index_sequence<I...>, F...>& fields,
                                   Finish finish) {
+  (detail::prefetch(fields.Slot<I, F>::value), ...);
   Pack<std::index_sequence<I...>, Result<Bare<F>>...> results{{step(fields.Slot<I, F>::value)}...};
   if (!step.succeeded) return failed;
   if (!(results.Slot<I, Result<Bare<F>>>::value.changed() || ...)) return unchanged;
@@ -92,7 +104,7 @@ struct Level {
   Step step;
 
   template <std::size_t Case, class Node>
-  [[gnu::always_inline]] Result<T> operator()(Index<Case> /*case*/, [[maybe_unused]] const Node& node) const {
+  PLEACH_DETAIL_INLINE Result<T> operator()(Index<Case> /*case*/, [[maybe_unused]] const Node& node) const {
     if constexpr (Product<Node>) {
       const Rebuilder<T, FieldsOf<Node>> finish{rebuild<T, Case, Node>, std::addressof(node)};
       return detail::step_over_fields(subject, step, detail::fields_of(node), finish);
@@ -123,7 +135,7 @@ struct AllStep {
   bool finished = false;
 
   template <class T>
-  [[gnu::always_inline]] Result<T> operator()(const T& child) {
+  PLEACH_DETAIL_INLINE Result<T> operator()(const T& child) {
     Result<T> result = finished ? Result<T>(unchanged) : strategy(child);
     if (!result) succeeded = false, finished = true;
     return result;
@@ -161,7 +173,7 @@ struct ChildStep {
 };
 
 template <class T, class Step>
-[[gnu::always_inline]] inline Result<T> step_over(const T& subject, Step step) {
+PLEACH_DETAIL_INLINE Result<T> step_over(const T& subject, Step step) {
   return detail::with_node<Result<T>>(subject, Level<T, Step>{subject, step});
 }
 
@@ -170,7 +182,7 @@ struct All {
   S strategy;
 
   template <class T>
-  Result<T> operator()(const T& subject) const {
+  PLEACH_DETAIL_INLINE Result<T> operator()(const T& subject) const {
     return detail::step_over(subject, AllStep<S>{strategy});
   }
 };

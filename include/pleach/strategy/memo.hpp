@@ -132,9 +132,7 @@ class MemoOnIdentity {
 
   template <class T>
   Result<T> operator()(const T& subject) const {
-    if (needs_more_stack()) [[unlikely]] {
-      return detail::apply_with_more_stack(*this, subject);
-    }
+    if (needs_more_stack()) return detail::with_more_stack([&] { return (*this)(subject); });
     if constexpr (has_identity<T>) {
       const NodeId id = detail::identity_of(subject);
       if (const Result<T>* known = table<T>().find(id)) return detail::duplicate_result(*known);

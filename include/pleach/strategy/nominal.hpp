@@ -24,8 +24,8 @@ namespace pleach::nominal {
 
 struct Name {
   std::string base;
-  std::uint64_t index = 0;  // Not 0 in a name from `gen_name`.
-  friend auto operator<=>(const Name&, const Name&) = default;
+  std::uint64_t index = 0;                                      // Not 0 in a name from `gen_name`.
+  friend auto operator<=>(const Name&, const Name&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// `name` is bound in `term`.
@@ -146,7 +146,7 @@ inline Name gen_name(const Name& name) {
 
 /// `term` with each `a` made a `b` and each `b` an `a`, binders included.
 template <class T>
-[[nodiscard]] T swap(const Name& a, const Name& b, const T& term) {
+[[nodiscard]] T swap(const Name& a, const Name& b, const T& term) {  // NOLINT(bugprone-exception-escape)
   const auto exchange = [&](const Name& name) -> std::optional<Name> {
     if (a == b || (name != a && name != b)) return std::nullopt;
     return name == a ? b : a;

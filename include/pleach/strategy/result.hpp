@@ -25,6 +25,7 @@ class Result {
   Result(Failed /*outcome*/) noexcept : state_(State::failure) {}
   Result(Unchanged /*outcome*/) noexcept : state_(State::kept) {}
   Result(T&& term) : term_(std::move(term)), state_(State::replaced) {}
+  // NOLINTBEGIN(performance-noexcept-move-constructor): that is up to T.
   Result(Result&& other) noexcept(std::is_nothrow_move_constructible_v<T>) { take_over(other); }
   Result& operator=(Result&& other) noexcept(std::is_nothrow_move_constructible_v<T>) {
     if (this != &other) {
@@ -33,7 +34,8 @@ class Result {
     }
     return *this;
   }
-  [[gnu::always_inline]] ~Result() {
+  // NOLINTEND(performance-noexcept-move-constructor)
+  PLEACH_DETAIL_INLINE ~Result() {
     if (changed()) discard();
   }
 

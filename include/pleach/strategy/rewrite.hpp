@@ -73,7 +73,7 @@ inline constexpr bool rules_fit<Rule<F, IsQuery>, T> = check_node_occurs<Paramet
 template <class Node, class... S, class T>
 inline constexpr bool rules_fit<Congruence<Node, S...>, T> = (check_node_occurs<Node, T>() && ... && rules_fit<S, T>);
 template <class F, class T>
-inline constexpr bool rules_fit<Recursive<F>, T> = rules_fit<std::invoke_result_t<const F&, Itself<F>>, T>;
+inline constexpr bool rules_fit<Recursive<F>, T> = rules_fit<BodyOf<F>, T>;
 
 }  // namespace detail
 

@@ -50,8 +50,8 @@ constexpr bool may_call() {
 
 /// `found(argument)` if there is something in `subject` to call an `F` with, or else `missing`.
 template <class F, class R, class T, class Found, class Missing>
-[[gnu::always_inline]] inline R with_argument([[maybe_unused]] const T& subject, [[maybe_unused]] const Found& found,
-                                              [[maybe_unused]] Missing missing) {
+PLEACH_DETAIL_INLINE R with_argument([[maybe_unused]] const T& subject, [[maybe_unused]] const Found& found,
+                                     [[maybe_unused]] Missing missing) {
   using P = Parameter<F>;
   if constexpr (!may_call<F, T>()) {
     return missing;

@@ -1,15 +1,20 @@
 // Each combinator where it succeeds, and where it fails or has nothing to do.
+#pragma once
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <sstream>
 
-#include "expressions.hpp"
+#include "../expressions.hpp"
 
-namespace expressions {
-namespace {
+namespace expressions::combinators {
 
-#define EXPECT_OUTCOME(strategy, subject, text) EXPECT_EQ(outcome(strategy, subject), text)
+// One assertion for hundreds of lines, which compiles much faster than one on each.
+inline void expect_at(int line, const std::string& found, std::string_view expected) {
+  EXPECT_EQ(found, expected) << "at line " << line;
+}
+#define EXPECT_OUTCOME(strategy, subject, text) expect_at(__LINE__, outcome(strategy, subject), text)
 
 const S yes = id;
 const S no = fail;
@@ -389,5 +394,4 @@ TEST(Folds, Tests) {
   EXPECT_OUTCOME(issuperterm, Subject(around), show(mixed));
 }
 
-}  // namespace
-}  // namespace expressions
+}  // namespace expressions::combinators

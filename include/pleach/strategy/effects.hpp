@@ -1,0 +1,143 @@
+// What a recursive strategy can do, worked out from its type, so that its calls do no more than a visitor's would.
+//
+// One that cannot fail is not checked for failure, and one that cannot change a term returns no term. If it cannot
+// fail, and none of its rules matches a leaf, or a node of nothing but leaves, then it is not even called on those.
+//
+// Invariant: an effect may be claimed that never happens, but never the reverse. An unknown strategy has them all.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "control.hpp"
+#include "level.hpp"
+#include "rule.hpp"
+
+namespace pleach::detail {
+
+struct Effects {
+  bool fails = false;
+  bool changes = false;
+  bool calls = false;  // It may call a user's function on the subject in question.
+
+  constexpr Effects operator|(Effects other) const {
+    return {fails || other.fails, changes || other.changes, calls || other.calls};
+  }
+  [[nodiscard]] constexpr Effects failing(bool may) const { return {may, changes, calls}; }
+};
+
+/// The question: a subject of type `T` holds `Node`. The recursive call `Self` is taken to have no effects, which is
+/// sound by induction if the whole then has none.
+template <class Self, class T = AnySubject, class Node = T>
+struct At {};
+
+template <class S, class Question>
+inline constexpr bool is_self = false;
+template <class Self, class T, class Node>
+inline constexpr bool is_self<Self, At<Self, T, Node>> = true;
+
+template <class S, class Q>
+inline constexpr Effects effects_of = {true, true, true};
+
+template <class S, class Q>
+constexpr Effects effects() {
+  if constexpr (is_self<S, Q>) {
+    return {};
+  } else {
+    return effects_of<S, Q>;
+  }
+}
+
+template <class F, bool IsQuery>
+constexpr bool only_looks() {
+  if constexpr (IsQuery || std::is_same_v<Parameter<F>, EverySubject>) {
+    return IsQuery;
+  } else {
+    return std::is_void_v<typename Signature<F>::Return>;
+  }
+}
+
+template <class F, bool IsQuery, class Self, class T, class Node>
+inline constexpr Effects effects_of<Rule<F, IsQuery>, At<Self, T, Node>> = {
+    true, !only_looks<F, IsQuery>(),
+    std::is_same_v<Parameter<F>, EverySubject> || IsOrDerives<T, Parameter<F>> ||
+        IsOrDerives<Target<T>, Parameter<F>> || IsOrDerives<Node, Parameter<F>> || is_entry_for<T, Parameter<F>>};
+
+template <class Outcome, class Q>
+inline constexpr Effects effects_of<Always<Outcome>, Q> = {std::is_same_v<Outcome, Failed>};
+template <class S, class Q>
+inline constexpr Effects effects_of<Borrowed<S>, Q> = effects<S, Q>();
+template <class S, class Q>
+inline constexpr Effects effects_of<Attempt<S>, Q> = effects<S, Q>().failing(false);
+template <class S, class Q>
+inline constexpr Effects effects_of<All<S>, Q> = effects<S, Q>();
+template <class S, class First, class Q>
+inline constexpr Effects effects_of<Some<S, First>, Q> = effects<S, Q>().failing(true);
+template <class Node, class... S, class Q>
+inline constexpr Effects effects_of<Congruence<Node, S...>, Q> = (Effects{true} | ... | effects<S, Q>());
+template <class A, class B, class Q>
+inline constexpr Effects effects_of<Sequential<A, B>, Q> = effects<A, Q>() | effects<B, Q>();
+template <class A, class B, class Q>
+inline constexpr Effects effects_of<Choice<A, B>, Q> =
+    (effects<A, Q>() | effects<B, Q>()).failing(effects<A, Q>().fails&& effects<B, Q>().fails);
+
+template <class Fields>
+inline constexpr bool are_leaves = false;
+template <class Indices, class... F>
+inline constexpr bool are_leaves<Pack<Indices, F...>> = (Leaf<Bare<F>> && ...);
+
+template <class Node>
+concept HasOnlyLeaves = Product<Node> && are_leaves<FieldsOf<Node>>;
+
+template <class Body, class Self, class Fields>
+inline constexpr bool calls_on_fields = true;
+template <class Body, class Self, class Indices, class... F>
+inline constexpr bool calls_on_fields<Body, Self, Pack<Indices, F...>> = (effects<Body, At<Self, Bare<F>>>().calls ||
+                                                                          ...);
+
+/// Whether `Self`, defined as `Body`, is sure to leave a `T` that holds `Node` unchanged, and to do nothing else.
+template <class Body, class Self, class T, class Node>
+constexpr bool passes_over() {
+  constexpr bool succeeds = !effects<Body, At<Self>>().fails;
+  if constexpr (succeeds && Leaf<Node>) {
+    return !effects<Body, At<Self, T, Node>>().calls;
+  } else if constexpr (succeeds && HasOnlyLeaves<Node>) {
+    return !effects<Body, At<Self, T, Node>>().calls && !calls_on_fields<Body, Self, FieldsOf<Node>>;
+  } else {
+    return false;
+  }
+}
+
+template <class Body, class Self, class T, class... Node>
+PLEACH_DETAIL_INLINE bool passes_over_case([[maybe_unused]] const T& subject, Types<Node...> /*cases*/) {
+  if constexpr (Variant<Target<T>> && (passes_over<Body, Self, T, Node>() || ...)) {
+    // The first is for a variant with no value, whose index is -1.
+    static constexpr bool passes[] = {false, passes_over<Body, Self, T, Node>()...};
+    const auto* target = detail::find_node<Target<T>>(subject);
+    return target != nullptr && passes[detail::case_index(*target) + 1];
+  } else {
+    return false;
+  }
+}
+
+/// What a recursive call returns, if it need not be a whole Result.
+template <class Body, class Self, class T>
+using Returned = std::conditional_t<effects<Body, At<Self>>().changes, Result<T>, bool>;
+
+/// `recursion.enter(subject)`, with as little around it as `Body` allows.
+template <class Body, class Self, class Recursion, class T>
+PLEACH_DETAIL_INLINE Result<T> recur([[maybe_unused]] const Recursion& recursion, [[maybe_unused]] const T& subject) {
+  constexpr Effects may = effects<Body, At<Self>>();
+  if constexpr (passes_over<Body, Self, T, T>()) {
+    return unchanged;
+  } else {
+    if (detail::passes_over_case<Body, Self>(subject, Cases<T>{})) return unchanged;
+    if constexpr (may.changes) {
+      return recursion.enter(subject);
+    } else {
+      return recursion.enter(subject) || !may.fails ? Result<T>(unchanged) : Result<T>(failed);
+    }
+  }
+}
+
+}  // namespace pleach::detail

@@ -1,0 +1,12 @@
+// The library's tests are one translation unit, since most of their cost is in the templates that they share.
+#include "parts/attributes.hpp"
+#include "parts/depth.hpp"
+#include "parts/laws.hpp"
+#include "parts/rewriters.hpp"
+#include "parts/shapes.hpp"
+
+// These only combine what the parts above run, and are the slowest to compile with sanitizers.
+#ifndef __SANITIZE_ADDRESS__
+#include "parts/combinators.hpp"
+#include "parts/definitions.hpp"
+#endif

@@ -77,7 +77,9 @@ std::string text(const E& e) {
 
 class Parser {
  public:
-  explicit Parser(const std::string& source) : in_(source) {}
+  explicit Parser(const std::string& source) : in_(source) {
+    if (source.size() > 2000) throw std::runtime_error("the term is over 2000 bytes long");  // This parser recurses.
+  }
 
   E whole() {
     E e = operation('+');

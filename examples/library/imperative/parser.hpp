@@ -15,7 +15,10 @@ namespace imperative {
 
 class Parser {
  public:
-  Parser(std::istream& in, Lines& lines) : in_(in), lines_(lines) { advance(); }
+  Parser(std::istream& in, Lines& lines) : in_(in), lines_(lines) {
+    if (in_.peek() == 0xEF) in_.ignore(3);  // A byte order mark.
+    advance();
+  }
 
   S program() { return statements_until(""); }
 
@@ -89,6 +92,8 @@ class Parser {
 
   /// Returns the token that it leaves.
   std::string advance() {
+    // This parser recurses, and the listing too.
+    if (++tokens_ > 2000) refuse("a program of at most 2000 tokens");
     std::string next;
     while (std::isspace(in_.peek()) != 0) line_ += in_.get() == '\n' ? 1 : 0;
     while (std::isalnum(in_.peek()) != 0) next += static_cast<char>(in_.get());
@@ -108,6 +113,7 @@ class Parser {
   Lines& lines_;
   std::string token_;
   int line_ = 1;
+  int tokens_ = 0;
 };
 
 }  // namespace imperative

@@ -18,6 +18,10 @@ bench: all
 	@scripts/need bench
 	@python3 bench/startup.py build/pleach
 	@python3 bench/aterm.py build/pleach
+	@python3 bench/stratego.py build/pleach
+	@python3 bench/library/run.py
+	@cmake --build --preset default --target ag-bench
+	@build/bench/ag/ag-bench
 
 clean:
 	rm -rf build

@@ -43,8 +43,15 @@ pleach_layer(api reduce trs stratego)
 pleach_layer(ag source)
 pleach_layer(cli reduce trs stratego ag)
 
-# A grammar takes milliseconds, so optimising this layer further would only slow the build.
-target_compile_options(pleach_ag PRIVATE $<IF:$<BOOL:${PLEACH_SANITIZE}>,-O0,-O1>)
+# Their work takes milliseconds, so optimising these layers further would only slow the build.
+target_compile_options(pleach_ag PRIVATE -O1)
+target_compile_options(pleach_cli PRIVATE -O1)
+if(PLEACH_SANITIZE)
+  # Instrumented code is slow to optimise, so only the layers that handle terms are.
+  foreach(layer ir native stratego reduce api ag cli)
+    target_compile_options(pleach_${layer} PRIVATE -O0)
+  endforeach()
+endif()
 target_link_libraries(pleach_formats PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(pleach_native PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(pleach_reduce PRIVATE Threads::Threads)

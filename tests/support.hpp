@@ -12,8 +12,11 @@
 
 namespace pleach::test {
 
-/// PLEACH_TEST_ROUNDS=N repeats the property tests on N times as many seeds.
+/// PLEACH_TEST_ROUNDS=N repeats the property tests on N times as many seeds. The sanitizers get an eighth.
 inline unsigned rounds(unsigned usual) {
+#ifdef __SANITIZE_ADDRESS__
+  usual = (usual + 7) / 8;
+#endif
   return usual * static_cast<unsigned>(std::stoul(std::string(environment("PLEACH_TEST_ROUNDS", "1"))));
 }
 

@@ -37,6 +37,7 @@ class Loader {
     }
     add(files_.read_main());
     files_.add_root_of(modules_.own[0].name);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
     for (std::size_t next = 0; next < modules_.own.size(); ++next) {
       const bool prefers_second = modules_.own[next].source->path.ends_with(".str2");
       for (const syntax::Import& import : std::vector(modules_.own[next].imports)) {

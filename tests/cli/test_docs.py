@@ -7,7 +7,8 @@ from support import ENGINES, PLEACH, ROOT, CliTest
 
 def transcripts(page):
     for block in re.findall(r"^```console\n(.*?)^```", page.read_text(), re.M | re.S):
-        yield from re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
+        for command, shown in re.findall(r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", block, re.M):
+            yield command.replace("\n> ", "\n"), shown
 
 
 class DocsTest(CliTest):

@@ -160,8 +160,9 @@ class Lowering {
     const Row row = std::move(task.rows[0]);
     const Rule& rule = system_.rules[row.rule];
     task.rows.erase(task.rows.begin());
-    function_.blocks[task.block].rule = row.rule;
-    Attempt attempt{.block = task.block, .rest = std::move(task), .values = Environment(rule.variable_count)};
+    const BlockId block = task.block;
+    function_.blocks[block].rule = row.rule;
+    Attempt attempt{.block = block, .rest = std::move(task), .values = Environment(rule.variable_count)};
     bind(attempt, row);
     for (const Condition& condition : rule.conditions) {
       const Operand left = evaluate(attempt, condition.left);

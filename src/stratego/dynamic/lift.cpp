@@ -2,7 +2,6 @@
 #include "stratego/dynamic/lift.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "stratego/dynamic/catalogue.hpp"
 #include "stratego/dynamic/variables.hpp"
@@ -169,7 +168,7 @@ class Lifter {
 
   void walk_call(Node& call) {
     // The terms are built first.
-    for (Node& group : call.children | std::views::reverse) walk(group);
+    std::for_each(call.children.rbegin(), call.children.rend(), [&](Node& group) { walk(group); });
     const Local* local = find_local(call);
     if (local == nullptr) return;
     if (local->rule_depth == variables_.rule_depth()) return variables_.merge(local->binds);

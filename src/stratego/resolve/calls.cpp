@@ -1,6 +1,5 @@
 // Calls, and the strategies that they pass.
 #include <algorithm>
-#include <ranges>
 
 #include "stratego/resolve/resolver.hpp"
 
@@ -26,7 +25,8 @@ Arity Resolver::arity_of(DefinitionId id) const {
 
 /// A parameter fits any arity.
 std::optional<DefinitionId> Resolver::find_strategy(const std::string& name, Arity arity) {
-  for (const Local& local : locals_ | std::views::reverse) {
+  for (std::size_t i = locals_.size(); i-- > 0;) {
+    const Local& local = locals_[i];
     const bool is_parameter = unit_.definitions[local.id].kind == core::Definition::Kind::parameter;
     if (local.name == name && (is_parameter || arity_of(local.id) == arity)) return local.id;
   }
@@ -182,7 +182,8 @@ DefinitionId Resolver::argument(const Node& node) {
       overload.meanings.emplace_back(arity, std::move(meaning));
     }
   };
-  for (const Local& local : locals_ | std::views::reverse) {
+  for (std::size_t i = locals_.size(); i-- > 0;) {
+    const Local& local = locals_[i];
     if (local.name != node.text) continue;
     if (unit_.definitions[local.id].kind != core::Definition::Kind::parameter) {
       add(arity_of(local.id), [id = local.id] { return id; });

@@ -1,6 +1,5 @@
 // Congruences, and the expansion of overlays.
 #include <algorithm>
-#include <ranges>
 
 #include "stratego/resolve/resolver.hpp"
 #include "term/values.hpp"
@@ -63,8 +62,8 @@ Strategy Resolver::list_congruence(const Node& node) {
   const bool has_tail = node.children.back().is_present();
   if (parts.size() == 1 && has_tail) return std::move(parts[0]);
   Strategy rest = has_tail ? std::move(parts.back()) : at.match(word_term(empty_list));
-  for (Strategy& element : parts | std::views::reverse | std::views::drop(1)) {
-    rest = congruence(builtin::cons, node.span, at.of(Strategy::Kind::id, std::move(element), std::move(rest)).parts);
+  for (std::size_t i = parts.size() - 1; i-- > 0;) {
+    rest = congruence(builtin::cons, node.span, at.of(Strategy::Kind::id, std::move(parts[i]), std::move(rest)).parts);
   }
   return rest;
 }

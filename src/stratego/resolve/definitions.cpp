@@ -1,6 +1,5 @@
 // Definitions, and the scopes of variables.
 #include <algorithm>
-#include <ranges>
 
 #include "stratego/dynamic/lift.hpp"
 #include "stratego/dynamic/nodes.hpp"
@@ -22,8 +21,7 @@ core::Unit Resolver::run(const std::optional<std::vector<std::string>>& entries)
   for (const std::string& name : entries.value_or(std::vector<std::string>())) add_entry(name);
   // The strategy that an overloaded name turns out to mean may be one that has not been seen.
   do {
-    for (std::size_t next = 0; next < waiting_.size(); ++next) fill(*waiting_[next]);
-    waiting_.clear();
+    for (; !waiting_.empty(); waiting_.pop_front()) fill(*waiting_.front());
     settle_arities();
   } while (choose_overloads(false) || choose_overloads(true));
   arities_.report_conflicts(diagnostics_);
@@ -223,7 +221,8 @@ VariableId Resolver::declare(Scope& scope, const std::string& name) {
 
 Term Resolver::variable(const Node& name, bool is_matched) {
   Scope* home = nullptr;
-  for (Scope& scope : scopes_ | std::views::reverse) {
+  for (std::size_t i = scopes_.size(); i-- > 0;) {
+    Scope& scope = scopes_[i];
     const bool has_it = scope.names.contains(name.text);
     if (has_it || (home == nullptr && scope.takes != Scope::Takes::none)) home = &scope;
     if (has_it || scope.takes == Scope::Takes::all) break;

@@ -166,7 +166,7 @@ class Resolver {
   core::Unit unit_;
   std::map<Literal, std::uint32_t> literals_;
   std::vector<Use> uses_;  // By variable.
-  std::vector<Group*> waiting_;
+  std::deque<Group*> waiting_;
 
   Arities arities_;
   std::vector<Arities::Type> types_;  // By definition.

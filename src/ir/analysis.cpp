@@ -61,7 +61,7 @@ std::optional<Shape> Flow::shape(BlockId block, Var var) const {
   return std::nullopt;
 }
 
-std::vector<std::vector<Var>> live_on_entry(const Function& function) {
+std::vector<std::vector<Var>> live_on_entry(const Function& function, std::size_t limit) {
   std::vector<std::vector<Var>> result(function.blocks.size());
   std::vector<bool> is_settled(function.var_count);
   for (std::size_t id = function.blocks.size(); id-- > 0;) {
@@ -81,6 +81,8 @@ std::vector<std::vector<Var>> live_on_entry(const Function& function) {
     for (const BlockId target : block.exit.targets) std::ranges::for_each(result[target], read);
     for_each_var(block.exit.arguments, read);
     for (const Instruction& instruction : block.instructions) for_each_var(instruction.arguments, read);
+    if (live.size() > limit) return {};
+    limit -= live.size();
     std::ranges::sort(live);
     for (const Var var : defined) is_settled[var] = false;
     for (const Var var : live) is_settled[var] = false;

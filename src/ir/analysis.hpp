@@ -50,7 +50,9 @@ class Flow {
 };
 
 /// For each block, the variables defined before it that it or a later block reads. Sorted.
-[[nodiscard]] std::vector<std::vector<Var>> live_on_entry(const Function& function);
+/// Empty if they come to more than `limit` in all.
+[[nodiscard]] std::vector<std::vector<Var>> live_on_entry(const Function& function,
+                                                          std::size_t limit = ~std::size_t{0});
 
 [[nodiscard]] std::vector<std::uint32_t> use_counts(const Function& function);
 

@@ -36,6 +36,10 @@ class StrategoTest(CliTest):
         body = f"{rules}  main = !(<R> F(<inc> 2998), <length> [{', '.join(['Z()'] * 100_000)}])"
         self.assertEqual(self.results(body), {"(3000,100000)\n"})
 
+    def test_a_strategy_whose_code_would_be_quadratic_is_refused(self):
+        self.write("m.str", f"{HEADER}main = ![{', '.join(['<inc>'] * 5000)}]")
+        self.assertIn("m.str:4:1: error: `main` holds too many terms", self.failure(2, "run", "m.str"))
+
     def test_files_as_users_save_them(self):
         text = (ROOT / "examples" / "stratego" / "simplify.str").read_text().replace("Differentiates", "Différencie")
         term = self.write("in.aterm", '\ufeffD("é",\r\n\tMul(Var("é"), Var("ü")))')

@@ -205,7 +205,7 @@ DefinitionId Resolver::argument(const Node& node) {
 
 /// The library's own come first, so that a mistake shows where the program passes the wrong thing.
 void Resolver::settle_arities() {
-  std::ranges::stable_partition(passings_, &Passing::is_in_library);
+  std::stable_partition(passings_.begin(), passings_.end(), [](const Passing& each) { return each.is_in_library; });
   for (const Passing& each : std::exchange(passings_, {})) arities_.unify(each.wanted, each.given, each.span);
 }
 

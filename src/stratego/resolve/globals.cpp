@@ -15,9 +15,10 @@ const typename Map::mapped_type& entries(const Map& map, std::string_view name) 
   return found == map.end() ? none : found->second;
 }
 
-bool is_missing_from_library(std::string_view name, Arity arity) {
+/// A strategy's arity is written `1|0`, and a constructor's `2`.
+bool is_missing_from_library(std::string_view name, std::string_view arity) {
   const std::string_view list = std::ranges::find(library_files(), "missing.txt", &LibraryFile::path)->text;
-  const std::string line = formatted("\n{} {}|{}\n", name, arity.strategies, arity.terms);
+  const std::string line = formatted("\n{} {}\n", name, arity);
   return list.starts_with(line.substr(1)) || list.find(line) != std::string_view::npos;
 }
 
@@ -219,6 +220,9 @@ Diagnostic Globals::unknown_constructor(const Node& use, std::size_t arity) cons
   for (const Declared& each : entries(constructors_, use.text)) {
     if (!each.constructor->is_internal) return std::move(result).help(import_advice(*each.home));
   }
+  if (is_missing_from_library(use.text, std::to_string(arity))) {
+    result.notes.emplace_back("Stratego's library has a constructor of this name, and pleach's does not");
+  }
   if (!strategies(use.text, false).empty()) {
     return std::move(result).help(formatted("to apply the strategy to a term, write `<{}> term`", use.text));
   }
@@ -230,7 +234,7 @@ Diagnostic Globals::unknown_strategy(const Node& use, Arity arity, std::vector<s
   for (const Group* group : entries(strategies_, use.text)) {
     if (group->arity == arity && !group->is_internal) return std::move(result).help(import_advice(*group->home));
   }
-  if (is_missing_from_library(use.text, arity)) {
+  if (is_missing_from_library(use.text, formatted("{}|{}", arity.strategies, arity.terms))) {
     return error(Code::unsupported, use.span, "`{}` is a strategy of Stratego's library that pleach does not have",
                  use.text);
   }

@@ -41,7 +41,7 @@ pleach_layer(stratego ir primitives)
 pleach_layer(reduce vm native stepper primitives)
 pleach_layer(api reduce trs stratego)
 pleach_layer(ag source)
-pleach_layer(cli reduce trs stratego ag)
+pleach_layer(cli api ag)
 
 # Their work takes milliseconds, so optimising these layers further would only slow the build.
 target_compile_options(pleach_ag PRIVATE -O1)

@@ -7,6 +7,7 @@
 
 #include "engine/api.hpp"
 #include "engine/convert.hpp"
+#include "engine/jobs.hpp"
 
 namespace pleach {
 
@@ -18,8 +19,17 @@ using api::Error;
 using api::External;
 using api::Format;
 using api::from_term;
+using api::JobOptions;
+using api::Message;
+using api::Order;
+using api::perform;
 using api::Program;
 using api::ProgramOptions;
+using api::Progress;
+using api::Redex;
+using api::ReduceJob;
+using api::RunJob;
+using api::Statistics;
 using api::Term;
 using api::to_term;
 

@@ -15,7 +15,7 @@
 namespace pleach::ag {
 
 [[nodiscard]] inline bool is_grammar_file(std::string_view path) {
-  return path.ends_with(".ag") || path.ends_with(".lag");
+  return has_extension(path, ".ag") || has_extension(path, ".lag");
 }
 
 /// Takes every nonterminal for an entry point, and a missing rule for a warning.

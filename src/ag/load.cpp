@@ -47,7 +47,7 @@ class Loader {
     module_.files.push_back(path);
     std::vector<Name> includes;
     const Source source = read_source(path);
-    ParsedFile file = parse_file(path.ends_with(".lag") ? without_prose(source, includes) : source, options_);
+    ParsedFile file = parse_file(has_extension(path, ".lag") ? without_prose(source, includes) : source, options_);
     move_onto(includes, file.includes);
     for (const Name& include : includes) {
       if (depth == max_nesting) {

@@ -10,12 +10,6 @@ namespace {
 
 using pleach::detail::keep;
 
-ReduceSettings settings_for(const ContextOptions& options) {
-  return {.engine = static_cast<EngineChoice>(options.engine),
-          .timeout = options.timeout,
-          .max_memory = options.max_memory.value_or(default_memory_cap())};
-}
-
 FlatTerm flattened(Word term, const SymbolTable& symbols) {
   FlatTerm flat;
   for (std::vector<Word> waiting{term}; !waiting.empty();) {
@@ -36,33 +30,17 @@ FlatTerm flattened(Word term, const SymbolTable& symbols) {
 
 }  // namespace
 
-Error misuse(std::string_view what) { return {Error::Kind::rejected, render(error(Code::usage, {}, "{}", what))}; }
-
-void translate_errors(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const pleach::Error& failure) {
-    const Code code = failure.diagnostic().code;
-    const Error::Kind kind = is_limit(code)     ? Error::Kind::limit
-                             : is_failure(code) ? Error::Kind::aborted
-                                                : Error::Kind::rejected;
-    throw Error(kind, render(failure.diagnostic()));
-  } catch (const primitives::Exit& exit) {
-    throw Error(Error::Kind::exited, formatted("the program exited with status {}", exit.status), exit.status);
-  }
-}
-
 Store::Store(std::shared_ptr<const Loaded> program, const ContextOptions& options) : program_(std::move(program)) {
-  ReduceSettings settings = settings_for(options);
-  if (const ir::Module* module = program_ ? std::get_if<ir::Module>(&program_->code) : nullptr) {
+  ReduceSettings settings = program_ ? program_->settings(options) : settings_of({}, options);
+  if (program_ && program_->is_stratego()) {
     settings.may_restart = false;
-    runner_.emplace(*module, std::move(settings),
+    runner_.emplace(program_->strategies(options.max_steps.has_value()), std::move(settings),
                     [this](std::size_t index, Word terms) { return call_external(index, terms); });
     terms_ = &runner_->context();
     return;
   }
   terms_ = &own_terms_.emplace(std::make_shared<const pleach::Program>(), settings.max_memory);
-  if (program_) reducer_.emplace(std::get<ir::RuleSystem>(program_->code), std::move(settings));
+  if (program_) reducer_.emplace(program_->rules().system, std::move(settings));
 }
 
 Word Store::word_of(const Term& term) const {
@@ -104,7 +82,7 @@ Term Store::copy(Word term, const SymbolTable& from) {
 Word Store::call_external(std::size_t index, Word terms) {
   std::vector<Term> given;
   for (const Word each : Elements(terms)) given.push_back(adopt(keep(each)));
-  const std::optional<Term> result = program_->externals.at(index)(given[0], std::span(given).subspan(1));
+  const std::optional<Term> result = program_->external(index)(given[0], std::span(given).subspan(1));
   return result ? keep(word_of(*result)) : pleach::detail::no_term;
 }
 
@@ -115,7 +93,7 @@ std::optional<Term> Store::run(std::string_view strategy, const Term& subject) {
   if (std::exchange(is_running_, true)) throw misuse("an external strategy cannot start a run in its own context");
   const std::unique_ptr<bool, void (*)(bool*)> running(&is_running_, [](bool* flag) { *flag = false; });
 
-  runner_->restart_clock();
+  runner_->restart_limits();
   return translating_errors([&]() -> std::optional<Term> {
     try {
       return adopt(
@@ -132,11 +110,16 @@ std::optional<Term> Store::run(std::string_view strategy, const Term& subject) {
 Term Store::reduce(const Term& term) {
   if (!reducer_) throw misuse("this context has no rewrite rules");
   TermList input{symbols(), {flattened(word_of(term), symbols())}};
-  reducer_->restart_clock();
+  reducer_->restart_limits();
   return translating_errors([&] {
     const pleach::Term result = reducer_->reduce(reducer_->adopt(std::move(input))[0]);
     return copy(result.word(), reducer_->context().symbols());
   });
+}
+
+Statistics Store::statistics() const {
+  if (runner_) return runner_->statistics();
+  return reducer_ ? reducer_->statistics() : Statistics{.memory = terms_->budget().used()};
 }
 
 }  // namespace pleach::api::detail

@@ -1,32 +1,11 @@
-// What stands behind the handles of <pleach/pleach.hpp>.
+// What stands behind a Context and its Terms.
 #pragma once
 
-#include <pleach/engine/api.hpp>
-#include <variant>
-
+#include "api/program.hpp"
 #include "reduce/reducer.hpp"
 #include "reduce/runner.hpp"
-#include "stratego/compile.hpp"
 
 namespace pleach::api::detail {
-
-struct Loaded {
-  std::variant<ir::RuleSystem, ir::Module> code;
-  std::vector<External> externals;
-  std::vector<std::string> warnings;
-};
-
-/// Runs `work`, and turns what pleach throws within itself into the public Error.
-void translate_errors(const std::function<void()>& work);
-
-template <typename Work>
-auto translating_errors(const Work& work) {
-  std::optional<decltype(work())> result;
-  translate_errors([&] { result.emplace(work()); });
-  return std::move(*result);
-}
-
-[[nodiscard]] Error misuse(std::string_view what);
 
 /// A Stratego program runs on the user's own terms. Rewrite rules have a heap of their own, where numerals are
 /// counters, and terms are copied in and out.
@@ -51,6 +30,7 @@ class Store : public std::enable_shared_from_this<Store> {
   [[nodiscard]] std::optional<Term> run(std::string_view strategy, const Term& subject);
   [[nodiscard]] Term reduce(const Term& term);
   [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
+  [[nodiscard]] Statistics statistics() const;
 
  private:
   [[nodiscard]] Term copy(Word term, const SymbolTable& from);

@@ -1,5 +1,7 @@
 #include "ag/compile.hpp"
 #include "cli/commands.hpp"
+#include "stratego/compile.hpp"
+#include "trs/spec.hpp"
 
 namespace pleach::cli {
 

@@ -7,10 +7,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "primitives/host.hpp"
+#include "api/errors.hpp"
 #include "source/environment.hpp"
-#include "source/file.hpp"
-#include "source/render.hpp"
 
 namespace pleach::cli {
 namespace {
@@ -24,6 +22,15 @@ volatile std::sig_atomic_t deferred_signal = 0;  // A global is all that a handl
 struct Stopped {};
 
 void write_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+int status_of(const api::Error& failure) {
+  switch (failure.kind()) {
+    case api::Error::Kind::aborted: return failed_status;
+    case api::Error::Kind::limit: return limit_status;
+    case api::Error::Kind::exited: return failure.exit_status();
+    default: return rejected_status;
+  }
+}
 
 std::size_t terminal_width() {
   winsize size{};
@@ -68,21 +75,16 @@ int Console::run(const std::function<void()>& command) {
 
 int Console::run_and_report(const std::function<void()>& command) {
   try {
-    command();
+    api::detail::translate_errors(command);
     return 0;
-  } catch (const Error& failure) {
+  } catch (const api::Error& failure) {
     // A read or a write that a signal cut short is no news.
-    if (deferred_signal == 0) print(failure.diagnostic());
-    const Code code = failure.diagnostic().code;
-    return is_limit(code) ? limit_status : is_failure(code) ? failed_status : rejected_status;
-  } catch (const primitives::Exit& exit) {
-    return exit.status;
-  } catch (const Rejected&) {
-    return rejected_status;
+    if (deferred_signal == 0) {
+      for (const api::Message& message : failure.messages()) print(message);
+    }
+    if (failure.kind() == api::Error::Kind::closed_pipe) deferred_signal = SIGPIPE;
+    return status_of(failure);
   } catch (const Stopped&) {
-    return rejected_status;
-  } catch (const ClosedPipe&) {
-    deferred_signal = SIGPIPE;
     return rejected_status;
   } catch (const std::bad_alloc&) {
     print(error(Code::memory_limit, {}, "the system has no more memory"));
@@ -93,20 +95,26 @@ int Console::run_and_report(const std::function<void()>& command) {
   }
 }
 
-void Console::print(const Diagnostic& diagnostic) {
+void Console::print(const Diagnostic& diagnostic) { print(api::detail::message_of(diagnostic)); }
+
+void Console::print(const api::Message& message) {
   clear_progress();
-  write_stderr(render(diagnostic, has_colour_));
+  write_stderr(has_colour_ ? message.coloured_text : message.text);
 }
 
-void Console::progress(std::string_view activity, const Progress& progress) {
+void Console::progress(std::string_view activity, const api::Progress& progress) {
+  if (!std::exchange(defers_signals_, true)) defer_signals();
   stop_if_signalled();
+  if (progress.is_writing) return clear_progress();
   const Seconds elapsed = std::chrono::steady_clock::now() - start_;
   if (!is_terminal_ || elapsed < next_progress_) return;
   next_progress_ = elapsed + Seconds(0.2);
-  std::string line = formatted("{}: {:.0f} s", activity, elapsed.count());
+  std::string line(activity);
+  if (progress.terms > 1) line += formatted(" term {} of {}", progress.term, progress.terms);
+  line += formatted(": {:.0f} s", elapsed.count());
   if (progress.memory > 0) line += ", " + byte_size(progress.memory);
   if (progress.is_compiling) line += ", running the C++ compiler";
-  if (progress.rule != nullptr) line += ", at " + printable(place_of(progress.rule->span));
+  if (progress.place) line += ", at " + progress.place();
   write_stderr("\r" + line.substr(0, terminal_width() - 1) + "\x1b[K");
   shows_progress_ = true;
 }
@@ -115,12 +123,12 @@ void Console::clear_progress() {
   if (std::exchange(shows_progress_, false)) write_stderr("\r\x1b[K");
 }
 
-void Console::report(const ReduceStatistics& statistics) {
+void Console::report(const api::Statistics& statistics) {
   clear_progress();
   std::string text = formatted("engine:    {}\n", statistics.engine);
   if (statistics.steps) text += formatted("steps:     {}\n", *statistics.steps);
   if (statistics.compiling) text += formatted("compiling: {:.3f} s\n", statistics.compiling->count());
-  text += formatted("reducing:  {:.3f} s\n", statistics.reducing.count());
+  text += formatted("reducing:  {:.3f} s\n", statistics.running.count());
   text += formatted("in all:    {:.3f} s\n", Seconds(std::chrono::steady_clock::now() - start_).count());
   write_stderr(text + formatted("memory:    {}\n", byte_size(statistics.memory)));
 }

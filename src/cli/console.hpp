@@ -25,14 +25,15 @@ class Console {
   static void defer_signals();
   static void stop_if_signalled();
 
-  /// After a second of work, keeps one line up to date on a terminal.
-  void progress(std::string_view activity, const Progress& progress);
+  /// Defers signals. After a second of work, keeps one line up to date on a terminal.
+  void progress(std::string_view activity, const api::Progress& progress);
 
   /// Call it before writing anything that may share the terminal.
   void clear_progress();
 
   void print(const Diagnostic& diagnostic);
-  void report(const ReduceStatistics& statistics);
+  void print(const api::Message& message);
+  void report(const api::Statistics& statistics);
 
  private:
   int run_and_report(const std::function<void()>& command);
@@ -40,6 +41,7 @@ class Console {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool is_terminal_;
   bool has_colour_;
+  bool defers_signals_ = false;
   bool shows_progress_ = false;
   Seconds next_progress_{1};
   Diagnostics diagnostics_;

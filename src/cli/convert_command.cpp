@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "formats/term_format.hpp"
 #include "source/file.hpp"
 
 namespace pleach::cli {

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "cli/commands.hpp"
+#include "formats/term_format.hpp"
 #include "source/environment.hpp"
 
 namespace pleach::cli {
@@ -66,8 +67,8 @@ std::size_t parse_memory(const std::string& value) {
   throw bad_value("--max-memory", value, "a size from 1M to 31G, such as 512M");
 }
 
-EngineChoice parse_engine(std::string_view flag, std::string_view value) {
-  return static_cast<EngineChoice>(choose(flag, value, {"auto", "vm", "native"}));
+api::Engine parse_engine(std::string_view flag, std::string_view value) {
+  return static_cast<api::Engine>(choose(flag, value, {"auto", "vm", "native"}));
 }
 
 /// A flag that takes one value each time that it is given.
@@ -80,57 +81,58 @@ CLI::Option* add(CLI::App& app, const std::string& flag, const std::string& valu
   return app.add_option(flag, each, help)->type_name(value)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-void add_order_flag(CLI::App& app, bool& by_specificity) {
+void add_order_flag(CLI::App& app, api::ProgramOptions& program) {
   add(app, "--order", "ORDER", "Which rule wins: the first in the text (textual), or the most specific (specificity)",
       [&](const std::string& value) {
-        by_specificity = choose("--order", value, {"textual", "specificity"}) == 1;
+        program.order = static_cast<api::Order>(choose("--order", value, {"textual", "specificity"}));
       });
 }
 
-void add_disable_flag(CLI::App& app, ir::Passes& passes) {
+void add_disable_flag(CLI::App& app, api::ProgramOptions& program) {
   add(app, "--disable", "PASS,...", "Switch optimisations off", [&](const std::string& value) {
-    passes.disable(static_cast<ir::Pass>(choose("--disable", value, {ir::pass_names.begin(), ir::pass_names.end()})));
+    choose("--disable", value, {ir::pass_names.begin(), ir::pass_names.end()});
+    program.disabled_passes.push_back(value);
   })->delimiter(',');
 }
 
-void add_memo_flag(CLI::App& app, ir::Passes& passes) {
+void add_memo_flag(CLI::App& app, api::ProgramOptions& program) {
   app.add_flag_callback(
-      "--no-memo", [&] { passes.disable(ir::Pass::memo); }, "Never reuse the result of an earlier call");
+      "--no-memo", [&] { program.disabled_passes.emplace_back("memo"); }, "Never reuse the result of an earlier call");
 }
 
-void add_strategy_flag(CLI::App& app, ReduceSettings& settings) {
+void add_strategy_flag(CLI::App& app, api::ContextOptions& context) {
   add(app, "--strategy", "STRATEGY", "Which redex comes first: innermost (the default) or outermost",
       [&](const std::string& value) {
-        settings.strategy = static_cast<Strategy>(choose("--strategy", value, {"innermost", "outermost"}));
+        context.redex = static_cast<api::Redex>(choose("--strategy", value, {"innermost", "outermost"}));
       });
 }
 
 void add_limit_flags(CLI::App& app, RunOptions& run) {
-  ReduceSettings& settings = run.settings;
+  api::ContextOptions& context = run.context;
   add(app, "--max-steps", "N", "Stop after N rewrite steps, or calls of strategies; counting them is slower",
-      [&](const std::string& value) { settings.max_steps = parse_steps(value); });
+      [&](const std::string& value) { context.max_steps = parse_steps(value); });
   add(app, "--max-memory", "SIZE", "Stop when terms and stack need more, such as 512M or 8G (default: 4G)",
-      [&](const std::string& value) { settings.max_memory = parse_memory(value); });
+      [&](const std::string& value) { context.max_memory = parse_memory(value); });
   add(app, "--timeout", "SECONDS", "Stop after this long",
-      [&](const std::string& value) { settings.timeout = parse_seconds(value); });
+      [&](const std::string& value) { context.timeout = parse_seconds(value); });
   app.add_flag("--stats", run.show_statistics, "Report the engine, times and memory on stderr");
-  add_memo_flag(app, settings.passes);
+  add_memo_flag(app, run.program);
 }
 
 void add_engine_flags(CLI::App& app, RunOptions& run) {
   const CLI::Option* engine =
       add(app, "--engine", "ENGINE", "vm, native or auto (default: $PLEACH_ENGINE, else auto)",
-          [&](const std::string& value) { run.settings.engine = parse_engine("--engine", value); });
+          [&](const std::string& value) { run.context.engine = parse_engine("--engine", value); });
   app.final_callback([&run, engine] {
-    if (engine->empty()) run.settings.engine = parse_engine("PLEACH_ENGINE", environment("PLEACH_ENGINE", "auto"));
+    if (engine->empty()) run.context.engine = parse_engine("PLEACH_ENGINE", environment("PLEACH_ENGINE", "auto"));
   });
-  add_disable_flag(app, run.settings.passes);
+  add_disable_flag(app, run.program);
   add_limit_flags(app, run);
 }
 
 void add_reduction_flags(CLI::App& app, RunOptions& run) {
-  add_order_flag(app, run.by_specificity);
-  add_strategy_flag(app, run.settings);
+  add_order_flag(app, run.program);
+  add_strategy_flag(app, run.context);
   add_engine_flags(app, run);
 }
 
@@ -143,16 +145,16 @@ void add_main_flag(CLI::App& app, std::string& main) {
   app.add_option("-m", main, "The Stratego strategy to run (default: main)")->type_name("NAME");
 }
 
-void add_term_flags(CLI::App& app, ReduceCommand& command) {
+void add_term_flags(CLI::App& app, api::ReduceJob& job) {
   add(app, "-e", "TERM", "A term to reduce; may be repeated",
-      [&](const std::string& value) { command.terms.push_back(value); });
+      [&](const std::string& value) { job.terms.push_back(value); });
   add(app, "-i", "FILE", "A file of terms to reduce; - is stdin", [&](const std::string& value) {
-    command.input = value;
+    job.input = value;
   })->multi_option_policy(CLI::MultiOptionPolicy::Throw);
-  app.add_option("-o", command.output, "Write the normal forms to this file")->type_name("FILE");
+  app.add_option("-o", job.output, "Write the normal forms to this file")->type_name("FILE");
   add(app, "--to", "FORM", "Print each result as a term (the default), or as the Tram rules that it stands for (rules)",
       [&](const std::string& value) {
-        command.as_rules = choose("--to", value, {"term", "rules"}) == 1;
+        job.as_rules = choose("--to", value, {"term", "rules"}) == 1;
       });
 }
 
@@ -166,12 +168,12 @@ void add_format_flags(CLI::App& app, std::optional<Format>& from, std::optional<
       [&to, format](const std::string& value) { to = format("--to", value); });
 }
 
-void add_program_io_flags(CLI::App& app, RunCommand& command) {
+void add_program_io_flags(CLI::App& app, api::RunJob& job) {
   add(app, "-i", "FILE", "The term to transform; - is stdin", [&](const std::string& value) {
-    command.input = value;
+    job.input = value;
   })->multi_option_policy(CLI::MultiOptionPolicy::Throw);
-  app.add_option("-o", command.output, "Write the result to this file")->type_name("FILE");
-  add_format_flags(app, command.from, command.to);
+  app.add_option("-o", job.output, "Write the result to this file")->type_name("FILE");
+  add_format_flags(app, job.from, job.to);
 }
 
 /// Moves what follows `--` to `arguments`, and returns how many words are left before it.
@@ -236,7 +238,7 @@ Command parse_command_line(int argc, char** argv) {
   ReduceCommand reduce;
   CLI::App& reduce_app = *app.add_subcommand("reduce", "Print the normal forms of terms, one a line");
   reduce_app.add_option("FILE", reduce.file, rules_file)->type_name("")->required();
-  add_term_flags(reduce_app, reduce);
+  add_term_flags(reduce_app, reduce.job);
   add_reduction_flags(reduce_app, reduce.run);
   reduce_app.footer(
       "Without -e or -i, it reduces the terms under a REC file's EVAL.\n\n"
@@ -244,15 +246,15 @@ Command parse_command_line(int argc, char** argv) {
 
   RunCommand run;
   CLI::App& run_app = *app.add_subcommand("run", "Run a Stratego program");
-  run_app.add_option("PROG", run.program.path, "The main module (.str or .str2)")->type_name("")->required();
-  add_include_flag(run_app, run.program.include_folders);
-  add_main_flag(run_app, run.main);
-  add_program_io_flags(run_app, run);
+  run_app.add_option("PROG", run.file, "The main module (.str or .str2)")->type_name("")->required();
+  add_include_flag(run_app, run.run.program.include_folders);
+  add_main_flag(run_app, run.job.strategy);
+  add_program_io_flags(run_app, run.job);
   add_engine_flags(run_app, run.run);
   run_app.footer(
       "Without -i, the program gets the list of its name and the words after --.\n\n"
       "Example:\n  pleach run examples/stratego/simplify.str -i examples/stratego/simplify.aterm");
-  if (argc > 1 && argv[1] == run_app.get_name()) argc = split_off_arguments(argc, argv, run.arguments);
+  if (argc > 1 && argv[1] == run_app.get_name()) argc = split_off_arguments(argc, argv, run.job.arguments);
 
   const std::string any_file = "Rules in REC (.rec), Tram (.trm) or ARI (.ari), or Stratego (.str, .str2)";
   TramCommand tram;
@@ -274,11 +276,11 @@ Command parse_command_line(int argc, char** argv) {
   compile_app.add_option("FILE", compile.file, any_file)->type_name("")->required();
   compile_app.add_option("-o", compile.output, "The file to write")->type_name("OUT")->required();
   compile_app.add_flag("--emit-cpp", compile.emit_cpp, "Write the C++ instead");
-  add_include_flag(compile_app, compile.include_folders);
+  add_include_flag(compile_app, compile.program.include_folders);
   add_main_flag(compile_app, compile.main);
-  add_order_flag(compile_app, compile.by_specificity);
-  add_disable_flag(compile_app, compile.passes);
-  add_memo_flag(compile_app, compile.passes);
+  add_order_flag(compile_app, compile.program);
+  add_disable_flag(compile_app, compile.program);
+  add_memo_flag(compile_app, compile.program);
   compile_app.footer("Example:\n  pleach compile examples/queens.rec -o queens && ./queens");
 
   ConvertCommand convert;
@@ -311,19 +313,19 @@ std::optional<ReduceCommand> parse_standalone_command_line(int argc, char** argv
   CLI::App app(formatted("Prints normal forms under the rules of {}, one a line.", file));
   ReduceCommand reduce;
   reduce.file = file;
-  add_term_flags(app, reduce);
-  add_strategy_flag(app, reduce.run.settings);
+  add_term_flags(app, reduce.job);
+  add_strategy_flag(app, reduce.run.context);
   add_limit_flags(app, reduce.run);
   if (!parse(app, argc, argv)) return std::nullopt;
   return reduce;
 }
 
 bool parse_standalone_command_line(int argc, char** argv, RunCommand& command) {
-  CLI::App app(formatted("Runs the strategy `{}` of {}.", command.main, command.program.path));
-  add_program_io_flags(app, command);
+  CLI::App app(formatted("Runs the strategy `{}` of {}.", command.job.strategy, command.file));
+  add_program_io_flags(app, command.job);
   add_limit_flags(app, command.run);
   app.footer("Without -i, the strategy gets the list of this program's name and the words after --.");
-  return parse(app, split_off_arguments(argc, argv, command.arguments), argv);
+  return parse(app, split_off_arguments(argc, argv, command.job.arguments), argv);
 }
 
 }  // namespace pleach::cli

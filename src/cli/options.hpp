@@ -1,42 +1,31 @@
 // The command line, as plain values. Only options.cpp sees CLI11, which is slow to compile.
 #pragma once
 
+#include <pleach/engine/jobs.hpp>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "ag/options.hpp"
-#include "formats/term_format.hpp"
-#include "reduce/executor.hpp"
-#include "stratego/modules.hpp"
 
 namespace pleach::cli {
 
 /// For whatever runs rules.
 struct RunOptions {
-  ReduceSettings settings;
-  bool by_specificity = false;
+  api::ProgramOptions program = {};
+  api::ContextOptions context = {};
   bool show_statistics = false;
 };
 
 struct ReduceCommand {
   std::string file;
-  std::vector<std::string> terms;
-  std::optional<std::string> input;
-  std::string output = "-";
-  bool as_rules = false;
+  api::ReduceJob job;
   RunOptions run;
 };
 
 struct RunCommand {
-  stratego::Location program;
-  std::string main = "main";
-  std::string name = {};  // What the program is told that it is called, if not by its path.
-  std::vector<std::string> arguments = {};
-  std::optional<std::string> input = {};
-  std::string output = "-";
-  std::optional<Format> from = {};  // Without these, the names of the files decide.
-  std::optional<Format> to = {};
+  std::string file;
+  api::RunJob job = {};
   RunOptions run = {};
 };
 
@@ -63,18 +52,16 @@ struct AgCommand {
 struct CompileCommand {
   std::string file;
   std::string output;
-  std::vector<std::string> include_folders;
+  api::ProgramOptions program;
   std::string main = "main";
   bool emit_cpp = false;
-  ir::Passes passes;
-  bool by_specificity = false;
 };
 
 struct ConvertCommand {
   std::string file = "-";
   std::string output = "-";
-  std::optional<Format> from;  // Without these, the names of the files decide.
-  std::optional<Format> to;
+  std::optional<api::Format> from;  // Without these, the names of the files decide.
+  std::optional<api::Format> to;
   bool show_statistics = false;
 };
 

@@ -2,48 +2,45 @@
 // built in.
 //
 // It reads the embedded sources as pleach did, and so arrives at the Program that the code was made for.
-#include <algorithm>
-
+#include "api/program.hpp"
 #include "cli/commands.hpp"
 #include "reduce/runner.hpp"
 
 namespace pleach::cli {
 namespace {
 
+using api::detail::Access;
+
+api::Program load_built_in(const detail::Standalone& program, const std::vector<Source>& sources,
+                           api::ProgramOptions options, Console& console) {
+  return with_warnings_shown(
+      Access::load(sources[0]->path, nullptr, std::move(options), {sources, program.module, {program.disabled_passes}}),
+      console);
+}
+
 void reduce_standalone(int argc, char** argv, const detail::Standalone& program, const std::vector<Source>& sources,
                        Console& console) {
   std::optional<ReduceCommand> command = parse_standalone_command_line(argc, argv, sources[0]->path);
   if (!command) return;
-  command->run.by_specificity = program.by_specificity;
-  command->run.settings.uses_memos = command->run.settings.passes.has(ir::Pass::memo);
-  command->run.settings.passes.disabled = program.disabled_passes;
-  command->run.settings.linked_code = program.module;
-  run(*command, console, [&](const std::string& path) {
-    const auto source = std::ranges::find(sources, path, &SourceFile::path);
-    if (source == sources.end()) throw Error(error(Code::io, {}, "`{}` is not built in", path));
-    return *source;
-  });
+  if (program.by_specificity) command->run.program.order = api::Order::specificity;
+  perform(load_built_in(program, sources, command->run.program, console), command->job,
+          job_options(command->run, "reducing", console));
 }
 
 void run_standalone(int argc, char** argv, const detail::Standalone& program, const std::vector<Source>& sources,
                     Console& console) {
-  RunCommand command{.program = {sources[0]->path, {}, sources}, .main = program.main_strategy, .name = argv[0]};
+  api::ProgramOptions options{.strategies = {program.main_strategy}};
   for (const char* const* folder = program.include_folders; *folder != nullptr; ++folder) {
-    command.program.include_folders.emplace_back(*folder);
+    options.include_folders.emplace_back(*folder);
   }
-  ReduceSettings& settings = command.run.settings;
-  settings.passes.disabled = program.disabled_passes;
-  stratego::Compiled compiled = compile_program(command, console);
-  if (is_tool(*compiled.module.program)) {
-    command.arguments.assign(argv + 1, argv + argc);
+  const api::Program strategies = load_built_in(program, sources, std::move(options), console);
+  RunCommand command{sources[0]->path, {.strategy = program.main_strategy, .name = argv[0]}};
+  if (is_tool(*std::get<stratego::Compiled>(Access::loaded(strategies)->code).module.program)) {
+    command.job.arguments.assign(argv + 1, argv + argc);
   } else if (!parse_standalone_command_line(argc, argv, command)) {
     return;
   }
-  // The code that is built in counts no steps.
-  if (settings.max_steps) compiled = compile_program(command, console);
-  settings.engine = EngineChoice::vm;
-  settings.linked_code = settings.max_steps ? nullptr : program.module;
-  run(command, std::move(compiled), console);
+  perform(strategies, command.job, job_options(command.run, "running", console));
 }
 
 }  // namespace

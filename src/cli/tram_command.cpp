@@ -2,8 +2,9 @@
 #include <algorithm>
 #include <array>
 
+#include "api/job.hpp"
 #include "cli/commands.hpp"
-#include "cli/job.hpp"
+#include "reduce/reducer.hpp"
 #include "trs/program_term.hpp"
 #include "trs/tram.hpp"
 
@@ -67,8 +68,8 @@ std::vector<Action> parse_actions(const std::vector<std::string>& words) {
 /// A term in a heap, with the job that owns the heap.
 class Reduction {
  public:
-  Reduction(ir::RuleSystem system, TermList subject, const RunOptions& options, Console& console)
-      : job_(ordered(std::move(system), options), options, "reducing", console),
+  Reduction(ir::RuleSystem system, TermList subject, ReduceSettings settings, const api::JobOptions& options)
+      : job_(std::move(system), std::move(settings), options),
         term_(job_->reduce(job_->adopt(std::move(subject))[0])) {}
 
   void print(AtomicFile& file, bool quote_text) {
@@ -92,7 +93,7 @@ class Reduction {
   }
 
  private:
-  Job<Reducer> job_;
+  api::detail::Job<Reducer> job_;
   Term term_;
 };
 
@@ -158,8 +159,10 @@ class TramMachine {
 
   /// Under no rules, a term is its own normal form.
   Reduction unreduced(FlatTerm term) {
-    const RunOptions plain{.settings = {.engine = EngineChoice::vm, .max_memory = options_.settings.max_memory}};
-    return {{}, {terms_.symbols, {std::move(term)}}, plain, console_};
+    return {{},
+            {terms_.symbols, {std::move(term)}},
+            api::detail::settings_of({}, {.engine = api::Engine::vm, .max_memory = options_.context.max_memory}),
+            job_options({}, "reducing", console_)};
   }
 
   void print_program() {
@@ -171,15 +174,18 @@ class TramMachine {
   void reduce() {
     require_joined("-r");
     TermList list{terms_.symbols, {subject("-r")}};
-    RunOptions options = options_;
+    ir::RuleSystem system = program_.system;
+    if (options_.program.order == api::Order::specificity) ir::order_by_specificity(system);
+    ReduceSettings settings = api::detail::settings_of(options_.program, options_.context);
     if (level_ >= 3) {
-      options.settings.on_step = [this](RuleId rule, std::uint64_t step) {
+      settings.on_step = [this](RuleId rule, std::uint64_t step) {
         console_.clear_progress();
         stdout_.write(formatted("Rule {}, Steps {}\n", rule + 1, step));
       };
     }
     if (level_ >= 1) stdout_.write("\n### Start ###\n");
-    result_.emplace(program_.system, std::move(list), options, console_);
+    result_.emplace(std::move(system), std::move(list), std::move(settings),
+                    job_options(options_, "reducing", console_));
     console_.clear_progress();
     if (level_ >= 1) stdout_.write("### Done! ###\n");
   }

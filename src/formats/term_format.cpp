@@ -7,7 +7,7 @@
 
 namespace pleach {
 
-Format format_of(std::string_view path) { return lower_case(path).ends_with(".json") ? Format::json : Format::aterm; }
+Format format_of(std::string_view path) { return has_extension(path, ".json") ? Format::json : Format::aterm; }
 
 Term read_term(Format format, const Source& source, Heap& heap, SymbolTable& symbols) {
   return format == Format::json ? read_json(source, heap, symbols) : read_aterm(source, heap, symbols);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <pleach/engine/api.hpp>
 
 #include "formats/output.hpp"
 #include "source/source_file.hpp"
@@ -9,7 +10,7 @@
 
 namespace pleach {
 
-enum class Format { aterm, json, pretty };
+using api::Format;
 
 constexpr std::array<std::string_view, 3> format_names = {"aterm", "json", "pretty"};
 

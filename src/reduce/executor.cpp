@@ -2,6 +2,7 @@
 
 #include "native/native_code.hpp"
 #include "reduce/ticker.hpp"
+#include "source/render.hpp"
 #include "vm/interpreter.hpp"
 
 namespace pleach {
@@ -90,7 +91,7 @@ void Executor::execute(const std::function<void(Engine&)>& work) {
   for (;;) {
     try {
       work(*engine_);
-      statistics_.reducing = time_reducing();
+      statistics_.running = time_reducing();
       reducing_since_.reset();
       return;
     } catch (const NativeCodeReady&) {
@@ -101,7 +102,7 @@ void Executor::execute(const std::function<void(Engine&)>& work) {
 }
 
 Seconds Executor::time_reducing() const {
-  return statistics_.reducing + (reducing_since_ ? Clock::now() - *reducing_since_ : Seconds());
+  return statistics_.running + (reducing_since_ ? Clock::now() - *reducing_since_ : Seconds());
 }
 
 void Executor::count_step(RuleId rule) {
@@ -131,10 +132,17 @@ void Executor::attend(RuleId rule) {
 
 void Executor::check_in(RuleId rule) {
   if (settings_.on_progress) {
-    settings_.on_progress({context_ ? context_->budget().used() : 0,
-                           rule == no_rule ? nullptr : &module_.program->rules[rule], compile_start_.has_value()});
+    api::Progress progress{.is_compiling = compile_start_.has_value(),
+                           .memory = context_ ? context_->budget().used() : 0};
+    if (rule != no_rule) progress.place = [&] { return printable(place_of(module_.program->rules[rule].span)); };
+    settings_.on_progress(progress);
   }
   check_time(rule);
+}
+
+void Executor::restart_limits() {
+  start_ = Clock::now();
+  if (statistics_.steps) statistics_.steps = 0;
 }
 
 void Executor::check_time(RuleId rule) const {
@@ -145,9 +153,9 @@ void Executor::check_time(RuleId rule) const {
                   .help("--timeout sets the limit"));
 }
 
-ReduceStatistics Executor::statistics() const {
-  ReduceStatistics result = statistics_;
-  result.reducing = time_reducing();
+api::Statistics Executor::statistics() const {
+  api::Statistics result = statistics_;
+  result.running = time_reducing();
   result.memory = std::max(result.memory, context_->budget().used());
   return result;
 }

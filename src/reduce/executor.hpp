@@ -8,6 +8,7 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <pleach/engine/api.hpp>
 
 #include "ir/compile.hpp"
 #include "stepper/stepper.hpp"
@@ -21,13 +22,7 @@ class Ticker;
 
 enum class EngineChoice { automatic, vm, native };
 
-using Seconds = std::chrono::duration<double>;
-
-struct Progress {
-  std::size_t memory;
-  const RuleSite* rule;  // Null outside rules.
-  bool is_compiling;
-};
+using api::Seconds;
 
 struct ReduceSettings {
   EngineChoice engine = EngineChoice::automatic;
@@ -50,15 +45,7 @@ struct ReduceSettings {
   std::function<void(RuleId, std::uint64_t)> on_step = {};
 
   /// Called many times a second during long work. It may throw, to stop the work.
-  std::function<void(const Progress&)> on_progress = {};
-};
-
-struct ReduceStatistics {
-  std::string_view engine;
-  std::optional<std::uint64_t> steps = {};  // Only the stepper counts them.
-  std::optional<Seconds> compiling = {};    // Absent if no compiler ran to its end.
-  Seconds reducing = {};
-  std::size_t memory = 0;
+  std::function<void(const api::Progress&)> on_progress = {};
 };
 
 class Executor {
@@ -69,11 +56,11 @@ class Executor {
   /// Throws Error if time is up. For long work on a result, such as printing it.
   void check_time(RuleId rule = no_rule) const;
 
-  /// The time limit counts from now.
-  void restart_clock() { start_ = Clock::now(); }
+  /// The limits on time and steps count from now.
+  void restart_limits();
 
   [[nodiscard]] Context& context() { return *context_; }
-  [[nodiscard]] ReduceStatistics statistics() const;
+  [[nodiscard]] api::Statistics statistics() const;
 
  protected:
   explicit Executor(ReduceSettings settings);
@@ -113,7 +100,7 @@ class Executor {
   std::unique_ptr<native::NativeCode> native_code_;  // Null when there will be none.
   std::optional<Clock::time_point> compile_start_;
   std::optional<Clock::time_point> reducing_since_;
-  ReduceStatistics statistics_;
+  api::Statistics statistics_;
 
   // Each depends on those before it.
   std::unique_ptr<Context> context_;

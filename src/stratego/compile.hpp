@@ -7,7 +7,7 @@
 namespace pleach::stratego {
 
 [[nodiscard]] inline bool is_stratego_file(std::string_view path) {
-  return path.ends_with(".str") || path.ends_with(".str2");
+  return has_extension(path, ".str") || has_extension(path, ".str2");
 }
 
 struct CompileSettings {

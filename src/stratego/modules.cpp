@@ -39,7 +39,7 @@ class Loader {
     files_.add_root_of(modules_.own[0].name);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
     for (std::size_t next = 0; next < modules_.own.size(); ++next) {
-      const bool prefers_second = modules_.own[next].source->path.ends_with(".str2");
+      const bool prefers_second = has_extension(modules_.own[next].source->path, ".str2");
       for (const syntax::Import& import : std::vector(modules_.own[next].imports)) {
         if (import.is_wildcard ? import_folder(import.path, prefers_second) : import_one(import.path, prefers_second)) {
           continue;

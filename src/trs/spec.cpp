@@ -1,7 +1,5 @@
 #include "trs/spec.hpp"
 
-#include <filesystem>
-
 #include "trs/ari.hpp"
 #include "trs/rec.hpp"
 #include "trs/resolver.hpp"
@@ -10,12 +8,11 @@
 namespace pleach::trs {
 
 Spec load_spec(const std::string& path, Diagnostics& diagnostics, const SourceReader& read) {
-  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
-  if (extension == ".rec") return load_rec(read(path), read, diagnostics);
-  if (extension == ".trm") return load_tram({read(path)}, Severity::error, diagnostics);
-  if (extension == ".ari") return load_ari(read(path), diagnostics);
+  if (has_extension(path, ".rec")) return load_rec(read(path), read, diagnostics);
+  if (has_extension(path, ".trm")) return load_tram({read(path)}, Severity::error, diagnostics);
+  if (has_extension(path, ".ari")) return load_ari(read(path), diagnostics);
   throw Error(error(Code::unsupported_format, {}, "cannot tell the language of `{}`", path)
-                  .help("name it .rec for REC, .trm for Tram, or .ari for ARI"));
+                  .help("name it .rec for REC, .trm for Tram, .ari for ARI, or .str or .str2 for Stratego"));
 }
 
 void read_terms(const Spec& spec, const Source& source, TermList& list, Diagnostics& diagnostics) {

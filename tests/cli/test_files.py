@@ -33,6 +33,10 @@ class InputTest(CliTest):
                         self.assertEqual(self.output("reduce", self.write(f"my règles/{name.upper()}", content), "-i",
                                                      self.write("terms", terms), "--engine", engine), result + "\n")
 
+    def test_an_extension_is_known_in_any_case(self):
+        for example in ("stratego/simplify.str", "ag/tree.ag"):
+            self.output("check", self.write(example.upper(), (ROOT / "examples" / example).read_text()))
+
     def test_positions_count_lines_and_characters(self):
         for ending in ("\n", "\r\n", "\r"):
             self.write("a.ari", f"\ufeff(format TRS){ending}(fun |é| 0){ending}\t(rule |é| x)")

@@ -1,6 +1,9 @@
 // <pleach/pleach.hpp>, used as a program outside pleach would use it.
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <filesystem>
+#include <fstream>
 #include <map>
 #include <pleach/pleach.hpp>
 #include <pleach/strategy.hpp>
@@ -78,6 +81,60 @@ TEST_P(OnEngine, RewriteRules) {
   EXPECT_EQ(error_of([&] { return context.reduce(context.parse("twice([])")); }).kind(), Error::Kind::rejected);
 }
 
+TEST_P(OnEngine, OrderAndRedexAreChosen) {
+  const std::string rules = "f(X) = general; f(a) = special; first(X, Y) = X; spin = spin;";
+  const auto reduced = [&](std::string_view term, pleach::Order order, pleach::Redex redex) {
+    const Context context(Program::from_text("f.trm", rules, {.order = order}), {.engine = GetParam(), .redex = redex});
+    return context.reduce(context.parse(term)).text();
+  };
+  EXPECT_EQ(reduced("f(a)", pleach::Order::textual, pleach::Redex::innermost), "general()");
+  EXPECT_EQ(reduced("f(a)", pleach::Order::specificity, pleach::Redex::innermost), "special()");
+  EXPECT_EQ(reduced("first(a,spin)", pleach::Order::textual, pleach::Redex::outermost), "a()");
+}
+
+TEST_P(OnEngine, StepsAreLimitedForEachRun) {
+  const Context context(strategies("down = ?0 <+ dec; down"), {.engine = GetParam(), .max_steps = 100});
+  for (int round = 0; round < 30; ++round) EXPECT_EQ(context.run("down", context.integer(5)), context.integer(0));
+  EXPECT_GT(context.statistics().steps.value(), 5);
+  EXPECT_EQ(error_of([&] { return context.run("down", context.integer(500)); }).kind(), Error::Kind::limit);
+}
+
+TEST_P(OnEngine, ProgressCanStopARun) {
+  const auto stop = [](const pleach::Progress& progress) {
+    if (progress.place) throw std::domain_error(progress.place());
+  };
+  const Context context(Program::from_text("spin.trm", "spin(X) = spin(X);"),
+                        {.engine = GetParam(), .on_progress = stop});
+  try {
+    static_cast<void>(context.reduce(context.parse("spin(a)")));
+    FAIL();
+  } catch (const std::domain_error& stopped) {
+    EXPECT_STREQ(stopped.what(), "spin.trm:1:1");
+  }
+}
+
+TEST_P(OnEngine, JobsGoFromFilesToFiles) {
+  const std::string output = testing::TempDir() + "pleach-job-" + std::to_string(::getpid()) + ".json";
+  const auto written = [&] {
+    std::ifstream file(output);
+    return std::string(std::istreambuf_iterator<char>(file), {});
+  };
+  int ends = 0;
+  const pleach::JobOptions options{{.engine = GetParam()}, {}, [&](const pleach::Statistics&) { ++ends; }};
+  const Program rules = Program::from_text("not.trm", "not(t) = f; not(f) = t;");
+  perform(rules, pleach::ReduceJob{.terms = {"not(t)", "not(f)"}, .output = output}, options);
+  EXPECT_EQ(written(), "f\nt\n");
+
+  const Program program = strategies("main = Tl\n never = fail");
+  perform(program, pleach::RunJob{.output = output, .arguments = {"a"}}, options);
+  const pleach::RunJob failing{.strategy = "never", .output = output};
+  EXPECT_EQ(error_of([&] { perform(program, failing, options); }).kind(), Error::Kind::aborted);
+  EXPECT_TRUE(mentions(error_of([&] { perform(rules, failing, options); }), "holds rewrite rules"));
+  EXPECT_EQ(written(), "[\"a\"]\n");
+  EXPECT_EQ(ends, 3);
+  std::filesystem::remove(output);
+}
+
 TEST_P(OnEngine, TwoContextsOnTwoThreads) {
   const Program program = strategies("total = upto; foldr(!0, add)");
   std::array<std::int64_t, 2> totals{};
@@ -98,6 +155,10 @@ TEST(Programs, AllMistakesComeInOneError) {
   const Error error = error_of([] { return strategies("main = tyr(id); !x"); });
   EXPECT_TRUE(mentions(error, "m.str:3:8: error: the strategy `tyr`"));
   EXPECT_TRUE(mentions(error, "`x` is built but never matched"));
+  ASSERT_EQ(error.messages().size(), 2);
+  const pleach::Message& last = error.messages()[1];
+  EXPECT_EQ(std::tuple(last.path, last.line, last.column), std::tuple("m.str", 3, 18));
+  EXPECT_TRUE(mentions(error_of([] { return strategies("main = id", {.disabled_passes = {"x"}}); }), "no pass `x`"));
   EXPECT_TRUE(mentions(error_of([] { return Program::from_file("absent.rec"); }), "cannot read `absent.rec`"));
 }
 

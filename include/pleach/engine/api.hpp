@@ -19,33 +19,54 @@
 namespace pleach::api {
 
 namespace detail {
+struct Access;
 struct Loaded;
 class Store;
 }  // namespace detail
 
-/// `what()` is the text that the command line would print.
+/// An error or a warning.
+struct Message {
+  bool is_error;
+  std::string path;  // Empty if it has no place, and then the line and the column are 0.
+  std::size_t line;
+  std::size_t column;
+  std::string summary;
+  std::string text;           // As the command line prints it, with the line of source and the notes.
+  std::string coloured_text;  // The same for a terminal.
+};
+
+/// `what()` is the text of its errors.
 class Error : public std::runtime_error {
  public:
   enum class Kind : std::uint8_t {
     rejected,  // A program, a term or a call is wrong.
-    aborted,   // A `with` failed, or an integer overflowed.
+    aborted,   // A `with` or a job's strategy failed, or an integer overflowed.
     limit,
-    exited,  // The program called `exit`.
+    exited,       // The program called `exit`.
+    closed_pipe,  // Whoever read the output has stopped.
   };
 
-  Error(Kind kind, const std::string& text, int exit_status = 0)
-      : std::runtime_error(text), kind_(kind), exit_status_(exit_status) {}
+  Error(Kind kind, const std::string& text, std::vector<Message> messages = {}, int exit_status = 0)
+      : std::runtime_error(text), kind_(kind), messages_(std::move(messages)), exit_status_(exit_status) {}
 
   [[nodiscard]] Kind kind() const noexcept { return kind_; }
   [[nodiscard]] int exit_status() const noexcept { return exit_status_; }
 
+  /// In the order in which they arose, warnings too.
+  [[nodiscard]] const std::vector<Message>& messages() const noexcept { return messages_; }
+
  private:
   Kind kind_;
+  std::vector<Message> messages_;
   int exit_status_;
 };
 
 enum class Engine : std::uint8_t { automatic, vm, native };
 enum class Format : std::uint8_t { aterm, json, pretty };
+
+/// Which of the rewrite rules that match wins, and which redex comes first.
+enum class Order : std::uint8_t { textual, specificity };
+enum class Redex : std::uint8_t { innermost, outermost };
 
 class Context;
 class Term;
@@ -113,6 +134,11 @@ struct ProgramOptions {
 
   /// For each `external name(|x, y)` that the program declares.
   std::map<std::string, External> externals = {};
+
+  Order order = Order::textual;
+
+  /// By the names that `--disable` takes.
+  std::vector<std::string> disabled_passes = {};
 };
 
 /// Rewrite rules (.rec, .trm, .ari) or a Stratego program (.str, .str2), as the name of its file says.
@@ -123,19 +149,43 @@ class Program {
   /// As if `text` were in a file at `path`.
   [[nodiscard]] static Program from_text(const std::string& path, std::string text, ProgramOptions options = {});
 
-  [[nodiscard]] const std::vector<std::string>& warnings() const;
+  [[nodiscard]] const std::vector<Message>& warnings() const;
 
  private:
-  friend class Context;
+  friend struct detail::Access;
   explicit Program(std::shared_ptr<const detail::Loaded> loaded) : loaded_(std::move(loaded)) {}
 
   std::shared_ptr<const detail::Loaded> loaded_;
 };
 
+using Seconds = std::chrono::duration<double>;
+
+struct Progress {
+  bool is_compiling = false;
+  bool is_writing = false;                  // A job is about to write a block of its output.
+  std::size_t memory = 0;                   // In bytes.
+  std::function<std::string()> place = {};  // Gives "file:line:column" of the rule that is running, if one is.
+  std::size_t term = 1;                     // Which of a job's terms is at hand, from 1.
+  std::size_t terms = 1;
+};
+
+struct Statistics {
+  std::string_view engine;
+  std::optional<std::uint64_t> steps = {};  // If they were counted.
+  std::optional<Seconds> compiling = {};    // If a compiler ran to its end.
+  Seconds running = {};
+  std::size_t memory = 0;
+};
+
 struct ContextOptions {
   Engine engine = Engine::automatic;
-  std::optional<std::size_t> max_memory = {};                 // In bytes. The default is the command line's.
-  std::optional<std::chrono::duration<double>> timeout = {};  // For each run.
+  std::optional<std::size_t> max_memory = {};   // In bytes. The default is the command line's.
+  std::optional<Seconds> timeout = {};          // For each run or job.
+  std::optional<std::uint64_t> max_steps = {};  // Likewise. Counting steps is slower.
+  Redex redex = Redex::innermost;
+
+  /// Called many times a second, on the thread that does the work. What it throws stops the work, and comes out of it.
+  std::function<void(const Progress&)> on_progress = {};
 };
 
 /// Where terms live and a program runs. A term of another context is refused, except by copy().
@@ -166,6 +216,9 @@ class Context {
 
   /// The normal form under rewrite rules. The term may hold only constructors and natural numbers.
   [[nodiscard]] Term reduce(const Term& term) const;
+
+  /// Of all runs so far, but the steps are the latest run's.
+  [[nodiscard]] Statistics statistics() const;
 
  private:
   friend class Term;

@@ -7,7 +7,7 @@ namespace pleach::stratego::syntax {
 Cursor::Cursor(Source source)
     : source_(std::move(source)),
       text_(source_->text),
-      is_stratego2_(source_->path.ends_with(".str2")),
+      is_stratego2_(has_extension(source_->path, ".str2")),
       tokens_(lex(text_, is_stratego2_)) {}
 
 std::size_t Cursor::count_within(Index opener, Sign sign) const {

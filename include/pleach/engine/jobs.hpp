@@ -1,0 +1,42 @@
+// From files to files, which is what `pleach reduce` and `pleach run` do.
+//
+// No term outlives a job. So native code can take over in the middle of one, and a result goes to its file without
+// being copied. A file appears whole or not at all, and "-" is standard input or output.
+#pragma once
+
+#include "api.hpp"
+
+namespace pleach::api {
+
+struct JobOptions {
+  ContextOptions context = {};
+  std::function<void(const Message&)> on_warning = {};
+
+  /// Called at the end of a job that got as far as running, however it ended. It must not throw.
+  std::function<void(const Statistics&)> on_end = {};
+};
+
+/// Writes normal forms, one a line. Without terms or input, those of the terms under a REC file's EVAL.
+struct ReduceJob {
+  std::vector<std::string> terms = {};  // In the language of the rules, and checked against their signature.
+  std::optional<std::string> input = {};
+  std::string output = "-";
+  bool as_rules = false;  // Writes a result `rl(left,right,...)` as the Tram rules that it stands for.
+};
+
+/// Writes the result of a strategy. Without input, it gets the list of the program's name and the arguments.
+struct RunJob {
+  std::string strategy = "main";
+  std::optional<std::string> input = {};
+  std::string output = "-";
+  std::optional<Format> from = {};  // Without these, the names of the files decide.
+  std::optional<Format> to = {};
+  std::vector<std::string> arguments = {};
+  std::string name = {};  // If empty, the program's path.
+};
+
+// These throw Error.
+void perform(const Program& program, const ReduceJob& job, const JobOptions& options = {});
+void perform(const Program& program, const RunJob& job, const JobOptions& options = {});
+
+}  // namespace pleach::api

@@ -1,0 +1,73 @@
+#include "api/job.hpp"
+#include "formats/term_printer.hpp"
+#include "reduce/reducer.hpp"
+#include "trs/program_term.hpp"
+
+namespace pleach::api {
+namespace {
+
+TermList gather_terms(const ReduceJob& job, const trs::Spec& spec, Diagnostics& diagnostics) {
+  TermList list{spec.system.symbols, {}};
+  for (const std::string& term : job.terms) trs::read_terms(spec, make_source("<term>", term), list, diagnostics);
+  if (job.input) trs::read_terms(spec, read_source(*job.input), list, diagnostics);
+  if (!list.terms.empty()) return list;
+  if (spec.language != trs::Language::rec) {
+    throw pleach::Error(error(Code::usage, {}, "there is no term to reduce")
+                            .help("give one with -e TERM, or a file of them with -i FILE"));
+  }
+  if (spec.own_terms.empty()) {
+    diagnostics.report(
+        warning(Code::usage, {}, "`{}` has no terms under EVAL", spec.sources[0]->path).help("give one with -e TERM"));
+  }
+  list.terms = spec.own_terms;
+  return list;
+}
+
+void write_normal_forms(detail::Job<Reducer>& reducer, TermList list, bool as_rules, AtomicFile& file) {
+  const std::vector<FlatTerm> terms = reducer->adopt(std::move(list));
+  // The reducer may change its context between terms, but not these numbers.
+  const SymbolTable symbols = reducer.symbols();
+  Output output = reducer.output_to(file);
+  TermPrinter printer(symbols, output);
+  // A finished result must not wait in the buffer behind a long reduction, or be lost if that fails.
+  reducer.while_waiting([&] { output.flush(); });
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    reducer.at_term(i + 1, terms.size());
+    const pleach::Term result = [&] {
+      try {
+        return reducer->reduce(terms[i]);
+      } catch (const pleach::Error&) {
+        output.flush();
+        throw;
+      }
+    }();
+    if (as_rules) {
+      trs::print_as_rules(result.word(), symbols, output);
+    } else {
+      printer.print(result.word());
+      output.put('\n');
+    }
+  }
+  output.flush();
+}
+
+}  // namespace
+
+void perform(const Program& program, const ReduceJob& job, const JobOptions& options) {
+  const detail::Loaded& loaded = *detail::Access::loaded(program);
+  const trs::Spec& spec = loaded.rules();
+  detail::refuse_to_overwrite(job.output, spec.sources);
+  TermList list;
+  const std::vector<Message> warnings =
+      detail::gather_diagnostics([&](Diagnostics& diagnostics) { list = gather_terms(job, spec, diagnostics); });
+  if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
+
+  detail::translate_errors([&] {
+    AtomicFile file(job.output);
+    detail::Job<Reducer> reducer(spec.system, loaded.settings(options.context), options);
+    write_normal_forms(reducer, std::move(list), job.as_rules, file);
+    file.commit();
+  });
+}
+
+}  // namespace pleach::api

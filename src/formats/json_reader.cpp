@@ -73,7 +73,10 @@ class StandIns {
   std::size_t scan_number(std::size_t at) {
     const std::string_view number = text_.substr(at, text_.find_first_not_of("0123456789+-.eE", at) - at);
     const bool may_be_huge = number.size() > 300 || number.find_first_of("eE") != std::string_view::npos;
-    if (number == "-0" || (may_be_huge && json::is_number(number) && !json::exact_real(number))) {
+    // The parser reports the `-0` of `-01` or `-0-` before it finds fault with the rest.
+    if (number.starts_with("-0") && number.find_first_of(".eE") != 2) {
+      numbers_.emplace_back("-0");
+    } else if (may_be_huge && json::is_number(number) && !json::exact_real(number)) {
       numbers_.push_back(number);
       replace(at, number.size(), "-0");
     }

@@ -14,8 +14,8 @@ pleach_test(library library-tests --gtest_brief=1)
 library_program(lambda ${PROJECT_SOURCE_DIR}/examples/library/lambda.cpp)
 library_program(imperative ${PROJECT_SOURCE_DIR}/examples/library/imperative/main.cpp)
 set_target_properties(lambda imperative PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_compile_options(lambda PRIVATE -fno-sanitize=all)
-target_compile_options(imperative PRIVATE -fno-sanitize=all)
+set_property(TARGET lambda imperative APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+set_property(TARGET lambda imperative APPEND PROPERTY LINK_OPTIONS -fno-sanitize=all)
 add_dependencies(test-programs library-tests lambda imperative)
 
 # Only so that the linter knows its flags; bench/library/run.py builds its own.

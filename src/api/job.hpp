@@ -23,8 +23,8 @@ template <typename Machine>
 class Job {
  public:
   template <typename Rules>
-  Job(Rules rules, ReduceSettings settings, const JobOptions& options)
-      : options_(options), machine_(std::move(rules), with_progress(std::move(settings))) {}
+  Job(Rules rules, ReduceSettings settings, JobOptions options)
+      : options_(std::move(options)), machine_(std::move(rules), with_progress(std::move(settings))) {}
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
 

@@ -18,11 +18,13 @@ CHECKED_LINES = 10_000
 MAX_CHECK_MILLISECONDS = 300
 
 
-def job_milliseconds(command: list[str], job: str, leaves: int) -> tuple[float, list[int]]:
-    """The least CPU time that the program reports for the job alone, and its counts of the result."""
-    outputs = [subprocess.check_output([*command, job, str(leaves)], text=True) for _ in range(RUNS)]
-    microseconds, *counts = min(ast.literal_eval(output) for output in outputs)
-    return microseconds / 1000, counts
+def job_milliseconds(commands: list[list[str]], job: str, leaves: int) -> list[float]:
+    """The CPU time that each program reports for the job alone. They must agree on the result."""
+    outputs = [subprocess.check_output([*command, job, str(leaves)], text=True) for command in commands]
+    reports = [ast.literal_eval(output) for output in outputs]
+    if len({report[1:] for report in reports}) != 1:
+        sys.exit(f"{job}: the results differ: {reports}")
+    return [report[0] / 1000 for report in reports]
 
 
 def jobs(pleach: str, scratch: Path) -> bool:
@@ -30,15 +32,16 @@ def jobs(pleach: str, scratch: Path) -> bool:
     compiler = os.environ.get("CXX", "g++")
     subprocess.run([compiler, "-std=c++20", "-O2", SOURCES / "by_hand.cpp", "-o", by_hand], check=True)
     native = [pleach, "run", str(SOURCES / "jobs.str"), "--engine", "native", "--"]
-    print("| job | C++ by hand | pleach | ratio | at ten times the size |\n|---|---|---|---|---|")
+    both = [[by_hand], native]
+    print("| job | C++ by hand | pleach | ratio | growth by hand | pleach's growth |\n|---|---|---|---|---|---|")
     holds = True
     for job in ("fold", "innermost", "rename"):
-        theirs, expected = job_milliseconds([by_hand], job, LEAVES)
-        ours, counts = job_milliseconds(native, job, LEAVES)
-        if counts != expected:
-            sys.exit(f"{job}: the results differ, {counts} and {expected}")
-        growth = job_milliseconds(native, job, 10 * LEAVES)[0] / ours
-        print(f"| {job} | {theirs:.1f} ms | {ours:.1f} ms | {ours / theirs:.2f} | {growth:.1f} times |")
+        # The sizes alternate, so that a change in the machine's load falls on both.
+        rounds = [job_milliseconds(both, job, LEAVES) + job_milliseconds(both, job, 10 * LEAVES) for _ in range(RUNS)]
+        theirs, ours, theirs_large, ours_large = map(min, zip(*rounds))
+        growth = ours_large / ours
+        times = f"{theirs:.1f} ms | {ours:.1f} ms | {ours / theirs:.2f}"
+        print(f"| {job} | {times} | {theirs_large / theirs:.1f} | {growth:.1f} |")
         holds &= ours <= theirs and growth <= MAX_GROWTH
     return holds
 

@@ -38,7 +38,7 @@ def jobs(pleach: str, scratch: Path) -> bool:
     for job in ("fold", "innermost", "rename"):
         # The sizes alternate, so that a change in the machine's load falls on both.
         rounds = [job_milliseconds(both, job, LEAVES) + job_milliseconds(both, job, 10 * LEAVES) for _ in range(RUNS)]
-        theirs, ours, theirs_large, ours_large = map(min, zip(*rounds))
+        theirs, ours, theirs_large, ours_large = (min(column) for column in zip(*rounds))
         growth = ours_large / ours
         times = f"{theirs:.1f} ms | {ours:.1f} ms | {ours / theirs:.2f}"
         print(f"| {job} | {times} | {theirs_large / theirs:.1f} | {growth:.1f} |")

@@ -12,8 +12,10 @@
 namespace pleach {
 
 using api::Bindings;
+using api::CheckJob;
 using api::Context;
 using api::ContextOptions;
+using api::ConvertJob;
 using api::Engine;
 using api::Error;
 using api::External;
@@ -32,5 +34,6 @@ using api::RunJob;
 using api::Statistics;
 using api::Term;
 using api::to_term;
+using api::TramJob;
 
 }  // namespace pleach

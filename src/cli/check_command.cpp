@@ -1,28 +1,27 @@
 #include "ag/compile.hpp"
+#include "api/errors.hpp"
 #include "cli/commands.hpp"
-#include "stratego/compile.hpp"
-#include "trs/spec.hpp"
 
 namespace pleach::cli {
+namespace {
+
+std::vector<api::Message> warnings_in(const std::string& file, const CheckCommand& command) {
+  if (!ag::is_grammar_file(file)) {
+    return perform(api::CheckJob{file, command.grammar.include_folders, command.is_syntax_only});
+  }
+  return api::detail::gather_diagnostics(
+      [&](Diagnostics& diagnostics) { ag::check(file, command.grammar, diagnostics); });
+}
+
+}  // namespace
 
 void run(const CheckCommand& command, Console& console) {
   bool has_errors = false;
   for (const std::string& file : command.files) {
-    Diagnostics diagnostics([&](const Diagnostic& diagnostic) { console.print(diagnostic); });
     try {
-      if (ag::is_grammar_file(file)) {
-        ag::check(file, command.grammar, diagnostics);
-      } else if (!stratego::is_stratego_file(file)) {
-        static_cast<void>(trs::load_spec(file, diagnostics));
-      } else if (command.is_syntax_only) {
-        stratego::check_syntax(file, diagnostics);
-      } else {
-        stratego::check({file, command.grammar.include_folders}, diagnostics);
-      }
-    } catch (const Error& failure) {
-      console.print(failure.diagnostic());
-      has_errors = true;
-    } catch (const Rejected&) {
+      for (const api::Message& warning : warnings_in(file, command)) console.print(warning);
+    } catch (const api::Error& failure) {
+      for (const api::Message& message : failure.messages()) console.print(message);
       has_errors = true;
     }
   }

@@ -59,10 +59,6 @@ void Console::defer_signals() {
   }
 }
 
-void Console::stop_if_signalled() {
-  if (deferred_signal != 0) throw Stopped();
-}
-
 int Console::run(const std::function<void()>& command) {
   const int status = run_and_report(command);
   clear_progress();
@@ -104,7 +100,7 @@ void Console::print(const api::Message& message) {
 
 void Console::progress(std::string_view activity, const api::Progress& progress) {
   if (!std::exchange(defers_signals_, true)) defer_signals();
-  stop_if_signalled();
+  if (deferred_signal != 0) throw Stopped();
   if (progress.is_writing) return clear_progress();
   const Seconds elapsed = std::chrono::steady_clock::now() - start_;
   if (!is_terminal_ || elapsed < next_progress_) return;

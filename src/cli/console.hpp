@@ -20,16 +20,12 @@ class Console {
 
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
 
-  /// From now on, Ctrl-C and its like make progress() and stop_if_signalled() throw, so that temporary files and a
-  /// running compiler are cleared away. A second signal ends the process at once.
+  /// From now on, Ctrl-C and its like make progress() throw, so that temporary files and a running compiler are
+  /// cleared away. A second signal ends the process at once.
   static void defer_signals();
-  static void stop_if_signalled();
 
   /// Defers signals. After a second of work, keeps one line up to date on a terminal.
   void progress(std::string_view activity, const api::Progress& progress);
-
-  /// Call it before writing anything that may share the terminal.
-  void clear_progress();
 
   void print(const Diagnostic& diagnostic);
   void print(const api::Message& message);
@@ -37,6 +33,7 @@ class Console {
 
  private:
   int run_and_report(const std::function<void()>& command);
+  void clear_progress();
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool is_terminal_;

@@ -285,9 +285,9 @@ Command parse_command_line(int argc, char** argv) {
 
   ConvertCommand convert;
   CLI::App& convert_app = *app.add_subcommand("convert", "Write a term in another format");
-  convert_app.add_option("FILE", convert.file, "The term to read (default: stdin)")->type_name("");
-  convert_app.add_option("-o", convert.output, "The file to write (default: stdout)")->type_name("OUT");
-  add_format_flags(convert_app, convert.from, convert.to);
+  convert_app.add_option("FILE", convert.job.input, "The term to read (default: stdin)")->type_name("");
+  convert_app.add_option("-o", convert.job.output, "The file to write (default: stdout)")->type_name("OUT");
+  add_format_flags(convert_app, convert.job.from, convert.job.to);
   convert_app.add_flag("--stats", convert.show_statistics, "Report times and memory on stderr");
   convert_app.footer("Example:\n  echo 'Add(1,2)' | pleach convert --to json");
 

@@ -58,10 +58,7 @@ struct CompileCommand {
 };
 
 struct ConvertCommand {
-  std::string file = "-";
-  std::string output = "-";
-  std::optional<api::Format> from;  // Without these, the names of the files decide.
-  std::optional<api::Format> to;
+  api::ConvertJob job;
   bool show_statistics = false;
 };
 

@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include <filesystem>
 #include <fstream>
 #include <map>
 #include <pleach/pleach.hpp>
@@ -34,6 +33,23 @@ bool mentions(const Error& error, std::string_view text) {
 Program strategies(const std::string& text, pleach::ProgramOptions options = {}) {
   return Program::from_text("m.str", "module m imports libstratego-lib\nstrategies\n" + text, std::move(options));
 }
+
+struct ScratchFile {
+  std::string path;
+
+  explicit ScratchFile(const std::string& name, std::string_view text = "")
+      : path(testing::TempDir() + "pleach-job-" + std::to_string(::getpid()) + "-" + name) {
+    std::ofstream(path) << text;
+  }
+  ScratchFile(const ScratchFile&) = delete;
+  ScratchFile& operator=(const ScratchFile&) = delete;
+  ~ScratchFile() { ::unlink(path.c_str()); }
+
+  [[nodiscard]] std::string text() const {
+    std::ifstream file(path);
+    return {std::istreambuf_iterator<char>(file), {}};
+  }
+};
 
 class OnEngine : public testing::TestWithParam<pleach::Engine> {
  protected:
@@ -114,25 +130,37 @@ TEST_P(OnEngine, ProgressCanStopARun) {
 }
 
 TEST_P(OnEngine, JobsGoFromFilesToFiles) {
-  const std::string output = testing::TempDir() + "pleach-job-" + std::to_string(::getpid()) + ".json";
-  const auto written = [&] {
-    std::ifstream file(output);
-    return std::string(std::istreambuf_iterator<char>(file), {});
-  };
+  const ScratchFile file("out.json");
+  const std::string& output = file.path;
   int ends = 0;
   const pleach::JobOptions options{{.engine = GetParam()}, {}, [&](const pleach::Statistics&) { ++ends; }};
   const Program rules = Program::from_text("not.trm", "not(t) = f; not(f) = t;");
   perform(rules, pleach::ReduceJob{.terms = {"not(t)", "not(f)"}, .output = output}, options);
-  EXPECT_EQ(written(), "f\nt\n");
+  EXPECT_EQ(file.text(), "f\nt\n");
 
   const Program program = strategies("main = Tl\n never = fail");
   perform(program, pleach::RunJob{.output = output, .arguments = {"a"}}, options);
   const pleach::RunJob failing{.strategy = "never", .output = output};
   EXPECT_EQ(error_of([&] { perform(program, failing, options); }).kind(), Error::Kind::aborted);
   EXPECT_TRUE(mentions(error_of([&] { perform(rules, failing, options); }), "holds rewrite rules"));
-  EXPECT_EQ(written(), "[\"a\"]\n");
+  EXPECT_EQ(file.text(), "[\"a\"]\n");
   EXPECT_EQ(ends, 3);
-  std::filesystem::remove(output);
+}
+
+TEST_P(OnEngine, TramJobWarnsAndWrites) {
+  const ScratchFile rules("rules.trm", "hi = str('h',str('i',eos)); never = X;");
+  const ScratchFile subject("subject.trm", "hi");
+  const ScratchFile output("out.txt");
+  std::vector<std::string> warned_of;
+  const pleach::JobOptions options{{.engine = GetParam()},
+                                   [&](const pleach::Message& warning) { warned_of.push_back(warning.path); }};
+  perform(pleach::TramJob{{"-P", rules.path, "-T", subject.path, "-r", "-S", output.path}}, options);
+  EXPECT_EQ(output.text(), "hi");
+  EXPECT_EQ(warned_of, std::vector{rules.path});
+
+  const ScratchFile wrong("wrong.trm", "a = b;\nf(a = b;");
+  const Error error = error_of([&] { perform(pleach::TramJob{{"-P", wrong.path}}, options); });
+  EXPECT_EQ(error.messages().at(0).line, 2U);
 }
 
 TEST_P(OnEngine, TwoContextsOnTwoThreads) {
@@ -150,6 +178,28 @@ TEST_P(OnEngine, TwoContextsOnTwoThreads) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, OnEngine, testing::Values(pleach::Engine::vm, pleach::Engine::native));
+
+TEST(Jobs, CheckNeedsNoMainAndCanStopAtSyntax) {
+  const ScratchFile sound("sound.str", "module sound strategies twice(s) = s; s");
+  EXPECT_TRUE(perform(pleach::CheckJob{sound.path}).empty());
+  const ScratchFile unsound("unsound.str", "module unsound strategies main = absent");
+  EXPECT_TRUE(mentions(error_of([&] { return perform(pleach::CheckJob{unsound.path}); }), "`absent` is not defined"));
+  EXPECT_TRUE(perform(pleach::CheckJob{.path = unsound.path, .is_syntax_only = true}).empty());
+}
+
+TEST(Jobs, ConvertWritesWholeOrNotAtAll) {
+  const ScratchFile input("in.json", "[1, 2.5]");
+  const ScratchFile output("out.aterm", "old");
+  const pleach::ConvertJob job{input.path, output.path};
+  int calls = 0;
+  const auto stop_after_a_block = [&] {
+    if (++calls == 2) throw std::out_of_range("stop");
+  };
+  EXPECT_THROW(perform(job, stop_after_a_block), std::out_of_range);
+  EXPECT_EQ(output.text(), "old");
+  perform(job);
+  EXPECT_EQ(output.text(), "[1,2.5]\n");
+}
 
 TEST(Programs, AllMistakesComeInOneError) {
   const Error error = error_of([] { return strategies("main = tyr(id); !x"); });

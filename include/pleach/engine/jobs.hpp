@@ -1,4 +1,4 @@
-// From files to files, which is what `pleach reduce` and `pleach run` do.
+// From files to files, which is what the commands `reduce`, `run`, `tram`, `check` and `convert` do.
 //
 // No term outlives a job. So native code can take over in the middle of one, and a result goes to its file without
 // being copied. A file appears whole or not at all, and "-" is standard input or output.
@@ -35,8 +35,40 @@ struct RunJob {
   std::string name = {};  // If empty, the program's path.
 };
 
+/// Carries out the flags of TRAM.1 from left to right. It prints on standard output.
+struct TramJob {
+  std::vector<std::string> flags = {};
+  ProgramOptions program = {};  // For the programs that the flags load.
+};
+
+/// Finds the mistakes in rewrite rules or a Stratego module, which need not be a whole program.
+struct CheckJob {
+  std::string path = {};
+  std::vector<std::string> include_folders = {};
+  bool is_syntax_only = false;  // Only parses a Stratego module, and reads no imports.
+};
+
+/// Writes a term in another format.
+struct ConvertJob {
+  std::string input = "-";
+  std::string output = "-";
+  std::optional<Format> from = {};  // Without these, the names of the files decide.
+  std::optional<Format> to = {};
+
+  struct Cost {
+    Seconds reading;
+    Seconds writing;
+    std::size_t memory;
+  };
+};
+
 // These throw Error.
 void perform(const Program& program, const ReduceJob& job, const JobOptions& options = {});
 void perform(const Program& program, const RunJob& job, const JobOptions& options = {});
+void perform(const TramJob& job, const JobOptions& options = {});
+/// Gives the warnings.
+std::vector<Message> perform(const CheckJob& job);
+/// What `on_writing` throws, between blocks of output, stops the job.
+ConvertJob::Cost perform(const ConvertJob& job, const std::function<void()>& on_writing = {});
 
 }  // namespace pleach::api

@@ -1,50 +1,22 @@
 // TRAM.1's command line: flags that are carried out from left to right, on a program, a subject and a result.
 #include <algorithm>
-#include <array>
 
 #include "api/job.hpp"
-#include "cli/commands.hpp"
+#include "api/tram_flags.hpp"
 #include "reduce/reducer.hpp"
 #include "trs/program_term.hpp"
 #include "trs/tram.hpp"
 
-namespace pleach::cli {
+namespace pleach::api {
 namespace {
-
-struct Flag {
-  char letter;
-  std::string_view value;  // Empty if it takes none.
-  std::string_view help;
-};
-
-constexpr std::array<Flag, 18> flags = {{
-    {'P', "FILE", "Load the program"},
-    {'p', "FILE", "Load a segment of a program"},
-    {'C', "", "Join the segments, in order, as the program"},
-    {'T', "FILE", "Read the subject"},
-    {'t', "FILE", "Keep a term"},
-    {'s', "FILE", "Keep a file's text, as str('a',str('b',eos))"},
-    {'b', "FILE", "Keep a file's bytes, in the same form"},
-    {'M', "FILE", "Read the subject, where %n is the nth thing kept"},
-    {'m', "FILE", "Keep a term, where %n is the nth thing kept"},
-    {'r', "", "Reduce the subject"},
-    {'I', "", "Print the program"},
-    {'i', "", "Print the subject"},
-    {'O', "", "Print the result"},
-    {'R', "", "Print the result, which is rl(left,right,...), as rules"},
-    {'S', "FILE", "Write the result, which is a str chain, as text; - is stdout"},
-    {'B', "FILE", "Write the result as bytes, likewise"},
-    {'D', "LEVEL", "1: print str chains as \"text\", and mark each reduction; 3: print each step too"},
-    {'X', "SIZE", "Ignored; see --max-memory"},
-}};
 
 struct Action {
   char letter;
   std::string value;
 };
 
-Error wrong_usage(std::string_view message) {
-  return Error(error(Code::usage, {}, "{}", message).help("see `pleach tram --help`"));
+pleach::Error wrong_usage(std::string_view message) {
+  return pleach::Error(error(Code::usage, {}, "{}", message).help("see `pleach tram --help`"));
 }
 
 /// Reads all flags before any is carried out, so that a slip in the last does not waste a long reduction.
@@ -53,8 +25,8 @@ std::vector<Action> parse_actions(const std::vector<std::string>& words) {
   std::vector<Action> actions;
   for (auto word = words.begin(); word != words.end(); ++word) {
     const char letter = word->size() == 2 && word->front() == '-' ? word->back() : '\0';
-    const auto* flag = std::ranges::find(flags, letter, &Flag::letter);
-    if (flag == flags.end()) throw wrong_usage(formatted("`{}` is not a flag of `pleach tram`", *word));
+    const auto* flag = std::ranges::find(detail::tram_flags, letter, &detail::TramFlag::letter);
+    if (flag == detail::tram_flags.end()) throw wrong_usage(formatted("`{}` is not a flag of `pleach tram`", *word));
     if (!flag->value.empty() && word + 1 == words.end())
       throw wrong_usage(formatted("-{} needs a {}", letter, flag->value));
     const Action& action = actions.emplace_back(Action{letter, flag->value.empty() ? "" : *++word});
@@ -68,7 +40,7 @@ std::vector<Action> parse_actions(const std::vector<std::string>& words) {
 /// A term in a heap, with the job that owns the heap.
 class Reduction {
  public:
-  Reduction(ir::RuleSystem system, TermList subject, ReduceSettings settings, const api::JobOptions& options)
+  Reduction(ir::RuleSystem system, TermList subject, ReduceSettings settings, const JobOptions& options)
       : job_(std::move(system), std::move(settings), options),
         term_(job_->reduce(job_->adopt(std::move(subject))[0])) {}
 
@@ -88,18 +60,19 @@ class Reduction {
   [[nodiscard]] std::string text() {
     std::optional<std::string> bytes = text_of(term_.word(), job_.symbols());
     if (bytes) return std::move(*bytes);
-    throw Error(
+    throw pleach::Error(
         error(Code::usage, {}, "the result is not text").note("text is str('a',str('b',eos)), with data up to #0xff"));
   }
 
  private:
-  api::detail::Job<Reducer> job_;
-  Term term_;
+  detail::Job<Reducer> job_;
+  pleach::Term term_;
 };
 
 class TramMachine {
  public:
-  TramMachine(const RunOptions& options, Console& console) : options_(options), console_(console) {}
+  TramMachine(const ProgramOptions& program, const JobOptions& options, Diagnostics& diagnostics)
+      : program_options_(program), options_(options), diagnostics_(diagnostics) {}
 
   void carry_out(const Action& action) {
     const std::string& path = action.value;
@@ -127,7 +100,7 @@ class TramMachine {
 
  private:
   void load(const std::vector<Source>& segments) {
-    program_ = trs::load_tram(segments, Severity::warning, console_.diagnostics());
+    program_ = trs::load_tram(segments, Severity::warning, diagnostics_);
   }
 
   void join_segments() {
@@ -136,10 +109,10 @@ class TramMachine {
   }
 
   FlatTerm read_term(const std::string& path, bool with_kept) {
-    trs::read_tram_terms(read_source(path), with_kept ? &kept_ : nullptr, terms_, console_.diagnostics());
+    trs::read_tram_terms(read_source(path), with_kept ? &kept_ : nullptr, terms_, diagnostics_);
     std::vector<FlatTerm> terms = std::exchange(terms_.terms, {});
     if (terms.size() > 1)
-      throw Error(error(Code::syntax, {}, "`{}` holds {} terms, but must hold one", path, terms.size()));
+      throw pleach::Error(error(Code::syntax, {}, "`{}` holds {} terms, but must hold one", path, terms.size()));
     return std::move(terms[0]);
   }
 
@@ -161,13 +134,13 @@ class TramMachine {
   Reduction unreduced(FlatTerm term) {
     return {{},
             {terms_.symbols, {std::move(term)}},
-            api::detail::settings_of({}, {.engine = api::Engine::vm, .max_memory = options_.context.max_memory}),
-            job_options({}, "reducing", console_)};
+            detail::settings_of({}, {.engine = Engine::vm, .max_memory = options_.context.max_memory}),
+            {.context = {.on_progress = options_.context.on_progress}}};
   }
 
   void print_program() {
     require_joined("-I");
-    unreduced(trs::tram_program_term(program_.sources, terms_.symbols, console_.diagnostics())).print_as_rules(stdout_);
+    unreduced(trs::tram_program_term(program_.sources, terms_.symbols, diagnostics_)).print_as_rules(stdout_);
     stdout_.write("\n\n");
   }
 
@@ -175,23 +148,27 @@ class TramMachine {
     require_joined("-r");
     TermList list{terms_.symbols, {subject("-r")}};
     ir::RuleSystem system = program_.system;
-    if (options_.program.order == api::Order::specificity) ir::order_by_specificity(system);
-    ReduceSettings settings = api::detail::settings_of(options_.program, options_.context);
+    if (program_options_.order == Order::specificity) ir::order_by_specificity(system);
+    ReduceSettings settings = detail::settings_of(program_options_, options_.context);
     if (level_ >= 3) {
       settings.on_step = [this](RuleId rule, std::uint64_t step) {
-        console_.clear_progress();
+        announce_output();
         stdout_.write(formatted("Rule {}, Steps {}\n", rule + 1, step));
       };
     }
     if (level_ >= 1) stdout_.write("\n### Start ###\n");
-    result_.emplace(std::move(system), std::move(list), std::move(settings),
-                    job_options(options_, "reducing", console_));
-    console_.clear_progress();
+    result_.emplace(std::move(system), std::move(list), std::move(settings), options_);
+    announce_output();
     if (level_ >= 1) stdout_.write("### Done! ###\n");
   }
 
-  const RunOptions& options_;
-  Console& console_;
+  void announce_output() const {
+    if (options_.context.on_progress) options_.context.on_progress({.is_writing = true});
+  }
+
+  const ProgramOptions& program_options_;
+  const JobOptions& options_;
+  Diagnostics& diagnostics_;
   AtomicFile stdout_{"-"};
   int level_ = 0;
   std::vector<Source> segments_;
@@ -204,15 +181,22 @@ class TramMachine {
 
 }  // namespace
 
-std::string tram_help() {
-  std::string text = "Flags, carried out from left to right:\n";
-  for (const Flag& flag : flags) text += formatted("  -{} {:<25}{}\n", flag.letter, flag.value, flag.help);
-  return text + "\nExample:\n  echo 'plus(s(z),s(z))' | pleach tram -P examples/peano.trm -T - -r -O";
+void perform(const TramJob& job, const JobOptions& options) {
+  // A load that reports an error fails, so from the first error on the messages belong to the Error.
+  std::vector<Message> failure;
+  Diagnostics diagnostics([&](const Diagnostic& diagnostic) {
+    Message message = detail::message_of(diagnostic);
+    if (message.is_error || !failure.empty()) {
+      failure.push_back(std::move(message));
+    } else if (options.on_warning) {
+      options.on_warning(message);
+    }
+  });
+  const auto carry_out_all = [&] {
+    TramMachine machine(job.program, options, diagnostics);
+    for (const Action& action : parse_actions(job.flags)) machine.carry_out(action);
+  };
+  detail::translate_errors(carry_out_all, failure);
 }
 
-void run(const TramCommand& command, Console& console) {
-  TramMachine machine(command.run, console);
-  for (const Action& action : parse_actions(command.flags)) machine.carry_out(action);
-}
-
-}  // namespace pleach::cli
+}  // namespace pleach::api

@@ -1,0 +1,21 @@
+#include <pleach/engine/jobs.hpp>
+
+#include "api/errors.hpp"
+#include "stratego/compile.hpp"
+#include "trs/spec.hpp"
+
+namespace pleach::api {
+
+std::vector<Message> perform(const CheckJob& job) {
+  return detail::gather_diagnostics([&](Diagnostics& diagnostics) {
+    if (!stratego::is_stratego_file(job.path)) {
+      static_cast<void>(trs::load_spec(job.path, diagnostics));
+    } else if (job.is_syntax_only) {
+      stratego::check_syntax(job.path, diagnostics);
+    } else {
+      stratego::check({job.path, job.include_folders}, diagnostics);
+    }
+  });
+}
+
+}  // namespace pleach::api

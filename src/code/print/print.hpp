@@ -7,10 +7,17 @@
 
 namespace pleach::code {
 
+/// A place that the rules changed and that stays as it was, because rewriting it would give wrong code.
+struct LeftSite {
+  Range range;  // In the original file.
+  std::string cause;
+};
+
 struct Printed {
   std::string text;
   std::vector<Edit> edits;                // None if it is the file's own text.
   std::vector<Range> lost_comments = {};  // In the file, where code was replaced rather than deleted.
+  std::vector<LeftSite> left = {};
 };
 
 /// Printing recurses over terms, on a stack of its own. One serves a whole thread.

@@ -1,0 +1,224 @@
+"""Derives random cases from a language's grammar.
+
+A case is one small file with one site or a few, each for a different rule. It is kept as a derivation, so that it can be
+printed as the input, as the input with explicit groups, and as the intended result of rewriting any of its sites.
+"""
+
+import random
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Collection, NamedTuple, Optional, Union
+
+from language import Language, Rule
+
+KINDS = {"put": 8, "wrap": 3, "delete": 2, "move": 3, "grouping": 4}  # With their weights.
+HOLE = re.compile(r"\$\$|\$\{(\w+)\}|\$([A-Za-z_]+\d?)(?:(?<=\d)\.\.\.)?")
+COMMENT = re.compile(r"note\d+x")
+MARK = re.compile(r"(?<![A-Za-z0-9])m\d+(?!\d)")
+
+# In a printed input, these enclose each site that deletes something.
+DELETION = "\x01", "\x02"
+
+
+class Hole(NamedTuple):
+    name: str
+
+
+@dataclass
+class Site:
+    mark: str
+    rule: Rule
+    at: str
+    source: list[Union[str, Hole]]
+    captures: dict[str, "Derivation"]
+
+
+Derivation = Union[str, Site, list["Derivation"]]
+
+
+@cache
+def split(production: str) -> tuple[Union[str, Hole], ...]:
+    parts, done = [], 0
+    for hole in HOLE.finditer(production):
+        parts += [production[done:hole.start()], "$" if hole[0] == "$$" else Hole(hole[1] or hole[2])]
+        done = hole.end()
+    return tuple(part for part in [*parts, production[done:]] if part)
+
+
+def holes(production: str) -> list[str]:
+    return [part.name for part in split(production) if isinstance(part, Hole)]
+
+
+def nonterminal(variable: str) -> str:
+    return variable.rstrip("0123456789")
+
+
+def mark_of(index: int) -> str:
+    return f"m{index}"
+
+
+def join(parts: list[str]) -> str:
+    """Joins texts, and indents the later lines of each as far as the line in which it starts."""
+    text = ""
+    for part in parts:
+        if "\n" in part and not isinstance(part, Literal):
+            line = text[text.rfind("\n") + 1:]
+            part = part.replace("\n", "\n" + line[:len(line) - len(line.lstrip(" "))])
+        text += part
+    return text
+
+
+class Literal(str):
+    """A production's own text, whose lines are indented already."""
+
+
+@dataclass
+class Case:
+    language: Language
+    kind: str
+    derivation: Derivation
+    sites: list[Site]
+    line_end: str
+    ends_in_line_end: bool
+
+    def __post_init__(self) -> None:
+        self.marked = self.show(self.derivation, (), False)
+        self.prelude = self.language.prelude(self.marked)
+        self.source = self.finish(self.marked)
+
+    def intended(self, rewritten: Collection[str]) -> str:
+        """The text with explicit groups, after rewriting the sites that have these marks."""
+        return self.finish(self.show(self.derivation, rewritten, True))
+
+    def comments(self) -> set[str]:
+        """The comments that must survive: all but those in or next to something that is deleted."""
+        near = rf"(?:[\s,;/*#\\]|{COMMENT.pattern})*"
+        rest = self.marked
+        if DELETION[0] in rest:
+            rest = re.sub(f"{near}{DELETION[0]}.*{DELETION[1]}{near}", "", rest, flags=re.S)
+        return set(COMMENT.findall(rest))
+
+    def finish(self, text: str) -> str:
+        text = text.replace("␣", " ").replace("¶", "\n").replace(DELETION[0], "").replace(DELETION[1], "")
+        return (self.prelude + text + "\n" * self.ends_in_line_end).replace("\n", self.line_end)
+
+    def show(self, derivation: Derivation, rewritten: Collection[str], explicit: bool) -> str:
+        if isinstance(derivation, str):
+            return derivation
+        if isinstance(derivation, list):
+            return join([self.show(part, rewritten, explicit) for part in derivation])
+
+        def group(name: str, text: str) -> str:
+            form = self.language.groups.get(name) if explicit else None
+            return join([text if isinstance(part, Hole) else Literal(part) for part in split(form)]) if form else text
+
+        site, rule, parts = derivation, derivation.rule, derivation.source
+        if site.mark in rewritten:
+            parts = [p if isinstance(p, Hole) else Literal(p)
+                     for p in split(rule.right if rule.intended is None else rule.intended)]
+        text = join([
+            group(nonterminal(part.name), self.show(site.captures[part.name], rewritten, explicit))
+            if isinstance(part, Hole) else part for part in parts
+        ])
+        return text.join(DELETION) if rule.kind == "delete" and not explicit else group(site.at, text)
+
+
+class Generator:
+    def __init__(self, language: Language, rules: dict[str, Rule], seed: int, kinds: list[str]):
+        self.language, self.grammar = language, language.grammar
+        self.random = random.Random(f"{language.name} {seed}")
+        self.rules = {kind: [item for item in rules.items() if item[1].kind == kind] for kind in KINDS}
+        self.kinds = {kind: KINDS[kind] for kind in kinds if self.rules[kind] or kind == "grouping"}
+        places = {at for rule in rules.values() for at in rule.at.split()}
+        self.routes = {at: self.find_routes(at) for at in places}
+        self.inner = {at: [item for item in rules.items() if at in item[1].at.split() and item[1].kind != "delete"]
+                      for at in places}
+
+    def find_routes(self, target: str) -> dict[str, tuple[list[tuple[str, int]], list[float]]]:
+        """For each nonterminal, the holes of its productions from which `target` derives. Nearer ones weigh more."""
+        distance, nearest = {target: 0}, {target}
+        while nearest:
+            steps = max(distance.values()) + 1
+            nearest = {name for name, productions in self.grammar.items()
+                       if name not in distance and any(nearest.intersection(holes(p)) for p in productions)}
+            distance.update(dict.fromkeys(nearest, steps))
+        routes = {}
+        for name in distance:
+            ways = {(row, p, index): 6.0 ** -distance[hole] for row, p in enumerate(self.grammar[name])
+                    for index, hole in enumerate(holes(p)) if hole in distance}
+            routes[name] = [way[1:] for way in ways], list(ways.values())
+        return routes
+
+    def case(self) -> Case:
+        chance = self.random.random
+        self.sites: list[Site] = []
+        self.comments = 0
+        self.gap_rate = self.random.choice([0, 0, 0, 0.04, 0.12])
+        self.site_rate = 0.0
+        kind, = self.random.choices(list(self.kinds), list(self.kinds.values()))
+        if kind == "grouping":
+            derivation = self.derive("file", self.random.randint(3, 6))
+        else:
+            mark, rule = self.random.choice(self.rules[kind])
+            self.site_rate = 0.3 if kind != "delete" and chance() < 0.2 else 0.0
+            self.marks = {mark}
+            derivation = self.derive_around("file", self.random.choice(rule.at.split()), mark, rule)
+        return Case(self.language, kind, derivation, self.sites, "\r\n" if chance() < 0.03 else "\n", chance() > 0.03)
+
+    def derive(self, name: str, depth: int) -> Derivation:
+        if self.site_rate and self.inner.get(name) and len(self.sites) < 3 and self.random.random() < self.site_rate:
+            mark, rule = self.random.choice(self.inner[name])
+            if mark not in self.marks:
+                self.marks.add(mark)
+                return self.site(name, mark, rule)
+        productions = self.grammar[name]
+        production = self.random.choice(productions) if depth > 0 or name.isupper() else productions[0]
+        parts = split(production)
+        if len(parts) == 1:  # A choice between nonterminals adds no depth and no layout.
+            return self.derive(parts[0].name, depth) if isinstance(parts[0], Hole) else parts[0]
+        return [self.derive(part.name, depth - self.random.choice((1, 1, 2))) if isinstance(part, Hole) else part
+                for part in self.lay_out(production, name.isupper())]
+
+    def derive_around(self, name: str, at: str, mark: str, rule: Rule) -> Derivation:
+        """Derives a text from `name` in which one `at` is a site, and little else is."""
+        ways, weights = self.routes[at][name]
+        if name == at and (not ways or self.random.random() < 0.55):
+            return self.site(at, mark, rule)
+        (production, chosen), = self.random.choices(ways, weights)
+        result, index = [], 0
+        for part in self.lay_out(production, name.isupper()):
+            if isinstance(part, Hole):
+                part = (self.derive_around(part.name, at, mark, rule) if index == chosen
+                        else self.derive(part.name, self.random.choice((0, 0, 1))))
+                index += 1
+            result.append(part)
+        return result
+
+    def site(self, at: str, mark: str, rule: Rule) -> Site:
+        source = (rule.left if rule.source is None else rule.source).replace("MARK", mark)
+        site = Site(mark, rule, at, self.lay_out(source, False), {})
+        self.sites.append(site)
+        for name in dict.fromkeys(holes(source)):
+            site.captures[name] = self.derive(nonterminal(name), self.random.choice((0, 1, 1, 1, 1, 2, 2, 3)))
+        return site
+
+    def lay_out(self, production: str, is_token: bool) -> list[Union[str, Hole]]:
+        parts = split(production)
+        if is_token or not self.gap_rate or len(parts) == 1:
+            return [part if isinstance(part, Hole) else Literal(part) for part in parts]
+        result = []
+        for part in parts:
+            if not isinstance(part, Hole):
+                result.append(Literal(re.sub(r"(?<=\S) (?=\S)", lambda _: self.gap() or " ", part)))
+            elif part.name.isupper():
+                result.append(part)
+            else:
+                result += filter(None, [self.gap(), part, self.gap()])
+        return result
+
+    def gap(self) -> Optional[str]:
+        if self.random.random() >= self.gap_rate:
+            return None
+        self.comments += 1
+        return self.random.choice(self.language.gaps).replace("COMMENT", f"note{self.comments}x")

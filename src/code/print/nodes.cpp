@@ -269,6 +269,13 @@ std::vector<Edit> Printer::commented_gaps(Word term, const Frame& frame, NodeId 
 }
 
 void Printer::put_like(Word term, const Frame& frame, NodeId node) {
+  if (frame.is_in_place && term == document_.term_of(node)) return put_parts_like(term, frame, node);
+  const std::size_t placement = open_placement(term);
+  put_parts_like(term, frame, node);
+  close_placement(placement);
+}
+
+void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
   check_in();
   const Tree& tree = *frame.tree;
   const Kind& kind = tree.kind(node);
@@ -409,7 +416,13 @@ void Printer::put_element(const Element& element, const std::string& indentation
   const bool is_marked = language_[*kind].is(KindRow::is_expression) &&
                          !language_[*kind].is(KindRow::is_name | KindRow::is_string | KindRow::is_postfix);
   const std::size_t mark = is_marked ? open_mark(Remedy::parentheses) : 0;
-  has_text ? put_like(element.term, frame, origin.node) : spell(element.term, nullptr, no_node);
+  if (has_text) {
+    put_like(element.term, frame, origin.node);
+  } else {
+    const std::size_t placement = open_placement(element.term);
+    spell(element.term, nullptr, no_node);
+    close_placement(placement);
+  }
   if (is_marked) close_mark(mark);
   if (is_marked && has_text) marks_[mark].is_call = is_call(*origin.tree, origin.node);
   if (!has_comments) return;
@@ -429,6 +442,19 @@ void Printer::put_label(NodeId node) {
     first = each->begin;
   }
   if (first != begin) writer_.copy(file_, {first, begin}, {file_.indentation_at(first), writer_.indentation()}, false);
+}
+
+std::size_t Printer::open_placement(Word term) {
+  placements_.push_back({term, {writer_.here(), writer_.here()}});
+  return placements_.size() - 1;
+}
+
+void Printer::close_placement(std::size_t index) {
+  Range& range = placements_[index].range;
+  const std::string_view text = writer_.text();
+  range = {std::min(range.begin, writer_.here()), writer_.here()};
+  while (range.size() > 0 && is_space(text[range.begin])) ++range.begin;
+  while (range.size() > 0 && is_space(text[range.end - 1])) --range.end;
 }
 
 std::size_t Printer::open_mark(Remedy remedy) {

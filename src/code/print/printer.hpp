@@ -22,6 +22,12 @@ struct Mark {
   [[nodiscard]] bool is_firm(std::string_view text) const { return is_call || holds_together(text); }
 };
 
+/// Where a node stands in the printed text, without the space round it.
+struct Placement {
+  Word term;
+  Range range;
+};
+
 class Printer {
  public:
   /// `applied` tells which marks get their remedy. It runs on `stack`, which it checks.
@@ -33,6 +39,8 @@ class Printer {
 
   [[nodiscard]] Writer& writer() { return writer_; }
   [[nodiscard]] std::vector<Mark> take_marks() { return std::move(marks_); }
+  /// One for each node that is built, moved or changed, outermost first. What is copied along with a node has none.
+  [[nodiscard]] std::vector<Placement> take_placements() { return std::move(placements_); }
 
  private:
   friend class ListPrinter;
@@ -66,10 +74,13 @@ class Printer {
   [[nodiscard]] NodeId model_of(Word term, const Frame& frame, NodeId node) const;
   [[nodiscard]] std::vector<Edit> commented_gaps(Word term, const Frame& frame, NodeId node) const;
   void put_like(Word term, const Frame& frame, NodeId node);
+  void put_parts_like(Word term, const Frame& frame, NodeId node);
   void put_in_place_of(NodeId node, const Frame& frame, Word value, bool has_new_neighbours);
   void put_alone(const Element& element, const std::string& indentation, bool is_body);
   void put_element(const Element& element, const std::string& indentation);
   void put_label(NodeId node);
+  std::size_t open_placement(Word term);
+  void close_placement(std::size_t index);
   std::size_t open_mark(Remedy remedy);
   void close_mark(std::size_t index);
   [[nodiscard]] Error misfit(Word term, std::string_view what) const;
@@ -96,6 +107,7 @@ class Printer {
   Stack& stack_;
   Writer writer_;
   std::vector<Mark> marks_;
+  std::vector<Placement> placements_;
   std::vector<bool> claimed_;   // By comment of the file: it is printed, or will be.
   std::vector<bool> survives_;  // By node of the file: it is an element of some list that has changed.
   std::string_view indentation_unit_;

@@ -1,0 +1,38 @@
+"""Builds the judges that need a compiler. Each function returns the command of one."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from judge import BUILD, JUDGES, is_stale
+
+
+def build(product: Path, source: Path, *command: object) -> str:
+    if is_stale(product, source):
+        BUILD.mkdir(parents=True, exist_ok=True)
+        subprocess.run([str(word) for word in command], check=True)
+    return str(product)
+
+
+def java() -> list[str]:
+    exports = [f"--add-exports=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED" for name in ("api", "parser", "util")]
+    source = JUDGES / "JavaJudge.java"
+    build(BUILD / "JavaJudge.class", source, "javac", *exports, "-d", BUILD, source)
+    return ["java", *exports, "-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", str(BUILD), "JavaJudge"]
+
+
+def go() -> list[str]:
+    product, source = BUILD / "go", JUDGES / "golang.go"
+    return [build(product, source, "go", "build", "-o", product, source)]
+
+
+def rust() -> list[str]:
+    return [build(BUILD / "rust", JUDGES / "rust.rs", JUDGES / "build-rust", BUILD)]
+
+
+def clang(*flags: str) -> list[str]:
+    """The judge of C and C++, which passes `flags` to the compiler."""
+    product, source = BUILD / "clang", JUDGES / "clang.cpp"
+    llvm = Path(shutil.which("clang") or "clang").resolve().parents[1]
+    options = ["-std=c++17", "-fno-rtti", f"-isystem{llvm}/include", f'-DCLANG="{llvm}/bin/clang"', f"-L{llvm}/lib"]
+    return [build(product, source, "clang++", *options, source, "-o", product, "-lclang-cpp", "-lLLVM"), *flags]

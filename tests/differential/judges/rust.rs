@@ -1,0 +1,297 @@
+//! The judge of Rust: syn's tree of each file whose path is on a line of standard input, as a line of JSON.
+//!
+//! A label is the node's kind and its own tokens, with `_` for each child, as in `Binary _ + _`. The statements of a
+//! block have no `_`. The rules of rustc's parser that syn leaves out are checked here.
+
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+use quote::ToTokens;
+use std::fmt::Write;
+use std::io::BufRead;
+use std::ops::Range;
+use syn::visit::{self, Visit};
+use syn::{BinOp, Expr, Pat, Stmt, Type};
+
+type Errors = Vec<(usize, String)>;
+
+struct Node {
+    kind: &'static str,
+    role: &'static str,
+    range: Range<usize>,
+    /// The range with the grouping parentheses around the node.
+    outer: Range<usize>,
+    children: Vec<Node>,
+}
+
+struct Word {
+    offset: usize,
+    text: String,
+    /// Whether this is punctuation that touches the next punctuation, as the first half of `==` does.
+    joint: bool,
+}
+
+/// The bytes that `syntax` covers. Parentheses that syn's printer adds have no place in the file, and are passed over.
+fn range_of(syntax: &dyn ToTokens) -> Range<usize> {
+    fn cover(tokens: TokenStream, range: &mut Range<usize>) {
+        let trees: Vec<TokenTree> = tokens.into_iter().collect();
+        for tree in trees.first().into_iter().chain(trees.iter().rev().take(2)) {
+            let own = tree.span().byte_range();
+            match tree {
+                _ if !own.is_empty() => *range = range.start.min(own.start)..range.end.max(own.end),
+                TokenTree::Group(group) => cover(group.stream(), range),
+                _ => {}
+            }
+        }
+    }
+    let mut range = Range { start: usize::MAX, end: 0 };
+    cover(syntax.to_token_stream(), &mut range);
+    range
+}
+
+#[derive(Default)]
+struct Builder {
+    siblings: Vec<Node>,
+    errors: Errors,
+    /// Whether the expression about to be visited may be a `let`: a condition, or an operand of its `&&`.
+    allows_let: bool,
+}
+
+impl Builder {
+    fn add(&mut self, kind: &'static str, role: &'static str, syntax: &dyn ToTokens, descend: impl FnOnce(&mut Self)) {
+        let siblings = std::mem::take(&mut self.siblings);
+        descend(self);
+        let mut children = std::mem::replace(&mut self.siblings, siblings);
+        children.sort_by_key(|child| child.outer.start);
+        let range = range_of(syntax);
+        if !range.is_empty() {
+            self.siblings.push(Node { kind, role, outer: range.clone(), range, children });
+        }
+    }
+
+    fn widen_last(&mut self, parentheses: &syn::token::Paren) {
+        if let Some(node) = self.siblings.last_mut() {
+            node.outer = parentheses.span.join().byte_range();
+        }
+    }
+
+    fn refuse(&mut self, syntax: &dyn ToTokens, message: &str) {
+        self.errors.push((range_of(syntax).start, message.to_string()));
+    }
+
+    fn visit_condition(&mut self, condition: &Expr, allows_let: bool) {
+        self.allows_let = allows_let;
+        self.visit_expr(condition);
+    }
+}
+
+macro_rules! kind {
+    ($value:expr, $enum:ident, $prefix:literal: $($variant:ident)*) => {
+        match $value { $($enum::$variant(..) => concat!($prefix, stringify!($variant)),)* _ => concat!($prefix, "Verbatim") }
+    };
+}
+
+macro_rules! plain_nodes {
+    ($($method:ident $type:ident),*) => {
+        $(fn $method(&mut self, syntax: &'a syn::$type) {
+            self.add(stringify!($type), "", syntax, |builder| visit::$method(builder, syntax));
+        })*
+    };
+}
+
+impl<'a> Visit<'a> for Builder {
+    plain_nodes!(visit_item Item, visit_impl_item ImplItem, visit_trait_item TraitItem, visit_foreign_item ForeignItem,
+        visit_block Block, visit_field Field, visit_variant Variant, visit_field_pat FieldPat, visit_fn_arg FnArg,
+        visit_type_param_bound TypeParamBound, visit_attribute Attribute);
+
+    fn visit_arm(&mut self, arm: &'a syn::Arm) {
+        self.add("Arm", "", arm, |builder| {
+            arm.attrs.iter().for_each(|attribute| builder.visit_attribute(attribute));
+            builder.visit_pat(&arm.pat);
+            arm.guard.iter().for_each(|(_, guard)| builder.visit_condition(guard, true));
+            builder.visit_expr(&arm.body);
+        });
+    }
+
+    fn visit_field_value(&mut self, field: &'a syn::FieldValue) {
+        self.add("FieldValue", "", field, |builder| {
+            if field.colon_token.is_some() {
+                visit::visit_field_value(builder, field);
+            }
+        });
+    }
+
+    fn visit_receiver(&mut self, receiver: &'a syn::Receiver) {
+        if receiver.colon_token.is_some() {
+            visit::visit_receiver(self, receiver);
+        }
+    }
+
+    fn visit_expr(&mut self, expr: &'a Expr) {
+        let allows_let = std::mem::take(&mut self.allows_let);
+        match expr {
+            Expr::Paren(parens) if parens.attrs.is_empty() => {
+                self.visit_expr(&parens.expr);
+                return self.widen_last(&parens.paren_token);
+            }
+            Expr::Let(_) if !allows_let => self.refuse(expr, "`let` is not allowed here"),
+            _ => {}
+        }
+        let kind = kind!(expr, Expr, "": Array Assign Async Await Binary Block Break Call Cast Closure Const Continue Field
+            ForLoop If Index Infer Let Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat Return Struct
+            Try TryBlock Tuple Unary Unsafe While Yield);
+        let role = if matches!(expr, Expr::Call(_) | Expr::MethodCall(_)) { "call" } else { "expression" };
+        self.add(kind, role, expr, |builder| match expr {
+            Expr::Binary(and) if matches!(and.op, BinOp::And(_)) => {
+                builder.visit_condition(&and.left, allows_let);
+                builder.visit_condition(&and.right, allows_let);
+            }
+            Expr::If(branch) => {
+                builder.visit_condition(&branch.cond, true);
+                builder.visit_block(&branch.then_branch);
+                branch.else_branch.iter().for_each(|(_, other)| builder.visit_expr(other));
+            }
+            Expr::While(repeat) => {
+                builder.visit_condition(&repeat.cond, true);
+                builder.visit_block(&repeat.body);
+            }
+            _ => visit::visit_expr(builder, expr),
+        });
+    }
+
+    fn visit_type(&mut self, ty: &'a Type) {
+        if let Type::Paren(parens) = ty {
+            self.visit_type(&parens.elem);
+            return self.widen_last(&parens.paren_token);
+        }
+        let kind = kind!(ty, Type, "Type": Array BareFn ImplTrait Infer Macro Never Path Ptr Reference Slice TraitObject Tuple);
+        self.add(kind, "type", ty, |builder| visit::visit_type(builder, ty));
+    }
+
+    fn visit_pat(&mut self, pat: &'a Pat) {
+        if let Pat::Paren(parens) = pat {
+            self.visit_pat(&parens.pat);
+            return self.widen_last(&parens.paren_token);
+        }
+        let kind = kind!(pat, Pat, "Pat": Const Ident Lit Macro Or Path Range Reference Rest Slice Struct Tuple TupleStruct Type Wild);
+        self.add(kind, "", pat, |builder| visit::visit_pat(builder, pat));
+    }
+
+    fn visit_stmt(&mut self, stmt: &'a Stmt) {
+        match stmt {
+            Stmt::Local(syn::Local { init: Some(init), .. }) if init.diverge.is_some() => {
+                if matches!(&*init.expr, Expr::Binary(lazy) if matches!(lazy.op, BinOp::And(_) | BinOp::Or(_))) {
+                    self.refuse(&init.expr, "`&&` and `||` need parentheses before the `else` of a `let`");
+                }
+            }
+            // syn tells a macro that is a whole statement from one in parentheses, which is an expression.
+            Stmt::Macro(call) => {
+                return self.add("StmtExpr", "statement", stmt, |builder| {
+                    call.attrs.iter().for_each(|attribute| builder.visit_attribute(attribute));
+                    builder.add("Macro", "expression", &call.mac, |_| {});
+                });
+            }
+            _ => {}
+        }
+        self.add(kind!(stmt, Stmt, "Stmt": Local Item Expr), "statement", stmt, |builder| visit::visit_stmt(builder, stmt));
+    }
+}
+
+fn flatten(tokens: TokenStream, words: &mut Vec<Word>) {
+    for tree in tokens {
+        let range = tree.span().byte_range();
+        let group = match &tree {
+            TokenTree::Group(group) => group,
+            _ => {
+                let joint = matches!(&tree, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint);
+                words.push(Word { offset: range.start, text: tree.to_string(), joint });
+                continue;
+            }
+        };
+        let (open, close) = match group.delimiter() {
+            Delimiter::Brace => ("{", "}"),
+            Delimiter::Bracket => ("[", "]"),
+            _ => ("(", ")"),
+        };
+        words.push(Word { offset: range.start, text: open.to_string(), joint: false });
+        flatten(group.stream(), words);
+        words.push(Word { offset: range.end - 1, text: close.to_string(), joint: false });
+    }
+}
+
+fn quote(text: &str, out: &mut String) {
+    out.push('"');
+    for c in text.chars() {
+        if c == '"' || c == '\\' || c < ' ' {
+            write!(out, "\\u{:04x}", c as u32).unwrap();
+        } else {
+            out.push(c);
+        }
+    }
+    out.push('"');
+}
+
+fn print(node: &Node, words: &[Word], out: &mut String) {
+    let mut label = node.kind.to_string();
+    let is_operator = matches!(node.kind, "Binary" | "Range");
+    // Commas are optional, and so is the `::` before the arguments of a type.
+    let own_words = |range: Range<usize>, label: &mut String| {
+        let first = words.partition_point(|word| word.offset < range.start);
+        let mut joined = false;
+        for word in words[first..].iter().take_while(|word| word.offset < range.end).filter(|word| word.text != ",") {
+            if word.text == "<" && node.kind == "TypePath" && label.ends_with(" : :") {
+                label.truncate(label.len() - " : :".len());
+            }
+            label.push_str(if joined { "" } else { " " });
+            label.push_str(&word.text);
+            joined = word.joint && is_operator;
+        }
+    };
+    let mut at = node.range.start;
+    for child in &node.children {
+        own_words(at..child.outer.start, &mut label);
+        label.push_str(if node.kind == "Block" { "" } else { " _" });
+        at = at.max(child.outer.end);
+    }
+    own_words(at..node.range.end, &mut label);
+
+    out.push('[');
+    quote(&label, out);
+    write!(out, ",{},{},\"{}\",[", node.range.start, node.range.end, node.role).unwrap();
+    for (i, child) in node.children.iter().enumerate() {
+        out.push_str(if i > 0 { "," } else { "" });
+        print(child, words, out);
+    }
+    out.push_str("]]");
+}
+
+fn judge(bytes: &[u8]) -> String {
+    // Spaces in place of a byte order mark keep the offsets.
+    let whole = String::from_utf8_lossy(bytes);
+    let text = whole.strip_prefix('\u{feff}').map_or(whole.to_string(), |rest| format!("   {rest}"));
+    let mut builder = Builder::default();
+    let mut words = Vec::new();
+    let parsed = text.parse::<TokenStream>().map_err(syn::Error::from).and_then(|tokens| {
+        flatten(tokens.clone(), &mut words);
+        syn::parse2(tokens).map(|file| builder.visit_file(&file))
+    });
+    if let Err(error) = parsed {
+        builder.errors.push((error.span().byte_range().start, error.to_string()));
+    }
+    let mut out = String::from("{\"errors\":[");
+    for (i, (offset, message)) in builder.errors.iter().enumerate() {
+        write!(out, "{}[{offset},", if i > 0 { "," } else { "" }).unwrap();
+        quote(message, &mut out);
+        out.push(']');
+    }
+    out.push_str("],\"tree\":");
+    let whole = 0..text.len();
+    print(&Node { kind: "File", role: "", outer: whole.clone(), range: whole, children: builder.siblings }, &words, &mut out);
+    out + "}"
+}
+
+fn main() -> std::io::Result<()> {
+    for path in std::io::stdin().lock().lines() {
+        println!("{}", judge(&std::fs::read(path?)?));
+        proc_macro2::extra::invalidate_current_thread_spans();
+    }
+    Ok(())
+}

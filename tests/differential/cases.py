@@ -21,8 +21,18 @@ MARK = re.compile(r"(?<![A-Za-z0-9])m\d+(?!\d)")
 DELETION = "\x01", "\x02"
 
 
+class Literal(str):
+    """A production's own text, whose lines are indented already."""
+
+
 class Hole(NamedTuple):
     name: str
+
+
+class Routes(NamedTuple):
+    ways: list[tuple[str, int]]  # A production, and the index of one of its holes.
+    wandering: list[float]  # Weights that favour the shorter ways a little,
+    direct: list[float]  # and weights that all but exclude the others.
 
 
 @dataclass
@@ -30,7 +40,8 @@ class Site:
     mark: str
     rule: Rule
     at: str
-    source: list[Union[str, Hole]]
+    source: str
+    laid_out: list[Union[str, Hole]]  # The source, with random gaps.
     captures: dict[str, "Derivation"]
 
 
@@ -43,7 +54,7 @@ def split(production: str) -> tuple[Union[str, Hole], ...]:
     for hole in HOLE.finditer(production):
         parts += [production[done:hole.start()], "$" if hole[0] == "$$" else Hole(hole[1] or hole[2])]
         done = hole.end()
-    return tuple(part for part in [*parts, production[done:]] if part)
+    return tuple(part if isinstance(part, Hole) else Literal(part) for part in [*parts, production[done:]] if part)
 
 
 def holes(production: str) -> list[str]:
@@ -67,10 +78,6 @@ def join(parts: list[str]) -> str:
             part = part.replace("\n", "\n" + line[:len(line) - len(line.lstrip(" "))])
         text += part
     return text
-
-
-class Literal(str):
-    """A production's own text, whose lines are indented already."""
 
 
 @dataclass
@@ -111,12 +118,13 @@ class Case:
 
         def group(name: str, text: str) -> str:
             form = self.language.groups.get(name) if explicit else None
-            return join([text if isinstance(part, Hole) else Literal(part) for part in split(form)]) if form else text
+            return join([text if isinstance(part, Hole) else part for part in split(form)]) if form else text
 
-        site, rule, parts = derivation, derivation.rule, derivation.source
+        site, rule = derivation, derivation.rule
         if site.mark in rewritten:
-            parts = [p if isinstance(p, Hole) else Literal(p)
-                     for p in split(rule.right if rule.intended is None else rule.intended)]
+            parts = split(rule.right if rule.intended is None else rule.intended.replace("MARK", site.mark))
+        else:  # A gap may change what a site means, as after `return`. The explicit text has none, and so reveals that.
+            parts = split(site.source) if explicit else site.laid_out
         text = join([
             group(nonterminal(part.name), self.show(site.captures[part.name], rewritten, explicit))
             if isinstance(part, Hole) else part for part in parts
@@ -135,8 +143,8 @@ class Generator:
         self.inner = {at: [item for item in rules.items() if at in item[1].at.split() and item[1].kind != "delete"]
                       for at in places}
 
-    def find_routes(self, target: str) -> dict[str, tuple[list[tuple[str, int]], list[float]]]:
-        """For each nonterminal, the holes of its productions from which `target` derives. Nearer ones weigh more."""
+    def find_routes(self, target: str) -> dict[str, Routes]:
+        """For each nonterminal, the holes of its productions from which `target` derives."""
         distance, nearest = {target: 0}, {target}
         while nearest:
             steps = max(distance.values()) + 1
@@ -145,9 +153,10 @@ class Generator:
             distance.update(dict.fromkeys(nearest, steps))
         routes = {}
         for name in distance:
-            ways = {(row, p, index): 6.0 ** -distance[hole] for row, p in enumerate(self.grammar[name])
-                    for index, hole in enumerate(holes(p)) if hole in distance}
-            routes[name] = [way[1:] for way in ways], list(ways.values())
+            ways = [(p, index, distance[hole]) for p in self.grammar[name]
+                    for index, hole in enumerate(holes(p)) if hole in distance]
+            weights = ([base ** -way[2] for way in ways] for base in (1.5, 30))
+            routes[name] = Routes([way[:2] for way in ways], *weights)
         return routes
 
     def case(self) -> Case:
@@ -163,7 +172,8 @@ class Generator:
             mark, rule = self.random.choice(self.rules[kind])
             self.site_rate = 0.3 if kind != "delete" and chance() < 0.2 else 0.0
             self.marks = {mark}
-            derivation = self.derive_around("file", self.random.choice(rule.at.split()), mark, rule)
+            at = self.random.choice(rule.at.split())
+            derivation = self.derive_around("file", at, mark, rule, self.random.randint(2, 8))
         return Case(self.language, kind, derivation, self.sites, "\r\n" if chance() < 0.03 else "\n", chance() > 0.03)
 
     def derive(self, name: str, depth: int) -> Derivation:
@@ -172,6 +182,9 @@ class Generator:
             if mark not in self.marks:
                 self.marks.add(mark)
                 return self.site(name, mark, rule)
+        return self.expand(name, depth)
+
+    def expand(self, name: str, depth: int) -> Derivation:
         productions = self.grammar[name]
         production = self.random.choice(productions) if depth > 0 or name.isupper() else productions[0]
         parts = split(production)
@@ -180,16 +193,16 @@ class Generator:
         return [self.derive(part.name, depth - self.random.choice((1, 1, 2))) if isinstance(part, Hole) else part
                 for part in self.lay_out(production, name.isupper())]
 
-    def derive_around(self, name: str, at: str, mark: str, rule: Rule) -> Derivation:
+    def derive_around(self, name: str, at: str, mark: str, rule: Rule, steps: int) -> Derivation:
         """Derives a text from `name` in which one `at` is a site, and little else is."""
-        ways, weights = self.routes[at][name]
-        if name == at and (not ways or self.random.random() < 0.55):
+        ways, wandering, direct = self.routes[at][name]
+        if name == at and (not ways or steps <= 0 or self.random.random() < 0.3):
             return self.site(at, mark, rule)
-        (production, chosen), = self.random.choices(ways, weights)
+        (production, chosen), = self.random.choices(ways, wandering if steps > 0 else direct)
         result, index = [], 0
         for part in self.lay_out(production, name.isupper()):
             if isinstance(part, Hole):
-                part = (self.derive_around(part.name, at, mark, rule) if index == chosen
+                part = (self.derive_around(part.name, at, mark, rule, steps - 1) if index == chosen
                         else self.derive(part.name, self.random.choice((0, 0, 1))))
                 index += 1
             result.append(part)
@@ -197,16 +210,18 @@ class Generator:
 
     def site(self, at: str, mark: str, rule: Rule) -> Site:
         source = (rule.left if rule.source is None else rule.source).replace("MARK", mark)
-        site = Site(mark, rule, at, self.lay_out(source, False), {})
+        site = Site(mark, rule, at, source, self.lay_out(source, False), {})
         self.sites.append(site)
         for name in dict.fromkeys(holes(source)):
-            site.captures[name] = self.derive(nonterminal(name), self.random.choice((0, 1, 1, 1, 1, 2, 2, 3)))
+            # A capture may be a site itself only if its result is sure to be one node, for this rule to match it.
+            derive = self.derive if nonterminal(name) in self.language.groups else self.expand
+            site.captures[name] = derive(nonterminal(name), self.random.choice((0, 1, 1, 1, 1, 2, 2, 3)))
         return site
 
     def lay_out(self, production: str, is_token: bool) -> list[Union[str, Hole]]:
         parts = split(production)
         if is_token or not self.gap_rate or len(parts) == 1:
-            return [part if isinstance(part, Hole) else Literal(part) for part in parts]
+            return list(parts)
         result = []
         for part in parts:
             if not isinstance(part, Hole):

@@ -39,7 +39,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Language:
-    name: str  # As for `pleach --lang`.
+    name: str
     extension: str  # Without the dot.
     judge: Callable[[], list[str]]  # Builds the judge in judge.BUILD if need be, and returns its command.
     grammar: dict[str, list[str]]
@@ -56,6 +56,8 @@ class Language:
     # In the "grouping" cases, pleach must find with these patterns just the judge's nodes for which `is_found` holds.
     patterns: list[str]
     is_found: Callable[[Node], bool]
+    # Nodes that it may find or not, such as a qualified type that is spelled as a member access.
+    may_be_found: Callable[[Node], bool] = field(default=lambda node: False)
 
     # Removes from a list of children what has no meaning and may differ between right results, such as `pass`, or the
     # braces round a body of one statement. It is given the parent's label, and is used only to compare trees.
@@ -63,6 +65,8 @@ class Language:
 
     # Given a case's input, returns the text to put before it and before its intended result, such as C's declarations.
     prelude: Callable[[str], str] = field(default=lambda source: "")
+
+    dialect_of: Optional[str] = None  # The name for `pleach --lang`, if not `name`.
 
 
 def lines(text: str) -> list[str]:

@@ -53,6 +53,7 @@ class Trial:
     def __init__(self, language: Language, judge: Judge, pleach: list[str], options: list[str], folder: Path):
         self.language, self.judge, self.pleach, self.options, self.folder = language, judge, pleach, options, folder
         self.rules = {mark_of(index): rule for index, rule in enumerate(language.rules)}
+        self.lang = language.dialect_of or language.name
         self.generated = 0
         self.accepted = 0
         self.used: set[str] = set()
@@ -77,7 +78,7 @@ class Trial:
             return path
 
         def refused(rules: list[str]) -> dict[str, str]:
-            command = [*self.pleach, "check", module("check", rules, "R"), "--lang", self.language.name]
+            command = [*self.pleach, "check", module("check", rules, "R"), "--lang", self.lang]
             done = subprocess.run(command, capture_output=True, text=True, errors="replace")
             if done.returncode == 0:
                 return {}
@@ -134,7 +135,7 @@ class Trial:
         reports = defaultdict(list)
         if not batch:
             return reports
-        command = [*self.pleach, *arguments, "--json", "--lang", self.language.name, "--files-from", "-", *self.options]
+        command = [*self.pleach, *arguments, "--json", "--lang", self.lang, "--files-from", "-", *self.options]
         done = subprocess.run(command, input="".join(f"{item.path}\n" for item in batch), capture_output=True,
                               text=True, errors="replace")
         if done.returncode in (0, 1, 2, 3) and (done.stdout or done.returncode < 2):
@@ -156,7 +157,8 @@ class Trial:
             lines = reports[str(path)]
             wanted = {(node[BEGIN], node[END]): node for node in walk(tree) if self.language.is_found(node)}
             found = {(line["start"]["offset"], line["end"]["offset"]) for line in lines if "text" in line}
-            extra, missing = sorted(found - wanted.keys()), sorted(wanted.keys() - found)
+            allowed = {(node[BEGIN], node[END]) for node in walk(tree) if self.language.may_be_found(node)}
+            extra, missing = sorted(found - wanted.keys() - allowed), sorted(wanted.keys() - found)
             data = case.source.encode()
             details = {"input": case.source}
             for title, spans in ("wrongly found", extra), ("not found", missing):
@@ -197,7 +199,9 @@ class Trial:
         marks = {site.mark for site in case.sites}
         remaining = marks.intersection(MARK.findall(output[len(case.prelude):]))
         if remaining and not self.differ(item.after, verdict.tree):
-            return "other tree", "a directive stays, though its node is deleted"
+            if remaining.difference(MARK.findall(case.intended(marks)[len(case.prelude):])):
+                return "other tree", "a directive stays, though its node is deleted"
+            remaining = set()  # The result has the mark too, as when a shorthand property is spelled out.
         wanted = item.before if remaining else item.after
         if remaining and remaining != marks:
             wanted = self.read([case.intended(marks - remaining)])[0].tree or wanted

@@ -1,14 +1,10 @@
 #include "native/compiler.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <cstdlib>
 #include <thread>
 
 #include "native/build_facts.hpp"
@@ -71,14 +67,6 @@ bool is_gcc(const fs::path& program) {
   return name.starts_with("g++") || name.find("-g++") != std::string::npos;
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& text : strings) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 }  // namespace
 
 CompilerCommand CompilerCommand::find(Product product) {
@@ -120,18 +108,6 @@ std::string CompilerCommand::identity() const {
   return text;
 }
 
-Compilation::ScratchFolder::ScratchFolder() {
-  const fs::path parent = environment("TMPDIR", "/tmp");
-  std::string name = fs::absolute(parent) / "pleach-XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr) throw_io_error("make a folder in", parent.string());
-  path = name;
-}
-
-Compilation::ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path, ignored);
-}
-
 Compilation::Compilation(const CompilerCommand& command, const std::vector<std::string>& sources)
     : program_(command.words[0]) {
   const auto write = [](const fs::path& path, std::string_view text) {
@@ -164,43 +140,6 @@ void Compilation::start_what_can() {
   for (; !waiting_.empty() && running_.size() < (waiting_.size() == 1 ? 1 : cores); waiting_.pop_back()) {
     running_.emplace_back(std::move(waiting_.back()), folder_.path);
   }
-}
-
-Compilation::Process::Process(std::vector<std::string> words, const fs::path& folder) {
-  // The compiler's own temporary files go where ours do, so that none is left if it is stopped.
-  std::vector<std::string> variables{"TMPDIR=" + folder.string()};
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (!std::string_view(*variable).starts_with("TMPDIR=")) variables.emplace_back(*variable);
-  }
-  const fs::path log = folder / "log";
-  posix_spawn_file_actions_t files;
-  ::posix_spawn_file_actions_init(&files);
-  ::posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  ::posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
-  ::posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int failure = ::posix_spawn(&id_, words[0].c_str(), &files, &attributes, pointers_to(words).data(),
-                                    pointers_to(variables).data());
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&files);
-  errno = failure;
-  if (failure != 0) throw_io_error("run", words[0]);
-}
-
-Compilation::Process::~Process() {
-  if (id_ == 0) return;
-  ::kill(-id_, SIGKILL);
-  ::waitpid(id_, nullptr, 0);
-}
-
-std::optional<bool> Compilation::Process::has_succeeded() {
-  int status = 0;
-  const pid_t ended = ::waitpid(id_, &status, WNOHANG);
-  if (ended == 0) return std::nullopt;
-  id_ = 0;
-  return ended > 0 && status == 0;
 }
 
 std::optional<std::string> Compilation::poll() {

@@ -1,14 +1,14 @@
 // The user's C++ compiler, run without a shell, in a private folder, beside the calling thread.
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
 #include <functional>
 #include <list>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "source/process.hpp"
 
 namespace pleach::native {
 
@@ -43,29 +43,6 @@ class Compilation {
   [[nodiscard]] std::string wait(const std::function<void()>& meanwhile);
 
  private:
-  struct ScratchFolder {
-    ScratchFolder();
-    ScratchFolder(const ScratchFolder&) = delete;
-    ScratchFolder& operator=(const ScratchFolder&) = delete;
-    ~ScratchFolder();
-
-    std::filesystem::path path;
-  };
-
-  class Process {
-   public:
-    Process(std::vector<std::string> words, const std::filesystem::path& folder);
-    Process(const Process&) = delete;
-    Process& operator=(const Process&) = delete;
-    ~Process();
-
-    /// Nothing while it runs.
-    [[nodiscard]] std::optional<bool> has_succeeded();
-
-   private:
-    pid_t id_ = 0;
-  };
-
   void start_what_can();
   [[noreturn]] void fail() const;
 

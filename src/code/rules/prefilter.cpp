@@ -18,6 +18,49 @@ enum class Power : std::uint8_t {
   anything,
 };
 
+/// The words of a quotation that may be only a part of a token: those in strings, and those next to a variable.
+void gather_fragments(const Reading& reading, const Piece& piece, std::vector<std::string>& fragments) {
+  if (piece.type == Piece::Type::leaf && piece.parts.size() == 1 && reading.tree.kind(piece.node).is(KindRow::is_name))
+    return;
+  if (piece.type == Piece::Type::string) add_words(piece.text, fragments);
+  for (const Piece& part : piece.parts) gather_fragments(reading, part, fragments);
+}
+
+std::vector<RequiredText> required_by(const Quotation& quotation) {
+  std::vector<std::string> fragments;
+  for (const std::unique_ptr<Reading>& reading : quotation.readings)
+    gather_fragments(*reading, reading->piece, fragments);
+  std::vector<RequiredText> required;
+  for (const std::string& literal : quotation.literals()) {
+    required.push_back(
+        {literal, std::ranges::all_of(literal, is_word_character) && std::ranges::count(fragments, literal) == 0});
+  }
+  return required;
+}
+
+/// Other bytes may be white space, such as a no-break space in JavaScript.
+bool is_ascii_word_character(char c) { return is_word_character(c) && (c & 0x80) == 0; }
+
+/// Whether a name or a keyword can start at `offset`. One can right after a number, as in Python's `1if` or `1.e3or`.
+bool can_start_word(std::string_view text, std::size_t offset) {
+  std::size_t start = offset;
+  while (start > 0 && is_ascii_word_character(text[start - 1])) --start;
+  const auto is_digit = [&](std::size_t at) { return text[at] >= '0' && text[at] <= '9'; };
+  return start == offset || is_digit(start) || (start >= 2 && text[start - 1] == '.' && is_digit(start - 2));
+}
+
+bool occurs(const RequiredText& required, std::string_view text) {
+  const std::string& word = required.text;
+  for (std::size_t from = 0;;) {
+    const void* found = ::memmem(text.data() + from, text.size() - from, word.data(), word.size());
+    if (found == nullptr || !required.is_whole_word) return found != nullptr;
+    const auto begin = static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+    const std::size_t end = begin + word.size();
+    if ((end == text.size() || !is_ascii_word_character(text[end])) && can_start_word(text, begin)) return true;
+    from = begin + 1;
+  }
+}
+
 class PowerAnalysis {
  public:
   PowerAnalysis(const core::Unit& unit, const Services& services) : unit_(unit), services_(services) {}
@@ -33,7 +76,7 @@ class PowerAnalysis {
     return power;
   }
 
-  std::set<std::vector<std::string>> patterns;
+  std::set<std::vector<RequiredText>> patterns;
 
  private:
   using Form = core::Strategy::Kind;
@@ -64,7 +107,9 @@ class PowerAnalysis {
       case Form::match: {
         std::vector<std::string> literals;
         gather_literals(strategy.terms[0], literals);
-        return supposed_to_fail(std::move(literals)) ? Power::fails : Power::keeps;
+        std::vector<RequiredText> required;
+        for (std::string& literal : literals) required.push_back({std::move(literal)});
+        return supposed_to_fail(std::move(required)) ? Power::fails : Power::keeps;
       }
       case Form::build:
       case Form::update: return Power::computes;
@@ -121,7 +166,7 @@ class PowerAnalysis {
     const Service& service = services_.all[static_cast<std::size_t>(*index)];
     if (service.kind == Service::Kind::is_expression || service.kind == Service::Kind::is_statement)
       return Power::keeps;
-    return service.kind == Service::Kind::match && supposed_to_fail(service.quoted.quotation->literals())
+    return service.kind == Service::Kind::match && supposed_to_fail(required_by(*service.quoted.quotation))
                ? Power::fails
                : Power::anything;
   }
@@ -133,9 +178,9 @@ class PowerAnalysis {
     for (const core::Term& part : term.parts) gather_literals(part, literals);
   }
 
-  bool supposed_to_fail(std::vector<std::string> literals) {
+  bool supposed_to_fail(std::vector<RequiredText> literals) {
     if (literals.empty()) return false;
-    std::ranges::stable_sort(literals, std::greater(), &std::string::size);
+    std::ranges::stable_sort(literals, std::greater(), [](const RequiredText& each) { return each.text.size(); });
     patterns.insert(std::move(literals));
     return true;
   }
@@ -158,11 +203,9 @@ Prefilter::Prefilter(const core::Unit& unit, const Services& services) {
 }
 
 bool Prefilter::may_matter(std::string_view text) const {
-  const auto occurs = [&](const std::string& word) {
-    return ::memmem(text.data(), text.size(), word.data(), word.size()) != nullptr;
-  };
+  const auto is_there = [&](const RequiredText& each) { return occurs(each, text); };
   return !patterns_ ||
-         std::ranges::any_of(*patterns_, [&](const auto& literals) { return std::ranges::all_of(literals, occurs); });
+         std::ranges::any_of(*patterns_, [&](const auto& literals) { return std::ranges::all_of(literals, is_there); });
 }
 
 }  // namespace pleach::code

@@ -9,6 +9,14 @@
 
 namespace pleach::code {
 
+/// Text that is in any file in which a pattern matches.
+struct RequiredText {
+  std::string text;
+  bool is_whole_word = false;  // A name or a keyword, so that `len` in `length` does not count.
+
+  auto operator<=>(const RequiredText&) const = default;
+};
+
 class Prefilter {
  public:
   /// Lets every file pass.
@@ -18,7 +26,7 @@ class Prefilter {
   [[nodiscard]] bool may_matter(std::string_view text) const;
 
  private:
-  std::optional<std::vector<std::vector<std::string>>> patterns_;  // The literals of each, the longest first.
+  std::optional<std::vector<std::vector<RequiredText>>> patterns_;  // The literals of each, the longest first.
 };
 
 }  // namespace pleach::code

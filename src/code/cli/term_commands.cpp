@@ -4,6 +4,7 @@
 #include "api/errors.hpp"
 #include "code/cli/commands.hpp"
 #include "code/cli/language_flag.hpp"
+#include "code/files/file_language.hpp"
 #include "code/files/source_text.hpp"
 #include "code/job/job.hpp"
 #include "formats/aterm.hpp"
@@ -60,7 +61,7 @@ std::string pattern_text(const code::Quotation& quotation, const code::Piece& pi
 
 void print_term(const ParseCommand& command, Console& console) {
   if (!command.pattern && command.file.empty()) throw api::detail::misuse("expected a file, or -p");
-  const code::Table* table = command.language != nullptr ? command.language : code::table_for_file(command.file);
+  const code::Table* table = command.language != nullptr ? command.language : code::FileLanguages().of(command.file);
   if (table == nullptr)
     throw Error(error(Code::usage, {}, "the name of `{}` tells no language", command.file).help("--lang gives one"));
   const code::Language& language = code::language_of(*table);

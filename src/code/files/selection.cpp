@@ -5,6 +5,7 @@
 #include <sstream>
 #include <unordered_set>
 
+#include "code/files/file_language.hpp"
 #include "code/files/ignore.hpp"
 
 namespace pleach::code {
@@ -49,7 +50,7 @@ class Selector {
     if (failure && is_named && path.find_first_of("*?[") != std::string::npos) return add_glob(path);
     if (failure) return refuse(path, error(Code::io, {}, "cannot read `{}`: {}", path, failure.message()));
     if (fs::is_directory(real, failure)) return add_folder(path, real);
-    const Table* language = selection_.language != nullptr ? selection_.language : table_for_file(path);
+    const Table* language = selection_.language != nullptr ? selection_.language : languages_.of(path);
     if (!fs::is_regular_file(real, failure))
       return refuse(path, error(Code::io, {}, "`{}` is not a regular file", path));
     if (language == nullptr && !is_named) return refuse(path, warning(Code::usage, {}, "its name tells no language"));
@@ -128,7 +129,11 @@ class Selector {
       } else if (matches && type == fs::file_type::symlink) {
         refuse(shown + name, warning(Code::io, {}, "it is a symbolic link, which is followed only if it is named"));
       } else if (matches && type == fs::file_type::regular) {
-        seen_.insert(real + name).second ? files_.push_back({shown + name, language}) : void(++repeats_);
+        if (!seen_.insert(real + name).second) {
+          ++repeats_;
+        } else {
+          files_.push_back({shown + name, selection_.language != nullptr ? language : languages_.of(real + name)});
+        }
       }
     }
     ignored_.erase(ignored_.begin() + static_cast<std::ptrdiff_t>(outer), ignored_.end());
@@ -141,6 +146,7 @@ class Selector {
 
   const Selection& selection_;
   const std::function<void()>& tick_;
+  FileLanguages languages_;
   PathPatterns globs_;
   PathPatterns ignored_;  // For real paths.
   std::string wanted_;

@@ -98,6 +98,17 @@ code::Job job_of(SourceCommand command) {
   return std::move(job);
 }
 
+/// A line for each file. On a terminal, hundreds of them would push the matches or the diff out of sight.
+std::string syntax_errors_text(std::span<const std::string> files) {
+  constexpr std::size_t max_on_terminal = 10;
+  const std::size_t shown = ::isatty(STDERR_FILENO) == 1 ? std::min(files.size(), max_on_terminal) : files.size();
+  std::string text;
+  for (const std::string& place : files.first(shown)) text += formatted("syntax error at {}\n", printable(place));
+  if (shown == files.size()) return text;
+  return text + formatted("syntax errors in {}; redirect stderr to list them all\n",
+                          counted(files.size() - shown, "more file"));
+}
+
 std::string summary_text(const code::Summary& summary, const code::Job& job) {
   std::string text;
   for (const auto& [path, why] : summary.skipped)
@@ -108,7 +119,10 @@ std::string summary_text(const code::Summary& summary, const code::Job& job) {
   } else {
     text += files + (job.writes ? " changed" : " would change");
   }
-  return text + (summary.skipped.empty() ? "\n" : formatted(", {} skipped\n", summary.skipped.size()));
+  if (!summary.syntax_errors.empty()) text += formatted(", {} with syntax errors", summary.syntax_errors.size());
+  if (!summary.skipped.empty()) text += formatted(", {} skipped", summary.skipped.size());
+  if (summary.left_sites > 0) text += formatted(", {} left", counted(summary.left_sites, "site"));
+  return text + '\n';
 }
 
 void run_on_sources(const SourceCommand& command, Console& console) {
@@ -123,12 +137,11 @@ void run_on_sources(const SourceCommand& command, Console& console) {
                     [&](std::string_view text) { write(STDERR_FILENO, text); },
                     [&](const Diagnostic& message) { console.print(message); },
                     [&](std::size_t done, std::size_t all, bool is_compiling) {
-                      // Nothing could end the wait for a terminal's input.
-                      if (job.reads_stdin && !is_compiling) return;
                       console.progress(
                           all == 0 ? "looking for files" : formatted("{}, {} of {} files done", activity, done, all),
                           {.is_compiling = is_compiling});
                     }});
+  write(STDERR_FILENO, syntax_errors_text(summary.syntax_errors));
   if (!job.reads_stdin) write(STDERR_FILENO, summary_text(summary, job));
   if (command.run.show_statistics) {
     write(STDERR_FILENO, formatted("parsed:    {} of {}\n", summary.parsed, counted(summary.files, "file")));
@@ -140,7 +153,7 @@ void run_on_sources(const SourceCommand& command, Console& console) {
       return each.why.severity == Severity::error && is_limit(each.why.code) == of_limit;
     });
   };
-  if (has_error(false)) throw Rejected();
+  if (has_error(false) || summary.left_sites > 0) throw Rejected();
   if (has_error(true)) throw api::Error(api::Error::Kind::limit, "a file reached a limit");
   if (command.is_search ? summary.matches == 0 : command.is_check && summary.affected > 0) {
     throw api::Error(api::Error::Kind::aborted, command.is_search ? "nothing matches" : "files would change");
@@ -165,6 +178,15 @@ Action rewrite_command(Flags& flags) {
   replacement.needs(pattern);
   const Flag write = flags.toggle("-w,--write", "Change the files, in place of printing a diff", command->job.writes);
   flags.toggle("--check", "Print the diff, and exit with status 1 if there is one", command->is_check).excludes(write);
+  flags
+      .value("--verify", "COMMAND",
+             "A shell command that must accept each result, whose path takes the place of {} or is appended",
+             [=](const std::string& value) {
+               if (value.find_first_not_of(" \t\r\n") == std::string::npos)
+                 throw bad_value("--verify", value, "a command");
+               command->job.checker = value;
+             })
+      .only_once();
   add_source_flags(flags, *command);
   flags.footer(
       "The limits are for each file, and that on its processor time is 60 s by default. With --stdin, it prints the "

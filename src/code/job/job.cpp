@@ -29,7 +29,7 @@ class Queue {
 
   void put(std::size_t index, Outcome outcome) {
     const std::scoped_lock lock(mutex_);
-    held_ += outcome.output.size();
+    held_ += size_of(outcome);
     outcomes_[index] = std::make_unique<Outcome>(std::move(outcome));
     // The reporting thread comes by often enough, and waking it for each file would cost more than most files do.
     if (++done_ == outcomes_.size()) is_finished_.notify_one();
@@ -39,7 +39,7 @@ class Queue {
   std::unique_ptr<Outcome> take_outcome(std::size_t index) {
     std::unique_lock lock(mutex_);
     if (!outcomes_[index]) is_finished_.wait_for(lock, 25ms);
-    if (outcomes_[index]) held_ -= outcomes_[index]->output.size();
+    if (outcomes_[index]) held_ -= size_of(*outcomes_[index]);
     has_room_.notify_all();
     return std::move(outcomes_[index]);
   }
@@ -55,6 +55,11 @@ class Queue {
   std::atomic<bool> is_called_off = false;
 
  private:
+  /// A message about a site holds the text of its file.
+  static std::size_t size_of(const Outcome& outcome) {
+    return outcome.output.size() + (outcome.left_sites.empty() ? 0 : outcome.left_sites[0].span.file->text.size());
+  }
+
   std::mutex mutex_;
   std::condition_variable has_room_;
   std::condition_variable is_finished_;
@@ -75,11 +80,14 @@ class Foreman {
       files_ = select_files(job_.selection, [&] { audience_.on_progress(0, 0, false); });
     }
     compile();
+    if (job_.reads_stdin) read_stdin();
+    if (job_.settings.engine == EngineChoice::automatic) load_cached_code();
     while (job_.settings.engine == EngineChoice::native && advance_native_code(true)) {
       audience_.on_progress(0, files_.size(), true);
       std::this_thread::sleep_for(2ms);
     }
     work();
+    write_pending();
     for (const auto& [table, program] : programs_) {
       if (!program.shared) continue;
       summary_.statistics.running += Seconds(program.shared->seconds);
@@ -138,7 +146,28 @@ class Foreman {
     return true;
   }
 
-  /// Left to itself, pleach turns to native code only for rules that have run about as long as compiling takes.
+  /// It comes before any progress is reported: that defers Ctrl-C, and nothing could then end the wait for a terminal.
+  void read_stdin() {
+    try {
+      input_.emplace("-");
+    } catch (const Error& failure) {
+      files_[0].trouble = failure.diagnostic();
+    }
+  }
+
+  void load_cached_code() {
+    for (auto& [table, program] : programs_) {
+      if (!program.shared) continue;
+      try {
+        program.native = std::make_unique<native::NativeCode>(program.shared->rules.module);
+      } catch (const Error&) {
+        return;  // There is no compiler, and the VM gives the same result.
+      }
+      program.shared->code = program.native->module();
+    }
+  }
+
+  /// Left to itself, pleach compiles native code only for rules that have run about as long as compiling takes.
   /// Gives whether a compiler is at work.
   bool advance_native_code(bool is_asked_for) {
     constexpr double compile_after = 1;
@@ -165,7 +194,7 @@ class Foreman {
         while (const std::optional<std::size_t> index = queue.take_file()) {
           const SourcePath& file = files_[*index];
           queue.put(*index, file.trouble ? Outcome{.trouble = file.trouble}
-                                         : worker.process(file.path, *programs_.at(file.language).shared));
+                                         : worker.process(file, input_, *programs_.at(file.language).shared));
         }
       });
     }
@@ -179,7 +208,27 @@ class Foreman {
         may_compile = false;
       }
       audience_.on_progress(queue.done(), files_.size(), is_compiling);
-      if (const std::unique_ptr<Outcome> outcome = queue.take_outcome(index)) report(files_[index++], *outcome);
+      std::unique_ptr<Outcome> outcome = queue.take_outcome(index);
+      if (!outcome) continue;
+      if (outcome->pending) {
+        pending_.emplace_back(&files_[index++], std::move(outcome));
+      } else {
+        report(files_[index++], *outcome);
+      }
+    }
+  }
+
+  void write_pending() {
+    for (auto& [file, outcome] : pending_) {
+      audience_.on_progress(files_.size(), files_.size(), false);
+      try {
+        outcome->pending->file.replace(outcome->pending->text);
+      } catch (const Error& failure) {
+        *outcome = {.was_parsed = true, .trouble = failure.diagnostic()};
+      } catch (const std::system_error& failure) {
+        *outcome = {.was_parsed = true, .trouble = error(Code::io, {}, "{}", failure.what())};
+      }
+      report(*file, *outcome);
     }
   }
 
@@ -191,6 +240,9 @@ class Foreman {
     summary_.statistics.memory = std::max(summary_.statistics.memory, outcome.memory);
     if (!outcome.error_output.empty()) audience_.on_error_output(outcome.error_output);
     if (!outcome.output.empty()) audience_.on_output(outcome.output);
+    if (outcome.syntax_error) summary_.syntax_errors.push_back(std::move(*outcome.syntax_error));
+    summary_.left_sites += outcome.left_sites.size();
+    for (const Diagnostic& site : outcome.left_sites) audience_.on_message(site);
     if (outcome.caution) audience_.on_message(*outcome.caution);
     if (!outcome.trouble) return;
     const std::string path = job_.reads_stdin ? "<stdin>" : file.path;
@@ -208,6 +260,8 @@ class Foreman {
   const Job& job_;
   const Audience& audience_;
   std::vector<SourcePath> files_;
+  std::optional<SourceText> input_;
+  std::vector<std::pair<const SourcePath*, std::unique_ptr<Outcome>>> pending_;
   std::map<const Table*, Compiled> programs_;
   Summary summary_;
 };

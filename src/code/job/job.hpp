@@ -13,6 +13,7 @@ struct Job {
   bool reads_stdin = false;  // In place of files. The selection gives its language.
   bool writes = false;       // The files, or for standard input the whole result, in place of a diff.
   bool is_json = false;
+  std::optional<std::string> checker = {};  // A shell command that must accept each result.
   unsigned threads = 1;
   Seconds timeout{60};  // For each file, as are the other limits.
   ReduceSettings settings = {};
@@ -36,6 +37,8 @@ struct Summary {
   std::size_t parsed = 0;
   std::size_t affected = 0;  // Changed, or with matches.
   std::size_t matches = 0;
+  std::size_t left_sites = 0;
+  std::vector<std::string> syntax_errors = {};  // The first of each file that has any, as `path:line:column`.
   std::vector<Skipped> skipped = {};
   api::Statistics statistics = {};
 };

@@ -115,11 +115,26 @@ std::string edits_as_json(const SourceText& file, const Printed& result) {
                    quoted(file.source()->path), edits);
 }
 
+std::string left_sites_as_json(const SourceText& file, std::span<const LeftSite> sites) {
+  JsonStrings quoted;
+  Locator locator(file);
+  const std::string path = quoted(file.source()->path);
+  std::string out;
+  for (const auto& [range, cause] : sites) {
+    out += formatted(R"({{"path":{},{},"left":{}}})"
+                     "\n",
+                     path, locator.as_json(range), quoted(cause));
+  }
+  return out;
+}
+
 std::string trouble_as_json(std::string_view path, const Diagnostic& why) {
   JsonStrings quoted;
-  return formatted(R"({{"path":{},"skipped":{},"code":"{}"}})"
+  std::string notes;
+  for (const std::string& note : why.notes) notes += (notes.empty() ? "" : ",") + quoted(note);
+  return formatted(R"({{"path":{},"skipped":{},"code":"{}","notes":[{}]}})"
                    "\n",
-                   quoted(path), quoted(why.message), name_of(why.code));
+                   quoted(path), quoted(why.message), name_of(why.code), notes);
 }
 
 }  // namespace pleach::code

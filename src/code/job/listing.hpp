@@ -11,6 +11,7 @@ namespace pleach::code {
 
 [[nodiscard]] std::string matches_as_json(const SourceText& file, std::span<const Match> matches);
 [[nodiscard]] std::string edits_as_json(const SourceText& file, const Printed& result);
+[[nodiscard]] std::string left_sites_as_json(const SourceText& file, std::span<const LeftSite> sites);
 [[nodiscard]] std::string trouble_as_json(std::string_view path, const Diagnostic& why);
 
 }  // namespace pleach::code

@@ -71,10 +71,10 @@ struct Worker::Machine {
 Worker::Worker(const Job& job, const std::atomic<bool>& is_called_off) : job_(job), is_called_off_(is_called_off) {}
 Worker::~Worker() = default;
 
-Outcome Worker::process(const std::string& path, SharedRules& shared) {
+Outcome Worker::process(const SourcePath& path, const std::optional<SourceText>& input, SharedRules& shared) {
   Outcome outcome;
   try {
-    const SourceText file(path);
+    const SourceText file = input ? *input : SourceText(path.path);
     deadline_ = Deadline(job_.timeout, job_.settings.max_memory, is_called_off_);
     if (file.is_binary() && !job_.reads_stdin) {
       outcome.trouble = warning(Code::encoding, {}, "it is a binary file");
@@ -107,6 +107,7 @@ void Worker::apply(const SourceText& file, SharedRules& shared, Outcome& outcome
   const Rules& rules = shared.rules;
   const Parse parse(rules.language, file.text(), deadline_);
   const Tree tree = parse.tree();
+  if (!tree.errors.empty()) outcome.syntax_error = place_of({file.source(), tree.errors[0].begin});
   if (!stack_) stack_.emplace();
   std::unique_ptr<Machine>& machine = machines_[&shared];
   if (!machine || machine->code != shared.code) machine = std::make_unique<Machine>(shared, job_.settings, deadline_);
@@ -120,7 +121,11 @@ void Worker::apply(const SourceText& file, SharedRules& shared, Outcome& outcome
   const Term result = machine->runner.run(
       rules.entry, [&](Context& /*unused*/) { return Term(context.heap(), detail::keep(document.term_of(0))); });
   shared.seconds += (machine->runner.statistics().running - before).count();
-  if (!job_.rules.purpose.is_search) return deliver(file, print_file(result.word(), document, parse, *stack_), outcome);
+  if (!job_.rules.purpose.is_search) {
+    const Printed printed = print_file(result.word(), document, parse, *stack_);
+    if (job_.checker && !printed.edits.empty()) verify(file, rules.language.table(), printed.text);
+    return deliver(file, printed, outcome);
+  }
 
   const std::vector<Match> matches = server.take_matches();
   outcome.matches = matches.size();
@@ -128,15 +133,33 @@ void Worker::apply(const SourceText& file, SharedRules& shared, Outcome& outcome
   if (outcome.is_affected) outcome.output = job_.is_json ? matches_as_json(file, matches) : list_matches(file, matches);
 }
 
+void Worker::verify(const SourceText& file, const Table& language, std::string_view result) {
+  if (!checker_) checker_.emplace(*job_.checker, job_.timeout, is_called_off_);
+  checker_->verify(file, job_.reads_stdin ? formatted("stdin.{}", language.extensions[0]) : file.source()->path,
+                   result);
+}
+
 void Worker::deliver(const SourceText& file, const Printed& result, Outcome& outcome) const {
   const bool has_changed = !result.edits.empty();
   if (job_.reads_stdin && job_.writes && !job_.is_json) {
     outcome.output = std::string(file.mark()).append(has_changed ? result.text : file.text());
   } else if (has_changed) {
-    if (job_.writes && !job_.reads_stdin) file.replace(result.text);
+    if (job_.writes && !job_.reads_stdin) {
+      // A checker may read other files of the job. Its verdict must not depend on which of them were written by then.
+      if (job_.checker) {
+        outcome.pending = {file, result.text};
+      } else {
+        file.replace(result.text);
+      }
+    }
     outcome.output = job_.is_json ? edits_as_json(file, result) : job_.writes ? "" : unified_diff(file, result);
   }
   outcome.is_affected = has_changed;
+  if (job_.is_json && !result.left.empty()) outcome.output += left_sites_as_json(file, result.left);
+  for (const auto& [range, cause] : result.left) {
+    outcome.left_sites.push_back(
+        warning(Code::misplaced, {file.source(), range.begin, range.size()}, "left as it is: {}", cause));
+  }
   if (result.lost_comments.empty()) return;
   const Range first = result.lost_comments[0];
   outcome.caution = warning(Code::misplaced, {file.source(), first.begin, first.size()},

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "code/files/source_text.hpp"
+#include "code/job/checker.hpp"
 #include "code/job/job.hpp"
 
 namespace pleach::code {
@@ -18,6 +19,12 @@ struct SharedRules {
   std::atomic<double> seconds = 0;  // That they have run for.
 };
 
+/// A result that is not written yet.
+struct PendingWrite {
+  SourceText file;
+  std::string text;
+};
+
 struct Outcome {
   bool was_parsed = false;
   bool is_affected = false;
@@ -26,6 +33,9 @@ struct Outcome {
   std::string error_output = {};
   std::optional<Diagnostic> trouble = {};
   std::optional<Diagnostic> caution = {};
+  std::vector<Diagnostic> left_sites = {};
+  std::optional<std::string> syntax_error = {};  // The place of the first.
+  std::optional<PendingWrite> pending = {};
   std::size_t memory = 0;
 };
 
@@ -34,19 +44,21 @@ class Worker {
   Worker(const Job& job, const std::atomic<bool>& is_called_off);
   ~Worker();
 
-  /// Whatever goes wrong with the file is part of the outcome.
-  [[nodiscard]] Outcome process(const std::string& path, SharedRules& shared);
+  /// Whatever goes wrong with the file is part of the outcome. It reads the file unless `input` has its text.
+  [[nodiscard]] Outcome process(const SourcePath& path, const std::optional<SourceText>& input, SharedRules& shared);
 
  private:
   struct Machine;
 
   void apply(const SourceText& file, SharedRules& shared, Outcome& outcome);
   void deliver(const SourceText& file, const Printed& result, Outcome& outcome) const;
+  void verify(const SourceText& file, const Table& language, std::string_view result);
 
   const Job& job_;
   const std::atomic<bool>& is_called_off_;
   Deadline deadline_;
   std::optional<PrintingStack> stack_;
+  std::optional<Checker> checker_;
   std::map<const SharedRules*, std::unique_ptr<Machine>> machines_;
 };
 

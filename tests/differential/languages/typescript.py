@@ -57,8 +57,8 @@ RULES = javascript.RULES + [
     # Without the bar, a type in parentheses would start a function type.
     Rule("put", "e", "MARK<$t1>($e1)", "(x): $t1 => $e1", intended="(x): | $t1 => $e1"),
     *templates("put", "e", "$e1 as MARK", "$e1  g($e1)  $e1!"),
-    *[Rule("put", "t", "MARK<$t1>[]", "$t1")] * 8,
-    *templates("put", "t", "MARK<$t1>[]", """
+    *[Rule("put", "t", "keyof MARK<$t1>", "$t1")] * 8,
+    *templates("put", "t", "keyof MARK<$t1>", """
         $t1[]  readonly $t1[]  keyof $t1  $t1["k"]  A[$t1]  () => $t1  new () => $t1  [$t1?]  [...$t1]  A<$t1>
         { [K in $t1]: K }  $t1 | null
     """),
@@ -67,7 +67,7 @@ RULES = javascript.RULES + [
     """),
     *templates("put", "t", "MARK<$t1>", "$t1[]  A<$t1>  $t1 | undefined"),
     *templates("put", "s", "let MARK: $t1 = $e1;", "let k = $e1 as $t1;  type K = $t1;\\n$e1;"),
-    *templates("wrap", "t", "MARK<$t1>[]", "A<B<$t1>[]>  B<$t1>[] | null  () => B<$t1>[]  keyof B<$t1>[]"),
+    *templates("wrap", "t", "keyof MARK<$t1>", "A<keyof $t1>  keyof $t1 | null  () => keyof $t1  (keyof $t1)[]"),
     Rule("delete", "s", "type MARK = $t1;", ""),
     Rule("delete", "s", "type MARK = $t1;", "", source="export type MARK = $t1;"),
     Rule("delete", "s", "interface MARK { $signatures1... }", "", source="declare interface MARK { $signatures1 }"),

@@ -8,7 +8,7 @@ import random
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Collection, NamedTuple, Optional, Union
+from typing import Collection, Iterator, NamedTuple, Optional, Sequence, Union
 
 from language import Language, Rule
 
@@ -35,17 +35,27 @@ class Routes(NamedTuple):
     direct: list[float]  # and weights that all but exclude the others.
 
 
-@dataclass
-class Site:
+class Site(NamedTuple):
     mark: str
     rule: Rule
-    at: str
-    source: str
-    laid_out: list[Union[str, Hole]]  # The source, with random gaps.
-    captures: dict[str, "Derivation"]
 
 
-Derivation = Union[str, Site, list["Derivation"]]
+class Derivation(NamedTuple):
+    """One use of a production, or of a site's source text."""
+
+    name: str  # The nonterminal.
+    production: str
+    laid_out: Sequence[Union[str, Hole]]  # The production's parts, with random gaps.
+    children: list["Derivation"]  # One for each hole, or in a site for each variable.
+    site: Optional[Site] = None
+
+    def slots(self) -> list[str]:
+        return list(dict.fromkeys(holes(self.production))) if self.site else holes(self.production)
+
+    def walk(self) -> Iterator["Derivation"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
 
 
 @cache
@@ -57,6 +67,7 @@ def split(production: str) -> tuple[Union[str, Hole], ...]:
     return tuple(part if isinstance(part, Hole) else Literal(part) for part in [*parts, production[done:]] if part)
 
 
+@cache
 def holes(production: str) -> list[str]:
     return [part.name for part in split(production) if isinstance(part, Hole)]
 
@@ -85,11 +96,12 @@ class Case:
     language: Language
     kind: str
     derivation: Derivation
-    sites: list[Site]
     line_end: str
     ends_in_line_end: bool
 
     def __post_init__(self) -> None:
+        self.sites = [node for node in self.derivation.walk() if node.site]
+        self.marks = {node.site.mark for node in self.sites}
         self.marked = self.show(self.derivation, (), False)
         self.prelude = self.language.prelude(self.marked)
         self.source = self.finish(self.marked)
@@ -110,26 +122,27 @@ class Case:
         text = text.replace("␣", " ").replace("¶", "\n").replace(DELETION[0], "").replace(DELETION[1], "")
         return (self.prelude + text + "\n" * self.ends_in_line_end).replace("\n", self.line_end)
 
-    def show(self, derivation: Derivation, rewritten: Collection[str], explicit: bool) -> str:
-        if isinstance(derivation, str):
-            return derivation
-        if isinstance(derivation, list):
-            return join([self.show(part, rewritten, explicit) for part in derivation])
+    def show(self, node: Derivation, rewritten: Collection[str], explicit: bool) -> str:
+        if not node.site:
+            if not node.children:
+                return "".join(node.laid_out)
+            children = iter(node.children)
+            return join([self.show(next(children), rewritten, explicit) if isinstance(part, Hole) else part
+                         for part in node.laid_out])
 
         def group(name: str, text: str) -> str:
             form = self.language.groups.get(name) if explicit else None
             return join([text if isinstance(part, Hole) else part for part in split(form)]) if form else text
 
-        site, rule = derivation, derivation.rule
-        if site.mark in rewritten:
-            parts = split(rule.right if rule.intended is None else rule.intended.replace("MARK", site.mark))
+        mark, rule = node.site
+        if mark in rewritten:
+            parts = split(rule.right if rule.intended is None else rule.intended.replace("MARK", mark))
         else:  # A gap may change what a site means, as after `return`. The explicit text has none, and so reveals that.
-            parts = split(site.source) if explicit else site.laid_out
-        text = join([
-            group(nonterminal(part.name), self.show(site.captures[part.name], rewritten, explicit))
-            if isinstance(part, Hole) else part for part in parts
-        ])
-        return text.join(DELETION) if rule.kind == "delete" and not explicit else group(site.at, text)
+            parts = split(node.production) if explicit else node.laid_out
+        captures = {variable: group(nonterminal(variable), self.show(child, rewritten, explicit))
+                    for variable, child in zip(node.slots(), node.children)}
+        text = join([captures[part.name] if isinstance(part, Hole) else part for part in parts])
+        return text.join(DELETION) if rule.kind == "delete" and not explicit else group(node.name, text)
 
 
 class Generator:
@@ -161,7 +174,6 @@ class Generator:
 
     def case(self) -> Case:
         chance = self.random.random
-        self.sites: list[Site] = []
         self.comments = 0
         self.gap_rate = self.random.choice([0, 0, 0, 0.04, 0.12])
         self.site_rate = 0.0
@@ -174,10 +186,10 @@ class Generator:
             self.marks = {mark}
             at = self.random.choice(rule.at.split())
             derivation = self.derive_around("file", at, mark, rule, self.random.randint(2, 8))
-        return Case(self.language, kind, derivation, self.sites, "\r\n" if chance() < 0.03 else "\n", chance() > 0.03)
+        return Case(self.language, kind, derivation, "\r\n" if chance() < 0.03 else "\n", chance() > 0.03)
 
     def derive(self, name: str, depth: int) -> Derivation:
-        if self.site_rate and self.inner.get(name) and len(self.sites) < 3 and self.random.random() < self.site_rate:
+        if self.site_rate and self.inner.get(name) and len(self.marks) < 3 and self.random.random() < self.site_rate:
             mark, rule = self.random.choice(self.inner[name])
             if mark not in self.marks:
                 self.marks.add(mark)
@@ -187,11 +199,11 @@ class Generator:
     def expand(self, name: str, depth: int) -> Derivation:
         productions = self.grammar[name]
         production = self.random.choice(productions) if depth > 0 or name.isupper() else productions[0]
-        parts = split(production)
-        if len(parts) == 1:  # A choice between nonterminals adds no depth and no layout.
-            return self.derive(parts[0].name, depth) if isinstance(parts[0], Hole) else parts[0]
-        return [self.derive(part.name, depth - self.random.choice((1, 1, 2))) if isinstance(part, Hole) else part
-                for part in self.lay_out(production, name.isupper())]
+        parts = self.lay_out(production, name.isupper())
+        # A choice between nonterminals adds no depth.
+        children = [self.derive(hole, depth - (len(parts) > 1 and self.random.choice((1, 1, 2))))
+                    for hole in holes(production)]
+        return Derivation(name, production, parts, children)
 
     def derive_around(self, name: str, at: str, mark: str, rule: Rule, steps: int) -> Derivation:
         """Derives a text from `name` in which one `at` is a site, and little else is."""
@@ -199,37 +211,35 @@ class Generator:
         if name == at and (not ways or steps <= 0 or self.random.random() < 0.3):
             return self.site(at, mark, rule)
         (production, chosen), = self.random.choices(ways, wandering if steps > 0 else direct)
-        result, index = [], 0
-        for part in self.lay_out(production, name.isupper()):
-            if isinstance(part, Hole):
-                part = (self.derive_around(part.name, at, mark, rule, steps - 1) if index == chosen
-                        else self.derive(part.name, self.random.choice((0, 0, 1))))
-                index += 1
-            result.append(part)
-        return result
+        children = [self.derive_around(hole, at, mark, rule, steps - 1) if index == chosen
+                    else self.derive(hole, self.random.choice((0, 0, 1))) for index, hole in enumerate(holes(production))]
+        return Derivation(name, production, self.lay_out(production, name.isupper()), children)
 
-    def site(self, at: str, mark: str, rule: Rule) -> Site:
+    def site(self, at: str, mark: str, rule: Rule) -> Derivation:
         source = (rule.left if rule.source is None else rule.source).replace("MARK", mark)
-        site = Site(mark, rule, at, source, self.lay_out(source, False), {})
-        self.sites.append(site)
-        for name in dict.fromkeys(holes(source)):
+        node = Derivation(at, source, self.lay_out(source, False), [], Site(mark, rule))
+        for name in map(nonterminal, node.slots()):
             # A capture may be a site itself only if its result is sure to be one node, for this rule to match it.
-            derive = self.derive if nonterminal(name) in self.language.groups else self.expand
-            site.captures[name] = derive(nonterminal(name), self.random.choice((0, 1, 1, 1, 1, 2, 2, 3)))
-        return site
+            derive = self.derive if name in self.language.groups else self.expand
+            node.children.append(derive(name, self.random.choice((0, 1, 1, 1, 1, 2, 2, 3))))
+        return node
 
-    def lay_out(self, production: str, is_token: bool) -> list[Union[str, Hole]]:
+    def lay_out(self, production: str, is_token: bool) -> Sequence[Union[str, Hole]]:
         parts = split(production)
-        if is_token or not self.gap_rate or len(parts) == 1:
-            return list(parts)
+        if is_token or not self.gap_rate:
+            return parts
         result = []
-        for part in parts:
+        for index, part in enumerate(parts):
             if not isinstance(part, Hole):
                 result.append(Literal(re.sub(r"(?<=\S) (?=\S)", lambda _: self.gap() or " ", part)))
             elif part.name.isupper():
                 result.append(part)
             else:
-                result += filter(None, [self.gap(), part, self.gap()])
+                # The production around this one puts the gaps at its ends.
+                before, after = index > 0 and self.gap(), index + 1 < len(parts) and self.gap()
+                if before and isinstance(result[-1], str) and result[-1].rstrip(" ").endswith("\n"):
+                    before = before.lstrip(" \\")  # A line starts here, and its indentation may have meaning.
+                result += filter(None, [before, part, after])
         return result
 
     def gap(self) -> Optional[str]:

@@ -1,32 +1,38 @@
 """Runs pleach on cases, and has the judge say what became of each."""
 
 import json
+import os
 import re
 import subprocess
 import textwrap
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, Iterator, NamedTuple
+from typing import Any, Iterator, NamedTuple, Optional
 
 from cases import COMMENT, MARK, Case, Generator, mark_of
-from judge import BEGIN, END, LABEL, Judge, Node, Verdict, difference, walk
+from judge import BEGIN, CHILDREN, END, LABEL, ROLE, TREE_ONLY, Judge, Node, Verdict, difference, walk
 from language import Language, Rule
 
 BATCH = 2000
+SYNTAX_ERROR = re.compile(r"^syntax error at (.+):(\d+:\d+)", re.M)  # As pleach's summary names it.
 
 
 class Result(NamedTuple):
-    kind: str
     outcome: str
-    cause: str = ""  # Failures are grouped by it.
+    cause: str
+    case: Optional[Case]  # None for a rule that pleach refuses.
     details: dict[str, str] = {}
+
+    def key(self) -> tuple[str, str]:
+        """Failures with one key are reported together."""
+        return self.outcome, self.cause
 
 
 class Accepted(NamedTuple):
     """A case whose texts the judge takes, with the trees of its input and of its intended result."""
 
     case: Case
-    path: Path
+    path: str
     before: Node
     after: Node
 
@@ -61,13 +67,20 @@ class Trial:
     def run(self, count: int, seed: int, kinds: list[str], keep: bool) -> Iterator[Result]:
         yield from self.write_rules()
         generator = Generator(self.language, self.rules, seed, kinds)
-        while self.accepted < count:
-            batch = self.accept([generator.case() for _ in range(min(BATCH, 2 * (count - self.accepted) + 20))],
-                                count - self.accepted, keep)
+        while (wanted := count - self.accepted) > 0:
             if self.generated > 1000 and self.accepted < self.generated / 20:
                 raise RuntimeError(f"the judge of {self.language.name} refuses nearly every case")
-            yield from self.search([item for item in batch if item.case.kind == "grouping"])
-            yield from self.rewrite([item for item in batch if item.case.kind != "grouping"])
+            size = min(BATCH, wanted * (self.generated + 1) // (self.accepted + 1) + 20)
+            name = f"case{self.generated}-" if keep else "case"
+            batch = self.accept([generator.case() for _ in range(size)], name)[:wanted]
+            self.generated += size
+            self.accepted += len(batch)
+            self.used.update(*(item.case.marks for item in batch))
+            yield from self.test(batch)
+
+    def test(self, batch: list[Accepted]) -> Iterator[Result]:
+        yield from self.search([item for item in batch if not item.case.sites])
+        yield from self.rewrite([item for item in batch if item.case.sites])
 
     def write_rules(self) -> Iterator[Result]:
         """Writes the two modules. A rule that pleach refuses is a failure, and is left out so that the rest can run."""
@@ -91,14 +104,14 @@ class Trial:
         bad = refused([*rules.values(), *patterns])
         for rule, message in bad.items():
             cause = general(message.partition("error: ")[2])
-            yield Result("rules", "refused", re.sub("`.*`", "`...`", cause), {"rule": rule})
+            yield Result("refused", re.sub("`.*`", "`...`", cause), None, {"rule": rule})
         self.rules = {mark: rule for mark, rule in self.rules.items() if rules[mark] not in bad}
         module("rewrite", [rules[mark] for mark in self.rules], "bottomup(try(R))")
         module("search", [pattern for pattern in patterns if pattern not in bad], "R")
 
-    def read(self, texts: list[str]) -> list[Verdict]:
+    def read(self, texts: list[str], name: str = "text") -> list[Verdict]:
         distinct = list(dict.fromkeys(texts))
-        paths = [f"{self.folder}/text{index}.{self.language.extension}" for index in range(len(distinct))]
+        paths = [f"{self.folder}/{name}{index}.{self.language.extension}" for index in range(len(distinct))]
         for path, text in zip(paths, distinct):
             write(path, text)
         verdicts = dict(zip(distinct, self.judge.read(paths)))
@@ -107,31 +120,27 @@ class Trial:
     def differ(self, wanted: Node, given: Node) -> Any:
         return difference(wanted, given, self.language.normalise)
 
-    def accept(self, cases: list[Case], most: int, keep: bool) -> list[Accepted]:
-        self.generated += len(cases)
+    def accept(self, cases: list[Case], name: str) -> list[Accepted]:
+        """Returns the cases that count, and writes their inputs to files whose names start with `name`."""
         valid = [(case, verdict.tree) for case, verdict in zip(cases, self.read([case.source for case in cases]))
                  if not verdict.errors]
-        texts = [text for case, _ in valid if case.sites
-                 for text in (case.intended(()), case.intended([site.mark for site in case.sites]))]
-        verdicts = iter(self.read(texts))
+        chosen = [(case, tree, tree) for case, tree in valid if not case.sites]
+        valid = [(case, tree) for case, tree in valid if case.sites]
+        explicit = self.read([case.intended(()) for case, _ in valid], TREE_ONLY)
+        valid = [(case, tree) for (case, tree), verdict in zip(valid, explicit)
+                 if not verdict.errors and not self.differ(tree, verdict.tree)]
+        intended = self.read([case.intended(case.marks) for case, _ in valid])
+        chosen += [(case, tree, verdict.tree) for (case, tree), verdict in zip(valid, intended) if not verdict.errors]
+        order = {id(case): index for index, case in enumerate(cases)}
         batch = []
-        for case, before in valid:
-            after = before
-            if case.sites:
-                explicit, intended = next(verdicts), next(verdicts)
-                if explicit.errors or intended.errors or self.differ(before, explicit.tree):
-                    continue
-                after = intended.tree
-            if len(batch) < most:
-                path = self.folder / f"case{len(batch) + self.accepted * keep}.{self.language.extension}"
-                write(path, case.source)
-                batch.append(Accepted(case, path, before, after))
-                self.used.update(site.mark for site in case.sites)
-        self.accepted += len(batch)
+        for case, before, after in sorted(chosen, key=lambda item: order[id(item[0])]):
+            path = f"{self.folder}/{name}{len(batch)}.{self.language.extension}"
+            write(path, case.source)
+            batch.append(Accepted(case, path, before, after))
         return batch
 
     def call(self, arguments: list[Any], batch: list[Accepted]) -> dict[str, list[dict[str, Any]]]:
-        """Returns pleach's lines of JSON for each path. A file on which pleach crashes gets the line {"crash": ...}."""
+        """Returns pleach's lines of JSON for each path, and adds {"crash": MESSAGE} and {"unparsed": "LINE:COLUMN"}."""
         reports = defaultdict(list)
         if not batch:
             return reports
@@ -142,8 +151,10 @@ class Trial:
             for line in done.stdout.split("\n")[:-1]:
                 report = json.loads(line)
                 reports[report.get("path")].append(report)
+            for path, place in SYNTAX_ERROR.findall(done.stderr):
+                reports[path].append({"unparsed": place})
         elif len(batch) == 1:
-            reports[str(batch[0].path)].append({"crash": f"status {done.returncode}: {done.stderr}"})
+            reports[batch[0].path].append({"crash": f"status {done.returncode}: {done.stderr}"})
         else:
             for item in batch:
                 write(item.path, item.case.source)
@@ -153,80 +164,91 @@ class Trial:
 
     def search(self, batch: list[Accepted]) -> Iterator[Result]:
         reports = self.call(["search", self.folder / "search.str"], batch)
-        for case, path, tree, _ in batch:
-            lines = reports[str(path)]
-            wanted = {(node[BEGIN], node[END]): node for node in walk(tree) if self.language.is_found(node)}
-            found = {(line["start"]["offset"], line["end"]["offset"]) for line in lines if "text" in line}
+        for item in batch:
+            case, path, tree, _ = item
+            lines = reports[path]
+            wanted = {(node[BEGIN], node[END]) for node in walk(tree) if self.language.is_found(node)}
             allowed = {(node[BEGIN], node[END]) for node in walk(tree) if self.language.may_be_found(node)}
-            extra, missing = sorted(found - wanted.keys() - allowed), sorted(wanted.keys() - found)
-            data = case.source.encode()
-            details = {"input": case.source}
-            for title, spans in ("wrongly found", extra), ("not found", missing):
-                if spans:
-                    details[title] = "  ¦  ".join(data[begin:end].decode(errors="replace") for begin, end in spans)
+            found = {(line["start"]["offset"], line["end"]["offset"]) for line in lines if "text" in line}
+            extra, missing = sorted(found - wanted - allowed), sorted(wanted - found)
+            details = {title: "  ¦  ".join(case.source.encode()[a:b].decode(errors="replace") for a, b in spans)
+                       for title, spans in [("found", extra), ("not found", missing)]}
             if crash := field(lines, "crash"):
-                yield Result(case.kind, "crashed", general(crash), details)
+                yield Result("crashed", general(crash), case)
             elif not extra and not missing:
-                yield Result(case.kind, "right")
-            elif not extra and (cause := field(lines, "left") or field(lines, "skipped")):
-                yield Result(case.kind, "left", general(cause), details)
+                yield Result("right", "", case)
+            elif not extra and (cause := reported_cause(item, lines)):
+                yield Result("left", cause, case, details)
             else:
-                begin, end = min(extra or missing, key=lambda span: span[1] - span[0])
-                around = [node for node in walk(tree) if node[BEGIN] <= begin and end <= node[END]] or [tree]
-                cause = "search, in " + " > ".join(map(kind_of, around[-1 if extra else -2:]))
-                yield Result(case.kind, "misgrouped" if extra else "missed", cause, details)
+                cause = "search, in " + kind_around(tree, *min(extra or missing, key=lambda span: span[1] - span[0]))
+                cause += ", with a syntax error" if field(lines, "unparsed") else ""
+                yield Result("misgrouped" if extra else "missed", cause, case, details)
 
     def rewrite(self, batch: list[Accepted]) -> Iterator[Result]:
         reports = self.call(["rewrite", self.folder / "rewrite.str", "--write"], batch)
-        outputs = [item.path.read_bytes().decode(errors="replace") for item in batch]
-        verdicts = self.read(outputs)
-        for item, output, verdict in zip(batch, outputs, verdicts):
-            outcome, cause = self.assess(item, output, verdict, reports[str(item.path)])
+        outputs = [Path(item.path).read_bytes().decode(errors="replace") for item in batch]
+        for item, output, verdict in zip(batch, outputs, self.read(outputs)):
             case = item.case
-            yield Result(case.kind, outcome, cause, {} if outcome == "right" else {
-                "input": case.source,
-                "rule": "\n".join(rule_text(site.mark, site.rule) for site in case.sites),
-                "output": "" if output == case.source else output,
-                "intended": case.intended([site.mark for site in case.sites]),
+            outcome, cause = self.assess(item, output, verdict, reports[item.path])
+            yield Result(outcome, cause, case, {} if outcome == "right" else {
+                "rule": "\n".join(rule_text(*node.site) for node in case.sites),
+                "output": "" if output == case.source else output.strip() and output or "(empty)",
+                "intended": case.intended(case.marks),
             })
 
     def assess(self, item: Accepted, output: str, verdict: Verdict, lines: list[dict[str, Any]]) -> tuple[str, str]:
+        """Returns the outcome and its cause. A site has not been rewritten if its mark is still there."""
         case = item.case
         if crash := field(lines, "crash"):
             return "crashed", general(crash)
         if verdict.errors:
             return "invalid", general(verdict.errors[0][1])
-        marks = {site.mark for site in case.sites}
-        remaining = marks.intersection(MARK.findall(output[len(case.prelude):]))
+        remaining = case.marks.intersection(MARK.findall(output[len(case.prelude):]))
         if remaining and not self.differ(item.after, verdict.tree):
-            if remaining.difference(MARK.findall(case.intended(marks)[len(case.prelude):])):
+            if remaining.difference(MARK.findall(case.intended(case.marks)[len(case.prelude):])):
                 return "other tree", "a directive stays, though its node is deleted"
             remaining = set()  # The result has the mark too, as when a shorthand property is spelled out.
         wanted = item.before if remaining else item.after
-        if remaining and remaining != marks:
-            wanted = self.read([case.intended(marks - remaining)])[0].tree or wanted
+        if remaining and remaining != case.marks:
+            wanted = self.read([case.intended(case.marks - remaining)])[0].tree or wanted
         if pair := self.differ(wanted, verdict.tree):
             a, b = map(kind_of, pair)
             return "other tree", f"{a} differs" if a == b else f"{b} in place of {a}"
         if case.comments() - set(COMMENT.findall(output)):
-            return "lost comment", f"{case.sites[0].rule.kind} at {case.sites[0].at}"
+            return "lost comment", f"{case.kind} at {case.sites[0].name}"
         if not remaining:
             return "right", ""
-        cause = field(lines, "left") or field(lines, "skipped")
-        if not cause:
-            site = next(site for site in case.sites if site.mark in remaining)
-            return "missed", site.rule.left.replace("\n", " ")
-        if remaining == marks and output != case.source:
+        if not (cause := reported_cause(item, lines)):
+            rule = next(node.site.rule for node in case.sites if node.site.mark in remaining)
+            return "missed", " ".join(rule.left.split())
+        if remaining == case.marks and output != case.source:
             return "other tree", "a site that was left has changed"
-        return "left", general(cause)
+        return "left", cause
+
+
+def reported_cause(item: Accepted, lines: list[dict[str, Any]]) -> str:
+    """Says why pleach did not do all that was asked, if it told its user."""
+    if place := field(lines, "unparsed"):
+        line, column = map(int, place.split(":"))
+        rows = item.case.source.split("\n")
+        offset = len("\n".join([*rows[:line - 1], "".join(rows[line - 1:line])[:column - 1]]).encode())
+        return f"pleach finds a syntax error in valid code, in {kind_around(item.before, offset, offset + 1)}"
+    return general(field(lines, "left") or field(lines, "skipped"))
+
+
+def kind_around(tree: Node, begin: int, end: int) -> str:
+    """The kind of the smallest node that holds this text and more."""
+    around = [node for node in walk(tree) if node[BEGIN] <= begin and end <= node[END] and node[CHILDREN]
+              and (node[BEGIN], node[END]) != (begin, end) and node[ROLE]]
+    return kind_of(min(reversed(around), key=lambda node: node[END] - node[BEGIN], default=tree))
 
 
 def field(lines: list[dict[str, Any]], name: str) -> str:
     return next((str(line[name]) for line in lines if name in line), "")
 
 
-def write(path: Any, text: str) -> None:
+def write(path: str, text: str) -> None:
     # Truncating a file to nothing makes some file systems flush it to the disk, which is many times slower.
-    with open(path, "r+b" if Path(path).exists() else "wb") as file:
-        file.write(text.encode())
-        file.truncate()
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o644)
+    os.ftruncate(descriptor, os.write(descriptor, text.encode()))
+    os.close(descriptor)

@@ -74,17 +74,19 @@ def role(node):
     return "expression" if is_value and not isinstance(node, (ast.Starred, ast.Slice, ast.FormattedValue)) else ""
 
 
-def judge(data):
+def judge(data, is_tree_only):
     converter = Converter(data)
     try:
         tree = ast.parse(data)
-        compile(tree, "case", "exec", dont_inherit=True)
+        if not is_tree_only:
+            compile(tree, "case", "exec", dont_inherit=True)
     except SyntaxError as error:
         line = min(max(error.lineno or 1, 1), len(converter.starts))
         return {"errors": [[converter.starts[line - 1], error.msg]], "tree": None}
     except ValueError as error:
         return {"errors": [[0, str(error)]], "tree": None}
-    return {"errors": [], "tree": converter.convert(tree, 0, len(data))}
+    body = [converter.convert(statement, 0, 0) for statement in tree.body]
+    return {"errors": [], "tree": ["Module", 0, len(data), "", body]}
 
 
 if __name__ == "__main__":
@@ -92,4 +94,4 @@ if __name__ == "__main__":
     sys.setrecursionlimit(20000)
     for path in sys.stdin:
         with open(path.rstrip("\n"), "rb") as file:
-            print(json.dumps(judge(file.read()), check_circular=False), flush=True)
+            print(json.dumps(judge(file.read(), "/tree-only" in path), check_circular=False), flush=True)

@@ -21,7 +21,7 @@ GRAMMAR = {
         $s\nexport * as p from "p"$END  import "p"$END\n$s
     """),
     "END": [";", ";", ""],
-    "NAME": lines("a  b  c  d  a  b  c  d  é  $$  of  async  get  type  as"),
+    "NAME": lines("a  b  c  d") * 12 + lines("é  $$  of  async  get  type  as"),
     "LITERAL": lines(r"""
         1  0  1.  .5  1e3  0xf  1_0  2n  null  true  this  undefined  'q'  "q"  `q`  `p¶␣␣q`  /r/  /[/]/g  /=/  '//'  []  {}
     """),
@@ -41,7 +41,7 @@ GRAMMAR = {
         ($sequence)  import.meta  new.target
     """),
     "loose": [*(f"$target {operator} $e" for operator in ASSIGNMENTS[::2]), *lines("""
-        $e ? $e : $e  $e ? $e : $e  $e ? $e : $e  $e ? ($e) : x => $e  $e?$e:$e  x = $e  $pattern = $e  x => $e  () => $e
+        $e ? $e : $e  $e ? $e : $e  $e ? $e : $e  $e?$e:$e  x = $e  $pattern = $e  x => $e  () => $e
         ($parameters) => $e  async x => $e  async ($parameters) => $e  () => {}  x => { $block }  yield  yield $e  yield* $e
     """)],
     "TEMPLATE": lines("`$${$e}`  `p$${$e}q$${$sequence}`  `p¶$${$e}¶`  g`$${$e}`"),

@@ -13,7 +13,7 @@ GRAMMAR = {
     "file": lines(r"""
         $block  async def f():\n\t$block  async def f():\n\t$block  def f():\n\t$block
     """),
-    "NAME": lines("a  b  c  d  a  b  c  é  match  type  print  case  exec  _"),
+    "NAME": lines("a  b  c  d") * 12 + lines("é  match  type  print  case  exec  _"),
     "LITERAL": lines(r"""
         1  0  1.  .5  1e3  0xf  1_0  2j  None  True  ...  'q'  "q"  b'q'  r'\d'  'p'␣"q"  '''p¶␣␣q'''  '#'  ()  []  {}
     """),

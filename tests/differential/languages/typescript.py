@@ -13,6 +13,7 @@ GRAMMAR = extend(javascript.GRAMMAR, {
         $e as $t  $e as $t  $e as $t  $e as const  $e satisfies $t  $e!  $e!  $e!.p  $e![$e]  $e!($arguments)  $e?.p!.q
         $e<$types>($arguments)  $e.p<$t>()  $e?.<$t>()  new $e<$types>($arguments)  $e<$t>  $e<$t>`q`  (x): $result => $e
         <T,>(x: $t) => $e  async <T extends $t>(x) => $e  function <$type_parameters>(x): $result {}
+        $e ? ($e) : x => $e
     """),
     "target": lines("$e!  ($e as $t)"),
     "parameters": lines("x: $t  x?: $t  x: $t = $e  ...x: $t  this: $t  $pattern: $t"),

@@ -195,7 +195,7 @@ function askChecker(files) {
 
 function judge(paths) {
   const files = paths.map((path, index) => new File(path, index));
-  const parsed = files.filter((file) => file.tree);
+  const parsed = files.filter((file, index) => file.tree && !paths[index].includes("/tree-only"));
   for (const file of parsed) if (!file.needsChecker) file.askV8();
   askChecker(parsed.filter((file) => file.needsChecker));
   process.stdout.write(files.map(({ errors, tree }) => JSON.stringify({ errors, tree }) + "\n").join(""));

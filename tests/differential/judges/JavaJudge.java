@@ -184,16 +184,49 @@ public class JavaJudge {
     out.append('"');
   }
 
+  private void error(long position, String message) {
+    out.append(out.charAt(out.length() - 1) == '[' ? "[" : ",[").append(byteOffsets[clamp(position)]).append(',');
+    quote(message);
+    out.append(']');
+  }
+
+  // Rules of the specification that javac enforces only after parsing.
+  private class GrammarCheck extends TreeScanner<Void, Void> {
+    @Override
+    public Void scan(Tree tree, Void unused) {
+      if (tree instanceof AssignmentTree t) checkTarget(t.getVariable());
+      if (tree instanceof CompoundAssignmentTree t) checkTarget(t.getVariable());
+      if (tree instanceof BinaryTree t) checkOperand(t.getLeftOperand());
+      if (tree instanceof BinaryTree t) checkOperand(t.getRightOperand());
+      if (tree instanceof UnaryTree t) checkOperand(t.getExpression());
+      if (tree instanceof UnaryTree t && t.getKind().name().endsWith("CREMENT")) checkTarget(t.getExpression());
+      if (tree instanceof InstanceOfTree t) checkOperand(t.getExpression());
+      if (tree instanceof ConditionalExpressionTree t) checkOperand(t.getCondition());
+      if (tree instanceof TypeCastTree t && t.getType() instanceof PrimitiveTypeTree) checkOperand(t.getExpression());
+      if (tree instanceof ArrayAccessTree t && t.getExpression() instanceof NewArrayTree array && array.getInitializers() == null) {
+        error(begin(tree), "a new array is indexed");
+      }
+      return super.scan(tree, null);
+    }
+
+    private void checkTarget(Tree target) {
+      while (target instanceof ParenthesizedTree parens) target = parens.getExpression();
+      if (!(target instanceof IdentifierTree || target instanceof MemberSelectTree || target instanceof ArrayAccessTree)) {
+        error(begin(target), "the target of an assignment is no variable");
+      }
+    }
+
+    private void checkOperand(Tree operand) {
+      if (operand instanceof LambdaExpressionTree) error(begin(operand), "a lambda is an operand");
+    }
+  }
+
   private String verdict(List<Diagnostic<? extends JavaFileObject>> diagnostics) {
     out.append("{\"errors\":[");
-    String separator = "";
     for (Diagnostic<?> diagnostic : diagnostics) {
-      if (diagnostic.getKind() != Diagnostic.Kind.ERROR) continue;
-      out.append(separator).append('[').append(byteOffsets[clamp(diagnostic.getPosition())]).append(',');
-      quote(diagnostic.getMessage(Locale.ROOT));
-      out.append(']');
-      separator = ",";
+      if (diagnostic.getKind() == Diagnostic.Kind.ERROR) error(diagnostic.getPosition(), diagnostic.getMessage(Locale.ROOT));
     }
+    new GrammarCheck().scan(unit, null);
     out.append("],\"tree\":");
     findOwners(unit, new int[text.length()]);
     print(null, "", unit);

@@ -13,6 +13,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
@@ -103,8 +104,10 @@ class Builder : public RecursiveASTVisitor<Builder> {
     if (d == nullptr || d->isImplicit()) return true;
     if (isa<TranslationUnitDecl>(d)) return Base::TraverseDecl(d);
     if (!sources_.isWrittenInMainFile(sources_.getExpansionLoc(d->getLocation()))) return true;
-    return add(std::string(d->getDeclKindName()) + "Decl", "", d->getSourceRange(), d->getBeginLoc(),
-               [&] { Base::TraverseDecl(d); });
+    return add(std::string(d->getDeclKindName()) + "Decl", "", d->getSourceRange(), d->getBeginLoc(), [&] {
+      Base::TraverseDecl(d);
+      if (auto* function = dyn_cast<FunctionDecl>(d)) TraverseStmt(ExplicitSpecifier::getFromDecl(function).getExpr());
+    });
   }
 
   bool TraverseTypeLoc(TypeLoc t) {
@@ -144,6 +147,10 @@ class Builder : public RecursiveASTVisitor<Builder> {
       const bool postfix = call->getOperator() == OO_PlusPlus || call->getOperator() == OO_MinusMinus;
       for (unsigned i = 0; i < (postfix ? 1 : call->getNumArgs()); ++i) TraverseStmt(call->getArg(i));
       return true;
+    }
+    // The operand of `co_yield x` is the implicit call `promise.yield_value(x)`.
+    if (auto* yield = dyn_cast<CoyieldExpr>(s)) {
+      if (auto* call = dyn_cast<CallExpr>(yield->getOperand())) return TraverseStmt(call->getArg(0));
     }
     return isa<UserDefinedLiteral>(s) || Base::TraverseStmt(s);
   }
@@ -354,6 +361,8 @@ Verdict judge(const CompilerInvocation& invocation, const std::string& path) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // clang crashes on some invalid code, which must not end the run.
+  llvm::CrashRecoveryContext::Enable();
   // Running the driver takes longer than parsing a small file, so its result is kept while the flags stay the same.
   std::string last_flags;
   std::unique_ptr<CompilerInvocation> invocation;
@@ -368,6 +377,8 @@ int main(int argc, char** argv) {
       if (invocation == nullptr) return 2;
       last_flags = flags;
     }
-    std::cout << json(judge(*invocation, path)) << std::endl;
+    std::string verdict = R"({"errors":[[0,"clang crashed"]],"tree":null})";
+    llvm::CrashRecoveryContext().RunSafely([&] { verdict = json(judge(*invocation, path)); });
+    std::cout << verdict << std::endl;
   }
 }

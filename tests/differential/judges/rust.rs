@@ -8,6 +8,7 @@ use quote::ToTokens;
 use std::fmt::Write;
 use std::io::BufRead;
 use std::ops::Range;
+use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Pat, Stmt, Type};
 
@@ -47,6 +48,12 @@ fn range_of(syntax: &dyn ToTokens) -> Range<usize> {
     range
 }
 
+/// A macro's arguments are compared as expressions where they read as such, but only the macro knows what they are.
+fn clear_roles(node: &mut Node) {
+    node.role = "";
+    node.children.iter_mut().for_each(clear_roles);
+}
+
 #[derive(Default)]
 struct Builder {
     siblings: Vec<Node>,
@@ -70,6 +77,17 @@ impl Builder {
     fn widen_last(&mut self, parentheses: &syn::token::Paren) {
         if let Some(node) = self.siblings.last_mut() {
             node.outer = parentheses.span.join().byte_range();
+        }
+    }
+
+    /// Puts the attributes of the last node before it, since the text of a call does not include them.
+    fn hoist_attributes(&mut self) {
+        if let Some(mut call) = self.siblings.pop() {
+            let count = call.children.iter().take_while(|child| child.kind == "Attribute").count();
+            self.siblings.extend(call.children.drain(..count));
+            call.range.start = call.children[0].outer.start;
+            call.outer = call.range.clone();
+            self.siblings.push(call);
         }
     }
 
@@ -119,6 +137,16 @@ impl<'a> Visit<'a> for Builder {
         });
     }
 
+    fn visit_macro(&mut self, call: &'a syn::Macro) {
+        if let Ok(arguments) = call.parse_body_with(Punctuated::<Expr, syn::Token![,]>::parse_terminated) {
+            let errors = self.errors.len();
+            let siblings = self.siblings.len();
+            arguments.iter().for_each(|argument| self.visit_expr(argument));
+            self.errors.truncate(errors);
+            self.siblings[siblings..].iter_mut().for_each(clear_roles);
+        }
+    }
+
     fn visit_receiver(&mut self, receiver: &'a syn::Receiver) {
         if receiver.colon_token.is_some() {
             visit::visit_receiver(self, receiver);
@@ -155,6 +183,9 @@ impl<'a> Visit<'a> for Builder {
             }
             _ => visit::visit_expr(builder, expr),
         });
+        if role == "call" {
+            self.hoist_attributes();
+        }
     }
 
     fn visit_type(&mut self, ty: &'a Type) {
@@ -186,7 +217,7 @@ impl<'a> Visit<'a> for Builder {
             Stmt::Macro(call) => {
                 return self.add("StmtExpr", "statement", stmt, |builder| {
                     call.attrs.iter().for_each(|attribute| builder.visit_attribute(attribute));
-                    builder.add("Macro", "expression", &call.mac, |_| {});
+                    builder.add("Macro", "expression", &call.mac, |builder| builder.visit_macro(&call.mac));
                 });
             }
             _ => {}

@@ -1,0 +1,91 @@
+"""What the languages with C's blocks and comments have in common.
+
+In Java, C and C++, `s` is a statement in a list, and `body` is the one statement under an `if`, a loop or a label.
+`body` must not derive `s`, since only a site at `body` gets braces in the intended text.
+"""
+
+from typing import Callable
+
+from judge import CHILDREN, LABEL, Node
+from language import Rule, lines, templates
+
+GAPS = ["\n", "\n    ", " /* COMMENT */ ", " /* COMMENT */ ", " // COMMENT\n", " // COMMENT\n", "\n// COMMENT\n", " "]
+BLOCK = lines(r"$s  $s  $s  $s  $s\n$s  $s $s  $s\n\n$s\n$s")
+STATEMENT = "s body"
+
+
+def kind(node: Node) -> str:
+    return node[LABEL].partition(" ")[0]
+
+
+def relabel(node: Node, label: str, children: list[Node]) -> Node:
+    return [label, *node[LABEL + 1:CHILDREN], children]
+
+
+def normaliser(block: str, empty: str, bodies: Callable[[str, int], slice]) -> Callable[[str, list[Node]], list[Node]]:
+    """Ignores empty statements, an empty `else`, and the braces round a body.
+
+    Given a parent's label and its number of children, `bodies` tells which of them are bodies.
+    """
+    def statements(body: Node) -> list[Node]:
+        nodes = [node for node in (body[CHILDREN] if kind(body) == block else [body]) if kind(node) != empty]
+        return statements(nodes[0]) if len(nodes) == 1 and kind(nodes[0]) == block else nodes
+
+    def without_empty_else(node: Node) -> Node:
+        if node[LABEL].endswith(" else _") and not statements(node[CHILDREN][-1]):
+            return relabel(node, node[LABEL].removesuffix(" else _"), node[CHILDREN][:-1])
+        return node
+
+    def normalise(label: str, children: list[Node]) -> list[Node]:
+        children, where = list(children), bodies(label, len(children))
+        children[where] = [relabel(body, block, statements(body)) for body in children[where]]
+        return [without_empty_else(child) for child in children if kind(child) != empty]
+
+    return normalise
+
+
+def element_deletions(forms: str) -> list[Rule]:
+    """Deletes the first, middle, last or only element of each list in a table, in which `@` stands for the elements."""
+    lists = [("MARK(), $e1", "$e1"), ("$e1, MARK()", "$e1"), ("$e1, MARK(), $e2", "$e1, $e2"), ("MARK()", "")]
+    return [Rule("delete", "e", "MARK()", "", source=form.replace("@", before), intended=form.replace("@", after))
+            for form in lines(forms) for before, after in lists]
+
+
+def operator_rules(operators: list[str]) -> list[Rule]:
+    """Builds each binary operator from arguments, and swaps its operands."""
+    return [
+        *(Rule("put", "e", "MARK($e1, $e2)", f"$e1 {operator} $e2") for operator in operators),
+        *(Rule("put", "e", "MARK($e1, $e2)", f"$e1{operator}$e2", intended=f"$e1 {operator} $e2")
+          for operator in operators if operator in ("+", "-", "*", "/", "&", "<", ">")),
+        *(Rule("move", "e", f"$e1 {operator} MARK($e2)", f"$e2 {operator} $e1") for operator in operators),
+    ]
+
+
+# The rules that read the same in Java, C and C++.
+STATEMENT_RULES = [
+    *templates("put", STATEMENT, "MARK($e1, $e2);", r"""
+        g($e1);\ng($e2);  if ($e1) g($e2);  if ($e1)\n\tg($e2);\nelse\n\tg();  while ($e1) if ($e2) g();
+        int y = $e1, z = $e2;  for (a = $e1; $e2; ) g();  do g($e1); while ($e2);  return $e1 + $e2;
+        switch ($e1) {\ncase 1:\n\tg($e2);\n}  a = $e1;\nif ($e2) {\n\tg();\n}
+    """),
+    *[Rule("put", STATEMENT, "if (MARK()) { $block1... }", "$block1...")] * 4,
+    *[Rule("put", STATEMENT, "if (MARK()) $body1", right) for right in lines("""
+        while (a) $body1  if (a) $body1 else g();  if (a) g(); else $body1  do $body1 while (a);
+    """)] * 2,
+    *templates("wrap", STATEMENT, "a = MARK($e1);", r"""
+        if (b) a = $e1;  if (b) {\n\ta = $e1;\n}  g();\na = $e1;\ng();  for (;;) if (b) a = $e1;
+    """),
+    *templates("wrap", STATEMENT, "while (MARK()) { $block1... }", r"""
+        if (a) while (b) {\n\t$block1...\n}  do {\n\tg();\n\t$block1...\n\tg();\n} while (a);
+    """),
+    *[Rule("delete", STATEMENT, left, "", intended=";") for left in lines("""
+        MARK($arguments1...);  MARK($e1);  a = MARK($e1);  return MARK();  if (MARK()) { $block1... }  while (MARK()) $body1
+    """)] * 2,
+    Rule("delete", "s", "int MARKx = $e1;", "", intended=";"),
+    *[Rule("move", STATEMENT, "if (MARK()) $body1 else $body2", "if (a) $body2 else $body1")] * 5,
+    *[Rule("move", STATEMENT, "if (MARK()) { $block1... } else { $block2... }", right) for right in lines(r"""
+        $block2...\n$block1...  if (a) {\n\t$block2...\n}\n$block1...
+    """)] * 2,
+    Rule("move", "s", "a = $e1;\nMARK($e2);", "g($e2);\na = $e1;"),
+    Rule("move", "e", "MARK() ? $e1 : $e2", "a ? $e2 : $e1"),
+]

@@ -221,8 +221,8 @@ void complete_labels(Node& root, std::vector<Word>& words) {
   const auto size = [](const Node* node) { return node->outer.end - node->outer.begin; };
   std::stable_sort(all.begin(), all.end(), [&](const Node* a, const Node* b) { return size(a) < size(b); });
   for (Node* node : all) {
-    const bool is_block = node->label == "CompoundStmt";
-    const bool is_loop = node->label == "ForStmt";
+    const bool is_block = StringRef(node->label).endswith("CompoundStmt");
+    const bool is_loop = StringRef(node->label).endswith("ForStmt");
     auto child = node->children.begin();
     const auto add_children_before = [&](unsigned offset) {
       for (; child != node->children.end() && child->outer.begin < offset; ++child) node->label += is_block ? "" : " _";

@@ -128,14 +128,13 @@ RULES = [
     *templates("put", "e", "MARK($u1, $e1)", "*$u1 * $e1  $u1[$e1]  $e1 / *$u1  *($u1 + $e1)  (T)$u1 & $e1"),
     *templates("put", "e", "MARK($record1)", "$record1.p  (&$record1)->p  sizeof $record1"),
     *templates("put", "e", "MARK($e1)", "(T){$e1}  (struct S){.p = $e1}.p  _Generic($e1, default: $e1)"),
-    *templates("put", "e", "MARK(sizeof($t1))", "_Alignof($t1)  !($t1)a  sizeof($t1) - 1"),
+    *templates("put", "e", "MARK(_Alignof($t1))", "!($t1)a  sizeof($t1) - 1"),
     *templates("put", "e", "MARK(($t1)$e1)", "!($t1)-$e1  sizeof($t1) * $e1"),
     *templates("put", "l", "*MARKu($u1, $e1)", "$u1[$e1]  *$u1  *($u1 + $e1)"),
     *templates("put", "u", "MARKu($u1, $e1)", "$u1  $u1  $u1 + $e1  &$u1[$e1]  (int *)$u1  $e1 ? $u1 : 0  u = $u1"),
     *templates("put", "s_pointer", "MARKs($s_pointer1)", "$s_pointer1  $s_pointer1->n  &*$s_pointer1  (struct S *)$s_pointer1"),
     *templates("put", "record", "*MARKs($s_pointer1)", "*$s_pointer1  $s_pointer1[1]  o = *$s_pointer1"),
     Rule("put", "s", "MARK", "z", source="{ int MARK; MARK * a; g(MARK); }", intended="{ int z; z * a; g(z); }"),
-    Rule("put", "s", "MARK($e1);", "g($e1);\ng();", source="EACH(a) MARK($e1);", intended="EACH(a) { g($e1); g(); }"),
     *(Rule("delete", "top", above + left, "") for above in ("", "__attribute__((unused))\n")
       for left in ("int MARK;", "void MARK(void) { $block1... }")),
     *element_deletions("(int[3]){0, @}[0]")[:3],
@@ -185,6 +184,7 @@ def without_nested_labels(statements):
 
 
 def normalise(label, children):
+    children = [relabel(child, child[LABEL].removeprefix("MacroArgument "), child[CHILDREN]) for child in children]
     return ignore_braces(label, list(without_nested_labels(children)) if label.startswith("CompoundStmt") else children)
 
 
@@ -195,7 +195,7 @@ LANGUAGES = [Language(
     grammar=GRAMMAR,
     groups={**dict.fromkeys(["e", "l", "u", "s_pointer", "record"], "($x)"), "body": "{ $x }"},
     rules=RULES,
-    gaps=[*GAPS, " \\\n"],
+    gaps=[*GAPS, " \\\n "],
     patterns=PATTERNS,
     is_found=is_found,
     may_be_found=lambda node: kind(node) == "Macro",

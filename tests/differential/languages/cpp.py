@@ -142,7 +142,7 @@ LANGUAGES = [Language(
     # One pair of parentheses would turn `T() + a` into a cast.
     groups={"e": "(($x))", "body": "{ $x }"},
     rules=RULES,
-    gaps=[*GAPS, " \\\n"],
+    gaps=[*GAPS, " \\\n "],
     patterns=[*c.PATTERNS, "$a <=> $b", "$a .* $b", "$a ->* $b"],
     is_found=lambda node: c.is_found(node) or node[LABEL] in ("Binary _ <=> _", "Binary _ .* _", "Binary _ ->* _"),
     may_be_found=lambda node: kind(node) in LOOKALIKES or node[LABEL] in ("Binary _ and _", "Binary _ bitor _", "Unary not _"),

@@ -15,7 +15,8 @@ def build(product: Path, source: Path, *command: object) -> str:
 
 
 def java() -> list[str]:
-    exports = [f"--add-exports=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED" for name in ("api", "parser", "util")]
+    packages = "api", "parser", "util"
+    exports = [f"--add-exports=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED" for name in packages]
     source = JUDGES / "JavaJudge.java"
     build(BUILD / "JavaJudge.class", source, "javac", *exports, "-d", BUILD, source)
     return ["java", *exports, "-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", str(BUILD), "JavaJudge"]

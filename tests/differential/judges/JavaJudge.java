@@ -200,6 +200,9 @@ public class JavaJudge {
       if (tree instanceof BinaryTree t) checkOperand(t.getRightOperand());
       if (tree instanceof UnaryTree t) checkOperand(t.getExpression());
       if (tree instanceof UnaryTree t && t.getKind().name().endsWith("CREMENT")) checkTarget(t.getExpression());
+      if (tree instanceof MemberSelectTree t) checkOperand(t.getExpression());
+      if (tree instanceof MemberReferenceTree t) checkOperand(t.getQualifierExpression());
+      if (tree instanceof ArrayAccessTree t) checkOperand(t.getExpression());
       if (tree instanceof InstanceOfTree t) checkOperand(t.getExpression());
       if (tree instanceof ConditionalExpressionTree t) checkOperand(t.getCondition());
       if (tree instanceof TypeCastTree t && t.getType() instanceof PrimitiveTypeTree) checkOperand(t.getExpression());

@@ -10,7 +10,7 @@ use std::io::BufRead;
 use std::ops::Range;
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{BinOp, Expr, Pat, Stmt, Type};
+use syn::{BinOp, Expr, Pat, ReturnType, Stmt, Type};
 
 type Errors = Vec<(usize, String)>;
 
@@ -46,6 +46,26 @@ fn range_of(syntax: &dyn ToTokens) -> Range<usize> {
     let mut range = Range { start: usize::MAX, end: 0 };
     cover(syntax.to_token_stream(), &mut range);
     range
+}
+
+/// Whether the bound is like `Fn() -> dyn A`, so that a `+` after it could belong to the result.
+fn returns_bounds(bound: &syn::TypeParamBound) -> bool {
+    fn ends_in_bounds(ty: &Type) -> bool {
+        match ty {
+            Type::TraitObject(_) | Type::ImplTrait(_) => true,
+            Type::Reference(reference) => ends_in_bounds(&reference.elem),
+            Type::Ptr(pointer) => ends_in_bounds(&pointer.elem),
+            Type::BareFn(function) => matches!(&function.output, ReturnType::Type(_, result) if ends_in_bounds(result)),
+            _ => false,
+        }
+    }
+    match bound {
+        syn::TypeParamBound::Trait(syn::TraitBound { paren_token: None, path, .. }) => match path.segments.last().map(|s| &s.arguments) {
+            Some(syn::PathArguments::Parenthesized(call)) => matches!(&call.output, ReturnType::Type(_, result) if ends_in_bounds(result)),
+            _ => false,
+        },
+        _ => false,
+    }
 }
 
 /// A macro's arguments are compared as expressions where they read as such, but only the macro knows what they are.
@@ -193,6 +213,11 @@ impl<'a> Visit<'a> for Builder {
             self.visit_type(&parens.elem);
             return self.widen_last(&parens.paren_token);
         }
+        if let Type::TraitObject(syn::TypeTraitObject { bounds, .. }) | Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) = ty {
+            if bounds.iter().rev().skip(1).any(returns_bounds) {
+                self.refuse(ty, "ambiguous `+` in a type");
+            }
+        }
         let kind = kind!(ty, Type, "Type": Array BareFn ImplTrait Infer Macro Never Path Ptr Reference Slice TraitObject Tuple);
         self.add(kind, "type", ty, |builder| visit::visit_type(builder, ty));
     }
@@ -201,6 +226,9 @@ impl<'a> Visit<'a> for Builder {
         if let Pat::Paren(parens) = pat {
             self.visit_pat(&parens.pat);
             return self.widen_last(&parens.paren_token);
+        }
+        if matches!(pat, Pat::Reference(reference) if matches!(*reference.pat, Pat::Range(_))) {
+            self.refuse(pat, "a range pattern needs parentheses after `&`");
         }
         let kind = kind!(pat, Pat, "Pat": Const Ident Lit Macro Or Path Range Reference Rest Slice Struct Tuple TupleStruct Type Wild);
         self.add(kind, "", pat, |builder| visit::visit_pat(builder, pat));

@@ -44,6 +44,15 @@ def normaliser(block: str, empty: str, bodies: Callable[[str, int], slice]) -> C
     return normalise
 
 
+def seldom(files: list[str], unusual: str) -> list[str]:
+    """Adds to the productions of `file` one that is taken about once in a thousand times.
+
+    It is for valid code that tree-sitter's grammar lacks. pleach can only leave and report a site in it, so the share
+    of sites that are left would otherwise measure little but how often the test writes such code.
+    """
+    return [*files * (1000 // len(files)), unusual]
+
+
 def element_deletions(forms: str) -> list[Rule]:
     """Deletes the first, middle, last or only element of each list in a table, in which `@` stands for the elements."""
     lists = [("MARK(), $e1", "$e1"), ("$e1, MARK()", "$e1"), ("$e1, MARK(), $e2", "$e1, $e2"), ("MARK()", "")]
@@ -79,7 +88,8 @@ STATEMENT_RULES = [
         if (a) while (b) {\n\t$block1...\n}  do {\n\tg();\n\t$block1...\n\tg();\n} while (a);
     """),
     *[Rule("delete", STATEMENT, left, "", intended=";") for left in lines("""
-        MARK($arguments1...);  MARK($e1);  a = MARK($e1);  return MARK();  if (MARK()) { $block1... }  while (MARK()) $body1
+        MARK($arguments1...);  MARK($e1);  a = MARK($e1);  return MARK();  if (MARK()) { $block1... }
+        while (MARK()) $body1
     """)] * 2,
     Rule("delete", "s", "int MARKx = $e1;", "", intended=";"),
     *[Rule("move", STATEMENT, "if (MARK()) $body1 else $body2", "if (a) $body2 else $body1")] * 5,

@@ -1,8 +1,8 @@
 """C17 with GNU's extensions, after annex A of the standard.
 
 clang takes only well-typed code, so expressions are derived by type: `e` is an int, `l` an int that can be assigned,
-`u` a pointer to int, `s_pointer` a pointer to a struct and `record` a struct. A mark that ends in `u` or `s` is declared
-to return such a pointer, and any other is declared implicitly.
+`u` a pointer to int, `s_pointer` a pointer to a struct and `record` a struct. A mark that ends in `u` or `s` is
+declared to return such a pointer, and any other is declared implicitly.
 """
 
 import re
@@ -11,7 +11,7 @@ import compiled
 from judge import CHILDREN, LABEL, ROLE
 from language import Language, Rule, lines, templates
 from languages.braces import (BLOCK, GAPS, STATEMENT, STATEMENT_RULES, element_deletions, kind, normaliser,
-                              operator_rules, relabel)
+                              operator_rules, relabel, seldom)
 
 OPERATORS = "+ - * / % << >> < <= > >= == != & ^ | && ||".split()
 ASSIGNMENTS = "= += -= *= /= %= <<= >>= &= ^= |=".split()
@@ -36,9 +36,12 @@ SHARED = {
 }
 
 GRAMMAR = SHARED | {
-    "file": [*lines(r"int f(int n) {\n\t$block\n}") * 12, *lines(r"""
+    "file": seldom([*lines(r"int f(int n) {\n\t$block\n}") * 12, *lines(r"""
         int f(int n, int U) {\n\t$block\n}  int n;\n$top\n$top  static int f(n)\nint n;\n{\n\t$block\n}
-    """)],
+    """)], "int f(int n) {\n    $unusual\n}"),
+    "unusual": lines("""
+        __typeof__($e) x = $e;  g(sizeof(_Atomic(int)), $e);  (T){$e} = $e;  EACH($e) $body  EACH(a) { $block }
+    """),
     "top": lines(r"""
         int x;  int x[sizeof($e)];  typedef $specifiers X;  enum { P = sizeof $e, Q };  _Static_assert(sizeof($e), "q");
         struct { int x : 1 + !sizeof($e); $specifiers *y; } y;  $specifiers *j($specifiers, ...);
@@ -49,35 +52,39 @@ GRAMMAR = SHARED | {
     "e": ["$NAME", "$NAME", "$NAME", "$LITERAL", "$LITERAL", "($e)", "($e)", *["$operation"] * 11, *["$l"] * 4,
           *["$call"] * 3, *["$unary"] * 6, "$ambiguous", "$ambiguous", "$assignment", "$assignment", *lines("""
         $e ? $e : $e  $e ? $e : $e  $e ?: $e  $e, $e  $u == $u  $u - $u  !$s_pointer  "p"␣"//"[$e]  ({ $block $e; })
-        _Generic($e, int: $e, default: $e)
+        _Generic($e, int: $e, default: $e)  (T){$e}
     """)],
     "operation": [f"$e {operator} $e" for operator in OPERATORS] + lines("$e+$e  $e-$e  $e*$e  $e<$e  $e&$e  $e/$e"),
     "assignment": ["$l = $e"] * 6 + [f"$l {operator} $e" for operator in ASSIGNMENTS],
     "unary": lines("""
-        -$e  +$e  ~$e  !$e  ++$l  --$l  $l++  $l--  (int)$e  (T) $e  (unsigned long)$u  sizeof $e  sizeof($e)  sizeof($t)
-        _Alignof($t)  __extension__ $e
+        -$e  +$e  ~$e  !$e  ++$l  --$l  $l++  $l--  (int)$e  (T) $e  (unsigned long)$u  sizeof $e  sizeof($e)
+        sizeof($t)  _Alignof($t)  __extension__ $e
     """),
-    # Only the declarations tell a cast from an operand or a callee in parentheses. U is a type unless a variable hides it.
+    # Only the declarations tell a cast from an operand or a callee in parentheses. A variable may hide the type U.
     "ambiguous": lines("""
         ($NAME) - $e  ($NAME) + $e  ($NAME) * $e  ($NAME) & $e  (T) - $e  (T) + $e  (T) * $u  (T) & $l  (T)($e)  (g)($e)
         (U) - $e  (U) & $l  sizeof(T) - $e  sizeof(a) * $e  sizeof (u)[$e]
     """),
     "call": lines("g()  g($arguments)  g($arguments)  (*h)($arguments)  $s_pointer->f($arguments)  TWICE($e)"),
     "arguments": lines("$e  $e  $e, $e  $e, $arguments  $u  $record"),
-    "l": lines("$NAME  $NAME  ($l)  *$u  *$u  $u[$e]  $u[$e]  $e[$u]  $s_pointer->p  $s_pointer->p  $record.p  (T){$e}"),
+    "l": lines("$NAME  $NAME  ($l)  *$u  *$u  $u[$e]  $u[$e]  $e[$u]  $s_pointer->p  $s_pointer->p  $record.p"),
     "u": lines("""
         u  u  ($u)  &$l  &$l  $u + $e  $e + $u  $u - $e  u++  --u  u = $u  (int *)$e  (T *)$s_pointer  $e ? $u : $u
         $s_pointer->q  (int[]){$initialisers}  k($e)
     """),
-    "s_pointer": lines("s  s  ($s_pointer)  &$record  $s_pointer->n  $s_pointer + $e  (struct S *)$u  s++  $e ? s : $s_pointer"),
+    "s_pointer": lines("""
+        s  s  ($s_pointer)  &$record  $s_pointer->n  $s_pointer + $e  (struct S *)$u  s++  $e ? s : $s_pointer
+    """),
     "record": lines("o  o  ($record)  *$s_pointer  $s_pointer[$e]  (struct S){.p = $e, .q[1] = $e}  o = $record"),
     "initialisers": lines("$e  $e, $initialisers  $e,  [1] = $e  [0 ... 1] = $e"),
-    "specifiers": lines("int  T  unsigned long  const T  struct S  _Atomic(int)  __typeof__($e)  union { int x; }"),
+    "specifiers": lines("int  T  unsigned long  const T  struct S  union { int x; }"),
     "t": lines("""
-        int  $specifiers  $specifiers *  $specifiers *const *  $specifiers [$e]  $specifiers (*)[2]  $specifiers (*)($t, ...)
+        int  $specifiers  $specifiers *  $specifiers *const *  $specifiers [$e]  $specifiers (*)[2]
+        $specifiers (*)($t, ...)
     """),
     "simple": lines("""
-        $e;  $e;  $e;  $call;  $assignment;  return $e;  return $e;  ;  a * $e;  g(a);  (void)$e;  __asm__("" : : "r"($e));
+        $e;  $e;  $e;  $call;  $assignment;  return $e;  return $e;  ;  a * $e;  g(a);  (void)$e;
+        __asm__("" : : "r"($e));
     """),
     "local": lines("""
         int x = $e;  T x = $e, *y = $u;  T * x;  T (y);  U * b;  int z[$e];  int w[] = {$initialisers};  int U = $e;
@@ -132,7 +139,9 @@ RULES = [
     *templates("put", "e", "MARK(($t1)$e1)", "!($t1)-$e1  sizeof($t1) * $e1"),
     *templates("put", "l", "*MARKu($u1, $e1)", "$u1[$e1]  *$u1  *($u1 + $e1)"),
     *templates("put", "u", "MARKu($u1, $e1)", "$u1  $u1  $u1 + $e1  &$u1[$e1]  (int *)$u1  $e1 ? $u1 : 0  u = $u1"),
-    *templates("put", "s_pointer", "MARKs($s_pointer1)", "$s_pointer1  $s_pointer1->n  &*$s_pointer1  (struct S *)$s_pointer1"),
+    *templates("put", "s_pointer", "MARKs($s_pointer1)", """
+        $s_pointer1  $s_pointer1->n  &*$s_pointer1  (struct S *)$s_pointer1
+    """),
     *templates("put", "record", "*MARKs($s_pointer1)", "*$s_pointer1  $s_pointer1[1]  o = *$s_pointer1"),
     Rule("put", "s", "MARK", "z", source="{ int MARK; MARK * a; g(MARK); }", intended="{ int z; z * a; g(z); }"),
     *(Rule("delete", "top", above + left, "") for above in ("", "__attribute__((unused))\n")

@@ -10,31 +10,37 @@ import compiled
 from judge import LABEL
 from language import Language, Rule, lines, templates
 from languages import c
-from languages.braces import GAPS, STATEMENT, element_deletions, kind, operator_rules
+from languages.braces import GAPS, STATEMENT, element_deletions, kind, operator_rules, seldom
 
 MORE_OPERATORS = ["<=>", ".*", "->*", "and", "bitor", "=", "+="]
 
 GRAMMAR = c.SHARED | {
-    "file": [*lines(r"T f(T n) {\n\t$block\n}\n};") * 5, *lines(r"$member\n};  $member\n$member\n};  $member\n};\n$top\n$top")],
+    "file": seldom([*lines(r"T f(T n) {\n\t$block\n}\n};") * 5,
+                    *lines(r"$member\n};  $member\n$member\n};  $member\n};\n$top\n$top")], "$unusual\n};"),
+    "unusual": lines("""
+        void i(T = {}, T y = $e);  T x = $e ? throw $e : $e;  T x = g(throw $e);  T x = $e.operator+($e);
+        T x = new ($t);  V<int T::*> x = $e;  template <class X = T *, auto y = $e> void j();
+        struct B : decltype($e) {};
+    """),
     "top": lines(r"int x;  void i();  namespace k {\n$top\n}  extern int y;"),
     "NAME": lines("a  b  c  a  b  c  T::x  final"),
     "LITERAL": lines(r"""1  0  0xe  1'0  1.  'c'  "p"␣"//"  u8"q"  R"(p¶␣␣q)"  true  nullptr  this"""),
     "e": ["$NAME", "$NAME", "$NAME", "$NAME", "$LITERAL", "($e)", "($e)", *["$operation"] * 11, *["$primary"] * 9,
           *["$unary"] * 7, "$ambiguous", "$ambiguous", "$lambda", *lines("""
-        $e ? $e : $e  $e ? $e : $e  $e ?: $e  $e, $e  $e = $e  $e = {$elements}  throw $e  ({ $block $e; })
+        $e ? $e : $e  $e ? $e : $e  $e ?: $e  $e, $e  $e = $e  $e = {$elements}  ({ $block $e; })
     """)],
     "operation": [f"$e {operator} $e" for operator in c.OPERATORS + MORE_OPERATORS + ["<<=", ">>=", "|="]] + lines("""
         $e+$e  $e-$e  $e*$e  $e<$e  $e&$e  $e/$e  $e->*$e
     """),
     "unary": lines("""
-        -$e  +$e  ~$e  !$e  not $e  *$e  *$e  &$e  ++$e  --$e  $e++  $e--  (T)$e  ($t) $e  sizeof $e  sizeof($t)  alignof($t)
-        noexcept($e)  new $class  new $class($arguments)  new T{$elements}  new T[$e]  ::new ($e) T  new ($t)  delete $e
-        delete[] $e
+        -$e  +$e  ~$e  !$e  not $e  *$e  *$e  &$e  ++$e  --$e  $e++  $e--  (T)$e  ($t) $e  sizeof $e  sizeof($t)
+        alignof($t)  noexcept($e)  new $class  new $class($arguments)  new T{$elements}  new T[$e]  ::new ($e) T
+        delete $e  delete[] $e
     """),
     "primary": lines("""
-        $e.p  $e.p  $e->p  $e->p  $e.q($arguments)  $e->q()  $e()  $e($arguments)  g($arguments)  $e[$e]  $e[$e]  $e.~T()
-        $e.template r<$argument>($arguments)  $e.operator+($e)  h<$e>($arguments)  static_cast<$t>($e)
-        reinterpret_cast<T *>($e)  T($arguments)  T()  $class{$elements}  int($e)  V<$t>::x  decltype($e)::x
+        $e.p  $e.p  $e->p  $e->p  $e.q($arguments)  $e->q()  $e()  $e($arguments)  g($arguments)  $e[$e]  $e[$e]
+        $e.~T()  $e.template r<$argument>($arguments)  h<$e>($arguments)  static_cast<$t>($e)  reinterpret_cast<T *>($e)
+        T($arguments)  T()  $class{$elements}  int($e)  V<$t>::x  decltype($e)::x
         requires(T x) { $e; { $e } noexcept; typename T::X; }
     """),
     # Only the declarations tell a cast from an operand or a callee in parentheses, and a template from a comparison.
@@ -52,28 +58,30 @@ GRAMMAR = c.SHARED | {
     "class": lines("T  T  V<$t>  V<$t>  N<$e>  N<$e>  V<$t, $t>  typename T::X  typename V<$t>::X  decltype($e)"),
     "t": lines("""
         T  int  $class  $class  $class  const $class &  $class *  $class *const *  $class &&  $class[$e]  $class (*)($t)
-        $class ($t, ...)  int T::*  unsigned long  auto (*)() -> $t
+        $class ($t, ...)  unsigned long  auto (*)() -> $t
     """),
     "simple": lines("""
         $e;  $e;  $e;  $e;  g($arguments);  a = $e;  return $e;  return $e;  return {$elements};  ;  a * $e;  g(a);
-        a < b > c;  a & b;  throw;
+        a < b > c;  a & b;  throw;  throw $e;
     """),
     "local": lines("""
-        T x = $e;  auto x = $e, y = $e;  T x($arguments);  T y(a);  T y(T);  $class x{$elements};  T * x;  T (y);  T & z = $e;
-        V<T> z;  auto [v, w] = $e;  static constexpr T z[$e] = {$elements};  using X = $t;  typedef $class *Y;
-        static_assert($e);  [[maybe_unused]] T x = $e;  struct L : $class { T x = $e; };
+        T x = $e;  auto x = $e, y = $e;  T x($arguments);  T y(a);  T y(T);  $class x{$elements};  T * x;  T (y);
+        T & z = $e;  V<T> z;  auto [v, w] = $e;  static constexpr T z[$e] = {$elements};  using X = $t;
+        typedef $class *Y;  static_assert($e);  [[maybe_unused]] T x = $e;  struct L : N<$e> { T x = $e; };
     """),
     "compound": c.SHARED["compound"] + lines(r"""
-        for (auto &x : $e) $body  for (T x : {$elements}) $body  if (T x = $e) $body  if (auto x = $e; $e) $body else $body
-        if constexpr ($e) $body  while (T x{$e}) $body  try {\n\t$block\n} catch (const $class &x) {\n\t$block\n}
-        switch ($e) {\ncase $e:\n\t$block\n}  if ($e) [[likely]] {\n\t$block\n}
+        for (auto &x : $e) $body  for (T x : {$elements}) $body  if (T x = $e) $body
+        if (auto x = $e; $e) $body else $body  if constexpr ($e) $body  while (T x{$e}) $body
+        try {\n\t$block\n} catch (const $class &x) {\n\t$block\n}  switch ($e) {\ncase $e:\n\t$block\n}
+        if ($e) [[likely]] {\n\t$block\n}
     """),
     "member": lines(r"""
-        T x;  T x = $e;  T y{$elements};  int z : $e;  int w[$e];  void i(T x = $e, $t = {}) const noexcept($e);
+        T x;  T x = $e;  T y{$elements};  int z : $e;  int w[$e];  void i(T x = $e, T y = $e) const noexcept($e);
         Z() : v($arguments), t{$elements} {\n\t$block\n}\nT v, t;  explicit($e) Z(T) = delete;  ~Z() {\n\t$block\n}
-        template <class X = $t, auto y = $e> void j();  template <class X> requires ($e) void k(X);  enum E { P = $e, Q };
-        template <class X> void k(X) requires $constraint;  auto operator+(T) -> $t {\n\t$block\n}  using X = $t;
-        friend T operator-(Z, Z) { return $e; }  alignas($e) T r;  struct B : public $class {\n\t$member\n};  public:\n$member
+        template <class X = $class, int y = $e> void j();  template <class X> requires ($e) void k(X);
+        enum E { P = $e, Q };  template <class X> void k(X) requires $constraint;
+        auto operator+(T) -> $t {\n\t$block\n}  using X = $t;  friend T operator-(Z, Z) { return $e; }  alignas($e) T r;
+        struct B : public V<$t> {\n\t$member\n};  public:\n$member
         T e() {\n\tco_yield $e;\n\tg(co_await $e);\n\tco_return $e;\n}  static_assert($e, "q");
     """),
     "constraint": lines("a  ($e)  $constraint && $constraint  $constraint || $constraint"),
@@ -87,7 +95,9 @@ template <auto...> static T h(...);
 static T a, b, c, g, u, final"""
 
 # A coroutine needs these before its body is parsed.
-COROUTINES = "namespace std { template <class...> struct coroutine_traits; template <class> struct coroutine_handle; }\n"
+COROUTINES = """\
+namespace std { template <class...> struct coroutine_traits; template <class> struct coroutine_handle; }
+"""
 
 
 def prelude(source):
@@ -103,11 +113,11 @@ RULES = [
     *operator_rules(MORE_OPERATORS),
     *templates("put", "e", "MARK($e1)", """
         *$e1  &$e1  ++$e1  $e1--  not $e1  $e1.p  $e1->p  $e1()  $e1[0]  $e1.template r<T>()  T($e1)  T{$e1}  new T($e1)
-        new T[$e1]  new ($e1) T  delete $e1  throw $e1  h<$e1>()  N<$e1>::x  static_cast<T>($e1)  noexcept($e1)
+        new T[$e1]  new ($e1) T  delete $e1  h<$e1>()  N<$e1>::x  static_cast<T>($e1)  noexcept($e1)
         [x = $e1] { return x; }  [&] { return $e1; }  decltype($e1)::x
     """),
     *templates("put", "e", "MARK($e1, $e2)", "$e1[$e2]  $e1($e2)  g($e1 < a, b > $e2)  $e1 / *$e2  $e1 & &$e2"),
-    *templates("put", "e", "MARK()", "new T  new T *  T()  T(a)  throw  [] {}  a > b  a >> b  &T::x"),
+    *templates("put", "e", "MARK()", "new T  new T *  T()  T(a)  [] {}  a > b  a >> b  &T::x"),
     *templates("put", "e", "MARK($values1...)", "T{$values1...}  new T($values1...)  a.q(0, $values1...)"),
     *templates("put", "e", "MARKf<$t1>($e1)", "($t1)$e1  static_cast<$t1>($e1)  sizeof($t1) * $e1  V<$t1>($e1)"),
     *templates("put", "e", "MARKf<$class1>($e1)", "new $class1($e1)  $class1{$e1}"),
@@ -115,7 +125,7 @@ RULES = [
     *templates("put", "class", "MARKt<$class1>", "$class1  V<const $class1 *>"),
     *templates("put", STATEMENT, "MARK($e1, $e2);", r"""
         T x($e1, $e2);  T x($e1);\ng($e2);  auto x = $e1, y = $e2;  for (auto x : $e1) g($e2);  $e1 * $e2;  $e1($e2);
-        if (T x = $e1; $e2) g();  T($e1), $e2;  try {\n\t$e1;\n} catch (...) {\n\t$e2;\n}
+        if (T x = $e1; $e2) g();  T($e1), $e2;  g($e1);\nthrow $e2;  try {\n\t$e1;\n} catch (...) {\n\t$e2;\n}
     """),
     *(Rule("put", "s", "T MARKx = T($values1...);", "T x($values1...);", source=source, intended=intended)
       for source, intended in [("T MARKx = T();", "T x{};"), ("T MARKx = T($e1);", "T x(($e1));")]),
@@ -131,8 +141,9 @@ RULES = [
     *templates("move", "e", "$e1.MARKx($e2)", "g($e1, $e2)  $e2.q($e1)  $e1 == $e2  $e1->q($e2)"),
 ]
 
-# What is spelled as a call or as an operator of the patterns, though it is none.
+# The patterns may match what is only spelled as a call, and the other spellings of their operators.
 LOOKALIKES = ("Construct", "CXXStaticCastExpr", "CXXReinterpretCastExpr", "CXXNoexceptExpr")
+WORDS = ("Binary _ and _", "Binary _ bitor _", "Unary not _")
 
 LANGUAGES = [Language(
     name="cpp",
@@ -145,7 +156,7 @@ LANGUAGES = [Language(
     gaps=[*GAPS, " \\\n "],
     patterns=[*c.PATTERNS, "$a <=> $b", "$a .* $b", "$a ->* $b"],
     is_found=lambda node: c.is_found(node) or node[LABEL] in ("Binary _ <=> _", "Binary _ .* _", "Binary _ ->* _"),
-    may_be_found=lambda node: kind(node) in LOOKALIKES or node[LABEL] in ("Binary _ and _", "Binary _ bitor _", "Unary not _"),
+    may_be_found=lambda node: kind(node) in LOOKALIKES or node[LABEL] in WORDS,
     normalise=c.normalise,
     prelude=prelude,
 )]

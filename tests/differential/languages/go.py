@@ -26,36 +26,39 @@ GRAMMAR = {
     """),
     "elements": lines(r"$e  $e, $elements  x: $e  $e: $e,  {$elements}  \n\t$e,\n\t$e,\n"),
     "arguments": lines(r"$e  $e  $e, $e  $e, $arguments  $e,  $e...  \n\t$e,\n\t$e,\n"),
+    "values": lines("$e  $e, $e  $e, $values"),
     "list": lines("$e  $e  $e  $e, $e"),
     "t": lines(r"""
-        int  T  k.T  G[$t]  k.G[$t, $t]  *$t  *$t  []$t  [2 * $e]$t  map[$t]$t  chan $t  <-chan $t  chan<- $t  ($t)  func()
-        func($parameters) $result  func() $t  struct{ $field }  struct {\n\t$field\n\t$field\n}  interface{}
+        int  T  k.T  G[$t]  k.G[$t, $t]  *$t  *$t  []$t  [2 * $e]$t  map[$t]$t  chan $t  <-chan $t  chan<- $t  ($t)
+        func()  func($parameters) $result  func() $t  struct{ $field }  struct {\n\t$field\n\t$field\n}  interface{}
         interface{ q($parameters) $result; ~int | $t }
     """),
     "field": lines("x $t  x, y $t `q`  T  *k.T"),
     "parameters": lines("x $t  $t  $t, $t  x, y $t  x ...$t  x $t, y $t,"),
     "result": lines("$t  $t  ($t, error)  (x $t)"),
     "block": lines(r"$s  $s  $s  $s  $s\n$s  $s; $s  $s\n\n$s\n$s"),
-    "s": lines("$simple  $simple  $simple  $simple  $other  $other  $compound  $compound  $compound  $compound  $declaration"),
+    "s": lines("""
+        $simple  $simple  $simple  $simple  $other  $other  $compound  $compound  $compound  $compound  $declaration
+    """),
     # A statement in the header of another, and a call where it takes no parentheses.
     "header": ["$simple"],
     "call": lines("g()  $e($arguments)  $e.q($arguments)"),
     "simple": lines("""
-        $call  $call  x := $e  x, y := $list  $list = $list  $e = $e  $e += $e  $e &^= $e  $e <<= $e  $e++  $e--  $e <- $e
-        <-$e
+        $call  $call  x := $e  x, y := $list  $list = $list  $e = $e  $e += $e  $e &^= $e  $e <<= $e  $e++  $e--
+        $e <- $e  <-$e
     """),
     "other": lines(r"return $list  return $e  return  go $call  defer $call  break  continue l  goto l  l:\n$call"),
     "compound": lines(r"""
         if $e {\n\t$block\n}  if $e { $s }  if $header; $e {\n\t$block\n} else {\n\t$block\n}
         if $e {\n\t$block\n} else if $e {\n\t$block\n}  for {\n\t$block\n}  for $e {\n\t$block\n}
-        for $header; $e; $header {\n\t$block\n}  for x, y := range $e {\n\t$block\n}  for $e = range $e {}  for range $e {}
-        switch $e {\ncase $list:\n\t$block\n\tfallthrough\ndefault:\n\t$block\n}  switch $header; $e {}
+        for $header; $e; $header {\n\t$block\n}  for x, y := range $e {\n\t$block\n}  for $e = range $e {}
+        for range $e {}  switch $e {\ncase $list:\n\t$block\n\tfallthrough\ndefault:\n\t$block\n}  switch $header; $e {}
         switch {\ncase $e: $s\n}  switch x := $e.(type) {\ncase $t, nil:\n\t$block\n}  {\n\t$block\n}
         select {\ncase $e <- $e:\n\t$block\ncase x := <-$e:\n\t$block\ncase <-$e:\ndefault:\n}
     """),
     "declaration": lines(r"""
-        var x $t  var x = $e  var x, y $t = $list  const x = $e  const (\n\tx $t = $e\n\ty\n)  var (\n\tx = $e\n\ty $t\n)
-        type X $t  type X = $t  type X [a * b]int  var x [$e]int
+        var x $t  var x = $e  var x, y $t = $list  const x = $e  const (\n\tx $t = $e\n\ty\n)
+        var (\n\tx = $e\n\ty $t\n)  type X $t  type X = $t  type X [a * b]int  var x [$e]int
     """),
     "top": lines(r"""
         $declaration  $declaration  func f($parameters) $result {\n\t$block\n}  func (r *T) f() {\n\t$block\n}
@@ -68,12 +71,15 @@ RULES = [
     *operator_rules(OPERATORS),
     *templates("put", "e", "MARK($e1)", """
         -$e1  +$e1  !$e1  ^$e1  &$e1  *$e1  <-$e1  $e1.p  $e1()  $e1[0]  $e1[1:]  a[$e1]  a[:$e1]  $e1.(T)  g($e1...)
-        T{$e1}  k.T{x: $e1}  &T{$e1}  G[T]{$e1}  []T{$e1}  map[T]T{$e1: 1}  func() T { return $e1 }  $e1 * $e1  (*T)($e1)
+        T{$e1}  k.T{x: $e1}  &T{$e1}  G[T]{$e1}  []T{$e1}  map[T]T{$e1: 1}  func() T { return $e1 }  $e1 * $e1
+        (*T)($e1)
     """),
     *templates("put", "e", "MARK($e1, $e2)", "$e1[$e2]  $e1($e2)  ($e1 + $e2) * 2  -$e1 - -$e2  T{$e1}.q($e2)"),
     *templates("put", "e", "MARK", "a || b  1  -1  <-a  *a  T{}  k.T{}.p  func() {}"),
     *templates("put", "e", "MARK($values1...)", "g($values1...)  a.q(0, $values1...)  []T{$values1...}"),
-    *[Rule("put", "e", "MARK[$t1]($e1)", right) for right in lines("$t1($e1)  $e1.($t1)  make($t1, $e1)  []$t1{$e1}")] * 2,
+    *[Rule("put", "e", "MARK[$t1]($e1)", right) for right in lines("""
+        $t1($e1)  $e1.($t1)  make($t1, $e1)  []$t1{$e1}
+    """)] * 2,
     *templates("put", "call", "MARK($e1, $e2)", "$e1.q($e2)  $e1($e2)  func() { g($e1, $e2) }()"),
     *[Rule("put", "t", "MARK[$t1]", right) for right in lines("""
         $t1  *$t1  []$t1  chan $t1  <-chan $t1  chan<- $t1  func() $t1  map[$t1]$t1  G[$t1]
@@ -106,7 +112,6 @@ RULES = [
     Rule("move", "s", "x := $e1\nMARK($e2)", "g($e2)\nx := $e1"),
     Rule("move", "s", "x := $e1\nif MARK($e2) { $block1... }", "if x := $e1; $e2 {\n    $block1...\n}"),
 ]
-GRAMMAR["values"] = lines("$e  $e, $e  $e, $values")
 
 FOUND = {f"BinaryExpr _ {operator} _" for operator in OPERATORS} | {f"UnaryExpr {prefix} _" for prefix in PREFIXES}
 

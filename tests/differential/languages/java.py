@@ -18,10 +18,11 @@ GRAMMAR = {
     "LITERAL": lines('''
         1  0  1.  .5f  1e3  0xe  0x1p3  1_0L  0b1  'c'  '"'  "q"  "//"  null  true  this  """¶␣␣q¶␣␣␣"""
     '''),
-    "e": ["$NAME", "$NAME", "$NAME", "$LITERAL", "$LITERAL", "($v)", "($e)", *["$operation"] * 10, *["$primary"] * 9, *lines("""
-        -$e  +$e  ~$e  !$e  ++$target  --$target  $target++  $target--  $e ? $e : $e  $e ? $v : $v  (int) $e  (double)$e  ($r) $e
-        ($r & B) $v  $e instanceof $r  $e instanceof $r x  $e instanceof final A x  ($NAME) - $e  ($NAME) + $e
-        $assignment  $assignment  switch ($e) { $arms }
+    "e": ["$NAME", "$NAME", "$NAME", "$LITERAL", "$LITERAL", "($v)", "($e)", *["$operation"] * 10,
+          *["$primary"] * 9, *lines("""
+        -$e  +$e  ~$e  !$e  ++$target  --$target  $target++  $target--  $e ? $e : $e  $e ? $v : $v  (int) $e  (double)$e
+        ($r) $e  ($class & B) $v  $e instanceof $r  $e instanceof $r x  $e instanceof final A x  ($NAME) - $e
+        ($NAME) + $e  $assignment  $assignment  switch ($e) { $arms }
     """)],
     "operation": [f"$e {operator} $e" for operator in OPERATORS] + lines("$e+$e  $e-$e  $e<$e  $e/$e  $e < $e > $e"),
     "assignment": ["$target = $v"] * 6 + [f"$target {operator} $e" for operator in ASSIGNMENTS],
@@ -39,7 +40,8 @@ GRAMMAR = {
     "arguments": lines("$v  $v  $v, $v  $v, $arguments"),
     "initialisers": lines("$initialiser  $initialiser, $initialisers  $initialiser,"),
     "initialiser": lines("$v  $v  $v  $v  { $initialisers }  {}"),
-    "arms": lines("default -> $v;  case $e -> $e; $arms  case 1, 2 -> { yield $e; } $arms  default: yield $v;"),
+    # javac 17 refuses some valid expressions directly after `yield`, such as `int.class`.
+    "arms": lines("default -> $v;  case $e -> $e; $arms  case 1, 2 -> { yield a + $e; } $arms  default: yield g($v);"),
     "t": lines("int  $r  $r  $r  boolean  char"),
     "r": lines("A  $class  $class  $class  $t[]  int[][]  @N A"),
     "raw": lines("A  int  k.A  A[]  void"),
@@ -50,7 +52,9 @@ GRAMMAR = {
     "s": lines("$simple  $simple  $simple  $compound  $compound  $compound  $local  $local"),
     "body": lines(r"$simple  $simple  $simple  $compound  {\n\t$block\n}  {\n\t$block\n}"),
     # An expression that may be a statement, where it takes no parentheses.
-    "effect": lines("g()  g($arguments)  $e.q($arguments)  $assignment  $assignment  $target++  --$target  new A($arguments)"),
+    "effect": lines("""
+        g()  g($arguments)  $e.q($arguments)  $assignment  $assignment  $target++  --$target  new A($arguments)
+    """),
     "simple": lines("""
         $effect;  $effect;  $effect;  $effect;  return $v;  return $e;  return;  throw $e;  assert $e;  assert $e : $e;
         break;  continue l;  ;
@@ -70,7 +74,7 @@ GRAMMAR = {
     "arm": lines("$effect;  throw $e;"),
     "member": lines(r"""
         int x;  $t x = $initialiser;  static final $t x = $e, y;  $t f($t x, $t... y) throws $class {\n\t$block\n}
-        $annotation\n<X extends $class & B> void f();  A() {\n\tthis($arguments);\n\t$block\n}  A() { $e.super(); }
+        $annotation\n<X extends $class & B> void f();  A() {\n\tthis($arguments);\n\t$block\n}  A() { $target.super(); }
         static {\n\t$block\n}  $declaration
     """),
     "declaration": lines(r"""
@@ -84,14 +88,17 @@ RULES = [
     *[Rule("put", "e", "MARK($v1)", "$v1")] * 12,
     *operator_rules(OPERATORS),
     *templates("put", "e", "MARK($v1)", """
-        -$v1  +$v1  ~$v1  !$v1  --$v1.p  $v1[0]++  $v1.p  $v1.q()  $v1[0]  a[$v1]  (int) $v1  (A) $v1  (L<A>) $v1  (int[]) $v1
-        $v1 instanceof A  $v1 instanceof A x  $v1::r  $v1.new A()  x -> $v1  a = $v1  a += $v1  new int[$v1]  new A($v1)
-        new int[] {$v1}  $v1 * $v1  switch (a) { default -> $v1; }  switch ($v1) { default: yield $v1; }
+        -$v1  +$v1  ~$v1  !$v1  --$v1.p  $v1[0]++  $v1.p  $v1.q()  $v1[0]  a[$v1]  (int) $v1  (A) $v1  (L<A>) $v1
+        (int[]) $v1  $v1 instanceof A  $v1 instanceof A x  $v1::r  $v1.new A()  x -> $v1  a = $v1  a += $v1
+        new int[$v1]  new A($v1)  new int[] {$v1}  $v1 * $v1  switch (a) { default -> $v1; }
+        switch ($v1) { default: yield g($v1); }
     """),
     *templates("put", "e", "MARK($e1, $e2)", """
         $e1 ? $e2 : 0  a ? $e1 : $e2  $e1[$e2]  $e1.p = $e2  ($e1 + $e2) * 2  -$e1 - -$e2  g(a < $e1, $e2 > b)
     """),
-    *templates("put", "e", "MARK()", "a || b  1  -1  x -> 0  a ? b : c  (A) a  new int[1]  a instanceof A  A::r  a = b"),
+    *templates("put", "e", "MARK()", """
+        a || b  1  -1  x -> 0  a ? b : c  (A) a  new int[1]  a instanceof A  A::r  a = b
+    """),
     *templates("put", "e", "MARK($arguments1...)", "g($arguments1...)  a.q(0, $arguments1...)  new A($arguments1...)"),
     *templates("put", "e", "a.<$r1>MARK($e1)", "($r1) $e1  $e1 instanceof $r1  new L<$r1>($e1)"),
     *templates("put", "effect", "MARK($e1, $e2)", "$e1.q($e2)  $e1.p = $e2  $e1[$e2]++  new A($e1).q($e2)"),
@@ -111,7 +118,7 @@ RULES = [
     Rule("delete", "s", "@N($e1) int MARK = $e2;", "", intended=";"),
     Rule("delete", "s", "MARK();", "", source="MARK();␣//␣NOPMD␣MARK¶", intended=";"),
     *(Rule("delete", "member", above + left, "")
-      for left in ("void MARK() { $block1... }", "int MARK;") for above in ("", "@N($e1)\n", "@N static ")),
+      for left in ("void MARK() { $block1... }", "class MARK {}") for above in ("", "@N($e1)\n", "@N static ")),
     Rule("delete", "import", "import k.MARK;", ""),
     *element_deletions("g(@)  a.q(@)  new A(@)  new int[] {@}"),
     *templates("move", "e", "MARK($v1, $v2)", "$v1.q($v2)  $v2.q($v1)  g($v2, $v1)  $v2 - $v1  $v2[$v1]"),
@@ -128,7 +135,7 @@ def is_found(node):
     if node[ROLE] == "call":
         return node[CHILDREN][0][LABEL] in ("IDENTIFIER g", "MEMBER_SELECT _ . q")
     if kind(node) == "TYPE_CAST" and kind(node[CHILDREN][0]) == "INTERSECTION_TYPE":
-        return False
+        return False  # It has several types, and the pattern has one.
     if kind(node) == "ASSIGNMENT" and node[CHILDREN][0][LABEL] in ("IDENTIFIER k", "IDENTIFIER j"):
         return False  # An element of an annotation.
     return node[ROLE] == "expression" and node[LABEL].partition(" ")[2] in FOUND
@@ -140,7 +147,8 @@ def bodies(label, count):
         return slice(1, count)
     if head == "DO_WHILE_LOOP":
         return slice(0, 1)
-    if head in ("WHILE_LOOP", "FOR_LOOP", "ENHANCED_FOR_LOOP", "LABELED_STATEMENT") or head == "CASE" and label.endswith("- >"):
+    is_rule = head == "CASE" and label.endswith("- >")
+    if is_rule or head in ("WHILE_LOOP", "FOR_LOOP", "ENHANCED_FOR_LOOP", "LABELED_STATEMENT"):
         return slice(count - 1, count)
     return slice(0, 0)
 

@@ -31,9 +31,13 @@ GRAMMAR = {
     """),
     "condition": lines("$e  $e  let $pattern = $e"),
     "arms": lines(r"$arm  $arm\n$arms  $arm\n$arm"),
-    "arm": lines(r"_ => $e,  $pattern => $e,  $pattern if $e => $e,  $pattern => {\n\t$block\n}  #[k]\n$pattern => $e,"),
+    "arm": lines(r"""
+        _ => $e,  $pattern => $e,  $pattern if $e => $e,  $pattern => {\n\t$block\n}  #[k]\n$pattern => $e,
+    """),
     "fields": lines("x: $e  x: $e, $fields  y  x: $e,  ..$e  0: $e"),
     "arguments": lines("$e  $e  $e, $e  $e, $arguments  $e,"),
+    # The argument of a macro, in which no rule sees a site.
+    "tokens": lines("a  a + b  -a  a.p  a as u8  a..b  || a  g(a, b)  a || b  S { x: a }  &mut a  if a { b } else { c }"),
     "values": lines("$e  $e, $e  $e, $values"),
     "pattern": lines("""
         x  _  1  -1  1..=2  'c'..  ref mut x  x @ $pattern  &$pattern  Some($pattern)  k::A  S { x, y: $pattern, .. }
@@ -44,15 +48,17 @@ GRAMMAR = {
         ($t,)  ()  !  _  ($t)  fn($t) -> $t  for<'l> unsafe extern "C" fn()  dyn R  dyn R + Send  impl R + 'l
         impl Fn($t) -> $t  dyn Fn() -> $t  <$t as R>::X  v!(a)
     """),
+    "statements": BLOCK,
     "block": [*BLOCK, "$e", "$s\n$e"],
     "s": lines(r"""
         $e;  $e;  $e;  $e;  let x = $e;  let $pattern: $t = $e;  let x: $t;  let $pattern = $e else { return };
-        let Some(x) = $e else {\n\t$block\n};  $braced  $braced  $braced  $attribute\nlet x = $e;  $attribute g($e);  $item
+        let Some(x) = $e else {\n\t$block\n};  $braced  $braced  $braced  $attribute\nlet x = $e;  $attribute g($e);
+        $item
     """),
-    "attribute": lines("""#[k]  #[cfg(any(k, j = "q"))]  #[allow(k::j)]"""),
+    "attribute": lines("""#[k]  #[cfg(any(k, j = "q"))]  #[allow(j)]"""),
     "item": lines(r"""
         struct S;  const X: $t = $e;  static mut X: $t = $e;  type X<Y = $t> = $t;  struct S { x: $t, pub y: $t }
-        struct S($t);  enum E { P = $e, Q($t) }  pub(crate) fn f<X: R>(x: $t) -> $t where $t: R {\n\t$block\n}
+        struct S($t);  enum E { P = $e, Q($t) }  pub(crate) fn f<X: R>(x: $t) -> $t where V<$t>: R {\n\t$block\n}
         impl<X> R for $t {\n\tfn f(&self) {\n\t\t$block\n\t}\n}  trait R { const X: $t = $e; fn f(x: $t); }
         mod k {\n\t$item\n}  use k::{a, b as c, j::*};  $attribute\n$item  extern "C" { fn f(x: $t); }
     """),
@@ -63,36 +69,44 @@ RULES = [
     *operator_rules(OPERATORS),
     *templates("put", "e", "MARK($e1)", """
         -$e1  !$e1  *$e1  &$e1  &mut $e1  $e1?  $e1.await  $e1.p  $e1.0  $e1.q()  $e1()  $e1[0]  a[$e1]  $e1 as u8
-        $e1 as V<T>  $e1..  ..$e1  || $e1  move |x| $e1  return $e1  break $e1  break 'l $e1  ($e1,)  [$e1; 2]  S { x: $e1 }
-        S { ..$e1 }  unsafe { $e1 }  async { $e1 }  loop { $e1; }  match $e1 { _ => 0 }  match a { _ if $e1 => $e1 }
-        if let Some(x) = $e1 { x } else { 0 }  while $e1 {}  for x in $e1 {}  $e1 * $e1  v!($e1)
+        $e1 as V<T>  $e1..  ..$e1  || $e1  move |x| $e1  return $e1  break $e1  break 'l $e1  ($e1,)  [$e1; 2]
+        S { x: $e1 }  S { ..$e1 }  unsafe { $e1 }  async { $e1 }  loop { $e1; }  match $e1 { _ => 0 }
+        match a { _ if $e1 => $e1 }  if let Some(x) = $e1 { x } else { 0 }  while $e1 {}  for x in $e1 {}  $e1 * $e1
+        v!($e1)
     """),
     *templates("put", "e", "MARK($e1, $e2)", """
         if $e1 { $e2 } else { 0 }  $e1[$e2]  $e1($e2)  ($e1 + $e2) * 2  $e1 as u8 + $e2  unsafe { $e1; $e2 }
     """),
     *templates("put", "e", "MARK", "a || b  1  1.  -1  a as u8  || 0  a..  ..  return  S {}  a.p  v! {}  loop {}"),
-    *templates("put", "e", "MARK!($e1)", "$e1?  $e1 * 2  g($e1)"),
+    *templates("put", "e", "MARK!($tokens1)", "$tokens1?  $tokens1 * 2  g($tokens1)"),
+    Rule("put", "e", "MARK", "a", source="S { MARK }", intended="S { MARK: a }"),
     *templates("put", "e", "MARK($values1...)", "g($values1...)  a.q(0, $values1...)  [$values1...]"),
     *templates("put", "e", "MARK::<$t1>($e1)", "$e1 as $t1  <$t1>::r($e1)  $e1.r::<$t1>()  |x: $t1| $e1"),
     *(Rule("put", "e", "MARK::<$t1>()", "$t1::r()", source=f"MARK::<{form}>()", intended=f"<{form}>::r()")
       for form in lines("V<$t1>  k::T  &$t1  [$t1]")),
     *[Rule("put", "t", "MARK<$t1>", right) for right in lines("""
-        $t1  &$t1  *mut $t1  V<$t1>  [$t1; 2]  ($t1,)  fn() -> $t1  impl Fn() -> $t1 + Send  dyn R<$t1> + Send  <$t1 as R>::X
+        $t1  &$t1  *mut $t1  V<$t1>  [$t1; 2]  ($t1,)  fn() -> $t1  impl Fn() -> $t1 + Send  dyn R<$t1> + Send
+        <$t1 as R>::X
     """)],
-    *templates("put", "arm", "MARK($pattern1) => $e1,", "Some($pattern1) => $e1,  &$pattern1 => $e1,  x @ $pattern1 => g($e1),"),
+    *templates("put", "arm", "MARK($pattern1) => $e1,", """
+        Some($pattern1) => $e1,  &$pattern1 => $e1,  x @ $pattern1 => g($e1),
+    """),
     Rule("put", "arm", "loop { MARK($e1) }", "$e1", source="_ => loop { MARK($e1) }", intended="_ => $e1,"),
     *templates("put", "s", "MARK($e1, $e2);", r"""
-        $e1;\n$e2;  $e1 = $e2;  $e1.q($e2);  let x = $e1 else { $e2 };  if $e1 {\n\t$e2;\n}  for x in $e1 {\n\tg($e2);\n}
-        while let Some(x) = $e1 {\n\t$e2\n}  match $e1 {\n\tx => $e2,\n}  return $e1 + $e2;
+        $e1;\n$e2;  $e1 = $e2;  $e1.q($e2);  let x = $e1 else { $e2 };  if $e1 {\n\t$e2;\n}
+        for x in $e1 {\n\tg($e2);\n}  while let Some(x) = $e1 {\n\t$e2\n}  match $e1 {\n\tx => $e2,\n}
+        return $e1 + $e2;
     """),
     *[Rule("put", "s", "if MARK { $statements1... }", "$statements1...")] * 4,
     *templates("wrap", "e", "MARK($e1)", "g(g($e1))  !g($e1)  g($e1) || a  g($e1)?  unsafe { g($e1) }  g($e1) as u8"),
     *templates("wrap", "e", "$e1.MARK", "g($e1.p)  &$e1.p  if a { $e1.p } else { b }"),
     *templates("wrap", "e", "$e1 + MARK", "g($e1 + 1)  ($e1 + 1) * 2"),
     *templates("wrap", "s", "MARK = $e1;", r"if a {\n\tx = $e1;\n}  g();\nx = $e1;\ng();  unsafe { x = $e1 };"),
-    *templates("wrap", "s", "while MARK { $block1... }", r"if a {\n\twhile b {\n\t\t$block1...\n\t}\n}  loop {\n\tg();\n\t$block1...\n}"),
+    *templates("wrap", "s", "while MARK { $block1... }", r"""
+        if a {\n\twhile b {\n\t\t$block1...\n\t}\n}  loop {\n\tg();\n\t$block1...\n}
+    """),
     *(Rule("delete", "s", left, "", source=above + left) for above in ("", "", "$attribute1\n", "#[k] $attribute1 ")
-      for left in lines("MARK($values1...);  MARK!($e1);  let MARK = $e1;  while MARK { $block1... }")),
+      for left in lines("MARK($values1...);  MARK!($tokens1);  let MARK = $e1;  while MARK { $block1... }")),
     *(Rule("delete", "item", "fn MARK() { $block1... }", "", source=above + "fn MARK() { $block1... }")
       for above in ("", "$attribute1\n", "///␣MARK¶")),
     *(Rule("delete", "arm", "MARK => $e1,", "", source=above + "MARK => $e1,") for above in ("", "$attribute1\n")),
@@ -102,12 +116,14 @@ RULES = [
     *templates("move", "e", "MARK($e1, $e2)", "$e1.q($e2)  $e2.q($e1)  g($e2, $e1)  $e2 - $e1  ($e2, $e1)"),
     *templates("move", "e", "$e1.MARK($e2)", "g($e1, $e2)  $e2.q($e1)  $e1 == $e2  $e1[$e2]  $e1.q($e2)"),
     *[Rule("move", "e", "if MARK { $block1... } else { $block2... }", "if a { $block2... } else { $block1... }")] * 3,
-    *[Rule("move", "s", "if MARK { $statements1... } else { $statements2... }", "$statements2...\n$statements1...")] * 2,
+    *[Rule("move", "s", "if MARK { $statements1... } else { $statements2... }",
+           "$statements2...\n$statements1...")] * 2,
     Rule("move", "s", "let x = $e1;\nMARK($e2);", "g($e2);\nlet x = $e1;"),
 ]
-GRAMMAR["statements"] = BLOCK
 
-FOUND = {f"_ {operator} _" for operator in OPERATORS} | set(lines("- _  ! _  * _  & _  & mut _  _ ?  _ as _  _ . p  _ [ _ ]"))
+FOUND = {f"_ {operator} _" for operator in OPERATORS} | set(lines("""
+    - _  ! _  * _  & _  & mut _  _ ?  _ as _  _ . p  _ [ _ ]
+"""))
 
 
 def is_found(node):
@@ -130,12 +146,13 @@ LANGUAGES = [Language(
     extension="rs",
     judge=compiled.rust,
     grammar=GRAMMAR,
-    groups={"e": "($x)", "t": "($x)", "pattern": "($x)"},
+    groups=dict.fromkeys(["e", "t", "pattern", "tokens"], "($x)"),
     rules=RULES,
     gaps=GAPS,
     patterns=[f"$a {operator} $b" for operator in OPERATORS] + lines("""
         -$a  !$a  *$a  &$a  &mut $a  $a?  $a as $t  $a.p  $a[$b]  $a($b...)  $a.q($b...)
     """),
     is_found=is_found,
+    may_be_found=lambda node: kind(node) == "MethodCall",
     normalise=lambda label, children: [with_plain_path(c) if c[LABEL].startswith("Path ") else c for c in children],
 )]

@@ -42,7 +42,8 @@ def commands(build: Path) -> list[list[Arguments]]:
     """For each job a command, and then any that do the same work in parts."""
     generated = build / "tidy"
     generated.mkdir(exist_ok=True)
-    remaining = set(sources("*.cpp"))
+    # The judge of C and C++ needs clang's own headers, which only the differential test installs.
+    remaining = set(sources("*.cpp")) - set(sources("tests/differential/judges/*.cpp"))
     folders = []
     others: list[Arguments] = []
     for entry in json.loads((build / "compile_commands.json").read_text()):

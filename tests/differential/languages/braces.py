@@ -1,7 +1,9 @@
 """What the languages with C's blocks and comments have in common.
 
 In Java, C and C++, `s` is a statement in a list, and `body` is the one statement under an `if`, a loop or a label.
-`body` must not derive `s`, since only a site at `body` gets braces in the intended text.
+`body` must not derive `s`, since only a site at `body` gets braces in the intended text. `branch` is a body that a rule
+captures: it is never a site itself, which might become several statements. No `else` is empty, since trees are compared
+without such an `else`, which would hide the `if` that it belongs to.
 """
 
 from typing import Callable
@@ -11,6 +13,8 @@ from language import Rule, lines, templates
 
 GAPS = ["\n", "\n    ", " /* COMMENT */ ", " /* COMMENT */ ", " // COMMENT\n", " // COMMENT\n", "\n// COMMENT\n", " "]
 BLOCK = lines(r"$s  $s  $s  $s  $s\n$s  $s $s  $s\n\n$s\n$s")
+BODY = lines(r"$simple  $simple  $simple  $compound  {\n\t$block\n}  {\n\t$block\n}")
+BRACES = {"body": "{ $x }", "branch": "{ $x }"}
 STATEMENT = "s body"
 
 
@@ -78,8 +82,8 @@ STATEMENT_RULES = [
         switch ($e1) {\ncase 1:\n\tg($e2);\n}  a = $e1;\nif ($e2) {\n\tg();\n}
     """),
     *[Rule("put", STATEMENT, "if (MARK()) { $block1... }", "$block1...")] * 4,
-    *[Rule("put", STATEMENT, "if (MARK()) $body1", right) for right in lines("""
-        while (a) $body1  if (a) $body1 else g();  if (a) g(); else $body1  do $body1 while (a);
+    *[Rule("put", STATEMENT, "if (MARK()) $branch1", right) for right in lines("""
+        while (a) $branch1  if (a) $branch1 else g();  if (a) g(); else $branch1  do $branch1 while (a);
     """)] * 2,
     *templates("wrap", STATEMENT, "a = MARK($e1);", r"""
         if (b) a = $e1;  if (b) {\n\ta = $e1;\n}  g();\na = $e1;\ng();  for (;;) if (b) a = $e1;
@@ -89,10 +93,10 @@ STATEMENT_RULES = [
     """),
     *[Rule("delete", STATEMENT, left, "", intended=";") for left in lines("""
         MARK($arguments1...);  MARK($e1);  a = MARK($e1);  return MARK();  if (MARK()) { $block1... }
-        while (MARK()) $body1
+        while (MARK()) $branch1
     """)] * 2,
     Rule("delete", "s", "int MARKx = $e1;", "", intended=";"),
-    *[Rule("move", STATEMENT, "if (MARK()) $body1 else $body2", "if (a) $body2 else $body1")] * 5,
+    *[Rule("move", STATEMENT, "if (MARK()) $branch1 else $branch2", "if (a) $branch2 else $branch1")] * 5,
     *[Rule("move", STATEMENT, "if (MARK()) { $block1... } else { $block2... }", right) for right in lines(r"""
         $block2...\n$block1...  if (a) {\n\t$block2...\n}\n$block1...
     """)] * 2,

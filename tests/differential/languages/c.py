@@ -10,8 +10,8 @@ import re
 import compiled
 from judge import CHILDREN, LABEL, ROLE
 from language import Language, Rule, lines, templates
-from languages.braces import (BLOCK, GAPS, STATEMENT, STATEMENT_RULES, element_deletions, kind, normaliser,
-                              operator_rules, relabel, seldom)
+from languages.braces import (BLOCK, BODY, BRACES, GAPS, STATEMENT, STATEMENT_RULES, element_deletions, kind,
+                              normaliser, operator_rules, relabel, seldom)
 
 OPERATORS = "+ - * / % << >> < <= > >= == != & ^ | && ||".split()
 ASSIGNMENTS = "= += -= *= /= %= <<= >>= &= ^= |=".split()
@@ -25,7 +25,8 @@ SHARED = {
     "s": ["$simple", "$simple", "$simple", "$compound", "$compound", "$compound", "$local", "$local"] * 3 + lines(r"""
         ¶#if␣1¶$block¶#endif¶  ¶#ifndef␣X¶$s¶#else¶;¶#endif¶
     """),
-    "body": lines(r"$simple  $simple  $simple  $compound  {\n\t$block\n}  {\n\t$block\n}"),
+    "body": BODY,
+    "branch": BODY,
     "compound": lines(r"""
         if ($e) $body  if ($e)\n\t$body  if ($e) $body else $body  if ($e)\n\t$body\nelse\n\t$body
         if ($e) $body\nelse if ($e) $body\nelse $body  while ($e) $body  do $body while ($e);  {\n\t$block\n}
@@ -83,7 +84,7 @@ GRAMMAR = SHARED | {
         $specifiers (*)($t, ...)
     """),
     "simple": lines("""
-        $e;  $e;  $e;  $call;  $assignment;  return $e;  return $e;  ;  a * $e;  g(a);  (void)$e;
+        $e;  $e;  $e;  $call;  $assignment;  return $e;  return $e;  while ($e);  a * $e;  g(a);  (void)$e;
         __asm__("" : : "r"($e));
     """),
     "local": lines("""
@@ -202,7 +203,7 @@ LANGUAGES = [Language(
     extension="c",
     judge=lambda: compiled.clang("-std=gnu17", *FLAGS),
     grammar=GRAMMAR,
-    groups={**dict.fromkeys(["e", "l", "u", "s_pointer", "record"], "($x)"), "body": "{ $x }"},
+    groups={**dict.fromkeys(["e", "l", "u", "s_pointer", "record"], "($x)"), **BRACES},
     rules=RULES,
     gaps=[*GAPS, " \\\n "],
     patterns=PATTERNS,

@@ -10,7 +10,7 @@ import compiled
 from judge import LABEL
 from language import Language, Rule, lines, templates
 from languages import c
-from languages.braces import GAPS, STATEMENT, element_deletions, kind, operator_rules, seldom
+from languages.braces import BRACES, GAPS, STATEMENT, element_deletions, kind, operator_rules, seldom
 
 MORE_OPERATORS = ["<=>", ".*", "->*", "and", "bitor", "=", "+="]
 
@@ -61,8 +61,8 @@ GRAMMAR = c.SHARED | {
         $class ($t, ...)  unsigned long  auto (*)() -> $t
     """),
     "simple": lines("""
-        $e;  $e;  $e;  $e;  g($arguments);  a = $e;  return $e;  return $e;  return {$elements};  ;  a * $e;  g(a);
-        a < b > c;  a & b;  throw;  throw $e;
+        $e;  $e;  $e;  $e;  g($arguments);  a = $e;  return $e;  return $e;  return {$elements};  while ($e);  a * $e;
+        g(a);  a < b > c;  a & b;  throw;  throw $e;
     """),
     "local": lines("""
         T x = $e;  auto x = $e, y = $e;  T x($arguments);  T y(a);  T y(T);  $class x{$elements};  T * x;  T (y);
@@ -125,8 +125,9 @@ RULES = [
     *templates("put", "class", "MARKt<$class1>", "$class1  V<const $class1 *>"),
     *templates("put", STATEMENT, "MARK($e1, $e2);", r"""
         T x($e1, $e2);  T x($e1);\ng($e2);  auto x = $e1, y = $e2;  for (auto x : $e1) g($e2);  $e1 * $e2;  $e1($e2);
-        if (T x = $e1; $e2) g();  T($e1), $e2;  g($e1);\nthrow $e2;  try {\n\t$e1;\n} catch (...) {\n\t$e2;\n}
+        if (T x = $e1; $e2) g();  g($e1);\nthrow $e2;  try {\n\t$e1;\n} catch (...) {\n\t$e2;\n}
     """),
+    Rule("put", STATEMENT, "MARK($e1, $e2);", "T($e1), $e2;", intended="(T($e1), $e2);"),
     *(Rule("put", "s", "T MARKx = T($values1...);", "T x($values1...);", source=source, intended=intended)
       for source, intended in [("T MARKx = T();", "T x{};"), ("T MARKx = T($e1);", "T x(($e1));")]),
     *(Rule("put", "s", "MARKx", "z", source=form.replace("@", "MARKx"), intended=form.replace("@", "z"))
@@ -151,7 +152,7 @@ LANGUAGES = [Language(
     judge=lambda: compiled.clang("-std=gnu++20", *c.FLAGS),
     grammar=GRAMMAR,
     # One pair of parentheses would turn `T() + a` into a cast.
-    groups={"e": "(($x))", "body": "{ $x }"},
+    groups={"e": "(($x))", **BRACES},
     rules=RULES,
     gaps=[*GAPS, " \\\n "],
     patterns=[*c.PATTERNS, "$a <=> $b", "$a .* $b", "$a ->* $b"],

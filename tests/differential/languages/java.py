@@ -3,8 +3,8 @@
 import compiled
 from judge import CHILDREN, LABEL, ROLE
 from language import Language, Rule, lines, templates
-from languages.braces import (BLOCK, GAPS, STATEMENT, STATEMENT_RULES, element_deletions, kind, normaliser,
-                              operator_rules)
+from languages.braces import (BLOCK, BODY, BRACES, GAPS, STATEMENT, STATEMENT_RULES, element_deletions, kind,
+                              normaliser, operator_rules)
 
 OPERATORS = "+ - * / % << >> >>> < <= > >= == != & ^ | && ||".split()
 ASSIGNMENTS = "= += -= *= /= %= <<= >>= >>>= &= ^= |=".split()
@@ -50,14 +50,15 @@ GRAMMAR = {
     "annotation": lines("@N  @N($e)  @N(k = $e, j = {$e, $e})  @k.N({@N})"),
     "block": BLOCK,
     "s": lines("$simple  $simple  $simple  $compound  $compound  $compound  $local  $local"),
-    "body": lines(r"$simple  $simple  $simple  $compound  {\n\t$block\n}  {\n\t$block\n}"),
+    "body": BODY,
+    "branch": BODY,
     # An expression that may be a statement, where it takes no parentheses.
     "effect": lines("""
         g()  g($arguments)  $e.q($arguments)  $assignment  $assignment  $target++  --$target  new A($arguments)
     """),
     "simple": lines("""
         $effect;  $effect;  $effect;  $effect;  return $v;  return $e;  return;  throw $e;  assert $e;  assert $e : $e;
-        break;  continue l;  ;
+        break;  continue l;  while ($e);
     """),
     "local": lines("""
         $t x = $initialiser;  $t x = $e, y = $e;  var x = $v;  final $t x;  int x[] = $initialiser;
@@ -158,7 +159,7 @@ LANGUAGES = [Language(
     extension="java",
     judge=compiled.java,
     grammar=GRAMMAR,
-    groups={"e": "($x)", "v": "($x)", "body": "{ $x }", "arm": "{ $x }"},
+    groups={"e": "($x)", "v": "($x)", **BRACES, "arm": "{ $x }"},
     rules=RULES,
     gaps=GAPS,
     patterns=[f"$a {operator} $b" for operator in OPERATORS + ASSIGNMENTS] + lines("""

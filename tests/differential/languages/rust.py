@@ -37,7 +37,7 @@ GRAMMAR = {
     "fields": lines("x: $e  x: $e, $fields  y  x: $e,  ..$e  0: $e"),
     "arguments": lines("$e  $e  $e, $e  $e, $arguments  $e,"),
     # The argument of a macro, in which no rule sees a site.
-    "tokens": lines("a  a + b  -a  a.p  a as u8  a..b  || a  g(a, b)  a || b  S { x: a }  &mut a  if a { b } else { c }"),
+    "tokens": lines("a  a + b  -a  a.p  a as u8  a..b  || a  g(a, b)  a || b  S { x: a }  if a { b } else { c }"),
     "values": lines("$e  $e, $e  $e, $values"),
     "pattern": lines("""
         x  _  1  -1  1..=2  'c'..  ref mut x  x @ $pattern  &$pattern  Some($pattern)  k::A  S { x, y: $pattern, .. }

@@ -1,7 +1,7 @@
 """Derives random cases from a language's grammar.
 
-A case is one small file with one site or a few, each for a different rule. It is kept as a derivation, so that it can be
-printed as the input, as the input with explicit groups, and as the intended result of rewriting any of its sites.
+A case is one small file with one site or a few, each for a different rule. It is kept as a derivation, so that it can
+be printed as the input, as the input with explicit groups, and as the intended result of rewriting any of its sites.
 """
 
 import random
@@ -212,7 +212,8 @@ class Generator:
             return self.site(at, mark, rule)
         (production, chosen), = self.random.choices(ways, wandering if steps > 0 else direct)
         children = [self.derive_around(hole, at, mark, rule, steps - 1) if index == chosen
-                    else self.derive(hole, self.random.choice((0, 0, 1))) for index, hole in enumerate(holes(production))]
+                    else self.derive(hole, self.random.choice((0, 0, 1)))
+                    for index, hole in enumerate(holes(production))]
         return Derivation(name, production, self.lay_out(production, name.isupper()), children)
 
     def site(self, at: str, mark: str, rule: Rule) -> Derivation:
@@ -238,7 +239,7 @@ class Generator:
                 # The production around this one puts the gaps at its ends.
                 before, after = index > 0 and self.gap(), index + 1 < len(parts) and self.gap()
                 if before and isinstance(result[-1], str) and result[-1].rstrip(" ").endswith("\n"):
-                    before = before.lstrip(" \\")  # A line starts here, and its indentation may have meaning.
+                    before = before.strip(" \\")  # A line starts here, and its indentation may have meaning.
                 result += filter(None, [before, part, after])
         return result
 

@@ -4,9 +4,10 @@ A judge reads a path per line from stdin, and for each prints and flushes one li
 
     {"errors": [[offset, message], ...], "tree": NODE}        NODE = [label, begin, end, role, [NODE, ...]]
 
-Offsets count the file's bytes. The tree may be null if there are errors. A label holds the node's kind and its operator,
-name or literal, so that two texts with the same labels in the same shape mean the same. Parentheses that only group are
-left out. The role is "expression", "type", "statement", "call" (an expression too) or "", and serves to pick sites.
+Offsets count the file's bytes. The tree may be null if there are errors. A label holds the node's kind and its
+operator, name or literal, so that two texts with the same labels in the same shape mean the same. Parentheses that only
+group are left out. The role is "expression", "type", "statement", "call" (an expression too) or "", and serves to pick
+sites.
 
 Of a file whose name starts with "tree-only", only the tree is used, so a judge may skip checks that take long.
 """

@@ -1,4 +1,4 @@
-"""What a module in languages/ tells the test. It defines LANGUAGES, a list of Language; languages/python.py is an example.
+"""What a module in languages/ tells the test: its LANGUAGES, a list of Language. See languages/python.py.
 
 Grammars. A grammar maps each nonterminal to its productions, which are texts with holes:
 
@@ -70,7 +70,7 @@ class Language:
 
 
 def lines(text: str) -> list[str]:
-    """Splits a table of productions at line ends and at runs of two spaces. `\\n` and `\\t` then start and indent a line."""
+    """Splits a table of productions at line ends and at two spaces. `\\n` and `\\t` then start and indent a line."""
     cells = (cell.strip() for line in text.splitlines() for cell in line.split("  "))
     return [cell.replace("\\n", "\n").replace("\\t", "    ") for cell in cells if cell]
 

@@ -11,8 +11,9 @@ from cases import Case, Derivation, holes, nonterminal, split
 from language import Language
 from trial import Result, Trial
 
-MOST_ROUNDS = 12
-TRIES_PER_ROUND = 30
+MOST_ROUNDS = 10
+TRIES_PER_ROUND = 12
+SMALL_ENOUGH = 32  # Characters.
 
 
 def simplest(language: Language, name: str) -> Derivation:
@@ -46,7 +47,10 @@ def simplifications(language: Language, node: Derivation, slot: str, is_capture:
 
 def smaller_cases(case: Case) -> list[Case]:
     """Returns the cases that are one step smaller, the smallest first."""
-    cases = [replace(case, derivation=other) for other in simplifications(case.language, case.derivation, "file", False)]
+    if len(case.marked) <= SMALL_ENOUGH:
+        return []
+    cases = [replace(case, derivation=other)
+             for other in simplifications(case.language, case.derivation, "file", False)]
     cases.append(replace(case, line_end="\n"))
     by_text = {other.source: other for other in cases
                if len(other.source) < len(case.source) and bool(other.sites) == bool(case.sites)}

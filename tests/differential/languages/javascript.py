@@ -17,13 +17,14 @@ GRAMMAR = {
     """), "$export", "$export"],
     "export": lines(r"""
         export default $e$END  export default $e$END\n$s  export const x = $e$END  export function g() { $block }
-        export default class extends $e {}  export default function () { $block }\n$s  import p, { q as r } from "p"$END\n$s
-        $s\nexport * as p from "p"$END  import "p"$END\n$s
+        export default class extends $e {}  export default function () { $block }\n$s
+        import p, { q as r } from "p"$END\n$s  $s\nexport * as p from "p"$END  import "p"$END\n$s
     """),
     "END": [";", ";", ""],
     "NAME": lines("a  b  c  d") * 12 + lines("é  $$  of  async  get  type  as"),
     "LITERAL": lines(r"""
-        1  0  1.  .5  1e3  0xf  1_0  2n  null  true  this  undefined  'q'  "q"  `q`  `p¶␣␣q`  /r/  /[/]/g  /=/  '//'  []  {}
+        1  0  1.  .5  1e3  0xf  1_0  2n  null  true  this  undefined  'q'  "q"  `q`  `p¶␣␣q`  /r/  /[/]/g  /=/  '//'  []
+        {}
     """),
     "e": ["$NAME", "$NAME", "$LITERAL", "$LITERAL", "($e)", "($e)", *["$operation"] * 9, *["$unary"] * 4,
           *["$access"] * 8, *["$primary"] * 4, *["$loose"] * 6],
@@ -32,17 +33,18 @@ GRAMMAR = {
     """),
     "unary": [f"{prefix}$e" for prefix in PREFIXES] + lines("++$target  --$target  $target++  $target--  delete $e.p"),
     "access": lines("""
-        $e.p  $e.p  $e.p($arguments)  $e.new  $e()  $e($arguments)  $e($arguments)  $e[$e]  $e[$sequence]  $e?.p  $e?.p.q
-        $e?.[$e]  $e?.($arguments)  $e`q`  new $e  new $e($arguments)  new $e.p()  import($e)
+        $e.p  $e.p  $e.p($arguments)  $e.new  $e()  $e($arguments)  $e($arguments)  $e[$e]  $e[$sequence]  $e?.p
+        $e?.p.q  $e?.[$e]  $e?.($arguments)  $e`q`  new $e  new $e($arguments)  new $e.p()  import($e)
     """),
     "primary": lines("""
         [$elements]  [$elements]  {$properties}  { $properties }  ({ $properties })  $TEMPLATE  function () { $block }
-        function () {}  function* g($parameters) {}  async function () {}  class {}  class extends $e {}  class { $members }
-        ($sequence)  import.meta  new.target
+        function () {}  function* g($parameters) {}  async function () {}  class {}  class extends $e {}
+        class { $members }  ($sequence)  import.meta  new.target
     """),
     "loose": [*(f"$target {operator} $e" for operator in ASSIGNMENTS[::2]), *lines("""
         $e ? $e : $e  $e ? $e : $e  $e ? $e : $e  $e?$e:$e  x = $e  $pattern = $e  x => $e  () => $e
-        ($parameters) => $e  async x => $e  async ($parameters) => $e  () => {}  x => { $block }  yield  yield $e  yield* $e
+        ($parameters) => $e  async x => $e  async ($parameters) => $e  () => {}  x => { $block }  yield  yield $e
+        yield* $e
     """)],
     "TEMPLATE": lines("`$${$e}`  `p$${$e}q$${$sequence}`  `p¶$${$e}¶`  g`$${$e}`"),
     "sequence": lines("$e  $e  $e  $e, $e"),
@@ -54,14 +56,16 @@ GRAMMAR = {
         k: $e  k: $e  a  [$e]: $e  ...$e  'k': $e  1: $e  g($parameters) { $block }  get k() { return $e }
         set k(x) {}  async *[$e]() {}
     """),
-    "pattern": lines("[x]  [, x]  [x = $e, , ...y]  [$pattern]  { x }  { x = $e }  { k: x = $e, ...y }  { [$e]: $pattern }"),
+    "pattern": lines("""
+        [x]  [, x]  [x = $e, , ...y]  [$pattern]  { x }  { x = $e }  { k: x = $e, ...y }  { [$e]: $pattern }
+    """),
     "binding": lines("x  x  y  $pattern"),
     "parameters": lines("x  x = $e  $pattern  $pattern = $e  x, ...y  x, y = $e,"),
     "members": lines(r"$member  $member  $member\n$member  $member $member  $member\n$member\n$member"),
     "member": lines("""
-        k = $e$END  k = $e$END  k$END  static k = $e$END  #k = $e$END  [$e] = $e$END  [$e]() {}  *g() {}  static { $block }
-        g($parameters) { $block }  get l() { return $e; }  static async *h() { $block }  #l() { return #l in $e || $e.#l }
-        @a.b($arguments) g() {}  @($e) k = 1$END  i() { super.i($arguments) }
+        k = $e$END  k = $e$END  k$END  static k = $e$END  #k = $e$END  [$e] = $e$END  [$e]() {}  *g() {}
+        static { $block }  g($parameters) { $block }  get l() { return $e; }  static async *h() { $block }
+        #l() { return #l in $e || $e.#l }  @a.b($arguments) g() {}  @($e) k = 1$END  i() { super.i($arguments) }
     """),
     "block": lines(r"$s  $s  $s  $s\n$s  $s\n$s  $s $s  $s\n\n$s\n$s"),
     "s": lines("$simple  $simple  $simple  $compound  $compound  $declaration"),
@@ -127,15 +131,17 @@ RULES = [
         !($e1 in $e2)
     """),
     Rule("put", "e", "MARK($e1, $e2)", "g($e1 < a, b > $e2)", intended="g(($e1 < a), (b > $e2))"),
-    *templates("put", "e", "MARK", "a || b  a ?? b  1  -1  () => {}  a ? b : c  a, b  a?.b  g()  new A  /r/  `q`  a in b"),
+    *templates("put", "e", "MARK", """
+        a || b  a ?? b  1  -1  () => {}  a ? b : c  a, b  a?.b  g()  new A  /r/  `q`  a in b
+    """),
     Rule("put", "property", "MARK", "a || b", intended="MARK: a || b"),
     *templates("put", "e", "MARK($arguments1...)", "g($arguments1...)  new A(0, $arguments1...)  [$arguments1...]"),
     *templates("put", "e", "[MARK, $elements1...]", "[$elements1...]  [0, $elements1...]"),
     *templates("put", STATEMENT, "MARK($e1, $e2);", r"""
         $e1;\n$e2;  $e1.p = $e2;  return $e1, $e2;  throw $e1 + $e2;  const k = $e1, l = $e2;  if ($e1) $e2;
         if ($e1) g(); else $e2;  for (const x of $e1) $e2;  for ($e1; $e2;) g();  for (let x = $e1;;) $e2;
-        while ($e1) if ($e2) g();  do $e1; while ($e2);  function k() { return $e1 || $e2; }  class K extends $e1 { k = $e2; }
-        switch ($e1) {\n\tcase $e2:\n\t\tg();\n}  [$e1].p($e2);
+        while ($e1) if ($e2) g();  do $e1; while ($e2);  function k() { return $e1 || $e2; }
+        class K extends $e1 { k = $e2; }  switch ($e1) {\n\tcase $e2:\n\t\tg();\n}  [$e1].p($e2);
     """),
     *(Rule("put", STATEMENT, "var MARK = $e1", right, source=f"var MARK = $e1{end}")
       for right in lines("var k = $e1  const k = $e1") for end in ("", ";")),
@@ -171,7 +177,9 @@ RULES = [
         ("g(MARK())", "g()"), ("[MARK(),]", "[]"), ("[$e1, , MARK()]", "[$e1, ,]"), ("[MARK(), , $e1]", "[, $e1]")]),
     *(Rule("delete", "properties", "'MARK': $e1", "", source=source, intended="$property1")
       for source in ("'MARK': $e1, $property1", "$property1, 'MARK': $e1")),
-    *templates("move", "e", "MARK($e1, $e2)", "$e1.p($e2)  $e2.p($e1)  g($e2, $e1)  $e2 - $e1  $e2 in $e1  $e2?.p($e1)"),
+    *templates("move", "e", "MARK($e1, $e2)", """
+        $e1.p($e2)  $e2.p($e1)  g($e2, $e1)  $e2 - $e1  $e2 in $e1  $e2?.p($e1)
+    """),
     *templates("move", "e", "$e1.MARK($e2)", "g($e1, $e2)  $e2.p($e1)  $e2 ** $e1  $e1[$e2]  new $e2($e1)"),
     *(Rule("move", "e", f"$e1 {operator} MARK($e2)", f"$e2 {operator} $e1") for operator in OPERATORS[::2]),
     Rule("move", "e", "MARK ? $e1 : $e2", "a ? $e2 : $e1"),

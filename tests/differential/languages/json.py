@@ -18,8 +18,8 @@ GRAMMAR = {
     "FRACTION": lines(".0  .5  .0250"),
     "EXPONENT": lines("e2  E2  e+21  E+2  e-7  E-07  e0  e+00"),
     "STRING": lines('""  "k"  "k"  "$PIECE"  "$PIECE$PIECE"  "$PIECE$PIECE$PIECE"'),
-    "PIECE": [*lines(r"""a  ␣  é  😀  \"  \\  \/  \b  \f  \r  \u00e9  \uD83D\uDE00  \u0000  //  /*  */  ,  ]  }  :  '  $$x"""),
-              "\\n", "\\t", "\x7f", "\u2028"],
+    "PIECE": [*lines(r"""a  ␣  é  😀  \"  \\  \/  \b  \f  \r  \u00e9  \uD83D\uDE00  \u0000  //  /*  */"""),
+              *lines(",  ]  }  :  '  $$x"), "\\n", "\\t", "\x7f", "\u2028"],
 }
 
 

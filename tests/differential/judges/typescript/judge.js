@@ -155,6 +155,14 @@ class File {
       if (child !== node.operatorToken && !isLayout) children.push(this.convert(child));
     };
     ts.forEachChild(node, add);
+    if (ts.isImportTypeNode(node)) {
+      // The parts of `import("m").A<B>` that are spelled as a call and as a member access have no nodes of their own.
+      const tokens = node.getChildren(this.source);
+      const start = this.offset(tokens.find(({ kind }) => kind === Kind.ImportKeyword).getStart(this.source));
+      for (const last of tokens.filter((token) => token.kind === Kind.CloseParenToken || token === node.qualifier)) {
+        children.push(["QualifiedName import", start, this.offset(last.end), "", []]);
+      }
+    }
     return [labelOf(node), begin, end, roleOf(node), children];
   }
 
@@ -201,7 +209,7 @@ function judge(paths) {
   process.stdout.write(files.map(({ errors, tree }) => JSON.stringify({ errors, tree }) + "\n").join(""));
 }
 
-const FILES_PER_PROGRAM = 200;
+const FILES_PER_PROGRAM = 500;
 let unfinished = "";
 process.stdin.setEncoding("utf8").on("data", (chunk) => {
   const paths = (unfinished + chunk).split("\n");

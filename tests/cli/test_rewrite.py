@@ -113,11 +113,11 @@ class SafetyTest(SourceTest):
             self.assertIn(f"skipped bad.py: {message}\n1 of 2 files changed, 1 skipped\n", said)
             self.assertEqual(self.text("bad.py"), "y = old(1)\n")
 
-    def test_a_comment_is_not_lost_in_silence(self):
-        self.write("good.py", "a = old(1)  # kept\nb = old(\n  2,  # lost\n)\n")
+    def test_a_comment_is_not_lost(self):
+        self.write("good.py", "a = old(1)  # kept\nb = old(\n  2,  # moved\n)\n")
         said = self.pleach("rewrite", "-p", "old($x)", "-r", "$x", "good.py", "-w")[1]
-        self.assertIn("good.py:3:7: warning: the rewritten code has no place for this comment", said)
-        self.assertEqual(self.text("good.py"), "a = 1  # kept\nb = 2\n")
+        self.assertNotIn("warning", said)
+        self.assertEqual(self.text("good.py"), "a = 1  # kept\nb = 2  # moved\n")
 
     def test_a_file_that_cannot_be_read_does_not_stop_the_rest(self):
         self.write("wide.py", "old(1)".encode("utf-16"))

@@ -243,7 +243,6 @@ class Foreman {
     if (outcome.syntax_error) summary_.syntax_errors.push_back(std::move(*outcome.syntax_error));
     summary_.left_sites += outcome.left_sites.size();
     for (const Diagnostic& site : outcome.left_sites) audience_.on_message(site);
-    if (outcome.caution) audience_.on_message(*outcome.caution);
     if (!outcome.trouble) return;
     const std::string path = job_.reads_stdin ? "<stdin>" : file.path;
     Diagnostic& why = *outcome.trouble;

@@ -160,12 +160,6 @@ void Worker::deliver(const SourceText& file, const Printed& result, Outcome& out
     outcome.left_sites.push_back(
         warning(Code::misplaced, {file.source(), range.begin, range.size()}, "left as it is: {}", cause));
   }
-  if (result.lost_comments.empty()) return;
-  const Range first = result.lost_comments[0];
-  outcome.caution = warning(Code::misplaced, {file.source(), first.begin, first.size()},
-                            "the rewritten code has no place for this comment");
-  if (const std::size_t more = result.lost_comments.size() - 1)
-    outcome.caution->notes.push_back(formatted("nor for {} more in this file", more));
 }
 
 }  // namespace pleach::code

@@ -32,7 +32,6 @@ struct Outcome {
   std::string output = {};
   std::string error_output = {};
   std::optional<Diagnostic> trouble = {};
-  std::optional<Diagnostic> caution = {};
   std::vector<Diagnostic> left_sites = {};
   std::optional<std::string> syntax_error = {};  // The place of the first.
   std::optional<PendingWrite> pending = {};

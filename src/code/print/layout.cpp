@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "code/print/conventions.hpp"
+
 namespace pleach::code {
 namespace {
 
-/// Past the comments that finish a line. Those that stand before another element on it are that element's.
+/// The end of the comments that finish the line on which `gap` starts. If another element follows on that line, the
+/// comments are its lead instead.
 Offset end_of_trail(const Tree& tree, Range gap, bool is_last) {
   Offset end = gap.begin;
   for (const Range comment : tree.comments_in(gap)) {
@@ -33,7 +36,7 @@ Offset end_of_heading(const Tree& tree, Offset first_element) {
   return end;
 }
 
-Seat seat_from(const Tree& tree, Offset from, NodeId element, Offset bound) {
+Entry entry_from(const Tree& tree, Offset from, NodeId element, Offset bound) {
   const NodeId separator = separator_after(tree, element);
   const bool has_separator = separator != no_node && tree[separator].end <= bound;
   const Range mark = has_separator ? Range(tree[separator]) : Range{tree[element].end, tree[element].end};
@@ -43,21 +46,36 @@ Seat seat_from(const Tree& tree, Offset from, NodeId element, Offset bound) {
   return {element, space_before(tree, from, element), mark, end_of_trail(tree, {mark.end, limit}, is_last)};
 }
 
-void add_seats(Layout& layout, std::span<const NodeId> elements, Offset from) {
+void add_entries(Layout& layout, std::span<const NodeId> elements, Offset from) {
   for (const NodeId element : elements) {
-    layout.seats.push_back(seat_from(*layout.tree, from, element, layout.inside.end));
-    from = layout.seats.back().end;
+    layout.entries.push_back(entry_from(*layout.tree, from, element, layout.inside.end));
+    from = layout.entries.back().end;
   }
 }
 
-/// The indices of the most elements whose seats are in order.
+bool is_conditional(const Tree& tree, NodeId node) {
+  return is_among(tree.kind(node), conventions_of(*tree.language).conditionals);
+}
+
+/// The last node in a term's slots, or in a sequence. It is the term itself if there is none.
+Word last_part_of(const Document& document, Word term) {
+  std::vector<Word> parts;
+  for (Word slot : is_list(term) ? std::span<const Word>(&term, 1) : slots_in(term)) {
+    if (detail::has_symbol(slot, document.vocabulary().some)) slot = detail::field(slot, 0);
+    append_elements(slot, parts);
+  }
+  std::erase_if(parts, [&](Word each) { return document.kind_of(each) == nullptr; });
+  return parts.empty() ? term : parts.back();
+}
+
+/// The indices of a longest run of elements whose entries never decrease.
 std::vector<std::size_t> longest_in_order(std::span<const Element> elements) {
   std::vector<std::size_t> ends;
   std::vector<std::size_t> before(elements.size());
   for (std::size_t i = 0; i < elements.size(); ++i) {
-    if (elements[i].seat == no_index) continue;
+    if (elements[i].entry == no_index) continue;
     const auto place =
-        std::ranges::upper_bound(ends, elements[i].seat, {}, [&](std::size_t end) { return elements[end].seat; });
+        std::ranges::upper_bound(ends, elements[i].entry, {}, [&](std::size_t end) { return elements[end].entry; });
     if (place != ends.begin()) before[i] = *(place - 1);
     place == ends.end() ? ends.push_back(i) : void(*place = i);
   }
@@ -67,10 +85,79 @@ std::vector<std::size_t> longest_in_order(std::span<const Element> elements) {
 
 }  // namespace
 
-std::uint32_t Layout::seat_of(NodeId node) const {
-  const auto after = std::ranges::upper_bound(seats, node, {}, &Seat::node);
-  const bool is_within = after != seats.begin() && node < (*tree)[(after - 1)->node].next;
-  return is_within ? static_cast<std::uint32_t>(after - seats.begin() - 1) : no_index;
+std::uint32_t Layout::entry_of(NodeId node) const {
+  const auto after = std::ranges::upper_bound(entries, node, {}, &Entry::node);
+  const bool is_within = after != entries.begin() && node < (*tree)[(after - 1)->node].next;
+  return is_within ? static_cast<std::uint32_t>(after - entries.begin() - 1) : no_index;
+}
+
+bool has_new_operator(Word term, const Tree& tree, NodeId node) {
+  if (tree.kind(node).is(KindRow::is_leaf)) return false;
+  for (const NodeId child : tree.children(node)) {
+    if (tree[child].slot == no_slot || tree.token(child).empty()) continue;
+    const std::optional<std::string_view> text = as_string(slots_in(term)[static_cast<std::size_t>(tree[child].slot)]);
+    if (text && text != tree.spelling(child)) return true;
+  }
+  return false;
+}
+
+bool comes_from(const Document& document, const Element& element, const Frame& frame, NodeId node) {
+  if (frame.instance == nullptr && element.term == document.term_of(node)) return true;
+  const Origin& origin = element.origin;
+  return origin.tree == frame.tree && origin.instance == frame.instance && origin.node == node &&
+         document.vocabulary().kind_of(element.term) == (*frame.tree)[node].kind &&
+         !has_new_operator(element.term, *frame.tree, node);
+}
+
+bool has_indented_block(const Document& document, Word term) {
+  if (!document.language().is_indented()) return false;
+  if (is_list(term)) {
+    for (const Word each : Elements(term)) {
+      if (has_indented_block(document, each)) return true;
+    }
+    return false;
+  }
+  const Kind* kind = document.kind_of(term);
+  if (kind == nullptr || kind->is(KindRow::is_expression | KindRow::is_leaf)) return false;
+  return kind->is(KindRow::is_block) ||
+         std::ranges::any_of(slots_in(term), [&](Word slot) { return has_indented_block(document, slot); });
+}
+
+bool takes_terminator(const Document& document, Word term) {
+  const Conventions& conventions = conventions_of(document.language());
+  if (is_list(term)) term = last_part_of(document, term);
+  for (const Kind* kind = nullptr; (kind = document.kind_of(term)) != nullptr;) {
+    const bool is_terminated = is_among(*kind, conventions.terminated);
+    if (!is_among(*kind, conventions.end_like_last_part)) return is_terminated;
+    const Word last = last_part_of(document, term);
+    if (last == term) return is_terminated;
+    // What is exported may be a statement, which decides, or a function or class, which ends in its body.
+    if (is_terminated && !document.is(last, KindRow::is_statement)) {
+      return document.is(last, KindRow::is_leaf) || document.kind_of(last)->name == "arrow_function" ||
+             !document.is(last_part_of(document, last), KindRow::is_block);
+    }
+    term = last;
+  }
+  return false;
+}
+
+bool needs_comma(const Document& document, Word term) {
+  if (!takes_terminator(document, term)) return false;
+  if (is_list(term)) term = last_part_of(document, term);
+  return !document.is(last_part_of(document, term), KindRow::needs_no_semicolon | KindRow::is_block);
+}
+
+bool breaks_line(const Tree& tree, Range space) {
+  const std::string_view text = tree.text_of(space);
+  return std::ranges::count(text, '\n') > std::ranges::count(text, '\\');
+}
+
+bool holds_statements(const Tree& tree, NodeId owner, int slot) {
+  const SlotRow row = tree.kind(owner).slots[static_cast<std::size_t>(slot)];
+  if (!row.has(SlotRow::repeats) || !is_conditional(tree, owner)) return holds_statements(tree.kind(owner), row);
+  // A conditional holds what the list round it holds.
+  while (is_conditional(tree, tree[owner].parent)) owner = tree[owner].parent;
+  return tree[owner].slot == no_slot || holds_statements(tree.kind(tree[owner].parent), tree.slot_of(owner));
 }
 
 bool holds_statements(const Kind& owner, SlotRow slot) {
@@ -100,10 +187,11 @@ std::optional<Layout> layout_of(const Tree& tree, NodeId owner, int slot) {
   }
 
   Layout layout{.tree = &tree,
-                .holds_statements = holds_statements(tree.kind(owner), row),
+                .holds_statements = holds_statements(tree, owner, slot),
                 .has_commas = row.has(SlotRow::has_commas),
                 .is_indented = is_indented_block(tree, owner),
-                .is_outermost = owner == 0};
+                .is_outermost = owner == 0,
+                .is_markup = tree.kind(owner).name == conventions_of(*tree.language).markup};
   if (layout.is_indented || layout.is_outermost) {
     layout.inside = extent_of(tree, owner);
   } else if (const auto brackets = brackets_of(tree, owner, slot)) {
@@ -112,15 +200,16 @@ std::optional<Layout> layout_of(const Tree& tree, NodeId owner, int slot) {
   } else if (elements.empty()) {
     return std::nullopt;
   } else {
-    // Statements after a label have their lines, and the comments above them.
-    const NodeId label = layout.holds_statements ? tree.sibling_before(elements[0]) : no_node;
+    // What follows a label or a preprocessor line has its own lines, and the comments above them.
+    const bool has_lines = layout.holds_statements || is_conditional(tree, owner);
+    const NodeId label = has_lines ? tree.sibling_before(elements[0]) : no_node;
     layout.inside = {label != no_node ? tree[label].end : tree[elements[0]].begin, tree[last].end};
-    if (const NodeId next = tree.sibling_after(last); layout.holds_statements && next != no_node)
+    if (const NodeId next = tree.sibling_after(last); has_lines && next != no_node)
       layout.inside.end = end_of_trail(tree, {tree[last].end, tree[next].begin}, true);
   }
   if (elements.empty()) return layout;
   const Range opening{layout.inside.begin, tree[elements[0]].begin};
-  add_seats(layout, elements, owner == 0 ? end_of_heading(tree, opening.end) : end_of_trail(tree, opening, false));
+  add_entries(layout, elements, owner == 0 ? end_of_heading(tree, opening.end) : end_of_trail(tree, opening, false));
   return layout;
 }
 
@@ -129,42 +218,56 @@ Layout layout_of(const Reading& sequence) {
   Layout layout{.tree = &tree, .inside = sequence.range, .is_outermost = true};
   if (sequence.roots.empty()) return layout;
   const NodeId first = sequence.roots[0];
-  layout.holds_statements = holds_statements(tree.kind(tree[first].parent), tree.slot_of(first));
+  layout.holds_statements = holds_statements(tree, tree[first].parent, tree[first].slot);
   layout.has_commas = tree.slot_of(first).has(SlotRow::has_commas);
-  add_seats(layout, sequence.roots, sequence.range.begin);
+  add_entries(layout, sequence.roots, sequence.range.begin);
   return layout;
 }
 
-Seat seat_at(const Tree& tree, NodeId element, Range bounds) {
+Entry entry_at(const Tree& tree, NodeId element, Range bounds) {
   const NodeId owner = tree[element].parent;
   const NodeId previous = tree.sibling_before(element);
   const Range gap{previous != no_node ? tree[previous].end : extent_of(tree, owner).begin, tree[element].begin};
   const Offset from =
       previous == no_node && owner == 0 ? end_of_heading(tree, gap.end) : end_of_trail(tree, gap, false);
-  return seat_from(tree, std::max(from, bounds.begin), element, bounds.end);
+  return entry_from(tree, std::max(from, bounds.begin), element, bounds.end);
 }
 
-void settle_seats(std::span<Element> elements, const Layout& layout) {
+std::optional<EntryInTree> entry_following(const Element& first, const Element& second, const Tree& file) {
+  const auto are_in_order = [](const Tree& tree, NodeId left, NodeId right) {
+    return left < right && right != no_node && left != 0 && tree[left].parent == tree[right].parent &&
+           tree[left].slot == tree[right].slot;
+  };
+  const Origin& from = first.origin;
+  const Origin& to = second.origin;
+  if (are_in_order(file, from.anchor, to.anchor)) return EntryInTree{&file, entry_at(file, to.anchor, file[0])};
+  if (to.tree == nullptr || from.tree != to.tree || from.instance != to.instance ||
+      !are_in_order(*to.tree, from.node, to.node))
+    return std::nullopt;
+  return EntryInTree{to.tree, entry_at(*to.tree, to.node, (*to.tree)[0])};
+}
+
+void assign_entries(std::span<Element> elements, const Layout& layout) {
   const std::vector<std::size_t> kept = longest_in_order(elements);
-  const auto seats = static_cast<std::uint32_t>(layout.seats.size());
-  std::size_t seated = 0;
-  std::size_t displaced = 0;
+  const auto entries = static_cast<std::uint32_t>(layout.entries.size());
+  std::size_t assigned = 0;
+  std::size_t moved = 0;
   for (std::size_t i = 0; i < elements.size(); ++i) {
-    seated += elements[i].seat != no_index ? 1U : 0U;
-    displaced += elements[i].seat != i ? 1U : 0U;
+    assigned += elements[i].entry != no_index ? 1U : 0U;
+    moved += elements[i].entry != i ? 1U : 0U;
   }
   // Elements that change places leave the line breaks and blank lines where they were.
   const bool is_exchange =
-      elements.size() == seats && kept.size() < seated && (!layout.holds_statements || displaced <= 2);
+      elements.size() == entries && kept.size() < assigned && (!layout.holds_statements || moved <= 2);
   std::uint32_t free = 0;
   auto next = is_exchange ? kept.end() : kept.begin();
   for (std::size_t i = 0; i < elements.size(); ++i) {
-    const std::uint32_t taken = next != kept.end() ? elements[*next].seat : seats;
+    const std::uint32_t taken = next != kept.end() ? elements[*next].entry : entries;
     if (next != kept.end() && *next == i) {
       free = taken + 1;
       ++next;
     } else {
-      elements[i].seat = free < taken ? free++ : free > taken ? taken : no_index;
+      elements[i].entry = free < taken ? free++ : free > taken ? taken : no_index;
     }
   }
 }

@@ -7,17 +7,6 @@
 namespace pleach::code {
 namespace {
 
-/// With another operator, a node may bind otherwise than its text did.
-bool has_new_operator(Word term, const Tree& tree, NodeId node) {
-  if (tree.kind(node).is(KindRow::is_leaf)) return false;
-  for (const NodeId child : tree.children(node)) {
-    if (tree[child].slot == no_slot || tree.token(child).empty()) continue;
-    const std::optional<std::string_view> text = as_string(slots_in(term)[static_cast<std::size_t>(tree[child].slot)]);
-    if (text && text != tree.spelling(child)) return true;
-  }
-  return false;
-}
-
 /// Whether it shared the parentheses of a call, as in `f(x for x in y)`. A pair of its own stays.
 bool may_lend_brackets(const Origin& origin) {
   if (origin.tree == nullptr || origin.node == no_node) return true;
@@ -38,7 +27,7 @@ std::string_view own_indentation(const Tree& tree, NodeId node) {
   return tree.indentation_at(is_braced && tree.starts_line(tree[node].end - 1) ? tree[node].end - 1 : tree[node].begin);
 }
 
-/// That of its neighbours, for a statement that stands out to the left of them, as `#ifdef` or a label does.
+/// The indentation of a node. If it stands left of the statements round it, as `#ifdef` or a label does, it is theirs.
 std::string_view usual_indentation(const Tree& tree, NodeId node) {
   const std::string_view own = own_indentation(tree, node);
   const NodeId owner = tree[node].parent;
@@ -68,19 +57,20 @@ Printer::Printer(const Document& document, const std::vector<bool>& applied, Sta
     : document_(document),
       file_(document.tree()),
       language_(document.language()),
+      conventions_(conventions_of(language_)),
       applied_(applied),
       stack_(stack),
       writer_(file_, document.line_end()),
-      claimed_(file_.comments.size()),
-      survives_(file_.nodes.size()) {}
+      comments_(file_) {}
 
 void Printer::put_file(Word term) {
-  find_survivors(term);
+  is_file_ = true;
+  if (!file_.comments.empty()) find_survivors(term);
   const Frame frame{.tree = &file_, .is_in_place = true};
   if (document_.vocabulary().kind_of(term) == file_[0].kind) return put_like(term, frame, 0);
   const std::optional<Layout> layout = layout_of(file_, 0, static_cast<int>(file_.kind(0).slots.size()) - 1);
   if (!is_list(term) || !layout) throw misfit(term, "in place of the whole file");
-  put_list(*layout, frame, seated(term, *layout, frame));
+  put_list(*layout, frame, elements_for(term, *layout, frame));
 }
 
 void Printer::put_fragment(Word term) {
@@ -92,38 +82,43 @@ void Printer::put_fragment(Word term) {
   put_list(none, {&file_}, std::move(elements));
 }
 
-/// Shared subterms can make a small term take for ever.
-void Printer::check_in() {
+/// Shared subterms can make a small term very large as a tree, so the deadline is checked as well as the stack.
+void Printer::check_limits() {
   if (++steps_ % 4096 == 0) document_.deadline().check();
   if (stack_.extend(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)))) return;
   throw Error(error(Code::memory_limit, {}, "the result is nested too deeply to print"));
 }
 
 void Printer::copy(const Frame& frame, Range range) {
-  if (frame.tree == &file_) claim_comments(range);
+  if (frame.tree == &file_) comments_.settle(range);
   writer_.copy(*frame.tree, range, frame.shift, frame.is_in_place);
 }
 
+/// Tells the ledger of comments which nodes of the file are still in the result.
 void Printer::find_survivors(Word term) {
-  check_in();
+  check_limits();
   for (const Word element : Elements(term)) {
     const Origin origin = document_.origin_of(element);
     const bool is_untouched = origin.tree == &file_ && element == document_.term_of(origin.node);
     if (!is_untouched && (is_list(element) || document_.is(element, KindRow::is_wrapper)) && flattened(element).empty())
       continue;
-    if (origin.anchor != no_node) survives_[origin.anchor] = true;
-    if (origin.tree == &file_) survives_[origin.node] = true;
+    if (origin.anchor != no_node) comments_.note_element(origin.anchor, false);
+    if (origin.tree == &file_) comments_.note_element(origin.node, true);
     find_survivors(element);
   }
+  if (is_list(term)) return;
   const std::optional<Application> node = as_application(term);
   const Origin origin = document_.origin_of(term);
-  if (!node || (origin.tree == &file_ && term == document_.term_of(origin.node))) return;
+  if (!node) return;
+  if (document_.kind_of(term) != nullptr && origin.anchor != no_node) comments_.note_used(origin.anchor);
+  if (origin.tree == &file_) comments_.note_used(origin.node);
+  if (origin.tree == &file_ && term == document_.term_of(origin.node)) return;
   for (const Word slot : node->arguments) find_survivors(slot);
 }
 
 /// Sees through lists, indented blocks, and statements whose expression has gone or has become statements.
 void Printer::flatten(Word term, NodeId anchor, std::vector<Element>& elements) {
-  check_in();
+  check_limits();
   Origin origin = document_.origin_of(term);
   if (anchor != no_node) origin.anchor = anchor;
   if (is_list(term)) {
@@ -160,19 +155,11 @@ std::vector<Element> Printer::flattened(Word term) {
   return elements;
 }
 
-bool Printer::is_resident(const Element& element, const Frame& frame, NodeId node) const {
-  if (frame.instance == nullptr && element.term == document_.term_of(node)) return true;
-  const Origin& origin = element.origin;
-  return origin.tree == frame.tree && origin.instance == frame.instance && origin.node == node &&
-         document_.vocabulary().kind_of(element.term) == (*frame.tree)[node].kind &&
-         !has_new_operator(element.term, *frame.tree, node);
-}
-
 /// Whether each child of a list is still in its place, or has given way to one expression. Most lists on the way to a
 /// change are so, and all that stands between their elements is then simply copied.
 bool Printer::fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> children, const Frame& frame) {
   if (frame.instance != nullptr || children.empty()) return false;
-  const bool has_statements = holds_statements(file_.kind(owner), file_.slot_of(children[0]));
+  const bool has_statements = holds_statements(file_, owner, file_[children[0]].slot);
   for (const NodeId child : children) {
     if (!is_cons(list)) return false;
     const Word term = detail::field(list, 0);
@@ -180,7 +167,9 @@ bool Printer::fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> c
     if (term == document_.term_of(child)) continue;
     const std::vector<Element> parts = flattened(term);
     if (parts.size() != 1 || parts[0].term != term || parts[0].origin.anchor != child) return false;
-    if (!is_resident(parts[0], frame, child) && (has_statements || !document_.is(term, KindRow::is_expression)))
+    if (conventions_.terminator == "," && takes_terminator(document_, term)) return false;
+    if (!comes_from(document_, parts[0], frame, child) &&
+        (has_statements || !document_.is(term, KindRow::is_expression)))
       return false;
   }
   return !is_cons(list);
@@ -207,10 +196,13 @@ std::optional<Printer::Fit> Printer::fit(Word value, const Frame& frame, NodeId 
   if (!lends_brackets && (wants_layout || !fits_one_to_one(value, owner, children, frame)))
     result.layout = layout_of(tree, owner, slot);
   if (const std::optional<Layout>& layout = result.layout) {
-    result.elements = seated(value, *layout, frame);
-    const bool may_be_empty = layout->is_bracketed || layout->is_outermost ||
-                              (layout->holds_statements && layout->inside.begin != tree[owner].begin) ||
-                              layout->is_indented;
+    result.elements = elements_for(value, *layout, frame);
+    if (!layout->is_bracketed && result.elements.size() > 1 &&
+        is_among(tree.kind(owner), conventions_.need_brackets_for_several) && frame.instance == nullptr)
+      return std::nullopt;
+    const bool may_be_empty =
+        is_among(tree.kind(owner), conventions_.conditionals) || layout->is_bracketed || layout->is_outermost ||
+        (layout->holds_statements && layout->inside.begin != tree[owner].begin) || layout->is_indented;
     return result.elements.empty() && !may_be_empty ? std::nullopt : std::optional(std::move(result));
   }
   for (const Word each : Elements(value)) {
@@ -226,57 +218,43 @@ std::optional<Printer::Fit> Printer::fit(Word value, const Frame& frame, NodeId 
   return is_list(value) && result.singles.size() == children.size() ? std::optional(std::move(result)) : std::nullopt;
 }
 
-/// The rewritten node of the file that has the kind of a quotation's node, and starts with the same capture.
-NodeId Printer::model_of(Word term, const Frame& frame, NodeId node) const {
-  const Tree& tree = *frame.tree;
-  if (frame.instance->reading->hole_at(node) != nullptr) return document_.origin_of(term).anchor;
-  const NodeId first = node + 1;
-  if (document_.vocabulary().kind_of(term) != tree[node].kind || first == tree[node].next ||
-      tree[first].slot == no_slot || tree.slot_of(first).has(SlotRow::is_list)) {
-    return no_node;
-  }
-  Word value = slots_in(term)[static_cast<std::size_t>(tree[first].slot)];
-  if (detail::has_symbol(value, document_.vocabulary().some)) value = detail::field(value, 0);
-  const NodeId inner = model_of(value, frame, first);
-  const NodeId redex = frame.instance->redex;
-  if (inner == no_node || inner <= redex || inner >= file_[redex].next) return no_node;
-  return file_[inner].parent == inner - 1 && file_[inner - 1].kind == tree[node].kind ? inner - 1 : no_node;
-}
-
-/// Comments beside an operator or a dot would be lost, so there the file's text takes the place of the quotation's.
-std::vector<Edit> Printer::commented_gaps(Word term, const Frame& frame, NodeId node) const {
-  const Tree& tree = *frame.tree;
-  if (frame.instance == nullptr || frame.instance->redex == no_node || !tree.kind(node).is(KindRow::is_expression) ||
-      file_.comments_in(file_[frame.instance->redex]).empty()) {
-    return {};
-  }
-  const NodeId model = model_of(term, frame, node);
-  std::vector<Edit> gaps;
-  for (NodeId ours = node + 1, theirs = model + 1; model != no_node;) {
-    const NodeId our_next = tree.sibling_after(ours);
-    const NodeId their_next = file_.sibling_after(theirs);
-    if (our_next == no_node || their_next == no_node || tree[our_next].slot != file_[their_next].slot) break;
-    const bool is_dropped = tree[our_next].slot == no_slot;
-    if (is_dropped ? tree.token(our_next) != file_.token(their_next) : tree.slot_of(our_next).has(SlotRow::repeats))
-      break;
-    const Edit gap{{tree[ours].end, tree[our_next].begin}, {file_[theirs].end, file_[their_next].begin}};
-    if (!file_.comments_in(gap.after).empty() && tree.comments_in(gap.before).empty()) gaps.push_back(gap);
-    if (tree.token(our_next) == "(" || tree.token(our_next) == "[") break;
-    ours = our_next;
-    theirs = their_next;
-  }
-  return gaps;
-}
-
 void Printer::put_like(Word term, const Frame& frame, NodeId node) {
-  if (frame.is_in_place && term == document_.term_of(node)) return put_parts_like(term, frame, node);
-  const std::size_t placement = open_placement(term);
-  put_parts_like(term, frame, node);
-  close_placement(placement);
+  const bool is_preprocessor_line = is_among(frame.tree->kind(node), conventions_.preprocessor_lines);
+  if (is_preprocessor_line && !writer_.is_line_blank()) writer_.break_line("");
+  if (frame.is_in_place && term == document_.term_of(node)) {
+    put_parts_like(term, frame, node);
+  } else {
+    const std::size_t placement = open_placement(term);
+    put_parts_like(term, frame, node);
+    keep_terminator(term, frame, node);
+    close_placement(placement);
+  }
+  if (is_preprocessor_line) writer_.close_line();
+}
+
+/// A pattern with no semicolon matches a statement that has one, and then so does the replacement. The comma of a match
+/// arm is kept likewise.
+void Printer::keep_terminator(Word term, const Frame& frame, NodeId node) {
+  const Instance* instance = frame.instance;
+  if (conventions_.terminator.empty() || instance == nullptr || instance->redex == no_node) return;
+  const NodeId parent = file_[instance->redex].parent;
+  const NodeId replaced = file_.kind(parent).is(KindRow::is_wrapper) ? parent : instance->redex;
+  if (file_.text_of(file_[replaced]).ends_with(conventions_.terminator) &&
+      std::ranges::count(instance->reading->roots, node) > 0 && takes_terminator(document_, term)) {
+    writer_.terminate(conventions_.terminator);
+  }
+}
+
+void Printer::put_gap(const BorrowedGap& gap, const Frame& frame, const Shift& shift) {
+  Range text = gap.text;
+  // Another node has had the comments, so this one takes only the line break.
+  if (!comments_.claim(text)) text.begin = file_.after_blanks(file_.comments_in(text).back().end);
+  const bool is_allowed = !breaks_line(file_, text) || frame.tree->is_tall(gap.replaced) || writer_.can_break_line();
+  is_allowed&& text.size() > 0 ? copy({&file_, nullptr, shift}, text) : copy(frame, gap.replaced);
 }
 
 void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
-  check_in();
+  check_limits();
   const Tree& tree = *frame.tree;
   const Kind& kind = tree.kind(node);
   const Range whole = extent_of(tree, node);
@@ -297,14 +275,20 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
   }
 
   const bool parted_words = writer_.part_words(!kind.is(KindRow::is_string));
-  const std::vector<Edit> gaps = commented_gaps(term, frame, node);
-  const std::string indentation = gaps.empty() ? "" : writer_.indentation();
+  const NodeId model = frame.instance != nullptr ? model_of(document_, term, frame, node) : no_node;
+  const std::vector<BorrowedGap> gaps =
+      model != no_node ? gaps_to_borrow(tree, node, file_, model) : std::vector<BorrowedGap>();
+  const Shift gap_shift =
+      gaps.empty() ? Shift() : Shift{file_.indentation_at(file_[model].begin), writer_.indentation()};
+  const Offset start = writer_.here();
   auto gap = gaps.begin();
   Offset at = whole.begin;
+  // Copies the node's own text up to `range`, which the caller prints.
   const auto skip = [&](Range range) {
-    for (; gap != gaps.end() && gap->before.end <= range.begin; at = gap++->before.end) {
-      copy(frame, {at, gap->before.begin});
-      copy({&file_, nullptr, {file_.indentation_at(file_[frame.instance->redex].begin), indentation}}, gap->after);
+    for (; gap != gaps.end() && gap->replaced.end <= range.begin; ++gap) {
+      if (gap->replaced.begin < at) continue;
+      copy(frame, {std::exchange(at, gap->replaced.end), gap->replaced.begin});
+      put_gap(*gap, frame, gap_shift);
     }
     copy(frame, {std::exchange(at, range.end), range.begin});
   };
@@ -335,21 +319,22 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
     put_slot(each, frame, node, static_cast<int>(i));
   }
   skip({whole.end, whole.end});
+  if (model != no_node && !file_.comments.empty()) models_.push_back({model, {start, writer_.here()}});
   writer_.part_words(parted_words);
 }
 
 void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool has_new_neighbours) {
   const Tree& tree = *frame.tree;
   if (is_indented_block(tree, node)) {
-    if (is_resident({value, document_.origin_of(value)}, frame, node)) return put_like(value, frame, node);
+    if (comes_from(document_, {value, document_.origin_of(value)}, frame, node)) return put_like(value, frame, node);
     const std::optional<Layout> layout = layout_of(tree, node, 0);
     if (!layout) return put_body(flattened(value), writer_.indentation());
-    return put_list(*layout, frame, seated(value, *layout, frame));
+    return put_list(*layout, frame, elements_for(value, *layout, frame));
   }
   const Kind& kind = tree.kind(node);
   if (kind.is(KindRow::is_token) && as_string(value) == tree.spelling(node)) return copy(frame, tree[node]);
   std::vector<Element> elements = flattened(value);
-  if (elements.size() == 1 && !has_new_neighbours && is_resident(elements[0], frame, node)) {
+  if (elements.size() == 1 && !has_new_neighbours && comes_from(document_, elements[0], frame, node)) {
     return put_like(elements[0].term, frame, node);
   }
 
@@ -398,7 +383,7 @@ void Printer::put_element(const Element& element, const std::string& indentation
   const std::optional<KindId> kind = document_.vocabulary().kind_of(element.term);
   if (!kind) {
     const std::optional<std::string> text = plain_text(element.term);
-    return text ? writer_.put(*text) : throw misfit(element.term, "where code must stand");
+    return text ? put_text(*text) : throw misfit(element.term, "where code must stand");
   }
   const Origin& origin = element.origin;
   if (origin.anchor != no_node) put_label(origin.anchor);
@@ -412,7 +397,15 @@ void Printer::put_element(const Element& element, const std::string& indentation
     if (own != frame.shift.from) writer_.indent(frame.shift.applied_to(own));
   }
   const bool has_comments = has_text && origin.is_whole && !origin.tree->comments.empty();
-  if (has_comments) copy(frame, {origin.instance->reading->range.begin, (*origin.tree)[origin.node].begin});
+  if (has_comments) {
+    const Range lead{origin.instance->reading->range.begin, (*origin.tree)[origin.node].begin};
+    // A line break in the middle of a line could end the statement.
+    if (origin.tree->is_tall(lead) && (!writer_.is_line_blank() || writer_.is_line_continued())) {
+      for (const Range comment : origin.tree->comments_in(lead)) writer_.displace(*origin.tree, comment);
+    } else {
+      copy(frame, lead);
+    }
+  }
   const bool is_marked = language_[*kind].is(KindRow::is_expression) &&
                          !language_[*kind].is(KindRow::is_name | KindRow::is_string | KindRow::is_postfix);
   const std::size_t mark = is_marked ? open_mark(Remedy::parentheses) : 0;
@@ -438,10 +431,34 @@ void Printer::put_label(NodeId node) {
   const std::span<const Range> comments = file_.comments_in({0, begin});
   Offset first = begin;
   for (auto each = comments.rbegin(); each != comments.rend() && file_.after_blanks(each->end) == first; ++each) {
-    if (file_.ends_its_line(*each) || !claim_comments(*each)) break;
+    // After a keyword such as `return`, a comment of several lines would end the statement.
+    if (file_.is_tall(*each) && writer_.ends_in_word()) break;
+    if (file_.ends_its_line(*each) || !comments_.claim(*each)) break;
     first = each->begin;
   }
-  if (first != begin) writer_.copy(file_, {first, begin}, {file_.indentation_at(first), writer_.indentation()}, false);
+  if (first != begin) copy({&file_, nullptr, {file_.indentation_at(first), writer_.indentation()}}, {first, begin});
+}
+
+/// Text that a rule has computed.
+void Printer::put_text(std::string_view text) {
+  comments_.note_text(text);
+  writer_.put(text);
+}
+
+std::vector<DisplacedComment> Printer::displaced_comments() const {
+  std::vector<DisplacedComment> result;
+  if (const std::vector<Range> homeless = is_file_ ? comments_.homeless() : std::vector<Range>(); !homeless.empty()) {
+    std::vector<NodePosition> positions;
+    for (const auto& [term, range] : placements_) {
+      const Origin origin = document_.origin_of(term);
+      if (origin.anchor != no_node) positions.push_back({origin.anchor, range});
+      if (origin.tree == &file_ && origin.node != origin.anchor) positions.push_back({origin.node, range});
+    }
+    positions.insert(positions.end(), models_.begin(), models_.end());
+    result = locate_comments(homeless, file_, std::move(positions));
+  }
+  result.insert(result.end(), writer_.displaced().begin(), writer_.displaced().end());
+  return result;
 }
 
 std::size_t Printer::open_placement(Word term) {

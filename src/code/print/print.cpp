@@ -1,7 +1,6 @@
 #include "code/print/print.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "code/print/printer.hpp"
 #include "code/print/soundness.hpp"
@@ -15,9 +14,9 @@ struct Trial {
   std::string text;
   std::vector<Edit> edits = {};
   std::vector<Mark> marks = {};
+  std::vector<DisplacedComment> displaced = {};
   std::vector<bool> is_sound = {};  // By mark.
   std::vector<Range> errors = {};
-  std::vector<Range> comments = {};  // At least those in the edits.
 
   [[nodiscard]] std::string_view text_of(std::size_t mark) const {
     return std::string_view(text).substr(marks[mark].range.begin, marks[mark].range.size());
@@ -39,7 +38,6 @@ struct Trial {
       is_sound.push_back(stands_as_meant(marks[i], i < applied.size() && applied[i], tree));
     }
     errors = std::move(tree.errors);
-    comments = std::move(tree.comments);
   }
 };
 
@@ -136,30 +134,13 @@ std::optional<Range> first_new_error(const Trial& trial, const Tree& before) {
   return std::nullopt;
 }
 
-/// A comment is known by its first line, since the others may have moved.
-std::vector<Range> lost_comments(const Trial& trial, const Tree& before) {
-  const auto first_line = [](std::string_view text, Range comment) {
-    text = text.substr(comment.begin, comment.size());
-    return text.substr(0, text.find_first_of("\r\n"));
-  };
-  std::unordered_set<std::string_view> kept;
-  for (const Range comment : trial.comments) kept.insert(first_line(trial.text, comment));
-  std::vector<Range> lost;
-  for (const Edit& edit : trial.edits) {
-    if (std::ranges::all_of(trial.text.substr(edit.after.begin, edit.after.size()), is_space)) continue;
-    for (const Range comment : before.comments_in(edit.before)) {
-      if (!kept.contains(first_line(before.text, comment))) lost.push_back(comment);
-    }
-  }
-  return lost;
-}
-
 Trial printed(const Document& document, const std::vector<bool>& applied, PrintingStack& stack,
               const std::function<void(Printer&)>& put) {
   Printer printer(document, applied, stack.stack);
   Fiber(stack.stack).run([&] { put(printer); });
+  std::vector<DisplacedComment> displaced = printer.displaced_comments();
   std::vector<Edit> edits = printer.writer().take_edits();
-  return {printer.writer().take_text(), std::move(edits), printer.take_marks()};
+  return {printer.writer().take_text(), std::move(edits), printer.take_marks(), std::move(displaced)};
 }
 
 }  // namespace
@@ -183,9 +164,12 @@ Printed print_file(Word term, const Document& document, const Parse& parse, Prin
     throw Error(
         error(Code::syntax, {shown, place, fault->end - place}, "the rewritten file would have a syntax error"));
   }
+  if (!result.displaced.empty()) {
+    const Tree tree = Parse(parse, result.edits, result.text, document.deadline()).tree();
+    apply_insertions(place_comments(std::move(result.displaced), tree, document.line_end()), result.text, result.edits);
+  }
   if (result.text == document.tree().text) return {};
-  std::vector<Range> lost = lost_comments(result, document.tree());
-  return {std::move(result.text), std::move(result.edits), std::move(lost)};
+  return {std::move(result.text), std::move(result.edits)};
 }
 
 std::string text_of(Word term, const Document& document, PrintingStack& stack) {

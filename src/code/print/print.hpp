@@ -15,8 +15,7 @@ struct LeftSite {
 
 struct Printed {
   std::string text;
-  std::vector<Edit> edits;                // None if it is the file's own text.
-  std::vector<Range> lost_comments = {};  // In the file, where code was replaced rather than deleted.
+  std::vector<Edit> edits;  // None if it is the file's own text.
   std::vector<LeftSite> left = {};
 };
 

@@ -5,6 +5,9 @@
 // parsing which marks need a remedy. Its parts are in nodes.cpp, lists.cpp and spell.cpp.
 #pragma once
 
+#include "code/print/comments.hpp"
+#include "code/print/conventions.hpp"
+#include "code/print/gaps.hpp"
 #include "code/print/layout.hpp"
 #include "code/print/writer.hpp"
 #include "runtime/stack.hpp"
@@ -41,18 +44,12 @@ class Printer {
   [[nodiscard]] std::vector<Mark> take_marks() { return std::move(marks_); }
   /// One for each node that is built, moved or changed, outermost first. What is copied along with a node has none.
   [[nodiscard]] std::vector<Placement> take_placements() { return std::move(placements_); }
+  /// The comments that are not in the text and must be kept, for `place_comments`. Call it before `take_placements`.
+  [[nodiscard]] std::vector<DisplacedComment> displaced_comments() const;
 
  private:
-  friend class ListPrinter;
+  friend class ListEmitter;
   friend class Speller;
-
-  /// The text that is being followed.
-  struct Frame {
-    const Tree* tree;
-    const Instance* instance = nullptr;  // Null in the file.
-    Shift shift = {};
-    bool is_in_place = false;
-  };
 
   /// How one slot of a term fits the node that it is printed like.
   struct Fit {
@@ -62,22 +59,22 @@ class Printer {
   };
 
   // nodes.cpp
-  void check_in();
+  void check_limits();
   void copy(const Frame& frame, Range range);
   void find_survivors(Word term);
   void flatten(Word term, NodeId anchor, std::vector<Element>& elements);
   [[nodiscard]] std::vector<Element> flattened(Word term);
-  [[nodiscard]] bool is_resident(const Element& element, const Frame& frame, NodeId node) const;
   [[nodiscard]] std::optional<Fit> fit(Word value, const Frame& frame, NodeId owner, int slot,
                                        bool wants_layout = false);
   [[nodiscard]] bool fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> children, const Frame& frame);
-  [[nodiscard]] NodeId model_of(Word term, const Frame& frame, NodeId node) const;
-  [[nodiscard]] std::vector<Edit> commented_gaps(Word term, const Frame& frame, NodeId node) const;
+  void put_gap(const BorrowedGap& gap, const Frame& frame, const Shift& shift);
+  void keep_terminator(Word term, const Frame& frame, NodeId node);
   void put_like(Word term, const Frame& frame, NodeId node);
   void put_parts_like(Word term, const Frame& frame, NodeId node);
   void put_in_place_of(NodeId node, const Frame& frame, Word value, bool has_new_neighbours);
   void put_alone(const Element& element, const std::string& indentation, bool is_body);
   void put_element(const Element& element, const std::string& indentation);
+  void put_text(std::string_view text);
   void put_label(NodeId node);
   std::size_t open_placement(Word term);
   void close_placement(std::size_t index);
@@ -86,14 +83,12 @@ class Printer {
   [[nodiscard]] Error misfit(Word term, std::string_view what) const;
 
   // lists.cpp
-  [[nodiscard]] std::vector<Element> seated(Word list, const Layout& layout, const Frame& frame);
+  [[nodiscard]] std::vector<Element> elements_for(Word list, const Layout& layout, const Frame& frame);
+  [[nodiscard]] ListId bracketed_source(const Fit& fit, const Frame& frame, NodeId owner, int slot) const;
   void put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slot);
   void put_list(const Layout& layout, const Frame& frame, std::vector<Element> elements, bool needs_lone_comma = false);
   void put_sequence(const Element& sequence, const std::string& indentation);
   void put_body(std::vector<Element> statements, const std::string& indentation);
-  [[nodiscard]] bool has_indented_block(Word term) const;
-  /// False if one of the file's comments in this range has been claimed before.
-  bool claim_comments(Range range);
   [[nodiscard]] std::string_view indentation_unit();
 
   // spell.cpp
@@ -103,15 +98,17 @@ class Printer {
   const Document& document_;
   const Tree& file_;
   const Language& language_;
+  const Conventions& conventions_;
   const std::vector<bool>& applied_;
   Stack& stack_;
   Writer writer_;
   std::vector<Mark> marks_;
   std::vector<Placement> placements_;
-  std::vector<bool> claimed_;   // By comment of the file: it is printed, or will be.
-  std::vector<bool> survives_;  // By node of the file: it is an element of some list that has changed.
+  CommentLedger comments_;
+  std::vector<NodePosition> models_;  // Of the nodes of the file that have comments and were rebuilt.
   std::string_view indentation_unit_;
   std::size_t steps_ = 0;
+  bool is_file_ = false;  // A fragment need not hold the comments of the rest of the file.
 };
 
 /// The text of a string or a number.

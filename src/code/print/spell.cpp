@@ -9,8 +9,6 @@ namespace pleach::code {
 
 class Speller {
  public:
-  using Frame = Printer::Frame;
-
   Speller(Printer& printer, Word term, const Frame* frame, NodeId node)
       : printer_(printer),
         document_(printer.document_),
@@ -218,9 +216,13 @@ class Speller {
     if (before.old != no_node && after.old != no_node && frame_->tree->sibling_after(before.old) == after.old) {
       return printer_.copy(*frame_, {(*frame_->tree)[before.old].end, (*frame_->tree)[after.old].begin});
     }
+    // In a conditional, only the condition shares a line with another item.
+    if (is_among(kind_, printer_.conventions_.conditionals) &&
+        (&before != items_.data() || token_of(before) == "#else"))
+      return writer_.new_line(indentation_);
     if (before.part != no_index) {
       const Word left = parts_[before.part].value;
-      if (is_indented_block(left) || printer_.has_indented_block(left) || document_.is(left, KindRow::ends_line))
+      if (is_indented_block(left) || has_indented_block(document_, left) || document_.is(left, KindRow::ends_line))
         return writer_.new_line(indentation_);
     }
     if (after.part != no_index && holds_statements(kind_, row_of(parts_[after.part])) &&
@@ -231,17 +233,17 @@ class Speller {
   }
 
   [[nodiscard]] bool wants_space(const Item& before, const Item& after) const {
-    const auto is_among = [](std::string_view token, std::initializer_list<std::string_view> tokens) {
+    const auto is_one_of = [](std::string_view token, std::initializer_list<std::string_view> tokens) {
       return std::ranges::count(tokens, token) > 0;
     };
     const std::string_view left = token_of(before);
     const std::string_view right = token_of(after);
     const bool is_word = !left.empty() && is_word_character(left.back());
-    if (left == ",") return !is_among(right, {")", "]", "}"});
+    if (left == ",") return !is_one_of(right, {")", "]", "}"});
     if (kind_.is(KindRow::is_tight | KindRow::is_string)) return false;
-    if (is_among(left, {"(", "[", "{", ".", "?.", "::", "${", "@"}) && (left != "@" || &before == items_.data()))
+    if (is_one_of(left, {"(", "[", "{", ".", "?.", "::", "${", "@"}) && (left != "@" || &before == items_.data()))
       return false;
-    if (is_among(right, {")", "]", "}", ",", ";", ".", "?.", "::"})) return false;
+    if (is_one_of(right, {")", "]", "}", ",", ";", ".", "?.", "::"})) return false;
     if (right == ":") return std::ranges::count(items_, "?", &Item::token) > 0;
     // Angles that the term leaves out are brackets, and those that it keeps are operators.
     if (before.token == "<" || after.token == "<" || after.token == ">") return false;
@@ -281,14 +283,17 @@ class Speller {
 };
 
 void Printer::spell(Word term, const Frame* frame, NodeId node) {
-  check_in();
+  check_limits();
   const Kind& kind = *document_.kind_of(term);
   if (kind.is(KindRow::is_leaf)) {
     const std::optional<std::string> text = plain_text(slots_in(term)[0]);
-    return text ? writer_.put(*text) : throw misfit(term, "where code must stand, and a leaf holds only a string");
+    return text ? put_text(*text) : throw misfit(term, "where code must stand, and a leaf holds only a string");
   }
   const bool parted_words = writer_.part_words(!kind.is(KindRow::is_string));
+  const bool is_preprocessor_line = is_among(kind, conventions_.preprocessor_lines);
+  if (is_preprocessor_line && !writer_.is_line_blank()) writer_.break_line("");
   Speller(*this, term, frame, node).run();
+  if (is_preprocessor_line) writer_.close_line();
   writer_.part_words(parted_words);
 }
 

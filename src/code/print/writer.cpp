@@ -21,9 +21,64 @@ void Writer::put(std::string_view text) {
 }
 
 void Writer::new_line(std::string_view indentation) {
-  is_in_comment_ = false;
+  line_state_ = LineState::open;
   append(line_end_);
   append(indentation);
+}
+
+void Writer::break_line(std::string_view indentation) {
+  cut_to(without_final_blanks(text_.size()));
+  new_line(indentation);
+}
+
+void Writer::terminate(std::string_view terminator) {
+  const std::size_t end = without_final_blanks(line_state_ == LineState::ends_in_comment ? last_comment_.at : here());
+  if (end > line_start_ && text_[end - 1] != ';' && text_[end - 1] != ',') put(terminator);
+}
+
+void Writer::displace(const Tree& tree, Range comment) {
+  displaced_.push_back(displaced_comment(tree, comment, here()));
+  displaced_.back().follows_code = false;
+}
+
+std::size_t Writer::without_final_blanks(std::size_t size) const {
+  while (size > line_start_ && is_blank(text_[size - 1])) --size;
+  return size;
+}
+
+bool Writer::is_line_continued() const {
+  const std::string_view above = text().substr(0, line_start_);
+  return above.ends_with("\\\n") || above.ends_with("\\\r\n");
+}
+
+bool Writer::ends_in_word() const {
+  const std::size_t end = without_final_blanks(text_.size());
+  return end > line_start_ && is_word_character(text_[end - 1]);
+}
+
+bool Writer::can_break_line() {
+  if (!file_.language->is_indented()) return true;
+  auto& [at, depth, quote] = scan_;
+  while (at < text_.size()) {
+    const std::string_view rest = text().substr(at);
+    std::size_t size = 1;
+    if (rest[0] == '\\') {
+      size = 2;
+    } else if (!quote.empty()) {
+      if (rest.starts_with(quote)) size = std::exchange(quote, {}).size();
+    } else if (rest[0] == '#') {
+      // A comment on the last line may yet be taken back.
+      if ((size = rest.find('\n')) == std::string_view::npos) break;
+    } else if (rest[0] == '"' || rest[0] == '\'') {
+      const std::string_view triple = rest[0] == '"' ? R"(""")" : "'''";
+      quote = rest.starts_with(triple) ? triple : triple.substr(2);
+      size = quote.size();
+    } else {
+      depth += static_cast<int>(std::ranges::count("([{", rest[0]) - std::ranges::count(")]}", rest[0]));
+    }
+    at += size;
+  }
+  return depth > 0 && quote.empty();
 }
 
 void Writer::indent(std::string_view indentation) {
@@ -36,12 +91,27 @@ void Writer::join_line() {
   line_start_ = text_.rfind('\n') + 1;
 }
 
-/// What was the file's own is so no longer.
+/// Text of the file that is cut off becomes part of the next edit.
 void Writer::cut_to(std::size_t size) {
+  for (; !edits_.empty() && edits_.back().after.end > size; edits_.pop_back()) {
+    kept_in_file_ = edits_.back().before.begin;
+    kept_in_text_ = edits_.back().after.begin;
+  }
   const Offset lost = kept_in_text_ - std::min(kept_in_text_, static_cast<Offset>(size));
   kept_in_file_ -= lost;
   kept_in_text_ -= lost;
   text_.resize(size);
+  scan_.at = std::min(scan_.at, size);
+}
+
+void Writer::take_back_comment() {
+  const std::size_t comment_end = last_comment_.at + last_comment_.text.size();
+  const std::string blanks_after = text_.substr(std::min(comment_end, text_.size()));
+  cut_to(without_final_blanks(last_comment_.at));
+  last_comment_.at = here();
+  last_comment_.follows_code = true;
+  displaced_.push_back(last_comment_);
+  append(blanks_after);
 }
 
 void Writer::copy(const Tree& tree, Range range, const Shift& shift, bool is_in_place) {
@@ -54,9 +124,14 @@ void Writer::copy(const Tree& tree, Range range, const Shift& shift, bool is_in_
     append_shifted(tree, range, shift);
   }
   copied_up_to_ = tree.text.data() + range.end;
-  if (const std::span<const Range> comments = tree.comments_in(range); !comments.empty()) {
-    is_in_comment_ = tree.ends_its_line(comments.back()) && tree.after_blanks(comments.back().end) >= range.end;
-  }
+  const std::span<const Range> comments = tree.comments_in(range);
+  if (comments.empty() || !tree.ends_its_line(comments.back()) || tree.after_blanks(comments.back().end) < range.end)
+    return;
+  last_comment_ = displaced_comment(tree, comments.back(), here() - (range.end - comments.back().begin));
+  // A comment with a line to itself stays: the line break before it shows that one may follow.
+  const bool can_move = line_state_ == LineState::open && !tree.is_tall(comments.back()) &&
+                        without_final_blanks(last_comment_.at) > line_start_;
+  line_state_ = can_move ? LineState::ends_in_comment : LineState::closed;
 }
 
 std::string Writer::indentation() const {
@@ -72,9 +147,20 @@ std::vector<Edit> Writer::take_edits() {
 Offset Writer::make_room_for(std::string_view next, bool continues) {
   const std::size_t blanks = next.find_first_not_of(" \t");
   if (blanks == std::string_view::npos) return 0;
-  if (std::exchange(is_in_comment_, false) && !is_newline(next[blanks])) {
-    new_line(indentation());
-    return static_cast<Offset>(blanks);
+  if (line_state_ != LineState::open) {
+    const std::string_view rest = next.substr(blanks);
+    const bool is_comment = rest.starts_with("//") || (file_.language->is_indented() && rest[0] == '#') ||
+                            (rest.starts_with("/*") && last_comment_.at + last_comment_.text.size() <= line_start_);
+    if (is_newline(rest[0]) || (is_comment && rest.find('\n') != std::string_view::npos)) {
+      line_state_ = LineState::open;
+    } else if (is_comment) {
+      line_state_ = LineState::closed;
+    } else if (std::exchange(line_state_, LineState::open) == LineState::ends_in_comment) {
+      take_back_comment();
+    } else {
+      break_line(indentation());
+      return static_cast<Offset>(blanks);
+    }
   }
   if (parts_words_ && !continues && !text_.empty() && is_word_character(text_.back()) && is_word_character(next[0])) {
     append(" ");

@@ -1,9 +1,10 @@
 // The text that is being printed: copies from the file and from quotations, moved to their new indentation.
 //
-// It sees to it that pieces which were never neighbours do not run into each other, and notes what is not the file's
-// own text in its own place.
+// It keeps pieces that were never neighbours from running into each other: two words get a space between them, and no
+// code follows a line comment or a preprocessor line. It also records the edits that lead from the file to the text.
 #pragma once
 
+#include "code/print/comments.hpp"
 #include "code/syntax/parser.hpp"
 
 namespace pleach::code {
@@ -22,6 +23,14 @@ class Writer {
 
   void put(std::string_view text);
   void new_line(std::string_view indentation);
+  /// Likewise, but it drops the blanks that end this line.
+  void break_line(std::string_view indentation);
+  /// No more code may follow on this line.
+  void close_line() { line_state_ = LineState::closed; }
+  /// Puts a semicolon or a comma, unless the code ends in one.
+  void terminate(std::string_view terminator);
+  /// Leaves a comment to be put in later, above this line.
+  void displace(const Tree& tree, Range comment);
   /// For a line that is still blank.
   void indent(std::string_view indentation);
   /// Goes back to the end of the latest line that is not blank.
@@ -36,12 +45,34 @@ class Writer {
   [[nodiscard]] std::string indentation() const;
   [[nodiscard]] bool is_line_empty() const { return line_start_ == text_.size(); }
   [[nodiscard]] bool is_line_blank() const { return line_start_ + indentation().size() == text_.size(); }
+  [[nodiscard]] bool is_line_closed() const { return line_state_ != LineState::open; }
+  /// Whether the line above ends in a backslash.
+  [[nodiscard]] bool is_line_continued() const;
+  [[nodiscard]] bool ends_in_word() const;
+  /// Whether a line may end here in the middle of an expression. In Python, it may only within brackets.
+  [[nodiscard]] bool can_break_line();
 
+  [[nodiscard]] const std::vector<DisplacedComment>& displaced() const { return displaced_; }
   [[nodiscard]] std::string take_text() { return std::move(text_); }
   /// What leads from the file to the text.
   [[nodiscard]] std::vector<Edit> take_edits();
 
  private:
+  enum class LineState : std::uint8_t {
+    open,
+    ends_in_comment,  // If more code comes, the comment is taken back and displaced.
+    closed,           // If more code comes, it starts a new line.
+  };
+
+  /// How far the text has been scanned for Python's brackets and strings.
+  struct Scan {
+    std::size_t at = 0;
+    int depth = 0;
+    std::string_view quote = {};  // That of the string that is open.
+  };
+
+  [[nodiscard]] std::size_t without_final_blanks(std::size_t size) const;
+  void take_back_comment();
   /// Gives the number of blanks to leave out at the start of `next`.
   Offset make_room_for(std::string_view next, bool continues);
   void cut_to(std::size_t size);
@@ -54,7 +85,10 @@ class Writer {
   std::string text_;
   std::size_t line_start_ = 0;
   const char* copied_up_to_ = nullptr;
-  bool is_in_comment_ = false;
+  LineState line_state_ = LineState::open;
+  DisplacedComment last_comment_ = {};  // The one that ends the line, with the place where it starts.
+  std::vector<DisplacedComment> displaced_;
+  Scan scan_;
   bool parts_words_ = true;
   std::vector<Edit> edits_;
   Offset kept_in_file_ = 0;  // Where the latest text that stayed in place ends.

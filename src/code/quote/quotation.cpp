@@ -193,6 +193,12 @@ NodeId separator_after(const Tree& tree, NodeId element) {
 
 std::optional<std::pair<NodeId, NodeId>> brackets_of(const Tree& tree, NodeId owner, int slot) {
   const Kind& kind = tree.kind(owner);
+  // The children of a JSX element stand between its tags.
+  if (owner + 1 < tree[owner].next && tree.kind(owner + 1).is(KindRow::is_tag) && kind.slots.size() == 3 && slot == 1) {
+    const NodeId closing_tag = tree.child_towards(owner, tree[owner].next - 1);
+    if (tree[owner + 1].slot == 0 && tree[closing_tag].slot == 2 && kind.slots[1].has(SlotRow::repeats))
+      return std::pair(owner + 1, closing_tag);
+  }
   NodeId open = no_node;
   NodeId last = no_node;
   NodeId previous = no_node;

@@ -1,0 +1,155 @@
+#include "code/print/list_comments.hpp"
+
+#include <algorithm>
+
+#include "code/print/conventions.hpp"
+
+namespace pleach::code {
+namespace {
+
+bool has_directive(const Tree& tree, Range trail) {
+  return std::ranges::any_of(tree.comments_in(trail),
+                             [&](Range each) { return is_same_line_directive(*tree.language, tree.text_of(each)); });
+}
+
+/// For each entry, whether an entry on its line has an element. A directive there still has code to apply to.
+std::vector<bool> lines_in_use(const Layout& layout, std::span<const Element> elements) {
+  std::vector<bool> is_used(layout.entries.size());
+  for (const Element& element : elements) {
+    if (element.entry != no_index) is_used[element.entry] = true;
+  }
+  const auto shares_line = [&](std::size_t i) { return !layout.tree->is_tall(layout.entries[i].space); };
+  for (std::size_t i = 1; i < is_used.size(); ++i) is_used[i] = is_used[i] || (is_used[i - 1] && shares_line(i));
+  for (std::size_t i = is_used.size(); i-- > 1;) is_used[i - 1] = is_used[i - 1] || (is_used[i] && shares_line(i));
+  return is_used;
+}
+
+/// Takes the comments of one node of `tree` for element `index`, as far as they are free and suit the list.
+AttachedComments take_comments(const ListContents& list, std::size_t index, const Tree& tree, NodeId node, Range bounds,
+                               const Tree& file, CommentLedger& ledger) {
+  const Layout& layout = list.layout;
+  const std::span<const Element> elements = list.elements;
+  const NodeId owner = tree[node].parent;
+  const bool is_in_file = &tree == &file;
+  const bool is_from_here =
+      &tree == layout.tree && !layout.entries.empty() && owner == tree[layout.entries[0].node].parent;
+  const bool is_statement = layout.holds_statements && holds_statements(tree, owner, tree[node].slot);
+  const bool takes_all = is_from_here || is_statement || !is_in_file;
+  const bool has_next = index + 1 < elements.size();
+  const bool is_continued = has_next && is_in_file && elements[index + 1].origin.anchor == node;
+  const Origin& origin = elements[index].origin;
+  const bool is_itself = origin.tree == &tree && origin.node == node;
+  // A statement that is still in the result keeps its directives, whatever has taken its place.
+  const bool leaves_annotations = is_in_file && is_statement && !is_itself && ledger.is_element_itself(node);
+  const auto taken = [&](Range range, bool is_wanted) {
+    return is_wanted && !tree.comments_in(range).empty() && (!is_in_file || ledger.claim(range)) ? range : Range();
+  };
+
+  if (is_from_here) bounds = layout.inside;
+  const Entry entry = entry_at(tree, node, bounds);
+  AttachedComments result{&tree, tree.indentation_at(tree[node].begin)};
+  Range lead{entry.space.end, tree[node].begin};
+  const Range trail{tree[node].end, entry.end};
+  const Offset annotations = is_in_file ? start_of_annotations(tree, lead.begin, node) : lead.end;
+  if (leaves_annotations) {
+    lead.end = annotations;
+  } else if (is_in_file && lead.size() > 0 && ledger.is_claimed(tree.comments_in(lead)[0])) {
+    lead.begin = annotations;
+  }
+  result.lead = taken(lead, takes_all || (index > 0 && entry_following(elements[index - 1], elements[index], file)));
+  const bool is_annotated = is_in_file && is_statement && has_directive(tree, trail);
+  const bool wants_trail =
+      !is_continued && (takes_all || (has_next && entry_following(elements[index], elements[index + 1], file)));
+  result.trail = taken(trail, is_annotated && ledger.is_element_itself(node) ? is_itself : wants_trail);
+  if (!is_statement || owner == 0) return result;
+
+  // The first statement takes the comments that end the line of its heading, and puts them above itself.
+  const NodeId previous = tree.sibling_before(node);
+  if (!is_from_here && is_in_file && (previous == no_node || tree.token(previous) == "{")) {
+    const Offset start = previous != no_node ? tree[previous].end : extent_of(tree, owner).begin;
+    const std::span<const Range> beside = tree.comments_in({start, entry.space.begin});
+    if (!beside.empty()) result.opening = taken({beside.front().begin, beside.back().end}, true);
+  }
+  // The last statement takes the comments that close its block.
+  const NodeId next = tree.sibling_after(node);
+  if (!is_continued && (next == no_node || tree.token(next) == "}")) {
+    const std::span<const Range> below = tree.comments_in({entry.end, std::min(tree[owner].end, bounds.end)});
+    if (!below.empty()) result.closing = taken({entry.end, below.back().end}, true);
+  }
+  return result;
+}
+
+}  // namespace
+
+std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<const Element> elements, const Tree& file,
+                                              CommentLedger& ledger) {
+  const Tree& tree = *layout.tree;
+  const std::vector<Entry>& entries = layout.entries;
+  std::vector<EntryComments> result;
+  result.reserve(entries.size());
+  for (const Entry& entry : entries)
+    result.push_back({{entry.space.end, tree[entry.node].begin}, {tree[entry.node].end, entry.end}});
+  if (&tree != &file || entries.empty() || file.comments_in(layout.inside).empty()) return result;
+
+  // Comments leave their entry if its element is printed elsewhere, unless it is printed here too.
+  enum class Fate : std::uint8_t { other, moved, replaced, stays };
+  std::vector<Fate> fates(entries.size());
+  for (std::size_t i = 0; i < entries.size() && layout.holds_statements; ++i) {
+    if (ledger.is_element(entries[i].node)) fates[i] = Fate::moved;
+  }
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    const Element& element = elements[i];
+    const std::uint32_t home = layout.entry_of(element.origin.anchor);
+    if (home == no_index || entries[home].node != element.origin.anchor) continue;
+    const auto has_same_entry = [&](std::size_t other) {
+      return other < elements.size() && elements[other].entry == home;
+    };
+    const bool is_alone_itself = element.origin.tree == &file && element.origin.node == entries[home].node &&
+                                 !has_same_entry(i - 1) && !has_same_entry(i + 1);
+    const Fate fate = home != element.entry ? Fate::moved : is_alone_itself ? Fate::stays : Fate::replaced;
+    fates[home] = std::max(fates[home], fate);
+  }
+
+  const std::vector<bool> is_line_used = lines_in_use(layout, elements);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    EntryComments& kept = result[i];
+    const NodeId node = entries[i].node;
+    const bool is_deleted = fates[i] == Fate::other && !is_line_used[i] && ledger.is_deleted(node);
+    const bool is_nested = fates[i] == Fate::replaced && layout.holds_statements && ledger.is_element_itself(node);
+    if (fates[i] == Fate::moved) {
+      kept = {};
+    } else if (is_deleted || is_nested) {
+      const Range annotations{start_of_annotations(file, kept.lead.begin, node), kept.lead.end};
+      kept.lead.end = annotations.begin;
+      const Range directives = has_directive(file, kept.trail) ? std::exchange(kept.trail, {}) : Range();
+      if (is_deleted) ledger.settle(annotations);
+      if (is_deleted) ledger.settle(directives);
+    }
+    ledger.claim(kept.lead);
+    ledger.claim(kept.trail);
+  }
+  ledger.claim({entries.back().end, layout.inside.end});
+  return result;
+}
+
+std::vector<AttachedComments> comments_that_move(const ListContents& list, std::size_t index, const Tree& file,
+                                                 CommentLedger& ledger) {
+  std::vector<AttachedComments> result;
+  const auto take = [&](const Tree& tree, NodeId node, Range bounds) {
+    if (tree.comments.empty() || node == 0 || !tree.slot_of(node).has(SlotRow::repeats)) return;
+    const AttachedComments taken = take_comments(list, index, tree, node, bounds, file, ledger);
+    if (taken.opening.size() + taken.lead.size() + taken.trail.size() + taken.closing.size() > 0)
+      result.push_back(taken);
+  };
+  const Origin& origin = list.elements[index].origin;
+  if (origin.anchor != no_node) take(file, origin.anchor, file[0]);
+  if (origin.tree == nullptr || origin.node == no_node || origin.is_whole) return result;
+  if (origin.instance != nullptr && origin.instance != list.frame.instance) {
+    take(*origin.tree, origin.node, origin.instance->reading->range);
+  } else if (origin.instance == nullptr && origin.node != origin.anchor) {
+    take(file, origin.node, file[0]);
+  }
+  return result;
+}
+
+}  // namespace pleach::code

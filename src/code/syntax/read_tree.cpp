@@ -112,6 +112,8 @@ class TreeReader {
       if (kind.is(KindRow::is_comment)) return tree_.comments.push_back(range);
       if (size.extent.row > 0 && !tree_.is_in_string(range.begin)) tree_.tall_strings.push_back(range);
     }
+    // White space that breaks a line is no child in JSX. The grammar knows that only if it starts with a line feed.
+    if (size.extent.row > 0 && kind.name == "jsx_text" && tree_.is_all_space(range)) return;
     if (id == language_.error) {
       tree_.errors.push_back(range);
     } else if (kind.is(KindRow::is_layout) || ts_subtree_extra(subtree)) {

@@ -16,7 +16,7 @@ if(NOT EXISTS ${modules}/${lock})
 endif()
 
 set(grammars ${PLEACH_GRAMMARS}/libgrammars.a)
-file(GLOB grammar_sources CONFIGURE_DEPENDS grammars/*.*)
+file(GLOB grammar_sources CONFIGURE_DEPENDS grammars/*.* languages/*.toml)
 add_custom_command(OUTPUT ${grammars} DEPENDS ${grammar_sources} syntax/table.hpp COMMENT "Building the grammars"
   COMMAND ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR}/grammars -B ${PLEACH_GRAMMARS} -G ${CMAKE_GENERATOR}
     -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER} --log-level=WARNING
@@ -33,9 +33,9 @@ target_include_directories(pleach_code SYSTEM PRIVATE ${DTL_INCLUDE_DIR} ${tree_
 # Three units, which compile side by side.
 set_target_properties(pleach_code PROPERTIES UNITY_BUILD ${PLEACH_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source ${sources})
-  if(source MATCHES "/code/(syntax|terms|quote)/[^/]*$")
+  if(source MATCHES "/code/(syntax|languages|terms|quote)/[^/]*$")
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP terms)
-  elseif(source MATCHES "/code/print/[^/]*$")
+  elseif(source MATCHES "/code/(fit|fit/conditions|print|check)/[^/]*$")
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP print)
   else()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP jobs)

@@ -104,14 +104,13 @@ class SafetyTest(SourceTest):
         self.assertIn("skipped other.js: the rules are not for javascript", said)
         self.assertEqual((self.text("good.py"), self.text("other.js")), ("1 @ y\n", "old(1)\n"))
 
-    def test_a_result_that_is_no_code_leaves_its_file_alone(self):
-        for replacement, message in (("return $x", "the rewritten file would have a syntax error"),
+    def test_a_result_that_is_no_code_leaves_only_its_site_alone(self):
+        for replacement, message in (("return $x", "the new code would have a syntax error"),
                                      ("f()\ng()", "the rules put 2 nodes where exactly one node must stand")):
-            self.write("bad.py", "y = old(1)\n")
-            self.write("good.py", "old(1)\n")
-            said = self.pleach("rewrite", "-p", "old($x)", "-r", replacement, ".", "-w", status=2)[1]
-            self.assertIn(f"skipped bad.py: {message}\n1 of 2 files changed, 1 skipped\n", said)
-            self.assertEqual(self.text("bad.py"), "y = old(1)\n")
+            self.write("bad.py", "y = old(1)\nold(2)\n")
+            said = self.pleach("rewrite", "-p", "old($x)", "-r", replacement, "bad.py", "-w", status=2)[1]
+            self.assertIn(f"bad.py:1:5: warning: left as it is: {message}", said)
+            self.assertEqual(self.text("bad.py"), f"y = old(1)\n{replacement.replace('$x', '2')}\n")
 
     def test_a_comment_is_not_lost(self):
         self.write("good.py", "a = old(1)  # kept\nb = old(\n  2,  # moved\n)\n")

@@ -80,11 +80,10 @@ class Grammar:
     def is_hidden(self, name: str) -> bool:
         return name.startswith("_") or name in self.inline or name in self.supertypes
 
-    def automata(self) -> dict[str, Automaton]:
-        """For each kind that the first rule can reach. Aliases give one kind the rules of several."""
+    def automata(self, more: Iterable[str]) -> dict[str, Automaton]:
+        """For each kind that the first rule, or one of `more`, can reach. An alias gives a kind several rules."""
         result: dict[str, Automaton] = defaultdict(Automaton)
-        root = next(iter(self.rules))
-        waiting = [(root, root)]
+        waiting = [(root, root) for root in (next(iter(self.rules)), *more)]
         seen = set(waiting)
         while waiting:
             kind, name = waiting.pop()

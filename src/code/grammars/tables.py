@@ -1,28 +1,21 @@
-"""tables.py NODE_MODULES OUTPUT: writes the tables of table.hpp, from languages.toml and the grammars."""
+"""tables.py NODE_MODULES OUTPUT: writes the tables of table.hpp, from languages/*.toml and the grammars."""
 import json
 import sys
 import tomllib
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from automaton import Automaton, Grammar
+from ebnf import read_rule
+from initialisers import braced, flags, quoted
+from precedence import Levels
 from shapes import Shape
 
 Language = dict[str, Any]
 
-
-def quoted(text: str) -> str:
-    return json.dumps(text).replace("?", "\\?")
-
-
-def braced(items: Iterable[object]) -> str:
-    return "{" + ", ".join(map(str, items)) + "}"
-
-
-def flags(kind: str, **conditions: object) -> str:
-    return " | ".join(f"{kind}::{name}" for name, holds in conditions.items() if holds) or "0"
+# The first that lists an extension owns it, and each follows the one that it is `like`.
+NAMES = ("cpp", "c", "python", "javascript", "typescript", "tsx", "java", "go", "rust", "json")
 
 
 class Writer:
@@ -31,7 +24,9 @@ class Writer:
     def __init__(self, name: str, language: Language, modules: Path) -> None:
         self.name, self.language = name, language
         grammar = Grammar(json.loads((modules / language["grammar"] / "src/grammar.json").read_text()), language)
-        self.automata = grammar.automata()
+        repaired = language.get("rules", {})
+        grammar.rules.update({kind: read_rule(text, grammar.rules.get(kind)) for kind, text in repaired.items()})
+        self.automata = grammar.automata(repaired)
         self.leaves = set(language.get("leaves", ()))
         for variant in language.get("variants", ()):
             self.automata.setdefault(variant["name"], self.automata[variant["kind"]])
@@ -40,9 +35,13 @@ class Writer:
         self.numbers = {kind: number for number, kind in enumerate(self.automata)}
         self.expressions = set(grammar.kinds_of(language.get("expressions", ())))
         self.expressions |= {each["name"] for each in language.get("variants", ()) if each["kind"] in self.expressions}
+        self.fragments = set(language.get("fragments", ()))
+        self.true_fragments = self.fragments - self.expressions  # The grammar takes the others for expressions.
+        self.expressions -= self.fragments
         self.blocks = set(language.get("blocks", ()))
         inside = {kind for block in self.blocks for edge in self.automata[block].edges for kind in edge.kinds}
-        self.statements = {kind for kind in inside - self.expressions if self.automata[kind].edges}
+        self.statements = {kind for kind in inside - self.expressions - self.fragments if self.automata[kind].edges}
+        self.statements |= set(language.get("shells", ())) & self.automata.keys()
         self.texts: dict[str, int] = {}
         self.pool_size = 0
         self.kind_sets: dict[frozenset[str], int] = {}
@@ -73,7 +72,9 @@ class Writer:
             is_never_flat=self.listed("never_flat_in", kind), is_not_in_block=self.listed("not_in_block", kind),
             is_tag=self.listed("tags", kind), lends_brackets=self.listed("lends_brackets", kind),
             is_tight=self.listed("tight", kind), ends_line=self.listed("ends_line", kind),
-            needs_no_semicolon=self.listed("no_semicolon", kind), is_postfix=self.listed("postfix", kind))]))
+            needs_no_semicolon=self.listed("no_semicolon", kind), is_fragment=kind in self.fragments,
+            is_parentheses=self.listed("parentheses", kind), is_shell=self.listed("shells", kind),
+            is_optional_part=self.listed("optional_parts", kind))]))
         if not is_leaf:
             self.add_shape(self.numbers[kind], shape)
 
@@ -82,7 +83,9 @@ class Writer:
             self.rows["SlotRow"].append(braced([number, flags(
                 "SlotRow", is_list=slot.is_list, is_required=slot.is_required, repeats=slot.repeats,
                 takes_unnamed=slot.takes_unnamed, has_commas=slot.has_commas,
-                holds_statements=slot.kinds & self.statements)]))
+                holds_statements=slot.kinds & self.statements,
+                is_operand=len(slot.kinds & self.expressions) > 2 and not slot.has_commas
+                and not slot.kinds & self.true_fragments)]))
             self.rows["FieldRow"] += [braced([number, self.text(label), index]) for label in slot.labels]
         for token in sorted(shape.mandatory - {"\n", "\0"} | {token for token, _ in shape.kept}):
             self.rows["TokenRow"].append(braced([number, self.text(token), flags(
@@ -114,26 +117,25 @@ class Writer:
             return [quoted(entry.get(key, "")) for key in keys]
 
         language = self.language
+        levels = Levels(language.get("precedence", []))
         return braced([
             quoted(self.name), f"tree_sitter_{self.name}",
             *strings(language, "aliases", "extensions", "flatten", "contexts", "twin_contexts", "fillers"),
-            *string(language, "block_context", "statement_filler", "empty_block", "guard"),
+            *string(language, "block_context", "statement_filler", "empty_block", "guard", "block"),
             str(language.get("terminated", False)).lower(),
             braced(braced(map(quoted, pair)) for pair in language.get("fields", {}).items()),
             braced(braced(string(each, "kind", "has", "lacks", "name")) for each in language.get("variants", ())),
-            braced(braced(strings(each, "kinds", "within", "outside", "fields", "after", "operators")
-                          + strings(each, "parent_operators") + string(each, "anywhere")
-                          + [str(each.get("misread", False)).lower()])
-                   for each in language.get("parenthesised", ())),
+            braced(braced(map(quoted, group)) for group in language.get("alike", ())),
+            levels.operators(), levels.places(language.get("places", [])),
+            levels.named[language.get("element", "primary")], levels.named["primary"],
             f"{self.name}_texts", *(f"{self.name}_{row}" for row in (*self.rows, "KindSet"))])
 
 
 def read_languages() -> dict[str, Language]:
     languages: dict[str, Language] = {}
-    for name, entry in tomllib.loads(Path(__file__).with_name("languages.toml").read_text()).items():
-        base = languages.get(entry.get("like", ""), {})
-        languages[name] = {**base, **entry,
-                           "parenthesised": base.get("parenthesised", []) + entry.get("parenthesised", [])}
+    for name in NAMES:
+        entry = tomllib.loads((Path(__file__).parent.parent / "languages" / f"{name}.toml").read_text())
+        languages[name] = {**languages.get(entry.get("like", ""), {}), **entry}
     return languages
 
 

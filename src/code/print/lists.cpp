@@ -49,13 +49,12 @@ class ListEmitter {
   }
 
   void operator()(const ListPlan::PrintElement& step) {
-    const std::size_t mark = step.may_continue ? printer_.open_mark(Remedy::guard) : 0;
+    if (step.may_continue) printer_.new_statements_.push_back(writer_.here());
     if (step.node != no_node) {
       printer_.put_like(step.element.term, frame_, step.node);
     } else {
       printer_.put_element(step.element, writer_.indentation());
     }
-    if (step.may_continue) printer_.close_mark(mark);
   }
 
  private:

@@ -14,13 +14,6 @@ bool may_lend_brackets(const Origin& origin) {
   return before != no_node && origin.tree->token(before).empty();
 }
 
-/// Whether a node is an operand and then brackets.
-bool is_call(const Tree& tree, NodeId node) {
-  const NodeId last = tree[node].next - 1;
-  return tree[last].parent == node && tree.token(node + 1).empty() &&
-         (tree.token(last) == ")" || tree.token(last) == "]");
-}
-
 /// A block in braces is indented like its last line, since its first may continue a long heading.
 std::string_view own_indentation(const Tree& tree, NodeId node) {
   const bool is_braced = tree.kind(node).is(KindRow::is_block) && tree.text_of(tree[node]).ends_with('}');
@@ -53,12 +46,11 @@ std::optional<std::string> plain_text(Word term) {
   return std::nullopt;
 }
 
-Printer::Printer(const Document& document, const std::vector<bool>& applied, Stack& stack)
+Printer::Printer(const Document& document, Stack& stack)
     : document_(document),
       file_(document.tree()),
       language_(document.language()),
       conventions_(conventions_of(language_)),
-      applied_(applied),
       stack_(stack),
       writer_(file_, document.line_end()),
       comments_(file_) {}
@@ -301,9 +293,8 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
                                 !language_.table().guard.empty() && holds_statements(kind, kind.slots[i]);
       if (!is_changed && !may_continue) continue;
       skip(extent_of(tree, child));
-      const std::size_t mark = may_continue ? open_mark(Remedy::guard) : 0;
+      if (may_continue) new_statements_.push_back(writer_.here());
       put_in_place_of(child, frame, value, is_reshaped);
-      if (may_continue) close_mark(mark);
     }
     if (!each.layout) continue;
     const Range inside = each.layout->inside;
@@ -371,10 +362,8 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
 /// A body is the one statement after `if`, `else` or the like.
 void Printer::put_alone(const Element& element, const std::string& indentation, bool is_body) {
   if (!is_body || document_.is(element.term, KindRow::is_block)) return put_element(element, indentation);
-  const std::size_t mark = open_mark(Remedy::braces);
   put_element(element, indentation);
   if (document_.is(element.term, KindRow::is_expression)) writer_.put(";");
-  close_mark(mark);
 }
 
 /// `indentation` is what its first line counts as having.
@@ -406,9 +395,6 @@ void Printer::put_element(const Element& element, const std::string& indentation
       copy(frame, lead);
     }
   }
-  const bool is_marked = language_[*kind].is(KindRow::is_expression) &&
-                         !language_[*kind].is(KindRow::is_name | KindRow::is_string | KindRow::is_postfix);
-  const std::size_t mark = is_marked ? open_mark(Remedy::parentheses) : 0;
   if (has_text) {
     put_like(element.term, frame, origin.node);
   } else {
@@ -416,8 +402,6 @@ void Printer::put_element(const Element& element, const std::string& indentation
     spell(element.term, nullptr, no_node);
     close_placement(placement);
   }
-  if (is_marked) close_mark(mark);
-  if (is_marked && has_text) marks_[mark].is_call = is_call(*origin.tree, origin.node);
   if (!has_comments) return;
   // The semicolon that the quotation was read with may follow its comment.
   const std::span<const Range> after =
@@ -431,8 +415,9 @@ void Printer::put_label(NodeId node) {
   const std::span<const Range> comments = file_.comments_in({0, begin});
   Offset first = begin;
   for (auto each = comments.rbegin(); each != comments.rend() && file_.after_blanks(each->end) == first; ++each) {
-    // After a keyword such as `return`, a comment of several lines would end the statement.
-    if (file_.is_tall(*each) && writer_.ends_in_word()) break;
+    // After a keyword such as `return`, a comment of several lines would end the statement. In JavaScript it gets
+    // parentheses.
+    if (file_.is_tall(*each) && writer_.ends_in_word() && language_.table().guard.empty()) break;
     if (file_.ends_its_line(*each) || !comments_.claim(*each)) break;
     first = each->begin;
   }
@@ -472,26 +457,6 @@ void Printer::close_placement(std::size_t index) {
   range = {std::min(range.begin, writer_.here()), writer_.here()};
   while (range.size() > 0 && is_space(text[range.begin])) ++range.begin;
   while (range.size() > 0 && is_space(text[range.end - 1])) --range.end;
-}
-
-std::size_t Printer::open_mark(Remedy remedy) {
-  const std::size_t index = marks_.size();
-  marks_.push_back({{writer_.here(), writer_.here()}, remedy});
-  if (index < applied_.size() && applied_[index]) {
-    // `return(a, b)` and `not(a)` get the space that a word would have had.
-    if (writer_.here() > 0 && is_word_character(writer_.text().back())) writer_.put(" ");
-    writer_.put(remedy == Remedy::parentheses ? "(" : remedy == Remedy::braces ? "{ " : language_.table().guard);
-  }
-  return index;
-}
-
-void Printer::close_mark(std::size_t index) {
-  Mark& mark = marks_[index];
-  if (index < applied_.size() && applied_[index] && mark.remedy != Remedy::guard) {
-    writer_.put(mark.remedy == Remedy::parentheses ? ")" : " }");
-  }
-  mark.range.end = writer_.here();
-  while (mark.range.size() > 0 && is_space(writer_.text()[mark.range.begin])) ++mark.range.begin;
 }
 
 Error Printer::misfit(Word term, std::string_view what) const {

@@ -1,204 +1,130 @@
 #include "code/print/print.hpp"
 
-#include <algorithm>
-
-#include "code/print/printer.hpp"
-#include "code/print/soundness.hpp"
+#include "code/check/blame.hpp"
+#include "code/check/compare.hpp"
+#include "code/check/validity.hpp"
+#include "code/fit/tidy.hpp"
+#include "formats/aterm.hpp"
 #include "runtime/fiber.hpp"
 
 namespace pleach::code {
 namespace {
 
-/// One printing, and what parsing it has shown.
-struct Trial {
-  std::string text;
-  std::vector<Edit> edits = {};
-  std::vector<Mark> marks = {};
-  std::vector<DisplacedComment> displaced = {};
-  std::vector<bool> is_sound = {};  // By mark.
-  std::vector<Range> errors = {};
-
-  [[nodiscard]] std::string_view text_of(std::size_t mark) const {
-    return std::string_view(text).substr(marks[mark].range.begin, marks[mark].range.size());
-  }
-
-  void judge(const Parse& parse, const std::vector<bool>& applied, const Deadline& deadline) {
-    std::vector<Range> ranges;
-    for (const Edit& edit : edits) ranges.push_back(edit.after);
-    for (const Mark& mark : marks) ranges.push_back(mark.range);
-    std::ranges::sort(ranges, {}, &Range::begin);
-    std::vector<Range> apart;
-    for (const Range range : ranges) {
-      if (apart.empty() || !apart.back().touches(range)) apart.push_back(range);
-      apart.back().end = std::max(apart.back().end, range.end);
-    }
-    Tree tree = parse.tree_within(apart);
-    for (std::size_t i = 0; i < marks.size(); ++i) {
-      deadline.check();
-      is_sound.push_back(stands_as_meant(marks[i], i < applied.size() && applied[i], tree));
-    }
-    errors = std::move(tree.errors);
-  }
-};
-
-using Attempt = std::function<Trial(const std::vector<bool>& applied)>;
-
-/// For each mark that has its remedy, how many such marks are round it. `is_alone` tells those with none round or in
-/// them.
-std::vector<std::size_t> depths_of(const Trial& trial, const std::vector<bool>& applied, std::vector<bool>& is_alone) {
-  std::vector<std::size_t> depths(applied.size());
-  is_alone.assign(applied.size(), true);
-  std::vector<std::size_t> open;
-  for (std::size_t i = 0; i < applied.size(); ++i) {
-    if (!applied[i]) continue;
-    while (!open.empty() && !trial.marks[open.back()].range.contains(trial.marks[i].range)) open.pop_back();
-    if (!open.empty()) is_alone[i] = is_alone[open.back()] = false;
-    depths[i] = open.size();
-    open.push_back(i);
-  }
-  return depths;
-}
-
-/// Remedies the marks that are unsound, and then takes back each remedy that another has made needless.
-Trial settled(const Attempt& attempt) {
-  constexpr int max_rounds = 12;
-  Trial trial = attempt({});
-  std::vector<bool> applied(trial.marks.size());
-  bool met_errors = false;
-  for (int round = 0; round < max_rounds; ++round) {
-    std::vector<std::size_t> unsound;
-    for (std::size_t i = 0; i < applied.size(); ++i) {
-      if (!applied[i] && !trial.is_sound[i]) unsound.push_back(i);
-    }
-    // What has no loose operator is seldom to blame.
-    const auto is_unlikely = [&](std::size_t i) { return trial.marks[i].is_firm(trial.text_of(i)); };
-    if (!std::ranges::all_of(unsound, is_unlikely)) std::erase_if(unsound, is_unlikely);
-    if (unsound.empty()) break;
-    for (const std::size_t i : unsound) applied[i] = true;
-    met_errors |= !trial.errors.empty();
-    trial = attempt(applied);
-  }
-
-  std::vector<bool> is_alone;
-  const std::vector<std::size_t> depths = depths_of(trial, applied, is_alone);
-  std::vector<bool> printed = applied;
-  // Marks that are three levels apart have no bearing on each other, so they are tried together.
-  for (std::size_t level = 0; level < 3; ++level) {
-    std::vector<bool> fewer = applied;
-    for (std::size_t i = 0; i < applied.size(); ++i) {
-      if (depths[i] % 3 == level && (met_errors || !is_alone[i] || !trial.is_sound[i])) fewer[i] = false;
-    }
-    if (fewer == applied) continue;
-    Trial other = attempt(fewer);
-    for (std::size_t i = 0; i < applied.size(); ++i) {
-      // Amid syntax errors nothing can be shown, and parentheses stay wherever they could matter.
-      const bool is_futile = !trial.is_sound[i] &&
-                             (trial.marks[i].remedy != Remedy::parentheses || other.marks[i].is_firm(other.text_of(i)));
-      if (!fewer[i] && (other.is_sound[i] || is_futile)) applied[i] = false;
-    }
-    if (fewer != applied) continue;
-    trial = std::move(other);
-    printed = applied;
-  }
-  return printed == applied ? trial : attempt(applied);
-}
-
-/// Where a place in the old text is in the new. One within an edit goes to either end of it.
-Offset moved(Offset offset, std::span<const Edit> edits, bool to_end) {
-  const auto after = std::ranges::upper_bound(edits, offset, {}, [](const Edit& edit) { return edit.before.begin; });
-  if (after == edits.begin()) return offset;
-  const Edit& edit = *(after - 1);
-  if (offset > edit.before.end) return offset - edit.before.end + edit.after.end;
-  return to_end ? edit.after.end : edit.after.begin;
-}
-
-/// The parser recovers from an old error in one of many ways, and a change nearby may tip it to another. So an error is
-/// new only if it overlaps no old one, or if it lies in a change that had none.
-std::optional<Range> first_new_error(const Trial& trial, const Tree& before) {
-  std::vector<Range> old;
-  for (const Range each : before.errors)
-    old.push_back({moved(each.begin, trial.edits, false), moved(each.end, trial.edits, true)});
-  std::vector<Offset> reach;
-  reach.reserve(old.size());
-  for (const Range each : old) reach.push_back(std::max(each.end, reach.empty() ? 0 : reach.back()));
-  for (const Range fault : trial.errors) {
-    const auto count =
-        static_cast<std::size_t>(std::ranges::upper_bound(old, fault.end, {}, &Range::begin) - old.begin());
-    if (count == 0 || reach[count - 1] < fault.begin) return fault;
-    const auto edit =
-        std::ranges::lower_bound(trial.edits, fault.begin, {}, [](const Edit& each) { return each.after.end; });
-    if (edit == trial.edits.end() || !edit->after.contains(fault)) continue;
-    const auto within = std::ranges::lower_bound(before.errors, edit->before.begin, {}, &Range::begin);
-    if (within == before.errors.end() || within->begin > edit->before.end) return fault;
-  }
-  return std::nullopt;
-}
-
-Trial printed(const Document& document, const std::vector<bool>& applied, PrintingStack& stack,
-              const std::function<void(Printer&)>& put) {
-  Printer printer(document, applied, stack.stack);
-  Fiber(stack.stack).run([&] { put(printer); });
+Draft draft_of(const Bracketed& result, Walk& walk, Stack& stack, void (Printer::*put)(Word)) {
+  Printer printer(walk.document(), stack);
+  (printer.*put)(result.term);
   std::vector<DisplacedComment> displaced = printer.displaced_comments();
   std::vector<Edit> edits = printer.writer().take_edits();
-  return {printer.writer().take_text(), std::move(edits), printer.take_marks(), std::move(displaced)};
+  Draft draft{printer.writer().take_text(), std::move(edits), printer.take_placements(), std::move(displaced),
+              printer.take_new_statements()};
+  punctuate(draft, result, walk);
+  return draft;
+}
+
+/// One round: the text with the sites that apply in it, and its faults.
+class Attempt {
+ public:
+  Attempt(Document& document, const Parse& parse, Stack& stack)
+      : document_(document), parse_(parse), stack_(stack), walk_(document, stack) {}
+
+  void run(Word term, Blame& blame) {
+    Fiber(stack_).run([&] { print(term, blame); });
+    if (!faults_.empty() || (draft_.edits.empty() && draft_.displaced.empty())) return;
+    Tree tree = read_again();
+    if (const std::vector<Insertion> guards = missing_guards(draft_, tree); !guards.empty()) {
+      draft_.insert(guards);
+      tree = read_again();
+    }
+    if (!draft_.displaced.empty()) {
+      draft_.insert(place_comments(std::exchange(draft_.displaced, {}), tree, document_.line_end()));
+      tree = read_again();
+    }
+    faults_ = new_syntax_errors(document_.tree(), draft_.edits, tree);
+    if (!faults_.empty()) return;
+    faults_ = new_violations(document_.tree(), draft_.edits, tree);
+    Fiber(stack_).run([&] { compare(result_, draft_, tree, walk_, faults_); });
+  }
+
+  [[nodiscard]] std::span<const Fault> faults() const { return faults_; }
+  [[nodiscard]] Printed printed() && {
+    return draft_.edits.empty() || draft_.text == document_.tree().text ? Printed() : Printed{std::move(draft_.text), std::move(draft_.edits)};
+  }
+
+ private:
+  void print(Word term, Blame& blame) {
+    term = tidy(with_sites(term, walk_, [&](const Site& site) { return blame.applies(site); }), walk_, faults_);
+    if (!faults_.empty() || term == document_.term_of(0)) return;
+    result_ = add_brackets(term, walk_, [&](NodeId node) { return blame.is_doubtful(node); });
+    try {
+      draft_ = draft_of(result_, walk_, stack_, &Printer::put_file);
+    } catch (const Error& failure) {
+      const Diagnostic& cause = failure.diagnostic();
+      if (cause.code != Code::misplaced) throw;
+      faults_.push_back({{cause.span.offset, cause.span.offset + cause.span.length}, cause.message, Fault::Stage::term});
+    }
+  }
+
+  [[nodiscard]] Tree read_again() const {
+    const Parse parse(parse_, draft_.edits, draft_.text, document_.deadline());
+    if (!draft_.displaced.empty()) return parse.tree();
+    std::vector<Range> changed;
+    for (const Edit& edit : draft_.edits) changed.push_back(edit.after);
+    return parse.tree_within(changed);
+  }
+
+  Document& document_;
+  const Parse& parse_;
+  Stack& stack_;
+  Walk walk_;
+  Bracketed result_{};
+  Draft draft_;
+  std::vector<Fault> faults_;
+};
+
+/// A strategy may end with any term. Only a quotation that was built in place of the file can be a list of its items.
+void refuse_unless_file(Word term, const Document& document) {
+  const Replaced* replaced = document.origin_of(term).replaced;
+  if (document.vocabulary().kind_of(term) == document.tree()[0].kind || (is_list(term) && replaced != nullptr && replaced->first == 0))
+    return;
+  constexpr std::size_t width = 120;
+  throw Error(error(Code::misplaced, {}, "the rules put {} in place of the whole file",
+                    shortened_aterm(term, document.vocabulary().table(), width)));
 }
 
 }  // namespace
 
-Printed print_file(Word term, const Document& document, const Parse& parse, PrintingStack& stack) {
-  if (term == document.term_of(0)) return {};
-  Trial result = settled([&](const std::vector<bool>& applied) {
-    Trial trial = printed(document, applied, stack, [&](Printer& printer) { printer.put_file(term); });
-    if (trial.edits.empty()) {
-      trial.is_sound.assign(trial.marks.size(), true);
-    } else {
-      trial.judge(Parse(parse, trial.edits, trial.text, document.deadline()), applied, document.deadline());
-    }
-    return trial;
-  });
-  if (const std::optional<Range> fault = first_new_error(result, document.tree())) {
-    const auto edit =
-        std::ranges::lower_bound(result.edits, fault->begin, {}, [](const Edit& each) { return each.after.end; });
-    const Offset place = edit != result.edits.end() && fault->contains(edit->after) ? edit->after.begin : fault->begin;
-    const auto shown = std::make_shared<const SourceFile>(SourceFile{document.source()->path, std::move(result.text)});
-    throw Error(
-        error(Code::syntax, {shown, place, fault->end - place}, "the rewritten file would have a syntax error"));
+Printed print_file(Word term, Document& document, const Parse& parse, PrintingStack& stack) {
+  refuse_unless_file(term, document);
+  Blame blame(document.tree());
+  Printed printed;
+  while (term != document.term_of(0)) {
+    Attempt attempt(document, parse, stack.stack);
+    attempt.run(term, blame);
+    if (blame.needs_another_round(attempt.faults())) continue;
+    printed = std::move(attempt).printed();
+    break;
   }
-  if (!result.displaced.empty()) {
-    const Tree tree = Parse(parse, result.edits, result.text, document.deadline()).tree();
-    apply_insertions(place_comments(std::move(result.displaced), tree, document.line_end()), result.text, result.edits);
+  printed.left = blame.left();
+  for (const auto& [node, cause] : document.refusals()) {
+    if (!blame.has_dealt_with(document.tree()[node])) printed.left.push_back({document.tree()[node], cause});
   }
-  if (result.text == document.tree().text) return {};
-  return {std::move(result.text), std::move(result.edits)};
+  std::ranges::sort(printed.left, {}, [](const LeftSite& each) { return std::pair(each.range.begin, ~each.range.end); });
+  return printed;
 }
 
-std::string text_of(Word term, const Document& document, PrintingStack& stack) {
+std::string text_of(Word term, Document& document, PrintingStack& stack) {
   if (std::optional<std::string> text = plain_text(term)) return std::move(*text);
   const Tree& file = document.tree();
-  const Origin origin = document.origin_of(term);
-  if (origin.tree == &file && term == document.term_of(origin.node))
-    return std::string(file.text_of(file[origin.node]));
-
-  const Table& table = document.language().table();
-  const std::string_view context = table.contexts[document.is(term, KindRow::is_expression) ? 0 : 1];
-  const std::size_t hole = context.find('%');
-  Range range;
-  const Trial result = settled([&](const std::vector<bool>& applied) {
-    Trial trial = printed(document, applied, stack, [&](Printer& printer) {
-      printer.writer().put(context.substr(0, hole));
-      range.begin = printer.writer().here();
-      printer.put_fragment(term);
-      range.end = printer.writer().here();
-      printer.writer().put(context.substr(hole + 1));
-    });
-    trial.edits.clear();
-    if (!trial.marks.empty())
-      trial.judge(Parse(document.language(), trial.text, document.deadline()), applied, document.deadline());
-    // The whole has no neighbours yet.
-    if (!trial.marks.empty() && trial.marks[0].range == range) trial.is_sound[0] = true;
-    return trial;
+  Walk walk(document, stack.stack);
+  if (walk.is_untouched(term)) return std::string(file.text_of(file.range_of_leaf(document.origin_of(term).node)));
+  std::string text;
+  Fiber(stack.stack).run([&] {
+    // The printer refuses whatever has no text.
+    std::vector<Fault> ignored;
+    const Bracketed result = add_brackets(tidy(term, walk, ignored), walk, [](NodeId /*unused*/) { return false; });
+    text = draft_of(result, walk, stack.stack, &Printer::put_fragment).text;
   });
-  return result.text.substr(range.begin, result.text.size() - range.begin - (context.size() - hole - 1));
+  return text;
 }
 
 }  // namespace pleach::code

@@ -1,17 +1,17 @@
-// The text of what the rules have made, once parsing it again has shown where it needs parentheses.
+// The text of what the rules have made of a file.
+//
+//   result -> sites -> tidy -> brackets -> printer -> punctuation -> read again -> compare
+//               ^------------------------- the sites to leave ---------------------'
+//
+// Invariant: the text, read again, is the result, but for the sites that are reported as left.
 #pragma once
 
+#include "code/check/blame.hpp"
 #include "code/syntax/parser.hpp"
 #include "code/terms/document.hpp"
 #include "runtime/stack.hpp"
 
 namespace pleach::code {
-
-/// A place that the rules changed and that stays as it was, because rewriting it would give wrong code.
-struct LeftSite {
-  Range range;  // In the original file.
-  std::string cause;
-};
 
 struct Printed {
   std::string text;
@@ -25,10 +25,10 @@ struct PrintingStack {
   Stack stack{budget};
 };
 
-/// `parse` is that of the document. Throws Error if the term is no code, or its text has syntax errors that are new.
-[[nodiscard]] Printed print_file(Word term, const Document& document, const Parse& parse, PrintingStack& stack);
+/// `parse` is that of the document. Throws Error if the term is no file.
+[[nodiscard]] Printed print_file(Word term, Document& document, const Parse& parse, PrintingStack& stack);
 
 /// The text of a node, of a sequence, or of a string or a number. Throws Error if the term is no code.
-[[nodiscard]] std::string text_of(Word term, const Document& document, PrintingStack& stack);
+[[nodiscard]] std::string text_of(Word term, Document& document, PrintingStack& stack);
 
 }  // namespace pleach::code

@@ -1,8 +1,8 @@
 // From a term back to text. Each term is printed like the node that it came from, in the file or in a quotation: what
 // stands between that node's children is copied, and the term's own children take their places.
 //
-// The printer knows no precedence. It marks each place where text meets new neighbours, and print.cpp finds out by
-// parsing which marks need a remedy. Its parts are in nodes.cpp, lists.cpp and spell.cpp.
+// The printer knows no precedence. It notes where it puts each node, and punctuation.hpp adds the brackets afterwards.
+// Its parts are in nodes.cpp, lists.cpp and spell.cpp.
 #pragma once
 
 #include "code/print/comments.hpp"
@@ -14,17 +14,6 @@
 
 namespace pleach::code {
 
-enum class Remedy : std::uint8_t { parentheses, braces, guard };
-
-struct Mark {
-  Range range;  // With its remedy, if that is applied.
-  Remedy remedy;
-  bool is_call = false;  // Or a subscript.
-
-  /// Whether it would need no parentheses anywhere, which is all there is to go by amid syntax errors.
-  [[nodiscard]] bool is_firm(std::string_view text) const { return is_call || holds_together(text); }
-};
-
 /// Where a node stands in the printed text, without the space round it.
 struct Placement {
   Word term;
@@ -33,15 +22,16 @@ struct Placement {
 
 class Printer {
  public:
-  /// `applied` tells which marks get their remedy. It runs on `stack`, which it checks.
-  Printer(const Document& document, const std::vector<bool>& applied, Stack& stack);
+  /// It runs on `stack`, which it checks.
+  Printer(const Document& document, Stack& stack);
 
   // These throw Error if the term is no code.
   void put_file(Word term);
   void put_fragment(Word term);
 
   [[nodiscard]] Writer& writer() { return writer_; }
-  [[nodiscard]] std::vector<Mark> take_marks() { return std::move(marks_); }
+  /// Where each statement starts that has a new one before it, in a language in which it could continue that.
+  [[nodiscard]] std::vector<Offset> take_new_statements() { return std::move(new_statements_); }
   /// One for each node that is built, moved or changed, outermost first. What is copied along with a node has none.
   [[nodiscard]] std::vector<Placement> take_placements() { return std::move(placements_); }
   /// The comments that are not in the text and must be kept, for `place_comments`. Call it before `take_placements`.
@@ -78,8 +68,6 @@ class Printer {
   void put_label(NodeId node);
   std::size_t open_placement(Word term);
   void close_placement(std::size_t index);
-  std::size_t open_mark(Remedy remedy);
-  void close_mark(std::size_t index);
   [[nodiscard]] Error misfit(Word term, std::string_view what) const;
 
   // lists.cpp
@@ -99,10 +87,9 @@ class Printer {
   const Tree& file_;
   const Language& language_;
   const Conventions& conventions_;
-  const std::vector<bool>& applied_;
   Stack& stack_;
   Writer writer_;
-  std::vector<Mark> marks_;
+  std::vector<Offset> new_statements_;
   std::vector<Placement> placements_;
   CommentLedger comments_;
   std::vector<NodePosition> models_;  // Of the nodes of the file that have comments and were rebuilt.

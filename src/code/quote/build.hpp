@@ -16,12 +16,13 @@ struct Template {
 
 struct Filling {
   Word redex;                      // The term that the result is likely to replace.
+  Word run;                        // If the left side is several neighbours: those, as a list.
   std::span<const Word> values;    // Of the variables.
   std::span<const ListId> groups;  // What the groups of the left side matched.
   std::function<std::string(Word)> text_of;
 };
 
-/// Gives a reference.
+/// Gives a reference, or no_term if a value is of a sort that cannot stand in its place.
 [[nodiscard]] Word build(const Template& built, const Filling& filling, Document& document);
 
 /// Throws Error if the quotation can only be matched.

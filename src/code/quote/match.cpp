@@ -92,6 +92,8 @@ class Matcher {
     if (is_window) {
       solution.values.emplace_back(document_.heap(), value_of({before_window_, true, true}));
       solution.values.emplace_back(document_.heap(), value_of({after_window_, true, true}));
+      const Terms run(before_window_.data() + before_window_.size(), window_end_ - after_window_.size());
+      solution.run.emplace(document_.heap(), value_of({run, true, true}));
     }
     return solution;
   }
@@ -147,6 +149,7 @@ class Matcher {
   bool match_window(Word term) {
     if (!is_cons(term)) return false;
     const Terms all = elements_of(term);
+    window_end_ = all.data() + all.size();
     const std::span<const Piece> parts = reading_.piece.parts;
     return choose(0, all.empty() || reading_.is_sequence(parts.front()) ? 0 : all.size() - 1, [&](std::size_t skipped) {
       before_window_ = all.first(skipped);
@@ -278,6 +281,7 @@ class Matcher {
   std::size_t attempts_ = 0;
   Terms before_window_;
   Terms after_window_;
+  const Word* window_end_ = nullptr;
 
   // What goals point into.
   std::list<std::vector<Word>> lists_;

@@ -86,11 +86,15 @@ class QuotationReader {
 
   /// Null unless the expression is also a declaration or a type in this context. `$x.y` is meant for expressions alone.
   std::unique_ptr<Reading> twin_of(const Reading& first, std::string_view context) {
-    const bool is_expression = first.roots.size() == 1 && first.tree.kind(first.roots[0]).is(KindRow::is_expression);
-    if (!is_expression || cut_.texts[0].empty()) return nullptr;
+    if (first.roots.size() != 1) return nullptr;
+    const bool is_expression = first.tree.kind(first.roots[0]).is(KindRow::is_expression);
+    // In a function of C++, `T f(a);` declares a variable, and outside it a function.
+    const auto has_arguments = [](const Tree& tree) { return std::ranges::count(tree.nodes, tree.language->find("argument_list", false), &Node::kind); };
+    const bool is_variable = first.tree.name(first.roots[0]) == "declaration" && has_arguments(first.tree) > 0;
+    if (!is_variable && (!is_expression || cut_.texts[0].empty())) return nullptr;
     std::unique_ptr<Reading> second = attempt(context, fillers_).reading;
-    const bool is_twin =
-        second && second->roots.size() == 1 && second->tree.kind(second->roots[0]).is(KindRow::is_twin);
+    if (!second || second->roots.size() != 1) return nullptr;
+    const bool is_twin = is_variable ? has_arguments(second->tree) < has_arguments(first.tree) : second->tree.kind(second->roots[0]).is(KindRow::is_twin);
     return is_twin ? std::move(second) : nullptr;
   }
 
@@ -328,17 +332,18 @@ class PieceMaker {
 
   Piece leaf(NodeId id) {
     Piece result{Piece::Type::leaf, id};
-    Offset at = tree_[id].begin;
+    const Range range = tree_.range_of_leaf(id);
+    Offset at = range.begin;
     const auto add_text = [&](Offset end) {
       result.parts.push_back({Piece::Type::string, no_node, no_index, std::string(tree_.text_of({at, end}))});
     };
     for (const Hole& hole : reading_.holes) {
-      if (!tree_[id].contains(hole.range)) continue;
+      if (!range.contains(hole.range)) continue;
       add_text(hole.range.begin);
       result.parts.push_back({Piece::Type::hole, no_node, index_of(hole)});
       at = hole.range.end;
     }
-    add_text(tree_[id].end);
+    add_text(range.end);
     return result;
   }
 

@@ -57,21 +57,24 @@ Word Server::match(const Service& service) {
   }
   ListBuilder list(document_.heap());
   list.add(packed(document_.heap(), solution->choices));
-  list.add(packed(document_.heap(), solution->groups));
+  ListBuilder left_side(document_.heap());
+  left_side.add(packed(document_.heap(), solution->groups));
+  list.add(left_side.finish(solution->run ? solution->run->release() : empty_list));
   for (Term& value : solution->values) list.add(value.release());
   return list.finish();
 }
 
 Word Server::build(const Service& service) {
   if (arguments_.size() != 2 + service.quoted.quotation->variables.size()) return detail::no_term;
-  std::vector<ListId> groups = unpacked<ListId>(arguments_[1]);
+  std::vector<ListId> groups = unpacked<ListId>(is_cons(arguments_[1]) ? detail::field(arguments_[1], 0) : empty_list);
+  const Word run = is_cons(arguments_[1]) ? detail::field(arguments_[1], 1) : empty_list;
   const Tree& tree = document_.tree();
   for (ListId& each : groups) {
     if (each.owner >= tree.nodes.size() || static_cast<std::size_t>(each.slot) >= tree.kind(each.owner).slots.size())
       each = {};
   }
   const auto text = [&](Word term) { return text_of(term, document_, stack_); };
-  return code::build(service.quoted, {arguments_[0], std::span(arguments_).subspan(2), groups, text}, document_);
+  return code::build(service.quoted, {arguments_[0], run, std::span(arguments_).subspan(2), groups, text}, document_);
 }
 
 /// Null if the terms have no place in the file, or if that is the place of the latest match.

@@ -10,8 +10,8 @@ namespace pleach::code {
 
 struct Service {
   enum class Kind : std::uint8_t {
-    match,  // [term, earlier solution?] gives the solution [choices, groups, values...].
-    build,  // [redex, groups, values...]
+    match,  // [term, earlier solution?] gives the solution [choices, [groups, matched neighbours...], values...].
+    build,  // [redex, [groups, matched neighbours...], values...]
     source_text,
     is_expression,
     is_statement,

@@ -1,12 +1,13 @@
 #include "code/syntax/language.hpp"
 
-#include <language.h>
 #include <tree_sitter/api.h>
 
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <ranges>
 
+#include "code/languages/repairs.hpp"
 #include "source/diagnostic.hpp"
 
 namespace pleach::code {
@@ -31,14 +32,37 @@ std::span<const Row> rows_of(std::span<const Row> rows, KindId kind) {
 
 }  // namespace
 
-Language::Language(const Table& table) : table_(table) {
+std::vector<std::string_view> words_of(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (const auto word : std::views::split(text, ' ')) words.emplace_back(word.begin(), word.end());
+  return words;
+}
+
+std::string in_words(std::string_view kind) {
+  std::string words(kind);
+  std::ranges::replace(words, '_', ' ');
+  return (std::string_view("aeiou").find(words[0]) != std::string_view::npos ? "an " : "a ") + words;
+}
+
+const Operator& Kind::operator_for(std::string_view sign, bool starts_with_operand) const {
+  const Operator* best = operators.data();
+  for (const Operator& each : operators) {
+    if (std::ranges::find(each.signs, sign) != each.signs.end()) return each;
+    if (each.signs.empty() && (each.left != no_level) == starts_with_operand) best = &each;
+  }
+  return *best;
+}
+
+Language::Language(const Table& table) : table_(table), repairs_(std::make_unique<Repairs>(repairs_for(table.name))) {
   for (const KindRow& row : table.kinds) add(text(row.name), row.flags);
   error = add("error", 0);
   spliced = add("text", KindRow::is_leaf);
   tokens = add("tokens", KindRow::is_leaf | KindRow::is_expression);
   skipped = add("...", KindRow::is_token);
+  wrapper = std::min(error, static_cast<KindId>(std::ranges::find_if(kinds_, [](const Kind& each) { return each.is(KindRow::is_wrapper); }) - kinds_.begin()));
   read_symbols(table.grammar());
-  read_shapes(table.grammar());
+  read_shapes();
+  read_operators();
   kinds_[error].slots = error_slots;
   for (const Table::Variant& each : table.variants) {
     Kind& kind = kinds_[find(each.kind, false)];
@@ -52,37 +76,31 @@ Language::Language(const Table& table) : table_(table) {
 
 Language::~Language() = default;
 
-const TSLanguage* Language::unpacked_grammar() const {
-  std::call_once(unpacking_, [&] {
-    TSLanguage grammar = *table_.grammar();
-    const std::size_t width = grammar.symbol_count;
-    rows_.resize(grammar.state_count * width);
-    std::copy_n(grammar.parse_table, grammar.large_state_count * width, rows_.begin());
-    for (std::size_t state = grammar.large_state_count; state < grammar.state_count; ++state) {
-      // A count of groups, each of which is a value, a count and that many symbols.
-      const std::uint16_t* at =
-          grammar.small_parse_table + grammar.small_parse_table_map[state - grammar.large_state_count];
-      for (std::uint16_t groups = *at++; groups > 0; --groups, at += 2 + at[1]) {
-        for (const std::uint16_t symbol : std::span(at + 2, at[1])) rows_[state * width + symbol] = at[0];
-      }
-    }
-    grammar.parse_table = rows_.data();
-    grammar.large_state_count = grammar.state_count;
-    unpacked_ = std::make_unique<TSLanguage>(grammar);
-  });
-  return unpacked_.get();
-}
-
 KindId Language::add(std::string_view name, std::uint32_t flags) {
   const bool is_node = (flags & (KindRow::is_token | KindRow::is_flat | KindRow::is_layout | KindRow::is_comment)) == 0;
   kinds_.push_back({name, flags, is_node ? camel_case(name) : ""});
-  return static_cast<KindId>(kinds_.size() - 1);
+  const auto id = static_cast<KindId>(kinds_.size() - 1);
+  ((flags & KindRow::is_token) != 0 ? tokens_by_name_ : nodes_by_name_).emplace(name, id);
+  return id;
 }
 
 KindId Language::find(std::string_view name, bool is_token) const {
-  const auto found = std::ranges::find_if(
-      kinds_, [&](const Kind& each) { return each.name == name && each.is(KindRow::is_token) == is_token; });
-  return static_cast<KindId>(found - kinds_.begin());
+  const auto& names = is_token ? tokens_by_name_ : nodes_by_name_;
+  const auto found = names.find(name);
+  return found != names.end() ? found->second : static_cast<KindId>(kinds_.size());
+}
+
+bool Language::admits(const Kind& parent, int slot, KindId child) const {
+  const bool takes_unnamed = parent.slots[static_cast<std::size_t>(slot)].has(SlotRow::takes_unnamed);
+  return std::ranges::any_of(parent.edges, [&](const EdgeRow& edge) {
+    return edge.step == Step::node && (edge.slot == slot || (edge.slot == no_slot && takes_unnamed)) &&
+           table_.kind_sets[edge.value].contains(child);
+  });
+}
+
+FieldId Language::find_field(std::string_view name) const {
+  const auto found = std::ranges::find(field_names_, name);
+  return found != field_names_.end() ? static_cast<FieldId>(found - field_names_.begin()) : 0;
 }
 
 void Language::read_symbols(const TSLanguage* grammar) {
@@ -102,29 +120,23 @@ void Language::read_symbols(const TSLanguage* grammar) {
     }
     kind_of_symbol_.push_back(kind);
   }
-  fields_.push_back(0);
-  const auto fields = static_cast<TSFieldId>(ts_language_field_count(grammar));
-  for (TSFieldId field = 1; field <= fields; ++field) {
-    std::string_view name = ts_language_field_name_for_id(grammar, field);
+  field_names_.emplace_back();
+  for (TSFieldId field = 1; field <= ts_language_field_count(grammar); ++field)
+    field_names_.emplace_back(ts_language_field_name_for_id(grammar, field));
+  for (std::string_view name : field_names_) {
     for (const auto& [from, to] : table_.renamed_fields) name = name == from ? to : name;
-    const auto size = static_cast<std::uint32_t>(name.size());
-    fields_.push_back(name.empty() ? 0
-                                   : static_cast<FieldId>(ts_language_field_id_for_name(grammar, name.data(), size)));
+    fields_.push_back(find_field(name));
   }
 }
 
-void Language::read_shapes(const TSLanguage* grammar) {
+void Language::read_shapes() {
   for (KindId id = 0; id < error; ++id) {
     Kind& kind = kinds_[id];
     if (kind.is(KindRow::is_leaf)) continue;
     kind.slots = rows_of(table_.slots, id);
     kind.edges = rows_of(table_.edges, id);
     kind.slot_of_field.assign(fields_.size(), no_slot);
-    for (const FieldRow& row : rows_of(table_.fields, id)) {
-      const std::string_view name = text(row.name);
-      kind.slot_of_field[ts_language_field_id_for_name(grammar, name.data(), static_cast<std::uint32_t>(name.size()))] =
-          row.slot;
-    }
+    for (const FieldRow& row : rows_of(table_.fields, id)) kind.slot_of_field[find_field(text(row.name))] = row.slot;
     kind.token_flags.resize(kinds_.size() + 1);
     for (const TokenRow& row : rows_of(table_.tokens, id)) {
       kind.token_flags[find(text(row.text), true)] = row.flags;
@@ -133,8 +145,12 @@ void Language::read_shapes(const TSLanguage* grammar) {
   }
 }
 
-std::string_view Language::field_name(FieldId field) const {
-  return field == 0 ? "" : ts_language_field_name_for_id(table_.grammar(), field);
+void Language::read_operators() {
+  for (const Table::Operator& row : table_.operators) {
+    const std::vector<std::string_view> words = words_of(row.name);
+    // A language may lack some kinds of the one that it is like.
+    if (has(words[0])) kinds_[find(words[0], false)].operators.push_back({{words.begin() + 1, words.end()}, row.level, row.left, row.right});
+  }
 }
 
 const std::vector<Table>& tables() {

@@ -2,14 +2,30 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <string>
+#include <unordered_map>
 
 #include "code/syntax/table.hpp"
 
 namespace pleach::code {
 
 using FieldId = std::uint8_t;
+
+struct Repairs;
+
+/// How tightly an operator binds.
+struct Operator {
+  std::vector<std::string_view> signs;  // Empty if it stands for all those of its kind.
+  Level level;
+  Level left;  // The loosest that its first operand may be. None if it starts with no operand.
+  Level right;
+};
+
+/// The words of a text, which spaces separate.
+[[nodiscard]] std::vector<std::string_view> words_of(std::string_view text);
+
+/// For messages: "an array pattern" for `array_pattern`.
+[[nodiscard]] std::string in_words(std::string_view kind);
 
 /// A kind of node or of token.
 struct Kind {
@@ -29,7 +45,10 @@ struct Kind {
   bool has_mandatory_token = false;
   bool has_variant = false;
   Variant variant = {};
+  std::vector<Operator> operators = {};
 
+  /// There must be `operators`.
+  [[nodiscard]] const Operator& operator_for(std::string_view sign, bool starts_with_operand) const;
   [[nodiscard]] bool is(unsigned flag) const { return (flags & flag) != 0; }
   [[nodiscard]] std::uint32_t arity() const {
     return is(KindRow::is_leaf) ? 1 : static_cast<std::uint32_t>(slots.size());
@@ -43,17 +62,20 @@ class Language {
   Language& operator=(const Language&) = delete;
   ~Language();
 
-  /// The same grammar with a full row for each state, where tree-sitter searches a list. It parses a tenth faster, and
-  /// takes some milliseconds to make on first use.
-  [[nodiscard]] const TSLanguage* unpacked_grammar() const;
-
   [[nodiscard]] const Table& table() const { return table_; }
+  [[nodiscard]] const Repairs& repairs() const { return *repairs_; }
   [[nodiscard]] const Kind& operator[](KindId id) const { return kinds_[id]; }
   [[nodiscard]] const std::vector<Kind>& kinds() const { return kinds_; }
   [[nodiscard]] std::string_view text(TextId id) const { return table_.texts + id; }
 
   /// The number of kinds if there is none.
   [[nodiscard]] KindId find(std::string_view name, bool is_token) const;
+  [[nodiscard]] bool has(std::string_view kind) const { return nodes_by_name_.contains(kind); }
+  /// 0 if there is none.
+  [[nodiscard]] FieldId find_field(std::string_view name) const;
+
+  /// Whether the grammar has a child of this kind in this slot.
+  [[nodiscard]] bool admits(const Kind& parent, int slot, KindId child) const;
 
   /// Whether blocks are made by indentation, and a line's end ends a statement.
   [[nodiscard]] bool is_indented() const { return !table_.empty_block.empty(); }
@@ -63,27 +85,30 @@ class Language {
     return symbol < kind_of_symbol_.size() ? kind_of_symbol_[symbol] : error;
   }
   [[nodiscard]] FieldId field_of(std::uint16_t field) const { return fields_[field]; }
-  [[nodiscard]] std::string_view field_name(FieldId field) const;
+  [[nodiscard]] std::string_view field_name(FieldId field) const { return field_names_[field]; }
 
   // The kinds that no grammar has.
   KindId error = 0;    // What did not parse, as a list of its pieces.
   KindId spliced = 0;  // A string that a rule put in as text.
   KindId tokens = 0;   // One argument of a macro.
-  KindId skipped = 0;  // Stands for what a tree leaves out.
+  KindId skipped = 0;  // Stands for a symbol that no tree shows.
+
+  KindId wrapper = 0;  // The statement that holds one expression, or else `error`.
 
  private:
   KindId add(std::string_view name, std::uint32_t flags);
   void read_symbols(const TSLanguage* grammar);
-  void read_shapes(const TSLanguage* grammar);
+  void read_shapes();
+  void read_operators();
 
   const Table& table_;
   std::vector<Kind> kinds_;
   std::vector<KindId> kind_of_symbol_;
   std::vector<FieldId> fields_;
-
-  mutable std::once_flag unpacking_;
-  mutable std::vector<std::uint16_t> rows_;
-  mutable std::unique_ptr<TSLanguage> unpacked_;
+  std::vector<std::string_view> field_names_;
+  std::unordered_map<std::string_view, KindId> nodes_by_name_;
+  std::unordered_map<std::string_view, KindId> tokens_by_name_;
+  std::unique_ptr<const Repairs> repairs_;
 };
 
 [[nodiscard]] const std::vector<Table>& tables();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "code/syntax/regroup.hpp"
 #include "source/file.hpp"
 
 namespace pleach::code {
@@ -30,32 +31,70 @@ Edit narrowed(Edit edit, std::string_view old, std::string_view fresh) {
   return edit;
 }
 
+bool differ_only_in(std::span<const Edit> edits, std::string_view old, std::string_view fresh) {
+  Edit previous;
+  for (const Edit& edit : edits) {
+    const Offset size = edit.before.begin - previous.before.end;
+    if (old.substr(previous.before.end, size) != fresh.substr(previous.after.end, size)) return false;
+    previous = edit;
+  }
+  return old.substr(previous.before.end) == fresh.substr(previous.after.end);
+}
+
+/// One wrong guess of the grammar can hide another.
+constexpr int max_further_parses = 4;
+
 }  // namespace
 
 Parse::Parse(const Language& language, std::string_view text, const Deadline& deadline)
-    : language_(&language), text_(text) {
+    : language_(&language), text_(text), deadline_(deadline) {
   if (text.size() > max_source_size) {
     throw Error(error(Code::too_large, {}, "a source file may have {} at most", byte_size(max_source_size)));
   }
+  mask();
   arena_.serve_tree_sitter();
-  run(nullptr, deadline);
+  run(nullptr);
 }
 
 Parse::Parse(const Parse& earlier, std::span<const Edit> edits, std::string_view text, const Deadline& deadline)
-    : language_(earlier.language_), text_(text) {
-  arena_.serve_tree_sitter();
-  // Each edit walks down from the root, and so many leave little to take over.
-  constexpr std::size_t max_edits = 2000;
-  if (edits.size() > max_edits) {
-    run(nullptr, deadline);
-    return;
+    : language_(earlier.language_), text_(text), deadline_(deadline) {
+  mask();
+  run_after(earlier, edits);
+}
+
+Parse::Parse(const Parse& earlier, std::span<const Substitution> substitutions)
+    : language_(earlier.language_), text_(earlier.text_), deadline_(earlier.deadline_) {
+  std::vector<Edit> edits;
+  for (const auto& [at, text] : substitutions) {
+    text_.put(at, text);
+    const Range range{at, at + static_cast<Offset>(text.size())};
+    if (edits.empty() || edits.back().before.end <= at) edits.push_back({range, range});
   }
+  run_after(earlier, edits);
+}
+
+void Parse::mask() {
+  // The grammars end a line only at a line feed.
+  const std::string_view text = text_.original();
+  for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
+    if (!text.substr(at + 1).starts_with('\n')) text_.put(at, "\n");
+  }
+  if (const auto mask = language_->repairs().mask) mask(text_);
+}
+
+void Parse::run_after(const Parse& earlier, std::span<const Edit> edits) {
+  arena_.serve_tree_sitter();
+  const std::string_view old = earlier.text_.result();
+  const std::string_view text = text_.result();
+  // Each edit walks down from the root, and so many leave little to take over. An edit may also change a mask elsewhere.
+  constexpr std::size_t max_edits = 2000;
+  if (edits.size() > max_edits || !differ_only_in(edits, old, text)) return run(nullptr);
   TSTree* edited = ts_tree_copy(earlier.tree_);
-  const Lines lines(earlier.text_);
+  const Lines lines(old);
   // From the last, so that each edit's place is still the one that it had.
   for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-    deadline.check();
-    const auto [before, after] = narrowed(*edit, earlier.text_, text);
+    deadline_.check();
+    const auto [before, after] = narrowed(*edit, old, text);
     const TSPoint start = point_at(lines, before.begin);
     const TSInputEdit change{before.begin,
                              before.end,
@@ -65,14 +104,14 @@ Parse::Parse(const Parse& earlier, std::span<const Edit> edits, std::string_view
                              point_after(start, text.substr(after.begin, after.size()))};
     ts_tree_edit(edited, &change);
   }
-  run(edited, deadline);
+  run(edited);
 }
 
-void Parse::run(const TSTree* earlier, const Deadline& deadline) {
+void Parse::run(const TSTree* earlier) {
   struct Watch {
     const Deadline& deadline;
     const Arena& arena;
-  } watch{deadline, arena_};
+  } watch{deadline_, arena_};
   const auto read = [](void* payload, std::uint32_t offset, TSPoint /*unused*/, std::uint32_t* size) {
     const std::string_view text = *static_cast<std::string_view*>(payload);
     *size = offset < text.size() ? static_cast<std::uint32_t>(text.size() - offset) : 0;
@@ -83,18 +122,44 @@ void Parse::run(const TSTree* earlier, const Deadline& deadline) {
     return limits.has_passed() || arena.bytes() > limits.max_tree_bytes();
   };
   TSParser* parser = ts_parser_new();
-  constexpr std::size_t short_text = 2000;
-  ts_parser_set_language(parser, earlier != nullptr          ? ts_tree_language(earlier)
-                                 : text_.size() > short_text ? language_->unpacked_grammar()
-                                                             : language_->table().grammar());
-  tree_ =
-      ts_parser_parse_with_options(parser, earlier, {&text_, read, TSInputEncodingUTF8, nullptr}, {&watch, must_stop});
+  ts_parser_set_language(parser, language_->table().grammar());
+  std::string_view text = text_.result();
+  tree_ = ts_parser_parse_with_options(parser, earlier, {&text, read, TSInputEncodingUTF8, nullptr}, {&watch, must_stop});
   ts_parser_delete(parser);
   if (tree_ != nullptr) return;
-  deadline.check();
+  deadline_.check();
   throw Error(error(Code::memory_limit, {}, "its tree is larger than the memory limit of {}",
-                    byte_size(deadline.max_tree_bytes()))
+                    byte_size(deadline_.max_tree_bytes()))
                   .help("--max-memory sets the limit for each file"));
+}
+
+Tree Parse::tree() const { return repaired_tree(std::nullopt, max_further_parses); }
+
+Tree Parse::tree_within(std::span<const Range> ranges) const {
+  return repaired_tree(language_->repairs().needs_whole_file ? Ranges() : ranges, max_further_parses);
+}
+
+Tree Parse::repaired_tree(Ranges wanted, int parses_left) const {
+  const Repairs& repairs = language_->repairs();
+  std::vector<Repairs::Repair> repair_of_kind(language_->kinds().size() + 1);
+  for (const auto& [kind, repair] : repairs.nodes) repair_of_kind[language_->find(kind, false)] = repair;
+
+  Tree tree = unrepaired_tree(wanted);
+  TreeEditor editor(tree);
+  for (NodeId id = editor.original_size(); id-- > 0;) {
+    const Repairs::Repair repair = repair_of_kind[tree[id].kind];
+    if (repair != nullptr && !tree.is_unread(id)) repair(editor, id);
+  }
+  if (repairs.decide != nullptr) {
+    const std::vector<Substitution> substitutions = repairs.decide(editor);
+    if (!substitutions.empty() && parses_left > 0) return Parse(*this, substitutions).repaired_tree(wanted, parses_left - 1);
+    for (const Substitution& each : substitutions) tree.undecided.push_back(each.at);
+    std::ranges::sort(tree.undecided);
+  }
+  std::ranges::stable_sort(tree.errors, {}, &Range::begin);
+  regroup(editor);
+  editor.finish();
+  return tree;
 }
 
 }  // namespace pleach::code

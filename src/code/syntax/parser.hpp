@@ -1,6 +1,8 @@
-// tree-sitter: parsing a text, and parsing it again after edits, which takes only the time of what they touch.
+// Reads a text: tree-sitter parses it, and the language's repairs make the result the tree that its own parser gives.
+// Reading it again after edits takes little more than the time of what they touch.
 #pragma once
 
+#include "code/languages/repairs.hpp"
 #include "code/syntax/arena.hpp"
 #include "code/syntax/deadline.hpp"
 #include "code/syntax/tree.hpp"
@@ -31,14 +33,23 @@ class Parse {
 
   [[nodiscard]] Tree tree() const;
 
-  /// A tree with no slots, whole only within `ranges`, which are sorted and apart. It has all the errors.
+  /// Likewise, but a statement that touches none of `ranges`, which are sorted, may lack its children.
   [[nodiscard]] Tree tree_within(std::span<const Range> ranges) const;
 
  private:
-  void run(const TSTree* earlier, const Deadline& deadline);
+  using Ranges = std::optional<std::span<const Range>>;
+
+  Parse(const Parse& earlier, std::span<const Substitution> substitutions);
+
+  void mask();
+  void run(const TSTree* earlier);
+  void run_after(const Parse& earlier, std::span<const Edit> edits);
+  [[nodiscard]] Tree unrepaired_tree(Ranges wanted) const;
+  [[nodiscard]] Tree repaired_tree(Ranges wanted, int parses_left) const;
 
   const Language* language_;
-  std::string_view text_;
+  Mask text_;
+  Deadline deadline_;
   Arena arena_;
   const TSTree* tree_ = nullptr;
 };

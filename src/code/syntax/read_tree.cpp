@@ -8,8 +8,8 @@
 
 #include <algorithm>
 
-#include "code/syntax/laxness.hpp"
 #include "code/syntax/parser.hpp"
+#include "code/syntax/slots.hpp"
 
 namespace pleach::code {
 namespace {
@@ -37,7 +37,6 @@ class TreeReader {
       if (level.role == Role::node) close();
       levels_.pop_back();
     }
-    if (!wanted_) hide_misread_nodes();
     return std::move(tree_);
   }
 
@@ -103,9 +102,7 @@ class TreeReader {
     const KindId id = is_visible ? language_.kind_of_symbol(alias != 0 ? alias : ts_subtree_symbol(subtree)) : 0;
     const Kind& kind = language_[id];
     const bool is_hidden = !is_visible || (kind.is(KindRow::is_flat) && !tree_.kind(open_).is(KindRow::is_never_flat));
-    const bool is_wanted = has_errors || wants(range);
-    if (is_hidden && is_wanted) return enter(subtree, position, is_silent ? Role::silent : Role::hidden, field);
-    if (is_hidden) return is_silent ? void() : add(range, language_.skipped, field);
+    if (is_hidden) return enter(subtree, position, is_silent ? Role::silent : Role::hidden, field);
 
     if (kind.is(KindRow::is_comment | KindRow::is_string)) {
       while (range.size() > 0 && is_space(tree_.text[range.end - 1])) --range.end;
@@ -120,7 +117,7 @@ class TreeReader {
       return;
     }
     if (!is_silent) add(range, id, field);
-    if (!is_wanted) return;
+    if (wanted_ && kind.is(KindRow::is_statement) && !has_errors && !wants(range)) return;
     if (!is_silent && (kind.has_variant || !kind.is(KindRow::is_leaf | KindRow::is_token))) {
       open_ = static_cast<NodeId>(tree_.nodes.size() - 1);
       enter(subtree, position, Role::node, 0);
@@ -130,7 +127,6 @@ class TreeReader {
   }
 
   bool wants(Range range) {
-    if (!wanted_) return true;
     while (!wanted_->empty() && wanted_->front().end < range.begin) wanted_ = wanted_->subspan(1);
     return !wanted_->empty() && wanted_->front().touches(range);
   }
@@ -141,7 +137,7 @@ class TreeReader {
 
   void note_missing(Range range, bool is_silent) {
     tree_.errors.push_back(range);
-    if (!is_silent && !wanted_) tree_.nodes[open_].kind = language_.error;
+    if (!is_silent) tree_.nodes[open_].kind = language_.error;
   }
 
   void close() {
@@ -157,7 +153,7 @@ class TreeReader {
         return tree_.nodes.resize(node.next = id + 1);
       }
     }
-    if (!wanted_ && !(node.kind != language_.error && fill_slots(id))) make_error(id);
+    fill_slots(tree_, id, tree_.children(id));
     if (id != 0) trim(id);
   }
 
@@ -175,50 +171,6 @@ class TreeReader {
     node.end = end;
   }
 
-  /// False if the children do not fit the kind's shape, as they may not next to an error.
-  bool fill_slots(NodeId id) {
-    const Kind& kind = tree_.kind(id);
-    const auto count = static_cast<int>(kind.slots.size());
-    const auto slot = [&](int index) { return kind.slots[static_cast<std::size_t>(index)]; };
-    int filled = -1;
-    const auto can_skip_to = [&](int wanted) {
-      while (++filled < wanted) {
-        if (slot(filled).has(SlotRow::is_required) && !slot(filled).has(SlotRow::is_list)) return false;
-      }
-      return true;
-    };
-    for (const NodeId each : tree_.children(id)) {
-      Node& child = tree_.nodes[each];
-      const unsigned keeps = child.field != 0 ? TokenRow::is_kept_in_field : TokenRow::is_kept;
-      if (language_[child.kind].is(KindRow::is_token) && (kind.token_flags[child.kind] & keeps) == 0) continue;
-      int index = child.field != 0 ? kind.slot_of_field[child.field] : std::max(filled, 0);
-      while (child.field == 0 && index < count && !slot(index).has(SlotRow::takes_unnamed)) ++index;
-      if (index < std::max(filled, 0) || index == count) return false;
-      if (index == filled ? !slot(index).has(SlotRow::is_list) : !can_skip_to(index)) return false;
-      child.slot = static_cast<std::int8_t>(index);
-    }
-    return can_skip_to(count);
-  }
-
-  /// tree-sitter-python reads `a & b ^ c` as `a & (b ^ c)`. A rule that matched either operation would change its
-  /// value.
-  void hide_misread_nodes() {
-    std::vector<NodeId> misread;
-    for (const Table::Parenthesised& rule : language_.table().parenthesised) {
-      if (!rule.is_misread) continue;
-      const KindId kind = language_.find(rule.kinds[0], false);
-      for (NodeId id = 1; id < tree_.nodes.size(); ++id) {
-        if (tree_[id].kind == kind && breaks(rule, tree_, id)) misread.insert(misread.end(), {id, tree_[id].parent});
-      }
-    }
-    for (const NodeId id : misread) make_error(id);
-  }
-
-  void make_error(NodeId id) {
-    tree_.nodes[id].kind = language_.error;
-    for (const NodeId child : tree_.children(id)) tree_.nodes[child].slot = 0;
-  }
-
   const Language& language_;
   const TSTree& source_;
   std::optional<std::span<const Range>> wanted_;  // Those that are not yet behind.
@@ -231,10 +183,6 @@ class TreeReader {
 
 std::uint32_t Parse::error_cost() const { return ts_subtree_error_cost(tree_->root); }
 
-Tree Parse::tree() const { return TreeReader(*language_, text_, *tree_, std::nullopt).run(); }
-
-Tree Parse::tree_within(std::span<const Range> ranges) const {
-  return TreeReader(*language_, text_, *tree_, ranges).run();
-}
+Tree Parse::unrepaired_tree(Ranges wanted) const { return TreeReader(*language_, text_.original(), *tree_, wanted).run(); }
 
 }  // namespace pleach::code

@@ -1,4 +1,5 @@
-// A language as data. grammars/tables.py writes these from grammars/languages.toml, which explains each setting.
+// A language as data. grammars/tables.py writes these from languages/*.toml, and languages/README.md
+// explains each setting.
 #pragma once
 
 #include <array>
@@ -37,11 +38,14 @@ struct KindRow {
     is_tight = 1 << 15,
     ends_line = 1 << 16,
     needs_no_semicolon = 1 << 17,
-    is_postfix = 1 << 18,
+    is_fragment = 1 << 18,
+    is_parentheses = 1 << 19,
+    is_shell = 1 << 20,
+    is_optional_part = 1 << 21,
     // These have no rows, and Language adds them.
-    is_token = 1 << 19,
-    is_flat = 1 << 20,
-    is_layout = 1 << 21,
+    is_token = 1 << 22,
+    is_flat = 1 << 23,
+    is_layout = 1 << 24,
   };
 
   TextId name;
@@ -56,6 +60,7 @@ struct SlotRow {
     takes_unnamed = 1 << 3,
     has_commas = 1 << 4,
     holds_statements = 1 << 5,
+    is_operand = 1 << 6,  // It takes an expression, and no fragment.
   };
 
   KindId kind;
@@ -99,26 +104,41 @@ struct KindSet {
   }
 };
 
+/// Of precedence. A higher one binds tighter.
+using Level = std::int8_t;
+constexpr Level no_level = -1;
+
+/// How far into a child the restriction of its place extends.
+enum class Reach : std::uint8_t { child, first, last, open };
+
 struct Table {
   using Names = std::vector<std::string_view>;
 
   struct Variant {
     std::string_view kind, has, lacks, name;
   };
-  struct Parenthesised {
-    Names kinds, within, outside, fields, after, operators, parent_operators;
-    std::string_view anywhere;
-    bool is_misread;
+  struct Operator {
+    std::string_view name;  // A kind, and then its tokens.
+    Level level, left, right;
+  };
+  struct Place {
+    Names in, kinds, through;
+    Reach reach;
+    std::string_view condition, brackets;
+    Level level;  // None for a restriction.
   };
 
   std::string_view name;
   const TSLanguage* (*grammar)();
   Names aliases, extensions, flatten, contexts, twin_contexts, fillers;
-  std::string_view block_context, statement_filler, empty_block, guard;
+  std::string_view block_context, statement_filler, empty_block, guard, block;
   bool is_terminated;
   std::vector<std::pair<std::string_view, std::string_view>> renamed_fields;
   std::vector<Variant> variants;
-  std::vector<Parenthesised> parenthesised;
+  std::vector<Names> alike;
+  std::vector<Operator> operators;
+  std::vector<Place> places;
+  Level element_level, primary_level;
 
   // Each is sorted by kind.
   const char* texts;

@@ -50,6 +50,13 @@ NodeId Tree::child_towards(NodeId parent, NodeId id) const {
   return id;
 }
 
+NodeId Tree::child(NodeId id, std::string_view wanted) const {
+  for (const NodeId each : children(id)) {
+    if (field(each) == wanted) return each;
+  }
+  return no_node;
+}
+
 std::string_view Tree::spelling(NodeId id) const {
   const std::string_view written = text_of(nodes[id]);
   return written.size() == kind(id).name.size() || std::ranges::none_of(written, is_space) ? written : kind(id).name;

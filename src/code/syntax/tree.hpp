@@ -5,6 +5,7 @@
 // indented block includes the comments that close it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "code/syntax/language.hpp"
@@ -39,6 +40,10 @@ struct Node : Range {
 [[nodiscard]] constexpr bool is_space(char c) { return is_blank(c) || is_newline(c) || c == '\f'; }
 [[nodiscard]] constexpr bool is_word_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || (c & 0x80) != 0;
+}
+
+[[nodiscard]] inline bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
 }
 
 /// Whether, by its looks, nothing round an expression could take a part of it.
@@ -83,6 +88,7 @@ struct Tree {
   std::vector<Range> comments = {};
   std::vector<Range> tall_strings = {};  // Those of several lines.
   std::vector<Range> errors = {};        // A token that is missing has an empty range.
+  std::vector<Offset> undecided = {};    // Tokens whose meaning depends on declarations that the file does not have.
 
   mutable std::optional<Lines> known_lines = {};
 
@@ -99,6 +105,19 @@ struct Tree {
   /// The child of `parent` that is or holds `id`.
   [[nodiscard]] NodeId child_towards(NodeId parent, NodeId id) const;
 
+  [[nodiscard]] NodeId child(NodeId id, std::string_view field) const;
+
+  /// The name of a node's kind. Nothing for a token or for no_node.
+  [[nodiscard]] std::string_view name(NodeId id) const {
+    return id != no_node && !kind(id).is(KindRow::is_token) ? kind(id).name : "";
+  }
+  [[nodiscard]] std::string_view field(NodeId id) const { return language->field_name(nodes[id].field); }
+  /// Whether it is a statement whose children Parse::tree_within has left out.
+  [[nodiscard]] bool is_unread(NodeId id) const { return nodes[id].next == id + 1 && kind(id).is(KindRow::is_statement); }
+  /// Where the text of a leaf's term is. The key of a shorthand has no width, and shares the text of its value.
+  [[nodiscard]] Range range_of_leaf(NodeId id) const {
+    return nodes[id].size() == 0 && kind(id).is(KindRow::is_name) ? nodes[nodes[id].parent] : nodes[id];
+  }
   /// The text of a token, and otherwise nothing.
   [[nodiscard]] std::string_view token(NodeId id) const {
     return id != no_node && kind(id).is(KindRow::is_token) ? kind(id).name : "";

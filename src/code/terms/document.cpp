@@ -38,13 +38,14 @@ Document::Document(Source source, const Tree& tree, const Vocabulary& vocabulary
 
 Document::~Document() {
   detail::drop(heap_.cells(), terms_[0]);
+  for (const Replaced& each : replaced_) detail::drop(heap_.cells(), each.term);
   budget_.refund(charged_);
 }
 
 Word Document::convert(NodeId id) {
   const Kind& kind = tree_.kind(id);
   if (kind.is(KindRow::is_token)) return make_string(heap_, tree_.spelling(id));
-  if (kind.is(KindRow::is_leaf)) return make_leaf(tree_[id].kind, tree_.text_of(tree_[id]), id + 1);
+  if (kind.is(KindRow::is_leaf)) return make_leaf(tree_[id].kind, tree_.text_of(tree_.range_of_leaf(id)), id + 1);
 
   std::array<Word, 32> arguments;
   Siblings rest = tree_.children(id);
@@ -106,6 +107,21 @@ Origin Document::origin_of(Word term) const {
 Instance& Document::add_instance(const Reading& reading) {
   charge(2 * sizeof(Instance));
   return instances_.emplace_back(Instance{&reading});
+}
+
+const Replaced* Document::replacing(Word term, bool is_run) {
+  Origin first = origin_of(term);
+  if (first.replaced != nullptr) return first.replaced;
+  Origin last = first;
+  if (is_run && is_cons(term)) {
+    first = origin_of(detail::field(term, 0));
+    for (const Word each : Elements(term)) last = origin_of(each);
+  }
+  const NodeId from = first.replaced != nullptr ? first.replaced->first : first.anchor;
+  const NodeId to = last.replaced != nullptr ? last.replaced->last : last.anchor;
+  if (from == no_node || to == no_node || from > to || tree_[from].parent != tree_[to].parent) return nullptr;
+  charge(2 * sizeof(Replaced));
+  return &replaced_.emplace_back(Replaced{detail::keep(term), from, to});
 }
 
 /// For messages, a term that a rule has made stands where its redex did.

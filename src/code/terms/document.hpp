@@ -5,6 +5,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "code/syntax/deadline.hpp"
 #include "code/syntax/tree.hpp"
@@ -49,12 +50,20 @@ struct Instance {
   std::vector<ListId> partners = {};        // For each pair of brackets, the list whose layout it may take.
 };
 
+/// What stood in a place of the file before any quotation was built there.
+struct Replaced {
+  Word term;  // A node, or a list of neighbours. Rules may have rewritten its children by then.
+  NodeId first;
+  NodeId last;
+};
+
 struct Origin {
   const Tree* tree = nullptr;          // Null if the term has no text.
   const Instance* instance = nullptr;  // Null in the file.
   NodeId node = no_node;               // None for all of a quotation that is a sequence.
   NodeId anchor = no_node;             // The node of the file that the term is, or has taken the place of.
   bool is_whole = false;               // It is all of its quotation.
+  const Replaced* replaced = nullptr;  // For the result of a build.
 };
 
 class Document {
@@ -94,6 +103,11 @@ class Document {
 
   [[nodiscard]] Instance& add_instance(const Reading& reading);
   [[nodiscard]] std::uint32_t add_origin(const Origin& origin);
+  /// For the result of a build whose redex is `term`, or the run of neighbours in it. Null if that is not in the file.
+  [[nodiscard]] const Replaced* replacing(Word term, bool is_run);
+  /// Notes why a rule did not apply to a node of the file.
+  void refuse(NodeId node, std::string cause) { refusals_.emplace(node, std::move(cause)); }
+  [[nodiscard]] const std::map<NodeId, std::string>& refusals() const { return refusals_; }
   /// Consumes the arguments.
   [[nodiscard]] Word make(KindId kind, std::span<const Word> arguments, std::uint32_t origin) const;
   [[nodiscard]] Word make_leaf(KindId kind, std::string_view text, std::uint32_t origin) const;
@@ -114,6 +128,8 @@ class Document {
   std::vector<Word> terms_;      // By node. Only the root's reference is counted.
   std::vector<Origin> origins_;  // Of the numbers that follow those of the nodes.
   std::deque<Instance> instances_;
+  std::deque<Replaced> replaced_;  // Each has a reference to its term.
+  std::map<NodeId, std::string> refusals_;
 };
 
 /// The arguments of a node, without its decoration.

@@ -1,0 +1,108 @@
+#include "code/check/blame.hpp"
+
+#include "code/check/hazards.hpp"
+
+namespace pleach::code {
+
+bool Blame::applies(const Site& site) {
+  Record& record = records_.try_emplace(key_of(site.range), Record{site.range}).first->second;
+  if (const std::string_view hazard = round_ == 1 || record.applied_in == 0 ? hazard_at(site, file_) : ""; !hazard.empty()) {
+    record.state = State::left;
+    record.cause = hazard;
+  }
+  if (record.state == State::left || record.state == State::postponed) return false;
+  if (std::exchange(record.applied_in, round_) != round_) applied_.push_back(&record);
+  return true;
+}
+
+bool Blame::is_doubtful(NodeId node) const {
+  const auto found = has_doubtful_ ? records_.find(key_of(file_[node])) : records_.end();
+  return found != records_.end() && found->second.is_doubtful;
+}
+
+bool Blame::has_dealt_with(Range range) const {
+  const auto found = records_.find(key_of(range));
+  return found != records_.end() && (found->second.applied_in == round_ || found->second.state == State::left);
+}
+
+std::vector<Blame::Record*> Blame::suspects_in(Range range, bool includes_cleared) {
+  std::vector<Record*> suspects;
+  for (Record* each : applied_) {
+    if (each->range.touches(range) && (includes_cleared || each->state != State::cleared)) suspects.push_back(each);
+  }
+  return suspects;
+}
+
+void Blame::judge(std::span<Record* const> suspects, const Fault& fault, bool is_only_fault) {
+  // Another fault of this round may have the same cause.
+  if (std::ranges::any_of(suspects, [&](const Record* each) { return each->judged_in == round_; })) return;
+  for (Record* each : suspects.subspan((suspects.size() + 1) / 2)) {
+    each->state = State::postponed;
+    each->judged_in = round_;
+  }
+  if (suspects.size() > 1) return;
+  Record& record = *suspects[0];
+  record.judged_in = round_;
+  if (!record.is_doubtful) record.cause = fault.cause;
+  if (fault.stage != Fault::Stage::term && !std::exchange(record.is_doubtful, true)) {
+    has_doubtful_ = true;
+    return;
+  }
+  record.state = State::left;
+  record.may_be_innocent = fault.stage == Fault::Stage::syntax && !is_only_fault;
+}
+
+bool Blame::start_next_trials() {
+  for (Record* each : applied_) each->state = State::cleared;
+  bool has_trial = false;
+  for (auto& [key, record] : records_) {
+    has_trial |= record.state == State::postponed;
+    if (record.state == State::postponed) record.state = State::on_trial;
+  }
+  // Each retry takes rounds of its own.
+  constexpr std::size_t max_retries = 16;
+  for (auto each = records_.begin(); each != records_.end() && !has_trial && retries_ < max_retries; ++each) {
+    Record& record = each->second;
+    if (record.state != State::left || !record.may_be_innocent || std::exchange(record.was_retried, true)) continue;
+    record.state = State::on_trial;
+    record.is_doubtful = false;
+    has_trial = true;
+    ++retries_;
+  }
+  return has_trial;
+}
+
+bool Blame::needs_another_round(std::span<const Fault> faults) {
+  if (faults.empty() && !start_next_trials()) return false;
+  std::ranges::sort(applied_, {}, [](const Record* each) { return key_of(each->range); });
+  bool has_suspects = faults.empty();
+  for (const Fault& fault : faults) {
+    const std::vector<Record*> suspects = suspects_in(fault.range, false);
+    if (suspects.empty()) continue;
+    judge(suspects, fault, faults.size() == 1);
+    has_suspects = true;
+  }
+  // The cause is then elsewhere, and most likely near.
+  for (Offset margin = 16; !has_suspects; margin *= 2) {
+    const Range range = faults[0].range;
+    const bool is_everywhere = margin > 2 * file_.text.size() + 16;
+    const std::vector<Record*> suspects = suspects_in({range.begin - std::min(range.begin, margin), range.end + margin}, is_everywhere);
+    if (suspects.empty() && is_everywhere) throw Error(error(Code::misplaced, {}, "{}", faults[0].cause));
+    if (is_everywhere) std::ranges::for_each(suspects, [](Record* each) { each->state = State::on_trial; });
+    if (!suspects.empty()) judge(suspects, faults[0], faults.size() == 1);
+    has_suspects = !suspects.empty();
+  }
+  applied_.clear();
+  ++round_;
+  return true;
+}
+
+std::vector<LeftSite> Blame::left() const {
+  std::vector<LeftSite> sites;
+  for (const auto& [key, record] : records_) {
+    if (record.state == State::left) sites.push_back({record.range, record.cause});
+  }
+  return sites;
+}
+
+}  // namespace pleach::code

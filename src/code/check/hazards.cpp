@@ -1,0 +1,91 @@
+#include "code/check/hazards.hpp"
+
+namespace pleach::code {
+namespace {
+
+/// An empty argument of a macro takes nothing from the others.
+bool is_harmless(const Tree& tree, Range error) { return tree.text_of(error) == ","; }
+
+bool is_error(const Tree& tree, NodeId id) {
+  return id != no_node && tree[id].kind == tree.language->error && !is_harmless(tree, tree[id]);
+}
+
+/// The outermost expression that the node is a first or last operand of, directly or not.
+NodeId top_of_chain(const Tree& tree, NodeId id) {
+  while (id != 0 && !tree.kind(tree[id].parent).operators.empty() &&
+         (tree[id].parent == id - 1 || tree[id].next == tree[tree[id].parent].next)) {
+    id = tree[id].parent;
+  }
+  return id;
+}
+
+/// The first error that starts in the range, or is a token missing at its end.
+std::optional<Range> error_in(const Tree& tree, Range range) {
+  for (auto each = std::ranges::lower_bound(tree.errors, range.begin, {}, &Range::begin);
+       each != tree.errors.end() && each->begin <= range.end; ++each) {
+    if (range.contains(*each) && !is_harmless(tree, *each) && (each->size() > 0 || each->begin > range.begin)) return *each;
+  }
+  return std::nullopt;
+}
+
+std::string_view cause_of(const Tree& tree, Range error) {
+  const std::string_view text = tree.text_of(error);
+  for (const std::string_view directive : {"#if", "#el", "#endif"}) {
+    if (text.find(directive) != std::string_view::npos) return "it crosses an `#if`";
+  }
+  return "it touches code that did not parse";
+}
+
+/// A statement after code that did not parse may be its body, as that of a macro for a loop.
+std::optional<Range> error_before_statement(const Tree& tree, NodeId statement) {
+  const NodeId before = tree.sibling_before(statement);
+  if (is_error(tree, before)) return tree[before];
+  const bool is_delimited = !is_error(tree, tree[statement].parent) || before == no_node ||
+                            tree.kind(before).is(KindRow::is_statement) || is_among(tree.token(before), {"{", "}", ";"});
+  return is_delimited ? std::nullopt : std::optional<Range>(tree[before]);
+}
+
+std::optional<Range> error_at(const Site& site, const Tree& tree) {
+  if (const std::optional<Range> inside = error_in(tree, site.range)) return inside;
+  if (tree.kind(site.first).is(KindRow::is_statement)) return error_before_statement(tree, site.first);
+  const NodeId top = top_of_chain(tree, site.first);
+  const NodeId parent = tree[top].parent;
+  for (const NodeId each : {tree.sibling_before(top), tree.sibling_after(top_of_chain(tree, site.last))}) {
+    if (is_error(tree, each)) return tree[each];
+  }
+  if (is_error(tree, parent)) return tree[top];
+  // An error between the operands of the chain, and not within their brackets.
+  for (NodeId link = site.first; link != top; link = tree[link].parent) {
+    for (const NodeId each : {tree.sibling_before(link), tree.sibling_after(link)}) {
+      if (is_error(tree, each)) return tree[each];
+    }
+  }
+  const bool may_become_statements = top == site.first && !site.gives_expression && tree.kind(parent).is(KindRow::is_wrapper);
+  return may_become_statements ? error_before_statement(tree, parent) : std::nullopt;
+}
+
+/// Whether the node would not be one if a name in parentheses near it had its other meaning.
+bool depends_on_undecided_name(const Tree& tree, NodeId id) {
+  const Kind& kind = tree.kind(id);
+  if (kind.operators.empty()) return false;
+  const NodeId second = tree.sibling_after(id + 1);
+  if (kind.operator_for("", tree.token(id + 1).empty()).right == no_level)
+    return second != no_node && std::ranges::binary_search(tree.undecided, tree[second].begin);
+  const Range chain = tree[top_of_chain(tree, id)];
+  const auto next = std::ranges::lower_bound(tree.undecided, chain.begin);
+  return next != tree.undecided.end() && *next < chain.end;
+}
+
+}  // namespace
+
+std::string_view hazard_at(const Site& site, const Tree& tree) {
+  if (site.first == no_node) return {};
+  if (!tree.errors.empty()) {
+    if (const std::optional<Range> error = error_at(site, tree)) return cause_of(tree, *error);
+  }
+  return !tree.undecided.empty() && depends_on_undecided_name(tree, site.first)
+             ? "the file does not show whether a name in parentheses here is a type"
+             : "";
+}
+
+}  // namespace pleach::code

@@ -1,0 +1,11 @@
+// Sites at which the tree itself cannot be trusted, so that reading the result again would prove nothing.
+#pragma once
+
+#include "code/check/sites.hpp"
+
+namespace pleach::code {
+
+/// Why the site must stay as it is, or nothing.
+[[nodiscard]] std::string_view hazard_at(const Site& site, const Tree& tree);
+
+}  // namespace pleach::code

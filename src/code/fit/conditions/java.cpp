@@ -1,0 +1,18 @@
+// Java.
+#include "code/fit/conditions/conditions.hpp"
+
+namespace pleach::code::conditions {
+namespace {
+
+bool follows_reference_cast(const Candidate& it, Walk& walk) {
+  const bool is_prefix = as_string(first_part(it.term, walk)).has_value();
+  return is_prefix && !is_among(walk.name(first_part(it.parent, walk)), {"integral_type", "floating_point_type", "boolean_type"});
+}
+
+}  // namespace
+
+Named for_java() {
+  return {{"follows_reference_cast", follows_reference_cast}};
+}
+
+}  // namespace pleach::code::conditions

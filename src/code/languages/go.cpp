@@ -1,0 +1,144 @@
+// Go: without types, `T(x)` is a call and `f[i]` an index, as in go/parser. The grammar guesses which are about types.
+#include <unordered_map>
+
+#include "code/languages/repairs.hpp"
+
+namespace pleach::code {
+namespace go {
+namespace {
+
+/// The only type in `[T]`, or no_node.
+NodeId only_argument(const TreeEditor& editor, NodeId arguments) {
+  const TreeEditor::Ids parts = editor.children(arguments);
+  return parts.size() == 3 && editor.first(parts[1]) == editor.last(parts[1]) ? editor.first(parts[1]) : no_node;
+}
+
+TreeEditor::Ids index_parts(TreeEditor& editor, NodeId operand, NodeId arguments, NodeId index) {
+  return {editor.with_field(operand, "operand"), editor.first(arguments), editor.with_field(index, "index"), editor.last(arguments)};
+}
+
+/// Converts a type that is spelled like an expression. Any other stays.
+void read_as_expression(TreeEditor& editor, NodeId root) {
+  for (std::vector<NodeId> waiting{root}; !waiting.empty();) {
+    const NodeId id = waiting.back();
+    waiting.pop_back();
+    const std::string_view kind = editor.kind(id);
+    const TreeEditor::Ids parts = editor.children(id);
+    if (kind == "type_identifier" || kind == "package_identifier") {
+      editor.rename(id, "identifier");
+    } else if (kind == "qualified_type") {
+      editor.rename(parts[2], "field_identifier");
+      editor.reshape(id, "selector_expression", {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "field")});
+      waiting.push_back(parts[0]);
+    } else if (kind == "pointer_type") {
+      editor.reshape(id, "unary_expression", {editor.with_field(parts[0], "operator"), editor.with_field(parts[1], "operand")});
+      waiting.push_back(parts[1]);
+    } else if (kind == "parenthesized_type") {
+      editor.reshape(id, "parenthesized_expression", parts);
+      waiting.push_back(parts[1]);
+    } else if (const NodeId index = kind == "generic_type" ? only_argument(editor, parts[1]) : no_node; index != no_node) {
+      editor.reshape(id, "index_expression", index_parts(editor, parts[0], parts[1], index));
+      waiting.insert(waiting.end(), {parts[0], index});
+    }
+  }
+}
+
+void read_call(TreeEditor& editor, NodeId id) {
+  const NodeId arguments = editor.child(id, "type_arguments");
+  const NodeId index = editor.kind(arguments) == "type_arguments" ? only_argument(editor, arguments) : no_node;
+  if (index == no_node) return;
+  TreeEditor::Ids parts = editor.children(id);
+  read_as_expression(editor, index);
+  parts[1] = editor.with_field(editor.add("index_expression", index_parts(editor, parts[0], arguments, index)), "function");
+  editor.set_children(id, {parts.begin() + 1, parts.end()});
+}
+
+void read_conversion(TreeEditor& editor, NodeId id) {
+  TreeEditor::Ids parts = editor.children(id);
+  for (const NodeId each : parts) editor.with_field(each, each == parts[0] ? "function" : "arguments");
+  if (editor.kind(parts[0]) == "generic_type") {
+    const NodeId generic = std::exchange(parts[0], editor.last(parts[0]));
+    parts.insert(parts.begin(), editor.with_field(editor.first(generic), "function"));
+  }
+  read_as_expression(editor, parts[0]);
+  editor.reshape(id, "call_expression", std::move(parts));
+  read_call(editor, id);
+}
+
+void read_instantiation(TreeEditor& editor, NodeId id) {
+  const TreeEditor::Ids parts = editor.children(id);
+  if (parts.size() != 4) return;
+  read_as_expression(editor, parts[0]);
+  read_as_expression(editor, parts[2]);
+  editor.reshape(id, "index_expression", {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "index"), parts[3]});
+}
+
+/// A key in a literal is a field, unless the file shows that the literal is a map, a slice or an array.
+class KeyNamer {
+ public:
+  explicit KeyNamer(TreeEditor& editor) : editor_(editor), tree_(editor.tree()) {}
+
+  void run() {
+    const KindId specification = tree_.language->find("type_spec", false);
+    const KindId literal = tree_.language->find("composite_literal", false);
+    for (NodeId id = 0; id < editor_.original_size(); ++id) {
+      if (tree_[id].kind == specification) named_types_[editor_.text(editor_.child(id, "name"))] = editor_.child(id, "type");
+    }
+    for (NodeId id = 0; id < editor_.original_size(); ++id) {
+      if (tree_[id].kind == literal) name_keys(editor_.last(id), editor_.first(id));
+    }
+  }
+
+ private:
+  void name_keys(NodeId outer_body, NodeId outer_type) {
+    for (std::vector<std::pair<NodeId, NodeId>> waiting{{outer_body, outer_type}}; !waiting.empty();) {
+      auto [body, type] = waiting.back();
+      waiting.pop_back();
+      if (editor_.kind(type) == "generic_type") type = editor_.first(type);
+      if (const auto named = named_types_.find(editor_.text(type)); named != named_types_.end()) type = named->second;
+      const NodeId element_type = editor_.child(type, editor_.kind(type) == "map_type" ? "value" : "element");
+      for (NodeId element : editor_.children(body)) {
+        if (editor_.kind(element) == "keyed_element") {
+          const NodeId key = editor_.first(element);
+          if (element_type == no_node && editor_.kind(key) == "identifier") editor_.rename(key, "field_identifier");
+          if (editor_.kind(key) == "literal_value") waiting.emplace_back(key, editor_.child(type, "key"));
+          element = editor_.last(element);
+        }
+        if (editor_.kind(element) == "literal_value") waiting.emplace_back(element, element_type);
+      }
+    }
+  }
+
+  TreeEditor& editor_;
+  const Tree& tree_;
+  std::unordered_map<std::string_view, NodeId> named_types_;
+};
+
+std::vector<Substitution> name_keys(TreeEditor& editor) {
+  KeyNamer(editor).run();
+  return {};
+}
+
+std::string_view check_deferred(const Tree& tree, NodeId id) {
+  return tree.name(id + 2) == "call_expression" ? "" : "only a call can follow `defer` or `go`";
+}
+
+std::string_view check_variadic(const Tree& tree, NodeId id) {
+  const NodeId comma = tree.sibling_after(id);
+  return tree.token(comma) == "," && tree.token(tree.sibling_after(comma)) != ")" ? "`...` must be on the last argument" : "";
+}
+
+}  // namespace
+}  // namespace go
+
+Repairs go_repairs() {
+  return {.nodes = {{"call_expression", go::read_call},
+                    {"type_conversion_expression", go::read_conversion},
+                    {"type_instantiation_expression", go::read_instantiation}},
+          .decide = go::name_keys,
+          .checks = {{"defer_statement", go::check_deferred},
+                     {"go_statement", go::check_deferred},
+                     {"variadic_argument", go::check_variadic}}};
+}
+
+}  // namespace pleach::code

@@ -1,0 +1,263 @@
+// Python: the roles of names, annotations as expressions, tuples of one element, and the fields of a format.
+#include "code/languages/repairs.hpp"
+
+namespace pleach::code {
+namespace python {
+namespace {
+
+// Masks.
+
+/// The grammar's scanner reads to the end of a run of comments from each line in it. Joined, they are read once.
+void join_comment_lines(Mask& mask) {
+  constexpr std::size_t short_run = 32;
+  const std::string_view text = mask.original();
+  std::size_t run = 0;
+  for (std::size_t at = text.find('#'); at != std::string_view::npos;) {
+    std::size_t start = at;
+    while (start > 0 && is_blank(text[start - 1])) --start;
+    const std::size_t end = std::min(text.find('\n', at), text.size());
+    const std::size_t next = std::min(text.find_first_not_of(" \t\r\n", end), text.size());
+    const std::string_view line = text.substr(start, end - start);
+    const bool continues = (start == 0 || text[start - 1] == '\n') && text.substr(next).starts_with('#') &&
+                           line.find("\"\"\"") == std::string_view::npos && line.find("'''") == std::string_view::npos;
+    run = continues ? run + 1 : 0;
+    const std::string_view gap = text.substr(end, next - end);
+    if (run > short_run && gap.substr(gap.rfind('\n') + 1) == text.substr(start, at - start)) {
+      const std::size_t from = end - (line.ends_with('\r') ? 1 : 0);
+      mask.put(from, std::string(next - from, ' '));
+    }
+    at = text.find('#', end);
+  }
+}
+
+void split_joined_comments(TreeEditor& editor, NodeId /*module*/) {
+  Tree& tree = editor.tree();
+  if (std::ranges::none_of(tree.comments, [&](Range each) { return tree.is_tall(each); })) return;
+  for (const Range joined : std::exchange(tree.comments, {})) {
+    for (Offset at = joined.begin; at < joined.end;) {
+      Range line{at, static_cast<Offset>(std::min<std::size_t>(tree.text.find('\n', at), joined.end))};
+      for (at = line.end; at < joined.end && is_space(tree.text[at]);) ++at;
+      while (is_space(tree.text[line.end - 1])) --line.end;
+      tree.comments.push_back(line);
+    }
+  }
+}
+
+void mask(Mask& mask) {
+  // Before a bracket or a dot, `type` is a name. The grammar would start a type alias.
+  mask.for_each_word("type", [&](std::size_t at, std::string_view rest) {
+    const std::string_view before = mask.original().substr(0, at);
+    const std::size_t last = before.find_last_not_of(" \t");
+    const bool may_start_statement = last == std::string_view::npos || is_among(before.substr(last, 1), {"\n", "\r", ":", ";"});
+    if (may_start_statement && is_among(rest.substr(0, 1), {"(", "[", "{", "-", "+", "*"})) mask.put(at, "T");
+  });
+  join_comment_lines(mask);
+}
+
+// Repairs.
+
+void name_attribute(TreeEditor& editor, NodeId id) {
+  if (const NodeId name = editor.last(id); editor.kind(name) == "identifier") editor.rename(name, "field_identifier");
+}
+
+void name_keyword(TreeEditor& editor, NodeId id) {
+  if (const NodeId name = editor.first(id); editor.kind(name) == "identifier") editor.rename(name, "argument_identifier");
+}
+
+void name_dotted_parts(TreeEditor& editor, NodeId id) {
+  for (const NodeId part : editor.tree().children(id)) {
+    if (part != id + 1 && editor.kind(part) == "identifier") editor.rename(part, "field_identifier");
+  }
+}
+
+/// `x[a,]` and `match a,:` have a tuple where `x[a]` has none.
+void wrap_lone_element(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId element = editor.child(id, editor.kind(id) == "subscript" ? "subscript" : "subject");
+  if (element == no_node || element >= editor.original_size()) return;
+  const NodeId comma = tree[element].next;
+  if (comma + 1 >= tree[id].next || editor.token(comma) != "," || editor.token(comma + 1).empty()) return;
+  TreeEditor::Ids children = editor.children(id);
+  std::erase(children, comma);
+  editor.reshape(element, "expression_list", {editor.move_out(element), editor.with_field(comma, "")});
+  editor.set_children(id, std::move(children));
+}
+
+void wrap_bare_tuple(TreeEditor& editor, NodeId statement) {
+  if (editor.first(statement) == editor.last(statement)) return;
+  editor.set_children(statement, {editor.add("expression_list", editor.children(statement))});
+}
+
+/// Without a comma, `(a)` is `a`.
+void read_parenthesised_pattern(TreeEditor& editor, NodeId id) {
+  if (TreeEditor::Ids children = editor.children(id); children.size() == 3)
+    editor.reshape(id, "parenthesized_expression", std::move(children));
+}
+
+void add_format_text(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  // The grammar hides this text, which may also end the node.
+  const NodeId closer = tree[id].next;
+  TreeEditor::Ids children;
+  const auto add_text_up_to = [&](Offset end) {
+    const Range text{tree[children.back()].end, end};
+    if (text.begin < text.end) children.push_back(editor.add_leaf("string_content", text));
+  };
+  for (const NodeId child : editor.children(id)) {
+    if (!children.empty()) add_text_up_to(tree[child].begin);
+    children.push_back(child);
+  }
+  if (closer < editor.original_size() && editor.token(closer) == "}") add_text_up_to(tree[closer].begin);
+  editor.set_children(id, std::move(children));
+}
+
+// An annotation is an expression, for which the grammar has other kinds.
+
+void read_generic_type(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId arguments = editor.last(id);
+  const bool names_alias = editor.kind(editor.parent(id)) == "type_alias_statement" && tree.field(id) == "left";
+  if (names_alias || editor.kind(arguments) != "type_parameter") return;
+  TreeEditor::Ids children{editor.with_field(editor.first(id), "value")};
+  for (const NodeId each : editor.children(arguments)) {
+    if (editor.kind(each) == "constrained_type") editor.reshape(each, "slice", editor.children(each));
+    children.push_back(editor.with_field(each, editor.token(each).empty() ? "subscript" : ""));
+  }
+  editor.reshape(id, "subscript", std::move(children));
+  wrap_lone_element(editor, id);
+}
+
+void read_union_type(TreeEditor& editor, NodeId id) {
+  const TreeEditor::Ids parts = editor.children(id);
+  editor.reshape(id, "binary_operator",
+                 {editor.with_field(parts[0], "left"), editor.with_field(parts[1], "operator"), editor.with_field(parts[2], "right")});
+}
+
+void read_member_type(TreeEditor& editor, NodeId id) {
+  const TreeEditor::Ids parts = editor.children(id);
+  editor.reshape(id, "attribute", {editor.with_field(parts[0], "object"), parts[1], editor.with_field(parts[2], "attribute")});
+  name_attribute(editor, id);
+}
+
+void read_splat_type(TreeEditor& editor, NodeId id) {
+  editor.reshape(id, editor.token(editor.first(id)) == "*" ? "list_splat" : "dictionary_splat", editor.children(id));
+}
+
+// Checks.
+
+std::string_view check_interpolation(const Tree& tree, NodeId id) {
+  const NodeId expression = tree.child(id, "expression");
+  if (expression == no_node) return {};
+  const std::string_view text = tree.text_of({tree[id].begin, tree[tree.sibling_after(expression)].begin});
+  if (text.find('\\') != std::string_view::npos) return "before Python 3.12, an f-string cannot hold a backslash in its braces";
+  if (!tree.comments_in(tree[id]).empty()) return "before Python 3.12, an f-string cannot hold a comment";
+  NodeId string = tree[id].parent;
+  while (string != 0 && tree.name(string) != "format_string") string = tree[string].parent;
+  const std::string_view quote = tree.text_of(tree[tree[string].next - 1]);
+  if (text.find(quote) != std::string_view::npos) return "before Python 3.12, an f-string cannot hold its own quote";
+  return quote.size() == 1 && text.find('\n') != std::string_view::npos
+             ? "before Python 3.12, an f-string of one line cannot hold a line break"
+             : "";
+}
+
+std::string_view check_arguments(const Tree& tree, NodeId id) {
+  bool follows_keyword = false;
+  bool follows_dictionary = false;
+  for (const NodeId child : tree.children(id)) {
+    const std::string_view kind = tree.name(child);
+    if (kind.empty() || !is_among(tree.field(child), {"arguments", "superclasses"})) continue;
+    if (kind == "keyword_argument" || kind == "dictionary_splat") {
+      (kind == "keyword_argument" ? follows_keyword : follows_dictionary) = true;
+    } else if (follows_dictionary || (follows_keyword && kind != "list_splat")) {
+      return "a positional argument would follow a keyword argument";
+    }
+  }
+  return {};
+}
+
+std::string_view check_parameters(const Tree& tree, NodeId id) {
+  bool follows_default = false;
+  for (const NodeId child : tree.children(id)) {
+    const std::string_view kind = tree.name(child);
+    if (kind.empty() || tree.field(child) != "parameters") continue;
+    if (tree.text[tree[child].begin] == '*') break;
+    const bool has_default = kind.ends_with("default_parameter");
+    if (follows_default && !has_default && kind != "positional_separator")
+      return "a parameter without a default would follow one with a default";
+    follows_default |= has_default;
+  }
+  return {};
+}
+
+std::string_view check_star(const Tree& tree, NodeId id) {
+  const NodeId parent = tree[id].parent;
+  const bool is_in_list = is_among(tree.name(parent), {"call", "class_definition", "list", "set", "tuple", "subscript",
+                                                       "expression_list", "type_parameter", "typed_parameter"});
+  return is_in_list && !is_among(tree.field(id), {"function", "value"}) ? "" : "a starred expression cannot stand here";
+}
+
+std::string_view check_alias(const Tree& tree, NodeId id) {
+  NodeId parent = tree[id].parent;
+  if (is_among(tree.name(parent), {"parenthesized_expression", "tuple"})) parent = tree[parent].parent;
+  return is_among(tree.name(parent), {"with_statement", "except_clause", "case_pattern"}) ? "" : "`as` cannot stand here";
+}
+
+std::string_view check_try(const Tree& tree, NodeId id) {
+  for (const NodeId child : tree.children(id)) {
+    if (is_among(tree.name(child), {"except_clause", "finally_clause"})) return {};
+  }
+  return "`try` needs `except` or `finally`";
+}
+
+bool is_target(const Tree& tree, NodeId id) {
+  const std::string_view kind = tree.name(id);
+  if (is_among(kind, {"identifier", "attribute", "subscript"})) return true;
+  for (NodeId each = id; each < tree[id].next;) {
+    const bool is_list = is_among(tree.name(each), {"tuple", "list", "expression_list", "parenthesized_expression", "list_splat"});
+    if (!is_list && !is_among(tree.name(each), {"", "identifier", "attribute", "subscript"})) return false;
+    each = is_list ? each + 1 : tree[each].next;
+  }
+  return true;
+}
+
+std::string_view check_deletion(const Tree& tree, NodeId id) {
+  return is_target(tree, id + 2) ? "" : "only a variable, an attribute or an item can be deleted";
+}
+
+std::string_view check_with_target(const Tree& tree, NodeId id) {
+  const NodeId alias = tree.child(id, "alias");
+  return alias == no_node || is_target(tree, alias) ? check_alias(tree, id) : "only a variable, an attribute or an item can be assigned";
+}
+
+}  // namespace
+}  // namespace python
+
+Repairs python_repairs() {
+  return {.mask = python::mask,
+          .nodes = {{"module", python::split_joined_comments},
+                    {"attribute", python::name_attribute},
+                    {"keyword_argument", python::name_keyword},
+                    {"keyword_pattern", python::name_keyword},
+                    {"dotted_name", python::name_dotted_parts},
+                    {"subscript", python::wrap_lone_element},
+                    {"match_statement", python::wrap_lone_element},
+                    {"expression_statement", python::wrap_bare_tuple},
+                    {"tuple_pattern", python::read_parenthesised_pattern},
+                    {"computed_format_specifier", python::add_format_text},
+                    {"generic_type", python::read_generic_type},
+                    {"union_type", python::read_union_type},
+                    {"member_type", python::read_member_type},
+                    {"splat_type", python::read_splat_type}},
+          .checks = {{"interpolation", python::check_interpolation},
+                     {"format_expression", python::check_interpolation},
+                     {"call", python::check_arguments},
+                     {"class_definition", python::check_arguments},
+                     {"function_definition", python::check_parameters},
+                     {"lambda", python::check_parameters},
+                     {"list_splat", python::check_star},
+                     {"as_pattern", python::check_with_target},
+                     {"try_statement", python::check_try},
+                     {"delete_statement", python::check_deletion}}};
+}
+
+}  // namespace pleach::code

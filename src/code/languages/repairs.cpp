@@ -1,0 +1,57 @@
+#include "code/languages/repairs.hpp"
+
+#include <cstring>
+
+namespace pleach::code {
+
+std::size_t Mask::find(std::string_view part, std::size_t from) const {
+  if (from >= text_.size()) return std::string_view::npos;
+  const void* found = ::memmem(text_.data() + from, text_.size() - from, part.data(), part.size());
+  return found == nullptr ? std::string_view::npos
+                          : static_cast<std::size_t>(static_cast<const char*>(found) - text_.data());
+}
+
+Repairs repairs_for(std::string_view language) {
+  if (language == "c") return c_repairs();
+  if (language == "cpp") return cpp_repairs();
+  if (language == "go") return go_repairs();
+  if (language == "java") return java_repairs();
+  if (is_among(language, {"javascript", "typescript", "tsx"})) return javascript_repairs();
+  if (language == "json") return json_repairs();
+  if (language == "python") return python_repairs();
+  if (language == "rust") return rust_repairs();
+  return {};
+}
+
+void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, std::string_view shell) {
+  const TreeEditor::Ids children = editor.children(list);
+  const auto is_prefix = [&](NodeId id) { return editor.kind(id) == prefix; };
+  if (std::ranges::none_of(children, is_prefix)) return;
+  TreeEditor::Ids reversed;
+  for (auto each = children.rbegin(); each != children.rend(); ++each) {
+    const NodeId owner = reversed.empty() ? no_node : reversed.back();
+    if (!is_prefix(*each) || owner == no_node || is_prefix(owner) || !editor.token(owner).empty()) {
+      reversed.push_back(*each);
+      continue;
+    }
+    const std::string_view field = editor.tree().field(owner);
+    const std::string_view own_field = editor.tree().field(*each) == prefix ? prefix : "";
+    const NodeId whole = editor.add(shell, {editor.with_field(*each, own_field), editor.with_field(owner, "")});
+    reversed.back() = editor.with_field(whole, field);
+  }
+  editor.set_children(list, {reversed.rbegin(), reversed.rend()});
+}
+
+void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, std::string_view key_field,
+                      std::string_view key_kind) {
+  const Range range = editor.tree()[name];
+  const NodeId key = editor.with_field(editor.add_leaf(key_kind, {range.begin, range.begin}), key_field);
+  editor.reshape(name, shell, {key, editor.with_field(editor.add_leaf("identifier", range), "value")});
+}
+
+NodeId without_parentheses(const Tree& tree, NodeId id) {
+  while (id != no_node && tree.kind(id).is(KindRow::is_parentheses) && tree[id].next > id + 2) id += 2;
+  return id;
+}
+
+}  // namespace pleach::code

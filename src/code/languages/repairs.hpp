@@ -1,0 +1,92 @@
+// What each language needs in code, where its tree-sitter grammar and its own parser disagree.
+//
+//   text -> mask -> tree-sitter -> repair nodes -> decide -> regroup -> tree
+//                        ^--------- substitutions ---'
+//
+// A mask changes characters and never positions, so the tree describes the true text, from which all terms take theirs.
+#pragma once
+
+#include <string>
+
+#include "code/syntax/editor.hpp"
+
+namespace pleach::code {
+
+/// The text that tree-sitter sees in place of a file's own.
+class Mask {
+ public:
+  explicit Mask(std::string_view text) : text_(text) {}
+
+  [[nodiscard]] std::string_view original() const { return text_; }
+  [[nodiscard]] std::string_view result() const { return masked_.empty() ? text_ : masked_; }
+
+  void put(std::size_t at, std::string_view characters) {
+    if (masked_.empty()) masked_ = text_;
+    masked_.replace(at, characters.size(), characters);
+  }
+
+  /// Calls `visit` with the position of each occurrence of a whole word, and the next character that is no space.
+  template <typename Visit>
+  void for_each_word(std::string_view word, const Visit& visit) const {
+    for (std::size_t at = find(word, 0); at != std::string_view::npos; at = find(word, at + 1)) {
+      const std::size_t end = at + word.size();
+      if ((at > 0 && is_word_character(text_[at - 1])) || end == text_.size() || is_word_character(text_[end])) continue;
+      visit(at, text_.substr(std::min(text_.find_first_not_of(" \t\r\n", end), text_.size())));
+    }
+  }
+
+  [[nodiscard]] std::size_t find(std::string_view part, std::size_t from) const;
+
+ private:
+  std::string_view text_;
+  std::string masked_;  // Empty until something is masked.
+};
+
+/// Characters to mask for another parse.
+struct Substitution {
+  Offset at;
+  std::string text;
+};
+
+struct Repairs {
+  using Repair = void (*)(TreeEditor&, NodeId);
+  /// Gives the reason why the language refuses a node that the grammar takes, or nothing.
+  using Check = std::string_view (*)(const Tree&, NodeId);
+
+  /// Hides what the grammar would misread or refuse.
+  void (*mask)(Mask&) = nullptr;
+  /// By kind. Children are repaired before their parents.
+  std::vector<std::pair<std::string_view, Repair>> nodes = {};
+  /// Settles what only the whole file can tell. If it gives substitutions, the text is parsed again with them.
+  std::vector<Substitution> (*decide)(TreeEditor&) = nullptr;
+  /// By kind. They apply to what rules have written.
+  std::vector<std::pair<std::string_view, Check>> checks = {};
+  /// Whether `decide` needs to see the statements that an edit has not touched.
+  bool needs_whole_file = false;
+};
+
+[[nodiscard]] Repairs repairs_for(std::string_view language);
+
+[[nodiscard]] Repairs c_repairs();
+[[nodiscard]] Repairs cpp_repairs();
+[[nodiscard]] Repairs go_repairs();
+[[nodiscard]] Repairs java_repairs();
+[[nodiscard]] Repairs javascript_repairs();
+[[nodiscard]] Repairs json_repairs();
+[[nodiscard]] Repairs python_repairs();
+[[nodiscard]] Repairs rust_repairs();
+
+/// Makes each child of the kind `prefix` the first child of a `shell`, whose other child is what follows it.
+void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, std::string_view shell);
+
+/// Makes a name into a node with a key, which has no width, and a value.
+void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, std::string_view key_field,
+                      std::string_view key_kind);
+
+/// Whether a node is the `a.f` of a call `a.f()` in Rust, which is no expression by itself.
+[[nodiscard]] bool is_method(const Tree& tree, NodeId id);
+
+/// What stands within any number of parentheses.
+[[nodiscard]] NodeId without_parentheses(const Tree& tree, NodeId id);
+
+}  // namespace pleach::code

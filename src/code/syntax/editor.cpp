@@ -1,0 +1,138 @@
+#include "code/syntax/editor.hpp"
+
+#include "code/syntax/slots.hpp"
+
+namespace pleach::code {
+
+template <typename Test>
+NodeId TreeEditor::find_child(NodeId id, const Test& test) const {
+  if (id == no_node) return no_node;
+  if (const Ids* list = edited(id)) {
+    const auto found = std::ranges::find_if(*list, test);
+    return found == list->end() ? no_node : *found;
+  }
+  for (const NodeId each : tree_.children(id)) {
+    if (test(each)) return each;
+  }
+  return no_node;
+}
+
+NodeId TreeEditor::first(NodeId id) const {
+  return find_child(id, [](NodeId /*unused*/) { return true; });
+}
+
+NodeId TreeEditor::last(NodeId id) const {
+  NodeId latest = no_node;
+  static_cast<void>(find_child(id, [&](NodeId each) { return (latest = each) == no_node; }));
+  return latest;
+}
+
+NodeId TreeEditor::child(NodeId id, std::string_view field) const {
+  return find_child(id, [&](NodeId each) { return tree_.field(each) == field; });
+}
+
+std::string_view TreeEditor::sign(NodeId id) const {
+  return token(find_child(id, [&](NodeId each) { return tree_[each].slot != no_slot && !token(each).empty(); }));
+}
+
+TreeEditor::Ids TreeEditor::children(NodeId id) const {
+  if (const Ids* list = edited(id)) return *list;
+  Ids all;
+  for (const NodeId each : tree_.children(id)) all.push_back(each);
+  return all;
+}
+
+NodeId TreeEditor::with_field(NodeId id, std::string_view field) {
+  tree_.nodes[id].field = tree_.language->find_field(field);
+  return id;
+}
+
+void TreeEditor::reshape(NodeId id, std::string_view kind, Ids children) {
+  rename(id, kind);
+  set_children(id, std::move(children));
+}
+
+void TreeEditor::set_children(NodeId id, Ids children) {
+  if (id != 0 && !children.empty()) {
+    tree_.nodes[id].begin = tree_[children.front()].begin;
+    tree_.nodes[id].end = tree_[children.back()].end;
+  }
+  fill_slots(tree_, id, children);
+  adopt(id, std::move(children));
+}
+
+void TreeEditor::refuse(NodeId id) {
+  reshape(id, "error", children(id));
+  tree_.errors.push_back(tree_[id]);
+}
+
+void TreeEditor::assign(NodeId id, NodeId other) {
+  Node& node = tree_.nodes[id];
+  node.kind = tree_[other].kind;
+  static_cast<Range&>(node) = tree_[other];
+  adopt(id, children(other));
+}
+
+void TreeEditor::adopt(NodeId id, Ids children) {
+  for (const NodeId each : children) tree_.nodes[each].parent = id;
+  if (list_of_node_.size() < tree_.nodes.size()) list_of_node_.resize(tree_.nodes.size());
+  lists_.push_back(std::move(children));
+  list_of_node_[id] = static_cast<std::uint32_t>(lists_.size());
+}
+
+NodeId TreeEditor::append(KindId kind, Range range) {
+  const auto id = static_cast<NodeId>(tree_.nodes.size());
+  tree_.nodes.push_back({range, id + 1, 0, kind, 0, no_slot});
+  return id;
+}
+
+NodeId TreeEditor::add_leaf(std::string_view kind, Range range) {
+  return append(tree_.language->find(kind, false), range);
+}
+
+NodeId TreeEditor::add_token(Range range) { return append(tree_.language->find(tree_.text_of(range), true), range); }
+
+NodeId TreeEditor::add(std::string_view kind, Ids children) {
+  const NodeId id = add_leaf(kind, {});
+  set_children(id, std::move(children));
+  return id;
+}
+
+NodeId TreeEditor::move_out(NodeId id) {
+  const NodeId moved = append(0, {});
+  assign(moved, id);
+  return moved;
+}
+
+void TreeEditor::finish() {
+  if (lists_.empty()) return;
+  struct Open {
+    NodeId copy;
+    const Ids* list;
+    NodeId at;  // An index into the list, or else the next child.
+    NodeId end;
+  };
+  std::vector<Node> nodes;
+  nodes.reserve(tree_.nodes.size());
+  std::vector<Open> open;
+  const auto enter = [&](NodeId id, NodeId parent) {
+    const auto copy = static_cast<NodeId>(nodes.size());
+    nodes.push_back(tree_[id]);
+    nodes.back().parent = parent;
+    const Ids* list = edited(id);
+    open.push_back(list != nullptr ? Open{copy, list, 0, static_cast<NodeId>(list->size())}
+                                   : Open{copy, nullptr, id + 1, tree_[id].next});
+  };
+  for (enter(0, 0); !open.empty();) {
+    Open& top = open.back();
+    if (top.at >= top.end) {
+      nodes[top.copy].next = static_cast<NodeId>(nodes.size());
+      open.pop_back();
+    } else {
+      enter(top.list != nullptr ? (*top.list)[top.at++] : std::exchange(top.at, tree_[top.at].next), top.copy);
+    }
+  }
+  tree_.nodes = std::move(nodes);
+}
+
+}  // namespace pleach::code

@@ -1,0 +1,102 @@
+"""Wraps every expression or statement, and unwraps it in a second run of pleach. That must give back the bytes."""
+
+import difflib
+import re
+import textwrap
+
+from judge import BEGIN, ROLE, walk
+from repository_checkout import Checkout, Source, Tally, line_at
+
+# Errors that come from what a wrapper means, such as a new scope, and not from how the text is written.
+SEMANTIC_ERRORS = re.compile(r"Export '.*' is not defined")
+
+
+def module(test: str, left: str, right: str) -> str:
+    left, right = ("|[\n" + textwrap.indent(side, "    ") + "\n  ]|" for side in (left, right))
+    return f"strategies main = bottomup(try({test}; R))\nrules R: {left} -> {right}"
+
+
+def without_needed_parentheses(data: bytes) -> bytes:
+    """Drops the pairs that a call can need, and that then stay: `w_((a, b))`, `w_((yield))` and `new (w_(A))`."""
+    dropped, brackets = set(), []
+    for token in re.finditer(rb"""[][(){},]|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""", data):
+        at = token.start()
+        if token[0] in b"([{":
+            brackets.append([at, data.startswith(b"(yield", at) or data.endswith((b"new ", b"@"), 0, at)])
+        elif token[0] == b"," and brackets:
+            brackets[-1][1] = True
+        elif token[0] in b")]}" and brackets:
+            start, is_needed = brackets.pop()
+            if is_needed and data[start:start + 1] + token[0] == b"()":
+                dropped |= {start, at}
+    return bytes(byte for at, byte in enumerate(data) if at not in dropped)
+
+
+def hunks(old: bytes, new: bytes) -> list[tuple[int, bytes, bytes]]:
+    """Returns the number of each one's first line, from 1, and its two texts."""
+    a, b = old.split(b"\n"), new.split(b"\n")
+    return [(i + 1, b"\n".join(a[i:j]), b"\n".join(b[k:m]))
+            for tag, i, j, k, m in difflib.SequenceMatcher(None, a, b).get_opcodes() if tag != "equal"]
+
+
+def shared_lines(source: Source) -> set[int]:
+    """Returns the numbers of the lines in which a statement follows other code, as in `if a: b`."""
+    data = source.data
+    starts = (node[BEGIN] for node in walk(source.verdict.tree) if node[ROLE] == "statement")
+    return {data.count(b"\n", 0, at) + 1 for at in starts if data[data.rfind(b"\n", 0, at) + 1:at].strip()}
+
+
+def compare(checkout: Checkout, sort: str, source: Source, restored: bytes, tally: Tally) -> bool:
+    """Tells whether the only differences are those that no printer could avoid."""
+    differences = hunks(source.data, restored)
+    if sort == "expression" and restored.count(b"(") > source.data.count(b"("):
+        differences = hunks(*map(without_needed_parentheses, (source.data, restored)))
+    # Python's `with` cannot follow other code on a line, and nothing tells the second run that a statement did.
+    must_break = set()
+    if sort == "statement" and checkout.language == "python" and source.verdict.tree:
+        must_break = shared_lines(source)
+    is_right = True
+    for line, old, new in differences:
+        is_layout = re.sub(rb"[\s;]", b"", old) == re.sub(rb"[\s;]", b"", new)
+        if is_layout and must_break.issuperset(range(line, line + old.count(b"\n") + 1)):
+            continue
+        cause = ("a wrapper stays" if re.search(rb"\bw_\b", new) else "white space or semicolons" if is_layout
+                 else "brackets" if re.sub(rb"[\s(){}]", b"", old) == re.sub(rb"[\s(){}]", b"", new) else "other text")
+        tally.add("other bytes", cause, f"{source.name}:{line}", original=old, result=new)
+        is_right = False
+    return is_right
+
+
+def check_wrapping(checkout: Checkout, sort: str, only: str) -> Tally:
+    tally, profile = Tally(), checkout.profile
+    wrapper = profile.expression_wrapper if sort == "expression" else profile.statement_wrapper
+    if not wrapper:
+        return tally
+    test = f"is-{sort}"
+    if checkout.language == "json":
+        test = "(?|[ [$_...] ]| <+ ?|[ {$_...} ]| <+ ?Number(_))"
+    test = f"{test}; where({only})"
+    wrapped = checkout.rewrite(module(test, "$x", wrapper), {source.name: source.data for source in checkout.sources})
+    restored = checkout.rewrite(module("id", wrapper, "$x"), {name: each.data for name, each in wrapped.items()})
+    # clang cannot judge wrapped code: a call changes the type and the constness of an expression.
+    verdicts = {} if profile.is_clang else checkout.judge_variants(
+        {source.name: wrapped[source.name].data for source in checkout.judged})
+
+    for source in checkout.sources:
+        there, back = wrapped[source.name], restored[source.name]
+        tally.add_reports(source, there)
+        tally.counts["wrapped"] += len(re.findall(rb"\bw_\b", there.data))
+        for offset, message in verdicts[source.name].errors if source.name in verdicts else []:
+            if not SEMANTIC_ERRORS.match(message):
+                tally.add("invalid", message, source.name, result=line_at(there.data, offset) if offset else b"")
+        if there.skipped:
+            continue
+        for (begin, end), cause in back.left:
+            tally.add("left wrapped", cause, source.name, site=there.data[begin:end])
+        if back.skipped:
+            tally.add("refused", "unwrapping: " + back.skipped, source.name)
+        elif back.data == source.data:
+            tally.counts["files restored"] += 1
+        elif compare(checkout, sort, source, back.data, tally):
+            tally.counts["files restored but for needed " + ("parentheses" if sort == "expression" else "line breaks")] += 1
+    return tally

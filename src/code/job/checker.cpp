@@ -63,7 +63,7 @@ std::vector<std::string> first_lines(const std::string& output) {
   std::istringstream stream(output);
   for (std::string line; std::getline(stream, line);) {
     if (line.empty() || ++count > max_lines) continue;
-    lines.push_back(line.size() > max_width ? line.substr(0, max_width) + "..." : line);
+    lines.push_back(formatted("{}{}", line.substr(0, max_width), line.size() > max_width ? "..." : ""));
   }
   if (count > max_lines) lines.push_back(formatted("and {}", counted(count - max_lines, "more line")));
   return lines;

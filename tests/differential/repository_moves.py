@@ -136,9 +136,9 @@ def differences(checkout: Checkout, wanted: Node, given: Node, left: list[Range]
             continue
         these, those = ([child for child in node[CHILDREN] if child[LABEL] != "EmptyStatement"] for node in (a, b))
         if label(a) != label(b) or len(these) != len(those):
-            # The difference in a long list is at its first element that starts otherwise.
-            unlike = (pair for pair in zip(these, those) if pair[0][LABEL] != pair[1][LABEL] and pair[0][ROLE] == "statement")
-            yield next(unlike, (a, b))
+            # In lists of statements whose lengths differ, the first that is wrong says more than the whole.
+            pairs = zip(these, those) if these and these[0][ROLE] == "statement" else []
+            yield next((inner for pair in pairs for inner in differences(checkout, *pair, left)), (a, b))
         else:
             stack.extend(zip(these, those))
 

@@ -4,8 +4,8 @@ import difflib
 import re
 import textwrap
 
-from judge import BEGIN, ROLE, walk
-from repository_checkout import Checkout, Source, Tally, line_at
+from judge import BEGIN, END, ROLE, walk
+from repository_checkout import Checkout, Source, Tally, kind, line_at
 
 # Errors that come from what a wrapper means, such as a new scope, and not from how the text is written.
 SEMANTIC_ERRORS = re.compile(r"Export '.*' is not defined")
@@ -13,7 +13,7 @@ SEMANTIC_ERRORS = re.compile(r"Export '.*' is not defined")
 
 def module(test: str, left: str, right: str) -> str:
     left, right = ("|[\n" + textwrap.indent(side, "    ") + "\n  ]|" for side in (left, right))
-    return f"strategies main = bottomup(try({test}; R))\nrules R: {left} -> {right}"
+    return f"strategies main = bottomup(try(is-site; R))\n  is-site = {test}\nrules R: {left} -> {right}"
 
 
 def without_needed_parentheses(data: bytes) -> bytes:
@@ -67,6 +67,20 @@ def compare(checkout: Checkout, sort: str, source: Source, restored: bytes, tall
     return is_right
 
 
+def add_unselected(checkout: Checkout, sort: str, test: str, tally: Tally) -> None:
+    """Lists the parser's nodes that pleach does not take for that sort. The two may rightly differ on what is a node."""
+    found = checkout.search(f"strategies main = {test}")
+    roles = ("expression", "call") if sort == "expression" else ("statement",)
+    for source in checkout.judged:
+        # Parsers differ on whether a statement includes its semicolon, attributes and decorators.
+        ends = {end - cut for _, end in found[source.name] for cut in (0, source.data.endswith(b";", 0, end))}
+        for node in walk(source.verdict.tree):
+            place = node[BEGIN], node[END]
+            is_found = place in found[source.name] or sort == "statement" and node[END] in ends
+            if node[ROLE] in roles and not is_found:
+                tally.add("not selected", kind(node), source.place(place[0]), node=source.data[place[0]:place[1]])
+
+
 def check_wrapping(checkout: Checkout, sort: str, only: str) -> Tally:
     tally, profile = Tally(), checkout.profile
     wrapper = profile.expression_wrapper if sort == "expression" else profile.statement_wrapper
@@ -74,7 +88,7 @@ def check_wrapping(checkout: Checkout, sort: str, only: str) -> Tally:
         return tally
     test = f"is-{sort}"
     if checkout.language == "json":
-        test = "(?|[ [$_...] ]| <+ ?|[ {$_...} ]| <+ ?Number(_))"
+        test = "(?|[ [$_...] ]| <+ ?|[ {$_...} ]| <+ ?Number(_) <+ ?True(_) <+ ?False(_) <+ ?Null(_))"
     test = f"{test}; where({only})"
     wrapped = checkout.rewrite(module(test, "$x", wrapper), {source.name: source.data for source in checkout.sources})
     restored = checkout.rewrite(module("id", wrapper, "$x"), {name: each.data for name, each in wrapped.items()})
@@ -99,4 +113,7 @@ def check_wrapping(checkout: Checkout, sort: str, only: str) -> Tally:
             tally.counts["files restored"] += 1
         elif compare(checkout, sort, source, back.data, tally):
             tally.counts["files restored but for needed " + ("parentheses" if sort == "expression" else "line breaks")] += 1
+    if not tally.counts["wrapped"]:
+        tally.add("missed", "nothing was wrapped", checkout.language)
+    add_unselected(checkout, sort, test, tally)
     return tally

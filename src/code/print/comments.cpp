@@ -168,8 +168,12 @@ bool CommentLedger::is_claimed(Range comment) const {
   return states_[index_of(file_.comments_in(comment)[0])] != State::free;
 }
 
-void CommentLedger::settle(Range range) {
-  for (const Range& comment : file_.comments_in(range)) states_[index_of(comment)] = State::settled;
+void CommentLedger::note_printed(Range range) {
+  for (const Range& comment : file_.comments_in(range)) states_[index_of(comment)] = State::printed;
+}
+
+void CommentLedger::drop(Range range) {
+  for (const Range& comment : file_.comments_in(range)) states_[index_of(comment)] = State::dropped;
 }
 
 void CommentLedger::note_text(std::string_view text) {
@@ -211,7 +215,7 @@ bool CommentLedger::belongs_to_deleted_code(Range comment) const {
 std::vector<Range> CommentLedger::homeless() const {
   std::vector<Range> found;
   for (const Range& comment : file_.comments) {
-    if (states_[index_of(comment)] == State::settled || belongs_to_deleted_code(comment)) continue;
+    if (states_[index_of(comment)] >= State::printed || belongs_to_deleted_code(comment)) continue;
     if (!first_lines_.contains(std::string(first_line_of(file_.text_of(comment))))) found.push_back(comment);
   }
   return found;

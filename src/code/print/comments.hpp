@@ -54,17 +54,20 @@ class CommentLedger {
   /// Reserves comments for one place. False if one of them was reserved already.
   bool claim(Range range);
   [[nodiscard]] bool is_claimed(Range comment) const;
-  /// For comments that have been printed, or that go with a deleted node.
-  void settle(Range range);
+  void note_printed(Range range);
+  /// They go with a deleted node.
+  void drop(Range range);
+  [[nodiscard]] bool is_dropped(const Range& comment) const { return states_[index_of(comment)] == State::dropped; }
   /// A rule has put in text that may hold comments of the file, as `source-text` does.
   void note_text(std::string_view text);
 
-  /// After printing: the comments that are not settled, and whose statement or element was not deleted.
+  /// After printing: the comments that were neither printed nor dropped, and whose statement or element was not
+  /// deleted.
   [[nodiscard]] std::vector<Range> homeless() const;
 
  private:
   enum NodeFlag : std::uint8_t { used = 1, element = 2, element_itself = 4, rewritten = 8 };
-  enum class State : std::uint8_t { free, claimed, settled };
+  enum class State : std::uint8_t { free, claimed, printed, dropped };
 
   [[nodiscard]] std::size_t index_of(const Range& comment) const;
   [[nodiscard]] bool belongs_to_deleted_code(Range comment) const;

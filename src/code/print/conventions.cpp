@@ -86,6 +86,7 @@ Conventions go_conventions() {
                          "const_declaration", "type_spec", "type_alias", "var_spec", "const_spec", "field_declaration",
                          "method_elem"},
           .need_brackets_for_several = {"const_declaration", "type_declaration"},
+          .indentation = "\t",
           .separates_statements = true};
 }
 
@@ -146,11 +147,16 @@ bool is_same_line_directive(const Language& language, std::string_view comment) 
          !is_standalone(conventions, comment);
 }
 
+bool is_next_line_directive(const Language& language, std::string_view comment) {
+  const Conventions& conventions = conventions_of(language);
+  return starts_with_any(comment_body(comment), conventions.next_line_directives) &&
+         !is_standalone(conventions, comment);
+}
+
 bool applies_to_next_line(const Language& language, std::string_view comment) {
   const Conventions& conventions = conventions_of(language);
-  return !is_standalone(conventions, comment) &&
-         (starts_with_any(comment_body(comment), conventions.next_line_directives) ||
-          is_doc_comment(conventions, comment));
+  return is_next_line_directive(language, comment) ||
+         (is_doc_comment(conventions, comment) && !is_standalone(conventions, comment));
 }
 
 Offset start_of_annotations(const Tree& tree, Offset from, NodeId node) {

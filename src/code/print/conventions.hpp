@@ -28,7 +28,8 @@ struct Conventions {
   std::string_view markup = {};          // White space between its children is text, unless it breaks the line.
   std::string_view markup_text = {};
 
-  bool separates_statements = false;  // Any two statements on one line need a semicolon between them.
+  std::string_view indentation = "    ";  // One level, for a file that shows none.
+  bool separates_statements = false;      // Any two statements on one line need a semicolon between them.
 };
 
 [[nodiscard]] const Conventions& conventions_of(const Language& language);
@@ -37,6 +38,7 @@ struct Conventions {
 
 /// Whether a comment is addressed to a tool, and applies to the line that it ends.
 [[nodiscard]] bool is_same_line_directive(const Language& language, std::string_view comment);
+[[nodiscard]] bool is_next_line_directive(const Language& language, std::string_view comment);
 /// Whether a comment is a directive for the next line, or documents what follows it.
 [[nodiscard]] bool applies_to_next_line(const Language& language, std::string_view comment);
 

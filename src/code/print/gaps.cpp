@@ -57,12 +57,22 @@ bool is_within_list(const Tree& tree, NodeId left, NodeId right) {
   return are_elements || is_one_of(left, "([{<,") || is_one_of(right, ")]}>,;");
 }
 
+/// Line breaks stay within an expression, after `=` and after an annotation. So do blank lines between clauses.
+/// Elsewhere in a statement, as before a brace, the quotation's style holds.
+bool keeps_lines(const Tree& quotation, NodeId left, const BorrowedGap& gap, const Tree& file) {
+  const auto quoted = std::ranges::count(quotation.text_of(gap.replaced), '\n');
+  if (std::ranges::count(file.text_of(gap.text), '\n') <= quoted) return false;
+  const bool ends_list = quotation[left].slot != no_slot && quotation.slot_of(left).has(SlotRow::repeats) &&
+                         quotation.token(quotation.sibling_after(left)) != "{";
+  return quoted > 0 || quotation.kind(quotation[left].parent).is(KindRow::is_expression) ||
+         quotation.token(left) == "=" || ends_list;
+}
+
 }  // namespace
 
 NodeId model_of(const Document& document, Word term, const Frame& frame, NodeId node) {
   if (frame.instance->redex == no_node) return no_node;
-  const NodeId model =
-      frame.tree->kind(node).is(KindRow::is_expression) ? model_from_capture(document, term, frame, node) : no_node;
+  const NodeId model = model_from_capture(document, term, frame, node);
   return model != no_node ? model : model_from_root(document.tree(), *frame.instance, node);
 }
 
@@ -71,7 +81,6 @@ std::vector<BorrowedGap> gaps_to_borrow(const Tree& quotation, NodeId node, cons
     return theirs != no_node && quotation[ours].slot == file[theirs].slot &&
            (quotation[ours].slot != no_slot || quotation[ours].kind == file[theirs].kind);
   };
-  const bool is_expression = quotation.kind(node).is(KindRow::is_expression);
   std::vector<BorrowedGap> gaps;
   if (quotation.kind(node).name == conventions_of(*file.language).markup) return gaps;
   NodeId unused = model + 1 < file[model].next ? model + 1 : no_node;
@@ -90,8 +99,7 @@ std::vector<BorrowedGap> gaps_to_borrow(const Tree& quotation, NodeId node, cons
     // A block comment directly before a capture is its label, and moves with it.
     const bool is_label = file[unused].slot != no_slot && file.token(unused).empty() && !file.is_tall(gap.text);
     const bool has_comments = !file.comments_in(gap.text).empty() && !is_label;
-    if (has_comments || (is_expression && file.is_tall(gap.text) && !quotation.is_tall(gap.replaced)))
-      gaps.push_back(gap);
+    if (has_comments || keeps_lines(quotation, left, gap, file)) gaps.push_back(gap);
   }
   return gaps;
 }

@@ -147,6 +147,27 @@ bool needs_comma(const Document& document, Word term) {
   return !document.is(last_part_of(document, term), KindRow::needs_no_semicolon | KindRow::is_block);
 }
 
+std::string_view own_indentation(const Tree& tree, NodeId node) {
+  const bool is_braced = tree.kind(node).is(KindRow::is_block) && tree.text_of(tree[node]).ends_with('}');
+  return tree.indentation_at(is_braced && tree.starts_line(tree[node].end - 1) ? tree[node].end - 1 : tree[node].begin);
+}
+
+std::string_view usual_indentation(const Tree& tree, NodeId node) {
+  const std::string_view own = own_indentation(tree, node);
+  const NodeId owner = tree[node].parent;
+  if (owner == 0 || tree[node].slot == no_slot || !holds_statements(tree, owner, tree[node].slot) ||
+      !tree.starts_line(tree[node].begin) || own.size() > own_indentation(tree, owner).size()) {
+    return own;
+  }
+  // The neighbours on either side tell, so that a long list is not read again for each of its elements.
+  std::string_view usual = own;
+  for (const NodeId other : {tree.sibling_before(node), tree.sibling_after(node)}) {
+    if (other == no_node || tree[other].slot != tree[node].slot || !tree.starts_line(tree[other].begin)) continue;
+    usual = std::ranges::max(usual, tree.indentation_at(tree[other].begin), {}, &std::string_view::size);
+  }
+  return usual;
+}
+
 bool breaks_line(const Tree& tree, Range space) {
   const std::string_view text = tree.text_of(space);
   return std::ranges::count(text, '\n') > std::ranges::count(text, '\\');

@@ -87,6 +87,11 @@ struct EntryInTree {
 [[nodiscard]] bool holds_statements(const Tree& tree, NodeId owner, int slot);
 [[nodiscard]] bool is_indented_block(const Tree& tree, NodeId node);
 
+/// A block in braces is indented like its last line, since its first may continue a long heading.
+[[nodiscard]] std::string_view own_indentation(const Tree& tree, NodeId node);
+/// The same, but a statement that stands left of its neighbours, as `#ifdef` or a label does, counts as having theirs.
+[[nodiscard]] std::string_view usual_indentation(const Tree& tree, NodeId node);
+
 /// A node's text. That of an indented block starts after its colon.
 [[nodiscard]] Range extent_of(const Tree& tree, NodeId node);
 

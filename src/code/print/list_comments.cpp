@@ -12,12 +12,27 @@ bool has_directive(const Tree& tree, Range trail) {
                              [&](Range each) { return is_same_line_directive(*tree.language, tree.text_of(each)); });
 }
 
+/// Cuts the directives and documentation of `node` from the end of `lead`, and gives them. With `is_line_used`, other
+/// code stays on the node's line, and a directive for that line stays too.
+Range split_off_annotations(const Tree& tree, NodeId node, Range& lead, bool is_line_used) {
+  const Range annotations{start_of_annotations(tree, lead.begin, node), lead.end};
+  const auto is_directive = [&](Range each) {
+    return tree.ends_its_line(each) && is_next_line_directive(*tree.language, tree.text_of(each));
+  };
+  if (is_line_used && std::ranges::any_of(tree.comments_in(annotations), is_directive)) return {};
+  lead.end = annotations.begin;
+  return annotations;
+}
+
+/// Up to the end of the line comment that directly follows `offset`, if one does.
+Range line_comment_after(const Tree& tree, Offset offset) {
+  const std::span<const Range> later = tree.comments_in({offset, tree[0].end});
+  const bool follows = !later.empty() && later[0].begin == tree.after_blanks(offset) && tree.ends_its_line(later[0]);
+  return {offset, follows ? later[0].end : offset};
+}
+
 /// For each entry, whether an entry on its line has an element. A directive there still has code to apply to.
-std::vector<bool> lines_in_use(const Layout& layout, std::span<const Element> elements) {
-  std::vector<bool> is_used(layout.entries.size());
-  for (const Element& element : elements) {
-    if (element.entry != no_index) is_used[element.entry] = true;
-  }
+std::vector<bool> lines_in_use(const Layout& layout, std::vector<bool> is_used) {
   const auto shares_line = [&](std::size_t i) { return !layout.tree->is_tall(layout.entries[i].space); };
   for (std::size_t i = 1; i < is_used.size(); ++i) is_used[i] = is_used[i] || (is_used[i - 1] && shares_line(i));
   for (std::size_t i = is_used.size(); i-- > 1;) is_used[i - 1] = is_used[i - 1] || (is_used[i] && shares_line(i));
@@ -89,7 +104,8 @@ std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<co
   result.reserve(entries.size());
   for (const Entry& entry : entries)
     result.push_back({{entry.space.end, tree[entry.node].begin}, {tree[entry.node].end, entry.end}});
-  if (&tree != &file || entries.empty() || file.comments_in(layout.inside).empty()) return result;
+  if (&tree != &file || entries.empty()) return result;
+  if (file.comments_in({layout.inside.begin, line_comment_after(file, layout.inside.end).end}).empty()) return result;
 
   // Comments leave their entry if its element is printed elsewhere, unless it is printed here too.
   enum class Fate : std::uint8_t { other, moved, replaced, stays };
@@ -110,20 +126,35 @@ std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<co
     fates[home] = std::max(fates[home], fate);
   }
 
-  const std::vector<bool> is_line_used = lines_in_use(layout, elements);
+  std::vector<bool> has_element(entries.size());
+  for (const Element& element : elements) {
+    // A string is the `pass` that fills an emptied block.
+    if (element.entry != no_index && !as_string(element.term)) has_element[element.entry] = true;
+  }
+  const Conventions& conventions = conventions_of(*file.language);
+  const std::vector<bool> is_line_used = lines_in_use(layout, has_element);
   for (std::size_t i = 0; i < entries.size(); ++i) {
     EntryComments& kept = result[i];
     const NodeId node = entries[i].node;
-    const bool is_deleted = fates[i] == Fate::other && !is_line_used[i] && ledger.is_deleted(node);
-    const bool is_nested = fates[i] == Fate::replaced && layout.holds_statements && ledger.is_element_itself(node);
-    if (fates[i] == Fate::moved) {
+    const bool is_dropped = fates[i] == Fate::other && !has_element[i];
+    // A comment after `#endif` repeats the condition.
+    if (is_among(file.kind(node), conventions.conditionals) && !ledger.is_element_itself(node))
+      ledger.drop(std::exchange(kept.trail, {}));
+    if (is_dropped && ledger.is_deleted(node)) {
+      ledger.drop(split_off_annotations(file, node, kept.lead, is_line_used[i]));
+      // The last statement after a label ends its node, so the comment beside it lies outside the list.
+      const Range trail = kept.trail.size() == 0 ? line_comment_after(file, kept.trail.end) : kept.trail;
+      if (!is_line_used[i] && has_directive(file, trail)) {
+        ledger.drop(trail);
+        kept.trail = {};
+      }
+    } else if (fates[i] == Fate::moved || (is_dropped && !layout.holds_statements)) {
+      // What an argument leaves behind when it moves out of its list is displaced, and so follows it.
       kept = {};
-    } else if (is_deleted || is_nested) {
-      const Range annotations{start_of_annotations(file, kept.lead.begin, node), kept.lead.end};
-      kept.lead.end = annotations.begin;
-      const Range directives = has_directive(file, kept.trail) ? std::exchange(kept.trail, {}) : Range();
-      if (is_deleted) ledger.settle(annotations);
-      if (is_deleted) ledger.settle(directives);
+    } else if (fates[i] == Fate::replaced && layout.holds_statements && ledger.is_element_itself(node)) {
+      // The statement has been wrapped, or has got neighbours. It takes its annotations along.
+      split_off_annotations(file, node, kept.lead, false);
+      if (has_directive(file, kept.trail)) kept.trail = {};
     }
     ledger.claim(kept.lead);
     ledger.claim(kept.trail);

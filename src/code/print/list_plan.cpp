@@ -270,6 +270,7 @@ class ListPlanner {
     const bool closes_entry = entry != nullptr && !shares_entry(index, index + 1);
     add_space_before(index, opens_entry);
     if (opens_entry) add_copy(own_comments_[element.entry].lead);
+    if (entry != nullptr) indent_unwrapped(element, *entry);
     add(ListPlan::BeginElement{has_own_lines_ || !layout_.holds_statements, !is_preprocessor_line(element)});
     has_output_ = true;
 
@@ -291,6 +292,15 @@ class ListPlanner {
       add_borrowed(*each, each->closing);
     }
     for (const Range comment : tree_.comments_in(trail)) add_copy(with_blanks(tree_, comment));
+  }
+
+  /// Code that takes the place of the `#if` round it is indented like its new neighbours, not like the `#`.
+  void indent_unwrapped(const Element& element, const Entry& entry) {
+    if (&tree_ != &file_ || !code::is_among(file_.kind(entry.node), conventions_.conditionals)) return;
+    if (!had_own_line(element) || element.origin.node == entry.node) return;
+    const std::string_view usual = usual_indentation(file_, entry.node);
+    const bool has_neighbours = layout_.is_outermost || usual != file_.indentation_at(file_[entry.node].begin);
+    add(ListPlan::Reindent{has_neighbours ? usual : usual_indentation(file_, element.origin.node)});
   }
 
   static Range with_blanks(const Tree& tree, Range comment) {

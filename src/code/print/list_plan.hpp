@@ -44,6 +44,10 @@ struct ListPlan {
   struct NewLine {
     Indentation indentation;
   };
+  /// Changes the indentation of a line that is still blank, to one from the list's own text.
+  struct Reindent {
+    std::string_view indentation;
+  };
   /// Goes before an element and its attached comments, and fixes the indentations that they use.
   struct BeginElement {
     bool may_start_line;    // If a line comment is in its way. Otherwise that comment is displaced.
@@ -59,7 +63,7 @@ struct ListPlan {
     std::string_view text;
   };
 
-  using Step = std::variant<Copy, Borrow, Write, NewLine, BeginElement, PrintElement, Terminate>;
+  using Step = std::variant<Copy, Borrow, Write, NewLine, Reindent, BeginElement, PrintElement, Terminate>;
 
   std::vector<Step> steps = {};
   bool is_expanded = false;  // The list was on one line. Its elements now get a line each, one level deeper.

@@ -5,6 +5,17 @@
 #include "code/print/printer.hpp"
 
 namespace pleach::code {
+namespace {
+
+/// The entry that an element came from, or no_index. A keyword has no origin, so it is found by its text.
+std::uint32_t entry_in_file(const Element& element, const Layout& layout) {
+  if (!as_string(element.term)) return layout.entry_of(element.origin.anchor);
+  const auto is_same = [&](const Entry& entry) { return layout.tree->token(entry.node) == as_string(element.term); };
+  const auto found = std::ranges::find_if(layout.entries, is_same);
+  return found == layout.entries.end() ? no_index : static_cast<std::uint32_t>(found - layout.entries.begin());
+}
+
+}  // namespace
 
 /// Carries out the steps of a plan. It keeps track of indentation, which depends on the text that has been written.
 class ListEmitter {
@@ -39,6 +50,10 @@ class ListEmitter {
   void operator()(ListPlan::Write step) { writer_.put(step.text); }
   void operator()(ListPlan::NewLine step) { writer_.new_line(indentation(step.indentation)); }
   void operator()(ListPlan::Terminate step) { writer_.terminate(step.text); }
+
+  void operator()(ListPlan::Reindent step) {
+    if (writer_.is_line_blank()) writer_.indent(frame_.shift.applied_to(step.indentation));
+  }
 
   void operator()(ListPlan::BeginElement step) {
     const bool may_break = layout_.holds_statements || (layout_.is_bracketed && writer_.can_break_line());
@@ -86,10 +101,7 @@ std::vector<Element> Printer::elements_for(Word list, const Layout& layout, cons
   const auto home_of = [&](const Element& element) {
     const Origin& origin = element.origin;
     if (frame.instance != nullptr) return origin.instance == frame.instance ? layout.entry_of(origin.node) : no_index;
-    if (!as_string(element.term)) return layout.entry_of(origin.anchor);
-    const auto is_same = [&](const Entry& entry) { return file_.token(entry.node) == as_string(element.term); };
-    const auto found = std::ranges::find_if(layout.entries, is_same);
-    return found == layout.entries.end() ? no_index : static_cast<std::uint32_t>(found - layout.entries.begin());
+    return entry_in_file(element, layout);
   };
 
   std::vector<Element> elements;
@@ -126,20 +138,32 @@ std::vector<Element> Printer::elements_for(Word list, const Layout& layout, cons
   return elements;
 }
 
-/// For a list that a quotation writes without brackets, as in `from m import $names...`: the list of the file that it
-/// rebuilds, if that one has brackets.
-ListId Printer::bracketed_source(const Fit& fit, const Frame& frame, NodeId owner, int slot) const {
-  if (frame.instance == nullptr || fit.layout->is_bracketed || fit.layout->holds_statements) return {};
-  const auto has_brackets = [&](NodeId node) {
-    return node != no_node && file_[node].kind == (*frame.tree)[owner].kind && brackets_of(file_, node, slot);
-  };
-  const NodeId redex = frame.instance->redex;
+/// For a list that a quotation writes without brackets, such as imported names or modifiers: the list of the file that
+/// it rebuilds, if that one has brackets or several lines.
+ListId Printer::rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, int slot) {
+  const Layout& quoted = *fit.layout;
+  if (frame.instance == nullptr || quoted.is_bracketed || quoted.holds_statements) return {};
   for (const Element& element : fit.elements) {
     const NodeId old = element.origin.anchor;
-    if (old == no_node || old == 0 || old == redex || file_[old].slot != slot) continue;
-    return has_brackets(file_[old].parent) ? ListId{file_[old].parent, slot} : ListId();
+    if (old == no_node || old == 0 || old == frame.instance->redex || !file_.slot_of(old).has(SlotRow::repeats))
+      continue;
+    const ListId list{file_[old].parent, file_[old].slot};
+    const bool is_alike = file_[list.owner].kind == (*frame.tree)[owner].kind && list.slot == slot;
+    if (brackets_of(file_, list.owner, list.slot)) return is_alike ? list : ListId();
+    if (!is_alike && !(quoted.has_commas && file_.slot_of(old).has(SlotRow::has_commas))) return {};
+    const std::vector<NodeId> parts = file_.parts(list.owner, list.slot);
+    const bool has_lines =
+        parts.size() == fit.elements.size() && file_.is_tall({file_[parts.front()].begin, file_[parts.back()].begin});
+    return has_lines && !frame.tree->is_tall(quoted.inside) && writer_.can_break_line() ? list : ListId();
   }
-  return {};
+  // With new elements only, the old brackets are worth keeping for the comments in them.
+  const NodeId redex = frame.instance->redex;
+  const bool is_root = frame.instance->reading->roots == std::vector{owner};
+  if (!is_root || redex == no_node || file_[redex].kind != (*frame.tree)[owner].kind) return {};
+  const auto brackets = brackets_of(file_, redex, slot);
+  const bool has_comments =
+      brackets && !file_.comments_in({file_[brackets->first].end, file_[brackets->second].begin}).empty();
+  return has_comments ? ListId{redex, slot} : ListId();
 }
 
 /// A list of a quotation takes the layout of the list in the file that it stands for, if there is one.
@@ -151,12 +175,12 @@ void Printer::put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slo
     const Group& group = frame.instance->reading->groups[i];
     if (group.owner == owner && group.slot == slot) partner = frame.instance->partners[i];
   }
-  const ListId source_with_brackets = bracketed_source(fit, frame, owner, slot);
-  if (source_with_brackets) partner = source_with_brackets;
+  const ListId rebuilt = rebuilt_list(fit, frame, owner, slot);
+  if (rebuilt) partner = rebuilt;
   const std::optional<Layout> layout = partner ? layout_of(file_, partner.owner, partner.slot) : std::nullopt;
   const bool has_text =
       layout && (!layout->entries.empty() || fit.elements.empty() || !file_.comments_in(layout->inside).empty());
-  if (!has_text || (!layout->is_bracketed && !layout->is_indented))
+  if (!has_text || (!layout->is_bracketed && !layout->is_indented && !rebuilt))
     return put_list(*fit.layout, frame, fit.elements, needs_lone_comma);
 
   Frame source{&file_, nullptr, {file_.indentation_at(layout->inside.begin), writer_.indentation()}};
@@ -168,11 +192,12 @@ void Printer::put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slo
                     frame.shift.applied_to(tree.indentation_at(fit.layout->inside.begin))};
   }
   std::vector<Element> elements = fit.elements;
-  for (Element& element : elements) element.entry = layout->entry_of(element.origin.anchor);
+  for (Element& element : elements) element.entry = entry_in_file(element, *layout);
+  const bool adds_brackets = rebuilt && layout->is_bracketed;
   assign_entries(elements, *layout);
-  if (source_with_brackets) writer_.put(file_.text.substr(layout->inside.begin - 1, 1));
+  if (adds_brackets) writer_.put(file_.text.substr(layout->inside.begin - 1, 1));
   put_list(*layout, source, std::move(elements), needs_lone_comma);
-  if (source_with_brackets) writer_.put(file_.text.substr(layout->inside.end, 1));
+  if (adds_brackets) writer_.put(file_.text.substr(layout->inside.end, 1));
 }
 
 void Printer::put_list(const Layout& layout, const Frame& frame, std::vector<Element> elements, bool needs_lone_comma) {
@@ -212,7 +237,7 @@ std::string_view Printer::indentation_unit() {
     const std::string_view inner = file_.indentation_at(file_[id].begin);
     if (inner.starts_with(outer)) indentation_unit_ = inner.substr(outer.size());
   }
-  if (indentation_unit_.empty()) indentation_unit_ = "    ";
+  if (indentation_unit_.empty()) indentation_unit_ = conventions_.indentation;
   return indentation_unit_;
 }
 

@@ -14,29 +14,6 @@ bool may_lend_brackets(const Origin& origin) {
   return before != no_node && origin.tree->token(before).empty();
 }
 
-/// A block in braces is indented like its last line, since its first may continue a long heading.
-std::string_view own_indentation(const Tree& tree, NodeId node) {
-  const bool is_braced = tree.kind(node).is(KindRow::is_block) && tree.text_of(tree[node]).ends_with('}');
-  return tree.indentation_at(is_braced && tree.starts_line(tree[node].end - 1) ? tree[node].end - 1 : tree[node].begin);
-}
-
-/// The indentation of a node. If it stands left of the statements round it, as `#ifdef` or a label does, it is theirs.
-std::string_view usual_indentation(const Tree& tree, NodeId node) {
-  const std::string_view own = own_indentation(tree, node);
-  const NodeId owner = tree[node].parent;
-  if (owner == 0 || tree[node].slot == no_slot || !holds_statements(tree.kind(owner), tree.slot_of(node)) ||
-      !tree.starts_line(tree[node].begin) || own.size() > own_indentation(tree, owner).size()) {
-    return own;
-  }
-  // The neighbours on either side tell, so that a long list is not read again for each of its elements.
-  std::string_view usual = own;
-  for (const NodeId other : {tree.sibling_before(node), tree.sibling_after(node)}) {
-    if (other == no_node || tree[other].slot != tree[node].slot || !tree.starts_line(tree[other].begin)) continue;
-    usual = std::ranges::max(usual, tree.indentation_at(tree[other].begin), {}, &std::string_view::size);
-  }
-  return usual;
-}
-
 }  // namespace
 
 std::optional<std::string> plain_text(Word term) {
@@ -82,7 +59,12 @@ void Printer::check_limits() {
 }
 
 void Printer::copy(const Frame& frame, Range range) {
-  if (frame.tree == &file_) comments_.settle(range);
+  if (frame.tree == &file_) {
+    const std::span<const Range> comments = file_.comments_in(range);
+    if (!comments.empty() && comments[0].begin == file_.after_blanks(range.begin) && comments_.is_dropped(comments[0]))
+      range.begin = comments[0].end;
+    comments_.note_printed(range);
+  }
   writer_.copy(*frame.tree, range, frame.shift, frame.is_in_place);
 }
 
@@ -95,7 +77,8 @@ void Printer::find_survivors(Word term) {
     if (!is_untouched && (is_list(element) || document_.is(element, KindRow::is_wrapper)) && flattened(element).empty())
       continue;
     if (origin.anchor != no_node) comments_.note_element(origin.anchor, false);
-    if (origin.tree == &file_) comments_.note_element(origin.node, true);
+    if (origin.tree == &file_)
+      comments_.note_element(origin.node, document_.vocabulary().kind_of(element) == file_[origin.node].kind);
     find_survivors(element);
   }
   if (is_list(term)) return;

@@ -72,7 +72,7 @@ class Printer {
 
   // lists.cpp
   [[nodiscard]] std::vector<Element> elements_for(Word list, const Layout& layout, const Frame& frame);
-  [[nodiscard]] ListId bracketed_source(const Fit& fit, const Frame& frame, NodeId owner, int slot) const;
+  [[nodiscard]] ListId rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, int slot);
   void put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slot);
   void put_list(const Layout& layout, const Frame& frame, std::vector<Element> elements, bool needs_lone_comma = false);
   void put_sequence(const Element& sequence, const std::string& indentation);

@@ -103,8 +103,8 @@ class Speller {
       const EdgeRow* edge = nullptr;
     };
     std::vector<Arrival> best((parts_.size() + 1) * states);
-    using Place = std::pair<std::size_t, std::size_t>;  // Its cost, and its index.
-    std::priority_queue<Place, std::vector<Place>, std::greater<>> waiting;
+    using Choice = std::pair<std::size_t, std::size_t>;  // Its cost, and its index.
+    std::priority_queue<Choice, std::vector<Choice>, std::greater<>> waiting;
     waiting.emplace(best[0].cost = 0, 0);
     const auto takes_part = [](const EdgeRow& edge) {
       return edge.step == Step::node || edge.step == Step::kept_token;
@@ -197,7 +197,7 @@ class Speller {
       fit = printer_.fit(slots_in(term_)[static_cast<std::size_t>(slot)], *frame_, node_, slot, true);
     if (fit && fit->layout && fit->layout->is_bracketed) {
       printer_.put_slot(*fit, *frame_, node_, slot);
-    } else if (holds_statements(kind_, row) && opener == "{") {
+    } else if ((holds_statements(kind_, row) && opener == "{") || (opener == "(" && is_declaration_group())) {
       printer_.put_body(std::move(elements), indentation_);
     } else {
       return false;
@@ -205,6 +205,11 @@ class Speller {
     index = last;
     while (index + 1 < items_.size() && (items_[index + 1].token == "," || items_[index + 1].token == ";")) ++index;
     return follows_list_ = true;
+  }
+
+  /// Go's `const ( ... )`, which has a line for each element.
+  [[nodiscard]] bool is_declaration_group() const {
+    return kind_.is(KindRow::is_statement) && is_among(kind_, printer_.conventions_.need_brackets_for_several);
   }
 
   [[nodiscard]] std::string_view token_of(const Item& item) const {
@@ -218,8 +223,12 @@ class Speller {
     }
     // In a conditional, only the condition shares a line with another item.
     if (is_among(kind_, printer_.conventions_.conditionals) &&
-        (&before != items_.data() || token_of(before) == "#else"))
-      return writer_.new_line(indentation_);
+        (&before != items_.data() || token_of(before) == "#else")) {
+      const Origin origin = after.part != no_index ? parts_[after.part].element.origin : Origin();
+      const bool had_line =
+          origin.tree == &printer_.file_ && origin.tree->starts_line((*origin.tree)[origin.node].begin);
+      return writer_.new_line(had_line ? usual_indentation(*origin.tree, origin.node) : indentation_);
+    }
     if (before.part != no_index) {
       const Word left = parts_[before.part].value;
       if (is_indented_block(left) || has_indented_block(document_, left) || document_.is(left, KindRow::ends_line))

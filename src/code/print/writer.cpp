@@ -110,7 +110,7 @@ void Writer::take_back_comment() {
   cut_to(without_final_blanks(last_comment_.at));
   last_comment_.at = here();
   last_comment_.follows_code = true;
-  displaced_.push_back(last_comment_);
+  displaced_.push_back(std::exchange(last_comment_, {}));
   append(blanks_after);
 }
 
@@ -149,12 +149,12 @@ Offset Writer::make_room_for(std::string_view next, bool continues) {
   if (blanks == std::string_view::npos) return 0;
   if (line_state_ != LineState::open) {
     const std::string_view rest = next.substr(blanks);
-    const bool is_comment = rest.starts_with("//") || (file_.language->is_indented() && rest[0] == '#') ||
-                            (rest.starts_with("/*") && last_comment_.at + last_comment_.text.size() <= line_start_);
-    if (is_newline(rest[0]) || (is_comment && rest.find('\n') != std::string_view::npos)) {
+    const bool has_comment = last_comment_.at + last_comment_.text.size() > line_start_;
+    if (is_newline(rest[0])) {
       line_state_ = LineState::open;
-    } else if (is_comment) {
-      line_state_ = LineState::closed;
+    } else if (!has_comment && (rest.starts_with("//") || rest.starts_with("/*"))) {
+      // A preprocessor line may end in a comment.
+      if (rest.find('\n') != std::string_view::npos) line_state_ = LineState::open;
     } else if (std::exchange(line_state_, LineState::open) == LineState::ends_in_comment) {
       take_back_comment();
     } else {

@@ -223,7 +223,8 @@ class ListPlanner {
 
   /// For an element that has no entry of its own. Old neighbours keep the space that they had, if it suits this list.
   void add_new_space(std::size_t index) {
-    const auto old = index > 0 ? entry_following(elements_[index - 1], elements_[index], file_) : std::nullopt;
+    std::optional<EntryInTree> old;
+    if (index > 0) old = entry_following(elements_[index - 1], elements_[index], file_);
     const bool needs_break = needs_break_before(index);
     if (old &&
         (breaks_line(*old->tree, old->entry.space) ? has_own_lines_ || !layout_.holds_statements

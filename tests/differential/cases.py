@@ -17,7 +17,7 @@ HOLE = re.compile(r"\$\$|\$\{(\w+)\}|\$([A-Za-z_]+\d?)(?:(?<=\d)\.\.\.)?")
 COMMENT = re.compile(r"note\d+x")
 MARK = re.compile(r"(?<![A-Za-z0-9])m\d+(?!\d)")
 
-# In a printed input, these enclose each site that deletes something.
+# In a printed input, these enclose each site that deletes something, and each element that a rule drops.
 DELETION = "\x01", "\x02"
 
 
@@ -141,6 +141,9 @@ class Case:
             parts = split(node.production) if explicit else node.laid_out
         captures = {variable: group(nonterminal(variable), self.show(child, rewritten, explicit))
                     for variable, child in zip(node.slots(), node.children)}
+        if not explicit and rule.kind != "delete":
+            kept = holes(rule.right if rule.intended is None else rule.intended)
+            captures = {variable: text if variable in kept else text.join(DELETION) for variable, text in captures.items()}
         text = join([captures[part.name] if isinstance(part, Hole) else part for part in parts])
         return text.join(DELETION) if rule.kind == "delete" and not explicit else group(node.name, text)
 

@@ -211,6 +211,11 @@ class Trial:
         wanted = item.before if remaining else item.after
         if remaining and remaining != case.marks:
             wanted = self.read([case.intended(case.marks - remaining)])[0].tree or wanted
+        # A mark that the intended text has too does not tell whether its site was rewritten.
+        if remaining and self.differ(wanted, verdict.tree):
+            if unsure := remaining.intersection(MARK.findall(case.intended(case.marks)[len(case.prelude):])):
+                remaining -= unsure
+                wanted = self.read([case.intended(case.marks - remaining)])[0].tree or wanted
         if pair := self.differ(wanted, verdict.tree):
             a, b = map(kind_of, pair)
             return "other tree", f"{a} differs" if a == b else f"{b} in place of {a}"

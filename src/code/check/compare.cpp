@@ -75,7 +75,7 @@ class Comparer {
       return;
     }
     place = walk_.narrowed(place, term);
-    if (tree_.is_unread(node) && (kind == tree_[node].kind || tree_.kind(node).is(KindRow::is_wrapper))) return;
+    if (tree_.is_unread(node) && (kind == tree_[node].kind || tree_.kind(node).is(KindRow::is_wrapper) || document_.is(term, KindRow::is_shell))) return;
     if (is_free_text(term)) return;
     const std::optional<std::string> text = text_of_leaf(term);
     if (text && differ_only_in_space(*text, tree_.token(node).empty() ? tree_.text_of(tree_.range_of_leaf(node)) : tree_.spelling(node))) return;
@@ -89,8 +89,10 @@ class Comparer {
       return compare_nodes(term, children[0], place);
     }
     if (!text && kind && (kind == tree_[node].kind || are_alike(language_[*kind], read))) {
-      const bool holds_text = read.is(KindRow::is_string) || read.name == "jsx_element";
-      if (holds_text) drop_text(parts, children);
+      // Java's `int[][]` is one node with two dimensions.
+      if (read.name == "array_type" && parts.size() == 2 && walk_.name(parts[0].term) == read.name && is_placed_at(term, node)) return;
+      if (read.name == "jsx_element" && !has_same_markup_text(parts, children)) return fail(place, "the text of an element would change");
+      if (read.is(KindRow::is_string) || read.name == "jsx_element") drop_text(parts, children);
       return compare_lists(std::move(parts), std::move(children), kind == tree_[node].kind, place);
     }
     if (children.size() == 1 && (read.is(KindRow::is_wrapper) || Range(tree_[children[0]]) == tree_[node]) && !is_error(node) &&
@@ -135,6 +137,19 @@ class Comparer {
     // A type is an expression only in that parentheses may enclose it.
     const bool is_type = built.name.ends_with("_type") != read.name.ends_with("_type");
     return is_type || !read.is(KindRow::is_expression | KindRow::is_statement | KindRow::is_block);
+  }
+
+  bool has_same_markup_text(std::span<const Part> parts, std::span<const NodeId> children) {
+    std::string built;
+    std::string read;
+    for (const Part& part : parts) {
+      if (is_free_text(part.term)) return true;
+      if (walk_.name(part.term) == "jsx_text") built += text_of_leaf(part.term).value_or("");
+    }
+    for (const NodeId child : children) {
+      if (tree_.name(child) == "jsx_text") read += tree_.text_of(tree_[child]);
+    }
+    return differ_only_in_space(built, read);
   }
 
   /// Pieces of text that have become neighbours are read as one.

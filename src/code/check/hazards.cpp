@@ -78,6 +78,12 @@ bool depends_on_undecided_name(const Tree& tree, NodeId id) {
 
 }  // namespace
 
+bool may_be_misgrouped(const Tree& tree, NodeId id) {
+  const Kind& kind = tree.kind(id);
+  if (tree.errors.empty() || kind.operators.empty() || kind.operator_for("", tree.token(id + 1).empty()).right == no_level) return false;
+  return error_at({tree[id], id, id, true}, tree).has_value();
+}
+
 std::string_view hazard_at(const Site& site, const Tree& tree) {
   if (site.first == no_node) return {};
   if (!tree.errors.empty()) {

@@ -8,4 +8,7 @@ namespace pleach::code {
 /// Why the site must stay as it is, or nothing.
 [[nodiscard]] std::string_view hazard_at(const Site& site, const Tree& tree);
 
+/// Whether the node is an operator whose operands may reach further, or less far, because of code that did not parse.
+[[nodiscard]] bool may_be_misgrouped(const Tree& tree, NodeId id);
+
 }  // namespace pleach::code

@@ -75,7 +75,9 @@ class Bracketer {
     const bool is_untouched = walk_.is_untouched(term);
     if (!id || (is_untouched && !around.is_new)) return term;
     const Parent node = describe(term, *id);
-    const std::string_view brackets = around.is_new ? brackets_for(node, around) : "";
+    std::string_view brackets = around.is_new ? brackets_for(node, around) : "";
+    // A later `>` may have made it open type arguments.
+    if (around.is_doubtful && node.row != nullptr && node.sign == "<") brackets = parentheses;
     if (!brackets.empty()) around = {.parent = around.parent, .is_doubtful = around.is_doubtful};
     if (!node.parts.empty() && (!is_untouched || around.reaches_inside())) {
       std::size_t index = 0;

@@ -3,7 +3,7 @@
 // The grammar guesses. Where it guessed wrongly, a character is masked so that only the right reading is left, and the
 // text is parsed again. Where the file does not tell, the likelier reading is taken and the place is marked undecided.
 #include "code/languages/c_names.hpp"
-#include "code/languages/repairs.hpp"
+#include "code/syntax/parser.hpp"
 
 namespace pleach::code {
 namespace c {
@@ -67,6 +67,12 @@ void restore_arguments(TreeEditor& editor, NodeId id) {
   editor.reshape(id, "argument_list", editor.children(id));
 }
 
+/// These keywords are spelled like calls, and the grammar does not know them.
+void read_keyword_form(TreeEditor& editor, NodeId call) {
+  if (is_among(editor.text(editor.first(call)), {"_Static_assert", "_Atomic", "_Pragma", "typeof", "__typeof", "__typeof__"}))
+    editor.reshape(call, "keyword_form", editor.children(call));
+}
+
 /// Whether a text starts with an operator that may be a prefix or an infix.
 bool starts_with_sign(std::string_view text) {
   return text.size() > 1 && is_among(text.substr(0, 1), {"+", "-", "*", "&"}) &&
@@ -77,7 +83,7 @@ class Decider {
  public:
   explicit Decider(TreeEditor& editor) : editor_(editor), tree_(editor.tree()), names_(tree_) {}
 
-  std::vector<Substitution> run() && {
+  void run() && {
     const auto kind = [&](std::string_view name) { return tree_.language->find(name, false); };
     const KindId cast = kind("cast_expression");
     const KindId parentheses = kind("parenthesized_expression");
@@ -85,6 +91,8 @@ class Decider {
     const KindId template_function = kind("template_function");
     const KindId template_type = kind("template_type");
     const KindId function = kind("function_declarator");
+    const KindId size_of = kind("sizeof_expression");
+    const KindId statement = kind("expression_statement");
     const bool is_cpp = tree_.language->table().name == "cpp";
     for (NodeId id = 1; id < editor_.original_size(); ++id) {
       const KindId each = tree_[id].kind;
@@ -94,17 +102,20 @@ class Decider {
       if (each == declaration) decide_declaration(id);
       if (each == template_function || each == template_type) decide_template(id);
       if (each == function && is_cpp) decide_prototype(id);
+      if (each == size_of) decide_size(id);
+      if (each == statement) decide_statement(id);
     }
-    if (substitutions_.empty()) std::ranges::for_each(casts_, [&](NodeId call) { make_cast(call); });
-    std::ranges::sort(substitutions_, {}, &Substitution::at);
-    return std::move(substitutions_);
+    if (!editor_.substitutions().empty()) return;
+    for (const NodeId call : casts_) make_cast(call);
+    for (const NodeId each : sizes_) enclose_type(each);
+    for (const NodeId each : declarations_) make_declaration(each);
   }
 
  private:
   static bool is_value(Meaning meaning) { return meaning == Meaning::variable || meaning == Meaning::function; }
 
   /// A number can only be an expression.
-  void read_as_value(NodeId name) { substitutions_.push_back({tree_[name].begin, std::string(tree_[name].size(), '1')}); }
+  void read_as_value(NodeId name) { editor_.substitute(tree_[name].begin, std::string(tree_[name].size(), '1')); }
 
   /// For `(name)` before a sign. People write `(T) -x` and `(a) - x`.
   Meaning before_sign(NodeId name, Offset sign) {
@@ -136,7 +147,7 @@ class Decider {
     const Offset start = tree_[next].begin;
     if (!tree_.token(next).empty() && starts_with_sign(tree_.text.substr(start))) {
       // `~` can only be a prefix.
-      if (before_sign(name, start) == Meaning::type) substitutions_.push_back({start, "~"});
+      if (before_sign(name, start) == Meaning::type) editor_.substitute(start, "~");
     } else if (tree_.name(parent) == "call_expression" && tree_.field(id) == "function") {
       const Meaning meaning = names_.likely(name);
       const std::size_t arguments = tree_.parts(parent, 1).size();
@@ -166,6 +177,49 @@ class Decider {
                                                                   editor_.with_field(parts.back(), "")});
     editor_.reshape(call, "cast_expression",
                     {type[0], editor_.with_field(descriptor, "type"), type[2], editor_.with_field(value, "value")});
+  }
+
+  /// `sizeof(a)`, `sizeof(a[1])` and `sizeof(f())`. The size of a function type cannot be taken.
+  void decide_size(NodeId id) {
+    const NodeId type = tree_.child(id, "type");
+    if (type == no_node) return;
+    const bool is_function = tree_.name(tree_.child(type, "declarator")) == "abstract_function_declarator";
+    if (tree_.name(type + 1) == "type_identifier") {
+      const Meaning meaning = names_.likely(type + 1);
+      if (is_value(meaning) || (is_function && meaning != Meaning::type)) return read_as_value(type + 1);
+    }
+    sizes_.push_back(id);
+  }
+
+  /// So that `sizeof($x)` stands for a type too.
+  void enclose_type(NodeId id) {
+    const TreeEditor::Ids parts = editor_.children(id);
+    if (parts.size() != 4) return;
+    const NodeId value = editor_.add("parenthesized_expression", {parts[1], editor_.with_field(parts[2], ""), parts[3]});
+    editor_.set_children(id, {parts[0], editor_.with_field(value, "value")});
+  }
+
+  /// `T (*f)(int);`
+  void decide_statement(NodeId id) {
+    NodeId name = id;
+    while (tree_[name].next > name + 1) ++name;
+    if (tree_.name(name) == "identifier" && tree_.field(name) == "function" && names_.declared(name) == Meaning::type)
+      declarations_.push_back(id);
+  }
+
+  /// It is one if it parses as one with a keyword for its type.
+  void make_declaration(NodeId id) {
+    NodeId name = id;
+    while (tree_[name].next > name + 1) ++name;
+    constexpr std::string_view context = "void f(){int";
+    const std::string text = std::string(context).append(tree_.text_of({tree_[name].end, tree_[id].end})) + "}";
+    const Tree other = Parse(*tree_.language, text, {}).tree();
+    const NodeId declaration = other.first_at(context.size() - 3);
+    if (!other.errors.empty() || other.name(declaration) != "declaration") return;
+    const NodeId copy = editor_.graft(other, declaration, std::ptrdiff_t{tree_[name].end} - std::ssize(context));
+    TreeEditor::Ids parts = editor_.children(copy);
+    parts[0] = editor_.with_field(editor_.add_leaf("type_identifier", tree_[name]), "type");
+    editor_.reshape(id, "declaration", std::move(parts));
   }
 
   /// `a * b;`
@@ -205,8 +259,8 @@ class Decider {
       has_value |= is_value(meaning);
     }
     if (parameters.empty() || !(has_value || is_in_function(id))) return;
-    substitutions_.push_back({tree_[id + 2].begin, "{"});
-    substitutions_.push_back({tree_[closer].begin, "}"});
+    editor_.substitute(tree_[id + 2].begin, "{");
+    editor_.substitute(tree_[closer].begin, "}");
   }
 
   [[nodiscard]] bool is_in_function(NodeId id) const {
@@ -217,11 +271,13 @@ class Decider {
   TreeEditor& editor_;
   Tree& tree_;
   DeclaredNames names_;
-  std::vector<Substitution> substitutions_;
+  // Nodes to reshape, once no other parse is needed.
   std::vector<NodeId> casts_;
+  std::vector<NodeId> sizes_;
+  std::vector<NodeId> declarations_;
 };
 
-std::vector<Substitution> decide(TreeEditor& editor) { return Decider(editor).run(); }
+void decide(TreeEditor& editor) { Decider(editor).run(); }
 
 /// `#else` or `#endif` is read as an unknown directive when its `#if` is within some other construct.
 void refuse_stray_conditional(TreeEditor& editor, NodeId id) {
@@ -249,6 +305,7 @@ Repairs c_repairs() {
   return {.mask = c::mask_continuations,
 .nodes = {{"number_literal", c::restore_name},
                     {"unary_expression", c::restore_operator},
+{"call_expression", c::read_keyword_form},
                     {"preproc_call", c::refuse_stray_conditional},
 {"declaration", c::refuse_keyword_as_type},
 {"function_definition", c::refuse_keyword_as_type}},

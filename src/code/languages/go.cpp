@@ -43,13 +43,25 @@ void read_as_expression(TreeEditor& editor, NodeId root) {
   }
 }
 
+/// `f[T, U]`, whose operand is an expression and whose arguments are types.
+NodeId instantiation(TreeEditor& editor, NodeId operand, NodeId arguments) {
+  TreeEditor::Ids parts{editor.with_field(operand, "type")};
+  for (const NodeId each : editor.children(arguments)) {
+    const bool is_wrapped = editor.kind(each) == "type_elem" && editor.first(each) == editor.last(each);
+    parts.push_back(is_wrapped ? editor.first(each) : each);
+  }
+  return editor.add("type_instantiation_expression", std::move(parts));
+}
+
 void read_call(TreeEditor& editor, NodeId id) {
   const NodeId arguments = editor.child(id, "type_arguments");
-  const NodeId index = editor.kind(arguments) == "type_arguments" ? only_argument(editor, arguments) : no_node;
-  if (index == no_node) return;
+  if (editor.kind(arguments) != "type_arguments") return;
   TreeEditor::Ids parts = editor.children(id);
-  read_as_expression(editor, index);
-  parts[1] = editor.with_field(editor.add("index_expression", index_parts(editor, parts[0], arguments, index)), "function");
+  const NodeId index = only_argument(editor, arguments);
+  if (index != no_node) read_as_expression(editor, index);
+  const NodeId function = index != no_node ? editor.add("index_expression", index_parts(editor, parts[0], arguments, index))
+                                           : instantiation(editor, parts[0], arguments);
+  parts[1] = editor.with_field(function, "function");
   editor.set_children(id, {parts.begin() + 1, parts.end()});
 }
 
@@ -67,8 +79,8 @@ void read_conversion(TreeEditor& editor, NodeId id) {
 
 void read_instantiation(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
-  if (parts.size() != 4) return;
   read_as_expression(editor, parts[0]);
+  if (parts.size() != 4) return;
   read_as_expression(editor, parts[2]);
   editor.reshape(id, "index_expression", {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "index"), parts[3]});
 }
@@ -114,9 +126,20 @@ class KeyNamer {
   std::unordered_map<std::string_view, NodeId> named_types_;
 };
 
-std::vector<Substitution> name_keys(TreeEditor& editor) {
-  KeyNamer(editor).run();
-  return {};
+void name_keys(TreeEditor& editor) { KeyNamer(editor).run(); }
+
+/// Otherwise `<-chan T` and `chan<- T` would have one term.
+void read_channel(TreeEditor& editor, NodeId id) {
+  if (editor.token(editor.first(id)) == "<-") editor.reshape(id, "receive_channel_type", editor.children(id));
+}
+
+/// The grammar reads `a <- b` as `a < -b` where no statement can stand, and an operator that starts a line as infix.
+void check_operator(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId left = editor.first(id);
+  const Offset sign = tree[editor.child(id, "operator")].begin;
+  if (tree.text.substr(sign).starts_with("<-")) return editor.refuse(id);
+  if (tree.is_tall({tree[left].end, sign})) end_statement_after(editor, left);
 }
 
 std::string_view check_deferred(const Tree& tree, NodeId id) {
@@ -134,6 +157,8 @@ std::string_view check_variadic(const Tree& tree, NodeId id) {
 Repairs go_repairs() {
   return {.nodes = {{"call_expression", go::read_call},
                     {"type_conversion_expression", go::read_conversion},
+{"channel_type", go::read_channel},
+{"binary_expression", go::check_operator},
                     {"type_instantiation_expression", go::read_instantiation}},
           .decide = go::name_keys,
           .checks = {{"defer_statement", go::check_deferred},

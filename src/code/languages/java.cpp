@@ -25,19 +25,17 @@ void restore_operator(TreeEditor& editor, NodeId id) {
 }
 
 /// `%` can only be read as a binary operator.
-std::vector<Substitution> find_false_casts(TreeEditor& editor) {
-  const Tree& tree = editor.tree();
-  const KindId cast = tree.language->find("cast_expression", false);
-  std::vector<Substitution> found;
-  for (NodeId id = 0; id < editor.original_size(); ++id) {
-    if (tree[id].kind != cast) continue;
-    const NodeId value = tree.child(id, "value");
-    const std::string_view start = editor.text(value).substr(0, 2);
-    const bool starts_with_sign = start.size() == 2 && (start[0] == '+' || start[0] == '-') && start[0] != start[1];
-    if (starts_with_sign && !is_among(tree.name(tree.child(id, "type")), {"integral_type", "floating_point_type", "boolean_type"}))
-      found.push_back({tree[value].begin, "%"});
-  }
-  return found;
+void undo_false_cast(TreeEditor& editor, NodeId id) {
+  const NodeId value = editor.last(id);
+  const std::string_view start = editor.text(value).substr(0, 2);
+  const bool starts_with_sign = start.size() == 2 && (start[0] == '+' || start[0] == '-') && start[0] != start[1];
+  if (starts_with_sign && !is_among(editor.kind(editor.child(id, "type")), {"integral_type", "floating_point_type", "boolean_type"}))
+    editor.substitute(editor.tree()[value].begin, "%");
+}
+
+void name_body(TreeEditor& editor, NodeId rule) {
+  editor.with_field(editor.last(rule), "body");
+  editor.set_children(rule, editor.children(rule));
 }
 
 std::string_view check_statement(const Tree& tree, NodeId id) {
@@ -65,8 +63,9 @@ Repairs java_repairs() {
                     {"labeled_statement", java::name_label},
                     {"break_statement", java::name_label},
                     {"continue_statement", java::name_label},
-                    {"binary_expression", java::restore_operator}},
-          .decide = java::find_false_casts,
+                    {"switch_rule", java::name_body},
+{"cast_expression", java::undo_false_cast},
+{"binary_expression", java::restore_operator}},
           .checks = {{"expression_statement", java::check_statement}, {"try_statement", java::check_try}}};
 }
 

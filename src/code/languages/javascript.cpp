@@ -1,4 +1,4 @@
-// JavaScript and TypeScript: `await` before a bracket, holes, shorthand properties, and the decorators of methods.
+// JavaScript: `await` before a bracket, holes, shorthand properties, decorators, and where statements end.
 #include "code/languages/repairs.hpp"
 
 namespace pleach::code {
@@ -40,15 +40,94 @@ void expand_property(TreeEditor& editor, NodeId id) {
   expand_shorthand(editor, id, "shorthand_property", "key", "property_identifier");
 }
 
-void attach_decorators(TreeEditor& editor, NodeId body) {
-  if (editor.tree().language->has("decorated_member")) attach_prefixes(editor, body, "decorator", "decorated_member");
+void attach_decorators(TreeEditor& editor, NodeId body) { attach_prefixes(editor, body, "decorator", "decorated"); }
+void hoist_decorators(TreeEditor& editor, NodeId id) { hoist_prefixes(editor, id, "decorator", "decorated"); }
+
+/// The first arguments after `new` are its own.
+void read_new(TreeEditor& editor, NodeId id) {
+  const NodeId call = editor.last(id);
+  if (editor.kind(call) != "call_expression") return;
+  TreeEditor::Ids parts = editor.children(call);
+  editor.with_field(parts[0], "constructor");
+  parts.insert(parts.begin(), editor.first(id));
+  editor.set_children(id, std::move(parts));
 }
 
-/// The grammar reads `new a!.b()` as `(new a)!.b()`, where the constructor is `a!.b`.
-void refuse_assertion_on_new(TreeEditor& editor, NodeId id) {
-  const NodeId operand = editor.first(id);
-  if (editor.kind(operand) != "new_expression" || editor.token(editor.last(operand)) == ")") return;
-  editor.refuse(id);
+// Where statements end. The grammar ends one at a line break only if the next token cannot continue it.
+
+bool is_followed_by_line_break(const Tree& tree, NodeId id) {
+  return tree.is_tall({tree[id].end, after_layout(tree.text, tree[id].end)});
+}
+
+bool is_followed_by_operand(const Tree& tree, NodeId id) {
+  return is_among(tree.text.substr(after_layout(tree.text, tree[id].end), 1), {"(", "[", "`", "+", "-", "/", "<", "*"});
+}
+
+void end_after_keyword(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const bool has_operand = tree[id].next > id + 2 && tree.token(id + 2) != ";";
+  if (has_operand && editor.text(id + 1) != "await" && is_followed_by_line_break(tree, id + 1)) end_statement_after(editor, id + 1);
+}
+
+/// `a++`, `a as T`, an element and an arrow function take no arguments, index or member.
+void end_after_operand(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId operand = id + 1;
+  const std::vector<Operator>& operators = tree.kind(operand).operators;
+  if (operators.empty() || operators[0].level >= tree.kind(id).operators[0].level) return;
+  const std::string_view kind = tree.name(operand);
+  const bool is_closed = kind == "arrow_function" ? editor.kind(editor.last(operand)) == "statement_block"
+                         : kind == "update_expression" ? !editor.token(editor.last(operand)).empty()
+                         : kind.starts_with("jsx_") || is_among(kind, {"as_expression", "satisfies_expression"});
+  if (!is_closed) return;
+  if (is_followed_by_line_break(tree, operand) && is_followed_by_operand(tree, operand)) return end_statement_after(editor, operand);
+  if (!kind.starts_with("jsx_")) editor.refuse_chain(id);
+}
+
+/// The token before a node, if it is a neighbour of the node or of one that starts with it.
+std::string_view token_before(const Tree& tree, NodeId id) {
+  while (id > 1 && tree[id].parent == id - 1) --id;
+  return tree.token(tree.sibling_before(id));
+}
+
+void end_default_export(TreeEditor& editor, NodeId id) {
+  if (token_before(editor.tree(), id) == "default" && is_followed_by_operand(editor.tree(), id)) end_statement_after(editor, id);
+}
+
+void end_import(TreeEditor& editor, NodeId string) {
+  const Tree& tree = editor.tree();
+  const bool is_required = tree.token(string - 1) == "(" && tree.token(string - 2) == "require";
+  const NodeId last = is_required && string + 1 < editor.original_size() ? string + 1 : string;
+  if ((is_required || is_among(tree.token(string - 1), {"from", "import"})) && is_followed_by_operand(tree, last))
+    end_statement_after(editor, last);
+}
+
+void end_after_arrow_body(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId body = editor.last(id);
+  if (tree.text[tree[body].begin] != '{') return;
+  NodeId first = body;
+  while (!tree.kind(first).operators.empty()) first = editor.first(first);
+  // It is a block with a label, which the grammar has taken for an object.
+  if (editor.kind(first) != "statement_block") return editor.refuse_chain(id), editor.refuse_chain(body);
+  if (is_followed_by_line_break(tree, body) && is_followed_by_operand(tree, body)) end_statement_after(editor, body);
+}
+
+/// Before a line break, the grammar takes some keywords for names. The break is masked, even that of a comment.
+void continue_after_keyword(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const std::string_view word = editor.text(id);
+  const bool is_member = tree.name(tree[id].parent).ends_with("field_definition") && tree.sibling_after(id) == no_node;
+  if (tree.name(id) == "identifier" ? !is_among(word, {"let", "new", "export"}) : !is_member || !is_among(word, {"static", "get", "set"})) return;
+  const Range gap{tree[id].end, after_layout(tree.text, tree[id].end)};
+  if (!tree.is_tall(gap) || is_among(tree.text.substr(gap.end, 1), {"", "}", ";", ",", ")", "=", ":"})) return;
+  std::string blanks(gap.size(), ' ');
+  for (const Range comment : tree.comments_in(gap)) {
+    const Offset size = comment.size() + (tree.ends_its_line(comment) ? 1 : 0);
+    if (size < 4) return editor.tree().errors.push_back(comment);
+    blanks.replace(comment.begin - gap.begin, size, "/*" + std::string(size - 4, ' ') + "*/");
+  }
+  editor.substitute(gap.begin, std::move(blanks));
 }
 
 // Checks.
@@ -84,13 +163,31 @@ std::string_view check_try(const Tree& tree, NodeId id) {
 
 Repairs javascript_repairs() {
   return {.mask = javascript::mask,
-          .nodes = {{"yield_expression", javascript::restore_await},
+          .nodes = {{"return_statement", javascript::end_after_keyword},
+                    {"yield_expression", javascript::end_after_keyword},
+                    {"call_expression", javascript::end_after_operand},
+                    {"tagged_template", javascript::end_after_operand},
+                    {"member_expression", javascript::end_after_operand},
+                    {"subscript_expression", javascript::end_after_operand},
+                    {"function_expression", javascript::end_default_export},
+                    {"generator_function", javascript::end_default_export},
+                    {"class", javascript::end_default_export},
+                    {"string", javascript::end_import},
+                    {"arrow_function", javascript::end_after_arrow_body},
+                    {"identifier", javascript::continue_after_keyword},
+                    {"property_identifier", javascript::continue_after_keyword},
+                    {"yield_expression", javascript::restore_await},
+                    {"new_expression", javascript::read_new},
                     {"array", javascript::add_holes},
                     {"array_pattern", javascript::add_holes},
                     {"shorthand_property_identifier", javascript::expand_property},
                     {"shorthand_property_identifier_pattern", javascript::expand_property},
                     {"class_body", javascript::attach_decorators},
-                    {"non_null_expression", javascript::refuse_assertion_on_new}},
+                    {"class_declaration", javascript::hoist_decorators},
+                    {"abstract_class_declaration", javascript::hoist_decorators},
+                    {"method_definition", javascript::hoist_decorators},
+                    {"field_definition", javascript::hoist_decorators},
+                    {"public_field_definition", javascript::hoist_decorators}},
           .checks = {{"assignment_expression", javascript::check_target},
                      {"augmented_assignment_expression", javascript::check_target},
                      {"update_expression", javascript::check_target},

@@ -111,6 +111,26 @@ void add_format_text(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(children));
 }
 
+/// In a tuple without brackets, the grammar lets a star take only what could be assigned. `~` takes anything.
+void mask_star(TreeEditor& editor, NodeId error) {
+  const Tree& tree = editor.tree();
+  for (NodeId id = error - 1; error > 0 && id < tree[error].next; id = id < error ? error + 1 : tree[id].next) {
+    if (tree.token(id) != "*") continue;
+    const std::string_view before = tree.text.substr(0, tree[id].begin);
+    const std::string_view code = before.substr(0, before.find_last_not_of(" \t") + 1);
+    const bool starts_element = code.empty() || is_among(code.substr(code.size() - 1), {"\n", "=", ",", ":", ";"}) ||
+                                code.ends_with("return") || code.ends_with("yield") || code.ends_with(" in");
+    if (starts_element && !is_among(tree.token(id + 1), {",", ")"})) editor.substitute(tree[id].begin, "~");
+  }
+}
+
+void restore_star(TreeEditor& editor, NodeId id) {
+  const TreeEditor::Ids parts = editor.children(id);
+  if (editor.text(parts[0]) != "*") return;
+  editor.respell(parts[0]);
+  editor.reshape(id, "list_splat", {editor.with_field(parts[0], ""), editor.with_field(parts[1], "")});
+}
+
 // An annotation is an expression, for which the grammar has other kinds.
 
 void read_generic_type(TreeEditor& editor, NodeId id) {
@@ -244,7 +264,9 @@ Repairs python_repairs() {
                     {"expression_statement", python::wrap_bare_tuple},
                     {"tuple_pattern", python::read_parenthesised_pattern},
                     {"computed_format_specifier", python::add_format_text},
-                    {"generic_type", python::read_generic_type},
+                    {"error", python::mask_star},
+{"unary_operator", python::restore_star},
+{"generic_type", python::read_generic_type},
                     {"union_type", python::read_union_type},
                     {"member_type", python::read_member_type},
                     {"splat_type", python::read_splat_type}},

@@ -16,10 +16,11 @@ Repairs repairs_for(std::string_view language) {
   if (language == "cpp") return cpp_repairs();
   if (language == "go") return go_repairs();
   if (language == "java") return java_repairs();
-  if (is_among(language, {"javascript", "typescript", "tsx"})) return javascript_repairs();
+  if (language == "javascript") return javascript_repairs();
   if (language == "json") return json_repairs();
   if (language == "python") return python_repairs();
   if (language == "rust") return rust_repairs();
+  if (language == "typescript" || language == "tsx") return typescript_repairs();
   return {};
 }
 
@@ -40,6 +41,33 @@ void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, s
     reversed.back() = editor.with_field(whole, field);
   }
   editor.set_children(list, {reversed.rbegin(), reversed.rend()});
+}
+
+void hoist_prefixes(TreeEditor& editor, NodeId id, std::string_view prefix, std::string_view shell) {
+  for (TreeEditor::Ids parts; editor.kind(editor.first(id)) == prefix; id = parts[0]) {
+    parts = editor.children(id);
+    const NodeId first = std::exchange(parts[0], editor.move_out(id));
+    editor.set_children(parts[0], {parts.begin() + 1, parts.end()});
+    editor.reshape(id, shell, {first, parts[0]});
+  }
+}
+
+Offset after_layout(std::string_view text, Offset at) {
+  for (std::size_t next = at;;) {
+    next = std::min(text.find_first_not_of(" \t\r\n\f", next), text.size());
+    const std::string_view two = text.substr(next, 2);
+    if (two != "//" && two != "/*") return static_cast<Offset>(next);
+    next = two == "//" ? text.find_first_of("\r\n", next) : std::min(text.find("*/", next + 2), text.size()) + 2;
+  }
+}
+
+void end_statement_after(TreeEditor& editor, NodeId id) {
+  Tree& tree = editor.tree();
+  const Offset end = tree[id].end;
+  if (is_space(tree.text[end])) return editor.substitute(end, ";");
+  const std::span<const Range> comments = tree.comments_in({end, after_layout(tree.text, end)});
+  const bool has_room = !comments.empty() && !tree.ends_its_line(comments[0]) && is_space(tree.text[comments[0].end]);
+  has_room ? editor.substitute(comments[0].end, ";") : tree.errors.push_back({end, end + 1});
 }
 
 void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, std::string_view key_field,

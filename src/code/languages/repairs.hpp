@@ -1,7 +1,7 @@
 // What each language needs in code, where its tree-sitter grammar and its own parser disagree.
 //
 //   text -> mask -> tree-sitter -> repair nodes -> decide -> regroup -> tree
-//                        ^--------- substitutions ---'
+//                        ^-- substitutions -'------------'
 //
 // A mask changes characters and never positions, so the tree describes the true text, from which all terms take theirs.
 #pragma once
@@ -42,12 +42,6 @@ class Mask {
   std::string masked_;  // Empty until something is masked.
 };
 
-/// Characters to mask for another parse.
-struct Substitution {
-  Offset at;
-  std::string text;
-};
-
 struct Repairs {
   using Repair = void (*)(TreeEditor&, NodeId);
   /// Gives the reason why the language refuses a node that the grammar takes, or nothing.
@@ -55,10 +49,10 @@ struct Repairs {
 
   /// Hides what the grammar would misread or refuse.
   void (*mask)(Mask&) = nullptr;
-  /// By kind. Children are repaired before their parents.
+  /// By kind, in this order. Children are repaired before their parents.
   std::vector<std::pair<std::string_view, Repair>> nodes = {};
-  /// Settles what only the whole file can tell. If it gives substitutions, the text is parsed again with them.
-  std::vector<Substitution> (*decide)(TreeEditor&) = nullptr;
+  /// Settles what only the whole file can tell.
+  void (*decide)(TreeEditor&) = nullptr;
   /// By kind. They apply to what rules have written.
   std::vector<std::pair<std::string_view, Check>> checks = {};
   /// Whether `decide` needs to see the statements that an edit has not touched.
@@ -75,9 +69,19 @@ struct Repairs {
 [[nodiscard]] Repairs json_repairs();
 [[nodiscard]] Repairs python_repairs();
 [[nodiscard]] Repairs rust_repairs();
+[[nodiscard]] Repairs typescript_repairs();
 
 /// Makes each child of the kind `prefix` the first child of a `shell`, whose other child is what follows it.
 void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, std::string_view shell);
+
+/// Likewise for a node whose own first children are of the kind `prefix`.
+void hoist_prefixes(TreeEditor& editor, NodeId id, std::string_view prefix, std::string_view shell);
+
+/// The first position from `at` that is neither white space nor in a comment, for languages with C's comments.
+[[nodiscard]] Offset after_layout(std::string_view text, Offset at);
+
+/// Masks the white space after a node as a semicolon, where the language ends a statement and the grammar does not.
+void end_statement_after(TreeEditor& editor, NodeId id);
 
 /// Makes a name into a node with a key, which has no width, and a value.
 void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, std::string_view key_field,

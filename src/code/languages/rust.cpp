@@ -17,12 +17,102 @@ void mask(Mask& mask) {
 
 void attach_attributes(TreeEditor& editor, NodeId list) { attach_prefixes(editor, list, "attribute_item", "attributed"); }
 
+void hoist_attributes(TreeEditor& editor, NodeId arm) { hoist_prefixes(editor, arm, "attribute_item", "attributed"); }
+
+/// The grammar ends a statement at the brace of `if a {};` or `async {}.await`, and not where rustc does.
+void join_statements(TreeEditor& editor, NodeId block) {
+  Tree& tree = editor.tree();
+  TreeEditor::Ids statements;
+  const TreeEditor::Ids children = editor.children(block);
+  for (const NodeId each : children) {
+    const NodeId before = statements.empty() ? no_node : statements.back();
+    const bool follows_brace = editor.kind(before) == "expression_statement" && editor.text(before).ends_with('}');
+    if (follows_brace && editor.kind(each) == "empty_statement") {
+      const Range semicolon = tree[each];
+      if (!tree.is_unread(before)) editor.set_children(before, {editor.first(before), editor.add_token(semicolon)});
+      tree.nodes[before].end = semicolon.end;
+      continue;
+    }
+    if (follows_brace && editor.kind(editor.first(before)) == "async_block" && editor.token(each).empty()) editor.refuse_chain(each);
+    statements.push_back(each);
+  }
+  if (statements.size() < children.size()) editor.set_children(block, std::move(statements));
+}
+
 void read_block(TreeEditor& editor, NodeId block) {
   const Tree& tree = editor.tree();
   const NodeId last = tree.sibling_before(tree[block].next - 1);
   if (editor.kind(last) == "expression_statement" && !tree.is_unread(last) && editor.first(last) == editor.last(last))
     editor.assign(last, editor.first(last));
+  join_statements(editor, block);
   attach_attributes(editor, block);
+}
+
+// The grammar ends `break` and `a..` before an operand that could also continue them, as in `a..(b)`, and lacks `..=b`.
+// They are masked as operators that must take an operand.
+
+bool may_start_operand(std::string_view text, Offset at) {
+  const std::string_view rest = text.substr(after_layout(text, at), 2);
+  return is_among(rest.substr(0, 1), {"(", "[", "-", "*", "&", "|", "<"}) && !rest.ends_with('=');
+}
+
+void mask_break(TreeEditor& editor, NodeId keyword) {
+  const Tree& tree = editor.tree();
+  const Offset end = tree[keyword].end;
+  const Offset label = after_layout(tree.text, end);
+  Offset after = label;
+  if (tree.text.substr(label).starts_with('\'')) {
+    for (++after; after < tree.text.size() && is_word_character(tree.text[after]);) ++after;
+    if (tree.text.substr(after).starts_with('\'')) return;
+    if (is_among(tree.text.substr(after_layout(tree.text, after), 1), {";", ",", "}", ":"})) return;
+    editor.substitute(label, std::string(after - label, ' '));
+  }
+  if (after != label || may_start_operand(tree.text, end) || tree.text.substr(label).starts_with(".."))
+    editor.substitute(tree[keyword].begin, "yield");
+}
+
+void restore_break(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  TreeEditor::Ids parts = editor.children(id);
+  if (editor.text(parts[0]) != "break") return;
+  editor.respell(parts[0]);
+  const Offset label = after_layout(tree.text, tree[parts[0]].end);
+  if (tree.text[label] == '\'') {
+    Offset end = label + 1;
+    while (end < tree.text.size() && is_word_character(tree.text[end])) ++end;
+    parts.insert(parts.begin() + 1, editor.add_leaf("label", {label, end}));
+  }
+  editor.reshape(id, "break_expression", std::move(parts));
+  editor.grow_ancestors(id);
+}
+
+void mask_range(TreeEditor& editor, NodeId dots) {
+  const Tree& tree = editor.tree();
+  const bool is_inclusive = tree.text.substr(tree[dots].begin).starts_with("..=");
+  const NodeId before = tree.sibling_before(dots);
+  const bool is_prefix = before == no_node || !tree.token(before).empty();
+  if (is_inclusive ? !is_prefix : !may_start_operand(tree.text, tree[dots].end)) return;
+  editor.substitute(tree[dots].begin, is_inclusive ? "!  " : is_prefix ? "! " : "^ ");
+}
+
+void restore_range(TreeEditor& editor, NodeId id) {
+  Tree& tree = editor.tree();
+  const NodeId sign = editor.kind(id) == "unary_expression" ? editor.first(id) : editor.child(id, "operator");
+  if (editor.text(sign) != ".") return;
+  tree.nodes[sign].end += tree.text[tree[sign].end + 1] == '=' ? 2U : 1U;
+  editor.respell(sign);
+  TreeEditor::Ids parts = editor.children(id);
+  for (const NodeId each : parts) editor.with_field(each, "");
+  editor.reshape(id, "range_expression", std::move(parts));
+}
+
+void mask_open_operators(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  for (const NodeId child : tree.children(id)) {
+    if (tree.token(child) == "break") mask_break(editor, child);
+    const bool is_open = tree[id].kind == tree.language->error || tree.sibling_after(child) == no_node;
+    if (is_open && is_among(tree.token(child), {"..", "..="})) mask_range(editor, child);
+  }
 }
 
 void expand_initializer(TreeEditor& editor, NodeId id) {
@@ -62,7 +152,14 @@ Repairs rust_repairs() {
                   .nodes = {{"block", rust::read_block},
                             {"shorthand_field_initializer", rust::expand_initializer},
                             {"shorthand_field_identifier", rust::expand_pattern},
-                            {"tuple_type", rust::read_parenthesised},
+                            {"match_arm", rust::hoist_attributes},
+{"break_expression", rust::mask_open_operators},
+{"range_expression", rust::mask_open_operators},
+{"error", rust::mask_open_operators},
+{"yield_expression", rust::restore_break},
+{"unary_expression", rust::restore_range},
+{"binary_expression", rust::restore_range},
+{"tuple_type", rust::read_parenthesised},
                             {"tuple_pattern", rust::read_parenthesised}},
                   .checks = {{"base_field_initializer", rust::check_base}, {"attribute_item", rust::check_attribute}}};
   for (const char* list : {"source_file", "declaration_list", "field_declaration_list", "enum_variant_list", "array_expression",

@@ -63,7 +63,7 @@ Conventions javascript_conventions() {
                "property_signature",     "method_signature",     "abstract_method_signature", "call_signature",
                "construct_signature",    "index_signature"},
           .end_like_last_part = {"if_statement", "else_clause", "for_statement", "for_in_statement", "while_statement",
-                                 "with_statement", "labeled_statement", "export_statement", "ambient_declaration",
+                                 "with_statement", "labeled_statement", "export_statement", "ambient_declaration", "decorated",
                                  "switch_case", "switch_default"},
           .need_brackets_for_several = {"arrow_function"},
           .textless = {"elision"},
@@ -95,7 +95,8 @@ Conventions rust_conventions() {
           .doc_openers = {"///", "/**"},
           .docs_are_attributes = true,
           .terminator = ",",
-          .terminated = {"match_arm"}};
+          .terminated = {"match_arm"},
+          .end_like_last_part = {"attributed"}};
 }
 
 /// A comment's text after its opening characters, and after the spaces and stars that follow them.

@@ -143,7 +143,7 @@ bool takes_terminator(const Document& document, Word term) {
 
 bool needs_comma(const Document& document, Word term) {
   if (!takes_terminator(document, term)) return false;
-  if (is_list(term)) term = last_part_of(document, term);
+  while (is_list(term) || document.is(term, KindRow::is_shell)) term = last_part_of(document, term);
   return !document.is(last_part_of(document, term), KindRow::needs_no_semicolon | KindRow::is_block);
 }
 

@@ -226,7 +226,7 @@ class ListPlanner {
     std::optional<EntryInTree> old;
     if (index > 0) old = entry_following(elements_[index - 1], elements_[index], file_);
     const bool needs_break = needs_break_before(index);
-    if (old &&
+    if (old && (!layout_.is_markup || old->tree->name((*old->tree)[old->entry.node].parent) == conventions_.markup) &&
         (breaks_line(*old->tree, old->entry.space) ? has_own_lines_ || !layout_.holds_statements
                                                    : !has_own_lines_ && !layout_.holds_statements && !needs_break)) {
       const Tree& tree = *old->tree;

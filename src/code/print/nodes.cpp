@@ -14,6 +14,14 @@ bool may_lend_brackets(const Origin& origin) {
   return before != no_node && origin.tree->token(before).empty();
 }
 
+/// Whether it is the body of an `if`, a loop or the like, and has no braces.
+bool is_lone_statement(const Tree& tree, NodeId node) {
+  const Kind& kind = tree.kind(node);
+  return (kind.is(KindRow::is_statement | KindRow::needs_no_semicolon) && tree.language->table().is_terminated &&
+          (is_among(tree.field(node), {"body", "consequence", "alternative"}) || tree.name(tree[node].parent) == "else_clause")) ||
+         (kind.is(KindRow::is_statement) && kind.name.ends_with("statement"));
+}
+
 }  // namespace
 
 std::optional<std::string> plain_text(Word term) {
@@ -316,10 +324,12 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
       kind.is(KindRow::is_block) || (elements.size() == 1 && document_.is(elements[0].term, KindRow::is_block));
   const std::string indentation =
       is_block ? frame.shift.applied_to(own_indentation(tree, node)) : writer_.indentation();
-  const bool is_body =
-      !language_.is_indented() && (kind.is(KindRow::is_block) || kind.is(KindRow::is_wrapper) ||
-                                   (kind.is(KindRow::is_statement) && kind.name.ends_with("statement")));
-  if (elements.size() == 1 && !elements[0].is_sequence()) {
+  const bool is_body = !language_.is_indented() && (kind.is(KindRow::is_block | KindRow::is_wrapper) || is_lone_statement(tree, node));
+  const auto needs_braces = [&](const Element& each) {
+    const Kind* own = document_.kind_of(each.term);
+    return each.is_sequence() || (is_body && own != nullptr && is_among(*own, conventions_.preprocessor_lines));
+  };
+  if (elements.size() == 1 && !needs_braces(elements[0])) {
     const bool ends_in_semicolon = is_body && tree.text_of(tree[node]).ends_with(';');
     return put_alone(elements[0], indentation, ends_in_semicolon || (is_body && language_.table().is_terminated));
   }
@@ -346,7 +356,7 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
 void Printer::put_alone(const Element& element, const std::string& indentation, bool is_body) {
   if (!is_body || document_.is(element.term, KindRow::is_block)) return put_element(element, indentation);
   put_element(element, indentation);
-  if (document_.is(element.term, KindRow::is_expression)) writer_.put(";");
+  if (document_.is(element.term, KindRow::is_expression) && !document_.is(element.term, KindRow::needs_no_semicolon)) writer_.put(";");
 }
 
 /// `indentation` is what its first line counts as having.

@@ -66,7 +66,7 @@ class Attempt {
 
   [[nodiscard]] Tree read_again() const {
     const Parse parse(parse_, draft_.edits, draft_.text, document_.deadline());
-    if (!draft_.displaced.empty()) return parse.tree();
+    if (!draft_.displaced.empty() || document_.tree().was_parsed_again) return parse.tree();
     std::vector<Range> changed;
     for (const Edit& edit : draft_.edits) changed.push_back(edit.after);
     return parse.tree_within(changed);

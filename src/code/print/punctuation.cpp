@@ -187,9 +187,11 @@ class Punctuator {
     if (last == '/' || last == '.') return is_word_character(next) || next == '.';
     Offset start = range.end;
     while (start > range.begin && (is_word_character(text[start - 1]) || text[start - 1] == '.')) --start;
+    if (start == range.end || std::isdigit(static_cast<unsigned char>(text[start])) == 0) return false;
+    if (language_.table().name == "go") return next == '.';
     // C's preprocessor takes `0xe+1` for one number.
-    return is_among(language_.table().name, {"c", "cpp"}) && std::isdigit(static_cast<unsigned char>(text[start])) != 0 &&
-           start < range.end && (next == '.' || (std::strchr("eEpP", last) != nullptr && (next == '+' || next == '-')));
+    return is_among(language_.table().name, {"c", "cpp"}) &&
+           (next == '.' || (std::strchr("eEpP", last) != nullptr && (next == '+' || next == '-')));
   }
 
   /// Whether these two characters were neighbours where the node was written.

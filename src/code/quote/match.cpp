@@ -83,16 +83,16 @@ class Matcher {
   std::optional<Solution> run(Word term, bool is_window) {
     if (!(is_window ? match_window(term) : match(reading_.piece, term, nullptr))) return std::nullopt;
     Solution solution{std::move(choices_), {}, std::move(groups_), term, term};
-    if (const Terms all = is_list(term) ? elements_of(term) : Terms();
-        all.size() > before_window_.size() + after_window_.size()) {
-      solution.first = all[before_window_.size()];
-      solution.last = all[all.size() - after_window_.size() - 1];
+    const Terms all = is_window ? Terms(window_) : is_list(term) ? elements_of(term) : Terms();
+    const Terms run = all.subspan(before_window_.size(), all.size() - before_window_.size() - after_window_.size());
+    if (!run.empty()) {
+      solution.first = run.front();
+      solution.last = run.back();
     }
     for (const Binding& binding : bindings_) solution.values.emplace_back(document_.heap(), value_of(binding));
     if (is_window) {
       solution.values.emplace_back(document_.heap(), value_of({before_window_, true, true}));
-      solution.values.emplace_back(document_.heap(), value_of({after_window_, true, true}));
-      const Terms run(before_window_.data() + before_window_.size(), window_end_ - after_window_.size());
+      solution.values.emplace_back(document_.heap(), value_of({after_window_, true, true}, unread_));
       solution.run.emplace(document_.heap(), value_of({run, true, true}));
     }
     return solution;
@@ -115,11 +115,11 @@ class Matcher {
     bool is_bound = false;
   };
 
-  [[nodiscard]] Word value_of(const Binding& binding) const {
+  [[nodiscard]] Word value_of(const Binding& binding, Word tail = empty_list) const {
     if (!binding.is_sequence) return detail::keep(binding.terms[0]);
     ListBuilder list(document_.heap());
     for (const Word element : binding.terms) list.add(detail::keep(element));
-    return list.finish();
+    return list.finish(detail::keep(tail));
   }
 
   Terms elements_of(Word list) {
@@ -137,7 +137,7 @@ class Matcher {
   template <typename Attempt>
   bool choose(std::size_t least, std::size_t most, const Attempt& attempt) {
     if (after_ != nullptr && choices_.size() < after_->size()) least = (*after_)[choices_.size()];
-    for (std::size_t length = least; length <= most; ++length) {
+    for (std::size_t length = least; length <= most && !is_past_end_; ++length) {
       if (++attempts_ % 4096 == 0) document_.deadline().check();
       choices_.push_back(static_cast<std::uint32_t>(length));
       if (attempt(length)) return true;
@@ -146,14 +146,18 @@ class Matcher {
     return false;
   }
 
+  /// A window of a fixed size reads no further than it reaches, so that rewriting all those of a list takes linear time.
   bool match_window(Word term) {
-    if (!is_cons(term)) return false;
-    const Terms all = elements_of(term);
-    window_end_ = all.data() + all.size();
     const std::span<const Piece> parts = reading_.piece.parts;
-    return choose(0, all.empty() || reading_.is_sequence(parts.front()) ? 0 : all.size() - 1, [&](std::size_t skipped) {
-      before_window_ = all.first(skipped);
-      return solve({parts, all.subspan(skipped), nullptr, !reading_.is_sequence(parts.back())});
+    const bool is_fixed = std::ranges::none_of(parts, [&](const Piece& each) { return reading_.is_sequence(each); });
+    unread_ = term;
+    return is_cons(term) && choose(0, reading_.is_sequence(parts.front()) ? 0 : no_index, [&](std::size_t skipped) {
+      for (; is_cons(unread_) && (!is_fixed || window_.size() < skipped + parts.size()); unread_ = detail::field(unread_, 1))
+        append_elements(detail::field(unread_, 0), window_);
+      is_past_end_ = skipped > 0 && skipped >= window_.size();
+      if (is_past_end_) return false;
+      before_window_ = Terms(window_).first(skipped);
+      return solve({parts, Terms(window_).subspan(skipped), nullptr, !reading_.is_sequence(parts.back())});
     });
   }
 
@@ -281,7 +285,9 @@ class Matcher {
   std::size_t attempts_ = 0;
   Terms before_window_;
   Terms after_window_;
-  const Word* window_end_ = nullptr;
+  std::vector<Word> window_;  // The elements of the list that have been read.
+  Word unread_ = empty_list;
+  bool is_past_end_ = false;
 
   // What goals point into.
   std::list<std::vector<Word>> lists_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "code/check/hazards.hpp"
 #include "code/quote/match.hpp"
 
 namespace pleach::code {
@@ -77,11 +78,12 @@ Word Server::build(const Service& service) {
   return code::build(service.quoted, {arguments_[0], run, std::span(arguments_).subspan(2), groups, text}, document_);
 }
 
-/// Null if the terms have no place in the file, or if that is the place of the latest match.
+/// Null if the terms have no sure place in the file, or if that is the place of the latest match.
 Match* Server::report(Word first, Word last) {
   const NodeId from = document_.origin_of(first).anchor;
   const NodeId to = document_.origin_of(last).anchor;
   if (from == no_node || to == no_node) return nullptr;
+  if (may_be_misgrouped(document_.tree(), from)) return nullptr;
   const Range range{document_.tree()[from].begin, document_.tree()[to].end};
   if (range.begin > range.end || (!matches_.empty() && matches_.back().range == range)) return nullptr;
   return &matches_.emplace_back(Match{range});

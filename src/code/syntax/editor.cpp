@@ -61,9 +61,21 @@ void TreeEditor::set_children(NodeId id, Ids children) {
   adopt(id, std::move(children));
 }
 
+void TreeEditor::grow_ancestors(NodeId id) {
+  const Offset end = tree_[id].end;
+  for (id = tree_[id].parent; tree_[id].end < end; id = tree_[id].parent) tree_.nodes[id].end = end;
+}
+
 void TreeEditor::refuse(NodeId id) {
   reshape(id, "error", children(id));
   tree_.errors.push_back(tree_[id]);
+}
+
+void TreeEditor::refuse_chain(NodeId id) {
+  for (bool is_operator = true; is_operator; id = first(id)) {
+    is_operator = first(id) != no_node && !tree_.kind(first(id)).operators.empty();
+    refuse(id);
+  }
 }
 
 void TreeEditor::assign(NodeId id, NodeId other) {
@@ -102,6 +114,32 @@ NodeId TreeEditor::move_out(NodeId id) {
   const NodeId moved = append(0, {});
   assign(moved, id);
   return moved;
+}
+
+NodeId TreeEditor::graft(const Tree& other, NodeId root, std::ptrdiff_t shift) {
+  const auto moved = [&](Offset at) { return static_cast<Offset>(at + shift); };
+  const auto copy = static_cast<NodeId>(tree_.nodes.size());
+  for (NodeId id = root; id < other[root].next; ++id) {
+    Node& node = tree_.nodes.emplace_back(other[id]);
+    node.begin = moved(node.begin);
+    node.end = moved(node.end);
+    node.next += copy - root;
+    node.parent += copy - root;
+  }
+  for (const Range each : other.errors) tree_.errors.push_back({moved(each.begin), moved(each.end)});
+  for (const Offset each : other.undecided) tree_.undecided.push_back(moved(each));
+  for (const auto member : {&Tree::comments, &Tree::tall_strings}) {
+    for (const Range each : other.*member) {
+      std::vector<Range>& own = tree_.*member;
+      const auto place = std::ranges::lower_bound(own, moved(each.begin), {}, &Range::begin);
+      if (place == own.end() || place->begin != moved(each.begin)) own.insert(place, {moved(each.begin), moved(each.end)});
+    }
+  }
+  return copy;
+}
+
+void TreeEditor::substitute(Offset at, std::string text) {
+  if (!parsed_.substr(at).starts_with(text)) substitutions_.push_back({at, std::move(text)});
 }
 
 void TreeEditor::finish() {

@@ -11,11 +11,19 @@
 
 namespace pleach::code {
 
+/// Characters to mask for another parse.
+struct Substitution {
+  Offset at;
+  std::string text;
+};
+
 class TreeEditor {
  public:
   using Ids = std::vector<NodeId>;
 
-  explicit TreeEditor(Tree& tree) : tree_(tree), original_size_(static_cast<NodeId>(tree.nodes.size())) {}
+  /// `parsed` is the text as tree-sitter saw it, with its masks.
+  TreeEditor(Tree& tree, std::string_view parsed)
+      : tree_(tree), parsed_(parsed), original_size_(static_cast<NodeId>(tree.nodes.size())) {}
 
   /// Its `next` links and `children()` tell the shape before any edit.
   [[nodiscard]] Tree& tree() const { return tree_; }
@@ -41,8 +49,12 @@ class TreeEditor {
   NodeId with_field(NodeId id, std::string_view field);
   void reshape(NodeId id, std::string_view kind, Ids children);
   void set_children(NodeId id, Ids children);
+  /// For a node that has got text back from a mask, at its end.
+  void grow_ancestors(NodeId id);
   /// Treats a node as code that did not parse.
   void refuse(NodeId id);
+  /// Likewise, and also the operators that it starts with.
+  void refuse_chain(NodeId id);
   /// The place `id` gets the kind and the children of `other`.
   void assign(NodeId id, NodeId other);
 
@@ -52,6 +64,12 @@ class TreeEditor {
   [[nodiscard]] NodeId add(std::string_view kind, Ids children);
   /// A node that takes over the kind and the children of `id`, which is to be reshaped next.
   [[nodiscard]] NodeId move_out(NodeId id);
+  /// A copy of a node from the tree of another text, in which everything stands `shift` bytes earlier.
+  [[nodiscard]] NodeId graft(const Tree& other, NodeId root, std::ptrdiff_t shift);
+
+  /// Asks for another parse, in which the characters at `at` are these.
+  void substitute(Offset at, std::string text);
+  [[nodiscard]] std::vector<Substitution>& substitutions() { return substitutions_; }
 
   /// Puts the tree in source order again.
   void finish();
@@ -66,7 +84,9 @@ class TreeEditor {
   NodeId append(KindId kind, Range range);
 
   Tree& tree_;
+  std::string_view parsed_;
   NodeId original_size_;
+  std::vector<Substitution> substitutions_;
   std::vector<std::uint32_t> list_of_node_;  // One more than an index into lists_, or 0.
   std::vector<Ids> lists_;
 };

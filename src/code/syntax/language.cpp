@@ -62,6 +62,9 @@ Language::Language(const Table& table) : table_(table), repairs_(std::make_uniqu
   wrapper = std::min(error, static_cast<KindId>(std::ranges::find_if(kinds_, [](const Kind& each) { return each.is(KindRow::is_wrapper); }) - kinds_.begin()));
   read_symbols(table.grammar());
   read_shapes();
+  for (const auto& [kind, repair] : repairs_->nodes) {
+    if (has(kind)) kinds_[find(kind, false)].repairs.push_back(repair);
+  }
   read_operators();
   kinds_[error].slots = error_slots;
   for (const Table::Variant& each : table.variants) {

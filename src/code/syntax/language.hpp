@@ -12,6 +12,7 @@ namespace pleach::code {
 using FieldId = std::uint8_t;
 
 struct Repairs;
+class TreeEditor;
 
 /// How tightly an operator binds.
 struct Operator {
@@ -46,6 +47,7 @@ struct Kind {
   bool has_variant = false;
   Variant variant = {};
   std::vector<Operator> operators = {};
+  std::vector<void (*)(TreeEditor&, std::uint32_t)> repairs = {};
 
   /// There must be `operators`.
   [[nodiscard]] const Operator& operator_for(std::string_view sign, bool starts_with_operand) const;

@@ -111,15 +111,18 @@ void Parse::run(const TSTree* earlier) {
   struct Watch {
     const Deadline& deadline;
     const Arena& arena;
-  } watch{deadline_, arena_};
+    std::size_t checks_left;
+  };
+  // tree-sitter can loop for ever when it takes over nodes from a tree with errors. It checks after every 100 steps.
+  Watch watch{deadline_, arena_, earlier != nullptr ? 100 + text_.result().size() / 20 : ~std::size_t{0}};
   const auto read = [](void* payload, std::uint32_t offset, TSPoint /*unused*/, std::uint32_t* size) {
     const std::string_view text = *static_cast<std::string_view*>(payload);
     *size = offset < text.size() ? static_cast<std::uint32_t>(text.size() - offset) : 0;
     return *size > 0 ? text.data() + offset : "";
   };
   const auto must_stop = [](TSParseState* state) {
-    const auto [limits, arena] = *static_cast<Watch*>(state->payload);
-    return limits.has_passed() || arena.bytes() > limits.max_tree_bytes();
+    auto& [limits, arena, checks_left] = *static_cast<Watch*>(state->payload);
+    return --checks_left == 0 || limits.has_passed() || arena.bytes() > limits.max_tree_bytes();
   };
   TSParser* parser = ts_parser_new();
   ts_parser_set_language(parser, language_->table().grammar());
@@ -127,6 +130,7 @@ void Parse::run(const TSTree* earlier) {
   tree_ = ts_parser_parse_with_options(parser, earlier, {&text, read, TSInputEncodingUTF8, nullptr}, {&watch, must_stop});
   ts_parser_delete(parser);
   if (tree_ != nullptr) return;
+  if (watch.checks_left == 0) return run(nullptr);
   deadline_.check();
   throw Error(error(Code::memory_limit, {}, "its tree is larger than the memory limit of {}",
                     byte_size(deadline_.max_tree_bytes()))
@@ -141,21 +145,21 @@ Tree Parse::tree_within(std::span<const Range> ranges) const {
 
 Tree Parse::repaired_tree(Ranges wanted, int parses_left) const {
   const Repairs& repairs = language_->repairs();
-  std::vector<Repairs::Repair> repair_of_kind(language_->kinds().size() + 1);
-  for (const auto& [kind, repair] : repairs.nodes) repair_of_kind[language_->find(kind, false)] = repair;
-
   Tree tree = unrepaired_tree(wanted);
-  TreeEditor editor(tree);
+  TreeEditor editor(tree, text_.result());
   for (NodeId id = editor.original_size(); id-- > 0;) {
-    const Repairs::Repair repair = repair_of_kind[tree[id].kind];
-    if (repair != nullptr && !tree.is_unread(id)) repair(editor, id);
+    const KindId kind = tree[id].kind;
+    for (const auto repair : (*language_)[kind].repairs) {
+      if (tree[id].kind == kind && !tree.is_unread(id)) repair(editor, id);
+    }
   }
-  if (repairs.decide != nullptr) {
-    const std::vector<Substitution> substitutions = repairs.decide(editor);
-    if (!substitutions.empty() && parses_left > 0) return Parse(*this, substitutions).repaired_tree(wanted, parses_left - 1);
-    for (const Substitution& each : substitutions) tree.undecided.push_back(each.at);
-    std::ranges::sort(tree.undecided);
-  }
+  if (repairs.decide != nullptr) repairs.decide(editor);
+  std::vector<Substitution>& substitutions = editor.substitutions();
+  std::ranges::sort(substitutions, {}, &Substitution::at);
+  if (!substitutions.empty() && parses_left > 0) return Parse(*this, substitutions).repaired_tree(wanted, parses_left - 1);
+  for (const auto& [at, text] : substitutions) tree.errors.push_back({at, at + static_cast<Offset>(text.size())});
+  tree.was_parsed_again = parses_left < max_further_parses;
+  std::ranges::sort(tree.undecided);
   std::ranges::stable_sort(tree.errors, {}, &Range::begin);
   regroup(editor);
   editor.finish();

@@ -111,6 +111,8 @@ class TreeReader {
     }
     // White space that breaks a line is no child in JSX. The grammar knows that only if it starts with a line feed.
     if (size.extent.row > 0 && kind.name == "jsx_text" && tree_.is_all_space(range)) return;
+    // White space that was masked as a semicolon.
+    if (size.bytes == 1 && is_space(tree_.text[begin]) && is_among(kind.name, {";", "empty_statement"})) return;
     if (id == language_.error) {
       tree_.errors.push_back(range);
     } else if (kind.is(KindRow::is_layout) || ts_subtree_extra(subtree)) {

@@ -32,7 +32,14 @@ class Regrouper {
     const auto operand = [&](NodeId child) { return tree_.token(child).empty() ? child : no_node; };
     const NodeId first = operand(editor_.first(id));
     const Operator& row = kind.operator_for(kind.operators.size() > 1 ? editor_.sign(id) : "", first != no_node);
-    return {id, &row, row.left != no_level ? first : no_node, row.right != no_level ? operand(editor_.last(id)) : no_node};
+    const NodeId last = row.right != no_level ? operand(editor_.last(id)) : no_node;
+    return {id, &row, row.left != no_level ? first : no_node, is_body(id, last) ? no_node : last};
+  }
+
+  /// The braces of a function literal end it. In Rust they do so only after a return type.
+  [[nodiscard]] bool is_body(NodeId function, NodeId last) const {
+    return last != no_node && tree_.kind(last).is(KindRow::is_block) &&
+           (!tree_.kind(last).is(KindRow::is_expression) || editor_.child(function, "return_type") != no_node);
   }
 
   [[nodiscard]] bool is_too_loose(NodeId operand, Level least) const {

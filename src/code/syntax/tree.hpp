@@ -89,6 +89,7 @@ struct Tree {
   std::vector<Range> tall_strings = {};  // Those of several lines.
   std::vector<Range> errors = {};        // A token that is missing has an empty range.
   std::vector<Offset> undecided = {};    // Tokens whose meaning depends on declarations that the file does not have.
+  bool was_parsed_again = false;         // With substitutions, which a reading of only some parts would not find.
 
   mutable std::optional<Lines> known_lines = {};
 

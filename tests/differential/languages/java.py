@@ -41,11 +41,12 @@ GRAMMAR = {
     "initialisers": lines("$initialiser  $initialiser, $initialisers  $initialiser,"),
     "initialiser": lines("$v  $v  $v  $v  { $initialisers }  {}"),
     # javac 17 refuses some valid expressions directly after `yield`, such as `int.class`.
-    "arms": lines("default -> $v;  case $e -> $e; $arms  case 1, 2 -> { yield a + $e; } $arms  default: yield g($v);"),
+    "arms": lines("default -> $v;  case $label -> $e; $arms  case 1, 2 -> { yield a + $e; } $arms  default: yield g($v);"),
     "t": lines("int  $r  $r  $r  boolean  char"),
     "r": lines("A  $class  $class  $class  $t[]  int[][]  @N A"),
     "raw": lines("A  int  k.A  A[]  void"),
     "class": lines("A  B  k.A  L<$argument>  M<$argument, $argument>  L<$r>.B"),
+    "label": lines("a  1  ($e)  -$e  a + $e  $e + a"),  # Since Java 21, `case f()` is a pattern.
     "argument": lines("$r  $r  $r  ?  ? extends $r  ? super $r"),
     "annotation": lines("@N  @N($e)  @N(k = $e, j = {$e, $e})  @k.N({@N})"),
     "block": BLOCK,
@@ -69,13 +70,13 @@ GRAMMAR = {
         if ($e) $body\nelse if ($e) $body\nelse $body  while ($e) $body  do $body while ($e);  l: $body
         for ($t x = $e; $e; $effect) $body  for ($effect, $effect;;) $body  for ($t x : $e) $body  {\n\t$block\n}
         synchronized ($e) {\n\t$block\n}  try {\n\t$block\n} catch (A | $class x) {\n\t$block\n} finally {\n\t$block\n}
-        try ($class x = $e; a) {\n\t$block\n}  switch ($e) {\ncase $e:\n\t$block\ndefault:\n\t$block\n}
-        switch ($e) {\n\tcase $e, 2 -> $arm\n\tdefault -> {\n\t\t$block\n\t}\n}
+        try ($class x = $e; a) {\n\t$block\n}  switch ($e) {\ncase $label:\n\t$block\ndefault:\n\t$block\n}
+        switch ($e) {\n\tcase $label, 2 -> $arm\n\tdefault -> {\n\t\t$block\n\t}\n}
     """),
     "arm": lines("$effect;  throw $e;"),
     "member": lines(r"""
         int x;  $t x = $initialiser;  static final $t x = $e, y;  $t f($t x, $t... y) throws $class {\n\t$block\n}
-        $annotation\n<X extends $class & B> void f();  A() {\n\tthis($arguments);\n\t$block\n}  A() { $target.super(); }
+        $annotation\n<X extends $class & B> void f();  A() {\n\tthis($arguments);\n\t$block\n}  A() { g($e).super(); }
         static {\n\t$block\n}  $declaration
     """),
     "declaration": lines(r"""

@@ -134,7 +134,8 @@ RULES = [
     *templates("put", "e", "MARK", """
         a || b  a ?? b  1  -1  () => {}  a ? b : c  a, b  a?.b  g()  new A  /r/  `q`  a in b
     """),
-    Rule("put", "property", "MARK", "a || b", intended="MARK: a || b"),
+    *(Rule("put", "e", "MARK", "a || b", source=form.replace("_", "MARK"), intended=form.replace("_", "MARK: a || b"))
+      for form in lines("({_})  ({ $property1, _ })  ({ _, $property1 })")),
     *templates("put", "e", "MARK($arguments1...)", "g($arguments1...)  new A(0, $arguments1...)  [$arguments1...]"),
     *templates("put", "e", "[MARK, $elements1...]", "[$elements1...]  [0, $elements1...]"),
     *templates("put", STATEMENT, "MARK($e1, $e2);", r"""
@@ -162,8 +163,8 @@ RULES = [
     Rule("delete", STATEMENT, "var MARK = $e1;", ""),
     Rule("delete", STATEMENT, "if (MARK) $body1", ""),
     *(Rule("delete", "s", "MARK();", "", source=source) for source in [
-        "\n//␣eslint-disable-next-line␣MARK\nMARK();", "\nMARK();␣//␣eslint-disable-line␣MARK\n",
-        "\n//␣@ts-expect-error␣MARK\nMARK();"]),
+        "\n//␣eslint-disable-next-line␣MARK\nMARK();\n", "\nMARK();␣//␣eslint-disable-line␣MARK\n",
+        "\n//␣@ts-expect-error␣MARK\nMARK();\n"]),
     *(Rule("delete", "s", left, "", source=before + left.replace("...", ""))
       for left in ("function MARK() { $block1... }", "class MARK { $members1... }")
       for before in ("", "export ", "export default ")),

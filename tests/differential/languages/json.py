@@ -3,6 +3,7 @@
 import sys
 from dataclasses import replace
 
+from cases import DELETION
 from judge import JUDGES, LABEL
 from language import Language, Rule, lines, templates
 
@@ -23,6 +24,11 @@ GRAMMAR = {
 }
 
 
+def dropping(element: str, rules: list[Rule]) -> list[Rule]:
+    """Says that the rules drop this element of their left side, and so may drop its comments."""
+    return [replace(rule, source=rule.left.replace(element, element.join(DELETION))) for rule in rules]
+
+
 def deletions(at: str, left: str, other: str, forms: str) -> list[Rule]:
     """Deletes `left` from the start, the middle and the end of a list, and as the only element of each form."""
     return [
@@ -35,18 +41,20 @@ def deletions(at: str, left: str, other: str, forms: str) -> list[Rule]:
 
 
 RULES = [
-    *templates("put", "v", '["MARK", $v1]', '$v1  $v1  $v1  [$v1, $v1]  {"k": $v1}'),
+    *dropping('"MARK"', templates("put", "v", '["MARK", $v1]', '$v1  $v1  $v1  [$v1, $v1]  {"k": $v1}')),
     *templates("put", "v", '"MARK"', r'7e+21  -1E+2  0.5e-3  "\u00e9\"\\"  null  []  {}  {"k": [1, 2]}'),
-    *templates("put", "v", '["MARK", $elements1...]', "[$elements1...]  [0, $elements1..., 1E+2]"),
-    *templates("put", "v", '{"MARK": 1e+2, $members1...}', '{$members1...}  {$members1..., "k": 1}'),
+    *dropping('"MARK"', templates("put", "v", '["MARK", $elements1...]', "[$elements1...]  [0, $elements1..., 1E+2]")),
+    *dropping('"MARK": 1e+2',
+              templates("put", "v", '{"MARK": 1e+2, $members1...}', '{$members1...}  {$members1..., "k": 1}')),
     *templates("put", "member", '"MARK": $v1', '"k": $v1  "k": $v1, "l": $v1'),
     *templates("wrap", "v", '{"MARK": $v1}', r'[{"k": $v1}]  {\n\t"k": [\n\t\t$v1\n\t]\n}'),
     *templates("wrap", "member", '"MARK": $v1', '"k": {"l": $v1}  "k": [$v1]'),
     *deletions("elements", '"MARK"', "v", "[_]"),
     *deletions("members", '"MARK": [1E+2]', "member", "{_}  { _ }"),
-    *templates("move", "v", '[$v1, "MARK", $v2]', '[$v2, $v1]  {"k": $v2, "l": $v1}'),
-    *templates("move", "v", '{$member1, "MARK": 0, $member2}', "{$member2, $member1}"),
-    *templates("move", "v", '[$elements1..., "MARK", $elements2...]', "[$elements2..., $elements1...]"),
+    *dropping('"MARK"', templates("move", "v", '[$v1, "MARK", $v2]', '[$v2, $v1]  {"k": $v2, "l": $v1}')),
+    *dropping('"MARK": 0', templates("move", "v", '{$member1, "MARK": 0, $member2}', "{$member2, $member1}")),
+    *dropping('"MARK"', templates("move", "v", '[$elements1..., "MARK", $elements2...]',
+                                  "[$elements2..., $elements1...]")),
 ]
 
 JSON = Language(

@@ -49,6 +49,8 @@ bool ends_optional_chain(const Candidate& it, Walk& walk) {
   return !was_within_chain(it.term, walk) && !is_optional_link(it.parent, walk) && is_optional_chain(it, walk);
 }
 
+bool ends_in_arrow(const Candidate& it, Walk& walk) { return walk.name(walk.parts_of(it.term).back().term) == "arrow_function"; }
+
 bool is_no_markup(const Candidate& it, Walk& walk) {
   if (walk.name(it.term).starts_with("jsx_")) return false;
   return walk.name(it.parent) != "jsx_attribute" || (walk.name(it.term) != "string" && first_part(it.parent, walk) != it.term);
@@ -57,7 +59,7 @@ bool is_no_markup(const Candidate& it, Walk& walk) {
 }  // namespace
 
 Named for_javascript() {
-  return {{"is_optional_chain", is_optional_chain}, {"ends_optional_chain", ends_optional_chain}, {"is_no_markup", is_no_markup}};
+  return {{"is_optional_chain", is_optional_chain}, {"ends_optional_chain", ends_optional_chain}, {"ends_in_arrow", ends_in_arrow}, {"is_no_markup", is_no_markup}};
 }
 
 }  // namespace pleach::code::conditions

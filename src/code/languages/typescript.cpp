@@ -1,0 +1,156 @@
+// TypeScript, beyond JavaScript: which `<` opens type arguments, and `import("m")` as a type.
+//
+// The grammar guesses at `<`, and has no type arguments before a template. A comparison that it has taken for type
+// arguments is masked as `%`. Type arguments that it has missed are masked out, parsed by themselves and put back.
+#include "code/languages/typescript_types.hpp"
+#include "code/syntax/parser.hpp"
+
+namespace pleach::code {
+namespace typescript {
+namespace {
+
+// Imported types.
+
+/// The grammar knows only some of the places where `import("m")` may start a type. A name may stand in all of them.
+void mask_imports(Mask& mask) {
+  mask.for_each_word("import", [&](std::size_t at, std::string_view /*unused*/) {
+    const std::string_view rest = mask.original().substr(at + std::string_view("import").size());
+    if (!rest.starts_with("(\"") && !rest.starts_with("('")) return;
+    const auto is_in_path = [](char c) { return is_word_character(c) || std::string_view("@./:~#-").find(c) != std::string_view::npos; };
+    const auto end = static_cast<std::size_t>(std::find_if_not(rest.begin() + 2, rest.end(), is_in_path) - rest.begin());
+    const bool is_method = at > 0 && mask.original()[at - 1] == '.';
+    if (end > 2 && rest[2] != ':' && rest.substr(end, 2) == std::string{rest[1], ')'} && !is_method)
+      mask.put(at, std::string(std::string_view("import").size() + end + 2, '_'));
+  });
+}
+
+void mask(Mask& mask) {
+  static const auto mask_javascript = javascript_repairs().mask;
+  mask_javascript(mask);
+  mask_imports(mask);
+}
+
+/// In an expression it is a call again.
+void restore_import(TreeEditor& editor, NodeId id) {
+  constexpr std::string_view start = "import(";
+  if (!editor.text(id).starts_with(start)) return;
+  NodeId outer = editor.parent(id);
+  while (is_among(editor.kind(outer), {"member_expression", "subscript_expression", "instantiation_expression"})) outer = editor.parent(outer);
+  if (is_among(editor.kind(outer), {"type_query", "nested_type_identifier", "nested_identifier"})) return;
+  const Range all = editor.tree()[id];
+  const Range path{all.begin + static_cast<Offset>(start.size()), all.end - 1};
+  const auto argument = [&](NodeId part) { return editor.with_field(part, "arguments"); };
+  editor.reshape(id, "call_expression",
+                 {editor.with_field(editor.add_leaf("import", {all.begin, path.begin - 1}), "function"),
+                  argument(editor.add_token({path.begin - 1, path.begin})), argument(editor.add_leaf("string", path)),
+                  argument(editor.add_token({path.end, all.end}))});
+}
+
+// Type arguments.
+
+/// Whether type arguments could follow the last operand of an expression.
+bool may_take_arguments(const TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  for (;; id = editor.last(id)) {
+    const std::string_view kind = editor.kind(id);
+    if (kind.starts_with("jsx_") || is_among(kind, {"as_expression", "satisfies_expression", "statement_block"})) return false;
+    if (is_among(editor.token(id), {"++", "--", "yield"})) return false;
+    if (tree.kind(id).operators.empty()) return true;
+  }
+}
+
+/// Before arguments or a template they become blanks, and otherwise `!`, which binds as they do.
+void hide_if_arguments(TreeEditor& editor, Offset open) {
+  const std::string_view text = editor.tree().text;
+  const std::optional<Offset> end = end_of_type_arguments(text, open);
+  if (!end || !may_follow_type_arguments(text, *end)) return;
+  std::string blanks(*end - open, ' ');
+  if (!is_among(text.substr(after_layout(text, *end), 1), {"(", "`"})) blanks[0] = '!';
+  editor.substitute(open, std::move(blanks));
+}
+
+void read_comparison(TreeEditor& editor, NodeId id) {
+  const NodeId sign = editor.child(id, "operator");
+  if (editor.token(sign) == "%" && editor.text(sign) == "<") return editor.respell(sign);
+  if (is_among(editor.token(sign), {"<", "<<"}) && may_take_arguments(editor, editor.first(id)))
+    hide_if_arguments(editor, editor.tree()[sign].begin);
+}
+
+void read_arguments(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId owner = tree[id].parent;
+  const NodeId operand = tree.sibling_before(id);
+  const bool is_in_expression = tree.kind(owner).is(KindRow::is_expression) || tree[owner].kind == tree.language->error;
+  if (!is_in_expression || operand == no_node || !tree.kind(operand).is(KindRow::is_expression)) return;
+  if (tree.name(owner).starts_with("jsx_") || tree.name(tree[owner].parent) == "type_query") return;
+  if (!may_take_arguments(editor, operand) || !may_follow_type_arguments(tree.text, tree[id].end))
+    return editor.substitute(tree[id].begin, "%");
+  if (tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with('`')) hide_if_arguments(editor, tree[id].begin);
+}
+
+void read_error(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  for (const NodeId child : tree.children(id)) {
+    if (!is_among(tree.token(child), {"<", "<<"})) continue;
+    const Offset open = tree[child].begin;
+    const std::optional<Offset> end = end_of_type_arguments(tree.text, open);
+    if (!end && tree.token(child) == "<" && tree.text.substr(open).starts_with("< ")) editor.substitute(open, "%");
+    const bool is_unknown = end && (tree.token(child) == "<<" || tree.text.substr(after_layout(tree.text, *end)).starts_with('`'));
+    if (is_unknown) hide_if_arguments(editor, open);
+  }
+}
+
+/// Parses the type arguments that were masked at `open`.
+NodeId graft_arguments(TreeEditor& editor, Offset open) {
+  constexpr std::string_view context = "type t=a";
+  const Tree& tree = editor.tree();
+  const Range range{open, end_of_type_arguments(tree.text, open).value_or(open + 1)};
+  const std::string text = std::string(context).append(tree.text_of(range));
+  const Tree other = Parse(*tree.language, text, {}).tree();
+  const NodeId root = other.first_at(context.size());
+  if (other.name(root) == "type_arguments" && other[root].end == text.size())
+    return editor.with_field(editor.graft(other, root, std::ptrdiff_t{open} - std::ssize(context)), "type_arguments");
+  editor.tree().errors.push_back(range);
+  return editor.with_field(editor.add_leaf("error", range), "type_arguments");
+}
+
+void restore_arguments(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId operand = id + (tree.token(id + 1) == "new" ? 2 : 1);
+  const NodeId next = operand < tree[id].next ? tree.sibling_after(operand) : no_node;
+  if (next == no_node || tree[operand].end == tree[next].begin) return;
+  const Offset open = after_layout(tree.text, tree[operand].end);
+  if (open >= tree[next].begin || tree.text[open] != '<') return;
+  TreeEditor::Ids parts = editor.children(id);
+  parts.insert(std::ranges::find(parts, next), graft_arguments(editor, open));
+  editor.set_children(id, std::move(parts));
+}
+
+void read_assertion(TreeEditor& editor, NodeId id) {
+  const TreeEditor::Ids parts = editor.children(id);
+  // The grammar reads `new a!.b()` as `(new a)!.b()`, where the constructor is `a!.b`.
+  if (editor.kind(parts[0]) == "new_expression" && editor.token(editor.last(parts[0])) != ")") return editor.refuse(id);
+  if (editor.text(parts.back()) != "<") return;
+  const NodeId arguments = graft_arguments(editor, editor.tree()[parts.back()].begin);
+  editor.reshape(id, "instantiation_expression", {parts[0], arguments});
+  editor.grow_ancestors(id);
+}
+
+}  // namespace
+}  // namespace typescript
+
+Repairs typescript_repairs() {
+  Repairs repairs = javascript_repairs();
+  repairs.mask = typescript::mask;
+  repairs.nodes.insert(repairs.nodes.begin(), {{"identifier", typescript::restore_import},
+                                               {"binary_expression", typescript::read_comparison},
+                                               {"type_arguments", typescript::read_arguments},
+                                               {"error", typescript::read_error},
+                                               {"call_expression", typescript::restore_arguments},
+                                               {"tagged_template", typescript::restore_arguments},
+                                               {"new_expression", typescript::restore_arguments},
+                                               {"non_null_expression", typescript::read_assertion}});
+  return repairs;
+}
+
+}  // namespace pleach::code

@@ -1,0 +1,15 @@
+// Tells whether a `<` in a TypeScript expression opens type arguments, by the compiler's own rule: it does if types and
+// a `>` follow, and then no operand.
+#pragma once
+
+#include "code/syntax/tree.hpp"
+
+namespace pleach::code {
+
+/// The position after the `>`, if the text from the `<` at `open` reads as a list of types.
+[[nodiscard]] std::optional<Offset> end_of_type_arguments(std::string_view text, Offset open);
+
+/// Whether what follows the `>` lets it close type arguments.
+[[nodiscard]] bool may_follow_type_arguments(std::string_view text, Offset end);
+
+}  // namespace pleach::code

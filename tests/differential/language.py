@@ -58,6 +58,8 @@ class Language:
     is_found: Callable[[Node], bool]
     # Nodes that it may find or not, such as a qualified type that is spelled as a member access.
     may_be_found: Callable[[Node], bool] = field(default=lambda node: False)
+    # Calls of the method `p`. The pattern for a field also finds their `a.p`, which is no node to the judge.
+    may_start: Callable[[Node], bool] = field(default=lambda node: False)
 
     # Removes from a list of children what has no meaning and may differ between right results, such as `pass`, or the
     # braces round a body of one statement. It is given the parent's label, and is used only to compare trees.

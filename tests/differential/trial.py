@@ -170,6 +170,8 @@ class Trial:
             wanted = {(node[BEGIN], node[END]) for node in walk(tree) if self.language.is_found(node)}
             allowed = {(node[BEGIN], node[END]) for node in walk(tree) if self.language.may_be_found(node)}
             found = {(line["start"]["offset"], line["end"]["offset"]) for line in lines if "text" in line}
+            starts = {node[BEGIN] for node in walk(tree) if self.language.may_start(node)}
+            allowed |= {(begin, end) for begin, end in found if begin in starts and case.source.encode()[end - 1:end] == b"p"}
             extra, missing = sorted(found - wanted - allowed), sorted(wanted - found)
             details = {title: "  ¦  ".join(case.source.encode()[a:b].decode(errors="replace") for a, b in spans)
                        for title, spans in [("found", extra), ("not found", missing)]}
@@ -199,7 +201,7 @@ class Trial:
     def assess(self, item: Accepted, output: str, verdict: Verdict, lines: list[dict[str, Any]]) -> tuple[str, str]:
         """Returns the outcome and its cause. A site has not been rewritten if its mark is still there."""
         case = item.case
-        if crash := field(lines, "crash"):
+        if crash := field(lines, "crash") or field(lines, "skipped"):
             return "crashed", general(crash)
         if verdict.errors:
             return "invalid", general(verdict.errors[0][1])
@@ -238,7 +240,7 @@ def reported_cause(item: Accepted, lines: list[dict[str, Any]]) -> str:
         rows = item.case.source.split("\n")
         offset = len("\n".join([*rows[:line - 1], "".join(rows[line - 1:line])[:column - 1]]).encode())
         return f"pleach finds a syntax error in valid code, in {kind_around(item.before, offset, offset + 1)}"
-    return general(field(lines, "left") or field(lines, "skipped"))
+    return general(field(lines, "left"))
 
 
 def kind_around(tree: Node, begin: int, end: int) -> str:

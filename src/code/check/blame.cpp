@@ -34,6 +34,12 @@ std::vector<Blame::Record*> Blame::suspects_in(Range range, bool includes_cleare
 }
 
 void Blame::judge(std::span<Record* const> suspects, const Fault& fault, bool is_only_fault) {
+  // Sites that are at fault only together could keep the search going for long.
+  constexpr unsigned max_rounds = 200;
+  if (round_ > max_rounds) {
+    for (Record* each : suspects) *each = {.range = each->range, .state = State::left, .applied_in = round_, .cause = fault.cause};
+    return;
+  }
   // Another fault of this round may have the same cause.
   if (std::ranges::any_of(suspects, [&](const Record* each) { return each->judged_in == round_; })) return;
   for (Record* each : suspects.subspan((suspects.size() + 1) / 2)) {
@@ -53,9 +59,9 @@ void Blame::judge(std::span<Record* const> suspects, const Fault& fault, bool is
 }
 
 bool Blame::start_next_trials() {
-  for (Record* each : applied_) each->state = State::cleared;
   bool has_trial = false;
   for (auto& [key, record] : records_) {
+    if (record.state == State::on_trial) record.state = State::cleared;
     has_trial |= record.state == State::postponed;
     if (record.state == State::postponed) record.state = State::on_trial;
   }
@@ -73,6 +79,7 @@ bool Blame::start_next_trials() {
 }
 
 bool Blame::needs_another_round(std::span<const Fault> faults) {
+  if (std::getenv("DRAFT")) { for (auto& f : faults) std::fprintf(stderr, "FAULT %u-%u %s\n", f.range.begin, f.range.end, f.cause.c_str()); for (auto& [k, r] : records_) std::fprintf(stderr, " rec %u-%u st %d d %d in %u\n", r.range.begin, r.range.end, (int)r.state, r.is_doubtful, r.applied_in); }  // DEBUG
   if (faults.empty() && !start_next_trials()) return false;
   std::ranges::sort(applied_, {}, [](const Record* each) { return key_of(each->range); });
   bool has_suspects = faults.empty();

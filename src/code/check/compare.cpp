@@ -100,7 +100,9 @@ class Comparer {
       return compare_nodes(term, children[0], place);
     }
     if (kind && parts.size() == 1 && is_only_its_part(language_[*kind], parts[0].term)) return compare_nodes(parts[0].term, node, place);
-    if (kind && !text && may_take_role(language_[*kind], read) && !is_error(node) && is_placed_at(term, node)) {
+    const NodeId replaced = document_.origin_of(term).anchor;
+    const bool was_value = replaced != no_node && file_.kind(replaced).is(KindRow::is_expression) && read.name == "type_descriptor";
+    if (kind && !text && !was_value && may_take_role(language_[*kind], read) && !is_error(node) && is_placed_at(term, node)) {
       const bool is_same_sort = language_[*kind].is(KindRow::is_fragment) && read.is(KindRow::is_fragment);
       if (is_same_sort) compare_lists(std::move(parts), std::move(children), false, place);
       return;
@@ -164,6 +166,10 @@ class Comparer {
     if (parts.size() != children.size()) {
       if (std::ranges::any_of(parts, [&](const Part& part) { return is_free_text(part.term); })) return;
       std::erase_if(parts, [&](const Part& part) { return has_no_text(part.term); });
+    }
+    if (parts.size() != children.size() && !children.empty() && tree_.kind(tree_[children[0]].parent).is(KindRow::is_block)) {
+      std::erase_if(parts, [&](const Part& part) { return walk_.name(part.term) == "empty_statement"; });
+      std::erase_if(children, [&](NodeId child) { return tree_.name(child) == "empty_statement"; });
     }
     if (parts.empty() && children.size() == 1 && tree_.text_of(tree_[children[0]]) == language_.table().empty_block) return;
     const bool can_realign = parts.size() == children.size();

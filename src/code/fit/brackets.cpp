@@ -133,7 +133,10 @@ class Bracketer {
     if (node.id == language_.tokens)
       return is_new_operand && !holds_together(as_string(slots_in(node.term)[0]).value_or("")) ? parentheses : "";
     if (!node.kind.is(KindRow::is_expression)) return {};
-    if (is_new_operand && around.is_doubtful && !node.kind.is(KindRow::is_leaf) && node.kind.name != "field_expression") return parentheses;
+    // In C++, what could be a declaration or a type is one.
+    const bool may_be_type = language_.table().name == "cpp" &&
+                             (is_among(walk_.name(around.parent), {"expression_statement", "for_statement", "alignas_qualifier"}) || walk_.name(around.parent).starts_with("template_"));
+    if ((is_new_operand || (around.is_moved && may_be_type)) && around.is_doubtful && !node.kind.is(KindRow::is_leaf) && node.kind.name != "field_expression") return parentheses;
     if (node.row == nullptr) return {};
     const Operator& row = *node.row;
     const bool is_too_loose = around.is_moved && !is_exempt && row.level < around.least;

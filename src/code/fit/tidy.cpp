@@ -19,6 +19,8 @@ class Tidier {
     if (kind->is(KindRow::is_shell | KindRow::is_optional_part)) return follow_content(term, *kind, place);
     count_operands(term, *kind, place);
     if (kind->name == "if_statement") return keep_else(term, *kind);
+    if (kind->name == "compound_statement") return end_last_label(term);
+    if (kind->name == "init_declarator") return brace_empty_arguments(term);
     if (kind->name == "format_string") return change_inner_quotes(term);
     if (kind->name == "object" || kind->name == "object_pattern") return map_elements(term, &Tidier::write_out_property);
     if (kind->name == "field_initializer_list") return map_elements(term, &Tidier::write_out_initializer);
@@ -96,6 +98,27 @@ class Tidier {
     std::vector<Word> slots = Walk::children_of(term);
     slots.back() = walk_.some(walk_.node(document_.language().table().block, {empty_list}));
     return walk_.with_children(term, slots);
+  }
+
+  /// Before C23 and C++23, a label cannot end a block.
+  Word end_last_label(Word block) {
+    std::vector<Word> statements = walk_.flattened(slots_in(block)[0]);
+    if (statements.empty() || walk_.name(statements.back()) != "case_statement" || walk_.is_untouched(statements.back())) return block;
+    std::vector<Word> slots = Walk::children_of(statements.back());
+    std::vector<Word> body = walk_.flattened(slots.back());
+    if (std::ranges::any_of(body, [](Word each) { return !as_string(each); })) return block;
+    body.push_back(walk_.node("text", {walk_.string(";")}));
+    slots.back() = walk_.list(body);
+    statements.back() = walk_.with_children(statements.back(), slots);
+    return walk_.with_children(block, std::array{walk_.list(statements)});
+  }
+
+  /// `T x();` would declare a function.
+  Word brace_empty_arguments(Word declarator) {
+    return walk_.map_children(declarator, [&](Word child) {
+      const bool is_empty = walk_.name(child) == "argument_list" && walk_.parts_of(child).empty();
+      return is_empty ? walk_.node("initializer_list", {empty_list}) : child;
+    });
   }
 
   // Shorthands.

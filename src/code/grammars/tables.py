@@ -74,7 +74,7 @@ class Writer:
             is_tight=self.listed("tight", kind), ends_line=self.listed("ends_line", kind),
             needs_no_semicolon=self.listed("no_semicolon", kind), is_fragment=kind in self.fragments,
             is_parentheses=self.listed("parentheses", kind), is_shell=self.listed("shells", kind),
-            is_optional_part=self.listed("optional_parts", kind))]))
+            is_optional_part=self.listed("optional_parts", kind), ends_in_body=self.listed("end_in_body", kind))]))
         if not is_leaf:
             self.add_shape(self.numbers[kind], shape)
 

@@ -1,9 +1,6 @@
-// C and C++: `(a) - 1`, `a * b;`, `a < b > (c)` and `T v(a);` are read by what their names are declared to be.
-//
-// The grammar guesses. Where it guessed wrongly, a character is masked so that only the right reading is left, and the
-// text is parsed again. Where the file does not tell, the likelier reading is taken and the place is marked undecided.
-#include "code/languages/c_names.hpp"
-#include "code/syntax/parser.hpp"
+// C and C++: the syntax that the grammars lack, and conditionals that cut across a construct.
+#include "code/languages/c_ambiguities.hpp"
+#include "code/languages/repairs.hpp"
 
 namespace pleach::code {
 namespace c {
@@ -40,23 +37,62 @@ void mask_member_pointers(Mask& mask) {
   }
 }
 
+/// The grammar has no `new T*[n]`, so the stars become part of the type's name.
+void mask_new_pointers(Mask& mask) {
+  mask.for_each_word("new", [&](std::size_t /*unused*/, std::string_view rest) {
+    const auto is_in_name = [](char c) { return is_word_character(c) || c == ':'; };
+    const auto name = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_in_name) - rest.begin());
+    const std::size_t after = std::min(rest.find_first_not_of(" *", name), rest.size());
+    const std::size_t last = rest.substr(0, after).rfind('*');
+    if (name > 0 && last != std::string_view::npos && !rest.substr(after).starts_with('/'))
+      mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()) + name, std::string(last + 1 - name, '_'));
+  });
+}
+
+/// The grammar has no comma in `decltype(a, b)`. One after a `<` may part the arguments of a template.
+void mask_decltype_commas(Mask& mask) {
+  mask.for_each_word("decltype", [&](std::size_t /*unused*/, std::string_view rest) {
+    const auto start = static_cast<std::size_t>(rest.data() - mask.original().data());
+    int depth = 0;
+    int angles = 0;
+    for (std::size_t i = 0; i < rest.size() && (i == 0 ? rest[0] == '(' : depth > 0) && rest[i] != '"' && rest[i] != '\''; ++i) {
+      depth += static_cast<int>(std::ranges::count("([{", rest[i]) - std::ranges::count(")]}", rest[i]));
+      if (depth != 1) continue;
+      if (rest[i] == '<' && rest[i - 1] != ' ') ++angles;
+      if (rest[i] == '>' && rest[i - 1] != '-' && angles > 0) --angles;
+      if (rest[i] == ',' && angles == 0) mask.put(start + i, "^");
+    }
+  });
+}
+
 void mask_cpp(Mask& mask) {
   mask_continuations(mask);
   mask_member_pointers(mask);
   mask_member_operators(mask);
+  mask_new_pointers(mask);
+  mask_decltype_commas(mask);
 }
 
 // Masked characters get their own kinds back.
 
-void restore_name(TreeEditor& editor, NodeId id) {
-  const std::string_view text = editor.text(id);
-  if (is_word_character(text[0]) && std::isdigit(static_cast<unsigned char>(text[0])) == 0) editor.rename(id, "identifier");
+void restore_number(TreeEditor& editor, NodeId id) {
+  const Range range = editor.tree()[id];
+  const auto kind_at = [&](Offset at) {
+    const char first = editor.tree().text[at];
+    return is_word_character(first) && std::isdigit(static_cast<unsigned char>(first)) == 0 ? "identifier" : "number_literal";
+  };
+  if (!is_among(editor.text(id).substr(0, 1), {"-", "+"})) return editor.rename(id, kind_at(range.begin));
+  // The grammar takes a sign for a part of the number.
+  const NodeId sign = editor.with_field(editor.add_token({range.begin, range.begin + 1}), "operator");
+  const NodeId value = editor.with_field(editor.add_leaf(kind_at(range.begin + 1), {range.begin + 1, range.end}), "argument");
+  editor.reshape(id, "unary_expression", {sign, value});
 }
 
 void restore_operator(TreeEditor& editor, NodeId id) {
   const NodeId sign = editor.child(id, "operator");
   if (editor.token(sign).empty() || editor.token(sign) == editor.text(sign)) return;
   editor.respell(sign);
+  if (editor.token(sign) == ",") return editor.reshape(id, "comma_expression", {editor.first(id), editor.with_field(sign, ""), editor.last(id)});
   if (editor.kind(id) == "unary_expression" && is_among(editor.token(sign), {"*", "&"})) editor.rename(id, "pointer_expression");
 }
 
@@ -67,217 +103,51 @@ void restore_arguments(TreeEditor& editor, NodeId id) {
   editor.reshape(id, "argument_list", editor.children(id));
 }
 
+/// A constraint is an expression. The grammar has kinds of its own for it, and takes its names for types.
+void read_constraint(TreeEditor& editor, NodeId id) {
+  TreeEditor::Ids parts;
+  for (const NodeId each : editor.children(id)) {
+    parts.push_back(each);
+    if (editor.token(each) == ")" && parts.size() >= 3) {
+      const std::string_view field = editor.tree().field(each);
+      const TreeEditor::Ids group(parts.end() - 3, parts.end());
+      for (const NodeId part : group) editor.with_field(part, "");
+      parts.resize(parts.size() - 3);
+      parts.push_back(editor.with_field(editor.add("parenthesized_expression", group), field));
+    }
+    const NodeId name = editor.kind(each) == "template_type" ? editor.first(each) : each;
+    if (editor.kind(name) == "type_identifier") editor.rename(name, "identifier");
+    if (name != each) editor.rename(each, "template_function");
+  }
+  editor.reshape(id, editor.kind(id) == "requires_clause" ? "requires_clause" : "binary_expression", std::move(parts));
+}
+
+/// The grammar may take `a::b;` for a type that declares nothing.
+void wrap_bare_names(TreeEditor& editor, NodeId block) {
+  const Tree& tree = editor.tree();
+  const auto is_bare = [&](NodeId id) { return editor.kind(id) == "qualified_identifier" && tree.token(tree[id].next) == ";"; };
+  TreeEditor::Ids statements = editor.children(block);
+  if (std::ranges::none_of(statements, is_bare)) return;
+  for (std::size_t i = 0; i + 1 < statements.size(); ++i) {
+    if (!is_bare(statements[i])) continue;
+    if (const NodeId last = tree[statements[i]].next - 1; editor.kind(last) == "type_identifier") editor.rename(last, "identifier");
+    statements[i] = editor.add("expression_statement", {statements[i], statements[i + 1]});
+    statements[++i] = no_node;
+  }
+  std::erase(statements, no_node);
+  editor.set_children(block, std::move(statements));
+}
+
+/// The grammar lacks the initialiser of a bit field, and takes it for an assignment.
+void refuse_assignment(TreeEditor& editor, NodeId id) {
+  if (editor.kind(editor.parent(id)) == "bitfield_clause") editor.refuse(id);
+}
+
 /// These keywords are spelled like calls, and the grammar does not know them.
 void read_keyword_form(TreeEditor& editor, NodeId call) {
-  if (is_among(editor.text(editor.first(call)), {"_Static_assert", "_Atomic", "_Pragma", "typeof", "__typeof", "__typeof__"}))
+  if (is_among(editor.text(editor.first(call)), {"_Static_assert", "_Atomic", "_Pragma", "noexcept", "typeof", "__typeof", "__typeof__"}))
     editor.reshape(call, "keyword_form", editor.children(call));
 }
-
-/// Whether a text starts with an operator that may be a prefix or an infix.
-bool starts_with_sign(std::string_view text) {
-  return text.size() > 1 && is_among(text.substr(0, 1), {"+", "-", "*", "&"}) &&
-         !is_among(text.substr(0, 2), {"++", "--", "&&", "->", "+=", "-=", "*=", "&="});
-}
-
-class Decider {
- public:
-  explicit Decider(TreeEditor& editor) : editor_(editor), tree_(editor.tree()), names_(tree_) {}
-
-  void run() && {
-    const auto kind = [&](std::string_view name) { return tree_.language->find(name, false); };
-    const KindId cast = kind("cast_expression");
-    const KindId parentheses = kind("parenthesized_expression");
-    const KindId declaration = kind("declaration");
-    const KindId template_function = kind("template_function");
-    const KindId template_type = kind("template_type");
-    const KindId function = kind("function_declarator");
-    const KindId size_of = kind("sizeof_expression");
-    const KindId statement = kind("expression_statement");
-    const bool is_cpp = tree_.language->table().name == "cpp";
-    for (NodeId id = 1; id < editor_.original_size(); ++id) {
-      const KindId each = tree_[id].kind;
-      names_.visit(id);
-      if (each == cast) decide_cast(id);
-      if (each == parentheses) decide_parentheses(id);
-      if (each == declaration) decide_declaration(id);
-      if (each == template_function || each == template_type) decide_template(id);
-      if (each == function && is_cpp) decide_prototype(id);
-      if (each == size_of) decide_size(id);
-      if (each == statement) decide_statement(id);
-    }
-    if (!editor_.substitutions().empty()) return;
-    for (const NodeId call : casts_) make_cast(call);
-    for (const NodeId each : sizes_) enclose_type(each);
-    for (const NodeId each : declarations_) make_declaration(each);
-  }
-
- private:
-  static bool is_value(Meaning meaning) { return meaning == Meaning::variable || meaning == Meaning::function; }
-
-  /// A number can only be an expression.
-  void read_as_value(NodeId name) { editor_.substitute(tree_[name].begin, std::string(tree_[name].size(), '1')); }
-
-  /// For `(name)` before a sign. People write `(T) -x` and `(a) - x`.
-  Meaning before_sign(NodeId name, Offset sign) {
-    if (const Meaning meaning = names_.likely(name); meaning != Meaning::unknown) return meaning;
-    tree_.undecided.push_back(sign);
-    return is_space(tree_.text[sign + 1]) ? Meaning::variable : Meaning::type;
-  }
-
-  void decide_cast(NodeId id) {
-    const NodeId type = tree_.child(id, "type");
-    const NodeId name = type + 1;
-    if (tree_.name(name) != "type_identifier") return;
-    if (is_value(names_.declared(name))) return read_as_value(name);
-    if (tree_[type].next != name + 1) return;
-    const Offset start = tree_[tree_.child(id, "value")].begin;
-    if (starts_with_sign(tree_.text.substr(start))) {
-      if (is_value(before_sign(name, start))) read_as_value(name);
-    } else if (tree_.text[start] == '(' && names_.likely(name) != Meaning::type) {
-      is_value(names_.likely(name)) ? read_as_value(name) : tree_.undecided.push_back(start);
-    }
-  }
-
-  void decide_parentheses(NodeId id) {
-    const NodeId name = id + 2;
-    const NodeId next = tree_[id].next;
-    const NodeId parent = tree_[id].parent;
-    if (next != id + 4 || next == editor_.original_size() || tree_.name(name) != "identifier") return;
-    if (!tree_.kind(parent).is(KindRow::is_expression) || tree_.name(parent) == "sizeof_expression" || is_in_directive(id)) return;
-    const Offset start = tree_[next].begin;
-    if (!tree_.token(next).empty() && starts_with_sign(tree_.text.substr(start))) {
-      // `~` can only be a prefix.
-      if (before_sign(name, start) == Meaning::type) editor_.substitute(start, "~");
-    } else if (tree_.name(parent) == "call_expression" && tree_.field(id) == "function") {
-      const Meaning meaning = names_.likely(name);
-      const std::size_t arguments = tree_.parts(parent, 1).size();
-      if (arguments == 0 || is_value(meaning) || (arguments > 1 && meaning == Meaning::unknown)) return;
-      if (meaning == Meaning::unknown) tree_.undecided.push_back(start);
-      casts_.push_back(parent);
-    }
-  }
-
-  [[nodiscard]] bool is_in_directive(NodeId id) const {
-    while (tree_.kind(tree_[id].parent).is(KindRow::is_expression)) id = tree_[id].parent;
-    return tree_.field(id) == "condition" && tree_.name(tree_[id].parent).starts_with("preproc");
-  }
-
-  /// `(T)(x)`, which was read as a call.
-  void make_cast(NodeId call) {
-    const TreeEditor::Ids parts = editor_.children(call);
-    const TreeEditor::Ids type = editor_.children(parts[0]);
-    editor_.rename(type[1], "type_identifier");
-    const NodeId descriptor = editor_.add("type_descriptor", {editor_.with_field(type[1], "type")});
-    NodeId inner = parts[parts.size() - 2];
-    for (std::size_t comma = parts.size() - 3; comma > 1; comma -= 2) {
-      inner = editor_.add("comma_expression", {editor_.with_field(parts[comma - 1], "left"), editor_.with_field(parts[comma], ""),
-                                               editor_.with_field(inner, "right")});
-    }
-    const NodeId value = editor_.add("parenthesized_expression", {editor_.with_field(parts[1], ""), editor_.with_field(inner, ""),
-                                                                  editor_.with_field(parts.back(), "")});
-    editor_.reshape(call, "cast_expression",
-                    {type[0], editor_.with_field(descriptor, "type"), type[2], editor_.with_field(value, "value")});
-  }
-
-  /// `sizeof(a)`, `sizeof(a[1])` and `sizeof(f())`. The size of a function type cannot be taken.
-  void decide_size(NodeId id) {
-    const NodeId type = tree_.child(id, "type");
-    if (type == no_node) return;
-    const bool is_function = tree_.name(tree_.child(type, "declarator")) == "abstract_function_declarator";
-    if (tree_.name(type + 1) == "type_identifier") {
-      const Meaning meaning = names_.likely(type + 1);
-      if (is_value(meaning) || (is_function && meaning != Meaning::type)) return read_as_value(type + 1);
-    }
-    sizes_.push_back(id);
-  }
-
-  /// So that `sizeof($x)` stands for a type too.
-  void enclose_type(NodeId id) {
-    const TreeEditor::Ids parts = editor_.children(id);
-    if (parts.size() != 4) return;
-    const NodeId value = editor_.add("parenthesized_expression", {parts[1], editor_.with_field(parts[2], ""), parts[3]});
-    editor_.set_children(id, {parts[0], editor_.with_field(value, "value")});
-  }
-
-  /// `T (*f)(int);`
-  void decide_statement(NodeId id) {
-    NodeId name = id;
-    while (tree_[name].next > name + 1) ++name;
-    if (tree_.name(name) == "identifier" && tree_.field(name) == "function" && names_.declared(name) == Meaning::type)
-      declarations_.push_back(id);
-  }
-
-  /// It is one if it parses as one with a keyword for its type.
-  void make_declaration(NodeId id) {
-    NodeId name = id;
-    while (tree_[name].next > name + 1) ++name;
-    constexpr std::string_view context = "void f(){int";
-    const std::string text = std::string(context).append(tree_.text_of({tree_[name].end, tree_[id].end})) + "}";
-    const Tree other = Parse(*tree_.language, text, {}).tree();
-    const NodeId declaration = other.first_at(context.size() - 3);
-    if (!other.errors.empty() || other.name(declaration) != "declaration") return;
-    const NodeId copy = editor_.graft(other, declaration, std::ptrdiff_t{tree_[name].end} - std::ssize(context));
-    TreeEditor::Ids parts = editor_.children(copy);
-    parts[0] = editor_.with_field(editor_.add_leaf("type_identifier", tree_[name]), "type");
-    editor_.reshape(id, "declaration", std::move(parts));
-  }
-
-  /// `a * b;`
-  void decide_declaration(NodeId id) {
-    const NodeId name = id + 1;
-    const NodeId next = tree_.name(name) == "type_identifier" ? tree_.sibling_after(name) : no_node;
-    if (next != no_node && !is_word_character(tree_.text[tree_[next].begin]) && is_in_function(id) && is_value(names_.declared(name)))
-      read_as_value(name);
-  }
-
-  /// `a < b > (c)`
-  void decide_template(NodeId id) {
-    const bool is_qualified = tree_.name(tree_[id].parent) == "qualified_identifier" && tree_.field(id) == "name";
-    if (!is_qualified && tree_.kind(id + 1).is(KindRow::is_name) && names_.declared(id + 1) == Meaning::variable) read_as_value(id + 1);
-  }
-
-  /// `T v(a);` declares a function only if `a` is a type. In braces, `a` can only be an expression.
-  void decide_prototype(NodeId id) {
-    const NodeId declaration = tree_[id].parent;
-    const NodeId closer = tree_[id].next - 1;
-    if (tree_.name(declaration) != "declaration" || tree_.token(closer) != ")" || tree_[closer].parent != id) return;
-    const NodeId type = tree_.child(declaration, "type");
-    if (type == no_node || tree_.text_of(tree_[type]) == "void" || tree_.name(id + 1) != "identifier") return;
-    bool has_value = false;
-    const std::vector<NodeId> parameters = tree_.parts(id, 1);
-    for (const NodeId parameter : parameters) {
-      const NodeId name = parameter + 1;
-      if (tree_.name(parameter) != "parameter_declaration" || !is_among(tree_.name(name), {"type_identifier", "qualified_identifier"}))
-        return;
-      const Meaning meaning = tree_.name(name) == "type_identifier" ? names_.likely(name) : Meaning::unknown;
-      const std::string_view rest = tree_.name(tree_.sibling_after(name));
-      const bool may_be_operator = is_value(meaning) && is_among(rest, {"pointer_declarator", "reference_declarator"});
-      if (meaning == Meaning::type || !(may_be_operator || is_among(rest, {"", "abstract_function_declarator", "abstract_array_declarator",
-                                                                           "parenthesized_declarator"}))) {
-        return;
-      }
-      has_value |= is_value(meaning);
-    }
-    if (parameters.empty() || !(has_value || is_in_function(id))) return;
-    editor_.substitute(tree_[id + 2].begin, "{");
-    editor_.substitute(tree_[closer].begin, "}");
-  }
-
-  [[nodiscard]] bool is_in_function(NodeId id) const {
-    while (id != 0 && !is_among(tree_.name(id), {"compound_statement", "field_declaration_list"})) id = tree_[id].parent;
-    return tree_.name(id) == "compound_statement";
-  }
-
-  TreeEditor& editor_;
-  Tree& tree_;
-  DeclaredNames names_;
-  // Nodes to reshape, once no other parse is needed.
-  std::vector<NodeId> casts_;
-  std::vector<NodeId> sizes_;
-  std::vector<NodeId> declarations_;
-};
-
-void decide(TreeEditor& editor) { Decider(editor).run(); }
 
 /// `#else` or `#endif` is read as an unknown directive when its `#if` is within some other construct.
 void refuse_stray_conditional(TreeEditor& editor, NodeId id) {
@@ -303,13 +173,13 @@ std::string_view check_label(const Tree& tree, NodeId id) {
 
 Repairs c_repairs() {
   return {.mask = c::mask_continuations,
-.nodes = {{"number_literal", c::restore_name},
+.nodes = {{"number_literal", c::restore_number},
                     {"unary_expression", c::restore_operator},
 {"call_expression", c::read_keyword_form},
                     {"preproc_call", c::refuse_stray_conditional},
 {"declaration", c::refuse_keyword_as_type},
 {"function_definition", c::refuse_keyword_as_type}},
-          .decide = c::decide,
+          .decide = decide_by_declarations,
           .checks = {{"case_statement", c::check_label}, {"labeled_statement", c::check_label}},
           .needs_whole_file = true};
 }
@@ -320,6 +190,11 @@ Repairs cpp_repairs() {
   repairs.mask = c::mask_cpp;
   repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", c::restore_operator},
                                              {"fold_expression", c::restore_operator},
+{"compound_statement", c::wrap_bare_names},
+{"requires_clause", c::read_constraint},
+{"constraint_conjunction", c::read_constraint},
+{"constraint_disjunction", c::read_constraint},
+{"assignment_expression", c::refuse_assignment},
                                              {"initializer_list", c::restore_arguments}});
   return repairs;
 }

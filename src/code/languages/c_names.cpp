@@ -38,7 +38,10 @@ void DeclaredNames::visit(NodeId id) {
   // In C, tags and members have names of their own.
   const bool is_cpp = tree_.language->table().name == "cpp";
   if (is_name && is_cpp && is_among(outer, {"class_specifier", "struct_specifier", "union_specifier", "enum_specifier"}))
-    return tree_.child(parent, "body") != no_node ? declare(id, parent, Meaning::type) : void();
+  {
+    const bool declares = tree_.child(parent, "body") != no_node || tree_.token(tree_.sibling_after(parent)) == ";";
+    return declares ? declare(id, parent, Meaning::type) : void();
+  }
   if (!is_declared_by_parent(tree_, id) || (!is_cpp && tree_.name(id) == "field_identifier")) return;
 
   NodeId declaration = parent;
@@ -62,7 +65,7 @@ void DeclaredNames::declare(NodeId name, NodeId declaration, Meaning meaning) {
   } else {
     while (scope != 0 && !is_scope(tree_.name(scope))) scope = tree_[scope].parent;
   }
-  in_scope_[tree_.text_of(tree_[name])].push_back({tree_[scope].end, meaning});
+  in_scope_[tree_.text_of(tree_[name])].push_back({tree_[scope].end, meaning, tree_.name(declaration).ends_with("type_parameter_declaration")});
 }
 
 Meaning DeclaredNames::declared(NodeId name) {
@@ -71,6 +74,10 @@ Meaning DeclaredNames::declared(NodeId name) {
   std::vector<Declaration>& all = found->second;
   while (!all.empty() && all.back().scope_end <= tree_[name].begin) all.pop_back();
   return all.empty() ? Meaning::unknown : all.back().meaning;
+}
+
+bool DeclaredNames::is_template_parameter(NodeId name) {
+  return declared(name) == Meaning::type && in_scope_[tree_.text_of(tree_[name])].back().is_template_parameter;
 }
 
 Meaning DeclaredNames::likely(NodeId name) {

@@ -21,10 +21,13 @@ class DeclaredNames {
   /// Likewise, or else by how the rest of the file uses the name.
   [[nodiscard]] Meaning likely(NodeId name);
 
+  [[nodiscard]] bool is_template_parameter(NodeId name);
+
  private:
   struct Declaration {
     Offset scope_end;
     Meaning meaning;
+    bool is_template_parameter;
   };
 
   void declare(NodeId name, NodeId declaration, Meaning meaning);

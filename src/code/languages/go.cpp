@@ -10,7 +10,7 @@ namespace {
 /// The only type in `[T]`, or no_node.
 NodeId only_argument(const TreeEditor& editor, NodeId arguments) {
   const TreeEditor::Ids parts = editor.children(arguments);
-  return parts.size() == 3 && editor.first(parts[1]) == editor.last(parts[1]) ? editor.first(parts[1]) : no_node;
+  return parts.size() == 3 && editor.kind(parts[1]) != "type_elem" ? parts[1] : no_node;
 }
 
 TreeEditor::Ids index_parts(TreeEditor& editor, NodeId operand, NodeId arguments, NodeId index) {
@@ -45,11 +45,8 @@ void read_as_expression(TreeEditor& editor, NodeId root) {
 
 /// `f[T, U]`, whose operand is an expression and whose arguments are types.
 NodeId instantiation(TreeEditor& editor, NodeId operand, NodeId arguments) {
-  TreeEditor::Ids parts{editor.with_field(operand, "type")};
-  for (const NodeId each : editor.children(arguments)) {
-    const bool is_wrapped = editor.kind(each) == "type_elem" && editor.first(each) == editor.last(each);
-    parts.push_back(is_wrapped ? editor.first(each) : each);
-  }
+  TreeEditor::Ids parts = editor.children(arguments);
+  parts.insert(parts.begin(), editor.with_field(operand, "type"));
   return editor.add("type_instantiation_expression", std::move(parts));
 }
 
@@ -130,7 +127,18 @@ void name_keys(TreeEditor& editor) { KeyNamer(editor).run(); }
 
 /// Otherwise `<-chan T` and `chan<- T` would have one term.
 void read_channel(TreeEditor& editor, NodeId id) {
-  if (editor.token(editor.first(id)) == "<-") editor.reshape(id, "receive_channel_type", editor.children(id));
+  const TreeEditor::Ids parts = editor.children(id);
+  if (editor.token(parts[0]) == "<-") return editor.reshape(id, "receive_channel_type", parts);
+  if (parts.size() != 2 || editor.kind(parts[1]) != "receive_channel_type") return;
+  // The arrow of `chan <-chan T` belongs to the first `chan`.
+  const TreeEditor::Ids inner = editor.children(parts[1]);
+  editor.reshape(parts[1], "channel_type", {inner.begin() + 1, inner.end()});
+  editor.set_children(id, {parts[0], inner[0], parts[1]});
+}
+
+/// A type argument is the type itself.
+void unwrap_argument(TreeEditor& editor, NodeId id) {
+  if (editor.kind(editor.parent(id)) == "type_arguments" && editor.first(id) == editor.last(id)) editor.assign(id, editor.first(id));
 }
 
 /// The grammar reads `a <- b` as `a < -b` where no statement can stand, and an operator that starts a line as infix.
@@ -157,6 +165,7 @@ std::string_view check_variadic(const Tree& tree, NodeId id) {
 Repairs go_repairs() {
   return {.nodes = {{"call_expression", go::read_call},
                     {"type_conversion_expression", go::read_conversion},
+{"type_elem", go::unwrap_argument},
 {"channel_type", go::read_channel},
 {"binary_expression", go::check_operator},
                     {"type_instantiation_expression", go::read_instantiation}},

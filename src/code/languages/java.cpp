@@ -33,11 +33,6 @@ void undo_false_cast(TreeEditor& editor, NodeId id) {
     editor.substitute(editor.tree()[value].begin, "%");
 }
 
-void name_body(TreeEditor& editor, NodeId rule) {
-  editor.with_field(editor.last(rule), "body");
-  editor.set_children(rule, editor.children(rule));
-}
-
 std::string_view check_statement(const Tree& tree, NodeId id) {
   // The rule of a `switch` that is an expression gives a value.
   const NodeId parent = tree[id].parent;
@@ -46,6 +41,10 @@ std::string_view check_statement(const Tree& tree, NodeId id) {
     return {};
   }
   return "in Java, only an assignment, a call or `new` can be a statement";
+}
+
+std::string_view check_cast(const Tree& tree, NodeId id) {
+  return tree.text[tree[tree.child(id, "value")].begin] == '@' ? "an annotation cannot follow a cast" : "";
 }
 
 std::string_view check_try(const Tree& tree, NodeId id) {
@@ -63,10 +62,9 @@ Repairs java_repairs() {
                     {"labeled_statement", java::name_label},
                     {"break_statement", java::name_label},
                     {"continue_statement", java::name_label},
-                    {"switch_rule", java::name_body},
-{"cast_expression", java::undo_false_cast},
+                    {"cast_expression", java::undo_false_cast},
 {"binary_expression", java::restore_operator}},
-          .checks = {{"expression_statement", java::check_statement}, {"try_statement", java::check_try}}};
+          .checks = {{"expression_statement", java::check_statement}, {"cast_expression", java::check_cast}, {"try_statement", java::check_try}}};
 }
 
 }  // namespace pleach::code

@@ -53,6 +53,20 @@ void read_new(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(parts));
 }
 
+/// The grammar reads `new a!.b()` as `(new a)!.b()`. A constructor reaches up to its arguments.
+void extend_constructor(TreeEditor& editor, NodeId id) {
+  const NodeId operand = editor.first(id);
+  if (editor.kind(operand) != "new_expression" || editor.token(editor.last(operand)) == ")") return;
+  const TreeEditor::Ids head = editor.children(operand);
+  if (head.size() != 2) return editor.refuse_chain(id);
+  const NodeId constructor = editor.move_out(id);
+  TreeEditor::Ids parts = editor.children(constructor);
+  parts[0] = editor.with_field(head[1], editor.tree().field(operand));
+  editor.set_children(constructor, std::move(parts));
+  editor.reshape(id, "new_expression", {head[0], editor.with_field(constructor, "constructor")});
+  read_new(editor, id);
+}
+
 // Where statements end. The grammar ends one at a line break only if the next token cannot continue it.
 
 bool is_followed_by_line_break(const Tree& tree, NodeId id) {
@@ -96,10 +110,12 @@ void end_default_export(TreeEditor& editor, NodeId id) {
 
 void end_import(TreeEditor& editor, NodeId string) {
   const Tree& tree = editor.tree();
+  const std::string_view before = tree.text.substr(0, tree.text.find_last_not_of(" \t\r\n", tree[string].begin - 1) + 1);
   const bool is_required = tree.token(string - 1) == "(" && tree.token(string - 2) == "require";
+  if (!is_required && !before.ends_with("from") && !before.ends_with("import")) return;
   const NodeId last = is_required && string + 1 < editor.original_size() ? string + 1 : string;
-  if ((is_required || is_among(tree.token(string - 1), {"from", "import"})) && is_followed_by_operand(tree, last))
-    end_statement_after(editor, last);
+  const bool may_continue = is_followed_by_operand(tree, last) || tree.text.substr(after_layout(tree.text, tree[last].end)).starts_with('.');
+  if (may_continue && is_followed_by_line_break(tree, last)) end_statement_after(editor, last);
 }
 
 void end_after_arrow_body(TreeEditor& editor, NodeId id) {
@@ -178,6 +194,11 @@ Repairs javascript_repairs() {
                     {"property_identifier", javascript::continue_after_keyword},
                     {"yield_expression", javascript::restore_await},
                     {"new_expression", javascript::read_new},
+{"call_expression", javascript::extend_constructor},
+{"member_expression", javascript::extend_constructor},
+{"subscript_expression", javascript::extend_constructor},
+{"non_null_expression", javascript::extend_constructor},
+{"tagged_template", javascript::extend_constructor},
                     {"array", javascript::add_holes},
                     {"array_pattern", javascript::add_holes},
                     {"shorthand_property_identifier", javascript::expand_property},

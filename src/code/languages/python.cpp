@@ -94,6 +94,32 @@ void read_parenthesised_pattern(TreeEditor& editor, NodeId id) {
     editor.reshape(id, "parenthesized_expression", std::move(children));
 }
 
+/// The parentheses of `with (a, b):` enclose its items, and make no tuple.
+void read_items(TreeEditor& editor, NodeId id) {
+  TreeEditor::Ids parts = editor.children(id);
+  const auto tuple = std::ranges::find_if(parts, [&](NodeId each) { return editor.token(each).empty(); });
+  if (editor.kind(*tuple) != "tuple" || editor.token(tuple[1]) != ":" || editor.text(*tuple).size() == 2) return;
+  const TreeEditor::Ids items = editor.children(*tuple);
+  if (std::ranges::any_of(items, [&](NodeId each) { return is_among(editor.kind(each), {"list_splat", "named_expression"}); })) return;
+  for (const NodeId each : items) editor.with_field(each, editor.token(each).empty() ? editor.tree().field(*tuple) : "");
+  parts.insert(parts.erase(tuple), items.begin(), items.end());
+  editor.set_children(id, std::move(parts));
+}
+
+/// The grammar may take the value of an assignment for a target.
+void read_value(TreeEditor& editor, NodeId id) {
+  if (editor.tree().field(id) != "right") return;
+  for (std::vector<NodeId> waiting{id}; !waiting.empty();) {
+    const NodeId each = waiting.back();
+    waiting.pop_back();
+    const std::string_view kind = editor.kind(each);
+    if (!kind.ends_with("_pattern") && !is_among(kind, {"pattern_list", "parenthesized_expression"})) continue;
+    const TreeEditor::Ids parts = editor.children(each);
+    waiting.insert(waiting.end(), parts.begin(), parts.end());
+    editor.reshape(each, kind == "pattern_list" ? "expression_list" : kind.substr(0, kind.rfind("_pattern")), parts);
+  }
+}
+
 void add_format_text(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   // The grammar hides this text, which may also end the node.
@@ -119,7 +145,7 @@ void mask_star(TreeEditor& editor, NodeId error) {
     const std::string_view before = tree.text.substr(0, tree[id].begin);
     const std::string_view code = before.substr(0, before.find_last_not_of(" \t") + 1);
     const bool starts_element = code.empty() || is_among(code.substr(code.size() - 1), {"\n", "=", ",", ":", ";"}) ||
-                                code.ends_with("return") || code.ends_with("yield") || code.ends_with(" in");
+                                code.ends_with("return") || code.ends_with("yield") || code.ends_with("match") || code.ends_with(" in");
     if (starts_element && !is_among(tree.token(id + 1), {",", ")"})) editor.substitute(tree[id].begin, "~");
   }
 }
@@ -222,6 +248,11 @@ std::string_view check_alias(const Tree& tree, NodeId id) {
   return is_among(tree.name(parent), {"with_statement", "except_clause", "case_pattern"}) ? "" : "`as` cannot stand here";
 }
 
+std::string_view check_annotated(const Tree& tree, NodeId id) {
+  const bool starts_with_group = tree.text[tree[id].begin] == '(' && is_among(tree.name(id + 1), {"attribute", "subscript"});
+  return starts_with_group && tree.child(id, "type") != no_node ? "a target with an annotation cannot start with a parenthesis" : "";
+}
+
 std::string_view check_try(const Tree& tree, NodeId id) {
   for (const NodeId child : tree.children(id)) {
     if (is_among(tree.name(child), {"except_clause", "finally_clause"})) return {};
@@ -262,7 +293,9 @@ Repairs python_repairs() {
                     {"subscript", python::wrap_lone_element},
                     {"match_statement", python::wrap_lone_element},
                     {"expression_statement", python::wrap_bare_tuple},
-                    {"tuple_pattern", python::read_parenthesised_pattern},
+                    {"with_statement", python::read_items},
+{"pattern_list", python::read_value},
+{"tuple_pattern", python::read_parenthesised_pattern},
                     {"computed_format_specifier", python::add_format_text},
                     {"error", python::mask_star},
 {"unary_operator", python::restore_star},
@@ -278,7 +311,8 @@ Repairs python_repairs() {
                      {"lambda", python::check_parameters},
                      {"list_splat", python::check_star},
                      {"as_pattern", python::check_with_target},
-                     {"try_statement", python::check_try},
+                     {"assignment", python::check_annotated},
+{"try_statement", python::check_try},
                      {"delete_statement", python::check_deletion}}};
 }
 

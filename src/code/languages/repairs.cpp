@@ -62,12 +62,14 @@ Offset after_layout(std::string_view text, Offset at) {
 }
 
 void end_statement_after(TreeEditor& editor, NodeId id) {
-  Tree& tree = editor.tree();
+  const Tree& tree = editor.tree();
   const Offset end = tree[id].end;
   if (is_space(tree.text[end])) return editor.substitute(end, ";");
   const std::span<const Range> comments = tree.comments_in({end, after_layout(tree.text, end)});
   const bool has_room = !comments.empty() && !tree.ends_its_line(comments[0]) && is_space(tree.text[comments[0].end]);
-  has_room ? editor.substitute(comments[0].end, ";") : tree.errors.push_back({end, end + 1});
+  if (has_room) return editor.substitute(comments[0].end, ";");
+  while (tree[id].end == end && id != 0) id = tree[id].parent;
+  if (id != 0) editor.refuse(id);
 }
 
 void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, std::string_view key_field,

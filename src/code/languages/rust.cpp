@@ -90,7 +90,7 @@ void mask_range(TreeEditor& editor, NodeId dots) {
   const Tree& tree = editor.tree();
   const bool is_inclusive = tree.text.substr(tree[dots].begin).starts_with("..=");
   const NodeId before = tree.sibling_before(dots);
-  const bool is_prefix = before == no_node || !tree.token(before).empty();
+  const bool is_prefix = before == no_node || is_among(tree.token(dots - 1), {"yield", "return"}) || !tree.token(before).empty();
   if (is_inclusive ? !is_prefix : !may_start_operand(tree.text, tree[dots].end)) return;
   editor.substitute(tree[dots].begin, is_inclusive ? "!  " : is_prefix ? "! " : "^ ");
 }
@@ -106,11 +106,31 @@ void restore_range(TreeEditor& editor, NodeId id) {
   editor.reshape(id, "range_expression", std::move(parts));
 }
 
+/// A statement that starts with a block ends with it, unless `.` or `?` follows.
+void end_statement_at_brace(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const bool is_braced_macro = tree.name(id + 1) == "macro_invocation" && editor.text(id + 1).ends_with('}');
+  if (!tree.kind(id + 1).is(KindRow::needs_no_semicolon) && !is_braced_macro) return;
+  NodeId top = id;
+  while (tree[top].parent == top - 1 && !tree.kind(top - 1).operators.empty()) --top;
+  if (is_among(tree.name(tree[top].parent), {"expression_statement", "block"})) end_statement_after(editor, id + 1);
+}
+
+/// In `return &&a` and `return || a`, the grammar sees an infix operator.
+void refuse_operator_after_jump(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId sign = tree[id + 1].next;
+  if (is_among(tree.token(sign), {"&&", "||"}) && is_among(tree.name(tree[sign - 1].parent), {"return_expression", "break_expression", "yield_expression"}) &&
+      !tree.token(sign - 1).empty()) {
+    editor.refuse(id);
+  }
+}
+
 void mask_open_operators(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   for (const NodeId child : tree.children(id)) {
     if (tree.token(child) == "break") mask_break(editor, child);
-    const bool is_open = tree[id].kind == tree.language->error || tree.sibling_after(child) == no_node;
+    const bool is_open = tree[id].kind == tree.language->error || tree.sibling_after(child) == no_node || tree.token(child) == "..=";
     if (is_open && is_among(tree.token(child), {"..", "..="})) mask_range(editor, child);
   }
 }
@@ -135,6 +155,12 @@ std::string_view check_base(const Tree& tree, NodeId id) {
   return tree.token(tree.sibling_after(id)) == "," ? "`..` must end the fields of a struct" : "";
 }
 
+std::string_view check_cast(const Tree& tree, NodeId id) {
+  const std::string_view next = tree.text.substr(after_layout(tree.text, tree[id].end), 2);
+  const bool ends_in_name = is_word_character(tree.text[tree[id].end - 1]);
+  return ends_in_name && next.starts_with('<') && next != "<=" ? "after the type of a cast, `<` would open its arguments" : "";
+}
+
 std::string_view check_attribute(const Tree& tree, NodeId id) {
   const bool has_owner = !is_among(tree.token(tree.sibling_after(id)), {"}", ")", "]", ","}) && tree.sibling_after(id) != no_node;
   return has_owner ? "" : "an attribute would have nothing to apply to";
@@ -156,12 +182,17 @@ Repairs rust_repairs() {
 {"break_expression", rust::mask_open_operators},
 {"range_expression", rust::mask_open_operators},
 {"error", rust::mask_open_operators},
+{"binary_expression", rust::end_statement_at_brace},
+{"binary_expression", rust::refuse_operator_after_jump},
+{"call_expression", rust::end_statement_at_brace},
+{"index_expression", rust::end_statement_at_brace},
+{"range_expression", rust::end_statement_at_brace},
 {"yield_expression", rust::restore_break},
 {"unary_expression", rust::restore_range},
 {"binary_expression", rust::restore_range},
 {"tuple_type", rust::read_parenthesised},
                             {"tuple_pattern", rust::read_parenthesised}},
-                  .checks = {{"base_field_initializer", rust::check_base}, {"attribute_item", rust::check_attribute}}};
+                  .checks = {{"base_field_initializer", rust::check_base}, {"attribute_item", rust::check_attribute}, {"type_cast_expression", rust::check_cast}}};
   for (const char* list : {"source_file", "declaration_list", "field_declaration_list", "enum_variant_list", "array_expression",
                            "tuple_expression", "call_expression", "function_item", "function_signature_item", "type_parameters"}) {
     repairs.nodes.emplace_back(list, rust::attach_attributes);

@@ -128,8 +128,8 @@ void restore_arguments(TreeEditor& editor, NodeId id) {
 
 void read_assertion(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
-  // The grammar reads `new a!.b()` as `(new a)!.b()`, where the constructor is `a!.b`.
-  if (editor.kind(parts[0]) == "new_expression" && editor.token(editor.last(parts[0])) != ")") return editor.refuse(id);
+  const bool starts_line = editor.tree().is_tall({editor.tree()[parts[0]].end, editor.tree()[parts.back()].begin});
+  if (editor.text(parts.back()) == "!" && starts_line) return end_statement_after(editor, parts[0]);
   if (editor.text(parts.back()) != "<") return;
   const NodeId arguments = graft_arguments(editor, editor.tree()[parts.back()].begin);
   editor.reshape(id, "instantiation_expression", {parts[0], arguments});

@@ -187,6 +187,7 @@ void CommentLedger::note_text(std::string_view text) {
 
 bool CommentLedger::belongs_to_deleted_code(Range comment) const {
   NodeId node = node_round(file_, comment.begin);
+  if (!file_.token(node).empty()) return false;
   // Among statements, a comment belongs to the one whose line it ends, or else to the next, or else to the last.
   const NodeId last = last_node_before(file_, comment.begin);
   const NodeId before = last == node ? no_node : file_.child_towards(node, last);
@@ -194,7 +195,7 @@ bool CommentLedger::belongs_to_deleted_code(Range comment) const {
   const auto is_statement = [&](NodeId child) {
     return child != no_node && file_[child].slot != no_slot && holds_statements(file_, node, file_[child].slot);
   };
-  const bool is_label = after != no_node && file_[after].slot != no_slot && !file_.ends_its_line(comment) &&
+  const bool is_label = after != no_node && file_[after].slot != no_slot && file_.token(after).empty() && !file_.ends_its_line(comment) &&
                         file_.after_blanks(comment.end) == file_[after].begin;
   if (is_statement(before) && (!file_.starts_line(comment.begin) || !is_statement(after))) {
     node = before;

@@ -18,7 +18,7 @@ bool may_lend_brackets(const Origin& origin) {
 bool is_lone_statement(const Tree& tree, NodeId node) {
   const Kind& kind = tree.kind(node);
   return (kind.is(KindRow::is_statement | KindRow::needs_no_semicolon) && tree.language->table().is_terminated &&
-          (is_among(tree.field(node), {"body", "consequence", "alternative"}) || tree.name(tree[node].parent) == "else_clause")) ||
+          (is_among(tree.field(node), {"body", "consequence", "alternative"}) || is_among(tree.name(tree[node].parent), {"else_clause", "labeled_statement"}))) ||
          (kind.is(KindRow::is_statement) && kind.name.ends_with("statement"));
 }
 
@@ -43,6 +43,7 @@ Printer::Printer(const Document& document, Stack& stack)
 void Printer::put_file(Word term) {
   is_file_ = true;
   if (!file_.comments.empty()) find_survivors(term);
+  for (const NodeId node : document_.kept()) comments_.note_used(node);
   const Frame frame{.tree = &file_, .is_in_place = true};
   if (document_.vocabulary().kind_of(term) == file_[0].kind) return put_like(term, frame, 0);
   const std::optional<Layout> layout = layout_of(file_, 0, static_cast<int>(file_.kind(0).slots.size()) - 1);
@@ -331,7 +332,12 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
   };
   if (elements.size() == 1 && !needs_braces(elements[0])) {
     const bool ends_in_semicolon = is_body && tree.text_of(tree[node]).ends_with(';');
-    return put_alone(elements[0], indentation, ends_in_semicolon || (is_body && language_.table().is_terminated));
+    put_alone(elements[0], indentation, ends_in_semicolon || (is_body && language_.table().is_terminated));
+    // A statement may have gone without its semicolon at the end of a line, and now stand before `else`.
+    const std::string_view next = tree.text.substr(tree.after_blanks(tree[node].end), 1);
+    if (is_body && conventions_.terminator == ";" && !is_among(next, {"", "\r", "\n", "}"}) && takes_terminator(document_, elements[0].term))
+      writer_.terminate(";");
+    return;
   }
   if (!is_body) {
     std::vector<Word> parts;

@@ -30,6 +30,7 @@ class Attempt {
   void run(Word term, Blame& blame) {
     Fiber(stack_).run([&] { print(term, blame); });
     if (!faults_.empty() || (draft_.edits.empty() && draft_.displaced.empty())) return;
+    if (std::getenv("DRAFT")) std::fprintf(stderr, "DRAFT %s\n", draft_.text.c_str());  // DEBUG
     Tree tree = read_again();
     if (const std::vector<Insertion> guards = missing_guards(draft_, tree); !guards.empty()) {
       draft_.insert(guards);

@@ -162,9 +162,9 @@ Offset Writer::make_room_for(std::string_view next, bool continues) {
       return static_cast<Offset>(blanks);
     }
   }
-  if (parts_words_ && !continues && !text_.empty() && is_word_character(text_.back()) && is_word_character(next[0])) {
-    append(" ");
-  }
+  if (!parts_words_ || continues || text_.empty()) return 0;
+  const bool would_start_comment = text_.back() == '/' && next.starts_with("/*") && !text_.ends_with("*/");
+  if (would_start_comment || (is_word_character(text_.back()) && is_word_character(next[0]))) append(" ");
   return 0;
 }
 

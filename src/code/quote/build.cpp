@@ -66,6 +66,7 @@ class Builder {
     Origin origin{&reading_.tree, &instance_, no_node, anchor_, true};
     if (is_bare && !has_comments) {
       origin = is_list(result.word()) ? Origin() : document_.origin_of(result.word());
+      if (origin.anchor != no_node && origin.tree != &document_.tree()) document_.note_kept(origin.anchor);
       origin.anchor = anchor_ != no_node ? anchor_ : origin.anchor;
     }
     origin.replaced = replaced_;
@@ -146,6 +147,11 @@ class Builder {
       }
       const Word value = filling_.values[reading_.holes[part.index].variable];
       std::string piece = filling_.text_of(value);
+      std::vector<Word> nodes;
+      append_elements(value, nodes);
+      for (const Word each : nodes) {
+        if (const NodeId anchor = document_.origin_of(each).anchor; anchor != no_node) document_.note_kept(anchor);
+      }
       const std::size_t last = result.find_last_not_of(" \t\r\n");
       skips_comma = is_macro && piece.empty();
       if (skips_comma && result[last] == ',') {

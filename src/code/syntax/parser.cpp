@@ -41,6 +41,16 @@ bool differ_only_in(std::span<const Edit> edits, std::string_view old, std::stri
   return old.substr(previous.before.end) == fresh.substr(previous.after.end);
 }
 
+/// Whether all the text of a range is in leaves or comments. What a mask has hidden is not, unless a repair put it back.
+bool covers(const Tree& tree, Range range) {
+  for (Offset at = range.begin; at < range.end; ++at) {
+    if (is_space(tree.text[at]) || tree.is_in_comment(at) || tree.is_in_comment(at + 1)) continue;
+    const auto id = static_cast<NodeId>(std::ranges::upper_bound(tree.nodes, at, {}, &Node::begin) - tree.nodes.begin() - 1);
+    if (tree[id].next != id + 1 || tree[id].end <= at) return false;
+  }
+  return true;
+}
+
 /// One wrong guess of the grammar can hide another.
 constexpr int max_further_parses = 4;
 
@@ -63,12 +73,14 @@ Parse::Parse(const Parse& earlier, std::span<const Edit> edits, std::string_view
 }
 
 Parse::Parse(const Parse& earlier, std::span<const Substitution> substitutions)
-    : language_(earlier.language_), text_(earlier.text_), deadline_(earlier.deadline_) {
+    : language_(earlier.language_), text_(earlier.text_), substituted_(earlier.substituted_), deadline_(earlier.deadline_) {
   std::vector<Edit> edits;
   for (const auto& [at, text] : substitutions) {
+    if (!edits.empty() && at < edits.back().before.end) continue;
     text_.put(at, text);
     const Range range{at, at + static_cast<Offset>(text.size())};
-    if (edits.empty() || edits.back().before.end <= at) edits.push_back({range, range});
+    edits.push_back({range, range});
+    substituted_.push_back(range);
   }
   run_after(earlier, edits);
 }
@@ -158,11 +170,12 @@ Tree Parse::repaired_tree(Ranges wanted, int parses_left) const {
   std::ranges::sort(substitutions, {}, &Substitution::at);
   if (!substitutions.empty() && parses_left > 0) return Parse(*this, substitutions).repaired_tree(wanted, parses_left - 1);
   for (const auto& [at, text] : substitutions) tree.errors.push_back({at, at + static_cast<Offset>(text.size())});
-  tree.was_parsed_again = parses_left < max_further_parses;
+  tree.was_parsed_again = !substituted_.empty();
   std::ranges::sort(tree.undecided);
-  std::ranges::stable_sort(tree.errors, {}, &Range::begin);
   regroup(editor);
   editor.finish();
+  std::ranges::copy_if(substituted_, std::back_inserter(tree.errors), [&](Range each) { return !covers(tree, each); });
+  std::ranges::stable_sort(tree.errors, {}, &Range::begin);
   return tree;
 }
 

@@ -49,6 +49,7 @@ class Parse {
 
   const Language* language_;
   Mask text_;
+  std::vector<Range> substituted_;
   Deadline deadline_;
   Arena arena_;
   const TSTree* tree_ = nullptr;

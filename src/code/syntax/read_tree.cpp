@@ -119,7 +119,7 @@ class TreeReader {
       return;
     }
     if (!is_silent) add(range, id, field);
-    if (wanted_ && kind.is(KindRow::is_statement) && !has_errors && !wants(range)) return;
+    if (wanted_ && kind.is(KindRow::is_statement) && tree_.kind(open_).is(KindRow::is_block) && !has_errors && !wants(range)) return;
     if (!is_silent && (kind.has_variant || !kind.is(KindRow::is_leaf | KindRow::is_token))) {
       open_ = static_cast<NodeId>(tree_.nodes.size() - 1);
       enter(subtree, position, Role::node, 0);
@@ -155,6 +155,8 @@ class TreeReader {
         return tree_.nodes.resize(node.next = id + 1);
       }
     }
+    if (tree_.kind(id).is(KindRow::ends_in_body) && node.next > id + 1)
+      tree_.nodes[tree_.child_towards(id, node.next - 1)].field = language_.find_field("body");
     fill_slots(tree_, id, tree_.children(id));
     if (id != 0) trim(id);
   }

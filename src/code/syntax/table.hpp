@@ -42,10 +42,11 @@ struct KindRow {
     is_parentheses = 1 << 19,
     is_shell = 1 << 20,
     is_optional_part = 1 << 21,
+    ends_in_body = 1 << 22,
     // These have no rows, and Language adds them.
-    is_token = 1 << 22,
-    is_flat = 1 << 23,
-    is_layout = 1 << 24,
+    is_token = 1 << 23,
+    is_flat = 1 << 24,
+    is_layout = 1 << 25,
   };
 
   TextId name;

@@ -108,6 +108,9 @@ class Document {
   /// Notes why a rule did not apply to a node of the file.
   void refuse(NodeId node, std::string cause) { refusals_.emplace(node, std::move(cause)); }
   [[nodiscard]] const std::map<NodeId, std::string>& refusals() const { return refusals_; }
+  /// Notes that a node of the file lives on where no origin shows it: as text in a leaf, or in the place of another.
+  void note_kept(NodeId node) { kept_.push_back(node); }
+  [[nodiscard]] std::span<const NodeId> kept() const { return kept_; }
   /// Consumes the arguments.
   [[nodiscard]] Word make(KindId kind, std::span<const Word> arguments, std::uint32_t origin) const;
   [[nodiscard]] Word make_leaf(KindId kind, std::string_view text, std::uint32_t origin) const;
@@ -130,6 +133,7 @@ class Document {
   std::deque<Instance> instances_;
   std::deque<Replaced> replaced_;  // Each has a reference to its term.
   std::map<NodeId, std::string> refusals_;
+  std::vector<NodeId> kept_;
 };
 
 /// The arguments of a node, without its decoration.

@@ -87,7 +87,7 @@ public class JavaJudge {
     if (parent instanceof VariableTree p) return child == p.getType();
     if (parent instanceof MethodTree p) return child == p.getReturnType() || p.getThrows().contains(child);
     if (parent instanceof TypeCastTree p) return child == p.getType();
-    if (parent instanceof InstanceOfTree p) return child != p.getExpression();
+    if (parent instanceof InstanceOfTree p) return child == p.getType() || child == p.getPattern();
     if (parent instanceof NewArrayTree p) return child == p.getType();
     if (parent instanceof NewClassTree p) return child == p.getIdentifier() || p.getTypeArguments().contains(child);
     if (parent instanceof MethodInvocationTree p) return p.getTypeArguments().contains(child);

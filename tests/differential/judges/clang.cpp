@@ -107,6 +107,8 @@ class Builder : public RecursiveASTVisitor<Builder> {
     return add(std::string(d->getDeclKindName()) + "Decl", "", d->getSourceRange(), d->getBeginLoc(), [&] {
       Base::TraverseDecl(d);
       if (auto* function = dyn_cast<FunctionDecl>(d)) TraverseStmt(ExplicitSpecifier::getFromDecl(function).getExpr());
+      if (auto* field = dyn_cast<FieldDecl>(d); field != nullptr && field->isBitField())
+        TraverseStmt(field->getInClassInitializer());
     });
   }
 
@@ -135,7 +137,9 @@ class Builder : public RecursiveASTVisitor<Builder> {
                        : isa<Expr>(s)                             ? "expression"
                                                                   : "statement";
     const auto* e = dyn_cast<Expr>(s);
+    const auto* choice = dyn_cast<AbstractConditionalOperator>(s);
     const SourceLocation anchor = e == nullptr                            ? s->getBeginLoc()
+                                  : choice != nullptr                     ? choice->getQuestionLoc()
                                   : kind == "Call" || kind == "Subscript" ? s->getEndLoc()
                                                                           : e->getExprLoc();
     return add(kind, role, s->getSourceRange(), anchor, [&] { traverse_children(s); });

@@ -5,6 +5,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -197,6 +198,8 @@ func judge(path string, out *bufio.Writer) error {
 	if err != nil {
 		return err
 	}
+	// go/ast takes the end of a raw string from its value, which has no carriage returns.
+	source = bytes.ReplaceAll(source, []byte("\r"), []byte(" "))
 	files := token.NewFileSet()
 	tree, err := parser.ParseFile(files, path, source, parser.AllErrors|parser.SkipObjectResolution)
 	errors, _ := err.(scanner.ErrorList)

@@ -68,6 +68,22 @@ fn returns_bounds(bound: &syn::TypeParamBound) -> bool {
     }
 }
 
+fn is_assignment(binary: &syn::ExprBinary) -> bool {
+    let sign = binary.op.to_token_stream().to_string();
+    sign.ends_with('=') && !["==", "!=", "<=", ">="].contains(&sign.as_str())
+}
+
+/// Whether an expression ends in an operand that could have taken an assignment after it.
+fn is_open(expr: &Expr) -> bool {
+    match expr {
+        Expr::Assign(_) | Expr::Break(_) | Expr::Return(_) | Expr::Closure(_) => true,
+        Expr::Binary(binary) => is_assignment(binary) || is_open(&binary.right),
+        Expr::Unary(unary) => is_open(&unary.expr),
+        Expr::Reference(reference) => is_open(&reference.expr),
+        _ => false,
+    }
+}
+
 /// A macro's arguments are compared as expressions where they read as such, but only the macro knows what they are.
 fn clear_roles(node: &mut Node) {
     node.role = "";
@@ -180,6 +196,9 @@ impl<'a> Visit<'a> for Builder {
                 self.visit_expr(&parens.expr);
                 return self.widen_last(&parens.paren_token);
             }
+            // No such target can be assigned, and syn groups it otherwise than rustc.
+            Expr::Assign(syn::ExprAssign { left, .. }) if is_open(left) => self.refuse(expr, "invalid left-hand side"),
+            Expr::Binary(binary) if is_assignment(binary) && is_open(&binary.left) => self.refuse(expr, "invalid left-hand side"),
             Expr::Let(_) if !allows_let => self.refuse(expr, "`let` is not allowed here"),
             _ => {}
         }

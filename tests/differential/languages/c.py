@@ -125,7 +125,7 @@ SHARED_RULES = [
     *templates("put", STATEMENT, "MARK($e1);", "$e1;  int x[$e1];  int x[] = {$e1};  (void)$e1;"),
     *templates("wrap", "e", "MARK($e1)", "g(g($e1))  !g($e1)  g($e1) || a  (T)g($e1)  a = g($e1)"),
     *templates("wrap", "e", "$e1 + MARK()", "g($e1 + 1)  ($e1 + 1) * 2  a ? $e1 + 1 : b"),
-    Rule("delete", "s", "MARK();", "", source="MARK();␣//␣NOLINT(MARK)¶", intended=";"),
+    Rule("delete", "s", "MARK();", "", source="¶MARK();␣//␣NOLINT(MARK)¶", intended=";"),
     *element_deletions("g(@)"),
     *templates("move", "e", "MARK($e1, $e2)", "g($e2, $e1)  $e2 - $e1  $e2 ? $e1 : 0"),
 ]

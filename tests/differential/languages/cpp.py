@@ -7,7 +7,7 @@ expression that parses. A mark that ends in `t` is a class template, and one tha
 import re
 
 import compiled
-from judge import LABEL
+from judge import LABEL, ROLE
 from language import Language, Rule, lines, templates
 from languages import c
 from languages.braces import BRACES, GAPS, STATEMENT, element_deletions, kind, operator_rules, seldom
@@ -20,18 +20,20 @@ GRAMMAR = c.SHARED | {
     "unusual": lines("""
         void i(T = {}, T y = $e);  T x = $e ? throw $e : $e;  T x = g(throw $e);  T x = $e.operator+($e);
         T x = new ($t);  V<int T::*> x = $e;  template <class X = T *, auto y = $e> void j();
-        struct B : decltype($e) {};
+        struct B : decltype($e) {};  T x = ($e = $e);  void i() { throw $e, $e; }
     """),
     "top": lines(r"int x;  void i();  namespace k {\n$top\n}  extern int y;"),
     "NAME": lines("a  b  c  a  b  c  T::x  final"),
     "LITERAL": lines(r"""1  0  0xe  1'0  1.  'c'  "p"␣"//"  u8"q"  R"(p¶␣␣q)"  true  nullptr  this"""),
     "e": ["$NAME", "$NAME", "$NAME", "$NAME", "$LITERAL", "($e)", "($e)", *["$operation"] * 11, *["$primary"] * 9,
           *["$unary"] * 7, "$ambiguous", "$ambiguous", "$lambda", *lines("""
-        $e ? $e : $e  $e ? $e : $e  $e ?: $e  $e, $e  $e = $e  $e = {$elements}  ({ $block $e; })
+        $e ? $e : $e  $e ? $e : $e  $e ?: $e  ($e, $e)  $target = $e  $target = {$elements}  ({ $block $e; })
     """)],
-    "operation": [f"$e {operator} $e" for operator in c.OPERATORS + MORE_OPERATORS + ["<<=", ">>=", "|="]] + lines("""
+    "operation": [f"$e {operator} $e" for operator in c.OPERATORS + MORE_OPERATORS[:-2]] + lines("""
+        $target = $e  $target += $e  $target <<= $e  $target >>= $e  $target |= $e
         $e+$e  $e-$e  $e*$e  $e<$e  $e&$e  $e/$e  $e->*$e
     """),
+    "target": lines("$NAME  $NAME  *$NAME  ($e)  $e.p  $e->p  $e[$e]  $e()"),
     "unary": lines("""
         -$e  +$e  ~$e  !$e  not $e  *$e  *$e  &$e  ++$e  --$e  $e++  $e--  (T)$e  ($t) $e  sizeof $e  sizeof($t)
         alignof($t)  noexcept($e)  new $class  new $class($arguments)  new T{$elements}  new T[$e]  ::new ($e) T
@@ -55,14 +57,14 @@ GRAMMAR = c.SHARED | {
     "arguments": lines("$e  $e  $e, $e  $e, $arguments  {$elements}"),
     "elements": lines("$e  $e, $e  $e,  $e, $elements  .p = $e  {$e}, $e"),
     "argument": lines("$t  $e"),
-    "class": lines("T  T  V<$t>  V<$t>  N<$e>  N<$e>  V<$t, $t>  typename T::X  typename V<$t>::X  decltype($e)"),
+    "class": lines("T  T  V<$t>  V<$t>  N<$e>  N<$e>  V<$t, $t>  typename T::X  typename V<$t>::X"),
     "t": lines("""
         T  int  $class  $class  $class  const $class &  $class *  $class *const *  $class &&  $class[$e]  $class (*)($t)
-        $class ($t, ...)  unsigned long  auto (*)() -> $t
+        $class ($t, ...)  unsigned long  auto (*)() -> $t  decltype($e)
     """),
     "simple": lines("""
         $e;  $e;  $e;  $e;  g($arguments);  a = $e;  return $e;  return $e;  return {$elements};  while ($e);  a * $e;
-        g(a);  a < b > c;  a & b;  throw;  throw $e;
+        $e, $e;  for ($e, $e;; $e, $e);  return $e, $e;  g(a);  a < b > c;  a & b;  throw;  throw $e;
     """),
     "local": lines("""
         T x = $e;  auto x = $e, y = $e;  T x($arguments);  T y(a);  T y(T);  $class x{$elements};  T * x;  T (y);
@@ -124,7 +126,7 @@ RULES = [
     *templates("put", "class", "MARKt<$t1>", "V<$t1>  V<V<$t1>>  typename V<$t1>::X  N<sizeof($t1)>  V<T, $t1>"),
     *templates("put", "class", "MARKt<$class1>", "$class1  V<const $class1 *>"),
     *templates("put", STATEMENT, "MARK($e1, $e2);", r"""
-        T x($e1, $e2);  T x($e1);\ng($e2);  auto x = $e1, y = $e2;  for (auto x : $e1) g($e2);  $e1 * $e2;  $e1($e2);
+        T x($e1, $e2);  T x($e1);\ng($e2);  auto x = $e1, y = $e2;  for (auto x : $e1) g($e2);  $e1($e2);
         if (T x = $e1; $e2) g();  g($e1);\nthrow $e2;  try {\n\t$e1;\n} catch (...) {\n\t$e2;\n}
     """),
     Rule("put", STATEMENT, "MARK($e1, $e2);", "T($e1), $e2;", intended="(T($e1), $e2);"),
@@ -146,6 +148,13 @@ RULES = [
 LOOKALIKES = ("Construct", "CXXStaticCastExpr", "CXXReinterpretCastExpr", "CXXNoexceptExpr")
 WORDS = ("Binary _ and _", "Binary _ bitor _", "Unary not _")
 
+
+def is_found(node):
+    # clang's tree has the call of the promise that `co_yield` stands for.
+    is_implicit = "co_yield" in node[LABEL] or node[ROLE] == "call" and "(" not in node[LABEL]
+    return c.is_found(node) and not is_implicit or node[LABEL] in ("Binary _ <=> _", "Binary _ .* _", "Binary _ ->* _")
+
+
 LANGUAGES = [Language(
     name="cpp",
     extension="cpp",
@@ -156,7 +165,7 @@ LANGUAGES = [Language(
     rules=RULES,
     gaps=[*GAPS, " \\\n "],
     patterns=[*c.PATTERNS, "$a <=> $b", "$a .* $b", "$a ->* $b"],
-    is_found=lambda node: c.is_found(node) or node[LABEL] in ("Binary _ <=> _", "Binary _ .* _", "Binary _ ->* _"),
+    is_found=is_found,
     may_be_found=lambda node: kind(node) in LOOKALIKES or node[LABEL] in WORDS,
     normalise=c.normalise,
     prelude=prelude,

@@ -100,7 +100,7 @@ RULES = [
     """),
     *[Rule("delete", "s header", left, "") for left in lines("MARK($values1...)  MARK = $e1  MARK++")] * 3,
     *(Rule("delete", "s", left, "") for left in lines("defer MARK()  var MARK $t1  if MARK { $block1... }")),
-    Rule("delete", "s", "MARK()", "", source="MARK()␣//nolint:MARK¶", intended="¶"),
+    Rule("delete", "s", "MARK()", "", source="¶MARK()␣//nolint:MARK¶", intended="¶"),
     Rule("delete", "top", "var MARK $t1", "", source="//go:embed␣MARK¶var MARK $t1"),
     Rule("delete", "top", "func MARK() { $block1... }", "", source="//go:linkname␣MARK¶func MARK() { $block1... }"),
     *element_deletions("g(@)  a.q(@)  []T{@}"),

@@ -118,7 +118,7 @@ RULES = [
     *templates("wrap", STATEMENT, "MARK($e1);", r"try {\n\tg($e1);\n} finally {\n\tg();\n}  l: g($e1);"),
     Rule("delete", "arm", "MARK();", "", intended=""),
     Rule("delete", "s", "@N($e1) int MARK = $e2;", "", intended=";"),
-    Rule("delete", "s", "MARK();", "", source="MARK();␣//␣NOPMD␣MARK¶", intended=";"),
+    Rule("delete", "s", "MARK();", "", source="¶MARK();␣//␣NOPMD␣MARK¶", intended=";"),
     *(Rule("delete", "member", above + left, "")
       for left in ("void MARK() { $block1... }", "class MARK {}") for above in ("", "@N($e1)\n", "@N static ")),
     Rule("delete", "import", "import k.MARK;", ""),

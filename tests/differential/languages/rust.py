@@ -1,5 +1,7 @@
 """Rust 2021, after its reference."""
 
+import re
+
 import compiled
 from judge import CHILDREN, LABEL
 from language import Language, Rule, lines, templates
@@ -60,7 +62,8 @@ GRAMMAR = {
         struct S;  const X: $t = $e;  static mut X: $t = $e;  type X<Y = $t> = $t;  struct S { x: $t, pub y: $t }
         struct S($t);  enum E { P = $e, Q($t) }  pub(crate) fn f<X: R>(x: $t) -> $t where V<$t>: R {\n\t$block\n}
         impl<X> R for $t {\n\tfn f(&self) {\n\t\t$block\n\t}\n}  trait R { const X: $t = $e; fn f(x: $t); }
-        mod k {\n\t$item\n}  use k::{a, b as c, j::*};  $attribute\n$item  extern "C" { fn f(x: $t); }
+        mod k {\n\t$item\n}  use k::{a, b as c, j::*};  $attribute\nstruct S;  $attribute\nfn f() { $block }
+        extern "C" { fn f(x: $t); }
     """),
 }
 
@@ -133,6 +136,16 @@ def is_found(node):
     return head == "Call" or words in FOUND and not head.startswith(("Type", "Pat", "FnArg"))
 
 
+def with_plain_index(node):
+    """To syn, the `0.1` of `a.0.1` is one token, which belongs to neither field."""
+    return relabel(node, "Field _ . index", node[CHILDREN]) if not re.search("[a-zé]", node[LABEL][5:]) else node
+
+
+def normalise(label, children):
+    plain = {"Path": with_plain_path, "Field": with_plain_index}
+    return [plain[kind(child)](child) if kind(child) in plain else child for child in children]
+
+
 def with_plain_path(node):
     """`<V<T>>::r` and `V::<T>::r` are the same path."""
     if node[LABEL].startswith("Path < _ > : :") and kind(node[CHILDREN][0]) == "TypePath":
@@ -154,5 +167,6 @@ LANGUAGES = [Language(
     """),
     is_found=is_found,
     may_be_found=lambda node: kind(node) == "MethodCall",
-    normalise=lambda label, children: [with_plain_path(c) if c[LABEL].startswith("Path ") else c for c in children],
+    may_start=lambda node: node[LABEL].startswith("MethodCall _ . p ("),
+    normalise=normalise,
 )]

@@ -40,6 +40,12 @@ bool would_take_else(const Candidate& it, Walk& walk) {
   return has_field(it.owner, "alternative", walk) && !has_field(it.term, "alternative", walk);
 }
 
+/// Only `&&` and `||` may stand in a constraint of C++ without parentheses.
+bool is_no_constraint(const Candidate& it, Walk& walk) {
+  const bool is_operator = !walk.document().kind_of(it.term)->operators.empty();
+  return is_operator && !is_among(Walk::sign_of(walk.parts_of(it.term)), {"&&", "||", "and", "or"});
+}
+
 bool is_outside_call(const Candidate& it, Walk& walk) {
   return !is_among(walk.name(it.grandparent), {"call", "class_definition", "subscript"});
 }
@@ -48,7 +54,7 @@ bool is_outside_call(const Candidate& it, Walk& walk) {
 
 Condition named(std::string_view name) {
   const Named shared =
-  {{"is_operand", is_operand}, {"is_plain_digits", is_plain_digits}, {"ends_in_point", ends_in_point}, {"lacks_arguments", lacks_arguments}, {"would_take_else", would_take_else}, {"is_outside_call", is_outside_call}};
+  {{"is_operand", is_operand}, {"is_plain_digits", is_plain_digits}, {"ends_in_point", ends_in_point}, {"lacks_arguments", lacks_arguments}, {"would_take_else", would_take_else}, {"is_no_constraint", is_no_constraint}, {"is_outside_call", is_outside_call}};
   for (const Named& group : {shared, for_go(), for_java(), for_javascript(), for_rust()}) {
     for (const auto& [each, condition] : group) {
       if (each == name) return condition;

@@ -49,6 +49,12 @@ bool ends_optional_chain(const Candidate& it, Walk& walk) {
   return !was_within_chain(it.term, walk) && !is_optional_link(it.parent, walk) && is_optional_chain(it, walk);
 }
 
+/// `a?.b!.c` is still one chain.
+bool ends_asserted_chain(const Candidate& it, Walk& walk) {
+  return is_chain_link(walk.name(it.grandparent)) && first_part(it.grandparent, walk) == it.parent &&
+         !is_optional_link(it.grandparent, walk) && !was_within_chain(it.term, walk) && is_optional_chain(it, walk);
+}
+
 bool ends_in_arrow(const Candidate& it, Walk& walk) { return walk.name(walk.parts_of(it.term).back().term) == "arrow_function"; }
 
 bool is_no_markup(const Candidate& it, Walk& walk) {
@@ -59,7 +65,7 @@ bool is_no_markup(const Candidate& it, Walk& walk) {
 }  // namespace
 
 Named for_javascript() {
-  return {{"is_optional_chain", is_optional_chain}, {"ends_optional_chain", ends_optional_chain}, {"ends_in_arrow", ends_in_arrow}, {"is_no_markup", is_no_markup}};
+  return {{"is_optional_chain", is_optional_chain}, {"ends_optional_chain", ends_optional_chain}, {"ends_asserted_chain", ends_asserted_chain}, {"ends_in_arrow", ends_in_arrow}, {"is_no_markup", is_no_markup}};
 }
 
 }  // namespace pleach::code::conditions

@@ -1,0 +1,292 @@
+#include "code/languages/c_ambiguities.hpp"
+
+#include <set>
+
+#include "code/languages/c_names.hpp"
+#include "code/syntax/parser.hpp"
+#include "source/diagnostic.hpp"
+
+namespace pleach::code {
+namespace {
+
+/// Whether a text starts with an operator that may be a prefix or an infix.
+bool starts_with_sign(std::string_view text) {
+  return text.size() > 1 && is_among(text.substr(0, 1), {"+", "-", "*", "&"}) &&
+         !is_among(text.substr(0, 2), {"++", "--", "&&", "->", "+=", "-=", "*=", "&="});
+}
+
+class Decider {
+ public:
+  explicit Decider(TreeEditor& editor) : editor_(editor), tree_(editor.tree()), names_(tree_) {}
+
+  void run() && {
+    using Decision = void (Decider::*)(NodeId);
+    std::vector<Decision> decisions(tree_.language->kinds().size() + 1);
+    const auto at = [&](std::string_view kind) -> Decision& { return decisions[tree_.language->find(kind, false)]; };
+    at("cast_expression") = &Decider::decide_cast;
+    at("parenthesized_expression") = &Decider::decide_parentheses;
+    at("declaration") = &Decider::decide_declaration;
+    at("expression_statement") = at("for_statement") = &Decider::decide_statement;
+    at("alignas_qualifier") = &Decider::decide_alignment;
+    at("type_descriptor") = &Decider::decide_type;
+    at("template_function") = at("template_type") = &Decider::decide_template;
+    if (is_cpp_) at("function_declarator") = &Decider::decide_prototype;
+    for (NodeId id = 1; id < editor_.original_size(); id = std::max(id + 1, decided_up_to_)) {
+      names_.visit(id);
+      if (const Decision decision = decisions[tree_[id].kind]) (this->*decision)(id);
+    }
+    if (!editor_.substitutions().empty()) return;
+    for (const NodeId call : casts_) make_cast(call);
+    for (const NodeId each : sizes_) enclose_operand(each);
+  }
+
+ private:
+  static bool is_value(Meaning meaning) { return meaning == Meaning::variable || meaning == Meaning::function; }
+
+  /// A number can only be an expression.
+  void read_as_value(NodeId name) { editor_.substitute(tree_[name].begin, std::string(tree_[name].size(), '1')); }
+
+  [[nodiscard]] NodeId first_leaf(NodeId id) const {
+    while (tree_[id].next > id + 1) ++id;
+    return id;
+  }
+
+  /// The declarations that a node needs to be read by itself, and the start of a function's body.
+  std::string context_for(NodeId id) {
+    std::string declarations;
+    std::string parameters;
+    std::set<std::string_view> seen;
+    for (NodeId each = id; each < tree_[id].next; ++each) {
+      const std::string_view name = tree_.text_of(tree_[each]);
+      if (!is_among(tree_.name(each), {"identifier", "type_identifier", "namespace_identifier"}) || !seen.insert(name).second) continue;
+      const Meaning meaning = names_.likely(each);
+      if (names_.is_template_parameter(each)) {
+        parameters += formatted("{}class {}", parameters.empty() ? "" : ",", name);
+      } else if (meaning != Meaning::unknown) {
+        declarations += formatted("{}int {}{};", meaning == Meaning::type ? "typedef " : "", name, meaning == Meaning::function ? "()" : "");
+      }
+    }
+    return declarations + (parameters.empty() ? "" : formatted("template<{}>", parameters)) + "void f_(){";
+  }
+
+  /// Parses a range within the node between two texts. Gives the node that starts with `before`, or no_node.
+  NodeId read_again(NodeId id, Range range, std::string_view before, std::string_view after) {
+    const std::string context = context_for(id);
+    const std::string text = formatted("{}{}{}{}}}", context, before, tree_.text_of(range), after);
+    const Tree other = Parse(*tree_.language, text, {}).tree();
+    const NodeId root = other.first_at(static_cast<Offset>(context.size()));
+    if (!other.errors.empty() || root == no_node || other[root].end + 1 != text.size()) return no_node;
+    return editor_.graft(other, root, std::ptrdiff_t{range.begin} - std::ssize(context) - std::ssize(before));
+  }
+
+  NodeId read_as_expression(NodeId id, Range range) {
+    const NodeId statement = read_again(id, range, "return +0,", ";");
+    if (statement == no_node) return no_node;
+    decided_up_to_ = tree_[id].next;
+    return editor_.last(statement + 2);
+  }
+
+  /// Without `typename`, a member of a template's parameter is a value.
+  Meaning meaning_of(NodeId name) {
+    if (tree_.name(name) == "template_function") return names_.declared(name + 1);
+    if (tree_.name(name) != "qualified_identifier") return names_.likely(name);
+    if (names_.is_template_parameter(name + 1)) return Meaning::variable;
+    const NodeId last = tree_[name].next - 1;
+    return tree_.kind(last).is(KindRow::is_name) && names_.likely(last) == Meaning::type ? Meaning::type : Meaning::unknown;
+  }
+
+  /// For `(name)` before a sign. People write `(T) -x` and `(a) - x`.
+  Meaning before_sign(NodeId name, Offset sign) {
+    if (const Meaning meaning = meaning_of(name); meaning != Meaning::unknown) return meaning;
+    tree_.undecided.push_back(sign);
+    return is_space(tree_.text[sign + 1]) ? Meaning::variable : Meaning::type;
+  }
+
+  void decide_cast(NodeId id) {
+    const NodeId type = tree_.child(id, "type");
+    const NodeId name = type + 1;
+    const Offset start = tree_[tree_.child(id, "value")].begin;
+    if (tree_.name(name) == "qualified_identifier" && tree_[name].end == tree_[type].end) return decide_qualified_cast(id, name, start);
+    if (tree_.name(name) != "type_identifier") return;
+    if (is_value(names_.declared(name))) return read_as_value(name);
+    if (tree_[type].next != name + 1) return;
+    if (starts_with_sign(tree_.text.substr(start))) {
+      if (is_value(before_sign(name, start))) read_as_value(name);
+    } else if (tree_.text[start] == '(' && names_.likely(name) != Meaning::type) {
+      is_value(names_.likely(name)) ? read_as_value(name) : tree_.undecided.push_back(start);
+    }
+  }
+
+  /// No number can stand for a qualified name, so the sign after it is masked as one that must be infix.
+  void decide_qualified_cast(NodeId id, NodeId name, Offset start) {
+    const std::string_view rest = tree_.text.substr(start);
+    if (starts_with_sign(rest)) {
+      if (is_value(before_sign(name, start))) editor_.substitute(start, "%");
+    } else if (is_among(rest.substr(0, 1), {"(", "+", "-", "["}) && is_value(meaning_of(name))) {
+      editor_.refuse(id);
+    }
+  }
+
+  void decide_parentheses(NodeId id) {
+    const NodeId name = id + 2;
+    const NodeId next = tree_[id].next;
+    const NodeId parent = tree_[id].parent;
+    if (next == editor_.original_size() || tree_[name].next + 1 != next) return;
+    if (tree_.name(name) != "identifier" && !(tree_.name(name) == "template_function" && names_.declared(name + 1) == Meaning::type)) return;
+    if (!tree_.kind(parent).is(KindRow::is_expression) || tree_.name(parent) == "sizeof_expression" || is_in_directive(id)) return;
+    const Offset start = tree_[next].begin;
+    if (!tree_.token(next).empty() && starts_with_sign(tree_.text.substr(start))) {
+      // `~` can only be a prefix.
+      if (before_sign(name, start) == Meaning::type) editor_.substitute(start, "~");
+    } else if (tree_.name(parent) == "call_expression" && tree_.field(id) == "function") {
+      const Meaning meaning = meaning_of(name);
+      const std::size_t arguments = tree_.parts(parent, 1).size();
+      if (arguments == 0 || is_value(meaning) || (arguments > 1 && meaning == Meaning::unknown)) return;
+      if (meaning == Meaning::unknown) tree_.undecided.push_back(start);
+      casts_.push_back(parent);
+    }
+  }
+
+  [[nodiscard]] bool is_in_directive(NodeId id) const {
+    while (tree_.kind(tree_[id].parent).is(KindRow::is_expression)) id = tree_[id].parent;
+    return tree_.field(id) == "condition" && tree_.name(tree_[id].parent).starts_with("preproc");
+  }
+
+  /// `(T)(x)`, which was read as a call.
+  void make_cast(NodeId call) {
+    const TreeEditor::Ids parts = editor_.children(call);
+    const TreeEditor::Ids type = editor_.children(parts[0]);
+    const bool is_template = editor_.kind(type[1]) == "template_function";
+    editor_.rename(is_template ? editor_.first(type[1]) : type[1], "type_identifier");
+    if (is_template) editor_.rename(type[1], "template_type");
+    const NodeId descriptor = editor_.add("type_descriptor", {editor_.with_field(type[1], "type")});
+    NodeId inner = parts[parts.size() - 2];
+    for (std::size_t comma = parts.size() - 3; comma > 1; comma -= 2) {
+      inner = editor_.add("comma_expression", {editor_.with_field(parts[comma - 1], "left"), editor_.with_field(parts[comma], ""),
+                                               editor_.with_field(inner, "right")});
+    }
+    const NodeId value = editor_.add("parenthesized_expression", {editor_.with_field(parts[1], ""), editor_.with_field(inner, ""),
+                                                                  editor_.with_field(parts.back(), "")});
+    editor_.reshape(call, "cast_expression",
+                    {type[0], editor_.with_field(descriptor, "type"), type[2], editor_.with_field(value, "value")});
+  }
+
+  /// Where a type or an expression may stand: `sizeof(a[1])` and `N<f(a)>`. A function type has no size.
+  void decide_type(NodeId id) {
+    const std::string_view owner = tree_.name(tree_[id].parent);
+    const bool is_size = owner == "sizeof_expression";
+    if (!is_size && !is_among(owner, {"template_function", "template_type", "template_method", "alignas_qualifier"})) return;
+    if (is_size) sizes_.push_back(tree_[id].parent);
+    const NodeId name = first_leaf(id);
+    if (!tree_.kind(name).is(KindRow::is_name)) return;
+    const bool is_qualified = tree_.name(id + 1) == "qualified_identifier";
+    const Meaning meaning = is_qualified ? meaning_of(id + 1) : names_.declared(name);
+    const bool is_function = tree_.name(tree_.child(id, "declarator")) == "abstract_function_declarator" || tree_.name(id + 1) == "macro_type_specifier";
+    const bool is_cast = is_among(editor_.text(name), {"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"});
+    if (!is_value(meaning) && !is_cast && !(is_size && is_function)) return;
+    if (const NodeId value = read_as_expression(id, tree_[id]); value != no_node) editor_.assign(id, value);
+  }
+
+  /// `alignas(T())` has a function type, which the grammar reads as a call.
+  void decide_alignment(NodeId id) {
+    const NodeId operand = id + 3;
+    if (tree_.name(operand) == "call_expression" && names_.declared(first_leaf(operand)) == Meaning::type) editor_.refuse(operand);
+  }
+
+  /// So that `sizeof($x)` stands for a type too.
+  void enclose_operand(NodeId id) {
+    const TreeEditor::Ids parts = editor_.children(id);
+    if (parts.size() != 4) return;
+    const NodeId value = editor_.add("parenthesized_expression", {parts[1], editor_.with_field(parts[2], ""), parts[3]});
+    editor_.set_children(id, {parts[0], editor_.with_field(value, "value")});
+  }
+
+  /// `T (*f)(int);` is a declaration if it parses as one with a keyword for its type.
+  void decide_statement(NodeId id) {
+    const NodeId start = tree_.name(id) == "for_statement" ? tree_.child(id, "initializer") : id;
+    if (start == no_node) return;
+    const NodeId name = first_leaf(start);
+    const NodeId type = tree_.name(name - 1) == "template_function" ? name - 1 : name;
+    if (tree_.field(type) != "function" || (tree_.name(name) != "primitive_type" && names_.declared(name) != Meaning::type)) return;
+    const NodeId copy = read_again(start, {tree_[type].end, tree_[start].end}, "extern int", start == id ? "" : ";");
+    if (editor_.kind(copy) != "declaration") return;
+    if (start != id) return editor_.refuse_chain(start);
+    if (tree_.name(name) == "identifier") editor_.rename(name, "type_identifier");
+    if (type != name) editor_.rename(type, "template_type");
+    TreeEditor::Ids parts = editor_.children(copy);
+    parts[1] = editor_.with_field(type, "type");
+    editor_.reshape(id, "declaration", {parts.begin() + 1, parts.end()});
+    decided_up_to_ = tree_[id].next;
+  }
+
+  /// `a * b;`, and `a::b;`, which the grammar reads as a declaration of `::b`.
+  void decide_declaration(NodeId id) {
+    const NodeId name = first_leaf(id);
+    const NodeId next = tree_.field(id + 1) == "type" ? tree_.sibling_after(id + 1) : no_node;
+    if (next == no_node || !tree_.kind(name).is(KindRow::is_name) || is_word_character(tree_.text[tree_[next].begin]) || !is_in_function(id)) return;
+    const bool is_qualified = tree_.name(id + 1) == "qualified_identifier";
+    if (!is_qualified && is_value(names_.declared(name)) && name == id + 1) return read_as_value(name);
+    if (!editor_.text(next).starts_with("::") && !(is_qualified && is_value(meaning_of(id + 1)))) return;
+    const NodeId semicolon = tree_[id].next - 1;
+    if (tree_.token(semicolon) != ";" || !tree_.field(id).empty()) return editor_.refuse(id);
+    const NodeId value = read_as_expression(id, {tree_[id].begin, tree_[semicolon - 1].end});
+    if (value != no_node) editor_.reshape(id, "expression_statement", {editor_.with_field(value, ""), semicolon});
+  }
+
+  [[nodiscard]] bool is_type_place(NodeId id) const { return tree_.name(tree_[id].parent) == "dependent_type" || tree_.field(id) == "declarator"; }
+
+  /// `a < b > (c)`
+  void decide_template(NodeId id) {
+    const bool is_qualified = tree_.name(tree_[id].parent) == "qualified_identifier" && tree_.field(id) == "name";
+    if (is_qualified && is_value(meaning_of(tree_[id].parent)) && tree_.token(id + 2) == "<" && !is_type_place(tree_[id].parent))
+      editor_.substitute(tree_[id + 2].begin, "%");
+    if (!is_qualified && tree_.kind(id + 1).is(KindRow::is_name) && names_.declared(id + 1) == Meaning::variable) read_as_value(id + 1);
+  }
+
+  /// `T v(a);` declares a function only if `a` is a type. In braces, `a` can only be an expression.
+  void decide_prototype(NodeId id) {
+    const NodeId declaration = tree_[id].parent;
+    const NodeId closer = tree_[id].next - 1;
+    if (tree_.name(declaration) != "declaration" || tree_.token(closer) != ")" || tree_[closer].parent != id) return;
+    const NodeId type = tree_.child(declaration, "type");
+    if (type == no_node || tree_.text_of(tree_[type]) == "void" || tree_.name(id + 1) != "identifier") return;
+    const std::vector<NodeId> parameters = tree_.parts(id, 1);
+    const auto starts_with_value = [&](NodeId parameter) {
+      const NodeId name = parameter + 1;
+      const bool is_named = tree_.name(parameter).ends_with("parameter_declaration") && is_among(tree_.name(name), {"type_identifier", "qualified_identifier"});
+      return is_named && tree_.name(tree_.sibling_after(name)) != "identifier" && is_value(meaning_of(name));
+    };
+    // A function is rarely declared within another, so there a name that nothing shows to be a type is a value.
+    const auto may_be_value = [&](NodeId parameter) {
+      const NodeId name = parameter + 1;
+      return tree_.name(parameter) == "parameter_declaration" && is_among(tree_.name(name), {"type_identifier", "qualified_identifier"}) &&
+             meaning_of(name) != Meaning::type &&
+             is_among(tree_.name(tree_.sibling_after(name)), {"", "abstract_function_declarator", "abstract_array_declarator", "parenthesized_declarator"});
+    };
+    const bool is_variable = std::ranges::any_of(parameters, starts_with_value) ||
+                             (!parameters.empty() && is_in_function(id) && std::ranges::all_of(parameters, may_be_value));
+    if (!is_variable) return;
+    editor_.substitute(tree_[id + 2].begin, "{");
+    editor_.substitute(tree_[closer].begin, "}");
+  }
+
+  [[nodiscard]] bool is_in_function(NodeId id) const {
+    while (id != 0 && !is_among(tree_.name(id), {"compound_statement", "field_declaration_list"})) id = tree_[id].parent;
+    return tree_.name(id) == "compound_statement";
+  }
+
+  TreeEditor& editor_;
+  Tree& tree_;
+  DeclaredNames names_;
+  bool is_cpp_ = tree_.language->table().name == "cpp";
+  NodeId decided_up_to_ = 0;  // The nodes before it have been read again, with all in them.
+  // Nodes to reshape, once no other parse is needed.
+  std::vector<NodeId> casts_;
+  std::vector<NodeId> sizes_;
+};
+
+}  // namespace
+
+void decide_by_declarations(TreeEditor& editor) { Decider(editor).run(); }
+
+}  // namespace pleach::code

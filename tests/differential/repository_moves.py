@@ -53,7 +53,9 @@ def swap_site(checkout: Checkout, data: bytes, node: Node) -> Optional[Site]:
         start, operator, end = (b" ".join(re.sub(checkout.profile.comment + rb"|[()\\]", b" ", data[i:j]).split()).decode()
                                 for i, j in (before, between, after))
         is_site = not start and not end and operator in checkout.profile.operators
-    return Site(span(node), node[LABEL], [before, *grouped(right), between, *grouped(left), after]) if is_site else None
+    parts = [before, *grouped(right), between, *grouped(left), after]
+    # In TypeScript, `(a) < (b), (c) > (d)` would be a call.
+    return Site(span(node), node[LABEL], parts if checkout.language == "json" else [b"(", *parts, b")"]) if is_site else None
 
 
 def receiver_site(checkout: Checkout, data: bytes, node: Node) -> Optional[Site]:

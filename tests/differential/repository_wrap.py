@@ -8,7 +8,7 @@ from judge import BEGIN, END, ROLE, walk
 from repository_checkout import Checkout, Source, Tally, kind, line_at
 
 # Errors that come from what a wrapper means, such as a new scope, and not from how the text is written.
-SEMANTIC_ERRORS = re.compile(r"Export '.*' is not defined")
+SEMANTIC_ERRORS = re.compile(r"Export '.*' is not defined|Statements are not allowed in ambient|integer number too large")
 
 
 def module(test: str, left: str, right: str) -> str:
@@ -16,16 +16,24 @@ def module(test: str, left: str, right: str) -> str:
     return f"strategies main = bottomup(try(is-site; R))\n  is-site = {test}\nrules R: {left} -> {right}"
 
 
-def without_needed_parentheses(data: bytes) -> bytes:
-    """Drops the pairs that a call can need, and that then stay: `w_((a, b))`, `w_((yield))` and `new (w_(A))`."""
+def without_needed_text(data: bytes, checkout: Checkout) -> bytes:
+    """Drops what a call can need, and what then stays, since nothing tells the second run that it is new.
+
+    That is the parentheses of `w_((a, b))`, `w_((yield))` and `new (w_(A))`, the key of a shorthand `{a: w_(a)}`, and in
+    Rust the comma of `=> w_({}),`.
+    """
+    data = re.sub(rb"(?<![\w$])([\w$]+): \1(?![\w$])", rb"\1", data)
+    if checkout.language == "rust":
+        return data.replace(b"},", b"}")
+    strings = rb'''"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\''''
     dropped, brackets = set(), []
-    for token in re.finditer(rb"""[][(){},]|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""", data):
+    for token in re.finditer(b"|".join([checkout.profile.comment, strings, rb"[][(){},]"]), data):
         at = token.start()
-        if token[0] in b"([{":
+        if token[0] in (b"(", b"[", b"{"):
             brackets.append([at, data.startswith(b"(yield", at) or data.endswith((b"new ", b"@"), 0, at)])
         elif token[0] == b"," and brackets:
             brackets[-1][1] = True
-        elif token[0] in b")]}" and brackets:
+        elif token[0] in (b")", b"]", b"}") and brackets:
             start, is_needed = brackets.pop()
             if is_needed and data[start:start + 1] + token[0] == b"()":
                 dropped |= {start, at}
@@ -49,8 +57,8 @@ def shared_lines(source: Source) -> set[int]:
 def compare(checkout: Checkout, sort: str, source: Source, restored: bytes, tally: Tally) -> bool:
     """Tells whether the only differences are those that no printer could avoid."""
     differences = hunks(source.data, restored)
-    if sort == "expression" and restored.count(b"(") > source.data.count(b"("):
-        differences = hunks(*map(without_needed_parentheses, (source.data, restored)))
+    if sort == "expression":
+        differences = hunks(*(without_needed_text(data, checkout) for data in (source.data, restored)))
     # Python's `with` cannot follow other code on a line, and nothing tells the second run that a statement did.
     must_break = set()
     if sort == "statement" and checkout.language == "python" and source.verdict.tree:
@@ -87,8 +95,6 @@ def check_wrapping(checkout: Checkout, sort: str, only: str) -> Tally:
     if not wrapper:
         return tally
     test = f"is-{sort}"
-    if checkout.language == "json":
-        test = "(?|[ [$_...] ]| <+ ?|[ {$_...} ]| <+ ?Number(_) <+ ?True(_) <+ ?False(_) <+ ?Null(_))"
     test = f"{test}; where({only})"
     wrapped = checkout.rewrite(module(test, "$x", wrapper), {source.name: source.data for source in checkout.sources})
     restored = checkout.rewrite(module("id", wrapper, "$x"), {name: each.data for name, each in wrapped.items()})
@@ -112,7 +118,7 @@ def check_wrapping(checkout: Checkout, sort: str, only: str) -> Tally:
         elif back.data == source.data:
             tally.counts["files restored"] += 1
         elif compare(checkout, sort, source, back.data, tally):
-            tally.counts["files restored but for needed " + ("parentheses" if sort == "expression" else "line breaks")] += 1
+            tally.counts["files restored but for needed " + ("punctuation" if sort == "expression" else "line breaks")] += 1
     if not tally.counts["wrapped"]:
         tally.add("missed", "nothing was wrapped", checkout.language)
     add_unselected(checkout, sort, test, tally)

@@ -25,28 +25,43 @@ bool Blame::has_dealt_with(Range range) const {
   return found != records_.end() && (found->second.applied_in == round_ || found->second.state == State::left);
 }
 
+/// Sorts the sites that were applied, and links each to the next one round it.
+void Blame::index_applied() {
+  std::ranges::sort(applied_, {}, [](const Record* each) { return key_of(each->range); });
+  std::vector<Record*> open;
+  for (auto each = applied_.rbegin(); each != applied_.rend(); ++each) {
+    while (!open.empty() && !open.back()->range.contains((*each)->range)) open.pop_back();
+    (*each)->outer = open.empty() ? nullptr : open.back();
+    open.push_back(*each);
+  }
+}
+
+/// The inner before the outer.
 std::vector<Blame::Record*> Blame::suspects_in(Range range, bool includes_cleared) {
   std::vector<Record*> suspects;
-  for (Record* each : applied_) {
+  const auto add = [&](Record* each) {
     if (each->range.touches(range) && (includes_cleared || each->state != State::cleared)) suspects.push_back(each);
-  }
+  };
+  auto next = std::ranges::lower_bound(applied_, range.begin, {}, [](const Record* each) { return each->range.end; });
+  for (; next != applied_.end() && (*next)->range.end <= range.end; ++next) add(*next);
+  for (Record* each = next != applied_.end() ? *next : nullptr; each != nullptr; each = each->outer) add(each);
   return suspects;
 }
 
-void Blame::judge(std::span<Record* const> suspects, const Fault& fault, bool is_only_fault) {
+void Blame::judge(std::vector<Record*> suspects, const Fault& fault, bool is_only_fault) {
   // Sites that are at fault only together could keep the search going for long.
   constexpr unsigned max_rounds = 200;
   if (round_ > max_rounds) {
     for (Record* each : suspects) *each = {.range = each->range, .state = State::left, .applied_in = round_, .cause = fault.cause};
     return;
   }
-  // Another fault of this round may have the same cause.
-  if (std::ranges::any_of(suspects, [&](const Record* each) { return each->judged_in == round_; })) return;
-  for (Record* each : suspects.subspan((suspects.size() + 1) / 2)) {
+  // A site that another fault of this round has changed may be the cause of this one too.
+  const bool is_certain = std::erase_if(suspects, [&](const Record* each) { return each->judged_in == round_; }) == 0;
+  for (Record* each : std::span(suspects).subspan((suspects.size() + 1) / 2)) {
     each->state = State::postponed;
     each->judged_in = round_;
   }
-  if (suspects.size() > 1) return;
+  if (suspects.size() != 1 || !is_certain) return;
   Record& record = *suspects[0];
   record.judged_in = round_;
   if (!record.is_doubtful) record.cause = fault.cause;
@@ -81,7 +96,7 @@ bool Blame::start_next_trials() {
 bool Blame::needs_another_round(std::span<const Fault> faults) {
   if (std::getenv("DRAFT")) { for (auto& f : faults) std::fprintf(stderr, "FAULT %u-%u %s\n", f.range.begin, f.range.end, f.cause.c_str()); for (auto& [k, r] : records_) std::fprintf(stderr, " rec %u-%u st %d d %d in %u\n", r.range.begin, r.range.end, (int)r.state, r.is_doubtful, r.applied_in); }  // DEBUG
   if (faults.empty() && !start_next_trials()) return false;
-  std::ranges::sort(applied_, {}, [](const Record* each) { return key_of(each->range); });
+  index_applied();
   bool has_suspects = faults.empty();
   for (const Fault& fault : faults) {
     const std::vector<Record*> suspects = suspects_in(fault.range, false);

@@ -47,6 +47,7 @@ class Blame {
     unsigned applied_in = 0;  // The latest such round.
     unsigned judged_in = 0;
     std::string cause = {};
+    Record* outer = nullptr;
   };
 
   /// Sorts the inner before the outer.
@@ -54,7 +55,8 @@ class Blame {
   [[nodiscard]] static Key key_of(Range range) { return {range.end, ~range.begin}; }
 
   [[nodiscard]] std::vector<Record*> suspects_in(Range range, bool includes_cleared);
-  void judge(std::span<Record* const> suspects, const Fault& fault, bool is_only_fault);
+  void index_applied();
+  void judge(std::vector<Record*> suspects, const Fault& fault, bool is_only_fault);
   [[nodiscard]] bool start_next_trials();
 
   const Tree& file_;

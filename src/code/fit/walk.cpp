@@ -37,7 +37,7 @@ void Walk::flatten(Word value, std::vector<Word>& elements) {
     return;
   }
   if (unboxed(value) == document_.vocabulary().none) return;
-  if (document_.is(value, KindRow::is_wrapper) && !is_untouched(value)) {
+  if (document_.is(value, KindRow::is_wrapper) && !is_untouched(value) && !document_.is_empty_statement(value)) {
     const std::size_t first = elements.size();
     for (const Word slot : slots_in(value)) flatten(slot, elements);
     const auto is_statement = [&](Word each) {

@@ -65,12 +65,30 @@ void mask_decltype_commas(Mask& mask) {
   });
 }
 
+/// With a macro before its name, as in `class API_EXPORT A {`, the grammar takes a class for a function.
+void mask_class_macros(Mask& mask) {
+  const auto is_in_macro = [](char c) { return (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_'; };
+  for (const std::string_view keyword : {"class", "struct"}) {
+    mask.for_each_word(keyword, [&](std::size_t /*unused*/, std::string_view rest) {
+      const std::string_view macro(rest.begin(), std::ranges::find_if_not(rest, is_in_macro));
+      const auto start = static_cast<Offset>(rest.data() - mask.original().data());
+      if (macro.size() < 3 || !rest.substr(macro.size()).starts_with(' ')) return;
+      const std::string_view after = rest.substr(macro.size() + 1);
+      const std::string_view name(after.begin(), std::ranges::find_if_not(after, is_word_character));
+      const std::string_view next = after.substr(after_layout(after, static_cast<Offset>(name.size())));
+      const bool has_body = next.starts_with('{') || next.starts_with("final") || (next.starts_with(':') && !next.starts_with("::"));
+      if (!name.empty() && name != "final" && has_body) mask.put(start, std::string(macro.size(), ' '));
+    });
+  }
+}
+
 void mask_cpp(Mask& mask) {
   mask_continuations(mask);
   mask_member_pointers(mask);
   mask_member_operators(mask);
   mask_new_pointers(mask);
   mask_decltype_commas(mask);
+  mask_class_macros(mask);
 }
 
 // Masked characters get their own kinds back.
@@ -94,6 +112,17 @@ void restore_operator(TreeEditor& editor, NodeId id) {
   editor.respell(sign);
   if (editor.token(sign) == ",") return editor.reshape(id, "comma_expression", {editor.first(id), editor.with_field(sign, ""), editor.last(id)});
   if (editor.kind(id) == "unary_expression" && is_among(editor.token(sign), {"*", "&"})) editor.rename(id, "pointer_expression");
+}
+
+void restore_class_macro(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  if (tree[id].next == id + 2) return;
+  Range macro{after_layout(tree.text, tree[id + 1].end), tree[id + 2].begin};
+  if (macro.begin >= macro.end) return;
+  macro.end = static_cast<Offset>(tree.text.find(' ', macro.begin));
+  TreeEditor::Ids parts = editor.children(id);
+  parts.insert(parts.begin() + 1, editor.add_leaf("identifier", macro));
+  editor.set_children(id, std::move(parts));
 }
 
 void restore_arguments(TreeEditor& editor, NodeId id) {
@@ -191,6 +220,8 @@ Repairs cpp_repairs() {
   repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", c::restore_operator},
                                              {"fold_expression", c::restore_operator},
 {"compound_statement", c::wrap_bare_names},
+{"class_specifier", c::restore_class_macro},
+{"struct_specifier", c::restore_class_macro},
 {"requires_clause", c::read_constraint},
 {"constraint_conjunction", c::read_constraint},
 {"constraint_disjunction", c::read_constraint},

@@ -170,7 +170,8 @@ std::string_view check_attribute(const Tree& tree, NodeId id) {
 }  // namespace rust
 
 bool is_method(const Tree& tree, NodeId id) {
-  return tree.field(id) == "function" && tree.name(id) == "field_expression" && tree.language->table().name == "rust";
+  const NodeId callee = tree.name(id) == "generic_function" ? id + 1 : id;
+  return tree.field(id) == "function" && tree.name(callee) == "field_expression" && tree.language->table().name == "rust";
 }
 
 Repairs rust_repairs() {

@@ -149,7 +149,8 @@ bool needs_comma(const Document& document, Word term) {
 }
 
 std::string_view own_indentation(const Tree& tree, NodeId node) {
-  const bool is_braced = tree.kind(node).is(KindRow::is_block) && tree.text_of(tree[node]).ends_with('}');
+  const bool is_body = tree.kind(node).is(KindRow::is_statement) && !tree.starts_line(tree[node].begin);
+  const bool is_braced = (is_body || tree.kind(node).is(KindRow::is_block)) && tree.text_of(tree[node]).ends_with('}');
   return tree.indentation_at(is_braced && tree.starts_line(tree[node].end - 1) ? tree[node].end - 1 : tree[node].begin);
 }
 

@@ -113,7 +113,7 @@ void Printer::flatten(Word term, NodeId anchor, std::vector<Element>& elements) 
     elements.resize(first);
   } else if (language_.is_indented() && document_.is(term, KindRow::is_block)) {
     return flatten(slots_in(term).back(), anchor, elements);
-  } else if (document_.is(term, KindRow::is_wrapper) &&
+  } else if (document_.is(term, KindRow::is_wrapper) && !document_.is_empty_statement(term) &&
              (origin.tree != &file_ || term != document_.term_of(origin.node))) {
     const std::size_t first = elements.size();
     for (Word slot : slots_in(term)) {
@@ -211,6 +211,7 @@ void Printer::put_like(Word term, const Frame& frame, NodeId node) {
     const std::size_t placement = open_placement(term);
     put_parts_like(term, frame, node);
     keep_terminator(term, frame, node);
+    if (has_lost_its_brace(term, *frame.tree, node)) writer_.terminate(";");
     close_placement(placement);
   }
   if (is_preprocessor_line) writer_.close_line();
@@ -227,6 +228,13 @@ void Printer::keep_terminator(Word term, const Frame& frame, NodeId node) {
       std::ranges::count(instance->reading->roots, node) > 0 && takes_terminator(document_, term)) {
     writer_.terminate(conventions_.terminator);
   }
+}
+
+/// Whether a statement of Rust needed no semicolon, and now has an expression that does.
+bool Printer::has_lost_its_brace(Word term, const Tree& tree, NodeId node) {
+  if (!tree.kind(node).is(KindRow::is_wrapper) || !tree.kind(node + 1).is(KindRow::needs_no_semicolon)) return false;
+  const std::vector<Element> parts = flattened(slots_in(term)[0]);
+  return parts.size() == 1 && !document_.is(parts[0].term, KindRow::needs_no_semicolon);
 }
 
 void Printer::put_gap(const BorrowedGap& gap, const Frame& frame, const Shift& shift) {

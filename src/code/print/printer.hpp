@@ -59,6 +59,7 @@ class Printer {
   [[nodiscard]] bool fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> children, const Frame& frame);
   void put_gap(const BorrowedGap& gap, const Frame& frame, const Shift& shift);
   void keep_terminator(Word term, const Frame& frame, NodeId node);
+  [[nodiscard]] bool has_lost_its_brace(Word term, const Tree& tree, NodeId node);
   void put_like(Word term, const Frame& frame, NodeId node);
   void put_parts_like(Word term, const Frame& frame, NodeId node);
   void put_in_place_of(NodeId node, const Frame& frame, Word value, bool has_new_neighbours);

@@ -184,7 +184,7 @@ class Punctuator {
     if (range.end == text.size()) return false;
     const char last = text[range.end - 1];
     const char next = text[range.end];
-    if (last == '/' || last == '.') return is_word_character(next) || next == '.';
+    if (last == '/' || last == '.') return is_word_character(next) || (last == '.' && next == '.');
     Offset start = range.end;
     while (start > range.begin && (is_word_character(text[start - 1]) || text[start - 1] == '.')) --start;
     if (start == range.end || std::isdigit(static_cast<unsigned char>(text[start])) == 0) return false;

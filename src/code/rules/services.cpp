@@ -5,6 +5,7 @@
 
 #include "code/check/hazards.hpp"
 #include "code/quote/match.hpp"
+#include "code/terms/roles.hpp"
 
 namespace pleach::code {
 namespace {
@@ -37,8 +38,8 @@ Word Server::serve(std::size_t index, Word list) {
     case Service::Kind::match: return match(service);
     case Service::Kind::build: return build(service);
     case Service::Kind::source_text: return make_string(document_.heap(), text_of(term, document_, stack_));
-    case Service::Kind::is_expression: return test(document_.is(term, KindRow::is_expression));
-    case Service::Kind::is_statement: return test(document_.is(term, KindRow::is_statement));
+    case Service::Kind::is_expression: return test(is_value(term, document_));
+    case Service::Kind::is_statement: return test(is_statement(term, document_));
     case Service::Kind::report: return test(report(term, term) != nullptr);
   }
   return detail::no_term;

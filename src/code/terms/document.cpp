@@ -104,6 +104,11 @@ Origin Document::origin_of(Word term) const {
   return index < origins_.size() ? origins_[index] : Origin();
 }
 
+bool Document::is_empty_statement(Word term) const {
+  const Origin origin = origin_of(term);
+  return origin.tree != nullptr && origin.node != no_node && origin.tree->text_of((*origin.tree)[origin.node]) == ";";
+}
+
 Instance& Document::add_instance(const Reading& reading) {
   charge(2 * sizeof(Instance));
   return instances_.emplace_back(Instance{&reading});

@@ -99,6 +99,9 @@ class Document {
     return kind != nullptr && kind->is(flag);
   }
 
+  /// Whether a term is a statement that was written with no expression, as in `while (a);`.
+  [[nodiscard]] bool is_empty_statement(Word term) const;
+
   // For building. What gives a term gives a reference.
 
   [[nodiscard]] Instance& add_instance(const Reading& reading);

@@ -24,7 +24,7 @@ GRAMMAR = {
         T{}  T{$elements}  k.T{$elements}  G[$t]{$elements}  []$t{$elements}  [...]$t{$elements}  map[$t]$t{$e: $e}
         struct{ x $t }{$e}  &T{x: $e}
     """),
-    "elements": lines(r"$e  $e, $elements  x: $e  $e: $e,  {$elements}  \n\t$e,\n\t$e,\n"),
+    "elements": lines(r"$e  $e, $elements  x: $e  ($e): $e,  {$elements}  \n\t$e,\n\t$e,\n"),
     "arguments": lines(r"$e  $e  $e, $e  $e, $arguments  $e,  $e...  \n\t$e,\n\t$e,\n"),
     "values": lines("$e  $e, $e  $e, $values"),
     "list": lines("$e  $e  $e  $e, $e"),

@@ -48,7 +48,7 @@ std::vector<Blame::Record*> Blame::suspects_in(Range range, bool includes_cleare
   return suspects;
 }
 
-void Blame::judge(std::vector<Record*> suspects, const Fault& fault, bool is_only_fault) {
+void Blame::judge(std::vector<Record*> suspects, const Fault& fault) {
   // Sites that are at fault only together could keep the search going for long.
   constexpr unsigned max_rounds = 200;
   if (round_ > max_rounds) {
@@ -70,7 +70,18 @@ void Blame::judge(std::vector<Record*> suspects, const Fault& fault, bool is_onl
     return;
   }
   record.state = State::left;
-  record.may_be_innocent = fault.stage == Fault::Stage::syntax && !is_only_fault;
+  if (fault.stage == Fault::Stage::syntax) just_left_.emplace_back(&record, fault.range);
+}
+
+/// If a syntax error outlasts the site that was left for it, that site gets another trial.
+void Blame::acquit(std::span<const Fault> faults) {
+  constexpr unsigned max_acquittals = 2;
+  for (const auto& [record, place] : std::exchange(just_left_, {})) {
+    const auto is_same = [&, range = place](const Fault& each) { return each.range.touches(range); };
+    if (std::ranges::none_of(faults, is_same) || ++record->acquittals > max_acquittals) continue;
+    record->state = State::postponed;
+    record->is_doubtful = false;
+  }
 }
 
 bool Blame::start_next_trials() {
@@ -80,28 +91,19 @@ bool Blame::start_next_trials() {
     has_trial |= record.state == State::postponed;
     if (record.state == State::postponed) record.state = State::on_trial;
   }
-  // Each retry takes rounds of its own.
-  constexpr std::size_t max_retries = 16;
-  for (auto each = records_.begin(); each != records_.end() && !has_trial && retries_ < max_retries; ++each) {
-    Record& record = each->second;
-    if (record.state != State::left || !record.may_be_innocent || std::exchange(record.was_retried, true)) continue;
-    record.state = State::on_trial;
-    record.is_doubtful = false;
-    has_trial = true;
-    ++retries_;
-  }
   return has_trial;
 }
 
 bool Blame::needs_another_round(std::span<const Fault> faults) {
   if (std::getenv("DRAFT")) { for (auto& f : faults) std::fprintf(stderr, "FAULT %u-%u %s\n", f.range.begin, f.range.end, f.cause.c_str()); for (auto& [k, r] : records_) std::fprintf(stderr, " rec %u-%u st %d d %d in %u\n", r.range.begin, r.range.end, (int)r.state, r.is_doubtful, r.applied_in); }  // DEBUG
+  acquit(faults);
   if (faults.empty() && !start_next_trials()) return false;
   index_applied();
   bool has_suspects = faults.empty();
   for (const Fault& fault : faults) {
     const std::vector<Record*> suspects = suspects_in(fault.range, false);
     if (suspects.empty()) continue;
-    judge(suspects, fault, faults.size() == 1);
+    judge(suspects, fault);
     has_suspects = true;
   }
   // The cause is then elsewhere, and most likely near.
@@ -111,7 +113,7 @@ bool Blame::needs_another_round(std::span<const Fault> faults) {
     const std::vector<Record*> suspects = suspects_in({range.begin - std::min(range.begin, margin), range.end + margin}, is_everywhere);
     if (suspects.empty() && is_everywhere) throw Error(error(Code::misplaced, {}, "{}", faults[0].cause));
     if (is_everywhere) std::ranges::for_each(suspects, [](Record* each) { each->state = State::on_trial; });
-    if (!suspects.empty()) judge(suspects, faults[0], faults.size() == 1);
+    if (!suspects.empty()) judge(suspects, faults[0]);
     has_suspects = !suspects.empty();
   }
   applied_.clear();

@@ -42,8 +42,7 @@ class Blame {
     Range range;
     State state = State::on_trial;
     bool is_doubtful = false;
-    bool may_be_innocent = false;  // It was left when another site's syntax error may have been the cause.
-    bool was_retried = false;
+    unsigned acquittals = 0;
     unsigned applied_in = 0;  // The latest such round.
     unsigned judged_in = 0;
     std::string cause = {};
@@ -56,7 +55,8 @@ class Blame {
 
   [[nodiscard]] std::vector<Record*> suspects_in(Range range, bool includes_cleared);
   void index_applied();
-  void judge(std::vector<Record*> suspects, const Fault& fault, bool is_only_fault);
+  void judge(std::vector<Record*> suspects, const Fault& fault);
+  void acquit(std::span<const Fault> faults);
   [[nodiscard]] bool start_next_trials();
 
   const Tree& file_;
@@ -64,7 +64,7 @@ class Blame {
   std::vector<Record*> applied_;
   unsigned round_ = 1;
   bool has_doubtful_ = false;
-  std::size_t retries_ = 0;
+  std::vector<std::pair<Record*, Range>> just_left_;  // For a syntax error at that place, in the latest round.
 };
 
 }  // namespace pleach::code

@@ -31,7 +31,9 @@ class SiteFinder {
       scope = {replaced->first + (is_list(replaced->term) ? 0 : 1), file_[replaced->last].next, replaced};
     }
     if (origin.tree != &file_) return visit_children(term, scope);
-    if (!scope.holds(origin.node)) return walk_.source_node(term, origin) == no_node ? visit_children(term, scope) : term;
+    // A result may hold the very node that it replaces, with sites in it.
+    const bool is_redex = scope.site != nullptr && origin.node == scope.site->first && origin.node + 1 == scope.begin;
+    if (!scope.holds(origin.node) && !is_redex) return walk_.source_node(term, origin) == no_node ? visit_children(term, scope) : term;
 
     const NodeId node = origin.node;
     scope = {node + 1, file_[node].next, scope.site};

@@ -20,6 +20,15 @@ const Edit* edit_at(Range range, std::span<const Edit> edits) {
   return edit != edits.end() && edit->after.touches(range) ? &*edit : nullptr;
 }
 
+/// Whether a whole statement was read between two errors. If none was, the first may have caused the second.
+bool has_recovered(const Tree& tree, Range gap) {
+  for (auto each = std::ranges::lower_bound(tree.nodes, gap.begin, {}, &Node::begin); each != tree.nodes.end() && each->begin < gap.end; ++each) {
+    const bool is_statement = (*tree.language)[each->kind].is(KindRow::is_statement) && tree.kind(each->parent).is(KindRow::is_block);
+    if (is_statement && each->end <= gap.end) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 /// The parser recovers from an old error in one of many ways, and a change nearby may tip it to another. So an error is
@@ -29,13 +38,20 @@ std::vector<Fault> new_syntax_errors(const Tree& before, std::span<const Edit> e
   reach.reserve(before.errors.size());
   for (const Range each : before.errors) reach.push_back(std::max(each.end, reach.empty() ? 0 : reach.back()));
   std::vector<Fault> faults;
+  Offset latest_end = 0;
   for (const Range error : after.errors) {
     const Range place = in_file(error, edits);
     const auto count = static_cast<std::size_t>(std::ranges::upper_bound(before.errors, place.end, {}, &Range::begin) - before.errors.begin());
     bool is_new = count == 0 || reach[count - 1] < place.begin;
     if (const Edit* edit = edit_at(error, edits); !is_new && edit != nullptr && edit->after.contains(error))
       is_new = before.errors[count - 1].begin < edit->before.begin;
-    if (is_new) faults.push_back({place, "the new code would have a syntax error", Fault::Stage::syntax});
+    if (!is_new) continue;
+    if (faults.empty() || has_recovered(after, {latest_end, error.begin})) {
+      faults.push_back({place, "the new code would have a syntax error", Fault::Stage::syntax});
+    } else {
+      faults.back().range.end = std::max(faults.back().range.end, place.end);
+    }
+    latest_end = std::max(latest_end, error.end);
   }
   return faults;
 }

@@ -151,6 +151,18 @@ void read_constraint(TreeEditor& editor, NodeId id) {
   editor.reshape(id, editor.kind(id) == "requires_clause" ? "requires_clause" : "binary_expression", std::move(parts));
 }
 
+/// The grammar has no comma after an assignment in parentheses, as in `(a = b, c)`.
+void mask_comma(TreeEditor& editor, NodeId error) {
+  const Tree& tree = editor.tree();
+  NodeId outer = error;
+  while (outer != 0 && (tree[outer].kind == tree.language->error || !tree.kind(outer).operators.empty())) outer = tree[outer].parent;
+  if (tree.name(outer) != "parenthesized_expression") return;
+  for (const NodeId child : tree.children(error)) {
+    const bool follows_assignment = tree.token(child) == "," && tree.text_of({tree[outer].begin, tree[child].begin}).find('=') != std::string_view::npos;
+    if (follows_assignment) editor.substitute(tree[child].begin, "^");
+  }
+}
+
 /// The grammar may take `a::b;` for a type that declares nothing.
 void wrap_bare_names(TreeEditor& editor, NodeId block) {
   const Tree& tree = editor.tree();
@@ -222,6 +234,7 @@ Repairs cpp_repairs() {
 {"compound_statement", c::wrap_bare_names},
 {"class_specifier", c::restore_class_macro},
 {"struct_specifier", c::restore_class_macro},
+{"error", c::mask_comma},
 {"requires_clause", c::read_constraint},
 {"constraint_conjunction", c::read_constraint},
 {"constraint_disjunction", c::read_constraint},

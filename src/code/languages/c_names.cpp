@@ -103,7 +103,8 @@ Meaning DeclaredNames::shown_by_use(NodeId name) const {
   const std::string_view outer = tree_.name(parent);
   if (tree_.name(name) == "type_identifier") {
     if (outer != "type_descriptor") {
-      const bool is_declaration = tree_.field(name) == "type" && tree_.child(parent, "declarator") != no_node;
+      const bool is_declaration = tree_.field(name) == "type" && tree_.child(parent, "declarator") != no_node &&
+                                  tree_.text[tree_[tree_.child(parent, "declarator")].begin] != '(';
       return is_declaration && outer != "new_expression" ? Meaning::type : Meaning::unknown;
     }
     // `(T *) x` and `(T) x` can only be casts.

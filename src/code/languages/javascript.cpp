@@ -177,6 +177,19 @@ std::string_view check_try(const Tree& tree, NodeId id) {
 }  // namespace
 }  // namespace javascript
 
+bool is_chain_link(std::string_view kind) {
+  return is_among(kind, {"member_expression", "subscript_expression", "call_expression", "non_null_expression"});
+}
+
+bool is_within_optional_chain(const Tree& tree, NodeId id) {
+  if (id == 0 || tree[id].parent != id - 1 || !is_chain_link(tree.name(id - 1))) return false;
+  for (; is_chain_link(tree.name(id)); ++id) {
+    const NodeId second = tree.sibling_after(id + 1);
+    if (second != no_node && tree.text_of(tree[second]) == "?.") return true;
+  }
+  return false;
+}
+
 Repairs javascript_repairs() {
   return {.mask = javascript::mask,
           .nodes = {{"return_statement", javascript::end_after_keyword},

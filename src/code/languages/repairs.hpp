@@ -90,6 +90,12 @@ void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, s
 /// Whether a node is the `a.f` of a call `a.f()` in Rust, which is no expression by itself.
 [[nodiscard]] bool is_method(const Tree& tree, NodeId id);
 
+/// Whether a kind can continue an optional chain.
+[[nodiscard]] bool is_chain_link(std::string_view kind);
+
+/// Whether a node has a `?.` that also skips what follows the node, as `a?.b` has in `a?.b.c`.
+[[nodiscard]] bool is_within_optional_chain(const Tree& tree, NodeId id);
+
 /// What stands within any number of parentheses.
 [[nodiscard]] NodeId without_parentheses(const Tree& tree, NodeId id);
 

@@ -35,11 +35,12 @@ bool is_target(const Tree& tree, NodeId id) {
   return tree.field(id) == "alias" || is_among(owner, {"update_expression", "inc_statement", "dec_statement", "delete_statement"});
 }
 
-/// The grammars spell the operand of TypeScript's `typeof`, and the condition of an `#if`, with the kinds of expressions.
+/// The grammars use the kinds of expressions in TypeScript's `typeof`, the condition of an `#if`, and the name of a tag.
 bool is_unevaluated(const Tree& tree, NodeId id) {
   while (tree.kind(tree[id].parent).is(KindRow::is_expression)) id = tree[id].parent;
   const std::string_view owner = tree.name(tree[id].parent);
-  return is_among(owner, {"type_query", "literal_type"}) || owner.starts_with("preproc_");
+  return is_among(owner, {"type_query", "literal_type"}) || owner.starts_with("preproc_") ||
+         (owner.starts_with("jsx_") && tree.field(id) == "name");
 }
 
 /// Whether the grammar allows any expression here, and the language only this one.
@@ -48,6 +49,7 @@ bool is_fixed(const Tree& tree, NodeId id) {
   const std::string_view owner = tree.name(parent);
   if (owner == "field_access") return is_among(tree.name(tree[parent].next - 1), {"this", "super"});
   if (owner == "sizeof_expression") return tree.kind(id).is(KindRow::is_parentheses);
+  if (is_within_optional_chain(tree, id)) return true;
   if (tree.field(id) == "function") return is_method(tree, id) || (tree.language->table().name == "go" && is_among(tree.text_of(tree[id]), {"make", "new"}));
   // In Rust, a macro may stand for statements or items, and a statement that ends in a brace has no value.
   const bool is_macro = tree.name(id) == "macro_invocation";
@@ -72,7 +74,7 @@ bool is_statement_place(const Tree& tree, NodeId id) {
 
 bool is_value(Word term, const Document& document) {
   const Kind* kind = document.kind_of(term);
-  if (kind == nullptr || !kind->is(KindRow::is_expression) || kind->name.ends_with("_type") || is_among(kind->name, {"super", "import"})) return false;
+  if (kind == nullptr || !kind->is(KindRow::is_expression) || kind->name.ends_with("_type") || is_among(kind->name, {"super", "import", "index_type_query"})) return false;
   const NodeId place = document.origin_of(term).anchor;
   return place == no_node || (is_value_place(document.tree(), place) && !is_statement(term, document));
 }

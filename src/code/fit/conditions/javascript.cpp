@@ -1,12 +1,9 @@
 // JavaScript and TypeScript. `?.` skips the rest of its chain, and parentheses end the chain.
 #include "code/fit/conditions/conditions.hpp"
+#include "code/languages/repairs.hpp"
 
 namespace pleach::code::conditions {
 namespace {
-
-bool is_chain_link(std::string_view kind) {
-  return is_among(kind, {"member_expression", "subscript_expression", "call_expression", "non_null_expression"});
-}
 
 bool is_optional_link(Word term, Walk& walk) {
   return std::ranges::any_of(walk.parts_of(term), [&](const Part& part) {
@@ -18,20 +15,12 @@ bool starts_longer_chain(const Tree& tree, NodeId node) {
   return node != no_node && node != 0 && tree[node].parent == node - 1 && is_chain_link(tree.name(node - 1));
 }
 
-bool has_optional_link(const Tree& tree, NodeId node) {
-  for (; is_chain_link(tree.name(node)); ++node) {
-    const NodeId second = tree.sibling_after(node + 1);
-    if (second != no_node && tree.text_of(tree[second]) == "?.") return true;
-  }
-  return false;
-}
-
 /// Whether the term was written as the start of a longer chain, or has replaced an optional one.
 bool was_within_chain(Word term, Walk& walk) {
   const Origin origin = walk.document().origin_of(term);
   const Tree& file = walk.document().tree();
   if (origin.anchor != no_node && (origin.tree != &file || origin.node != origin.anchor))
-    return starts_longer_chain(file, origin.anchor) && has_optional_link(file, origin.anchor);
+    return is_within_optional_chain(file, origin.anchor);
   return origin.tree != nullptr && starts_longer_chain(*origin.tree, origin.node);
 }
 

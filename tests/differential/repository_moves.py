@@ -55,7 +55,8 @@ def swap_site(checkout: Checkout, data: bytes, node: Node) -> Optional[Site]:
         is_site = not start and not end and operator in checkout.profile.operators
     parts = [before, *grouped(right), between, *grouped(left), after]
     # In TypeScript, `(a) < (b), (c) > (d)` would be a call.
-    return Site(span(node), node[LABEL], parts if checkout.language == "json" else [b"(", *parts, b")"]) if is_site else None
+    is_ambiguous = checkout.language in ("typescript", "tsx") and data[slice(*between)].strip() == b"<"
+    return Site(span(node), node[LABEL], [b"(", *parts, b")"] if is_ambiguous else parts) if is_site else None
 
 
 def receiver_site(checkout: Checkout, data: bytes, node: Node) -> Optional[Site]:
@@ -168,7 +169,7 @@ def compare(checkout: Checkout, intended: Intended, wanted: Verdict, result: byt
         tally.add("invalid", re.sub("'.*'", "...", message), source.name, result=line_at(result, offset))
     ends = {node[END] for node in walk(wanted.tree)}
     for place, site in intended.placed:
-        if place[1] not in ends:
+        if not ends.intersection((place[1], place[1] - (site.parts[-1] == b")"))):
             tally.add("not judged", "the judge drops it from the intended text", source.place(site.range[0]),
                       site=source.data[site.range[0]:site.range[1]])
         elif not any(contains(each, place) or contains(place, each) for each in wrong):

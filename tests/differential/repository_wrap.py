@@ -35,7 +35,7 @@ def without_needed_text(data: bytes, checkout: Checkout) -> bytes:
             brackets[-1][1] = True
         elif token[0] in (b")", b"]", b"}") and brackets:
             start, is_needed = brackets.pop()
-            if is_needed and data[start:start + 1] + token[0] == b"()":
+            if is_needed and data[start:start + 1] + token[0] == b"()" and not data.endswith((b"for ", b"for"), 0, start):
                 dropped |= {start, at}
     return bytes(byte for at, byte in enumerate(data) if at not in dropped)
 
@@ -66,6 +66,9 @@ def compare(checkout: Checkout, sort: str, source: Source, restored: bytes, tall
     is_right = True
     for line, old, new in differences:
         is_layout = re.sub(rb"[\s;]", b"", old) == re.sub(rb"[\s;]", b"", new)
+        # A wrapper's name needs a space after a keyword, as in `else{`.
+        if re.sub(rb"\b(else|do|return|sizeof) ", rb"\1", old) == re.sub(rb"\b(else|do|return|sizeof) ", rb"\1", new):
+            continue
         if is_layout and must_break.issuperset(range(line, line + old.count(b"\n") + 1)):
             continue
         cause = ("a wrapper stays" if re.search(rb"\bw_\b", new) else "white space or semicolons" if is_layout
@@ -118,7 +121,7 @@ def check_wrapping(checkout: Checkout, sort: str, only: str) -> Tally:
         elif back.data == source.data:
             tally.counts["files restored"] += 1
         elif compare(checkout, sort, source, back.data, tally):
-            tally.counts["files restored but for needed " + ("punctuation" if sort == "expression" else "line breaks")] += 1
+            tally.counts["files restored but for needed " + ("punctuation" if sort == "expression" else "white space")] += 1
     if not tally.counts["wrapped"]:
         tally.add("missed", "nothing was wrapped", checkout.language)
     add_unselected(checkout, sort, test, tally)

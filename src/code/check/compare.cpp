@@ -102,7 +102,7 @@ class Comparer {
     if (kind && parts.size() == 1 && is_only_its_part(language_[*kind], parts[0].term)) return compare_nodes(parts[0].term, node, place);
     const NodeId replaced = document_.origin_of(term).anchor;
     const bool was_value = replaced != no_node && file_.kind(replaced).is(KindRow::is_expression) && read.name == "type_descriptor";
-    if (kind && !text && !was_value && may_take_role(language_[*kind], read) && !is_error(node) && is_placed_at(term, node)) {
+    if (kind && !text && !was_value && may_take_role(language_[*kind], read) && !is_error(node) && is_placed_at(term, node) && keeps_operands(term, tree_[node])) {
       const bool is_same_sort = language_[*kind].is(KindRow::is_fragment) && read.is(KindRow::is_fragment);
       if (is_same_sort) compare_lists(std::move(parts), std::move(children), false, place);
       return;
@@ -117,6 +117,24 @@ class Comparer {
   bool is_placed_at(Word term, NodeId node) {
     if (!walk_.is_untouched(term)) return std::ranges::count(placements_of(term), Range(tree_[node])) > 0;
     return differ_only_in_space(file_.text_of(file_[document_.origin_of(term).node]), tree_.text_of(tree_[node]));
+  }
+
+  /// Whether each operator within a term is still a node of its own, whatever kinds its text is now read with.
+  bool keeps_operands(Word term, Range range) {
+    walk_.check_limits();
+    if (walk_.is_untouched(term)) return true;
+    const auto is_node = [&](Range place) {
+      NodeId id = range.contains(place) ? tree_.first_at(place.begin) : no_node;
+      while (id < tree_.nodes.size() && tree_[id].begin == place.begin && tree_[id].end != place.end) ++id;
+      return !range.contains(place) || (id < tree_.nodes.size() && Range(tree_[id]) == place);
+    };
+    const Kind* kind = document_.kind_of(term);
+    const bool is_operator = kind != nullptr && !kind->operators.empty();
+    return std::ranges::all_of(walk_.parts_of(term), [&](const Part& part) {
+      const Kind* inner = document_.kind_of(part.term);
+      const bool matters = is_operator && inner != nullptr && !inner->operators.empty();
+      return (!matters || std::ranges::all_of(placements_of(part.term), is_node)) && keeps_operands(part.term, range);
+    });
   }
 
   [[nodiscard]] bool are_alike(const Kind& one, const Kind& other) const {

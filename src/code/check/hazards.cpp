@@ -80,8 +80,21 @@ bool depends_on_undecided_name(const Tree& tree, NodeId id) {
 
 bool may_be_misgrouped(const Tree& tree, NodeId id) {
   const Kind& kind = tree.kind(id);
-  if (tree.errors.empty() || kind.operators.empty() || kind.operator_for("", tree.token(id + 1).empty()).right == no_level) return false;
-  return error_at({tree[id], id, id, true}, tree).has_value();
+  if (tree.errors.empty() || (kind.operators.empty() && kind.name != "new_expression")) return false;
+  const auto has_failed = [&](NodeId node) { return tree[node].kind == tree.language->error; };
+  if (!kind.operators.empty() && kind.operator_for("", tree.token(id + 1).empty()).right != no_level) {
+    for (const NodeId child : tree.children(id)) {
+      if (has_failed(child)) return true;
+    }
+    if (error_at({tree[id], id, id, true}, tree)) return true;
+  }
+  for (NodeId first = id; !tree.kind(first).operators.empty();) {
+    if (has_failed(++first)) return true;
+  }
+  // In C, macros make errors common, and the calls among their pieces are nearly always real.
+  if (tree.language->has("translation_unit")) return false;
+  while (id != 0 && !has_failed(id) && !tree.kind(tree[id].parent).is(KindRow::is_block)) id = tree[id].parent;
+  return has_failed(id) || (id != 0 && has_failed(tree[id].parent));
 }
 
 std::string_view hazard_at(const Site& site, const Tree& tree) {

@@ -107,7 +107,7 @@ class Tidier {
     std::vector<Word> slots = Walk::children_of(statements.back());
     std::vector<Word> body = walk_.flattened(slots.back());
     if (std::ranges::any_of(body, [](Word each) { return !as_string(each); })) return block;
-    body.push_back(walk_.node("text", {walk_.string(";")}));
+    body.push_back(walk_.string(";"));
     slots.back() = walk_.list(body);
     statements.back() = walk_.with_children(statements.back(), slots);
     return walk_.with_children(block, std::array{walk_.list(statements)});

@@ -30,7 +30,11 @@ class Decider {
     at("alignas_qualifier") = &Decider::decide_alignment;
     at("type_descriptor") = &Decider::decide_type;
     at("template_function") = at("template_type") = &Decider::decide_template;
-    if (is_cpp_) at("function_declarator") = &Decider::decide_prototype;
+    if (is_cpp_) {
+      at("function_declarator") = &Decider::decide_prototype;
+      at("new_expression") = &Decider::decide_new;
+      at("binary_expression") = &Decider::decide_comparison;
+    }
     for (NodeId id = 1; id < editor_.original_size(); id = std::max(id + 1, decided_up_to_)) {
       names_.visit(id);
       if (const Decision decision = decisions[tree_[id].kind]) (this->*decision)(id);
@@ -109,6 +113,10 @@ class Decider {
     if (tree_.name(name) == "qualified_identifier" && tree_[name].end == tree_[type].end) return decide_qualified_cast(id, name, start);
     if (tree_.name(name) != "type_identifier") return;
     if (is_value(names_.declared(name))) return read_as_value(name);
+    // Nothing can be cast to a function or an array, so `(f(a)) - 1` is a subtraction.
+    const std::string_view after = tree_.text.substr(after_layout(tree_.text, tree_[name].end), 2);
+    const bool is_applied = after.starts_with('[') || (after.starts_with('(') && !is_among(after.substr(1), {"*", "&", "^"}));
+    if (is_applied && names_.declared(name) != Meaning::type && !editor_.text(type).ends_with('*')) return read_as_value(name);
     if (tree_[type].next != name + 1) return;
     if (starts_with_sign(tree_.text.substr(start))) {
       if (is_value(before_sign(name, start))) read_as_value(name);
@@ -132,6 +140,7 @@ class Decider {
     const NodeId next = tree_[id].next;
     const NodeId parent = tree_[id].parent;
     if (next == editor_.original_size() || tree_[name].next + 1 != next) return;
+    if (is_unread_type(name)) return editor_.refuse(name), editor_.refuse(id);
     if (tree_.name(name) != "identifier" && !(tree_.name(name) == "template_function" && names_.declared(name + 1) == Meaning::type)) return;
     if (!tree_.kind(parent).is(KindRow::is_expression) || tree_.name(parent) == "sizeof_expression" || is_in_directive(id)) return;
     const Offset start = tree_[next].begin;
@@ -144,6 +153,30 @@ class Decider {
       if (arguments == 0 || is_value(meaning) || (arguments > 1 && meaning == Meaning::unknown)) return;
       if (meaning == Meaning::unknown) tree_.undecided.push_back(start);
       casts_.push_back(parent);
+    }
+  }
+
+  /// Whether an expression in parentheses is really a type, as in `sizeof(T[2])` or the cast `(T())-a`.
+  bool is_unread_type(NodeId id) {
+    const bool is_bare_call = tree_.name(id) == "call_expression" && tree_[id].next == id + 4;
+    if ((!is_bare_call && tree_.name(id) != "subscript_expression") || tree_.name(id + 1) != "identifier" || names_.declared(id + 1) != Meaning::type) return false;
+    const NodeId outer = tree_[id].parent;
+    const std::string_view next = tree_.text.substr(after_layout(tree_.text, tree_[outer].end));
+    return !is_bare_call || tree_.name(tree_[outer].parent) == "sizeof_expression" || starts_with_sign(next) || is_among(next.substr(0, 1), {"(", "["});
+  }
+
+  /// `new (T()) U` has a type where its place should be.
+  void decide_new(NodeId id) {
+    const NodeId place = tree_.child(id, "placement");
+    if (place != no_node && tree_[place].next == place + 7 && tree_.name(place + 2) == "call_expression" && names_.declared(place + 3) == Meaning::type) editor_.refuse(id);
+  }
+
+  /// After the name of a function, `<` opens arguments, though the grammar may fail to read them.
+  void decide_comparison(NodeId id) {
+    const NodeId sign = tree_[id + 1].next;
+    if (tree_.token(sign) == "<" && editor_.text(sign) == "<" && tree_.name(sign - 1) == "identifier" && !is_among(tree_.field(sign - 1), {"name", "field"}) &&
+        names_.declared(sign - 1) == Meaning::function) {
+      for (; tree_.name(id) == "binary_expression"; id = tree_[id].parent) editor_.refuse(id);
     }
   }
 
@@ -181,7 +214,8 @@ class Decider {
     if (!tree_.kind(name).is(KindRow::is_name)) return;
     const bool is_qualified = tree_.name(id + 1) == "qualified_identifier";
     const Meaning meaning = is_qualified ? meaning_of(id + 1) : names_.declared(name);
-    const bool is_function = tree_.name(tree_.child(id, "declarator")) == "abstract_function_declarator" || tree_.name(id + 1) == "macro_type_specifier";
+    const std::string_view after = tree_.text.substr(after_layout(tree_.text, tree_[name].end), 2);
+    const bool is_function = meaning != Meaning::type && after.starts_with('(') && after != "(*" && !editor_.text(id).ends_with('*');
     const bool is_cast = is_among(editor_.text(name), {"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"});
     if (!is_value(meaning) && !is_cast && !(is_size && is_function)) return;
     if (const NodeId value = read_as_expression(id, tree_[id]); value != no_node) editor_.assign(id, value);
@@ -209,8 +243,10 @@ class Decider {
     const NodeId type = tree_.name(name - 1) == "template_function" ? name - 1 : name;
     if (tree_.field(type) != "function" || (tree_.name(name) != "primitive_type" && names_.declared(name) != Meaning::type)) return;
     const NodeId copy = read_again(start, {tree_[type].end, tree_[start].end}, "extern int", start == id ? "" : ";");
-    if (editor_.kind(copy) != "declaration") return;
-    if (start != id) return editor_.refuse_chain(start);
+    const NodeId closer = tree_[type - 1].next - 1;
+    const bool may_declare = closer == tree_[type].next + 2 && tree_.name(closer - 1) == "identifier" && tree_.token(closer + 1) == "(";
+    if (editor_.kind(copy) != "declaration" && !may_declare) return;
+    if (start != id || editor_.kind(copy) != "declaration") return editor_.refuse_chain(start);
     if (tree_.name(name) == "identifier") editor_.rename(name, "type_identifier");
     if (type != name) editor_.rename(type, "template_type");
     TreeEditor::Ids parts = editor_.children(copy);
@@ -223,6 +259,8 @@ class Decider {
   void decide_declaration(NodeId id) {
     const NodeId name = first_leaf(id);
     const NodeId next = tree_.field(id + 1) == "type" ? tree_.sibling_after(id + 1) : no_node;
+    // `EACH(a) f(b);` is more likely a loop than a prototype.
+    if (tree_.name(id + 1) == "macro_type_specifier" && tree_.name(next) == "function_declarator" && is_in_function(id)) return editor_.refuse(id);
     if (next == no_node || !tree_.kind(name).is(KindRow::is_name) || is_word_character(tree_.text[tree_[next].begin]) || !is_in_function(id)) return;
     const bool is_qualified = tree_.name(id + 1) == "qualified_identifier";
     if (!is_qualified && is_value(names_.declared(name)) && name == id + 1) return read_as_value(name);

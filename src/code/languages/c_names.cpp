@@ -47,6 +47,8 @@ void DeclaredNames::visit(NodeId id) {
   NodeId declaration = parent;
   while (tree_.name(declaration).ends_with("declarator")) declaration = tree_[declaration].parent;
   if (tree_[declaration].kind == tree_.language->error || has_error_child(tree_, declaration)) return;
+  // A constructor does not hide its class.
+  if (outer == "function_declarator" && tree_.child(declaration, "type") == no_node) return;
   // Like a function, a variable that is a template may take `<`.
   const bool is_template = tree_.name(tree_[declaration].parent) == "template_declaration" && tree_.field(declaration).empty();
   declare(id, declaration,

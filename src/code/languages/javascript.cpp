@@ -10,14 +10,20 @@ void mask(Mask& mask) {
   mask.for_each_word("await", [&](std::size_t at, std::string_view rest) {
     const std::string_view before = mask.original().substr(0, at);
     const bool follows_for = before.substr(0, before.find_last_not_of(" \t\r\n") + 1).ends_with("for");
-    if (!follows_for && is_among(rest.substr(0, 1), {"(", "[", "`", "+", "-", "/", "<"})) mask.put(at, "yield");
+    if (follows_for || !is_among(rest.substr(0, 1), {"(", "[", "`", "+", "-", "/", "<"})) return;
+    // A line break would end `yield`.
+    const bool ends_line = mask.original().substr(at, static_cast<std::size_t>(rest.data() - &mask.original()[at])).find('\n') != std::string_view::npos;
+    mask.put(at, ends_line && !before.ends_with('.') ? "void " : "yield");
   });
 }
 
 void restore_await(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids children = editor.children(id);
-  if (children.empty() || editor.text(children[0]) != "await") return;
+  if (children.empty() || !editor.text(children[0]).starts_with("awai")) return;
+  Node& keyword = editor.tree().nodes[children[0]];
+  keyword.end = keyword.begin + static_cast<Offset>(std::string_view("await").size());
   editor.respell(children[0]);
+  for (const NodeId each : children) editor.with_field(each, "");
   editor.reshape(id, "await_expression", children);
 }
 
@@ -46,6 +52,8 @@ void hoist_decorators(TreeEditor& editor, NodeId id) { hoist_prefixes(editor, id
 /// The first arguments after `new` are its own.
 void read_new(TreeEditor& editor, NodeId id) {
   const NodeId call = editor.last(id);
+  // The grammar takes an arrow function for a constructor, and so would read the type `new () => T` as an expression.
+  if (editor.kind(call) == "arrow_function") return editor.refuse(id);
   if (editor.kind(call) != "call_expression") return;
   TreeEditor::Ids parts = editor.children(call);
   editor.with_field(parts[0], "constructor");
@@ -56,9 +64,11 @@ void read_new(TreeEditor& editor, NodeId id) {
 /// The grammar reads `new a!.b()` as `(new a)!.b()`. A constructor reaches up to its arguments.
 void extend_constructor(TreeEditor& editor, NodeId id) {
   const NodeId operand = editor.first(id);
-  if (editor.kind(operand) != "new_expression" || editor.token(editor.last(operand)) == ")") return;
+  NodeId last = operand;
+  while (last != no_node && !editor.tree().kind(last).operators.empty()) last = editor.last(last);
+  if (editor.kind(last) != "new_expression" || editor.token(editor.last(last)) == ")") return;
   const TreeEditor::Ids head = editor.children(operand);
-  if (head.size() != 2) return editor.refuse_chain(id);
+  if (last != operand || head.size() != 2) return editor.refuse(last), editor.refuse_chain(id);
   const NodeId constructor = editor.move_out(id);
   TreeEditor::Ids parts = editor.children(constructor);
   parts[0] = editor.with_field(head[1], editor.tree().field(operand));
@@ -170,6 +180,13 @@ std::string_view check_constant(const Tree& tree, NodeId id) {
   return tree.language->table().name == "javascript" ? "a constant needs a value" : "";
 }
 
+std::string_view check_conditional(const Tree& tree, NodeId id) {
+  const bool is_ambiguous = tree.name(tree.child(id, "alternative")) == "arrow_function" &&
+                            tree.text_of(tree[tree.child(id, "consequence")]).ends_with(')') &&
+                            tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with(':');
+  return is_ambiguous ? "TypeScript would read `(a) : b => c` as a function with a return type" : "";
+}
+
 std::string_view check_try(const Tree& tree, NodeId id) {
   return tree.child(id, "handler") == no_node && tree.child(id, "finalizer") == no_node ? "`try` needs `catch` or `finally`" : "";
 }
@@ -194,6 +211,9 @@ Repairs javascript_repairs() {
   return {.mask = javascript::mask,
           .nodes = {{"return_statement", javascript::end_after_keyword},
                     {"yield_expression", javascript::end_after_keyword},
+{"break_statement", javascript::end_after_keyword},
+{"continue_statement", javascript::end_after_keyword},
+
                     {"call_expression", javascript::end_after_operand},
                     {"tagged_template", javascript::end_after_operand},
                     {"member_expression", javascript::end_after_operand},
@@ -206,7 +226,8 @@ Repairs javascript_repairs() {
                     {"identifier", javascript::continue_after_keyword},
                     {"property_identifier", javascript::continue_after_keyword},
                     {"yield_expression", javascript::restore_await},
-                    {"new_expression", javascript::read_new},
+                    {"unary_expression", javascript::restore_await},
+{"new_expression", javascript::read_new},
 {"call_expression", javascript::extend_constructor},
 {"member_expression", javascript::extend_constructor},
 {"subscript_expression", javascript::extend_constructor},
@@ -227,7 +248,8 @@ Repairs javascript_repairs() {
                      {"update_expression", javascript::check_target},
                      {"rest_pattern", javascript::check_rest},
                      {"variable_declarator", javascript::check_constant},
-                     {"try_statement", javascript::check_try}}};
+                     {"ternary_expression", javascript::check_conditional},
+{"try_statement", javascript::check_try}}};
 }
 
 }  // namespace pleach::code

@@ -28,6 +28,10 @@ void mask(Mask& mask) {
   static const auto mask_javascript = javascript_repairs().mask;
   mask_javascript(mask);
   mask_imports(mask);
+  // The grammar takes `new` for a name before `as`.
+  mask.for_each_word("new", [&](std::size_t /*unused*/, std::string_view rest) {
+    if (rest.starts_with("as") && !rest.starts_with("async")) mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()), "A");
+  });
 }
 
 /// In an expression it is a call again.
@@ -136,6 +140,26 @@ void read_assertion(TreeEditor& editor, NodeId id) {
   editor.grow_ancestors(id);
 }
 
+/// These words start a declaration only if its name is on their line. The grammar overlooks a break in a comment.
+void refuse_broken_declaration(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  if (!tree.token(id + 1).empty() && tree.is_tall({tree[id + 1].end, after_layout(tree.text, tree[id + 1].end)})) editor.refuse(id);
+}
+
+// Checks.
+
+std::string_view check_shift(const Tree& tree, NodeId id) {
+  if (tree.token(tree[id + 1].next) != "<<") return {};
+  for (NodeId each = tree[id + 1].next; each < tree[id].next; ++each) {
+    if (tree.name(each) == "type_arguments") return "before type arguments, TypeScript may read `<<` as their start";
+  }
+  return {};
+}
+
+std::string_view check_assertion(const Tree& tree, NodeId id) {
+  return tree.text_of(tree[id]).starts_with("<<") ? "an assertion cannot start with `<<`" : "";
+}
+
 }  // namespace
 }  // namespace typescript
 
@@ -150,6 +174,9 @@ Repairs typescript_repairs() {
                                                {"tagged_template", typescript::restore_arguments},
                                                {"new_expression", typescript::restore_arguments},
                                                {"non_null_expression", typescript::read_assertion}});
+  for (const char* kind : {"type_alias_declaration", "interface_declaration", "ambient_declaration", "abstract_class_declaration", "internal_module", "module"})
+    repairs.nodes.emplace_back(kind, typescript::refuse_broken_declaration);
+  repairs.checks.insert(repairs.checks.end(), {{"binary_expression", typescript::check_shift}, {"type_assertion", typescript::check_assertion}});
   return repairs;
 }
 

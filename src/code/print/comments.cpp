@@ -205,7 +205,8 @@ bool CommentLedger::belongs_to_deleted_code(Range comment) const {
     node = after + 1;
   }
   for (; node != 0 && is_deleted(node); node = file_[node].parent) {
-    const bool is_listed = file_[node].slot != no_slot && file_.slot_of(node).has(SlotRow::repeats);
+    const bool is_listed = file_[node].slot != no_slot && file_.slot_of(node).has(SlotRow::repeats) &&
+                           (file_.slot_of(node).has(SlotRow::has_commas) || file_.kind(file_[node].parent).operators.empty());
     if (is_listed || file_.kind(node).is(KindRow::is_statement) ||
         file_.kind(file_[node].parent).is(KindRow::is_wrapper))
       return true;

@@ -151,6 +151,7 @@ bool Printer::fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> c
     if (term == document_.term_of(child)) continue;
     const std::vector<Element> parts = flattened(term);
     if (parts.size() != 1 || parts[0].term != term || parts[0].origin.anchor != child) return false;
+    if (children.size() == 1 && document_.is(term, KindRow::lends_brackets) && parts[0].origin.node != child) return false;
     if (conventions_.terminator == "," && takes_terminator(document_, term)) return false;
     if (!comes_from(document_, parts[0], frame, child) &&
         (has_statements || !document_.is(term, KindRow::is_expression)))
@@ -299,9 +300,10 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
     if (!each.layout) continue;
     const Range inside = each.layout->inside;
     // A call's only argument may bring the parentheses itself.
-    if (frame.instance != nullptr && each.layout->is_bracketed && tree.text[inside.end] == ')' && fits.size() > 1 &&
+    if (each.layout->is_bracketed && tree.text[inside.end] == ')' && fits.size() > 1 &&
         kind.is(KindRow::is_expression) && each.elements.size() == 1 &&
-        document_.is(each.elements[0].term, KindRow::lends_brackets) && may_lend_brackets(each.elements[0].origin)) {
+        document_.is(each.elements[0].term, KindRow::lends_brackets) && may_lend_brackets(each.elements[0].origin) &&
+        (frame.instance != nullptr || file_.comments_in(inside).empty())) {
       skip({inside.begin - 1, inside.end + 1});
       put_element(each.elements[0], writer_.indentation());
       continue;

@@ -37,8 +37,10 @@ bool is_target(const Tree& tree, NodeId id) {
 
 /// The grammars use the kinds of expressions in TypeScript's `typeof`, the condition of an `#if`, and the name of a tag.
 bool is_unevaluated(const Tree& tree, NodeId id) {
-  while (tree.kind(tree[id].parent).is(KindRow::is_expression)) id = tree[id].parent;
+  while (tree.kind(tree[id].parent).is(KindRow::is_expression) && !tree.name(tree[id].parent).starts_with("jsx_")) id = tree[id].parent;
   const std::string_view owner = tree.name(tree[id].parent);
+  // Outside a function of C, it is the use of a macro or a declaration with one.
+  if (owner == "expression_statement" && tree.language->has("translation_unit")) return !is_in_function(tree, id);
   return is_among(owner, {"type_query", "literal_type"}) || owner.starts_with("preproc_") ||
          (owner.starts_with("jsx_") && tree.field(id) == "name");
 }
@@ -66,6 +68,9 @@ bool is_value_place(const Tree& tree, NodeId id) {
 
 bool is_statement_place(const Tree& tree, NodeId id) {
   if (!admits(tree, id, {"for_statement", "expression_statement"}) || tree.kind(tree[id].parent).is(KindRow::is_shell)) return false;
+  // In TypeScript, a namespace is read as an expression, and the semicolon of `declare module "m";` as a statement.
+  const bool is_empty = tree.name(id) == "empty_statement";
+  if (is_empty ? tree.name(tree.sibling_before(id)) == "ambient_declaration" : tree[id].next > id + 1 && tree.name(id + 1) == "internal_module") return false;
   // The other languages run nothing outside a function, though their grammars allow it.
   return tree.language->is_indented() || !tree.language->table().guard.empty() || is_in_function(tree, id);
 }

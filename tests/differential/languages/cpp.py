@@ -7,6 +7,7 @@ expression that parses. A mark that ends in `t` is a class template, and one tha
 import re
 
 import compiled
+from cases import DELETION
 from judge import LABEL, ROLE
 from language import Language, Rule, lines, templates
 from languages import c
@@ -20,7 +21,7 @@ GRAMMAR = c.SHARED | {
     "unusual": lines("""
         void i(T = {}, T y = $e);  T x = $e ? throw $e : $e;  T x = g(throw $e);  T x = $e.operator+($e);
         T x = new ($t);  V<int T::*> x = $e;  template <class X = T *, auto y = $e> void j();
-        struct B : decltype($e) {};  T x = ($e = $e);  void i() { throw $e, $e; }
+        struct B : decltype($e) {};  T x = typename T::X{$e};  int z : $e = $e;  T x = ($e = $e);  void i() { throw $e, $e; }
     """),
     "top": lines(r"int x;  void i();  namespace k {\n$top\n}  extern int y;"),
     "NAME": lines("a  b  c  a  b  c  T::x  final"),
@@ -37,12 +38,12 @@ GRAMMAR = c.SHARED | {
     "unary": lines("""
         -$e  +$e  ~$e  !$e  not $e  *$e  *$e  &$e  ++$e  --$e  $e++  $e--  (T)$e  ($t) $e  sizeof $e  sizeof($t)
         alignof($t)  noexcept($e)  new $class  new $class($arguments)  new T{$elements}  new T[$e]  ::new ($e) T
-        delete $e  delete[] $e
+        delete $e
     """),
     "primary": lines("""
         $e.p  $e.p  $e->p  $e->p  $e.q($arguments)  $e->q()  $e()  $e($arguments)  g($arguments)  $e[$e]  $e[$e]
         $e.~T()  $e.template r<$argument>($arguments)  h<$e>($arguments)  static_cast<$t>($e)  reinterpret_cast<T *>($e)
-        T($arguments)  T()  $class{$elements}  int($e)  V<$t>::x  decltype($e)::x
+        T($arguments)  T()  $named{$elements}  int($e)  V<$t>::x  decltype($e)::x
         requires(T x) { $e; { $e } noexcept; typename T::X; }
     """),
     # Only the declarations tell a cast from an operand or a callee in parentheses, and a template from a comparison.
@@ -57,6 +58,7 @@ GRAMMAR = c.SHARED | {
     "arguments": lines("$e  $e  $e, $e  $e, $arguments  {$elements}"),
     "elements": lines("$e  $e, $e  $e,  $e, $elements  .p = $e  {$e}, $e"),
     "argument": lines("$t  $e"),
+    "named": lines("T  T  V<$t>  N<$e>  V<$t, $t>"),
     "class": lines("T  T  V<$t>  V<$t>  N<$e>  N<$e>  V<$t, $t>  typename T::X  typename V<$t>::X"),
     "t": lines("""
         T  int  $class  $class  $class  const $class &  $class *  $class *const *  $class &&  $class[$e]  $class (*)($t)
@@ -64,7 +66,7 @@ GRAMMAR = c.SHARED | {
     """),
     "simple": lines("""
         $e;  $e;  $e;  $e;  g($arguments);  a = $e;  return $e;  return $e;  return {$elements};  while ($e);  a * $e;
-        $e, $e;  for ($e, $e;; $e, $e);  return $e, $e;  g(a);  a < b > c;  a & b;  throw;  throw $e;
+        $e, $e;  for ($e, $e;; $e, $e);  return $e, $e;  g(a);  a < b > c;  a & b;  delete[] $e;  throw;  throw $e;
     """),
     "local": lines("""
         T x = $e;  auto x = $e, y = $e;  T x($arguments);  T y(a);  T y(T);  $class x{$elements};  T * x;  T (y);
@@ -78,7 +80,7 @@ GRAMMAR = c.SHARED | {
         if ($e) [[likely]] {\n\t$block\n}
     """),
     "member": lines(r"""
-        T x;  T x = $e;  T y{$elements};  int z : $e;  int w[$e];  void i(T x = $e, T y = $e) const noexcept($e);
+        T x;  T x = $e;  T y{$elements};  int z : ($e);  int z : $unary;  int w[$e];  void i(T x = $e, T y = $e) const noexcept($e);
         Z() : v($arguments), t{$elements} {\n\t$block\n}\nT v, t;  explicit($e) Z(T) = delete;  ~Z() {\n\t$block\n}
         template <class X = $class, int y = $e> void j();  template <class X> requires ($e) void k(X);
         enum E { P = $e, Q };  template <class X> void k(X) requires $constraint;
@@ -122,7 +124,8 @@ RULES = [
     *templates("put", "e", "MARK()", "new T  new T *  T()  T(a)  [] {}  a > b  a >> b  &T::x"),
     *templates("put", "e", "MARK($values1...)", "T{$values1...}  new T($values1...)  a.q(0, $values1...)"),
     *templates("put", "e", "MARKf<$t1>($e1)", "($t1)$e1  static_cast<$t1>($e1)  sizeof($t1) * $e1  V<$t1>($e1)"),
-    *templates("put", "e", "MARKf<$class1>($e1)", "new $class1($e1)  $class1{$e1}"),
+    Rule("put", "e", "MARKf<$class1>($e1)", "new $class1($e1)"),
+    Rule("put", "e", "MARKf<$named1>($e1)", "$named1{$e1}"),
     *templates("put", "class", "MARKt<$t1>", "V<$t1>  V<V<$t1>>  typename V<$t1>::X  N<sizeof($t1)>  V<T, $t1>"),
     *templates("put", "class", "MARKt<$class1>", "$class1  V<const $class1 *>"),
     *templates("put", STATEMENT, "MARK($e1, $e2);", r"""
@@ -131,7 +134,7 @@ RULES = [
     """),
     Rule("put", STATEMENT, "MARK($e1, $e2);", "T($e1), $e2;", intended="(T($e1), $e2);"),
     *(Rule("put", "s", "T MARKx = T($values1...);", "T x($values1...);", source=source, intended=intended)
-      for source, intended in [("T MARKx = T();", "T x{};"), ("T MARKx = T($e1);", "T x(($e1));")]),
+      for source, intended in [("T " + "MARKx = T()".join(DELETION) + ";", "T x{};"), ("T MARKx = T($e1);", "T x(($e1));")]),
     *(Rule("put", "s", "MARKx", "z", source=form.replace("@", "MARKx"), intended=form.replace("@", "z"))
       for form in lines("{ T @; T y(@); }  { T @; @ * a; @ < a > (b); }  { T @; [@] { g(@); }; }")),
     *templates("wrap", "e", "$e1.MARKx", "g($e1.p)  *$e1.p  (T)$e1.p"),

@@ -49,6 +49,7 @@ GRAMMAR = {
     "TEMPLATE": lines("`$${$e}`  `p$${$e}q$${$sequence}`  `p¶$${$e}¶`  g`$${$e}`"),
     "sequence": lines("$e  $e  $e  $e, $e"),
     "target": lines("x  x  $e.p  $e[$e]"),
+    "variable": lines("x  ($e).p  a[$e]"),
     "arguments": lines("$e  $e  $e, $e  $e, $arguments  ...$e  $e,"),
     "elements": lines("$e  $e, $e  $e, $elements  ...$e  $e,  , $elements  $e, , $e  $e, ,"),
     "properties": lines("$property  $property  $property, $properties  $property,"),
@@ -78,8 +79,8 @@ GRAMMAR = {
         if ($sequence) $body  if ($e)\n\t$body  if ($e) $body else $body  if ($e) $body\nelse $body
         if ($e) $body\nelse if ($e) $body\nelse $body  while ($sequence) $body  do $body while ($sequence)$END
         for ($sequence; $sequence; $sequence) $body  for ($e;;) $body  for (let $binding = $e; $e;) $body
-        for (var x = $e, y = $e;;) $body  for (const $binding of $e) $body  for ($target of $e) $body
-        for (const x in $sequence) $body  for ($target in $e) $body  for await (const x of $e) $body  l: $body
+        for (var x = $e, y = $e;;) $body  for (const $binding of $e) $body  for ($variable of $e) $body
+        for (const x in $sequence) $body  for ($variable in $e) $body  for await (const x of $e) $body  l: $body
         l: for (;;) { $s\ncontinue l$END }  { $block }  try { $block } catch ($binding) { $block }
         try {\n\t$block\n} catch {} finally {\n\t$block\n}
         switch ($sequence) {\n\tcase $sequence:\n\t\t$block\n\t\tbreak$END\n\tdefault: $block\n}
@@ -147,7 +148,7 @@ RULES = [
     *(Rule("put", STATEMENT, "var MARK = $e1", right, source=f"var MARK = $e1{end}")
       for right in lines("var k = $e1  const k = $e1") for end in ("", ";")),
     *[Rule("put", STATEMENT, "if (MARK) { $block1... }", "$block1...")] * 4,
-    *templates("put", STATEMENT, "if (MARK) $body1", "$body1  if (a) $body1 else g();  do $body1 while (a);"),
+    *templates("put", STATEMENT, "if (MARK) $branch1", "$branch1  if (a) $branch1 else g();  do $branch1 while (a);"),
     Rule("put", "s", "const [MARK, $holes1...] = $e1;", "const [$holes1...] = $e1;"),
     Rule("put", "member", "MARK() { return $e1; }", "get k() { return $e1; }"),
     *templates("wrap", "e", "MARK($e1)", "g(h($e1))  !g($e1)  g($e1) || 0  g($e1)?.p  await g($e1)  () => g($e1)"),
@@ -161,7 +162,7 @@ RULES = [
     """),
     *(Rule("delete", STATEMENT, "MARK($arguments1...)", "", source=f"MARK($arguments1){end}") for end in ("", ";") * 2),
     Rule("delete", STATEMENT, "var MARK = $e1;", ""),
-    Rule("delete", STATEMENT, "if (MARK) $body1", ""),
+    Rule("delete", STATEMENT, "if (MARK) $branch1", ""),
     *(Rule("delete", "s", "MARK();", "", source=source) for source in [
         "\n//␣eslint-disable-next-line␣MARK\nMARK();\n", "\nMARK();␣//␣eslint-disable-line␣MARK\n",
         "\n//␣@ts-expect-error␣MARK\nMARK();\n"]),
@@ -184,14 +185,16 @@ RULES = [
     *templates("move", "e", "$e1.MARK($e2)", "g($e1, $e2)  $e2.p($e1)  $e2 ** $e1  $e1[$e2]  new $e2($e1)"),
     *(Rule("move", "e", f"$e1 {operator} MARK($e2)", f"$e2 {operator} $e1") for operator in OPERATORS[::2]),
     Rule("move", "e", "MARK ? $e1 : $e2", "a ? $e2 : $e1"),
-    *templates("move", STATEMENT, "if (MARK) $body1 else $body2", r"""
-        if (a) $body2 else $body1  if (a) $body2 else $body1  $body2\n$body1
+    *templates("move", STATEMENT, "if (MARK) $branch1 else $branch2", r"""
+        if (a) $branch2 else $branch1  if (a) $branch2 else $branch1  $branch2\n$branch1
     """),
     *templates("move", STATEMENT, "if (MARK) { $block1... } else { $block2... }", r"""
         if (a) { $block2... } else { $block1... }  $block2...\n$block1...
     """),
     Rule("move", "s", "x = $e1;\nMARK($e2);", "$e2;\nx = $e1;"),
 ]
+# A body that a rule captures. It is never a site itself, which might become several statements.
+GRAMMAR["branch"] = GRAMMAR["body"]
 GRAMMAR["holes"] = lines("u  , u  u, , v  , , ...u  u, ,")
 
 JSX_RULES = [
@@ -207,7 +210,8 @@ JSX_RULES = [
     Rule("move", "e nested", "<MARK k={$e1}>{$e2}</MARK>", "<B k={$e2}>{$e1}</B>"),
 ]
 
-GROUPS = {"e": "($x)", "s": ";$x;", "block": ";$x;", "body": "{ $x }", "member": ";$x;", "nested": "{($x)}"}
+GROUPS = {"e": "($x)", "s": ";$x;", "block": ";$x;", "body": "{ $x }", "branch": "{ $x }",
+          "member": ";$x;", "nested": "{($x)}"}
 
 PATTERNS = [*(f"$a {operator} $b" for operator in OPERATORS + ASSIGNMENTS[1:]), *(f"{prefix}$a" for prefix in PREFIXES),
             *lines("""

@@ -44,6 +44,12 @@ bool ends_asserted_chain(const Candidate& it, Walk& walk) {
          !is_optional_link(it.grandparent, walk) && !was_within_chain(it.term, walk) && is_optional_chain(it, walk);
 }
 
+/// Without parentheses, an exported function or class is a declaration.
+bool was_no_declaration(const Candidate& it, Walk& walk) {
+  const NodeId old = walk.document().origin_of(it.term).anchor;
+  return is_operand(it, walk) || (old != no_node && !is_among(walk.document().tree().name(old), {"function_expression", "generator_function", "class"}));
+}
+
 bool ends_in_arrow(const Candidate& it, Walk& walk) { return walk.name(walk.parts_of(it.term).back().term) == "arrow_function"; }
 
 bool is_no_markup(const Candidate& it, Walk& walk) {
@@ -54,7 +60,7 @@ bool is_no_markup(const Candidate& it, Walk& walk) {
 }  // namespace
 
 Named for_javascript() {
-  return {{"is_optional_chain", is_optional_chain}, {"ends_optional_chain", ends_optional_chain}, {"ends_asserted_chain", ends_asserted_chain}, {"ends_in_arrow", ends_in_arrow}, {"is_no_markup", is_no_markup}};
+  return {{"is_optional_chain", is_optional_chain}, {"ends_optional_chain", ends_optional_chain}, {"ends_asserted_chain", ends_asserted_chain}, {"was_no_declaration", was_no_declaration}, {"ends_in_arrow", ends_in_arrow}, {"is_no_markup", is_no_markup}};
 }
 
 }  // namespace pleach::code::conditions

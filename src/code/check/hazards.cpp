@@ -82,17 +82,20 @@ bool may_be_misgrouped(const Tree& tree, NodeId id) {
   const Kind& kind = tree.kind(id);
   if (tree.errors.empty() || (kind.operators.empty() && kind.name != "new_expression")) return false;
   const auto has_failed = [&](NodeId node) { return tree[node].kind == tree.language->error; };
-  if (!kind.operators.empty() && kind.operator_for("", tree.token(id + 1).empty()).right != no_level) {
-    for (const NodeId child : tree.children(id)) {
-      if (has_failed(child)) return true;
-    }
-    if (error_at({tree[id], id, id, true}, tree)) return true;
+  // In C, macros make errors common, and the calls among their pieces are nearly always real.
+  const bool is_c_call = tree.language->has("translation_unit") && kind.name == "call_expression";
+  if (is_c_call && error_in(tree, tree[id])) return std::ranges::count(tree.text_of(tree[id]), '(') != std::ranges::count(tree.text_of(tree[id]), ')');
+  for (const NodeId child : tree.children(id)) {
+    if (has_failed(child) && !is_c_call) return true;
   }
+  const bool ends_in_operand = !kind.operators.empty() && kind.operator_for("", tree.token(id + 1).empty()).right != no_level;
+  const auto limit = static_cast<Offset>(std::min(tree.text.find_first_of(",;)]{}", tree[id].end), tree.text.size()));
+  const auto next = std::ranges::lower_bound(tree.errors, tree[id].end, {}, &Range::begin);
+  if (ends_in_operand && (error_at({tree[id], id, id, true}, tree) || (next != tree.errors.end() && next->begin < limit))) return true;
   for (NodeId first = id; !tree.kind(first).operators.empty();) {
     if (has_failed(++first)) return true;
   }
-  // In C, macros make errors common, and the calls among their pieces are nearly always real.
-  if (tree.language->has("translation_unit")) return false;
+  if (is_c_call) return false;
   while (id != 0 && !has_failed(id) && !tree.kind(tree[id].parent).is(KindRow::is_block)) id = tree[id].parent;
   return has_failed(id) || (id != 0 && has_failed(tree[id].parent));
 }

@@ -82,6 +82,15 @@ void mask_class_macros(Mask& mask) {
   }
 }
 
+/// The grammar takes the `[] (a)` of `delete[] (a)` for a lambda.
+void mask_array_deletions(Mask& mask) {
+  mask.for_each_word("delete", [&](std::size_t at, std::string_view rest) {
+    const bool is_declared = mask.original().substr(0, at).ends_with("operator ");
+    if (!is_declared && rest.starts_with("[]") && is_among(rest.substr(after_layout(rest, 2), 1), {"(", "["}))
+      mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()), "  ");
+  });
+}
+
 void mask_cpp(Mask& mask) {
   mask_continuations(mask);
   mask_member_pointers(mask);
@@ -89,6 +98,7 @@ void mask_cpp(Mask& mask) {
   mask_new_pointers(mask);
   mask_decltype_commas(mask);
   mask_class_macros(mask);
+  mask_array_deletions(mask);
 }
 
 // Masked characters get their own kinds back.
@@ -122,6 +132,14 @@ void restore_class_macro(TreeEditor& editor, NodeId id) {
   macro.end = static_cast<Offset>(tree.text.find(' ', macro.begin));
   TreeEditor::Ids parts = editor.children(id);
   parts.insert(parts.begin() + 1, editor.add_leaf("identifier", macro));
+  editor.set_children(id, std::move(parts));
+}
+
+void restore_array_deletion(TreeEditor& editor, NodeId id) {
+  TreeEditor::Ids parts = editor.children(id);
+  const Offset at = after_layout(editor.tree().text, editor.tree()[parts[parts.size() - 2]].end);
+  if (at == editor.tree()[parts.back()].begin) return;
+  parts.insert(parts.end() - 1, {editor.add_token({at, at + 1}), editor.add_token({at + 1, at + 2})});
   editor.set_children(id, std::move(parts));
 }
 
@@ -181,7 +199,9 @@ void wrap_bare_names(TreeEditor& editor, NodeId block) {
 
 /// The grammar lacks the initialiser of a bit field, and takes it for an assignment.
 void refuse_assignment(TreeEditor& editor, NodeId id) {
-  if (editor.kind(editor.parent(id)) == "bitfield_clause") editor.refuse(id);
+  NodeId outer = editor.parent(id);
+  while (!editor.tree().kind(outer).operators.empty() && editor.tree()[outer].end == editor.tree()[id].end) outer = editor.parent(outer);
+  if (editor.kind(outer) == "bitfield_clause") editor.refuse(id);
 }
 
 /// These keywords are spelled like calls, and the grammar does not know them.
@@ -200,6 +220,17 @@ void refuse_stray_conditional(TreeEditor& editor, NodeId id) {
 /// After `#endif`, an `else` has no `if` in its own branch, and is read as the type of a declaration.
 void refuse_keyword_as_type(TreeEditor& editor, NodeId id) {
   if (editor.text(editor.first(id)) == "else") editor.refuse(id);
+}
+
+/// To the grammar a backslash before a line end is white space, even if a directive follows.
+std::string_view check_directives(const Tree& tree, NodeId id) {
+  for (const NodeId child : tree.children(id)) {
+    if (!tree.token(child).starts_with('#')) continue;
+    const std::size_t last = tree.text.substr(0, tree[child].begin).find_last_not_of(" \t");
+    const std::string_view before = tree.text.substr(0, last + 1);
+    if (before.ends_with("\\\n") || before.ends_with("\\\r\n")) return "a backslash would join a directive to the line above";
+  }
+  return {};
 }
 
 std::string_view check_label(const Tree& tree, NodeId id) {
@@ -221,13 +252,13 @@ Repairs c_repairs() {
 {"declaration", c::refuse_keyword_as_type},
 {"function_definition", c::refuse_keyword_as_type}},
           .decide = decide_by_declarations,
-          .checks = {{"case_statement", c::check_label}, {"labeled_statement", c::check_label}},
+          .checks = {{"preproc_if", c::check_directives},{"preproc_ifdef", c::check_directives},{"preproc_else", c::check_directives},{"preproc_elif", c::check_directives},{"preproc_def", c::check_directives},{"preproc_function_def", c::check_directives},{"preproc_include", c::check_directives},{"preproc_call", c::check_directives},{"case_statement", c::check_label}, {"labeled_statement", c::check_label}},
           .needs_whole_file = true};
 }
 
 Repairs cpp_repairs() {
   Repairs repairs = c_repairs();
-  repairs.checks.clear();
+  std::erase_if(repairs.checks, [](const auto& each) { return each.second == c::check_label; });
   repairs.mask = c::mask_cpp;
   repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", c::restore_operator},
                                              {"fold_expression", c::restore_operator},
@@ -235,6 +266,7 @@ Repairs cpp_repairs() {
 {"class_specifier", c::restore_class_macro},
 {"struct_specifier", c::restore_class_macro},
 {"error", c::mask_comma},
+{"delete_expression", c::restore_array_deletion},
 {"requires_clause", c::read_constraint},
 {"constraint_conjunction", c::read_constraint},
 {"constraint_disjunction", c::read_constraint},

@@ -118,6 +118,7 @@ class Decider {
     const bool is_applied = after.starts_with('[') || (after.starts_with('(') && !is_among(after.substr(1), {"*", "&", "^"}));
     if (is_applied && names_.declared(name) != Meaning::type && !editor_.text(type).ends_with('*')) return read_as_value(name);
     if (tree_[type].next != name + 1) return;
+    if (tree_.text.substr(start).starts_with("&&") && names_.likely(name) != Meaning::type) return read_as_value(name);
     if (starts_with_sign(tree_.text.substr(start))) {
       if (is_value(before_sign(name, start))) read_as_value(name);
     } else if (tree_.text[start] == '(' && names_.likely(name) != Meaning::type) {
@@ -128,7 +129,9 @@ class Decider {
   /// No number can stand for a qualified name, so the sign after it is masked as one that must be infix.
   void decide_qualified_cast(NodeId id, NodeId name, Offset start) {
     const std::string_view rest = tree_.text.substr(start);
-    if (starts_with_sign(rest)) {
+    if (rest.starts_with("&&")) {
+      editor_.substitute(start, "||");
+    } else if (starts_with_sign(rest)) {
       if (is_value(before_sign(name, start))) editor_.substitute(start, "%");
     } else if (is_among(rest.substr(0, 1), {"(", "+", "-", "["}) && is_value(meaning_of(name))) {
       editor_.refuse(id);
@@ -140,7 +143,7 @@ class Decider {
     const NodeId next = tree_[id].next;
     const NodeId parent = tree_[id].parent;
     if (next == editor_.original_size() || tree_[name].next + 1 != next) return;
-    if (is_unread_type(name)) return editor_.refuse(name), editor_.refuse(id);
+    if (is_unread_type(name)) return read_as_type(name);
     if (tree_.name(name) != "identifier" && !(tree_.name(name) == "template_function" && names_.declared(name + 1) == Meaning::type)) return;
     if (!tree_.kind(parent).is(KindRow::is_expression) || tree_.name(parent) == "sizeof_expression" || is_in_directive(id)) return;
     const Offset start = tree_[next].begin;
@@ -151,6 +154,10 @@ class Decider {
       const Meaning meaning = meaning_of(name);
       const std::size_t arguments = tree_.parts(parent, 1).size();
       if (arguments == 0 || is_value(meaning) || (arguments > 1 && meaning == Meaning::unknown)) return;
+      // `(T)(U) * p` is two casts.
+      const Offset after = after_layout(tree_.text, tree_[parent].end);
+      const bool has_type = tree_[parent].next == next + 3 && names_.declared(next + 1) == Meaning::type;
+      if (has_type && starts_with_sign(tree_.text.substr(after))) return editor_.substitute(after, "~");
       if (meaning == Meaning::unknown) tree_.undecided.push_back(start);
       casts_.push_back(parent);
     }
@@ -163,6 +170,14 @@ class Decider {
     const NodeId outer = tree_[id].parent;
     const std::string_view next = tree_.text.substr(after_layout(tree_.text, tree_[outer].end));
     return !is_bare_call || tree_.name(tree_[outer].parent) == "sizeof_expression" || starts_with_sign(next) || is_among(next.substr(0, 1), {"(", "["});
+  }
+
+  void read_as_type(NodeId id) {
+    const NodeId outer = tree_[id].parent;
+    const NodeId cast = tree_.name(tree_[outer].parent) == "sizeof_expression" ? read_again(id, tree_[id], "return(", ")x;") : no_node;
+    if (cast == no_node || editor_.kind(cast + 4) != "type_descriptor") return editor_.refuse(id), editor_.refuse(outer);
+    editor_.assign(id, cast + 4);
+    decided_up_to_ = tree_[id].next;
   }
 
   /// `new (T()) U` has a type where its place should be.
@@ -207,16 +222,17 @@ class Decider {
   /// Where a type or an expression may stand: `sizeof(a[1])` and `N<f(a)>`. A function type has no size.
   void decide_type(NodeId id) {
     const std::string_view owner = tree_.name(tree_[id].parent);
-    const bool is_size = owner == "sizeof_expression";
+    const bool is_typeof = owner == "macro_type_specifier" && editor_.text(tree_[id].parent + 1).find("typeof") != std::string_view::npos;
+    const bool is_size = owner == "sizeof_expression" || is_typeof;
     if (!is_size && !is_among(owner, {"template_function", "template_type", "template_method", "alignas_qualifier"})) return;
-    if (is_size) sizes_.push_back(tree_[id].parent);
+    if (is_size && !is_typeof) sizes_.push_back(tree_[id].parent);
     const NodeId name = first_leaf(id);
     if (!tree_.kind(name).is(KindRow::is_name)) return;
     const bool is_qualified = tree_.name(id + 1) == "qualified_identifier";
     const Meaning meaning = is_qualified ? meaning_of(id + 1) : names_.declared(name);
     const std::string_view after = tree_.text.substr(after_layout(tree_.text, tree_[name].end), 2);
     const bool is_function = meaning != Meaning::type && after.starts_with('(') && after != "(*" && !editor_.text(id).ends_with('*');
-    const bool is_cast = is_among(editor_.text(name), {"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"});
+    const bool is_cast = is_among(editor_.text(name), {"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast", "noexcept", "typeid"});
     if (!is_value(meaning) && !is_cast && !(is_size && is_function)) return;
     if (const NodeId value = read_as_expression(id, tree_[id]); value != no_node) editor_.assign(id, value);
   }

@@ -28,10 +28,13 @@ void mask(Mask& mask) {
   static const auto mask_javascript = javascript_repairs().mask;
   mask_javascript(mask);
   mask_imports(mask);
-  // The grammar takes `new` for a name before `as`.
-  mask.for_each_word("new", [&](std::size_t /*unused*/, std::string_view rest) {
-    if (rest.starts_with("as") && !rest.starts_with("async")) mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()), "A");
-  });
+  // The grammar takes these keywords for names before a variable called `as`.
+  for (const std::string_view keyword : {"new", "yield", "await"}) {
+    mask.for_each_word(keyword, [&](std::size_t at, std::string_view rest) {
+      const bool is_member = at > 0 && mask.original()[at - 1] == '.';
+      if (!is_member && rest.size() > 2 && rest.starts_with("as") && !is_word_character(rest[2])) mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()), "A");
+    });
+  }
 }
 
 /// In an expression it is a call again.
@@ -76,8 +79,12 @@ void hide_if_arguments(TreeEditor& editor, Offset open) {
 void read_comparison(TreeEditor& editor, NodeId id) {
   const NodeId sign = editor.child(id, "operator");
   if (editor.token(sign) == "%" && editor.text(sign) == "<") return editor.respell(sign);
-  if (is_among(editor.token(sign), {"<", "<<"}) && may_take_arguments(editor, editor.first(id)))
-    hide_if_arguments(editor, editor.tree()[sign].begin);
+  if (!is_among(editor.token(sign), {"<", "<<"})) return;
+  const Offset open = editor.tree()[sign].begin;
+  if (may_take_arguments(editor, editor.first(id))) return hide_if_arguments(editor, open);
+  // They belong to the type of an `as`.
+  if (editor.kind(sign - 1) != "type_identifier" || !end_of_type_arguments(editor.tree().text, open)) return;
+  for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.refuse(id);
 }
 
 void read_arguments(TreeEditor& editor, NodeId id) {
@@ -146,7 +153,21 @@ void refuse_broken_declaration(TreeEditor& editor, NodeId id) {
   if (!tree.token(id + 1).empty() && tree.is_tall({tree[id + 1].end, after_layout(tree.text, tree[id + 1].end)})) editor.refuse(id);
 }
 
+/// A bracket on the next line does not continue a type.
+void end_after_type(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const Offset next = after_layout(tree.text, tree[id].end);
+  if (tree.text.substr(next).starts_with('[') && tree.is_tall({tree[id].end, next})) end_statement_after(editor, id);
+}
+
 // Checks.
+
+std::string_view check_statement(const Tree& tree, NodeId id) {
+  const std::string_view text = tree.text_of(tree[id]);
+  const bool starts_declaration = is_among(text.substr(0, text.find(' ')), {"type", "namespace", "module", "declare", "interface"}) &&
+                                  tree.name(id + 1) != "internal_module" && is_word_character(text[text.find(' ') + 1]) && text.find(' ') != std::string_view::npos;
+  return starts_declaration ? "TypeScript would read the statement as a declaration" : "";
+}
 
 std::string_view check_shift(const Tree& tree, NodeId id) {
   if (tree.token(tree[id + 1].next) != "<<") return {};
@@ -176,7 +197,9 @@ Repairs typescript_repairs() {
                                                {"non_null_expression", typescript::read_assertion}});
   for (const char* kind : {"type_alias_declaration", "interface_declaration", "ambient_declaration", "abstract_class_declaration", "internal_module", "module"})
     repairs.nodes.emplace_back(kind, typescript::refuse_broken_declaration);
-  repairs.checks.insert(repairs.checks.end(), {{"binary_expression", typescript::check_shift}, {"type_assertion", typescript::check_assertion}});
+  for (const char* kind : {"type_identifier", "predefined_type", "generic_type", "array_type", "literal_type"})
+    repairs.nodes.emplace_back(kind, typescript::end_after_type);
+  repairs.checks.insert(repairs.checks.end(), {{"expression_statement", typescript::check_statement}, {"binary_expression", typescript::check_shift}, {"type_assertion", typescript::check_assertion}});
   return repairs;
 }
 

@@ -244,10 +244,14 @@ void punctuate(Draft& draft, const Bracketed& bracketed, Walk& walk) { Punctuato
 std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree) {
   std::vector<Insertion> guards;
   for (Offset at : draft.new_statements) {
+    at = std::min(at, static_cast<Offset>(tree.text.size()));
     while (at < tree.text.size() && (is_space(tree.text[at]) || tree.is_in_comment(at + 1) || tree.is_in_comment(at))) ++at;
-    if (!is_among(tree.text.substr(at, 1), {"(", "[", "`", "+", "-", "/", "<", "*"})) continue;
     const NodeId node = tree.first_at(at);
-    if (node != no_node && (tree.kind(node).is(KindRow::is_statement) || tree.kind(tree[node].parent).is(KindRow::is_block))) continue;
+    const bool is_statement = node != no_node && (tree.kind(node).is(KindRow::is_statement) || tree.kind(tree[node].parent).is(KindRow::is_block));
+    // TypeScript takes `(a)` and a block for an arrow function that lacks its arrow.
+    const NodeId before = is_statement && tree.text[at] == '{' ? tree.sibling_before(node) : no_node;
+    const bool follows_group = before != no_node && tree.kind(before).is(KindRow::is_statement) && tree.text_of(tree[before]).ends_with(')');
+    if (!follows_group && (is_statement || !is_among(tree.text.substr(at, 1), {"(", "[", "`", "+", "-", "/", "<", "*"}))) continue;
     guards.push_back({at, std::string(tree.language->table().guard)});
   }
   std::ranges::sort(guards, {}, &Insertion::at);

@@ -163,7 +163,9 @@ Offset Writer::make_room_for(std::string_view next, bool continues) {
     }
   }
   if (!parts_words_ || continues || text_.empty()) return 0;
-  const bool would_start_comment = text_.back() == '/' && next.starts_with("/*") && !text_.ends_with("*/");
+  // The slash of a comment would make `//` or `</`.
+  const bool would_start_comment = (next.starts_with("/*") || next.starts_with("//")) && !text_.ends_with("*/") &&
+                                   (text_.back() == '/' || (text_.back() == '<' && file_.language->has("jsx_element")));
   if (would_start_comment || (is_word_character(text_.back()) && is_word_character(next[0]))) append(" ");
   return 0;
 }

@@ -82,13 +82,13 @@ GRAMMAR = c.SHARED | {
     "member": lines(r"""
         T x;  T x = $e;  T y{$elements};  int z : ($e);  int z : $unary;  int w[$e];  void i(T x = $e, T y = $e) const noexcept($e);
         Z() : v($arguments), t{$elements} {\n\t$block\n}\nT v, t;  explicit($e) Z(T) = delete;  ~Z() {\n\t$block\n}
-        template <class X = $class, int y = $e> void j();  template <class X> requires ($e) void k(X);
+        template <class X = $class, int y = $e> void j();  template <class X> requires (g($e)) void k(X);
         enum E { P = $e, Q };  template <class X> void k(X) requires $constraint;
         auto operator+(T) -> $t {\n\t$block\n}  using X = $t;  friend T operator-(Z, Z) { return $e; }  alignas($e) T r;
         struct B : public V<$t> {\n\t$member\n};  public:\n$member
         T e() {\n\tco_yield $e;\n\tg(co_await $e);\n\tco_return $e;\n}  static_assert($e, "q");
     """),
-    "constraint": lines("a  ($e)  $constraint && $constraint  $constraint || $constraint"),
+    "constraint": lines("a  ($unary)  (g($e))  $constraint && $constraint  $constraint || $constraint"),
 }
 
 PRELUDE = """\

@@ -5,16 +5,17 @@ import subprocess
 
 from judge import BUILD, CHILDREN, JUDGES, LABEL, is_stale
 from language import Language, Rule, lines, templates
+from languages.braces import seldom
 
 OPERATORS = "+ - * / % ** << >> >>> < > <= >= == != === !== & | ^ && || ?? in instanceof".split()
 ASSIGNMENTS = "= += -= *= /= **= >>= >>>= &&= ||= ??=".split()
 PREFIXES = ["-", "+", "!", "~", "typeof ", "void ", "delete ", "await "]
 
 GRAMMAR = {
-    "file": [*lines(r"""
+    "file": seldom([*lines(r"""
         $block  $block  async function* f() {\n\t$block\n}  async function* f() {\n\t$block\n}
         async function* f() { $block }  function f() {\n\t$block\n}
-    """), "$export", "$export"],
+    """), "$export", "$export"], "class A { @($e) k = 1 }"),
     "export": lines(r"""
         export default $e$END  export default $e$END\n$s  export const x = $e$END  export function g() { $block }
         export default class extends $e {}  export default function () { $block }\n$s
@@ -29,7 +30,7 @@ GRAMMAR = {
     "e": ["$NAME", "$NAME", "$LITERAL", "$LITERAL", "($e)", "($e)", *["$operation"] * 9, *["$unary"] * 4,
           *["$access"] * 8, *["$primary"] * 4, *["$loose"] * 6],
     "operation": [f"$e {operator} $e" for operator in OPERATORS] + lines("""
-        $e+$e  $e-$e  $e/$e  $e<$e  $e>$e  $e ** $e  $e ?? $e  $e in $e  $e < $e > $e  $e < $e > ($e)
+        $e+$e  $e-$e  $e/$e  $e<$e  $e>$e  $e ** $e  $e ?? $e  $e in $e  $e < $e > $e  $e < $NAME > ($e)  $e < -$e > ($e)
     """),
     "unary": [f"{prefix}$e" for prefix in PREFIXES] + lines("++$target  --$target  $target++  $target--  delete $e.p"),
     "access": lines("""
@@ -66,7 +67,7 @@ GRAMMAR = {
     "member": lines("""
         k = $e$END  k = $e$END  k$END  static k = $e$END  #k = $e$END  [$e] = $e$END  [$e]() {}  *g() {}
         static { $block }  g($parameters) { $block }  get l() { return $e; }  static async *h() { $block }
-        #l() { return #l in $e || $e.#l }  @a.b($arguments) g() {}  @($e) k = 1$END  i() { super.i($arguments) }
+        #l() { return #l in $e || $e.#l }  @a.b($arguments) g() {}  @a k = 1$END  i() { super.i($arguments) }
     """),
     "block": lines(r"$s  $s  $s  $s\n$s  $s\n$s  $s $s  $s\n\n$s\n$s"),
     "s": lines("$simple  $simple  $simple  $compound  $compound  $declaration"),

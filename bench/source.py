@@ -19,9 +19,9 @@ MAX_MEGABYTES = 200
 MIGRATION = Path(__file__).resolve().parents[1] / "examples" / "code" / "python3.str"
 
 # A pattern, its replacement, and the most that pleach may take of ast-grep's time.
-RACES = [("self.assertEqual($A, $B)", "self.check($A, $B)", 1.2),
-         ("len($A)", "size($A)", 1.2),
-         ("os.getlogin()", "getpass.getuser()", 0.1)]
+RACES = [("self.assertEqual($A, $B)", "self.check($A, $B)", 1.1),
+         ("len($A)", "size($A)", 1.1),
+         ("os.getlogin()", "getpass.getuser()", 0.05)]
 
 REBUILT_CALL = {"python": "Call(f, xs) -> Call(f, <map(id)> xs)",
                 "cpp": "CallExpression(f, xs) -> CallExpression(f, <map(id)> xs)"}

@@ -1,5 +1,7 @@
 #include "code/check/hazards.hpp"
 
+#include "code/languages/repairs.hpp"
+
 namespace pleach::code {
 namespace {
 
@@ -29,7 +31,8 @@ std::optional<Range> error_in(const Tree& tree, Range range) {
 }
 
 std::string_view cause_of(const Tree& tree, Range error) {
-  const std::string_view text = tree.text_of(error);
+  // With the start of the next token, before which another may be missing.
+  const std::string_view text = tree.text.substr(error.begin, after_layout(tree.text, error.end) - error.begin + std::string_view("#endif").size());
   for (const std::string_view directive : {"#if", "#el", "#endif"}) {
     if (text.find(directive) != std::string_view::npos) return "it crosses an `#if`";
   }
@@ -38,8 +41,16 @@ std::string_view cause_of(const Tree& tree, Range error) {
 
 /// A statement after code that did not parse may be its body, as that of a macro for a loop.
 std::optional<Range> error_before_statement(const Tree& tree, NodeId statement) {
-  const NodeId before = tree.sibling_before(statement);
+  NodeId before = tree.sibling_before(statement);
+  // The first statement of a branch of an `#if` follows what precedes the `#if`.
+  const auto is_directive = [&](NodeId id) { return tree.name(id).starts_with("preproc_"); };
+  while (is_directive(tree[statement].parent) && (before == no_node || !tree.kind(before).is(KindRow::is_statement)) && !is_error(tree, before)) {
+    for (statement = tree[statement].parent; tree.name(statement).starts_with("preproc_el");) statement = tree[statement].parent;
+    before = tree.sibling_before(statement);
+  }
   if (is_error(tree, before)) return tree[before];
+  if (before != no_node && std::ranges::binary_search(tree.errors, tree[before].end, {}, &Range::begin))
+    return Range{tree[before].end, tree[statement].end};
   const bool is_delimited = !is_error(tree, tree[statement].parent) || before == no_node ||
                             tree.kind(before).is(KindRow::is_statement) || is_among(tree.token(before), {"{", "}", ";"});
   return is_delimited ? std::nullopt : std::optional<Range>(tree[before]);

@@ -200,11 +200,17 @@ bool is_chain_link(std::string_view kind) {
 
 bool is_within_optional_chain(const Tree& tree, NodeId id) {
   if (id == 0 || tree[id].parent != id - 1 || !is_chain_link(tree.name(id - 1))) return false;
-  for (; is_chain_link(tree.name(id)); ++id) {
-    const NodeId second = tree.sibling_after(id + 1);
-    if (second != no_node && tree.text_of(tree[second]) == "?.") return true;
+  // The links of a chain start at one place, so they are neighbours in the array.
+  if (!tree.optional_links) {
+    tree.optional_links.emplace();
+    for (NodeId each = 1; each < tree.nodes.size(); ++each) {
+      if (tree[each].size() == 2 && tree.text_of(tree[each]) == "?." && is_chain_link(tree.name(tree[each].parent)))
+        tree.optional_links->push_back(tree[each].parent);
+    }
+    std::ranges::sort(*tree.optional_links);
   }
-  return false;
+  const auto link = std::ranges::lower_bound(*tree.optional_links, id);
+  return link != tree.optional_links->end() && tree[*link].begin == tree[id].begin;
 }
 
 Repairs javascript_repairs() {

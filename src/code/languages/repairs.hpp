@@ -94,6 +94,7 @@ void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, s
 [[nodiscard]] bool is_chain_link(std::string_view kind);
 
 /// Whether a node has a `?.` that also skips what follows the node, as `a?.b` has in `a?.b.c`.
+/// Only for the tree of a file, which no other thread uses.
 [[nodiscard]] bool is_within_optional_chain(const Tree& tree, NodeId id);
 
 /// What stands within any number of parentheses.

@@ -129,8 +129,10 @@ void Parse::run(const TSTree* earlier) {
   Watch watch{deadline_, arena_, earlier != nullptr ? 100 + text_.result().size() / 20 : ~std::size_t{0}};
   const auto read = [](void* payload, std::uint32_t offset, TSPoint /*unused*/, std::uint32_t* size) {
     const std::string_view text = *static_cast<std::string_view*>(payload);
-    *size = offset < text.size() ? static_cast<std::uint32_t>(text.size() - offset) : 0;
-    return *size > 0 ? text.data() + offset : "";
+    // The grammars of Go and C need a line end after the last declaration or directive.
+    const std::string_view rest = offset < text.size() ? text.substr(offset) : offset == text.size() && !text.ends_with('\n') ? "\n" : "";
+    *size = static_cast<std::uint32_t>(rest.size());
+    return rest.data();
   };
   const auto must_stop = [](TSParseState* state) {
     auto& [limits, arena, checks_left] = *static_cast<Watch*>(state->payload);

@@ -80,7 +80,10 @@ class TreeReader {
     const Offset position = level.position;
     const Length size = ts_subtree_size(subtree);
     const Offset begin = position + ts_subtree_padding(subtree).bytes;
-    Range range{begin, level.position = begin + size.bytes};
+    level.position = begin + size.bytes;
+    // The parser may have been given a final line end that the text lacks.
+    const auto limit = static_cast<Offset>(tree_.text.size());
+    Range range{std::min(begin, limit), std::min(level.position, limit)};
     TSSymbol alias = 0;
     FieldId field = level.field;
     if (!ts_subtree_extra(subtree)) {
@@ -112,7 +115,7 @@ class TreeReader {
     // White space that breaks a line is no child in JSX. The grammar knows that only if it starts with a line feed.
     if (size.extent.row > 0 && kind.name == "jsx_text" && tree_.is_all_space(range)) return;
     // White space that was masked as a semicolon.
-    if (size.bytes == 1 && is_space(tree_.text[begin]) && is_among(kind.name, {";", "empty_statement"})) return;
+    if (range.size() == 1 && is_space(tree_.text[begin]) && is_among(kind.name, {";", "empty_statement"})) return;
     if (id == language_.error) {
       tree_.errors.push_back(range);
     } else if (kind.is(KindRow::is_layout) || ts_subtree_extra(subtree)) {

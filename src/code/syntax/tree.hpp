@@ -91,7 +91,9 @@ struct Tree {
   std::vector<Offset> undecided = {};    // Tokens whose meaning depends on declarations that the file does not have.
   bool was_parsed_again = false;         // With substitutions, which a reading of only some parts would not find.
 
+  // Found on first use.
   mutable std::optional<Lines> known_lines = {};
+  mutable std::optional<std::vector<NodeId>> optional_links = {};  // The nodes with a `?.`, sorted.
 
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes[id]; }
   [[nodiscard]] const Kind& kind(NodeId id) const { return (*language)[nodes[id].kind]; }

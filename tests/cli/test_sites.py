@@ -46,7 +46,8 @@ class LeftSiteTest(test_reports.EngineTest):
 
     def test_a_body_that_may_follow_a_heading(self):
         text = "void f() {\n  if (a)\n#if X\n    step(1);\n#endif\n  ;\n  g();\n  step(3);\n}\n"
-        self.check("a.c", "step($x);", "check(); add($x);", text, text.replace("step(3);", "check(); add(3);"), (4, "`#if`"))
+        self.check("a.c", "step($x);", "check(); add($x);", text, text.replace("step(3);", "check(); add(3);"),
+                   (4, "`#if`"))
 
     def test_a_name_that_may_be_a_type(self):
         text = "int a = (Width) - 1;\nint b = c - 1;\n"

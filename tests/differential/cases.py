@@ -143,7 +143,8 @@ class Case:
                     for variable, child in zip(node.slots(), node.children)}
         if not explicit and rule.kind != "delete":
             kept = holes(rule.right if rule.intended is None else rule.intended)
-            captures = {variable: text if variable in kept else text.join(DELETION) for variable, text in captures.items()}
+            captures = {variable: text if variable in kept else text.join(DELETION)
+                        for variable, text in captures.items()}
         text = join([captures[part.name] if isinstance(part, Hole) else part for part in parts])
         return text.join(DELETION) if rule.kind == "delete" and not explicit else group(node.name, text)
 

@@ -65,12 +65,13 @@ class Checkout:
         self.folder = scratch / "original"
         shutil.copytree(original, self.folder, symlinks=True, ignore=shutil.ignore_patterns(".git", "node_modules"))
         names = sorted({str(path.relative_to(self.folder)) for glob in globs for path in self.folder.glob(glob)
-                        if path.suffix[1:] in self.profile.extensions.split() and path.is_file() and not path.is_symlink()})
+                        if path.suffix[1:] in self.profile.extensions.split() and path.is_file()
+                        and not path.is_symlink()})
         texts = {name: (self.folder / name).read_bytes() for name in names}
         verdicts = self.ask([self.folder / name for name in names])
         self.sources = [Source(name, texts[name], verdict) for name, verdict in zip(names, verdicts)]
         self.judged = [source for source in self.sources if not source.verdict.errors]
-        self.unparsed: dict[str, str] = {}  # The files in which pleach reports syntax errors, and the place of the first.
+        self.unparsed: dict[str, str] = {}  # The files in which pleach reports syntax errors, and where.
 
     def ask(self, paths: list[Path]) -> list[Verdict]:
         return self.judge.read(["\t".join([str(path), *self.flags]) for path in paths])
@@ -96,7 +97,8 @@ class Checkout:
 
     def search(self, module: str) -> dict[str, set[Range]]:
         lines, said = self.run(["search"], module, self.folder, [source.name for source in self.judged])
-        self.unparsed.update({name: place for place, name in re.findall(r"^syntax error at ((.*):\d+:\d+)$", said, re.M)})
+        self.unparsed.update({name: place
+                              for place, name in re.findall(r"^syntax error at ((.*):\d+:\d+)$", said, re.M)})
         found = defaultdict(set)
         for line in lines:
             if "text" in line:

@@ -30,7 +30,8 @@ C = Profile("c h", lambda: compiled.clang("-xc", "-std=gnu17"), [*ARITHMETIC, "&
 JAVASCRIPT = Profile(
     "js mjs cjs jsx", javascript.judge, [*ARITHMETIC, *"&& || ?? ** >>> === !== in instanceof".split()],
     ["$f($a...)", "$f?.($a...)"], keywords="super import")
-TYPESCRIPT = replace(JAVASCRIPT, extensions="ts mts cts", calls=[*JAVASCRIPT.calls, "$f<$t...>($a...)", "$f?.<$t...>($a...)"])
+TYPESCRIPT = replace(JAVASCRIPT, extensions="ts mts cts",
+                     calls=[*JAVASCRIPT.calls, "$f<$t...>($a...)", "$f?.<$t...>($a...)"])
 
 PROFILES = {
     "python": Profile(
@@ -47,7 +48,8 @@ PROFILES = {
     "go": Profile(
         "go", compiled.go, [*ARITHMETIC, "&&", "||", "&^"], ["$f($a...)"],
         statement_wrapper="for w_ {\n\t$x\n}", keywords="make new"),
-    "rust": Profile("rs", compiled.rust, [*ARITHMETIC, "&&", "||"], ["$f($a...)"], statement_wrapper="while w_ {\n    $x\n}"),
+    "rust": Profile("rs", compiled.rust, [*ARITHMETIC, "&&", "||"], ["$f($a...)"],
+                    statement_wrapper="while w_ {\n    $x\n}"),
     "cpp": replace(C, extensions="cpp cc cxx hpp hh h", judge=lambda: compiled.clang("-xc++", "-std=gnu++17")),
     "c": C,
     # JSON has no operators and no calls. Pairs of elements are swapped, and arrays are searched for.

@@ -1,7 +1,7 @@
 """Swaps the operands of binary operators, turns first arguments into receivers, and searches for calls.
 
-The judge's tree of a file gives the sites. The intended text is the file with each site rewritten and its moved parts in
-parentheses. The judge must read pleach's result as it reads that text, outside the sites that pleach reports as left.
+The judge's tree of a file gives the sites. The intended text is the file with each site rewritten and its moved parts
+in parentheses. The judge must read pleach's result as it reads that text, outside the sites that are reported as left.
 """
 
 import re
@@ -50,7 +50,8 @@ def swap_site(checkout: Checkout, data: bytes, node: Node) -> Optional[Site]:
     if checkout.language == "json":
         is_site = node[LABEL] == "Array"
     else:
-        start, operator, end = (b" ".join(re.sub(checkout.profile.comment + rb"|[()\\]", b" ", data[i:j]).split()).decode()
+        start, operator, end = (b" ".join(re.sub(checkout.profile.comment + rb"|[()\\]", b" ",
+                                                 data[i:j]).split()).decode()
                                 for i, j in (before, between, after))
         is_site = not start and not end and operator in checkout.profile.operators
     parts = [before, *grouped(right), between, *grouped(left), after]
@@ -65,7 +66,8 @@ def receiver_site(checkout: Checkout, data: bytes, node: Node) -> Optional[Site]
         return None
     callee, argument = children[:2]
     name = data[callee[BEGIN]:callee[END]]
-    if callee[BEGIN] != node[BEGIN] or not re.fullmatch(rb"\w+", name) or name.decode() in checkout.profile.keywords.split():
+    if callee[BEGIN] != node[BEGIN] or not re.fullmatch(rb"\w+",
+                                                        name) or name.decode() in checkout.profile.keywords.split():
         return None
     if kind(argument) == "GeneratorExp" and argument[END] == node[END]:  # It shares the parentheses of the call.
         return Site(span(node), kind(argument), [span(argument), b"." + name + b"()"], name.decode())
@@ -79,7 +81,8 @@ def receiver_site(checkout: Checkout, data: bytes, node: Node) -> Optional[Site]
     return parts and Site(span(node), kind(argument), parts, name.decode())
 
 
-def sites_in(checkout: Checkout, source: Source, site_at: Callable[[Checkout, bytes, Node], Optional[Site]]) -> list[Site]:
+def sites_in(checkout: Checkout, source: Source,
+             site_at: Callable[[Checkout, bytes, Node], Optional[Site]]) -> list[Site]:
     sites = filter(None, (site_at(checkout, source.data, node) for node in walk(source.verdict.tree)))
     return list({site.range: site for site in sites}.values())
 
@@ -94,7 +97,8 @@ class Intended:
         # In JavaScript, a statement that comes to start with a parenthesis would continue the line above.
         self.statement_starts = {child[BEGIN] for node in walk(source.verdict.tree) for child in node[CHILDREN]
                                  if child[LABEL] == "ExpressionStatement"
-                                 and kind(node) in ("SourceFile", "Block", "ModuleBlock", "CaseClause", "DefaultClause")}
+                                 and kind(node) in ("SourceFile", "Block", "ModuleBlock", "CaseClause",
+                                                    "DefaultClause")}
         self.statement_starts &= {site.range[0] for site in sites}
         sites = [site for site in sites if not any(contains(each, site.range) for each in left)]
         self.write((0, len(source.data)), sorted([*sites, *(Site(each, "", []) for each in left)],
@@ -146,11 +150,13 @@ def differences(checkout: Checkout, wanted: Node, given: Node, left: list[Range]
             stack.extend(zip(these, those))
 
 
-def compare(checkout: Checkout, intended: Intended, wanted: Verdict, result: bytes, given: Verdict, tally: Tally) -> None:
+def compare(checkout: Checkout, intended: Intended, wanted: Verdict, result: bytes, given: Verdict,
+            tally: Tally) -> None:
     source = intended.source
     if wanted.errors and not checkout.profile.is_clang:
         offset, message = wanted.errors[0]
-        tally.add("not judged", "the intended text is refused: " + message, source.name, intended=line_at(intended.data, offset))
+        tally.add("not judged", "the intended text is refused: " + message, source.name,
+                  intended=line_at(intended.data, offset))
         return
     # clang finds errors of types in both texts, and makes the same repairs in both trees.
     new_errors = Counter(message for _, message in given.errors) - Counter(message for _, message in wanted.errors)
@@ -161,7 +167,8 @@ def compare(checkout: Checkout, intended: Intended, wanted: Verdict, result: byt
     wrong = []
     for a, b in differences(checkout, wanted.tree, given.tree, intended.left):
         wrong.append(span(a))
-        near = [site.range[0] for place, site in intended.placed if contains(place, span(a)) or contains(span(a), place)]
+        near = [site.range[0] for place, site in intended.placed if contains(place, span(a))
+                or contains(span(a), place)]
         tally.add("other tree", f"{kind(b)} for {kind(a)}", source.place(near[0]) if near else source.name,
                   intended=bytes(intended.data[a[BEGIN]:a[END]]), result=result[b[BEGIN]:b[END]])
     for message in [] if wrong else filter(SYNTAX_ERROR.search, new_errors):
@@ -209,7 +216,8 @@ def check_moves(checkout: Checkout, sites: dict[str, list[Site]], rules: str) ->
 def check_swapping(checkout: Checkout) -> Tally:
     sides = [(f"$a {operator} $b", f"$b {operator} $a") for operator in checkout.profile.operators]
     rules = "".join(f"  R: |[ {left} ]| -> |[ {right} ]|\n" for left, right in sides or [("[$a, $b]", "[$b, $a]")])
-    return check_moves(checkout, {each.name: sites_in(checkout, each, swap_site) for each in checkout.judged}, "rules\n" + rules)
+    return check_moves(checkout, {each.name: sites_in(checkout, each, swap_site) for each in checkout.judged},
+                       "rules\n" + rules)
 
 
 def check_receivers(checkout: Checkout) -> Tally:
@@ -250,7 +258,8 @@ def check_calls(checkout: Checkout) -> Tally:
         nodes = list(walk(source.verdict.tree))
         attributes = dict(span(node) for node in nodes if checkout.language == "rust" and kind(node) == "Attribute")
         calls = {without_attachments(source.data, attributes, span(node)): node for node in nodes
-                 if (node[LABEL] == "Array" if checkout.language == "json" else node[ROLE] == "call" and kind(node) != "Macro")}
+                 if (node[LABEL] == "Array" if checkout.language == "json" else node[ROLE] == "call"
+                     and kind(node) != "Macro")}
         matches = {without_attachments(source.data, attributes, match) for match in found[source.name]}
         tally.counts["right"] += len(matches & calls.keys())
         for call in sorted(calls.keys() - matches):
@@ -259,6 +268,7 @@ def check_calls(checkout: Checkout) -> Tally:
             if checkout.profile.is_clang and is_hidden_from_clang(nodes, match):
                 tally.counts["in macros, casts or inactive code"] += 1
                 continue
-            around = min((node for node in nodes if contains(span(node), match)), key=lambda node: node[END] - node[BEGIN])
+            around = min((node for node in nodes if contains(span(node), match)),
+                         key=lambda node: node[END] - node[BEGIN])
             tally.add("no call", "in " + kind(around), source.place(match[0]), match=source.data[match[0]:match[1]])
     return tally

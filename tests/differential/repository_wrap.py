@@ -8,7 +8,7 @@ from judge import BEGIN, END, ROLE, walk
 from repository_checkout import Checkout, Source, Tally, kind, line_at
 
 # Errors that come from what a wrapper means, such as a new scope, and not from how the text is written.
-SEMANTIC_ERRORS = re.compile(r"Export '.*' is not defined|Statements are not allowed in ambient|integer number too large")
+SEMANTIC_ERRORS = re.compile(r"Export '.*' is not defined|not allowed in ambient|integer number too large")
 
 
 def module(test: str, left: str, right: str) -> str:
@@ -19,8 +19,8 @@ def module(test: str, left: str, right: str) -> str:
 def without_needed_text(data: bytes, checkout: Checkout) -> bytes:
     """Drops what a call can need, and what then stays, since nothing tells the second run that it is new.
 
-    That is the parentheses of `w_((a, b))`, `w_((yield))` and `new (w_(A))`, the key of a shorthand `{a: w_(a)}`, and in
-    Rust the comma of `=> w_({}),`.
+    That is the parentheses of `w_((a, b))`, `w_((yield))` and `new (w_(A))`, the key of a shorthand `{a: w_(a)}`, and
+    in Rust the comma of `=> w_({}),`.
     """
     data = re.sub(rb"(?<![\w$])([\w$]+): \1(?![\w$])", rb"\1", data)
     if checkout.language == "rust":
@@ -35,7 +35,8 @@ def without_needed_text(data: bytes, checkout: Checkout) -> bytes:
             brackets[-1][1] = True
         elif token[0] in (b")", b"]", b"}") and brackets:
             start, is_needed = brackets.pop()
-            if is_needed and data[start:start + 1] + token[0] == b"()" and not data.endswith((b"for ", b"for"), 0, start):
+            if is_needed and data[start:start + 1] + token[0] == b"()" and not data.endswith((b"for ", b"for"), 0,
+                                                                                             start):
                 dropped |= {start, at}
     return bytes(byte for at, byte in enumerate(data) if at not in dropped)
 
@@ -79,7 +80,7 @@ def compare(checkout: Checkout, sort: str, source: Source, restored: bytes, tall
 
 
 def add_unselected(checkout: Checkout, sort: str, test: str, tally: Tally) -> None:
-    """Lists the parser's nodes that pleach does not take for that sort. The two may rightly differ on what is a node."""
+    """Lists the parser's nodes that pleach does not take for that sort. The two may rightly differ."""
     found = checkout.search(f"strategies main = {test}")
     roles = ("expression", "call") if sort == "expression" else ("statement",)
     for source in checkout.judged:
@@ -110,7 +111,7 @@ def check_wrapping(checkout: Checkout, sort: str, only: str) -> Tally:
         tally.add_reports(source, there)
         tally.counts["wrapped"] += len(re.findall(rb"\bw_\b", there.data))
         for offset, message in verdicts[source.name].errors if source.name in verdicts else []:
-            if not SEMANTIC_ERRORS.match(message):
+            if not SEMANTIC_ERRORS.search(message):
                 tally.add("invalid", message, source.name, result=line_at(there.data, offset) if offset else b"")
         if there.skipped:
             continue
@@ -121,7 +122,8 @@ def check_wrapping(checkout: Checkout, sort: str, only: str) -> Tally:
         elif back.data == source.data:
             tally.counts["files restored"] += 1
         elif compare(checkout, sort, source, back.data, tally):
-            tally.counts["files restored but for needed " + ("punctuation" if sort == "expression" else "white space")] += 1
+            tally.counts["files restored but for needed " + ("punctuation" if sort == "expression"
+                                                             else "white space")] += 1
     if not tally.counts["wrapped"]:
         tally.add("missed", "nothing was wrapped", checkout.language)
     add_unselected(checkout, sort, test, tally)

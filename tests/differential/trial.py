@@ -171,7 +171,8 @@ class Trial:
             allowed = {(node[BEGIN], node[END]) for node in walk(tree) if self.language.may_be_found(node)}
             found = {(line["start"]["offset"], line["end"]["offset"]) for line in lines if "text" in line}
             starts = {node[BEGIN] for node in walk(tree) if self.language.may_start(node)}
-            allowed |= {(begin, end) for begin, end in found if begin in starts and case.source.encode()[end - 1:end] == b"p"}
+            allowed |= {(begin, end) for begin, end in found if begin in starts
+                        and case.source.encode()[end - 1:end] == b"p"}
             extra, missing = sorted(found - wanted - allowed), sorted(wanted - found)
             details = {title: "  ¦  ".join(case.source.encode()[a:b].decode(errors="replace") for a, b in spans)
                        for title, spans in [("found", extra), ("not found", missing)]}

@@ -6,7 +6,8 @@ namespace pleach::code {
 
 bool Blame::applies(const Site& site) {
   Record& record = records_.try_emplace(key_of(site.range), Record{site.range}).first->second;
-  if (const std::string_view hazard = round_ == 1 || record.applied_in == 0 ? hazard_at(site, file_) : ""; !hazard.empty()) {
+  if (const std::string_view hazard = round_ == 1 || record.applied_in == 0 ? hazard_at(site, file_) : "";
+      !hazard.empty()) {
     record.state = State::left;
     record.cause = hazard;
   }
@@ -52,7 +53,8 @@ void Blame::judge(std::vector<Record*> suspects, const Fault& fault) {
   // Sites that are at fault only together could keep the search going for long.
   constexpr unsigned max_rounds = 200;
   if (round_ > max_rounds) {
-    for (Record* each : suspects) *each = {.range = each->range, .state = State::left, .applied_in = round_, .cause = fault.cause};
+    for (Record* each : suspects)
+      *each = {.range = each->range, .state = State::left, .applied_in = round_, .cause = fault.cause};
     return;
   }
   // A site that another fault of this round has changed may be the cause of this one too.
@@ -95,7 +97,6 @@ bool Blame::start_next_trials() {
 }
 
 bool Blame::needs_another_round(std::span<const Fault> faults) {
-  if (std::getenv("DRAFT")) { for (auto& f : faults) std::fprintf(stderr, "FAULT %u-%u %s\n", f.range.begin, f.range.end, f.cause.c_str()); for (auto& [k, r] : records_) std::fprintf(stderr, " rec %u-%u st %d d %d in %u\n", r.range.begin, r.range.end, (int)r.state, r.is_doubtful, r.applied_in); }  // DEBUG
   acquit(faults);
   if (faults.empty() && !start_next_trials()) return false;
   index_applied();
@@ -110,7 +111,8 @@ bool Blame::needs_another_round(std::span<const Fault> faults) {
   for (Offset margin = 16; !has_suspects; margin *= 2) {
     const Range range = faults[0].range;
     const bool is_everywhere = margin > 2 * file_.text.size() + 16;
-    const std::vector<Record*> suspects = suspects_in({range.begin - std::min(range.begin, margin), range.end + margin}, is_everywhere);
+    const std::vector<Record*> suspects =
+        suspects_in({range.begin - std::min(range.begin, margin), range.end + margin}, is_everywhere);
     if (suspects.empty() && is_everywhere) throw Error(error(Code::misplaced, {}, "{}", faults[0].cause));
     if (is_everywhere) std::ranges::for_each(suspects, [](Record* each) { each->state = State::on_trial; });
     if (!suspects.empty()) judge(suspects, faults[0]);

@@ -1,13 +1,15 @@
 #include "code/check/compare.hpp"
 
-#include <ranges>
-
 namespace pleach::code {
 namespace {
 
 bool differ_only_in_space(std::string_view one, std::string_view other) {
-  const auto is_text = [](char c) { return !is_space(c); };
-  return one == other || std::ranges::equal(std::views::filter(one, is_text), std::views::filter(other, is_text));
+  const auto without_space = [](std::string_view text) {
+    std::string result(text);
+    std::erase_if(result, is_space);
+    return result;
+  };
+  return one == other || without_space(one) == without_space(other);
 }
 
 class Comparer {
@@ -47,12 +49,13 @@ class Comparer {
   }
 
   /// The ranges in which a term was printed.
-  auto placements_of(Word term) {
+  std::vector<Range> placements_of(Word term) {
     if (placements_.empty()) {
       for (const Placement& each : draft_.placements) placements_.emplace(each.term, each.range);
     }
-    const auto [first, last] = placements_.equal_range(term);
-    return std::ranges::subrange(first, last) | std::views::values;
+    std::vector<Range> ranges;
+    for (auto [each, end] = placements_.equal_range(term); each != end; ++each) ranges.push_back(each->second);
+    return ranges;
   }
 
   [[nodiscard]] std::optional<std::string> text_of_leaf(Word term) const {
@@ -63,7 +66,8 @@ class Comparer {
   bool is_free_text(Word term) {
     const std::optional<KindId> kind = document_.vocabulary().kind_of(term);
     if (!kind) return is_decorated(term);
-    if (!language_[*kind].is(KindRow::is_wrapper) || walk_.is_untouched(term)) return kind == language_.spliced || kind == language_.tokens;
+    if (!language_[*kind].is(KindRow::is_wrapper) || walk_.is_untouched(term))
+      return kind == language_.spliced || kind == language_.tokens;
     return std::ranges::any_of(walk_.parts_of(term), [&](const Part& part) { return is_free_text(part.term); });
   }
 
@@ -75,34 +79,45 @@ class Comparer {
       return;
     }
     place = walk_.narrowed(place, term);
-    if (tree_.is_unread(node) && (kind == tree_[node].kind || tree_.kind(node).is(KindRow::is_wrapper) || document_.is(term, KindRow::is_shell))) return;
+    if (tree_.is_unread(node) &&
+        (kind == tree_[node].kind || tree_.kind(node).is(KindRow::is_wrapper) || document_.is(term, KindRow::is_shell)))
+      return;
     if (is_free_text(term)) return;
     const std::optional<std::string> text = text_of_leaf(term);
-    if (text && differ_only_in_space(*text, tree_.token(node).empty() ? tree_.text_of(tree_.range_of_leaf(node)) : tree_.spelling(node))) return;
+    if (text && differ_only_in_space(
+                    *text, tree_.token(node).empty() ? tree_.text_of(tree_.range_of_leaf(node)) : tree_.spelling(node)))
+      return;
 
     std::vector<Part> parts = walk_.parts_of(term);
     Ids children = parts_of(node);
     const Kind& read = tree_.kind(node);
     const bool has_other_brackets = result_.brackets.contains(term) && !is_placed_at(term, node);
-    if (children.size() == 1 && (read.is(KindRow::is_parentheses) || (has_other_brackets && tree_.token(children[0]).empty()))) {
+    if (children.size() == 1 &&
+        (read.is(KindRow::is_parentheses) || (has_other_brackets && tree_.token(children[0]).empty()))) {
       if (parts.size() == 1 && document_.is(term, KindRow::is_parentheses) && !has_other_brackets) term = parts[0].term;
       return compare_nodes(term, children[0], place);
     }
     if (!text && kind && (kind == tree_[node].kind || are_alike(language_[*kind], read))) {
       // Java's `int[][]` is one node with two dimensions.
-      if (read.name == "array_type" && parts.size() == 2 && walk_.name(parts[0].term) == read.name && is_placed_at(term, node)) return;
-      if (read.name == "jsx_element" && !has_same_markup_text(parts, children)) return fail(place, "the text of an element would change");
+      if (read.name == "array_type" && parts.size() == 2 && walk_.name(parts[0].term) == read.name &&
+          is_placed_at(term, node))
+        return;
+      if (read.name == "jsx_element" && !has_same_markup_text(parts, children))
+        return fail(place, "the text of an element would change");
       if (read.is(KindRow::is_string) || read.name == "jsx_element") drop_text(parts, children);
       return compare_lists(std::move(parts), std::move(children), kind == tree_[node].kind, place);
     }
-    if (children.size() == 1 && (read.is(KindRow::is_wrapper) || Range(tree_[children[0]]) == tree_[node]) && !is_error(node) &&
-        tree_.token(children[0]).empty()) {
+    if (children.size() == 1 && (read.is(KindRow::is_wrapper) || Range(tree_[children[0]]) == tree_[node]) &&
+        !is_error(node) && tree_.token(children[0]).empty()) {
       return compare_nodes(term, children[0], place);
     }
-    if (kind && parts.size() == 1 && is_only_its_part(language_[*kind], parts[0].term)) return compare_nodes(parts[0].term, node, place);
+    if (kind && parts.size() == 1 && is_only_its_part(language_[*kind], parts[0].term))
+      return compare_nodes(parts[0].term, node, place);
     const NodeId replaced = document_.origin_of(term).anchor;
-    const bool was_value = replaced != no_node && file_.kind(replaced).is(KindRow::is_expression) && read.name == "type_descriptor";
-    if (kind && !text && !was_value && may_take_role(language_[*kind], read) && !is_error(node) && is_placed_at(term, node) && keeps_operands(term, tree_[node])) {
+    const bool was_value =
+        replaced != no_node && file_.kind(replaced).is(KindRow::is_expression) && read.name == "type_descriptor";
+    if (kind && !text && !was_value && may_take_role(language_[*kind], read) && !is_error(node) &&
+        is_placed_at(term, node) && keeps_operands(term, tree_[node])) {
       const bool is_same_sort = language_[*kind].is(KindRow::is_fragment) && read.is(KindRow::is_fragment);
       if (is_same_sort) compare_lists(std::move(parts), std::move(children), false, place);
       return;
@@ -146,12 +161,14 @@ class Comparer {
   [[nodiscard]] bool is_only_its_part(const Kind& kind, Word part) const {
     // A statement that has lost its semicolon gives its value to a block of Rust, unless it never had one.
     if (kind.is(KindRow::is_wrapper)) return document_.is(part, KindRow::needs_no_semicolon) || language_.is_indented();
-    return kind.is(KindRow::is_parentheses) || (!kind.has_mandatory_token && !kind.is(KindRow::needs_lone_comma) && !as_string(part));
+    return kind.is(KindRow::is_parentheses) ||
+           (!kind.has_mandatory_token && !kind.is(KindRow::needs_lone_comma) && !as_string(part));
   }
 
   static bool may_take_role(const Kind& built, const Kind& read) {
     if (read.is(KindRow::is_token) || built.is(KindRow::is_wrapper)) return false;
-    if (built.is(KindRow::is_fragment) && !built.name.ends_with("declarator")) return !read.is(KindRow::is_expression | KindRow::is_statement) && read.name != "assignment";
+    if (built.is(KindRow::is_fragment) && !built.name.ends_with("declarator"))
+      return !read.is(KindRow::is_expression | KindRow::is_statement) && read.name != "assignment";
     if (built.is(KindRow::is_fragment)) return read.is(KindRow::is_fragment);
     if (!built.is(KindRow::is_expression)) return true;
     // A type is an expression only in that parentheses may enclose it.
@@ -174,9 +191,12 @@ class Comparer {
 
   /// Pieces of text that have become neighbours are read as one.
   void drop_text(std::vector<Part>& parts, Ids& children) const {
-    std::erase_if(parts, [&](const Part& part) { return text_of_leaf(part.term) && !document_.is(part.term, KindRow::is_expression); });
+    std::erase_if(parts, [&](const Part& part) {
+      return text_of_leaf(part.term) && !document_.is(part.term, KindRow::is_expression);
+    });
     std::erase_if(children, [&](NodeId child) {
-      return tree_.kind(child).is(KindRow::is_leaf | KindRow::is_token) && !tree_.kind(child).is(KindRow::is_expression);
+      return tree_.kind(child).is(KindRow::is_leaf | KindRow::is_token) &&
+             !tree_.kind(child).is(KindRow::is_expression);
     });
   }
 
@@ -185,11 +205,13 @@ class Comparer {
       if (std::ranges::any_of(parts, [&](const Part& part) { return is_free_text(part.term); })) return;
       std::erase_if(parts, [&](const Part& part) { return has_no_text(part.term); });
     }
-    if (parts.size() != children.size() && !children.empty() && tree_.kind(tree_[children[0]].parent).is(KindRow::is_block)) {
+    if (parts.size() != children.size() && !children.empty() &&
+        tree_.kind(tree_[children[0]].parent).is(KindRow::is_block)) {
       std::erase_if(parts, [&](const Part& part) { return walk_.name(part.term) == "empty_statement"; });
       std::erase_if(children, [&](NodeId child) { return tree_.name(child) == "empty_statement"; });
     }
-    if (parts.empty() && children.size() == 1 && tree_.text_of(tree_[children[0]]) == language_.table().empty_block) return;
+    if (parts.empty() && children.size() == 1 && tree_.text_of(tree_[children[0]]) == language_.table().empty_block)
+      return;
     const bool can_realign = parts.size() == children.size();
     const std::size_t known_faults = faults_.size();
     std::span<const Part> rest = parts;
@@ -204,12 +226,14 @@ class Comparer {
         }
       }
       if (rest.empty()) return fail(place, "the new code would be read with more parts than the rules built");
-      if (has_same_slots && rest[0].slot != node.slot && !(takes_unnamed(child, rest[0].slot) && takes_unnamed(child, node.slot)))
+      if (has_same_slots && rest[0].slot != node.slot &&
+          !(takes_unnamed(child, rest[0].slot) && takes_unnamed(child, node.slot)))
         return fail(place, "the new code would be read with its parts in other places");
       compare_nodes(rest[0].term, child, place);
       if (faults_.size() > known_faults && !can_realign) {
         // What follows no longer lines up. The cause may be a neighbour, or a node that was deleted next to it.
-        return widen_to_neighbours(faults_.back().range, parts, static_cast<std::size_t>(rest.data() - parts.data()), place);
+        return widen_to_neighbours(faults_.back().range, parts, static_cast<std::size_t>(rest.data() - parts.data()),
+                                   place);
       }
       rest = rest.subspan(1);
     }
@@ -218,7 +242,8 @@ class Comparer {
 
   void widen_to_neighbours(Range& range, std::span<const Part> parts, std::size_t index, Range place) const {
     range.begin = std::min(range.begin, index > 0 ? walk_.narrowed(place, parts[index - 1].term).begin : place.begin);
-    range.end = std::max(range.end, index + 1 < parts.size() ? walk_.narrowed(place, parts[index + 1].term).end : place.end);
+    range.end =
+        std::max(range.end, index + 1 < parts.size() ? walk_.narrowed(place, parts[index + 1].term).end : place.end);
   }
 
   [[nodiscard]] bool takes_unnamed(NodeId child, int slot) const {
@@ -227,7 +252,8 @@ class Comparer {
 
   bool has_no_text(Word term) {
     if (walk_.is_untouched(term) || walk_.name(term) == "elision") return false;
-    return text_of_leaf(term) == "" || std::ranges::any_of(placements_of(term), [](Range each) { return each.size() == 0; });
+    return text_of_leaf(term) == "" ||
+           std::ranges::any_of(placements_of(term), [](Range each) { return each.size() == 0; });
   }
 
   /// Whether the printer has made a block of a body that is not exactly one statement.

@@ -25,14 +25,16 @@ NodeId top_of_chain(const Tree& tree, NodeId id) {
 std::optional<Range> error_in(const Tree& tree, Range range) {
   for (auto each = std::ranges::lower_bound(tree.errors, range.begin, {}, &Range::begin);
        each != tree.errors.end() && each->begin <= range.end; ++each) {
-    if (range.contains(*each) && !is_harmless(tree, *each) && (each->size() > 0 || each->begin > range.begin)) return *each;
+    if (range.contains(*each) && !is_harmless(tree, *each) && (each->size() > 0 || each->begin > range.begin))
+      return *each;
   }
   return std::nullopt;
 }
 
 std::string_view cause_of(const Tree& tree, Range error) {
   // With the start of the next token, before which another may be missing.
-  const std::string_view text = tree.text.substr(error.begin, after_layout(tree.text, error.end) - error.begin + std::string_view("#endif").size());
+  const std::string_view text = tree.text.substr(
+      error.begin, after_layout(tree.text, error.end) - error.begin + std::string_view("#endif").size());
   for (const std::string_view directive : {"#if", "#el", "#endif"}) {
     if (text.find(directive) != std::string_view::npos) return "it crosses an `#if`";
   }
@@ -44,15 +46,18 @@ std::optional<Range> error_before_statement(const Tree& tree, NodeId statement) 
   NodeId before = tree.sibling_before(statement);
   // The first statement of a branch of an `#if` follows what precedes the `#if`.
   const auto is_directive = [&](NodeId id) { return tree.name(id).starts_with("preproc_"); };
-  while (is_directive(tree[statement].parent) && (before == no_node || !tree.kind(before).is(KindRow::is_statement)) && !is_error(tree, before)) {
-    for (statement = tree[statement].parent; tree.name(statement).starts_with("preproc_el");) statement = tree[statement].parent;
+  while (is_directive(tree[statement].parent) && (before == no_node || !tree.kind(before).is(KindRow::is_statement)) &&
+         !is_error(tree, before)) {
+    for (statement = tree[statement].parent; tree.name(statement).starts_with("preproc_el");)
+      statement = tree[statement].parent;
     before = tree.sibling_before(statement);
   }
   if (is_error(tree, before)) return tree[before];
   if (before != no_node && std::ranges::binary_search(tree.errors, tree[before].end, {}, &Range::begin))
     return Range{tree[before].end, tree[statement].end};
   const bool is_delimited = !is_error(tree, tree[statement].parent) || before == no_node ||
-                            tree.kind(before).is(KindRow::is_statement) || is_among(tree.token(before), {"{", "}", ";"});
+                            tree.kind(before).is(KindRow::is_statement) ||
+                            is_among(tree.token(before), {"{", "}", ";"});
   return is_delimited ? std::nullopt : std::optional<Range>(tree[before]);
 }
 
@@ -71,7 +76,8 @@ std::optional<Range> error_at(const Site& site, const Tree& tree) {
       if (is_error(tree, each)) return tree[each];
     }
   }
-  const bool may_become_statements = top == site.first && !site.gives_expression && tree.kind(parent).is(KindRow::is_wrapper);
+  const bool may_become_statements =
+      top == site.first && !site.gives_expression && tree.kind(parent).is(KindRow::is_wrapper);
   return may_become_statements ? error_before_statement(tree, parent) : std::nullopt;
 }
 
@@ -95,14 +101,18 @@ bool may_be_misgrouped(const Tree& tree, NodeId id) {
   const auto has_failed = [&](NodeId node) { return tree[node].kind == tree.language->error; };
   // In C, macros make errors common, and the calls among their pieces are nearly always real.
   const bool is_c_call = tree.language->has("translation_unit") && kind.name == "call_expression";
-  if (is_c_call && error_in(tree, tree[id])) return std::ranges::count(tree.text_of(tree[id]), '(') != std::ranges::count(tree.text_of(tree[id]), ')');
+  if (is_c_call && error_in(tree, tree[id]))
+    return std::ranges::count(tree.text_of(tree[id]), '(') != std::ranges::count(tree.text_of(tree[id]), ')');
   for (const NodeId child : tree.children(id)) {
     if (has_failed(child) && !is_c_call) return true;
   }
-  const bool ends_in_operand = !kind.operators.empty() && kind.operator_for("", tree.token(id + 1).empty()).right != no_level;
+  const bool ends_in_operand =
+      !kind.operators.empty() && kind.operator_for("", tree.token(id + 1).empty()).right != no_level;
   const auto limit = static_cast<Offset>(std::min(tree.text.find_first_of(",;)]{}", tree[id].end), tree.text.size()));
   const auto next = std::ranges::lower_bound(tree.errors, tree[id].end, {}, &Range::begin);
-  if (ends_in_operand && (error_at({tree[id], id, id, true}, tree) || (next != tree.errors.end() && next->begin < limit))) return true;
+  if (ends_in_operand &&
+      (error_at({tree[id], id, id, true}, tree) || (next != tree.errors.end() && next->begin < limit)))
+    return true;
   for (NodeId first = id; !tree.kind(first).operators.empty();) {
     if (has_failed(++first)) return true;
   }

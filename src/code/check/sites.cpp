@@ -25,7 +25,8 @@ class SiteFinder {
     walk_.check_limits();
     if (walk_.is_untouched(term)) return term;
     const Origin origin = document_.origin_of(term);
-    if (const Replaced* replaced = origin.replaced; replaced != nullptr && is_new_site(*replaced, scope) && !is_back(origin)) {
+    if (const Replaced* replaced = origin.replaced;
+        replaced != nullptr && is_new_site(*replaced, scope) && !is_back(origin)) {
       if (!applies_(site_of(replaced->first, replaced->last, term))) return visit(replaced->term, scope);
       // A run has no node of its own, so its elements may be sites too.
       scope = {replaced->first + (is_list(replaced->term) ? 0 : 1), file_[replaced->last].next, replaced};
@@ -33,15 +34,18 @@ class SiteFinder {
     if (origin.tree != &file_) return visit_children(term, scope);
     // A result may hold the very node that it replaces, with sites in it.
     const bool is_redex = scope.site != nullptr && origin.node == scope.site->first && origin.node + 1 == scope.begin;
-    if (!scope.holds(origin.node) && !is_redex) return walk_.source_node(term, origin) == no_node ? visit_children(term, scope) : term;
+    if (!scope.holds(origin.node) && !is_redex)
+      return walk_.source_node(term, origin) == no_node ? visit_children(term, scope) : term;
 
     const NodeId node = origin.node;
     scope = {node + 1, file_[node].next, scope.site};
     if (walk_.source_node(term, origin) == no_node || file_.kind(node).is(KindRow::is_leaf)) {
-      if (walk_.source_node(term, origin) == node && is_same_code(term, document_.term_of(node), document_)) return term;
+      if (walk_.source_node(term, origin) == node && is_same_code(term, document_.term_of(node), document_))
+        return term;
       return applies_(site_of(node, node, term)) ? visit_children(term, scope) : document_.term_of(node);
     }
-    if (const std::optional<Site> site = changed_children(term, node); site && !applies_(*site)) term = with_old_children(term, node);
+    if (const std::optional<Site> site = changed_children(term, node); site && !applies_(*site))
+      term = with_old_children(term, node);
     return visit_children(term, scope);
   }
 
@@ -57,7 +61,8 @@ class SiteFinder {
 
   /// What a rule builds in its condition has the same redex as its result.
   static bool is_new_site(const Replaced& replaced, Scope scope) {
-    return scope.holds(replaced.first) && scope.holds(replaced.last) && (scope.site == nullptr || scope.site->term != replaced.term);
+    return scope.holds(replaced.first) && scope.holds(replaced.last) &&
+           (scope.site == nullptr || scope.site->term != replaced.term);
   }
 
   [[nodiscard]] Site site_of(NodeId first, NodeId last, Word term) const {
@@ -68,8 +73,10 @@ class SiteFinder {
   void add_elements(Word value, bool is_slot, std::vector<Word>& elements) {
     walk_.check_limits();
     if (unboxed(value) == document_.vocabulary().none && is_slot) return;
-    const bool has_place = document_.origin_of(value).anchor != no_node || document_.origin_of(value).replaced != nullptr;
-    if (!detail::has_symbol(value, document_.vocabulary().some) && (!is_list(value) || has_place)) return elements.push_back(value);
+    const bool has_place =
+        document_.origin_of(value).anchor != no_node || document_.origin_of(value).replaced != nullptr;
+    if (!detail::has_symbol(value, document_.vocabulary().some) && (!is_list(value) || has_place))
+      return elements.push_back(value);
     for (const Word each : Walk::children_of(value)) add_elements(each, false, elements);
   }
 
@@ -96,20 +103,23 @@ class SiteFinder {
       std::span<const Word> elements = all_elements;
       std::span<const NodeId> children = all_children;
       for (; !elements.empty() && !children.empty(); elements = elements.subspan(1)) {
-        const auto [first, last] = is_token(elements[0], children[0]) ? std::pair(children[0], children[0]) : place_of(elements[0]);
+        const auto [first, last] =
+            is_token(elements[0], children[0]) ? std::pair(children[0], children[0]) : place_of(elements[0]);
         if (first != children[0]) break;
         children = {std::ranges::upper_bound(children, last), children.end()};
       }
       for (; !elements.empty() && !children.empty(); elements = elements.first(elements.size() - 1)) {
-        const auto [first, last] = is_token(elements.back(), children.back()) ? std::pair(children.back(), children.back())
-                                                                              : place_of(elements.back());
+        const auto [first, last] = is_token(elements.back(), children.back())
+                                       ? std::pair(children.back(), children.back())
+                                       : place_of(elements.back());
         if (last != children.back()) break;
         children = {children.begin(), std::ranges::lower_bound(children, first)};
       }
       if (elements.empty() && children.empty()) continue;
       if (site || !file_.kind(node).slots[slot].has(SlotRow::repeats)) return site_of(node, node, term);
       const Offset at = children.data() != all_children.data() ? file_[*(children.data() - 1)].end : file_[node].begin;
-      site = children.empty() ? Site{{at, at}, no_node, no_node, false} : site_of(children.front(), children.back(), empty_list);
+      site = children.empty() ? Site{{at, at}, no_node, no_node, false}
+                              : site_of(children.front(), children.back(), empty_list);
     }
     return site;
   }
@@ -130,8 +140,9 @@ class SiteFinder {
       return found->second;
     };
     return walk_.with_children(term, Walk::children_of(walk_.map_children(document_.term_of(node), [&](Word slot) {
-      return document_.kind_of(slot) != nullptr ? current(slot) : walk_.map_children(slot, current);
-    })));
+                                 return document_.kind_of(slot) != nullptr ? current(slot)
+                                                                           : walk_.map_children(slot, current);
+                               })));
   }
 
   Walk& walk_;

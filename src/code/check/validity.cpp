@@ -5,14 +5,21 @@ namespace {
 
 /// Where a range of the text on one side of the edits is on the other. An end within an edit takes in all of that.
 Range translated(Range range, std::span<const Edit> edits, Range Edit::*from, Range Edit::*to) {
-  const auto first = std::ranges::lower_bound(edits, range.begin, {}, [&](const Edit& edit) { return (edit.*from).end; });
-  const auto last = std::ranges::upper_bound(edits, range.end, {}, [&](const Edit& edit) { return (edit.*from).begin; });
-  const auto after = [&](auto next, Offset at) { return next == edits.begin() ? at : at - (*(next - 1).*from).end + (*(next - 1).*to).end; };
-  return {first != edits.end() && (*first.*from).begin <= range.begin ? (*first.*to).begin : after(first, range.begin),
-          last != edits.begin() && range.end <= (*(last - 1).*from).end ? (*(last - 1).*to).end : after(last, range.end)};
+  const auto first =
+      std::ranges::lower_bound(edits, range.begin, {}, [&](const Edit& edit) { return (edit.*from).end; });
+  const auto last =
+      std::ranges::upper_bound(edits, range.end, {}, [&](const Edit& edit) { return (edit.*from).begin; });
+  const auto after = [&](auto next, Offset at) {
+    return next == edits.begin() ? at : at - (*(next - 1).*from).end + (*(next - 1).*to).end;
+  };
+  return {
+      first != edits.end() && (*first.*from).begin <= range.begin ? (*first.*to).begin : after(first, range.begin),
+      last != edits.begin() && range.end <= (*(last - 1).*from).end ? (*(last - 1).*to).end : after(last, range.end)};
 }
 
-Range in_file(Range range, std::span<const Edit> edits) { return translated(range, edits, &Edit::after, &Edit::before); }
+Range in_file(Range range, std::span<const Edit> edits) {
+  return translated(range, edits, &Edit::after, &Edit::before);
+}
 
 /// The first edit that touches the range, or null.
 const Edit* edit_at(Range range, std::span<const Edit> edits) {
@@ -22,8 +29,10 @@ const Edit* edit_at(Range range, std::span<const Edit> edits) {
 
 /// Whether a whole statement was read between two errors. If none was, the first may have caused the second.
 bool has_recovered(const Tree& tree, Range gap) {
-  for (auto each = std::ranges::lower_bound(tree.nodes, gap.begin, {}, &Node::begin); each != tree.nodes.end() && each->begin < gap.end; ++each) {
-    const bool is_statement = (*tree.language)[each->kind].is(KindRow::is_statement) && tree.kind(each->parent).is(KindRow::is_block);
+  for (auto each = std::ranges::lower_bound(tree.nodes, gap.begin, {}, &Node::begin);
+       each != tree.nodes.end() && each->begin < gap.end; ++each) {
+    const bool is_statement =
+        (*tree.language)[each->kind].is(KindRow::is_statement) && tree.kind(each->parent).is(KindRow::is_block);
     if (is_statement && each->end <= gap.end) return true;
   }
   return false;
@@ -41,7 +50,8 @@ std::vector<Fault> new_syntax_errors(const Tree& before, std::span<const Edit> e
   Offset latest_end = 0;
   for (const Range error : after.errors) {
     const Range place = in_file(error, edits);
-    const auto count = static_cast<std::size_t>(std::ranges::upper_bound(before.errors, place.end, {}, &Range::begin) - before.errors.begin());
+    const auto count = static_cast<std::size_t>(std::ranges::upper_bound(before.errors, place.end, {}, &Range::begin) -
+                                                before.errors.begin());
     bool is_new = count == 0 || reach[count - 1] < place.begin;
     if (const Edit* edit = edit_at(error, edits); !is_new && edit != nullptr && edit->after.contains(error))
       is_new = before.errors[count - 1].begin < edit->before.begin;
@@ -65,15 +75,17 @@ std::vector<Fault> new_violations(const Tree& before, std::span<const Edit> edit
     return check != nullptr && !tree.is_unread(id) ? check(tree, id) : "";
   };
   std::vector<Fault> faults;
-  for (NodeId id = 1; id < after.nodes.size(); ++id) {
+  for (NodeId id = 0; id < after.nodes.size(); ++id) {
     // A change to a sibling can put a node at fault.
     if (check_of_kind[after[id].kind] == nullptr || edit_at(after[after[id].parent], edits) == nullptr) continue;
     const std::string_view cause = cause_at(after, id);
     if (cause.empty()) continue;
     const Range place = in_file(after[id], edits);
-    auto old = static_cast<NodeId>(std::ranges::lower_bound(before.nodes, place.begin, {}, &Node::begin) - before.nodes.begin());
+    auto old = static_cast<NodeId>(std::ranges::lower_bound(before.nodes, place.begin, {}, &Node::begin) -
+                                   before.nodes.begin());
     while (old < before.nodes.size() && before[old].begin <= place.end && cause_at(before, old) != cause) ++old;
-    if (old == before.nodes.size() || before[old].begin > place.end) faults.push_back({place, std::string(cause), Fault::Stage::reading});
+    if (old == before.nodes.size() || before[old].begin > place.end)
+      faults.push_back({place, std::string(cause), Fault::Stage::reading});
   }
   return faults;
 }

@@ -20,8 +20,8 @@ struct Surroundings {
   Level before = no_level;  // The loosest level that the operator directly before the node takes as its operand.
   Level after = no_level;   // The level of the operator directly after the node.
   std::vector<ActiveRestriction> restrictions = {};
-  bool is_new = false;        // It, or an operator that it is an operand of, is not where it was written.
-  bool is_moved = false;      // It is not where it was written.
+  bool is_new = false;    // It, or an operator that it is an operand of, is not where it was written.
+  bool is_moved = false;  // It is not where it was written.
   bool is_operand = false;
   bool is_doubtful = false;   // Its site has been misread without further parentheses.
   bool is_undecided = false;  // Its parent may be another operator than it seems.
@@ -123,7 +123,8 @@ class Bracketer {
     bool is_exempt = false;
     for (const auto& [restriction, owner] : around.restrictions) {
       if (restriction->concerns(node.id, node.kind, node.sign) &&
-          (restriction->condition == nullptr || restriction->condition({node.term, around.parent, around.grandparent, owner}, walk_))) {
+          (restriction->condition == nullptr ||
+           restriction->condition({node.term, around.parent, around.grandparent, owner}, walk_))) {
         if (!restriction->brackets.empty()) return restriction->brackets;
         is_exempt = true;
       }
@@ -134,15 +135,20 @@ class Bracketer {
       return is_new_operand && !holds_together(as_string(slots_in(node.term)[0]).value_or("")) ? parentheses : "";
     if (!node.kind.is(KindRow::is_expression)) return {};
     // In C++, what could be a declaration or a type is one.
-    const bool may_be_type = language_.table().name == "cpp" &&
-                             (is_among(walk_.name(around.parent), {"expression_statement", "for_statement", "alignas_qualifier"}) || walk_.name(around.parent).starts_with("template_"));
-    if ((is_new_operand || (around.is_moved && may_be_type)) && around.is_doubtful && !node.kind.is(KindRow::is_leaf) && node.kind.name != "field_expression") return parentheses;
+    const bool may_be_type =
+        language_.table().name == "cpp" &&
+        (is_among(walk_.name(around.parent), {"expression_statement", "for_statement", "alignas_qualifier"}) ||
+         walk_.name(around.parent).starts_with("template_"));
+    if ((is_new_operand || (around.is_moved && may_be_type)) && around.is_doubtful && !node.kind.is(KindRow::is_leaf) &&
+        node.kind.name != "field_expression")
+      return parentheses;
     if (node.row == nullptr) return {};
     const Operator& row = *node.row;
     const bool is_too_loose = around.is_moved && !is_exempt && row.level < around.least;
     const bool takes_next_operator = row.right != no_level && around.after != no_level && row.right <= around.after;
     const bool loses_first_operand = row.left != no_level && row.level < around.before;
-    const bool may_be_misgrouped = is_new_operand && row.right != no_level && (around.is_undecided || is_undecided(node));
+    const bool may_be_misgrouped =
+        is_new_operand && row.right != no_level && (around.is_undecided || is_undecided(node));
     return is_too_loose || takes_next_operator || loses_first_operand || may_be_misgrouped ? parentheses : "";
   }
 
@@ -154,8 +160,9 @@ class Bracketer {
     if (source == no_node || source == 0) return false;
     const Tree& tree = *origin.tree;
     if (tree[source].parent != parent.source || tree[source].slot != part.slot) return false;
-    return parent.row == nullptr || ((parent.row->left == no_level || is_left == (source == parent.source + 1)) &&
-                                     (parent.row->right == no_level || is_right == (tree[source].next == tree[parent.source].next)));
+    return parent.row == nullptr ||
+           ((parent.row->left == no_level || is_left == (source == parent.source + 1)) &&
+            (parent.row->right == no_level || is_right == (tree[source].next == tree[parent.source].next)));
   }
 
   Surroundings surroundings_of(std::size_t index, const Parent& parent, const Surroundings& outer) {
@@ -166,7 +173,8 @@ class Bracketer {
     Surroundings around{parent.term, outer.parent};
     around.is_moved = !is_where_it_was_written(part, parent, is_left, is_right);
     around.is_operand = is_left || is_right;
-    const bool is_inner_operand = parent.row != nullptr && parent.row->left != no_level && parent.row->right != no_level;
+    const bool is_inner_operand =
+        parent.row != nullptr && parent.row->left != no_level && parent.row->right != no_level;
     for (const ActiveRestriction& each : outer.restrictions) {
       const Reach reach = each.restriction->reach;
       const bool passes = std::ranges::count(each.restriction->through, parent.id) > 0;
@@ -179,7 +187,8 @@ class Bracketer {
     if (!around.is_new && walk_.is_untouched(part.term)) return around;
 
     const NodeId anchor = document_.origin_of(part.term).anchor;
-    around.is_doubtful = (outer.is_doubtful && parent.origin.tree != &document_.tree()) || (anchor != no_node && is_doubtful_(anchor));
+    around.is_doubtful =
+        (outer.is_doubtful && parent.origin.tree != &document_.tree()) || (anchor != no_node && is_doubtful_(anchor));
     around.is_undecided = is_undecided(parent);
     if (is_left) around = with_neighbours(std::move(around), parent.row->left, outer.before, parent.row->level);
     if (is_right) around = with_neighbours(std::move(around), parent.row->right, parent.row->right, outer.after);
@@ -195,7 +204,9 @@ class Bracketer {
   }
 
   void add_place(Surroundings& around, std::size_t index, const Parent& parent, Position position) {
-    const auto shares_slot = [&](std::size_t other) { return other < parent.parts.size() && parent.parts[other].slot == position.slot; };
+    const auto shares_slot = [&](std::size_t other) {
+      return other < parent.parts.size() && parent.parts[other].slot == position.slot;
+    };
     // The printer makes a statement of an expression that stands for one, and braces a body of several statements.
     const bool is_statement = is_bare_expression(parent.parts[index], parent.kind);
     const bool is_braced = !parent.kind.slots[static_cast<std::size_t>(position.slot)].has(SlotRow::repeats) &&

@@ -29,7 +29,8 @@ Restriction read_restriction(const Table::Place& row, const Language& language) 
 
 bool Restriction::concerns(KindId kind, const Kind& facts, std::string_view sign) const {
   if (is_for_any_expression) return facts.is(KindRow::is_expression);
-  return std::ranges::any_of(subjects, [&](const Subject& each) { return each.kind == kind && admits_sign(each.signs, sign); });
+  return std::ranges::any_of(subjects,
+                             [&](const Subject& each) { return each.kind == kind && admits_sign(each.signs, sign); });
 }
 
 bool Place::holds(const Position& position) const {
@@ -40,7 +41,8 @@ bool Place::holds(const Position& position) const {
 
 Places::Places(const Language& language) : by_parent_(language.kinds().size()) {
   for (const Table::Place& row : language.table().places) {
-    const Restriction* restriction = row.level == no_level ? &restrictions_.emplace_back(read_restriction(row, language)) : nullptr;
+    const Restriction* restriction =
+        row.level == no_level ? &restrictions_.emplace_back(read_restriction(row, language)) : nullptr;
     for (const std::string_view text : row.in) {
       const std::vector<std::string_view> words = words_of(text);
       const std::size_t dot = std::min(words[0].find('.'), words[0].size());

@@ -22,7 +22,8 @@ class Tidier {
     if (kind->name == "compound_statement") return end_last_label(term);
     if (kind->name == "init_declarator") return brace_empty_arguments(term);
     if (kind->name == "format_string") return change_inner_quotes(term);
-    if (kind->name == "object" || kind->name == "object_pattern") return map_elements(term, &Tidier::write_out_property);
+    if (kind->name == "object" || kind->name == "object_pattern")
+      return map_elements(term, &Tidier::write_out_property);
     if (kind->name == "field_initializer_list") return map_elements(term, &Tidier::write_out_initializer);
     return kind->name == "field_pattern" ? write_out_field_pattern(term) : term;
   }
@@ -33,11 +34,14 @@ class Tidier {
     for (std::size_t i = 0; i < kind.slots.size(); ++i) {
       const SlotRow slot = kind.slots[i];
       const Word value = slots_in(term)[i];
-      if (!slot.has(SlotRow::is_operand) || !slot.has(SlotRow::is_required) || slot.has(SlotRow::is_list) || !is_list(value)) continue;
+      if (!slot.has(SlotRow::is_operand) || !slot.has(SlotRow::is_required) || slot.has(SlotRow::is_list) ||
+          !is_list(value))
+        continue;
       const std::size_t count = walk_.flattened(value).size();
       if (count == 1) continue;
       faults_.push_back({walk_.narrowed(place, value),
-                         formatted("the rules put {} where exactly one node must stand", count == 0 ? "nothing" : counted(count, "node")),
+                         formatted("the rules put {} where exactly one node must stand",
+                                   count == 0 ? "nothing" : counted(count, "node")),
                          Fault::Stage::term});
     }
   }
@@ -70,9 +74,10 @@ class Tidier {
 
     const auto heir = heir_among(elements, document_.origin_of(content).anchor);
     if (heir == elements.end()) {
-      faults_.push_back({walk_.narrowed(place, content),
-                         "it would become several nodes, and it is unclear which its attribute, decorator or `export` belongs to",
-                         Fault::Stage::term});
+      faults_.push_back(
+          {walk_.narrowed(place, content),
+           "it would become several nodes, and it is unclear which its attribute, decorator or `export` belongs to",
+           Fault::Stage::term});
       return shell;
     }
     *heir = map_content(shell, kind, [&](Word /*unused*/) { return *heir; });
@@ -88,7 +93,8 @@ class Tidier {
     };
     const auto has_its_kind = [&](Word each) { return document_.vocabulary().kind_of(each) == file_[old].kind; };
     if (std::ranges::count_if(elements, is_itself) == 1) return std::ranges::find_if(elements, is_itself);
-    return std::ranges::count_if(elements, has_its_kind) == 1 ? std::ranges::find_if(elements, has_its_kind) : elements.end();
+    return std::ranges::count_if(elements, has_its_kind) == 1 ? std::ranges::find_if(elements, has_its_kind)
+                                                              : elements.end();
   }
 
   /// Where `else` is a token of the `if` itself, its statement cannot just be left out.
@@ -103,7 +109,9 @@ class Tidier {
   /// Before C23 and C++23, a label cannot end a block.
   Word end_last_label(Word block) {
     std::vector<Word> statements = walk_.flattened(slots_in(block)[0]);
-    if (statements.empty() || walk_.name(statements.back()) != "case_statement" || walk_.is_untouched(statements.back())) return block;
+    if (statements.empty() || walk_.name(statements.back()) != "case_statement" ||
+        walk_.is_untouched(statements.back()))
+      return block;
     std::vector<Word> slots = Walk::children_of(statements.back());
     std::vector<Word> body = walk_.flattened(slots.back());
     if (std::ranges::any_of(body, [](Word each) { return !as_string(each); })) return block;
@@ -164,7 +172,8 @@ class Tidier {
 
   Word write_out_initializer(Word term) {
     if (!is_changed_shorthand(term)) return term;
-    return walk_.in_place_of(term, still_short(term).value_or(walk_.node("field_initializer", {empty_list, key_of(term), slots_in(term)[1]})));
+    return walk_.in_place_of(term, still_short(term).value_or(
+                                       walk_.node("field_initializer", {empty_list, key_of(term), slots_in(term)[1]})));
   }
 
   /// `ref mut a` becomes `a: ref mut b`.
@@ -183,7 +192,8 @@ class Tidier {
                                  : walk_.node("mut_pattern", {walk_.list(std::array{*mode, pattern})});
     }
     const Word colon = walk_.string(":");
-    return walk_.in_place_of(term, walk_.node("field_pattern", {empty_list, key_of(shorthand), walk_.list({&colon, 1}), walk_.some(pattern)}));
+    return walk_.in_place_of(term, walk_.node("field_pattern", {empty_list, key_of(shorthand), walk_.list({&colon, 1}),
+                                                                walk_.some(pattern)}));
   }
 
   // Before Python 3.12, an f-string ends at its own quote, even within its braces.
@@ -203,10 +213,12 @@ class Tidier {
     walk_.check_limits();
     const Origin origin = document_.origin_of(term);
     if (walk_.is_untouched(term) && own_text.contains(file_[origin.node])) return term;
-    if (walk_.name(term) != "string") return walk_.map_children(term, [&](Word each) { return requoted(each, quote, own_text); });
+    if (walk_.name(term) != "string")
+      return walk_.map_children(term, [&](Word each) { return requoted(each, quote, own_text); });
     std::string text(as_string(slots_in(term)[0]).value_or(""));
     const char other = quote == '"' ? '\'' : '"';
-    if (!text.ends_with(quote) || std::ranges::count(text, quote) != 2 || std::ranges::count(text, other) != 0) return term;
+    if (!text.ends_with(quote) || std::ranges::count(text, quote) != 2 || std::ranges::count(text, other) != 0)
+      return term;
     std::ranges::replace(text, quote, other);
     return walk_.with_children(term, std::array{walk_.string(text)});
   }
@@ -219,6 +231,8 @@ class Tidier {
 
 }  // namespace
 
-Word tidy(Word term, Walk& walk, std::vector<Fault>& faults) { return Tidier(walk, faults).visit(term, walk.document().tree()[0]); }
+Word tidy(Word term, Walk& walk, std::vector<Fault>& faults) {
+  return Tidier(walk, faults).visit(term, walk.document().tree()[0]);
+}
 
 }  // namespace pleach::code

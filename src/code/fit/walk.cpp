@@ -41,7 +41,8 @@ void Walk::flatten(Word value, std::vector<Word>& elements) {
     const std::size_t first = elements.size();
     for (const Word slot : slots_in(value)) flatten(slot, elements);
     const auto is_statement = [&](Word each) {
-      return document_.is(each, KindRow::is_statement | KindRow::is_block) && !document_.is(each, KindRow::is_expression);
+      return document_.is(each, KindRow::is_statement | KindRow::is_block) &&
+             !document_.is(each, KindRow::is_expression);
     };
     if (elements.size() == first || std::ranges::any_of(std::span(elements).subspan(first), is_statement)) return;
     elements.resize(first);
@@ -78,7 +79,8 @@ std::string_view Walk::sign_of(std::span<const Part> parts) {
 }
 
 const Operator* Walk::operator_of(const Kind& kind, std::span<const Part> parts) {
-  return kind.operators.empty() ? nullptr : &kind.operator_for(sign_of(parts), !parts.empty() && !as_string(parts[0].term));
+  return kind.operators.empty() ? nullptr
+                                : &kind.operator_for(sign_of(parts), !parts.empty() && !as_string(parts[0].term));
 }
 
 std::vector<Word> Walk::children_of(Word term) {
@@ -97,7 +99,8 @@ Word Walk::with_children(Word term, std::span<const Word> children) {
     plain = list(children);
   } else {
     for (const Word each : children) detail::keep(each);
-    plain = hold(make_application(document_.heap(), document_.vocabulary().table(), as_application(term)->symbol, children));
+    plain = hold(
+        make_application(document_.heap(), document_.vocabulary().table(), as_application(term)->symbol, children));
   }
   return hold(decorate(document_.heap(), plain, decoration_of(term)));
 }

@@ -22,7 +22,8 @@ class Levels:
         for entry, level in zip(self.entries, self.numbers):
             groups = entry.get("groups", "left")
             operands = {"infix": (level + (groups != "left"), level + (groups != "right")),
-                        "prefix": (NO_OPERAND, level), "postfix": (level, NO_OPERAND), "closed": (NO_OPERAND, NO_OPERAND)}
+                        "prefix": (NO_OPERAND, level), "postfix": (level, NO_OPERAND),
+                        "closed": (NO_OPERAND, NO_OPERAND)}
             for fixity, (left, right) in operands.items():
                 left = self.named[entry["left"]] if "left" in entry else left
                 right = self.named[entry["right"]] if "right" in entry else right

@@ -45,7 +45,8 @@ void mask_new_pointers(Mask& mask) {
     const std::size_t after = std::min(rest.find_first_not_of(" *", name), rest.size());
     const std::size_t last = rest.substr(0, after).rfind('*');
     if (name > 0 && last != std::string_view::npos && !rest.substr(after).starts_with('/'))
-      mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()) + name, std::string(last + 1 - name, '_'));
+      mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()) + name,
+               std::string(last + 1 - name, '_'));
   });
 }
 
@@ -55,7 +56,8 @@ void mask_decltype_commas(Mask& mask) {
     const auto start = static_cast<std::size_t>(rest.data() - mask.original().data());
     int depth = 0;
     int angles = 0;
-    for (std::size_t i = 0; i < rest.size() && (i == 0 ? rest[0] == '(' : depth > 0) && rest[i] != '"' && rest[i] != '\''; ++i) {
+    for (std::size_t i = 0;
+         i < rest.size() && (i == 0 ? rest[0] == '(' : depth > 0) && rest[i] != '"' && rest[i] != '\''; ++i) {
       depth += static_cast<int>(std::ranges::count("([{", rest[i]) - std::ranges::count(")]}", rest[i]));
       if (depth != 1) continue;
       if (rest[i] == '<' && rest[i - 1] != ' ') ++angles;
@@ -76,7 +78,8 @@ void mask_class_macros(Mask& mask) {
       const std::string_view after = rest.substr(macro.size() + 1);
       const std::string_view name(after.begin(), std::ranges::find_if_not(after, is_word_character));
       const std::string_view next = after.substr(after_layout(after, static_cast<Offset>(name.size())));
-      const bool has_body = next.starts_with('{') || next.starts_with("final") || (next.starts_with(':') && !next.starts_with("::"));
+      const bool has_body =
+          next.starts_with('{') || next.starts_with("final") || (next.starts_with(':') && !next.starts_with("::"));
       if (!name.empty() && name != "final" && has_body) mask.put(start, std::string(macro.size(), ' '));
     });
   }
@@ -107,12 +110,14 @@ void restore_number(TreeEditor& editor, NodeId id) {
   const Range range = editor.tree()[id];
   const auto kind_at = [&](Offset at) {
     const char first = editor.tree().text[at];
-    return is_word_character(first) && std::isdigit(static_cast<unsigned char>(first)) == 0 ? "identifier" : "number_literal";
+    return is_word_character(first) && std::isdigit(static_cast<unsigned char>(first)) == 0 ? "identifier"
+                                                                                            : "number_literal";
   };
   if (!is_among(editor.text(id).substr(0, 1), {"-", "+"})) return editor.rename(id, kind_at(range.begin));
   // The grammar takes a sign for a part of the number.
   const NodeId sign = editor.with_field(editor.add_token({range.begin, range.begin + 1}), "operator");
-  const NodeId value = editor.with_field(editor.add_leaf(kind_at(range.begin + 1), {range.begin + 1, range.end}), "argument");
+  const NodeId value =
+      editor.with_field(editor.add_leaf(kind_at(range.begin + 1), {range.begin + 1, range.end}), "argument");
   editor.reshape(id, "unary_expression", {sign, value});
 }
 
@@ -120,8 +125,10 @@ void restore_operator(TreeEditor& editor, NodeId id) {
   const NodeId sign = editor.child(id, "operator");
   if (editor.token(sign).empty() || editor.token(sign) == editor.text(sign)) return;
   editor.respell(sign);
-  if (editor.token(sign) == ",") return editor.reshape(id, "comma_expression", {editor.first(id), editor.with_field(sign, ""), editor.last(id)});
-  if (editor.kind(id) == "unary_expression" && is_among(editor.token(sign), {"*", "&"})) editor.rename(id, "pointer_expression");
+  if (editor.token(sign) == ",")
+    return editor.reshape(id, "comma_expression", {editor.first(id), editor.with_field(sign, ""), editor.last(id)});
+  if (editor.kind(id) == "unary_expression" && is_among(editor.token(sign), {"*", "&"}))
+    editor.rename(id, "pointer_expression");
 }
 
 void restore_class_macro(TreeEditor& editor, NodeId id) {
@@ -173,10 +180,13 @@ void read_constraint(TreeEditor& editor, NodeId id) {
 void mask_comma(TreeEditor& editor, NodeId error) {
   const Tree& tree = editor.tree();
   NodeId outer = error;
-  while (outer != 0 && (tree[outer].kind == tree.language->error || !tree.kind(outer).operators.empty())) outer = tree[outer].parent;
+  while (outer != 0 && (tree[outer].kind == tree.language->error || !tree.kind(outer).operators.empty()))
+    outer = tree[outer].parent;
   if (tree.name(outer) != "parenthesized_expression") return;
   for (const NodeId child : tree.children(error)) {
-    const bool follows_assignment = tree.token(child) == "," && tree.text_of({tree[outer].begin, tree[child].begin}).find('=') != std::string_view::npos;
+    const bool follows_assignment =
+        tree.token(child) == "," &&
+        tree.text_of({tree[outer].begin, tree[child].begin}).find('=') != std::string_view::npos;
     if (follows_assignment) editor.substitute(tree[child].begin, "^");
   }
 }
@@ -184,12 +194,15 @@ void mask_comma(TreeEditor& editor, NodeId error) {
 /// The grammar may take `a::b;` for a type that declares nothing.
 void wrap_bare_names(TreeEditor& editor, NodeId block) {
   const Tree& tree = editor.tree();
-  const auto is_bare = [&](NodeId id) { return editor.kind(id) == "qualified_identifier" && tree.token(tree[id].next) == ";"; };
+  const auto is_bare = [&](NodeId id) {
+    return editor.kind(id) == "qualified_identifier" && tree.token(tree[id].next) == ";";
+  };
   TreeEditor::Ids statements = editor.children(block);
   if (std::ranges::none_of(statements, is_bare)) return;
   for (std::size_t i = 0; i + 1 < statements.size(); ++i) {
     if (!is_bare(statements[i])) continue;
-    if (const NodeId last = tree[statements[i]].next - 1; editor.kind(last) == "type_identifier") editor.rename(last, "identifier");
+    if (const NodeId last = tree[statements[i]].next - 1; editor.kind(last) == "type_identifier")
+      editor.rename(last, "identifier");
     statements[i] = editor.add("expression_statement", {statements[i], statements[i + 1]});
     statements[++i] = no_node;
   }
@@ -200,13 +213,15 @@ void wrap_bare_names(TreeEditor& editor, NodeId block) {
 /// The grammar lacks the initialiser of a bit field, and takes it for an assignment.
 void refuse_assignment(TreeEditor& editor, NodeId id) {
   NodeId outer = editor.parent(id);
-  while (!editor.tree().kind(outer).operators.empty() && editor.tree()[outer].end == editor.tree()[id].end) outer = editor.parent(outer);
+  while (!editor.tree().kind(outer).operators.empty() && editor.tree()[outer].end == editor.tree()[id].end)
+    outer = editor.parent(outer);
   if (editor.kind(outer) == "bitfield_clause") editor.refuse(id);
 }
 
 /// These keywords are spelled like calls, and the grammar does not know them.
 void read_keyword_form(TreeEditor& editor, NodeId call) {
-  if (is_among(editor.text(editor.first(call)), {"_Static_assert", "_Atomic", "_Pragma", "noexcept", "typeof", "__typeof", "__typeof__"}))
+  if (is_among(editor.text(editor.first(call)),
+               {"_Static_assert", "_Atomic", "_Pragma", "noexcept", "typeof", "__typeof", "__typeof__"}))
     editor.reshape(call, "keyword_form", editor.children(call));
 }
 
@@ -228,14 +243,16 @@ std::string_view check_directives(const Tree& tree, NodeId id) {
     if (!tree.token(child).starts_with('#')) continue;
     const std::size_t last = tree.text.substr(0, tree[child].begin).find_last_not_of(" \t");
     const std::string_view before = tree.text.substr(0, last + 1);
-    if (before.ends_with("\\\n") || before.ends_with("\\\r\n")) return "a backslash would join a directive to the line above";
+    if (before.ends_with("\\\n") || before.ends_with("\\\r\n"))
+      return "a backslash would join a directive to the line above";
   }
   return {};
 }
 
 std::string_view check_label(const Tree& tree, NodeId id) {
   for (const NodeId child : tree.children(id)) {
-    if (tree.token(child) == ":" && tree.name(tree.sibling_after(child)) == "declaration") return "before C23, a declaration cannot follow a label";
+    if (tree.token(child) == ":" && tree.name(tree.sibling_after(child)) == "declaration")
+      return "before C23, a declaration cannot follow a label";
   }
   return {};
 }
@@ -245,14 +262,23 @@ std::string_view check_label(const Tree& tree, NodeId id) {
 
 Repairs c_repairs() {
   return {.mask = c::mask_continuations,
-.nodes = {{"number_literal", c::restore_number},
+          .nodes = {{"number_literal", c::restore_number},
                     {"unary_expression", c::restore_operator},
-{"call_expression", c::read_keyword_form},
+                    {"call_expression", c::read_keyword_form},
                     {"preproc_call", c::refuse_stray_conditional},
-{"declaration", c::refuse_keyword_as_type},
-{"function_definition", c::refuse_keyword_as_type}},
+                    {"declaration", c::refuse_keyword_as_type},
+                    {"function_definition", c::refuse_keyword_as_type}},
           .decide = decide_by_declarations,
-          .checks = {{"preproc_if", c::check_directives},{"preproc_ifdef", c::check_directives},{"preproc_else", c::check_directives},{"preproc_elif", c::check_directives},{"preproc_def", c::check_directives},{"preproc_function_def", c::check_directives},{"preproc_include", c::check_directives},{"preproc_call", c::check_directives},{"case_statement", c::check_label}, {"labeled_statement", c::check_label}},
+          .checks = {{"preproc_if", c::check_directives},
+                     {"preproc_ifdef", c::check_directives},
+                     {"preproc_else", c::check_directives},
+                     {"preproc_elif", c::check_directives},
+                     {"preproc_def", c::check_directives},
+                     {"preproc_function_def", c::check_directives},
+                     {"preproc_include", c::check_directives},
+                     {"preproc_call", c::check_directives},
+                     {"case_statement", c::check_label},
+                     {"labeled_statement", c::check_label}},
           .needs_whole_file = true};
 }
 
@@ -262,15 +288,15 @@ Repairs cpp_repairs() {
   repairs.mask = c::mask_cpp;
   repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", c::restore_operator},
                                              {"fold_expression", c::restore_operator},
-{"compound_statement", c::wrap_bare_names},
-{"class_specifier", c::restore_class_macro},
-{"struct_specifier", c::restore_class_macro},
-{"error", c::mask_comma},
-{"delete_expression", c::restore_array_deletion},
-{"requires_clause", c::read_constraint},
-{"constraint_conjunction", c::read_constraint},
-{"constraint_disjunction", c::read_constraint},
-{"assignment_expression", c::refuse_assignment},
+                                             {"compound_statement", c::wrap_bare_names},
+                                             {"class_specifier", c::restore_class_macro},
+                                             {"struct_specifier", c::restore_class_macro},
+                                             {"error", c::mask_comma},
+                                             {"delete_expression", c::restore_array_deletion},
+                                             {"requires_clause", c::read_constraint},
+                                             {"constraint_conjunction", c::read_constraint},
+                                             {"constraint_disjunction", c::read_constraint},
+                                             {"assignment_expression", c::refuse_assignment},
                                              {"initializer_list", c::restore_arguments}});
   return repairs;
 }

@@ -62,12 +62,15 @@ class Decider {
     std::set<std::string_view> seen;
     for (NodeId each = id; each < tree_[id].next; ++each) {
       const std::string_view name = tree_.text_of(tree_[each]);
-      if (!is_among(tree_.name(each), {"identifier", "type_identifier", "namespace_identifier"}) || !seen.insert(name).second) continue;
+      if (!is_among(tree_.name(each), {"identifier", "type_identifier", "namespace_identifier"}) ||
+          !seen.insert(name).second)
+        continue;
       const Meaning meaning = names_.likely(each);
       if (names_.is_template_parameter(each)) {
         parameters += formatted("{}class {}", parameters.empty() ? "" : ",", name);
       } else if (meaning != Meaning::unknown) {
-        declarations += formatted("{}int {}{};", meaning == Meaning::type ? "typedef " : "", name, meaning == Meaning::function ? "()" : "");
+        declarations += formatted("{}int {}{};", meaning == Meaning::type ? "typedef " : "", name,
+                                  meaning == Meaning::function ? "()" : "");
       }
     }
     return declarations + (parameters.empty() ? "" : formatted("template<{}>", parameters)) + "void f_(){";
@@ -96,7 +99,8 @@ class Decider {
     if (tree_.name(name) != "qualified_identifier") return names_.likely(name);
     if (names_.is_template_parameter(name + 1)) return Meaning::variable;
     const NodeId last = tree_[name].next - 1;
-    return tree_.kind(last).is(KindRow::is_name) && names_.likely(last) == Meaning::type ? Meaning::type : Meaning::unknown;
+    return tree_.kind(last).is(KindRow::is_name) && names_.likely(last) == Meaning::type ? Meaning::type
+                                                                                         : Meaning::unknown;
   }
 
   /// For `(name)` before a sign. People write `(T) -x` and `(a) - x`.
@@ -110,13 +114,16 @@ class Decider {
     const NodeId type = tree_.child(id, "type");
     const NodeId name = type + 1;
     const Offset start = tree_[tree_.child(id, "value")].begin;
-    if (tree_.name(name) == "qualified_identifier" && tree_[name].end == tree_[type].end) return decide_qualified_cast(id, name, start);
+    if (tree_.name(name) == "qualified_identifier" && tree_[name].end == tree_[type].end)
+      return decide_qualified_cast(id, name, start);
     if (tree_.name(name) != "type_identifier") return;
     if (is_value(names_.declared(name))) return read_as_value(name);
     // Nothing can be cast to a function or an array, so `(f(a)) - 1` is a subtraction.
     const std::string_view after = tree_.text.substr(after_layout(tree_.text, tree_[name].end), 2);
-    const bool is_applied = after.starts_with('[') || (after.starts_with('(') && !is_among(after.substr(1), {"*", "&", "^"}));
-    if (is_applied && names_.declared(name) != Meaning::type && !editor_.text(type).ends_with('*')) return read_as_value(name);
+    const bool is_applied =
+        after.starts_with('[') || (after.starts_with('(') && !is_among(after.substr(1), {"*", "&", "^"}));
+    if (is_applied && names_.declared(name) != Meaning::type && !editor_.text(type).ends_with('*'))
+      return read_as_value(name);
     if (tree_[type].next != name + 1) return;
     if (tree_.text.substr(start).starts_with("&&") && names_.likely(name) != Meaning::type) return read_as_value(name);
     if (starts_with_sign(tree_.text.substr(start))) {
@@ -144,8 +151,12 @@ class Decider {
     const NodeId parent = tree_[id].parent;
     if (next == editor_.original_size() || tree_[name].next + 1 != next) return;
     if (is_unread_type(name)) return read_as_type(name);
-    if (tree_.name(name) != "identifier" && !(tree_.name(name) == "template_function" && names_.declared(name + 1) == Meaning::type)) return;
-    if (!tree_.kind(parent).is(KindRow::is_expression) || tree_.name(parent) == "sizeof_expression" || is_in_directive(id)) return;
+    if (tree_.name(name) != "identifier" &&
+        !(tree_.name(name) == "template_function" && names_.declared(name + 1) == Meaning::type))
+      return;
+    if (!tree_.kind(parent).is(KindRow::is_expression) || tree_.name(parent) == "sizeof_expression" ||
+        is_in_directive(id))
+      return;
     const Offset start = tree_[next].begin;
     if (!tree_.token(next).empty() && starts_with_sign(tree_.text.substr(start))) {
       // `~` can only be a prefix.
@@ -166,16 +177,23 @@ class Decider {
   /// Whether an expression in parentheses is really a type, as in `sizeof(T[2])` or the cast `(T())-a`.
   bool is_unread_type(NodeId id) {
     const bool is_bare_call = tree_.name(id) == "call_expression" && tree_[id].next == id + 4;
-    if ((!is_bare_call && tree_.name(id) != "subscript_expression") || tree_.name(id + 1) != "identifier" || names_.declared(id + 1) != Meaning::type) return false;
+    if ((!is_bare_call && tree_.name(id) != "subscript_expression") || tree_.name(id + 1) != "identifier" ||
+        names_.declared(id + 1) != Meaning::type)
+      return false;
     const NodeId outer = tree_[id].parent;
     const std::string_view next = tree_.text.substr(after_layout(tree_.text, tree_[outer].end));
-    return !is_bare_call || tree_.name(tree_[outer].parent) == "sizeof_expression" || starts_with_sign(next) || is_among(next.substr(0, 1), {"(", "["});
+    return !is_bare_call || tree_.name(tree_[outer].parent) == "sizeof_expression" || starts_with_sign(next) ||
+           is_among(next.substr(0, 1), {"(", "["});
   }
 
   void read_as_type(NodeId id) {
     const NodeId outer = tree_[id].parent;
-    const NodeId cast = tree_.name(tree_[outer].parent) == "sizeof_expression" ? read_again(id, tree_[id], "return(", ")x;") : no_node;
-    if (cast == no_node || editor_.kind(cast + 4) != "type_descriptor") return editor_.refuse(id), editor_.refuse(outer);
+    const NodeId cast =
+        tree_.name(tree_[outer].parent) == "sizeof_expression" ? read_again(id, tree_[id], "return(", ")x;") : no_node;
+    if (cast == no_node || editor_.kind(cast + 4) != "type_descriptor") {
+      editor_.refuse(id);
+      return editor_.refuse(outer);
+    }
     editor_.assign(id, cast + 4);
     decided_up_to_ = tree_[id].next;
   }
@@ -183,14 +201,16 @@ class Decider {
   /// `new (T()) U` has a type where its place should be.
   void decide_new(NodeId id) {
     const NodeId place = tree_.child(id, "placement");
-    if (place != no_node && tree_[place].next == place + 7 && tree_.name(place + 2) == "call_expression" && names_.declared(place + 3) == Meaning::type) editor_.refuse(id);
+    if (place != no_node && tree_[place].next == place + 7 && tree_.name(place + 2) == "call_expression" &&
+        names_.declared(place + 3) == Meaning::type)
+      editor_.refuse(id);
   }
 
   /// After the name of a function, `<` opens arguments, though the grammar may fail to read them.
   void decide_comparison(NodeId id) {
     const NodeId sign = tree_[id + 1].next;
-    if (tree_.token(sign) == "<" && editor_.text(sign) == "<" && tree_.name(sign - 1) == "identifier" && !is_among(tree_.field(sign - 1), {"name", "field"}) &&
-        names_.declared(sign - 1) == Meaning::function) {
+    if (tree_.token(sign) == "<" && editor_.text(sign) == "<" && tree_.name(sign - 1) == "identifier" &&
+        !is_among(tree_.field(sign - 1), {"name", "field"}) && names_.declared(sign - 1) == Meaning::function) {
       for (; tree_.name(id) == "binary_expression"; id = tree_[id].parent) editor_.refuse(id);
     }
   }
@@ -210,11 +230,13 @@ class Decider {
     const NodeId descriptor = editor_.add("type_descriptor", {editor_.with_field(type[1], "type")});
     NodeId inner = parts[parts.size() - 2];
     for (std::size_t comma = parts.size() - 3; comma > 1; comma -= 2) {
-      inner = editor_.add("comma_expression", {editor_.with_field(parts[comma - 1], "left"), editor_.with_field(parts[comma], ""),
-                                               editor_.with_field(inner, "right")});
+      inner =
+          editor_.add("comma_expression", {editor_.with_field(parts[comma - 1], "left"),
+                                           editor_.with_field(parts[comma], ""), editor_.with_field(inner, "right")});
     }
-    const NodeId value = editor_.add("parenthesized_expression", {editor_.with_field(parts[1], ""), editor_.with_field(inner, ""),
-                                                                  editor_.with_field(parts.back(), "")});
+    const NodeId value = editor_.add(
+        "parenthesized_expression",
+        {editor_.with_field(parts[1], ""), editor_.with_field(inner, ""), editor_.with_field(parts.back(), "")});
     editor_.reshape(call, "cast_expression",
                     {type[0], editor_.with_field(descriptor, "type"), type[2], editor_.with_field(value, "value")});
   }
@@ -222,17 +244,21 @@ class Decider {
   /// Where a type or an expression may stand: `sizeof(a[1])` and `N<f(a)>`. A function type has no size.
   void decide_type(NodeId id) {
     const std::string_view owner = tree_.name(tree_[id].parent);
-    const bool is_typeof = owner == "macro_type_specifier" && editor_.text(tree_[id].parent + 1).find("typeof") != std::string_view::npos;
+    const bool is_typeof =
+        owner == "macro_type_specifier" && editor_.text(tree_[id].parent + 1).find("typeof") != std::string_view::npos;
     const bool is_size = owner == "sizeof_expression" || is_typeof;
-    if (!is_size && !is_among(owner, {"template_function", "template_type", "template_method", "alignas_qualifier"})) return;
+    if (!is_size && !is_among(owner, {"template_function", "template_type", "template_method", "alignas_qualifier"}))
+      return;
     if (is_size && !is_typeof) sizes_.push_back(tree_[id].parent);
     const NodeId name = first_leaf(id);
     if (!tree_.kind(name).is(KindRow::is_name)) return;
     const bool is_qualified = tree_.name(id + 1) == "qualified_identifier";
     const Meaning meaning = is_qualified ? meaning_of(id + 1) : names_.declared(name);
     const std::string_view after = tree_.text.substr(after_layout(tree_.text, tree_[name].end), 2);
-    const bool is_function = meaning != Meaning::type && after.starts_with('(') && after != "(*" && !editor_.text(id).ends_with('*');
-    const bool is_cast = is_among(editor_.text(name), {"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast", "noexcept", "typeid"});
+    const bool is_function =
+        meaning != Meaning::type && after.starts_with('(') && after != "(*" && !editor_.text(id).ends_with('*');
+    const bool is_cast = is_among(
+        editor_.text(name), {"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast", "noexcept", "typeid"});
     if (!is_value(meaning) && !is_cast && !(is_size && is_function)) return;
     if (const NodeId value = read_as_expression(id, tree_[id]); value != no_node) editor_.assign(id, value);
   }
@@ -240,14 +266,16 @@ class Decider {
   /// `alignas(T())` has a function type, which the grammar reads as a call.
   void decide_alignment(NodeId id) {
     const NodeId operand = id + 3;
-    if (tree_.name(operand) == "call_expression" && names_.declared(first_leaf(operand)) == Meaning::type) editor_.refuse(operand);
+    if (tree_.name(operand) == "call_expression" && names_.declared(first_leaf(operand)) == Meaning::type)
+      editor_.refuse(operand);
   }
 
   /// So that `sizeof($x)` stands for a type too.
   void enclose_operand(NodeId id) {
     const TreeEditor::Ids parts = editor_.children(id);
     if (parts.size() != 4) return;
-    const NodeId value = editor_.add("parenthesized_expression", {parts[1], editor_.with_field(parts[2], ""), parts[3]});
+    const NodeId value =
+        editor_.add("parenthesized_expression", {parts[1], editor_.with_field(parts[2], ""), parts[3]});
     editor_.set_children(id, {parts[0], editor_.with_field(value, "value")});
   }
 
@@ -257,10 +285,13 @@ class Decider {
     if (start == no_node) return;
     const NodeId name = first_leaf(start);
     const NodeId type = tree_.name(name - 1) == "template_function" ? name - 1 : name;
-    if (tree_.field(type) != "function" || (tree_.name(name) != "primitive_type" && names_.declared(name) != Meaning::type)) return;
+    if (tree_.field(type) != "function" ||
+        (tree_.name(name) != "primitive_type" && names_.declared(name) != Meaning::type))
+      return;
     const NodeId copy = read_again(start, {tree_[type].end, tree_[start].end}, "extern int", start == id ? "" : ";");
     const NodeId closer = tree_[type - 1].next - 1;
-    const bool may_declare = closer == tree_[type].next + 2 && tree_.name(closer - 1) == "identifier" && tree_.token(closer + 1) == "(";
+    const bool may_declare =
+        closer == tree_[type].next + 2 && tree_.name(closer - 1) == "identifier" && tree_.token(closer + 1) == "(";
     if (editor_.kind(copy) != "declaration" && !may_declare) return;
     if (start != id || editor_.kind(copy) != "declaration") return editor_.refuse_chain(start);
     if (tree_.name(name) == "identifier") editor_.rename(name, "type_identifier");
@@ -276,8 +307,11 @@ class Decider {
     const NodeId name = first_leaf(id);
     const NodeId next = tree_.field(id + 1) == "type" ? tree_.sibling_after(id + 1) : no_node;
     // `EACH(a) f(b);` is more likely a loop than a prototype.
-    if (tree_.name(id + 1) == "macro_type_specifier" && tree_.name(next) == "function_declarator" && is_in_function(id)) return editor_.refuse(id);
-    if (next == no_node || !tree_.kind(name).is(KindRow::is_name) || is_word_character(tree_.text[tree_[next].begin]) || !is_in_function(id)) return;
+    if (tree_.name(id + 1) == "macro_type_specifier" && tree_.name(next) == "function_declarator" && is_in_function(id))
+      return editor_.refuse(id);
+    if (next == no_node || !tree_.kind(name).is(KindRow::is_name) || is_word_character(tree_.text[tree_[next].begin]) ||
+        !is_in_function(id))
+      return;
     const bool is_qualified = tree_.name(id + 1) == "qualified_identifier";
     if (!is_qualified && is_value(names_.declared(name)) && name == id + 1) return read_as_value(name);
     if (!editor_.text(next).starts_with("::") && !(is_qualified && is_value(meaning_of(id + 1)))) return;
@@ -287,14 +321,18 @@ class Decider {
     if (value != no_node) editor_.reshape(id, "expression_statement", {editor_.with_field(value, ""), semicolon});
   }
 
-  [[nodiscard]] bool is_type_place(NodeId id) const { return tree_.name(tree_[id].parent) == "dependent_type" || tree_.field(id) == "declarator"; }
+  [[nodiscard]] bool is_type_place(NodeId id) const {
+    return tree_.name(tree_[id].parent) == "dependent_type" || tree_.field(id) == "declarator";
+  }
 
   /// `a < b > (c)`
   void decide_template(NodeId id) {
     const bool is_qualified = tree_.name(tree_[id].parent) == "qualified_identifier" && tree_.field(id) == "name";
-    if (is_qualified && is_value(meaning_of(tree_[id].parent)) && tree_.token(id + 2) == "<" && !is_type_place(tree_[id].parent))
+    if (is_qualified && is_value(meaning_of(tree_[id].parent)) && tree_.token(id + 2) == "<" &&
+        !is_type_place(tree_[id].parent))
       editor_.substitute(tree_[id + 2].begin, "%");
-    if (!is_qualified && tree_.kind(id + 1).is(KindRow::is_name) && names_.declared(id + 1) == Meaning::variable) read_as_value(id + 1);
+    if (!is_qualified && tree_.kind(id + 1).is(KindRow::is_name) && names_.declared(id + 1) == Meaning::variable)
+      read_as_value(id + 1);
   }
 
   /// `T v(a);` declares a function only if `a` is a type. In braces, `a` can only be an expression.
@@ -307,25 +345,30 @@ class Decider {
     const std::vector<NodeId> parameters = tree_.parts(id, 1);
     const auto starts_with_value = [&](NodeId parameter) {
       const NodeId name = parameter + 1;
-      const bool is_named = tree_.name(parameter).ends_with("parameter_declaration") && is_among(tree_.name(name), {"type_identifier", "qualified_identifier"});
+      const bool is_named = tree_.name(parameter).ends_with("parameter_declaration") &&
+                            is_among(tree_.name(name), {"type_identifier", "qualified_identifier"});
       return is_named && tree_.name(tree_.sibling_after(name)) != "identifier" && is_value(meaning_of(name));
     };
     // A function is rarely declared within another, so there a name that nothing shows to be a type is a value.
     const auto may_be_value = [&](NodeId parameter) {
       const NodeId name = parameter + 1;
-      return tree_.name(parameter) == "parameter_declaration" && is_among(tree_.name(name), {"type_identifier", "qualified_identifier"}) &&
+      return tree_.name(parameter) == "parameter_declaration" &&
+             is_among(tree_.name(name), {"type_identifier", "qualified_identifier"}) &&
              meaning_of(name) != Meaning::type &&
-             is_among(tree_.name(tree_.sibling_after(name)), {"", "abstract_function_declarator", "abstract_array_declarator", "parenthesized_declarator"});
+             is_among(tree_.name(tree_.sibling_after(name)),
+                      {"", "abstract_function_declarator", "abstract_array_declarator", "parenthesized_declarator"});
     };
-    const bool is_variable = std::ranges::any_of(parameters, starts_with_value) ||
-                             (!parameters.empty() && is_in_function(id) && std::ranges::all_of(parameters, may_be_value));
+    const bool is_variable =
+        std::ranges::any_of(parameters, starts_with_value) ||
+        (!parameters.empty() && is_in_function(id) && std::ranges::all_of(parameters, may_be_value));
     if (!is_variable) return;
     editor_.substitute(tree_[id + 2].begin, "{");
     editor_.substitute(tree_[closer].begin, "}");
   }
 
   [[nodiscard]] bool is_in_function(NodeId id) const {
-    while (id != 0 && !is_among(tree_.name(id), {"compound_statement", "field_declaration_list"})) id = tree_[id].parent;
+    while (id != 0 && !is_among(tree_.name(id), {"compound_statement", "field_declaration_list"}))
+      id = tree_[id].parent;
     return tree_.name(id) == "compound_statement";
   }
 

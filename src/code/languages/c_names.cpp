@@ -12,8 +12,9 @@ bool is_scope(std::string_view kind) {
 /// Whether a node is what its parent declares, as `p` is in `*p` but `n` is not in `a[n]`.
 bool is_declared_by_parent(const Tree& tree, NodeId id) {
   return tree.field(id) == "declarator" ||
-         is_among(tree.name(tree[id].parent), {"parenthesized_declarator", "reference_declarator", "variadic_declarator",
-                                               "structured_binding_declarator", "attributed_declarator"});
+         is_among(tree.name(tree[id].parent),
+                  {"parenthesized_declarator", "reference_declarator", "variadic_declarator",
+                   "structured_binding_declarator", "attributed_declarator"});
 }
 
 bool has_error_child(const Tree& tree, NodeId id) {
@@ -37,8 +38,8 @@ void DeclaredNames::visit(NodeId id) {
   }
   // In C, tags and members have names of their own.
   const bool is_cpp = tree_.language->table().name == "cpp";
-  if (is_name && is_cpp && is_among(outer, {"class_specifier", "struct_specifier", "union_specifier", "enum_specifier"}))
-  {
+  if (is_name && is_cpp &&
+      is_among(outer, {"class_specifier", "struct_specifier", "union_specifier", "enum_specifier"})) {
     const bool declares = tree_.child(parent, "body") != no_node || tree_.token(tree_.sibling_after(parent)) == ";";
     return declares ? declare(id, parent, Meaning::type) : void();
   }
@@ -50,11 +51,12 @@ void DeclaredNames::visit(NodeId id) {
   // A constructor does not hide its class.
   if (outer == "function_declarator" && tree_.child(declaration, "type") == no_node) return;
   // Like a function, a variable that is a template may take `<`.
-  const bool is_template = tree_.name(tree_[declaration].parent) == "template_declaration" && tree_.field(declaration).empty();
+  const bool is_template =
+      tree_.name(tree_[declaration].parent) == "template_declaration" && tree_.field(declaration).empty();
   declare(id, declaration,
-          tree_.name(declaration) == "type_definition"      ? Meaning::type
+          tree_.name(declaration) == "type_definition"    ? Meaning::type
           : outer == "function_declarator" || is_template ? Meaning::function
-                                                            : Meaning::variable);
+                                                          : Meaning::variable);
 }
 
 void DeclaredNames::declare(NodeId name, NodeId declaration, Meaning meaning) {
@@ -67,7 +69,8 @@ void DeclaredNames::declare(NodeId name, NodeId declaration, Meaning meaning) {
   } else {
     while (scope != 0 && !is_scope(tree_.name(scope))) scope = tree_[scope].parent;
   }
-  in_scope_[tree_.text_of(tree_[name])].push_back({tree_[scope].end, meaning, tree_.name(declaration).ends_with("type_parameter_declaration")});
+  in_scope_[tree_.text_of(tree_[name])].push_back(
+      {tree_[scope].end, meaning, tree_.name(declaration).ends_with("type_parameter_declaration")});
 }
 
 Meaning DeclaredNames::declared(NodeId name) {
@@ -120,12 +123,14 @@ Meaning DeclaredNames::shown_by_use(NodeId name) const {
     const NodeId value = tree_.child(parent, "value");
     const std::string_view text = value == no_node ? "" : tree_.text_of(tree_[value]);
     const std::size_t start = text.find_first_not_of("( \t-~");
-    return start != std::string_view::npos && std::isdigit(static_cast<unsigned char>(text[start])) != 0 ? Meaning::variable
-                                                                                                        : Meaning::unknown;
+    return start != std::string_view::npos && std::isdigit(static_cast<unsigned char>(text[start])) != 0
+               ? Meaning::variable
+               : Meaning::unknown;
   }
-  const bool is_operand = is_among(outer, {"binary_expression", "unary_expression", "update_expression", "assignment_expression",
-                                           "field_expression", "subscript_expression", "conditional_expression",
-                                           "return_statement", "case_statement", "array_declarator", "init_declarator"});
+  const bool is_operand =
+      is_among(outer, {"binary_expression", "unary_expression", "update_expression", "assignment_expression",
+                       "field_expression", "subscript_expression", "conditional_expression", "return_statement",
+                       "case_statement", "array_declarator", "init_declarator"});
   return is_operand ? Meaning::variable : Meaning::unknown;
 }
 

@@ -14,7 +14,8 @@ NodeId only_argument(const TreeEditor& editor, NodeId arguments) {
 }
 
 TreeEditor::Ids index_parts(TreeEditor& editor, NodeId operand, NodeId arguments, NodeId index) {
-  return {editor.with_field(operand, "operand"), editor.first(arguments), editor.with_field(index, "index"), editor.last(arguments)};
+  return {editor.with_field(operand, "operand"), editor.first(arguments), editor.with_field(index, "index"),
+          editor.last(arguments)};
 }
 
 /// Converts a type that is spelled like an expression. Any other stays.
@@ -28,15 +29,18 @@ void read_as_expression(TreeEditor& editor, NodeId root) {
       editor.rename(id, "identifier");
     } else if (kind == "qualified_type") {
       editor.rename(parts[2], "field_identifier");
-      editor.reshape(id, "selector_expression", {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "field")});
+      editor.reshape(id, "selector_expression",
+                     {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "field")});
       waiting.push_back(parts[0]);
     } else if (kind == "pointer_type") {
-      editor.reshape(id, "unary_expression", {editor.with_field(parts[0], "operator"), editor.with_field(parts[1], "operand")});
+      editor.reshape(id, "unary_expression",
+                     {editor.with_field(parts[0], "operator"), editor.with_field(parts[1], "operand")});
       waiting.push_back(parts[1]);
     } else if (kind == "parenthesized_type") {
       editor.reshape(id, "parenthesized_expression", parts);
       waiting.push_back(parts[1]);
-    } else if (const NodeId index = kind == "generic_type" ? only_argument(editor, parts[1]) : no_node; index != no_node) {
+    } else if (const NodeId index = kind == "generic_type" ? only_argument(editor, parts[1]) : no_node;
+               index != no_node) {
       editor.reshape(id, "index_expression", index_parts(editor, parts[0], parts[1], index));
       waiting.insert(waiting.end(), {parts[0], index});
     }
@@ -56,8 +60,9 @@ void read_call(TreeEditor& editor, NodeId id) {
   TreeEditor::Ids parts = editor.children(id);
   const NodeId index = only_argument(editor, arguments);
   if (index != no_node) read_as_expression(editor, index);
-  const NodeId function = index != no_node ? editor.add("index_expression", index_parts(editor, parts[0], arguments, index))
-                                           : instantiation(editor, parts[0], arguments);
+  const NodeId function = index != no_node
+                              ? editor.add("index_expression", index_parts(editor, parts[0], arguments, index))
+                              : instantiation(editor, parts[0], arguments);
   parts[1] = editor.with_field(function, "function");
   editor.set_children(id, {parts.begin() + 1, parts.end()});
 }
@@ -79,7 +84,8 @@ void read_instantiation(TreeEditor& editor, NodeId id) {
   read_as_expression(editor, parts[0]);
   if (parts.size() != 4) return;
   read_as_expression(editor, parts[2]);
-  editor.reshape(id, "index_expression", {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "index"), parts[3]});
+  editor.reshape(id, "index_expression",
+                 {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "index"), parts[3]});
 }
 
 /// A key in a literal is a field, unless the file shows that the literal is a map, a slice or an array.
@@ -91,7 +97,8 @@ class KeyNamer {
     const KindId specification = tree_.language->find("type_spec", false);
     const KindId literal = tree_.language->find("composite_literal", false);
     for (NodeId id = 0; id < editor_.original_size(); ++id) {
-      if (tree_[id].kind == specification) named_types_[editor_.text(editor_.child(id, "name"))] = editor_.child(id, "type");
+      if (tree_[id].kind == specification)
+        named_types_[editor_.text(editor_.child(id, "name"))] = editor_.child(id, "type");
     }
     for (NodeId id = 0; id < editor_.original_size(); ++id) {
       if (tree_[id].kind == literal) name_keys(editor_.last(id), editor_.first(id));
@@ -136,9 +143,16 @@ void read_channel(TreeEditor& editor, NodeId id) {
   editor.set_children(id, {parts[0], inner[0], parts[1]});
 }
 
+/// A brace on the next line starts a block.
+void end_before_brace(TreeEditor& editor, NodeId literal) {
+  const Tree& tree = editor.tree();
+  if (tree.is_tall({tree[literal + 1].end, tree[editor.last(literal)].begin})) end_statement_after(editor, literal + 1);
+}
+
 /// A type argument is the type itself.
 void unwrap_argument(TreeEditor& editor, NodeId id) {
-  if (editor.kind(editor.parent(id)) == "type_arguments" && editor.first(id) == editor.last(id)) editor.assign(id, editor.first(id));
+  if (editor.kind(editor.parent(id)) == "type_arguments" && editor.first(id) == editor.last(id))
+    editor.assign(id, editor.first(id));
 }
 
 /// The grammar reads `a <- b` as `a < -b` where no statement can stand, and an operator that starts a line as infix.
@@ -156,7 +170,8 @@ std::string_view check_deferred(const Tree& tree, NodeId id) {
 
 std::string_view check_variadic(const Tree& tree, NodeId id) {
   const NodeId comma = tree.sibling_after(id);
-  return tree.token(comma) == "," && tree.token(tree.sibling_after(comma)) != ")" ? "`...` must be on the last argument" : "";
+  return tree.token(comma) == "," && tree.token(tree.sibling_after(comma)) != ")" ? "`...` must be on the last argument"
+                                                                                  : "";
 }
 
 }  // namespace
@@ -165,9 +180,10 @@ std::string_view check_variadic(const Tree& tree, NodeId id) {
 Repairs go_repairs() {
   return {.nodes = {{"call_expression", go::read_call},
                     {"type_conversion_expression", go::read_conversion},
-{"type_elem", go::unwrap_argument},
-{"channel_type", go::read_channel},
-{"binary_expression", go::check_operator},
+                    {"type_elem", go::unwrap_argument},
+                    {"composite_literal", go::end_before_brace},
+                    {"channel_type", go::read_channel},
+                    {"binary_expression", go::check_operator},
                     {"type_instantiation_expression", go::read_instantiation}},
           .decide = go::name_keys,
           .checks = {{"defer_statement", go::check_deferred},

@@ -29,15 +29,17 @@ void undo_false_cast(TreeEditor& editor, NodeId id) {
   const NodeId value = editor.last(id);
   const std::string_view start = editor.text(value).substr(0, 2);
   const bool starts_with_sign = start.size() == 2 && (start[0] == '+' || start[0] == '-') && start[0] != start[1];
-  if (starts_with_sign && !is_among(editor.kind(editor.child(id, "type")), {"integral_type", "floating_point_type", "boolean_type"}))
+  if (starts_with_sign &&
+      !is_among(editor.kind(editor.child(id, "type")), {"integral_type", "floating_point_type", "boolean_type"}))
     editor.substitute(editor.tree()[value].begin, "%");
 }
 
 std::string_view check_statement(const Tree& tree, NodeId id) {
   // The rule of a `switch` that is an expression gives a value.
   const NodeId parent = tree[id].parent;
-  if (tree.name(parent) == "switch_rule" || is_among(tree.name(id + 1), {"assignment_expression", "update_expression",
-      "method_invocation", "object_creation_expression", "switch_expression"})) {
+  if (tree.name(parent) == "switch_rule" ||
+      is_among(tree.name(id + 1), {"assignment_expression", "update_expression", "method_invocation",
+                                   "object_creation_expression", "switch_expression"})) {
     return {};
   }
   return "in Java, only an assignment, a call or `new` can be a statement";
@@ -63,8 +65,10 @@ Repairs java_repairs() {
                     {"break_statement", java::name_label},
                     {"continue_statement", java::name_label},
                     {"cast_expression", java::undo_false_cast},
-{"binary_expression", java::restore_operator}},
-          .checks = {{"expression_statement", java::check_statement}, {"cast_expression", java::check_cast}, {"try_statement", java::check_try}}};
+                    {"binary_expression", java::restore_operator}},
+          .checks = {{"expression_statement", java::check_statement},
+                     {"cast_expression", java::check_cast},
+                     {"try_statement", java::check_try}}};
 }
 
 }  // namespace pleach::code

@@ -12,7 +12,9 @@ void mask(Mask& mask) {
     const bool follows_for = before.substr(0, before.find_last_not_of(" \t\r\n") + 1).ends_with("for");
     if (follows_for || !is_among(rest.substr(0, 1), {"(", "[", "`", "+", "-", "/", "<"})) return;
     // A line break would end `yield`.
-    const bool ends_line = mask.original().substr(at, static_cast<std::size_t>(rest.data() - &mask.original()[at])).find('\n') != std::string_view::npos;
+    const bool ends_line =
+        mask.original().substr(at, static_cast<std::size_t>(rest.data() - &mask.original()[at])).find('\n') !=
+        std::string_view::npos;
     mask.put(at, ends_line && !before.ends_with('.') ? "void " : "yield");
   });
 }
@@ -68,7 +70,10 @@ void extend_constructor(TreeEditor& editor, NodeId id) {
   while (last != no_node && !editor.tree().kind(last).operators.empty()) last = editor.last(last);
   if (editor.kind(last) != "new_expression" || editor.token(editor.last(last)) == ")") return;
   const TreeEditor::Ids head = editor.children(operand);
-  if (last != operand || head.size() != 2) return editor.refuse(last), editor.refuse_chain(id);
+  if (last != operand || head.size() != 2) {
+    editor.refuse(last);
+    return editor.refuse_chain(id);
+  }
   const NodeId constructor = editor.move_out(id);
   TreeEditor::Ids parts = editor.children(constructor);
   parts[0] = editor.with_field(head[1], editor.tree().field(operand));
@@ -90,7 +95,8 @@ bool is_followed_by_operand(const Tree& tree, NodeId id) {
 void end_after_keyword(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const bool has_operand = tree[id].next > id + 2 && tree.token(id + 2) != ";";
-  if (has_operand && editor.text(id + 1) != "await" && is_followed_by_line_break(tree, id + 1)) end_statement_after(editor, id + 1);
+  if (has_operand && editor.text(id + 1) != "await" && is_followed_by_line_break(tree, id + 1))
+    end_statement_after(editor, id + 1);
 }
 
 /// `a++`, `a as T`, an element and an arrow function take no arguments, index or member.
@@ -101,10 +107,12 @@ void end_after_operand(TreeEditor& editor, NodeId id) {
   if (operators.empty() || operators[0].level >= tree.kind(id).operators[0].level) return;
   const std::string_view kind = tree.name(operand);
   const bool is_closed = kind == "arrow_function" ? editor.kind(editor.last(operand)) == "statement_block"
-                         : kind == "update_expression" ? !editor.token(editor.last(operand)).empty()
-                         : kind.starts_with("jsx_") || is_among(kind, {"as_expression", "satisfies_expression"});
+                         : kind == "update_expression"
+                             ? !editor.token(editor.last(operand)).empty()
+                             : kind.starts_with("jsx_") || is_among(kind, {"as_expression", "satisfies_expression"});
   if (!is_closed) return;
-  if (is_followed_by_line_break(tree, operand) && is_followed_by_operand(tree, operand)) return end_statement_after(editor, operand);
+  if (is_followed_by_line_break(tree, operand) && is_followed_by_operand(tree, operand))
+    return end_statement_after(editor, operand);
   if (!kind.starts_with("jsx_")) editor.refuse_chain(id);
 }
 
@@ -115,16 +123,19 @@ std::string_view token_before(const Tree& tree, NodeId id) {
 }
 
 void end_default_export(TreeEditor& editor, NodeId id) {
-  if (token_before(editor.tree(), id) == "default" && is_followed_by_operand(editor.tree(), id)) end_statement_after(editor, id);
+  if (token_before(editor.tree(), id) == "default" && is_followed_by_operand(editor.tree(), id))
+    end_statement_after(editor, id);
 }
 
 void end_import(TreeEditor& editor, NodeId string) {
   const Tree& tree = editor.tree();
-  const std::string_view before = tree.text.substr(0, tree.text.find_last_not_of(" \t\r\n", tree[string].begin - 1) + 1);
+  const std::string_view before =
+      tree.text.substr(0, tree.text.find_last_not_of(" \t\r\n", tree[string].begin - 1) + 1);
   const bool is_required = tree.token(string - 1) == "(" && tree.token(string - 2) == "require";
   if (!is_required && !before.ends_with("from") && !before.ends_with("import")) return;
   const NodeId last = is_required && string + 1 < editor.original_size() ? string + 1 : string;
-  const bool may_continue = is_followed_by_operand(tree, last) || tree.text.substr(after_layout(tree.text, tree[last].end)).starts_with('.');
+  const bool may_continue =
+      is_followed_by_operand(tree, last) || tree.text.substr(after_layout(tree.text, tree[last].end)).starts_with('.');
   if (may_continue && is_followed_by_line_break(tree, last)) end_statement_after(editor, last);
 }
 
@@ -135,7 +146,10 @@ void end_after_arrow_body(TreeEditor& editor, NodeId id) {
   NodeId first = body;
   while (!tree.kind(first).operators.empty()) first = editor.first(first);
   // It is a block with a label, which the grammar has taken for an object.
-  if (editor.kind(first) != "statement_block") return editor.refuse_chain(id), editor.refuse_chain(body);
+  if (editor.kind(first) != "statement_block") {
+    editor.refuse_chain(id);
+    return editor.refuse_chain(body);
+  }
   if (is_followed_by_line_break(tree, body) && is_followed_by_operand(tree, body)) end_statement_after(editor, body);
 }
 
@@ -144,7 +158,9 @@ void continue_after_keyword(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const std::string_view word = editor.text(id);
   const bool is_member = tree.name(tree[id].parent).ends_with("field_definition") && tree.sibling_after(id) == no_node;
-  if (tree.name(id) == "identifier" ? !is_among(word, {"let", "new", "export"}) : !is_member || !is_among(word, {"static", "get", "set"})) return;
+  if (tree.name(id) == "identifier" ? !is_among(word, {"let", "new", "export"})
+                                    : !is_member || !is_among(word, {"static", "get", "set"}))
+    return;
   const Range gap{tree[id].end, after_layout(tree.text, tree[id].end)};
   if (!tree.is_tall(gap) || is_among(tree.text.substr(gap.end, 1), {"", "}", ";", ",", ")", "=", ":"})) return;
   std::string blanks(gap.size(), ' ');
@@ -161,9 +177,10 @@ void continue_after_keyword(TreeEditor& editor, NodeId id) {
 std::string_view check_target(const Tree& tree, NodeId id) {
   const NodeId outer = tree.name(id) == "update_expression" ? tree.child(id, "argument") : tree.child(id, "left");
   const std::string_view kind = tree.name(without_parentheses(tree, outer));
-  const bool is_target = is_among(kind, {"identifier", "undefined", "member_expression", "subscript_expression", "non_null_expression",
-                                         "as_expression", "satisfies_expression", "type_assertion"}) ||
-                         tree.name(outer).ends_with("pattern");
+  const bool is_target =
+      is_among(kind, {"identifier", "undefined", "member_expression", "subscript_expression", "non_null_expression",
+                      "as_expression", "satisfies_expression", "type_assertion"}) ||
+      tree.name(outer).ends_with("pattern");
   return is_target ? "" : "only a variable or a property can be assigned";
 }
 
@@ -188,7 +205,9 @@ std::string_view check_conditional(const Tree& tree, NodeId id) {
 }
 
 std::string_view check_try(const Tree& tree, NodeId id) {
-  return tree.child(id, "handler") == no_node && tree.child(id, "finalizer") == no_node ? "`try` needs `catch` or `finally`" : "";
+  return tree.child(id, "handler") == no_node && tree.child(id, "finalizer") == no_node
+             ? "`try` needs `catch` or `finally`"
+             : "";
 }
 
 }  // namespace
@@ -217,8 +236,8 @@ Repairs javascript_repairs() {
   return {.mask = javascript::mask,
           .nodes = {{"return_statement", javascript::end_after_keyword},
                     {"yield_expression", javascript::end_after_keyword},
-{"break_statement", javascript::end_after_keyword},
-{"continue_statement", javascript::end_after_keyword},
+                    {"break_statement", javascript::end_after_keyword},
+                    {"continue_statement", javascript::end_after_keyword},
 
                     {"call_expression", javascript::end_after_operand},
                     {"tagged_template", javascript::end_after_operand},
@@ -233,12 +252,12 @@ Repairs javascript_repairs() {
                     {"property_identifier", javascript::continue_after_keyword},
                     {"yield_expression", javascript::restore_await},
                     {"unary_expression", javascript::restore_await},
-{"new_expression", javascript::read_new},
-{"call_expression", javascript::extend_constructor},
-{"member_expression", javascript::extend_constructor},
-{"subscript_expression", javascript::extend_constructor},
-{"non_null_expression", javascript::extend_constructor},
-{"tagged_template", javascript::extend_constructor},
+                    {"new_expression", javascript::read_new},
+                    {"call_expression", javascript::extend_constructor},
+                    {"member_expression", javascript::extend_constructor},
+                    {"subscript_expression", javascript::extend_constructor},
+                    {"non_null_expression", javascript::extend_constructor},
+                    {"tagged_template", javascript::extend_constructor},
                     {"array", javascript::add_holes},
                     {"array_pattern", javascript::add_holes},
                     {"shorthand_property_identifier", javascript::expand_property},
@@ -255,7 +274,7 @@ Repairs javascript_repairs() {
                      {"rest_pattern", javascript::check_rest},
                      {"variable_declarator", javascript::check_constant},
                      {"ternary_expression", javascript::check_conditional},
-{"try_statement", javascript::check_try}}};
+                     {"try_statement", javascript::check_try}}};
 }
 
 }  // namespace pleach::code

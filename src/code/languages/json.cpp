@@ -56,7 +56,8 @@ void restore_trailing_comma(TreeEditor& editor, NodeId list) {
 }  // namespace json
 
 Repairs json_repairs() {
-  return {.mask = json::mask, .nodes = {{"array", json::restore_trailing_comma}, {"object", json::restore_trailing_comma}}};
+  return {.mask = json::mask,
+          .nodes = {{"array", json::restore_trailing_comma}, {"object", json::restore_trailing_comma}}};
 }
 
 }  // namespace pleach::code

@@ -48,7 +48,8 @@ void mask(Mask& mask) {
   mask.for_each_word("type", [&](std::size_t at, std::string_view rest) {
     const std::string_view before = mask.original().substr(0, at);
     const std::size_t last = before.find_last_not_of(" \t");
-    const bool may_start_statement = last == std::string_view::npos || is_among(before.substr(last, 1), {"\n", "\r", ":", ";"});
+    const bool may_start_statement =
+        last == std::string_view::npos || is_among(before.substr(last, 1), {"\n", "\r", ":", ";"});
     if (may_start_statement && is_among(rest.substr(0, 1), {"(", "[", "{", "-", "+", "*"})) mask.put(at, "T");
   });
   join_comment_lines(mask);
@@ -61,7 +62,8 @@ void name_attribute(TreeEditor& editor, NodeId id) {
 }
 
 void name_keyword(TreeEditor& editor, NodeId id) {
-  if (const NodeId name = editor.first(id); editor.kind(name) == "identifier") editor.rename(name, "argument_identifier");
+  if (const NodeId name = editor.first(id); editor.kind(name) == "identifier")
+    editor.rename(name, "argument_identifier");
 }
 
 void name_dotted_parts(TreeEditor& editor, NodeId id) {
@@ -100,8 +102,12 @@ void read_items(TreeEditor& editor, NodeId id) {
   const auto tuple = std::ranges::find_if(parts, [&](NodeId each) { return editor.token(each).empty(); });
   if (editor.kind(*tuple) != "tuple" || editor.token(tuple[1]) != ":" || editor.text(*tuple).size() == 2) return;
   const TreeEditor::Ids items = editor.children(*tuple);
-  if (std::ranges::any_of(items, [&](NodeId each) { return is_among(editor.kind(each), {"list_splat", "named_expression"}); })) return;
-  for (const NodeId each : items) editor.with_field(each, editor.token(each).empty() ? editor.tree().field(*tuple) : "");
+  if (std::ranges::any_of(items, [&](NodeId each) {
+        return is_among(editor.kind(each), {"list_splat", "named_expression"});
+      }))
+    return;
+  for (const NodeId each : items)
+    editor.with_field(each, editor.token(each).empty() ? editor.tree().field(*tuple) : "");
   parts.insert(parts.erase(tuple), items.begin(), items.end());
   editor.set_children(id, std::move(parts));
 }
@@ -145,7 +151,8 @@ void mask_star(TreeEditor& editor, NodeId error) {
     const std::string_view before = tree.text.substr(0, tree[id].begin);
     const std::string_view code = before.substr(0, before.find_last_not_of(" \t") + 1);
     const bool starts_element = code.empty() || is_among(code.substr(code.size() - 1), {"\n", "=", ",", ":", ";"}) ||
-                                code.ends_with("return") || code.ends_with("yield") || code.ends_with("match") || code.ends_with(" in");
+                                code.ends_with("return") || code.ends_with("yield") || code.ends_with("match") ||
+                                code.ends_with(" in");
     if (starts_element && !is_among(tree.token(id + 1), {",", ")"})) editor.substitute(tree[id].begin, "~");
   }
 }
@@ -176,12 +183,14 @@ void read_generic_type(TreeEditor& editor, NodeId id) {
 void read_union_type(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
   editor.reshape(id, "binary_operator",
-                 {editor.with_field(parts[0], "left"), editor.with_field(parts[1], "operator"), editor.with_field(parts[2], "right")});
+                 {editor.with_field(parts[0], "left"), editor.with_field(parts[1], "operator"),
+                  editor.with_field(parts[2], "right")});
 }
 
 void read_member_type(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
-  editor.reshape(id, "attribute", {editor.with_field(parts[0], "object"), parts[1], editor.with_field(parts[2], "attribute")});
+  editor.reshape(id, "attribute",
+                 {editor.with_field(parts[0], "object"), parts[1], editor.with_field(parts[2], "attribute")});
   name_attribute(editor, id);
 }
 
@@ -195,7 +204,8 @@ std::string_view check_interpolation(const Tree& tree, NodeId id) {
   const NodeId expression = tree.child(id, "expression");
   if (expression == no_node) return {};
   const std::string_view text = tree.text_of({tree[id].begin, tree[tree.sibling_after(expression)].begin});
-  if (text.find('\\') != std::string_view::npos) return "before Python 3.12, an f-string cannot hold a backslash in its braces";
+  if (text.find('\\') != std::string_view::npos)
+    return "before Python 3.12, an f-string cannot hold a backslash in its braces";
   if (!tree.comments_in(tree[id]).empty()) return "before Python 3.12, an f-string cannot hold a comment";
   NodeId string = tree[id].parent;
   while (string != 0 && tree.name(string) != "format_string") string = tree[string].parent;
@@ -245,12 +255,33 @@ std::string_view check_star(const Tree& tree, NodeId id) {
 std::string_view check_alias(const Tree& tree, NodeId id) {
   NodeId parent = tree[id].parent;
   if (is_among(tree.name(parent), {"parenthesized_expression", "tuple"})) parent = tree[parent].parent;
-  return is_among(tree.name(parent), {"with_statement", "except_clause", "case_pattern"}) ? "" : "`as` cannot stand here";
+  return is_among(tree.name(parent), {"with_statement", "except_clause", "case_pattern"}) ? ""
+                                                                                          : "`as` cannot stand here";
 }
 
 std::string_view check_annotated(const Tree& tree, NodeId id) {
-  const bool starts_with_group = tree.text[tree[id].begin] == '(' && is_among(tree.name(id + 1), {"attribute", "subscript"});
-  return starts_with_group && tree.child(id, "type") != no_node ? "a target with an annotation cannot start with a parenthesis" : "";
+  if (tree.child(id, "type") == no_node) return {};
+  NodeId group = id + 1;
+  while (is_among(tree.name(group), {"attribute", "subscript", "call"})) ++group;
+  const bool is_misread =
+      group > id + 1 && tree.name(group) == "parenthesized_expression" &&
+      is_among(tree.name(without_parentheses(tree, group)), {"identifier", "attribute", "subscript"});
+  return is_misread ? "a target with an annotation cannot start with another in parentheses" : "";
+}
+
+/// The grammar takes a statement at any indentation.
+std::string_view check_indentation(const Tree& tree, NodeId id) {
+  std::optional<std::string_view> level;
+  for (const NodeId child : tree.children(id)) {
+    const Offset begin = tree[child].begin;
+    if (!tree.token(child).empty() || !tree.starts_line(begin)) continue;
+    const std::string_view indentation = tree.indentation_at(begin);
+    const std::string_view above = tree.text.substr(0, begin - indentation.size());
+    if (above.ends_with("\\\n") || above.ends_with("\\\r\n")) continue;
+    if (indentation != level.value_or(indentation)) return "the statements of a block would not line up";
+    level = indentation;
+  }
+  return {};
 }
 
 std::string_view check_try(const Tree& tree, NodeId id) {
@@ -264,7 +295,8 @@ bool is_target(const Tree& tree, NodeId id) {
   const std::string_view kind = tree.name(id);
   if (is_among(kind, {"identifier", "attribute", "subscript"})) return true;
   for (NodeId each = id; each < tree[id].next;) {
-    const bool is_list = is_among(tree.name(each), {"tuple", "list", "expression_list", "parenthesized_expression", "list_splat"});
+    const bool is_list =
+        is_among(tree.name(each), {"tuple", "list", "expression_list", "parenthesized_expression", "list_splat"});
     if (!is_list && !is_among(tree.name(each), {"", "identifier", "attribute", "subscript"})) return false;
     each = is_list ? each + 1 : tree[each].next;
   }
@@ -277,7 +309,8 @@ std::string_view check_deletion(const Tree& tree, NodeId id) {
 
 std::string_view check_with_target(const Tree& tree, NodeId id) {
   const NodeId alias = tree.child(id, "alias");
-  return alias == no_node || is_target(tree, alias) ? check_alias(tree, id) : "only a variable, an attribute or an item can be assigned";
+  return alias == no_node || is_target(tree, alias) ? check_alias(tree, id)
+                                                    : "only a variable, an attribute or an item can be assigned";
 }
 
 }  // namespace
@@ -294,12 +327,12 @@ Repairs python_repairs() {
                     {"match_statement", python::wrap_lone_element},
                     {"expression_statement", python::wrap_bare_tuple},
                     {"with_statement", python::read_items},
-{"pattern_list", python::read_value},
-{"tuple_pattern", python::read_parenthesised_pattern},
+                    {"pattern_list", python::read_value},
+                    {"tuple_pattern", python::read_parenthesised_pattern},
                     {"computed_format_specifier", python::add_format_text},
                     {"error", python::mask_star},
-{"unary_operator", python::restore_star},
-{"generic_type", python::read_generic_type},
+                    {"unary_operator", python::restore_star},
+                    {"generic_type", python::read_generic_type},
                     {"union_type", python::read_union_type},
                     {"member_type", python::read_member_type},
                     {"splat_type", python::read_splat_type}},
@@ -312,7 +345,9 @@ Repairs python_repairs() {
                      {"list_splat", python::check_star},
                      {"as_pattern", python::check_with_target},
                      {"assignment", python::check_annotated},
-{"try_statement", python::check_try},
+                     {"module", python::check_indentation},
+                     {"block", python::check_indentation},
+                     {"try_statement", python::check_try},
                      {"delete_statement", python::check_deletion}}};
 }
 

@@ -30,7 +30,8 @@ class Mask {
   void for_each_word(std::string_view word, const Visit& visit) const {
     for (std::size_t at = find(word, 0); at != std::string_view::npos; at = find(word, at + 1)) {
       const std::size_t end = at + word.size();
-      if ((at > 0 && is_word_character(text_[at - 1])) || end == text_.size() || is_word_character(text_[end])) continue;
+      if ((at > 0 && is_word_character(text_[at - 1])) || end == text_.size() || is_word_character(text_[end]))
+        continue;
       visit(at, text_.substr(std::min(text_.find_first_not_of(" \t\r\n", end), text_.size())));
     }
   }

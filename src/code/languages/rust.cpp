@@ -15,7 +15,9 @@ void mask(Mask& mask) {
   });
 }
 
-void attach_attributes(TreeEditor& editor, NodeId list) { attach_prefixes(editor, list, "attribute_item", "attributed"); }
+void attach_attributes(TreeEditor& editor, NodeId list) {
+  attach_prefixes(editor, list, "attribute_item", "attributed");
+}
 
 void hoist_attributes(TreeEditor& editor, NodeId arm) { hoist_prefixes(editor, arm, "attribute_item", "attributed"); }
 
@@ -33,7 +35,8 @@ void join_statements(TreeEditor& editor, NodeId block) {
       tree.nodes[before].end = semicolon.end;
       continue;
     }
-    if (follows_brace && editor.kind(editor.first(before)) == "async_block" && editor.token(each).empty()) editor.refuse_chain(each);
+    if (follows_brace && editor.kind(editor.first(before)) == "async_block" && editor.token(each).empty())
+      editor.refuse_chain(each);
     statements.push_back(each);
   }
   if (statements.size() < children.size()) editor.set_children(block, std::move(statements));
@@ -90,7 +93,8 @@ void mask_range(TreeEditor& editor, NodeId dots) {
   const Tree& tree = editor.tree();
   const bool is_inclusive = tree.text.substr(tree[dots].begin).starts_with("..=");
   const NodeId before = tree.sibling_before(dots);
-  const bool is_prefix = before == no_node || is_among(tree.token(dots - 1), {"yield", "return"}) || !tree.token(before).empty();
+  const bool is_prefix =
+      before == no_node || is_among(tree.token(dots - 1), {"yield", "return"}) || !tree.token(before).empty();
   if (is_inclusive ? !is_prefix : !may_start_operand(tree.text, tree[dots].end)) return;
   editor.substitute(tree[dots].begin, is_inclusive ? "!  " : is_prefix ? "! " : "^ ");
 }
@@ -120,7 +124,8 @@ void end_statement_at_brace(TreeEditor& editor, NodeId id) {
 void refuse_operator_after_jump(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId sign = tree[id + 1].next;
-  if (is_among(tree.token(sign), {"&&", "||"}) && is_among(tree.name(tree[sign - 1].parent), {"return_expression", "break_expression", "yield_expression"}) &&
+  if (is_among(tree.token(sign), {"&&", "||"}) &&
+      is_among(tree.name(tree[sign - 1].parent), {"return_expression", "break_expression", "yield_expression"}) &&
       !tree.token(sign - 1).empty()) {
     editor.refuse(id);
   }
@@ -130,7 +135,8 @@ void mask_open_operators(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   for (const NodeId child : tree.children(id)) {
     if (tree.token(child) == "break") mask_break(editor, child);
-    const bool is_open = tree[id].kind == tree.language->error || tree.sibling_after(child) == no_node || tree.token(child) == "..=";
+    const bool is_open =
+        tree[id].kind == tree.language->error || tree.sibling_after(child) == no_node || tree.token(child) == "..=";
     if (is_open && is_among(tree.token(child), {"..", "..="})) mask_range(editor, child);
   }
 }
@@ -142,13 +148,16 @@ void expand_initializer(TreeEditor& editor, NodeId id) {
   editor.reshape(id, "attributed", std::move(parts));
 }
 
-void expand_pattern(TreeEditor& editor, NodeId id) { expand_shorthand(editor, id, "shorthand_field", "field", "field_identifier"); }
+void expand_pattern(TreeEditor& editor, NodeId id) {
+  expand_shorthand(editor, id, "shorthand_field", "field", "field_identifier");
+}
 
 /// Without a comma, `(a)` is `a`. `(..)` is a tuple.
 void read_parenthesised(TreeEditor& editor, NodeId id) {
   TreeEditor::Ids parts = editor.children(id);
   if (parts.size() != 3 || editor.text(parts[1]) == ".." || !editor.token(parts[1]).empty()) return;
-  editor.reshape(id, editor.kind(id) == "tuple_type" ? "parenthesized_type" : "parenthesized_expression", std::move(parts));
+  editor.reshape(id, editor.kind(id) == "tuple_type" ? "parenthesized_type" : "parenthesized_expression",
+                 std::move(parts));
 }
 
 std::string_view check_base(const Tree& tree, NodeId id) {
@@ -158,11 +167,22 @@ std::string_view check_base(const Tree& tree, NodeId id) {
 std::string_view check_cast(const Tree& tree, NodeId id) {
   const std::string_view next = tree.text.substr(after_layout(tree.text, tree[id].end), 2);
   const bool ends_in_name = is_word_character(tree.text[tree[id].end - 1]);
-  return ends_in_name && next.starts_with('<') && next != "<=" ? "after the type of a cast, `<` would open its arguments" : "";
+  return ends_in_name && next.starts_with('<') && next != "<="
+             ? "after the type of a cast, `<` would open its arguments"
+             : "";
+}
+
+/// After `return` or `break`, a name and a brace are a struct, even in the heading of an `if` or a loop.
+std::string_view check_jump(const Tree& tree, NodeId id) {
+  const bool ends_in_name = tree.name(tree[id].next - 1) == "identifier";
+  return ends_in_name && tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with('{')
+             ? "the block after it would be read as a struct"
+             : "";
 }
 
 std::string_view check_attribute(const Tree& tree, NodeId id) {
-  const bool has_owner = !is_among(tree.token(tree.sibling_after(id)), {"}", ")", "]", ","}) && tree.sibling_after(id) != no_node;
+  const bool has_owner =
+      !is_among(tree.token(tree.sibling_after(id)), {"}", ")", "]", ","}) && tree.sibling_after(id) != no_node;
   return has_owner ? "" : "an attribute would have nothing to apply to";
 }
 
@@ -171,7 +191,8 @@ std::string_view check_attribute(const Tree& tree, NodeId id) {
 
 bool is_method(const Tree& tree, NodeId id) {
   const NodeId callee = tree.name(id) == "generic_function" ? id + 1 : id;
-  return tree.field(id) == "function" && tree.name(callee) == "field_expression" && tree.language->table().name == "rust";
+  return tree.field(id) == "function" && tree.name(callee) == "field_expression" &&
+         tree.language->table().name == "rust";
 }
 
 Repairs rust_repairs() {
@@ -180,22 +201,27 @@ Repairs rust_repairs() {
                             {"shorthand_field_initializer", rust::expand_initializer},
                             {"shorthand_field_identifier", rust::expand_pattern},
                             {"match_arm", rust::hoist_attributes},
-{"break_expression", rust::mask_open_operators},
-{"range_expression", rust::mask_open_operators},
-{"error", rust::mask_open_operators},
-{"binary_expression", rust::end_statement_at_brace},
-{"binary_expression", rust::refuse_operator_after_jump},
-{"call_expression", rust::end_statement_at_brace},
-{"index_expression", rust::end_statement_at_brace},
-{"range_expression", rust::end_statement_at_brace},
-{"yield_expression", rust::restore_break},
-{"unary_expression", rust::restore_range},
-{"binary_expression", rust::restore_range},
-{"tuple_type", rust::read_parenthesised},
+                            {"break_expression", rust::mask_open_operators},
+                            {"range_expression", rust::mask_open_operators},
+                            {"error", rust::mask_open_operators},
+                            {"binary_expression", rust::end_statement_at_brace},
+                            {"binary_expression", rust::refuse_operator_after_jump},
+                            {"call_expression", rust::end_statement_at_brace},
+                            {"index_expression", rust::end_statement_at_brace},
+                            {"range_expression", rust::end_statement_at_brace},
+                            {"yield_expression", rust::restore_break},
+                            {"unary_expression", rust::restore_range},
+                            {"binary_expression", rust::restore_range},
+                            {"tuple_type", rust::read_parenthesised},
                             {"tuple_pattern", rust::read_parenthesised}},
-                  .checks = {{"base_field_initializer", rust::check_base}, {"attribute_item", rust::check_attribute}, {"type_cast_expression", rust::check_cast}}};
-  for (const char* list : {"source_file", "declaration_list", "field_declaration_list", "enum_variant_list", "array_expression",
-                           "tuple_expression", "call_expression", "function_item", "function_signature_item", "type_parameters"}) {
+                  .checks = {{"base_field_initializer", rust::check_base},
+                             {"attribute_item", rust::check_attribute},
+                             {"type_cast_expression", rust::check_cast},
+                             {"return_expression", rust::check_jump},
+                             {"break_expression", rust::check_jump}}};
+  for (const char* list :
+       {"source_file", "declaration_list", "field_declaration_list", "enum_variant_list", "array_expression",
+        "tuple_expression", "call_expression", "function_item", "function_signature_item", "type_parameters"}) {
     repairs.nodes.emplace_back(list, rust::attach_attributes);
   }
   return repairs;

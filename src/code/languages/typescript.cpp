@@ -16,8 +16,11 @@ void mask_imports(Mask& mask) {
   mask.for_each_word("import", [&](std::size_t at, std::string_view /*unused*/) {
     const std::string_view rest = mask.original().substr(at + std::string_view("import").size());
     if (!rest.starts_with("(\"") && !rest.starts_with("('")) return;
-    const auto is_in_path = [](char c) { return is_word_character(c) || std::string_view("@./:~#-").find(c) != std::string_view::npos; };
-    const auto end = static_cast<std::size_t>(std::find_if_not(rest.begin() + 2, rest.end(), is_in_path) - rest.begin());
+    const auto is_in_path = [](char c) {
+      return is_word_character(c) || std::string_view("@./:~#-").find(c) != std::string_view::npos;
+    };
+    const auto end =
+        static_cast<std::size_t>(std::find_if_not(rest.begin() + 2, rest.end(), is_in_path) - rest.begin());
     const bool is_method = at > 0 && mask.original()[at - 1] == '.';
     if (end > 2 && rest[2] != ':' && rest.substr(end, 2) == std::string{rest[1], ')'} && !is_method)
       mask.put(at, std::string(std::string_view("import").size() + end + 2, '_'));
@@ -32,7 +35,8 @@ void mask(Mask& mask) {
   for (const std::string_view keyword : {"new", "yield", "await"}) {
     mask.for_each_word(keyword, [&](std::size_t at, std::string_view rest) {
       const bool is_member = at > 0 && mask.original()[at - 1] == '.';
-      if (!is_member && rest.size() > 2 && rest.starts_with("as") && !is_word_character(rest[2])) mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()), "A");
+      if (!is_member && rest.size() > 2 && rest.starts_with("as") && !is_word_character(rest[2]))
+        mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()), "A");
     });
   }
 }
@@ -42,7 +46,8 @@ void restore_import(TreeEditor& editor, NodeId id) {
   constexpr std::string_view start = "import(";
   if (!editor.text(id).starts_with(start)) return;
   NodeId outer = editor.parent(id);
-  while (is_among(editor.kind(outer), {"member_expression", "subscript_expression", "instantiation_expression"})) outer = editor.parent(outer);
+  while (is_among(editor.kind(outer), {"member_expression", "subscript_expression", "instantiation_expression"}))
+    outer = editor.parent(outer);
   if (is_among(editor.kind(outer), {"type_query", "nested_type_identifier", "nested_identifier"})) return;
   const Range all = editor.tree()[id];
   const Range path{all.begin + static_cast<Offset>(start.size()), all.end - 1};
@@ -60,7 +65,8 @@ bool may_take_arguments(const TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   for (;; id = editor.last(id)) {
     const std::string_view kind = editor.kind(id);
-    if (kind.starts_with("jsx_") || is_among(kind, {"as_expression", "satisfies_expression", "statement_block"})) return false;
+    if (kind.starts_with("jsx_") || is_among(kind, {"as_expression", "satisfies_expression", "statement_block"}))
+      return false;
     if (is_among(editor.token(id), {"++", "--", "yield"})) return false;
     if (tree.kind(id).operators.empty()) return true;
   }
@@ -96,7 +102,8 @@ void read_arguments(TreeEditor& editor, NodeId id) {
   if (tree.name(owner).starts_with("jsx_") || tree.name(tree[owner].parent) == "type_query") return;
   if (!may_take_arguments(editor, operand) || !may_follow_type_arguments(tree.text, tree[id].end))
     return editor.substitute(tree[id].begin, "%");
-  if (tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with('`')) hide_if_arguments(editor, tree[id].begin);
+  if (tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with('`'))
+    hide_if_arguments(editor, tree[id].begin);
 }
 
 void read_error(TreeEditor& editor, NodeId id) {
@@ -106,7 +113,8 @@ void read_error(TreeEditor& editor, NodeId id) {
     const Offset open = tree[child].begin;
     const std::optional<Offset> end = end_of_type_arguments(tree.text, open);
     if (!end && tree.token(child) == "<" && tree.text.substr(open).starts_with("< ")) editor.substitute(open, "%");
-    const bool is_unknown = end && (tree.token(child) == "<<" || tree.text.substr(after_layout(tree.text, *end)).starts_with('`'));
+    const bool is_unknown =
+        end && (tree.token(child) == "<<" || tree.text.substr(after_layout(tree.text, *end)).starts_with('`'));
     if (is_unknown) hide_if_arguments(editor, open);
   }
 }
@@ -150,7 +158,8 @@ void read_assertion(TreeEditor& editor, NodeId id) {
 /// These words start a declaration only if its name is on their line. The grammar overlooks a break in a comment.
 void refuse_broken_declaration(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  if (!tree.token(id + 1).empty() && tree.is_tall({tree[id + 1].end, after_layout(tree.text, tree[id + 1].end)})) editor.refuse(id);
+  if (!tree.token(id + 1).empty() && tree.is_tall({tree[id + 1].end, after_layout(tree.text, tree[id + 1].end)}))
+    editor.refuse(id);
 }
 
 /// A bracket on the next line does not continue a type.
@@ -164,8 +173,10 @@ void end_after_type(TreeEditor& editor, NodeId id) {
 
 std::string_view check_statement(const Tree& tree, NodeId id) {
   const std::string_view text = tree.text_of(tree[id]);
-  const bool starts_declaration = is_among(text.substr(0, text.find(' ')), {"type", "namespace", "module", "declare", "interface"}) &&
-                                  tree.name(id + 1) != "internal_module" && is_word_character(text[text.find(' ') + 1]) && text.find(' ') != std::string_view::npos;
+  const bool starts_declaration =
+      is_among(text.substr(0, text.find(' ')), {"type", "namespace", "module", "declare", "interface"}) &&
+      tree.name(id + 1) != "internal_module" && is_word_character(text[text.find(' ') + 1]) &&
+      text.find(' ') != std::string_view::npos;
   return starts_declaration ? "TypeScript would read the statement as a declaration" : "";
 }
 
@@ -195,11 +206,14 @@ Repairs typescript_repairs() {
                                                {"tagged_template", typescript::restore_arguments},
                                                {"new_expression", typescript::restore_arguments},
                                                {"non_null_expression", typescript::read_assertion}});
-  for (const char* kind : {"type_alias_declaration", "interface_declaration", "ambient_declaration", "abstract_class_declaration", "internal_module", "module"})
+  for (const char* kind : {"type_alias_declaration", "interface_declaration", "ambient_declaration",
+                           "abstract_class_declaration", "internal_module", "module"})
     repairs.nodes.emplace_back(kind, typescript::refuse_broken_declaration);
   for (const char* kind : {"type_identifier", "predefined_type", "generic_type", "array_type", "literal_type"})
     repairs.nodes.emplace_back(kind, typescript::end_after_type);
-  repairs.checks.insert(repairs.checks.end(), {{"expression_statement", typescript::check_statement}, {"binary_expression", typescript::check_shift}, {"type_assertion", typescript::check_assertion}});
+  repairs.checks.insert(repairs.checks.end(), {{"expression_statement", typescript::check_statement},
+                                               {"binary_expression", typescript::check_shift},
+                                               {"type_assertion", typescript::check_assertion}});
   return repairs;
 }
 

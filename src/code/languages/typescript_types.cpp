@@ -48,7 +48,8 @@ class TypeScanner {
   bool type() {
     if (++depth_ > max_depth) return false;
     bool is_type = function_head() ? type() : operands();
-    if (is_type && !starts_line() && take_word("extends")) is_type = type() && (!take("?") || (type() && take(":") && type()));
+    if (is_type && !starts_line() && take_word("extends"))
+      is_type = type() && (!take("?") || (type() && take(":") && type()));
     --depth_;
     return is_type;
   }
@@ -71,7 +72,9 @@ class TypeScanner {
   bool operands() {
     static_cast<void>(take_single("|") || take_single("&"));
     do {
-      while (take_word("keyof") || take_word("readonly") || take_word("unique") || take_word("infer") || take_word("typeof")) {}
+      while (take_word("keyof") || take_word("readonly") || take_word("unique") || take_word("infer") ||
+             take_word("typeof")) {
+      }
       if (!primary()) return false;
       while (!starts_line() && take("[")) {
         if (!take("]") && !(type() && take("]"))) return false;
@@ -150,7 +153,8 @@ bool may_follow_type_arguments(std::string_view text, Offset end) {
   const std::string_view two = text.substr(next, 2);
   const std::string_view one = two.substr(0, 1);
   if (one == "(" || one == "`") return true;
-  if (is_among(one, {"+", "-", ">"}) ? !is_among(two, {"++", "--"}) : one == "<" && !is_among(two, {"<<", "<="})) return false;
+  if (is_among(one, {"+", "-", ">"}) ? !is_among(two, {"++", "--"}) : one == "<" && !is_among(two, {"<<", "<="}))
+    return false;
   if (text.substr(end, next - end).find('\n') != std::string_view::npos || two == "!=") return true;
   const std::string_view word = TypeScanner(text, end).next_word();
   if (!word.empty()) return is_among(word, {"in", "instanceof", "as", "satisfies"});

@@ -195,8 +195,8 @@ bool CommentLedger::belongs_to_deleted_code(Range comment) const {
   const auto is_statement = [&](NodeId child) {
     return child != no_node && file_[child].slot != no_slot && holds_statements(file_, node, file_[child].slot);
   };
-  const bool is_label = after != no_node && file_[after].slot != no_slot && file_.token(after).empty() && !file_.ends_its_line(comment) &&
-                        file_.after_blanks(comment.end) == file_[after].begin;
+  const bool is_label = after != no_node && file_[after].slot != no_slot && file_.token(after).empty() &&
+                        !file_.ends_its_line(comment) && file_.after_blanks(comment.end) == file_[after].begin;
   if (is_statement(before) && (!file_.starts_line(comment.begin) || !is_statement(after))) {
     node = before;
   } else if (is_statement(after) || is_label) {
@@ -205,8 +205,9 @@ bool CommentLedger::belongs_to_deleted_code(Range comment) const {
     node = after + 1;
   }
   for (; node != 0 && is_deleted(node); node = file_[node].parent) {
-    const bool is_listed = file_[node].slot != no_slot && file_.slot_of(node).has(SlotRow::repeats) &&
-                           (file_.slot_of(node).has(SlotRow::has_commas) || file_.kind(file_[node].parent).operators.empty());
+    const bool is_listed =
+        file_[node].slot != no_slot && file_.slot_of(node).has(SlotRow::repeats) &&
+        (file_.slot_of(node).has(SlotRow::has_commas) || file_.kind(file_[node].parent).operators.empty());
     if (is_listed || file_.kind(node).is(KindRow::is_statement) ||
         file_.kind(file_[node].parent).is(KindRow::is_wrapper))
       return true;

@@ -13,7 +13,9 @@ Offset end_of_trail(const Tree& tree, Range gap, bool is_last) {
   Offset end = gap.begin;
   for (const Range comment : tree.comments_in(gap)) {
     if (comment.begin != tree.after_blanks(end)) break;
-    if (conventions_of(*tree.language).docs_are_attributes && applies_to_next_line(*tree.language, tree.text_of(comment))) break;
+    if (conventions_of(*tree.language).docs_are_attributes &&
+        applies_to_next_line(*tree.language, tree.text_of(comment)))
+      break;
     end = comment.end;
   }
   const Offset next = tree.after_blanks(end);

@@ -68,7 +68,10 @@ class ListEmitter {
     if (step.node != no_node) {
       printer_.put_like(step.element.term, frame_, step.node);
     } else {
-      printer_.put_element(step.element, writer_.indentation());
+      // In Python, the line may continue a statement, and be indented in any way.
+      const bool keeps_level =
+          layout_.holds_statements && layout_.tree->language->is_indented() && writer_.is_line_continued();
+      printer_.put_element(step.element, keeps_level ? list_ : writer_.indentation());
     }
   }
 

@@ -18,7 +18,8 @@ bool may_lend_brackets(const Origin& origin) {
 bool is_lone_statement(const Tree& tree, NodeId node) {
   const Kind& kind = tree.kind(node);
   return (kind.is(KindRow::is_statement | KindRow::needs_no_semicolon) && tree.language->table().is_terminated &&
-          (is_among(tree.field(node), {"body", "consequence", "alternative"}) || is_among(tree.name(tree[node].parent), {"else_clause", "labeled_statement"}))) ||
+          (is_among(tree.field(node), {"body", "consequence", "alternative"}) ||
+           is_among(tree.name(tree[node].parent), {"else_clause", "labeled_statement"}))) ||
          (kind.is(KindRow::is_statement) && kind.name.ends_with("statement"));
 }
 
@@ -151,7 +152,8 @@ bool Printer::fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> c
     if (term == document_.term_of(child)) continue;
     const std::vector<Element> parts = flattened(term);
     if (parts.size() != 1 || parts[0].term != term || parts[0].origin.anchor != child) return false;
-    if (children.size() == 1 && document_.is(term, KindRow::lends_brackets) && parts[0].origin.node != child) return false;
+    if (children.size() == 1 && document_.is(term, KindRow::lends_brackets) && parts[0].origin.node != child)
+      return false;
     if (conventions_.terminator == "," && takes_terminator(document_, term)) return false;
     if (!comes_from(document_, parts[0], frame, child) &&
         (has_statements || !document_.is(term, KindRow::is_expression)))
@@ -335,7 +337,8 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
       kind.is(KindRow::is_block) || (elements.size() == 1 && document_.is(elements[0].term, KindRow::is_block));
   const std::string indentation =
       is_block ? frame.shift.applied_to(own_indentation(tree, node)) : writer_.indentation();
-  const bool is_body = !language_.is_indented() && (kind.is(KindRow::is_block | KindRow::is_wrapper) || is_lone_statement(tree, node));
+  const bool is_body =
+      !language_.is_indented() && (kind.is(KindRow::is_block | KindRow::is_wrapper) || is_lone_statement(tree, node));
   const auto needs_braces = [&](const Element& each) {
     const Kind* own = document_.kind_of(each.term);
     return each.is_sequence() || (is_body && own != nullptr && is_among(*own, conventions_.preprocessor_lines));
@@ -345,7 +348,8 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
     put_alone(elements[0], indentation, ends_in_semicolon || (is_body && language_.table().is_terminated));
     // A statement may have gone without its semicolon at the end of a line, and now stand before `else`.
     const std::string_view next = tree.text.substr(tree.after_blanks(tree[node].end), 1);
-    if (is_body && conventions_.terminator == ";" && !is_among(next, {"", "\r", "\n", "}"}) && takes_terminator(document_, elements[0].term))
+    if (is_body && conventions_.terminator == ";" && !is_among(next, {"", "\r", "\n", "}"}) &&
+        takes_terminator(document_, elements[0].term))
       writer_.terminate(";");
     return;
   }
@@ -372,7 +376,8 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
 void Printer::put_alone(const Element& element, const std::string& indentation, bool is_body) {
   if (!is_body || document_.is(element.term, KindRow::is_block)) return put_element(element, indentation);
   put_element(element, indentation);
-  if (document_.is(element.term, KindRow::is_expression) && !document_.is(element.term, KindRow::needs_no_semicolon)) writer_.put(";");
+  if (document_.is(element.term, KindRow::is_expression) && !document_.is(element.term, KindRow::needs_no_semicolon))
+    writer_.put(";");
 }
 
 /// `indentation` is what its first line counts as having.

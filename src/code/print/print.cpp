@@ -30,7 +30,6 @@ class Attempt {
   void run(Word term, Blame& blame) {
     Fiber(stack_).run([&] { print(term, blame); });
     if (!faults_.empty() || (draft_.edits.empty() && draft_.displaced.empty())) return;
-    if (std::getenv("DRAFT")) std::fprintf(stderr, "DRAFT %s\n", draft_.text.c_str());  // DEBUG
     Tree tree = read_again();
     if (const std::vector<Insertion> guards = missing_guards(draft_, tree); !guards.empty()) {
       draft_.insert(guards);
@@ -48,7 +47,9 @@ class Attempt {
 
   [[nodiscard]] std::span<const Fault> faults() const { return faults_; }
   [[nodiscard]] Printed printed() && {
-    return draft_.edits.empty() || draft_.text == document_.tree().text ? Printed() : Printed{std::move(draft_.text), std::move(draft_.edits)};
+    return draft_.edits.empty() || draft_.text == document_.tree().text
+               ? Printed()
+               : Printed{std::move(draft_.text), std::move(draft_.edits)};
   }
 
  private:
@@ -61,7 +62,8 @@ class Attempt {
     } catch (const Error& failure) {
       const Diagnostic& cause = failure.diagnostic();
       if (cause.code != Code::misplaced) throw;
-      faults_.push_back({{cause.span.offset, cause.span.offset + cause.span.length}, cause.message, Fault::Stage::term});
+      faults_.push_back(
+          {{cause.span.offset, cause.span.offset + cause.span.length}, cause.message, Fault::Stage::term});
     }
   }
 
@@ -85,7 +87,8 @@ class Attempt {
 /// A strategy may end with any term. Only a quotation that was built in place of the file can be a list of its items.
 void refuse_unless_file(Word term, const Document& document) {
   const Replaced* replaced = document.origin_of(term).replaced;
-  if (document.vocabulary().kind_of(term) == document.tree()[0].kind || (is_list(term) && replaced != nullptr && replaced->first == 0))
+  if (document.vocabulary().kind_of(term) == document.tree()[0].kind ||
+      (is_list(term) && replaced != nullptr && replaced->first == 0))
     return;
   constexpr std::size_t width = 120;
   throw Error(error(Code::misplaced, {}, "the rules put {} in place of the whole file",
@@ -109,7 +112,8 @@ Printed print_file(Word term, Document& document, const Parse& parse, PrintingSt
   for (const auto& [node, cause] : document.refusals()) {
     if (!blame.has_dealt_with(document.tree()[node])) printed.left.push_back({document.tree()[node], cause});
   }
-  std::ranges::sort(printed.left, {}, [](const LeftSite& each) { return std::pair(each.range.begin, ~each.range.end); });
+  std::ranges::sort(printed.left, {},
+                    [](const LeftSite& each) { return std::pair(each.range.begin, ~each.range.end); });
   return printed;
 }
 

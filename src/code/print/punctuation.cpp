@@ -49,7 +49,8 @@ void enclose(Draft& draft, const Enclosures& enclosures) {
   for (std::size_t i = 0; i < draft.placements.size(); ++i) {
     const auto found = enclosures.find(i);
     const Range range = draft.placements[i].range;
-    boundaries.push_back({range.begin - (found != enclosures.end() ? found->second.lead : 0), true, static_cast<std::ptrdiff_t>(i)});
+    boundaries.push_back(
+        {range.begin - (found != enclosures.end() ? found->second.lead : 0), true, static_cast<std::ptrdiff_t>(i)});
     boundaries.push_back({range.end, false, -static_cast<std::ptrdiff_t>(i)});
   }
   std::ranges::sort(boundaries);
@@ -61,7 +62,8 @@ void enclose(Draft& draft, const Enclosures& enclosures) {
     if (!is_start) placements[index].range.end += added;
     if (const auto found = enclosures.find(index); found != enclosures.end()) {
       // `return(a, b)` and `not(a)` get the space that a word would have had.
-      const bool follows_word = is_start && found->second.before == "(" && at > 0 && is_word_character(draft.text[at - 1]) &&
+      const bool follows_word = is_start && found->second.before == "(" && at > 0 &&
+                                is_word_character(draft.text[at - 1]) &&
                                 (insertions.empty() || insertions.back().at != at);
       insertions.push_back({at, (follows_word ? " " : "") + (is_start ? found->second.before : found->second.after)});
       added += static_cast<Offset>(insertions.back().text.size());
@@ -74,7 +76,8 @@ void enclose(Draft& draft, const Enclosures& enclosures) {
 
 class Punctuator {
  public:
-  Punctuator(Draft& draft, Walk& walk) : draft_(draft), walk_(walk), document_(walk.document()), language_(document_.language()) {}
+  Punctuator(Draft& draft, Walk& walk)
+      : draft_(draft), walk_(walk), document_(walk.document()), language_(document_.language()) {}
 
   void run(const Bracketed& bracketed) {
     Enclosures enclosures;
@@ -107,7 +110,8 @@ class Punctuator {
       while (is_blank(text[start])) ++start;
       const Range operand = draft_.placements[i + 1].range;
       std::size_t code = operand.begin;
-      while (text.substr(code).starts_with("/*")) code = std::min(text.find_first_not_of(" \t\r\n", text.find("*/", code) + 2), text.size());
+      while (text.substr(code).starts_with("/*"))
+        code = std::min(text.find_first_not_of(" \t\r\n", text.find("*/", code) + 2), text.size());
       if (start <= operand.begin && text.substr(start, code - start).find('\n') != std::string_view::npos)
         enclosures[i + 1] = {"(", ")", operand.begin - start};
     }
@@ -128,12 +132,14 @@ class Punctuator {
         at += text.substr(at + 1).starts_with("\r\n") ? 2U : 1U;
       } else if (c == '"' || c == '\'') {
         const std::string quote(text.substr(at, 3) == std::string(3, c) ? 3 : 1, c);
-        for (at += quote.size(); at < text.size() && !text.substr(at).starts_with(quote);) at += text[at] == '\\' ? 2U : 1U;
+        for (at += quote.size(); at < text.size() && !text.substr(at).starts_with(quote);)
+          at += text[at] == '\\' ? 2U : 1U;
         at += quote.size() - 1;
       } else if (c == '\n' && depth == 0) {
         found.push_back(static_cast<Offset>(at));
       } else {
-        depth += static_cast<int>(c == '(' || c == '[' || c == '{') - static_cast<int>(c == ')' || c == ']' || c == '}');
+        depth +=
+            static_cast<int>(c == '(' || c == '[' || c == '{') - static_cast<int>(c == ')' || c == ']' || c == '}');
       }
     }
     return found;
@@ -156,7 +162,8 @@ class Punctuator {
       for (Offset reach = 0; count > 0 && next < all.size() && all[i].range.contains(all[next].range); ++next) {
         if (all[next].range.begin < reach || !is_expression(next)) continue;
         reach = all[next].range.end;
-        const bool is_in_chain = all[next].range.begin == all[i].range.begin && is_link(all[i].term) && is_link(all[next].term);
+        const bool is_in_chain =
+            all[next].range.begin == all[i].range.begin && is_link(all[i].term) && is_link(all[next].term);
         in_children += is_in_chain ? 0 : count_in(all[next].range);
       }
       if (count > in_children) enclosures.emplace(i, enclosure_of("()"));
@@ -172,11 +179,14 @@ class Punctuator {
   [[nodiscard]] bool would_fuse(Offset at) const {
     if (at == 0 || at >= draft_.text.size()) return false;
     const std::string_view pair = std::string_view(draft_.text).substr(at - 1, 2);
-    const auto is_sign = [](char c) { return std::ispunct(static_cast<unsigned char>(c)) != 0 && !std::strchr("()[]{}_\"'`", c); };
+    const auto is_sign = [](char c) {
+      return std::ispunct(static_cast<unsigned char>(c)) != 0 && !std::strchr("()[]{}_\"'`", c);
+    };
     // `<-` is reserved in Rust, and `<!--` starts a comment in JavaScript.
     return is_sign(pair[0]) && is_sign(pair[1]) && pair != ">>" &&
            (is_among(pair, {"/*", "//"}) || language_.find(pair, true) != language_.kinds().size() ||
-            (pair == "<-" && language_.table().name == "rust") || std::string_view(draft_.text).substr(at - 1).starts_with("<!--"));
+            (pair == "<-" && language_.table().name == "rust") ||
+            std::string_view(draft_.text).substr(at - 1).starts_with("<!--"));
   }
 
   [[nodiscard]] bool would_extend_literal(Range range) const {
@@ -198,7 +208,9 @@ class Punctuator {
   [[nodiscard]] bool is_as_written(const Placement& placement, bool is_start) const {
     const Origin origin = document_.origin_of(placement.term);
     const NodeId source = walk_.source_node(placement.term, origin);
-    if (source == no_node || (origin.anchor != no_node && (origin.tree != &document_.tree() || origin.anchor != source))) return false;
+    if (source == no_node ||
+        (origin.anchor != no_node && (origin.tree != &document_.tree() || origin.anchor != source)))
+      return false;
     const Offset there = is_start ? (*origin.tree)[source].begin : (*origin.tree)[source].end;
     const Offset here = is_start ? placement.range.begin : placement.range.end;
     return there > 0 && origin.tree->text.substr(there - 1, 2) == std::string_view(draft_.text).substr(here - 1, 2);
@@ -245,13 +257,18 @@ std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree) {
   std::vector<Insertion> guards;
   for (Offset at : draft.new_statements) {
     at = std::min(at, static_cast<Offset>(tree.text.size()));
-    while (at < tree.text.size() && (is_space(tree.text[at]) || tree.is_in_comment(at + 1) || tree.is_in_comment(at))) ++at;
+    while (at < tree.text.size() && (is_space(tree.text[at]) || tree.is_in_comment(at + 1) || tree.is_in_comment(at)))
+      ++at;
     const NodeId node = tree.first_at(at);
-    const bool is_statement = node != no_node && (tree.kind(node).is(KindRow::is_statement) || tree.kind(tree[node].parent).is(KindRow::is_block));
+    const bool is_statement = node != no_node && (tree.kind(node).is(KindRow::is_statement) ||
+                                                  tree.kind(tree[node].parent).is(KindRow::is_block));
     // TypeScript takes `(a)` and a block for an arrow function that lacks its arrow.
     const NodeId before = is_statement && tree.text[at] == '{' ? tree.sibling_before(node) : no_node;
-    const bool follows_group = before != no_node && tree.kind(before).is(KindRow::is_statement) && tree.text_of(tree[before]).ends_with(')');
-    if (!follows_group && (is_statement || !is_among(tree.text.substr(at, 1), {"(", "[", "`", "+", "-", "/", "<", "*"}))) continue;
+    const bool follows_group =
+        before != no_node && tree.kind(before).is(KindRow::is_statement) && tree.text_of(tree[before]).ends_with(')');
+    if (!follows_group &&
+        (is_statement || !is_among(tree.text.substr(at, 1), {"(", "[", "`", "+", "-", "/", "<", "*"})))
+      continue;
     guards.push_back({at, std::string(tree.language->table().guard)});
   }
   std::ranges::sort(guards, {}, &Insertion::at);

@@ -1,7 +1,8 @@
 // What the printed text needs so that it is read as its term: brackets, and spaces between tokens that would fuse.
 //
 // The brackets that a term needs in any layout are known before it is printed. Those that depend on the text are found
-// here: round a line break that would end a statement, and round an operand whose first token would join the one before.
+// here: round a line break that would end a statement, and round an operand whose first token would join the one
+// before.
 #pragma once
 
 #include "code/fit/brackets.hpp"
@@ -23,7 +24,8 @@ struct Draft {
 
 void punctuate(Draft& draft, const Bracketed& bracketed, Walk& walk);
 
-/// A guard before each new statement that is read as the continuation of the one before it. `tree` is that of the draft.
+/// A guard before each new statement that is read as the continuation of the one before it. `tree` is that of the
+/// draft.
 [[nodiscard]] std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree);
 
 }  // namespace pleach::code

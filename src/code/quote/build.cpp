@@ -37,7 +37,8 @@ class Builder {
         document_(document),
         heap_(document.heap()),
         anchor_(document.origin_of(filling.redex).anchor),
-        replaced_(is_cons(filling.run) && is_list(filling.redex) ? document.replacing(filling.run, true) : document.replacing(filling.redex, false)),
+        replaced_(is_cons(filling.run) && is_list(filling.redex) ? document.replacing(filling.run, true)
+                                                                 : document.replacing(filling.redex, false)),
         instance_(document.add_instance(reading)) {
     instance_.redex = anchor_;
     instance_.lengths.assign(reading.holes.size(), 1);
@@ -77,7 +78,8 @@ class Builder {
   std::uint32_t origin_for(NodeId node) {
     const bool is_root = std::ranges::count(reading_.roots, node) > 0;
     const bool is_whole = is_root && reading_.piece.type != Piece::Type::list;
-    return document_.add_origin({&reading_.tree, &instance_, node, is_root ? anchor_ : no_node, is_whole, is_whole ? replaced_ : nullptr});
+    return document_.add_origin(
+        {&reading_.tree, &instance_, node, is_root ? anchor_ : no_node, is_whole, is_whole ? replaced_ : nullptr});
   }
 
   Word build(const Piece& piece) {
@@ -120,7 +122,8 @@ class Builder {
     const bool wants_name = tree.kind(hole.node).is(KindRow::is_name);
     const bool is_root = reading_.piece.type == Piece::Type::hole;
     const KindId wanted = tree[hole.node].kind;
-    if (const Kind* kind = document_.kind_of(value); wants_name && !is_root && kind != nullptr && kind->name.starts_with("shorthand_") && kind->arity() == 2)
+    if (const Kind* kind = document_.kind_of(value);
+        wants_name && !is_root && kind != nullptr && kind->name.starts_with("shorthand_") && kind->arity() == 2)
       value = slots_in(value)[1];
     if (wants_name && !is_root && document_.is(value, KindRow::is_name) &&
         document_.vocabulary().kind_of(value) != wanted) {
@@ -192,7 +195,8 @@ class Builder {
 /// A function is a declaration where it replaces a statement, and `T f(a);` a prototype where it replaces one. Types
 /// are built as the expressions that they look like.
 bool prefers_twin(const Reading& first, const Reading& twin, Word redex, const Document& document) {
-  if (!document.is(redex, KindRow::is_statement) || !twin.tree.kind(twin.roots[0]).is(KindRow::is_statement)) return false;
+  if (!document.is(redex, KindRow::is_statement) || !twin.tree.kind(twin.roots[0]).is(KindRow::is_statement))
+    return false;
   if (!first.tree.kind(first.roots[0]).is(KindRow::is_statement)) return true;
   std::vector<Word> parts;
   for (const Word slot : slots_in(redex)) append_elements(slot, parts);
@@ -208,7 +212,8 @@ Word build(const Template& built, const Filling& filling, Document& document) {
   const bool is_twin = readings.size() > 1 && prefers_twin(*readings[0], *readings[1], filling.redex, document);
   const Reading& reading = *readings[is_twin ? 1 : 0];
   if (std::string cause = sort_error(reading, filling.values, filling.redex, document); !cause.empty()) {
-    const NodeId anchor = document.origin_of(is_cons(filling.run) ? detail::field(filling.run, 0) : filling.redex).anchor;
+    const NodeId anchor =
+        document.origin_of(is_cons(filling.run) ? detail::field(filling.run, 0) : filling.redex).anchor;
     if (anchor != no_node) document.refuse(anchor, std::move(cause));
     return detail::no_term;
   }

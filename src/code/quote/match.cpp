@@ -146,19 +146,21 @@ class Matcher {
     return false;
   }
 
-  /// A window of a fixed size reads no further than it reaches, so that rewriting all those of a list takes linear time.
+  /// A window of a fixed size reads no further than it reaches, so that rewriting all those of a list takes linear
+  /// time.
   bool match_window(Word term) {
     const std::span<const Piece> parts = reading_.piece.parts;
     const bool is_fixed = std::ranges::none_of(parts, [&](const Piece& each) { return reading_.is_sequence(each); });
     unread_ = term;
     return is_cons(term) && choose(0, reading_.is_sequence(parts.front()) ? 0 : no_index, [&](std::size_t skipped) {
-      for (; is_cons(unread_) && (!is_fixed || window_.size() < skipped + parts.size()); unread_ = detail::field(unread_, 1))
-        append_elements(detail::field(unread_, 0), window_);
-      is_past_end_ = skipped > 0 && skipped >= window_.size();
-      if (is_past_end_) return false;
-      before_window_ = Terms(window_).first(skipped);
-      return solve({parts, Terms(window_).subspan(skipped), nullptr, !reading_.is_sequence(parts.back())});
-    });
+             for (; is_cons(unread_) && (!is_fixed || window_.size() < skipped + parts.size());
+                  unread_ = detail::field(unread_, 1))
+               append_elements(detail::field(unread_, 0), window_);
+             is_past_end_ = skipped > 0 && skipped >= window_.size();
+             if (is_past_end_) return false;
+             before_window_ = Terms(window_).first(skipped);
+             return solve({parts, Terms(window_).subspan(skipped), nullptr, !reading_.is_sequence(parts.back())});
+           });
   }
 
   bool finish(const Goal* rest) {

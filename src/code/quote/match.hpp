@@ -15,7 +15,7 @@ struct Solution {
   std::vector<ListId> groups = {};          // The list in the file that each group of the quotation matched.
   Word first = empty_list;                  // The term that it matched, or the ends of the window.
   Word last = empty_list;
-  std::optional<Term> run = {};             // What a window matched, as a list.
+  std::optional<Term> run = {};  // What a window matched, as a list.
 };
 
 /// The first solution or, given the choices of one, the next. As a window, it matches any stretch of a list.

@@ -89,12 +89,15 @@ class QuotationReader {
     if (first.roots.size() != 1) return nullptr;
     const bool is_expression = first.tree.kind(first.roots[0]).is(KindRow::is_expression);
     // In a function of C++, `T f(a);` declares a variable, and outside it a function.
-    const auto has_arguments = [](const Tree& tree) { return std::ranges::count(tree.nodes, tree.language->find("argument_list", false), &Node::kind); };
+    const auto has_arguments = [](const Tree& tree) {
+      return std::ranges::count(tree.nodes, tree.language->find("argument_list", false), &Node::kind);
+    };
     const bool is_variable = first.tree.name(first.roots[0]) == "declaration" && has_arguments(first.tree) > 0;
     if (!is_variable && (!is_expression || cut_.texts[0].empty())) return nullptr;
     std::unique_ptr<Reading> second = attempt(context, fillers_).reading;
     if (!second || second->roots.size() != 1) return nullptr;
-    const bool is_twin = is_variable ? has_arguments(second->tree) < has_arguments(first.tree) : second->tree.kind(second->roots[0]).is(KindRow::is_twin);
+    const bool is_twin = is_variable ? has_arguments(second->tree) < has_arguments(first.tree)
+                                     : second->tree.kind(second->roots[0]).is(KindRow::is_twin);
     return is_twin ? std::move(second) : nullptr;
   }
 

@@ -21,10 +21,12 @@ std::string sort_error(const Reading& reading, std::span<const Word> values, Wor
     if (kind == nullptr || hole.node == no_node) continue;
     std::string found;
     if (kind->is(KindRow::is_fragment)) {
-      const bool wants_expression = is_root ? document.is(redex, KindRow::is_expression)
-                                            : tree.kind(hole.node).is(KindRow::is_expression) && tree.slot_of(hole.node).has(SlotRow::is_operand);
+      const bool wants_expression =
+          is_root ? document.is(redex, KindRow::is_expression)
+                  : tree.kind(hole.node).is(KindRow::is_expression) && tree.slot_of(hole.node).has(SlotRow::is_operand);
       if (wants_expression) found = in_words(kind->name);
-    } else if (was_method(value, document) && !(is_root ? was_method(redex, document) : tree.field(hole.node) == "function")) {
+    } else if (was_method(value, document) &&
+               !(is_root ? was_method(redex, document) : tree.field(hole.node) == "function")) {
       found = "a method";
     }
     if (!found.empty()) return formatted("`{}` is {}, and stands where an expression must", hole.span.text(), found);

@@ -8,6 +8,7 @@
 namespace pleach::code {
 
 /// Why the quotation cannot be built with these values in place of `redex`, or nothing.
-[[nodiscard]] std::string sort_error(const Reading& reading, std::span<const Word> values, Word redex, const Document& document);
+[[nodiscard]] std::string sort_error(const Reading& reading, std::span<const Word> values, Word redex,
+                                     const Document& document);
 
 }  // namespace pleach::code

@@ -206,8 +206,9 @@ class Lowerer {
   }
 
   void with_left_side(const std::vector<Matched>& matched, const std::function<void()>& work) {
-    const auto found =
-        std::ranges::find_if(matched, [](const Matched& each) { return !each.quotation->reading().groups.empty() || each.quotation->is_window(); });
+    const auto found = std::ranges::find_if(matched, [](const Matched& each) {
+      return !each.quotation->reading().groups.empty() || each.quotation->is_window();
+    });
     const Matched* outer = std::exchange(left_side_, found != matched.end() ? &*found : left_side_);
     work();
     left_side_ = outer;

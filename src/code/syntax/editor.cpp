@@ -132,7 +132,8 @@ NodeId TreeEditor::graft(const Tree& other, NodeId root, std::ptrdiff_t shift) {
     for (const Range each : other.*member) {
       std::vector<Range>& own = tree_.*member;
       const auto place = std::ranges::lower_bound(own, moved(each.begin), {}, &Range::begin);
-      if (place == own.end() || place->begin != moved(each.begin)) own.insert(place, {moved(each.begin), moved(each.end)});
+      if (place == own.end() || place->begin != moved(each.begin))
+        own.insert(place, {moved(each.begin), moved(each.end)});
     }
   }
   return copy;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <ranges>
 
 #include "code/languages/repairs.hpp"
 #include "source/diagnostic.hpp"
@@ -34,7 +33,8 @@ std::span<const Row> rows_of(std::span<const Row> rows, KindId kind) {
 
 std::vector<std::string_view> words_of(std::string_view text) {
   std::vector<std::string_view> words;
-  for (const auto word : std::views::split(text, ' ')) words.emplace_back(word.begin(), word.end());
+  for (std::size_t at = 0; at < text.size(); at += words.back().size() + 1)
+    words.push_back(text.substr(at, text.find(' ', at) - at));
   return words;
 }
 
@@ -59,7 +59,10 @@ Language::Language(const Table& table) : table_(table), repairs_(std::make_uniqu
   spliced = add("text", KindRow::is_leaf);
   tokens = add("tokens", KindRow::is_leaf | KindRow::is_expression);
   skipped = add("...", KindRow::is_token);
-  wrapper = std::min(error, static_cast<KindId>(std::ranges::find_if(kinds_, [](const Kind& each) { return each.is(KindRow::is_wrapper); }) - kinds_.begin()));
+  wrapper = std::min(
+      error,
+      static_cast<KindId>(std::ranges::find_if(kinds_, [](const Kind& each) { return each.is(KindRow::is_wrapper); }) -
+                          kinds_.begin()));
   read_symbols(table.grammar());
   read_shapes();
   for (const auto& [kind, repair] : repairs_->nodes) {
@@ -152,7 +155,9 @@ void Language::read_operators() {
   for (const Table::Operator& row : table_.operators) {
     const std::vector<std::string_view> words = words_of(row.name);
     // A language may lack some kinds of the one that it is like.
-    if (has(words[0])) kinds_[find(words[0], false)].operators.push_back({{words.begin() + 1, words.end()}, row.level, row.left, row.right});
+    if (has(words[0]))
+      kinds_[find(words[0], false)].operators.push_back(
+          {{words.begin() + 1, words.end()}, row.level, row.left, row.right});
   }
 }
 

@@ -41,11 +41,13 @@ bool differ_only_in(std::span<const Edit> edits, std::string_view old, std::stri
   return old.substr(previous.before.end) == fresh.substr(previous.after.end);
 }
 
-/// Whether all the text of a range is in leaves or comments. What a mask has hidden is not, unless a repair put it back.
+/// Whether all the text of a range is in leaves or comments. What a mask has hidden is not, unless a repair put it
+/// back.
 bool covers(const Tree& tree, Range range) {
   for (Offset at = range.begin; at < range.end; ++at) {
     if (is_space(tree.text[at]) || tree.is_in_comment(at) || tree.is_in_comment(at + 1)) continue;
-    const auto id = static_cast<NodeId>(std::ranges::upper_bound(tree.nodes, at, {}, &Node::begin) - tree.nodes.begin() - 1);
+    const auto id =
+        static_cast<NodeId>(std::ranges::upper_bound(tree.nodes, at, {}, &Node::begin) - tree.nodes.begin() - 1);
     if (tree[id].next != id + 1 || tree[id].end <= at) return false;
   }
   return true;
@@ -73,7 +75,10 @@ Parse::Parse(const Parse& earlier, std::span<const Edit> edits, std::string_view
 }
 
 Parse::Parse(const Parse& earlier, std::span<const Substitution> substitutions)
-    : language_(earlier.language_), text_(earlier.text_), substituted_(earlier.substituted_), deadline_(earlier.deadline_) {
+    : language_(earlier.language_),
+      text_(earlier.text_),
+      substituted_(earlier.substituted_),
+      deadline_(earlier.deadline_) {
   std::vector<Edit> edits;
   for (const auto& [at, text] : substitutions) {
     if (!edits.empty() && at < edits.back().before.end) continue;
@@ -98,7 +103,8 @@ void Parse::run_after(const Parse& earlier, std::span<const Edit> edits) {
   arena_.serve_tree_sitter();
   const std::string_view old = earlier.text_.result();
   const std::string_view text = text_.result();
-  // Each edit walks down from the root, and so many leave little to take over. An edit may also change a mask elsewhere.
+  // Each edit walks down from the root, and so many leave little to take over. An edit may also change a mask
+  // elsewhere.
   constexpr std::size_t max_edits = 2000;
   if (edits.size() > max_edits || !differ_only_in(edits, old, text)) return run(nullptr);
   TSTree* edited = ts_tree_copy(earlier.tree_);
@@ -130,7 +136,9 @@ void Parse::run(const TSTree* earlier) {
   const auto read = [](void* payload, std::uint32_t offset, TSPoint /*unused*/, std::uint32_t* size) {
     const std::string_view text = *static_cast<std::string_view*>(payload);
     // The grammars of Go and C need a line end after the last declaration or directive.
-    const std::string_view rest = offset < text.size() ? text.substr(offset) : offset == text.size() && !text.ends_with('\n') ? "\n" : "";
+    const std::string_view rest = offset < text.size()                             ? text.substr(offset)
+                                  : offset == text.size() && !text.ends_with('\n') ? "\n"
+                                                                                   : "";
     *size = static_cast<std::uint32_t>(rest.size());
     return rest.data();
   };
@@ -141,7 +149,8 @@ void Parse::run(const TSTree* earlier) {
   TSParser* parser = ts_parser_new();
   ts_parser_set_language(parser, language_->table().grammar());
   std::string_view text = text_.result();
-  tree_ = ts_parser_parse_with_options(parser, earlier, {&text, read, TSInputEncodingUTF8, nullptr}, {&watch, must_stop});
+  tree_ =
+      ts_parser_parse_with_options(parser, earlier, {&text, read, TSInputEncodingUTF8, nullptr}, {&watch, must_stop});
   ts_parser_delete(parser);
   if (tree_ != nullptr) return;
   if (watch.checks_left == 0) return run(nullptr);
@@ -170,7 +179,8 @@ Tree Parse::repaired_tree(Ranges wanted, int parses_left) const {
   if (repairs.decide != nullptr) repairs.decide(editor);
   std::vector<Substitution>& substitutions = editor.substitutions();
   std::ranges::sort(substitutions, {}, &Substitution::at);
-  if (!substitutions.empty() && parses_left > 0) return Parse(*this, substitutions).repaired_tree(wanted, parses_left - 1);
+  if (!substitutions.empty() && parses_left > 0)
+    return Parse(*this, substitutions).repaired_tree(wanted, parses_left - 1);
   for (const auto& [at, text] : substitutions) tree.errors.push_back({at, at + static_cast<Offset>(text.size())});
   tree.was_parsed_again = !substituted_.empty();
   std::ranges::sort(tree.undecided);

@@ -122,7 +122,9 @@ class TreeReader {
       return;
     }
     if (!is_silent) add(range, id, field);
-    if (wanted_ && kind.is(KindRow::is_statement) && tree_.kind(open_).is(KindRow::is_block) && !has_errors && !wants(range)) return;
+    if (wanted_ && kind.is(KindRow::is_statement) && tree_.kind(open_).is(KindRow::is_block) && !has_errors &&
+        !wants(range))
+      return;
     if (!is_silent && (kind.has_variant || !kind.is(KindRow::is_leaf | KindRow::is_token))) {
       open_ = static_cast<NodeId>(tree_.nodes.size() - 1);
       enter(subtree, position, Role::node, 0);
@@ -190,6 +192,8 @@ class TreeReader {
 
 std::uint32_t Parse::error_cost() const { return ts_subtree_error_cost(tree_->root); }
 
-Tree Parse::unrepaired_tree(Ranges wanted) const { return TreeReader(*language_, text_.original(), *tree_, wanted).run(); }
+Tree Parse::unrepaired_tree(Ranges wanted) const {
+  return TreeReader(*language_, text_.original(), *tree_, wanted).run();
+}
 
 }  // namespace pleach::code

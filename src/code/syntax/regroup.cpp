@@ -21,7 +21,8 @@ class Regrouper {
     for (NodeId id = 1; id < is_done_.size(); ++id) {
       if (tree_.kind(id).operators.empty() || is_done_[id]) continue;
       const Link link = link_of(id);
-      if (is_too_loose(link.left, link.row->left) || is_too_loose(link.right, link.row->right)) parse_again(root_of(id));
+      if (is_too_loose(link.left, link.row->left) || is_too_loose(link.right, link.row->right))
+        parse_again(root_of(id));
     }
   }
 
@@ -33,7 +34,8 @@ class Regrouper {
     const NodeId first = operand(editor_.first(id));
     const Operator& row = kind.operator_for(kind.operators.size() > 1 ? editor_.sign(id) : "", first != no_node);
     const NodeId last = row.right != no_level ? operand(editor_.last(id)) : no_node;
-    return {id, &row, row.left != no_level ? first : no_node, is_body(id, last) || tree_.name(last) == "label" ? no_node : last};
+    return {id, &row, row.left != no_level ? first : no_node,
+            is_body(id, last) || tree_.name(last) == "label" ? no_node : last};
   }
 
   /// The braces of a function literal end it. In Rust they do so only after a return type.

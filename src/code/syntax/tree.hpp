@@ -116,7 +116,9 @@ struct Tree {
   }
   [[nodiscard]] std::string_view field(NodeId id) const { return language->field_name(nodes[id].field); }
   /// Whether it is a statement whose children Parse::tree_within has left out.
-  [[nodiscard]] bool is_unread(NodeId id) const { return nodes[id].next == id + 1 && kind(id).is(KindRow::is_statement); }
+  [[nodiscard]] bool is_unread(NodeId id) const {
+    return nodes[id].next == id + 1 && kind(id).is(KindRow::is_statement);
+  }
   /// Where the text of a leaf's term is. The key of a shorthand has no width, and shares the text of its value.
   [[nodiscard]] Range range_of_leaf(NodeId id) const {
     return nodes[id].size() == 0 && kind(id).is(KindRow::is_name) ? nodes[nodes[id].parent] : nodes[id];

@@ -24,7 +24,8 @@ bool is_in_function(const Tree& tree, NodeId id) {
 /// Some grammars take any expression for the target of an assignment.
 bool is_target(const Tree& tree, NodeId id) {
   const auto is_group = [&](NodeId node) {
-    return tree.kind(node).is(KindRow::is_parentheses | KindRow::needs_lone_comma) || is_among(tree.name(node), {"list", "list_splat"});
+    return tree.kind(node).is(KindRow::is_parentheses | KindRow::needs_lone_comma) ||
+           is_among(tree.name(node), {"list", "list_splat"});
   };
   while (is_group(tree[id].parent)) id = tree[id].parent;
   const std::string_view owner = tree.name(tree[id].parent);
@@ -32,12 +33,15 @@ bool is_target(const Tree& tree, NodeId id) {
     return owner.find("assignment") != std::string_view::npos || owner.starts_with("for_") ||
            is_among(owner, {"short_var_declaration", "range_clause", "receive_statement"});
   }
-  return tree.field(id) == "alias" || is_among(owner, {"update_expression", "inc_statement", "dec_statement", "delete_statement"});
+  return tree.field(id) == "alias" ||
+         is_among(owner, {"update_expression", "inc_statement", "dec_statement", "delete_statement"});
 }
 
-/// The grammars use the kinds of expressions in TypeScript's `typeof`, the condition of an `#if`, and the name of a tag.
+/// The grammars use the kinds of expressions in TypeScript's `typeof`, the condition of an `#if`, and the name of a
+/// tag.
 bool is_unevaluated(const Tree& tree, NodeId id) {
-  while (tree.kind(tree[id].parent).is(KindRow::is_expression) && !tree.name(tree[id].parent).starts_with("jsx_")) id = tree[id].parent;
+  while (tree.kind(tree[id].parent).is(KindRow::is_expression) && !tree.name(tree[id].parent).starts_with("jsx_"))
+    id = tree[id].parent;
   const std::string_view owner = tree.name(tree[id].parent);
   // Outside a function of C, it is the use of a macro or a declaration with one.
   if (owner == "expression_statement" && tree.language->has("translation_unit")) return !is_in_function(tree, id);
@@ -52,7 +56,9 @@ bool is_fixed(const Tree& tree, NodeId id) {
   if (owner == "field_access") return is_among(tree.name(tree[parent].next - 1), {"this", "super"});
   if (owner == "sizeof_expression") return tree.kind(id).is(KindRow::is_parentheses);
   if (is_within_optional_chain(tree, id)) return true;
-  if (tree.field(id) == "function") return is_method(tree, id) || (tree.language->table().name == "go" && is_among(tree.text_of(tree[id]), {"make", "new"}));
+  if (tree.field(id) == "function")
+    return is_method(tree, id) ||
+           (tree.language->table().name == "go" && is_among(tree.text_of(tree[id]), {"make", "new"}));
   // In Rust, a macro may stand for statements or items, and a statement that ends in a brace has no value.
   const bool is_macro = tree.name(id) == "macro_invocation";
   if (tree.kind(parent).is(KindRow::is_wrapper)) return is_macro || tree.kind(id).is(KindRow::needs_no_semicolon);
@@ -61,16 +67,20 @@ bool is_fixed(const Tree& tree, NodeId id) {
 
 bool is_value_place(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
-  if (tree.name(parent).starts_with("shorthand_")) return tree.field(id) == "value" && !tree.name(tree[parent].parent).ends_with("pattern");
-  return admits(tree, id, {"call_expression", "call", "method_invocation", "array"}) && !is_fixed(tree, id) && !is_target(tree, id) &&
-         !is_unevaluated(tree, id);
+  if (tree.name(parent).starts_with("shorthand_"))
+    return tree.field(id) == "value" && !tree.name(tree[parent].parent).ends_with("pattern");
+  return admits(tree, id, {"call_expression", "call", "method_invocation", "array"}) && !is_fixed(tree, id) &&
+         !is_target(tree, id) && !is_unevaluated(tree, id);
 }
 
 bool is_statement_place(const Tree& tree, NodeId id) {
-  if (!admits(tree, id, {"for_statement", "expression_statement"}) || tree.kind(tree[id].parent).is(KindRow::is_shell)) return false;
+  if (!admits(tree, id, {"for_statement", "expression_statement"}) || tree.kind(tree[id].parent).is(KindRow::is_shell))
+    return false;
   // In TypeScript, a namespace is read as an expression, and the semicolon of `declare module "m";` as a statement.
   const bool is_empty = tree.name(id) == "empty_statement";
-  if (is_empty ? tree.name(tree.sibling_before(id)) == "ambient_declaration" : tree[id].next > id + 1 && tree.name(id + 1) == "internal_module") return false;
+  if (is_empty ? tree.name(tree.sibling_before(id)) == "ambient_declaration"
+               : tree[id].next > id + 1 && tree.name(id + 1) == "internal_module")
+    return false;
   // The other languages run nothing outside a function, though their grammars allow it.
   return tree.language->is_indented() || !tree.language->table().guard.empty() || is_in_function(tree, id);
 }
@@ -79,7 +89,9 @@ bool is_statement_place(const Tree& tree, NodeId id) {
 
 bool is_value(Word term, const Document& document) {
   const Kind* kind = document.kind_of(term);
-  if (kind == nullptr || !kind->is(KindRow::is_expression) || kind->name.ends_with("_type") || is_among(kind->name, {"super", "import", "index_type_query"})) return false;
+  if (kind == nullptr || !kind->is(KindRow::is_expression) || kind->name.ends_with("_type") ||
+      is_among(kind->name, {"super", "import", "index_type_query"}))
+    return false;
   const NodeId place = document.origin_of(term).anchor;
   return place == no_node || (is_value_place(document.tree(), place) && !is_statement(term, document));
 }
@@ -87,7 +99,8 @@ bool is_value(Word term, const Document& document) {
 bool is_statement(Word term, const Document& document) {
   const Kind* kind = document.kind_of(term);
   if (kind == nullptr || kind->name.ends_with("_specifier") ||
-      is_among(kind->name, {"explicit_constructor_invocation", "export_statement", "ambient_declaration", "module", "future_import_statement"})) {
+      is_among(kind->name, {"explicit_constructor_invocation", "export_statement", "ambient_declaration", "module",
+                            "future_import_statement"})) {
     return false;
   }
   const Language& language = document.language();

@@ -60,10 +60,14 @@ fn returns_bounds(bound: &syn::TypeParamBound) -> bool {
         }
     }
     match bound {
-        syn::TypeParamBound::Trait(syn::TraitBound { paren_token: None, path, .. }) => match path.segments.last().map(|s| &s.arguments) {
-            Some(syn::PathArguments::Parenthesized(call)) => matches!(&call.output, ReturnType::Type(_, result) if ends_in_bounds(result)),
-            _ => false,
-        },
+        syn::TypeParamBound::Trait(syn::TraitBound { paren_token: None, path, .. }) => {
+            match path.segments.last().map(|s| &s.arguments) {
+                Some(syn::PathArguments::Parenthesized(call)) => {
+                    matches!(&call.output, ReturnType::Type(_, result) if ends_in_bounds(result))
+                }
+                _ => false,
+            }
+        }
         _ => false,
     }
 }
@@ -71,6 +75,22 @@ fn returns_bounds(bound: &syn::TypeParamBound) -> bool {
 fn is_assignment(binary: &syn::ExprBinary) -> bool {
     let sign = binary.op.to_token_stream().to_string();
     sign.ends_with('=') && !["==", "!=", "<=", ">="].contains(&sign.as_str())
+}
+
+fn ends_in_range(expr: &Expr) -> bool {
+    match expr {
+        Expr::Range(_) => true,
+        Expr::Assign(syn::ExprAssign { right, .. }) | Expr::Binary(syn::ExprBinary { right, .. }) => {
+            ends_in_range(right)
+        }
+        Expr::Break(syn::ExprBreak { expr: Some(last), .. })
+        | Expr::Return(syn::ExprReturn { expr: Some(last), .. }) => ends_in_range(last),
+        Expr::Closure(closure) => ends_in_range(&closure.body),
+        Expr::Unary(syn::ExprUnary { expr: last, .. }) | Expr::Reference(syn::ExprReference { expr: last, .. }) => {
+            ends_in_range(last)
+        }
+        _ => false,
+    }
 }
 
 /// Whether an expression ends in an operand that could have taken an assignment after it.
@@ -198,7 +218,15 @@ impl<'a> Visit<'a> for Builder {
             }
             // No such target can be assigned, and syn groups it otherwise than rustc.
             Expr::Assign(syn::ExprAssign { left, .. }) if is_open(left) => self.refuse(expr, "invalid left-hand side"),
-            Expr::Binary(binary) if is_assignment(binary) && is_open(&binary.left) => self.refuse(expr, "invalid left-hand side"),
+            Expr::Binary(binary) if is_assignment(binary) && is_open(&binary.left) => {
+                self.refuse(expr, "invalid left-hand side")
+            }
+            // Nor do they agree on an operator after a range.
+            Expr::Binary(syn::ExprBinary { left, .. }) | Expr::Range(syn::ExprRange { start: Some(left), .. })
+                if ends_in_range(left) =>
+            {
+                self.refuse(expr, "an operator follows a range")
+            }
             Expr::Let(_) if !allows_let => self.refuse(expr, "`let` is not allowed here"),
             _ => {}
         }
@@ -232,7 +260,9 @@ impl<'a> Visit<'a> for Builder {
             self.visit_type(&parens.elem);
             return self.widen_last(&parens.paren_token);
         }
-        if let Type::TraitObject(syn::TypeTraitObject { bounds, .. }) | Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) = ty {
+        if let Type::TraitObject(syn::TypeTraitObject { bounds, .. })
+        | Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) = ty
+        {
             if bounds.iter().rev().skip(1).any(returns_bounds) {
                 self.refuse(ty, "ambiguous `+` in a type");
             }
@@ -269,7 +299,9 @@ impl<'a> Visit<'a> for Builder {
             }
             _ => {}
         }
-        self.add(kind!(stmt, Stmt, "Stmt": Local Item Expr), "statement", stmt, |builder| visit::visit_stmt(builder, stmt));
+        self.add(kind!(stmt, Stmt, "Stmt": Local Item Expr), "statement", stmt, |builder| {
+            visit::visit_stmt(builder, stmt)
+        });
     }
 }
 
@@ -362,7 +394,11 @@ fn judge(bytes: &[u8]) -> String {
     }
     out.push_str("],\"tree\":");
     let whole = 0..text.len();
-    print(&Node { kind: "File", role: "", outer: whole.clone(), range: whole, children: builder.siblings }, &words, &mut out);
+    print(
+        &Node { kind: "File", role: "", outer: whole.clone(), range: whole, children: builder.siblings },
+        &words,
+        &mut out,
+    );
     out + "}"
 }
 

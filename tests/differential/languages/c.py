@@ -194,7 +194,8 @@ def without_nested_labels(statements):
 
 
 def normalise(label, children):
-    children = [relabel(child, re.sub(r"^MacroArgument |\\\s+", "", child[LABEL]), child[CHILDREN]) for child in children]
+    children = [relabel(child, re.sub(r"^MacroArgument |\\\s+", "", child[LABEL]), child[CHILDREN])
+                for child in children]
     return ignore_braces(label, list(without_nested_labels(children)) if label.startswith("CompoundStmt") else children)
 
 

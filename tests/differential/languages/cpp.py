@@ -21,7 +21,8 @@ GRAMMAR = c.SHARED | {
     "unusual": lines("""
         void i(T = {}, T y = $e);  T x = $e ? throw $e : $e;  T x = g(throw $e);  T x = $e.operator+($e);
         T x = new ($t);  V<int T::*> x = $e;  template <class X = T *, auto y = $e> void j();
-        struct B : decltype($e) {};  T x = typename T::X{$e};  int z : $e = $e;  T x = ($e = $e);  void i() { throw $e, $e; }
+        struct B : decltype($e) {};  T x = typename T::X{$e};  int z : $e = $e;  T x = ($e = $e);
+        void i() { throw $e, $e; }
     """),
     "top": lines(r"int x;  void i();  namespace k {\n$top\n}  extern int y;"),
     "NAME": lines("a  b  c  a  b  c  T::x  final"),
@@ -80,7 +81,8 @@ GRAMMAR = c.SHARED | {
         if ($e) [[likely]] {\n\t$block\n}
     """),
     "member": lines(r"""
-        T x;  T x = $e;  T y{$elements};  int z : ($e);  int z : $unary;  int w[$e];  void i(T x = $e, T y = $e) const noexcept($e);
+        T x;  T x = $e;  T y{$elements};  int z : ($e);  int z : $unary;  int w[$e];
+        void i(T x = $e, T y = $e) const noexcept($e);
         Z() : v($arguments), t{$elements} {\n\t$block\n}\nT v, t;  explicit($e) Z(T) = delete;  ~Z() {\n\t$block\n}
         template <class X = $class, int y = $e> void j();  template <class X> requires (g($e)) void k(X);
         enum E { P = $e, Q };  template <class X> void k(X) requires $constraint;
@@ -134,7 +136,8 @@ RULES = [
     """),
     Rule("put", STATEMENT, "MARK($e1, $e2);", "T($e1), $e2;", intended="(T($e1), $e2);"),
     *(Rule("put", "s", "T MARKx = T($values1...);", "T x($values1...);", source=source, intended=intended)
-      for source, intended in [("T " + "MARKx = T()".join(DELETION) + ";", "T x{};"), ("T MARKx = T($e1);", "T x(($e1));")]),
+      for source, intended in [("T " + "MARKx = T()".join(DELETION) + ";", "T x{};"),
+                               ("T MARKx = T($e1);", "T x(($e1));")]),
     *(Rule("put", "s", "MARKx", "z", source=form.replace("@", "MARKx"), intended=form.replace("@", "z"))
       for form in lines("{ T @; T y(@); }  { T @; @ * a; @ < a > (b); }  { T @; [@] { g(@); }; }")),
     *templates("wrap", "e", "$e1.MARKx", "g($e1.p)  *$e1.p  (T)$e1.p"),

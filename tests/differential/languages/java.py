@@ -41,7 +41,9 @@ GRAMMAR = {
     "initialisers": lines("$initialiser  $initialiser, $initialisers  $initialiser,"),
     "initialiser": lines("$v  $v  $v  $v  { $initialisers }  {}"),
     # javac 17 refuses some valid expressions directly after `yield`, such as `int.class`.
-    "arms": lines("default -> $v;  case $label -> $e; $arms  case 1, 2 -> { yield a + $e; } $arms  default: yield g($v);"),
+    "arms": lines("""
+        default -> $v;  case $label -> $e; $arms  case 1, 2 -> { yield a + $e; } $arms  default: yield g($v);
+    """),
     "t": lines("int  $r  $r  $r  boolean  char"),
     "r": lines("A  $class  $class  $class  $t[]  int[][]  @N A"),
     "raw": lines("A  int  k.A  A[]  void"),

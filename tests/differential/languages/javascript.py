@@ -30,7 +30,8 @@ GRAMMAR = {
     "e": ["$NAME", "$NAME", "$LITERAL", "$LITERAL", "($e)", "($e)", *["$operation"] * 9, *["$unary"] * 4,
           *["$access"] * 8, *["$primary"] * 4, *["$loose"] * 6],
     "operation": [f"$e {operator} $e" for operator in OPERATORS] + lines("""
-        $e+$e  $e-$e  $e/$e  $e<$e  $e>$e  $e ** $e  $e ?? $e  $e in $e  $e < $e > $e  $e < $NAME > ($e)  $e < -$e > ($e)
+        $e+$e  $e-$e  $e/$e  $e<$e  $e>$e  $e ** $e  $e ?? $e  $e in $e  $e < $e > $e  $e < $NAME > ($e)
+        $e < -$e > ($e)
     """),
     "unary": [f"{prefix}$e" for prefix in PREFIXES] + lines("++$target  --$target  $target++  $target--  delete $e.p"),
     "access": lines("""

@@ -153,7 +153,7 @@ LANGUAGES = [Language(
     extension="py",
     judge=lambda: [sys.executable, str(JUDGES / "python_judge.py")],
     grammar=GRAMMAR,
-    groups={"e": "($x)", "t": "($x)", "named": "($x)", "generator": "($x)", "separated": "pass\n$x\npass",
+    groups={"e": "(($x))", "t": "($x)", "named": "(($x))", "generator": "($x)", "separated": "pass\n$x\npass",
             "inline": "\n    $x"},
     rules=RULES,
     gaps=["\n", "\n    ", "  # COMMENT\n", "  # COMMENT\n", "\n# COMMENT\n", " \\\n", " "],

@@ -14,7 +14,7 @@ GRAMMAR = {
     "NAME": lines("a  b  c  d  a  b  c  é  self  r#in  union  default  k::a"),
     "LITERAL": lines('''1  0  1.  1.5  1e3  0xe  1_0u8  'c'  b'c'  "q"  "//"  r#"q"#  "p¶␣␣q"  true  ()'''),
     "e": ["$NAME", "$NAME", "$NAME", "$LITERAL", "$LITERAL", "($e)", "($e)", *["$operation"] * 10, *["$primary"] * 10,
-          *["$braced"] * 4, "$open", "$open", "$open", *lines("-$e  !$e  *$e  &$e  &mut $e  &&$e  $e as $t  $e as u8")],
+          *["$braced"] * 4, "$async", *["$open"] * 3, *lines("-$e  !$e  *$e  &$e  &mut $e  &&$e  $e as $t  $e as u8")],
     "operation": [f"$e {operator} $e" for operator in OPERATORS] + lines("$e-$e  $e*$e  $e<$e  $e..$e  $e/$e  $e|$e"),
     "open": lines("""
         || $e  |x| $e  move |$pattern, y: $t| $e  |x| -> $t { $e }  return $e  return  break $e  break 'l  break 'l $e
@@ -26,7 +26,7 @@ GRAMMAR = {
         g::<$t>  <$t>::r  <$t as R>::r  g::<{ $e }>()  v!(a, 1)  v![a; 1]  v! { a }
     """),
     "braced": lines(r"""
-        { $e }  {\n\t$block\n}  unsafe { $e }  async { $e }  async move {\n\t$block\n}  const { $e }  'l: { $e }
+        { $e }  {\n\t$block\n}  unsafe { $e }  const { $e }  'l: { $e }
         if $condition { $e } else { $e }  if $condition {\n\t$block\n}  if $e {\n\t$block\n} else if $condition { $e }
         match $e {\n\t$arms\n}  match $e {\n\t$arms\n}  loop {\n\t$block\n}  'l: while $condition {\n\t$block\n}
         for $pattern in $e {\n\t$block\n}
@@ -50,6 +50,7 @@ GRAMMAR = {
         ($t,)  ()  !  _  ($t)  fn($t) -> $t  for<'l> unsafe extern "C" fn()  dyn R  dyn R + Send  impl R + 'l
         impl Fn($t) -> $t  dyn Fn() -> $t  <$t as R>::X  v!(a)
     """),
+    "async": lines(r"async { $e }  async move {\n\t$block\n}"),
     "statements": BLOCK,
     "block": [*BLOCK, "$e", "$s\n$e"],
     "s": lines(r"""

@@ -1,7 +1,7 @@
 // The conditions that several languages share, and the search for one by its name.
-#include "code/fit/conditions/conditions.hpp"
-
 #include <stdexcept>
+
+#include "code/fit/conditions/conditions.hpp"
 
 namespace pleach::code::conditions {
 
@@ -53,8 +53,10 @@ bool is_outside_call(const Candidate& it, Walk& walk) {
 }  // namespace
 
 Condition named(std::string_view name) {
-  const Named shared =
-  {{"is_operand", is_operand}, {"is_plain_digits", is_plain_digits}, {"ends_in_point", ends_in_point}, {"lacks_arguments", lacks_arguments}, {"would_take_else", would_take_else}, {"is_no_constraint", is_no_constraint}, {"is_outside_call", is_outside_call}};
+  const Named shared = {{"is_operand", is_operand},           {"is_plain_digits", is_plain_digits},
+                        {"ends_in_point", ends_in_point},     {"lacks_arguments", lacks_arguments},
+                        {"would_take_else", would_take_else}, {"is_no_constraint", is_no_constraint},
+                        {"is_outside_call", is_outside_call}};
   for (const Named& group : {shared, for_go(), for_java(), for_javascript(), for_rust()}) {
     for (const auto& [each, condition] : group) {
       if (each == name) return condition;

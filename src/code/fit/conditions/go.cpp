@@ -20,9 +20,7 @@ bool is_open_type(const Candidate& it, Walk& walk) {
   return false;
 }
 
-bool lends_arrow(const Candidate& it, Walk& walk) {
-  return !as_string(first_part(it.parent, walk));
-}
+bool lends_arrow(const Candidate& it, Walk& walk) { return !as_string(first_part(it.parent, walk)); }
 
 }  // namespace
 

@@ -47,20 +47,29 @@ bool ends_asserted_chain(const Candidate& it, Walk& walk) {
 /// Without parentheses, an exported function or class is a declaration.
 bool was_no_declaration(const Candidate& it, Walk& walk) {
   const NodeId old = walk.document().origin_of(it.term).anchor;
-  return is_operand(it, walk) || (old != no_node && !is_among(walk.document().tree().name(old), {"function_expression", "generator_function", "class"}));
+  return is_operand(it, walk) || (old != no_node && !is_among(walk.document().tree().name(old),
+                                                              {"function_expression", "generator_function", "class"}));
 }
 
-bool ends_in_arrow(const Candidate& it, Walk& walk) { return walk.name(walk.parts_of(it.term).back().term) == "arrow_function"; }
+bool ends_in_arrow(const Candidate& it, Walk& walk) {
+  return walk.name(walk.parts_of(it.term).back().term) == "arrow_function";
+}
 
 bool is_no_markup(const Candidate& it, Walk& walk) {
   if (walk.name(it.term).starts_with("jsx_")) return false;
-  return walk.name(it.parent) != "jsx_attribute" || (walk.name(it.term) != "string" && first_part(it.parent, walk) != it.term);
+  return walk.name(it.parent) != "jsx_attribute" ||
+         (walk.name(it.term) != "string" && first_part(it.parent, walk) != it.term);
 }
 
 }  // namespace
 
 Named for_javascript() {
-  return {{"is_optional_chain", is_optional_chain}, {"ends_optional_chain", ends_optional_chain}, {"ends_asserted_chain", ends_asserted_chain}, {"was_no_declaration", was_no_declaration}, {"ends_in_arrow", ends_in_arrow}, {"is_no_markup", is_no_markup}};
+  return {{"is_optional_chain", is_optional_chain},
+          {"ends_optional_chain", ends_optional_chain},
+          {"ends_asserted_chain", ends_asserted_chain},
+          {"was_no_declaration", was_no_declaration},
+          {"ends_in_arrow", ends_in_arrow},
+          {"is_no_markup", is_no_markup}};
 }
 
 }  // namespace pleach::code::conditions

@@ -19,7 +19,8 @@ bool would_end_statement(const Candidate& it, Walk& walk) {
 bool precedes_else(const Candidate& it, Walk& walk) { return has_field(it.owner, "alternative", walk); }
 
 bool puts_brace_before_else(const Candidate& it, Walk& walk) {
-  const bool ends_in_brace = walk.document().is(it.term, KindRow::needs_no_semicolon) || walk.name(it.term).ends_with("_block") ||
+  const bool ends_in_brace = walk.document().is(it.term, KindRow::needs_no_semicolon) ||
+                             walk.name(it.term).ends_with("_block") ||
                              is_among(walk.name(it.term), {"struct_expression", "macro_invocation"});
   return ends_in_brace && !is_macro_without_braces(it.term, walk) && precedes_else(it, walk);
 }
@@ -29,7 +30,8 @@ bool is_no_method(const Candidate& it, Walk& walk) {
   const Origin origin = walk.document().origin_of(it.term);
   const Tree& file = walk.document().tree();
   const bool replaces_method = origin.anchor != no_node && is_method(file, origin.anchor);
-  return !replaces_method && !(origin.tree != nullptr && origin.node != no_node && is_method(*origin.tree, origin.node));
+  return !replaces_method &&
+         !(origin.tree != nullptr && origin.node != no_node && is_method(*origin.tree, origin.node));
 }
 
 bool has_label(const Candidate& it, Walk& walk) { return walk.name(first_part(it.term, walk)) == "label"; }
@@ -41,7 +43,12 @@ bool lacks_turbofish(const Candidate& it, Walk& walk) {
 }  // namespace
 
 Named for_rust() {
-  return {{"would_end_statement", would_end_statement}, {"precedes_else", precedes_else}, {"puts_brace_before_else", puts_brace_before_else}, {"is_no_method", is_no_method}, {"has_label", has_label}, {"lacks_turbofish", lacks_turbofish}};
+  return {{"would_end_statement", would_end_statement},
+          {"precedes_else", precedes_else},
+          {"puts_brace_before_else", puts_brace_before_else},
+          {"is_no_method", is_no_method},
+          {"has_label", has_label},
+          {"lacks_turbofish", lacks_turbofish}};
 }
 
 }  // namespace pleach::code::conditions

@@ -272,7 +272,8 @@ std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree) {
     guards.push_back({at, std::string(tree.language->table().guard)});
   }
   std::ranges::sort(guards, {}, &Insertion::at);
-  guards.erase(std::ranges::unique(guards, {}, &Insertion::at).begin(), guards.end());
+  const auto is_same = [](const Insertion& one, const Insertion& other) { return one.at == other.at; };
+  guards.erase(std::unique(guards.begin(), guards.end(), is_same), guards.end());
   return guards;
 }
 

@@ -135,7 +135,7 @@ void restore_class_macro(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   if (tree[id].next == id + 2) return;
   Range macro{after_layout(tree.text, tree[id + 1].end), tree[id + 2].begin};
-  if (macro.begin >= macro.end) return;
+  if (macro.begin >= macro.end || !is_word_character(tree.text[macro.begin])) return;
   macro.end = static_cast<Offset>(tree.text.find(' ', macro.begin));
   TreeEditor::Ids parts = editor.children(id);
   parts.insert(parts.begin() + 1, editor.add_leaf("identifier", macro));
@@ -145,7 +145,7 @@ void restore_class_macro(TreeEditor& editor, NodeId id) {
 void restore_array_deletion(TreeEditor& editor, NodeId id) {
   TreeEditor::Ids parts = editor.children(id);
   const Offset at = after_layout(editor.tree().text, editor.tree()[parts[parts.size() - 2]].end);
-  if (at == editor.tree()[parts.back()].begin) return;
+  if (at == editor.tree()[parts.back()].begin || editor.tree().text[at] != '[') return;
   parts.insert(parts.end() - 1, {editor.add_token({at, at + 1}), editor.add_token({at + 1, at + 2})});
   editor.set_children(id, std::move(parts));
 }

@@ -217,7 +217,9 @@ void Printer::put_like(Word term, const Frame& frame, NodeId node) {
     if (has_lost_its_brace(term, *frame.tree, node)) writer_.terminate(";");
     close_placement(placement);
   }
-  if (is_preprocessor_line) writer_.close_line();
+  // Next to an error, a conditional may lack its `#endif` and end in the middle of a line.
+  const std::string_view next = frame.tree->text.substr(frame.tree->after_blanks((*frame.tree)[node].end), 1);
+  if (is_preprocessor_line && (!frame.is_in_place || is_among(next, {"", "\r", "\n", "/"}))) writer_.close_line();
 }
 
 /// A pattern with no semicolon matches a statement that has one, and then so does the replacement. The comma of a match

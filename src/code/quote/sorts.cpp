@@ -10,6 +10,12 @@ bool was_method(Word term, const Document& document) {
   return origin.tree != nullptr && origin.node != no_node && is_method(*origin.tree, origin.node);
 }
 
+/// The grammar of C++ takes a `requires` clause before a parenthesis for one.
+bool was_callee(Word term, const Document& document) {
+  const NodeId node = document.origin_of(term).anchor;
+  return node != no_node && document.tree().field(node) == "function";
+}
+
 }  // namespace
 
 std::string sort_error(const Reading& reading, std::span<const Word> values, Word redex, const Document& document) {
@@ -20,7 +26,7 @@ std::string sort_error(const Reading& reading, std::span<const Word> values, Wor
     const Kind* kind = document.kind_of(value);
     if (kind == nullptr || hole.node == no_node) continue;
     std::string found;
-    if (kind->is(KindRow::is_fragment)) {
+    if (kind->is(KindRow::is_fragment) && !was_callee(value, document)) {
       const bool wants_expression =
           is_root ? document.is(redex, KindRow::is_expression)
                   : tree.kind(hole.node).is(KindRow::is_expression) && tree.slot_of(hole.node).has(SlotRow::is_operand);

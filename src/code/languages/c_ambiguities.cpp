@@ -386,4 +386,14 @@ class Decider {
 
 void decide_by_declarations(TreeEditor& editor) { Decider(editor).run(); }
 
+void restore_masked_operator(TreeEditor& editor, NodeId id) {
+  const NodeId sign = editor.child(id, "operator");
+  if (editor.token(sign).empty() || editor.token(sign) == editor.text(sign)) return;
+  editor.respell(sign);
+  if (editor.token(sign) == ",")
+    return editor.reshape(id, "comma_expression", {editor.first(id), editor.with_field(sign, ""), editor.last(id)});
+  if (editor.kind(id) == "unary_expression" && is_among(editor.token(sign), {"*", "&"}))
+    editor.rename(id, "pointer_expression");
+}
+
 }  // namespace pleach::code

@@ -10,4 +10,7 @@ namespace pleach::code {
 
 void decide_by_declarations(TreeEditor& editor);
 
+/// Gives an operator whose sign was masked its own kind back.
+void restore_masked_operator(TreeEditor& editor, NodeId id);
+
 }  // namespace pleach::code

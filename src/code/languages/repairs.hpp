@@ -47,6 +47,7 @@ struct Repairs {
   using Repair = void (*)(TreeEditor&, NodeId);
   /// Gives the reason why the language refuses a node that the grammar takes, or nothing.
   using Check = std::string_view (*)(const Tree&, NodeId);
+  using Checks = std::vector<std::pair<std::string_view, Check>>;
 
   /// Hides what the grammar would misread or refuse.
   void (*mask)(Mask&) = nullptr;
@@ -55,7 +56,7 @@ struct Repairs {
   /// Settles what only the whole file can tell.
   void (*decide)(TreeEditor&) = nullptr;
   /// By kind. They apply to what rules have written.
-  std::vector<std::pair<std::string_view, Check>> checks = {};
+  Checks checks = {};
   /// Whether `decide` needs to see the statements that an edit has not touched.
   bool needs_whole_file = false;
 };
@@ -69,6 +70,7 @@ struct Repairs {
 [[nodiscard]] Repairs javascript_repairs();
 [[nodiscard]] Repairs json_repairs();
 [[nodiscard]] Repairs python_repairs();
+[[nodiscard]] Repairs::Checks python_checks();
 [[nodiscard]] Repairs rust_repairs();
 [[nodiscard]] Repairs typescript_repairs();
 

@@ -58,7 +58,7 @@ class Language:
     is_found: Callable[[Node], bool]
     # Nodes that it may find or not, such as a qualified type that is spelled as a member access.
     may_be_found: Callable[[Node], bool] = field(default=lambda node: False)
-    # Calls of the method `p`. The pattern for a field also finds their `a.p`, which is no node to the judge.
+    # Nodes whose start it may find, though that is no node to the judge: Rust's `a.p` in `a.p()`, or a macro's heading.
     may_start: Callable[[Node], bool] = field(default=lambda node: False)
 
     # Removes from a list of children what has no meaning and may differ between right results, such as `pass`, or the

@@ -126,6 +126,7 @@ class Trial:
                  if not verdict.errors]
         chosen = [(case, tree, tree) for case, tree in valid if not case.sites]
         valid = [(case, tree) for case, tree in valid if case.sites]
+        valid = [(case, tree) for case, tree in valid if not has_name_read_as_type(case, tree)]
         explicit = self.read([case.intended(()) for case, _ in valid], TREE_ONLY)
         valid = [(case, tree) for (case, tree), verdict in zip(valid, explicit)
                  if not verdict.errors and not self.differ(tree, verdict.tree)]
@@ -172,7 +173,7 @@ class Trial:
             found = {(line["start"]["offset"], line["end"]["offset"]) for line in lines if "text" in line}
             starts = {node[BEGIN] for node in walk(tree) if self.language.may_start(node)}
             allowed |= {(begin, end) for begin, end in found if begin in starts
-                        and case.source.encode()[end - 1:end] == b"p"}
+                        and case.source.encode()[end - 1] in b"p)"}
             extra, missing = sorted(found - wanted - allowed), sorted(wanted - found)
             details = {title: "  ¦  ".join(case.source.encode()[a:b].decode(errors="replace") for a, b in spans)
                        for title, spans in [("found", extra), ("not found", missing)]}
@@ -232,6 +233,13 @@ class Trial:
         if remaining == case.marks and output != case.source:
             return "other tree", "a site that was left has changed"
         return "left", cause
+
+
+def has_name_read_as_type(case: Case, tree: Node) -> bool:
+    """In `a < m1 > (b)`, a site that was meant as an expression is a type. Its parentheses would not show that."""
+    names = {node.site.mark for node in case.sites if node.site.rule.left == "MARK" and node.name == "e"}
+    return bool(names) and any(node[ROLE] == "type" and case.source.encode()[node[BEGIN]:node[END]].decode() in names
+                               for node in walk(tree))
 
 
 def reported_cause(item: Accepted, lines: list[dict[str, Any]]) -> str:

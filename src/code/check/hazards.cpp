@@ -63,7 +63,14 @@ std::optional<Range> error_before_statement(const Tree& tree, NodeId statement) 
 
 std::optional<Range> error_at(const Site& site, const Tree& tree) {
   if (const std::optional<Range> inside = error_in(tree, site.range)) return inside;
-  if (tree.kind(site.first).is(KindRow::is_statement)) return error_before_statement(tree, site.first);
+  if (tree.kind(site.first).is(KindRow::is_statement)) {
+    // What did not parse may be the rest of a statement that has no end of its own.
+    const NodeId next = tree.sibling_after(site.last);
+    const bool is_open =
+        !tree.language->is_indented() && !is_among(tree.text.substr(site.range.end - 1, 1), {";", "}"});
+    return is_open && is_error(tree, next) ? std::optional<Range>(tree[next])
+                                           : error_before_statement(tree, site.first);
+  }
   const NodeId top = top_of_chain(tree, site.first);
   const NodeId parent = tree[top].parent;
   for (const NodeId each : {tree.sibling_before(top), tree.sibling_after(top_of_chain(tree, site.last))}) {
@@ -93,6 +100,15 @@ bool depends_on_undecided_name(const Tree& tree, NodeId id) {
   return next != tree.undecided.end() && *next < chain.end;
 }
 
+bool has_error_outside_blocks(const Tree& tree, NodeId statement) {
+  if (!error_in(tree, tree[statement])) return false;
+  for (NodeId id = statement + 1; id < tree[statement].next;
+       id = tree.kind(id).is(KindRow::is_block) ? tree[id].next : id + 1) {
+    if (tree[id].kind == tree.language->error) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool may_be_misgrouped(const Tree& tree, NodeId id) {
@@ -118,7 +134,8 @@ bool may_be_misgrouped(const Tree& tree, NodeId id) {
   }
   if (is_c_call) return false;
   while (id != 0 && !has_failed(id) && !tree.kind(tree[id].parent).is(KindRow::is_block)) id = tree[id].parent;
-  return has_failed(id) || (id != 0 && has_failed(tree[id].parent));
+  if (has_failed(id) || has_failed(tree[id].parent)) return true;
+  return !tree.language->has("translation_unit") && has_error_outside_blocks(tree, id);
 }
 
 std::string_view hazard_at(const Site& site, const Tree& tree) {

@@ -68,16 +68,20 @@ std::vector<Fault> new_syntax_errors(const Tree& before, std::span<const Edit> e
 
 std::vector<Fault> new_violations(const Tree& before, std::span<const Edit> edits, const Tree& after) {
   const Language& language = *after.language;
-  std::vector<Repairs::Check> check_of_kind(language.kinds().size() + 1);
-  for (const auto& [kind, check] : language.repairs().checks) check_of_kind[language.find(kind, false)] = check;
+  std::vector<std::vector<Repairs::Check>> checks_of_kind(language.kinds().size() + 1);
+  for (const auto& [kind, check] : language.repairs().checks)
+    checks_of_kind[language.find(kind, false)].push_back(check);
   const auto cause_at = [&](const Tree& tree, NodeId id) {
-    const Repairs::Check check = check_of_kind[tree[id].kind];
-    return check != nullptr && !tree.is_unread(id) ? check(tree, id) : "";
+    std::string_view cause;
+    for (const Repairs::Check check : checks_of_kind[tree[id].kind]) {
+      if (cause.empty() && !tree.is_unread(id)) cause = check(tree, id);
+    }
+    return cause;
   };
   std::vector<Fault> faults;
   for (NodeId id = 0; id < after.nodes.size(); ++id) {
     // A change to a sibling can put a node at fault.
-    if (check_of_kind[after[id].kind] == nullptr || edit_at(after[after[id].parent], edits) == nullptr) continue;
+    if (checks_of_kind[after[id].kind].empty() || edit_at(after[after[id].parent], edits) == nullptr) continue;
     const std::string_view cause = cause_at(after, id);
     if (cause.empty()) continue;
     const Range place = in_file(after[id], edits);

@@ -79,7 +79,7 @@ class Bracketer {
     // A later `>` may have made it open type arguments.
     if (around.is_doubtful && node.row != nullptr && node.sign == "<") brackets = parentheses;
     if (!brackets.empty()) around = {.parent = around.parent, .is_doubtful = around.is_doubtful};
-    if (!node.parts.empty() && (!is_untouched || around.reaches_inside())) {
+    if (!node.parts.empty() && (!is_untouched || around.reaches_inside() || node.kind.name == "await_expression")) {
       std::size_t index = 0;
       term = walk_.map_children(term, [&](Word value) {
         return visit_each(value, [&](Word child) {

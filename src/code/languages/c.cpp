@@ -33,7 +33,7 @@ void restore_number(TreeEditor& editor, NodeId id) {
 /// These keywords are spelled like calls, and the grammar does not know them.
 void read_keyword_form(TreeEditor& editor, NodeId call) {
   if (is_among(editor.text(editor.first(call)),
-               {"_Static_assert", "_Atomic", "_Pragma", "noexcept", "typeof", "__typeof", "__typeof__"}))
+               {"_Static_assert", "_Atomic", "_Pragma", "noexcept", "throw", "typeof", "__typeof", "__typeof__"}))
     editor.reshape(call, "keyword_form", editor.children(call));
 }
 

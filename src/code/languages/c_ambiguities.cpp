@@ -55,6 +55,23 @@ class Decider {
     return id;
   }
 
+  /// Whether arguments follow a name, and not the `(*)` of a pointer to a function.
+  [[nodiscard]] bool is_called(NodeId name) const {
+    const std::string_view after = tree_.text.substr(after_layout(tree_.text, tree_[name].end));
+    const std::size_t inner = std::min(after.find_first_not_of("*&^ ", 1), after.size());
+    return after.starts_with('(') &&
+           (inner == 1 || !(after.substr(inner).starts_with(')') || after.substr(inner).starts_with("const")));
+  }
+
+  /// As in `int(f())`, where `f` is no type.
+  bool has_value_as_parameter(NodeId type) {
+    const NodeId function = tree_.child(type, "declarator");
+    if (tree_.name(function) != "abstract_function_declarator") return false;
+    return std::ranges::any_of(editor_.children(function), [&](NodeId each) {
+      return tree_.name(each) == "parameter_declaration" && is_value(names_.declared(first_leaf(each)));
+    });
+  }
+
   /// The declarations that a node needs to be read by itself, and the start of a function's body.
   std::string context_for(NodeId id) {
     std::string declarations;
@@ -95,7 +112,7 @@ class Decider {
 
   /// Without `typename`, a member of a template's parameter is a value.
   Meaning meaning_of(NodeId name) {
-    if (tree_.name(name) == "template_function") return names_.declared(name + 1);
+    if (is_among(tree_.name(name), {"template_function", "template_type"})) return names_.declared(name + 1);
     if (tree_.name(name) != "qualified_identifier") return names_.likely(name);
     if (names_.is_template_parameter(name + 1)) return Meaning::variable;
     const NodeId last = tree_[name].next - 1;
@@ -119,9 +136,8 @@ class Decider {
     if (tree_.name(name) != "type_identifier") return;
     if (is_value(names_.declared(name))) return read_as_value(name);
     // Nothing can be cast to a function or an array, so `(f(a)) - 1` is a subtraction.
-    const std::string_view after = tree_.text.substr(after_layout(tree_.text, tree_[name].end), 2);
     const bool is_applied =
-        after.starts_with('[') || (after.starts_with('(') && !is_among(after.substr(1), {"*", "&", "^"}));
+        is_called(name) || tree_.text.substr(after_layout(tree_.text, tree_[name].end)).starts_with('[');
     if (is_applied && names_.declared(name) != Meaning::type && !editor_.text(type).ends_with('*'))
       return read_as_value(name);
     if (tree_[type].next != name + 1) return;
@@ -177,8 +193,9 @@ class Decider {
   /// Whether an expression in parentheses is really a type, as in `sizeof(T[2])` or the cast `(T())-a`.
   bool is_unread_type(NodeId id) {
     const bool is_bare_call = tree_.name(id) == "call_expression" && tree_[id].next == id + 4;
-    if ((!is_bare_call && tree_.name(id) != "subscript_expression") || tree_.name(id + 1) != "identifier" ||
-        names_.declared(id + 1) != Meaning::type)
+    if ((!is_bare_call && tree_.name(id) != "subscript_expression") ||
+        !is_among(tree_.name(id + 1), {"identifier", "template_function"}) ||
+        names_.declared(first_leaf(id)) != Meaning::type)
       return false;
     const NodeId outer = tree_[id].parent;
     const std::string_view next = tree_.text.substr(after_layout(tree_.text, tree_[outer].end));
@@ -206,11 +223,12 @@ class Decider {
       editor_.refuse(id);
   }
 
-  /// After the name of a function, `<` opens arguments, though the grammar may fail to read them.
+  /// After the name of a function or a type, `<` opens arguments, though the grammar may fail to read them.
   void decide_comparison(NodeId id) {
     const NodeId sign = tree_[id + 1].next;
     if (tree_.token(sign) == "<" && editor_.text(sign) == "<" && tree_.name(sign - 1) == "identifier" &&
-        !is_among(tree_.field(sign - 1), {"name", "field"}) && names_.declared(sign - 1) == Meaning::function) {
+        !is_among(tree_.field(sign - 1), {"name", "field"}) && names_.declared(sign - 1) != Meaning::unknown &&
+        names_.declared(sign - 1) != Meaning::variable) {
       for (; tree_.name(id) == "binary_expression"; id = tree_[id].parent) editor_.refuse(id);
     }
   }
@@ -244,22 +262,20 @@ class Decider {
   /// Where a type or an expression may stand: `sizeof(a[1])` and `N<f(a)>`. A function type has no size.
   void decide_type(NodeId id) {
     const std::string_view owner = tree_.name(tree_[id].parent);
-    const bool is_typeof =
-        owner == "macro_type_specifier" && editor_.text(tree_[id].parent + 1).find("typeof") != std::string_view::npos;
-    const bool is_size = owner == "sizeof_expression" || is_typeof;
+    const bool is_macro = owner == "macro_type_specifier";
+    const bool is_size = owner == "sizeof_expression" || is_macro;
     if (!is_size && !is_among(owner, {"template_function", "template_type", "template_method", "alignas_qualifier"}))
       return;
-    if (is_size && !is_typeof) sizes_.push_back(tree_[id].parent);
+    if (is_size && !is_macro) sizes_.push_back(tree_[id].parent);
     const NodeId name = first_leaf(id);
-    if (!tree_.kind(name).is(KindRow::is_name)) return;
     const bool is_qualified = tree_.name(id + 1) == "qualified_identifier";
     const Meaning meaning = is_qualified ? meaning_of(id + 1) : names_.declared(name);
-    const std::string_view after = tree_.text.substr(after_layout(tree_.text, tree_[name].end), 2);
-    const bool is_function =
-        meaning != Meaning::type && after.starts_with('(') && after != "(*" && !editor_.text(id).ends_with('*');
+    const bool is_function = meaning != Meaning::type && is_called(name) && !editor_.text(id).ends_with('*');
     const bool is_cast = is_among(
         editor_.text(name), {"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast", "noexcept", "typeid"});
-    if (!is_value(meaning) && !is_cast && !(is_size && is_function)) return;
+    const bool is_named = tree_.kind(name).is(KindRow::is_name);
+    if (!(is_named && (is_value(meaning) || is_cast || (is_size && is_function))) && !has_value_as_parameter(id))
+      return;
     if (const NodeId value = read_as_expression(id, tree_[id]); value != no_node) editor_.assign(id, value);
   }
 
@@ -313,7 +329,10 @@ class Decider {
         !is_in_function(id))
       return;
     const bool is_qualified = tree_.name(id + 1) == "qualified_identifier";
-    if (!is_qualified && is_value(names_.declared(name)) && name == id + 1) return read_as_value(name);
+    if (!is_qualified && is_value(names_.declared(name)) && name == id + 1) {
+      decided_up_to_ = tree_[id].next;
+      return read_as_value(name);
+    }
     if (!editor_.text(next).starts_with("::") && !(is_qualified && is_value(meaning_of(id + 1)))) return;
     const NodeId semicolon = tree_[id].next - 1;
     if (tree_.token(semicolon) != ";" || !tree_.field(id).empty()) return editor_.refuse(id);
@@ -331,6 +350,10 @@ class Decider {
     if (is_qualified && is_value(meaning_of(tree_[id].parent)) && tree_.token(id + 2) == "<" &&
         !is_type_place(tree_[id].parent))
       editor_.substitute(tree_[id + 2].begin, "%");
+    const bool is_member =
+        tree_.field(id) == "scope" && tree_.name(tree_[tree_[id].parent].parent) == "field_expression";
+    if (is_member && names_.likely(id + 1) != Meaning::type && tree_.text.substr(tree_[id + 1].end).starts_with(" < "))
+      editor_.substitute(tree_[id + 2].begin, "%");
     if (!is_qualified && tree_.kind(id + 1).is(KindRow::is_name) && names_.declared(id + 1) == Meaning::variable)
       read_as_value(id + 1);
   }
@@ -346,7 +369,7 @@ class Decider {
     const auto starts_with_value = [&](NodeId parameter) {
       const NodeId name = parameter + 1;
       const bool is_named = tree_.name(parameter).ends_with("parameter_declaration") &&
-                            is_among(tree_.name(name), {"type_identifier", "qualified_identifier"});
+                            is_among(tree_.name(name), {"type_identifier", "qualified_identifier", "template_type"});
       return is_named && tree_.name(tree_.sibling_after(name)) != "identifier" && is_value(meaning_of(name));
     };
     // A function is rarely declared within another, so there a name that nothing shows to be a type is a value.
@@ -376,7 +399,7 @@ class Decider {
   Tree& tree_;
   DeclaredNames names_;
   bool is_cpp_ = tree_.language->table().name == "cpp";
-  NodeId decided_up_to_ = 0;  // The nodes before it have been read again, with all in them.
+  NodeId decided_up_to_ = 0;  // The nodes before it have been read again, or will be.
   // Nodes to reshape, once no other parse is needed.
   std::vector<NodeId> casts_;
   std::vector<NodeId> sizes_;

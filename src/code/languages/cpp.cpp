@@ -158,6 +158,16 @@ void mask_comma(TreeEditor& editor, NodeId error) {
   }
 }
 
+/// The grammar closes a list of template arguments with the first half of `>=`.
+void mask_comparison(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  for (const NodeId child : tree.children(id)) {
+    if (tree.token(child) == ">" && tree.text.substr(tree[child].end).starts_with('=') &&
+        is_space(tree.text[tree[child].begin - 1]))
+      editor.substitute(tree[child].begin, "!");
+  }
+}
+
 /// The grammar may take `a::b;` for a type that declares nothing.
 void wrap_bare_names(TreeEditor& editor, NodeId block) {
   const Tree& tree = editor.tree();
@@ -205,6 +215,8 @@ Repairs cpp_repairs() {
                                              {"constraint_disjunction", cpp::read_constraint},
                                              {"assignment_expression", cpp::refuse_assignment},
                                              {"initializer_list", cpp::restore_arguments}});
+  for (const char* kind : {"template_type", "template_function", "template_method", "template_declaration", "error"})
+    repairs.nodes.emplace_back(kind, cpp::mask_comparison);
   return repairs;
 }
 

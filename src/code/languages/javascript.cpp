@@ -1,5 +1,6 @@
 // JavaScript: `await` before a bracket, holes, shorthand properties, decorators, and where statements end.
-#include "code/languages/repairs.hpp"
+#include "code/languages/typescript_types.hpp"
+#include "code/syntax/parser.hpp"
 
 namespace pleach::code {
 namespace javascript {
@@ -7,15 +8,21 @@ namespace {
 
 /// The grammar also takes `await` for a name, and reads `await (x).y` as a call. `yield` is never a name.
 void mask(Mask& mask) {
-  mask.for_each_word("await", [&](std::size_t at, std::string_view rest) {
-    const std::string_view before = mask.original().substr(0, at);
-    const bool follows_for = before.substr(0, before.find_last_not_of(" \t\r\n") + 1).ends_with("for");
-    if (follows_for || !is_among(rest.substr(0, 1), {"(", "[", "`", "+", "-", "/", "<"})) return;
+  const std::string_view text = mask.original();
+  mask.for_each_word("await", [&](std::size_t at, std::string_view /*unused*/) {
+    std::string_view before = text.substr(0, text.find_last_not_of(" \t\r\n", at - 1) + 1);
+    if (at == 0 || before.ends_with("*/"))
+      before = text.substr(0, at == 0 ? 0 : text.find_last_not_of(" \t\r\n", before.rfind("/*") - 1) + 1);
+    if (before.ends_with("for") || before.ends_with('.')) return;
+    const auto end = static_cast<Offset>(at + std::string_view("await").size());
+    const Offset next = after_layout(text, end);
+    const std::string_view first = text.substr(next, 1);
     // A line break would end `yield`.
-    const bool ends_line =
-        mask.original().substr(at, static_cast<std::size_t>(rest.data() - &mask.original()[at])).find('\n') !=
-        std::string_view::npos;
-    mask.put(at, ends_line && !before.ends_with('.') ? "void " : "yield");
+    if (text.substr(end, next - end).find('\n') != std::string_view::npos) {
+      if (!is_among(first, {"", ",", ")", "]", "}", ";", ":", "=", "?"})) mask.put(at, "void ");
+    } else if (is_among(first, {"(", "[", "`", "+", "-", "/", "<"})) {
+      mask.put(at, "yield");
+    }
   });
 }
 
@@ -70,7 +77,7 @@ void extend_constructor(TreeEditor& editor, NodeId id) {
   while (last != no_node && !editor.tree().kind(last).operators.empty()) last = editor.last(last);
   if (editor.kind(last) != "new_expression" || editor.token(editor.last(last)) == ")") return;
   const TreeEditor::Ids head = editor.children(operand);
-  if (last != operand || head.size() != 2) {
+  if (last != operand || head.size() != 2 || editor.kind(head[1]) == "new_expression") {
     editor.refuse(last);
     return editor.refuse_chain(id);
   }
@@ -139,18 +146,53 @@ void end_import(TreeEditor& editor, NodeId string) {
   if (may_continue && is_followed_by_line_break(tree, last)) end_statement_after(editor, last);
 }
 
+/// A statement or a body that starts with a brace is a block. The grammar may take one with a label for an object.
+void read_as_block(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  NodeId object = id;
+  while (tree.token(object + 1).empty()) ++object;
+  const Offset closer = tree[object].end - 1;
+  if (is_space(tree.text[tree[object].begin + 1])) return editor.substitute(tree[object].begin + 1, ";");
+  if (is_blank(tree.text[closer - 1]) && !tree.is_in_comment(closer - 1)) return editor.substitute(closer - 1, ";");
+  editor.refuse_chain(id);
+  editor.refuse(object);
+}
+
+void read_statement(TreeEditor& editor, NodeId id) {
+  if (editor.text(id).starts_with('{')) read_as_block(editor, id + 1);
+}
+
 void end_after_arrow_body(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId body = editor.last(id);
   if (tree.text[tree[body].begin] != '{') return;
-  NodeId first = body;
-  while (!tree.kind(first).operators.empty()) first = editor.first(first);
-  // It is a block with a label, which the grammar has taken for an object.
-  if (editor.kind(first) != "statement_block") {
-    editor.refuse_chain(id);
-    return editor.refuse_chain(body);
+  if (editor.kind(body) == "statement_block") {
+    if (is_followed_by_line_break(tree, body) && is_followed_by_operand(tree, body)) end_statement_after(editor, body);
+    return;
   }
-  if (is_followed_by_line_break(tree, body) && is_followed_by_operand(tree, body)) end_statement_after(editor, body);
+  read_as_block(editor, body);
+  if (editor.kind(body) == "error") editor.refuse(id);
+}
+
+// The grammar allows only names and calls in `@(...)`. Anything else is masked as a name, and parsed by itself.
+
+void mask_decorator(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  for (const NodeId child : tree.errors.empty() ? Siblings(nullptr, 0, 0) : tree.children(id)) {
+    const Offset open = tree[child].end;
+    if (tree.token(child) != "@" || !tree.text.substr(open).starts_with('(')) continue;
+    if (const std::optional<Offset> end = end_of_brackets(tree.text, open))
+      editor.substitute(open, std::string(*end - open, '_'));
+  }
+}
+
+void restore_decorator(TreeEditor& editor, NodeId id) {
+  const NodeId name = editor.last(id);
+  if (editor.kind(name) != "identifier" || !editor.text(name).starts_with('(')) return;
+  const Tree other = Parse(*editor.tree().language, editor.text(name), {}).tree();
+  const bool is_whole =
+      other.nodes.size() > 2 && other.name(2) == "parenthesized_expression" && other[2].end == other.text.size();
+  is_whole ? editor.assign(name, editor.graft(other, 2, editor.tree()[name].begin)) : editor.refuse(id);
 }
 
 /// Before a line break, the grammar takes some keywords for names. The break is masked, even that of a comment.
@@ -204,6 +246,12 @@ std::string_view check_conditional(const Tree& tree, NodeId id) {
   return is_ambiguous ? "TypeScript would read `(a) : b => c` as a function with a return type" : "";
 }
 
+std::string_view check_async(const Tree& tree, NodeId id) {
+  const bool is_ambiguous =
+      tree.text_of(tree[id + 1]) == "async" && tree.token(id + 2) == "<" && tree.token(tree.sibling_after(id)) == ",";
+  return is_ambiguous ? "TypeScript would read `async <` as the start of a function" : "";
+}
+
 std::string_view check_try(const Tree& tree, NodeId id) {
   return tree.child(id, "handler") == no_node && tree.child(id, "finalizer") == no_node
              ? "`try` needs `catch` or `finally`"
@@ -248,6 +296,10 @@ Repairs javascript_repairs() {
                     {"class", javascript::end_default_export},
                     {"string", javascript::end_import},
                     {"arrow_function", javascript::end_after_arrow_body},
+                    {"expression_statement", javascript::read_statement},
+                    {"error", javascript::mask_decorator},
+                    {"decorator", javascript::mask_decorator},
+                    {"decorator", javascript::restore_decorator},
                     {"identifier", javascript::continue_after_keyword},
                     {"property_identifier", javascript::continue_after_keyword},
                     {"yield_expression", javascript::restore_await},
@@ -274,6 +326,7 @@ Repairs javascript_repairs() {
                      {"rest_pattern", javascript::check_rest},
                      {"variable_declarator", javascript::check_constant},
                      {"ternary_expression", javascript::check_conditional},
+                     {"binary_expression", javascript::check_async},
                      {"try_statement", javascript::check_try}}};
 }
 

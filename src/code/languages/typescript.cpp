@@ -31,6 +31,13 @@ void mask(Mask& mask) {
   static const auto mask_javascript = javascript_repairs().mask;
   mask_javascript(mask);
   mask_imports(mask);
+  // To the compiler, the `const` of `a as const` is the name of a type, which more may follow.
+  mask.for_each_word("const", [&](std::size_t at, std::string_view rest) {
+    const std::string_view before = mask.original().substr(0, at);
+    const bool continues =
+        is_among(rest.substr(0, 1), {"<", "|", "&", ".", "["}) && !is_among(rest.substr(0, 2), {"||", "&&"});
+    if (continues && before.substr(0, before.find_last_not_of(" \t\r\n") + 1).ends_with(" as")) mask.put(at, "C");
+  });
   // The grammar takes these keywords for names before a variable called `as`.
   for (const std::string_view keyword : {"new", "yield", "await"}) {
     mask.for_each_word(keyword, [&](std::size_t at, std::string_view rest) {
@@ -89,7 +96,8 @@ void read_comparison(TreeEditor& editor, NodeId id) {
   const Offset open = editor.tree()[sign].begin;
   if (may_take_arguments(editor, editor.first(id))) return hide_if_arguments(editor, open);
   // They belong to the type of an `as`.
-  if (editor.kind(sign - 1) != "type_identifier" || !end_of_type_arguments(editor.tree().text, open)) return;
+  if (editor.kind(sign - 1) != "type_identifier" || editor.tree().is_tall({editor.tree()[sign - 1].end, open})) return;
+  if (editor.token(sign) == "<<" && !end_of_type_arguments(editor.tree().text, open)) return;
   for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.refuse(id);
 }
 
@@ -151,8 +159,17 @@ void read_assertion(TreeEditor& editor, NodeId id) {
   if (editor.text(parts.back()) == "!" && starts_line) return end_statement_after(editor, parts[0]);
   if (editor.text(parts.back()) != "<") return;
   const NodeId arguments = graft_arguments(editor, editor.tree()[parts.back()].begin);
-  editor.reshape(id, "instantiation_expression", {parts[0], arguments});
-  editor.grow_ancestors(id);
+  if (may_take_arguments(editor, parts[0])) {
+    editor.reshape(id, "instantiation_expression", {parts[0], arguments});
+    return editor.grow_ancestors(id);
+  }
+  // They belong to the type of an `as`.
+  NodeId name = parts[0];
+  while (editor.last(name) != no_node && editor.kind(name) != "nested_type_identifier") name = editor.last(name);
+  if (!editor.kind(name).ends_with("type_identifier")) return editor.refuse(id);
+  editor.assign(id, parts[0]);
+  editor.reshape(name, "generic_type", {editor.with_field(editor.move_out(name), "name"), arguments});
+  editor.grow_ancestors(name);
 }
 
 /// These words start a declaration only if its name is on their line. The grammar overlooks a break in a comment.
@@ -169,7 +186,20 @@ void end_after_type(TreeEditor& editor, NodeId id) {
   if (tree.text.substr(next).starts_with('[') && tree.is_tall({tree[id].end, next})) end_statement_after(editor, id);
 }
 
+/// `<T>(a) => b` is a function, even if `T` is spelled like a built-in type.
+void refuse_asserted_function(TreeEditor& editor, NodeId id) {
+  if (editor.kind(editor.last(id)) == "arrow_function") editor.refuse(id);
+}
+
 // Checks.
+
+std::string_view check_return_type(const Tree& tree, NodeId id) {
+  const NodeId annotation = tree.child(id, "return_type");
+  const bool is_ambiguous = annotation != no_node && tree.name(annotation + 2) == "parenthesized_type" &&
+                            (tree.kind(annotation + 4).is(KindRow::is_leaf) ||
+                             is_among(tree.name(annotation + 4), {"object_type", "tuple_type"}));
+  return is_ambiguous ? "TypeScript would read the return type as the parameters of a function" : "";
+}
 
 std::string_view check_statement(const Tree& tree, NodeId id) {
   const std::string_view text = tree.text_of(tree[id]);
@@ -183,7 +213,8 @@ std::string_view check_statement(const Tree& tree, NodeId id) {
 std::string_view check_shift(const Tree& tree, NodeId id) {
   if (tree.token(tree[id + 1].next) != "<<") return {};
   for (NodeId each = tree[id + 1].next; each < tree[id].next; ++each) {
-    if (tree.name(each) == "type_arguments") return "before type arguments, TypeScript may read `<<` as their start";
+    if (tree.name(each) == "type_arguments" || tree.name(each).starts_with("jsx_"))
+      return "before type arguments, TypeScript may read `<<` as their start";
   }
   return {};
 }
@@ -211,6 +242,8 @@ Repairs typescript_repairs() {
     repairs.nodes.emplace_back(kind, typescript::refuse_broken_declaration);
   for (const char* kind : {"type_identifier", "predefined_type", "generic_type", "array_type", "literal_type"})
     repairs.nodes.emplace_back(kind, typescript::end_after_type);
+  repairs.nodes.emplace_back("type_assertion", typescript::refuse_asserted_function);
+  repairs.checks.emplace_back("arrow_function", typescript::check_return_type);
   repairs.checks.insert(repairs.checks.end(), {{"expression_statement", typescript::check_statement},
                                                {"binary_expression", typescript::check_shift},
                                                {"type_assertion", typescript::check_assertion}});

@@ -110,6 +110,7 @@ class TypeScanner {
     return true;
   }
 
+ public:
   /// Skips a string, or a pair of brackets and all between them.
   bool brackets() {
     std::string closers;
@@ -135,6 +136,7 @@ class TypeScanner {
     return true;
   }
 
+ private:
   std::string_view text_;
   Offset at_;
   int depth_ = 0;
@@ -145,6 +147,11 @@ class TypeScanner {
 std::optional<Offset> end_of_type_arguments(std::string_view text, Offset open) {
   TypeScanner scanner(text, open);
   return scanner.arguments() ? std::optional(scanner.position()) : std::nullopt;
+}
+
+std::optional<Offset> end_of_brackets(std::string_view text, Offset open) {
+  TypeScanner scanner(text, open);
+  return scanner.brackets() ? std::optional(scanner.position()) : std::nullopt;
 }
 
 bool may_follow_type_arguments(std::string_view text, Offset end) {

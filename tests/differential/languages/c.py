@@ -184,9 +184,12 @@ def without_nested_labels(statements):
     for node in statements:
         if kind(node) in ("LabelStmt", "CaseStmt", "DefaultStmt") and node[CHILDREN]:
             *values, statement = node[CHILDREN]
-            yield relabel(node, "Label " + node[LABEL], values)
-            while kind(node) == "LabelStmt" and kind(statement) == "CompoundStmt" and len(statement[CHILDREN]) == 1:
-                statement, = statement[CHILDREN]
+            yield relabel(node, "Label " + node[LABEL].partition(" #")[0].removesuffix(" _"), values)
+            while kind(node) == "LabelStmt" and kind(statement) == "CompoundStmt":
+                inner = [child for child in statement[CHILDREN] if kind(child) != "NullStmt"]
+                if len(inner) != 1:
+                    break
+                statement, = inner
             is_body = kind(node) == "LabelStmt" and kind(statement) == "CompoundStmt"
             yield from without_nested_labels(statement[CHILDREN] if is_body else [statement])
         else:
@@ -210,6 +213,7 @@ LANGUAGES = [Language(
     patterns=PATTERNS,
     is_found=is_found,
     may_be_found=lambda node: kind(node) == "Macro",
+    may_start=lambda node: kind(node) == "Macro",
     normalise=normalise,
     prelude=prelude,
 )]

@@ -46,6 +46,13 @@ bool is_no_constraint(const Candidate& it, Walk& walk) {
   return is_operator && !is_among(Walk::sign_of(walk.parts_of(it.term)), {"&&", "||", "and", "or"});
 }
 
+/// By custom, the name of a macro has no small letters.
+bool is_in_macro(const Candidate& it, Walk& walk) {
+  const Word name = first_part(it.owner, walk);
+  return walk.document().is(name, KindRow::is_name) &&
+         std::ranges::none_of(leaf_text(name), [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
 bool is_outside_call(const Candidate& it, Walk& walk) {
   return !is_among(walk.name(it.grandparent), {"call", "class_definition", "subscript"});
 }
@@ -56,7 +63,7 @@ Condition named(std::string_view name) {
   const Named shared = {{"is_operand", is_operand},           {"is_plain_digits", is_plain_digits},
                         {"ends_in_point", ends_in_point},     {"lacks_arguments", lacks_arguments},
                         {"would_take_else", would_take_else}, {"is_no_constraint", is_no_constraint},
-                        {"is_outside_call", is_outside_call}};
+                        {"is_in_macro", is_in_macro},         {"is_outside_call", is_outside_call}};
   for (const Named& group : {shared, for_go(), for_java(), for_javascript(), for_rust()}) {
     for (const auto& [each, condition] : group) {
       if (each == name) return condition;

@@ -63,6 +63,10 @@ void read_new(TreeEditor& editor, NodeId id) {
   const NodeId call = editor.last(id);
   // The grammar takes an arrow function for a constructor, and so would read the type `new () => T` as an expression.
   if (editor.kind(call) == "arrow_function") return editor.refuse(id);
+  const NodeId constructor = editor.child(id, "constructor");
+  if (constructor != call && editor.kind(constructor) == "new_expression" &&
+      editor.token(editor.last(constructor)) != ")")
+    return editor.refuse(id);
   if (editor.kind(call) != "call_expression") return;
   TreeEditor::Ids parts = editor.children(call);
   editor.with_field(parts[0], "constructor");

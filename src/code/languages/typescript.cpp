@@ -79,6 +79,13 @@ bool may_take_arguments(const TreeEditor& editor, NodeId id) {
   }
 }
 
+bool ends_in_type(const TreeEditor& editor, NodeId id) {
+  for (; !editor.tree().kind(id).operators.empty(); id = editor.last(id)) {
+    if (is_among(editor.kind(id), {"as_expression", "satisfies_expression"})) return true;
+  }
+  return false;
+}
+
 /// Before arguments or a template they become blanks, and otherwise `!`, which binds as they do.
 void hide_if_arguments(TreeEditor& editor, Offset open) {
   const std::string_view text = editor.tree().text;
@@ -92,12 +99,13 @@ void hide_if_arguments(TreeEditor& editor, Offset open) {
 void read_comparison(TreeEditor& editor, NodeId id) {
   const NodeId sign = editor.child(id, "operator");
   if (editor.token(sign) == "%" && editor.text(sign) == "<") return editor.respell(sign);
+  // These would have continued the type of an `as`.
+  if (is_among(editor.token(sign), {"|", "&"}) && ends_in_type(editor, editor.first(id))) return editor.refuse(id);
   if (!is_among(editor.token(sign), {"<", "<<"})) return;
   const Offset open = editor.tree()[sign].begin;
   if (may_take_arguments(editor, editor.first(id))) return hide_if_arguments(editor, open);
   // They belong to the type of an `as`.
   if (editor.kind(sign - 1) != "type_identifier" || editor.tree().is_tall({editor.tree()[sign - 1].end, open})) return;
-  if (editor.token(sign) == "<<" && !end_of_type_arguments(editor.tree().text, open)) return;
   for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.refuse(id);
 }
 
@@ -186,6 +194,12 @@ void end_after_type(TreeEditor& editor, NodeId id) {
   if (tree.text.substr(next).starts_with('[') && tree.is_tall({tree[id].end, next})) end_statement_after(editor, id);
 }
 
+/// `as` on the next line is a name. The grammar overlooks a line break in a comment.
+void end_before_as(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  if (tree.is_tall({tree[id + 1].end, tree[tree[id + 1].next].begin})) end_statement_after(editor, id + 1);
+}
+
 /// `<T>(a) => b` is a function, even if `T` is spelled like a built-in type.
 void refuse_asserted_function(TreeEditor& editor, NodeId id) {
   if (editor.kind(editor.last(id)) == "arrow_function") editor.refuse(id);
@@ -197,7 +211,7 @@ std::string_view check_return_type(const Tree& tree, NodeId id) {
   const NodeId annotation = tree.child(id, "return_type");
   const bool is_ambiguous = annotation != no_node && tree.name(annotation + 2) == "parenthesized_type" &&
                             (tree.kind(annotation + 4).is(KindRow::is_leaf) ||
-                             is_among(tree.name(annotation + 4), {"object_type", "tuple_type"}));
+                             is_among(tree.name(annotation + 4), {"object_type", "tuple_type", "literal_type"}));
   return is_ambiguous ? "TypeScript would read the return type as the parameters of a function" : "";
 }
 
@@ -243,6 +257,8 @@ Repairs typescript_repairs() {
   for (const char* kind : {"type_identifier", "predefined_type", "generic_type", "array_type", "literal_type"})
     repairs.nodes.emplace_back(kind, typescript::end_after_type);
   repairs.nodes.emplace_back("type_assertion", typescript::refuse_asserted_function);
+  repairs.nodes.insert(repairs.nodes.end(), {{"as_expression", typescript::end_before_as},
+                                             {"satisfies_expression", typescript::end_before_as}});
   repairs.checks.emplace_back("arrow_function", typescript::check_return_type);
   repairs.checks.insert(repairs.checks.end(), {{"expression_statement", typescript::check_statement},
                                                {"binary_expression", typescript::check_shift},

@@ -196,7 +196,14 @@ def without_nested_labels(statements):
             yield node
 
 
+def without_directives(node):
+    """A directive after a label belongs to the label or to the block, by where the label's statement ends."""
+    has_labels = any(kind(child) in ("LabelStmt", "CaseStmt", "DefaultStmt") for child in node[CHILDREN])
+    return relabel(node, "CompoundStmt { }", node[CHILDREN]) if kind(node) == "CompoundStmt" and has_labels else node
+
+
 def normalise(label, children):
+    children = list(map(without_directives, children))
     children = [relabel(child, re.sub(r"^MacroArgument |\\\s+", "", child[LABEL]), child[CHILDREN])
                 for child in children]
     return ignore_braces(label, list(without_nested_labels(children)) if label.startswith("CompoundStmt") else children)

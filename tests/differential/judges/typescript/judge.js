@@ -81,8 +81,14 @@ function roleOf(node) {
   return ts.isTypeNode(node) && ts.isPartOfTypeNode(node) && !ts.isExpressionWithTypeArguments(node) ? "type" : "";
 }
 
+/** Outside a function, the parser first takes `await` before these tokens for a name, and may not recover from that. */
+function isMisreadAwait(node) {
+  return ts.isAwaitExpression(node) && !ts.getContainingFunction(node) && /^(\+\+|--|[!<{])/.test(node.expression.getText());
+}
+
 /** The checker overlooks `delete (a)`, and `await (a)` as a call. */
 function isForbiddenInModule(node) {
+  if (isMisreadAwait(node)) return true;
   if (ts.isDeleteExpression(node)) return ts.isIdentifier(ts.skipParentheses(node.expression));
   return ts.isIdentifier(node) && node.text === "await" && node.parent.expression === node;
 }

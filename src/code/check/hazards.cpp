@@ -61,15 +61,23 @@ std::optional<Range> error_before_statement(const Tree& tree, NodeId statement) 
   return is_delimited ? std::nullopt : std::optional<Range>(tree[before]);
 }
 
+/// What did not parse may be the rest of a statement that has no end of its own.
+std::optional<Range> error_after_statement(const Tree& tree, NodeId statement) {
+  while (tree.kind(tree[statement].parent).is(KindRow::is_shell)) statement = tree[statement].parent;
+  const NodeId next = tree.sibling_after(statement);
+  if (next == no_node || tree.language->is_indented()) return std::nullopt;
+  const char last = tree.text[tree[statement].end - 1];
+  const bool is_open = last != ';' && (last != '}' || !tree.is_tall({tree[statement].end, tree[next].begin}));
+  const bool is_piece =
+      is_error(tree, tree[statement].parent) && !tree.kind(next).is(KindRow::is_statement) && tree.token(next) != "}";
+  return is_open && (is_piece || is_error(tree, next)) ? std::optional<Range>(tree[next]) : std::nullopt;
+}
+
 std::optional<Range> error_at(const Site& site, const Tree& tree) {
   if (const std::optional<Range> inside = error_in(tree, site.range)) return inside;
   if (tree.kind(site.first).is(KindRow::is_statement)) {
-    // What did not parse may be the rest of a statement that has no end of its own.
-    const NodeId next = tree.sibling_after(site.last);
-    const bool is_open =
-        !tree.language->is_indented() && !is_among(tree.text.substr(site.range.end - 1, 1), {";", "}"});
-    return is_open && is_error(tree, next) ? std::optional<Range>(tree[next])
-                                           : error_before_statement(tree, site.first);
+    const std::optional<Range> before = error_before_statement(tree, site.first);
+    return before ? before : error_after_statement(tree, site.last);
   }
   const NodeId top = top_of_chain(tree, site.first);
   const NodeId parent = tree[top].parent;

@@ -94,7 +94,7 @@ void mask_range(TreeEditor& editor, NodeId dots) {
   const bool is_inclusive = tree.text.substr(tree[dots].begin).starts_with("..=");
   const NodeId before = tree.sibling_before(dots);
   const bool is_prefix =
-      before == no_node || is_among(tree.token(dots - 1), {"yield", "return"}) || !tree.token(before).empty();
+      before == no_node || is_among(tree.token(dots - 1), {"yield", "return", "break"}) || !tree.token(before).empty();
   if (is_inclusive ? !is_prefix : !may_start_operand(tree.text, tree[dots].end)) return;
   editor.substitute(tree[dots].begin, is_inclusive ? "!  " : is_prefix ? "! " : "^ ");
 }
@@ -129,6 +129,26 @@ void refuse_operator_after_jump(TreeEditor& editor, NodeId id) {
       !tree.token(sign - 1).empty()) {
     editor.refuse(id);
   }
+}
+
+/// After the name of a type, `<` opens its arguments.
+void refuse_comparison_with_type(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId sign = tree[id + 1].next;
+  if (!is_among(tree.token(sign), {"<", "<<"}) || !is_among(tree.name(sign - 1), {"type_identifier", "primitive_type"}))
+    return;
+  for (; !tree.kind(id).operators.empty(); id = tree[id].parent) editor.refuse(id);
+}
+
+/// The `&&` between conditions with `let` is the usual operator.
+void read_let_chain(TreeEditor& editor, NodeId id) {
+  const TreeEditor::Ids parts = editor.children(id);
+  NodeId left = parts[0];
+  for (std::size_t i = 1; i + 1 < parts.size(); i += 2) {
+    left = editor.add("binary_expression", {editor.with_field(left, "left"), editor.with_field(parts[i], "operator"),
+                                            editor.with_field(parts[i + 1], "right")});
+  }
+  editor.assign(id, left);
 }
 
 void mask_open_operators(TreeEditor& editor, NodeId id) {
@@ -174,9 +194,9 @@ std::string_view check_cast(const Tree& tree, NodeId id) {
 
 /// After `return` or `break`, a name and a brace are a struct, even in the heading of an `if` or a loop.
 std::string_view check_jump(const Tree& tree, NodeId id) {
-  const bool ends_in_name = tree.name(tree[id].next - 1) == "identifier";
+  const bool ends_in_name = tree.name(tree[id].next - 1) == "identifier" || tree.token(tree[id].next - 1) == "..";
   return ends_in_name && tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with('{')
-             ? "the block after it would be read as a struct"
+             ? "the block after it would be read as a part of its value"
              : "";
 }
 
@@ -219,6 +239,8 @@ Repairs rust_repairs() {
                              {"type_cast_expression", rust::check_cast},
                              {"return_expression", rust::check_jump},
                              {"break_expression", rust::check_jump}}};
+  repairs.nodes.insert(repairs.nodes.end(),
+                       {{"binary_expression", rust::refuse_comparison_with_type}, {"let_chain", rust::read_let_chain}});
   for (const char* list :
        {"source_file", "declaration_list", "field_declaration_list", "enum_variant_list", "array_expression",
         "tuple_expression", "call_expression", "function_item", "function_signature_item", "type_parameters"}) {

@@ -98,12 +98,13 @@ void hide_if_arguments(TreeEditor& editor, Offset open) {
 
 void read_comparison(TreeEditor& editor, NodeId id) {
   const NodeId sign = editor.child(id, "operator");
-  if (editor.token(sign) == "%" && editor.text(sign) == "<") return editor.respell(sign);
+  const bool was_masked = editor.token(sign) == "%" && editor.text(sign) == "<";
+  if (was_masked) editor.respell(sign);
   // These would have continued the type of an `as`.
   if (is_among(editor.token(sign), {"|", "&"}) && ends_in_type(editor, editor.first(id))) return editor.refuse(id);
   if (!is_among(editor.token(sign), {"<", "<<"})) return;
   const Offset open = editor.tree()[sign].begin;
-  if (may_take_arguments(editor, editor.first(id))) return hide_if_arguments(editor, open);
+  if (may_take_arguments(editor, editor.first(id))) return was_masked ? void() : hide_if_arguments(editor, open);
   // They belong to the type of an `as`.
   if (editor.kind(sign - 1) != "type_identifier" || editor.tree().is_tall({editor.tree()[sign - 1].end, open})) return;
   for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.refuse(id);

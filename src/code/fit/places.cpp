@@ -54,7 +54,8 @@ Places::Places(const Language& language) : by_parent_(language.kinds().size()) {
                                : field == "first" ? Place::Part::first
                                : field == "last"  ? Place::Part::last
                                                   : Place::Part::slot;
-      const int slot = part == Place::Part::slot ? language[kind].slot_of_field[language.find_field(field)] : no_slot;
+      const std::int8_t slot =
+          part == Place::Part::slot ? language[kind].slot_of_field[language.find_field(field)] : no_slot;
       by_parent_[kind].push_back({part, slot, {words.begin() + 1, words.end()}, row.level, restriction});
     }
   }

@@ -116,7 +116,7 @@ std::optional<std::string> Checker::objection_to(std::string_view text, const fs
 }
 
 fs::path Checker::mirror(const fs::path& real) {
-  const fs::path folder = real.has_relative_path() ? mirror(real.parent_path()) / real.filename() : root_;
+  fs::path folder = real.has_relative_path() ? mirror(real.parent_path()) / real.filename() : root_;
   if (fs::is_directory(fs::symlink_status(folder))) return folder;
   fs::remove(folder);
   fs::create_directory(folder);

@@ -19,7 +19,7 @@ void join_comment_lines(Mask& mask) {
     const std::size_t next = std::min(text.find_first_not_of(" \t\r\n", end), text.size());
     const std::string_view line = text.substr(start, end - start);
     const bool continues = (start == 0 || text[start - 1] == '\n') && text.substr(next).starts_with('#') &&
-                           line.find("\"\"\"") == std::string_view::npos && line.find("'''") == std::string_view::npos;
+                           line.find(R"(""")") == std::string_view::npos && line.find("'''") == std::string_view::npos;
     run = continues ? run + 1 : 0;
     const std::string_view gap = text.substr(end, next - end);
     if (run > short_run && gap.substr(gap.rfind('\n') + 1) == text.substr(start, at - start)) {

@@ -42,8 +42,8 @@ void enclose(Draft& draft, const Enclosures& enclosures) {
   struct Boundary {
     Offset at;
     bool is_start;
-    std::ptrdiff_t order;  // The outer starts first and ends last.
-    auto operator<=>(const Boundary&) const = default;
+    std::ptrdiff_t order;                               // The outer starts first and ends last.
+    auto operator<=>(const Boundary&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
   };
   std::vector<Boundary> boundaries;
   for (std::size_t i = 0; i < draft.placements.size(); ++i) {

@@ -108,6 +108,7 @@ class PowerAnalysis {
         std::vector<std::string> literals;
         gather_literals(strategy.terms[0], literals);
         std::vector<RequiredText> required;
+        required.reserve(literals.size());
         for (std::string& literal : literals) required.push_back({std::move(literal)});
         return supposed_to_fail(std::move(required)) ? Power::fails : Power::keeps;
       }

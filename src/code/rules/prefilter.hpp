@@ -14,7 +14,7 @@ struct RequiredText {
   std::string text;
   bool is_whole_word = false;  // A name or a keyword, so that `len` in `length` does not count.
 
-  auto operator<=>(const RequiredText&) const = default;
+  auto operator<=>(const RequiredText&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 class Prefilter {

@@ -127,7 +127,8 @@ void Language::read_symbols(const TSLanguage* grammar) {
     kind_of_symbol_.push_back(kind);
   }
   field_names_.emplace_back();
-  for (TSFieldId field = 1; field <= ts_language_field_count(grammar); ++field)
+  const auto fields = static_cast<TSFieldId>(ts_language_field_count(grammar));
+  for (TSFieldId field = 1; field <= fields; ++field)
     field_names_.emplace_back(ts_language_field_name_for_id(grammar, field));
   for (std::string_view name : field_names_) {
     for (const auto& [from, to] : table_.renamed_fields) name = name == from ? to : name;

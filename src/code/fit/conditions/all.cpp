@@ -14,7 +14,7 @@ Word first_part(Word term, Walk& walk) {
 
 bool has_field(Word term, std::string_view field, Walk& walk) {
   const Document& document = walk.document();
-  const int slot = document.kind_of(term)->slot_of_field[document.language().find_field(field)];
+  const std::int8_t slot = document.kind_of(term)->slot_of_field[document.language().find_field(field)];
   return slot != no_slot && !walk.flattened(slots_in(term)[static_cast<std::size_t>(slot)]).empty();
 }
 

@@ -141,9 +141,14 @@ bool may_be_misgrouped(const Tree& tree, NodeId id) {
     if (has_failed(++first)) return true;
   }
   if (is_c_call) return false;
+  // For the same reason, a statement of C that parsed counts even if the function or file round it did not.
+  if (tree.language->has("translation_unit")) {
+    while (id != 0 && !has_failed(id) && !tree.kind(id).is(KindRow::is_statement)) id = tree[id].parent;
+    return id != 0 && has_failed(id);
+  }
   while (id != 0 && !has_failed(id) && !tree.kind(tree[id].parent).is(KindRow::is_block)) id = tree[id].parent;
   if (has_failed(id) || has_failed(tree[id].parent)) return true;
-  return !tree.language->has("translation_unit") && has_error_outside_blocks(tree, id);
+  return has_error_outside_blocks(tree, id);
 }
 
 std::string_view hazard_at(const Site& site, const Tree& tree) {

@@ -228,7 +228,7 @@ std::string_view check_statement(const Tree& tree, NodeId id) {
 std::string_view check_shift(const Tree& tree, NodeId id) {
   if (tree.token(tree[id + 1].next) != "<<") return {};
   for (NodeId each = tree[id + 1].next; each < tree[id].next; ++each) {
-    if (tree.name(each) == "type_arguments" || tree.name(each).starts_with("jsx_"))
+    if (is_among(tree.name(each), {"type_arguments", "type_parameters"}) || tree.name(each).starts_with("jsx_"))
       return "before type arguments, TypeScript may read `<<` as their start";
   }
   return {};

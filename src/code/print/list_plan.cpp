@@ -322,7 +322,7 @@ class ListPlanner {
     add(ListPlan::PrintElement{element, stays ? entry->node : no_node, may_continue});
 
     const bool is_last = index + 1 == elements_.size();
-    if (conventions_.terminator == "," && !is_last && needs_comma(document_, element.term))
+    if (conventions_.terminator == "," && layout_.holds_statements && !is_last && needs_comma(document_, element.term))
       add(ListPlan::Terminate{","});
     if (!layout_.holds_statements || table.statement_filler.empty() || is_own || !is(element, KindRow::is_expression) ||
         is(element, KindRow::needs_no_semicolon))

@@ -49,6 +49,25 @@ class LeftSiteTest(test_reports.EngineTest):
         self.check("a.c", "step($x);", "check(); add($x);", text, text.replace("step(3);", "check(); add(3);"),
                    (4, "`#if`"))
 
+    def test_every_branch_of_a_conditional_that_cuts_a_statement(self):
+        text = ("void f() {\n#if X\n  if (old(1)) {\n#elif Y\n  while (old(2)) {\n#else\n  old(3); {\n#endif\n"
+                "    old(4);\n  }\n  g(\n#if X\n    old(5)\n#endif\n  );\n#if 0\n  it's { old(6)\n#endif\n}\n")
+        self.check("a.c", "old($x)", "fresh($x)", text, text.replace("old", "fresh", 4), (13, "`#if`"))
+
+    def test_a_statement_that_holds_half_of_a_conditional(self):
+        text = "void f() {\n#if X\n  if (a) {\n#endif\n    g();\n#if X\n  }\n#endif\n  if (b) { h(); }\n}\n"
+        self.check("a.c", "if ($c) { $s... }", "$s...", text, text.replace("if (b) { h(); }", "h();"), (3, "`#if`"))
+
+    def test_only_a_macro_takes_a_type(self):
+        text = "int a = sizeof(struct s);\nint b = sizeof(c);\n"
+        self.check("a.c", "sizeof($x)", "size($x)", text, text.replace("sizeof(c)", "size(c)"), (1, "type"))
+
+    def test_a_term_with_no_text_is_blamed_on_its_own_site(self):
+        self.write("a.str", "module a imports libstratego-lib strategies main = bottomup(try(R))\n"
+                   "rules R: |[ a($x) ]| -> |[ b($x) ]|\n  R: |[ c() ]| -> |[ d($y) ]| where !Identifier([]) => y\n")
+        self.write("a.py", "a(1)\n" * 300 + "c()\n")
+        self.assertIn("1 site left", self.on_both("rewrite", "a.str", "a.py", status=2)[1])
+
     def test_a_name_that_may_be_a_type(self):
         text = "int a = (Width) - 1;\nint b = c - 1;\n"
         self.check("a.c", "$x - 1", "before($x)", text, text.replace("c - 1", "before(c)"), (1, "is a type"))

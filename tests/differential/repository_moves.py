@@ -200,7 +200,7 @@ def check_moves(checkout: Checkout, sites: dict[str, list[Site]], rules: str) ->
         result = results[source.name]
         tally.add_reports(source, result)
         for site in sites[source.name]:
-            if site.range not in found[source.name]:
+            if site.range not in found[source.name] and site.range not in dict(result.left):
                 checkout.add_miss(tally, source, site.kind, site.range)
         matched = [site for site in sites[source.name] if site.range in found[source.name]]
         if not result.skipped and (matched or result.data != source.data):
@@ -238,7 +238,9 @@ def check_receivers(checkout: Checkout) -> Tally:
 def is_hidden_from_clang(nodes: list[Node], match: Range) -> bool:
     """Tells whether a match that is no call to clang is one by its syntax, or lies in code that clang skips."""
     starting = [node for node in nodes if match[0] <= node[BEGIN] < match[1]]
-    same = [kind(node) for node in starting if span(node) == match]
+    # Where clang elides a copy, the object's range ends with that of the copy.
+    same = [kind(node) for node in starting if span(node) == match
+            or kind(node) == "Construct" and node[BEGIN] == match[0] and node[END] == match[1] + 1]
     return not starting or any(kind(node) == "Macro" and node[BEGIN] == match[0] for node in starting) or any(
         re.fullmatch(r"Construct|CXX\w+CastExpr", each) for each in same)
 

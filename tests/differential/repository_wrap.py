@@ -38,6 +38,8 @@ def without_needed_text(data: bytes, checkout: Checkout) -> bytes:
             if is_needed and data[start:start + 1] + token[0] == b"()" and not data.endswith((b"for ", b"for"), 0,
                                                                                              start):
                 dropped |= {start, at}
+                if data[start - 1:start] + data[at + 1:at + 2] == b"()" and brackets:  # They stay within an old pair.
+                    brackets[-1][1] = True
     return bytes(byte for at, byte in enumerate(data) if at not in dropped)
 
 

@@ -5,6 +5,9 @@
 namespace pleach::code {
 namespace {
 
+constexpr std::string_view crosses_conditional = "it crosses an `#if`";
+constexpr std::string_view touches_error = "it touches code that did not parse";
+
 /// An empty argument of a macro takes nothing from the others.
 bool is_harmless(const Tree& tree, Range error) { return tree.text_of(error) == ","; }
 
@@ -36,13 +39,14 @@ std::string_view cause_of(const Tree& tree, Range error) {
   const std::string_view text = tree.text.substr(
       error.begin, after_layout(tree.text, error.end) - error.begin + std::string_view("#endif").size());
   for (const std::string_view directive : {"#if", "#el", "#endif"}) {
-    if (text.find(directive) != std::string_view::npos) return "it crosses an `#if`";
+    if (text.find(directive) != std::string_view::npos) return crosses_conditional;
   }
-  return "it touches code that did not parse";
+  return touches_error;
 }
 
 /// A statement after code that did not parse may be its body, as that of a macro for a loop.
 std::optional<Range> error_before_statement(const Tree& tree, NodeId statement) {
+  while (statement > 1 && tree[statement].parent == statement - 1 && is_error(tree, statement - 1)) --statement;
   NodeId before = tree.sibling_before(statement);
   // The first statement of a branch of an `#if` follows what precedes the `#if`.
   const auto is_directive = [&](NodeId id) { return tree.name(id).starts_with("preproc_"); };
@@ -117,44 +121,62 @@ bool has_error_outside_blocks(const Tree& tree, NodeId statement) {
   return false;
 }
 
+bool has_failed(const Tree& tree, NodeId id) { return tree[id].kind == tree.language->error; }
+
+/// Whether the first operand, or the first operand of that, did not parse.
+bool starts_with_error(const Tree& tree, NodeId id) {
+  while (!tree.kind(id).operators.empty()) {
+    if (has_failed(tree, ++id)) return true;
+  }
+  return false;
+}
+
+/// Whether the last operand may go on in code that did not parse.
+bool may_end_in_error(const Tree& tree, NodeId id) {
+  const Kind& kind = tree.kind(id);
+  if (kind.operators.empty() || kind.operator_for("", tree.token(id + 1).empty()).right == no_level) return false;
+  if (error_at({tree[id], id, id, true}, tree)) return true;
+  const auto next = std::ranges::lower_bound(tree.errors, tree[id].end, {}, &Range::begin);
+  return next != tree.errors.end() && next->begin < tree.text.size() &&
+         tree.text_of({tree[id].end, next->begin + 1}).find_first_of(",;)]{}") == std::string_view::npos;
+}
+
+bool has_doubtful_operand(const Tree& tree, NodeId id) {
+  for (const NodeId child : tree.children(id)) {
+    if (has_failed(tree, child)) return true;
+  }
+  return starts_with_error(tree, id) || may_end_in_error(tree, id);
+}
+
+/// In C, macros make errors common. The calls and the statements among the pieces are nearly always real.
+bool may_be_misgrouped_in_c(const Tree& tree, NodeId id) {
+  if (tree.name(id) == "call_expression") {
+    const std::string_view text = tree.text_of(tree[id]);
+    return error_in(tree, tree[id]) ? std::ranges::count(text, '(') != std::ranges::count(text, ')')
+                                    : starts_with_error(tree, id);
+  }
+  if (has_doubtful_operand(tree, id)) return true;
+  while (id != 0 && !has_failed(tree, id) && !tree.kind(id).is(KindRow::is_statement)) id = tree[id].parent;
+  return id != 0 && has_failed(tree, id);
+}
+
 }  // namespace
 
 bool may_be_misgrouped(const Tree& tree, NodeId id) {
-  const Kind& kind = tree.kind(id);
-  if (tree.errors.empty() || (kind.operators.empty() && kind.name != "new_expression")) return false;
-  const auto has_failed = [&](NodeId node) { return tree[node].kind == tree.language->error; };
-  // In C, macros make errors common, and the calls among their pieces are nearly always real.
-  const bool is_c_call = tree.language->has("translation_unit") && kind.name == "call_expression";
-  if (is_c_call && error_in(tree, tree[id]))
-    return std::ranges::count(tree.text_of(tree[id]), '(') != std::ranges::count(tree.text_of(tree[id]), ')');
-  for (const NodeId child : tree.children(id)) {
-    if (has_failed(child) && !is_c_call) return true;
-  }
-  const bool ends_in_operand =
-      !kind.operators.empty() && kind.operator_for("", tree.token(id + 1).empty()).right != no_level;
-  const auto limit = static_cast<Offset>(std::min(tree.text.find_first_of(",;)]{}", tree[id].end), tree.text.size()));
-  const auto next = std::ranges::lower_bound(tree.errors, tree[id].end, {}, &Range::begin);
-  if (ends_in_operand &&
-      (error_at({tree[id], id, id, true}, tree) || (next != tree.errors.end() && next->begin < limit)))
-    return true;
-  for (NodeId first = id; !tree.kind(first).operators.empty();) {
-    if (has_failed(++first)) return true;
-  }
-  if (is_c_call) return false;
-  // For the same reason, a statement of C that parsed counts even if the function or file round it did not.
-  if (tree.language->has("translation_unit")) {
-    while (id != 0 && !has_failed(id) && !tree.kind(id).is(KindRow::is_statement)) id = tree[id].parent;
-    return id != 0 && has_failed(id);
-  }
-  while (id != 0 && !has_failed(id) && !tree.kind(tree[id].parent).is(KindRow::is_block)) id = tree[id].parent;
-  if (has_failed(id) || has_failed(tree[id].parent)) return true;
-  return has_error_outside_blocks(tree, id);
+  if (tree.errors.empty() || (tree.kind(id).operators.empty() && tree.name(id) != "new_expression")) return false;
+  if (tree.language->has("translation_unit")) return may_be_misgrouped_in_c(tree, id);
+  if (has_doubtful_operand(tree, id)) return true;
+  while (id != 0 && !has_failed(tree, id) && !tree.kind(tree[id].parent).is(KindRow::is_block)) id = tree[id].parent;
+  return has_failed(tree, id) || has_failed(tree, tree[id].parent) || has_error_outside_blocks(tree, id);
 }
 
 std::string_view hazard_at(const Site& site, const Tree& tree) {
   if (site.first == no_node) return {};
+  const auto directive = std::ranges::lower_bound(tree.lone_directives, site.range.begin, {}, &Range::begin);
+  if (directive != tree.lone_directives.end() && site.range.contains(*directive)) return crosses_conditional;
   if (!tree.errors.empty()) {
     if (const std::optional<Range> error = error_at(site, tree)) return cause_of(tree, *error);
+    if (may_be_misgrouped(tree, site.first)) return touches_error;
   }
   return !tree.undecided.empty() && depends_on_undecided_name(tree, site.first)
              ? "the file does not show whether a name in parentheses here is a type"

@@ -1,16 +1,19 @@
 // C, and what C++ shares with it: signed numbers, keywords that look like calls, and conditionals that cut a construct.
 #include "code/languages/c_ambiguities.hpp"
+#include "code/languages/c_directives.hpp"
+#include "code/languages/c_macros.hpp"
 #include "code/languages/repairs.hpp"
 
 namespace pleach::code {
 namespace c {
 namespace {
 
-/// Within a string, the grammar takes a backslash before a line feed but not before CRLF.
-void mask_continuations(Mask& mask) {
+void mask(Mask& mask) {
+  // Within a string, the grammar takes a backslash before a line feed but not before CRLF.
   for (std::size_t at = mask.find("\\\r\n", 1); at != std::string_view::npos; at = mask.find("\\\r\n", at + 1)) {
     if (mask.original()[at - 1] != '\\') mask.put(at, " \\");
   }
+  mask_directives(mask);
 }
 
 // Masked characters get their own kinds back.
@@ -44,6 +47,14 @@ void refuse_stray_conditional(TreeEditor& editor, NodeId id) {
   if (word.starts_with("if") || word.starts_with("el") || word == "endif") editor.refuse(id);
 }
 
+/// Within a statement, a directive may decide what its neighbours are parts of.
+void refuse_unless_among_statements(TreeEditor& editor, NodeId directive) {
+  const NodeId parent = editor.parent(directive);
+  const std::string_view kind = editor.kind(parent);
+  if (!editor.tree().kind(parent).is(KindRow::is_block) && kind != "case_statement" && !kind.starts_with("preproc_"))
+    editor.refuse(directive);
+}
+
 /// After `#endif`, an `else` has no `if` in its own branch, and is read as the type of a declaration.
 void refuse_keyword_as_type(TreeEditor& editor, NodeId id) {
   if (editor.text(editor.first(id)) == "else") editor.refuse(id);
@@ -73,11 +84,15 @@ std::string_view check_label(const Tree& tree, NodeId id) {
 }  // namespace c
 
 Repairs c_repairs() {
-  return {.mask = c::mask_continuations,
+  return {.mask = c::mask,
           .nodes = {{"number_literal", c::restore_number},
                     {"unary_expression", restore_masked_operator},
                     {"call_expression", c::read_keyword_form},
+                    {"call_expression", restore_type_arguments},
+                    {"call_expression", restore_header_name},
+                    {"translation_unit", mask_type_arguments},
                     {"preproc_call", c::refuse_stray_conditional},
+                    {"preproc_line", c::refuse_unless_among_statements},
                     {"declaration", c::refuse_keyword_as_type},
                     {"function_definition", c::refuse_keyword_as_type}},
           .decide = decide_by_declarations,
@@ -89,6 +104,7 @@ Repairs c_repairs() {
                      {"preproc_function_def", c::check_directives},
                      {"preproc_include", c::check_directives},
                      {"preproc_call", c::check_directives},
+                     {"call_expression", check_arguments},
                      {"case_statement", c::check_label},
                      {"labeled_statement", c::check_label}},
           .needs_whole_file = true};

@@ -88,14 +88,14 @@ void mask_array_deletions(Mask& mask) {
 }
 
 void mask(Mask& mask) {
-  static const auto mask_c = c_repairs().mask;
-  mask_c(mask);
   mask_member_pointers(mask);
   mask_member_operators(mask);
   mask_new_pointers(mask);
   mask_decltype_commas(mask);
   mask_class_macros(mask);
   mask_array_deletions(mask);
+  static const auto mask_c = c_repairs().mask;
+  mask_c(mask);
 }
 
 void restore_class_macro(TreeEditor& editor, NodeId id) {

@@ -1,15 +1,6 @@
 #include "code/languages/repairs.hpp"
 
-#include <cstring>
-
 namespace pleach::code {
-
-std::size_t Mask::find(std::string_view part, std::size_t from) const {
-  if (from >= text_.size()) return std::string_view::npos;
-  const void* found = ::memmem(text_.data() + from, text_.size() - from, part.data(), part.size());
-  return found == nullptr ? std::string_view::npos
-                          : static_cast<std::size_t>(static_cast<const char*>(found) - text_.data());
-}
 
 Repairs repairs_for(std::string_view language) {
   if (language == "c") return c_repairs();

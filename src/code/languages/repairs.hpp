@@ -9,39 +9,9 @@
 #include <string>
 
 #include "code/syntax/editor.hpp"
+#include "code/syntax/mask.hpp"
 
 namespace pleach::code {
-
-/// The text that tree-sitter sees in place of a file's own.
-class Mask {
- public:
-  explicit Mask(std::string_view text) : text_(text) {}
-
-  [[nodiscard]] std::string_view original() const { return text_; }
-  [[nodiscard]] std::string_view result() const { return masked_.empty() ? text_ : masked_; }
-
-  void put(std::size_t at, std::string_view characters) {
-    if (masked_.empty()) masked_ = text_;
-    masked_.replace(at, characters.size(), characters);
-  }
-
-  /// Calls `visit` with the position of each occurrence of a whole word, and the next character that is no space.
-  template <typename Visit>
-  void for_each_word(std::string_view word, const Visit& visit) const {
-    for (std::size_t at = find(word, 0); at != std::string_view::npos; at = find(word, at + 1)) {
-      const std::size_t end = at + word.size();
-      if ((at > 0 && is_word_character(text_[at - 1])) || end == text_.size() || is_word_character(text_[end]))
-        continue;
-      visit(at, text_.substr(std::min(text_.find_first_not_of(" \t\r\n", end), text_.size())));
-    }
-  }
-
-  [[nodiscard]] std::size_t find(std::string_view part, std::size_t from) const;
-
- private:
-  std::string_view text_;
-  std::string masked_;  // Empty until something is masked.
-};
 
 struct Repairs {
   using Repair = void (*)(TreeEditor&, NodeId);

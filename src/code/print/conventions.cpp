@@ -15,7 +15,7 @@ Conventions c_conventions() {
                                     "IWYU pragma: begin", "IWYU pragma: end"},
           .doc_openers = {"/**", "/*!", "///", "//!"},
           .preprocessor_lines = {"preproc_include", "preproc_def", "preproc_function_def", "preproc_call", "preproc_if",
-                                 "preproc_ifdef", "preproc_else", "preproc_elif", "preproc_elifdef"},
+                                 "preproc_ifdef", "preproc_else", "preproc_elif", "preproc_elifdef", "preproc_line"},
           .conditionals = {"preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif", "preproc_elifdef"}};
 }
 

@@ -270,7 +270,7 @@ class ListPlanner {
     const bool opens_entry = entry != nullptr && !shares_entry(index, index - 1);
     const bool closes_entry = entry != nullptr && !shares_entry(index, index + 1);
     add_space_before(index, opens_entry);
-    if (opens_entry) add_copy(own_comments_[element.entry].lead);
+    if (opens_entry) add_lead(*entry, own_comments_[element.entry].lead);
     if (entry != nullptr) indent_unwrapped(element, *entry);
     add(ListPlan::BeginElement{has_own_lines_ || !layout_.holds_statements, !is_preprocessor_line(element)});
     has_output_ = true;
@@ -293,6 +293,14 @@ class ListPlanner {
       add_borrowed(*each, each->closing);
     }
     for (const Range comment : tree_.comments_in(trail)) add_copy(with_blanks(tree_, comment));
+  }
+
+  /// Comments that have left an entry may have been indented unlike its code.
+  void add_lead(const Entry& entry, Range lead) {
+    add_copy(lead);
+    const Offset code = tree_[entry.node].begin;
+    if (lead.end != code && entry.space.end != code && tree_.starts_line(code) && tree_.text[code] != '#')
+      add(ListPlan::Reindent{tree_.indentation_at(code)});
   }
 
   /// Code that takes the place of the `#if` round it is indented like its new neighbours, not like the `#`.

@@ -44,7 +44,12 @@ class ListEmitter {
       if (step.tree->is_all_space(step.range)) writer_.put(" ");
       return;
     }
-    printer_.copy({step.tree, nullptr, {step.from, indentation(step.to)}}, step.range);
+    const Shift shift{step.from, indentation(step.to)};
+    // The lines of a comment keep their places relative to each other, though it is not aligned with its code.
+    if (step.tree->is_in_comment(step.range.begin + 1) && step.tree->starts_line(step.range.begin) &&
+        step.tree->is_tall(step.range) && writer_.is_line_blank())
+      writer_.indent(shift.applied_to(step.tree->indentation_at(step.range.begin)));
+    printer_.copy({step.tree, nullptr, shift}, step.range);
   }
 
   void operator()(ListPlan::Write step) { writer_.put(step.text); }

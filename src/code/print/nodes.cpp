@@ -192,6 +192,12 @@ std::optional<Printer::Fit> Printer::fit(Word value, const Frame& frame, NodeId 
         (layout->holds_statements && layout->inside.begin != tree[owner].begin) || layout->is_indented;
     return result.elements.empty() && !may_be_empty ? std::nullopt : std::optional(std::move(result));
   }
+  // A quotation splices statements into the list that holds the one body of an `else` or a label.
+  const bool holds_body = !row.has(SlotRow::repeats) && children.size() == 1 && is_lone_statement(tree, children[0]);
+  if (holds_body && is_list(value) && (!is_cons(value) || is_cons(detail::field(value, 1)))) {
+    result.singles.emplace_back(children[0], value);
+    return result;
+  }
   for (const Word each : Elements(value)) {
     if (result.singles.size() == children.size()) return std::nullopt;
     const NodeId child = children[result.singles.size()];
@@ -477,7 +483,13 @@ void Printer::close_placement(std::size_t index) {
 
 Error Printer::misfit(Word term, std::string_view what) const {
   constexpr std::size_t width = 120;
-  return Error(error(Code::misplaced, document_.span_of(term), "the rules put {} {}",
+  // A term with no place in the file is blamed on the innermost one with a place that is still being printed.
+  Word owner = term;
+  for (auto each = placements_.rbegin(); each != placements_.rend() && document_.origin_of(owner).anchor == no_node;
+       ++each) {
+    if (each->range.size() == 0) owner = each->term;
+  }
+  return Error(error(Code::misplaced, document_.span_of(owner), "the rules put {} {}",
                      shortened_aterm(term, document_.vocabulary().table(), width), what));
 }
 

@@ -166,7 +166,7 @@ class QuotationReader {
     const Parse parse(language_, reading->text, {});
     reading->tree = parse.tree();
     const Tree& tree = reading->tree;
-    std::size_t faults = parse.error_cost() + 500 * tree.errors.size();
+    std::size_t faults = tree.errors.empty() ? 0 : parse.error_cost() + 500 * tree.errors.size();
     if (!find_roots(*reading)) faults += 200;
     if (context == table().block_context && faults == 0 && !is_true_block(*reading)) faults += 200;
 

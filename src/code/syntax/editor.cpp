@@ -117,6 +117,24 @@ NodeId TreeEditor::move_out(NodeId id) {
 }
 
 NodeId TreeEditor::graft(const Tree& other, NodeId root, std::ptrdiff_t shift) {
+  copy_ranges(other, other[root], shift);
+  return copy_nodes(other, root, shift);
+}
+
+void TreeEditor::graft_children(NodeId leaf, const Tree& other) {
+  const Range range = tree_[leaf];
+  Ids children;
+  for (NodeId id = other.first_at(range.begin); id < other.nodes.size() && other[id].begin < range.end;) {
+    const bool is_within = range.contains(other[id]);
+    if (is_within) children.push_back(copy_nodes(other, id, 0));
+    id = is_within ? other[id].next : id + 1;
+  }
+  copy_ranges(other, range, 0);
+  fill_slots(tree_, leaf, children);
+  adopt(leaf, std::move(children));
+}
+
+NodeId TreeEditor::copy_nodes(const Tree& other, NodeId root, std::ptrdiff_t shift) {
   const auto moved = [&](Offset at) { return static_cast<Offset>(at + shift); };
   const auto copy = static_cast<NodeId>(tree_.nodes.size());
   for (NodeId id = root; id < other[root].next; ++id) {
@@ -126,17 +144,27 @@ NodeId TreeEditor::graft(const Tree& other, NodeId root, std::ptrdiff_t shift) {
     node.next += copy - root;
     node.parent += copy - root;
   }
-  for (const Range each : other.errors) tree_.errors.push_back({moved(each.begin), moved(each.end)});
-  for (const Offset each : other.undecided) tree_.undecided.push_back(moved(each));
-  for (const auto member : {&Tree::comments, &Tree::tall_strings}) {
-    for (const Range each : other.*member) {
-      std::vector<Range>& own = tree_.*member;
-      const auto place = std::ranges::lower_bound(own, moved(each.begin), {}, &Range::begin);
-      if (place == own.end() || place->begin != moved(each.begin))
-        own.insert(place, {moved(each.begin), moved(each.end)});
+  return copy;
+}
+
+/// Copies what another tree notes of a range beside its nodes.
+void TreeEditor::copy_ranges(const Tree& other, Range range, std::ptrdiff_t shift) {
+  const auto moved = [&](Offset at) { return static_cast<Offset>(at + shift); };
+  for (auto each = std::ranges::lower_bound(other.undecided, range.begin);
+       each != other.undecided.end() && *each < range.end; ++each)
+    tree_.undecided.push_back(moved(*each));
+  for (const auto member : {&Tree::errors, &Tree::comments, &Tree::tall_strings, &Tree::lone_directives}) {
+    std::vector<Range>& own = tree_.*member;
+    for (auto each = std::ranges::lower_bound(other.*member, range.begin, {}, &Range::begin);
+         each != (other.*member).end() && each->begin <= range.end; ++each) {
+      if (!range.contains(*each)) continue;
+      const Range copy{moved(each->begin), moved(each->end)};
+      // Errors are sorted after all repairs.
+      const auto place =
+          member == &Tree::errors ? own.end() : std::ranges::lower_bound(own, copy.begin, {}, &Range::begin);
+      if (place == own.end() || place->begin != copy.begin) own.insert(place, copy);
     }
   }
-  return copy;
 }
 
 void TreeEditor::substitute(Offset at, std::string text) {

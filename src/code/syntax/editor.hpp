@@ -67,6 +67,9 @@ class TreeEditor {
   /// A copy of a node from the tree of another text, in which everything stands `shift` bytes earlier.
   [[nodiscard]] NodeId graft(const Tree& other, NodeId root, std::ptrdiff_t shift);
 
+  /// Gives a leaf, for children, the largest nodes that another tree of the same text has within it.
+  void graft_children(NodeId leaf, const Tree& other);
+
   /// Asks for another parse, in which the characters at `at` are these.
   void substitute(Offset at, std::string text);
   [[nodiscard]] std::vector<Substitution>& substitutions() { return substitutions_; }
@@ -81,6 +84,8 @@ class TreeEditor {
   template <typename Test>
   [[nodiscard]] NodeId find_child(NodeId id, const Test& test) const;
   void adopt(NodeId id, Ids children);
+  NodeId copy_nodes(const Tree& other, NodeId root, std::ptrdiff_t shift);
+  void copy_ranges(const Tree& other, Range range, std::ptrdiff_t shift);
   NodeId append(KindId kind, Range range);
 
   Tree& tree_;

@@ -3,6 +3,7 @@
 #include <tree_sitter/api.h>
 
 #include <algorithm>
+#include <array>
 
 #include "code/syntax/regroup.hpp"
 #include "source/file.hpp"
@@ -55,11 +56,13 @@ bool covers(const Tree& tree, Range range) {
 
 /// One wrong guess of the grammar can hide another.
 constexpr int max_further_parses = 4;
+/// Each costs a parse of the whole file.
+constexpr std::size_t max_configurations = 12;
 
 }  // namespace
 
-Parse::Parse(const Language& language, std::string_view text, const Deadline& deadline)
-    : language_(&language), text_(text), deadline_(deadline) {
+Parse::Parse(const Language& language, std::string_view text, const Deadline& deadline, std::size_t configuration)
+    : language_(&language), text_(text, configuration), deadline_(deadline) {
   if (text.size() > max_source_size) {
     throw Error(error(Code::too_large, {}, "a source file may have {} at most", byte_size(max_source_size)));
   }
@@ -169,6 +172,7 @@ Tree Parse::tree_within(std::span<const Range> ranges) const {
 Tree Parse::repaired_tree(Ranges wanted, int parses_left) const {
   const Repairs& repairs = language_->repairs();
   Tree tree = unrepaired_tree(wanted);
+  tree.was_parsed_again = !substituted_.empty();
   TreeEditor editor(tree, text_.result());
   for (NodeId id = editor.original_size(); id-- > 0;) {
     const KindId kind = tree[id].kind;
@@ -182,13 +186,29 @@ Tree Parse::repaired_tree(Ranges wanted, int parses_left) const {
   if (!substitutions.empty() && parses_left > 0)
     return Parse(*this, substitutions).repaired_tree(wanted, parses_left - 1);
   for (const auto& [at, text] : substitutions) tree.errors.push_back({at, at + static_cast<Offset>(text.size())});
-  tree.was_parsed_again = !substituted_.empty();
+  if (text_.configuration() == 0) read_other_configurations(editor);
   std::ranges::sort(tree.undecided);
   regroup(editor);
   editor.finish();
   std::ranges::copy_if(substituted_, std::back_inserter(tree.errors), [&](Range each) { return !covers(tree, each); });
   std::ranges::stable_sort(tree.errors, {}, &Range::begin);
   return tree;
+}
+
+void Parse::read_other_configurations(TreeEditor& editor) const {
+  if (text_.hidden().empty()) return;
+  const Tree& tree = editor.tree();
+  std::array<std::vector<NodeId>, max_configurations> leaves;
+  for (NodeId id = 1; id < editor.original_size(); ++id) {
+    const Hidden* hidden = tree[id].kind == language_->error ? text_.hidden_at(tree[id].begin) : nullptr;
+    if (hidden != nullptr && tree[id].next == id + 1 && hidden->shown_in < max_configurations)
+      leaves[hidden->shown_in].push_back(id);
+  }
+  for (std::size_t configuration = 1; configuration < max_configurations; ++configuration) {
+    if (leaves[configuration].empty()) continue;
+    const Tree other = Parse(*language_, text_.original(), deadline_, configuration).tree();
+    for (const NodeId leaf : leaves[configuration]) editor.graft_children(leaf, other);
+  }
 }
 
 }  // namespace pleach::code

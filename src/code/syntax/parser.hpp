@@ -24,7 +24,7 @@ struct Edit {
 class Parse {
  public:
   // These throw Error when the deadline passes, or if the text is too large.
-  Parse(const Language& language, std::string_view text, const Deadline& deadline);
+  Parse(const Language& language, std::string_view text, const Deadline& deadline, std::size_t configuration = 0);
   /// `edits` are sorted, and lead from the text of `earlier`, which must outlive this, to this one.
   Parse(const Parse& earlier, std::span<const Edit> edits, std::string_view text, const Deadline& deadline);
 
@@ -46,6 +46,7 @@ class Parse {
   void run_after(const Parse& earlier, std::span<const Edit> edits);
   [[nodiscard]] Tree unrepaired_tree(Ranges wanted) const;
   [[nodiscard]] Tree repaired_tree(Ranges wanted, int parses_left) const;
+  void read_other_configurations(TreeEditor& editor) const;
 
   const Language* language_;
   Mask text_;

@@ -16,9 +16,9 @@ namespace {
 
 class TreeReader {
  public:
-  TreeReader(const Language& language, std::string_view text, const TSTree& source,
+  TreeReader(const Language& language, const Mask& mask, const TSTree& source,
              std::optional<std::span<const Range>> wanted)
-      : language_(language), source_(source), wanted_(wanted), tree_{&language, text} {}
+      : language_(language), mask_(mask), source_(source), wanted_(wanted), tree_{&language, mask.original()} {}
 
   Tree run() && {
     const Subtree root = source_.root;
@@ -109,7 +109,7 @@ class TreeReader {
 
     if (kind.is(KindRow::is_comment | KindRow::is_string)) {
       while (range.size() > 0 && is_space(tree_.text[range.end - 1])) --range.end;
-      if (kind.is(KindRow::is_comment)) return tree_.comments.push_back(range);
+      if (kind.is(KindRow::is_comment)) return add_comment(range, is_silent);
       if (size.extent.row > 0 && !tree_.is_in_string(range.begin)) tree_.tall_strings.push_back(range);
     }
     // White space that breaks a line is no child in JSX. The grammar knows that only if it starts with a line feed.
@@ -140,6 +140,14 @@ class TreeReader {
 
   void add(Range range, KindId kind, FieldId field) {
     tree_.nodes.push_back({range, static_cast<NodeId>(tree_.nodes.size() + 1), open_, kind, field, no_slot});
+  }
+
+  void add_comment(Range range, bool is_silent) {
+    const Hidden* hidden = mask_.hidden_at(range.begin);
+    if (hidden == nullptr) return tree_.comments.push_back(range);
+    const KindId kind = language_.find(hidden->kind, false);
+    (kind == language_.error || is_silent ? tree_.errors : tree_.lone_directives).push_back(range);
+    if (!is_silent) add(range, kind, 0);
   }
 
   void note_missing(Range range, bool is_silent) {
@@ -181,6 +189,7 @@ class TreeReader {
   }
 
   const Language& language_;
+  const Mask& mask_;
   const TSTree& source_;
   std::optional<std::span<const Range>> wanted_;  // Those that are not yet behind.
   Tree tree_;
@@ -192,8 +201,6 @@ class TreeReader {
 
 std::uint32_t Parse::error_cost() const { return ts_subtree_error_cost(tree_->root); }
 
-Tree Parse::unrepaired_tree(Ranges wanted) const {
-  return TreeReader(*language_, text_.original(), *tree_, wanted).run();
-}
+Tree Parse::unrepaired_tree(Ranges wanted) const { return TreeReader(*language_, text_, *tree_, wanted).run(); }
 
 }  // namespace pleach::code

@@ -86,10 +86,11 @@ struct Tree {
 
   // Each is sorted.
   std::vector<Range> comments = {};
-  std::vector<Range> tall_strings = {};  // Those of several lines.
-  std::vector<Range> errors = {};        // A token that is missing has an empty range.
-  std::vector<Offset> undecided = {};    // Tokens whose meaning depends on declarations that the file does not have.
-  bool was_parsed_again = false;         // With substitutions, which a reading of only some parts would not find.
+  std::vector<Range> tall_strings = {};     // Those of several lines.
+  std::vector<Range> errors = {};           // A token that is missing has an empty range.
+  std::vector<Range> lone_directives = {};  // Between statements, but their `#if` is no node, as it cuts through one.
+  std::vector<Offset> undecided = {};       // Tokens whose meaning depends on declarations that the file does not have.
+  bool was_parsed_again = false;            // With substitutions, which a reading of only some parts would not find.
 
   // Found on first use.
   mutable std::optional<Lines> known_lines = {};

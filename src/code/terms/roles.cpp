@@ -98,7 +98,7 @@ bool is_value(Word term, const Document& document) {
 
 bool is_statement(Word term, const Document& document) {
   const Kind* kind = document.kind_of(term);
-  if (kind == nullptr || kind->name.ends_with("_specifier") ||
+  if (kind == nullptr || kind->name.ends_with("_specifier") || kind->name.starts_with("preproc_") ||
       is_among(kind->name, {"explicit_constructor_invocation", "export_statement", "ambient_declaration", "module",
                             "future_import_statement"})) {
     return false;

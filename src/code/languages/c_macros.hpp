@@ -1,0 +1,17 @@
+// Uses of macros that are no C until they are expanded, but that are common enough to read as they stand.
+#pragma once
+
+#include "code/syntax/editor.hpp"
+
+namespace pleach::code {
+
+/// In statements that did not parse, masks as a name each argument that is a type, as in `va_arg(list, char *)`.
+void mask_type_arguments(TreeEditor& editor, NodeId file);
+
+/// For a call: gives each such argument the tree of its type.
+void restore_type_arguments(TreeEditor& editor, NodeId call);
+
+/// Refuses a call with a type for an argument, since nothing shows that what a rule has written calls a macro.
+[[nodiscard]] std::string_view check_arguments(const Tree& tree, NodeId call);
+
+}  // namespace pleach::code

@@ -27,6 +27,15 @@ class LeftSiteTest(test_reports.EngineTest):
         self.check("a.c", "int $x;", "use($x);", "void f() {\nint a = 1;\nint b;\n}\n",
                    "void f() {\nint a = 1;\nuse(b);\n}\n", (2, "declarator"))
 
+    def test_what_the_typescript_compiler_misreads(self):
+        for pattern, replacement, line, cause in [
+                ("id($x)", "$x", "class A { [id(async x => a)]() {} }", "index signature"),
+                ("if (c) { $s... }", "$s...", "while (a) if (c) { using r = b; }", "needs a block"),
+                ("wait($x)", "await $x", "wait(/=/);", "`await`"),
+                ("id($x)", "$x", "x = a << [id(b), c<A>];", "`<<`")]:
+            with self.subTest(line):
+                self.check("a.ts", pattern, replacement, line + "\n", line + "\n", (1, cause))
+
     def test_a_method_is_no_value(self):
         self.check("a.rs", "$f($x)", "apply($f, $x)", "fn f() {\na.b(1);\nc(2);\n}\n",
                    "fn f() {\na.b(1);\napply(c, 2);\n}\n", (2, "method"))

@@ -19,6 +19,9 @@ from typing import Callable, Optional
 
 from judge import Node
 
+# A group of an expression may start with it, where the same brackets could also enclose a type.
+VALUE_MARK = "/*value*/"
+
 
 @dataclass(frozen=True)
 class Rule:

@@ -11,7 +11,7 @@ from typing import Any, Iterator, NamedTuple, Optional
 
 from cases import COMMENT, MARK, Case, Generator, mark_of
 from judge import BEGIN, CHILDREN, END, LABEL, ROLE, TREE_ONLY, Judge, Node, Verdict, difference, walk
-from language import Language, Rule
+from language import VALUE_MARK, Language, Rule
 
 BATCH = 2000
 SYNTAX_ERROR = re.compile(r"^syntax error at (.+):(\d+:\d+)", re.M)  # As pleach's summary names it.
@@ -106,7 +106,8 @@ class Trial:
             cause = general(message.partition("error: ")[2])
             yield Result("refused", re.sub("`.*`", "`...`", cause), None, {"rule": rule})
         self.rules = {mark: rule for mark, rule in self.rules.items() if rules[mark] not in bad}
-        module("rewrite", [rules[mark] for mark in self.rules], "bottomup(try(R))")
+        # One use of `R` rewrites the runs of only one rule in a list.
+        module("rewrite", [rules[mark] for mark in self.rules], "bottomup(try(R; try(is-list; repeat(R))))")
         module("search", [pattern for pattern in patterns if pattern not in bad], "R")
 
     def read(self, texts: list[str], name: str = "text") -> list[Verdict]:
@@ -131,7 +132,8 @@ class Trial:
         valid = [(case, tree) for (case, tree), verdict in zip(valid, explicit)
                  if not verdict.errors and not self.differ(tree, verdict.tree)]
         intended = self.read([case.intended(case.marks) for case, _ in valid])
-        chosen += [(case, tree, verdict.tree) for (case, tree), verdict in zip(valid, intended) if not verdict.errors]
+        chosen += [(case, tree, verdict.tree) for (case, tree), verdict in zip(valid, intended)
+                   if not verdict.errors and not has_group_read_as_type(case, verdict.tree)]
         order = {id(case): index for index, case in enumerate(cases)}
         batch = []
         for case, before, after in sorted(chosen, key=lambda item: order[id(item[0])]):
@@ -240,6 +242,14 @@ def has_name_read_as_type(case: Case, tree: Node) -> bool:
     names = {node.site.mark for node in case.sites if node.site.rule.left == "MARK" and node.name == "e"}
     return bool(names) and any(node[ROLE] == "type" and case.source.encode()[node[BEGIN]:node[END]].decode() in names
                                for node in walk(tree))
+
+
+def has_group_read_as_type(case: Case, intended: Node) -> bool:
+    """In TypeScript, the groups themselves make a call of `(a) < (b) > (c)`, so that text intends nothing."""
+    data, mark = case.intended(case.marks).encode(), VALUE_MARK.encode()
+    return mark in data and any(node[ROLE] == "type" and (data[:node[BEGIN]].rstrip(b"(").endswith(mark)
+                                                          or data[node[BEGIN]:].lstrip(b"(").startswith(mark))
+                                for node in walk(intended))
 
 
 def reported_cause(item: Accepted, lines: list[dict[str, Any]]) -> str:

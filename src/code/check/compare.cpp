@@ -12,6 +12,23 @@ bool differ_only_in_space(std::string_view one, std::string_view other) {
   return one == other || without_space(one) == without_space(other);
 }
 
+/// The text of JSX as it is shown, with `<` for each other child. White space that holds a line break counts only
+/// between words.
+std::string rendered(std::string_view markup) {
+  std::string text;
+  for (std::size_t at = 0; at < markup.size();) {
+    const std::size_t end = std::min(markup.find_first_not_of(" \t\r\n", at), markup.size());
+    const std::string_view piece = markup.substr(at, std::max<std::size_t>(end - at, 1));
+    at += piece.size();
+    if (piece.find_first_of("\r\n") == std::string_view::npos) {
+      text += piece;
+    } else if (!text.ends_with('<') && !markup.substr(at).starts_with('<')) {
+      text += ' ';
+    }
+  }
+  return text;
+}
+
 class Comparer {
  public:
   Comparer(const Bracketed& result, const Draft& draft, const Tree& tree, Walk& walk, std::vector<Fault>& faults)
@@ -181,12 +198,10 @@ class Comparer {
     std::string read;
     for (const Part& part : parts) {
       if (is_free_text(part.term)) return true;
-      if (walk_.name(part.term) == "jsx_text") built += text_of_leaf(part.term).value_or("");
+      built += walk_.name(part.term) == "jsx_text" ? text_of_leaf(part.term).value_or("") : "<";
     }
-    for (const NodeId child : children) {
-      if (tree_.name(child) == "jsx_text") read += tree_.text_of(tree_[child]);
-    }
-    return differ_only_in_space(built, read);
+    for (const NodeId child : children) read += tree_.name(child) == "jsx_text" ? tree_.text_of(tree_[child]) : "<";
+    return rendered(built) == rendered(read);
   }
 
   /// Pieces of text that have become neighbours are read as one.

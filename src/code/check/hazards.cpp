@@ -152,8 +152,8 @@ bool has_doubtful_operand(const Tree& tree, NodeId id) {
 bool may_be_misgrouped_in_c(const Tree& tree, NodeId id) {
   if (tree.name(id) == "call_expression") {
     const std::string_view text = tree.text_of(tree[id]);
-    return error_in(tree, tree[id]) ? std::ranges::count(text, '(') != std::ranges::count(text, ')')
-                                    : starts_with_error(tree, id);
+    return starts_with_error(tree, id) ||
+           (error_in(tree, tree[id]) && std::ranges::count(text, '(') != std::ranges::count(text, ')'));
   }
   if (has_doubtful_operand(tree, id)) return true;
   while (id != 0 && !has_failed(tree, id) && !tree.kind(id).is(KindRow::is_statement)) id = tree[id].parent;
@@ -166,7 +166,10 @@ bool may_be_misgrouped(const Tree& tree, NodeId id) {
   if (tree.errors.empty() || (tree.kind(id).operators.empty() && tree.name(id) != "new_expression")) return false;
   if (tree.language->has("translation_unit")) return may_be_misgrouped_in_c(tree, id);
   if (has_doubtful_operand(tree, id)) return true;
+  const Offset begin = tree[id].begin;
   while (id != 0 && !has_failed(tree, id) && !tree.kind(tree[id].parent).is(KindRow::is_block)) id = tree[id].parent;
+  // The parser may have started a statement in the middle of a line, to get past an error.
+  if (id != 0 && tree[id].begin == begin && !tree.starts_line(begin) && error_before_statement(tree, id)) return true;
   return has_failed(tree, id) || has_failed(tree, tree[id].parent) || has_error_outside_blocks(tree, id);
 }
 

@@ -66,11 +66,14 @@ std::vector<Fault> new_syntax_errors(const Tree& before, std::span<const Edit> e
   return faults;
 }
 
-std::vector<Fault> new_violations(const Tree& before, std::span<const Edit> edits, const Tree& after) {
+namespace {
+
+void add_violations(const Tree& before, std::span<const Edit> edits, const Tree& after, const Repairs::Checks& checks,
+                    bool excuses_old, std::vector<Fault>& faults) {
+  if (checks.empty()) return;
   const Language& language = *after.language;
   std::vector<std::vector<Repairs::Check>> checks_of_kind(language.kinds().size() + 1);
-  for (const auto& [kind, check] : language.repairs().checks)
-    checks_of_kind[language.find(kind, false)].push_back(check);
+  for (const auto& [kind, check] : checks) checks_of_kind[language.find(kind, false)].push_back(check);
   const auto cause_at = [&](const Tree& tree, NodeId id) {
     std::string_view cause;
     for (const Repairs::Check check : checks_of_kind[tree[id].kind]) {
@@ -78,7 +81,6 @@ std::vector<Fault> new_violations(const Tree& before, std::span<const Edit> edit
     }
     return cause;
   };
-  std::vector<Fault> faults;
   for (NodeId id = 0; id < after.nodes.size(); ++id) {
     // A change to a sibling can put a node at fault.
     if (checks_of_kind[after[id].kind].empty() || edit_at(after[after[id].parent], edits) == nullptr) continue;
@@ -88,9 +90,18 @@ std::vector<Fault> new_violations(const Tree& before, std::span<const Edit> edit
     auto old = static_cast<NodeId>(std::ranges::lower_bound(before.nodes, place.begin, {}, &Node::begin) -
                                    before.nodes.begin());
     while (old < before.nodes.size() && before[old].begin <= place.end && cause_at(before, old) != cause) ++old;
-    if (old == before.nodes.size() || before[old].begin > place.end)
+    const bool is_new = old == before.nodes.size() || before[old].begin > place.end;
+    if (is_new || (!excuses_old && edit_at(after[id], edits) != nullptr))
       faults.push_back({place, std::string(cause), Fault::Stage::reading});
   }
+}
+
+}  // namespace
+
+std::vector<Fault> new_violations(const Tree& before, std::span<const Edit> edits, const Tree& after) {
+  std::vector<Fault> faults;
+  add_violations(before, edits, after, after.language->repairs().checks, true, faults);
+  add_violations(before, edits, after, after.language->repairs().doubts, false, faults);
   return faults;
 }
 

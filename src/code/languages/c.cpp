@@ -38,6 +38,12 @@ void read_keyword_form(TreeEditor& editor, NodeId call) {
   if (is_among(editor.text(editor.first(call)),
                {"_Static_assert", "_Atomic", "_Pragma", "noexcept", "throw", "typeof", "__typeof", "__typeof__"}))
     editor.reshape(call, "keyword_form", editor.children(call));
+  // In `throw (a).b`, the operand goes on.
+  const Tree& tree = editor.tree();
+  if (editor.text(editor.first(call)) != "throw") return;
+  for (NodeId id = call;
+       tree[id].parent == id - 1 && !tree.kind(id - 1).operators.empty() && tree.name(id - 1) != "comma_expression";)
+    editor.refuse(--id);
 }
 
 /// `#else` or `#endif` is read as an unknown directive when its `#if` is within some other construct.
@@ -55,9 +61,10 @@ void refuse_unless_among_statements(TreeEditor& editor, NodeId directive) {
     editor.refuse(directive);
 }
 
-/// After `#endif`, an `else` has no `if` in its own branch, and is read as the type of a declaration.
-void refuse_keyword_as_type(TreeEditor& editor, NodeId id) {
-  if (editor.text(editor.first(id)) == "else") editor.refuse(id);
+/// The grammar may take a keyword for a name: an `else` with no `if`, or the `while` of `EACH(a) while (b) {}`.
+void refuse_keyword_as_name(TreeEditor& editor, NodeId id) {
+  const std::string_view name = editor.text(editor.first(editor.child(id, "declarator")));
+  if (editor.text(editor.first(id)) == "else" || is_among(name, {"if", "while", "switch", "for"})) editor.refuse(id);
 }
 
 /// To the grammar a backslash before a line end is white space, even if a directive follows.
@@ -93,8 +100,8 @@ Repairs c_repairs() {
                     {"translation_unit", mask_type_arguments},
                     {"preproc_call", c::refuse_stray_conditional},
                     {"preproc_line", c::refuse_unless_among_statements},
-                    {"declaration", c::refuse_keyword_as_type},
-                    {"function_definition", c::refuse_keyword_as_type}},
+                    {"declaration", c::refuse_keyword_as_name},
+                    {"function_definition", c::refuse_keyword_as_name}},
           .decide = decide_by_declarations,
           .checks = {{"preproc_if", c::check_directives},
                      {"preproc_ifdef", c::check_directives},

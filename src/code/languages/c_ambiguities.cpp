@@ -15,6 +15,12 @@ bool starts_with_sign(std::string_view text) {
          !is_among(text.substr(0, 2), {"++", "--", "&&", "->", "+=", "-=", "*=", "&="});
 }
 
+/// C++ spells some infix operators as words, which the grammar takes for names after a cast.
+bool starts_with_operator_word(std::string_view text) {
+  return is_among({text.begin(), std::ranges::find_if_not(text, is_word_character)},
+                  {"and", "or", "xor", "bitand", "bitor", "not_eq", "and_eq", "or_eq", "xor_eq"});
+}
+
 class Decider {
  public:
   explicit Decider(TreeEditor& editor) : editor_(editor), tree_(editor.tree()), names_(tree_) {}
@@ -63,12 +69,17 @@ class Decider {
            (inner == 1 || !(after.substr(inner).starts_with(')') || after.substr(inner).starts_with("const")));
   }
 
+  bool starts_with_value(NodeId parameter) {
+    return is_value(tree_.name(parameter + 1) == "qualified_identifier" ? meaning_of(parameter + 1)
+                                                                        : names_.declared(first_leaf(parameter)));
+  }
+
   /// As in `int(f())`, where `f` is no type.
   bool has_value_as_parameter(NodeId type) {
     const NodeId function = tree_.child(type, "declarator");
     if (tree_.name(function) != "abstract_function_declarator") return false;
     return std::ranges::any_of(editor_.children(function), [&](NodeId each) {
-      return tree_.name(each) == "parameter_declaration" && is_value(names_.declared(first_leaf(each)));
+      return tree_.name(each) == "parameter_declaration" && starts_with_value(each);
     });
   }
 
@@ -134,7 +145,8 @@ class Decider {
     if (tree_.name(name) == "qualified_identifier" && tree_[name].end == tree_[type].end)
       return decide_qualified_cast(id, name, start);
     if (tree_.name(name) != "type_identifier") return;
-    if (is_value(names_.declared(name))) return read_as_value(name);
+    if (is_value(names_.declared(name)) || (is_cpp_ && starts_with_operator_word(tree_.text.substr(start))))
+      return read_as_value(name);
     // Nothing can be cast to a function or an array, so `(f(a)) - 1` is a subtraction.
     const bool is_applied =
         is_called(name) || tree_.text.substr(after_layout(tree_.text, tree_[name].end)).starts_with('[');
@@ -156,6 +168,9 @@ class Decider {
       editor_.substitute(start, "||");
     } else if (starts_with_sign(rest)) {
       if (is_value(before_sign(name, start))) editor_.substitute(start, "%");
+    } else if (starts_with_operator_word(rest)) {
+      editor_.refuse_chain(tree_.child(id, "value"));
+      editor_.refuse(id);
     } else if (is_among(rest.substr(0, 1), {"(", "+", "-", "["}) && is_value(meaning_of(name))) {
       editor_.refuse(id);
     }
@@ -177,6 +192,10 @@ class Decider {
     if (!tree_.token(next).empty() && starts_with_sign(tree_.text.substr(start))) {
       // `~` can only be a prefix.
       if (before_sign(name, start) == Meaning::type) editor_.substitute(start, "~");
+    } else if (is_among(tree_.token(next), {"++", "--"}) && names_.declared(name) == Meaning::type) {
+      // It is a cast, and the operator belongs to what follows.
+      for (NodeId each = id; tree_[each].parent == each - 1 && !tree_.kind(each - 1).operators.empty();)
+        editor_.refuse(--each);
     } else if (tree_.name(parent) == "call_expression" && tree_.field(id) == "function") {
       const Meaning meaning = meaning_of(name);
       const std::size_t arguments = tree_.parts(parent, 1).size();
@@ -190,16 +209,25 @@ class Decider {
     }
   }
 
+  bool is_type_name(NodeId id) {
+    return tree_.name(id) == "primitive_type" || (is_among(tree_.name(id), {"identifier", "template_function"}) &&
+                                                  names_.declared(first_leaf(id)) == Meaning::type);
+  }
+
+  /// Whether a call is `T()`, or `T(U())` and so on.
+  bool is_function_type(NodeId id, int depth) {
+    constexpr int max_depth = 20;
+    return tree_.name(id) == "call_expression" && is_type_name(id + 1) && depth < max_depth &&
+           std::ranges::all_of(tree_.parts(id, 1), [&](NodeId each) { return is_function_type(each, depth + 1); });
+  }
+
   /// Whether an expression in parentheses is really a type, as in `sizeof(T[2])` or the cast `(T())-a`.
   bool is_unread_type(NodeId id) {
-    const bool is_bare_call = tree_.name(id) == "call_expression" && tree_[id].next == id + 4;
-    if ((!is_bare_call && tree_.name(id) != "subscript_expression") ||
-        !is_among(tree_.name(id + 1), {"identifier", "template_function"}) ||
-        names_.declared(first_leaf(id)) != Meaning::type)
-      return false;
+    const bool is_function = is_function_type(id, 0);
+    if (!is_function && !(tree_.name(id) == "subscript_expression" && is_type_name(id + 1))) return false;
     const NodeId outer = tree_[id].parent;
     const std::string_view next = tree_.text.substr(after_layout(tree_.text, tree_[outer].end));
-    return !is_bare_call || tree_.name(tree_[outer].parent) == "sizeof_expression" || starts_with_sign(next) ||
+    return !is_function || tree_.name(tree_[outer].parent) == "sizeof_expression" || starts_with_sign(next) ||
            is_among(next.substr(0, 1), {"(", "["});
   }
 
@@ -300,6 +328,10 @@ class Decider {
     const NodeId start = tree_.name(id) == "for_statement" ? tree_.child(id, "initializer") : id;
     if (start == no_node) return;
     const NodeId name = first_leaf(start);
+    // A type and a semicolon declare nothing, and are no statement.
+    if (start == id && tree_[id].next == name + 2 && tree_.name(id + 1) == "identifier" &&
+        names_.declared(name) == Meaning::type)
+      return editor_.refuse(id);
     const NodeId type = tree_.name(name - 1) == "template_function" ? name - 1 : name;
     if (tree_.field(type) != "function" ||
         (tree_.name(name) != "primitive_type" && names_.declared(name) != Meaning::type))
@@ -318,22 +350,34 @@ class Decider {
     decided_up_to_ = tree_[id].next;
   }
 
+  /// `EACH(a) f(b);` is more likely a loop than a prototype, and so is `EACH(a) b = c;` if `a` is a variable.
+  bool is_loop_macro(NodeId type, NodeId declarator) {
+    if (tree_.name(type) != "macro_type_specifier") return false;
+    const std::string_view macro = editor_.text(type + 1);
+    const bool gives_type = macro.ends_with("typeof") || macro.ends_with("TYPEOF") || macro.ends_with("typeof__");
+    return tree_.name(declarator) == "function_declarator" ||
+           (!gives_type && is_value(names_.declared(first_leaf(type + 3))));
+  }
+
   /// `a * b;`, and `a::b;`, which the grammar reads as a declaration of `::b`.
   void decide_declaration(NodeId id) {
-    const NodeId name = first_leaf(id);
-    const NodeId next = tree_.field(id + 1) == "type" ? tree_.sibling_after(id + 1) : no_node;
-    // `EACH(a) f(b);` is more likely a loop than a prototype.
-    if (tree_.name(id + 1) == "macro_type_specifier" && tree_.name(next) == "function_declarator" && is_in_function(id))
+    const NodeId type = editor_.text(id + 1) == "__extension__" ? tree_[id + 1].next : id + 1;
+    const NodeId name = first_leaf(type);
+    const NodeId next = tree_.field(type) == "type" ? tree_.sibling_after(type) : no_node;
+    if (is_loop_macro(type, next) && is_in_function(id)) return editor_.refuse(id);
+    // Nothing shows whether a member of `decltype(a)` is a type, but `for` declares no function.
+    if (tree_.field(id) == "initializer" && editor_.text(type).starts_with("decltype") &&
+        tree_.name(next) == "pointer_declarator" && tree_.name(next + 2) == "function_declarator")
       return editor_.refuse(id);
     if (next == no_node || !tree_.kind(name).is(KindRow::is_name) || is_word_character(tree_.text[tree_[next].begin]) ||
         !is_in_function(id))
       return;
-    const bool is_qualified = tree_.name(id + 1) == "qualified_identifier";
-    if (!is_qualified && is_value(names_.declared(name)) && name == id + 1) {
+    const bool is_qualified = tree_.name(type) == "qualified_identifier";
+    if (!is_qualified && is_value(names_.declared(name)) && name == type) {
       decided_up_to_ = tree_[id].next;
       return read_as_value(name);
     }
-    if (!editor_.text(next).starts_with("::") && !(is_qualified && is_value(meaning_of(id + 1)))) return;
+    if (!editor_.text(next).starts_with("::") && !(is_qualified && is_value(meaning_of(type)))) return;
     const NodeId semicolon = tree_[id].next - 1;
     if (tree_.token(semicolon) != ";" || !tree_.field(id).empty()) return editor_.refuse(id);
     const NodeId value = read_as_expression(id, {tree_[id].begin, tree_[semicolon - 1].end});
@@ -366,7 +410,7 @@ class Decider {
     const NodeId type = tree_.child(declaration, "type");
     if (type == no_node || tree_.text_of(tree_[type]) == "void" || tree_.name(id + 1) != "identifier") return;
     const std::vector<NodeId> parameters = tree_.parts(id, 1);
-    const auto starts_with_value = [&](NodeId parameter) {
+    const auto names_value = [&](NodeId parameter) {
       const NodeId name = parameter + 1;
       const bool is_named = tree_.name(parameter).ends_with("parameter_declaration") &&
                             is_among(tree_.name(name), {"type_identifier", "qualified_identifier", "template_type"});
@@ -382,7 +426,7 @@ class Decider {
                       {"", "abstract_function_declarator", "abstract_array_declarator", "parenthesized_declarator"});
     };
     const bool is_variable =
-        std::ranges::any_of(parameters, starts_with_value) ||
+        std::ranges::any_of(parameters, names_value) ||
         (!parameters.empty() && is_in_function(id) && std::ranges::all_of(parameters, may_be_value));
     if (!is_variable) return;
     editor_.substitute(tree_[id + 2].begin, "{");

@@ -165,7 +165,21 @@ void mask_comparison(TreeEditor& editor, NodeId id) {
     if (tree.token(child) == ">" && tree.text.substr(tree[child].end).starts_with('=') &&
         is_space(tree.text[tree[child].begin - 1]))
       editor.substitute(tree[child].begin, "!");
+    if (tree.token(child) == ">" && tree.text.substr(tree[child].begin - 1).starts_with(" >>=") &&
+        tree.name(id) != "error")
+      return editor.refuse(id);
   }
+}
+
+/// Outside parentheses, a `>` ends a list of template arguments.
+void refuse_comparison_in_arguments(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  if (!is_among(editor.text(editor.child(id, "operator")), {">", ">>"})) return;
+  NodeId top = id;
+  while (tree.name(tree[top].parent) == "binary_expression") top = tree[top].parent;
+  if (!is_among(tree.name(tree[top].parent), {"template_function", "template_type", "template_method"})) return;
+  for (NodeId each = id; each != tree[top].parent; each = tree[each].parent) editor.refuse(each);
+  editor.refuse(tree[top].parent);
 }
 
 /// The grammar may take `a::b;` for a type that declares nothing.
@@ -195,6 +209,11 @@ void refuse_assignment(TreeEditor& editor, NodeId id) {
   if (editor.kind(outer) == "bitfield_clause") editor.refuse(id);
 }
 
+std::string_view check_requirement(const Tree& tree, NodeId id) {
+  while (tree[id].next > id + 1) ++id;
+  return tree.token(id) == "requires" ? "a requirement that starts with `requires` is a nested one" : "";
+}
+
 }  // namespace
 }  // namespace cpp
 
@@ -202,8 +221,10 @@ Repairs cpp_repairs() {
   Repairs repairs = c_repairs();
   // Only C restricts what may follow a label.
   std::erase_if(repairs.checks, [](const auto& each) { return each.first.ends_with("_statement"); });
+  repairs.checks.emplace_back("simple_requirement", cpp::check_requirement);
   repairs.mask = cpp::mask;
   repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", restore_masked_operator},
+                                             {"binary_expression", cpp::refuse_comparison_in_arguments},
                                              {"fold_expression", restore_masked_operator},
                                              {"compound_statement", cpp::wrap_bare_names},
                                              {"class_specifier", cpp::restore_class_macro},

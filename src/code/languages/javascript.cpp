@@ -1,4 +1,6 @@
 // JavaScript: `await` before a bracket, holes, shorthand properties, decorators, and where statements end.
+#include <set>
+
 #include "code/languages/typescript_types.hpp"
 #include "code/syntax/parser.hpp"
 
@@ -9,11 +11,20 @@ namespace {
 /// The grammar also takes `await` for a name, and reads `await (x).y` as a call. `yield` is never a name.
 void mask(Mask& mask) {
   const std::string_view text = mask.original();
+  constexpr std::size_t max_comment_size = 200;
+  std::set<std::size_t> in_loops;  // Where the `await` of a `for await` may stand.
+  mask.for_each_word("for", [&](std::size_t at, std::string_view rest) {
+    if (!rest.starts_with('/') && !rest.starts_with("await")) return;
+    const std::string_view before = text.substr(0, at).substr(at - std::min(at, max_comment_size));
+    const bool is_on_same_line = rest.data() == text.data() + at + std::string_view("for ").size();
+    if (is_on_same_line || before.substr(before.rfind('\n') + 1).find("//") == std::string_view::npos)
+      in_loops.insert(after_layout(text, static_cast<Offset>(at + std::string_view("for").size())));
+  });
   mask.for_each_word("await", [&](std::size_t at, std::string_view /*unused*/) {
     std::string_view before = text.substr(0, text.find_last_not_of(" \t\r\n", at - 1) + 1);
     if (at == 0 || before.ends_with("*/"))
       before = text.substr(0, at == 0 ? 0 : text.find_last_not_of(" \t\r\n", before.rfind("/*") - 1) + 1);
-    if (before.ends_with("for") || before.ends_with('.')) return;
+    if (in_loops.contains(at) || before.ends_with('.')) return;
     const auto end = static_cast<Offset>(at + std::string_view("await").size());
     const Offset next = after_layout(text, end);
     const std::string_view first = text.substr(next, 1);
@@ -67,6 +78,12 @@ void read_new(TreeEditor& editor, NodeId id) {
   if (constructor != call && editor.kind(constructor) == "new_expression" &&
       editor.token(editor.last(constructor)) != ")")
     return editor.refuse(id);
+  for (NodeId link = constructor; is_chain_link(editor.kind(link)); link = editor.first(link)) {
+    if (link != call && editor.kind(link) == "call_expression") {
+      editor.refuse_chain(constructor);
+      return editor.refuse(id);
+    }
+  }
   if (editor.kind(call) != "call_expression") return;
   TreeEditor::Ids parts = editor.children(call);
   editor.with_field(parts[0], "constructor");
@@ -110,21 +127,28 @@ void end_after_keyword(TreeEditor& editor, NodeId id) {
     end_statement_after(editor, id + 1);
 }
 
-/// `a++`, `a as T`, an element and an arrow function take no arguments, index or member.
+/// `a++`, `a as T`, an element and an arrow function with a block take no arguments, index or member.
+bool is_closed(const TreeEditor& editor, NodeId id) {
+  const std::string_view kind = editor.kind(id);
+  if (kind == "arrow_function") return editor.kind(editor.last(id)) == "statement_block";
+  if (kind == "update_expression") return !editor.token(editor.last(id)).empty();
+  return kind.starts_with("jsx_") || is_among(kind, {"as_expression", "satisfies_expression"});
+}
+
 void end_after_operand(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  const NodeId operand = id + 1;
-  const std::vector<Operator>& operators = tree.kind(operand).operators;
-  if (operators.empty() || operators[0].level >= tree.kind(id).operators[0].level) return;
-  const std::string_view kind = tree.name(operand);
-  const bool is_closed = kind == "arrow_function" ? editor.kind(editor.last(operand)) == "statement_block"
-                         : kind == "update_expression"
-                             ? !editor.token(editor.last(operand)).empty()
-                             : kind.starts_with("jsx_") || is_among(kind, {"as_expression", "satisfies_expression"});
-  if (!is_closed) return;
+  NodeId operand = id + 1;
+  // The grammar may have put a whole chain of looser operators before the bracket.
+  for (;; operand = editor.last(operand)) {
+    const std::vector<Operator>& operators = tree.kind(operand).operators;
+    if (operators.empty() || operators[0].level >= tree.kind(id).operators[0].level) return;
+    if (is_closed(editor, operand)) break;
+  }
+  // After `a++`, a `<` compares.
+  if (tree.name(operand) == "update_expression" && tree.text[after_layout(tree.text, tree[operand].end)] == '<') return;
   if (is_followed_by_line_break(tree, operand) && is_followed_by_operand(tree, operand))
     return end_statement_after(editor, operand);
-  if (!kind.starts_with("jsx_")) editor.refuse_chain(id);
+  if (operand != id + 1 || !tree.name(operand).starts_with("jsx_")) editor.refuse_chain(id);
 }
 
 /// The token before a node, if it is a neighbour of the node or of one that starts with it.
@@ -134,7 +158,9 @@ std::string_view token_before(const Tree& tree, NodeId id) {
 }
 
 void end_default_export(TreeEditor& editor, NodeId id) {
-  if (token_before(editor.tree(), id) == "default" && is_followed_by_operand(editor.tree(), id))
+  const Tree& tree = editor.tree();
+  if (token_before(tree, id) != "default") return;
+  if (is_followed_by_operand(tree, id) || tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with('!'))
     end_statement_after(editor, id);
 }
 
@@ -250,10 +276,20 @@ std::string_view check_conditional(const Tree& tree, NodeId id) {
   return is_ambiguous ? "TypeScript would read `(a) : b => c` as a function with a return type" : "";
 }
 
-std::string_view check_async(const Tree& tree, NodeId id) {
-  const bool is_ambiguous =
-      tree.text_of(tree[id + 1]) == "async" && tree.token(id + 2) == "<" && tree.token(tree.sibling_after(id)) == ",";
-  return is_ambiguous ? "TypeScript would read `async <` as the start of a function" : "";
+std::string_view check_comparison(const Tree& tree, NodeId id) {
+  const NodeId sign = tree[id + 1].next;
+  if (tree.token(sign) != "<" || !tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with(',')) return {};
+  if (tree.text_of(tree[id + 1]) == "async") return "TypeScript would read `async <` as the start of a function";
+  const std::string_view right = tree.text_of(tree[sign + 1]);
+  return right.substr(right.find_first_not_of('(')).starts_with("new (") ? "TypeScript would read `< new (` as a type"
+                                                                         : "";
+}
+
+std::string_view check_await(const Tree& tree, NodeId id) {
+  if (!tree.is_tall({tree[id + 1].end, tree[id + 2].begin}) && !tree.text.substr(tree[id + 2].begin).starts_with("/="))
+    return {};
+  while (id != 0 && tree.field(id) != "body") id = tree[id].parent;
+  return id == 0 ? "outside a function, TypeScript may read this `await` as a name" : "";
 }
 
 std::string_view check_try(const Tree& tree, NodeId id) {
@@ -330,8 +366,9 @@ Repairs javascript_repairs() {
                      {"rest_pattern", javascript::check_rest},
                      {"variable_declarator", javascript::check_constant},
                      {"ternary_expression", javascript::check_conditional},
-                     {"binary_expression", javascript::check_async},
-                     {"try_statement", javascript::check_try}}};
+                     {"binary_expression", javascript::check_comparison},
+                     {"try_statement", javascript::check_try}},
+          .doubts = {{"await_expression", javascript::check_await}}};
 }
 
 }  // namespace pleach::code

@@ -52,6 +52,10 @@ void mask(Mask& mask) {
         last == std::string_view::npos || is_among(before.substr(last, 1), {"\n", "\r", ":", ";"});
     if (may_start_statement && is_among(rest.substr(0, 1), {"(", "[", "{", "-", "+", "*"})) mask.put(at, "T");
   });
+  // The grammar has the `print >>file` of Python 2.
+  mask.for_each_word("print", [&](std::size_t at, std::string_view rest) {
+    if (rest.starts_with(">>")) mask.put(at, "P");
+  });
   join_comment_lines(mask);
 }
 
@@ -83,6 +87,33 @@ void wrap_lone_element(TreeEditor& editor, NodeId id) {
   std::erase(children, comma);
   editor.reshape(element, "expression_list", {editor.move_out(element), editor.with_field(comma, "")});
   editor.set_children(id, std::move(children));
+}
+
+/// Whether the layout between two tokens ends the logical line.
+bool ends_line(std::string_view gap) {
+  const std::size_t first = gap.find_first_not_of(" \t\f");
+  return first != std::string_view::npos && gap[first] != '\\' && gap.find('\n') != std::string_view::npos;
+}
+
+/// While a tuple could still become a target, the grammar reads on past the end of its line.
+void end_at_line_end(TreeEditor& editor, NodeId statement) {
+  const Tree& tree = editor.tree();
+  if (!tree.is_tall(tree[statement])) return;
+  int depth = 0;
+  Offset end = tree[statement].begin;
+  for (NodeId id = statement + 1; id < tree[statement].next; ++id) {
+    if (tree[id].next > id + 1 && !tree.kind(id).is(KindRow::is_string)) continue;
+    if (depth == 0 && end < tree[id].begin && ends_line(tree.text_of({end, tree[id].begin}))) {
+      const bool has_same_level = tree.indentation_at(tree[id].begin) == tree.indentation_at(tree[statement].begin);
+      return has_same_level && tree.starts_line(tree[statement].begin) && is_space(tree.text[end])
+                 ? editor.substitute(end, ";")
+                 : editor.refuse(statement);
+    }
+    depth += static_cast<int>(is_among(tree.token(id), {"(", "[", "{"})) -
+             static_cast<int>(is_among(tree.token(id), {")", "]", "}"}));
+    end = tree[id].end;
+    id = tree[id].next - 1;
+  }
 }
 
 void wrap_bare_tuple(TreeEditor& editor, NodeId statement) {
@@ -210,6 +241,7 @@ Repairs python_repairs() {
                     {"dotted_name", python::name_dotted_parts},
                     {"subscript", python::wrap_lone_element},
                     {"match_statement", python::wrap_lone_element},
+                    {"expression_statement", python::end_at_line_end},
                     {"expression_statement", python::wrap_bare_tuple},
                     {"with_statement", python::read_items},
                     {"pattern_list", python::read_value},

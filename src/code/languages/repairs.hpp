@@ -27,6 +27,8 @@ struct Repairs {
   void (*decide)(TreeEditor&) = nullptr;
   /// By kind. They apply to what rules have written.
   Checks checks = {};
+  /// Checks of what the language may or may not refuse. A node that failed one before is no safer to change.
+  Checks doubts = {};
   /// Whether `decide` needs to see the statements that an edit has not touched.
   bool needs_whole_file = false;
 };

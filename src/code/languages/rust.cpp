@@ -93,8 +93,8 @@ void mask_range(TreeEditor& editor, NodeId dots) {
   const Tree& tree = editor.tree();
   const bool is_inclusive = tree.text.substr(tree[dots].begin).starts_with("..=");
   const NodeId before = tree.sibling_before(dots);
-  const bool is_prefix =
-      before == no_node || is_among(tree.token(dots - 1), {"yield", "return", "break"}) || !tree.token(before).empty();
+  const bool is_prefix = before == no_node || is_among(tree.token(dots - 1), {"yield", "return", "break"}) ||
+                         tree.name(dots - 1) == "label" || !tree.token(before).empty();
   if (is_inclusive ? !is_prefix : !may_start_operand(tree.text, tree[dots].end)) return;
   editor.substitute(tree[dots].begin, is_inclusive ? "!  " : is_prefix ? "! " : "^ ");
 }
@@ -155,8 +155,8 @@ void mask_open_operators(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   for (const NodeId child : tree.children(id)) {
     if (tree.token(child) == "break") mask_break(editor, child);
-    const bool is_open =
-        tree[id].kind == tree.language->error || tree.sibling_after(child) == no_node || tree.token(child) == "..=";
+    const bool is_open = tree[id].kind == tree.language->error || tree.sibling_after(child) == no_node ||
+                         tree.token(child) == "..=" || is_among(tree.token(child - 1), {"yield", "return"});
     if (is_open && is_among(tree.token(child), {"..", "..="})) mask_range(editor, child);
   }
 }
@@ -180,6 +180,25 @@ void read_parenthesised(TreeEditor& editor, NodeId id) {
                  std::move(parts));
 }
 
+bool takes_next_block(const Tree& tree, NodeId jump) {
+  const bool ends_in_name = tree.name(tree[jump].next - 1) == "identifier" || tree.token(tree[jump].next - 1) == "..";
+  return ends_in_name && tree.text.substr(after_layout(tree.text, tree[jump].end)).starts_with('{');
+}
+
+/// After `return` or `break`, a name and a brace are a struct, even in the heading of an `if` or a loop.
+void refuse_jump_before_block(TreeEditor& editor, NodeId id) {
+  if (!takes_next_block(editor.tree(), id)) return;
+  for (NodeId each = id; !editor.tree().kind(each).operators.empty(); each = editor.last(each)) editor.refuse(each);
+}
+
+/// An open range is no first operand: in `.. ..a`, the second range is the end of the first.
+void refuse_operator_after_dots(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId sign = tree[id + 1].next;
+  if (sign == id + 2 || sign == tree[id].next || tree.token(sign - 1) != "..") return;
+  for (NodeId each = sign - 1; each != id;) editor.refuse(each = tree[each].parent);
+}
+
 std::string_view check_base(const Tree& tree, NodeId id) {
   return tree.token(tree.sibling_after(id)) == "," ? "`..` must end the fields of a struct" : "";
 }
@@ -189,14 +208,6 @@ std::string_view check_cast(const Tree& tree, NodeId id) {
   const bool ends_in_name = is_word_character(tree.text[tree[id].end - 1]);
   return ends_in_name && next.starts_with('<') && next != "<="
              ? "after the type of a cast, `<` would open its arguments"
-             : "";
-}
-
-/// After `return` or `break`, a name and a brace are a struct, even in the heading of an `if` or a loop.
-std::string_view check_jump(const Tree& tree, NodeId id) {
-  const bool ends_in_name = tree.name(tree[id].next - 1) == "identifier" || tree.token(tree[id].next - 1) == "..";
-  return ends_in_name && tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with('{')
-             ? "the block after it would be read as a part of its value"
              : "";
 }
 
@@ -236,11 +247,13 @@ Repairs rust_repairs() {
                             {"tuple_pattern", rust::read_parenthesised}},
                   .checks = {{"base_field_initializer", rust::check_base},
                              {"attribute_item", rust::check_attribute},
-                             {"type_cast_expression", rust::check_cast},
-                             {"return_expression", rust::check_jump},
-                             {"break_expression", rust::check_jump}}};
-  repairs.nodes.insert(repairs.nodes.end(),
-                       {{"binary_expression", rust::refuse_comparison_with_type}, {"let_chain", rust::read_let_chain}});
+                             {"type_cast_expression", rust::check_cast}}};
+  repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", rust::refuse_comparison_with_type},
+                                             {"let_chain", rust::read_let_chain},
+                                             {"return_expression", rust::refuse_jump_before_block},
+                                             {"break_expression", rust::refuse_jump_before_block}});
+  for (const char* kind : {"range_expression", "binary_expression", "type_cast_expression"})
+    repairs.nodes.emplace_back(kind, rust::refuse_operator_after_dots);
   for (const char* list :
        {"source_file", "declaration_list", "field_declaration_list", "enum_variant_list", "array_expression",
         "tuple_expression", "call_expression", "function_item", "function_signature_item", "type_parameters"}) {

@@ -27,10 +27,37 @@ void mask_imports(Mask& mask) {
   });
 }
 
+/// Before a dot, the name of a built-in type is that of a namespace.
+void mask_namespaces(Mask& mask) {
+  for (const std::string_view name : {"any", "unknown", "never", "object", "number", "boolean", "string", "symbol"}) {
+    mask.for_each_word(name, [&](std::size_t at, std::string_view rest) {
+      const bool is_escaped = at > 0 && mask.original()[at - 1] == '\\';
+      if (rest.starts_with('.') && !rest.starts_with("..") && !is_escaped) mask.put(at, "N");
+    });
+  }
+}
+
+/// The grammar lacks `keyof readonly T[]`.
+void mask_readonly(Mask& mask) {
+  mask.for_each_word("keyof", [&](std::size_t /*unused*/, std::string_view rest) {
+    if (rest.starts_with("readonly "))
+      mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()), "keyof   ");
+  });
+}
+
+void restore_readonly(TreeEditor& editor, NodeId id) {
+  if (editor.text(id + 1) != "reado") return;
+  editor.tree().nodes[id + 1].end = editor.tree()[id].begin + static_cast<Offset>(std::string_view("readonly").size());
+  editor.respell(id + 1);
+  editor.reshape(id, "readonly_type", editor.children(id));
+}
+
 void mask(Mask& mask) {
   static const auto mask_javascript = javascript_repairs().mask;
   mask_javascript(mask);
   mask_imports(mask);
+  mask_namespaces(mask);
+  mask_readonly(mask);
   // To the compiler, the `const` of `a as const` is the name of a type, which more may follow.
   mask.for_each_word("const", [&](std::size_t at, std::string_view rest) {
     const std::string_view before = mask.original().substr(0, at);
@@ -38,11 +65,12 @@ void mask(Mask& mask) {
         is_among(rest.substr(0, 1), {"<", "|", "&", ".", "["}) && !is_among(rest.substr(0, 2), {"||", "&&"});
     if (continues && before.substr(0, before.find_last_not_of(" \t\r\n") + 1).ends_with(" as")) mask.put(at, "C");
   });
-  // The grammar takes these keywords for names before a variable called `as`.
+  // The grammar takes these keywords for names before a variable called `as` or `satisfies`.
   for (const std::string_view keyword : {"new", "yield", "await"}) {
     mask.for_each_word(keyword, [&](std::size_t at, std::string_view rest) {
       const bool is_member = at > 0 && mask.original()[at - 1] == '.';
-      if (!is_member && rest.size() > 2 && rest.starts_with("as") && !is_word_character(rest[2]))
+      const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, is_word_character));
+      if (!is_member && is_among(word, {"as", "satisfies"}))
         mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()), "A");
     });
   }
@@ -107,6 +135,7 @@ void read_comparison(TreeEditor& editor, NodeId id) {
   if (may_take_arguments(editor, editor.first(id))) return was_masked ? void() : hide_if_arguments(editor, open);
   // They belong to the type of an `as`.
   if (editor.kind(sign - 1) != "type_identifier" || editor.tree().is_tall({editor.tree()[sign - 1].end, open})) return;
+  if (!was_masked) hide_if_arguments(editor, open);
   for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.refuse(id);
 }
 
@@ -206,13 +235,46 @@ void refuse_asserted_function(TreeEditor& editor, NodeId id) {
   if (editor.kind(editor.last(id)) == "arrow_function") editor.refuse(id);
 }
 
+// The grammar has only the simplest types in a template. Others are masked as a name, and parsed by themselves.
+
+void mask_template_types(TreeEditor& editor, NodeId error) {
+  const Tree& tree = editor.tree();
+  for (NodeId id = error - (error > 0 ? 1 : 0); id < tree[error].next; id = id <= error ? id + 1 : tree[id].next) {
+    if (tree.token(id) != "${") continue;
+    const Offset begin = after_layout(tree.text, tree[id].end);
+    const std::optional<Offset> end = end_of_type(tree.text, begin);
+    const std::string_view type = end ? tree.text_of({begin, *end}) : "";
+    const bool is_unknown = type.starts_with("readonly ") || type.find("=>") != std::string_view::npos;
+    if (is_unknown && tree.text.substr(after_layout(tree.text, *end)).starts_with('}'))
+      editor.substitute(begin, std::string(type.size(), '_'));
+  }
+}
+
+void restore_template_type(TreeEditor& editor, NodeId id) {
+  const NodeId name = id + 2;
+  const std::string_view type = editor.text(name);
+  const bool is_masked = editor.kind(name).ends_with("identifier") && editor.first(name) == no_node &&
+                         type.find_first_of(" >") != std::string_view::npos;
+  if (!is_masked) return;
+  constexpr std::string_view context = "type t=";
+  const std::string text = std::string(context).append(type);
+  const Tree other = Parse(*editor.tree().language, text, {}).tree();
+  const NodeId root = other.first_at(context.size());
+  if (editor.kind(id) != "template_type" || !other.errors.empty()) return editor.refuse(name);
+  editor.assign(name, editor.graft(other, root, std::ptrdiff_t{editor.tree()[name].begin} - std::ssize(context)));
+}
+
 // Checks.
 
 std::string_view check_return_type(const Tree& tree, NodeId id) {
   const NodeId annotation = tree.child(id, "return_type");
-  const bool is_ambiguous = annotation != no_node && tree.name(annotation + 2) == "parenthesized_type" &&
-                            (tree.kind(annotation + 4).is(KindRow::is_leaf) ||
-                             is_among(tree.name(annotation + 4), {"object_type", "tuple_type", "literal_type"}));
+  if (annotation == no_node) return {};
+  NodeId type = annotation + 2;
+  while (is_among(tree.name(type), {"function_type", "constructor_type"}))
+    type = tree.child_towards(type, tree[type].next - 1);
+  const bool is_ambiguous = tree.name(type) == "parenthesized_type" &&
+                            (tree.kind(type + 2).is(KindRow::is_leaf) ||
+                             is_among(tree.name(type + 2), {"object_type", "tuple_type", "literal_type"}));
   return is_ambiguous ? "TypeScript would read the return type as the parameters of a function" : "";
 }
 
@@ -225,17 +287,59 @@ std::string_view check_statement(const Tree& tree, NodeId id) {
   return starts_declaration ? "TypeScript would read the statement as a declaration" : "";
 }
 
-std::string_view check_shift(const Tree& tree, NodeId id) {
-  if (tree.token(tree[id + 1].next) != "<<") return {};
+constexpr std::string_view misread_shift = "TypeScript may read `<<` as the start of type arguments";
+
+/// Whether the operator is `<<`, and a node after it passes the test.
+template <typename Test>
+bool shifts_by(const Tree& tree, NodeId id, const Test& test) {
+  if (tree.token(tree[id + 1].next) != "<<") return false;
   for (NodeId each = tree[id + 1].next; each < tree[id].next; ++each) {
-    if (is_among(tree.name(each), {"type_arguments", "type_parameters"}) || tree.name(each).starts_with("jsx_"))
-      return "before type arguments, TypeScript may read `<<` as their start";
+    if (test(tree.name(each))) return true;
   }
-  return {};
+  return false;
+}
+
+std::string_view check_shift(const Tree& tree, NodeId id) {
+  const std::string_view after = tree.text.substr(after_layout(tree.text, tree[id].end));
+  const bool looks_generic = tree.token(tree[id + 1].next) == "<<" && after.starts_with(">>") &&
+                             after.substr(after_layout(after, 2)).starts_with('(');
+  const auto has_angles = [](std::string_view kind) { return kind == "type_parameters" || kind.starts_with("jsx_"); };
+  return looks_generic || shifts_by(tree, id, has_angles) ? misread_shift : "";
+}
+
+std::string_view check_shift_by_generic(const Tree& tree, NodeId id) {
+  return shifts_by(tree, id, [](std::string_view kind) { return kind == "type_arguments"; }) ? misread_shift : "";
+}
+
+std::string_view check_using(const Tree& tree, NodeId id) {
+  if (tree.token(id + 1) != "using") return {};
+  const NodeId statement = tree[id].parent;
+  const bool is_body = tree.kind(statement).is(KindRow::is_wrapper) && tree.field(statement) != "initializer" &&
+                       !tree.slot_of(statement).has(SlotRow::repeats);
+  return is_body ? "`using` needs a block" : "";
+}
+
+std::string_view check_key(const Tree& tree, NodeId id) {
+  const bool is_ambiguous = tree.name(id + 2) == "arrow_function" && tree.token(id + 3) == "async";
+  return is_ambiguous ? "TypeScript would read `[async x` as an index signature" : "";
 }
 
 std::string_view check_assertion(const Tree& tree, NodeId id) {
-  return tree.text_of(tree[id]).starts_with("<<") ? "an assertion cannot start with `<<`" : "";
+  const std::string_view type = tree.text_of(tree[id + 1]);
+  if (type.starts_with("<<")) return "an assertion cannot start with `<<`";
+  const bool is_ambiguous = tree.name(id + 3) == "conditional_type" && tree.name(id + 4) == "type_identifier" &&
+                            type.find("=>") != std::string_view::npos;
+  return is_ambiguous ? "TypeScript would read the assertion as the start of a generic function" : "";
+}
+
+/// Between `extends` and `?`, a conditional type needs brackets, and those of type parameters do not count.
+std::string_view check_constraint(const Tree& tree, NodeId id) {
+  if (!is_among(tree.name(tree[id].parent), {"constraint", "default_type"})) return {};
+  for (; id != 0 && !tree.kind(id).is(KindRow::is_statement | KindRow::is_parentheses); id = tree[id].parent) {
+    if (tree.field(id) == "right" && tree.name(tree[id].parent) == "conditional_type")
+      return "a conditional type cannot follow the `extends` of another";
+  }
+  return {};
 }
 
 }  // namespace
@@ -248,6 +352,10 @@ Repairs typescript_repairs() {
                                                {"binary_expression", typescript::read_comparison},
                                                {"type_arguments", typescript::read_arguments},
                                                {"error", typescript::read_error},
+                                               {"index_type_query", typescript::restore_readonly},
+                                               {"error", typescript::mask_template_types},
+                                               {"template_type", typescript::restore_template_type},
+                                               {"template_substitution", typescript::restore_template_type},
                                                {"call_expression", typescript::restore_arguments},
                                                {"tagged_template", typescript::restore_arguments},
                                                {"new_expression", typescript::restore_arguments},
@@ -262,8 +370,12 @@ Repairs typescript_repairs() {
                                              {"satisfies_expression", typescript::end_before_as}});
   repairs.checks.emplace_back("arrow_function", typescript::check_return_type);
   repairs.checks.insert(repairs.checks.end(), {{"expression_statement", typescript::check_statement},
+                                               {"conditional_type", typescript::check_constraint},
                                                {"binary_expression", typescript::check_shift},
+                                               {"assignment_expression", typescript::check_using},
+                                               {"computed_property_name", typescript::check_key},
                                                {"type_assertion", typescript::check_assertion}});
+  repairs.doubts.emplace_back("binary_expression", typescript::check_shift_by_generic);
   return repairs;
 }
 

@@ -20,6 +20,8 @@ class TypeScanner {
     return take(">");
   }
 
+  bool whole_type() { return type(); }
+
   [[nodiscard]] Offset position() const { return at_; }
 
   [[nodiscard]] std::string_view next_word() const {
@@ -147,6 +149,11 @@ class TypeScanner {
 std::optional<Offset> end_of_type_arguments(std::string_view text, Offset open) {
   TypeScanner scanner(text, open);
   return scanner.arguments() ? std::optional(scanner.position()) : std::nullopt;
+}
+
+std::optional<Offset> end_of_type(std::string_view text, Offset at) {
+  TypeScanner scanner(text, at);
+  return scanner.whole_type() ? std::optional(scanner.position()) : std::nullopt;
 }
 
 std::optional<Offset> end_of_brackets(std::string_view text, Offset open) {

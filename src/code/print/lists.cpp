@@ -69,6 +69,7 @@ class ListEmitter {
   }
 
   void operator()(const ListPlan::PrintElement& step) {
+    if (layout_.is_markup) writer_.join_next();
     if (step.may_continue) printer_.new_statements_.push_back(writer_.here());
     if (step.node != no_node) {
       printer_.put_like(step.element.term, frame_, step.node);

@@ -305,7 +305,9 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
       if (!is_changed && !may_continue) continue;
       skip(extent_of(tree, child));
       if (may_continue) new_statements_.push_back(writer_.here());
+      if (kind.name == conventions_.markup) writer_.join_next();
       put_in_place_of(child, frame, value, is_reshaped);
+      if (kind.name == conventions_.markup) writer_.join_next();
     }
     if (!each.layout) continue;
     const Range inside = each.layout->inside;

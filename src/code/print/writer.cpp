@@ -162,7 +162,7 @@ Offset Writer::make_room_for(std::string_view next, bool continues) {
       return static_cast<Offset>(blanks);
     }
   }
-  if (!parts_words_ || continues || text_.empty()) return 0;
+  if (std::exchange(joins_next_, false) || !parts_words_ || continues || text_.empty()) return 0;
   // The slash of a comment would make `//` or `</`.
   const bool would_start_comment = (next.starts_with("/*") || next.starts_with("//")) && !text_.ends_with("*/") &&
                                    (text_.back() == '/' || (text_.back() == '<' && file_.language->has("jsx_element")));

@@ -39,6 +39,8 @@ class Writer {
 
   /// Within a string, words may touch.
   bool part_words(bool parts) { return std::exchange(parts_words_, parts); }
+  /// Adds no such space before the next text. In markup, one would be shown.
+  void join_next() { joins_next_ = true; }
 
   [[nodiscard]] Offset here() const { return static_cast<Offset>(text_.size()); }
   [[nodiscard]] std::string_view text() const { return text_; }
@@ -90,6 +92,7 @@ class Writer {
   std::vector<DisplacedComment> displaced_;
   Scan scan_;
   bool parts_words_ = true;
+  bool joins_next_ = false;
   std::vector<Edit> edits_;
   Offset kept_in_file_ = 0;  // Where the latest text that stayed in place ends.
   Offset kept_in_text_ = 0;

@@ -85,6 +85,10 @@ Parse::Parse(const Parse& earlier, std::span<const Substitution> substitutions)
   std::vector<Edit> edits;
   for (const auto& [at, text] : substitutions) {
     if (!edits.empty() && at < edits.back().before.end) continue;
+    // What follows a new semicolon is read anew, so the guess about it no longer holds.
+    if (!edits.empty() && text_.result()[edits.back().before.begin] == ';' &&
+        after_layout(text_.original(), edits.back().before.end) == at)
+      continue;
     text_.put(at, text);
     const Range range{at, at + static_cast<Offset>(text.size())};
     edits.push_back({range, range});

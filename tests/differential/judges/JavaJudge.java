@@ -105,6 +105,7 @@ public class JavaJudge {
     if (tree instanceof StatementTree) return "statement";
     if (tree instanceof PrimitiveTypeTree || tree instanceof ArrayTypeTree || tree instanceof ParameterizedTypeTree) return "type";
     if (!(tree instanceof ExpressionTree) || tree instanceof AnnotationTree) return "";
+    if (parent instanceof AnnotationTree && tree instanceof AssignmentTree) return "";
     if (parent instanceof MethodInvocationTree call && tree == call.getMethodSelect()) return "method";
     if (parent instanceof PackageTree || parent instanceof ImportTree || parentRole.equals("name")) return "name";
     if (parentRole.equals("type")) return parent instanceof MemberSelectTree ? "name" : "type";

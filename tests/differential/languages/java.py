@@ -140,8 +140,6 @@ def is_found(node):
         return node[CHILDREN][0][LABEL] in ("IDENTIFIER g", "MEMBER_SELECT _ . q")
     if kind(node) == "TYPE_CAST" and kind(node[CHILDREN][0]) == "INTERSECTION_TYPE":
         return False  # It has several types, and the pattern has one.
-    if kind(node) == "ASSIGNMENT" and node[CHILDREN][0][LABEL] in ("IDENTIFIER k", "IDENTIFIER j"):
-        return False  # An element of an annotation.
     return node[ROLE] == "expression" and node[LABEL].partition(" ")[2] in FOUND
 
 

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 from judge import BUILD, CHILDREN, JUDGES, LABEL, is_stale
-from language import Language, Rule, lines, templates
+from language import VALUE_MARK, Language, Rule, lines, templates
 from languages.braces import seldom
 
 OPERATORS = "+ - * / % ** << >> >>> < > <= >= == != === !== & | ^ && || ?? in instanceof".split()
@@ -212,7 +212,7 @@ JSX_RULES = [
     Rule("move", "e nested", "<MARK k={$e1}>{$e2}</MARK>", "<B k={$e2}>{$e1}</B>"),
 ]
 
-GROUPS = {"e": "($x)", "s": ";$x;", "block": ";$x;", "body": "{ $x }", "branch": "{ $x }",
+GROUPS = {"e": f"({VALUE_MARK}$x)", "s": ";$x;", "block": ";$x;", "body": "{ $x }", "branch": "{ $x }",
           "member": ";$x;", "nested": "{($x)}"}
 
 PATTERNS = [*(f"$a {operator} $b" for operator in OPERATORS + ASSIGNMENTS[1:]), *(f"{prefix}$a" for prefix in PREFIXES),

@@ -30,7 +30,7 @@ GRAMMAR = {
         {$named $clauses}  ($named $clauses)  {$e: $e $clauses}  $FORMATTED
     """),
     "FORMATTED": lines('''
-        f"{$e}"  f'p{$e!r}q'  f"{$e:>4}"  f"{a:{$e}}"  f"{a:{$e}.{$e}}"  f"""{$e}"""  f"{{{$e}}}"  "p"␣f"{$e}"
+        f"{$e}"  f'p{$e!r}q'  f"{$e:>4}"  f"{a:{$e}}"  f"{a:{$e}.{$e}}"  f"""{␣$e}"""  f"{{{$e}}}"  "p"␣f"{$e}"
     '''),
     "named": lines("$e  $e  $e  $e  $NAME := $e"),
     "element": lines("$named  $named  *$e"),

@@ -90,7 +90,7 @@ function isMisreadAwait(node) {
 function isForbiddenInModule(node) {
   if (isMisreadAwait(node)) return true;
   if (ts.isDeleteExpression(node)) return ts.isIdentifier(ts.skipParentheses(node.expression));
-  return ts.isIdentifier(node) && node.text === "await" && node.parent.expression === node;
+  return ts.isIdentifier(node) && node.text === "await" && [node.parent.expression, node.parent.tag].includes(node);
 }
 
 function isScript(text) {

@@ -1,0 +1,54 @@
+"""Valid code that the grammars misread: `search` finds what the language's own parser has, or else names the file."""
+import json
+
+import test_reports
+
+# The extension, the text, a pattern, and its matches.
+READ_RIGHTLY = [
+    ("py", "a,\nb = c\n", "$x = $y", ["b = c"]),
+    ("py", "a += b, f(c)\n[d, e]\n", "$x += $y", ["a += b, f(c)"]),
+    ("py", "print >> a in b\n", "$x >> $y", ["print >> a"]),
+    ("ts", "x++\n  < a > (b)\n", "$x < $y", ["x++\n  < a"]),
+    ("ts", "f(a as number.p);\n", "$x as $t", ["a as number.p"]),
+    ("ts", "f(a as keyof readonly A[]);\n", "$x as $t", ["a as keyof readonly A[]"]),
+    ("ts", "f(a as `p${() => A}`);\n", "$x as $t", ["a as `p${() => A}`"]),
+    ("ts", "f(a as B<<T>() => T>);\n", "$x as $t", ["a as B<<T>() => T>"]),
+    ("ts", "function* f() { x = yield satisfies [A]; }\n", "yield $x", ["yield satisfies [A]"]),
+    ("tsx", "export default function () {}\n<p>\n  {a}\n  {b}\n</p>\n", "<p>$x...</p>", ["<p>\n  {a}\n  {b}\n</p>"]),
+    ("js", "for // all\n  await (x of f(a)) g(b);\n", "f($x)", ["f(a)"]),
+    ("rs", "fn f() { let x = break 'l .. &c; }\n", "&$x", ["&c"]),
+    ("c", "void f(int c, int n) { __extension__ c * n; }\n", "__extension__ $x", ["__extension__ c"]),
+    ("cpp", "bool b = (a) and (g)(c);\n", "$x and $y", ["(a) and (g)(c)"]),
+]
+
+# The extension, the text, and a pattern that only the wrong reading has.
+REPORTED = [
+    ("ts", "x = new new c()(b).p();\n", "$f($a)"),
+    ("ts", "export default function () {}!(a);\n", "$f($a)"),
+    ("js", "x = () => a ? b : <A />/*\n*/`q`;\n", "$a ? $b : $c"),
+    ("rs", "fn f() { a | .. as u8 }\n", "$x as u8"),
+    ("c", "typedef int T; int f(int *p) { return (T) ++*p; }\n", "$x++"),
+    ("c", "void f(int a) { EACH(a) while (a) { g(); } }\n", "while ($c) $s"),
+    ("cpp", "int x = a ? throw (b).c : d;\n", "$x.c"),
+]
+
+
+class ReadingTest(test_reports.EngineTest):
+    def search(self, extension, text, pattern, status):
+        self.write("a." + extension, text)
+        found, said = self.on_both("search", pattern, "a." + extension, "--json", status=status)
+        return [line["text"] for line in map(json.loads, found.splitlines()) if "text" in line], said
+
+    def test_the_true_reading_is_found(self):
+        for extension, text, pattern, matches in READ_RIGHTLY:
+            with self.subTest(text):
+                found, said = self.search(extension, text, pattern, 0)
+                self.assertEqual(found, matches)
+                self.assertNotIn("syntax error", said)
+
+    def test_what_cannot_be_read_is_named(self):
+        for extension, text, pattern in REPORTED:
+            with self.subTest(text):
+                found, said = self.search(extension, text, pattern, 1)
+                self.assertEqual(found, [])
+                self.assertIn("syntax error at a.", said)

@@ -13,6 +13,7 @@ READ_RIGHTLY = [
     ("ts", "f(a as keyof readonly A[]);\n", "$x as $t", ["a as keyof readonly A[]"]),
     ("ts", "f(a as `p${() => A}`);\n", "$x as $t", ["a as `p${() => A}`"]),
     ("ts", "f(a as B<<T>() => T>);\n", "$x as $t", ["a as B<<T>() => T>"]),
+    ("ts", "f(a ?? b as B<<T>() => T>);\n", "$x as $t", ["b as B<<T>() => T>"]),
     ("ts", "function* f() { x = yield satisfies [A]; }\n", "yield $x", ["yield satisfies [A]"]),
     ("tsx", "export default function () {}\n<p>\n  {a}\n  {b}\n</p>\n", "<p>$x...</p>", ["<p>\n  {a}\n  {b}\n</p>"]),
     ("js", "for // all\n  await (x of f(a)) g(b);\n", "f($x)", ["f(a)"]),

@@ -32,7 +32,7 @@ class LeftSiteTest(test_reports.EngineTest):
                 ("id($x)", "$x", "class A { [id(async x => a)]() {} }", "index signature"),
                 ("if (c) { $s... }", "$s...", "while (a) if (c) { using r = b; }", "needs a block"),
                 ("wait($x)", "await $x", "wait(/=/);", "`await`"),
-                ("id($x)", "$x", "x = a << [id(b), c<A>];", "`<<`")]:
+                ("id($x)", "$x", "x = a << ([id(b), c<A>]);", "`<<`")]:
             with self.subTest(line):
                 self.check("a.ts", pattern, replacement, line + "\n", line + "\n", (1, cause))
 

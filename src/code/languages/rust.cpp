@@ -240,6 +240,7 @@ Repairs rust_repairs() {
                             {"call_expression", rust::end_statement_at_brace},
                             {"index_expression", rust::end_statement_at_brace},
                             {"range_expression", rust::end_statement_at_brace},
+                            {"yield_expression", rust::refuse_jump_before_block},
                             {"yield_expression", rust::restore_break},
                             {"unary_expression", rust::restore_range},
                             {"binary_expression", rust::restore_range},

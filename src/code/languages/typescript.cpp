@@ -206,6 +206,8 @@ void read_assertion(TreeEditor& editor, NodeId id) {
   while (editor.last(name) != no_node && editor.kind(name) != "nested_type_identifier") name = editor.last(name);
   if (!editor.kind(name).ends_with("type_identifier")) return editor.refuse(id);
   editor.assign(id, parts[0]);
+  editor.rename(parts[0],
+                "error");  // It has left the tree, and must not be regrouped with the children that it shares.
   editor.reshape(name, "generic_type", {editor.with_field(editor.move_out(name), "name"), arguments});
   editor.grow_ancestors(name);
 }
@@ -287,28 +289,22 @@ std::string_view check_statement(const Tree& tree, NodeId id) {
   return starts_declaration ? "TypeScript would read the statement as a declaration" : "";
 }
 
-constexpr std::string_view misread_shift = "TypeScript may read `<<` as the start of type arguments";
-
-/// Whether the operator is `<<`, and a node after it passes the test.
-template <typename Test>
-bool shifts_by(const Tree& tree, NodeId id, const Test& test) {
-  if (tree.token(tree[id + 1].next) != "<<") return false;
-  for (NodeId each = tree[id + 1].next; each < tree[id].next; ++each) {
-    if (test(tree.name(each))) return true;
-  }
-  return false;
-}
-
+/// The compiler tries `<<` as the start of type arguments, and may get as far as a `>` within parentheses.
 std::string_view check_shift(const Tree& tree, NodeId id) {
+  constexpr std::string_view cause = "TypeScript may read `<<` as the start of type arguments";
+  const NodeId sign = tree[id + 1].next;
+  if (tree.token(sign) != "<<") return {};
   const std::string_view after = tree.text.substr(after_layout(tree.text, tree[id].end));
-  const bool looks_generic = tree.token(tree[id + 1].next) == "<<" && after.starts_with(">>") &&
-                             after.substr(after_layout(after, 2)).starts_with('(');
-  const auto has_angles = [](std::string_view kind) { return kind == "type_parameters" || kind.starts_with("jsx_"); };
-  return looks_generic || shifts_by(tree, id, has_angles) ? misread_shift : "";
-}
-
-std::string_view check_shift_by_generic(const Tree& tree, NodeId id) {
-  return shifts_by(tree, id, [](std::string_view kind) { return kind == "type_arguments"; }) ? misread_shift : "";
+  if (after.starts_with(">>") && after.substr(after_layout(after, 2)).starts_with('(')) return cause;
+  const std::string_view right = tree.text_of(tree[sign + 1]);
+  const auto* first = std::ranges::find_if_not(right, [](char c) { return is_word_character(c) || is_space(c); });
+  if (first == right.end() || (*first != '(' && *first != '$' && *first != '/')) return {};
+  for (NodeId each = sign + 1; each < tree[id].next; ++each) {
+    const bool is_risky_markup =
+        tree.name(each).starts_with("jsx_") && (tree.is_tall(tree[each]) || tree.text_of(tree[each]) == "<>");
+    if (is_risky_markup || is_among(tree.name(each), {"type_arguments", "type_parameters"})) return cause;
+  }
+  return {};
 }
 
 std::string_view check_using(const Tree& tree, NodeId id) {
@@ -371,11 +367,10 @@ Repairs typescript_repairs() {
   repairs.checks.emplace_back("arrow_function", typescript::check_return_type);
   repairs.checks.insert(repairs.checks.end(), {{"expression_statement", typescript::check_statement},
                                                {"conditional_type", typescript::check_constraint},
-                                               {"binary_expression", typescript::check_shift},
                                                {"assignment_expression", typescript::check_using},
                                                {"computed_property_name", typescript::check_key},
                                                {"type_assertion", typescript::check_assertion}});
-  repairs.doubts.emplace_back("binary_expression", typescript::check_shift_by_generic);
+  repairs.doubts.emplace_back("binary_expression", typescript::check_shift);
   return repairs;
 }
 

@@ -195,6 +195,11 @@ Tree Parse::repaired_tree(Ranges wanted, int parses_left) const {
   regroup(editor);
   editor.finish();
   std::ranges::copy_if(substituted_, std::back_inserter(tree.errors), [&](Range each) { return !covers(tree, each); });
+  // A repair may have given a node children that do not fit it.
+  if (const auto misfit =
+          tree.errors.empty() ? std::ranges::find(tree.nodes, language_->error, &Node::kind) : tree.nodes.end();
+      misfit != tree.nodes.end())
+    tree.errors.push_back(*misfit);
   std::ranges::stable_sort(tree.errors, {}, &Range::begin);
   return tree;
 }

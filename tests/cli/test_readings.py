@@ -19,6 +19,7 @@ READ_RIGHTLY = [
     ("js", "for // all\n  await (x of f(a)) g(b);\n", "f($x)", ["f(a)"]),
     ("rs", "fn f() { let x = break 'l .. &c; }\n", "&$x", ["&c"]),
     ("c", "void f(int c, int n) { __extension__ c * n; }\n", "__extension__ $x", ["__extension__ c"]),
+    ("c", "void f(int n) { switch (n) {\n  CASES(X)\n  default: g(1);\n} }\n", "g($x)", ["g(1)"]),
     ("cpp", "bool b = (a) and (g)(c);\n", "$x and $y", ["(a) and (g)(c)"]),
 ]
 

@@ -98,6 +98,7 @@ Repairs c_repairs() {
                     {"call_expression", restore_type_arguments},
                     {"call_expression", restore_header_name},
                     {"translation_unit", mask_type_arguments},
+                    {"translation_unit", end_macros_before_labels},
                     {"preproc_call", c::refuse_stray_conditional},
                     {"preproc_line", c::refuse_unless_among_statements},
                     {"declaration", c::refuse_keyword_as_name},

@@ -154,11 +154,7 @@ class DirectiveMasker {
 
   /// Looks past other directives, once for each run of them.
   [[nodiscard]] bool is_else_next() {
-    if (next_code_) return *next_code_ == "else";
-    CLexer ahead = lexer_;
-    for (next_code_ = ahead.next(); next_code_ == "#"; next_code_ = ahead.next()) {
-      while (!ahead.next_in_line().empty()) continue;
-    }
+    if (!next_code_) next_code_ = CLexer(lexer_).next_in_code();
     return *next_code_ == "else";
   }
 

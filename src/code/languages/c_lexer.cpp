@@ -18,6 +18,14 @@ std::string_view CLexer::next_token(bool stays_in_line) {
   return text_.substr(begin, at_ - begin);
 }
 
+std::string_view CLexer::next_in_code() {
+  std::string_view token = next();
+  for (; token == "#"; token = next()) {
+    while (!next_in_line().empty()) continue;
+  }
+  return token;
+}
+
 void CLexer::skip_layout(bool stays_in_line) {
   while (is_in_line() || (!stays_in_line && at_ < text_.size())) {
     const char first = peek();

@@ -13,6 +13,8 @@ class CLexer {
   [[nodiscard]] std::string_view next() { return next_token(false); }
   /// Likewise within a directive, where it is empty at the end of the line.
   [[nodiscard]] std::string_view next_in_line() { return next_token(true); }
+  /// Likewise past any directives.
+  [[nodiscard]] std::string_view next_in_code();
 
   /// Whether the latest token is the first of its line.
   [[nodiscard]] bool starts_line() const { return starts_line_; }

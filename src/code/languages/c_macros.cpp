@@ -52,13 +52,7 @@ class TypeArgumentFinder {
   [[nodiscard]] std::span<const Range> found() const { return found_; }
 
  private:
-  std::string_view next() {
-    std::string_view token = lexer_.next();
-    for (; token == "#"; token = lexer_.next()) {
-      while (!lexer_.next_in_line().empty()) continue;
-    }
-    return token;
-  }
+  std::string_view next() { return lexer_.next_in_code(); }
 
   /// After a type, a name with parentheses is being declared.
   static bool is_callee(std::string_view name, std::string_view before) {
@@ -91,6 +85,27 @@ void mask_type_arguments(TreeEditor& editor, NodeId /*file*/) {
     const auto error = std::ranges::lower_bound(starts, statement->begin);
     if (error == starts.end() || *error > statement->end) continue;
     for (const Range each : finder.found()) editor.substitute(each.begin, std::string(each.size(), '_'));
+  }
+}
+
+void end_macros_before_labels(TreeEditor& editor, NodeId /*file*/) {
+  const Tree& tree = editor.tree();
+  if (tree.errors.empty()) return;
+  CLexer lexer(tree.text);
+  std::vector<bool> open;  // Whether each open parenthesis follows a name that starts a statement.
+  std::string_view previous;
+  bool follows_statement = false;
+  bool may_be_macro = false;
+  for (std::string_view token = lexer.next_in_code(); !token.empty();
+       previous = std::exchange(token, lexer.next_in_code())) {
+    const Offset end = previous.empty() ? 0 : lexer.range_of(previous).end;
+    if (may_be_macro && previous == ")" && is_among(token, {"case", "default"}) && is_space(tree.text[end]))
+      editor.substitute(end, ";");
+    if (token == "(") open.push_back(may_be_macro && previous != ")");
+    const bool closes_macro = token == ")" && !open.empty() && open.back();
+    if (token == ")" && !open.empty()) open.pop_back();
+    may_be_macro = closes_macro || (follows_statement && token[0] >= 'A' && token[0] <= 'Z');
+    follows_statement = is_among(token, {";", "{", "}"});
   }
 }
 

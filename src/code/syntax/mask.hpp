@@ -16,7 +16,7 @@ struct Hidden {
 
 class Mask {
  public:
-  static constexpr Offset min_hidden_size = std::string_view("/**/").size();
+  static constexpr Offset min_hidden_size = 4;  // That of an empty comment.
 
   explicit Mask(std::string_view text, std::size_t configuration = 0) : text_(text), configuration_(configuration) {}
 

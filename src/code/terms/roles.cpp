@@ -54,6 +54,7 @@ bool is_fixed(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const std::string_view owner = tree.name(parent);
   if (owner == "field_access") return is_among(tree.name(tree[parent].next - 1), {"this", "super"});
+  if (owner == "tagged_template" && id != parent + 1) return true;
   if (owner == "sizeof_expression") return tree.kind(id).is(KindRow::is_parentheses);
   if (is_within_optional_chain(tree, id)) return true;
   if (tree.field(id) == "function")

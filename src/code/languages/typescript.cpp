@@ -289,7 +289,7 @@ std::string_view check_statement(const Tree& tree, NodeId id) {
   return starts_declaration ? "TypeScript would read the statement as a declaration" : "";
 }
 
-/// The compiler tries `<<` as the start of type arguments, and may get as far as a `>` within parentheses.
+/// The compiler tries `<<` as the start of type arguments, and may get as far as a `>` after a name or a parenthesis.
 std::string_view check_shift(const Tree& tree, NodeId id) {
   constexpr std::string_view cause = "TypeScript may read `<<` as the start of type arguments";
   const NodeId sign = tree[id + 1].next;
@@ -298,7 +298,7 @@ std::string_view check_shift(const Tree& tree, NodeId id) {
   if (after.starts_with(">>") && after.substr(after_layout(after, 2)).starts_with('(')) return cause;
   const std::string_view right = tree.text_of(tree[sign + 1]);
   const auto* first = std::ranges::find_if_not(right, [](char c) { return is_word_character(c) || is_space(c); });
-  if (first == right.end() || (*first != '(' && *first != '$' && *first != '/')) return {};
+  if (first == right.end() || std::string_view("(<$/").find(*first) == std::string_view::npos) return {};
   for (NodeId each = sign + 1; each < tree[id].next; ++each) {
     const bool is_risky_markup =
         tree.name(each).starts_with("jsx_") && (tree.is_tall(tree[each]) || tree.text_of(tree[each]) == "<>");

@@ -14,7 +14,7 @@ import warnings
 from pathlib import Path
 
 AST_GREP = "@ast-grep/cli@0.51.3"
-RUNS = 3
+RUNS = 5
 MAX_MEGABYTES = 200
 MIGRATION = Path(__file__).resolve().parents[1] / "examples" / "code" / "python3.str"
 

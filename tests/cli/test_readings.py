@@ -26,6 +26,7 @@ READ_RIGHTLY = [
 # The extension, the text, and a pattern that only the wrong reading has.
 REPORTED = [
     ("ts", "x = new new c()(b).p();\n", "$f($a)"),
+    ("ts", "a.b<T>`c`;{", "{ $k: $v }"),
     ("ts", "export default function () {}!(a);\n", "$f($a)"),
     ("js", "x = () => a ? b : <A />/*\n*/`q`;\n", "$a ? $b : $c"),
     ("rs", "fn f() { a | .. as u8 }\n", "$x as u8"),

@@ -182,6 +182,7 @@ void read_as_block(TreeEditor& editor, NodeId id) {
   NodeId object = id;
   while (tree.token(object + 1).empty()) ++object;
   const Offset closer = tree[object].end - 1;
+  if (tree.text[closer] != '}') return editor.refuse(id);
   if (is_space(tree.text[tree[object].begin + 1])) return editor.substitute(tree[object].begin + 1, ";");
   if (is_blank(tree.text[closer - 1]) && !tree.is_in_comment(closer - 1)) return editor.substitute(closer - 1, ";");
   editor.refuse_chain(id);

@@ -1,6 +1,7 @@
 #include "code/print/writer.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "source/file.hpp"
 
@@ -59,7 +60,16 @@ bool Writer::ends_in_word() const {
 bool Writer::can_break_line() {
   if (!file_.language->is_indented()) return true;
   auto& [at, depth, quote] = scan_;
+  static constexpr std::array<bool, 256> matters = [] {
+    std::array<bool, 256> table{};
+    for (const char each : std::string_view("\\#\"'([{}])")) table[static_cast<unsigned char>(each)] = true;
+    return table;
+  }();
   while (at < text_.size()) {
+    if (!matters[static_cast<unsigned char>(text_[at])]) {
+      ++at;
+      continue;
+    }
     const std::string_view rest = text().substr(at);
     std::size_t size = 1;
     if (rest[0] == '\\') {

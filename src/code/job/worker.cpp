@@ -98,7 +98,9 @@ Outcome Worker::process(const SourcePath& path, const std::optional<SourceText>&
     outcome.error_output = machine->errors.take();
     outcome.memory = machine->runner.context().budget().used();
     // An abandoned run leaves its terms behind, and what a large one took would count against the next.
-    if (outcome.trouble || outcome.memory > job_.settings.max_memory / 64) machine.reset();
+    // Freeing a large term node by node also takes longer than making a context.
+    constexpr std::size_t max_reused_bytes = std::size_t{512} << 10;
+    if (outcome.trouble || outcome.memory > std::min(job_.settings.max_memory / 64, max_reused_bytes)) machine.reset();
   }
   return outcome;
 }

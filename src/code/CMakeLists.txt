@@ -41,7 +41,8 @@ foreach(source ${sources})
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP jobs)
   endif()
 endforeach()
-target_compile_options(pleach_code PRIVATE ${lightly_optimised})
+# The speed of a rewrite rests on this code, so it gets more optimisation than the other tools.
+target_compile_options(pleach_code PRIVATE $<$<NOT:$<BOOL:${PLEACH_SANITIZE}>>:-O2>)
 
 target_link_libraries(pleach PRIVATE pleach_code)
 target_compile_definitions(pleach PRIVATE PLEACH_CODE)

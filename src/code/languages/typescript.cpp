@@ -27,7 +27,7 @@ void mask_imports(Mask& mask) {
   });
 }
 
-/// Before a dot, the name of a built-in type is that of a namespace.
+/// In the type `number.A`, `number` is a namespace. The grammar takes it for the built-in type.
 void mask_namespaces(Mask& mask) {
   for (const std::string_view name : {"any", "unknown", "never", "object", "number", "boolean", "string", "symbol"}) {
     mask.for_each_word(name, [&](std::size_t at, std::string_view rest) {
@@ -206,8 +206,8 @@ void read_assertion(TreeEditor& editor, NodeId id) {
   while (editor.last(name) != no_node && editor.kind(name) != "nested_type_identifier") name = editor.last(name);
   if (!editor.kind(name).ends_with("type_identifier")) return editor.refuse(id);
   editor.assign(id, parts[0]);
-  editor.rename(parts[0],
-                "error");  // It has left the tree, and must not be regrouped with the children that it shares.
+  // The old node has left the tree, and must not be regrouped with the children that it shares.
+  editor.rename(parts[0], "error");
   editor.reshape(name, "generic_type", {editor.with_field(editor.move_out(name), "name"), arguments});
   editor.grow_ancestors(name);
 }

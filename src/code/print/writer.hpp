@@ -39,7 +39,7 @@ class Writer {
 
   /// Within a string, words may touch.
   bool part_words(bool parts) { return std::exchange(parts_words_, parts); }
-  /// Adds no such space before the next text. In markup, one would be shown.
+  /// Lets the next text touch the word before it, since in markup a space would be shown.
   void join_next() { joins_next_ = true; }
 
   [[nodiscard]] Offset here() const { return static_cast<Offset>(text_.size()); }

@@ -15,14 +15,47 @@ bool is_error(const Tree& tree, NodeId id) {
   return id != no_node && tree[id].kind == tree.language->error && !is_harmless(tree, tree[id]);
 }
 
-/// The outermost expression that the node is a first or last operand of, directly or not.
-NodeId top_of_chain(const Tree& tree, NodeId id) {
-  while (id != 0 && !tree.kind(tree[id].parent).operators.empty() &&
-         (tree[id].parent == id - 1 || tree[id].next == tree[tree[id].parent].next)) {
-    id = tree[id].parent;
+bool has_failed(const Tree& tree, NodeId id) { return tree[id].kind == tree.language->error; }
+
+/// A neighbour of the node that did not parse, or no_node.
+NodeId error_beside(const Tree& tree, NodeId id) {
+  for (const NodeId each : {tree.sibling_before(id), tree.sibling_after(id)}) {
+    if (is_error(tree, each)) return each;
   }
-  return id;
+  return no_node;
 }
+
+// Steps for Tree::walk.
+
+/// To the operator that the node is the first or last operand of.
+NodeId step_up_chain(const Tree& tree, NodeId id) {
+  const NodeId parent = tree[id].parent;
+  const bool is_operand =
+      id != 0 && !tree.kind(parent).operators.empty() && (parent == id - 1 || tree[id].next == tree[parent].next);
+  return is_operand ? parent : no_node;
+}
+
+NodeId step_up_chain_to_error(const Tree& tree, NodeId id) {
+  return error_beside(tree, id) == no_node ? step_up_chain(tree, id) : no_node;
+}
+
+NodeId step_to_first_operand(const Tree& tree, NodeId id) { return tree.kind(id).operators.empty() ? no_node : id + 1; }
+
+NodeId step_up_to_statement(const Tree& tree, NodeId id) {
+  return id == 0 || has_failed(tree, id) || tree.kind(id).is(KindRow::is_statement) ? no_node : tree[id].parent;
+}
+
+NodeId step_up_to_member_of_block(const Tree& tree, NodeId id) {
+  const NodeId parent = tree[id].parent;
+  return id == 0 || has_failed(tree, id) || tree.kind(parent).is(KindRow::is_block) ? no_node : parent;
+}
+
+NodeId step_past_blocks_to_error(const Tree& tree, NodeId id) {
+  const NodeId next = tree.kind(id).is(KindRow::is_block) ? tree[id].next : id + 1;
+  return has_failed(tree, id) || next == tree.nodes.size() ? no_node : next;
+}
+
+NodeId top_of_chain(const Tree& tree, NodeId id) { return tree.walk(id, step_up_chain); }
 
 /// The first error that starts in the range, or is a token missing at its end.
 std::optional<Range> error_in(const Tree& tree, Range range) {
@@ -90,11 +123,8 @@ std::optional<Range> error_at(const Site& site, const Tree& tree) {
   }
   if (is_error(tree, parent)) return tree[top];
   // An error between the operands of the chain, and not within their brackets.
-  for (NodeId link = site.first; link != top; link = tree[link].parent) {
-    for (const NodeId each : {tree.sibling_before(link), tree.sibling_after(link)}) {
-      if (is_error(tree, each)) return tree[each];
-    }
-  }
+  if (const NodeId link = tree.walk(site.first, step_up_chain_to_error); link != top)
+    return tree[error_beside(tree, link)];
   const bool may_become_statements =
       top == site.first && !site.gives_expression && tree.kind(parent).is(KindRow::is_wrapper);
   return may_become_statements ? error_before_statement(tree, parent) : std::nullopt;
@@ -113,23 +143,13 @@ bool depends_on_undecided_name(const Tree& tree, NodeId id) {
 }
 
 bool has_error_outside_blocks(const Tree& tree, NodeId statement) {
-  if (!error_in(tree, tree[statement])) return false;
-  for (NodeId id = statement + 1; id < tree[statement].next;
-       id = tree.kind(id).is(KindRow::is_block) ? tree[id].next : id + 1) {
-    if (tree[id].kind == tree.language->error) return true;
-  }
-  return false;
+  if (!error_in(tree, tree[statement]) || tree[statement].next == statement + 1) return false;
+  const NodeId end = tree.walk(statement + 1, step_past_blocks_to_error);
+  return end < tree[statement].next && has_failed(tree, end);
 }
-
-bool has_failed(const Tree& tree, NodeId id) { return tree[id].kind == tree.language->error; }
 
 /// Whether the first operand, or the first operand of that, did not parse.
-bool starts_with_error(const Tree& tree, NodeId id) {
-  while (!tree.kind(id).operators.empty()) {
-    if (has_failed(tree, ++id)) return true;
-  }
-  return false;
-}
+bool starts_with_error(const Tree& tree, NodeId id) { return has_failed(tree, tree.walk(id, step_to_first_operand)); }
 
 /// Whether the last operand may go on in code that did not parse.
 bool may_end_in_error(const Tree& tree, NodeId id) {
@@ -138,7 +158,7 @@ bool may_end_in_error(const Tree& tree, NodeId id) {
   if (error_at({tree[id], id, id, true}, tree)) return true;
   const auto next = std::ranges::lower_bound(tree.errors, tree[id].end, {}, &Range::begin);
   return next != tree.errors.end() && next->begin < tree.text.size() &&
-         tree.text_of({tree[id].end, next->begin + 1}).find_first_of(",;)]{}") == std::string_view::npos;
+         tree.text_of({tree[id].end, next->begin + 1}).find_last_of(",;)]{}") == std::string_view::npos;
 }
 
 bool has_doubtful_operand(const Tree& tree, NodeId id) {
@@ -156,7 +176,7 @@ bool may_be_misgrouped_in_c(const Tree& tree, NodeId id) {
            (error_in(tree, tree[id]) && std::ranges::count(text, '(') != std::ranges::count(text, ')'));
   }
   if (has_doubtful_operand(tree, id)) return true;
-  while (id != 0 && !has_failed(tree, id) && !tree.kind(id).is(KindRow::is_statement)) id = tree[id].parent;
+  id = tree.walk(id, step_up_to_statement);
   return id != 0 && has_failed(tree, id);
 }
 
@@ -167,7 +187,7 @@ bool may_be_misgrouped(const Tree& tree, NodeId id) {
   if (tree.language->has("translation_unit")) return may_be_misgrouped_in_c(tree, id);
   if (has_doubtful_operand(tree, id)) return true;
   const Offset begin = tree[id].begin;
-  while (id != 0 && !has_failed(tree, id) && !tree.kind(tree[id].parent).is(KindRow::is_block)) id = tree[id].parent;
+  id = tree.walk(id, step_up_to_member_of_block);
   // The parser may have started a statement in the middle of a line, to get past an error.
   if (id != 0 && tree[id].begin == begin && !tree.starts_line(begin) && error_before_statement(tree, id)) return true;
   return has_failed(tree, id) || has_failed(tree, tree[id].parent) || has_error_outside_blocks(tree, id);

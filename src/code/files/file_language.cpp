@@ -30,8 +30,7 @@ class HeaderLexer {
  private:
   [[nodiscard]] std::size_t token_size() const {
     const char first = text_[0];
-    if (is_word_character(first))
-      return static_cast<std::size_t>(std::ranges::find_if_not(text_, is_word_character) - text_.begin());
+    if (is_word_character(first)) return leading_word(text_).size();
     if (text_.starts_with("/*")) return end_of_comment(0);
     if (text_.starts_with("::")) return 2;
     const bool is_literal = first == '"' || first == '\'';

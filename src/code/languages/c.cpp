@@ -39,11 +39,7 @@ void read_keyword_form(TreeEditor& editor, NodeId call) {
                {"_Static_assert", "_Atomic", "_Pragma", "noexcept", "throw", "typeof", "__typeof", "__typeof__"}))
     editor.reshape(call, "keyword_form", editor.children(call));
   // In `throw (a).b`, the operand goes on.
-  const Tree& tree = editor.tree();
-  if (editor.text(editor.first(call)) != "throw") return;
-  for (NodeId id = call;
-       tree[id].parent == id - 1 && !tree.kind(id - 1).operators.empty() && tree.name(id - 1) != "comma_expression";)
-    editor.refuse(--id);
+  if (editor.text(editor.first(call)) == "throw") editor.refuse_operators_round(call);
 }
 
 /// `#else` or `#endif` is read as an unknown directive when its `#if` is within some other construct.
@@ -97,8 +93,7 @@ Repairs c_repairs() {
                     {"call_expression", c::read_keyword_form},
                     {"call_expression", restore_type_arguments},
                     {"call_expression", restore_header_name},
-                    {"translation_unit", mask_type_arguments},
-                    {"translation_unit", end_macros_before_labels},
+                    {"translation_unit", mask_macro_uses},
                     {"preproc_call", c::refuse_stray_conditional},
                     {"preproc_line", c::refuse_unless_among_statements},
                     {"declaration", c::refuse_keyword_as_name},

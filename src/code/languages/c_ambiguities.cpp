@@ -17,8 +17,7 @@ bool starts_with_sign(std::string_view text) {
 
 /// C++ spells some infix operators as words, which the grammar takes for names after a cast.
 bool starts_with_operator_word(std::string_view text) {
-  return is_among({text.begin(), std::ranges::find_if_not(text, is_word_character)},
-                  {"and", "or", "xor", "bitand", "bitor", "not_eq", "and_eq", "or_eq", "xor_eq"});
+  return is_among(leading_word(text), {"and", "or", "xor", "bitand", "bitor", "not_eq", "and_eq", "or_eq", "xor_eq"});
 }
 
 class Decider {
@@ -104,21 +103,24 @@ class Decider {
     return declarations + (parameters.empty() ? "" : formatted("template<{}>", parameters)) + "void f_(){";
   }
 
-  /// Parses a range within the node between two texts. Gives the node that starts with `before`, or no_node.
-  NodeId read_again(NodeId id, Range range, std::string_view before, std::string_view after) {
-    const std::string context = context_for(id);
-    const std::string text = formatted("{}{}{}{}}}", context, before, tree_.text_of(range), after);
-    const Tree other = Parse(*tree_.language, text, {}).tree();
-    const NodeId root = other.first_at(static_cast<Offset>(context.size()));
-    if (!other.errors.empty() || root == no_node || other[root].end + 1 != text.size()) return no_node;
-    return editor_.graft(other, root, std::ptrdiff_t{range.begin} - std::ssize(context) - std::ssize(before));
+  /// Parses a range within the node again, between two texts in the body of a function.
+  NodeId read_again(NodeId id, std::string_view before, Range range, std::string_view after) {
+    return graft_fragment(editor_, context_for(id).append(before), tree_.text_of(range), formatted("{}}}", after),
+                          range.begin);
   }
 
   NodeId read_as_expression(NodeId id, Range range) {
-    const NodeId statement = read_again(id, range, "return +0,", ";");
-    if (statement == no_node) return no_node;
-    decided_up_to_ = tree_[id].next;
-    return editor_.last(statement + 2);
+    const NodeId value = read_again(id, "return +0,", range, ";");
+    if (value != no_node) decided_up_to_ = tree_[id].next;
+    return value;
+  }
+
+  /// Reads a range as the declarators of a declaration, whose first two children stand for its type.
+  NodeId read_as_declarators(NodeId id, Range range) {
+    constexpr std::string_view type = "extern int";
+    const std::string_view text = tree_.text_of(range);
+    const std::string declaration = formatted("{}{}{}", type, text, text.ends_with(';') ? "" : ";");
+    return graft_fragment(editor_, context_for(id), declaration, "}", std::ptrdiff_t{range.begin} - std::ssize(type));
   }
 
   /// Without `typename`, a member of a template's parameter is a value.
@@ -194,8 +196,7 @@ class Decider {
       if (before_sign(name, start) == Meaning::type) editor_.substitute(start, "~");
     } else if (is_among(tree_.token(next), {"++", "--"}) && names_.declared(name) == Meaning::type) {
       // It is a cast, and the operator belongs to what follows.
-      for (NodeId each = id; tree_[each].parent == each - 1 && !tree_.kind(each - 1).operators.empty();)
-        editor_.refuse(--each);
+      editor_.refuse_operators_round(id);
     } else if (tree_.name(parent) == "call_expression" && tree_.field(id) == "function") {
       const Meaning meaning = meaning_of(name);
       const std::size_t arguments = tree_.parts(parent, 1).size();
@@ -233,13 +234,13 @@ class Decider {
 
   void read_as_type(NodeId id) {
     const NodeId outer = tree_[id].parent;
-    const NodeId cast =
-        tree_.name(tree_[outer].parent) == "sizeof_expression" ? read_again(id, tree_[id], "return(", ")x;") : no_node;
-    if (cast == no_node || editor_.kind(cast + 4) != "type_descriptor") {
+    const NodeId type =
+        tree_.name(tree_[outer].parent) == "sizeof_expression" ? read_again(id, "return(", tree_[id], ")x;") : no_node;
+    if (editor_.kind(type) != "type_descriptor") {
       editor_.refuse(id);
       return editor_.refuse(outer);
     }
-    editor_.assign(id, cast + 4);
+    editor_.assign(id, type);
     decided_up_to_ = tree_[id].next;
   }
 
@@ -262,7 +263,7 @@ class Decider {
   }
 
   [[nodiscard]] bool is_in_directive(NodeId id) const {
-    while (tree_.kind(tree_[id].parent).is(KindRow::is_expression)) id = tree_[id].parent;
+    id = outermost_expression(tree_, id);
     return tree_.field(id) == "condition" && tree_.name(tree_[id].parent).starts_with("preproc");
   }
 
@@ -336,7 +337,7 @@ class Decider {
     if (tree_.field(type) != "function" ||
         (tree_.name(name) != "primitive_type" && names_.declared(name) != Meaning::type))
       return;
-    const NodeId copy = read_again(start, {tree_[type].end, tree_[start].end}, "extern int", start == id ? "" : ";");
+    const NodeId copy = read_as_declarators(start, {tree_[type].end, tree_[start].end});
     const NodeId closer = tree_[type - 1].next - 1;
     const bool may_declare =
         closer == tree_[type].next + 2 && tree_.name(closer - 1) == "identifier" && tree_.token(closer + 1) == "(";
@@ -364,13 +365,13 @@ class Decider {
     const NodeId type = editor_.text(id + 1) == "__extension__" ? tree_[id + 1].next : id + 1;
     const NodeId name = first_leaf(type);
     const NodeId next = tree_.field(type) == "type" ? tree_.sibling_after(type) : no_node;
-    if (is_loop_macro(type, next) && is_in_function(id)) return editor_.refuse(id);
+    if (is_loop_macro(type, next) && is_in_function(tree_, id)) return editor_.refuse(id);
     // Nothing shows whether a member of `decltype(a)` is a type, but `for` declares no function.
     if (tree_.field(id) == "initializer" && editor_.text(type).starts_with("decltype") &&
         tree_.name(next) == "pointer_declarator" && tree_.name(next + 2) == "function_declarator")
       return editor_.refuse(id);
     if (next == no_node || !tree_.kind(name).is(KindRow::is_name) || is_word_character(tree_.text[tree_[next].begin]) ||
-        !is_in_function(id))
+        !is_in_function(tree_, id))
       return;
     const bool is_qualified = tree_.name(type) == "qualified_identifier";
     if (!is_qualified && is_value(names_.declared(name)) && name == type) {
@@ -427,16 +428,10 @@ class Decider {
     };
     const bool is_variable =
         std::ranges::any_of(parameters, names_value) ||
-        (!parameters.empty() && is_in_function(id) && std::ranges::all_of(parameters, may_be_value));
+        (!parameters.empty() && is_in_function(tree_, id) && std::ranges::all_of(parameters, may_be_value));
     if (!is_variable) return;
     editor_.substitute(tree_[id + 2].begin, "{");
     editor_.substitute(tree_[closer].begin, "}");
-  }
-
-  [[nodiscard]] bool is_in_function(NodeId id) const {
-    while (id != 0 && !is_among(tree_.name(id), {"compound_statement", "field_declaration_list"}))
-      id = tree_[id].parent;
-    return tree_.name(id) == "compound_statement";
   }
 
   TreeEditor& editor_;

@@ -2,7 +2,6 @@
 
 #include "code/languages/c_lexer.hpp"
 #include "code/syntax/parser.hpp"
-#include "source/diagnostic.hpp"
 
 namespace pleach::code {
 namespace {
@@ -24,88 +23,73 @@ bool is_spelled_like_type(std::string_view text) {
                                                        "signed", "long", "short"}));
 }
 
-/// Finds the arguments that are types, one statement at a time. The tree is no guide, since it has recovered from them.
-class TypeArgumentFinder {
- public:
-  explicit TypeArgumentFinder(std::string_view text) : text_(text), lexer_(text) {}
+/// The tokens up to a semicolon or a brace. The tree is no guide to them, since it has recovered from their errors.
+using Statement = std::span<const Range>;
 
-  /// Reads up to the next semicolon or brace, and gives the range that it has read. Nothing at the end of the text.
-  std::optional<Range> read_statement() {
-    found_.clear();
-    std::vector<Offset> open;  // Where the current argument of each open pair starts, or 0 if it is no call's.
-    std::string_view previous;
-    std::string_view earlier;
-    std::string_view token = next();
-    if (token.empty()) return std::nullopt;
-    const Offset begin = lexer_.range_of(token).begin;
-    for (; !is_among(token, {"", ";", "{", "}"}); earlier = std::exchange(previous, std::exchange(token, next()))) {
-      const Offset after = lexer_.range_of(token).end;
-      if (token == "(") open.push_back(is_callee(previous, earlier) ? after : 0);
-      if (open.empty() || (token != "," && token != ")")) continue;
-      if (open.back() != 0)
-        note({after_layout(text_, std::exchange(open.back(), after)), lexer_.range_of(previous).end});
-      if (token == ")") open.pop_back();
+/// After a type, a name with parentheses is being declared.
+bool is_callee(std::string_view name, std::string_view before) {
+  const bool may_be_type = !before.empty() && (is_word_character(before[0]) || is_among(before, {"*", "::", "~"}));
+  return !name.empty() && is_word_character(name[0]) && (!may_be_type || is_among(before, {"return", "else"})) &&
+         !is_among(name, {"sizeof", "alignof", "_Alignof", "alignas", "_Alignas", "offsetof", "typeid", "typeof",
+                          "__typeof__", "_Atomic", "_Generic", "catch", "return", "else", "case", "void", "int"});
+}
+
+void mask_type_arguments(TreeEditor& editor, Statement tokens) {
+  const Tree& tree = editor.tree();
+  const auto text_before = [&](std::size_t i, std::size_t count) {
+    return i < count ? "" : tree.text_of(tokens[i - count]);
+  };
+  std::vector<std::size_t> open;  // The first token of the current argument of each open pair, or 0 if it is no call's.
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const std::string_view token = tree.text_of(tokens[i]);
+    if (token == "(") open.push_back(is_callee(text_before(i, 1), text_before(i, 2)) ? i + 1 : 0);
+    if (open.empty() || (token != "," && token != ")")) continue;
+    if (open.back() != 0) {
+      const Range argument{tokens[std::exchange(open.back(), i + 1)].begin, tokens[i - 1].end};
+      if (argument.begin < argument.end && is_spelled_like_type(tree.text_of(argument)))
+        editor.substitute(argument.begin, std::string(argument.size(), '_'));
     }
-    return Range{begin, lexer_.range_of(token).end};
+    if (token == ")") open.pop_back();
   }
+}
 
-  [[nodiscard]] std::span<const Range> found() const { return found_; }
-
- private:
-  std::string_view next() { return lexer_.next_in_code(); }
-
-  /// After a type, a name with parentheses is being declared.
-  static bool is_callee(std::string_view name, std::string_view before) {
-    const bool may_be_type = !before.empty() && (is_word_character(before[0]) || is_among(before, {"*", "::", "~"}));
-    return !name.empty() && is_word_character(name[0]) && (!may_be_type || is_among(before, {"return", "else"})) &&
-           !is_among(name, {"sizeof", "alignof", "_Alignof", "alignas", "_Alignas", "offsetof", "typeid", "typeof",
-                            "__typeof__", "_Atomic", "_Generic", "catch", "return", "else", "case", "void", "int"});
+void end_macro_before_label(TreeEditor& editor, Statement tokens) {
+  const Tree& tree = editor.tree();
+  const char initial = tree.text[tokens[0].begin];
+  if (initial < 'A' || initial > 'Z' || tokens.size() < 2 || tree.text_of(tokens[1]) != "(") return;
+  std::size_t next = 2;
+  for (int depth = 1; depth > 0 && next < tokens.size(); ++next) {
+    const std::string_view token = tree.text_of(tokens[next]);
+    depth += token == "(" ? 1 : token == ")" ? -1 : 0;
   }
+  const Offset end = tokens[next - 1].end;
+  if (next < tokens.size() && is_among(tree.text_of(tokens[next]), {"case", "default"}) && is_space(tree.text[end]))
+    editor.substitute(end, ";");
+}
 
-  void note(Range argument) {
-    if (argument.begin < argument.end && is_spelled_like_type(text_.substr(argument.begin, argument.size())))
-      found_.push_back(argument);
+/// False at the end of the text.
+bool read_statement(CLexer& lexer, std::vector<Range>& tokens) {
+  tokens.clear();
+  for (std::string_view token = lexer.next_in_code(); !token.empty(); token = lexer.next_in_code()) {
+    tokens.push_back(lexer.range_of(token));
+    if (is_among(token, {";", "{", "}"})) break;
   }
-
-  std::string_view text_;
-  CLexer lexer_;
-  std::vector<Range> found_;
-};
+  return !tokens.empty();
+}
 
 }  // namespace
 
-void mask_type_arguments(TreeEditor& editor, NodeId /*file*/) {
+void mask_macro_uses(TreeEditor& editor, NodeId /*file*/) {
   const Tree& tree = editor.tree();
   if (tree.errors.empty()) return;
   std::vector<Offset> starts;
   for (const Range each : tree.errors) starts.push_back(each.begin);
   std::ranges::sort(starts);
-  TypeArgumentFinder finder(tree.text);
-  while (const std::optional<Range> statement = finder.read_statement()) {
-    const auto error = std::ranges::lower_bound(starts, statement->begin);
-    if (error == starts.end() || *error > statement->end) continue;
-    for (const Range each : finder.found()) editor.substitute(each.begin, std::string(each.size(), '_'));
-  }
-}
-
-void end_macros_before_labels(TreeEditor& editor, NodeId /*file*/) {
-  const Tree& tree = editor.tree();
-  if (tree.errors.empty()) return;
   CLexer lexer(tree.text);
-  std::vector<bool> open;  // Whether each open parenthesis follows a name that starts a statement.
-  std::string_view previous;
-  bool follows_statement = false;
-  bool may_be_macro = false;
-  for (std::string_view token = lexer.next_in_code(); !token.empty();
-       previous = std::exchange(token, lexer.next_in_code())) {
-    const Offset end = previous.empty() ? 0 : lexer.range_of(previous).end;
-    if (may_be_macro && previous == ")" && is_among(token, {"case", "default"}) && is_space(tree.text[end]))
-      editor.substitute(end, ";");
-    if (token == "(") open.push_back(may_be_macro && previous != ")");
-    const bool closes_macro = token == ")" && !open.empty() && open.back();
-    if (token == ")" && !open.empty()) open.pop_back();
-    may_be_macro = closes_macro || (follows_statement && token[0] >= 'A' && token[0] <= 'Z');
-    follows_statement = is_among(token, {";", "{", "}"});
+  for (std::vector<Range> tokens; read_statement(lexer, tokens);) {
+    end_macro_before_label(editor, tokens);
+    const auto error = std::ranges::lower_bound(starts, tokens.front().begin);
+    if (error != starts.end() && *error <= tokens.back().end) mask_type_arguments(editor, tokens);
   }
 }
 
@@ -115,15 +99,8 @@ void restore_type_arguments(TreeEditor& editor, NodeId call) {
   for (const NodeId argument : editor.children(call)) {
     const std::string_view text = editor.text(argument);
     if (tree.name(argument) != "identifier" || !is_spelled_like_type(text)) continue;
-    constexpr std::string_view before = "int x = (";
-    const std::string cast = formatted("{}{}) 0;", before, text);
-    const Tree other = Parse(*tree.language, cast, {}).tree();
-    const NodeId type = other.first_at(before.size());
-    if (!other.errors.empty() || other.name(type) != "type_descriptor") {
-      editor.refuse(argument);
-      continue;
-    }
-    editor.assign(argument, editor.graft(other, type, std::ptrdiff_t{tree[argument].begin} - std::ssize(before)));
+    const NodeId type = graft_fragment(editor, "int x = (", text, ") 0;", tree[argument].begin);
+    editor.kind(type) == "type_descriptor" ? editor.assign(argument, type) : editor.refuse(argument);
   }
 }
 

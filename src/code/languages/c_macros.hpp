@@ -5,13 +5,11 @@
 
 namespace pleach::code {
 
-/// In statements that did not parse, masks as a name each argument that is a type, as in `va_arg(list, char *)`.
-void mask_type_arguments(TreeEditor& editor, NodeId file);
+/// In a file that did not parse, masks as a name each argument that is a type, as in `va_arg(list, char *)`, and ends a
+/// macro before a label, as in `EACH_CASE(X) default:`, with a semicolon.
+void mask_macro_uses(TreeEditor& editor, NodeId file);
 
-/// In a file that did not parse, ends a macro before a label, as in `EACH_CASE(X) default:`, with a semicolon.
-void end_macros_before_labels(TreeEditor& editor, NodeId file);
-
-/// For a call: gives each argument that `mask_type_arguments` has masked the tree of its type.
+/// For a call: gives each argument that `mask_macro_uses` has masked the tree of its type.
 void restore_type_arguments(TreeEditor& editor, NodeId call);
 
 /// Refuses a call with a type for an argument, since nothing shows that what a rule has written calls a macro.

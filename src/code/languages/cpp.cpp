@@ -69,7 +69,7 @@ void mask_class_macros(Mask& mask) {
       const auto start = static_cast<Offset>(rest.data() - mask.original().data());
       if (macro.size() < 3 || !rest.substr(macro.size()).starts_with(' ')) return;
       const std::string_view after = rest.substr(macro.size() + 1);
-      const std::string_view name(after.begin(), std::ranges::find_if_not(after, is_word_character));
+      const std::string_view name = leading_word(after);
       const std::string_view next = after.substr(after_layout(after, static_cast<Offset>(name.size())));
       const bool has_body =
           next.starts_with('{') || next.starts_with("final") || (next.starts_with(':') && !next.starts_with("::"));
@@ -175,8 +175,9 @@ void mask_comparison(TreeEditor& editor, NodeId id) {
 void refuse_comparison_in_arguments(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   if (!is_among(editor.text(editor.child(id, "operator")), {">", ">>"})) return;
-  NodeId top = id;
-  while (tree.name(tree[top].parent) == "binary_expression") top = tree[top].parent;
+  const NodeId top = tree.walk(id, [](const Tree& within, NodeId each) {
+    return within.name(within[each].parent) == "binary_expression" ? within[each].parent : no_node;
+  });
   if (!is_among(tree.name(tree[top].parent), {"template_function", "template_type", "template_method"})) return;
   for (NodeId each = id; each != tree[top].parent; each = tree[each].parent) editor.refuse(each);
   editor.refuse(tree[top].parent);
@@ -203,10 +204,12 @@ void wrap_bare_names(TreeEditor& editor, NodeId block) {
 
 /// The grammar lacks the initialiser of a bit field, and takes it for an assignment.
 void refuse_assignment(TreeEditor& editor, NodeId id) {
-  NodeId outer = editor.parent(id);
-  while (!editor.tree().kind(outer).operators.empty() && editor.tree()[outer].end == editor.tree()[id].end)
-    outer = editor.parent(outer);
-  if (editor.kind(outer) == "bitfield_clause") editor.refuse(id);
+  const Tree& tree = editor.tree();
+  const NodeId top = tree.walk(id, [](const Tree& within, NodeId each) {
+    const NodeId parent = within[each].parent;
+    return !within.kind(parent).operators.empty() && within[parent].end == within[each].end ? parent : no_node;
+  });
+  if (tree.name(tree[top].parent) == "bitfield_clause") editor.refuse(id);
 }
 
 std::string_view check_requirement(const Tree& tree, NodeId id) {

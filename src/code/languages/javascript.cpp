@@ -1,6 +1,4 @@
 // JavaScript: `await` before a bracket, holes, shorthand properties, decorators, and where statements end.
-#include <set>
-
 #include "code/languages/typescript_types.hpp"
 #include "code/syntax/parser.hpp"
 
@@ -8,23 +6,36 @@ namespace pleach::code {
 namespace javascript {
 namespace {
 
+/// The text before a position, less the white space and one block comment that end it.
+std::string_view code_before(std::string_view text, std::size_t at) {
+  const auto trimmed = [](std::string_view part) { return part.substr(0, part.find_last_not_of(" \t\r\n") + 1); };
+  const std::string_view before = trimmed(text.substr(0, at));
+  return before.ends_with("*/") ? trimmed(before.substr(0, before.rfind("/*"))) : before;
+}
+
+/// Where the `await` of each `for await` stands, in order. A comment that ends in "for" starts no loop.
+std::vector<std::size_t> awaits_of_loops(const Mask& mask) {
+  constexpr std::size_t max_comment_size = 200;
+  const std::string_view text = mask.original();
+  std::vector<std::size_t> found;
+  mask.for_each_word("for", [&](std::size_t at, std::string_view rest) {
+    if (!rest.starts_with('/') && !rest.starts_with("await")) return;
+    const auto end = static_cast<Offset>(at + std::string_view("for").size());
+    const Offset next = after_layout(text, end);
+    const std::string_view before = text.substr(0, at).substr(at - std::min(at, max_comment_size));
+    const bool may_be_comment = before.substr(before.rfind('\n') + 1).find("//") != std::string_view::npos;
+    if (!may_be_comment || rest.data() == text.data() + end + 1) found.push_back(next);
+  });
+  std::ranges::sort(found);
+  return found;
+}
+
 /// The grammar also takes `await` for a name, and reads `await (x).y` as a call. `yield` is never a name.
 void mask(Mask& mask) {
   const std::string_view text = mask.original();
-  constexpr std::size_t max_comment_size = 200;
-  std::set<std::size_t> in_loops;  // Where the `await` of a `for await` may stand.
-  mask.for_each_word("for", [&](std::size_t at, std::string_view rest) {
-    if (!rest.starts_with('/') && !rest.starts_with("await")) return;
-    const std::string_view before = text.substr(0, at).substr(at - std::min(at, max_comment_size));
-    const bool is_on_same_line = rest.data() == text.data() + at + std::string_view("for ").size();
-    if (is_on_same_line || before.substr(before.rfind('\n') + 1).find("//") == std::string_view::npos)
-      in_loops.insert(after_layout(text, static_cast<Offset>(at + std::string_view("for").size())));
-  });
+  const std::vector<std::size_t> in_loops = awaits_of_loops(mask);
   mask.for_each_word("await", [&](std::size_t at, std::string_view /*unused*/) {
-    std::string_view before = text.substr(0, text.find_last_not_of(" \t\r\n", at - 1) + 1);
-    if (at == 0 || before.ends_with("*/"))
-      before = text.substr(0, at == 0 ? 0 : text.find_last_not_of(" \t\r\n", before.rfind("/*") - 1) + 1);
-    if (in_loops.contains(at) || before.ends_with('.')) return;
+    if (std::ranges::binary_search(in_loops, at) || code_before(text, at).ends_with('.')) return;
     const auto end = static_cast<Offset>(at + std::string_view("await").size());
     const Offset next = after_layout(text, end);
     const std::string_view first = text.substr(next, 1);
@@ -220,10 +231,8 @@ void mask_decorator(TreeEditor& editor, NodeId id) {
 void restore_decorator(TreeEditor& editor, NodeId id) {
   const NodeId name = editor.last(id);
   if (editor.kind(name) != "identifier" || !editor.text(name).starts_with('(')) return;
-  const Tree other = Parse(*editor.tree().language, editor.text(name), {}).tree();
-  const bool is_whole =
-      other.nodes.size() > 2 && other.name(2) == "parenthesized_expression" && other[2].end == other.text.size();
-  is_whole ? editor.assign(name, editor.graft(other, 2, editor.tree()[name].begin)) : editor.refuse(id);
+  const NodeId read = graft_fragment(editor, "x=", editor.text(name), "", editor.tree()[name].begin);
+  editor.kind(read) == "parenthesized_expression" ? editor.assign(name, read) : editor.refuse(id);
 }
 
 /// Before a line break, the grammar takes some keywords for names. The break is masked, even that of a comment.
@@ -243,6 +252,11 @@ void continue_after_keyword(TreeEditor& editor, NodeId id) {
     blanks.replace(comment.begin - gap.begin, size, "/*" + std::string(size - 4, ' ') + "*/");
   }
   editor.substitute(gap.begin, std::move(blanks));
+}
+
+bool is_optional_link(const Tree& tree, NodeId link) {
+  const NodeId sign = tree.sibling_after(link + 1);
+  return sign != no_node && tree.text_of(tree[sign]) == "?.";
 }
 
 // Checks.
@@ -308,17 +322,10 @@ bool is_chain_link(std::string_view kind) {
 
 bool is_within_optional_chain(const Tree& tree, NodeId id) {
   if (id == 0 || tree[id].parent != id - 1 || !is_chain_link(tree.name(id - 1))) return false;
-  // The links of a chain start at one place, so they are neighbours in the array.
-  if (!tree.optional_links) {
-    tree.optional_links.emplace();
-    for (NodeId each = 1; each < tree.nodes.size(); ++each) {
-      if (tree[each].size() == 2 && tree.text_of(tree[each]) == "?." && is_chain_link(tree.name(tree[each].parent)))
-        tree.optional_links->push_back(tree[each].parent);
-    }
-    std::ranges::sort(*tree.optional_links);
-  }
-  const auto link = std::ranges::lower_bound(*tree.optional_links, id);
-  return link != tree.optional_links->end() && tree[*link].begin == tree[id].begin;
+  const NodeId link = tree.walk(id, [](const Tree& within, NodeId each) {
+    return is_chain_link(within.name(each)) && !javascript::is_optional_link(within, each) ? each + 1 : no_node;
+  });
+  return is_chain_link(tree.name(link));
 }
 
 Repairs javascript_repairs() {

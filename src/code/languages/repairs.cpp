@@ -70,6 +70,23 @@ void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, s
   editor.reshape(name, shell, {key, editor.with_field(editor.add_leaf("identifier", range), "value")});
 }
 
+bool is_in_function(const Tree& tree, NodeId id) {
+  const NodeId body = tree.walk(tree[id].parent, [](const Tree& within, NodeId each) {
+    const bool is_body = is_among(
+        within.name(each), {"block", "compound_statement", "declaration_list", "field_declaration_list", "class_body"});
+    return is_body || each == 0 ? no_node : within[each].parent;
+  });
+  return is_among(tree.name(body), {"block", "compound_statement"});
+}
+
+NodeId outermost_expression(const Tree& tree, NodeId id) {
+  return tree.walk(id, [](const Tree& within, NodeId each) {
+    const NodeId parent = within[each].parent;
+    return within.kind(parent).is(KindRow::is_expression) && !within.name(parent).starts_with("jsx_") ? parent
+                                                                                                      : no_node;
+  });
+}
+
 NodeId without_parentheses(const Tree& tree, NodeId id) {
   while (id != no_node && tree.kind(id).is(KindRow::is_parentheses) && tree[id].next > id + 2) id += 2;
   return id;

@@ -69,8 +69,13 @@ void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, s
 [[nodiscard]] bool is_chain_link(std::string_view kind);
 
 /// Whether a node has a `?.` that also skips what follows the node, as `a?.b` has in `a?.b.c`.
-/// Only for the tree of a file, which no other thread uses.
 [[nodiscard]] bool is_within_optional_chain(const Tree& tree, NodeId id);
+
+/// Whether a node is in the body of a function, in a language that has braces for that.
+[[nodiscard]] bool is_in_function(const Tree& tree, NodeId id);
+
+/// The largest expression that holds a node with only expressions between them, or else the node. Markup ends it.
+[[nodiscard]] NodeId outermost_expression(const Tree& tree, NodeId id);
 
 /// What stands within any number of parentheses.
 [[nodiscard]] NodeId without_parentheses(const Tree& tree, NodeId id);

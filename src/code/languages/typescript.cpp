@@ -69,8 +69,7 @@ void mask(Mask& mask) {
   for (const std::string_view keyword : {"new", "yield", "await"}) {
     mask.for_each_word(keyword, [&](std::size_t at, std::string_view rest) {
       const bool is_member = at > 0 && mask.original()[at - 1] == '.';
-      const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, is_word_character));
-      if (!is_member && is_among(word, {"as", "satisfies"}))
+      if (!is_member && is_among(leading_word(rest), {"as", "satisfies"}))
         mask.put(static_cast<std::size_t>(rest.data() - mask.original().data()), "A");
     });
   }
@@ -167,14 +166,10 @@ void read_error(TreeEditor& editor, NodeId id) {
 
 /// Parses the type arguments that were masked at `open`.
 NodeId graft_arguments(TreeEditor& editor, Offset open) {
-  constexpr std::string_view context = "type t=a";
   const Tree& tree = editor.tree();
   const Range range{open, end_of_type_arguments(tree.text, open).value_or(open + 1)};
-  const std::string text = std::string(context).append(tree.text_of(range));
-  const Tree other = Parse(*tree.language, text, {}).tree();
-  const NodeId root = other.first_at(context.size());
-  if (other.name(root) == "type_arguments" && other[root].end == text.size())
-    return editor.with_field(editor.graft(other, root, std::ptrdiff_t{open} - std::ssize(context)), "type_arguments");
+  const NodeId arguments = graft_fragment(editor, "type t=a", tree.text_of(range), "", open);
+  if (editor.kind(arguments) == "type_arguments") return editor.with_field(arguments, "type_arguments");
   editor.tree().errors.push_back(range);
   return editor.with_field(editor.add_leaf("error", range), "type_arguments");
 }
@@ -206,8 +201,6 @@ void read_assertion(TreeEditor& editor, NodeId id) {
   while (editor.last(name) != no_node && editor.kind(name) != "nested_type_identifier") name = editor.last(name);
   if (!editor.kind(name).ends_with("type_identifier")) return editor.refuse(id);
   editor.assign(id, parts[0]);
-  // The old node has left the tree, and must not be regrouped with the children that it shares.
-  editor.rename(parts[0], "error");
   editor.reshape(name, "generic_type", {editor.with_field(editor.move_out(name), "name"), arguments});
   editor.grow_ancestors(name);
 }
@@ -258,12 +251,10 @@ void restore_template_type(TreeEditor& editor, NodeId id) {
   const bool is_masked = editor.kind(name).ends_with("identifier") && editor.first(name) == no_node &&
                          type.find_first_of(" >") != std::string_view::npos;
   if (!is_masked) return;
-  constexpr std::string_view context = "type t=";
-  const std::string text = std::string(context).append(type);
-  const Tree other = Parse(*editor.tree().language, text, {}).tree();
-  const NodeId root = other.first_at(context.size());
-  if (editor.kind(id) != "template_type" || !other.errors.empty()) return editor.refuse(name);
-  editor.assign(name, editor.graft(other, root, std::ptrdiff_t{editor.tree()[name].begin} - std::ssize(context)));
+  const NodeId read = editor.kind(id) == "template_type"
+                          ? graft_fragment(editor, "type t=", type, "", editor.tree()[name].begin)
+                          : no_node;
+  read != no_node ? editor.assign(name, read) : editor.refuse(name);
 }
 
 // Checks.

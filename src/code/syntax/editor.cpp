@@ -78,7 +78,18 @@ void TreeEditor::refuse_chain(NodeId id) {
   }
 }
 
+void TreeEditor::refuse_operators_round(NodeId id) {
+  while (tree_[id].parent == id - 1 && !tree_.kind(id - 1).operators.empty() && kind(id - 1) != "comma_expression")
+    refuse(--id);
+}
+
 void TreeEditor::assign(NodeId id, NodeId other) {
+  copy_place(id, other);
+  // No later pass may take it for the owner of those children.
+  tree_.nodes[other].kind = tree_.language->error;
+}
+
+void TreeEditor::copy_place(NodeId id, NodeId other) {
   Node& node = tree_.nodes[id];
   node.kind = tree_[other].kind;
   static_cast<Range&>(node) = tree_[other];
@@ -112,7 +123,7 @@ NodeId TreeEditor::add(std::string_view kind, Ids children) {
 
 NodeId TreeEditor::move_out(NodeId id) {
   const NodeId moved = append(0, {});
-  assign(moved, id);
+  copy_place(moved, id);
   return moved;
 }
 
@@ -172,6 +183,7 @@ void TreeEditor::substitute(Offset at, std::string text) {
 }
 
 void TreeEditor::finish() {
+  tree_.known_walks.clear();
   if (lists_.empty()) return;
   struct Open {
     NodeId copy;

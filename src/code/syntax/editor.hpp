@@ -55,7 +55,9 @@ class TreeEditor {
   void refuse(NodeId id);
   /// Likewise, and also the operators that it starts with.
   void refuse_chain(NodeId id);
-  /// The place `id` gets the kind and the children of `other`.
+  /// Refuses the operators that start with a node, up to a comma.
+  void refuse_operators_round(NodeId id);
+  /// The place `id` gets the kind and the children of `other`, which leaves the tree.
   void assign(NodeId id, NodeId other);
 
   // These give a node that has no place yet.
@@ -83,6 +85,7 @@ class TreeEditor {
   }
   template <typename Test>
   [[nodiscard]] NodeId find_child(NodeId id, const Test& test) const;
+  void copy_place(NodeId id, NodeId other);
   void adopt(NodeId id, Ids children);
   NodeId copy_nodes(const Tree& other, NodeId root, std::ptrdiff_t shift);
   void copy_ranges(const Tree& other, Range range, std::ptrdiff_t shift);

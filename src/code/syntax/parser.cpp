@@ -195,11 +195,6 @@ Tree Parse::repaired_tree(Ranges wanted, int parses_left) const {
   regroup(editor);
   editor.finish();
   std::ranges::copy_if(substituted_, std::back_inserter(tree.errors), [&](Range each) { return !covers(tree, each); });
-  // A repair may have given a node children that do not fit it.
-  if (const auto misfit =
-          tree.errors.empty() ? std::ranges::find(tree.nodes, language_->error, &Node::kind) : tree.nodes.end();
-      misfit != tree.nodes.end())
-    tree.errors.push_back(*misfit);
   std::ranges::stable_sort(tree.errors, {}, &Range::begin);
   return tree;
 }
@@ -218,6 +213,15 @@ void Parse::read_other_configurations(TreeEditor& editor) const {
     const Tree other = Parse(*language_, text_.original(), deadline_, configuration).tree();
     for (const NodeId leaf : leaves[configuration]) editor.graft_children(leaf, other);
   }
+}
+
+NodeId graft_fragment(TreeEditor& editor, std::string_view before, std::string_view fragment, std::string_view after,
+                      std::ptrdiff_t at) {
+  const std::string text = std::string(before).append(fragment).append(after);
+  const Tree other = Parse(*editor.tree().language, text, {}).tree();
+  const NodeId root = other.first_at(static_cast<Offset>(before.size()));
+  if (!other.errors.empty() || root == no_node || other[root].size() != fragment.size()) return no_node;
+  return editor.graft(other, root, at - std::ssize(before));
 }
 
 }  // namespace pleach::code

@@ -56,4 +56,9 @@ class Parse {
   const TSTree* tree_ = nullptr;
 };
 
+/// Parses a fragment that the grammar misreads in its place, between two texts in which it does not. Gives a copy of
+/// its node that starts at `at`, or no_node if it is not one node or has errors.
+[[nodiscard]] NodeId graft_fragment(TreeEditor& editor, std::string_view before, std::string_view fragment,
+                                    std::string_view after, std::ptrdiff_t at);
+
 }  // namespace pleach::code

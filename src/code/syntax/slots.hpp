@@ -34,10 +34,14 @@ bool try_to_fill_slots(Tree& tree, NodeId id, const Children& children) {
   return can_skip_to(count);
 }
 
-/// A node whose children do not fit becomes an `Error`, which keeps all of them.
+/// A node whose children do not fit becomes an `Error`, which keeps all of them. It counts as a syntax error, unless
+/// it holds the latest one.
 template <typename Children>
 void fill_slots(Tree& tree, NodeId id, const Children& children) {
-  if (tree[id].kind != tree.language->error && try_to_fill_slots(tree, id, children)) return;
+  if (tree[id].kind != tree.language->error) {
+    if (try_to_fill_slots(tree, id, children)) return;
+    if (tree.errors.empty() || !tree[id].touches(tree.errors.back())) tree.errors.push_back(tree[id]);
+  }
   tree.nodes[id].kind = tree.language->error;
   for (const NodeId child : children) tree.nodes[child].slot = 0;
 }

@@ -57,6 +57,23 @@ NodeId Tree::child(NodeId id, std::string_view wanted) const {
   return no_node;
 }
 
+NodeId Tree::walk(NodeId from, Step step) const {
+  constexpr int short_walk = 16;
+  for (int i = 0; i < short_walk; ++i) {
+    const NodeId next = step(*this, from);
+    if (next == no_node) return from;
+    from = next;
+  }
+  std::vector<NodeId>& ends = known_walks[step];
+  ends.resize(nodes.size(), no_node);
+  std::vector<NodeId> path;
+  NodeId at = from;
+  for (; at != no_node && ends[at] == no_node; at = step(*this, at)) path.push_back(at);
+  const NodeId end = at == no_node ? path.back() : ends[at];
+  for (const NodeId each : path) ends[each] = end;
+  return end;
+}
+
 std::string_view Tree::spelling(NodeId id) const {
   const std::string_view written = text_of(nodes[id]);
   return written.size() == kind(id).name.size() || std::ranges::none_of(written, is_space) ? written : kind(id).name;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "code/syntax/language.hpp"
@@ -46,6 +47,11 @@ struct Node : Range {
   return std::ranges::find(words, word) != words.end();
 }
 
+/// The name or keyword that a text starts with. It may be empty.
+[[nodiscard]] inline std::string_view leading_word(std::string_view text) {
+  return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
+}
+
 /// Whether, by its looks, nothing round an expression could take a part of it.
 [[nodiscard]] bool holds_together(std::string_view text);
 
@@ -80,6 +86,9 @@ class Lines {
 };
 
 struct Tree {
+  /// Gives the next node of a walk, or no_node to end it.
+  using Step = NodeId (*)(const Tree&, NodeId);
+
   const Language* language = nullptr;
   std::string_view text;
   std::vector<Node> nodes = {};  // The first is the root, which covers all the text.
@@ -94,7 +103,7 @@ struct Tree {
 
   // Found on first use.
   mutable std::optional<Lines> known_lines = {};
-  mutable std::optional<std::vector<NodeId>> optional_links = {};  // The nodes with a `?.`, sorted.
+  mutable std::map<Step, std::vector<NodeId>> known_walks = {};  // Where a walk from each node ends, or no_node.
 
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes[id]; }
   [[nodiscard]] const Kind& kind(NodeId id) const { return (*language)[nodes[id].kind]; }
@@ -110,6 +119,10 @@ struct Tree {
   [[nodiscard]] NodeId child_towards(NodeId parent, NodeId id) const;
 
   [[nodiscard]] NodeId child(NodeId id, std::string_view field) const;
+
+  /// The last node of a walk. Long walks are remembered, so one from every node of a deep tree takes linear time in
+  /// all. Only for a tree that no other thread uses.
+  [[nodiscard]] NodeId walk(NodeId from, Step step) const;
 
   /// The name of a node's kind. Nothing for a token or for no_node.
   [[nodiscard]] std::string_view name(NodeId id) const {

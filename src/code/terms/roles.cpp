@@ -13,21 +13,16 @@ bool admits(const Tree& tree, NodeId id, std::initializer_list<std::string_view>
          language.admits(tree.kind(tree[id].parent), tree[id].slot, language.find(*kind, false));
 }
 
-bool is_in_function(const Tree& tree, NodeId id) {
-  for (id = tree[id].parent; id != 0; id = tree[id].parent) {
-    if (is_among(tree.name(id), {"block", "compound_statement"})) return true;
-    if (is_among(tree.name(id), {"declaration_list", "field_declaration_list", "class_body"})) return false;
-  }
-  return false;
+NodeId step_to_group(const Tree& tree, NodeId id) {
+  const NodeId parent = tree[id].parent;
+  const bool is_group = tree.kind(parent).is(KindRow::is_parentheses | KindRow::needs_lone_comma) ||
+                        is_among(tree.name(parent), {"list", "list_splat"});
+  return is_group ? parent : no_node;
 }
 
 /// Some grammars take any expression for the target of an assignment.
 bool is_target(const Tree& tree, NodeId id) {
-  const auto is_group = [&](NodeId node) {
-    return tree.kind(node).is(KindRow::is_parentheses | KindRow::needs_lone_comma) ||
-           is_among(tree.name(node), {"list", "list_splat"});
-  };
-  while (is_group(tree[id].parent)) id = tree[id].parent;
+  id = tree.walk(id, step_to_group);
   const std::string_view owner = tree.name(tree[id].parent);
   if (tree.field(id) == "left") {
     return owner.find("assignment") != std::string_view::npos || owner.starts_with("for_") ||
@@ -40,8 +35,7 @@ bool is_target(const Tree& tree, NodeId id) {
 /// The grammars use the kinds of expressions in TypeScript's `typeof`, the condition of an `#if`, and the name of a
 /// tag.
 bool is_unevaluated(const Tree& tree, NodeId id) {
-  while (tree.kind(tree[id].parent).is(KindRow::is_expression) && !tree.name(tree[id].parent).starts_with("jsx_"))
-    id = tree[id].parent;
+  id = outermost_expression(tree, id);
   const std::string_view owner = tree.name(tree[id].parent);
   // Outside a function of C, it is the use of a macro or a declaration with one.
   if (owner == "expression_statement" && tree.language->has("translation_unit")) return !is_in_function(tree, id);

@@ -92,6 +92,8 @@ JOBS = [
     Job("warning-at", "a.scm", "run warn.str -i FILE", 3000, lambda n: each(n, "(f§ x)")),
     Job("rewrite", "a.py", "rewrite -p len($x)==0 -r not($x) FILE", 2000,
         lambda n: each(n, "def f§(a):\n    return len(a.b§) == 0\n")),
+    Job("rewrite, one chain near an error", "a.js", "rewrite -p $x+$y -r $x-$y FILE", 10000,
+        lambda n: "x = a\n" + each(n, "+ b§") + ";\nfunction f( { @ }\n"),
     Job("repl", "script", "repl peano.trm", 2000, lambda n: "\n".join(["c(", each(n, "plus(z, a),"), "a)"])),
 ]
 HELPERS = {

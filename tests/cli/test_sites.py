@@ -49,6 +49,13 @@ class LeftSiteTest(test_reports.EngineTest):
         self.check("A.java", "id($x)", "$x", "class A { void f() {\nid(1);\nid(g());\n} }\n",
                    "class A { void f() {\nid(1);\ng();\n} }\n", (2, "can be a statement"))
 
+    def test_a_deleted_operand(self):
+        self.check("a.py", "print($x)", "", "print(1)\nx = print(2)\n", "x = print(2)\n", (2, "put nothing where"))
+
+    def test_an_error_ends_with_its_python_statement(self):
+        self.check("a.py", "$x == 0", "not $x", "x = a == 0\ndef f(:\n  pass\ny = b == 0 ?\n",
+                   "x = not a\ndef f(:\n  pass\ny = b == 0 ?\n", (4, "did not parse"))
+
     def test_an_operator_that_crosses_a_conditional(self):
         text = "int a = b - c;\nint d = e - g\n#if X\n  * f\n#endif\n  ;\n"
         self.check("a.c", "$x - $y", "sub($x, $y)", text, text.replace("b - c", "sub(b, c)"), (2, "`#if`"))

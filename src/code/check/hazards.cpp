@@ -157,8 +157,13 @@ bool may_end_in_error(const Tree& tree, NodeId id) {
   if (kind.operators.empty() || kind.operator_for("", tree.token(id + 1).empty()).right == no_level) return false;
   if (error_at({tree[id], id, id, true}, tree)) return true;
   const auto next = std::ranges::lower_bound(tree.errors, tree[id].end, {}, &Range::begin);
-  return next != tree.errors.end() && next->begin < tree.text.size() &&
-         tree.text_of({tree[id].end, next->begin + 1}).find_last_of(",;)]{}") == std::string_view::npos;
+  if (next == tree.errors.end() || next->begin >= tree.text.size()) return false;
+  // In Python, a line end closes the statement.
+  const Offset end = tree[tree.walk(id, step_up_to_statement)].end;
+  if (tree.language->is_indented() && end < next->begin && tree.text[tree.after_blanks(end)] != '\\' &&
+      tree.is_tall({end, next->begin}))
+    return false;
+  return tree.text_of({tree[id].end, next->begin + 1}).find_last_of(",;)]{}") == std::string_view::npos;
 }
 
 bool has_doubtful_operand(const Tree& tree, NodeId id) {

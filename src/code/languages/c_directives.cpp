@@ -121,6 +121,8 @@ class DirectiveMasker {
 
   void read_directive(Offset begin) {
     const std::string_view name = lexer_.next_in_line();
+    // A `#` alone on its line does nothing, and the grammars lack it.
+    if (name.empty()) return mask_.put(begin, " ");
     std::vector<std::string_view> tokens;
     for (std::string_view token = lexer_.next_in_line(); !token.empty(); token = lexer_.next_in_line())
       tokens.push_back(token);
@@ -195,10 +197,11 @@ class DirectiveMasker {
     if (is_between_statements(state_.progress) && !ends_between) state_.progress = Progress::heading;
   }
 
-  /// The operand of `__has_include` is no expression, so it is masked as a name.
+  /// The operands of `__has_include(<a.h>)` and `__has_cpp_attribute(a::b)` are no expressions, so they are masked as
+  /// names.
   void mask_header_names(std::span<const std::string_view> tokens) {
     for (auto each = tokens.begin(); tokens.end() - each > 3; ++each) {
-      if (!each->starts_with("__has_include") || each[1] != "(") continue;
+      if (!each->starts_with("__has_") || each[1] != "(") continue;
       const auto closer = std::find(each + 3, tokens.end(), ")");
       const Range name{lexer_.range_of(each[2]).begin, lexer_.range_of(closer[-1]).end};
       mask_.put(name.begin, std::string(name.size(), '_'));

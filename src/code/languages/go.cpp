@@ -149,6 +149,37 @@ void end_before_brace(TreeEditor& editor, NodeId literal) {
   if (tree.is_tall({tree[literal + 1].end, tree[editor.last(literal)].begin})) end_statement_after(editor, literal + 1);
 }
 
+/// From a part of a heading towards its statement, unless brackets enclose the part.
+NodeId step_up_in_heading(const Tree& tree, NodeId id) {
+  const NodeId parent = tree[id].parent;
+  const bool is_at_edge = parent == id - 1 || tree[id].end == tree[parent].end;
+  const bool is_open = tree.kind(parent).is(KindRow::is_expression)
+                           ? is_at_edge
+                           : is_among(tree.name(parent), {"expression_list", "expression_statement", "send_statement",
+                                                          "inc_statement", "dec_statement", "assignment_statement",
+                                                          "short_var_declaration", "range_clause", "for_clause"});
+  return is_open ? parent : no_node;
+}
+
+/// In the heading of an `if`, `for` or `switch`, a brace after the name of a type opens the body. The grammar may take
+/// the body for a literal if a block follows it, so a semicolon goes where no literal can have one.
+void end_heading_at_brace(TreeEditor& editor, NodeId literal) {
+  const Tree& tree = editor.tree();
+  if (!is_among(tree.name(literal + 1), {"type_identifier", "qualified_type", "generic_type"})) return;
+  const std::string_view owner = tree.name(tree[tree.walk(literal, step_up_in_heading)].parent);
+  if (!is_among(owner, {"if_statement", "for_statement", "expression_switch_statement", "type_switch_statement"}))
+    return;
+  const Offset inside = tree[literal].end - 2;
+  // A `switch` has no statements of its own.
+  const std::size_t requested = editor.substitutions().size();
+  if (!owner.ends_with("switch_statement") && is_space(tree.text[inside]) && !tree.is_in_comment(inside - 1)) {
+    editor.substitute(inside, ";");
+  } else {
+    end_statement_after(editor, literal);
+  }
+  if (editor.substitutions().size() == requested) editor.refuse(literal);
+}
+
 /// A type argument is the type itself.
 void unwrap_argument(TreeEditor& editor, NodeId id) {
   if (editor.kind(editor.parent(id)) == "type_arguments" && editor.first(id) == editor.last(id))
@@ -182,6 +213,7 @@ Repairs go_repairs() {
                     {"type_conversion_expression", go::read_conversion},
                     {"type_elem", go::unwrap_argument},
                     {"composite_literal", go::end_before_brace},
+                    {"composite_literal", go::end_heading_at_brace},
                     {"channel_type", go::read_channel},
                     {"binary_expression", go::check_operator},
                     {"type_instantiation_expression", go::read_instantiation}},

@@ -176,6 +176,11 @@ void CommentLedger::drop(Range range) {
   for (const Range& comment : file_.comments_in(range)) states_[index_of(comment)] = State::dropped;
 }
 
+void CommentLedger::detach(const Range& comment) {
+  State& state = states_[index_of(comment)];
+  state = std::max(state, State::detached);
+}
+
 void CommentLedger::note_text(std::string_view text) {
   if (file_.comments.empty()) return;
   constexpr std::size_t max_size = 400;  // Bounds the work on a long line that is full of slashes.
@@ -218,7 +223,8 @@ bool CommentLedger::belongs_to_deleted_code(Range comment) const {
 std::vector<Range> CommentLedger::homeless() const {
   std::vector<Range> found;
   for (const Range& comment : file_.comments) {
-    if (states_[index_of(comment)] >= State::printed || belongs_to_deleted_code(comment)) continue;
+    if (states_[index_of(comment)] >= State::printed || (!is_detached(comment) && belongs_to_deleted_code(comment)))
+      continue;
     if (!first_lines_.contains(std::string(first_line_of(file_.text_of(comment))))) found.push_back(comment);
   }
   return found;
@@ -238,6 +244,10 @@ std::vector<DisplacedComment> locate_comments(std::span<const Range> comments, c
   for (const Range comment : comments) {
     // The innermost node round the comment of which something was printed.
     NodeId owner = node_round(file, comment.begin);
+    // One beside the brace that opens a block belongs to the heading.
+    if (file.kind(owner).is(KindRow::is_block) && file.token(owner + 1) == "{" &&
+        file.after_blanks(file[owner + 1].end) == comment.begin)
+      owner = file[owner].parent;
     const auto is_within_owner = [&](auto found) { return found != positions.end() && found->node < file[owner].next; };
     while (owner != 0 && !is_within_owner(first_from(owner))) owner = file[owner].parent;
     Offset at = is_within_owner(first_from(owner)) ? first_from(owner)->range.begin : 0;

@@ -58,6 +58,9 @@ class CommentLedger {
   /// They go with a deleted node.
   void drop(Range range);
   [[nodiscard]] bool is_dropped(const Range& comment) const { return states_[index_of(comment)] == State::dropped; }
+  /// It is to be displaced, though the text round it is printed.
+  void detach(const Range& comment);
+  [[nodiscard]] bool is_detached(const Range& comment) const { return states_[index_of(comment)] == State::detached; }
   /// A rule has put in text that may hold comments of the file, as `source-text` does.
   void note_text(std::string_view text);
 
@@ -67,7 +70,7 @@ class CommentLedger {
 
  private:
   enum NodeFlag : std::uint8_t { used = 1, element = 2, element_itself = 4, rewritten = 8 };
-  enum class State : std::uint8_t { free, claimed, printed, dropped };
+  enum class State : std::uint8_t { free, claimed, detached, printed, dropped };
 
   [[nodiscard]] std::size_t index_of(const Range& comment) const;
   [[nodiscard]] bool belongs_to_deleted_code(Range comment) const;

@@ -172,6 +172,19 @@ std::string_view usual_indentation(const Tree& tree, NodeId node) {
   return usual;
 }
 
+std::string_view indentation_unit_of(const Tree& tree) {
+  for (NodeId id = 1; id < tree.nodes.size(); ++id) {
+    const NodeId owner = tree[id].parent;
+    if (owner == 0 || tree[id].slot == no_slot || !tree.kind(owner).is(KindRow::is_block) ||
+        !tree.starts_line(tree[id].begin))
+      continue;
+    const std::string_view outer = tree.indentation_at(tree[tree[owner].parent].begin);
+    const std::string_view inner = tree.indentation_at(tree[id].begin);
+    if (inner.size() > outer.size() && inner.starts_with(outer)) return inner.substr(outer.size());
+  }
+  return {};
+}
+
 bool breaks_line(const Tree& tree, Range space) {
   const std::string_view text = tree.text_of(space);
   return std::ranges::count(text, '\n') > std::ranges::count(text, '\\');

@@ -92,6 +92,9 @@ struct EntryInTree {
 /// The same, but a statement that stands left of its neighbours, as `#ifdef` or a label does, counts as having theirs.
 [[nodiscard]] std::string_view usual_indentation(const Tree& tree, NodeId node);
 
+/// How much deeper than its heading the first statement on a line of its own stands. Empty if there is none.
+[[nodiscard]] std::string_view indentation_unit_of(const Tree& tree);
+
 /// A node's text. That of an indented block starts after its colon.
 [[nodiscard]] Range extent_of(const Tree& tree, NodeId node);
 

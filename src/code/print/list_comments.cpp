@@ -78,9 +78,11 @@ AttachedComments take_comments(const ListContents& list, std::size_t index, cons
   result.trail = taken(trail, is_annotated && ledger.is_element_itself(node) ? is_itself : wants_trail);
   if (!is_statement || owner == 0) return result;
 
-  // The first statement takes the comments that end the line of its heading, and puts them above itself.
+  // The first statement takes the comments that end the line of its heading, and puts them above itself. A directive
+  // stays with the heading.
   const NodeId previous = tree.sibling_before(node);
-  if (!is_from_here && is_in_file && (previous == no_node || tree.token(previous) == "{")) {
+  if (!is_from_here && is_in_file && (previous == no_node || tree.token(previous) == "{") &&
+      directive_of_heading(file, owner, ledger) == nullptr) {
     const Offset start = previous != no_node ? tree[previous].end : extent_of(tree, owner).begin;
     const std::span<const Range> beside = tree.comments_in({start, entry.space.begin});
     if (!beside.empty()) result.opening = taken({beside.front().begin, beside.back().end}, true);
@@ -95,6 +97,18 @@ AttachedComments take_comments(const ListContents& list, std::size_t index, cons
 }
 
 }  // namespace
+
+const Range* directive_of_heading(const Tree& file, NodeId block, const CommentLedger& ledger) {
+  if (block == 0 || file.comments.empty() || !file.kind(block).is(KindRow::is_block)) return nullptr;
+  const Offset opener_end = is_indented_block(file, block) ? extent_of(file, block).begin : file[block].begin + 1;
+  const Range beside = line_comment_after(file, opener_end);
+  const NodeId owner = file[block].parent;
+  if (!has_directive(file, beside) || owner == 0 || file.is_tall({file[owner].begin, opener_end})) return nullptr;
+  for (NodeId part = owner + 1; part < block; part = file[part].next) {
+    if (!ledger.is_deleted(part)) return file.comments_in(beside).data();
+  }
+  return nullptr;
+}
 
 std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<const Element> elements, const Tree& file,
                                               CommentLedger& ledger) {

@@ -26,6 +26,10 @@ struct AttachedComments {
   Range closing = {};  // They followed it as the last lines of its block.
 };
 
+/// The directive that ends the line of a block's heading, if that is one line and some of its code is in the result.
+/// Otherwise null.
+[[nodiscard]] const Range* directive_of_heading(const Tree& file, NodeId block, const CommentLedger& ledger);
+
 // These claim the comments that they give.
 
 /// By entry.

@@ -93,12 +93,15 @@ class ListPlanner {
     }
     if (separator_.empty() && layout_.has_commas && !layout_.holds_statements) separator_ = ",";
 
-    // A block on one line is expanded for statements that cannot stand there. One in braces is so only if it is new.
+    // A block on one line is expanded for statements that cannot stand there. One in braces is so only if it is new, or
+    // gets a quotation of several statements.
     const bool is_new = frame_.instance != nullptr || entries_.empty();
-    plan_.is_expanded =
-        layout_.holds_statements && !has_own_lines_ && !elements_.empty() &&
-        (layout_.is_indented || (layout_.is_bracketed && is_new)) &&
-        (entries_.empty() || std::ranges::any_of(elements_, [&](const Element& each) { return needs_lines(each); }));
+    const auto expands = [&](const Element& each) {
+      return (layout_.is_indented || is_new || each.is_sequence()) && needs_lines(each);
+    };
+    plan_.is_expanded = layout_.holds_statements && !has_own_lines_ && !elements_.empty() &&
+                        (layout_.is_indented || layout_.is_bracketed) &&
+                        (entries_.empty() || std::ranges::any_of(elements_, expands));
     has_own_lines_ |= plan_.is_expanded;
   }
 

@@ -192,6 +192,7 @@ void Printer::put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slo
   if (!has_text || (!layout->is_bracketed && !layout->is_indented && !rebuilt))
     return put_list(*fit.layout, frame, fit.elements, needs_lone_comma);
 
+  leave_directive_to_heading(partner.owner);
   Frame source{&file_, nullptr, {file_.indentation_at(layout->inside.begin), writer_.indentation()}};
   if (layout->is_indented) {
     source.shift = {file_.indentation_at(file_[file_[partner.owner].parent].begin),
@@ -222,7 +223,7 @@ void Printer::put_list(const Layout& layout, const Frame& frame, std::vector<Ele
 }
 
 void Printer::put_sequence(const Element& sequence, const std::string& indentation) {
-  const Frame frame{sequence.origin.tree, sequence.origin.instance, {"", indentation}};
+  const Frame frame{sequence.origin.tree, sequence.origin.instance, shift_for(*sequence.origin.tree, "", indentation)};
   const Layout layout = layout_of(*frame.instance->reading);
   put_list(layout, frame, elements_for(sequence.term, layout, frame));
 }
@@ -235,19 +236,23 @@ void Printer::put_body(std::vector<Element> statements, const std::string& inden
   put_list(none, {&file_, nullptr, {"", indentation}}, std::move(statements));
 }
 
-/// How much deeper than its heading the file's first statement on a line of its own stands.
 std::string_view Printer::indentation_unit() {
-  for (NodeId id = 1; indentation_unit_.empty() && id < file_.nodes.size(); ++id) {
-    const NodeId owner = file_[id].parent;
-    if (owner == 0 || file_[id].slot == no_slot || !file_.kind(owner).is(KindRow::is_block) ||
-        !file_.starts_line(file_[id].begin))
-      continue;
-    const std::string_view outer = file_.indentation_at(file_[file_[owner].parent].begin);
-    const std::string_view inner = file_.indentation_at(file_[id].begin);
-    if (inner.starts_with(outer)) indentation_unit_ = inner.substr(outer.size());
-  }
+  if (indentation_unit_.empty()) indentation_unit_ = indentation_unit_of(file_);
   if (indentation_unit_.empty()) indentation_unit_ = conventions_.indentation;
   return indentation_unit_;
+}
+
+/// The blocks of a quotation get tabs in a file that has them, and spaces in one that has not.
+Shift Printer::shift_for(const Tree& tree, std::string_view from, std::string to) {
+  Shift shift{from, std::move(to)};
+  if (&tree == &file_) return shift;
+  const auto [known, is_new] = quoted_units_.try_emplace(&tree);
+  if (is_new) known->second = indentation_unit_of(tree);
+  if (const std::string_view unit = known->second; !unit.empty() && (unit == "\t") != (indentation_unit() == "\t")) {
+    shift.from_unit = unit;
+    shift.to_unit = indentation_unit();
+  }
+  return shift;
 }
 
 }  // namespace pleach::code

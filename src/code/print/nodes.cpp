@@ -1,6 +1,7 @@
 // Printing a term like the node that it came from.
 #include <algorithm>
 
+#include "code/print/list_comments.hpp"
 #include "code/print/printer.hpp"
 #include "formats/aterm.hpp"
 
@@ -73,6 +74,12 @@ void Printer::copy(const Frame& frame, Range range) {
     const std::span<const Range> comments = file_.comments_in(range);
     if (!comments.empty() && comments[0].begin == file_.after_blanks(range.begin) && comments_.is_dropped(comments[0]))
       range.begin = comments[0].end;
+    for (const Range& comment : comments) {
+      if (!comments_.is_detached(comment)) continue;
+      const auto blanks = static_cast<Offset>(displaced_comment(file_, comment, 0).blanks.size());
+      copy(frame, {range.begin, std::max(range.begin, comment.begin - blanks)});
+      range.begin = comment.end;
+    }
     comments_.note_printed(range);
   }
   writer_.copy(*frame.tree, range, frame.shift, frame.is_in_place);
@@ -404,7 +411,8 @@ void Printer::put_element(const Element& element, const std::string& indentation
 
   const bool has_text = origin.tree != nullptr && origin.node != no_node && (*origin.tree)[origin.node].kind == *kind;
   Frame frame{origin.tree, origin.instance};
-  if (has_text) frame.shift = {own_indentation(*origin.tree, origin.node), indentation};
+  if (has_text) frame.shift = shift_for(*origin.tree, own_indentation(*origin.tree, origin.node), indentation);
+  if (has_text && origin.tree == &file_) leave_directive_to_heading(origin.node);
   if (has_text && origin.tree == &file_ && origin.node != 0 && writer_.is_line_blank()) {
     const std::string_view own = std::exchange(frame.shift.from, usual_indentation(file_, origin.node));
     if (own != frame.shift.from) writer_.indent(frame.shift.applied_to(own));
@@ -446,6 +454,19 @@ void Printer::put_label(NodeId node) {
     first = each->begin;
   }
   if (first != begin) copy({&file_, nullptr, {file_.indentation_at(first), writer_.indentation()}}, {first, begin});
+}
+
+/// For a block of the file that is about to be printed. If this line lacks the code of its heading, the directive that
+/// stood beside the heading goes to where that code is.
+void Printer::leave_directive_to_heading(NodeId block) {
+  const Range* directive = directive_of_heading(file_, block, comments_);
+  if (directive == nullptr) return;
+  for (auto each = placements_.rbegin(); each != placements_.rend() && each->range.end >= writer_.line_start();
+       ++each) {
+    const Origin origin = document_.origin_of(each->term);
+    if (origin.tree == &file_ && origin.node > file_[block].parent && origin.node < block) return;
+  }
+  comments_.detach(*directive);
 }
 
 /// Text that a rule has computed.

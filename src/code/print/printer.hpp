@@ -67,6 +67,7 @@ class Printer {
   void put_element(const Element& element, const std::string& indentation);
   void put_text(std::string_view text);
   void put_label(NodeId node);
+  void leave_directive_to_heading(NodeId block);
   std::size_t open_placement(Word term);
   void close_placement(std::size_t index);
   [[nodiscard]] Error misfit(Word term, std::string_view what) const;
@@ -79,6 +80,7 @@ class Printer {
   void put_sequence(const Element& sequence, const std::string& indentation);
   void put_body(std::vector<Element> statements, const std::string& indentation);
   [[nodiscard]] std::string_view indentation_unit();
+  [[nodiscard]] Shift shift_for(const Tree& tree, std::string_view from, std::string to);
 
   // spell.cpp
   /// From the grammar alone, but for what it can keep of `node`.
@@ -95,6 +97,7 @@ class Printer {
   CommentLedger comments_;
   std::vector<NodePosition> models_;  // Of the nodes of the file that have comments and were rebuilt.
   std::string_view indentation_unit_;
+  std::map<const Tree*, std::string_view> quoted_units_;  // The same for each quotation that has been printed.
   std::size_t steps_ = 0;
   bool is_file_ = false;  // A fragment need not hold the comments of the rest of the file.
 };

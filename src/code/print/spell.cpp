@@ -27,6 +27,12 @@ class Speller {
       const bool is_shell = parts_.size() == 1 && kind_.is(KindRow::is_statement) && !kind_.has_mandatory_token &&
                             document_.is(parts_[0].value, KindRow::is_statement);
       if (is_shell) return printer_.put_element(parts_[0].element, indentation_);
+      const auto is_emptied = [&](Word slot) {
+        return detail::has_symbol(slot, document_.vocabulary().some) && unboxed(detail::field(slot, 0)) == empty_list;
+      };
+      if (std::ranges::any_of(slots_in(term_), is_emptied))
+        throw Error(error(Code::misplaced, document_.span_of(term_),
+                          "the rules put nothing where exactly one node must stand"));
       throw printer_.misfit(term_, "where code must stand, and no code has these parts");
     }
     if (frame_ != nullptr) find_old_children();

@@ -8,7 +8,13 @@
 namespace pleach::code {
 
 std::string Shift::applied_to(std::string_view indentation) const {
-  if (indentation.starts_with(from)) return to + std::string(indentation.substr(from.size()));
+  if (indentation.starts_with(from)) {
+    std::string result = to;
+    indentation.remove_prefix(from.size());
+    for (; !from_unit.empty() && indentation.starts_with(from_unit); indentation.remove_prefix(from_unit.size()))
+      result += to_unit;
+    return result.append(indentation);
+  }
   // A line to the left of the first moves as far as it can.
   if (to.starts_with(from)) return to.substr(from.size()) + std::string(indentation);
   if (!from.starts_with(to)) return std::string(indentation);

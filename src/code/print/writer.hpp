@@ -13,6 +13,9 @@ namespace pleach::code {
 struct Shift {
   std::string_view from = {};
   std::string to = {};
+  // One level of any further indentation, before and after. Empty if it stays as it is.
+  std::string_view from_unit = {};
+  std::string_view to_unit = {};
 
   [[nodiscard]] std::string applied_to(std::string_view indentation) const;
 };
@@ -43,6 +46,7 @@ class Writer {
   void join_next() { joins_next_ = true; }
 
   [[nodiscard]] Offset here() const { return static_cast<Offset>(text_.size()); }
+  [[nodiscard]] std::size_t line_start() const { return line_start_; }
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] std::string indentation() const;
   [[nodiscard]] bool is_line_empty() const { return line_start_ == text_.size(); }

@@ -29,6 +29,11 @@ bool has_loose_comments(const Tree& tree, ListId list) {
   return has_line_comment(tree[brackets->second].begin);
 }
 
+bool has_lines(const Tree& tree, ListId list) {
+  const bool is_indented = tree.language->is_indented() && tree.kind(list.owner).is(KindRow::is_block);
+  return tree.is_tall(tree[list.owner]) || (is_indented && tree.starts_line(tree[list.owner].begin));
+}
+
 class Builder {
  public:
   Builder(const Reading& reading, const Filling& filling, Document& document)
@@ -49,7 +54,7 @@ class Builder {
     for (const Partner& partner : partners) {
       ListId list = partner.group < filling_.groups.size() ? filling_.groups[partner.group] : ListId();
       if (list && partner.only_to_save_comments && !has_loose_comments(tree, list)) list = {};
-      if (list && partner.asks_for_lines && !tree.is_tall(tree[list.owner])) list = {};
+      if (list && partner.asks_for_lines && !has_lines(tree, list)) list = {};
       instance_.partners.push_back(list);
     }
   }

@@ -276,6 +276,8 @@ Diagnostic Globals::unknown_strategy(const Node& use, Arity arity, std::vector<s
   std::vector<std::string_view> names = term_names();
   names.insert(names.end(), locals.begin(), locals.end());
   for (const Group& group : groups_) {
+    // A strategy to run is one of the program's own, so `main` is no misspelling of `min`.
+    if (group.home != nullptr && use.span.length == 0) continue;
     if (group.is_visible && group.name.find('%') == std::string_view::npos) names.push_back(group.name);
   }
   return std::move(result).suggest(use.text, names);

@@ -54,6 +54,7 @@ GRAMMAR = {
         for $header; $e; $header {\n\t$block\n}  for x, y := range $e {\n\t$block\n}  for $e = range $e {}
         for range $e {}  switch $e {\ncase $list:\n\t$block\n\tfallthrough\ndefault:\n\t$block\n}  switch $header; $e {}
         switch {\ncase $e: $s\n}  switch x := $e.(type) {\ncase $t, nil:\n\t$block\n}  {\n\t$block\n}
+        if $e == k.T {\n\t$call\n}\n{\n\t$block\n}  for $header; $e; x = k.T {}\n{\n\t$block\n}
         select {\ncase $e <- $e:\n\t$block\ncase x := <-$e:\n\t$block\ncase <-$e:\ndefault:\n}
     """),
     "declaration": lines(r"""

@@ -24,6 +24,7 @@ READ_RIGHTLY = [
     ("rs", "fn f() { let x = break 'l .. &c; }\n", "&$x", ["&c"]),
     ("c", "void f(int c, int n) { __extension__ c * n; }\n", "__extension__ $x", ["__extension__ c"]),
     ("c", "void f(int n) { switch (n) {\n  CASES(X)\n  default: g(1);\n} }\n", "g($x)", ["g(1)"]),
+    ("cpp", "void f(int b) { int(g(b)); }\n", "g($x)", ["g(b)"]),
     ("cpp", "bool b = (a) and (g)(c);\n", "$x and $y", ["(a) and (g)(c)"]),
 ]
 
@@ -37,6 +38,7 @@ REPORTED = [
     ("rs", "fn f() { a | .. as u8 }\n", "$x as u8"),
     ("c", "typedef int T; int f(int *p) { return (T) ++*p; }\n", "$x++"),
     ("c", "void f(int a) { EACH(a) while (a) { g(); } }\n", "while ($c) $s"),
+    ("cpp", "auto x = new (b) T*-a;\n", "$x * $y"),
     ("cpp", "int x = a ? throw (b).c : d;\n", "$x.c"),
 ]
 

@@ -31,10 +31,15 @@ class LeftSiteTest(test_reports.EngineTest):
         for pattern, replacement, line, cause in [
                 ("id($x)", "$x", "class A { [id(async x => a)]() {} }", "index signature"),
                 ("if (c) { $s... }", "$s...", "while (a) if (c) { using r = b; }", "needs a block"),
+                ("Id<$t>", "$t", "x = (y): Id<A | (B)> => a;", "return type"),
                 ("wait($x)", "await $x", "wait(/=/);", "`await`"),
                 ("id($x)", "$x", "x = a << ([id(b), c<A>]);", "`<<`")]:
             with self.subTest(line):
                 self.check("a.ts", pattern, replacement, line + "\n", line + "\n", (1, cause))
+
+    def test_a_key_that_the_typescript_compiler_misreads_in_javascript(self):
+        line = "class A { [id(async x => a)]() {} }\n"
+        self.check("a.js", "id($x)", "$x", line, line, (1, "index signature"))
 
     def test_a_method_is_no_value(self):
         self.check("a.rs", "$f($x)", "apply($f, $x)", "fn f() {\na.b(1);\nc(2);\n}\n",

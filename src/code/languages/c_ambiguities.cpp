@@ -74,12 +74,11 @@ class Decider {
   }
 
   /// As in `int(f())`, where `f` is no type.
-  bool has_value_as_parameter(NodeId type) {
-    const NodeId function = tree_.child(type, "declarator");
-    if (tree_.name(function) != "abstract_function_declarator") return false;
-    return std::ranges::any_of(editor_.children(function), [&](NodeId each) {
-      return tree_.name(each) == "parameter_declaration" && starts_with_value(each);
-    });
+  bool has_value_as_parameter(NodeId function) {
+    return tree_.name(function).ends_with("function_declarator") &&
+           std::ranges::any_of(editor_.children(function), [&](NodeId each) {
+             return tree_.name(each) == "parameter_declaration" && starts_with_value(each);
+           });
   }
 
   /// The declarations that a node needs to be read by itself, and the start of a function's body.
@@ -247,9 +246,10 @@ class Decider {
   /// `new (T()) U` has a type where its place should be.
   void decide_new(NodeId id) {
     const NodeId place = tree_.child(id, "placement");
-    if (place != no_node && tree_[place].next == place + 7 && tree_.name(place + 2) == "call_expression" &&
-        names_.declared(place + 3) == Meaning::type)
-      editor_.refuse(id);
+    if (place == no_node || tree_[place].next < place + 7) return;
+    NodeId start = place + 2;
+    while (tree_.name(start) == "subscript_expression") ++start;
+    if (tree_.token(tree_.sibling_after(place + 2)) == ")" && is_function_type(start, 0)) editor_.refuse(id);
   }
 
   /// After the name of a function or a type, `<` opens arguments, though the grammar may fail to read them.
@@ -303,7 +303,8 @@ class Decider {
     const bool is_cast = is_among(
         editor_.text(name), {"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast", "noexcept", "typeid"});
     const bool is_named = tree_.kind(name).is(KindRow::is_name);
-    if (!(is_named && (is_value(meaning) || is_cast || (is_size && is_function))) && !has_value_as_parameter(id))
+    if (!(is_named && (is_value(meaning) || is_cast || (is_size && is_function))) &&
+        !has_value_as_parameter(tree_.child(id, "declarator")))
       return;
     if (const NodeId value = read_as_expression(id, tree_[id]); value != no_node) editor_.assign(id, value);
   }
@@ -366,6 +367,10 @@ class Decider {
     const NodeId name = first_leaf(type);
     const NodeId next = tree_.field(type) == "type" ? tree_.sibling_after(type) : no_node;
     if (is_loop_macro(type, next) && is_in_function(tree_, id)) return editor_.refuse(id);
+    // `int (f(a));` is a cast if `a` is a value.
+    const NodeId declarator = tree_.child(id, "declarator");
+    if (is_cpp_ && tree_.name(declarator) == "parenthesized_declarator" && has_value_as_parameter(declarator + 2))
+      return editor_.refuse(id);
     // Nothing shows whether a member of `decltype(a)` is a type, but `for` declares no function.
     if (tree_.field(id) == "initializer" && editor_.text(type).starts_with("decltype") &&
         tree_.name(next) == "pointer_declarator" && tree_.name(next + 2) == "function_declarator")

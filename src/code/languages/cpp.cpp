@@ -212,6 +212,16 @@ void refuse_assignment(TreeEditor& editor, NodeId id) {
   if (tree.name(tree[top].parent) == "bitfield_clause") editor.refuse(id);
 }
 
+/// A `*` after the type of a `new` is a part of that type. The grammar takes it for an operator.
+void refuse_operator_after_new(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const std::string_view next = tree.text.substr(after_layout(tree.text, tree[id].end));
+  const bool ends_in_type = tree.field(editor.last(id)) == "type" && !editor.text(id).ends_with(')');
+  if (!ends_in_type || !next.starts_with('*') || next.starts_with("*=")) return;
+  while (tree[tree[id].parent].end == tree[id].end) id = tree[id].parent;
+  editor.refuse_operators_round(id);
+}
+
 std::string_view check_requirement(const Tree& tree, NodeId id) {
   while (tree[id].next > id + 1) ++id;
   return tree.token(id) == "requires" ? "a requirement that starts with `requires` is a nested one" : "";
@@ -234,6 +244,7 @@ Repairs cpp_repairs() {
                                              {"struct_specifier", cpp::restore_class_macro},
                                              {"error", cpp::mask_comma},
                                              {"delete_expression", cpp::restore_array_deletion},
+                                             {"new_expression", cpp::refuse_operator_after_new},
                                              {"requires_clause", cpp::read_constraint},
                                              {"constraint_conjunction", cpp::read_constraint},
                                              {"constraint_disjunction", cpp::read_constraint},

@@ -307,6 +307,15 @@ std::string_view check_await(const Tree& tree, NodeId id) {
   return id == 0 ? "outside a function, TypeScript may read this `await` as a name" : "";
 }
 
+std::string_view check_key(const Tree& tree, NodeId id) {
+  const bool is_ambiguous = tree.name(id + 2) == "arrow_function" && tree.token(id + 3) == "async";
+  return is_ambiguous ? "TypeScript would read `[async x` as an index signature" : "";
+}
+
+std::string_view check_markup_expression(const Tree& tree, NodeId id) {
+  return tree.name(id + 2) == "sequence_expression" ? "JSX has no comma operator" : "";
+}
+
 std::string_view check_try(const Tree& tree, NodeId id) {
   return tree.child(id, "handler") == no_node && tree.child(id, "finalizer") == no_node
              ? "`try` needs `catch` or `finally`"
@@ -375,6 +384,8 @@ Repairs javascript_repairs() {
                      {"variable_declarator", javascript::check_constant},
                      {"ternary_expression", javascript::check_conditional},
                      {"binary_expression", javascript::check_comparison},
+                     {"computed_property_name", javascript::check_key},
+                     {"jsx_expression", javascript::check_markup_expression},
                      {"try_statement", javascript::check_try}},
           .doubts = {{"await_expression", javascript::check_await}}};
 }

@@ -263,7 +263,8 @@ std::string_view check_return_type(const Tree& tree, NodeId id) {
   const NodeId annotation = tree.child(id, "return_type");
   if (annotation == no_node) return {};
   NodeId type = annotation + 2;
-  while (is_among(tree.name(type), {"function_type", "constructor_type"}))
+  while (is_among(tree.name(type),
+                  {"function_type", "constructor_type", "union_type", "intersection_type", "conditional_type"}))
     type = tree.child_towards(type, tree[type].next - 1);
   const bool is_ambiguous = tree.name(type) == "parenthesized_type" &&
                             (tree.kind(type + 2).is(KindRow::is_leaf) ||
@@ -306,11 +307,6 @@ std::string_view check_using(const Tree& tree, NodeId id) {
   return is_body ? "`using` needs a block" : "";
 }
 
-std::string_view check_key(const Tree& tree, NodeId id) {
-  const bool is_ambiguous = tree.name(id + 2) == "arrow_function" && tree.token(id + 3) == "async";
-  return is_ambiguous ? "TypeScript would read `[async x` as an index signature" : "";
-}
-
 std::string_view check_assertion(const Tree& tree, NodeId id) {
   const std::string_view type = tree.text_of(tree[id + 1]);
   if (type.starts_with("<<")) return "an assertion cannot start with `<<`";
@@ -319,9 +315,13 @@ std::string_view check_assertion(const Tree& tree, NodeId id) {
   return is_ambiguous ? "TypeScript would read the assertion as the start of a generic function" : "";
 }
 
-/// Between `extends` and `?`, a conditional type needs brackets, and those of type parameters do not count.
+/// Between `extends` and `?`, a conditional type needs brackets, and those round a function type's parameters do not
+/// count.
 std::string_view check_constraint(const Tree& tree, NodeId id) {
-  if (!is_among(tree.name(tree[id].parent), {"constraint", "default_type"})) return {};
+  const NodeId parent = tree[id].parent;
+  const bool is_of_parameter =
+      tree.name(parent) == "type_annotation" && tree.name(tree[parent].parent).ends_with("_parameter");
+  if (!is_of_parameter && !is_among(tree.name(parent), {"constraint", "default_type"})) return {};
   for (; id != 0 && !tree.kind(id).is(KindRow::is_statement | KindRow::is_parentheses); id = tree[id].parent) {
     if (tree.field(id) == "right" && tree.name(tree[id].parent) == "conditional_type")
       return "a conditional type cannot follow the `extends` of another";
@@ -359,7 +359,6 @@ Repairs typescript_repairs() {
   repairs.checks.insert(repairs.checks.end(), {{"expression_statement", typescript::check_statement},
                                                {"conditional_type", typescript::check_constraint},
                                                {"assignment_expression", typescript::check_using},
-                                               {"computed_property_name", typescript::check_key},
                                                {"type_assertion", typescript::check_assertion}});
   repairs.doubts.emplace_back("binary_expression", typescript::check_shift);
   return repairs;

@@ -201,7 +201,9 @@ class DirectiveMasker {
   /// names.
   void mask_header_names(std::span<const std::string_view> tokens) {
     for (auto each = tokens.begin(); tokens.end() - each > 3; ++each) {
-      if (!each->starts_with("__has_") || each[1] != "(") continue;
+      const bool is_test =
+          each->starts_with("__has_include") || is_among(*each, {"__has_cpp_attribute", "__has_c_attribute"});
+      if (!is_test || each[1] != "(") continue;
       const auto closer = std::find(each + 3, tokens.end(), ")");
       const Range name{lexer_.range_of(each[2]).begin, lexer_.range_of(closer[-1]).end};
       mask_.put(name.begin, std::string(name.size(), '_'));

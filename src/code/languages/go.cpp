@@ -170,8 +170,8 @@ void end_heading_at_brace(TreeEditor& editor, NodeId literal) {
   if (!is_among(owner, {"if_statement", "for_statement", "expression_switch_statement", "type_switch_statement"}))
     return;
   const Offset inside = tree[literal].end - 2;
-  // A `switch` has no statements of its own.
   const std::size_t requested = editor.substitutions().size();
+  // No semicolon can stand in an empty `switch`.
   if (!owner.ends_with("switch_statement") && is_space(tree.text[inside]) && !tree.is_in_comment(inside - 1)) {
     editor.substitute(inside, ";");
   } else {

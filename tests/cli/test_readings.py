@@ -10,6 +10,7 @@ READ_RIGHTLY = [
     ("py", "print >> a in b\n", "$x >> $y", ["print >> a"]),
     ("ts", "x++\n  < a > (b)\n", "$x < $y", ["x++\n  < a"]),
     ("ts", "f(a as number.p);\n", "$x as $t", ["a as number.p"]),
+    ("ts", 'f(import("m")as A);\n', "$x as $t", ['import("m")as A']),
     ("ts", "f(a as keyof readonly A[]);\n", "$x as $t", ["a as keyof readonly A[]"]),
     ("ts", "f(a as `p${() => A}`);\n", "$x as $t", ["a as `p${() => A}`"]),
     ("ts", "f(a as B<<T>() => T>);\n", "$x as $t", ["a as B<<T>() => T>"]),

@@ -22,7 +22,9 @@ void mask_imports(Mask& mask) {
     const auto end =
         static_cast<std::size_t>(std::find_if_not(rest.begin() + 2, rest.end(), is_in_path) - rest.begin());
     const bool is_method = at > 0 && mask.original()[at - 1] == '.';
-    if (end > 2 && rest[2] != ':' && rest.substr(end, 2) == std::string{rest[1], ')'} && !is_method)
+    const bool is_closed = end > 2 && rest[2] != ':' && rest.substr(end, 2) == std::string{rest[1], ')'};
+    // A word that touches it would become a part of the name.
+    if (is_closed && !is_method && leading_word(rest.substr(end + 2)).empty())
       mask.put(at, std::string(std::string_view("import").size() + end + 2, '_'));
   });
 }

@@ -42,6 +42,13 @@ TreeEditor::Ids TreeEditor::children(NodeId id) const {
   return all;
 }
 
+void TreeEditor::respell(NodeId id) {
+  const KindId kind = tree_.language->find(text(id), true);
+  const bool is_known = kind < tree_.language->kinds().size();
+  tree_.nodes[id].kind = is_known ? kind : tree_.language->error;
+  if (!is_known) tree_.errors.push_back(tree_[id]);
+}
+
 NodeId TreeEditor::with_field(NodeId id, std::string_view field) {
   tree_.nodes[id].field = tree_.language->find_field(field);
   return id;
@@ -113,7 +120,11 @@ NodeId TreeEditor::add_leaf(std::string_view kind, Range range) {
   return append(tree_.language->find(kind, false), range);
 }
 
-NodeId TreeEditor::add_token(Range range) { return append(tree_.language->find(tree_.text_of(range), true), range); }
+NodeId TreeEditor::add_token(Range range) {
+  const NodeId id = append(0, range);
+  respell(id);
+  return id;
+}
 
 NodeId TreeEditor::add(std::string_view kind, Ids children) {
   const NodeId id = add_leaf(kind, {});

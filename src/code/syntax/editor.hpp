@@ -43,8 +43,8 @@ class TreeEditor {
 
   /// For a leaf, or for a kind of the same shape.
   void rename(NodeId id, std::string_view kind) { tree_.nodes[id].kind = tree_.language->find(kind, false); }
-  /// Gives a token the kind that its text has.
-  void respell(NodeId id) { tree_.nodes[id].kind = tree_.language->find(text(id), true); }
+  /// Gives a token the kind that its text has. If the language has no such token, it is an error.
+  void respell(NodeId id);
   /// Gives `id`, for use in a list of children.
   NodeId with_field(NodeId id, std::string_view field);
   void reshape(NodeId id, std::string_view kind, Ids children);

@@ -70,7 +70,13 @@ void TreeEditor::set_children(NodeId id, Ids children) {
 
 void TreeEditor::grow_ancestors(NodeId id) {
   const Offset end = tree_[id].end;
-  for (id = tree_[id].parent; tree_[id].end < end; id = tree_[id].parent) tree_.nodes[id].end = end;
+  do {
+    tree_.nodes[id].end = end;
+    // The parser may have put a missing token in the masked text.
+    for (NodeId next = tree_[id].next; next < original_size_ && tree_[next].begin < end; ++next)
+      static_cast<Range&>(tree_.nodes[next]) = {end, std::max(end, tree_[next].end)};
+    id = tree_[id].parent;
+  } while (tree_[id].end < end);
 }
 
 void TreeEditor::refuse(NodeId id) {

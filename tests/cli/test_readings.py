@@ -1,5 +1,6 @@
 """Valid code that the grammars misread: `search` finds what the language's own parser has, or else names the file."""
 import json
+import string
 
 import test_reports
 
@@ -32,6 +33,7 @@ READ_RIGHTLY = [
 # The extension, the text, and a pattern that only the wrong reading has.
 REPORTED = [
     ("ts", "x = new new c()(b).p();\n", "$f($a)"),
+    ("ts", 'd<import("\n!))\x02!").d>', "$x > $y"),
     ("ts", "a.b<T>`c`;{", "{ $k: $v }"),
     ("ts", "export default function () {}!(a);\n", "$f($a)"),
     ("js", "x = () => a ? b : <A />/*\n*/`q`;\n", "$a ? $b : $c"),
@@ -63,3 +65,14 @@ class ReadingTest(test_reports.EngineTest):
                 found, said = self.search(extension, text, pattern, 1)
                 self.assertEqual(found, [])
                 self.assertIn("syntax error at a.", said)
+
+    def test_a_file_of_one_or_two_signs(self):
+        signs = string.punctuation
+        texts = [*signs, *(first + second for first in "<>(){}#@" for second in signs)]
+        for extension in "c cpp go java js json py rs ts tsx".split():
+            for number, text in enumerate(texts):
+                self.write(f"{extension}/{number}.{extension}", text)
+            with self.subTest(extension):
+                said = self.on_both("search", "$x", extension)[1]
+                self.assertIn(f"of {len(texts)} files", said)
+                self.assertIn("with syntax errors", said)

@@ -162,12 +162,10 @@ void mask_comma(TreeEditor& editor, NodeId error) {
 void mask_comparison(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   for (const NodeId child : tree.children(id)) {
-    if (tree.token(child) == ">" && tree.text.substr(tree[child].end).starts_with('=') &&
-        is_space(tree.text[tree[child].begin - 1]))
-      editor.substitute(tree[child].begin, "!");
-    if (tree.token(child) == ">" && tree.text.substr(tree[child].begin - 1).starts_with(" >>=") &&
-        tree.name(id) != "error")
-      return editor.refuse(id);
+    const Offset at = tree[child].begin;
+    if (tree.token(child) != ">" || at == 0 || !is_space(tree.text[at - 1])) continue;
+    if (tree.text.substr(at).starts_with(">=")) editor.substitute(at, "!");
+    if (tree.text.substr(at).starts_with(">>=") && tree.name(id) != "error") return editor.refuse(id);
   }
 }
 

@@ -22,12 +22,14 @@ class TreeEditor {
   using Ids = std::vector<NodeId>;
 
   /// `parsed` is the text as tree-sitter saw it, with its masks.
-  TreeEditor(Tree& tree, std::string_view parsed)
-      : tree_(tree), parsed_(parsed), original_size_(static_cast<NodeId>(tree.nodes.size())) {}
+  TreeEditor(Tree& tree, std::string_view parsed, int nesting)
+      : tree_(tree), parsed_(parsed), nesting_(nesting), original_size_(static_cast<NodeId>(tree.nodes.size())) {}
 
   /// Its `next` links and `children()` tell the shape before any edit.
   [[nodiscard]] Tree& tree() const { return tree_; }
   [[nodiscard]] NodeId original_size() const { return original_size_; }
+  /// 0 for a file, 1 for a fragment of it that is parsed by itself, and so on.
+  [[nodiscard]] int nesting() const { return nesting_; }
 
   // These take no_node, and give it or an empty text if there is no answer.
   [[nodiscard]] std::string_view kind(NodeId id) const { return tree_.name(id); }
@@ -93,6 +95,7 @@ class TreeEditor {
 
   Tree& tree_;
   std::string_view parsed_;
+  int nesting_;
   NodeId original_size_;
   std::vector<Substitution> substitutions_;
   std::vector<std::uint32_t> list_of_node_;  // One more than an index into lists_, or 0.

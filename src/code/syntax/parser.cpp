@@ -56,6 +56,8 @@ bool covers(const Tree& tree, Range range) {
 
 /// One wrong guess of the grammar can hide another.
 constexpr int max_further_parses = 4;
+/// Of fragments. One that the grammar cannot read at all would be parsed again for ever.
+constexpr int max_nesting = 3;
 /// Each costs a parse of the whole file.
 constexpr std::size_t max_configurations = 12;
 
@@ -167,17 +169,17 @@ void Parse::run(const TSTree* earlier) {
                   .help("--max-memory sets the limit for each file"));
 }
 
-Tree Parse::tree() const { return repaired_tree(std::nullopt, max_further_parses); }
+Tree Parse::tree(int nesting) const { return repaired_tree(std::nullopt, max_further_parses, nesting); }
 
 Tree Parse::tree_within(std::span<const Range> ranges) const {
-  return repaired_tree(language_->repairs().needs_whole_file ? Ranges() : ranges, max_further_parses);
+  return repaired_tree(language_->repairs().needs_whole_file ? Ranges() : ranges, max_further_parses, 0);
 }
 
-Tree Parse::repaired_tree(Ranges wanted, int parses_left) const {
+Tree Parse::repaired_tree(Ranges wanted, int parses_left, int nesting) const {
   const Repairs& repairs = language_->repairs();
   Tree tree = unrepaired_tree(wanted);
   tree.was_parsed_again = !substituted_.empty();
-  TreeEditor editor(tree, text_.result());
+  TreeEditor editor(tree, text_.result(), nesting);
   for (NodeId id = editor.original_size(); id-- > 0;) {
     const KindId kind = tree[id].kind;
     for (const auto repair : (*language_)[kind].repairs) {
@@ -188,7 +190,7 @@ Tree Parse::repaired_tree(Ranges wanted, int parses_left) const {
   std::vector<Substitution>& substitutions = editor.substitutions();
   std::ranges::sort(substitutions, {}, &Substitution::at);
   if (!substitutions.empty() && parses_left > 0)
-    return Parse(*this, substitutions).repaired_tree(wanted, parses_left - 1);
+    return Parse(*this, substitutions).repaired_tree(wanted, parses_left - 1, nesting);
   for (const auto& [at, text] : substitutions) tree.errors.push_back({at, at + static_cast<Offset>(text.size())});
   if (text_.configuration() == 0) read_other_configurations(editor);
   std::ranges::sort(tree.undecided);
@@ -210,15 +212,16 @@ void Parse::read_other_configurations(TreeEditor& editor) const {
   }
   for (std::size_t configuration = 1; configuration < max_configurations; ++configuration) {
     if (leaves[configuration].empty()) continue;
-    const Tree other = Parse(*language_, text_.original(), deadline_, configuration).tree();
+    const Tree other = Parse(*language_, text_.original(), deadline_, configuration).tree(editor.nesting());
     for (const NodeId leaf : leaves[configuration]) editor.graft_children(leaf, other);
   }
 }
 
 NodeId graft_fragment(TreeEditor& editor, std::string_view before, std::string_view fragment, std::string_view after,
                       std::ptrdiff_t at) {
+  if (editor.nesting() == max_nesting) return no_node;
   const std::string text = std::string(before).append(fragment).append(after);
-  const Tree other = Parse(*editor.tree().language, text, {}).tree();
+  const Tree other = Parse(*editor.tree().language, text, {}).tree(editor.nesting() + 1);
   const NodeId root = other.first_at(static_cast<Offset>(before.size()));
   if (!other.errors.empty() || root == no_node || other[root].size() != fragment.size()) return no_node;
   return editor.graft(other, root, at - std::ssize(before));

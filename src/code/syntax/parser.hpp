@@ -31,7 +31,8 @@ class Parse {
   /// Grows with the amount of text that did not parse. 0 if all did.
   [[nodiscard]] std::uint32_t error_cost() const;
 
-  [[nodiscard]] Tree tree() const;
+  /// `nesting` is that of TreeEditor.
+  [[nodiscard]] Tree tree(int nesting = 0) const;
 
   /// Likewise, but a statement that touches none of `ranges`, which are sorted, may lack its children.
   [[nodiscard]] Tree tree_within(std::span<const Range> ranges) const;
@@ -45,7 +46,7 @@ class Parse {
   void run(const TSTree* earlier);
   void run_after(const Parse& earlier, std::span<const Edit> edits);
   [[nodiscard]] Tree unrepaired_tree(Ranges wanted) const;
-  [[nodiscard]] Tree repaired_tree(Ranges wanted, int parses_left) const;
+  [[nodiscard]] Tree repaired_tree(Ranges wanted, int parses_left, int nesting) const;
   void read_other_configurations(TreeEditor& editor) const;
 
   const Language* language_;

@@ -124,9 +124,9 @@ struct Tree {
   /// all. Only for a tree that no other thread uses.
   [[nodiscard]] NodeId walk(NodeId from, Step step) const;
 
-  /// The name of a node's kind. Nothing for a token or for no_node.
+  /// The name of a node's kind. Nothing for a token, or past the last node.
   [[nodiscard]] std::string_view name(NodeId id) const {
-    return id != no_node && !kind(id).is(KindRow::is_token) ? kind(id).name : "";
+    return id < nodes.size() && !kind(id).is(KindRow::is_token) ? kind(id).name : "";
   }
   [[nodiscard]] std::string_view field(NodeId id) const { return language->field_name(nodes[id].field); }
   /// Whether it is a statement whose children Parse::tree_within has left out.
@@ -139,7 +139,7 @@ struct Tree {
   }
   /// The text of a token, and otherwise nothing.
   [[nodiscard]] std::string_view token(NodeId id) const {
-    return id != no_node && kind(id).is(KindRow::is_token) ? kind(id).name : "";
+    return id < nodes.size() && kind(id).is(KindRow::is_token) ? kind(id).name : "";
   }
   /// What a token's term holds. A token of several words is spelled with single spaces.
   [[nodiscard]] std::string_view spelling(NodeId id) const;

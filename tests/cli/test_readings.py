@@ -19,6 +19,7 @@ READ_RIGHTLY = [
     ("ts", "function* f() { x = yield satisfies [A]; }\n", "yield $x", ["yield satisfies [A]"]),
     ("tsx", "export default function () {}\n<p>\n  {a}\n  {b}\n</p>\n", "<p>$x...</p>", ["<p>\n  {a}\n  {b}\n</p>"]),
     ("js", "for // all\n  await (x of f(a)) g(b);\n", "f($x)", ["f(a)"]),
+    ("go", "func f() {\n\tc[c] // Note.\n\t(a)\n\tg(b)\n}\n", "$f($x)", ["g(b)"]),
     ("go", "func f() {\n\tif a != io.EOF {\n\t\tg()\n\t}\n\t{\n\t\th()\n\t}\n}\n", "$x != $y", ["a != io.EOF"]),
     ("go", "func f() {\n\tfor ; ; i += k.Step { g() }\n\t{\n\t}\n}\n", "$x += $y", ["i += k.Step"]),
     ("go", "func f() {\n\tif a == g(k.T{}) {\n\t}\n\t{\n\t}\n}\n", "g($x)", ["g(k.T{})"]),

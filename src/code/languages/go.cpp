@@ -143,10 +143,16 @@ void read_channel(TreeEditor& editor, NodeId id) {
   editor.set_children(id, {parts[0], inner[0], parts[1]});
 }
 
-/// A brace on the next line starts a block.
-void end_before_brace(TreeEditor& editor, NodeId literal) {
+/// A bracket or a dot on the next line does not continue an operand.
+void end_before_suffix(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  if (tree.is_tall({tree[literal + 1].end, tree[editor.last(literal)].begin})) end_statement_after(editor, literal + 1);
+  NodeId before = no_node;
+  for (const NodeId part : tree.children(id)) {
+    if (before != no_node && tree.is_tall({tree[before].end, tree[part].begin}))
+      return end_statement_after(editor, before);
+    if (!tree.token(part).empty()) return;
+    before = part;
+  }
 }
 
 /// From a part of a heading towards its statement, unless brackets enclose the part.
@@ -209,10 +215,17 @@ std::string_view check_variadic(const Tree& tree, NodeId id) {
 }  // namespace go
 
 Repairs go_repairs() {
-  return {.nodes = {{"call_expression", go::read_call},
+  return {.nodes = {{"call_expression", go::end_before_suffix},
+                    {"type_conversion_expression", go::end_before_suffix},
+                    {"type_instantiation_expression", go::end_before_suffix},
+                    {"index_expression", go::end_before_suffix},
+                    {"slice_expression", go::end_before_suffix},
+                    {"selector_expression", go::end_before_suffix},
+                    {"type_assertion_expression", go::end_before_suffix},
+                    {"composite_literal", go::end_before_suffix},
+                    {"call_expression", go::read_call},
                     {"type_conversion_expression", go::read_conversion},
                     {"type_elem", go::unwrap_argument},
-                    {"composite_literal", go::end_before_brace},
                     {"composite_literal", go::end_heading_at_brace},
                     {"channel_type", go::read_channel},
                     {"binary_expression", go::check_operator},

@@ -16,6 +16,11 @@ target_link_libraries(pleach_base INTERFACE Boost::headers)
 add_compile_options(-ffunction-sections -Wall -Wextra -Wpedantic -Wconversion -Wshadow
   -Wno-missing-field-initializers $<$<BOOL:${PLEACH_WERROR}>:-Werror>)
 
+# The engine may be linked into a shared library. No symbol of it is replaced there, so calls may still be inlined.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options(-fno-semantic-interposition)
+
 set(lightly_optimised $<$<NOT:$<BOOL:${PLEACH_SANITIZE}>>:-O1>)
 
 # One library for a folder, which links only those below it. What else it needs is in its layer.cmake.

@@ -48,7 +48,7 @@ pleach_test(engine engine-tests --gtest_brief=1)
 
 file(GLOB scenarios CONFIGURE_DEPENDS cli/test_*.py)
 if(NOT PLEACH_CODE)
-  list(FILTER scenarios EXCLUDE REGEX "/test_(docs|layouts|parentheses|reports|rewrite|sites|verify)\\.py$")
+  list(FILTER scenarios EXCLUDE REGEX "/test_(docs|layouts|parentheses|reports|rewrite|selection|sites|verify)\\.py$")
 endif()
 foreach(scenario ${scenarios})
   cmake_path(GET scenario STEM module)

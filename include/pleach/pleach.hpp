@@ -37,8 +37,10 @@ using api::ReduceJob;
 using api::RunJob;
 using api::Statistics;
 using api::Term;
+using api::TestJob;
 using api::to_term;
 using api::TramJob;
 using api::Verdict;
+using api::WatchOptions;
 
 }  // namespace pleach

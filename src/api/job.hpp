@@ -74,6 +74,7 @@ class Job {
 
   ReduceSettings with_progress(ReduceSettings settings) {
     tell({});
+    settings.start = options_.start;
     settings.on_progress = [this](const Progress& progress) {
       if (while_waiting_) while_waiting_();
       tell(progress);

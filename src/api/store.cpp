@@ -14,9 +14,11 @@ Store::Store(std::shared_ptr<const Loaded> program, const ContextOptions& option
     runner_.emplace(program_->strategies(options.max_steps.has_value()), std::move(settings),
                     [this](std::size_t index, Word terms) { return call_external(index, terms); });
     terms_ = &runner_->context();
+    terms_->budget().is_strict = false;
     return;
   }
   terms_ = &own_terms_.emplace(std::make_shared<const pleach::Program>(), settings.max_memory);
+  terms_->budget().is_strict = false;
   if (program_) reducer_.emplace(program_->rules().system, std::move(settings));
 }
 
@@ -55,13 +57,24 @@ Word Store::call_external(std::size_t index, Word terms) {
   return result ? keep(word_of(*result)) : pleach::detail::no_term;
 }
 
+void Store::recover() {
+  if (reducer_ && reducer_->context().needs_recovery()) reducer_->recover({});
+  if (!terms_->needs_recovery()) return;
+  std::vector<Word> roots;
+  for (const Term* handle = first_handle; handle != nullptr; handle = handle->next_) roots.push_back(handle->word_);
+  runner_ ? runner_->recover(roots) : terms_->recover(roots);
+}
+
 std::optional<Term> Store::run(std::string_view strategy, const Term& subject) {
   const std::optional<SymbolId> entry = runner_ ? stratego::entry_symbol(terms_->program(), strategy) : std::nullopt;
   if (!entry) throw misuse(formatted("this context has no strategy `{}` to run", strategy));
   const Word input = word_of(subject);
   if (std::exchange(is_running_, true)) throw misuse("an external strategy cannot start a run in its own context");
-  const std::unique_ptr<bool, void (*)(bool*)> running(&is_running_, [](bool* flag) { *flag = false; });
-
+  const std::unique_ptr<Store, void (*)(Store*)> running(
+      this, [](Store* self) { self->is_running_ = self->terms_->budget().is_strict = false; });
+  recover();
+  // The limit is on runs. Between them, a user may make any term.
+  terms_->budget().is_strict = true;
   runner_->restart_limits();
   return translating_errors([&]() -> std::optional<Term> {
     try {
@@ -80,6 +93,7 @@ Term Store::reduce(const Term& term) {
   if (!reducer_) throw misuse("this context has no rewrite rules");
   const std::optional<FlatTerm> flat = flatten_term(word_of(term), symbols());
   if (!flat) throw misuse("rewrite rules take only constructors and natural numbers of 32 bits, with no annotations");
+  recover();
   reducer_->restart_limits();
   return translating_errors([&] { return adopt(reducer_->reduce_into(*terms_, *flat).release()); });
 }

@@ -32,7 +32,10 @@ class Store : public std::enable_shared_from_this<Store> {
   [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
   [[nodiscard]] Statistics statistics() const;
 
+  Term* first_handle = nullptr;
+
  private:
+  void recover();
   Word call_external(std::size_t index, Word terms);
 
   std::shared_ptr<const Loaded> program_;

@@ -76,7 +76,7 @@ void add_limit_flags(Flags& flags, RunOptions& run) {
   api::ContextOptions& context = run.context;
   flags.value("--max-steps", "N", "Stop after N rewrite steps, or calls of strategies; counting them is slower",
               [&](const std::string& value) { context.max_steps = parse_steps(value); });
-  flags.value("--max-memory", "SIZE", "Stop when terms and stack need more, such as 512M or 8G (default: 4G)",
+  flags.value("--max-memory", "SIZE", "Stop when the run needs more, such as 512M or 8G (default: 4G)",
               [&](const std::string& value) { context.max_memory = parse_memory(value); });
   flags.value("--timeout", "SECONDS", "Stop after this long",
               [&](const std::string& value) { context.timeout = parse_seconds(value); });
@@ -154,6 +154,13 @@ api::JobOptions job_options(const RunOptions& run, std::string activity, Console
     console.progress(activity, progress);
   };
   if (run.show_statistics) options.on_end = [&](const api::Statistics& statistics) { console.report(statistics); };
+  return options;
+}
+
+api::JobOptions enforced_options(const RunOptions& run, std::string activity, Console& console) {
+  console.enforce(run.context.max_memory, run.context.timeout);
+  api::JobOptions options = job_options(run, std::move(activity), console);
+  options.start = console.start();
   return options;
 }
 

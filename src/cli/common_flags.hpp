@@ -39,6 +39,9 @@ void add_job_flags(Flags& flags, api::RunJob& job);
 
 /// For a job whose warnings, progress and statistics go to the console.
 [[nodiscard]] api::JobOptions job_options(const RunOptions& run, std::string activity, Console& console);
+/// The same, for a job that is all that the process does. Its limits then hold from now on, for loading the program
+/// too.
+[[nodiscard]] api::JobOptions enforced_options(const RunOptions& run, std::string activity, Console& console);
 [[nodiscard]] api::Program with_warnings_shown(api::Program program, Console& console);
 
 }  // namespace pleach::cli

@@ -35,7 +35,6 @@ std::vector<std::string> cpp_for(const CompileCommand& command, Console& console
 
 void compile_program(const CompileCommand& command, Console& console) {
   const std::vector<std::string> sources = cpp_for(command, console);
-  Console::defer_signals();
   if (command.emit_cpp) return write_file(command.output, sources[0]);
 
   AtomicFile file(command.output, 0777);

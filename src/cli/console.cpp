@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 
 #include "api/errors.hpp"
 #include "source/environment.hpp"
+#include "source/file.hpp"
 
 namespace pleach::cli {
 namespace {
@@ -16,12 +16,6 @@ namespace {
 constexpr int failed_status = 1;
 constexpr int rejected_status = 2;
 constexpr int limit_status = 3;
-
-volatile std::sig_atomic_t deferred_signal = 0;  // A global is all that a handler can reach.
-
-struct Stopped {};
-
-void write_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 int status_of(const api::Error& failure) {
   switch (failure.kind()) {
@@ -49,38 +43,39 @@ Console::Console()
   std::signal(SIGCHLD, SIG_DFL);
 }
 
-void Console::defer_signals() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
-    if (::sigaction(number, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
-    action.sa_handler = [](int received) { deferred_signal = received; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND);
-    ::sigaction(number, &action, nullptr);
-  }
-}
-
 int Console::run(const std::function<void()>& command) {
   const int status = run_and_report(command);
   clear_progress();
-  if (deferred_signal != 0) {
-    std::signal(deferred_signal, SIG_DFL);
-    std::raise(deferred_signal);
-  }
+  if (Watchdog::signal() != 0) Watchdog::end_by(Watchdog::signal());
   return status;
+}
+
+void Console::enforce(std::optional<std::size_t> memory, std::optional<Seconds> time) {
+  if (watchdog_) watchdog_->enforce({memory.value_or(default_memory_cap()), time, start_});
 }
 
 int Console::run_and_report(const std::function<void()>& command) {
   try {
+    watchdog_.emplace([this](const Diagnostic& reason) {
+      print(reason);
+      std::_Exit(limit_status);
+    });
     api::detail::translate_errors(command);
+    watchdog_.reset();
     return 0;
   } catch (const api::Error& failure) {
-    // A read or a write that a signal cut short is no news.
-    if (deferred_signal == 0) {
-      for (const api::Message& message : failure.messages()) print(message);
+    const std::optional<Diagnostic> overdue = watchdog_ ? watchdog_->overdue() : std::nullopt;
+    watchdog_.reset();
+    // A read or a write that was cut short is no news.
+    if (Watchdog::signal() != 0) return rejected_status;
+    if (overdue && failure.kind() != api::Error::Kind::limit) {
+      print(*overdue);
+      return limit_status;
     }
-    if (failure.kind() == api::Error::Kind::closed_pipe) deferred_signal = SIGPIPE;
+    for (const api::Message& message : failure.messages()) print(message);
+    if (failure.kind() == api::Error::Kind::closed_pipe) Watchdog::end_by(SIGPIPE);
     return status_of(failure);
-  } catch (const Stopped&) {
+  } catch (const Watchdog::Stopped&) {
     return rejected_status;
   } catch (const std::bad_alloc&) {
     print(error(Code::memory_limit, {}, "the system has no more memory"));
@@ -101,8 +96,7 @@ void Console::print(std::string_view lines) {
 }
 
 void Console::progress(std::string_view activity, const api::Progress& progress) {
-  if (!std::exchange(defers_signals_, true)) defer_signals();
-  if (deferred_signal != 0) throw Stopped();
+  if (watchdog_) watchdog_->poll();
   if (progress.is_writing) return clear_progress();
   const Seconds elapsed = std::chrono::steady_clock::now() - start_;
   if (!is_terminal_ || elapsed < next_progress_) return;
@@ -118,7 +112,7 @@ void Console::progress(std::string_view activity, const api::Progress& progress)
 }
 
 void Console::clear_progress() {
-  if (std::exchange(shows_progress_, false)) write_stderr("\r\x1b[K");
+  if (shows_progress_.exchange(false)) write_stderr("\r\x1b[K");
 }
 
 void Console::report(const api::Statistics& statistics) {

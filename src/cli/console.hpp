@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "cli/watchdog.hpp"
 #include "reduce/executor.hpp"
 
 namespace pleach::cli {
@@ -20,11 +21,11 @@ class Console {
 
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
 
-  /// From now on, Ctrl-C and its like make progress() throw, so that temporary files and a running compiler are
-  /// cleared away. A second signal ends the process at once.
-  static void defer_signals();
+  /// Holds the whole process to these limits. The time counts from start().
+  void enforce(std::optional<std::size_t> memory, std::optional<Seconds> time);
+  [[nodiscard]] Watchdog::Clock::time_point start() const { return start_; }
 
-  /// Defers signals. After a second of work, keeps one line up to date on a terminal.
+  /// Throws after Ctrl-C and its like. After a second of work, keeps one line up to date on a terminal.
   void progress(std::string_view activity, const api::Progress& progress);
 
   void print(const Diagnostic& diagnostic);
@@ -39,10 +40,10 @@ class Console {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool is_terminal_;
   bool has_colour_;
-  bool defers_signals_ = false;
-  bool shows_progress_ = false;
+  std::atomic<bool> shows_progress_ = false;  // The watchdog may clear it.
   Seconds next_progress_{1};
   Diagnostics diagnostics_;
+  std::optional<Watchdog> watchdog_;  // While a command runs.
 };
 
 }  // namespace pleach::cli

@@ -21,6 +21,50 @@ std::string one_of(const std::vector<std::string_view>& words) {
   return list;
 }
 
+/// CLI11 unpacks an operand in square brackets, and has a meaning of its own for `++`. So each operand is given to it
+/// behind this character.
+constexpr char operand_mark = ' ';
+
+/// `-$x` and `-1` cannot be flags.
+bool is_flag(std::string_view word) {
+  const std::size_t dashes = word.find_first_not_of('-');
+  return (dashes == 1 || dashes == 2) && std::isalpha(static_cast<unsigned char>(word[dashes])) != 0;
+}
+
+bool takes_value(const CLI::App& app, const std::string& flag) {
+  const CLI::Option* option = app.get_option_no_throw(flag);
+  return option != nullptr && option->get_items_expected_max() > 0;
+}
+
+/// Whether the next word is the value of this flag, or of the last in a group such as `-wj`.
+bool awaits_value(const CLI::App& app, const std::string& word) {
+  if (word.starts_with("--")) return takes_value(app, word);
+  const auto first = std::find_if(word.begin() + 1, word.end(), [&](char c) { return takes_value(app, {'-', c}); });
+  return first == word.end() - 1;
+}
+
+/// The words of a command, spelled so that CLI11 takes them as they were typed.
+std::vector<std::string> protect(const CLI::App& command, bool marks_operands, std::span<char*> typed) {
+  std::vector<std::string> words;
+  bool has_flags = true;
+  for (auto next = typed.begin(); next != typed.end();) {
+    const std::string word = *next++;
+    if (has_flags && word == "--") {
+      has_flags = false;
+      if (!marks_operands) words.push_back(word);
+    } else if (!has_flags || !is_flag(word)) {
+      words.push_back(marks_operands ? operand_mark + word : word);
+    } else if (word.starts_with("--") && word.ends_with('=') && takes_value(command, word.substr(0, word.size() - 1))) {
+      // It would take the next word for the value.
+      words.insert(words.end(), {word.substr(0, word.size() - 1), ""});
+    } else {
+      words.push_back(word);
+      if (awaits_value(command, word) && next != typed.end()) words.emplace_back(*next++);
+    }
+  }
+  return words;
+}
+
 }  // namespace
 
 Flag Flag::required() const { return Flag(option_->required()); }
@@ -60,11 +104,17 @@ Flag Flags::toggle(const std::string& name, const std::string& help, std::functi
 }
 
 Flag Flags::operand(const std::string& name, const std::string& help, std::string& target) {
-  return text(name, "", help, target);
+  takes_operands_ = true;
+  const auto take = [&target](const std::string& marked) { target = marked.substr(1); };
+  return Flag(app_.add_option_function<std::string>(name, take, help)->type_name(""));
 }
 
 Flag Flags::operands(const std::string& name, const std::string& help, std::vector<std::string>& target) {
-  return Flag(app_.add_option(name, target, help)->type_name(""));
+  takes_operands_ = true;
+  const auto take = [&target](const std::vector<std::string>& marked) {
+    for (const std::string& each : marked) target.push_back(each.substr(1));
+  };
+  return Flag(app_.add_option_function<std::vector<std::string>>(name, take, help)->type_name(""));
 }
 
 void Flags::keep_others(std::vector<std::string>& target) {
@@ -82,8 +132,14 @@ struct Parser {
       if (mark != argv + argc) named->after_dashes_->assign(mark + 1, argv + argc);
       argc = static_cast<int>(mark - argv);
     }
+    const int first = named == nullptr ? argc : &named->app_ == &app ? 1 : 2;
+    std::vector<std::string> words(argv + std::min(argc, 1), argv + first);
+    if (named != nullptr) {
+      std::ranges::move(protect(named->app_, named->takes_operands_, {argv + first, argv + argc}),
+                        std::back_inserter(words));
+    }
     try {
-      app.parse(argc, argv);
+      app.parse(std::vector(words.rbegin(), words.rend()));
       return true;
     } catch (const CLI::Success& request) {
       std::ostringstream text;
@@ -92,9 +148,12 @@ struct Parser {
       return false;
     } catch (const CLI::ParseError& mistake) {
       const auto chosen = app.get_subcommands();
+      std::string cause = mistake.what();
+      // The list of operands that are too many has their marks.
+      for (std::size_t at = 0; (at = cause.find(std::string{' ', operand_mark}, at)) != std::string::npos; ++at)
+        cause.erase(at, 1);
       const std::string command = chosen.empty() ? "" : " " + chosen[0]->get_name();
-      throw Error(
-          error(Code::usage, {}, "{}", mistake.what()).help(formatted("see `{}{} --help`", app.get_name(), command)));
+      throw Error(error(Code::usage, {}, "{}", cause).help(formatted("see `{}{} --help`", app.get_name(), command)));
     }
   }
 
@@ -154,6 +213,8 @@ Action parse_command_line(std::span<const Command> commands, int argc, char** ar
   own.footer(
       "`pleach COMMAND --help` lists the flags of a command.\n\nExample:\n  pleach reduce examples/queens.rec --stats");
   if (!Parser::parse(app, named, argc, argv)) return {};
+  if (named == nullptr && !app.get_subcommands().empty())
+    throw Error(error(Code::usage, {}, "the command must be the first word").help("see `pleach --help`"));
   if (generate != nullptr) {
     manual::Outline outline{PLEACH_VERSION, Parser::topic_of(own)};
     for (const Flags& each : flags) outline.commands.push_back(Parser::topic_of(each));
@@ -166,7 +227,7 @@ Action parse_command_line(std::span<const Command> commands, int argc, char** ar
 }
 
 bool parse_flags(const std::string& summary, const std::function<void(Flags&)>& declare, int argc, char** argv) {
-  CLI::App app(summary);
+  CLI::App app(summary, argc > 0 ? argv[0] : "");
   Flags flags(app);
   declare(flags);
   return Parser::parse(app, &flags, argc, argv) && Parser::finish(flags);

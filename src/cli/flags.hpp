@@ -72,6 +72,7 @@ class Flags {
   CLI::App& app_;
   std::map<const CLI::Option*, std::vector<std::string>> choices_;
   std::vector<std::string>* after_dashes_ = nullptr;
+  bool takes_operands_ = false;
   std::vector<std::function<void()>> after_parsing_;
 };
 

@@ -13,11 +13,13 @@ struct JobCommand {
   RunOptions run;
   api::WatchOptions watch;
 
-  [[nodiscard]] api::JobOptions watched_options(std::string activity, Console& console) const {
-    api::JobOptions options = job_options(run, std::move(activity), console);
+  void perform_job(std::string activity, Console& console) const {
+    // The page of a trace is written when the run has ended, and so may be written after the time is up.
+    api::JobOptions options = watch.page ? job_options(run, std::move(activity), console)
+                                         : enforced_options(run, std::move(activity), console);
     options.watch = watch;
     options.watch.on_text = [&](std::string_view text) { console.print(text); };
-    return options;
+    perform(with_warnings_shown(api::Program::from_file(file, run.program), console), job, options);
   }
 };
 
@@ -40,10 +42,7 @@ Action reduce_command(Flags& flags) {
   flags.footer(
       "Without -e or -i, it reduces the terms under a REC file's EVAL.\n\n"
       "Example:\n  pleach reduce examples/peano.trm -e 'times(s(s(z)),s(s(z)))'");
-  return [=](Console& console) {
-    perform(with_warnings_shown(api::Program::from_file(command->file, command->run.program), console), command->job,
-            command->watched_options("reducing", console));
-  };
+  return [=](Console& console) { command->perform_job("reducing", console); };
 }
 
 Action run_command(Flags& flags) {
@@ -63,8 +62,7 @@ Action run_command(Flags& flags) {
       "Example:\n  pleach run examples/stratego/simplify.str -i examples/stratego/simplify.aterm");
   return [=](Console& console) {
     command->run.program.strategies = {command->job.strategy};
-    perform(with_warnings_shown(api::Program::from_file(command->file, command->run.program), console), command->job,
-            command->watched_options("running", console));
+    command->perform_job("running", console);
   };
 }
 
@@ -75,7 +73,7 @@ Action tram_command(Flags& flags) {
   flags.footer(tram_help());
   return [=](Console& console) {
     command->job.program = command->run.program;
-    perform(command->job, job_options(command->run, "reducing", console));
+    perform(command->job, enforced_options(command->run, "reducing", console));
   };
 }
 
@@ -92,7 +90,7 @@ Action convert_command(Flags& flags) {
     if (!command->run.show_statistics) return;
     const std::string report = formatted("reading:   {:.3f} s\nwriting:   {:.3f} s\nmemory:    {}\n",
                                          cost.reading.count(), cost.writing.count(), byte_size(cost.memory));
-    std::fputs(report.c_str(), stderr);
+    console.print(report);
   };
 }
 

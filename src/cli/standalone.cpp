@@ -30,7 +30,7 @@ void reduce_standalone(int argc, char** argv, const detail::Standalone& program,
   const std::string summary = formatted("Prints normal forms under the rules of {}, one a line.", sources[0]->path);
   if (!parse_flags(summary, declare, argc, argv)) return;
   if (program.by_specificity) run.program.order = api::Order::specificity;
-  perform(load_built_in(program, sources, run.program, console), job, job_options(run, "reducing", console));
+  perform(load_built_in(program, sources, run.program, console), job, enforced_options(run, "reducing", console));
 }
 
 void run_standalone(int argc, char** argv, const detail::Standalone& program, const std::vector<Source>& sources,
@@ -42,10 +42,13 @@ void run_standalone(int argc, char** argv, const detail::Standalone& program, co
   const api::Program strategies = load_built_in(program, sources, std::move(options), console);
   api::RunJob job{.strategy = program.main_strategy, .name = argv[0]};
   RunOptions run;
+  std::vector<std::string> words;
   const auto declare = [&](Flags& flags) {
     add_job_flags(flags, job);
     add_limit_flags(flags, run);
-    flags.footer("Without -i, the strategy gets the list of this program's name and the words after --.");
+    flags.operands("ARGUMENT", "A word for the strategy", words);
+    flags.footer(
+        "Without -i, the strategy gets the list of this program's name, its arguments, and the words after --.");
   };
   if (is_tool(*std::get<stratego::Compiled>(Access::loaded(strategies)->code).module.program)) {
     job.arguments.assign(argv + 1, argv + argc);
@@ -53,7 +56,8 @@ void run_standalone(int argc, char** argv, const detail::Standalone& program, co
                           argv)) {
     return;
   }
-  perform(strategies, job, job_options(run, "running", console));
+  job.arguments.insert(job.arguments.begin(), words.begin(), words.end());
+  perform(strategies, job, enforced_options(run, "running", console));
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "source/diagnostic.hpp"
 #include "source/environment.hpp"
 #include "source/file.hpp"
+#include "source/resources.hpp"
 
 namespace pleach::native {
 namespace {
@@ -136,7 +137,7 @@ Compilation::Compilation(const CompilerCommand& command, const std::vector<std::
 }
 
 void Compilation::start_what_can() {
-  const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+  const std::size_t cores = usable_cores();
   for (; !waiting_.empty() && running_.size() < (waiting_.size() == 1 ? 1 : cores); waiting_.pop_back()) {
     running_.emplace_back(std::move(waiting_.back()), folder_.path);
   }

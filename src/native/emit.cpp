@@ -48,7 +48,7 @@ class ModuleEmitter {
     for (std::string& text : texts) {
       text = formatted("namespace {0} {{\n\n{1}\n{2}\n}}  // namespace {0}\n", space, out_.text(), text);
     }
-    texts[0] += formatted("\nextern \"C\" const Module {} = {{{:#x}, {}::apply}};\n", symbol,
+    texts[0] += formatted("\nextern \"C\" PLEACH_EXPORTED const Module {} = {{{:#x}, {}::apply}};\n", symbol,
                           module_.program->fingerprint(), space);
     return texts;
   }

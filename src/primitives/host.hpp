@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cstdio>
 #include <memory>
 
 #include "primitives/primitive.hpp"
@@ -28,9 +27,10 @@ class State {
   virtual void finish() {}
 };
 
+/// Strings that collect what a program writes to its standard streams. Null for the process's own.
 struct StandardOutputs {
-  std::FILE* output = stdout;
-  std::FILE* errors = stderr;
+  std::string* output = nullptr;
+  std::string* errors = nullptr;
 };
 
 class Host {
@@ -58,8 +58,11 @@ class Host {
     }
   }
 
-  /// Lets limits and Ctrl-C end the run, without unwinding. For a loop that can outgrow the size of its arguments.
-  void poll() { detail::poll(context_, no_rule); }
+  /// Throws at a limit, or on Ctrl-C. For a loop that can outgrow the size of its arguments.
+  void poll() { context_.poll_if_neglected(); }
+
+  /// Throws if a buffer of this size would pass the memory limit.
+  void require(std::size_t bytes) { context_.budget().require(bytes); }
 
   [[nodiscard]] bool equal(Word left, Word right) { return detail::equal(context_, left, right); }
 

@@ -1,16 +1,24 @@
 #include "primitives/stream_table.hpp"
 
+#include <poll.h>
 #include <stdio_ext.h>
+#include <unistd.h>
 
 #include <cerrno>
 
 namespace pleach::primitives {
 
-Stream::Stream(std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement)
-    : name_(std::move(name)), file_(file), replacement_(std::move(replacement)) {}
+Stream::Stream(Budget& budget, std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement)
+    : budget_(budget), charge_(budget), name_(std::move(name)), file_(file), replacement_(std::move(replacement)) {}
 
 Stream::~Stream() {
   if (file_ != nullptr && !is_standard()) std::fclose(file_);
+}
+
+void Stream::make_standard(std::string* held) {
+  is_standard_ = true;
+  held_ = held;
+  if (held == nullptr && (file_ == stderr || (file_ == stdout && ::isatty(STDOUT_FILENO) == 1))) max_pending_ = 0;
 }
 
 bool Stream::can_read() const { return ::__freadable(file_) != 0; }
@@ -18,20 +26,29 @@ bool Stream::can_write() const { return ::__fwritable(file_) != 0; }
 
 std::optional<char> Stream::read_byte() {
   if (buffered_) return offset_ < buffered_->text.size() ? std::optional(buffered_->text[offset_++]) : std::nullopt;
-  const int byte = ::getc_unlocked(file_);
-  if (byte != EOF) return static_cast<char>(byte);
-  if (std::ferror(file_) != 0) throw_io_error("read", name_);
+  do {
+    if (const int byte = ::getc_unlocked(file_); byte != EOF) return static_cast<char>(byte);
+  } while (may_read_again());
   return std::nullopt;
+}
+
+/// After a read that gave less than was asked for. False at the end.
+bool Stream::may_read_again() {
+  if (std::ferror(file_) == 0) return false;
+  if (!wait_if_not_ready(::fileno(file_), POLLIN)) throw_io_error("read", name_);
+  std::clearerr(file_);
+  return true;
 }
 
 std::string Stream::read_rest() {
   if (buffered_) return buffered_->text.substr(std::exchange(offset_, buffered_->text.size()));
   std::string bytes;
-  for (std::size_t wanted = BUFSIZ; std::feof(file_) == 0; wanted = std::min(2 * wanted, max_file_size / 64)) {
+  for (std::size_t wanted = BUFSIZ; std::feof(file_) == 0;) {
     const std::size_t size = bytes.size();
+    budget_.require(size + wanted);
     bytes.resize(size + wanted);
     bytes.resize(size + std::fread(bytes.data() + size, 1, wanted, file_));
-    if (std::ferror(file_) != 0) throw_io_error("read", name_);
+    if (!may_read_again()) wanted = std::min(2 * wanted, max_file_size / 1024);
     if (bytes.size() > max_file_size) {
       throw Error(error(Code::too_large, {}, "`{}` is larger than the limit of {}", name_, byte_size(max_file_size)));
     }
@@ -41,6 +58,7 @@ std::string Stream::read_rest() {
 
 const Source& Stream::buffered() {
   if (!buffered_) buffered_ = make_source(name_, read_rest());
+  charge_.set(buffered_->text.size());
   return buffered_;
 }
 
@@ -50,24 +68,30 @@ void Stream::throw_write_error() const {
 }
 
 void Stream::write(std::string_view bytes) {
+  if (held_ != nullptr) return charge_.set(held_->append(bytes).size());
+  if (!can_read()) return pending_.append(bytes).size() > max_pending_ ? flush() : void();
   if (::fwrite_unlocked(bytes.data(), 1, bytes.size(), file_) != bytes.size()) throw_write_error();
 }
 
 void Stream::flush() {
-  if (can_write() && std::fflush(file_) != 0) throw_write_error();
+  if (held_ != nullptr || !can_write()) return;
+  // What a program that embeds pleach has printed comes first.
+  if (std::fflush(file_) != 0) throw_write_error();
+  write_all(::fileno(file_), std::exchange(pending_, {}), name_);
 }
 
 void Stream::close() {
-  if (is_standard()) return flush();
+  flush();
+  if (is_standard()) return;
   if (std::fclose(std::exchange(file_, nullptr)) != 0) throw_write_error();
   if (replacement_) replacement_->commit();
 }
 
-StreamTable::StreamTable(Host& host) : host_(host), output_([this](std::string_view bytes) { deliver(bytes); }) {
-  const auto [output, errors] = host.outputs();
-  for (const auto& [name, file] : {std::pair{"<stdin>", stdin}, {"<stdout>", output}, {"<stderr>", errors}}) {
-    streams_.try_emplace(next_number_++, name, file).first->second.make_standard();
-  }
+StreamTable::StreamTable(Host& host)
+    : host_(host), output_([this](std::string_view bytes) { deliver(bytes); }), charge_(host.context().budget()) {
+  streams_.at(add("<stdin>", stdin)).make_standard(nullptr);
+  streams_.at(add("<stdout>", stdout)).make_standard(host.outputs().output);
+  streams_.at(add("<stderr>", stderr)).make_standard(host.outputs().errors);
 }
 
 void StreamTable::finish() {
@@ -85,7 +109,7 @@ Stream* StreamTable::find(Word number) {
 }
 
 std::int64_t StreamTable::add(const std::string& name, std::FILE* file, std::unique_ptr<AtomicFile> replacement) {
-  streams_.try_emplace(next_number_, name, file, std::move(replacement));
+  streams_.try_emplace(next_number_, host_.context().budget(), name, file, std::move(replacement));
   return next_number_++;
 }
 
@@ -105,6 +129,7 @@ void StreamTable::deliver(std::string_view bytes) {
   } else if (collected_.append(bytes).size() > max_file_size) {
     throw Error(error(Code::too_large, {}, "the text of this term is longer than {}", byte_size(max_file_size)));
   }
+  charge_.set(collected_.size());
   // The text of a term with shared parts can be exponentially longer than the term.
   if (bytes.size() >= Output::capacity) host_.poll();
 }

@@ -15,13 +15,14 @@ namespace pleach::primitives {
 class Stream {
  public:
   /// Takes charge of `file`, unless it is a standard stream. If it writes to a `replacement`, close() commits that.
-  Stream(std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement = {});
+  Stream(Budget& budget, std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement = {});
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();
 
   [[nodiscard]] bool is_standard() const { return is_standard_; }
-  void make_standard() { is_standard_ = true; }
+  /// What is written then goes to `held`, if that is not null.
+  void make_standard(std::string* held);
   [[nodiscard]] bool is_replacement() const { return replacement_ != nullptr; }
   [[nodiscard]] bool can_read() const;
   [[nodiscard]] bool can_write() const;
@@ -42,13 +43,21 @@ class Stream {
 
  private:
   [[noreturn]] void throw_write_error() const;
+  [[nodiscard]] bool may_read_again();
 
+  Budget& budget_;
+  Charge charge_;
   std::string name_;
   std::FILE* file_;
   std::unique_ptr<AtomicFile> replacement_;
   Source buffered_;
   std::size_t offset_ = 0;
   bool is_standard_ = false;
+
+  // C's streams drop their buffer when a descriptor is not ready, so one that is only written has a buffer here.
+  std::string pending_;
+  std::size_t max_pending_ = BUFSIZ;
+  std::string* held_ = nullptr;
 };
 
 class StreamTable : public State {
@@ -103,6 +112,7 @@ class StreamTable : public State {
   Output output_;
   Stream* target_ = nullptr;
   std::string collected_;
+  Charge charge_;
 };
 
 }  // namespace pleach::primitives

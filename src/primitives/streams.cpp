@@ -45,7 +45,11 @@ Word open_stream(Host& host, Word path_term, Word mode_term) {
   if (struct stat status{}; ::stat(path->c_str(), &status) == 0 && S_ISDIR(status.st_mode)) {
     return fail_with(host, EISDIR);
   }
-  std::FILE* file = std::fopen(path->c_str(), (*mode + "e").c_str());
+  // Opening the file behind a descriptor anew would empty it, or write over what the descriptor writes.
+  const std::optional<int> descriptor = mode->starts_with('r') ? std::nullopt : descriptor_named(*path);
+  if (descriptor) streams(host).standard_output().flush();
+  std::FILE* file = descriptor ? ::fdopen(::fcntl(*descriptor, F_DUPFD_CLOEXEC, 0), "w")
+                               : std::fopen(path->c_str(), (*mode + "e").c_str());
   return file == nullptr ? fail_with(host, errno) : host.integer(streams(host).add(*path, file));
 }
 
@@ -101,6 +105,7 @@ Word read_line(Host& host, Word number) {
     if (line.size() == max_file_size) {
       throw Error(error(Code::too_large, {}, "a line is longer than the limit of {}", byte_size(max_file_size)));
     }
+    if (line.size() == line.capacity()) host.require(line.size());
     line += *byte;
   }
   if (byte && line.ends_with('\r')) line.pop_back();
@@ -112,6 +117,11 @@ Word read_text(Host& host, Word number) {
   return stream != nullptr ? host.string(stream->read_rest()) : no_term;
 }
 
+/// Such an error says nothing of the text, so it must not pass for a failure to read it.
+bool exceeds_a_limit(const Error& failure) {
+  return is_limit(failure.diagnostic().code) || failure.diagnostic().code == Code::too_large;
+}
+
 /// A program may recover from bad input, but its user should hear what was wrong.
 template <typename Read>
 Word read_or_report(Host& host, Word number, const Read& read) {
@@ -120,6 +130,7 @@ Word read_or_report(Host& host, Word number, const Read& read) {
   try {
     return read(*stream, stream->buffered());
   } catch (const Error& failure) {
+    if (exceeds_a_limit(failure)) throw;
     report(host, failure);
     return no_term;
   }
@@ -144,7 +155,8 @@ Word parse_term(Host& host, Word text) {
   if (!bytes) return no_term;
   try {
     return read_aterm(make_source("<string>", std::string(*bytes)), host.heap(), host.symbols()).release();
-  } catch (const Error&) {
+  } catch (const Error& failure) {
+    if (exceeds_a_limit(failure)) throw;
     return no_term;
   }
 }

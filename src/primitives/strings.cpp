@@ -58,12 +58,7 @@ Word join(Host& host, const Strings& strings) {
     size += as_string(string)->size();
   }
   // The parts may be shared, so the whole can be of any size.
-  const Budget& budget = host.context().budget();
-  if (budget.used() + size > budget.cap()) {
-    throw Error(error(Code::memory_limit, {}, "a string of {} would pass the memory limit of {}", byte_size(size),
-                      byte_size(budget.cap()))
-                    .help("--max-memory sets the limit"));
-  }
+  host.require(size);
   std::string text;
   text.reserve(size);
   for (const Word string : strings) text += *as_string(string);

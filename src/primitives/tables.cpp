@@ -24,10 +24,15 @@ class Table {
     bool is_removed = false;
   };
 
-  explicit Table(Host& host) : host_(host), keys_(host.state<Keys>()), positions_(0, KeyHash(), KeyEqual{&host}) {}
+  explicit Table(Host& host)
+      : host_(host),
+        keys_(host.state<Keys>()),
+        positions_(0, KeyHash(), KeyEqual{&host}),
+        charge_(host.context().budget()) {
+    count_memory();
+  }
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
-  ~Table() { clear(); }
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
@@ -49,9 +54,7 @@ class Table {
       return;
     }
     entries_.push_back({own(term), own(value), key.hash, arrivals_++});
-    Budget& budget = host_.context().budget();
-    budget.charge(entry_bytes);
-    if (budget.exceeded()) host_.context().interrupt();
+    count_memory();
   }
 
   void remove(Word key) {
@@ -60,22 +63,24 @@ class Table {
     Entry& entry = entries_[found->second];
     positions_.erase(found);
     entry = {own(empty_list), own(empty_list), 0, entry.index, true};
-    host_.context().budget().refund(entry_bytes);
     if (entries_.size() > 2 * positions_.size() + 16) close_gaps();
   }
 
   void clear() {
-    host_.context().budget().refund(positions_.size() * entry_bytes);
     positions_ = Positions(0, KeyHash(), KeyEqual{&host_});
     entries_ = std::vector<Entry>();
     arrivals_ = 0;
+    count_memory();
   }
 
  private:
   using Positions = boost::unordered_flat_map<Key, std::size_t, KeyHash, KeyEqual>;
 
-  /// Both containers are about two thirds full.
-  static constexpr std::size_t entry_bytes = (sizeof(Entry) + sizeof(Positions::value_type)) * 3 / 2;
+  void count_memory() {
+    constexpr std::size_t bytes_to_find_it = 64;
+    charge_.set(sizeof(Table) + bytes_to_find_it + entries_.capacity() * sizeof(Entry) +
+                positions_.bucket_count() * (sizeof(Positions::value_type) + 1));
+  }
 
   [[nodiscard]] Term own(Word term) const { return {host_.heap(), keep(term)}; }
 
@@ -89,20 +94,27 @@ class Table {
   std::vector<Entry> entries_;
   Positions positions_;
   std::int64_t arrivals_ = 0;
+  Charge charge_;
 };
 
 class Tables : public State {
  public:
   static constexpr Part part = Part::tables;
 
-  explicit Tables(Host& host) : host_(host), registry_(host.heap(), create()) {}
+  explicit Tables(Host& host) : host_(host), registry_(host.heap(), create()) {
+    host.heap().before_growing = [this] { free_dead_if_due(); };
+  }
+  Tables(const Tables&) = delete;
+  Tables& operator=(const Tables&) = delete;
+  ~Tables() override { host_.heap().before_growing = nullptr; }
 
   /// Returns a reference to the handle.
   [[nodiscard]] Word create() {
-    if (++growth_ > 2 * tables_.size()) free_unreachable();
+    free_dead_if_due();
     const std::int64_t number = next_number_++;
     const Word handle = host_.integer(number);
     tables_.emplace(number, Named{Term(host_.heap(), keep(handle)), std::make_unique<Table>(host_)});
+    by_age_.push_back(number);
     return handle;
   }
 
@@ -113,7 +125,20 @@ class Tables : public State {
   }
 
   [[nodiscard]] Word registry() const { return registry_.word(); }
-  void note_growth() { ++growth_; }
+
+  /// A search visits every table, so it waits until memory has grown by enough to pay for that.
+  void free_dead_if_due() {
+    constexpr std::size_t least_growth = std::size_t{64} << 10;
+    constexpr std::size_t growth_for_each_table = 128;
+    const Budget& budget = host_.context().budget();
+    least_used_ = std::min(least_used_, budget.used());
+    if (budget.used() < least_used_ + least_growth + growth_for_each_table * survivors_) return;
+    // A table that dies may let go of the last handle of another, which may be older or younger.
+    std::for_each(by_age_.rbegin(), by_age_.rend(), [&](std::int64_t number) { free_if_dead(number); });
+    std::erase_if(by_age_, [&](std::int64_t number) { return free_if_dead(number); });
+    survivors_ = by_age_.size();
+    least_used_ = budget.used();
+  }
 
  private:
   struct Named {
@@ -121,15 +146,21 @@ class Tables : public State {
     std::unique_ptr<Table> table;
   };
 
-  void free_unreachable() {
-    erase_if(tables_, [](const auto& named) { return detail::is_unshared(named.second.handle.word()); });
-    growth_ = tables_.size();
+  /// Whether the table is gone.
+  bool free_if_dead(std::int64_t number) {
+    const auto found = tables_.find(number);
+    if (found == tables_.end()) return true;
+    if (!detail::is_unshared(found->second.handle.word())) return false;
+    tables_.erase(found);
+    return true;
   }
 
   Host& host_;
   boost::unordered_flat_map<std::int64_t, Named> tables_;
   std::int64_t next_number_ = 2'000'000'000'000'000'000;
-  std::size_t growth_ = 0;  // The tables that outlived the last search, and the tables and entries made since.
+  std::vector<std::int64_t> by_age_;
+  std::size_t survivors_ = 0;   // Of the last search for dead tables.
+  std::size_t least_used_ = 0;  // Of the budget, since then.
   Term registry_;
 };
 
@@ -173,7 +204,7 @@ Word table_put(Host& host, Word handle, Word key, Word value) {
   Table* table = host.state<Tables>().find(handle);
   if (table == nullptr) return no_term;
   table->put(key, value);
-  host.state<Tables>().note_growth();
+  host.state<Tables>().free_dead_if_due();
   return keep(handle);
 }
 

@@ -103,6 +103,7 @@ std::unique_ptr<Engine> Executor::make_engine() {
 void Executor::execute(const std::function<void(Engine&)>& work) {
   if (statistics_.engine == "vm" && native_code_ && native_code_->module() != nullptr) engine_ = make_engine();
   reducing_since_ = Clock::now();
+  const SymbolId known_symbols = context_->symbols().size();
   for (;;) {
     try {
       work(*engine_);
@@ -110,7 +111,9 @@ void Executor::execute(const std::function<void(Engine&)>& work) {
       reducing_since_.reset();
       return;
     } catch (const NativeCodeReady&) {
+      // A fresh name differs from all symbols, so those of the first attempt would change the result.
       start_context();
+      context_->symbols().truncate(known_symbols);
     } catch (const SortsDoNotHold&) {
       statistics_.running = time_reducing();
       reducing_since_.reset();
@@ -158,6 +161,11 @@ void Executor::check_in(RuleId rule) {
   check_time(rule);
 }
 
+void Executor::recover(std::span<const Word> roots) {
+  engine_->release_stack();
+  context_->recover(roots);
+}
+
 void Executor::restart_limits() {
   start_ = Clock::now();
   if (statistics_.steps) statistics_.steps = 0;
@@ -165,10 +173,9 @@ void Executor::restart_limits() {
 
 void Executor::check_time(RuleId rule) const {
   if (!settings_.timeout || Clock::now() - start_ < *settings_.timeout) return;
-  const std::string what = formatted("the time limit of {:g} s was reached", settings_.timeout->count());
-  throw Error((context_ ? context_->error_in(rule, Code::time_limit, what)
-                        : error(Code::time_limit, {}, "{} while the rules were being compiled", what))
-                  .help("--timeout sets the limit"));
+  const std::string what = time_limit_reached(*settings_.timeout);
+  throw Error(with_time_help(context_ ? context_->error_in(rule, Code::time_limit, what)
+                                      : error(Code::time_limit, {}, "{} while the rules were being compiled", what)));
 }
 
 api::Statistics Executor::statistics() const {

@@ -31,6 +31,7 @@ struct ReduceSettings {
   ir::Passes passes = {};
   std::optional<std::uint64_t> max_steps = {};  // Like the time, for all terms together.
   std::optional<Seconds> timeout = {};
+  std::optional<std::chrono::steady_clock::time_point> start = {};  // Of the time, if that is earlier than now.
   std::size_t max_memory = default_memory_cap();
 
   /// Code that is part of this executable, in place of an engine.
@@ -76,6 +77,9 @@ class Executor {
   /// The limits on time and steps count from now.
   void restart_limits();
 
+  /// After work that was abandoned, frees what it held. `roots` are all the terms that are held outside the context.
+  void recover(std::span<const Word> roots);
+
   [[nodiscard]] Context& context() { return *context_; }
   [[nodiscard]] api::Statistics statistics() const;
 
@@ -111,7 +115,7 @@ class Executor {
   void attend(RuleId rule);
 
   ReduceSettings settings_;
-  Clock::time_point start_ = Clock::now();
+  Clock::time_point start_ = settings_.start.value_or(Clock::now());
   std::optional<ir::RuleSystem> stepped_system_;  // When the stepper runs; otherwise there is a module.
   ir::Module module_;
   std::unique_ptr<native::NativeCode> native_code_;  // Null when there will be none.

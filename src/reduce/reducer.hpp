@@ -24,8 +24,8 @@ class Reducer : public Executor {
   /// Terms in the numbering that reduce() needs.
   [[nodiscard]] std::vector<FlatTerm> adopt(TermList list) { return renumber(std::move(list), context().symbols()); }
 
-  /// The result must be gone before the next call. Throws Error at a limit, after which only
-  /// statistics() may be called.
+  /// The result must be gone before the next call. Throws Error at a limit, after which recover() must
+  /// come before another term.
   [[nodiscard]] Term reduce(FlatView term) {
     std::optional<Term> result;
     const auto work = [&](Engine& engine) { result = context().reduce(engine, term); };

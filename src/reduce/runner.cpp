@@ -67,6 +67,8 @@ void Runner::attach(Context& machine) {
 Word Runner::run_primitive(detail::Half index, const Word* arguments) {
   const auto [primitive, service] = primitives_[index];
   try {
+    // A test may not throw, and takes no time.
+    if (primitive->effects != primitives::Effects::test) host_->poll();
     return service == nullptr ? primitive->run(*host_, arguments) : service(*this, *primitive, arguments);
   } catch (const Error& failure) {
     abort_ = failure.diagnostic();

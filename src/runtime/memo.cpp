@@ -85,6 +85,7 @@ void Memo::clear(Word* entry) {
 
 void Memo::clear() {
   for (std::size_t at = 0; at < entries_.size(); at += arity_ + 2) clear(&entries_[at]);
+  under_way_.clear();
 }
 
 void Memo::give_up() {

@@ -19,7 +19,7 @@ Mapping reserve(std::size_t wanted) {
 
 }  // namespace
 
-Stack::Stack(Budget& budget) : budget_(budget), mapping_(reserve(budget.cap())) {
+Stack::Stack(Budget& budget) : charge_(budget), mapping_(reserve(budget.cap())) {
   // Shallow recursion should not pay for clearing a huge page.
   mapping_.prefer_huge_pages(static_cast<std::size_t>(top() - bottom()) - Mapping::huge_page / 2);
   mapping_.guard();
@@ -28,9 +28,8 @@ Stack::Stack(Budget& budget) : budget_(budget), mapping_(reserve(budget.cap())) 
 bool Stack::extend(std::uintptr_t pointer) {
   if (pointer >= limit()) return true;
   const std::size_t more = (limit() - pointer) / growth * growth + growth;
-  if (charged_ + more + slack > static_cast<std::size_t>(top() - bottom())) return false;
-  charged_ += more;
-  budget_.charge(more);
+  if (charged() + more + slack > static_cast<std::size_t>(top() - bottom())) return false;
+  charge_.set(charged() + more);
   return true;
 }
 

@@ -8,7 +8,7 @@ Term copy_between(Context& from, Word term, Context& to) {
   std::optional<Term> copy =
       copy_term(term, from.symbols(), from.heap().origins(), to.heap(), to.symbols(), to.budget());
   if (copy) return std::move(*copy);
-  throw Error(error(Code::memory_limit, {}, "the memory limit of {} was reached", byte_size(to.budget().cap())));
+  throw Error(memory_limit_error(to.budget().cap()));
 }
 
 }  // namespace pleach

@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "source/cleanup.hpp"
 #include "source/environment.hpp"
 #include "source/file.hpp"
 
@@ -23,24 +24,31 @@ struct ScratchFolder {
   ScratchFolder() {
     const std::filesystem::path parent = environment("TMPDIR", "/tmp");
     std::string name = std::filesystem::absolute(parent) / "pleach-XXXXXX";
+    const auto held = Cleanup::lock();
     if (::mkdtemp(name.data()) == nullptr) throw_io_error("make a folder in", parent.string());
     path = name;
   }
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
+  ~ScratchFolder() { remove(); }
+
+  std::filesystem::path path;
+
+ private:
+  void remove() const {
     std::error_code ignored;
     std::filesystem::remove_all(path, ignored);
   }
 
-  std::filesystem::path path;
+  Cleanup cleanup_{[this] { remove(); }};
 };
 
 class Process {
  public:
   /// Starts the program at the path `words[0]`, with no input. Its output is appended to the file `log` in `folder`,
-  /// and its own temporary files go there too, so that none is left if it is killed. Throws Error.
-  Process(std::vector<std::string> words, const std::filesystem::path& folder) {
+  /// unless it has a descriptor `output` for its stdout. Its own temporary files go to that folder too, so that none is
+  /// left if it is killed. Throws Error.
+  Process(std::vector<std::string> words, const std::filesystem::path& folder, int output = STDERR_FILENO) {
     std::vector<std::string> variables{"TMPDIR=" + folder.string()};
     for (char** variable = environ; *variable != nullptr; ++variable) {
       if (!std::string_view(*variable).starts_with("TMPDIR=")) variables.emplace_back(*variable);
@@ -49,8 +57,8 @@ class Process {
     posix_spawn_file_actions_t files;
     ::posix_spawn_file_actions_init(&files);
     ::posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    ::posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
-    ::posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+    ::posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
+    ::posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
     // pleach ignores SIGPIPE, and a pipeline that inherited that might never end.
     sigset_t restored;
     ::sigemptyset(&restored);
@@ -59,6 +67,7 @@ class Process {
     ::posix_spawnattr_init(&attributes);
     ::posix_spawnattr_setsigdefault(&attributes, &restored);
     ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+    const auto held = Cleanup::lock();
     const int failure = ::posix_spawn(&id_, words[0].c_str(), &files, &attributes, pointers_to(words).data(),
                                       pointers_to(variables).data());
     ::posix_spawnattr_destroy(&attributes);
@@ -70,15 +79,12 @@ class Process {
   Process& operator=(const Process&) = delete;
 
   /// Kills it, and all that it has started, if it still runs.
-  ~Process() {
-    if (id_ == 0) return;
-    ::kill(-id_, SIGKILL);
-    ::waitpid(id_, nullptr, 0);
-  }
+  ~Process() { kill(); }
 
   /// Nothing while it runs. It must not be asked again once it has answered.
   [[nodiscard]] std::optional<bool> has_succeeded() {
     int status = 0;
+    const auto held = Cleanup::lock();
     const pid_t ended = ::waitpid(id_, &status, WNOHANG);
     if (ended == 0) return std::nullopt;
     id_ = 0;
@@ -86,6 +92,13 @@ class Process {
   }
 
  private:
+  void kill() {
+    const auto held = Cleanup::lock();
+    if (id_ == 0) return;
+    ::kill(-id_, SIGKILL);
+    ::waitpid(std::exchange(id_, 0), nullptr, 0);
+  }
+
   static std::vector<char*> pointers_to(std::vector<std::string>& strings) {
     std::vector<char*> pointers;
     pointers.reserve(strings.size() + 1);
@@ -95,6 +108,7 @@ class Process {
   }
 
   pid_t id_ = 0;
+  Cleanup cleanup_{[this] { kill(); }};
 };
 
 }  // namespace pleach

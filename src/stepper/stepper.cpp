@@ -64,6 +64,12 @@ Word Stepper::finish(Word term) {
   return term;
 }
 
+void Stepper::release_stack() {
+  stack_.release();
+  top_ = reinterpret_cast<Frame*>(stack_.top());
+  open_conditions_ = 0;
+}
+
 Word Stepper::normalise(Word term) {
   const Frame* const base = top_;
   for (;;) {

@@ -24,6 +24,7 @@ class Stepper final : public Engine {
 
   Word apply(SymbolId symbol, const Word* arguments) override;
   Word finish(Word term) override;
+  void release_stack() override;
 
   /// From now on a term gets this many steps, not counting those in conditions, and is then the result as it stands.
   void stop_after(std::uint64_t steps) { allowed_steps_ = steps; }

@@ -1,9 +1,10 @@
-// The bytes that one context's heap and stacks use between them.
+// The bytes that one context uses: for its heap, stacks, tables, symbols and buffers.
 //
-// Going over the cap is not refused here. The context stops at its next poll, where it knows the rule.
+// Going a little over the cap is not refused. The context stops at its next poll, where it knows the rule.
 #pragma once
 
 #include <cstddef>
+#include <functional>
 
 namespace pleach {
 
@@ -11,16 +12,49 @@ class Budget {
  public:
   explicit Budget(std::size_t cap) : cap_(cap) {}
 
-  void charge(std::size_t bytes) { used_ += bytes; }
+  void charge(std::size_t bytes) {
+    used_ += bytes;
+    if (exceeded() && on_exceeded) on_exceeded();
+  }
   void refund(std::size_t bytes) { used_ -= bytes; }
+
+  /// Call it before taking `bytes` more. Throws Error if that would be far over the cap, as when no poll has come.
+  void require(std::size_t bytes) const;
 
   [[nodiscard]] std::size_t cap() const { return cap_; }
   [[nodiscard]] std::size_t used() const { return used_; }
   [[nodiscard]] bool exceeded() const { return used_ > cap_; }
 
+  /// Off, require() refuses nothing.
+  bool is_strict = true;
+
+  /// Told of each charge that leaves it over the cap. It must not throw.
+  std::function<void()> on_exceeded;
+
  private:
   std::size_t cap_;
   std::size_t used_ = 0;
+};
+
+/// The share of a budget that belongs to something whose size changes. It is refunded on destruction.
+class Charge {
+ public:
+  explicit Charge(Budget& budget) : budget_(budget) {}
+  Charge(const Charge&) = delete;
+  Charge& operator=(const Charge&) = delete;
+  ~Charge() { budget_.refund(bytes_); }
+
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+  void set(std::size_t bytes) {
+    if (bytes == bytes_) return;
+    budget_.refund(bytes_);
+    budget_.charge(bytes_ = bytes);
+  }
+
+ private:
+  Budget& budget_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace pleach

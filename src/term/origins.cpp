@@ -10,8 +10,12 @@ std::uint32_t Origins::add(const Source& file, std::uint32_t offset, std::uint32
   if (size() == std::numeric_limits<std::uint32_t>::max()) {
     throw Error(error(Code::too_large, {file, offset, length}, "a context can hold {} origins at most", size()));
   }
-  if (files_.empty() || files_.back() != file) files_.push_back(file);
-  places_.push_back({static_cast<std::uint32_t>(files_.size() - 1), offset, length});
+  const auto [known, is_new] = numbers_.try_emplace(file.get(), static_cast<std::uint32_t>(files_.size()));
+  if (is_new) {
+    files_.push_back(file);
+    text_bytes_ += file ? sizeof(*file) + file->text.size() : 0;
+  }
+  places_.push_back({known->second, offset, length});
   return size();
 }
 

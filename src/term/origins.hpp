@@ -1,6 +1,7 @@
 // Where terms came from. A term carries only a number, which this table turns into a span of some file.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <vector>
 
@@ -24,6 +25,9 @@ class Origins {
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(places_.size()); }
 
+  /// What the table takes, with the texts that it keeps alive.
+  [[nodiscard]] std::size_t bytes() const { return text_bytes_ + places_.capacity() * sizeof(Place); }
+
  private:
   struct Place {
     std::uint32_t file;
@@ -32,7 +36,9 @@ class Origins {
   };
 
   std::vector<Source> files_;
+  boost::unordered_flat_map<const SourceFile*, std::uint32_t> numbers_;  // Positions in `files_`.
   std::vector<Place> places_;
+  std::size_t text_bytes_ = 0;
 };
 
 }  // namespace pleach

@@ -100,6 +100,11 @@ Word Interpreter::apply(SymbolId symbol, const Word* arguments) {
   return result;
 }
 
+void Interpreter::release_stack() {
+  stack_.release();
+  free_ = stack_.top() - sizeof(Word);
+}
+
 void Interpreter::attend(std::byte* frame, Word rule) {
   if (rule == no_rule) return;
   if (reinterpret_cast<Word>(frame) < stack_.limit()) {

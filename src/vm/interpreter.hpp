@@ -12,6 +12,7 @@ class Interpreter final : public Engine {
   Interpreter(const ir::Module& module, Context& context);
 
   Word apply(SymbolId symbol, const Word* arguments) override;
+  void release_stack() override;
 
  private:
   /// With no `pc`, it only replaces each opcode by the address of the code that performs it.

@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PLEACH = Path(os.environ.get("PLEACH", ROOT / "build" / "pleach")).resolve()
 SANITIZED = os.environ.get("PLEACH_SANITIZED") == "1"
+HAS_CODE = os.environ.get("PLEACH_CODE") != "0"
 ENGINES = ("vm", "native")
 PEANO = ROOT / "examples" / "peano.trm"
 SPIN = "spin(X) = spin(X);"

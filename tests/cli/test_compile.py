@@ -21,6 +21,11 @@ class CompileTest(CliTest):
         self.assertIn("rule for `spin` [time-limit]", self.failure(3, "-e", "spin", "--timeout", "0.2", **alone))
         self.assertIn("never closed", self.failure(2, "-e", "plus(", **alone))
 
+    def test_the_words_that_are_no_flags_reach_the_strategy(self):
+        self.output("compile", self.write("m.str", "module m imports strategolib strategies main = Tl"), "-o", "tool")
+        words = ("a.txt", "--timeout", "60", "[b,c]", "-1", "-", "--", "-o")
+        self.assertEqual(self.output(*words, program=self.folder / "tool"), '["a.txt","[b,c]","-1","-","-o"]\n')
+
     @unittest.skipIf(SANITIZED, "the sanitizers are libraries too")
     def test_the_executable_links_only_the_system_libraries(self):
         self.output("compile", PEANO, "-o", "tool")

@@ -38,17 +38,33 @@ class EngineTest(CliTest):
         self.assertEqual(self.engine(*SMALL, "--engine", "vm"), "vm")
         self.assertEqual(self.engine(*SMALL, "--max-steps", "5"), "stepper")
 
-    def test_auto_moves_a_long_job_to_native_code_and_prints_each_result_once(self):
-        # The second compilation is only a copy, so it ends long before the VM would.
+    def use_compiler_that_remembers(self):
+        """The second compilation is only a copy, so it ends long before the VM would."""
         self.use_compiler(f"""for last; do :; done
                               [ -f {self.folder}/made ] || {{ c++ "$@" && cp "$last" {self.folder}/made; }}
                               cp {self.folder}/made "$last" """)
+
+    def test_auto_moves_a_long_job_to_native_code_and_prints_each_result_once(self):
+        self.use_compiler_that_remembers()
         queens = ("reduce", ROOT / "examples" / "queens.rec", "-e", f"queens({numeral(4)})")
         self.output(*queens, "--engine", "native")
         shutil.rmtree(self.cache)
         stdout, stderr = self.finish(self.start(*queens, "-e", f"queens({numeral(12)})", "-e", "next(1)", "--stats"))
         self.assertEqual(stdout, "then(digits,2)\nthen(then(then(then(then(digits,1),4),2),0),0)\n2\n")
         self.assertIn("engine:    vm, then native", stderr)
+
+    def test_fresh_names_do_not_show_that_a_run_began_again(self):
+        self.use_compiler_that_remembers()
+        self.write("m.str", """module m imports strategolib strategies
+            main = ?[_, n]; <mkterm> (<new>, []); where(<string-to-int> n; repeat(where(<gt> (<id>, 0)); dec))""")
+        expected = self.output("run", "m.str", "--engine", "native", "--", "1")
+        shutil.rmtree(self.cache)
+        stdout, stderr = self.finish(self.start("run", "m.str", "--stats", "--", "100000000"))
+        self.assertEqual((stdout, "vm, then native" in stderr), (expected, True))
+
+    def test_the_compiler_may_hide_symbols(self):
+        self.env["CXX"] = "c++ -fvisibility=hidden"
+        self.assertEqual(self.output(*SMALL, "--engine", "native"), numeral(2) + "\n")
 
     def test_without_a_compiler_native_is_an_error_and_auto_is_the_vm(self):
         self.env["CXX"] = "no-such-compiler"

@@ -1,8 +1,11 @@
 """pleach as other projects get it: installed, packaged, and through FetchContent."""
+import ctypes
+import os
 import re
 import shutil
 import tarfile
 import unittest
+from unittest import mock
 
 from support import PEANO, PLEACH, ROOT, SANITIZED, CliTest
 
@@ -13,6 +16,15 @@ HEADERS_ALONE = """
 int main() {
   const auto twice = pleach::rule([](const int& n) { return 2 * n; });
   std::puts(pleach::show(pleach::rewrite(pleach::all(twice), std::vector{1, 2})).c_str());
+}
+"""
+PLUGIN = """
+#include <pleach/pleach.hpp>
+static_assert(sizeof(pleach::TestJob) > 0 && sizeof(pleach::WatchOptions) > 0);
+extern "C" int incremented(int n, int is_native) {
+  const auto program = pleach::Program::from_text("m.str", "module m imports strategolib strategies main = inc");
+  const pleach::Context context(program, {.engine = is_native ? pleach::Engine::native : pleach::Engine::vm});
+  return static_cast<int>(context.run("main", context.integer(n))->integer());
 }
 """
 
@@ -40,10 +52,15 @@ class PackageTest(CliTest):
 
         shutil.copytree(ROOT / "examples" / "engine", self.folder / "user")
         self.write("user/least.cpp", '#include "minimum.hpp"\nint main() {}\n')
+        self.write("user/plugin.cpp", PLUGIN)
         with (self.folder / "user" / "CMakeLists.txt").open("a") as file:
+            file.write("add_library(plugin MODULE plugin.cpp)\ntarget_link_libraries(plugin PRIVATE pleach::pleach)\n")
             file.write(f'add_executable(least least.cpp)\npleach_ag(least "{ROOT}/examples/ag/minimum.ag")\n')
         self.build("user", f"-DCMAKE_PREFIX_PATH={home}")
         self.assertEqual(self.call(self.folder / "user/build/engine-example"), 'Add(Var("y"), Num(42))\n')
+        plugin = ctypes.CDLL(str(self.folder / "user/build/libplugin.so"))
+        with mock.patch.dict(os.environ, self.env):
+            self.assertEqual([plugin.incremented(41, is_native) for is_native in (False, True)], [42, 42])
 
     def test_fetch_content_needs_no_other_package_for_the_headers(self):
         for part in ("include", "cmake", "src", "lib"):
@@ -74,5 +91,6 @@ class PackageTest(CliTest):
         contents = self.call("dpkg-deb", "--contents", *packages.glob("pleach_*.deb"))
         for path in ("bin/pleach", "share/man/man1/pleach.1", "share/bash-completion/completions/pleach.bash"):
             self.assertIn(f"./usr/{path}\n", contents)
+        self.assertRegex(self.call("dpkg-deb", "--field", *packages.glob("pleach_*.deb"), "Depends"), r"libc6 \(>= 2")
         with tarfile.open(*packages.glob("pleach-*.tar.gz")) as tarball:
             self.assertTrue(any(name.endswith("/lib/libpleach-runtime.a") for name in tarball.getnames()))

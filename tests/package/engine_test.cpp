@@ -82,6 +82,33 @@ TEST_P(OnEngine, ALimitIsAnError) {
   EXPECT_EQ(error_of([&] { return context.run("grow", context.integer(1)); }).kind(), Error::Kind::limit);
 }
 
+TEST_P(OnEngine, AContextOutlivesItsLimits) {
+  const Context context(strategies("deep = ![<deep>]\n wide = repeat(![<id>, <conc-strings> (<copy-char> (3000, 65), "
+                                   "\"b\")])\n leave = ?kept; <range> 100000 => many; <exit> 1; !(many, kept)\n"
+                                   "fine = ![<range; length> 100000 | <id>]"),
+                        {.engine = GetParam(), .max_memory = 8 << 20});
+  const std::string text = "[F(1.5,\"" + std::string(5000, 'x') + "\"){A()},\"short\"]";
+  std::vector<Term> kept(3, context.parse(text));
+  kept.erase(kept.begin());
+  kept[0] = kept[0].children()[0];
+  for (int round = 0; round < 3; ++round) {
+    for (const char* name : {"deep", "wide", "leave", "leave", "leave", "leave"}) {
+      EXPECT_EQ(error_of([&] { return context.run(name, kept[1]); }).kind(),
+                name[0] == 'l' ? Error::Kind::exited : Error::Kind::limit);
+    }
+    EXPECT_EQ(context.run("fine", kept[1]).value().text(), "[100000," + text.substr(1));
+  }
+  kept.pop_back();
+  EXPECT_EQ(kept[0], context.parse(text).children()[0]);
+
+  const Context rules(Program::from_text("r.trm", "deep(X) = f(deep(X), X); wide(X) = wide(c(X, X)); a = b;"),
+                      {.engine = GetParam(), .max_memory = 8 << 20});
+  for (const char* term : {"deep(a)", "wide(a)"}) {
+    EXPECT_EQ(error_of([&] { return rules.reduce(rules.parse(term)); }).kind(), Error::Kind::limit);
+    EXPECT_EQ(rules.reduce(rules.parse("f(a,a)")).text(), "f(b(),b())");
+  }
+}
+
 TEST_P(OnEngine, ExternalStrategies) {
   const auto scale = [](const Term& term, std::span<const Term> factor) -> std::optional<Term> {
     if (term.integer() == 13) throw std::domain_error("unlucky");

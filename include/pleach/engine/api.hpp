@@ -120,8 +120,14 @@ class Term {
   friend class detail::Store;
   Term(std::shared_ptr<detail::Store> store, std::uint64_t word) noexcept;
 
+  void link() noexcept;
+  void unlink() noexcept;
+
   std::shared_ptr<detail::Store> store_;
   std::uint64_t word_;
+  // The handles of a context form a list, which tells what to keep after a run has been stopped.
+  Term* next_ = nullptr;
+  Term** link_ = nullptr;  // The pointer to this one.
 };
 
 /// A strategy in C++. It fails by giving nothing. What it throws ends the run, and comes out of Context::run.

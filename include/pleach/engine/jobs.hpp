@@ -27,6 +27,9 @@ struct JobOptions {
   std::function<void(const Statistics&)> on_end = {};
 
   WatchOptions watch = {};
+
+  /// When the time limit began to count, if that was before the job: before its program was loaded, say.
+  std::optional<std::chrono::steady_clock::time_point> start = {};
 };
 
 /// Writes normal forms, one a line. Without terms or input, those of the terms under a REC file's EVAL.

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <thread>
 
 #include "api/program.hpp"
 #include "code/cli/commands.hpp"
@@ -11,6 +10,7 @@
 #include "code/job/job.hpp"
 #include "source/file.hpp"
 #include "source/render.hpp"
+#include "source/resources.hpp"
 
 namespace pleach::cli {
 namespace {
@@ -43,14 +43,15 @@ void add_source_flags(Flags& flags, SourceCommand& command) {
   const Flag language = add_language_flag(
       flags, "The language of the files that are named, and the only one looked for in folders", selection.language);
   flags.value("-g,--glob", "GLOB",
-              "In folders, take only the files that match it or, after !, that do not; may be repeated",
+              "In folders and lists, take only the files that match it or, after !, that do not; may be repeated",
               [&](const std::string& value) { selection.globs.push_back(value); });
-  const Flag lists = flags.value("--files-from", "FILE", "A file of paths, one a line or parted by NULs; - is stdin",
-                                 [&](const std::string& value) { selection.lists.push_back(value); });
+  const Flag lists =
+      flags.value("--files-from", "FILE", "A file of paths, separated by newlines or NUL bytes; - is stdin",
+                  [&](const std::string& value) { selection.lists.push_back(value); });
   flags.toggle("--stdin", "Read the source from stdin", job.reads_stdin).needs(language).excludes(lists);
-  flags.toggle("--no-ignore", "Take the files that .gitignore names too", [&] { selection.obeys_gitignore = false; });
+  flags.toggle("--no-ignore", "Take the files that git ignores too", [&] { selection.obeys_gitignore = false; });
   flags.toggle("--json", "Print lines of JSON", job.is_json);
-  flags.value("-j,--jobs", "N", "The number of threads (default: one for each core)",
+  flags.value("-j,--jobs", "N", "The number of threads (default: one for each core that pleach may use)",
               [&](const std::string& value) { job.threads = parse_threads(value); });
   flags.toggle("--allow-files", "Let the rules read and write files themselves", command.allows_files);
   add_include_flag(flags, command.run.program.include_folders);
@@ -89,7 +90,7 @@ code::Job job_of(SourceCommand command) {
     job.selection.paths = {"."};
   }
   job.writes |= job.reads_stdin && !command.is_check;
-  if (job.threads == 0) job.threads = std::max(1U, std::thread::hardware_concurrency());
+  if (job.threads == 0) job.threads = usable_cores();
   job.settings = api::detail::settings_of(command.run.program, command.run.context);
   job.settings.allows_files = command.allows_files;
   job.timeout = job.settings.timeout.value_or(job.timeout);
@@ -113,6 +114,10 @@ std::string summary_text(const code::Summary& summary, const code::Job& job) {
   std::string text;
   for (const auto& [path, why] : summary.skipped)
     text += printable(formatted("skipped {}: {}", path, why.message)) + '\n';
+  if (summary.outside > 0) {
+    text += formatted("the diff has {} outside the current folder, which `git apply` does not change from here\n",
+                      counted(summary.outside, "file"));
+  }
   const std::string files = formatted("{} of {}", summary.affected, counted(summary.files, "file"));
   if (job.rules.purpose.is_search) {
     text += formatted("{} match{} in {}", summary.matches, summary.matches == 1 ? "" : "es", files);

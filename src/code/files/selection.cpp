@@ -6,7 +6,8 @@
 #include <unordered_set>
 
 #include "code/files/file_language.hpp"
-#include "code/files/ignore.hpp"
+#include "code/files/git.hpp"
+#include "code/files/globs.hpp"
 
 namespace pleach::code {
 namespace {
@@ -15,10 +16,26 @@ namespace fs = std::filesystem;
 
 std::string as_folder(const std::string& path) { return path.empty() || path.ends_with('/') ? path : path + '/'; }
 
+/// What is left out of a folder: whatever git does not list or, without a listing, whatever the patterns match.
+struct Ignored {
+  const Git::Listing* listing = nullptr;
+  PathPatterns patterns = {};
+
+  [[nodiscard]] bool has(const std::string& real, bool is_folder) const {
+    if (listing != nullptr) return !listing->contains(real);
+    const PathPattern* rule = deciding(patterns, real, is_folder);
+    return rule != nullptr && !rule->is_negated();
+  }
+};
+
 class Selector {
  public:
-  Selector(const Selection& selection, const std::function<void()>& tick) : selection_(selection), tick_(tick) {
-    for (const std::string& glob : selection.globs) globs_.emplace_back(glob, "");
+  Selector(const Selection& selection, const std::function<void()>& tick,
+           const std::function<void(const Diagnostic&)>& warn)
+      : selection_(selection), tick_(tick), git_(tick, warn) {
+    for (const std::string& glob : selection.globs) {
+      for (const std::string& each : expand_braces(glob)) globs_.push_back(PathPattern::from_argument(each));
+    }
   }
 
   std::vector<SourcePath> run() && {
@@ -29,6 +46,8 @@ class Selector {
       std::istringstream lines(source->text);
       for (std::string line; std::getline(lines, line, separator);) {
         if (separator == '\n' && line.ends_with('\r')) line.pop_back();
+        std::error_code ignored;
+        if (separator == '\n' && !fs::exists(line, ignored)) line = git_unquoted(line).value_or(line);
         if (!line.empty()) add(line, false);
       }
     }
@@ -47,9 +66,11 @@ class Selector {
     tick_();
     std::error_code failure;
     const fs::path real = fs::canonical(path, failure);
-    if (failure && is_named && path.find_first_of("*?[") != std::string::npos) return add_glob(path);
+    if (failure && is_named && path.find_first_of("*?[{") != std::string::npos) return add_glob(path);
     if (failure) return refuse(path, error(Code::io, {}, "cannot read `{}`: {}", path, failure.message()));
-    if (fs::is_directory(real, failure)) return add_folder(path, real);
+    const bool is_folder = fs::is_directory(real, failure);
+    if (!is_named && !passes_globs_with_folders(real, is_folder)) return;
+    if (is_folder) return add_folder(path, real);
     const Table* language = selection_.language != nullptr ? selection_.language : languages_.of(path);
     if (!fs::is_regular_file(real, failure))
       return refuse(path, error(Code::io, {}, "`{}` is not a regular file", path));
@@ -63,41 +84,44 @@ class Selector {
   void refuse(const std::string& path, Diagnostic why) { files_.push_back({.path = path, .trouble = std::move(why)}); }
 
   void add_glob(const std::string& glob) {
-    const std::string folder = glob.substr(0, glob.rfind('/', glob.find_first_of("*?[")) + 1);
     const std::size_t known = files_.size() + repeats_;
-    std::error_code failure;
-    const fs::path real = fs::canonical(folder.empty() ? "." : folder, failure);
-    wanted_ = glob.substr(folder.size());
-    wanted_in_ = as_folder(real);
-    if (!failure) add_folder(folder, real);
+    for (const std::string& each : expand_braces(glob)) {
+      const std::string folder = literal_folders(each);
+      std::error_code failure;
+      const fs::path real = fs::canonical(folder.empty() ? "." : folder, failure);
+      wanted_ = each.substr(folder.size());
+      wanted_in_ = as_folder(real);
+      if (!failure) add_folder(folder, real);
+    }
     wanted_.clear();
     if (files_.size() + repeats_ == known) refuse(glob, error(Code::io, {}, "no source file matches `{}`", glob));
   }
 
-  /// The folders above have a say up to the top of the repository or, outside one, up to the current folder.
   void add_folder(const std::string& path, const fs::path& real) {
-    std::error_code failure;
-    std::vector<fs::path> above{real};
-    while (!fs::exists(above.back() / ".git", failure) && above.back().has_relative_path())
-      above.push_back(above.back().parent_path());
-    if (!fs::exists(above.back() / ".git", failure)) {
-      const auto current = std::ranges::find(above, fs::current_path(failure));
-      above.erase(current == above.end() ? above.begin() + 1 : current + 1, above.end());
-    }
-    ignored_.clear();
-    for (std::size_t i = above.size(); i-- > 1;) read_ignored(as_folder(above[i]));
-    const std::string shown = as_folder(fs::path(path).lexically_normal() == "." || path == "./" ? "" : path);
-    walk(shown, as_folder(real), wanted_.empty());
+    Ignored ignored = ignored_in(real);
+    walk(as_folder(fs::path(path).lexically_normal() == "." || path == "./" ? "" : path), as_folder(real),
+         wanted_.empty(), ignored);
   }
 
-  void read_ignored(const std::string& folder) {
-    if (!selection_.obeys_gitignore) return;
-    read_patterns(folder + ".git/info/exclude", folder, ignored_);
-    read_patterns(folder + ".gitignore", folder, ignored_);
+  /// Without git, the folders above have a say up to the top of the repository or, outside one, the current folder.
+  Ignored ignored_in(const fs::path& real) {
+    if (!selection_.obeys_gitignore) return {};
+    Ignored ignored{git_.list(real)};
+    if (ignored.listing != nullptr) return ignored;
+    std::error_code failure;
+    const fs::path top = repository_of(real).value_or(fs::current_path(failure));
+    read_patterns(top / ".git/info/exclude", as_folder(top), ignored.patterns);
+    if (!as_folder(real).starts_with(as_folder(top))) return ignored;
+    fs::path folder = top;
+    for (const fs::path& name : real.lexically_relative(top)) {
+      if (folder != real) read_patterns(folder / ".gitignore", as_folder(folder), ignored.patterns);
+      folder /= name;
+    }
+    return ignored;
   }
 
   /// `is_wanted` is false until the glob that is being expanded has matched.
-  void walk(const std::string& shown, const std::string& real, bool is_wanted) {
+  void walk(const std::string& shown, const std::string& real, bool is_wanted, Ignored& ignored) {
     tick_();
     std::vector<std::pair<std::string, fs::file_type>> entries;
     std::error_code failure;
@@ -111,9 +135,9 @@ class Selector {
     }
     if (failure) return refuse(shown, error(Code::io, {}, "cannot read `{}`: {}", shown, failure.message()));
     std::ranges::sort(entries);
-    const std::size_t outer = ignored_.size();
-    if (std::ranges::any_of(entries, [](const auto& each) { return each.first.starts_with(".git"); }))
-      read_ignored(real);
+    const std::size_t outer = ignored.patterns.size();
+    if (selection_.obeys_gitignore && ignored.listing == nullptr)
+      read_patterns(real + ".gitignore", real, ignored.patterns);
 
     for (const auto& [name, type] : entries) {
       const bool is_folder = type == fs::file_type::directory;
@@ -121,11 +145,13 @@ class Selector {
                               : claims(*selection_.language, name) ? selection_.language
                                                                    : nullptr;
       if (is_folder ? name == ".git" || name == ".hg" || name == ".svn" : language == nullptr) continue;
-      const PathPattern* rule = deciding(ignored_, real + name, is_folder);
-      if ((rule != nullptr && !rule->is_negated()) || !passes_globs(shown + name, is_folder)) continue;
+      if (ignored.has(real + name, is_folder) || !passes_globs(real + name, is_folder)) continue;
       const bool matches = is_wanted || matches_glob(wanted_, (real + name).substr(wanted_in_.size()));
       if (is_folder) {
-        walk(as_folder(shown + name), as_folder(real + name), matches);
+        // The rules of one repository end where another begins.
+        std::optional<Ignored> inner;
+        if (fs::exists(real + name + "/.git", failure)) inner = ignored_in(real + name);
+        walk(as_folder(shown + name), as_folder(real + name), matches, inner ? *inner : ignored);
       } else if (matches && type == fs::file_type::symlink) {
         refuse(shown + name, warning(Code::io, {}, "it is a symbolic link, which is followed only if it is named"));
       } else if (matches && type == fs::file_type::regular) {
@@ -136,7 +162,7 @@ class Selector {
         }
       }
     }
-    ignored_.erase(ignored_.begin() + static_cast<std::ptrdiff_t>(outer), ignored_.end());
+    ignored.patterns.erase(ignored.patterns.begin() + static_cast<std::ptrdiff_t>(outer), ignored.patterns.end());
   }
 
   [[nodiscard]] bool passes_globs(const std::string& path, bool is_folder) const {
@@ -144,11 +170,21 @@ class Selector {
     return is_folder || std::ranges::all_of(globs_, &PathPattern::is_negated);
   }
 
+  /// As if a walk had come to it from the current folder.
+  [[nodiscard]] bool passes_globs_with_folders(fs::path real, bool is_folder) const {
+    if (globs_.empty()) return true;
+    const std::string current = as_folder(fs::current_path());
+    for (; !current.starts_with(as_folder(real)); real = real.parent_path(), is_folder = true) {
+      if (!passes_globs(real, is_folder)) return false;
+    }
+    return true;
+  }
+
   const Selection& selection_;
   const std::function<void()>& tick_;
+  Git git_;
   FileLanguages languages_;
   PathPatterns globs_;
-  PathPatterns ignored_;  // For real paths.
   std::string wanted_;
   std::string wanted_in_;
   std::unordered_set<std::string> seen_;  // Real paths.
@@ -158,8 +194,9 @@ class Selector {
 
 }  // namespace
 
-std::vector<SourcePath> select_files(const Selection& selection, const std::function<void()>& tick) {
-  return Selector(selection, tick).run();
+std::vector<SourcePath> select_files(const Selection& selection, const std::function<void()>& tick,
+                                     const std::function<void(const Diagnostic&)>& warn) {
+  return Selector(selection, tick, warn).run();
 }
 
 }  // namespace pleach::code

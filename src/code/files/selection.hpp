@@ -11,8 +11,8 @@ namespace pleach::code {
 
 struct Selection {
   std::vector<std::string> paths = {};  // Files, folders and globs.
-  std::vector<std::string> lists = {};  // Files of paths, one a line or parted by NULs.
-  std::vector<std::string> globs = {};  // That the files in folders must match or, after `!`, must not.
+  std::vector<std::string> lists = {};  // Files of paths, separated by newlines or NUL bytes.
+  std::vector<std::string> globs = {};  // That the files in folders and lists must match or, after `!`, must not.
   const Table* language = nullptr;      // Of the files that are named, and the only one that is looked for in folders.
   bool obeys_gitignore = true;
 };
@@ -25,6 +25,7 @@ struct SourcePath {
 };
 
 /// Each file once. `tick` is called now and then, and may throw. Throws Error if a list cannot be read.
-[[nodiscard]] std::vector<SourcePath> select_files(const Selection& selection, const std::function<void()>& tick);
+[[nodiscard]] std::vector<SourcePath> select_files(const Selection& selection, const std::function<void()>& tick,
+                                                   const std::function<void(const Diagnostic&)>& warn);
 
 }  // namespace pleach::code

@@ -1,7 +1,5 @@
 #include "code/files/source_text.hpp"
 
-#include <unistd.h>
-
 #include "source/diagnostic.hpp"
 #include "source/file.hpp"
 
@@ -16,12 +14,7 @@ SourceText::SourceText(const std::string& path) {
 
 void SourceText::replace(std::string_view text) const {
   const std::string& path = source_->path;
-  // Renaming needs no right to the file itself, but one that is read-only is meant to stay as it is.
-  if (::access(path.c_str(), W_OK) != 0) throw_io_error("write", path);
   AtomicFile file(path);
-  // Only root may give a file away.
-  [[maybe_unused]] const int was_refused = ::fchown(file.descriptor(), status_.st_uid, status_.st_gid);
-  ::fchmod(file.descriptor(), status_.st_mode & 07777);
   file.write(mark_);
   file.write(text);
   const auto version = [](const struct stat& each) {

@@ -19,7 +19,7 @@ class SourceText {
   /// As git tells it.
   [[nodiscard]] bool is_binary() const { return text().substr(0, 8000).find('\0') != std::string_view::npos; }
 
-  /// Atomically, with the same mark, mode and owner. Throws Error.
+  /// Atomically, and with the same mark. Throws Error.
   void replace(std::string_view text) const;
 
  private:

@@ -4,6 +4,8 @@
 #include <dtl/dtl.hpp>
 #include <filesystem>
 
+#include "code/files/git.hpp"
+
 namespace pleach::code {
 namespace {
 
@@ -73,21 +75,13 @@ void add_changes(const Side& old, const Side& fresh, Edit region, std::vector<Ed
   }
 }
 
-/// git applies no patch through a symbolic link, or to a path with `.` in it.
-std::string label(char side, const std::string& path) {
-  std::error_code failure;
-  const std::filesystem::path real = std::filesystem::canonical(path, failure);
-  const std::string relative = real.lexically_relative(std::filesystem::current_path());
-  const std::string name = formatted("{}/{}", side,
-                                     failure                       ? path
-                                     : relative.starts_with("../") ? real.relative_path().string()
-                                                                   : relative);
-  std::string escaped;
-  for (const char c : name) {
-    const bool is_special = static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\';
-    escaped += is_special ? formatted("\\{:03o}", c) : std::string(1, c);
-  }
-  return escaped != name ? '"' + escaped + '"' : name.find(' ') != std::string::npos ? name + '\t' : name;
+std::string header(const DiffName& name) {
+  const std::string before = git_quoted("a/" + name.path);
+  const std::string after = git_quoted("b/" + name.path);
+  const char* const end = before.starts_with('a') && name.path.find(' ') != std::string::npos ? "\t" : "";
+  // Without that first line, git guesses which folder the names are relative to.
+  return (name.is_from_top ? formatted("diff --git {} {}\n", before, after) : "") +
+         formatted("--- {0}{2}\n+++ {1}{2}\n", before, after, end);
 }
 
 std::string hunk_range(Range lines) {
@@ -96,13 +90,25 @@ std::string hunk_range(Range lines) {
 
 }  // namespace
 
+DiffName name_in_diff(const std::string& path) {
+  namespace fs = std::filesystem;
+  // git applies no patch through a symbolic link, or to a path with `.` in it.
+  std::error_code failure;
+  const fs::path real = fs::canonical(path, failure);
+  if (failure) return {path};
+  const fs::path current = fs::current_path();
+  const std::optional<fs::path> top = repository_of(current);
+  return {real.lexically_relative(top.value_or(current)), top.has_value(),
+          real.lexically_relative(current).string().starts_with("../")};
+}
+
 std::string unified_diff(const SourceText& before, const Printed& after) {
   const Side old(before.mark(), before.text());
   const Side fresh(before.mark(), after.text);
   std::vector<Edit> changes;
   for (const Edit& region : touched_lines(old, fresh, after.edits)) add_changes(old, fresh, region, changes);
 
-  std::string out = formatted("--- {}\n+++ {}\n", label('a', before.source()->path), label('b', before.source()->path));
+  std::string out = header(name_in_diff(before.source()->path));
   for (auto first = changes.begin(); first != changes.end();) {
     auto last = first;
     while (last + 1 != changes.end() && last[1].before.begin - last->before.end <= 2 * context_lines) ++last;

@@ -6,6 +6,14 @@
 
 namespace pleach::code {
 
+struct DiffName {
+  std::string path;
+  bool is_from_top = false;  // Of the repository that holds the current folder. Otherwise it is from that folder.
+  bool is_outside = false;   // Of the current folder, so that `git apply` would pass over it there.
+};
+
+[[nodiscard]] DiffName name_in_diff(const std::string& path);
+
 [[nodiscard]] std::string unified_diff(const SourceText& before, const Printed& after);
 
 }  // namespace pleach::code

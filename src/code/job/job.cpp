@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "code/job/diff.hpp"
 #include "code/job/listing.hpp"
 #include "code/job/worker.hpp"
 #include "native/native_code.hpp"
@@ -77,7 +78,8 @@ class Foreman {
     if (job_.reads_stdin) {
       files_.push_back({"-", job_.selection.language, true});
     } else {
-      files_ = select_files(job_.selection, [&] { audience_.on_progress(0, 0, false); });
+      files_ = select_files(
+          job_.selection, [&] { audience_.on_progress(0, 0, false); }, audience_.on_message);
     }
     compile();
     if (job_.reads_stdin) read_stdin();
@@ -236,6 +238,8 @@ class Foreman {
     ++summary_.files;
     summary_.parsed += outcome.was_parsed ? 1 : 0;
     summary_.affected += outcome.is_affected ? 1 : 0;
+    const bool has_diff = outcome.is_affected && !job_.rules.purpose.is_search && !job_.writes && !job_.is_json;
+    if (has_diff && name_in_diff(file.path).is_outside) ++summary_.outside;
     summary_.matches += outcome.matches;
     summary_.statistics.memory = std::max(summary_.statistics.memory, outcome.memory);
     if (!outcome.error_output.empty()) audience_.on_error_output(outcome.error_output);

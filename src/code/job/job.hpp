@@ -36,6 +36,7 @@ struct Summary {
   std::size_t files = 0;
   std::size_t parsed = 0;
   std::size_t affected = 0;  // Changed, or with matches.
+  std::size_t outside = 0;   // Of the files in the diff, those that are not in or under the current folder.
   std::size_t matches = 0;
   std::size_t left_sites = 0;
   std::vector<std::string> syntax_errors = {};  // The first of each file that has any, as `path:line:column`.

@@ -1,40 +1,10 @@
 #include "code/job/worker.hpp"
 
-#include <cstdio>
-
 #include "code/job/diff.hpp"
 #include "code/job/listing.hpp"
 #include "reduce/runner.hpp"
 
 namespace pleach::code {
-
-/// Holds what the rules write to a standard stream, until it is their file's turn.
-class HeldOutput {
- public:
-  HeldOutput() : file_(::open_memstream(&bytes_, &size_)) {
-    if (file_ == nullptr) throw std::bad_alloc();
-  }
-  HeldOutput(const HeldOutput&) = delete;
-  HeldOutput& operator=(const HeldOutput&) = delete;
-  ~HeldOutput() {
-    std::fclose(file_);
-    std::free(bytes_);
-  }
-
-  [[nodiscard]] std::FILE* file() const { return file_; }
-
-  [[nodiscard]] std::string take() {
-    std::fflush(file_);
-    std::string text(bytes_, size_);
-    std::rewind(file_);
-    return text;
-  }
-
- private:
-  char* bytes_ = nullptr;
-  std::size_t size_ = 0;
-  std::FILE* file_;
-};
 
 /// A context takes longer to make than most files take to rewrite, so it serves many, and forgets each.
 struct Worker::Machine {
@@ -44,12 +14,12 @@ struct Worker::Machine {
                [this](std::size_t index, Word terms) { return server->serve(index, terms); }),
         vocabulary(shared.rules.language, runner.context().symbols()) {}
 
-  ReduceSettings completed(ReduceSettings settings, const Deadline& deadline) const {
+  ReduceSettings completed(ReduceSettings settings, const Deadline& deadline) {
     settings.engine = EngineChoice::vm;
     settings.linked_code = code;
     settings.may_restart = false;
     settings.timeout.reset();
-    settings.outputs = {output.file(), errors.file()};
+    settings.outputs = {&output, &errors};
     settings.on_progress = [&deadline](const api::Progress& /*unused*/) { deadline.check(); };
     return settings;
   }
@@ -61,8 +31,8 @@ struct Worker::Machine {
   }
 
   const detail::Module* code;
-  HeldOutput output;
-  HeldOutput errors;
+  std::string output;  // What the rules write is held until it is their file's turn.
+  std::string errors;
   Server* server = nullptr;
   Runner runner;
   Vocabulary vocabulary;
@@ -94,8 +64,8 @@ Outcome Worker::process(const SourcePath& path, const std::optional<SourceText>&
     outcome.trouble = error(Code::io, {}, "{}", failure.what());
   }
   if (std::unique_ptr<Machine>& machine = machines_[&shared]; machine && outcome.was_parsed) {
-    outcome.output.insert(0, machine->output.take());
-    outcome.error_output = machine->errors.take();
+    outcome.output.insert(0, std::exchange(machine->output, {}));
+    outcome.error_output = std::exchange(machine->errors, {});
     outcome.memory = machine->runner.context().budget().used();
     // An abandoned run leaves its terms behind, and what a large one took would count against the next.
     // Freeing a large term node by node also takes longer than making a context.

@@ -40,6 +40,23 @@ bool may_only_pass_on(const Function& callee, const Instruction& call, Operand r
   });
 }
 
+/// Closes the gaps that simplifying has left. A caller would inherit them, and pass them on to its own callers.
+void renumber_variables(Function& function) {
+  std::vector<Var> numbers(function.var_count);
+  function.var_count = 0;
+  for (Var parameter = 0; parameter < function.arity(); ++parameter) numbers[parameter] = function.new_var();
+  const auto renumber = [&](std::vector<Operand>& operands) {
+    for (Operand& operand : operands) operand = operand.is_var() ? Operand::of_var(numbers[operand.var()]) : operand;
+  };
+  for (Block& block : function.blocks) {
+    for (Instruction& instruction : block.instructions) {
+      renumber(instruction.arguments);
+      instruction.result = numbers[*instruction.result] = function.new_var();
+    }
+    renumber(block.exit.arguments);
+  }
+}
+
 class Inliner {
  public:
   explicit Inliner(Module& module)
@@ -60,6 +77,7 @@ class Inliner {
         if (inline_calls(id)) {
           straighten(function);
           if (simplifies) simplify(module_, function);
+          renumber_variables(function);
         }
         callees_[id].size = size_of(function);
         callees_[id].results = static_cast<std::size_t>(std::ranges::count(

@@ -2,7 +2,7 @@
 //
 // Every cycle needs one, placed after the match so that base cases skip it and a limit can name the rule.
 // Calls without a cycle can still nest deeply or multiply, so a function polls too when the code that it
-// reaches between polls is large.
+// reaches between polls is large. The way back from a recursion is a loop too, and so is a traversal.
 #include <algorithm>
 
 #include "ir/analysis.hpp"
@@ -14,6 +14,15 @@ namespace {
 /// In operands. With the limits on a rule's size, this keeps frames between polls within Stack::slack.
 constexpr std::size_t max_unpolled_work = 20000;
 
+/// The same on the way back from a recursive call, where it is paid once for each frame.
+constexpr std::size_t max_work_after_return = 500;
+
+template <typename CalleeWork>
+std::size_t work_of(const Instruction& instruction, const CalleeWork& callee_work) {
+  return 1 + instruction.arguments.size() +
+         (instruction.op == Op::call || instruction.is_traversal() ? callee_work(instruction.id) : 0);
+}
+
 /// The work on a function's longest path, where a call adds `callee_work`.
 template <typename CalleeWork>
 std::size_t longest_path(const Function& function, const CalleeWork& callee_work) {
@@ -21,10 +30,7 @@ std::size_t longest_path(const Function& function, const CalleeWork& callee_work
   for (std::size_t id = from.size(); id-- > 0;) {
     const Block& block = function.blocks[id];
     for (const BlockId target : block.exit.targets) from[id] = std::max(from[id], from[target]);
-    for (const Instruction& instruction : block.instructions) {
-      from[id] += 1 + instruction.arguments.size() +
-                  (instruction.op == Op::call || instruction.is_traversal() ? callee_work(instruction.id) : 0);
-    }
+    for (const Instruction& instruction : block.instructions) from[id] += work_of(instruction, callee_work);
   }
   return from[0];
 }
@@ -54,6 +60,27 @@ void insert_polls(Function& function, const Predicate& needs_poll) {
   }
 }
 
+/// Polls before each traversal, since a term may have any number of children, and before much work that follows
+/// a recursive call.
+template <typename CalleeWork>
+void insert_later_polls(Function& function, const CalleeWork& callee_work) {
+  std::vector<std::size_t> on_entry(function.blocks.size());  // The work since such a call, or 0 if there was none.
+  for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    Block& block = function.blocks[id];
+    std::size_t work = on_entry[id];
+    std::vector<Instruction> polled;
+    for (Instruction& each : block.instructions) {
+      if (work > 0) work += work_of(each, callee_work);
+      if (each.is_traversal() || (each.runs_code() && work > max_work_after_return)) polled.push_back({Op::poll});
+      if (!polled.empty() && polled.back().op == Op::poll) work = 0;
+      if (each.keeps_frame || each.op == Op::invoke || each.is_traversal()) work = 1;
+      polled.push_back(std::move(each));
+    }
+    block.instructions = std::move(polled);
+    for (const BlockId target : block.exit.targets) on_entry[target] = std::max(on_entry[target], work);
+  }
+}
+
 }  // namespace
 
 void place_polls(Module& module, bool has_loops) {
@@ -69,11 +96,14 @@ void place_polls(Module& module, bool has_loops) {
           each.keeps_frame = each.op == Op::call && recursion.together(id, each.id) && !needs_no_frame;
         }
       }
-      const std::size_t work = longest_path(
-          function, [&](FunctionId callee) { return recursion.together(id, callee) ? 0 : unpolled_work[callee]; });
+      const auto callee_work = [&](FunctionId callee) {
+        return recursion.together(id, callee) ? 0 : unpolled_work[callee];
+      };
+      const std::size_t work = longest_path(function, callee_work);
       const bool is_heavy = work > max_unpolled_work;
       unpolled_work[id] = is_heavy ? 0 : work;
       insert_polls(function, [&](FunctionId callee) { return is_heavy || recursion.together(id, callee); });
+      insert_later_polls(function, callee_work);
     }
   }
 }

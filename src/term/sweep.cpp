@@ -1,0 +1,62 @@
+// Recovery from a run that was abandoned. Its frames never gave up their references, so counts alone cannot free
+// what they held. Marking from the terms that are still wanted finds the true counts, and all else is swept.
+#include <algorithm>
+
+#include "term/heap.hpp"
+
+namespace pleach {
+
+using namespace detail;
+
+namespace {
+
+/// Gives each node that the roots reach its true count, and returns where the memory of those nodes starts.
+boost::unordered_flat_set<Word> mark(std::span<const Word> roots) {
+  boost::unordered_flat_set<Word> cells;
+  std::vector<Node*> waiting;
+  const auto refer_to = [&](Word term) {
+    if (!is_node(term)) return;
+    Node* node = node_of(term);
+    if (cells.insert((node->tag & slots_mask) == irregular ? term - sizeof(Word) : term).second) {
+      node->count = 0;
+      waiting.push_back(node);
+    }
+    ++node->count;
+  };
+  for (const Word root : roots) refer_to(root);
+  while (!waiting.empty()) {
+    Node* node = waiting.back();
+    waiting.pop_back();
+    for (const Word child : std::span(slots_of(node), slot_count(node))) refer_to(child);
+  }
+  return cells;
+}
+
+}  // namespace
+
+void Heap::keep_only(std::span<const Word> roots) {
+  const boost::unordered_flat_set<Word> live = mark(roots);
+  boost::unordered_flat_set<Word> live_batches;
+  for (const Word cell : live) live_batches.insert(cell / batch_bytes);
+
+  cells_.backlog = nullptr;
+  std::ranges::fill(cells_.free, nullptr);
+  std::erase_if(batches_, [&](const Batch& batch) {
+    if (live_batches.contains(reinterpret_cast<Word>(batch.start) / batch_bytes)) return false;
+    spare_batches_.push_back(batch.start);
+    budget_.refund(batch_bytes);
+    return true;
+  });
+  for (const Batch& batch : batches_) {
+    for (std::size_t i = batch.size(); i-- > 0;) {
+      if (live.contains(word_of(batch.cell(i)))) continue;
+      mark_in_use(batch.cell(i), batch.slots, true);
+      free_cell(cells_, batch.cell(i), batch.slots);
+    }
+  }
+  for (Word* block : std::vector(large_.begin(), large_.end())) {
+    if (!live.contains(reinterpret_cast<Word>(block))) free_irregular(reinterpret_cast<Node*>(block + 1));
+  }
+}
+
+}  // namespace pleach

@@ -26,7 +26,7 @@ class TerminalTest(CliTest):
         self.write("spin.trm", SPIN)
         for engine in ENGINES:
             process = self.start_on_terminal("reduce", "spin.trm", "-e", "a", "-e", "spin(a)", "--engine", engine)
-            self.assertRegex(self.read_until(b"at spin.trm:1:1"), rb"\rreducing term 2 of 2: \d+ s, \d+ KB, at")
+            self.assertRegex(self.read_until(b"at spin.trm:1:1"), rb"\rreducing term 2 of 2: \d+ s, [\d.]+ KB, at")
             process.send_signal(signal.SIGINT)
             self.read_until(b"\r\x1b[K")
             self.assertEqual(self.finish(process, -signal.SIGINT)[0], "a\n")

@@ -25,6 +25,9 @@ class State {
 
   /// Called once when the program ends, in whatever way. Writes what is still buffered. May throw Error.
   virtual void finish() {}
+
+  /// For state that holds no terms and should last in the shell: a function that gives it to another program.
+  [[nodiscard]] virtual std::function<void(Host&)> restorer() const { return nullptr; }
 };
 
 /// Strings that collect what a program writes to its standard streams. Null for the process's own.
@@ -50,6 +53,14 @@ class Host {
     std::unique_ptr<State>& kept = states_[static_cast<std::size_t>(Kept::part)];
     if (!kept) kept = std::make_unique<Kept>(*this);
     return static_cast<Kept&>(*kept);
+  }
+
+  [[nodiscard]] std::vector<std::function<void(Host&)>> restorers() const {
+    std::vector<std::function<void(Host&)>> all;
+    for (const std::unique_ptr<State>& state : states_) {
+      if (auto restorer = state ? state->restorer() : nullptr) all.push_back(std::move(restorer));
+    }
+    return all;
   }
 
   void finish() {

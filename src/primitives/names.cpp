@@ -13,6 +13,10 @@ class Names : public State {
 
   explicit Names(Host& host) : host_(host) {}
 
+  [[nodiscard]] std::function<void(Host&)> restorer() const override {
+    return [letter = letter_](Host& host) { host.state<Names>().letter_ = letter; };
+  }
+
   /// a_0, b_0, ... z_0, a_1, ...
   [[nodiscard]] Word next() {
     letter_ = letter_ == 'z' ? 'a' : static_cast<char>(letter_ + 1);

@@ -176,6 +176,9 @@ Word parse_real(Host& host, Word string) {
 struct Random : State {
   static constexpr Part part = Part::numbers;
   explicit Random(Host& /*host*/) {}
+  [[nodiscard]] std::function<void(Host&)> restorer() const override {
+    return [saved = engine](Host& host) { host.state<Random>().engine = saved; };
+  }
   std::mt19937_64 engine;
 };
 

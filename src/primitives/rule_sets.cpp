@@ -95,6 +95,12 @@ RuleKey RuleSets::key(Word shape, Word content) const {
   return {std::uint64_t{application->symbol} << position_bits | position, is_whole ? arguments[position] : content};
 }
 
+std::uint64_t RuleSets::renumbered(std::uint64_t form, const SymbolTable& from, SymbolTable& to) {
+  if (form <= whole_form) return form;
+  const Symbol& symbol = from[static_cast<SymbolId>(form >> position_bits)];
+  return std::uint64_t{to.intern(symbol.name, symbol.arity)} << position_bits | static_cast<std::uint32_t>(form);
+}
+
 Word RuleSets::key_term(RuleKey key) {
   if (key.form == whole_form) return keep(key.content);
   const auto symbol = static_cast<SymbolId>(key.form >> position_bits);

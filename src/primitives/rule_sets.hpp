@@ -60,8 +60,12 @@ class RuleSets : public State {
   [[nodiscard]] RuleKey key(Word shape, Word content) const;
   /// A reference to the whole key.
   [[nodiscard]] Word key_term(RuleKey key);
+  /// The form of the same key under another numbering of the symbols.
+  [[nodiscard]] static std::uint64_t renumbered(std::uint64_t form, const SymbolTable& from, SymbolTable& to);
 
  private:
+  friend class RuleSetsSnapshot;
+
   struct Handle {
     RuleSet set;
     Term term;

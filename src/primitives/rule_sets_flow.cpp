@@ -157,6 +157,17 @@ void RuleStore::depend(RuleKey key, Depth scope, Word closure, Depth noted_in, W
   add({dependents_form, subject}, noted_in, dependent.word());
 }
 
+Word RuleStore::renumbered(std::uint64_t form, Word list, const std::function<std::uint64_t(std::uint64_t)>& renumber) {
+  if (form != dependents_form) return keep(list);
+  ListBuilder result(heap_);
+  for (const Word term : Elements(list)) {
+    Dependent dependent = Dependent::from_term(term);
+    dependent.key.form = renumber(dependent.key.form);
+    result.add(dependent.to_term(heap_));
+  }
+  return result.finish();
+}
+
 void RuleStore::invalidate(Word subject) {
   Entry* dependents = find({dependents_form, subject});
   if (dependents == nullptr) return;

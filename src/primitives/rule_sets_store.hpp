@@ -11,6 +11,7 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -105,7 +106,13 @@ class RuleStore {
   /// Hides those rules until the innermost scope ends: a new `subject` is meant from here on.
   void declare(Word subject);
 
+  /// A reference to `list`, which is filed under a key of this form, with each form within it renumbered.
+  [[nodiscard]] Word renumbered(std::uint64_t form, Word list,
+                                const std::function<std::uint64_t(std::uint64_t)>& renumber);
+
  private:
+  friend class RuleSetsSnapshot;
+
   enum Form : std::uint8_t { label_form, labels_of_scope_form, dependents_form, declared_form };
 
   struct Entry {

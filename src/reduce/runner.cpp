@@ -94,6 +94,7 @@ Term Runner::run(SymbolId main, const std::function<Term(Context&)>& make_input)
     std::exception_ptr ending;
     try {
       result = apply(engine, main, make_input(context()));
+      if (on_result) on_result(result->word());
     } catch (...) {
       ending = std::current_exception();
     }

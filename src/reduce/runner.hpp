@@ -22,6 +22,12 @@ class Runner : public Executor {
   /// Whether the program has taken the reading of its input and the writing of its result upon itself.
   [[nodiscard]] bool has_claimed_io() const { return has_claimed_io_; }
 
+  /// Only while `make_input` or `on_result` is being called.
+  [[nodiscard]] primitives::Host& host() { return *host_; }
+
+  /// If set, is shown the result of each run while the state of its primitives is still there.
+  std::function<void(Word)> on_result;
+
  private:
   using Service = Word (*)(Runner&, const primitives::Primitive&, const Word* arguments);
 

@@ -26,6 +26,10 @@ void NameCounters::note_numbered(std::string_view text) {
   next = std::max(next, number + 1);
 }
 
+void NameCounters::merge(const NameCounters& other) {
+  for (std::size_t i = 0; i < size; ++i) next_[i] = std::max(next_[i], other.next_[i]);
+}
+
 std::optional<std::uint64_t> NameCounters::unused_after(std::string_view stem) const {
   const std::uint64_t next = next_[counter_of(stem)];
   return next < beyond_last_number ? std::optional(next) : std::nullopt;

@@ -22,6 +22,9 @@ class NameCounters {
   /// A number that has followed `stem` in no string so far. Nothing if the counter has run out.
   [[nodiscard]] std::optional<std::uint64_t> unused_after(std::string_view stem) const;
 
+  /// Notes all that `other` has noted.
+  void merge(const NameCounters& other);
+
  private:
   static bool is_digit(char c) { return c >= '0' && c <= '9'; }
   void note_numbered(std::string_view text);

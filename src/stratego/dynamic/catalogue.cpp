@@ -145,6 +145,9 @@ Node Catalogue::add_rule(LiftedRule lifted) {
   fingerprint.add(lifted.rule);
   for (const std::string& name : lifted.inherited) fingerprint.add_variable(name);
   const auto [stamp, is_new] = stamps_.emplace(fingerprint.text(), value_stamp + 1 + stamps_.size());
+  if (lasting_stamps_ != nullptr) {
+    stamp->second = lasting_stamps_->emplace(stamp->first, value_stamp + 1 + lasting_stamps_->size()).first->second;
+  }
 
   // Matching the left side binds the variables of the key again.
   Nodes parts = nodes(make.integer(stamp->second));

@@ -42,6 +42,8 @@ class Catalogue {
   Catalogue(const Vocabulary& vocabulary, Diagnostics& diagnostics)
       : vocabulary_(vocabulary), diagnostics_(diagnostics) {}
 
+  void take_stamps_from(syntax::Stamps* stamps) { lasting_stamps_ = stamps; }
+
   void add_name(const std::string& name, const Span& span);
   void mark_dependent(const std::string& name) { names_.at(name).is_dependent = true; }
 
@@ -92,6 +94,7 @@ class Catalogue {
   std::map<std::string, Name> names_;
   std::map<Signature, Family> families_;
   std::map<std::string, std::size_t> stamps_;  // By a rule's text without the names of its variables.
+  syntax::Stamps* lasting_stamps_ = nullptr;
 };
 
 /// The stamp of a closure that holds the rule's result.

@@ -402,6 +402,7 @@ std::vector<syntax::Node> lift_dynamic_rules(std::span<syntax::Module> modules,
     }
   }
   Catalogue catalogue(vocabulary, diagnostics);
+  catalogue.take_stamps_from(modules[0].lasting_stamps);
   for (Node* definition : to_lift) {
     Lifter(catalogue, vocabulary, diagnostics).walk_definition(*definition, definition->children[2]);
   }

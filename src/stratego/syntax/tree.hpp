@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -138,6 +139,9 @@ struct Overlay {
   Node term;
 };
 
+/// The numbers that stand for dynamic rules in closures, by a rule's text without the names of its variables.
+using Stamps = std::map<std::string, std::size_t>;
+
 struct Module {
   Source source;
   std::string name;  // Empty for a `specification`.
@@ -146,6 +150,9 @@ struct Module {
   std::vector<Constructor> injections;
   std::vector<Overlay> overlays;
   std::vector<Node> definitions;
+
+  /// May be set on the first module, so that a dynamic rule has the same stamp in each program that is given this.
+  Stamps* lasting_stamps = nullptr;
 };
 
 }  // namespace pleach::stratego::syntax

@@ -7,17 +7,10 @@
 #include <pleach/engine/jobs.hpp>
 
 #include "formats/sketch.hpp"
-#include "runtime/context.hpp"
+#include "shell/state.hpp"
+#include "stratego/syntax/tree.hpp"
 
 namespace pleach::shell {
-
-struct Definition {
-  std::string name;
-  std::string key;  // A later definition with the same key takes its place.
-  Source text;
-};
-
-using Definitions = std::vector<Definition>;
 
 /// What all dialects work with. The shell's terms live in `terms`.
 struct Workplace {
@@ -25,12 +18,12 @@ struct Workplace {
   const api::ProgramOptions& program;
   const api::ContextOptions& limits;
   Diagnostics& diagnostics;
+  stratego::syntax::Stamps& stamps;
 };
 
 struct Evaluation {
   Source line;
-  const Definitions& definitions;
-  std::optional<Word> subject;
+  const State& before;
   api::WatchOptions watch = {};
 };
 
@@ -51,10 +44,10 @@ class Dialect {
   virtual std::vector<std::string> names(const Definitions& definitions) = 0;
 
   /// Nothing if a strategy fails.
-  [[nodiscard]] virtual std::optional<Term> evaluate(const Evaluation& evaluation) = 0;
+  [[nodiscard]] virtual std::optional<State> evaluate(const Evaluation& evaluation) = 0;
 
-  /// The subject after this many steps of a rewrite system, or in normal form.
-  [[nodiscard]] virtual Term reduce(const Evaluation& evaluation, std::optional<std::uint64_t> steps) = 0;
+  /// With the term after this many steps of a rewrite system, or in normal form.
+  [[nodiscard]] virtual State reduce(const Evaluation& evaluation, std::optional<std::uint64_t> steps) = 0;
 
   /// The term in a file or a line, as it stands.
   [[nodiscard]] virtual Term read(const Source& source, const Definitions& definitions) = 0;

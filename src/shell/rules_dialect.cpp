@@ -61,24 +61,31 @@ class RulesDialect final : public Dialect {
     return all;
   }
 
-  std::optional<Term> evaluate(const Evaluation& evaluation) override {
-    const Term term = read(with(evaluation.definitions), evaluation.line);
-    return reduce({nullptr, evaluation.definitions, term.word(), evaluation.watch}, std::nullopt);
+  std::optional<State> evaluate(const Evaluation& evaluation) override {
+    const State start = evaluation.before.with_term(read(evaluation.line, evaluation.before.definitions));
+    return reduce({nullptr, start, evaluation.watch}, std::nullopt);
   }
 
-  Term reduce(const Evaluation& evaluation, std::optional<std::uint64_t> steps) override {
+  State reduce(const Evaluation& evaluation, std::optional<std::uint64_t> steps) override {
     ReduceSettings settings = api::detail::settings_of(workplace_.program, workplace_.limits);
     settings.detail = api::detail::detail_for(evaluation.watch);
     settings.stop_after = steps;
-    Reducer reducer(with(evaluation.definitions).system, std::move(settings));
-    const FlatTerm subject = *flatten_term(*evaluation.subject, workplace_.terms.symbols());
+    Reducer reducer(with(evaluation.before.definitions).system, std::move(settings));
+    const FlatTerm subject = *flatten_term(evaluation.before.term->word(), workplace_.terms.symbols());
     std::optional<Term> result;
     api::detail::run_watched(evaluation.watch, reducer.context(), file_.sources[0]->path,
                              [&] { result = reducer.reduce_into(workplace_.terms, subject); });
-    return std::move(*result);
+    return evaluation.before.with_term(std::move(*result));
   }
 
-  Term read(const Source& source, const Definitions& definitions) override { return read(with(definitions), source); }
+  Term read(const Source& source, const Definitions& definitions) override {
+    const trs::Spec spec = with(definitions);
+    TermList list{spec.system.symbols, {}};
+    trs::read_terms(spec, source, list, workplace_.diagnostics);
+    if (list.terms.size() != 1) throw Error(error(Code::syntax, {}, "expected one term, found {}", list.terms.size()));
+    Context& terms = workplace_.terms;
+    return build_term(renumber(std::move(list), terms.symbols())[0], terms.heap(), terms.symbols());
+  }
 
   void write(Word term, const std::string& path) override {
     AtomicFile file(path);
@@ -91,14 +98,6 @@ class RulesDialect final : public Dialect {
   [[nodiscard]] Sketcher::Notation notation() const override { return Sketcher::Notation::rewrite_rules; }
 
  private:
-  [[nodiscard]] Term read(const trs::Spec& spec, const Source& source) const {
-    TermList list{spec.system.symbols, {}};
-    trs::read_terms(spec, source, list, workplace_.diagnostics);
-    if (list.terms.size() != 1) throw Error(error(Code::syntax, {}, "expected one term, found {}", list.terms.size()));
-    Context& terms = workplace_.terms;
-    return build_term(renumber(std::move(list), terms.symbols())[0], terms.heap(), terms.symbols());
-  }
-
   /// The file, with the typed rules after its own. Only the last can have a mistake, since each was checked.
   [[nodiscard]] trs::Spec with(const Definitions& definitions) const {
     trs::Spec spec = file_;

@@ -48,9 +48,9 @@ const std::vector<Session::Command>& Session::commands() {
       {":write", "FILE", "Write it to a file, in the format that the name implies", &Session::write},
       {":step", "[N]", "Rewrite it by one step of a rewrite system, or by N", &Session::step},
       {":reduce", "", "Rewrite it to its normal form", &Session::reduce},
-      {":undo", "", "Go back to before the latest change to the term or the definitions", &Session::undo},
+      {":undo", "", "Go back to before the latest change to the term, the rules or the tables", &Session::undo},
       {":definitions", "", "List the definitions that were typed", &Session::list_definitions},
-      {":forget", "NAME", "Drop those of this name", &Session::forget},
+      {":forget", "NAME", "Drop those of this name, and the dynamic rules", &Session::forget},
       {":trace", "[RULE]", "Repeat the latest run, and show the rules that fire", &Session::trace},
       {":why", "RULE", "Repeat it, and show where this rule came nearest to firing", &Session::why},
       {":profile", "", "Repeat it, and show the tries, hits and time of each rule", &Session::profile},
@@ -77,7 +77,7 @@ Session::Session(api::ProgramOptions program, api::ContextOptions limits, std::f
       show_(std::move(show)),
       diagnostics_(show_),
       terms_(std::make_shared<const Program>(), limits_.max_memory.value_or(default_memory_cap())),
-      dialect_(stratego_dialect(std::nullopt, {terms_, program_, limits_, diagnostics_})),
+      dialect_(stratego_dialect(std::nullopt, workplace())),
       names_(dialect_->names({})) {}
 
 bool Session::enter(const std::string& entry) {
@@ -117,10 +117,9 @@ void Session::define(Definition definition) {
   change(std::move(next));
 }
 
-std::optional<Term> Session::run(const Run& what, api::WatchOptions watch) {
+std::optional<State> Session::run(const Run& what, api::WatchOptions watch) {
   watch.on_text = say;
-  const std::optional<Word> subject = what.before.term ? std::optional(what.before.term->word()) : std::nullopt;
-  const Evaluation evaluation{what.line, what.before.definitions, subject, std::move(watch)};
+  const Evaluation evaluation{what.line, what.before, std::move(watch)};
   return what.line ? dialect_->evaluate(evaluation) : dialect_->reduce(evaluation, what.steps);
 }
 
@@ -128,10 +127,19 @@ bool Session::run_and_keep(Run what) {
   latest_run_ = std::move(what);
   api::WatchOptions watch;
   if (latest_run_->steps) watch.trace.emplace();
-  std::optional<Term> result = run(*latest_run_, std::move(watch));
-  if (result) set_term(std::move(*result));
-  if (!result) say("failed; `:why RULE` may tell why\n");
-  return result.has_value();
+  std::optional<State> next = run(*latest_run_, std::move(watch));
+  if (!next) {
+    say("failed; `:why RULE` may tell why\n");
+    return false;
+  }
+  for (const Definition& each : next->definitions) {
+    for (const std::string& name : each.dynamic_rules) {
+      if (std::ranges::count(names_, name) == 0) names_.push_back(name);
+    }
+  }
+  change(std::move(*next));
+  print_term();
+  return true;
 }
 
 void Session::run_again(api::WatchOptions watch) {
@@ -140,7 +148,7 @@ void Session::run_again(api::WatchOptions watch) {
 }
 
 void Session::set_term(Term term) {
-  change({std::move(term), state_.definitions});
+  change(state_.with_term(std::move(term)));
   print_term();
 }
 
@@ -158,13 +166,12 @@ void Session::print_term() {
 
 void Session::load(std::string_view path) {
   const std::string own(path);
-  const Workplace workplace{terms_, program_, limits_, diagnostics_};
   std::unique_ptr<Dialect> next =
-      stratego::is_stratego_file(own) ? stratego_dialect(own, workplace) : rules_dialect(own, workplace);
+      stratego::is_stratego_file(own) ? stratego_dialect(own, workplace()) : rules_dialect(own, workplace());
   names_ = next->names(own == path_ ? state_.definitions : Definitions());
   if (next->notation() != dialect_->notation()) state_.term.reset();
   if (own != path_) {
-    state_.definitions.clear();
+    state_.forget_all();
     earlier_.clear();
     latest_run_.reset();
   }
@@ -221,9 +228,7 @@ void Session::list_definitions(std::string_view /*unused*/) {
 
 void Session::forget(std::string_view name) {
   State next = state_;
-  if (std::erase_if(next.definitions, [&](const Definition& each) { return each.name == name; }) == 0) {
-    throw usage(formatted("no definition of `{}` was typed", name));
-  }
+  if (!next.forget(std::string(name))) throw usage(formatted("`{}` is no typed definition, and no dynamic rule", name));
   names_ = dialect_->names(next.definitions);
   change(std::move(next));
 }

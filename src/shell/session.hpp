@@ -26,11 +26,6 @@ class Session {
   [[nodiscard]] static bool takes_path(std::string_view before);
 
  private:
-  struct State {
-    std::optional<Term> term;
-    Definitions definitions;
-  };
-
   /// The latest entry that ran rules, so that it can be run again under a watch.
   struct Run {
     State before;
@@ -48,9 +43,10 @@ class Session {
   static const std::vector<Command>& commands();
   static const Command& command_for(std::string_view name);
 
+  [[nodiscard]] Workplace workplace() { return {terms_, program_, limits_, diagnostics_, stamps_}; }
   void change(State next);
   void define(Definition definition);
-  [[nodiscard]] std::optional<Term> run(const Run& what, api::WatchOptions watch);
+  [[nodiscard]] std::optional<State> run(const Run& what, api::WatchOptions watch);
   bool run_and_keep(Run what);
   void run_again(api::WatchOptions watch);
   void set_term(Term term);
@@ -78,6 +74,7 @@ class Session {
   std::function<void(const Diagnostic&)> show_;
   Diagnostics diagnostics_;
   Context terms_;
+  stratego::syntax::Stamps stamps_;
   std::optional<std::string> path_;
   std::unique_ptr<Dialect> dialect_;
   std::vector<std::string> names_;

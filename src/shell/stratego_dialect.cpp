@@ -18,6 +18,7 @@ using stratego::syntax::Module;
 using stratego::syntax::Node;
 
 constexpr std::string_view line_name = "the line";
+constexpr std::string_view earlier_line_name = "an earlier line%";  // A watch leaves out a name with `%`.
 
 bool is_capitalised(std::string_view name) { return !name.empty() && is_upper(name[0]); }
 
@@ -115,28 +116,39 @@ class StrategoDialect final : public Dialect {
     return names_;
   }
 
-  std::optional<Term> evaluate(const Evaluation& evaluation) override {
-    ir::Module module =
-        compile(evaluation.definitions, evaluation.line, api::detail::detail_for(evaluation.watch)).module;
+  std::optional<State> evaluate(const Evaluation& evaluation) override {
+    const State& before = evaluation.before;
+    Context& home = workplace_.terms;
+    ir::Module module = compile(before.definitions, evaluation.line, api::detail::detail_for(evaluation.watch)).module;
     const SymbolId entry = *stratego::entry_symbol(*module.program, line_name);
     Runner runner(std::move(module), api::detail::settings_of(workplace_.program, workplace_.limits));
-    const auto subject = [&](Context& context) {
-      return evaluation.subject ? copy_between(workplace_.terms, *evaluation.subject, context)
-                                : Term(context.heap(), detail::constant(context.symbols().intern("", 0)));
+    const Word subject = before.term ? before.term->word() : detail::constant(home.symbols().intern("", 0));
+    const auto start = [&](Context& context) {
+      return before.snapshot ? before.snapshot->restore(runner.host(), subject, home)
+                             : copy_between(home, subject, context);
     };
-    std::optional<Term> result;
+    State after = before;
+    runner.on_result = [&](Word result) {
+      after.term = copy_between(runner.context(), result, home);
+      after.snapshot = std::make_shared<const primitives::Snapshot>(
+          primitives::Snapshot::take(runner.host(), result, home, before.snapshot.get()));
+    };
     try {
-      api::detail::run_watched(evaluation.watch, runner.context(), location_.path, [&] {
-        const Term own = runner.run(entry, subject);
-        result = copy_between(runner.context(), own.word(), workplace_.terms);
-      });
+      api::detail::run_watched(evaluation.watch, runner.context(), location_.path,
+                               [&] { static_cast<void>(runner.run(entry, start)); });
     } catch (const Error& failure) {
       if (runner.context().is_aborting || failure.diagnostic().code != Code::failed) throw;
+      return std::nullopt;
     }
-    return result;
+    const std::string& text = evaluation.line->text;
+    if (!rules_of_line_.empty() && std::ranges::count(after.definitions, text, &Definition::key) == 0) {
+      after.definitions.push_back({{}, text, evaluation.line, rules_of_line_});
+    }
+    after.drop_spent_lines();
+    return after;
   }
 
-  Term reduce(const Evaluation& /*evaluation*/, std::optional<std::uint64_t> /*steps*/) override {
+  State reduce(const Evaluation& /*evaluation*/, std::optional<std::uint64_t> /*steps*/) override {
     throw Error(
         error(Code::usage, {}, "that is for rewrite systems").help("in Stratego, apply `oncetd(R)` or `innermost(R)`"));
   }
@@ -193,14 +205,26 @@ class StrategoDialect final : public Dialect {
       add_definitions(definitions, modules);
       add_line(line, modules);
       open_library(modules);
+      modules.own[0].lasting_stamps = &workplace_.stamps;
     };
     return stratego::compile(location_, settings, workplace_.diagnostics);
+  }
+
+  [[nodiscard]] Node parse(const Source& line, std::string_view before = {}) const {
+    std::optional<Node> strategy =
+        stratego::parse_strategy(whole(line), line->text, location_.path, workplace_.diagnostics, before);
+    if (!strategy) throw Rejected();
+    return std::move(*strategy);
   }
 
   /// They come before the file's own rules, and a strategy replaces the file's of the same name.
   void add_definitions(const Definitions& definitions, stratego::Modules& modules) const {
     std::vector<Module> typed;
     for (const Definition& each : definitions) {
+      if (!each.dynamic_rules.empty()) {
+        modules.own[0].definitions.push_back(stratego::definition_of(std::string(earlier_line_name), parse(each.text)));
+        continue;
+      }
       typed.push_back(
           *stratego::parse_entries(whole(each.text), each.text->text, location_.path, workplace_.diagnostics));
       for (const Node& added : typed.back().definitions) {
@@ -213,14 +237,16 @@ class StrategoDialect final : public Dialect {
   }
 
   void add_line(const Source& line, stratego::Modules& modules) {
-    const std::set<std::string, std::less<>> strategies = strategy_names(modules);
-    std::optional<Node> body = Node{Kind::id, whole(location_.main)};
-    if (line) body = stratego::parse_strategy(whole(line), line->text, location_.path, workplace_.diagnostics);
-    if (body && is_plain_term(*body, strategies)) {
-      body = stratego::parse_strategy(whole(line), line->text, location_.path, workplace_.diagnostics, "!");
-    }
-    if (!body) throw Rejected();
-    modules.own[0].definitions.push_back(stratego::definition_of(std::string(line_name), std::move(*body)));
+    std::set<std::string, std::less<>> strategies = strategy_names(modules);
+    strategies.erase(std::string(earlier_line_name));
+    Node body = line ? parse(line) : Node{Kind::id, whole(location_.main)};
+    if (is_plain_term(body, strategies)) body = parse(line, "!");
+    rules_of_line_.clear();
+    for_each_node(body, [&](const Node& node) {
+      if (node.kind == Kind::rule_head) rules_of_line_.push_back(node.text);
+    });
+    strategies.insert(rules_of_line_.begin(), rules_of_line_.end());
+    modules.own.back().definitions.push_back(stratego::definition_of(std::string(line_name), std::move(body)));
     if (!has_file_) declare_constructors(modules, strategies);
     names_.assign(strategies.begin(), strategies.end());
     for_each_module(modules, [&](const Module& module) {
@@ -239,7 +265,10 @@ class StrategoDialect final : public Dialect {
   Workplace workplace_;
   bool has_file_;
   stratego::Location location_;
+
+  // Of the latest compilation.
   std::vector<std::string> names_;
+  std::vector<std::string> rules_of_line_;  // The dynamic rules that its line defines.
 };
 
 }  // namespace

@@ -1,0 +1,32 @@
+// What a program has built up by its end: dynamic rules, tables, fresh names and random numbers.
+//
+// The shell compiles each line as a program of its own, which starts from the snapshot of the line before. A snapshot
+// is a value, so to undo a line, or to run it again, is to go back to an earlier one.
+#pragma once
+
+#include "primitives/rule_sets_snapshot.hpp"
+#include "primitives/tables_snapshot.hpp"
+
+namespace pleach::primitives {
+
+class Snapshot {
+ public:
+  /// Of a program that has ended with `result`, and will not go on. Its terms are copied to `home`, which must outlive
+  /// it, or are shared with `earlier` if that has the same. Throws Error.
+  [[nodiscard]] static Snapshot take(Host& host, Word result, Context& home, const Snapshot* earlier);
+
+  /// Gives the state to a program that has none yet, and returns its copy of `subject`, a term of `home`. Throws Error.
+  [[nodiscard]] Term restore(Host& host, Word subject, Context& home) const;
+
+  RuleSetsSnapshot rules;
+
+ private:
+  Snapshot(RuleSetsSnapshot rule_sets, TablesSnapshot tables, Term terms, Host& host);
+
+  TablesSnapshot tables_;
+  Term terms_;  // The list of those of the rules, then that of those of the tables.
+  NameCounters name_counters_;
+  std::vector<std::function<void(Host&)>> restorers_;
+};
+
+}  // namespace pleach::primitives

@@ -37,8 +37,10 @@ LineEditor::LineEditor(const Session& session)
       history_(history_init(), history_end),
       editor_(nullptr, el_end),
       history_path_(history_path()) {
-  // libedit takes the encoding of the keys from this.
-  std::setlocale(LC_CTYPE, "");
+  // libedit takes the encoding of the keys from the locale, and drops what is not in it. So ASCII, which is also what a
+  // locale that is not installed comes to, is widened to the UTF-8 of pleach's files.
+  const char* const locale = std::setlocale(LC_CTYPE, "");
+  if (locale == nullptr || locale == std::string_view("C")) std::setlocale(LC_CTYPE, "C.UTF-8");
   editor_.reset(el_init("pleach", stdin, stdout, stderr));
   HistEvent event;
   history(history_.get(), &event, H_SETSIZE, history_length);

@@ -21,8 +21,8 @@ def take_terminal():
 
 
 class ReplTest(CliTest):
-    def open(self, *arguments):
-        self.env.update(TERM="xterm", NO_COLOR="1", LC_ALL="C.UTF-8", HOME=str(self.folder),
+    def open(self, *arguments, locale="C.UTF-8"):
+        self.env.update(TERM="xterm", NO_COLOR="1", LC_ALL=locale, HOME=str(self.folder),
                         XDG_STATE_HOME=str(self.folder / "state"))
         self.screen, terminal = pty.openpty()
         self.addCleanup(os.close, self.screen)
@@ -70,6 +70,18 @@ class ReplTest(CliTest):
             self.assertEqual(self.enter(":undo"), '["é", 1, 2]')
             self.leave()
 
+    def test_letters_beyond_ascii_arrive_in_any_locale(self):
+        text = '"' + "".join(map(chr, range(0xa1, 0x100))) + 'łЖ語🌳"'
+        for locale in ("C", "POSIX", "xx_XX.UTF-8", "C.UTF-8"):
+            self.open(locale=locale)
+            self.enter(text)
+            self.enter(":write é.aterm")
+            self.assertEqual((self.folder / "é.aterm").read_text().strip(), text)
+            self.leave()
+            self.open(locale=locale)
+            self.assertEqual(self.enter(UP + UP), text)
+            self.leave()
+
     def test_keys_edit_and_complete(self):
         self.write("my rules.trm", "double(X) = p(X, X);")
         self.open()
@@ -104,6 +116,18 @@ class ReplTest(CliTest):
             rules.write_text("f(X) = new;")
             self.enter(":reload")
             self.assertEqual(self.enter("f(a)"), "new")
+
+    def test_dynamic_rules_outlive_a_reload_if_their_text_does(self):
+        module = "module m imports strategolib strategies\n{}\nsecond = ?n; rules(R: 2 -> <subt> (n, 1))"
+        for engine in ENGINES:
+            rules = self.write("m.str", module.format("first = ?n; rules(R: 1 -> <add> (n, 1))"))
+            self.open(rules, "--engine", engine)
+            self.enter('!10; first; second; <table-put> ("t", 1, 2)')
+            rules.write_text(module.format("first = ?n; rules(R: 3 -> <div> (n, 5) R: 1 -> <mul> (n, 5))"))
+            self.enter(":reload")
+            self.assertEqual(self.enter('!(<filter(R)> [1, 2, 3], <table-get> ("t", 1))'), "([9], 2)")
+            self.enter(f":load {self.write('other.str', rules.read_text())}")
+            self.assertEqual(self.enter("<filter(R)> [1, 2, 3]"), "[]")
 
     def test_ctrl_c_stops_a_run_but_not_the_shell(self):
         for engine in ENGINES:

@@ -23,7 +23,7 @@ class RulesSuite final : public Suite {
   RulesSuite(const std::string& path, const api::ProgramOptions& options, Diagnostics& diagnostics)
       : spec_(trs::load_spec(path, diagnostics)), terms_{spec_.system.symbols, {}} {
     if (options.order == api::Order::specificity) ir::order_by_specificity(spec_.system);
-    tests_ = find_tests(spec_.sources[0], std::string(1, trs::comment_mark(spec_.language)));
+    tests_ = find_tests(spec_.sources[0], rules_comments(spec_.sources[0], spec_.language), diagnostics);
     for (const WrittenTest& test : tests_) {
       const std::size_t arrow = arrow_in(test.text);
       if (arrow == std::string::npos) {

@@ -20,10 +20,15 @@ struct StrategyTest {
   [[nodiscard]] std::string expectation_name() const { return "expectation of the " + name; }
 };
 
-StrategyTest read_test(const WrittenTest& test) {
+/// `earlier` is the test before it, if any. Block comments can put two on one line.
+StrategyTest read_test(const WrittenTest& test, const StrategyTest* earlier) {
   constexpr std::string_view fails = "fails";
   constexpr std::string_view with = "with";
-  const std::string name = formatted("test at line {}", position_of(test.place).line);
+  const Position position = position_of(test.place);
+  std::string name = formatted("test at line {}", position.line);
+  if (earlier != nullptr && earlier->strategy.place.offset >= position.line_offset) {
+    name += formatted(", column {}", position.column);
+  }
   for (std::size_t at = test.text.find(fails, 1); at != std::string::npos; at = test.text.find(fails, at + 1)) {
     if (!is_space(test.text[at - 1])) continue;
     const WrittenTest rest = test.part(at + fails.size());
@@ -63,10 +68,10 @@ class StrategoSuite final : public Suite {
   StrategoSuite(const std::string& path, const api::ProgramOptions& options, stratego::CompileSettings settings,
                 Diagnostics& diagnostics) {
     const Source main = read_source(path);
-    tests_ = find_tests(main, "//");
+    tests_ = find_tests(main, stratego_comments(main), diagnostics);
     settings.entries.clear();
     for (const WrittenTest& test : tests_) {
-      const StrategyTest& read = read_.emplace_back(read_test(test));
+      const StrategyTest& read = read_.emplace_back(read_test(test, read_.empty() ? nullptr : &read_.back()));
       settings.entries.push_back(read.name);
       if (!read.must_fail) settings.entries.push_back(read.expectation_name());
     }

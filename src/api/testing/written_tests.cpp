@@ -1,9 +1,13 @@
 #include "api/testing/written_tests.hpp"
 
+#include <algorithm>
+#include <optional>
+#include <span>
+
 namespace pleach::testing {
 namespace {
 
-constexpr std::string_view test_keyword = "test:";
+constexpr std::string_view test_word = "test";
 constexpr std::string_view blanks = " \t";
 constexpr std::string_view white_space = " \t\r\n";
 
@@ -11,32 +15,53 @@ std::size_t skip(std::string_view text, std::size_t at, std::string_view charact
   return std::min(text.find_first_not_of(characters, at), text.size());
 }
 
-/// Past the Stratego string, character or block comment that starts at `at`, or else past one byte.
-std::size_t past_token(std::string_view text, std::size_t at) {
-  const std::string_view rest = text.substr(at);
-  if (rest.starts_with("/*")) return std::min(text.find("*/", at + 2), text.size());
-  if (rest.starts_with("'\"'")) return at + 3;
-  if (rest[0] != '"') return at + 1;
-  while (++at < text.size() && text[at] != '"' && !is_line_break(text[at])) at += text[at] == '\\' ? 1 : 0;
-  return at + 1;
+std::string_view content_of(const CommentLine& line, std::string_view text) {
+  return text.substr(line.content, line.end - line.content);
 }
 
-WrittenTest take_test(const Source& source, std::size_t start, std::string_view mark) {
-  const std::string_view text = source->text;
-  std::string own(text.substr(start, end_of_line(text, start) - start));
-  for (;;) {
-    const std::size_t end = start + own.size();
-    const std::size_t next_mark = skip(text, end + (text.substr(end).starts_with("\r\n") ? 2 : 1), blanks);
-    const std::size_t after_mark = skip(text, next_mark, mark);
-    const std::size_t content = skip(text, after_mark, blanks);
-    const bool is_indented = content > after_mark + 1 || text.substr(after_mark).starts_with('\t');
-    if (!text.substr(next_mark).starts_with(mark) || !is_indented || text.substr(content).starts_with(test_keyword))
-      break;
-    own += text.substr(end, next_mark - end);
-    own.append(after_mark - next_mark, ' ');
-    own += text.substr(after_mark, end_of_line(text, after_mark) - after_mark);
+/// The length of `test:` at the start of `content`, in any case and with any blanks before its colon.
+std::optional<std::size_t> keyword_length(std::string_view content) {
+  if (lower_case(content.substr(0, test_word.size())) != test_word) return std::nullopt;
+  const std::size_t colon = skip(content, test_word.size(), blanks);
+  return content.substr(colon).starts_with(':') ? std::optional(colon + 1) : std::nullopt;
+}
+
+/// Whether it has `=>`, or `fails` after something that prose lacks.
+bool has_expectation(std::string_view text) {
+  const std::size_t fails = text.rfind("fails");
+  return text.find("=>") != std::string_view::npos ||
+         (fails != std::string_view::npos && text.find_first_of("<!(;") < fails);
+}
+
+/// Such as `tests: ...`, `test <f> 1 => 2`, `TODO test: <f> 1 fails`, or a test that is commented out again.
+bool looks_like_test(std::string_view content) {
+  const std::string text = lower_case(content);
+  for (std::size_t at = text.find(test_word); at != std::string::npos; at = text.find(test_word, at + 1)) {
+    std::string_view rest = std::string_view(text).substr(at + test_word.size());
+    if (rest.starts_with('s')) rest.remove_prefix(1);
+    if ((at > 0 && is_letter(text[at - 1])) || (!rest.empty() && is_letter(rest[0]))) continue;
+    const bool is_first_word = std::ranges::none_of(text.substr(0, at), is_letter);
+    return has_expectation(rest) || (is_first_word && trimmed(rest).starts_with(':'));
   }
-  return {{source, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(own.size())}, own};
+  return false;
+}
+
+bool continues(const CommentLine& first, const CommentLine& line, const Source& source) {
+  const std::string_view text = source->text;
+  if (!line.follows_last || keyword_length(content_of(line, text))) return false;
+  if (line.after_mark > line.start) return line.content > line.after_mark + 1 || text[line.after_mark] == '\t';
+  const auto column = [&](std::size_t at) { return position_of({source, static_cast<std::uint32_t>(at)}).column; };
+  return column(line.content) > column(first.content) || content_of(line, text).starts_with("=>");
+}
+
+/// From `start` to the end of the last line.
+WrittenTest test_in(const Source& source, std::size_t start, std::span<const CommentLine> lines) {
+  std::string own = source->text.substr(start, lines.back().end - start);
+  for (const CommentLine& line : lines.subspan(1)) {
+    std::fill_n(own.data() + (line.start - start), line.after_mark - line.start, ' ');
+  }
+  const Span place{source, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(own.size())};
+  return WrittenTest{place, own}.part(0);
 }
 
 }  // namespace
@@ -58,24 +83,26 @@ WrittenTest WrittenTest::part(std::size_t start, std::size_t length) const {
           std::string(own)};
 }
 
-std::vector<WrittenTest> find_tests(const Source& source, std::string_view mark) {
-  const std::string_view text = source->text;
-  const bool is_stratego = mark == "//";
+std::vector<WrittenTest> find_tests(const Source& source, const std::vector<CommentLine>& comments,
+                                    Diagnostics& diagnostics) {
   std::vector<WrittenTest> tests;
-  for (std::size_t at = 0; at < text.size();) {
-    if (!text.substr(at).starts_with(mark)) {
-      at = is_stratego ? past_token(text, at) : at + 1;
-      continue;
+  for (auto line = comments.begin(); line != comments.end(); ++line) {
+    const std::string_view content = content_of(*line, source->text);
+    if (const std::optional<std::size_t> keyword = keyword_length(content)) {
+      const auto end = std::find_if_not(line + 1, comments.end(),
+                                        [&](const CommentLine& next) { return continues(*line, next, source); });
+      WrittenTest test = test_in(source, line->content + *keyword, {line, end});
+      // Prose may start with `Test:` too.
+      if ((content.starts_with("test:") && !line->is_in_block) || has_expectation(test.text)) {
+        tests.push_back(std::move(test));
+        line = end - 1;
+        continue;
+      }
     }
-    const std::size_t content = skip(text, skip(text, at, mark), blanks);
-    if (text.substr(content).starts_with(test_keyword)) {
-      const WrittenTest test = take_test(source, content + test_keyword.size(), mark);
-      at = test.place.offset + test.place.length;
-      tests.push_back(test.part(0));
-    } else {
-      // Tram's mark may be a character, `'!'`, with a real comment after it.
-      at = at > 0 && text[at - 1] == '\'' ? at + 1 : end_of_line(text, at);
-    }
+    if (!looks_like_test(content)) continue;
+    const Span place{source, static_cast<std::uint32_t>(line->content), static_cast<std::uint32_t>(content.size())};
+    diagnostics.report(warning(Code::syntax, place, "this comment looks like a test, but is not run")
+                           .help("a test starts its line with `test:`, and says what it expects"));
   }
   return tests;
 }

@@ -3,11 +3,11 @@
 //   // test: <parse> [Sym("+"), 1, 2]
 //   //   => Add(Num(1), Num(2))
 //
-// A comment on the next line goes on with the test if two blanks follow its mark.
+// The next line of the comment goes on with the test if two blanks follow its mark. In a block whose lines have no
+// marks, it does if it is indented further than `test:`.
 #pragma once
 
-#include <optional>
-
+#include "api/testing/comments.hpp"
 #include "source/diagnostic.hpp"
 
 namespace pleach::testing {
@@ -23,7 +23,8 @@ struct WrittenTest {
   [[nodiscard]] WrittenTest part(std::size_t start, std::size_t length = std::string::npos) const;
 };
 
-/// `mark` starts a comment. If it is `//`, strings and block comments hide it.
-[[nodiscard]] std::vector<WrittenTest> find_tests(const Source& source, std::string_view mark);
+/// Warns of each other line of these comments that looks like a test.
+[[nodiscard]] std::vector<WrittenTest> find_tests(const Source& source, const std::vector<CommentLine>& comments,
+                                                  Diagnostics& diagnostics);
 
 }  // namespace pleach::testing

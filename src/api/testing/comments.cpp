@@ -1,0 +1,91 @@
+#include "api/testing/comments.hpp"
+
+#include <algorithm>
+
+#include "stratego/syntax/lexer.hpp"
+
+namespace pleach::testing {
+namespace {
+
+constexpr std::string_view blanks = " \t";
+
+/// Gathers the comments in the layout between tokens.
+class CommentReader {
+ public:
+  explicit CommentReader(std::string_view text) : text_(text) {}
+
+  void read_layout(std::size_t at, std::size_t end) {
+    for (; at < end; ++at) {
+      if (text_.substr(at).starts_with("/*")) {
+        at = read_block(at);
+      } else if (!is_space(text_[at])) {
+        add(at, at, text_[at], end_of_line(text_, at), false);
+        at = lines_.back().end;
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<CommentLine> finish() && { return std::move(lines_); }
+
+ private:
+  [[nodiscard]] std::size_t skip(std::size_t at, std::size_t end, std::string_view characters) const {
+    return std::min(text_.substr(0, end).find_first_not_of(characters, at), end);
+  }
+
+  [[nodiscard]] std::size_t after_line_break(std::size_t at) const {
+    return at + (text_.substr(at).starts_with("\r\n") ? 2 : 1);
+  }
+
+  /// Returns the place of the block's last byte.
+  std::size_t read_block(std::size_t start) {
+    const std::size_t close = text_.find("*/", start + 2);
+    std::size_t end = close;
+    while (end > start + 2 && text_[end - 1] == '*') --end;
+    const std::string_view inside = text_.substr(0, end);
+    add(start, start + 2, '*', end_of_line(inside, start), true);
+    lines_.back().follows_last = false;
+    while (lines_.back().end < end) {
+      const std::size_t next = skip(after_line_break(lines_.back().end), end, blanks);
+      add(next, next, '*', end_of_line(inside, next), true);
+    }
+    return close + 1;
+  }
+
+  /// The `mark` may be repeated any number of times from `marks_at` on.
+  void add(std::size_t start, std::size_t marks_at, char mark, std::size_t end, bool is_in_block) {
+    const std::size_t after_mark = skip(marks_at, end, {&mark, 1});
+    const bool follows_last = !lines_.empty() && lines_.back().is_in_block == is_in_block &&
+                              skip(after_line_break(lines_.back().end), start, blanks) == start;
+    lines_.push_back({start, after_mark, skip(after_mark, end, blanks), end, is_in_block, follows_last});
+  }
+
+  std::string_view text_;
+  std::vector<CommentLine> lines_;
+};
+
+}  // namespace
+
+std::vector<CommentLine> stratego_comments(const Source& source) {
+  using stratego::syntax::Sign;
+  CommentReader reader(source->text);
+  std::size_t at = 0;
+  bool is_in_template = false;  // Its text lies between tokens too.
+  for (const auto& token : stratego::syntax::lex(source->text, has_extension(source->path, ".str2"))) {
+    if (!is_in_template) reader.read_layout(at, token.offset);
+    at = token.end();
+    is_in_template = token.sign == Sign::open_quotation || token.sign == Sign::close_splice ||
+                     token.sign == Sign::unclosed_quotation;
+  }
+  return std::move(reader).finish();
+}
+
+std::vector<CommentLine> rules_comments(const Source& source, trs::Language language) {
+  CommentReader reader(source->text);
+  trs::Tokens tokens(source, language);
+  for (std::size_t at = 0;; at = tokens.take().end()) {
+    reader.read_layout(at, tokens.peek().offset);
+    if (tokens.at(trs::Token::Kind::end)) return std::move(reader).finish();
+  }
+}
+
+}  // namespace pleach::testing

@@ -11,6 +11,8 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--remote-debugging-pipe"]
 
+KEY_CODES = {"Tab": 9, "Enter": 13}  # The browser's own actions need these.
+
 
 class Browser:
     """One tab. `events` holds what the browser has said of the page without being asked."""
@@ -29,7 +31,7 @@ class Browser:
         self.session = self.call("Target.attachToTarget", flatten=True, **tab)
         for domain in ("Page", "Runtime", "Network"):
             self.call(f"{domain}.enable")
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        self.resize(width, height)
 
     def close(self) -> None:
         # The end of its input ends it.
@@ -77,9 +79,18 @@ class Browser:
             raise RuntimeError(answer["result"].get("description"))
         return answer["result"].get("value")
 
-    def press(self, key: str) -> None:
-        for kind in ("keyDown", "keyUp"):
-            self.call("Input.dispatchKeyEvent", type=kind, key=key)
+    def resize(self, width: int, height: int) -> None:
+        """Returns once the page has heard of it."""
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        self.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def press(self, key: str, shift: bool = False) -> None:
+        event = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0), "modifiers": 8 if shift else 0}
+        self.call("Input.dispatchKeyEvent", type="keyDown", text="\r" if key == "Enter" else "", **event)
+        self.call("Input.dispatchKeyEvent", type="keyUp", **event)
+
+    def mouse(self, kind: str, x: float, y: float) -> None:
+        self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
     def click(self, selector: str) -> None:
         x, y = self.evaluate(f"""{{
@@ -88,4 +99,4 @@ class Browser:
             const box = element.getBoundingClientRect();
             [box.left + box.width / 2, box.top + Math.min(box.height / 2, 8)] }}""")
         for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+            self.mouse(kind, x, y)

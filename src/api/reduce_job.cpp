@@ -87,9 +87,10 @@ void perform(const Program& program, const ReduceJob& job, const JobOptions& opt
     if (settings.linked_code == nullptr) settings.entries = symbols_in(list, spec.system.symbols.size());
     settings.detail = detail::detail_for(options.watch);
     detail::Job<Reducer> reducer(spec.system, std::move(settings), options);
-    detail::run_watched(options.watch, reducer->context(), spec.sources[0]->path,
-                        [&] { write_normal_forms(reducer, std::move(list), job.as_rules, file); });
-    file.commit();
+    detail::run_watched(options.watch, reducer->context(), spec.sources[0]->path, [&] {
+      write_normal_forms(reducer, std::move(list), job.as_rules, file);
+      file.commit();
+    });
   });
 }
 

@@ -23,6 +23,14 @@ pleach::Term argument_list(const RunJob& job, const std::string& path, bool is_f
   return {heap, list.finish()};
 }
 
+void check_result(Word result, const Sort& sort, pleach::Context& context) {
+  if (context.watcher != nullptr) {
+    const std::optional<Misfit> misfit = find_misfit(result, sort, *context.program().signature, context.symbols());
+    if (misfit) context.watcher->reject(misfit->path);
+  }
+  primitives::require_sort(result, sort, context, Code::failed, "the result");
+}
+
 void run_strategy(const detail::Loaded& loaded, const RunJob& job, const JobOptions& options) {
   ir::Module module = loaded.strategies(options.context.max_steps.has_value(), detail::detail_for(options.watch));
   const std::optional<SymbolId> main = stratego::entry_symbol(*module.program, job.strategy);
@@ -50,25 +58,29 @@ void run_strategy(const detail::Loaded& loaded, const RunJob& job, const JobOpti
   std::optional<AtomicFile> file;
   if (!is_for_tool) file.emplace(job.output);
 
-  detail::Job<Runner> runner(std::move(module), loaded.settings(options.context), options);
+  const std::string& title = loaded.sources()[0]->path;
+  std::optional<detail::Job<Runner>> started;
+  detail::prepare_watched(options.watch, title,
+                          [&] { started.emplace(std::move(module), loaded.settings(options.context), options); });
+  detail::Job<Runner>& runner = *started;
   const auto make_input = [&](pleach::Context& context) {
     pleach::Term term = reads_input ? read_term(job.from.value_or(format_of(*job.input)), input, context.heap(),
                                                 context.symbols(), origins)
-                                    : argument_list(job, loaded.sources()[0]->path, is_for_tool, context.heap());
+                                    : argument_list(job, title, is_for_tool, context.heap());
     if (input_sort) primitives::require_sort(term.word(), *input_sort, context, Code::wrong_sort, "the input");
     return term;
   };
-  Word result = pleach::detail::no_term;
-  // The heap goes as a whole, which is faster than node by node.
-  detail::run_watched(options.watch, runner->context(), loaded.sources()[0]->path,
-                      [&] { result = runner->run(*main, make_input).release(); });
-  if (output_sort) primitives::require_sort(result, *output_sort, runner->context(), Code::failed, "the result");
-  if (runner->has_claimed_io()) return;
-  if (!file) file.emplace(job.output);
-  Output output = runner.output_to(*file);
-  write_term(job.to.value_or(format_of(job.output)), result, runner.symbols(), output);
-  output.flush();
-  file->commit();
+  detail::run_watched(options.watch, runner->context(), title, [&] {
+    // The heap goes as a whole, which is faster than node by node.
+    const Word result = runner->run(*main, make_input).release();
+    if (output_sort) check_result(result, *output_sort, runner->context());
+    if (runner->has_claimed_io()) return;
+    if (!file) file.emplace(job.output);
+    Output output = runner.output_to(*file);
+    write_term(job.to.value_or(format_of(job.output)), result, runner.symbols(), output);
+    output.flush();
+    file->commit();
+  });
 }
 
 }  // namespace

@@ -2,17 +2,51 @@
 
 #include <cstdio>
 
+#include "primitives/host.hpp"
 #include "watch/explanation.hpp"
 #include "watch/page_trace.hpp"
 #include "watch/profile.hpp"
 #include "watch/text_trace.hpp"
 
 namespace pleach::api::detail {
+namespace {
+
+/// Why the exception in hand ended the run. Nothing for a program that exits with success.
+std::optional<Diagnostic> current_failure(std::vector<std::string> notes_on_exit) {
+  try {
+    throw;
+  } catch (const pleach::Error& failure) {
+    return failure.diagnostic();
+  } catch (const primitives::Exit& exit) {
+    if (exit.status == 0) return std::nullopt;
+    Diagnostic failure = error(Code::reported, {}, "the program exited with status {}", exit.status);
+    failure.notes = std::move(notes_on_exit);
+    return failure;
+  } catch (const ClosedPipe&) {
+    return error(Code::io, {}, "the output is a pipe that nobody reads");
+  } catch (const std::bad_alloc&) {
+    return error(Code::memory_limit, {}, "the system has no more memory");
+  } catch (const std::exception& failure) {
+    return error(Code::reported, {}, "{}", failure.what());
+  } catch (...) {
+    return error(Code::reported, {}, "it was interrupted");
+  }
+}
+
+}  // namespace
 
 watch::Detail detail_for(const WatchOptions& options) {
-  if (options.page) return watch::Detail::places;
-  const bool is_watched = options.trace || options.profile || !options.explained.empty();
-  return is_watched ? watch::Detail::attempts : watch::Detail::nothing;
+  if (options.page || options.trace || !options.explained.empty()) return watch::Detail::places;
+  return options.profile ? watch::Detail::attempts : watch::Detail::nothing;
+}
+
+void prepare_watched(const WatchOptions& options, const std::string& title, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (...) {
+    if (options.page) watch::write_failure_page(*options.page, title, *current_failure({}));
+    throw;
+  }
 }
 
 void run_watched(const WatchOptions& options, pleach::Context& context, const std::string& title,
@@ -28,11 +62,8 @@ void run_watched(const WatchOptions& options, pleach::Context& context, const st
   if (options.page) watch.add<watch::PageTrace>(*options.page, title);
   try {
     work();
-  } catch (const pleach::Error& failure) {
-    watch.report(failure.what());
-    throw;
   } catch (...) {
-    watch.report("the run was stopped");
+    watch.report(current_failure(watch.notes_on_exit()));
     throw;
   }
   watch.report({});

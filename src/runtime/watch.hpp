@@ -6,6 +6,8 @@
 // Events nest: each enter() is closed by one succeed() or fail(), unless the run is cut short. Terms are borrowed.
 #pragma once
 
+#include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -52,6 +54,11 @@ enum class Role : std::uint8_t {
   child,       // At `index`.
   next_child,  // The one after the last.
   tail,        // The rest of a list.
+
+  // Where the run may go back to an earlier term. These are no attempts of the user's, and so count as places.
+  alternative,  // Number `index` of a choice, which has a later one.
+  round,        // Of a fixed point over dynamic rules.
+  round_test,   // Follows a round, and gives 1 if there will be another.
 };
 
 struct Site {
@@ -60,6 +67,9 @@ struct Site {
   std::string name = {};
   std::uint32_t index = 0;
   Pattern left = {};
+
+  /// For an alternative: each attempt that its choice can begin with, and the last alternative that does.
+  std::shared_ptr<const std::map<SiteId, std::uint32_t>> rivals = {};
 
   [[nodiscard]] bool is_attempt() const { return role <= Role::lookup; }
   [[nodiscard]] bool is_place() const { return role >= Role::aside; }
@@ -82,6 +92,12 @@ class Watcher {
 
   /// The variable at this node of the left side that was just entered has a value already.
   virtual void bound(std::uint32_t node, Word value) = 0;
+
+  /// After end(): the run is about to fail because of the subterm of its result at this path.
+  virtual void reject(std::span<const std::uint32_t> path) = 0;
+
+  /// The program has written this to stderr.
+  virtual void logged(std::string_view text) = 0;
 };
 
 /// What a program is to tell of.

@@ -24,42 +24,46 @@ Explanation::Explanation(Context& context, const std::vector<std::string>& wante
 }
 
 void Explanation::enter(const Visit& visit) {
+  if (visit.site->role == Role::alternative) alternatives_.push_back({visit.term.word()});
   if (!visit.site->is_attempt()) return;
   if (!attempts_.empty()) attempts_.back().has_tried_rule = true;
   attempts_.emplace_back();
-  if (const auto record = records_.find(visit.id); record != records_.end()) {
-    ++record->second.tries;
-    ++record->second.open;
-  }
+  if (const auto record = records_.find(visit.id); record != records_.end()) ++record->second.tries;
 }
 
 void Explanation::bound(std::uint32_t node, Word value) {
   attempts_.back().bound.emplace_back(node, held(context_, value));
 }
 
-void Explanation::succeed(const Visit& visit, Word result) {
-  if (visit.site->role == Role::condition) ++attempts_.back().conditions_passed;
-  if (!visit.site->is_attempt()) return;
+void Explanation::succeed(const Visit& visit, Word /*result*/) {
+  const Site& site = *visit.site;
+  if (site.role == Role::condition) ++attempts_.back().conditions_passed;
+  if (site.role == Role::alternative) return note_chosen(visit);
   if (const auto record = records_.find(visit.id); record != records_.end()) ++record->second.hits;
-  if (visit.site->role == Role::rule) note_taken(visit, result);
+  if (site.role == Role::rule && context_.program().has_strategies) {
+    note_fired(site, visit.term.word());
+  } else if (site.role == Role::rule) {
+    note_taken(site, visit.term.word(), [&](SiteId id) { return id > visit.id; });
+  }
   cut_short(visit);
 }
 
 void Explanation::fail(const Visit& visit, std::span<const Word> on) {
-  if (visit.site->is_place()) return;
-  Attempt& attempt = attempts_.back();
-  if (attempt.culprit == nullptr) {
-    attempt.culprit = visit.site;
-    for (const Word each : on) attempt.failed_on.push_back(held(context_, each));
+  if (!visit.site->is_place()) {
+    Attempt& attempt = attempts_.back();
+    if (attempt.culprit == nullptr) {
+      attempt.culprit = visit.site;
+      for (const Word each : on) attempt.failed_on.push_back(held(context_, each));
+    }
+    if (const auto record = records_.find(visit.id); record != records_.end())
+      note_miss(visit, attempt, record->second);
   }
-  if (const auto record = records_.find(visit.id); record != records_.end()) note_miss(visit, attempt, record->second);
-  if (visit.site->is_attempt()) cut_short(visit);
+  cut_short(visit);
 }
 
 void Explanation::cut_short(const Visit& visit) {
-  if (!visit.site->is_attempt()) return;
-  if (const auto record = records_.find(visit.id); record != records_.end()) --record->second.open;
-  attempts_.pop_back();
+  if (visit.site->role == Role::alternative) alternatives_.pop_back();
+  if (visit.site->is_attempt()) attempts_.pop_back();
 }
 
 void Explanation::note_miss(const Visit& visit, const Attempt& attempt, Record& record) {
@@ -118,17 +122,31 @@ std::string Explanation::describe_part(const Site& site, const Attempt& attempt,
   return values.empty() ? text : formatted("{}  with {}\n", text, values);
 }
 
-void Explanation::note_taken(const Visit& taker, Word result) {
-  const Word term = taker.term.word();
+void Explanation::note_fired(const Site& rule, Word term) {
+  if (!alternatives_.empty() && alternatives_.back().term == term) alternatives_.back().taker = &rule;
+}
+
+/// The alternative has succeeded, so the later ones are not tried.
+void Explanation::note_chosen(const Visit& visit) {
+  const Site& site = *visit.site;
+  const auto [term, taker] = alternatives_.back();
+  alternatives_.pop_back();
+  if (taker != nullptr) note_fired(*taker, term);
+  if (!site.rivals) return;
+  note_taken(taker != nullptr ? *taker : site, term, [&](SiteId id) {
+    const auto rival = site.rivals->find(id);
+    return rival != site.rivals->end() && rival->second > site.index;
+  });
+}
+
+void Explanation::note_taken(const Site& taker, Word term, const std::function<bool(SiteId)>& was_passed_over) {
   for (auto& [id, record] : records_) {
     const Site& site = context_.program().watched[id];
-    const bool is_sibling = site.name == taker.site->name;
-    // A rule that waits for the taker, or that would fit any term, has no claim on this one.
-    if (id == taker.id || site.left.empty() || (!is_sibling && (record.open > 0 || result == term))) continue;
-    const Fit fit = fit_of(site.left, term, {}, context_);
-    if (!fit.mismatches.empty() || (fit.agreement == 0 && (!is_sibling || context_.program().has_strategies))) continue;
+    if (&site == &taker || site.left.empty() || !was_passed_over(id)) continue;
+    if (!fit_of(site.left, term, {}, context_).mismatches.empty()) continue;
     offer(record, {Nearness::Stage::taken}, term, [&] {
-      return miss_at(taker.site->span, "its left side fits, but this rule took the term first") +
+      const std::string_view kind = taker.role == Role::rule ? "rule" : "alternative";
+      return miss_at(taker.span, formatted("its left side fits, but this {} took the term first", kind)) +
              formatted("  on {}\n", sketcher_.brief(term));
     });
   }
@@ -161,7 +179,7 @@ std::string Explanation::summary(const Site& site, const Record& record) const {
                                                      : "no term that it fits was reduced, or earlier rules took all");
 }
 
-void Explanation::report(std::string_view /*ending*/) {
+void Explanation::report(const Diagnostic* /*failure*/) {
   std::string text;
   for (const auto& [id, record] : records_) {
     text += (text.empty() ? "" : "\n") + summary(context_.program().watched[id], record);

@@ -1,7 +1,8 @@
 // Why a rule did not fire: the few terms on which it came nearest, and what stood in the way on each.
 //
 // A miss is nearer the further the attempt got: past more conditions, or else with more of the left side fitting.
-// A term that the left side fits, but that another rule took first, counts as a miss too.
+// A term that the left side fits counts as a miss too if an earlier alternative of the same choice took it. In a
+// rewrite system, the rules of one symbol are such a choice.
 #pragma once
 
 #include <map>
@@ -20,7 +21,8 @@ class Explanation final : public Observer {
   void succeed(const Visit& visit, Word result) override;
   void fail(const Visit& visit, std::span<const Word> on) override;
   void cut_short(const Visit& visit) override;
-  void report(std::string_view ending) override;
+  [[nodiscard]] std::size_t bytes_per_visit() const override { return sizeof(Attempt); }
+  void report(const Diagnostic* failure) override;
 
  private:
   static constexpr std::size_t max_misses = 3;
@@ -44,7 +46,6 @@ class Explanation final : public Observer {
   struct Record {
     std::uint64_t tries = 0;
     std::uint64_t hits = 0;
-    std::size_t open = 0;
     std::vector<Miss> misses = {};  // The nearest first.
   };
 
@@ -56,8 +57,15 @@ class Explanation final : public Observer {
     bool has_tried_rule = false;
   };
 
+  struct Alternative {
+    Word term;
+    const Site* taker = nullptr;  // The latest rule within it that fired on that term.
+  };
+
   void note_miss(const Visit& visit, const Attempt& attempt, Record& record);
-  void note_taken(const Visit& taker, Word result);
+  void note_fired(const Site& rule, Word term);
+  void note_chosen(const Visit& visit);
+  void note_taken(const Site& taker, Word term, const std::function<bool(SiteId)>& was_passed_over);
   void offer(Record& record, Nearness nearness, Word term, const std::function<std::string()>& describe_miss);
   [[nodiscard]] std::string describe_part(const Site& site, const Attempt& attempt, const Fit& fit, Word term) const;
   [[nodiscard]] std::string summary(const Site& site, const Record& record) const;
@@ -67,6 +75,7 @@ class Explanation final : public Observer {
   Print print_;
   std::map<SiteId, Record> records_;
   std::vector<Attempt> attempts_;
+  std::vector<Alternative> alternatives_;
 };
 
 }  // namespace pleach::watch

@@ -2,6 +2,8 @@
 //
 // A run has no whole term while it is within one. So this keeps, for each term that the run has gone down into, what
 // the page shows there and what has changed beside it. The page hears of a change only once a step needs it to.
+//
+// A failure leaves its sites only once the run has gone on. If the run ends there, its place is then still at hand.
 #pragma once
 
 #include "formats/picture/trace_page.hpp"
@@ -20,8 +22,11 @@ class PageTrace final : public Observer {
   void end(Word result) override;
   void enter(const Visit& visit) override;
   void succeed(const Visit& visit, Word result) override;
-  void fail(const Visit& visit, std::span<const Word> /*on*/) override { leave(visit, visit.term.word()); }
-  void report(std::string_view ending) override;
+  void fail(const Visit& visit, std::span<const Word> on) override;
+  void reject(std::span<const std::uint32_t> path) override { rejected_.assign(path.begin(), path.end()); }
+  void discard(const Discard& steps) override { page_.discard(steps.first, steps.cause); }
+  [[nodiscard]] std::size_t bytes_per_visit() const override { return sizeof(Focus); }
+  void report(const Diagnostic* failure) override;
 
  private:
   /// A place at which strategies are applied.
@@ -34,8 +39,11 @@ class PageTrace final : public Observer {
     std::size_t path_start = 0;
     std::size_t path_end = 0;
     std::uint32_t offset = 0;  // For a tail, the number of elements before it.
+    bool is_of_rule = false;
+    std::size_t open_strategies = 0;  // The user's definitions that are being applied here.
     bool is_open = false;
     std::optional<Term> shown = {};
+    std::optional<Term> latest = {};  // What the run had here when it last told.
 
     // Of the traversal that is under way here.
     std::optional<Term> parent = {};
@@ -48,6 +56,9 @@ class PageTrace final : public Observer {
   void push(Focus::Kind kind, const Visit& visit, std::uint32_t index);
   void pop();
   void leave(const Visit& visit, Word result);
+  void leave_failed();
+  void note_latest(Word term);
+  void mark_failure();
   void step(const Visit& visit, Word result);
   void reveal();
   void show(Focus& focus, Word term);
@@ -61,6 +72,11 @@ class PageTrace final : public Observer {
   std::vector<Focus> foci_;
   std::size_t revealed_ = 0;  // The page is up to date for this many of them.
   std::vector<std::uint32_t> path_;
+  std::vector<Visit> failed_;            // Those that are not left yet, from the inside out.
+  std::vector<std::uint32_t> rejected_;  // The path to the subterm of the result that made the run fail.
 };
+
+/// The page of a run that failed before it could be watched. Throws Error.
+void write_failure_page(const std::string& path, std::string_view title, const Diagnostic& failure);
 
 }  // namespace pleach::watch

@@ -28,7 +28,7 @@ void Profile::cut_short(const Visit& visit) {
   if (!running_.empty()) running_.back().within += taken;
 }
 
-void Profile::report(std::string_view /*ending*/) {
+void Profile::report(const Diagnostic* /*failure*/) {
   std::vector<SiteId> tried;
   for (SiteId id = 0; id < sites_.size(); ++id) {
     if (accounts_[id].tries > 0) tried.push_back(id);

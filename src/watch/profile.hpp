@@ -29,7 +29,8 @@ class Profile final : public Observer {
   void succeed(const Visit& visit, Word result) override;
   void fail(const Visit& visit, std::span<const Word> /*on*/) override { cut_short(visit); }
   void cut_short(const Visit& visit) override;
-  void report(std::string_view ending) override;
+  [[nodiscard]] std::size_t bytes_per_visit() const override { return sizeof(Running); }
+  void report(const Diagnostic* failure) override;
 
  private:
   struct Running {

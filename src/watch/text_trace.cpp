@@ -23,10 +23,18 @@ void TextTrace::succeed(const Visit& visit, Word result) {
   steps_ += visit.site->role == Role::rule ? 1 : 0;
   if (!is_shown_[visit.id]) return;
   --depth_;
+  if (steps_ > visit.steps_before) last_shown_step_ = steps_;
   if (lines_[visit.id].empty()) lines_[visit.id] = line_of(*visit.site);
   print_(formatted("{:>4}  {:{}}{} ({}): {} -> {}\n", visit.site->role == Role::rule ? std::to_string(steps_) : "", "",
                    2 * std::min(depth_, max_indented), printable(visit.site->name), lines_[visit.id],
                    sketcher_.brief(visit.term.word()), sketcher_.brief(result)));
+}
+
+void TextTrace::discard(const Discard& steps) {
+  if (last_shown_step_ < steps.first) return;
+  const std::string which = steps.first == steps.last ? formatted("step {}", steps.first)
+                                                      : formatted("steps {} to {}", steps.first, steps.last);
+  print_(formatted("{:>4}  {} discarded by {}\n", "--", which, steps.cause));
 }
 
 }  // namespace pleach::watch

@@ -1,4 +1,5 @@
-// A line for each rule that fires, indented by the attempts that are still waiting for it.
+// A line for each rule that fires, indented by the attempts that are still waiting for it, and a line for steps
+// that are thrown away afterwards.
 #pragma once
 
 #include "watch/watch.hpp"
@@ -13,6 +14,7 @@ class TextTrace final : public Observer {
   void enter(const Visit& visit) override;
   void succeed(const Visit& visit, Word result) override;
   void fail(const Visit& visit, std::span<const Word> /*on*/) override { cut_short(visit); }
+  void discard(const Discard& steps) override;
   void cut_short(const Visit& visit) override;
 
  private:
@@ -22,6 +24,7 @@ class TextTrace final : public Observer {
   std::vector<std::string> lines_;  // Likewise, once known.
   std::size_t depth_ = 0;
   std::uint64_t steps_ = 0;
+  std::uint64_t last_shown_step_ = 0;  // A strategy's line stands for the steps within it.
 };
 
 }  // namespace pleach::watch

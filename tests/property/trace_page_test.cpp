@@ -53,7 +53,7 @@ class TracePages : public testing::Test {
   }
 
   static std::string text_of(TracePage& page) {
-    return text_written_by([&](Output& output) { page.write(output, ""); });
+    return text_written_by([&](Output& output) { page.write(output); });
   }
 
   std::mt19937 random{1};

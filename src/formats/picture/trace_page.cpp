@@ -13,9 +13,10 @@ namespace {
 constexpr std::size_t max_line_characters = 1000;
 constexpr std::size_t max_lines = 200;
 
-// What a moment has in the place of a rule, if it shows a whole term.
+// What a moment has in the place of a rule, if it is no step.
 constexpr std::int64_t start_of_term = -1;
 constexpr std::int64_t end_of_term = -2;
+constexpr std::int64_t failure_of_run = -3;
 
 std::string printable_lines(std::string_view text) {
   std::string lines;
@@ -31,11 +32,19 @@ std::string printable_lines(std::string_view text) {
   return lines;
 }
 
+std::string script_lines(std::string_view text) { return script_string(printable_lines(text)); }
+
+std::string script_failure(const std::optional<TracePage::Failure>& failure) {
+  if (!failure) return "null";
+  return formatted(R"({{"message":{},"place":{},"details":{}}})", script_lines(failure->message),
+                   script_lines(failure->place), script_lines(failure->details));
+}
+
 }  // namespace
 }  // namespace picture
 
-/// The page stops at *moments*: each step, and the start and the end of each outermost term. A *frame* is a term that
-/// was entered. Frames and rules get their rows, from 1, when a moment first needs them.
+/// The page stops at *moments*: each step, the start and the end of each outermost term, and a failure. A *frame* is a
+/// term that was entered. Frames and rules get their rows, from 1, when a moment first needs them.
 class TracePage::Record {
  public:
   explicit Record(std::string_view title) : title_(title) {}
@@ -80,15 +89,33 @@ class TracePage::Record {
     });
   }
 
-  void write(Output& output, std::string_view ending) {
+  void discard(std::uint64_t first, std::string_view cause) {
+    if (first > steps_) return;
+    while (!discards_.empty() && discards_.back().first >= first) discards_.pop_back();
+    const auto [known, is_new] = cause_numbers_.try_emplace(std::string(cause), causes_.size());
+    if (is_new) causes_.push_back(picture::script_lines(cause));
+    discards_.push_back({first, steps_, known->second});
+  }
+
+  void fail_at(Path path) {
+    if_room([&] {
+      innermost().go_to(path);
+      add_moment(picture::failure_of_run, innermost().focus());
+    });
+  }
+
+  void write(Output& output, const std::optional<Failure>& failure) {
     using namespace picture;
-    while (!open_.empty() && !is_full()) leave();
+    while (!failure && !open_.empty() && !is_full()) leave();
     const std::size_t mark = page_text.find(tables_mark);
     output.put(page_text.substr(0, mark));
     output.put('{');
     data_.write(output);
-    output.put(formatted(R"("title":{},"ending":{},"limit":{}}})", script_string(printable_lines(title_)),
-                         script_string(printable_lines(ending)), script_string(limit_)));
+    std::vector<std::string> discards;
+    for (const auto& [first, last, cause] : discards_) discards.push_back(formatted("{},{},{}", first, last, cause));
+    output.put(formatted(R"("discards":[{}],"causes":[{}],)", joined(discards, ","), joined(causes_, ",")));
+    output.put(formatted(R"("title":{},"failure":{},"limit":{}}})", script_lines(title_), script_failure(failure),
+                         script_string(limit_)));
     output.put(page_text.substr(mark + tables_mark.size()));
   }
 
@@ -104,6 +131,12 @@ class TracePage::Record {
     picture::Cursor cursor;
     std::string caption;
     picture::RowId row = 0;
+  };
+
+  struct Discard {
+    std::uint64_t first;
+    std::uint64_t last;
+    std::size_t cause;
   };
 
   void if_room(const auto& work) {
@@ -155,6 +188,9 @@ class TracePage::Record {
   std::vector<Rule> rules_;
   std::vector<Frame> open_;
   boost::unordered_flat_map<std::string, std::size_t> captions_;
+  std::vector<Discard> discards_;  // In order, and with no overlap.
+  std::vector<std::string> causes_;
+  boost::unordered_flat_map<std::string, std::size_t> cause_numbers_;
   std::size_t steps_ = 0;
   picture::RowId rule_rows_ = 0;
   picture::RowId frame_rows_ = 0;
@@ -181,9 +217,11 @@ void TracePage::change(Path path, Word result, const SymbolTable& symbols) {
   record_->replace(std::nullopt, path, result, symbols);
 }
 
+void TracePage::discard(std::uint64_t first, std::string_view cause) { record_->discard(first, cause); }
+void TracePage::fail_at(Path path) { record_->fail_at(path); }
 void TracePage::hold(Heap& heap) { record_->hold(&heap); }
 void TracePage::release() { record_->hold(nullptr); }
 bool TracePage::is_full() const { return record_->is_full(); }
-void TracePage::write(Output& output, std::string_view ending) { record_->write(output, ending); }
+void TracePage::write(Output& output, const std::optional<Failure>& failure) { record_->write(output, failure); }
 
 }  // namespace pleach

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "formats/output.hpp"
@@ -19,6 +20,12 @@ class TracePage {
  public:
   using RuleId = std::uint32_t;
   using Path = std::span<const std::uint32_t>;
+
+  struct Failure {
+    std::string message;
+    std::string place;    // "file:line:column", or empty.
+    std::string details;  // Lines.
+  };
 
   static constexpr std::size_t max_steps = 100'000;
   static constexpr std::size_t max_bytes = std::size_t{32} << 20;
@@ -42,6 +49,13 @@ class TracePage {
   /// The same without a rule, as when a strategy builds a term or backtracks. The page does not stop at it.
   void change(Path path, Word result, const SymbolTable& symbols);
 
+  /// Marks the steps from `first` to the latest as thrown away. Steps count from 1. `cause` completes "discarded by".
+  /// A full page takes this too.
+  void discard(std::uint64_t first, std::string_view cause);
+
+  /// The run has failed on the subterm at `path` in the innermost open term. Throws like step().
+  void fail_at(Path path);
+
   /// Lets the page keep references into the one heap that its terms come from, until release(). It then knows a
   /// subterm that it has seen, so that a call takes time for the new nodes of its term, and not for all of them.
   void hold(Heap& heap);
@@ -51,8 +65,8 @@ class TracePage {
   /// Whether something had to be left out. The page then says that it was cut.
   [[nodiscard]] bool is_full() const;
 
-  /// `ending` says how the run ended, and may be empty. It closes the terms that are still open. Does not flush.
-  void write(Output& output, std::string_view ending);
+  /// Without a failure, it closes the terms that are still open. Does not flush.
+  void write(Output& output, const std::optional<Failure>& failure = {});
 
  private:
   class Record;

@@ -1,4 +1,6 @@
 // The sites at which a watched program tells what it does. Without a watch, these leave a strategy as it is.
+#include <algorithm>
+
 #include "stratego/resolve/resolver.hpp"
 
 namespace pleach::stratego::resolve {
@@ -17,6 +19,11 @@ std::uint32_t end_of(const Node& node, const Source& file) {
   return end;
 }
 
+bool may_reach_site(const Strategy& strategy) {
+  return strategy.kind == Strategy::Kind::watched || strategy.kind == Strategy::Kind::call ||
+         !strategy.strategies.empty() || std::ranges::any_of(strategy.parts, may_reach_site);
+}
+
 }  // namespace
 
 bool Resolver::watches(watch::Role role) const {
@@ -25,7 +32,8 @@ bool Resolver::watches(watch::Role role) const {
 }
 
 Strategy Resolver::watched(watch::Role role, const Span& span, Strategy body, std::uint32_t index) {
-  if (!watches(role)) return body;
+  // With no site of its own, the cleanup after a failure does not look as if the run had recovered.
+  if (!watches(role) || (role == watch::Role::aside && !may_reach_site(body))) return body;
   watch::Site site{.role = role, .span = span, .index = index};
   if (site.is_attempt()) {
     site.name = unit_.definitions[current_].name;

@@ -1,4 +1,4 @@
-// A neighbourhood as SVG. It has few boxes, so the layout can compare whole outlines.
+// A neighbourhood as SVG. Its boxes are limited in number, so the layout can compare whole outlines.
 
 const GAP = 14;
 const BOX_HEIGHT = 26;
@@ -6,6 +6,9 @@ const LEVEL_HEIGHT = 54;
 const MARGIN = 24;
 const LEAST_SCALE = 0.72;
 const MOST_SCALE = 1.15;
+const LEAST_MARKED_SCALE = 0.6; // Labels are shortened before the marked subterm is drawn smaller than this.
+const SCROLLBAR = 12;
+const WASH = 12; // How far the marking reaches beyond its boxes.
 
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `13px ${getComputedStyle(document.documentElement).getPropertyValue("--mono")}`;
@@ -48,6 +51,15 @@ function cornersRound(boxes) {
   return [...left, ...right.reverse()];
 }
 
+/** The rectangle that holds these boxes, with their marking and the sizes under them. */
+function boundsOf(boxes) {
+  const left = Math.min(...boxes.map((box) => box.x - box.width / 2)) - WASH;
+  const right = Math.max(...boxes.map((box) => box.x + box.width / 2)) + WASH;
+  const top = boxes[0].y - WASH;
+  const bottom = Math.max(...boxes.map((box) => box.y + BOX_HEIGHT + (box.isFolded ? 2 * WASH : WASH)));
+  return { left, top, width: right - left, height: bottom - top };
+}
+
 /** One side of a step: a heading and a drawing. */
 class Pane {
   constructor(section) {
@@ -55,16 +67,36 @@ class Pane {
     this.canvas = section.querySelector(".canvas");
   }
 
-  /** Chooses what to draw, and returns the scale at which that fits. */
-  prepare(heading, node, place, isMarked) {
+  get marked() {
+    return this.boxes.filter((box) => box.isMarked);
+  }
+
+  /**
+   * Chooses what to draw, and returns the scale at which that fits. What the user has folded or unfolded is kept for as
+   * long as the moment and `isUnfolded` stay the same.
+   */
+  prepare(heading, moment, node, isUnfolded) {
     this.section.querySelector("b").textContent = heading;
     const code = this.section.querySelector("code");
     code.textContent = code.title = textOf(node, 400);
     const { offsetWidth: width, offsetHeight: height } = this.canvas;
-    const room = { width: width / LEAST_SCALE - 2 * MARGIN, levels: Math.floor((height / LEAST_SCALE - MARGIN) / LEVEL_HEIGHT) };
-    this.neighbourhood = new Neighbourhood(node, place, isMarked, room);
-    this.layOut();
-    return Math.max(LEAST_SCALE, Math.min(MOST_SCALE, (width - 1) / this.width, (height - 1) / this.height));
+    const fitting = (size) => Math.min((width - SCROLLBAR) / size.width, (height - SCROLLBAR) / size.height);
+    this.isKept = moment === this.moment && isUnfolded === this.isUnfolded && (this.isEdited || isUnfolded);
+    if (!this.isKept) {
+      Object.assign(this, { moment, isUnfolded, isEdited: false });
+      const room = { width: width / LEAST_SCALE - 2 * MARGIN, levels: Math.floor((height / LEAST_SCALE - MARGIN) / LEVEL_HEIGHT) };
+      this.neighbourhood = new Neighbourhood(node, moment.place, moment.rule !== START && moment.rule !== END, room);
+      if (isUnfolded) this.neighbourhood.unfoldAll();
+      this.layOut();
+    }
+    const scale = Math.max(LEAST_SCALE, Math.min(MOST_SCALE, (width - 1) / this.width, (height - 1) / this.height));
+    if (this.isKept || isUnfolded || this.marked.length === 0) return scale;
+
+    for (let length = 16; length >= 4 && boundsOf(this.marked).width * LEAST_MARKED_SCALE > width - SCROLLBAR; length /= 2) {
+      for (const box of this.marked) if (box.kind !== "more") box.shorten(length);
+      this.layOut();
+    }
+    return Math.max(LEAST_MARKED_SCALE / 2, Math.min(scale, fitting(boundsOf(this.marked))));
   }
 
   layOut() {
@@ -81,18 +113,30 @@ class Pane {
     }
   }
 
+  /** Scrolls to the marked subterm, with as much as fits of what is above it. A kept drawing stays where it was scrolled to. */
   show(scale) {
+    const { canvas, neighbourhood } = this;
+    const zoom = scale / this.scale;
+    const [left, top] = [canvas.scrollLeft * zoom, canvas.scrollTop * zoom];
+    const hadFocus = canvas.contains(document.activeElement);
+    const focused = this.boxes.find((box) => box.element === document.activeElement);
     this.scale = scale;
     this.draw();
-    const { x, y } = this.neighbourhood.focus;
-    this.canvas.scrollTo(x * scale - this.canvas.clientWidth / 2, y * scale - this.canvas.clientHeight / 2);
+    if (hadFocus) (focused?.element ?? canvas).focus({ preventScroll: true });
+    if (this.isKept && left + top > 0) return canvas.scrollTo(left, top);
+
+    const whole = this.marked.length > 0 && boundsOf(this.marked);
+    const fits = whole && whole.width * scale <= canvas.offsetWidth && whole.height * scale <= canvas.offsetHeight;
+    const target = fits ? whole : boundsOf([neighbourhood.focus]);
+    const lowest = fits ? (target.top + target.height) * scale : target.top * scale + canvas.clientHeight / 2;
+    canvas.scrollTo((target.left + target.width / 2) * scale - canvas.clientWidth / 2, Math.ceil(lowest - canvas.clientHeight));
   }
 
   draw() {
     this.canvas.replaceChildren();
     const { width, height, scale } = this;
     const svg = svgElement(this.canvas, "svg", { width: width * scale, height: height * scale, viewBox: `0 0 ${width} ${height}` });
-    svgElement(svg, "polygon", { class: "wash", points: cornersRound(this.boxes.filter((box) => box.isMarked)).join(" ") });
+    svgElement(svg, "polygon", { class: "wash", points: cornersRound(this.marked).join(" ") });
     const [edges, nodes] = [svgElement(svg, "g"), svgElement(svg, "g")];
     for (const box of this.boxes) {
       const { parent, x, y } = box;
@@ -121,7 +165,12 @@ class Pane {
       group.setAttribute("tabindex", 0);
       group.setAttribute("aria-expanded", !box.unfold);
       group.onclick = () => this.toggle(box);
-      group.onkeydown = (event) => event.key === "Enter" && this.toggle(box);
+      group.onkeydown = (event) => {
+        if (event.key !== "Enter" && event.key !== " ") return;
+        event.preventDefault();
+        event.stopPropagation();
+        this.toggle(box);
+      };
     }
     return group;
   }
@@ -130,10 +179,12 @@ class Pane {
   toggle(box) {
     const before = box.element.getBoundingClientRect();
     const kept = this.neighbourhood.toggle(box, box.parent);
+    this.isEdited = true;
     this.layOut();
     this.draw();
     const after = kept.element.getBoundingClientRect();
     this.canvas.scrollBy(after.left - before.left, after.top - before.top);
+    if (!kept.element.hasAttribute("tabindex")) kept.element.setAttribute("tabindex", -1); // So Tab goes on from there.
     kept.element.focus({ preventScroll: true });
   }
 }

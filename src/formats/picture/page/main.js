@@ -2,11 +2,16 @@
 
 const byId = (id) => document.getElementById(id);
 const panes = { before: new Pane(byId("before")), after: new Pane(byId("after")) };
-const list = new StepList(byId("steps"), go);
+const list = new StepList(byId("steps"), (index) => {
+  showList(false);
+  go(index);
+});
+const KEPT = "kept"; // The filter that leaves out discarded steps.
 
 let shown = moments; // Those that the filter lets through.
 let position = 0; // Among them.
 let view = "both";
+let isUnfolded = false;
 let player = 0;
 let addressTimer = 0;
 
@@ -17,13 +22,22 @@ function showFrames(frame) {
   byId("frames").replaceChildren(...captions.map((caption) => Object.assign(htmlElement("span", caption), { title: caption })));
 }
 
+function headingsOf(moment) {
+  if (moment.step) return { before: "Redex", after: moment.discardedBy ? "Discarded result" : "Result" };
+  if (moment.rule !== FAILED) return { after: nameOf(moment) };
+  return moment.after ? { after: "Failed on" } : {};
+}
+
 function showTerms(moment) {
-  const sides = moment.step ? { before: "Redex", after: "Result" } : { after: nameOf(moment) };
-  const visible = Object.keys(sides).filter((side) => !moment.step || view === "both" || view === side);
+  const headings = headingsOf(moment);
+  const visible = Object.keys(headings).filter((side) => !moment.step || view === "both" || view === side);
+  byId("panes").hidden = document.querySelector(".bar").hidden = visible.length === 0;
   for (const side in panes) panes[side].section.hidden = !visible.includes(side);
-  const scale = Math.min(...visible.map((side) => panes[side].prepare(sides[side], moment[side], moment.place, moment.step > 0)));
+  const scale = Math.min(...visible.map((side) => panes[side].prepare(headings[side], moment, moment[side], isUnfolded)));
   for (const side of visible) panes[side].show(scale);
 }
+
+const stepText = (step) => `Step ${numberFormat.format(step)} of ${numberFormat.format(stepCount)}`;
 
 function render() {
   const moment = shown[position];
@@ -31,12 +45,17 @@ function render() {
   const rule = moment.step ? rules[moment.rule] : { name: "", place: "", text: "" };
   for (const part of ["name", "place", "text"]) byId(`rule-${part}`).textContent = rule[part];
   byId("rule").hidden = !moment.step;
+  byId("failure").hidden = moment.rule !== FAILED;
+  Object.assign(byId("discard"), { textContent: `Discarded by ${moment.discardedBy}`, hidden: !moment.discardedBy });
   document.body.classList.toggle("whole", !moment.step);
-  byId("counter").value = moment.step ? `Step ${numberFormat.format(moment.step)} of ${numberFormat.format(stepCount)}` : nameOf(moment);
-  Object.assign(byId("slider"), { max: shown.length - 1, value: position });
+  document.body.classList.toggle("at-failure", moment.rule === FAILED);
+  document.body.classList.toggle("at-discarded", Boolean(moment.discardedBy));
+  byId("counter").value = moment.step ? stepText(moment.step) : nameOf(moment);
+  Object.assign(byId("slider"), { max: shown.length - 1, value: position, ariaValueText: byId("counter").value });
   for (const id of ["first", "previous"]) byId(id).setAttribute("aria-disabled", position === 0);
   for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", position === shown.length - 1);
   for (const button of byId("views").children) button.setAttribute("aria-pressed", button.value === view);
+  byId("unfold").setAttribute("aria-pressed", isUnfolded);
   showFrames(frameRows[moment.frame]);
   showTerms(moment);
   list.show(shown, position);
@@ -45,9 +64,17 @@ function render() {
 function go(to) {
   position = Math.max(0, Math.min(to, shown.length - 1));
   render();
+  const address = shown[position]?.step || (shown[position] === moments.at(-1) ? "end" : 0);
   // Browsers limit how often the address may change.
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => shown[position]?.step && history.replaceState(null, "", `#${shown[position].step}`), 400);
+  addressTimer = setTimeout(() => address && history.replaceState(null, "", `#${address}`), 400);
+}
+
+/** On a small screen the list takes the place of the drawings, while it is asked for. */
+function showList(isShown) {
+  byId("list").setAttribute("aria-expanded", isShown);
+  document.body.classList.toggle("listing", isShown);
+  render();
 }
 
 function play(isOn) {
@@ -75,6 +102,7 @@ function fillFilter() {
   };
   const { compare } = new Intl.Collator("en", { numeric: true });
   byId("filter").add(new Option("All rules", ""));
+  if (discardCount > 0) byId("filter").add(new Option(`Not discarded (${numberFormat.format(stepCount - discardCount)})`, KEPT));
   for (const name of [...byName.keys()].sort(compare)) {
     const ids = byName.get(name).sort((a, b) => compare(rules[a].place, rules[b].place));
     add(name, ids);
@@ -86,16 +114,21 @@ function fillFilter() {
 function applyFilter() {
   const current = moments.indexOf(shown[position]);
   const ids = new Set(byId("filter").value.split(",").map(Number));
-  const passes = (moment) => ids.has(moment.rule);
+  const passes = (moment) => (byId("filter").value === KEPT ? !moment.discardedBy : ids.has(moment.rule));
   shown = byId("filter").value ? moments.filter(passes) : moments;
   go(shown === moments ? current : moments.slice(0, current).filter(passes).length);
 }
 
-function goToAddress() {
-  const step = Math.max(1, Math.min(parseInt(location.hash.slice(1), 10) || 1, stepCount));
+function clearFilter() {
   byId("filter").value = "";
   shown = moments;
-  position = Math.max(0, moments.findIndex((moment) => moment.step === step));
+}
+
+function goToAddress() {
+  const step = steps[Math.max(1, Math.min(parseInt(location.hash.slice(1), 10) || 1, stepCount)) - 1];
+  const isForEnd = location.hash === "#end" || (!step && tables.failure);
+  clearFilter();
+  position = Math.max(0, isForEnd ? moments.length - 1 : moments.indexOf(step));
   render();
 }
 
@@ -110,6 +143,16 @@ const actions = {
   next: () => go(position + 1),
   last: () => go(shown.length - 1),
   play: () => play(!player),
+  failed: () => {
+    clearFilter();
+    showList(false);
+    go(moments.length - 1);
+  },
+  unfold: () => {
+    isUnfolded = !isUnfolded;
+    render();
+  },
+  list: () => showList(!document.body.classList.contains("listing")),
   theme: () => document.documentElement.classList.toggle("dark"),
 };
 
@@ -126,22 +169,41 @@ const keys = {
   b: () => setView("before"),
   s: () => setView("both"),
   a: () => setView("after"),
+  u: actions.unfold,
+  l: actions.list,
+  Escape: () => showList(false),
   t: actions.theme,
 };
 
+// With Shift, the arrows scroll the drawings.
+const scrolling = { ArrowLeft: [-60, 0], ArrowRight: [60, 0], ArrowUp: [0, -60], ArrowDown: [0, 60] };
+const scrollDrawings = (key) => Object.values(panes).forEach((pane) => pane.canvas.scrollBy(...scrolling[key]));
+
 function onKey(event) {
-  const action = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-  const isForMenu = event.target instanceof HTMLSelectElement && event.key !== "ArrowLeft" && event.key !== "ArrowRight";
-  const isForButton = event.key === " " && event.target.matches("button:focus-visible");
-  if (!action || isForMenu || isForButton || event.ctrlKey || event.metaKey || event.altKey) return;
+  const { key, target } = event;
+  const action = event.shiftKey && scrolling[key] ? () => scrollDrawings(key) : keys[key.length === 1 ? key.toLowerCase() : key];
+  const isForMenu = target instanceof HTMLSelectElement && !["ArrowLeft", "ArrowRight", "Escape"].includes(key);
+  const isForButton = key === " " && target.matches("button:focus-visible");
+  const isForText = ["ArrowUp", "ArrowDown"].includes(key) && target.matches("#rule-text, #failure") && target.scrollHeight > target.clientHeight;
+  if (!action || isForMenu || isForButton || isForText || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
 }
 
+function showFailure({ message, place, details }) {
+  document.title = `Failed: ${tables.title}`;
+  byId("failed").replaceChildren(htmlElement("b", "The run failed"), `: ${message.split("\n")[0]}${place && ` (${place})`}`);
+  byId("failed").hidden = false;
+  for (const [part, text] of Object.entries({ message, place, details })) byId(`failure-${part}`).textContent = text;
+}
+
 function start() {
   document.title = byId("title").textContent = tables.title;
-  byId("summary").textContent = `${counted(stepCount, "step")} · ${counted(rules.length - 1, "rule")}`;
-  Object.assign(byId("ending"), { textContent: tables.ending, hidden: !tables.ending });
+  if (tables.failure) showFailure(tables.failure);
+  const discards = discardCount > 0 ? `, ${numberFormat.format(discardCount)} discarded` : "";
+  byId("summary").textContent = `${counted(stepCount, "step")}${discards} · ${counted(rules.length - 1, "rule")}`;
+  // If the counter changed its width, so would the slider, under a pointer that is dragging it.
+  byId("counter").style.width = `${stepText(stepCount).length}ch`;
   Object.assign(byId("cut"), { textContent: `Cut short: a page holds at most ${tables.limit}`, hidden: !tables.limit });
   byId("rule").style.setProperty("--lines", rules.reduce((most, rule) => Math.max(most, rule?.text.split("\n").length ?? 1), 1));
   document.querySelector("main").hidden = document.querySelector("footer").hidden = moments.length === 0;

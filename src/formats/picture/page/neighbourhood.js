@@ -1,16 +1,22 @@
 // The part of a term that is drawn. It grows outwards from the redex until the room is used, and all else is folded.
 
 const MOST_BOXES = 120; // That one click, or the first drawing, adds.
+const MOST_UNFOLDED = 2000; // The boxes that "Unfold all" adds. Sharing can make a term vast.
 const WINDOW = 8; // The children that a wide node shows at a time.
 const LONGEST_LABEL = 28;
 
 /** What is drawn as one box. Its `children` are boxes, and `unfold`, if it has one, shows more in its place. */
 class Box {
   constructor(kind, text, isMarked) {
-    Object.assign(this, { kind, fullText: text, text: shortened(text, LONGEST_LABEL), isMarked });
+    Object.assign(this, { kind, fullText: text, isMarked });
     this.children = [];
     this.unfold = null;
     this.hidden = 0; // The nodes that are folded under it.
+    this.shorten(LONGEST_LABEL);
+  }
+
+  shorten(length) {
+    this.text = shortened(this.fullText, length);
     this.width = textWidth(this.text) + 18;
   }
 
@@ -126,6 +132,27 @@ class Neighbourhood {
       return [];
     };
     return more;
+  }
+
+  /** Unfolds the whole term, or as much as is near the redex. Runs such as `s ×9` hide nothing, and stay. */
+  unfoldAll() {
+    let left = MOST_UNFOLDED;
+    const unfoldWithin = (top, done) => {
+      const queue = [top];
+      for (const box of queue) {
+        if (box === done || left <= 0) continue;
+        if (box.unfold && box.kind !== "more") left -= box.open().length;
+        for (let more; left > 0 && (more = box.children.find((child) => child.kind === "more")); ) left -= more.open().length;
+        queue.push(...box.children);
+      }
+    };
+    unfoldWithin(this.focus);
+    unfoldWithin(this.top, this.focus);
+    while (this.place > 0 && left > 0) {
+      const below = this.top;
+      left -= this.rise().length + 1;
+      unfoldWithin(this.top, below);
+    }
   }
 
   /** What a click does. Returns the box that should stay where the clicked one was. */

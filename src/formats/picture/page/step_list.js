@@ -7,7 +7,12 @@ function htmlElement(name, text = "") {
   return Object.assign(document.createElement(name), { textContent: text });
 }
 
-const nameOf = (moment) => (moment.rule === START ? "Start" : moment.rule === END ? "End" : rules[moment.rule].name);
+const nameOf = (moment) => ({ [START]: "Start", [END]: "End", [FAILED]: "Failed" })[moment.rule] ?? rules[moment.rule].name;
+
+function summaryOf(moment) {
+  if (moment.rule === FAILED) return tables.failure.message.split("\n")[0];
+  return moment.step ? `${textOf(moment.before, 26)} → ${textOf(moment.after, 40)}` : textOf(moment.after, 60);
+}
 
 class StepList {
   constructor(element, onChoice) {
@@ -26,6 +31,7 @@ class StepList {
     this.stretch = whole > MOST_ROWS_HEIGHT ? (whole - sight) / (MOST_ROWS_HEIGHT - sight) : 1;
     const [least, most] = [(chosen + 2) * ROW_HEIGHT - sight, (chosen - 1) * ROW_HEIGHT];
     this.element.scrollTop = Math.min(Math.max(this.element.scrollTop * this.stretch, least), most) / this.stretch;
+    this.element.setAttribute("aria-activedescendant", `row-${chosen}`);
     this.draw();
   }
 
@@ -38,12 +44,14 @@ class StepList {
   }
 
   row(moment, index, shift) {
-    const row = Object.assign(htmlElement("div"), { className: "row", onclick: () => this.onChoice(index) });
+    const row = Object.assign(htmlElement("div"), { id: `row-${index}`, className: "row", onclick: () => this.onChoice(index) });
+    row.classList.toggle("failed", moment.rule === FAILED);
+    row.classList.toggle("discarded", Boolean(moment.discardedBy));
     row.setAttribute("role", "option");
     row.setAttribute("aria-selected", index === this.chosen);
-    row.style.cssText = `top: ${index * ROW_HEIGHT + shift}px; height: ${ROW_HEIGHT}px; --depth: ${Math.min(frameRows[moment.frame].depth, 6)}`;
-    const text = moment.step ? `${textOf(moment.before, 26)} → ${textOf(moment.after, 40)}` : textOf(moment.after, 60);
-    row.append(htmlElement("span", moment.step || "•"), htmlElement("b", nameOf(moment)), htmlElement("code", text));
+    row.style.cssText = `top: ${index * ROW_HEIGHT + shift}px; height: ${ROW_HEIGHT}px; --depth: ${Math.min(moment.step ? frameRows[moment.frame].depth : 0, 6)}`;
+    row.append(htmlElement("span", moment.step || "•"), htmlElement("b", nameOf(moment)));
+    row.append(htmlElement("i", moment.discardedBy ? "discarded" : ""), htmlElement("code", summaryOf(moment)));
     return row;
   }
 }

@@ -4,6 +4,7 @@ const tables = JSON.parse(document.getElementById("tables").textContent);
 const KINDS = ["constructor", "tuple", "list", "string", "number", "annotations"];
 const START = -1;
 const END = -2;
+const FAILED = -3;
 
 const numberFormat = new Intl.NumberFormat("en");
 const counted = (number, noun) => `${numberFormat.format(number)} ${noun}${number === 1 ? "" : "s"}`;
@@ -19,11 +20,20 @@ const frameRows = [null, ...rowsOf(tables.frames, 2, (parent, caption) => ({ par
 for (const frame of frameRows.slice(1)) frame.depth = frame.parent ? frameRows[frame.parent].depth + 1 : 0;
 
 const moments = rowsOf(tables.moments, 5, (rule, frame, place, before, after) => ({ rule, frame, place, before, after, step: 0 }));
-let stepCount = 0;
-for (const moment of moments) {
-  if (moment.rule < 0) continue;
-  moment.step = ++stepCount;
+// A failure has no term if it came before the first one, or after the page was full.
+if (tables.failure && moments.at(-1)?.rule !== FAILED) moments.push({ rule: FAILED, frame: 0, place: 0, before: 0, after: 0, step: 0 });
+
+const steps = moments.filter((moment) => moment.rule > 0);
+const stepCount = steps.length;
+steps.forEach((moment, index) => {
+  moment.step = index + 1;
   rules[moment.rule].steps++;
+});
+
+let discardCount = 0;
+for (const [first, last, cause] of rowsOf(tables.discards, 3, (...row) => row)) {
+  for (const moment of steps.slice(first - 1, last)) moment.discardedBy = tables.causes[cause];
+  discardCount += last - first + 1;
 }
 
 // Nodes. A list is cells of a head and a tail, and an annotated term is a node over the term and its annotations.

@@ -126,6 +126,7 @@ void StreamTable::discard(std::int64_t number) {
 void StreamTable::deliver(std::string_view bytes) {
   if (target_ != nullptr) {
     target_->write(bytes);
+    if (host_.context().watcher != nullptr && target_ == &standard_error()) host_.context().watcher->logged(bytes);
   } else if (collected_.append(bytes).size() > max_file_size) {
     throw Error(error(Code::too_large, {}, "the text of this term is longer than {}", byte_size(max_file_size)));
   }

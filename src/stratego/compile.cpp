@@ -1,6 +1,7 @@
 #include "stratego/compile.hpp"
 
 #include "runtime/fiber.hpp"
+#include "stratego/core/choice_sites.hpp"
 #include "stratego/lower/instances.hpp"
 #include "stratego/resolve/resolve.hpp"
 
@@ -35,6 +36,7 @@ Compiled compile(Location location, const CompileSettings& settings, Diagnostics
   on_large_stack([&] {
     core::Unit unit = resolved(files, {settings.entries, settings.externals, settings.keeps_origins, settings.detail},
                                diagnostics, settings.prepare);
+    core::add_choice_sites(unit);
     core::analyse_bindings(unit);
     if (settings.inspect) settings.inspect(unit);
     module = lower::Instances(unit, {settings.passes, settings.counts_steps}).run();

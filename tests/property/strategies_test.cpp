@@ -1,5 +1,6 @@
 // Both engines, with every pass on and off, must agree with a plain interpreter and leave no term alive.
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <map>
 #include <set>
@@ -96,6 +97,30 @@ TEST(RandomStrategies, WatchingChangesNoResultAndNoPassChangesWhatIsSeen) {
     EXPECT_NE(plain, "");
     EXPECT_EQ(watched_sample(seed, seed == 0 ? EngineChoice::native : EngineChoice::vm, {}), plain) << seed;
   }
+}
+
+TEST(RandomStrategies, EachFailureHasAPlaceOnThePage) {
+  const std::string path = testing::TempDir() + formatted("pleach-failure-{}.html", ::getpid());
+  std::size_t failures = 0;
+  for (unsigned seed = 0; seed < test::rounds(10) && !HasFailure(); ++seed) {
+    const random_strategies::Sample sample = random_strategies::generate(seed);
+    stratego::Compiled program = compiled(sample.text, {}, watch::Detail::places);
+    const SymbolId main = *stratego::entry_symbol(*program.module.program, "main");
+    Runner runner(std::move(program.module), {.engine = EngineChoice::vm});
+    for (const random_strategies::Case& each : sample.cases) {
+      watch::Watch watch(runner.context());
+      watch.add<watch::PageTrace>(path, "");
+      if (outcome(runner, main, each.input).value_or("`").front() != '`') continue;
+      watch.report(error(Code::failed, {}, "failed"));
+      const std::string page = read_file(path);
+      const std::size_t moments = page.find(R"("moments":[)");
+      // No other number among the moments is -3.
+      EXPECT_LT(page.find(",-3,", moments), page.find(']', moments)) << seed << ": " << each.input;
+      ++failures;
+    }
+  }
+  EXPECT_GT(failures, 0);
+  std::remove(path.c_str());
 }
 
 TEST(RandomStrategies, TheProgramsReachEveryOutcomeAndInstruction) {

@@ -7,8 +7,6 @@
 namespace pleach::testing {
 namespace {
 
-constexpr std::string_view blanks = " \t";
-
 /// Gathers the comments in the layout between tokens.
 class CommentReader {
  public:

@@ -8,6 +8,8 @@
 
 namespace pleach::testing {
 
+constexpr std::string_view blanks = " \t";
+
 /// Offsets into the file.
 struct CommentLine {
   std::size_t start;

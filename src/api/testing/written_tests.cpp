@@ -8,7 +8,6 @@ namespace pleach::testing {
 namespace {
 
 constexpr std::string_view test_word = "test";
-constexpr std::string_view blanks = " \t";
 constexpr std::string_view white_space = " \t\r\n";
 
 std::size_t skip(std::string_view text, std::size_t at, std::string_view characters) {
@@ -33,15 +32,20 @@ bool has_expectation(std::string_view text) {
          (fails != std::string_view::npos && text.find_first_of("<!(;") < fails);
 }
 
-/// Such as `tests: ...`, `test <f> 1 => 2`, `TODO test: <f> 1 fails`, or a test that is commented out again.
+/// Such as `tests: ...`, `test <f> 1`, `testcase: <f> 1 fails`, `TODO test a => b`, or a test behind a second mark.
 bool looks_like_test(std::string_view content) {
   const std::string text = lower_case(content);
-  for (std::size_t at = text.find(test_word); at != std::string::npos; at = text.find(test_word, at + 1)) {
-    std::string_view rest = std::string_view(text).substr(at + test_word.size());
-    if (rest.starts_with('s')) rest.remove_prefix(1);
-    if ((at > 0 && is_letter(text[at - 1])) || (!rest.empty() && is_letter(rest[0]))) continue;
-    const bool is_first_word = std::ranges::none_of(text.substr(0, at), is_letter);
-    return has_expectation(rest) || (is_first_word && trimmed(rest).starts_with(':'));
+  for (auto end = text.begin(); end != text.end();) {
+    const auto start = std::find_if(end, text.end(), is_letter);
+    const bool is_first = end == text.begin();
+    end = std::find_if_not(start, text.end(), is_letter);
+    const std::string_view word(start, end);
+    const std::string_view rest = trimmed({end, text.end()});
+    const bool is_keyword = word == test_word || word == "tests";
+    if (is_keyword && is_first && (rest.starts_with(':') || rest.starts_with('<'))) return true;
+    if (is_keyword || (word.find(test_word) != std::string_view::npos && rest.starts_with(':'))) {
+      return has_expectation(rest);
+    }
   }
   return false;
 }

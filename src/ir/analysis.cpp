@@ -49,16 +49,22 @@ Flow::Flow(const Function& function) : entries_(function.blocks.size()) {
     for (const auto& [var, shape] : entry.revealed) tests_.push_back({var, entry.first, block, shape});
   }
   std::ranges::sort(tests_, {}, [](const Test& each) { return std::pair(each.var, each.first); });
+  for (std::size_t i = 0; i < tests_.size(); ++i) tests_[i].outer = test_over(tests_[i].var, tests_[i].first, i);
+}
+
+std::optional<std::size_t> Flow::test_over(Var var, std::uint32_t place, std::size_t count) const {
+  if (count == 0 || tests_[count - 1].var != var) return std::nullopt;
+  std::optional<std::size_t> at = count - 1;
+  while (at && place >= tests_[*at].first + entries_[tests_[*at].block].dominated) at = tests_[*at].outer;
+  return at;
 }
 
 std::optional<Shape> Flow::shape(BlockId block, Var var) const {
   const std::uint32_t place = entries_[block].first;
-  auto test = std::ranges::upper_bound(tests_, std::pair(var, place), {},
-                                       [](const Test& each) { return std::pair(each.var, each.first); });
-  while (test != tests_.begin() && (--test)->var == var) {
-    if (place < test->first + entries_[test->block].dominated) return test->shape;
-  }
-  return std::nullopt;
+  const auto end = std::ranges::upper_bound(tests_, std::pair(var, place), {},
+                                            [](const Test& each) { return std::pair(each.var, each.first); });
+  const std::optional<std::size_t> test = test_over(var, place, static_cast<std::size_t>(end - tests_.begin()));
+  return test ? std::optional(tests_[*test].shape) : std::nullopt;
 }
 
 std::vector<std::vector<Var>> live_on_entry(const Function& function, std::size_t limit) {

@@ -47,7 +47,11 @@ class Flow {
     std::uint32_t first;
     BlockId block;
     Shape shape;
+    std::optional<std::size_t> outer = {};  // The nearest test of the same variable that dominates this one.
   };
+
+  /// Among the first `count` tests, the last one of `var` that dominates the block numbered `place`.
+  [[nodiscard]] std::optional<std::size_t> test_over(Var var, std::uint32_t place, std::size_t count) const;
 
   std::vector<Entry> entries_;
   std::vector<Test> tests_;  // By variable, then by `first`.

@@ -6,6 +6,7 @@
 // One case is a need rather than a gain. A jump leaves no frame behind that could drop anything, so a
 // parameter that a jump gives a fresh term must own it.
 #include <algorithm>
+#include <bitset>
 
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
@@ -22,13 +23,14 @@ class Inference {
         definitions_(definitions(function)),
         is_immediate_(immediates(module, function)) {
     const Flow flow(function);
+    using Arities = std::bitset<max_rule_arity + 1>;
+    std::vector<Arities> built_below(function.blocks.size());  // In the blocks that each dominates, so far.
     for (BlockId id = 0; id < function.blocks.size(); ++id) {
       const Block& block = function.blocks[id];
-      std::vector<bool> builds(max_rule_arity + 1);
-      bool builds_any = false;
+      Arities builds;
       for (const Instruction& instruction : block.instructions) {
         const bool is_node = instruction.op == Op::build || instruction.op == Op::extend;
-        if (is_node) builds[instruction.arguments.size()] = builds_any = true;
+        if (is_node) builds[instruction.arguments.size()] = true;
         if (is_node || instruction.op == Op::successor || instruction.op == Op::update) {
           for_each_var(instruction.arguments, [&](Var var) { own(var); });
         }
@@ -37,7 +39,8 @@ class Inference {
       if (block.exit.kind == Exit::Kind::result || block.exit.kind == Exit::Kind::go_to) {
         for_each_var(block.exit.arguments, [&](Var var) { own(var); });
       }
-      for (BlockId at = id; builds_any && at != 0; at = flow.dominator(at)) {
+      for (BlockId at = id; at != 0 && (builds & ~built_below[at]).any(); at = flow.dominator(at)) {
+        built_below[at] |= builds;
         for (const auto& [var, shape] : flow.revealed(at)) {
           if (shape.kind != Shape::Kind::node) continue;
           if (builds[module.program->symbols[static_cast<SymbolId>(shape.value)].arity]) own(roots_[var]);

@@ -201,7 +201,9 @@ class Ownership {
   void settle(bool committed) {
     for (std::size_t i = 0; i < held_.owned.size();) {
       const Var var = held_.owned[i];
-      if (facts_[var].last_use >= now() || (!committed && (facts_[var].has_parts || flow_.shape(block_, var)))) {
+      // An immediate has no cell to reuse. Held on to, the results of failed tests would pile up along a choice.
+      const auto is_matched = [&] { return facts_[var].has_parts || (flow_.shape(block_, var) && !is_immediate(var)); };
+      if (facts_[var].last_use >= now() || (!committed && is_matched())) {
         ++i;
         continue;
       }

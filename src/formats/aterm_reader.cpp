@@ -188,7 +188,7 @@ class Reader {
         return at;
       }
       std::string_view rest = from(at);
-      if (!take_escape(rest)) refuse_escape(at);
+      if (std::string unused; !take_escape(rest, unused)) refuse_escape(at);
       at = rest.data();
     }
   }
@@ -279,8 +279,10 @@ class Reader {
   }
 
   [[noreturn]] void refuse_escape(const char* at) const {
-    throw Error(error(Code::syntax, span(at, at + 2), "this is no escape")
-                    .note(R"(the escapes are \n \t \r \b \f, \0 to \377 in octal, and \ before punctuation)"));
+    throw Error(
+        error(Code::syntax, span(at, at + 2), "this is no escape")
+            .note(
+                R"(the escapes are \a \b \t \n \v \f \r \e, \u0041, \U00000041, \x41, \101, and \ before punctuation)"));
   }
 
   static constexpr unsigned cache_bits = 10;

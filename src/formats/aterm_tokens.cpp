@@ -9,44 +9,84 @@ namespace pleach {
 namespace aterm {
 namespace {
 
-std::string octal_escape(char c) { return formatted("\\{:03o}", static_cast<unsigned char>(c)); }
+constexpr std::string_view escape_letters = "abtnvfre";
+constexpr std::string_view lettered_controls = "\a\b\t\n\v\f\r\033";
 
 bool is_punctuation(char c) { return c > ' ' && c < '\x7f' && std::isalnum(c) == 0; }
+
+std::string unicode_escape(char code) { return formatted("\\u{:04x}", static_cast<unsigned char>(code)); }
+
+/// Takes from `least` to `most` digits off the front of `text`.
+std::optional<char32_t> take_number(std::string_view& text, int base, std::size_t least, std::size_t most) {
+  const std::string_view digits = text.substr(0, most);
+  std::uint32_t value = 0;
+  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+  const auto count = static_cast<std::size_t>(end - digits.data());
+  if (failure != std::errc() || count < least) return std::nullopt;
+  text.remove_prefix(count);
+  return value;
+}
+
+/// Takes the `uXXXX`, `UXXXXXXXX` or `xX...` after a backslash. Two escapes that are a surrogate pair make one code.
+std::optional<char32_t> take_code(std::string_view& text) {
+  const char letter = text[0];
+  text.remove_prefix(1);
+  if (letter == 'x') return take_number(text, 16, 1, std::string_view::npos);
+  if (letter == 'U') return take_number(text, 16, 8, 8);
+  const std::optional<char32_t> high = take_number(text, 16, 4, 4);
+  if (!high || (*high & 0xfc00U) != 0xd800 || !text.starts_with("\\u")) return high;
+  std::string_view rest = text.substr(2);
+  const std::optional<char32_t> low = take_number(rest, 16, 4, 4);
+  if (!low || (*low & 0xfc00U) != 0xdc00) return high;
+  text = rest;
+  return 0x10000 + ((*high & 0x3ffU) << 10 | (*low & 0x3ffU));
+}
 
 }  // namespace
 
 std::string escape_of(char c) {
-  switch (c) {
-    case '\n': return "\\n";
-    case '\t': return "\\t";
-    case '\r': return "\\r";
-    default: return is_punctuation(c) ? std::string{'\\', c} : octal_escape(c);
-  }
+  if (const std::size_t at = lettered_controls.find(c); at != std::string_view::npos) return {'\\', escape_letters[at]};
+  if (is_punctuation(c)) return {'\\', c};
+  const auto byte = static_cast<unsigned char>(c);
+  return (byte > 0 && byte < ' ') || byte == 0x7f ? unicode_escape(c) : formatted("\\{:03o}", byte);
 }
 
-std::optional<char> take_escape(std::string_view& text) {
-  if (text.size() < 2) return std::nullopt;
-  const std::size_t letter = std::string_view("ntrbf").find(text[1]);
-  if (letter != std::string_view::npos || is_punctuation(text[1])) {
-    const char c = letter != std::string_view::npos ? "\n\t\r\b\f"[letter] : text[1];
-    text.remove_prefix(2);
-    return c;
+std::string take_escaped(std::string_view& bytes) {
+  const char first = bytes[0];
+  bytes.remove_prefix(1);
+  const char next = bytes.empty() ? ' ' : bytes[0];
+  if (first == '\0') return is_digit(next) ? unicode_escape(first) : "\\0";
+  if (first != '\xc2') return escape_of(first);
+  // The controls U+0080 to U+009F.
+  if ((static_cast<unsigned char>(next) & 0xe0U) != 0x80) return {first};
+  bytes.remove_prefix(1);
+  return unicode_escape(next);
+}
+
+bool take_escape(std::string_view& text, std::string& bytes) {
+  if (text.size() < 2) return false;
+  std::string_view rest = text.substr(1);
+  if (const std::size_t at = escape_letters.find(rest[0]); at != std::string_view::npos || is_punctuation(rest[0])) {
+    bytes += at != std::string_view::npos ? lettered_controls[at] : rest[0];
+    rest.remove_prefix(1);
+  } else if (rest[0] == 'u' || rest[0] == 'U' || rest[0] == 'x') {
+    const std::optional<char32_t> code = take_code(rest);
+    if (!code || *code > utf8::last_code) return false;
+    bytes += utf8::encoded(*code);
+  } else {
+    const std::optional<char32_t> byte = take_number(rest, 8, 1, 3);
+    if (!byte || *byte > 0xff) return false;
+    bytes += static_cast<char>(*byte);
   }
-  const std::string_view digits = text.substr(1, 3);
-  unsigned char byte = 0;
-  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 8);
-  if (failure != std::errc()) return std::nullopt;
-  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-  return static_cast<char>(byte);
+  text = rest;
+  return true;
 }
 
 std::size_t unescape(std::string_view text, std::string& bytes) {
   std::string_view rest = text;
   while (!rest.empty() && rest[0] != '"') {
     if (rest[0] == '\\') {
-      const auto escaped = take_escape(rest);
-      if (!escaped) break;
-      bytes += *escaped;
+      if (!take_escape(rest, bytes)) break;
     } else {
       // A string that spans lines means the same however the file ends them.
       if (!rest.starts_with("\r\n")) bytes += rest[0];

@@ -26,7 +26,7 @@ constexpr std::array<std::uint8_t, 256> traits = [] {
   add("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$", starts_name | continues_name);
   add("0123456789-+*'.", continues_name);
   add(" \t\n\r\f", is_layout);
-  add("\"\\\x7f", needs_escape);
+  add("\"\\\x7f\xc2", needs_escape);  // The last starts some controls in UTF-8.
   return table;
 }();
 
@@ -35,8 +35,8 @@ constexpr std::array<std::uint8_t, 256> traits = [] {
 /// Decodes `text` onto `bytes` up to the first quote, unknown escape or the end. Returns how far it came.
 std::size_t unescape(std::string_view text, std::string& bytes);
 
-/// Takes an escape, with its backslash, off the front of `text`. If it is none, leaves `text` as it is.
-[[nodiscard]] std::optional<char> take_escape(std::string_view& text);
+/// Takes an escape, with its backslash, off the front of `text`, and decodes it onto `bytes`. False if it is none.
+[[nodiscard]] bool take_escape(std::string_view& text, std::string& bytes);
 
 /// The real that is spelled `+inf`, `-inf`, `+nan` or `-nan`.
 [[nodiscard]] std::optional<double> non_finite_real(std::string_view text);
@@ -44,7 +44,11 @@ std::size_t unescape(std::string_view text, std::string& bytes);
 /// A name that is neither plain nor properly quoted, which only `c#(ts)` makes, gets backslashes.
 [[nodiscard]] std::string unusual_name(const Symbol& symbol);
 
+/// An escape for one byte that is safe whatever follows it.
 [[nodiscard]] std::string escape_of(char c);
+
+/// Takes what starts with a byte that `needs_escape` off the front of a string, and spells it as Spoofax does.
+[[nodiscard]] std::string take_escaped(std::string_view& bytes);
 
 struct Text {
   std::string text;
@@ -56,14 +60,16 @@ struct Text {
 template <typename Out>
 void put_string(Out& out, std::string_view bytes) {
   out.put('"');
-  std::size_t written = 0;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    if (!has(bytes[i], needs_escape)) continue;
-    out.put(bytes.substr(written, i - written));
-    out.put(escape_of(bytes[i]));
-    written = i + 1;
+  for (std::size_t plain = 0; plain < bytes.size();) {
+    if (!has(bytes[plain], needs_escape)) {
+      ++plain;
+      continue;
+    }
+    out.put(bytes.substr(0, plain));
+    bytes.remove_prefix(std::exchange(plain, 0));
+    out.put(take_escaped(bytes));
   }
-  out.put(bytes.substr(written));
+  out.put(bytes);
   out.put('"');
 }
 

@@ -1,7 +1,6 @@
-#include "trs/analysis/analysis.hpp"
+#include "api/analysis.hpp"
 
 #include <array>
-#include <pleach/engine/analysis.hpp>
 
 #include "api/program.hpp"
 
@@ -16,20 +15,24 @@ const trs::Spec& rewrite_system_of(const Program& program) {
   return loaded.rules();
 }
 
-Verdict verdict_of(const Program& program, trs::analysis::Verdict (*analyse)(const trs::Spec&)) {
-  auto [answer, reason, witness] = detail::translating_errors([&] { return analyse(rewrite_system_of(program)); });
+}  // namespace
+
+Verdict detail::verdict_of(const trs::Spec& spec, trs::analysis::Verdict (*analyse)(const trs::Spec&)) {
+  auto [answer, reason, witness] = translating_errors([&] { return analyse(spec); });
   constexpr std::array words{"YES\n", "NO\n", "MAYBE\n"};
   return {static_cast<Verdict::Answer>(answer), words[static_cast<std::size_t>(answer)] + reason, std::move(witness)};
 }
-
-}  // namespace
 
 std::vector<Message> check_cases(const Program& program) {
   return detail::gather_diagnostics(
       [&](Diagnostics& diagnostics) { trs::analysis::warn_of_cases(rewrite_system_of(program), diagnostics); });
 }
 
-Verdict check_confluence(const Program& program) { return verdict_of(program, trs::analysis::confluence); }
-Verdict check_termination(const Program& program) { return verdict_of(program, trs::analysis::termination); }
+Verdict check_confluence(const Program& program) {
+  return detail::verdict_of(rewrite_system_of(program), trs::analysis::confluence);
+}
+Verdict check_termination(const Program& program) {
+  return detail::verdict_of(rewrite_system_of(program), trs::analysis::termination);
+}
 
 }  // namespace pleach::api

@@ -1,6 +1,5 @@
-#include <pleach/engine/analysis.hpp>
-
 #include "ag/compile.hpp"
+#include "api/analysis.hpp"
 #include "api/errors.hpp"
 #include "cli/commands.hpp"
 #include "source/file.hpp"
@@ -19,15 +18,26 @@ struct CheckCommand {
   ModuleCheck other_check;
 };
 
+/// The questions also make sense for rules that cannot run, which no api::Program holds.
+std::vector<api::Verdict> answer_questions(const std::string& file, const CheckCommand& command, Console& console) {
+  std::optional<trs::Spec> spec;
+  const auto load = [&](Diagnostics& found) {
+    spec = trs::load_spec(file, found, read_source, trs::Purpose::questions);
+  };
+  for (const api::Message& warning : api::detail::gather_diagnostics(load)) console.print(warning);
+  if (command.rules.order == api::Order::specificity) ir::order_by_specificity(spec->system);
+  std::vector<api::Verdict> verdicts;
+  if (command.asks_confluence) verdicts.push_back(api::detail::verdict_of(*spec, trs::analysis::confluence));
+  if (command.asks_termination) verdicts.push_back(api::detail::verdict_of(*spec, trs::analysis::termination));
+  return verdicts;
+}
+
 std::vector<api::Verdict> check_file(const std::string& file, const CheckCommand& command, Console& console) {
   const bool asks = command.asks_confluence || command.asks_termination;
   std::vector<api::Message> warnings;
-  std::vector<api::Verdict> verdicts;
   if (!ag::is_grammar_file(file) && !stratego::is_stratego_file(file)) {
-    const api::Program program = with_warnings_shown(api::Program::from_file(file, command.rules), console);
-    if (!asks) warnings = check_cases(program);
-    if (command.asks_confluence) verdicts.push_back(check_confluence(program));
-    if (command.asks_termination) verdicts.push_back(check_termination(program));
+    if (asks) return answer_questions(file, command, console);
+    warnings = check_cases(with_warnings_shown(api::Program::from_file(file, command.rules), console));
   } else if (asks) {
     throw api::detail::misuse(formatted("`{}` needs rules in REC, Tram or ARI, which `{}` is not",
                                         command.asks_confluence ? "--confluence" : "--termination", file));
@@ -42,7 +52,7 @@ std::vector<api::Verdict> check_file(const std::string& file, const CheckCommand
     if (!is_checked) warnings = perform(api::CheckJob{file, command.grammar.include_folders, command.is_syntax_only});
   }
   for (const api::Message& warning : warnings) console.print(warning);
-  return verdicts;
+  return {};
 }
 
 void check_files(const CheckCommand& command, Console& console) {

@@ -12,7 +12,7 @@ class AriLoader {
   AriLoader(const Source& source, Diagnostics& diagnostics)
       : source_(source), diagnostics_(diagnostics), spec_{Language::ari, {source}} {}
 
-  Spec run() && {
+  Spec run(Purpose purpose) && {
     Tokens tokens(source_, Language::ari);
     while (format_.empty() || !tokens.at(Token::Kind::end)) {
       if (!tokens.at(Token::Kind::open)) throw tokens.unexpected(format_.empty() ? "`(format TRS)`" : "`(`");
@@ -21,6 +21,7 @@ class AriLoader {
       read_form(form, tokens.span_from(start));
     }
     Resolver resolver(spec_, source_, spec_.system.symbols, diagnostics_);
+    resolver.read_for(purpose);
     const auto is_defined = [&](std::string_view symbol) { return has_rules_.contains(symbol); };
     for (const SyntaxRule& rule : rules_) {
       spec_.system.rules.push_back(resolver.rule(rule));
@@ -110,6 +111,8 @@ class AriLoader {
 
 }  // namespace
 
-Spec load_ari(const Source& source, Diagnostics& diagnostics) { return AriLoader(source, diagnostics).run(); }
+Spec load_ari(const Source& source, Purpose purpose, Diagnostics& diagnostics) {
+  return AriLoader(source, diagnostics).run(purpose);
+}
 
 }  // namespace pleach::trs

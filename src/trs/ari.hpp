@@ -7,6 +7,6 @@
 
 namespace pleach::trs {
 
-[[nodiscard]] Spec load_ari(const Source& source, Diagnostics& diagnostics);
+[[nodiscard]] Spec load_ari(const Source& source, Purpose purpose, Diagnostics& diagnostics);
 
 }  // namespace pleach::trs

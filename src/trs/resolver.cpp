@@ -33,7 +33,7 @@ FlatTerm Resolver::subject(SyntaxView term) { return resolve(term, Role::subject
 ir::Rule Resolver::rule(const SyntaxRule& rule, Severity unbound) {
   bound_.clear();
   variable_count_ = 0;
-  unbound_severity_ = unbound;
+  unbound_severity_ = purpose_ == Purpose::running ? unbound : Severity::warning;
   ir::Rule result{resolve(rule.left, Role::pattern, {}), {}, {}, 0, rule.span};
   if (result.left[0].kind != FlatNode::Kind::symbol) {
     diagnostics_.report(error(Code::left_side, span_of(rule.left[0], source_),
@@ -50,7 +50,7 @@ ir::Rule Resolver::rule(const SyntaxRule& rule, Severity unbound) {
   for (const SyntaxNode& node : rule.left) result.left_names.emplace_back(node.offset, node.length);
   result.right = resolve(rule.right, Role::built, sort_of(rule.left[0]));
   result.variable_count = variable_count_;
-  check_size(result);
+  if (purpose_ == Purpose::running) check_size(result);
   return result;
 }
 
@@ -103,7 +103,8 @@ FlatNode Resolver::variable(const SyntaxNode& node, Role role) {
   unbound.severity = unbound_severity_;
   if (spec_.language == Language::ari) unbound.notes.emplace_back("a name that no `fun` declares is a variable");
   diagnostics_.report(std::move(unbound).suggest(name, names_in(spec_.declarations, names_in(bound_))));
-  return {.kind = FlatNode::Kind::unbound};
+  if (purpose_ == Purpose::running) return {.kind = FlatNode::Kind::unbound};
+  return {.kind = FlatNode::Kind::variable, .value = bound_[name] = variable_count_++};
 }
 
 /// Null in Tram, which declares nothing, and after a mistake.

@@ -18,6 +18,8 @@ class Resolver {
   /// REC's VARS.
   void declare_variables(NameMap<Sort> sorts) { variable_sorts_ = std::move(sorts); }
 
+  void read_for(Purpose purpose) { purpose_ = purpose; }
+
   /// The terms that %1, %2, ... stand for.
   void offer_kept_terms(const std::vector<FlatTerm>* terms) { kept_ = terms; }
 
@@ -46,6 +48,7 @@ class Resolver {
   Diagnostics& diagnostics_;
   NameMap<Sort> variable_sorts_;
   const std::vector<FlatTerm>* kept_ = nullptr;
+  Purpose purpose_ = Purpose::running;
 
   // Of the rule in hand.
   NameMap<std::uint32_t> bound_;

@@ -33,13 +33,18 @@ struct Spec {
   std::vector<FlatTerm> own_terms = {};
 };
 
+/// What is read for `questions` serves only confluence() and termination(). In ARI it may then have rules that no
+/// engine takes: of any size, or with a variable that is built but never matched, which stands for any term.
+enum class Purpose : std::uint8_t { running, questions };
+
 /// Throws Error.
 using SourceReader = std::function<Source(const std::string& path)>;
 
 // These report each mistake, and then throw Rejected. They throw Error if they cannot start.
 
 /// The extension tells the language.
-[[nodiscard]] Spec load_spec(const std::string& path, Diagnostics& diagnostics, const SourceReader& read = read_source);
+[[nodiscard]] Spec load_spec(const std::string& path, Diagnostics& diagnostics, const SourceReader& read = read_source,
+                             Purpose purpose = Purpose::running);
 
 /// Adds the terms in `source` to `list`, checked against the signature of `spec`.
 void read_terms(const Spec& spec, const Source& source, TermList& list, Diagnostics& diagnostics);

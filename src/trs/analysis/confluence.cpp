@@ -22,6 +22,14 @@ class ConfluenceProver {
         has_conditions_(std::ranges::any_of(rules_, [](const ir::Rule& rule) { return !rule.conditions.empty(); })) {}
 
   Verdict run() && {
+    const auto has_extra_variable = [](const ir::Rule& rule) { return extra_variable(rule).has_value(); };
+    if (const auto rule = std::ranges::find_if(rules_, has_extra_variable); rule != rules_.end()) {
+      try_extra_variables();
+      if (fork_) return no();
+      return {Answer::maybe,
+              formatted("{} may not be confluent: the rule at {} builds a variable that it never matches.\n", path_,
+                        place_of(rule->span))};
+    }
     const bool has_all_pairs =
         effort_.within(20'000'000, [&] { find_critical_pairs(rules_, rewriter_.index(), pairs_, effort_); });
     if (has_all_pairs && is_orthogonal()) {
@@ -199,6 +207,17 @@ class ConfluenceProver {
         const FlatTerm term = instantiate(rule.left, bindings, effort_);
         look_for_fork(term, reducts_of(term, {}).terms);
       }
+    }
+  }
+
+  /// Such a variable may stand for any term, so its rule gives a term different reducts. Critical pairs miss that.
+  void try_extra_variables() {
+    for (const ir::Rule& rule : rules_) {
+      const std::optional<std::uint32_t> extra = extra_variable(rule);
+      if (fork_ || !extra || !rule.conditions.empty()) continue;
+      FlatTerm other = rule.right;
+      std::ranges::replace(other, variable_node(*extra), variable_node(rule.variable_count));
+      look_for_fork(rule.left, {rule.right, other});
     }
   }
 

@@ -12,6 +12,11 @@ class LoopSearch {
   LoopSearch(std::span<const ir::Rule> rules, Effort& effort) : rules_(rules), index_(rules), effort_(effort) {}
 
   std::optional<Derivation> run(const std::vector<bool>& may_loop) && {
+    for (RuleId id = 0; id < rules_.size(); ++id) {
+      if (const auto extra = rules_[id].conditions.empty() ? extra_variable(rules_[id]) : std::nullopt) {
+        return loop_through(*extra, id);
+      }
+    }
     for (RuleId id = 0; id < rules_.size() && !loop_; ++id) {
       if (may_loop[id] && rules_[id].conditions.empty()) consider({{rules_[id].left, rules_[id].right}, {id}});
     }
@@ -24,6 +29,12 @@ class LoopSearch {
     std::vector<FlatTerm*> terms;
     for (FlatTerm& term : derivation.terms) terms.push_back(&term);
     renumber_variables(terms);
+  }
+
+  /// A variable that only the right side has may stand for any term, and so for the left side.
+  Derivation loop_through(std::uint32_t extra, RuleId id) {
+    const ir::Rule& rule = rules_[id];
+    return {{rule.left, resolve(rule.right, {{extra, rule.left}}, effort_)}, {id}};
   }
 
   Derivation instance(const Derivation& derivation, const Bindings& bindings) {

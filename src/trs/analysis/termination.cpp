@@ -61,6 +61,12 @@ class TerminationProver {
       : spec_(spec), path_(spec.sources[0]->path), may_loop_(spec.system.rules.size(), true) {}
 
   Verdict prove() {
+    for (const ir::Rule& rule : spec_.system.rules) {
+      if (!extra_variable(rule)) continue;
+      return {Answer::maybe,
+              formatted("{} may not terminate: the rule at {} builds a variable that it never matches.\n", path_,
+                        place_of(rule.span))};
+    }
     Verdict verdict{Answer::maybe,
                     formatted("{} may not terminate: the search for a proof reached its limit.\n", path_)};
     Effort effort(150'000'000);

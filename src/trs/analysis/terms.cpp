@@ -189,6 +189,19 @@ FlatTerm replaced(FlatView term, std::size_t at, FlatView part, Effort& effort) 
   return result;
 }
 
+std::optional<std::uint32_t> extra_variable(const ir::Rule& rule) {
+  std::optional<std::uint32_t> extra;
+  std::vector<bool> is_bound(rule.variable_count);
+  ir::for_each_term(rule, [&](const FlatTerm& term, bool is_pattern) {
+    for (const FlatNode& node : term) {
+      if (!is_variable(node) || is_bound[node.value]) continue;
+      is_bound[node.value] = is_pattern;
+      if (!is_pattern && !extra) extra = node.value;
+    }
+  });
+  return extra;
+}
+
 bool have_same_sides(const ir::Condition& a, const ir::Condition& b) {
   return (a.left == b.left && a.right == b.right) ||
          (a.kind != ir::Condition::Kind::match && a.left == b.right && a.right == b.left);

@@ -71,6 +71,9 @@ void renumber_variables(const std::vector<FlatTerm*>& terms);
 
 [[nodiscard]] FlatTerm replaced(FlatView term, std::size_t at, FlatView part, Effort& effort);
 
+/// The first variable that a rule builds before any pattern of it has bound it.
+[[nodiscard]] std::optional<std::uint32_t> extra_variable(const ir::Rule& rule);
+
 /// Whatever their kinds. The sides of a comparison may be swapped.
 [[nodiscard]] bool have_same_sides(const ir::Condition& a, const ir::Condition& b);
 [[nodiscard]] bool is_among(const ir::Condition& condition, std::span<const ir::Condition> others);

@@ -30,6 +30,7 @@ class Keys : public State {
 
   explicit Keys(Host& host) : symbols_(host.symbols()), hasher_(host.heap(), symbols_) {}
 
+  [[nodiscard]] Hasher& hasher() { return hasher_; }
   [[nodiscard]] Key of(Word term) { return {term, hasher_.hash(term)}; }
   [[nodiscard]] std::strong_ordering order(Word left, Word right) { return comparer_.order(left, right, symbols_); }
 

@@ -1,5 +1,7 @@
 #include "primitives/rule_sets.hpp"
 
+#include "primitives/keys.hpp"
+
 namespace pleach::primitives {
 namespace {
 
@@ -21,7 +23,7 @@ RuleSets::RuleSets(Host& host)
       change_set_symbol_(host.symbols().intern("ChangeSet", 3)) {}
 
 RuleSet RuleSets::make_empty() {
-  auto store = std::make_shared<RuleStore>(host_.heap(), host_.context().budget());
+  auto store = std::make_shared<RuleStore>(host_.heap(), host_.context().budget(), host_.state<Keys>().hasher());
   RuleStore::Frame* top = store->top();
   return {std::move(store), top};
 }

@@ -13,7 +13,7 @@ using detail::keep;
 /// Tells whether a list has an element. It scans the list for the first few questions, and then indexes it.
 class Members {
  public:
-  Members(Word list, Comparer& comparer) : list_(list), equal_{&comparer} {}
+  Members(Word list, Hasher& hasher, Comparer& comparer) : list_(list), hash_{&hasher}, equal_{&comparer} {}
 
   bool has(Word term) {
     if (scans_left_ > 0) {
@@ -24,7 +24,7 @@ class Members {
       return false;
     }
     if (!index_) {
-      index_.emplace(0, Hash(), equal_);
+      index_.emplace(0, hash_, equal_);
       for (const Word element : Elements(list_)) index_->insert(element);
     }
     return index_->contains(term);
@@ -32,7 +32,8 @@ class Members {
 
  private:
   struct Hash {
-    std::size_t operator()(Word term) const { return hash_term(term); }
+    Hasher* hasher;
+    std::size_t operator()(Word term) const { return hasher->hash(term); }
   };
   struct Equal {
     Comparer* comparer;
@@ -40,6 +41,7 @@ class Members {
   };
 
   Word list_;
+  Hash hash_;
   Equal equal_;
   int scans_left_ = 8;
   std::optional<boost::unordered_flat_set<Word, Hash, Equal>> index_;
@@ -60,11 +62,11 @@ Word shared_tail(Word left, Word right) {
 }
 
 /// A reference to the merged list, which is `left` itself if the merger adds or removes nothing.
-Word merged(Heap& heap, Comparer& comparer, Word left, Word right, Merge how) {
+Word merged(Heap& heap, Hasher& hasher, Comparer& comparer, Word left, Word right, Merge how) {
   if (left == right) return keep(left);
   const Word tail = shared_tail(left, right);
   const bool intersects = how == Merge::intersection;
-  Members other(intersects ? right : left, comparer);
+  Members other(intersects ? right : left, hasher, comparer);
   ListBuilder front(heap);
   bool differs = false;
   for (Word rest = intersects ? left : right; rest != tail && is_cons(rest); rest = field(rest, 1)) {
@@ -137,7 +139,8 @@ bool RuleStore::merge_with(Frame* left, Merge how) {
   for (auto& [entry, scope, list] : changes) {
     // Labels and dependencies count if either branch has them.
     const Word before = read(*entry, scope);
-    list = Term(heap_, merged(heap_, comparer_, before, list.word(), is_rule(*entry) ? how : Merge::union_of_both));
+    list = Term(heap_,
+                merged(heap_, hasher_, comparer_, before, list.word(), is_rule(*entry) ? how : Merge::union_of_both));
     changed |= is_rule(*entry) && list.word() != before;
   }
 

@@ -11,7 +11,9 @@ using detail::drop;
 using detail::keep;
 using detail::no_term;
 
-RuleStore::RuleStore(Heap& heap, Budget& budget) : heap_(heap), budget_(budget) { path_.push_back(take(frames_)); }
+RuleStore::RuleStore(Heap& heap, Budget& budget, Hasher& hasher) : heap_(heap), budget_(budget), hasher_(hasher) {
+  path_.push_back(take(frames_));
+}
 
 RuleStore::~RuleStore() {
   for (const Frame& frame : frames_.all) {
@@ -45,7 +47,7 @@ bool RuleStore::Equal::operator()(const Probe& probe, const Entry* entry) const 
          (probe.key.content == entry->key.content || probe.comparer->equal(probe.key.content, entry->key.content));
 }
 
-RuleStore::Probe RuleStore::probe_for(RuleKey key) { return {key, hash_term(key.content) + key.form, &comparer_}; }
+RuleStore::Probe RuleStore::probe_for(RuleKey key) { return {key, hasher_.hash(key.content) + key.form, &comparer_}; }
 
 RuleStore::Entry* RuleStore::find(RuleKey key) {
   if (table_.empty()) return nullptr;

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "term/compare.hpp"
+#include "term/hasher.hpp"
 #include "term/term.hpp"
 
 namespace pleach::primitives {
@@ -41,7 +42,7 @@ class RuleStore {
     Word list;
   };
 
-  RuleStore(Heap& heap, Budget& budget);
+  RuleStore(Heap& heap, Budget& budget, Hasher& hasher);
   RuleStore(const RuleStore&) = delete;
   RuleStore& operator=(const RuleStore&) = delete;
   ~RuleStore();
@@ -175,6 +176,7 @@ class RuleStore {
 
   Heap& heap_;
   Budget& budget_;
+  Hasher& hasher_;
   std::size_t charged_ = 0;
   Comparer comparer_;
   std::vector<Frame*> path_;

@@ -69,7 +69,8 @@ struct Model {
 
 class Trial {
  public:
-  Trial(Heap& heap, Budget& budget, unsigned seed) : heap_(heap), store_(heap, budget), random_(seed) {}
+  Trial(Heap& heap, Budget& budget, unsigned seed)
+      : heap_(heap), hasher_(heap, symbols_), store_(heap, budget, hasher_), random_(seed) {}
 
   void run_in_scope(int depth) {
     store_.begin_scope();
@@ -257,6 +258,8 @@ class Trial {
   }
 
   Heap& heap_;
+  SymbolTable symbols_;
+  Hasher hasher_;
   RuleStore store_;
   Model model_;
   std::mt19937 random_;
@@ -283,7 +286,9 @@ TEST_F(RuleStoreTest, AgreesWithAListOfScopes) {
 }
 
 TEST_F(RuleStoreTest, ReleasesTermsWhenTheirScopeEnds) {
-  RuleStore store(heap, budget);
+  const SymbolTable symbols;
+  Hasher hasher(heap, symbols);
+  RuleStore store(heap, budget, hasher);
   store.begin_scope();
   {
     const Term text(heap, make_string(heap, "x"));

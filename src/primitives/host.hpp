@@ -20,7 +20,7 @@ struct Exit {
 /// Host.
 class State {
  public:
-  enum class Part : std::uint8_t { keys, tables, names, numbers, streams, files, rule_sets, count };
+  enum class Part : std::uint8_t { keys, tables, names, numbers, streams, files, rule_sets, literals, count };
 
   virtual ~State() = default;
 

@@ -8,6 +8,7 @@ const Primitive* find_primitive(std::string_view name) {
   for (const std::span<const Primitive> group : {
            file_primitives(),
            list_primitives(),
+           literal_primitives(),
            name_primitives(),
            number_primitives(),
            origin_primitives(),
@@ -19,6 +20,7 @@ const Primitive* find_primitive(std::string_view name) {
            structure_primitives(),
            table_primitives(),
            term_primitives(),
+           trace_primitives(),
            watch_primitives(),
        }) {
     const auto found = std::ranges::find(group, name, &Primitive::name);

@@ -55,6 +55,7 @@ constexpr Primitive primitive(std::string_view name, Effects effects) {
 // Each file's own.
 [[nodiscard]] std::span<const Primitive> file_primitives();
 [[nodiscard]] std::span<const Primitive> list_primitives();
+[[nodiscard]] std::span<const Primitive> literal_primitives();
 [[nodiscard]] std::span<const Primitive> name_primitives();
 [[nodiscard]] std::span<const Primitive> number_primitives();
 [[nodiscard]] std::span<const Primitive> origin_primitives();
@@ -66,6 +67,9 @@ constexpr Primitive primitive(std::string_view name, Effects effects) {
 [[nodiscard]] std::span<const Primitive> structure_primitives();
 [[nodiscard]] std::span<const Primitive> table_primitives();
 [[nodiscard]] std::span<const Primitive> term_primitives();
+
+/// Only the compiler and the library call these.
+[[nodiscard]] std::span<const Primitive> trace_primitives();
 
 /// No program can name these: only the compiler calls them.
 [[nodiscard]] std::span<const Primitive> watch_primitives();

@@ -1,0 +1,45 @@
+// The trace of the latest failure as a term, so that it outlasts a cleanup that has failures of its own.
+#include <algorithm>
+#include <array>
+
+#include "primitives/host.hpp"
+
+namespace pleach::primitives {
+namespace {
+
+/// `[term, depth | sites]`
+Word save_trace(Host& host) {
+  const detail::Trace& trace = host.context().trace;
+  ListBuilder saved(host.heap());
+  saved.add(detail::keep(trace.term));
+  saved.add(detail::integer(static_cast<std::int64_t>(trace.depth)));
+  for (const detail::Half site : std::span(trace.sites, std::min(trace.depth, detail::Trace::capacity))) {
+    saved.add(detail::integer(site));
+  }
+  return saved.finish();
+}
+
+Word restore_trace(Host& host, Word saved) {
+  const auto take = [&] { return detail::field(std::exchange(saved, detail::field(saved, 1)), 0); };
+  detail::Trace& trace = host.context().trace;
+  detail::drop(host.context(), std::exchange(trace.term, detail::keep(take())));
+  trace.depth = static_cast<Word>(integer_value(take()));
+  for (detail::Half* site = trace.sites; is_cons(saved); ++site)
+    *site = static_cast<detail::Half>(integer_value(take()));
+  return empty_list;
+}
+
+/// Whoever runs the program serves this.
+Word describe_failure(Host& host) { return host.string(""); }
+
+constexpr std::array trace_listing = {
+    primitive<save_trace>("save_trace", Effects::some),
+    primitive<restore_trace>("restore_trace", Effects::some),
+    primitive<describe_failure>("describe_failure", Effects::some),
+};
+
+}  // namespace
+
+std::span<const Primitive> trace_primitives() { return trace_listing; }
+
+}  // namespace pleach::primitives

@@ -1,5 +1,6 @@
 // The primitives behind the language's own constructs: literals, annotations, `c#(ts)`, list variables and quotations.
 #include <array>
+#include <pleach/detail/strategies.hpp>
 
 #include "formats/aterm.hpp"
 #include "primitives/host.hpp"
@@ -34,7 +35,11 @@ bool is_placeholder(Host& host, Word term) {
   return root && root->arguments.size() == 1 && host.symbols()[root->symbol].name == placeholder_name;
 }
 
+/// Like a number, a collection is its own constructor, and has no children.
+bool is_collection(Word term) { return detail::is_node(term) && detail::is_opaque(term); }
+
 Word constructor_of(Host& host, Word term) {
+  if (is_collection(term)) return decorate(host.heap(), term, {});
   if (is_placeholder(host, term)) return host.application(placeholder_name, {empty_list});
   if (const auto root = as_application(term)) return host.string(host.symbols()[root->symbol].name);
   if (const auto text = as_string(term)) return host.string(quoted_string(*text));
@@ -43,6 +48,7 @@ Word constructor_of(Host& host, Word term) {
 
 Word children_of(Host& host, Word term) {
   if (is_cons(term)) return decorate(host.heap(), term, {});
+  if (is_collection(term)) return empty_list;
   ListBuilder list(host.heap());
   if (const auto root = as_application(term)) {
     for (const Word child : root->arguments) list.add(keep(child));
@@ -53,6 +59,7 @@ Word children_of(Host& host, Word term) {
 Word from_parts(Host& host, Word constructor, Word children) {
   if (!is_list(children)) return no_term;
   if (is_list(constructor)) return decorate(host.heap(), children, {});
+  if (is_collection(constructor)) return is_cons(children) ? no_term : keep(constructor);
   const std::optional<std::string_view> name =
       is_placeholder(host, constructor) ? placeholder_name : as_string(constructor);
   if (!name) return is_cons(children) || as_application(constructor) ? no_term : keep(unboxed(constructor));
@@ -80,7 +87,10 @@ Word splice(Host& host, Word term, Word indentation) {
     } else if (const auto real = as_real(next)) {
       text += real_text(*real);
     } else if (!is_list(next)) {
-      return no_term;
+      constexpr std::size_t shown_width = 200;
+      throw Error(error(Code::failed, {}, "a quotation takes strings, numbers and lists of those, but is given {}",
+                        shortened_aterm(next, host.symbols(), shown_width))
+                      .help("turn the term into text first, with a strategy of your own or `write-to-string`"));
     }
   }
   return host.string(text);

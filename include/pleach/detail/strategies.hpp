@@ -16,8 +16,25 @@ constexpr Half wide_integer_symbol = 2;
 constexpr Half nil_symbol = 4;
 constexpr Half cons_symbol = 5;
 
+// Every Stratego program numbers these symbols alike; src/stratego/resolve/definitions.cpp names them.
+constexpr Half last_tree_holder_symbol = 8;  // After cons_symbol: immutable maps, sets and relations.
+constexpr Half last_opaque_symbol = 10;      // Then hash tables and indexed sets.
+constexpr Half tree_node_symbol = 11;
+constexpr Half empty_tree_symbol = 12;
+
 /// A term without the box that a leaf needs for its decoration.
 inline Word leaf_in(Word term) { return has_symbol(term, box_symbol) ? field(term, 0) : term; }
+
+constexpr bool may_be_opaque(Word symbol) { return symbol > cons_symbol && symbol <= last_opaque_symbol; }
+
+/// Whether a node is one of the library's collections, which a generic traversal would break, and so takes for a leaf.
+/// Its argument tells it from a program's own constructor of that name.
+inline bool is_opaque(Word node) {
+  if (!may_be_opaque(symbol_of(node))) return false;
+  const Word inside = leaf_in(field(node, 0));
+  if (symbol_of(node) > last_tree_holder_symbol) return has_symbol(inside, wide_integer_symbol);
+  return has_symbol(inside, tree_node_symbol) || inside == constant(empty_tree_symbol);
+}
 
 /// Whether a matched node may be taken apart: nothing else holds it, and it has no slots but its arguments.
 inline bool is_unshared_and_plain(Word term) { return is_unshared(term) && (node_of(term)->tag & decorated_flag) == 0; }
@@ -119,7 +136,10 @@ struct Walk {
     link = &whole;
     has_succeeded = false;
     slot = end = nullptr;
-    if (is_node(term) && symbol_of(term) > box_symbol) enter(term);
+    if (!is_node(term)) return;
+    const Half symbol = symbol_of(term);
+    if (symbol > last_opaque_symbol || symbol == cons_symbol || (symbol > cons_symbol && has_children(term)))
+      enter(term);
   }
 
   [[nodiscard]] bool has_child() const { return slot != end; }
@@ -156,6 +176,8 @@ struct Walk {
   }
 
  private:
+  [[gnu::noinline, gnu::cold]] static bool has_children(Word term) { return !is_opaque(term); }
+
   [[gnu::always_inline]] void enter(Word term) {
     const Half decoration = (node_of(term)->tag & decorated_flag) != 0 ? 2 : 0;
     node = term;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "source/render.hpp"
+
 namespace pleach {
 
 using primitives::Primitive;
@@ -29,6 +31,11 @@ Runner::Service Runner::service_for(const Primitive& primitive) const {
       const std::optional<std::int64_t> index = as_integer(arguments[0]);
       const bool can_serve = self.externals_ && index && is_cons(arguments[1]);
       return can_serve ? self.externals_(static_cast<std::size_t>(*index), arguments[1]) : detail::no_term;
+    };
+  }
+  if (primitive.name == "describe_failure") {
+    return [](Runner& self, const Primitive& /*unused*/, const Word* /*unused*/) {
+      return self.host_->string(render(self.report_failure()));
     };
   }
   if (!settings().allows_files && primitives::uses_files(primitive)) {
@@ -76,12 +83,17 @@ Word Runner::run_primitive(detail::Half index, const Word* arguments) {
   }
 }
 
+Diagnostic Runner::report_failure() {
+  return failure_report(context(), context().symbols()[main_].name.substr(1), std::exchange(abort_, std::nullopt));
+}
+
 Term Runner::apply(Engine& engine, SymbolId main, Term input) {
+  main_ = main;
   watch::Watcher* const watcher = context().watcher;
   if (watcher != nullptr) watcher->begin(input.word());
   std::optional<Term> result = context().apply(engine, main, std::move(input));
   if (watcher != nullptr && result) watcher->end(result->word());
-  if (!result) throw Error(failure_report(context(), context().symbols()[main].name.substr(1), std::move(abort_)));
+  if (!result) throw Error(report_failure());
   return std::move(*result);
 }
 

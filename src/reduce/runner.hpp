@@ -33,12 +33,14 @@ class Runner : public Executor {
   [[nodiscard]] Service service_for(const primitives::Primitive& primitive) const;
   void attach(Context& machine);
   Word run_primitive(detail::Half index, const Word* arguments);
+  [[nodiscard]] Diagnostic report_failure();
   [[nodiscard]] Term apply(Engine& engine, SymbolId main, Term input);
 
   Externals externals_;
   std::vector<Bound> primitives_;
   std::optional<primitives::Host> host_;
   std::optional<Diagnostic> abort_;  // Why the program is aborting.
+  SymbolId main_ = 0;
   bool has_claimed_io_ = false;
 };
 

@@ -36,6 +36,27 @@ class StrategoTest(CliTest):
         body = f"{rules}  main = !(<R> F(<inc> 2998), <length> [{', '.join(['Z()'] * 100_000)}])"
         self.assertEqual(self.results(body), {"(3000,100000)\n"})
 
+    def test_rules_for_many_strings_are_looked_up(self):
+        """Tried in turn, they would take 10^10 comparisons."""
+        rules = "".join(f'  R : "k{n}" -> "k{n + 1}"\n' for n in range(2000))
+        rounds = 100 if SANITIZED else 5000
+        self.assertEqual(self.results(f'{rules}  main = repeat(<repeat(R)> "k0" | {rounds})'), {'"k2000"\n'})
+
+    def test_keys_that_differ_only_in_annotations_or_deep_down(self):
+        """Under one hash, they would take 10^10 comparisons."""
+        body = """
+          define = ?k; rules(R : k -> 1  Bag :+ 0 -> k)
+          annotated = <range> 100000; map(!Z(){<id>}; define)
+          deep = <repeat(define; !F(<id>) | 100000)> Z()
+          main = ((annotated; deep) /Bag\\ annotated); !(<all-keys-R; length>, <<bagof-Bag; nub; length> 0>)"""
+        self.assertEqual(self.results(body, "--timeout", 120), {"(200000,100000)\n"})
+
+    def test_a_long_quotation(self):
+        lines = "".join(f"{n}=[x]\n" for n in range(5000))
+        expected = "".join(f"{n}=v\\n" for n in range(5000))
+        self.write("m.str", f'{HEADER}main = x := "v"; !$[{lines}]')
+        self.assert_long_equal(self.output("run", "m.str", "--engine", "vm"), f'"{expected}"\n')
+
     def test_a_failure_leaves_the_output_file_as_it_was(self):
         output = self.write("out.aterm", "old")
         self.failure(1, "run", self.write("m.str", HEADER + "main = fail"), "-o", output)

@@ -135,11 +135,20 @@ void analyse_bindings(Unit& unit) {
     if (kind == Definition::Kind::global) bindings.walk_definition(id);
     if (kind == Definition::Kind::local || kind == Definition::Kind::argument) inner.push_back(id);
   }
-  // A definition comes before those within it, so from the last to the first few rounds are needed.
-  std::ranges::reverse(inner);
-  for (bool has_grown = true; has_grown;) {
-    has_grown = false;
-    for (const DefinitionId id : inner) has_grown |= gather_captures(unit, id);
+  std::vector<std::vector<DefinitionId>> users(unit.definitions.size());
+  for (const DefinitionId id : inner) {
+    for_each_reference(unit.definitions[id].body, [&](DefinitionId named) { users[named].push_back(id); });
+  }
+  // A definition comes before those within it, so going from the last to the first few are visited twice.
+  std::deque<DefinitionId> waiting(inner.rbegin(), inner.rend());
+  std::vector<bool> is_waiting(users.size(), true);
+  for (; !waiting.empty(); waiting.pop_front()) {
+    is_waiting[waiting.front()] = false;
+    if (!gather_captures(unit, waiting.front())) continue;
+    for (const DefinitionId user : users[waiting.front()]) {
+      if (!is_waiting[user]) waiting.push_back(user);
+      is_waiting[user] = true;
+    }
   }
 }
 

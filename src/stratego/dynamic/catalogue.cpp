@@ -97,19 +97,18 @@ void Catalogue::add_left_side(const Node& head, const Node& pattern, bool define
   const auto [known, is_new] =
       family.shape_by_text.emplace(Fingerprint(vocabulary_).add(shape.skeleton).text(), family.shapes.size());
   if (!is_new && (!defines || family.shapes[known->second].is_defined)) return;
-  check_overlap(head.text, shape, family);
-  if (is_new) {
-    family.shapes.push_back(std::move(shape));
-  } else {
-    family.shapes[known->second] = std::move(shape);
-  }
+  if (is_new) family.shapes.emplace_back();
+  const Shape& added = family.shapes[known->second] = std::move(shape);
+  check_overlap(head.text, added, family, family.index.add(added.skeleton, known->second, vocabulary_));
 }
 
 /// Programs in use have overlaps that involve a bound variable or an undefinition, so those only earn a warning.
-void Catalogue::check_overlap(const std::string& name, const Shape& shape, const Family& family) {
+void Catalogue::check_overlap(const std::string& name, const Shape& shape, const Family& family,
+                              const std::vector<std::size_t>& candidates) {
   const Shape* rival = nullptr;
   bool is_fatal = false;
-  for (const Shape& other : family.shapes) {
+  for (const std::size_t id : candidates) {
+    const Shape& other = family.shapes[id];
     if ((!shape.has_hole && !other.has_hole) || (!shape.is_defined && !other.is_defined)) continue;
     const Keys keys = compare_keys(shape.skeleton, other.skeleton, vocabulary_);
     if (keys == Keys::agree || keys == Keys::never_meet) continue;

@@ -8,7 +8,7 @@
 #include <tuple>
 
 #include "source/diagnostic.hpp"
-#include "stratego/dynamic/left_side.hpp"
+#include "stratego/dynamic/left_side_index.hpp"
 
 namespace pleach::stratego::dynamic {
 
@@ -77,6 +77,7 @@ class Catalogue {
     Span span;
     std::vector<Shape> shapes = {};
     std::map<std::string, std::size_t> shape_by_text = {};
+    LeftSideIndex index = {};
     std::vector<Variant> variants = {};
     std::set<std::size_t> value_arities = {};  // Of the left sides whose closure holds the result itself.
     Span first_value_rule = {};
@@ -85,7 +86,8 @@ class Catalogue {
   class Generator;
 
   Family& family_of(const Node& head);
-  void check_overlap(const std::string& name, const Shape& shape, const Family& family);
+  void check_overlap(const std::string& name, const Shape& shape, const Family& family,
+                     const std::vector<std::size_t>& candidates);
 
   const Vocabulary& vocabulary_;
   Diagnostics& diagnostics_;

@@ -1,6 +1,6 @@
 // The definitions that a dynamic rule gives rise to. For `rules(R : Call(f, es) -> r where s)` with f and y bound:
 //
-//   R = ?term%; ?Call(key%1, _); prim("rules_lookup", R, Call(key%1, hole)); dr-first(R%apply(|term%))
+//   R = ?term%; ?Call(key%1, _); prim("rules_lookup", R, Call(key%1, hole)); dr-first(R%apply(|term%)|term%)
 //   R%apply(|term%) = ?(1, y); !term%; (Call(f, es) -> r where s)
 //
 // There is an alternative of the first for each shape of left side, and one of the second for each stamp.
@@ -22,7 +22,7 @@ class Catalogue::Generator {
 
   void write_applications(const Calls& called) {
     const Node apply = make_.call(name_ + "%apply", strategies(Kind::reference), terms_and(subject()));
-    const Node first = make_.call("@dr-first", nodes(apply), {});
+    const Node first = make_.call("@dr-first", nodes(apply), nodes(subject()));
     const Node results = make_.sequence(nodes(make_.call("@filter", nodes(apply), {}), make_.match(non_empty())));
 
     write(name_, make_.choice(for_each_shape("rules_lookup", [&](const Shape&) -> const Node& { return first; })));
@@ -39,7 +39,8 @@ class Catalogue::Generator {
       removal.push_back(closure);
       Nodes steps =
           nodes(make_.match(closure), apply, make_.where(make_.primitive("rules_remove", std::move(removal))));
-      return make_.call("@dr-first", nodes(make_.scope(nodes(closure), make_.sequence(std::move(steps)))), {});
+      return make_.call("@dr-first", nodes(make_.scope(nodes(closure), make_.sequence(std::move(steps)))),
+                        nodes(subject()));
     })));
   }
 

@@ -79,8 +79,8 @@ class Lifter {
       case Kind::guarded:
       case Kind::conditional: return walk_branches(parts, 2);
       case Kind::cases: return walk_cases(parts);
-      case Kind::negation:
-      case Kind::fresh: return walk_apart(node);
+      case Kind::negation: variables_.tentatively([&] { walk(parts[0]); }); return;
+      case Kind::fresh: return variables_.with_all_fresh([&] { walk(parts[0]); });
       case Kind::scope: {
         const Node names = Maker{node.span}.group({parts.begin(), parts.end() - 1});
         return variables_.with_fresh(variables_of(names, vocabulary_), [&] { walk(parts.back()); });
@@ -118,29 +118,19 @@ class Lifter {
 
   /// Each run of `width` parts is a branch, which starts without what the failed ones before it bound.
   void walk_branches(std::span<Node> parts, std::size_t width) {
-    const Variables::Bound before = variables_.bound();
     Variables::Bound after;
     for (std::size_t first = 0; first < parts.size(); first += width) {
-      walk_all(parts.subspan(first, std::min(width, parts.size() - first)));
-      after.merge(variables_.rewind(before));
+      after.merge(
+          variables_.tentatively([&] { walk_all(parts.subspan(first, std::min(width, parts.size() - first))); }));
     }
     variables_.merge(after);
   }
 
   void walk_cases(Nodes& parts) {
     walk(parts[0]);
-    Variables::Bound before = variables_.bound();
-    walk_branches(std::span(parts).subspan(2), 2);
-    const Variables::Bound after = variables_.rewind(std::move(before));
+    const Variables::Bound after = variables_.tentatively([&] { walk_branches(std::span(parts).subspan(2), 2); });
     walk(parts[1]);
     variables_.merge(after);
-  }
-
-  /// `not(s)` and `{s}` leave nothing bound, and all the variables of `{s}` are its own.
-  void walk_apart(Node& node) {
-    Variables::Bound before = variables_.rewind(node.kind == Kind::fresh ? Variables::Bound() : variables_.bound());
-    walk(node.children[0]);
-    variables_.rewind(std::move(before));
   }
 
   void add_local(const Node& node) { locals_.push_back({signature_of(node), variables_.rule_depth(), {}}); }
@@ -150,12 +140,8 @@ class Lifter {
     const std::span definitions = std::span(parts).first(parts.size() - 1);
     for (const Node& definition : definitions) add_local(definition);
     for (Node& definition : definitions) {
-      Variables::Bound before = variables_.bound();
-      walk_definition(definition, definition.children[2]);
-      Variables::Bound after = variables_.rewind(std::move(before));
-      if ((definition.number & syntax::is_rule) != 0) continue;
-      std::erase_if(after, [&](const auto& variable) { return variables_.is_bound(variable.first); });
-      find_local(definition)->binds.merge(after);
+      Variables::Bound after = variables_.tentatively([&] { walk_definition(definition, definition.children[2]); });
+      if ((definition.number & syntax::is_rule) == 0) find_local(definition)->binds.merge(after);
     }
     walk(parts.back());
     locals_.resize(outer_locals);

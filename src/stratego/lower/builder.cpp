@@ -52,7 +52,8 @@ Builder::Branches Builder::select(Operand term, std::vector<ir::Shape> shapes) {
 const Fact& Builder::reveal(Operand term, ir::Shape shape) {
   Fact fact{shape};
   const auto symbol = static_cast<SymbolId>(shape.value);
-  for (std::uint32_t i = 0; shape.kind == ir::Shape::Kind::node && i < symbols_[symbol].arity; ++i) {
+  const std::uint32_t arity = shape.kind == ir::Shape::Kind::node && !literal_in(shape) ? symbols_[symbol].arity : 0;
+  for (std::uint32_t i = 0; i < arity; ++i) {
     fact.fields.push_back(define({.op = ir::Op::field, .id = symbol, .amount = i, .arguments = {term}}));
     vars_.back().root = vars_[term.var()].root.value_or(term);
     vars_.back().is_tail = symbol == builtin::cons && i == 1;

@@ -10,6 +10,17 @@ namespace pleach::stratego::lower {
 using ir::Operand;
 using Operands = std::vector<Operand>;
 
+/// Lowering treats a string, a real or a wide integer as a node of a symbol past all real ones. The IR has no such
+/// shape.
+[[nodiscard]] inline ir::Shape literal_shape(std::uint32_t index) {
+  return {ir::Shape::Kind::node, SymbolTable::max_symbols + index};
+}
+
+[[nodiscard]] inline std::optional<std::uint32_t> literal_in(ir::Shape shape) {
+  if (shape.kind != ir::Shape::Kind::node || shape.value < SymbolTable::max_symbols) return std::nullopt;
+  return static_cast<std::uint32_t>(shape.value - SymbolTable::max_symbols);
+}
+
 /// What is known of the root of a term.
 struct Fact {
   ir::Shape shape;  // A word may stand in a box.

@@ -7,6 +7,9 @@
 namespace pleach::stratego::lower {
 namespace {
 
+/// Up to this many literals are compared in turn. More are looked up in a hash table.
+constexpr std::size_t few_literals = 4;
+
 bool is_id(const Strategy& strategy) { return strategy.kind == Strategy::Kind::id; }
 
 }  // namespace
@@ -23,8 +26,9 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
   Choice choice{strategy, term, place, code_.label()};
   std::ranges::copy_if(strategy.variables, std::back_inserter(choice.bound),
                        [&](core::VariableId id) { return !unit_.variables[id].is_slot; });
+  const Strategy* cleanup = place.failure.is_traced() ? cleanup_of(strategy) : nullptr;
   std::vector<Alternative> alternatives;
-  for (std::size_t i = 0; i < strategy.parts.size(); i += 2) {
+  for (std::size_t i = 0; i < strategy.parts.size() && &strategy.parts[i] != cleanup; i += 2) {
     const Strategy& guard = strategy.parts[i];
     if (!passes_.has(ir::Pass::match_trees) || instances_.settings.counts_steps) {
       alternatives.push_back(
@@ -32,10 +36,13 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
     } else if (is_id(strategy.parts[i + 1])) {
       expand(guard, *place.frame, choice.frames, alternatives);
     } else {
-      alternatives.push_back({&guard, &strategy.parts[i + 1], place.frame, leading_pattern(unit_, guard)});
+      alternatives.push_back(alternative(guard, &strategy.parts[i + 1], *place.frame));
     }
   }
-  try_in_turn(alternatives, place.failure, choice);
+  Label caught = code_.label();
+  try_in_turn(alternatives, cleanup == nullptr ? place.failure : Failure{.label = &caught, .is_rethrown = true},
+              choice);
+  if (cleanup != nullptr && code_.resume(caught)) clean_up(*cleanup, term, place);
 
   const std::optional<Operands> joined = code_.resume(choice.join, 1 + choice.bound.size());
   if (!joined) return std::nullopt;
@@ -46,7 +53,7 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
 
 /// Adds the alternatives that a guard comes to, through inner choices and the calls that are inlined.
 void Lowering::expand(const Strategy& guard, Frame& frame, std::deque<Frame>& frames, std::vector<Alternative>& into) {
-  if (is_plain_choice(guard)) {
+  if (is_plain_choice(guard) && cleanup_of(guard) == nullptr) {
     for (std::size_t i = 0; i < guard.parts.size(); i += 2) expand(guard.parts[i], frame, frames, into);
     return;
   }
@@ -56,7 +63,18 @@ void Lowering::expand(const Strategy& guard, Frame& frame, std::deque<Frame>& fr
       return expand(inner.definition->body, inner, frames, into);
     }
   }
-  into.push_back({&guard, nullptr, &frame, leading_pattern(unit_, guard)});
+  into.push_back(alternative(guard, nullptr, frame));
+}
+
+/// The cases of a `switch`, and rules with a pattern as a parameter, test the value of a variable first.
+Lowering::Alternative Lowering::alternative(const Strategy& guard, const Strategy* then, Frame& frame) const {
+  for (const Strategy* at = &guard; at != nullptr; at = first_part(*at)) {
+    if (at->kind != Strategy::Kind::sequence || at->parts[0].kind != Strategy::Kind::build) continue;
+    const Term& built = at->parts[0].terms[0];
+    if (built.kind != Term::Kind::variable || unit_.variables[built.id()].is_slot) break;
+    return {&guard, then, &frame, leading_pattern(unit_, at->parts[1]), frame.variables.at(built.id())};
+  }
+  return {&guard, then, &frame, leading_pattern(unit_, guard)};
 }
 
 /// Adds the tests of a pattern that can be made now. False if what is known already rules it out.
@@ -64,7 +82,7 @@ bool Lowering::open_tests(const Term* pattern, Operand term, Tests& tests) const
   while (pattern != nullptr && pattern->kind == Term::Kind::variable) {
     pattern = pattern->parts.empty() ? nullptr : pattern->parts.data();
   }
-  const std::optional<ir::Shape> wanted = pattern == nullptr ? std::nullopt : shape_of(*pattern);
+  const std::optional<ir::Shape> wanted = pattern == nullptr ? std::nullopt : test_for(*pattern);
   if (!wanted) return true;
   const std::optional<ir::Shape> known = code_.shape_of(term);
   if (!known) tests.emplace_back(term, *wanted);
@@ -79,7 +97,7 @@ void Lowering::try_in_turn(std::span<const Alternative> all, Failure otherwise, 
   std::vector<Alternative> alternatives;
   std::vector<Tests> tests;
   for (const Alternative& each : all) {
-    if (Tests open; open_tests(each.pattern, choice.term, open)) {
+    if (Tests open; open_tests(each.pattern, each.subject.value_or(choice.term), open)) {
       alternatives.push_back(each);
       tests.push_back(std::move(open));
     }
@@ -112,22 +130,41 @@ void Lowering::try_in_turn(std::span<const Alternative> all, Failure otherwise, 
 void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives, std::span<const Tests> tests,
                         Failure otherwise, Choice& choice) {
   std::vector<ir::Shape> shapes;
-  std::vector<std::vector<Alternative>> groups;
-  std::map<std::pair<ir::Shape::Kind, Word>, std::size_t> group_of;
+  std::vector<ir::Shape> literals;
+  std::map<ir::Shape, std::vector<Alternative>> groups;
   for (std::size_t i = 0; i < alternatives.size(); ++i) {
     const ir::Shape shape = std::ranges::find(tests[i], term, &Tests::value_type::first)->second;
-    const auto [group, is_new] = group_of.emplace(std::pair(shape.kind, shape.value), shapes.size());
-    if (is_new) shapes.push_back(shape);
-    groups.resize(shapes.size());
-    groups[group->second].push_back(alternatives[i]);
+    if (!groups.contains(shape)) (literal_in(shape) ? literals : shapes).push_back(shape);
+    groups[shape].push_back(alternatives[i]);
   }
-  const Builder::Branches branches = code_.select(term, shapes);
-  for (std::size_t i = 0; i < shapes.size(); ++i) {
-    code_.enter(branches, i);
-    code_.reveal(term, shapes[i]);
-    try_in_turn(groups[i], otherwise, choice);
+  const auto try_group = [&](ir::Shape shape) {
+    code_.reveal(term, shape);
+    try_in_turn(groups[shape], otherwise, choice);
+  };
+  // Goes on where `selected` has none of the cases.
+  const auto select = [&](Operand selected, const std::vector<ir::Shape>& cases, const std::vector<ir::Shape>& meant) {
+    const Builder::Branches branches = code_.select(selected, cases);
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      code_.enter(branches, i);
+      try_group(meant[i]);
+    }
+    code_.enter(branches, cases.size());
+  };
+
+  if (!shapes.empty()) select(term, shapes, shapes);
+  if (literals.size() > few_literals) {
+    std::vector<ir::Shape> indices;
+    for (const ir::Shape each : literals)
+      indices.push_back({ir::Shape::Kind::word, detail::integer(*literal_in(each))});
+    select(unchecked_primitive("literal_index", {term}), indices, literals);
+  } else {
+    for (const ir::Shape each : literals) {
+      const Builder::Branches differs = compare_with_literal(term, *literal_in(each));
+      code_.enter(differs, 1);
+      try_group(each);
+      code_.enter(differs, 0);
+    }
   }
-  code_.enter(branches, shapes.size());
   fail(choice.strategy, choice.term, {choice.place.frame, otherwise});
 }
 

@@ -6,6 +6,7 @@
 // Each such node has a known symbol. It gets a step of its own, with only that symbol's rules, which takes the
 // arguments and builds the node only if no rule applies: the function that a rewrite system would have.
 #include <algorithm>
+#include <pleach/detail/strategies.hpp>
 
 #include "stratego/lower/lowering.hpp"
 #include "term/values.hpp"
@@ -50,6 +51,7 @@ void Lowering::write_innermost(const Instance& instance, Frame& frame, const Ope
   if (!instance.root) {
     Tests tests;
     for (const Alternative& each : alternatives) open_tests(each.pattern, term, tests);
+    std::erase_if(tests, [](const auto& test) { return literal_in(test.second).has_value(); });
     if (tests.size() == alternatives.size()) state.roots.emplace();
     for (std::size_t i = 0; state.roots && i < tests.size(); ++i) state.roots->insert(tests[i].second);
   }
@@ -73,8 +75,8 @@ void Lowering::gather_rules(const Strategy& rules, Frame& frame, std::deque<Fram
                             std::vector<Alternative>& into) {
   constexpr std::size_t max_depth = 8;
   constexpr std::size_t max_frames = 20000;
-  if (is_plain_choice(rules)) {
-    for (std::size_t i = 0; i < rules.parts.size(); i += 2) gather_rules(rules.parts[i], frame, frames, into);
+  if (const auto guards = instances_.guards_for(rules, innermost_->instance.root)) {
+    for (const Strategy* guard : *guards) gather_rules(*guard, frame, frames, into);
     return;
   }
   const Term* pattern = leading_pattern(unit_, rules);
@@ -116,7 +118,8 @@ Operand Lowering::normal_form(Operand term) {
 Operand Lowering::normal_form(Operand term, NormalForms& known) {
   if (is_part_of_normal_form(term) && !code_.is_tail(term)) return term;
   const Fact* fact = code_.fact(term);
-  if (term.is_var() && (fact == nullptr || !fact->is_built)) return call_innermost(Role::body, {term});
+  const bool has_known_children = fact != nullptr && fact->is_built && !detail::may_be_opaque(fact->shape.value);
+  if (term.is_var() && !has_known_children) return call_innermost(Role::body, {term});
   if (term.is_var() && known.contains(term.var())) return known.at(term.var());
 
   const ir::Shape shape = *code_.shape_of(term);

@@ -112,6 +112,20 @@ ir::FunctionId Instances::function_for(const Instance& instance) {
   return known->second;
 }
 
+std::optional<Instances::Guards> Instances::guards_for(const core::Strategy& rules, std::optional<ir::Shape> root) {
+  if (!guards_.contains(&rules) && !Lowering::is_plain_choice(rules)) return std::nullopt;
+  auto& [all, by_root] = guards_[&rules];
+  for (std::size_t i = 2 * all.size(); i < rules.parts.size(); i += 2) {
+    const core::Term* pattern = leading_pattern(unit, rules.parts[i]);
+    all.push_back(&rules.parts[i]);
+    by_root[pattern == nullptr ? std::nullopt : Lowering::shape_of(*pattern)].push_back(all.back());
+  }
+  if (!root) return all;
+  Guards guards;
+  std::ranges::merge(by_root[root], by_root[std::nullopt], std::back_inserter(guards));
+  return guards;
+}
+
 RuleId Instances::add_site(RuleSite site) {
   program_.rules.push_back(std::move(site));
   return static_cast<RuleId>(program_.rules.size() - 1);

@@ -87,6 +87,11 @@ class Instances {
     return roots_[key_of({Role::innermost_step, instance.callee, instance.arguments})];
   }
 
+  using Guards = std::vector<const core::Strategy*>;
+
+  /// If `rules` is a plain choice, its alternatives in order, without those that no term with this root can pass.
+  [[nodiscard]] std::optional<Guards> guards_for(const core::Strategy& rules, std::optional<ir::Shape> root);
+
   RuleId add_site(RuleSite site);
   std::uint32_t primitive_index(const primitives::Primitive& primitive);
 
@@ -95,6 +100,11 @@ class Instances {
 
  private:
   using Key = std::vector<std::uint32_t>;
+
+  struct IndexedGuards {
+    Guards all;
+    std::map<std::optional<ir::Shape>, Guards> by_root;
+  };
 
   [[nodiscard]] static Key key_of(const Instance& instance);
   void flatten(const core::Term& term, FlatTerm& into);
@@ -105,6 +115,7 @@ class Instances {
   std::map<Key, ir::FunctionId> functions_;
   std::vector<std::size_t> copies_;  // By definition.
   std::map<Key, Roots> roots_;
+  std::map<const core::Strategy*, IndexedGuards> guards_;
   std::map<Key, std::uint32_t> grounds_;
   std::map<std::int64_t, std::uint32_t> integer_literals_;
 };

@@ -1,4 +1,4 @@
-// The function as a whole, the simple operators, and failure.
+// The function as a whole, and the simple operators.
 #include "stratego/lower/lowering.hpp"
 
 namespace pleach::stratego::lower {
@@ -97,6 +97,12 @@ Outcome Lowering::primitive(const primitives::Primitive& which, Operands argumen
   return checked(result, which.effects != primitives::Effects::test, at, term, place);
 }
 
+/// For one that cannot fail, or whose failure the caller tests.
+Operand Lowering::unchecked_primitive(std::string_view name, Operands arguments) {
+  const std::uint32_t index = instances_.primitive_index(*primitives::find_primitive(name));
+  return code_.define({.op = ir::Op::primitive, .id = index, .arguments = std::move(arguments)});
+}
+
 RuleId Lowering::site(const Strategy& strategy, Frame& frame) {
   const auto [known, is_new] = frame.sites.emplace(&strategy, no_rule);
   if (is_new) {
@@ -105,34 +111,6 @@ RuleId Lowering::site(const Strategy& strategy, Frame& frame) {
         instances_.add_site({within.name, strategy.span, frame.called_at, within.is_in_library, within.is_hidden});
   }
   return known->second;
-}
-
-/// With `begun_on`, the failure is new. Otherwise it comes from a callee, which has begun its trace.
-void Lowering::fail(const Strategy& at, Outcome begun_on, const Place& place) {
-  for (std::size_t i = 0; i < place.failure.open_sites; ++i) {
-    tell(begun_on ? "watch_fail" : "watch_callee_fail", begun_on ? Operands{*begun_on} : Operands());
-  }
-  if (place.failure.label != nullptr) return code_.go_to(*place.failure.label);
-  code_.put(
-      {.op = ir::Op::trace, .id = site(at, *place.frame), .arguments = begun_on ? Operands{*begun_on} : Operands()});
-  if (const With* with = place.failure.with)
-    code_.put({.op = ir::Op::abort, .id = with->site, .arguments = {with->term}});
-  code_.leave({ir::Exit::Kind::fail});
-}
-
-/// Goes on where `result` is a term.
-Operand Lowering::checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place) {
-  const Builder::Branches failed = code_.branch({ir::Exit::Kind::if_failed, {result}}, 2);
-  code_.enter(failed, 0);
-  if (may_abort && place.failure.label != nullptr) {
-    const Builder::Branches aborting = code_.branch({ir::Exit::Kind::if_aborting}, 2);
-    code_.enter(aborting, 0);
-    fail(at, begun_on, {place.frame});
-    code_.enter(aborting, 1);
-  }
-  fail(at, begun_on, place);
-  code_.enter(failed, 1);
-  return result;
 }
 
 }  // namespace pleach::stratego::lower

@@ -2,7 +2,7 @@
 //
 // What is known is decided here and leaves no code: a call of a small strategy is its body, and a match on a term
 // that was just built or matched reads the parts that are at hand. The parts are in lowering.cpp, calls.cpp,
-// choices.cpp, terms.cpp, innermost.cpp and watching.cpp.
+// choices.cpp, failures.cpp, terms.cpp, innermost.cpp and watching.cpp.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -26,6 +26,10 @@ class Lowering {
 
   void write(Instance instance);
 
+  /// Nothing for a pattern that is no constant and no application.
+  [[nodiscard]] static std::optional<ir::Shape> shape_of(const Term& pattern);
+  [[nodiscard]] static bool is_plain_choice(const Strategy& strategy);
+
  private:
   /// An activation of a definition: the function's own, or one that is inlined.
   struct Frame {
@@ -47,6 +51,10 @@ class Lowering {
     Label* label = nullptr;
     const With* with = nullptr;
     std::size_t open_sites = 0;  // Of a watched program, those that it leaves on the way.
+    bool is_rethrown = false;    // The label leads to a cleanup, after which this failure goes on.
+
+    /// Whether it may come to be reported, and so must leave a trace.
+    [[nodiscard]] bool is_traced() const { return label == nullptr || is_rethrown; }
   };
 
   /// Ends a path on which all has succeeded.
@@ -71,7 +79,8 @@ class Lowering {
     const Strategy* guard;
     const Strategy* then;  // Null for `id`.
     Frame* frame;
-    const Term* pattern;  // The guard's leading one, or null.
+    const Term* pattern;   // The guard's leading one, or null.
+    Outcome subject = {};  // What the pattern tests, if that is not the current term.
   };
 
   /// A choice under way.
@@ -107,9 +116,15 @@ class Lowering {
   Outcome primitive(const primitives::Primitive& which, Operands arguments, const Strategy& at, Operand term,
                     const Place& place);
   RuleId site(const Strategy& strategy, Frame& frame);
-  void fail(const Strategy& at, Outcome begun_on, const Place& place);
-  Operand checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place);
+  Operand unchecked_primitive(std::string_view name, Operands arguments);
   void return_with(Operand term) { code_.leave({ir::Exit::Kind::result, {term}}); }
+
+  // failures.cpp
+  void fail(const Strategy& at, Outcome begun_on, const Place& place);
+  void pass_on_failure(Outcome begun_on, const Failure& failure);
+  Operand checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place);
+  [[nodiscard]] const Strategy* cleanup_of(const Strategy& choice) const;
+  void clean_up(const Strategy& cleanup, Operand term, const Place& place);
 
   // calls.cpp
   [[nodiscard]] Value value_of(core::DefinitionId id, const Frame& frame) const;
@@ -127,9 +142,9 @@ class Lowering {
   void hold(const Operands& arguments, Operands held);
 
   // choices.cpp
-  [[nodiscard]] static bool is_plain_choice(const Strategy& strategy);
   Outcome choose(const Strategy& strategy, Operand term, const Place& place);
   void expand(const Strategy& guard, Frame& frame, std::deque<Frame>& frames, std::vector<Alternative>& into);
+  [[nodiscard]] Alternative alternative(const Strategy& guard, const Strategy* then, Frame& frame) const;
   bool open_tests(const Term* pattern, Operand term, Tests& tests) const;
   void try_in_turn(std::span<const Alternative> alternatives, Failure otherwise, Choice& choice);
   void try_one(const Alternative& alternative, Failure otherwise, Choice& choice);
@@ -137,7 +152,8 @@ class Lowering {
                 Failure otherwise, Choice& choice);
 
   // terms.cpp
-  [[nodiscard]] static std::optional<ir::Shape> shape_of(const Term& pattern);
+  [[nodiscard]] static std::optional<ir::Shape> test_for(const Term& pattern);
+  Builder::Branches compare_with_literal(Operand term, std::uint32_t literal);
   Outcome match(const Strategy& strategy, Operand term, const Place& place);
   bool fits(const Term& pattern, Operand term, std::vector<Occurrence>& occurrences, const std::function<void()>& miss);
   bool are_equal(Operand left, Operand right, const std::function<void()>& miss);

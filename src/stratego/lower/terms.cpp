@@ -21,6 +21,18 @@ std::optional<ir::Shape> Lowering::shape_of(const Term& pattern) {
   return std::nullopt;
 }
 
+/// Like shape_of(), but for a literal too.
+std::optional<ir::Shape> Lowering::test_for(const Term& pattern) {
+  return pattern.kind == Term::Kind::literal ? literal_shape(pattern.id()) : shape_of(pattern);
+}
+
+/// The first branch is for a term that differs.
+Builder::Branches Lowering::compare_with_literal(Operand term, std::uint32_t literal) {
+  const Operand value =
+      code_.define({.op = ir::Op::ground, .id = instances_.ground_index({Term::Kind::literal, literal})});
+  return code_.branch({ir::Exit::Kind::if_failed, {unchecked_primitive("is_literal", {term, value})}}, 2);
+}
+
 /// A match that fails binds nothing.
 Outcome Lowering::match(const Strategy& strategy, Operand term, const Place& place) {
   const std::function<void()> miss = [&] { fail(strategy, term, place); };
@@ -59,25 +71,19 @@ bool Lowering::fits(const Term& pattern, Operand term, std::vector<Occurrence>& 
     occurrences.push_back({&pattern, term});
     return pattern.parts.empty() || fits(pattern.parts[0], term, occurrences, miss);
   }
-  const std::optional<ir::Shape> wanted = shape_of(pattern);
+  const std::optional<ir::Shape> wanted = test_for(pattern);
   const std::optional<ir::Shape> known = code_.shape_of(term);
   if (known && known != wanted) {
     miss();
     return false;
   }
-  if (pattern.kind == Term::Kind::literal) {
-    const Operand literal = code_.define({.op = ir::Op::ground, .id = instances_.ground_index(pattern)});
-    const std::uint32_t test = instances_.primitive_index(*primitives::find_primitive("is_literal"));
-    const Operand result = code_.define({.op = ir::Op::primitive, .id = test, .arguments = {term, literal}});
-    const Builder::Branches failed = code_.branch({ir::Exit::Kind::if_failed, {result}}, 2);
-    code_.enter(failed, 0);
+  if (!known) {
+    const bool is_literal = pattern.kind == Term::Kind::literal;
+    const Builder::Branches branches =
+        is_literal ? compare_with_literal(term, pattern.id()) : code_.select(term, {*wanted});
+    code_.enter(branches, is_literal ? 0 : 1);
     miss();
-    code_.enter(failed, 1);
-  } else if (!known) {
-    const Builder::Branches branches = code_.select(term, {*wanted});
-    code_.enter(branches, 1);
-    miss();
-    code_.enter(branches, 0);
+    code_.enter(branches, is_literal ? 1 : 0);
     code_.reveal(term, *wanted);
   }
   for (std::size_t i = 0; i < pattern.parts.size(); ++i) {

@@ -15,13 +15,6 @@ std::size_t cost_of(const Term& term) {
   return cost;
 }
 
-/// What runs first on the current term, if it is within `strategy`.
-const Strategy* first_part(const Strategy& strategy) {
-  const bool has_one = strategy.kind == Strategy::Kind::sequence || strategy.kind == Strategy::Kind::scope ||
-                       strategy.kind == Strategy::Kind::let || strategy.kind == Strategy::Kind::where;
-  return has_one ? strategy.parts.data() : nullptr;
-}
-
 class Survey {
  public:
   explicit Survey(const core::Unit& unit)
@@ -57,6 +50,7 @@ class Survey {
       if (has_effects || part.kind == Strategy::Kind::watched) with_effects_.push_back(id);
     });
     traits_[id].starts_with_match = starts_with_match(body);
+    traits_[id].always_fails = always_fails(body, traits_);
     traits_[id].is_innermost = is_innermost(id);
     marks_[id] = Mark::done;
   }
@@ -117,6 +111,25 @@ class Survey {
 }  // namespace
 
 std::vector<Traits> find_traits(const core::Unit& unit) { return Survey(unit).run(); }
+
+bool always_fails(const Strategy& strategy, const std::vector<Traits>& traits) {
+  switch (strategy.kind) {
+    case Strategy::Kind::fail: return true;
+    case Strategy::Kind::call: return traits[strategy.id].always_fails;
+    case Strategy::Kind::sequence:
+    case Strategy::Kind::scope:
+    case Strategy::Kind::let:
+    case Strategy::Kind::where:
+    case Strategy::Kind::watched: return always_fails(strategy.parts.back(), traits);
+    default: return false;
+  }
+}
+
+const Strategy* first_part(const Strategy& strategy) {
+  const bool has_one = strategy.kind == Strategy::Kind::sequence || strategy.kind == Strategy::Kind::scope ||
+                       strategy.kind == Strategy::Kind::let || strategy.kind == Strategy::Kind::where;
+  return has_one ? strategy.parts.data() : nullptr;
+}
 
 const Term* leading_pattern(const core::Unit& unit, const Strategy& strategy) {
   constexpr int max_calls = 8;

@@ -25,10 +25,8 @@ Arity Resolver::arity_of(DefinitionId id) const {
 
 /// A parameter fits any arity.
 std::optional<DefinitionId> Resolver::find_strategy(const std::string& name, Arity arity) {
-  for (std::size_t i = locals_.size(); i-- > 0;) {
-    const Local& local = locals_[i];
-    const bool is_parameter = unit_.definitions[local.id].kind == core::Definition::Kind::parameter;
-    if (local.name == name && (is_parameter || arity_of(local.id) == arity)) return local.id;
+  for (const DefinitionId local : locals_.named(name)) {
+    if (unit_.definitions[local].kind == core::Definition::Kind::parameter || arity_of(local) == arity) return local;
   }
   for (Group* group : globals_.strategies(name, in_library())) {
     if (group->arity == arity) return definition_of(*group);
@@ -49,14 +47,10 @@ Strategy Resolver::named_call(const Node& node) {
   }
   if (!callee) {
     report_unknown([&] {
-      std::vector<std::string_view> names;
-      for (const Local& local : locals_) {
-        if (local.name != node.text) names.emplace_back(local.name);
-        if (local.name != node.text) continue;
-        return error(Code::wrong_arity, node.span, "`{}` takes {}, but is given {}", node.text,
-                     arity_of(local.id).in_words(), arity.in_words());
-      }
-      return globals_.unknown_strategy(node, arity, names);
+      const std::vector<DefinitionId> others = locals_.named(node.text);
+      if (others.empty()) return globals_.unknown_strategy(node, arity, locals_.names());
+      return error(Code::wrong_arity, node.span, "`{}` takes {}, but is given {}", node.text,
+                   arity_of(others.back()).in_words(), arity.in_words());
     });
   }
   return call_with(node, 0, [&](Strategy call) { return callee ? direct(std::move(call), *callee) : call; });
@@ -124,16 +118,23 @@ Strategy Resolver::dynamic_call(const Node& node) {
   const Term name = computed(build(node[0]), steps);
   steps.push_back(call_with(node, 1, [&](const Strategy& call) {
     const Arity arity{call.strategies.size(), call.terms.size()};
+    // A strategy has two names, which lead to its number, so that its call is written once.
+    const Term number = variable_term(temporary());
+    Steps numberings;
     Strategy choice{Strategy::Kind::choice, node.span};
     for (Group& group : globals_.groups()) {
       if (group.home != nullptr || group.arity != arity || group.name.find('%') != std::string_view::npos) continue;
-      Strategy fits = at.guarded(at.match(constant_term(std::string(group.name))), at.id(),
-                                 at.match(constant_term(compiled_name(group.name, arity))));
-      choice.parts.push_back(at.where(at.then(at.build(name), std::move(fits))));
+      const Term own = word_term(detail::integer(definition_of(group)));
+      for (const std::string& text : {std::string(group.name), compiled_name(group.name, arity)}) {
+        numberings.push_back(at.then(at.match(constant_term(text)), at.build(own)));
+      }
+      choice.parts.push_back(at.where(at.then(at.build(number), at.match(own))));
       choice.parts.push_back(direct(call, definition_of(group)));
     }
+    Strategy numbering = at.where(at.then(at.then(at.build(name), at.choice(std::move(numberings))), at.match(number)));
     // Several calls pass these, so they are defined round all of them.
-    Strategy shared = at.of(Strategy::Kind::let, choice.parts.empty() ? at.fail() : std::move(choice));
+    Strategy shared =
+        at.of(Strategy::Kind::let, choice.parts.empty() ? at.fail() : at.then(std::move(numbering), std::move(choice)));
     for (const DefinitionId passed : call.strategies) {
       core::Definition::Kind& kind = unit_.definitions[passed].kind;
       if (kind != core::Definition::Kind::argument) continue;
@@ -170,10 +171,10 @@ DefinitionId Resolver::congruence_definition(const Node& name, std::size_t arity
   std::vector<Node> parts;
   for (const DefinitionId parameter : unit_.definitions[id].parameters) {
     parts.push_back({Kind::reference, name.span, formatted("s%{}", parts.size())});
-    locals_.push_back({parts.back().text, parameter});
+    locals_.add(parts.back().text, parameter);
   }
   define_in_place(id, [&] { return named_congruence(name, parts); });
-  locals_.resize(locals_.size() - arity);
+  locals_.truncate(locals_.size() - arity);
   return id;
 }
 
@@ -187,13 +188,11 @@ DefinitionId Resolver::argument(const Node& node) {
       overload.meanings.emplace_back(arity, std::move(meaning));
     }
   };
-  for (std::size_t i = locals_.size(); i-- > 0;) {
-    const Local& local = locals_[i];
-    if (local.name != node.text) continue;
-    if (unit_.definitions[local.id].kind != core::Definition::Kind::parameter) {
-      add(arity_of(local.id), [id = local.id] { return id; });
+  for (const DefinitionId local : locals_.named(node.text)) {
+    if (unit_.definitions[local].kind != core::Definition::Kind::parameter) {
+      add(arity_of(local), [local] { return local; });
     } else if (overload.meanings.empty()) {
-      return local.id;
+      return local;
     }
   }
   for (Group* group : globals_.strategies(node.text, in_library())) {

@@ -3,6 +3,7 @@
 
 #include "stratego/dynamic/lift.hpp"
 #include "stratego/dynamic/nodes.hpp"
+#include "stratego/resolve/overlay_defaults.hpp"
 #include "stratego/resolve/resolve.hpp"
 #include "stratego/resolve/resolver.hpp"
 
@@ -12,6 +13,13 @@ namespace resolve {
 using DefinitionKind = core::Definition::Kind;
 
 core::Unit Resolver::run() && {
+  // In the order that detail::is_opaque() relies on.
+  for (const char* name : {"ImmutableMap", "ImmutableSet", "ImmutableRelation", "Hashtable", "IndexedSet"}) {
+    unit_.symbols.intern(name, 1);
+  }
+  unit_.symbols.intern("TreeNode", 5);
+  unit_.symbols.intern("EmptyTree", 0);
+
   const std::optional<std::vector<std::string>>& entries = interface_.entries;
   for (Group& group : globals_.groups()) {
     if (group.home == nullptr || !group.modifiers.empty()) definition_of(group);
@@ -119,7 +127,7 @@ Strategy Resolver::clause_of(DefinitionId id, const Node& clause) {
   const core::Definition& definition = unit_.definitions[id];
   const std::size_t outer_locals = locals_.size();
   for (std::size_t i = 0; i < definition.parameters.size(); ++i) {
-    locals_.push_back({clause[0][i].text, definition.parameters[i]});
+    locals_.add(clause[0][i].text, definition.parameters[i]);
   }
   const bool is_rule = (clause.number & syntax::is_rule) != 0;
   const Scope::Takes takes = definition.kind == DefinitionKind::global ? Scope::Takes::all
@@ -147,7 +155,7 @@ Strategy Resolver::clause_of(DefinitionId id, const Node& clause) {
                                                     : strategy(clause[2]));
     return At{clause.span}.sequence(std::move(steps));
   });
-  locals_.resize(outer_locals);
+  locals_.truncate(outer_locals);
   return watched_clause(clause, std::move(result));
 }
 
@@ -155,32 +163,32 @@ Strategy Resolver::let(const Node& node) {
   const std::size_t outer_locals = locals_.size();
   Strategy result{Strategy::Kind::let, node.span};
   std::vector<std::vector<const Node*>> clauses;
+  std::map<std::tuple<std::string, std::size_t, std::size_t>, std::size_t> places;
   for (const Node& clause : std::span(node.children).first(node.children.size() - 1)) {
     if (!clause[2].is_present()) continue;
-    const auto same = std::ranges::find_if(clauses, [&](const std::vector<const Node*>& others) {
-      return others[0]->text == clause.text && Arity::of(*others[0]) == Arity::of(clause);
-    });
-    if (same != clauses.end()) {
-      same->push_back(&clause);
+    const Arity arity = Arity::of(clause);
+    const auto [place, is_new] = places.emplace(std::tuple(clause.text, arity.strategies, arity.terms), clauses.size());
+    if (!is_new) {
+      clauses[place->second].push_back(&clause);
       continue;
     }
     clauses.push_back({&clause});
-    result.strategies.push_back(add_definition(DefinitionKind::local, clause.text, clause.span, Arity::of(clause)));
-    locals_.push_back({clause.text, result.strategies.back()});
+    result.strategies.push_back(add_definition(DefinitionKind::local, clause.text, clause.span, arity));
+    locals_.add(clause.text, result.strategies.back());
   }
   for (std::size_t i = 0; i < clauses.size(); ++i) {
     define_in_place(result.strategies[i], [&] { return alternatives_of(result.strategies[i], clauses[i]); });
   }
   result.parts.push_back(strategy(node.children.back()));
-  locals_.resize(outer_locals);
+  locals_.truncate(outer_locals);
   return result;
 }
 
 Strategy Resolver::recursion(const Node& node) {
   const DefinitionId id = add_definition(DefinitionKind::local, unit_.definitions[current_].name, node.span, {});
-  locals_.push_back({node.text, id});
+  locals_.add(node.text, id);
   define_in_place(id, [&] { return strategy(node[0]); });
-  locals_.pop_back();
+  locals_.truncate(locals_.size() - 1);
   Strategy result = At{node.span}.of(Strategy::Kind::let, Strategy{Strategy::Kind::call, node.span, id});
   result.strategies = {id};
   return result;
@@ -264,6 +272,7 @@ core::Unit resolve_program(Modules modules, Interface interface, ProgramFiles& f
   for (syntax::Module& module : modules.own) {
     for (syntax::Node& definition : module.definitions) resolve::define_external(definition, interface.externals);
   }
+  resolve::split_overlay_defaults(modules.own);
   resolve::Globals globals(modules, diagnostics);
   const std::vector<syntax::Node> generated = lift_dynamic_rules(
       modules.own, [&](std::string_view name) { return globals.is_term_name(name, 0, false); }, diagnostics);

@@ -132,7 +132,9 @@ void Globals::add_definitions(const std::vector<Node>& generated) {
 
 void Globals::add_own(const Node& definition) {
   const Group* taken = find_group(definition, true);
-  if (taken != nullptr && taken->is_visible && (definition.number & syntax::is_internal) == 0) {
+  const bool clashes =
+      taken != nullptr && taken->is_visible && (taken->clauses[0]->number & syntax::is_overridable) == 0;
+  if (clashes && (definition.number & syntax::is_internal) == 0) {
     diagnostics_.report(error(Code::redeclared, definition.span, "`{}` with {} is already defined by the library",
                               definition.text, taken->arity.in_words())
                             .note(formatted("it is in `{}`", taken->home->module.name))

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "stratego/resolve/arities.hpp"
+#include "stratego/resolve/locals.hpp"
 #include "stratego/resolve/resolve.hpp"
 
 namespace pleach::stratego::resolve {
@@ -68,11 +69,6 @@ class Resolver {
   struct Use {
     bool is_matched = false;
     Span first_build = {};
-  };
-
-  struct Local {
-    std::string name;
-    DefinitionId id;
   };
 
   /// A bare name that is passed, and that has several meanings.
@@ -183,6 +179,7 @@ class Resolver {
   Diagnostics& diagnostics_;
   core::Unit unit_;
   std::map<Literal, std::uint32_t> literals_;
+  std::map<std::uint64_t, std::uint32_t> reals_;
   std::vector<Use> uses_;  // By variable.
   std::deque<Group*> waiting_;
 
@@ -194,7 +191,7 @@ class Resolver {
 
   DefinitionId current_ = 0;
   std::vector<Scope> scopes_;
-  std::vector<Local> locals_;
+  Locals locals_;
   std::optional<std::pair<DefinitionId, DefinitionId>> modifier_and_original_;
   std::size_t expanded_nodes_ = 0;
 };

@@ -181,8 +181,11 @@ Strategy Resolver::written_primitive(const Node& node) {
   std::vector<Term> arguments;
   for (const Node& term : node[1].children) arguments.push_back(built(term, steps));
   const primitives::Primitive* meant = primitives::find_primitive(node.text);
-  if (meant == nullptr ||
-      std::ranges::count(primitives::watch_primitives(), meant->name, &primitives::Primitive::name) > 0) {
+  const auto is_among = [&](std::span<const primitives::Primitive> group) {
+    return std::ranges::count(group, node.text, &primitives::Primitive::name) > 0;
+  };
+  if (meant == nullptr || is_among(primitives::watch_primitives()) ||
+      (is_among(primitives::trace_primitives()) && !in_library())) {
     diagnostics_.report(error(Code::unsupported, node.span, "pleach has no primitive `{}`", node.text)
                             .help("call the library's strategy for it instead"));
   } else if (Arity::of(node) != Arity{0, meant->arity}) {

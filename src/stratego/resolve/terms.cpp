@@ -1,5 +1,6 @@
 // Patterns and built terms. The strategies in a term become steps before its build, or after its match.
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 #include "formats/aterm.hpp"
@@ -75,9 +76,10 @@ Term Resolver::application(const Node& node, std::vector<Term> arguments) {
 
 Term Resolver::constant_term(Literal value) {
   const auto next = static_cast<std::uint32_t>(unit_.literals.size());
-  // 0.0 and -0.0 are equal as keys, but not as terms.
-  const std::uint32_t index =
-      std::holds_alternative<double>(value) ? next : literals_.emplace(value, next).first->second;
+  // A real goes by its bits: 0.0 and -0.0 are equal as numbers, but not as terms.
+  const double* real = std::get_if<double>(&value);
+  const std::uint32_t index = real != nullptr ? reals_.emplace(std::bit_cast<std::uint64_t>(*real), next).first->second
+                                              : literals_.emplace(value, next).first->second;
   if (index == next) unit_.literals.push_back(std::move(value));
   return {Term::Kind::literal, index};
 }
@@ -274,19 +276,38 @@ Term Resolver::built_list(const Node& node, Steps& steps) {
 }
 
 Term Resolver::quotation(const Node& node, Steps& steps) {
-  std::vector<Term> pieces;
-  for (const Node& piece : node.children) {
-    if (piece.kind != Kind::splice) {
-      pieces.push_back(literal(piece));
-      continue;
+  const auto joined = [&](Term list) {
+    return computed(primitive("SSL_concat_strings", node.span, terms(std::move(list))), steps);
+  };
+  const auto text_of = [&](std::span<const Node> written) {
+    std::vector<Term> pieces;
+    for (const Node& piece : written) {
+      if (piece.kind != Kind::splice) {
+        pieces.push_back(literal(piece));
+        continue;
+      }
+      Term spliced = built(piece[0], steps);
+      Strategy text = primitive("splice", piece.span, terms(std::move(spliced), constant_term(piece.text)));
+      pieces.push_back(computed(std::move(text), steps));
     }
-    Term spliced = built(piece[0], steps);
-    Strategy text = primitive("splice", piece.span, terms(std::move(spliced), constant_term(piece.text)));
-    pieces.push_back(computed(std::move(text), steps));
+    Term list = word_term(empty_list);
+    for (; !pieces.empty(); pieces.pop_back()) list = cons_term(std::move(pieces.back()), std::move(list));
+    return joined(std::move(list));
+  };
+
+  // Each splice that fails lets go of all the pieces before it, so a long quotation is joined in parts.
+  constexpr std::size_t max_pieces = 32;
+  std::span<const Node> rest = node.children;
+  if (rest.size() <= max_pieces) return text_of(rest);
+  Term last_first = word_term(empty_list);
+  while (!rest.empty()) {
+    const std::size_t count = std::min(rest.size(), max_pieces);
+    // A plain build would be put off to the end, and hold its part until then.
+    Term part = cons_term(text_of(rest.first(count)), word_term(empty_list));
+    last_first = computed(primitive("append", node.span, terms(std::move(part), std::move(last_first))), steps);
+    rest = rest.subspan(count);
   }
-  Term list = word_term(empty_list);
-  for (; !pieces.empty(); pieces.pop_back()) list = cons_term(std::move(pieces.back()), std::move(list));
-  return computed(primitive("SSL_concat_strings", node.span, terms(std::move(list))), steps);
+  return joined(computed(primitive("reverse", node.span, terms(std::move(last_first))), steps));
 }
 
 Strategy Resolver::import_term(const Node& node) {

@@ -29,6 +29,7 @@ bool Cursor::is_modifier(Index index) const {
   switch (token(index).word) {
     case Word::extend:
     case Word::external:
+    case Word::overridable:
     case Word::ignored_modifier:
     case Word::internal:
     case Word::override: return token(index + 1).is_identifier();

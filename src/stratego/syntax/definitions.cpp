@@ -49,6 +49,7 @@ std::int64_t Grammar::modifiers() {
       case Word::external: bits |= is_external; break;
       case Word::internal: bits |= is_internal; break;
       case Word::override: bits |= is_override; break;
+      case Word::overridable: bits |= is_overridable; break;
       default: break;
     }
   }

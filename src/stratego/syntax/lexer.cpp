@@ -39,7 +39,7 @@ constexpr auto words = std::to_array<Spelling>({
     {"one", Word::one},
     {"otherwise", Word::otherwise},
     {"overlays", Word::overlays},
-    {"overridable", Word::ignored_modifier},
+    {"overridable", Word::overridable},
     {"override", Word::override},
     {"prim", Word::prim},
     {"proceed", Word::proceed},
@@ -171,7 +171,7 @@ class Lexer {
       case '"': return scan_string();
       case '\'': return scan_character();
       case '$': return closing_delimiter(peek(1)) != '\0' ? Scanned{Sign::open_quotation, 2} : Scanned{Sign::stray, 1};
-      case '_': return is_stratego2_ || !continues_name(1) ? Scanned{Sign::underscore, 1} : scan_name();
+      case '_': return at_wildcard() ? Scanned{Sign::underscore, 1} : scan_name();
       default: return is_letter(c) ? scan_name() : is_digit(c) ? scan_number() : Scanned{Sign::stray, after_letter(0)};
     }
   }
@@ -185,6 +185,15 @@ class Lexer {
 
   [[nodiscard]] bool continues_name(std::size_t ahead) const {
     return is_name_character(peek(ahead)) && (peek(ahead) != '-' || peek(ahead + 1) != '>');
+  }
+
+  /// In Stratego 1 a name may start with `_`, but `_'c'` and `_1.5` are a wildcard and its default.
+  [[nodiscard]] bool at_wildcard() const {
+    if (is_stratego2_ || !continues_name(1)) return true;
+    if (peek(1) == '\'') return peek(peek(2) == '\\' ? 4 : after_letter(2)) == '\'';
+    std::size_t ahead = peek(1) == '-' ? 2 : 1;
+    while (is_digit(peek(ahead))) ++ahead;
+    return peek(ahead) == '.' && is_digit(peek(ahead + 1));
   }
 
   [[nodiscard]] Scanned scan_name() const {

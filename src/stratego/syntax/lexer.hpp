@@ -87,6 +87,7 @@ enum class Word : std::uint8_t {
   extend,
   external,
   if_,
+  overridable,
   ignored_modifier,
   imports,
   internal,

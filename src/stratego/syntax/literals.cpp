@@ -3,20 +3,23 @@
 #include <bit>
 #include <charconv>
 
+#include "formats/aterm_tokens.hpp"
 #include "source/diagnostic.hpp"
 
 namespace pleach::stratego::syntax {
 namespace {
 
-/// The meaning of the escape whose backslash is at `index`.
-char unescape(const Span& literal, std::size_t index) {
-  constexpr std::string_view written = "tnrbf\"'\\";
-  constexpr std::string_view meant = "\t\n\r\b\f\"'\\";
-  const std::size_t found = written.find(literal.text()[index + 1]);
-  if (found != std::string_view::npos) return meant[found];
+/// Decodes the escape whose backslash is at `index` onto `value`, and returns its length. The escapes are those of
+/// ATerm text, so that a printed term can stand in a program, but a backslash before other punctuation is taken for a
+/// slip.
+std::size_t unescape(const Span& literal, std::size_t index, std::string& value) {
+  const std::string_view text = literal.text().substr(index);
+  const bool may_be_one =
+      std::isalnum(static_cast<unsigned char>(text[1])) != 0 || text[1] == '"' || text[1] == '\'' || text[1] == '\\';
+  if (std::string_view rest = text; may_be_one && aterm::take_escape(rest, value)) return text.size() - rest.size();
   const Span escape{literal.file, literal.offset + static_cast<std::uint32_t>(index), 2};
   throw Error(error(Code::syntax, escape, "this backslash starts no escape")
-                  .note(R"(the escapes are \t \n \r \b \f \" \' and \\)")
+                  .note(R"(the escapes are \a \b \t \n \v \f \r \e, \u0041, \U00000041, \x41, \101, \" \' and \\)")
                   .help(R"(write `\\` for a backslash)"));
 }
 
@@ -33,7 +36,11 @@ std::int64_t integer_value(const Span& literal) {
 std::int64_t character_value(const Span& literal) {
   const std::string_view bytes = literal.text().substr(1, literal.length - 2);
   if (bytes == "\\ ") return ' ';
-  if (bytes.size() == 2 && bytes[0] == '\\') return unescape(literal, 1);
+  if (bytes.size() == 2 && bytes[0] == '\\') {
+    std::string escaped;
+    unescape(literal, 1, escaped);
+    return escaped[0];
+  }
 
   const auto first = static_cast<unsigned char>(bytes[0]);
   if (bytes.size() == 1 && first < 0x80) return first;
@@ -50,7 +57,7 @@ std::string string_value(const Span& literal) {
   std::string value;
   for (std::size_t i = 1; i + 1 < text.size(); ++i) {
     if (text[i] == '\\') {
-      value += unescape(literal, i++);
+      i += unescape(literal, i, value) - 1;
     } else if (text[i] != '\r') {
       value += text[i];
     } else if (text[i + 1] != '\n') {

@@ -100,7 +100,14 @@ enum class Kind : std::uint8_t {
 };
 
 /// Bits of a definition's `number`. An external definition has no body.
-enum Modifier : std::uint8_t { is_rule = 1, is_external = 2, is_internal = 4, is_extension = 8, is_override = 16 };
+enum Modifier : std::uint8_t {
+  is_rule = 1,
+  is_external = 2,
+  is_internal = 4,
+  is_extension = 8,
+  is_override = 16,
+  is_overridable = 32
+};
 
 struct Node {
   Kind kind = Kind::nothing;

@@ -1,0 +1,69 @@
+#include "stratego/dynamic/left_side_index.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace pleach::stratego::dynamic {
+
+/// Files one pattern, and on the way finds the position at which it has the fewest rivals.
+class LeftSideIndex::Insertion {
+ public:
+  Insertion(std::size_t id, const Vocabulary& vocabulary, const Ids& all)
+      : id_(id), vocabulary_(vocabulary), best_{&all}, best_count_(all.size()) {}
+
+  /// `open_above` counts the patterns in `path_`.
+  void file(const Node& node, Position& at, std::size_t open_above) {
+    if (node.kind == Kind::list) return file_list(node.children, at, open_above);
+    const bool is_literal = node.kind == Kind::integer || node.kind == Kind::real || node.kind == Kind::string;
+    if (!is_literal && !vocabulary_.is_plain_constructor(node)) return at.open.push_back(id_);
+    Branch& branch = enter(at, {node.kind, node.text, node.number, node.children.size()}, open_above);
+    for (std::size_t i = 0; i < node.children.size(); ++i) file(node[i], branch.arguments[i], open_above);
+    path_.pop_back();
+  }
+
+  [[nodiscard]] Ids rivals() const {
+    Ids found;
+    for (const Ids* ids : best_) found.insert(found.end(), ids->begin(), ids->end());
+    std::ranges::sort(found);
+    return found;
+  }
+
+ private:
+  /// The last of `parts` is the tail.
+  void file_list(std::span<const Node> parts, Position& at, std::size_t open_above) {
+    if (parts.size() == 1) return at.open.push_back(id_);
+    Branch& branch = enter(at, {Kind::list, "", 0, 2}, open_above);
+    file(parts[0], branch.arguments[0], open_above);
+    file_list(parts.subspan(1), branch.arguments[1], open_above);
+    path_.pop_back();
+  }
+
+  Branch& enter(Position& at, const Symbol& symbol, std::size_t& open_above) {
+    Branch& branch = at.branches[symbol];
+    branch.arguments.resize(std::get<std::size_t>(symbol));
+    branch.patterns.push_back(id_);
+    path_.push_back(&at.open);
+    open_above += at.open.size();
+    if (open_above + branch.patterns.size() < best_count_) {
+      best_count_ = open_above + branch.patterns.size();
+      best_ = path_;
+      best_.push_back(&branch.patterns);
+    }
+    return branch;
+  }
+
+  std::size_t id_;
+  const Vocabulary& vocabulary_;
+  std::vector<const Ids*> path_;  // The patterns that are open at each position above.
+  std::vector<const Ids*> best_;
+  std::size_t best_count_;
+};
+
+std::vector<std::size_t> LeftSideIndex::add(const Node& pattern, std::size_t id, const Vocabulary& vocabulary) {
+  all_.push_back(id);
+  Insertion insertion(id, vocabulary, all_);
+  insertion.file(pattern, root_, 0);
+  return insertion.rivals();
+}
+
+}  // namespace pleach::stratego::dynamic

@@ -1,0 +1,62 @@
+// Where a failure goes, and the trace that it leaves.
+//
+// In `s <+ (undo; fail)` the last alternative cannot succeed: it only cleans up. What fails there is still `s`, so the
+// trace of `s` is kept. Scopes of dynamic rules, `finally` and the like all have this form.
+#include "stratego/lower/lowering.hpp"
+
+namespace pleach::stratego::lower {
+
+/// With `begun_on`, the failure is new. Otherwise it comes from a callee, which has begun its trace.
+void Lowering::fail(const Strategy& at, Outcome begun_on, const Place& place) {
+  if (place.failure.is_traced()) {
+    code_.put(
+        {.op = ir::Op::trace, .id = site(at, *place.frame), .arguments = begun_on ? Operands{*begun_on} : Operands()});
+  }
+  pass_on_failure(begun_on, place.failure);
+}
+
+void Lowering::pass_on_failure(Outcome begun_on, const Failure& failure) {
+  for (std::size_t i = 0; i < failure.open_sites; ++i) {
+    tell(begun_on ? "watch_fail" : "watch_callee_fail", begun_on ? Operands{*begun_on} : Operands());
+  }
+  if (failure.label != nullptr) return code_.go_to(*failure.label);
+  if (const With* with = failure.with) code_.put({.op = ir::Op::abort, .id = with->site, .arguments = {with->term}});
+  code_.leave({ir::Exit::Kind::fail});
+}
+
+/// Goes on where `result` is a term.
+Operand Lowering::checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place) {
+  const Builder::Branches failed = code_.branch({ir::Exit::Kind::if_failed, {result}}, 2);
+  code_.enter(failed, 0);
+  if (may_abort && place.failure.label != nullptr) {
+    const Builder::Branches aborting = code_.branch({ir::Exit::Kind::if_aborting}, 2);
+    code_.enter(aborting, 0);
+    fail(at, begun_on, {place.frame});
+    code_.enter(aborting, 1);
+  }
+  fail(at, begun_on, place);
+  code_.enter(failed, 1);
+  return result;
+}
+
+/// The last alternative of a choice, if it does something and then fails. Otherwise null.
+const Strategy* Lowering::cleanup_of(const Strategy& choice) const {
+  if (choice.parts.size() < 4 || choice.parts.back().kind != Strategy::Kind::id) return nullptr;
+  const Strategy& last = choice.parts[choice.parts.size() - 2];
+  return last.kind != Strategy::Kind::fail && always_fails(last, instances_.traits) ? &last : nullptr;
+}
+
+/// Runs after a failure that has been traced, and then lets that failure go on.
+void Lowering::clean_up(const Strategy& cleanup, Operand term, const Place& place) {
+  // Only a callee can replace the trace, by a failure of its own.
+  bool makes_calls = false;
+  core::for_each_reference(cleanup, [&](core::DefinitionId /*unused*/) { makes_calls = true; });
+  const Outcome saved = makes_calls ? Outcome(unchecked_primitive("save_trace", {})) : std::nullopt;
+  Label done = code_.label();
+  lower(cleanup, term, {place.frame, {&done}});
+  if (!code_.resume(done)) return;
+  if (saved) unchecked_primitive("restore_trace", {*saved});
+  pass_on_failure(std::nullopt, place.failure);
+}
+
+}  // namespace pleach::stratego::lower

@@ -10,8 +10,8 @@ namespace pleach::stratego::lower {
 using ir::Operand;
 using Operands = std::vector<Operand>;
 
-/// Lowering treats a string, a real or a wide integer as a node of a symbol past all real ones. The IR has no such
-/// shape.
+/// Lowering gives a string, a real or a wide integer the shape of a node whose symbol is past the last possible one.
+/// No such shape reaches the IR.
 [[nodiscard]] inline ir::Shape literal_shape(std::uint32_t index) {
   return {ir::Shape::Kind::node, SymbolTable::max_symbols + index};
 }

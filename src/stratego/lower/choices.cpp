@@ -26,11 +26,15 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
   Choice choice{strategy, term, place, code_.label()};
   std::ranges::copy_if(strategy.variables, std::back_inserter(choice.bound),
                        [&](core::VariableId id) { return !unit_.variables[id].is_slot; });
-  const Strategy* cleanup = place.failure.is_traced() ? cleanup_of(strategy) : nullptr;
+  // Where a failure began matters only if it is traced, or a watch is told of it.
+  const Strategy* cleanup = place.failure.is_traced() || place.failure.open_sites > 0 ? cleanup_of(strategy) : nullptr;
+  // A count of steps, or a watch, would notice the alternatives that a match tree skips.
+  const bool merges =
+      passes_.has(ir::Pass::match_trees) && !instances_.settings.counts_steps && unit_.detail == watch::Detail::nothing;
   std::vector<Alternative> alternatives;
   for (std::size_t i = 0; i < strategy.parts.size() && &strategy.parts[i] != cleanup; i += 2) {
     const Strategy& guard = strategy.parts[i];
-    if (!passes_.has(ir::Pass::match_trees) || instances_.settings.counts_steps) {
+    if (!merges) {
       alternatives.push_back(
           {&guard, is_id(strategy.parts[i + 1]) ? nullptr : &strategy.parts[i + 1], place.frame, nullptr});
     } else if (is_id(strategy.parts[i + 1])) {

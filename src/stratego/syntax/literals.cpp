@@ -10,8 +10,7 @@ namespace pleach::stratego::syntax {
 namespace {
 
 /// Decodes the escape whose backslash is at `index` onto `value`, and returns its length. The escapes are those of
-/// ATerm text, so that a printed term can stand in a program, but a backslash before other punctuation is taken for a
-/// slip.
+/// ATerm text, so that a printed term can stand in a program. Of punctuation, only quotes and `\` are escaped.
 std::size_t unescape(const Span& literal, std::size_t index, std::string& value) {
   const std::string_view text = literal.text().substr(index);
   const bool may_be_one =

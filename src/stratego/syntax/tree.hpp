@@ -99,14 +99,15 @@ enum class Kind : std::uint8_t {
   parameter,   // text: a strategy parameter.
 };
 
-/// Bits of a definition's `number`. An external definition has no body.
+/// Bits of a definition's `number`. An external definition has no body. One of the library's that is overridable gives
+/// way to a program's own of that name.
 enum Modifier : std::uint8_t {
   is_rule = 1,
   is_external = 2,
   is_internal = 4,
   is_extension = 8,
   is_override = 16,
-  is_overridable = 32
+  is_overridable = 32,
 };
 
 struct Node {

@@ -1,5 +1,7 @@
 #include "primitives/rule_sets.hpp"
 
+#include <algorithm>
+
 #include "primitives/keys.hpp"
 
 namespace pleach::primitives {
@@ -13,6 +15,8 @@ constexpr std::string_view name_suffix = "%rule";
 // The form of a key with one argument that is no hole has its symbol above the position of that argument.
 constexpr unsigned position_bits = 32;
 constexpr std::uint64_t whole_form = RuleKey::first_form;
+
+constexpr std::int64_t first_handle = 3'000'000'000'000'000'000;
 
 }  // namespace
 
@@ -53,7 +57,7 @@ RuleSets::Named* RuleSets::look_up(Word name) {
 
 Word RuleSets::to_term(const RuleSet& set) {
   const auto term_of = [&](const RuleStore::Frame* frame) {
-    return frame == nullptr ? empty_list : keep(handles_[frame->handle >> detail::kind_bits].term.word());
+    return frame == nullptr ? empty_list : keep(handles_.at(first_handle + integer_value(frame->handle)).term.word());
   };
   std::vector<RuleStore::Frame*> unnamed;
   for (RuleStore::Frame* frame = set.top; frame != nullptr && frame->handle == no_term; frame = frame->parent) {
@@ -61,22 +65,52 @@ Word RuleSets::to_term(const RuleSet& set) {
   }
   for (; !unnamed.empty(); unnamed.pop_back()) {
     RuleStore::Frame* frame = unnamed.back();
-    frame->handle = detail::integer(static_cast<std::int64_t>(handles_.size()));
-    const std::array fields{frame->handle, empty_list, empty_list};
+    frame->handle = detail::integer(next_handle_);
+    const std::int64_t handle = first_handle + next_handle_++;
+    const std::array fields{host_.integer(handle), empty_list, empty_list};
     const SymbolId symbol = frame->is_change_set() ? change_set_symbol_ : scope_symbol_;
     ListBuilder list(host_.heap());
     list.add(make_application(host_.heap(), host_.symbols(), symbol, {fields.data(), host_.symbols()[symbol].arity}));
-    handles_.push_back({{set.store, frame}, Term(host_.heap(), list.finish(term_of(frame->parent)))});
+    handles_.emplace(handle, Handle{{set.store, frame}, Term(host_.heap(), list.finish(term_of(frame->parent)))});
   }
-  return term_of(set.top);
+  const Word term = term_of(set.top);
+  if (handles_.size() >= handles_at_next_search_) free_unreachable();
+  return term;
+}
+
+/// Frees the frames that neither a term nor the name of a rule leads to.
+void RuleSets::free_unreachable() {
+  boost::unordered_flat_set<const RuleStore::Frame*> in_use;
+  const auto mark_path = [&](const RuleSet& set) {
+    for (const RuleStore::Frame* frame = set.top; frame != nullptr; frame = frame->parent) {
+      in_use.insert({frame, frame->left_branch});
+    }
+  };
+  for (const auto& [name, rule] : by_name_) {
+    mark_path(rule.current);
+    std::ranges::for_each(rule.suspended, mark_path);
+  }
+  for (const auto& [number, handle] : handles_) in_use.insert(handle.set.top->left_branch);
+
+  // Inner frames first, since the term of each holds that of its parent.
+  for (auto next = handles_.end(); next != handles_.begin();) {
+    const auto& [set, term] = (--next)->second;
+    const Word head = detail::field(term.word(), 0);
+    const bool is_held =
+        !std::ranges::all_of(std::array{term.word(), head, detail::field(head, 0)}, detail::is_unshared);
+    if (is_held || in_use.contains(set.top)) continue;
+    set.store->take_back(set.top);
+    next = handles_.erase(next);
+  }
+  handles_at_next_search_ = 2 * handles_.size() + in_use.size();
 }
 
 const RuleSet* RuleSets::from_term(Word term) const {
   if (!is_cons(term)) return nullptr;
   const std::optional<Application> frame = as_application(detail::field(term, 0));
   if (!frame || (frame->symbol != scope_symbol_ && frame->symbol != change_set_symbol_)) return nullptr;
-  const auto index = static_cast<std::size_t>(as_integer(frame->arguments[0]).value_or(-1));
-  return index < handles_.size() ? &handles_[index].set : nullptr;
+  const auto found = handles_.find(as_integer(frame->arguments[0]).value_or(0));
+  return found != handles_.end() ? &found->second.set : nullptr;
 }
 
 RuleKey RuleSets::key(Word shape, Word content) const {

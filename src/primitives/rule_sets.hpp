@@ -2,7 +2,8 @@
 //
 // Generated code names a rule by the constant `R%rule`, whose symbol indexes an array. The library names it by the
 // string "R", or passes a rule-set term: a list of frames, innermost first, each of which holds a handle. Such a term
-// is a view of the very frames that the syntax works on, and costs nothing until a program asks for one.
+// is a view of the very frames that the syntax works on, and costs nothing until a program asks for one. A handle is
+// an integer so large that it takes a node, whose count tells when the program no longer holds it.
 #pragma once
 
 #include <map>
@@ -47,7 +48,7 @@ class RuleSets : public State {
   /// How many scopes round all rules are open. A rule starts with as many.
   std::size_t shared_scopes = 0;
 
-  /// A reference to the term for a rule set, whose frames then last as long as the program.
+  /// A reference to the term for a rule set, whose frames then last as long as it does.
   [[nodiscard]] Word to_term(const RuleSet& set);
   /// Null if `term` is none that to_term() gave, or a tail of one.
   [[nodiscard]] const RuleSet* from_term(Word term) const;
@@ -68,6 +69,7 @@ class RuleSets : public State {
   };
 
   Named* look_up(Word name);
+  void free_unreachable();
 
   Host& host_;
   Word hole_;
@@ -75,7 +77,9 @@ class RuleSets : public State {
   SymbolId change_set_symbol_;
   std::map<std::string, Named, std::less<>> by_name_;
   std::vector<Named*> by_symbol_;
-  std::deque<Handle> handles_;
+  std::map<std::int64_t, Handle> handles_;  // A frame's comes after its parent's.
+  std::int64_t next_handle_ = 0;
+  std::size_t handles_at_next_search_ = 0;
 };
 
 }  // namespace pleach::primitives

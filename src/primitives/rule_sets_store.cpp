@@ -177,6 +177,14 @@ bool RuleStore::end() {
   return true;
 }
 
+void RuleStore::take_back(Frame* frame) {
+  // The outermost scope goes with the store.
+  if (frame->parent == nullptr) return;
+  if (frame->depth < path_.size() && path_[frame->depth] == frame) move_to(frame->parent);
+  frame->handle = no_term;
+  release(frame);
+}
+
 bool RuleStore::commit() {
   Frame* frame = top();
   if (!frame->is_change_set()) return false;

@@ -60,6 +60,9 @@ class RuleStore {
   /// Drops the top frame with all that it holds. False for the outermost scope, which stays.
   bool end();
 
+  /// Drops a frame that was handed to the program, once nothing leads to it or to a frame within it.
+  void take_back(Frame* frame);
+
   // Each of these four needs a change set on top, and is false without one.
 
   /// Ends it, and makes its changes for good.

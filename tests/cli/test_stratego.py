@@ -51,6 +51,16 @@ class StrategoTest(CliTest):
           main = ((annotated; deep) /Bag\\ annotated); !(<all-keys-R; length>, <<bagof-Bag; nub; length> 0>)"""
         self.assertEqual(self.results(body, "--timeout", 120), {"(200000,100000)\n"})
 
+    def test_scopes_that_were_handed_out_are_freed(self):
+        """Together they would not fit. The first is still held."""
+        body = """
+          handed-out = {| R : list := <range> 1000; rules(R : 1 -> list); (get /R\\ get); get |}
+          get = dr-get-rule-set(|"R")
+          scratch = dr-new-rule-set; dr-add-scope; dr-set-in-rule-set(|1, <range> 1000)
+          main = handed-out => first; repeat(handed-out; scratch | 2000)
+            ; <dr-set-rule-set(|"R")> first; <R; length> 1"""
+        self.assertEqual(self.results(body, "--max-memory", "16M"), {"1000\n"})
+
     def test_a_long_quotation(self):
         lines = "".join(f"{n}=[x]\n" for n in range(5000))
         expected = "".join(f"{n}=v\\n" for n in range(5000))

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "term/compare.hpp"
+#include "term/hasher.hpp"
 #include "term/term.hpp"
 
 namespace pleach::primitives {
@@ -42,7 +43,7 @@ class RuleStore {
     Word list;
   };
 
-  RuleStore(Heap& heap, Budget& budget);
+  RuleStore(Heap& heap, Budget& budget, Hasher& hasher);
   RuleStore(const RuleStore&) = delete;
   RuleStore& operator=(const RuleStore&) = delete;
   ~RuleStore();
@@ -59,6 +60,9 @@ class RuleStore {
 
   /// Drops the top frame with all that it holds. False for the outermost scope, which stays.
   bool end();
+
+  /// Drops a frame that was handed to the program, once nothing leads to it or to a frame within it.
+  void take_back(Frame* frame);
 
   // Each of these four needs a change set on top, and is false without one.
 
@@ -182,6 +186,7 @@ class RuleStore {
 
   Heap& heap_;
   Budget& budget_;
+  Hasher& hasher_;
   std::size_t charged_ = 0;
   Comparer comparer_;
   std::vector<Frame*> path_;

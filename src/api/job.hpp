@@ -30,11 +30,6 @@ inline void refuse_to_overwrite(const WatchOptions& watch, const std::optional<s
   }
 }
 
-/// Goes before a job makes its temporary file, so that a caller can catch Ctrl-C from then on and have it removed.
-inline void announce_start(const JobOptions& options) {
-  if (options.context.on_progress) options.context.on_progress({});
-}
-
 template <typename Machine>
 class Job {
  public:

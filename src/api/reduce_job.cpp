@@ -81,7 +81,6 @@ void perform(const Program& program, const ReduceJob& job, const JobOptions& opt
   if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
 
   detail::translate_errors([&] {
-    detail::announce_start(options);
     AtomicFile file(job.output);
     ReduceSettings settings = loaded.settings(options.context);
     if (settings.linked_code == nullptr) settings.entries = symbols_in(list, spec.system.symbols.size());

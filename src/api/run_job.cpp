@@ -53,7 +53,6 @@ void run_strategy(const detail::Loaded& loaded, const RunJob& job, const JobOpti
     throw detail::misuse("with -i the program gets that term, so it cannot get arguments too");
   }
   const Source input = reads_input ? read_source(*job.input) : nullptr;
-  detail::announce_start(options);
   // A path that cannot be written is refused before the work, and not after it.
   std::optional<AtomicFile> file;
   if (!is_for_tool) file.emplace(job.output);

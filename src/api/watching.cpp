@@ -1,8 +1,7 @@
 #include "api/watching.hpp"
 
-#include <cstdio>
-
 #include "primitives/host.hpp"
+#include "source/file.hpp"
 #include "watch/explanation.hpp"
 #include "watch/page_trace.hpp"
 #include "watch/profile.hpp"
@@ -52,9 +51,7 @@ void prepare_watched(const WatchOptions& options, const std::string& title, cons
 void run_watched(const WatchOptions& options, pleach::Context& context, const std::string& title,
                  const std::function<void()>& work) {
   if (detail_for(options) == watch::Detail::nothing) return work();
-  const watch::Print print = options.on_text ? options.on_text : [](std::string_view text) {
-    std::fwrite(text.data(), 1, text.size(), stderr);
-  };
+  const watch::Print print = options.on_text ? options.on_text : write_stderr;
   watch::Watch watch(context);
   if (options.trace) watch.add<watch::TextTrace>(*options.trace, print);
   if (!options.explained.empty()) watch.add<watch::Explanation>(options.explained, print);

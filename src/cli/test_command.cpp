@@ -43,6 +43,7 @@ class Coverage {
 };
 
 void run_tests(const TestCommand& command, Console& console) {
+  console.enforce(command.run.context.max_memory, std::nullopt);
   AtomicFile out("-");
   const auto write = [&](std::string_view text) {
     console.progress("testing", {.is_writing = true});

@@ -78,6 +78,11 @@ Word RuleSets::to_term(const RuleSet& set) {
   return term;
 }
 
+void RuleSets::restore_handle(std::int64_t number, const RuleSet& set) {
+  next_handle_ = number - first_handle;
+  restored_.emplace_back(host_.heap(), to_term(set));
+}
+
 /// Frees the frames that neither a term nor the name of a rule leads to.
 void RuleSets::free_unreachable() {
   boost::unordered_flat_set<const RuleStore::Frame*> in_use;

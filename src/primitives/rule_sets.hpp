@@ -73,6 +73,8 @@ class RuleSets : public State {
   };
 
   Named* look_up(Word name);
+  /// Gives a frame the handle that it had in an earlier program. Handles must come in the order of their numbers.
+  void restore_handle(std::int64_t number, const RuleSet& set);
   void free_unreachable();
 
   Host& host_;
@@ -82,6 +84,7 @@ class RuleSets : public State {
   std::map<std::string, Named, std::less<>> by_name_;
   std::vector<Named*> by_symbol_;
   std::map<std::int64_t, Handle> handles_;  // A frame's comes after its parent's.
+  std::vector<Term> restored_;              // Copies of these are held, which no count shows.
   std::int64_t next_handle_ = 0;
   std::size_t handles_at_next_search_ = 0;
 };

@@ -32,7 +32,7 @@ RuleSetsSnapshot::RuleSetsSnapshot(Host& host, ListBuilder& terms, SymbolTable& 
     Named& saved = names_[name] = {index_of(rule.current), {}};
     for (const RuleSet& set : rule.suspended) saved.suspended.push_back(index_of(set));
   }
-  for (const RuleSets::Handle& handle : sets.handles_) handles_.push_back(index_of(handle.set));
+  for (const auto& [number, handle] : sets.handles_) handles_.emplace(number, index_of(handle.set));
 }
 
 void RuleSetsSnapshot::restore(Host& host, Children terms, const SymbolTable& home) const {
@@ -55,8 +55,7 @@ void RuleSetsSnapshot::restore(Host& host, Children terms, const SymbolTable& ho
     RuleSets::Named& rule = sets.all()[name] = {restored[saved.current], {}};
     for (const FrameIndex index : saved.suspended) rule.suspended.push_back(restored[index]);
   }
-  // Handles are numbered in turn, so each gets the number that it had.
-  for (const FrameIndex index : handles_) detail::drop(host.context(), sets.to_term(restored[index]));
+  for (const auto& [number, index] : handles_) sets.restore_handle(number, restored[index]);
   sets.shared_scopes = shared_scopes_;
 }
 

@@ -38,7 +38,7 @@ class RuleSetsSnapshot {
 
   std::vector<Frame> frames_;
   std::map<std::string, Named, std::less<>> names_;
-  std::vector<FrameIndex> handles_;
+  std::map<std::int64_t, FrameIndex> handles_;
   std::size_t shared_scopes_;
 };
 

@@ -73,6 +73,8 @@ Word from_parts(Host& host, Word constructor, Word children) {
 Word splice(Host& host, Word term, Word indentation) {
   std::string text;
   for (std::vector<Word> waiting{term}; !waiting.empty();) {
+    // The lists may be shared, so there can be any number of pieces.
+    host.poll();
     const Word next = waiting.back();
     waiting.pop_back();
     if (is_cons(next)) {
@@ -80,7 +82,9 @@ Word splice(Host& host, Word term, Word indentation) {
     } else if (const auto piece = as_string(next)) {
       for (const char c : *piece) {
         text += c;
-        if (c == '\n') text += as_string(indentation).value_or("");
+        if (c != '\n') continue;
+        text += as_string(indentation).value_or("");
+        host.require(text.size());
       }
     } else if (const auto integer = as_integer(next)) {
       text += std::to_string(*integer);
@@ -92,6 +96,7 @@ Word splice(Host& host, Word term, Word indentation) {
                         shortened_aterm(next, host.symbols(), shown_width))
                       .help("turn the term into text first, with a strategy of your own or `write-to-string`"));
     }
+    host.require(text.size());
   }
   return host.string(text);
 }

@@ -67,7 +67,7 @@ LineEditor::~LineEditor() {
   try {
     save_history();
   } catch (const std::exception& failure) {
-    std::fputs(render(warning(Code::io, {}, "the history is not kept: {}", failure.what())).c_str(), stderr);
+    write_stderr(render(warning(Code::io, {}, "the history is not kept: {}", failure.what())));
   }
 }
 

@@ -21,6 +21,7 @@ strategies
   time-equal = l := <long>; k := <long>; <foldr(!0, !l; ?k)> l
   time-traversal = l := <long>; <foldr(!0, <all(id)> l)> l
   time-nested = l := <long>; <all(<all(<all(id)> l)> l)> l
+  time-template = x := <doubled(|60)> ""; !$[[x]]
 
   memory-map = l := <range> 9000; <map(<reverse> l)> l
   memory-foldr = l := <range> 9000; <foldr(![], ![<reverse> l | <Snd>])> l
@@ -29,6 +30,7 @@ strategies
   memory-tables = ![]; repeat(![<new-hashtable> | <id>])
   memory-entries = t := <new-iset>; !0; repeat(where(\\ n -> <iset-add(|n)> t \\); inc)
   memory-printing = <doubled(|60)> 1; write-to-string
+  memory-template = x := <doubled(|60)> <text>; !$[[x]]
   memory-reading = <read-text-file> "/dev/zero"
   memory-parsing = <conc-strings> ("[", <copy; concat-strings> (900, <copy; concat-strings> (999, "F(1),")), "1]");
     (read-from-string <+ !"unreadable")

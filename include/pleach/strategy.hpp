@@ -2,10 +2,12 @@
 //
 //   auto fold = rule([](const Add& a) -> std::optional<Num> { ... });
 //   E simplify(const E& e) { return rewrite(innermost(fold), e); }
+//   void simplify_in_place(std::unique_ptr<Ast>& tree) { rewrite_in_place(innermost(fold), tree); }
 #pragma once
 
 #include "shape/compare.hpp"
 #include "shape/dispose.hpp"
+#include "shape/edit.hpp"
 #include "shape/make.hpp"
 #include "shape/node.hpp"
 #include "shape/rewritable.hpp"
@@ -16,6 +18,7 @@
 #include "strategy/control.hpp"
 #include "strategy/debug.hpp"
 #include "strategy/folds.hpp"
+#include "strategy/in_place.hpp"
 #include "strategy/innermost.hpp"
 #include "strategy/level.hpp"
 #include "strategy/loops.hpp"

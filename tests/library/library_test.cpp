@@ -1,7 +1,9 @@
 // The library's tests are one translation unit, since most of their cost is in the templates that they share.
 #include "parts/attributes.hpp"
 #include "parts/depth.hpp"
+#include "parts/in_place.hpp"
 #include "parts/laws.hpp"
+#include "parts/other_data.hpp"
 #include "parts/rewriters.hpp"
 #include "parts/shapes.hpp"
 

@@ -134,7 +134,7 @@ class Tree {
       } else if constexpr (detail::UniquePointer<T> && (std::is_same_v<Alias, Sorts> || ...)) {
         if (field != nullptr) found.emplace_back(Alias(owner(), field.get()));
       } else if constexpr (detail::Wrapper<T>) {
-        detail::with_node<void>(field, [this](auto /*case*/, const auto& held) { (*this)(held); });
+        detail::look_through(field, *this);
       } else if constexpr (!detail::Leaf<T>) {
         detail::deep([&] { pleach::for_each_child(field, *this); });
       }

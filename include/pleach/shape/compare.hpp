@@ -7,6 +7,7 @@
 
 #include "../detail/deep_stack.hpp"
 #include "node.hpp"
+#include "rebuild.hpp"
 
 namespace pleach {
 namespace detail {
@@ -81,7 +82,7 @@ struct Same {
       return detail::same_number(a, b);
     } else if constexpr (std::is_scalar_v<T> || (Text<T> && std::equality_comparable<T>)) {
       return a == b;
-    } else if constexpr (Leaf<T> || Labelled<T> || DescribesFields<T> || (Wrapper<T> && !is_a<T, std::variant>)) {
+    } else if constexpr (Atom<T> || Labelled<T> || DescribesFields<T> || HasOtherData<T> || (Wrapper<T> && !is_a<T, std::variant>)) {
       return false;  // It may differ in something that the library cannot see.
     } else {
       return deep([&] { return detail::zip(a, b, *this); });
@@ -89,17 +90,22 @@ struct Same {
   }
 };
 
+/// With `Strict`, a node that has other data than its children is equal only to itself.
+template <bool Strict>
 struct Equal {
   template <class T>
-  bool operator()(const T& a, const T& b) const {
-    if constexpr (std::is_floating_point_v<T>) {
+  bool operator()([[maybe_unused]] const T& a, [[maybe_unused]] const T& b) const {
+    if constexpr (Strict && HasOtherData<T>) {
+      return false;
+    } else if constexpr (std::is_floating_point_v<T>) {
       return detail::same_number(a, b);
-    } else if constexpr (Leaf<T> || Labelled<T>) {
+    } else if constexpr (Atom<T> || Labelled<T>) {
       static_assert(std::equality_comparable<T>, "pleach: terms with this field cannot be compared until it has ==.");
       return a == b;
     } else {
       if constexpr (Pointer<T>) {
         if (Same{}(a, b)) return true;
+        if constexpr (Strict && HasOtherData<Target<T>>) return false;
       }
       return deep([&] { return detail::zip(a, b, *this); });
     }
@@ -112,6 +118,6 @@ struct Equal {
 inline constexpr detail::Same same;
 
 /// `equal_terms(a, b)`: by structure, looking through pointers.
-inline constexpr detail::Equal equal_terms;
+inline constexpr detail::Equal<false> equal_terms;
 
 }  // namespace pleach

@@ -24,8 +24,8 @@ class Pins {
     if constexpr (SharedPointer<T>) {
       if (term != nullptr) pin(term, open<Target<T>>);
     } else if constexpr (Sequence<T> || UniquePointer<T>) {
-      if constexpr (!Handle<T>) deep([&] { look_inside(term); });
-    } else if constexpr (!Leaf<T> && !Handle<T>) {
+      if constexpr (!Handle<T> && !View<T>) deep([&] { look_inside(term); });
+    } else if constexpr (!Atom<T> && !Handle<T>) {
       look_inside(term);
     }
   }
@@ -85,10 +85,21 @@ class Pins {
 /// Leaves `term`, which must be about to die, with nothing deep below it.
 struct Dismantle {
   template <class T>
-  void operator()([[maybe_unused]] const T& term) const {
+  PLEACH_DETAIL_INLINE void operator()(const T& term) const {
+    if (Handle<T> || !is_shallow(term, Cases<T>{})) empty(term);
+  }
+
+ private:
+  template <class T, class... Node>
+  PLEACH_DETAIL_INLINE static bool is_shallow(const T& term, Types<Node...> /*cases*/) {
+    return detail::holds_one_of<has_only_leaves<Node>()...>(term);
+  }
+
+  template <class T>
+  void empty([[maybe_unused]] const T& term) const {
     if constexpr (SharedPointer<T>) {
       if (term.use_count() == 1 && term != nullptr) Pins::release(const_cast<T&>(term));
-    } else if constexpr (Leaf<T> || Handle<T>) {
+    } else if constexpr (Atom<T> || Handle<T> || View<T>) {
       return;
     } else if constexpr (Wrapper<T>) {
       deep([&] { detail::with_node<void>(term, [this](auto /*case*/, const auto& node) { (*this)(node); }); });
@@ -96,12 +107,21 @@ struct Dismantle {
     } else if constexpr (Sequence<T>) {
       // A user's own sequence may be a view of children that others share.
       if constexpr (!HasChildrenHook<T> || is_a<T, std::optional>) deep([&] { pleach::for_each_child(term, *this); });
-      if constexpr (!HasChildrenHook<T>) const_cast<T&>(term).clear();
+      if constexpr (Container<T> && !HasChildrenHook<T>) const_cast<T&>(term).clear();
     } else {
       pleach::for_each_child(term, *this);
     }
   }
 };
+
+/// As `Dismantle`, where nothing may be thrown.
+template <class T>
+void dismantle(const T& term) noexcept {
+  try {
+    Dismantle{}(term);
+  } catch (...) {  // Out of memory, or a node of no listed class: its own destructor will have to do.
+  }
+}
 
 }  // namespace detail
 

@@ -48,6 +48,20 @@ PackOf<FieldView<T>...> view_fields(const T&... fields) noexcept {
   return {{fields}...};
 }
 
+template <class... T>
+PackOf<T&...> tie_fields(T&... fields) noexcept {
+  return {{fields}...};
+}
+
+template <class T>
+using BesideBitField = std::conditional_t<std::is_integral_v<T> || std::is_enum_v<T>, const T, T&>;
+
+/// The fields of a mutable node that has a bit-field. Nothing tells which it is, so each integer is a constant copy.
+template <class... T>
+PackOf<BesideBitField<T>...> tie_other_fields(const T&... fields) noexcept {
+  return {{const_cast<T&>(fields)}...};
+}
+
 inline constexpr std::size_t max_fields = 24;
 
 template <class Node>
@@ -103,15 +117,21 @@ constexpr std::size_t count_fields() {
 }
 
 template <class Node>
-PackOf<> bind_fields(const Node& /*node*/, Index<0> /*count*/) noexcept {
+PackOf<> bind_fields(Node& /*node*/, Index<0> /*count*/) noexcept {
   return {};
 }
 
-#define PLEACH_DETAIL_BIND(count, ...)                        \
-  template <class Node>                                       \
-  auto bind_fields(const Node& node, Index<count>) noexcept { \
-    const auto& [__VA_ARGS__] = node;                         \
-    return detail::view_fields(__VA_ARGS__);                  \
+#define PLEACH_DETAIL_BIND(count, ...) \
+  template <class Node> \
+  auto bind_fields(Node& node, Index<count>) noexcept { \
+    auto& [__VA_ARGS__] = node; \
+    if constexpr (std::is_const_v<Node>) { \
+      return detail::view_fields(__VA_ARGS__); \
+    } else if constexpr (requires { detail::tie_fields(__VA_ARGS__); }) { \
+      return detail::tie_fields(__VA_ARGS__); \
+    } else { \
+      return detail::tie_other_fields(__VA_ARGS__); \
+    } \
   }
 PLEACH_DETAIL_BIND(1, a)
 PLEACH_DETAIL_BIND(2, a, b)
@@ -142,28 +162,43 @@ PLEACH_DETAIL_BIND(24, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, 
 template <class Node>
 concept DescribesFields = HasFieldsHook<Node> || HasFieldsMember<Node>;
 
-template <DescribesFields Node>
-auto described_fields(const Node& node) {
+/// The tuple that `fields` gives, or else that of each `get`.
+template <class Node>
+auto listed_fields(const Node& node) {
   if constexpr (HasFieldsHook<Node>) {
     return Rewritable<Node>::fields(node);
-  } else {
+  } else if constexpr (HasFieldsMember<Node>) {
     return node.fields();
+  } else {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      using std::get;
+      return std::tuple<decltype(get<I>(node))...>(get<I>(node)...);
+    }
+    (std::make_index_sequence<std::tuple_size_v<Node>>{});
   }
 }
+
+template <class Node>
+using ListedFields = decltype(detail::listed_fields(std::declval<const Node&>()));
+
+template <class Tuple>
+inline constexpr bool are_references = false;
+template <template <class...> class Tuple, class... F>
+inline constexpr bool are_references<Tuple<F...>> = (std::is_lvalue_reference_v<F> && ...);
 
 // What a getter returned by value has to live on in the pack.
 template <class T>
 using DescribedView = std::conditional_t<std::is_reference_v<T>, FieldView<Bare<T>>, Bare<T>>;
 
-template <Product Node>
+template <class Node>
 auto fields_of(const Node& node) {
   if constexpr (DescribesFields<Node>) {
-    using Tuple = decltype(detail::described_fields(node));
+    using Tuple = ListedFields<Node>;
     return []<std::size_t... I>([[maybe_unused]] Tuple tuple, std::index_sequence<I...>) {
       // NOLINTNEXTLINE(bugprone-use-after-move): each element is moved once.
       return PackOf<DescribedView<std::tuple_element_t<I, Tuple>>...>{{std::get<I>(std::move(tuple))}...};
     }
-    (detail::described_fields(node), std::make_index_sequence<std::tuple_size_v<Tuple>>{});
+    (detail::listed_fields(node), std::make_index_sequence<std::tuple_size_v<Tuple>>{});
   } else if constexpr (TupleLike<Node>) {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
       using std::get;
@@ -177,5 +212,10 @@ auto fields_of(const Node& node) {
 
 template <class Node>
 using FieldsOf = decltype(detail::fields_of(std::declval<const Node&>()));
+
+template <class Indices, class... F>
+Types<Bare<F>...> field_types(const Pack<Indices, F...>*);
+template <class Node>
+using FieldTypes = decltype(detail::field_types(static_cast<FieldsOf<Node>*>(nullptr)));
 
 }  // namespace pleach::detail

@@ -1,116 +1,37 @@
-// Making terms: a node from its children, a wrapper around a node, and a copy of what cannot be shared.
+// Making terms: a wrapper around a node, and a copy of what cannot be shared.
 #pragma once
 
 #include <cstddef>
 #include <type_traits>
 #include <utility>
 #include <variant>
-#include <vector>
 
 #include "../detail/deep_stack.hpp"
 #include "node.hpp"
+#include "rebuild.hpp"
 
 namespace pleach {
 namespace detail {
 
-/// A product like `old` with other fields.
-template <class Node, class... F>
-Node construct([[maybe_unused]] const Node& old, F... fields) {
-  if constexpr (requires { Rewritable<Node>::rebuild(old, std::move(fields)...); }) {
-    return Rewritable<Node>::rebuild(old, std::move(fields)...);
-  } else if constexpr (sizeof...(F) == 0) {
-    return old;
-  } else if constexpr (DescribesFields<Node> && std::is_aggregate_v<Node>) {
-    // Starting from a copy keeps the members that fields() leaves out.
-    Node node = old;
-    std::apply([&](auto&... places) { ((const_cast<F&>(places) = std::move(fields)), ...); },
-               static_cast<std::tuple<const F&...>>(detail::described_fields(node)));
-    static_assert(std::is_same_v<decltype(detail::described_fields(node)), std::tuple<const F&...>>,
-                  "pleach: an aggregate's fields() must be a std::tie of its members, or come with a rebuild.");
-    return node;
-  } else if constexpr (!std::is_aggregate_v<Node>) {
-    static_assert(std::is_constructible_v<Node, F...>,
-                  "pleach: this class needs a constructor that takes its fields() in order, or Rewritable::rebuild.");
-    return Node(std::move(fields)...);
-  } else if constexpr (!TupleLike<Node> && StartsWithBase<Node, true>) {
-    return Node{{}, std::move(fields)...};
-  } else {
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-#pragma GCC diagnostic ignored "-Wconversion"  // For bit-fields.
-    return Node{std::move(fields)...};
-#pragma GCC diagnostic pop
-  }
-}
-
-/// Where the children of a new sequence gather: a container like the old one, or a vector for `Rewritable::rebuild`.
-template <class Node>
-using Gathered = std::conditional_t<HasChildrenHook<Node>, std::vector<Element<Node>>, Node>;
-
-template <class Node>
-Gathered<Node> start_sequence(const Node& old) {
-  if constexpr (HasChildrenHook<Node>) {
-    return {};
-  } else if constexpr (requires { Node(old.key_comp(), old.get_allocator()); }) {
-    return Node(old.key_comp(), old.get_allocator());
-  } else if constexpr (requires { Node(old.size(), old.hash_function(), old.key_eq(), old.get_allocator()); }) {
-    return Node(old.size(), old.hash_function(), old.key_eq(), old.get_allocator());
-  } else {
-    Node items;
-    if constexpr (requires { items.reserve(old.size()); }) items.reserve(old.size());
-    return items;
-  }
-}
-
-template <class Items, class T>
-void append(Items& items, T item) {
-  if constexpr (requires { items.push_back(std::move(item)); }) {
-    items.push_back(std::move(item));
-  } else if constexpr (requires { items.insert_or_assign(item.first, std::move(item.second)); }) {
-    items.insert_or_assign(items.end(), item.first, std::move(item.second));  // Of two equal keys, the later wins.
-  } else {
-    items.insert(items.end(), std::move(item));
-  }
-}
-
-template <class Node>
-Node finish_sequence([[maybe_unused]] const Node& old, Gathered<Node> items) {
-  if constexpr (HasChildrenHook<Node>) {
-    return Rewritable<Node>::rebuild(old, std::move(items));
-  } else {
-    return items;
-  }
-}
-
-template <class T, std::size_t Bytes>
-struct Padded {
-  [[no_unique_address]] T head;
-  char tail[Bytes];
-};
-
-/// Whether a class adds members to its variant. They may hide in its tail padding, so sizeof alone cannot tell.
-template <class U>
-constexpr bool extends_variant() {
-  if constexpr (!Variant<U> || is_a<U, std::variant>) {
-    return false;
-  } else {
-    return []<std::size_t... I>(std::index_sequence<I...>) {
-      return ((sizeof(Padded<U, I + 1>) != sizeof(Padded<VariantBase<U>, I + 1>)) || ...);
-    }
-    (std::make_index_sequence<alignof(U)>{});
-  }
-}
-
-template <class U>
-inline constexpr bool has_own_members = extends_variant<U>();
 template <class U>
 inline constexpr bool inherits_constructors =
     !std::is_aggregate_v<U> && std::is_constructible_v<U, std::in_place_index_t<0>, Nth<0, Cases<U>>>;
 
+/// Whether the library can allocate a `U` for the pointer `T`.
+template <class T, class U = Target<T>>
+concept Allocates = requires(U&& node) {
+  Rewritable<T>::template make<U>(std::move(node));
+};
+
 /// A `T` that is, or points to, a `U` made from the arguments.
 template <class T, class U, class... A>
 T emplace(A&&... arguments) {
-  if constexpr (Pointer<T>) {
+  if constexpr (Pointer<T> && !Allocates<T, U>) {
+    static_assert(never<T>,
+                  "pleach: the library cannot allocate a node for this pointer. Give its Rewritable "
+                  "`make<Node>(arguments...)`, or use rewrite_in_place with rules that return pointers.");
+    __builtin_unreachable();
+  } else if constexpr (Pointer<T>) {
     return Rewritable<T>::template make<U>(static_cast<A&&>(arguments)...);
   } else {
     return T(static_cast<A&&>(arguments)...);
@@ -148,9 +69,13 @@ const Target<T>& target_of(const T& term) noexcept {
 template <std::size_t I, class T, class Node>
 T rewrap([[maybe_unused]] const T& old, Node&& node) {
   using U = Target<T>;
+  if constexpr (!Variant<U>) detail::check_is_whole(detail::case_at<I>(detail::target_of(old)));
   if constexpr (Variant<U> && requires { Rewritable<U>::rebuild(detail::target_of(old), static_cast<Node&&>(node)); }) {
     return detail::emplace<T, U>(Rewritable<U>::rebuild(detail::target_of(old), static_cast<Node&&>(node)));
-  } else if constexpr (has_own_members<U>) {
+  } else if constexpr (ExtendsVariant<U>) {
+    static_assert(is_copyable<U>(),
+                  "pleach: this class cannot be copied, and has members beside its variant. Give its Rewritable "
+                  "`rebuild(old, node)`, or use rewrite_in_place.");
     U target = detail::target_of(old);
     static_cast<VariantBase<U>&>(target).template emplace<I>(static_cast<Node&&>(node));
     return detail::emplace<T, U>(std::move(target));
@@ -171,13 +96,13 @@ T map_node(const T& term, const F& function) {
   });
 }
 
-/// A new node like `node`, with `function(child)` for each child.
-template <class Node, class F>
+/// A new node like `node`, with `function(child)` for each child. `Base` is as for `construct`.
+template <class Base, class Node, class F>
 Node map_children(const Node& node, [[maybe_unused]] const F& function) {
   if constexpr (Product<Node>) {
     return [&]<std::size_t... I, class... T>([[maybe_unused]] const Pack<std::index_sequence<I...>, T...>& fields) {
       [[maybe_unused]] PackOf<Bare<T>...> made{{function(fields.Slot<I, T>::value)}...};
-      return detail::construct(node, std::move(made.Slot<I, Bare<T>>::value)...);
+      return detail::construct<Base>(node, std::move(made.Slot<I, Bare<T>>::value)...);
     }
     (detail::fields_of(node));
   } else if constexpr (Sequence<Node>) {
@@ -194,16 +119,21 @@ Node map_children(const Node& node, [[maybe_unused]] const F& function) {
 struct Duplicate {
   template <class T>
   T operator()(const T& term) const {
-    if constexpr (Handle<T>) {
+    return of<void>(term);
+  }
+
+  template <class Base, class T>
+  [[nodiscard]] T of(const T& term) const {
+    if constexpr (Handle<T> || View<T>) {
       return term;
     } else if constexpr (Wrapper<T>) {
-      static_assert(!(Leaf<Target<T>> && std::is_polymorphic_v<Target<T>> && !std::is_final_v<Target<T>>),
+      static_assert(!(Atom<Target<T>> && std::is_polymorphic_v<Target<T>> && !std::is_final_v<Target<T>>),
                     "pleach: this base class must list its `subclasses` in Rewritable.");
-      return deep([&] { return detail::map_node(term, *this); });
+      return deep([&] { return detail::map_node(term, [this](const auto& node) { return this->of<BaseOf<T>>(node); }); });
     } else if constexpr (Sequence<T>) {
-      return deep([&] { return detail::map_children(term, *this); });
+      return deep([&] { return detail::map_children<Base>(term, *this); });
     } else {
-      return detail::map_children(term, *this);
+      return detail::map_children<Base>(term, *this);
     }
   }
 };
@@ -223,8 +153,8 @@ constexpr std::size_t case_for(Types<A...> /*cases*/) {
 
 // No arithmetic: an int that became a double would be a rule's mistake.
 template <class T, class Node>
-concept ConvertsTo = std::is_class_v<T> && std::is_convertible_v<Node, T> &&
-    (Leaf<T> || Pointer<T> || (is_a<T, std::pair> && is_a<Node, std::pair>));
+concept ConvertsTo = std::is_convertible_v<Node, T> &&
+    ((std::is_class_v<T> && Atom<T>) || Pointer<T> || (is_a<T, std::pair> && is_a<Node, std::pair>));
 
 /// Whether `make<T>` accepts a `Node`.
 template <class T, class Node>
@@ -265,4 +195,25 @@ template <class T, class Node>
   }
 }
 
+namespace detail {
+
+/// Whether `make<T>` puts a `Node` into a new variant.
+template <class T, class Node>
+concept BecomesCase = Variant<Target<T>> && !std::is_same_v<Target<T>, Node> && !std::is_same_v<T, Node> && !ConvertsTo<T, Node>;
+
+template <class T, class Node>
+inline constexpr std::size_t case_of = detail::case_for<Node>(Cases<T>{});
+
+/// As `make`, for a node that takes the place of the one in `old`, and so keeps the members beside its variant.
+template <class T, class Node>
+T make_instead_of([[maybe_unused]] const T& old, Node&& node) {
+  if constexpr (ExtendsVariant<Target<T>> && BecomesCase<T, Node>) {
+    if (detail::find_node<Target<T>>(old) != nullptr) {
+      return detail::rewrap<case_of<T, Node>>(old, pleach::make<Nth<case_of<T, Node>, Cases<T>>>(static_cast<Node&&>(node)));
+    }
+  }
+  return pleach::make<T>(static_cast<Node&&>(node));
+}
+
+}  // namespace detail
 }  // namespace pleach

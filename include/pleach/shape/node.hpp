@@ -10,6 +10,7 @@
 
 #include "fields.hpp"
 #include "rewritable.hpp"
+#include "visible.hpp"
 
 namespace pleach {
 namespace detail {
@@ -32,6 +33,10 @@ struct TargetOf<T> {
 template <class T>
 using Target = typename TargetOf<T>::type;
 
+/// The base class that a `T` is or points to, or void.
+template <class T>
+using BaseOf = std::conditional_t<Hierarchy<Target<T>>, Target<T>, void>;
+
 template <class... A>
 Types<A...> alternatives(const std::variant<A...>*);
 
@@ -50,6 +55,20 @@ struct CasesOf<U> {
 /// What a `T` can hold, behind at most one pointer and one variant or base class.
 template <class T>
 using Cases = typename CasesOf<Target<T>>::type;
+
+/// The types one level inside a `T`.
+template <class T>
+constexpr auto parts_of() {
+  if constexpr (Wrapper<T>) {
+    return Cases<T>{};
+  } else if constexpr (Product<T>) {
+    return FieldTypes<T>{};
+  } else if constexpr (Sequence<T>) {
+    return Types<Element<T>>{};
+  } else {
+    return Types<>{};
+  }
+}
 
 template <class List>
 inline constexpr std::size_t length = 0;
@@ -119,8 +138,36 @@ const auto& case_at(const U& target) {
   }
 }
 
+template <bool... Chosen, std::size_t... I>
+PLEACH_DETAIL_INLINE bool is_chosen(std::size_t index, std::index_sequence<I...> /*places*/) {
+  return ((Chosen && index == I) || ...);
+}
+
+/// Whether `term` holds one of the cases that are chosen. The comparisons compile to one test of a range or of a bit.
+template <bool... Chosen, class T>
+PLEACH_DETAIL_INLINE bool holds_one_of([[maybe_unused]] const T& term) {
+  if constexpr (Pointer<T> && (Chosen || ...)) {
+    const Target<T>* target = Rewritable<T>::get(term);
+    return target != nullptr && detail::holds_one_of<Chosen...>(*target);
+  } else if constexpr ((Chosen || ...)) {
+    return detail::is_chosen<Chosen...>(detail::case_index(term), std::make_index_sequence<sizeof...(Chosen)>{});
+  } else {
+    return false;
+  }
+}
+
 [[noreturn, gnu::noinline]] inline void throw_unknown_case() {
   throw std::logic_error("pleach: a node's class is missing from `subclasses`, or its variant has no value");
+}
+
+/// Throws if `node` is part of an object of a derived class, whose members would be passed over or sliced off.
+template <class Node>
+void check_is_whole([[maybe_unused]] const Node& node) {
+#ifdef __cpp_rtti
+  if constexpr (std::is_polymorphic_v<Node> && !std::is_final_v<Node> && !Wrapper<Node>) {
+    if (typeid(node) != typeid(Node)) throw_unknown_case();
+  }
+#endif
 }
 
 // A switch, unlike std::visit's table of functions, lets the compiler inline the cases and drop the empty ones.
@@ -157,6 +204,7 @@ PLEACH_DETAIL_INLINE R with_node(const T& term, F&& function) {
     if constexpr (Variant<Target<T>> || Hierarchy<Target<T>>) {
       return detail::switch_on_case<R, 0>(detail::case_index(*target), *target, function);
     } else {
+      if constexpr (!Atom<Target<T>>) detail::check_is_whole(*target);
       return function(Index<0>{}, *target);
     }
   } else if constexpr (Wrapper<T>) {
@@ -227,26 +275,38 @@ void each_field([[maybe_unused]] F& function, [[maybe_unused]] const Pack<std::i
   (function(fields.Slot<I, T>::value), ...);
 }
 
-template <class F>
+template <class Holder, class F>
 struct EachChild {
   F& function;
 
   template <std::size_t I, class Node>
   void operator()(Index<I> /*case*/, [[maybe_unused]] const Node& node) const {
-    if constexpr (Wrapper<Node>) {
-      detail::with_node<void>(node, *this);
+    if constexpr (is_leaf_in<Holder, Node>()) {
+      return;
+    } else if constexpr (Wrapper<Node>) {
+      detail::with_node<void>(node, EachChild<Target<Node>, F>{function});
     } else if constexpr (Product<Node>) {
       detail::each_field(function, detail::fields_of(node));
-    } else if constexpr (Sequence<Node>) {
+    } else {
       for (const Element<Node>& child : detail::elements(node)) function(child);
     }
   }
 };
 
+/// Calls `function` on what the wrapper `term` holds, for a walk that looks for children. It leaves out a subclass with
+/// no fields, which only its base shows to be a leaf.
+template <class T, class F>
+void look_through(const T& term, F& function) {
+  detail::with_node<void>(term, [&]<class Node>(auto /*case*/, [[maybe_unused]] const Node& node) {
+    if constexpr (!is_leaf_in<Target<T>, Node>() || Leaf<Node>) function(node);
+  });
+}
+
 template <class R, class... A>
 struct CallSignature {
   using Return = R;
   using Parameters = Types<Bare<A>...>;
+  using Declared = Types<std::type_identity<A>...>;
 };
 template <class R, class... A>
 CallSignature<R, A...> signature(R (*)(A...));
@@ -304,7 +364,7 @@ decltype(auto) match(const T& term, First first, Rest... rest) {
 /// Calls the generic `function` on each child of `term`, from left to right.
 template <class T, class F>
 void for_each_child(const T& term, F&& function) {
-  detail::with_node<void>(term, detail::EachChild<std::remove_reference_t<F>>{function});
+  detail::with_node<void>(term, detail::EachChild<detail::Target<T>, std::remove_reference_t<F>>{function});
 }
 
 /// The number of children of `term`.

@@ -2,7 +2,7 @@
 //
 // Pointers, variants and base classes are *wrappers*: a strategy looks through them. What they hold is a *node*: a
 // product of fields, a sequence of children of one type, or a leaf. Aggregates and the standard library's types need
-// no description.
+// no description. A type that is none of these, and cannot be proved to have no children, is *opaque*: see visible.hpp.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,8 @@
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include "layout.hpp"
 
 // The layers of a strategy have to melt into one function, but forcing that on a debug build only slows compiling it.
 #ifdef __OPTIMIZE__
@@ -32,12 +34,15 @@ struct Types {};
 /// - A base class: `using subclasses = Types<A, B>`, the concrete ones. Without RTTI, add
 ///   `static std::size_t index(const T&)`, the place of an object's class in that list.
 /// - A class with fixed children: `static auto fields(const T&)`, a tuple such as `std::tie` makes. A member
-///   `fields()` does the same. It is rebuilt by its constructor, or by `static T rebuild(const T& old, Fields...)`.
-/// - A class derived from a variant that has members of its own and cannot be copied: `static T rebuild(old, node)`.
+///   `fields()` does the same. It is rebuilt as rebuild.hpp says, or by `static T rebuild(const T& old, Fields...)`.
+///   If it cannot be copied, `using bases = Types<A, B>` names the base classes whose data it is to keep.
+/// - A class with members beside its variant, its container or its subclasses, none of which holds a child:
+///   `static constexpr bool leaf_members = true`. A variant that cannot be copied needs `static T rebuild(old, node)`.
 /// - A node whose shape is known only at run time: `static auto children(const T&)`, a range, and
 ///   `static T rebuild(const T& old, std::vector<Child>)`. If it is a handle, `static std::uintptr_t identity(const
 ///   T&)`.
 /// - A shared pointer: `using pointee`, `static const pointee* get(const T&)` and `make<Node>(arguments...)`.
+/// - A raw pointer to a child: derive from `ArenaPointer`.
 /// - A value not to look into: `static constexpr bool leaf = true`.
 ///
 /// Any of them may add `static std::string label(const T&)`, for `show`.
@@ -45,7 +50,7 @@ template <class T>
 struct Rewritable {};
 
 template <class U>
-requires std::is_object_v<U>
+requires(std::is_object_v<U> && !std::is_array_v<U>)
 struct Rewritable<std::shared_ptr<U>> {
   using pointee = std::remove_const_t<U>;
   static const U* get(const std::shared_ptr<U>& pointer) noexcept { return pointer.get(); }
@@ -55,14 +60,24 @@ struct Rewritable<std::shared_ptr<U>> {
   }
 };
 
-template <class U>
-struct Rewritable<std::unique_ptr<U>> {
+template <class U, class Deleter>
+requires(std::is_object_v<U> && !std::is_array_v<U>)
+struct Rewritable<std::unique_ptr<U, Deleter>> {
   using pointee = std::remove_const_t<U>;
-  static const U* get(const std::unique_ptr<U>& pointer) noexcept { return pointer.get(); }
+  static const U* get(const std::unique_ptr<U, Deleter>& pointer) noexcept { return pointer.get(); }
   template <class Node, class... A>
+  requires std::is_same_v<Deleter, std::default_delete<U>>
   static std::unique_ptr<U> make(A&&... arguments) {
     return std::unique_ptr<U>(new Node(static_cast<A&&>(arguments)...));
   }
+};
+
+/// Says that a `U*` is a child, which something else owns: `template <> struct pleach::Rewritable<U*> :
+/// pleach::ArenaPointer<U> {};`. For the library to allocate nodes as well, add `make<Node>(arguments...)`.
+template <class U>
+struct ArenaPointer {
+  using pointee = std::remove_const_t<U>;
+  static const U* get(const U* pointer) noexcept { return pointer; }
 };
 
 template <class U>
@@ -140,11 +155,55 @@ concept Container = !Text<T> && requires(T & items, typename T::value_type&& ite
   items.insert(items.end(), std::move(item));
 };
 
-enum class Shape { leaf, pointer, variant, hierarchy, product, sequence };
+template <class T>
+concept DeclaredLeaf = requires {
+  requires Rewritable<T>::leaf;
+};
+
+enum class Shape { leaf, opaque, pointer, variant, hierarchy, product, sequence };
+
+template <class T>
+constexpr Shape classify();
+template <class T>
+constexpr bool is_childless();
+
+/// Whether a standard template is childless if its argument `A` is.
+template <class A>
+constexpr bool is_childless_argument() {
+  if constexpr (!std::is_object_v<A> || !requires { sizeof(A); }) {
+    return false;
+  } else {
+    return classify<std::remove_cv_t<A>>() == Shape::leaf || is_childless<std::remove_cv_t<A>>();
+  }
+}
+
+template <class T>
+inline constexpr bool has_childless_arguments = !qualified_name<T>().starts_with("std::any");
+template <template <class...> class Template, class... A>
+inline constexpr bool has_childless_arguments<Template<A...>> = (is_childless_argument<A>() && ...);
+template <template <class, std::size_t> class Template, class A, std::size_t N>
+inline constexpr bool has_childless_arguments<Template<A, N>> = is_childless_argument<A>();
+
+/// Whether a type that nobody has described is sure to hold no child.
+template <class T>
+constexpr bool is_childless() {
+  if constexpr (std::is_pointer_v<T>) {
+    using U = std::remove_cv_t<std::remove_pointer_t<T>>;
+    return std::is_arithmetic_v<U> || std::is_enum_v<U> || std::is_function_v<U> || Text<U> || DeclaredLeaf<U>;
+  } else if constexpr (std::is_array_v<T>) {
+    return is_childless_argument<std::remove_extent_t<T>>();
+  } else if constexpr (std::is_scalar_v<T> || std::is_empty_v<T> || Text<T>) {
+    return true;
+  } else if constexpr (Standard<T>) {
+    return has_childless_arguments<T>;
+  } else {
+    return std::is_trivially_copyable_v<T> && alignof(T) < alignof(void*);  // It has no pointer in it.
+  }
+}
 
 template <class T>
 constexpr Shape classify() {
-  if constexpr (requires { requires Rewritable<T>::leaf; }) {
+  if constexpr (DeclaredLeaf<T>) {
     return Shape::leaf;
   } else if constexpr (requires { typename Rewritable<T>::pointee; }) {
     return Shape::pointer;
@@ -156,9 +215,12 @@ constexpr Shape classify() {
     return Shape::product;
   } else if constexpr (requires { typename VariantBase<T>; }) {
     return Shape::variant;
+  } else if constexpr (Container<T> || (std::is_class_v<T> && (std::is_aggregate_v<T> || TupleLike<T>))) {
+    return Container<T> ? Shape::sequence : Shape::product;
+  } else if constexpr (is_childless<T>()) {
+    return Shape::leaf;
   } else {
-    constexpr bool has_fields = std::is_class_v<T> && (std::is_aggregate_v<T> || TupleLike<T>);
-    return Container<T> ? Shape::sequence : has_fields ? Shape::product : Shape::leaf;
+    return Standard<T> && requires(const T& range) { range.begin() != range.end(); } ? Shape::sequence : Shape::opaque;
   }
 }
 
@@ -167,6 +229,11 @@ inline constexpr Shape shape_of = classify<T>();
 
 template <class T>
 concept Leaf = (shape_of<T> == Shape::leaf);
+template <class T>
+concept Opaque = (shape_of<T> == Shape::opaque);
+/// A value that the library does not take apart.
+template <class T>
+concept Atom = Leaf<T> || Opaque<T>;
 template <class T>
 concept Pointer = (shape_of<T> == Shape::pointer);
 template <class T>
@@ -187,6 +254,18 @@ concept UniquePointer = Pointer<T> && is_a<T, std::unique_ptr>;
 /// A copy of a handle is the same node.
 template <class T>
 concept Handle = (Pointer<T> && !UniquePointer<T>) || HasIdentityHook<T>;
+
+/// A sequence of children that something else owns, such as a std::span.
+template <class T>
+concept View = Sequence<T> && !HasChildrenHook<T> && !Container<T> && std::is_trivially_destructible_v<T>;
+
+template <class R, class C>
+C declaring_class(R (C::*)() const noexcept);
+/// The container that `T` is, or derives from.
+template <class T>
+using ContainerBase = decltype(detail::declaring_class(&T::max_size));
+template <class T>
+concept ExtendsContainer = Sequence<T> && !HasChildrenHook<T> && !Standard<T> && Standard<ContainerBase<T>>;
 
 template <Sequence T>
 decltype(auto) elements(const T& node) {

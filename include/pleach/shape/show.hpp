@@ -14,9 +14,8 @@
 namespace pleach {
 namespace detail {
 
-/// The name in a compiler's "[with T = ns::Name<int>]", without its scopes and arguments.
-inline std::string_view name_in_signature(std::string_view text) {
-  text.remove_prefix(text.find("T = ") + 4);
+/// The name in a compiler's "ns::Name<int>]", without its scopes and arguments.
+inline std::string_view unqualified(std::string_view text) {
   std::size_t start = 0;
   std::size_t end = std::string_view::npos;
   int depth = 0;
@@ -32,7 +31,7 @@ inline std::string_view name_in_signature(std::string_view text) {
 
 template <class T>
 std::string_view type_name() {
-  return name_in_signature(__PRETTY_FUNCTION__);
+  return unqualified(qualified_name<T>());
 }
 
 class TermWriter {
@@ -51,7 +50,7 @@ class TermWriter {
       write_children(term ? "Some(" : "None", term, term ? ")" : "");
     } else if constexpr (Sequence<T> && !Labelled<T>) {
       write_children("[", term, "]");
-    } else if constexpr (!Leaf<T>) {
+    } else if constexpr (!Atom<T>) {
       if constexpr (!TupleLike<T>) text_ += type_name<T>();
       write_children("(", term, ")");
     } else {

@@ -17,22 +17,22 @@ namespace pleach {
 namespace detail {
 
 /// A new node in new wrappers, with `function(child)` for each child. Callbacks hear of it as of any rebuilt node.
-template <class T, class F>
+template <class Holder, class T, class F>
 T remake(const T& term, const F& function) {
-  if constexpr (Wrapper<T>) {
-    T fresh = detail::map_node(term, [&](const auto& node) { return detail::remake(node, function); });
+  if constexpr (!is_leaf_in<Holder, T>() && Wrapper<T>) {
+    T fresh = detail::map_node(term, [&](const auto& node) { return detail::remake<Target<T>>(node, function); });
     return detail::replaced(term, std::move(fresh)).take();
   } else if constexpr (Labelled<T>) {
-    return detail::replaced(term, detail::map_children(term, function)).take();
+    return detail::replaced(term, detail::map_children<BaseOf<Holder>>(term, function)).take();
   } else {
-    return detail::map_children(term, function);
+    return detail::map_children<BaseOf<Holder>>(term, function);
   }
 }
 
 struct DeepClone {
   template <class T>
   T operator()(const T& term) const {
-    return deep([&] { return detail::remake(term, *this); });
+    return deep([&] { return detail::remake<T>(term, *this); });
   }
 };
 
@@ -49,6 +49,22 @@ struct CloneRepeats {
   }
 };
 
+template <class Base, class T, class... Child>
+T with_children(const T& term, Child... children) {
+  if constexpr (Wrapper<T>) {
+    const auto fill = [&](const auto& node) { return detail::with_children<BaseOf<T>>(node, std::move(children)...); };
+    return detail::replaced(term, detail::map_node(term, fill)).take();
+  } else if constexpr (Product<T> && std::is_same_v<decltype(parts_of<T>()), Types<Child...>>) {
+    return detail::construct<Base>(term, std::move(children)...);
+  } else if constexpr (requires { requires(Sequence<T> && ... && std::is_same_v<Element<T>, Child>); }) {
+    Gathered<T> items = detail::start_sequence(term);
+    (detail::append(items, std::move(children)), ...);
+    return detail::finish_sequence(term, std::move(items));
+  } else {
+    throw std::invalid_argument("pleach: dup was given children that do not fit the node");
+  }
+}
+
 }  // namespace detail
 
 /// `deepclone(term)`: a copy that shares no node with `term`.
@@ -64,26 +80,13 @@ template <class T>
 /// A new node with the children of `term`.
 template <class T>
 [[nodiscard]] T copy(const T& term) {
-  return detail::remake(term, duplicate);
+  return detail::remake<T>(term, duplicate);
 }
 
 /// A new node like that of `term`, with these children. Throws std::invalid_argument if they do not fit it.
 template <class T, class... Child>
 [[nodiscard]] T dup(const T& term, Child... children) {
-  if constexpr (detail::Wrapper<T>) {
-    T fresh = detail::map_node(term, [&](const auto& node) { return pleach::dup(node, std::move(children)...); });
-    return detail::replaced(term, std::move(fresh)).take();
-  } else if constexpr (detail::Product<T> && std::is_same_v<decltype(detail::parts_of<T>()), Types<Child...>>) {
-    return detail::construct(term, std::move(children)...);
-  } else if constexpr (requires {
-                         requires(detail::Sequence<T> && ... && std::is_same_v<detail::Element<T>, Child>);
-                       }) {
-    detail::Gathered<T> items = detail::start_sequence(term);
-    (detail::append(items, std::move(children)), ...);
-    return detail::finish_sequence(term, std::move(items));
-  } else {
-    throw std::invalid_argument("pleach: dup was given children that do not fit the node");
-  }
+  return detail::with_children<void>(term, std::move(children)...);
 }
 
 }  // namespace pleach

@@ -40,7 +40,7 @@ template <class T>
 void advance(Result<T>& total, Result<T>&& next, [[maybe_unused]] const T& subject) {
   if (!next.changed()) return;
   total = std::move(next);
-  if constexpr (Handle<T> || Leaf<T>) {
+  if constexpr (Handle<T> || Atom<T>) {
     if (Same{}(total.value(), subject)) total = unchanged;
   }
 }
@@ -70,7 +70,7 @@ struct LevelThenRules {
 
   template <std::size_t Case, class Node>
   PLEACH_DETAIL_INLINE Result<T> operator()(Index<Case> place, const Node& node) const {
-    if constexpr (Product<Node> && has_rule_for<Rules, Node>) {
+    if constexpr (!is_leaf_in<Target<T>, Node>() && Product<Node> && has_rule_for<Rules, Node>) {
       const auto finish = [&node, &rules = rules, &ran = rules_ran](const T& subject, const auto& fields,
                                                                     auto& results) {
         return rebuild_and_apply<Case>(subject, node, fields, results, rules, ran);
@@ -87,7 +87,7 @@ struct LevelThenRules {
                                                        bool& ran) {
     if (Listener::any()) return detail::rebuild<T, Case, Node>(subject, std::addressof(node), fields, results);
     ran = true;
-    Result<Node> fresh = detail::rebuild_node(node, fields, results);
+    Result<Node> fresh = detail::rebuild_node<BaseOf<T>>(node, fields, results);
     Result<T> result = rules.template at_node<T>(std::as_const(fresh).value());
     if (result && !result.changed()) result = detail::rewrap<Case>(subject, fresh.take());
     return result;
@@ -101,7 +101,7 @@ struct Sequential {
 
   template <class T>
   PLEACH_DETAIL_INLINE Result<T> operator()(const T& subject) const {
-    if constexpr (is_a<P, All> && Pointer<T> && sees_only_nodes<Q>) {
+    if constexpr (is_a<P, All> && Pointer<T> && !ExtendsVariant<Target<T>> && sees_only_nodes<Q>) {
       bool second_ran = false;
       using Fused = LevelThenRules<T, decltype(first.strategy), Q>;
       auto result = detail::with_node<Result<T>>(subject, Fused{{subject, {first.strategy}}, second, second_ran});
@@ -197,8 +197,12 @@ struct Defined {
 
   template <class T>
   Result<T> operator()(const T& subject) const {
+    return body()(subject);
+  }
+
+  [[nodiscard]] auto body() const {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      return Definition{}(Borrowed<S>{&detail::slot<I>(arguments)}...)(subject);
+      return Definition{}(Borrowed<S>{&detail::slot<I>(arguments)}...);
     }
     (std::index_sequence_for<S...>{});
   }

@@ -40,11 +40,16 @@ struct Log {
   Result<T> operator()(const T& subject) const {
     Result<T> result = strategy(subject);
     if (!result) {
-      *stream << message + pleach::show(subject) + " failed\n";
+      write_failure(subject);
     } else if (logs_success) {
-      *stream << message + pleach::show(subject) + " succeeded with " + pleach::show(result.value_or(subject)) + '\n';
+      write_success(pleach::show(subject), result.value_or(subject));
     }
     return result;
+  }
+
+  void write_failure(const auto& subject) const { *stream << message + pleach::show(subject) + " failed\n"; }
+  void write_success(const std::string& before, const auto& after) const {
+    *stream << message + before + " succeeded with " + pleach::show(after) + '\n';
   }
 };
 

@@ -110,14 +110,17 @@ constexpr bool passes_over() {
 
 template <class Body, class Self, class T, class... Node>
 PLEACH_DETAIL_INLINE bool passes_over_case([[maybe_unused]] const T& subject, Types<Node...> /*cases*/) {
-  if constexpr (Variant<Target<T>> && (passes_over<Body, Self, T, Node>() || ...)) {
-    // The first is for a variant with no value, whose index is -1.
-    static constexpr bool passes[] = {false, passes_over<Body, Self, T, Node>()...};
-    const auto* target = detail::find_node<Target<T>>(subject);
-    return target != nullptr && passes[detail::case_index(*target) + 1];
+  if constexpr (Variant<Target<T>> || Hierarchy<Target<T>>) {
+    return detail::holds_one_of<passes_over<Body, Self, T, Node>()...>(subject);
   } else {
     return false;
   }
+}
+
+/// Whether a recursive call on `subject` can be left out.
+template <class Body, class Self, class T>
+PLEACH_DETAIL_INLINE bool needs_no_call([[maybe_unused]] const T& subject) {
+  return passes_over<Body, Self, T, T>() || detail::passes_over_case<Body, Self>(subject, Cases<T>{});
 }
 
 /// What a recursive call returns, if it need not be a whole Result.

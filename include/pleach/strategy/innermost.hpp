@@ -26,7 +26,7 @@ struct NearbySearch {
 
   template <class T>
   void operator()([[maybe_unused]] const T& term) {
-    if constexpr (!Leaf<T>) {
+    if constexpr (!Atom<T>) {
       if (found || --budget < 0) return;
       if constexpr (has_identity<T>) {
         if (depth == 1) {

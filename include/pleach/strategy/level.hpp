@@ -32,17 +32,17 @@ F new_or_old(Result<F>& result, const F& old) {
   return result.changed() ? result.take() : duplicate(old);
 }
 
-template <class Node, std::size_t... I, class... F>
+template <class Base, class Node, std::size_t... I, class... F>
 Node rebuild_node(const Node& node, [[maybe_unused]] const Pack<std::index_sequence<I...>, F...>& fields,
                   [[maybe_unused]] Pack<std::index_sequence<I...>, Result<Bare<F>>...>& results) {
-  return detail::construct(node,
+  return detail::construct<Base>(node,
                            detail::new_or_old(results.Slot<I, Result<Bare<F>>>::value, fields.Slot<I, F>::value)...);
 }
 
 template <class T, std::size_t Case, class Node>
 Result<T> rebuild(const T& subject, const void* node, const FieldsOf<Node>& fields, Results<FieldsOf<Node>>& results) {
   const Node& old = *static_cast<const Node*>(node);
-  return detail::replaced(subject, detail::rewrap<Case>(subject, detail::rebuild_node(old, fields, results)));
+  return detail::replaced(subject, detail::rewrap<Case>(subject, detail::rebuild_node<BaseOf<T>>(old, fields, results)));
 }
 
 /// `rebuild`, with the kind of node left out of its type.
@@ -62,7 +62,9 @@ PLEACH_DETAIL_INLINE void prefetch([[maybe_unused]] const F& field) {
   if constexpr (Pointer<F>) {
     const auto address = reinterpret_cast<std::uintptr_t>(Rewritable<F>::get(field));
     __builtin_prefetch(reinterpret_cast<const void*>(address));
-    __builtin_prefetch(reinterpret_cast<const void*>(address + sizeof(Target<F>) - 1));  // A variant's index is last.
+    if constexpr (Variant<Target<F>>) {  // Its index is last.
+      __builtin_prefetch(reinterpret_cast<const void*>(address + sizeof(Target<F>) - 1));
+    }
   }
 }
 
@@ -105,11 +107,11 @@ struct Level {
 
   template <std::size_t Case, class Node>
   PLEACH_DETAIL_INLINE Result<T> operator()(Index<Case> /*case*/, [[maybe_unused]] const Node& node) const {
-    if constexpr (Product<Node>) {
+    if constexpr (is_leaf_in<Target<T>, Node>()) {
+      return step.succeeded ? Result<T>(unchanged) : Result<T>(failed);
+    } else if constexpr (Product<Node>) {
       const Rebuilder<T, FieldsOf<Node>> finish{rebuild<T, Case, Node>, std::addressof(node)};
       return detail::step_over_fields(subject, step, detail::fields_of(node), finish);
-    } else if constexpr (Leaf<Node>) {
-      return step.succeeded ? Result<T>(unchanged) : Result<T>(failed);
     } else if constexpr (Sequence<Node>) {
       return rewrapped<Case, Labelled<Node>>(detail::step_over_sequence(node, step));
     } else {
@@ -264,7 +266,7 @@ struct Congruence {
   template <std::size_t Case, class T, class Node>
   Result<T> at([[maybe_unused]] const T& subject, [[maybe_unused]] const Node& node) const {
     constexpr bool is_named = IsOrDerives<Node, Sought>;
-    if constexpr (Leaf<Node> || !(is_named || std::is_same_v<Sought, EveryNode>)) {
+    if constexpr (is_leaf_in<Target<T>, Node>() || !(is_named || std::is_same_v<Sought, EveryNode>)) {
       return failed;
     } else if constexpr (Sequence<Node>) {
       if (pleach::arity(node) != sizeof...(S)) return failed;

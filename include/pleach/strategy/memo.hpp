@@ -18,18 +18,29 @@
 namespace pleach {
 namespace detail {
 
-/// Agrees with `equal_terms`. It keeps the hash of each handle, so hashing every subterm of a tree takes linear time.
+/// A remembered result carries the positions and types of the term that it came from, so it serves only a term that
+/// cannot differ in those.
+inline constexpr Equal<true> interchangeable;
+
+template <class T>
+bool points_to_other_data(const T& handle) {
+  const auto of_node = []<class Node>(auto /*case*/, const Node& /*node*/) { return HasOtherData<Node>; };
+  return HasOtherData<Target<T>> || detail::with_node<bool>(handle, of_node);
+}
+
+/// Agrees with `interchangeable`. It keeps the hash of each handle, so hashing every subterm of a tree takes linear time.
 class TermHasher {
  public:
   template <class T>
   std::size_t operator()(const T& term) {
     if constexpr (std::is_floating_point_v<T>) {
       return __builtin_isnan(term) ? 0 : std::hash<T>{}(term);
-    } else if constexpr (Leaf<T> || Labelled<T>) {
+    } else if constexpr (Atom<T> || Labelled<T>) {
       if constexpr (std::is_default_constructible_v<std::hash<T>>) return std::hash<T>{}(term);
       return 0;
     } else if constexpr (Handle<T>) {
       const NodeId id = detail::typed_identity_of(term);
+      if (detail::points_to_other_data(term)) return id.address;
       if (const std::size_t* known = hashes_.find(id)) return *known;
       const std::size_t hash = from_parts(term);
       hashes_.insert(id, detail::watch(term), hash);
@@ -96,13 +107,15 @@ class MemoOnEquality {
   Result<T> operator()(const T& subject) const {
     const std::size_t hash = state_->hasher(subject);
     for (auto [entry, end] = state_->tables.template get<T>().equal_range(hash); entry != end; ++entry) {
-      if (!equal_terms(entry->second.subject.value(), subject)) continue;
+      if (!interchangeable(entry->second.subject.value(), subject)) continue;
       Result<T> result = detail::duplicate_result(entry->second.outcome);
       if (result.changed() && same(result.value(), subject)) result = unchanged;
       return result;
     }
     Result<T> result = state_->strategy(subject);
-    state_->tables.template get<T>().emplace(hash, Entry<T>{duplicate(subject), detail::duplicate_result(result)});
+    if (Result<T> key = duplicate(subject); interchangeable(key.value(), subject)) {
+      state_->tables.template get<T>().emplace(hash, Entry<T>{std::move(key), detail::duplicate_result(result)});
+    }
     return result;
   }
 
@@ -181,7 +194,8 @@ class MemoOnIdentity {
 
 }  // namespace detail
 
-/// Applies `s` at most once to terms that are equal. It keeps each of them alive.
+/// Applies `s` at most once to terms that are equal. It keeps each of them alive. A node with data besides its
+/// fields counts as equal only to itself.
 template <IsStrategy S>
 auto memo(S s) {
   return detail::MemoOnEquality<S>(std::move(s));

@@ -85,7 +85,7 @@ struct FreeNames {
     } else if constexpr (is_a<T, nominal::Bind>) {
       scopes.within(term.name, [&] { (*this)(term.term); });
     } else if constexpr (Wrapper<T>) {
-      deep([&] { detail::with_node<void>(term, [this](auto /*case*/, const auto& node) { (*this)(node); }); });
+      deep([&] { detail::look_through(term, *this); });
     } else if constexpr (!Leaf<T>) {
       deep([&] { pleach::for_each_child(term, *this); });
     }
@@ -104,7 +104,7 @@ struct AlphaEquivalent {
       bool alike = false;
       left.within(a.name, [&] { right.within(b.name, [&] { alike = (*this)(a.term, b.term); }); });
       return alike;
-    } else if constexpr (Leaf<T> || Labelled<T>) {
+    } else if constexpr (Atom<T> || Labelled<T>) {
       return equal_terms(a, b);
     } else {
       return deep([&] { return detail::zip(a, b, *this); });

@@ -72,10 +72,7 @@ class Result {
   }
 
   [[gnu::noinline]] void discard() noexcept {
-    try {
-      detail::Dismantle{}(term_);
-    } catch (...) {  // Out of memory, or a node of no listed class: its own destructor will have to do.
-    }
+    detail::dismantle(term_);
     term_.~T();
     state_ = State::kept;
   }

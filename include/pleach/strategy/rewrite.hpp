@@ -23,22 +23,6 @@ struct TypeSet {
   }
 };
 
-template <class Indices, class... F>
-Types<Bare<F>...> field_types(const Pack<Indices, F...>*);
-
-template <class T>
-auto parts_of() {
-  if constexpr (Wrapper<T>) {
-    return Cases<T>{};
-  } else if constexpr (Product<T>) {
-    return decltype(detail::field_types(static_cast<FieldsOf<T>*>(nullptr))){};
-  } else if constexpr (Sequence<T>) {
-    return Types<Element<T>>{};
-  } else {
-    return Types<>{};
-  }
-}
-
 /// Searches breadth first, so the usual rule, on a case of the root's own type, costs one step.
 template <class Node, class... T>
 constexpr bool occurs_in(TypeSet<T...> /*seen*/) {

@@ -94,7 +94,7 @@ Result<T> outcome([[maybe_unused]] const T* subject, R&& returned) {
     return detail::outcome<T, Value>(subject, duplicate(returned));
   } else {
     if (subject == nullptr) return pleach::make<T>(static_cast<R&&>(returned));
-    return detail::replaced_unless_same(*subject, pleach::make<T>(static_cast<R&&>(returned)));
+    return detail::replaced_unless_same(*subject, detail::make_instead_of(*subject, static_cast<R&&>(returned)));
   }
 }
 
@@ -125,7 +125,7 @@ struct Rule {
   template <class T, class P>
   Result<T> fire([[maybe_unused]] const T* subject, const P& node) const {
     if constexpr (!std::is_invocable_v<const F&, const P&>) {
-      static_assert(never<F>, "pleach: a rule must take its node by const reference, and must not be mutable.");
+      static_assert(never<F>, "pleach: a rule must not be mutable, and must take its node by const reference, except in rewrite_in_place.");
       return failed;
     } else if constexpr (IsQuery || std::is_void_v<decltype(function(node))>) {
       static_cast<void>(function(node));
@@ -157,7 +157,7 @@ struct Build {
   template <class T>
   Result<T> operator()([[maybe_unused]] const T& subject) const {
     if constexpr (may_become<T, V>()) {
-      if (value) return detail::replaced_unless_same(subject, pleach::make<T>(duplicate(*value)));
+      if (value) return detail::replaced_unless_same(subject, detail::make_instead_of(subject, duplicate(*value)));
     }
     return failed;
   }

@@ -1,0 +1,135 @@
+// Write access to the node in a term, and to its children.
+//
+// Types are described through constant references, so this is where const is cast away. It is cast away only on a path
+// that is mutable all along: a child behind a pointer to const, in a set, or returned by value stays constant, as does
+// all below it. A `T` in this file may be a constant type.
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <span>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "node.hpp"
+
+namespace pleach {
+namespace detail {
+
+/// Whether what a `T` is, or points to, may be changed through it.
+template <class T>
+concept HoldsMutable =
+    !std::is_const_v<T> && (!Pointer<T> || std::is_same_v<decltype(*std::declval<T&>()), Target<T>&>);
+
+template <bool Mutable, class T>
+std::conditional_t<Mutable, T, const T>& mutable_if(const T& value) noexcept {
+  return const_cast<T&>(value);
+}
+
+/// Whether each `Node` that `as` may find in a `T` can be changed through it.
+template <class T, class Node>
+constexpr bool may_edit() {
+  if constexpr (std::is_const_v<T> || IsOrDerives<T, Node>) {
+    return !std::is_const_v<T>;
+  } else if constexpr (!may_hold<T, Node>()) {
+    return true;
+  } else if constexpr (Pointer<T>) {
+    return HoldsMutable<T> && may_edit<Target<T>, Node>();
+  } else {
+    return []<class... A>(Types<A...>) { return (may_edit<A, Node>() && ...); }(Cases<T>{});
+  }
+}
+
+/// How a field is held that an accessor returns as an `R`. A copy is constant, since a change to it would be lost.
+template <class R>
+using Place = std::conditional_t<std::is_lvalue_reference_v<R>, R, const Bare<R>>;
+
+template <class R>
+using Unconst = std::conditional_t<std::is_lvalue_reference_v<R>, Bare<R>&, Bare<R>&&>;
+
+/// As `fields_of`, with a mutable reference for each field that can be changed.
+template <class Node>
+auto places_of(Node& node) {
+  using Plain = std::remove_const_t<Node>;
+  if constexpr (std::is_const_v<Node>) {
+    return detail::fields_of(node);
+  } else if constexpr (DescribesFields<Plain>) {
+    using Tuple = ListedFields<Plain>;
+    return []<std::size_t... I>([[maybe_unused]] Tuple tuple, std::index_sequence<I...>) {
+      return PackOf<Place<Unconst<std::tuple_element_t<I, Tuple>>>...>{{const_cast<Unconst<std::tuple_element_t<I, Tuple>>>(std::get<I>(tuple))}...};
+    }
+    (detail::listed_fields(node), std::make_index_sequence<std::tuple_size_v<Tuple>>{});
+  } else if constexpr (TupleLike<Plain>) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      using std::get;
+      return PackOf<Place<decltype(get<I>(node))>...>{{get<I>(node)}...};
+    }
+    (std::make_index_sequence<std::tuple_size_v<Plain>>{});
+  } else {
+    return detail::bind_fields(node, Index<count_fields<Plain>()>{});
+  }
+}
+
+template <class Node>
+decltype(auto) element_places(Node& node) {
+  using Plain = std::remove_const_t<Node>;
+  if constexpr (is_a<Plain, std::optional>) {
+    return std::span(node ? std::addressof(*node) : nullptr, node ? 1 : 0);
+  } else if constexpr (HasChildrenHook<Plain>) {
+    return Rewritable<Plain>::children(node);
+  } else {
+    return node;
+  }
+}
+
+/// Calls `step` on each element for as long as it returns true.
+template <class Node, class Step>
+bool while_elements(Node& node, const Step& step) {
+  using Range = decltype(detail::element_places(node));
+  using Reference = decltype(*std::begin(std::declval<Range&>()));
+  using Child = Element<std::remove_const_t<Node>>;
+  constexpr bool is_in_node = std::is_lvalue_reference_v<Range> || std::ranges::enable_borrowed_range<Range>;
+  constexpr bool is_mutable = !std::is_const_v<Node> && is_in_node && std::is_same_v<Reference, Child&>;
+  for (std::conditional_t<is_mutable, Child, const Child>& child : detail::element_places(node)) {
+    if (!step(child)) return false;
+  }
+  return true;
+}
+
+template <class T, class F>
+PLEACH_DETAIL_INLINE bool with_inner_node(T& term, const F& function, bool at_leaf);
+
+template <class T, class F>
+struct InnerNode {
+  const F& function;
+  bool at_leaf;
+
+  template <std::size_t I, class Node>
+  PLEACH_DETAIL_INLINE bool operator()(Index<I> /*case*/, [[maybe_unused]] const Node& node) const {
+    if constexpr (is_leaf_in<Target<std::remove_const_t<T>>, Node>()) {
+      return at_leaf;
+    } else if constexpr (Wrapper<Node>) {
+      return detail::with_inner_node(detail::mutable_if<HoldsMutable<T>>(node), function, at_leaf);
+    } else {
+      return function(detail::mutable_if<HoldsMutable<T>>(node));
+    }
+  }
+};
+
+/// `function(node)` for the product or sequence behind all the wrappers of `term`, or `at_leaf` if there is none.
+template <class T, class F>
+PLEACH_DETAIL_INLINE bool with_inner_node(T& term, const F& function, bool at_leaf) {
+  return detail::with_node<bool>(term, InnerNode<T, F>{function, at_leaf});
+}
+
+}  // namespace detail
+
+/// As the other `as`, for a term through which the node can be changed.
+template <class Node, class T>
+requires(detail::may_hold<std::remove_const_t<T>, Node>() && detail::may_edit<T, Node>())
+[[nodiscard]] Node* as(T& term) {
+  return const_cast<Node*>(detail::find_node<Node>(term));
+}
+
+}  // namespace pleach

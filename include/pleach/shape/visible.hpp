@@ -1,0 +1,113 @@
+// Refusing, at compile time, to walk past children that the library cannot see.
+//
+// Everything that looks for the children of a node asks `is_leaf_in` first. What only prints, compares, copies or
+// destroys a value does not, and takes an opaque one as it is.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "fields.hpp"
+#include "layout.hpp"
+#include "rewritable.hpp"
+
+namespace pleach::detail {
+
+/// Whether a `T` is made of leaves alone. A type that holds itself is not, so the search has a limit.
+template <class T, int Depth = 4>
+constexpr bool has_only_leaves() {
+  if constexpr (Depth > 0 && Sequence<T>) {
+    return has_only_leaves<Element<T>, Depth - 1>();
+  } else if constexpr (Depth > 0 && Product<T>) {
+    return []<class... F>(Types<F...>) { return (has_only_leaves<F, Depth - 1>() && ...); }(FieldTypes<T>{});
+  } else {
+    return Leaf<T>;
+  }
+}
+
+template <class Node>
+struct LeafField {
+  template <class T>
+  requires(!std::is_base_of_v<T, Node> && has_only_leaves<T>()) operator T() const;
+  template <class T>
+  requires(!std::is_base_of_v<T, Node> && !has_only_leaves<T>()) operator T() const = delete;
+};
+
+/// Whether each member of an aggregate, after those that `A` initialise, is made of leaves.
+template <class Node, class... A>
+constexpr bool rest_are_leaves() {
+  if constexpr (!BraceInitialises<Node, A..., AnyField<Node>>) {
+    return BraceInitialises<Node, A...>;
+  } else if constexpr (BraceInitialises<Node, A..., LeafField<Node>>) {
+    return rest_are_leaves<Node, A..., LeafField<Node>>();
+  } else {
+    return false;
+  }
+}
+
+template <class T>
+concept DeclaresLeafMembers = requires {
+  requires Rewritable<T>::leaf_members;
+};
+
+/// Refuses a class that derives from a variant or a container, and whose own members may hold children.
+template <class Node, class Base>
+constexpr void check_added_members() {
+  if constexpr (has_room_for_pointer(data_bytes<Base>, data_bytes<Node>) && !DeclaresLeafMembers<Node>) {
+    static_assert(
+        requires { requires std::is_aggregate_v<Node> && rest_are_leaves<Node, AnyBase<Node, false>>(); },
+        "pleach: the members that this class adds to its variant or container may hold children. If they do, give it a "
+        "fields(); if not, give its Rewritable `static constexpr bool leaf_members = true`.");
+  }
+}
+
+/// Refuses a subclass that lists nothing of a base that has children, or that seems to own some.
+template <class Base, class Node>
+constexpr void check_inherited_members() {
+  if constexpr (has_room_for_pointer(vtable_bytes<Base>, data_bytes<Base>) && !DeclaresLeafMembers<Base>) {
+    constexpr bool may_have_children = [] {
+      if constexpr (DescribesFields<Base>) {
+        return []<class... F>(Types<F...>) { return !(has_only_leaves<F>() && ...); }(FieldTypes<Base>{});
+      } else {
+        return !std::is_copy_assignable_v<Base>;
+      }
+    }();
+    constexpr std::size_t listed_bytes = [] {
+      if constexpr (Product<Node>) {
+        return []<class... F>(Types<F...>) { return (std::size_t{0} + ... + sizeof(F)); }(FieldTypes<Node>{});
+      } else {
+        return std::size_t{0};
+      }
+    }();
+    static_assert(!may_have_children || data_bytes<Base> + listed_bytes > data_bytes<Node>,
+                  "pleach: this node's base class may hold children. If it does, list them in the node's fields(); if "
+                  "not, give the base's Rewritable `static constexpr bool leaf_members = true`.");
+  }
+}
+
+/// Whether `Node`, which is `Holder` or one of its cases, is a leaf. It does not compile if that is unknown.
+template <class Holder, class Node>
+constexpr bool is_leaf_in() {
+  constexpr bool is_subclass = Hierarchy<Holder> && std::is_base_of_v<Holder, Node>;
+  if constexpr (Variant<Holder> && !is_a<Holder, std::variant>) check_added_members<Holder, VariantBase<Holder>>();
+  if constexpr (ExtendsContainer<Node>) check_added_members<Node, ContainerBase<Node>>();
+  if constexpr (is_subclass && (Product<Node> || Opaque<Node>)) check_inherited_members<Holder, Node>();
+
+  if constexpr (Opaque<Node> && is_subclass) {
+    static_assert(!has_room_for_pointer(data_bytes<Holder>, data_bytes<Node>),
+                  "pleach: this subclass may hold children. Give it a fields(), which may be an empty std::tuple.");
+  } else if constexpr (Opaque<Node> && std::is_pointer_v<Node>) {
+    static_assert(never<Node>,
+                  "pleach: a raw pointer may be a child or a link. For a child, derive Rewritable<T*> from "
+                  "ArenaPointer<T>; for a link, use Bridge<T*>, or give Rewritable<T*> `static constexpr bool leaf = "
+                  "true`.");
+  } else {
+    static_assert(!Opaque<Node>,
+                  "pleach: this type may hold children that the library cannot see. Give it a fields(), or give its "
+                  "Rewritable `children`, `subclasses`, or `static constexpr bool leaf = true`.");
+  }
+  return Atom<Node>;
+}
+
+}  // namespace pleach::detail

@@ -1,0 +1,156 @@
+// Recursive strategies in place: traversals, `rec` and `innermost`.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <type_traits>
+
+#include "../../detail/deep_stack.hpp"
+#include "../innermost.hpp"
+#include "../recursion.hpp"
+#include "level.hpp"
+#include "meaning.hpp"
+
+namespace pleach::detail {
+
+template <class Self, class Body, class... Enclosing>
+constexpr Effects recursive_effects() {
+  if constexpr ((std::is_same_v<Self, Enclosing> || ...)) {
+    return {};
+  } else {
+    return in_place_effects<Body, Self, Enclosing...>;
+  }
+}
+
+template <class S, class T>
+[[gnu::noinline, gnu::cold]] bool apply_with_more_stack(const S& strategy, T& subject) {
+  return detail::with_more_stack([&] { return InPlace<S>::enter(strategy, subject); });
+}
+
+template <class Definition, class... S>
+struct InPlace<Traversal<Definition, S...>> {
+  using Self = Traversal<Definition, S...>;
+
+  template <class... E>
+  static constexpr Effects may = recursive_effects<Self, typename Self::Body, E...>();
+
+  template <class T>
+  PLEACH_DETAIL_INLINE static bool apply(const Self& s, T& subject) {
+    return detail::needs_no_call<typename Self::Body, Borrowed<Self>>(subject) || enter(s, subject);
+  }
+
+  template <class T>
+  static bool enter(const Self& s, T& subject) {
+    if (!Leaf<std::remove_const_t<T>> && needs_more_stack()) return detail::apply_with_more_stack(s, subject);
+    return detail::apply_in_place(s.unfold(Borrowed<Self>{&s}), subject);
+  }
+};
+
+template <class F>
+struct InPlace<Itself<F>> {
+  template <class... E>
+  static constexpr Effects may = recursive_effects<Itself<F>, BodyOf<F>, E...>();
+
+  template <class T>
+  PLEACH_DETAIL_INLINE static bool apply(const Itself<F>& s, T& subject) {
+    return detail::needs_no_call<BodyOf<F>, Itself<F>>(subject) || enter(s, subject);
+  }
+
+  template <class T>
+  static bool enter(const Itself<F>& s, T& subject) {
+    if (needs_more_stack()) return detail::apply_with_more_stack(s, subject);
+    return detail::apply_in_place(static_cast<const Unfolded<F>*>(s.unfolded)->body, subject);
+  }
+};
+
+template <class F>
+struct InPlace<Recursive<F>> {
+  template <class... E>
+  static constexpr Effects may = in_place_effects<Itself<F>, E...>;
+
+  template <class T>
+  static bool apply(const Recursive<F>& s, T& subject) {
+    const Unfolded<F> unfolded(s.definition);
+    return detail::apply_in_place(Itself<F>{&unfolded}, subject);
+  }
+};
+
+/// One bottom-up pass of `innermost`.
+///
+/// Nothing tells which parts of a redex a rule has written to, and to walk its whole result again would be quadratic.
+/// So only the top levels of a result are normalised at once. If that leaves anything unseen, another pass follows.
+template <class S>
+class NormalisingPass {
+ public:
+  NormalisingPass(const S& strategy, std::size_t levels) : strategy_(strategy), levels_(levels) {}
+
+  /// Whether `term` is now sure to be normal.
+  template <class T>
+  bool run(T& term) {
+    walk(term, std::numeric_limits<std::size_t>::max());
+    return saw_all_;
+  }
+
+ private:
+  struct Below {
+    NormalisingPass& pass;
+    std::size_t levels;
+
+    template <class T>
+    PLEACH_DETAIL_INLINE bool operator()(T& child) const {
+      if (detail::needs_no_call<Attempt<S>, NormalisingPass>(child)) return true;
+      if constexpr (!is_level<std::remove_const_t<T>>()) {
+        pass.walk(child, levels);
+      } else if (levels > 0) {
+        pass.walk(child, levels - 1);
+      } else {
+        pass.saw_all_ = false;
+      }
+      return true;
+    }
+  };
+
+  /// A tree is as deep as its pointers nest, or its containers where it has no pointers.
+  template <class T>
+  static constexpr bool is_level() {
+    if constexpr (Sequence<T> && !is_a<T, std::optional>) {
+      return !Pointer<Element<T>> && !Leaf<Element<T>>;
+    } else {
+      return Pointer<T>;
+    }
+  }
+
+  template <class T>
+  void walk(T& term, std::size_t levels) {
+    if (!Leaf<std::remove_const_t<T>> && needs_more_stack()) return walk_with_more_stack(term, levels);
+    while (detail::children_before_rules<S>(term, Below{*this, levels}) && detail::apply_in_place(strategy_, term)) {
+      if (detail::needs_no_call<Attempt<S>, NormalisingPass>(term)) return;
+      levels = levels_;
+    }
+  }
+
+  template <class T>
+  [[gnu::noinline, gnu::cold]] void walk_with_more_stack(T& term, std::size_t levels) {
+    detail::with_more_stack([&] { walk(term, levels); });
+  }
+
+  const S& strategy_;
+  std::size_t levels_;  // How many are normalised below the root of a result.
+  bool saw_all_ = true;
+};
+
+template <class S>
+struct InPlace<Innermost<S>> {
+  template <class... E>
+  static constexpr Effects may = in_place_effects<S, E...>.failing(false);
+
+  template <class T>
+  static bool apply(const Innermost<S>& s, T& subject) {
+    // Doubling the levels bounds the number of passes by the logarithm of the tree's height.
+    for (std::size_t levels = 4; !NormalisingPass<S>(s.strategy, levels).run(subject); levels *= 2) {
+    }
+    return true;
+  }
+};
+
+}  // namespace pleach::detail

@@ -1,0 +1,204 @@
+// Rules in place, and the other strategies that have no strategy inside them.
+//
+// A rule gets a reference to the node in the tree, even if it takes `Node&&`. The library moves nothing before the rule
+// has returned a replacement, so one that declines costs nothing and loses nothing.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <stdexcept>
+#include <type_traits>
+#include <utility>
+
+#include "../../shape/dispose.hpp"
+#include "../../shape/edit.hpp"
+#include "../debug.hpp"
+#include "../folds.hpp"
+#include "../rule.hpp"
+#include "meaning.hpp"
+
+namespace pleach::detail {
+
+template <class T>
+constexpr void refuse_constant() {
+  static_assert(never<T>,
+                "pleach: this rule would change something constant: behind a pointer to const, a key, a bit-field, or "
+                "a field that is returned by value. Make it mutable, or use rewrite.");
+}
+
+/// Whether a `Node` takes the place of the case in the variant of a `T`, rather than getting a variant of its own. It
+/// does unless others may point to that variant and there is a way to allocate another.
+template <class T, class Node>
+concept OverwritesCase = BecomesCase<T, Node> && HoldsMutable<T> &&(!Handle<T> || !Allocates<T>);
+
+/// Puts `node`, which is no part of `subject`, in its place.
+template <class T, class Node>
+void replace(T& subject, Node node) {
+  if constexpr (std::is_const_v<T>) {
+    refuse_constant<T>();
+  } else if constexpr (OverwritesCase<T, Node>) {
+    constexpr std::size_t place = case_of<T, Node>;
+    if (const Target<T>* target = detail::find_node<Target<T>>(subject)) [[likely]] {
+      auto held = pleach::make<Nth<place, Cases<T>>>(std::move(node));
+      detail::dismantle(*target);
+      static_cast<VariantBase<Target<T>>&>(const_cast<Target<T>&>(*target)).template emplace<place>(std::move(held));
+    } else if constexpr (Allocates<T>) {
+      subject = pleach::make<T>(std::move(node));
+    } else {
+      throw std::invalid_argument("pleach: a node cannot replace a null pointer that has no Rewritable::make");
+    }
+  } else {
+    T fresh = detail::make_instead_of(std::as_const(subject), std::move(node));
+    detail::dismantle(subject);
+    subject = std::move(fresh);
+  }
+}
+
+/// Acts on what a rule on `P` returned, as `outcome` does, and says whether the rule succeeded.
+template <class P, bool Edits, class T, class R>
+PLEACH_DETAIL_INLINE bool act_on([[maybe_unused]] T& subject, [[maybe_unused]] R&& returned) {
+  using Value = Bare<R>;
+  constexpr bool is_term = std::is_same_v<Value, P>;
+  if constexpr (!is_term && std::is_same_v<Value, bool>) {
+    return returned;
+  } else if constexpr (std::is_same_v<Value, Failed> || std::is_same_v<Value, Unchanged>) {
+    return std::is_same_v<Value, Unchanged>;
+  } else if constexpr (!is_term && is_a<Value, std::optional>) {
+    return returned && detail::act_on<P, Edits>(subject, *static_cast<R&&>(returned));
+  } else if constexpr (is_a<Value, Result>) {
+    if (!returned.changed()) return static_cast<bool>(returned);
+    return detail::act_on<Bare<decltype(returned.value())>, Edits>(subject, returned.take());
+  } else if constexpr (IsStrategy<Value>) {
+    return detail::apply_in_place(returned, subject);
+  } else if constexpr (!may_become<std::remove_const_t<T>, Value>()) {
+    static_assert(never<T, Value>, "pleach: this rule's result cannot stand where the node that it matches stands.");
+    return false;
+  } else if constexpr (std::is_lvalue_reference_v<R> || std::is_const_v<std::remove_reference_t<R>>) {
+    static_assert(!Edits || Handle<Value> || Atom<Value>,
+                  "pleach: returning this reference would copy a subtree. Return it with std::move, or return true to "
+                  "keep the node.");
+    detail::replace(subject, duplicate(returned));
+    return true;
+  } else {
+    detail::replace(subject, static_cast<R&&>(returned));
+    return true;
+  }
+}
+
+/// How many children a node holds through its own pointers and containers.
+template <class T>
+PLEACH_DETAIL_INLINE std::size_t children_held([[maybe_unused]] const T& node) {
+  if constexpr (Pointer<T>) {
+    return Rewritable<T>::get(node) != nullptr;
+  } else if constexpr (requires { requires Container<T>; node.size(); }) {
+    return node.size();
+  } else if constexpr (Product<T>) {
+    std::size_t held = 0;
+    const auto add = [&](const auto& field) { held += detail::children_held(field); };
+    detail::each_field(add, detail::fields_of(node));
+    return held;
+  } else {
+    return 0;
+  }
+}
+
+[[noreturn, gnu::noinline]] inline void throw_child_taken() {
+  throw std::logic_error("pleach: a rule took a child out of its node and then declined; move only once it is sure");
+}
+
+/// How a rule's function takes its node: `Node`, `const Node&`, `Node&` or `Node&&`.
+template <class F>
+using DeclaredParameter = typename Nth<0, typename Signature<F>::Declared>::type;
+
+template <class F>
+concept GenericRule = std::is_same_v<Parameter<F>, EverySubject>;
+template <class F>
+concept EditingRule = !GenericRule<F> && std::is_reference_v<DeclaredParameter<F>> &&
+                      !std::is_const_v<std::remove_reference_t<DeclaredParameter<F>>>;
+
+template <class F>
+concept TestingRule = !GenericRule<F> && !EditingRule<F> &&
+                      (std::is_void_v<typename Signature<F>::Return> ||
+                       (std::is_same_v<typename Signature<F>::Return, bool> && !std::is_same_v<Parameter<F>, bool>));
+
+template <class F>
+struct InPlace<Rule<F, false>> {
+  template <class...>
+  static constexpr Effects may = {.fails = true, .changes = !TestingRule<F>};
+
+  template <class T>
+  PLEACH_DETAIL_INLINE static bool apply([[maybe_unused]] const Rule<F, false>& rule, [[maybe_unused]] T& subject) {
+    using P = Parameter<F>;
+    using Plain = std::remove_const_t<T>;
+    if constexpr (GenericRule<F>) {
+      if constexpr (std::is_invocable_v<const F&, T&>) return fire<Plain, true>(rule.function, subject, subject);
+    } else if constexpr (!may_call<F, Plain>()) {
+      return false;
+    } else if constexpr (!EditingRule<F>) {
+      const auto found = [&](const P& node) { return fire<P, false>(rule.function, subject, node); };
+      return detail::with_argument<F, bool>(std::as_const(subject), found, false);
+    } else if constexpr (!may_edit<T, P>() || is_entry_for<Plain, P>) {
+      refuse_constant<T>();
+    } else if (P* node = pleach::as<P>(subject)) {
+      const std::size_t held = detail::children_held(*node);
+      if (fire<P, true>(rule.function, subject, static_cast<DeclaredParameter<F>>(*node))) return true;
+      if (detail::children_held(*node) < held) throw_child_taken();
+    }
+    return false;
+  }
+
+ private:
+  template <class P, bool Edits, class T, class Node>
+  PLEACH_DETAIL_INLINE static bool fire(const F& function, [[maybe_unused]] T& subject, Node&& node) {
+    if constexpr (!std::is_invocable_v<const F&, Node>) {
+      static_assert(never<F>, "pleach: a rule must not be mutable, and must take a node with one owner by reference.");
+      return false;
+    } else if constexpr (std::is_void_v<std::invoke_result_t<const F&, Node>>) {
+      function(static_cast<Node&&>(node));
+      return true;
+    } else {
+      return detail::act_on<P, Edits>(subject, function(static_cast<Node&&>(node)));
+    }
+  }
+};
+
+template <class V>
+struct InPlace<Build<V>> {
+  template <class...>
+  static constexpr Effects may = {.fails = true, .changes = true};
+
+  template <class T>
+  static bool apply([[maybe_unused]] const Build<V>& build, [[maybe_unused]] T& subject) {
+    if constexpr (may_become<std::remove_const_t<T>, V>()) {
+      if (build.value) detail::replace(subject, duplicate(*build.value));
+      return build.value.has_value();
+    } else {
+      return false;
+    }
+  }
+};
+
+/// A strategy that never gives a new term means the same in both styles.
+template <class S, bool Fails>
+struct OnlyLooks {
+  template <class...>
+  static constexpr Effects may = {.fails = Fails};
+
+  template <class T>
+  PLEACH_DETAIL_INLINE static bool apply(const S& strategy, T& subject) {
+    return static_cast<bool>(strategy(std::as_const(subject)));
+  }
+};
+
+template <class F>
+struct InPlace<Rule<F, true>> : OnlyLooks<Rule<F, true>, true> {};
+template <class Outcome>
+struct InPlace<Always<Outcome>> : OnlyLooks<Always<Outcome>, std::is_same_v<Outcome, Failed>> {};
+template <class V>
+struct InPlace<IsTerm<V>> : OnlyLooks<IsTerm<V>, true> {};
+template <class Stream>
+struct InPlace<Debug<Stream>> : OnlyLooks<Debug<Stream>, false> {};
+template <>
+struct InPlace<OnPair<AreEqual>> : OnlyLooks<OnPair<AreEqual>, true> {};
+
+}  // namespace pleach::detail

@@ -1,14 +1,14 @@
 // Constant folding in place against hand-written mutating visitors, on balanced trees of a million nodes.
 //
 // A visitor dispatches once for each node and allocates only the numbers that it makes, as the rule does. Each run gets
-// a new tree, laid out like the last. Runs alternate, and each figure is the least of their CPU times. The exit status
-// is 1 if the library misses its target.
+// a new tree, laid out like the last. Runs alternate; a time is the median of their CPU times, and a ratio the median
+// of each round's ratio, which a change in the machine's load moves least. The exit status is 1 if the library misses
+// its target.
 #include <malloc.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
-#include <limits>
 #include <memory_resource>
 #include <pleach/strategy.hpp>
 #include <random>
@@ -220,7 +220,7 @@ struct Job {
 
 /// 2^20 - 1 nodes.
 template <class Trees>
-typename Trees::Term balanced(Trees& trees, std::mt19937& random, const Job& job, int depth = 19) {
+typename Trees::Term balanced(Trees& trees, std::minstd_rand& random, const Job& job, int depth = 19) {
   if (depth == 0) {
     if (random() % 100 < job.numbers) return trees.template make<typename Trees::Num>(1U);
     return trees.template make<typename Trees::Var>(0U);
@@ -231,20 +231,31 @@ typename Trees::Term balanced(Trees& trees, std::mt19937& random, const Job& job
   return trees.template make<typename Trees::Mul>(std::move(l), std::move(r));
 }
 
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
 struct Timing {
-  double milliseconds = std::numeric_limits<double>::infinity();
+  std::vector<double> milliseconds;
   std::string result;
 
   template <class Trees>
   [[gnu::noinline]] void run(const Job& job, void (*pass)(Trees&, typename Trees::Term&)) {
     malloc_trim(0);  // Joins the holes that the last tree left.
     Trees trees;
-    std::mt19937 random(1);
+    std::minstd_rand random(1);
     auto tree = balanced(trees, random, job);
     const std::clock_t start = std::clock();
     pass(trees, tree);
-    milliseconds = std::min(milliseconds, 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    milliseconds.push_back(1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
     if (result.empty()) result = pleach::show(tree);
+  }
+
+  [[nodiscard]] double ratio_to(const Timing& other) const {
+    std::vector<double> ratios(milliseconds.size());
+    std::ranges::transform(milliseconds, other.milliseconds, ratios.begin(), std::divides());
+    return median(ratios);
   }
 };
 
@@ -257,15 +268,17 @@ bool compare(const char* name, const Job& job) {
   Timing innermost;
   for (int round = 0; round < 15; ++round) {
     hand.run<Trees>(job, [](Trees& trees, Term& tree) { trees.by_hand(tree); });
-    bottom_up.run<Trees>(job, [](Trees& trees, Term& tree) { pleach::rewrite_in_place(pleach::everywherebu(folding(trees)), tree); });
-    innermost.run<Trees>(job, [](Trees& trees, Term& tree) { pleach::rewrite_in_place(pleach::innermost(folding(trees)), tree); });
+    bottom_up.run<Trees>(
+        job, [](Trees& trees, Term& tree) { pleach::rewrite_in_place(pleach::everywherebu(folding(trees)), tree); });
+    innermost.run<Trees>(
+        job, [](Trees& trees, Term& tree) { pleach::rewrite_in_place(pleach::innermost(folding(trees)), tree); });
   }
   if (bottom_up.result != hand.result || innermost.result != hand.result) {
     throw std::logic_error(std::string(name) + ", " + job.name + ": the library and the visitor disagree");
   }
-  const double ratio = bottom_up.milliseconds / hand.milliseconds;
-  std::printf("| %s | %s | %.1f ms | %.1f ms | %.2f | %.1f ms | %.2f |\n", name, job.name, hand.milliseconds,
-              bottom_up.milliseconds, ratio, innermost.milliseconds, innermost.milliseconds / hand.milliseconds);
+  const double ratio = bottom_up.ratio_to(hand);
+  std::printf("| %s | %s | %.1f ms | %.1f ms | %.2f | %.1f ms | %.2f |\n", name, job.name, median(hand.milliseconds),
+              median(bottom_up.milliseconds), ratio, median(innermost.milliseconds), innermost.ratio_to(hand));
   return ratio <= target_ratio;
 }
 
@@ -275,7 +288,8 @@ int main() try {
   std::puts("| tree | job | visitor | `everywherebu` | ratio | `innermost` | ratio |");
   std::puts("| --- | --- | --- | --- | --- | --- | --- |");
   bool met = true;
-  for (const Job& job : {Job{"nothing folds", 0, 80}, Job{"some sums fold", 75, 80}, Job{"every sum folds", 100, 100}}) {
+  for (const Job& job :
+       {Job{"nothing folds", 0, 80}, Job{"some sums fold", 75, 80}, Job{"every sum folds", 100, 100}}) {
     met &= compare<classes::Trees>("`unique_ptr`, classes", job);
     met &= compare<variants::Trees>("`unique_ptr`, variants", job);
     met &= compare<arena::Trees>("arena", job);

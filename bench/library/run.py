@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
-"""Compares <pleach/strategy.hpp> with hand-written visitors: in running (passes.cpp), and in compiling.
+"""Compares <pleach/strategy.hpp> with hand-written visitors: running (passes.cpp), compiling, and in place.
 
-Both are built with $CXX (default g++) at -O2. Compile times are the least CPU time of several tries.
+Both are built with $CXX (default g++) at -O2. Compile times are the least CPU time of several tries. The exit status
+is 1 if rewriting in place misses its target, which in_place.cpp gives.
 """
 import argparse
 import itertools
 import os
 import resource
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -103,23 +105,26 @@ def time_compiling(folder: Path, tries: int) -> None:
         print(f"| {kinds} | {passes} | {hand:.1f} s | {ours:.1f} s | {ours / hand:.2f} |", flush=True)
 
 
-def time_running(folder: Path) -> None:
-    subprocess.run([*COMPILE, HERE / "passes.cpp", "-o", folder / "passes"], check=True)
-    subprocess.run([folder / "passes"], check=True)
+def time_running(folder: Path, name: str) -> None:
+    subprocess.run([*COMPILE, HERE / f"{name}.cpp", "-o", folder / name], check=True)
+    if subprocess.run([folder / name]).returncode != 0:
+        sys.exit(1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("running", "compiling"))
+    parser.add_argument("--only", choices=("running", "compiling", "in-place"))
     parser.add_argument("--tries", type=int, default=3, help="how often to compile each file")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if options.only != "compiling":
-            time_running(Path(folder))
-        if options.only is None:
-            print()
-        if options.only != "running":
+        if options.only in (None, "running"):
+            time_running(Path(folder), "passes")
+            print(flush=True)
+        if options.only in (None, "compiling"):
             time_compiling(Path(folder), options.tries)
+            print(flush=True)
+        if options.only in (None, "in-place"):
+            time_running(Path(folder), "in_place")
 
 
 if __name__ == "__main__":

@@ -20,8 +20,9 @@ set_property(TARGET lambda imperative f1wae APPEND PROPERTY LINK_OPTIONS -fno-sa
 add_dependencies(test-programs library-tests lambda imperative f1wae)
 pleach_test(library.f1wae f1wae)
 
-# Only so that the linter knows its flags; bench/library/run.py builds its own.
+# Only so that the linter knows their flags; bench/library/run.py builds its own.
 library_program(library-passes ${PROJECT_SOURCE_DIR}/bench/library/passes.cpp)
+library_program(library-in-place ${PROJECT_SOURCE_DIR}/bench/library/in_place.cpp)
 
 if(NOT PLEACH_SANITIZE)
   pleach_test(library.compiling Python3::Interpreter test_compiling.py)

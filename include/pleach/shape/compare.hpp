@@ -82,7 +82,8 @@ struct Same {
       return detail::same_number(a, b);
     } else if constexpr (std::is_scalar_v<T> || (Text<T> && std::equality_comparable<T>)) {
       return a == b;
-    } else if constexpr (Atom<T> || Labelled<T> || DescribesFields<T> || HasOtherData<T> || (Wrapper<T> && !is_a<T, std::variant>)) {
+    } else if constexpr (Atom<T> || Labelled<T> || DescribesFields<T> || HasOtherData<T> ||
+                         (Wrapper<T> && !is_a<T, std::variant>)) {
       return false;  // It may differ in something that the library cannot see.
     } else {
       return deep([&] { return detail::zip(a, b, *this); });

@@ -57,7 +57,8 @@ auto places_of(Node& node) {
   } else if constexpr (DescribesFields<Plain>) {
     using Tuple = ListedFields<Plain>;
     return []<std::size_t... I>([[maybe_unused]] Tuple tuple, std::index_sequence<I...>) {
-      return PackOf<Place<Unconst<std::tuple_element_t<I, Tuple>>>...>{{const_cast<Unconst<std::tuple_element_t<I, Tuple>>>(std::get<I>(tuple))}...};
+      return PackOf<Place<Unconst<std::tuple_element_t<I, Tuple>>>...>{
+          {const_cast<Unconst<std::tuple_element_t<I, Tuple>>>(std::get<I>(tuple))}...};
     }
     (detail::listed_fields(node), std::make_index_sequence<std::tuple_size_v<Tuple>>{});
   } else if constexpr (TupleLike<Plain>) {
@@ -128,7 +129,7 @@ PLEACH_DETAIL_INLINE bool with_inner_node(T& term, const F& function, bool at_le
 /// As the other `as`, for a term through which the node can be changed.
 template <class Node, class T>
 requires(detail::may_hold<std::remove_const_t<T>, Node>() && detail::may_edit<T, Node>())
-[[nodiscard]] Node* as(T& term) {
+    [[nodiscard]] Node* as(T& term) {
   return const_cast<Node*>(detail::find_node<Node>(term));
 }
 

@@ -49,17 +49,8 @@ PackOf<FieldView<T>...> view_fields(const T&... fields) noexcept {
 }
 
 template <class... T>
-PackOf<T&...> tie_fields(T&... fields) noexcept {
+PackOf<T&...> tie_fields(T&... fields) noexcept {  // An aggregate with a bit-field needs a fields() that omits it.
   return {{fields}...};
-}
-
-template <class T>
-using BesideBitField = std::conditional_t<std::is_integral_v<T> || std::is_enum_v<T>, const T, T&>;
-
-/// The fields of a mutable node that has a bit-field. Nothing tells which it is, so each integer is a constant copy.
-template <class... T>
-PackOf<BesideBitField<T>...> tie_other_fields(const T&... fields) noexcept {
-  return {{const_cast<T&>(fields)}...};
 }
 
 inline constexpr std::size_t max_fields = 24;
@@ -121,17 +112,15 @@ PackOf<> bind_fields(Node& /*node*/, Index<0> /*count*/) noexcept {
   return {};
 }
 
-#define PLEACH_DETAIL_BIND(count, ...) \
-  template <class Node> \
+#define PLEACH_DETAIL_BIND(count, ...)                  \
+  template <class Node>                                 \
   auto bind_fields(Node& node, Index<count>) noexcept { \
-    auto& [__VA_ARGS__] = node; \
-    if constexpr (std::is_const_v<Node>) { \
-      return detail::view_fields(__VA_ARGS__); \
-    } else if constexpr (requires { detail::tie_fields(__VA_ARGS__); }) { \
-      return detail::tie_fields(__VA_ARGS__); \
-    } else { \
-      return detail::tie_other_fields(__VA_ARGS__); \
-    } \
+    auto& [__VA_ARGS__] = node;                         \
+    if constexpr (std::is_const_v<Node>) {              \
+      return detail::view_fields(__VA_ARGS__);          \
+    } else {                                            \
+      return detail::tie_fields(__VA_ARGS__);           \
+    }                                                   \
   }
 PLEACH_DETAIL_BIND(1, a)
 PLEACH_DETAIL_BIND(2, a, b)

@@ -41,6 +41,11 @@ constexpr std::size_t tail_padding(std::index_sequence<I...> /*up to the alignme
 template <class T>
 inline constexpr std::size_t data_bytes = sizeof(T) - tail_padding<T>(std::make_index_sequence<alignof(T)>{});
 
+/// Whether the members that a class adds to its base could include a pointer.
+template <class Derived, class Base>
+inline constexpr bool may_add_pointer = alignof(Derived) >= alignof(void*) &&
+                                        has_room_for_pointer(data_bytes<Base>, data_bytes<Derived>);
+
 template <class T>
 inline constexpr std::size_t vtable_bytes = std::is_polymorphic_v<T> ? pointer_bytes : 0;
 
@@ -53,6 +58,7 @@ constexpr std::string_view qualified_name() {
 
 /// Whether `T` itself belongs to the standard library. A user's class that derives from such a type does not.
 template <class T>
-concept Standard = std::is_class_v<T> && qualified_name<T>().starts_with("std::");
+concept Standard = std::is_class_v<T> && qualified_name<T>()
+.starts_with("std::");
 
 }  // namespace pleach::detail

@@ -65,6 +65,23 @@ const Target<T>& target_of(const T& term) noexcept {
   }
 }
 
+/// A class like `old`, with the members that it adds to its variant, and with `node` as its case `I`.
+template <std::size_t I, class U, class Node>
+U with_case(const U& old, Node&& node) {
+  if constexpr (is_copyable<U>()) {
+    U target = old;
+    static_cast<VariantBase<U>&>(target).template emplace<I>(static_cast<Node&&>(node));
+    return target;
+  } else {
+    static_assert(!may_add_pointer<U, VariantBase<U>>,
+                  "pleach: this class cannot be copied, and has members beside its variant. Give its Rewritable "
+                  "`rebuild(old, node)`, or use rewrite_in_place.");
+    U target = detail::wrap<U, I>(static_cast<Node&&>(node));
+    detail::copy_gaps(old, target, static_cast<const VariantBase<U>&>(old));
+    return target;
+  }
+}
+
 /// As `wrap`, keeping whatever else the wrappers of `old` hold.
 template <std::size_t I, class T, class Node>
 T rewrap([[maybe_unused]] const T& old, Node&& node) {
@@ -73,12 +90,7 @@ T rewrap([[maybe_unused]] const T& old, Node&& node) {
   if constexpr (Variant<U> && requires { Rewritable<U>::rebuild(detail::target_of(old), static_cast<Node&&>(node)); }) {
     return detail::emplace<T, U>(Rewritable<U>::rebuild(detail::target_of(old), static_cast<Node&&>(node)));
   } else if constexpr (ExtendsVariant<U>) {
-    static_assert(is_copyable<U>(),
-                  "pleach: this class cannot be copied, and has members beside its variant. Give its Rewritable "
-                  "`rebuild(old, node)`, or use rewrite_in_place.");
-    U target = detail::target_of(old);
-    static_cast<VariantBase<U>&>(target).template emplace<I>(static_cast<Node&&>(node));
-    return detail::emplace<T, U>(std::move(target));
+    return detail::emplace<T, U>(detail::with_case<I>(detail::target_of(old), static_cast<Node&&>(node)));
   } else {
     return detail::wrap<T, I>(static_cast<Node&&>(node));
   }
@@ -105,7 +117,7 @@ Node map_children(const Node& node, [[maybe_unused]] const F& function) {
       return detail::construct<Base>(node, std::move(made.Slot<I, Bare<T>>::value)...);
     }
     (detail::fields_of(node));
-  } else if constexpr (Sequence<Node>) {
+  } else if constexpr (Sequence<Node> && !ViewOfLeaves<Node>) {
     Gathered<Node> items = detail::start_sequence(node);
     for (const Element<Node>& child : detail::elements(node)) detail::append(items, function(child));
     return detail::finish_sequence(node, std::move(items));
@@ -129,7 +141,8 @@ struct Duplicate {
     } else if constexpr (Wrapper<T>) {
       static_assert(!(Atom<Target<T>> && std::is_polymorphic_v<Target<T>> && !std::is_final_v<Target<T>>),
                     "pleach: this base class must list its `subclasses` in Rewritable.");
-      return deep([&] { return detail::map_node(term, [this](const auto& node) { return this->of<BaseOf<T>>(node); }); });
+      return deep(
+          [&] { return detail::map_node(term, [this](const auto& node) { return this->of<BaseOf<T>>(node); }); });
     } else if constexpr (Sequence<T>) {
       return deep([&] { return detail::map_children<Base>(term, *this); });
     } else {
@@ -199,7 +212,8 @@ namespace detail {
 
 /// Whether `make<T>` puts a `Node` into a new variant.
 template <class T, class Node>
-concept BecomesCase = Variant<Target<T>> && !std::is_same_v<Target<T>, Node> && !std::is_same_v<T, Node> && !ConvertsTo<T, Node>;
+concept BecomesCase =
+    Variant<Target<T>> && !std::is_same_v<Target<T>, Node> && !std::is_same_v<T, Node> && !ConvertsTo<T, Node>;
 
 template <class T, class Node>
 inline constexpr std::size_t case_of = detail::case_for<Node>(Cases<T>{});
@@ -209,7 +223,8 @@ template <class T, class Node>
 T make_instead_of([[maybe_unused]] const T& old, Node&& node) {
   if constexpr (ExtendsVariant<Target<T>> && BecomesCase<T, Node>) {
     if (detail::find_node<Target<T>>(old) != nullptr) {
-      return detail::rewrap<case_of<T, Node>>(old, pleach::make<Nth<case_of<T, Node>, Cases<T>>>(static_cast<Node&&>(node)));
+      return detail::rewrap<case_of<T, Node>>(old,
+                                              pleach::make<Nth<case_of<T, Node>, Cases<T>>>(static_cast<Node&&>(node)));
     }
   }
   return pleach::make<T>(static_cast<Node&&>(node));

@@ -59,7 +59,8 @@ template <class Node, class... Base>
 constexpr bool can_keep_with(Types<Base...> bases) {
   if constexpr (((std::is_base_of_v<Base, Node> && std::is_copy_assignable_v<Base>)&&...)) {
     const auto [packed, padded] = detail::known_bytes<Node>(bases, FieldTypes<Node>{});
-    return packed == data_bytes<Node> || (TiesFields<Node> && packed < data_bytes<Node> && !has_room_for_pointer(padded, data_bytes<Node>));
+    return packed == data_bytes<Node> ||
+           (TiesFields<Node> && packed < data_bytes<Node> && !has_room_for_pointer(padded, data_bytes<Node>));
   } else {
     return false;
   }
@@ -83,8 +84,9 @@ auto bases_to_keep(Types<F...> /*fields*/) {
     if constexpr (can_keep_with<Node>(typename Rewritable<Node>::bases{})) return typename Rewritable<Node>::bases{};
   } else {
     using Candidates = Types<Types<>, Types<Base>, decltype(sort_of<F>())...>;
-    constexpr std::size_t place = []<class... C>(Types<C...>) { return first_true<can_keep_with<Node>(C{})...>(); }
-    (Candidates{});
+    constexpr std::size_t place = []<class... C>(Types<C...>) {
+      return first_true<can_keep_with<Node>(C{})...>();
+    }(Candidates{});
     if constexpr (place < length<Candidates>) return Nth<place, Candidates>{};
   }
 }
@@ -113,16 +115,15 @@ void assign_fields(Node& node, F... fields) {
   std::apply(assign, detail::listed_fields(node));
 }
 
-template <class Node, class... Base>
-void copy_gaps(const Node& old, Node& node, Types<Base...> /*bases*/) {
+/// Copies the bytes of `old` that are in none of its `parts`, which are bases or members.
+template <class Node, class... Part>
+void copy_gaps(const Node& old, Node& node, const Part&... parts) {
   std::array<bool, data_bytes<Node>> known{};
   const auto mark = [&](std::size_t from, std::size_t bytes) {
     for (std::size_t i = from; i < from + bytes && i < known.size(); ++i) known[i] = true;
   };
   mark(0, vtable_bytes<Node>);
-  (mark(detail::offset_in(old, static_cast<const Base&>(old)), data_bytes<Base>), ...);
-  std::apply([&]<class... F>(const F&... places) { (mark(detail::offset_in(old, places), sizeof(F)), ...); },
-             detail::listed_fields(old));
+  (mark(detail::offset_in(old, parts), std::is_base_of_v<Part, Node> ? data_bytes<Part> : sizeof(Part)), ...);
 
   const auto* from = reinterpret_cast<const unsigned char*>(std::addressof(old));
   auto* to = reinterpret_cast<unsigned char*>(std::addressof(node));
@@ -139,7 +140,7 @@ void copy_gaps(const Node& old, Node& node, Types<Base...> /*bases*/) {
 
 /// Gives `node`, which has its fields, the rest of the data of `old`.
 template <class Node, class... Base>
-void keep_other_data([[maybe_unused]] const Node& old, [[maybe_unused]] Node& node, Types<Base...> bases) {
+void keep_other_data([[maybe_unused]] const Node& old, [[maybe_unused]] Node& node, Types<Base...> /*bases*/) {
   if constexpr (sizeof...(Base) > 0 && TiesFields<Node>) {
     const auto around_fields = [&]<class... F>(const F&... places) {  // A field may be a member of a base.
       std::tuple<F...> fields(std::move(const_cast<F&>(places))...);
@@ -150,7 +151,12 @@ void keep_other_data([[maybe_unused]] const Node& old, [[maybe_unused]] Node& no
   } else {
     ((static_cast<Base&>(node) = old), ...);
   }
-  if constexpr (!has_no_gaps<Node, decltype(bases)>) detail::copy_gaps(old, node, bases);
+  if constexpr (!has_no_gaps<Node, Types<Base...>>) {
+    const auto between = [&](const auto&... places) {
+      detail::copy_gaps(old, node, static_cast<const Base&>(old)..., places...);
+    };
+    std::apply(between, detail::listed_fields(old));
+  }
 }
 
 template <class Node, class... F>
@@ -186,8 +192,10 @@ using MembersOf = decltype(detail::bind_fields(std::declval<const Node&>(), Inde
 
 /// An aggregate whose members can be enumerated, and whose fields() lists each one that cannot be copied.
 template <class Node>
-concept RebuiltFromMembers = TiesFields<Node> && std::is_aggregate_v<Node> && !TupleLike<Node> && !StartsWithBase<Node, false> &&
-    count_uncopyable(decltype(field_types(static_cast<MembersOf<Node>*>(nullptr))){}) == count_uncopyable(FieldTypes<Node>{});
+concept RebuiltFromMembers =
+    TiesFields<Node> && std::is_aggregate_v<Node> && !TupleLike<Node> && !StartsWithBase<Node, false> &&
+    count_uncopyable(decltype(field_types(static_cast<MembersOf<Node>*>(nullptr))){}) ==
+        count_uncopyable(FieldTypes<Node>{});
 
 template <std::size_t... I, class... To, class From>
 void copy_members(const Pack<std::index_sequence<I...>, To...>& to, const From& from) {
@@ -240,7 +248,8 @@ concept RebuildsSequence = requires(const Node& old, std::vector<Element<Node>> 
 
 /// A container that is known to hold nothing but its elements.
 template <class Node>
-concept PlainContainer = Standard<Node> ||(ExtendsContainer<Node>&& data_bytes<Node> == data_bytes<ContainerBase<Node>>);
+concept PlainContainer = Standard<Node> ||
+    (ExtendsContainer<Node>&& data_bytes<Node> == data_bytes<ContainerBase<Node>>);
 
 /// Where the children of a new sequence gather: a container like the old one, or a vector.
 template <class Node>
@@ -251,9 +260,10 @@ Gathered<Node> start_sequence([[maybe_unused]] const Node& old) {
   if constexpr (!Container<Node> || RebuildsSequence<Node>) {
     return {};
   } else if constexpr (!PlainContainer<Node>) {
-    static_assert(is_copyable<Node>(),
-                  "pleach: this container cannot be copied, and may have data besides its elements. Give its Rewritable "
-                  "`rebuild(old, vector)`, or use rewrite_in_place.");
+    static_assert(
+        is_copyable<Node>(),
+        "pleach: this container cannot be copied, and may have data besides its elements. Give its Rewritable "
+        "`rebuild(old, vector)`, or use rewrite_in_place.");
     Node items = old;
     items.clear();
     return items;
@@ -280,6 +290,9 @@ void append(Items& items, T item) {
 }
 
 template <class Node>
+concept ViewOfLeaves = View<Node> && Leaf<Element<Node>>;
+
+template <class Node>
 Node finish_sequence([[maybe_unused]] const Node& old, [[maybe_unused]] Gathered<Node> items) {
   if constexpr (RebuildsSequence<Node>) {
     return Rewritable<Node>::rebuild(old, std::move(items));
@@ -288,10 +301,12 @@ Node finish_sequence([[maybe_unused]] const Node& old, [[maybe_unused]] Gathered
   } else if constexpr (!View<Node> && !HasChildrenHook<Node>) {
     return Node(std::make_move_iterator(items.begin()), std::make_move_iterator(items.end()));
   } else {
-    static_assert(never<Node>,
-                  "pleach: this range can be read but not rebuilt. Use a std::vector, give its Rewritable `rebuild(old, "
-                  "vector)`, or use rewrite_in_place.");
-    __builtin_unreachable();
+    // Few rules change numbers or strings, so a view of those should not keep all the others from compiling.
+    static_assert(
+        ViewOfLeaves<Node>,
+        "pleach: this range can be read but not rebuilt. Use a std::vector, give its Rewritable `rebuild(old, "
+        "vector)`, or use rewrite_in_place.");
+    throw std::logic_error("pleach: a rule changed an element of a span, which cannot be rebuilt; use a std::vector");
   }
 }
 
@@ -301,7 +316,8 @@ concept ExtendsVariant = Variant<U> && !is_a<U, std::variant> && data_bytes<U> !
 
 /// Whether a `T` may have data that is neither a child nor compared by an == of its own.
 template <class T>
-concept HasOtherData = ExtendsVariant<T> ||(ListsFields<T> && !has_no_gaps<T>) ||
+concept HasOtherData = ExtendsVariant<T> ||(Hierarchy<T>&& data_bytes<T> > vtable_bytes<T>) ||
+                       (ListsFields<T> && !has_no_gaps<T>) ||
                        (Sequence<T> && !HasChildrenHook<T> && !PlainContainer<T>);
 
 }  // namespace pleach::detail

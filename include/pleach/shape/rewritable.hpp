@@ -50,8 +50,7 @@ template <class T>
 struct Rewritable {};
 
 template <class U>
-requires(std::is_object_v<U> && !std::is_array_v<U>)
-struct Rewritable<std::shared_ptr<U>> {
+requires(std::is_object_v<U> && !std::is_array_v<U>) struct Rewritable<std::shared_ptr<U>> {
   using pointee = std::remove_const_t<U>;
   static const U* get(const std::shared_ptr<U>& pointer) noexcept { return pointer.get(); }
   template <class Node, class... A>
@@ -61,8 +60,7 @@ struct Rewritable<std::shared_ptr<U>> {
 };
 
 template <class U, class Deleter>
-requires(std::is_object_v<U> && !std::is_array_v<U>)
-struct Rewritable<std::unique_ptr<U, Deleter>> {
+requires(std::is_object_v<U> && !std::is_array_v<U>) struct Rewritable<std::unique_ptr<U, Deleter>> {
   using pointee = std::remove_const_t<U>;
   static const U* get(const std::unique_ptr<U, Deleter>& pointer) noexcept { return pointer.get(); }
   template <class Node, class... A>
@@ -155,6 +153,19 @@ concept Container = !Text<T> && requires(T & items, typename T::value_type&& ite
   items.insert(items.end(), std::move(item));
 };
 
+// The elements of a filesystem path are paths again.
+template <class T>
+concept StandardRange =
+    Standard<T> && !Text<T> && !std::is_same_v<Bare<decltype(*std::declval<const T&>().begin())>, T>;
+
+template <class Member, class C>
+C declaring_class(Member C::*);
+/// The container or string that `T` is, or derives from.
+template <class T>
+using ContainerBase = decltype(detail::declaring_class(&T::max_size));
+template <class T>
+concept ExtendsStandard = !Standard<T> && Standard<ContainerBase<T>>;
+
 template <class T>
 concept DeclaredLeaf = requires {
   requires Rewritable<T>::leaf;
@@ -164,18 +175,8 @@ enum class Shape { leaf, opaque, pointer, variant, hierarchy, product, sequence 
 
 template <class T>
 constexpr Shape classify();
-template <class T>
-constexpr bool is_childless();
-
-/// Whether a standard template is childless if its argument `A` is.
 template <class A>
-constexpr bool is_childless_argument() {
-  if constexpr (!std::is_object_v<A> || !requires { sizeof(A); }) {
-    return false;
-  } else {
-    return classify<std::remove_cv_t<A>>() == Shape::leaf || is_childless<std::remove_cv_t<A>>();
-  }
-}
+constexpr bool is_childless_argument();
 
 template <class T>
 inline constexpr bool has_childless_arguments = !qualified_name<T>().starts_with("std::any");
@@ -183,6 +184,18 @@ template <template <class...> class Template, class... A>
 inline constexpr bool has_childless_arguments<Template<A...>> = (is_childless_argument<A>() && ...);
 template <template <class, std::size_t> class Template, class A, std::size_t N>
 inline constexpr bool has_childless_arguments<Template<A, N>> = is_childless_argument<A>();
+
+/// Whether a standard template is childless if its argument `A` is.
+template <class A>
+constexpr bool is_childless_argument() {
+  if constexpr (!std::is_object_v<A> || !requires { sizeof(A); }) {
+    return false;
+  } else if constexpr (Standard<std::remove_cv_t<A>> && !Text<A> && !DeclaredLeaf<std::remove_cv_t<A>>) {
+    return has_childless_arguments<std::remove_cv_t<A>>;
+  } else {
+    return classify<std::remove_cv_t<A>>() == Shape::leaf;
+  }
+}
 
 /// Whether a type that nobody has described is sure to hold no child.
 template <class T>
@@ -192,6 +205,8 @@ constexpr bool is_childless() {
     return std::is_arithmetic_v<U> || std::is_enum_v<U> || std::is_function_v<U> || Text<U> || DeclaredLeaf<U>;
   } else if constexpr (std::is_array_v<T>) {
     return is_childless_argument<std::remove_extent_t<T>>();
+  } else if constexpr (Text<T> && ExtendsStandard<T>) {
+    return !may_add_pointer<T, ContainerBase<T>>;
   } else if constexpr (std::is_scalar_v<T> || std::is_empty_v<T> || Text<T>) {
     return true;
   } else if constexpr (Standard<T>) {
@@ -217,10 +232,10 @@ constexpr Shape classify() {
     return Shape::variant;
   } else if constexpr (Container<T> || (std::is_class_v<T> && (std::is_aggregate_v<T> || TupleLike<T>))) {
     return Container<T> ? Shape::sequence : Shape::product;
-  } else if constexpr (is_childless<T>()) {
-    return Shape::leaf;
+  } else if constexpr (StandardRange<T>) {
+    return Shape::sequence;
   } else {
-    return Standard<T> && requires(const T& range) { range.begin() != range.end(); } ? Shape::sequence : Shape::opaque;
+    return is_childless<T>() ? Shape::leaf : Shape::opaque;
   }
 }
 
@@ -259,13 +274,8 @@ concept Handle = (Pointer<T> && !UniquePointer<T>) || HasIdentityHook<T>;
 template <class T>
 concept View = Sequence<T> && !HasChildrenHook<T> && !Container<T> && std::is_trivially_destructible_v<T>;
 
-template <class R, class C>
-C declaring_class(R (C::*)() const noexcept);
-/// The container that `T` is, or derives from.
 template <class T>
-using ContainerBase = decltype(detail::declaring_class(&T::max_size));
-template <class T>
-concept ExtendsContainer = Sequence<T> && !HasChildrenHook<T> && !Standard<T> && Standard<ContainerBase<T>>;
+concept ExtendsContainer = Sequence<T> && !HasChildrenHook<T> && ExtendsStandard<T>;
 
 template <Sequence T>
 decltype(auto) elements(const T& node) {

@@ -54,11 +54,24 @@ concept DeclaresLeafMembers = requires {
 /// Refuses a class that derives from a variant or a container, and whose own members may hold children.
 template <class Node, class Base>
 constexpr void check_added_members() {
-  if constexpr (has_room_for_pointer(data_bytes<Base>, data_bytes<Node>) && !DeclaresLeafMembers<Node>) {
+  if constexpr (may_add_pointer<Node, Base> && !DeclaresLeafMembers<Node>) {
     static_assert(
         requires { requires std::is_aggregate_v<Node> && rest_are_leaves<Node, AnyBase<Node, false>>(); },
         "pleach: the members that this class adds to its variant or container may hold children. If they do, give it a "
         "fields(); if not, give its Rewritable `static constexpr bool leaf_members = true`.");
+  }
+}
+
+/// Refuses a class that adds members to the one whose fields() it inherits.
+template <class Node>
+constexpr void check_inherited_fields() {
+  if constexpr (requires {
+                  requires !HasFieldsHook<Node>;
+                  detail::declaring_class(&Node::fields);
+                }) {
+    static_assert(!may_add_pointer<Node, decltype(detail::declaring_class(&Node::fields))>,
+                  "pleach: this class inherits its fields(), but adds members that may hold children. Give it a "
+                  "fields() of its own.");
   }
 }
 
@@ -92,10 +105,11 @@ constexpr bool is_leaf_in() {
   constexpr bool is_subclass = Hierarchy<Holder> && std::is_base_of_v<Holder, Node>;
   if constexpr (Variant<Holder> && !is_a<Holder, std::variant>) check_added_members<Holder, VariantBase<Holder>>();
   if constexpr (ExtendsContainer<Node>) check_added_members<Node, ContainerBase<Node>>();
+  if constexpr (Product<Node> && HasFieldsMember<Node>) check_inherited_fields<Node>();
   if constexpr (is_subclass && (Product<Node> || Opaque<Node>)) check_inherited_members<Holder, Node>();
 
   if constexpr (Opaque<Node> && is_subclass) {
-    static_assert(!has_room_for_pointer(data_bytes<Holder>, data_bytes<Node>),
+    static_assert(!may_add_pointer<Node, Holder>,
                   "pleach: this subclass may hold children. Give it a fields(), which may be an empty std::tuple.");
   } else if constexpr (Opaque<Node> && std::is_pointer_v<Node>) {
     static_assert(never<Node>,

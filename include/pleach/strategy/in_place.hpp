@@ -4,7 +4,7 @@
 // whether it succeeded. Nothing is logged, so nothing can be undone.
 //
 // Invariant: a strategy that fails has changed nothing. Rules promise that, and each combinator refuses, at compile
-// time, the arguments with which it could not keep the promise. So what compiles gives the result of `rewrite`.
+// time, the arguments with which it could not keep the promise. So no strategy needs to backtrack.
 #pragma once
 
 #include "../detail/deep_stack.hpp"

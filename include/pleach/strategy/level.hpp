@@ -35,14 +35,15 @@ F new_or_old(Result<F>& result, const F& old) {
 template <class Base, class Node, std::size_t... I, class... F>
 Node rebuild_node(const Node& node, [[maybe_unused]] const Pack<std::index_sequence<I...>, F...>& fields,
                   [[maybe_unused]] Pack<std::index_sequence<I...>, Result<Bare<F>>...>& results) {
-  return detail::construct<Base>(node,
-                           detail::new_or_old(results.Slot<I, Result<Bare<F>>>::value, fields.Slot<I, F>::value)...);
+  return detail::construct<Base>(
+      node, detail::new_or_old(results.Slot<I, Result<Bare<F>>>::value, fields.Slot<I, F>::value)...);
 }
 
 template <class T, std::size_t Case, class Node>
 Result<T> rebuild(const T& subject, const void* node, const FieldsOf<Node>& fields, Results<FieldsOf<Node>>& results) {
   const Node& old = *static_cast<const Node*>(node);
-  return detail::replaced(subject, detail::rewrap<Case>(subject, detail::rebuild_node<BaseOf<T>>(old, fields, results)));
+  return detail::replaced(subject,
+                          detail::rewrap<Case>(subject, detail::rebuild_node<BaseOf<T>>(old, fields, results)));
 }
 
 /// `rebuild`, with the kind of node left out of its type.

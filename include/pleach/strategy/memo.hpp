@@ -28,7 +28,8 @@ bool points_to_other_data(const T& handle) {
   return HasOtherData<Target<T>> || detail::with_node<bool>(handle, of_node);
 }
 
-/// Agrees with `interchangeable`. It keeps the hash of each handle, so hashing every subterm of a tree takes linear time.
+/// Agrees with `interchangeable`. It keeps the hash of each handle, so hashing every subterm of a tree takes linear
+/// time.
 class TermHasher {
  public:
   template <class T>

@@ -125,7 +125,9 @@ struct Rule {
   template <class T, class P>
   Result<T> fire([[maybe_unused]] const T* subject, const P& node) const {
     if constexpr (!std::is_invocable_v<const F&, const P&>) {
-      static_assert(never<F>, "pleach: a rule must not be mutable, and must take its node by const reference, except in rewrite_in_place.");
+      static_assert(
+          never<F>,
+          "pleach: a rule must not be mutable, and must take its node by const reference, except in rewrite_in_place.");
       return failed;
     } else if constexpr (IsQuery || std::is_void_v<decltype(function(node))>) {
       static_cast<void>(function(node));

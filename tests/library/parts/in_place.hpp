@@ -99,12 +99,13 @@ void expect_agreement(const char* name, Any (*copying)(const Any&), bool (*edit)
 }
 
 // A macro, so that the strategy is written once for both styles.
-#define EXPECT_AGREEMENT(...) \
-  expect_agreement(#__VA_ARGS__, [](const Any& s) -> Any { return __VA_ARGS__; }, \
-                   [](E& tree) { \
-                     constexpr auto s = editing; \
-                     return rewrite_in_place(__VA_ARGS__, tree); \
-                   })
+#define EXPECT_AGREEMENT(...)                                        \
+  expect_agreement(                                                  \
+      #__VA_ARGS__, [](const Any& s) -> Any { return __VA_ARGS__; }, \
+      [](E& tree) {                                                  \
+        constexpr auto s = editing;                                  \
+        return rewrite_in_place(__VA_ARGS__, tree);                  \
+      })
 
 TEST(InPlace, AgreesWithCopying) {
   EXPECT_AGREEMENT(everywhere(s));
@@ -150,17 +151,16 @@ TEST(InPlace, LogsAndBuilds) {
   EXPECT_EQ(show(tree), "Var(\"x\")");
 }
 
-struct Flagged {
-  unsigned flag : 1;
+struct Mixed {
   std::map<std::string, std::optional<Num>> table;
   std::shared_ptr<const Var> constant;
   std::tuple<Num, std::vector<bool>> more;
 };
 
 TEST(InPlace, ReachesWhatIsMutableBesideWhatIsNot) {
-  Flagged node{1, {{"a", Num{1}}, {"b", std::nullopt}}, std::make_shared<const Var>(Var{"x"}), {Num{2}, {true}}};
+  Mixed node{{{"a", Num{1}}, {"b", std::nullopt}}, std::make_shared<const Var>(Var{"x"}), {Num{2}, {true}}};
   rewrite_in_place(everywhere(rule([](Num& number) { ++number.n; })), node);
-  EXPECT_EQ(show(node), R"(Flagged(1, [("a", Some(Num(2))), ("b", None)], Var("x"), (Num(3), [true])))");
+  EXPECT_EQ(show(node), R"(Mixed([("a", Some(Num(2))), ("b", None)], Var("x"), (Num(3), [true])))");
 }
 
 /// Nodes that can be neither copied nor moved, and that are counted.
@@ -235,7 +235,7 @@ TEST(InPlace, IsLinearOnAChain) {
 
 TEST(InPlace, DropsADeepSubtree) {
   std::unique_ptr<Node> tree = chain();
-  rewrite_in_place(rule([](Sum&& sum) -> auto&& { return std::move(sum.l); }), tree);
+  rewrite_in_place(rule([](Sum && sum) -> auto&& { return std::move(sum.l); }), tree);
   EXPECT_EQ(show(tree), "Literal(49999)");
 }
 

@@ -118,6 +118,14 @@ void expect_data_kept() {
 TEST(OtherData, IsKeptWithOneOwner) { expect_data_kept<Owned>(); }
 TEST(OtherData, IsKeptWithSharedNodes) { expect_data_kept<Shared>(); }
 
+TEST(OtherData, IsKeptInPlace) {
+  const Shared::E use = Shared::at(2, Shared::Use({"a"}));
+  Shared::E tree = Shared::pair(1, use, Shared::at(3, Shared::Nil()));
+  const auto flip = rule([](Shared::Pair& pair) { pair.l.swap(pair.r); });
+  rewrite_in_place(everywherebu(flip | rule([](const Shared::Use&) { return Shared::Nil(); })), tree);
+  EXPECT_EQ(Shared::data(tree) + show(use), "f1!f3 0 Use(a)");
+}
+
 TEST(OtherData, IsKeptInTheBasesThatAreNamed) {
   Block block(std::make_unique<int>(1));
   block.line = 7, block.comment = "why";
@@ -151,6 +159,11 @@ TEST(OtherData, IsKeptBesideAContainerOrAVariant) {
   EXPECT_EQ(show(arguments) + show(arguments.line), "[2, 3]7");
   const Cases cases = rewrite(rule([](const Lined&) { return 'c'; }), Cases{{Lined{1, 2}}, "f"});
   EXPECT_EQ(show(cases) + cases.file, "'c'f");
+  struct Owner : std::variant<std::unique_ptr<int>> {
+    int line;
+  };
+  const Owner owner = duplicate(Owner{{std::make_unique<int>(1)}, 7});
+  EXPECT_EQ(show(owner) + show(owner.line), "17");
 }
 
 TEST(OtherData, IsNotTakenFromAnEqualTermByAMemo) {
@@ -179,6 +192,9 @@ TEST(Children, InOtherRangesAndPointersAreVisited) {
   const auto sum = count([](const Num& number) { return number.n; });
   const std::vector<E> row{num(1), num(2)};
   EXPECT_EQ(sum(std::span(row)), 3);
+  const std::array numbers{1, 2};
+  EXPECT_EQ(outcome(all(id), std::span(numbers.data(), 2)), "unchanged");
+  EXPECT_THROW(outcome(all(build(0)), std::span(numbers.data(), 2)), std::logic_error);
   EXPECT_EQ(outcome(all(inc), std::forward_list<E>(row.begin(), row.end())), "[Num(2), Num(3)]");
   Num four{4};
   const auto keep = [](Num* /*node*/) {};

@@ -23,6 +23,9 @@ struct InPlace<Borrowed<S>> {
   PLEACH_DETAIL_INLINE static bool apply(const Borrowed<S>& s, T& subject) {
     return detail::apply_in_place(*s.strategy, subject);
   }
+  PLEACH_DETAIL_INLINE static bool apply_at(const Borrowed<S>& s, auto& subject, const auto& node) {
+    return InPlace<S>::apply_at(*s.strategy, subject, node);
+  }
 };
 
 template <class P, class Q>
@@ -34,8 +37,7 @@ struct InPlace<Sequential<P, Q>> {
   PLEACH_DETAIL_INLINE static bool apply(const Sequential<P, Q>& s, T& subject) {
     check_nothing_to_undo<P, Q>();
     if constexpr (is_a<P, All> && !in_place_effects<P>.fails) {
-      const bool worth_trying = detail::children_before_rules<Q>(subject, ApplyInPlace<decltype(s.first.strategy)>{s.first.strategy});
-      return worth_trying ? detail::apply_in_place(s.second, subject) : !in_place_effects<Q>.fails;
+      return detail::children_then(subject, ApplyInPlace<decltype(s.first.strategy)>{s.first.strategy}, s.second);
     } else {
       return detail::apply_in_place(s.first, subject) && detail::apply_in_place(s.second, subject);
     }
@@ -45,12 +47,15 @@ struct InPlace<Sequential<P, Q>> {
 template <class P, class Q>
 struct InPlace<Choice<P, Q>> {
   template <class... E>
-  static constexpr Effects may =
-      in_place_effects<Sequential<P, Q>, E...>.failing(in_place_effects<P, E...>.fails&& in_place_effects<Q, E...>.fails);
+  static constexpr Effects may = in_place_effects<Sequential<P, Q>, E...>.failing(
+      in_place_effects<P, E...>.fails&& in_place_effects<Q, E...>.fails);
 
   template <class T>
   PLEACH_DETAIL_INLINE static bool apply(const Choice<P, Q>& s, T& subject) {
     return detail::apply_in_place(s.first, subject) || detail::apply_in_place(s.second, subject);
+  }
+  PLEACH_DETAIL_INLINE static bool apply_at(const Choice<P, Q>& s, auto& subject, const auto& node) {
+    return InPlace<P>::apply_at(s.first, subject, node) || InPlace<Q>::apply_at(s.second, subject, node);
   }
 };
 
@@ -64,7 +69,18 @@ struct InPlace<Attempt<S>> {
     detail::apply_in_place(s.strategy, subject);
     return true;
   }
+  PLEACH_DETAIL_INLINE static bool apply_at(const Attempt<S>& s, auto& subject, const auto& node) {
+    InPlace<S>::apply_at(s.strategy, subject, node);
+    return true;
+  }
 };
+
+template <class S>
+inline constexpr bool applies_at_nodes<Borrowed<S>> = applies_at_nodes<S>;
+template <class S>
+inline constexpr bool applies_at_nodes<Attempt<S>> = applies_at_nodes<S>;
+template <class P, class Q>
+inline constexpr bool applies_at_nodes<Choice<P, Q>> = (applies_at_nodes<P> && applies_at_nodes<Q>);
 
 template <class P, class Q, class R>
 struct InPlace<Conditional<P, Q, R>> {

@@ -14,7 +14,6 @@ namespace pleach::detail {
 template <class Step, std::size_t... I, class... F>
 PLEACH_DETAIL_INLINE bool while_fields([[maybe_unused]] const Pack<std::index_sequence<I...>, F...>& places,
                                        [[maybe_unused]] const Step& step) {
-  ((I > first_true<Pointer<Bare<F>>...>() ? detail::prefetch(places.Slot<I, F>::value) : void()), ...);
   return (step(places.Slot<I, F>::value) && ...);
 }
 
@@ -60,34 +59,34 @@ struct InPlace<All<S>> {
   }
 };
 
-/// False only for rules of which none matches a `T` that holds `Node`.
-template <class S, class T, class Node>
-inline constexpr bool may_match = true;
-template <class F, bool IsQuery, class T, class Node>
-inline constexpr bool may_match<Rule<F, IsQuery>, T, Node> = effects_of<Rule<F, IsQuery>, At<void, T, Node>>.calls;
-template <class S, class T, class Node>
-inline constexpr bool may_match<Borrowed<S>, T, Node> = may_match<S, T, Node>;
-template <class S, class T, class Node>
-inline constexpr bool may_match<Attempt<S>, T, Node> = may_match<S, T, Node>;
-template <class P, class Q, class T, class Node>
-inline constexpr bool may_match<Choice<P, Q>, T, Node> = may_match<P, T, Node> || may_match<Q, T, Node>;
-
-/// Takes a step that cannot fail on each child, and says whether `Rules` are then worth trying on the subject. So a
-/// bottom-up pass branches on the kind of a node once, as a visitor does, and is mispredicted no more often.
-template <class Rules, class T, class Step>
-struct ChildrenBeforeRules {
+/// Takes a step that cannot fail on each child, and then tries rules on the node, whose kind is still known.
+template <class T, class Step, class Rules>
+struct ChildrenThenRules {
+  T& subject;
   WhileChildren<Step> children;
+  const Rules& rules;
 
   template <std::size_t I, class Node>
   PLEACH_DETAIL_INLINE bool operator()(Index<I> place, const Node& node) const {
     InnerNode<T, WhileChildren<Step>>{children, true}(place, node);
-    return Wrapper<Node> || may_match<Rules, std::remove_const_t<T>, Node>;
+    if constexpr (Wrapper<Node>) {
+      return detail::apply_in_place(rules, subject);
+    } else {
+      return InPlace<Rules>::apply_at(rules, subject, node);
+    }
   }
 };
 
-template <class Rules, class T, class Step>
-PLEACH_DETAIL_INLINE bool children_before_rules(T& subject, Step step) {
-  return detail::with_node<bool>(subject, ChildrenBeforeRules<Rules, T, Step>{{step}});
+/// `all(step) >> s`, for a step that cannot fail. Where it can, it branches on the kind of node once, as a visitor
+/// does.
+template <class T, class Step, class S>
+PLEACH_DETAIL_INLINE bool children_then(T& subject, Step step, const S& s) {
+  if constexpr (applies_at_nodes<S>) {
+    return detail::with_node<bool>(subject, ChildrenThenRules<T, Step, S>{subject, {step}, s});
+  } else {
+    detail::while_children(subject, step);
+    return detail::apply_in_place(s, subject);
+  }
 }
 
 template <class S, class StopsAtFirst>

@@ -1,8 +1,6 @@
 // What it takes for a kind of strategy to run in place.
 #pragma once
 
-#include <type_traits>
-
 #include "../effects.hpp"
 
 namespace pleach::detail {
@@ -33,6 +31,11 @@ template <class S, class T>
 PLEACH_DETAIL_INLINE bool apply_in_place(const S& strategy, T& subject) {
   return InPlace<S>::apply(strategy, subject);
 }
+
+/// Whether `S` is only rules on products. It then has `apply_at(strategy, subject, node)`, for a subject whose node has
+/// been found already.
+template <class S>
+inline constexpr bool applies_at_nodes = false;
 
 /// Refuses a combinator that fails if `Later` does, when `Earlier` has succeeded.
 template <class Earlier, class Later>

@@ -8,8 +8,10 @@
 #include "../../detail/deep_stack.hpp"
 #include "../innermost.hpp"
 #include "../recursion.hpp"
+#include "control.hpp"
 #include "level.hpp"
 #include "meaning.hpp"
+#include "rule.hpp"
 
 namespace pleach::detail {
 
@@ -123,7 +125,7 @@ class NormalisingPass {
   template <class T>
   void walk(T& term, std::size_t levels) {
     if (!Leaf<std::remove_const_t<T>> && needs_more_stack()) return walk_with_more_stack(term, levels);
-    while (detail::children_before_rules<S>(term, Below{*this, levels}) && detail::apply_in_place(strategy_, term)) {
+    while (detail::children_then(term, Below{*this, levels}, strategy_)) {
       if (detail::needs_no_call<Attempt<S>, NormalisingPass>(term)) return;
       levels = levels_;
     }

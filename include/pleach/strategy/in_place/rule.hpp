@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <type_traits>
@@ -22,7 +23,7 @@ namespace pleach::detail {
 template <class T>
 constexpr void refuse_constant() {
   static_assert(never<T>,
-                "pleach: this rule would change something constant: behind a pointer to const, a key, a bit-field, or "
+                "pleach: this rule would change something constant: behind a pointer to const, a key, or "
                 "a field that is returned by value. Make it mutable, or use rewrite.");
 }
 
@@ -85,21 +86,41 @@ PLEACH_DETAIL_INLINE bool act_on([[maybe_unused]] T& subject, [[maybe_unused]] R
   }
 }
 
-/// How many children a node holds through its own pointers and containers.
+/// A number that becomes 0 when a pointer, a container or a string is moved from.
 template <class T>
-PLEACH_DETAIL_INLINE std::size_t children_held([[maybe_unused]] const T& node) {
+PLEACH_DETAIL_INLINE std::uintptr_t contents_of([[maybe_unused]] const T& value) {
   if constexpr (Pointer<T>) {
-    return Rewritable<T>::get(node) != nullptr;
-  } else if constexpr (requires { requires Container<T>; node.size(); }) {
-    return node.size();
-  } else if constexpr (Product<T>) {
-    std::size_t held = 0;
-    const auto add = [&](const auto& field) { held += detail::children_held(field); };
-    detail::each_field(add, detail::fields_of(node));
-    return held;
+    return reinterpret_cast<std::uintptr_t>(Rewritable<T>::get(value));
+  } else if constexpr (requires {
+                         requires Container<T> || Text<T>;
+                         value.size();
+                       }) {
+    return value.size();
   } else {
     return 0;
   }
+}
+
+template <std::size_t... I, class... F>
+PLEACH_DETAIL_INLINE auto contents_of_each([[maybe_unused]] const Pack<std::index_sequence<I...>, F...>& fields) {
+  return PackOf<decltype(detail::contents_of(fields.Slot<I, F>::value))...>{
+      {detail::contents_of(fields.Slot<I, F>::value)}...};
+}
+
+template <class Node>
+PLEACH_DETAIL_INLINE auto contents_of_parts(const Node& node) {
+  if constexpr (Product<Node>) {
+    return detail::contents_of_each(detail::fields_of(node));
+  } else {
+    return detail::contents_of_each(detail::view_fields(node));
+  }
+}
+
+/// Where a rule writes nothing before it declines, an optimiser reduces this to false.
+template <std::size_t... I, class... T>
+PLEACH_DETAIL_INLINE bool was_moved_from([[maybe_unused]] const Pack<std::index_sequence<I...>, T...>& before,
+                                         [[maybe_unused]] const Pack<std::index_sequence<I...>, T...>& after) {
+  return ((slot<I>(before) != slot<I>(after) && slot<I>(after) == 0) || ...);
 }
 
 [[noreturn, gnu::noinline]] inline void throw_child_taken() {
@@ -128,23 +149,34 @@ struct InPlace<Rule<F, false>> {
 
   template <class T>
   PLEACH_DETAIL_INLINE static bool apply([[maybe_unused]] const Rule<F, false>& rule, [[maybe_unused]] T& subject) {
-    using P = Parameter<F>;
     using Plain = std::remove_const_t<T>;
     if constexpr (GenericRule<F>) {
       if constexpr (std::is_invocable_v<const F&, T&>) return fire<Plain, true>(rule.function, subject, subject);
-    } else if constexpr (!may_call<F, Plain>()) {
+      return false;
+    } else {
+      const auto found = [&](const auto& node) { return apply_at(rule, subject, node); };
+      return detail::with_argument<F, bool>(std::as_const(subject), found, false);
+    }
+  }
+
+  template <class T, class Node>
+  PLEACH_DETAIL_INLINE static bool apply_at([[maybe_unused]] const Rule<F, false>& rule, [[maybe_unused]] T& subject,
+                                            [[maybe_unused]] const Node& found) {
+    using P = Parameter<F>;
+    if constexpr (!IsOrDerives<Node, P>) {
       return false;
     } else if constexpr (!EditingRule<F>) {
-      const auto found = [&](const P& node) { return fire<P, false>(rule.function, subject, node); };
-      return detail::with_argument<F, bool>(std::as_const(subject), found, false);
-    } else if constexpr (!may_edit<T, P>() || is_entry_for<Plain, P>) {
+      return fire<P, false>(rule.function, subject, static_cast<const P&>(found));
+    } else if constexpr (!may_edit<T, P>() || is_entry_for<T, P>) {
       refuse_constant<T>();
-    } else if (P* node = pleach::as<P>(subject)) {
-      const std::size_t held = detail::children_held(*node);
-      if (fire<P, true>(rule.function, subject, static_cast<DeclaredParameter<F>>(*node))) return true;
-      if (detail::children_held(*node) < held) throw_child_taken();
+      return false;
+    } else {
+      P& node = const_cast<Node&>(found);
+      const auto before = detail::contents_of_parts(node);
+      if (fire<P, true>(rule.function, subject, static_cast<DeclaredParameter<F>>(node))) return true;
+      if (detail::was_moved_from(before, detail::contents_of_parts(node))) throw_child_taken();
+      return false;
     }
-    return false;
   }
 
  private:
@@ -161,6 +193,10 @@ struct InPlace<Rule<F, false>> {
     }
   }
 };
+
+template <class F>
+requires(!GenericRule<F>) inline constexpr bool applies_at_nodes<Rule<F, false>> = Product<Parameter<F>> &&
+                                                                                   !TupleLike<Parameter<F>>;
 
 template <class V>
 struct InPlace<Build<V>> {

@@ -60,7 +60,7 @@ MISTAKES = {
     "struct Owner : std::variant<Ptr> { std::string file; }; duplicate(Owner());":
         "this class cannot be copied, and has members beside its variant.",
 
-    "rewrite_in_place(edit >> edit, p);": NO_UNDO,
+    "rewrite_in_place(edit >> isinnernode, p);": NO_UNDO,
     "rewrite_in_place(attempt(all(edit)), p);": NO_UNDO,
     "rewrite_in_place(rec([](auto self) { return fail | (attempt(edit) >> one(self)); }), p);": NO_UNDO,
     "rewrite_in_place(not_(edit), p);": "a test must keep its subject,",

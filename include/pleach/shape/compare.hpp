@@ -7,7 +7,7 @@
 
 #include "../detail/deep_stack.hpp"
 #include "node.hpp"
-#include "rebuild.hpp"
+#include "other_data.hpp"
 
 namespace pleach {
 namespace detail {

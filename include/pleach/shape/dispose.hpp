@@ -85,8 +85,20 @@ class Pins {
 /// Leaves `term`, which must be about to die, with nothing deep below it.
 struct Dismantle {
   template <class T>
-  PLEACH_DETAIL_INLINE void operator()(const T& term) const {
-    if (Handle<T> || !is_shallow(term, Cases<T>{})) empty(term);
+  void operator()([[maybe_unused]] const T& term) const {
+    if constexpr (SharedPointer<T>) {
+      if (term.use_count() == 1 && term != nullptr) Pins::release(const_cast<T&>(term));
+    } else if constexpr (Atom<T> || Handle<T> || View<T> || has_only_leaves<T>()) {
+      return;
+    } else if constexpr (Wrapper<T>) {
+      if (!is_shallow(term, Cases<T>{})) empty(term);
+    } else if constexpr (Sequence<T>) {
+      // A user's own sequence may be a view of children that others share.
+      if constexpr (!HasChildrenHook<T> || is_a<T, std::optional>) deep([&] { pleach::for_each_child(term, *this); });
+      if constexpr (Container<T> && !HasChildrenHook<T>) const_cast<T&>(term).clear();
+    } else {
+      pleach::for_each_child(term, *this);
+    }
   }
 
  private:
@@ -95,22 +107,10 @@ struct Dismantle {
     return detail::holds_one_of<has_only_leaves<Node>()...>(term);
   }
 
-  template <class T>
-  void empty([[maybe_unused]] const T& term) const {
-    if constexpr (SharedPointer<T>) {
-      if (term.use_count() == 1 && term != nullptr) Pins::release(const_cast<T&>(term));
-    } else if constexpr (Atom<T> || Handle<T> || View<T>) {
-      return;
-    } else if constexpr (Wrapper<T>) {
-      deep([&] { detail::with_node<void>(term, [this](auto /*case*/, const auto& node) { (*this)(node); }); });
-      if constexpr (UniquePointer<T>) const_cast<T&>(term).reset();
-    } else if constexpr (Sequence<T>) {
-      // A user's own sequence may be a view of children that others share.
-      if constexpr (!HasChildrenHook<T> || is_a<T, std::optional>) deep([&] { pleach::for_each_child(term, *this); });
-      if constexpr (Container<T> && !HasChildrenHook<T>) const_cast<T&>(term).clear();
-    } else {
-      pleach::for_each_child(term, *this);
-    }
+  template <Wrapper T>
+  void empty(const T& term) const {
+    deep([&] { detail::with_node<void>(term, [this](auto /*case*/, const auto& node) { (*this)(node); }); });
+    if constexpr (UniquePointer<T>) const_cast<T&>(term).reset();
   }
 };
 

@@ -58,7 +58,6 @@ constexpr std::string_view qualified_name() {
 
 /// Whether `T` itself belongs to the standard library. A user's class that derives from such a type does not.
 template <class T>
-concept Standard = std::is_class_v<T> && qualified_name<T>()
-.starts_with("std::");
+concept Standard = std::is_class_v<T> &&(qualified_name<T>().starts_with("std::"));
 
 }  // namespace pleach::detail

@@ -8,7 +8,8 @@
 
 #include "../detail/deep_stack.hpp"
 #include "node.hpp"
-#include "rebuild.hpp"
+#include "rebuild_product.hpp"
+#include "rebuild_sequence.hpp"
 
 namespace pleach {
 namespace detail {

@@ -34,8 +34,8 @@ struct Types {};
 /// - A base class: `using subclasses = Types<A, B>`, the concrete ones. Without RTTI, add
 ///   `static std::size_t index(const T&)`, the place of an object's class in that list.
 /// - A class with fixed children: `static auto fields(const T&)`, a tuple such as `std::tie` makes. A member
-///   `fields()` does the same. It is rebuilt as rebuild.hpp says, or by `static T rebuild(const T& old, Fields...)`.
-///   If it cannot be copied, `using bases = Types<A, B>` names the base classes whose data it is to keep.
+///   `fields()` does the same. It is rebuilt by `static T rebuild(const T& old, Fields...)` if there is one, and else
+///   as rebuild_product.hpp says. `using bases = Types<A, B>` names the bases whose data it is to keep.
 /// - A class with members beside its variant, its container or its subclasses, none of which holds a child:
 ///   `static constexpr bool leaf_members = true`. A variant that cannot be copied needs `static T rebuild(old, node)`.
 /// - A node whose shape is known only at run time: `static auto children(const T&)`, a range, and

@@ -143,6 +143,31 @@ TEST(OtherData, IsKeptInAnAggregateWithOneOwner) {
   EXPECT_EQ(result.name + show(result), "keptNamed(2)");
 }
 
+struct Counted {
+  static inline int copies = 0;
+  Counted() = default;
+  Counted(const Counted& /*other*/) { ++copies; }
+  Counted(Counted&&) = default;
+  Counted& operator=(const Counted& /*other*/) { return ++copies, *this; }
+  Counted& operator=(Counted&&) = default;
+};
+struct Nested {
+  Counted counted;
+  std::vector<Nested> below;
+  [[nodiscard]] auto fields() const { return std::tie(below); }
+};
+
+TEST(OtherData, OfATreeOfValuesIsCopiedOnce) {
+  Nested tree;
+  for (int i = 1; i < 100; ++i) {
+    Nested above;
+    above.below.push_back(std::move(tree));
+    tree = std::move(above);
+  }
+  EXPECT_EQ(arity(duplicate(tree)), 1);
+  EXPECT_EQ(Counted::copies, 100);
+}
+
 struct Lined {
   int line, n;
   [[nodiscard]] auto fields() const { return std::tie(n); }

@@ -1,4 +1,4 @@
-// A node like an old one, with other children and with all its other data: its bases', and what fields() leaves out.
+// A product like an old one, with other children and with all its other data: its bases', and what fields() leaves out.
 //
 // A node that can be copied is copied, and its fields are assigned. One that owns its children cannot be, so it is
 // constructed, its bases are assigned, and the gaps between those and its fields are copied as bytes. That is sound
@@ -8,51 +8,16 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <memory>
 #include <stdexcept>
 #include <tuple>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "layout.hpp"
-#include "node.hpp"
+#include "other_data.hpp"
 
 namespace pleach::detail {
-
-/// Unlike std::is_copy_constructible, this is false for a vector of unique_ptr, and for a node that holds one.
-template <class T, class... Enclosing>
-constexpr bool is_copyable() {
-  if constexpr ((std::is_same_v<T, Enclosing> || ...)) {
-    return true;
-  } else if constexpr (!std::is_copy_constructible_v<T> || Pointer<T> || Handle<T>) {
-    return std::is_copy_constructible_v<T>;
-  } else {
-    return []<class... P>(Types<P...>) { return (is_copyable<P, T, Enclosing...>() && ...); }(parts_of<T>());
-  }
-}
-
-/// A product whose fields somebody listed, and so may not be all that it holds.
-template <class Node>
-concept ListsFields = Product<Node> &&(DescribesFields<Node> || (TupleLike<Node> && !Standard<Node>));
-
-/// Whether the fields are references, which tell where the members are.
-template <class Node>
-concept TiesFields = ListsFields<Node> && are_references<ListedFields<Node>>;
-
-/// The bytes that these bases and fields of a `Node` take, with no padding and with that of this order.
-template <class Node, class... Base, class... F>
-constexpr std::pair<std::size_t, std::size_t> known_bytes(Types<Base...> /*bases*/, Types<F...> /*fields*/) {
-  std::size_t packed = (std::is_polymorphic_v<Base> || ...) ? 0 : vtable_bytes<Node>;
-  std::size_t padded = packed;
-  ((packed += data_bytes<Base>, padded = round_up(padded, alignof(Base)) + data_bytes<Base>), ...);
-  ((packed += sizeof(F), padded = round_up(padded, alignof(F)) + sizeof(F)), ...);
-  return {packed, padded};
-}
-
-template <class Node, class Bases = Types<>>
-inline constexpr bool has_no_gaps = known_bytes<Node>(Bases{}, FieldTypes<Node>{}).first == data_bytes<Node>;
 
 /// Whether assigning these bases and copying the gaps keeps all the data of a `Node`.
 template <class Node, class... Base>
@@ -197,17 +162,30 @@ concept RebuiltFromMembers =
     count_uncopyable(decltype(field_types(static_cast<MembersOf<Node>*>(nullptr))){}) ==
         count_uncopyable(FieldTypes<Node>{});
 
-template <std::size_t... I, class... To, class From>
-void copy_members(const Pack<std::index_sequence<I...>, To...>& to, const From& from) {
-  const auto copy = []<class T>([[maybe_unused]] T& place, [[maybe_unused]] const Bare<T>& value) {
-    if constexpr (is_copyable<Bare<T>>()) place = value;
+template <class Node, std::size_t... I, class... T>
+void copy_unlisted_members(const Node& old, const Pack<std::index_sequence<I...>, T&...>& members) {
+  const auto copy = [&]<class M>([[maybe_unused]] M& place, [[maybe_unused]] const M& value) {
+    const auto is_listed = [&](const auto&... fields) {
+      return ((static_cast<const void*>(std::addressof(fields)) == std::addressof(value)) || ...);
+    };
+    if constexpr (is_copyable<M>()) {
+      if (!std::apply(is_listed, detail::listed_fields(old))) place = value;
+    }
   };
-  (copy(to.Slot<I, To>::value, detail::slot<I>(from)), ...);
+  const auto from = detail::bind_fields(const_cast<Node&>(old), Index<sizeof...(I)>{});  // Mutable, to get addresses.
+  (copy(members.Slot<I, T&>::value, from.Slot<I, T&>::value), ...);
 }
 
 template <class Node>
-concept RebuiltFromCopy = TiesFields<Node> &&(std::is_aggregate_v<Node> || !has_no_gaps<Node>)&&is_copyable<Node>() &&
-                          known_bytes<Node>(Types<>{}, FieldTypes<Node>{}).first <= sizeof(Node);
+concept CopiesWhole = TiesFields<Node> &&(is_copyable<Node>()) &&
+                      (known_bytes<Node>(Types<>{}, FieldTypes<Node>{}).first <= sizeof(Node));
+
+/// A copy is the surest way to keep other data, but for a node that holds its subtree by value it is the last resort.
+template <class Node, class Base>
+concept RebuiltFromCopy = CopiesWhole<Node> &&
+    (std::is_aggregate_v<Node> ||
+     !has_no_gaps<Node>)&&(!holds_by_value<Node>() ||
+                           (!RebuiltFromMembers<Node> && std::is_void_v<BasesToKeep<Node, Base>>));
 
 /// A product like `old` with other fields. `Base` is the base class that it was reached through, or void.
 template <class Base, class Node, class... F>
@@ -218,14 +196,13 @@ Node construct([[maybe_unused]] const Node& old, F... fields) {
     return old;
   } else if constexpr (!ListsFields<Node>) {
     return detail::from_fields<Node>(std::move(fields)...);
-  } else if constexpr (RebuiltFromCopy<Node>) {
+  } else if constexpr (RebuiltFromCopy<Node, Base>) {
     Node node = old;
     detail::assign_fields(node, std::move(fields)...);
     return node;
   } else if constexpr (RebuiltFromMembers<Node>) {
     Node node{};
-    constexpr Index<count_fields<Node>()> members;
-    detail::copy_members(detail::bind_fields(node, members), detail::bind_fields(old, members));
+    detail::copy_unlisted_members(old, detail::bind_fields(node, Index<count_fields<Node>()>{}));
     detail::assign_fields(node, std::move(fields)...);
     return node;
   } else if constexpr (std::is_void_v<BasesToKeep<Node, Base>>) {
@@ -240,84 +217,5 @@ Node construct([[maybe_unused]] const Node& old, F... fields) {
     return node;
   }
 }
-
-template <class Node>
-concept RebuildsSequence = requires(const Node& old, std::vector<Element<Node>> children) {
-  Rewritable<Node>::rebuild(old, std::move(children));
-};
-
-/// A container that is known to hold nothing but its elements.
-template <class Node>
-concept PlainContainer = Standard<Node> ||
-    (ExtendsContainer<Node>&& data_bytes<Node> == data_bytes<ContainerBase<Node>>);
-
-/// Where the children of a new sequence gather: a container like the old one, or a vector.
-template <class Node>
-using Gathered = std::conditional_t<Container<Node> && !RebuildsSequence<Node>, Node, std::vector<Element<Node>>>;
-
-template <class Node>
-Gathered<Node> start_sequence([[maybe_unused]] const Node& old) {
-  if constexpr (!Container<Node> || RebuildsSequence<Node>) {
-    return {};
-  } else if constexpr (!PlainContainer<Node>) {
-    static_assert(
-        is_copyable<Node>(),
-        "pleach: this container cannot be copied, and may have data besides its elements. Give its Rewritable "
-        "`rebuild(old, vector)`, or use rewrite_in_place.");
-    Node items = old;
-    items.clear();
-    return items;
-  } else if constexpr (requires { Node(old.key_comp(), old.get_allocator()); }) {
-    return Node(old.key_comp(), old.get_allocator());
-  } else if constexpr (requires { Node(old.size(), old.hash_function(), old.key_eq(), old.get_allocator()); }) {
-    return Node(old.size(), old.hash_function(), old.key_eq(), old.get_allocator());
-  } else {
-    Node items;
-    if constexpr (requires { items.reserve(old.size()); }) items.reserve(old.size());
-    return items;
-  }
-}
-
-template <class Items, class T>
-void append(Items& items, T item) {
-  if constexpr (requires { items.push_back(std::move(item)); }) {
-    items.push_back(std::move(item));
-  } else if constexpr (requires { items.insert_or_assign(item.first, std::move(item.second)); }) {
-    items.insert_or_assign(items.end(), item.first, std::move(item.second));  // Of two equal keys, the later wins.
-  } else {
-    items.insert(items.end(), std::move(item));
-  }
-}
-
-template <class Node>
-concept ViewOfLeaves = View<Node> && Leaf<Element<Node>>;
-
-template <class Node>
-Node finish_sequence([[maybe_unused]] const Node& old, [[maybe_unused]] Gathered<Node> items) {
-  if constexpr (RebuildsSequence<Node>) {
-    return Rewritable<Node>::rebuild(old, std::move(items));
-  } else if constexpr (Container<Node>) {
-    return items;
-  } else if constexpr (!View<Node> && !HasChildrenHook<Node>) {
-    return Node(std::make_move_iterator(items.begin()), std::make_move_iterator(items.end()));
-  } else {
-    // Few rules change numbers or strings, so a view of those should not keep all the others from compiling.
-    static_assert(
-        ViewOfLeaves<Node>,
-        "pleach: this range can be read but not rebuilt. Use a std::vector, give its Rewritable `rebuild(old, "
-        "vector)`, or use rewrite_in_place.");
-    throw std::logic_error("pleach: a rule changed an element of a span, which cannot be rebuilt; use a std::vector");
-  }
-}
-
-/// Whether a class adds members to its variant.
-template <class U>
-concept ExtendsVariant = Variant<U> && !is_a<U, std::variant> && data_bytes<U> != data_bytes<VariantBase<U>>;
-
-/// Whether a `T` may have data that is neither a child nor compared by an == of its own.
-template <class T>
-concept HasOtherData = ExtendsVariant<T> ||(Hierarchy<T>&& data_bytes<T> > vtable_bytes<T>) ||
-                       (ListsFields<T> && !has_no_gaps<T>) ||
-                       (Sequence<T> && !HasChildrenHook<T> && !PlainContainer<T>);
 
 }  // namespace pleach::detail

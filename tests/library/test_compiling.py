@@ -97,8 +97,9 @@ template <> struct pleach::Rewritable<Symbol> { static constexpr bool leaf = tru
 struct Placed : std::variant<Num> { using variant::variant; Place place; };
 struct Named : std::variant<Num> { using variant::variant; std::string name; };
 template <> struct pleach::Rewritable<Named> { static constexpr bool leaf_members = true; };
-int leaves_only = walk<std::tuple<Place, Placed, Named, Symbol, const Symbol*, const char*, std::string_view, void (*)(),
-                                  std::bitset<70>, std::chrono::seconds, std::filesystem::path, std::stack<int>>>();
+int leaves_only = walk<std::tuple<Place, Placed, Named, Symbol, const Symbol*, const char*, std::string_view,
+                                  void (*)(), std::bitset<70>, std::chrono::seconds, std::filesystem::path,
+                                  std::stack<int>>>();
 """
 
 

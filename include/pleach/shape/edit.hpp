@@ -92,7 +92,8 @@ bool while_elements(Node& node, const Step& step) {
   using Child = Element<std::remove_const_t<Node>>;
   constexpr bool is_in_node = std::is_lvalue_reference_v<Range> || std::ranges::enable_borrowed_range<Range>;
   constexpr bool is_mutable = !std::is_const_v<Node> && is_in_node && std::is_same_v<Reference, Child&>;
-  for (std::conditional_t<is_mutable, Child, const Child>& child : detail::element_places(node)) {
+  for (auto&& element : detail::element_places(node)) {
+    std::conditional_t<is_mutable, Child, const Child>& child = element;
     if (!step(child)) return false;
   }
   return true;

@@ -21,6 +21,9 @@ constexpr bool has_room_for_pointer(std::size_t from, std::size_t to) {
   return round_up(from, pointer_bytes) + pointer_bytes <= to;
 }
 
+template <class T>
+inline constexpr std::size_t member_bytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression): it may be a pointer.
+
 template <class T, std::size_t Bytes>
 struct Padded {
   [[no_unique_address]] T head;

@@ -47,7 +47,7 @@ constexpr std::pair<std::size_t, std::size_t> known_bytes(Types<Base...> /*bases
   std::size_t packed = (std::is_polymorphic_v<Base> || ...) ? 0 : vtable_bytes<Node>;
   std::size_t padded = packed;
   ((packed += data_bytes<Base>, padded = round_up(padded, alignof(Base)) + data_bytes<Base>), ...);
-  ((packed += sizeof(F), padded = round_up(padded, alignof(F)) + sizeof(F)), ...);
+  ((packed += member_bytes<F>, padded = round_up(padded, alignof(F)) + member_bytes<F>), ...);
   return {packed, padded};
 }
 

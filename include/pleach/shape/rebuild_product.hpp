@@ -88,7 +88,7 @@ void copy_gaps(const Node& old, Node& node, const Part&... parts) {
     for (std::size_t i = from; i < from + bytes && i < known.size(); ++i) known[i] = true;
   };
   mark(0, vtable_bytes<Node>);
-  (mark(detail::offset_in(old, parts), std::is_base_of_v<Part, Node> ? data_bytes<Part> : sizeof(Part)), ...);
+  (mark(detail::offset_in(old, parts), std::is_base_of_v<Part, Node> ? data_bytes<Part> : member_bytes<Part>), ...);
 
   const auto* from = reinterpret_cast<const unsigned char*>(std::addressof(old));
   auto* to = reinterpret_cast<unsigned char*>(std::addressof(node));

@@ -232,10 +232,8 @@ constexpr Shape classify() {
     return Shape::variant;
   } else if constexpr (Container<T> || (std::is_class_v<T> && (std::is_aggregate_v<T> || TupleLike<T>))) {
     return Container<T> ? Shape::sequence : Shape::product;
-  } else if constexpr (StandardRange<T>) {
-    return Shape::sequence;
   } else {
-    return is_childless<T>() ? Shape::leaf : Shape::opaque;
+    return StandardRange<T> ? Shape::sequence : is_childless<T>() ? Shape::leaf : Shape::opaque;
   }
 }
 

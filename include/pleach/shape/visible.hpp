@@ -66,7 +66,7 @@ constexpr void check_added_members() {
 template <class Node>
 constexpr void check_inherited_fields() {
   if constexpr (requires {
-                  requires !HasFieldsHook<Node>;
+                  requires !HasFieldsHook<Node> && HasFieldsMember<Node>;
                   detail::declaring_class(&Node::fields);
                 }) {
     static_assert(!may_add_pointer<Node, decltype(detail::declaring_class(&Node::fields))>,
@@ -88,7 +88,7 @@ constexpr void check_inherited_members() {
     }();
     constexpr std::size_t listed_bytes = [] {
       if constexpr (Product<Node>) {
-        return []<class... F>(Types<F...>) { return (std::size_t{0} + ... + sizeof(F)); }(FieldTypes<Node>{});
+        return []<class... F>(Types<F...>) { return (std::size_t{0} + ... + member_bytes<F>); }(FieldTypes<Node>{});
       } else {
         return std::size_t{0};
       }
@@ -105,7 +105,7 @@ constexpr bool is_leaf_in() {
   constexpr bool is_subclass = Hierarchy<Holder> && std::is_base_of_v<Holder, Node>;
   if constexpr (Variant<Holder> && !is_a<Holder, std::variant>) check_added_members<Holder, VariantBase<Holder>>();
   if constexpr (ExtendsContainer<Node>) check_added_members<Node, ContainerBase<Node>>();
-  if constexpr (Product<Node> && HasFieldsMember<Node>) check_inherited_fields<Node>();
+  if constexpr (Product<Node>) check_inherited_fields<Node>();
   if constexpr (is_subclass && (Product<Node> || Opaque<Node>)) check_inherited_members<Holder, Node>();
 
   if constexpr (Opaque<Node> && is_subclass) {

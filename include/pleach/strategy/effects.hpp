@@ -102,6 +102,7 @@ constexpr bool passes_over() {
   if constexpr (succeeds && Leaf<Node>) {
     return !effects<Body, At<Self, T, Node>>().calls;
   } else if constexpr (succeeds && HasOnlyLeaves<Node>) {
+    check_inherited_fields<Node>();  // No walk will look at this node.
     return !effects<Body, At<Self, T, Node>>().calls && !calls_on_fields<Body, Self, FieldsOf<Node>>;
   } else {
     return false;

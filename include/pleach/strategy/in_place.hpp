@@ -8,10 +8,10 @@
 #pragma once
 
 #include "../detail/deep_stack.hpp"
-#include "in_place/control.hpp"
-#include "in_place/level.hpp"
-#include "in_place/recursion.hpp"
-#include "in_place/rule.hpp"
+#include "in_place_control.hpp"
+#include "in_place_level.hpp"
+#include "in_place_recursion.hpp"
+#include "in_place_rule.hpp"
 #include "rewrite.hpp"
 
 namespace pleach {

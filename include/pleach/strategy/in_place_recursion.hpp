@@ -5,13 +5,13 @@
 #include <limits>
 #include <type_traits>
 
-#include "../../detail/deep_stack.hpp"
-#include "../innermost.hpp"
-#include "../recursion.hpp"
-#include "control.hpp"
-#include "level.hpp"
-#include "meaning.hpp"
-#include "rule.hpp"
+#include "../detail/deep_stack.hpp"
+#include "in_place_control.hpp"
+#include "in_place_level.hpp"
+#include "in_place_meaning.hpp"
+#include "in_place_rule.hpp"
+#include "innermost.hpp"
+#include "recursion.hpp"
 
 namespace pleach::detail {
 

@@ -11,35 +11,35 @@
 #include <type_traits>
 #include <utility>
 
-#include "../../shape/dispose.hpp"
-#include "../../shape/edit.hpp"
-#include "../debug.hpp"
-#include "../folds.hpp"
-#include "../rule.hpp"
-#include "meaning.hpp"
+#include "../shape/dispose.hpp"
+#include "../shape/edit.hpp"
+#include "debug.hpp"
+#include "folds.hpp"
+#include "in_place_meaning.hpp"
+#include "rule.hpp"
 
 namespace pleach::detail {
 
 template <class T>
 constexpr void refuse_constant() {
   static_assert(never<T>,
-                "pleach: this rule would change something constant: behind a pointer to const, a key, or "
-                "a field that is returned by value. Make it mutable, or use rewrite.");
+                "pleach: this rule would change something constant: behind a pointer to const, a key, or a field "
+                "that is returned by value. Make it mutable, or use rewrite.");
 }
 
 /// Whether a `Node` takes the place of the case in the variant of a `T`, rather than getting a variant of its own. It
 /// does unless others may point to that variant and there is a way to allocate another.
 template <class T, class Node>
-concept OverwritesCase = BecomesCase<T, Node> && HoldsMutable<T> &&(!Handle<T> || !Allocates<T>);
+concept OverwritesCase = HoldsMutable<T> && BecomesCase<T, Node> &&(!Handle<T> || !Allocates<T>);
 
 /// Puts `node`, which is no part of `subject`, in its place.
 template <class T, class Node>
 void replace(T& subject, Node node) {
-  if constexpr (std::is_const_v<T>) {
+  if constexpr (!OverwritesCase<T, Node> && !std::is_move_assignable_v<T>) {
     refuse_constant<T>();
   } else if constexpr (OverwritesCase<T, Node>) {
     constexpr std::size_t place = case_of<T, Node>;
-    if (const Target<T>* target = detail::find_node<Target<T>>(subject)) [[likely]] {
+    if (const auto* target = detail::find_node<Target<T>>(subject)) [[likely]] {
       auto held = pleach::make<Nth<place, Cases<T>>>(std::move(node));
       detail::dismantle(*target);
       static_cast<VariantBase<Target<T>>&>(const_cast<Target<T>&>(*target)).template emplace<place>(std::move(held));
@@ -131,12 +131,15 @@ PLEACH_DETAIL_INLINE bool was_moved_from([[maybe_unused]] const Pack<std::index_
 template <class F>
 using DeclaredParameter = typename Nth<0, typename Signature<F>::Declared>::type;
 
+/// It has an `auto` parameter.
 template <class F>
 concept GenericRule = std::is_same_v<Parameter<F>, EverySubject>;
+/// It takes `Node&` or `Node&&`.
 template <class F>
 concept EditingRule = !GenericRule<F> && std::is_reference_v<DeclaredParameter<F>> &&
                       !std::is_const_v<std::remove_reference_t<DeclaredParameter<F>>>;
 
+/// It can neither edit its node nor give another.
 template <class F>
 concept TestingRule = !GenericRule<F> && !EditingRule<F> &&
                       (std::is_void_v<typename Signature<F>::Return> ||

@@ -6,11 +6,11 @@
 #include <type_traits>
 #include <utility>
 
-#include "../control.hpp"
-#include "../debug.hpp"
-#include "../loops.hpp"
-#include "level.hpp"
-#include "meaning.hpp"
+#include "control.hpp"
+#include "debug.hpp"
+#include "in_place_level.hpp"
+#include "in_place_meaning.hpp"
+#include "loops.hpp"
 
 namespace pleach::detail {
 

@@ -1,7 +1,7 @@
 // What it takes for a kind of strategy to run in place.
 #pragma once
 
-#include "../effects.hpp"
+#include "effects.hpp"
 
 namespace pleach::detail {
 

@@ -5,9 +5,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "../../shape/edit.hpp"
-#include "../level.hpp"
-#include "meaning.hpp"
+#include "../shape/edit.hpp"
+#include "in_place_meaning.hpp"
+#include "level.hpp"
 
 namespace pleach::detail {
 

@@ -188,7 +188,7 @@ inline constexpr bool has_childless_arguments<Template<A, N>> = is_childless_arg
 /// Whether a standard template is childless if its argument `A` is.
 template <class A>
 constexpr bool is_childless_argument() {
-  if constexpr (!std::is_object_v<A> || !requires { sizeof(A); }) {
+  if constexpr (!std::is_object_v<A> || !requires { alignof(A); }) {  // An incomplete type may hold anything.
     return false;
   } else if constexpr (Standard<std::remove_cv_t<A>> && !Text<A> && !DeclaredLeaf<std::remove_cv_t<A>>) {
     return has_childless_arguments<std::remove_cv_t<A>>;

@@ -7,6 +7,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <ctime>
 #include <memory_resource>
@@ -263,16 +264,18 @@ struct Timing {
 template <class Trees>
 bool compare(const char* name, const Job& job) {
   using Term = typename Trees::Term;
-  Timing hand;
-  Timing bottom_up;
-  Timing innermost;
-  for (int round = 0; round < 15; ++round) {
-    hand.run<Trees>(job, [](Trees& trees, Term& tree) { trees.by_hand(tree); });
-    bottom_up.run<Trees>(
-        job, [](Trees& trees, Term& tree) { pleach::rewrite_in_place(pleach::everywherebu(folding(trees)), tree); });
-    innermost.run<Trees>(
-        job, [](Trees& trees, Term& tree) { pleach::rewrite_in_place(pleach::innermost(folding(trees)), tree); });
+  const std::array<void (*)(Trees&, Term&), 3> passes{
+      [](Trees& trees, Term& tree) { trees.by_hand(tree); },
+      [](Trees& trees, Term& tree) { pleach::rewrite_in_place(pleach::everywherebu(folding(trees)), tree); },
+      [](Trees& trees, Term& tree) { pleach::rewrite_in_place(pleach::innermost(folding(trees)), tree); }};
+  std::array<Timing, 3> timings;
+  for (std::size_t round = 0; round < 15; ++round) {
+    for (std::size_t turn = 0; turn < passes.size(); ++turn) {
+      const std::size_t which = (round + turn) % passes.size();  // None always runs first.
+      timings[which].run(job, passes[which]);
+    }
   }
+  const auto& [hand, bottom_up, innermost] = timings;
   if (bottom_up.result != hand.result || innermost.result != hand.result) {
     throw std::logic_error(std::string(name) + ", " + job.name + ": the library and the visitor disagree");
   }

@@ -82,6 +82,38 @@ class Pins {
   std::size_t count_ = 0;
 };
 
+template <class T, class... Node>
+PLEACH_DETAIL_INLINE bool holds_only_leaves(const T& term, Types<Node...> /*cases*/) {
+  return detail::holds_one_of<has_only_leaves<Node>()...>(term);
+}
+
+/// Whether `term` is sure to end within two nodes of its root, so that its own destructor will do.
+struct IsShallow {
+  template <class T>
+  PLEACH_DETAIL_INLINE bool operator()(const T& term) const {
+    if constexpr (Handle<T>) {
+      return !SharedPointer<T>;
+    } else {
+      return detail::with_node<bool>(term, *this);
+    }
+  }
+
+  template <std::size_t I, class Node>
+  PLEACH_DETAIL_INLINE bool operator()(Index<I> /*case*/, [[maybe_unused]] const Node& node) const {
+    if constexpr (Product<Node>) {
+      return are_ends(detail::fields_of(node));
+    } else {
+      return Atom<Node>;
+    }
+  }
+
+ private:
+  template <std::size_t... I, class... F>
+  PLEACH_DETAIL_INLINE static bool are_ends([[maybe_unused]] const Pack<std::index_sequence<I...>, F...>& fields) {
+    return (detail::holds_only_leaves(fields.Slot<I, F>::value, Cases<Bare<F>>{}) && ...);
+  }
+};
+
 /// Leaves `term`, which must be about to die, with nothing deep below it.
 struct Dismantle {
   template <class T>
@@ -91,7 +123,7 @@ struct Dismantle {
     } else if constexpr (Atom<T> || Handle<T> || View<T> || has_only_leaves<T>()) {
       return;
     } else if constexpr (Wrapper<T>) {
-      if (!is_shallow(term, Cases<T>{})) empty(term);
+      if (!detail::holds_only_leaves(term, Cases<T>{})) empty(term);
     } else if constexpr (Sequence<T>) {
       // A user's own sequence may be a view of children that others share.
       if constexpr (!HasChildrenHook<T> || is_a<T, std::optional>) deep([&] { pleach::for_each_child(term, *this); });
@@ -102,11 +134,6 @@ struct Dismantle {
   }
 
  private:
-  template <class T, class... Node>
-  PLEACH_DETAIL_INLINE static bool is_shallow(const T& term, Types<Node...> /*cases*/) {
-    return detail::holds_one_of<has_only_leaves<Node>()...>(term);
-  }
-
   template <Wrapper T>
   void empty(const T& term) const {
     deep([&] { detail::with_node<void>(term, [this](auto /*case*/, const auto& node) { (*this)(node); }); });

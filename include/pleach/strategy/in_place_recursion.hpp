@@ -24,45 +24,45 @@ constexpr Effects recursive_effects() {
   }
 }
 
-template <class S, class T>
-[[gnu::noinline, gnu::cold]] bool apply_with_more_stack(const S& strategy, T& subject) {
-  return detail::with_more_stack([&] { return InPlace<S>::enter(strategy, subject); });
-}
-
-template <class Definition, class... S>
-struct InPlace<Traversal<Definition, S...>> {
-  using Self = Traversal<Definition, S...>;
-
+/// The recursive strategy `S`, which is `InPlace<S>::body`, of type `Body`. There it refers to itself as a `Self`.
+template <class S, class Body, class Self>
+struct InPlaceRecursion {
   template <class... E>
-  static constexpr Effects may = recursive_effects<Self, typename Self::Body, E...>();
+  static constexpr Effects may = recursive_effects<S, Body, E...>();
 
   template <class T>
-  PLEACH_DETAIL_INLINE static bool apply(const Self& s, T& subject) {
-    return detail::needs_no_call<typename Self::Body, Borrowed<Self>>(subject) || enter(s, subject);
+  PLEACH_DETAIL_INLINE static bool apply(const S& s, T& subject) {
+    if (detail::needs_no_call<Body, Self>(subject)) return true;
+    if constexpr (in_place_effects<S>.fails) {
+      return enter<bool>(s, subject);
+    } else {
+      enter<void>(s, subject);  // With nothing to return, the call for a last child can be a jump.
+      return true;
+    }
   }
 
-  template <class T>
-  static bool enter(const Self& s, T& subject) {
-    if (!Leaf<std::remove_const_t<T>> && needs_more_stack()) return detail::apply_with_more_stack(s, subject);
-    return detail::apply_in_place(s.unfold(Borrowed<Self>{&s}), subject);
+ private:
+  template <class R, class T>
+  static R enter(const S& s, T& subject) {
+    if (needs_more_stack()) return enter_with_more_stack<R>(s, subject);
+    return static_cast<R>(detail::apply_in_place(InPlace<S>::body(s), subject));
+  }
+
+  template <class R, class T>
+  [[gnu::noinline, gnu::cold]] static R enter_with_more_stack(const S& s, T& subject) {
+    return detail::with_more_stack([&] { return enter<R>(s, subject); });
   }
 };
 
+template <class S>
+requires is_a<S, Traversal>
+struct InPlace<S> : InPlaceRecursion<S, typename S::Body, typename S::Self> {
+  static auto body(const S& s) { return s.unfold(typename S::Self{&s}); }
+};
+
 template <class F>
-struct InPlace<Itself<F>> {
-  template <class... E>
-  static constexpr Effects may = recursive_effects<Itself<F>, BodyOf<F>, E...>();
-
-  template <class T>
-  PLEACH_DETAIL_INLINE static bool apply(const Itself<F>& s, T& subject) {
-    return detail::needs_no_call<BodyOf<F>, Itself<F>>(subject) || enter(s, subject);
-  }
-
-  template <class T>
-  static bool enter(const Itself<F>& s, T& subject) {
-    if (needs_more_stack()) return detail::apply_with_more_stack(s, subject);
-    return detail::apply_in_place(static_cast<const Unfolded<F>*>(s.unfolded)->body, subject);
-  }
+struct InPlace<Itself<F>> : InPlaceRecursion<Itself<F>, BodyOf<F>, Itself<F>> {
+  static const auto& body(const Itself<F>& s) { return static_cast<const Unfolded<F>*>(s.unfolded)->body; }
 };
 
 template <class F>

@@ -34,14 +34,14 @@ concept OverwritesCase = HoldsMutable<T> && BecomesCase<T, Node> &&(!Handle<T> |
 
 /// Puts `node`, which is no part of `subject`, in its place.
 template <class T, class Node>
-void replace(T& subject, Node node) {
+PLEACH_DETAIL_INLINE void replace(T& subject, Node node) {
   if constexpr (!OverwritesCase<T, Node> && !std::is_move_assignable_v<T>) {
     refuse_constant<T>();
   } else if constexpr (OverwritesCase<T, Node>) {
     constexpr std::size_t place = case_of<T, Node>;
     if (const auto* target = detail::find_node<Target<T>>(subject)) [[likely]] {
       auto held = pleach::make<Nth<place, Cases<T>>>(std::move(node));
-      detail::dismantle(*target);
+      if (!IsShallow{}(*target)) detail::dismantle(*target);
       static_cast<VariantBase<Target<T>>&>(const_cast<Target<T>&>(*target)).template emplace<place>(std::move(held));
     } else if constexpr (Allocates<T>) {
       subject = pleach::make<T>(std::move(node));
@@ -50,7 +50,7 @@ void replace(T& subject, Node node) {
     }
   } else {
     T fresh = detail::make_instead_of(std::as_const(subject), std::move(node));
-    detail::dismantle(subject);
+    if (!IsShallow{}(subject)) detail::dismantle(subject);
     subject = std::move(fresh);
   }
 }

@@ -1,9 +1,9 @@
 // Constant folding in place against hand-written mutating visitors, on balanced trees of a million nodes.
 //
-// A visitor dispatches once for each node and allocates only the numbers that it makes, as the rule does. Each run gets
-// a new tree, laid out like the last. Runs alternate; a time is the median of their CPU times, and a ratio the median
-// of each round's ratio, which a change in the machine's load moves least. The exit status is 1 if the library misses
-// its target.
+// A visitor dispatches once for each node and allocates only the numbers that it makes, as the rule does. Unlike the
+// library, it does not prefetch. Each run gets a new tree, laid out like the last. Runs alternate; a time is the median
+// of their CPU times, and a ratio is the median of each round's ratio, which a change in the machine's load moves
+// least. The exit status is 1 if the library misses its target.
 #include <malloc.h>
 
 #include <algorithm>
@@ -279,10 +279,10 @@ bool compare(const char* name, const Job& job) {
   if (bottom_up.result != hand.result || innermost.result != hand.result) {
     throw std::logic_error(std::string(name) + ", " + job.name + ": the library and the visitor disagree");
   }
-  const double ratio = bottom_up.ratio_to(hand);
   std::printf("| %s | %s | %.1f ms | %.1f ms | %.2f | %.1f ms | %.2f |\n", name, job.name, median(hand.milliseconds),
-              median(bottom_up.milliseconds), ratio, median(innermost.milliseconds), innermost.ratio_to(hand));
-  return ratio <= target_ratio;
+              median(bottom_up.milliseconds), bottom_up.ratio_to(hand), median(innermost.milliseconds),
+              innermost.ratio_to(hand));
+  return std::max(bottom_up.ratio_to(hand), innermost.ratio_to(hand)) <= target_ratio;
 }
 
 }  // namespace

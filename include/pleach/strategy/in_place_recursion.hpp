@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <type_traits>
 
@@ -14,6 +15,17 @@
 #include "recursion.hpp"
 
 namespace pleach::detail {
+
+/// A parser allocates nodes in much the order in which a walk meets them, but the jumps between parents and children
+/// hide that from the processor. So a walk fetches the memory a little ahead of the node that it is at.
+template <class T>
+PLEACH_DETAIL_INLINE void prefetch_ahead([[maybe_unused]] const T& term) {
+  if constexpr (Pointer<T>) {
+    constexpr std::uintptr_t distance = 2048;
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(Rewritable<T>::get(term)) + distance));
+  }
+}
 
 template <class Self, class Body, class... Enclosing>
 constexpr Effects recursive_effects() {
@@ -45,6 +57,7 @@ struct InPlaceRecursion {
   template <class R, class T>
   static R enter(const S& s, T& subject) {
     if (needs_more_stack()) return enter_with_more_stack<R>(s, subject);
+    detail::prefetch_ahead(subject);
     return static_cast<R>(detail::apply_in_place(InPlace<S>::body(s), subject));
   }
 
@@ -125,6 +138,7 @@ class NormalisingPass {
   template <class T>
   void walk(T& term, std::size_t levels) {
     if (!Leaf<std::remove_const_t<T>> && needs_more_stack()) return walk_with_more_stack(term, levels);
+    detail::prefetch_ahead(term);
     while (detail::children_then(term, Below{*this, levels}, strategy_)) {
       if (detail::needs_no_call<Attempt<S>, NormalisingPass>(term)) return;
       levels = levels_;

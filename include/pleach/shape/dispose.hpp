@@ -24,8 +24,8 @@ class Pins {
     if constexpr (SharedPointer<T>) {
       if (term != nullptr) pin(term, open<Target<T>>);
     } else if constexpr (Sequence<T> || UniquePointer<T>) {
-      if constexpr (!Handle<T>) deep([&] { look_inside(term); });
-    } else if constexpr (!Leaf<T> && !Handle<T>) {
+      if constexpr (!Handle<T> && !View<T>) deep([&] { look_inside(term); });
+    } else if constexpr (!Atom<T> && !Handle<T>) {
       look_inside(term);
     }
   }
@@ -82,26 +82,73 @@ class Pins {
   std::size_t count_ = 0;
 };
 
+template <class T, class... Node>
+PLEACH_DETAIL_INLINE bool holds_only_leaves(const T& term, Types<Node...> /*cases*/) {
+  return detail::holds_one_of<has_only_leaves<Node>()...>(term);
+}
+
+/// Whether `term` is sure to end within two nodes of its root, so that its own destructor will do.
+struct IsShallow {
+  template <class T>
+  PLEACH_DETAIL_INLINE bool operator()(const T& term) const {
+    if constexpr (Handle<T>) {
+      return !SharedPointer<T>;
+    } else {
+      return detail::with_node<bool>(term, *this);
+    }
+  }
+
+  template <std::size_t I, class Node>
+  PLEACH_DETAIL_INLINE bool operator()(Index<I> /*case*/, [[maybe_unused]] const Node& node) const {
+    if constexpr (Product<Node>) {
+      return are_ends(detail::fields_of(node));
+    } else {
+      return Atom<Node>;
+    }
+  }
+
+ private:
+  template <std::size_t... I, class... F>
+  PLEACH_DETAIL_INLINE static bool are_ends([[maybe_unused]] const Pack<std::index_sequence<I...>, F...>& fields) {
+    return (detail::holds_only_leaves(fields.Slot<I, F>::value, Cases<Bare<F>>{}) && ...);
+  }
+};
+
 /// Leaves `term`, which must be about to die, with nothing deep below it.
 struct Dismantle {
   template <class T>
   void operator()([[maybe_unused]] const T& term) const {
     if constexpr (SharedPointer<T>) {
       if (term.use_count() == 1 && term != nullptr) Pins::release(const_cast<T&>(term));
-    } else if constexpr (Leaf<T> || Handle<T>) {
+    } else if constexpr (Atom<T> || Handle<T> || View<T> || has_only_leaves<T>()) {
       return;
     } else if constexpr (Wrapper<T>) {
-      deep([&] { detail::with_node<void>(term, [this](auto /*case*/, const auto& node) { (*this)(node); }); });
-      if constexpr (UniquePointer<T>) const_cast<T&>(term).reset();
+      if (!detail::holds_only_leaves(term, Cases<T>{})) empty(term);
     } else if constexpr (Sequence<T>) {
       // A user's own sequence may be a view of children that others share.
       if constexpr (!HasChildrenHook<T> || is_a<T, std::optional>) deep([&] { pleach::for_each_child(term, *this); });
-      if constexpr (!HasChildrenHook<T>) const_cast<T&>(term).clear();
+      if constexpr (Container<T> && !HasChildrenHook<T>) const_cast<T&>(term).clear();
     } else {
       pleach::for_each_child(term, *this);
     }
   }
+
+ private:
+  template <Wrapper T>
+  void empty(const T& term) const {
+    deep([&] { detail::with_node<void>(term, [this](auto /*case*/, const auto& node) { (*this)(node); }); });
+    if constexpr (UniquePointer<T>) const_cast<T&>(term).reset();
+  }
 };
+
+/// As `Dismantle`, where nothing may be thrown.
+template <class T>
+void dismantle(const T& term) noexcept {
+  try {
+    Dismantle{}(term);
+  } catch (...) {  // Out of memory, or a node of no listed class: its own destructor will have to do.
+  }
+}
 
 }  // namespace detail
 

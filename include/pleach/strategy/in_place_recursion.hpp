@@ -1,0 +1,172 @@
+// Recursive strategies in place: traversals, `rec` and `innermost`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "../detail/deep_stack.hpp"
+#include "in_place_control.hpp"
+#include "in_place_level.hpp"
+#include "in_place_meaning.hpp"
+#include "in_place_rule.hpp"
+#include "innermost.hpp"
+#include "recursion.hpp"
+
+namespace pleach::detail {
+
+/// A parser allocates nodes in much the order in which a walk meets them, but the jumps between parents and children
+/// hide that from the processor. So a walk fetches the memory a little ahead of the node that it is at.
+template <class T>
+PLEACH_DETAIL_INLINE void prefetch_ahead([[maybe_unused]] const T& term) {
+  if constexpr (Pointer<T>) {
+    constexpr std::uintptr_t distance = 2048;
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(Rewritable<T>::get(term)) + distance));
+  }
+}
+
+template <class Self, class Body, class... Enclosing>
+constexpr Effects recursive_effects() {
+  if constexpr ((std::is_same_v<Self, Enclosing> || ...)) {
+    return {};
+  } else {
+    return in_place_effects<Body, Self, Enclosing...>;
+  }
+}
+
+/// The recursive strategy `S`, which is `InPlace<S>::body`, of type `Body`. There it refers to itself as a `Self`.
+template <class S, class Body, class Self>
+struct InPlaceRecursion {
+  template <class... E>
+  static constexpr Effects may = recursive_effects<S, Body, E...>();
+
+  template <class T>
+  PLEACH_DETAIL_INLINE static bool apply(const S& s, T& subject) {
+    if (detail::needs_no_call<Body, Self>(subject)) return true;
+    if constexpr (in_place_effects<S>.fails) {
+      return enter<bool>(s, subject);
+    } else {
+      enter<void>(s, subject);  // With nothing to return, the call for a last child can be a jump.
+      return true;
+    }
+  }
+
+ private:
+  template <class R, class T>
+  static R enter(const S& s, T& subject) {
+    if (needs_more_stack()) return enter_with_more_stack<R>(s, subject);
+    detail::prefetch_ahead(subject);
+    return static_cast<R>(detail::apply_in_place(InPlace<S>::body(s), subject));
+  }
+
+  template <class R, class T>
+  [[gnu::noinline, gnu::cold]] static R enter_with_more_stack(const S& s, T& subject) {
+    return detail::with_more_stack([&] { return enter<R>(s, subject); });
+  }
+};
+
+template <class S>
+requires is_a<S, Traversal>
+struct InPlace<S> : InPlaceRecursion<S, typename S::Body, typename S::Self> {
+  static auto body(const S& s) { return s.unfold(typename S::Self{&s}); }
+};
+
+template <class F>
+struct InPlace<Itself<F>> : InPlaceRecursion<Itself<F>, BodyOf<F>, Itself<F>> {
+  static const auto& body(const Itself<F>& s) { return static_cast<const Unfolded<F>*>(s.unfolded)->body; }
+};
+
+template <class F>
+struct InPlace<Recursive<F>> {
+  template <class... E>
+  static constexpr Effects may = in_place_effects<Itself<F>, E...>;
+
+  template <class T>
+  static bool apply(const Recursive<F>& s, T& subject) {
+    const Unfolded<F> unfolded(s.definition);
+    return detail::apply_in_place(Itself<F>{&unfolded}, subject);
+  }
+};
+
+/// One bottom-up pass of `innermost`.
+///
+/// Nothing tells which parts of a redex a rule has written to, and to walk its whole result again would be quadratic.
+/// So only the top levels of a result are normalised at once. If that leaves anything unseen, another pass follows.
+template <class S>
+class NormalisingPass {
+ public:
+  NormalisingPass(const S& strategy, std::size_t levels) : strategy_(strategy), levels_(levels) {}
+
+  /// Whether `term` is now sure to be normal.
+  template <class T>
+  bool run(T& term) {
+    walk(term, std::numeric_limits<std::size_t>::max());
+    return saw_all_;
+  }
+
+ private:
+  struct Below {
+    NormalisingPass& pass;
+    std::size_t levels;
+
+    template <class T>
+    PLEACH_DETAIL_INLINE bool operator()(T& child) const {
+      if (detail::needs_no_call<Attempt<S>, NormalisingPass>(child)) return true;
+      if constexpr (!is_level<std::remove_const_t<T>>()) {
+        pass.walk(child, levels);
+      } else if (levels > 0) {
+        pass.walk(child, levels - 1);
+      } else {
+        pass.saw_all_ = false;
+      }
+      return true;
+    }
+  };
+
+  /// A tree is as deep as its pointers nest, or its containers where it has no pointers.
+  template <class T>
+  static constexpr bool is_level() {
+    if constexpr (Sequence<T> && !is_a<T, std::optional>) {
+      return !Pointer<Element<T>> && !Leaf<Element<T>>;
+    } else {
+      return Pointer<T>;
+    }
+  }
+
+  template <class T>
+  void walk(T& term, std::size_t levels) {
+    if (!Leaf<std::remove_const_t<T>> && needs_more_stack()) return walk_with_more_stack(term, levels);
+    detail::prefetch_ahead(term);
+    while (detail::children_then(term, Below{*this, levels}, strategy_)) {
+      if (detail::needs_no_call<Attempt<S>, NormalisingPass>(term)) return;
+      levels = levels_;
+    }
+  }
+
+  template <class T>
+  [[gnu::noinline, gnu::cold]] void walk_with_more_stack(T& term, std::size_t levels) {
+    detail::with_more_stack([&] { walk(term, levels); });
+  }
+
+  const S& strategy_;
+  std::size_t levels_;  // How many are normalised below the root of a result.
+  bool saw_all_ = true;
+};
+
+template <class S>
+struct InPlace<Innermost<S>> {
+  template <class... E>
+  static constexpr Effects may = in_place_effects<S, E...>.failing(false);
+
+  template <class T>
+  static bool apply(const Innermost<S>& s, T& subject) {
+    // Doubling the levels bounds the number of passes by the logarithm of the tree's height.
+    for (std::size_t levels = 4; !NormalisingPass<S>(s.strategy, levels).run(subject); levels *= 2) {
+    }
+    return true;
+  }
+};
+
+}  // namespace pleach::detail

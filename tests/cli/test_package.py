@@ -24,7 +24,7 @@ static_assert(sizeof(pleach::TestJob) > 0 && sizeof(pleach::WatchOptions) > 0);
 extern "C" int incremented(int n, int is_native) {
   const auto program = pleach::Program::from_text("m.str", "module m imports strategolib strategies main = inc");
   const pleach::Context context(program, {.engine = is_native ? pleach::Engine::native : pleach::Engine::vm});
-  return static_cast<int>(context.run("main", context.integer(n))->integer());
+  return static_cast<int>(context.run("main", context.integer(n))->integer().value());
 }
 """
 

@@ -21,7 +21,7 @@ strategies
   time-equal = l := <long>; k := <long>; <foldr(!0, !l; ?k)> l
   time-traversal = l := <long>; <foldr(!0, <all(id)> l)> l
   time-nested = l := <long>; <all(<all(<all(id)> l)> l)> l
-  time-template = x := <doubled(|60)> ""; !$[[x]]
+  time-template = where(long); x := <doubled(|60)> ""; !$[[x]]
 
   memory-map = l := <range> 9000; <map(<reverse> l)> l
   memory-foldr = l := <range> 9000; <foldr(![], ![<reverse> l | <Snd>])> l

@@ -82,6 +82,8 @@ std::optional<Term> Store::run(std::string_view strategy, const Term& subject) {
           runner_->run(*entry, [&](pleach::Context& context) { return pleach::Term(context.heap(), keep(input)); })
               .release());
     } catch (const pleach::Error& failure) {
+      // At once, since a symbol that the user makes next would keep those of this run from being freed.
+      recover();
       if (terms_->is_aborting || failure.diagnostic().code != Code::failed) throw;
       last_failure_ = render(failure.diagnostic());
       return std::nullopt;

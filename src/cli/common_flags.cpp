@@ -158,7 +158,7 @@ api::JobOptions job_options(const RunOptions& run, std::string activity, Console
 }
 
 api::JobOptions enforced_options(const RunOptions& run, std::string activity, Console& console) {
-  console.enforce(run.context.max_memory, run.context.timeout);
+  console.enforce(run.context, console.start());
   api::JobOptions options = job_options(run, std::move(activity), console);
   options.start = console.start();
   return options;

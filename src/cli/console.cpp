@@ -50,8 +50,8 @@ int Console::run(const std::function<void()>& command) {
   return status;
 }
 
-void Console::enforce(std::optional<std::size_t> memory, std::optional<Seconds> time) {
-  if (watchdog_) watchdog_->enforce({memory.value_or(default_memory_cap()), time, start_});
+void Console::enforce(const api::ContextOptions& limits, Watchdog::Clock::time_point since) {
+  if (watchdog_) watchdog_->enforce({limits.max_memory.value_or(default_memory_cap()), limits.timeout, since});
 }
 
 int Console::run_and_report(const std::function<void()>& command) {

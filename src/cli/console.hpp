@@ -21,8 +21,8 @@ class Console {
 
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
 
-  /// Holds the whole process to these limits. The time counts from start().
-  void enforce(std::optional<std::size_t> memory, std::optional<Seconds> time);
+  /// Holds the whole process to these limits. The time counts from `since`.
+  void enforce(const api::ContextOptions& limits, Watchdog::Clock::time_point since);
   [[nodiscard]] Watchdog::Clock::time_point start() const { return start_; }
 
   /// Throws after Ctrl-C and its like. After a second of work, keeps one line up to date on a terminal.

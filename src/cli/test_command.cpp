@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include "cli/commands.hpp"
@@ -43,7 +44,13 @@ class Coverage {
 };
 
 void run_tests(const TestCommand& command, Console& console) {
-  console.enforce(command.run.context.max_memory, std::nullopt);
+  // A test that runs stops by itself, and the others go on. This is for one that waits, and it leaves time to load
+  // rules.
+  const auto enforce_limits = [&] {
+    const Seconds time_to_load = std::clamp(command.run.context.timeout.value_or(Seconds()), Seconds(2), Seconds(1e6));
+    console.enforce(command.run.context,
+                    Watchdog::Clock::now() + std::chrono::duration_cast<Watchdog::Clock::duration>(time_to_load));
+  };
   AtomicFile out("-");
   const auto write = [&](std::string_view text) {
     console.progress("testing", {.is_writing = true});
@@ -54,11 +61,13 @@ void run_tests(const TestCommand& command, Console& console) {
   std::size_t failed = 0;
   for (const std::string& file : command.files) {
     const auto show = [&](const api::TestJob::Result& result) {
+      enforce_limits();
       if (command.is_quiet && result.fault.empty()) return;
       write(printable(
                 formatted("{}:{}: {}: {}\n", file, result.line, result.fault.empty() ? "ok" : "FAILED", result.text)) +
             result.fault);
     };
+    enforce_limits();
     const api::TestJob::Summary summary = perform(api::TestJob{file, command.run.program, command.shows_coverage, show},
                                                   job_options(command.run, "testing", console));
     passed += summary.passed;

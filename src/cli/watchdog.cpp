@@ -89,7 +89,7 @@ void Watchdog::poll() {
 std::optional<Diagnostic> Watchdog::overdue() const {
   const std::optional<Limits> in_force = limits();
   if (!is_overdue_ || !in_force || !in_force->time) return std::nullopt;
-  return with_time_help(error(Code::time_limit, {}, "{}", time_limit_reached(*in_force->time)));
+  return time_limit_error(*in_force->time);
 }
 
 int Watchdog::signal() { return first_signal; }

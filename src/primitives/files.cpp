@@ -39,10 +39,29 @@ Word remove_directory(Host& host, Word path) { return call_on(host, path, ::rmdi
 Word change_directory(Host& host, Word path) { return call_on(host, path, ::chdir); }
 Word remove_file(Host& host, Word path) { return call_on(host, path, ::remove); }
 
+/// As rename(), to another file system: by way of a copy beside `to`, with the same mode and time.
+int move_across(const std::string& from, const std::string& to) {
+  namespace fs = std::filesystem;
+  const std::string copy = temporary_beside(to);
+  std::error_code failure;
+  const auto held = Cleanup::lock();
+  const bool is_link = fs::is_symlink(from, failure);
+  is_link ? fs::copy_symlink(from, copy, failure) : void(fs::copy_file(from, copy, failure));
+  if (!failure && !is_link) fs::last_write_time(copy, fs::last_write_time(from), failure);
+  if (!failure) fs::rename(copy, to, failure);
+  if (!failure) return ::unlink(from.c_str());
+  ::unlink(copy.c_str());
+  errno = failure.value();
+  return -1;
+}
+
 Word rename_file(Host& host, Word from_term, Word to) {
   const auto from = as_c_string(from_term);
   if (!from) return fail_with(host, EINVAL);
-  return call_on(host, to, [&](const char* name) { return ::rename(from->c_str(), name); });
+  return call_on(host, to, [&](const char* name) {
+    const int result = ::rename(from->c_str(), name);
+    return result != 0 && errno == EXDEV ? move_across(*from, name) : result;
+  });
 }
 
 /// (mode, seconds, nanoseconds) of the last change. A symbolic link has its target's, and 65536 added to the mode.

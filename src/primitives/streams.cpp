@@ -53,15 +53,16 @@ Word open_stream(Host& host, Word path_term, Word mode_term) {
   return file == nullptr ? fail_with(host, errno) : host.integer(streams(host).add(*path, file));
 }
 
-/// A stream whose contents replace the file when it is closed. It says why on stderr if it fails.
-Word open_replacement(Host& host, Word path_term) {
+/// A stream whose contents replace the file when it is closed. A new file gets the rights in `mode`, less the umask.
+/// It says why on stderr if it fails.
+Word open_replacement(Host& host, Word path_term, Word mode) {
   const auto path = as_c_string(path_term);
   if (!path) return fail_with(host, EINVAL);
   // The path may lead to stdout.
   streams(host).standard_output().flush();
   std::unique_ptr<AtomicFile> replacement;
   try {
-    replacement = std::make_unique<AtomicFile>(*path);
+    replacement = std::make_unique<AtomicFile>(*path, static_cast<mode_t>(as_integer(mode).value_or(0) & 0777));
   } catch (const Error& failure) {
     const int reason = errno;
     report(host, failure);
@@ -115,6 +116,15 @@ Word read_line(Host& host, Word number) {
 Word read_text(Host& host, Word number) {
   Stream* stream = readable(host, number);
   return stream != nullptr ? host.string(stream->read_rest()) : no_term;
+}
+
+/// Writes the rest of one stream to another, a piece at a time.
+Word copy_stream(Host& host, Word from, Word to) {
+  Stream* source = readable(host, from);
+  if (source == nullptr) return fail_with(host, EBADF);
+  return write_to(host, to, [&](Output& out) {
+    while (const std::optional<char> byte = source->read_byte()) out.put(*byte);
+  });
 }
 
 /// Such an error says nothing of the text, so it must not pass for a failure to read it.
@@ -241,6 +251,7 @@ constexpr std::array stream_listing = {
     primitive<read_byte>("read_byte", Effects::some),
     primitive<read_line>("read_line", Effects::some),
     primitive<read_text>("read_text", Effects::some),
+    primitive<copy_stream>("copy_stream", Effects::some),
     primitive<read_next_term>("read_next_term", Effects::some),
     primitive<read_only_term>("read_only_term", Effects::some),
     primitive<read_sexprs>("read_sexprs", Effects::none),

@@ -124,6 +124,7 @@ class Tables : public State {
     return found == tables_.end() ? nullptr : found->second.table.get();
   }
 
+  [[nodiscard]] Term own_handle(Word handle) const { return tables_.at(*as_integer(handle)).handle; }
   [[nodiscard]] Word registry() const { return registry_.word(); }
 
   /// A search visits every table, so it waits until memory has grown by enough to pay for that.
@@ -191,6 +192,8 @@ template <Term Table::Entry::*column>
 Word table_column(Host& host, Word handle) {
   const Table* table = host.state<Tables>().find(handle);
   if (table == nullptr) return no_term;
+  // Making the list may free dead tables, and `handle` may be a mere copy of the number.
+  const Term alive = host.state<Tables>().own_handle(handle);
   ListBuilder list(host.heap());
   for (const Table::Entry& entry : table->entries()) {
     if (!entry.is_removed) list.add(keep((entry.*column).word()));

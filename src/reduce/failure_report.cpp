@@ -69,12 +69,17 @@ Diagnostic failed_with(Context& context, RuleId site, Word term) {
 }
 
 Diagnostic failure_report(Context& context, std::string_view strategy, std::optional<Diagnostic> reason) {
+  const std::vector<Link> chain = chain_of(context.trace, context.program());
+  const auto own = std::ranges::find_if(chain, [](const Link& link) { return link.site && !link.site->is_in_library; });
+  const bool has_run_out = reason && (reason->code == Code::time_limit || reason->code == Code::memory_limit);
+  if (has_run_out && !reason->span.file && own != chain.end()) {
+    reason->span = own->site->span;
+    reason->message += formatted(" in `{}`", own->site->name);
+  }
   // What is wrong with a file, an input or a limit is no fault of the strategy that met it.
   if (reason && (!is_failure(reason->code) || reason->code == Code::reported)) return std::move(*reason);
 
-  const std::vector<Link> chain = chain_of(context.trace, context.program());
   Diagnostic report = reason ? std::move(*reason) : error(Code::failed, {}, "`{}` failed", strategy);
-  const auto own = std::ranges::find_if(chain, [](const Link& link) { return link.site && !link.site->is_in_library; });
   if (!report.span.file && own != chain.end()) report.span = own->site->span;
   const std::string term = shortened_aterm(context.trace.term, context.symbols(), shown_term_width);
   report.notes.push_back(formatted("the failure began on {}", term));

@@ -42,6 +42,9 @@ void Fiber::run(const std::function<void()>& work) {
     ::setcontext(&inside_);
   }
   PLEACH_TELL_SANITIZER(__sanitizer_finish_switch_fiber(sanitizer_state, nullptr, nullptr));
+  // The sanitizer itself forgets abandoned frames only on a stack of ordinary depth.
+  PLEACH_TELL_SANITIZER(if (failure_) __asan_unpoison_memory_region(
+      reinterpret_cast<void*>(stack_.limit() - Stack::slack), stack_.charged() + Stack::slack));
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 

@@ -1,5 +1,7 @@
 #include "shell/dialect.hpp"
 
+#include "source/file.hpp"
+
 namespace pleach::shell {
 
 namespace {
@@ -35,6 +37,16 @@ std::ptrdiff_t bracket_balance(std::string_view text, std::string_view comment) 
 std::string_view after_brackets(std::string_view text, std::string_view comment) {
   std::ptrdiff_t depth = 0;
   return text.substr(count_brackets(text, comment, depth, true));
+}
+
+void Workplace::write(const std::string& path, const OutputWriter& writer) const {
+  const auto start = std::chrono::steady_clock::now();
+  AtomicFile file(path);
+  fill(file, writer, [&] {
+    if (limits.on_progress) limits.on_progress({.is_writing = true});
+    if (limits.timeout && std::chrono::steady_clock::now() - start > *limits.timeout)
+      throw Error(time_limit_error(*limits.timeout));
+  });
 }
 
 }  // namespace pleach::shell

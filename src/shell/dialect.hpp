@@ -6,6 +6,7 @@
 
 #include <pleach/engine/jobs.hpp>
 
+#include "formats/output.hpp"
 #include "formats/sketch.hpp"
 #include "shell/state.hpp"
 #include "stratego/syntax/tree.hpp"
@@ -19,6 +20,9 @@ struct Workplace {
   const api::ContextOptions& limits;
   Diagnostics& diagnostics;
   stratego::syntax::Stamps& stamps;
+
+  /// Writes a file, within the time limit of an entry. A term with shared parts can have a text of any length.
+  void write(const std::string& path, const OutputWriter& writer) const;
 };
 
 struct Evaluation {

@@ -88,8 +88,7 @@ class RulesDialect final : public Dialect {
   }
 
   void write(Word term, const std::string& path) override {
-    AtomicFile file(path);
-    fill(file, [&](Output& output) {
+    workplace_.write(path, [&](Output& output) {
       TermPrinter(workplace_.terms.symbols(), output).print(term);
       output.put('\n');
     });

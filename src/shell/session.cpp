@@ -18,6 +18,11 @@ constexpr std::size_t max_undone = 1000;
 /// A term that is longer is cut down, since a shell that scrolls for a minute is of no use.
 constexpr std::size_t max_printed = 4000;
 
+/// The current term, the one before it, that of the latest run, and a new one. Each is within the limit of a run.
+constexpr std::size_t terms_at_once = 4;
+
+std::size_t memory_cap(const api::ContextOptions& limits) { return limits.max_memory.value_or(default_memory_cap()); }
+
 void say(std::string_view text) { write_all(STDOUT_FILENO, text, "standard output"); }
 
 Error usage(std::string_view what) { return Error(error(Code::usage, {}, "{}", what)); }
@@ -76,7 +81,7 @@ Session::Session(api::ProgramOptions program, api::ContextOptions limits, std::f
       limits_(std::move(limits)),
       show_(std::move(show)),
       diagnostics_(show_),
-      terms_(std::make_shared<const Program>(), limits_.max_memory.value_or(default_memory_cap())),
+      terms_(std::make_shared<const Program>(), terms_at_once * memory_cap(limits_)),
       dialect_(stratego_dialect(std::nullopt, workplace())),
       names_(dialect_->names({})) {}
 
@@ -102,6 +107,9 @@ bool Session::enter(const std::string& entry) {
 
 void Session::change(State next) {
   if (earlier_.size() == max_undone) earlier_.erase(earlier_.begin());
+  // The heap reuses what is freed and never shrinks, so only its growth shows that the history has grown.
+  const std::size_t used = terms_.budget().used();
+  if (used > std::exchange(memory_used_, used) && used > memory_cap(limits_)) earlier_.clear();
   earlier_.push_back(std::exchange(state_, std::move(next)));
 }
 

@@ -80,6 +80,7 @@ class Session {
   std::vector<std::string> names_;
   State state_;
   std::vector<State> earlier_;
+  std::size_t memory_used_ = 0;  // At the latest change.
   std::optional<Run> latest_run_;
   std::vector<std::string> history_;
   bool has_ended_ = false;

@@ -158,9 +158,8 @@ class StrategoDialect final : public Dialect {
   }
 
   void write(Word term, const std::string& path) override {
-    AtomicFile file(path);
     const Format format = path == "-" ? Format::pretty : format_of(path);
-    fill(file, [&](Output& output) { write_term(format, term, workplace_.terms.symbols(), output); });
+    workplace_.write(path, [&](Output& output) { write_term(format, term, workplace_.terms.symbols(), output); });
   }
 
   [[nodiscard]] Sketcher::Notation notation() const override { return Sketcher::Notation::aterm; }

@@ -76,6 +76,10 @@ std::optional<std::map<std::string, std::string>> attributes_of(const std::strin
 
 std::optional<int> descriptor_named(const std::string& path) { return own_descriptor_at(follow_links(path)); }
 
+std::string temporary_beside(const std::string& path) {
+  return fs::path(path).replace_filename(formatted(".pleach-{:x}.tmp", std::random_device()()));
+}
+
 AtomicFile::AtomicFile(std::string path, mode_t mode)
     : path_(std::move(path)), cleanup_([this] { remove_temporary(); }) {
   const bool is_stdout = path_ == "-";
@@ -103,7 +107,7 @@ AtomicFile::~AtomicFile() { remove_temporary(); }
 
 void AtomicFile::open_temporary(const std::string& target, mode_t mode) {
   target_ = target;
-  std::string name = fs::path(target).replace_filename(formatted(".pleach-{:x}.tmp", std::random_device()()));
+  std::string name = temporary_beside(target);
   const auto held = Cleanup::lock();
   file_ = Descriptor(::open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (file_) temporary_ = std::move(name);

@@ -28,7 +28,12 @@ namespace pleach {
   return std::move(reached).help("--timeout sets the limit");
 }
 
-/// For where no rule is known to be at work.
+// For where no rule is known to be at work.
+
+[[nodiscard]] inline Diagnostic time_limit_error(std::chrono::duration<double> limit) {
+  return with_time_help(error(Code::time_limit, {}, "{}", time_limit_reached(limit)));
+}
+
 [[nodiscard]] inline Diagnostic memory_limit_error(std::size_t cap) {
   return with_memory_help(error(Code::memory_limit, {}, "{}", memory_limit_reached(cap)));
 }

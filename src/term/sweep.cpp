@@ -10,14 +10,22 @@ using namespace detail;
 
 namespace {
 
-/// Gives each node that the roots reach its true count, and returns where the memory of those nodes starts.
-boost::unordered_flat_set<Word> mark(std::span<const Word> roots) {
-  boost::unordered_flat_set<Word> cells;
+struct Marks {
+  boost::unordered_flat_set<Word> cells;  // Where the memory of each live node starts.
+  Half last_symbol = 0;
+};
+
+/// Also gives each live node its true count.
+Marks mark(std::span<const Word> roots) {
+  Marks marks;
   std::vector<Node*> waiting;
   const auto refer_to = [&](Word term) {
+    if ((term & kind_mask) == constant_kind)
+      marks.last_symbol = std::max(marks.last_symbol, static_cast<Half>(term >> kind_bits));
     if (!is_node(term)) return;
+    marks.last_symbol = std::max(marks.last_symbol, symbol_of(term));
     Node* node = node_of(term);
-    if (cells.insert((node->tag & slots_mask) == irregular ? term - sizeof(Word) : term).second) {
+    if (marks.cells.insert((node->tag & slots_mask) == irregular ? term - sizeof(Word) : term).second) {
       node->count = 0;
       waiting.push_back(node);
     }
@@ -29,13 +37,14 @@ boost::unordered_flat_set<Word> mark(std::span<const Word> roots) {
     waiting.pop_back();
     for (const Word child : std::span(slots_of(node), slot_count(node))) refer_to(child);
   }
-  return cells;
+  return marks;
 }
 
 }  // namespace
 
-void Heap::keep_only(std::span<const Word> roots) {
-  const boost::unordered_flat_set<Word> live = mark(roots);
+Half Heap::keep_only(std::span<const Word> roots) {
+  const Marks marks = mark(roots);
+  const auto& live = marks.cells;
   boost::unordered_flat_set<Word> live_batches;
   for (const Word cell : live) live_batches.insert(cell / batch_bytes);
 
@@ -57,6 +66,7 @@ void Heap::keep_only(std::span<const Word> roots) {
   for (Word* block : std::vector(large_.begin(), large_.end())) {
     if (!live.contains(reinterpret_cast<Word>(block))) free_irregular(reinterpret_cast<Node*>(block + 1));
   }
+  return marks.last_symbol;
 }
 
 }  // namespace pleach

@@ -3,6 +3,7 @@ import os
 import select
 import shutil
 import struct
+import tempfile
 import unittest
 
 from support import ENGINES, HAS_CODE, PEANO, PLEACH, CliTest, wait_until
@@ -30,6 +31,8 @@ class OutputTest(CliTest):
         self.write("m.str", LIBRARY + """main = id  tool = io-wrap(id)
             to-file = ?[_, path]; <WriteToTextFile> (path, 42); <exit> 0
             by-stream = ?[_, path]; <fopen> (path, "w") => f; <fputs> ("42\\n", f); <fclose> f; <exit> 0
+            copying = ?[_, from, to]; <copy-file> (from, to)
+            moving = ?[_, from, to]; <rename-file> (from, to)
             many = <range> 30000; list-loop(echo); <exit> 0
             two-reads = stdin-stream; read-text-line => first; stdin-stream; read-text-from-stream; !(first, <id>)""")
 
@@ -148,6 +151,29 @@ class LinkTest(OutputTest):
                         print("line", file=log, flush=True)
                         self.finish(self.start(*command, stdout=log, stderr=log, pass_fds=[log.fileno()]))
                 self.assertEqual((self.folder / "log").read_text(), "line\n42\n" * 3, (mode, name))
+
+
+class CopyingTest(OutputTest):
+    def test_a_copy_is_as_private_as_its_original_and_takes_no_memory(self):
+        content = bytes(range(256)) * 20_000
+        self.write("private", content).chmod(0o700)
+        for engine in ENGINES:
+            self.output("run", "m.str", "--engine", engine, "--max-memory", "2M", "-m", "copying",
+                        "--", "private", engine)
+            copy = self.folder / engine
+            self.assertEqual((copy.read_bytes() == content, copy.stat().st_mode & 0o777), (True, 0o700))
+
+    def test_moving_to_another_file_system_is_like_any_move(self):
+        if not os.access("/dev/shm", os.W_OK) or os.stat("/dev/shm").st_dev == self.folder.stat().st_dev:
+            self.skipTest("there is no other file system")
+        other = self.enterContext(tempfile.TemporaryDirectory(dir="/dev/shm"))
+        for engine in ENGINES:
+            self.write(f"{other}/private", "new").chmod(0o600)
+            (self.folder / engine).symlink_to(self.write("target", "old"))
+            self.output("run", "m.str", "--engine", engine, "-m", "moving", "--", f"{other}/private", engine)
+            moved = self.folder / engine
+            self.assertEqual((moved.read_text(), moved.lstat().st_mode), ("new", 0o100600))
+            self.assertEqual(((self.folder / "target").read_text(), os.listdir(other)), ("old", []))
 
 
 class NonBlockingTest(OutputTest):

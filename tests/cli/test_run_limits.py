@@ -3,6 +3,7 @@ import os
 import re
 import resource
 import signal
+import subprocess
 import unittest
 
 from support import ENGINES, ROOT, SANITIZED, CliTest, limited, nested, wait_until
@@ -100,6 +101,24 @@ class RunLimitTest(CliTest):
         stdout, stderr = self.finish(self.waiting_for_input("--timeout", "5" if SANITIZED else "1", "-o", "out"), 3)
         self.assertEqual((stdout, "[time-limit]" in stderr), ("kept\n", True))
         self.assertEqual([*self.folder.glob(".*"), *self.folder.glob("out")], [])
+
+    def test_a_test_that_waits_for_input(self):
+        os.mkfifo(self.folder / "pipe")
+        self.write("m.str", 'module m imports strategolib\n// test: <read-text-file> "pipe" => 1')
+        self.assertIn("[time-limit]", self.failure(3, "test", "m.str", "--engine", "vm", "--timeout", "0.1"))
+
+    def shell(self, lines, *flags):
+        self.write("m.str", PROGRAM)
+        process = self.start("repl", "m.str", "--engine", "vm", *flags, stdin=subprocess.PIPE)
+        return process.communicate("\n".join(lines))
+
+    def test_the_shell_stops_writing_a_term_that_is_too_long(self):
+        stdout, stderr = self.shell(["<doubled(|60)> 1", ":write /dev/null", "!7"], "--timeout", "0.5")
+        self.assertEqual((stderr.count("[time-limit]"), stdout.splitlines()[-1]), (1, "7"))
+
+    def test_the_history_of_the_shell_leaves_room_for_runs(self):
+        stdout, stderr = self.shell(["<range> 50000", "!0"] * 20 + ["!7", ":undo"], "--max-memory", "5M")
+        self.assertEqual((stderr, stdout.splitlines()[-2:]), ("", ["7", "0"]))
 
     def large_rules(self):
         """They take many seconds, and hundreds of megabytes, to load."""

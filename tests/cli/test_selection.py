@@ -101,6 +101,11 @@ class GlobTest(RepositoryTest):
             for glob in ("src/gen/**", "./src/gen", "/src/gen/", "**/gen/**", f"{top}/src/gen/*", "link/g*/*.py"):
                 self.assertEqual(self.found_in("p", "-g", f"!{glob}", path), ["p/src/a.py"], (path, glob))
             self.assertEqual(self.found_in("p", "-g", "src/*.py", path), ["p/src/a.py"], path)
+        for path in ("src/gen", "./src/gen/", "src/gen/*.py", top / "src"):
+            self.assertNotIn("p/src/gen/b.py", self.found_in("p", "-g", "!gen", path))
+        self.assertEqual(self.found_in("tmp", "-g", f"!{self.folder.name}", "-g", "!p", top / "src/gen"),
+                         ["p/src/gen/b.py"])
+        self.assertIn("is a folder", self.pleach("rewrite", *RENAME, "--check", ".", "-g", "p/src/", status=2)[1])
         self.assertEqual(self.found_in("p/src/gen", "-g", "!**/a.py", ".."), ["p/src/gen/b.py"])
 
     def test_braces(self):
@@ -122,6 +127,13 @@ class GlobTest(RepositoryTest):
             said = self.pleach("search", "old($x)", "--files-from", "-", "-g", "!vendor",
                                stdin=self.git("ls-files", "-o", *flags, "*.py"))[1]
             self.assertEqual(said, "3 matches in 3 of 3 files\n")
+
+    def test_a_listed_link_is_not_followed(self):
+        self.sources("outside/a.py")
+        (self.folder / "folder").symlink_to("outside")
+        (self.folder / "file.py").symlink_to("outside/a.py")
+        said = self.pleach("rewrite", *RENAME, "-w", "--files-from", "-", stdin=b"folder\nfile.py\n")[1]
+        self.assertEqual((said.count("symbolic link"), self.text("outside/a.py")), (2, "old(1)\n"))
 
 
 class ArgumentTest(RepositoryTest):
@@ -155,7 +167,8 @@ class DiffTest(RepositoryTest):
                               ("b", self.folder / "a/a/x y.py")):
             for applied_in in (".", "a", "a/a"):
                 self.sources(*names)
-                diff, said = self.finish(self.start("rewrite", *RENAME, path, "-g", "!a", cwd=self.folder / made_in))
+                diff, said = self.finish(self.start("rewrite", *RENAME, path, "-g", f"!{self.folder}/a/a/a",
+                                                    cwd=self.folder / made_in))
                 self.assertEqual("outside the current folder" in said, made_in == "b")
                 self.git("apply", folder=applied_in, stdin=diff.encode())
                 self.assertEqual([name for name in names if "new" in self.text(name)], ["a/a/x y.py"])

@@ -67,6 +67,10 @@ class StrategoTest(CliTest):
         self.write("m.str", f'{HEADER}main = x := "v"; !$[{lines}]')
         self.assert_long_equal(self.output("run", "m.str", "--engine", "vm"), f'"{expected}"\n')
 
+    def test_the_free_variables_of_a_long_chain(self):
+        body = "main = <foldl(!(<Snd>, F(<Fst>)))> (<range> 200000, Z()); free-vars(\\ F(x) -> [x] \\, fail); length"
+        self.assertEqual(self.results(body, "--timeout", "300"), {"200000\n"})
+
     def test_a_failure_leaves_the_output_file_as_it_was(self):
         output = self.write("out.aterm", "old")
         self.failure(1, "run", self.write("m.str", HEADER + "main = fail"), "-o", output)

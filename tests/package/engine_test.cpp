@@ -85,6 +85,7 @@ TEST_P(OnEngine, ALimitIsAnError) {
 TEST_P(OnEngine, AContextOutlivesItsLimits) {
   const Context context(strategies("deep = ![<deep>]\n wide = repeat(![<id>, <conc-strings> (<copy-char> (3000, 65), "
                                    "\"b\")])\n leave = ?kept; <range> 100000 => many; <exit> 1; !(many, kept)\n"
+                                   "names = !0; repeat(where(int-to-string; !<id>#([])); inc)\n"
                                    "fine = ![<range; length> 100000 | <id>]"),
                         {.engine = GetParam(), .max_memory = 8 << 20});
   const std::string text = "[F(1.5,\"" + std::string(5000, 'x') + "\"){A()},\"short\"]";
@@ -92,7 +93,7 @@ TEST_P(OnEngine, AContextOutlivesItsLimits) {
   kept.erase(kept.begin());
   kept[0] = kept[0].children()[0];
   for (int round = 0; round < 3; ++round) {
-    for (const char* name : {"deep", "wide", "leave", "leave", "leave", "leave"}) {
+    for (const char* name : {"deep", "wide", "names", "leave", "leave", "leave", "leave"}) {
       EXPECT_EQ(error_of([&] { return context.run(name, kept[1]); }).kind(),
                 name[0] == 'l' ? Error::Kind::exited : Error::Kind::limit);
     }

@@ -32,6 +32,14 @@ constexpr void refuse_constant() {
 template <class T, class Node>
 concept OverwritesCase = HoldsMutable<T> && BecomesCase<T, Node> &&(!Handle<T> || !Allocates<T>);
 
+/// The same for a whole variant, where the pointer to it cannot allocate.
+template <class T, class Node>
+concept OverwritesTarget = HoldsMutable<T> && Pointer<T> && !Allocates<T> && std::is_same_v<Target<T>, Node>;
+
+[[noreturn, gnu::noinline]] inline void throw_null_replaced() {
+  throw std::invalid_argument("pleach: a node cannot replace a null pointer that has no Rewritable::make");
+}
+
 /// Puts `node`, which is no part of `subject`, in its place.
 template <class T, class Node>
 PLEACH_DETAIL_INLINE void replace(T& subject, Node node) {
@@ -46,8 +54,13 @@ PLEACH_DETAIL_INLINE void replace(T& subject, Node node) {
     } else if constexpr (Allocates<T>) {
       subject = pleach::make<T>(std::move(node));
     } else {
-      throw std::invalid_argument("pleach: a node cannot replace a null pointer that has no Rewritable::make");
+      throw_null_replaced();
     }
+  } else if constexpr (OverwritesTarget<T, Node>) {
+    const auto* target = detail::find_node<Node>(subject);
+    if (target == nullptr) throw_null_replaced();
+    if (!IsShallow{}(*target)) detail::dismantle(*target);
+    const_cast<Node&>(*target) = std::move(node);
   } else {
     T fresh = detail::make_instead_of(std::as_const(subject), std::move(node));
     if (!IsShallow{}(subject)) detail::dismantle(subject);

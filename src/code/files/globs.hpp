@@ -28,6 +28,7 @@ class PathPattern {
   /// `path` is real.
   [[nodiscard]] bool matches(std::string_view path, bool is_folder) const;
   [[nodiscard]] bool is_negated() const { return is_negated_; }
+  [[nodiscard]] bool is_name() const { return glob_.find_first_of("*?") == std::string::npos; }
 
  private:
   std::string folder_;

@@ -51,7 +51,11 @@ class Selector {
         if (!line.empty()) add(line, false);
       }
     }
-    // A link is no news if the file that it leads to is there.
+    if (files_.empty() && !chosen_folder_.empty()) {
+      throw Error(error(Code::usage, {}, "-g selects files, and `{}` is a folder", chosen_folder_)
+                      .help("end the glob with `/**` to select the files in it"));
+    }
+    // A link is not reported if the file that it leads to is selected anyway.
     std::erase_if(files_, [&](const SourcePath& each) {
       std::error_code ignored;
       return each.trouble && each.trouble->severity == Severity::warning &&
@@ -70,6 +74,7 @@ class Selector {
     if (failure) return refuse(path, error(Code::io, {}, "cannot read `{}`: {}", path, failure.message()));
     const bool is_folder = fs::is_directory(real, failure);
     if (!is_named && !passes_globs_with_folders(real, is_folder)) return;
+    if (!is_named && fs::is_symlink(path, failure)) return refuse_link(path);
     if (is_folder) return add_folder(path, real);
     const Table* language = selection_.language != nullptr ? selection_.language : languages_.of(path);
     if (!fs::is_regular_file(real, failure))
@@ -83,8 +88,12 @@ class Selector {
 
   void refuse(const std::string& path, Diagnostic why) { files_.push_back({.path = path, .trouble = std::move(why)}); }
 
+  void refuse_link(const std::string& path) {
+    refuse(path, warning(Code::io, {}, "it is a symbolic link, which is followed only if it is named"));
+  }
+
   void add_glob(const std::string& glob) {
-    const std::size_t known = files_.size() + repeats_;
+    const std::size_t known = files_.size() + passed_over_;
     for (const std::string& each : expand_braces(glob)) {
       const std::string folder = literal_folders(each);
       std::error_code failure;
@@ -94,10 +103,14 @@ class Selector {
       if (!failure) add_folder(folder, real);
     }
     wanted_.clear();
-    if (files_.size() + repeats_ == known) refuse(glob, error(Code::io, {}, "no source file matches `{}`", glob));
+    if (files_.size() + passed_over_ == known) refuse(glob, error(Code::io, {}, "no source file matches `{}`", glob));
   }
 
   void add_folder(const std::string& path, const fs::path& real) {
+    if (!passes_globs_with_folders(real, true)) {
+      ++passed_over_;
+      return;
+    }
     Ignored ignored = ignored_in(real);
     walk(as_folder(fs::path(path).lexically_normal() == "." || path == "./" ? "" : path), as_folder(real),
          wanted_.empty(), ignored);
@@ -153,10 +166,10 @@ class Selector {
         if (fs::exists(real + name + "/.git", failure)) inner = ignored_in(real + name);
         walk(as_folder(shown + name), as_folder(real + name), matches, inner ? *inner : ignored);
       } else if (matches && type == fs::file_type::symlink) {
-        refuse(shown + name, warning(Code::io, {}, "it is a symbolic link, which is followed only if it is named"));
+        refuse_link(shown + name);
       } else if (matches && type == fs::file_type::regular) {
         if (!seen_.insert(real + name).second) {
-          ++repeats_;
+          ++passed_over_;
         } else {
           files_.push_back({shown + name, selection_.language != nullptr ? language : languages_.of(real + name)});
         }
@@ -165,17 +178,23 @@ class Selector {
     ignored.patterns.erase(ignored.patterns.begin() + static_cast<std::ptrdiff_t>(outer), ignored.patterns.end());
   }
 
-  [[nodiscard]] bool passes_globs(const std::string& path, bool is_folder) const {
-    if (const PathPattern* rule = deciding(globs_, path, is_folder)) return !rule->is_negated();
+  [[nodiscard]] bool passes_globs(const std::string& path, bool is_folder) {
+    if (const PathPattern* rule = deciding(globs_, path, is_folder)) {
+      if (is_folder && rule->is_name() && !rule->is_negated()) chosen_folder_ = path;
+      return !rule->is_negated();
+    }
     return is_folder || std::ranges::all_of(globs_, &PathPattern::is_negated);
   }
 
-  /// As if a walk had come to it from the current folder.
-  [[nodiscard]] bool passes_globs_with_folders(fs::path real, bool is_folder) const {
+  /// As if a walk had come to it from the current folder or, for a path outside that, from the top of its repository.
+  [[nodiscard]] bool passes_globs_with_folders(fs::path real, bool is_folder) {
     if (globs_.empty()) return true;
-    const std::string current = as_folder(fs::current_path());
-    for (; !current.starts_with(as_folder(real)); real = real.parent_path(), is_folder = true) {
-      if (!passes_globs(real, is_folder)) return false;
+    const fs::path current = fs::current_path();
+    const fs::path start = as_folder(real).starts_with(as_folder(current))
+                               ? current
+                               : repository_of(real.parent_path()).value_or(real.parent_path());
+    for (; real != start && !as_folder(current).starts_with(as_folder(real)); real = real.parent_path()) {
+      if (!passes_globs(real, std::exchange(is_folder, true))) return false;
     }
     return true;
   }
@@ -188,7 +207,8 @@ class Selector {
   std::string wanted_;
   std::string wanted_in_;
   std::unordered_set<std::string> seen_;  // Real paths.
-  std::size_t repeats_ = 0;
+  std::size_t passed_over_ = 0;  // Files that were selected twice, and folders that were given but are left out.
+  std::string chosen_folder_;    // One that a glob names, which selects none of its files.
   std::vector<SourcePath> files_;
 };
 

@@ -148,7 +148,6 @@ class Foreman {
     return true;
   }
 
-  /// It comes before any progress is reported: that defers Ctrl-C, and nothing could then end the wait for a terminal.
   void read_stdin() {
     try {
       input_.emplace("-");

@@ -22,19 +22,22 @@ bool Lowering::is_plain_choice(const Strategy& strategy) {
   return strategy.kind == Strategy::Kind::choice;
 }
 
+/// A count of steps, or a watch, would notice the alternatives that a match tree skips.
+bool Lowering::merges() const {
+  return passes_.has(ir::Pass::match_trees) && !instances_.settings.counts_steps &&
+         unit_.detail == watch::Detail::nothing;
+}
+
 Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& place) {
   Choice choice{strategy, term, place, code_.label()};
   std::ranges::copy_if(strategy.variables, std::back_inserter(choice.bound),
                        [&](core::VariableId id) { return !unit_.variables[id].is_slot; });
   // Where a failure began matters only if it is traced, or a watch is told of it.
   const Strategy* cleanup = place.failure.is_traced() || place.failure.open_sites > 0 ? cleanup_of(strategy) : nullptr;
-  // A count of steps, or a watch, would notice the alternatives that a match tree skips.
-  const bool merges =
-      passes_.has(ir::Pass::match_trees) && !instances_.settings.counts_steps && unit_.detail == watch::Detail::nothing;
   std::vector<Alternative> alternatives;
   for (std::size_t i = 0; i < strategy.parts.size() && &strategy.parts[i] != cleanup; i += 2) {
     const Strategy& guard = strategy.parts[i];
-    if (!merges) {
+    if (!merges()) {
       alternatives.push_back(
           {&guard, is_id(strategy.parts[i + 1]) ? nullptr : &strategy.parts[i + 1], place.frame, nullptr});
     } else if (is_id(strategy.parts[i + 1])) {
@@ -44,8 +47,13 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
     }
   }
   Label caught = code_.label();
-  try_in_turn(alternatives, cleanup == nullptr ? place.failure : Failure{.label = &caught, .is_rethrown = true},
-              choice);
+  Failure otherwise = cleanup == nullptr ? place.failure : Failure{.label = &caught, .is_rethrown = true};
+  // Past the start of an outer alternative, a mismatch is a failure of that alternative like any other.
+  if (!place.is_guard) {
+    otherwise.has_matched.reset();
+    otherwise.on_mismatch = nullptr;
+  }
+  try_in_turn(alternatives, otherwise, choice);
   if (cleanup != nullptr && code_.resume(caught)) clean_up(*cleanup, term, place);
 
   const std::optional<Operands> joined = code_.resume(choice.join, 1 + choice.bound.size());
@@ -106,8 +114,9 @@ void Lowering::try_in_turn(std::span<const Alternative> all, Failure otherwise, 
       tests.push_back(std::move(open));
     }
   }
-  if (alternatives.empty()) return fail(choice.strategy, choice.term, {choice.place.frame, otherwise});
+  if (alternatives.empty()) return mismatch(choice.strategy, choice.term, {choice.place.frame, otherwise});
 
+  const bool may_end_in_mismatch = otherwise.is_traced() && (!merges() || !tests.back().empty());
   for (std::size_t first = 0; first < alternatives.size();) {
     // The subterm that the most neighbours test.
     std::size_t count = 1;
@@ -119,12 +128,25 @@ void Lowering::try_in_turn(std::span<const Alternative> all, Failure otherwise, 
       count = std::max(count, end - first);
     }
     Label next = code_.label();
-    const Failure failure = first + count == alternatives.size() ? otherwise : Failure{&next};
+    Label matched = code_.label();
+    Failure failure = otherwise;
+    if (first + count < alternatives.size()) {
+      if (may_end_in_mismatch && !otherwise.has_matched) otherwise.has_matched = code_.define({ir::Op::slot});
+      failure = otherwise.has_matched ? Failure{.label = &matched,
+                                                .is_rethrown = true,
+                                                .has_matched = otherwise.has_matched,
+                                                .on_mismatch = &next}
+                                      : Failure{&next};
+    }
     if (subterm) {
       dispatch(*subterm, std::span(alternatives).subspan(first, count), std::span(tests).subspan(first, count), failure,
                choice);
     } else {
       try_one(alternatives[first], failure, choice);
+    }
+    if (code_.resume(matched)) {
+      code_.put({.op = ir::Op::store, .arguments = {*otherwise.has_matched, Operand::blank()}});
+      code_.go_to(next);
     }
     if (!code_.resume(next)) return;
     first += count;
@@ -158,6 +180,7 @@ void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives,
   if (!shapes.empty()) select(term, shapes, shapes);
   if (literals.size() > few_literals) {
     std::vector<ir::Shape> indices;
+    indices.reserve(literals.size());
     for (const ir::Shape each : literals)
       indices.push_back({ir::Shape::Kind::word, detail::integer(*literal_in(each))});
     select(unchecked_primitive("literal_index", {term}), indices, literals);
@@ -169,7 +192,7 @@ void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives,
       code_.enter(differs, 0);
     }
   }
-  fail(choice.strategy, choice.term, {choice.place.frame, otherwise});
+  mismatch(choice.strategy, choice.term, {choice.place.frame, otherwise});
 }
 
 void Lowering::try_one(const Alternative& alternative, Failure otherwise, Choice& choice) {

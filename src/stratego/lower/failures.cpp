@@ -2,6 +2,9 @@
 //
 // In `s <+ (undo; fail)` the last alternative cannot succeed: it only cleans up. What fails there is still `s`, so the
 // trace of `s` is kept. Scopes of dynamic rules, `finally` and the like all have this form.
+//
+// When a rule matches and then fails, and the left sides of the rules after it do not match, the failure to report is
+// that rule's. So a mismatch leaves no trace once a rival has left one.
 #include "stratego/lower/lowering.hpp"
 
 namespace pleach::stratego::lower {
@@ -13,6 +16,20 @@ void Lowering::fail(const Strategy& at, Outcome begun_on, const Place& place) {
         {.op = ir::Op::trace, .id = site(at, *place.frame), .arguments = begun_on ? Operands{*begun_on} : Operands()});
   }
   pass_on_failure(begun_on, place.failure);
+}
+
+/// The failure of the pattern with which an alternative begins.
+void Lowering::mismatch(const Strategy& at, Operand term, const Place& place) {
+  const Failure& failure = place.failure;
+  if (failure.on_mismatch != nullptr)
+    return pass_on_failure(term, {.label = failure.on_mismatch, .open_sites = failure.open_sites});
+  if (!failure.has_matched) return fail(at, term, place);
+  const Operand mark = code_.define({.op = ir::Op::load, .arguments = {*failure.has_matched}});
+  const Builder::Branches is_first = code_.branch({ir::Exit::Kind::if_failed, {mark}}, 2);
+  code_.enter(is_first, 0);
+  fail(at, term, place);
+  code_.enter(is_first, 1);
+  pass_on_failure(term, failure);
 }
 
 void Lowering::pass_on_failure(Outcome begun_on, const Failure& failure) {

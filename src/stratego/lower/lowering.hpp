@@ -51,7 +51,11 @@ class Lowering {
     Label* label = nullptr;
     const With* with = nullptr;
     std::size_t open_sites = 0;  // Of a watched program, those that it leaves on the way.
-    bool is_rethrown = false;    // The label leads to a cleanup, after which this failure goes on.
+    bool is_rethrown = false;    // This failure may go on after what the label leads to.
+
+    // Within an alternative that has rivals; see failures.cpp.
+    std::optional<Operand> has_matched = {};  // A slot, filled once one of them has matched and then failed.
+    Label* on_mismatch = nullptr;             // Null for the last.
 
     /// Whether it may come to be reported, and so must leave a trace.
     [[nodiscard]] bool is_traced() const { return label == nullptr || is_rethrown; }
@@ -121,6 +125,7 @@ class Lowering {
 
   // failures.cpp
   void fail(const Strategy& at, Outcome begun_on, const Place& place);
+  void mismatch(const Strategy& at, Operand term, const Place& place);
   void pass_on_failure(Outcome begun_on, const Failure& failure);
   Operand checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place);
   [[nodiscard]] const Strategy* cleanup_of(const Strategy& choice) const;
@@ -142,6 +147,7 @@ class Lowering {
   void hold(const Operands& arguments, Operands held);
 
   // choices.cpp
+  [[nodiscard]] bool merges() const;
   Outcome choose(const Strategy& strategy, Operand term, const Place& place);
   void expand(const Strategy& guard, Frame& frame, std::deque<Frame>& frames, std::vector<Alternative>& into);
   [[nodiscard]] Alternative alternative(const Strategy& guard, const Strategy* then, Frame& frame) const;

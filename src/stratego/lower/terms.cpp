@@ -35,7 +35,9 @@ Builder::Branches Lowering::compare_with_literal(Operand term, std::uint32_t lit
 
 /// A match that fails binds nothing.
 Outcome Lowering::match(const Strategy& strategy, Operand term, const Place& place) {
-  const std::function<void()> miss = [&] { fail(strategy, term, place); };
+  const std::function<void()> miss = [&] {
+    place.is_guard ? mismatch(strategy, term, place) : fail(strategy, term, place);
+  };
   std::vector<Occurrence> occurrences;
   if (!fits(strategy.terms[0], term, occurrences, miss)) return std::nullopt;
 

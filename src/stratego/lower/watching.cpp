@@ -13,7 +13,7 @@ void Lowering::tell(std::string_view event, Operands arguments) {
 Outcome Lowering::watched(const Strategy& strategy, Operand term, const Place& place) {
   tell("watch_enter", {Operand::of_word(detail::integer(strategy.id)), term});
   if (const Term* pattern = core::left_side_of(unit_, strategy)) tell_bound(*pattern, *place.frame);
-  Place inside = place.inner();
+  Place inside{.frame = place.frame, .failure = place.failure, .is_guard = place.is_guard};
   ++inside.failure.open_sites;
   const Outcome result = lower(strategy.parts[0], term, inside);
   if (result) tell("watch_succeed", {*result});

@@ -268,6 +268,10 @@ TEST(InPlace, InAnArena) {
   EXPECT_EQ(outer[0]->line, 7);
   rewrite_in_place(rule([](Row& row) { return row.cells[1]; }), root);
   EXPECT_EQ(root, &arena[2]);
+
+  root = &arena.emplace_back(Row{inner, {}});
+  rewrite_in_place(rule([](const Row& row) { return *row.cells[1]; }), root);
+  EXPECT_EQ(show(arena.back()), "Num(2)");
 }
 
 }  // namespace in_place

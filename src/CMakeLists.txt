@@ -88,7 +88,8 @@ set_target_properties(pleach-runtime PROPERTIES LINKER_LANGUAGE CXX ARCHIVE_OUTP
 add_library(pleach::pleach ALIAS pleach-runtime)
 target_link_libraries(pleach-runtime INTERFACE pleach::strategy -pthread ${CMAKE_DL_LIBS})
 
-# The shell comes after that library, which so needs no libedit.
+# The rest is only part of the command. The library so needs no libedit.
+unset(CMAKE_POSITION_INDEPENDENT_CODE)
 pleach_layer(shell cli)
 
 add_executable(pleach main.cpp)

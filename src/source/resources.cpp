@@ -7,23 +7,38 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <fstream>
+#include <span>
+#include <string_view>
 
 #include "source/file.hpp"
 
 namespace pleach {
 namespace {
 
-/// The numbers that a short file starts with, and 0 for `max` and -1, which both stand for no limit. It allocates
-/// nothing, since it is also called when memory has run out.
+/// The start of one of the kernel's files, or nothing. It allocates nothing, since memory may have run out.
+std::string_view read_into(std::span<char> buffer, const char* path) {
+  const Descriptor file(::open(path, O_RDONLY | O_CLOEXEC));
+  const ssize_t size = file ? ::read(file.get(), buffer.data(), buffer.size()) : 0;
+  return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
+}
+
+/// Takes what comes before `separator` off the front of `text`, and that too.
+std::string_view take_field(std::string_view& text, char separator) {
+  const std::string_view field = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), field.size() + 1));
+  return field;
+}
+
+/// The numbers that a file starts with, and 0 for `max` and -1, which both stand for no limit.
 template <std::size_t count>
 std::array<std::size_t, count> numbers_in(const char* path) {
+  std::array<char, 128> buffer{};
+  std::string_view text = read_into(buffer, path);
   std::array<std::size_t, count> numbers{};
-  std::array<char, 256> text{};
-  const Descriptor file(::open(path, O_RDONLY | O_CLOEXEC));
-  if (::read(file.get(), text.data(), text.size() / 2) <= 0) return numbers;
-  const char* next = text.data();
-  for (std::size_t& number : numbers) next = std::from_chars(next, text.data() + text.size(), number).ptr + 1;
+  for (std::size_t& number : numbers) {
+    const std::string_view field = take_field(text, ' ');
+    std::from_chars(field.data(), field.data() + field.size(), number);
+  }
   return numbers;
 }
 
@@ -45,10 +60,12 @@ std::size_t bytes_in(std::size_t pages) { return pages * static_cast<std::size_t
 GroupLimits GroupLimits::read(const std::string& root) {
   GroupLimits limits;
   const std::string mounts = root + "/sys/fs/cgroup";
-  std::ifstream groups(root + "/proc/self/cgroup");
+  std::array<char, 8192> buffer{};
   // A line is `number:controllers:path`. Version 2 names no controllers.
-  for (std::string number, names, path;
-       std::getline(groups, number, ':') && std::getline(groups, names, ':') && std::getline(groups, path);) {
+  for (std::string_view lines = read_into(buffer, (root + "/proc/self/cgroup").c_str()); !lines.empty();) {
+    take_field(lines, ':');
+    const std::string names(take_field(lines, ':'));
+    std::string path(take_field(lines, '\n'));
     const auto controls = [list = "," + names + ","](const char* name) { return list.find(name) != std::string::npos; };
     // The groups above limit it too, and a container may see its own group as the top one.
     for (path += path.ends_with('/') ? "" : "/"; path.starts_with('/'); path.resize(path.rfind('/') + 1)) {

@@ -88,7 +88,7 @@ TEST_P(OnEngine, AContextOutlivesItsLimits) {
                                    "names = !0; repeat(where(int-to-string; !<id>#([])); inc)\n"
                                    "fine = ![<range; length> 100000 | <id>]"),
                         {.engine = GetParam(), .max_memory = 8 << 20});
-  const std::string text = "[F(1.5,\"" + std::string(5000, 'x') + "\"){A()},\"short\"]";
+  const std::string text = "[F(1.5,\"" + std::string(5000, 'x') + R"("){A()},"short"])";
   std::vector<Term> kept(3, context.parse(text));
   kept.erase(kept.begin());
   kept[0] = kept[0].children()[0];

@@ -99,7 +99,10 @@ add_dependencies(pleach pleach-runtime)
 if(PLEACH_CODE)
   add_subdirectory(code)
 endif()
-if(NOT PLEACH_SANITIZE)
+if(PLEACH_SANITIZE)
+  # The sanitizers' data has a million addresses, and relocating them would take longer than most tests do.
+  target_link_options(pleach PRIVATE -no-pie)
+else()
   # Loading libstdc++ would take longer than a small job does.
   target_link_options(pleach PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
 endif()

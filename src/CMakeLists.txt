@@ -23,32 +23,35 @@ add_compile_options(-fno-semantic-interposition)
 
 set(lightly_optimised $<$<NOT:$<BOOL:${PLEACH_SANITIZE}>>:-O1>)
 
-# One library for a folder, which links only those below it. What else it needs is in its layer.cmake.
-function(pleach_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+# One library for a folder, which links only those before it. What else it needs is in its layer.cmake.
+function(pleach_layer folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/${name}/(repl|codemod)/")  # These are libraries of their own.
   add_library(pleach_${name} STATIC ${sources})
   set_target_properties(pleach_${name} PROPERTIES UNITY_BUILD ${PLEACH_UNITY})
   list(TRANSFORM ARGN PREPEND pleach_)
   target_link_libraries(pleach_${name} PUBLIC ${ARGN})
-  include(${name}/layer.cmake OPTIONAL)
+  include(${folder}/layer.cmake OPTIONAL)
   set(layer_objects ${layer_objects} $<TARGET_OBJECTS:pleach_${name}> PARENT_SCOPE)
 endfunction()
 
-pleach_layer(source base)
-pleach_layer(term source)
-pleach_layer(runtime term)
+pleach_layer(support base)
+pleach_layer(platform support)
+pleach_layer(term platform)
 pleach_layer(formats term)
+pleach_layer(runtime term)
 pleach_layer(primitives runtime formats)
-pleach_layer(ir runtime)
-pleach_layer(vm ir)
-pleach_layer(native ir)
-pleach_layer(stepper ir)
-pleach_layer(trs ir formats)
+pleach_layer(ir runtime formats)
+pleach_layer(engines/vm ir)
+pleach_layer(engines/native ir)
+pleach_layer(engines/stepper ir)
+pleach_layer(trs ir)
 pleach_layer(stratego ir primitives)
-pleach_layer(reduce vm native stepper primitives)
-pleach_layer(watch runtime formats)
-pleach_layer(api reduce trs stratego watch)
-pleach_layer(ag source)
+pleach_layer(ag platform)
+pleach_layer(trace runtime formats)
+pleach_layer(exec vm native stepper trs stratego trace)
+pleach_layer(api exec)
 pleach_layer(cli api ag)
 
 # Their work takes milliseconds, so optimising these layers further would only slow the build.
@@ -56,7 +59,7 @@ target_compile_options(pleach_ag PRIVATE ${lightly_optimised})
 target_compile_options(pleach_cli PRIVATE ${lightly_optimised})
 target_link_libraries(pleach_formats PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(pleach_native PRIVATE ${CMAKE_DL_LIBS})
-target_link_libraries(pleach_reduce PRIVATE Threads::Threads)
+target_link_libraries(pleach_exec PRIVATE Threads::Threads)
 target_link_libraries(pleach_cli PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/flags.cpp PROPERTIES COMPILE_DEFINITIONS PLEACH_VERSION="${PROJECT_VERSION}")
 
@@ -67,7 +70,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prelude}/word.h
 file(READ ${prelude}/word.hpp PLEACH_WORD_HPP)
 file(READ ${prelude}/prelude.hpp PLEACH_PRELUDE_HPP)
 file(READ ${prelude}/strategies.hpp PLEACH_STRATEGIES_HPP)
-configure_file(native/build_facts.cpp.in build_facts.cpp @ONLY)
+configure_file(engines/native/build_facts.cpp.in build_facts.cpp @ONLY)
 target_sources(pleach_native PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp)
 
 # So is the Stratego library.
@@ -78,7 +81,7 @@ add_custom_command(OUTPUT library_files.cpp DEPENDS stratego/embed_library.cmake
     -P ${CMAKE_CURRENT_SOURCE_DIR}/stratego/embed_library.cmake)
 target_sources(pleach_stratego PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp
-  source/format.cpp  # It must be the first to include fmt.
+  support/format.cpp  # It must be the first to include fmt.
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # This is pleach::pleach. `pleach compile` links it too, and looks for it beside pleach and in ../lib.
@@ -90,14 +93,14 @@ target_link_libraries(pleach-runtime INTERFACE pleach::strategy -pthread ${CMAKE
 
 # The rest is only part of the command. The library so needs no libedit.
 unset(CMAKE_POSITION_INDEPENDENT_CODE)
-pleach_layer(shell cli)
+pleach_layer(cli/repl cli)
 
 add_executable(pleach main.cpp)
-target_link_libraries(pleach PRIVATE pleach_shell)
+target_link_libraries(pleach PRIVATE pleach_repl)
 set_target_properties(pleach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} EXPORT_NAME command)
 add_dependencies(pleach pleach-runtime)
 if(PLEACH_CODE)
-  add_subdirectory(code)
+  add_subdirectory(codemod)
 endif()
 if(PLEACH_SANITIZE)
   # The sanitizers' data has a million addresses, and relocating them would take longer than most tests do.

@@ -1,11 +1,11 @@
 #include "cli/commands.hpp"
-#include "shell/repl_command.hpp"
+#include "cli/repl/repl_command.hpp"
 #ifdef PLEACH_CODE
-#include "code/cli/commands.hpp"
+#include "cli/codemod/commands.hpp"
 #endif
 
 int main(int argc, char** argv) {
-  using namespace pleach::cli;
+  using namespace pleach::internal::cli;
 #ifdef PLEACH_CODE
   constexpr auto check = check_with_quotations_command;
 #else

@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "exec/reducer.hpp"
 #include "formats/term_printer.hpp"
-#include "reduce/reducer.hpp"
-#include "source/environment.hpp"
-#include "source/render.hpp"
+#include "platform/environment.hpp"
+#include "support/render.hpp"
 #include "trs/spec.hpp"
 
-namespace pleach::test {
+namespace pleach::internal::test {
 
 #ifdef __SANITIZE_ADDRESS__
 constexpr bool is_sanitized = true;
@@ -48,4 +48,4 @@ inline std::string normal_form(Reducer& reducer, const trs::Spec& spec, const st
       [&](Output& output) { TermPrinter(reducer.context().symbols(), output).print(result.word()); });
 }
 
-}  // namespace pleach::test
+}  // namespace pleach::internal::test

@@ -7,7 +7,7 @@
 
 #include "ag/resolve.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 /// For each version, the attribute whose cell holds it. A local is a version if it comes from an UPDATE of
@@ -128,4 +128,4 @@ void order_cells(const Grammar& grammar, Production& production, Diagnostics& di
   }
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

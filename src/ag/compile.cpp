@@ -7,7 +7,7 @@
 #include "ag/host_code.hpp"
 #include "ag/resolve.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 Grammar resolve(const syntax::Module& module, const Options& options, Diagnostics& diagnostics) {
@@ -114,4 +114,4 @@ std::string draw_production(const std::string& path, std::string_view production
   return production_picture(with_cells_ordered(resolve(module, options, diagnostics), diagnostics), production);
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

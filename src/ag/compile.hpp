@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "ag/options.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 [[nodiscard]] inline bool is_grammar_file(std::string_view path) {
   return has_extension(path, ".ag") || has_extension(path, ".lag");
@@ -40,4 +40,4 @@ struct Header {
 [[nodiscard]] std::string draw_production(const std::string& path, std::string_view production, const Options& options,
                                           Diagnostics& diagnostics);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

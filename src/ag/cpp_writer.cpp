@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "source/render.hpp"
+#include "support/render.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 void CppWriter::append(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -82,4 +82,4 @@ std::string in_quotes(std::string_view text) {
   return result + '"';
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

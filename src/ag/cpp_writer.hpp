@@ -8,7 +8,7 @@
 
 #include "ag/syntax.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 class CppWriter {
  public:
@@ -68,4 +68,4 @@ class Scope {
 /// In double quotes, with the escapes that C++ and Graphviz share.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -5,7 +5,7 @@
 #include "ag/dependencies.hpp"
 #include "ag/resolve.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 constexpr std::size_t max_links_shown = 200;
@@ -129,4 +129,4 @@ void check_cycles(const Grammar& grammar, Diagnostics& diagnostics) {
   report_cycles(grammar, find_dependencies(grammar, [](Index, const Order&) { return true; }), diagnostics);
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

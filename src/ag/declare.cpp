@@ -2,7 +2,7 @@
 
 #include "ag/resolve.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 using Members = std::set<Index>;
@@ -304,4 +304,4 @@ SemanticsByProduction declare(Grammar& grammar, const Options& options, Diagnost
   return Declarer(grammar, diagnostics).run(options);
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

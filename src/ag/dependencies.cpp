@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 using Graph = std::vector<std::vector<Need>>;
@@ -155,4 +155,4 @@ Sorted sort_values(const Graph& needs) {
   return result;
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

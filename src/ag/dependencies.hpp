@@ -9,7 +9,7 @@
 
 #include "ag/grammar.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 struct Need {
   enum class Kind { rule, order, tree, induced };
@@ -49,4 +49,4 @@ struct Sorted {
 /// Reports a cycle in each production that has one, with its whole path. Unsafe uses of cells are among them.
 void check_cycles(const Grammar& grammar, Diagnostics& diagnostics);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -5,7 +5,7 @@
 #include "ag/cpp_writer.hpp"
 #include "ag/schedule.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 /// `Tree_Node`.
 [[nodiscard]] std::string struct_name(const Grammar& grammar, const Production& production);
@@ -56,4 +56,4 @@ void emit_visits(const Grammar& grammar, const Schedule& schedule, Mode mode, Ru
 /// `path` is where the header will be.
 [[nodiscard]] std::string emit_header(const Grammar& grammar, const Schedule& schedule, const std::string& path);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -2,7 +2,7 @@
 
 #include "ag/emit.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 void emit_blocks(const Grammar& grammar, syntax::Block::Place place, CppWriter& out) {
@@ -119,4 +119,4 @@ std::string emit_header(const Grammar& grammar, const Schedule& schedule, const 
   return out.text();
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

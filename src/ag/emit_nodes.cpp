@@ -1,7 +1,7 @@
 // Nodes are aggregates, and a tree is a shared pointer to a constant variant of them, as <pleach/strategy.hpp> expects.
 #include "ag/emit.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 /// The fields that a container holds, without the `tl` that stands for its rest.
@@ -105,4 +105,4 @@ void emit_nodes(const Grammar& grammar, CppWriter& out) {
   }
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

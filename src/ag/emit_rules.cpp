@@ -5,7 +5,7 @@
 #include "ag/emit.hpp"
 #include "ag/host_code.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 using Arguments = std::map<Index, std::string>;  // For each value, the expression that stands for it.
@@ -287,4 +287,4 @@ void RuleFunctions::emit(CppWriter& out) const {
   out.from_here();
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 class StageEmitter {
@@ -319,4 +319,4 @@ void emit_stage(const Signatures& signatures, StageId id, RuleFunctions& rules, 
   StageEmitter(signatures, id, rules, out).emit();
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

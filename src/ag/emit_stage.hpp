@@ -7,7 +7,7 @@
 
 #include "ag/emit.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 /// The names and the parameters of the visit functions in one mode.
 class Signatures {
@@ -61,4 +61,4 @@ struct StageId {
 /// Ends with a `return`; or for a loop, with the parameters set for the next round.
 void emit_stage(const Signatures& signatures, StageId id, RuleFunctions& rules, CppWriter& out);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -4,7 +4,7 @@
 
 #include "ag/emit_stage.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 Signatures::Signatures(const Grammar& of, const Schedule& by, Mode in) : grammar(of), schedule(by), mode(in) {
   std::vector<std::size_t> counts(grammar.nonterminals.size());
@@ -259,4 +259,4 @@ void emit_visits(const Grammar& grammar, const Schedule& schedule, Mode mode, Ru
   }
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -4,9 +4,9 @@
 
 #include "ag/cpp_writer.hpp"
 #include "ag/dependencies.hpp"
-#include "source/render.hpp"
+#include "support/render.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 Index find_production(const Grammar& grammar, std::string_view name) {
@@ -97,4 +97,4 @@ std::string production_picture(const Grammar& grammar, std::string_view name) {
   return out.text();
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

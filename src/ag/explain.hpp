@@ -3,11 +3,11 @@
 
 #include "ag/grammar.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 [[nodiscard]] std::string supplied_rules_text(const Grammar& grammar);
 
 /// Throws Error if there is no such production.
 [[nodiscard]] std::string production_picture(const Grammar& grammar, std::string_view name);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -2,7 +2,7 @@
 
 #include "ag/host_code.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 std::vector<Index> Rule::reads() const {
   std::vector<Index> values;
@@ -71,4 +71,4 @@ std::string describe(const Production& production, const Rule& rule) {
   return formatted("{}: {}{}", place_of(rule.span), text, origin.empty() ? "" : formatted(" ({})", origin));
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -13,7 +13,7 @@
 
 #include "ag/syntax.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 /// A position in a vector. The name of the variable says which.
 using Index = std::size_t;
@@ -197,4 +197,4 @@ struct Grammar {
 /// The rule's text, with its place and its origin, for a note in a diagnostic.
 [[nodiscard]] std::string describe(const Production& production, const Rule& rule);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 char char_at(std::string_view text, std::size_t at) { return at < text.size() ? text[at] : '\0'; }
@@ -175,4 +175,4 @@ std::string on_one_line(std::string_view text) {
   return result;
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

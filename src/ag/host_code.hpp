@@ -5,7 +5,7 @@
 
 #include "ag/syntax.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
@@ -30,4 +30,4 @@ void scan_references(Snippet& snippet, Host host);
 /// Trims the text, and makes each run of blanks one space.
 [[nodiscard]] std::string on_one_line(std::string_view text);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

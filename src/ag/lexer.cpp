@@ -4,7 +4,7 @@
 
 #include "ag/host_code.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 constexpr std::string_view small_keywords[] = {"loc",     "lhs",      "inst",      "optpragmas",
@@ -184,4 +184,4 @@ std::optional<Snippet> Lexer::take_update() {
   return result;
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -7,7 +7,7 @@
 
 #include "ag/syntax.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 struct Token {
   /// A keyword or a symbol is `fixed`, and has its classic spelling whichever syntax is being read.
@@ -61,4 +61,4 @@ class Lexer {
   std::optional<Token> next_;
 };
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -5,7 +5,7 @@
 
 #include "ag/schedule.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 bool insert_sorted(std::vector<Index>& items, Index item) {
@@ -129,4 +129,4 @@ void find_lifetimes(const Grammar& grammar, Schedule& schedule) {
   }
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

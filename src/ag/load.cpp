@@ -5,8 +5,9 @@
 
 #include "ag/host_code.hpp"
 #include "ag/parser.hpp"
+#include "platform/file.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 namespace fs = std::filesystem;
@@ -96,4 +97,4 @@ syntax::Module load_module(const std::string& path, const Options& options, Diag
   return std::move(loader).module();
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

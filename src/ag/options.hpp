@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 /// The language of the right-hand sides. It decides where a string, a comment or a `@` reference ends.
 enum class Host { cpp, haskell };
@@ -17,4 +17,4 @@ struct Options {
   std::vector<std::string> include_folders;
 };
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -3,7 +3,7 @@
 #include "ag/host_code.hpp"
 #include "ag/lexer.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 class Parser {
@@ -483,4 +483,4 @@ class Parser {
 
 ParsedFile parse_file(const Source& source, const Options& options) { return Parser(source, options).file(); }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

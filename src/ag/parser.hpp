@@ -3,7 +3,7 @@
 
 #include "ag/syntax.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 struct ParsedFile {
   syntax::Module module;
@@ -13,4 +13,4 @@ struct ParsedFile {
 /// Throws Error at the first mistake: the layout rule makes whatever follows one unreliable.
 [[nodiscard]] ParsedFile parse_file(const Source& source, const Options& options);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -3,7 +3,7 @@
 
 #include "ag/grammar.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 /// For each production, the SEM alternatives that name it, in order.
 using SemanticsByProduction = std::vector<std::vector<const syntax::Semantics*>>;
@@ -28,4 +28,4 @@ void order_cells(const Grammar& grammar, Production& production, Diagnostics& di
 [[nodiscard]] Diagnostic missing_rule(Severity severity, const Grammar& grammar, const Production& production,
                                       const Value& value);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -2,7 +2,7 @@
 
 #include "ag/resolve.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 class RuleResolver {
@@ -344,4 +344,4 @@ void resolve_rules(const Grammar& grammar, Production& production,
   RuleResolver(grammar, production, host, diagnostics).run(semantics);
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -6,7 +6,7 @@
 
 #include "ag/resolve.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 /// The synthesized attributes that each visit asks for.
@@ -209,4 +209,4 @@ Schedule make_schedule(const Grammar& grammar, Diagnostics& diagnostics) {
   return schedule;
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

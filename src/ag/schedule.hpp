@@ -8,7 +8,7 @@
 
 #include "ag/dependencies.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 /// In all plans together.
 constexpr std::size_t max_steps = 500'000;
@@ -74,4 +74,4 @@ void find_lifetimes(const Grammar& grammar, Schedule& schedule);
 /// A rule's parameters: the values in its text, each once.
 [[nodiscard]] std::vector<Index> parameters_of(const Rule& rule);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -3,7 +3,7 @@
 #include "ag/host_code.hpp"
 #include "ag/resolve.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 namespace {
 
 class RuleSupplier {
@@ -192,4 +192,4 @@ Diagnostic missing_rule(Severity severity, const Grammar& grammar, const Product
                       value.name));
 }
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "ag/options.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::ag {
+namespace pleach::internal::ag {
 
 /// Of brackets, of sets that name sets, and of included files.
 constexpr std::size_t max_nesting = 200;
@@ -171,4 +171,4 @@ struct Module {
 /// Reads a file and what it includes; the declarations of an included file come before the includer's. Throws Error.
 [[nodiscard]] syntax::Module load_module(const std::string& path, const Options& options, Diagnostics& diagnostics);
 
-}  // namespace pleach::ag
+}  // namespace pleach::internal::ag

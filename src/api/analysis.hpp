@@ -3,6 +3,7 @@
 
 #include <pleach/engine/analysis.hpp>
 
+#include "api/errors.hpp"
 #include "trs/analysis/analysis.hpp"
 
 namespace pleach::api::detail {

@@ -2,7 +2,7 @@
 
 #include "api/errors.hpp"
 #include "formats/term_format.hpp"
-#include "source/file.hpp"
+#include "platform/file.hpp"
 
 namespace pleach::api {
 namespace {

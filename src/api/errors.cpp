@@ -1,8 +1,8 @@
 #include "api/errors.hpp"
 
+#include "platform/file.hpp"
 #include "primitives/host.hpp"
-#include "source/file.hpp"
-#include "source/render.hpp"
+#include "support/render.hpp"
 
 namespace pleach::api::detail {
 namespace {
@@ -44,7 +44,7 @@ void translate_errors(const std::function<void()>& work, const std::vector<Messa
   };
   try {
     work();
-  } catch (const pleach::Error& failure) {
+  } catch (const internal::Error& failure) {
     throw ending(failure.diagnostic());
   } catch (const Rejected&) {
     throw error_with(Error::Kind::rejected, reported);

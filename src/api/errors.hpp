@@ -3,7 +3,12 @@
 
 #include <pleach/engine/api.hpp>
 
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
+
+namespace pleach::api {
+// Where a public name and an internal one are the same, as for Error, Term and Context, the public one is found.
+using namespace internal;
+}  // namespace pleach::api
 
 namespace pleach::api::detail {
 

@@ -6,7 +6,7 @@
 
 #include "api/program.hpp"
 #include "formats/output.hpp"
-#include "source/file.hpp"
+#include "platform/file.hpp"
 
 namespace pleach::api::detail {
 

@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "api/errors.hpp"
-#include "reduce/executor.hpp"
+#include "exec/executor.hpp"
 #include "stratego/compile.hpp"
 #include "trs/spec.hpp"
 
@@ -31,7 +31,7 @@ struct Loaded {
 
   // These throw Error for a program of the other kind.
   [[nodiscard]] const trs::Spec& rules() const;
-  [[nodiscard]] ir::Module strategies(bool counts_steps = false, watch::Detail detail = {}) const;
+  [[nodiscard]] ir::Module strategies(bool counts_steps = false, trace::Detail detail = {}) const;
 
   [[nodiscard]] ReduceSettings settings(const ContextOptions& context) const;
 

@@ -1,7 +1,8 @@
 #include "api/job.hpp"
 #include "api/watching.hpp"
+#include "exec/reducer.hpp"
 #include "formats/term_printer.hpp"
-#include "reduce/reducer.hpp"
+#include "platform/file.hpp"
 #include "trs/program_term.hpp"
 
 namespace pleach::api {
@@ -13,8 +14,8 @@ TermList gather_terms(const ReduceJob& job, const trs::Spec& spec, Diagnostics& 
   if (job.input) trs::read_terms(spec, read_source(*job.input), list, diagnostics);
   if (!list.terms.empty()) return list;
   if (spec.language != trs::Language::rec) {
-    throw pleach::Error(error(Code::usage, {}, "there is no term to reduce")
-                            .help("give one with -e TERM, or a file of them with -i FILE"));
+    throw internal::Error(error(Code::usage, {}, "there is no term to reduce")
+                              .help("give one with -e TERM, or a file of them with -i FILE"));
   }
   if (spec.own_terms.empty()) {
     diagnostics.report(
@@ -49,10 +50,10 @@ void write_normal_forms(detail::Job<Reducer>& reducer, TermList list, bool as_ru
   reducer.while_waiting([&] { output.flush(); });
   for (std::size_t i = 0; i < terms.size(); ++i) {
     reducer.at_term(i + 1, terms.size());
-    const pleach::Term result = [&] {
+    const internal::Term result = [&] {
       try {
         return reducer->reduce(terms[i]);
-      } catch (const pleach::Error&) {
+      } catch (const internal::Error&) {
         output.flush();
         throw;
       }

@@ -1,15 +1,16 @@
 #include "api/job.hpp"
 #include "api/watching.hpp"
+#include "exec/runner.hpp"
 #include "formats/term_format.hpp"
+#include "platform/file.hpp"
 #include "primitives/origins.hpp"
 #include "primitives/sorts.hpp"
-#include "reduce/runner.hpp"
 
 namespace pleach::api {
 namespace {
 
 /// The program's name, and its arguments. A tool gets the flags for its input and output among them.
-pleach::Term argument_list(const RunJob& job, const std::string& path, bool is_for_tool, Heap& heap) {
+internal::Term argument_list(const RunJob& job, const std::string& path, bool is_for_tool, Heap& heap) {
   ListBuilder list(heap);
   const auto add = [&](std::initializer_list<std::string_view> words) {
     for (const std::string_view word : words) list.add(make_string(heap, word));
@@ -23,7 +24,7 @@ pleach::Term argument_list(const RunJob& job, const std::string& path, bool is_f
   return {heap, list.finish()};
 }
 
-void check_result(Word result, const Sort& sort, pleach::Context& context) {
+void check_result(Word result, const Sort& sort, internal::Context& context) {
   if (context.watcher != nullptr) {
     const std::optional<Misfit> misfit = find_misfit(result, sort, *context.program().signature, context.symbols());
     if (misfit) context.watcher->reject(misfit->path);
@@ -62,10 +63,10 @@ void run_strategy(const detail::Loaded& loaded, const RunJob& job, const JobOpti
   detail::prepare_watched(options.watch, title,
                           [&] { started.emplace(std::move(module), loaded.settings(options.context), options); });
   detail::Job<Runner>& runner = *started;
-  const auto make_input = [&](pleach::Context& context) {
-    pleach::Term term = reads_input ? read_term(job.from.value_or(format_of(*job.input)), input, context.heap(),
-                                                context.symbols(), origins)
-                                    : argument_list(job, title, is_for_tool, context.heap());
+  const auto make_input = [&](internal::Context& context) {
+    internal::Term term = reads_input ? read_term(job.from.value_or(format_of(*job.input)), input, context.heap(),
+                                                  context.symbols(), origins)
+                                      : argument_list(job, title, is_for_tool, context.heap());
     if (input_sort) primitives::require_sort(term.word(), *input_sort, context, Code::wrong_sort, "the input");
     return term;
   };

@@ -1,6 +1,6 @@
 #include "api/store.hpp"
 
-#include "source/render.hpp"
+#include "support/render.hpp"
 #include "term/flattening.hpp"
 
 namespace pleach::api::detail {
@@ -17,7 +17,7 @@ Store::Store(std::shared_ptr<const Loaded> program, const ContextOptions& option
     terms_->budget().is_strict = false;
     return;
   }
-  terms_ = &own_terms_.emplace(std::make_shared<const pleach::Program>(), settings.max_memory);
+  terms_ = &own_terms_.emplace(std::make_shared<const internal::Program>(), settings.max_memory);
   terms_->budget().is_strict = false;
   if (program_) reducer_.emplace(program_->rules().system, std::move(settings));
 }
@@ -79,9 +79,9 @@ std::optional<Term> Store::run(std::string_view strategy, const Term& subject) {
   return translating_errors([&]() -> std::optional<Term> {
     try {
       return adopt(
-          runner_->run(*entry, [&](pleach::Context& context) { return pleach::Term(context.heap(), keep(input)); })
+          runner_->run(*entry, [&](internal::Context& context) { return internal::Term(context.heap(), keep(input)); })
               .release());
-    } catch (const pleach::Error& failure) {
+    } catch (const internal::Error& failure) {
       // At once, since a symbol that the user makes next would keep those of this run from being freed.
       recover();
       if (terms_->is_aborting || failure.diagnostic().code != Code::failed) throw;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/program.hpp"
-#include "reduce/reducer.hpp"
-#include "reduce/runner.hpp"
+#include "exec/reducer.hpp"
+#include "exec/runner.hpp"
 
 namespace pleach::api::detail {
 
@@ -41,8 +41,8 @@ class Store : public std::enable_shared_from_this<Store> {
   std::shared_ptr<const Loaded> program_;
   std::optional<Runner> runner_;
   std::optional<Reducer> reducer_;
-  std::optional<pleach::Context> own_terms_;
-  pleach::Context* terms_;
+  std::optional<internal::Context> own_terms_;
+  internal::Context* terms_;
   bool is_running_ = false;
   std::string last_failure_;
 };

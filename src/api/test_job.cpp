@@ -1,8 +1,8 @@
 #include <pleach/engine/jobs.hpp>
 
 #include "api/testing/suite.hpp"
-#include "source/render.hpp"
-#include "watch/profile.hpp"
+#include "support/render.hpp"
+#include "trace/profile.hpp"
 
 namespace pleach::api {
 namespace {
@@ -19,7 +19,7 @@ class TestBench {
     executor_->restart_limits();
     try {
       return suite_.run(test);
-    } catch (const pleach::Error& failure) {
+    } catch (const internal::Error& failure) {
       stop();
       start();
       return testing::indented(render(failure.diagnostic()), "  ");
@@ -36,14 +36,14 @@ class TestBench {
  private:
   void start() {
     executor_ = &suite_.start(settings_);
-    if (counts_rules_) profile_ = &watch_.emplace(executor_->context()).add<watch::Profile>(nullptr);
+    if (counts_rules_) profile_ = &watch_.emplace(executor_->context()).add<trace::Profile>(nullptr);
   }
 
   void stop() {
     if (!counts_rules_) return;
-    const std::vector<watch::Site>& sites = executor_->context().program().watched;
-    for (watch::SiteId id = 0; id < sites.size(); ++id) {
-      if (sites[id].role != watch::Role::rule || is_in_test(sites[id].span)) continue;
+    const std::vector<trace::Site>& sites = executor_->context().program().watched;
+    for (trace::SiteId id = 0; id < sites.size(); ++id) {
+      if (sites[id].role != trace::Role::rule || is_in_test(sites[id].span)) continue;
       const auto [known, is_new] = rules_.try_emplace(id);
       if (is_new) {
         const Position position = position_of(sites[id].span);
@@ -68,15 +68,15 @@ class TestBench {
   ReduceSettings settings_;
   bool counts_rules_;
   Executor* executor_ = nullptr;
-  std::optional<watch::Watch> watch_;
-  const watch::Profile* profile_ = nullptr;
-  std::map<watch::SiteId, TestJob::Rule> rules_;
+  std::optional<trace::Watch> watch_;
+  const trace::Profile* profile_ = nullptr;
+  std::map<trace::SiteId, TestJob::Rule> rules_;
 };
 
 }  // namespace
 
 TestJob::Summary perform(const TestJob& job, const JobOptions& options) {
-  const watch::Detail detail = job.counts_rules ? watch::Detail::attempts : watch::Detail::nothing;
+  const trace::Detail detail = job.counts_rules ? trace::Detail::attempts : trace::Detail::nothing;
   std::unique_ptr<testing::Suite> suite;
   const std::vector<Message> warnings = detail::gather_diagnostics([&](Diagnostics& diagnostics) {
     const stratego::CompileSettings settings{.passes = detail::passes_of(job.program),

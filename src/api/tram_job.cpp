@@ -3,7 +3,8 @@
 
 #include "api/job.hpp"
 #include "api/tram_flags.hpp"
-#include "reduce/reducer.hpp"
+#include "exec/reducer.hpp"
+#include "platform/file.hpp"
 #include "trs/program_term.hpp"
 #include "trs/tram.hpp"
 
@@ -15,8 +16,8 @@ struct Action {
   std::string value;
 };
 
-pleach::Error wrong_usage(std::string_view message) {
-  return pleach::Error(error(Code::usage, {}, "{}", message).help("see `pleach tram --help`"));
+internal::Error wrong_usage(std::string_view message) {
+  return internal::Error(error(Code::usage, {}, "{}", message).help("see `pleach tram --help`"));
 }
 
 /// Reads all flags before any is carried out, so that a slip in the last does not waste a long reduction.
@@ -60,13 +61,13 @@ class Reduction {
   [[nodiscard]] std::string text() {
     std::optional<std::string> bytes = text_of(term_.word(), job_.symbols());
     if (bytes) return std::move(*bytes);
-    throw pleach::Error(
+    throw internal::Error(
         error(Code::usage, {}, "the result is not text").note("text is str('a',str('b',eos)), with data up to #0xff"));
   }
 
  private:
   detail::Job<Reducer> job_;
-  pleach::Term term_;
+  internal::Term term_;
 };
 
 class TramMachine {
@@ -112,7 +113,7 @@ class TramMachine {
     trs::read_tram_terms(read_source(path), with_kept ? &kept_ : nullptr, terms_, diagnostics_);
     std::vector<FlatTerm> terms = std::exchange(terms_.terms, {});
     if (terms.size() > 1)
-      throw pleach::Error(error(Code::syntax, {}, "`{}` holds {} terms, but must hold one", path, terms.size()));
+      throw internal::Error(error(Code::syntax, {}, "`{}` holds {} terms, but must hold one", path, terms.size()));
     return std::move(terms[0]);
   }
 

@@ -1,11 +1,11 @@
 #include "api/watching.hpp"
 
+#include "platform/file.hpp"
 #include "primitives/host.hpp"
-#include "source/file.hpp"
-#include "watch/explanation.hpp"
-#include "watch/page_trace.hpp"
-#include "watch/profile.hpp"
-#include "watch/text_trace.hpp"
+#include "trace/explanation.hpp"
+#include "trace/page_trace.hpp"
+#include "trace/profile.hpp"
+#include "trace/text_trace.hpp"
 
 namespace pleach::api::detail {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 std::optional<Diagnostic> current_failure(std::vector<std::string> notes_on_exit) {
   try {
     throw;
-  } catch (const pleach::Error& failure) {
+  } catch (const internal::Error& failure) {
     return failure.diagnostic();
   } catch (const primitives::Exit& exit) {
     if (exit.status == 0) return std::nullopt;
@@ -34,29 +34,29 @@ std::optional<Diagnostic> current_failure(std::vector<std::string> notes_on_exit
 
 }  // namespace
 
-watch::Detail detail_for(const WatchOptions& options) {
-  if (options.page || options.trace || !options.explained.empty()) return watch::Detail::places;
-  return options.profile ? watch::Detail::attempts : watch::Detail::nothing;
+trace::Detail detail_for(const WatchOptions& options) {
+  if (options.page || options.trace || !options.explained.empty()) return trace::Detail::places;
+  return options.profile ? trace::Detail::attempts : trace::Detail::nothing;
 }
 
 void prepare_watched(const WatchOptions& options, const std::string& title, const std::function<void()>& work) {
   try {
     work();
   } catch (...) {
-    if (options.page) watch::write_failure_page(*options.page, title, *current_failure({}));
+    if (options.page) trace::write_failure_page(*options.page, title, *current_failure({}));
     throw;
   }
 }
 
-void run_watched(const WatchOptions& options, pleach::Context& context, const std::string& title,
+void run_watched(const WatchOptions& options, internal::Context& context, const std::string& title,
                  const std::function<void()>& work) {
-  if (detail_for(options) == watch::Detail::nothing) return work();
-  const watch::Print print = options.on_text ? options.on_text : write_stderr;
-  watch::Watch watch(context);
-  if (options.trace) watch.add<watch::TextTrace>(*options.trace, print);
-  if (!options.explained.empty()) watch.add<watch::Explanation>(options.explained, print);
-  if (options.profile) watch.add<watch::Profile>(print);
-  if (options.page) watch.add<watch::PageTrace>(*options.page, title);
+  if (detail_for(options) == trace::Detail::nothing) return work();
+  const trace::Print print = options.on_text ? options.on_text : write_stderr;
+  trace::Watch watch(context);
+  if (options.trace) watch.add<trace::TextTrace>(*options.trace, print);
+  if (!options.explained.empty()) watch.add<trace::Explanation>(options.explained, print);
+  if (options.profile) watch.add<trace::Profile>(print);
+  if (options.page) watch.add<trace::PageTrace>(*options.page, title);
   try {
     work();
   } catch (...) {

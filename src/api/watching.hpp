@@ -7,14 +7,14 @@
 
 namespace pleach::api::detail {
 
-[[nodiscard]] watch::Detail detail_for(const WatchOptions& options);
+[[nodiscard]] trace::Detail detail_for(const WatchOptions& options);
 
 /// Runs `work`, which makes ready what is to be watched. If it throws, as at a limit while native code is compiled, the
 /// page says so.
 void prepare_watched(const WatchOptions& options, const std::string& title, const std::function<void()>& work);
 
 /// Runs `work` under the observers, if there are any, and has them report however it ends.
-void run_watched(const WatchOptions& options, pleach::Context& context, const std::string& title,
+void run_watched(const WatchOptions& options, internal::Context& context, const std::string& title,
                  const std::function<void()>& work);
 
 }  // namespace pleach::api::detail

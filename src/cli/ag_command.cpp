@@ -2,9 +2,9 @@
 
 #include "ag/compile.hpp"
 #include "cli/commands.hpp"
-#include "source/file.hpp"
+#include "platform/file.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 namespace {
 
 struct AgCommand {
@@ -69,4 +69,4 @@ Action ag_command(Flags& flags) {
   return [=](Console& console) { compile_grammar(*command, console); };
 }
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

@@ -2,10 +2,10 @@
 #include "api/analysis.hpp"
 #include "api/errors.hpp"
 #include "cli/commands.hpp"
-#include "source/file.hpp"
+#include "platform/file.hpp"
 #include "stratego/compile.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 namespace {
 
 struct CheckCommand {
@@ -99,4 +99,4 @@ Action check_command(Flags& flags, ModuleCheck other_check) {
   return [=](Console& console) { check_files(*command, console); };
 }
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

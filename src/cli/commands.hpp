@@ -3,7 +3,7 @@
 
 #include "cli/common_flags.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 
 [[nodiscard]] Action reduce_command(Flags& flags);
 [[nodiscard]] Action run_command(Flags& flags);
@@ -19,4 +19,4 @@ using ModuleCheck = std::function<bool(const std::string&, const std::vector<std
 [[nodiscard]] Action convert_command(Flags& flags);
 [[nodiscard]] Action ag_command(Flags& flags);
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "formats/term_format.hpp"
-#include "source/environment.hpp"
+#include "platform/environment.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 namespace {
 
 /// Takes a number off the front of `text`.
@@ -169,4 +169,4 @@ api::Program with_warnings_shown(api::Program program, Console& console) {
   return program;
 }
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

@@ -7,7 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 
 constexpr const char* any_program_file = "Rules in REC (.rec), Tram (.trm) or ARI (.ari), or Stratego (.str, .str2)";
 
@@ -44,4 +44,4 @@ void add_job_flags(Flags& flags, api::RunJob& job);
 [[nodiscard]] api::JobOptions enforced_options(const RunOptions& run, std::string activity, Console& console);
 [[nodiscard]] api::Program with_warnings_shown(api::Program program, Console& console);
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

@@ -1,9 +1,9 @@
 #include "api/job.hpp"
 #include "cli/commands.hpp"
-#include "native/compiler.hpp"
-#include "native/emit.hpp"
+#include "engines/native/compiler.hpp"
+#include "engines/native/emit.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 namespace {
 
 struct CompileCommand {
@@ -59,4 +59,4 @@ Action compile_command(Flags& flags) {
   return [=](Console& console) { compile_program(*command, console); };
 }
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

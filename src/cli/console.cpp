@@ -7,10 +7,11 @@
 #include <cstdlib>
 
 #include "api/errors.hpp"
-#include "source/environment.hpp"
-#include "source/file.hpp"
+#include "platform/environment.hpp"
+#include "platform/file.hpp"
+#include "platform/resources.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 namespace {
 
 constexpr int failed_status = 1;
@@ -125,4 +126,4 @@ void Console::report(const api::Statistics& statistics) {
   write_stderr(text + formatted("memory:    {}\n", byte_size(statistics.memory)));
 }
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "cli/watchdog.hpp"
-#include "reduce/executor.hpp"
+#include "exec/executor.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 
 class Console {
  public:
@@ -46,4 +46,4 @@ class Console {
   std::optional<Watchdog> watchdog_;  // While a command runs.
 };
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

@@ -8,9 +8,9 @@
 #include <sstream>
 
 #include "cli/manual/manual.hpp"
-#include "source/file.hpp"
+#include "platform/file.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 namespace {
 
 /// "a, b or c".
@@ -243,4 +243,4 @@ Error bad_value(std::string_view flag, std::string_view value, std::string_view 
   return Error(error(Code::usage, {}, "{} takes {}, not `{}`", flag, wanted, value));
 }
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

@@ -7,14 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
 class Option;
 }  // namespace CLI
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 
 class Flag {
  public:
@@ -101,4 +101,4 @@ std::size_t choose(std::string_view flag, std::string_view value, const std::vec
 
 [[nodiscard]] Error bad_value(std::string_view flag, std::string_view value, std::string_view wanted);
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

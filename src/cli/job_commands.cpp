@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/watch_flags.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 namespace {
 
 template <typename Job>
@@ -94,4 +94,4 @@ Action convert_command(Flags& flags) {
   };
 }
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

@@ -4,9 +4,9 @@
 // It reads the embedded sources as pleach did, and so arrives at the Program that the code was made for.
 #include "api/program.hpp"
 #include "cli/commands.hpp"
-#include "reduce/runner.hpp"
+#include "exec/runner.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 namespace {
 
 using api::detail::Access;
@@ -61,9 +61,10 @@ void run_standalone(int argc, char** argv, const detail::Standalone& program, co
 }
 
 }  // namespace
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli
 
 extern "C" int pleach::detail::pleach_standalone_main(int argc, char** argv, const Standalone* program) {
+  using namespace internal;
   cli::Console console;
   return console.run([&] {
     std::vector<Source> sources;

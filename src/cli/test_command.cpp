@@ -2,10 +2,10 @@
 #include <map>
 
 #include "cli/commands.hpp"
-#include "source/file.hpp"
-#include "source/render.hpp"
+#include "platform/file.hpp"
+#include "support/render.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 namespace {
 
 struct TestCommand {
@@ -99,4 +99,4 @@ Action test_command(Flags& flags) {
   return [=](Console& console) { run_tests(*command, console); };
 }
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

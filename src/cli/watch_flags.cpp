@@ -1,6 +1,6 @@
 #include "cli/watch_flags.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 
 void add_watch_flags(Flags& flags, api::WatchOptions& watch) {
   flags.toggle("--trace", "Show each rule that fires, on stderr", [&] {
@@ -19,4 +19,4 @@ void add_watch_flags(Flags& flags, api::WatchOptions& watch) {
       .only_once();
 }
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

@@ -5,8 +5,8 @@
 
 #include "cli/flags.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 
 void add_watch_flags(Flags& flags, api::WatchOptions& watch);
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

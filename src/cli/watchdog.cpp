@@ -5,11 +5,11 @@
 #include <csignal>
 #include <ctime>
 
-#include "source/cleanup.hpp"
-#include "source/limits.hpp"
-#include "source/resources.hpp"
+#include "platform/cleanup.hpp"
+#include "platform/resources.hpp"
+#include "support/limits.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 namespace {
 
 using namespace std::chrono_literals;
@@ -125,4 +125,4 @@ void Watchdog::watch() {
   }
 }
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

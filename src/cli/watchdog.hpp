@@ -13,9 +13,9 @@
 #include <pleach/engine/api.hpp>
 #include <thread>
 
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::cli {
+namespace pleach::internal::cli {
 
 /// There is one at a time, since it handles SIGINT, SIGTERM and SIGHUP for the process.
 class Watchdog {
@@ -63,4 +63,4 @@ class Watchdog {
   std::thread thread_;
 };
 
-}  // namespace pleach::cli
+}  // namespace pleach::internal::cli

@@ -5,10 +5,10 @@
 #include <string>
 
 #include "formats/output.hpp"
-#include "source/source_file.hpp"
+#include "support/source_file.hpp"
 #include "term/term.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 /// The one term that `source` holds. Adds the symbols that it lacks to `symbols`. Throws Error.
 /// The origin of an annotated term ends before its annotations.
@@ -33,4 +33,4 @@ void write_aterm(Word term, const SymbolTable& symbols, Output& output);
 /// The shortest text that reads back as this real, and not as an integer.
 [[nodiscard]] std::string real_text(double value);
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -1,9 +1,9 @@
 // One pass from text to heap. The NUL that ends a std::string stops every scanning loop, so none checks a bound.
 #include "formats/aterm_tokens.hpp"
 #include "formats/term_stack.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 using namespace aterm;
@@ -313,4 +313,4 @@ std::optional<Term> read_next_aterm(const Source& source, std::size_t& offset, H
   return Reader<false>(source, heap, symbols).read_next(offset);
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <limits>
 
-#include "source/format.hpp"
+#include "support/format.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace aterm {
 namespace {
 
@@ -146,4 +146,4 @@ std::string real_text(double value) {
   return text;
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

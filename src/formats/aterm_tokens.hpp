@@ -10,7 +10,7 @@
 #include "formats/term_walk.hpp"
 #include "formats/utf8.hpp"
 
-namespace pleach::aterm {
+namespace pleach::internal::aterm {
 
 enum Trait : std::uint8_t { starts_name = 1, continues_name = 2, is_layout = 4, needs_escape = 8 };
 
@@ -102,4 +102,4 @@ void put_opener(Out& out, const Group& group) {
   out.put(group.opener);
 }
 
-}  // namespace pleach::aterm
+}  // namespace pleach::internal::aterm

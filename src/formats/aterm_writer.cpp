@@ -1,6 +1,6 @@
 #include "formats/aterm_tokens.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 struct Whole {
@@ -95,4 +95,4 @@ std::string shortened_aterm(Word term, const SymbolTable& symbols, std::size_t w
   return std::move(best.out.text);
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "formats/output.hpp"
-#include "source/source_file.hpp"
+#include "support/source_file.hpp"
 #include "term/term.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 /// The one value that `source` holds. Adds the symbols that it lacks to `symbols`. Throws Error.
 [[nodiscard]] Term read_json(const Source& source, Heap& heap, SymbolTable& symbols);
@@ -13,4 +13,4 @@ namespace pleach {
 /// On one line, with no spaces and no newline.
 void write_json(Word term, const SymbolTable& symbols, Output& output);
 
-}  // namespace pleach
+}  // namespace pleach::internal

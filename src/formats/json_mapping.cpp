@@ -5,7 +5,7 @@
 #include "formats/aterm_tokens.hpp"
 #include "formats/utf8.hpp"
 
-namespace pleach::json {
+namespace pleach::internal::json {
 namespace {
 
 constexpr std::string_view hex_digits = "0123456789abcdef";
@@ -156,4 +156,4 @@ std::optional<Tag> tag_of(Word members, const SymbolTable& symbols) {
   return std::nullopt;
 }
 
-}  // namespace pleach::json
+}  // namespace pleach::internal::json

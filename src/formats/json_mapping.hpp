@@ -16,7 +16,7 @@
 
 #include "formats/term_walk.hpp"
 
-namespace pleach::json {
+namespace pleach::internal::json {
 
 [[nodiscard]] bool is_number(std::string_view text);
 
@@ -53,4 +53,4 @@ struct Tag {
 [[nodiscard]] inline std::string_view key_of(Word member) { return bytes_of(unboxed(detail::field(member, 0))); }
 [[nodiscard]] inline Word value_of(Word member) { return detail::field(member, 1); }
 
-}  // namespace pleach::json
+}  // namespace pleach::internal::json

@@ -7,9 +7,9 @@
 #include "formats/json.hpp"
 #include "formats/json_mapping.hpp"
 #include "formats/term_stack.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 /// The parser refuses two things that JSON allows: lone surrogates, and numbers beyond the range of a real.
@@ -236,4 +236,4 @@ Term read_json(const Source& source, Heap& heap, SymbolTable& symbols) {
   return Builder(source, heap, symbols).read();
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

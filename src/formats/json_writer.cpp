@@ -3,9 +3,9 @@
 #include "formats/aterm_tokens.hpp"
 #include "formats/json.hpp"
 #include "formats/json_mapping.hpp"
-#include "source/format.hpp"
+#include "support/format.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 class Writer {
@@ -113,4 +113,4 @@ class Writer {
 
 void write_json(Word term, const SymbolTable& symbols, Output& output) { Writer(symbols, output).write(term); }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -4,7 +4,7 @@
 
 #include "formats/aterm_tokens.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 constexpr std::size_t indent_step = 2;
@@ -141,4 +141,4 @@ void write_pretty(Word term, const SymbolTable& symbols, Output& output) {
   if (!layout.put_on_this_line(term)) TermWalk(symbols).run(term, layout);
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

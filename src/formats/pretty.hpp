@@ -7,11 +7,11 @@
 #include "formats/output.hpp"
 #include "term/symbols.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 constexpr std::size_t pretty_width = 100;
 
 /// With no final newline.
 void write_pretty(Word term, const SymbolTable& symbols, Output& output);
 
-}  // namespace pleach
+}  // namespace pleach::internal

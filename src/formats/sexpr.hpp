@@ -9,10 +9,10 @@
 #pragma once
 
 #include "formats/output.hpp"
-#include "source/source_file.hpp"
+#include "support/source_file.hpp"
 #include "term/term.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 /// Adds the symbols that it lacks to `symbols`. Throws Error.
 [[nodiscard]] Term read_sexpr(const Source& source, Heap& heap, SymbolTable& symbols, bool with_origins);
@@ -20,4 +20,4 @@ namespace pleach {
 /// A list as its forms, one a line, and any other term as one form. With no final newline.
 void write_sexpr(Word term, const SymbolTable& symbols, Output& output);
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -5,9 +5,9 @@
 #include <limits>
 
 #include "formats/utf8.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::sexpr {
+namespace pleach::internal::sexpr {
 namespace {
 
 using Kind = Token::Kind;
@@ -285,4 +285,4 @@ void Lexer::read_escape(bool is_bytes) {
   value_ += is_bytes ? std::string(1, static_cast<char>(code)) : utf8::encoded(code);
 }
 
-}  // namespace pleach::sexpr
+}  // namespace pleach::internal::sexpr

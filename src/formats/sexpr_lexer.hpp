@@ -4,9 +4,9 @@
 #include <string>
 
 #include "formats/sexpr_tokens.hpp"
-#include "source/source_file.hpp"
+#include "support/source_file.hpp"
 
-namespace pleach::sexpr {
+namespace pleach::internal::sexpr {
 
 struct Token {
   enum class Kind : std::uint8_t {
@@ -76,4 +76,4 @@ class Lexer {
   std::string value_;
 };
 
-}  // namespace pleach::sexpr
+}  // namespace pleach::internal::sexpr

@@ -2,9 +2,9 @@
 #include "formats/sexpr.hpp"
 #include "formats/sexpr_lexer.hpp"
 #include "formats/term_stack.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace sexpr {
 namespace {
 
@@ -185,4 +185,4 @@ Term read_sexpr(const Source& source, Heap& heap, SymbolTable& symbols, bool wit
   return sexpr::FormReader(source, heap, symbols, with_origins).read();
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

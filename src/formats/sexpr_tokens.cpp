@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "formats/utf8.hpp"
-#include "source/format.hpp"
+#include "support/format.hpp"
 
-namespace pleach::sexpr {
+namespace pleach::internal::sexpr {
 namespace {
 
 /// Takes the parts of a number, in lower case, off the front of a text.
@@ -83,4 +83,4 @@ Number number_kind(std::string_view token) {
   return is_complex ? Number::other : Number::none;
 }
 
-}  // namespace pleach::sexpr
+}  // namespace pleach::internal::sexpr

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace pleach::sexpr {
+namespace pleach::internal::sexpr {
 
 // The constructors of the forms that terms have no kind for.
 constexpr std::string_view symbol_name = "Sym";
@@ -79,4 +79,4 @@ enum class Number : std::uint8_t {
 /// What a token without a prefix, bars or backslashes is in Racket's grammar of decimal numbers.
 [[nodiscard]] Number number_kind(std::string_view token);
 
-}  // namespace pleach::sexpr
+}  // namespace pleach::internal::sexpr

@@ -5,9 +5,9 @@
 #include "formats/sexpr.hpp"
 #include "formats/sexpr_tokens.hpp"
 #include "formats/utf8.hpp"
-#include "source/format.hpp"
+#include "support/format.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace sexpr {
 namespace {
 
@@ -163,4 +163,4 @@ void write_sexpr(Word term, const SymbolTable& symbols, Output& output) {
   }
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

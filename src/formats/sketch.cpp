@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "formats/aterm.hpp"
-#include "source/format.hpp"
-#include "source/render.hpp"
+#include "support/format.hpp"
+#include "support/render.hpp"
 #include "term/children.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 std::vector<Word> terms_along(Word term, Sketcher::Path path) {
   std::vector<Word> terms{term};
@@ -92,4 +92,4 @@ std::string Sketcher::marked(std::string_view label, Word term, Path path) const
                    width_of(label) + width_of(text.before), std::string(width_of(subterm) - 1, '~'));
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -6,7 +6,7 @@
 
 #include "term/symbols.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 /// Writes the terms of one context. They hold no counters.
 class Sketcher {
@@ -44,4 +44,4 @@ class Sketcher {
 /// The terms along a path, from the root on.
 [[nodiscard]] std::vector<Word> terms_along(Word term, Sketcher::Path path);
 
-}  // namespace pleach
+}  // namespace pleach::internal

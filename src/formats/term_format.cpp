@@ -5,9 +5,9 @@
 #include "formats/picture/drawing.hpp"
 #include "formats/pretty.hpp"
 #include "formats/sexpr.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 Format format_of(std::string_view path) {
   for (const std::string_view extension : {".sexp", ".sexpr", ".scm", ".ss", ".rkt", ".rktd"}) {
@@ -44,4 +44,4 @@ void write_term(Format format, Word term, const SymbolTable& symbols, Output& ou
   output.put('\n');
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -5,10 +5,10 @@
 #include <pleach/engine/api.hpp>
 
 #include "formats/output.hpp"
-#include "source/source_file.hpp"
+#include "support/source_file.hpp"
 #include "term/term.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 using api::Format;
 
@@ -27,4 +27,4 @@ enum class WithOrigins : std::uint8_t { by_format, yes, no };
 /// Ends with a newline, and does not flush. Throws Error, having written nothing, if a drawing would be too large.
 void write_term(Format format, Word term, const SymbolTable& symbols, Output& output);
 
-}  // namespace pleach
+}  // namespace pleach::internal

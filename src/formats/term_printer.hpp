@@ -10,7 +10,7 @@
 #include "formats/output.hpp"
 #include "term/symbols.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 /// Tram spells text as str('a',str('b',eos)).
 constexpr std::string_view text_link_name = "str";
@@ -61,4 +61,4 @@ class TermPrinter {
   boost::unordered_flat_set<Word> not_text_;  // Links already found to lead to something else.
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -6,7 +6,7 @@
 
 #include "term/values.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 class TermStack {
  public:
@@ -70,4 +70,4 @@ class TermStack {
   std::vector<Word> terms_;
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -7,7 +7,7 @@
 
 #include "term/children.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 [[nodiscard]] inline Word annotation_list(Word term) {
   return is_decorated(term) ? decoration_of(term).annotations : empty_list;
@@ -89,4 +89,4 @@ class TermWalk {
   std::vector<Frame> open_;
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -4,9 +4,9 @@
 #include <array>
 #include <bit>
 
-#include "source/text.hpp"
+#include "support/text.hpp"
 
-namespace pleach::utf8 {
+namespace pleach::internal::utf8 {
 namespace {
 
 /// The first code that takes two, three and four bytes.
@@ -48,4 +48,4 @@ std::string encoded(char32_t code) {
   return bytes;
 }
 
-}  // namespace pleach::utf8
+}  // namespace pleach::internal::utf8

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace pleach::utf8 {
+namespace pleach::internal::utf8 {
 
 struct Character {
   char32_t code;
@@ -29,4 +29,4 @@ constexpr char32_t last_code = 0x10ffff;
   return text.starts_with('\xfe') || text.starts_with('\xff');
 }
 
-}  // namespace pleach::utf8
+}  // namespace pleach::internal::utf8

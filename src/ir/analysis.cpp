@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 std::vector<std::pair<Var, Shape>> revealed_by(const Exit& exit, std::size_t edge) {
@@ -273,4 +273,4 @@ std::vector<WordGroup> word_groups(const Exit& select) {
   return groups;
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -5,7 +5,7 @@
 
 #include "ir/ir.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 
 /// How control reaches each block of a function.
 class Flow {
@@ -111,4 +111,4 @@ struct WordGroup {
 
 [[nodiscard]] std::vector<WordGroup> word_groups(const Exit& select);
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

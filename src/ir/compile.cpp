@@ -2,9 +2,9 @@
 
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 void place_counts_and_polls(Module& module, Passes passes) {
@@ -86,4 +86,4 @@ void finish_strategies(Module& module, Passes passes) {
   place_counts_and_polls(module, passes);
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

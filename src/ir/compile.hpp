@@ -7,7 +7,7 @@
 #include "ir/ir.hpp"
 #include "ir/rules.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 
 enum class Pass : std::uint8_t {
   counters,
@@ -51,4 +51,4 @@ struct Passes {
 /// Makes the functions that a Stratego program was lowered to fit to run.
 void finish_strategies(Module& module, Passes passes);
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -20,7 +20,7 @@
 
 #include "runtime/program.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 
 using Var = std::uint32_t;  // The parameters come first.
 using BlockId = std::uint32_t;
@@ -265,4 +265,4 @@ void for_each_var(const std::vector<Operand>& operands, const Visit& visit) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -4,7 +4,7 @@
 #include <compare>
 #include <tuple>
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 
 std::vector<std::vector<RuleId>> RuleSystem::rules_by_symbol() const {
   std::vector<std::vector<RuleId>> result(symbols.size());
@@ -43,4 +43,4 @@ void order_by_specificity(RuleSystem& system) {
   });
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -6,7 +6,7 @@
 
 #include "runtime/program.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 
 // A front end refuses what is larger. Variable-free parts of what a rule builds are data, and do not count.
 constexpr std::size_t max_rule_arity = 250;
@@ -69,4 +69,4 @@ struct RuleSystem {
 /// conditional rules come first; then the text decides.
 void order_by_specificity(RuleSystem& system);
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 constexpr char32_t stray_bytes = 0xdc00;
@@ -43,4 +43,4 @@ bool append_character(std::string& text, std::int64_t character) {
   return true;
 }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

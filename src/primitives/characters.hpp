@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 /// Removes the first character of `text`, which is not empty.
 [[nodiscard]] char32_t take_character(std::string_view& text);
@@ -16,4 +16,4 @@ namespace pleach::primitives {
 /// False if no character has this number.
 [[nodiscard]] bool append_character(std::string& text, std::int64_t character);
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

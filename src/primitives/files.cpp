@@ -7,10 +7,10 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "platform/file.hpp"
 #include "primitives/system_calls.hpp"
-#include "source/file.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::keep;
@@ -118,22 +118,22 @@ Word is_terminal(Host& /*host*/, Word descriptor) {
 }
 
 constexpr std::array file_listing = {
-    primitive<check_access>("check_access", Effects::some),
-    primitive<make_directory>("make_directory", Effects::some),
-    primitive<remove_directory>("remove_directory", Effects::some),
-    primitive<change_directory>("change_directory", Effects::some),
-    primitive<remove_file>("remove_file", Effects::some),
-    primitive<rename_file>("rename_file", Effects::some),
-    primitive<file_status>("file_status", Effects::some),
-    primitive<list_directory>("list_directory", Effects::some),
-    primitive<current_directory>("current_directory", Effects::some),
-    primitive<make_temporary_file>("make_temporary_file", Effects::some),
-    primitive<make_temporary_directory>("make_temporary_directory", Effects::some),
-    primitive<is_terminal>("is_terminal", Effects::some),
+    primitive<check_access>("check_access", Effects::files),
+    primitive<make_directory>("make_directory", Effects::files),
+    primitive<remove_directory>("remove_directory", Effects::files),
+    primitive<change_directory>("change_directory", Effects::files),
+    primitive<remove_file>("remove_file", Effects::files),
+    primitive<rename_file>("rename_file", Effects::files),
+    primitive<file_status>("file_status", Effects::files),
+    primitive<list_directory>("list_directory", Effects::files),
+    primitive<current_directory>("current_directory", Effects::files),
+    primitive<make_temporary_file>("make_temporary_file", Effects::files),
+    primitive<make_temporary_directory>("make_temporary_directory", Effects::files),
+    primitive<is_terminal>("is_terminal", Effects::outside),
 };
 
 }  // namespace
 
 std::span<const Primitive> file_primitives() { return file_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -8,7 +8,7 @@
 #include "runtime/context.hpp"
 #include "term/values.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 /// Thrown by `exit`. It is no Error, so nothing reports it.
 struct Exit {
@@ -36,15 +36,37 @@ struct StandardOutputs {
   std::string* errors = nullptr;
 };
 
+/// What primitives ask of the session that runs their program.
+class Services {
+ public:
+  /// Throws Error at the limit on steps.
+  virtual void count_step() = 0;
+
+  /// Calls the external strategy with this index on a list of its subject and arguments. Gives a reference or no_term.
+  virtual Word call_external(std::size_t index, Word terms) = 0;
+
+  /// The report of the latest failure, as text.
+  virtual std::string describe_failure() = 0;
+
+  /// The program has taken over the reading of its input and the writing of its result.
+  virtual void claim_io() = 0;
+
+ protected:
+  ~Services() = default;
+};
+
 class Host {
  public:
-  explicit Host(Context& context, StandardOutputs outputs = {}) : context_(context), outputs_(outputs) {}
+  /// Without `services`, the primitives that need them must not be called.
+  explicit Host(Context& context, Services* services = nullptr, StandardOutputs outputs = {})
+      : context_(context), services_(services), outputs_(outputs) {}
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
   [[nodiscard]] Context& context() { return context_; }
   [[nodiscard]] Heap& heap() { return context_.heap(); }
   [[nodiscard]] SymbolTable& symbols() { return context_.symbols(); }
+  [[nodiscard]] Services& services() { return *services_; }
   [[nodiscard]] StandardOutputs outputs() const { return outputs_; }
 
   /// Made on first use.
@@ -93,8 +115,9 @@ class Host {
 
  private:
   Context& context_;
+  Services* services_;
   StandardOutputs outputs_;
   std::array<std::unique_ptr<State>, static_cast<std::size_t>(State::Part::count)> states_;
 };
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -6,7 +6,7 @@
 #include "primitives/host.hpp"
 #include "term/hasher.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 /// Borrows its term.
 struct Key {
@@ -40,4 +40,4 @@ class Keys : public State {
   Comparer comparer_;
 };
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

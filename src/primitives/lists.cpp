@@ -6,7 +6,7 @@
 
 #include "primitives/keys.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::keep;
@@ -142,19 +142,19 @@ Word unions(Host& host, Word lists) {
 }
 
 constexpr std::array list_listing = {
-    primitive<check_list>("is_list", Effects::test),
-    primitive<length>("length", Effects::none),
-    primitive<length>("SSL_get_list_length", Effects::none),
-    primitive<reverse>("reverse", Effects::none),
-    primitive<concat>("concat", Effects::none),
-    primitive<distinct>("distinct", Effects::none),
-    primitive<select_by_membership<false>>("difference", Effects::none),
-    primitive<select_by_membership<true>>("intersection", Effects::none),
-    primitive<unions>("unions", Effects::none),
+    primitive<check_list>("is_list", Effects::none),
+    primitive<length>("length", Effects::errors),
+    primitive<length>("SSL_get_list_length", Effects::errors),
+    primitive<reverse>("reverse", Effects::errors),
+    primitive<concat>("concat", Effects::errors),
+    primitive<distinct>("distinct", Effects::errors),
+    primitive<select_by_membership<false>>("difference", Effects::errors),
+    primitive<select_by_membership<true>>("intersection", Effects::errors),
+    primitive<unions>("unions", Effects::errors),
 };
 
 }  // namespace
 
 std::span<const Primitive> list_primitives() { return list_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

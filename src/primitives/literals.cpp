@@ -5,7 +5,7 @@
 
 #include "primitives/host.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 class Literals : public State {
@@ -48,11 +48,11 @@ class Literals : public State {
 Word literal_index(Host& host, Word term) { return detail::integer(host.state<Literals>().index_of(unboxed(term))); }
 
 constexpr std::array literal_listing = {
-    primitive<literal_index>("literal_index", Effects::test),
+    primitive<literal_index>("literal_index", Effects::none),
 };
 
 }  // namespace
 
 std::span<const Primitive> literal_primitives() { return literal_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -4,7 +4,7 @@
 
 #include "primitives/host.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 class Names : public State {
@@ -66,13 +66,13 @@ Word name_stem(Host& host, Word name) {
 }
 
 constexpr std::array name_listing = {
-    primitive<new_name>("SSL_new", Effects::some),
-    primitive<new_name_from>("SSL_newname", Effects::some),
-    primitive<name_stem>("name_stem", Effects::none),
+    primitive<new_name>("SSL_new", Effects::state),
+    primitive<new_name_from>("SSL_newname", Effects::state),
+    primitive<name_stem>("name_stem", Effects::errors),
 };
 
 }  // namespace
 
 std::span<const Primitive> name_primitives() { return name_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -12,7 +12,7 @@
 #include "formats/aterm.hpp"
 #include "primitives/host.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::keep;
@@ -193,44 +193,44 @@ Word seed_random(Host& host, Word seed) {
 }
 
 constexpr std::array number_listing = {
-    primitive<add>("add", Effects::none),
-    primitive<subtract>("subtract", Effects::none),
-    primitive<multiply>("multiply", Effects::none),
-    primitive<divide>("divide", Effects::none),
-    primitive<remainder>("remainder", Effects::none),
-    primitive<greater>("greater", Effects::test),
-    primitive<is_integer>("is_integer", Effects::test),
-    primitive<is_real>("is_real", Effects::test),
-    primitive<parse_integer>("parse_integer", Effects::none),
-    primitive<real_to_decimals>("real_to_decimals", Effects::none),
-    primitive<on_integers<add>>("SSL_addi", Effects::none),
-    primitive<on_integers<subtract>>("SSL_subti", Effects::none),
-    primitive<on_integers<multiply>>("SSL_muli", Effects::none),
-    primitive<on_integers<divide>>("SSL_divi", Effects::none),
-    primitive<on_integers<remainder>>("SSL_modi", Effects::none),
-    primitive<bitwise<std::bit_and<>>>("SSL_andi", Effects::none),
-    primitive<bitwise<std::bit_or<>>>("SSL_iori", Effects::none),
-    primitive<bitwise<std::bit_xor<>>>("SSL_xori", Effects::none),
-    primitive<shift_left>("SSL_shli", Effects::none),
-    primitive<shift_right>("SSL_shri", Effects::none),
-    primitive<is_integer>("SSL_is_int", Effects::test),
-    primitive<is_real>("SSL_is_real", Effects::test),
-    primitive<to_integer>("SSL_int", Effects::none),
-    primitive<on_real<same>>("SSL_real", Effects::none),
-    primitive<on_real<sine>>("SSL_sin", Effects::none),
-    primitive<on_real<cosine>>("SSL_cos", Effects::none),
-    primitive<on_real<square_root>>("SSL_sqrt", Effects::none),
-    primitive<angle>("SSL_atan2", Effects::none),
-    primitive<integer_to_string>("SSL_int_to_string", Effects::none),
-    primitive<real_to_string>("SSL_real_to_string", Effects::none),
-    primitive<parse_decimal>("SSL_string_to_int", Effects::none),
-    primitive<parse_real>("SSL_string_to_real", Effects::none),
-    primitive<next_random>("SSL_rand", Effects::some),
-    primitive<seed_random>("SSL_srand", Effects::some),
+    primitive<add>("add", Effects::errors),
+    primitive<subtract>("subtract", Effects::errors),
+    primitive<multiply>("multiply", Effects::errors),
+    primitive<divide>("divide", Effects::errors),
+    primitive<remainder>("remainder", Effects::errors),
+    primitive<greater>("greater", Effects::none),
+    primitive<is_integer>("is_integer", Effects::none),
+    primitive<is_real>("is_real", Effects::none),
+    primitive<parse_integer>("parse_integer", Effects::errors),
+    primitive<real_to_decimals>("real_to_decimals", Effects::errors),
+    primitive<on_integers<add>>("SSL_addi", Effects::errors),
+    primitive<on_integers<subtract>>("SSL_subti", Effects::errors),
+    primitive<on_integers<multiply>>("SSL_muli", Effects::errors),
+    primitive<on_integers<divide>>("SSL_divi", Effects::errors),
+    primitive<on_integers<remainder>>("SSL_modi", Effects::errors),
+    primitive<bitwise<std::bit_and<>>>("SSL_andi", Effects::errors),
+    primitive<bitwise<std::bit_or<>>>("SSL_iori", Effects::errors),
+    primitive<bitwise<std::bit_xor<>>>("SSL_xori", Effects::errors),
+    primitive<shift_left>("SSL_shli", Effects::errors),
+    primitive<shift_right>("SSL_shri", Effects::errors),
+    primitive<is_integer>("SSL_is_int", Effects::none),
+    primitive<is_real>("SSL_is_real", Effects::none),
+    primitive<to_integer>("SSL_int", Effects::errors),
+    primitive<on_real<same>>("SSL_real", Effects::errors),
+    primitive<on_real<sine>>("SSL_sin", Effects::errors),
+    primitive<on_real<cosine>>("SSL_cos", Effects::errors),
+    primitive<on_real<square_root>>("SSL_sqrt", Effects::errors),
+    primitive<angle>("SSL_atan2", Effects::errors),
+    primitive<integer_to_string>("SSL_int_to_string", Effects::errors),
+    primitive<real_to_string>("SSL_real_to_string", Effects::errors),
+    primitive<parse_decimal>("SSL_string_to_int", Effects::errors),
+    primitive<parse_real>("SSL_string_to_real", Effects::errors),
+    primitive<next_random>("SSL_rand", Effects::state),
+    primitive<seed_random>("SSL_srand", Effects::state),
 };
 
 }  // namespace
 
 std::span<const Primitive> number_primitives() { return number_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

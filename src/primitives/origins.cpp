@@ -6,10 +6,10 @@
 
 #include "formats/aterm.hpp"
 #include "primitives/host.hpp"
-#include "source/render.hpp"
+#include "support/render.hpp"
 #include "term/children.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 Word with_origin(Host& host, Word term, std::uint32_t origin) {
@@ -69,12 +69,12 @@ Word warning_at(Host& host, Word term, Word message) {
 }
 
 constexpr std::array origin_listing = {
-    primitive<inherit_origin>("inherit_origin", Effects::test),
-    primitive<copy_origin>("copy_origin", Effects::test),
-    primitive<origin_position>("origin_position", Effects::none),
-    primitive<origin_text>("origin_text", Effects::none),
-    primitive<error_at>("error_at", Effects::none),
-    primitive<warning_at>("warning_at", Effects::none),
+    primitive<inherit_origin>("inherit_origin", Effects::none),
+    primitive<copy_origin>("copy_origin", Effects::none),
+    primitive<origin_position>("origin_position", Effects::errors),
+    primitive<origin_text>("origin_text", Effects::errors),
+    primitive<error_at>("error_at", Effects::errors),
+    primitive<warning_at>("warning_at", Effects::errors),
 };
 
 }  // namespace
@@ -86,4 +86,4 @@ WithOrigins origins_for(const Program& program) {
 
 std::span<const Primitive> origin_primitives() { return origin_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

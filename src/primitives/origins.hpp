@@ -4,9 +4,9 @@
 #include "formats/term_format.hpp"
 #include "runtime/program.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 /// They take memory and time, so ATerm text gets them only for a program that can ask for them.
 [[nodiscard]] WithOrigins origins_for(const Program& program);
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 const Primitive* find_primitive(std::string_view name) {
   for (const std::span<const Primitive> group : {
@@ -29,18 +29,4 @@ const Primitive* find_primitive(std::string_view name) {
   return nullptr;
 }
 
-bool reaches_outside(const Primitive& primitive) {
-  const auto has_it = [&](std::span<const Primitive> group) {
-    return std::ranges::count(group, primitive.name, &Primitive::name) > 0;
-  };
-  return primitive.effects == Effects::some &&
-         (has_it(file_primitives()) || has_it(process_primitives()) || has_it(stream_primitives()));
-}
-
-bool uses_files(const Primitive& primitive) {
-  const std::string_view name = primitive.name;
-  return name == "open_stream" || name == "open_replacement" || name == "read_input" ||
-         (name != "is_terminal" && std::ranges::count(file_primitives(), name, &Primitive::name) > 0);
-}
-
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

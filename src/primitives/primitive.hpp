@@ -10,21 +10,38 @@
 
 #include "term/symbols.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 class Host;
 
+/// What a primitive may do besides computing its result. Each of these sets of flags includes the one before it.
 enum class Effects : std::uint8_t {
-  test,  // Like none, and it throws no Error.
-  none,  // The outcome depends on the arguments alone, and changes nothing.
-  some,
+  none = 0b0000,
+  errors = 0b0001,   // It may throw Error, or take long. Its outcome still depends on its arguments alone.
+  state = 0b0011,    // It reads or changes the state of the run, so a call may not be shared or dropped.
+  outside = 0b0111,  // It reads or changes something outside the run, so the run may not be started again.
+  files = 0b1111,    // It takes or reveals a path. A run that may not use files is refused it.
+};
+
+/// Marks the few primitives that the compiler or a job treats specially.
+enum class Role : std::uint8_t {
+  ordinary,
+  claims_io,          // A program that can reach it reads its input and writes its result itself.
+  calls_external,     // Calls a strategy that is written in C++.
+  looks_up_rules,     // Finds the dynamic rules for a term.
+  tests_fixed_point,  // Decides whether a fixed point over dynamic rules needs another round.
 };
 
 struct Primitive {
   std::string_view name;
   std::uint32_t arity;
   Effects effects;
+  Role role;
   Word (*run)(Host&, const Word* arguments);
+
+  [[nodiscard]] constexpr bool has(Effects wanted) const {
+    return (static_cast<unsigned>(effects) & static_cast<unsigned>(wanted)) == static_cast<unsigned>(wanted);
+  }
 };
 
 template <typename... Words>
@@ -34,8 +51,8 @@ constexpr std::uint32_t arity_of(Word (* /*unused*/)(Host&, Words...)) {
 
 /// Describes a function `Word f(Host&, Word...)`.
 template <auto function>
-constexpr Primitive primitive(std::string_view name, Effects effects) {
-  return {name, arity_of(function), effects, [](Host& host, const Word* arguments) {
+constexpr Primitive primitive(std::string_view name, Effects effects, Role role = Role::ordinary) {
+  return {name, arity_of(function), effects, role, [](Host& host, const Word* arguments) {
             return [&]<std::size_t... index>(std::index_sequence<index...>) {
               return function(host, arguments[index]...);
             }
@@ -45,12 +62,6 @@ constexpr Primitive primitive(std::string_view name, Effects effects) {
 
 /// Null if there is none of that name.
 [[nodiscard]] const Primitive* find_primitive(std::string_view name);
-
-/// Whether it reads or changes anything beyond the program's own memory.
-[[nodiscard]] bool reaches_outside(const Primitive& primitive);
-
-/// Whether it takes a path, or tells of one.
-[[nodiscard]] bool uses_files(const Primitive& primitive);
 
 // Each file's own.
 [[nodiscard]] std::span<const Primitive> file_primitives();
@@ -74,4 +85,4 @@ constexpr Primitive primitive(std::string_view name, Effects effects) {
 /// No program can name these: only the compiler calls them.
 [[nodiscard]] std::span<const Primitive> watch_primitives();
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -9,7 +9,7 @@
 #include "primitives/stream_table.hpp"
 #include "primitives/system_calls.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::no_term;
@@ -21,8 +21,10 @@ Word exit_program(Host& host, Word status) {
   throw Exit{static_cast<int>(*value & 0xff)};
 }
 
-/// Does nothing. A program that can reach it takes `-i` and `-o` as its own arguments, and writes its own result.
-Word claim_io(Host& /*host*/) { return empty_list; }
+Word claim_io(Host& host) {
+  host.services().claim_io();
+  return empty_list;
+}
 
 Word environment_variable(Host& host, Word name_term) {
   const auto name = as_c_string(name_term);
@@ -67,22 +69,22 @@ Word calendar_time(Host& host, Word seconds) {
 }
 
 constexpr std::array process_listing = {
-    primitive<exit_program>("exit", Effects::some),
-    primitive<claim_io>("claim_io", Effects::some),
-    primitive<environment_variable>("environment_variable", Effects::some),
-    primitive<process_id>("process_id", Effects::some),
-    primitive<last_error>("last_error", Effects::some),
-    primitive<error_text>("error_text", Effects::none),
-    primitive<process_times>("process_times", Effects::some),
-    primitive<ticks_per_second>("ticks_per_second", Effects::some),
-    primitive<cpu_microseconds>("cpu_microseconds", Effects::some),
-    primitive<epoch_seconds>("epoch_seconds", Effects::some),
-    primitive<calendar_time<::localtime_r>>("local_time", Effects::some),
-    primitive<calendar_time<::gmtime_r>>("universal_time", Effects::none),
+    primitive<exit_program>("exit", Effects::outside),
+    primitive<claim_io>("claim_io", Effects::outside, Role::claims_io),
+    primitive<environment_variable>("environment_variable", Effects::outside),
+    primitive<process_id>("process_id", Effects::outside),
+    primitive<last_error>("last_error", Effects::outside),
+    primitive<error_text>("error_text", Effects::errors),
+    primitive<process_times>("process_times", Effects::outside),
+    primitive<ticks_per_second>("ticks_per_second", Effects::outside),
+    primitive<cpu_microseconds>("cpu_microseconds", Effects::outside),
+    primitive<epoch_seconds>("epoch_seconds", Effects::outside),
+    primitive<calendar_time<::localtime_r>>("local_time", Effects::outside),
+    primitive<calendar_time<::gmtime_r>>("universal_time", Effects::errors),
 };
 
 }  // namespace
 
 std::span<const Primitive> process_primitives() { return process_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -4,7 +4,7 @@
 
 #include "primitives/keys.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::keep;
@@ -150,4 +150,4 @@ Word RuleSets::key_term(RuleKey key) {
   return make_application(host_.heap(), host_.symbols(), symbol, arguments);
 }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

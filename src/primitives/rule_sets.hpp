@@ -12,7 +12,7 @@
 #include "primitives/host.hpp"
 #include "primitives/rule_sets_store.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 /// A path through a store.
 struct RuleSet {
@@ -89,4 +89,4 @@ class RuleSets : public State {
   std::size_t handles_at_next_search_ = 0;
 };
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -4,7 +4,7 @@
 #include "primitives/rule_sets_store.hpp"
 #include "term/values.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::field;
@@ -201,4 +201,4 @@ void RuleStore::declare(Word subject) {
   set({declared_form, subject}, innermost(), empty_list);
 }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -8,7 +8,7 @@
 
 #include "primitives/rule_sets.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::keep;
@@ -260,41 +260,41 @@ Word resume(Host& host, Word name) {
 }
 
 constexpr std::array rule_set_listing = {
-    primitive<begin>("rules_begin", Effects::some),
-    primitive<end>("rules_end", Effects::some),
-    primitive<branch>("rules_branch", Effects::some),
-    primitive<commit>("rules_commit", Effects::some),
-    primitive<begin_all>("rules_begin_all", Effects::some),
-    primitive<end_all>("rules_end_all", Effects::some),
-    primitive<tell<&RuleStore::label>>("rules_label", Effects::some),
-    primitive<labels>("rules_labels", Effects::some),
-    primitive<set>("rules_set", Effects::some),
-    primitive<add_closure>("rules_add", Effects::some),
-    primitive<remove>("rules_remove", Effects::some),
-    primitive<depend>("rules_depend", Effects::some),
-    primitive<tell<&RuleStore::invalidate>>("rules_invalidate", Effects::some),
-    primitive<tell<&RuleStore::declare>>("rules_declare", Effects::some),
-    primitive<lookup>("rules_lookup", Effects::some),
-    primitive<lookup_all>("rules_lookup_all", Effects::some),
-    primitive<keys>("rules_keys", Effects::some),
-    primitive<changes>("rules_changes", Effects::some),
-    primitive<names>("rules_names", Effects::some),
-    primitive<each<begin_scope>>("rules_begin_each", Effects::some),
-    primitive<each<end_frame>>("rules_end_each", Effects::some),
-    primitive<each<begin_changes>>("rules_branch_each", Effects::some),
-    primitive<each<commit_changes>>("rules_commit_each", Effects::some),
-    primitive<each<switch_branch>>("rules_switch", Effects::some),
-    primitive<join>("rules_join", Effects::some),
-    primitive<settle>("rules_settle", Effects::some),
-    primitive<make>("rules_new", Effects::some),
-    primitive<get>("rules_get", Effects::some),
-    primitive<put>("rules_put", Effects::some),
-    primitive<suspend>("rules_suspend", Effects::some),
-    primitive<resume>("rules_resume", Effects::some),
+    primitive<begin>("rules_begin", Effects::state),
+    primitive<end>("rules_end", Effects::state),
+    primitive<branch>("rules_branch", Effects::state),
+    primitive<commit>("rules_commit", Effects::state),
+    primitive<begin_all>("rules_begin_all", Effects::state),
+    primitive<end_all>("rules_end_all", Effects::state),
+    primitive<tell<&RuleStore::label>>("rules_label", Effects::state),
+    primitive<labels>("rules_labels", Effects::state),
+    primitive<set>("rules_set", Effects::state),
+    primitive<add_closure>("rules_add", Effects::state),
+    primitive<remove>("rules_remove", Effects::state),
+    primitive<depend>("rules_depend", Effects::state),
+    primitive<tell<&RuleStore::invalidate>>("rules_invalidate", Effects::state),
+    primitive<tell<&RuleStore::declare>>("rules_declare", Effects::state),
+    primitive<lookup>("rules_lookup", Effects::state, Role::looks_up_rules),
+    primitive<lookup_all>("rules_lookup_all", Effects::state),
+    primitive<keys>("rules_keys", Effects::state),
+    primitive<changes>("rules_changes", Effects::state),
+    primitive<names>("rules_names", Effects::state),
+    primitive<each<begin_scope>>("rules_begin_each", Effects::state),
+    primitive<each<end_frame>>("rules_end_each", Effects::state),
+    primitive<each<begin_changes>>("rules_branch_each", Effects::state),
+    primitive<each<commit_changes>>("rules_commit_each", Effects::state),
+    primitive<each<switch_branch>>("rules_switch", Effects::state),
+    primitive<join>("rules_join", Effects::state),
+    primitive<settle>("rules_settle", Effects::state, Role::tests_fixed_point),
+    primitive<make>("rules_new", Effects::state),
+    primitive<get>("rules_get", Effects::state),
+    primitive<put>("rules_put", Effects::state),
+    primitive<suspend>("rules_suspend", Effects::state),
+    primitive<resume>("rules_resume", Effects::state),
 };
 
 }  // namespace
 
 std::span<const Primitive> rule_set_primitives() { return rule_set_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -1,6 +1,6 @@
 #include "primitives/rule_sets_snapshot.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 RuleSetsSnapshot::RuleSetsSnapshot(Host& host, ListBuilder& terms, SymbolTable& home)
     : shared_scopes_(host.state<RuleSets>().shared_scopes) {
@@ -68,4 +68,4 @@ bool RuleSetsSnapshot::holds(std::string_view name) const {
   return !named->second.suspended.empty();
 }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -6,7 +6,7 @@
 #include "primitives/rule_sets.hpp"
 #include "term/children.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 class RuleSetsSnapshot {
  public:
@@ -42,4 +42,4 @@ class RuleSetsSnapshot {
   std::size_t shared_scopes_;
 };
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

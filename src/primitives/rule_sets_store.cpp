@@ -5,7 +5,7 @@
 
 #include "term/values.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 using detail::drop;
 using detail::keep;
@@ -275,4 +275,4 @@ std::vector<std::pair<RuleStore::Depth, RuleKey>> RuleStore::changes() const {
   return found;
 }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -19,7 +19,7 @@
 #include "term/hasher.hpp"
 #include "term/term.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 /// What a rule is filed under. Only equality is asked of `form`, which says how `content` makes up the left side.
 struct RuleKey {
@@ -209,4 +209,4 @@ struct RuleStore::Frame {
 
 inline RuleStore::Depth RuleStore::innermost() const { return top()->scope; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

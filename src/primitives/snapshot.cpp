@@ -2,7 +2,7 @@
 
 #include "runtime/transfer.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 /// Borrows both.
@@ -46,4 +46,4 @@ Term Snapshot::restore(Host& host, Word subject, Context& home) const {
   return {host.heap(), detail::keep(parts.take())};
 }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -7,7 +7,7 @@
 #include "primitives/rule_sets_snapshot.hpp"
 #include "primitives/tables_snapshot.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 class Snapshot {
  public:
@@ -29,4 +29,4 @@ class Snapshot {
   std::vector<std::function<void(Host&)>> restorers_;
 };
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

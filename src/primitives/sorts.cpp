@@ -6,7 +6,7 @@
 #include "formats/sketch.hpp"
 #include "primitives/host.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 constexpr std::size_t max_sort_text = 1000;
@@ -66,8 +66,8 @@ Word check_sort(Host& host, Word term, Word sort) {
 }
 
 constexpr std::array sort_listing = {
-    primitive<has_sort>("has_sort", Effects::none),
-    primitive<check_sort>("check_sort", Effects::none),
+    primitive<has_sort>("has_sort", Effects::errors),
+    primitive<check_sort>("check_sort", Effects::errors),
 };
 
 }  // namespace
@@ -98,4 +98,4 @@ void require_sort(Word term, const Sort& sort, Context& context, Code code, std:
 
 std::span<const Primitive> sort_primitives() { return sort_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

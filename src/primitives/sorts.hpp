@@ -4,7 +4,7 @@
 #include "runtime/context.hpp"
 #include "runtime/signature.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 /// Such as `Exp`, `List(Exp)` or `(String,Int)`. Throws Error unless the signature has all its names.
 [[nodiscard]] Sort parse_sort(std::string_view text, const Program& program);
@@ -12,4 +12,4 @@ namespace pleach::primitives {
 /// Throws an Error with this code, which names the path to the subterm that does not fit. `subject` names the term.
 void require_sort(Word term, const Sort& sort, Context& context, Code code, std::string_view subject);
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -6,7 +6,7 @@
 
 #include <cerrno>
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 Stream::Stream(Budget& budget, std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement)
     : budget_(budget), charge_(budget), name_(std::move(name)), file_(file), replacement_(std::move(replacement)) {}
@@ -135,4 +135,4 @@ void StreamTable::deliver(std::string_view bytes) {
   if (bytes.size() >= Output::capacity) host_.poll();
 }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -7,10 +7,10 @@
 #include <map>
 
 #include "formats/output.hpp"
+#include "platform/file.hpp"
 #include "primitives/host.hpp"
-#include "source/file.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 class Stream {
  public:
@@ -115,4 +115,4 @@ class StreamTable : public State {
   Charge charge_;
 };
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -7,12 +7,13 @@
 #include "formats/aterm.hpp"
 #include "formats/sexpr.hpp"
 #include "formats/term_format.hpp"
+#include "platform/file.hpp"
 #include "primitives/origins.hpp"
 #include "primitives/stream_table.hpp"
 #include "primitives/system_calls.hpp"
-#include "source/render.hpp"
+#include "support/render.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::keep;
@@ -243,32 +244,32 @@ Word put_string(Host& host, Word text, Word stream) {
 }
 
 constexpr std::array stream_listing = {
-    primitive<open_stream>("open_stream", Effects::some),
-    primitive<open_replacement>("open_replacement", Effects::some),
-    primitive<close_stream>("close_stream", Effects::some),
-    primitive<discard_stream>("discard_stream", Effects::some),
-    primitive<flush_stream>("flush_stream", Effects::some),
-    primitive<read_byte>("read_byte", Effects::some),
-    primitive<read_line>("read_line", Effects::some),
-    primitive<read_text>("read_text", Effects::some),
-    primitive<copy_stream>("copy_stream", Effects::some),
-    primitive<read_next_term>("read_next_term", Effects::some),
-    primitive<read_only_term>("read_only_term", Effects::some),
-    primitive<read_sexprs>("read_sexprs", Effects::none),
-    primitive<write_sexprs>("write_sexprs", Effects::none),
-    primitive<read_input>("read_input", Effects::some),
-    primitive<parse_term>("parse_term", Effects::none),
-    primitive<write_byte>("write_byte", Effects::some),
-    primitive<write_text>("write_text", Effects::some),
-    primitive<write_one_term>("write_term", Effects::some),
-    primitive<write_output>("write_output", Effects::some),
-    primitive<print>("print", Effects::some),
-    primitive<term_text>("term_text", Effects::none),
-    primitive<put_string>("SSL_fputs", Effects::some),
+    primitive<open_stream>("open_stream", Effects::files),
+    primitive<open_replacement>("open_replacement", Effects::files),
+    primitive<close_stream>("close_stream", Effects::outside),
+    primitive<discard_stream>("discard_stream", Effects::outside),
+    primitive<flush_stream>("flush_stream", Effects::outside),
+    primitive<read_byte>("read_byte", Effects::outside),
+    primitive<read_line>("read_line", Effects::outside),
+    primitive<read_text>("read_text", Effects::outside),
+    primitive<copy_stream>("copy_stream", Effects::outside),
+    primitive<read_next_term>("read_next_term", Effects::outside),
+    primitive<read_only_term>("read_only_term", Effects::outside),
+    primitive<read_sexprs>("read_sexprs", Effects::errors),
+    primitive<write_sexprs>("write_sexprs", Effects::errors),
+    primitive<read_input>("read_input", Effects::files),
+    primitive<parse_term>("parse_term", Effects::errors),
+    primitive<write_byte>("write_byte", Effects::outside),
+    primitive<write_text>("write_text", Effects::outside),
+    primitive<write_one_term>("write_term", Effects::outside),
+    primitive<write_output>("write_output", Effects::outside),
+    primitive<print>("print", Effects::outside),
+    primitive<term_text>("term_text", Effects::errors),
+    primitive<put_string>("SSL_fputs", Effects::outside),
 };
 
 }  // namespace
 
 std::span<const Primitive> stream_primitives() { return stream_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -8,7 +8,7 @@
 #include "primitives/characters.hpp"
 #include "primitives/host.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::keep;
@@ -120,23 +120,23 @@ Word checksum(Host& host, Word string) {
 }
 
 constexpr std::array string_listing = {
-    primitive<is_string>("is_string", Effects::test),
-    primitive<is_string>("SSL_is_string", Effects::test),
-    primitive<explode>("SSL_explode_string", Effects::none),
-    primitive<implode>("SSL_implode_string", Effects::none),
-    primitive<string_length>("SSL_strlen", Effects::none),
-    primitive<join_two>("SSL_strcat", Effects::none),
-    primitive<join_list>("SSL_concat_strings", Effects::none),
-    primitive<starts_with>("starts_with", Effects::none),
-    primitive<ends_with>("ends_with", Effects::none),
-    primitive<split_once>("split_once", Effects::none),
-    primitive<split>("split", Effects::none),
-    primitive<compare_ignoring_case>("compare_ignoring_case", Effects::none),
-    primitive<checksum>("checksum", Effects::none),
+    primitive<is_string>("is_string", Effects::none),
+    primitive<is_string>("SSL_is_string", Effects::none),
+    primitive<explode>("SSL_explode_string", Effects::errors),
+    primitive<implode>("SSL_implode_string", Effects::errors),
+    primitive<string_length>("SSL_strlen", Effects::errors),
+    primitive<join_two>("SSL_strcat", Effects::errors),
+    primitive<join_list>("SSL_concat_strings", Effects::errors),
+    primitive<starts_with>("starts_with", Effects::errors),
+    primitive<ends_with>("ends_with", Effects::errors),
+    primitive<split_once>("split_once", Effects::errors),
+    primitive<split>("split", Effects::errors),
+    primitive<compare_ignoring_case>("compare_ignoring_case", Effects::errors),
+    primitive<checksum>("checksum", Effects::errors),
 };
 
 }  // namespace
 
 std::span<const Primitive> string_primitives() { return string_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

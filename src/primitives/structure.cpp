@@ -5,7 +5,7 @@
 #include "formats/aterm.hpp"
 #include "primitives/host.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::keep;
@@ -101,25 +101,31 @@ Word splice(Host& host, Word term, Word indentation) {
   return host.string(text);
 }
 
-// Whoever runs the program serves these two.
-Word count_step(Host& /*host*/) { return empty_list; }
-Word call_external(Host& /*host*/, Word /*index*/, Word /*terms*/) { return no_term; }
+Word count_step(Host& host) {
+  host.services().count_step();
+  return empty_list;
+}
+
+Word call_external(Host& host, Word index, Word terms) {
+  const std::optional<std::int64_t> number = as_integer(index);
+  return number && is_cons(terms) ? host.services().call_external(static_cast<std::size_t>(*number), terms) : no_term;
+}
 
 constexpr std::array structure_listing = {
-    primitive<is_literal>("is_literal", Effects::test),
-    primitive<constructor_of>("constructor_of", Effects::none),
-    primitive<children_of>("children_of", Effects::none),
-    primitive<from_parts>("implode", Effects::none),
-    primitive<splice>("splice", Effects::none),
-    primitive<count_step>("count_step", Effects::some),
-    primitive<call_external>("call_external", Effects::some),
-    primitive<annotations_of>("annotations_of", Effects::test),
-    primitive<annotate>("annotate", Effects::none),
-    primitive<append>("append", Effects::none),
+    primitive<is_literal>("is_literal", Effects::none),
+    primitive<constructor_of>("constructor_of", Effects::errors),
+    primitive<children_of>("children_of", Effects::errors),
+    primitive<from_parts>("implode", Effects::errors),
+    primitive<splice>("splice", Effects::errors),
+    primitive<count_step>("count_step", Effects::state),
+    primitive<call_external>("call_external", Effects::state, Role::calls_external),
+    primitive<annotations_of>("annotations_of", Effects::none),
+    primitive<annotate>("annotate", Effects::errors),
+    primitive<append>("append", Effects::errors),
 };
 
 }  // namespace
 
 std::span<const Primitive> structure_primitives() { return structure_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -8,7 +8,7 @@
 
 #include "primitives/host.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 struct LastError : State {
   static constexpr Part part = Part::files;
@@ -30,4 +30,4 @@ struct LastError : State {
   return std::string(*bytes);
 }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -8,7 +8,7 @@
 
 #include "primitives/keys.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::keep;
@@ -226,20 +226,20 @@ Word table_clear(Host& host, Word handle) {
 }
 
 constexpr std::array table_listing = {
-    primitive<table_new>("table_new", Effects::some),
-    primitive<table_registry>("table_registry", Effects::some),
-    primitive<table_get>("table_get", Effects::some),
-    primitive<table_index>("table_index", Effects::some),
-    primitive<table_key_at>("table_key_at", Effects::some),
-    primitive<table_column<&Table::Entry::key>>("table_keys", Effects::some),
-    primitive<table_column<&Table::Entry::value>>("table_values", Effects::some),
-    primitive<table_put>("table_put", Effects::some),
-    primitive<table_remove>("table_remove", Effects::some),
-    primitive<table_clear>("table_clear", Effects::some),
+    primitive<table_new>("table_new", Effects::state),
+    primitive<table_registry>("table_registry", Effects::state),
+    primitive<table_get>("table_get", Effects::state),
+    primitive<table_index>("table_index", Effects::state),
+    primitive<table_key_at>("table_key_at", Effects::state),
+    primitive<table_column<&Table::Entry::key>>("table_keys", Effects::state),
+    primitive<table_column<&Table::Entry::value>>("table_values", Effects::state),
+    primitive<table_put>("table_put", Effects::state),
+    primitive<table_remove>("table_remove", Effects::state),
+    primitive<table_clear>("table_clear", Effects::state),
 };
 
 }  // namespace
 
 std::span<const Primitive> table_primitives() { return table_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using detail::no_term;
@@ -106,4 +106,4 @@ void TablesSnapshot::restore(Host& host, Word copy, Children terms) const {
   }
 }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -6,7 +6,7 @@
 #include "primitives/host.hpp"
 #include "term/children.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 
 class TablesSnapshot {
  public:
@@ -28,4 +28,4 @@ class TablesSnapshot {
   std::vector<Table> tables_;  // The first is that of the names.
 };
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

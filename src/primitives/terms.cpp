@@ -3,7 +3,7 @@
 
 #include "primitives/keys.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 /// -1, 0 or 1.
@@ -18,12 +18,12 @@ Word hash(Host& host, Word term) {
 }
 
 constexpr std::array term_listing = {
-    primitive<compare>("compare", Effects::none),
-    primitive<hash>("hash", Effects::none),
+    primitive<compare>("compare", Effects::errors),
+    primitive<hash>("hash", Effects::errors),
 };
 
 }  // namespace
 
 std::span<const Primitive> term_primitives() { return term_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -4,7 +4,7 @@
 
 #include "primitives/host.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 /// `[term, depth | sites]`
@@ -29,17 +29,16 @@ Word restore_trace(Host& host, Word saved) {
   return empty_list;
 }
 
-/// Whoever runs the program serves this.
-Word describe_failure(Host& host) { return host.string(""); }
+Word describe_failure(Host& host) { return host.string(host.services().describe_failure()); }
 
 constexpr std::array trace_listing = {
-    primitive<save_trace>("save_trace", Effects::some),
-    primitive<restore_trace>("restore_trace", Effects::some),
-    primitive<describe_failure>("describe_failure", Effects::some),
+    primitive<save_trace>("save_trace", Effects::state),
+    primitive<restore_trace>("restore_trace", Effects::state),
+    primitive<describe_failure>("describe_failure", Effects::state),
 };
 
 }  // namespace
 
 std::span<const Primitive> trace_primitives() { return trace_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -3,7 +3,7 @@
 
 #include "primitives/host.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 template <typename Event>
@@ -16,15 +16,15 @@ Word tell_watcher(Host& host, const Event& event) {
 std::uint32_t index_in(Word term) { return static_cast<std::uint32_t>(integer_value(term)); }
 
 Word watch_enter(Host& host, Word site, Word term) {
-  return tell_watcher(host, [&](watch::Watcher& watcher) { watcher.enter(index_in(site), term); });
+  return tell_watcher(host, [&](trace::Watcher& watcher) { watcher.enter(index_in(site), term); });
 }
 
 Word watch_succeed(Host& host, Word result) {
-  return tell_watcher(host, [&](watch::Watcher& watcher) { watcher.succeed(result); });
+  return tell_watcher(host, [&](trace::Watcher& watcher) { watcher.succeed(result); });
 }
 
 Word watch_fail(Host& host, Word on) {
-  return tell_watcher(host, [&](watch::Watcher& watcher) { watcher.fail({&on, 1}); });
+  return tell_watcher(host, [&](trace::Watcher& watcher) { watcher.fail({&on, 1}); });
 }
 
 Word watch_callee_fail(Host& host) { return watch_fail(host, host.context().trace.term); }
@@ -32,19 +32,19 @@ Word watch_callee_fail(Host& host) { return watch_fail(host, host.context().trac
 /// An empty slot comes as a constant that no program can write.
 Word watch_bound(Host& host, Word node, Word value) {
   if (value == detail::constant(builtin::box)) return empty_list;
-  return tell_watcher(host, [&](watch::Watcher& watcher) { watcher.bound(index_in(node), value); });
+  return tell_watcher(host, [&](trace::Watcher& watcher) { watcher.bound(index_in(node), value); });
 }
 
 constexpr std::array watch_listing = {
-    primitive<watch_enter>("watch_enter", Effects::some),
-    primitive<watch_succeed>("watch_succeed", Effects::some),
-    primitive<watch_fail>("watch_fail", Effects::some),
-    primitive<watch_callee_fail>("watch_callee_fail", Effects::some),
-    primitive<watch_bound>("watch_bound", Effects::some),
+    primitive<watch_enter>("watch_enter", Effects::state),
+    primitive<watch_succeed>("watch_succeed", Effects::state),
+    primitive<watch_fail>("watch_fail", Effects::state),
+    primitive<watch_callee_fail>("watch_callee_fail", Effects::state),
+    primitive<watch_bound>("watch_bound", Effects::state),
 };
 
 }  // namespace
 
 std::span<const Primitive> watch_primitives() { return watch_listing; }
 
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -10,7 +10,7 @@
 #define PLEACH_TELL_SANITIZER(call)
 #endif
 
-namespace pleach {
+namespace pleach::internal {
 
 Fiber::Fiber(Stack& stack) : stack_(stack) { ::getcontext(&inside_); }
 
@@ -56,4 +56,4 @@ void Fiber::abandon(std::exception_ptr&& reason) {
   std::abort();
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -11,7 +11,7 @@
 
 #include "runtime/stack.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 class Fiber {
  public:
@@ -39,4 +39,4 @@ class Fiber {
   std::size_t outside_size_ = 0;
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -6,7 +6,7 @@
 
 #include "term/term.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 using namespace detail;
 
@@ -160,4 +160,4 @@ Word Layouts::unpack(Word term, SortId sort, Heap& heap, const SymbolTable& symb
   return Unpacker(*this, heap, symbols).run(term, sort);
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -15,7 +15,7 @@
 #include "term/flat_term.hpp"
 #include "term/heap.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 using SortId = std::uint32_t;
 constexpr SortId no_sort = ~SortId{0};
@@ -89,4 +89,4 @@ struct Layouts {
 /// What code that relies on sorts ends its run with when it cannot go on.
 struct SortsDoNotHold {};
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-namespace pleach {
+namespace pleach::internal {
 
 using namespace detail;
 
@@ -95,4 +95,4 @@ void Memo::give_up() {
   under_way_ = {};
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -9,7 +9,7 @@
 
 #include "term/heap.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 class Memo {
  public:
@@ -44,4 +44,4 @@ class Memo {
   std::size_t remembered_ = 0;           // Likewise.
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -6,10 +6,10 @@
 #include <deque>
 #include <map>
 
-#include "source/format.hpp"
+#include "support/format.hpp"
 #include "term/children.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 enum class BuiltIn : std::uint8_t { none, any, string, integer, real, list, tuple };
@@ -214,4 +214,4 @@ std::optional<Misfit> find_misfit(Word term, const Sort& sort, const Signature& 
   return SortChecker(signature, symbols).run(term, sort);
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

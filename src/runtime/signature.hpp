@@ -7,7 +7,7 @@
 
 #include "term/term.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 /// A tuple has no name, and `?` is any sort. In a constructor's result, a name in lower case is a parameter.
 struct Sort {
@@ -39,4 +39,4 @@ struct Misfit {
 [[nodiscard]] std::optional<Misfit> find_misfit(Word term, const Sort& sort, const Signature& signature,
                                                 const SymbolTable& symbols);
 
-}  // namespace pleach
+}  // namespace pleach::internal

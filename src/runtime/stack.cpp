@@ -2,7 +2,7 @@
 
 #include <new>
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 constexpr std::size_t growth = std::size_t{64} << 10;
@@ -33,4 +33,4 @@ bool Stack::extend(std::uintptr_t pointer) {
   return true;
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

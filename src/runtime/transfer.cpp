@@ -2,7 +2,7 @@
 
 #include "term/copy.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 Term copy_between(Context& from, Word term, Context& to) {
   std::optional<Term> copy =
@@ -11,4 +11,4 @@ Term copy_between(Context& from, Word term, Context& to) {
   throw Error(memory_limit_error(to.budget().cap()));
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -3,9 +3,9 @@
 
 #include "runtime/context.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 /// `to` must have no numerals. Throws Error if the copy would go over its memory limit.
 [[nodiscard]] Term copy_between(Context& from, Word term, Context& to);
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -1,11 +1,12 @@
 #include "stratego/compile.hpp"
 
+#include "platform/file.hpp"
 #include "runtime/fiber.hpp"
 #include "stratego/core/choice_sites.hpp"
 #include "stratego/lower/instances.hpp"
 #include "stratego/resolve/resolve.hpp"
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 namespace {
 
 core::Unit resolved(ProgramFiles& files, const Interface& interface, Diagnostics& diagnostics,
@@ -55,4 +56,4 @@ void check_syntax(const std::string& path, Diagnostics& diagnostics) {
   diagnostics.stop_on_errors();
 }
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

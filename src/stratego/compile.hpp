@@ -5,7 +5,7 @@
 #include "stratego/core/core.hpp"
 #include "stratego/modules.hpp"
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 
 [[nodiscard]] inline bool is_stratego_file(std::string_view path) {
   return has_extension(path, ".str") || has_extension(path, ".str2");
@@ -23,7 +23,7 @@ struct CompileSettings {
   /// May change the modules once they are parsed, before any name is resolved.
   std::function<void(Modules&, Diagnostics&)> prepare = {};
 
-  watch::Detail detail = watch::Detail::nothing;
+  trace::Detail detail = trace::Detail::nothing;
 
   /// Is shown the program once its names are resolved.
   std::function<void(const core::Unit&)> inspect = {};
@@ -46,4 +46,4 @@ void on_large_stack(const std::function<void()>& work);
 void check(Location location, Diagnostics& diagnostics);
 void check_syntax(const std::string& path, Diagnostics& diagnostics);
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

@@ -1,7 +1,7 @@
 # Writes OUTPUT, which defines stratego::library_files() as the files under LIBRARY.
 file(GLOB_RECURSE files RELATIVE ${LIBRARY} ${LIBRARY}/*.str ${LIBRARY}/*.txt)
 set(text "#include \"stratego/library.hpp\"\n\n#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n\n")
-string(APPEND text "std::span<const pleach::stratego::LibraryFile> pleach::stratego::library_files() {\n")
+string(APPEND text "std::span<const pleach::internal::stratego::LibraryFile> pleach::internal::stratego::library_files() {\n")
 string(APPEND text "  static constexpr LibraryFile files[] = {\n")
 foreach(file ${files})
   file(READ ${LIBRARY}/${file} content)

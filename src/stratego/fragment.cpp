@@ -2,7 +2,7 @@
 
 #include "stratego/modules.hpp"
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 namespace {
 
 void move_back(syntax::Node& node, const Fragment& fragment) {
@@ -50,4 +50,4 @@ syntax::Node definition_of(std::string name, syntax::Node body) {
   return result;
 }
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

@@ -1,10 +1,10 @@
 // Stratego that is no whole module: a test in a comment, or a line at a prompt.
 #pragma once
 
-#include "source/fragment.hpp"
 #include "stratego/syntax/tree.hpp"
+#include "support/fragment.hpp"
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 
 // `text` stands at `place`, as for a Fragment, and `path` tells the version of the language. These report each
 // mistake, and then give nothing.
@@ -21,4 +21,4 @@ namespace pleach::stratego {
 /// `name = body`.
 [[nodiscard]] syntax::Node definition_of(std::string name, syntax::Node body);
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 
 struct LibraryFile {
   std::string_view path;  // Within lib/.
@@ -13,4 +13,4 @@ struct LibraryFile {
 
 [[nodiscard]] std::span<const LibraryFile> library_files();
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

@@ -5,10 +5,11 @@
 #include <filesystem>
 #include <set>
 
+#include "platform/file.hpp"
 #include "stratego/library.hpp"
 #include "stratego/syntax/parser.hpp"
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 namespace {
 
 namespace fs = std::filesystem;
@@ -190,4 +191,4 @@ syntax::Module parse_file(const Source& source, Diagnostics& diagnostics) {
 
 Modules load_modules(ProgramFiles& files, Diagnostics& diagnostics) { return Loader(files, diagnostics).run(); }
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "source/diagnostic.hpp"
 #include "stratego/syntax/tree.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 
 /// In bytes. The front end recurses over what it reads, and its stack is sized for this.
 constexpr std::size_t max_module_size = std::size_t{16} << 20;
@@ -70,4 +70,4 @@ struct Modules {
 /// Reports syntax errors and missing modules. Throws Error if a file cannot be read.
 [[nodiscard]] Modules load_modules(ProgramFiles& files, Diagnostics& diagnostics);
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

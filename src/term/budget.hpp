@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <functional>
 
-namespace pleach {
+namespace pleach::internal {
 
 class Budget {
  public:
@@ -57,4 +57,4 @@ class Charge {
   std::size_t bytes_ = 0;
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -3,7 +3,7 @@
 
 #include "term/values.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 /// The arguments of an application or the elements of a list, taken one at a time.
 class Children {
@@ -34,4 +34,4 @@ class Children {
   return root ? Children(root->arguments) : Children(term);
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pleach {
+namespace pleach::internal {
 
 using namespace detail;
 
@@ -53,4 +53,4 @@ std::optional<Term> copy_term(Word term, const SymbolTable& from, const Origins&
   return Term(heap, keep(*root));
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -1,6 +1,6 @@
 #include "term/flat_term.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 std::vector<FlatView> arguments_of(FlatView term) {
   std::vector<FlatView> arguments;
@@ -29,4 +29,4 @@ std::vector<FlatTerm> renumber(TermList list, SymbolTable& symbols) {
   return std::move(list.terms);
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -5,7 +5,7 @@
 
 #include "term/values.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 std::optional<FlatTerm> flatten_term(Word term, const SymbolTable& symbols) {
   FlatTerm flat;
@@ -38,4 +38,4 @@ Term build_term(FlatView term, Heap& heap, const SymbolTable& symbols) {
   return {heap, built.back()};
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -6,7 +6,7 @@
 
 #include "term/values.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 using namespace detail;
 
@@ -91,4 +91,4 @@ void Hasher::release_dead_nodes() {
   steps_at_last_release_ = pinned_steps_;
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

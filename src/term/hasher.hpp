@@ -11,7 +11,7 @@
 
 #include "term/term.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 /// It must not outlive its heap or its symbols.
 class Hasher {
@@ -52,4 +52,4 @@ class Hasher {
   std::size_t steps_at_last_release_ = 0;
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

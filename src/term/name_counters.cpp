@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 /// No fresh name has a longer number, so strings that do need no notice.
@@ -35,4 +35,4 @@ std::optional<std::uint64_t> NameCounters::unused_after(std::string_view stem) c
   return next < beyond_last_number ? std::optional(next) : std::nullopt;
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

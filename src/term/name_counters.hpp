@@ -9,7 +9,7 @@
 #include <optional>
 #include <string_view>
 
-namespace pleach {
+namespace pleach::internal {
 
 class NameCounters {
  public:
@@ -32,4 +32,4 @@ class NameCounters {
   std::array<std::uint64_t, size> next_{};
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -2,9 +2,9 @@
 
 #include <limits>
 
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 std::uint32_t Origins::add(const Source& file, std::uint32_t offset, std::uint32_t length) {
   if (size() == std::numeric_limits<std::uint32_t>::max()) {
@@ -25,4 +25,4 @@ Span Origins::span_of(std::uint32_t origin) const {
   return {files_[place.file], place.offset, place.length};
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "source/source_file.hpp"
+#include "support/source_file.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 class Origins {
  public:
@@ -41,4 +41,4 @@ class Origins {
   std::size_t text_bytes_ = 0;
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

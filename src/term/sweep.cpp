@@ -4,7 +4,7 @@
 
 #include "term/heap.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 using namespace detail;
 
@@ -69,4 +69,4 @@ Half Heap::keep_only(std::span<const Word> roots) {
   return marks.last_symbol;
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

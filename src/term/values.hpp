@@ -9,7 +9,7 @@
 
 #include "term/term.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 constexpr Word empty_list = detail::constant(builtin::nil);
 
@@ -88,4 +88,4 @@ class ListBuilder {
   Word* end_ = &list_;
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

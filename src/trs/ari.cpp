@@ -4,7 +4,7 @@
 
 #include "trs/resolver.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 namespace {
 
 class AriLoader {
@@ -115,4 +115,4 @@ Spec load_ari(const Source& source, Purpose purpose, Diagnostics& diagnostics) {
   return AriLoader(source, diagnostics).run(purpose);
 }
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

@@ -5,8 +5,8 @@
 
 #include "trs/spec.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 
 [[nodiscard]] Spec load_ari(const Source& source, Purpose purpose, Diagnostics& diagnostics);
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

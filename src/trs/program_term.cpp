@@ -1,6 +1,6 @@
 #include "trs/program_term.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 namespace {
 
 constexpr std::string_view if_equal_name = "@ifeq";
@@ -88,4 +88,4 @@ void print_as_rules(Word term, const SymbolTable& symbols, Output& output) {
   }
 }
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

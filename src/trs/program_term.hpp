@@ -9,7 +9,7 @@
 #include "formats/term_printer.hpp"
 #include "trs/resolver.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 
 constexpr std::string_view rule_link_name = "rl";
 constexpr std::string_view rules_end_name = "eor";
@@ -32,4 +32,4 @@ class ProgramTermBuilder {
 /// Prints one rule a line. Throws Error, having printed nothing, if `term` is no program.
 void print_as_rules(Word term, const SymbolTable& symbols, Output& output);
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

@@ -7,7 +7,7 @@
 #include "trs/rec_parser.hpp"
 #include "trs/resolver.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 namespace {
 
 class RecLoader {
@@ -164,4 +164,4 @@ Spec load_rec(const Source& source, const SourceReader& read, Diagnostics& diagn
   return RecLoader(read, diagnostics).run(source);
 }
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

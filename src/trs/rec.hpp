@@ -6,10 +6,10 @@
 
 #include "trs/spec.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 
 constexpr std::size_t max_import_depth = 200;
 
 [[nodiscard]] Spec load_rec(const Source& source, const SourceReader& read, Diagnostics& diagnostics);
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

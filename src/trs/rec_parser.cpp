@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 namespace {
 
 using Kind = Token::Kind;
@@ -149,4 +149,4 @@ class RecParser {
 
 RecFile parse_rec(const Source& source, Diagnostics& diagnostics) { return RecParser(source, diagnostics).run(); }
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

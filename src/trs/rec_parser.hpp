@@ -3,7 +3,7 @@
 
 #include "trs/syntax.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 
 struct RecFile {
   struct Operation {
@@ -30,4 +30,4 @@ struct RecFile {
 /// Reports each line that is malformed, and goes on with the next.
 [[nodiscard]] RecFile parse_rec(const Source& source, Diagnostics& diagnostics);
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

@@ -4,9 +4,9 @@
 #include <boost/container/small_vector.hpp>
 #include <charconv>
 
-#include "source/file.hpp"
+#include "platform/file.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 namespace {
 
 bool is_tram_variable(std::string_view name) {
@@ -195,4 +195,4 @@ void warn_of_defined_symbols(SyntaxView pattern, const Source& source,
   }
 }
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

@@ -8,7 +8,7 @@
 #include "trs/spec.hpp"
 #include "trs/syntax.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 
 class Resolver {
  public:
@@ -68,4 +68,4 @@ template <typename Value>
   return names;
 }
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

@@ -5,7 +5,7 @@
 #include "trs/resolver.hpp"
 #include "trs/tram.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 
 Spec load_spec(const std::string& path, Diagnostics& diagnostics, const SourceReader& read, Purpose purpose) {
   const auto read_nonempty = [&](std::string_view what) {
@@ -31,4 +31,4 @@ void read_terms(const Spec& spec, const Source& source, TermList& list, Diagnost
   diagnostics.stop_on_errors();
 }
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

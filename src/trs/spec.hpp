@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "ir/rules.hpp"
+#include "platform/file.hpp"
 #include "trs/tokens.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 
 /// A name that the sources of the Spec keep alive, and what it stands for.
 template <typename Value>
@@ -49,4 +50,4 @@ using SourceReader = std::function<Source(const std::string& path)>;
 /// Adds the terms in `source` to `list`, checked against the signature of `spec`.
 void read_terms(const Spec& spec, const Source& source, TermList& list, Diagnostics& diagnostics);
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

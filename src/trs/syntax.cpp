@@ -2,7 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 namespace {
 
 using Kind = Token::Kind;
@@ -109,4 +109,4 @@ SyntaxCondition parse_condition(Tokens& tokens) {
   return {is_unequal ? ir::Condition::Kind::unequal : ir::Condition::Kind::equal, std::move(left), parse_term(tokens)};
 }
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

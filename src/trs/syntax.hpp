@@ -7,7 +7,7 @@
 #include "ir/rules.hpp"
 #include "trs/tokens.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 
 struct SyntaxNode {
   Token::Kind kind;  // name, datum or kept.
@@ -54,4 +54,4 @@ struct SyntaxRule {
 /// a = b, or a <> b
 [[nodiscard]] SyntaxCondition parse_condition(Tokens& tokens);
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <utility>
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 namespace {
 
 using Kind = Token::Kind;
@@ -160,4 +160,4 @@ std::uint32_t datum_value(const Span& datum) {
   return static_cast<std::uint32_t>(value & (range - 1));
 }
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

@@ -3,9 +3,9 @@
 
 #include <string_view>
 
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 
 enum class Language { rec, tram, ari };
 
@@ -89,4 +89,4 @@ class Tokens {
 /// The value of a Tram datum, in 30 bits. Throws Error.
 [[nodiscard]] std::uint32_t datum_value(const Span& datum);
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

@@ -4,7 +4,7 @@
 #include "trs/program_term.hpp"
 #include "trs/resolver.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 namespace {
 
 using Kind = Token::Kind;
@@ -115,4 +115,4 @@ FlatTerm text_term(std::string_view bytes, SymbolTable& symbols) {
   return term;
 }
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

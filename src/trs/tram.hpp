@@ -5,7 +5,7 @@
 
 #include "trs/spec.hpp"
 
-namespace pleach::trs {
+namespace pleach::internal::trs {
 
 /// Joins the rules of `segments` in order. `unbound` is how a variable that no left side binds is reported.
 [[nodiscard]] Spec load_tram(const std::vector<Source>& segments, Severity unbound, Diagnostics& diagnostics);
@@ -20,4 +20,4 @@ void read_tram_terms(const Source& source, const std::vector<FlatTerm>* kept, Te
 /// str('a',str('b',eos)) for "ab".
 [[nodiscard]] FlatTerm text_term(std::string_view bytes, SymbolTable& symbols);
 
-}  // namespace pleach::trs
+}  // namespace pleach::internal::trs

@@ -1,4 +1,4 @@
-"""The cases in tests/code, one file for each language. A case is a title, its rules, and the diff that they must make:
+"""The cases in tests/codemod, one file for each language. A case is a title, its rules, and the diff that they must make:
 
     # 6: an operand gets parentheses
     @ |[ square($x) ]| -> |[ $x * $x ]|
@@ -60,7 +60,7 @@ class LayoutTest(CliTest):
 
     def test_cases(self):
         self.env["CXX"] = str(ROOT / "tests" / "unoptimised-c++")
-        paths = sorted(ROOT.glob("tests/code/*.cases"))
+        paths = sorted(ROOT.glob("tests/codemod/*.cases"))
         self.assertTrue(paths)
         for path in paths:
             for engine in ENGINES[:1] if SANITIZED else ENGINES:

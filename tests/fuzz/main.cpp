@@ -3,10 +3,11 @@
 #include <map>
 
 #include "mutation.hpp"
-#include "source/environment.hpp"
+#include "platform/environment.hpp"
+#include "platform/file.hpp"
 #include "targets.hpp"
 
-namespace pleach::fuzz {
+namespace pleach::internal::fuzz {
 namespace {
 
 const std::string_view target_name = environment("PLEACH_FUZZ_TARGET");
@@ -53,4 +54,4 @@ std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t ma
 }
 }
 
-}  // namespace pleach::fuzz
+}  // namespace pleach::internal::fuzz

@@ -8,7 +8,7 @@
 #include "../property/random_strategies.hpp"
 #include "targets.hpp"
 
-namespace pleach::fuzz {
+namespace pleach::internal::fuzz {
 namespace {
 
 using Parts = std::vector<std::string_view>;
@@ -74,4 +74,4 @@ std::string random_program(std::minstd_rand& random) {
   return text;
 }
 
-}  // namespace pleach::fuzz
+}  // namespace pleach::internal::fuzz

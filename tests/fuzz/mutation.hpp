@@ -4,7 +4,7 @@
 #include <random>
 #include <string>
 
-namespace pleach::fuzz {
+namespace pleach::internal::fuzz {
 
 /// Puts one word, bracketed group or line of `text` in the place of another, or drops or repeats one.
 [[nodiscard]] std::string with_part_moved(std::string text, std::minstd_rand& random);
@@ -12,4 +12,4 @@ namespace pleach::fuzz {
 /// A program of the property tests, with its terms.
 [[nodiscard]] std::string random_program(std::minstd_rand& random);
 
-}  // namespace pleach::fuzz
+}  // namespace pleach::internal::fuzz

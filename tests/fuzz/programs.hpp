@@ -6,7 +6,7 @@
 #include "targets.hpp"
 #include "trs/spec.hpp"
 
-namespace pleach::fuzz {
+namespace pleach::internal::fuzz {
 
 inline trs::Spec rules_in(const Source& source, Diagnostics& diagnostics) {
   return trs::load_spec(source->path, diagnostics, [&](const std::string& path) {
@@ -23,4 +23,4 @@ inline stratego::Compiled strategies_in(const Source& source, const stratego::Co
   return stratego::compile({source->path, {}, {source}}, settings, diagnostics);
 }
 
-}  // namespace pleach::fuzz
+}  // namespace pleach::internal::fuzz

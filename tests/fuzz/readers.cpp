@@ -2,13 +2,13 @@
 #include <filesystem>
 
 #include "ag/compile.hpp"
-#include "native/emit.hpp"
+#include "engines/native/emit.hpp"
+#include "platform/file.hpp"
 #include "programs.hpp"
-#include "source/file.hpp"
 #include "term/compare.hpp"
 #include "trs/analysis/analysis.hpp"
 
-namespace pleach::fuzz {
+namespace pleach::internal::fuzz {
 
 void read_rules(const std::string& path, std::string_view text) {
   const std::size_t end = text.find(divider);
@@ -87,4 +87,4 @@ void read_data(Format format, std::string_view text) {
   if (heap.live_nodes() != 0) report_fault("terms are left alive");
 }
 
-}  // namespace pleach::fuzz
+}  // namespace pleach::internal::fuzz

@@ -4,12 +4,12 @@
 // on which that reaches a limit is left out. Where it does not, nothing else may.
 #include <algorithm>
 
+#include "exec/reducer.hpp"
+#include "exec/runner.hpp"
 #include "formats/term_printer.hpp"
 #include "programs.hpp"
-#include "reduce/reducer.hpp"
-#include "reduce/runner.hpp"
 
-namespace pleach::fuzz {
+namespace pleach::internal::fuzz {
 namespace {
 
 using Outcomes = std::vector<std::string>;
@@ -125,4 +125,4 @@ bool compare_runs(std::string_view text, bool includes_native_code) {
          compare_strategies(make_source("fuzz.str", program), text, includes_native_code);
 }
 
-}  // namespace pleach::fuzz
+}  // namespace pleach::internal::fuzz

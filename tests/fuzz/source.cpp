@@ -1,14 +1,15 @@
 // The reading of source code: the masks, repairs and scanners that pleach adds to tree-sitter's grammars.
-#include "code/syntax/parser.hpp"
+#include "codemod/syntax/parser.hpp"
+#include "platform/file.hpp"
 #include "targets.hpp"
 
-namespace pleach::fuzz {
+namespace pleach::internal::fuzz {
 namespace {
 
 /// All that reads a tree relies on its nodes being nested, and in the order of the text.
-void check_order(const code::Tree& tree) {
-  for (code::NodeId id = 1; id < tree.nodes.size(); ++id) {
-    const code::Node& node = tree[id];
+void check_order(const codemod::Tree& tree) {
+  for (codemod::NodeId id = 1; id < tree.nodes.size(); ++id) {
+    const codemod::Node& node = tree[id];
     const bool is_nested = node.parent < id && node.next > id && node.next <= tree[node.parent].next;
     if (!is_nested || node.begin > node.end || node.end > tree.text.size()) report_fault("a node is out of place");
     if (node.begin < tree[id - 1].begin) report_fault("a node starts before the one that it follows");
@@ -20,11 +21,11 @@ void check_order(const code::Tree& tree) {
 void read_source(std::string_view text) {
   const std::size_t end = text.find(divider);
   if (end == std::string_view::npos) return;
-  const code::Table* table = code::table_for_file(text.substr(0, end));
+  const codemod::Table* table = codemod::table_for_file(text.substr(0, end));
   if (table == nullptr) return;
   accepts([&](Diagnostics& /*unused*/) {
-    check_order(code::Parse(code::language_of(*table), text.substr(end + divider.size()), {}).tree());
+    check_order(codemod::Parse(codemod::language_of(*table), text.substr(end + divider.size()), {}).tree());
   });
 }
 
-}  // namespace pleach::fuzz
+}  // namespace pleach::internal::fuzz

@@ -8,9 +8,10 @@
 #include <string_view>
 
 #include "formats/term_format.hpp"
-#include "source/render.hpp"
+#include "platform/file.hpp"
+#include "support/render.hpp"
 
-namespace pleach::fuzz {
+namespace pleach::internal::fuzz {
 
 /// Every program holds its terms after this line, one on each.
 constexpr std::string_view divider = "\n%%\n";
@@ -65,4 +66,4 @@ std::string written_by(const Write& write) {
   return text;
 }
 
-}  // namespace pleach::fuzz
+}  // namespace pleach::internal::fuzz

@@ -15,8 +15,8 @@ namespace {
 using naive::Relation;
 using naive::Rule;
 using naive::Tree;
-using pleach::trs::Language;
-using pleach::trs::analysis::Answer;
+using pleach::internal::trs::Language;
+using pleach::internal::trs::analysis::Answer;
 using Bindings = std::map<std::string, Tree>;
 using Trees = std::map<std::string, Tree>;  // By their text.
 
@@ -88,8 +88,9 @@ class System {
 
   std::vector<Rule> rules;
 
-  [[nodiscard]] pleach::trs::Spec spec() const {
-    return pleach::test::load(std::array{"a.rec", "a.trm", "a.ari"}[static_cast<std::size_t>(language_)], text());
+  [[nodiscard]] pleach::internal::trs::Spec spec() const {
+    return pleach::internal::test::load(std::array{"a.rec", "a.trm", "a.ari"}[static_cast<std::size_t>(language_)],
+                                        text());
   }
 
   [[nodiscard]] std::string text() const {
@@ -103,15 +104,16 @@ class System {
       for (const auto& [name, arguments, result] : *operations) {
         text += name + " :";
         for (const char sort : arguments) text += {' ', sort};
-        text += pleach::formatted(" -> {}\n", result);
+        text += pleach::internal::formatted(" -> {}\n", result);
       }
     }
     text += "VARS\nN0 N1 N2 : N\nB0 B1 B2 : B\nRULES\n";
     for (const Rule& rule : rules) {
       text += naive::text(rule.left) + " -> " + naive::text(rule.right);
       for (const auto& [relation, left, right] : rule.conditions) {
-        text += pleach::formatted(" {} {} {} {}", &left == &rule.conditions[0].left ? "if" : "and-if",
-                                  naive::text(left), relation == Relation::equal ? "=" : "<>", naive::text(right));
+        text += pleach::internal::formatted(" {} {} {} {}", &left == &rule.conditions[0].left ? "if" : "and-if",
+                                            naive::text(left), relation == Relation::equal ? "=" : "<>",
+                                            naive::text(right));
       }
       text += "\n";
     }
@@ -236,29 +238,30 @@ class System {
 using Tally = std::map<std::string, unsigned>;
 
 void on_random_systems(unsigned usual, std::size_t kinds,
-                       const std::function<void(System&, const pleach::trs::Spec&, Tally&)>& check) {
+                       const std::function<void(System&, const pleach::internal::trs::Spec&, Tally&)>& check) {
   Tally tally;
-  const unsigned count = pleach::test::rounds(usual);
+  const unsigned count = pleach::internal::test::rounds(usual);
   for (unsigned seed = 0; seed < count && !testing::Test::HasFailure(); ++seed) {
     System system(seed, static_cast<Language>(seed % 3));
-    SCOPED_TRACE(pleach::formatted("seed {}:\n{}", seed, system.text()));
+    SCOPED_TRACE(pleach::internal::formatted("seed {}:\n{}", seed, system.text()));
     check(system, system.spec(), tally);
   }
   EXPECT_EQ(tally.size(), kinds);
   for (const auto& [kind, found] : tally) EXPECT_GE(found, count / 200) << kind;
 }
 
-std::vector<pleach::Diagnostic> warnings(const pleach::trs::Spec& spec,
-                                         decltype(pleach::trs::analysis::warn_of_cases) warn) {
-  std::vector<pleach::Diagnostic> found;
-  pleach::Diagnostics diagnostics([&](const pleach::Diagnostic& each) { found.push_back(each); });
+std::vector<pleach::internal::Diagnostic> warnings(const pleach::internal::trs::Spec& spec,
+                                                   decltype(pleach::internal::trs::analysis::warn_of_cases) warn) {
+  std::vector<pleach::internal::Diagnostic> found;
+  pleach::internal::Diagnostics diagnostics([&](const pleach::internal::Diagnostic& each) { found.push_back(each); });
   warn(spec, diagnostics);
   return found;
 }
 
 TEST(Analysis, NoInputFiresARuleThatIsCalledDead) {
-  on_random_systems(900, 3, [](System& system, const pleach::trs::Spec& spec, Tally& tally) {
-    for (const pleach::Diagnostic& dead : warnings(spec, pleach::trs::analysis::warn_of_dead_rules)) {
+  on_random_systems(900, 3, [](System& system, const pleach::internal::trs::Spec& spec, Tally& tally) {
+    for (const pleach::internal::Diagnostic& dead :
+         warnings(spec, pleach::internal::trs::analysis::warn_of_dead_rules)) {
       const auto rule =
           std::ranges::find(spec.system.rules, dead.span.offset, [](auto& each) { return each.span.offset; });
       std::vector<Rule> marked = system.rules;
@@ -276,9 +279,10 @@ TEST(Analysis, NoInputFiresARuleThatIsCalledDead) {
 }
 
 TEST(Analysis, ExactlyTheFunctionsThatGetStuckMissACase) {
-  on_random_systems(900, 2, [](System& system, const pleach::trs::Spec& spec, Tally& tally) {
+  on_random_systems(900, 2, [](System& system, const pleach::internal::trs::Spec& spec, Tally& tally) {
     std::set<std::string> partial;
-    for (const pleach::Diagnostic& missing : warnings(spec, pleach::trs::analysis::warn_of_missing_cases)) {
+    for (const pleach::internal::Diagnostic& missing :
+         warnings(spec, pleach::internal::trs::analysis::warn_of_missing_cases)) {
       const Tree call = parsed(missing.message.substr(missing.message.find('`') + 1));
       ASSERT_EQ(normal_form(system.rules, call, false), call) << missing.message;
       partial.insert(call.name);
@@ -328,8 +332,8 @@ void expect_no_loop_from(const Tree& start, System& system) {
 }
 
 TEST(Analysis, TerminationIsNeverAnsweredWrongly) {
-  on_random_systems(600, 3, [](System& system, const pleach::trs::Spec& spec, Tally& tally) {
-    const auto [answer, reason, witness] = pleach::trs::analysis::termination(spec);
+  on_random_systems(600, 3, [](System& system, const pleach::internal::trs::Spec& spec, Tally& tally) {
+    const auto [answer, reason, witness] = pleach::internal::trs::analysis::termination(spec);
     SCOPED_TRACE(reason);
     if (answer == Answer::yes) {
       for (const Rule& rule : system.rules) {
@@ -373,8 +377,8 @@ void expect_reducts_to_meet(const Tree& start, const System& system) {
 }
 
 TEST(Analysis, ConfluenceIsNeverAnsweredWrongly) {
-  on_random_systems(600, 3, [](System& system, const pleach::trs::Spec& spec, Tally& tally) {
-    const auto [answer, reason, witness] = pleach::trs::analysis::confluence(spec);
+  on_random_systems(600, 3, [](System& system, const pleach::internal::trs::Spec& spec, Tally& tally) {
+    const auto [answer, reason, witness] = pleach::internal::trs::analysis::confluence(spec);
     SCOPED_TRACE(reason);
     if (answer == Answer::yes) {
       for (const Rule& rule : system.rules) {

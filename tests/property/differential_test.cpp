@@ -6,7 +6,7 @@
 #include "../support.hpp"
 #include "random_rules.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 using random_rules::Dialect;
@@ -143,4 +143,4 @@ INSTANTIATE_TEST_SUITE_P(Dialects, Differential, testing::Values(Dialect::tram, 
                          [](const auto& each) { return name_of(each.param); });
 
 }  // namespace
-}  // namespace pleach
+}  // namespace pleach::internal

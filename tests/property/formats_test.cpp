@@ -11,11 +11,11 @@
 #include "formats/picture/tidy_tree.hpp"
 #include "formats/pretty.hpp"
 #include "formats/term_format.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 #include "term/compare.hpp"
 #include "term/values.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 using namespace std::string_view_literals;
@@ -346,4 +346,4 @@ TEST_F(Formats, DepthIsNoLimitForSExpressions) {
 }
 
 }  // namespace
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -2,12 +2,12 @@
 #include <gtest/gtest.h>
 
 #include "../support.hpp"
+#include "exec/runner.hpp"
 #include "formats/aterm.hpp"
 #include "random_rules.hpp"
-#include "reduce/runner.hpp"
 #include "stratego/compile.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 class Translation {
@@ -96,4 +96,4 @@ TEST(RulesUnderInnermost, NativeCodeAgrees) {
 }
 
 }  // namespace
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -7,9 +7,9 @@
 #include <memory>
 #include <random>
 
-#include "source/format.hpp"
+#include "support/format.hpp"
 
-namespace pleach::random_strategies {
+namespace pleach::internal::random_strategies {
 namespace {
 
 /// A value, a pattern, a term to build or a strategy, as its `form` and its parent say.
@@ -357,4 +357,4 @@ class Generator {
 
 Sample generate(unsigned seed) { return Generator(seed).run(); }
 
-}  // namespace pleach::random_strategies
+}  // namespace pleach::internal::random_strategies

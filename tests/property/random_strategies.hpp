@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace pleach::random_strategies {
+namespace pleach::internal::random_strategies {
 
 struct Case {
   std::string input;                  // For `main`.
@@ -19,4 +19,4 @@ struct Sample {
 
 [[nodiscard]] Sample generate(unsigned seed);
 
-}  // namespace pleach::random_strategies
+}  // namespace pleach::internal::random_strategies

@@ -8,7 +8,7 @@
 #include "primitives/rule_sets_store.hpp"
 #include "term/values.hpp"
 
-namespace pleach::primitives {
+namespace pleach::internal::primitives {
 namespace {
 
 using Values = std::vector<int>;
@@ -307,4 +307,4 @@ TEST_F(RuleStoreTest, ReleasesTermsWhenTheirScopeEnds) {
 }
 
 }  // namespace
-}  // namespace pleach::primitives
+}  // namespace pleach::internal::primitives

@@ -6,18 +6,18 @@
 #include <set>
 
 #include "../support.hpp"
+#include "exec/runner.hpp"
 #include "formats/aterm.hpp"
 #include "random_strategies.hpp"
-#include "reduce/runner.hpp"
 #include "stratego/compile.hpp"
-#include "watch/explanation.hpp"
-#include "watch/page_trace.hpp"
-#include "watch/text_trace.hpp"
+#include "trace/explanation.hpp"
+#include "trace/page_trace.hpp"
+#include "trace/text_trace.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
-stratego::Compiled compiled(const std::string& text, ir::Passes passes, watch::Detail detail = {}) {
+stratego::Compiled compiled(const std::string& text, ir::Passes passes, trace::Detail detail = {}) {
   Diagnostics diagnostics = test::throwing_on_errors();
   return stratego::compile({"random.str", {}, {make_source("random.str", text)}}, {.passes = passes, .detail = detail},
                            diagnostics);
@@ -71,19 +71,19 @@ TEST(RandomStrategies, OptimisedNativeCodeAgrees) {
 std::string watched_sample(unsigned seed, EngineChoice engine, ir::Passes passes) {
   const random_strategies::Sample sample = random_strategies::generate(seed);
   SCOPED_TRACE(formatted("seed {}\n{}", seed, sample.text));
-  stratego::Compiled program = compiled(sample.text, passes, watch::Detail::places);
+  stratego::Compiled program = compiled(sample.text, passes, trace::Detail::places);
   const SymbolId main = *stratego::entry_symbol(*program.module.program, "main");
-  Runner runner(std::move(program.module), {.engine = engine, .detail = watch::Detail::places});
+  Runner runner(std::move(program.module), {.engine = engine, .detail = trace::Detail::places});
   std::vector<std::string> names;
-  for (const watch::Site& site : runner.context().program().watched) {
+  for (const trace::Site& site : runner.context().program().watched) {
     if (site.is_attempt()) names.push_back(site.name);
   }
   std::string printed;
-  const watch::Print print = [&](std::string_view text) { printed += text; };
-  watch::Watch watch(runner.context());
-  watch.add<watch::TextTrace>(names, print);
-  watch.add<watch::Explanation>(names, print);
-  watch.add<watch::PageTrace>("/dev/null", "");
+  const trace::Print print = [&](std::string_view text) { printed += text; };
+  trace::Watch watch(runner.context());
+  watch.add<trace::TextTrace>(names, print);
+  watch.add<trace::Explanation>(names, print);
+  watch.add<trace::PageTrace>("/dev/null", "");
   for (const random_strategies::Case& each : sample.cases) {
     EXPECT_EQ(outcome(runner, main, each.input), each.result) << each.input;
   }
@@ -104,12 +104,12 @@ TEST(RandomStrategies, EachFailureHasAPlaceOnThePage) {
   std::size_t failures = 0;
   for (unsigned seed = 0; seed < test::rounds(10) && !HasFailure(); ++seed) {
     const random_strategies::Sample sample = random_strategies::generate(seed);
-    stratego::Compiled program = compiled(sample.text, {}, watch::Detail::places);
+    stratego::Compiled program = compiled(sample.text, {}, trace::Detail::places);
     const SymbolId main = *stratego::entry_symbol(*program.module.program, "main");
     Runner runner(std::move(program.module), {.engine = EngineChoice::vm});
     for (const random_strategies::Case& each : sample.cases) {
-      watch::Watch watch(runner.context());
-      watch.add<watch::PageTrace>(path, "");
+      trace::Watch watch(runner.context());
+      watch.add<trace::PageTrace>(path, "");
       if (outcome(runner, main, each.input).value_or("`").front() != '`') continue;
       watch.report(error(Code::failed, {}, "failed"));
       const std::string page = read_file(path);
@@ -148,4 +148,4 @@ TEST(RandomStrategies, TheProgramsReachEveryOutcomeAndInstruction) {
 }
 
 }  // namespace
-}  // namespace pleach
+}  // namespace pleach::internal

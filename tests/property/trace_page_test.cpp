@@ -8,7 +8,7 @@
 #include "formats/picture/page_terms.hpp"
 #include "formats/term_walk.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 class TracePages : public testing::Test {
@@ -134,4 +134,4 @@ TEST_F(TracePages, AFullPageSaysSo) {
 }
 
 }  // namespace
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -7,7 +7,7 @@
 #include "term/hasher.hpp"
 #include "term/values.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 struct Keys : testing::Test {
@@ -125,4 +125,4 @@ TEST_F(Keys, ANumberedStringMovesTheCounterOfItsStem) {
 }
 
 }  // namespace
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -3,7 +3,7 @@
 
 #include "../support.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 using ir::Op;
@@ -168,4 +168,4 @@ TEST(Passes, OnlyWhatTheTermsReachIsCompiled) {
 }
 
 }  // namespace
-}  // namespace pleach
+}  // namespace pleach::internal

@@ -4,7 +4,7 @@
 
 #include "../support.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 std::string repeated(std::string_view text, std::size_t times) {
@@ -79,4 +79,4 @@ INSTANTIATE_TEST_SUITE_P(Engines, OnEachEngine, testing::Values(EngineChoice::vm
                          [](const auto& each) { return each.param == EngineChoice::vm ? "Vm" : "Native"; });
 
 }  // namespace
-}  // namespace pleach
+}  // namespace pleach::internal

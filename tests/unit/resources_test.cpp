@@ -1,12 +1,12 @@
-#include "source/resources.hpp"
+#include "platform/resources.hpp"
 
 #include <gtest/gtest.h>
 
 #include <map>
 
-#include "source/process.hpp"
+#include "platform/process.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 GroupLimits limits_in(const std::string& groups, const std::map<std::string, std::string>& files) {
@@ -56,4 +56,4 @@ TEST(Resources, CoresFollowTheAffinity) {
 }
 
 }  // namespace
-}  // namespace pleach
+}  // namespace pleach::internal

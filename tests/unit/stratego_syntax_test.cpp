@@ -6,7 +6,7 @@
 #include "runtime/fiber.hpp"
 #include "stratego/syntax/parser.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 namespace {
 
 using Lines = std::vector<std::string>;
@@ -321,4 +321,4 @@ TEST(StrategoSyntax, NestingIsLimited) {
 }
 
 }  // namespace
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

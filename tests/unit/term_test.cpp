@@ -6,7 +6,7 @@
 
 #include "term/compare.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace {
 
 using detail::keep;
@@ -123,4 +123,4 @@ TEST_F(Terms, SharingDoesNotMakeEqualityOrHashingExponential) {
 }
 
 }  // namespace
-}  // namespace pleach
+}  // namespace pleach::internal

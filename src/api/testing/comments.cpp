@@ -4,7 +4,7 @@
 
 #include "stratego/syntax/lexer.hpp"
 
-namespace pleach::testing {
+namespace pleach::internal::testing {
 namespace {
 
 /// Gathers the comments in the layout between tokens.
@@ -86,4 +86,4 @@ std::vector<CommentLine> rules_comments(const Source& source, trs::Language lang
   }
 }
 
-}  // namespace pleach::testing
+}  // namespace pleach::internal::testing

@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "source/source_file.hpp"
+#include "support/source_file.hpp"
 #include "trs/tokens.hpp"
 
-namespace pleach::testing {
+namespace pleach::internal::testing {
 
 constexpr std::string_view blanks = " \t";
 
@@ -23,4 +23,4 @@ struct CommentLine {
 [[nodiscard]] std::vector<CommentLine> stratego_comments(const Source& source);
 [[nodiscard]] std::vector<CommentLine> rules_comments(const Source& source, trs::Language language);
 
-}  // namespace pleach::testing
+}  // namespace pleach::internal::testing

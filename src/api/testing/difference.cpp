@@ -1,7 +1,7 @@
 #include "api/testing/suite.hpp"
 #include "term/children.hpp"
 
-namespace pleach::testing {
+namespace pleach::internal::testing {
 namespace {
 
 /// Whether two terms can differ only in their children. Lists of two lengths pass, since an element may differ first.
@@ -51,4 +51,4 @@ std::string indented(std::string_view text, std::string_view margin) {
   return result;
 }
 
-}  // namespace pleach::testing
+}  // namespace pleach::internal::testing

@@ -1,10 +1,10 @@
 // `TERM => NORMAL-FORM`. The right side is taken as it is written, and is not reduced.
 #include "api/testing/suite.hpp"
-#include "reduce/reducer.hpp"
-#include "source/fragment.hpp"
+#include "exec/reducer.hpp"
+#include "support/fragment.hpp"
 #include "term/flattening.hpp"
 
-namespace pleach::testing {
+namespace pleach::internal::testing {
 namespace {
 
 /// Outside brackets, where it cannot be a name of ARI's.
@@ -73,4 +73,4 @@ std::unique_ptr<Suite> rules_suite(const std::string& path, const api::ProgramOp
   return std::make_unique<RulesSuite>(path, options, diagnostics);
 }
 
-}  // namespace pleach::testing
+}  // namespace pleach::internal::testing

@@ -1,11 +1,12 @@
 // `STRATEGY => TERM`, `STRATEGY fails` and `STRATEGY fails with "TEXT"`. Each side becomes a strategy of the program.
 #include "api/testing/suite.hpp"
+#include "exec/runner.hpp"
 #include "formats/aterm.hpp"
-#include "reduce/runner.hpp"
-#include "source/render.hpp"
+#include "platform/file.hpp"
 #include "stratego/fragment.hpp"
+#include "support/render.hpp"
 
-namespace pleach::testing {
+namespace pleach::internal::testing {
 namespace {
 
 using stratego::syntax::Kind;
@@ -136,4 +137,4 @@ std::unique_ptr<Suite> stratego_suite(const std::string& path, const api::Progra
   return std::make_unique<StrategoSuite>(path, options, std::move(settings), diagnostics);
 }
 
-}  // namespace pleach::testing
+}  // namespace pleach::internal::testing

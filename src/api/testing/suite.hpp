@@ -5,7 +5,7 @@
 #include "api/testing/written_tests.hpp"
 #include "formats/sketch.hpp"
 
-namespace pleach::testing {
+namespace pleach::internal::testing {
 
 class Suite {
  public:
@@ -36,4 +36,4 @@ class Suite {
 /// Each line of `text` after `margin`.
 [[nodiscard]] std::string indented(std::string_view text, std::string_view margin);
 
-}  // namespace pleach::testing
+}  // namespace pleach::internal::testing

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-namespace pleach::testing {
+namespace pleach::internal::testing {
 namespace {
 
 constexpr std::string_view test_word = "test";
@@ -111,4 +111,4 @@ std::vector<WrittenTest> find_tests(const Source& source, const std::vector<Comm
   return tests;
 }
 
-}  // namespace pleach::testing
+}  // namespace pleach::internal::testing

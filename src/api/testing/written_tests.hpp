@@ -8,9 +8,9 @@
 #pragma once
 
 #include "api/testing/comments.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::testing {
+namespace pleach::internal::testing {
 
 struct WrittenTest {
   Span place;
@@ -27,4 +27,4 @@ struct WrittenTest {
 [[nodiscard]] std::vector<WrittenTest> find_tests(const Source& source, const std::vector<CommentLine>& comments,
                                                   Diagnostics& diagnostics);
 
-}  // namespace pleach::testing
+}  // namespace pleach::internal::testing

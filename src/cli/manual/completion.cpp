@@ -1,8 +1,8 @@
 #include "cli/manual/manual.hpp"
-#include "source/format.hpp"
-#include "source/text.hpp"
+#include "support/format.hpp"
+#include "support/text.hpp"
 
-namespace pleach::cli::manual {
+namespace pleach::internal::cli::manual {
 namespace {
 
 /// Where it offers nothing, bash offers files.
@@ -122,4 +122,4 @@ std::string fish_completion(const Outline& outline) {
   return text;
 }
 
-}  // namespace pleach::cli::manual
+}  // namespace pleach::internal::cli::manual

@@ -1,8 +1,8 @@
 #include "cli/manual/manual.hpp"
-#include "source/format.hpp"
-#include "source/text.hpp"
+#include "support/format.hpp"
+#include "support/text.hpp"
 
-namespace pleach::cli::manual {
+namespace pleach::internal::cli::manual {
 namespace {
 
 constexpr std::string_view description = R"(.SH DESCRIPTION
@@ -118,4 +118,4 @@ std::string man_page(const Outline& outline) {
       commands, closing_sections);
 }
 
-}  // namespace pleach::cli::manual
+}  // namespace pleach::internal::cli::manual

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace pleach::cli::manual {
+namespace pleach::internal::cli::manual {
 
 struct Option {
   std::vector<std::string> spellings;  // With their dashes.
@@ -50,4 +50,4 @@ struct Outline {
   return result;
 }
 
-}  // namespace pleach::cli::manual
+}  // namespace pleach::internal::cli::manual

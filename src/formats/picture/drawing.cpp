@@ -7,9 +7,9 @@
 #include "formats/picture/tidy_tree.hpp"
 #include "formats/term_walk.hpp"
 #include "formats/utf8.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace picture {
 namespace {
 
@@ -178,4 +178,4 @@ void write_svg(Word term, const SymbolTable& symbols, Output& output) {
   output.put("</g>\n</svg>");
 }
 
-}  // namespace pleach
+}  // namespace pleach::internal

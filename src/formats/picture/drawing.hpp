@@ -6,7 +6,7 @@
 #include "formats/output.hpp"
 #include "term/symbols.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 constexpr std::size_t max_drawn_nodes = 100'000;
 
@@ -16,4 +16,4 @@ void write_dot(Word term, const SymbolTable& symbols, Output& output);
 /// Laid out here, in linear time.
 void write_svg(Word term, const SymbolTable& symbols, Output& output);
 
-}  // namespace pleach
+}  // namespace pleach::internal

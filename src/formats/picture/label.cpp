@@ -3,7 +3,7 @@
 #include "formats/aterm_tokens.hpp"
 #include "formats/utf8.hpp"
 
-namespace pleach::picture {
+namespace pleach::internal::picture {
 namespace {
 
 /// Controls, what breaks a line or turns its direction, and what is no character.
@@ -47,4 +47,4 @@ Label label_of(Word term, const SymbolTable& symbols) {
   return {Kind::number, std::move(number.text)};
 }
 
-}  // namespace pleach::picture
+}  // namespace pleach::internal::picture

@@ -5,7 +5,7 @@
 
 #include "term/symbols.hpp"
 
-namespace pleach::picture {
+namespace pleach::internal::picture {
 
 enum class Kind : std::uint8_t { constructor, tuple, list, string, number, annotations };
 
@@ -24,4 +24,4 @@ struct Label {
 /// characters after `most`.
 [[nodiscard]] std::string printable(std::string_view bytes, std::size_t most);
 
-}  // namespace pleach::picture
+}  // namespace pleach::internal::picture

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace pleach::picture {
+namespace pleach::internal::picture {
 
 std::size_t Rows::ByContent::operator()(RowId id) const {
   return XXH3_64bits((*rows)[id].data(), (*rows)[id].size_bytes());
@@ -53,4 +53,4 @@ std::string script_string(std::string_view printable_text) {
   return text + '"';
 }
 
-}  // namespace pleach::picture
+}  // namespace pleach::internal::picture

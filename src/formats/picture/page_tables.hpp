@@ -11,7 +11,7 @@
 
 #include "formats/output.hpp"
 
-namespace pleach::picture {
+namespace pleach::internal::picture {
 
 using RowId = std::uint32_t;
 
@@ -77,4 +77,4 @@ class PageData {
 /// A JSON string that nothing in a `<script>` element can mistake for markup.
 [[nodiscard]] std::string script_string(std::string_view printable_text);
 
-}  // namespace pleach::picture
+}  // namespace pleach::internal::picture

@@ -5,7 +5,7 @@
 
 #include "formats/term_walk.hpp"
 
-namespace pleach::picture {
+namespace pleach::internal::picture {
 namespace {
 
 constexpr std::uint32_t head_slot = 0;
@@ -166,4 +166,4 @@ void Cursor::go_to(std::span<const std::uint32_t> path) {
   }
 }
 
-}  // namespace pleach::picture
+}  // namespace pleach::internal::picture

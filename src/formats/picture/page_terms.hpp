@@ -10,7 +10,7 @@
 #include "formats/picture/page_tables.hpp"
 #include "term/term.hpp"
 
-namespace pleach::picture {
+namespace pleach::internal::picture {
 
 using NodeId = RowId;
 using PlaceId = RowId;
@@ -90,4 +90,4 @@ class Cursor {
   std::vector<PlaceId> parents_;  // Where the term stands in which each index of `path_` was taken.
 };
 
-}  // namespace pleach::picture
+}  // namespace pleach::internal::picture

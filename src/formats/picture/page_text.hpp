@@ -3,11 +3,11 @@
 
 #include <string_view>
 
-namespace pleach::picture {
+namespace pleach::internal::picture {
 
 /// The tables go in the place of this.
 constexpr std::string_view tables_mark = "{tables}";
 
 extern const std::string_view page_text;
 
-}  // namespace pleach::picture
+}  // namespace pleach::internal::picture

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pleach::picture {
+namespace pleach::internal::picture {
 namespace {
 
 class TidyTree {
@@ -133,4 +133,4 @@ class TidyTree {
 
 std::vector<double> tidy_centres(std::span<const Box> tree, double gap) { return TidyTree(tree, gap).centres(); }
 
-}  // namespace pleach::picture
+}  // namespace pleach::internal::picture

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace pleach::picture {
+namespace pleach::internal::picture {
 
 struct Box {
   double width;
@@ -19,4 +19,4 @@ struct Box {
 /// those of a level, and the leftmost edge at 0.
 [[nodiscard]] std::vector<double> tidy_centres(std::span<const Box> tree, double gap);
 
-}  // namespace pleach::picture
+}  // namespace pleach::internal::picture

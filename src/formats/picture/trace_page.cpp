@@ -4,9 +4,9 @@
 
 #include "formats/picture/page_terms.hpp"
 #include "formats/picture/page_text.hpp"
-#include "source/format.hpp"
+#include "support/format.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 namespace picture {
 namespace {
 
@@ -224,4 +224,4 @@ void TracePage::release() { record_->hold(nullptr); }
 bool TracePage::is_full() const { return record_->is_full(); }
 void TracePage::write(Output& output, const std::optional<Failure>& failure) { record_->write(output, failure); }
 
-}  // namespace pleach
+}  // namespace pleach::internal

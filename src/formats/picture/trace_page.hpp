@@ -14,7 +14,7 @@
 #include "formats/output.hpp"
 #include "term/term.hpp"
 
-namespace pleach {
+namespace pleach::internal {
 
 class TracePage {
  public:
@@ -74,4 +74,4 @@ class TracePage {
   std::unique_ptr<Record> record_;
 };
 
-}  // namespace pleach
+}  // namespace pleach::internal

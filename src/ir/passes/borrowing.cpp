@@ -11,7 +11,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 class Inference {
@@ -117,4 +117,4 @@ void infer_borrowing(Module& module) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -8,7 +8,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 constexpr std::size_t max_pattern_depth = 2;
@@ -134,4 +134,4 @@ class Specialiser {
 
 void specialise_calls(Module& module) { Specialiser(module).run(); }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

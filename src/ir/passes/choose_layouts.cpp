@@ -11,7 +11,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 using LayoutKind = SortLayout::Kind;
@@ -136,4 +136,4 @@ std::optional<Layouts> choose_layouts(const RuleSystem& system) {
   return LayoutChooser(system).run();
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

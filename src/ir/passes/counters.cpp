@@ -7,7 +7,7 @@
 
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 /// Finds numerals without a signature. A unary constructor is a successor if it nests or some function
@@ -115,4 +115,4 @@ void use_counters(RuleSystem& system) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

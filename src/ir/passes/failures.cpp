@@ -5,7 +5,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 struct Outcomes {
@@ -112,4 +112,4 @@ class Failures {
 
 void prune_failures(Module& module) { Failures(module).run(); }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -8,7 +8,7 @@
 
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 struct FlatTermHash {
@@ -51,4 +51,4 @@ std::vector<FlatTerm> extract_ground_terms(RuleSystem& system) {
   return grounds;
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -8,7 +8,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 // In blocks and instructions.
@@ -177,4 +177,4 @@ void append_body(Function& function, const Function& callee) {
 
 void inline_functions(Module& module, bool simplifies) { Inliner(module).run(simplifies); }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

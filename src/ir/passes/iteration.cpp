@@ -7,7 +7,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 constexpr std::size_t max_iterated_size = 200;
@@ -124,4 +124,4 @@ void iterate_counters(Module& module) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -12,7 +12,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 /// A term as a parameter plus or minus successors.
@@ -195,4 +195,4 @@ void add_leaps(Module& module) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

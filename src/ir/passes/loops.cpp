@@ -12,7 +12,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 /// The instructions from a block's result down to a call: constructors, then that call.
@@ -120,4 +120,4 @@ void form_loops(Module& module, bool through_constructors) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

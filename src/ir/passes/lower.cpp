@@ -11,7 +11,7 @@
 #include "ir/passes/match_matrix.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 using Environment = std::vector<std::optional<Operand>>;  // By the rule's variable.
@@ -284,4 +284,4 @@ Module lower_rules(const RuleSystem& system, std::shared_ptr<const Program> prog
   return module;
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

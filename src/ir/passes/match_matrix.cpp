@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 const FlatNode* pattern_for(const Row& row, Var subject) {
@@ -106,4 +106,4 @@ Split split_rows(const std::vector<Row>& rows, Var subject, const SymbolTable& s
   return split;
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -6,7 +6,7 @@
 #include "ir/ir.hpp"
 #include "ir/rules.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 
 /// One rule, partly matched.
 struct Row {
@@ -54,4 +54,4 @@ struct Split {
 [[nodiscard]] Split split_rows(const std::vector<Row>& rows, Var subject, const SymbolTable& symbols,
                                Function& function, std::ptrdiff_t& allowance);
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

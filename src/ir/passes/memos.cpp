@@ -8,7 +8,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 /// A larger cycle is not worth compiling twice.
@@ -101,4 +101,4 @@ void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -13,7 +13,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 /// Instruction i consumes at time 2i, and borrows until time 2i + 1.
@@ -270,4 +270,4 @@ class Ownership {
 
 void place_ownership(const Module& module, Function& function, bool reuse) { Ownership(module, function, reuse).run(); }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -4,7 +4,7 @@
 #include "ir/ir.hpp"
 #include "ir/rules.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 
 /// Chooses the numerals, and turns each closed one in a rule into a single node.
 void use_counters(RuleSystem& system);
@@ -84,4 +84,4 @@ void place_ownership(const Module& module, Function& function, bool reuse);
 /// Bounds the time, stack and memory that code can use between two polls.
 void place_polls(Module& module, bool has_loops);
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -8,7 +8,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 /// In operands. With the limits on a rule's size, this keeps frames between polls within Stack::slack.
@@ -108,4 +108,4 @@ void place_polls(Module& module, bool has_loops) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

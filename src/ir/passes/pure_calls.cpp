@@ -8,7 +8,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 
 void share_pure_calls(const Module& module, Function& function) {
   const auto is_pure_call = [&](const Instruction& each) {
@@ -51,4 +51,4 @@ void share_pure_calls(const Module& module, Function& function) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

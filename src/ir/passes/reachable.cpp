@@ -4,7 +4,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 /// What those `entries`, and the ground terms that they use, can call. `is_entry` gains the symbols in such terms.
@@ -71,4 +71,4 @@ std::vector<bool> drop_unreachable(Module& module, std::vector<bool> is_entry) {
   return is_entry;
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

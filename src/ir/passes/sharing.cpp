@@ -13,7 +13,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 class Sharing {
@@ -272,4 +272,4 @@ void simplify(const Module& module, Function& function) {
   tidy(function);
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -7,7 +7,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 constexpr std::size_t max_copies = 8;
@@ -83,4 +83,4 @@ class Sinking {
 
 void sink_builds(Function& function) { Sinking(function).run(); }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

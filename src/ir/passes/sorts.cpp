@@ -6,7 +6,7 @@
 
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 class SortUser {
@@ -139,4 +139,4 @@ void rely_on_sorts(Module& module) {
   for (Function& function : module.functions) SortUser(module, function).run();
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -4,7 +4,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 /// What a `go_to` returns, if its target does nothing else.
@@ -65,4 +65,4 @@ void straighten(Function& function) {
   sort_blocks(function);
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

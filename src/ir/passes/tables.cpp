@@ -8,7 +8,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 using detail::no_term;
@@ -208,4 +208,4 @@ void make_tables(Module& module) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

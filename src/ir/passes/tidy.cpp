@@ -4,7 +4,7 @@
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
 
-namespace pleach::ir {
+namespace pleach::internal::ir {
 namespace {
 
 /// What may never end, or may have an effect, stays even when nothing reads it.
@@ -87,4 +87,4 @@ void tidy(Function& function) {
   }
 }
 
-}  // namespace pleach::ir
+}  // namespace pleach::internal::ir

@@ -7,7 +7,7 @@
 
 #include "stratego/core/core.hpp"
 
-namespace pleach::stratego::core {
+namespace pleach::internal::stratego::core {
 namespace {
 
 class Bindings {
@@ -152,4 +152,4 @@ void analyse_bindings(Unit& unit) {
   }
 }
 
-}  // namespace pleach::stratego::core
+}  // namespace pleach::internal::stratego::core

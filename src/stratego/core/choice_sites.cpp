@@ -4,14 +4,14 @@
 #include <optional>
 #include <set>
 
-namespace pleach::stratego::core {
+namespace pleach::internal::stratego::core {
 namespace {
 
-using watch::Role;
+using trace::Role;
 
 /// What a strategy may try on the very term that it is given, before it has done anything else.
 struct Openings {
-  std::set<watch::SiteId> attempts;
+  std::set<trace::SiteId> attempts;
   std::set<DefinitionId> parameters;
 };
 
@@ -27,7 +27,8 @@ class ChoiceSites {
 
  private:
   [[nodiscard]] bool is_round_test(const Strategy& strategy) const {
-    return strategy.kind == Strategy::Kind::primitive && unit_.primitives[strategy.id]->name == "rules_settle";
+    return strategy.kind == Strategy::Kind::primitive &&
+           unit_.primitives[strategy.id]->role == primitives::Role::tests_fixed_point;
   }
 
   /// A call of one of the `repeated` parameters is a round.
@@ -44,12 +45,12 @@ class ChoiceSites {
 
   /// The last alternative needs no site, since its failure is that of the choice. So it can still be a tail call.
   void add_to_choice(Strategy& choice) {
-    const auto rivals = std::make_shared<std::map<watch::SiteId, std::uint32_t>>();
+    const auto rivals = std::make_shared<std::map<trace::SiteId, std::uint32_t>>();
     for (std::uint32_t index = 0; index < choice.parts.size() / 2; ++index) {
       Strategy& guard = choice.parts[std::size_t{2} * index];
       Openings openings;
       gather(guard, openings);
-      for (const watch::SiteId attempt : openings.attempts) (*rivals)[attempt] = index;
+      for (const trace::SiteId attempt : openings.attempts) (*rivals)[attempt] = index;
       if (&guard == &choice.parts.end()[-2]) break;
       // The test of an `if` takes no term from the other branch.
       const bool is_test = guard.kind == Strategy::Kind::where;
@@ -57,7 +58,7 @@ class ChoiceSites {
     }
   }
 
-  void wrap(Strategy& strategy, watch::Site site) {
+  void wrap(Strategy& strategy, trace::Site site) {
     site.span = strategy.span;
     Strategy wrapper{Strategy::Kind::watched, strategy.span, static_cast<std::uint32_t>(unit_.watched.size())};
     wrapper.parts.push_back(std::move(strategy));
@@ -115,9 +116,9 @@ class ChoiceSites {
 }  // namespace
 
 void add_choice_sites(Unit& unit) {
-  if (unit.detail != watch::Detail::places) return;
+  if (unit.detail != trace::Detail::places) return;
   ChoiceSites sites(unit);
   for (Definition& definition : unit.definitions) sites.add_to(definition);
 }
 
-}  // namespace pleach::stratego::core
+}  // namespace pleach::internal::stratego::core

@@ -3,9 +3,9 @@
 
 #include "stratego/core/core.hpp"
 
-namespace pleach::stratego::core {
+namespace pleach::internal::stratego::core {
 
 /// Wraps the alternatives of choices and the rounds of fixed points, in a program that is watched with its places.
 void add_choice_sites(Unit& unit);
 
-}  // namespace pleach::stratego::core
+}  // namespace pleach::internal::stratego::core

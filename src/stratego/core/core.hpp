@@ -11,7 +11,7 @@
 #include "primitives/primitive.hpp"
 #include "runtime/program.hpp"
 
-namespace pleach::stratego::core {
+namespace pleach::internal::stratego::core {
 
 using VariableId = std::uint32_t;
 using DefinitionId = std::uint32_t;
@@ -103,15 +103,15 @@ struct Unit {
   std::deque<Definition> definitions;
   std::vector<DefinitionId> entries;  // What the runtime can call.
   std::shared_ptr<const Signature> signature;
-  watch::Detail detail = watch::Detail::nothing;
-  std::vector<watch::Site> watched;
+  trace::Detail detail = trace::Detail::nothing;
+  std::vector<trace::Site> watched;
 };
 
 /// The pattern of a watched left side. Null for any other site, and for a left side that takes all.
 [[nodiscard]] inline const Term* left_side_of(const Unit& unit, const Strategy& site) {
   const Strategy& body = site.parts[0];
   const Strategy& first = body.kind == Strategy::Kind::sequence ? body.parts[0] : body;
-  const bool has_one = unit.watched[site.id].role == watch::Role::left_side && first.kind == Strategy::Kind::match;
+  const bool has_one = unit.watched[site.id].role == trace::Role::left_side && first.kind == Strategy::Kind::match;
   return has_one ? first.terms.data() : nullptr;
 }
 
@@ -135,4 +135,4 @@ void for_each_reference(const Strategy& strategy, const Visit& visit) {
 /// Fills in what is bound where, which variables are slots, and what each local definition captures.
 void analyse_bindings(Unit& unit);
 
-}  // namespace pleach::stratego::core
+}  // namespace pleach::internal::stratego::core

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pleach::stratego::dynamic {
+namespace pleach::internal::stratego::dynamic {
 namespace {
 
 /// Writes syntax as text that is the same for any naming of its variables.
@@ -158,4 +158,4 @@ Node Catalogue::add_rule(LiftedRule lifted) {
   return closure;
 }
 
-}  // namespace pleach::stratego::dynamic
+}  // namespace pleach::internal::stratego::dynamic

@@ -7,10 +7,10 @@
 #include <map>
 #include <tuple>
 
-#include "source/diagnostic.hpp"
 #include "stratego/dynamic/left_side_index.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::stratego::dynamic {
+namespace pleach::internal::stratego::dynamic {
 
 /// A strategy's name, and how many strategies and terms it takes.
 using Signature = std::tuple<std::string, std::size_t, std::size_t>;
@@ -105,4 +105,4 @@ constexpr std::size_t value_stamp = 0;
 /// The variables of a pattern outside its strategies, in order of first occurrence.
 [[nodiscard]] std::vector<std::string> variables_of(const Node& pattern, const Vocabulary& vocabulary);
 
-}  // namespace pleach::stratego::dynamic
+}  // namespace pleach::internal::stratego::dynamic

@@ -6,7 +6,7 @@
 // There is an alternative of the first for each shape of left side, and one of the second for each stamp.
 #include "stratego/dynamic/catalogue.hpp"
 
-namespace pleach::stratego::dynamic {
+namespace pleach::internal::stratego::dynamic {
 
 /// Writes the definitions of one family.
 class Catalogue::Generator {
@@ -173,4 +173,4 @@ Nodes Catalogue::generate(const std::set<Signature>& defined, const Calls& calle
   return output;
 }
 
-}  // namespace pleach::stratego::dynamic
+}  // namespace pleach::internal::stratego::dynamic

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-namespace pleach::stratego::dynamic {
+namespace pleach::internal::stratego::dynamic {
 namespace {
 
 bool is_hole(const Node& node) { return node.kind == Kind::wildcard; }
@@ -178,4 +178,4 @@ Keys compare_keys(const Node& first, const Node& second, const Vocabulary& vocab
   return compare_each(first.children, second.children, vocabulary);
 }
 
-}  // namespace pleach::stratego::dynamic
+}  // namespace pleach::internal::stratego::dynamic

@@ -10,7 +10,7 @@
 
 #include "stratego/dynamic/nodes.hpp"
 
-namespace pleach::stratego::dynamic {
+namespace pleach::internal::stratego::dynamic {
 
 using NameSet = std::set<std::string, std::less<>>;
 
@@ -48,4 +48,4 @@ enum class Keys : std::uint8_t { agree, hole_against_variable, hole_against_term
 
 [[nodiscard]] Keys compare_keys(const Node& first, const Node& second, const Vocabulary& vocabulary);
 
-}  // namespace pleach::stratego::dynamic
+}  // namespace pleach::internal::stratego::dynamic

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-namespace pleach::stratego::dynamic {
+namespace pleach::internal::stratego::dynamic {
 
 /// Files one pattern, and on the way finds the position at which it has the fewest rivals.
 class LeftSideIndex::Insertion {
@@ -66,4 +66,4 @@ std::vector<std::size_t> LeftSideIndex::add(const Node& pattern, std::size_t id,
   return insertion.rivals();
 }
 
-}  // namespace pleach::stratego::dynamic
+}  // namespace pleach::internal::stratego::dynamic

@@ -9,7 +9,7 @@
 
 #include "stratego/dynamic/left_side.hpp"
 
-namespace pleach::stratego::dynamic {
+namespace pleach::internal::stratego::dynamic {
 
 class LeftSideIndex {
  public:
@@ -37,4 +37,4 @@ class LeftSideIndex {
   Ids all_;
 };
 
-}  // namespace pleach::stratego::dynamic
+}  // namespace pleach::internal::stratego::dynamic

@@ -6,7 +6,7 @@
 #include "stratego/dynamic/catalogue.hpp"
 #include "stratego/dynamic/variables.hpp"
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 namespace dynamic {
 namespace {
 
@@ -395,4 +395,4 @@ std::vector<syntax::Node> lift_dynamic_rules(std::span<syntax::Module> modules,
   return catalogue.generate(defined, called);
 }
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "source/diagnostic.hpp"
 #include "stratego/syntax/tree.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 
 /// Rewrites the definitions of `modules` so that no dynamic-rule node is left, and returns the definitions that this
 /// gives rise to. `is_constant` tells whether a bare name is a nullary constructor or overlay, and not a variable.
@@ -20,4 +20,4 @@ namespace pleach::stratego {
                                                            const std::function<bool(std::string_view)>& is_constant,
                                                            Diagnostics& diagnostics);
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

@@ -10,7 +10,7 @@
 
 #include "stratego/syntax/tree.hpp"
 
-namespace pleach::stratego::dynamic {
+namespace pleach::internal::stratego::dynamic {
 
 using syntax::Kind;
 using syntax::Node;
@@ -78,4 +78,4 @@ struct Maker {
   }
 };
 
-}  // namespace pleach::stratego::dynamic
+}  // namespace pleach::internal::stratego::dynamic

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace pleach::stratego::dynamic {
+namespace pleach::internal::stratego::dynamic {
 
 class Variables {
  public:
@@ -89,4 +89,4 @@ class Variables {
   std::vector<std::vector<std::string>> inherited_;  // For each enclosing dynamic rule, outermost first.
 };
 
-}  // namespace pleach::stratego::dynamic
+}  // namespace pleach::internal::stratego::dynamic

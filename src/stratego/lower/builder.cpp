@@ -1,6 +1,6 @@
 #include "stratego/lower/builder.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 
 void Builder::complete(ir::Function& function) && {
   function.blocks = std::move(blocks_);
@@ -84,4 +84,4 @@ std::optional<Operands> Builder::resume(const Label& label, std::size_t paramete
   return result;
 }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

@@ -5,7 +5,7 @@
 
 #include "ir/ir.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 
 using ir::Operand;
 using Operands = std::vector<Operand>;
@@ -110,4 +110,4 @@ class Builder {
   std::deque<Noted> facts_;  // Those of the current path, oldest first.
 };
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

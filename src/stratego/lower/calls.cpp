@@ -3,7 +3,7 @@
 
 #include "stratego/lower/lowering.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 namespace {
 
 /// For a rule in a guard, where it joins its neighbours' match, and for a strategy that is written as an argument.
@@ -181,4 +181,4 @@ void Lowering::hold(const Operands& arguments, Operands held) {
   if (!held.empty()) code_.put({.op = ir::Op::hold, .arguments = std::move(held)});
 }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

@@ -4,7 +4,7 @@
 
 #include "stratego/lower/lowering.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 namespace {
 
 /// Up to this many literals are compared in turn. More are looked up in a hash table.
@@ -25,7 +25,7 @@ bool Lowering::is_plain_choice(const Strategy& strategy) {
 /// A count of steps, or a watch, would notice the alternatives that a match tree skips.
 bool Lowering::merges() const {
   return passes_.has(ir::Pass::match_trees) && !instances_.settings.counts_steps &&
-         unit_.detail == watch::Detail::nothing;
+         unit_.detail == trace::Detail::nothing;
 }
 
 Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& place) {
@@ -208,4 +208,4 @@ void Lowering::try_one(const Alternative& alternative, Failure otherwise, Choice
   code_.go_to(choice.join, std::move(arguments));
 }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

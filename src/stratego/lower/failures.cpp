@@ -7,7 +7,7 @@
 // that rule's. So a mismatch leaves no trace once a rival has left one.
 #include "stratego/lower/lowering.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 
 /// With `begun_on`, the failure is new. Otherwise it comes from a callee, which has begun its trace.
 void Lowering::fail(const Strategy& at, Outcome begun_on, const Place& place) {
@@ -76,4 +76,4 @@ void Lowering::clean_up(const Strategy& cleanup, Operand term, const Place& plac
   pass_on_failure(std::nullopt, place.failure);
 }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

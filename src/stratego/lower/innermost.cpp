@@ -11,7 +11,7 @@
 #include "stratego/lower/lowering.hpp"
 #include "term/values.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 
 bool Lowering::is_pure(const Value& value) const {
   if (!value.definition || instances_.traits[*value.definition].has_effects) return false;
@@ -158,4 +158,4 @@ Operand Lowering::call_innermost(Role role, const Operands& given, std::optional
   return checked(result, true, innermost_->frame.definition->body, std::nullopt, {&innermost_->frame});
 }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

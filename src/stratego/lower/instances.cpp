@@ -5,7 +5,7 @@
 #include "stratego/lower/lowering.hpp"
 #include "term/values.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 namespace {
 
 /// A loop gains most from knowing what it calls. Other code mostly just grows.
@@ -135,7 +135,7 @@ std::uint32_t Instances::primitive_index(const primitives::Primitive& primitive)
   auto known = std::ranges::find(program_.primitives, primitive.name);
   if (known == program_.primitives.end()) {
     known = program_.primitives.emplace(known, primitive.name);
-    module_.may_abort.push_back(primitive.effects != primitives::Effects::test);
+    module_.may_abort.push_back(primitive.has(primitives::Effects::errors));
   }
   return static_cast<std::uint32_t>(known - program_.primitives.begin());
 }
@@ -169,4 +169,4 @@ std::uint32_t Instances::ground_index(const core::Term& term) {
   return known->second;
 }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

@@ -12,7 +12,7 @@
 #include "stratego/lower/builder.hpp"
 #include "stratego/lower/traits.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 
 /// A strategy, as a value within one function.
 struct Value {
@@ -123,4 +123,4 @@ class Instances {
 /// Of the unary symbol by which the runtime calls a strategy.
 [[nodiscard]] inline std::string entry_name(std::string_view strategy) { return "%" + std::string(strategy); }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

@@ -1,7 +1,7 @@
 // The function as a whole, and the simple operators.
 #include "stratego/lower/lowering.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 
 void Lowering::write(Instance instance) {
   ir::Var next = 0;
@@ -94,7 +94,7 @@ Outcome Lowering::primitive(const primitives::Primitive& which, Operands argumen
                             const Place& place) {
   const Operand result = code_.define(
       {.op = ir::Op::primitive, .id = instances_.primitive_index(which), .arguments = std::move(arguments)});
-  return checked(result, which.effects != primitives::Effects::test, at, term, place);
+  return checked(result, which.has(primitives::Effects::errors), at, term, place);
 }
 
 /// For one that cannot fail, or whose failure the caller tests.
@@ -113,4 +113,4 @@ RuleId Lowering::site(const Strategy& strategy, Frame& frame) {
   return known->second;
 }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

@@ -11,7 +11,7 @@
 
 #include "stratego/lower/instances.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 
 using core::Strategy;
 using core::Term;
@@ -196,4 +196,4 @@ class Lowering {
   boost::unordered_flat_map<const Term*, std::size_t> closed_sizes_;
 };
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

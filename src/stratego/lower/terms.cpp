@@ -2,7 +2,7 @@
 #include "stratego/lower/lowering.hpp"
 #include "term/values.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 namespace {
 
 /// A closed term of up to this many nodes is built in place, where a match that follows can see its parts.
@@ -194,4 +194,4 @@ Outcome Lowering::update(const Strategy& strategy, Operand term, const Place& pl
   return result;
 }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

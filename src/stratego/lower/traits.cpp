@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 namespace {
 
 using core::DefinitionId;
@@ -46,7 +46,7 @@ class Survey {
     for_each_part(body, [&](const Strategy& part) {
       traits_[id].cost += own_cost(part);
       const bool is_primitive = part.kind == Strategy::Kind::primitive;
-      const bool has_effects = is_primitive && unit_.primitives[part.id]->effects == primitives::Effects::some;
+      const bool has_effects = is_primitive && unit_.primitives[part.id]->has(primitives::Effects::state);
       if (has_effects || part.kind == Strategy::Kind::watched) with_effects_.push_back(id);
     });
     traits_[id].starts_with_match = starts_with_match(body);
@@ -142,4 +142,4 @@ const Term* leading_pattern(const core::Unit& unit, const Strategy& strategy) {
   return nullptr;
 }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

@@ -3,7 +3,7 @@
 
 #include "stratego/core/core.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 
 /// Up to this cost, a definition is inlined wherever it is called.
 constexpr std::size_t small_cost = 14;
@@ -29,4 +29,4 @@ struct Traits {
 /// A pattern that the current term must fit, or the strategy fails having done nothing. Null if none is plain.
 [[nodiscard]] const core::Term* leading_pattern(const core::Unit& unit, const core::Strategy& strategy);
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

@@ -3,7 +3,7 @@
 
 #include "stratego/lower/lowering.hpp"
 
-namespace pleach::stratego::lower {
+namespace pleach::internal::stratego::lower {
 
 void Lowering::tell(std::string_view event, Operands arguments) {
   const std::uint32_t index = instances_.primitive_index(*primitives::find_primitive(event));
@@ -38,4 +38,4 @@ void Lowering::tell_bound(const Term& pattern, const Frame& frame) {
   }
 }
 
-}  // namespace pleach::stratego::lower
+}  // namespace pleach::internal::stratego::lower

@@ -9,7 +9,7 @@
 
 #include "stratego/resolve/globals.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 
 class Arities {
  public:
@@ -83,4 +83,4 @@ class Arities {
   std::vector<Conflict> conflicts_;
 };
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

@@ -3,7 +3,7 @@
 
 #include "stratego/resolve/resolver.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 namespace {
 
 /// The name by which upstream's compiled code knows a strategy, and `call` does too.
@@ -148,10 +148,10 @@ Strategy Resolver::dynamic_call(const Node& node) {
 
 Strategy Resolver::traversal(Strategy::Kind kind, const Node& node) {
   Strategy result{kind, node.span};
-  if (watches(watch::Role::traversal)) {
+  if (watches(trace::Role::traversal)) {
     result.strategies = {
-        in_place(node[0].span, [&] { return watched(watch::Role::next_child, node.span, strategy(node[0])); })};
-    return watched(watch::Role::traversal, node.span, std::move(result));
+        in_place(node[0].span, [&] { return watched(trace::Role::next_child, node.span, strategy(node[0])); })};
+    return watched(trace::Role::traversal, node.span, std::move(result));
   }
   result.strategies = {argument(node[0])};
   passings_.push_back({arities_.called_with({}, 0), types_[result.strategies[0]], node[0].span, in_library()});
@@ -227,4 +227,4 @@ bool Resolver::choose_overloads(bool must_choose) {
          }) > 0;
 }
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

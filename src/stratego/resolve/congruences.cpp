@@ -4,7 +4,7 @@
 #include "stratego/resolve/resolver.hpp"
 #include "term/values.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 namespace {
 
 /// Overlays that use each other twice over grow exponentially.
@@ -50,14 +50,14 @@ Strategy Resolver::congruence(SymbolId symbol, const Span& span, Steps parts) {
     const Term child = pattern.parts.emplace_back(variable_term(temporary()));
     const bool is_kept = part.kind == Strategy::Kind::id;
     const auto index = static_cast<std::uint32_t>(update.terms.size());
-    const watch::Role role = symbol == builtin::cons && index == 1 ? watch::Role::tail : watch::Role::child;
+    const trace::Role role = symbol == builtin::cons && index == 1 ? trace::Role::tail : trace::Role::child;
     if (!is_kept) part = watched(role, span, std::move(part), index);
     update.terms.push_back(is_kept ? child : computed(at.then(at.build(child), std::move(part)), steps));
   }
   steps[0] = at.match(std::move(pattern));
   if (steps.size() == 1) return std::move(steps[0]);
   steps.push_back(std::move(update));
-  return watched(watch::Role::traversal, span, at.sequence(std::move(steps)));
+  return watched(trace::Role::traversal, span, at.sequence(std::move(steps)));
 }
 
 Strategy Resolver::list_congruence(const Node& node) {
@@ -79,7 +79,7 @@ Strategy Resolver::rebuilding_congruence(const Node& node) {
   const Term whole = computed(at.id(), steps);
   const auto part = [&](std::string_view name, std::vector<Term> arguments, const Node& then) {
     Strategy first = primitive(name, node.span, std::move(arguments));
-    return computed(at.then(std::move(first), watched(watch::Role::aside, node.span, strategy(then))), steps);
+    return computed(at.then(std::move(first), watched(trace::Role::aside, node.span, strategy(then))), steps);
   };
   const bool is_exploded = node.kind == Kind::exploded_congruence;
   Term term = is_exploded ? part("constructor_of", terms(whole), node[0])
@@ -131,4 +131,4 @@ Node Resolver::as_congruence(const Node& term, const syntax::Overlay& overlay, s
   }
 }
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

@@ -7,7 +7,7 @@
 #include "stratego/resolve/resolve.hpp"
 #include "stratego/resolve/resolver.hpp"
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 namespace resolve {
 
 using DefinitionKind = core::Definition::Kind;
@@ -133,7 +133,7 @@ Strategy Resolver::clause_of(DefinitionId id, const Node& clause) {
   const Scope::Takes takes = definition.kind == DefinitionKind::global ? Scope::Takes::all
                              : is_rule                                 ? Scope::Takes::new_ones
                                                                        : Scope::Takes::none;
-  const std::optional<watch::Role> role = role_of(clause);
+  const std::optional<trace::Role> role = role_of(clause);
   Strategy result = scoped(takes, clause.span, [&] {
     std::vector<std::size_t> patterns;
     for (std::size_t i = 0; i < definition.term_parameters.size(); ++i) {
@@ -148,10 +148,10 @@ Strategy Resolver::clause_of(DefinitionId id, const Node& clause) {
       const At at{parameter.span};
       declare_variables_of(parameter);
       Strategy fits = at.where(at.then(at.build(variable_term(definition.term_parameters[i])), match(parameter)));
-      steps.push_back(role ? watched(watch::Role::condition, parameter.span, std::move(fits)) : std::move(fits));
+      steps.push_back(role ? watched(trace::Role::condition, parameter.span, std::move(fits)) : std::move(fits));
     }
-    steps.push_back(role == watch::Role::rule       ? rule(clause[2])
-                    : role == watch::Role::strategy ? watched_steps(clause[2], true)
+    steps.push_back(role == trace::Role::rule       ? rule(clause[2])
+                    : role == trace::Role::strategy ? watched_steps(clause[2], true)
                                                     : strategy(clause[2]));
     return At{clause.span}.sequence(std::move(steps));
   });
@@ -280,4 +280,4 @@ core::Unit resolve_program(Modules modules, Interface interface, ProgramFiles& f
   return resolve::Resolver(globals, interface, files, modules.is_complete, diagnostics).run();
 }
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

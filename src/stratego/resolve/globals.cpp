@@ -5,7 +5,7 @@
 
 #include "stratego/library.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 namespace {
 
 template <typename Map>
@@ -285,4 +285,4 @@ Diagnostic Globals::unknown_strategy(const Node& use, Arity arity, std::vector<s
   return std::move(result).suggest(use.text, names);
 }
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

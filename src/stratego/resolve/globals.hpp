@@ -13,7 +13,7 @@
 #include "stratego/core/core.hpp"
 #include "stratego/modules.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 
 using syntax::Kind;
 using syntax::Node;
@@ -109,4 +109,4 @@ class Globals {
   std::set<const Node*> generated_;
 };
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

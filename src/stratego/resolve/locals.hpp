@@ -7,7 +7,7 @@
 
 #include "stratego/core/core.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 
 class Locals {
  public:
@@ -43,4 +43,4 @@ class Locals {
   std::vector<ByName::iterator> order_;
 };
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

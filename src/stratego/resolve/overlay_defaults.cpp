@@ -4,7 +4,7 @@
 #include <charconv>
 #include <set>
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 namespace {
 
 void split_defaults_in(syntax::Node& term, const syntax::Overlay& overlay, const std::set<std::string_view>& declared) {
@@ -40,4 +40,4 @@ void split_overlay_defaults(std::span<syntax::Module> modules) {
   }
 }
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

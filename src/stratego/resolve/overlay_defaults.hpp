@@ -5,9 +5,9 @@
 
 #include "stratego/syntax/tree.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 
 /// Splits each such name in the overlays into a wildcard and its default, unless something has that name.
 void split_overlay_defaults(std::span<syntax::Module> modules);
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

@@ -4,13 +4,13 @@
 #include "stratego/core/core.hpp"
 #include "stratego/modules.hpp"
 
-namespace pleach::stratego {
+namespace pleach::internal::stratego {
 
 struct Interface {
   std::optional<std::vector<std::string>> entries = {};  // An empty list means all that have no parameters.
   std::vector<std::string> externals = {};               // Those that the embedding program supplies.
   bool keeps_origins = false;
-  watch::Detail detail = watch::Detail::nothing;
+  trace::Detail detail = trace::Detail::nothing;
 };
 
 /// Resolves all of the program's own definitions, and those of the library that they need. Reports each mistake,
@@ -18,4 +18,4 @@ struct Interface {
 [[nodiscard]] core::Unit resolve_program(Modules modules, Interface interface, ProgramFiles& files,
                                          Diagnostics& diagnostics);
 
-}  // namespace pleach::stratego
+}  // namespace pleach::internal::stratego

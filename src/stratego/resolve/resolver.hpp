@@ -11,7 +11,7 @@
 #include "stratego/resolve/locals.hpp"
 #include "stratego/resolve/resolve.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 
 using core::DefinitionId;
 using core::Strategy;
@@ -164,11 +164,11 @@ class Resolver {
   Strategy import_term(const Node& node);
 
   // watching.cpp
-  [[nodiscard]] bool watches(watch::Role role) const;
-  Strategy watched(watch::Role role, const Span& span, Strategy body, std::uint32_t index = 0);
+  [[nodiscard]] bool watches(trace::Role role) const;
+  Strategy watched(trace::Role role, const Span& span, Strategy body, std::uint32_t index = 0);
   Strategy watched_steps(const Node& node, bool may_match);
   Strategy watched_clause(const Node& clause, Strategy body);
-  [[nodiscard]] std::optional<watch::Role> role_of(const Node& clause) const;
+  [[nodiscard]] std::optional<trace::Role> role_of(const Node& clause) const;
 
   [[nodiscard]] bool in_library() const { return unit_.definitions[current_].is_in_library; }
 
@@ -206,4 +206,4 @@ template <typename... Parts>
   return result;
 }
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

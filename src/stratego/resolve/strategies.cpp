@@ -4,7 +4,7 @@
 #include "stratego/resolve/resolver.hpp"
 #include "term/values.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 
 Strategy At::match(Term pattern) const {
   if (pattern.kind == Term::Kind::wildcard) return id();
@@ -70,7 +70,7 @@ Strategy Resolver::strategy(const Node& node) {
     case Kind::conditional: {
       Steps parts = strategies(node.children);
       if (node.kind == Kind::conditional)
-        parts[0] = at.where(watched(watch::Role::aside, node.span, std::move(parts[0])));
+        parts[0] = at.where(watched(trace::Role::aside, node.span, std::move(parts[0])));
       return at.guarded(std::move(parts[0]), std::move(parts[1]), std::move(parts[2]));
     }
     case Kind::cases: return cases(node);
@@ -96,9 +96,9 @@ Strategy Resolver::strategy(const Node& node) {
     case Kind::lambda:
       return scoped(Scope::Takes::none, node.span, [&] {
         declare_variables_of(node[0][0]);
-        return watched(watch::Role::rule, node[0].span, rule(node[0]));
+        return watched(trace::Role::rule, node[0].span, rule(node[0]));
       });
-    case Kind::rule: return watched(watch::Role::rule, node.span, rule(node));
+    case Kind::rule: return watched(trace::Role::rule, node.span, rule(node));
     case Kind::all: return traversal(Strategy::Kind::all, node);
     case Kind::one: return traversal(Strategy::Kind::one, node);
     case Kind::some: return traversal(Strategy::Kind::some, node);
@@ -125,15 +125,15 @@ Strategy Resolver::strategy(const Node& node) {
 
 Strategy Resolver::condition(const Node& node, Strategy body) {
   const Strategy::Kind kind = node.kind == Kind::with ? Strategy::Kind::with : Strategy::Kind::where;
-  return At{node.span}.of(kind, watched(watch::Role::aside, node.span, std::move(body)));
+  return At{node.span}.of(kind, watched(trace::Role::aside, node.span, std::move(body)));
 }
 
 Strategy Resolver::rule(const Node& node) {
   Steps steps;
-  steps.push_back(watched(watch::Role::left_side, node[0].span, match(node[0])));
+  steps.push_back(watched(trace::Role::left_side, node[0].span, match(node[0])));
   for (const Node& each : std::span(node.children).subspan(2))
     steps.push_back(condition(each, watched_steps(each[0], false)));
-  steps.push_back(watched(watch::Role::right_side, node[1].span, build(node[1])));
+  steps.push_back(watched(trace::Role::right_side, node[1].span, build(node[1])));
   if (interface_.keeps_origins && !in_library()) inherit_origin(steps, node.span);
   return At{node.span}.sequence(std::move(steps));
 }
@@ -163,11 +163,11 @@ void Resolver::declare_variables_of(const Node& pattern) {
 Strategy Resolver::cases(const Node& node) {
   const At at{node.span};
   Steps steps;
-  const Term subject = computed(watched(watch::Role::aside, node.span, strategy(node[0])), steps);
+  const Term subject = computed(watched(trace::Role::aside, node.span, strategy(node[0])), steps);
   Strategy choice{Strategy::Kind::choice, node.span};
   for (std::size_t i = 2; i < node.children.size(); i += 2) {
     choice.parts.push_back(
-        at.where(watched(watch::Role::aside, node.span, at.then(at.build(subject), strategy(node[i])))));
+        at.where(watched(trace::Role::aside, node.span, at.then(at.build(subject), strategy(node[i])))));
     choice.parts.push_back(strategy(node[i + 1]));
   }
   choice.parts.push_back(node[1].is_present() ? strategy(node[1]) : at.fail());
@@ -194,7 +194,8 @@ Strategy Resolver::written_primitive(const Node& node) {
   } else {
     Strategy call = primitive(node.text, node.span, std::move(arguments));
     // It tells an explanation that the term has the shape of a dynamic rule's left side.
-    if (node.text == "rules_lookup") call = watched(watch::Role::condition, node.span, std::move(call));
+    if (meant->role == primitives::Role::looks_up_rules)
+      call = watched(trace::Role::condition, node.span, std::move(call));
     steps.push_back(std::move(call));
   }
   return At{node.span}.sequence(std::move(steps));
@@ -234,7 +235,7 @@ Strategy Resolver::type_test(const Node& type, std::vector<std::string>& open_so
     Strategy each{Strategy::Kind::all, type.span};
     std::vector<std::string> sorts = open_sorts;
     each.strategies = {in_place(type.span, [&] { return type_test(type[0], sorts); })};
-    return at.then(satisfies("is_list"), watched(watch::Role::aside, type.span, std::move(each)));
+    return at.then(satisfies("is_list"), watched(trace::Role::aside, type.span, std::move(each)));
   }
 
   // Injections may form a cycle.
@@ -257,4 +258,4 @@ Strategy Resolver::type_test(const Node& type, std::vector<std::string>& open_so
   return at.choice(std::move(alternatives));
 }
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

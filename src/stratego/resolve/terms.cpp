@@ -9,7 +9,7 @@
 #include "stratego/resolve/resolver.hpp"
 #include "term/values.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 namespace {
 
 Term cons_term(Term head, Term tail) {
@@ -124,7 +124,7 @@ Strategy Resolver::match(const Node& node) {
 Term Resolver::pattern(const Node& node, Afterwards& afterwards) {
   Term result = bare_pattern(node, afterwards);
   const bool is_written = result.kind != Term::Kind::variable || node.kind == Kind::name || node.kind == Kind::alias;
-  if (is_written && watches(watch::Role::left_side)) result.span = node.span;
+  if (is_written && watches(trace::Role::left_side)) result.span = node.span;
   return result;
 }
 
@@ -252,7 +252,7 @@ Term Resolver::built(const Node& node, Steps& steps) {
     case Kind::annotated: return computed(primitive("annotate", node.span, parts()), steps);
     case Kind::exploded: return computed(primitive("implode", node.span, parts()), steps);
     case Kind::applied:
-    case Kind::wrapped: return computed(watched(watch::Role::aside, node.span, build(node)), steps);
+    case Kind::wrapped: return computed(watched(trace::Role::aside, node.span, build(node)), steps);
     case Kind::quotation: return quotation(node, steps);
     default: return literal(node);
   }
@@ -332,4 +332,4 @@ Strategy Resolver::import_term(const Node& node) {
   }
 }
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

@@ -3,12 +3,12 @@
 
 #include "stratego/resolve/resolver.hpp"
 
-namespace pleach::stratego::resolve {
+namespace pleach::internal::stratego::resolve {
 namespace {
 
-void flatten(const Term& term, const Span& whole, watch::Pattern& into) {
+void flatten(const Term& term, const Span& whole, trace::Pattern& into) {
   const bool has_own_place = term.span.file || term.kind == Term::Kind::variable;
-  into.push_back({static_cast<watch::PatternNode::Kind>(term.kind), term.value,
+  into.push_back({static_cast<trace::PatternNode::Kind>(term.kind), term.value,
                   static_cast<std::uint32_t>(term.parts.size()), has_own_place ? term.span : whole});
   for (const Term& part : term.parts) flatten(part, term.span.file ? term.span : whole, into);
 }
@@ -26,15 +26,15 @@ bool may_reach_site(const Strategy& strategy) {
 
 }  // namespace
 
-bool Resolver::watches(watch::Role role) const {
-  if (role >= watch::Role::aside) return interface_.detail == watch::Detail::places;
-  return interface_.detail != watch::Detail::nothing && !in_library();
+bool Resolver::watches(trace::Role role) const {
+  if (role >= trace::Role::aside) return interface_.detail == trace::Detail::places;
+  return interface_.detail != trace::Detail::nothing && !in_library();
 }
 
-Strategy Resolver::watched(watch::Role role, const Span& span, Strategy body, std::uint32_t index) {
+Strategy Resolver::watched(trace::Role role, const Span& span, Strategy body, std::uint32_t index) {
   // With no site of its own, the cleanup after a failure does not look as if the run had recovered.
-  if (!watches(role) || (role == watch::Role::aside && !may_reach_site(body))) return body;
-  watch::Site site{.role = role, .span = span, .index = index};
+  if (!watches(role) || (role == trace::Role::aside && !may_reach_site(body))) return body;
+  trace::Site site{.role = role, .span = span, .index = index};
   if (site.is_attempt()) {
     site.name = unit_.definitions[current_].name;
     const Strategy* first = &body;
@@ -53,27 +53,27 @@ Strategy Resolver::watched(watch::Role role, const Span& span, Strategy body, st
 
 /// So that a failure can be blamed on one of its steps.
 Strategy Resolver::watched_steps(const Node& node, bool may_match) {
-  if (!watches(watch::Role::condition)) return strategy(node);
+  if (!watches(trace::Role::condition)) return strategy(node);
   Steps steps;
   for (const Node& step : node.kind == Kind::sequence ? std::span(node.children) : std::span(&node, 1)) {
     const bool is_left_side = may_match && steps.empty() && step.kind == Kind::match;
-    steps.push_back(watched(is_left_side ? watch::Role::left_side : watch::Role::condition, step.span, strategy(step)));
+    steps.push_back(watched(is_left_side ? trace::Role::left_side : trace::Role::condition, step.span, strategy(step)));
   }
   return At{node.span}.sequence(std::move(steps));
 }
 
 /// Nothing for a helper that the user did not write.
-std::optional<watch::Role> Resolver::role_of(const Node& clause) const {
+std::optional<trace::Role> Resolver::role_of(const Node& clause) const {
   if (clause.text.find('%') != std::string::npos) return std::nullopt;
-  if (globals_.is_generated(clause)) return watch::Role::lookup;
-  return (clause.number & syntax::is_rule) != 0 ? watch::Role::rule : watch::Role::strategy;
+  if (globals_.is_generated(clause)) return trace::Role::lookup;
+  return (clause.number & syntax::is_rule) != 0 ? trace::Role::rule : trace::Role::strategy;
 }
 
 Strategy Resolver::watched_clause(const Node& clause, Strategy body) {
-  const std::optional<watch::Role> role = role_of(clause);
+  const std::optional<trace::Role> role = role_of(clause);
   if (!role || !watches(*role)) return body;
   const Span& name = clause.span;
   return watched(*role, {name.file, name.offset, end_of(clause, name.file) - name.offset}, std::move(body));
 }
 
-}  // namespace pleach::stratego::resolve
+}  // namespace pleach::internal::stratego::resolve

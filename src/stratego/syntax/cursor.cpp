@@ -2,7 +2,7 @@
 
 #include "stratego/syntax/quotation.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 Cursor::Cursor(Source source)
     : source_(std::move(source)),
@@ -122,4 +122,4 @@ Error Cursor::unclosed(Index opener, std::string_view wanted) const {
                    .note(formatted("the `{}` at {} is still open", text(opener), place_of(span(opener)))));
 }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "source/diagnostic.hpp"
 #include "stratego/syntax/lexer.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 class Cursor {
  public:
@@ -107,4 +107,4 @@ class Cursor {
   Index here_ = 0;
 };
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

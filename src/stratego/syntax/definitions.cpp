@@ -1,7 +1,7 @@
 // The entries of a module's sections, and of `let`.
 #include "stratego/syntax/grammar.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 std::optional<Node> Grammar::top_definition() {
   in_overlay_ = false;
@@ -157,4 +157,4 @@ void Grammar::sort() {
   if (at(Sign::open_round)) round_items(&Grammar::sort_parameter);
 }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

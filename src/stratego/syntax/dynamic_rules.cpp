@@ -1,7 +1,7 @@
 // The syntax of dynamic rules: `rules(..)`, scopes, forks and fixed points.
 #include "stratego/syntax/grammar.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 /// Past `R, S`, or `~t` if t has no angles outside brackets. `index` if neither starts there.
 Cursor::Index Grammar::after_rule_names(Index index) const {
@@ -158,4 +158,4 @@ Node Grammar::dynamic_rule() {
   return node(sign == Sign::colon ? Kind::set_rule : Kind::add_rule, name, std::move(parts));
 }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

@@ -1,7 +1,7 @@
 // What the productions share: lists in brackets, and the limit on nesting.
 #include "stratego/syntax/grammar.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 Error Grammar::too_deep(const Span& span) {
   return Error(error(Code::too_large, span, "this is nested more than {} levels deep", max_nesting)
@@ -62,4 +62,4 @@ std::vector<Node> Grammar::arguments(Production strategy_item, Production term_i
   return nodes(std::move(strategies), std::move(terms));
 }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

@@ -14,7 +14,7 @@
 #include "stratego/syntax/cursor.hpp"
 #include "stratego/syntax/tree.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 class Grammar : public Cursor {
  public:
@@ -185,4 +185,4 @@ class Grammar : public Cursor {
   std::vector<Index> doubtful_angles_;        // Those in the open `<..>` that could have been a guard's.
 };
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

@@ -2,7 +2,7 @@
 #include "stratego/syntax/grammar.hpp"
 #include "stratego/syntax/literals.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 bool Grammar::starts_strategy(Index index) const {
   switch (token(index).sign) {
@@ -165,4 +165,4 @@ Node Grammar::dynamic_call() {
   return node(Kind::dynamic_call, keyword, std::move(parts));
 }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

@@ -4,10 +4,10 @@
 #include <array>
 #include <utility>
 
-#include "source/source_file.hpp"
 #include "stratego/syntax/quotation.hpp"
+#include "support/source_file.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 namespace {
 
 using Spelling = std::pair<std::string_view, Word>;
@@ -318,4 +318,4 @@ class Lexer {
 
 std::vector<Token> lex(std::string_view text, bool is_stratego2) { return Lexer(text, is_stratego2).run(); }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "source/text.hpp"
+#include "support/text.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 enum class Sign : std::uint8_t {
   name,
@@ -151,4 +151,4 @@ struct Token {
 /// The last token is `end`. The text of a quotation makes no tokens: it is what lies between its splices.
 [[nodiscard]] std::vector<Token> lex(std::string_view text, bool is_stratego2);
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

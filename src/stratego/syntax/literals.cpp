@@ -4,9 +4,9 @@
 #include <charconv>
 
 #include "formats/aterm_tokens.hpp"
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 namespace {
 
 /// Decodes the escape whose backslash is at `index` onto `value`, and returns its length. The escapes are those of
@@ -66,4 +66,4 @@ std::string string_value(const Span& literal) {
   return value;
 }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

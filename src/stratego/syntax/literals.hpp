@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string>
 
-#include "source/source_file.hpp"
+#include "support/source_file.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 [[nodiscard]] std::int64_t integer_value(const Span& literal);
 
@@ -16,4 +16,4 @@ namespace pleach::stratego::syntax {
 /// A line break in the literal is "\n", however the file ends its lines.
 [[nodiscard]] std::string string_value(const Span& literal);
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

@@ -6,7 +6,7 @@
 #include "stratego/syntax/grammar.hpp"
 #include "stratego/syntax/quotation.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 namespace {
 
 using Index = Cursor::Index;
@@ -149,4 +149,4 @@ class ModuleParser {
 
 Module parse_module(const Source& source, Diagnostics& diagnostics) { return ModuleParser(source, diagnostics).run(); }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

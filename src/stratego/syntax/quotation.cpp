@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "source/diagnostic.hpp"
+#include "support/diagnostic.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 namespace {
 
 /// Each splice keeps its indentation, so a line of them takes space in the square of its length.
@@ -121,4 +121,4 @@ std::size_t column_at(std::string_view text, std::size_t offset) {
 
 Node lay_out_quotation(const Span& whole, std::vector<Node> splices) { return Layout(whole).run(std::move(splices)); }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

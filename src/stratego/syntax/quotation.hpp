@@ -10,7 +10,7 @@
 
 #include "stratego/syntax/tree.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 /// '\0' if `opening` opens no quotation.
 [[nodiscard]] constexpr char closing_delimiter(char opening) {
@@ -35,4 +35,4 @@ namespace pleach::stratego::syntax {
 /// Puts the text of `whole` between its `splices`, whose spans include their delimiters. Throws Error.
 [[nodiscard]] Node lay_out_quotation(const Span& whole, std::vector<Node> splices);
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

@@ -8,7 +8,7 @@
 //   s{s}      s#(s)
 #include "stratego/syntax/grammar.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 /// `ends_at_plus` in the middle of `a < b + c`.
 Node Grammar::choice(bool ends_at_plus) {
@@ -209,4 +209,4 @@ Node Grammar::rule_from(Index first, Node left) {
   return node(Kind::rule, first, std::move(parts));
 }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

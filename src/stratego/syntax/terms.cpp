@@ -3,7 +3,7 @@
 #include "stratego/syntax/literals.hpp"
 #include "stratego/syntax/quotation.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 bool Grammar::starts_term(Index index) const {
   switch (token(index).sign) {
@@ -172,4 +172,4 @@ Node Grammar::quotation() {
   return lay_out_quotation(span_from(opener), std::move(splices));
 }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

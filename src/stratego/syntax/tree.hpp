@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "source/source_file.hpp"
+#include "support/source_file.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 /// A parser refuses a tree that is deeper. Sequences, choices and lists are flat, however long.
 constexpr std::size_t max_nesting = 5000;
@@ -163,4 +163,4 @@ struct Module {
   Stamps* lasting_stamps = nullptr;
 };
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

@@ -1,7 +1,7 @@
 // Sorts and types, of both versions. A type that the tree has no use for becomes a wildcard, as `?` does.
 #include "stratego/syntax/grammar.hpp"
 
-namespace pleach::stratego::syntax {
+namespace pleach::internal::stratego::syntax {
 
 /// `A * B * C`.
 std::vector<Node> Grammar::factors() {
@@ -72,4 +72,4 @@ Node Grammar::sort_parameter() {
   return {};
 }
 
-}  // namespace pleach::stratego::syntax
+}  // namespace pleach::internal::stratego::syntax

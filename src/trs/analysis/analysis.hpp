@@ -7,7 +7,7 @@
 
 #include "trs/spec.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 void warn_of_dead_rules(const Spec& spec, Diagnostics& diagnostics);
 void warn_of_missing_cases(const Spec& spec, Diagnostics& diagnostics);
@@ -31,4 +31,4 @@ struct Verdict {
 /// The half of termination() that can answer YES.
 [[nodiscard]] Verdict prove_termination(const Spec& spec);
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

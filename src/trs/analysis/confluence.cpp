@@ -8,7 +8,7 @@
 #include "trs/analysis/examples.hpp"
 #include "trs/analysis/wording.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 class ConfluenceProver {
@@ -266,4 +266,4 @@ class ConfluenceProver {
 
 Verdict confluence(const Spec& spec) { return ConfluenceProver(spec).run(); }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

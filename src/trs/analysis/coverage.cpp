@@ -1,6 +1,6 @@
 #include "trs/analysis/coverage.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 /// What is left of a pattern: `wildcards` columns that match anything, and then its nodes from `next` on.
@@ -110,4 +110,4 @@ Coverage coverage(FlatView pattern, std::span<const RuleId> rules, const ir::Rul
   return GapSearch(system, signature, effort).run(pattern, rules);
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

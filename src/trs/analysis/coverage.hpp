@@ -7,7 +7,7 @@
 
 #include "trs/analysis/signature.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 struct Coverage {
   std::optional<FlatTerm> gap = {};  // An instance of the pattern, itself a pattern, that the rules leave out.
@@ -19,4 +19,4 @@ struct Coverage {
 [[nodiscard]] Coverage coverage(FlatView pattern, std::span<const RuleId> rules, const ir::RuleSystem& system,
                                 const Signature& signature, Effort& effort);
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -1,6 +1,6 @@
 #include "trs/analysis/critical_pairs.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 std::optional<CriticalPair> overlap(std::span<const ir::Rule> rules, RuleId outer_id, std::size_t at, RuleId inner_id,
@@ -100,4 +100,4 @@ bool is_infeasible(const CriticalPair& pair, Rewriter& rewriter, Effort& effort)
   return false;
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

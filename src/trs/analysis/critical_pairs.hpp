@@ -3,7 +3,7 @@
 
 #include "trs/analysis/rewriter.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 struct CriticalPair {
   RuleId outer;
@@ -22,4 +22,4 @@ void find_critical_pairs(std::span<const ir::Rule> rules, const PatternIndex& in
 /// Whether the conditions contradict each other, given that their terms are confluent.
 [[nodiscard]] bool is_infeasible(const CriticalPair& pair, Rewriter& rewriter, Effort& effort);
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -8,7 +8,7 @@
 #include "trs/analysis/pattern_index.hpp"
 #include "trs/analysis/wording.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 class DeadRules {
@@ -130,4 +130,4 @@ class DeadRules {
 
 void warn_of_dead_rules(const Spec& spec, Diagnostics& diagnostics) { DeadRules(spec, diagnostics).run(); }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

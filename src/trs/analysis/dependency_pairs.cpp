@@ -4,7 +4,7 @@
 
 #include "trs/analysis/rewriter.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 using Graph = std::vector<std::vector<std::uint32_t>>;
@@ -138,4 +138,4 @@ Chains break_chains(const ir::RuleSystem& system, std::span<const ir::Rule> call
   return ChainBreaker(system, wording, effort).run(calls);
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -5,7 +5,7 @@
 
 #include "trs/analysis/measures.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 struct Chains {
   struct Step {
@@ -21,4 +21,4 @@ struct Chains {
 [[nodiscard]] Chains break_chains(const ir::RuleSystem& system, std::span<const ir::Rule> calls, const Wording& wording,
                                   Effort& effort);
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

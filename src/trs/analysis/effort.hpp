@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 class Effort {
  public:
@@ -41,4 +41,4 @@ class Effort {
   std::size_t left_;
 };
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -1,6 +1,6 @@
 #include "trs/analysis/examples.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 constexpr std::size_t samples_per_sort = 12;
@@ -90,4 +90,4 @@ std::optional<FlatTerm> Examples::find(FlatView pattern, std::size_t most,
   return std::nullopt;
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

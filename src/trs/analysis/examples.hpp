@@ -3,7 +3,7 @@
 
 #include "trs/analysis/signature.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 class Examples {
  public:
@@ -22,4 +22,4 @@ class Examples {
   std::vector<std::vector<FlatTerm>> samples_;  // By sort.
 };
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

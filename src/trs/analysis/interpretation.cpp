@@ -7,7 +7,7 @@
 #include "trs/analysis/measures.hpp"
 #include "trs/analysis/search.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 struct Range {
@@ -189,4 +189,4 @@ std::optional<Measure> find_interpretation(const Cycle& cycle, const ir::RuleSys
   return interpretation.measure(wording);
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -4,7 +4,7 @@
 
 #include "trs/analysis/pattern_index.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 class LoopSearch {
@@ -100,4 +100,4 @@ std::optional<Derivation> find_loop(std::span<const ir::Rule> rules, const std::
   return LoopSearch(rules, effort).run(may_loop);
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -5,7 +5,7 @@
 
 #include "trs/analysis/terms.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 struct Derivation {
   std::vector<FlatTerm> terms;
@@ -16,4 +16,4 @@ struct Derivation {
 [[nodiscard]] std::optional<Derivation> find_loop(std::span<const ir::Rule> rules, const std::vector<bool>& may_loop,
                                                   Effort& effort);
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -4,7 +4,7 @@
 #include "trs/analysis/terms.hpp"
 #include "trs/analysis/wording.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 /// Dependency pairs: the left side of a rule, and a call that the rule makes.
 using Cycle = std::vector<const ir::Rule*>;
@@ -24,4 +24,4 @@ struct Measure {
                                                          const std::vector<std::vector<RuleId>>& rules_by_symbol,
                                                          const Wording& wording, Effort& effort);
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -10,7 +10,7 @@
 #include "trs/analysis/rewriter.hpp"
 #include "trs/analysis/wording.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 class MissingCases {
@@ -119,4 +119,4 @@ class MissingCases {
 
 void warn_of_missing_cases(const Spec& spec, Diagnostics& diagnostics) { MissingCases(spec).report(diagnostics); }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -4,7 +4,7 @@
 
 #include "trs/analysis/search.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 /// A strict partial order on 0 .. size - 1 that stays transitive, and can take back what was added last.
@@ -241,4 +241,4 @@ std::optional<std::string> find_path_order(std::span<const ir::Rule> rules, cons
   return order.solve(rules.size(), effort) ? std::optional(order.description(wording)) : std::nullopt;
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -5,10 +5,10 @@
 #include "trs/analysis/terms.hpp"
 #include "trs/analysis/wording.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 /// The lines that describe an order in which each left side is greater than its right side. Conditions are ignored.
 [[nodiscard]] std::optional<std::string> find_path_order(std::span<const ir::Rule> rules, const Wording& wording,
                                                          Effort& effort);
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -1,6 +1,6 @@
 #include "trs/analysis/pattern_index.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 std::uint64_t label_of(const FlatNode& node) { return head_of(is_variable(node) ? variable_node(0) : node); }
@@ -62,4 +62,4 @@ std::vector<RuleId> PatternIndex::find(FlatView term, bool unifies, Effort& effo
   return found;
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

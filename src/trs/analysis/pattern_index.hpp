@@ -6,7 +6,7 @@
 
 #include "trs/analysis/terms.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 class PatternIndex {
  public:
@@ -35,4 +35,4 @@ class PatternIndex {
   boost::unordered_flat_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> edges_;
 };
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -1,6 +1,6 @@
 #include "trs/analysis/rewriter.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 /// Evaluation recurses, and gives up beyond this.
@@ -93,4 +93,4 @@ std::optional<FlatTerm> Rewriter::apply(const ir::Rule& rule, FlatView term, std
   return instantiate(rule.right, bindings, effort_);
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

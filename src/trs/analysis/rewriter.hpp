@@ -7,7 +7,7 @@
 
 #include "trs/analysis/pattern_index.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 class Rewriter {
  public:
@@ -55,4 +55,4 @@ class Rewriter {
   std::function<void(FlatView)> on_normal_form_;
 };
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 bool Puzzle::solve(std::size_t constraints, Effort& effort) {
   struct Decision {
@@ -50,4 +50,4 @@ bool Puzzle::solve(std::size_t constraints, Effort& effort) {
   return true;
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -10,7 +10,7 @@
 
 #include "trs/analysis/effort.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 struct Question {
   std::uint32_t subject = 0;
@@ -70,4 +70,4 @@ class Assignment : public Puzzle {
   std::vector<std::uint32_t> options_;
 };
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

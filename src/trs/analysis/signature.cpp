@@ -3,7 +3,7 @@
 #include <map>
 #include <numeric>
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 Signature declared_signature(const Spec& spec) {
@@ -198,4 +198,4 @@ Signature signature_of(const Spec& spec) {
   return spec.language == Language::rec ? declared_signature(spec) : SortGuesser(spec.system).run();
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

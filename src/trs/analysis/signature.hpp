@@ -6,7 +6,7 @@
 #include "trs/analysis/terms.hpp"
 #include "trs/spec.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 using SortId = std::uint32_t;
 
@@ -30,4 +30,4 @@ struct Signature {
 
 [[nodiscard]] Signature signature_of(const Spec& spec);
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -3,7 +3,7 @@
 #include "trs/analysis/measures.hpp"
 #include "trs/analysis/search.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 /// The constraints are one for each pair, and a last one that some pair shrinks.
@@ -63,4 +63,4 @@ std::optional<Measure> find_shrinking_argument(const Cycle& cycle, const Wording
   return projection.solve(cycle.size() + 1, effort) ? std::optional(projection.measure(wording)) : std::nullopt;
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -9,7 +9,7 @@
 #include "trs/analysis/loops.hpp"
 #include "trs/analysis/path_order.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 /// Rules without conditions that can take every step of the given ones.
@@ -148,4 +148,4 @@ Verdict termination(const Spec& spec) {
   return proof.answer == Answer::yes ? proof : prover.refute().value_or(proof);
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

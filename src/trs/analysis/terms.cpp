@@ -1,6 +1,6 @@
 #include "trs/analysis/terms.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 namespace {
 
 constexpr std::size_t allocation_cost = 8;
@@ -213,4 +213,4 @@ bool is_among(const ir::Condition& condition, std::span<const ir::Condition> oth
   });
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -6,7 +6,7 @@
 #include "ir/rules.hpp"
 #include "trs/analysis/effort.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 /// By the number of a variable. The terms that it views must outlive it.
 using Bindings = boost::unordered_flat_map<std::uint32_t, FlatView>;
@@ -78,4 +78,4 @@ void renumber_variables(const std::vector<FlatTerm*>& terms);
 [[nodiscard]] bool have_same_sides(const ir::Condition& a, const ir::Condition& b);
 [[nodiscard]] bool is_among(const ir::Condition& condition, std::span<const ir::Condition> others);
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

@@ -2,7 +2,7 @@
 
 #include "trs/analysis/terms.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 std::string Wording::name(const FlatNode& node) const {
   if (node.kind == FlatNode::Kind::integer) return formatted("#{:#x}", node.value);
@@ -47,4 +47,4 @@ std::string listed(std::size_t count, const std::function<std::string(std::size_
   return count > most_items ? text + formatted("  and {} more\n", count - most_items) : text;
 }
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

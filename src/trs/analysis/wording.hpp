@@ -3,7 +3,7 @@
 
 #include "trs/spec.hpp"
 
-namespace pleach::trs::analysis {
+namespace pleach::internal::trs::analysis {
 
 class Wording {
  public:
@@ -23,4 +23,4 @@ class Wording {
 /// The lines of the first few of `count` items, and then how many more there are.
 [[nodiscard]] std::string listed(std::size_t count, const std::function<std::string(std::size_t)>& lines_of);
 
-}  // namespace pleach::trs::analysis
+}  // namespace pleach::internal::trs::analysis

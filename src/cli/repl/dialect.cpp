@@ -1,0 +1,52 @@
+#include "cli/repl/dialect.hpp"
+
+#include "platform/file.hpp"
+
+namespace pleach::internal::repl {
+
+namespace {
+
+/// Adds the brackets of `text` to `depth`. With `stops_when_closed`, gives the place after the one that makes it 0.
+std::size_t count_brackets(std::string_view text, std::string_view comment, std::ptrdiff_t& depth,
+                           bool stops_when_closed) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = text.substr(at);
+    if (rest.size() > 2 && rest[0] == '\'' && rest[2] == '\'' && rest[1] != ',') {
+      at += 2;
+    } else if (rest.starts_with(comment)) {
+      at = end_of_line(text, at);
+    } else if (rest[0] == '"') {
+      while (++at < text.size() && text[at] != '"') at += text[at] == '\\' ? 1 : 0;
+    } else {
+      depth += std::string_view("([{").find(rest[0]) != std::string_view::npos ? 1 : 0;
+      depth -= std::string_view(")]}").find(rest[0]) != std::string_view::npos ? 1 : 0;
+      if (stops_when_closed && depth == 0) return at + 1;
+    }
+  }
+  return text.size();
+}
+
+}  // namespace
+
+std::ptrdiff_t bracket_balance(std::string_view text, std::string_view comment) {
+  std::ptrdiff_t depth = 0;
+  count_brackets(text, comment, depth, false);
+  return depth;
+}
+
+std::string_view after_brackets(std::string_view text, std::string_view comment) {
+  std::ptrdiff_t depth = 0;
+  return text.substr(count_brackets(text, comment, depth, true));
+}
+
+void Workplace::write(const std::string& path, const OutputWriter& writer) const {
+  const auto start = std::chrono::steady_clock::now();
+  AtomicFile file(path);
+  fill(file, writer, [&] {
+    if (limits.on_progress) limits.on_progress({.is_writing = true});
+    if (limits.timeout && std::chrono::steady_clock::now() - start > *limits.timeout)
+      throw Error(time_limit_error(*limits.timeout));
+  });
+}
+
+}  // namespace pleach::internal::repl

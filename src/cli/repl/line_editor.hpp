@@ -1,0 +1,34 @@
+// Lines from a terminal, with editing, completion and a history that outlives the shell. Only this sees libedit.
+#pragma once
+
+#include <histedit.h>
+
+#include <memory>
+
+#include "cli/repl/session.hpp"
+
+namespace pleach::internal::repl {
+
+class LineEditor {
+ public:
+  explicit LineEditor(const Session& session);
+  LineEditor(const LineEditor&) = delete;
+  LineEditor& operator=(const LineEditor&) = delete;
+  ~LineEditor();
+
+  /// With its newline. Nothing at the end of the input, or if a signal came.
+  [[nodiscard]] std::optional<std::string> read(std::string prompt);
+
+ private:
+  static LineEditor& of(EditLine* editor);
+  unsigned char complete();
+  void save_history();
+
+  const Session& session_;
+  std::unique_ptr<History, void (*)(History*)> history_;
+  std::unique_ptr<EditLine, void (*)(EditLine*)> editor_;
+  std::string prompt_;
+  std::string history_path_;
+};
+
+}  // namespace pleach::internal::repl

@@ -1,0 +1,279 @@
+// A line is a definition, a term, or a strategy to apply to the current term.
+#include <set>
+
+#include "api/program.hpp"
+#include "api/watching.hpp"
+#include "cli/repl/dialect.hpp"
+#include "exec/runner.hpp"
+#include "formats/term_format.hpp"
+#include "platform/file.hpp"
+#include "runtime/transfer.hpp"
+#include "stratego/fragment.hpp"
+
+namespace pleach::internal::repl {
+namespace {
+
+using stratego::syntax::Kind;
+using stratego::syntax::Module;
+using stratego::syntax::Node;
+
+constexpr std::string_view line_name = "the line";
+constexpr std::string_view earlier_line_name = "an earlier line%";  // A watch leaves out a name with `%`.
+
+bool is_capitalised(std::string_view name) { return !name.empty() && is_upper(name[0]); }
+
+bool is_same_strategy(const Node& a, const Node& b) {
+  return a.text == b.text && a[0].children.size() == b[0].children.size() &&
+         a[1].children.size() == b[1].children.size();
+}
+
+template <typename Visit>
+void for_each_node(const Node& node, const Visit& visit) {
+  visit(node);
+  for (const Node& child : node.children) for_each_node(child, visit);
+}
+
+template <typename Visit>
+void for_each_module(stratego::Modules& modules, const Visit& visit) {
+  std::ranges::for_each(modules.own, visit);
+  for (stratego::LibraryModule& each : modules.library) visit(each.module);
+}
+
+std::set<std::string, std::less<>> strategy_names(stratego::Modules& modules) {
+  std::set<std::string, std::less<>> names;
+  for_each_module(modules, [&](const Module& module) {
+    for (const Node& each : module.definitions) {
+      for_each_node(each, [&](const Node& node) {
+        if (node.kind == Kind::rule_head || &node == &each) names.insert(node.text);
+      });
+    }
+  });
+  return names;
+}
+
+/// As a strategy, `Add(1, 2)` would be a congruence that only tests for that term, which nobody means at a prompt.
+bool is_plain_term(const Node& strategy, const std::set<std::string, std::less<>>& strategies) {
+  bool is_plain = true;
+  for_each_node(strategy, [&](const Node& node) {
+    constexpr Kind data[] = {
+        Kind::nothing,          Kind::group,          Kind::integer, Kind::real, Kind::string, Kind::literal_congruence,
+        Kind::tuple_congruence, Kind::list_congruence};
+    const bool is_constructor = node.kind == Kind::call && is_capitalised(node.text) && !strategies.contains(node.text);
+    is_plain &= is_constructor || std::ranges::count(data, node.kind) > 0;
+  });
+  return is_plain;
+}
+
+/// With no file there is no signature, so what looks like a constructor is one.
+void declare_constructors(stratego::Modules& modules, const std::set<std::string, std::less<>>& strategies) {
+  std::set<std::pair<std::string, std::size_t>> known;
+  for_each_module(modules, [&](const Module& module) {
+    for (const auto& each : module.constructors) known.emplace(each.name, each.argument_types.size());
+    for (const auto& each : module.overlays) known.emplace(each.name, each.parameters.size());
+  });
+  for (Module& module : modules.own) {
+    for (const Node& definition : module.definitions) {
+      for_each_node(definition, [&](const Node& node) {
+        const bool is_congruence =
+            node.kind == Kind::call && is_capitalised(node.text) && !strategies.contains(node.text);
+        if (node.kind != Kind::application && !is_congruence) return;
+        const std::size_t arity = (is_congruence ? node[0] : node).children.size();
+        if (!known.emplace(node.text, arity).second) return;
+        module.constructors.push_back(
+            {node.text, node.span, std::vector(arity, Node{Kind::wildcard}), {Kind::wildcard}});
+      });
+    }
+  }
+}
+
+class StrategoDialect final : public Dialect {
+ public:
+  StrategoDialect(const std::optional<std::string>& path, Workplace workplace)
+      : workplace_(workplace),
+        has_file_(path.has_value()),
+        location_{path.value_or("prompt.str"), workplace.program.include_folders} {
+    location_.main = path ? read_source(*path) : make_source(location_.path, "module prompt");
+    location_.embedded = compile({}, {}, {}).sources;
+  }
+
+  [[nodiscard]] std::string comment_mark() const override { return "//"; }
+
+  [[nodiscard]] bool is_unfinished(std::string_view text) const override {
+    const auto ends_with_word = [&](std::string_view word) { return text.ends_with(formatted(" {}", word)); };
+    return ends_with_word("where") || ends_with_word("with") ||
+           std::ranges::any_of(std::array{";", "=", "->", "=>", "+", ":"},
+                               [&](const char* end) { return text.ends_with(end); });
+  }
+
+  std::optional<Definition> as_definition(const Source& line) override {
+    std::optional<Definition> definition;
+    stratego::on_large_stack([&] { definition = parse_definition(line); });
+    return definition;
+  }
+
+  std::vector<std::string> names(const Definitions& definitions) override {
+    static_cast<void>(compile(definitions, {}, {}));
+    return names_;
+  }
+
+  std::optional<State> evaluate(const Evaluation& evaluation) override {
+    const State& before = evaluation.before;
+    Context& home = workplace_.terms;
+    ir::Module module = compile(before.definitions, evaluation.line, api::detail::detail_for(evaluation.watch)).module;
+    const SymbolId entry = *stratego::entry_symbol(*module.program, line_name);
+    Runner runner(std::move(module), api::detail::settings_of(workplace_.program, workplace_.limits));
+    const Word subject = before.term ? before.term->word() : detail::constant(home.symbols().intern("", 0));
+    const auto start = [&](Context& context) {
+      return before.snapshot ? before.snapshot->restore(runner.host(), subject, home)
+                             : copy_between(home, subject, context);
+    };
+    State after = before;
+    runner.on_result = [&](Word result) {
+      after.term = copy_between(runner.context(), result, home);
+      after.snapshot = std::make_shared<const primitives::Snapshot>(
+          primitives::Snapshot::take(runner.host(), result, home, before.snapshot.get()));
+    };
+    try {
+      api::detail::run_watched(evaluation.watch, runner.context(), location_.path,
+                               [&] { static_cast<void>(runner.run(entry, start)); });
+    } catch (const Error& failure) {
+      if (runner.context().is_aborting || failure.diagnostic().code != Code::failed) throw;
+      return std::nullopt;
+    }
+    const std::string& text = evaluation.line->text;
+    if (!rules_of_line_.empty() && std::ranges::count(after.definitions, text, &Definition::key) == 0) {
+      after.definitions.push_back({{}, text, evaluation.line, rules_of_line_});
+    }
+    after.drop_spent_lines();
+    return after;
+  }
+
+  State reduce(const Evaluation& /*evaluation*/, std::optional<std::uint64_t> /*steps*/) override {
+    throw Error(
+        error(Code::usage, {}, "that is for rewrite systems").help("in Stratego, apply `oncetd(R)` or `innermost(R)`"));
+  }
+
+  Term read(const Source& source, const Definitions& /*definitions*/) override {
+    return read_term(format_of(source->path), source, workplace_.terms.heap(), workplace_.terms.symbols());
+  }
+
+  void write(Word term, const std::string& path) override {
+    const Format format = path == "-" ? Format::pretty : format_of(path);
+    workplace_.write(path, [&](Output& output) { write_term(format, term, workplace_.terms.symbols(), output); });
+  }
+
+  [[nodiscard]] Sketcher::Notation notation() const override { return Sketcher::Notation::aterm; }
+
+ private:
+  std::optional<Definition> parse_definition(const Source& line) {
+    const std::string_view text = trimmed(line->text);
+    Diagnostics unheard([](const Diagnostic& /*unused*/) {});
+    const std::optional<Module> module = stratego::parse_entries(whole(line), line->text, location_.path, unheard);
+    if (!module) {
+      // Its errors are to be those of a definition if it starts as one.
+      std::string_view rest = text.substr(std::min(text.find_first_of(" :=("), text.size()));
+      rest = trimmed(rest.starts_with('(') ? after_brackets(rest, "//") : rest);
+      const bool has_sign =
+          (rest.starts_with('=') && !rest.starts_with("=>")) || (rest.starts_with(':') && !rest.starts_with(":="));
+      if (!has_sign && !text.starts_with("signature ")) return std::nullopt;
+      static_cast<void>(stratego::parse_entries(whole(line), line->text, location_.path, workplace_.diagnostics));
+      throw Rejected();
+    }
+    if (!module->imports.empty()) {
+      throw Error(error(Code::usage, module->imports[0].span, "the whole library is imported already")
+                      .help("`:load FILE` loads a module"));
+    }
+    if (module->definitions.size() != 1) return Definition{{}, std::string(text), line};
+    const Node& only = module->definitions[0];
+    const bool is_rule = only[2].kind == Kind::rule;
+    const std::string_view left = is_rule ? text.substr(0, text.find("->")) : "";
+    std::string key = formatted("{}/{}/{}/{}", only.text, only[0].children.size(), only[1].children.size(), left);
+    // Rules with conditions may share a left side.
+    if (is_rule && only[2].children.size() > 2) key += line->text.substr(only[2][2].span.offset);
+    std::erase(key, ' ');
+    return Definition{only.text, key, line};
+  }
+
+  stratego::Compiled compile(const Definitions& definitions, const Source& line, trace::Detail detail) {
+    stratego::CompileSettings settings{.entries = {std::string(line_name)},
+                                       .passes = api::detail::passes_of(workplace_.program),
+                                       .counts_steps = workplace_.limits.max_steps.has_value(),
+                                       .detail = detail};
+    settings.prepare = [&](stratego::Modules& modules, Diagnostics& diagnostics) {
+      diagnostics.stop_on_errors();
+      add_definitions(definitions, modules);
+      add_line(line, modules);
+      open_library(modules);
+      modules.own[0].lasting_stamps = &workplace_.stamps;
+    };
+    return stratego::compile(location_, settings, workplace_.diagnostics);
+  }
+
+  [[nodiscard]] Node parse(const Source& line, std::string_view before = {}) const {
+    std::optional<Node> strategy =
+        stratego::parse_strategy(whole(line), line->text, location_.path, workplace_.diagnostics, before);
+    if (!strategy) throw Rejected();
+    return std::move(*strategy);
+  }
+
+  /// They come before the file's own rules, and a strategy replaces the file's of the same name.
+  void add_definitions(const Definitions& definitions, stratego::Modules& modules) const {
+    std::vector<Module> typed;
+    for (const Definition& each : definitions) {
+      if (!each.dynamic_rules.empty()) {
+        modules.own[0].definitions.push_back(stratego::definition_of(std::string(earlier_line_name), parse(each.text)));
+        continue;
+      }
+      typed.push_back(
+          *stratego::parse_entries(whole(each.text), each.text->text, location_.path, workplace_.diagnostics));
+      for (const Node& added : typed.back().definitions) {
+        if (added.number != 0) continue;
+        for (Module& module : modules.own)
+          std::erase_if(module.definitions, [&](const Node& old) { return is_same_strategy(old, added); });
+      }
+    }
+    modules.own.insert(modules.own.begin(), std::move_iterator(typed.begin()), std::move_iterator(typed.end()));
+  }
+
+  void add_line(const Source& line, stratego::Modules& modules) {
+    std::set<std::string, std::less<>> strategies = strategy_names(modules);
+    strategies.erase(std::string(earlier_line_name));
+    Node body = line ? parse(line) : Node{Kind::id, whole(location_.main)};
+    if (is_plain_term(body, strategies)) body = parse(line, "!");
+    rules_of_line_.clear();
+    for_each_node(body, [&](const Node& node) {
+      if (node.kind == Kind::rule_head) rules_of_line_.push_back(node.text);
+    });
+    strategies.insert(rules_of_line_.begin(), rules_of_line_.end());
+    modules.own.back().definitions.push_back(stratego::definition_of(std::string(line_name), std::move(body)));
+    if (!has_file_) declare_constructors(modules, strategies);
+    names_.assign(strategies.begin(), strategies.end());
+    for_each_module(modules, [&](const Module& module) {
+      for (const auto& each : module.constructors) names_.push_back(each.name);
+    });
+  }
+
+  /// All of it is at hand, and a name that the user defines hides the library's.
+  static void open_library(stratego::Modules& modules) {
+    for (stratego::LibraryModule& each : modules.library) each.is_imported = true;
+    for (Module& module : modules.own) {
+      for (Node& each : module.definitions) each.number |= stratego::syntax::is_internal;
+    }
+  }
+
+  Workplace workplace_;
+  bool has_file_;
+  stratego::Location location_;
+
+  // Of the latest compilation.
+  std::vector<std::string> names_;
+  std::vector<std::string> rules_of_line_;  // The dynamic rules that its line defines.
+};
+
+}  // namespace
+
+std::unique_ptr<Dialect> stratego_dialect(const std::optional<std::string>& path, Workplace workplace) {
+  return std::make_unique<StrategoDialect>(path, workplace);
+}
+
+}  // namespace pleach::internal::repl

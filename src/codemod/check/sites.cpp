@@ -1,0 +1,160 @@
+#include "codemod/check/sites.hpp"
+
+#include <unordered_map>
+
+#include "codemod/quote/match.hpp"
+
+namespace pleach::internal::codemod {
+namespace {
+
+/// The nodes of the file that a term may stand for.
+struct Scope {
+  NodeId begin = 0;
+  NodeId end = 0;
+  const Replaced* site = nullptr;  // The innermost that holds it.
+
+  [[nodiscard]] bool holds(NodeId node) const { return begin <= node && node < end; }
+};
+
+class SiteFinder {
+ public:
+  SiteFinder(Walk& walk, const std::function<bool(const Site&)>& applies)
+      : walk_(walk), document_(walk.document()), file_(document_.tree()), applies_(applies) {}
+
+  Word visit(Word term, Scope scope) {
+    walk_.check_limits();
+    if (walk_.is_untouched(term)) return term;
+    const Origin origin = document_.origin_of(term);
+    if (const Replaced* replaced = origin.replaced;
+        replaced != nullptr && is_new_site(*replaced, scope) && !is_back(origin)) {
+      if (!applies_(site_of(replaced->first, replaced->last, term))) return visit(replaced->term, scope);
+      // A run has no node of its own, so its elements may be sites too.
+      scope = {replaced->first + (is_list(replaced->term) ? 0 : 1), file_[replaced->last].next, replaced};
+    }
+    if (origin.tree != &file_) return visit_children(term, scope);
+    // A result may hold the very node that it replaces, with sites in it.
+    const bool is_redex = scope.site != nullptr && origin.node == scope.site->first && origin.node + 1 == scope.begin;
+    if (!scope.holds(origin.node) && !is_redex)
+      return walk_.source_node(term, origin) == no_node ? visit_children(term, scope) : term;
+
+    const NodeId node = origin.node;
+    scope = {node + 1, file_[node].next, scope.site};
+    if (walk_.source_node(term, origin) == no_node || file_.kind(node).is(KindRow::is_leaf)) {
+      if (walk_.source_node(term, origin) == node && is_same_code(term, document_.term_of(node), document_))
+        return term;
+      return applies_(site_of(node, node, term)) ? visit_children(term, scope) : document_.term_of(node);
+    }
+    if (const std::optional<Site> site = changed_children(term, node); site && !applies_(*site))
+      term = with_old_children(term, node);
+    return visit_children(term, scope);
+  }
+
+ private:
+  Word visit_children(Word term, Scope scope) {
+    return walk_.map_children(term, [&](Word child) { return visit(child, scope); });
+  }
+
+  /// Whether later rules have put the node back in its own place.
+  [[nodiscard]] bool is_back(const Origin& origin) const {
+    return origin.tree == &file_ && origin.node == origin.replaced->first && origin.node == origin.replaced->last;
+  }
+
+  /// What a rule builds in its condition has the same redex as its result.
+  static bool is_new_site(const Replaced& replaced, Scope scope) {
+    return scope.holds(replaced.first) && scope.holds(replaced.last) &&
+           (scope.site == nullptr || scope.site->term != replaced.term);
+  }
+
+  [[nodiscard]] Site site_of(NodeId first, NodeId last, Word term) const {
+    return {{file_[first].begin, file_[last].end}, first, last, document_.is(term, KindRow::is_expression)};
+  }
+
+  /// The elements of a slot. A list that a rule has put in the place of some nodes is one element.
+  void add_elements(Word value, bool is_slot, std::vector<Word>& elements) {
+    walk_.check_limits();
+    if (unboxed(value) == document_.vocabulary().none && is_slot) return;
+    const bool has_place =
+        document_.origin_of(value).anchor != no_node || document_.origin_of(value).replaced != nullptr;
+    if (!detail::has_symbol(value, document_.vocabulary().some) && (!is_list(value) || has_place))
+      return elements.push_back(value);
+    for (const Word each : Walk::children_of(value)) add_elements(each, false, elements);
+  }
+
+  /// The first and the last node of the file whose place the element has, as itself or as a site.
+  [[nodiscard]] std::pair<NodeId, NodeId> place_of(Word element) const {
+    const Origin origin = document_.origin_of(element);
+    if (origin.replaced != nullptr) return {origin.replaced->first, origin.replaced->last};
+    const NodeId node = origin.tree == &file_ ? origin.node : no_node;
+    return {node, node};
+  }
+
+  [[nodiscard]] bool is_token(Word element, NodeId child) const {
+    return !file_.token(child).empty() && as_string(element) == file_.spelling(child);
+  }
+
+  std::optional<Site> changed_children(Word term, NodeId node) {
+    std::optional<Site> site;
+    const std::span<const Word> slots = slots_in(term);
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+      if (slots[slot] == slots_in(document_.term_of(node))[slot]) continue;
+      std::vector<Word> all_elements;
+      add_elements(slots[slot], true, all_elements);
+      const std::vector<NodeId> all_children = file_.parts(node, static_cast<int>(slot));
+      std::span<const Word> elements = all_elements;
+      std::span<const NodeId> children = all_children;
+      for (; !elements.empty() && !children.empty(); elements = elements.subspan(1)) {
+        const auto [first, last] =
+            is_token(elements[0], children[0]) ? std::pair(children[0], children[0]) : place_of(elements[0]);
+        if (first != children[0]) break;
+        children = {std::ranges::upper_bound(children, last), children.end()};
+      }
+      for (; !elements.empty() && !children.empty(); elements = elements.first(elements.size() - 1)) {
+        const auto [first, last] = is_token(elements.back(), children.back())
+                                       ? std::pair(children.back(), children.back())
+                                       : place_of(elements.back());
+        if (last != children.back()) break;
+        children = {children.begin(), std::ranges::lower_bound(children, first)};
+      }
+      if (elements.empty() && children.empty()) continue;
+      if (site || !file_.kind(node).slots[slot].has(SlotRow::repeats)) return site_of(node, node, term);
+      const Offset at = children.data() != all_children.data() ? file_[*(children.data() - 1)].end : file_[node].begin;
+      site = children.empty() ? Site{{at, at}, no_node, no_node, false}
+                              : site_of(children.front(), children.back(), empty_list);
+    }
+    return site;
+  }
+
+  /// The node with the children that it had, or the sites that have their places.
+  Word with_old_children(Word term, NodeId node) {
+    std::vector<Word> elements;
+    for (const Word slot : slots_in(term)) add_elements(slot, true, elements);
+    std::unordered_map<NodeId, Word> by_place;
+    for (const Word each : elements) by_place.emplace(place_of(each).first, each);
+    NodeId taken_up_to = 0;
+    const auto current = [&](Word old) {
+      const NodeId child = place_of(old).first;
+      if (child < taken_up_to) return empty_list;
+      const auto found = by_place.find(child);
+      if (child == no_node || found == by_place.end()) return old;
+      taken_up_to = place_of(found->second).second + 1;
+      return found->second;
+    };
+    return walk_.with_children(term, Walk::children_of(walk_.map_children(document_.term_of(node), [&](Word slot) {
+                                 return document_.kind_of(slot) != nullptr ? current(slot)
+                                                                           : walk_.map_children(slot, current);
+                               })));
+  }
+
+  Walk& walk_;
+  const Document& document_;
+  const Tree& file_;
+  const std::function<bool(const Site&)>& applies_;
+};
+
+}  // namespace
+
+Word with_sites(Word term, Walk& walk, const std::function<bool(const Site&)>& applies) {
+  return SiteFinder(walk, applies).visit(term, {0, walk.document().tree()[0].next});
+}
+
+}  // namespace pleach::internal::codemod

@@ -1,0 +1,104 @@
+#include "codemod/files/git.hpp"
+
+#include <sys/mman.h>
+
+#include <charconv>
+#include <sstream>
+#include <thread>
+
+#include "platform/process.hpp"
+
+namespace pleach::internal::codemod {
+
+namespace fs = std::filesystem;
+
+std::optional<fs::path> repository_of(fs::path folder) {
+  for (std::error_code ignored; !fs::exists(folder / ".git", ignored); folder = folder.parent_path()) {
+    if (!folder.has_relative_path()) return std::nullopt;
+  }
+  return folder;
+}
+
+std::string git_quoted(std::string_view path) {
+  std::string escaped;
+  for (const char c : path) {
+    const bool is_special = static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\';
+    escaped += is_special ? formatted("\\{:03o}", c) : std::string(1, c);
+  }
+  return escaped == path ? escaped : '"' + escaped + '"';
+}
+
+std::optional<std::string> git_unquoted(std::string_view text) {
+  constexpr std::string_view letters = "abtnvfr\"\\";
+  constexpr std::string_view meanings = "\a\b\t\n\v\f\r\"\\";
+  if (text.size() < 2 || !text.starts_with('"') || !text.ends_with('"')) return std::nullopt;
+  std::string path;
+  for (text = text.substr(1, text.size() - 2); !text.empty();) {
+    unsigned char byte = 0;
+    if (text[0] != '\\') {
+      path += text[0];
+      text.remove_prefix(1);
+    } else if (text.size() >= 2 && letters.find(text[1]) != std::string_view::npos) {
+      path += meanings[letters.find(text[1])];
+      text.remove_prefix(2);
+    } else if (text.size() >= 4 && std::from_chars(&text[1], text.data() + 4, byte, 8).ptr == text.data() + 4) {
+      path += static_cast<char>(byte);
+      text.remove_prefix(4);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return path;
+}
+
+const Git::Listing* Git::list(const fs::path& folder) {
+  const std::optional<fs::path> top = repository_of(folder);
+  if (!top) return nullptr;
+  Repository& repository = repositories_[*top];
+  // One folder of a large repository is quick to list. For several, a single listing of the whole is quicker.
+  if (!repository.is_unreadable && repository.listed != *top && repository.listed != folder)
+    read(repository, repository.listed.empty() ? folder : *top);
+  if (repository.is_unreadable) return nullptr;
+  const bool is_ignored = folder != *top && !repository.listing.contains(folder) &&
+                          ask(folder, {"check-ignore", "--quiet", "."}).has_succeeded;
+  return is_ignored ? nullptr : &repository.listing;
+}
+
+void Git::read(Repository& repository, const fs::path& folder) {
+  const Answer answer = ask(folder, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
+  if (!answer.has_succeeded) {
+    repository.is_unreadable = true;
+    return warn_(warning(Code::io, {}, "git cannot list the files in `{}`, so the .gitignore files alone decide",
+                         folder.string())
+                     .note(answer.errors.substr(0, answer.errors.find('\n'))));
+  }
+  repository.listed = folder;
+  const std::string prefix = folder / "";
+  std::istringstream names(answer.output);
+  for (std::string name; std::getline(names, name, '\0');) {
+    std::string path = prefix + name;
+    if (path.ends_with('/')) path.pop_back();  // A nested repository.
+    while (!path.empty() && repository.listing.insert(path).second) path.resize(path.rfind('/'));
+  }
+}
+
+Git::Answer Git::ask(const fs::path& folder, std::initializer_list<const char*> arguments) const {
+  std::vector<std::string> words{"/usr/bin/env"};
+  // A hook gets these from the git that runs it, and they hold only for that git's own folder.
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"})
+    words.insert(words.end(), {"-u", name});
+  // The monitor is a command from the repository's configuration, and a search must run none.
+  words.insert(words.end(), {"git", "-C", folder, "-c", "core.fsmonitor="});
+  words.insert(words.end(), arguments.begin(), arguments.end());
+
+  const ScratchFolder scratch;
+  const Descriptor output(::memfd_create("git-output", MFD_CLOEXEC));
+  if (!output) throw_io_error("make", "a file in memory");
+  Process git(std::move(words), scratch.path, output.get());
+  std::optional<bool> has_succeeded;
+  for (; !(has_succeeded = git.has_succeeded()); tick_()) std::this_thread::sleep_for(std::chrono::microseconds(250));
+  ::lseek(output.get(), 0, SEEK_SET);
+  return {*has_succeeded, read_all(output.get(), "the output of git"), read_file(scratch.path / "log")};
+}
+
+}  // namespace pleach::internal::codemod

@@ -1,0 +1,75 @@
+// The conditions that several languages share, and the search for one by its name.
+#include <stdexcept>
+
+#include "codemod/fit/conditions/conditions.hpp"
+
+namespace pleach::internal::codemod::conditions {
+
+std::string_view leaf_text(Word leaf) { return as_string(slots_in(leaf)[0]).value_or(""); }
+
+Word first_part(Word term, Walk& walk) {
+  const std::vector<Part> parts = walk.parts_of(term);
+  return parts.empty() ? empty_list : parts[0].term;
+}
+
+bool has_field(Word term, std::string_view field, Walk& walk) {
+  const Document& document = walk.document();
+  const std::int8_t slot = document.kind_of(term)->slot_of_field[document.language().find_field(field)];
+  return slot != no_slot && !walk.flattened(slots_in(term)[static_cast<std::size_t>(slot)]).empty();
+}
+
+bool is_operand(const Candidate& it, Walk& /*unused*/) { return it.parent != it.owner; }
+
+namespace {
+
+/// A point after it would be part of the number.
+bool is_plain_digits(const Candidate& it, Walk& /*unused*/) {
+  return leaf_text(it.term).find_first_not_of("0123456789_") == std::string_view::npos;
+}
+
+bool ends_in_point(const Candidate& it, Walk& /*unused*/) { return leaf_text(it.term).ends_with('.'); }
+
+bool lacks_arguments(const Candidate& it, Walk& walk) {
+  if (has_field(it.term, "arguments", walk)) return false;
+  const Origin origin = walk.document().origin_of(it.term);
+  const NodeId node = walk.source_node(it.term, origin);
+  return node == no_node || origin.tree->child(node, "arguments") == no_node;
+}
+
+bool would_take_else(const Candidate& it, Walk& walk) {
+  return has_field(it.owner, "alternative", walk) && !has_field(it.term, "alternative", walk);
+}
+
+/// Only `&&` and `||` may stand in a constraint of C++ without parentheses.
+bool is_no_constraint(const Candidate& it, Walk& walk) {
+  const bool is_operator = !walk.document().kind_of(it.term)->operators.empty();
+  return is_operator && !is_among(Walk::sign_of(walk.parts_of(it.term)), {"&&", "||", "and", "or"});
+}
+
+/// By custom, the name of a macro has no small letters.
+bool is_in_macro(const Candidate& it, Walk& walk) {
+  const Word name = first_part(it.owner, walk);
+  return walk.document().is(name, KindRow::is_name) &&
+         std::ranges::none_of(leaf_text(name), [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+bool is_outside_call(const Candidate& it, Walk& walk) {
+  return !is_among(walk.name(it.grandparent), {"call", "class_definition", "subscript"});
+}
+
+}  // namespace
+
+Condition named(std::string_view name) {
+  const Named shared = {{"is_operand", is_operand},           {"is_plain_digits", is_plain_digits},
+                        {"ends_in_point", ends_in_point},     {"lacks_arguments", lacks_arguments},
+                        {"would_take_else", would_take_else}, {"is_no_constraint", is_no_constraint},
+                        {"is_in_macro", is_in_macro},         {"is_outside_call", is_outside_call}};
+  for (const Named& group : {shared, for_go(), for_java(), for_javascript(), for_rust()}) {
+    for (const auto& [each, condition] : group) {
+      if (each == name) return condition;
+    }
+  }
+  throw std::logic_error(formatted("a place names the condition `{}`, which does not exist", name));
+}
+
+}  // namespace pleach::internal::codemod::conditions

@@ -1,0 +1,24 @@
+// The conditions that the `places` of languages/*.toml name under `when`.
+#pragma once
+
+#include "codemod/fit/places.hpp"
+
+namespace pleach::internal::codemod::conditions {
+
+using Named = std::vector<std::pair<std::string_view, Condition>>;
+
+[[nodiscard]] Condition named(std::string_view name);
+
+[[nodiscard]] Named for_go();
+[[nodiscard]] Named for_java();
+[[nodiscard]] Named for_javascript();
+[[nodiscard]] Named for_rust();
+
+[[nodiscard]] std::string_view leaf_text(Word leaf);
+/// An empty list if it has none.
+[[nodiscard]] Word first_part(Word term, Walk& walk);
+[[nodiscard]] bool has_field(Word term, std::string_view field, Walk& walk);
+/// Whether the node is within the child that the restriction is for, and not all of it.
+[[nodiscard]] bool is_operand(const Candidate& it, Walk& walk);
+
+}  // namespace pleach::internal::codemod::conditions

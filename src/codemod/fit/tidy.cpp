@@ -1,0 +1,238 @@
+#include "codemod/fit/tidy.hpp"
+
+namespace pleach::internal::codemod {
+namespace {
+
+class Tidier {
+ public:
+  Tidier(Walk& walk, std::vector<Fault>& faults)
+      : walk_(walk), document_(walk.document()), file_(document_.tree()), faults_(faults) {}
+
+  Word visit(Word term, Range place) {
+    walk_.check_limits();
+    if (walk_.is_untouched(term)) return term;
+    const Kind* kind = document_.kind_of(term);
+    if (kind != nullptr && kind->is(KindRow::is_leaf)) return term;
+    place = walk_.narrowed(place, term);
+    term = walk_.map_children(term, [&](Word child) { return visit(child, place); });
+    if (kind == nullptr) return term;
+    if (kind->is(KindRow::is_shell | KindRow::is_optional_part)) return follow_content(term, *kind, place);
+    count_operands(term, *kind, place);
+    if (kind->name == "if_statement") return keep_else(term, *kind);
+    if (kind->name == "compound_statement") return end_last_label(term);
+    if (kind->name == "init_declarator") return brace_empty_arguments(term);
+    if (kind->name == "format_string") return change_inner_quotes(term);
+    if (kind->name == "object" || kind->name == "object_pattern")
+      return map_elements(term, &Tidier::write_out_property);
+    if (kind->name == "field_initializer_list") return map_elements(term, &Tidier::write_out_initializer);
+    return kind->name == "field_pattern" ? write_out_field_pattern(term) : term;
+  }
+
+ private:
+  void count_operands(Word term, const Kind& kind, Range place) {
+    if (kind.is(KindRow::is_wrapper)) return;
+    for (std::size_t i = 0; i < kind.slots.size(); ++i) {
+      const SlotRow slot = kind.slots[i];
+      const Word value = slots_in(term)[i];
+      if (!slot.has(SlotRow::is_operand) || !slot.has(SlotRow::is_required) || slot.has(SlotRow::is_list) ||
+          !is_list(value))
+        continue;
+      const std::size_t count = walk_.flattened(value).size();
+      if (count == 1) continue;
+      faults_.push_back({walk_.narrowed(place, value),
+                         formatted("the rules put {} where exactly one node must stand",
+                                   count == 0 ? "nothing" : counted(count, "node")),
+                         Fault::Stage::term});
+    }
+  }
+
+  // Shells.
+
+  /// Applies `change` to what has the place of the shell's last child.
+  template <typename Change>
+  Word map_content(Word shell, const Kind& kind, const Change& change) {
+    std::vector<Word> slots = Walk::children_of(shell);
+    for (std::size_t i = slots.size(); i-- > 0;) {
+      const bool holds_content = kind.slots[i].has(SlotRow::is_list) ? is_list(slots[i]) : kind.slots[i].is_optional();
+      std::vector<Word> elements = holds_content ? Walk::children_of(slots[i]) : std::vector{slots[i]};
+      if (elements.empty()) continue;
+      const Word before = std::exchange(elements.back(), change(elements.back()));
+      if (elements.back() == before) return shell;
+      slots[i] = holds_content ? walk_.with_children(slots[i], elements) : elements[0];
+      return walk_.with_children(shell, slots);
+    }
+    return shell;
+  }
+
+  Word follow_content(Word shell, const Kind& kind, Range place) {
+    Word content = empty_list;
+    map_content(shell, kind, [&](Word each) { return content = each; });
+    std::vector<Word> elements = walk_.flattened(content);
+    const bool is_bare = !kind.has_mandatory_token && walk_.parts_of(shell).size() == elements.size();
+    if (elements.empty() || is_bare) return walk_.in_place_of(shell, content);
+    if (elements.size() == 1 || kind.is(KindRow::is_optional_part)) return shell;
+
+    const auto heir = heir_among(elements, document_.origin_of(content).anchor);
+    if (heir == elements.end()) {
+      faults_.push_back(
+          {walk_.narrowed(place, content),
+           "it would become several nodes, and it is unclear which its attribute, decorator or `export` belongs to",
+           Fault::Stage::term});
+      return shell;
+    }
+    *heir = map_content(shell, kind, [&](Word /*unused*/) { return *heir; });
+    return walk_.in_place_of(shell, walk_.list(elements));
+  }
+
+  /// The element that is the old node itself, or else the only one of its kind.
+  std::vector<Word>::iterator heir_among(std::vector<Word>& elements, NodeId old) const {
+    if (old == no_node) return elements.end();
+    const auto is_itself = [&](Word each) {
+      const Origin origin = document_.origin_of(each);
+      return origin.tree == &file_ && origin.node == old;
+    };
+    const auto has_its_kind = [&](Word each) { return document_.vocabulary().kind_of(each) == file_[old].kind; };
+    if (std::ranges::count_if(elements, is_itself) == 1) return std::ranges::find_if(elements, is_itself);
+    return std::ranges::count_if(elements, has_its_kind) == 1 ? std::ranges::find_if(elements, has_its_kind)
+                                                              : elements.end();
+  }
+
+  /// Where `else` is a token of the `if` itself, its statement cannot just be left out.
+  Word keep_else(Word term, const Kind& kind) {
+    const std::vector<Part> parts = walk_.parts_of(term);
+    if (parts.empty() || as_string(parts.back().term) != "else" || !kind.slots.back().is_optional()) return term;
+    std::vector<Word> slots = Walk::children_of(term);
+    slots.back() = walk_.some(walk_.node(document_.language().table().block, {empty_list}));
+    return walk_.with_children(term, slots);
+  }
+
+  /// Before C23 and C++23, a label cannot end a block.
+  Word end_last_label(Word block) {
+    std::vector<Word> statements = walk_.flattened(slots_in(block)[0]);
+    if (statements.empty() || walk_.name(statements.back()) != "case_statement" ||
+        walk_.is_untouched(statements.back()))
+      return block;
+    std::vector<Word> slots = Walk::children_of(statements.back());
+    std::vector<Word> body = walk_.flattened(slots.back());
+    if (std::ranges::any_of(body, [](Word each) { return !as_string(each); })) return block;
+    body.push_back(walk_.string(";"));
+    slots.back() = walk_.list(body);
+    statements.back() = walk_.with_children(statements.back(), slots);
+    return walk_.with_children(block, std::array{walk_.list(statements)});
+  }
+
+  /// `T x();` would declare a function.
+  Word brace_empty_arguments(Word declarator) {
+    return walk_.map_children(declarator, [&](Word child) {
+      const bool is_empty = walk_.name(child) == "argument_list" && walk_.parts_of(child).empty();
+      return is_empty ? walk_.node("initializer_list", {empty_list}) : child;
+    });
+  }
+
+  // Shorthands.
+
+  Word map_elements(Word term, Word (Tidier::*change)(Word)) {
+    walk_.check_limits();
+    return walk_.map_children(term, [&](Word child) {
+      if (walk_.is_untouched(child)) return child;
+      return is_list(child) || walk_.name(child) == "attributed" ? map_elements(child, change) : (this->*change)(child);
+    });
+  }
+
+  [[nodiscard]] bool is_changed_shorthand(Word term) const {
+    return is_among(walk_.name(term), {"shorthand_property", "shorthand_field"}) && !walk_.is_untouched(term);
+  }
+
+  /// The value alone, if it is still spelled like the key.
+  [[nodiscard]] std::optional<Word> still_short(Word shorthand) const {
+    const std::span<const Word> slots = slots_in(shorthand);
+    const bool is_short = document_.is(slots[0], KindRow::is_name) && document_.is(slots[1], KindRow::is_name) &&
+                          as_string(slots_in(slots[0])[0]) == as_string(slots_in(slots[1])[0]);
+    return is_short ? std::optional(slots[1]) : std::nullopt;
+  }
+
+  /// A key that is spelled out. The file's own has no width.
+  Word key_of(Word shorthand) {
+    const Word key = slots_in(shorthand)[0];
+    return document_.is(key, KindRow::is_name) ? walk_.node(walk_.name(key), {slots_in(key)[0]}) : key;
+  }
+
+  Word write_out_property(Word term) {
+    const bool has_default = walk_.name(term) == "object_assignment_pattern";
+    const Word shorthand = has_default ? slots_in(term)[0] : term;
+    if (!is_changed_shorthand(shorthand)) return term;
+    if (const std::optional<Word> name = still_short(shorthand)) {
+      const Word value = walk_.in_place_of(shorthand, *name);
+      return has_default ? walk_.with_children(term, std::array{value, slots_in(term)[1]}) : value;
+    }
+    Word value = slots_in(shorthand)[1];
+    if (has_default) value = walk_.node("assignment_pattern", {value, slots_in(term)[1]});
+    return walk_.in_place_of(term, walk_.node(has_default ? "pair_pattern" : "pair", {key_of(shorthand), value}));
+  }
+
+  Word write_out_initializer(Word term) {
+    if (!is_changed_shorthand(term)) return term;
+    return walk_.in_place_of(term, still_short(term).value_or(
+                                       walk_.node("field_initializer", {empty_list, key_of(term), slots_in(term)[1]})));
+  }
+
+  /// `ref mut a` becomes `a: ref mut b`.
+  Word write_out_field_pattern(Word term) {
+    std::vector<Word> slots = Walk::children_of(term);
+    const Word shorthand = slots[1];
+    if (!is_changed_shorthand(shorthand)) return term;
+    if (const std::optional<Word> name = still_short(shorthand)) {
+      slots[1] = walk_.in_place_of(shorthand, *name);
+      return walk_.with_children(term, slots);
+    }
+    Word pattern = slots_in(shorthand)[1];
+    const std::vector<Word> modes = walk_.flattened(slots[0]);
+    for (auto mode = modes.rbegin(); mode != modes.rend(); ++mode) {
+      pattern = as_string(*mode) ? walk_.node("ref_pattern", {walk_.list({&pattern, 1})})
+                                 : walk_.node("mut_pattern", {walk_.list(std::array{*mode, pattern})});
+    }
+    const Word colon = walk_.string(":");
+    return walk_.in_place_of(term, walk_.node("field_pattern", {empty_list, key_of(shorthand), walk_.list({&colon, 1}),
+                                                                walk_.some(pattern)}));
+  }
+
+  // Before Python 3.12, an f-string ends at its own quote, even within its braces.
+
+  Word change_inner_quotes(Word term) {
+    const std::vector<Part> parts = walk_.parts_of(term);
+    const std::string_view quote = parts.empty() || walk_.name(parts.back().term) != "string_end"
+                                       ? ""
+                                       : as_string(slots_in(parts.back().term)[0]).value_or("");
+    if (quote.size() != 1) return term;
+    const Origin origin = document_.origin_of(term);
+    const Range own_text = origin.tree == &file_ ? Range(file_[origin.node]) : Range();
+    return walk_.map_children(term, [&](Word each) { return requoted(each, quote[0], own_text); });
+  }
+
+  Word requoted(Word term, char quote, Range own_text) {
+    walk_.check_limits();
+    const Origin origin = document_.origin_of(term);
+    if (walk_.is_untouched(term) && own_text.contains(file_[origin.node])) return term;
+    if (walk_.name(term) != "string")
+      return walk_.map_children(term, [&](Word each) { return requoted(each, quote, own_text); });
+    std::string text(as_string(slots_in(term)[0]).value_or(""));
+    const char other = quote == '"' ? '\'' : '"';
+    if (!text.ends_with(quote) || std::ranges::count(text, quote) != 2 || std::ranges::count(text, other) != 0)
+      return term;
+    std::ranges::replace(text, quote, other);
+    return walk_.with_children(term, std::array{walk_.string(text)});
+  }
+
+  Walk& walk_;
+  const Document& document_;
+  const Tree& file_;
+  std::vector<Fault>& faults_;
+};
+
+}  // namespace
+
+Word tidy(Word term, Walk& walk, std::vector<Fault>& faults) {
+  return Tidier(walk, faults).visit(term, walk.document().tree()[0]);
+}
+
+}  // namespace pleach::internal::codemod

@@ -1,0 +1,39 @@
+// `--verify`: the user's own command judges a result before pleach writes or shows it.
+//
+// A checker needs more than the text. javac needs the file's name, gcc the headers beside and above it, and node the
+// nearest package.json. So the text is put at the file's own absolute path under a temporary folder, in which all other
+// entries of the folders on that path are symbolic links to the real ones. pleach writes nothing in the user's tree.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+
+#include "codemod/files/source_text.hpp"
+#include "platform/process.hpp"
+
+namespace pleach::internal::codemod {
+
+/// It belongs to one thread.
+class Checker {
+ public:
+  /// `command` is for the shell. Each run of it may take `timeout` by the wall clock. Throws Error.
+  Checker(std::string_view command, std::chrono::duration<double> timeout, const std::atomic<bool>& is_cancelled);
+
+  /// Throws Error, with the command's output as notes, unless it accepts `result` as the text of `file`. `path` is
+  /// where the file is or, for standard input, where it is taken to be.
+  void verify(const SourceText& file, const std::filesystem::path& path, std::string_view result);
+
+ private:
+  /// The command's output if it refuses the text.
+  std::optional<std::string> objection_to(std::string_view text, const std::filesystem::path& real);
+  /// Gives the temporary counterpart of a real folder, and makes it if this is its first use.
+  std::filesystem::path mirror(const std::filesystem::path& real);
+
+  std::string script_;
+  std::chrono::duration<double> timeout_;
+  const std::atomic<bool>& is_cancelled_;
+  ScratchFolder scratch_;
+  std::filesystem::path root_;  // The counterpart of `/`.
+};
+
+}  // namespace pleach::internal::codemod

@@ -1,0 +1,239 @@
+// Go: without types, `T(x)` is a call and `f[i]` an index, as in go/parser. The grammar guesses which are about types.
+#include <unordered_map>
+
+#include "codemod/languages/repairs.hpp"
+
+namespace pleach::internal::codemod {
+namespace go {
+namespace {
+
+/// The only type in `[T]`, or no_node.
+NodeId only_argument(const TreeEditor& editor, NodeId arguments) {
+  const TreeEditor::Ids parts = editor.children(arguments);
+  return parts.size() == 3 && editor.kind(parts[1]) != "type_elem" ? parts[1] : no_node;
+}
+
+TreeEditor::Ids index_parts(TreeEditor& editor, NodeId operand, NodeId arguments, NodeId index) {
+  return {editor.with_field(operand, "operand"), editor.first(arguments), editor.with_field(index, "index"),
+          editor.last(arguments)};
+}
+
+/// Converts a type that is spelled like an expression. Any other stays.
+void read_as_expression(TreeEditor& editor, NodeId root) {
+  for (std::vector<NodeId> waiting{root}; !waiting.empty();) {
+    const NodeId id = waiting.back();
+    waiting.pop_back();
+    const std::string_view kind = editor.kind(id);
+    const TreeEditor::Ids parts = editor.children(id);
+    if (kind == "type_identifier" || kind == "package_identifier") {
+      editor.rename(id, "identifier");
+    } else if (kind == "qualified_type") {
+      editor.rename(parts[2], "field_identifier");
+      editor.reshape(id, "selector_expression",
+                     {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "field")});
+      waiting.push_back(parts[0]);
+    } else if (kind == "pointer_type") {
+      editor.reshape(id, "unary_expression",
+                     {editor.with_field(parts[0], "operator"), editor.with_field(parts[1], "operand")});
+      waiting.push_back(parts[1]);
+    } else if (kind == "parenthesized_type") {
+      editor.reshape(id, "parenthesized_expression", parts);
+      waiting.push_back(parts[1]);
+    } else if (const NodeId index = kind == "generic_type" ? only_argument(editor, parts[1]) : no_node;
+               index != no_node) {
+      editor.reshape(id, "index_expression", index_parts(editor, parts[0], parts[1], index));
+      waiting.insert(waiting.end(), {parts[0], index});
+    }
+  }
+}
+
+/// `f[T, U]`, whose operand is an expression and whose arguments are types.
+NodeId instantiation(TreeEditor& editor, NodeId operand, NodeId arguments) {
+  TreeEditor::Ids parts = editor.children(arguments);
+  parts.insert(parts.begin(), editor.with_field(operand, "type"));
+  return editor.add("type_instantiation_expression", std::move(parts));
+}
+
+void read_call(TreeEditor& editor, NodeId id) {
+  const NodeId arguments = editor.child(id, "type_arguments");
+  if (editor.kind(arguments) != "type_arguments") return;
+  TreeEditor::Ids parts = editor.children(id);
+  const NodeId index = only_argument(editor, arguments);
+  if (index != no_node) read_as_expression(editor, index);
+  const NodeId function = index != no_node
+                              ? editor.add("index_expression", index_parts(editor, parts[0], arguments, index))
+                              : instantiation(editor, parts[0], arguments);
+  parts[1] = editor.with_field(function, "function");
+  editor.set_children(id, {parts.begin() + 1, parts.end()});
+}
+
+void read_conversion(TreeEditor& editor, NodeId id) {
+  TreeEditor::Ids parts = editor.children(id);
+  for (const NodeId each : parts) editor.with_field(each, each == parts[0] ? "function" : "arguments");
+  if (editor.kind(parts[0]) == "generic_type") {
+    const NodeId generic = std::exchange(parts[0], editor.last(parts[0]));
+    parts.insert(parts.begin(), editor.with_field(editor.first(generic), "function"));
+  }
+  read_as_expression(editor, parts[0]);
+  editor.reshape(id, "call_expression", std::move(parts));
+  read_call(editor, id);
+}
+
+void read_instantiation(TreeEditor& editor, NodeId id) {
+  const TreeEditor::Ids parts = editor.children(id);
+  read_as_expression(editor, parts[0]);
+  if (parts.size() != 4) return;
+  read_as_expression(editor, parts[2]);
+  editor.reshape(id, "index_expression",
+                 {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "index"), parts[3]});
+}
+
+/// A key in a literal is a field, unless the file shows that the literal is a map, a slice or an array.
+class KeyNamer {
+ public:
+  explicit KeyNamer(TreeEditor& editor) : editor_(editor), tree_(editor.tree()) {}
+
+  void run() {
+    const KindId specification = tree_.language->find("type_spec", false);
+    const KindId literal = tree_.language->find("composite_literal", false);
+    for (NodeId id = 0; id < editor_.original_size(); ++id) {
+      if (tree_[id].kind == specification)
+        named_types_[editor_.text(editor_.child(id, "name"))] = editor_.child(id, "type");
+    }
+    for (NodeId id = 0; id < editor_.original_size(); ++id) {
+      if (tree_[id].kind == literal) name_keys(editor_.last(id), editor_.first(id));
+    }
+  }
+
+ private:
+  void name_keys(NodeId outer_body, NodeId outer_type) {
+    for (std::vector<std::pair<NodeId, NodeId>> waiting{{outer_body, outer_type}}; !waiting.empty();) {
+      auto [body, type] = waiting.back();
+      waiting.pop_back();
+      if (editor_.kind(type) == "generic_type") type = editor_.first(type);
+      if (const auto named = named_types_.find(editor_.text(type)); named != named_types_.end()) type = named->second;
+      const NodeId element_type = editor_.child(type, editor_.kind(type) == "map_type" ? "value" : "element");
+      for (NodeId element : editor_.children(body)) {
+        if (editor_.kind(element) == "keyed_element") {
+          const NodeId key = editor_.first(element);
+          if (element_type == no_node && editor_.kind(key) == "identifier") editor_.rename(key, "field_identifier");
+          if (editor_.kind(key) == "literal_value") waiting.emplace_back(key, editor_.child(type, "key"));
+          element = editor_.last(element);
+        }
+        if (editor_.kind(element) == "literal_value") waiting.emplace_back(element, element_type);
+      }
+    }
+  }
+
+  TreeEditor& editor_;
+  const Tree& tree_;
+  std::unordered_map<std::string_view, NodeId> named_types_;
+};
+
+void name_keys(TreeEditor& editor) { KeyNamer(editor).run(); }
+
+/// Otherwise `<-chan T` and `chan<- T` would have one term.
+void read_channel(TreeEditor& editor, NodeId id) {
+  const TreeEditor::Ids parts = editor.children(id);
+  if (editor.token(parts[0]) == "<-") return editor.reshape(id, "receive_channel_type", parts);
+  if (parts.size() != 2 || editor.kind(parts[1]) != "receive_channel_type") return;
+  // The arrow of `chan <-chan T` belongs to the first `chan`.
+  const TreeEditor::Ids inner = editor.children(parts[1]);
+  editor.reshape(parts[1], "channel_type", {inner.begin() + 1, inner.end()});
+  editor.set_children(id, {parts[0], inner[0], parts[1]});
+}
+
+/// A bracket or a dot on the next line does not continue an operand.
+void end_before_suffix(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  NodeId before = no_node;
+  for (const NodeId part : tree.children(id)) {
+    if (before != no_node && tree.is_tall({tree[before].end, tree[part].begin}))
+      return end_statement_after(editor, before);
+    if (!tree.token(part).empty()) return;
+    before = part;
+  }
+}
+
+/// From a part of a heading towards its statement, unless brackets enclose the part.
+NodeId step_up_in_heading(const Tree& tree, NodeId id) {
+  const NodeId parent = tree[id].parent;
+  const bool is_at_edge = parent == id - 1 || tree[id].end == tree[parent].end;
+  const bool is_open = tree.kind(parent).is(KindRow::is_expression)
+                           ? is_at_edge
+                           : is_among(tree.name(parent), {"expression_list", "expression_statement", "send_statement",
+                                                          "inc_statement", "dec_statement", "assignment_statement",
+                                                          "short_var_declaration", "range_clause", "for_clause"});
+  return is_open ? parent : no_node;
+}
+
+/// In the heading of an `if`, `for` or `switch`, a brace after the name of a type opens the body. The grammar may take
+/// the body for a literal if a block follows it, so a semicolon goes where no literal can have one.
+void end_heading_at_brace(TreeEditor& editor, NodeId literal) {
+  const Tree& tree = editor.tree();
+  if (!is_among(tree.name(literal + 1), {"type_identifier", "qualified_type", "generic_type"})) return;
+  const std::string_view owner = tree.name(tree[tree.walk(literal, step_up_in_heading)].parent);
+  if (!is_among(owner, {"if_statement", "for_statement", "expression_switch_statement", "type_switch_statement"}))
+    return;
+  const Offset inside = tree[literal].end - 2;
+  const std::size_t requested = editor.substitutions().size();
+  // No semicolon can stand in an empty `switch`.
+  if (!owner.ends_with("switch_statement") && is_space(tree.text[inside]) && !tree.is_in_comment(inside - 1)) {
+    editor.substitute(inside, ";");
+  } else {
+    end_statement_after(editor, literal);
+  }
+  if (editor.substitutions().size() == requested) editor.refuse(literal);
+}
+
+/// A type argument is the type itself.
+void unwrap_argument(TreeEditor& editor, NodeId id) {
+  if (editor.kind(editor.parent(id)) == "type_arguments" && editor.first(id) == editor.last(id))
+    editor.assign(id, editor.first(id));
+}
+
+/// The grammar reads `a <- b` as `a < -b` where no statement can stand, and an operator that starts a line as infix.
+void check_operator(TreeEditor& editor, NodeId id) {
+  const Tree& tree = editor.tree();
+  const NodeId left = editor.first(id);
+  const Offset sign = tree[editor.child(id, "operator")].begin;
+  if (tree.text.substr(sign).starts_with("<-")) return editor.refuse(id);
+  if (tree.is_tall({tree[left].end, sign})) end_statement_after(editor, left);
+}
+
+std::string_view check_deferred(const Tree& tree, NodeId id) {
+  return tree.name(id + 2) == "call_expression" ? "" : "only a call can follow `defer` or `go`";
+}
+
+std::string_view check_variadic(const Tree& tree, NodeId id) {
+  const NodeId comma = tree.sibling_after(id);
+  return tree.token(comma) == "," && tree.token(tree.sibling_after(comma)) != ")" ? "`...` must be on the last argument"
+                                                                                  : "";
+}
+
+}  // namespace
+}  // namespace go
+
+Repairs go_repairs() {
+  return {.nodes = {{"call_expression", go::end_before_suffix},
+                    {"type_conversion_expression", go::end_before_suffix},
+                    {"type_instantiation_expression", go::end_before_suffix},
+                    {"index_expression", go::end_before_suffix},
+                    {"slice_expression", go::end_before_suffix},
+                    {"selector_expression", go::end_before_suffix},
+                    {"type_assertion_expression", go::end_before_suffix},
+                    {"composite_literal", go::end_before_suffix},
+                    {"call_expression", go::read_call},
+                    {"type_conversion_expression", go::read_conversion},
+                    {"type_elem", go::unwrap_argument},
+                    {"composite_literal", go::end_heading_at_brace},
+                    {"channel_type", go::read_channel},
+                    {"binary_expression", go::check_operator},
+                    {"type_instantiation_expression", go::read_instantiation}},
+          .decide = go::name_keys,
+          .checks = {{"defer_statement", go::check_deferred},
+                     {"go_statement", go::check_deferred},
+                     {"variadic_argument", go::check_variadic}}};
+}
+
+}  // namespace pleach::internal::codemod

@@ -1,0 +1,107 @@
+#include "codemod/print/gaps.hpp"
+
+#include <algorithm>
+
+#include "codemod/print/conventions.hpp"
+
+namespace pleach::internal::codemod {
+namespace {
+
+/// For a chain: the node of the rewritten code that has the same kind, and starts with the same capture.
+NodeId model_from_capture(const Document& document, Word term, const Frame& frame, NodeId node) {
+  const Tree& tree = *frame.tree;
+  const Tree& file = document.tree();
+  if (frame.instance->reading->hole_at(node) != nullptr) return document.origin_of(term).anchor;
+  const NodeId first = node + 1;
+  if (document.vocabulary().kind_of(term) != tree[node].kind || first == tree[node].next ||
+      tree[first].slot == no_slot || tree.slot_of(first).has(SlotRow::is_list)) {
+    return no_node;
+  }
+  Word value = slots_in(term)[static_cast<std::size_t>(tree[first].slot)];
+  if (detail::has_symbol(value, document.vocabulary().some)) value = detail::field(value, 0);
+  const NodeId inner = model_from_capture(document, value, frame, first);
+  const NodeId redex = frame.instance->redex;
+  if (inner == no_node || inner <= redex || inner >= file[redex].next) return no_node;
+  return file[inner].parent == inner - 1 && file[inner - 1].kind == tree[node].kind ? inner - 1 : no_node;
+}
+
+/// The node that the same path leads to from the root of the rewritten code, through nodes of the same kinds.
+NodeId model_from_root(const Tree& file, const Instance& instance, NodeId node) {
+  const Tree& tree = instance.reading->tree;
+  if (std::ranges::count(instance.reading->roots, node) > 0) {
+    const bool is_alike = instance.reading->roots.size() == 1 && file[instance.redex].kind == tree[node].kind;
+    return is_alike ? instance.redex : no_node;
+  }
+  const NodeId owner = tree[node].parent;
+  const NodeId outer = model_from_root(file, instance, owner);
+  if (outer == no_node || holds_statements(tree, owner, tree[node].slot)) return no_node;
+  const auto is_alike = [&](const Node& other) {
+    return other.slot == tree[node].slot && other.kind == tree[node].kind;
+  };
+  std::size_t earlier = 0;
+  for (const NodeId child : tree.children(owner)) earlier += child < node && is_alike(tree[child]) ? 1U : 0U;
+  for (const NodeId child : file.children(outer)) {
+    if (is_alike(file[child]) && earlier-- == 0) return child;
+  }
+  return no_node;
+}
+
+/// Whether the space between two neighbours belongs to the layout of a list.
+bool is_within_list(const Tree& tree, NodeId left, NodeId right) {
+  const auto is_one_of = [&](NodeId node, std::string_view characters) {
+    return tree[node].slot == no_slot && tree.token(node).size() == 1 &&
+           characters.find(tree.token(node)[0]) != std::string_view::npos;
+  };
+  const bool are_elements =
+      tree[left].slot != no_slot && tree[left].slot == tree[right].slot && tree.slot_of(left).has(SlotRow::repeats);
+  return are_elements || is_one_of(left, "([{<,") || is_one_of(right, ")]}>,;");
+}
+
+/// Line breaks stay within an expression, after `=` and after an annotation. So do blank lines between clauses.
+/// Elsewhere in a statement, as before a brace, the quotation's style holds.
+bool keeps_lines(const Tree& quotation, NodeId left, const BorrowedGap& gap, const Tree& file) {
+  const auto quoted = std::ranges::count(quotation.text_of(gap.replaced), '\n');
+  if (std::ranges::count(file.text_of(gap.text), '\n') <= quoted) return false;
+  const bool ends_list = quotation[left].slot != no_slot && quotation.slot_of(left).has(SlotRow::repeats) &&
+                         quotation.token(quotation.sibling_after(left)) != "{";
+  return quoted > 0 || quotation.kind(quotation[left].parent).is(KindRow::is_expression) ||
+         quotation.token(left) == "=" || ends_list;
+}
+
+}  // namespace
+
+NodeId model_of(const Document& document, Word term, const Frame& frame, NodeId node) {
+  if (frame.instance->redex == no_node) return no_node;
+  const NodeId model = model_from_capture(document, term, frame, node);
+  return model != no_node ? model : model_from_root(document.tree(), *frame.instance, node);
+}
+
+std::vector<BorrowedGap> gaps_to_borrow(const Tree& quotation, NodeId node, const Tree& file, NodeId model) {
+  const auto correspond = [&](NodeId ours, NodeId theirs) {
+    return theirs != no_node && quotation[ours].slot == file[theirs].slot &&
+           (quotation[ours].slot != no_slot || quotation[ours].kind == file[theirs].kind);
+  };
+  std::vector<BorrowedGap> gaps;
+  if (quotation.kind(node).name == conventions_of(*file.language).markup) return gaps;
+  NodeId unused = model + 1 < file[model].next ? model + 1 : no_node;
+  for (const NodeId left : quotation.children(node)) {
+    const NodeId right = quotation.sibling_after(left);
+    if (right == no_node || is_within_list(quotation, left, right)) continue;
+    NodeId theirs = unused;
+    while (theirs != no_node && !(correspond(left, theirs) && correspond(right, file.sibling_after(theirs)))) {
+      theirs = file.sibling_after(theirs);
+    }
+    if (theirs == no_node) continue;
+    unused = file.sibling_after(theirs);
+    const BorrowedGap gap{{quotation[left].end, extent_of(quotation, right).begin},
+                          {file[theirs].end, extent_of(file, unused).begin}};
+    if (is_within_list(file, theirs, unused) || !quotation.comments_in(gap.replaced).empty()) continue;
+    // A block comment directly before a capture is its label, and moves with it.
+    const bool is_label = file[unused].slot != no_slot && file.token(unused).empty() && !file.is_tall(gap.text);
+    const bool has_comments = !file.comments_in(gap.text).empty() && !is_label;
+    if (has_comments || keeps_lines(quotation, left, gap, file)) gaps.push_back(gap);
+  }
+  return gaps;
+}
+
+}  // namespace pleach::internal::codemod

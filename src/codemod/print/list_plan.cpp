@@ -1,0 +1,427 @@
+#include "codemod/print/list_plan.hpp"
+
+#include <algorithm>
+
+#include "codemod/print/conventions.hpp"
+
+namespace pleach::internal::codemod {
+namespace {
+
+class ListPlanner {
+ public:
+  ListPlanner(const ListContents& list, const Document& document, CommentLedger& comments)
+      : document_(document),
+        comments_(comments),
+        conventions_(conventions_of(document.language())),
+        file_(document.tree()),
+        tree_(*list.layout.tree),
+        layout_(list.layout),
+        entries_(list.layout.entries),
+        frame_(list.frame),
+        elements_(list.elements),
+        needs_lone_comma_(list.needs_lone_comma) {}
+
+  ListPlan run() && {
+    study_layout();
+    own_comments_ = comments_that_stay(layout_, elements_, file_, comments_);
+    const Range inside = layout_.inside;
+    const Offset opening = entries_.empty() ? end_of_comments(inside) : entries_[0].space.begin;
+    add_copy({inside.begin, opening});
+    has_output_ = layout_.is_outermost && opening != inside.begin;
+    std::uint32_t next_entry = 0;
+    for (std::size_t i = 0; i < elements_.size(); ++i) {
+      for (const std::uint32_t entry = elements_[i].entry; entry != no_index && next_entry <= entry; ++next_entry) {
+        if (next_entry < entry) drop_entry(next_entry, false);
+      }
+      add_element(i);
+    }
+    while (next_entry < entries_.size()) drop_entry(next_entry++, true);
+    const Range closing{entries_.empty() ? opening : entries_.back().end, inside.end};
+    if (plan_.is_expanded && !tree_.is_tall(closing)) {
+      if (layout_.is_bracketed) add(ListPlan::NewLine{Indentation::outer});
+    } else if (elements_.empty() || !is_markup_text(elements_.back())) {
+      add_copy(closing, follows_deleted_line_);
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  using Indentation = ListPlan::Indentation;
+
+  void add(const ListPlan::Step& step) { plan_.steps.push_back(step); }
+  void add_copy(Range range, bool follows_deleted_line = false) {
+    if (range.size() > 0) add(ListPlan::Copy{range, follows_deleted_line && tree_.is_tall(range)});
+  }
+  void add_borrowed(const AttachedComments& source, Range range) {
+    if (range.size() > 0) add(ListPlan::Borrow{source.tree, range, source.indentation, Indentation::element});
+  }
+
+  [[nodiscard]] bool is(const Element& element, unsigned flag) const { return document_.is(element.term, flag); }
+  [[nodiscard]] bool is_among(const Element& element, const Conventions::Names& names) const {
+    const Kind* kind = names.empty() ? nullptr : document_.kind_of(element.term);
+    return kind != nullptr && codemod::is_among(*kind, names);
+  }
+  [[nodiscard]] bool is_preprocessor_line(const Element& element) const {
+    return is_among(element, conventions_.preprocessor_lines);
+  }
+  [[nodiscard]] bool is_markup_text(const Element& element) const {
+    const Kind* kind = layout_.is_markup ? document_.kind_of(element.term) : nullptr;
+    return kind != nullptr && kind->name == conventions_.markup_text;
+  }
+  [[nodiscard]] bool is_in_own_entry(const Element& element) const {
+    return element.entry != no_index && comes_from(document_, element, frame_, entries_[element.entry].node);
+  }
+  [[nodiscard]] Offset end_of_comments(Range range) const {
+    const std::span<const Range> comments = tree_.comments_in(range);
+    return comments.empty() ? range.begin : comments.back().end;
+  }
+
+  // The shape of the list as a whole.
+
+  void study_layout() {
+    const auto starts_line = [&](const Entry& entry) {
+      return breaks_line(tree_, entry.space) ||
+             (tree_.starts_line(tree_[entry.node].begin) && !tree_.is_tall(entry.space));
+    };
+    has_own_lines_ = layout_.holds_statements || layout_.is_markup
+                         ? layout_.is_outermost || std::ranges::any_of(entries_, starts_line)
+                         : !entries_.empty() && std::ranges::all_of(entries_, starts_line) &&
+                               !(layout_.is_outermost && entries_.size() == 1);
+    for (const Entry& entry : entries_) {
+      const std::string_view text = tree_.text_of(entry.separator);
+      if (separator_.empty() && (!layout_.holds_statements || text == ",")) separator_ = text;
+    }
+    if (separator_.empty() && layout_.has_commas && !layout_.holds_statements) separator_ = ",";
+
+    // A block on one line is expanded for statements that cannot stand there. One in braces is so only if it is new, or
+    // gets a quotation of several statements.
+    const bool is_new = frame_.instance != nullptr || entries_.empty();
+    const auto expands = [&](const Element& each) {
+      return (layout_.is_indented || is_new || each.is_sequence()) && needs_lines(each);
+    };
+    plan_.is_expanded = layout_.holds_statements && !has_own_lines_ && !elements_.empty() &&
+                        (layout_.is_indented || layout_.is_bracketed) &&
+                        (entries_.empty() || std::ranges::any_of(elements_, expands));
+    has_own_lines_ |= plan_.is_expanded;
+  }
+
+  [[nodiscard]] bool needs_lines(const Element& element) const {
+    const Origin& origin = element.origin;
+    if (is_in_own_entry(element)) return false;
+    if (element.is_sequence()) return origin.tree->is_tall(origin.instance->reading->range) || layout_.is_indented;
+    if (cannot_share_line(element)) return true;
+    if (origin.tree == nullptr || origin.node == no_node || origin.node == 0) return false;
+    const Tree& tree = *origin.tree;
+    const Range all = origin.is_whole ? origin.instance->reading->range : tree[origin.node];
+    if (!is(element, KindRow::is_statement)) return origin.is_whole && !tree.comments.empty();
+    return tree.is_tall(all) || (had_own_line(element) && (elements_.size() > 1 || has_comments(tree, origin.node)));
+  }
+
+  [[nodiscard]] bool had_own_line(const Element& element) const {
+    return element.origin.tree == &file_ && file_.starts_line(file_[element.origin.node].begin);
+  }
+
+  static bool has_comments(const Tree& tree, NodeId node) {
+    const Entry entry = entry_at(tree, node, tree[0]);
+    return entry.space.end != tree[node].begin || !tree.comments_in({tree[node].end, entry.end}).empty();
+  }
+
+  /// A preprocessor line, or a statement with an indented block, which would take in what followed it on its line.
+  [[nodiscard]] bool cannot_share_line(const Element& element) const {
+    return is_preprocessor_line(element) || (layout_.holds_statements && has_indented_block(document_, element.term));
+  }
+
+  /// Whether a line must end before this element, whatever space its entry has.
+  [[nodiscard]] bool needs_break_before(std::size_t index) const {
+    if (index == 0 || index >= elements_.size()) return false;
+    // Captured statements keep their own lines, though the quotation has their variable on a line with others.
+    const auto is_spliced_line = [&](const Element& element) {
+      if (frame_.instance == nullptr || !layout_.holds_statements || !has_own_lines_ || element.entry == no_index)
+        return false;
+      const Hole* hole = frame_.instance->reading->hole_at(entries_[element.entry].node);
+      return hole != nullptr && hole->is_sequence && had_own_line(element);
+    };
+    return std::ranges::any_of(elements_.subspan(index - 1, 2),
+                               [&](const Element& each) { return cannot_share_line(each) || is_spliced_line(each); });
+  }
+
+  // Entries that have no element now.
+
+  void drop_entry(std::uint32_t index, bool is_at_end) {
+    const Entry& entry = entries_[index];
+    EntryComments kept = own_comments_[index];
+    if (!layout_.holds_statements) {
+      // Within a node that is rewritten, a comment that labels an element goes with it.
+      if (!frame_.is_in_place && !tree_.is_tall(kept.lead)) kept.lead = {};
+      // The closing bracket follows on the same line, so a line comment has no room here.
+      if (is_at_end && tree_.is_tall(kept.lead) && !tree_.is_tall({entries_.back().end, layout_.inside.end})) kept = {};
+    }
+    const std::span<const Range> trail = tree_.comments_in(kept.trail);
+    if (kept.lead.size() == 0 && !trail.empty() && has_output_ && !left_space_ && !breaks_line(tree_, entry.space)) {
+      for (const Range comment : trail) add_copy(with_blanks(tree_, comment));
+    } else if (kept.lead.size() > 0 || !trail.empty()) {
+      add_space(entry.space, true);
+      Range lead = kept.lead;
+      if (trail.empty()) lead.end = tree_.starts_line(lead.end) ? last_line_end(lead) : end_of_comments(lead);
+      add_copy(lead);
+      for (const Range comment : trail) {
+        if (comment != trail[0]) add(ListPlan::Write{" "});
+        add_copy(comment);
+      }
+      has_output_ = true;
+    } else if (breaks_line(tree_, entry.space)) {
+      left_space_ = {last_line_end(entry.space), entry.space.end};
+      const Range blank_lines{entry.space.begin, left_space_->begin};
+      add_copy(blank_lines, follows_deleted_line_);
+      follows_deleted_line_ &= !tree_.is_tall(blank_lines);
+    } else if (!left_space_ && !has_output_) {
+      // The first line of a list has no line end before it to lose, so it loses the one after it.
+      left_space_ = entry.space;
+      follows_deleted_line_ = tree_.starts_line(entry.space.end);
+    }
+    has_changed_ = true;
+  }
+
+  [[nodiscard]] Offset last_line_end(Range range) const {
+    const auto at = static_cast<Offset>(range.begin + tree_.text_of(range).rfind('\n'));
+    return at > range.begin && tree_.text[at - 1] == '\r' ? at - 1 : at;
+  }
+
+  // The space before an element.
+
+  /// An element takes the place on its line of those that were deleted before it.
+  [[nodiscard]] Range space_to_print(Range space, bool has_comments) const {
+    if (!left_space_) return space;
+    const bool moves_up = !tree_.is_tall(*left_space_) && !layout_.holds_statements && !has_comments;
+    return moves_up || !breaks_line(tree_, space) ? *left_space_ : space;
+  }
+
+  void add_space(Range space, bool has_comments) {
+    if (plan_.is_expanded) return add(ListPlan::NewLine{Indentation::list});
+    add_copy(space_to_print(space, has_comments), follows_deleted_line_);
+    left_space_.reset();
+    follows_deleted_line_ = false;
+  }
+
+  void add_space_before(std::size_t index, bool opens_entry) {
+    const Element& element = elements_[index];
+    if (is_markup_text(element) || (index > 0 && is_markup_text(elements_[index - 1]))) return left_space_.reset();
+    if (opens_entry && (element.entry > 0 || index == 0)) {
+      const Range space = entries_[element.entry].space;
+      const bool has_comments = tree_.is_tall(own_comments_[element.entry].lead);
+      if (index > 0 && !plan_.is_expanded && !breaks_line(tree_, space_to_print(space, has_comments))) {
+        if (needs_break_before(index)) {
+          left_space_.reset();
+          return add(ListPlan::NewLine{Indentation::list});
+        }
+        if (has_changed_ || !is_in_own_entry(element)) end_statement(elements_[index - 1]);
+      }
+      add_space(space, has_comments);
+    } else if (index == 0 && !entries_.empty()) {
+      add_space(entries_[0].space, false);
+    } else if (index > 0 || plan_.is_expanded || has_output_) {
+      add_new_space(index);
+    }
+  }
+
+  /// For an element that has no entry of its own. Old neighbours keep the space that they had, if it suits this list.
+  void add_new_space(std::size_t index) {
+    std::optional<EntryInTree> old;
+    if (index > 0) old = entry_following(elements_[index - 1], elements_[index], file_);
+    const bool needs_break = needs_break_before(index);
+    if (old && (!layout_.is_markup || old->tree->name((*old->tree)[old->entry.node].parent) == conventions_.markup) &&
+        (breaks_line(*old->tree, old->entry.space) ? has_own_lines_ || !layout_.holds_statements
+                                                   : !has_own_lines_ && !layout_.holds_statements && !needs_break)) {
+      const Tree& tree = *old->tree;
+      const Offset reference = has_own_lines_ ? old->entry.space.end : tree[tree[old->entry.node].parent].begin;
+      return add(ListPlan::Borrow{&tree, old->entry.space, tree.indentation_at(reference),
+                                  has_own_lines_ ? Indentation::list : Indentation::outer});
+    }
+    if (old && layout_.holds_statements && !needs_break && shared_a_line(elements_[index - 1], elements_[index])) {
+      end_statement(elements_[index - 1]);
+      return add(ListPlan::Borrow{&file_, old->entry.space, {}, Indentation::outer});
+    }
+    if (has_own_lines_ || needs_break) return add(ListPlan::NewLine{Indentation::list});
+    if (index > 0) end_statement(elements_[index - 1]);
+    if (!layout_.is_markup) add(ListPlan::Write{" "});
+  }
+
+  [[nodiscard]] bool shared_a_line(const Element& first, const Element& second) const {
+    if (first.origin.tree != &file_ || second.origin.tree != &file_) return false;
+    const Node& left = file_[first.origin.node];
+    const Node& right = file_[second.origin.node];
+    return left.parent == right.parent && left.end <= right.begin && !file_.is_tall({left.end, right.begin});
+  }
+
+  /// For a statement that another follows on its line.
+  void end_statement(const Element& element) {
+    if (!layout_.holds_statements || (element.is_sequence() && !is_cons(element.term))) return;
+    if (conventions_.separates_statements ||
+        (conventions_.terminator == ";" && takes_terminator(document_, element.term)))
+      add(ListPlan::Terminate{";"});
+  }
+
+  // Elements.
+
+  [[nodiscard]] bool shares_entry(std::size_t index, std::size_t other) const {
+    return other < elements_.size() && elements_[other].entry == elements_[index].entry;
+  }
+
+  void add_element(std::size_t index) {
+    const Element& element = elements_[index];
+    const Entry* entry = element.entry != no_index ? &entries_[element.entry] : nullptr;
+    const bool opens_entry = entry != nullptr && !shares_entry(index, index - 1);
+    const bool closes_entry = entry != nullptr && !shares_entry(index, index + 1);
+    add_space_before(index, opens_entry);
+    if (opens_entry) add_lead(*entry, own_comments_[element.entry].lead);
+    if (entry != nullptr) indent_unwrapped(element, *entry);
+    add(ListPlan::BeginElement{has_own_lines_ || !layout_.holds_statements, !is_preprocessor_line(element)});
+    has_output_ = true;
+
+    const std::vector<AttachedComments> attached =
+        comments_that_move({layout_, frame_, elements_, needs_lone_comma_}, index, file_, comments_);
+    for (const AttachedComments& each : attached) {
+      add_borrowed(each, each.opening);
+      if (each.opening.size() > 0) add(ListPlan::NewLine{Indentation::element});
+      add_borrowed(each, each.lead);
+    }
+    add_node(index, entry);
+    const std::string_view separator = separator_for(index, closes_entry ? entry : nullptr);
+    const Range trail = closes_entry ? own_comments_[element.entry].trail : Range();
+    if (trail.size() > 0 && separator == tree_.text_of(entry->separator) && attached.empty()) return add_copy(trail);
+    if (!separator.empty()) add(ListPlan::Write{separator});
+    for (auto each = attached.rbegin(); each != attached.rend(); ++each) {
+      for (const Range comment : each->tree->comments_in(each->trail))
+        add_borrowed(*each, with_blanks(*each->tree, comment));
+      add_borrowed(*each, each->closing);
+    }
+    for (const Range comment : tree_.comments_in(trail)) add_copy(with_blanks(tree_, comment));
+  }
+
+  /// Comments that have left an entry may have been indented unlike its code.
+  void add_lead(const Entry& entry, Range lead) {
+    add_copy(lead);
+    const Offset code = tree_[entry.node].begin;
+    if (lead.end != code && entry.space.end != code && tree_.starts_line(code) && tree_.text[code] != '#')
+      add(ListPlan::Reindent{tree_.indentation_at(code)});
+  }
+
+  /// Code that takes the place of the `#if` round it is indented like its new neighbours, not like the `#`.
+  void indent_unwrapped(const Element& element, const Entry& entry) {
+    if (&tree_ != &file_ || !codemod::is_among(file_.kind(entry.node), conventions_.conditionals)) return;
+    if (!had_own_line(element) || element.origin.node == entry.node) return;
+    const std::string_view usual = usual_indentation(file_, entry.node);
+    const bool has_neighbours = layout_.is_outermost || usual != file_.indentation_at(file_[entry.node].begin);
+    add(ListPlan::Reindent{has_neighbours ? usual : usual_indentation(file_, element.origin.node)});
+  }
+
+  static Range with_blanks(const Tree& tree, Range comment) {
+    while (comment.begin > 0 && is_blank(tree.text[comment.begin - 1])) --comment.begin;
+    return comment;
+  }
+
+  void add_node(std::size_t index, const Entry* entry) {
+    const Element& element = elements_[index];
+    const Table& table = tree_.language->table();
+    const bool is_own = is_in_own_entry(element);
+    const bool is_untouched = is_own && frame_.instance == nullptr && element.term == document_.term_of(entry->node);
+    const bool may_continue = layout_.holds_statements && !table.guard.empty() && (has_changed_ || !is_untouched);
+    has_changed_ = !is_untouched;
+    // In the layout of another list, even an element that keeps its entry has new brackets round it.
+    const bool stays =
+        is_own && (frame_.is_in_place || frame_.instance != nullptr || !is(element, KindRow::is_expression));
+    add(ListPlan::PrintElement{element, stays ? entry->node : no_node, may_continue});
+
+    const bool is_last = index + 1 == elements_.size();
+    if (conventions_.terminator == "," && layout_.holds_statements && !is_last && needs_comma(document_, element.term))
+      add(ListPlan::Terminate{","});
+    if (!layout_.holds_statements || table.statement_filler.empty() || is_own || !is(element, KindRow::is_expression) ||
+        is(element, KindRow::needs_no_semicolon))
+      return;
+    const bool is_in_file = entry != nullptr && &tree_ == &file_;
+    // The parser may have taken an expression for a statement, to get past an error.
+    if (table.is_terminated && is_in_file && tree_.kind(entry->node).is(KindRow::is_expression)) return;
+    // Where statements need no semicolon, the last expression is the value of its block.
+    if (table.is_terminated || !is_last || (is_in_file && tree_.text_of(tree_[entries_.back().node]).ends_with(';')))
+      add(ListPlan::Write{";"});
+  }
+
+  // Separators.
+
+  /// `entry` is null unless the element is the last one in its entry.
+  [[nodiscard]] std::string_view separator_for(std::size_t index, const Entry* entry) const {
+    const Element& element = elements_[index];
+    const bool is_last = index + 1 == elements_.size();
+    if (is_preprocessor_line(element)) return "";
+    if (!separator_.empty()) {
+      // An element with no text, such as a hole in an array, is there only by its comma.
+      const bool is_needed = (needs_lone_comma_ && index == 0) || is_among(element, conventions_.textless);
+      if (is_last) return is_needed || ends_in_separator() ? separator_ : "";
+      // An attribute stands in the list with no comma after it.
+      const bool has_none = entry != nullptr && entry->separator.size() == 0 && entry != &entries_.back() &&
+                            !codemod::is_among(tree_.kind(entry->node), conventions_.preprocessor_lines);
+      return has_none ? "" : separator_;
+    }
+    if (entry != nullptr && has_separator(*entry)) return semicolon_for(index, *entry);
+    const Origin& origin = element.origin;
+    if (origin.tree != &file_ || origin.node == 0 || !layout_.holds_statements ||
+        !tree_.language->table().is_terminated)
+      return "";
+    return file_.token(separator_after(file_, origin.node));
+  }
+
+  [[nodiscard]] bool ends_in_separator() const {
+    if (entries_.empty() || !has_separator(entries_.back())) return false;
+    return !codemod::is_among(tree_.kind(entries_.back().node), conventions_.textless);
+  }
+
+  /// A semicolon between two statements on a line goes when the second does.
+  [[nodiscard]] std::string_view semicolon_for(std::size_t index, const Entry& entry) const {
+    if (layout_.is_indented || (layout_.is_outermost && tree_.language->is_indented())) {
+      if (needs_break_before(index + 1) || cannot_share_line(elements_[index])) return "";
+    }
+    const Entry* last = &entry;
+    const std::uint32_t next = index + 1 < elements_.size() ? elements_[index + 1].entry : no_index;
+    for (; last != &entries_.back() && !breaks_line(tree_, last[1].space); ++last) {
+      if (next == static_cast<std::uint32_t>(last + 1 - entries_.data()))
+        return plan_.is_expanded ? "" : tree_.text_of(entry.separator);
+    }
+    return tree_.text_of(last->separator);
+  }
+
+  /// The placeholder of a variable may have brought a separator that the quotation does not have.
+  [[nodiscard]] bool has_separator(const Entry& entry) const {
+    const Hole* hole = frame_.instance != nullptr ? frame_.instance->reading->hole_at(entry.node) : nullptr;
+    return entry.separator.size() > 0 && (hole == nullptr || !hole->range.contains(entry.separator));
+  }
+
+  const Document& document_;
+  CommentLedger& comments_;
+  const Conventions& conventions_;
+  const Tree& file_;
+  const Tree& tree_;
+  const Layout& layout_;
+  const std::vector<Entry>& entries_;
+  const Frame& frame_;
+  std::span<const Element> elements_;
+  bool needs_lone_comma_;
+
+  // Fixed before the first step.
+  std::string_view separator_;  // Empty in a list of statements, where each entry has its own.
+  bool has_own_lines_ = false;
+  std::vector<EntryComments> own_comments_;  // By entry.
+
+  ListPlan plan_;
+  bool has_output_ = false;
+  bool has_changed_ = false;         // Of the latest entry or element.
+  std::optional<Range> left_space_;  // What stood before the entries that have just been dropped.
+  bool follows_deleted_line_ = false;
+};
+
+}  // namespace
+
+ListPlan plan_list(const ListContents& list, const Document& document, CommentLedger& comments) {
+  return ListPlanner(list, document, comments).run();
+}
+
+}  // namespace pleach::internal::codemod

@@ -1,0 +1,243 @@
+#include "codemod/quote/build.hpp"
+
+#include <algorithm>
+
+#include "codemod/quote/match.hpp"
+#include "codemod/quote/sorts.hpp"
+#include "support/diagnostic.hpp"
+
+namespace pleach::internal::codemod {
+namespace {
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && (text[0] < '0' || text[0] > '9') && std::ranges::all_of(text, is_word_character);
+}
+
+/// Whether a list has comments that neither a capture nor a sequence would take along.
+bool has_loose_comments(const Tree& tree, ListId list) {
+  const auto brackets = brackets_of(tree, list.owner, list.slot);
+  if (!brackets) return false;
+  Offset at = tree[brackets->first].end;
+  const auto has_line_comment = [&](Offset end) {
+    return std::ranges::any_of(tree.comments_in({at, end}), [&](Range each) { return tree.ends_its_line(each); });
+  };
+  for (const NodeId element : tree.parts(list.owner, list.slot)) {
+    if (tree.slot_of(element).has(SlotRow::holds_statements)) return false;
+    if (has_line_comment(tree[element].begin)) return true;
+    at = tree[element].end;
+  }
+  return has_line_comment(tree[brackets->second].begin);
+}
+
+bool has_lines(const Tree& tree, ListId list) {
+  const bool is_indented = tree.language->is_indented() && tree.kind(list.owner).is(KindRow::is_block);
+  return tree.is_tall(tree[list.owner]) || (is_indented && tree.starts_line(tree[list.owner].begin));
+}
+
+class Builder {
+ public:
+  Builder(const Reading& reading, const Filling& filling, Document& document)
+      : reading_(reading),
+        filling_(filling),
+        document_(document),
+        heap_(document.heap()),
+        anchor_(document.origin_of(filling.redex).anchor),
+        replaced_(is_cons(filling.run) && is_list(filling.redex) ? document.replacing(filling.run, true)
+                                                                 : document.replacing(filling.redex, false)),
+        instance_(document.add_instance(reading)) {
+    instance_.redex = anchor_;
+    instance_.lengths.assign(reading.holes.size(), 1);
+  }
+
+  void take_layouts(std::span<const Partner> partners) {
+    const Tree& tree = document_.tree();
+    for (const Partner& partner : partners) {
+      ListId list = partner.group < filling_.groups.size() ? filling_.groups[partner.group] : ListId();
+      if (list && partner.only_to_save_comments && !has_loose_comments(tree, list)) list = {};
+      if (list && partner.asks_for_lines && !has_lines(tree, list)) list = {};
+      instance_.partners.push_back(list);
+    }
+  }
+
+  Word whole() {
+    const Piece& piece = reading_.piece;
+    const bool has_comments = !reading_.tree.comments_in(reading_.range).empty();
+    const bool is_bare =
+        piece.type == Piece::Type::hole || (piece.type == Piece::Type::list && piece.parts.size() <= 1);
+    if (piece.type != Piece::Type::list && !is_bare) return build(piece);
+
+    // A list needs a text if it has separators or comments. A capture keeps its own, and learns only what it replaces.
+    const Term result(heap_,
+                      is_bare && has_comments && piece.type == Piece::Type::hole ? list_of({&piece, 1}) : build(piece));
+    Origin origin{&reading_.tree, &instance_, no_node, anchor_, true};
+    if (is_bare && !has_comments) {
+      origin = is_list(result.word()) ? Origin() : document_.origin_of(result.word());
+      if (origin.anchor != no_node && origin.tree != &document_.tree()) document_.note_kept(origin.anchor);
+      origin.anchor = anchor_ != no_node ? anchor_ : origin.anchor;
+    }
+    origin.replaced = replaced_;
+    return decorate(heap_, result.word(), {decoration_of(result.word()).annotations, document_.add_origin(origin)});
+  }
+
+ private:
+  std::uint32_t origin_for(NodeId node) {
+    const bool is_root = std::ranges::count(reading_.roots, node) > 0;
+    const bool is_whole = is_root && reading_.piece.type != Piece::Type::list;
+    return document_.add_origin(
+        {&reading_.tree, &instance_, node, is_root ? anchor_ : no_node, is_whole, is_whole ? replaced_ : nullptr});
+  }
+
+  Word build(const Piece& piece) {
+    switch (piece.type) {
+      case Piece::Type::hole: return filled(reading_.holes[piece.index]);
+      case Piece::Type::string: return make_string(heap_, piece.text);
+      case Piece::Type::none: return document_.vocabulary().none;
+      case Piece::Type::some: return document_.make_some(build(piece.parts[0]));
+      case Piece::Type::list: return list_of(piece.parts);
+      case Piece::Type::leaf:
+        return document_.make_leaf(reading_.tree[piece.node].kind, text(piece), origin_for(piece.node));
+      case Piece::Type::node: break;
+    }
+    std::vector<Word> slots;
+    for (const Piece& part : piece.parts) slots.push_back(build(part));
+    return document_.make(reading_.tree[piece.node].kind, slots, origin_for(piece.node));
+  }
+
+  Word list_of(std::span<const Piece> parts) {
+    ListBuilder list(heap_);
+    for (const Piece& part : parts) {
+      const Word value = part.type == Piece::Type::hole ? filling_.values[reading_.holes[part.index].variable] : 0;
+      if (value == 0 || !is_list(value) || document_.origin_of(value).is_whole) {
+        list.add(build(part));
+        continue;
+      }
+      std::uint32_t& length = instance_.lengths[part.index] = 0;
+      for (const Word element : Elements(value)) {
+        list.add(detail::keep(element));
+        ++length;
+      }
+    }
+    return list.finish();
+  }
+
+  /// A name takes the kind that the grammar gives it here, so that other rules know it.
+  Word filled(const Hole& hole) {
+    Word value = filling_.values[hole.variable];
+    const Tree& tree = reading_.tree;
+    const bool wants_name = tree.kind(hole.node).is(KindRow::is_name);
+    const bool is_root = reading_.piece.type == Piece::Type::hole;
+    const KindId wanted = tree[hole.node].kind;
+    if (const Kind* kind = document_.kind_of(value);
+        wants_name && !is_root && kind != nullptr && kind->name.starts_with("shorthand_") && kind->arity() == 2)
+      value = slots_in(value)[1];
+    if (wants_name && !is_root && document_.is(value, KindRow::is_name) &&
+        document_.vocabulary().kind_of(value) != wanted) {
+      const Word name = detail::keep(slots_in(value)[0]);
+      return document_.make(wanted, {&name, 1}, decoration_of(value).origin);
+    }
+    if (!as_string(value) && !as_integer(value) && !as_real(value)) return detail::keep(value);
+    const std::string text = filling_.text_of(value);
+    return document_.make_leaf(wants_name && is_identifier(text) ? wanted : document_.language().spliced, text, 0);
+  }
+
+  std::string text(const Piece& leaf) {
+    const bool is_macro = reading_.tree.kind(leaf.node).is(KindRow::is_macro);
+    std::string result;
+    bool skips_comma = false;
+    for (std::size_t i = 0; i < leaf.parts.size(); ++i) {
+      const Piece& part = leaf.parts[i];
+      if (part.type == Piece::Type::string) {
+        std::string_view rest = part.text;
+        if (skips_comma && rest.starts_with(','))
+          rest.remove_prefix(std::min(rest.find_first_not_of(' ', 1), rest.size()));
+        for (const char c : rest) c == '\n' ? result += line_start(is_macro) : result += c;
+        continue;
+      }
+      const Word value = filling_.values[reading_.holes[part.index].variable];
+      std::string piece = filling_.text_of(value);
+      std::vector<Word> nodes;
+      append_elements(value, nodes);
+      for (const Word each : nodes) {
+        if (const NodeId anchor = document_.origin_of(each).anchor; anchor != no_node) document_.note_kept(anchor);
+      }
+      const std::size_t last = result.find_last_not_of(" \t\r\n");
+      skips_comma = is_macro && piece.empty();
+      if (skips_comma && result[last] == ',') {
+        result.resize(last);
+        skips_comma = false;
+      } else if (is_macro && document_.is(value, KindRow::is_expression) && !holds_together(piece) &&
+                 !stands_alone(result, leaf.parts[i + 1].text) && !document_.is(value, KindRow::is_string)) {
+        piece = formatted("({})", piece);
+      }
+      result += piece;
+    }
+    return result;
+  }
+
+  [[nodiscard]] std::string line_start(bool is_indented) const {
+    const Tree& tree = document_.tree();
+    return std::string(document_.line_end())
+        .append(is_indented && anchor_ != no_node ? tree.indentation_at(tree[anchor_].begin) : "");
+  }
+
+  /// Whether a place in a macro is a whole argument, or within a string.
+  static bool stands_alone(std::string_view before, std::string_view after) {
+    const std::size_t next = after.find_first_not_of(" \t\n");
+    return std::ranges::count(before, '"') % 2 == 1 ||
+           (std::ranges::count("([{,;", before[before.find_last_not_of(" \t\r\n")]) > 0 &&
+            next != std::string_view::npos && std::ranges::count(")]},;", after[next]) > 0);
+  }
+
+  const Reading& reading_;
+  const Filling& filling_;
+  Document& document_;
+  Heap& heap_;
+  NodeId anchor_;
+  const Replaced* replaced_;
+  Instance& instance_;
+};
+
+/// A function is a declaration where it replaces a statement, and `T f(a);` a prototype where it replaces one. Types
+/// are built as the expressions that they look like.
+bool prefers_twin(const Reading& first, const Reading& twin, Word redex, const Document& document) {
+  if (!document.is(redex, KindRow::is_statement) || !twin.tree.kind(twin.roots[0]).is(KindRow::is_statement))
+    return false;
+  if (!first.tree.kind(first.roots[0]).is(KindRow::is_statement)) return true;
+  std::vector<Word> parts;
+  for (const Word slot : slots_in(redex)) append_elements(slot, parts);
+  return std::ranges::any_of(parts, [&](Word part) {
+    return document.kind_of(part) != nullptr && document.kind_of(part)->name == "function_declarator";
+  });
+}
+
+}  // namespace
+
+Word build(const Template& built, const Filling& filling, Document& document) {
+  const auto& readings = built.quotation->readings;
+  const bool is_twin = readings.size() > 1 && prefers_twin(*readings[0], *readings[1], filling.redex, document);
+  const Reading& reading = *readings[is_twin ? 1 : 0];
+  if (std::string cause = sort_error(reading, filling.values, filling.redex, document); !cause.empty()) {
+    const NodeId anchor =
+        document.origin_of(is_cons(filling.run) ? detail::field(filling.run, 0) : filling.redex).anchor;
+    if (anchor != no_node) document.refuse(anchor, std::move(cause));
+    return detail::no_term;
+  }
+  Builder builder(reading, filling, document);
+  if (!built.partners.empty()) builder.take_layouts(built.partners[is_twin ? 1 : 0]);
+  Term result(document.heap(), builder.whole());
+  // What is rebuilt as it was stays as it was written.
+  const bool is_as_before = reading.tree.comments_in(reading.range).empty() &&
+                            document.kind_of(result.word()) != nullptr &&
+                            document.kind_of(result.word()) == document.kind_of(filling.redex) &&
+                            is_same_code(result.word(), filling.redex, document);
+  return is_as_before ? detail::keep(filling.redex) : result.release();
+}
+
+void check_buildable(const Quotation& quotation) {
+  for (const Hole& hole : quotation.reading().holes) {
+    if (hole.variable != no_index) continue;
+    throw Error(error(Code::misplaced, hole.span, "`{}` matches anything, so it cannot be built", hole.span.text()));
+  }
+}
+
+}  // namespace pleach::internal::codemod

@@ -1,0 +1,416 @@
+// The search for a context and for placeholders with which a quotation parses.
+#include <algorithm>
+
+#include "codemod/quote/quotation.hpp"
+#include "codemod/syntax/parser.hpp"
+
+namespace pleach::internal::codemod {
+namespace {
+
+constexpr bool starts_variable(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+
+/// A quotation without its margin, cut at its variables.
+struct Cut {
+  std::vector<std::string> texts = {""};  // One more than there are holes.
+  std::vector<Hole> holes = {};
+};
+
+/// The column of the first line's text, or of the leftmost line if that is less.
+std::size_t margin_of(std::string_view all, std::size_t begin, std::size_t end) {
+  const std::size_t line = all.substr(0, begin).rfind('\n') + 1;
+  auto margin = static_cast<std::size_t>(
+      std::ranges::count_if(all.substr(line, begin - line), [](char c) { return !is_continuation_byte(c); }));
+  for (std::size_t at = all.find('\n', begin); at < end; at = all.find('\n', at + 1)) {
+    const std::size_t text = all.find_first_not_of(" \t", at + 1);
+    if (!is_newline(all[text])) margin = std::min(margin, text - at - 1);
+  }
+  return margin;
+}
+
+Cut cut_at_variables(const Span& body, std::vector<Quotation::Variable>& variables) {
+  const std::string_view all = body.file->text;
+  std::size_t at = body.offset;
+  std::size_t end = at + body.length;
+  while (at < end && is_space(all[at])) ++at;
+  while (at < end && is_space(all[end - 1])) --end;
+  const std::size_t margin = margin_of(all, at, end);
+
+  Cut cut;
+  while (at < end) {
+    const std::string_view rest = all.substr(at, end - at);
+    if (rest[0] == '\n' || rest.starts_with("\r\n")) {
+      cut.texts.back() += '\n';
+      at += rest[0] == '\n' ? 1U : 2U;
+      for (std::size_t column = 0; column < margin && is_blank(all[at]); ++column) ++at;
+    } else if (rest[0] != '$' || rest.size() == 1 || !starts_variable(rest[1])) {
+      cut.texts.back() += rest[0];
+      at += rest.starts_with("$$") ? 2U : 1U;
+    } else {
+      std::size_t size = 2;
+      while (size < rest.size() && (starts_variable(rest[size]) || (rest[size] >= '0' && rest[size] <= '9'))) ++size;
+      const std::string name(rest.substr(1, size - 1));
+      const bool is_sequence = rest.substr(size).starts_with("...");
+      const Span span{body.file, static_cast<Offset>(at), static_cast<Offset>(size + (is_sequence ? 3 : 0))};
+      const auto index = static_cast<std::uint32_t>(std::ranges::find(variables, name, &Quotation::Variable::name) -
+                                                    variables.begin());
+      if (index == variables.size() && name != "_") variables.push_back({name, span});
+      cut.holes.push_back({name == "_" ? no_index : index, is_sequence, span});
+      cut.texts.emplace_back();
+      at += span.length;
+    }
+  }
+  return cut;
+}
+
+class QuotationReader {
+ public:
+  QuotationReader(Cut cut, const Language& language) : cut_(std::move(cut)), language_(language) {}
+
+  /// Null if it does not parse.
+  std::unique_ptr<Reading> first_reading() {
+    std::vector<std::string_view> contexts = table().contexts;
+    const bool is_braced = cut_.texts[0].starts_with('{') && !table().block_context.empty();
+    if (is_braced) contexts.insert(contexts.begin(), table().block_context);
+    // A statement's semicolon may be left off, where that gives no other reading.
+    for (const bool adds_semicolon : {false, true}) {
+      adds_semicolon_ = adds_semicolon;
+      for (const bool searches : {false, true}) {
+        for (const std::string_view context : contexts) {
+          if (auto reading = read_in(context, searches)) return reading;
+        }
+      }
+      if (!table().is_terminated) break;
+    }
+    return nullptr;
+  }
+
+  /// Null unless the expression is also a declaration or a type in this context. `$x.y` is meant for expressions alone.
+  std::unique_ptr<Reading> twin_of(const Reading& first, std::string_view context) {
+    if (first.roots.size() != 1) return nullptr;
+    const bool is_expression = first.tree.kind(first.roots[0]).is(KindRow::is_expression);
+    // In a function of C++, `T f(a);` declares a variable, and outside it a function.
+    const auto has_arguments = [](const Tree& tree) {
+      return std::ranges::count(tree.nodes, tree.language->find("argument_list", false), &Node::kind);
+    };
+    const bool is_variable = first.tree.name(first.roots[0]) == "declaration" && has_arguments(first.tree) > 0;
+    if (!is_variable && (!is_expression || cut_.texts[0].empty())) return nullptr;
+    std::unique_ptr<Reading> second = attempt(context, fillers_).reading;
+    if (!second || second->roots.size() != 1) return nullptr;
+    const bool is_twin = is_variable ? has_arguments(second->tree) < has_arguments(first.tree)
+                                     : second->tree.kind(second->roots[0]).is(KindRow::is_twin);
+    return is_twin ? std::move(second) : nullptr;
+  }
+
+  /// The sequence variable that was the only fault of some attempt.
+  [[nodiscard]] const Hole* misplaced() const { return misplaced_; }
+
+ private:
+  using Fillers = std::vector<std::string_view>;
+
+  struct Attempt {
+    std::size_t faults;
+    std::unique_ptr<Reading> reading = nullptr;
+  };
+
+  [[nodiscard]] const Table& table() const { return language_.table(); }
+
+  [[nodiscard]] bool stands_like_statement(std::size_t index) const {
+    const std::string_view before = cut_.texts[index];
+    const std::string_view after = cut_.texts[index + 1];
+    const std::size_t last = before.find_last_not_of(" \t\n");
+    const std::size_t next = after.find_first_not_of(" \t");
+    if (last != std::string_view::npos && std::string_view("{};):").find(before[last]) == std::string_view::npos &&
+        !before.substr(0, last + 1).ends_with("else")) {
+      return false;
+    }
+    if (next == std::string_view::npos) return index + 1 == cut_.holes.size() || cut_.holes[index].is_sequence;
+    return after[next] == '\n' || after[next] == '}' || after.substr(next).starts_with("else") ||
+           (cut_.holes[index].is_sequence && (is_word_character(after[next]) || after[next] == '{'));
+  }
+
+  std::unique_ptr<Reading> read_in(std::string_view context, bool searches) {
+    const Fillers plain(cut_.holes.size(), table().fillers[0]);
+    Fillers likely = plain;
+    for (std::size_t i = 0; i < likely.size(); ++i) {
+      if (!table().statement_filler.empty() && stands_like_statement(i)) likely[i] = table().statement_filler;
+    }
+    Attempt best = attempt(context, fillers_ = likely);
+    const auto consider = [&](const Fillers& fillers) {
+      Attempt other = attempt(context, fillers);
+      if (other.faults >= best.faults) return false;
+      best = std::move(other);
+      fillers_ = fillers;
+      return true;
+    };
+    if (!best.reading && likely != plain) consider(plain);
+    // Each round makes the one change that helps most.
+    for (bool has_improved = searches; has_improved && !best.reading;) {
+      has_improved = false;
+      const Fillers start = fillers_;
+      for (std::size_t i = 0; i < start.size(); ++i) {
+        for (const std::string_view filler : table().fillers) {
+          if (best.reading || filler == start[i] || parsed_bytes_ > max_parsed_bytes) continue;
+          Fillers changed = start;
+          changed[i] = filler;
+          has_improved |= consider(changed);
+        }
+      }
+    }
+    return std::move(best.reading);
+  }
+
+  Attempt attempt(std::string_view context, const Fillers& fillers) {
+    auto reading = std::make_unique<Reading>();
+    write(*reading, context, fillers);
+    parsed_bytes_ += reading->text.size();
+    const Parse parse(language_, reading->text, {});
+    reading->tree = parse.tree();
+    const Tree& tree = reading->tree;
+    std::size_t faults = tree.errors.empty() ? 0 : parse.error_cost() + 500 * tree.errors.size();
+    if (!find_roots(*reading)) faults += 200;
+    if (context == table().block_context && faults == 0 && !is_true_block(*reading)) faults += 200;
+
+    const Hole* misplaced = nullptr;
+    const bool is_sound = faults == 0;
+    for (std::size_t i = 0; i < fillers.size(); ++i) {
+      Hole& hole = reading->holes[i];
+      if (is_sound && tree.is_in_comment(hole.range.begin)) return attempt_with_text_for(i, context, fillers);
+      if (place(hole, tree) || (fillers[i] == "%" && is_within_leaf(hole, tree))) continue;
+      ++faults;
+      misplaced = &cut_.holes[i];
+    }
+    if (is_sound && misplaced != nullptr && misplaced->is_sequence && misplaced_ == nullptr) misplaced_ = misplaced;
+    return {faults, faults == 0 ? std::move(reading) : nullptr};
+  }
+
+  /// In a comment, `$x` is only text.
+  Attempt attempt_with_text_for(std::size_t index, std::string_view context, Fillers fillers) {
+    const auto place = static_cast<std::ptrdiff_t>(index);
+    QuotationReader simpler = *this;
+    simpler.cut_.texts[index] += std::string(cut_.holes[index].span.text()) + cut_.texts[index + 1];
+    simpler.cut_.texts.erase(simpler.cut_.texts.begin() + place + 1);
+    simpler.cut_.holes.erase(simpler.cut_.holes.begin() + place);
+    fillers.erase(fillers.begin() + place);
+    return simpler.attempt(context, fillers);
+  }
+
+  void write(Reading& reading, std::string_view context, const Fillers& fillers) const {
+    std::string& text = reading.text;
+    const auto here = [&] { return static_cast<Offset>(text.size()); };
+    const std::size_t mark = context.find('%');
+    text = context.substr(0, mark);
+    reading.range.begin = here();
+    reading.holes = cut_.holes;
+    for (std::size_t i = 0; i < fillers.size(); ++i) {
+      text += cut_.texts[i];
+      reading.holes[i].range.begin = here();
+      const std::size_t name = fillers[i].find('%');
+      text += formatted("{}hole{}_{}", fillers[i].substr(0, name), i, fillers[i].substr(name + 1));
+      reading.holes[i].range.end = here();
+    }
+    text += cut_.texts.back();
+    if (adds_semicolon_) text += ';';
+    reading.range.end = here();
+    text += context.substr(mark + 1);
+  }
+
+  /// The node, or the neighbours in a list, that are exactly the quotation less the comments round it.
+  static bool find_roots(Reading& reading) {
+    const Tree& tree = reading.tree;
+    const auto first =
+        std::ranges::lower_bound(tree.nodes.begin() + 1, tree.nodes.end(), reading.range.begin, {}, &Node::begin);
+    if (first == tree.nodes.end() || first->begin >= reading.range.end)
+      return reading.holes.empty() && is_void(reading);
+    Offset end = 0;
+    for (const Node& node : tree.nodes) {
+      const bool is_token = node.next == static_cast<NodeId>(&node - tree.nodes.data()) + 1;
+      if (is_token && node.begin < reading.range.end) end = node.end;
+    }
+    if (end > reading.range.end || tree[first->parent].kind == tree.language->error) return false;
+
+    // From the outermost node that starts there, to the innermost that still reaches the end.
+    auto root = static_cast<NodeId>(first - tree.nodes.begin());
+    while (tree[root].end > reading.range.end && tree[root].next > root + 1) ++root;
+    const auto reaches_end = [&](NodeId id) { return tree[id].end >= end && tree[id].end <= reading.range.end; };
+    if (tree[root].slot == no_slot) return false;
+    if (reaches_end(root)) {
+      const bool is_hole = std::ranges::count(reading.holes, Range{tree[root].begin, end}, &Hole::range) > 0;
+      while (!is_hole && tree[root].next > root + 1 && reaches_end(root + 1) && tree.token(root + 1).empty()) ++root;
+      reading.roots = {root};
+      return tree.token(root).empty();
+    }
+    if (!tree.slot_of(root).has(SlotRow::repeats)) return false;
+    for (NodeId each = root; each != no_node && tree[each].begin < end; each = tree.sibling_after(each)) {
+      if (tree[each].slot == tree[root].slot) {
+        reading.roots.push_back(each);
+      } else if (each != separator_after(tree, reading.roots.back())) {
+        return false;
+      }
+      if (reaches_end(each)) return true;
+    }
+    return false;
+  }
+
+  /// Whether it has only comments.
+  static bool is_void(const Reading& reading) {
+    Offset at = reading.range.begin;
+    for (const Range comment : reading.tree.comments_in(reading.range)) {
+      if (!reading.tree.is_all_space({std::exchange(at, comment.end), comment.begin})) return false;
+    }
+    return reading.tree.is_all_space({at, reading.range.end});
+  }
+
+  static bool is_true_block(const Reading& reading) {
+    if (reading.roots.size() != 1) return false;
+    for (const NodeId child : reading.tree.children(reading.roots[0])) {
+      if (reading.tree.kind(child).is(KindRow::is_not_in_block)) return false;
+    }
+    return true;
+  }
+
+  /// A variable stands for the outermost node that is only its placeholder, so that it matches most.
+  static bool place(Hole& hole, const Tree& tree) {
+    const bool may_end_early = tree.text[hole.range.end - 1] == ',' || tree.text[hole.range.end - 1] == ';';
+    for (NodeId id = tree.first_at(hole.range.begin); id < tree.nodes.size() && tree[id].begin == hole.range.begin;
+         ++id) {
+      const bool is_own_statement = hole.is_sequence && tree.kind(id).is(KindRow::is_wrapper) &&
+                                    tree[id].next == id + 3 && tree[id + 1].end == hole.range.end;
+      const bool fits = tree[id].end == hole.range.end || (may_end_early && tree[id].end + 1 == hole.range.end);
+      if (!(fits || is_own_statement) || tree[id].slot == no_slot) continue;
+      if (tree.language->is_indented() && tree.kind(id).is(KindRow::is_block)) continue;
+      if (hole.is_sequence && !tree.slot_of(id).has(SlotRow::repeats)) continue;
+      hole.node = id;
+      return true;
+    }
+    return false;
+  }
+
+  static bool is_within_leaf(const Hole& hole, const Tree& tree) {
+    const auto after = std::ranges::upper_bound(tree.nodes, hole.range.begin, {}, &Node::begin);
+    const Kind& kind = (*tree.language)[(after - 1)->kind];
+    return (after - 1)->contains(hole.range) && kind.is(hole.is_sequence ? KindRow::is_macro : KindRow::is_leaf);
+  }
+
+  /// Bounds the search for a large quotation that has a mistake.
+  static constexpr std::size_t max_parsed_bytes = 1 << 20;
+
+  Cut cut_;
+  const Language& language_;
+  Fillers fillers_;  // Of the best attempt in the latest context.
+  bool adds_semicolon_ = false;
+  std::size_t parsed_bytes_ = 0;
+  const Hole* misplaced_ = nullptr;
+};
+
+class PieceMaker {
+ public:
+  explicit PieceMaker(Reading& reading) : reading_(reading), tree_(reading.tree) {}
+
+  Piece whole() {
+    Piece list{Piece::Type::list};
+    for (const NodeId root : reading_.roots) list.parts.push_back(piece(root));
+    return list.parts.size() == 1 && !reading_.is_sequence(list.parts[0]) ? std::move(list.parts[0]) : std::move(list);
+  }
+
+ private:
+  Piece piece(NodeId id) {
+    if (const Hole* hole = reading_.hole_at(id)) return {Piece::Type::hole, id, index_of(*hole)};
+    const Kind& kind = tree_.kind(id);
+    if (kind.is(KindRow::is_token)) return {Piece::Type::string, id, no_index, std::string(tree_.spelling(id))};
+    if (kind.is(KindRow::is_leaf)) return leaf(id);
+    Piece result{Piece::Type::node, id};
+    for (const SlotRow row : kind.slots) {
+      const auto slot = static_cast<int>(result.parts.size());
+      const std::vector<NodeId> parts = tree_.parts(id, slot);
+      Piece value{row.has(SlotRow::is_list) ? Piece::Type::list
+                  : parts.empty()           ? Piece::Type::none
+                                            : Piece::Type::some};
+      if (row.has(SlotRow::is_list)) value.index = add_group(id, slot);
+      for (const NodeId part : parts) value.parts.push_back(piece(part));
+      const bool is_bare = value.type == Piece::Type::some && !row.is_optional();
+      result.parts.push_back(std::move(is_bare ? value.parts[0] : value));
+    }
+    return result;
+  }
+
+  Piece leaf(NodeId id) {
+    Piece result{Piece::Type::leaf, id};
+    const Range range = tree_.range_of_leaf(id);
+    Offset at = range.begin;
+    const auto add_text = [&](Offset end) {
+      result.parts.push_back({Piece::Type::string, no_node, no_index, std::string(tree_.text_of({at, end}))});
+    };
+    for (const Hole& hole : reading_.holes) {
+      if (!range.contains(hole.range)) continue;
+      add_text(hole.range.begin);
+      result.parts.push_back({Piece::Type::hole, no_node, index_of(hole)});
+      at = hole.range.end;
+    }
+    add_text(range.end);
+    return result;
+  }
+
+  std::uint32_t add_group(NodeId id, int slot) {
+    if (const auto brackets = brackets_of(tree_, id, slot)) {
+      reading_.groups.push_back({id, slot, {tree_[brackets->first].end, tree_[brackets->second].begin}});
+    } else if (tree_.language->is_indented() && tree_.kind(id).is(KindRow::is_block)) {
+      reading_.groups.push_back({id, slot, tree_[id]});
+    } else {
+      return no_index;
+    }
+    return static_cast<std::uint32_t>(reading_.groups.size() - 1);
+  }
+
+  [[nodiscard]] std::uint32_t index_of(const Hole& hole) const {
+    return static_cast<std::uint32_t>(&hole - reading_.holes.data());
+  }
+
+  Reading& reading_;
+  const Tree& tree_;
+};
+
+/// Leaves out the variables that stood only in comments.
+void drop_unused_variables(Quotation& quotation) {
+  for (auto index = static_cast<std::uint32_t>(quotation.variables.size()); index-- > 0;) {
+    if (std::ranges::count(quotation.reading().holes, index, &Hole::variable) > 0) continue;
+    quotation.variables.erase(quotation.variables.begin() + index);
+    for (const std::unique_ptr<Reading>& reading : quotation.readings) {
+      for (Hole& hole : reading->holes) hole.variable -= hole.variable != no_index && hole.variable > index ? 1 : 0;
+    }
+  }
+}
+
+}  // namespace
+
+Quotation read_quotation(const Span& body, const Language& language) {
+  Quotation quotation{body};
+  const Cut cut = cut_at_variables(body, quotation.variables);
+  QuotationReader reader(cut, language);
+  quotation.readings.push_back(reader.first_reading());
+  if (!quotation.readings[0] && reader.misplaced() != nullptr) {
+    const Span& span = reader.misplaced()->span;
+    throw Error(error(Code::misplaced, span, "`{}` is a sequence, and stands where there is no list", span.text()));
+  }
+  if (!quotation.readings[0]) {
+    Span shown = body;
+    for (; shown.length > 1 && is_space(shown.text()[0]); --shown.length) ++shown.offset;
+    throw Error(error(Code::syntax, shown, "this quotation does not parse as {}", language.table().name)
+                    .note(shown.text().find("$$$") != std::string_view::npos
+                              ? "`$$` is a dollar, and a sequence is written `$xs...`"
+                              : "it must be an expression, statements, declarations, a type, or elements of a list"));
+  }
+  if (quotation.reading().tree.nodes.size() > max_quotation_size) {
+    throw Error(error(Code::too_large, body, "a quotation may have {} nodes and tokens at most", max_quotation_size));
+  }
+  for (const std::string_view context : language.table().twin_contexts) {
+    if (auto twin = reader.twin_of(quotation.reading(), context)) quotation.readings.push_back(std::move(twin));
+  }
+  drop_unused_variables(quotation);
+  for (const std::unique_ptr<Reading>& reading : quotation.readings) {
+    reading->piece = PieceMaker(*reading).whole();
+    static_cast<void>(reading->tree.lines());
+  }
+  return quotation;
+}
+
+}  // namespace pleach::internal::codemod

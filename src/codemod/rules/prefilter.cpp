@@ -1,0 +1,212 @@
+#include "codemod/rules/prefilter.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <set>
+
+namespace pleach::internal::codemod {
+namespace {
+
+namespace core = stratego::core;
+
+/// The most that a strategy can do to a term of the file.
+enum class Power : std::uint8_t {
+  fails,
+  keeps,     // It may succeed, with the same term.
+  computes,  // It may succeed with another term, and has no effect.
+  anything,
+};
+
+/// The words of a quotation that may be only a part of a token: those in strings, and those next to a variable.
+void gather_fragments(const Reading& reading, const Piece& piece, std::vector<std::string>& fragments) {
+  if (piece.type == Piece::Type::leaf && piece.parts.size() == 1 && reading.tree.kind(piece.node).is(KindRow::is_name))
+    return;
+  if (piece.type == Piece::Type::string) add_words(piece.text, fragments);
+  for (const Piece& part : piece.parts) gather_fragments(reading, part, fragments);
+}
+
+std::vector<RequiredText> required_by(const Quotation& quotation) {
+  std::vector<std::string> fragments;
+  for (const std::unique_ptr<Reading>& reading : quotation.readings)
+    gather_fragments(*reading, reading->piece, fragments);
+  std::vector<RequiredText> required;
+  for (const std::string& literal : quotation.literals()) {
+    required.push_back(
+        {literal, std::ranges::all_of(literal, is_word_character) && std::ranges::count(fragments, literal) == 0});
+  }
+  return required;
+}
+
+/// Other bytes may be white space, such as a no-break space in JavaScript.
+bool is_ascii_word_character(char c) { return is_word_character(c) && (c & 0x80) == 0; }
+
+/// Whether a name or a keyword can start at `offset`. One can right after a number, as in Python's `1if` or `1.e3or`.
+bool can_start_word(std::string_view text, std::size_t offset) {
+  std::size_t start = offset;
+  while (start > 0 && is_ascii_word_character(text[start - 1])) --start;
+  const auto is_digit = [&](std::size_t at) { return text[at] >= '0' && text[at] <= '9'; };
+  return start == offset || is_digit(start) || (start >= 2 && text[start - 1] == '.' && is_digit(start - 2));
+}
+
+bool occurs(const RequiredText& required, std::string_view text) {
+  const std::string& word = required.text;
+  for (std::size_t from = 0;;) {
+    const void* found = ::memmem(text.data() + from, text.size() - from, word.data(), word.size());
+    if (found == nullptr || !required.is_whole_word) return found != nullptr;
+    const auto begin = static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+    const std::size_t end = begin + word.size();
+    if ((end == text.size() || !is_ascii_word_character(text[end])) && can_start_word(text, begin)) return true;
+    from = begin + 1;
+  }
+}
+
+class PowerAnalysis {
+ public:
+  PowerAnalysis(const core::Unit& unit, const Services& services) : unit_(unit), services_(services) {}
+
+  /// Recursion is first supposed to fail, and the estimates grow until they hold.
+  Power of_entry() {
+    Power power = Power::fails;
+    do {
+      has_grown_ = false;
+      visited_.clear();
+      power = of_call(unit_.entries[0], {});
+    } while (has_grown_ && power != Power::anything);
+    return power;
+  }
+
+  std::set<std::vector<RequiredText>> patterns;
+
+ private:
+  using Form = core::Strategy::Kind;
+
+  Power of_call(core::DefinitionId id, std::vector<Power> given) {
+    const core::Definition& definition = unit_.definitions[id];
+    if (definition.kind == core::Definition::Kind::parameter) {
+      return given.empty() && parameters_.contains(id) ? parameters_[id] : Power::anything;
+    }
+    if (given.size() != definition.parameters.size()) return Power::anything;
+    for (const core::DefinitionId each : definition.captured_parameters) given.push_back(of_call(each, {}));
+    const Call call{id, given};
+    if (!visited_.insert(call).second) return estimates_[call];
+
+    const std::map<core::DefinitionId, Power> outer = parameters_;
+    for (std::size_t i = 0; i < definition.parameters.size(); ++i) parameters_[definition.parameters[i]] = given[i];
+    const Power power = of(definition.body);
+    parameters_ = outer;
+    has_grown_ |= power > estimates_[call];
+    return estimates_[call] = std::max(power, estimates_[call]);
+  }
+
+  Power of(const core::Strategy& strategy) {
+    const std::vector<core::Strategy>& parts = strategy.parts;
+    switch (strategy.kind) {
+      case Form::id: return Power::keeps;
+      case Form::fail: return Power::fails;
+      case Form::match: {
+        std::vector<std::string> literals;
+        gather_literals(strategy.terms[0], literals);
+        std::vector<RequiredText> required;
+        required.reserve(literals.size());
+        for (std::string& literal : literals) required.push_back({std::move(literal)});
+        return supposed_to_fail(std::move(required)) ? Power::fails : Power::keeps;
+      }
+      case Form::build:
+      case Form::update: return Power::computes;
+      case Form::primitive: return of_primitive(strategy);
+      case Form::sequence: return in_turn(parts);
+      case Form::choice: {
+        Power power = Power::fails;
+        for (std::size_t i = 0; i < parts.size(); i += 2)
+          power = std::max(power, in_turn(std::span(parts).subspan(i, 2)));
+        return power;
+      }
+      case Form::where: {
+        const Power power = of(parts[0]);
+        return power == Power::computes ? Power::keeps : power;
+      }
+      case Form::with:
+      case Form::watched: return Power::anything;
+      case Form::scope:
+      case Form::let: return of(parts[0]);
+      case Form::call: {
+        std::vector<Power> given;
+        for (const core::DefinitionId passed : strategy.strategies) given.push_back(of_call(passed, {}));
+        return of_call(strategy.id, std::move(given));
+      }
+      case Form::all: return std::max(Power::keeps, of_call(strategy.strategies[0], {}));
+      case Form::one:
+      case Form::some: return of_call(strategy.strategies[0], {});
+    }
+    return Power::anything;
+  }
+
+  Power in_turn(std::span<const core::Strategy> steps) {
+    Power power = Power::keeps;
+    for (const core::Strategy& step : steps) {
+      if (power == Power::keeps) {
+        power = of(step);
+      } else if (power == Power::computes && step.kind != Form::match && step.kind != Form::build &&
+                 step.kind != Form::id) {
+        // Nothing is known of what a strategy does to a term that is not the file's.
+        power = Power::anything;
+      }
+    }
+    return power;
+  }
+
+  /// A quotation is matched against a part of the current term, which is the file's wherever the analysis gets to.
+  Power of_primitive(const core::Strategy& strategy) {
+    const primitives::Primitive& primitive = *unit_.primitives[strategy.id];
+    if (primitive.role != primitives::Role::calls_external)
+      return primitive.effects == primitives::Effects::none ? Power::computes : Power::anything;
+    const std::optional<std::int64_t> index =
+        strategy.terms[0].kind == core::Term::Kind::word ? as_integer(strategy.terms[0].value) : std::nullopt;
+    if (!index || static_cast<std::size_t>(*index) >= services_.all.size()) return Power::anything;
+    const Service& service = services_.all[static_cast<std::size_t>(*index)];
+    if (service.kind == Service::Kind::is_expression || service.kind == Service::Kind::is_statement)
+      return Power::keeps;
+    return service.kind == Service::Kind::match && supposed_to_fail(required_by(*service.quoted.quotation))
+               ? Power::fails
+               : Power::anything;
+  }
+
+  void gather_literals(const core::Term& term, std::vector<std::string>& literals) const {
+    const auto* text =
+        term.kind == core::Term::Kind::literal ? std::get_if<std::string>(&unit_.literals[term.id()]) : nullptr;
+    if (text != nullptr) add_words(*text, literals);
+    for (const core::Term& part : term.parts) gather_literals(part, literals);
+  }
+
+  bool supposed_to_fail(std::vector<RequiredText> literals) {
+    if (literals.empty()) return false;
+    std::ranges::stable_sort(literals, std::greater(), [](const RequiredText& each) { return each.text.size(); });
+    patterns.insert(std::move(literals));
+    return true;
+  }
+
+  using Call = std::pair<core::DefinitionId, std::vector<Power>>;
+
+  const core::Unit& unit_;
+  const Services& services_;
+  std::map<core::DefinitionId, Power> parameters_;
+  std::map<Call, Power> estimates_;
+  std::set<Call> visited_;
+  bool has_grown_ = false;
+};
+
+}  // namespace
+
+Prefilter::Prefilter(const core::Unit& unit, const Services& services) {
+  PowerAnalysis analysis(unit, services);
+  if (analysis.of_entry() <= Power::keeps) patterns_.emplace(analysis.patterns.begin(), analysis.patterns.end());
+}
+
+bool Prefilter::may_matter(std::string_view text) const {
+  const auto is_there = [&](const RequiredText& each) { return occurs(each, text); };
+  return !patterns_ ||
+         std::ranges::any_of(*patterns_, [&](const auto& literals) { return std::ranges::all_of(literals, is_there); });
+}
+
+}  // namespace pleach::internal::codemod

@@ -1,0 +1,44 @@
+// The memory of one parse. It goes all at once, where freeing a tree node by node took a quarter of the time of
+// parsing.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace pleach::internal::codemod {
+
+class Arena {
+ public:
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();
+
+  /// From now on, what tree-sitter allocates on this thread comes from here.
+  void serve_tree_sitter();
+
+  [[nodiscard]] std::size_t bytes() const { return cells_ * sizeof(Cell); }
+
+ private:
+  using Cell = std::size_t;  // A block is a row of cells, after one that holds its size class.
+  using Chunk = std::unique_ptr<Cell[]>;
+
+  [[nodiscard]] void* allocate(std::size_t bytes);
+  [[nodiscard]] void* resize(void* block, std::size_t bytes);
+  void release(void* block);
+  [[nodiscard]] Cell* fresh_cells(std::size_t count);
+
+  /// Chunks that the thread's next parse will take, so that it does not fault in new pages.
+  [[nodiscard]] static std::vector<Chunk>& spare_chunks();
+
+  std::array<void*, 128> free_{};  // By size class.
+  Cell* next_ = nullptr;
+  std::size_t left_ = 0;
+  std::size_t cells_ = 0;  // That it has handed out.
+  std::vector<Chunk> chunks_;
+  std::vector<Chunk> large_blocks_;
+};
+
+}  // namespace pleach::internal::codemod

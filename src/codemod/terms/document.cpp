@@ -1,0 +1,164 @@
+#include "codemod/terms/document.hpp"
+
+namespace pleach::internal::codemod {
+
+Vocabulary::Vocabulary(const Language& language, SymbolTable& symbols)
+    : some(symbols.intern("Some", 1)), none(detail::constant(symbols.intern("None", 0))), table_(symbols) {
+  for (const Kind& kind : language.kinds()) {
+    symbols_.push_back(kind.constructor.empty() ? 0 : symbols.intern(kind.constructor, kind.arity()));
+    if (kind.constructor.empty()) continue;
+    kinds_.resize(symbols.size());
+    kinds_[symbols_.back()] = static_cast<KindId>(symbols_.size() - 1);
+  }
+}
+
+std::optional<KindId> Vocabulary::kind_of(Word term) const {
+  const std::optional<Application> root = as_application(term);
+  return root && root->symbol < kinds_.size() ? kinds_[root->symbol] : std::nullopt;
+}
+
+Document::Document(Source source, const Tree& tree, const Vocabulary& vocabulary, Heap& heap, Budget& budget,
+                   const Deadline& deadline)
+    : source_(std::move(source)),
+      tree_(tree),
+      vocabulary_(vocabulary),
+      heap_(heap),
+      budget_(budget),
+      deadline_(deadline),
+      terms_(tree.nodes.size()) {
+  const std::size_t first_end = tree.text.find('\n');
+  line_end_ = first_end != std::string_view::npos && tree.text.substr(0, first_end).ends_with('\r') ? "\r\n" : "\n";
+  heap.origins() = {};
+  for (const Node& node : tree.nodes) static_cast<void>(heap.origins().add(source_, node.begin, node.size()));
+  // Children follow their parent, so this meets them first.
+  for (auto id = static_cast<NodeId>(terms_.size()); id-- > 0;) {
+    if (tree[id].slot != no_slot || id == 0) terms_[id] = convert(id);
+  }
+}
+
+Document::~Document() {
+  detail::drop(heap_.cells(), terms_[0]);
+  for (const Replaced& each : replaced_) detail::drop(heap_.cells(), each.term);
+  budget_.refund(charged_);
+}
+
+Word Document::convert(NodeId id) {
+  const Kind& kind = tree_.kind(id);
+  if (kind.is(KindRow::is_token)) return make_string(heap_, tree_.spelling(id));
+  if (kind.is(KindRow::is_leaf)) return make_leaf(tree_[id].kind, tree_.text_of(tree_.range_of_leaf(id)), id + 1);
+
+  std::array<Word, 32> arguments;
+  Siblings rest = tree_.children(id);
+  const auto next_is_in = [&](int slot) {
+    while (rest != Siblings::end() && tree_[*rest].slot == no_slot) ++rest;
+    return rest != Siblings::end() && tree_[*rest].slot == slot;
+  };
+  const auto take = [&] {
+    const Word term = terms_[*rest];
+    ++rest;
+    return term;
+  };
+  int index = 0;
+  for (const SlotRow slot : kind.slots) {
+    Word& argument = arguments[static_cast<std::size_t>(index)];
+    if (slot.has(SlotRow::is_list)) {
+      ListBuilder list(heap_);
+      while (next_is_in(index)) list.add(take());
+      argument = list.finish();
+    } else {
+      argument = !next_is_in(index) ? vocabulary_.none : slot.is_optional() ? make_some(take()) : take();
+    }
+    ++index;
+  }
+  return make(tree_[id].kind, std::span(arguments).first(kind.slots.size()), id + 1);
+}
+
+Word Document::make(KindId kind, std::span<const Word> arguments, std::uint32_t origin) const {
+  const SymbolId symbol = vocabulary_.symbol(kind);
+  if (arguments.empty()) return decorate(heap_, detail::constant(symbol), {.origin = origin});
+  detail::Node* node = heap_.make_node(symbol, arguments.size() + 2);
+  node->tag |= detail::decorated_flag;
+  Word* slot = detail::slots_of(node);
+  for (const Word argument : arguments) *slot++ = argument;
+  slot[0] = empty_list;
+  slot[1] = detail::integer(origin);
+  return detail::word_of(node);
+}
+
+Word Document::make_leaf(KindId kind, std::string_view text, std::uint32_t origin) const {
+  const Word string = make_string(heap_, text);
+  return make(kind, {&string, 1}, origin);
+}
+
+Word Document::make_some(Word term) const {
+  detail::Node* node = heap_.make_node(vocabulary_.some, 1);
+  *detail::slots_of(node) = term;
+  return detail::word_of(node);
+}
+
+Origin Document::origin_of(Word term) const {
+  const std::uint32_t number = decoration_of(term).origin;
+  if (number == 0) return {};
+  if (number <= terms_.size()) return {&tree_, nullptr, number - 1, number - 1};
+  const std::size_t index = number - terms_.size() - 1;
+  return index < origins_.size() ? origins_[index] : Origin();
+}
+
+bool Document::is_empty_statement(Word term) const {
+  const Origin origin = origin_of(term);
+  return origin.tree != nullptr && origin.node != no_node && origin.tree->text_of((*origin.tree)[origin.node]) == ";";
+}
+
+Instance& Document::add_instance(const Reading& reading) {
+  charge(2 * sizeof(Instance));
+  return instances_.emplace_back(Instance{&reading});
+}
+
+const Replaced* Document::replacing(Word term, bool is_run) {
+  Origin first = origin_of(term);
+  if (first.replaced != nullptr) return first.replaced;
+  Origin last = first;
+  if (is_run && is_cons(term)) {
+    first = origin_of(detail::field(term, 0));
+    for (const Word each : Elements(term)) last = origin_of(each);
+  }
+  const NodeId from = first.replaced != nullptr ? first.replaced->first : first.anchor;
+  const NodeId to = last.replaced != nullptr ? last.replaced->last : last.anchor;
+  if (from == no_node || to == no_node || from > to || tree_[from].parent != tree_[to].parent) return nullptr;
+  charge(2 * sizeof(Replaced));
+  return &replaced_.emplace_back(Replaced{detail::keep(term), from, to});
+}
+
+/// For messages, a term that a rule has made stands where its redex did.
+std::uint32_t Document::add_origin(const Origin& origin) {
+  charge(2 * sizeof(Origin));
+  const Range range = origin.anchor != no_node ? Range(tree_[origin.anchor]) : Range();
+  const std::uint32_t number = heap_.origins().add(source_, range.begin, range.size());
+  origins_.resize(number - terms_.size() - 1);
+  origins_.push_back(origin);
+  return number;
+}
+
+void Document::charge(std::size_t bytes) {
+  charged_ += bytes;
+  budget_.charge(bytes);
+}
+
+void append_elements(Word term, std::vector<Word>& elements) {
+  if (!is_list(term)) return elements.push_back(term);
+  std::vector<Word> outer;
+  for (Word rest = term;;) {
+    if (is_cons(rest)) {
+      const Word head = detail::field(rest, 0);
+      rest = detail::field(rest, 1);
+      is_list(head) ? outer.push_back(std::exchange(rest, head)) : elements.push_back(head);
+    } else if (outer.empty()) {
+      return;
+    } else {
+      rest = outer.back();
+      outer.pop_back();
+    }
+  }
+}
+
+}  // namespace pleach::internal::codemod

@@ -1,0 +1,33 @@
+// Compiled code, kept between runs under $XDG_CACHE_HOME/pleach. It holds code, never results.
+//
+// The cache may be missing, full, read-only, damaged or in use by others; the worst that follows is a
+// compilation. An entry appears by a rename, ends in a checksum that covers its key, and is believed only
+// if no other user could have written it.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pleach::internal::native {
+
+class CacheEntry {
+ public:
+  static constexpr std::size_t max_cache_bytes = std::size_t{256} << 20;
+
+  CacheEntry(std::string_view compiler_identity, std::string_view source);
+
+  [[nodiscard]] std::optional<std::string> load() const;
+
+  /// Evicts the entries that were used longest ago, beyond `max_cache_bytes`.
+  void store(std::string_view code) const;
+
+ private:
+  [[nodiscard]] std::string checksum(std::string_view code) const;
+
+  std::string key_;
+  std::filesystem::path path_;  // Empty when the user has no place for a cache.
+};
+
+}  // namespace pleach::internal::native

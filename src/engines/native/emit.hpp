@@ -1,0 +1,29 @@
+// A module as C++ that includes only the prelude.
+#pragma once
+
+#include <string>
+
+#include "ir/compile.hpp"
+
+namespace pleach::internal::native {
+
+constexpr const char* module_symbol = "pleach_module";
+
+/// The files of a shared object that exports `module_symbol`. They quote no source text, so editing a comment
+/// does not change them.
+[[nodiscard]] std::vector<std::string> emit_loadable(const ir::Module& module);
+
+/// What a standalone executable needs to make the same Program again when it starts.
+struct Provenance {
+  std::vector<Source> sources;  // The main file first.
+  ir::Passes passes;
+  bool by_specificity = false;
+  std::string main_strategy = {};
+  std::vector<std::string> include_folders = {};
+};
+
+/// The files of an executable, with each rule quoted above its code. `sorted`, if any, relies on sorts.
+[[nodiscard]] std::vector<std::string> emit_standalone(const ir::Module& module, const ir::Module* sorted,
+                                                       const Provenance& provenance, bool is_one_file);
+
+}  // namespace pleach::internal::native

@@ -1,0 +1,462 @@
+#include "engines/native/emit_function.hpp"
+
+#include <algorithm>
+
+#include "ir/analysis.hpp"
+
+namespace pleach::internal::native {
+namespace {
+
+using namespace ir;
+
+constexpr std::size_t max_nesting = 40;
+
+/// A block with more instructions builds out of line.
+constexpr std::size_t max_inline_block = 200;
+
+/// Up to this many cases are plain comparisons.
+constexpr std::size_t few_cases = 2;
+
+class BodyEmitter {
+ public:
+  BodyEmitter(const Module& module, const Function& function, bool quote_rules, Names& names, CppWriter& out)
+      : module_(module),
+        function_(function),
+        loop_(module.loops[function.loop]),
+        quote_rules_(quote_rules),
+        names_(names),
+        out_(out),
+        has_label_(function.blocks.size()),
+        is_declared_(function.var_count),
+        is_distance_(function.var_count),
+        numbers_(function.var_count) {}
+
+  void run() {
+    choose_labels();
+    const bool has_labels = std::ranges::count(has_label_, true) > 0;
+    if (has_labels) declare_crossing_variables();
+    declare_slots();
+    if (has_labels) out_.put("{");
+    emit_from(0, no_rule);
+    for (BlockId block = 1; block < function_.blocks.size(); ++block) {
+      if (!has_label_[block]) continue;
+      out_.put("}");
+      out_.line("{}: {{", label(block));
+      emit_from(block, no_rule);
+    }
+    if (has_labels) out_.put("}");
+  }
+
+ private:
+  void choose_labels() {
+    const Flow flow(function_);
+    std::vector<std::size_t> depth(function_.blocks.size());
+    for (BlockId block = 1; block < depth.size(); ++block) {
+      const BlockId parent = flow.dominator(block);
+      depth[block] = depth[parent] + (function_.blocks[parent].exit.targets.back() == block ? 0 : 1);
+      has_label_[block] = flow.is_join(block) || depth[block] > max_nesting;
+      if (has_label_[block]) depth[block] = 0;
+    }
+  }
+
+  void declare_crossing_variables() {
+    const std::vector<std::vector<Var>> live = live_on_entry(function_);
+    for (BlockId block = 1; block < live.size(); ++block) {
+      if (!has_label_[block]) continue;
+      for (const std::vector<Var>& vars : {live[block], parameters_of(function_.blocks[block])}) {
+        for (const Var var : vars) {
+          if (var >= function_.arity() && !is_declared_[var]) out_.line("Word {};", name(var));
+          is_declared_[var] = true;
+        }
+      }
+    }
+  }
+
+  void declare_slots() {
+    for (const Block& block : function_.blocks) {
+      for (const Instruction& instruction : block.instructions) {
+        if (instruction.op == Op::slot) out_.line("Word {}_content;", name(*instruction.result));
+      }
+    }
+  }
+
+  [[nodiscard]] std::string label(BlockId block) const { return formatted("rest{}_{}", block, names_.stem(function_)); }
+
+  std::string name(Var var) {
+    if (var < function_.arity()) return formatted("x{}", var);
+    if (numbers_[var] == 0) numbers_[var] = ++named_;
+    return formatted("v{}", numbers_[var]);
+  }
+
+  std::string value(Operand operand) {
+    return operand.is_var() ? name(operand.var()) : names_.immediate(operand.word());
+  }
+
+  /// Each with a comma before it. The one at `open`, if any, is still to come.
+  std::string values(std::span<const Operand> operands, std::optional<std::size_t> open = {}) {
+    std::string text;
+    for (std::size_t i = 0; i < operands.size(); ++i) text += ", " + (open == i ? "pending" : value(operands[i]));
+    return text;
+  }
+
+  void define(Var var, const std::string& expression) {
+    if (var == returned_) {
+      returned_expression_ = expression;
+      return;
+    }
+    out_.line("{}{} = {};", is_declared_[var] ? "" : "const Word ", name(var), expression);
+  }
+
+  /// A result that the last instruction makes needs no name.
+  static std::optional<Var> returned_at_once(const Block& block) {
+    if (block.instructions.empty()) return std::nullopt;
+    const Instruction& last = block.instructions.back();
+    return last.op != Op::parameter && block.ends_with(last) ? last.result : std::nullopt;
+  }
+
+  /// A rule, or the line of a strategy.
+  [[nodiscard]] std::string quotation(RuleId rule) const {
+    const Span& span = module_.program->rules[rule].span;
+    if (!module_.program->has_strategies) return comment_text(span.text());
+    constexpr std::size_t reach = 100;
+    const std::string_view text = span.file->text;
+    std::size_t start = span.offset;
+    while (start > 0 && span.offset - start < reach && !is_line_break(text[start - 1])) --start;
+    const std::string_view line = text.substr(text.find_first_not_of(" \t", start), 2 * reach);
+    return comment_text(line.substr(0, line.find_first_of("\r\n")));
+  }
+
+  /// Writes a block and the blocks that follow it without nesting. Every path ends in a return or a goto.
+  void emit_from(BlockId id, RuleId quoted) {
+    for (;;) {
+      const Block& block = function_.blocks[id];
+      if (quote_rules_ && block.rule != no_rule && (quoted == no_rule || quotation(block.rule) != quotation(quoted))) {
+        out_.line("// {}", quotation(block.rule));
+        quoted = block.rule;
+      }
+      const RuleId rule = function_.rule_at(block);
+      returned_ = returned_at_once(block);
+      is_long_block_ = block.instructions.size() > max_inline_block;
+      for (const Instruction& instruction : block.instructions) emit(instruction, rule);
+      emit_exit(block.exit, rule, quoted);
+      if (block.exit.targets.empty()) return;
+      id = block.exit.targets.back();
+      if (has_label_[id]) return out_.line("goto {};", label(id));
+    }
+  }
+
+  void emit_branch(const std::string& head, BlockId target, RuleId quoted) {
+    out_.line("{} {{", head);
+    emit_from_or_goto(target, quoted);
+    out_.put("}");
+  }
+
+  /// `amount`, times the steps of a leap if the instruction has them at `index`.
+  std::string amount(const Instruction& instruction, std::size_t index) {
+    if (index >= instruction.arguments.size()) return std::to_string(instruction.amount);
+    const Var var = instruction.arguments[index].var();
+    const std::string steps = is_distance_[var] ? formatted("count_of({})", name(var)) : name(var);
+    return instruction.amount == 1 ? steps : formatted("{} * {}", instruction.amount, steps);
+  }
+
+  std::string node(const Instruction& instruction, std::optional<std::size_t> open = {}) {
+    const std::string parts = names_.symbol(instruction.id) + values(instruction.arguments, open);
+    return instruction.cell ? formatted("rebuild({}, {})", name(*instruction.cell), parts)
+                            : formatted("{}(m, {})", is_long_block_ ? "build_apart" : "build", parts);
+  }
+
+  std::string call(const Instruction& instruction) {
+    const std::string text =
+        formatted("{}(m{})", names_.function(module_.functions[instruction.id]), values(instruction.arguments));
+    return instruction.keeps_frame ? formatted("nested({})", text) : text;
+  }
+
+  std::string paid(const std::string& term, RuleId rule) {
+    if (!loop_.owes) return term;
+    if (module_.relies_on_sorts() && !loop_.extends) return formatted("count_up(m, {}, owed, {})", term, rule);
+    return formatted("pay(m, {}, {}, owed, {})", term, names_.family(*loop_.owes), rule);
+  }
+
+  std::string successor(const Instruction& instruction, RuleId rule) {
+    const std::string term = value(instruction.arguments[0]);
+    if (module_.relies_on_sorts()) return formatted("count_up(m, {}, {}, {})", term, amount(instruction, 1), rule);
+    return formatted("successors(m, {}, {}, {}, {})", term, names_.family(instruction.id), amount(instruction, 1),
+                     rule);
+  }
+
+  std::string packed(const Packing& packing, std::span<const Operand> parts) {
+    std::string text = names_.immediate(packing.base);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const BitField& field = packing.fields[i];
+      const std::string part = value(parts[i]);
+      text += formatted(" + placed({}, {}, {})",
+                        field.may_overflow ? formatted("at_most(m, {}, {:#x})", part, field.zero + field.mask) : part,
+                        field.zero, field.shift);
+    }
+    return text;
+  }
+
+  std::string entry(const Instruction& instruction) {
+    const Table& table = module_.tables[instruction.id];
+    const std::string text =
+        formatted("entry_of({}, {})", names_.table(instruction.id), packed(table.index, instruction.arguments));
+    return table.has_gaps ? formatted("found(m, {})", text) : text;
+  }
+
+  void emit(const Instruction& instruction, RuleId rule) {
+    const std::string first = instruction.arguments.empty() ? "" : value(instruction.arguments[0]);
+    const Var result = instruction.result.value_or(0);
+    switch (instruction.op) {
+      case Op::literal: return define(result, first);
+      case Op::field: return define(result, formatted("field({}, {})", first, instruction.amount));
+      case Op::predecessor:
+        return define(result, module_.relies_on_sorts() ? formatted("count_down({}, 1)", first)
+                                                        : formatted("predecessor({})", first));
+      case Op::pack: return define(result, packed(module_.packings[instruction.id], instruction.arguments));
+      case Op::unpack: {
+        const BitField& field = module_.packings[instruction.id].fields[instruction.amount];
+        return define(result, formatted("unpacked({}, {}, {}, {:#x})", first, field.zero, field.shift, field.mask));
+      }
+      case Op::look_up: return define(result, entry(instruction));
+      case Op::ground: return define(result, formatted("ground(m, {}, {})", instruction.id, rule));
+      case Op::count_down:
+        return define(result, is_distance_[instruction.arguments[1].var()] && instruction.amount == 1
+                                  ? formatted("{} - {}", first, value(instruction.arguments[1]))
+                                  : formatted("count_down({}, {})", first, amount(instruction, 1)));
+      case Op::unbound: out_.line("m.unbound_variable(m, {});", rule); return define(result, "pending");
+      case Op::build: return define(result, node(instruction));
+      case Op::successor: return define(result, successor(instruction, rule));
+      case Op::call: return define(result, call(instruction));
+      case Op::stuck:
+        return define(result,
+                      formatted("stuck(m, {}{})", names_.symbol(instruction.id), values(instruction.arguments)));
+      case Op::extend:
+        out_.put("{");
+        out_.line("const Word node = {};", node(instruction, instruction.amount));
+        out_.line("*hole = {};", paid("node", rule));
+        out_.line("hole = slot_at(node, {});", instruction.amount);
+        return out_.put("}");
+      case Op::owe: return out_.line("owe(m, owed, {}, {});", amount(instruction, 0), rule);
+      case Op::poll: return out_.line("poll(m, {});", rule);
+      case Op::keep: return out_.line("keep({});", first);
+      case Op::drop: return out_.line("drop(m, {});", first);
+      case Op::peel: return out_.line("peel(m, {});", first);
+      case Op::release: return emit_release(instruction, first);
+      case Op::memo_is_on: return define(result, formatted("memo_is_on(m, {})", instruction.id));
+      case Op::recall:
+        return define(result, formatted("with_memo(m.recall, m, {}{})", instruction.id, values(instruction.arguments)));
+      case Op::remember:
+        return out_.line("with_memo(m.remember, m, {}{});", instruction.id, values(instruction.arguments));
+      case Op::closure:
+        out_.line("const Word {}_parts[] = {{code_of({}){}}};", name(result),
+                  names_.function(module_.functions[instruction.id]), values(instruction.arguments));
+        return define(result, formatted("address_of({}_parts)", name(result)));
+      case Op::captured: return define(result, formatted("captured({}, {})", first, instruction.amount));
+      case Op::invoke: return define(result, formatted("invoke(m{})", values(instruction.arguments)));
+      case Op::primitive: return define(result, names_.primitive_call(instruction.id, values(instruction.arguments)));
+      case Op::update: return define(result, formatted("update(m{})", values(instruction.arguments)));
+      case Op::all: return define(result, traversal("all", instruction));
+      case Op::one: return define(result, traversal("one", instruction));
+      case Op::some: return define(result, traversal("some", instruction));
+      case Op::slot: return define(result, formatted("open_slot({}_content)", name(result)));
+      case Op::close: return out_.line("close_slot(m, {});", first);
+      case Op::load: return define(result, formatted("load({})", values(instruction.arguments).substr(2)));
+      case Op::store: return out_.line("store(m{});", values(instruction.arguments));
+      case Op::trace: return out_.line("trace(m, {}{});", instruction.id, values(instruction.arguments));
+      case Op::abort: return out_.line("m.abort(m, {}, {});", instruction.id, first);
+      case Op::parameter:
+      case Op::hold: return;
+    }
+  }
+
+  std::string traversal(std::string_view kind, const Instruction& instruction) {
+    return formatted("{}(m, {}, [&](Word child) {{ return {}(m, child{}); }})", kind, value(instruction.arguments[0]),
+                     names_.function(module_.functions[instruction.id]),
+                     values(std::span(instruction.arguments).subspan(1)));
+  }
+
+  void emit_release(const Instruction& instruction, const std::string& term) {
+    const auto slots = std::span(instruction.arguments).subspan(1);
+    const std::string cell = instruction.result ? name(*instruction.result) : "";
+    const bool may_be_decorated = module_.program->has_strategies;
+    const std::string test = formatted("is_unshared{}({})", may_be_decorated ? "_and_plain" : "", term);
+    if (instruction.result) out_.line("Node* {} = node_of({});", cell, term);
+    if (instruction.result && std::ranges::count(slots, Operand::blank()) == 0) {
+      out_.line("if (!{}) {{", test);
+    } else {
+      out_.line("if ({}) {{", test);
+      for (std::size_t i = 0; i < slots.size(); ++i) {
+        if (slots[i] == Operand::blank()) out_.line("drop(m, field({}, {}));", term, i);
+      }
+      if (!instruction.result) out_.line("free_cell(m, node_of({}), {});", term, slots.size());
+      out_.put("} else {");
+    }
+    for (const Operand slot : slots) {
+      if (slot.is_var()) out_.line("keep({});", value(slot));
+    }
+    out_.line("{}{});", may_be_decorated ? "drop(m, " : "unshare(", term);
+    if (instruction.result) out_.line("{} = allocate(m, {});", cell, slots.size());
+    out_.put("}");
+  }
+
+  /// All but the last target, which the caller goes on with.
+  void emit_exit(const Exit& exit, RuleId rule, RuleId quoted) {
+    switch (exit.kind) {
+      case Exit::Kind::result:
+        return emit_result(paid(returned_ ? returned_expression_ : value(exit.arguments[0]), rule));
+      case Exit::Kind::jump: return emit_jump(exit);
+      case Exit::Kind::fail: return out_.put("return no_term;");
+      case Exit::Kind::give_up: return out_.put("give_up(m);");
+      case Exit::Kind::go_to: return emit_assignments(exit);
+      case Exit::Kind::if_failed:
+        return emit_branch(formatted("if ({} == no_term)", value(exit.arguments[0])), exit.targets[0], quoted);
+      case Exit::Kind::if_aborting: return emit_branch("if (m.is_aborting) [[unlikely]]", exit.targets[0], quoted);
+      case Exit::Kind::select: return emit_select(exit, quoted);
+      case Exit::Kind::if_equal:
+        return emit_branch(exit.compares_words
+                               ? formatted("if ({} == {})", value(exit.arguments[0]), value(exit.arguments[1]))
+                               : formatted("if (equal(m{}))", values(exit.arguments)),
+                           exit.targets[0], quoted);
+      case Exit::Kind::leap: return emit_leap(exit, quoted);
+    }
+  }
+
+  void emit_assignments(const Exit& exit) {
+    if (exit.arguments.empty()) return;
+    const std::vector<Var> parameters = parameters_of(function_.blocks[exit.targets[0]]);
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      out_.line("{} = {};", name(parameters[i]), value(exit.arguments[i]));
+  }
+
+  void emit_result(const std::string& term) {
+    if (!loop_.extends) return out_.line("return {};", term);
+    out_.line("*hole = {};", term);
+    out_.put("return result;");
+  }
+
+  void emit_jump(const Exit& exit) {
+    std::vector<std::string> assignments;
+    for (Var i = 0; i < exit.arguments.size(); ++i) {
+      const Operand argument = exit.arguments[i];
+      const bool is_parameter = argument.is_var() && argument.var() < function_.arity();
+      if (is_parameter && argument.var() == i) continue;
+      const bool is_overwritten = is_parameter && argument.var() < i;
+      if (is_overwritten) out_.line("const Word next{} = {};", i, value(argument));
+      assignments.push_back(formatted("x{} = {};", i, is_overwritten ? formatted("next{}", i) : value(argument)));
+    }
+    for (const std::string& assignment : assignments) out_.put(assignment);
+    out_.line("goto {};", jump_label(module_.functions[exit.callee], names_));
+  }
+
+  /// The steps as a difference, for the common leap where one counter falls by one, or two do alike.
+  std::optional<std::string> distance(const Exit& leap) {
+    const auto first = std::ranges::find(leap.bounds, 1U, &Bound::stride);
+    if (first == leap.bounds.end() || first->floor == 0) return std::nullopt;
+    std::vector<std::string> falling;
+    for (std::size_t i = 0; i < leap.bounds.size(); ++i) {
+      if (leap.bounds[i].stride == 0) continue;
+      if (leap.bounds[i] != *first || falling.size() == 2) return std::nullopt;
+      falling.push_back(value(leap.arguments[i]));
+    }
+    const std::string end = formatted("counter({}, {})", names_.family(first->family), first->floor - 1);
+    return falling.size() == 1 ? formatted("{} - {}", falling[0], end)
+                               : formatted("distance_of_lesser({}, {}, {})", falling[0], falling[1], end);
+  }
+
+  void emit_leap(const Exit& exit, RuleId quoted) {
+    std::string test;
+    std::string steps = "endless";
+    for (std::size_t i = 0; i < exit.bounds.size(); ++i) {
+      const Bound& bound = exit.bounds[i];
+      const std::string term = value(exit.arguments[i]);
+      const std::string family = names_.family(bound.family);
+      if (i > 0) test += " && ";
+      test += module_.relies_on_sorts() ? formatted("{} >= counter({}, {})", term, family, bound.floor)
+                                        : formatted("is_at_least({}, {}, {})", term, family, bound.floor);
+      if (bound.stride > 0) steps = formatted("steps_within({}, {}, {}, {})", steps, term, bound.floor, bound.stride);
+    }
+    out_.line("if ({}) [[likely]] {{", test.empty() ? "true" : test);
+    const std::optional<std::string> as_distance = distance(exit);
+    is_distance_[exit.steps] = as_distance.has_value();
+    define(exit.steps, as_distance.value_or(steps));
+    emit_from_or_goto(exit.targets[0], quoted);
+    out_.put("}");
+  }
+
+  void emit_from_or_goto(BlockId target, RuleId quoted) {
+    if (has_label_[target]) return out_.line("goto {};", label(target));
+    emit_from(target, quoted);
+  }
+
+  void emit_select(const Exit& exit, RuleId quoted) {
+    // Looking into a box is a test of a node's symbol too, which the nodes that are wanted are spared.
+    if (exit.sees_through_boxes) emit_node_cases(exit, quoted);
+    emit_word_cases(exit, quoted);
+    if (!exit.sees_through_boxes) emit_node_cases(exit, quoted);
+  }
+
+  void emit_word_cases(const Exit& exit, RuleId quoted) {
+    const std::string subject = value(exit.arguments[0]);
+    const std::string leaf = exit.sees_through_boxes ? formatted("leaf_in({})", subject) : subject;
+    for (const WordGroup& group : word_groups(exit)) {
+      const bool is_table = group.cases.size() > few_cases;
+      if (is_table) out_.line("switch (ordinal({}, {}, {})) {{", leaf, group.first, group.shift);
+      for (const std::size_t i : group.cases) {
+        const std::string word = names_.immediate(exit.shapes[i].value);
+        emit_branch(is_table ? formatted("case {} >> {}:", word, group.shift) : formatted("if ({} == {})", leaf, word),
+                    exit.targets[i], quoted);
+      }
+      if (is_table) out_.put("}");
+    }
+  }
+
+  void emit_node_cases(const Exit& exit, RuleId quoted) {
+    const std::string subject = value(exit.arguments[0]);
+    std::vector<std::size_t> nodes;
+    for (std::size_t i = 0; i < exit.tested_shapes().size(); ++i) {
+      if (exit.shapes[i].kind == Shape::Kind::node) nodes.push_back(i);
+      if (exit.shapes[i].kind != Shape::Kind::successor) continue;
+      const auto family = static_cast<FamilyId>(exit.shapes[i].value);
+      const std::string successor = names_.symbol(module_.program->symbols.numerals()[family].successor);
+      emit_branch(formatted("if (is_successor({}, {}, {}))", subject, names_.family(family), successor),
+                  exit.targets[i], quoted);
+    }
+
+    const bool is_node = exit.is_exhaustive() && exit.shapes.back().kind == Shape::Kind::node;
+    const std::string guard = is_node ? "" : formatted("if (is_node({})) ", subject);
+    const bool is_table = nodes.size() > few_cases;
+    if (is_table) out_.line("{}switch (symbol_of({})) {{", guard, subject);
+    for (const std::size_t i : nodes) {
+      const std::string symbol = names_.symbol(static_cast<SymbolId>(exit.shapes[i].value));
+      const std::string test = is_node ? formatted("if (symbol_of({}) == {})", subject, symbol)
+                                       : formatted("if (has_symbol({}, {}))", subject, symbol);
+      emit_branch(is_table ? formatted("case {}:", symbol) : test, exit.targets[i], quoted);
+    }
+    if (is_table) out_.put("}");
+  }
+
+  const Module& module_;
+  const Function& function_;
+  const Loop& loop_;
+  bool quote_rules_;
+  Names& names_;
+  CppWriter& out_;
+  std::vector<bool> has_label_;
+  std::vector<bool> is_declared_;
+  std::vector<bool> is_distance_;       // Steps that are held as the difference of two counters.
+  std::vector<std::uint32_t> numbers_;  // Variables are numbered as they appear.
+  std::uint32_t named_ = 0;
+  bool is_long_block_ = false;
+  std::optional<Var> returned_;
+  std::string returned_expression_;
+};
+
+}  // namespace
+
+void emit_body(const Module& module, const Function& function, bool quote_rules, Names& names, CppWriter& out) {
+  BodyEmitter(module, function, quote_rules, names, out).run();
+}
+
+std::string jump_label(const Function& function, const Names& names) { return "again_" + names.stem(function); }
+
+}  // namespace pleach::internal::native

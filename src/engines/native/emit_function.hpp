@@ -1,0 +1,19 @@
+// The body of one IR function as C++.
+//
+// Tests nest, as a person would write them. A block that several paths reach, or that would nest too
+// deeply for a compiler, gets a label; only the variables that cross such a label are declared early.
+#pragma once
+
+#include "engines/native/cpp_text.hpp"
+#include "engines/native/names.hpp"
+#include "ir/ir.hpp"
+
+namespace pleach::internal::native {
+
+/// The code uses `m`, the parameters `x0`, `x1`, ..., its loop's `result`, `hole` and `owed`, and the
+/// label that jump_label() gives each member of the loop.
+void emit_body(const ir::Module& module, const ir::Function& function, bool quote_rules, Names& names, CppWriter& out);
+
+[[nodiscard]] std::string jump_label(const ir::Function& function, const Names& names);
+
+}  // namespace pleach::internal::native

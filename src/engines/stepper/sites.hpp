@@ -1,0 +1,26 @@
+// The sites at which the stepper tells a watcher what it does.
+#pragma once
+
+#include "ir/rules.hpp"
+
+namespace pleach::internal {
+
+/// A rule's site has the rule's number. Then come the three places, and then the conditions.
+class SteppedSites {
+ public:
+  explicit SteppedSites(const ir::RuleSystem& system);
+
+  [[nodiscard]] trace::SiteId aside() const { return rules(); }
+  [[nodiscard]] trace::SiteId traversal() const { return rules() + 1; }
+  [[nodiscard]] trace::SiteId next_child() const { return rules() + 2; }
+  [[nodiscard]] trace::SiteId first_condition(RuleId rule) const { return first_conditions_[rule]; }
+
+  [[nodiscard]] static std::vector<trace::Site> describe(const ir::RuleSystem& system);
+
+ private:
+  [[nodiscard]] trace::SiteId rules() const { return static_cast<trace::SiteId>(first_conditions_.size()); }
+
+  std::vector<trace::SiteId> first_conditions_;
+};
+
+}  // namespace pleach::internal

@@ -1,0 +1,31 @@
+// Runs bytecode. Its frames are on a Stack of their own, so recursion in rules is none in C++.
+#pragma once
+
+#include "engines/vm/bytecode.hpp"
+#include "runtime/context.hpp"
+
+namespace pleach::internal::vm {
+
+class Interpreter final : public Engine {
+ public:
+  /// `module` and `context` must outlive it.
+  Interpreter(const ir::Module& module, Context& context);
+
+  Word apply(SymbolId symbol, const Word* arguments) override;
+  void release_stack() override;
+
+ private:
+  /// With no `pc`, it only replaces each opcode by the address of the code that performs it.
+  [[gnu::noinline]] void run(const Word* pc, std::byte* frame);
+
+  [[gnu::cold, gnu::noinline]] void attend(std::byte* frame, Word rule);
+
+  const ir::Module& module_;
+  Bytecode bytecode_;
+  Context& context_;
+  Stack stack_;
+  std::byte* free_;  // Where the next apply() puts its frame. A ground term calls it from within run().
+  std::vector<Word> arguments_;
+};
+
+}  // namespace pleach::internal::vm

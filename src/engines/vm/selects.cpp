@@ -1,0 +1,91 @@
+// A select as tests in turn, a table or a binary search, by how many cases it has and how close they lie.
+#include <algorithm>
+
+#include "engines/vm/code_writer.hpp"
+#include "ir/analysis.hpp"
+
+namespace pleach::internal::vm {
+namespace {
+
+/// Up to this many cases are tried in turn.
+constexpr std::size_t few_cases = 2;
+
+/// A key of a select, and the block that it leads to.
+using Case = std::pair<Word, ir::BlockId>;
+
+struct Test {
+  Opcode opcode;
+  Word subject;
+  Case wanted;
+};
+
+bool suits_table(const std::vector<Case>& sorted, unsigned shift) {
+  return sorted.size() > few_cases && (sorted.back().first - sorted[0].first) >> shift < 16 * sorted.size();
+}
+
+void add_table(const std::vector<Case>& sorted, unsigned shift, CodeWriter& out) {
+  out.add({((sorted.back().first - sorted[0].first) >> shift) + 1});
+  const std::size_t start = out.position();
+  for (const auto& [key, target] : sorted) {
+    while (out.position() < start + ((key - sorted[0].first) >> shift)) out.add({0});
+    out.add_target(target);
+  }
+}
+
+void put_many_words(Word subject, const std::vector<Case>& sorted, unsigned shift, CodeWriter& out) {
+  if (suits_table(sorted, shift)) {
+    out.put(Opcode::word_table, {subject, sorted[0].first, shift});
+    return add_table(sorted, shift, out);
+  }
+  out.put(Opcode::word_search, {subject, sorted.size()});
+  for (const auto& [key, target] : sorted) out.add({key});
+  for (const auto& [key, target] : sorted) out.add_target(target);
+}
+
+}  // namespace
+
+void put_select(const ir::Exit& select, Word subject, Word leaf, const SymbolTable& symbols, CodeWriter& out) {
+  std::vector<Test> tests;
+  const auto put_tests = [&] {
+    for (const Test& test : std::exchange(tests, {})) {
+      out.put(test.opcode, {test.subject, test.wanted.first});
+      out.add_target(test.wanted.second);
+    }
+  };
+  for (const ir::WordGroup& group : word_groups(select)) {
+    std::vector<Case> cases;
+    for (const std::size_t i : group.cases) cases.emplace_back(select.shapes[i].value, select.targets[i]);
+    std::ranges::sort(cases);
+    if (cases.size() > few_cases) {
+      put_many_words(leaf, cases, group.shift, out);
+      continue;
+    }
+    for (const Case& each : cases) tests.push_back({Opcode::if_word, leaf, each});
+  }
+
+  std::vector<Case> nodes;
+  for (std::size_t i = 0; i < select.tested_shapes().size(); ++i) {
+    const ir::Shape shape = select.shapes[i];
+    if (shape.kind == ir::Shape::Kind::node) nodes.emplace_back(shape.value, select.targets[i]);
+    if (shape.kind != ir::Shape::Kind::successor) continue;
+    put_tests();
+    out.put(Opcode::if_successor, {subject, shape.value, symbols.numerals()[shape.value].successor});
+    out.add_target(select.targets[i]);
+  }
+  std::ranges::sort(nodes);
+  if (suits_table(nodes, 0)) {
+    put_tests();
+    out.put(Opcode::symbol_table, {subject, nodes[0].first});
+    add_table(nodes, 0, out);
+  } else {
+    for (const Case& each : nodes) tests.push_back({Opcode::if_symbol, subject, each});
+  }
+
+  if (tests.empty()) return out.go_to(select.targets.back());
+  const Test last = tests.back();
+  tests.pop_back();
+  put_tests();
+  out.branch(last.opcode, last.subject, last.wanted.first, last.wanted.second, select.targets.back());
+}
+
+}  // namespace pleach::internal::vm

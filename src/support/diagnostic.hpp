@@ -1,0 +1,126 @@
+// What pleach has to tell the user, as data. Only render.hpp knows how it looks.
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "support/format.hpp"
+#include "support/source_file.hpp"
+
+namespace pleach::internal {
+
+enum class Code {
+  // The input is rejected.
+  usage,
+  io,
+  encoding,
+  syntax,
+  unbalanced_bracket,
+  unsupported_format,
+  missing_import,
+  cyclic_import,
+  undeclared,
+  redeclared,
+  wrong_arity,
+  wrong_sort,
+  unbound_variable,
+  left_side,
+  reducible_pattern,
+  too_large,
+  compiler,
+  misplaced,
+  overlapping_rules,
+  unsupported,
+  cycle,
+  missing_rule,
+  in_place,
+  unreachable_rule,
+  missing_case,
+  // The program failed.
+  failed,
+  overflow,
+  reported,  // By the program itself, of its own input.
+  // A limit was reached.
+  step_limit,
+  time_limit,
+  memory_limit,
+  numeral_limit,
+};
+
+[[nodiscard]] std::string_view name_of(Code code);
+[[nodiscard]] constexpr bool is_failure(Code code) { return code >= Code::failed && code < Code::step_limit; }
+[[nodiscard]] constexpr bool is_limit(Code code) { return code >= Code::step_limit; }
+
+enum class Severity { error, warning };
+
+struct Diagnostic {
+  Severity severity;
+  Code code;
+  Span span;
+  std::string message;
+  std::vector<std::string> notes = {};
+  std::string advice = {};
+
+  [[nodiscard]] Diagnostic note(std::string text) &&;
+  [[nodiscard]] Diagnostic help(std::string text) &&;
+
+  /// Offers the candidate that `name` is most likely a slip for. Silent when none is close.
+  [[nodiscard]] Diagnostic suggest(std::string_view name, const std::vector<std::string_view>& candidates) &&;
+};
+
+template <typename... Values>
+[[nodiscard]] Diagnostic error(Code code, const Span& span, fmt::format_string<const Values&...> pattern,
+                               const Values&... values) {
+  return {Severity::error, code, span, formatted(pattern, values...)};
+}
+
+template <typename... Values>
+[[nodiscard]] Diagnostic warning(Code code, const Span& span, fmt::format_string<const Values&...> pattern,
+                                 const Values&... values) {
+  return {Severity::warning, code, span, formatted(pattern, values...)};
+}
+
+/// A fault that ends the work at hand and has not been reported yet.
+class Error : public std::exception {
+ public:
+  explicit Error(Diagnostic diagnostic) : diagnostic_(std::move(diagnostic)) {}
+  [[nodiscard]] const Diagnostic& diagnostic() const { return diagnostic_; }
+  [[nodiscard]] const char* what() const noexcept override { return diagnostic_.message.c_str(); }
+
+ private:
+  Diagnostic diagnostic_;
+};
+
+/// The input has errors, and they have been reported.
+struct Rejected : std::exception {
+  [[nodiscard]] const char* what() const noexcept override { return "the input has errors"; }
+};
+
+/// Passes diagnostics on as they arise, so that one run shows every mistake.
+class Diagnostics {
+ public:
+  static constexpr std::size_t max_reported = 50;
+
+  explicit Diagnostics(std::function<void(const Diagnostic&)> sink) : sink_(std::move(sink)) {}
+
+  /// Throws Rejected at the `max_reported`th error. Warnings past that many are dropped, and so are repeats.
+  void report(Diagnostic diagnostic);
+
+  /// For a language in which nothing at all is a valid text, though seldom the one that was meant.
+  void warn_if_empty(const Source& source);
+
+  [[nodiscard]] std::size_t errors() const { return errors_; }
+
+  /// Throws Rejected if an error was reported.
+  void stop_on_errors() const;
+
+ private:
+  std::function<void(const Diagnostic&)> sink_;
+  std::vector<Diagnostic> reported_;
+  std::size_t errors_ = 0;
+  std::size_t warnings_ = 0;
+};
+
+}  // namespace pleach::internal

@@ -1,0 +1,57 @@
+// Text that a user wrote, and places in it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "support/text.hpp"
+
+namespace pleach::internal {
+
+struct Milestones;
+
+struct SourceFile {
+  std::string path;                        // As the user gave it, for messages.
+  std::string text;                        // Without a byte order mark.
+  std::shared_ptr<Milestones> milestones;  // For position_of().
+};
+
+/// Shared, so that a diagnostic can outlive whatever read the file.
+using Source = std::shared_ptr<const SourceFile>;
+
+struct Span {
+  Source file;  // Null when there is no place to point at.
+  std::uint32_t offset = 0;
+  std::uint32_t length = 0;
+
+  [[nodiscard]] std::string_view text() const { return std::string_view(file->text).substr(offset, length); }
+};
+
+struct Position {
+  std::size_t line;    // From 1.
+  std::size_t column;  // From 1, in characters.
+  std::size_t line_offset;
+};
+
+[[nodiscard]] inline Span whole(const Source& source) {
+  return {source, 0, static_cast<std::uint32_t>(source->text.size())};
+}
+
+/// The first call for a file goes through all of it, and later ones take constant time.
+[[nodiscard]] Position position_of(const Span& span);
+
+/// "file:line:column".
+[[nodiscard]] std::string place_of(const Span& span);
+
+/// `extension` is in lower case, and matches in any.
+[[nodiscard]] bool has_extension(std::string_view path, std::string_view extension);
+
+/// Throws Error if `text` is UTF-16.
+[[nodiscard]] Source make_source(std::string path, std::string text);
+
+/// Throws Error if `source`, which should hold `what`, has nothing but white space.
+void refuse_if_empty(const Source& source, std::string_view what);
+
+}  // namespace pleach::internal

@@ -2,8 +2,9 @@
 // `evaluate` for each wrapper.
 #pragma once
 
-#include "ag/cpp_writer.hpp"
+#include "ag/cpp_names.hpp"
 #include "ag/schedule.hpp"
+#include "support/cpp_writer.hpp"
 
 namespace pleach::internal::ag {
 

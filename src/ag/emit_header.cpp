@@ -7,7 +7,7 @@ namespace {
 
 void emit_blocks(const Grammar& grammar, syntax::Block::Place place, CppWriter& out) {
   for (const syntax::Block& block : grammar.module->blocks) {
-    if (block.place == place) out.quote(block.code, block.code.span.text());
+    if (block.place == place) out.quote(block.code.span, block.code.column, block.code.span.text());
   }
   out.from_here();
   out.blank();

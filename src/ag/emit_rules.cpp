@@ -24,9 +24,10 @@ void emit_expression(const Rule& rule, const std::string& text, CppWriter& out) 
   if (rule.origin != Rule::Origin::written && text.find("//") == nowhere) {
     return out.line("return {};", on_one_line(text).empty() ? "{}" : text);
   }
-  if (rule.code->is_body) return out.quote(*rule.code, text);
+  if (rule.code->is_body) return out.quote(rule.code->span, rule.code->column, text);
   out.line("return");
-  out.quote(*rule.code, on_one_line(text).empty() ? "{};" : text + (text.find("//") == nowhere ? ";" : "\n;"));
+  out.quote(rule.code->span, rule.code->column,
+            on_one_line(text).empty() ? "{};" : text + (text.find("//") == nowhere ? ";" : "\n;"));
 }
 
 /// Statements that take `source` apart, and the expression for each target.
@@ -223,7 +224,7 @@ void RuleFunctions::emit_function(Index index, Index rule_index, const std::vect
       emit_container_self(nonterminal, production, parts, is_backwards, out);
     }
   } else if (rule.updated != none) {
-    out.quote(*rule.code, substituted(rule, arguments));
+    out.quote(rule.code->span, rule.code->column, substituted(rule, arguments));
   } else if (rule.pattern) {
     out.open("auto _all = [&]");
     emit_expression(rule, substituted(rule, arguments), out);

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "ag/cpp_writer.hpp"
+#include "ag/cpp_names.hpp"
 #include "ag/dependencies.hpp"
+#include "support/cpp_writer.hpp"
 #include "support/render.hpp"
 
 namespace pleach::internal::ag {

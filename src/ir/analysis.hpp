@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ir/ir.hpp"
+#include "support/graph.hpp"
 
 namespace pleach::internal::ir {
 
@@ -82,8 +83,6 @@ class Flow {
 /// Whether a root stays valid for the whole call without a reference of the function's own.
 [[nodiscard]] bool outlives_call(const Function& function, Var root, const Instruction* definition);
 
-using Graph = std::vector<std::vector<FunctionId>>;
-
 /// Calls, jumps and traversals, but not closures.
 [[nodiscard]] Graph call_graph(const Module& module);
 
@@ -92,15 +91,6 @@ using Graph = std::vector<std::vector<FunctionId>>;
 
 /// The results of a block's `parameter` instructions.
 [[nodiscard]] std::vector<Var> parameters_of(const Block& block);
-
-/// The strongly connected components of a graph, each after all that it reaches.
-struct Components {
-  std::vector<std::vector<FunctionId>> members;
-  std::vector<std::uint32_t> of;  // By function.
-
-  explicit Components(const Graph& graph);
-  [[nodiscard]] bool together(FunctionId a, FunctionId b) const { return of[a] == of[b]; }
-};
 
 /// The words among a select's tested shapes that differ only in `ordinal(word, first, shift)`, for one jump table.
 struct WordGroup {

@@ -4,9 +4,9 @@
 // deeply for a compiler, gets a label; only the variables that cross such a label are declared early.
 #pragma once
 
-#include "engines/native/cpp_text.hpp"
 #include "engines/native/names.hpp"
 #include "ir/ir.hpp"
+#include "support/cpp_writer.hpp"
 
 namespace pleach::internal::native {
 

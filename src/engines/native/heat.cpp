@@ -15,7 +15,7 @@ void for_each_instruction(const ir::Function& function, const Visit& visit) {
 }
 
 /// Marks all that `edges` lead to from what is marked.
-void spread(std::vector<bool>& marks, const ir::Graph& edges) {
+void spread(std::vector<bool>& marks, const Graph& edges) {
   std::vector<ir::FunctionId> waiting;
   for (ir::FunctionId id = 0; id < marks.size(); ++id) {
     if (marks[id]) waiting.push_back(id);
@@ -55,15 +55,15 @@ std::vector<bool> find_cold_functions(const ir::Module& module) {
   std::vector<bool> invokes(count);
   if (!module.program->has_strategies) return is_hot;
 
-  const ir::Graph uses = ir::use_graph(module);
+  const Graph uses = ir::use_graph(module);
   for (ir::FunctionId id = 0; id < count; ++id) {
     for_each_instruction(module.functions[id], [&](const ir::Instruction& each) {
       if (each.op == ir::Op::invoke) invokes[id] = true;
       if (each.is_traversal()) is_hot[each.id] = true;
     });
   }
-  const ir::Components cycles(uses);
-  ir::Graph users(count);
+  const Components cycles(uses);
+  Graph users(count);
   for (ir::FunctionId id = 0; id < count; ++id) {
     for (const ir::FunctionId used : uses[id]) {
       users[used].push_back(id);

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engines/native/cpp_text.hpp"
 #include "ir/ir.hpp"
+#include "support/cpp_writer.hpp"
 
 namespace pleach::internal::native {
 

@@ -30,9 +30,9 @@ Parts divide(const ir::Module& module, const std::vector<bool>& is_cold, std::si
   Parts parts{1, std::vector<std::size_t>(functions), std::vector<bool>(functions)};
   if (count == 1) return parts;
 
-  const ir::Graph uses = ir::use_graph(module);
+  const Graph uses = ir::use_graph(module);
   std::size_t done = 0;
-  for (const std::vector<ir::FunctionId>& cycle : ir::Components(uses).members) {
+  for (const std::vector<ir::FunctionId>& cycle : Components(uses).members) {
     for (const ir::FunctionId id : cycle) {
       const std::uint32_t loop = module.functions[id].loop;
       if (weights[loop] == 0) continue;

@@ -2,51 +2,33 @@
 
 #include <numeric>
 
+#include "support/graph.hpp"
 #include "trs/analysis/rewriter.hpp"
 
 namespace pleach::internal::trs::analysis {
 namespace {
 
-using Graph = std::vector<std::vector<std::uint32_t>>;
-using Vertices = std::vector<std::uint32_t>;
+using Vertices = std::vector<Vertex>;
 
-/// The strongly connected components that hold a cycle, in the part of `graph` on `vertices`. After Gabow.
+/// The strongly connected components that hold a cycle, in the subgraph on `vertices`. These and the results are
+/// sorted.
 std::vector<Vertices> cycles_among(const Vertices& vertices, const Graph& graph, Effort& effort) {
-  constexpr std::size_t unseen = SIZE_MAX;
-  boost::unordered_flat_map<std::uint32_t, std::size_t> places;  // In `open`. A finished vertex has none.
-  for (const std::uint32_t vertex : vertices) places[vertex] = unseen;
+  Graph subgraph;  // On the positions in `vertices`.
+  for (const Vertex vertex : vertices) {
+    effort.spend(2 + 2 * graph[vertex].size());
+    Vertices& successors = subgraph.emplace_back();
+    for (const Vertex next : graph[vertex]) {
+      const auto found = std::ranges::lower_bound(vertices, next);
+      if (found != vertices.end() && *found == next)
+        successors.push_back(static_cast<Vertex>(found - vertices.begin()));
+    }
+  }
   std::vector<Vertices> cycles;
-  Vertices open;
-  std::vector<std::size_t> starts;                          // Of the components in `open`.
-  std::vector<std::pair<std::uint32_t, std::size_t>> path;  // With the next edge of each.
-  const auto reach = [&](std::uint32_t vertex) {
-    effort.spend(2);
-    const auto place = places.find(vertex);
-    if (place == places.end()) return;
-    if (place->second == unseen) {
-      starts.push_back(place->second = open.size());
-      open.push_back(vertex);
-      path.emplace_back(vertex, 0);
-    }
-    while (starts.back() > place->second) starts.pop_back();
-  };
-  for (const std::uint32_t root : vertices) {
-    for (reach(root); !path.empty();) {
-      const auto [vertex, edge] = path.back();
-      if (edge < graph[vertex].size()) {
-        ++path.back().second;
-        reach(graph[vertex][edge]);
-        continue;
-      }
-      path.pop_back();
-      if (starts.back() != places[vertex]) continue;
-      Vertices component(open.begin() + static_cast<std::ptrdiff_t>(starts.back()), open.end());
-      open.resize(starts.back());
-      starts.pop_back();
-      for (const std::uint32_t member : component) places.erase(member);
-      std::ranges::sort(component);
-      if (component.size() > 1 || std::ranges::count(graph[vertex], vertex) > 0) cycles.push_back(std::move(component));
-    }
+  for (Vertices& component : Components(subgraph).members) {
+    if (component.size() == 1 && std::ranges::count(subgraph[component[0]], component[0]) == 0) continue;
+    for (Vertex& member : component) member = vertices[member];
+    std::ranges::sort(component);
+    cycles.push_back(std::move(component));
   }
   return cycles;
 }

@@ -1,6 +1,9 @@
-#include "engines/native/cpp_text.hpp"
+#include "support/cpp_writer.hpp"
 
-namespace pleach::internal::native {
+#include <algorithm>
+#include <utility>
+
+namespace pleach::internal {
 namespace {
 
 bool is_printable(char c) { return c >= ' ' && c <= '~'; }
@@ -10,7 +13,7 @@ bool is_printable(char c) { return c >= ' ' && c <= '~'; }
 std::string identifier_part(std::string_view name) {
   std::string result(name.substr(0, 40));
   for (char& c : result) {
-    if (!((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9'))) c = '_';
+    if (!is_letter(c) && !is_digit(c)) c = '_';
   }
   return result;
 }
@@ -49,9 +52,43 @@ std::string string_literal(std::string_view bytes) {
 void CppWriter::put(std::string_view line) {
   if (line.starts_with('}') && depth_ > 0) --depth_;
   if (!line.empty()) text_.append(2 * depth_, ' ');
-  text_ += line;
-  text_ += '\n';
+  append(line);
+  append("\n");
   if (line.ends_with('{') && !line.starts_with("//") && !line.starts_with("namespace")) ++depth_;
 }
 
-}  // namespace pleach::internal::native
+void CppWriter::append(std::string_view text) {
+  for (;;) {
+    const std::size_t end = end_of_line(text, 0);
+    text_ += text.substr(0, end);
+    if (end == text.size()) return;
+    text_ += '\n';
+    ++lines_;
+    ++claimed_line_;
+    text.remove_prefix(end + (text.substr(end, 2) == "\r\n" ? 2 : 1));
+  }
+}
+
+void CppWriter::from(const Span& span) {
+  const std::size_t line = position_of(span).line;
+  if (claimed_file_ == span.file.get() && claimed_line_ == line) return;
+  append(claimed_file_ == span.file.get() ? formatted("#line {}\n", line)
+                                          : formatted("#line {} {}\n", line, string_literal(span.file->path)));
+  claimed_file_ = span.file.get();
+  claimed_line_ = line;
+}
+
+void CppWriter::from_here() {
+  if (std::exchange(claimed_file_, nullptr) != nullptr)
+    append(formatted("#line {} {}\n", lines_ + 2, string_literal(path_)));
+}
+
+void CppWriter::quote(const Span& span, std::size_t column, std::string_view text) {
+  constexpr std::size_t widest_margin = 200;
+  from(span);
+  if (!text.empty() && !is_line_break(text[0])) text_.append(std::min(column, widest_margin), ' ');
+  append(text);
+  if (text_.back() != '\n') append("\n");
+}
+
+}  // namespace pleach::internal

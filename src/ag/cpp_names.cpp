@@ -1,54 +1,10 @@
-#include "ag/cpp_writer.hpp"
+#include "ag/cpp_names.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "support/render.hpp"
 
 namespace pleach::internal::ag {
-
-void CppWriter::append(std::string_view text) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i, 2) == "\r\n") continue;
-    text_ += text[i] == '\r' ? '\n' : text[i];
-    if (text_.back() != '\n') continue;
-    ++lines_;
-    ++claimed_line_;
-  }
-}
-
-void CppWriter::write(std::string_view line) {
-  text_.append(2 * depth_, ' ');
-  append(line);
-  append("\n");
-}
-
-void CppWriter::close(std::string_view after) {
-  --depth_;
-  line("}}{}", after);
-}
-
-void CppWriter::from(const Span& span) {
-  const std::size_t line = position_of(span).line;
-  if (claimed_file_ == span.file.get() && claimed_line_ == line) return;
-  append(claimed_file_ == span.file.get() ? formatted("#line {}\n", line)
-                                          : formatted("#line {} {}\n", line, in_quotes(span.file->path)));
-  claimed_file_ = span.file.get();
-  claimed_line_ = line;
-}
-
-void CppWriter::from_here() {
-  if (std::exchange(claimed_file_, nullptr) != nullptr)
-    append(formatted("#line {} {}\n", lines_ + 2, in_quotes(path_)));
-}
-
-void CppWriter::quote(const Snippet& code, std::string_view text) {
-  constexpr std::size_t widest_margin = 200;
-  from(code.span);
-  if (!text.empty() && !is_line_break(text[0])) text_.append(std::min(code.column, widest_margin), ' ');
-  append(text);
-  if (text_.back() != '\n') append("\n");
-}
 
 std::string identifier(std::string_view name) {
   // With the standard library's macros in lower case, and those that GNU dialects define.

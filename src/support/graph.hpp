@@ -1,0 +1,23 @@
+// Directed graphs on numbered vertices, and the search for their cycles.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace pleach::internal {
+
+using Vertex = std::uint32_t;
+
+/// The successors of each vertex.
+using Graph = std::vector<std::vector<Vertex>>;
+
+/// The strongly connected components of a graph. Each comes after all the components that it reaches.
+struct Components {
+  std::vector<std::vector<Vertex>> members;
+  std::vector<std::uint32_t> of;  // For each vertex, the index of its component.
+
+  explicit Components(const Graph& graph);
+  [[nodiscard]] bool together(Vertex a, Vertex b) const { return of[a] == of[b]; }
+};
+
+}  // namespace pleach::internal

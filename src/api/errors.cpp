@@ -62,4 +62,18 @@ std::vector<Message> gather_diagnostics(const std::function<void(Diagnostics&)>&
   return reported;
 }
 
+void stream_diagnostics(const std::function<void(Diagnostics&)>& work,
+                        const std::function<void(const Message&)>& on_warning) {
+  std::vector<Message> failure;
+  Diagnostics diagnostics([&](const Diagnostic& each) {
+    Message message = message_of(each);
+    if (message.is_error || !failure.empty()) {
+      failure.push_back(std::move(message));
+    } else if (on_warning) {
+      on_warning(message);
+    }
+  });
+  translate_errors([&] { work(diagnostics); }, failure);
+}
+
 }  // namespace pleach::api::detail

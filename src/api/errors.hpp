@@ -1,4 +1,4 @@
-// Turns what pleach throws and reports within itself into the public Error and Message.
+// Turns internal exceptions and diagnostics into the public Error and Message. Every public function goes through this.
 #pragma once
 
 #include <pleach/engine/api.hpp>
@@ -6,18 +6,22 @@
 #include "support/diagnostic.hpp"
 
 namespace pleach::api {
+
 // Where a public name and an internal one are the same, as for Error, Term and Context, the public one is found.
 using namespace internal;
-}  // namespace pleach::api
 
-namespace pleach::api::detail {
+namespace detail {
 
 [[nodiscard]] Message message_of(const Diagnostic& diagnostic);
+
+/// The error for a call that the library does not allow.
 [[nodiscard]] Error misuse(std::string_view what);
 
-/// Runs `work`. The Error that comes out starts with what `reported` holds by then.
+/// Runs `work`, and rethrows an internal exception as an Error. That Error's messages start with `reported`, which
+/// `work` may add to.
 void translate_errors(const std::function<void()>& work, const std::vector<Message>& reported = {});
 
+/// translate_errors() for work that returns a value.
 template <typename Work>
 auto translating_errors(const Work& work) {
   std::optional<decltype(work())> result;
@@ -25,7 +29,13 @@ auto translating_errors(const Work& work) {
   return std::move(*result);
 }
 
-/// The same for work that reports diagnostics. Gives its warnings.
+/// translate_errors() for work that reports diagnostics. Returns its warnings if it succeeds.
 std::vector<Message> gather_diagnostics(const std::function<void(Diagnostics&)>& work);
 
-}  // namespace pleach::api::detail
+/// Like gather_diagnostics(), for long work. Warnings go to `on_warning` at once, until the first error. That error and
+/// all later messages go into the Error.
+void stream_diagnostics(const std::function<void(Diagnostics&)>& work,
+                        const std::function<void(const Message&)>& on_warning);
+
+}  // namespace detail
+}  // namespace pleach::api

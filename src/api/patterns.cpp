@@ -1,7 +1,7 @@
 // Patterns: ATerm text with placeholders, for matching and for building.
 #include <pleach/detail/deep_stack.hpp>
 
-#include "api/store.hpp"
+#include "api/term_store.hpp"
 
 namespace pleach::api {
 namespace {

@@ -1,52 +1,67 @@
-// What stands behind a Program.
+// The implementation of the public Program: the output of a front end, which is compiled when a context needs it.
 #pragma once
 
 #include <variant>
 
 #include "api/errors.hpp"
-#include "exec/executor.hpp"
+#include "exec/compiled_program.hpp"
 #include "stratego/compile.hpp"
 #include "trs/spec.hpp"
 
 namespace pleach::api::detail {
 
-/// What a standalone executable has built in.
+/// What `pleach compile` has built into an executable.
 struct BuiltIn {
-  std::vector<Source> sources = {};  // If there are any, they stand in for the file system.
-  const pleach::detail::Module* code = nullptr;
-  ir::Passes passes = {};  // Those that made the code.
-  const pleach::detail::Module* sorted_code = nullptr;
+  std::vector<Source> sources = {};  // If there are any, they are read in place of files.
+  std::optional<exec::LinkedCode> code = {};
 };
 
-struct Loaded {
-  std::variant<trs::Spec, stratego::Compiled> code;
-  ProgramOptions options;
-  BuiltIn built_in;
-  std::vector<Message> warnings = {};
+class LoadedProgram {
+ public:
+  /// Runs the front end. The text of the main file is `main`, unless that is null. Throws Error.
+  LoadedProgram(const std::string& path, const Source& main, ProgramOptions options, BuiltIn built_in = {});
 
-  [[nodiscard]] bool is_stratego() const { return std::holds_alternative<stratego::Compiled>(code); }
+  [[nodiscard]] static const std::shared_ptr<const LoadedProgram>& of(const Program& handle) { return handle.loaded_; }
+  [[nodiscard]] static Program handle(std::shared_ptr<const LoadedProgram> loaded) { return Program(std::move(loaded)); }
 
-  /// The main file first.
+  [[nodiscard]] bool is_stratego() const { return std::holds_alternative<stratego::Compiled>(code_); }
+  [[nodiscard]] const ProgramOptions& options() const { return options_; }
+  [[nodiscard]] const std::vector<Message>& warnings() const { return warnings_; }
+
+  /// The main file comes first.
   [[nodiscard]] const std::vector<Source>& sources() const;
+  [[nodiscard]] const std::string& path() const { return sources()[0]->path; }
 
-  // These throw Error for a program of the other kind.
+  /// Throws Error for a Stratego program.
   [[nodiscard]] const trs::Spec& rules() const;
-  [[nodiscard]] ir::Module strategies(bool counts_steps = false, trace::Detail detail = {}) const;
 
-  [[nodiscard]] ReduceSettings settings(const ContextOptions& context) const;
+  /// The IR of a run that is not traced and counts no steps. Throws Error for a rewrite system.
+  [[nodiscard]] const ir::Module& strategies() const;
 
-  /// For the external strategies of the options.
+  /// Compiles the program for one job. For `entries`, see exec::CompileOptions.
+  [[nodiscard]] exec::CompiledProgram::Ptr compile(const ContextOptions& context, trace::Detail detail = {},
+                                                   std::optional<std::vector<SymbolId>> entries = {}) const;
+
+  /// Compiles the program for a Context. Contexts that exist at the same time share the result, if they need the same
+  /// code, and so start one compiler between them.
+  [[nodiscard]] exec::CompiledProgram::Ptr compile_shared(const ContextOptions& context) const;
+
+  /// The external strategy that `call_external` knows by this index.
   [[nodiscard]] const External& external(std::size_t index) const;
-};
 
-struct Access {
-  /// Reads the main file from `main`, if that is not null.
-  [[nodiscard]] static Program load(const std::string& path, const Source& main, ProgramOptions options,
-                                    BuiltIn built_in = {});
-  [[nodiscard]] static const std::shared_ptr<const Loaded>& loaded(const Program& program) { return program.loaded_; }
-};
+ private:
+  using CodeKey = std::tuple<Engine, Redex, bool>;  // The last is whether it counts steps.
 
-[[nodiscard]] ir::Passes passes_of(const ProgramOptions& options);
-[[nodiscard]] ReduceSettings settings_of(const ProgramOptions& program, const ContextOptions& context);
+  [[nodiscard]] stratego::CompileSettings stratego_settings() const;
+  [[nodiscard]] trs::Spec load_rules(const std::string& path, const Source& main, Diagnostics& diagnostics) const;
+
+  ProgramOptions options_;
+  BuiltIn built_in_;
+  std::variant<stratego::Compiled, trs::Spec> code_;
+  std::vector<Message> warnings_;
+
+  mutable std::mutex shared_mutex_;
+  mutable std::map<CodeKey, std::weak_ptr<const exec::CompiledProgram>> shared_;
+};
 
 }  // namespace pleach::api::detail

@@ -25,7 +25,7 @@ std::vector<api::Verdict> answer_questions(const std::string& file, const CheckC
     spec = trs::load_spec(file, found, read_source, trs::Purpose::questions);
   };
   for (const api::Message& warning : api::detail::gather_diagnostics(load)) console.print(warning);
-  if (command.rules.order == api::Order::specificity) ir::order_by_specificity(spec->system);
+  exec::apply_order(command.rules.order, spec->system);
   std::vector<api::Verdict> verdicts;
   if (command.asks_confluence) verdicts.push_back(api::detail::verdict_of(*spec, trs::analysis::confluence));
   if (command.asks_termination) verdicts.push_back(api::detail::verdict_of(*spec, trs::analysis::termination));

@@ -1,4 +1,4 @@
-#include "api/job.hpp"
+#include "api/jobs/job.hpp"
 #include "cli/commands.hpp"
 #include "engines/native/compiler.hpp"
 #include "engines/native/emit.hpp"
@@ -18,9 +18,9 @@ std::vector<std::string> cpp_for(const CompileCommand& command, Console& console
   api::ProgramOptions options = command.program;
   options.strategies = {command.main};
   const api::Program program = with_warnings_shown(api::Program::from_file(command.file, options), console);
-  const api::detail::Loaded& loaded = *api::detail::Access::loaded(program);
+  const api::detail::LoadedProgram& loaded = *api::detail::LoadedProgram::of(program);
   api::detail::refuse_to_overwrite(command.output, loaded.sources());
-  const ir::Passes passes = api::detail::passes_of(options);
+  const ir::Passes passes = exec::passes_of(options);
   if (loaded.is_stratego()) {
     return native::emit_standalone(loaded.strategies(), nullptr,
                                    {loaded.sources(), passes, false, command.main, options.include_folders},

@@ -1,5 +1,5 @@
 // The commands that are one job of the library each.
-#include "api/tram_flags.hpp"
+#include "api/jobs/tram_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/watch_flags.hpp"
 
@@ -25,7 +25,7 @@ struct JobCommand {
 
 std::string tram_help() {
   std::string text = "Flags, carried out from left to right:\n";
-  for (const auto& flag : api::detail::tram_flags) {
+  for (const auto& flag : api::tram_flags) {
     text += formatted("  -{} {:<25}{}\n", flag.letter, flag.value, flag.help);
   }
   return text + "\nExample:\n  echo 'plus(s(z),s(z))' | pleach tram -P examples/peano.trm -T - -r -O";

@@ -4,7 +4,7 @@
 // It reads the embedded sources as pleach did, and so arrives at the Program that the code was made for.
 #include "api/program.hpp"
 #include "cli/commands.hpp"
-#include "exec/runner.hpp"
+#include "exec/session.hpp"
 
 namespace pleach::internal::cli {
 namespace {

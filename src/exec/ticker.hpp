@@ -1,4 +1,4 @@
-// A thread that does one small thing at intervals, for as long as this object lives.
+// A timer thread that calls a function at a fixed interval, for as long as this object lives.
 #pragma once
 
 #include <chrono>
@@ -7,7 +7,7 @@
 #include <mutex>
 #include <thread>
 
-namespace pleach::internal {
+namespace pleach::internal::exec {
 
 class Ticker {
  public:
@@ -23,4 +23,4 @@ class Ticker {
   std::jthread thread_;
 };
 
-}  // namespace pleach::internal
+}  // namespace pleach::internal::exec

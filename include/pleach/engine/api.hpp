@@ -20,8 +20,8 @@ namespace pleach::api {
 
 namespace detail {
 struct Access;
-struct Loaded;
-class Store;
+struct LoadedProgram;
+class TermStore;
 }  // namespace detail
 
 /// An error or a warning.
@@ -117,13 +117,13 @@ class Term {
   [[nodiscard]] std::uintptr_t identity() const noexcept { return word_; }
 
  private:
-  friend class detail::Store;
-  Term(std::shared_ptr<detail::Store> store, std::uint64_t word) noexcept;
+  friend class detail::TermStore;
+  Term(std::shared_ptr<detail::TermStore> store, std::uint64_t word) noexcept;
 
   void link() noexcept;
   void unlink() noexcept;
 
-  std::shared_ptr<detail::Store> store_;
+  std::shared_ptr<detail::TermStore> store_;
   std::uint64_t word_;
   // The handles of a context form a list, which tells what to keep after a run has been stopped.
   Term* next_ = nullptr;
@@ -160,9 +160,9 @@ class Program {
 
  private:
   friend struct detail::Access;
-  explicit Program(std::shared_ptr<const detail::Loaded> loaded) : loaded_(std::move(loaded)) {}
+  explicit Program(std::shared_ptr<const detail::LoadedProgram> loaded) : loaded_(std::move(loaded)) {}
 
-  std::shared_ptr<const detail::Loaded> loaded_;
+  std::shared_ptr<const detail::LoadedProgram> loaded_;
 };
 
 using Seconds = std::chrono::duration<double>;
@@ -232,9 +232,9 @@ class Context {
 
  private:
   friend class Term;
-  explicit Context(std::shared_ptr<detail::Store> store) : store_(std::move(store)) {}
+  explicit Context(std::shared_ptr<detail::TermStore> store) : store_(std::move(store)) {}
 
-  std::shared_ptr<detail::Store> store_;
+  std::shared_ptr<detail::TermStore> store_;
 };
 
 }  // namespace pleach::api

@@ -7,7 +7,7 @@
 namespace pleach::internal::testing {
 namespace {
 
-/// Gathers the comments in the layout between tokens.
+/// Collects the comments in the text between tokens.
 class CommentReader {
  public:
   explicit CommentReader(std::string_view text) : text_(text) {}
@@ -34,7 +34,7 @@ class CommentReader {
     return at + (text_.substr(at).starts_with("\r\n") ? 2 : 1);
   }
 
-  /// Returns the place of the block's last byte.
+  /// Reads a `/* */` comment, and returns the offset of its last byte.
   std::size_t read_block(std::size_t start) {
     const std::size_t close = text_.find("*/", start + 2);
     std::size_t end = close;
@@ -49,7 +49,7 @@ class CommentReader {
     return close + 1;
   }
 
-  /// The `mark` may be repeated any number of times from `marks_at` on.
+  /// Records a line. Its text begins after any number of `mark` characters at `marks_at`, as in `///` or `/**`.
   void add(std::size_t start, std::size_t marks_at, char mark, std::size_t end, bool is_in_block) {
     const std::size_t after_mark = skip(marks_at, end, {&mark, 1});
     const bool follows_last = !lines_.empty() && lines_.back().is_in_block == is_in_block &&
@@ -67,7 +67,7 @@ std::vector<CommentLine> stratego_comments(const Source& source) {
   using stratego::syntax::Sign;
   CommentReader reader(source->text);
   std::size_t at = 0;
-  bool is_in_template = false;  // Its text lies between tokens too.
+  bool is_in_template = false;  // A string template's text also lies between tokens, but is no comment.
   for (const auto& token : stratego::syntax::lex(source->text, has_extension(source->path, ".str2"))) {
     if (!is_in_template) reader.read_layout(at, token.offset);
     at = token.end();

@@ -1,4 +1,4 @@
-// The comments of a file, line by line. The language's own lexer finds them, so a mark within a string is none.
+// The comments of a file, line by line. The language's own lexer finds them, so `//` in a string starts none.
 #pragma once
 
 #include <vector>
@@ -10,14 +10,14 @@ namespace pleach::internal::testing {
 
 constexpr std::string_view blanks = " \t";
 
-/// Offsets into the file.
+/// One line of a comment, as offsets into the file.
 struct CommentLine {
   std::size_t start;
-  std::size_t after_mark;  // Past `//`, `/*`, or the stars that start a later line of a block, which may have none.
-  std::size_t content;     // Past the blanks after that.
+  std::size_t after_mark;  // After `//` or `/*`, or after any stars that start a later line of a block.
+  std::size_t content;     // After the blanks that follow the mark.
   std::size_t end;         // Before the line break, or before `*/`.
   bool is_in_block = false;
-  bool follows_last = false;  // It is the next line of the same block, or of a run of line comments.
+  bool follows_last = false;  // It directly follows the previous line of its block or run of comments.
 };
 
 [[nodiscard]] std::vector<CommentLine> stratego_comments(const Source& source);

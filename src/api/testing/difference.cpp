@@ -4,7 +4,8 @@
 namespace pleach::internal::testing {
 namespace {
 
-/// Whether two terms can differ only in their children. Lists of two lengths pass, since an element may differ first.
+/// Whether two terms are the same apart from their children. Lists of different lengths count as the same, so that an
+/// element that differs is reported before the length is.
 bool have_same_root(Word left, Word right, Context& context) {
   const std::optional<Application> a = as_application(left);
   const std::optional<Application> b = as_application(right);
@@ -14,7 +15,7 @@ bool have_same_root(Word left, Word right, Context& context) {
 }
 
 std::vector<std::uint32_t> path_to_difference(Word left, Word right, Context& context) {
-  std::vector<std::uint32_t> path;  // For each open pair, one more than the index of its latest children.
+  std::vector<std::uint32_t> path;  // For each entry of `open`, how many children have been taken.
   std::vector<std::pair<Children, Children>> open;
   while (have_same_root(left, right, context)) {
     if (left != right) {

@@ -1,13 +1,14 @@
 // `TERM => NORMAL-FORM`. The right side is taken as it is written, and is not reduced.
 #include "api/testing/suite.hpp"
-#include "exec/reducer.hpp"
+#include "runtime/transfer.hpp"
 #include "support/fragment.hpp"
 #include "term/flattening.hpp"
+#include "trs/spec.hpp"
 
 namespace pleach::internal::testing {
 namespace {
 
-/// Outside brackets, where it cannot be a name of ARI's.
+/// Finds the `=>` between the two sides. One outside brackets is preferred, since in ARI `=>` can also be a symbol.
 std::size_t arrow_in(std::string_view text) {
   std::ptrdiff_t depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -20,9 +21,9 @@ std::size_t arrow_in(std::string_view text) {
 
 class RulesSuite final : public Suite {
  public:
-  RulesSuite(const std::string& path, const api::ProgramOptions& options, Diagnostics& diagnostics)
+  RulesSuite(const std::string& path, const api::ProgramOptions& options, const exec::CompileOptions& compiling, Diagnostics& diagnostics)
       : spec_(trs::load_spec(path, diagnostics)), terms_{spec_.system.symbols, {}} {
-    if (options.order == api::Order::specificity) ir::order_by_specificity(spec_.system);
+    exec::apply_order(options.order, spec_.system);
     tests_ = find_tests(spec_.sources[0], rules_comments(spec_.sources[0], spec_.language), diagnostics);
     for (const WrittenTest& test : tests_) {
       const std::size_t arrow = arrow_in(test.text);
@@ -34,17 +35,17 @@ class RulesSuite final : public Suite {
       for (const WrittenTest& side : {test.part(0, arrow), test.part(arrow + 2)}) read_side(side, diagnostics);
     }
     diagnostics.stop_on_errors();
+    program_ = exec::CompiledProgram::from_rules(spec_.system, compiling);
   }
 
-  Executor& start(ReduceSettings settings) override {
-    plain_.emplace(std::make_shared<const Program>(Program{terms_.symbols}), settings.max_memory);
-    adopted_ = reducer_.emplace(spec_.system, std::move(settings)).adopt(terms_);
-    return *reducer_;
+  void start(exec::Session& session, std::size_t max_memory) override {
+    plain_.emplace(std::make_shared<const Program>(Program{terms_.symbols}), max_memory);
+    imported_ = session.import_terms(terms_);
   }
 
-  std::string run(std::size_t index) override {
-    const Term result = reducer_->reduce(adopted_[2 * index]);
-    const Term given = copy_between(reducer_->context(), result.word(), *plain_);
+  std::string run(std::size_t index, exec::Session& session) override {
+    const Term result = session.reduce(imported_[2 * index]);
+    const Term given = copy_between(session.context(), result.word(), *plain_);
     const Term expected = build_term(terms_.terms[2 * index + 1], plain_->heap(), plain_->symbols());
     return difference(expected.word(), given.word(), *plain_, {plain_->symbols(), Sketcher::Notation::rewrite_rules});
   }
@@ -60,17 +61,15 @@ class RulesSuite final : public Suite {
   }
 
   trs::Spec spec_;
-  TermList terms_;                 // Two for each test.
-  std::vector<FlatTerm> adopted_;  // The same, in the numbering of the reducer.
-  std::optional<Context> plain_;
-  std::optional<Reducer> reducer_;
+  TermList terms_;                  // The two sides of each test.
+  std::vector<FlatTerm> imported_;  // The same terms, numbered for the session.
+  std::optional<Context> plain_;    // Has no numerals, so that the two sides can be compared in it.
 };
 
 }  // namespace
 
-std::unique_ptr<Suite> rules_suite(const std::string& path, const api::ProgramOptions& options,
-                                   Diagnostics& diagnostics) {
-  return std::make_unique<RulesSuite>(path, options, diagnostics);
+std::unique_ptr<Suite> rules_suite(const std::string& path, const api::ProgramOptions& options, const exec::CompileOptions& compiling, Diagnostics& diagnostics) {
+  return std::make_unique<RulesSuite>(path, options, compiling, diagnostics);
 }
 
 }  // namespace pleach::internal::testing

@@ -1,8 +1,8 @@
 // `STRATEGY => TERM`, `STRATEGY fails` and `STRATEGY fails with "TEXT"`. Each side becomes a strategy of the program.
 #include "api/testing/suite.hpp"
-#include "exec/runner.hpp"
 #include "formats/aterm.hpp"
 #include "platform/file.hpp"
+#include "stratego/compile.hpp"
 #include "stratego/fragment.hpp"
 #include "support/render.hpp"
 
@@ -16,12 +16,12 @@ struct StrategyTest {
   WrittenTest strategy;
   bool must_fail;
   std::optional<std::string> message;  // A part of the error that it must end with.
-  std::string name;                    // No strategy of the user's has a blank in its name.
+  std::string name;                    // Has a blank, so it cannot clash with a strategy of the user's.
 
   [[nodiscard]] std::string expectation_name() const { return "expectation of the " + name; }
 };
 
-/// `earlier` is the test before it, if any. Block comments can put two on one line.
+/// `earlier` is the previous test, or null. If both are on one line, as block comments allow, the name gets a column too.
 StrategyTest read_test(const WrittenTest& test, const StrategyTest* earlier) {
   constexpr std::string_view fails = "fails";
   constexpr std::string_view with = "with";
@@ -66,11 +66,12 @@ void add_test(const StrategyTest& test, stratego::syntax::Module& module, Diagno
 
 class StrategoSuite final : public Suite {
  public:
-  StrategoSuite(const std::string& path, const api::ProgramOptions& options, stratego::CompileSettings settings,
+  StrategoSuite(const std::string& path, const api::ProgramOptions& options, const exec::CompileOptions& compiling,
                 Diagnostics& diagnostics) {
     const Source main = read_source(path);
     tests_ = find_tests(main, stratego_comments(main), diagnostics);
-    settings.entries.clear();
+    stratego::CompileSettings settings{
+        .entries = {}, .passes = compiling.passes, .counts_steps = compiling.counts_steps, .detail = compiling.detail};
     for (const WrittenTest& test : tests_) {
       const StrategyTest& read = read_.emplace_back(read_test(test, read_.empty() ? nullptr : &read_.back()));
       settings.entries.push_back(read.name);
@@ -80,45 +81,44 @@ class StrategoSuite final : public Suite {
       for (const StrategyTest& test : read_) add_test(test, modules.own[0], diagnostics);
       diagnostics.stop_on_errors();
     };
-    module_ = stratego::compile({path, options.include_folders, {}, main}, settings, diagnostics).module;
+    ir::Module module = stratego::compile({path, options.include_folders, {}, main}, settings, diagnostics).module;
+    program_ = exec::CompiledProgram::from_strategies(std::move(module), compiling);
   }
 
-  Executor& start(ReduceSettings settings) override { return runner_.emplace(module_, std::move(settings)); }
-
-  std::string run(std::size_t index) override {
+  std::string run(std::size_t index, exec::Session& session) override {
     const StrategyTest& test = read_[index];
-    const Sketcher sketcher(runner_->context().symbols(), Sketcher::Notation::aterm);
+    const Sketcher sketcher(session.context().symbols(), Sketcher::Notation::aterm);
     const auto expecting = [](std::string_view what, const Outcome& given, const Sketcher& with) {
       return formatted(
           "  expected: {}\n  given:    {}", what,
           given.term ? with.brief(given.term->word()) + "\n" : "failure\n" + indented(given.report, "    "));
     };
-    const Outcome given = apply(test.name);
+    const Outcome given = apply(test.name, session);
     if (test.must_fail) {
       if (!given.term && (!test.message || given.message.find(*test.message) != std::string::npos)) return {};
       return expecting(test.message ? "failure with " + quoted_string(*test.message) : "failure", given, sketcher);
     }
-    const Outcome expected = apply(test.expectation_name());
+    const Outcome expected = apply(test.expectation_name(), session);
     if (!expected.term) return "  the expected term could not be built\n" + indented(expected.report, "    ");
     if (!given.term) return expecting(sketcher.brief(expected.term->word()), given, sketcher);
-    return difference(expected.term->word(), given.term->word(), runner_->context(), sketcher);
+    return difference(expected.term->word(), given.term->word(), session.context(), sketcher);
   }
 
  private:
   struct Outcome {
     std::optional<Term> term;
-    std::string message = {};  // Of an error that ended the run. A plain failure has none.
+    std::string message = {};  // The error that aborted the run. Empty after ordinary failure.
     std::string report = {};
   };
 
-  Outcome apply(const std::string& name) {
+  static Outcome apply(const std::string& name, exec::Session& session) {
     try {
-      return {runner_->run(*stratego::entry_symbol(*module_.program, name), [](Context& context) {
-        return Term(context.heap(), detail::constant(context.symbols().intern("", 0)));
+      return {session.run(*stratego::entry_symbol(session.context().program(), name), [](primitives::Host& host) {
+        return Term(host.heap(), detail::constant(host.symbols().intern("", 0)));
       })};
     } catch (const Error& failure) {
       if (is_limit(failure.diagnostic().code)) throw;
-      return {std::nullopt, runner_->context().is_aborting ? failure.what() : "", render(failure.diagnostic())};
+      return {std::nullopt, session.context().is_aborting ? failure.what() : "", render(failure.diagnostic())};
     } catch (const primitives::Exit& exit) {
       if (exit.status == 0) throw Error(error(Code::failed, {}, "the program exited"));
       return {std::nullopt, {}, formatted("the program exited with status {}\n", exit.status)};
@@ -126,15 +126,13 @@ class StrategoSuite final : public Suite {
   }
 
   std::vector<StrategyTest> read_;
-  ir::Module module_;
-  std::optional<Runner> runner_;
 };
 
 }  // namespace
 
 std::unique_ptr<Suite> stratego_suite(const std::string& path, const api::ProgramOptions& options,
-                                      stratego::CompileSettings settings, Diagnostics& diagnostics) {
-  return std::make_unique<StrategoSuite>(path, options, std::move(settings), diagnostics);
+                                      const exec::CompileOptions& compiling, Diagnostics& diagnostics) {
+  return std::make_unique<StrategoSuite>(path, options, compiling, diagnostics);
 }
 
 }  // namespace pleach::internal::testing

@@ -1,8 +1,8 @@
 // The tests of one file, ready to run.
 #pragma once
 
-#include "api/program.hpp"
 #include "api/testing/written_tests.hpp"
+#include "exec/session.hpp"
 #include "formats/sketch.hpp"
 
 namespace pleach::internal::testing {
@@ -13,27 +13,31 @@ class Suite {
 
   [[nodiscard]] const std::vector<WrittenTest>& tests() const { return tests_; }
 
-  /// Makes a new executor, as is needed at first and after a limit was reached. The old one must not be watched.
-  virtual Executor& start(ReduceSettings settings) = 0;
+  [[nodiscard]] const exec::CompiledProgram::Ptr& program() const { return program_; }
 
-  /// What went wrong, in lines. Empty if the test passes. Throws Error at a limit.
-  [[nodiscard]] virtual std::string run(std::size_t test) = 0;
+  /// Prepares for tests in a new session of program().
+  virtual void start(exec::Session& /*session*/, std::size_t /*max_memory*/) {}
+
+  /// Runs a test in that session. Returns lines that say what went wrong, or nothing if the test passes.
+  /// Throws Error at a limit.
+  [[nodiscard]] virtual std::string run(std::size_t test, exec::Session& session) = 0;
 
  protected:
   std::vector<WrittenTest> tests_;
+  exec::CompiledProgram::Ptr program_;
 };
 
-// These report each mistake in the file and its tests, and then throw Rejected.
+// These load a file. If it or its tests have mistakes, they report each one and then throw Rejected.
 
 [[nodiscard]] std::unique_ptr<Suite> stratego_suite(const std::string& path, const api::ProgramOptions& options,
-                                                    stratego::CompileSettings settings, Diagnostics& diagnostics);
+                                                    const exec::CompileOptions& compiling, Diagnostics& diagnostics);
 [[nodiscard]] std::unique_ptr<Suite> rules_suite(const std::string& path, const api::ProgramOptions& options,
-                                                 Diagnostics& diagnostics);
+                                                 const exec::CompileOptions& compiling, Diagnostics& diagnostics);
 
-/// Both terms, with the first subterm in which they differ marked. Empty if they are equal.
+/// Prints both terms, and marks the first subterm in which they differ. Returns nothing if they are equal.
 [[nodiscard]] std::string difference(Word expected, Word given, Context& context, const Sketcher& sketcher);
 
-/// Each line of `text` after `margin`.
+/// Puts `margin` before each line of `text`.
 [[nodiscard]] std::string indented(std::string_view text, std::string_view margin);
 
 }  // namespace pleach::internal::testing

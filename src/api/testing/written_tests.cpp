@@ -25,14 +25,14 @@ std::optional<std::size_t> keyword_length(std::string_view content) {
   return content.substr(colon).starts_with(':') ? std::optional(colon + 1) : std::nullopt;
 }
 
-/// Whether it has `=>`, or `fails` after something that prose lacks.
+/// Whether the text has `=>`, or has `fails` after a character that suggests code and not prose.
 bool has_expectation(std::string_view text) {
   const std::size_t fails = text.rfind("fails");
   return text.find("=>") != std::string_view::npos ||
          (fails != std::string_view::npos && text.find_first_of("<!(;") < fails);
 }
 
-/// Such as `tests: ...`, `test <f> 1`, `testcase: <f> 1 fails`, `TODO test a => b`, or a test behind a second mark.
+/// Recognises a misspelt test, such as `tests: ...`, `test <f> 1`, `testcase: <f> 1 fails`, or `TODO test a => b`.
 bool looks_like_test(std::string_view content) {
   const std::string text = lower_case(content);
   for (auto end = text.begin(); end != text.end();) {
@@ -58,7 +58,7 @@ bool continues(const CommentLine& first, const CommentLine& line, const Source& 
   return column(line.content) > column(first.content) || content_of(line, text).starts_with("=>");
 }
 
-/// From `start` to the end of the last line.
+/// The test whose text runs from `start` to the end of the last of `lines`.
 WrittenTest test_in(const Source& source, std::size_t start, std::span<const CommentLine> lines) {
   std::string own = source->text.substr(start, lines.back().end - start);
   for (const CommentLine& line : lines.subspan(1)) {
@@ -96,7 +96,7 @@ std::vector<WrittenTest> find_tests(const Source& source, const std::vector<Comm
       const auto end = std::find_if_not(line + 1, comments.end(),
                                         [&](const CommentLine& next) { return continues(*line, next, source); });
       WrittenTest test = test_in(source, line->content + *keyword, {line, end});
-      // Prose may start with `Test:` too.
+      // Prose may also start with `Test:`, so any form but a plain `// test:` must have an expectation.
       if ((content.starts_with("test:") && !line->is_in_block) || has_expectation(test.text)) {
         tests.push_back(std::move(test));
         line = end - 1;

@@ -3,8 +3,8 @@
 //   // test: <parse> [Sym("+"), 1, 2]
 //   //   => Add(Num(1), Num(2))
 //
-// The next line of the comment goes on with the test if two blanks follow its mark. In a block whose lines have no
-// marks, it does if it is indented further than `test:`.
+// A test continues on the next line of the comment if that has two blanks after its comment mark. In a block comment
+// whose lines have no marks, it continues on a line that is indented further than `test:`.
 #pragma once
 
 #include "api/testing/comments.hpp"
@@ -14,16 +14,16 @@ namespace pleach::internal::testing {
 
 struct WrittenTest {
   Span place;
-  std::string text;  // As long as `place`, with blanks for the marks of comments.
+  std::string text;  // The text at `place`, with its comment marks replaced by blanks.
 
-  /// On one line.
+  /// The text, joined into one line.
   [[nodiscard]] std::string title() const;
 
-  /// The bytes from `start` on, without the blanks round them.
+  /// A substring, trimmed of white space, with its place in the file.
   [[nodiscard]] WrittenTest part(std::size_t start, std::size_t length = std::string::npos) const;
 };
 
-/// Warns of each other line of these comments that looks like a test.
+/// Returns the tests in these comments. Warns of any other line that looks like a test.
 [[nodiscard]] std::vector<WrittenTest> find_tests(const Source& source, const std::vector<CommentLine>& comments,
                                                   Diagnostics& diagnostics);
 

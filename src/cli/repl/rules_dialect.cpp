@@ -1,8 +1,8 @@
 // A line is a rule in the language of the file, or a term to reduce.
 #include "api/program.hpp"
-#include "api/watching.hpp"
+#include "exec/tracing.hpp"
 #include "cli/repl/dialect.hpp"
-#include "exec/reducer.hpp"
+#include "exec/session.hpp"
 #include "formats/term_printer.hpp"
 #include "platform/file.hpp"
 #include "support/fragment.hpp"
@@ -68,12 +68,12 @@ class RulesDialect final : public Dialect {
 
   State reduce(const Evaluation& evaluation, std::optional<std::uint64_t> steps) override {
     ReduceSettings settings = api::detail::settings_of(workplace_.program, workplace_.limits);
-    settings.detail = api::detail::detail_for(evaluation.watch);
+    settings.detail = exec::detail_for(evaluation.watch);
     settings.stop_after = steps;
     Reducer reducer(with(evaluation.before.definitions).system, std::move(settings));
     const FlatTerm subject = *flatten_term(evaluation.before.term->word(), workplace_.terms.symbols());
     std::optional<Term> result;
-    api::detail::run_watched(evaluation.watch, reducer.context(), file_.sources[0]->path,
+    exec::run_traced(evaluation.watch, reducer.context(), file_.sources[0]->path,
                              [&] { result = reducer.reduce_into(workplace_.terms, subject); });
     return evaluation.before.with_term(std::move(*result));
   }
@@ -114,7 +114,7 @@ class RulesDialect final : public Dialect {
       const auto load = [&](Diagnostics& own) { spec = trs::load_spec(main->path, own, as_loaded); };
       if (!fragment.try_parsing(workplace_.diagnostics, load)) throw Rejected();
     }
-    if (workplace_.program.order == api::Order::specificity) ir::order_by_specificity(spec.system);
+    exec::apply_order(workplace_.program.order, spec.system);
     return spec;
   }
 

@@ -2,9 +2,9 @@
 #include <set>
 
 #include "api/program.hpp"
-#include "api/watching.hpp"
+#include "exec/tracing.hpp"
 #include "cli/repl/dialect.hpp"
-#include "exec/runner.hpp"
+#include "exec/session.hpp"
 #include "formats/term_format.hpp"
 #include "platform/file.hpp"
 #include "runtime/transfer.hpp"
@@ -119,7 +119,7 @@ class StrategoDialect final : public Dialect {
   std::optional<State> evaluate(const Evaluation& evaluation) override {
     const State& before = evaluation.before;
     Context& home = workplace_.terms;
-    ir::Module module = compile(before.definitions, evaluation.line, api::detail::detail_for(evaluation.watch)).module;
+    ir::Module module = compile(before.definitions, evaluation.line, exec::detail_for(evaluation.watch)).module;
     const SymbolId entry = *stratego::entry_symbol(*module.program, line_name);
     Runner runner(std::move(module), api::detail::settings_of(workplace_.program, workplace_.limits));
     const Word subject = before.term ? before.term->word() : detail::constant(home.symbols().intern("", 0));
@@ -134,7 +134,7 @@ class StrategoDialect final : public Dialect {
           primitives::Snapshot::take(runner.host(), result, home, before.snapshot.get()));
     };
     try {
-      api::detail::run_watched(evaluation.watch, runner.context(), location_.path,
+      exec::run_traced(evaluation.watch, runner.context(), location_.path,
                                [&] { static_cast<void>(runner.run(entry, start)); });
     } catch (const Error& failure) {
       if (runner.context().is_aborting || failure.diagnostic().code != Code::failed) throw;
@@ -196,7 +196,7 @@ class StrategoDialect final : public Dialect {
 
   stratego::Compiled compile(const Definitions& definitions, const Source& line, trace::Detail detail) {
     stratego::CompileSettings settings{.entries = {std::string(line_name)},
-                                       .passes = api::detail::passes_of(workplace_.program),
+                                       .passes = exec::passes_of(workplace_.program),
                                        .counts_steps = workplace_.limits.max_steps.has_value(),
                                        .detail = detail};
     settings.prepare = [&](stratego::Modules& modules, Diagnostics& diagnostics) {

@@ -1,9 +1,9 @@
 // TRAM.1's command line: flags that are carried out from left to right, on a program, a subject and a result.
 #include <algorithm>
 
-#include "api/job.hpp"
-#include "api/tram_flags.hpp"
-#include "exec/reducer.hpp"
+#include "api/jobs/job.hpp"
+#include "api/jobs/tram_flags.hpp"
+#include "formats/term_printer.hpp"
 #include "platform/file.hpp"
 #include "trs/program_term.hpp"
 #include "trs/tram.hpp"
@@ -20,14 +20,14 @@ internal::Error wrong_usage(std::string_view message) {
   return internal::Error(error(Code::usage, {}, "{}", message).help("see `pleach tram --help`"));
 }
 
-/// Reads all flags before any is carried out, so that a slip in the last does not waste a long reduction.
+/// Reads all flags before any is carried out, so that a mistake in the last one does not waste a long reduction.
 std::vector<Action> parse_actions(const std::vector<std::string>& words) {
   if (words.empty()) throw wrong_usage("expected flags, such as -P PROGRAM -T TERM -r -O");
   std::vector<Action> actions;
   for (auto word = words.begin(); word != words.end(); ++word) {
     const char letter = word->size() == 2 && word->front() == '-' ? word->back() : '\0';
-    const auto* flag = std::ranges::find(detail::tram_flags, letter, &detail::TramFlag::letter);
-    if (flag == detail::tram_flags.end()) throw wrong_usage(formatted("`{}` is not a flag of `pleach tram`", *word));
+    const auto* flag = std::ranges::find(tram_flags, letter, &TramFlag::letter);
+    if (flag == tram_flags.end()) throw wrong_usage(formatted("`{}` is not a flag of `pleach tram`", *word));
     if (!flag->value.empty() && word + 1 == words.end())
       throw wrong_usage(formatted("-{} needs a {}", letter, flag->value));
     const Action& action = actions.emplace_back(Action{letter, flag->value.empty() ? "" : *++word});
@@ -38,35 +38,36 @@ std::vector<Action> parse_actions(const std::vector<std::string>& words) {
   return actions;
 }
 
-/// A term in a heap, with the job that owns the heap.
+/// A normal form, with the session whose heap holds it.
 class Reduction {
  public:
-  Reduction(ir::RuleSystem system, TermList subject, ReduceSettings settings, const JobOptions& options)
-      : job_(std::move(system), std::move(settings), options),
-        term_(job_->reduce(job_->adopt(std::move(subject))[0])) {}
+  Reduction(ir::RuleSystem system, TermList subject, const exec::CompileOptions& compiling, const JobOptions& options,
+            exec::Hooks hooks = {})
+      : session_(exec::CompiledProgram::from_rules(std::move(system), compiling), options, std::move(hooks)),
+        term_(session_->reduce(session_->import_terms(std::move(subject))[0])) {}
 
   void print(AtomicFile& file, bool quote_text) {
-    Output output = job_.output_to(file);
-    TermPrinter(job_.symbols(), output, quote_text).print(term_.word());
+    Output output = session_.output_to(file);
+    TermPrinter(session_.symbols(), output, quote_text).print(term_.word());
     output.put('\n');
     output.flush();
   }
 
   void print_as_rules(AtomicFile& file) {
-    Output output = job_.output_to(file);
-    trs::print_as_rules(term_.word(), job_.symbols(), output);
+    Output output = session_.output_to(file);
+    trs::print_as_rules(term_.word(), session_.symbols(), output);
     output.flush();
   }
 
   [[nodiscard]] std::string text() {
-    std::optional<std::string> bytes = text_of(term_.word(), job_.symbols());
+    std::optional<std::string> bytes = text_of(term_.word(), session_.symbols());
     if (bytes) return std::move(*bytes);
     throw internal::Error(
         error(Code::usage, {}, "the result is not text").note("text is str('a',str('b',eos)), with data up to #0xff"));
   }
 
  private:
-  detail::Job<Reducer> job_;
+  detail::JobSession session_;
   internal::Term term_;
 };
 
@@ -131,12 +132,12 @@ class TramMachine {
     if (!segments_.empty()) throw wrong_usage(formatted("{} needs the segments joined first, with -C", flag));
   }
 
-  /// Under no rules, a term is its own normal form.
+  /// Prepares a term for printing as it is, by reducing it under no rules.
   Reduction unreduced(FlatTerm term) {
     return {{},
             {terms_.symbols, {std::move(term)}},
-            detail::settings_of({}, {.engine = Engine::vm, .max_memory = options_.context.max_memory}),
-            {.context = {.on_progress = options_.context.on_progress}}};
+            {.engine = Engine::vm},
+            {.context = {.max_memory = options_.context.max_memory, .on_progress = options_.context.on_progress}}};
   }
 
   void print_program() {
@@ -149,16 +150,18 @@ class TramMachine {
     require_joined("-r");
     TermList list{terms_.symbols, {subject("-r")}};
     ir::RuleSystem system = program_.system;
-    if (program_options_.order == Order::specificity) ir::order_by_specificity(system);
-    ReduceSettings settings = detail::settings_of(program_options_, options_.context);
+    exec::apply_order(program_options_.order, system);
+    exec::CompileOptions compiling = exec::compile_options(program_options_, options_.context);
+    exec::Hooks hooks;
     if (level_ >= 3) {
-      settings.on_step = [this](RuleId rule, std::uint64_t step) {
+      compiling.counts_steps = true;
+      hooks.on_step = [this](RuleId rule, std::uint64_t step) {
         announce_output();
         stdout_.write(formatted("Rule {}, Steps {}\n", rule + 1, step));
       };
     }
     if (level_ >= 1) stdout_.write("\n### Start ###\n");
-    result_.emplace(std::move(system), std::move(list), std::move(settings), options_);
+    result_.emplace(std::move(system), std::move(list), compiling, options_, std::move(hooks));
     announce_output();
     if (level_ >= 1) stdout_.write("### Done! ###\n");
   }
@@ -171,10 +174,10 @@ class TramMachine {
   const JobOptions& options_;
   Diagnostics& diagnostics_;
   AtomicFile stdout_{"-"};
-  int level_ = 0;
+  int level_ = 0;  // Of -D.
   std::vector<Source> segments_;
   trs::Spec program_{trs::Language::tram};
-  TermList terms_;  // Its table numbers the subject and what is kept.
+  TermList terms_;  // Only its symbol table lasts, which numbers `subject_` and `kept_`.
   std::vector<FlatTerm> kept_;
   std::optional<FlatTerm> subject_;
   std::optional<Reduction> result_;
@@ -183,21 +186,11 @@ class TramMachine {
 }  // namespace
 
 void perform(const TramJob& job, const JobOptions& options) {
-  // A load that reports an error fails, so from the first error on the messages belong to the Error.
-  std::vector<Message> failure;
-  Diagnostics diagnostics([&](const Diagnostic& diagnostic) {
-    Message message = detail::message_of(diagnostic);
-    if (message.is_error || !failure.empty()) {
-      failure.push_back(std::move(message));
-    } else if (options.on_warning) {
-      options.on_warning(message);
-    }
-  });
-  const auto carry_out_all = [&] {
+  const auto carry_out_all = [&](Diagnostics& diagnostics) {
     TramMachine machine(job.program, options, diagnostics);
     for (const Action& action : parse_actions(job.flags)) machine.carry_out(action);
   };
-  detail::translate_errors(carry_out_all, failure);
+  detail::stream_diagnostics(carry_out_all, options.on_warning);
 }
 
 }  // namespace pleach::api

@@ -10,13 +10,13 @@ namespace {
 ConvertJob::Cost convert_file(const ConvertJob& job, const std::function<void()>& on_writing) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
-  // The size of a file is limited, and a term takes memory in proportion to its text.
+  // No memory limit is needed: the size of a file is limited, and a term takes memory in proportion to its text.
   Budget budget(max_memory_cap);
   pleach::detail::Cells cells{};
   Heap heap(cells, budget);
   SymbolTable symbols;
   const Format from = job.from.value_or(format_of(job.input));
-  // The heap goes as a whole, which is faster than node by node.
+  // The term is never released: freeing the whole heap is faster than freeing it node by node.
   const Word term = read_term(from, read_source(job.input), heap, symbols, WithOrigins::no).release();
   const Clock::time_point read = Clock::now();
 

@@ -1,6 +1,7 @@
 #include <pleach/engine/jobs.hpp>
 
 #include "api/errors.hpp"
+#include "exec/options.hpp"
 #include "stratego/compile.hpp"
 #include "trs/analysis/analysis.hpp"
 
@@ -9,7 +10,9 @@ namespace pleach::api {
 std::vector<Message> perform(const CheckJob& job) {
   return detail::gather_diagnostics([&](Diagnostics& diagnostics) {
     if (!stratego::is_stratego_file(job.path)) {
-      trs::analysis::warn_of_cases(trs::load_spec(job.path, diagnostics), diagnostics);
+      trs::Spec spec = trs::load_spec(job.path, diagnostics);
+      exec::apply_order(job.order, spec.system);
+      trs::analysis::warn_of_cases(spec, diagnostics);
     } else if (job.is_syntax_only) {
       stratego::check_syntax(job.path, diagnostics);
     } else {

@@ -1,6 +1,5 @@
-#include "api/job.hpp"
-#include "api/watching.hpp"
-#include "exec/reducer.hpp"
+#include "api/jobs/job.hpp"
+#include "exec/tracing.hpp"
 #include "formats/term_printer.hpp"
 #include "platform/file.hpp"
 #include "trs/program_term.hpp"
@@ -25,7 +24,7 @@ TermList gather_terms(const ReduceJob& job, const trs::Spec& spec, Diagnostics& 
   return list;
 }
 
-/// Among the first `count` symbols, which are the specification's own.
+/// The symbols that occur in `list`, among the first `count`, which are those of the specification.
 std::vector<SymbolId> symbols_in(const TermList& list, SymbolId count) {
   std::vector<bool> occurs(count);
   for (const FlatTerm& term : list.terms) {
@@ -40,19 +39,19 @@ std::vector<SymbolId> symbols_in(const TermList& list, SymbolId count) {
   return symbols;
 }
 
-void write_normal_forms(detail::Job<Reducer>& reducer, TermList list, bool as_rules, AtomicFile& file) {
-  const std::vector<FlatTerm> terms = reducer->adopt(std::move(list));
-  // The reducer may change its context between terms, but not these numbers.
-  const SymbolTable symbols = reducer.symbols();
-  Output output = reducer.output_to(file);
+void write_normal_forms(detail::JobSession& session, TermList list, bool as_rules, AtomicFile& file) {
+  const std::vector<FlatTerm> terms = session->import_terms(std::move(list));
+  // A copy, since the session may replace its context. The numbers of the symbols stay the same.
+  const SymbolTable symbols = session.symbols();
+  Output output = session.output_to(file);
   TermPrinter printer(symbols, output);
   // A finished result must not wait in the buffer behind a long reduction, or be lost if that fails.
-  reducer.while_waiting([&] { output.flush(); });
+  session.on_tick([&] { output.flush(); });
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    reducer.at_term(i + 1, terms.size());
+    session.set_position(i + 1, terms.size());
     const internal::Term result = [&] {
       try {
-        return reducer->reduce(terms[i]);
+        return session->reduce(terms[i]);
       } catch (const internal::Error&) {
         output.flush();
         throw;
@@ -64,7 +63,7 @@ void write_normal_forms(detail::Job<Reducer>& reducer, TermList list, bool as_ru
       printer.print(result.word());
       output.put('\n');
     }
-    if (reducer->context().watcher != nullptr) output.flush();
+    if (session->context().watcher != nullptr) output.flush();
   }
   output.flush();
 }
@@ -72,7 +71,7 @@ void write_normal_forms(detail::Job<Reducer>& reducer, TermList list, bool as_ru
 }  // namespace
 
 void perform(const Program& program, const ReduceJob& job, const JobOptions& options) {
-  const detail::Loaded& loaded = *detail::Access::loaded(program);
+  const detail::LoadedProgram& loaded = *detail::LoadedProgram::of(program);
   const trs::Spec& spec = loaded.rules();
   detail::refuse_to_overwrite(job.output, spec.sources);
   detail::refuse_to_overwrite(options.watch, job.input, job.output, spec.sources);
@@ -83,12 +82,10 @@ void perform(const Program& program, const ReduceJob& job, const JobOptions& opt
 
   detail::translate_errors([&] {
     AtomicFile file(job.output);
-    ReduceSettings settings = loaded.settings(options.context);
-    if (settings.linked_code == nullptr) settings.entries = symbols_in(list, spec.system.symbols.size());
-    settings.detail = detail::detail_for(options.watch);
-    detail::Job<Reducer> reducer(spec.system, std::move(settings), options);
-    detail::run_watched(options.watch, reducer->context(), spec.sources[0]->path, [&] {
-      write_normal_forms(reducer, std::move(list), job.as_rules, file);
+    const std::vector<SymbolId> entries = symbols_in(list, spec.system.symbols.size());
+    detail::JobSession session(loaded.compile(options.context, exec::detail_for(options.watch), entries), options);
+    exec::run_traced(options.watch, session->context(), spec.sources[0]->path, [&] {
+      write_normal_forms(session, std::move(list), job.as_rules, file);
       file.commit();
     });
   });

@@ -1,24 +1,26 @@
 #include <pleach/engine/jobs.hpp>
 
+#include "api/errors.hpp"
 #include "api/testing/suite.hpp"
+#include "stratego/compile.hpp"
 #include "support/render.hpp"
 #include "trace/profile.hpp"
 
 namespace pleach::api {
 namespace {
 
-/// Runs the tests of a suite, and counts the rules that fire across all of its executors.
-class TestBench {
+/// Runs the tests of a suite. A test that reaches a limit ends its session, so the counts of rules are summed over several.
+class TestRunner {
  public:
-  TestBench(testing::Suite& suite, ReduceSettings settings, bool counts_rules)
-      : suite_(suite), settings_(std::move(settings)), counts_rules_(counts_rules) {
+  TestRunner(testing::Suite& suite, const ContextOptions& context, bool counts_rules)
+      : suite_(suite), context_(context), counts_rules_(counts_rules) {
     start();
   }
 
   std::string run(std::size_t test) {
-    executor_->restart_limits();
+    session_->restart_limits();
     try {
-      return suite_.run(test);
+      return suite_.run(test, *session_);
     } catch (const internal::Error& failure) {
       stop();
       start();
@@ -35,13 +37,16 @@ class TestBench {
 
  private:
   void start() {
-    executor_ = &suite_.start(settings_);
-    if (counts_rules_) profile_ = &watch_.emplace(executor_->context()).add<trace::Profile>(nullptr);
+    const exec::Limits limits = exec::limits_of(context_);
+    session_.emplace(suite_.program(), limits, exec::Hooks{context_.on_progress});
+    session_->forbid_restart();
+    suite_.start(*session_, limits.max_memory);
+    if (counts_rules_) profile_ = &watch_.emplace(session_->context()).add<trace::Profile>(nullptr);
   }
 
   void stop() {
     if (!counts_rules_) return;
-    const std::vector<trace::Site>& sites = executor_->context().program().watched;
+    const std::vector<trace::Site>& sites = session_->context().program().watched;
     for (trace::SiteId id = 0; id < sites.size(); ++id) {
       if (sites[id].role != trace::Role::rule || is_in_test(sites[id].span)) continue;
       const auto [known, is_new] = rules_.try_emplace(id);
@@ -65,9 +70,9 @@ class TestBench {
   }
 
   testing::Suite& suite_;
-  ReduceSettings settings_;
+  const ContextOptions& context_;
   bool counts_rules_;
-  Executor* executor_ = nullptr;
+  std::optional<exec::Session> session_;
   std::optional<trace::Watch> watch_;
   const trace::Profile* profile_ = nullptr;
   std::map<trace::SiteId, TestJob::Rule> rules_;
@@ -79,27 +84,22 @@ TestJob::Summary perform(const TestJob& job, const JobOptions& options) {
   const trace::Detail detail = job.counts_rules ? trace::Detail::attempts : trace::Detail::nothing;
   std::unique_ptr<testing::Suite> suite;
   const std::vector<Message> warnings = detail::gather_diagnostics([&](Diagnostics& diagnostics) {
-    const stratego::CompileSettings settings{.passes = detail::passes_of(job.program),
-                                             .counts_steps = options.context.max_steps.has_value(),
-                                             .detail = detail};
-    suite = stratego::is_stratego_file(job.path) ? testing::stratego_suite(job.path, job.program, settings, diagnostics)
-                                                 : testing::rules_suite(job.path, job.program, diagnostics);
+    const exec::CompileOptions compiling = exec::compile_options(job.program, options.context, detail);
+    const auto load = stratego::is_stratego_file(job.path) ? testing::stratego_suite : testing::rules_suite;
+    suite = load(job.path, job.program, compiling, diagnostics);
   });
   if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
 
   return detail::translating_errors([&] {
-    ReduceSettings settings = detail::settings_of(job.program, options.context);
-    settings.may_restart = false;
-    settings.detail = detail;
-    TestBench bench(*suite, std::move(settings), job.counts_rules);
+    TestRunner runner(*suite, options.context, job.counts_rules);
     TestJob::Summary summary;
     for (std::size_t i = 0; i < suite->tests().size(); ++i) {
       const testing::WrittenTest& test = suite->tests()[i];
-      const TestJob::Result result{position_of(test.place).line, test.title(), bench.run(i)};
+      const TestJob::Result result{position_of(test.place).line, test.title(), runner.run(i)};
       ++(result.fault.empty() ? summary.passed : summary.failed);
       if (job.on_result) job.on_result(result);
     }
-    summary.rules = std::move(bench).finish();
+    summary.rules = std::move(runner).finish();
     return summary;
   });
 }

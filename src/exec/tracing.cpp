@@ -1,4 +1,4 @@
-#include "api/watching.hpp"
+#include "exec/tracing.hpp"
 
 #include "platform/file.hpp"
 #include "primitives/host.hpp"
@@ -7,14 +7,14 @@
 #include "trace/profile.hpp"
 #include "trace/text_trace.hpp"
 
-namespace pleach::api::detail {
+namespace pleach::internal::exec {
 namespace {
 
-/// Why the exception in hand ended the run. Nothing for a program that exits with success.
+/// Describes the exception that is being handled. Returns nothing if it is an `exit` with status 0.
 std::optional<Diagnostic> current_failure(std::vector<std::string> notes_on_exit) {
   try {
     throw;
-  } catch (const internal::Error& failure) {
+  } catch (const Error& failure) {
     return failure.diagnostic();
   } catch (const primitives::Exit& exit) {
     if (exit.status == 0) return std::nullopt;
@@ -34,12 +34,12 @@ std::optional<Diagnostic> current_failure(std::vector<std::string> notes_on_exit
 
 }  // namespace
 
-trace::Detail detail_for(const WatchOptions& options) {
+trace::Detail detail_for(const api::WatchOptions& options) {
   if (options.page || options.trace || !options.explained.empty()) return trace::Detail::places;
   return options.profile ? trace::Detail::attempts : trace::Detail::nothing;
 }
 
-void prepare_watched(const WatchOptions& options, const std::string& title, const std::function<void()>& work) {
+void prepare_traced(const api::WatchOptions& options, const std::string& title, const std::function<void()>& work) {
   try {
     work();
   } catch (...) {
@@ -48,7 +48,7 @@ void prepare_watched(const WatchOptions& options, const std::string& title, cons
   }
 }
 
-void run_watched(const WatchOptions& options, internal::Context& context, const std::string& title,
+void run_traced(const api::WatchOptions& options, Context& context, const std::string& title,
                  const std::function<void()>& work) {
   if (detail_for(options) == trace::Detail::nothing) return work();
   const trace::Print print = options.on_text ? options.on_text : write_stderr;
@@ -66,4 +66,4 @@ void run_watched(const WatchOptions& options, internal::Context& context, const 
   watch.report({});
 }
 
-}  // namespace pleach::api::detail
+}  // namespace pleach::internal::exec

@@ -1,25 +1,24 @@
-// What stands behind a Context and its Terms.
+// The implementation of the public Context, which its Terms share and keep alive.
 #pragma once
 
 #include "api/program.hpp"
-#include "exec/reducer.hpp"
-#include "exec/runner.hpp"
+#include "exec/session.hpp"
 
 namespace pleach::api::detail {
 
-/// A Stratego program runs on the user's own terms. Rewrite rules have a heap of their own, where numerals are
-/// counters, and terms are copied in and out.
-class Store : public std::enable_shared_from_this<Store> {
+/// A Stratego program runs directly on the user's terms, in the context of its session. A rewrite system stores numerals
+/// in a form of its own and may replace its context, so the user's terms get another, and are copied in and out.
+class TermStore : public std::enable_shared_from_this<TermStore> {
  public:
-  Store(std::shared_ptr<const Loaded> program, const ContextOptions& options);
+  TermStore(std::shared_ptr<const LoadedProgram> program, const ContextOptions& options);
 
   [[nodiscard]] Heap& heap() { return terms_->heap(); }
   [[nodiscard]] SymbolTable& symbols() { return terms_->symbols(); }
 
-  /// Takes over a reference.
+  /// Wraps a term in a handle, which takes over one reference to it.
   [[nodiscard]] Term adopt(Word word) { return {shared_from_this(), word}; }
 
-  /// Borrowed. Throws Error for a term of another store.
+  /// The term behind a handle, without a new reference. Throws Error for a term of another store.
   [[nodiscard]] Word word_of(const Term& term) const;
 
   [[nodiscard]] Term application(std::string_view name, const std::vector<Term>& arguments);
@@ -32,17 +31,18 @@ class Store : public std::enable_shared_from_this<Store> {
   [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
   [[nodiscard]] Statistics statistics() const;
 
+  /// The head of the list of all live handles.
   Term* first_handle = nullptr;
 
  private:
+  [[nodiscard]] bool runs_strategies() const { return session_ && !own_terms_; }
   void recover();
   Word call_external(std::size_t index, Word terms);
 
-  std::shared_ptr<const Loaded> program_;
-  std::optional<Runner> runner_;
-  std::optional<Reducer> reducer_;
+  std::shared_ptr<const LoadedProgram> program_;
+  std::optional<exec::Session> session_;  // Empty for a store with no program.
   std::optional<internal::Context> own_terms_;
-  internal::Context* terms_;
+  internal::Context* terms_;  // Where the user's terms are: the session's context, or `own_terms_`.
   bool is_running_ = false;
   std::string last_failure_;
 };

@@ -1,0 +1,51 @@
+// What the jobs share: checks on their output paths, and a session that reports to the job's callbacks.
+#pragma once
+
+#include <pleach/engine/jobs.hpp>
+
+#include "api/program.hpp"
+#include "exec/session.hpp"
+#include "formats/output.hpp"
+#include "platform/file.hpp"
+
+namespace pleach::api::detail {
+
+/// Throws Error if writing to `output` would replace one of the files that the rules came from.
+void refuse_to_overwrite(const std::string& output, const std::vector<Source>& sources);
+
+/// Throws Error if the trace page would replace the rules, the input or the output.
+void refuse_to_overwrite(const WatchOptions& watch, const std::optional<std::string>& input, const std::string& output,
+                         const std::vector<Source>& sources);
+
+/// A session with the limits of a job's options. It calls their `on_progress`, and their `on_end` when it is destroyed.
+class JobSession {
+ public:
+  JobSession(exec::CompiledProgram::Ptr program, JobOptions options, exec::Hooks hooks = {});
+  JobSession(const JobSession&) = delete;
+  JobSession& operator=(const JobSession&) = delete;
+  ~JobSession();
+
+  [[nodiscard]] exec::Session* operator->() { return &session_; }
+  [[nodiscard]] const SymbolTable& symbols() { return session_.context().symbols(); }
+
+  /// For progress reports: this is term number `term` of `terms`.
+  void set_position(std::size_t term, std::size_t terms) { position_ = {term, terms}; }
+
+  /// `action` is called many times a second while rules run.
+  void on_tick(std::function<void()> action) { on_tick_ = std::move(action); }
+
+  /// A buffer in front of `file`. The time limit and `on_progress` can stop a long write.
+  [[nodiscard]] Output output_to(AtomicFile& file);
+
+ private:
+  [[nodiscard]] exec::Limits limits() const;
+  [[nodiscard]] exec::Hooks with_progress(exec::Hooks hooks);
+  void report(Progress progress) const;
+
+  JobOptions options_;
+  std::pair<std::size_t, std::size_t> position_ = {1, 1};
+  std::function<void()> on_tick_;
+  exec::Session session_;
+};
+
+}  // namespace pleach::api::detail

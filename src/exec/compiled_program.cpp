@@ -1,0 +1,71 @@
+#include "exec/compiled_program.hpp"
+
+#include <algorithm>
+
+namespace pleach::internal::exec {
+
+CompiledProgram::Ptr CompiledProgram::from_rules(ir::RuleSystem system, const CompileOptions& options,
+                                                 const std::optional<LinkedCode>& linked) {
+  const std::shared_ptr<CompiledProgram> compiled(new CompiledProgram(options, linked));
+  if (options.strategy == Strategy::outermost || options.counts_steps || options.detail != trace::Detail::nothing) {
+    Program program = system.program();
+    program.detail = options.detail;
+    if (program.detail != trace::Detail::nothing) program.watched = SteppedSites::describe(system);
+    compiled->module_.program = std::make_shared<const Program>(std::move(program));
+    compiled->system_ = std::move(system);
+    compiled->is_stepped_ = true;
+    compiled->tiering_ = std::make_unique<Tiering>(nullptr);
+    return compiled;
+  }
+  // Linked code fits only the IR that it was generated from, so that IR is made again, in the same way.
+  const ir::Passes passes = linked ? linked->passes : options.passes;
+  if (!system.typings.empty() && passes.has(ir::Pass::sorts)) compiled->system_ = system;
+  compiled->set_module(ir::compile(std::move(system), passes, linked ? std::nullopt : options.entries));
+  return compiled;
+}
+
+CompiledProgram::Ptr CompiledProgram::from_strategies(ir::Module module, const CompileOptions& options,
+                                                      const std::optional<LinkedCode>& linked) {
+  const std::shared_ptr<CompiledProgram> compiled(new CompiledProgram(options, linked));
+  for (const std::string& name : module.program->primitives) {
+    compiled->primitives_.push_back(primitives::find_primitive(name));
+  }
+  compiled->set_module(std::move(module));
+  return compiled;
+}
+
+void CompiledProgram::set_module(ir::Module module) {
+  module_ = std::move(module);
+  if (linked_) {
+    // Linked code counts no steps, so the VM runs in its place when they are wanted.
+    const detail::Module* code = module_.relies_on_sorts() ? linked_->sorted : linked_->general;
+    tiering_ = std::make_unique<Tiering>(options_.counts_steps ? nullptr : code);
+    return;
+  }
+  // A trace holds terms of the context, so a traced run cannot start again. Tracing also costs more than the VM does.
+  const bool stays_on_vm = options_.engine == EngineChoice::automatic && options_.detail != trace::Detail::nothing;
+  tiering_ = std::make_unique<Tiering>(module_, stays_on_vm ? EngineChoice::vm : options_.engine);
+}
+
+CompiledProgram::Ptr CompiledProgram::without_sorts() const {
+  const std::scoped_lock lock(fallback_mutex_);
+  if (fallback_) return fallback_;
+  CompileOptions options = options_;
+  options.passes.disable(ir::Pass::sorts);
+  std::optional<LinkedCode> linked = linked_;
+  if (linked) linked->passes.disable(ir::Pass::sorts);
+  return fallback_ = from_rules(system_, options, linked);
+}
+
+bool may_claim_io(const Program& program) {
+  return std::ranges::any_of(program.primitives, [](const std::string& name) {
+    return primitives::find_primitive(name)->role == primitives::Role::claims_io;
+  });
+}
+
+std::string_view engine_name(bool has_run_on_vm, bool has_native_code) {
+  if (!has_native_code) return "vm";
+  return has_run_on_vm ? "vm, then native" : "native";
+}
+
+}  // namespace pleach::internal::exec

@@ -1,0 +1,74 @@
+// A rewrite system or a Stratego program that is ready to run. Any number of threads may share it, each through a
+// Session of its own.
+//
+// What it computes never changes. Two things are added on demand, under locks: its native code (see tiering.hpp), and
+// the fallback for code that relies on sorts.
+#pragma once
+
+#include "exec/tiering.hpp"
+
+namespace pleach::internal::exec {
+
+/// The native code that `pleach compile` has linked into this executable.
+struct LinkedCode {
+  const detail::Module* general = nullptr;
+  const detail::Module* sorted = nullptr;  // The variant that relies on sorts, if there is one.
+  ir::Passes passes = {};                  // The passes that made both.
+};
+
+class CompiledProgram {
+ public:
+  using Ptr = std::shared_ptr<const CompiledProgram>;
+
+  // These start no compiler. They throw Error if the native engine is chosen and there is no compiler.
+
+  [[nodiscard]] static Ptr from_rules(ir::RuleSystem system, const CompileOptions& options,
+                                      const std::optional<LinkedCode>& linked = {});
+
+  /// The front end must have compiled `module` with the passes, `counts_steps` and `detail` of `options`.
+  [[nodiscard]] static Ptr from_strategies(ir::Module module, const CompileOptions& options,
+                                           const std::optional<LinkedCode>& linked = {});
+
+  [[nodiscard]] const CompileOptions& options() const { return options_; }
+  [[nodiscard]] const std::shared_ptr<const Program>& program() const { return module_.program; }
+  [[nodiscard]] Tiering& tiering() const { return *tiering_; }
+
+  /// The IR, for the VM. It has no functions if the stepper runs the program.
+  [[nodiscard]] const ir::Module& module() const { return module_; }
+
+  /// The rules as written, if they run on the stepper, and otherwise null. Only the stepper can rewrite outermost,
+  /// count rewrite steps, or trace a rewrite system.
+  [[nodiscard]] const ir::RuleSystem* stepped_rules() const { return is_stepped_ ? &system_ : nullptr; }
+
+  /// The primitives that the code calls, by their index in it.
+  [[nodiscard]] std::span<const primitives::Primitive* const> primitives() const { return primitives_; }
+
+  /// The same rules compiled without the `sorts` pass, for a term on which this code has thrown SortsDoNotHold.
+  [[nodiscard]] Ptr without_sorts() const;
+
+ private:
+  CompiledProgram(CompileOptions options, std::optional<LinkedCode> linked)
+      : options_(std::move(options)), linked_(linked) {}
+
+  void set_module(ir::Module module);
+
+  CompileOptions options_;
+  std::optional<LinkedCode> linked_;
+  bool is_stepped_ = false;
+  ir::RuleSystem system_;  // Kept only for the stepper, or for without_sorts().
+  ir::Module module_;
+  std::vector<const primitives::Primitive*> primitives_;
+  std::unique_ptr<Tiering> tiering_;
+
+  mutable std::mutex fallback_mutex_;
+  mutable Ptr fallback_;
+};
+
+/// Whether a Stratego program can reach `io-wrap` or a similar strategy, which reads `-i` and `-o` from the program's
+/// own arguments.
+[[nodiscard]] bool may_claim_io(const Program& program);
+
+/// The name of an engine as `--stats` shows it, given where a program has run.
+[[nodiscard]] std::string_view engine_name(bool has_run_on_vm, bool has_native_code);
+
+}  // namespace pleach::internal::exec

@@ -1,0 +1,207 @@
+#include "exec/session.hpp"
+
+#include "engines/native/native_code.hpp"
+#include "engines/vm/interpreter.hpp"
+#include "exec/strategy_run.hpp"
+#include "exec/ticker.hpp"
+#include "runtime/transfer.hpp"
+#include "support/render.hpp"
+
+namespace pleach::internal::exec {
+namespace {
+
+constexpr std::chrono::milliseconds tick_interval{10};
+
+/// Thrown to stop a run on the VM, so that it can start again in native code.
+struct NativeCodeReady {};
+
+}  // namespace
+
+Session::Session(CompiledProgram::Ptr program, const Limits& limits, Hooks hooks)
+    : program_(std::move(program)),
+      limits_(limits),
+      hooks_(std::move(hooks)),
+      limits_start_(limits.start.value_or(Clock::now())) {
+  program_->tiering().wait_if_required([this] { report_progress(no_rule, true); });
+  start_context();
+  program_->tiering().add_session();
+}
+
+Session::~Session() { program_->tiering().remove_session(); }
+
+void Session::start_context() {
+  auto fresh = std::make_unique<Context>(program_->program(), limits_.max_memory);
+  if (context_) {
+    fresh->symbols() = context_->symbols();
+    earlier_memory_ = std::max(earlier_memory_, context_->budget().used());
+  }
+  ticker_.reset();
+  engine_.reset();
+  context_ = std::move(fresh);
+  // Linked code was compiled with its memos, whichever passes are chosen now.
+  if (!program_->options().passes.has(ir::Pass::memo)) context_->switch_off_memos();
+  context_->observe([this](RuleId rule) { on_tick(rule); });
+  start_engine();
+  ticker_ = std::make_unique<Ticker>(tick_interval, [context = context_.get()] { context->interrupt(); });
+}
+
+void Session::start_engine() {
+  is_on_vm_ = false;
+  if (const ir::RuleSystem* rules = program_->stepped_rules()) {
+    auto stepper = std::make_unique<Stepper>(*rules, *context_, program_->options().strategy,
+                                             [this](RuleId rule) { count_step(rule); });
+    if (limits_.stop_after) stepper->stop_after(*limits_.stop_after);
+    engine_ = std::move(stepper);
+  } else if (const detail::Module* code = program_->tiering().code()) {
+    engine_ = std::make_unique<native::NativeEngine>(*code, *context_);
+  } else {
+    engine_ = std::make_unique<vm::Interpreter>(program_->module(), *context_);
+    is_on_vm_ = has_run_on_vm_ = true;
+  }
+}
+
+void Session::fall_back_to_general_code() {
+  CompiledProgram::Ptr general = program_->without_sorts();
+  // The session stays as it is until the new code is there, so it is still usable if the wait ends in an exception.
+  general->tiering().wait_if_required([this] { report_progress(no_rule, true); });
+  earlier_compile_time_ = program_->tiering().compile_time();
+  engine_.reset();
+  program_->tiering().remove_session();
+  program_ = std::move(general);
+  program_->tiering().add_session();
+  has_run_on_vm_ = false;
+  reported_vm_time_ = {};
+  start_context();
+}
+
+void Session::execute(const std::function<void(Engine&)>& work) {
+  if (is_on_vm_) program_->tiering().poll();
+  if (is_on_vm_ && program_->tiering().code() != nullptr) start_engine();
+  run_start_ = Clock::now();
+  const auto stop_clock = [](Session* self) {
+    self->finished_runs_time_ = self->running_time();
+    self->run_start_.reset();
+    self->report_vm_time();
+  };
+  const std::unique_ptr<Session, decltype(stop_clock)> clock(this, stop_clock);
+  const SymbolId known_symbols = context_->symbols().size();
+  for (;;) {
+    try {
+      return work(*engine_);
+    } catch (const NativeCodeReady&) {
+      start_context();
+      // A fresh name must differ from every symbol, so symbols left by the first attempt would change the result.
+      context_->symbols().truncate(known_symbols);
+    }
+  }
+}
+
+std::vector<FlatTerm> Session::import_terms(TermList list) { return renumber(std::move(list), context_->symbols()); }
+
+Term Session::reduce(FlatView term) {
+  std::optional<Term> result;
+  const auto work = [&](Engine& engine) { result = context_->reduce(engine, term); };
+  try {
+    execute(work);
+  } catch (const SortsDoNotHold&) {
+    fall_back_to_general_code();
+    execute(work);
+  }
+  return std::move(*result);
+}
+
+Term Session::reduce_into(Context& home, const FlatTerm& term) {
+  const Term result = reduce(import_terms({home.symbols(), {term}})[0]);
+  return copy_between(*context_, result.word(), home);
+}
+
+Term Session::run(SymbolId strategy, const std::function<Term(primitives::Host&)>& make_input,
+                  const std::function<void(primitives::Host&, Word)>& on_result) {
+  std::optional<Term> result;
+  execute([&](Engine& engine) {
+    StrategyRun current(*this, strategy);
+    std::exception_ptr failure;
+    try {
+      result = current.apply(engine, make_input(current.host()));
+      if (on_result) on_result(current.host(), result->word());
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    // The program's buffered output is written even if it failed. That can throw, so no destructor does it.
+    current.host().finish();
+    if (failure) std::rethrow_exception(failure);
+  });
+  return std::move(*result);
+}
+
+bool Session::is_plain_failure(const Error& failure) const {
+  return failure.diagnostic().code == Code::failed && !context_->is_aborting;
+}
+
+void Session::count_step(RuleId rule) {
+  if (steps_ == limits_.max_steps) {
+    const std::string what = formatted("the limit of {} was reached", counted(steps_, "step"));
+    throw Error(context_->error_in(rule, Code::step_limit, what).help("--max-steps sets the limit"));
+  }
+  ++steps_;
+  if (hooks_.on_step) hooks_.on_step(rule, steps_);
+}
+
+void Session::on_tick(RuleId rule) {
+  report_progress(rule, program_->tiering().is_compiling());
+  if (!is_on_vm_) return;
+  report_vm_time();
+  program_->tiering().poll();
+  if (may_restart_ && program_->tiering().code() != nullptr) throw NativeCodeReady();
+}
+
+void Session::report_progress(RuleId rule, bool is_compiling) {
+  if (hooks_.on_progress) {
+    api::Progress progress{.is_compiling = is_compiling, .memory = context_ ? context_->budget().used() : 0};
+    if (rule != no_rule) progress.place = [&] { return printable(place_of(context_->program().rules[rule].span)); };
+    hooks_.on_progress(progress);
+  }
+  check_time(rule);
+}
+
+void Session::report_vm_time() {
+  if (!is_on_vm_) return;
+  const Seconds total = running_time();
+  program_->tiering().add_vm_time(total - std::exchange(reported_vm_time_, total));
+}
+
+Seconds Session::running_time() const {
+  return finished_runs_time_ + (run_start_ ? Clock::now() - *run_start_ : Seconds());
+}
+
+void Session::restart_limits() {
+  limits_start_ = Clock::now();
+  steps_ = 0;
+}
+
+void Session::check_time(RuleId rule) const {
+  if (!limits_.timeout || Clock::now() - limits_start_ < *limits_.timeout) return;
+  const std::string what = time_limit_reached(*limits_.timeout);
+  throw Error(with_time_help(context_ ? context_->error_in(rule, Code::time_limit, what)
+                                      : error(Code::time_limit, {}, "{} while the rules were being compiled", what)));
+}
+
+void Session::recover(std::span<const Word> roots) {
+  engine_->release_stack();
+  context_->recover(roots);
+}
+
+api::Statistics Session::statistics() const {
+  const bool is_stepped = program_->stepped_rules() != nullptr;
+  api::Statistics result{.engine = is_stepped ? "stepper" : engine_name(has_run_on_vm_, !is_on_vm_),
+                         .compiling = earlier_compile_time_,
+                         .running = running_time(),
+                         .memory = std::max(earlier_memory_, context_->budget().used())};
+  if (is_stepped || program_->options().counts_steps) result.steps = steps_;
+  if (const std::optional<Seconds> time = program_->tiering().compile_time()) {
+    result.compiling = *time + result.compiling.value_or(Seconds());
+  }
+  return result;
+}
+
+}  // namespace pleach::internal::exec

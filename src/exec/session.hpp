@@ -1,0 +1,102 @@
+// One thread's use of a CompiledProgram: a context for its terms, an engine, and the limits that its runs must keep to.
+//
+// A session replaces its context, and repeats the current run there, in two cases:
+// - Native code has become ready in the middle of a run on the VM. That is not done after forbid_restart(), or once
+//   the program has had an effect outside itself. Native code then takes over at the start of the next run.
+// - Code that relies on sorts has met a term that it cannot hold. General code reduces that term and all later ones.
+// The numbers of symbols stay the same in the new context.
+#pragma once
+
+#include "exec/compiled_program.hpp"
+
+namespace pleach::internal::exec {
+
+class Ticker;
+
+class Session {
+ public:
+  /// Under the native engine, blocks until the code is compiled. Throws Error.
+  explicit Session(CompiledProgram::Ptr program, const Limits& limits = {}, Hooks hooks = {});
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  // For a rewrite system.
+
+  /// Renumbers terms from their own symbol table to this session's, as reduce() needs them.
+  [[nodiscard]] std::vector<FlatTerm> import_terms(TermList list);
+
+  /// Returns the normal form, which must be destroyed before the next call. Throws Error at a limit.
+  [[nodiscard]] Term reduce(FlatView term);
+
+  /// Reduces a term that is numbered by the symbols of `home`, and copies the result there. `home` has no numerals.
+  [[nodiscard]] Term reduce_into(Context& home, const FlatTerm& term);
+
+  // For a Stratego program.
+
+  /// Applies the strategy with the entry symbol `strategy` to the term that `make_input` returns. That is called again
+  /// if the run restarts. `on_result` sees the result while the run's tables and dynamic rules still exist.
+  /// Throws Error if the strategy fails or reaches a limit, and primitives::Exit if the program calls `exit`.
+  [[nodiscard]] Term run(SymbolId strategy, const std::function<Term(primitives::Host&)>& make_input,
+                         const std::function<void(primitives::Host&, Word)>& on_result = {});
+
+  /// Whether an Error from run() is ordinary failure, as against a failed `with`, a limit or another error.
+  [[nodiscard]] bool is_plain_failure(const Error& failure) const;
+
+  /// Whether the program has read its input and written its result itself, as `io-wrap` does.
+  [[nodiscard]] bool has_claimed_io() const { return has_claimed_io_; }
+
+  // For both.
+
+  /// Call this if anything outside the session holds on to its context or its terms during a run.
+  void forbid_restart() { may_restart_ = false; }
+
+  /// Makes the limits on time and steps count from now.
+  void restart_limits();
+
+  /// Throws Error if the time limit has passed. Call it during long work on a result, such as printing it.
+  void check_time(RuleId rule = no_rule) const;
+
+  /// Frees what a run held when a limit or an exception stopped it. That must be done before another run. `roots` are
+  /// all the terms of the context that the caller holds.
+  void recover(std::span<const Word> roots);
+
+  [[nodiscard]] Context& context() { return *context_; }
+  [[nodiscard]] api::Statistics statistics() const;
+
+ private:
+  friend class StrategyRun;
+
+  void start_context();
+  void start_engine();
+  void fall_back_to_general_code();
+  void execute(const std::function<void(Engine&)>& work);
+  void count_step(RuleId rule);
+  void on_tick(RuleId rule);
+  void report_progress(RuleId rule, bool is_compiling);
+  void report_vm_time();
+  [[nodiscard]] Seconds running_time() const;
+
+  CompiledProgram::Ptr program_;
+  Limits limits_;
+  Hooks hooks_;
+  Clock::time_point limits_start_;
+  bool may_restart_ = true;
+  bool has_claimed_io_ = false;
+
+  bool is_on_vm_ = false;
+  bool has_run_on_vm_ = false;  // With the current `program_`.
+  std::uint64_t steps_ = 0;
+  std::optional<Clock::time_point> run_start_;  // Set during a run.
+  Seconds finished_runs_time_{};
+  Seconds reported_vm_time_{};                   // The part of running_time() that the tiering knows of.
+  std::optional<Seconds> earlier_compile_time_;  // For the code that relied on sorts, after falling back.
+  std::size_t earlier_memory_ = 0;               // The most that an earlier context used.
+
+  // Each of these refers to those before it, so the order matters.
+  std::unique_ptr<Context> context_;
+  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<Ticker> ticker_;
+};
+
+}  // namespace pleach::internal::exec

@@ -1,0 +1,83 @@
+#include "exec/tiering.hpp"
+
+#include <thread>
+
+#include "engines/native/native_code.hpp"
+
+namespace pleach::internal::exec {
+namespace {
+
+// How many seconds the VM runs before the compiler is started. One session leaves cores idle, so compiling early costs
+// it little. Several compete with the compiler, so they wait about as long as a compilation takes.
+constexpr double delay_for_one_session = 0.2;
+constexpr double delay_for_several_sessions = 1;
+
+constexpr std::chrono::milliseconds compiler_poll_interval{2};
+
+}  // namespace
+
+Tiering::Tiering(const ir::Module& module, EngineChoice engine) : engine_(engine) {
+  if (engine == EngineChoice::vm) return;
+  try {
+    native_ = std::make_unique<native::NativeCode>(module);
+    code_ = native_->module();
+  } catch (const Error&) {
+    if (engine == EngineChoice::native) throw;
+    engine_ = EngineChoice::vm;
+  }
+}
+
+Tiering::Tiering(const detail::Module* linked) : code_(linked) {}
+
+Tiering::~Tiering() = default;
+
+void Tiering::wait_if_required(const std::function<void()>& meanwhile) {
+  while (engine_ == EngineChoice::native && code() == nullptr) {
+    {
+      const std::scoped_lock lock(mutex_);
+      advance();
+      if (failure_) throw Error(*failure_);
+    }
+    meanwhile();
+    std::this_thread::sleep_for(compiler_poll_interval);
+  }
+}
+
+void Tiering::poll() {
+  if (engine_ != EngineChoice::automatic || code() != nullptr) return;
+  if (!is_compiling_ && vm_seconds_ < (is_shared_ ? delay_for_several_sessions : delay_for_one_session)) return;
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || Clock::now() < next_poll_) return;
+  advance();
+  next_poll_ = Clock::now() + compiler_poll_interval;
+}
+
+void Tiering::advance() {
+  if (!native_ || code() != nullptr) return;
+  if (!is_compiling_.exchange(true)) compile_start_ = Clock::now();
+  try {
+    native_->advance();
+    if (native_->module() == nullptr) return;
+    compile_time_ = Clock::now() - compile_start_;
+    code_ = native_->module();
+  } catch (const Error& failure) {
+    failure_ = failure.diagnostic();
+    native_.reset();
+  }
+  is_compiling_ = false;
+}
+
+void Tiering::add_session() {
+  if (++sessions_ > 1) is_shared_ = true;
+}
+
+void Tiering::add_vm_time(Seconds time) {
+  if (engine_ == EngineChoice::automatic) vm_seconds_ += time.count();
+}
+
+std::optional<Seconds> Tiering::compile_time() const {
+  const std::scoped_lock lock(mutex_);
+  return compile_time_;
+}
+
+}  // namespace pleach::internal::exec

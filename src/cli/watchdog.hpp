@@ -1,34 +1,39 @@
-// A thread that makes signals and limits hold where no code polls for them: in the compiler, in a reader, or in a
-// system call that waits.
+// A thread that enforces stop signals and limits where no code polls for them: in the C++ compiler, in a reader of
+// terms, or in a blocking system call.
 //
-// Code that polls stops first, since it can unwind, flush its output and name the rule at work. If none has noticed
-// after a moment, the watchdog removes the temporary files, kills the child processes, and ends the process itself.
+// Code that polls gets the first chance to stop, since it can unwind, flush its output and name the rule at work. If
+// none has done so after a moment, the watchdog removes the temporary files, kills the child processes, and ends the
+// process itself.
 #pragma once
 
-#include <pthread.h>
-
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <mutex>
-#include <pleach/engine/api.hpp>
+#include <optional>
 #include <thread>
 
+#include "platform/signals.hpp"
 #include "support/diagnostic.hpp"
 
 namespace pleach::internal::cli {
 
-/// There is one at a time, since it handles SIGINT, SIGTERM and SIGHUP for the process.
+/// Only one may exist at a time, since it catches the stop signals of the whole process.
 class Watchdog {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// Thrown once a signal has come.
+  /// Thrown once a stop signal has been caught.
   struct Stopped {};
+
+  struct Deadline {
+    std::chrono::time_point<Clock, std::chrono::duration<double>> at;
+    std::chrono::duration<double> timeout;  // The user's --timeout, which the error message names.
+  };
 
   struct Limits {
     std::size_t memory;
-    std::optional<api::Seconds> time;
-    Clock::time_point start;
+    std::optional<Deadline> deadline = {};
   };
 
   /// `give_up` is called on the watchdog's thread, with the limit that was reached. It must end the process.
@@ -37,29 +42,26 @@ class Watchdog {
   Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog();
 
+  /// Sets the limits, replacing any earlier ones.
   void enforce(Limits limits);
 
-  /// Throws Stopped after a signal, and Error when time is up.
+  /// Throws Error once the deadline has passed, and Stopped after a stop signal.
   void poll();
 
-  /// The error to report, if time is up.
+  /// The error to report, if the deadline has passed.
   [[nodiscard]] std::optional<Diagnostic> overdue() const;
-
-  /// The first signal that came, or 0.
-  [[nodiscard]] static int signal();
-  [[noreturn]] static void end_by(int signal);
 
  private:
   void watch();
   [[nodiscard]] std::optional<Limits> limits() const;
 
   std::function<void(const Diagnostic&)> give_up_;
-  pthread_t watched_ = ::pthread_self();
+  std::function<void()> interrupt_watched_thread_ = interrupter_of_this_thread();
   mutable std::mutex mutex_;
   std::optional<Limits> limits_;
   std::atomic<bool> is_overdue_ = false;
-  std::atomic<bool> was_noticed_ = false;
-  std::atomic<bool> is_dismissed_ = false;
+  std::atomic<bool> is_unwinding_ = false;  // poll() has thrown, so the watched thread is stopping by itself.
+  std::atomic<bool> is_finished_ = false;
   std::thread thread_;
 };
 

@@ -58,14 +58,6 @@ void write_all(int descriptor, std::string_view bytes, std::string_view path) {
   }
 }
 
-void write_stderr(std::string_view text) {
-  try {
-    write_all(STDERR_FILENO, text, "<stderr>");
-  } catch (const std::exception&) {
-    // There is nowhere left to report it.
-  }
-}
-
 std::string read_file(const std::string& path) {
   if (path == "-") return read_all(STDIN_FILENO, "<stdin>");
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "platform/cleanup.hpp"
+#include "platform/terminal.hpp"
 #include "support/source_file.hpp"
 
 namespace pleach::internal {
@@ -45,9 +46,6 @@ class Descriptor {
 
 [[nodiscard]] std::string read_all(int descriptor, std::string_view path);
 void write_all(int descriptor, std::string_view bytes, std::string_view path);
-
-/// It throws nothing.
-void write_stderr(std::string_view text);
 
 /// Reads a file, or standard input for "-".
 [[nodiscard]] std::string read_file(const std::string& path);

@@ -23,39 +23,41 @@ add_compile_options(-fno-semantic-interposition)
 
 set(lightly_optimised $<$<NOT:$<BOOL:${PLEACH_SANITIZE}>>:-O1>)
 
-# One library for a folder, which links only those before it. What else it needs is in its layer.cmake.
+# Makes the library pleach_NAME of a folder and its subfolders, less those after EXCEPT. It links the libraries after
+# USES. Whatever else it needs is in the folder's layer.cmake.
 function(pleach_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;EXCEPT")
   cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/${name}/(repl|codemod)/")  # These are libraries of their own.
+  foreach(part ${layer_EXCEPT})
+    list(FILTER sources EXCLUDE REGEX "/src/${folder}/${part}")
+  endforeach()
   add_library(pleach_${name} STATIC ${sources})
   set_target_properties(pleach_${name} PROPERTIES UNITY_BUILD ${PLEACH_UNITY})
-  list(TRANSFORM ARGN PREPEND pleach_)
-  target_link_libraries(pleach_${name} PUBLIC ${ARGN})
+  list(TRANSFORM layer_USES PREPEND pleach_)
+  target_link_libraries(pleach_${name} PUBLIC ${layer_USES})
   include(${folder}/layer.cmake OPTIONAL)
   set(layer_objects ${layer_objects} $<TARGET_OBJECTS:pleach_${name}> PARENT_SCOPE)
 endfunction()
 
-pleach_layer(support base)
-pleach_layer(platform support)
-pleach_layer(term platform)
-pleach_layer(formats term)
-pleach_layer(runtime term)
-pleach_layer(primitives runtime formats)
-pleach_layer(ir runtime formats)
-pleach_layer(engines/vm ir)
-pleach_layer(engines/native ir)
-pleach_layer(engines/stepper ir)
-pleach_layer(trs ir)
-pleach_layer(stratego ir primitives)
-pleach_layer(ag platform)
-pleach_layer(trace runtime formats)
-pleach_layer(exec vm native stepper trs stratego trace)
-pleach_layer(api exec)
-pleach_layer(cli api ag)
+pleach_layer(support USES base)
+pleach_layer(platform USES support)
+pleach_layer(term USES platform)
+pleach_layer(formats USES term)
+pleach_layer(runtime USES term)
+pleach_layer(primitives USES runtime formats)
+pleach_layer(ir USES runtime formats)
+pleach_layer(engines/vm USES ir)
+pleach_layer(engines/native USES ir)
+pleach_layer(engines/stepper USES ir)
+pleach_layer(trs USES ir)
+pleach_layer(stratego USES ir primitives)
+pleach_layer(trace USES runtime formats)
+pleach_layer(exec USES vm native stepper trs stratego trace)
+pleach_layer(api USES exec EXCEPT codemod/)
+pleach_layer(cli USES api EXCEPT commands/ repl/ main.cpp)
 
-# Their work takes milliseconds, so optimising these layers further would only slow the build.
-target_compile_options(pleach_ag PRIVATE ${lightly_optimised})
+# The work of these libraries takes milliseconds, so optimising them further would only slow the build.
 target_compile_options(pleach_cli PRIVATE ${lightly_optimised})
 target_link_libraries(pleach_formats PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(pleach_native PRIVATE ${CMAKE_DL_LIBS})
@@ -73,7 +75,7 @@ file(READ ${prelude}/strategies.hpp PLEACH_STRATEGIES_HPP)
 configure_file(engines/native/build_facts.cpp.in build_facts.cpp @ONLY)
 target_sources(pleach_native PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp)
 
-# So is the Stratego library.
+# The Stratego library is built in too.
 set(library ${PROJECT_SOURCE_DIR}/lib)
 file(GLOB_RECURSE library_files CONFIGURE_DEPENDS ${library}/*.str ${library}/*.txt)
 add_custom_command(OUTPUT library_files.cpp DEPENDS stratego/embed_library.cmake ${library_files}
@@ -91,16 +93,23 @@ set_target_properties(pleach-runtime PROPERTIES LINKER_LANGUAGE CXX ARCHIVE_OUTP
 add_library(pleach::pleach ALIAS pleach-runtime)
 target_link_libraries(pleach-runtime INTERFACE pleach::strategy -pthread ${CMAKE_DL_LIBS})
 
-# The rest is only part of the command. The library so needs no libedit.
-unset(CMAKE_POSITION_INDEPENDENT_CODE)
-pleach_layer(cli/repl cli)
+if(PLEACH_CODE)
+  add_subdirectory(codemod)
+endif()
 
-add_executable(pleach main.cpp)
-target_link_libraries(pleach PRIVATE pleach_repl)
+# The rest is linked only into the command, so that the library needs no libedit.
+unset(CMAKE_POSITION_INDEPENDENT_CODE)
+pleach_layer(ag USES platform)
+pleach_layer(cli/commands USES cli ag)
+pleach_layer(cli/repl USES cli)
+target_compile_options(pleach_ag PRIVATE ${lightly_optimised})
+
+add_executable(pleach cli/main.cpp)
+target_link_libraries(pleach PRIVATE pleach_commands pleach_repl)
 set_target_properties(pleach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} EXPORT_NAME command)
 add_dependencies(pleach pleach-runtime)
 if(PLEACH_CODE)
-  add_subdirectory(codemod)
+  add_dependencies(pleach pleach_grammars)
 endif()
 if(PLEACH_SANITIZE)
   # The sanitizers' data has a million addresses, and relocating them would take longer than most tests do.

@@ -6,6 +6,7 @@ set(environment
   PLEACH=$<TARGET_FILE:pleach>
   PLEACH_SANITIZED=$<BOOL:${PLEACH_SANITIZE}>
   PLEACH_CODE=$<BOOL:${PLEACH_CODE}>
+  PLEACH_VERIFY_IR=1
   PYTHONDONTWRITEBYTECODE=1)
 
 function(pleach_test name)
@@ -42,6 +43,11 @@ set_tests_properties(cases property PROPERTIES COST 100)
 
 add_executable(engine-tests EXCLUDE_FROM_ALL package/engine_test.cpp)
 target_link_libraries(engine-tests PRIVATE pleach::pleach GTest::gtest_main)
+if(PLEACH_CODE)
+  target_sources(engine-tests PRIVATE package/source_jobs_test.cpp)
+  target_link_libraries(engine-tests PRIVATE pleach::codemod)
+endif()
+set_target_properties(engine-tests PROPERTIES UNITY_BUILD ${PLEACH_UNITY})
 target_compile_options(engine-tests PRIVATE -O0 -g0)
 add_dependencies(test-programs engine-tests)
 pleach_test(engine ${unoptimised} $<TARGET_FILE:engine-tests> --gtest_brief=1)

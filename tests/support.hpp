@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "exec/reducer.hpp"
+#include "exec/session.hpp"
 #include "formats/term_printer.hpp"
 #include "platform/environment.hpp"
 #include "support/render.hpp"
@@ -35,17 +35,26 @@ inline trs::Spec load(const std::string& name, const std::string& text) {
   return trs::load_spec(name, diagnostics, [&](const std::string& path) { return make_source(path, text); });
 }
 
-inline Term reduce(Reducer& reducer, const trs::Spec& spec, const std::string& term) {
+inline exec::Session session_for(const trs::Spec& spec, const exec::CompileOptions& options,
+                                 const exec::Limits& limits = {}) {
+  return exec::Session(exec::CompiledProgram::from_rules(spec.system, options), limits);
+}
+
+inline exec::Session session_for(ir::Module module, const exec::CompileOptions& options) {
+  return exec::Session(exec::CompiledProgram::from_strategies(std::move(module), options));
+}
+
+inline Term reduce(exec::Session& session, const trs::Spec& spec, const std::string& term) {
   Diagnostics diagnostics = throwing_on_errors();
   TermList list{spec.language == trs::Language::tram ? SymbolTable() : spec.system.symbols, {}};
   trs::read_terms(spec, make_source("term", term), list, diagnostics);
-  return reducer.reduce(reducer.adopt(std::move(list))[0]);
+  return session.reduce(session.import_terms(std::move(list))[0]);
 }
 
-inline std::string normal_form(Reducer& reducer, const trs::Spec& spec, const std::string& term) {
-  const Term result = reduce(reducer, spec, term);
+inline std::string normal_form(exec::Session& session, const trs::Spec& spec, const std::string& term) {
+  const Term result = reduce(session, spec, term);
   return text_written_by(
-      [&](Output& output) { TermPrinter(reducer.context().symbols(), output).print(result.word()); });
+      [&](Output& output) { TermPrinter(session.context().symbols(), output).print(result.word()); });
 }
 
 }  // namespace pleach::internal::test

@@ -9,14 +9,18 @@
 #include "engine/api.hpp"
 #include "engine/convert.hpp"
 #include "engine/jobs.hpp"
+#include "engine/source_jobs.hpp"
 
 namespace pleach {
 
+using api::AnalysisJob;
 using api::Bindings;
 using api::check_cases;
 using api::check_confluence;
 using api::check_termination;
 using api::CheckJob;
+using api::CheckQuotationsJob;
+using api::CompileJob;
 using api::Context;
 using api::ContextOptions;
 using api::ConvertJob;
@@ -28,13 +32,18 @@ using api::from_term;
 using api::JobOptions;
 using api::Message;
 using api::Order;
+using api::ParseJob;
 using api::perform;
 using api::Program;
 using api::ProgramOptions;
 using api::Progress;
 using api::Redex;
 using api::ReduceJob;
+using api::RewriteJob;
 using api::RunJob;
+using api::SearchJob;
+using api::SourceFiles;
+using api::SourceJob;
 using api::Statistics;
 using api::Term;
 using api::TestJob;

@@ -22,7 +22,9 @@ class LoadedProgram {
   LoadedProgram(const std::string& path, const Source& main, ProgramOptions options, BuiltIn built_in = {});
 
   [[nodiscard]] static const std::shared_ptr<const LoadedProgram>& of(const Program& handle) { return handle.loaded_; }
-  [[nodiscard]] static Program handle(std::shared_ptr<const LoadedProgram> loaded) { return Program(std::move(loaded)); }
+  [[nodiscard]] static Program handle(std::shared_ptr<const LoadedProgram> loaded) {
+    return Program(std::move(loaded));
+  }
 
   [[nodiscard]] bool is_stratego() const { return std::holds_alternative<stratego::Compiled>(code_); }
   [[nodiscard]] const ProgramOptions& options() const { return options_; }

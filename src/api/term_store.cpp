@@ -8,7 +8,8 @@ namespace pleach::api::detail {
 
 using pleach::detail::keep;
 
-TermStore::TermStore(std::shared_ptr<const LoadedProgram> program, const ContextOptions& options) : program_(std::move(program)) {
+TermStore::TermStore(std::shared_ptr<const LoadedProgram> program, const ContextOptions& options)
+    : program_(std::move(program)) {
   const exec::Limits limits = exec::limits_of(options);
   if (program_) {
     const auto call = [this](std::size_t index, Word terms) { return call_external(index, terms); };
@@ -68,7 +69,8 @@ void TermStore::recover() {
 }
 
 std::optional<Term> TermStore::run(std::string_view strategy, const Term& subject) {
-  const std::optional<SymbolId> entry = runs_strategies() ? stratego::entry_symbol(terms_->program(), strategy) : std::nullopt;
+  const std::optional<SymbolId> entry =
+      runs_strategies() ? stratego::entry_symbol(terms_->program(), strategy) : std::nullopt;
   if (!entry) throw misuse(formatted("this context has no strategy `{}` to run", strategy));
   const Word input = word_of(subject);
   if (std::exchange(is_running_, true)) throw misuse("an external strategy cannot start a run in its own context");

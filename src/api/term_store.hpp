@@ -6,8 +6,9 @@
 
 namespace pleach::api::detail {
 
-/// A Stratego program runs directly on the user's terms, in the context of its session. A rewrite system stores numerals
-/// in a form of its own and may replace its context, so the user's terms get another, and are copied in and out.
+/// A Stratego program runs directly on the user's terms, in the context of its session. A rewrite system stores
+/// numerals in a form of its own and may replace its context, so the user's terms get another, and are copied in and
+/// out.
 class TermStore : public std::enable_shared_from_this<TermStore> {
  public:
   TermStore(std::shared_ptr<const LoadedProgram> program, const ContextOptions& options);

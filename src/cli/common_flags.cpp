@@ -4,12 +4,14 @@
 #include <cmath>
 
 #include "formats/term_format.hpp"
+#include "ir/compile.hpp"
 #include "platform/environment.hpp"
+#include "runtime/context.hpp"
 
 namespace pleach::internal::cli {
 namespace {
 
-/// Takes a number off the front of `text`.
+/// Parses the number at the start of `text`, and removes it.
 template <typename Number>
 std::optional<Number> take_number(std::string_view& text) {
   Number number{};
@@ -25,12 +27,12 @@ std::uint64_t parse_steps(const std::string& value) {
   return *steps;
 }
 
-Seconds parse_seconds(const std::string& value) {
+api::Seconds parse_seconds(const std::string& value) {
   std::string_view rest = value;
   const auto seconds = take_number<double>(rest);
   if (!seconds || !(*seconds > 0) || !(rest.empty() || rest == "s"))
     throw bad_value("--timeout", value, "a number of seconds above 0");
-  return Seconds(*seconds);
+  return api::Seconds(*seconds);
 }
 
 std::size_t parse_memory(const std::string& value) {

@@ -1,4 +1,4 @@
-// The flags that several commands have, and the options of a job that come of them.
+// The flags that several commands share, and the job options that they set.
 #pragma once
 
 #include <pleach/engine/jobs.hpp>
@@ -11,7 +11,7 @@ namespace pleach::internal::cli {
 
 constexpr const char* any_program_file = "Rules in REC (.rec), Tram (.trm) or ARI (.ari), or Stratego (.str, .str2)";
 
-/// For whatever runs rules.
+/// The options of any command that runs rules.
 struct RunOptions {
   api::ProgramOptions program = {};
   api::ContextOptions context = {};
@@ -28,19 +28,19 @@ void add_format_flags(Flags& flags, std::optional<api::Format>& from, std::optio
 void add_grammar_flags(Flags& flags, ag::Options& grammar);
 
 void add_limit_flags(Flags& flags, RunOptions& run);
-/// With the limits.
+/// `--engine` and `--disable`, and the limit flags.
 void add_engine_flags(Flags& flags, RunOptions& run);
-/// With the engine's, the order and the strategy.
+/// `--order` and `--strategy`, and the engine flags.
 void add_reduction_flags(Flags& flags, RunOptions& run);
 
 /// The input and output of `reduce` and of `run`.
 void add_job_flags(Flags& flags, api::ReduceJob& job);
 void add_job_flags(Flags& flags, api::RunJob& job);
 
-/// For a job whose warnings, progress and statistics go to the console.
+/// Returns options that send a job's warnings, progress and statistics to the console.
 [[nodiscard]] api::JobOptions job_options(const RunOptions& run, std::string activity, Console& console);
-/// The same, for a job that is all that the process does. Its limits then hold from now on, for loading the program
-/// too.
+/// Like job_options(), for a command that is a single job. The watchdog then applies the limits to the whole process,
+/// so they cover loading the program too.
 [[nodiscard]] api::JobOptions enforced_options(const RunOptions& run, std::string activity, Console& console);
 [[nodiscard]] api::Program with_warnings_shown(api::Program program, Console& console);
 

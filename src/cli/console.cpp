@@ -1,18 +1,17 @@
 #include "cli/console.hpp"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdlib>
 
 #include "api/errors.hpp"
+#include "exec/options.hpp"
 #include "platform/environment.hpp"
-#include "platform/file.hpp"
-#include "platform/resources.hpp"
+#include "platform/signals.hpp"
+#include "platform/terminal.hpp"
 
 namespace pleach::internal::cli {
 namespace {
+
+using api::Seconds;
 
 constexpr int failed_status = 1;
 constexpr int rejected_status = 2;
@@ -27,32 +26,26 @@ int status_of(const api::Error& failure) {
   }
 }
 
-std::size_t terminal_width() {
-  winsize size{};
-  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 }  // namespace
 
 Console::Console()
-    : is_terminal_(::isatty(STDERR_FILENO) == 1 && environment("TERM") != "dumb"),
-      has_colour_(is_terminal_ && environment("NO_COLOR").empty()),
-      diagnostics_([this](const Diagnostic& diagnostic) { print(diagnostic); }) {
-  // A failed write then returns its reason, and the compiler's exit status is ours to collect.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGCHLD, SIG_DFL);
+    : is_terminal_(is_terminal(Stream::errors) && environment("TERM") != "dumb"),
+      has_colour_(is_terminal_ && environment("NO_COLOR").empty()) {
+  set_up_signals();
 }
 
 int Console::run(const std::function<void()>& command) {
   const int status = run_and_report(command);
   clear_progress();
-  if (Watchdog::signal() != 0) Watchdog::end_by(Watchdog::signal());
+  if (stop_signal_count() > 0) die_of_stop_signal();
   return status;
 }
 
-void Console::enforce(const api::ContextOptions& limits, Watchdog::Clock::time_point since) {
-  if (watchdog_) watchdog_->enforce({limits.max_memory.value_or(default_memory_cap()), limits.timeout, since});
+void Console::enforce(const api::ContextOptions& limits, Watchdog::Clock::time_point since, Seconds grace) {
+  if (!watchdog_) return;
+  Watchdog::Limits enforced{exec::limits_of(limits).max_memory};
+  if (limits.timeout) enforced.deadline = {since + *limits.timeout + grace, *limits.timeout};
+  watchdog_->enforce(enforced);
 }
 
 int Console::run_and_report(const std::function<void()>& command) {
@@ -67,14 +60,14 @@ int Console::run_and_report(const std::function<void()>& command) {
   } catch (const api::Error& failure) {
     const std::optional<Diagnostic> overdue = watchdog_ ? watchdog_->overdue() : std::nullopt;
     watchdog_.reset();
-    // A read or a write that was cut short is no news.
-    if (Watchdog::signal() != 0) return rejected_status;
+    // After a signal, the error is only that a read or a write was interrupted, so it is not printed.
+    if (stop_signal_count() > 0) return rejected_status;
     if (overdue && failure.kind() != api::Error::Kind::limit) {
       print(*overdue);
       return limit_status;
     }
     for (const api::Message& message : failure.messages()) print(message);
-    if (failure.kind() == api::Error::Kind::closed_pipe) Watchdog::end_by(SIGPIPE);
+    if (failure.kind() == api::Error::Kind::closed_pipe) die_of_closed_pipe();
     return status_of(failure);
   } catch (const Watchdog::Stopped&) {
     return rejected_status;
@@ -85,6 +78,22 @@ int Console::run_and_report(const std::function<void()>& command) {
     print(error(Code::io, {}, "{}", failure.what()));
     return rejected_status;
   }
+}
+
+bool Console::attempt(const std::function<void()>& work) {
+  try {
+    api::detail::translate_errors(work);
+    return true;
+  } catch (const api::Error& failure) {
+    if (failure.kind() == api::Error::Kind::closed_pipe) throw;
+    if (failure.kind() == api::Error::Kind::exited) print(formatted("{}\n", failure.what()));
+    for (const api::Message& message : failure.messages()) print(message);
+    return false;
+  }
+}
+
+Diagnostics Console::diagnostics() {
+  return Diagnostics([this](const Diagnostic& diagnostic) { print(diagnostic); });
 }
 
 void Console::print(const Diagnostic& diagnostic) { print(api::detail::message_of(diagnostic)); }

@@ -1,11 +1,10 @@
-// The process's side of a command: stderr, the progress line, signals and the exit status.
+// How a command deals with its process: messages on stderr, the progress line, signals and the exit status.
 #pragma once
 
 #include <functional>
 #include <string>
 
 #include "cli/watchdog.hpp"
-#include "exec/executor.hpp"
 
 namespace pleach::internal::cli {
 
@@ -19,13 +18,19 @@ class Console {
   /// command, ends the process by that signal instead.
   [[nodiscard]] int run(const std::function<void()>& command);
 
-  [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
+  /// Runs one part of a command that goes on after errors. If it throws, prints why and returns false. A closed pipe is
+  /// rethrown, since nothing more can be written.
+  bool attempt(const std::function<void()>& work);
 
-  /// Holds the whole process to these limits. The time counts from `since`.
-  void enforce(const api::ContextOptions& limits, Watchdog::Clock::time_point since);
+  /// A sink that prints each diagnostic at once.
+  [[nodiscard]] Diagnostics diagnostics();
+
+  /// Makes the watchdog apply these limits to the whole process. Time is up `grace` later than the timeout, counted
+  /// from `since`.
+  void enforce(const api::ContextOptions& limits, Watchdog::Clock::time_point since, api::Seconds grace = {});
   [[nodiscard]] Watchdog::Clock::time_point start() const { return start_; }
 
-  /// Throws after Ctrl-C and its like. After a second of work, keeps one line up to date on a terminal.
+  /// Throws if a signal such as Ctrl-C has come. On a terminal it also shows a progress line, after the first second.
   void progress(std::string_view activity, const api::Progress& progress);
 
   void print(const Diagnostic& diagnostic);
@@ -40,10 +45,9 @@ class Console {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool is_terminal_;
   bool has_colour_;
-  std::atomic<bool> shows_progress_ = false;  // The watchdog may clear it.
-  Seconds next_progress_{1};
-  Diagnostics diagnostics_;
-  std::optional<Watchdog> watchdog_;  // While a command runs.
+  std::atomic<bool> shows_progress_ = false;  // Atomic, since the watchdog's thread also prints.
+  api::Seconds next_progress_{1};
+  std::optional<Watchdog> watchdog_;  // Exists while a command runs.
 };
 
 }  // namespace pleach::internal::cli

@@ -13,7 +13,7 @@
 namespace pleach::internal::cli {
 namespace {
 
-/// "a, b or c".
+/// Joins words as "a, b or c".
 std::string one_of(const std::vector<std::string_view>& words) {
   std::string list(words[0]);
   for (std::size_t i = 1; i < words.size(); ++i)
@@ -21,11 +21,11 @@ std::string one_of(const std::vector<std::string_view>& words) {
   return list;
 }
 
-/// CLI11 unpacks an operand in square brackets, and has a meaning of its own for `++`. So each operand is given to it
-/// behind this character.
+/// CLI11 splits an operand such as `[1,2]` into its elements, and gives `++` a special meaning. Prefixing each operand
+/// with this character prevents both.
 constexpr char operand_mark = ' ';
 
-/// `-$x` and `-1` cannot be flags.
+/// A flag has a letter after its dashes. So `-$x` and `-1` are operands.
 bool is_flag(std::string_view word) {
   const std::size_t dashes = word.find_first_not_of('-');
   return (dashes == 1 || dashes == 2) && std::isalpha(static_cast<unsigned char>(word[dashes])) != 0;
@@ -43,7 +43,7 @@ bool awaits_value(const CLI::App& app, const std::string& word) {
   return first == word.end() - 1;
 }
 
-/// The words of a command, spelled so that CLI11 takes them as they were typed.
+/// Rewrites the words of a command so that CLI11 does not reinterpret any of them.
 std::vector<std::string> protect(const CLI::App& command, bool marks_operands, std::span<char*> typed) {
   std::vector<std::string> words;
   bool has_flags = true;
@@ -55,7 +55,7 @@ std::vector<std::string> protect(const CLI::App& command, bool marks_operands, s
     } else if (!has_flags || !is_flag(word)) {
       words.push_back(marks_operands ? operand_mark + word : word);
     } else if (word.starts_with("--") && word.ends_with('=') && takes_value(command, word.substr(0, word.size() - 1))) {
-      // It would take the next word for the value.
+      // `--flag=` has an empty value, but CLI11 would take the next word as the value.
       words.insert(words.end(), {word.substr(0, word.size() - 1), ""});
     } else {
       words.push_back(word);
@@ -125,7 +125,7 @@ void Flags::keep_others(std::vector<std::string>& target) {
 void Flags::footer(const std::string& text) { app_.footer(text); }
 
 struct Parser {
-  /// False if help was asked for, and has been printed. `named` are the flags of the command that comes first.
+  /// Returns false if it has printed the help. `named` holds the flags of the command that was typed, or is null.
   static bool parse(CLI::App& app, const Flags* named, int argc, char** argv) {
     if (named != nullptr && named->after_dashes_ != nullptr) {
       char** const mark = std::find(argv, argv + argc, std::string_view("--"));
@@ -149,7 +149,7 @@ struct Parser {
     } catch (const CLI::ParseError& mistake) {
       const auto chosen = app.get_subcommands();
       std::string cause = mistake.what();
-      // The list of operands that are too many has their marks.
+      // A message about surplus operands quotes them, so `operand_mark` is taken off again.
       for (std::size_t at = 0; (at = cause.find(std::string{' ', operand_mark}, at)) != std::string::npos; ++at)
         cause.erase(at, 1);
       const std::string command = chosen.empty() ? "" : " " + chosen[0]->get_name();
@@ -198,7 +198,7 @@ Action parse_command_line(std::span<const Command> commands, int argc, char** ar
   std::vector<Action> actions;
   std::vector<std::string_view> names;
   const Flags* named = nullptr;
-  // Declaring the flags of all commands would take as long as a small job does.
+  // Only the chosen command is declared, since declaring all would take as long as a small job does.
   if (const auto chosen = std::ranges::find(commands, std::string_view(argc > 1 ? argv[1] : ""), &Command::name);
       chosen != commands.end()) {
     commands = {chosen, 1};
@@ -209,7 +209,7 @@ Action parse_command_line(std::span<const Command> commands, int argc, char** ar
     names.push_back(command.name);
     if (argc > 1 && argv[1] == command.name) named = &flags.back();
   }
-  // Last, or the commands would inherit it.
+  // This is set after the commands are added, or CLI11 would copy it to each of them.
   own.footer(
       "`pleach COMMAND --help` lists the flags of a command.\n\nExample:\n  pleach reduce examples/queens.rec --stats");
   if (!Parser::parse(app, named, argc, argv)) return {};

@@ -36,16 +36,16 @@ class Flag {
   CLI::Option* option_;
 };
 
-/// Whatever a flag refers to must live until the command line has been parsed.
+/// Declares flags. Each target and handler must live until the command line has been parsed.
 class Flags {
  public:
   using Handler = std::function<void(const std::string&)>;
 
   explicit Flags(CLI::App& app) : app_(app) {}
 
-  /// Takes one value each time that it is given. `kind` names the value in the help.
+  /// A flag that takes one value, and may be repeated. `kind` names the value in the help.
   Flag value(const std::string& name, const std::string& kind, const std::string& help, Handler handler);
-  /// The same for a value that must be one of `choices`. `handler` gets its position among them.
+  /// A flag whose value must be one of `choices`. `handler` gets the index of the choice.
   Flag choice(const std::string& name, const std::string& kind, const std::string& help,
               const std::vector<std::string_view>& choices, std::function<void(std::size_t)> handler);
   Flag text(const std::string& name, const std::string& kind, const std::string& help, std::string& target);
@@ -54,14 +54,14 @@ class Flags {
   Flag operand(const std::string& name, const std::string& help, std::string& target);
   Flag operands(const std::string& name, const std::string& help, std::vector<std::string>& target);
 
-  /// Gives the shells words to complete the flag's value with.
+  /// Sets the words that shell completion offers for the flag's value.
   void offer(Flag flag, const std::vector<std::string_view>& words) {
     choices_[flag.option_].assign(words.begin(), words.end());
   }
 
-  /// Receives the words that no flag takes, which are otherwise refused.
+  /// Collects unrecognised words in `target`. Without this they are an error.
   void keep_others(std::vector<std::string>& target);
-  /// Receives the words after `--`, whatever they look like.
+  /// Collects the words after `--` in `target`, even those that look like flags.
   void keep_after_dashes(std::vector<std::string>& target) { after_dashes_ = &target; }
   void after_parsing(std::function<void()> action) { after_parsing_.push_back(std::move(action)); }
   void footer(const std::string& text);
@@ -89,16 +89,21 @@ struct Command {
 
 // These throw Error on wrong usage.
 
-/// Empty if help or the version was asked for, and has been printed.
+/// Returns the work of the chosen command, or nothing if it has printed the help or the version.
 [[nodiscard]] Action parse_command_line(std::span<const Command> commands, int argc, char** argv);
 
-/// For a program without commands. False if help has been printed.
+/// Parses the flags of a program that has no commands. Returns false if it has printed the help.
 [[nodiscard]] bool parse_flags(const std::string& summary, const std::function<void(Flags&)>& declare, int argc,
                                char** argv);
 
-/// The position of `value` among `choices`.
+/// Returns the index of `value` among `choices`.
 std::size_t choose(std::string_view flag, std::string_view value, const std::vector<std::string_view>& choices);
 
+[[nodiscard]] inline Error usage_error(std::string_view message) {
+  return Error(error(Code::usage, {}, "{}", message));
+}
+
+/// The error for a flag that got `value`, and needs `wanted`.
 [[nodiscard]] Error bad_value(std::string_view flag, std::string_view value, std::string_view wanted);
 
 }  // namespace pleach::internal::cli

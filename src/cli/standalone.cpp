@@ -1,25 +1,13 @@
-// The main function of what `pleach compile` makes: `pleach reduce` or `pleach run`, with the program and its code
-// built in.
-//
-// It reads the embedded sources as pleach did, and so arrives at the Program that the code was made for.
-#include "api/program.hpp"
-#include "cli/commands.hpp"
-#include "exec/session.hpp"
+// The main function of an executable from `pleach compile`. It acts as `pleach reduce` or `pleach run` does, on the
+// program that is built in.
+#include "api/standalone.hpp"
+
+#include "cli/common_flags.hpp"
 
 namespace pleach::internal::cli {
 namespace {
 
-using api::detail::Access;
-
-api::Program load_built_in(const detail::Standalone& program, const std::vector<Source>& sources,
-                           api::ProgramOptions options, Console& console) {
-  return with_warnings_shown(Access::load(sources[0]->path, nullptr, std::move(options),
-                                          {sources, program.module, {program.disabled_passes}, program.sorted_module}),
-                             console);
-}
-
-void reduce_standalone(int argc, char** argv, const detail::Standalone& program, const std::vector<Source>& sources,
-                       Console& console) {
+void reduce_standalone(int argc, char** argv, const detail::Standalone& program, Console& console) {
   api::ReduceJob job;
   RunOptions run;
   const auto declare = [&](Flags& flags) {
@@ -27,19 +15,15 @@ void reduce_standalone(int argc, char** argv, const detail::Standalone& program,
     add_strategy_flag(flags, run.context);
     add_limit_flags(flags, run);
   };
-  const std::string summary = formatted("Prints normal forms under the rules of {}, one a line.", sources[0]->path);
+  const std::string summary =
+      formatted("Prints normal forms under the rules of {}, one a line.", program.files[0].path);
   if (!parse_flags(summary, declare, argc, argv)) return;
-  if (program.by_specificity) run.program.order = api::Order::specificity;
-  perform(load_built_in(program, sources, run.program, console), job, enforced_options(run, "reducing", console));
+  const api::Program rules = with_warnings_shown(api::load_standalone(program, run.program), console);
+  perform(rules, job, enforced_options(run, "reducing", console));
 }
 
-void run_standalone(int argc, char** argv, const detail::Standalone& program, const std::vector<Source>& sources,
-                    Console& console) {
-  api::ProgramOptions options{.strategies = {program.main_strategy}};
-  for (const char* const* folder = program.include_folders; *folder != nullptr; ++folder) {
-    options.include_folders.emplace_back(*folder);
-  }
-  const api::Program strategies = load_built_in(program, sources, std::move(options), console);
+void run_standalone(int argc, char** argv, const detail::Standalone& program, Console& console) {
+  const api::Program strategies = with_warnings_shown(api::load_standalone(program, {}), console);
   api::RunJob job{.strategy = program.main_strategy, .name = argv[0]};
   RunOptions run;
   std::vector<std::string> words;
@@ -50,10 +34,10 @@ void run_standalone(int argc, char** argv, const detail::Standalone& program, co
     flags.footer(
         "Without -i, the strategy gets the list of this program's name, its arguments, and the words after --.");
   };
-  if (is_tool(*std::get<stratego::Compiled>(Access::loaded(strategies)->code).module.program)) {
+  if (api::parses_own_arguments(strategies)) {
     job.arguments.assign(argv + 1, argv + argc);
-  } else if (!parse_flags(formatted("Runs the strategy `{}` of {}.", job.strategy, sources[0]->path), declare, argc,
-                          argv)) {
+  } else if (!parse_flags(formatted("Runs the strategy `{}` of {}.", job.strategy, program.files[0].path), declare,
+                          argc, argv)) {
     return;
   }
   job.arguments.insert(job.arguments.begin(), words.begin(), words.end());
@@ -64,14 +48,10 @@ void run_standalone(int argc, char** argv, const detail::Standalone& program, co
 }  // namespace pleach::internal::cli
 
 extern "C" int pleach::detail::pleach_standalone_main(int argc, char** argv, const Standalone* program) {
-  using namespace internal;
-  cli::Console console;
+  using namespace internal::cli;
+  Console console;
   return console.run([&] {
-    std::vector<Source> sources;
-    for (const EmbeddedFile& file : std::span(program->files, program->file_count)) {
-      sources.push_back(make_source(file.path, std::string(file.text, file.size)));
-    }
-    const auto start = program->main_strategy == nullptr ? cli::reduce_standalone : cli::run_standalone;
-    start(argc, argv, *program, sources, console);
+    const auto start = program->main_strategy == nullptr ? reduce_standalone : run_standalone;
+    start(argc, argv, *program, console);
   });
 }

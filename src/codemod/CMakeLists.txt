@@ -1,4 +1,4 @@
-# Source code as terms. It is linked into the command alone, so the library and compiled executables have none of it.
+# Source code as terms. It is a library of its own, so that pleach::pleach and compiled executables have no tree-sitter.
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 set(PLEACH_GRAMMARS ${PROJECT_BINARY_DIR}/grammars CACHE PATH "Where the grammars are fetched to and built")
 
@@ -22,11 +22,10 @@ add_custom_command(OUTPUT ${grammars} DEPENDS ${grammar_sources} syntax/table.hp
     -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER} --log-level=WARNING
   COMMAND ${CMAKE_COMMAND} --build ${PLEACH_GRAMMARS})
 add_custom_target(pleach_grammars DEPENDS ${grammars})
-add_dependencies(pleach pleach_grammars)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../cli/codemod/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../api/codemod/*.cpp)
 add_library(pleach_codemod STATIC ${sources})
-target_link_libraries(pleach_codemod PUBLIC pleach_cli PRIVATE ${grammars} Threads::Threads)
+target_link_libraries(pleach_codemod PUBLIC pleach_api PRIVATE ${grammars} Threads::Threads)
 set(tree_sitter ${modules}/tree-sitter/vendor/tree-sitter/lib)
 target_include_directories(pleach_codemod SYSTEM PRIVATE ${DTL_INCLUDE_DIR} ${tree_sitter}/include ${tree_sitter}/src)
 
@@ -44,10 +43,18 @@ endforeach()
 # The speed of a rewrite rests on this code, so it gets more optimisation than the other tools.
 target_compile_options(pleach_codemod PRIVATE $<$<NOT:$<BOOL:${PLEACH_SANITIZE}>>:-O2>)
 
-target_link_libraries(pleach PRIVATE pleach_codemod)
-target_compile_definitions(pleach PRIVATE PLEACH_CODE)
+# This is pleach::codemod.
+add_library(pleach-codemod STATIC $<TARGET_OBJECTS:pleach_codemod>)
+set_target_properties(pleach-codemod PROPERTIES LINKER_LANGUAGE CXX ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  EXPORT_NAME codemod)
+add_library(pleach::codemod ALIAS pleach-codemod)
+add_dependencies(pleach-codemod pleach_grammars)
+target_link_libraries(pleach-codemod INTERFACE pleach-runtime $<BUILD_INTERFACE:${grammars}>
+  $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/lib/libpleach-grammars.a>)
+install(TARGETS pleach-codemod EXPORT pleach ARCHIVE DESTINATION lib)
+install(FILES ${grammars} DESTINATION lib RENAME libpleach-grammars.a)
 
-# The command holds their code, so their notices go with it.
+# The command and the library contain code of tree-sitter and the grammars, so their licences are installed too.
 file(GLOB notices RELATIVE ${modules} ${modules}/tree-sitter*/LICENSE)
 foreach(notice ${notices})
   cmake_path(GET notice PARENT_PATH package)

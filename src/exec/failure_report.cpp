@@ -12,7 +12,7 @@ constexpr std::size_t shown_innermost = 10;
 constexpr std::size_t shown_outermost = 4;
 
 struct Frame {
-  const RuleSite* site;  // Null stands for frames that are left out.
+  const RuleSite* site;   // Null stands for frames that are left out.
   std::size_t times = 1;  // A recursion repeats its frame.
 };
 
@@ -33,7 +33,8 @@ void add_frame(std::vector<Frame>& frames, const RuleSite& site) {
   }
 }
 
-/// The innermost frame comes first. `trace` holds the first sites of a deep failure, and the last ones in a ring buffer.
+/// The innermost frame comes first. `trace` holds the first sites of a deep failure, and the last ones in a ring
+/// buffer.
 std::vector<Frame> stack_trace(const detail::Trace& trace, const Program& program) {
   constexpr Word half = detail::Trace::capacity / 2;
   std::vector<Frame> frames;
@@ -70,7 +71,8 @@ Diagnostic failed_with(Context& context, RuleId site, Word term) {
 
 Diagnostic failure_report(Context& context, std::string_view strategy, std::optional<Diagnostic> reason) {
   const std::vector<Frame> frames = stack_trace(context.trace, context.program());
-  const auto own = std::ranges::find_if(frames, [](const Frame& frame) { return frame.site && !frame.site->is_in_library; });
+  const auto own =
+      std::ranges::find_if(frames, [](const Frame& frame) { return frame.site && !frame.site->is_in_library; });
   const bool has_run_out = reason && (reason->code == Code::time_limit || reason->code == Code::memory_limit);
   if (has_run_out && !reason->span.file && own != frames.end()) {
     reason->span = own->site->span;

@@ -1,6 +1,7 @@
 #include "exec/tracing.hpp"
 
 #include "platform/file.hpp"
+#include "platform/terminal.hpp"
 #include "primitives/host.hpp"
 #include "trace/explanation.hpp"
 #include "trace/page_trace.hpp"
@@ -49,7 +50,7 @@ void prepare_traced(const api::WatchOptions& options, const std::string& title, 
 }
 
 void run_traced(const api::WatchOptions& options, Context& context, const std::string& title,
-                 const std::function<void()>& work) {
+                const std::function<void()>& work) {
   if (detail_for(options) == trace::Detail::nothing) return work();
   const trace::Print print = options.on_text ? options.on_text : write_stderr;
   trace::Watch watch(context);

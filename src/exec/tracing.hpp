@@ -15,6 +15,6 @@ void prepare_traced(const api::WatchOptions& options, const std::string& title, 
 
 /// Runs `work` with the observers attached to `context`. They print their reports whether or not it throws.
 void run_traced(const api::WatchOptions& options, Context& context, const std::string& title,
-                 const std::function<void()>& work);
+                const std::function<void()>& work);
 
 }  // namespace pleach::internal::exec

@@ -21,6 +21,17 @@ class CompileTest(CliTest):
         self.assertIn("rule for `spin` [time-limit]", self.failure(3, "-e", "spin", "--timeout", "0.2", **alone))
         self.assertIn("never closed", self.failure(2, "-e", "plus(", **alone))
 
+    def test_the_ir_is_written_as_text(self):
+        text = self.output("compile", PEANO, "--emit-ir")
+        self.assertIn("plus", text)
+        self.output("compile", PEANO, "--emit-ir", "-o", "peano.ir")
+        self.assertEqual((self.folder / "peano.ir").read_text(), text)
+        self.assertNotEqual(self.output("compile", PEANO, "--emit-ir", "--disable", "tail-calls"), text)
+        self.assertIn("relies on sorts", self.output("compile", ROOT / "examples" / "queens.rec", "--emit-ir"))
+        self.assertIn("main", self.output("compile", ROOT / "examples" / "stratego" / "simplify.str", "--emit-ir"))
+        self.assertIn("-o is required", self.failure(2, "compile", PEANO))
+        self.assertIn("excludes", self.failure(2, "compile", PEANO, "--emit-ir", "--emit-cpp"))
+
     def test_the_words_that_are_no_flags_reach_the_strategy(self):
         self.output("compile", self.write("m.str", "module m imports strategolib strategies main = Tl"), "-o", "tool")
         words = ("a.txt", "--timeout", "60", "[b,c]", "-1", "-", "--", "-o")

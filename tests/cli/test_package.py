@@ -27,6 +27,17 @@ extern "C" int incremented(int n, int is_native) {
   return static_cast<int>(context.run("main", context.integer(n))->integer().value());
 }
 """
+SEARCH = """
+#include <pleach/pleach.hpp>
+extern "C" int matches(const char* path) {
+  pleach::SearchJob job;
+  job.pattern = "len($x)";
+  job.files.paths = {path};
+  job.on_output = [](std::string_view) {};
+  return static_cast<int>(perform(job).matches);
+}
+"""
+HAS_CODEMOD = os.environ.get("PLEACH_CODE", "1") == "1"
 
 
 @unittest.skipIf(SANITIZED, "a consumer is built without the sanitizers")
@@ -52,15 +63,32 @@ class PackageTest(CliTest):
 
         shutil.copytree(ROOT / "examples" / "engine", self.folder / "user")
         self.write("user/least.cpp", '#include "minimum.hpp"\nint main() {}\n')
+        manual = (ROOT / "docs" / "engine.md").read_text()
+        examples = re.findall(r"^```cpp\n(.*?)^```\n.*?^```text\n(.*?)^```", manual, re.M | re.S)
+        self.assertEqual(len(examples), 2)
+        examples = examples[:2 if HAS_CODEMOD else 1]
         self.write("user/plugin.cpp", PLUGIN)
         with (self.folder / "user" / "CMakeLists.txt").open("a") as file:
             file.write("add_library(plugin MODULE plugin.cpp)\ntarget_link_libraries(plugin PRIVATE pleach::pleach)\n")
             file.write(f'add_executable(least least.cpp)\npleach_ag(least "{ROOT}/examples/ag/minimum.ag")\n')
+            for number, (code, _) in enumerate(examples):
+                self.write(f"user/manual{number}.cpp", code)
+                file.write(f"add_executable(manual{number} manual{number}.cpp)\n")
+                file.write(f"target_link_libraries(manual{number} PRIVATE pleach::{('pleach', 'codemod')[number]})\n")
+            if HAS_CODEMOD:
+                self.write("user/search.cpp", SEARCH)
+                file.write("target_sources(plugin PRIVATE search.cpp)\n")
+                file.write("target_link_libraries(plugin PRIVATE pleach::codemod)\n")
         self.build("user", f"-DCMAKE_PREFIX_PATH={home}")
         self.assertEqual(self.call(self.folder / "user/build/engine-example"), 'Add(Var("y"), Num(42))\n')
+        shutil.copytree(ROOT / "examples", self.folder / "examples")
+        for number, (_, printed) in enumerate(examples):
+            self.assertEqual(self.call(self.folder / f"user/build/manual{number}"), printed)
         plugin = ctypes.CDLL(str(self.folder / "user/build/libplugin.so"))
         with mock.patch.dict(os.environ, self.env):
             self.assertEqual([plugin.incremented(41, is_native) for is_native in (False, True)], [42, 42])
+            if HAS_CODEMOD:
+                self.assertEqual(plugin.matches(bytes(self.write("a.py", "len(a) + len(b)\n"))), 2)
 
     def test_fetch_content_needs_no_other_package_for_the_headers(self):
         for part in ("include", "cmake", "src", "lib"):

@@ -4,8 +4,7 @@
 // on which that reaches a limit is left out. Where it does not, nothing else may.
 #include <algorithm>
 
-#include "exec/reducer.hpp"
-#include "exec/runner.hpp"
+#include "exec/session.hpp"
 #include "formats/term_printer.hpp"
 #include "programs.hpp"
 
@@ -14,8 +13,9 @@ namespace {
 
 using Outcomes = std::vector<std::string>;
 
-const ReduceSettings reference_limits{
-    .engine = EngineChoice::vm, .max_steps = 3000, .timeout = Seconds(1), .max_memory = std::size_t{16} << 20};
+const exec::CompileOptions reference{.engine = exec::EngineChoice::vm, .counts_steps = true};
+const exec::Limits reference_limits{
+    .max_steps = 3000, .timeout = exec::Seconds(1), .max_memory = std::size_t{16} << 20};
 
 std::vector<std::string> terms_after_divider(std::string_view text) {
   std::vector<std::string> terms;
@@ -28,13 +28,14 @@ std::vector<std::string> terms_after_divider(std::string_view text) {
 }
 
 /// All passes, some that the text picks, and all in native code.
-std::vector<ReduceSettings> ways_to_run(std::string_view text, bool includes_native_code) {
+std::vector<exec::CompileOptions> ways_to_run(std::string_view text, bool includes_native_code) {
   const ir::Passes some{static_cast<std::uint32_t>(std::hash<std::string_view>()(text))};
-  if (includes_native_code) return {{.engine = EngineChoice::vm}, {.engine = EngineChoice::native}};
-  return {{.engine = EngineChoice::vm}, {.engine = EngineChoice::vm, .passes = some}};
+  if (includes_native_code) return {{.engine = exec::EngineChoice::vm}, {.engine = exec::EngineChoice::native}};
+  return {{.engine = exec::EngineChoice::vm}, {.engine = exec::EngineChoice::vm, .passes = some}};
 }
 
-void expect_same(const std::string& expected, const std::string& given, const ReduceSettings& way, Context& context) {
+void expect_same(const std::string& expected, const std::string& given, const exec::CompileOptions& way,
+                 Context& context) {
   const std::string how =
       formatted("engine {} without passes {:#x}", static_cast<int>(way.engine), way.passes.disabled);
   if (given != expected) report_fault(formatted("{} gives\n  {}\nand not\n  {}", how, given, expected));
@@ -42,9 +43,9 @@ void expect_same(const std::string& expected, const std::string& given, const Re
   if (context.heap().live_nodes() != 0) report_fault(formatted("{} leaves terms alive for {}", how, given));
 }
 
-std::string normal_form(Reducer& reducer, const TermList& list, std::size_t index) {
-  const Term result = reducer.reduce(reducer.adopt({list.symbols, {list.terms[index]}})[0]);
-  return written_by([&](Output& output) { TermPrinter(reducer.context().symbols(), output).print(result.word()); });
+std::string normal_form(exec::Session& session, const TermList& list, std::size_t index) {
+  const Term result = session.reduce(session.import_terms({list.symbols, {list.terms[index]}})[0]);
+  return written_by([&](Output& output) { TermPrinter(session.context().symbols(), output).print(result.word()); });
 }
 
 bool compare_rules(const Source& source, std::string_view text, bool includes_native_code) {
@@ -59,27 +60,28 @@ bool compare_rules(const Source& source, std::string_view text, bool includes_na
   }
   Outcomes expected;
   accepts([&](Diagnostics& /*unused*/) {
-    Reducer stepper(spec.system, reference_limits);
+    exec::Session stepper(exec::CompiledProgram::from_rules(spec.system, reference), reference_limits);
     while (expected.size() < list.terms.size()) expected.push_back(normal_form(stepper, list, expected.size()));
   });
   if (expected.empty()) return false;
-  for (const ReduceSettings& way : ways_to_run(text, includes_native_code)) {
-    Reducer reducer(spec.system, way);
+  for (const exec::CompileOptions& way : ways_to_run(text, includes_native_code)) {
+    exec::Session session(exec::CompiledProgram::from_rules(spec.system, way));
     for (std::size_t i = 0; i < expected.size(); ++i) {
-      expect_same(expected[i], normal_form(reducer, list, i), way, reducer.context());
+      expect_same(expected[i], normal_form(session, list, i), way, session.context());
     }
   }
   return true;
 }
 
 /// Throws Error at a limit. A failure is an outcome like any other.
-std::string outcome(Runner& runner, const std::string& input) {
+std::string outcome(exec::Session& session, const std::string& input) {
   try {
-    const Term result = runner.run(*stratego::entry_symbol(runner.context().program(), "main"), [&](Context& context) {
-      return read_term(Format::aterm, make_source("input", input), context.heap(), context.symbols());
-    });
+    const Term result =
+        session.run(*stratego::entry_symbol(session.context().program(), "main"), [&](primitives::Host& host) {
+          return read_term(Format::aterm, make_source("input", input), host.heap(), host.symbols());
+        });
     return written_by(
-        [&](Output& output) { write_term(Format::aterm, result.word(), runner.context().symbols(), output); });
+        [&](Output& output) { write_term(Format::aterm, result.word(), session.context().symbols(), output); });
   } catch (const Error& failure) {
     if (is_limit(failure.diagnostic().code)) throw;
     check_wording(failure.diagnostic());
@@ -89,7 +91,7 @@ std::string outcome(Runner& runner, const std::string& input) {
 
 bool stays_inside(const ir::Module& module) {
   return std::ranges::none_of(module.program->primitives, [](const std::string& name) {
-    return primitives::reaches_outside(*primitives::find_primitive(name));
+    return primitives::find_primitive(name)->has(primitives::Effects::outside);
   });
 }
 
@@ -100,15 +102,16 @@ bool compare_strategies(const Source& source, std::string_view text, bool includ
   accepts([&](Diagnostics& diagnostics) {
     ir::Module plain = strategies_in(source, {.passes = {~0U}, .counts_steps = true}, diagnostics).module;
     if (!stays_inside(plain)) return;
-    Runner runner(std::move(plain), reference_limits);
-    for (const std::string& input : inputs) expected.push_back(outcome(runner, input));
+    exec::Session session(exec::CompiledProgram::from_strategies(std::move(plain), reference), reference_limits);
+    for (const std::string& input : inputs) expected.push_back(outcome(session, input));
   });
   if (expected.empty()) return false;
-  for (const ReduceSettings& way : ways_to_run(text, includes_native_code)) {
+  for (const exec::CompileOptions& way : ways_to_run(text, includes_native_code)) {
     Diagnostics diagnostics(check_wording);
-    Runner runner(strategies_in(source, {.passes = way.passes}, diagnostics).module, way);
+    ir::Module module = strategies_in(source, {.passes = way.passes}, diagnostics).module;
+    exec::Session session(exec::CompiledProgram::from_strategies(std::move(module), way));
     for (std::size_t i = 0; i < expected.size(); ++i) {
-      expect_same(expected[i], outcome(runner, inputs[i]), way, runner.context());
+      expect_same(expected[i], outcome(session, inputs[i]), way, session.context());
     }
   }
   return true;

@@ -1,13 +1,13 @@
 // <pleach/pleach.hpp>, used as a program outside pleach would use it.
 #include <gtest/gtest.h>
-#include <unistd.h>
 
-#include <fstream>
 #include <map>
 #include <pleach/pleach.hpp>
 #include <pleach/strategy.hpp>
 #include <thread>
 #include <variant>
+
+#include "support.hpp"
 
 namespace {
 
@@ -16,40 +16,9 @@ using pleach::Error;
 using pleach::Program;
 using pleach::Term;
 
-template <class Work>
-Error error_of(const Work& work) {
-  try {
-    static_cast<void>(work());
-  } catch (const Error& error) {
-    return error;
-  }
-  throw std::logic_error("no error");
-}
-
-bool mentions(const Error& error, std::string_view text) {
-  return std::string_view(error.what()).find(text) != text.npos;
-}
-
 Program strategies(const std::string& text, pleach::ProgramOptions options = {}) {
   return Program::from_text("m.str", "module m imports libstratego-lib\nstrategies\n" + text, std::move(options));
 }
-
-struct ScratchFile {
-  std::string path;
-
-  explicit ScratchFile(const std::string& name, std::string_view text = "")
-      : path(testing::TempDir() + "pleach-job-" + std::to_string(::getpid()) + "-" + name) {
-    std::ofstream(path) << text;
-  }
-  ScratchFile(const ScratchFile&) = delete;
-  ScratchFile& operator=(const ScratchFile&) = delete;
-  ~ScratchFile() { ::unlink(path.c_str()); }
-
-  [[nodiscard]] std::string text() const {
-    std::ifstream file(path);
-    return {std::istreambuf_iterator<char>(file), {}};
-  }
-};
 
 class OnEngine : public testing::TestWithParam<pleach::Engine> {
  protected:
@@ -296,6 +265,21 @@ struct Stem {
 struct Tree : std::variant<Bud, Fruit, Stem> {
   using variant::variant;
 };
+
+TEST(Jobs, CompileAndAnalysisNeedNoCommandLine) {
+  const ScratchFile rules("loop.trm", "f(a) = f(a);");
+  const ScratchFile ir("loop.ir");
+  perform(Program::from_file(rules.path), pleach::CompileJob{ir.path, pleach::CompileJob::Product::ir});
+  EXPECT_NE(ir.text(), "");
+  EXPECT_TRUE(mentions(error_of([&] { perform(strategies("main = id"), pleach::CompileJob{ir.path}); }), "one name"));
+  EXPECT_TRUE(mentions(error_of([&] { perform(Program::from_file(rules.path), pleach::CompileJob{rules.path}); }),
+                       "would replace the rules"));
+
+  const auto verdicts = perform(pleach::AnalysisJob{.path = rules.path, .confluence = true, .termination = true});
+  ASSERT_EQ(verdicts.size(), 2);
+  EXPECT_EQ(verdicts[0].answer, pleach::Verdict::Answer::yes);
+  EXPECT_EQ(verdicts[1].answer, pleach::Verdict::Answer::no);
+}
 
 TEST(Conversion, GoesBothWaysAndNamesWhatDoesNotFit) {
   const Context context;

@@ -34,25 +34,27 @@ class Batch {
 
   [[nodiscard]] const trs::Spec& spec() const { return spec_; }
 
-  void check(const ReduceSettings& settings) const {
+  void check(const exec::CompileOptions& settings) const {
     const auto changed = std::ranges::count_if(cases_, [](const Case& each) { return each.subject != each.result; });
     ASSERT_GT(changed, 4 * systems_per_batch);
-    const bool has_sorts = dialect_ == Dialect::rec && settings.passes.has(ir::Pass::sorts) && !settings.max_steps;
-    std::optional<Reducer> made(std::in_place, spec_.system, settings);
+    const bool has_sorts = dialect_ == Dialect::rec && settings.passes.has(ir::Pass::sorts) && !settings.counts_steps;
+    const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec_.system, settings);
+    const exec::Limits limits{.max_steps = 10'000'000};
+    std::optional<exec::Session> made(std::in_place, program, limits);
     std::size_t given_up = 0;
     for (const Case& each : cases_) {
-      // A reducer that has given up stays with general code, and each new one costs a compilation.
+      // A session that has fallen back stays with general code, so a new one takes its place.
       if (has_sorts && each.is_stuck && given_up > 0) continue;
-      if (has_sorts && made->context().program().layouts == nullptr) made.emplace(spec_.system, settings);
-      Reducer& reducer = *made;
+      if (has_sorts && made->context().program().layouts == nullptr) made.emplace(program, limits);
+      exec::Session& session = *made;
       const auto context = [&] {
         return formatted("disabled passes {:#x}, subject {}, rules:\n{}", settings.passes.disabled, each.subject,
                          program_text({systems_[each.system]}, dialect_));
       };
-      ASSERT_EQ(test::normal_form(reducer, spec_, each.subject), each.result) << context();
-      reducer.context().drop_grounds();
-      ASSERT_EQ(reducer.context().heap().live_nodes(), 0) << context();
-      if (has_sorts && reducer.context().program().layouts == nullptr) ++given_up;
+      ASSERT_EQ(test::normal_form(session, spec_, each.subject), each.result) << context();
+      session.context().drop_grounds();
+      ASSERT_EQ(session.context().heap().live_nodes(), 0) << context();
+      if (has_sorts && session.context().program().layouts == nullptr) ++given_up;
     }
     ASSERT_LT(given_up, cases_.size() / 8);
   }
@@ -82,7 +84,7 @@ TEST_P(Differential, VmAgreesWithEachPassOffAndEachAloneOn) {
     for (std::size_t pass = number % 3; pass < ir::pass_names.size(); pass += 3) {
       choices.insert({1U << pass, all_passes - (1U << pass)});
     }
-    for (const std::uint32_t disabled : choices) batch.check({.engine = EngineChoice::vm, .passes = {disabled}});
+    for (const std::uint32_t disabled : choices) batch.check({.engine = exec::EngineChoice::vm, .passes = {disabled}});
   }
 }
 
@@ -93,20 +95,21 @@ TEST_P(Differential, NativeCodeAgreesWithEachPassOff) {
     choices.push_back(1U << pass);
   }
   for (unsigned number = 0; number < test::rounds(static_cast<unsigned>(choices.size())) && !HasFailure(); ++number) {
-    Batch(number, GetParam()).check({.engine = EngineChoice::native, .passes = {choices[number % choices.size()]}});
+    Batch(number, GetParam())
+        .check({.engine = exec::EngineChoice::native, .passes = {choices[number % choices.size()]}});
   }
 }
 
 TEST_P(Differential, OptimisedNativeCodeAgrees) {
   for (unsigned number = 0; number < test::rounds(1) && !HasFailure(); ++number) {
-    Batch(100 + number, GetParam()).check({.engine = EngineChoice::native});
+    Batch(100 + number, GetParam()).check({.engine = exec::EngineChoice::native});
   }
 }
 
 TEST_P(Differential, StepperAgreesInnermostAndOutermost) {
   for (unsigned number = 0; number < test::rounds(15) && !HasFailure(); ++number) {
     for (const Strategy strategy : {Strategy::innermost, Strategy::outermost}) {
-      Batch(number, GetParam(), strategy).check({.strategy = strategy, .max_steps = 10'000'000});
+      Batch(number, GetParam(), strategy).check({.counts_steps = true, .strategy = strategy});
     }
   }
 }

@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include "../support.hpp"
-#include "exec/runner.hpp"
 #include "formats/aterm.hpp"
 #include "random_rules.hpp"
 #include "stratego/compile.hpp"
@@ -54,7 +53,7 @@ class Translation {
   std::string rules_;
 };
 
-void check_translation(unsigned seed, EngineChoice engine, ir::Passes passes) {
+void check_translation(unsigned seed, exec::EngineChoice engine, ir::Passes passes) {
   const random_rules::System system = random_rules::generate(seed, random_rules::Dialect::rec);
   Translation translation(system, seed % 2 == 1);
   SCOPED_TRACE(formatted("seed {}, disabled passes {:#x}\n{}", seed, passes.disabled, translation.module()));
@@ -65,34 +64,34 @@ void check_translation(unsigned seed, EngineChoice engine, ir::Passes passes) {
   if (passes.disabled == 0) {
     EXPECT_GT(std::ranges::count(program.module.functions, true, &ir::Function::is_pure), 2);
   }
-  Runner runner(std::move(program.module), {.engine = engine});
+  exec::Session session = test::session_for(std::move(program.module), {.engine = engine});
   for (const naive::Tree& subject : system.subjects) {
     const std::optional<naive::Tree> expected = normal_form(system.rules, subject, false);
     if (!expected) continue;
     {
-      const Term result = runner.run(main, [&](Context& context) {
-        return read_aterm(make_source("input", translation.spelt(subject)), context.heap(), context.symbols());
+      const Term result = session.run(main, [&](primitives::Host& host) {
+        return read_aterm(make_source("input", translation.spelt(subject)), host.heap(), host.symbols());
       });
       ASSERT_EQ(
-          text_written_by([&](Output& output) { write_aterm(result.word(), runner.context().symbols(), output); }),
+          text_written_by([&](Output& output) { write_aterm(result.word(), session.context().symbols(), output); }),
           translation.spelt(*expected));
     }
-    runner.context().drop_grounds();
-    ASSERT_EQ(runner.context().heap().live_nodes(), 0);
+    session.context().drop_grounds();
+    ASSERT_EQ(session.context().heap().live_nodes(), 0);
   }
 }
 
 TEST(RulesUnderInnermost, VmAgreesWithEachPassOff) {
   for (unsigned seed = 0; seed < test::rounds(45) && !HasFailure(); ++seed) {
     for (const std::uint32_t disabled : {0U, 1U << seed % ir::pass_names.size()}) {
-      check_translation(seed, EngineChoice::vm, {disabled});
+      check_translation(seed, exec::EngineChoice::vm, {disabled});
     }
   }
 }
 
 TEST(RulesUnderInnermost, NativeCodeAgrees) {
   for (unsigned seed = 0; seed < test::rounds(2) && !HasFailure(); ++seed)
-    check_translation(seed, EngineChoice::native, {});
+    check_translation(seed, exec::EngineChoice::native, {});
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "../support.hpp"
-#include "exec/runner.hpp"
 #include "formats/aterm.hpp"
 #include "random_strategies.hpp"
 #include "stratego/compile.hpp"
@@ -23,69 +22,70 @@ stratego::Compiled compiled(const std::string& text, ir::Passes passes, trace::D
                            diagnostics);
 }
 
-std::optional<std::string> outcome(Runner& runner, SymbolId main, const std::string& input) {
+std::optional<std::string> outcome(exec::Session& session, SymbolId main, const std::string& input) {
   try {
-    const Term result = runner.run(main, [&](Context& context) {
-      return read_aterm(make_source("input", input), context.heap(), context.symbols());
+    const Term result = session.run(main, [&](primitives::Host& host) {
+      return read_aterm(make_source("input", input), host.heap(), host.symbols());
     });
-    return text_written_by([&](Output& output) { write_aterm(result.word(), runner.context().symbols(), output); });
+    return text_written_by([&](Output& output) { write_aterm(result.word(), session.context().symbols(), output); });
   } catch (const Error& failure) {
     return std::string_view(failure.what()).starts_with("`with` failed") ? std::nullopt : std::optional(failure.what());
   }
 }
 
-void check_sample(unsigned seed, EngineChoice engine, ir::Passes passes) {
+void check_sample(unsigned seed, exec::EngineChoice engine, ir::Passes passes) {
   const random_strategies::Sample sample = random_strategies::generate(seed);
   SCOPED_TRACE(formatted("seed {}, disabled passes {:#x}\n{}", seed, passes.disabled, sample.text));
   stratego::Compiled program = compiled(sample.text, passes);
   const SymbolId main = *stratego::entry_symbol(*program.module.program, "main");
-  Runner runner(std::move(program.module), {.engine = engine});
+  exec::Session session = test::session_for(std::move(program.module), {.engine = engine});
   for (const random_strategies::Case& each : sample.cases) {
-    ASSERT_EQ(outcome(runner, main, each.input), each.result) << each.input;
-    runner.context().drop_grounds();
-    ASSERT_EQ(runner.context().heap().live_nodes(), 0) << each.input;
+    ASSERT_EQ(outcome(session, main, each.input), each.result) << each.input;
+    session.context().drop_grounds();
+    ASSERT_EQ(session.context().heap().live_nodes(), 0) << each.input;
   }
 }
 
 TEST(RandomStrategies, VmAgreesWithEachPassOff) {
   for (unsigned seed = 0; seed < test::rounds(120) && !HasFailure(); ++seed) {
     for (const std::uint32_t disabled : {0U, 1U << seed % ir::pass_names.size(), seed * 2654435761U >> 8}) {
-      check_sample(seed, EngineChoice::vm, {disabled});
+      check_sample(seed, exec::EngineChoice::vm, {disabled});
     }
   }
 }
 
 TEST(RandomStrategies, NativeCodeAgrees) {
   for (unsigned seed = 0; seed < test::rounds(6) && !HasFailure(); ++seed) {
-    check_sample(seed, EngineChoice::native, {seed % 2 == 0 ? 0 : seed * 2654435761U >> 8});
+    check_sample(seed, exec::EngineChoice::native, {seed % 2 == 0 ? 0 : seed * 2654435761U >> 8});
   }
 }
 
 TEST(RandomStrategies, OptimisedNativeCodeAgrees) {
   for (unsigned seed = 100; seed < 100 + test::rounds(2) && !HasFailure(); ++seed) {
-    check_sample(seed, EngineChoice::native, {});
+    check_sample(seed, exec::EngineChoice::native, {});
   }
 }
 
 /// What a run prints when everything is watched. Its results must be those of a plain run.
-std::string watched_sample(unsigned seed, EngineChoice engine, ir::Passes passes) {
+std::string watched_sample(unsigned seed, exec::EngineChoice engine, ir::Passes passes) {
   const random_strategies::Sample sample = random_strategies::generate(seed);
   SCOPED_TRACE(formatted("seed {}\n{}", seed, sample.text));
   stratego::Compiled program = compiled(sample.text, passes, trace::Detail::places);
   const SymbolId main = *stratego::entry_symbol(*program.module.program, "main");
-  Runner runner(std::move(program.module), {.engine = engine, .detail = trace::Detail::places});
+  exec::Session session =
+      test::session_for(std::move(program.module), {.engine = engine, .detail = trace::Detail::places});
   std::vector<std::string> names;
-  for (const trace::Site& site : runner.context().program().watched) {
+  for (const trace::Site& site : session.context().program().watched) {
     if (site.is_attempt()) names.push_back(site.name);
   }
   std::string printed;
   const trace::Print print = [&](std::string_view text) { printed += text; };
-  trace::Watch watch(runner.context());
+  trace::Watch watch(session.context());
   watch.add<trace::TextTrace>(names, print);
   watch.add<trace::Explanation>(names, print);
   watch.add<trace::PageTrace>("/dev/null", "");
   for (const random_strategies::Case& each : sample.cases) {
-    EXPECT_EQ(outcome(runner, main, each.input), each.result) << each.input;
+    EXPECT_EQ(outcome(session, main, each.input), each.result) << each.input;
   }
   watch.report({});
   return printed;
@@ -93,9 +93,9 @@ std::string watched_sample(unsigned seed, EngineChoice engine, ir::Passes passes
 
 TEST(RandomStrategies, WatchingChangesNoResultAndNoPassChangesWhatIsSeen) {
   for (unsigned seed = 0; seed < test::rounds(30) && !HasFailure(); ++seed) {
-    const std::string plain = watched_sample(seed, EngineChoice::vm, {~0U});
+    const std::string plain = watched_sample(seed, exec::EngineChoice::vm, {~0U});
     EXPECT_NE(plain, "");
-    EXPECT_EQ(watched_sample(seed, seed == 0 ? EngineChoice::native : EngineChoice::vm, {}), plain) << seed;
+    EXPECT_EQ(watched_sample(seed, seed == 0 ? exec::EngineChoice::native : exec::EngineChoice::vm, {}), plain) << seed;
   }
 }
 
@@ -106,11 +106,11 @@ TEST(RandomStrategies, EachFailureHasAPlaceOnThePage) {
     const random_strategies::Sample sample = random_strategies::generate(seed);
     stratego::Compiled program = compiled(sample.text, {}, trace::Detail::places);
     const SymbolId main = *stratego::entry_symbol(*program.module.program, "main");
-    Runner runner(std::move(program.module), {.engine = EngineChoice::vm});
+    exec::Session session = test::session_for(std::move(program.module), {.engine = exec::EngineChoice::vm});
     for (const random_strategies::Case& each : sample.cases) {
-      trace::Watch watch(runner.context());
+      trace::Watch watch(session.context());
       watch.add<trace::PageTrace>(path, "");
-      if (outcome(runner, main, each.input).value_or("`").front() != '`') continue;
+      if (outcome(session, main, each.input).value_or("`").front() != '`') continue;
       watch.report(error(Code::failed, {}, "failed"));
       const std::string page = read_file(path);
       const std::size_t moments = page.find(R"("moments":[)");

@@ -1,4 +1,4 @@
-// What `check` can tell of rewrite rules. Each function throws Error for a Stratego program.
+// The analyses of rewrite rules that `pleach check` runs. Each throws Error for a Stratego program.
 //
 // Confluence and termination are about the relation in which any rule may apply at any place; docs/checking.md defines
 // it. The work is bounded. YES and NO are proved, and all else is MAYBE.
@@ -14,14 +14,27 @@ struct Verdict {
   Answer answer;
   std::string text;  // As the command line prints it: the answer on a line of its own, and then the reason.
 
-  /// For NO, the terms of a loop; or a term, and two of its reducts that have none in common.
+  /// For NO: the terms of a loop, or a term and two of its reducts that cannot be joined.
   std::vector<std::string> witness;
 };
 
-/// The rules that `reduce` can never fire, and the calls that it leaves stuck, as `check` warns of them.
+/// Returns a warning for each rule that can never fire, and for each call that no rule matches.
 [[nodiscard]] std::vector<Message> check_cases(const Program& program);
 
 [[nodiscard]] Verdict check_confluence(const Program& program);
 [[nodiscard]] Verdict check_termination(const Program& program);
+
+/// Asks these questions of a file. Unlike a Program, an ARI file may then have rules that cannot run, such as one whose
+/// right side has a variable that its left side lacks.
+struct AnalysisJob {
+  std::string path = {};
+  bool confluence = false;
+  bool termination = false;
+  Order order = Order::textual;
+  std::function<void(const Message&)> on_warning = {};
+};
+
+/// Returns a verdict for each question that was asked, with confluence first.
+std::vector<Verdict> perform(const AnalysisJob& job);
 
 }  // namespace pleach::api

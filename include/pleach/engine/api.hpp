@@ -1,7 +1,7 @@
 // The declarations of <pleach/pleach.hpp>, which brings them into namespace pleach.
 //
 // A Program is immutable, and threads may share it. A Context and its Terms belong to one thread at a time. All three
-// are handles: a copy is the same thing, and each keeps alive what it needs.
+// are handles: a copy refers to the same object, and keeps alive everything that the object needs.
 #pragma once
 
 #include <chrono>
@@ -19,23 +19,22 @@
 namespace pleach::api {
 
 namespace detail {
-struct Access;
-struct LoadedProgram;
+class LoadedProgram;
 class TermStore;
 }  // namespace detail
 
 /// An error or a warning.
 struct Message {
   bool is_error;
-  std::string path;  // Empty if it has no place, and then the line and the column are 0.
+  std::string path;  // Empty for a message with no position. The line and the column are then 0.
   std::size_t line;
   std::size_t column;
   std::string summary;
   std::string text;           // As the command line prints it, with the line of source and the notes.
-  std::string coloured_text;  // The same for a terminal.
+  std::string coloured_text;  // `text` with colours for a terminal.
 };
 
-/// `what()` is the text of its errors.
+/// The only exception that the library throws of its own. `what()` is the text of the messages that are errors.
 class Error : public std::runtime_error {
  public:
   enum class Kind : std::uint8_t {
@@ -43,7 +42,7 @@ class Error : public std::runtime_error {
     aborted,   // A `with` or a job's strategy failed, or an integer overflowed.
     limit,
     exited,       // The program called `exit`.
-    closed_pipe,  // Whoever read the output has stopped.
+    closed_pipe,  // The output is a pipe whose reader has closed it.
   };
 
   Error(Kind kind, const std::string& text, std::vector<Message> messages = {}, int exit_status = 0)
@@ -52,7 +51,7 @@ class Error : public std::runtime_error {
   [[nodiscard]] Kind kind() const noexcept { return kind_; }
   [[nodiscard]] int exit_status() const noexcept { return exit_status_; }
 
-  /// In the order in which they arose, warnings too.
+  /// The errors and warnings, in the order in which they arose.
   [[nodiscard]] const std::vector<Message>& messages() const noexcept { return messages_; }
 
  private:
@@ -65,17 +64,18 @@ enum class Engine : std::uint8_t { automatic, vm, native };
 /// `dot` and `svg` are drawings, which cannot be read.
 enum class Format : std::uint8_t { aterm, json, pretty, sexpr, dot, svg };
 
-/// Which of the rewrite rules that match wins, and which redex comes first.
+/// Which rule is applied when several match: the first in the text, or the most specific.
 enum class Order : std::uint8_t { textual, specificity };
+/// Which redex is rewritten first.
 enum class Redex : std::uint8_t { innermost, outermost };
 
 class Context;
 class Term;
 
-/// For each placeholder of a pattern, such as `x` for the `<x>` in `Add(<x>,0)`, its term.
+/// Maps each placeholder of a pattern to a term. The key of `<x>` in `Add(<x>,0)` is "x".
 using Bindings = std::map<std::string, Term, std::less<>>;
 
-/// An immutable term. What asks for a kind of term that this is not gives nothing.
+/// An immutable term. An accessor for another kind of term, such as integer() on a list, returns nothing.
 class Term {
  public:
   enum class Kind : std::uint8_t { application, tuple, list, integer, real, string };
@@ -88,32 +88,32 @@ class Term {
   [[nodiscard]] Context context() const;
   [[nodiscard]] Kind kind() const;
 
-  /// Of the constructor. Empty for any other kind.
+  /// The name of the constructor. Empty if the term is not an application.
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::optional<std::int64_t> integer() const;
   [[nodiscard]] std::optional<double> real() const;
-  /// Valid for as long as the term is.
+  /// The view is valid for as long as the term lives.
   [[nodiscard]] std::optional<std::string_view> string() const;
 
   /// The arguments, or the elements of a list.
   [[nodiscard]] std::vector<Term> children() const;
   [[nodiscard]] std::vector<Term> annotations() const;
 
-  /// A term of this kind and name, with these annotations. A number or a string takes no children.
+  /// Returns this term with other children, and the same annotations. A number or a string takes no children.
   [[nodiscard]] Term with_children(const std::vector<Term>& children) const;
   [[nodiscard]] Term with_annotations(const std::vector<Term>& annotations) const;
 
   /// `pattern` is ATerm text. Annotations are ignored, but a placeholder that is repeated needs equal terms.
   [[nodiscard]] std::optional<Bindings> match(std::string_view pattern) const;
 
-  /// With no newline at its end.
+  /// Prints the term, with no final newline.
   [[nodiscard]] std::string text(Format format = Format::aterm) const;
 
-  /// By structure, annotations included.
+  /// Compares by structure, annotations included.
   [[nodiscard]] bool operator==(const Term& other) const;
   [[nodiscard]] std::size_t hash() const;
 
-  /// Equal for two handles to one node of a context, while either lives.
+  /// A number that is the same for two handles to the same node, for as long as one of them lives.
   [[nodiscard]] std::uintptr_t identity() const noexcept { return word_; }
 
  private:
@@ -125,41 +125,41 @@ class Term {
 
   std::shared_ptr<detail::TermStore> store_;
   std::uint64_t word_;
-  // The handles of a context form a list, which tells what to keep after a run has been stopped.
+  // The handles of a context form a linked list. After a run was stopped, it tells which terms are still in use.
   Term* next_ = nullptr;
-  Term** link_ = nullptr;  // The pointer to this one.
+  Term** link_ = nullptr;  // The pointer in the list that points to this handle.
 };
 
-/// A strategy in C++. It fails by giving nothing. What it throws ends the run, and comes out of Context::run.
+/// A strategy written in C++. It fails by returning nothing. An exception from it propagates out of Context::run.
 using External = std::function<std::optional<Term>(const Term& subject, std::span<const Term> arguments)>;
 
 struct ProgramOptions {
   std::vector<std::string> include_folders = {};
 
-  /// The strategies that can be run. Without any, all of the program's own that have no parameters.
+  /// The strategies that can be run. If empty, all that the program defines without parameters.
   std::vector<std::string> strategies = {};
 
-  /// For each `external name(|x, y)` that the program declares.
+  /// The function for each `external name(|x, y)` that the program declares, by its name.
   std::map<std::string, External> externals = {};
 
   Order order = Order::textual;
 
-  /// By the names that `--disable` takes.
+  /// The optimisations to switch off, by the names that `--disable` takes.
   std::vector<std::string> disabled_passes = {};
 };
 
 /// Rewrite rules (.rec, .trm, .ari) or a Stratego program (.str, .str2), as the name of its file says.
 class Program {
  public:
-  // These throw Error, with every mistake in its text.
+  // If the program has mistakes, these throw one Error that lists them all.
   [[nodiscard]] static Program from_file(const std::string& path, ProgramOptions options = {});
-  /// As if `text` were in a file at `path`.
+  /// Loads `text` as if it were in a file at `path`.
   [[nodiscard]] static Program from_text(const std::string& path, std::string text, ProgramOptions options = {});
 
   [[nodiscard]] const std::vector<Message>& warnings() const;
 
  private:
-  friend struct detail::Access;
+  friend class detail::LoadedProgram;
   explicit Program(std::shared_ptr<const detail::LoadedProgram> loaded) : loaded_(std::move(loaded)) {}
 
   std::shared_ptr<const detail::LoadedProgram> loaded_;
@@ -171,15 +171,17 @@ struct Progress {
   bool is_compiling = false;
   bool is_writing = false;                  // A job is about to write a block of its output.
   std::size_t memory = 0;                   // In bytes.
-  std::function<std::string()> place = {};  // Gives "file:line:column" of the rule that is running, if one is.
-  std::size_t term = 1;                     // Which of a job's terms is at hand, from 1.
+  std::function<std::string()> place = {};  // Returns "file:line:column" of the rule that is running, if one is.
+  std::size_t term = 1;                     // A job is reducing this one of its `terms`, counted from 1.
   std::size_t terms = 1;
+  std::size_t files_done = 0;  // Of a job on source code.
+  std::size_t files = 0;       // 0 while that job is still looking for files.
 };
 
 struct Statistics {
-  std::string_view engine;
-  std::optional<std::uint64_t> steps = {};  // If they were counted.
-  std::optional<Seconds> compiling = {};    // If a compiler ran to its end.
+  std::string_view engine;                  // "vm", "native", "vm, then native" or "stepper".
+  std::optional<std::uint64_t> steps = {};  // Set if steps were counted.
+  std::optional<Seconds> compiling = {};    // Set if the C++ compiler ran to its end.
   Seconds running = {};
   std::size_t memory = 0;
 };
@@ -188,20 +190,20 @@ struct ContextOptions {
   Engine engine = Engine::automatic;
   std::optional<std::size_t> max_memory = {};   // In bytes. The default is the command line's.
   std::optional<Seconds> timeout = {};          // For each run or job.
-  std::optional<std::uint64_t> max_steps = {};  // Likewise. Counting steps is slower.
+  std::optional<std::uint64_t> max_steps = {};  // For each run or job. Counting steps makes it slower.
   Redex redex = Redex::innermost;
 
-  /// Called many times a second, on the thread that does the work. What it throws stops the work, and comes out of it.
+  /// Called many times a second, on the thread that does the work. An exception from it stops the work and propagates.
   std::function<void(const Progress&)> on_progress = {};
 
-  /// If false, a run that opens, lists or changes a file ends with an Error. The standard streams stay open to it.
+  /// If false, a run that opens, lists or changes a file ends with an Error. It may still use the standard streams.
   bool allow_files = true;
 };
 
 /// Where terms live and a program runs. A term of another context is refused, except by copy().
 class Context {
  public:
-  /// For terms alone.
+  /// A context with no program, which only holds terms.
   Context();
   /// With the native engine, returns once the code is compiled.
   explicit Context(const Program& program, const ContextOptions& options = {});
@@ -214,20 +216,20 @@ class Context {
   [[nodiscard]] Term string(std::string_view value) const;
 
   [[nodiscard]] Term parse(std::string_view text, Format format = Format::aterm) const;
-  /// `pattern` is ATerm text, in which each placeholder gives way to its term.
+  /// Parses `pattern` as ATerm text, and replaces each placeholder by its term in `bindings`.
   [[nodiscard]] Term build(std::string_view pattern, const Bindings& bindings) const;
-  /// No other thread may be using the term's own context.
+  /// Copies a term from another context, which no other thread may be using.
   [[nodiscard]] Term copy(const Term& term) const;
 
-  /// Applies a Stratego strategy. Nothing if it fails. Each run starts with no dynamic rules and no tables.
+  /// Applies a Stratego strategy, and returns nothing if it fails. Each run starts with no dynamic rules or tables.
   [[nodiscard]] std::optional<Term> run(std::string_view strategy, const Term& subject) const;
-  /// Where and on what the latest run failed.
+  /// Describes where, and on which term, the latest run failed.
   [[nodiscard]] std::string last_failure() const;
 
-  /// The normal form under rewrite rules. The term may hold only constructors and natural numbers.
+  /// Returns the normal form under rewrite rules. The term may hold only constructors and natural numbers.
   [[nodiscard]] Term reduce(const Term& term) const;
 
-  /// Of all runs so far, but the steps are the latest run's.
+  /// Covers all runs so far, except that `steps` is that of the latest run.
   [[nodiscard]] Statistics statistics() const;
 
  private:

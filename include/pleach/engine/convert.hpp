@@ -1,7 +1,7 @@
 // Terms and a user's own types: strategies over Term, and conversion both ways.
 //
 // A node is a constructor with its type's name. An optional is Some or None, a bool is True or False, any other
-// container is a list, and a pair is a tuple. Pointers, variants and base classes leave no trace.
+// container is a list, and a pair is a tuple. Pointers, variants and base classes do not appear in the term.
 #pragma once
 
 #include <optional>
@@ -25,7 +25,7 @@ struct pleach::Rewritable<pleach::api::Term> {
 
 namespace pleach::api {
 
-/// Throws Error for a null pointer, or an integer that does not fit in 64 bits with a sign.
+/// Throws Error for a null pointer, or an integer that does not fit in a signed 64-bit integer.
 template <class T>
 [[nodiscard]] Term to_term(const Context& context, const T& value) {
   using namespace pleach::detail;
@@ -87,7 +87,7 @@ std::optional<T> product_from(const Term& term, const Pack<std::index_sequence<I
   }
 }
 
-/// Nothing if the root of the term does not fit. Throws Error if something below it does not.
+/// Returns nothing if the root of the term does not fit `T`. Throws Error if a subterm does not fit.
 template <class T>
 std::optional<T> root_from(const Term& term) {
   if constexpr (std::is_same_v<T, Term>) {
@@ -132,7 +132,7 @@ std::optional<T> root_from(const Term& term) {
 
 }  // namespace detail
 
-/// Annotations are dropped. Throws Error, which shows the subterm that does not fit.
+/// Converts a term to `T`, and drops its annotations. Throws an Error that shows any subterm that does not fit.
 template <class T>
 T from_term(const Term& term) {
   std::optional<T> value = pleach::detail::deep([&] { return detail::root_from<T>(term); });

@@ -1,21 +1,22 @@
-// From files to files, which is what the commands `reduce`, `run`, `tram`, `test`, `check` and `convert` do.
+// Jobs read files and write files. The commands `reduce`, `run`, `tram`, `test`, `check`, `compile` and `convert` each
+// run one.
 //
-// No term outlives a job. So native code can take over in the middle of one, and a result goes to its file without
-// being copied. A file appears whole or not at all, and "-" is standard input or output.
+// No term outlives a job. So native code can take over in the middle of one, and a result is written without being
+// copied. An output file appears whole or not at all. The path "-" means standard input or output.
 #pragma once
 
 #include "api.hpp"
 
 namespace pleach::api {
 
-/// Reports on the rules as they are written, for a ReduceJob or a RunJob. A rule is a name, LINE or FILE:LINE.
+/// Asks a ReduceJob or a RunJob for reports on what its rules do. A rule is given as a name, LINE or FILE:LINE.
 struct WatchOptions {
-  std::optional<std::vector<std::string>> trace = {};  // Shows these rules as they fire, or all if it lists none.
-  std::vector<std::string> explained = {};             // Shows the nearest misses of these.
+  std::optional<std::vector<std::string>> trace = {};  // Shows these rules as they fire; if empty, all rules.
+  std::vector<std::string> explained = {};             // Shows where these rules came nearest to firing.
   bool profile = false;
   std::optional<std::string> page = {};  // The path of a page that steps through the rewrites.
 
-  /// Gets whole lines, which otherwise go to stderr.
+  /// Receives the reports, in whole lines. The default writes them to stderr.
   std::function<void(std::string_view)> on_text = {};
 };
 
@@ -23,16 +24,17 @@ struct JobOptions {
   ContextOptions context = {};
   std::function<void(const Message&)> on_warning = {};
 
-  /// Called at the end of a job that got as far as running, however it ended. It must not throw.
+  /// Called when a job ends, even with an error, provided that its rules began to run. It must not throw.
   std::function<void(const Statistics&)> on_end = {};
 
   WatchOptions watch = {};
 
-  /// When the time limit began to count, if that was before the job: before its program was loaded, say.
+  /// When the time limit begins to count. Set it to include earlier work, such as loading the program.
   std::optional<std::chrono::steady_clock::time_point> start = {};
 };
 
-/// Writes normal forms, one a line. Without terms or input, those of the terms under a REC file's EVAL.
+/// Reduces terms and writes their normal forms, one a line. With no `terms` or `input`, it reduces the terms under a
+/// REC file's EVAL.
 struct ReduceJob {
   std::vector<std::string> terms = {};  // In the language of the rules, and checked against their signature.
   std::optional<std::string> input = {};
@@ -40,12 +42,12 @@ struct ReduceJob {
   bool as_rules = false;  // Writes a result `rl(left,right,...)` as the Tram rules that it stands for.
 };
 
-/// Writes the result of a strategy. Without input, it gets the list of the program's name and the arguments.
+/// Applies a strategy and writes its result. With no `input`, the strategy gets the list of `name` and `arguments`.
 struct RunJob {
   std::string strategy = "main";
   std::optional<std::string> input = {};
   std::string output = "-";
-  std::optional<Format> from = {};  // Without these, the names of the files decide.
+  std::optional<Format> from = {};  // By default, the extension of each file decides its format.
   std::optional<Format> to = {};
   std::vector<std::string> arguments = {};
   std::string name = {};  // If empty, the program's path.
@@ -66,13 +68,27 @@ struct CheckJob {
   std::string path = {};
   std::vector<std::string> include_folders = {};
   bool is_syntax_only = false;  // Only parses a Stratego module, and reads no imports.
+  Order order = Order::textual;
+};
+
+/// Makes an executable that needs neither pleach nor a compiler, or writes one of the steps on the way there. A
+/// Stratego program must have been loaded with exactly one name in ProgramOptions::strategies, unless the product is
+/// `ir`.
+struct CompileJob {
+  enum class Product : std::uint8_t { executable, cpp, ir };
+
+  std::string output = {};
+  Product product = Product::executable;
+
+  /// Called often while the C++ compiler runs. An exception from it stops the job.
+  std::function<void(const Progress&)> on_progress = {};
 };
 
 /// Writes a term in another format.
 struct ConvertJob {
   std::string input = "-";
   std::string output = "-";
-  std::optional<Format> from = {};  // Without these, the names of the files decide.
+  std::optional<Format> from = {};  // By default, the extension of each file decides its format.
   std::optional<Format> to = {};
 
   struct Cost {
@@ -82,7 +98,7 @@ struct ConvertJob {
   };
 };
 
-/// Runs the tests that stand in the comments of a file. The limits of its options hold for each test.
+/// Runs the tests in the comments of a file. The limits of its options apply to each test.
 struct TestJob {
   struct Result {
     std::size_t line;
@@ -102,7 +118,7 @@ struct TestJob {
   struct Summary {
     std::size_t passed = 0;
     std::size_t failed = 0;
-    std::vector<Rule> rules = {};  // If they were counted: those of the file and of what it imports.
+    std::vector<Rule> rules = {};  // With `counts_rules`: the rules of the file and of its imports.
   };
 
   std::string path = {};
@@ -114,11 +130,12 @@ struct TestJob {
 // These throw Error.
 void perform(const Program& program, const ReduceJob& job, const JobOptions& options = {});
 void perform(const Program& program, const RunJob& job, const JobOptions& options = {});
+void perform(const Program& program, const CompileJob& job);
 void perform(const TramJob& job, const JobOptions& options = {});
 TestJob::Summary perform(const TestJob& job, const JobOptions& options = {});
-/// Gives the warnings.
+/// Returns the warnings.
 std::vector<Message> perform(const CheckJob& job);
-/// What `on_writing` throws, between blocks of output, stops the job.
+/// `on_writing` is called between blocks of output. An exception from it stops the job.
 ConvertJob::Cost perform(const ConvertJob& job, const std::function<void()>& on_writing = {});
 
 }  // namespace pleach::api

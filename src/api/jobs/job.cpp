@@ -12,9 +12,9 @@ bool is_same_file(const std::string& one, const std::string& other) {
 
 }  // namespace
 
-void refuse_to_overwrite(const std::string& output, const std::vector<Source>& sources) {
+void refuse_to_overwrite(const std::string& output, const std::vector<Source>& sources, std::string_view what) {
   for (const Source& source : sources) {
-    if (is_same_file(output, source->path)) throw misuse(formatted("the output `{}` would replace the rules", output));
+    if (is_same_file(output, source->path)) throw misuse(formatted("the output `{}` would replace {}", output, what));
   }
 }
 

@@ -10,8 +10,9 @@
 
 namespace pleach::api::detail {
 
-/// Throws Error if writing to `output` would replace one of the files that the rules came from.
-void refuse_to_overwrite(const std::string& output, const std::vector<Source>& sources);
+/// Throws Error if writing to `output` would replace one of `sources`, which the message calls `what`.
+void refuse_to_overwrite(const std::string& output, const std::vector<Source>& sources,
+                         std::string_view what = "the rules");
 
 /// Throws Error if the trace page would replace the rules, the input or the output.
 void refuse_to_overwrite(const WatchOptions& watch, const std::optional<std::string>& input, const std::string& output,

@@ -37,7 +37,8 @@ void run_strategy(const detail::LoadedProgram& loaded, const RunJob& job, const 
   if (!stratego::entry_symbol(program, job.strategy)) {
     throw detail::misuse(formatted("this program has no strategy `{}` to run", job.strategy));
   }
-  if (!loaded.options().externals.empty()) throw detail::misuse("external strategies need a Context, and a job has none");
+  if (!loaded.options().externals.empty())
+    throw detail::misuse("external strategies need a Context, and a job has none");
   detail::refuse_to_overwrite(job.output, loaded.sources());
   detail::refuse_to_overwrite(options.watch, job.input, job.output, loaded.sources());
   const bool claims_io = exec::may_claim_io(program);

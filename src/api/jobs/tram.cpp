@@ -1,4 +1,6 @@
 // TRAM.1's command line: flags that are carried out from left to right, on a program, a subject and a result.
+#include "trs/tram.hpp"
+
 #include <algorithm>
 
 #include "api/jobs/job.hpp"
@@ -6,7 +8,6 @@
 #include "formats/term_printer.hpp"
 #include "platform/file.hpp"
 #include "trs/program_term.hpp"
-#include "trs/tram.hpp"
 
 namespace pleach::api {
 namespace {

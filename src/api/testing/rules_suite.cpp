@@ -21,7 +21,8 @@ std::size_t arrow_in(std::string_view text) {
 
 class RulesSuite final : public Suite {
  public:
-  RulesSuite(const std::string& path, const api::ProgramOptions& options, const exec::CompileOptions& compiling, Diagnostics& diagnostics)
+  RulesSuite(const std::string& path, const api::ProgramOptions& options, const exec::CompileOptions& compiling,
+             Diagnostics& diagnostics)
       : spec_(trs::load_spec(path, diagnostics)), terms_{spec_.system.symbols, {}} {
     exec::apply_order(options.order, spec_.system);
     tests_ = find_tests(spec_.sources[0], rules_comments(spec_.sources[0], spec_.language), diagnostics);
@@ -68,7 +69,8 @@ class RulesSuite final : public Suite {
 
 }  // namespace
 
-std::unique_ptr<Suite> rules_suite(const std::string& path, const api::ProgramOptions& options, const exec::CompileOptions& compiling, Diagnostics& diagnostics) {
+std::unique_ptr<Suite> rules_suite(const std::string& path, const api::ProgramOptions& options,
+                                   const exec::CompileOptions& compiling, Diagnostics& diagnostics) {
   return std::make_unique<RulesSuite>(path, options, compiling, diagnostics);
 }
 

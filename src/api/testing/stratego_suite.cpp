@@ -21,7 +21,8 @@ struct StrategyTest {
   [[nodiscard]] std::string expectation_name() const { return "expectation of the " + name; }
 };
 
-/// `earlier` is the previous test, or null. If both are on one line, as block comments allow, the name gets a column too.
+/// `earlier` is the previous test, or null. If both are on one line, as block comments allow, the name gets a column
+/// too.
 StrategyTest read_test(const WrittenTest& test, const StrategyTest* earlier) {
   constexpr std::string_view fails = "fails";
   constexpr std::string_view with = "with";

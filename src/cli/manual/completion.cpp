@@ -5,7 +5,7 @@
 namespace pleach::internal::cli::manual {
 namespace {
 
-/// Where it offers nothing, bash offers files.
+/// Where this script offers no words, bash falls back to completing file names.
 constexpr std::string_view bash_frame = R"(_pleach() {{
   local word=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}} words= flags=
   # Bash makes three words of --flag=value.

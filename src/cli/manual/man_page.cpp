@@ -55,7 +55,7 @@ The manual and the examples, in
 under the prefix where pleach is installed.
 )";
 
-/// One line, on which nothing is a request and what the user must type stays ASCII.
+/// Escapes a line for troff, so that nothing in it is read as a request, and dashes and quotes stay ASCII.
 std::string roff(std::string_view text) {
   std::string result = "\\&";
   for (const char c : text) {

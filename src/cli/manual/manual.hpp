@@ -1,5 +1,5 @@
-// The man page and the shells' completions. They are made from the flags that the commands declare, as `--help` is,
-// so none of them can fall behind.
+// The man page and the shells' completions. Like `--help`, they are generated from the flags that the commands declare,
+// so they are always up to date.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 namespace pleach::internal::cli::manual {
 
 struct Option {
-  std::vector<std::string> spellings;  // With their dashes.
+  std::vector<std::string> spellings;  // Such as `-w` and `--write`.
   std::string kind;                    // What the help calls its value. Empty if it takes none.
   std::string help;
   std::vector<std::string> choices;
@@ -27,7 +27,7 @@ struct Operand {
 struct Topic {
   std::string name;
   std::string summary;
-  std::string footer;  // Paragraphs, in which an indented line is to be shown as it is.
+  std::string footer;  // Paragraphs of text. An indented line is shown verbatim.
   std::vector<Operand> operands;
   std::vector<Option> options;
 };
@@ -43,7 +43,7 @@ struct Outline {
 [[nodiscard]] std::string zsh_completion(const Outline& outline);
 [[nodiscard]] std::string fish_completion(const Outline& outline);
 
-/// With a backslash before each of the `special` characters.
+/// Puts a backslash before each of the `special` characters.
 [[nodiscard]] inline std::string backslashed(std::string_view text, std::string_view special) {
   std::string result;
   for (const char c : text) result.append(special.find(c) == std::string_view::npos ? "" : "\\") += c;

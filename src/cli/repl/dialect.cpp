@@ -1,12 +1,13 @@
 #include "cli/repl/dialect.hpp"
 
+#include "exec/tracing.hpp"
 #include "platform/file.hpp"
 
 namespace pleach::internal::repl {
 
 namespace {
 
-/// Adds the brackets of `text` to `depth`. With `stops_when_closed`, gives the place after the one that makes it 0.
+/// Adds the brackets of `text` to `depth`. With `stops_when_closed`, returns the offset where it reaches 0.
 std::size_t count_brackets(std::string_view text, std::string_view comment, std::ptrdiff_t& depth,
                            bool stops_when_closed) {
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -37,6 +38,10 @@ std::ptrdiff_t bracket_balance(std::string_view text, std::string_view comment) 
 std::string_view after_brackets(std::string_view text, std::string_view comment) {
   std::ptrdiff_t depth = 0;
   return text.substr(count_brackets(text, comment, depth, true));
+}
+
+exec::CompileOptions Workplace::compile_options(const api::WatchOptions& watch) const {
+  return exec::compile_options(program, limits, exec::detail_for(watch));
 }
 
 void Workplace::write(const std::string& path, const OutputWriter& writer) const {

@@ -1,19 +1,20 @@
 // What a line at the prompt means, in Stratego or in a language of rewrite rules.
 //
-// A dialect keeps the files that were loaded and nothing that was typed. Each line is compiled with all the
-// definitions so far, which takes milliseconds and lets the shell undo anything by going back to an earlier state.
+// A dialect holds the loaded files, but nothing that was typed. Each line is compiled together with all the definitions
+// typed so far. That takes milliseconds, and lets the shell undo an entry by going back to an earlier State.
 #pragma once
 
 #include <pleach/engine/jobs.hpp>
 
 #include "cli/repl/state.hpp"
+#include "exec/options.hpp"
 #include "formats/output.hpp"
 #include "formats/sketch.hpp"
 #include "stratego/syntax/tree.hpp"
 
 namespace pleach::internal::repl {
 
-/// What all dialects work with. The shell's terms live in `terms`.
+/// The parts of the shell that a dialect uses. `terms` holds the current term and those of earlier states.
 struct Workplace {
   Context& terms;
   const api::ProgramOptions& program;
@@ -21,8 +22,11 @@ struct Workplace {
   Diagnostics& diagnostics;
   stratego::syntax::Stamps& stamps;
 
-  /// Writes a file, within the time limit of an entry. A term with shared parts can have a text of any length.
+  /// Writes a file within the time limit of an entry, since the text of a term with shared subterms can be huge.
   void write(const std::string& path, const OutputWriter& writer) const;
+
+  [[nodiscard]] exec::CompileOptions compile_options(const api::WatchOptions& watch) const;
+  [[nodiscard]] exec::Limits run_limits() const { return exec::limits_of(limits); }
 };
 
 struct Evaluation {
@@ -31,45 +35,45 @@ struct Evaluation {
   api::WatchOptions watch = {};
 };
 
-/// Its functions throw Error, or report mistakes and throw Rejected.
+/// On bad input, its functions either throw Error, or report each mistake and throw Rejected.
 class Dialect {
  public:
   virtual ~Dialect() = default;
 
   [[nodiscard]] virtual std::string comment_mark() const = 0;
 
-  /// Whether an entry that ends so must go on, though its brackets are closed.
+  /// Whether an entry needs another line although its brackets are closed, as when it ends with `->`.
   [[nodiscard]] virtual bool is_unfinished(std::string_view text) const = 0;
 
-  /// Nothing if the line is something to evaluate.
+  /// Returns nothing if the line is not a definition, and so is to be evaluated.
   [[nodiscard]] virtual std::optional<Definition> as_definition(const Source& line) = 0;
 
-  /// Checks the definitions, and gives the names that can be used with them.
+  /// Checks the definitions, and returns the names to offer for completion.
   virtual std::vector<std::string> names(const Definitions& definitions) = 0;
 
-  /// Nothing if a strategy fails.
+  /// Returns the state after the line, or nothing if its strategy fails.
   [[nodiscard]] virtual std::optional<State> evaluate(const Evaluation& evaluation) = 0;
 
-  /// With the term after this many steps of a rewrite system, or in normal form.
+  /// Rewrites the current term by this many steps of a rewrite system, or else to its normal form.
   [[nodiscard]] virtual State reduce(const Evaluation& evaluation, std::optional<std::uint64_t> steps) = 0;
 
-  /// The term in a file or a line, as it stands.
+  /// Parses the term in a file or a line, without rewriting it.
   [[nodiscard]] virtual Term read(const Source& source, const Definitions& definitions) = 0;
   virtual void write(Word term, const std::string& path) = 0;
 
   [[nodiscard]] virtual Sketcher::Notation notation() const = 0;
 };
 
-/// Without a path, for Stratego and its library alone.
+/// Without a path, only the library is loaded.
 [[nodiscard]] std::unique_ptr<Dialect> stratego_dialect(const std::optional<std::string>& path, Workplace workplace);
 [[nodiscard]] std::unique_ptr<Dialect> rules_dialect(const std::string& path, Workplace workplace);
 
-// These pass over strings, and the comments that `comment` starts.
+// These two ignore brackets in strings, and in comments, which start with `comment`.
 
 /// How many more brackets open than close.
 [[nodiscard]] std::ptrdiff_t bracket_balance(std::string_view text, std::string_view comment);
 
-/// What follows the bracket that closes the one that `text` starts with.
+/// `text` starts with an opening bracket. Returns what follows the matching closing bracket.
 [[nodiscard]] std::string_view after_brackets(std::string_view text, std::string_view comment);
 
 }  // namespace pleach::internal::repl

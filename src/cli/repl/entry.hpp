@@ -1,4 +1,4 @@
-// Gathers lines until they make a whole entry. A blank line ends one that would otherwise go on.
+// Collects lines until they make a complete entry. A blank line ends an entry even if it is incomplete.
 #pragma once
 
 #include "cli/repl/dialect.hpp"
@@ -7,7 +7,7 @@ namespace pleach::internal::repl {
 
 class Entry {
  public:
-  /// True if the entry is whole with this line.
+  /// Adds a line, and returns whether the entry is now complete.
   bool add(std::string_view line, const Dialect& dialect) {
     text_.append(line.substr(0, line.size() - (line.ends_with('\n') ? 1 : 0))) += '\n';
     open_brackets_ += bracket_balance(line, dialect.comment_mark());

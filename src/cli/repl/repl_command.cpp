@@ -1,61 +1,46 @@
-#include "cli/repl/repl_command.hpp"
-
-#include <unistd.h>
-
-#include <csignal>
-
-#include "api/errors.hpp"
-#include "cli/common_flags.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/repl/entry.hpp"
 #include "cli/repl/line_editor.hpp"
 #include "platform/file.hpp"
+#include "platform/signals.hpp"
+#include "platform/terminal.hpp"
 
 namespace pleach::internal::cli {
 namespace {
 
-volatile std::sig_atomic_t was_interrupted = 0;  // A global is all that a handler can reach.
-
+/// Thrown after Ctrl-C, to stop the current entry.
 struct Interrupted {};
 
-/// Without SA_RESTART, so that a read from the terminal ends too.
-void catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = [](int /*number*/) { was_interrupted = 1; };
-  ::sigaction(SIGINT, &action, nullptr);
-}
-
-/// Reports what `work` throws, since the shell goes on. False if it threw or said so.
-bool attempt(Console& console, const std::function<bool()>& work) {
+/// Runs an entry, and prints any error, since the shell goes on. Returns false if the entry failed.
+bool try_entry(repl::Session& session, const std::string& entry, Console& console) {
   try {
-    return api::detail::translating_errors(work);
+    bool has_succeeded = false;
+    console.attempt([&] { has_succeeded = session.enter(entry); });
+    return has_succeeded;
   } catch (const Interrupted&) {
     console.print("\nstopped\n");
-  } catch (const api::Error& failure) {
-    if (failure.kind() == api::Error::Kind::closed_pipe) throw;
-    if (failure.kind() == api::Error::Kind::exited) console.print(formatted("{}\n", failure.what()));
-    for (const api::Message& message : failure.messages()) console.print(message);
+    return false;
   }
-  return false;
 }
 
-void converse(repl::Session& session, Console& console) {
+void run_interactively(repl::Session& session, Console& console) {
   repl::LineEditor editor(session);
   std::puts("`:help` lists the commands, and Ctrl-D leaves.");
   for (repl::Entry entry; !session.has_ended();) {
-    was_interrupted = 0;
+    clear_interrupt();
     const std::optional<std::string> line = editor.read(entry.is_empty() ? "pleach> " : "   ...> ");
     if (!line) {
       std::puts("");
-      if (was_interrupted == 0) return;
+      if (!was_interrupted()) return;
       entry = {};
       continue;
     }
-    if (entry.add(*line, session.dialect())) attempt(console, [&] { return session.enter(entry.take()); });
+    if (entry.add(*line, session.dialect())) try_entry(session, entry.take(), console);
   }
 }
 
-/// False if an entry failed.
-bool follow_script(repl::Session& session, Console& console) {
+/// Runs the entries on stdin. Returns false if any of them failed.
+bool run_script(repl::Session& session, Console& console) {
   const Source script = read_source("-");
   bool has_succeeded = true;
   repl::Entry entry;
@@ -64,27 +49,27 @@ bool follow_script(repl::Session& session, Console& console) {
     rest.remove_prefix(line.size());
     rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest.size()));
     if (!entry.add(line, session.dialect()) && !rest.empty()) continue;
-    has_succeeded &= attempt(console, [&] { return session.enter(entry.take()); });
+    has_succeeded &= try_entry(session, entry.take(), console);
   }
   return has_succeeded;
 }
 
 void run_shell(const std::string& file, const RunOptions& run, Console& console) {
-  const bool is_interactive = ::isatty(STDIN_FILENO) == 1;
+  const bool is_interactive = is_terminal(Stream::input);
   api::ContextOptions limits = run.context;
   limits.on_progress = [&](const api::Progress& progress) {
-    if (was_interrupted != 0) throw Interrupted();
+    if (was_interrupted()) throw Interrupted();
     if (!is_interactive) console.progress("running", progress);
   };
   repl::Session session(run.program, std::move(limits), [&](const Diagnostic& each) { console.print(each); });
   if (!is_interactive) {
     if (!file.empty()) session.load(file);
-    if (!follow_script(session, console)) throw api::Error(api::Error::Kind::aborted, "an entry failed");
+    if (!run_script(session, console)) throw api::Error(api::Error::Kind::aborted, "an entry failed");
     return;
   }
   catch_interrupts();
-  if (!file.empty()) attempt(console, [&] { return session.enter(":load " + file); });
-  converse(session, console);
+  if (!file.empty()) try_entry(session, ":load " + file, console);
+  run_interactively(session, console);
 }
 
 }  // namespace
@@ -95,7 +80,7 @@ Action repl_command(Flags& flags) {
   add_include_flag(flags, command->second.program.include_folders);
   add_reduction_flags(flags, command->second);
   flags.footer(
-      "The limits hold for each entry. If stdin is no terminal, its lines are the entries.\n\n"
+      "The limits hold for each entry. If stdin is not a terminal, its lines are the entries.\n\n"
       "Example:\n  printf '%s\\n' '[3, 1, 2]' 'map(inc); reverse' | pleach repl");
   return [=](Console& console) { run_shell(command->first, command->second, console); };
 }

@@ -1,12 +1,12 @@
-// A line is a rule in the language of the file, or a term to reduce.
-#include "api/program.hpp"
-#include "exec/tracing.hpp"
+// The shell for REC, Tram and ARI. A line is a rule in the language of the loaded file, or a term to reduce.
 #include "cli/repl/dialect.hpp"
 #include "exec/session.hpp"
+#include "exec/tracing.hpp"
 #include "formats/term_printer.hpp"
 #include "platform/file.hpp"
 #include "support/fragment.hpp"
 #include "term/flattening.hpp"
+#include "trs/spec.hpp"
 
 namespace pleach::internal::repl {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 using trs::Language;
 using trs::Token;
 
-/// Where further rules can stand in the text of a file.
+/// The offset in a file at which further rules can be inserted.
 std::size_t end_of_rules(const Source& source, Language language) {
   if (language != Language::rec) return source->text.size();
   trs::Tokens tokens(source, language);
@@ -67,14 +67,16 @@ class RulesDialect final : public Dialect {
   }
 
   State reduce(const Evaluation& evaluation, std::optional<std::uint64_t> steps) override {
-    ReduceSettings settings = api::detail::settings_of(workplace_.program, workplace_.limits);
-    settings.detail = exec::detail_for(evaluation.watch);
-    settings.stop_after = steps;
-    Reducer reducer(with(evaluation.before.definitions).system, std::move(settings));
+    exec::CompileOptions compiling = workplace_.compile_options(evaluation.watch);
+    compiling.counts_steps |= steps.has_value();
+    exec::Limits limits = workplace_.run_limits();
+    limits.stop_after = steps;
+    exec::Session session(exec::CompiledProgram::from_rules(with(evaluation.before.definitions).system, compiling),
+                          limits, {workplace_.limits.on_progress});
     const FlatTerm subject = *flatten_term(evaluation.before.term->word(), workplace_.terms.symbols());
     std::optional<Term> result;
-    exec::run_traced(evaluation.watch, reducer.context(), file_.sources[0]->path,
-                             [&] { result = reducer.reduce_into(workplace_.terms, subject); });
+    exec::run_traced(evaluation.watch, session.context(), file_.sources[0]->path,
+                     [&] { result = session.reduce_into(workplace_.terms, subject); });
     return evaluation.before.with_term(std::move(*result));
   }
 
@@ -97,7 +99,7 @@ class RulesDialect final : public Dialect {
   [[nodiscard]] Sketcher::Notation notation() const override { return Sketcher::Notation::rewrite_rules; }
 
  private:
-  /// The file, with the typed rules after its own. Only the last can have a mistake, since each was checked.
+  /// Loads the file with the typed rules after its own. Only the last can have a mistake, as the others were checked.
   [[nodiscard]] trs::Spec with(const Definitions& definitions) const {
     trs::Spec spec = file_;
     if (!definitions.empty()) {

@@ -1,13 +1,12 @@
 #include "cli/repl/session.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
 
+#include "cli/flags.hpp"
 #include "platform/file.hpp"
-#include "platform/resources.hpp"
+#include "platform/terminal.hpp"
 #include "stratego/compile.hpp"
 #include "support/render.hpp"
 
@@ -16,17 +15,12 @@ namespace {
 
 constexpr std::size_t max_undone = 1000;
 
-/// A term that is longer is cut down, since a shell that scrolls for a minute is of no use.
+/// A term with a longer text is abbreviated. `:term` prints it in full.
 constexpr std::size_t max_printed = 4000;
 
-/// The current term, the one before it, that of the latest run, and a new one. Each is within the limit of a run.
+/// The shell's heap may hold this many times the memory limit of a run: for the current term, the previous one, the
+/// input of the latest run, and a new result.
 constexpr std::size_t terms_at_once = 4;
-
-std::size_t memory_cap(const api::ContextOptions& limits) { return limits.max_memory.value_or(default_memory_cap()); }
-
-void say(std::string_view text) { write_all(STDOUT_FILENO, text, "standard output"); }
-
-Error usage(std::string_view what) { return Error(error(Code::usage, {}, "{}", what)); }
 
 std::pair<std::string_view, std::string_view> split_command(std::string_view text) {
   const std::size_t end = std::min(text.find_first_of(" \t\n"), text.size());
@@ -51,23 +45,23 @@ const std::vector<Session::Command>& Session::commands() {
       {":reload", "", "Read the file again", &Session::reload},
       {":term", "[TERM]", "Print all of the current term, or set it", &Session::term},
       {":read", "FILE", "Take the current term from a file", &Session::read},
-      {":write", "FILE", "Write it to a file, in the format that the name implies", &Session::write},
-      {":step", "[N]", "Rewrite it by one step of a rewrite system, or by N", &Session::step},
-      {":reduce", "", "Rewrite it to its normal form", &Session::reduce},
+      {":write", "FILE", "Write the current term to a file, in the format of its extension", &Session::write},
+      {":step", "[N]", "Rewrite the current term by one step of a rewrite system, or by N", &Session::step},
+      {":reduce", "", "Rewrite the current term to its normal form", &Session::reduce},
       {":undo", "", "Go back to before the latest change to the term, the rules or the tables", &Session::undo},
       {":definitions", "", "List the definitions that were typed", &Session::list_definitions},
-      {":forget", "NAME", "Drop those of this name, and the dynamic rules", &Session::forget},
+      {":forget", "NAME", "Drop the definitions and dynamic rules of this name", &Session::forget},
       {":trace", "[RULE]", "Repeat the latest run, and show the rules that fire", &Session::trace},
-      {":why", "RULE", "Repeat it, and show where this rule came nearest to firing", &Session::why},
-      {":profile", "", "Repeat it, and show the tries, hits and time of each rule", &Session::profile},
+      {":why", "RULE", "Repeat the latest run, and show where this rule came nearest to firing", &Session::why},
+      {":profile", "", "Repeat the latest run, and show the tries, hits and time of each rule", &Session::profile},
       {":history", "", "List the entries so far", &Session::list_history},
-      {":help", "", "Show this", &Session::help},
+      {":help", "", "List the commands", &Session::help},
       {":quit", "", "Leave, as Ctrl-D does", &Session::quit},
   };
   return all;
 }
 
-/// Any start of a name will do, and means the first command that has it.
+/// A prefix of a name selects the first command that starts with it.
 const Session::Command& Session::command_for(std::string_view name) {
   std::vector<std::string_view> names;
   for (const Command& command : commands()) {
@@ -82,7 +76,7 @@ Session::Session(api::ProgramOptions program, api::ContextOptions limits, std::f
       limits_(std::move(limits)),
       show_(std::move(show)),
       diagnostics_(show_),
-      terms_(std::make_shared<const Program>(), terms_at_once * memory_cap(limits_)),
+      terms_(std::make_shared<const Program>(), terms_at_once * exec::limits_of(limits_).max_memory),
       dialect_(stratego_dialect(std::nullopt, workplace())),
       names_(dialect_->names({})) {}
 
@@ -95,7 +89,8 @@ bool Session::enter(const std::string& entry) {
     const auto [name, argument] = split_command(text);
     const Command& command = command_for(name);
     if (command.argument.empty() ? !argument.empty() : argument.empty() && !command.argument.starts_with('[')) {
-      throw usage(formatted("write it as `{}`", trimmed(formatted("{} {}", command.name, command.argument))));
+      throw cli::usage_error(
+          formatted("write it as `{}`", trimmed(formatted("{} {}", command.name, command.argument))));
     }
     (this->*command.run)(argument);
     return true;
@@ -108,9 +103,10 @@ bool Session::enter(const std::string& entry) {
 
 void Session::change(State next) {
   if (earlier_.size() == max_undone) earlier_.erase(earlier_.begin());
-  // The heap reuses what is freed and never shrinks, so only its growth shows that the history has grown.
+  // The undo history is dropped when it takes too much memory. The heap never shrinks, so being over the limit is not
+  // enough: it must also have grown since the last change.
   const std::size_t used = terms_.budget().used();
-  if (used > std::exchange(memory_used_, used) && used > memory_cap(limits_)) earlier_.clear();
+  if (used > std::exchange(memory_used_, used) && used > exec::limits_of(limits_).max_memory) earlier_.clear();
   earlier_.push_back(std::exchange(state_, std::move(next)));
 }
 
@@ -121,13 +117,13 @@ void Session::define(Definition definition) {
   if (same != next.definitions.end()) next.definitions.erase(same);
   next.definitions.push_back(std::move(definition));
   names_ = dialect_->names(next.definitions);
-  // It is checked in last place, and then takes that of the one that it replaces.
+  // names() needs the new definition to be last. Now it moves to the position of the one that it replaces.
   std::rotate(next.definitions.begin() + place, next.definitions.end() - 1, next.definitions.end());
   change(std::move(next));
 }
 
 std::optional<State> Session::run(const Run& what, api::WatchOptions watch) {
-  watch.on_text = say;
+  watch.on_text = write_stdout;
   const Evaluation evaluation{what.line, what.before, std::move(watch)};
   return what.line ? dialect_->evaluate(evaluation) : dialect_->reduce(evaluation, what.steps);
 }
@@ -138,7 +134,7 @@ bool Session::run_and_keep(Run what) {
   if (latest_run_->steps) watch.trace.emplace();
   std::optional<State> next = run(*latest_run_, std::move(watch));
   if (!next) {
-    say("failed; `:why RULE` may tell why\n");
+    write_stdout("failed; `:why RULE` may tell why\n");
     return false;
   }
   for (const Definition& each : next->definitions) {
@@ -152,7 +148,7 @@ bool Session::run_and_keep(Run what) {
 }
 
 void Session::run_again(api::WatchOptions watch) {
-  if (!latest_run_) throw usage("nothing has run yet");
+  if (!latest_run_) throw cli::usage_error("nothing has run yet");
   static_cast<void>(run(*latest_run_, std::move(watch)));
 }
 
@@ -162,7 +158,7 @@ void Session::set_term(Term term) {
 }
 
 Word Session::current_term() const {
-  if (!state_.term) throw usage("there is no current term yet");
+  if (!state_.term) throw cli::usage_error("there is no current term yet");
   return state_.term->word();
 }
 
@@ -170,7 +166,7 @@ void Session::print_term() {
   const Sketcher sketcher(terms_.symbols(), dialect_->notation());
   const std::string text = sketcher.brief(current_term(), max_printed);
   if (text.find("...") == std::string::npos) return dialect_->write(current_term(), "-");
-  say(text + "\n");
+  write_stdout(text + "\n");
 }
 
 void Session::load(std::string_view path) {
@@ -189,12 +185,12 @@ void Session::load(std::string_view path) {
 }
 
 void Session::reload(std::string_view /*unused*/) {
-  if (!path_) throw usage("no file has been loaded");
+  if (!path_) throw cli::usage_error("no file has been loaded");
   load(*path_);
 }
 
 void Session::undo(std::string_view /*unused*/) {
-  if (earlier_.empty()) throw usage("there is nothing to undo");
+  if (earlier_.empty()) throw cli::usage_error("there is nothing to undo");
   state_ = std::move(earlier_.back());
   earlier_.pop_back();
   if (state_.term) print_term();
@@ -206,13 +202,13 @@ void Session::term(std::string_view text) {
 }
 
 void Session::read(std::string_view path) {
-  if (path == "-") throw usage("standard input is the shell's own");
+  if (path == "-") throw cli::usage_error("standard input is the shell's own");
   set_term(dialect_->read(read_source(std::string(path)), state_.definitions));
 }
 
 void Session::write(std::string_view path) {
   if (std::error_code ignored; path_ && std::filesystem::equivalent(path, *path_, ignored)) {
-    throw usage(formatted("`{}` holds the rules", path));
+    throw cli::usage_error(formatted("`{}` holds the rules", path));
   }
   dialect_->write(current_term(), std::string(path));
 }
@@ -221,7 +217,7 @@ void Session::step(std::string_view count) {
   std::uint64_t steps = 1;
   const auto [end, failure] = std::from_chars(count.data(), count.data() + count.size(), steps);
   if (!count.empty() && (failure != std::errc() || end != count.data() + count.size()))
-    throw usage("`:step` takes a whole number");
+    throw cli::usage_error("`:step` takes a whole number");
   static_cast<void>(current_term());
   run_and_keep({state_, nullptr, steps});
 }
@@ -232,12 +228,13 @@ void Session::reduce(std::string_view /*unused*/) {
 }
 
 void Session::list_definitions(std::string_view /*unused*/) {
-  for (const Definition& each : state_.definitions) say(printable(each.text->text) + "\n");
+  for (const Definition& each : state_.definitions) write_stdout(printable(each.text->text) + "\n");
 }
 
 void Session::forget(std::string_view name) {
   State next = state_;
-  if (!next.forget(std::string(name))) throw usage(formatted("`{}` is no typed definition, and no dynamic rule", name));
+  if (!next.forget(std::string(name)))
+    throw cli::usage_error(formatted("`{}` is no typed definition, and no dynamic rule", name));
   names_ = dialect_->names(next.definitions);
   change(std::move(next));
 }
@@ -249,7 +246,8 @@ void Session::why(std::string_view rule) { run_again({.explained = {std::string(
 void Session::profile(std::string_view /*unused*/) { run_again({.profile = true}); }
 
 void Session::list_history(std::string_view /*unused*/) {
-  for (std::size_t i = 0; i + 1 < history_.size(); ++i) say(formatted("{:>4}  {}\n", i + 1, printable(history_[i])));
+  for (std::size_t i = 0; i + 1 < history_.size(); ++i)
+    write_stdout(formatted("{:>4}  {}\n", i + 1, printable(history_[i])));
 }
 
 void Session::help(std::string_view /*unused*/) {
@@ -259,7 +257,7 @@ void Session::help(std::string_view /*unused*/) {
   for (const Command& command : commands()) {
     text += formatted("  {:<16}{}\n", formatted("{} {}", command.name, command.argument), command.help);
   }
-  say(text + "Tab completes a name, the arrows go through the history, and Ctrl-C stops a run.\n");
+  write_stdout(text + "Tab completes a name, the arrows go through the history, and Ctrl-C stops a run.\n");
 }
 
 bool Session::takes_path(std::string_view before) {

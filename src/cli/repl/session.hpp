@@ -1,4 +1,4 @@
-// The state of `pleach repl`, and what each entry does to it. It knows nothing of terminals.
+// The state of `pleach repl`, and what each entry does to it. It does not depend on a terminal.
 #pragma once
 
 #include "cli/repl/dialect.hpp"
@@ -10,8 +10,8 @@ class Session {
   /// `show` gets each message. Results go to standard output.
   Session(api::ProgramOptions program, api::ContextOptions limits, std::function<void(const Diagnostic&)> show);
 
-  /// A command, a definition, or something to evaluate. False if it failed. Whatever it throws, the state is as it
-  /// was before.
+  /// Runs a command, a definition or an evaluation. Returns false if a strategy failed. If it throws, the state is
+  /// unchanged.
   bool enter(const std::string& entry);
 
   void load(std::string_view path);
@@ -19,14 +19,14 @@ class Session {
   [[nodiscard]] const Dialect& dialect() const { return *dialect_; }
   [[nodiscard]] bool has_ended() const { return has_ended_; }
 
-  /// The words that start with `word`, which comes after `before` in its line. A folder ends with a slash.
+  /// Returns the completions of `word`, which follows `before` in its line. A folder's name ends with a slash.
   [[nodiscard]] std::vector<std::string> completions(std::string_view before, std::string_view word) const;
 
   /// Whether the word after `before` is the path of a file.
   [[nodiscard]] static bool takes_path(std::string_view before);
 
  private:
-  /// The latest entry that ran rules, so that it can be run again under a watch.
+  /// The latest entry that ran rules, which `:trace`, `:why` and `:profile` run again.
   struct Run {
     State before;
     Source line;
@@ -80,7 +80,7 @@ class Session {
   std::vector<std::string> names_;
   State state_;
   std::vector<State> earlier_;
-  std::size_t memory_used_ = 0;  // At the latest change.
+  std::size_t memory_used_ = 0;  // By `terms_`, at the latest change of state.
   std::optional<Run> latest_run_;
   std::vector<std::string> history_;
   bool has_ended_ = false;

@@ -1,4 +1,4 @@
-// All that an entry can change. It is a value, so the shell undoes an entry by going back to an earlier one.
+// Everything that an entry at the prompt can change. It is a value, so `:undo` simply restores an earlier one.
 #pragma once
 
 #include "primitives/snapshot.hpp"
@@ -7,10 +7,11 @@ namespace pleach::internal::repl {
 
 struct Definition {
   std::string name;
-  std::string key;  // A later definition with the same key takes its place.
+  std::string key;  // A later definition with the same key replaces this one.
   Source text;
 
-  /// If there are any, this is a line that has run. It is kept for the text of these dynamic rules, which it defined.
+  /// If not empty, `text` is a strategy that has run and defined these dynamic rules. Their code is in that text, so it
+  /// is compiled along with each later entry.
   std::vector<std::string> dynamic_rules = {};
 };
 
@@ -19,15 +20,15 @@ using Definitions = std::vector<Definition>;
 struct State {
   std::optional<Term> term;
   Definitions definitions;
-  std::shared_ptr<const primitives::Snapshot> snapshot;  // Null until a strategy has run.
+  std::shared_ptr<const primitives::Snapshot> snapshot;  // The tables and dynamic rules. Null until a strategy has run.
 
   [[nodiscard]] State with_term(Term next) const { return {std::move(next), definitions, snapshot}; }
 
-  /// Drops the definitions and the dynamic rules of this name. False if there were none.
+  /// Drops the definitions and the dynamic rules of this name. Returns false if there were none.
   bool forget(const std::string& name);
   void forget_all();
 
-  /// Drops the lines whose dynamic rules are all gone.
+  /// Drops the strategies that were kept only for dynamic rules that no longer exist.
   void drop_spent_lines();
 };
 

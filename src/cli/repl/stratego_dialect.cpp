@@ -1,13 +1,13 @@
-// A line is a definition, a term, or a strategy to apply to the current term.
+// The shell for Stratego. A line is a definition, a term, or a strategy to apply to the current term.
 #include <set>
 
-#include "api/program.hpp"
-#include "exec/tracing.hpp"
 #include "cli/repl/dialect.hpp"
 #include "exec/session.hpp"
+#include "exec/tracing.hpp"
 #include "formats/term_format.hpp"
 #include "platform/file.hpp"
 #include "runtime/transfer.hpp"
+#include "stratego/compile.hpp"
 #include "stratego/fragment.hpp"
 
 namespace pleach::internal::repl {
@@ -18,7 +18,7 @@ using stratego::syntax::Module;
 using stratego::syntax::Node;
 
 constexpr std::string_view line_name = "the line";
-constexpr std::string_view earlier_line_name = "an earlier line%";  // A watch leaves out a name with `%`.
+constexpr std::string_view earlier_line_name = "an earlier line%";  // Traces omit names that contain `%`.
 
 bool is_capitalised(std::string_view name) { return !name.empty() && is_upper(name[0]); }
 
@@ -51,7 +51,8 @@ std::set<std::string, std::less<>> strategy_names(stratego::Modules& modules) {
   return names;
 }
 
-/// As a strategy, `Add(1, 2)` would be a congruence that only tests for that term, which nobody means at a prompt.
+/// Whether a line such as `Add(1, 2)` is meant as a term. As a strategy it would be a congruence that only tests for
+/// that term, which is of no use at a prompt.
 bool is_plain_term(const Node& strategy, const std::set<std::string, std::less<>>& strategies) {
   bool is_plain = true;
   for_each_node(strategy, [&](const Node& node) {
@@ -64,7 +65,7 @@ bool is_plain_term(const Node& strategy, const std::set<std::string, std::less<>
   return is_plain;
 }
 
-/// With no file there is no signature, so what looks like a constructor is one.
+/// With no file loaded there is no signature, so each name that is used like a constructor is declared as one.
 void declare_constructors(stratego::Modules& modules, const std::set<std::string, std::less<>>& strategies) {
   std::set<std::pair<std::string, std::size_t>> known;
   for_each_module(modules, [&](const Module& module) {
@@ -119,25 +120,27 @@ class StrategoDialect final : public Dialect {
   std::optional<State> evaluate(const Evaluation& evaluation) override {
     const State& before = evaluation.before;
     Context& home = workplace_.terms;
-    ir::Module module = compile(before.definitions, evaluation.line, exec::detail_for(evaluation.watch)).module;
+    const exec::CompileOptions compiling = workplace_.compile_options(evaluation.watch);
+    ir::Module module = compile(before.definitions, evaluation.line, compiling.detail).module;
     const SymbolId entry = *stratego::entry_symbol(*module.program, line_name);
-    Runner runner(std::move(module), api::detail::settings_of(workplace_.program, workplace_.limits));
+    exec::Session session(exec::CompiledProgram::from_strategies(std::move(module), compiling), workplace_.run_limits(),
+                          {workplace_.limits.on_progress});
     const Word subject = before.term ? before.term->word() : detail::constant(home.symbols().intern("", 0));
-    const auto start = [&](Context& context) {
-      return before.snapshot ? before.snapshot->restore(runner.host(), subject, home)
-                             : copy_between(home, subject, context);
+    const auto restore = [&](primitives::Host& host) {
+      return before.snapshot ? before.snapshot->restore(host, subject, home)
+                             : copy_between(home, subject, host.context());
     };
     State after = before;
-    runner.on_result = [&](Word result) {
-      after.term = copy_between(runner.context(), result, home);
+    const auto save = [&](primitives::Host& host, Word result) {
+      after.term = copy_between(host.context(), result, home);
       after.snapshot = std::make_shared<const primitives::Snapshot>(
-          primitives::Snapshot::take(runner.host(), result, home, before.snapshot.get()));
+          primitives::Snapshot::take(host, result, home, before.snapshot.get()));
     };
     try {
-      exec::run_traced(evaluation.watch, runner.context(), location_.path,
-                               [&] { static_cast<void>(runner.run(entry, start)); });
+      exec::run_traced(evaluation.watch, session.context(), location_.path,
+                       [&] { static_cast<void>(session.run(entry, restore, save)); });
     } catch (const Error& failure) {
-      if (runner.context().is_aborting || failure.diagnostic().code != Code::failed) throw;
+      if (!session.is_plain_failure(failure)) throw;
       return std::nullopt;
     }
     const std::string& text = evaluation.line->text;
@@ -167,10 +170,10 @@ class StrategoDialect final : public Dialect {
  private:
   std::optional<Definition> parse_definition(const Source& line) {
     const std::string_view text = trimmed(line->text);
-    Diagnostics unheard([](const Diagnostic& /*unused*/) {});
-    const std::optional<Module> module = stratego::parse_entries(whole(line), line->text, location_.path, unheard);
+    Diagnostics ignored([](const Diagnostic& /*unused*/) {});
+    const std::optional<Module> module = stratego::parse_entries(whole(line), line->text, location_.path, ignored);
     if (!module) {
-      // Its errors are to be those of a definition if it starts as one.
+      // If the line starts like a definition, it is parsed again as one, so that the errors shown are the right ones.
       std::string_view rest = text.substr(std::min(text.find_first_of(" :=("), text.size()));
       rest = trimmed(rest.starts_with('(') ? after_brackets(rest, "//") : rest);
       const bool has_sign =
@@ -188,7 +191,7 @@ class StrategoDialect final : public Dialect {
     const bool is_rule = only[2].kind == Kind::rule;
     const std::string_view left = is_rule ? text.substr(0, text.find("->")) : "";
     std::string key = formatted("{}/{}/{}/{}", only.text, only[0].children.size(), only[1].children.size(), left);
-    // Rules with conditions may share a left side.
+    // The condition is part of the key, since rules with different conditions may have the same left side.
     if (is_rule && only[2].children.size() > 2) key += line->text.substr(only[2][2].span.offset);
     std::erase(key, ' ');
     return Definition{only.text, key, line};
@@ -216,7 +219,7 @@ class StrategoDialect final : public Dialect {
     return std::move(*strategy);
   }
 
-  /// They come before the file's own rules, and a strategy replaces the file's of the same name.
+  /// Typed rules are tried before those of the file. A typed strategy replaces the file's strategy of the same name.
   void add_definitions(const Definitions& definitions, stratego::Modules& modules) const {
     std::vector<Module> typed;
     for (const Definition& each : definitions) {
@@ -253,7 +256,7 @@ class StrategoDialect final : public Dialect {
     });
   }
 
-  /// All of it is at hand, and a name that the user defines hides the library's.
+  /// Imports the whole library, and lets the user's definitions hide the library's of the same name.
   static void open_library(stratego::Modules& modules) {
     for (stratego::LibraryModule& each : modules.library) each.is_imported = true;
     for (Module& module : modules.own) {
@@ -265,9 +268,9 @@ class StrategoDialect final : public Dialect {
   bool has_file_;
   stratego::Location location_;
 
-  // Of the latest compilation.
+  // These two are set by each compilation.
   std::vector<std::string> names_;
-  std::vector<std::string> rules_of_line_;  // The dynamic rules that its line defines.
+  std::vector<std::string> rules_of_line_;  // The dynamic rules that the line defines.
 };
 
 }  // namespace

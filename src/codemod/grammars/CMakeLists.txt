@@ -11,6 +11,7 @@ add_custom_command(OUTPUT tables.cpp DEPENDS ${table_sources} package-lock.json
   COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tables.py ${modules} tables.cpp)
 
 add_library(grammars STATIC ${tree_sitter}/src/lib.c ${grammars} ${PROJECT_BINARY_DIR}/tables.cpp)
+set_target_properties(grammars PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(grammars PRIVATE cxx_std_20)
 target_include_directories(grammars PRIVATE ../.. ${tree_sitter}/include ${modules}/tree-sitter-typescript/typescript/src)
 set_source_files_properties(${tree_sitter}/src/lib.c PROPERTIES INCLUDE_DIRECTORIES ${tree_sitter}/src)

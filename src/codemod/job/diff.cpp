@@ -11,10 +11,10 @@ namespace {
 
 constexpr Offset context_lines = 3;
 
-/// One side of the diff.
+/// The old or the new text, split into lines.
 struct Side {
   Side(std::string_view mark, std::string_view body)
-      : text(std::string(mark).append(body)), starts(text), skew(static_cast<Offset>(mark.size())) {
+      : text(std::string(mark).append(body)), starts(text), mark_size(static_cast<Offset>(mark.size())) {
     for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(lines.back().size())) {
       lines.push_back(rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1));
     }
@@ -22,8 +22,8 @@ struct Side {
 
   [[nodiscard]] Offset size() const { return static_cast<Offset>(lines.size()); }
   [[nodiscard]] Range lines_of(Range range) const {
-    return {std::min(starts.number_at(range.begin + skew), size()),
-            std::min(starts.number_at(range.end + skew) + 1, size())};
+    return {std::min(starts.number_at(range.begin + mark_size), size()),
+            std::min(starts.number_at(range.end + mark_size) + 1, size())};
   }
   [[nodiscard]] std::vector<std::string_view> slice(Range range) const {
     return {lines.begin() + range.begin, lines.begin() + range.end};
@@ -37,11 +37,11 @@ struct Side {
 
   std::string text;
   Lines starts;
-  Offset skew;
+  Offset mark_size;  // The size of the byte order mark, which the offsets of edits do not include.
   std::vector<std::string_view> lines;
 };
 
-/// Edits in lines, with no line in two of them.
+/// Converts edits from byte ranges to line ranges, and merges those that share a line.
 std::vector<Edit> touched_lines(const Side& old, const Side& fresh, std::span<const Edit> edits) {
   std::vector<Edit> regions;
   for (const Edit& edit : edits) {
@@ -59,7 +59,7 @@ void add_changes(const Side& old, const Side& fresh, Edit region, std::vector<Ed
     changes.back().before.end = change.before.end;
     changes.back().after.end = change.after.end;
   };
-  // Finding the shortest script is quadratic, and any script is right.
+  // Finding the shortest edit script takes quadratic time, so a large region is replaced as a whole.
   constexpr Offset max_compared = 2000;
   if (std::min(region.before.size(), region.after.size()) > max_compared) return add(region);
   dtl::Diff<std::string_view> script(old.slice(region.before), fresh.slice(region.after));
@@ -79,7 +79,7 @@ std::string header(const DiffName& name) {
   const std::string before = git_quoted("a/" + name.path);
   const std::string after = git_quoted("b/" + name.path);
   const char* const end = before.starts_with('a') && name.path.find(' ') != std::string::npos ? "\t" : "";
-  // Without that first line, git guesses which folder the names are relative to.
+  // The `diff --git` line makes git take the paths as relative to the root of the repository.
   return (name.is_from_top ? formatted("diff --git {} {}\n", before, after) : "") +
          formatted("--- {0}{2}\n+++ {1}{2}\n", before, after, end);
 }
@@ -92,7 +92,7 @@ std::string hunk_range(Range lines) {
 
 DiffName name_in_diff(const std::string& path) {
   namespace fs = std::filesystem;
-  // git applies no patch through a symbolic link, or to a path with `.` in it.
+  // The real path is used, since git refuses a path that goes through a symbolic link or has a `.` component.
   std::error_code failure;
   const fs::path real = fs::canonical(path, failure);
   if (failure) return {path};

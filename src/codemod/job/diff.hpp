@@ -1,4 +1,4 @@
-// A unified diff, as `git apply` and `patch -p1` take it. Only the lines that edits touch are compared.
+// Writes a unified diff for `git apply` or `patch -p1`. Only the lines that edits touch are compared.
 #pragma once
 
 #include "codemod/files/source_text.hpp"
@@ -6,10 +6,11 @@
 
 namespace pleach::internal::codemod {
 
+/// How a diff names a file.
 struct DiffName {
   std::string path;
-  bool is_from_top = false;  // Of the repository that holds the current folder. Otherwise it is from that folder.
-  bool is_outside = false;   // Of the current folder, so that `git apply` would pass over it there.
+  bool is_from_top = false;  // `path` is relative to the root of the repository, and not to the current folder.
+  bool is_outside = false;   // The file is outside the current folder, so `git apply` would skip it when run there.
 };
 
 [[nodiscard]] DiffName name_in_diff(const std::string& path);

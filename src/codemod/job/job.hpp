@@ -1,50 +1,38 @@
-// Rules over many files, on several threads. What is reported, and its order, do not depend on their number.
+// Applies rules to many files, on several threads. The output and its order do not depend on the number of threads.
 #pragma once
+
+#include <pleach/engine/source_jobs.hpp>
 
 #include "codemod/files/selection.hpp"
 #include "codemod/rules/rules.hpp"
-#include "exec/executor.hpp"
 
 namespace pleach::internal::codemod {
+
+constexpr exec::Seconds default_timeout{60};
 
 struct Job {
   RuleSource rules;
   Selection selection = {};
-  bool reads_stdin = false;  // In place of files. The selection gives its language.
-  bool writes = false;       // The files, or for standard input the whole result, in place of a diff.
+  bool reads_stdin = false;  // The input is stdin and not files. `selection` names its language.
+  bool writes = false;       // Writes the files, or the whole result for stdin. Otherwise the output is a diff.
   bool is_json = false;
   std::optional<std::string> checker = {};  // A shell command that must accept each result.
   unsigned threads = 1;
-  Seconds timeout{60};  // For each file, as are the other limits.
-  ReduceSettings settings = {};
+  exec::Seconds timeout = default_timeout;  // The processor time for each file.
+  exec::Limits limits = {};                 // The other limits, also for each file.
 };
 
-/// Called on the thread that runs the job. What they throw ends it, with no file half written.
-struct Audience {
+/// These are called on the thread that runs the job. An exception from one ends the job, with no file half written.
+struct Observers {
   std::function<void(std::string_view)> on_output;
-  std::function<void(std::string_view)> on_error_output;  // What the rules write to stderr.
-  std::function<void(const Diagnostic&)> on_message;
-  std::function<void(std::size_t done, std::size_t all, bool is_compiling)> on_progress;
+  std::function<void(std::string_view)> on_error_output;  // Receives what the rules write to stderr.
+  std::function<void(const Diagnostic&)> on_file_message;
+  std::function<void(const api::Progress&)> on_progress;
 };
 
-struct Summary {
-  struct Skipped {
-    std::string path;
-    Diagnostic why;
-  };
+using Summary = api::SourceJob::Summary;
 
-  std::size_t files = 0;
-  std::size_t parsed = 0;
-  std::size_t affected = 0;  // Changed, or with matches.
-  std::size_t outside = 0;   // Of the files in the diff, those that are not in or under the current folder.
-  std::size_t matches = 0;
-  std::size_t left_sites = 0;
-  std::vector<std::string> syntax_errors = {};  // The first of each file that has any, as `path:line:column`.
-  std::vector<Skipped> skipped = {};
-  api::Statistics statistics = {};
-};
-
-/// Throws Rejected or Error, having touched no file, if the rules have mistakes.
-[[nodiscard]] Summary perform(const Job& job, const Audience& audience);
+/// Reports mistakes in the rules to `diagnostics`. After an error there it throws Rejected, and has touched no file.
+[[nodiscard]] Summary perform(const Job& job, const Observers& observers, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::codemod

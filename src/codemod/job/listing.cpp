@@ -9,10 +9,11 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Takes time only for the distance from the place that it was last asked for, as a line can be a whole file.
+/// Turns offsets into lines and columns. It counts columns from the previous offset and not from the start of the line,
+/// since a minified file is one long line with many matches.
 class Locator {
  public:
-  explicit Locator(const SourceText& file) : text_(file.text()), lines_(text_), skew_(file.mark().size()) {}
+  explicit Locator(const SourceText& file) : text_(file.text()), lines_(text_), mark_size_(file.mark().size()) {}
 
   Position at(Offset offset) {
     const std::uint32_t line = lines_.number_at(offset);
@@ -30,7 +31,7 @@ class Locator {
   std::string as_json(Range range) {
     const auto place = [&](Offset offset) {
       const Position position = at(offset);
-      return formatted(R"({{"line":{},"column":{},"offset":{}}})", position.line, position.column, offset + skew_);
+      return formatted(R"({{"line":{},"column":{},"offset":{}}})", position.line, position.column, offset + mark_size_);
     };
     const std::string start = place(range.begin);
     return formatted(R"("start":{},"end":{})", start, place(range.end));
@@ -39,12 +40,12 @@ class Locator {
  private:
   std::string_view text_;
   Lines lines_;
-  std::size_t skew_;
+  std::size_t mark_size_;  // The size of the byte order mark, which offsets in the output include.
   Offset latest_ = 0;
   std::size_t column_ = 1;
 };
 
-/// Strings as the rest of pleach writes them in JSON, which has a form for bytes that are no UTF-8.
+/// Quotes strings with the JSON writer for terms, which can also encode bytes that are not valid UTF-8.
 class JsonStrings {
  public:
   std::string operator()(std::string_view text) {
@@ -128,7 +129,7 @@ std::string left_sites_as_json(const SourceText& file, std::span<const LeftSite>
   return out;
 }
 
-std::string trouble_as_json(std::string_view path, const Diagnostic& why) {
+std::string skipped_as_json(std::string_view path, const Diagnostic& why) {
   JsonStrings quoted;
   std::string notes;
   for (const std::string& note : why.notes) notes += (notes.empty() ? "" : ",") + quoted(note);

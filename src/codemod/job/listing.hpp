@@ -1,4 +1,4 @@
-// Matches as lines for people, and matches, edits and trouble as lines of JSON for programs.
+// The output of a job other than diffs: matches as text, and matches, edits and skipped files as lines of JSON.
 #pragma once
 
 #include "codemod/files/source_text.hpp"
@@ -6,12 +6,12 @@
 
 namespace pleach::internal::codemod {
 
-/// `path:line:column: text`, with the line on which each starts.
+/// Lists each match as `path:line:column: text`, where the text is the line on which the match starts.
 [[nodiscard]] std::string list_matches(const SourceText& file, std::span<const Match> matches);
 
 [[nodiscard]] std::string matches_as_json(const SourceText& file, std::span<const Match> matches);
 [[nodiscard]] std::string edits_as_json(const SourceText& file, const Printed& result);
 [[nodiscard]] std::string left_sites_as_json(const SourceText& file, std::span<const LeftSite> sites);
-[[nodiscard]] std::string trouble_as_json(std::string_view path, const Diagnostic& why);
+[[nodiscard]] std::string skipped_as_json(std::string_view path, const Diagnostic& why);
 
 }  // namespace pleach::internal::codemod

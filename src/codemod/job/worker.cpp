@@ -2,97 +2,91 @@
 
 #include "codemod/job/diff.hpp"
 #include "codemod/job/listing.hpp"
-#include "exec/runner.hpp"
+#include "exec/session.hpp"
 
 namespace pleach::internal::codemod {
 
-/// A context takes longer to make than most files take to rewrite, so it serves many, and forgets each.
-struct Worker::Machine {
-  Machine(const SharedRules& shared, ReduceSettings settings, const Deadline& deadline)
-      : code(shared.code),
-        runner(shared.rules.module, completed(std::move(settings), deadline),
-               [this](std::size_t index, Word terms) { return server->serve(index, terms); }),
-        vocabulary(shared.rules.language, runner.context().symbols()) {}
-
-  ReduceSettings completed(ReduceSettings settings, const Deadline& deadline) {
-    settings.engine = EngineChoice::vm;
-    settings.linked_code = code;
-    settings.may_restart = false;
-    settings.timeout.reset();
-    settings.outputs = {&output, &errors};
-    settings.on_progress = [&deadline](const api::Progress& /*unused*/) { deadline.check(); };
-    return settings;
+/// A session for the rules of one language. Creating one takes longer than rewriting most files, so it is reused.
+struct Worker::LanguageSession {
+  LanguageSession(const Rules& rules, const exec::Limits& limits, const Deadline& deadline)
+      : session(rules.program, limits,
+                {.on_progress = [&deadline](const api::Progress& /*unused*/) { deadline.check(); },
+                 .call_external = [this](std::size_t index, Word terms) { return server->serve(index, terms); },
+                 .outputs = {&output, &errors}}),
+        vocabulary(rules.language, session.context().symbols()) {
+    session.forbid_restart();  // The document holds terms of the context.
   }
 
-  void forget() {
-    runner.context().drop_grounds();
-    runner.context().heap().name_counters() = {};
-    runner.restart_limits();
+  /// Clears what the previous file left, so that a result does not depend on which thread got the file.
+  void reset() {
+    session.context().drop_grounds();
+    session.context().heap().name_counters() = {};
+    session.restart_limits();
   }
 
-  const detail::Module* code;
-  std::string output;  // What the rules write is held until it is their file's turn.
+  // What the rules write is kept here, to be printed in the order of the files.
+  std::string output;
   std::string errors;
   Server* server = nullptr;
-  Runner runner;
+  exec::Session session;
   Vocabulary vocabulary;
 };
 
-Worker::Worker(const Job& job, const std::atomic<bool>& is_called_off) : job_(job), is_called_off_(is_called_off) {}
+Worker::Worker(const Job& job, const std::atomic<bool>& is_cancelled) : job_(job), is_cancelled_(is_cancelled) {}
 Worker::~Worker() = default;
 
-Outcome Worker::process(const SourcePath& path, const std::optional<SourceText>& input, SharedRules& shared) {
+Outcome Worker::process(const SourcePath& path, const std::optional<SourceText>& input, const Rules& rules) {
   Outcome outcome;
   try {
     const SourceText file = input ? *input : SourceText(path.path);
-    deadline_ = Deadline(job_.timeout, job_.settings.max_memory, is_called_off_);
+    deadline_ = Deadline(job_.timeout, job_.limits.max_memory, is_cancelled_);
     if (file.is_binary() && !job_.reads_stdin) {
-      outcome.trouble = warning(Code::encoding, {}, "it is a binary file");
-    } else if (shared.rules.prefilter.may_matter(file.text())) {
+      outcome.skip_reason = warning(Code::encoding, {}, "it is a binary file");
+    } else if (rules.prefilter.may_matter(file.text())) {
       outcome.was_parsed = true;
-      apply(file, shared, outcome);
+      apply(file, rules, outcome);
     } else if (!job_.rules.purpose.is_search) {
       deliver(file, {}, outcome);
     }
   } catch (const Error& failure) {
-    outcome.trouble = failure.diagnostic();
+    outcome.skip_reason = failure.diagnostic();
   } catch (const primitives::Exit& exit) {
-    outcome.trouble = error(Code::failed, {}, "the rules called `exit` with status {}", exit.status);
+    outcome.skip_reason = error(Code::failed, {}, "the rules called `exit` with status {}", exit.status);
   } catch (const std::bad_alloc&) {
-    outcome.trouble = error(Code::memory_limit, {}, "the system has no more memory");
+    outcome.skip_reason = error(Code::memory_limit, {}, "the system has no more memory");
   } catch (const std::system_error& failure) {
-    outcome.trouble = error(Code::io, {}, "{}", failure.what());
+    outcome.skip_reason = error(Code::io, {}, "{}", failure.what());
   }
-  if (std::unique_ptr<Machine>& machine = machines_[&shared]; machine && outcome.was_parsed) {
-    outcome.output.insert(0, std::exchange(machine->output, {}));
-    outcome.error_output = std::exchange(machine->errors, {});
-    outcome.memory = machine->runner.context().budget().used();
-    // An abandoned run leaves its terms behind, and what a large one took would count against the next.
-    // Freeing a large term node by node also takes longer than making a context.
+  if (std::unique_ptr<LanguageSession>& current = sessions_[&rules]; current && outcome.was_parsed) {
+    outcome.output.insert(0, std::exchange(current->output, {}));
+    outcome.error_output = std::exchange(current->errors, {});
+    outcome.memory = current->session.context().budget().used();
+    // The session is dropped after a failure, whose terms are still in the heap, and after a large file, whose memory
+    // would count against the next one. Freeing a large term node by node also takes longer than a new session does.
     constexpr std::size_t max_reused_bytes = std::size_t{512} << 10;
-    if (outcome.trouble || outcome.memory > std::min(job_.settings.max_memory / 64, max_reused_bytes)) machine.reset();
+    if (outcome.skip_reason || outcome.memory > std::min(job_.limits.max_memory / 64, max_reused_bytes))
+      current.reset();
   }
   return outcome;
 }
 
-void Worker::apply(const SourceText& file, SharedRules& shared, Outcome& outcome) {
-  const Rules& rules = shared.rules;
+void Worker::apply(const SourceText& file, const Rules& rules, Outcome& outcome) {
   const Parse parse(rules.language, file.text(), deadline_);
   const Tree tree = parse.tree();
   if (!tree.errors.empty()) outcome.syntax_error = place_of({file.source(), tree.errors[0].begin});
   if (!stack_) stack_.emplace();
-  std::unique_ptr<Machine>& machine = machines_[&shared];
-  if (!machine || machine->code != shared.code) machine = std::make_unique<Machine>(shared, job_.settings, deadline_);
-  machine->forget();
+  std::unique_ptr<LanguageSession>& current = sessions_[&rules];
+  if (!current) current = std::make_unique<LanguageSession>(rules, job_.limits, deadline_);
+  current->reset();
 
-  Context& context = machine->runner.context();
-  Document document(file.source(), tree, machine->vocabulary, context.heap(), context.budget(), deadline_);
+  Context& context = current->session.context();
+  Document document(file.source(), tree, current->vocabulary, context.heap(), context.budget(), deadline_);
   Server server(rules.services, document, *stack_);
-  machine->server = &server;
-  const Seconds before = machine->runner.statistics().running;
-  const Term result = machine->runner.run(
-      rules.entry, [&](Context& /*unused*/) { return Term(context.heap(), detail::keep(document.term_of(0))); });
-  shared.seconds += (machine->runner.statistics().running - before).count();
+  current->server = &server;
+  const exec::Seconds before = current->session.statistics().running;
+  const Term result = current->session.run(
+      rules.entry, [&](primitives::Host& host) { return Term(host.heap(), detail::keep(document.term_of(0))); });
+  outcome.running = current->session.statistics().running - before;
   if (!job_.rules.purpose.is_search) {
     const Printed printed = print_file(result.word(), document, parse, *stack_);
     if (job_.checker && !printed.edits.empty()) verify(file, rules.language.table(), printed.text);
@@ -106,7 +100,7 @@ void Worker::apply(const SourceText& file, SharedRules& shared, Outcome& outcome
 }
 
 void Worker::verify(const SourceText& file, const Table& language, std::string_view result) {
-  if (!checker_) checker_.emplace(*job_.checker, job_.timeout, is_called_off_);
+  if (!checker_) checker_.emplace(*job_.checker, job_.timeout, is_cancelled_);
   checker_->verify(file, job_.reads_stdin ? formatted("stdin.{}", language.extensions[0]) : file.source()->path,
                    result);
 }
@@ -117,7 +111,7 @@ void Worker::deliver(const SourceText& file, const Printed& result, Outcome& out
     outcome.output = std::string(file.mark()).append(has_changed ? result.text : file.text());
   } else if (has_changed) {
     if (job_.writes && !job_.reads_stdin) {
-      // A checker may read other files of the job. Its verdict must not depend on which of them were written by then.
+      // A checker may read other files of the job, so none is written until it has seen them all.
       if (job_.checker) {
         outcome.pending = {file, result.text};
       } else {

@@ -1,4 +1,4 @@
-// One thread's share of a job: it reads, parses, rewrites and prints a file at a time.
+// The work of one thread of a job: it reads, parses, rewrites and prints one file at a time.
 #pragma once
 
 #include <map>
@@ -9,56 +9,48 @@
 
 namespace pleach::internal::codemod {
 
-/// Rules, and their native code once there is some.
-struct SharedRules {
-  SharedRules(const RuleSource& source, const Language& language, Diagnostics& diagnostics)
-      : rules(source, language, diagnostics) {}
-
-  Rules rules;
-  std::atomic<const detail::Module*> code = nullptr;
-  std::atomic<double> seconds = 0;  // That they have run for.
-};
-
-/// A result that is not written yet.
+/// A result that is to be written once the checker has seen all files.
 struct PendingWrite {
   SourceText file;
   std::string text;
 };
 
+/// What became of one file.
 struct Outcome {
   bool was_parsed = false;
   bool is_affected = false;
   std::size_t matches = 0;
   std::string output = {};
   std::string error_output = {};
-  std::optional<Diagnostic> trouble = {};
+  std::optional<Diagnostic> skip_reason = {};  // Set if the file was skipped.
   std::vector<Diagnostic> left_sites = {};
-  std::optional<std::string> syntax_error = {};  // The place of the first.
+  std::optional<std::string> syntax_error = {};  // Where the first one is, as `path:line:column`.
   std::optional<PendingWrite> pending = {};
+  exec::Seconds running = {};
   std::size_t memory = 0;
 };
 
 class Worker {
  public:
-  Worker(const Job& job, const std::atomic<bool>& is_called_off);
+  Worker(const Job& job, const std::atomic<bool>& is_cancelled);
   ~Worker();
 
-  /// Whatever goes wrong with the file is part of the outcome. It reads the file unless `input` has its text.
-  [[nodiscard]] Outcome process(const SourcePath& path, const std::optional<SourceText>& input, SharedRules& shared);
+  /// Reads the file, unless `input` has its text. An error is not thrown, but becomes the `skip_reason` of the outcome.
+  [[nodiscard]] Outcome process(const SourcePath& path, const std::optional<SourceText>& input, const Rules& rules);
 
  private:
-  struct Machine;
+  struct LanguageSession;
 
-  void apply(const SourceText& file, SharedRules& shared, Outcome& outcome);
+  void apply(const SourceText& file, const Rules& rules, Outcome& outcome);
   void deliver(const SourceText& file, const Printed& result, Outcome& outcome) const;
   void verify(const SourceText& file, const Table& language, std::string_view result);
 
   const Job& job_;
-  const std::atomic<bool>& is_called_off_;
+  const std::atomic<bool>& is_cancelled_;
   Deadline deadline_;
   std::optional<PrintingStack> stack_;
   std::optional<Checker> checker_;
-  std::map<const SharedRules*, std::unique_ptr<Machine>> machines_;
+  std::map<const Rules*, std::unique_ptr<LanguageSession>> sessions_;
 };
 
 }  // namespace pleach::internal::codemod

@@ -3,7 +3,7 @@
 namespace pleach::internal::codemod {
 
 RuleSource rules_for_pattern(const std::string& pattern, const std::optional<std::string>& replacement) {
-  // The user's texts take the place of the quotations once the module is parsed, so nothing in them can end one.
+  // The user's texts replace the empty quotations after parsing, so a `]|` in them cannot end a quotation.
   const Source main = make_source("<command line>", replacement ? "module pattern imports libstratego-lib\n"
                                                                   "rules Rule: |[ ]| -> |[ ]|\n"
                                                                   "strategies main = bottomup(try(Rule))\n"
@@ -18,18 +18,19 @@ RuleSource rules_for_pattern(const std::string& pattern, const std::optional<std
 Rules::Rules(const RuleSource& source, const Language& chosen, Diagnostics& diagnostics) : language(chosen) {
   const stratego::CompileSettings settings{
       .entries = {std::string(entry_strategy)},
-      .passes = source.passes,
-      .counts_steps = source.counts_steps,
+      .passes = source.compiling.passes,
+      .counts_steps = source.compiling.counts_steps,
       .keeps_origins = true,
       .prepare = [&](stratego::Modules& modules,
                      Diagnostics& found) { services = lower_quotations(modules, language, source.purpose, found); },
       .inspect = [&](const stratego::core::Unit& unit) { prefilter = Prefilter(unit, services); }};
-  module = stratego::compile(source.location, settings, diagnostics).module;
+  ir::Module module = stratego::compile(source.location, settings, diagnostics).module;
   entry = stratego::entry_symbol(*module.program, entry_strategy.substr(0, entry_strategy.find('%'))).value();
+  program = exec::CompiledProgram::from_strategies(std::move(module), source.compiling);
 }
 
 void check_rules(stratego::Location location, const Language& language, Diagnostics& diagnostics) {
-  static_cast<void>(Rules({std::move(location), {}}, language, diagnostics));
+  static_cast<void>(Rules({std::move(location), {}, {.engine = exec::EngineChoice::vm}}, language, diagnostics));
 }
 
 }  // namespace pleach::internal::codemod

@@ -1,8 +1,9 @@
-// A Stratego program, compiled for the files of one language. Threads share it.
+// Rules for source code, compiled for the files of one language. Threads may share them.
 #pragma once
 
 #include "codemod/rules/lowering.hpp"
 #include "codemod/rules/prefilter.hpp"
+#include "exec/compiled_program.hpp"
 #include "stratego/compile.hpp"
 
 namespace pleach::internal::codemod {
@@ -10,25 +11,24 @@ namespace pleach::internal::codemod {
 struct RuleSource {
   stratego::Location location;
   Purpose purpose;
-  ir::Passes passes = {};
-  bool counts_steps = false;
+  exec::CompileOptions compiling = {};
 };
 
-/// The program that rewrites `pattern` to `replacement` from the inside out or, without one, that finds it.
+/// Returns a program that rewrites `pattern` to `replacement`, bottom-up. Without a replacement it searches.
 [[nodiscard]] RuleSource rules_for_pattern(const std::string& pattern, const std::optional<std::string>& replacement);
 
 struct Rules {
-  /// Reports each mistake, and then throws Rejected. Throws Error if it cannot go on.
+  /// If the rules have mistakes, reports each one and then throws Rejected. Throws Error if a file cannot be read.
   Rules(const RuleSource& source, const Language& chosen, Diagnostics& diagnostics);
 
   const Language& language;
   Services services;
   Prefilter prefilter;
-  ir::Module module;
-  SymbolId entry = 0;
+  exec::CompiledProgram::Ptr program;
+  SymbolId entry = 0;  // The strategy to apply to the term of a file.
 };
 
-/// Likewise, for a module that need have no main strategy.
+/// Reports the mistakes in a module as Rules does, but needs no main strategy.
 void check_rules(stratego::Location location, const Language& language, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::codemod

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 
-#include "cli/commands.hpp"
-#include "platform/file.hpp"
+#include "cli/commands/commands.hpp"
+#include "platform/terminal.hpp"
 #include "support/render.hpp"
 
 namespace pleach::internal::cli {
@@ -15,7 +15,7 @@ struct TestCommand {
   bool is_quiet = false;
 };
 
-/// A module that several files import has each of its rules once.
+/// Sums the counts of each rule over all files, since several of them may import the same module.
 class Coverage {
  public:
   void add(const std::vector<api::TestJob::Rule>& rules) {
@@ -44,17 +44,15 @@ class Coverage {
 };
 
 void run_tests(const TestCommand& command, Console& console) {
-  // A test that runs stops by itself, and the others go on. This is for one that waits, and it leaves time to load
-  // rules.
+  // A test that reaches its time limit fails, and the others go on. The watchdog is only for one that blocks, as on a
+  // read. It gets extra time, so that it does not end the process while a file is being loaded.
   const auto enforce_limits = [&] {
-    const Seconds time_to_load = std::clamp(command.run.context.timeout.value_or(Seconds()), Seconds(2), Seconds(1e6));
-    console.enforce(command.run.context,
-                    Watchdog::Clock::now() + std::chrono::duration_cast<Watchdog::Clock::duration>(time_to_load));
+    const api::Seconds time_to_load = std::max(command.run.context.timeout.value_or(api::Seconds()), api::Seconds(2));
+    console.enforce(command.run.context, Watchdog::Clock::now(), time_to_load);
   };
-  AtomicFile out("-");
   const auto write = [&](std::string_view text) {
     console.progress("testing", {.is_writing = true});
-    out.write(text);
+    write_stdout(text);
   };
   Coverage coverage;
   std::size_t passed = 0;

@@ -1,4 +1,4 @@
-#include "cli/watch_flags.hpp"
+#include "cli/commands/watch_flags.hpp"
 
 namespace pleach::internal::cli {
 
@@ -7,7 +7,7 @@ void add_watch_flags(Flags& flags, api::WatchOptions& watch) {
     if (!watch.trace) watch.trace.emplace();
   });
   flags
-      .value("--trace-only", "RULE,...", "The same for these rules alone. A RULE is a name, LINE or FILE:LINE",
+      .value("--trace-only", "RULE,...", "Like --trace, for these rules only. A RULE is a name, LINE or FILE:LINE",
              [&](const std::string& value) { (watch.trace ? *watch.trace : watch.trace.emplace()).push_back(value); })
       .split_at_commas();
   flags.value("--why", "RULE", "Show where this rule came nearest to firing, and what stopped it; may be repeated",

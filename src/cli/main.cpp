@@ -1,23 +1,14 @@
-#include "cli/commands.hpp"
-#include "cli/repl/repl_command.hpp"
-#ifdef PLEACH_CODE
-#include "cli/codemod/commands.hpp"
-#endif
+#include "cli/commands/commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace pleach::internal::cli;
-#ifdef PLEACH_CODE
-  constexpr auto check = check_with_quotations_command;
-#else
-  constexpr Action (*check)(Flags&) = check_command;
-#endif
   constexpr Command commands[] = {
       {"reduce", "Print the normal forms of terms, one a line", reduce_command},
       {"run", "Run a Stratego program", run_command},
       {"tram", "Run the command line of TRAM.1", tram_command},
-      {"test", "Run the tests that stand beside the rules", test_command},
+      {"test", "Run the tests in the comments of a file of rules", test_command},
       {"repl", "Try rules on terms at a prompt", repl_command},
-      {"check", "Report the mistakes in files, running nothing", check},
+      {"check", "Report the mistakes in files, without running them", check_command},
       {"compile", "Make an executable that needs neither pleach nor a compiler", compile_command},
       {"convert", "Write a term in another format", convert_command},
       {"ag", "Compile an attribute grammar to a C++ header", ag_command},

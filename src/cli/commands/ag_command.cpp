@@ -1,7 +1,7 @@
 #include <filesystem>
 
 #include "ag/compile.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "platform/file.hpp"
 
 namespace pleach::internal::cli {
@@ -11,7 +11,7 @@ struct AgCommand {
   std::string file;
   std::string output = "-";
   std::optional<std::string> depfile;
-  std::optional<std::string> production;  // To draw.
+  std::optional<std::string> production;  // The production that --dot draws.
   bool lists_copy_rules = false;
   ag::Options grammar;
 };
@@ -26,11 +26,11 @@ std::string escaped_for_make(std::string_view path) {
 }
 
 void compile_grammar(const AgCommand& command, Console& console) {
-  Diagnostics& diagnostics = console.diagnostics();
+  Diagnostics diagnostics = console.diagnostics();
   const auto write = [](const std::string& path, const std::string& text, const std::vector<std::string>& sources) {
     for (const std::string& source : sources) {
       if (std::error_code ignored; !std::filesystem::equivalent(source, path, ignored)) continue;
-      throw Error(error(Code::usage, {}, "writing `{}` would overwrite the grammar", path));
+      throw usage_error(formatted("writing `{}` would overwrite the grammar", path));
     }
     write_file(path, text);
   };

@@ -1,4 +1,4 @@
-// Each command declares its flags, and gives the work that they lead to.
+// The commands of `pleach`. Each function declares a command's flags, and returns the work to do once they are parsed.
 #pragma once
 
 #include "cli/common_flags.hpp"
@@ -9,14 +9,19 @@ namespace pleach::internal::cli {
 [[nodiscard]] Action run_command(Flags& flags);
 [[nodiscard]] Action tram_command(Flags& flags);
 [[nodiscard]] Action test_command(Flags& flags);
+[[nodiscard]] Action repl_command(Flags& flags);
 [[nodiscard]] Action check_command(Flags& flags);
-
-/// Checks a Stratego module, given its include folders, in another way than the usual. False if it does not.
-using ModuleCheck = std::function<bool(const std::string&, const std::vector<std::string>&, Diagnostics&)>;
-[[nodiscard]] Action check_command(Flags& flags, ModuleCheck other_check);
-
 [[nodiscard]] Action compile_command(Flags& flags);
 [[nodiscard]] Action convert_command(Flags& flags);
 [[nodiscard]] Action ag_command(Flags& flags);
+
+#ifdef PLEACH_CODE
+[[nodiscard]] Action rewrite_command(Flags& flags);
+[[nodiscard]] Action search_command(Flags& flags);
+[[nodiscard]] Action parse_command(Flags& flags);
+
+/// Declares `--lang`, which takes the name of a language of source code.
+Flag add_language_flag(Flags& flags, const std::string& help, std::string& language);
+#endif
 
 }  // namespace pleach::internal::cli

@@ -1,7 +1,7 @@
-// The commands that are one job of the library each.
+// `reduce`, `run`, `tram` and `convert`, each of which runs one job of the library.
 #include "api/jobs/tram_flags.hpp"
-#include "cli/commands.hpp"
-#include "cli/watch_flags.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/commands/watch_flags.hpp"
 
 namespace pleach::internal::cli {
 namespace {
@@ -14,7 +14,7 @@ struct JobCommand {
   api::WatchOptions watch;
 
   void perform_job(std::string activity, Console& console) const {
-    // The page of a trace is written when the run has ended, and so may be written after the time is up.
+    // A trace page is written after the run has ended, even at a limit, so the watchdog must not end the process then.
     api::JobOptions options = watch.page ? job_options(run, std::move(activity), console)
                                          : enforced_options(run, std::move(activity), console);
     options.watch = watch;

@@ -1,0 +1,120 @@
+// Jobs on source code, which the commands `rewrite`, `search` and `parse` run. Link pleach::codemod to use them.
+//
+// The limits of the options apply to each file. The time limit counts processor time, and is 60 s by default.
+#pragma once
+
+#include "jobs.hpp"
+
+namespace pleach::api {
+
+/// Which source files a job works on.
+struct SourceFiles {
+  std::vector<std::string> paths = {};  // Files, folders and globs.
+  std::vector<std::string> lists = {};  // Files that hold paths, separated by newlines or NUL bytes.
+
+  /// A file found in a folder or a list must match one of these globs, and none of those that start with `!`.
+  std::vector<std::string> globs = {};
+
+  /// The language of the files in `paths`, and the only one that is taken from folders. If empty, extensions decide.
+  std::string language = {};
+
+  bool obeys_gitignore = true;
+
+  /// Reads one text from standard input, in place of files. It needs `language`.
+  bool reads_stdin = false;
+};
+
+/// What RewriteJob and SearchJob have in common. Give either `rules` or `pattern`.
+struct SourceJob {
+  std::string rules = {};  // The path of a Stratego module.
+  std::string strategy = "main";
+  std::optional<std::string> pattern = {};  // Source code with variables, such as `len($x) == 0`.
+
+  SourceFiles files = {};
+  ProgramOptions program = {};  // Only its include folders and disabled passes apply.
+  unsigned threads = 0;         // 0 means one for each core.
+  bool as_json = false;         // The output is lines of JSON.
+
+  /// Lets the rules use the file system themselves, provided that the job's options allow that too.
+  bool rules_may_use_files = false;
+
+  // These are called on the thread that performs the job, in the order of the files. An exception from one of them ends
+  // the job, and no file is left half written.
+
+  /// Receives the diff or the matches, and what the rules print. The default writes to stdout.
+  std::function<void(std::string_view)> on_output = {};
+
+  /// Receives what the rules write to stderr. The default writes it there.
+  std::function<void(std::string_view)> on_error_output = {};
+
+  /// Receives the errors and warnings about files, such as for a match that could not be rewritten safely. Warnings
+  /// about the rules go to the options' `on_warning`.
+  std::function<void(const Message&)> on_file_message = {};
+
+  struct SkippedFile {
+    std::string path;
+    std::string reason;
+    bool is_error;  // False for a file that the rules are not meant for, such as a binary one.
+    bool is_limit;  // It reached a limit on time, steps or memory.
+  };
+
+  struct Summary {
+    std::size_t files = 0;
+    std::size_t parsed = 0;      // A file is not parsed if it lacks a word that the rules need.
+    std::size_t affected = 0;    // The files with changes or matches.
+    std::size_t matches = 0;     // Of a search.
+    std::size_t left_sites = 0;  // The matches that could not be rewritten safely.
+
+    /// The files in the diff that lie outside the current folder, which `git apply` would not change from here.
+    std::size_t outside = 0;
+
+    /// The first syntax error of each file that has any, as `path:line:column`.
+    std::vector<std::string> syntax_errors = {};
+    std::vector<SkippedFile> skipped = {};
+    Statistics statistics = {};
+  };
+};
+
+/// Rewrites source files. By default it changes nothing, and its output is a unified diff.
+struct RewriteJob : SourceJob {
+  std::optional<std::string> replacement = {};  // For each match of `pattern`.
+
+  /// Changes the files, in place of a diff. For standard input, the output is the whole new text.
+  bool writes = false;
+
+  /// A shell command that must accept each new text. The path of the text replaces `{}`, or is appended.
+  std::optional<std::string> verify = {};
+};
+
+/// Lists the matches of a pattern, or the nodes on which the strategy of a module succeeds.
+struct SearchJob : SourceJob {};
+
+/// Writes the term of a source file, or the pattern of constructors that `pattern` stands for.
+struct ParseJob {
+  std::string input = "-";
+  std::optional<std::string> pattern = {};
+  std::string language = {};  // If empty, the extension of the input decides.
+  std::string output = "-";
+  Format to = Format::pretty;  // A pattern is always written as Stratego.
+  std::function<void(const Message&)> on_warning = {};
+};
+
+/// Finds the mistakes in a Stratego module whose quotations are in `language`.
+struct CheckQuotationsJob {
+  std::string path = {};
+  std::string language = {};
+  std::vector<std::string> include_folders = {};
+};
+
+// If the rules have mistakes, these throw Error before any file is touched. A failure in one file does not throw: it is
+// listed in the summary, and the job goes on.
+SourceJob::Summary perform(const RewriteJob& job, const JobOptions& options = {});
+SourceJob::Summary perform(const SearchJob& job, const JobOptions& options = {});
+
+/// Throws Error.
+void perform(const ParseJob& job);
+
+/// Returns the warnings. Throws Error if there are errors.
+std::vector<Message> perform(const CheckQuotationsJob& job);
+
+}  // namespace pleach::api

@@ -1,0 +1,125 @@
+#include <gtest/gtest.h>
+
+#include <random>
+#include <thread>
+
+#include "../support.hpp"
+
+namespace pleach::internal {
+namespace {
+
+std::string repeated(std::string_view text, std::size_t times) {
+  std::string result;
+  for (std::size_t i = 0; i < times; ++i) result += text;
+  return result;
+}
+
+class OnEachEngine : public testing::TestWithParam<exec::EngineChoice> {};
+
+TEST_P(OnEachEngine, TermsTenMillionDeepAreComparedAndFreed) {
+  const trs::Spec spec = test::load("deep.trm", R"(
+    times(z, Y) = z;  times(s(X), Y) = plus(Y, times(X, Y));
+    plus(z, Y) = Y;  plus(s(X), Y) = s(plus(X, Y));
+    chain(z, T) = T;  chain(s(N), T) = chain(N, link(T));
+    list(z, T) = T;  list(s(N), T) = list(N, cons(a, T));
+    comb(z, T) = T;  comb(s(N), T) = comb(N, cons(T, box(N)));
+    same(X, X) = yes;  same(X, Y) = no;
+    ten = s(s(s(s(s(s(s(s(s(s(z))))))))));
+    million = times(ten, times(ten, times(ten, times(ten, times(ten, ten)))));
+  )");
+  exec::Session session = test::session_for(spec, {.engine = GetParam()});
+  const std::string depth = test::is_sanitized ? "million" : "times(ten, million)";
+  for (const std::string shape : {"chain", "list", "comb"}) {
+    EXPECT_EQ(test::normal_form(session, spec, formatted("same({0}({1}, a), {0}({1}, a))", shape, depth)), "yes");
+    EXPECT_EQ(test::normal_form(session, spec, formatted("same({0}({1}, a), {0}({1}, b))", shape, depth)), "no");
+    EXPECT_EQ(session.context().heap().live_nodes(), 0);
+  }
+}
+
+TEST_P(OnEachEngine, AMemoSavesExponentialWork) {
+  const trs::Spec spec = test::load("parity.trm", R"(
+    odd(z) = no;  odd(s(z)) = yes;  odd(s(s(N))) = differ(odd(s(N)), odd(N));
+    differ(X, X) = no;  differ(X, Y) = yes;
+  )");
+  exec::Session session = test::session_for(spec, {.engine = GetParam()});
+  // Every third Fibonacci number is even.
+  EXPECT_EQ(test::normal_form(session, spec, "odd(" + repeated("s(", 9000) + "z" + repeated(")", 9001)), "no");
+  EXPECT_EQ(test::normal_form(session, spec, "odd(" + repeated("s(", 9001) + "z" + repeated(")", 9002)), "yes");
+}
+
+TEST_P(OnEachEngine, AMemoGivesUpBeforeItHoldsMuch) {
+  // Each level has a copy of the list, which dies before the next level unless a memo holds it: 200 MB in all.
+  const trs::Spec spec = test::load("copies.trm", R"(
+    walk(nil) = done;  walk(c(T)) = both(walk(copy(T)), walk(nil));
+    copy(nil) = nil;  copy(c(T)) = c(copy(T));  both(done, done) = done;
+  )");
+  ir::Passes passes;
+  passes.disable(ir::Pass::counters);
+  exec::Session session =
+      test::session_for(spec, {.engine = GetParam(), .passes = passes}, {.max_memory = std::size_t{32} << 20});
+  EXPECT_EQ(test::normal_form(session, spec, "walk(" + repeated("c(", 5000) + "nil" + repeated(")", 5001)), "done");
+}
+
+TEST_P(OnEachEngine, SessionsOnSeveralThreadsShareAProgram) {
+  const trs::Spec spec = test::load("double.trm", "double(nil) = nil; double(c(T)) = c(c(double(T)));");
+  const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec.system, {.engine = GetParam()});
+  std::array<std::string, 2> results;
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(results.size());
+    for (std::string& result : results) {
+      threads.emplace_back([&] {
+        exec::Session session(program);
+        result = test::normal_form(session, spec, repeated("double(", 16) + "c(end)" + repeated(")", 16));
+      });
+    }
+  }
+  EXPECT_TRUE(results[0].starts_with(repeated("c(", 1 << 16) + "double("));
+  EXPECT_EQ(results[0], results[1]);
+  EXPECT_EQ(program->tiering().code() != nullptr, GetParam() == exec::EngineChoice::native);
+}
+
+TEST_P(OnEachEngine, OneSessionFallsBackToGeneralCodeWithoutTheOthers) {
+  const trs::Spec spec = test::load("partial.rec", R"(
+    REC-SPEC Partial
+    SORTS B
+    CONS yes : -> B  no : -> B
+    OPNS half : B -> B
+    VARS
+    RULES half(yes) -> no
+    END-SPEC
+  )");
+  const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec.system, {.engine = GetParam()});
+  exec::Session stuck(program);
+  exec::Session other(program);
+  EXPECT_EQ(test::normal_form(stuck, spec, "half(no)"), "half(no)");
+  EXPECT_EQ(test::normal_form(other, spec, "half(yes)"), "no");
+  EXPECT_EQ(&stuck.context().program(), program->without_sorts()->program().get());
+  EXPECT_EQ(&other.context().program(), program->program().get());
+  EXPECT_NE(program->program()->layouts, nullptr);
+}
+
+TEST(Tiering, TheCompilerStartsOnlyAfterEnoughTimeOnTheVm) {
+  // The name differs in each process, so that the code is not in the cache.
+  const trs::Spec spec = test::load("fresh.trm", formatted("f{}(a) = b;", std::random_device()()));
+  for (const unsigned sessions : {1, 2}) {
+    const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec.system, {});
+    std::deque<exec::Session> all;
+    while (all.size() < sessions) all.emplace_back(program);
+    exec::Tiering& tiering = program->tiering();
+    const auto compiles_after = [&](double seconds) {
+      tiering.add_vm_time(exec::Seconds(seconds));
+      tiering.poll();
+      return tiering.is_compiling();
+    };
+    EXPECT_FALSE(compiles_after(0.1));
+    EXPECT_EQ(compiles_after(0.2), sessions == 1);
+    EXPECT_TRUE(compiles_after(0.8) || tiering.code() != nullptr);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, OnEachEngine, testing::Values(exec::EngineChoice::vm, exec::EngineChoice::native),
+                         [](const auto& each) { return each.param == exec::EngineChoice::vm ? "Vm" : "Native"; });
+
+}  // namespace
+}  // namespace pleach::internal

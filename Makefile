@@ -15,7 +15,7 @@ test: all
 	@cmake --build --preset default --target test-programs
 	@ctest --preset default --parallel $$(nproc)
 
-# A benchmark that misses its target fails the whole, but only after the others have given their figures.
+# If a benchmark misses its target, the others still run, and `make bench` fails at the end.
 bench: all
 	@scripts/need bench
 	@$(MAKE) --no-print-directory --keep-going --jobs=1 $(SCRIPTED_BENCHES) bench-library bench-trace-page bench-ag

@@ -1,4 +1,4 @@
-"""Times how fast `pleach convert` reads and writes syntax trees, from the figures that its --stats gives."""
+"""Times how fast `pleach convert` reads and writes syntax trees, using the times that --stats reports."""
 import filecmp
 import random
 import re
@@ -15,36 +15,36 @@ OPERATORS = ["Add", "Sub", "Mul", "Div", "Lt", "Eq", "And", "Or", "ArrayAccess",
 WORDS = ["i", "n", "x", "count", "result", "buffer", "index", "node", "getValue", "currentPosition"]
 
 
-def expression(chance: random.Random, depth: int) -> str:
-    roll = chance.random()
-    name = f'"{chance.choice(WORDS)}{chance.randrange(100)}"'
+def expression(rng: random.Random, depth: int) -> str:
+    roll = rng.random()
+    name = f'"{rng.choice(WORDS)}{rng.randrange(100)}"'
     if depth == 0 or roll < 0.2:
-        typed = f'Var({name}){{Typed(Int()),Line({chance.randrange(5000)})}}'
-        return chance.choice([f"Var({name})", f"Var({name})", f"Int({chance.randrange(1000)})", "Null()", typed])
+        typed = f'Var({name}){{Typed(Int()),Line({rng.randrange(5000)})}}'
+        return rng.choice([f"Var({name})", f"Var({name})", f"Int({rng.randrange(1000)})", "Null()", typed])
     if roll < 0.4:
-        return f"Call({name},[{','.join(expression(chance, depth - 1) for _ in range(chance.randrange(4)))}])"
-    return f"{chance.choice(OPERATORS)}({expression(chance, depth - 1)},{expression(chance, depth - 1)})"
+        return f"Call({name},[{','.join(expression(rng, depth - 1) for _ in range(rng.randrange(4)))}])"
+    return f"{rng.choice(OPERATORS)}({expression(rng, depth - 1)},{expression(rng, depth - 1)})"
 
 
-def statement(chance: random.Random, depth: int) -> str:
-    if depth == 0 or chance.random() < 0.6:
-        return f"Assign({expression(chance, 0)},{expression(chance, 3)})"
-    body = ",".join(statement(chance, depth - 1) for _ in range(chance.randrange(5)))
-    return f"If({expression(chance, 2)},Block([{body}]),None())"
+def statement(rng: random.Random, depth: int) -> str:
+    if depth == 0 or rng.random() < 0.6:
+        return f"Assign({expression(rng, 0)},{expression(rng, 3)})"
+    body = ",".join(statement(rng, depth - 1) for _ in range(rng.randrange(5)))
+    return f"If({expression(rng, 2)},Block([{body}]),None())"
 
 
 def program() -> str:
-    chance = random.Random(1)
+    rng = random.Random(1)
     functions: list[str] = []
     size = 0
     while size < MEGABYTES * 1e6:
-        functions.append(f'Function("f{len(functions)}",[("a",Int())],{statement(chance, 4)})')
+        functions.append(f'Function("f{len(functions)}",[("a",Int())],{statement(rng, 4)})')
         size += len(functions[-1])
     return f"Program([{','.join(functions)}])\n"
 
 
 def convert(pleach: str, source: Path, form: str, target: Path) -> tuple[float, float]:
-    """The best rates of reading and writing, in MB/s. Reading includes fetching the file."""
+    """Returns the best rates of reading and writing, in MB/s. Reading includes loading the file."""
     command = [pleach, "convert", str(source), "--to", form, "--stats"]
     reports = [subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=True).stderr
                for _ in range(RUNS)]

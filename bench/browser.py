@@ -11,17 +11,17 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--remote-debugging-pipe"]
 
-KEY_CODES = {"Tab": 9, "Enter": 13}  # The browser's own actions need these.
+KEY_CODES = {"Tab": 9, "Enter": 13}  # Default actions, such as moving the focus, need a key code.
 
 
 class Browser:
-    """One tab. `events` holds what the browser has said of the page without being asked."""
+    """A browser with one tab. `events` collects the DevTools events that the browser has sent."""
 
     def __init__(self, width: int = 1280, height: int = 760) -> None:
         assert CHROMIUM, "Chromium is not installed"
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         flags = [*FLAGS, f"--user-data-dir={self.profile.name}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
-        # It reads commands from descriptor 3, and answers on 4.
+        # Chromium reads commands from descriptor 3, and answers on descriptor 4.
         command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", CHROMIUM, *flags]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.unread = b""
@@ -34,7 +34,7 @@ class Browser:
         self.resize(width, height)
 
     def close(self) -> None:
-        # The end of its input ends it.
+        # Chromium exits when its command pipe is closed.
         self.process.communicate(timeout=60)
         self.profile.cleanup()
 
@@ -62,15 +62,15 @@ class Browser:
             raise RuntimeError(f"{method}: {message['error']}")
         return message["result"]
 
-    def said(self, method: str) -> list[Any]:
+    def events_named(self, method: str) -> list[Any]:
         return [event["params"] for event in self.events if event["method"] == method]
 
     def open(self, page: Path, fragment: str = "") -> None:
-        # By way of an empty page, so that the same address loads again.
+        # Load an empty page first, so that opening the same URL twice reloads it.
         for url in ("about:blank", page.as_uri() + fragment):
             self.events.clear()
             self.call("Page.navigate", url=url)
-            while not self.said("Page.loadEventFired"):
+            while not self.events_named("Page.loadEventFired"):
                 self.receive()
 
     def evaluate(self, expression: str) -> Any:
@@ -80,7 +80,7 @@ class Browser:
         return answer["result"].get("value")
 
     def resize(self, width: int, height: int) -> None:
-        """Returns once the page has heard of it."""
+        """Resizes the viewport, and waits until the page has been drawn at the new size."""
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
         self.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 

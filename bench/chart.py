@@ -1,4 +1,4 @@
-"""Draws the race of docs/performance.md as docs/images/race.svg, from the table on that page."""
+"""Draws docs/images/race.svg from the table of REC benchmarks in docs/performance.md."""
 import math
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ LEFT, TOP, WIDTH, ROW = 130, 70, 560, 20
 
 
 def rows() -> list[tuple[str, list[float]]]:
-    """Each benchmark with the ratios of its last columns."""
+    """Returns the name of each benchmark, with the ratios in the last columns of its row."""
     table = re.search(r"^\| benchmark .*?\n\n", (DOCS / "performance.md").read_text(), re.M | re.S)
     assert table is not None
     lines = [line.replace("*", "").strip("|").split("|") for line in table[0].strip().splitlines()[2:]]

@@ -1,6 +1,7 @@
-"""innermost.py PLEACH [SPEC.rec...]: each specification as Stratego rules under `innermost`, beside `pleach reduce`.
+"""innermost.py PLEACH [SPEC.rec...]: compares Stratego's `innermost` with `pleach reduce` on the same rules.
 
-`reduce` goes without the passes that only a rewrite system has. Both print only their first result, into a pipe.
+Each specification is translated into Stratego rules. `reduce` runs without the passes that apply only to rewrite
+systems. Both programs reduce the specification's first EVAL term, and print the result into a pipe.
 """
 import re
 import subprocess
@@ -18,7 +19,7 @@ NAME = r"""[\w'"]+"""
 
 
 def sections(spec: Path, seen: set[Path]) -> Iterator[dict[str, list[str]]]:
-    """The lines of each file by section, imports first."""
+    """Yields the lines of each imported file, and then of `spec`, grouped by section."""
     seen.add(spec)
     head, *lines = filter(None, (line.split("#")[0].strip() for line in spec.read_text().splitlines()))
     for name in head.partition(":")[2].split():

@@ -1,4 +1,4 @@
-"""One run of a command: its times, its peak memory and a digest of what it prints."""
+"""Runs a command, and measures its times, its peak memory and a digest of its output."""
 import hashlib
 import os
 import subprocess
@@ -11,13 +11,13 @@ from typing import NamedTuple, Sequence
 
 class Run(NamedTuple):
     wall: float
-    cpu: float  # With that of the compiler, if one was started.
+    cpu: float  # Includes the time of any compiler that the command starts.
     megabytes: float
     digest: str
 
 
 def run(command: Sequence[str | Path], cache: Path) -> Run:
-    """Through GNU time, because the peak of a child of Python starts at Python's own."""
+    """Runs the command under GNU time, because a direct child of Python inherits Python's own peak memory."""
     with tempfile.NamedTemporaryFile("r") as report:
         start = time.perf_counter()
         child = subprocess.Popen(["time", "-f", "%M", "-o", report.name, *command], stdout=subprocess.PIPE,

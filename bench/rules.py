@@ -1,4 +1,4 @@
-"""rules.py PLEACH [SPEC.rec...]: cold and warm times and peak memory of `pleach reduce`, on each engine."""
+"""rules.py PLEACH [SPEC.rec...]: measures `pleach reduce` on each engine, with an empty cache and with a warm one."""
 import sys
 import tempfile
 from pathlib import Path
@@ -13,7 +13,7 @@ AUTO_SECONDS = 0.3
 
 def report(pleach: str, spec: Path) -> bool:
     vm, native, auto = ([pleach, "reduce", str(spec), "--engine", engine] for engine in ("vm", "native", "auto"))
-    # The engines take turns, so that a change in the machine's load falls on all.
+    # The engines take turns, so that a change in the machine's load affects them all.
     runs = [from_empty_cache(command) for command in 3 * (vm, native, auto)]
     cold = [min(runs[engine::3], key=lambda each: each.wall) for engine in range(3)]
     with tempfile.TemporaryDirectory() as cache:

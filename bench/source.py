@@ -1,4 +1,4 @@
-"""source.py PLEACH: checks `pleach rewrite` on Python's library and the system's headers, and times it beside ast-grep.
+"""source.py PLEACH: checks `pleach rewrite` on Python's library and system headers, and times it against ast-grep.
 
 The library is copied first. npm fetches ast-grep into the folder that holds pleach.
 """
@@ -18,10 +18,10 @@ RUNS = 5
 MAX_MEGABYTES = 200
 MIGRATION = Path(__file__).resolve().parents[1] / "examples" / "code" / "python3.str"
 
-# A pattern, its replacement, and the most that pleach may take of ast-grep's time.
-RACES = [("self.assertEqual($A, $B)", "self.check($A, $B)", 1.1),
-         ("len($A)", "size($A)", 1.1),
-         ("os.getlogin()", "getpass.getuser()", 0.05)]
+# A pattern, its replacement, and the highest allowed ratio of pleach's time to ast-grep's.
+COMPARISONS = [("self.assertEqual($A, $B)", "self.check($A, $B)", 1.1),
+               ("len($A)", "size($A)", 1.1),
+               ("os.getlogin()", "getpass.getuser()", 0.05)]
 
 REBUILT_CALL = {"python": "Call(f, xs) -> Call(f, <map(id)> xs)",
                 "cpp": "CallExpression(f, xs) -> CallExpression(f, <map(id)> xs)"}
@@ -45,7 +45,10 @@ def headers(*packages: str) -> list[str]:
 
 
 def changes_nothing(pleach: Path, scratch: Path, title: str, language: str, paths: list[str]) -> bool:
-    """The rules that rebuild say so on stderr, so that no file passes because nothing in it matched."""
+    """Checks that rules which rebuild the same term change no byte.
+
+    Each rule prints a dot on stderr when it fires, so that the check cannot pass merely because nothing matched.
+    """
     is_sound = True
     for name, rule in (("identity", "x -> x"), ("calls, by quotation", "|[ $f($xs...) ]| -> |[ $f($xs...) ]|"),
                        ("calls, by constructor", REBUILT_CALL[language])):
@@ -54,9 +57,10 @@ def changes_nothing(pleach: Path, scratch: Path, title: str, language: str, path
                          'strategies main = bottomup(try(R; where(<fputs> (".", <stderr-stream>))))\n')
         done = subprocess.run([pleach, "rewrite", rules, "--lang", language, "--check", "--files-from", "-"],
                               input="\n".join(paths), capture_output=True, text=True, errors="replace")
-        said = done.stderr.lstrip(".")
-        print(f"{title}, {name}: {len(done.stderr) - len(said)} terms, {said.splitlines()[-1].lstrip('.')}", flush=True)
-        is_sound &= done.returncode == 0 and not done.stdout and said != done.stderr
+        summary = done.stderr.lstrip(".")
+        dots = len(done.stderr) - len(summary)
+        print(f"{title}, {name}: {dots} terms, {summary.splitlines()[-1].lstrip('.')}", flush=True)
+        is_sound &= done.returncode == 0 and not done.stdout and summary != done.stderr
     return is_sound
 
 
@@ -83,7 +87,7 @@ def still_compiles(pleach: Path, library: Path) -> bool:
 
 
 def cost(command: Command, scratch: Path) -> tuple[float, float]:
-    """Processor seconds, with those of any compiler that it waits for, and megabytes. Each run has an empty cache."""
+    """Runs the command with an empty cache. Returns its CPU seconds, including a compiler's, and its peak megabytes."""
     with tempfile.TemporaryDirectory() as cache:
         subprocess.run(["time", "-o", scratch / "time", "-f", "%U %S %M", *command], check=True,
                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
@@ -92,21 +96,21 @@ def cost(command: Command, scratch: Path) -> tuple[float, float]:
     return user + system, kilobytes / 1024
 
 
-def keeps_up(pleach: Path, scratch: Path, library: Path) -> bool:
+def compare_with_ast_grep(pleach: Path, scratch: Path, library: Path) -> bool:
     home = pleach.parent / "ast-grep"
     subprocess.run(["npm", "install", "--prefix", home, "--ignore-scripts", "--silent", AST_GREP], check=True)
-    rival = next(home.glob("node_modules/@ast-grep/cli-*/ast-grep"))
-    is_within = True
-    for pattern, replacement, bound in RACES:
+    ast_grep = next(home.glob("node_modules/@ast-grep/cli-*/ast-grep"))
+    meets_target = True
+    for pattern, replacement, bound in COMPARISONS:
         flags: Command = ["-p", pattern, "-r", replacement, "-l", "python", "-j", str(os.cpu_count()), library]
-        runs = [(cost([pleach, "rewrite", *flags], scratch), cost([rival, "run", *flags], scratch))
+        runs = [(cost([pleach, "rewrite", *flags], scratch), cost([ast_grep, "run", *flags], scratch))
                 for _ in range(RUNS)]
         ours, theirs = (min(seconds for seconds, _ in side) for side in zip(*runs))
         memory, their_memory = (max(megabytes for _, megabytes in side) for side in zip(*runs))
         print(f"{pattern}: pleach {ours:.2f} s and {memory:.0f} MB, ast-grep {theirs:.2f} s and {their_memory:.0f} MB, "
               f"ratio {ours / theirs:.3f}", flush=True)
-        is_within &= ours <= bound * theirs and memory < MAX_MEGABYTES
-    return is_within
+        meets_target &= ours <= bound * theirs and memory < MAX_MEGABYTES
+    return meets_target
 
 
 def main() -> int:
@@ -122,7 +126,7 @@ def main() -> int:
         size = sum(file.stat().st_size for file in files)
         print(f"Python {sys.version.split()[0]}: {len(files)} files, {size / 1e6:.0f} MB")
         if arguments.only != "fidelity":
-            outcomes.append(keeps_up(pleach, scratch, library))
+            outcomes.append(compare_with_ast_grep(pleach, scratch, library))
         if arguments.only != "speed":
             for title, language, paths in (("Python", "python", list(map(str, files))),
                                            ("C", "c", headers("libc6-dev", "linux-libc-dev")),

@@ -1,4 +1,4 @@
-"""Times `pleach reduce` on a small specification from an empty cache, and sees whether it starts a compiler."""
+"""Times `pleach reduce` on a small specification from an empty cache, and checks that it starts no compiler."""
 import os
 import statistics
 import subprocess
@@ -23,7 +23,7 @@ def milliseconds(command: list[str], environment: dict[str, str]) -> float:
 
 
 def megabytes(command: list[str], environment: dict[str, str]) -> float:
-    """Through GNU time, because the peak of a child of Python starts at Python's own."""
+    """Returns the peak memory. It uses GNU time, because a direct child of Python inherits Python's own peak."""
     done = subprocess.run(["time", "-f", "%M", *command], env=environment, capture_output=True, check=True)
     return int(done.stderr) / 1024
 

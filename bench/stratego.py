@@ -1,4 +1,7 @@
-"""Times Stratego: three jobs against C++ by hand, the start of a small program, and checking a long one."""
+"""Times Stratego: three jobs against hand-written C++, the start-up of a small program, and checking a long one.
+
+scaling.py checks how the three jobs grow with the size of the tree.
+"""
 import ast
 import os
 import statistics
@@ -12,40 +15,36 @@ ROOT = Path(__file__).resolve().parents[1]
 SOURCES = ROOT / "bench" / "stratego"
 LEAVES = 500_000  # A tree has twice as many nodes.
 RUNS = 7
-MAX_GROWTH = 12
 MAX_START_MILLISECONDS = 50
 CHECKED_LINES = 10_000
 MAX_CHECK_MILLISECONDS = 300
 
 
-def job_milliseconds(commands: list[list[str]], job: str, leaves: int) -> list[float]:
-    """The CPU time that each program reports for the job alone. They must agree on the result."""
-    outputs = [subprocess.check_output([*command, job, str(leaves)], text=True) for command in commands]
+def job_milliseconds(commands: list[list[str]], job: str) -> list[float]:
+    """Returns the CPU time that each command reports for the job alone. Exits if their results differ."""
+    outputs = [subprocess.check_output([*command, job, str(LEAVES)], text=True) for command in commands]
     reports = [ast.literal_eval(output) for output in outputs]
     if len({report[1:] for report in reports}) != 1:
         sys.exit(f"{job}: the results differ: {reports}")
     return [report[0] / 1000 for report in reports]
 
 
-def jobs(pleach: str, scratch: Path) -> bool:
+def compare_jobs(pleach: str, scratch: Path) -> bool:
     by_hand = str(scratch / "by-hand")
     compiler = os.environ.get("CXX", "g++")
     subprocess.run([compiler, "-std=c++20", "-O2", SOURCES / "by_hand.cpp", "-o", by_hand], check=True)
     native = [pleach, "run", str(SOURCES / "jobs.str"), "--engine", "native", "--"]
-    both = [[by_hand], native]
-    print("| job | C++ by hand | pleach | ratio | growth by hand | pleach's growth |\n|---|---|---|---|---|---|")
-    holds = True
+    print("| job | hand-written C++ | pleach | ratio |\n| --- | ---: | ---: | ---: |")
+    meets_target = True
     for job in ("fold", "innermost", "rename"):
-        # The sizes alternate, so that a change in the machine's load falls on both.
-        rounds = [job_milliseconds(both, job, LEAVES) + job_milliseconds(both, job, 10 * LEAVES) for _ in range(RUNS)]
-        theirs, ours, theirs_large, ours_large = (min(column) for column in zip(*rounds))
-        growth = ours_large / ours
-        times = f"{theirs:.1f} ms | {ours:.1f} ms | {ours / theirs:.2f}"
-        print(f"| {job} | {times} | {theirs_large / theirs:.1f} | {growth:.1f} |")
-        if ours > theirs or growth > MAX_GROWTH:
-            print(f"{job} misses its target: a ratio of at most 1, and growth of at most {MAX_GROWTH}", file=sys.stderr)
-            holds = False
-    return holds
+        # The two programs alternate, so that a change in the machine's load affects both.
+        rounds = [job_milliseconds([[by_hand], native], job) for _ in range(RUNS)]
+        theirs, ours = (min(column) for column in zip(*rounds))
+        print(f"| {job} | {theirs:.1f} ms | {ours:.1f} ms | {ours / theirs:.2f} |")
+        if ours > theirs:
+            print(f"{job} misses its target, a ratio of at most 1", file=sys.stderr)
+            meets_target = False
+    return meets_target
 
 
 def wall_milliseconds(command: list[str | Path], scratch: Path) -> float:
@@ -77,13 +76,13 @@ strategies
 def main(pleach: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        holds = jobs(pleach, scratch)
+        meets_target = compare_jobs(pleach, scratch)
         example = ROOT / "examples" / "stratego" / "simplify"
         start = wall_milliseconds([pleach, "run", f"{example}.str", "-i", f"{example}.aterm"], scratch)
         (scratch / "long.str").write_text(long_program())
         check = wall_milliseconds([pleach, "check", scratch / "long.str"], scratch)
     print(f"\na small program, from an empty cache: {start:.1f} ms\nchecking {CHECKED_LINES} lines: {check:.0f} ms")
-    return 0 if holds and start < MAX_START_MILLISECONDS and check < MAX_CHECK_MILLISECONDS else 1
+    return 0 if meets_target and start < MAX_START_MILLISECONDS and check < MAX_CHECK_MILLISECONDS else 1
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ strategies
   Fold : Add(a, b) -> <add> (a, b)
 """
 
-# Asking for a height makes the browser lay the page out, so that is in the time.
+# Reading offsetHeight forces the browser to lay out the page, so that the time includes layout.
 LOAD = "document.body.offsetHeight, performance.getEntriesByType('navigation')[0].loadEventStart"
 JUMP = """{{
   const slider = document.getElementById("slider");

@@ -1,5 +1,5 @@
 // Generated evaluators against hand-written recursion over the same nodes, and incremental runs against fresh ones.
-// Each figure is a median of wall-clock times. Rivals take turns, and a result is destroyed after the clock stops.
+// Each figure is a median of wall-clock times. The versions alternate, and destroying a result is not timed.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,7 +19,7 @@
 namespace {
 
 constexpr int leaf_count = 1 << 19;  // With the inner nodes, 1,048,575.
-constexpr int few_leaves = 1 << 11;  // These fit in the processor's cache, where memory hides no overhead.
+constexpr int few_leaves = 1 << 11;  // This tree fits in the cache, so memory latency cannot hide overhead.
 constexpr int rounds = 15;
 std::size_t allocations = 0;
 
@@ -61,7 +61,7 @@ struct ByHand {
     return balanced(leaves, random);
   }
 
-  /// Passing the minimum along is faster than joining two results.
+  /// Threads the minimum through the tree, which is faster than combining the results of two children.
   static int minimum(const Tree& tree, int so_far = INT_MAX) {
     if (const Leaf* leaf = std::get_if<Leaf>(tree.get())) return std::min(leaf->value, so_far);
     const Node& node = *std::get_if<Node>(tree.get());
@@ -74,7 +74,7 @@ struct ByHand {
     return Node{replaced(node->left, value), replaced(node->right, value)};
   }
 
-  /// The bits of `path` choose the leaf. It grows, so the minimum stays unless it was that leaf.
+  /// Adds 1 to the leaf that the bits of `path` select. The minimum changes only if that leaf held it.
   static Tree edited(const Tree& tree, std::size_t path) {
     const Node* node = std::get_if<Node>(tree.get());
     if (node == nullptr) return Leaf{std::get_if<Leaf>(tree.get())->value + 1};
@@ -182,7 +182,7 @@ void* operator new(std::size_t size) {
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
-// Each part has a process of its own, so that none gets a heap that another has left in pieces.
+// Each part has a process of its own, so that none runs in a heap that another has fragmented.
 int main() {  // NOLINT(bugprone-exception-escape)
   for (const auto part : std::initializer_list<void (*)()>{time_minimum<leaf_count>, time_minimum<few_leaves>,
                                                            time_repmin<leaf_count>, time_repmin<few_leaves>,

@@ -73,7 +73,7 @@ struct Trees {
 
 }  // namespace classes
 
-/// Variants behind unique_ptr. A sum becomes a number where it is.
+/// Variants behind unique_ptr. A folded sum is overwritten with a number in place.
 namespace variants {
 
 struct Exp;
@@ -178,7 +178,7 @@ struct Trees {
     }
   }
 
-  // Its pages are touched beforehand, so that no run is timed on page faults.
+  // The arena's pages are touched beforehand, so that the times include no page faults.
   std::vector<std::byte> buffer = std::vector<std::byte>(std::size_t{32} << 20);
   std::pmr::monotonic_buffer_resource memory{buffer.data(), buffer.size()};
 };
@@ -212,14 +212,14 @@ auto folding(Trees& trees) {
   });
 }
 
-/// Of every 100 leaves, `numbers` are numbers; of every 100 other nodes, `sums` are sums.
+/// `numbers` is the percentage of leaves that are numbers, and `sums` the percentage of inner nodes that are sums.
 struct Job {
   const char* name;
   unsigned numbers;
   unsigned sums;
 };
 
-/// 2^20 - 1 nodes.
+/// Builds a random balanced tree, by default of 2^20 - 1 nodes.
 template <class Trees>
 typename Trees::Term balanced(Trees& trees, std::minstd_rand& random, const Job& job, int depth = 19) {
   if (depth == 0) {
@@ -243,7 +243,7 @@ struct Timing {
 
   template <class Trees>
   [[gnu::noinline]] void run(const Job& job, void (*pass)(Trees&, typename Trees::Term&)) {
-    malloc_trim(0);  // Joins the holes that the last tree left.
+    malloc_trim(0);  // Coalesces the previous tree's free blocks, so each tree gets the same layout.
     Trees trees;
     std::minstd_rand random(1);
     auto tree = balanced(trees, random, job);
@@ -260,7 +260,7 @@ struct Timing {
   }
 };
 
-/// Whether the library meets its target.
+/// Prints one row of the table, and returns whether the library meets its target.
 template <class Trees>
 bool compare(const char* name, const Job& job) {
   using Term = typename Trees::Term;
@@ -271,7 +271,7 @@ bool compare(const char* name, const Job& job) {
   std::array<Timing, 3> timings;
   for (std::size_t round = 0; round < 15; ++round) {
     for (std::size_t turn = 0; turn < passes.size(); ++turn) {
-      const std::size_t which = (round + turn) % passes.size();  // None always runs first.
+      const std::size_t which = (round + turn) % passes.size();  // Rotates which pass runs first.
       timings[which].run(job, passes[which]);
     }
   }

@@ -41,7 +41,7 @@ E node(Node value) {
   return std::make_shared<const Exp>(std::move(value));
 }
 
-/// Constant folding by hand, bottom-up or top-down. Null means unchanged.
+/// Constant folding by hand, bottom-up or top-down. Returns null if the term is unchanged.
 template <bool BottomUp>
 struct Folder {
   static E run(const E& e) { return std::visit(Folder{}, static_cast<const Exp::variant&>(*e)); }
@@ -99,7 +99,7 @@ E everywhere(const E& e) { return pleach::rewrite(pleach::everywhere(fold), e); 
 E everywherebu(const E& e) { return pleach::rewrite(pleach::everywherebu(fold), e); }
 E innermost(const E& e) { return pleach::rewrite(pleach::innermost(fold), e); }
 
-/// 2^20 - 1 nodes. Of every 100 leaves, `numbers` are numbers; of every 100 other nodes, `sums` are sums.
+/// Builds a tree of 2^20 - 1 nodes. `numbers` percent of its leaves are numbers, and `sums` percent of the rest sums.
 E balanced(std::mt19937& random, unsigned numbers, unsigned sums, int depth = 19) {
   if (depth == 0) return random() % 100 < numbers ? node(Num{1}) : node(Var{"x"});
   E l = balanced(random, numbers, sums, depth - 1);
@@ -154,7 +154,7 @@ void compare(const char* job, const E& tree, Pass visitor, const char* name, Pas
 
 int main() try {
   std::mt19937 random(1);
-  // All are built first, so that none lies in the holes that a pass has left in the heap.
+  // Build all the trees first, so that none is allocated in a heap that a pass has fragmented.
   const E names = balanced(random, 0, 100);
   const E mixed_names = balanced(random, 0, 80);
   const E mixed = balanced(random, 75, 80);

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Compares <pleach/strategy.hpp> with hand-written visitors: running (passes.cpp), compiling, and in place.
+"""Compares <pleach/strategy.hpp> with hand-written visitors: run time, compile time, and rewriting in place.
 
 Both are built with $CXX (default g++) at -O2. Compile times are the least CPU time of several tries. The exit status
-is 1 if rewriting in place misses its target, which in_place.cpp gives.
+is 1 if rewriting in place misses its target, which is set in in_place.cpp.
 """
 import argparse
 import itertools
@@ -42,7 +42,7 @@ inline std::vector<E> either(std::vector<E> fresh, const std::vector<E>& old) {
 
 
 def tree(nodes: list[Fields]) -> str:
-    """Node 0 is a number, and node 1 a sum."""
+    """Returns the C++ declarations of a tree type with these nodes. Node 0 is a number, and node 1 a sum."""
     lines = [f"#include <{header}>" for header in ("memory", "optional", "string", "variant", "vector")]
     lines.append("struct Exp; using E = std::shared_ptr<const Exp>;")
     for n, fields in enumerate(nodes):

@@ -43,7 +43,7 @@ const Form* as(const Exp& exp) {
   return std::get_if<Form>(&exp->form);
 }
 
-/// Null if no rule applies.
+/// Applies the Fold rules at the root. Returns null if none applies.
 Exp folded(const Add& sum) {
   const auto* right = as<Int>(sum.right);
   if (right == nullptr) return nullptr;
@@ -74,7 +74,7 @@ Exp fold(const Exp& exp) {
   return exp;
 }
 
-/// Of a normal form. The result is one too.
+/// Returns the derivative of a term that is in normal form. The result is in normal form too.
 Exp derive(const Exp& exp) {
   static const Exp zero = make(Int{0});
   static const Exp one = make(Int{1});
@@ -149,7 +149,7 @@ int main(int argc, char** argv) {
   const std::string job = argv[1];
   Exp exp = tree(std::atol(argv[2]), 1, job == "rename");
   const std::clock_t start = std::clock();
-  // The input is freed after the clock has stopped, which favours this side.
+  // The input is freed after the clock has stopped, which favours this program over pleach.
   const Exp result = job == "fold" ? fold(exp) : job == "innermost" ? derive(fold(exp)) : Renamer().rename(exp);
   const std::clock_t microseconds = std::clock() - start;
   Counts counts;

@@ -1,4 +1,4 @@
-"""The page that `--trace-html` writes, as a user works it in Chromium."""
+"""The page that `--trace-html` writes, driven in Chromium as a user would."""
 import json
 import signal
 import sys
@@ -97,8 +97,9 @@ class BrowserTest(PageTest):
         self.browser.resize(*DESKTOP)
 
     def tearDown(self):
-        self.assertEqual(self.browser.said("Runtime.exceptionThrown"), [])
-        self.assertEqual([sent["type"] for sent in self.browser.said("Network.requestWillBeSent")], ["Document"])
+        self.assertEqual(self.browser.events_named("Runtime.exceptionThrown"), [])
+        requests = self.browser.events_named("Network.requestWillBeSent")
+        self.assertEqual([sent["type"] for sent in requests], ["Document"])
 
     def texts(self, selector):
         return self.browser.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(e => e.textContent)")
@@ -126,7 +127,7 @@ class BrowserTest(PageTest):
         return self.browser.evaluate(f"document.activeElement.matches({json.dumps(selector)})")
 
     def assert_in_sight(self, selector, within):
-        """There are such elements, and each lies wholly within that one and within the window."""
+        """Checks that `selector` matches, and that each match lies wholly inside `within` and inside the window."""
         overhangs = self.browser.evaluate(f"""{{
             const frame = document.querySelector({json.dumps(within)}).getBoundingClientRect();
             [...document.querySelectorAll({json.dumps(selector)})].map(e => e.getBoundingClientRect()).map(box =>
@@ -148,7 +149,7 @@ class BrowserTest(PageTest):
             self.assertEqual(self.texts("#after .marked text"), marked)
 
     def interrupted(self, *arguments):
-        """The page of a run that gets Ctrl-C once it has written to stderr."""
+        """Returns the page of a run that gets Ctrl-C once it has written to stderr."""
         page = self.folder / "trace.html"
         process = self.start(*arguments, "--trace-html", page,
                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
@@ -195,7 +196,7 @@ class BrowserTest(PageTest):
         self.write("grow.trm", "grow(X) = s(grow(X));")
         for engine in ENGINES:
             flags = ("--engine", engine)
-            # The native engine is still compiling then.
+            # With the native engine, this time limit is reached during compilation.
             self.assert_failure(self.trace_ending("hanging", "--timeout", "0.05", *flags, status=3), "time limit", "")
             self.assert_failure(self.trace_ending("hanging", "--max-steps", "1000", *flags, status=3), "1000 steps",
                                 "endings.str:13:", ["Int", "77"])
@@ -288,7 +289,7 @@ class BrowserTest(PageTest):
                     self.assertGreater(self.box(f"{side} .focus rect")["height"], 15)
                 self.assert_in_sight("#rule-name, #unfold, #views, #slider, #next, #counter, #theme", "body")
 
-    def test_a_small_screen_has_the_list_a_button_away(self):
+    def test_a_button_shows_the_list_on_a_small_screen(self):
         page = self.trace("reduce", PEANO, "-e", "plus(s(z), z)")
         for size in (UPRIGHT, SIDEWAYS):
             self.browser.resize(*size)
@@ -338,7 +339,7 @@ class BrowserTest(PageTest):
         self.browser.press("u")
         self.assertEqual(self.texts("#before .node"), folded)
 
-    def test_unfold_all_stops_short_of_a_vast_term(self):
+    def test_unfold_all_is_limited_on_a_huge_term(self):
         rules = self.write("vast.trm", "d(z, X) = X; d(s(N), X) = d(N, p(X, X));")
         deep = "p(" * 5000 + f"plus({numeral(60)}, z)" + ",a)" * 5000
         for arguments in ((rules, "-e", f"d({numeral(60)}, a)"), (PEANO, "-e", deep)):

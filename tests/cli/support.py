@@ -25,7 +25,7 @@ def nested(opening, core, depth):
 
 
 def limited(kind, amount):
-    """A preexec_fn that lowers one soft limit."""
+    """Returns a preexec_fn that lowers one soft limit."""
     return lambda: resource.setrlimit(kind, (amount, resource.getrlimit(kind)[1]))
 
 
@@ -60,19 +60,19 @@ class CliTest(unittest.TestCase):
         return process
 
     def finish(self, process, status=0):
-        """Returns stdout and stderr."""
+        """Waits for the process, checks its exit status, and returns its stdout and stderr."""
         stdout, stderr = process.communicate(timeout=600)
         self.assertEqual(process.returncode, status, stderr)
         return stdout, stderr
 
     def output(self, *arguments, **options):
-        """The stdout of a run that succeeds without a word on stderr."""
+        """Runs a command that must succeed with an empty stderr, and returns its stdout."""
         stdout, stderr = self.finish(self.start(*arguments, **options))
         self.assertEqual(stderr, "")
         return stdout
 
     def failure(self, status, *arguments, **options):
-        """The stderr of a run that ends with this status."""
+        """Runs a command that must end with this status, and returns its stderr."""
         return self.finish(self.start(*arguments, **options), status)[1]
 
     def assert_long_equal(self, actual, expected):

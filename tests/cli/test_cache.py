@@ -11,7 +11,7 @@ COMMAND = ("reduce", PEANO, "-e", "times(s(s(z)),s(s(s(z))))", "--engine", "nati
 
 class CacheTest(CliTest):
     def compiles(self, command=COMMAND, **options):
-        """Checks the result, and tells whether a compiler ran."""
+        """Checks the result, and returns whether a compiler ran."""
         stdout, stderr = self.finish(self.start(*command, **options))
         self.assertEqual(stdout, numeral(6) + "\n")
         self.assertIn("engine:    native", stderr)
@@ -64,7 +64,7 @@ class CacheTest(CliTest):
             self.assertTrue(self.compiles())
         self.assertFalse(self.compiles())
 
-    def test_an_entry_that_others_could_write_or_that_is_no_file_is_not_believed(self):
+    def test_an_entry_that_others_could_write_or_that_is_not_a_file_is_ignored(self):
         self.compiles()
         entry = self.entry()
         entry.chmod(0o666)
@@ -74,8 +74,8 @@ class CacheTest(CliTest):
         os.mkfifo(entry)
         self.assertTrue(self.compiles())
 
-    def test_a_cache_that_cannot_be_written_is_done_without(self):
-        # Permissions do not stop root; a file in the way stops everyone.
+    def test_an_unwritable_cache_is_not_an_error(self):
+        # Permissions do not stop root, so put a plain file where the cache folder should be.
         self.write("cache", "")
         self.assertTrue(self.compiles())
         del self.env["XDG_CACHE_HOME"]
@@ -104,7 +104,7 @@ class CacheTest(CliTest):
         self.assertTrue(self.entry().name.endswith(".so"))
         self.assertFalse(self.compiles())
 
-    def test_the_oldest_entries_make_way(self):
+    def test_the_oldest_entries_are_evicted(self):
         names = ("a" * 32 + ".so", "b" * 32 + ".so", ".pleach-1.tmp", "not-an-entry.so")
         for age, name in enumerate(names, 1):
             path = self.write(f"cache/pleach/{name}", "")

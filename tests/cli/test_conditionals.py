@@ -1,6 +1,6 @@
 """Rules that keep a program's meaning are applied to C in which `#if`s cut through statements and expressions.
 
-The C compiler is the judge: with every choice of branches, the program must print what it did before.
+The C compiler is the oracle: with every choice of branches, the program must print what it did before.
 """
 import os
 import random
@@ -35,7 +35,7 @@ OPERATORS = ["+", "*", "-", "^"]
 
 
 class Program:
-    """Code is a list of tokens. A conditional is one of them, so conditionals nest properly."""
+    """A random C program, as a list of tokens. A whole `#if` is one token, so conditionals nest properly."""
 
     def __init__(self, seed):
         self.random = random.Random(seed)
@@ -48,7 +48,7 @@ class Program:
         return self.conditional(tokens) if self.random.random() < 0.2 else tokens
 
     def cut(self, tokens):
-        """Puts any run of tokens in two branches, which differ in their operators."""
+        """Puts a random run of the tokens in both branches of an `#if`, with different operators in each."""
         if self.random.random() > 0.15:
             return tokens
         begin, end = sorted(self.random.sample(range(len(tokens) + 1), 2))

@@ -40,7 +40,7 @@ class EndingTest(CliTest):
             self.finish(process, -signal.SIGTERM)
 
     def writers(self):
-        """A command for each way of writing a file, without the path that comes last. Each writes over a kilobyte."""
+        """Returns a command for each way of writing a file. The caller appends the path. Each writes over 1 KB."""
         self.write("term", str([1] * 1000))
         self.write("copy.str", LIBRARY + "main = id  tool = io-wrap(id)")
         return (("reduce", PEANO, "-e", numeral(1000), "-o"), ("run", "copy.str", "-i", "term", "-o"),

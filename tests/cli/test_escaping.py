@@ -1,4 +1,4 @@
-"""Whatever a name, a string or a path holds, it stays text in what pleach writes."""
+"""Names, strings and paths are escaped in everything that pleach generates, whatever characters they contain."""
 import json
 import os
 import unittest
@@ -11,7 +11,7 @@ ODD_FOLDER = 'a "b" */ ??/\\\n#error\n$(c)'
 
 
 def quoted(text):
-    """As a Stratego string."""
+    """Returns the text as a Stratego string literal."""
     return '"' + text.translate({ord(c): "\\" + name for c, name in zip('\\"\n\r', '\\"nr')}) + '"'
 
 

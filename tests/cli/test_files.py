@@ -1,4 +1,4 @@
-"""Files as people save them."""
+"""Input files with different line ends, byte order marks, encodings and extensions."""
 from support import ENGINES, ROOT, CliTest, numeral
 
 SAMPLES = (
@@ -6,7 +6,7 @@ SAMPLES = (
     ("peano.trm", "!", "times(s(s(z)),\n  s(s(z)))", numeral(4)),
     ("halve.ari", ";", "(halve\n  (s (s (s 0))))", "pair(s(0),s(0))"),
 )
-# For each other kind of file: its name, its mark for comments, its text, a command, and a part of the result.
+# For each other kind of file: its name, its comment marker, its text, a command, and a part of the result.
 OTHERS = (
     ("a.str", "//", 'module a\nstrategies\n  main = !("é",\n    1)\n', "run", '("é",1)'),
     ("a.str2", "//", 'module a\nstrategies\n  main = !"é"\n', "run", '"é"'),
@@ -43,7 +43,7 @@ class InputTest(CliTest):
                         self.assertEqual(self.output("reduce", self.write(f"my règles/{name.upper()}", content), "-i",
                                                      self.write("terms", terms), "--engine", engine), result + "\n")
 
-    def test_the_same_holds_for_every_other_kind_of_file(self):
+    def test_each_way_of_saving_works_for_every_kind_of_file(self):
         for name, mark, text, command, result in OTHERS:
             for variant, content in variants(text, mark):
                 # A blank line ends a test.
@@ -55,7 +55,7 @@ class InputTest(CliTest):
                         self.env["PLEACH_ENGINE"] = engine
                         self.assertIn(result, self.output(*command.split(), path))
 
-    def test_and_for_the_entries_of_the_shell(self):
+    def test_each_way_of_saving_works_for_shell_input(self):
         for variant, content in variants("[1, 2]\nmap(inc)\n:term\n", "//"):
             with self.subTest(variant=variant), self.write("entries", content).open() as entries:
                 self.assertEqual(self.output("repl", stdin=entries), "[1, 2]\n[2, 3]\n[2, 3]\n")
@@ -85,7 +85,7 @@ class InputTest(CliTest):
             self.assertIn("a.ari:3:12: error:", self.failure(2, "check", "a.ari"))
 
     def test_positions_hold_throughout_a_long_file(self):
-        # Each line is of an odd length, so that its line end and its accent fall on every offset.
+        # The line has an odd length in bytes, so its CRLF and its `é` occur at every offset modulo a power of two.
         line = "(fun |é{:03}| 0)  ; test: z => z\r\n"
         self.write("a.ari", "(format TRS) (fun z 0)\r\n" + "".join(map(line.format, range(300))))
         self.assertEqual(len(line.format(0).encode()) % 2, 1)

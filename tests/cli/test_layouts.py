@@ -1,4 +1,4 @@
-"""The cases in tests/codemod, one file for each language. A case is a title, its rules, and the diff that they must make:
+"""Runs the cases in tests/codemod, one file per language. A case is a title, rules, and the diff that they must make:
 
     # 6: an operand gets parentheses
     @ |[ square($x) ]| -> |[ $x * $x ]|
@@ -7,7 +7,7 @@
       c = 2
 
 The number is that of the layout rule in docs/source-rewriting.md. The strategy is `bottomup(try(Rule))`, unless a line
-with `!` gives another; a line with `&` goes on with the rule above it. The expected texts are model-labelled.
+with `!` gives another; a line with `&` continues the rule above it. The expected texts are model-labelled.
 """
 import re
 
@@ -39,7 +39,7 @@ def cases_in(path):
 
 
 def module_of(cases):
-    """One program for all, so that native code is compiled once. A file's name tells its case."""
+    """Returns one program for all cases, so that native code is compiled once. The file's name selects the case."""
     choices = " <+ ".join(f'where(<string-starts-with(|"{case.name}/")> path); {case.name}' for case in cases)
     return ("module cases imports libstratego-lib pleach/origins\n" + "".join(case.program for case in cases)
             + f"  main = where(origin-position => (path, _, _)); ({choices})\n")

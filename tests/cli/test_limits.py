@@ -1,4 +1,4 @@
-"""Both sides of each limit in docs/limits.md, under a cap on memory and on processor time."""
+"""Inputs just within and just beyond each limit in docs/limits.md, under a cap on memory and on processor time."""
 import resource
 import unittest
 
@@ -17,7 +17,7 @@ class CappedTest(CliTest):
         return super().start(*arguments, preexec_fn=cap, **options)
 
     def check_limit(self, name, text, limit, message, command="check"):
-        """`text(limit)` is taken, and `text(limit + 1)` is refused."""
+        """Checks that `text(limit)` is accepted, and `text(limit + 1)` is refused."""
         self.output(command, self.write(name, text(limit)))
         self.assertRegex(self.failure(2, command, self.write(name, text(limit + 1))), rf"{message}.*\[too-large\]")
 
@@ -98,7 +98,7 @@ class StrategoLimitTest(CappedTest):
         self.check_limit("m.str", program, 16 << 20, "is larger than 16 MB")
 
     def test_nesting(self):
-        # The definition, the build and the number are levels too.
+        # The definition, the `!` and the number each count as one level of nesting.
         self.check_limit("m.str", lambda depth: f"{self.HEADER}strategies main = !{nested('F(', '1', depth - 3)}",
                          5000, "nested more than 5000", "run")
 

@@ -1,4 +1,4 @@
-"""The man page and the completions, as groff and the shells take them."""
+"""The man page and the completions, run through groff and the real shells."""
 import os
 import pty
 import re
@@ -7,7 +7,7 @@ import unittest
 
 from support import CliTest
 
-# What has been typed, and all that may follow.
+# Each partial command line, with all the completions that must be offered.
 COMPLETIONS = {
     "pleach red": ["reduce"],
     "pleach reduce --eng": ["--engine"],
@@ -69,7 +69,7 @@ class ManualTest(CliTest):
                 shown += os.read(keyboard, 4096)
             return found
 
-        # It switches bracketed paste on whenever it starts to read a line.
+        # zsh enables bracketed paste whenever it starts to read a line, so this sequence shows that it is ready.
         read_until(rb"\[\?2004h")
         for typed, (offered,) in COMPLETIONS.items():
             os.write(keyboard, f"{typed}\t\r".encode())

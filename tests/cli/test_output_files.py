@@ -14,7 +14,7 @@ needs_root = unittest.skipUnless(os.geteuid() == 0, "only root can make another 
 
 
 def access_list(user):
-    """The owner and `user` may read and write, and the group may only read."""
+    """Returns an access control list in which the owner and `user` may read and write, and the group may only read."""
     entries = ((1, 6, -1), (2, 6, user), (4, 4, -1), (16, 6, -1), (32, 0, -1))
     return struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
 
@@ -37,7 +37,7 @@ class OutputTest(CliTest):
             two-reads = stdin-stream; read-text-line => first; stdin-stream; read-text-from-stream; !(first, <id>)""")
 
     def writers(self, path):
-        """Commands that each leave `42` and a newline in the file."""
+        """Returns commands that each leave `42` and a newline in the file."""
         commands = [("convert", "term", "-o", path)]
         for engine in ENGINES:
             commands += [("run", "m.str", "--engine", engine, "-i", "term", "-o", path)]
@@ -68,7 +68,7 @@ class ReplacingTest(OutputTest):
             self.skipTest(f"this file system refuses {name}: {failure}")
 
     def as_user(self):
-        """Options that run pleach with no privileges, in the group 4321."""
+        """Returns Popen options that run pleach with no privileges, in the group 4321."""
         for folder in (self.folder, self.temporary):
             folder.chmod(0o777)
         if os.geteuid() != 0:
@@ -178,7 +178,7 @@ class CopyingTest(OutputTest):
 
 class NonBlockingTest(OutputTest):
     def through_a_full_pipe(self, stream, *command):
-        """What a command writes to a pipe that is full before it starts, and is then read slowly."""
+        """Returns what a command writes to a pipe that is full before it starts, and is then read slowly."""
         reading, writing = os.pipe()
         os.set_blocking(writing, False)
         filled = os.write(writing, b"." * 2**20)

@@ -1,7 +1,7 @@
-"""Each operator as each operand of each other gets parentheses just where its language's reference manual wants them.
+"""Nests every operator in every other, and checks that parentheses appear just where the language's manual needs them.
 
-A language is a list of levels, from the loosest. In a form, `=` is an operand of the same level, `+` one of the next,
-a number one of that level, and `0` any expression.
+A language is a list of precedence levels, from the loosest. In an operator's form, `{=}` is an operand of the same
+level, `{+}` is one of the next level, and `{N}` is one of level N, so `{0}` is any expression.
 """
 import re
 
@@ -27,7 +27,7 @@ RUST = [["x = {=}"], ["{+}..{+}"], ["{=} || {+}"], ["{=} && {+}"], ["{+} == {+}"
         ["{=} ^ {+}"], ["{=} & {+}"], ["{=} >> {+}"], ["{=} + {+}"], ["{=} * {+}"], ["{=} as T"],
         ["-{=}", "*{=}", "&mut {=}"], ["{=}?", "{=}.m()", "{=}[{0}]"]]
 
-# By extension: the levels, and the text round the statements and round each expression.
+# For each file extension: the precedence levels, and the text around the statements and around each expression.
 LANGUAGES = {
     "py": (PYTHON, "async def f():\n%", "  v = %\n"),
     "c": (C, "int f() {\n%}\n", "return %;\n"),
@@ -38,7 +38,7 @@ LANGUAGES = {
     "go": (GO, "package p\nfunc f() {\n%}\n", "return %\n"),
     "rs": (RUST, "fn f() {\n%}\n", "let v = %;\n"),
 }
-# tree-sitter groups these otherwise than the manuals do, so they may get parentheses that change nothing.
+# Pairs of an outer and an inner operator that tree-sitter groups wrongly. They may get redundant parentheses.
 MISREAD = {"py": [("{=} ^ {+}", "{=} & {+}"), ("{+} ** {11}", "await {+}")],
            "rs": [("x = {=}", "x = {=}"), *(("{+}..{+}", each) for each in RUST[12])],
            **dict.fromkeys(("c", "cpp", "js", "ts"), [("{=}, {+}", "{=}, {+}")])}
@@ -60,7 +60,7 @@ class Form:
 
 
 def nestings(forms, extension):
-    """Each as calls, and as it must be printed."""
+    """Yields each nesting of two operators twice: written as calls, which is the input, and as it must be printed."""
     for outer in forms:
         for place, wanted in enumerate(outer.wants):
             for inner in forms:

@@ -1,11 +1,11 @@
-"""Valid code that the grammars misread: `search` finds what the language's own parser has, or else names the file."""
+"""Valid code that the grammars misread: `search` must follow the language's own parser, or else report the file."""
 import json
 import string
 
 import test_reports
 
 # The extension, the text, a pattern, and its matches.
-READ_RIGHTLY = [
+PARSED_CORRECTLY = [
     ("py", "a,\nb = c\n", "$x = $y", ["b = c"]),
     ("py", "a += b, f(c)\n[d, e]\n", "$x += $y", ["a += b, f(c)"]),
     ("py", "print >> a in b\n", "$x >> $y", ["print >> a"]),
@@ -31,7 +31,7 @@ READ_RIGHTLY = [
     ("cpp", "bool b = (a) and (g)(c);\n", "$x and $y", ["(a) and (g)(c)"]),
 ]
 
-# The extension, the text, and a pattern that only the wrong reading has.
+# The extension, the text, and a pattern that matches only the wrong parse.
 REPORTED = [
     ("ts", "x = new new c()(b).p();\n", "$f($a)"),
     ("ts", 'd<import("\n!))\x02!").d>', "$x > $y"),
@@ -54,7 +54,7 @@ class ReadingTest(test_reports.EngineTest):
         return [line["text"] for line in map(json.loads, found.splitlines()) if "text" in line], said
 
     def test_the_true_reading_is_found(self):
-        for extension, text, pattern, matches in READ_RIGHTLY:
+        for extension, text, pattern, matches in PARSED_CORRECTLY:
             with self.subTest(text):
                 found, said = self.search(extension, text, pattern, 0)
                 self.assertEqual(found, matches)

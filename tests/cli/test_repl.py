@@ -1,4 +1,4 @@
-"""`pleach repl`, typed at through a terminal."""
+"""`pleach repl`, driven through a pseudo-terminal."""
 import fcntl
 import os
 import pty
@@ -41,7 +41,7 @@ class ReplTest(CliTest):
         return re.sub(r"\x1b\[[\d;?]*[A-Za-z@]|\r", "", shown.decode())
 
     def awaits_key(self):
-        # Until then the terminal itself would take keys such as Ctrl-D, and libedit would not notice Ctrl-C.
+        # Until the shell waits for a key, the terminal driver would handle Ctrl-D, and libedit would miss Ctrl-C.
         state = Path(f"/proc/{self.shell.pid}/stat").read_text().rpartition(")")[2].split()[0]
         return state == "S" and not termios.tcgetattr(self.screen)[3] & termios.ICANON
 
@@ -50,7 +50,7 @@ class ReplTest(CliTest):
         os.write(self.screen, keys.encode())
 
     def enter(self, keys, prompt=PROMPT):
-        """What is printed in answer."""
+        """Types a line, and returns what the shell prints in response."""
         self.type(keys + "\r")
         self.read_until("\n")
         return self.read_until(prompt).strip()

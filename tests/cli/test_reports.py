@@ -1,4 +1,4 @@
-"""That `rewrite` and `search` miss nothing in silence: syntax errors, headers, and files that are not parsed."""
+"""`rewrite` and `search` miss no match silently through a syntax error, a header's language or the prefilter."""
 import os
 import pty
 import subprocess
@@ -15,7 +15,7 @@ class EngineTest(test_rewrite.SourceTest):
         self.env["CXX"] = str(ROOT / "tests" / "unoptimised-c++")
 
     def on_both(self, *arguments, **options):
-        """The stdout and stderr, which the engines must agree on."""
+        """Runs pleach on both engines, checks that they agree, and returns stdout and stderr."""
         vm, native = (self.pleach(*arguments, "--engine", engine, **options) for engine in ENGINES)
         self.assertEqual(vm, native)
         return vm
@@ -57,14 +57,14 @@ class SummaryTest(EngineTest):
 
 class HeaderTest(EngineTest):
     def language_of(self, header, text, *others):
-        """In a project of its own. Only C++ reads `new(x)` as anything but a call."""
+        """Returns the language that pleach picks for a header in a new project. `new(x)` is a call in C, not in C++."""
         project = f"p{len(os.listdir(self.folder))}"
         for name in (".git/HEAD", *others):
             self.write(f"{project}/{name}", "")
         self.write(f"{project}/{header}", text + "\nint f(void) { return new(x); }\n")
         return "c" if 'Identifier("new")' in self.pleach("parse", f"{project}/{header}")[0] else "cpp"
 
-    def test_the_nearest_sources_tell(self):
+    def test_the_nearest_source_files_decide(self):
         self.write("outside.c", "")
         for language, header, *others in (
                 ("c", "a.h", "main.c"), ("cpp", "a.h", "main.cc"), ("cpp", "a.h"), ("cpp", "a.h", "b.c", "c.cpp"),
@@ -86,7 +86,7 @@ class HeaderTest(EngineTest):
                      "#ifdef __cplusplus\n#if A\n#endif\n#include <cstdio>\nnamespace a {}\n#endif"):
             self.assertEqual(self.language_of("a.h", text, "a.c"), "c", text)
 
-    def test_the_way_that_it_is_selected_has_no_say(self):
+    def test_how_a_header_is_selected_does_not_matter(self):
         self.write("src/main.c", "")
         self.write("include/ring.h", "void f(int *new) { old(new); }\n")
         for paths in (["."], ["include"], ["include/ring.h"], ["**/*.h"], ["--files-from", "-"], [".", "-g", "*.h"]):

@@ -104,7 +104,7 @@ class SafetyTest(SourceTest):
         self.assertIn("skipped other.js: the rules are not for javascript", said)
         self.assertEqual((self.text("good.py"), self.text("other.js")), ("1 @ y\n", "old(1)\n"))
 
-    def test_a_result_that_is_no_code_leaves_only_its_site_alone(self):
+    def test_an_invalid_result_leaves_only_its_own_site_unchanged(self):
         for replacement, message in (("return $x", "the new code would have a syntax error"),
                                      ("f()\ng()", "the rules put 2 nodes where exactly one node must stand")):
             self.write("bad.py", "y = old(1)\nold(2)\n")
@@ -135,7 +135,7 @@ class SafetyTest(SourceTest):
         said = self.pleach("rewrite", *RENAME, ".", "--max-memory", "4M", status=3)[1]
         self.assertRegex(said, "skipped large.py: its tree is larger than the memory limit.*\n1 of 2 files would")
 
-    def test_depth_is_no_limit(self):
+    def test_depth_is_not_limited(self):
         depth = 500 if SANITIZED else 5000
         self.write("good.py", "x = " + "[" * depth + "old(1)" + "]" * depth)
         self.pleach("rewrite", *RENAME, ".", "-w")
@@ -151,7 +151,7 @@ class SafetyTest(SourceTest):
 
 
 class EnginesTest(SourceTest):
-    """One program, so that it is compiled once."""
+    """These checks share one program, so that its native code is compiled only once."""
 
     RULES = """
       main = where(origin-position => (path, _, _));

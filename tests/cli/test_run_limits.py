@@ -1,4 +1,4 @@
-"""The limits on a run hold wherever its time and memory go. A cap on the process ends a run that misses one."""
+"""The limits on a run hold wherever it spends its time and memory. An rlimit ends any run that escapes them."""
 import os
 import re
 import resource
@@ -60,8 +60,10 @@ class RunLimitTest(CliTest):
         return super().start(*arguments, preexec_fn=cap, **options)
 
     def check_each(self, prefix, verdict, *flags):
-        """Runs each strategy with that prefix as a test. A test that hits a limit is stopped from within, so this shows
-        what the library does by itself."""
+        """Runs each strategy with that prefix as a test, and expects `verdict` in each report.
+
+        `pleach test` stops a test without help from the watchdog, so this checks the engine's own limits.
+        """
         names = re.findall(rf"^  ({prefix}-\w+) =", PROGRAM, re.MULTILINE)
         self.write("m.str", PROGRAM + "".join(f"// test: {name} => 0\n" for name in names))
         for engine in ENGINES:
@@ -72,7 +74,7 @@ class RunLimitTest(CliTest):
                 self.assertIn(verdict, report, engine)
 
     def test_time(self):
-        # This fills the cache, since compiling would count too.
+        # The first call fills the cache of native code, since compiling would count against the time limit.
         self.check_each("time", "[memory-limit]", "--max-memory", "1M")
         self.check_each("time", "[time-limit]", "--timeout", "0.2")
 
@@ -82,7 +84,7 @@ class RunLimitTest(CliTest):
     def test_dead_tables_are_freed(self):
         self.check_each("dead", "ok: ", "--max-memory", "16M")
 
-    def test_the_way_back_from_a_recursion_in_rewrite_rules(self):
+    def test_the_memory_limit_holds_while_a_recursion_returns(self):
         self.write("back.trm", f"f(z) = a; f(s(X)) = big(f(X)); big(X) = {nested('c(', 'X', 2000)};")
         for engine in ENGINES:
             stderr = self.failure(3, "reduce", "back.trm", "-e", f"f({nested('s(', 'z', 30000)})", "--engine", engine,
@@ -90,7 +92,7 @@ class RunLimitTest(CliTest):
             self.assertRegex(stderr, r"back.trm:1:\d+: error: the memory limit of 10 MB")
 
     def waiting_for_input(self, *flags):
-        """A program that has printed a line, and then waits in a system call."""
+        """Starts a program that prints a line, and then blocks in a system call."""
         self.write("wait.str", 'module m imports strategolib strategies main = <echo> "kept"; stdin-stream; fgetc')
         reading, writing = os.pipe()
         self.addCleanup(os.close, reading)
@@ -121,7 +123,7 @@ class RunLimitTest(CliTest):
         self.assertEqual((stderr, stdout.splitlines()[-2:]), ("", ["7", "0"]))
 
     def large_rules(self):
-        """They take many seconds, and hundreds of megabytes, to load."""
+        """Writes rules that take many seconds and hundreds of megabytes to load, and returns their path."""
         return self.write("large.trm", "".join(f"f{i}(c(X, Y)) = f{i + 1}(c(Y, X));\n" for i in range(400_000)))
 
     def test_loading_the_rules_counts(self):

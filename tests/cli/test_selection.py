@@ -1,4 +1,4 @@
-"""Which files a command line stands for, and which a diff names. git is the judge."""
+"""Which files a command line selects, and how a diff names them. git is the oracle."""
 import os
 import random
 import subprocess
@@ -22,7 +22,7 @@ class RepositoryTest(SourceTest):
             self.write(name, "old(1)\n")
 
     def found_in(self, folder, *arguments):
-        """The real paths, from the scratch folder."""
+        """Returns the real paths of the files that are selected, relative to the scratch folder."""
         stdout = self.start("search", "old($x)", *arguments, cwd=self.folder / folder).communicate()[0]
         return sorted(os.path.relpath((self.folder / folder / line.split(":")[0]).resolve(), self.folder.resolve())
                       for line in stdout.splitlines())
@@ -93,7 +93,7 @@ class IgnoringTest(RepositoryTest):
 
 
 class GlobTest(RepositoryTest):
-    def test_spelling_has_no_say(self):
+    def test_the_spelling_of_a_path_does_not_matter(self):
         self.sources("p/src/a.py", "p/src/gen/b.py")
         (self.folder / "p/link").symlink_to("src")
         top = self.folder / "p"
@@ -115,7 +115,7 @@ class GlobTest(RepositoryTest):
         self.assertEqual(self.found("{a,b,z}.*", "{e,g}/f.py"), ["a.py", "b.js", "e/f.py"])
         self.assertIn("more than 4096", self.pleach("search", "x", "-g", "{a,b}" * 40, status=2)[1])
 
-    def test_a_name_that_exists_is_no_glob(self):
+    def test_an_existing_name_is_not_a_glob(self):
         self.sources("app/[id]/a.js", "app/i/a.js", "[id]/a.js", "id/a.js")
         self.assertEqual(self.found("[id]", "app/[id]/*.js"), ["[id]/a.js", "app/[id]/a.js"])
         self.assertEqual(self.found("app", "-g", "!app/[id]"), ["app/i/a.js"])
@@ -160,7 +160,7 @@ class ArgumentTest(RepositoryTest):
 
 
 class DiffTest(RepositoryTest):
-    def test_it_applies_at_the_top_and_in_each_folder_above_the_file(self):
+    def test_a_diff_applies_at_the_root_and_in_each_folder_above_the_file(self):
         names = ("a/x y.py", "a/a/x y.py", "a/a/a/x y.py", "b/x y.py", "x y.py")
         self.git("init")
         for made_in, path in ((".", "a/a/x y.py"), ("a", "a/x y.py"), ("a/a", "x y.py"), ("b", "../a/a"),

@@ -1,4 +1,4 @@
-"""A site that cannot be rewritten rightly stays as it is and is reported. The rest of its file is rewritten."""
+"""A site that cannot be rewritten correctly stays as it is and is reported. The rest of its file is rewritten."""
 import json
 
 import test_reports
@@ -7,7 +7,7 @@ from support import ENGINES
 
 class LeftSiteTest(test_reports.EngineTest):
     def check(self, name, pattern, replacement, before, after, *causes):
-        """`causes` has the line and a part of the cause of each site that is left."""
+        """Checks that `before` becomes `after`. `causes` has a line number and a message part for each site left."""
         for engine in ENGINES:
             path = self.write(name, before)
             lines = self.pleach("rewrite", "-p", pattern, "-r", replacement, name, "--write", "--json",
@@ -18,7 +18,7 @@ class LeftSiteTest(test_reports.EngineTest):
             for line, (_, cause) in zip(left, causes):
                 self.assertIn(cause, line["left"])
 
-    def test_a_capture_that_is_no_expression(self):
+    def test_a_capture_that_is_not_an_expression(self):
         self.check("a.py", "len($x)", "$x.size", "len(a)\nlen(*b)\nlen(obj=c)\n", "a.size\nlen(*b)\nlen(obj=c)\n",
                    (2, "list splat"), (3, "keyword argument"))
         self.check("a.js", "len($x)", "$x.size", "len(...a);\nlen(b);\n", "len(...a);\nb.size;\n", (1, "spread"))
@@ -41,7 +41,7 @@ class LeftSiteTest(test_reports.EngineTest):
         line = "class A { [id(async x => a)]() {} }\n"
         self.check("a.js", "id($x)", "$x", line, line, (1, "index signature"))
 
-    def test_a_method_is_no_value(self):
+    def test_a_method_is_not_a_value(self):
         self.check("a.rs", "$f($x)", "apply($f, $x)", "fn f() {\na.b(1);\nc(2);\n}\n",
                    "fn f() {\na.b(1);\napply(c, 2);\n}\n", (2, "method"))
 
@@ -102,7 +102,7 @@ class LeftSiteTest(test_reports.EngineTest):
             self.assertEqual(path.read_text(), "fn f() { w(w(g)(w(|| -> u8 { w(1) }))); }\n")
             self.assertIn("1 site left", said)
 
-    def test_a_term_that_is_no_file_replaces_none(self):
+    def test_a_result_that_is_not_a_file_is_not_written(self):
         self.write("list.str", "module list imports libstratego-lib strategies main = collect(?Identifier(_))\n")
         path = self.write("a.go", "package p\n\nvar a = b\n")
         said = self.on_both("rewrite", "list.str", "a.go", "--write", status=2)[1]

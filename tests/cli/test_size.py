@@ -26,7 +26,7 @@ class DepthTest(CliTest):
                 with self.subTest(opening=opening, flags=flags):
                     self.assert_long_equal(self.output("reduce", rules, "-i", "input", *flags), term + "\n")
 
-    def test_a_deep_ground_term_in_a_rule_is_no_code(self):
+    def test_a_deep_ground_term_in_a_rule_is_stored_as_data(self):
         term = nested("cons(a,", "nil", DEPTH // 10)
         rules = self.write("ground.trm", f"f(X) = pair(X, {term});")
         for engine in ENGINES:

@@ -1,4 +1,4 @@
-"""Stratego at size, and as C++."""
+"""Stratego on large terms and large programs, and its generated C++."""
 import re
 
 from support import ENGINES, SANITIZED, CliTest, wait_until
@@ -20,14 +20,14 @@ class StrategoTest(CliTest):
         self.assertEqual(self.results(body), {f"({4 * length},{depth + 2})\n"})
 
     def test_innermost_does_not_walk_normal_forms_again(self):
-        """As written, it would take 10^10 steps."""
+        """A naive `innermost` would take 10^10 steps."""
         body = """
           Move : (F(x), y) -> (x, F(y))
           main = !(<repeat(!F(<id>) | 100000)> Z(), Z()); innermost(Move); Snd; term-size"""
         self.assertEqual(self.results(body, "--timeout", 120), {"100001\n"})
 
     def test_a_traversal_that_changes_nothing_copies_nothing(self):
-        """The tree has a million nodes in 21 cells, and its copy would not fit."""
+        """Through sharing, a million nodes take only 21 cells. An unshared copy would exceed the memory limit."""
         body = "main = <repeat(!(<id>, <id>) | 20)> Z(); ?t; bottomup(try(?F(<id>))); topdown(id); ?t; !0"
         self.assertEqual(self.results(body, "--max-memory", "2M"), {"0\n"})
 
@@ -37,13 +37,13 @@ class StrategoTest(CliTest):
         self.assertEqual(self.results(body), {"(3000,100000)\n"})
 
     def test_rules_for_many_strings_are_looked_up(self):
-        """Tried in turn, they would take 10^10 comparisons."""
+        """Trying the rules one by one would take 10^10 comparisons."""
         rules = "".join(f'  R : "k{n}" -> "k{n + 1}"\n' for n in range(2000))
         rounds = 100 if SANITIZED else 5000
         self.assertEqual(self.results(f'{rules}  main = repeat(<repeat(R)> "k0" | {rounds})'), {'"k2000"\n'})
 
     def test_keys_that_differ_only_in_annotations_or_deep_down(self):
-        """Under one hash, they would take 10^10 comparisons."""
+        """If these keys all had the same hash, the run would take 10^10 comparisons."""
         body = """
           define = ?k; rules(R : k -> 1  Bag :+ 0 -> k)
           annotated = <range> 100000; map(!Z(){<id>}; define)
@@ -52,7 +52,7 @@ class StrategoTest(CliTest):
         self.assertEqual(self.results(body, "--timeout", 120), {"(200000,100000)\n"})
 
     def test_scopes_that_were_handed_out_are_freed(self):
-        """Together they would not fit. The first is still held."""
+        """All the scopes together would exceed the memory limit. The first is still referenced, so it must survive."""
         body = """
           handed-out = {| R : list := <range> 1000; rules(R : 1 -> list); (get /R\\ get); get |}
           get = dr-get-rule-set(|"R")

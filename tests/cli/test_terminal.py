@@ -31,7 +31,7 @@ class TerminalTest(CliTest):
             self.read_until(b"\r\x1b[K")
             self.assertEqual(self.finish(process, -signal.SIGINT)[0], "a\n")
 
-    def test_a_pipe_gets_neither(self):
+    def test_a_pipe_gets_neither_progress_nor_colour(self):
         stderr = self.failure(3, "reduce", self.write("spin.trm", SPIN), "-e", "spin(a)", "--timeout", "1.5",
                               "--engine", "vm")
         self.assertNotIn("reducing", stderr)

@@ -2,6 +2,8 @@
 
 A case is one small file with one site or a few, each for a different rule. It is kept as a derivation, so that it can
 be printed as the input, as the input with explicit groups, and as the intended result of rewriting any of its sites.
+
+A site is a place where a rule must match. Its mark is a unique name such as `m17`, which only that rule matches.
 """
 
 import random
@@ -30,9 +32,11 @@ class Hole(NamedTuple):
 
 
 class Routes(NamedTuple):
-    ways: list[tuple[str, int]]  # A production, and the index of one of its holes.
-    wandering: list[float]  # Weights that favour the shorter ways a little,
-    direct: list[float]  # and weights that all but exclude the others.
+    """The choices by which one nonterminal can derive a target nonterminal."""
+
+    ways: list[tuple[str, int]]  # Each is a production, and the index of a hole in it that can derive the target.
+    wandering: list[float]  # A weight for each way, which slightly favours the ways nearer to the target.
+    direct: list[float]  # A weight for each way, which almost always picks one of the nearest.
 
 
 class Site(NamedTuple):
@@ -107,11 +111,11 @@ class Case:
         self.source = self.finish(self.marked)
 
     def intended(self, rewritten: Collection[str]) -> str:
-        """The text with explicit groups, after rewriting the sites that have these marks."""
+        """Returns the text with explicit groups, after rewriting the sites that have these marks."""
         return self.finish(self.show(self.derivation, rewritten, True))
 
     def comments(self) -> set[str]:
-        """The comments that must survive: all but those in or next to something that is deleted."""
+        """Returns the comments that must survive: all but those in or next to something that is deleted."""
         near = rf"(?:[\s,;/*#\\]|{COMMENT.pattern})*"
         rest = self.marked
         if DELETION[0] in rest:
@@ -137,7 +141,7 @@ class Case:
         mark, rule = node.site
         if mark in rewritten:
             parts = split(rule.right if rule.intended is None else rule.intended.replace("MARK", mark))
-        else:  # A gap may change what a site means, as after `return`. The explicit text has none, and so reveals that.
+        else:  # A gap can change the parse, as a line break after `return` does. So the explicit text has none.
             parts = split(node.production) if explicit else node.laid_out
         captures = {variable: group(nonterminal(variable), self.show(child, rewritten, explicit))
                     for variable, child in zip(node.slots(), node.children)}
@@ -161,7 +165,7 @@ class Generator:
                       for at in places}
 
     def find_routes(self, target: str) -> dict[str, Routes]:
-        """For each nonterminal, the holes of its productions from which `target` derives."""
+        """Returns, for each nonterminal, the holes of its productions that can derive `target`."""
         distance, nearest = {target: 0}, {target}
         while nearest:
             steps = max(distance.values()) + 1
@@ -210,7 +214,7 @@ class Generator:
         return Derivation(name, production, parts, children)
 
     def derive_around(self, name: str, at: str, mark: str, rule: Rule, steps: int) -> Derivation:
-        """Derives a text from `name` in which one `at` is a site, and little else is."""
+        """Derives a text from `name` in which one occurrence of `at` is a site. The rest of the text is kept small."""
         ways, wandering, direct = self.routes[at][name]
         if name == at and (not ways or steps <= 0 or self.random.random() < 0.3):
             return self.site(at, mark, rule)
@@ -224,7 +228,7 @@ class Generator:
         source = (rule.left if rule.source is None else rule.source).replace("MARK", mark)
         node = Derivation(at, source, self.lay_out(source, False), [], Site(mark, rule))
         for name in map(nonterminal, node.slots()):
-            # A capture may be a site itself only if its result is sure to be one node, for this rule to match it.
+            # A capture may itself be a site only if its result is always one node. Otherwise this rule would not match.
             derive = self.derive if name in self.language.groups else self.expand
             node.children.append(derive(name, self.random.choice((0, 1, 1, 1, 1, 2, 2, 3))))
         return node
@@ -240,7 +244,7 @@ class Generator:
             elif part.name.isupper():
                 result.append(part)
             else:
-                # The production around this one puts the gaps at its ends.
+                # No gap goes at either end of the production, because the enclosing production adds those.
                 before, after = index > 0 and self.gap(), index + 1 < len(parts) and self.gap()
                 if before and isinstance(result[-1], str) and result[-1].rstrip(" ").endswith("\n"):
                     before = before.strip(" \\")  # A line starts here, and its indentation may have meaning.

@@ -1,4 +1,4 @@
-"""Builds the judges that need a compiler. Each function returns the command of one."""
+"""Builds the judges that need a compiler. Each language's function returns the command that runs its judge."""
 
 import shutil
 import subprocess
@@ -32,7 +32,7 @@ def rust() -> list[str]:
 
 
 def clang(*flags: str) -> list[str]:
-    """The judge of C and C++, which passes `flags` to the compiler."""
+    """Builds the judge of C and C++. It passes `flags` to the compiler."""
     product, source = BUILD / "clang", JUDGES / "clang.cpp"
     llvm = Path(shutil.which("clang") or "clang").resolve().parents[1]
     options = ["-std=c++17", "-fno-rtti", f"-isystem{llvm}/include", f'-DCLANG="{llvm}/bin/clang"', f"-L{llvm}/lib"]

@@ -9,7 +9,7 @@ operator, name or literal, so that two texts with the same labels in the same sh
 group are left out. The role is "expression", "type", "statement", "call" (an expression too) or "", and serves to pick
 sites.
 
-Of a file whose name starts with "tree-only", only the tree is used, so a judge may skip checks that take long.
+If a file's name starts with "tree-only", only its tree is used, so a judge may skip slow checks.
 """
 
 import json
@@ -49,7 +49,7 @@ class Judge:
             self.process.stdin.write("".join(f"{path}\n" for path in paths).encode())
             self.process.stdin.flush()
 
-        # The judge answers while it is being asked, so one thread for both would block on a full pipe.
+        # The judge writes while we write, so sending and reading on one thread would deadlock on a full pipe.
         sender = threading.Thread(target=send, daemon=True)
         sender.start()
         verdicts = []
@@ -64,7 +64,7 @@ class Judge:
 
 
 def is_stale(product: Path, *sources: Path) -> bool:
-    """Tells whether a judge must be built again."""
+    """Returns whether a judge must be built again."""
     return not product.exists() or any(source.stat().st_mtime > product.stat().st_mtime for source in sources)
 
 

@@ -1,4 +1,4 @@
-"""What a module in languages/ tells the test: its LANGUAGES, a list of Language. See languages/python.py.
+"""How a language is described. Each module in languages/ defines LANGUAGES, a list of Language: see python.py.
 
 Grammars. A grammar maps each nonterminal to its productions, which are texts with holes:
 
@@ -19,7 +19,7 @@ from typing import Callable, Optional
 
 from judge import Node
 
-# A group of an expression may start with it, where the same brackets could also enclose a type.
+# A comment that marks a group as an expression, where the same brackets could also enclose a type.
 VALUE_MARK = "/*value*/"
 
 
@@ -48,7 +48,7 @@ class Language:
     grammar: dict[str, list[str]]
 
     # For each nonterminal, the text that makes `$x` one node wherever it stands: "($x)" for an expression, "{ $x }" for
-    # the body of an `if`. The intended text has it round each site and each capture. A case counts only if adding it to
+    # the body of an `if`. The intended text has it on each site and each capture. A case counts only if adding it to
     # the input leaves the judge's tree as it is, which shows that the sites and captures are nodes.
     groups: dict[str, str]
     rules: list[Rule]
@@ -59,13 +59,13 @@ class Language:
     # In the "grouping" cases, pleach must find with these patterns just the judge's nodes for which `is_found` holds.
     patterns: list[str]
     is_found: Callable[[Node], bool]
-    # Nodes that it may find or not, such as a qualified type that is spelled as a member access.
+    # Nodes that pleach may or may not find, such as a qualified type that is spelled as a member access.
     may_be_found: Callable[[Node], bool] = field(default=lambda node: False)
-    # Nodes whose start it may find, though that is no node to the judge: Rust's `a.p` in `a.p()`, or a macro's heading.
+    # Nodes of which pleach may match a prefix that is not a node to the judge, such as `a.p` in Rust's `a.p()`.
     may_start: Callable[[Node], bool] = field(default=lambda node: False)
 
-    # Removes from a list of children what has no meaning and may differ between right results, such as `pass`, or the
-    # braces round a body of one statement. It is given the parent's label, and is used only to compare trees.
+    # Removes from a list of children what has no meaning and may differ between correct results, such as `pass`, or the
+    # braces around a body of one statement. It is given the parent's label, and is used only to compare trees.
     normalise: Callable[[str, list[Node]], list[Node]] = field(default=lambda label, children: children)
 
     # Given a case's input, returns the text to put before it and before its intended result, such as C's declarations.

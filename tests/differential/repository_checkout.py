@@ -1,4 +1,4 @@
-"""A temporary copy of a repository, on whose files pleach and a judge are run, and the tally of what they show."""
+"""Runs pleach and a judge on a temporary copy of a repository, and tallies the outcomes."""
 
 import json
 import os
@@ -77,28 +77,28 @@ class Checkout:
         return self.judge.read(["\t".join([str(path), *self.flags]) for path in paths])
 
     def judge_variants(self, texts: dict[str, bytes]) -> dict[str, Verdict]:
-        """Each text stands beside the file that it is named for, so that it includes the original headers."""
+        """Judges new texts of the named files. Each is written beside its original, so that its includes resolve."""
         paths = [(self.folder / name).with_name("variant-" + Path(name).name) for name in texts]
         for path, data in zip(paths, texts.values()):
             path.write_bytes(data)
         return dict(zip(texts, self.ask(paths)))
 
     def run(self, command: list[str], module: str, folder: Path, names: list[str]) -> tuple[list[dict], str]:
-        """Returns the lines of JSON, and stderr."""
+        """Runs pleach with these rules on the named files. Returns its JSON lines and its stderr."""
         rules = self.scratch / "rules.str"
         rules.write_text(f"module check imports libstratego-lib\n{module}\n")
         done = subprocess.run(
             [self.pleach[0], *command, rules, "--json", "--lang", self.language, "--files-from", "-", *self.pleach[1:]],
             input=b"\0".join(map(os.fsencode, names)) + b"\0", cwd=folder, capture_output=True)
-        said = done.stderr.decode(errors="replace")
-        if done.returncode < 0 or not re.search(r"^(\d+ match(es)? in )?\d+ of \d+ file", said, re.M):
-            raise RuntimeError(f"pleach ended with status {done.returncode}\n{said[-1000:]}")
-        return [json.loads(line) for line in done.stdout.splitlines()], said
+        stderr = done.stderr.decode(errors="replace")
+        if done.returncode < 0 or not re.search(r"^(\d+ match(es)? in )?\d+ of \d+ file", stderr, re.M):
+            raise RuntimeError(f"pleach ended with status {done.returncode}\n{stderr[-1000:]}")
+        return [json.loads(line) for line in done.stdout.splitlines()], stderr
 
     def search(self, module: str) -> dict[str, set[Range]]:
-        lines, said = self.run(["search"], module, self.folder, [source.name for source in self.judged])
+        lines, stderr = self.run(["search"], module, self.folder, [source.name for source in self.judged])
         self.unparsed.update({name: place
-                              for place, name in re.findall(r"^syntax error at ((.*):\d+:\d+)$", said, re.M)})
+                              for place, name in re.findall(r"^syntax error at ((.*):\d+:\d+)$", stderr, re.M)})
         found = defaultdict(set)
         for line in lines:
             if "text" in line:
@@ -120,7 +120,7 @@ class Checkout:
         return results
 
     def add_miss(self, tally: Tally, source: Source, cause: str, site: Range) -> None:
-        """A miss is no failure in a file that pleach has named for its syntax errors."""
+        """Records a missed site. It does not count as a failure if pleach reported syntax errors in that file."""
         outcome = "unparsed" if source.name in self.unparsed else "missed"
         tally.add(outcome, cause, source.place(site[0]), site=source.data[site[0]:site[1]])
 

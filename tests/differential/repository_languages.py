@@ -17,12 +17,12 @@ class Profile:
     judge: Callable[[], list[str]]
     operators: list[str]
     calls: list[str]  # Patterns that together match every call.
-    # The wrappers are named `w_`. That of a statement is a loop, because an `if` could take another's `else`.
+    # The wrappers use the name `w_`. A statement is wrapped in a loop, because an `if` could capture an `else`.
     expression_wrapper: str = "w_($x)"
     statement_wrapper: str = "while (w_) {\n    $x\n}"
-    keywords: str = ""  # Those that are spelled like a call of a function with a value.
+    keywords: str = ""  # Keywords whose uses look like function calls, such as `super(x)`.
     comment: bytes = rb"//[^\r\n]*|/\*[\s\S]*?\*/"
-    # The judge preprocesses and checks types. So it sees only the active branches, and may refuse a right result.
+    # The judge preprocesses and checks types. So it sees only the active branches, and may refuse a correct result.
     is_clang: bool = False
 
 

@@ -12,7 +12,7 @@ from judge import BEGIN, CHILDREN, END, LABEL, ROLE, Node, Verdict, walk
 from repository_checkout import Checkout, Range, Rewritten, Source, Tally, contains, kind, line_at
 
 VALUES = ("expression", "call")
-# Other new errors of clang come from macros, whose arguments need not be what they look like.
+# Only these new errors from clang count. Others come from macros, whose arguments need not be expressions.
 SYNTAX_ERROR = re.compile(r"expected|extraneous|unterminated|parenthes")
 DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(?:el)?if\b(?:\\\r?\n|.)*", re.M)
 
@@ -21,7 +21,7 @@ class Site(NamedTuple):
     range: Range
     kind: str
     parts: list[bytes | Range]  # Its new text. A range stands for the original's text there, itself rewritten.
-    name: str = ""  # Of the function that it calls.
+    name: str = ""  # The name of the called function, if the site is a call.
 
 
 def span(node: Node) -> Range:
@@ -35,7 +35,7 @@ def operands(node: Node) -> list[Node]:
 
 
 def grouped(node: Node) -> list[bytes | Range]:
-    # Parentheses round a macro would regroup its body, which pleach cannot know.
+    # Parentheses around a macro would regroup its body, which pleach cannot know.
     return [span(node)] if kind(node) in ("Macro", "Array", "Object", "Scalar") else [b"(", span(node), b")"]
 
 
@@ -69,7 +69,7 @@ def receiver_site(checkout: Checkout, data: bytes, node: Node) -> Optional[Site]
     if callee[BEGIN] != node[BEGIN] or not re.fullmatch(rb"\w+",
                                                         name) or name.decode() in checkout.profile.keywords.split():
         return None
-    if kind(argument) == "GeneratorExp" and argument[END] == node[END]:  # It shares the parentheses of the call.
+    if kind(argument) == "GeneratorExp" and argument[END] == node[END]:  # As in `f(x for x in y)`.
         return Site(span(node), kind(argument), [span(argument), b"." + name + b"()"], name.decode())
     gap = rb"(?:\s|" + checkout.profile.comment + rb")*+"
     opening = re.compile(rb"(?:%s\()+%s" % (gap, gap)).fullmatch(data, callee[END], argument[BEGIN])
@@ -129,7 +129,7 @@ class Intended:
 
 
 def clang_label(node: Node) -> str:
-    """The label of a larger node also holds the tokens that clang has skipped, such as those of an inactive branch."""
+    """Returns the label to compare. For large nodes it is only the kind, as their labels include inactive code."""
     return node[LABEL] if kind(node).endswith(("Binary", "Unary", "Name", "Member", "Literal")) else kind(node)
 
 
@@ -143,7 +143,7 @@ def differences(checkout: Checkout, wanted: Node, given: Node, left: list[Range]
             continue
         these, those = ([child for child in node[CHILDREN] if child[LABEL] != "EmptyStatement"] for node in (a, b))
         if label(a) != label(b) or len(these) != len(those):
-            # In lists of statements whose lengths differ, the first that is wrong says more than the whole.
+            # In lists of statements whose lengths differ, report the first wrong statement, not the whole list.
             pairs = zip(these, those) if these and these[0][ROLE] == "statement" else []
             yield next((inner for pair in pairs for inner in differences(checkout, *pair, left)), (a, b))
         else:
@@ -158,7 +158,7 @@ def compare(checkout: Checkout, intended: Intended, wanted: Verdict, result: byt
         tally.add("not judged", "the intended text is refused: " + message, source.name,
                   intended=line_at(intended.data, offset))
         return
-    # clang finds errors of types in both texts, and makes the same repairs in both trees.
+    # clang reports type errors in both texts and recovers from them alike, so only new errors count.
     new_errors = Counter(message for _, message in given.errors) - Counter(message for _, message in wanted.errors)
     if new_errors and not checkout.profile.is_clang:
         offset, message = given.errors[0]
@@ -184,13 +184,13 @@ def compare(checkout: Checkout, intended: Intended, wanted: Verdict, result: byt
 
 
 def with_original_conditions(source: Source, result: Rewritten) -> bytes:
-    """Swapping in the condition of an `#if` changes which code clang sees, so it is undone."""
+    """Restores the original `#if` conditions in a result, since swapping in them changes which code clang sees."""
     originals = iter(DIRECTIVE.findall(source.data))
     return DIRECTIVE.sub(lambda found: next(originals, found[0]), result.data)
 
 
 def check_moves(checkout: Checkout, sites: dict[str, list[Site]], rules: str) -> Tally:
-    """`rules` defines the strategy `R`."""
+    """Rewrites with the strategy `R`, which `rules` defines, and compares each file with its intended text."""
     tally = Tally()
     found = checkout.search("strategies main = R\n" + rules)
     results = checkout.rewrite("strategies main = bottomup(try(R))\n" + rules,
@@ -236,7 +236,7 @@ def check_receivers(checkout: Checkout) -> Tally:
 
 
 def is_hidden_from_clang(nodes: list[Node], match: Range) -> bool:
-    """Tells whether a match that is no call to clang is one by its syntax, or lies in code that clang skips."""
+    """Returns whether clang cannot confirm a match: it is a macro, a cast or a construction, or is in inactive code."""
     starting = [node for node in nodes if match[0] <= node[BEGIN] < match[1]]
     # Where clang elides a copy, the object's range ends with that of the copy.
     same = [kind(node) for node in starting if span(node) == match
@@ -246,7 +246,7 @@ def is_hidden_from_clang(nodes: list[Node], match: Range) -> bool:
 
 
 def without_attachments(data: bytes, attributes: dict[int, int], place: Range) -> Range:
-    """Parsers differ on whether a call includes Rust's attributes, or the semicolon of Java's `super(...);`."""
+    """Trims Rust's attributes and the semicolon of Java's `super(...);` from a call, since parsers differ on them."""
     begin, end = place
     while begin in attributes:
         begin = re.compile(rb"(?:\s|//.*)*").match(data, attributes[begin]).end()

@@ -1,4 +1,4 @@
-"""Wraps every expression or statement, and unwraps it in a second run of pleach. That must give back the bytes."""
+"""Wraps every expression or statement, and unwraps it in a second run of pleach. That must restore the bytes."""
 
 import difflib
 import re
@@ -17,10 +17,10 @@ def module(test: str, left: str, right: str) -> str:
 
 
 def without_needed_text(data: bytes, checkout: Checkout) -> bytes:
-    """Drops what a call can need, and what then stays, since nothing tells the second run that it is new.
+    """Removes the punctuation that wrapping may add and that unwrapping cannot know to remove.
 
-    That is the parentheses of `w_((a, b))`, `w_((yield))` and `new (w_(A))`, the key of a shorthand `{a: w_(a)}`, and
-    in Rust the comma of `=> w_({}),`.
+    That is the inner parentheses of `w_((a, b))` and `w_((yield))`, those of `new (w_(A))`, the key of a shorthand
+    `{a: w_(a)}`, and in Rust the comma of `=> w_({}),`.
     """
     data = re.sub(rb"(?<![\w$])([\w$]+): \1(?![\w$])", rb"\1", data)
     if checkout.language == "rust":
@@ -38,13 +38,14 @@ def without_needed_text(data: bytes, checkout: Checkout) -> bytes:
             if is_needed and data[start:start + 1] + token[0] == b"()" and not data.endswith((b"for ", b"for"), 0,
                                                                                              start):
                 dropped |= {start, at}
-                if data[start - 1:start] + data[at + 1:at + 2] == b"()" and brackets:  # They stay within an old pair.
+                # In `((a, b))` the outer pair is dropped too, since it is dropped from the original `(a, b)`.
+                if data[start - 1:start] + data[at + 1:at + 2] == b"()" and brackets:
                     brackets[-1][1] = True
     return bytes(byte for at, byte in enumerate(data) if at not in dropped)
 
 
 def hunks(old: bytes, new: bytes) -> list[tuple[int, bytes, bytes]]:
-    """Returns the number of each one's first line, from 1, and its two texts."""
+    """Returns each differing hunk: the number of its first line, from 1, its old text and its new text."""
     a, b = old.split(b"\n"), new.split(b"\n")
     return [(i + 1, b"\n".join(a[i:j]), b"\n".join(b[k:m]))
             for tag, i, j, k, m in difflib.SequenceMatcher(None, a, b).get_opcodes() if tag != "equal"]
@@ -58,11 +59,11 @@ def shared_lines(source: Source) -> set[int]:
 
 
 def compare(checkout: Checkout, sort: str, source: Source, restored: bytes, tally: Tally) -> bool:
-    """Tells whether the only differences are those that no printer could avoid."""
+    """Returns whether the only differences are those that no printer could avoid."""
     differences = hunks(source.data, restored)
     if sort == "expression":
         differences = hunks(*(without_needed_text(data, checkout) for data in (source.data, restored)))
-    # Python's `with` cannot follow other code on a line, and nothing tells the second run that a statement did.
+    # Python's `with` must start a line, so wrapping `b` in `if a: b` adds a line break that unwrapping keeps.
     must_break = set()
     if sort == "statement" and checkout.language == "python" and source.verdict.tree:
         must_break = shared_lines(source)
@@ -82,7 +83,7 @@ def compare(checkout: Checkout, sort: str, source: Source, restored: bytes, tall
 
 
 def add_unselected(checkout: Checkout, sort: str, test: str, tally: Tally) -> None:
-    """Lists the parser's nodes that pleach does not take for that sort. The two may rightly differ."""
+    """Lists the parser's nodes that pleach does not classify as that sort. This is not a failure."""
     found = checkout.search(f"strategies main = {test}")
     roles = ("expression", "call") if sort == "expression" else ("statement",)
     for source in checkout.judged:

@@ -11,7 +11,7 @@ from cases import Case, Derivation, holes, nonterminal, split
 from language import Language
 from trial import Result, Trial
 
-MOST_ROUNDS = 10
+MAX_ROUNDS = 10
 TRIES_PER_ROUND = 12
 SMALL_ENOUGH = 32  # Characters.
 
@@ -22,7 +22,7 @@ def simplest(language: Language, name: str) -> Derivation:
 
 
 def alternatives(language: Language, name: str) -> set[str]:
-    """The nonterminals that may stand for `name`, because a chain of choices leads to them."""
+    """Returns `name` and the nonterminals that it derives through unit productions."""
     names, unread = {name}, [name]
     while unread:
         for production in language.grammar[unread.pop()]:
@@ -58,10 +58,10 @@ def smaller_cases(case: Case) -> list[Case]:
 
 
 def shrink(trial: Trial, failures: list[Result]) -> list[Result]:
-    """Shrinks all together, so that a round takes one run of pleach."""
+    """Shrinks all the failures together, so that each round needs only one run of pleach."""
     best = list(failures)
     untried = {index: smaller_cases(result.case) for index, result in enumerate(best) if result.case}
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         tries = {index: cases[:TRIES_PER_ROUND] for index, cases in untried.items() if cases}
         batch = trial.accept([case for cases in tries.values() for case in cases], "shrunk")
         results = {id(result.case): result for result in trial.test(batch)}

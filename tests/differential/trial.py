@@ -1,4 +1,4 @@
-"""Runs pleach on cases, and has the judge say what became of each."""
+"""Runs pleach on generated cases, and classifies each result with the help of the judge."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from judge import BEGIN, CHILDREN, END, LABEL, ROLE, TREE_ONLY, Judge, Node, Ver
 from language import VALUE_MARK, Language, Rule
 
 BATCH = 2000
-SYNTAX_ERROR = re.compile(r"^syntax error at (.+):(\d+:\d+)", re.M)  # As pleach's summary names it.
+SYNTAX_ERROR = re.compile(r"^syntax error at (.+):(\d+:\d+)", re.M)  # A line of pleach's summary.
 
 
 class Result(NamedTuple):
@@ -24,12 +24,12 @@ class Result(NamedTuple):
     details: dict[str, str] = {}
 
     def key(self) -> tuple[str, str]:
-        """Failures with one key are reported together."""
+        """Failures with the same key are reported together."""
         return self.outcome, self.cause
 
 
 class Accepted(NamedTuple):
-    """A case whose texts the judge takes, with the trees of its input and of its intended result."""
+    """A case whose texts the judge accepts, with the trees of its input and of its intended result."""
 
     case: Case
     path: str
@@ -46,8 +46,8 @@ def rule_text(mark: str, rule: Rule) -> str:
     return f"{quote(rule.left.replace('MARK', mark))} -> {quote(rule.right)}"
 
 
-def general(message: str) -> str:
-    """Takes out of a message what differs between failures of one cause."""
+def cause_of(message: str) -> str:
+    """Returns the first line of a message without its numbers, so that failures with one cause compare equal."""
     return re.sub(r"\d+", "N", message.strip().split("\n")[0])[:110]
 
 
@@ -103,10 +103,10 @@ class Trial:
         patterns = [f"x@{quote(pattern)} -> x" for pattern in self.language.patterns]
         bad = refused([*rules.values(), *patterns])
         for rule, message in bad.items():
-            cause = general(message.partition("error: ")[2])
+            cause = cause_of(message.partition("error: ")[2])
             yield Result("refused", re.sub("`.*`", "`...`", cause), None, {"rule": rule})
         self.rules = {mark: rule for mark, rule in self.rules.items() if rules[mark] not in bad}
-        # One use of `R` rewrites the runs of only one rule in a list.
+        # On a list, one application of `R` fires only one of its rules, so repeat it.
         module("rewrite", [rules[mark] for mark in self.rules], "bottomup(try(R; try(is-list; repeat(R))))")
         module("search", [pattern for pattern in patterns if pattern not in bad], "R")
 
@@ -122,7 +122,7 @@ class Trial:
         return difference(wanted, given, self.language.normalise)
 
     def accept(self, cases: list[Case], name: str) -> list[Accepted]:
-        """Returns the cases that count, and writes their inputs to files whose names start with `name`."""
+        """Returns the cases that the judge accepts, and writes their inputs to files whose names start with `name`."""
         valid = [(case, verdict.tree) for case, verdict in zip(cases, self.read([case.source for case in cases]))
                  if not verdict.errors]
         chosen = [(case, tree, tree) for case, tree in valid if not case.sites]
@@ -180,7 +180,7 @@ class Trial:
             details = {title: "  ¦  ".join(case.source.encode()[a:b].decode(errors="replace") for a, b in spans)
                        for title, spans in [("found", extra), ("not found", missing)]}
             if crash := field(lines, "crash"):
-                yield Result("crashed", general(crash), case)
+                yield Result("crashed", cause_of(crash), case)
             elif not extra and not missing:
                 yield Result("right", "", case)
             elif not extra and (cause := reported_cause(item, lines)):
@@ -206,9 +206,9 @@ class Trial:
         """Returns the outcome and its cause. A site has not been rewritten if its mark is still there."""
         case = item.case
         if crash := field(lines, "crash") or field(lines, "skipped"):
-            return "crashed", general(crash)
+            return "crashed", cause_of(crash)
         if verdict.errors:
-            return "invalid", general(verdict.errors[0][1])
+            return "invalid", cause_of(verdict.errors[0][1])
         remaining = case.marks.intersection(MARK.findall(output[len(case.prelude):]))
         if remaining and not self.differ(item.after, verdict.tree):
             if remaining.difference(MARK.findall(case.intended(case.marks)[len(case.prelude):])):
@@ -217,7 +217,7 @@ class Trial:
         wanted = item.before if remaining else item.after
         if remaining and remaining != case.marks:
             wanted = self.read([case.intended(case.marks - remaining)])[0].tree or wanted
-        # A mark that the intended text has too does not tell whether its site was rewritten.
+        # If the intended text also contains a mark, finding it in the output does not show that its site was left.
         if remaining and self.differ(wanted, verdict.tree):
             if unsure := remaining.intersection(MARK.findall(case.intended(case.marks)[len(case.prelude):])):
                 remaining -= unsure
@@ -238,14 +238,14 @@ class Trial:
 
 
 def has_name_read_as_type(case: Case, tree: Node) -> bool:
-    """In `a < m1 > (b)`, a site that was meant as an expression is a type. Its parentheses would not show that."""
+    """Returns whether a site that is meant as an expression parses as a type, as `m1` does in `a < m1 > (b)`."""
     names = {node.site.mark for node in case.sites if node.site.rule.left == "MARK" and node.name == "e"}
     return bool(names) and any(node[ROLE] == "type" and case.source.encode()[node[BEGIN]:node[END]].decode() in names
                                for node in walk(tree))
 
 
 def has_group_read_as_type(case: Case, intended: Node) -> bool:
-    """In TypeScript, the groups themselves make a call of `(a) < (b) > (c)`, so that text intends nothing."""
+    """Returns whether an added group parses as a type, as in TypeScript's `(a) < (b) > (c)`. Such a case is useless."""
     data, mark = case.intended(case.marks).encode(), VALUE_MARK.encode()
     return mark in data and any(node[ROLE] == "type" and (data[:node[BEGIN]].rstrip(b"(").endswith(mark)
                                                           or data[node[BEGIN]:].lstrip(b"(").startswith(mark))
@@ -253,17 +253,17 @@ def has_group_read_as_type(case: Case, intended: Node) -> bool:
 
 
 def reported_cause(item: Accepted, lines: list[dict[str, Any]]) -> str:
-    """Says why pleach did not do all that was asked, if it told its user."""
+    """Returns the reason that pleach reported for leaving a site or missing a match, or "" if it gave none."""
     if place := field(lines, "unparsed"):
         line, column = map(int, place.split(":"))
         rows = item.case.source.split("\n")
         offset = len("\n".join([*rows[:line - 1], "".join(rows[line - 1:line])[:column - 1]]).encode())
         return f"pleach finds a syntax error in valid code, in {kind_around(item.before, offset, offset + 1)}"
-    return general(field(lines, "left"))
+    return cause_of(field(lines, "left"))
 
 
 def kind_around(tree: Node, begin: int, end: int) -> str:
-    """The kind of the smallest node that holds this text and more."""
+    """Returns the kind of the smallest node that strictly contains this range."""
     around = [node for node in walk(tree) if node[BEGIN] <= begin and end <= node[END] and node[CHILDREN]
               and (node[BEGIN], node[END]) != (begin, end) and node[ROLE]]
     return kind_of(min(reversed(around), key=lambda node: node[END] - node[BEGIN], default=tree))

@@ -54,7 +54,7 @@ public class JavaJudge {
     return tree == unit ? text.length() : clamp(positions.getEndPosition(unit, tree));
   }
 
-  // The children in source order. Those that javac made up have no text, and their own children stand for them.
+  // Returns the children in source order. A node that javac synthesised has no text, and is replaced by its children.
   private List<Tree> children(Tree parent) {
     List<Tree> children = new ArrayList<>();
     parent.accept(new TreeScanner<Void, Void>() {

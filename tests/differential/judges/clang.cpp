@@ -33,10 +33,10 @@ struct Range {
 };
 
 struct Node {
-  std::string label;  // Only the kind, until complete_labels.
+  std::string label;  // Holds only the kind, until complete_labels adds the tokens.
   const char* role = "";
   Range range;
-  Range outer;  // With the grouping parentheses around the node.
+  Range outer;  // The range, including any grouping parentheses.
   std::vector<Node> children;
 };
 
@@ -62,7 +62,7 @@ std::string operator_kind(const CXXOperatorCallExpr& call) {
   }
 }
 
-// One name for what clang tells apart only by the types involved.
+// Returns the kind of a node. Nodes that clang distinguishes only by the types involved get the same kind.
 std::string kind_of(const Stmt& s) {
   if (const auto* call = dyn_cast<CXXOperatorCallExpr>(&s)) return operator_kind(*call);
   if (isa<UserDefinedLiteral>(s)) return "UserDefinedLiteral";

@@ -68,7 +68,7 @@ func children(parent ast.Node) (nodes []ast.Node) {
 	return nodes
 }
 
-// Whether the parent's kind tells that the child is a type, or a name that is not an expression.
+// Uses the parent's kind to decide whether the child is a type, or a name that is not an expression.
 func place(parent, child ast.Node, parentRole string) string {
 	var typ ast.Node
 	switch p := parent.(type) {
@@ -124,7 +124,7 @@ func role(n ast.Node, place string) string {
 	return ""
 }
 
-// Whether a token may be there or not with the same meaning.
+// Returns whether the token can be omitted without changing the meaning.
 func optional(n ast.Node, t token.Token) bool {
 	_, loop := n.(*ast.ForStmt)
 	_, fields := n.(*ast.FieldList)

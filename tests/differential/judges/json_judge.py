@@ -19,7 +19,7 @@ def refuse(constant):
 
 
 def tree_of(data):
-    """`json` gives no positions, but the tokens of a text that it accepts show the tree."""
+    """Builds the tree of a valid text from its tokens, because the `json` module reports no positions."""
     stack = [["Document", 0, len(data), "", []]]
     for token in TOKEN.finditer(data):
         text = token[0].decode()

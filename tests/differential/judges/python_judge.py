@@ -8,7 +8,7 @@ import re
 import sys
 import warnings
 
-# These say where a node stands, or whether it had parentheses, and not what it is.
+# These fields describe a node's context or its parentheses, not its meaning.
 IGNORED = {"ctx", "simple", "type_comment", "type_ignores", "kind"}
 OPERATORS = (ast.operator, ast.unaryop, ast.cmpop, ast.boolop)
 CLOSING = re.compile(rb"(?:(?:\s|\\|#[^\r\n]*+)*+\))*")
@@ -34,7 +34,7 @@ class Converter:
             if isinstance(value, OPERATORS):
                 label += " " + type(value).__name__
             elif isinstance(value, ast.AST):
-                label += " ." + name  # Tells `a[b:]` from `a[:b]`.
+                label += " ." + name  # Distinguishes `a[b:]` from `a[:b]`.
                 children.append(self.convert(value, begin, end))
             elif not isinstance(value, list) or isinstance(value[0], str):
                 label += f" {value!a}"
@@ -57,7 +57,7 @@ class Converter:
 
 
 def demote(nodes):
-    """CPython has expression nodes for `-1` and `a.b` in a pattern, where no other expression may stand."""
+    """Clears the role of nodes in a `case` pattern: `-1` and `a.b` there cannot be replaced by any expression."""
     for node in nodes:
         if not node[0].startswith("Match"):
             if node[3]:

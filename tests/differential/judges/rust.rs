@@ -93,7 +93,7 @@ fn ends_in_range(expr: &Expr) -> bool {
     }
 }
 
-/// Whether an expression ends in an operand that could have taken an assignment after it.
+/// Whether a following `= x` could be parsed as part of the expression's last operand, as in `return a = x`.
 fn is_open(expr: &Expr) -> bool {
     match expr {
         Expr::Assign(_) | Expr::Break(_) | Expr::Return(_) | Expr::Closure(_) => true,
@@ -104,7 +104,7 @@ fn is_open(expr: &Expr) -> bool {
     }
 }
 
-/// A macro's arguments are compared as expressions where they read as such, but only the macro knows what they are.
+/// Clears the roles in a macro's arguments. They may parse as expressions, but only the macro knows what they are.
 fn clear_roles(node: &mut Node) {
     node.role = "";
     node.children.iter_mut().for_each(clear_roles);
@@ -216,12 +216,12 @@ impl<'a> Visit<'a> for Builder {
                 self.visit_expr(&parens.expr);
                 return self.widen_last(&parens.paren_token);
             }
-            // No such target can be assigned, and syn groups it otherwise than rustc.
+            // Such a target is never assignable, and syn groups it differently from rustc.
             Expr::Assign(syn::ExprAssign { left, .. }) if is_open(left) => self.refuse(expr, "invalid left-hand side"),
             Expr::Binary(binary) if is_assignment(binary) && is_open(&binary.left) => {
                 self.refuse(expr, "invalid left-hand side")
             }
-            // Nor do they agree on an operator after a range.
+            // syn and rustc also disagree on an operator that follows a range.
             Expr::Binary(syn::ExprBinary { left, .. }) | Expr::Range(syn::ExprRange { start: Some(left), .. })
                 if ends_in_range(left) =>
             {
@@ -290,7 +290,7 @@ impl<'a> Visit<'a> for Builder {
                     self.refuse(&init.expr, "`&&` and `||` need parentheses before the `else` of a `let`");
                 }
             }
-            // syn tells a macro that is a whole statement from one in parentheses, which is an expression.
+            // syn distinguishes a macro that is a whole statement from one in parentheses, which is an expression.
             Stmt::Macro(call) => {
                 return self.add("StmtExpr", "statement", stmt, |builder| {
                     call.attrs.iter().for_each(|attribute| builder.visit_attribute(attribute));

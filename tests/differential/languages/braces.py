@@ -2,8 +2,8 @@
 
 In Java, C and C++, `s` is a statement in a list, and `body` is the one statement under an `if`, a loop or a label.
 `body` must not derive `s`, since only a site at `body` gets braces in the intended text. `branch` is a body that a rule
-captures: it is never a site itself, which might become several statements. No `else` is empty, since trees are compared
-without such an `else`, which would hide the `if` that it belongs to.
+captures: it is never a site itself, which might become several statements. The grammars derive no empty `else`,
+because the comparison of trees ignores it, and so could not see which `if` it belongs to.
 """
 
 from typing import Callable
@@ -27,9 +27,9 @@ def relabel(node: Node, label: str, children: list[Node]) -> Node:
 
 
 def normaliser(block: str, empty: str, bodies: Callable[[str, int], slice]) -> Callable[[str, list[Node]], list[Node]]:
-    """Ignores empty statements, an empty `else`, and the braces round a body.
+    """Returns a `normalise` function that ignores empty statements, an empty `else`, and the braces around a body.
 
-    Given a parent's label and its number of children, `bodies` tells which of them are bodies.
+    Given a parent's label and its number of children, `bodies` returns the slice of them that are bodies.
     """
     def statements(body: Node) -> list[Node]:
         nodes = [node for node in (body[CHILDREN] if kind(body) == block else [body]) if kind(node) != empty]
@@ -51,8 +51,8 @@ def normaliser(block: str, empty: str, bodies: Callable[[str, int], slice]) -> C
 def seldom(files: list[str], unusual: str) -> list[str]:
     """Adds to the productions of `file` one that is taken about once in a thousand times.
 
-    It is for valid code that tree-sitter's grammar lacks. pleach can only leave and report a site in it, so the share
-    of sites that are left would otherwise measure little but how often the test writes such code.
+    It is for valid code that tree-sitter cannot parse, where pleach can only leave and report a site. If such code were
+    common, it would dominate the share of sites that are left.
     """
     return [*files * (1000 // len(files)), unusual]
 

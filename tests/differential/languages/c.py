@@ -1,6 +1,6 @@
 """C17 with GNU's extensions, after annex A of the standard.
 
-clang takes only well-typed code, so expressions are derived by type: `e` is an int, `l` an int that can be assigned,
+clang accepts only well-typed code, so expressions are derived by type: `e` is an int, `l` an int that can be assigned,
 `u` a pointer to int, `s_pointer` a pointer to a struct and `record` a struct. A mark that ends in `u` or `s` is
 declared to return such a pointer, and any other is declared implicitly.
 """
@@ -19,7 +19,7 @@ ASSIGNMENTS = "= += -= *= /= %= <<= >>= &= ^= |=".split()
 # A target with few built-in names, and no predefined macros, halve the time that clang takes for a small file.
 FLAGS = ["--target=wasm32", "-undef", "-fno-builtin", "-nostdinc"]
 
-# What C++ has too.
+# The productions that cpp.py uses too.
 SHARED = {
     "block": BLOCK,
     "s": ["$simple", "$simple", "$simple", "$compound", "$compound", "$compound", "$local", "$local"] * 3 + lines(r"""
@@ -61,7 +61,7 @@ GRAMMAR = SHARED | {
         -$e  +$e  ~$e  !$e  ++$l  --$l  $l++  $l--  (int)$e  (T) $e  (unsigned long)$u  sizeof $e  sizeof($e)
         sizeof($t)  _Alignof($t)  __extension__ $e
     """),
-    # Only the declarations tell a cast from an operand or a callee in parentheses. A variable may hide the type U.
+    # Only declarations distinguish a cast from an operand or a callee in parentheses. A variable may shadow the type U.
     "ambiguous": lines("""
         ($NAME) - $e  ($NAME) + $e  ($NAME) * $e  ($NAME) & $e  (T) - $e  (T) + $e  (T) * $u  (T) & $l  (T)($e)  (g)($e)
         (U) - $e  (U) & $l  sizeof(T) - $e  sizeof(a) * $e  sizeof (u)[$e]
@@ -108,7 +108,7 @@ def prelude(source):
                     *(f"{'int' if mark[-1] == 'u' else 'struct S'} *{mark}();\n" for mark in marks)])
 
 
-# What C++ has too.
+# The rules that cpp.py uses too.
 SHARED_RULES = [
     *[Rule("put", "e", "MARK($e1)", "$e1")] * 12,
     *operator_rules(OPERATORS),
@@ -180,7 +180,7 @@ ignore_braces = normaliser("CompoundStmt", "NullStmt", bodies)
 
 
 def without_nested_labels(statements):
-    """In clang's tree a label holds the next statement, whatever that is after a rewrite. Here they are neighbours."""
+    """Makes each label a sibling of its statement. clang nests the statement in the label, which a rewrite changes."""
     for node in statements:
         if kind(node) in ("LabelStmt", "CaseStmt", "DefaultStmt") and node[CHILDREN]:
             *values, statement = node[CHILDREN]
@@ -197,7 +197,7 @@ def without_nested_labels(statements):
 
 
 def without_directives(node):
-    """A directive after a label belongs to the label or to the block, by where the label's statement ends."""
+    """Ignores the directives in a block with labels, since a rewrite can move one between a label and the block."""
     has_labels = any(kind(child) in ("LabelStmt", "CaseStmt", "DefaultStmt") for child in node[CHILDREN])
     return relabel(node, "CompoundStmt { }", node[CHILDREN]) if kind(node) == "CompoundStmt" and has_labels else node
 

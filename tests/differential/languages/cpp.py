@@ -1,7 +1,7 @@
 """C++20, after annex A of the standard.
 
-A case is the rest of a class template, in which every variable and mark has a dependent type. So clang takes nearly any
-expression that parses. A mark that ends in `t` is a class template, and one that ends in `f` a function template.
+A case is the rest of a class template, in which every variable and mark has a dependent type. So clang accepts nearly
+any expression that parses. A mark that ends in `t` is a class template, and one that ends in `f` a function template.
 """
 
 import re
@@ -47,7 +47,7 @@ GRAMMAR = c.SHARED | {
         T($arguments)  T()  $named{$elements}  int($e)  V<$t>::x  decltype($e)::x
         requires(T x) { $e; { $e } noexcept; typename T::X; }
     """),
-    # Only the declarations tell a cast from an operand or a callee in parentheses, and a template from a comparison.
+    # Only declarations distinguish a cast from an operand or a callee in parentheses, and a template from a comparison.
     "ambiguous": lines("""
         ($NAME) - $e  ($NAME) * $e  ($NAME) & $e  (T) - $e  (T) * $e  (T) & $e  (T)($e)  (g)($e)  a < b > ($e)
         h < b > ($e)  a < $e && $e > c  g(a < b, c > ($e))  g(h < b, c > ($e))  a < b >> $e  sizeof(a) * $e
@@ -150,7 +150,7 @@ RULES = [
     *templates("move", "e", "$e1.MARKx($e2)", "g($e1, $e2)  $e2.q($e1)  $e1 == $e2  $e1->q($e2)"),
 ]
 
-# The patterns may match what is only spelled as a call, and the other spellings of their operators.
+# The patterns may also match these nodes, which look like calls, and alternative spellings of their operators.
 LOOKALIKES = ("Construct", "CXXStaticCastExpr", "CXXReinterpretCastExpr", "CXXNoexceptExpr")
 WORDS = ("Binary _ and _", "Binary _ bitor _", "Unary not _")
 

@@ -139,7 +139,7 @@ def is_found(node):
     if node[ROLE] == "call":
         return node[CHILDREN][0][LABEL] in ("IDENTIFIER g", "MEMBER_SELECT _ . q")
     if kind(node) == "TYPE_CAST" and kind(node[CHILDREN][0]) == "INTERSECTION_TYPE":
-        return False  # It has several types, and the pattern has one.
+        return False  # The pattern matches a cast to one type, not to `A & B`.
     return node[ROLE] == "expression" and node[LABEL].partition(" ")[2] in FOUND
 
 

@@ -236,7 +236,7 @@ LISTS = {"SourceFile", "Block", "ModuleBlock", "CaseClause", "DefaultClause"}
 
 
 def normalise(label, children):
-    """Leaves out empty statements, the braces round one statement, and the braces of JSX."""
+    """Leaves out empty statements, the braces around one statement, and the braces of JSX."""
     result = []
     for child in children:
         if child[LABEL] == "Block":

@@ -25,7 +25,7 @@ GRAMMAR = {
 
 
 def dropping(element: str, rules: list[Rule]) -> list[Rule]:
-    """Says that the rules drop this element of their left side, and so may drop its comments."""
+    """Marks the rules as deleting this element of their left side, so that its comments may disappear."""
     return [replace(rule, source=rule.left.replace(element, element.join(DELETION))) for rule in rules]
 
 

@@ -138,7 +138,7 @@ def is_found(node):
 
 
 def with_plain_index(node):
-    """To syn, the `0.1` of `a.0.1` is one token, which belongs to neither field."""
+    """Normalises the label of a tuple index. syn reads the `0.1` of `a.0.1` as one token, which neither field owns."""
     return relabel(node, "Field _ . index", node[CHILDREN]) if not re.search("[a-zé]", node[LABEL][5:]) else node
 
 
@@ -148,7 +148,7 @@ def normalise(label, children):
 
 
 def with_plain_path(node):
-    """`<V<T>>::r` and `V::<T>::r` are the same path."""
+    """Normalises a path, so that `<V<T>>::r` and `V::<T>::r` compare equal."""
     if node[LABEL].startswith("Path < _ > : :") and kind(node[CHILDREN][0]) == "TypePath":
         head, *rest = node[CHILDREN]
         node = relabel(node, node[LABEL].replace("< _ >", head[LABEL].partition(" ")[2], 1), head[CHILDREN] + rest)

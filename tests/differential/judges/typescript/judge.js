@@ -40,12 +40,12 @@ const OPTIONS = {
 const FLAGS = ["isTypeOnly", "isTypeOf", "isExportEquals", "initializer", "condition", "constraint", "propertyName", "nameType"];
 const TOKENS = ["operator", "token", "keywordToken", "phaseModifier"];
 
-/** JSX drops the spaces round a line break, and joins the lines that remain by one space. */
+/** JSX drops the spaces around a line break, and joins the lines that remain by one space. */
 function jsxText(text) {
   return text.split(/[ \t]*[\r\n]\s*/).filter(Boolean).join(" ");
 }
 
-/** Tells whether `node` has an expression's kind, though it is part of a type or of a tag's name. */
+/** Returns whether `node` has an expression's kind, though it is part of a type or of a tag's name. */
 function isOnlyName(node) {
   while (ts.isPropertyAccessExpression(node.parent)) node = node.parent;
   const { parent } = node;
@@ -60,7 +60,7 @@ function labelOf(node) {
   for (const field of TOKENS) if (typeof node[field] === "number") label += " " + ts.tokenToString(node[field]);
   for (const field of FLAGS) if (node[field]) label += " ." + field;
   if (ts.isVariableDeclarationList(node)) label += " " + (node.flags & ts.NodeFlags.BlockScoped);
-  // This tells `a?.b.c` from `(a?.b).c`.
+  // This distinguishes `a?.b.c` from `(a?.b).c`.
   if (ts.isOptionalChain(node) && !ts.isNonNullExpression(node)) label += " chain";
   if (ts.isCallExpression(node) && node.typeArguments) label += " generic";
   if (ts.isJsxText(node)) return label + " " + jsxText(node.text);
@@ -172,7 +172,7 @@ class File {
     return [labelOf(node), begin, end, roleOf(node), children];
   }
 
-  /** The text is compiled and never run. Unless its extension is .mjs, it may be a script as Node.js loads it. */
+  /** Asks V8 for syntax errors, without running the text. Unless its extension is .mjs, it may be a script as Node.js loads it. */
   askV8() {
     const { text } = this.source;
     try {

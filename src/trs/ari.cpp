@@ -21,7 +21,7 @@ class AriLoader {
       read_form(form, tokens.span_from(start));
     }
     Resolver resolver(spec_, source_, spec_.system.symbols, diagnostics_);
-    resolver.read_for(purpose);
+    resolver.set_purpose(purpose);
     const auto is_defined = [&](std::string_view symbol) { return has_rules_.contains(symbol); };
     for (const SyntaxRule& rule : rules_) {
       spec_.system.rules.push_back(resolver.rule(rule));
@@ -104,7 +104,7 @@ class AriLoader {
   const Source& source_;
   Diagnostics& diagnostics_;
   Spec spec_;
-  std::string format_;  // Empty until it has been read.
+  std::string format_;  // Empty until the `(format ...)` form has been read.
   std::vector<SyntaxRule> rules_;
   NameMap<bool> has_rules_;
 };

@@ -2,8 +2,8 @@
 //
 //   a = b;  c = d if e = f, g <> h;      rl(a, b, rl(c, @ifeq(e, f, @ifne(g, h, d)), eor))
 //
-// Variables stand as themselves, since in a subject term they are constants. Conditions are part of the
-// right side, so a program that walks `rl` needs to know nothing of them.
+// Variables are represented by themselves, since they are constants in a subject term. Conditions are encoded in the
+// right side, so a program that traverses `rl` need not handle them specially.
 #pragma once
 
 #include "formats/term_printer.hpp"
@@ -14,9 +14,10 @@ namespace pleach::internal::trs {
 constexpr std::string_view rule_link_name = "rl";
 constexpr std::string_view rules_end_name = "eor";
 
-/// Throws Error if `term` is no such chain.
+/// Decodes a program's term into rules. Throws Error if `term` is not a chain of `rl` that ends in `eor`.
 [[nodiscard]] std::vector<SyntaxRule> rules_of_term(SyntaxView term, const Source& source);
 
+/// Encodes the rules of one or more files as a program's term.
 class ProgramTermBuilder {
  public:
   explicit ProgramTermBuilder(SymbolTable& symbols) : symbols_(symbols) {}
@@ -29,7 +30,7 @@ class ProgramTermBuilder {
   FlatTerm term_;
 };
 
-/// Prints one rule a line. Throws Error, having printed nothing, if `term` is no program.
+/// Prints a program's term as Tram rules, one per line. If `term` is not a program, throws Error before printing.
 void print_as_rules(Word term, const SymbolTable& symbols, Output& output);
 
 }  // namespace pleach::internal::trs

@@ -66,7 +66,7 @@ class RecLoader {
   }
 
   Sort sort(const Span& name) {
-    // The declaration's text stands for every mention, so that its address tells equal sorts.
+    // Every use of a sort gets the same string_view, so that sorts can be compared by address.
     if (const auto found = constructors_.find(name.text()); found != constructors_.end()) return found->first;
     diagnostics_.report(error(Code::undeclared, name, "the sort `{}` is not declared", name.text())
                             .suggest(name.text(), names_in(constructors_)));
@@ -116,7 +116,7 @@ class RecLoader {
     }
   }
 
-  /// The sorts that consist of one constant and one successor, in the order of their declaration.
+  /// Finds the sorts whose constructors are one constant and one successor, in the order that their zeros are declared.
   std::vector<Numeral> numerals() {
     std::vector<Numeral> result;
     for (const auto& [name, constructors] : constructors_) {
@@ -151,10 +151,10 @@ class RecLoader {
   const SourceReader& read_;
   Diagnostics& diagnostics_;
   Spec spec_{Language::rec};
-  std::vector<RecFile> files_;  // Each after its imports.
+  std::vector<RecFile> files_;  // Each file comes after the files that it imports.
   std::set<std::string> seen_;
   std::vector<std::string> importing_;
-  NameMap<std::vector<std::string_view>> constructors_;  // By sort.
+  NameMap<std::vector<std::string_view>> constructors_;  // The names of each sort's constructors.
   NameMap<bool> has_rules_;
 };
 

@@ -1,4 +1,4 @@
-// A REC specification with its imports.
+// Loads a REC specification with its imports.
 //
 // Libraries use symbols that they do not import, so all declarations are gathered before any rule is
 // checked. Variables belong to their file. The rules of an import come before those of its importer.

@@ -129,7 +129,7 @@ class RecParser {
     tokens_.expect(Kind::arrow, "`->`");
     if (at_section()) throw tokens_.unexpected("a term", true);
     rule.right = parse_term(tokens_);
-    // The next rule may be one for a symbol named `if`.
+    // An `if` at the start of a line may instead begin the next rule, as in `if(true, X, Y) -> X`.
     if (tokens_.at("if") && (!tokens_.peek().starts_line || tokens_.peek_second().kind == Kind::name)) {
       tokens_.take();
       do {

@@ -1,4 +1,4 @@
-// One file in the format of the Rewrite Engines Competition (2019), as it was written.
+// Parses one file in the format of the Rewrite Engines Competition (2019). Names are not resolved.
 #pragma once
 
 #include "trs/syntax.hpp"
@@ -27,7 +27,7 @@ struct RecFile {
   std::vector<SyntaxTerm> terms = {};
 };
 
-/// Reports each line that is malformed, and goes on with the next.
+/// Reports each malformed line, and resumes parsing at the next line.
 [[nodiscard]] RecFile parse_rec(const Source& source, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::trs

@@ -13,7 +13,7 @@ bool is_tram_variable(std::string_view name) {
   return (name[0] >= 'A' && name[0] <= 'Z') || name[0] == '*' || name[0] == '&';
 }
 
-/// From its first name to its last, and on to the brackets that those in between need.
+/// Returns the span from the condition's first name to its last, extended over the closing parentheses that balance it.
 Span extent_of(const SyntaxCondition& condition, const Source& source) {
   const std::uint32_t start = std::min(condition.left[0].offset, condition.right[0].offset);
   const SyntaxNode& last = (start == condition.left[0].offset ? condition.right : condition.left).back();
@@ -58,7 +58,7 @@ FlatTerm Resolver::resolve(SyntaxView term, Role role, Sort expected) {
   const bool has_sorts = spec_.language == Language::rec;
   FlatTerm result;
   result.reserve(term.size());
-  // For the arguments still to come, the next one last.
+  // A stack of the sorts expected of the remaining arguments, with the next one on top.
   boost::container::small_vector<Sort, 32> expectations{expected};
   for (const SyntaxNode& node : term) {
     if (node.kind != Token::Kind::name) {
@@ -107,7 +107,7 @@ FlatNode Resolver::variable(const SyntaxNode& node, Role role) {
   return {.kind = FlatNode::Kind::variable, .value = bound_[name] = variable_count_++};
 }
 
-/// Null in Tram, which declares nothing, and after a mistake.
+/// Returns the declaration of the node's symbol. Returns null in Tram, which has no declarations, and after an error.
 const Declaration* Resolver::declaration(const SyntaxNode& node) {
   const std::string_view name = name_of(node, *source_);
   const auto found = spec_.declarations.find(name);
@@ -182,7 +182,7 @@ void Resolver::check_size(const ir::Rule& rule) {
   };
   check(widest, ir::max_rule_arity, "arguments to one symbol");
   check(matched, ir::max_pattern_symbols, "symbols in its patterns");
-  check(built, ir::max_built_symbols, "symbols to build round its variables");
+  check(built, ir::max_built_symbols, "symbols to build around its variables");
 }
 
 void warn_of_defined_symbols(SyntaxView pattern, const Source& source,

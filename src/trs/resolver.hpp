@@ -1,8 +1,8 @@
-// Gives names their meaning, and checks arities, sorts, variables and sizes.
+// Resolves the names in terms and rules, and checks arities, sorts, variables and sizes.
 //
-// What is a variable depends on the language: in REC a name that the file declares as one, in Tram a
-// name that starts like one, and in ARI any name that is not declared. In a subject term, which is a
-// term to be reduced, a variable is a constant without rules.
+// What counts as a variable depends on the language: in REC a name under VARS, in Tram a name that starts with a
+// capital letter, `*` or `&`, and in ARI any undeclared name. In a subject term, which is a term to be reduced, a
+// variable is treated as a constant without rules.
 #pragma once
 
 #include "trs/spec.hpp"
@@ -12,22 +12,24 @@ namespace pleach::internal::trs {
 
 class Resolver {
  public:
-  /// For the terms of one file. New symbols go to `symbols`, which starts as the spec's own or a copy of them.
+  /// Creates a resolver for one file. New symbols are added to `symbols`, which is the spec's table or a copy of it.
   Resolver(const Spec& spec, Source source, SymbolTable& symbols, Diagnostics& diagnostics);
 
-  /// REC's VARS.
+  /// Sets the variables of a REC file, with their sorts.
   void declare_variables(NameMap<Sort> sorts) { variable_sorts_ = std::move(sorts); }
 
-  void read_for(Purpose purpose) { purpose_ = purpose; }
+  void set_purpose(Purpose purpose) { purpose_ = purpose; }
 
-  /// The terms that %1, %2, ... stand for.
-  void offer_kept_terms(const std::vector<FlatTerm>* terms) { kept_ = terms; }
+  /// Sets the terms that Tram's %1, %2, ... refer to.
+  void set_kept_terms(const std::vector<FlatTerm>* terms) { kept_ = terms; }
 
-  // A mistake is reported; the result then has the right form, but must not be run.
+  // subject() and rule() report errors to the diagnostics. After an error the result is well formed, but must not be
+  // run.
 
   [[nodiscard]] FlatTerm subject(SyntaxView term);
 
-  /// With a warning for `unbound` variables, the rule stops the run only when it comes to one.
+  /// `unbound` is the severity of using a variable that no pattern binds. If it is a warning, the error is deferred
+  /// until a run tries to build that variable.
   [[nodiscard]] ir::Rule rule(const SyntaxRule& rule, Severity unbound = Severity::error);
 
  private:
@@ -50,17 +52,18 @@ class Resolver {
   const std::vector<FlatTerm>* kept_ = nullptr;
   Purpose purpose_ = Purpose::running;
 
-  // Of the rule in hand.
+  // The state of the rule being resolved.
   NameMap<std::uint32_t> bound_;
   std::uint32_t variable_count_ = 0;
   Severity unbound_severity_ = Severity::error;
 };
 
-/// Warns of each symbol within `pattern` that `is_defined` accepts: a normal form rarely holds one.
+/// Warns about each symbol in `pattern` that has rules according to `is_defined`. Patterns are matched against normal
+/// forms, which rarely contain such a symbol.
 void warn_of_defined_symbols(SyntaxView pattern, const Source& source,
                              const std::function<bool(std::string_view)>& is_defined, Diagnostics& diagnostics);
 
-/// For Diagnostic::suggest.
+/// Returns `names` plus the keys of `map`, as candidates for Diagnostic::suggest.
 template <typename Value>
 [[nodiscard]] std::vector<std::string_view> names_in(const NameMap<Value>& map,
                                                      std::vector<std::string_view> names = {}) {

@@ -11,11 +11,12 @@
 
 namespace pleach::internal::trs {
 
-/// A name that the sources of the Spec keep alive, and what it stands for.
+/// A map whose keys point into the text of the Spec's sources.
 template <typename Value>
 using NameMap = boost::unordered_flat_map<std::string_view, Value>;
 
-/// A sort's name. Empty in a language without sorts, and after a mistake; then it fits anywhere.
+/// A sort's name. It is empty in a language without sorts and after an error. An empty sort is compatible with any
+/// other.
 using Sort = std::string_view;
 
 struct Declaration {
@@ -23,27 +24,28 @@ struct Declaration {
   std::vector<Sort> arguments;
   Sort result;
   Span span;
-  bool is_constructor = false;  // Under REC's CONS.
+  bool is_constructor = false;  // Whether it is declared in REC's CONS section.
 };
 
 struct Spec {
   Language language;
   std::vector<Source> sources = {};  // The main file first.
   ir::RuleSystem system = {};
-  NameMap<Declaration> declarations = {};  // None in Tram.
-  std::vector<FlatTerm> own_terms = {};
+  NameMap<Declaration> declarations = {};  // Empty in Tram.
+  std::vector<FlatTerm> own_terms = {};    // The terms to reduce that the file itself lists, as under REC's EVAL.
 };
 
-/// What is read for `questions` serves only confluence() and termination(). In ARI it may then have rules that no
-/// engine takes: of any size, or with a variable that is built but never matched, which stands for any term.
+/// Why a spec is loaded. One that is loaded for `questions` may be passed only to confluence() and termination(). In
+/// ARI it may then have rules that the engines reject: rules of any size, and rules with extra variables.
 enum class Purpose : std::uint8_t { running, questions };
 
-/// Throws Error.
+/// Reads the file at `path`. Throws Error if it cannot.
 using SourceReader = std::function<Source(const std::string& path)>;
 
-// These report each mistake, and then throw Rejected. They throw Error if they cannot start.
+// The functions below report each error in the input, and then throw Rejected. They throw Error for a problem that
+// prevents further reading, such as a missing file.
 
-/// The extension tells the language.
+/// Loads a REC, Tram or ARI file. The file's extension selects the language.
 [[nodiscard]] Spec load_spec(const std::string& path, Diagnostics& diagnostics, const SourceReader& read = read_source,
                              Purpose purpose = Purpose::running);
 

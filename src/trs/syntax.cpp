@@ -28,16 +28,17 @@ Error never_closed(const Tokens& tokens, Open open) {
 
 bool at_term(const Tokens& tokens) { return tokens.at(Kind::name) || tokens.at(Kind::datum) || tokens.at(Kind::kept); }
 
-/// Takes the brackets that close after an argument. True if another argument follows.
+/// Consumes the `)` tokens after an argument, and the separator after those. Returns true if another argument follows.
 bool close_arguments(Tokens& tokens, SyntaxTerm& term, OpenNodes& open) {
   for (; !open.empty(); open.pop_back()) {
     ++term[open.back().node].arity;
     if (tokens.accept(Kind::comma) || (tokens.language() == Language::rec && tokens.accept(Kind::semicolon)))
       return true;
     if (tokens.accept(Kind::close)) continue;
-    const bool goes_on = (at_term(tokens) && !tokens.at("if") && !tokens.at("and-if") && !tokens.peek().starts_line) ||
-                         tokens.at(Kind::invalid) || tokens.at(Kind::open);
-    throw goes_on ? tokens.unexpected("`,` or `)`") : never_closed(tokens, open.back());
+    const bool continues =
+        (at_term(tokens) && !tokens.at("if") && !tokens.at("and-if") && !tokens.peek().starts_line) ||
+        tokens.at(Kind::invalid) || tokens.at(Kind::open);
+    throw continues ? tokens.unexpected("`,` or `)`") : never_closed(tokens, open.back());
   }
   return false;
 }
@@ -68,7 +69,7 @@ SyntaxTerm parse_term(Tokens& tokens) {
     }
     if (!at_term(tokens)) throw tokens.unexpected("a term");
     take_node(tokens, term);
-    // Among ARI's terms, a bracket after a space starts the next one.
+    // In ARI input, `a (f b)` is two terms, whereas `f(b)` is one.
     const bool is_apart =
         tokens.language() == Language::ari && tokens.peek().offset > term.back().offset + term.back().length;
     if (term.back().kind == Kind::name && tokens.at(Kind::open) && !is_apart) {

@@ -1,4 +1,4 @@
-// Terms and rules as they were written, before any name has a meaning.
+// The syntax trees of terms and rules, before names are resolved, and the parsers that all three languages share.
 #pragma once
 
 #include <span>
@@ -10,13 +10,13 @@
 namespace pleach::internal::trs {
 
 struct SyntaxNode {
-  Token::Kind kind;  // name, datum or kept.
+  Token::Kind kind;  // Always `name`, `datum` or `kept`.
   std::uint32_t offset;
   std::uint32_t length;
   std::uint32_t arity = 0;
 };
 
-/// In prefix order, like a FlatTerm.
+/// A term's nodes in prefix order, like a FlatTerm.
 using SyntaxTerm = std::vector<SyntaxNode>;
 using SyntaxView = std::span<const SyntaxNode>;
 
@@ -37,21 +37,21 @@ struct SyntaxRule {
   return {source, node.offset, node.length};
 }
 
-/// Without ARI's bars.
+/// Returns the node's name, without the bars of an ARI |quoted name|.
 [[nodiscard]] std::string_view name_of(const SyntaxNode& node, const SourceFile& file);
 
 /// Removes the term that `rest` starts with, and returns it.
 [[nodiscard]] SyntaxTerm take_subterm(SyntaxView& rest);
 
-// These throw Error.
+// The parsers below throw Error on a syntax error.
 
-/// f(a, g(b))
+/// Parses a term such as `f(a, g(b))`.
 [[nodiscard]] SyntaxTerm parse_term(Tokens& tokens);
 
-/// (f a (g b))
+/// Parses a term such as `(f a (g b))`.
 [[nodiscard]] SyntaxTerm parse_s_expression(Tokens& tokens);
 
-/// a = b, or a <> b
+/// Parses `a = b` or `a <> b`.
 [[nodiscard]] SyntaxCondition parse_condition(Tokens& tokens);
 
 }  // namespace pleach::internal::trs

@@ -13,14 +13,14 @@ using Lexeme = std::pair<Kind, std::size_t>;
 constexpr bool is_alphanumeric(char c) { return is_letter(c) || is_digit(c); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
-/// The length of the run that starts at `from`.
+/// Returns the first position at or after `from` whose character does not satisfy `belongs`.
 template <typename Predicate>
-std::size_t run(std::string_view text, std::size_t from, const Predicate& belongs) {
+std::size_t skip_while(std::string_view text, std::size_t from, const Predicate& belongs) {
   while (from < text.size() && belongs(text[from])) ++from;
   return from;
 }
 
-/// Two tokens in three are one of these, in each language.
+/// The lexer's fast path: in every language, about two thirds of all tokens are one of these.
 constexpr Kind bracket_or_comma(char c) {
   switch (c) {
     case '(': return Kind::open;
@@ -39,7 +39,7 @@ Lexeme punctuation(std::string_view rest) {
   }
   if (rest.starts_with("->")) return {Kind::arrow, 2};
   if (rest.starts_with("<>")) return {Kind::unequal, 2};
-  return {Kind::invalid, is_ascii(rest[0]) ? 1 : run(rest, 1, is_continuation_byte)};
+  return {Kind::invalid, is_ascii(rest[0]) ? 1 : skip_while(rest, 1, is_continuation_byte)};
 }
 
 constexpr std::array<bool, 256> is_in_rec_name = [] {
@@ -52,7 +52,7 @@ constexpr std::array<bool, 256> is_in_rec_name = [] {
 
 Lexeme scan_rec(std::string_view rest) {
   if (!is_alphanumeric(rest[0]) && rest[0] != '_') return punctuation(rest);
-  const std::size_t length = run(rest, 1, [](char c) { return is_in_rec_name[static_cast<unsigned char>(c)]; });
+  const std::size_t length = skip_while(rest, 1, [](char c) { return is_in_rec_name[static_cast<unsigned char>(c)]; });
   if (rest.substr(length).starts_with('-')) {
     for (const std::string_view keyword : {"and-if", "REC-SPEC", "END-SPEC", "END-META"}) {
       if (rest.starts_with(keyword)) return {Kind::name, keyword.size()};
@@ -64,28 +64,28 @@ Lexeme scan_rec(std::string_view rest) {
 Lexeme scan_tram(std::string_view rest) {
   const char c = rest[0];
   if (is_letter(c) || c == '@' || c == '$' || c == '*' || c == '&') {
-    return {Kind::name, run(rest, 1, [](char next) { return is_alphanumeric(next) || next == '.'; })};
+    return {Kind::name, skip_while(rest, 1, [](char next) { return is_alphanumeric(next) || next == '.'; })};
   }
-  if (c == '#') return {Kind::datum, run(rest, rest.starts_with("#-") ? 2 : 1, is_alphanumeric)};
-  if (c == '%') return {Kind::kept, run(rest, 1, is_digit)};
+  if (c == '#') return {Kind::datum, skip_while(rest, rest.starts_with("#-") ? 2 : 1, is_alphanumeric)};
+  if (c == '%') return {Kind::kept, skip_while(rest, 1, is_digit)};
   if (c != '\'') return punctuation(rest);
   if (rest.size() >= 3 && rest[2] == '\'') return {Kind::datum, 3};
   if (rest.starts_with("'\r\n'")) return {Kind::datum, 4};
-  // Not one byte. datum_value() says so, of all that was meant.
-  const std::size_t end = run(rest, 1, [](char next) { return next != '\'' && !is_space(next); });
+  // A malformed literal such as 'ab'. Take all of it as one token, so that the error of datum_value() covers it.
+  const std::size_t end = skip_while(rest, 1, [](char next) { return next != '\'' && !is_space(next); });
   return {Kind::datum, rest.substr(end).starts_with('\'') ? end + 1 : 1};
 }
 
 Lexeme scan_ari(std::string_view rest) {
   if (rest[0] == '|') {
-    const std::size_t end = run(rest, 1, [](char c) { return c != '|' && !is_line_break(c); });
+    const std::size_t end = skip_while(rest, 1, [](char c) { return c != '|' && !is_line_break(c); });
     return end > 1 && rest.substr(end).starts_with('|') ? Lexeme{Kind::name, end + 1} : Lexeme{Kind::invalid, 1};
   }
   if (rest[0] == '"') {
     const std::size_t end = rest.find('"', 1);
     return end == std::string_view::npos ? Lexeme{Kind::invalid, 1} : Lexeme{Kind::name, end + 1};
   }
-  const std::size_t length = run(
+  const std::size_t length = skip_while(
       rest, 0, [](char c) { return c > ' ' && c <= '~' && c != '(' && c != ')' && c != ',' && c != ';' && c != '|'; });
   return length > 0 ? Lexeme{Kind::name, length} : punctuation(rest);
 }
@@ -99,7 +99,7 @@ Token Tokens::scan(std::size_t at) const {
   bool starts_line = at == 0;
   for (const char mark = comment_mark(language_); at < text_.size() && (is_space(text_[at]) || text_[at] == mark);) {
     starts_line = starts_line || is_line_break(text_[at]);
-    at = text_[at] == mark ? run(text_, at, [](char c) { return !is_line_break(c); }) : at + 1;
+    at = text_[at] == mark ? skip_while(text_, at, [](char c) { return !is_line_break(c); }) : at + 1;
   }
   const auto [kind, length] = at == text_.size() ? Lexeme{Kind::end, 0} : scan_word(text_.substr(at));
   return {kind, starts_line || kind == Kind::end, static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(length)};

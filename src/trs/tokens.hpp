@@ -1,4 +1,4 @@
-// The words of REC, Tram and ARI. The three differ only in their names, comments and data.
+// The lexer for REC, Tram and ARI. Their tokens differ only in names, comments and data literals.
 #pragma once
 
 #include <string_view>
@@ -17,8 +17,8 @@ enum class Language { rec, tram, ari };
 struct Token {
   enum class Kind : std::uint8_t {
     name,
-    datum,  // Tram: #12 or 'c'.
-    kept,   // Tram: %1.
+    datum,  // A Tram literal: #12 or 'c'.
+    kept,   // A Tram reference to an earlier term: %1.
     open,
     close,
     comma,
@@ -52,7 +52,7 @@ class Tokens {
   [[nodiscard]] std::string_view text(const Token& token) const { return text_.substr(token.offset, token.length); }
   [[nodiscard]] Span span(const Token& token) const { return {source_, token.offset, token.length}; }
 
-  /// From `offset` to the end of the last token taken.
+  /// Returns the span from `offset` to the end of the last token taken.
   [[nodiscard]] Span span_from(std::uint32_t offset) const { return {source_, offset, taken_end_ - offset}; }
 
   Token take() {
@@ -71,7 +71,8 @@ class Tokens {
   /// Takes a token of this kind, or throws unexpected(`wanted`).
   Token expect(Token::Kind kind, std::string_view wanted);
 
-  /// "expected `wanted`", at the next token; or at the end of the last one, if something is `missing` there.
+  /// Returns the error "expected `wanted`". It points at the next token or, if `missing` is set, just past the previous
+  /// one.
   [[nodiscard]] Error unexpected(std::string_view wanted, bool missing = false) const;
 
  private:
@@ -86,7 +87,7 @@ class Tokens {
   std::uint32_t taken_end_ = 0;
 };
 
-/// The value of a Tram datum, in 30 bits. Throws Error.
+/// Returns the 30-bit value of a Tram datum. Throws Error if it is malformed or out of range.
 [[nodiscard]] std::uint32_t datum_value(const Span& datum);
 
 }  // namespace pleach::internal::trs

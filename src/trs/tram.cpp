@@ -9,7 +9,7 @@ namespace {
 
 using Kind = Token::Kind;
 
-/// A file holds rules or terms, never both. What follows its first term tells which.
+/// A file holds rules or terms, never both. It holds rules if its first term is followed by `=`.
 struct TramFile {
   std::vector<SyntaxRule> rules;
   std::vector<SyntaxTerm> terms;
@@ -19,7 +19,8 @@ SyntaxRule parse_rest_of_rule(Tokens& tokens, SyntaxTerm left) {
   const std::uint32_t start = left[0].offset;
   tokens.expect(Kind::equals, "`=`");
   SyntaxRule rule{std::move(left), parse_term(tokens), {}, {}};
-  // `if` is no keyword, and real programs define it; but no rule goes on with a name after its right side.
+  // `if` is not a keyword: programs define a function of that name. `if(` here is the start of the next rule after a
+  // missing semicolon.
   if (tokens.at("if") && tokens.peek_second().kind != Kind::open) {
     tokens.take();
     do {
@@ -81,7 +82,7 @@ void read_tram_terms(const Source& source, const std::vector<FlatTerm>* kept, Te
                      Diagnostics& diagnostics) {
   const Spec nothing_declared{Language::tram};
   Resolver resolver(nothing_declared, source, list.symbols, diagnostics);
-  resolver.offer_kept_terms(kept);
+  resolver.set_kept_terms(kept);
   const TramFile file = parse_tram(source, false, diagnostics);
   for (const SyntaxTerm& term : file.terms) list.terms.push_back(resolver.subject(term));
   if (!file.rules.empty()) {

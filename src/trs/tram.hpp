@@ -1,23 +1,26 @@
-// Tram: rules `left = right;`, or `left = right if a = b, c <> d;`, with nothing declared.
+// Loads Tram files. Rules are `left = right;` or `left = right if a = b, c <> d;`, and nothing is declared.
 //
-// Wherever a program is wanted, its term (program_term.hpp) will do; and wherever a term is, a program.
+// Programs and terms are interchangeable. A file that should hold a program may hold the program's term
+// (program_term.hpp), and a file of rules that is read as a term yields that encoding.
 #pragma once
 
 #include "trs/spec.hpp"
 
 namespace pleach::internal::trs {
 
-/// Joins the rules of `segments` in order. `unbound` is how a variable that no left side binds is reported.
+/// Loads the rules of `segments`, in order, as one program. `unbound` is the severity of using a variable that the left
+/// side does not bind.
 [[nodiscard]] Spec load_tram(const std::vector<Source>& segments, Severity unbound, Diagnostics& diagnostics);
 
-/// Adds at least one term to `list`. With `kept` terms, which use the list's symbols, %n stands for the nth.
+/// Appends the terms in `source`, of which there must be at least one, to `list`. If `kept` is given, %n stands for its
+/// nth term. The kept terms must use the list's symbol table.
 void read_tram_terms(const Source& source, const std::vector<FlatTerm>* kept, TermList& list, Diagnostics& diagnostics);
 
-/// The term of the program that `segments` make up, which load_tram has accepted.
+/// Returns the term that encodes the program in `segments`, which load_tram() must already have accepted.
 [[nodiscard]] FlatTerm tram_program_term(const std::vector<Source>& segments, SymbolTable& symbols,
                                          Diagnostics& diagnostics);
 
-/// str('a',str('b',eos)) for "ab".
+/// Returns the term that encodes a string: str('a',str('b',eos)) for "ab".
 [[nodiscard]] FlatTerm text_term(std::string_view bytes, SymbolTable& symbols);
 
 }  // namespace pleach::internal::trs

@@ -54,7 +54,7 @@ Tree instance(const Tree& tree, const Bindings& bindings) {
   return substitute(tree, [&](const std::string& name) { return bindings.at(name); });
 }
 
-/// A variable becomes a constant that no rule knows, and back.
+/// frozen() turns each variable into a constant that occurs in no rule, and thawed() turns those back into variables.
 Tree frozen(const Tree& tree) {
   return substitute(tree, [](const std::string& name) { return Tree{"_" + name}; });
 }
@@ -120,7 +120,7 @@ class System {
     return text + "END-SPEC\n";
   }
 
-  /// Without sorts, input may hold anything.
+  /// In a language without sorts, the instance may contain symbols that occur in no rule.
   Tree random_instance(const Tree& pattern, unsigned calls) {
     bound_.clear();
     Bindings values;
@@ -133,7 +133,7 @@ class System {
 
   std::size_t below(std::size_t limit) { return random_() % limit; }
 
-  /// Every step of the rewrite relation. Clears `is_sure` if a condition was too hard to decide.
+  /// Returns every one-step reduct of `tree`. Clears `is_sure` if a condition was too hard to decide.
   std::vector<Tree> steps(const Tree& tree, bool& is_sure, int level = 0) const {
     std::vector<Tree> reducts;
     for (const Rule& rule : rules) {
@@ -189,7 +189,7 @@ class System {
     bound_.clear();
     Rule rule{apply(head, 1 + below(2), 12, true), {}};
     if (has_conditions && !rules.empty() && !rules.back().conditions.empty() && chance(50)) {
-      // The other branch of the rule before.
+      // Make the else-branch of the previous rule.
       rule = rules.back();
       naive::Condition& last = rule.conditions.back();
       if (last.relation != Relation::match && chance(70)) last.relation = Relation::unequal;
@@ -234,7 +234,7 @@ class System {
   std::set<std::string> bound_;
 };
 
-/// `check` counts each claim that it has put to the test, under a name. There must be plenty of every kind.
+/// The number of claims of each kind that were tested. A test fails if any kind is too rare.
 using Tally = std::map<std::string, unsigned>;
 
 void on_random_systems(unsigned usual, std::size_t kinds,
@@ -288,7 +288,7 @@ TEST(Analysis, ExactlyTheFunctionsThatGetStuckMissACase) {
       partial.insert(call.name);
       ++tally["stuck"];
     }
-    // Where the sorts are declared, and nothing but patterns decides, none is overlooked.
+    // With declared sorts and no conditions, the analysis must find every function that misses a case.
     const auto is_plain = [](const Rule& rule) { return rule.conditions.empty() && is_call(rule.left); };
     if (spec.language != Language::rec || !std::ranges::all_of(system.rules, is_plain)) return;
     for (const auto& [name, arguments, result] : functions) {
@@ -305,7 +305,7 @@ TEST(Analysis, ExactlyTheFunctionsThatGetStuckMissACase) {
   });
 }
 
-/// Walks at random through steps and the terms of first conditions, and looks for a term that comes round again.
+/// Takes a random walk through rewrite steps and the terms of first conditions, and checks that it contains no loop.
 void expect_no_loop_from(const Tree& start, System& system) {
   const bool has_conditions = std::ranges::any_of(system.rules, [](auto& rule) { return !rule.conditions.empty(); });
   for (std::vector<Tree> path{start}; path.size() < 15 && naive::text(path.back()).size() < 150;) {
@@ -358,8 +358,8 @@ TEST(Analysis, TerminationIsNeverAnsweredWrongly) {
   });
 }
 
-/// Two terms whose reducts are all known must have one in common.
-void expect_reducts_to_meet(const Tree& start, const System& system) {
+/// Checks that any two reducts of `start` are joinable, if all their own reducts could be enumerated.
+void expect_joinable_reducts(const Tree& start, const System& system) {
   bool ignored = true;
   std::vector<Trees> closed;
   for (const Tree& step : system.steps(start, ignored)) {
@@ -382,7 +382,7 @@ TEST(Analysis, ConfluenceIsNeverAnsweredWrongly) {
     SCOPED_TRACE(reason);
     if (answer == Answer::yes) {
       for (const Rule& rule : system.rules) {
-        for (int i = 0; i < 5; ++i) expect_reducts_to_meet(system.random_instance(rule.left, 30), system);
+        for (int i = 0; i < 5; ++i) expect_joinable_reducts(system.random_instance(rule.left, 30), system);
       }
       ++tally[reason.find("orthogonal") == std::string::npos ? "by Newman" : "orthogonal"];
     } else if (answer == Answer::no) {

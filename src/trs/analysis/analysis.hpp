@@ -1,8 +1,8 @@
-// What can be said of a rewrite system without running it.
+// Static analysis of a rewrite system: warnings about its rules, confluence and termination.
 //
-// The warnings are about `reduce`: innermost, and the first rule that applies. The two questions are about the rewrite
-// relation, in which any rule may apply anywhere; docs/checking.md defines it. None of this is decidable, so each part
-// has a fixed amount of work (effort.hpp), and errs only towards silence or MAYBE.
+// The warnings assume the strategy of `reduce`: innermost, with the first rule that applies. Confluence and termination
+// concern the rewrite relation, in which any rule may apply anywhere; docs/checking.md defines it. None of this is
+// decidable, so each analysis has a fixed amount of fuel (fuel.hpp). When in doubt, it stays silent or answers MAYBE.
 #pragma once
 
 #include "trs/spec.hpp"
@@ -12,6 +12,7 @@ namespace pleach::internal::trs::analysis {
 void warn_of_dead_rules(const Spec& spec, Diagnostics& diagnostics);
 void warn_of_missing_cases(const Spec& spec, Diagnostics& diagnostics);
 
+/// Gives both kinds of warning.
 inline void warn_of_cases(const Spec& spec, Diagnostics& diagnostics) {
   warn_of_dead_rules(spec, diagnostics);
   warn_of_missing_cases(spec, diagnostics);
@@ -21,14 +22,14 @@ enum class Answer { yes, no, maybe };
 
 struct Verdict {
   Answer answer;
-  std::string reason;                     // Whole lines.
-  std::vector<std::string> witness = {};  // For NO: the terms of a loop, or a term and two reducts that cannot meet.
+  std::string reason;                     // The explanation for the user, as lines that each end in a newline.
+  std::vector<std::string> witness = {};  // For NO: the terms of a loop, or a term and two non-joinable reducts.
 };
 
 [[nodiscard]] Verdict confluence(const Spec& spec);
 [[nodiscard]] Verdict termination(const Spec& spec);
 
-/// The half of termination() that can answer YES.
+/// Searches only for a proof of termination, and not for a loop, so the answer is YES or MAYBE.
 [[nodiscard]] Verdict prove_termination(const Spec& spec);
 
 }  // namespace pleach::internal::trs::analysis

@@ -3,10 +3,10 @@
 namespace pleach::internal::trs::analysis {
 namespace {
 
-/// What is left of a pattern: `wildcards` columns that match anything, and then its nodes from `next` on.
+/// The unprocessed part of a pattern: `wildcards` columns that match anything, followed by the nodes from `next` on.
 struct Row {
   const FlatNode* next;
-  const FlatNode* end;  // Past the last node that is no variable.
+  const FlatNode* end;  // One past the pattern's last non-variable node.
   std::uint32_t wildcards = 0;
   RuleId rule = 0;
 
@@ -18,7 +18,7 @@ struct Row {
   [[nodiscard]] bool matches_all() const { return next >= end; }
   [[nodiscard]] bool is_open() const { return wildcards > 0 || is_variable(*next); }
 
-  /// With the first column replaced by the `arity` arguments of its symbol.
+  /// Returns this row with its first column replaced by the `arity` arguments of that column's symbol.
   [[nodiscard]] Row entered(std::uint32_t arity) const {
     if (wildcards > 0) return {next, end, wildcards - 1 + arity, rule};
     return {next + 1, end, is_open() ? arity : 0, rule};
@@ -27,8 +27,8 @@ struct Row {
 
 class GapSearch {
  public:
-  GapSearch(const ir::RuleSystem& system, const Signature& signature, Effort& effort)
-      : system_(system), signature_(signature), effort_(effort) {}
+  GapSearch(const ir::RuleSystem& system, const Signature& signature, Fuel& fuel)
+      : system_(system), signature_(signature), fuel_(fuel) {}
 
   Coverage run(FlatView pattern, std::span<const RuleId> rules) && {
     Case whole{Row::of(pattern, 0)};
@@ -56,12 +56,12 @@ class GapSearch {
   struct Case {
     Row query;
     std::vector<Row> rows = {};
-    std::size_t depth = 0;  // How many nodes of the path lead here,
-    FlatNode choice = {};   // and the last of them.
+    std::size_t depth = 0;  // The length of the prefix of `path_` that leads to this case.
+    FlatNode choice = {};   // The last node of that prefix.
   };
 
   void split(const Case& current) {
-    effort_.spend(16 + 2 * current.rows.size());
+    fuel_.spend(16 + 2 * current.rows.size());
     std::vector<Row> open;
     boost::unordered_flat_map<std::uint64_t, std::vector<Row>> by_head;
     SortId sort = Signature::unknown;
@@ -74,14 +74,14 @@ class GapSearch {
       Case next{current.query.entered(arity), {}, current.depth + 1, choice};
       if (const auto named = by_head.find(head_of(choice)); named != by_head.end()) next.rows = named->second;
       next.rows.insert(next.rows.end(), open.begin(), open.end());
-      effort_.spend(8 + 2 * next.rows.size());
+      fuel_.spend(8 + 2 * next.rows.size());
       for (Row& row : next.rows) row = row.entered(arity);
       pending_.push_back(std::move(next));
     };
     if (!current.query.is_open()) return branch(*current.query.next);
     const FlatTerm& constructors = signature_.constructors[sort];
     if (constructors.empty()) return branch(variable_node(0));
-    // A constructor that no row names has the fewest rows, so if there is a gap it has one.
+    // A constructor that occurs in no row keeps only the wildcard rows. If any branch has a gap, that one has.
     for (FlatNode constructor : constructors) {
       while (!is_symbol(constructor) && by_head.contains(head_of(constructor))) ++constructor.value;
       if (!by_head.contains(head_of(constructor))) return branch(constructor);
@@ -98,7 +98,7 @@ class GapSearch {
 
   const ir::RuleSystem& system_;
   const Signature& signature_;
-  Effort& effort_;
+  Fuel& fuel_;
   std::vector<Case> pending_;
   FlatTerm path_;
 };
@@ -106,8 +106,8 @@ class GapSearch {
 }  // namespace
 
 Coverage coverage(FlatView pattern, std::span<const RuleId> rules, const ir::RuleSystem& system,
-                  const Signature& signature, Effort& effort) {
-  return GapSearch(system, signature, effort).run(pattern, rules);
+                  const Signature& signature, Fuel& fuel) {
+  return GapSearch(system, signature, fuel).run(pattern, rules);
 }
 
 }  // namespace pleach::internal::trs::analysis

@@ -1,8 +1,8 @@
 // Whether some left sides together match every instance of a pattern: usefulness, after Maranget's "Warnings for
 // pattern matching".
 //
-// Columns are taken in prefix order, so a row of the matrix is only a place in its flat pattern. The problem is
-// NP-hard, and the Effort is what bounds it.
+// Columns are processed in prefix order, so a row of the matrix is just a position in a flat pattern. The problem is
+// NP-hard, and only the fuel bounds the search.
 #pragma once
 
 #include "trs/analysis/signature.hpp"
@@ -10,13 +10,14 @@
 namespace pleach::internal::trs::analysis {
 
 struct Coverage {
-  std::optional<FlatTerm> gap = {};  // An instance of the pattern, itself a pattern, that the rules leave out.
-  std::vector<RuleId> cover = {};    // If there is no gap, rules that suffice, in order.
+  std::optional<FlatTerm> gap = {};  // A pattern for instances that no rule matches, if there are any.
+  std::vector<RuleId> cover = {};    // If there is no gap: the rules that together cover the pattern, sorted.
 };
 
-/// The rules' conditions are ignored, and a repeated variable matches anything. A variable of `pattern` ranges over the
-/// constructors of its sort; if there are none, over symbols that no rule names.
+/// Checks whether the left sides of `rules` cover `pattern`. Conditions are ignored, and a repeated variable matches
+/// anything. A variable of `pattern` ranges over the constructors of its sort or, if the sort has none, over symbols
+/// that occur in no rule.
 [[nodiscard]] Coverage coverage(FlatView pattern, std::span<const RuleId> rules, const ir::RuleSystem& system,
-                                const Signature& signature, Effort& effort);
+                                const Signature& signature, Fuel& fuel);
 
 }  // namespace pleach::internal::trs::analysis

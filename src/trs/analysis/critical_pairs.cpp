@@ -4,21 +4,21 @@ namespace pleach::internal::trs::analysis {
 namespace {
 
 std::optional<CriticalPair> overlap(std::span<const ir::Rule> rules, RuleId outer_id, std::size_t at, RuleId inner_id,
-                                    Effort& effort) {
+                                    Fuel& fuel) {
   const ir::Rule& outer = rules[outer_id];
   const ir::Rule& inner = rules[inner_id];
   const std::uint32_t offset = outer.variable_count;
   const FlatTerm inner_left = shifted(inner.left, offset);
-  const auto bindings = unifier(subterm(outer.left, at), inner_left, effort);
+  const auto bindings = unifier(subterm(outer.left, at), inner_left, fuel);
   if (!bindings) return std::nullopt;
-  const auto instance = [&](FlatView term) { return resolve(term, *bindings, effort); };
+  const auto instance = [&](FlatView term) { return resolve(term, *bindings, fuel); };
 
   CriticalPair pair{outer_id,
                     inner_id,
                     0,
                     instance(outer.left),
                     instance(outer.right),
-                    instance(replaced(outer.left, at, shifted(inner.right, offset), effort))};
+                    instance(replaced(outer.left, at, shifted(inner.right, offset), fuel))};
   for (const FlatNode& node : FlatView(outer.left).first(at)) {
     pair.at += is_variable(node) ? instance({&node, 1}).size() : 1;
   }
@@ -33,15 +33,15 @@ std::optional<CriticalPair> overlap(std::span<const ir::Rule> rules, RuleId oute
   return pair;
 }
 
-/// A condition that gives a term a normal form without variables is a rewrite step for the others: with c = true,
-/// not(c) = true becomes false = true.
+/// Simplifies conditions by the rules and by each other. A condition that equates a term with a ground normal form is
+/// used as a rewrite rule: given c = true, not(c) = true becomes false = true.
 std::vector<ir::Condition> simplified_conditions(std::vector<ir::Condition> conditions, Rewriter& rewriter,
-                                                 Effort& effort) {
+                                                 Fuel& fuel) {
   const auto simplify = [&](FlatTerm& side, const ir::Condition& fact) {
-    effort.spend(side.size());
+    fuel.spend(side.size());
     for (std::size_t at = 0; at < side.size(); ++at) {
       if (!same(subterm(side, at), fact.left)) continue;
-      side = replaced(side, at, fact.right, effort);
+      side = replaced(side, at, fact.right, fuel);
       at += fact.right.size() - 1;
     }
     side = rewriter.simplified(std::move(side));
@@ -64,37 +64,38 @@ std::vector<ir::Condition> simplified_conditions(std::vector<ir::Condition> cond
 }  // namespace
 
 void find_critical_pairs(std::span<const ir::Rule> rules, const PatternIndex& index, std::vector<CriticalPair>& pairs,
-                         Effort& effort) {
+                         Fuel& fuel) {
   for (RuleId outer = 0; outer < rules.size(); ++outer) {
     for (std::size_t at = 0; at < rules[outer].left.size(); ++at) {
-      for (const RuleId inner : index.unifying(subterm(rules[outer].left, at), effort)) {
+      for (const RuleId inner : index.unifying(subterm(rules[outer].left, at), fuel)) {
         if (at == 0 && inner <= outer) continue;
-        effort.spend(64);
-        if (auto pair = overlap(rules, outer, at, inner, effort)) pairs.push_back(std::move(*pair));
+        fuel.spend(64);
+        if (auto pair = overlap(rules, outer, at, inner, fuel)) pairs.push_back(std::move(*pair));
       }
     }
   }
 }
 
-bool is_infeasible(const CriticalPair& pair, Rewriter& rewriter, Effort& effort) {
-  // Each condition says of two terms that they meet, or that they do not. Among confluent terms, that is transitive.
-  std::vector<std::pair<FlatTerm, FlatTerm>> meeting;
-  std::vector<std::pair<FlatTerm, FlatTerm>> apart;
-  for (const auto& [kind, left, right] : simplified_conditions(pair.conditions, rewriter, effort)) {
-    auto& facts = kind == ir::Condition::Kind::unequal ? apart : meeting;
+bool is_infeasible(const CriticalPair& pair, Rewriter& rewriter, Fuel& fuel) {
+  // Each condition states that two terms are joinable, or that they are not. On confluent terms, joinability is
+  // transitive.
+  std::vector<std::pair<FlatTerm, FlatTerm>> joinable;
+  std::vector<std::pair<FlatTerm, FlatTerm>> not_joinable;
+  for (const auto& [kind, left, right] : simplified_conditions(pair.conditions, rewriter, fuel)) {
+    auto& facts = kind == ir::Condition::Kind::unequal ? not_joinable : joinable;
     facts.emplace_back(left, right);
     facts.emplace_back(right, left);
   }
-  const auto cannot_meet = [&](FlatView a, FlatView b) { return clash(rewriter.cap(a), rewriter.cap(b), effort); };
-  for (const auto& fact : apart) {
-    effort.spend(meeting.size());
-    if (fact.first == fact.second || std::ranges::count(meeting, fact) > 0) return true;
+  const auto cannot_join = [&](FlatView a, FlatView b) { return clash(rewriter.cap(a), rewriter.cap(b), fuel); };
+  for (const auto& fact : not_joinable) {
+    fuel.spend(joinable.size());
+    if (fact.first == fact.second || std::ranges::count(joinable, fact) > 0) return true;
   }
-  for (const auto& [a, b] : meeting) {
-    effort.spend(meeting.size());
-    if (cannot_meet(a, b)) return true;
-    for (const auto& [c, d] : meeting) {
-      if (a == c && cannot_meet(b, d)) return true;
+  for (const auto& [a, b] : joinable) {
+    fuel.spend(joinable.size());
+    if (cannot_join(a, b)) return true;
+    for (const auto& [c, d] : joinable) {
+      if (a == c && cannot_join(b, d)) return true;
     }
   }
   return false;

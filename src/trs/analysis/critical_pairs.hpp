@@ -15,11 +15,12 @@ struct CriticalPair {
   std::vector<ir::Condition> conditions = {};  // Those of both rules.
 };
 
-/// Adds them one by one, so that some are there when the Effort ends. Two rules that overlap at the root count once.
+/// Appends the critical pairs to `pairs`, which keeps those found so far if the fuel runs out. An overlap of two rules
+/// at the root yields one pair, not two.
 void find_critical_pairs(std::span<const ir::Rule> rules, const PatternIndex& index, std::vector<CriticalPair>& pairs,
-                         Effort& effort);
+                         Fuel& fuel);
 
-/// Whether the conditions contradict each other, given that their terms are confluent.
-[[nodiscard]] bool is_infeasible(const CriticalPair& pair, Rewriter& rewriter, Effort& effort);
+/// Whether the pair's conditions provably contradict each other, assuming that their terms are confluent.
+[[nodiscard]] bool is_infeasible(const CriticalPair& pair, Rewriter& rewriter, Fuel& fuel);
 
 }  // namespace pleach::internal::trs::analysis

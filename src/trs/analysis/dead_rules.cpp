@@ -1,12 +1,13 @@
-// A rule is dead if earlier rules take every term that it matches, or if part of its left side is never a normal form.
+// A rule is dead if earlier rules apply to every term that it matches, or if a proper subterm of its left side is never
+// a normal form.
 //
-// Covering all constructors is not enough: f(true) and f(false) leave to f(X) any stuck call. In Tram and ARI the input
-// may also hold a symbol that no rule knows. So only in REC can cases add up, over the symbols that can head a normal
-// form.
+// Covering all constructors is not enough: after f(true) and f(false), the rule f(X) still applies when the argument is
+// a stuck call. In Tram and ARI, the input may also contain symbols that occur in no rule. So only in REC can several
+// patterns together hide a rule, and they must cover every symbol that can head a normal form.
 #include "trs/analysis/analysis.hpp"
 #include "trs/analysis/coverage.hpp"
+#include "trs/analysis/formatter.hpp"
 #include "trs/analysis/pattern_index.hpp"
-#include "trs/analysis/wording.hpp"
 
 namespace pleach::internal::trs::analysis {
 namespace {
@@ -20,7 +21,7 @@ class DeadRules {
     if (spec_.language == Language::rec) find_normal_forms();
     std::vector<RuleId> skipped;
     for (RuleId id = 0; id < rules_.size(); ++id) {
-      if (!effort_.within(steps_per_question, [&] { check(id); })) skipped.push_back(id);
+      if (!fuel_.within(steps_per_query, [&] { check(id); })) skipped.push_back(id);
     }
     if (skipped.empty()) return;
     Diagnostic notice =
@@ -31,10 +32,10 @@ class DeadRules {
   }
 
  private:
-  static constexpr std::size_t steps_per_question = 5'000'000;
+  static constexpr std::size_t steps_per_query = 5'000'000;
 
-  /// Makes the constructors of `normal_forms_` the symbols that can head a normal form: the least set such that the
-  /// rules of every other symbol cover all arguments that are built from it.
+  /// Sets the constructors of `normal_forms_` to the symbols that can head a normal form. That is the least set such
+  /// that the rules of every other symbol cover all arguments built from the set.
   void find_normal_forms() {
     normal_forms_ = signature_of(spec_);
     for (FlatTerm& constructors : normal_forms_->constructors) constructors.clear();
@@ -47,73 +48,74 @@ class DeadRules {
       by_symbol[id].empty() ? admit(id) : total.push_back(id);
     const auto is_admitted = [&](SymbolId id) {
       std::vector<RuleId> cover;
-      effort_.within(steps_per_question,
-                     [&] { cover = takers(most_general(id, spec_.system.symbols), {}, rules_.size()); });
+      fuel_.within(steps_per_query,
+                   [&] { cover = covering_rules(most_general(id, spec_.system.symbols), {}, rules_.size()); });
       if (cover.empty()) admit(id);
       return cover.empty();
     };
-    if (!effort_.within(10 * steps_per_question, [&] {
+    if (!fuel_.within(10 * steps_per_query, [&] {
           while (std::erase_if(total, is_admitted) > 0) continue;
         })) {
       normal_forms_.reset();
     }
   }
 
-  /// Rules before `end`, one of which applies to any instance of `pattern` whose arguments are normal forms and for
-  /// which `assumed` holds. Empty if none are found.
-  std::vector<RuleId> takers(FlatView pattern, std::span<const ir::Condition> assumed, std::size_t end) {
-    std::vector<std::pair<RuleId, ir::Condition>> nearly;  // They lack one condition.
-    for (const RuleId id : index_.matching(pattern, effort_)) {
+  /// Returns rules numbered below `end` that together apply to every instance of `pattern` whose arguments are normal
+  /// forms and that satisfies `assumed`. The result is empty if no such rules are found.
+  std::vector<RuleId> covering_rules(FlatView pattern, std::span<const ir::Condition> assumed, std::size_t end) {
+    // Matching rules with exactly one condition that is not assumed.
+    std::vector<std::pair<RuleId, ir::Condition>> almost_certain;
+    for (const RuleId id : index_.matching(pattern, fuel_)) {
       if (id >= end) break;
       Bindings bindings;
-      if (!match(rules_[id].left, pattern, bindings, effort_)) continue;
+      if (!match(rules_[id].left, pattern, bindings, fuel_)) continue;
       std::vector<ir::Condition> lacking;
       for (const ir::Condition& condition : rules_[id].conditions) {
-        effort_.spend(assumed.size());
-        ir::Condition instance = instantiate(condition, bindings, effort_);
+        fuel_.spend(assumed.size());
+        ir::Condition instance = instantiate(condition, bindings, fuel_);
         if (!is_among(instance, assumed)) lacking.push_back(std::move(instance));
       }
       if (lacking.empty()) return {id};
       if (lacking.size() > 1) continue;
-      effort_.spend(nearly.size());
-      for (const auto& [other, condition] : nearly) {
+      fuel_.spend(almost_certain.size());
+      for (const auto& [other, condition] : almost_certain) {
         if (condition.kind != lacking[0].kind && have_same_sides(condition, lacking[0])) return {other, id};
       }
-      nearly.emplace_back(id, std::move(lacking[0]));
+      almost_certain.emplace_back(id, std::move(lacking[0]));
     }
     if (!normal_forms_) return {};
-    std::vector<RuleId> certain = index_.unifying(pattern, effort_);
+    std::vector<RuleId> certain = index_.unifying(pattern, fuel_);
     std::erase_if(certain, [&](RuleId id) {
-      effort_.spend(id < end ? rules_[id].left.size() : 0);
+      fuel_.spend(id < end ? rules_[id].left.size() : 0);
       return id >= end || !rules_[id].conditions.empty() || !is_linear(rules_[id].left);
     });
-    return certain.empty() ? certain : coverage(pattern, certain, spec_.system, *normal_forms_, effort_).cover;
+    return certain.empty() ? certain : coverage(pattern, certain, spec_.system, *normal_forms_, fuel_).cover;
   }
 
   void check(RuleId id) {
     const ir::Rule& rule = rules_[id];
-    if (const auto earlier = takers(rule.left, rule.conditions, id); !earlier.empty()) {
+    if (const auto earlier = covering_rules(rule.left, rule.conditions, id); !earlier.empty()) {
       return report(rule, earlier, "hidden by",
                     earlier.size() == 1 ? "an earlier rule takes all that it matches"
                                         : "earlier rules together take all that it matches");
     }
     for (std::size_t at = 1; at < rule.left.size(); ++at) {
-      const auto inner = takers(subterm(rule.left, at), rule.conditions, rules_.size());
+      const auto inner = covering_rules(subterm(rule.left, at), rule.conditions, rules_.size());
       if (inner.empty()) continue;
       return report(rule, inner, "rewritten by",
                     formatted("the `{}` in its left side is always rewritten first",
-                              Wording(spec_, spec_.system.symbols).name(rule.left[at])));
+                              Formatter(spec_, spec_.system.symbols).name(rule.left[at])));
     }
   }
 
-  void report(const ir::Rule& rule, const std::vector<RuleId>& culprits, std::string_view how, std::string_view why) {
+  void report(const ir::Rule& rule, const std::vector<RuleId>& causes, std::string_view how, std::string_view why) {
     constexpr std::size_t most_shown = 5;
-    if (++reported_ > Diagnostics::max_reported) return;  // Finding a place takes time.
+    if (++reported_ > Diagnostics::max_reported) return;  // It would not be shown, and place_of() is slow.
     Diagnostic dead = warning(Code::unreachable_rule, rule.span, "this rule can never fire: {}", why);
-    for (const RuleId id : std::span(culprits).first(std::min(culprits.size(), most_shown))) {
+    for (const RuleId id : std::span(causes).first(std::min(causes.size(), most_shown))) {
       dead.notes.push_back(formatted("it is {} the rule at {}", how, place_of(rules_[id].span)));
     }
-    if (culprits.size() > most_shown) dead.notes.push_back(formatted("and by {} more", culprits.size() - most_shown));
+    if (causes.size() > most_shown) dead.notes.push_back(formatted("and by {} more", causes.size() - most_shown));
     diagnostics_.report(std::move(dead));
   }
 
@@ -121,7 +123,7 @@ class DeadRules {
   const std::vector<ir::Rule>& rules_;
   Diagnostics& diagnostics_;
   PatternIndex index_;
-  Effort effort_{100'000'000 + 1000 * rules_.size()};
+  Fuel fuel_{100'000'000 + 1000 * rules_.size()};
   std::optional<Signature> normal_forms_;
   std::size_t reported_ = 0;
 };

@@ -1,24 +1,26 @@
-// Termination by dependency pairs (Arts and Giesl). An endless rewrite sequence yields an endless chain of calls, which
-// stays within one cycle of the graph of which call may follow which. A measure takes some pairs out of a cycle, and
-// what is left is split into cycles again.
+// Termination by dependency pairs (Arts and Giesl). An infinite rewrite sequence yields an infinite chain of dependency
+// pairs, which eventually stays within one strongly connected component of the dependency graph. A measure removes the
+// pairs that strictly decrease from a component, and the remainder is split into components again.
 #pragma once
 
 #include "trs/analysis/measures.hpp"
 
 namespace pleach::internal::trs::analysis {
 
-struct Chains {
+struct DependencyPairProof {
   struct Step {
-    std::vector<ir::Rule> pairs;  // They cannot recur for ever, since they shrink
-    std::string how;              // in this way.
+    std::vector<ir::Rule> pairs;  // The pairs that were removed because they strictly decrease.
+    std::string how;              // The description of the measure in which they decrease.
   };
 
   std::vector<Step> steps = {};
-  std::vector<ir::Rule> unbroken = {};  // The pairs in cycles that have no measure.
+  std::vector<ir::Rule> remaining = {};  // The pairs of the components for which no measure was found.
 };
 
-/// `system` has no conditions. Each of `calls` leads from a left side to a term that is evaluated on the side.
-[[nodiscard]] Chains break_chains(const ir::RuleSystem& system, std::span<const ir::Rule> calls, const Wording& wording,
-                                  Effort& effort);
+/// Tries to show that there is no infinite chain. `system` must be unconditional. Each of `calls` is an extra source of
+/// pairs: it leads from the left side of a rule to a term that one of the rule's conditions evaluates.
+[[nodiscard]] DependencyPairProof prove_by_dependency_pairs(const ir::RuleSystem& system,
+                                                            std::span<const ir::Rule> calls, const Formatter& formatter,
+                                                            Fuel& fuel);
 
 }  // namespace pleach::internal::trs::analysis

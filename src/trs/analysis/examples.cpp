@@ -8,11 +8,8 @@ constexpr std::size_t max_sample_size = 1000;
 
 }  // namespace
 
-Examples::Examples(const Signature& signature, bool allows_variables, Effort& effort)
-    : signature_(signature),
-      allows_variables_(allows_variables),
-      effort_(effort),
-      samples_(signature.constructors.size()) {
+Examples::Examples(const Signature& signature, bool allows_variables, Fuel& fuel)
+    : signature_(signature), allows_variables_(allows_variables), fuel_(fuel), samples_(signature.constructors.size()) {
   const auto is_constant = [&](const FlatNode& node) {
     return !is_symbol(node) || signature.operations[node.value].arguments.empty();
   };
@@ -23,7 +20,7 @@ Examples::Examples(const Signature& signature, bool allows_variables, Effort& ef
     }
   }
   if (allows_variables) samples_[Signature::unknown] = {{variable_node(0)}, {variable_node(1)}};
-  effort.within(2'000'000, [&] {
+  fuel.within(2'000'000, [&] {
     for (bool has_grown = true; std::exchange(has_grown, false);) {
       for (SortId sort = 0; sort < samples_.size(); ++sort) {
         for (const FlatNode& node : signature.constructors[sort]) {
@@ -34,12 +31,13 @@ Examples::Examples(const Signature& signature, bool allows_variables, Effort& ef
   });
 }
 
-/// Adds the constructor over the first samples of its arguments, and with the newest for each one in turn.
+/// Adds samples headed by `constructor`: one with the first sample for every argument, and one for each argument with
+/// the newest sample in that position. Returns whether any of them was new.
 bool Examples::grow(SortId sort, SymbolId constructor) {
   const std::vector<SortId>& sorts = signature_.operations[constructor].arguments;
   std::vector<FlatTerm>& known = samples_[sort];
   const std::size_t before = known.size();
-  effort_.spend(sorts.size());
+  fuel_.spend(sorts.size());
   if (std::ranges::any_of(sorts, [&](SortId each) { return samples_[each].empty(); })) return false;
   for (std::size_t varied = sorts.size() + 1; varied-- > 0 && known.size() < samples_per_sort;) {
     std::vector<FlatView> arguments;
@@ -48,7 +46,7 @@ bool Examples::grow(SortId sort, SymbolId constructor) {
       arguments.emplace_back(arguments.size() == varied ? samples_[each].back() : samples_[each].front());
     }
     FlatTerm sample = application(symbol_node(constructor), arguments);
-    effort_.spend(sample.size());
+    fuel_.spend(sample.size());
     if (sample.size() <= max_sample_size && std::ranges::count(known, sample) == 0) known.push_back(std::move(sample));
   }
   return known.size() > before;
@@ -70,7 +68,7 @@ std::optional<FlatTerm> Examples::find(FlatView pattern, std::size_t most,
     if (!allows_variables_) return std::nullopt;
     sort = Signature::unknown;
   }
-  // A choice names a variable once for each sample that it moves on by. Sorted, so that each arises once.
+  // A choice is a sorted multiset of variables: a variable that occurs n times gets sample number n.
   std::vector<std::vector<std::uint32_t>> choices(1);
   for (std::size_t next = 0; next < choices.size(); ++next) {
     const std::vector<std::uint32_t> choice = choices[next];
@@ -83,7 +81,7 @@ std::optional<FlatTerm> Examples::find(FlatView pattern, std::size_t most,
         choices.emplace_back(choice).push_back(variable);
       }
     }
-    FlatTerm instance = instantiate(pattern, bindings, effort_);
+    FlatTerm instance = instantiate(pattern, bindings, fuel_);
     renumber_variables({&instance});
     if (is_wanted(instance)) return instance;
   }

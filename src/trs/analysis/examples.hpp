@@ -1,4 +1,4 @@
-// Small instances of a pattern, made of constructors, on which to try a conjecture.
+// Generates small constructor instances of a pattern, as candidates for a counterexample.
 #pragma once
 
 #include "trs/analysis/signature.hpp"
@@ -7,10 +7,12 @@ namespace pleach::internal::trs::analysis {
 
 class Examples {
  public:
-  /// `allows_variables` where the input of `reduce` may hold them. They then stand in when a sort has no term.
-  Examples(const Signature& signature, bool allows_variables, Effort& effort);
+  /// Set `allows_variables` if the input of `reduce` may contain variables. A variable is then used for any sort that
+  /// has no constructor term.
+  Examples(const Signature& signature, bool allows_variables, Fuel& fuel);
 
-  /// The first of up to `most` instances, simplest first, that `is_wanted` accepts. `pattern` starts with a symbol.
+  /// Tries up to `most` instances of `pattern`, simplest first, and returns the first that `is_wanted` accepts. The
+  /// root of `pattern` must be a symbol.
   std::optional<FlatTerm> find(FlatView pattern, std::size_t most, const std::function<bool(FlatView)>& is_wanted);
 
  private:
@@ -18,8 +20,8 @@ class Examples {
 
   const Signature& signature_;
   bool allows_variables_;
-  Effort& effort_;
-  std::vector<std::vector<FlatTerm>> samples_;  // By sort.
+  Fuel& fuel_;
+  std::vector<std::vector<FlatTerm>> samples_;  // Sample terms, indexed by sort.
 };
 
 }  // namespace pleach::internal::trs::analysis

@@ -1,7 +1,7 @@
 // Linear interpretations: [f](x, y) = a*x + b*y + c, with each of a, b and c from 0 to 2.
 //
-// A coefficient that is not chosen yet is the range of all three, so a constraint often holds or fails early. The root
-// of a pair has an interpretation of its own, written f#.
+// A coefficient that has not been chosen yet is treated as the interval [0, 2], so a constraint can often be decided
+// early. The root symbol of a dependency pair has a separate interpretation, written f#.
 #include <map>
 
 #include "trs/analysis/measures.hpp"
@@ -18,12 +18,12 @@ struct Range {
   friend Range operator*(Range a, Range b) { return {a.low * b.low, a.high * b.high}; }
 };
 
-/// The constraints are that some pair shrinks, that no pair grows, and that no usable rule does.
+/// The constraints: some pair strictly decreases, no pair increases, and no usable rule increases.
 class Interpretation : public Assignment {
  public:
   Interpretation(const Cycle& cycle, const ir::RuleSystem& system, const std::vector<std::vector<RuleId>>& by_symbol,
-                 Effort& effort)
-      : pairs_(cycle.size()), effort_(effort), shrinking_(add_unknowns(1)) {
+                 Fuel& fuel)
+      : pairs_(cycle.size()), fuel_(fuel), decreasing_pair_(add_unknowns(1)) {
     for (const ir::Rule* pair : cycle) inequalities_.push_back({encoded(pair->left, true), encoded(pair->right, true)});
     std::vector<const ir::Rule*> sources = cycle;
     boost::unordered_flat_map<SymbolId, std::uint32_t> is_usable;
@@ -45,22 +45,22 @@ class Interpretation : public Assignment {
 
   [[nodiscard]] std::size_t constraints() const { return inequalities_.size() + 1; }
 
-  Measure measure(const Wording& wording) {
+  Measure measure(const Formatter& formatter) {
     Measure result;
-    for (std::size_t i = 0; i < pairs_; ++i) result.shrinks.push_back(compare(inequalities_[i], 1).holds());
+    for (std::size_t i = 0; i < pairs_; ++i) result.decreases.push_back(compare(inequalities_[i], 1).holds());
     std::vector<std::string> parts;
     for (const auto& [key, symbol] : symbols_) {
       std::vector<std::string> parameters;
       std::vector<std::string> sum;
       for (std::uint32_t i = 0; i < symbol.arity; ++i) {
         const std::uint64_t factor = coefficient(symbol.unknowns + 1 + i).low;
-        parameters.push_back(wording.name(variable_node(i)));
+        parameters.push_back(formatter.name(variable_node(i)));
         if (factor > 0) sum.push_back((factor > 1 ? formatted("{}*", factor) : "") + parameters.back());
       }
       const std::uint64_t added = constant(symbol.unknowns).low;
       if (added > 0) sum.push_back(std::to_string(added));
       if (sum.empty()) continue;
-      parts.push_back(formatted("{}{}{} = {}", wording.name(symbol.node), key.first ? "" : "#",
+      parts.push_back(formatted("{}{}{} = {}", formatter.name(symbol.node), key.first ? "" : "#",
                                 parameters.empty() ? "" : "(" + joined(parameters, ",") + ")", joined(sum, " + ")));
     }
     result.description = formatted("in value, where {}, and all else is 0", joined(parts, ", "));
@@ -73,19 +73,20 @@ class Interpretation : public Assignment {
   struct Function {
     FlatNode node;
     std::uint32_t arity;
-    std::uint32_t unknowns;  // Its constant, and then its coefficients.
+    std::uint32_t unknowns;  // The first of its unknowns: the constant, followed by a coefficient for each argument.
   };
 
-  /// In its terms, the value of a symbol is the number of its first unknown.
+  /// The constraint [left] >= [right]. In both terms, each symbol is replaced by the number of its first unknown.
   struct Inequality {
     FlatTerm left;
     FlatTerm right;
-    std::uint32_t is_needed = unset;                                // For a rule, whether its symbol is usable.
-    std::vector<std::pair<std::size_t, std::uint32_t>> calls = {};  // Places in `right`, and the same for theirs.
+    std::uint32_t is_needed = unset;  // For a rule: the unknown that says whether its head symbol is usable.
+    // The position of each call in `right`, with the unknown that says whether the called symbol is usable.
+    std::vector<std::pair<std::size_t, std::uint32_t>> calls = {};
   };
 
   FlatTerm encoded(FlatTerm term, bool is_pair) {
-    effort_.spend(8 * term.size());
+    fuel_.spend(8 * term.size());
     for (std::size_t at = 0; at < term.size(); ++at) {
       if (is_variable(term[at])) continue;
       const auto [entry, is_new] = symbols_.try_emplace({!is_pair || at > 0, head_of(term[at])});
@@ -102,7 +103,7 @@ class Interpretation : public Assignment {
     return option(unknown) == unset ? Range{0, values - 1} : Range{option(unknown), option(unknown)};
   }
 
-  /// 1 is tried before 0.
+  /// The options map to the values 1, 0 and 2, so that the search tries 1 first.
   [[nodiscard]] Range coefficient(std::uint32_t unknown) const {
     const std::uint32_t chosen = option(unknown);
     return chosen < 2 ? Range{1 - chosen, 1 - chosen} : constant(unknown);
@@ -110,19 +111,20 @@ class Interpretation : public Assignment {
 
   Outcome test(std::size_t constraint) override {
     if (constraint == 0) {
-      if (option(shrinking_) == unset) return Outcome::asking({shrinking_, 0, static_cast<std::uint32_t>(pairs_)});
-      return compare(inequalities_[option(shrinking_)], 1);
+      if (option(decreasing_pair_) == unset)
+        return Outcome::undecided({decreasing_pair_, 0, static_cast<std::uint32_t>(pairs_)});
+      return compare(inequalities_[option(decreasing_pair_)], 1);
     }
     const Inequality& inequality = inequalities_[constraint - 1];
     if (inequality.is_needed == unset) return compare(inequality, 0);
     const std::uint32_t is_needed = option(inequality.is_needed);
-    if (is_needed == unset) return Outcome::asking({inequality.is_needed, 0, 2});
+    if (is_needed == unset) return Outcome::undecided({inequality.is_needed, 0, 2});
     return is_needed == 0 ? Outcome::of(true) : compare(inequality, 0);
   }
 
-  /// Whether the left side exceeds the right by `margin` for all values of the variables.
+  /// Whether the left side exceeds the right by at least `margin`, for all values of the variables.
   Outcome compare(const Inequality& inequality, std::uint64_t margin) {
-    effort_.spend(inequality.left.size() + inequality.right.size());
+    fuel_.spend(inequality.left.size() + inequality.right.size());
     const std::size_t width = variable_limit(inequality.left) + 1;
     unchosen_.reset();
     sum(inequality.left, width, left_);
@@ -130,26 +132,27 @@ class Interpretation : public Assignment {
     right_[0] = right_[0] + Range{margin, margin};
     const auto at_least = [&](Range a, Range b) {
       if (a.low >= b.high || a.high < b.low) return Outcome::of(a.low >= b.high);
-      return Outcome::asking({*unchosen_, 0, values});
+      return Outcome::undecided({*unchosen_, 0, values});
     };
     Outcome all = Outcome::of(true);
     for (std::size_t i = 0; i < width; ++i) all = all & at_least(left_[i], right_[i]);
     for (const auto& [at, is_usable] : inequality.calls) {
       const Outcome usable =
-          option(is_usable) == unset ? Outcome::asking({is_usable, 0, 2}) : Outcome::of(option(is_usable) == 1);
+          option(is_usable) == unset ? Outcome::undecided({is_usable, 0, 2}) : Outcome::of(option(is_usable) == 1);
       all = all & (at_least({}, weights_[at]) | usable);
     }
     return all;
   }
 
-  /// Gives the constant and then the factor of each variable, and leaves the weight of each node in `weights_`.
+  /// Interprets `term` as a linear polynomial. `result` receives the constant, followed by the coefficient of each
+  /// variable. `weights_` receives, for each node, the product of the coefficients on the path to it.
   void sum(FlatView term, std::size_t width, std::vector<Range>& result) {
     result.assign(width, {});
     weights_.assign(term.size(), {1, 1});
     for (std::size_t at = 0; at < term.size(); ++at) {
       const Range weight = weights_[at];
       const std::uint32_t first = term[at].value;
-      if (weight.high > UINT32_MAX / 4) throw Effort::Exhausted();  // The sums might overflow.
+      if (weight.high > UINT32_MAX / 4) throw Fuel::Exhausted();  // The sums might overflow.
       if (is_variable(term[at])) {
         result[1 + first] = result[1 + first] + weight;
         continue;
@@ -167,12 +170,12 @@ class Interpretation : public Assignment {
   }
 
   std::size_t pairs_;
-  Effort& effort_;
-  std::uint32_t shrinking_;                                     // Which pair does.
-  std::map<std::pair<bool, std::uint64_t>, Function> symbols_;  // The roots of pairs first.
-  std::vector<Inequality> inequalities_;                        // The pairs first.
+  Fuel& fuel_;
+  std::uint32_t decreasing_pair_;  // The unknown that selects the strictly decreasing pair.
+  std::map<std::pair<bool, std::uint64_t>, Function> symbols_;  // Keyed by (is not a pair's root, head).
+  std::vector<Inequality> inequalities_;                        // The pairs, followed by the rules.
 
-  // Of the comparison in hand.
+  // Scratch space for compare().
   std::optional<std::uint32_t> unchosen_;
   std::vector<Range> left_;
   std::vector<Range> right_;
@@ -183,10 +186,10 @@ class Interpretation : public Assignment {
 
 std::optional<Measure> find_interpretation(const Cycle& cycle, const ir::RuleSystem& system,
                                            const std::vector<std::vector<RuleId>>& rules_by_symbol,
-                                           const Wording& wording, Effort& effort) {
-  Interpretation interpretation(cycle, system, rules_by_symbol, effort);
-  if (!interpretation.solve(interpretation.constraints(), effort)) return std::nullopt;
-  return interpretation.measure(wording);
+                                           const Formatter& formatter, Fuel& fuel) {
+  Interpretation interpretation(cycle, system, rules_by_symbol, fuel);
+  if (!interpretation.solve(interpretation.constraints(), fuel)) return std::nullopt;
+  return interpretation.measure(formatter);
 }
 
 }  // namespace pleach::internal::trs::analysis

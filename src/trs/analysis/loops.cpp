@@ -9,7 +9,7 @@ namespace {
 
 class LoopSearch {
  public:
-  LoopSearch(std::span<const ir::Rule> rules, Effort& effort) : rules_(rules), index_(rules), effort_(effort) {}
+  LoopSearch(std::span<const ir::Rule> rules, Fuel& fuel) : rules_(rules), index_(rules), fuel_(fuel) {}
 
   std::optional<Derivation> run(const std::vector<bool>& may_loop) && {
     for (RuleId id = 0; id < rules_.size(); ++id) {
@@ -25,41 +25,41 @@ class LoopSearch {
   }
 
  private:
-  static void tidy(Derivation& derivation) {
+  static void renumber(Derivation& derivation) {
     std::vector<FlatTerm*> terms;
     for (FlatTerm& term : derivation.terms) terms.push_back(&term);
     renumber_variables(terms);
   }
 
-  /// A variable that only the right side has may stand for any term, and so for the left side.
+  /// Returns the one-step loop of a rule with an extra variable, which is instantiated with the rule's own left side.
   Derivation loop_through(std::uint32_t extra, RuleId id) {
     const ir::Rule& rule = rules_[id];
-    return {{rule.left, resolve(rule.right, {{extra, rule.left}}, effort_)}, {id}};
+    return {{rule.left, resolve(rule.right, {{extra, rule.left}}, fuel_)}, {id}};
   }
 
   Derivation instance(const Derivation& derivation, const Bindings& bindings) {
     Derivation result{{}, derivation.rules};
-    for (const FlatTerm& term : derivation.terms) result.terms.push_back(resolve(term, bindings, effort_));
+    for (const FlatTerm& term : derivation.terms) result.terms.push_back(resolve(term, bindings, fuel_));
     return result;
   }
 
   void consider(Derivation derivation) {
-    tidy(derivation);
+    renumber(derivation);
     const FlatTerm& first = derivation.terms.front();
     const FlatTerm& last = derivation.terms.back();
     FlatTerm ends = first;
     ends.insert(ends.end(), last.begin(), last.end());
     const std::size_t cost = ends.size() + 2 * derivation.rules.size();
-    effort_.spend(64 + 4 * ends.size());
+    fuel_.spend(64 + 4 * ends.size());
     if (!seen_.insert(std::move(ends)).second) return;
     for (std::size_t at = 0; at < last.size(); ++at) {
       if (head_of(last[at]) != head_of(first[0])) continue;
-      if (Bindings bindings; match(first, subterm(last, at), bindings, effort_)) {
+      if (Bindings bindings; match(first, subterm(last, at), bindings, fuel_)) {
         loop_ = std::move(derivation);
         return;
       }
-      if (const auto bindings = unifier(first, subterm(last, at), effort_)) {
-        tidy(loop_.emplace(instance(derivation, *bindings)));
+      if (const auto bindings = unifier(first, subterm(last, at), fuel_)) {
+        renumber(loop_.emplace(instance(derivation, *bindings)));
         return;
       }
     }
@@ -70,15 +70,15 @@ class LoopSearch {
     const FlatTerm& last = derivation.terms.back();
     const std::uint32_t offset = variable_limit(derivation.terms.front());
     for (std::size_t at = 0; at < last.size(); ++at) {
-      for (const RuleId id : index_.unifying(subterm(last, at), effort_)) {
+      for (const RuleId id : index_.unifying(subterm(last, at), fuel_)) {
         if (loop_) return;
         if (!rules_[id].conditions.empty()) continue;
         const FlatTerm left = shifted(rules_[id].left, offset);
-        const auto bindings = unifier(subterm(last, at), left, effort_);
+        const auto bindings = unifier(subterm(last, at), left, fuel_);
         if (!bindings) continue;
         Derivation longer = instance(derivation, *bindings);
-        const FlatTerm next = replaced(last, at, shifted(rules_[id].right, offset), effort_);
-        longer.terms.push_back(resolve(next, *bindings, effort_));
+        const FlatTerm next = replaced(last, at, shifted(rules_[id].right, offset), fuel_);
+        longer.terms.push_back(resolve(next, *bindings, fuel_));
         longer.rules.push_back(id);
         consider(std::move(longer));
       }
@@ -87,7 +87,7 @@ class LoopSearch {
 
   std::span<const ir::Rule> rules_;
   PatternIndex index_;
-  Effort& effort_;
+  Fuel& fuel_;
   std::multimap<std::size_t, Derivation> pending_;
   TermSet seen_;
   std::optional<Derivation> loop_;
@@ -95,9 +95,8 @@ class LoopSearch {
 
 }  // namespace
 
-std::optional<Derivation> find_loop(std::span<const ir::Rule> rules, const std::vector<bool>& may_loop,
-                                    Effort& effort) {
-  return LoopSearch(rules, effort).run(may_loop);
+std::optional<Derivation> find_loop(std::span<const ir::Rule> rules, const std::vector<bool>& may_loop, Fuel& fuel) {
+  return LoopSearch(rules, fuel).run(may_loop);
 }
 
 }  // namespace pleach::internal::trs::analysis

@@ -1,14 +1,14 @@
 // A function misses a case if a call of it on constructor terms is a normal form.
 //
-// A gap between its left sides gives a candidate. So do small instances of each rule that has a condition or a repeated
-// variable. A candidate is reported only once evaluation has left it as it is.
+// The candidates are small instances of a pattern that the left sides do not cover, and of the left side of each
+// conditional or non-linear rule. A candidate is reported only if evaluating it confirms that it is stuck.
 #include <map>
 
 #include "trs/analysis/analysis.hpp"
 #include "trs/analysis/coverage.hpp"
 #include "trs/analysis/examples.hpp"
+#include "trs/analysis/formatter.hpp"
 #include "trs/analysis/rewriter.hpp"
-#include "trs/analysis/wording.hpp"
 
 namespace pleach::internal::trs::analysis {
 namespace {
@@ -20,9 +20,9 @@ class MissingCases {
         system_(spec.system),
         by_symbol_(system_.rules_by_symbol()),
         signature_(signature_of(spec)),
-        examples_(signature_, spec.language != Language::rec, effort_),
-        rewriter_(system_.rules, effort_) {
-    rewriter_.watch([this](FlatView term) { stuck_calls_ += count_calls(term.first(1)); });
+        examples_(signature_, spec.language != Language::rec, fuel_),
+        rewriter_(system_.rules, fuel_) {
+    rewriter_.set_normal_form_callback([this](FlatView term) { stuck_calls_ += count_calls(term.first(1)); });
   }
 
   void report(Diagnostics& diagnostics) && {
@@ -31,26 +31,26 @@ class MissingCases {
     for (SymbolId id = builtin::count; id < by_symbol_.size(); ++id) {
       if (!signature_.operations[id].is_function) continue;
       const std::size_t steps = 10'000'000 + 1000 * by_symbol_[id].size();
-      if (!effort_.within(steps, [&] { look_for_gap(id); })) {
+      if (!fuel_.within(steps, [&] { look_for_gap(id); })) {
         skipped.push_back(id);
       } else if (!stuck_.contains(id)) {
         without_gaps.push_back(id);
       }
     }
-    effort_.within(20'000'000, [&] {
-      for (const SymbolId id : without_gaps) effort_.within(500'000, [&] { try_uncertain_rules(id); });
+    fuel_.within(20'000'000, [&] {
+      for (const SymbolId id : without_gaps) fuel_.within(500'000, [&] { try_uncertain_rules(id); });
     });
 
-    const Wording wording(spec_, system_.symbols);
+    const Formatter formatter(spec_, system_.symbols);
     for (const auto& [id, stuck] : stuck_) {
-      Diagnostic missing = warning(Code::missing_case, place(id), "no rule applies to `{}`", wording.term(stuck));
-      if (by_symbol_[id].empty()) missing.notes.push_back(formatted("`{}` has no rules", wording.name(stuck[0])));
+      Diagnostic missing = warning(Code::missing_case, place(id), "no rule applies to `{}`", formatter.term(stuck));
+      if (by_symbol_[id].empty()) missing.notes.push_back(formatted("`{}` has no rules", formatter.name(stuck[0])));
       diagnostics.report(std::move(missing));
     }
     if (skipped.empty()) return;
     Diagnostic notice =
         warning(Code::too_large, place(skipped[0]), "it is too much work to find out whether `{}` misses a case",
-                wording.name(symbol_node(skipped[0])));
+                formatter.name(symbol_node(skipped[0])));
     if (skipped.size() > 1) {
       notice.notes.push_back(formatted("the same goes for {}", counted(skipped.size() - 1, "other function")));
     }
@@ -66,10 +66,11 @@ class MissingCases {
   }
 
   void look_for_gap(SymbolId id) {
-    const auto gap = coverage(most_general(id, system_.symbols), by_symbol_[id], system_, signature_, effort_).gap;
+    const auto gap = coverage(most_general(id, system_.symbols), by_symbol_[id], system_, signature_, fuel_).gap;
     if (gap) try_instances(*gap);
   }
 
+  /// Looks for a stuck call among the instances of the conditional and non-linear rules of `id`.
   void try_uncertain_rules(SymbolId id) {
     std::vector<RuleId> certain;
     std::vector<RuleId> uncertain;
@@ -82,7 +83,7 @@ class MissingCases {
     for (const RuleId each : uncertain) {
       const FlatTerm pattern = linearised(system_.rules[each].left);
       if (!tried.insert(pattern).second) continue;
-      const auto gap = coverage(pattern, certain, system_, signature_, effort_).gap;
+      const auto gap = coverage(pattern, certain, system_, signature_, fuel_).gap;
       if (gap && (try_instances(*gap) || (*gap != pattern && try_instances(pattern)))) return;
     }
   }
@@ -94,10 +95,10 @@ class MissingCases {
 
   bool try_instances(FlatView pattern) {
     auto found = examples_.find(pattern, instances_tried, [&](FlatView call) {
-      // If another call gets stuck on the way, the fault is that function's.
+      // If evaluating a condition leaves another call stuck, the missing case belongs to that other function.
       stuck_calls_ = 0;
       bool is_stuck = false;
-      effort_.within(20'000 + 500 * call.size(), [&] { is_stuck = same(rewriter_.evaluate(call), call); });
+      fuel_.within(20'000 + 500 * call.size(), [&] { is_stuck = same(rewriter_.evaluate(call), call); });
       return is_stuck && stuck_calls_ == 1;
     });
     if (found) stuck_[pattern[0].value] = std::move(*found);
@@ -107,7 +108,7 @@ class MissingCases {
   const Spec& spec_;
   const ir::RuleSystem& system_;
   std::vector<std::vector<RuleId>> by_symbol_;
-  Effort effort_{100'000'000 + 1000 * system_.rules.size()};
+  Fuel fuel_{100'000'000 + 1000 * system_.rules.size()};
   Signature signature_;
   Examples examples_;
   Rewriter rewriter_;

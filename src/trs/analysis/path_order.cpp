@@ -7,11 +7,11 @@
 namespace pleach::internal::trs::analysis {
 namespace {
 
-/// A strict partial order on 0 .. size - 1 that stays transitive, and can take back what was added last.
+/// A strict partial order on 0 .. size - 1, kept transitively closed. undo() reverts the latest add().
 class Precedence {
  public:
-  Precedence(std::size_t size, Effort& effort) : size_(size), width_(size / 64 + 1), effort_(effort) {
-    effort.spend(2 * size_ * width_);
+  Precedence(std::size_t size, Fuel& fuel) : size_(size), width_(size / 64 + 1), fuel_(fuel) {
+    fuel.spend(2 * size_ * width_);
     below_.resize(size_ * width_);
   }
 
@@ -26,13 +26,13 @@ class Precedence {
   }
 
   void add(std::size_t upper, std::size_t lower) {
-    effort_.spend(size_ / 4);
+    fuel_.spend(size_ / 4);
     marks_.push_back(trail_.size());
     uppers_.assign(1, upper);
     for (std::size_t a = 0; a < size_; ++a) {
       if (is_above(a, upper)) uppers_.push_back(a);
     }
-    effort_.spend(uppers_.size() * width_);
+    fuel_.spend(uppers_.size() * width_);
     for (std::size_t word = 0; word < width_; ++word) {
       const std::uint64_t bits = below_[place(lower, word)] | (word == lower / 64 ? std::uint64_t{1} << lower % 64 : 0);
       if (bits == 0) continue;
@@ -46,7 +46,8 @@ class Precedence {
   }
 
  private:
-  /// The same word of every symbol's set stands together, since add() goes through them all.
+  /// The index in `below_` of one word of a's bit set. The layout is word-major, because add() scans one word of every
+  /// set.
   [[nodiscard]] std::size_t place(std::size_t a, std::size_t word) const { return word * size_ + a; }
 
   void include(std::size_t word, std::uint64_t bits) {
@@ -55,22 +56,23 @@ class Precedence {
 
   std::size_t size_;
   std::size_t width_;
-  Effort& effort_;
+  Fuel& fuel_;
   std::vector<std::uint64_t> below_;
   std::vector<std::pair<std::size_t, std::uint64_t>> trail_;
   std::vector<std::size_t> marks_;
-  std::vector<std::size_t> uppers_;  // Of the addition in hand.
+  std::vector<std::size_t> uppers_;  // Scratch space for add().
 };
 
-/// A question about two symbols asks which is greater. One about a single symbol asks for more of its status.
-class PathOrder : public Puzzle {
+/// The search for a path order. A choice with two different symbols decides their precedence. A choice with the same
+/// symbol twice refines that symbol's status.
+class PathOrder : public ConstraintProblem {
  public:
-  PathOrder(std::span<const ir::Rule> rules, Effort& effort) : effort_(effort) {
+  PathOrder(std::span<const ir::Rule> rules, Fuel& fuel) : fuel_(fuel) {
     for (const ir::Rule& rule : rules) sides_.emplace_back(numbered(rule.left), numbered(rule.right));
-    precedence_.emplace(symbols_.size(), effort);
+    precedence_.emplace(symbols_.size(), fuel);
   }
 
-  [[nodiscard]] std::string description(const Wording& wording) const {
+  [[nodiscard]] std::string description(const Formatter& formatter) const {
     std::vector<std::pair<int, std::uint32_t>> ranks;
     std::string statuses;
     for (std::uint32_t id = 0; id < symbols_.size(); ++id) {
@@ -81,13 +83,13 @@ class PathOrder : public Puzzle {
       for (const auto& part : {status.first, status.rest()}) {
         for (const std::uint32_t index : part) order.push_back(std::to_string(index + 1));
       }
-      statuses += formatted("  {} compares its arguments {}\n", wording.name(status.node),
+      statuses += formatted("  {} compares its arguments {}\n", formatter.name(status.node),
                             status.is_multiset ? "as a multiset" : "in the order " + joined(order, ", "));
     }
     std::ranges::sort(ranks);
     std::vector<std::string> names;
     names.reserve(ranks.size());
-    for (const auto& [rank, id] : ranks) names.push_back(wording.name(symbols_[id].node));
+    for (const auto& [rank, id] : ranks) names.push_back(formatter.name(symbols_[id].node));
     return formatted("  precedence: {}\n{}", names.empty() ? "any" : joined(names, " > "), statuses);
   }
 
@@ -108,15 +110,15 @@ class PathOrder : public Puzzle {
     }
   };
 
-  /// Of a subterm of the left side against one of the right side.
+  /// The result of comparing a subterm of the left side with a subterm of the right side.
   struct Comparison {
     bool is_equal;
     Outcome is_greater;
   };
 
-  /// With symbols and data numbered densely, as symbols.
+  /// Returns `term` with each symbol and datum replaced by a symbol node that holds its index in `symbols_`.
   FlatTerm numbered(FlatTerm term) {
-    effort_.spend(term.size());
+    fuel_.spend(term.size());
     for (std::size_t at = 0; at < term.size(); ++at) {
       if (is_variable(term[at])) continue;
       const auto [entry, is_new] = numbers_.try_emplace(head_of(term[at]), static_cast<std::uint32_t>(symbols_.size()));
@@ -126,11 +128,11 @@ class PathOrder : public Puzzle {
     return term;
   }
 
-  /// Fills in the table from the leaves up.
+  /// Compares the two sides of one rule by dynamic programming, from the leaves up.
   Outcome test(std::size_t constraint) override {
     left_ = sides_[constraint].first;
     right_ = sides_[constraint].second;
-    effort_.spend(2 * left_.size() * right_.size());
+    fuel_.spend(2 * left_.size() * right_.size());
     table_.resize(left_.size() * right_.size());
     for (std::size_t i = left_.size(); i-- > 0;) {
       for (std::size_t j = right_.size(); j-- > 0;) cell(i, j) = compare(i, j);
@@ -154,50 +156,53 @@ class PathOrder : public Puzzle {
     if (f != g) {
       const bool is_above = precedence_->is_above(f, g);
       const Outcome by_head =
-          is_above || precedence_->is_above(g, f) ? Outcome::of(is_above) : Outcome::asking({f, g, 2});
+          is_above || precedence_->is_above(g, f) ? Outcome::of(is_above) : Outcome::undecided({f, g, 2});
       return {false, (by_head & dominates) | by_argument};
     }
-    effort_.spend(std::size_t{symbols_[f].arity} * symbols_[f].arity);
-    ours_.clear();
-    theirs_.clear();
-    for_each_argument(left_, i, [&](std::uint32_t, std::size_t k) { ours_.push_back(k); });
-    for_each_argument(right_, j, [&](std::uint32_t, std::size_t k) { theirs_.push_back(k); });
-    if (std::ranges::equal(ours_, theirs_, [&](std::size_t a, std::size_t b) { return cell(a, b).is_equal; })) {
+    fuel_.spend(std::size_t{symbols_[f].arity} * symbols_[f].arity);
+    left_arguments_.clear();
+    right_arguments_.clear();
+    for_each_argument(left_, i, [&](std::uint32_t, std::size_t k) { left_arguments_.push_back(k); });
+    for_each_argument(right_, j, [&](std::uint32_t, std::size_t k) { right_arguments_.push_back(k); });
+    if (std::ranges::equal(left_arguments_, right_arguments_,
+                           [&](std::size_t a, std::size_t b) { return cell(a, b).is_equal; })) {
       return {true, {}};
     }
     return {false, (compare_arguments(f) & dominates) | by_argument};
   }
 
-  /// `ours_` and `theirs_` differ somewhere.
+  /// Compares two different argument lists of `symbol`, which are in `left_arguments_` and `right_arguments_`.
   Outcome compare_arguments(std::uint32_t symbol) {
     const Status& status = symbols_[symbol];
-    if (status.arity == 1) return cell(ours_[0], theirs_[0]).is_greater;
+    if (status.arity == 1) return cell(left_arguments_[0], right_arguments_[0]).is_greater;
     if (status.is_multiset) return compare_multisets();
     for (const std::uint32_t index : status.first) {
-      if (const Comparison& each = cell(ours_[index], theirs_[index]); !each.is_equal) return each.is_greater;
+      if (const Comparison& each = cell(left_arguments_[index], right_arguments_[index]); !each.is_equal)
+        return each.is_greater;
     }
     const auto decided = static_cast<std::uint32_t>(status.first.size());
-    return Outcome::asking({symbol, symbol, status.arity - decided + (decided == 0 ? 1 : 0)});
+    return Outcome::undecided({symbol, symbol, status.arity - decided + (decided == 0 ? 1 : 0)});
   }
 
   Outcome compare_multisets() {
-    std::erase_if(theirs_, [&](std::size_t b) {
-      const auto twin = std::ranges::find_if(ours_, [&](std::size_t a) { return cell(a, b).is_equal; });
-      if (twin == ours_.end()) return false;
-      ours_.erase(twin);
+    std::erase_if(right_arguments_, [&](std::size_t b) {
+      const auto equal_argument =
+          std::ranges::find_if(left_arguments_, [&](std::size_t a) { return cell(a, b).is_equal; });
+      if (equal_argument == left_arguments_.end()) return false;
+      left_arguments_.erase(equal_argument);
       return true;
     });
-    Outcome all = Outcome::of(!ours_.empty());
-    for (const std::size_t b : theirs_) {
+    Outcome all = Outcome::of(!left_arguments_.empty());
+    for (const std::size_t b : right_arguments_) {
       Outcome some;
-      for (const std::size_t a : ours_) some = some | cell(a, b).is_greater;
+      for (const std::size_t a : left_arguments_) some = some | cell(a, b).is_greater;
       all = all & some;
     }
     return all;
   }
 
-  void choose(const Question& question, std::uint32_t option) override {
-    const auto [f, g, options] = question;
+  void choose(const ChoicePoint& choice, std::uint32_t option) override {
+    const auto [f, g, options] = choice;
     if (f != g) {
       precedence_->add(option == 0 ? f : g, option == 0 ? g : f);
       ++symbols_[f].comparisons;
@@ -209,8 +214,8 @@ class PathOrder : public Puzzle {
     }
   }
 
-  void retract(const Question& question) override {
-    const auto [f, g, options] = question;
+  void retract(const ChoicePoint& choice) override {
+    const auto [f, g, options] = choice;
     if (f != g) {
       precedence_->undo();
       --symbols_[f].comparisons;
@@ -220,25 +225,25 @@ class PathOrder : public Puzzle {
     }
   }
 
-  Effort& effort_;
+  Fuel& fuel_;
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> numbers_;
   std::vector<Status> symbols_;
   std::vector<std::pair<FlatTerm, FlatTerm>> sides_;
   std::optional<Precedence> precedence_;
 
-  // Of the comparison in hand.
+  // Scratch space for test().
   FlatView left_;
   FlatView right_;
   std::vector<Comparison> table_;
-  std::vector<std::size_t> ours_;
-  std::vector<std::size_t> theirs_;
+  std::vector<std::size_t> left_arguments_;
+  std::vector<std::size_t> right_arguments_;
 };
 
 }  // namespace
 
-std::optional<std::string> find_path_order(std::span<const ir::Rule> rules, const Wording& wording, Effort& effort) {
-  PathOrder order(rules, effort);
-  return order.solve(rules.size(), effort) ? std::optional(order.description(wording)) : std::nullopt;
+std::optional<std::string> find_path_order(std::span<const ir::Rule> rules, const Formatter& formatter, Fuel& fuel) {
+  PathOrder order(rules, fuel);
+  return order.solve(rules.size(), fuel) ? std::optional(order.description(formatter)) : std::nullopt;
 }
 
 }  // namespace pleach::internal::trs::analysis

@@ -29,26 +29,26 @@ std::uint32_t PatternIndex::child(std::uint32_t parent, const FlatNode& node) co
   return edge == edges_.end() ? 0 : edge->second;
 }
 
-std::vector<RuleId> PatternIndex::find(FlatView term, bool unifies, Effort& effort) const {
+std::vector<RuleId> PatternIndex::find(FlatView term, bool unifies, Fuel& fuel) const {
   struct Visit {
     std::uint32_t node;
     std::uint32_t at;
-    std::uint32_t skipped;  // Whole patterns to pass over, below a variable of the term.
+    std::uint32_t skipped;  // How many subpatterns remain to be skipped because they face a variable of `term`.
   };
-  effort.spend();
+  fuel.spend();
   const std::uint32_t first = child(0, term[0]);
   if (first == 0) return {};
   std::vector<RuleId> found;
   std::vector<Visit> pending{{first, 1, 0}};
   while (!pending.empty()) {
-    effort.spend(2);
+    fuel.spend(2);
     const auto [node, at, skipped] = pending.back();
     pending.pop_back();
     if (skipped > 0) {
       for (const std::uint32_t next : nodes_[node].children)
         pending.push_back({next, at, skipped - 1 + nodes_[next].arity});
     } else if (at == term.size()) {
-      effort.spend(nodes_[node].rules.size());
+      fuel.spend(nodes_[node].rules.size());
       found.insert(found.end(), nodes_[node].rules.begin(), nodes_[node].rules.end());
     } else if (unifies && is_variable(term[at])) {
       pending.push_back({node, at + 1, 1});

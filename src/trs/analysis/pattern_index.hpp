@@ -1,7 +1,7 @@
-// A discrimination tree: left sides in a trie, with all variables alike.
+// A discrimination tree: a trie of left sides, in which all variables are treated as the same wildcard.
 //
-// It keeps a table of thousands of rules from costing the square of that. It gives candidates, since it does not see
-// that a variable is repeated.
+// It avoids quadratic time on systems with thousands of rules. Its results are only candidates, because it ignores
+// repeated variables.
 #pragma once
 
 #include "trs/analysis/terms.hpp"
@@ -12,24 +12,22 @@ class PatternIndex {
  public:
   explicit PatternIndex(std::span<const ir::Rule> rules);
 
-  // Both give rules in their order.
+  /// Returns the rules whose left side may match `term`, in source order.
+  [[nodiscard]] std::vector<RuleId> matching(FlatView term, Fuel& fuel) const { return find(term, false, fuel); }
 
-  /// Those whose left side may match `term`.
-  [[nodiscard]] std::vector<RuleId> matching(FlatView term, Effort& effort) const { return find(term, false, effort); }
-
-  /// Those whose left side may unify with `term`. None, if that is a variable.
-  [[nodiscard]] std::vector<RuleId> unifying(FlatView term, Effort& effort) const { return find(term, true, effort); }
+  /// Returns the rules whose left side may unify with `term`, in source order. Returns none if `term` is a variable.
+  [[nodiscard]] std::vector<RuleId> unifying(FlatView term, Fuel& fuel) const { return find(term, true, fuel); }
 
  private:
   struct Node {
-    std::uint32_t arity = 0;  // Of the symbol that leads here.
+    std::uint32_t arity = 0;  // The arity of the symbol on the edge from the parent.
     std::vector<std::uint32_t> children = {};
     std::vector<RuleId> rules = {};
   };
 
-  /// 0, which is the root, if there is none.
+  /// Returns the child of `parent` along the edge labelled `node`, or 0 if there is no such edge.
   [[nodiscard]] std::uint32_t child(std::uint32_t parent, const FlatNode& node) const;
-  [[nodiscard]] std::vector<RuleId> find(FlatView term, bool unifies, Effort& effort) const;
+  [[nodiscard]] std::vector<RuleId> find(FlatView term, bool unifies, Fuel& fuel) const;
 
   std::vector<Node> nodes_;
   boost::unordered_flat_map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> edges_;

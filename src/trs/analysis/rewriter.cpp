@@ -3,7 +3,7 @@
 namespace pleach::internal::trs::analysis {
 namespace {
 
-/// Evaluation recurses, and gives up beyond this.
+/// Evaluation is recursive. Beyond this depth it gives up, as if the fuel had run out.
 constexpr std::size_t max_evaluation_depth = 200;
 
 }  // namespace
@@ -11,18 +11,18 @@ constexpr std::size_t max_evaluation_depth = 200;
 Rewriter::Steps Rewriter::steps(FlatView term, Assumptions assumed, std::size_t most) {
   Steps found;
   for (std::size_t at = term.size(); at-- > 0;) {
-    for (const RuleId id : index_.matching(subterm(term, at), effort_)) {
+    for (const RuleId id : index_.matching(subterm(term, at), fuel_)) {
       const ir::Rule& rule = rules_[id];
       Bindings bindings;
-      if (!match(rule.left, subterm(term, at), bindings, effort_)) continue;
+      if (!match(rule.left, subterm(term, at), bindings, fuel_)) continue;
       const auto is_assumed = [&](const ir::Condition& condition) {
-        return !assumed.empty() && is_among(instantiate(condition, bindings, effort_), assumed);
+        return !assumed.empty() && is_among(instantiate(condition, bindings, fuel_), assumed);
       };
       if (!std::ranges::all_of(rule.conditions, is_assumed)) {
-        found.are_all = false;
+        found.is_complete = false;
         continue;
       }
-      found.reducts.push_back(replaced(term, at, instantiate(rule.right, bindings, effort_), effort_));
+      found.reducts.push_back(replaced(term, at, instantiate(rule.right, bindings, fuel_), fuel_));
       if (found.reducts.size() == most) return {std::move(found.reducts), false};
     }
   }
@@ -35,8 +35,8 @@ FlatTerm Rewriter::simplified(FlatTerm term, Assumptions assumed) {
 }
 
 FlatTerm Rewriter::cap(FlatView term) {
-  effort_.spend(term.size());
-  // It grows from the back, where the caps of a node's arguments already stand side by side.
+  fuel_.spend(term.size());
+  // The result is filled from the back, so the caps of a node's arguments are already adjacent when it is reached.
   FlatTerm result(term.size());
   std::size_t start = term.size();
   for (std::size_t at = term.size(); at-- > 0;) {
@@ -44,8 +44,8 @@ FlatTerm Rewriter::cap(FlatView term) {
     node.size = 1;
     for_each_argument(term, at, [&](std::uint32_t, std::size_t) { node.size += result[start + node.size].size; });
     const FlatView capped = subterm(result, start);
-    const auto may_apply = [&](RuleId id) { return unifier(rules_[id].left, capped, effort_).has_value(); };
-    if (is_variable(node) || std::ranges::any_of(index_.unifying(capped, effort_), may_apply)) {
+    const auto may_apply = [&](RuleId id) { return unifier(rules_[id].left, capped, fuel_).has_value(); };
+    if (is_variable(node) || std::ranges::any_of(index_.unifying(capped, fuel_), may_apply)) {
       start += node.size - 1;
       result[start] = variable_node(next_fresh_++);
     }
@@ -58,7 +58,7 @@ FlatTerm Rewriter::evaluate(FlatView term) { return evaluate(term, 0); }
 std::optional<FlatTerm> Rewriter::apply(const ir::Rule& rule, FlatView term) { return apply(rule, term, 0); }
 
 FlatTerm Rewriter::evaluate(FlatView term, std::size_t depth) {
-  if (depth > max_evaluation_depth) throw Effort::Exhausted();
+  if (depth > max_evaluation_depth) throw Fuel::Exhausted();
   for (std::optional<FlatTerm> reduct;; term = *reduct) {
     FlatTerm call{term[0]};
     for_each_argument(term, 0, [&](std::uint32_t, std::size_t place) {
@@ -66,9 +66,9 @@ FlatTerm Rewriter::evaluate(FlatView term, std::size_t depth) {
       call.insert(call.end(), value.begin(), value.end());
     });
     call[0].size = static_cast<std::uint32_t>(call.size());
-    effort_.spend(8 + call.size());
+    fuel_.spend(8 + call.size());
     reduct.reset();
-    for (const RuleId id : index_.matching(call, effort_)) {
+    for (const RuleId id : index_.matching(call, fuel_)) {
       reduct = apply(rules_[id], call, depth);
       if (reduct) break;
     }
@@ -80,17 +80,17 @@ FlatTerm Rewriter::evaluate(FlatView term, std::size_t depth) {
 
 std::optional<FlatTerm> Rewriter::apply(const ir::Rule& rule, FlatView term, std::size_t depth) {
   Bindings bindings;
-  if (!match(rule.left, term, bindings, effort_)) return std::nullopt;
-  const auto value_of = [&](FlatView side) { return evaluate(instantiate(side, bindings, effort_), depth + 1); };
-  std::vector<FlatTerm> values;  // Bindings may view them.
+  if (!match(rule.left, term, bindings, fuel_)) return std::nullopt;
+  const auto value_of = [&](FlatView side) { return evaluate(instantiate(side, bindings, fuel_), depth + 1); };
+  std::vector<FlatTerm> values;  // Keeps alive the terms that `bindings` points into.
   for (const auto& [kind, left, right] : rule.conditions) {
     const FlatTerm& value = values.emplace_back(value_of(left));
     const bool holds = kind == ir::Condition::Kind::match
-                           ? match(right, value, bindings, effort_)
+                           ? match(right, value, bindings, fuel_)
                            : (value == value_of(right)) == (kind == ir::Condition::Kind::equal);
     if (!holds) return std::nullopt;
   }
-  return instantiate(rule.right, bindings, effort_);
+  return instantiate(rule.right, bindings, fuel_);
 }
 
 }  // namespace pleach::internal::trs::analysis

@@ -1,6 +1,6 @@
-// Rewriting of small terms that may hold variables: steps that are certain, what no step can change, and evaluation.
+// Rewrites small terms that may contain variables, for the analyses.
 //
-// The engines cannot serve here. They take one path only, know no variables, and cannot be stopped by an Effort.
+// The engines cannot be used for this: they follow only one rewrite sequence, have no variables, and do not count fuel.
 #pragma once
 
 #include <functional>
@@ -13,36 +13,40 @@ class Rewriter {
  public:
   using Assumptions = std::span<const ir::Condition>;
 
-  Rewriter(std::span<const ir::Rule> rules, Effort& effort) : rules_(rules), index_(rules), effort_(effort) {}
+  Rewriter(std::span<const ir::Rule> rules, Fuel& fuel) : rules_(rules), index_(rules), fuel_(fuel) {}
 
   [[nodiscard]] const PatternIndex& index() const { return index_; }
 
-  // A step is certain if each condition of its rule is assumed. It can then be taken in every instance of the term.
+  // A step is called certain if every condition of its rule is among the assumptions, so that it can be taken in every
+  // instance of the term that satisfies them.
 
   struct Steps {
     std::vector<FlatTerm> reducts = {};
-    bool are_all = true;  // No other rule matches.
+    bool is_complete = true;  // False if a matching rule was skipped, so that the term may have more reducts.
   };
 
-  /// Up to `most` certain steps, inner ones first.
+  /// Returns the results of up to `most` certain steps from `term`, inner redexes first.
   [[nodiscard]] Steps steps(FlatView term, Assumptions assumed, std::size_t most = SIZE_MAX);
 
   /// Takes certain steps until there is none.
   [[nodiscard]] FlatTerm simplified(FlatTerm term, Assumptions assumed = {});
 
-  /// The top of `term` that no rewriting of an instance can change, with a fresh variable for each other part.
-  /// Every reduct of every instance is an instance of it.
+  /// Returns `term` with a fresh variable for each variable and each subterm that might be rewritten (TCAP in the
+  /// literature). Every reduct of every instance of `term` is an instance of the result.
   [[nodiscard]] FlatTerm cap(FlatView term);
 
-  // These decide conditions as `reduce` does, and take variables for constants.
+  // evaluate() and apply() decide conditions as `reduce` does, and treat variables as constants.
 
+  /// Returns the innermost normal form of `term`.
   [[nodiscard]] FlatTerm evaluate(FlatView term);
 
-  /// One step at the root.
+  /// Applies `rule` once, at the root of `term`. Returns nothing if it does not match or a condition fails.
   [[nodiscard]] std::optional<FlatTerm> apply(const ir::Rule& rule, FlatView term);
 
-  /// Called on each term that evaluation finds to be a normal form.
-  void watch(std::function<void(FlatView)> on_normal_form) { on_normal_form_ = std::move(on_normal_form); }
+  /// Sets a callback for each term that evaluation finds to be a normal form.
+  void set_normal_form_callback(std::function<void(FlatView)> on_normal_form) {
+    on_normal_form_ = std::move(on_normal_form);
+  }
 
  private:
   FlatTerm evaluate(FlatView term, std::size_t depth);
@@ -50,7 +54,7 @@ class Rewriter {
 
   std::span<const ir::Rule> rules_;
   PatternIndex index_;
-  Effort& effort_;
+  Fuel& fuel_;
   std::uint32_t next_fresh_ = 1U << 30;  // Above the variables of any rule.
   std::function<void(FlatView)> on_normal_form_;
 };

@@ -4,46 +4,46 @@
 
 namespace pleach::internal::trs::analysis {
 
-bool Puzzle::solve(std::size_t constraints, Effort& effort) {
+bool ConstraintProblem::solve(std::size_t constraints, Fuel& fuel) {
   struct Decision {
-    Question question;
+    ChoicePoint choice;
     std::uint32_t option;
-    std::size_t at;  // In the order of the constraints.
+    std::size_t at;  // The position in `order` of the constraint that needed this choice.
   };
   std::vector<Decision> decisions;
   std::vector<std::size_t> failures(constraints);
   std::vector<std::size_t> order(constraints);
   std::iota(order.begin(), order.end(), 0);
-  std::size_t patience = 50;
+  std::size_t restart_limit = 50;
   for (std::size_t at = 0, failed = 0; at < constraints;) {
-    effort.spend(4);
+    fuel.spend(4);
     const Outcome outcome = test(order[at]);
     if (outcome.holds()) {
       ++at;
       continue;
     }
     if (!outcome.fails()) {
-      decisions.push_back({outcome.question, 0, at});
-      choose(outcome.question, 0);
+      decisions.push_back({outcome.choice, 0, at});
+      choose(outcome.choice, 0);
       continue;
     }
     ++failures[order[at]];
-    const bool restarts = ++failed > patience;
+    const bool restarts = ++failed > restart_limit;
     for (; !decisions.empty(); decisions.pop_back()) {
       Decision& last = decisions.back();
-      retract(last.question);
-      if (!restarts && ++last.option < last.question.options) break;
+      retract(last.choice);
+      if (!restarts && ++last.option < last.choice.options) break;
     }
     if (restarts) {
-      effort.spend(4 * constraints);
+      fuel.spend(4 * constraints);
       std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return failures[a] > failures[b]; });
       for (std::size_t& count : failures) count /= 2;
-      patience += patience / 8;
+      restart_limit += restart_limit / 8;
       at = failed = 0;
     } else if (decisions.empty()) {
       return false;
     } else {
-      choose(decisions.back().question, decisions.back().option);
+      choose(decisions.back().choice, decisions.back().option);
       at = decisions.back().at;
     }
   }

@@ -1,18 +1,20 @@
 // Backtracking search for the parameters of a termination argument: a precedence, a projection, coefficients.
 //
-// A puzzle tests a constraint in three-valued logic, under the choices made so far. Where that is not enough it names
-// the choice that it needs, so nothing is chosen that no constraint looks at. The search restarts now and then with the
-// constraints that failed most in front, which keeps it from thrashing among those that have nothing to do with it.
+// A problem evaluates each constraint in three-valued logic under the choices made so far. If the result is undecided,
+// it names the choice that it needs next, so the search never branches on an irrelevant parameter. To avoid thrashing,
+// the search restarts at growing intervals, with the constraints that failed most often first.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "trs/analysis/effort.hpp"
+#include "trs/analysis/fuel.hpp"
 
 namespace pleach::internal::trs::analysis {
 
-struct Question {
+/// A point at which the search branches, into `options` alternatives. The problem defines what `subject` and `object`
+/// mean.
+struct ChoicePoint {
   std::uint32_t subject = 0;
   std::uint32_t object = 0;
   std::uint32_t options = 0;
@@ -22,40 +24,41 @@ struct Outcome {
   enum class Truth : std::uint8_t { no, open, yes };
 
   Truth truth = Truth::no;
-  Question question = {};  // If it is open.
+  ChoicePoint choice = {};  // If the truth is `open`: the choice to make next.
 
   static Outcome of(bool holds) { return {holds ? Truth::yes : Truth::no}; }
-  static Outcome asking(Question question) { return {Truth::open, question}; }
+  static Outcome undecided(ChoicePoint choice) { return {Truth::open, choice}; }
 
   [[nodiscard]] bool holds() const { return truth == Truth::yes; }
   [[nodiscard]] bool fails() const { return truth == Truth::no; }
 
-  // If both are open, the question of the first is asked.
+  // Three-valued AND and OR. If both operands are open, the result has the choice of the first.
   friend Outcome operator&(const Outcome& a, const Outcome& b) { return b.truth < a.truth ? b : a; }
   friend Outcome operator|(const Outcome& a, const Outcome& b) { return b.truth > a.truth ? b : a; }
 };
 
-class Puzzle {
+class ConstraintProblem {
  public:
-  virtual ~Puzzle() = default;
+  virtual ~ConstraintProblem() = default;
 
-  /// If it succeeds, the choices stand, and every constraint holds whatever the remaining ones are.
-  [[nodiscard]] bool solve(std::size_t constraints, Effort& effort);
+  /// Searches for choices that satisfy the constraints 0 .. constraints - 1. On success the choices remain in effect,
+  /// and every constraint holds regardless of the parameters that were not chosen.
+  [[nodiscard]] bool solve(std::size_t constraints, Fuel& fuel);
 
  private:
   virtual Outcome test(std::size_t constraint) = 0;
-  virtual void choose(const Question& question, std::uint32_t option) = 0;
+  virtual void choose(const ChoicePoint& choice, std::uint32_t option) = 0;
 
   /// Undoes the latest choice.
-  virtual void retract(const Question& question) = 0;
+  virtual void retract(const ChoicePoint& choice) = 0;
 };
 
-/// A puzzle whose choices are independent, and numbered by Question::subject.
-class Assignment : public Puzzle {
+/// A problem whose choices assign values to independent unknowns, which are numbered by ChoicePoint::subject.
+class Assignment : public ConstraintProblem {
  protected:
   static constexpr std::uint32_t unset = UINT32_MAX;
 
-  /// Makes `count` more unknowns, and gives the number of the first.
+  /// Adds `count` unknowns, and returns the number of the first.
   std::uint32_t add_unknowns(std::size_t count) {
     options_.insert(options_.end(), count, unset);
     return static_cast<std::uint32_t>(options_.size() - count);
@@ -64,8 +67,8 @@ class Assignment : public Puzzle {
   [[nodiscard]] std::uint32_t option(std::uint32_t unknown) const { return options_[unknown]; }
 
  private:
-  void choose(const Question& question, std::uint32_t chosen) final { options_[question.subject] = chosen; }
-  void retract(const Question& question) final { options_[question.subject] = unset; }
+  void choose(const ChoicePoint& choice, std::uint32_t chosen) final { options_[choice.subject] = chosen; }
+  void retract(const ChoicePoint& choice) final { options_[choice.subject] = unset; }
 
   std::vector<std::uint32_t> options_;
 };

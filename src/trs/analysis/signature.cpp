@@ -24,29 +24,31 @@ Signature declared_signature(const Spec& spec) {
   return signature;
 }
 
-/// Unifying sorts along every variable would let one `if` or one list of anything make all constructors one sort.
-/// So only patterns can join two families, by being alternatives for a function. A constructor that is still alone
-/// then joins those that it is returned with, or passed in the place of.
+/// Guesses sorts by union-find on the constructors. Ordinary type inference would not work: one polymorphic `if` or
+/// list would merge all constructors into one sort. So two classes are merged only if a function's patterns have them
+/// in the same position. After that, a constructor that is still alone joins the class of those that the same function
+/// returns, or of those that are matched where it is passed.
 class SortGuesser {
  public:
   explicit SortGuesser(const ir::RuleSystem& system)
       : system_(system),
         data_(system.symbols.size()),
-        leaders_(data_ + 1),
+        parents_(data_ + 1),
         sizes_(data_ + 1, 1),
         is_matched_(data_ + 1),
         is_used_(data_ + 1),
         signature_{std::vector<Signature::Operation>(data_)} {
-    std::iota(leaders_.begin(), leaders_.end(), 0);
+    std::iota(parents_.begin(), parents_.end(), 0);
   }
 
   Signature run() && {
     find_functions();
     for (const ir::Rule& rule : system_.rules) join_alternatives(rule);
-    for (const ir::Rule& rule : system_.rules) adopt_built(rule);
-    adopt_unused();
+    for (const ir::Rule& rule : system_.rules) join_built(rule);
+    join_unused();
     number_sorts();
-    // Each round carries a sort through one more call. An argument that none reaches gets variables for examples.
+    // Each round propagates sorts through one more call. An argument whose sort stays unknown gets variables as its
+    // examples.
     for (int round = 0; round < 4; ++round) {
       for (const ir::Rule& rule : system_.rules) infer_arguments(rule);
     }
@@ -54,7 +56,8 @@ class SortGuesser {
   }
 
  private:
-  /// A function, a symbol in its patterns, and an argument of that.
+  /// A position in patterns: the function being defined, a symbol in its left sides, and an argument index of that
+  /// symbol.
   using Place = std::tuple<SymbolId, SymbolId, std::uint32_t>;
 
   [[nodiscard]] SymbolId member(const FlatNode& node) const { return is_symbol(node) ? node.value : data_; }
@@ -62,24 +65,26 @@ class SortGuesser {
     return is_symbol(node) ? !signature_.operations[node.value].is_function : !is_variable(node);
   }
 
-  SymbolId leader(SymbolId id) {
-    while (leaders_[id] != id) id = leaders_[id] = leaders_[leaders_[id]];
+  SymbolId class_of(SymbolId id) {
+    while (parents_[id] != id) id = parents_[id] = parents_[parents_[id]];
     return id;
   }
 
   void join(SymbolId a, SymbolId b) {
-    a = leader(a);
-    b = leader(b);
+    a = class_of(a);
+    b = class_of(b);
     if (a == b) return;
-    leaders_[b] = a;
+    parents_[b] = a;
     sizes_[a] += sizes_[b];
   }
 
-  void adopt(SymbolId a, SymbolId b) {
-    if (sizes_[leader(a)] == 1 || sizes_[leader(b)] == 1) join(a, b);
+  /// Merges the classes of `a` and `b` if either has only one member.
+  void join_if_singleton(SymbolId a, SymbolId b) {
+    if (sizes_[class_of(a)] == 1 || sizes_[class_of(b)] == 1) join(a, b);
   }
 
-  /// A symbol that has rules and is matched too, as in s(p(X)) = X, is a constructor with laws.
+  /// Marks the symbols with rules as functions, except those that also occur inside a pattern. Given s(p(X)) = X and
+  /// f(s(X)) = X, s counts as a constructor.
   void find_functions() {
     for (const ir::Rule& rule : system_.rules) {
       ir::for_each_term(rule, [&](const FlatTerm& term, bool is_pattern) {
@@ -104,38 +109,41 @@ class SortGuesser {
     }
   }
 
-  void adopt_built(const ir::Rule& rule) {
+  void join_built(const ir::Rule& rule) {
     if (is_constructor(rule.right[0])) {
-      adopt(returned_by_.try_emplace(rule.head(), member(rule.right[0])).first->second, member(rule.right[0]));
+      join_if_singleton(returned_by_.try_emplace(rule.head(), member(rule.right[0])).first->second,
+                        member(rule.right[0]));
     }
     ir::for_each_term(rule, [&](const FlatTerm& term, bool is_pattern) {
       for (std::size_t at = 0; at < term.size() && !is_pattern; ++at) {
         if (is_constructor(term[at])) continue;
         for_each_argument(term, at, [&](std::uint32_t index, std::size_t place) {
           const auto matched = matched_at_.find({term[at].value, term[at].value, index});
-          if (matched != matched_at_.end() && is_constructor(term[place])) adopt(matched->second, member(term[place]));
+          if (matched != matched_at_.end() && is_constructor(term[place]))
+            join_if_singleton(matched->second, member(term[place]));
         });
       }
     });
   }
 
-  /// What ARI declares and no rule names can only be meant for input. That tells its family if there is just one.
-  void adopt_unused() {
-    std::optional<SymbolId> family;
+  /// A symbol that ARI declares and no rule uses can only occur in input. If the patterns use just one class of
+  /// constructors, adds such symbols to it.
+  void join_unused() {
+    std::optional<SymbolId> only_class;
     for (SymbolId id = builtin::count; id < data_; ++id) {
       if (!is_matched_[id]) continue;
-      if (family && *family != leader(id)) return;
-      family = leader(id);
+      if (only_class && *only_class != class_of(id)) return;
+      only_class = class_of(id);
     }
-    for (SymbolId id = builtin::count; id < data_ && family; ++id) {
-      if (!is_used_[id]) join(*family, id);
+    for (SymbolId id = builtin::count; id < data_ && only_class; ++id) {
+      if (!is_used_[id]) join(*only_class, id);
     }
   }
 
   void number_sorts() {
     std::vector<SortId> sorts(data_ + 1);
     const auto enter = [&](const FlatNode& node) {
-      SortId& sort = sorts[leader(member(node))];
+      SortId& sort = sorts[class_of(member(node))];
       if (sort == Signature::unknown) {
         sort = static_cast<SortId>(signature_.constructors.size());
         signature_.constructors.emplace_back();
@@ -150,40 +158,40 @@ class SortGuesser {
     }
     if (is_used_[data_]) signature_.data = enter({.kind = FlatNode::Kind::integer});
     for (const auto& [id, result] : returned_by_) {
-      if (signature_.operations[id].is_function) signature_.operations[id].result = sorts[leader(result)];
+      if (signature_.operations[id].is_function) signature_.operations[id].result = sorts[class_of(result)];
     }
-    // What a function matches outweighs what it is given.
+    // The sort of an argument comes from the patterns where possible. infer_arguments() only fills in the rest.
     for (const auto& [place, matched] : matched_at_) {
-      signature_.operations[std::get<1>(place)].arguments[std::get<2>(place)] = sorts[leader(matched)];
+      signature_.operations[std::get<1>(place)].arguments[std::get<2>(place)] = sorts[class_of(matched)];
     }
   }
 
   void infer_arguments(const ir::Rule& rule) {
     std::vector<SortId> variables(rule.variable_count);
-    const auto exchange = [&](SortId& sort, const FlatNode& node) {
+    const auto propagate = [&](SortId& sort, const FlatNode& node) {
       if (sort == Signature::unknown) sort = is_variable(node) ? variables[node.value] : signature_.sort_of(node);
       if (is_variable(node) && variables[node.value] == Signature::unknown) variables[node.value] = sort;
     };
     const auto visit = [&](const FlatTerm& term, bool /*is_pattern*/) {
       for (std::size_t at = 0; at < term.size(); ++at) {
         for_each_argument(term, at, [&](std::uint32_t index, std::size_t place) {
-          exchange(signature_.operations[term[at].value].arguments[index], term[place]);
+          propagate(signature_.operations[term[at].value].arguments[index], term[place]);
         });
       }
     };
     for (const ir::Condition& condition : rule.conditions) {
       SortId compared = signature_.sort_of(condition.right[0]);
-      exchange(compared, condition.left[0]);
-      exchange(compared, condition.right[0]);
+      propagate(compared, condition.left[0]);
+      propagate(compared, condition.right[0]);
     }
     ir::for_each_term(rule, visit);
-    exchange(signature_.operations[rule.head()].result, rule.right[0]);
+    propagate(signature_.operations[rule.head()].result, rule.right[0]);
     visit(rule.left, true);
   }
 
   const ir::RuleSystem& system_;
-  SymbolId data_;  // Stands for every datum, after the symbols.
-  std::vector<SymbolId> leaders_;
+  SymbolId data_;  // A pseudo-symbol that represents every datum. It is numbered after the real symbols.
+  std::vector<SymbolId> parents_;
   std::vector<std::size_t> sizes_;
   std::vector<bool> is_matched_;
   std::vector<bool> is_used_;

@@ -1,6 +1,8 @@
-// Which symbols are functions, which constructors belong together, and what stands in each argument.
+// The many-sorted signature of a system: which symbols are functions, the constructors of each sort, and the sort of
+// each argument.
 //
-// REC declares all that. For Tram and ARI it is a guess, so it may choose examples but never proves anything.
+// REC declares all of this. For Tram and ARI it is guessed, so there it may guide the choice of examples but must never
+// be used in a proof.
 #pragma once
 
 #include "trs/analysis/terms.hpp"
@@ -11,7 +13,7 @@ namespace pleach::internal::trs::analysis {
 using SortId = std::uint32_t;
 
 struct Signature {
-  static constexpr SortId unknown = 0;  // It has no constructors.
+  static constexpr SortId unknown = 0;  // A sort with no constructors.
 
   struct Operation {
     bool is_function = false;
@@ -19,8 +21,9 @@ struct Signature {
     std::vector<SortId> arguments = {};
   };
 
-  std::vector<Operation> operations;                  // By symbol.
-  std::vector<FlatTerm> constructors = {FlatTerm()};  // By sort, a node for each. A datum stands for all data.
+  std::vector<Operation> operations;  // Indexed by symbol.
+  // Indexed by sort: one node for each constructor. A single datum node represents all of Tram's data.
+  std::vector<FlatTerm> constructors = {FlatTerm()};
   SortId data = unknown;
 
   [[nodiscard]] SortId sort_of(const FlatNode& node) const {

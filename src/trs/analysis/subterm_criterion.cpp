@@ -6,22 +6,22 @@
 namespace pleach::internal::trs::analysis {
 namespace {
 
-/// The constraints are one for each pair, and a last one that some pair shrinks.
+/// The constraints: no pair increases (one constraint for each), and last, some pair strictly decreases.
 class Projection : public Assignment {
  public:
-  Projection(const Cycle& cycle, Effort& effort) : cycle_(cycle), effort_(effort) {
-    // In a cycle, whatever is called is also some pair's left side.
+  Projection(const Cycle& cycle, Fuel& fuel) : cycle_(cycle), fuel_(fuel) {
+    // In a cycle, every called symbol also heads the left side of some pair, so this covers both sides.
     for (const ir::Rule* pair : cycle) {
       if (!unknowns_.contains(pair->head())) unknowns_[pair->head()] = add_unknowns(1);
     }
   }
 
-  Measure measure(const Wording& wording) {
+  Measure measure(const Formatter& formatter) {
     Measure result;
-    for (const ir::Rule* pair : cycle_) result.shrinks.push_back(compare(*pair, true).holds());
+    for (const ir::Rule* pair : cycle_) result.decreases.push_back(compare(*pair, true).holds());
     std::vector<std::string> parts;
     for (const auto& [symbol, unknown] : unknowns_) {
-      parts.push_back(formatted("argument {} of {}", option(unknown) + 1, wording.name(symbol_node(symbol))));
+      parts.push_back(formatted("argument {} of {}", option(unknown) + 1, formatter.name(symbol_node(symbol))));
     }
     result.description = "to a subterm, in " + joined(parts, ", ");
     return result;
@@ -36,13 +36,14 @@ class Projection : public Assignment {
   }
 
   Outcome compare(const ir::Rule& pair, bool strictly) {
-    effort_.spend(16 + pair.left.size());
+    fuel_.spend(16 + pair.left.size());
     std::vector<FlatView> chosen;
     for (const FlatTerm* side : {&pair.left, &pair.right}) {
       const std::vector<FlatView> arguments = arguments_of(*side);
       const std::uint32_t unknown = unknowns_.at(side->front().value);
       if (arguments.empty()) return Outcome::of(false);
-      if (option(unknown) == unset) return Outcome::asking({unknown, 0, static_cast<std::uint32_t>(arguments.size())});
+      if (option(unknown) == unset)
+        return Outcome::undecided({unknown, 0, static_cast<std::uint32_t>(arguments.size())});
       chosen.push_back(arguments[option(unknown)]);
     }
     for (std::size_t at = strictly ? 1 : 0; at < chosen[0].size(); ++at) {
@@ -52,15 +53,15 @@ class Projection : public Assignment {
   }
 
   const Cycle& cycle_;
-  Effort& effort_;
+  Fuel& fuel_;
   std::map<SymbolId, std::uint32_t> unknowns_;
 };
 
 }  // namespace
 
-std::optional<Measure> find_shrinking_argument(const Cycle& cycle, const Wording& wording, Effort& effort) {
-  Projection projection(cycle, effort);
-  return projection.solve(cycle.size() + 1, effort) ? std::optional(projection.measure(wording)) : std::nullopt;
+std::optional<Measure> find_subterm_projection(const Cycle& cycle, const Formatter& formatter, Fuel& fuel) {
+  Projection projection(cycle, fuel);
+  return projection.solve(cycle.size() + 1, fuel) ? std::optional(projection.measure(formatter)) : std::nullopt;
 }
 
 }  // namespace pleach::internal::trs::analysis

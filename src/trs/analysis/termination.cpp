@@ -1,7 +1,7 @@
-// Termination: a path order, then dependency pairs, and failing both a loop.
+// Termination: tries a path order, then dependency pairs. If neither gives a proof, searches for a loop.
 //
-// A proof takes every condition to hold, and counts evaluating one as a call. So it also shows that conditions can be
-// decided, whatever they mean.
+// A proof assumes that every condition holds, and counts the evaluation of a condition as a call. It therefore also
+// shows that evaluating conditions terminates, under any semantics of conditions.
 #include <set>
 
 #include "trs/analysis/analysis.hpp"
@@ -12,21 +12,21 @@
 namespace pleach::internal::trs::analysis {
 namespace {
 
-/// Rules without conditions that can take every step of the given ones.
+/// The unravelling of a conditional system: unconditional rules that can simulate each of its steps.
 struct Unravelled {
   ir::RuleSystem system;
-  std::vector<ir::Rule> calls = {};  // From a left side to a side of one of its conditions.
+  std::vector<ir::Rule> calls = {};  // Pseudo-rules from a left side to each term that the rule's conditions evaluate.
 
-  Unravelled(const ir::RuleSystem& conditional, Effort& effort) : system{conditional.symbols, {}} {
-    for (const ir::Rule& rule : conditional.rules) add(rule, effort);
+  Unravelled(const ir::RuleSystem& conditional, Fuel& fuel) : system{conditional.symbols, {}} {
+    for (const ir::Rule& rule : conditional.rules) add(rule, fuel);
   }
 
   /// A condition that binds variables splits its rule:  f(x) -> r if s = t  becomes  f(x) -> f?1(x, s)  and
   /// f?1(x, t) -> r.
-  void add(const ir::Rule& rule, Effort& effort) {
+  void add(const ir::Rule& rule, Fuel& fuel) {
     FlatTerm left = rule.left;
     const auto to = [&](const FlatTerm& right) {
-      effort.spend(left.size() + right.size());
+      fuel.spend(left.size() + right.size());
       return ir::Rule{left, right, {}, rule.variable_count, rule.span};
     };
     for (const ir::Condition& condition : rule.conditions) {
@@ -37,10 +37,11 @@ struct Unravelled {
       }
       std::vector<FlatView> arguments = arguments_of(left);
       arguments.emplace_back(condition.left);
-      const FlatNode waiting = symbol_node(fresh_symbol(rule.head(), static_cast<std::uint32_t>(arguments.size())));
-      system.rules.push_back(to(application(waiting, arguments)));
+      const FlatNode intermediate =
+          symbol_node(fresh_symbol(rule.head(), static_cast<std::uint32_t>(arguments.size())));
+      system.rules.push_back(to(application(intermediate, arguments)));
       arguments.back() = condition.right;
-      left = application(waiting, arguments);
+      left = application(intermediate, arguments);
     }
     system.rules.push_back(to(rule.right));
   }
@@ -69,33 +70,34 @@ class TerminationProver {
     }
     Verdict verdict{Answer::maybe,
                     formatted("{} may not terminate: the search for a proof reached its limit.\n", path_)};
-    Effort effort(150'000'000);
-    effort.within(SIZE_MAX, [&] {
-      const Unravelled plain(spec_.system, effort);
-      const Wording wording(spec_, plain.system.symbols);
+    Fuel fuel(150'000'000);
+    fuel.within(SIZE_MAX, [&] {
+      const Unravelled plain(spec_.system, fuel);
+      const Formatter formatter(spec_, plain.system.symbols);
       std::vector<ir::Rule> all = plain.system.rules;
       all.insert(all.end(), plain.calls.begin(), plain.calls.end());
       std::optional<std::string> order;
-      effort.within(5'000'000 + 5000 * std::min<std::size_t>(all.size(), 10'000),
-                    [&] { order = find_path_order(all, wording, effort); });
+      fuel.within(5'000'000 + 5000 * std::min<std::size_t>(all.size(), 10'000),
+                  [&] { order = find_path_order(all, formatter, fuel); });
       if (order) {
         verdict = {Answer::yes, formatted("{} terminates: every rule decreases in a path order.\n{}", path_, *order)};
       } else {
-        verdict = verdict_on(break_chains(plain.system, plain.calls, wording, effort), wording);
+        verdict = verdict_on(prove_by_dependency_pairs(plain.system, plain.calls, formatter, fuel), formatter);
       }
-      if (plain.splits > 0) verdict.reason += "A name such as f?1 stands for f while it waits for a condition.\n";
+      if (plain.splits > 0)
+        verdict.reason += "A name such as f?1 is a helper symbol that evaluates a condition of a rule for f.\n";
     });
     return verdict;
   }
 
   [[nodiscard]] std::optional<Verdict> refute() const {
-    Effort effort(15'000'000);
+    Fuel fuel(15'000'000);
     std::optional<Derivation> loop;
-    effort.within(SIZE_MAX, [&] { loop = find_loop(spec_.system.rules, may_loop_, effort); });
+    fuel.within(SIZE_MAX, [&] { loop = find_loop(spec_.system.rules, may_loop_, fuel); });
     if (!loop) return std::nullopt;
-    const Wording wording(spec_, spec_.system.symbols);
+    const Formatter formatter(spec_, spec_.system.symbols);
     Verdict verdict{Answer::no, ""};
-    for (const FlatTerm& term : loop->terms) verdict.witness.push_back(wording.term(term));
+    for (const FlatTerm& term : loop->terms) verdict.witness.push_back(formatter.term(term));
     verdict.reason = formatted("{} does not terminate: this term rewrites to one that holds an instance of it.\n  {}\n",
                                path_, verdict.witness[0]);
     for (std::size_t i = 0; i < loop->rules.size(); ++i) {
@@ -106,36 +108,36 @@ class TerminationProver {
   }
 
  private:
-  Verdict verdict_on(const Chains& chains, const Wording& wording) {
+  Verdict verdict_on(const DependencyPairProof& proof, const Formatter& formatter) {
     const auto lines = [&](const std::vector<ir::Rule>& pairs) {
       return listed(pairs.size(), [&](std::size_t i) {
-        return formatted("  {} calls {}  at {}\n", wording.term(pairs[i].left), wording.term(pairs[i].right),
+        return formatted("  {} calls {}  at {}\n", formatter.term(pairs[i].left), formatter.term(pairs[i].right),
                          place_of(pairs[i].span));
       });
     };
-    if (chains.unbroken.empty()) {
-      if (chains.steps.empty()) {
+    if (proof.remaining.empty()) {
+      if (proof.steps.empty()) {
         return {Answer::yes, formatted("{} terminates: its dependency pairs form no cycle.\n", path_)};
       }
       return {Answer::yes,
               formatted("{} terminates: every cycle of dependency pairs has a call that shrinks.\n", path_) +
-                  listed(chains.steps.size(), [&](std::size_t i) {
-                    return lines(chains.steps[i].pairs) + formatted("    shrinking {}\n", chains.steps[i].how);
+                  listed(proof.steps.size(), [&](std::size_t i) {
+                    return lines(proof.steps[i].pairs) + formatted("    shrinking {}\n", proof.steps[i].how);
                   })};
     }
     std::set<std::pair<const SourceFile*, std::uint32_t>> places;
-    for (const ir::Rule& pair : chains.unbroken) places.emplace(pair.span.file.get(), pair.span.offset);
+    for (const ir::Rule& pair : proof.remaining) places.emplace(pair.span.file.get(), pair.span.offset);
     for (RuleId id = 0; id < may_loop_.size(); ++id) {
       const Span& span = spec_.system.rules[id].span;
       may_loop_[id] = places.contains({span.file.get(), span.offset});
     }
     return {Answer::maybe, formatted("{} may not terminate: no measure was found by which these calls shrink.\n{}",
-                                     path_, lines(chains.unbroken))};
+                                     path_, lines(proof.remaining))};
   }
 
   const Spec& spec_;
   const std::string& path_;
-  std::vector<bool> may_loop_;  // By rule.
+  std::vector<bool> may_loop_;  // Indexed by rule. False if the attempted proof removed all of the rule's pairs.
 };
 
 }  // namespace

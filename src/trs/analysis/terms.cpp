@@ -5,16 +5,16 @@ namespace {
 
 constexpr std::size_t allocation_cost = 8;
 
-/// Empty unless `node` is a variable that is bound.
+/// Returns the term that `node` is bound to, or an empty view if it is not a bound variable.
 FlatView bound_to(const FlatNode& node, const Bindings& bindings) {
   if (!is_variable(node)) return {};
   const auto found = bindings.find(node.value);
   return found == bindings.end() ? FlatView() : found->second;
 }
 
-bool occurs(const FlatNode& variable, FlatView term, const Bindings& bindings, Effort& effort) {
+bool occurs(const FlatNode& variable, FlatView term, const Bindings& bindings, Fuel& fuel) {
   for (std::vector<FlatView> pending;; term = pending.back(), pending.pop_back()) {
-    effort.spend(term.size());
+    fuel.spend(term.size());
     for (const FlatNode& node : term) {
       if (node == variable) return true;
       if (const FlatView value = bound_to(node, bindings); !value.empty()) pending.push_back(value);
@@ -94,9 +94,9 @@ void renumber_variables(const std::vector<FlatTerm*>& terms) {
   }
 }
 
-bool clash(FlatView a, FlatView b, Effort& effort) {
+bool clash(FlatView a, FlatView b, Fuel& fuel) {
   for (std::size_t i = 0, j = 0; i < a.size();) {
-    effort.spend();
+    fuel.spend();
     const bool is_open = is_variable(a[i]) || is_variable(b[j]);
     if (!is_open && head_of(a[i]) != head_of(b[j])) return true;
     i += is_open ? a[i].size : 1;
@@ -105,8 +105,8 @@ bool clash(FlatView a, FlatView b, Effort& effort) {
   return false;
 }
 
-bool match(FlatView pattern, FlatView term, Bindings& bindings, Effort& effort) {
-  effort.spend(allocation_cost + pattern.size());
+bool match(FlatView pattern, FlatView term, Bindings& bindings, Fuel& fuel) {
+  fuel.spend(allocation_cost + pattern.size());
   std::size_t at = 0;
   for (const FlatNode& node : pattern) {
     if (!is_variable(node)) {
@@ -117,20 +117,20 @@ bool match(FlatView pattern, FlatView term, Bindings& bindings, Effort& effort) 
     at += part.size();
     const auto [entry, is_new] = bindings.try_emplace(node.value, part);
     if (is_new) continue;
-    effort.spend(part.size());
+    fuel.spend(part.size());
     if (!same(entry->second, part)) return false;
   }
   return true;
 }
 
-FlatTerm instantiate(FlatView term, const Bindings& bindings, Effort& effort) {
-  effort.spend(2 * allocation_cost + term.size());
+FlatTerm instantiate(FlatView term, const Bindings& bindings, Fuel& fuel) {
+  fuel.spend(2 * allocation_cost + term.size());
   FlatTerm result;
   result.reserve(term.size());
-  std::vector<std::uint32_t> starts(term.size() + 1);  // Where each node goes.
+  std::vector<std::uint32_t> starts(term.size() + 1);  // The position in `result` of each node of `term`.
   for (std::size_t at = 0; at < term.size(); ++at) {
     const FlatView value = bound_to(term[at], bindings);
-    effort.spend(value.size());
+    fuel.spend(value.size());
     if (value.empty()) result.push_back(term[at]);
     result.insert(result.end(), value.begin(), value.end());
     starts[at + 1] = static_cast<std::uint32_t>(result.size());
@@ -139,17 +139,16 @@ FlatTerm instantiate(FlatView term, const Bindings& bindings, Effort& effort) {
   return result;
 }
 
-ir::Condition instantiate(const ir::Condition& condition, const Bindings& bindings, Effort& effort) {
-  return {condition.kind, instantiate(condition.left, bindings, effort),
-          instantiate(condition.right, bindings, effort)};
+ir::Condition instantiate(const ir::Condition& condition, const Bindings& bindings, Fuel& fuel) {
+  return {condition.kind, instantiate(condition.left, bindings, fuel), instantiate(condition.right, bindings, fuel)};
 }
 
-std::optional<Bindings> unifier(FlatView a, FlatView b, Effort& effort) {
-  effort.spend(2 * allocation_cost);
+std::optional<Bindings> unifier(FlatView a, FlatView b, Fuel& fuel) {
+  fuel.spend(2 * allocation_cost);
   Bindings bindings;
   std::vector<std::pair<FlatView, FlatView>> pending{{a, b}};
   while (!pending.empty()) {
-    effort.spend();
+    fuel.spend();
     std::tie(a, b) = pending.back();
     pending.pop_back();
     if (const FlatView left = bound_to(a[0], bindings), right = bound_to(b[0], bindings);
@@ -161,23 +160,23 @@ std::optional<Bindings> unifier(FlatView a, FlatView b, Effort& effort) {
       }
     } else {
       if (is_variable(b[0])) std::swap(a, b);
-      if (!is_variable(a[0]) || occurs(a[0], b, bindings, effort)) return std::nullopt;
+      if (!is_variable(a[0]) || occurs(a[0], b, bindings, fuel)) return std::nullopt;
       bindings[a[0].value] = b;
     }
   }
   return bindings;
 }
 
-FlatTerm resolve(FlatView term, const Bindings& unifier, Effort& effort) {
-  FlatTerm result = instantiate(term, unifier, effort);
+FlatTerm resolve(FlatView term, const Bindings& unifier, Fuel& fuel) {
+  FlatTerm result = instantiate(term, unifier, fuel);
   while (std::ranges::any_of(result, [&](const FlatNode& node) { return !bound_to(node, unifier).empty(); })) {
-    result = instantiate(result, unifier, effort);
+    result = instantiate(result, unifier, fuel);
   }
   return result;
 }
 
-FlatTerm replaced(FlatView term, std::size_t at, FlatView part, Effort& effort) {
-  effort.spend(allocation_cost + term.size() + part.size());
+FlatTerm replaced(FlatView term, std::size_t at, FlatView part, Fuel& fuel) {
+  fuel.spend(allocation_cost + term.size() + part.size());
   FlatTerm result;
   result.reserve(term.size() - term[at].size + part.size());
   for (const FlatView piece : {term.first(at), part, term.subspan(at + term[at].size)}) {

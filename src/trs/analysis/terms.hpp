@@ -1,17 +1,18 @@
-// Matching, unification and substitution on flat terms. Each is a loop, and pays for the symbols that it touches.
+// Matching, unification and substitution on flat terms. None of them recurses, and each consumes fuel in proportion to
+// the symbols that it touches.
 #pragma once
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "ir/rules.hpp"
-#include "trs/analysis/effort.hpp"
+#include "trs/analysis/fuel.hpp"
 
 namespace pleach::internal::trs::analysis {
 
-/// By the number of a variable. The terms that it views must outlive it.
+/// A substitution, keyed by variable number. It points into terms, which must outlive it.
 using Bindings = boost::unordered_flat_map<std::uint32_t, FlatView>;
 
-/// Equal for nodes with the same symbol, datum or variable.
+/// Returns a key that is equal for two nodes exactly when they have the same symbol, datum or variable.
 [[nodiscard]] inline std::uint64_t head_of(const FlatNode& node) {
   return std::uint64_t{static_cast<std::uint8_t>(node.kind)} << 32 | node.value;
 }
@@ -37,44 +38,45 @@ void for_each_argument(FlatView term, std::size_t at, const Visit& visit) {
 
 [[nodiscard]] FlatTerm application(FlatNode head, std::span<const FlatView> arguments);
 
-/// f(X, Y, ...)
+/// Returns `symbol` applied to distinct variables: f(X, Y, ...).
 [[nodiscard]] FlatTerm most_general(SymbolId symbol, const SymbolTable& symbols);
 
 [[nodiscard]] bool is_linear(FlatView term);
 
-/// One more than the highest number of a variable.
+/// Returns one more than the highest variable number in `term`, or 0 if `term` is ground.
 [[nodiscard]] std::uint32_t variable_limit(FlatView term);
 
 /// Adds `offset` to the number of each variable.
 [[nodiscard]] FlatTerm shifted(FlatView term, std::uint32_t offset);
 
-/// With a variable of its own for each occurrence of one.
+/// Returns `term` with a distinct variable for each occurrence of a variable.
 [[nodiscard]] FlatTerm linearised(FlatView term);
 
-/// With each variable turned into a constant that no rule knows.
+/// Returns `term` with each variable replaced by a constant that occurs in no rule.
 [[nodiscard]] FlatTerm frozen(FlatView term);
 
-/// Numbers the variables of several terms from 0, as they first occur.
+/// Renumbers the variables of `terms` together, from 0, in order of first occurrence.
 void renumber_variables(const std::vector<FlatTerm*>& terms);
 
-/// Whether they differ at a place where neither has a variable.
-[[nodiscard]] bool clash(FlatView a, FlatView b, Effort& effort);
+/// Whether `a` and `b` differ at a position where neither has a variable.
+[[nodiscard]] bool clash(FlatView a, FlatView b, Fuel& fuel);
 
-/// Extends `bindings`. The variables of `term` are constants.
-[[nodiscard]] bool match(FlatView pattern, FlatView term, Bindings& bindings, Effort& effort);
-[[nodiscard]] FlatTerm instantiate(FlatView term, const Bindings& bindings, Effort& effort);
-[[nodiscard]] ir::Condition instantiate(const ir::Condition& condition, const Bindings& bindings, Effort& effort);
+/// Matches `pattern` against `term`, extending `bindings`. The variables of `term` are treated as constants.
+[[nodiscard]] bool match(FlatView pattern, FlatView term, Bindings& bindings, Fuel& fuel);
+[[nodiscard]] FlatTerm instantiate(FlatView term, const Bindings& bindings, Fuel& fuel);
+[[nodiscard]] ir::Condition instantiate(const ir::Condition& condition, const Bindings& bindings, Fuel& fuel);
 
-/// The most general one. Its terms may hold variables that it binds, so it is for resolve().
-[[nodiscard]] std::optional<Bindings> unifier(FlatView a, FlatView b, Effort& effort);
-[[nodiscard]] FlatTerm resolve(FlatView term, const Bindings& unifier, Effort& effort);
+/// Returns the most general unifier, if any. It is in triangular form, so apply it with resolve(), not instantiate().
+[[nodiscard]] std::optional<Bindings> unifier(FlatView a, FlatView b, Fuel& fuel);
+[[nodiscard]] FlatTerm resolve(FlatView term, const Bindings& unifier, Fuel& fuel);
 
-[[nodiscard]] FlatTerm replaced(FlatView term, std::size_t at, FlatView part, Effort& effort);
+/// Returns `term` with the subterm at `at` replaced by `part`.
+[[nodiscard]] FlatTerm replaced(FlatView term, std::size_t at, FlatView part, Fuel& fuel);
 
-/// The first variable that a rule builds before any pattern of it has bound it.
+/// Returns the first variable that `rule` uses before any of its patterns binds it.
 [[nodiscard]] std::optional<std::uint32_t> extra_variable(const ir::Rule& rule);
 
-/// Whatever their kinds. The sides of a comparison may be swapped.
+/// Whether two conditions relate the same terms, ignoring their kinds. Unless `a` is a match, the sides may be swapped.
 [[nodiscard]] bool have_same_sides(const ir::Condition& a, const ir::Condition& b);
 [[nodiscard]] bool is_among(const ir::Condition& condition, std::span<const ir::Condition> others);
 

@@ -1,10 +1,10 @@
-#include "trs/analysis/wording.hpp"
+#include "trs/analysis/formatter.hpp"
 
 #include "trs/analysis/terms.hpp"
 
 namespace pleach::internal::trs::analysis {
 
-std::string Wording::name(const FlatNode& node) const {
+std::string Formatter::name(const FlatNode& node) const {
   if (node.kind == FlatNode::Kind::integer) return formatted("#{:#x}", node.value);
   if (is_symbol(node)) {
     const std::string& plain = symbols_[node.value].name;
@@ -17,7 +17,7 @@ std::string Wording::name(const FlatNode& node) const {
   return text;
 }
 
-std::string Wording::term(FlatView term) const {
+std::string Formatter::term(FlatView term) const {
   constexpr std::size_t most_symbols = 5000;
   std::string text;
   std::vector<std::size_t> ends;
@@ -35,7 +35,7 @@ std::string Wording::term(FlatView term) const {
   return text;
 }
 
-std::string Wording::condition(const ir::Condition& condition) const {
+std::string Formatter::condition(const ir::Condition& condition) const {
   return formatted("{} {} {}", term(condition.left), condition.kind == ir::Condition::Kind::unequal ? "<>" : "=",
                    term(condition.right));
 }

@@ -1,4 +1,4 @@
-// A limit on work. It counts steps and not time, so that an answer is the same on every machine.
+// A limit on the work of an analysis. It counts steps and not time, so that the answer is the same on every machine.
 #pragma once
 
 #include <algorithm>
@@ -7,19 +7,19 @@
 
 namespace pleach::internal::trs::analysis {
 
-class Effort {
+class Fuel {
  public:
   struct Exhausted {};
 
   /// A step is about the cost of looking at one symbol.
-  explicit Effort(std::size_t steps) : left_(steps) {}
+  explicit Fuel(std::size_t steps) : left_(steps) {}
 
-  /// Throws Exhausted, so it belongs inside within().
+  /// Consumes `steps`. Throws Exhausted if fewer are left, so it must be called from inside within().
   void spend(std::size_t steps = 1) {
     if (steps > std::exchange(left_, left_ - std::min(steps, left_))) throw Exhausted();
   }
 
-  /// Gives `work` at most `steps` of what is left. False if that was not enough.
+  /// Runs `work`, letting it consume at most `steps` of the remaining fuel. Returns false if the fuel ran out.
   template <typename Work>
   bool within(std::size_t steps, const Work& work) {
     if (is_spent()) return false;

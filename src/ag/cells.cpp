@@ -1,8 +1,10 @@
-// Starred attributes. A star changes no result: it promises that the value is never copied on its way.
+// Orders the uses of starred attributes, which are updated in place. A star changes no result; it guarantees that the
+// value is never copied.
 //
-// Each value that a cell holds in turn is a version. A version has at most one consumer, the rule that overwrites it
-// or hands it on, and every other rule that reads it has to run first. That is a dependency like any other, so the
-// ordinary scheduler orders any number of cells, and where no order exists it finds a cycle.
+// A cell is the storage of a starred attribute, and each successive value in it is a version. A version has at most one
+// consumer: the rule that overwrites it or passes it on. Every other rule that reads the version must run first. These
+// constraints become ordinary dependencies, so the scheduler handles any number of cells, and an impossible order shows
+// up as a cycle.
 #include <algorithm>
 
 #include "ag/resolve.hpp"
@@ -10,17 +12,17 @@
 namespace pleach::internal::ag {
 namespace {
 
-/// For each version, the attribute whose cell holds it. A local is a version if it comes from an UPDATE of
-/// one, or if it has a cell's name, so that copy rules pass it on.
+/// Returns, for each value of the production, the attribute whose cell it is a version of, or null. A local is a
+/// version if it is the result of an UPDATE of a version, or if a copy rule passes it on to a cell of the same name.
 std::vector<const Attribute*> find_versions(const Production& production) {
   std::vector<const Attribute*> cells(production.values.size());
   std::vector<std::vector<Index>> updates(production.values.size());
-  std::vector<Index> open;
+  std::vector<Index> worklist;
   for (Index i = 0; i < production.values.size(); ++i) {
     const Value& value = production.values[i];
     if (value.is_cell() && !value.needs_rule()) {
       cells[i] = value.attribute;
-      open.push_back(i);
+      worklist.push_back(i);
     } else if (value.kind == Value::Kind::local && value.rule != none && production.rules[value.rule].updated != none) {
       updates[production.rules[value.rule].updated].push_back(i);
     }
@@ -31,19 +33,19 @@ std::vector<const Attribute*> find_versions(const Production& production) {
     const Index source = rule.inputs[0].value;
     if (production.values[source].kind != Value::Kind::local || cells[source] != nullptr) continue;
     cells[source] = target.attribute;
-    open.push_back(source);
+    worklist.push_back(source);
   }
-  for (Index i = 0; i < open.size(); ++i) {
-    for (const Index local : updates[open[i]]) {
+  for (Index i = 0; i < worklist.size(); ++i) {
+    for (const Index local : updates[worklist[i]]) {
       if (cells[local] != nullptr) continue;
-      cells[local] = cells[open[i]];
-      open.push_back(local);
+      cells[local] = cells[worklist[i]];
+      worklist.push_back(local);
     }
   }
   return cells;
 }
 
-/// The versions of which the rule defines a successor.
+/// Returns the versions that `rule` could consume: those that it reads in order to define their cell's next version.
 std::vector<Index> candidates_of(const Production& production, const Rule& rule,
                                  const std::vector<const Attribute*>& cells) {
   if (rule.updated != none && cells[rule.updated] != nullptr) return {rule.updated};
@@ -51,7 +53,8 @@ std::vector<Index> candidates_of(const Production& production, const Rule& rule,
   for (const Input& input : rule.inputs) {
     const auto continues = [&](Index target) {
       const Value& value = production.values[target];
-      if (rule.origin == Rule::Origin::copy) return !value.is_read_only();  // No copy that was not asked for.
+      // A supplied copy rule must move the cell, since the user asked for no copy.
+      if (rule.origin == Rule::Origin::copy) return !value.is_read_only();
       const Attribute* cell = value.is_cell() ? value.attribute : cells[target];
       return cell != nullptr && cell->name() == cells[input.value]->name();
     };
@@ -61,10 +64,11 @@ std::vector<Index> candidates_of(const Production& production, const Rule& rule,
   return versions;
 }
 
+/// Sets Rule::consumed, and returns the consuming rule of each value, or `none`. Reports a version with two consumers.
 std::vector<Index> find_consumers(Production& production, Diagnostics& diagnostics) {
   const std::vector<const Attribute*> cells = find_versions(production);
   std::vector<Index> consumers(production.values.size(), none);
-  // A rule that joins several versions takes whichever the others leave.
+  // Rules with one candidate go first. A rule that combines several versions then consumes one that is left.
   for (const bool has_choice : {false, true}) {
     for (Index index = 0; index < production.rules.size(); ++index) {
       Rule& rule = production.rules[index];
@@ -81,7 +85,7 @@ std::vector<Index> find_consumers(Production& production, Diagnostics& diagnosti
                                "two rules take `@{}`, which is updated in place", production.values[versions[0]].name)
                              .note("the write: " + describe(production, other))
                              .note("the read, and a second write: " + describe(production, rule))
-                             .help(advice_on_cell(production, versions[0])));
+                             .help(help_for_cell(production, versions[0])));
     }
   }
   return consumers;
@@ -89,7 +93,7 @@ std::vector<Index> find_consumers(Production& production, Diagnostics& diagnosti
 
 }  // namespace
 
-std::string advice_on_cell(const Production& production, Index version) {
+std::string help_for_cell(const Production& production, Index version) {
   return formatted("take a snapshot, `loc.old = @{}`, and read `@loc.old`; or drop the star from `{}`",
                    production.values[version].name, find_versions(production)[version]->name());
 }
@@ -106,13 +110,13 @@ void order_cells(const Grammar& grammar, Production& production, Diagnostics& di
         const std::string& name = production.values[input.value].name;
         diagnostics.report(error(Code::in_place, rule.span, "this rule reads `@{}` while it updates it in place", name)
                                .note("the read and the write: " + describe(production, rule))
-                               .help("read `it`; or " + advice_on_cell(production, input.value)));
+                               .help("read `it`; or " + help_for_cell(production, input.value)));
         break;
       }
       std::vector<Index> reads{rule.targets[0]};
       const Value& target = production.values[rule.targets[0]];
       if (rule.is_copy && target.is_read_only() && (target.is_starred() || rule.origin == Rule::Origin::copy)) {
-        // The child borrows the cell, and may look at it until its last result is in.
+        // The child borrows the cell, so the write must wait for all of the child's synthesized attributes.
         const Child& child = production.children[target.child];
         reads.resize(grammar.nonterminals[child.nonterminal].synthesized.size());
         for (Index i = 0; i < reads.size(); ++i) reads[i] = child.first_synthesized + i;

@@ -5,6 +5,7 @@
 #include "ag/emit.hpp"
 #include "ag/explain.hpp"
 #include "ag/host_code.hpp"
+#include "ag/load.hpp"
 #include "ag/resolve.hpp"
 
 namespace pleach::internal::ag {
@@ -33,7 +34,7 @@ Grammar with_cells_ordered(Grammar grammar, Diagnostics& diagnostics) {
   return grammar;
 }
 
-void warn_of_remembered_cells(const Grammar& grammar, Diagnostics& diagnostics) {
+void warn_of_memoized_cells(const Grammar& grammar, Diagnostics& diagnostics) {
   std::set<const syntax::Attribute*> seen;
   for (const Nonterminal& nonterminal : grammar.nonterminals) {
     for (const Attribute& attribute : nonterminal.synthesized) {
@@ -48,13 +49,14 @@ void warn_of_remembered_cells(const Grammar& grammar, Diagnostics& diagnostics) 
   }
 }
 
+/// Throws Error for a type that C++ cannot express. The emitters detect those, so this runs them and discards the text.
 void check_types(const Grammar& grammar) {
   CppWriter discarded;
   emit_type_names(grammar, discarded);
   emit_nodes(grammar, discarded);
 }
 
-void check_fit_for_cpp(const syntax::Module& module, Diagnostics& diagnostics) {
+void check_supported_in_cpp(const syntax::Module& module, Diagnostics& diagnostics) {
   for (const Name& feature : module.haskell_only) {
     diagnostics.report(error(Code::unsupported, feature.span, "{} has no meaning in C++", feature.text)
                            .help("a grammar for Haskell can be checked with --host haskell"));
@@ -70,7 +72,7 @@ void check_fit_for_cpp(const syntax::Module& module, Diagnostics& diagnostics) {
 
 void check(const std::string& path, const Options& options, Diagnostics& diagnostics) {
   const syntax::Module module = load_module(path, options, diagnostics);
-  if (options.host == Host::cpp) check_fit_for_cpp(module, diagnostics);
+  if (options.host == Host::cpp) check_supported_in_cpp(module, diagnostics);
   const Grammar grammar = with_cells_ordered(resolve(module, options, diagnostics), diagnostics);
   for (const Production& production : grammar.productions) {
     for (const Value& value : production.values) {
@@ -79,7 +81,7 @@ void check(const std::string& path, const Options& options, Diagnostics& diagnos
     }
   }
   if (options.host == Host::cpp) check_types(grammar);
-  warn_of_remembered_cells(grammar, diagnostics);
+  warn_of_memoized_cells(grammar, diagnostics);
   if (options.check_cycles) check_cycles(grammar, diagnostics);
   diagnostics.stop_on_errors();
 }
@@ -89,9 +91,9 @@ Header compile(const std::string& path, const std::string& output, const Options
     throw Error(error(Code::usage, {}, "a grammar for Haskell can be checked and explained, but not compiled"));
   }
   const syntax::Module module = load_module(path, options, diagnostics);
-  check_fit_for_cpp(module, diagnostics);
+  check_supported_in_cpp(module, diagnostics);
   const Grammar grammar = with_cells_ordered(resolve(module, options, diagnostics), diagnostics);
-  warn_of_remembered_cells(grammar, diagnostics);
+  warn_of_memoized_cells(grammar, diagnostics);
   check_cycles(grammar, diagnostics);
   diagnostics.stop_on_errors();
   const auto has_results = [](const Nonterminal& nonterminal) { return nonterminal.synthesized.size() > 0; };

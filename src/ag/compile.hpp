@@ -2,7 +2,7 @@
 //
 //   load → declare → resolve rules → supply rules → order cells → check cycles → schedule → emit
 //
-// Every function here throws Error, or reports to `diagnostics` and throws Rejected.
+// On a bad grammar, each function here either throws Error, or reports to `diagnostics` and throws Rejected.
 #pragma once
 
 #include <memory>
@@ -18,7 +18,8 @@ namespace pleach::internal::ag {
   return has_extension(path, ".ag") || has_extension(path, ".lag");
 }
 
-/// Takes every nonterminal for an entry point, and a missing rule for a warning.
+/// Checks a grammar without generating code. Every nonterminal counts as an entry point, and a missing rule is only a
+/// warning.
 void check(const std::string& path, const Options& options, Diagnostics& diagnostics);
 
 struct Header {
@@ -26,17 +27,17 @@ struct Header {
   std::vector<std::string> sources;  // Every file that was read.
 };
 
-/// `output` is the path by which the C++ compiler will know the header.
+/// Compiles the grammar at `path` to a C++ header. `output` is the header's path, for its #line directives.
 [[nodiscard]] Header compile(const std::string& path, const std::string& output, const Options& options,
                              Diagnostics& diagnostics);
 
-// These two explain a grammar, so they take one that has cycles.
+// The two functions below help to debug a grammar, so they accept one that has cycles.
 
-/// The rules that the compiler supplied, as SEM declarations.
+/// Returns the rules that the compiler supplied, as SEM declarations.
 [[nodiscard]] std::string list_supplied_rules(const std::string& path, const Options& options,
                                               Diagnostics& diagnostics);
 
-/// The dependencies in a production, named as `Tree.Node`, for Graphviz.
+/// Returns the dependency graph of one production, in Graphviz format. `production` is a name such as `Tree.Node`.
 [[nodiscard]] std::string draw_production(const std::string& path, std::string_view production, const Options& options,
                                           Diagnostics& diagnostics);
 

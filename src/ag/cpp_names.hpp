@@ -7,10 +7,10 @@
 
 namespace pleach::internal::ag {
 
-/// A name in C++. Dots and primes become `_`, and a keyword gets one at its end.
+/// Returns `name` as a C++ identifier. Dots and primes become `_`, and `_` is appended to a keyword.
 [[nodiscard]] std::string identifier(std::string_view name);
 
-/// Hands out identifiers that differ.
+/// Generates distinct identifiers, by appending a number to a name that is already taken.
 class Scope {
  public:
   [[nodiscard]] std::string fresh(std::string_view name);
@@ -19,7 +19,7 @@ class Scope {
   std::set<std::string> taken_;
 };
 
-/// In double quotes, with the escapes that C++ and Graphviz share.
+/// Returns `text` in double quotes, using only escapes that both C++ and Graphviz accept.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
 }  // namespace pleach::internal::ag

@@ -1,4 +1,5 @@
-// A cycle, told as the rules that make it, down through the subtrees that it passes.
+// Reports dependency cycles. A report lists the rules on the cycle, including those in the subtrees that it passes
+// through.
 #include <algorithm>
 #include <set>
 
@@ -10,24 +11,28 @@ namespace {
 
 constexpr std::size_t max_links_shown = 200;
 
+/// One edge of a cycle: in `production`, `value` has the dependency `dependency`.
 struct Link {
   Index production;
   Index value;
-  Need need;
-  std::size_t depth;  // How far below the cycle's own production.
+  Dependency dependency;
+  std::size_t depth;  // The number of tree levels below the production that has the cycle.
 };
 
-/// The shortest way in which `from` needs `to`, by no induced need from `horizon` on.
-std::vector<Link> shortest_path(const Dependencies& dependencies, Index production, Index from, Index to, Index horizon,
-                                std::size_t depth) {
-  const auto& needs = dependencies.needs[production];
-  std::vector<std::optional<Link>> reached_by(needs.size());
+/// Returns a shortest dependency path from `from` to `to`, which must exist. It uses only the induced dependencies
+/// numbered below `induced_limit`.
+std::vector<Link> shortest_path(const Dependencies& dependencies, Index production, Index from, Index to,
+                                Index induced_limit, std::size_t depth) {
+  const auto& graph = dependencies.graphs[production];
+  std::vector<std::optional<Link>> reached_by(graph.size());
   std::vector<Index> queue{from};
   for (Index i = 0; !reached_by[to]; ++i) {
-    for (const Need& need : needs[queue[i]]) {
-      if (reached_by[need.value] || (need.kind == Need::Kind::induced && need.cause >= horizon)) continue;
-      reached_by[need.value] = Link{production, queue[i], need, depth};
-      queue.push_back(need.value);
+    for (const Dependency& dependency : graph[queue[i]]) {
+      if (reached_by[dependency.value] ||
+          (dependency.kind == Dependency::Kind::induced && dependency.cause >= induced_limit))
+        continue;
+      reached_by[dependency.value] = Link{production, queue[i], dependency, depth};
+      queue.push_back(dependency.value);
     }
   }
   std::vector<Link> path;
@@ -39,22 +44,24 @@ std::vector<Link> shortest_path(const Dependencies& dependencies, Index producti
   return path;
 }
 
-/// Follows each step through a child with the steps inside that child, the first time that it is taken.
+/// Returns the cycle through `value`. The first use of each induced dependency is followed by the path inside the child
+/// that causes it.
 std::vector<Link> whole_cycle(const Dependencies& dependencies, Index production, Index value) {
-  std::vector<Link> open = shortest_path(dependencies, production, value, value, none, 0);
-  const auto first_rule = std::ranges::find(open, Need::Kind::rule, [](const Link& link) { return link.need.kind; });
-  std::rotate(open.begin(), first_rule, open.end());
-  std::ranges::reverse(open);
+  std::vector<Link> worklist = shortest_path(dependencies, production, value, value, none, 0);
+  const auto first_rule =
+      std::ranges::find(worklist, Dependency::Kind::rule, [](const Link& link) { return link.dependency.kind; });
+  std::rotate(worklist.begin(), first_rule, worklist.end());
+  std::ranges::reverse(worklist);
   std::vector<Link> links;
   std::set<Index> explained;
-  while (!open.empty()) {
-    const Link link = links.emplace_back(open.back());
-    open.pop_back();
-    if (link.need.kind != Need::Kind::induced || !explained.insert(link.need.cause).second) continue;
-    const Induced& inside = dependencies.induced[link.need.cause];
+  while (!worklist.empty()) {
+    const Link link = links.emplace_back(worklist.back());
+    worklist.pop_back();
+    if (link.dependency.kind != Dependency::Kind::induced || !explained.insert(link.dependency.cause).second) continue;
+    const Induced& inside = dependencies.induced[link.dependency.cause];
     const std::vector<Link> path = shortest_path(dependencies, inside.production, inside.synthesized, inside.inherited,
-                                                 link.need.cause, link.depth + 1);
-    open.insert(open.end(), path.rbegin(), path.rend());
+                                                 link.dependency.cause, link.depth + 1);
+    worklist.insert(worklist.end(), path.rbegin(), path.rend());
   }
   return links;
 }
@@ -62,33 +69,35 @@ std::vector<Link> whole_cycle(const Dependencies& dependencies, Index production
 std::string describe_link(const Grammar& grammar, const Dependencies& dependencies, const Link& link) {
   const Production& production = grammar.productions[link.production];
   const std::string& value = production.values[link.value].name;
-  const std::string& needed = production.values[link.need.value].name;
-  if (link.need.kind == Need::Kind::tree) return formatted("`@{}` needs the tree `{}`", value, needed);
-  if (link.need.kind == Need::Kind::induced) {
-    const Production& inside = grammar.productions[dependencies.induced[link.need.cause].production];
+  const std::string& needed = production.values[link.dependency.value].name;
+  if (link.dependency.kind == Dependency::Kind::tree) return formatted("`@{}` needs the tree `{}`", value, needed);
+  if (link.dependency.kind == Dependency::Kind::induced) {
+    const Production& inside = grammar.productions[dependencies.induced[link.dependency.cause].production];
     return formatted("`@{}` needs `{}`, through `{}`", value, needed, grammar.name_of(inside));
   }
-  if (link.need.kind == Need::Kind::rule) {
-    return formatted("`{}` needs `@{}`: {}", value, needed, describe(production, production.rules[link.need.cause]));
+  if (link.dependency.kind == Dependency::Kind::rule) {
+    return formatted("`{}` needs `@{}`: {}", value, needed,
+                     describe(production, production.rules[link.dependency.cause]));
   }
-  const Order& order = production.orders[link.need.cause];
+  const Order& order = production.orders[link.dependency.cause];
   if (order.reader == none) return formatted("`{}` comes after `{}`: {}", value, needed, place_of(order.span));
   return formatted("`{}` overwrites `@{}`, so it has to wait for `{}{}`", value,
                    production.values[production.rules[order.writer].consumed].name,
-                   production.values[link.need.value].needs_rule() ? "" : "@", needed);
+                   production.values[link.dependency.value].needs_rule() ? "" : "@", needed);
 }
 
-Diagnostic headline(const Grammar& grammar, const std::vector<Link>& links) {
+Diagnostic cycle_diagnostic(const Grammar& grammar, const std::vector<Link>& links) {
   for (const Link& link : links) {
     const Production& production = grammar.productions[link.production];
-    if (link.need.kind != Need::Kind::order || production.orders[link.need.cause].reader == none) continue;
-    const Order& order = production.orders[link.need.cause];
+    if (link.dependency.kind != Dependency::Kind::order || production.orders[link.dependency.cause].reader == none)
+      continue;
+    const Order& order = production.orders[link.dependency.cause];
     const Rule& writer = production.rules[order.writer];
     return error(Code::in_place, order.span, "`@{}` would be read after it has been updated in place",
                  production.values[writer.consumed].name)
         .note("the read: " + describe(production, production.rules[order.reader]))
         .note("the write: " + describe(production, writer))
-        .help(advice_on_cell(production, writer.consumed));
+        .help(help_for_cell(production, writer.consumed));
   }
   const Production& production = grammar.productions[links[0].production];
   const Value& value = production.values[links[0].value];
@@ -99,10 +108,10 @@ Diagnostic headline(const Grammar& grammar, const std::vector<Link>& links) {
 void report_cycles(const Grammar& grammar, const Dependencies& dependencies, Diagnostics& diagnostics) {
   std::set<std::pair<const SourceFile*, std::uint32_t>> places;
   for (Index index = 0; index < grammar.productions.size(); ++index) {
-    const Index cyclic = sort_values(dependencies.needs[index]).cyclic;
+    const Index cyclic = sort_values(dependencies.graphs[index]).cyclic;
     if (cyclic == none) continue;
     const std::vector<Link> links = whole_cycle(dependencies, index, cyclic);
-    Diagnostic diagnostic = headline(grammar, links);
+    Diagnostic diagnostic = cycle_diagnostic(grammar, links);
     if (!places.emplace(diagnostic.span.file.get(), diagnostic.span.offset).second) continue;
     for (Index i = 0; i < std::min(links.size(), max_links_shown); ++i) {
       diagnostic.notes.push_back(std::string(2 * links[i].depth, ' ') + describe_link(grammar, dependencies, links[i]));
@@ -117,7 +126,7 @@ void report_cycles(const Grammar& grammar, const Dependencies& dependencies, Dia
 }  // namespace
 
 void check_cycles(const Grammar& grammar, Diagnostics& diagnostics) {
-  // A cycle that would be there without the stars is not to be blamed on them.
+  // Check without the cells' ordering constraints first, so that an ordinary cycle is not blamed on a star.
   bool has_cells = false;
   const auto without_cells = [&](Index /*production*/, const Order& order) {
     has_cells |= order.reader != none;

@@ -1,5 +1,6 @@
 #include <set>
 
+// The first resolution pass: declares nonterminals, productions, fields and attributes, and expands sets.
 #include "ag/resolve.hpp"
 
 namespace pleach::internal::ag {
@@ -13,7 +14,8 @@ Members up_to(std::size_t count) {
   return all;
 }
 
-/// `leaf` gives the members of a name, of `*` and of a path. It is told if they are only to be left out.
+/// Evaluates a set expression. `leaf(set, is_excluded)` returns the members of a name, a `*` or a path, where
+/// `is_excluded` says whether that leaf is on the right of a `-`.
 template <class Leaf>
 Members members_of(const syntax::Set& set, const Leaf& leaf, bool is_excluded = false) {
   if (set.operands.empty()) return leaf(set, is_excluded);
@@ -56,7 +58,7 @@ class Declarer {
     declare_nonterminals();
     declare_productions();
     diagnostics_.stop_on_errors();
-    for (SetDefinition& set : sets_) set.members.reset();  // Paths can be followed only now.
+    for (SetDefinition& set : sets_) set.members.reset();  // Paths can be evaluated now that fields exist.
     for (const syntax::NamedSet& set : module_.sets) members_of_name(set.name);
 
     SemanticsByProduction semantics(grammar_.productions.size());
@@ -97,12 +99,12 @@ class Declarer {
         sets_[earlier].parts.push_back(&set.members);
       } else {
         diagnostics_.report(warning(Code::redeclared, set.name.span, "the set `{}` is defined again", set.name.text)
-                                .note("the first definition holds"));
+                                .note("the first definition is used"));
       }
     }
   }
 
-  /// `DATA S` defines every name in the set S.
+  /// Declares the nonterminals that DATA and TYPE name. If S is a set, `DATA S` declares every name in it.
   void declare_nonterminals() {
     std::vector<bool> is_expanded(sets_.size());
     for (const syntax::Declaration& declaration : module_.declarations) {
@@ -148,7 +150,7 @@ class Declarer {
     }
     const Span& span = declaration.nonterminals.name.span;
     diagnostics_.report(warning(Code::redeclared, span, "`{}` is defined again", nonterminal.name.text)
-                            .note("a TYPE cannot be extended, so the first definition holds"));
+                            .note("a TYPE cannot be extended, so the first definition is used"));
     return false;
   }
 
@@ -192,7 +194,7 @@ class Declarer {
       }
       side.add(name, attribute);
     }
-    // The two directions make a chain even if they are declared apart.
+    // An inherited and a synthesized attribute with the same name form a chained one, even if declared separately.
     const Index down = nonterminal.inherited.find(name);
     const Index up = nonterminal.synthesized.find(name);
     if (down == none || up == none) return;
@@ -213,7 +215,7 @@ class Declarer {
     }
     for (const syntax::Set& set : module_.incrementals) {
       for (const Index index : nonterminals_in(set)) {
-        // A container has no identity to be remembered by.
+        // The cache is keyed by node address, which a container does not have.
         grammar_.nonterminals[index].is_incremental = grammar_.nonterminals[index].shape == Shape::data;
       }
     }
@@ -237,7 +239,7 @@ class Declarer {
     return set.members.emplace(std::move(members));
   }
 
-  /// The nonterminals below `from` that reach `to`.
+  /// Evaluates the path `from -> to`: the proper descendants of `from` that are in `to` or have a descendant in it.
   Members members_of_path(const Members& from, const Members& to) const {
     std::vector<Members> down(grammar_.nonterminals.size());
     std::vector<Members> up(grammar_.nonterminals.size());

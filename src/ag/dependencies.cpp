@@ -6,17 +6,15 @@
 namespace pleach::internal::ag {
 namespace {
 
-using Graph = std::vector<std::vector<Need>>;
-
-Graph direct_needs(const Production& production, Index index, const OrderFilter& counts) {
-  Graph needs(production.values.size());
+DependencyGraph direct_dependencies(const Production& production, Index index, const OrderFilter& counts) {
+  DependencyGraph graph(production.values.size());
   for (Index i = 0; i < production.values.size(); ++i) {
     const Value& value = production.values[i];
     if (value.kind == Value::Kind::child_synthesized) {
-      needs[i].push_back({Need::Kind::tree, production.children[value.child].tree});
+      graph[i].push_back({Dependency::Kind::tree, production.children[value.child].tree});
     } else if (value.rule != none) {
       for (const Index read : production.rules[value.rule].reads()) {
-        needs[i].push_back({Need::Kind::rule, read, value.rule});
+        graph[i].push_back({Dependency::Kind::rule, read, value.rule});
       }
     }
   }
@@ -26,47 +24,47 @@ Graph direct_needs(const Production& production, Index index, const OrderFilter&
     // The targets of one rule are computed together.
     const Index rule = production.values[order.after].rule;
     for (const Index after : rule == none ? std::vector{order.after} : production.rules[rule].targets) {
-      needs[after].push_back({Need::Kind::order, order.before, i});
+      graph[after].push_back({Dependency::Kind::order, order.before, i});
     }
   }
-  return needs;
+  return graph;
 }
 
-/// Marks what `start` needs, and returns the values that were not marked before.
-std::vector<Index> mark_needs(const Graph& needs, Index start, std::vector<bool>& marks) {
+/// Marks `start` and all that it transitively depends on. Returns the values that were not already marked.
+std::vector<Index> mark_dependencies(const DependencyGraph& graph, Index start, std::vector<bool>& marks) {
   if (marks[start]) return {};
   marks[start] = true;
   std::vector<Index> found{start};
   for (Index i = 0; i < found.size(); ++i) {
-    for (const Need& need : needs[found[i]]) {
-      if (!marks[need.value]) found.push_back(need.value);
-      marks[need.value] = true;
+    for (const Dependency& dependency : graph[found[i]]) {
+      if (!marks[dependency.value]) found.push_back(dependency.value);
+      marks[dependency.value] = true;
     }
   }
   return found;
 }
 
-/// By production and value.
+/// Returns, for each production and value, whether the result of some wrapper depends on the value.
 std::vector<std::vector<bool>> find_demanded(const Grammar& grammar, const Dependencies& dependencies) {
   std::vector<std::vector<bool>> demanded;
   demanded.reserve(grammar.productions.size());
   for (const Production& production : grammar.productions) demanded.emplace_back(production.values.size());
   std::set<std::pair<Index, Index>> seen;
-  std::vector<std::pair<Index, Index>> open;
+  std::vector<std::pair<Index, Index>> worklist;
   const auto demand = [&](Index nonterminal, Index attribute) {
-    if (seen.emplace(nonterminal, attribute).second) open.emplace_back(nonterminal, attribute);
+    if (seen.emplace(nonterminal, attribute).second) worklist.emplace_back(nonterminal, attribute);
   };
   for (Index index = 0; index < grammar.nonterminals.size(); ++index) {
     const Nonterminal& nonterminal = grammar.nonterminals[index];
     for (Index i = 0; nonterminal.is_wrapper && i < nonterminal.synthesized.size(); ++i) demand(index, i);
   }
-  while (!open.empty()) {
-    const auto [nonterminal, attribute] = open.back();
-    open.pop_back();
+  while (!worklist.empty()) {
+    const auto [nonterminal, attribute] = worklist.back();
+    worklist.pop_back();
     for (const Index index : grammar.nonterminals[nonterminal].productions) {
       const Production& production = grammar.productions[index];
       const Index start = production.first_synthesized + attribute;
-      for (const Index found : mark_needs(dependencies.needs[index], start, demanded[index])) {
+      for (const Index found : mark_dependencies(dependencies.graphs[index], start, demanded[index])) {
         const Value& value = production.values[found];
         if (value.rule != none) demanded[index][production.rules[value.rule].targets[0]] = true;
         if (value.kind != Value::Kind::child_synthesized) continue;
@@ -83,29 +81,29 @@ std::vector<std::vector<bool>> find_demanded(const Grammar& grammar, const Depen
 Dependencies find_dependencies(const Grammar& grammar, const OrderFilter& counts) {
   Dependencies result;
   std::vector<std::vector<std::pair<Index, const Child*>>> uses(grammar.nonterminals.size());
-  std::set<Index> open;
+  std::set<Index> worklist;
   for (Index index = 0; index < grammar.productions.size(); ++index) {
-    result.needs.push_back(direct_needs(grammar.productions[index], index, counts));
+    result.graphs.push_back(direct_dependencies(grammar.productions[index], index, counts));
     for (const Child& child : grammar.productions[index].children) uses[child.nonterminal].emplace_back(index, &child);
-    open.insert(open.end(), index);
+    worklist.insert(worklist.end(), index);
   }
   for (const Nonterminal& nonterminal : grammar.nonterminals) {
-    result.feeds.emplace_back(nonterminal.synthesized.size(), std::vector<bool>(nonterminal.inherited.size()));
+    result.io_relation.emplace_back(nonterminal.synthesized.size(), std::vector<bool>(nonterminal.inherited.size()));
   }
-  while (!open.empty()) {
-    const Index index = open.extract(std::prev(open.end())).value();
+  while (!worklist.empty()) {
+    const Index index = worklist.extract(std::prev(worklist.end())).value();
     const Production& production = grammar.productions[index];
-    std::vector<std::vector<bool>>& feeds = result.feeds[production.nonterminal];
-    for (Index up = 0; up < feeds.size(); ++up) {
+    std::vector<std::vector<bool>>& io_relation = result.io_relation[production.nonterminal];
+    for (Index up = 0; up < io_relation.size(); ++up) {
       std::vector<bool> marks(production.values.size());
-      for (const Index found : mark_needs(result.needs[index], production.first_synthesized + up, marks)) {
+      for (const Index found : mark_dependencies(result.graphs[index], production.first_synthesized + up, marks)) {
         const Index down = found - production.first_inherited;
-        if (production.values[found].kind != Value::Kind::inherited || feeds[up][down]) continue;
-        feeds[up][down] = true;
+        if (production.values[found].kind != Value::Kind::inherited || io_relation[up][down]) continue;
+        io_relation[up][down] = true;
         for (const auto& [parent, child] : uses[production.nonterminal]) {
-          result.needs[parent][child->first_synthesized + up].push_back(
-              {Need::Kind::induced, child->first_inherited + down, result.induced.size()});
-          open.insert(parent);
+          result.graphs[parent][child->first_synthesized + up].push_back(
+              {Dependency::Kind::induced, child->first_inherited + down, result.induced.size()});
+          worklist.insert(parent);
         }
         result.induced.push_back({index, production.first_synthesized + up, found});
       }
@@ -115,7 +113,7 @@ Dependencies find_dependencies(const Grammar& grammar, const OrderFilter& counts
 }
 
 Dependencies find_demanded_dependencies(const Grammar& grammar) {
-  // An order that comes to count may demand more readers, so this goes on until nothing changes.
+  // Each constraint that is added may cause more readers to be demanded, so iterate to a fixed point.
   for (std::vector<std::vector<bool>> demanded;;) {
     bool left_out = false;
     Dependencies result = find_dependencies(grammar, [&](Index production, const Order& order) {
@@ -130,24 +128,24 @@ Dependencies find_demanded_dependencies(const Grammar& grammar) {
   }
 }
 
-Sorted sort_values(const Graph& needs) {
+Sorted sort_values(const DependencyGraph& graph) {
   enum class State : char { unseen, open, done };
-  std::vector<State> states(needs.size());
+  std::vector<State> states(graph.size());
   Sorted result;
-  std::vector<std::pair<Index, Index>> path;  // A value, and how many of its needs have been followed.
-  for (Index start = 0; start < needs.size(); ++start) {
+  std::vector<std::pair<Index, Index>> path;  // The DFS stack: a value, and how many of its edges have been followed.
+  for (Index start = 0; start < graph.size(); ++start) {
     if (states[start] == State::unseen) path.emplace_back(start, 0);
     while (!path.empty()) {
       const auto [value, followed] = path.back();
       states[value] = State::open;
-      if (followed == needs[value].size()) {
+      if (followed == graph[value].size()) {
         states[value] = State::done;
         result.values.push_back(value);
         path.pop_back();
         continue;
       }
       ++path.back().second;
-      const Index next = needs[value][followed].value;
+      const Index next = graph[value][followed].value;
       if (states[next] == State::unseen) path.emplace_back(next, 0);
       if (states[next] == State::open && result.cyclic == none) result.cyclic = next;
     }

@@ -1,8 +1,8 @@
-// What each value needs, within its production and through the subtrees below it.
+// The dependency graph of each production, including the dependencies that its children induce.
 //
-// A nonterminal's synthesized attribute is taken to need every inherited one that it needs in any production. If no
-// production has a cycle even so, the grammar is absolutely non-circular, which is just when Kennedy and Warren's
-// method can schedule it.
+// A synthesized attribute of a nonterminal is assumed to depend on every inherited attribute that it depends on in any
+// production (the IO relation). If no production has a cycle under this assumption, the grammar is absolutely
+// non-circular, which is exactly the class that Kennedy and Warren's method can schedule.
 #pragma once
 
 #include <functional>
@@ -11,14 +11,25 @@
 
 namespace pleach::internal::ag {
 
-struct Need {
-  enum class Kind { rule, order, tree, induced };
+/// An edge of a dependency graph: the value that has this edge must be computed after `value`.
+struct Dependency {
+  enum class Kind {
+    rule,     // Its rule reads `value`.
+    order,    // An Order puts it after `value`.
+    tree,     // It is a synthesized attribute of the child whose tree is `value`.
+    induced,  // It is a synthesized attribute of a child, and depends on that child's inherited attribute `value`.
+  };
+
   Kind kind;
   Index value;
-  Index cause = none;  // Among the production's rules or orders, or in Dependencies::induced.
+  Index cause = none;  // According to `kind`, an index into the production's rules or orders, or Dependencies::induced.
 };
 
-/// A synthesized value needs an inherited one. The path between them uses only what was induced before.
+/// The outgoing edges of each value of a production.
+using DependencyGraph = std::vector<std::vector<Dependency>>;
+
+/// The origin of a pair in the IO relation: in `production`, the value `synthesized` depends on the value `inherited`.
+/// The path between them uses only dependencies that were induced earlier.
 struct Induced {
   Index production;
   Index synthesized;
@@ -26,27 +37,30 @@ struct Induced {
 };
 
 struct Dependencies {
-  std::vector<std::vector<std::vector<Need>>> needs;  // By production and value.
-  std::vector<std::vector<std::vector<bool>>> feeds;  // By nonterminal, synthesized and inherited attribute.
+  std::vector<DependencyGraph> graphs;  // Indexed by production.
+  // Indexed by nonterminal, synthesized attribute, inherited attribute.
+  std::vector<std::vector<std::vector<bool>>> io_relation;
   std::vector<Induced> induced;
 };
 
-/// Whether an Order of a production counts.
+/// Selects the Orders that become dependencies.
 using OrderFilter = std::function<bool(Index production, const Order&)>;
 
 [[nodiscard]] Dependencies find_dependencies(const Grammar& grammar, const OrderFilter& counts);
 
-/// Leaves out the order of a cell's reader if no wrapper demands that reader, so that it need not run at all.
+/// Like find_dependencies(), but omits a cell's ordering constraint if no wrapper demands the reader, since the
+/// constraint would force that reader to run.
 [[nodiscard]] Dependencies find_demanded_dependencies(const Grammar& grammar);
 
-/// A production's values, each after those that it needs. If there is a cycle, `cyclic` is a value on it.
+/// A topological order of a graph, with dependencies first. If the graph has a cycle, `cyclic` is a value on it.
 struct Sorted {
   std::vector<Index> values;
   Index cyclic = none;
 };
-[[nodiscard]] Sorted sort_values(const std::vector<std::vector<Need>>& needs);
+[[nodiscard]] Sorted sort_values(const DependencyGraph& graph);
 
-/// Reports a cycle in each production that has one, with its whole path. Unsafe uses of cells are among them.
+/// Reports one cycle, with its whole path, for each production that has any. This includes reading a cell after it has
+/// been overwritten. Defined in cycles.cpp.
 void check_cycles(const Grammar& grammar, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::ag

@@ -1,5 +1,5 @@
-// A scheduled grammar as one C++ header: its nodes, a function for each rule, a function for each visit, and an
-// `evaluate` for each wrapper.
+// Writes a scheduled grammar as one C++ header: the node types, a function for each rule, a function for each visit,
+// and an `evaluate` for each wrapper.
 #pragma once
 
 #include "ag/cpp_names.hpp"
@@ -8,26 +8,29 @@
 
 namespace pleach::internal::ag {
 
-/// `Tree_Node`.
+/// Returns the name of a production's struct, such as `Tree_Node`.
 [[nodiscard]] std::string struct_name(const Grammar& grammar, const Production& production);
 
-// These throw Error for a type that C++ cannot express. A `datablock` comes between them.
+// These write the handle types and then the node types; a user's `datablock` goes between the two. They throw Error for
+// a type that C++ cannot express.
 void emit_type_names(const Grammar& grammar, CppWriter& out);
 void emit_nodes(const Grammar& grammar, CppWriter& out);
 
-/// The functions that rules become. Only those that a visit calls are written, in each form in which it calls them.
+/// Generates a C++ function for each rule that some visit calls, with one overload for each combination of moved
+/// arguments that is used.
 class RuleFunctions {
  public:
   RuleFunctions(const Grammar& grammar, const Schedule& schedule);
 
-  /// The function's name. `moved` says for each of parameters_of(rule) whether it is passed as an rvalue.
+  /// Records a call of the rule, and returns the function's name. `moved` says, for each of parameters_of(rule),
+  /// whether it is passed as an rvalue.
   [[nodiscard]] std::string call(Index production, Index rule, std::vector<bool> moved);
 
-  /// How C++ spells the type of a value, even of a local without a signature.
+  /// Returns the C++ type of a value. For a local without a signature, that may be an alias of a deduced type.
   [[nodiscard]] const std::string& type_of(Index production, Index value) const { return types_[production][value]; }
 
-  /// A list's SELF attribute is built from its end, so it is kept backwards until the list is done, if no rule that
-  /// was written can see it.
+  /// Whether a list's SELF attribute is built in reverse and turned round at the end, which avoids quadratic insertion
+  /// at the front. That is possible only if no user-written rule touches it.
   [[nodiscard]] bool is_built_backwards(const Nonterminal& list, Index attribute) const;
 
   void emit(CppWriter& out) const;
@@ -44,17 +47,18 @@ class RuleFunctions {
 
   const Grammar& grammar_;
   const Schedule& schedule_;
-  std::vector<std::vector<Function>> functions_;  // By production and rule.
-  std::vector<std::vector<std::string>> types_;   // By production and value.
+  std::vector<std::vector<Function>> functions_;  // Indexed by production and rule.
+  std::vector<std::vector<std::string>> types_;   // Indexed by production and value.
 };
 
-/// A grammar with INCREMENTAL gets its visits twice, so that an evaluation without a cache pays nothing for it.
+/// A grammar with INCREMENTAL has its visits generated in both modes, so that evaluation without a cache has no
+/// overhead.
 enum class Mode { plain, incremental };
 
-/// The visits, and a function `enter` for each wrapper.
+/// Writes the visit functions, and a function `enter` for each wrapper.
 void emit_visits(const Grammar& grammar, const Schedule& schedule, Mode mode, RuleFunctions& rules, CppWriter& out);
 
-/// `path` is where the header will be.
+/// Returns the text of the header. `path` is the header's path, for its #line directives.
 [[nodiscard]] std::string emit_header(const Grammar& grammar, const Schedule& schedule, const std::string& path);
 
 }  // namespace pleach::internal::ag

@@ -13,7 +13,8 @@ void emit_blocks(const Grammar& grammar, syntax::Block::Place place, CppWriter& 
   out.blank();
 }
 
-/// The first use of each attribute's type, so that a mistake in one is found at its own line.
+/// Writes a static_assert on each attribute type before any other use, so that the C++ compiler reports a bad type at
+/// its line in the grammar.
 void emit_type_checks(const Grammar& grammar, CppWriter& out) {
   std::set<std::string_view> seen{"int", "bool", "std::string"};
   for (const Nonterminal& nonterminal : grammar.nonterminals) {
@@ -66,7 +67,7 @@ void emit_evaluate(const Nonterminal& wrapper, bool is_incremental, CppWriter& o
 
 void emit_evaluator(const Grammar& grammar, const Schedule& schedule, CppWriter& out) {
   const bool is_incremental = !grammar.module->incrementals.empty();
-  // The visits decide which rules are written, but come after them.
+  // Generating the visits determines which rule functions are needed, but the rules come first in the header.
   RuleFunctions rules(grammar, schedule);
   CppWriter visits;
   for (const auto& [mode, name] : {std::pair{Mode::plain, "plain"}, {Mode::incremental, "incremental"}}) {

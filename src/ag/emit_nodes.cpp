@@ -1,10 +1,11 @@
-// Nodes are aggregates, and a tree is a shared pointer to a constant variant of them, as <pleach/strategy.hpp> expects.
+// Writes the node types. A production is an aggregate, and a tree is a shared pointer to a const variant of those, so
+// that <pleach/strategy.hpp> can rewrite it.
 #include "ag/emit.hpp"
 
 namespace pleach::internal::ag {
 namespace {
 
-/// The fields that a container holds, without the `tl` that stands for its rest.
+/// Returns the types of a container's fields, except for the tail `tl` of a sequence.
 std::vector<const Type*> element_types(const Grammar& grammar, const Nonterminal& container) {
   std::vector<const Type*> types;
   for (const Index index : container.productions) {
@@ -61,11 +62,11 @@ void emit_type_names(const Grammar& grammar, CppWriter& out) {
 }
 
 void emit_nodes(const Grammar& grammar, CppWriter& out) {
-  std::vector<std::vector<Need>> elements(grammar.nonterminals.size());
+  DependencyGraph elements(grammar.nonterminals.size());
   for (Index index = 0; index < elements.size(); ++index) {
     if (grammar.nonterminals[index].shape == Shape::data) continue;
     for (const Type* type : element_types(grammar, grammar.nonterminals[index])) {
-      if (type->nonterminal != none) elements[index].push_back({Need::Kind::tree, type->nonterminal});
+      if (type->nonterminal != none) elements[index].push_back({Dependency::Kind::tree, type->nonterminal});
     }
   }
   const Sorted sorted = sort_values(elements);

@@ -1,5 +1,5 @@
-// A rule is a small function whose parameters are the values that it reads. `@lhs.min` becomes `_lhs_min`, which is as
-// long, so the compiler's columns are the grammar's too.
+// Writes each rule as a small function whose parameters are the values that it reads. `@lhs.min` becomes `_lhs_min`,
+// which has the same length, so columns in C++ errors match those in the grammar.
 #include <algorithm>
 
 #include "ag/emit.hpp"
@@ -8,7 +8,7 @@
 namespace pleach::internal::ag {
 namespace {
 
-using Arguments = std::map<Index, std::string>;  // For each value, the expression that stands for it.
+using Arguments = std::map<Index, std::string>;  // The C++ expression for each value that a rule reads.
 
 std::string substituted(const Rule& rule, const Arguments& arguments) {
   std::string text;
@@ -30,7 +30,7 @@ void emit_expression(const Rule& rule, const std::string& text, CppWriter& out) 
             on_one_line(text).empty() ? "{};" : text + (text.find("//") == nowhere ? ";" : "\n;"));
 }
 
-/// Statements that take `source` apart, and the expression for each target.
+/// The C++ for a pattern: statements that destructure the rule's result `_all`, and an expression for each target.
 class PatternCode {
  public:
   PatternCode(const Pattern& pattern, std::size_t target_count) : targets(target_count) { bind(pattern, "_all"); }
@@ -87,7 +87,7 @@ void emit_unique(const Production& production, const Rule& rule, const std::stri
   out.line("{}return {{{}}};", statements, joined(results));
 }
 
-/// A node of which no field has changed is not made again.
+/// Writes the body of a DATA node's SELF rule, which returns the existing node if no field has changed.
 void emit_data_self(const Grammar& grammar, const Production& production, const Rule& rule,
                     const std::vector<std::string>& parts, const Arguments& names, CppWriter& out) {
   const std::string name = struct_name(grammar, production);
@@ -205,7 +205,8 @@ void RuleFunctions::emit_function(Index index, Index rule_index, const std::vect
     std::ranges::transform(rule.targets, types.begin(), declared);
     result = formatted("std::tuple<{}>", joined(types));
   }
-  // What the compiler supplied is blamed on the production, unless part of it was written.
+  // C++ errors in a supplied rule point at the user's code that it contains, such as a USE operator, or else at the
+  // production.
   const auto point = [&] { out.from(rule.code != nullptr ? rule.code->span : rule.span); };
   point();
   out.open("inline {} {}({})", result.empty() ? "auto" : result, functions_[index][rule_index].name,
@@ -268,7 +269,7 @@ void RuleFunctions::emit(CppWriter& out) const {
     const Aliases& aliases = schedule_.aliases[index];
     std::vector<bool> is_written(production.rules.size());
     std::vector<bool> is_computed(production.values.size());
-    // In this order, a deduced type is named before a parameter has it.
+    // Dependency order ensures that a deduced type is declared before it is used as a parameter type.
     for (const Index value : aliases.order) {
       const Index rule = production.values[value].rule;
       if (rule == none || is_written[rule]) continue;

@@ -26,7 +26,7 @@ class StageEmitter {
     count_reads(loops);
     place_inputs();
     for (const Step& step : stage_.steps) {
-      if (loops && &step == &stage_.steps.back()) return go_round(production_.children[step.child]);
+      if (loops && &step == &stage_.steps.back()) return emit_next_iteration(production_.children[step.child]);
       step.rule != none ? run_rule(step.rule) : visit_child(step);
     }
     leave_frame();
@@ -36,8 +36,8 @@ class StageEmitter {
  private:
   struct Place {
     std::string text;
-    bool is_owned = false;  // It may be moved from and assigned to.
-    std::size_t reads = 0;  // Still to come.
+    bool is_owned = false;  // Whether it may be moved from and assigned to.
+    std::size_t reads = 0;  // The number of reads that have not been emitted yet.
   };
 
   Place& place(Index value) { return places_[roots_[value]]; }
@@ -53,7 +53,7 @@ class StageEmitter {
       for (const Index value : reads_of(signatures_.grammar, signatures_.schedule, plan_, step)) ++place(value).reads;
     }
     for (const Index value : stage_.kept_values) ++place(value).reads;
-    for (const Index attribute : visit_.wanted) place(result(attribute)).reads += loops ? 0 : 1;
+    for (const Index attribute : visit_.synthesized) place(result(attribute)).reads += loops ? 0 : 1;
   }
 
   [[nodiscard]] std::string field_text(Index position) const {
@@ -111,7 +111,8 @@ class StageEmitter {
     return moves ? formatted("std::move({})", place(value).text) : place(value).text;
   }
 
-  /// For a read that is sequenced after the reads before it.
+  /// Counts one read of `value`, and returns its expression, as a move if that read is the last. The C++ must evaluate
+  /// it after all earlier reads.
   std::string take(Index value) {
     const bool moves = is_last_read(value);
     --place(value).reads;
@@ -122,8 +123,9 @@ class StageEmitter {
     for (const Index value : values) --place(value).reads;
   }
 
-  /// A place that holds `source` and may be changed, to become `target`. The caller counts the read.
-  std::string changeable(Index source, Index target) {
+  /// Returns a mutable variable that holds `source` and will become `target`. It is the place of `source` if this is
+  /// the last read, and otherwise a new copy. The caller must count the read.
+  std::string mutable_place(Index source, Index target) {
     if (is_last_read(source) && type(roots_[source]) == type(target)) return place(source).text;
     std::string name = scope_.fresh(production_.values[target].name);
     out_.line("{} {} = {};", type(target), name, read(source, is_last_read(source)));
@@ -136,7 +138,7 @@ class StageEmitter {
     const std::vector<Index> parameters = parameters_of(rule);
     std::vector<std::string> arguments;
     if (rule.origin == Rule::Origin::self && nonterminal_.shape == Shape::data) arguments.emplace_back("node");
-    if (rule.updated != none) arguments.push_back(changeable(rule.updated, target));
+    if (rule.updated != none) arguments.push_back(mutable_place(rule.updated, target));
     std::map<Index, bool> may_move;
     for (const Input& input : rule.inputs) {
       const auto [entry, is_first] = may_move.emplace(input.value, input.may_move);
@@ -187,7 +189,7 @@ class StageEmitter {
     for (const Index attribute : visit.parameters) {
       const Index value = child.first_inherited + attribute;
       if (production_.values[value].is_cell()) {
-        arguments.push_back(changeable(value, value));
+        arguments.push_back(mutable_place(value, value));
         const Index partner = nonterminal.inherited[attribute].partner;
         if (signatures_.is_in_place(protocol, step.visit, partner)) {
           put(child.first_synthesized + partner, arguments.back());
@@ -226,7 +228,7 @@ class StageEmitter {
               signatures_.frame_name(id_.protocol, id_.visit, production_), joined(members));
   }
 
-  /// Parameters, by attribute, and the values that they are to hold. Those that already do are left out.
+  /// Pairs of a parameter's name and the value to assign to it. Self-assignments are omitted.
   using Assignments = std::vector<std::pair<std::string, Index>>;
 
   void add_assignment(Assignments& assignments, Index attribute, Index value) {
@@ -234,7 +236,7 @@ class StageEmitter {
     if (place(value).text != parameter) assignments.emplace_back(parameter, value);
   }
 
-  /// One parameter may get what another holds, so with several, all are read before any is written.
+  /// Writes a parallel assignment. One parameter may be the source of another, so several go through temporaries.
   void assign(const Assignments& assignments) {
     std::vector<std::string> sources;
     for (const auto& [parameter, value] : assignments) {
@@ -246,7 +248,7 @@ class StageEmitter {
     for (Index i = 0; i < sources.size(); ++i) out_.line("{} = {};", assignments[i].first, sources[i]);
   }
 
-  void go_round(const Child& tail) {
+  void emit_next_iteration(const Child& tail) {
     Assignments assignments;
     for (const Index attribute : visit_.parameters)
       add_assignment(assignments, attribute, tail.first_inherited + attribute);
@@ -256,7 +258,7 @@ class StageEmitter {
   void leave() {
     Assignments cells;
     std::vector<std::string> members;
-    for (const Index attribute : visit_.wanted) {
+    for (const Index attribute : visit_.synthesized) {
       if (signatures_.is_in_place(id_.protocol, id_.visit, attribute)) {
         add_assignment(cells, nonterminal_.synthesized[attribute].partner, result(attribute));
       } else {
@@ -283,8 +285,8 @@ class StageEmitter {
   const Production& production_;
   const Nonterminal& nonterminal_;
   const std::vector<Index>& roots_;
-  std::map<Index, Place> places_;        // By stored value.
-  std::map<Index, std::string> states_;  // By child: the variable for its frame.
+  std::map<Index, Place> places_;        // Keyed by the alias root of a value.
+  std::map<Index, std::string> states_;  // For each child, the variable that holds its frame.
   Scope scope_;
 };
 
@@ -304,15 +306,16 @@ bool is_loop(const Signatures& signatures, StageId id) {
     return false;
   }
   const std::vector<Index>& root = signatures.schedule.aliases[plan.production].root;
-  const auto comes_up = [&](Index up) {
+  const auto is_passed_up = [&](Index up) {
     return root[production.first_synthesized + up] == child.first_synthesized + up;
   };
-  const auto can_go_down = [&](Index down) {
+  const auto can_be_passed_down = [&](Index down) {
     const Index own = production.first_inherited + down;
     return !production.values[own].is_read_only() || root[child.first_inherited + down] == own;
   };
   const Visit& visit = protocol.visits[id.visit];
-  return std::ranges::all_of(visit.wanted, comes_up) && std::ranges::all_of(visit.parameters, can_go_down);
+  return std::ranges::all_of(visit.synthesized, is_passed_up) &&
+         std::ranges::all_of(visit.parameters, can_be_passed_down);
 }
 
 void emit_stage(const Signatures& signatures, StageId id, RuleFunctions& rules, CppWriter& out) {

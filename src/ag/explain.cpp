@@ -20,12 +20,13 @@ Index find_production(const Grammar& grammar, std::string_view name) {
                   .suggest(name, {names.begin(), names.end()}));
 }
 
-std::string_view style_of(const Production& production, const Need& need) {
-  switch (need.kind) {
-    case Need::Kind::rule: return production.rules[need.cause].origin == Rule::Origin::written ? "" : " [color=gray60]";
-    case Need::Kind::order: return " [color=red, style=dotted, constraint=false]";
-    case Need::Kind::tree:
-    case Need::Kind::induced: return " [style=dashed]";
+std::string_view style_of(const Production& production, const Dependency& dependency) {
+  switch (dependency.kind) {
+    case Dependency::Kind::rule:
+      return production.rules[dependency.cause].origin == Rule::Origin::written ? "" : " [color=gray60]";
+    case Dependency::Kind::order: return " [color=red, style=dotted, constraint=false]";
+    case Dependency::Kind::tree:
+    case Dependency::Kind::induced: return " [style=dashed]";
   }
   return {};
 }
@@ -63,25 +64,26 @@ std::string supplied_rules_text(const Grammar& grammar) {
 std::string production_picture(const Grammar& grammar, std::string_view name) {
   const Index index = find_production(grammar, name);
   const Production& production = grammar.productions[index];
-  const std::vector<std::vector<Need>> needs =
-      find_dependencies(grammar, [](Index, const Order&) { return true; }).needs[index];
+  const DependencyGraph graph = find_dependencies(grammar, [](Index, const Order&) { return true; }).graphs[index];
 
   CppWriter out;
   out.open("digraph {}", in_quotes(name));
   out.line("label={}; labelloc=t; rankdir=LR;", in_quotes(name));
   out.line("node [shape=box, style=filled, fillcolor=white];");
   std::set<std::pair<Index, Index>> drawn;
-  std::vector<bool> is_used(needs.size());
-  for (Index to = 0; to < needs.size(); ++to) {
-    for (const Need& need : needs[to]) {
-      // That a child's results need the child goes without saying, unless the child is computed.
-      if (need.kind == Need::Kind::tree && production.values[need.value].kind == Value::Kind::field) continue;
-      if (drawn.emplace(need.value, to).second) out.line("v{} -> v{}{};", need.value, to, style_of(production, need));
-      is_used[need.value] = true;
+  std::vector<bool> is_used(graph.size());
+  for (Index to = 0; to < graph.size(); ++to) {
+    for (const Dependency& dependency : graph[to]) {
+      // Omit the obvious edge from a child's tree to its attributes, unless the child is computed.
+      if (dependency.kind == Dependency::Kind::tree && production.values[dependency.value].kind == Value::Kind::field)
+        continue;
+      if (drawn.emplace(dependency.value, to).second)
+        out.line("v{} -> v{}{};", dependency.value, to, style_of(production, dependency));
+      is_used[dependency.value] = true;
     }
   }
   std::map<Index, std::vector<Index>> by_child;
-  for (Index value = 0; value < needs.size(); ++value) {
+  for (Index value = 0; value < graph.size(); ++value) {
     const Value& shown = production.values[value];
     if (is_used[value] || shown.kind != Value::Kind::field) by_child[shown.child].push_back(value);
   }

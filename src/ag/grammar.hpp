@@ -1,7 +1,8 @@
-// A grammar with its names resolved and every rule spelled out.
+// A grammar after name resolution, in which the implicit rules have been made explicit.
 //
-// Each production is a small data-flow graph of values and rules. A rule that the compiler supplied looks like one
-// that was written, text and all, so later passes need not tell them apart.
+// Each production is a small data-flow graph of values and rules. A value is a field, a local, a computed child or an
+// attribute occurrence. A rule that the compiler supplied has the same form as a written one, including its text, so
+// later passes can treat them alike.
 //
 // Invariant: a value has at most one rule. Fields, `lhs`'s inherited values and a child's synthesized ones have none.
 #pragma once
@@ -15,11 +16,11 @@
 
 namespace pleach::internal::ag {
 
-/// A position in a vector. The name of the variable says which.
+/// An index into a vector, or `none`. The variable's name says which vector.
 using Index = std::size_t;
 constexpr Index none = static_cast<Index>(-1);
 
-/// In all productions together. Sets let a short text declare a great many.
+/// The limit on the values of all productions together. Sets allow a short grammar to declare a great many.
 constexpr std::size_t max_values = 2'000'000;
 
 /// A vector whose items can also be found by name.
@@ -58,7 +59,7 @@ class Named {
 };
 
 struct Type {
-  std::string text;  // As C++ spells it. Empty for a local without a signature.
+  std::string text;  // The C++ spelling. Empty for a local without a signature.
   Index nonterminal = none;
   const syntax::Type* written = nullptr;
 };
@@ -66,7 +67,7 @@ struct Type {
 struct Attribute {
   const syntax::Attribute* written;
   Type type;
-  Index partner = none;  // The same attribute in the other direction, if it is chained.
+  Index partner = none;  // If it is chained: the index of the attribute of the same name in the other direction.
 
   [[nodiscard]] const std::string& name() const { return written->name.text; }
   [[nodiscard]] bool is_self() const { return written->type.kind == syntax::Type::Kind::self; }
@@ -75,7 +76,7 @@ struct Attribute {
 struct Value {
   enum class Kind { field, inherited, synthesized, child_inherited, child_synthesized, local, instance };
   Kind kind;
-  std::string name;  // As a rule spells it: `left.min`.
+  std::string name;  // The name by which rules refer to it, such as `left.min`.
   Type type;
   const Attribute* attribute = nullptr;
   Index child = none;
@@ -86,7 +87,7 @@ struct Value {
   }
   [[nodiscard]] bool is_inherited() const { return kind == Kind::inherited || kind == Kind::child_inherited; }
   [[nodiscard]] bool is_starred() const { return attribute != nullptr && attribute->written->is_starred; }
-  /// An attribute that is only inherited is passed by reference, and is never changed.
+  /// Whether the attribute is inherited but not chained. No rule of the receiving node can change such a value.
   [[nodiscard]] bool is_read_only() const { return is_inherited() && attribute->partner == none; }
   [[nodiscard]] bool is_cell() const { return is_starred() && !is_read_only(); }
 };
@@ -94,13 +95,13 @@ struct Value {
 struct Child {
   std::string name;
   Index nonterminal;
-  Index tree;                 // The value that is visited: a field or an instance.
-  Index first_inherited = 0;  // Its attributes are consecutive values.
+  Index tree;                 // The value that holds the child's tree: a field or an instance.
+  Index first_inherited = 0;  // The child's attributes are consecutive values, from these indices on.
   Index first_synthesized = 0;
-  bool is_merged = false;  // MERGE has taken its synthesized attributes.
+  bool is_merged = false;  // Whether a MERGE hides its synthesized attributes from copy rules.
 };
 
-/// A place in a rule's text that reads a value.
+/// A reference to a value, such as `@left.min`, with its position in the rule's text.
 struct Input {
   Index value;
   std::size_t offset;
@@ -110,7 +111,7 @@ struct Input {
 
 struct Pattern {
   syntax::Pattern::Kind kind = syntax::Pattern::Kind::wildcard;
-  Index target = none;  // Among the rule's targets.
+  Index target = none;  // An index into the rule's targets.
   std::string constructor = {};
   std::vector<Pattern> parts = {};
 };
@@ -118,26 +119,26 @@ struct Pattern {
 struct Rule {
   enum class Origin { written, copy, use, self, unique, initial };
   Origin origin;
-  Span span;  // A supplied rule points at its production.
+  Span span;  // For a supplied rule, this is usually the span of its production.
   std::vector<Index> targets;
   std::optional<Pattern> pattern;  // Absent if the whole result goes to one target.
   std::string text;
-  const Snippet* code = nullptr;  // Where the text, or the part of it that the user wrote, comes from.
+  const Snippet* code = nullptr;  // The user's code in `text`. Null if the compiler supplied all of the text.
   std::vector<Input> inputs;
   Index updated = none;      // The value that UPDATE starts from.
-  Index consumed = none;     // The version of a cell whose place the result takes.
-  bool is_copy = false;      // The text is one reference and no more.
-  bool is_snapshot = false;  // It copies a version that is about to be overwritten.
+  Index consumed = none;     // The version of a cell that the result overwrites; see cells.cpp.
+  bool is_copy = false;      // Whether the text is just one reference.
+  bool is_snapshot = false;  // Whether it copies a version that another rule will overwrite.
 
   [[nodiscard]] std::vector<Index> reads() const;
 };
 
-/// `after` waits for `before`, though it does not read it.
+/// An ordering constraint: the value `after` must be computed after `before`, although it does not read it.
 struct Order {
   Index before;
   Index after;
   Span span;
-  // If a cell is the reason: the rule that reads a version, and the one that consumes it.
+  // If the constraint protects a cell: the rule that reads a version, and the rule that consumes that version.
   Index reader = none;
   Index writer = none;
 };
@@ -145,7 +146,7 @@ struct Order {
 struct Production {
   Name name;
   Index nonterminal;
-  Named<Index> fields;  // These, and the locals, give values.
+  Named<Index> fields;  // Both `fields` and `locals` map names to indices into `values`.
   Named<Index> locals;
   Named<Child> children;
   std::vector<Value> values;
@@ -167,11 +168,11 @@ struct Nonterminal {
   bool is_wrapper = false;
   bool is_incremental = false;
 
-  /// Its first production is an element and the rest, `tl`; its second is the end.
+  /// Whether it has two productions: first an element with the tail `tl`, and second the empty sequence.
   [[nodiscard]] bool is_sequence() const { return shape == Shape::list || shape == Shape::map || shape == Shape::set; }
 };
 
-/// It points into its module, which has to outlive it, and into itself.
+/// A Grammar points into its module, which must outlive it. It also points into itself, so it cannot be copied.
 struct Grammar {
   const syntax::Module* module;
   Named<Nonterminal> nonterminals;
@@ -183,18 +184,18 @@ struct Grammar {
   [[nodiscard]] const Nonterminal& owner(const Production& production) const {
     return nonterminals[production.nonterminal];
   }
-  /// `Tree.Node`.
+  /// Returns a name such as `Tree.Node`.
   [[nodiscard]] std::string name_of(const Production& production) const;
   [[nodiscard]] Type resolve(const syntax::Type& type) const;
 };
 
-/// `lhs.min = @right.min`, on one line.
+/// Returns the rule on one line, such as `lhs.min = @right.min`.
 [[nodiscard]] std::string text_of(const Production& production, const Rule& rule);
 
-/// "copy rule", "USE rule" and so on. Empty for a rule that was written.
+/// Returns "copy rule", "USE rule" and so on, or an empty string for a rule that the user wrote.
 [[nodiscard]] std::string_view origin_of(const Rule& rule);
 
-/// The rule's text, with its place and its origin, for a note in a diagnostic.
+/// Returns the rule's location, text and origin, for a note in a diagnostic.
 [[nodiscard]] std::string describe(const Production& production, const Rule& rule);
 
 }  // namespace pleach::internal::ag

@@ -19,7 +19,7 @@ std::size_t past(std::string_view text, std::string_view closer, std::size_t at)
   return found == nowhere ? text.size() : found + closer.size();
 }
 
-/// A literal that is never closed ends with its line; the host's compiler will complain of it.
+/// An unterminated literal is taken to end with its line. The host language's compiler will report it.
 std::size_t end_of_quoted(std::string_view text, std::size_t at) {
   const char quote = text[at++];
   for (; at < text.size() && !is_line_break(text[at]); ++at) {
@@ -79,7 +79,8 @@ std::optional<Reference> take_reference(std::string_view text, std::size_t& at, 
 
 void scan_cpp(Snippet& snippet) {
   const std::string_view text = snippet.span.text();
-  // For each open bracket, whether it calls the standard library, where `tie` and the ranges refuse an rvalue.
+  // For each open bracket, whether it starts the arguments of a `std::` call. Those are never moved, because `std::tie`
+  // and the range functions reject rvalues.
   std::vector<bool> calls_library;
   bool names_library = false;
   bool has_statements = false;
@@ -106,7 +107,7 @@ void scan_cpp(Snippet& snippet) {
     }
     previous = c;
   }
-  // Statements may loop, and a lambda may be called twice.
+  // With statements, a reference may be evaluated more than once, in a loop or a lambda, so nothing is moved.
   for (Reference& reference : snippet.references) reference.may_move &= !has_statements;
 }
 

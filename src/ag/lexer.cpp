@@ -7,14 +7,14 @@
 namespace pleach::internal::ag {
 namespace {
 
-constexpr std::string_view small_keywords[] = {"loc",     "lhs",      "inst",      "optpragmas",
-                                               "imports", "toplevel", "datablock", "recblock"};
+constexpr std::string_view lower_case_keywords[] = {"loc",     "lhs",      "inst",      "optpragmas",
+                                                    "imports", "toplevel", "datablock", "recblock"};
 constexpr std::string_view capital_keywords[] = {
     "DATA",   "RECORD",   "ATTR",      "SEM",     "TYPE",   "USE",       "INCLUDE",    "EXTENDS",
     "SET",    "DERIVING", "WRAPPER",   "NOCATAS", "MAYBE",  "EITHER",    "MAP",        "INTMAP",
     "INTSET", "PRAGMA",   "SEMPRAGMA", "MODULE",  "ATTACH", "UNIQUEREF", "INH",        "SYN",
     "CHN",    "AUGMENT",  "AROUND",    "MERGE",   "AS",     "SELF",      "INCREMENTAL"};
-// The longer of two that start alike comes first.
+// A symbol must come before any other that is a prefix of it.
 constexpr std::string_view symbols[] = {"<<-", "<-", "<=", "=>", ":=", "::", "/\\", "->", ".", "@", ",", "_",
                                         "~",   "+",  "<",  "[",  "]",  "(",  ")",   "=",  ":", "|", "-", "*"};
 
@@ -51,7 +51,7 @@ Token Lexer::scan_word(std::size_t at) const {
   std::size_t end = at;
   while (end < text_.size() && (is_word(text_[end]) || text_[end] == '\'')) ++end;
   const std::string_view word = text_.substr(at, end - at);
-  if (std::ranges::count(small_keywords, word) > 0) return {Token::Kind::fixed, word, at, end};
+  if (std::ranges::count(lower_case_keywords, word) > 0) return {Token::Kind::fixed, word, at, end};
   for (const std::string_view keyword : capital_keywords) {
     if (keyword == "INCREMENTAL" && options_.host == Host::haskell) continue;
     if (options_.haskell_syntax ? is_in_lower_case(word, keyword) : word == keyword) {

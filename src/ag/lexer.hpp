@@ -1,4 +1,4 @@
-// The tokens of a grammar. They are read on demand, because only the parser knows where host code starts.
+// The lexer for grammar files. It scans on demand, because only the parser knows where embedded code starts.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,8 @@
 namespace pleach::internal::ag {
 
 struct Token {
-  /// A keyword or a symbol is `fixed`, and has its classic spelling whichever syntax is being read.
+  /// `fixed` is a keyword or a symbol. A keyword's text is its classic spelling, such as DATA, even with
+  /// --haskellsyntax.
   enum class Kind { lower, upper, fixed, string, code, end };
   Kind kind;
   std::string_view text;  // Without quotes or braces.
@@ -20,7 +21,7 @@ struct Token {
   [[nodiscard]] bool is(std::string_view spelling) const { return kind == Kind::fixed && text == spelling; }
 };
 
-/// Every fault is thrown as an Error.
+/// Throws Error on any lexical or syntax error.
 class Lexer {
  public:
   Lexer(Source source, const Options& options);
@@ -33,14 +34,14 @@ class Lexer {
   [[nodiscard]] Name take_name(Token::Kind kind, std::string_view what);
   [[nodiscard]] Error unexpected(std::string_view wanted);
 
-  /// `{ code }`. In C++ it may start with a minus sign, which elsewhere would open a comment.
+  /// Takes `{ code }`. In C++ the code may start with a minus sign, as in `{-1}`, which elsewhere would open a comment.
   [[nodiscard]] Snippet take_braced();
   [[nodiscard]] bool brace_follows_on_line() const;
 
-  /// A right-hand side: braced, or ended by the layout.
+  /// Takes a rule's right-hand side, which is either in braces or ended by the layout rule.
   [[nodiscard]] Snippet take_expression();
 
-  /// The reference in `UPDATE @a.b`, if that comes next.
+  /// If `UPDATE @a.b` comes next, takes it and returns the reference.
   [[nodiscard]] std::optional<Snippet> take_update();
 
   [[nodiscard]] Span span(std::size_t start, std::size_t end) const;

@@ -1,4 +1,5 @@
-// Which values a visit is passed, and which it keeps. Both depend on the same of the visits that it makes.
+// Computes which values each visit takes as parameters, and which it keeps in a frame for later visits. Both depend on
+// the visits to the children, so they are computed as a fixed point.
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -15,15 +16,15 @@ bool insert_sorted(std::vector<Index>& items, Index item) {
   return true;
 }
 
-/// The stages in which a value, or a child's frame, is made and last read.
+/// The stage that defines a value or a child's frame, and the last stage that reads it.
 struct Lifetime {
   Index first = none;
   Index last = 0;
 
-  [[nodiscard]] bool outlasts(Index stage) const { return first <= stage && stage < last; }
+  [[nodiscard]] bool outlives(Index stage) const { return first <= stage && stage < last; }
 };
 
-/// True if the protocol's visits have changed.
+/// Recomputes the lifetimes in one plan. Returns true if that changed a visit's parameters or its need for a frame.
 bool update_plan(const Grammar& grammar, const Schedule& schedule, Protocol& protocol, Plan& plan) {
   const Production& production = grammar.productions[plan.production];
   std::vector<Lifetime> values(production.values.size());
@@ -36,7 +37,7 @@ bool update_plan(const Grammar& grammar, const Schedule& schedule, Protocol& pro
       if (production.values[value].kind != Value::Kind::inherited || !production.values[value].is_read_only()) return;
       changed |= insert_sorted(visit.parameters, value - production.first_inherited);
     };
-    for (const Index attribute : visit.given) {
+    for (const Index attribute : visit.inherited) {
       if (production.values[production.first_inherited + attribute].is_read_only()) continue;
       values[production.first_inherited + attribute].first = stage;
     }
@@ -47,24 +48,24 @@ bool update_plan(const Grammar& grammar, const Schedule& schedule, Protocol& pro
         continue;
       }
       stages_of_child[step.child].push_back(stage);
-      for (const Index attribute : schedule.protocols[plan.protocols[step.child]].visits[step.visit].wanted) {
+      for (const Index attribute : schedule.protocols[plan.protocols[step.child]].visits[step.visit].synthesized) {
         values[production.children[step.child].first_synthesized + attribute].first = stage;
       }
     }
-    for (const Index attribute : visit.wanted) {
+    for (const Index attribute : visit.synthesized) {
       read(schedule.aliases[plan.production].root[production.first_synthesized + attribute]);
     }
   }
   for (Index index = 0; index + 1 < plan.stages.size(); ++index) {
     Stage& stage = plan.stages[index];
     for (Index value = 0; value < values.size(); ++value) {
-      if (values[value].outlasts(index)) insert_sorted(stage.kept_values, value);
+      if (values[value].outlives(index)) insert_sorted(stage.kept_values, value);
     }
     for (Index child = 0; child < stages_of_child.size(); ++child) {
       const std::vector<Index>& stages = stages_of_child[child];
       for (Index visit = 0; visit + 1 < stages.size(); ++visit) {
         if (!schedule.protocols[plan.protocols[child]].visits[visit].leaves_frame) continue;
-        if (Lifetime{stages[visit], stages[visit + 1]}.outlasts(index)) insert_sorted(stage.kept_children, child);
+        if (Lifetime{stages[visit], stages[visit + 1]}.outlives(index)) insert_sorted(stage.kept_children, child);
       }
     }
     if (stage.kept_values.empty() && stage.kept_children.empty()) continue;
@@ -104,11 +105,11 @@ std::vector<Index> reads_of(const Grammar& grammar, const Schedule& schedule, co
 
 void find_lifetimes(const Grammar& grammar, Schedule& schedule) {
   std::vector<std::set<Index>> callers(schedule.protocols.size());
-  std::set<Index> open;
+  std::set<Index> worklist;
   for (Index index = 0; index < schedule.protocols.size(); ++index) {
     Protocol& protocol = schedule.protocols[index];
     for (Visit& visit : protocol.visits) {
-      for (const Index attribute : visit.given) {
+      for (const Index attribute : visit.inherited) {
         if (grammar.nonterminals[protocol.nonterminal].inherited[attribute].partner == none) continue;
         visit.parameters.push_back(attribute);
       }
@@ -118,14 +119,14 @@ void find_lifetimes(const Grammar& grammar, Schedule& schedule) {
         if (callee != none) callers[callee].insert(index);
       }
     }
-    open.insert(open.end(), index);
+    worklist.insert(worklist.end(), index);
   }
-  while (!open.empty()) {
-    const Index index = open.extract(std::prev(open.end())).value();
+  while (!worklist.empty()) {
+    const Index index = worklist.extract(std::prev(worklist.end())).value();
     Protocol& protocol = schedule.protocols[index];
     bool changed = false;
     for (Plan& plan : protocol.plans) changed |= update_plan(grammar, schedule, protocol, plan);
-    if (changed) open.insert(callers[index].begin(), callers[index].end());
+    if (changed) worklist.insert(callers[index].begin(), callers[index].end());
   }
 }
 

@@ -1,4 +1,5 @@
-// Included and literate files.
+#include "ag/load.hpp"
+
 #include <algorithm>
 #include <filesystem>
 #include <set>
@@ -12,7 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Blanks out the prose, so that the code keeps its positions. `\IN{file}` is the literate INCLUDE.
+/// Replaces the prose of a literate file with spaces, so that the code keeps its positions. Appends the files that
+/// `\IN{file}` names to `includes`.
 Source without_prose(const Source& source, std::vector<Name>& includes) {
   std::string code = source->text;
   bool is_code = false;

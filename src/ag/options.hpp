@@ -1,4 +1,4 @@
-// How a grammar is to be read.
+// Options for reading and checking a grammar.
 #pragma once
 
 #include <string>
@@ -12,7 +12,7 @@ enum class Host { cpp, haskell };
 struct Options {
   Host host = Host::cpp;
   bool haskell_syntax = false;  // Keywords in lower case, and `::` before a type.
-  bool self = false;            // Every nonterminal gets the attribute `self : SELF`.
+  bool self = false;            // Gives every nonterminal the attribute `self : SELF`.
   bool check_cycles = true;
   std::vector<std::string> include_folders;
 };

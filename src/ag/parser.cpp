@@ -76,7 +76,7 @@ class Parser {
     }
   }
 
-  /// These only steer the Haskell that UUAG writes.
+  /// Skips a directive that affects only UUAG's Haskell output. Returns false if none comes next.
   bool skip_haskell_directive() {
     if (in_.take_if("DERIVING")) {
       set();
@@ -175,7 +175,7 @@ class Parser {
     }
   }
 
-  /// A container is a nonterminal whose productions are fixed.
+  /// Parses the right side of `TYPE N = ...`, which declares a container: a nonterminal with predefined productions.
   void synonym(syntax::Declaration& declaration) {
     const Name& name = declaration.nonterminals.name;
     const auto field = [&](std::string text, syntax::Type of) {
@@ -259,7 +259,8 @@ class Parser {
     return {Set::Kind::path, std::move(name), in_.take_name(Kind::upper, what)};
   }
 
-  /// After the constructors of a SEM alternative, a `(` opens a pattern.
+  /// Parses a set. `with_parentheses` is false for the constructors of a SEM alternative, where a following `(` starts
+  /// a rule's pattern and not another member.
   Set set(std::string_view what = "a nonterminal", bool with_parentheses = true) {
     const auto sum = [&] {
       return chain(
@@ -291,7 +292,7 @@ class Parser {
     std::vector<syntax::Attribute> result;
     if (in_.take_if("[")) {
       for (const int section : {0, 1, 2}) {
-        while (at_attribute_name()) attribute_group(section<2, section> 0, result);
+        while (at_attribute_name()) attribute_group(section != 2, section != 0, result);
         in_.expect(section < 2 ? "|" : "]");
       }
       return result;
@@ -344,7 +345,8 @@ class Parser {
   bool at_owner() { return at(Kind::lower) || at("lhs") || at("loc") || at("inst"); }
   bool at_rule_sign() { return at("=") || at(":=") || at("<-") || at("<<-"); }
 
-  /// `owner` is that of the definition before, which a leading `.` repeats.
+  /// Parses one item of a SEM alternative, or returns false if none follows. `owner` carries the previous item's owner,
+  /// so that `.b = e` after `lhs.a = e` means `lhs.b = e`.
   bool definition(syntax::Semantics& semantics, Name& owner) {
     if (haskell_definition(semantics)) return true;
     syntax::Rule rule;
@@ -363,7 +365,7 @@ class Parser {
       in_.expect(".");
       rule.pattern = simple_pattern(&owner);
       if (rule.pattern.kind == Pattern::Kind::target && !at_rule_sign()) {
-        not_a_rule(semantics, {owner, rule.pattern.name});
+        signature_or_order(semantics, {owner, rule.pattern.name});
         return true;
       }
     } else if (rule.label) {
@@ -383,7 +385,7 @@ class Parser {
     return true;
   }
 
-  void not_a_rule(syntax::Semantics& semantics, syntax::Occurrence first) {
+  void signature_or_order(syntax::Semantics& semantics, syntax::Occurrence first) {
     if (first.owner.text == "inst" && in_.take_if(colon())) {
       semantics.instances.push_back({first.name, type()});
     } else if (first.owner.text != "loc" || !in_.take_if(colon())) {
@@ -408,7 +410,7 @@ class Parser {
     while (at_owner()) earlier.push_back(occurrence());
     if (!in_.take_if("<")) {
       throw Error(error(Code::syntax, start, "expected a rule, such as `lhs.x = ...`")
-                      .help("if this goes on with the expression above, indent it as far as that expression starts"));
+                      .help("if this continues the expression above, indent it as far as that expression starts"));
     }
     const syntax::Occurrence later = occurrence();
     for (syntax::Occurrence& each : earlier) semantics.orders.push_back({std::move(each), later});
@@ -442,7 +444,7 @@ class Parser {
     return true;
   }
 
-  /// After `owner.`, the targets in a pattern are bare names.
+  /// If `owner` is given, the targets in the pattern are bare names, as in `loc.(a, b)`.
   Pattern simple_pattern(const Name* owner) {
     if (in_.take_if("_")) return {Pattern::Kind::wildcard};
     if (at("(")) {

@@ -1,4 +1,4 @@
-// The grammar of grammars, for one file.
+// Parses one grammar file, without following its includes.
 #pragma once
 
 #include "ag/syntax.hpp"
@@ -10,7 +10,7 @@ struct ParsedFile {
   std::vector<Name> includes;
 };
 
-/// Throws Error at the first mistake: the layout rule makes whatever follows one unreliable.
+/// Throws Error at the first syntax error. With the layout rule, recovery would be unreliable.
 [[nodiscard]] ParsedFile parse_file(const Source& source, const Options& options);
 
 }  // namespace pleach::internal::ag

@@ -26,7 +26,7 @@ class RuleResolver {
       if (attribute.is_self()) production_.values[local(attribute.name())].type = attribute.type;
     }
     for (const syntax::Semantics* each : semantics) {
-      for (const syntax::Field& signature : each->local_types) sign_local(signature);
+      for (const syntax::Field& signature : each->local_types) apply_signature(signature);
       for (const syntax::Rule& rule : each->rules) resolve_rule(rule);
     }
     for (const syntax::Semantics* each : semantics) resolve_orders(*each);
@@ -60,13 +60,13 @@ class RuleResolver {
     }
   }
 
-  /// An instance takes the place of a child of the same name.
+  /// Declares a computed child, `inst.c : N`. It replaces any existing child with the same name.
   void declare_instance(const syntax::Field& instance) {
     const std::string& text = instance.name.text;
     const Name& type_name = instance.type.name;
     Type type = grammar_.resolve(instance.type);
     if (host_ == Host::haskell && type.nonterminal == none && type_name.text.starts_with("T_")) {
-      type.nonterminal = grammar_.nonterminals.find(type_name.text.substr(2));  // UUAG's type for semantics.
+      type.nonterminal = grammar_.nonterminals.find(type_name.text.substr(2));  // T_N is UUAG's semantic type of N.
     }
     if (type.nonterminal == none) {
       throw Error(error(Code::undeclared, type_name.span, "there is no nonterminal `{}`", type_name.text)
@@ -118,7 +118,7 @@ class RuleResolver {
     return none;
   }
 
-  /// The attributes of `lhs` or of a child that go in one direction.
+  /// Either the inherited or the synthesized attributes of `lhs` or of a child.
   struct Side {
     const Nonterminal* nonterminal;
     bool is_inherited;
@@ -184,7 +184,7 @@ class RuleResolver {
     return value;
   }
 
-  /// What `@text` stands for.
+  /// Resolves a reference without an owner, such as `@x`: a field, a computed child or a local.
   [[nodiscard]] Index find_bare(const std::string& text) const {
     const Production& production = production_;
     for (const Named<Index>* scope : {&production.fields, &instances_, &production.locals}) {
@@ -193,7 +193,7 @@ class RuleResolver {
     return none;
   }
 
-  /// In C++, `@name.size()` is `@name` and a member.
+  /// Whether `@a.b` is a C++ member access on `@a`, as in `@name.size()`, and not the attribute `b` of a child.
   [[nodiscard]] bool is_member_access(const Reference& reference) const {
     if (host_ != Host::cpp || find_bare(reference.first) == none) return false;
     const Index child = production_.children.find(reference.first);
@@ -243,7 +243,7 @@ class RuleResolver {
     targets_[claim] = value;
   }
 
-  void sign_local(const syntax::Field& signature) {
+  void apply_signature(const syntax::Field& signature) {
     const Index found = production_.locals.find(signature.name.text);
     if (found == none) return;
     Value& value = production_.values[production_.locals[found]];
@@ -254,7 +254,7 @@ class RuleResolver {
     }
   }
 
-  /// A target that a later rule has taken over becomes a wildcard.
+  /// Resolves a rule's pattern. A target that a later rule overrides with `:=` becomes a wildcard.
   Pattern resolve_pattern(const syntax::Pattern& written, Rule& rule) {
     Pattern pattern{.kind = written.kind, .constructor = written.name.text};
     if (const auto found = targets_.find(&written); found != targets_.end()) {
@@ -275,7 +275,8 @@ class RuleResolver {
       for (const Input& input : inputs_of(*written.updated)) {
         rule.updated = input.value;
         if (rule.pattern || input.length != written.updated->span.length) {
-          diagnostics_.report(error(Code::syntax, written.span, "UPDATE takes one whole value to one target"));
+          diagnostics_.report(
+              error(Code::syntax, written.span, "UPDATE needs one whole value as its source, and one target"));
         }
       }
     }
@@ -332,9 +333,9 @@ class RuleResolver {
   Host host_;
   Diagnostics& diagnostics_;
   Named<Index> instances_;
-  Named<Index> labels_;  // The first target of each labelled rule.
-  std::map<Index, const syntax::Pattern*> claims_;
-  std::map<const syntax::Pattern*, Index> targets_;  // The inverse of the claims.
+  Named<Index> labels_;                              // The first target of each labelled rule.
+  std::map<Index, const syntax::Pattern*> claims_;   // For each value, the pattern that defines it.
+  std::map<const syntax::Pattern*, Index> targets_;  // The inverse of `claims_`.
 };
 
 }  // namespace

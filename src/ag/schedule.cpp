@@ -12,8 +12,8 @@ namespace {
 /// The synthesized attributes that each visit asks for.
 using Requests = std::vector<std::vector<Index>>;
 
-Aliases find_aliases(const Production& production, const std::vector<std::vector<Need>>& needs) {
-  Aliases aliases{sort_values(needs).values, std::vector<Index>(production.values.size())};
+Aliases find_aliases(const Production& production, const DependencyGraph& graph) {
+  Aliases aliases{sort_values(graph).values, std::vector<Index>(production.values.size())};
   std::vector<std::string_view> types(production.values.size());
   for (const Index index : aliases.order) {
     const Value& value = production.values[index];
@@ -25,37 +25,38 @@ Aliases find_aliases(const Production& production, const std::vector<std::vector
     if (!rule.is_copy) continue;
     const Index source = rule.inputs[0].value;
     if (types[index].empty()) types[index] = types[source];
-    // Between types that may differ, a copy is a conversion. A parameter does that by itself.
+    // A copy between types that may differ needs a step to convert the value, unless passing it as a read-only
+    // parameter converts it anyway.
     const bool fits = types[index] == types[source] || (types[source].empty() && value.is_read_only());
     if (fits && !rule.is_snapshot) aliases.root[index] = aliases.root[source];
   }
   return aliases;
 }
 
-/// Plans one production for one protocol. It runs a rule as soon as it can, and visits a child as late as it can, so
-/// that one visit delivers as much as possible.
+/// Plans one production for one protocol. It runs each rule as early as possible and visits each child as late as
+/// possible, so that each visit computes as many attributes as it can.
 class Planner {
  public:
-  Planner(const Production& production, const std::vector<std::vector<Need>>& needs, const Aliases& aliases)
+  Planner(const Production& production, const DependencyGraph& graph, const Aliases& aliases)
       : production_(production),
-        needs_(needs),
+        graph_(graph),
         aliases_(aliases),
-        is_needed_(needs.size()),
-        is_done_(needs.size()),
-        rank_(needs.size()),
+        is_needed_(graph.size()),
+        is_done_(graph.size()),
+        rank_(graph.size()),
         requests_(production.children.size()) {
     for (Index i = 0; i < aliases.order.size(); ++i) rank_[aliases.order[i]] = i;
   }
 
   Stage plan(const Visit& visit) {
-    std::vector<Index> open = demand(visit);
-    std::ranges::sort(open, {}, [&](Index value) { return rank_[value]; });
+    std::vector<Index> pending = demand(visit);
+    std::ranges::sort(pending, {}, [&](Index value) { return rank_[value]; });
     Stage stage;
     while (true) {
-      for (const Index value : open) try_rule(value, stage);
-      std::erase_if(open, [&](Index value) { return is_done_[value]; });
-      if (open.empty()) return stage;
-      visit_child(open, stage);
+      for (const Index value : pending) try_rule(value, stage);
+      std::erase_if(pending, [&](Index value) { return is_done_[value]; });
+      if (pending.empty()) return stage;
+      visit_child(pending, stage);
     }
   }
 
@@ -64,20 +65,20 @@ class Planner {
 
  private:
   std::vector<Index> demand(const Visit& visit) {
-    std::vector<Index> open;
+    std::vector<Index> pending;
     const auto add = [&](Index value) {
-      if (!is_needed_[value]) open.push_back(value);
+      if (!is_needed_[value]) pending.push_back(value);
       is_needed_[value] = true;
     };
-    for (const Index attribute : visit.wanted) add(production_.first_synthesized + attribute);
-    for (Index i = 0; i < open.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
-      for (const Need& need : needs_[open[i]]) add(need.value);
+    for (const Index attribute : visit.synthesized) add(production_.first_synthesized + attribute);
+    for (Index i = 0; i < pending.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
+      for (const Dependency& dependency : graph_[pending[i]]) add(dependency.value);
     }
-    return open;
+    return pending;
   }
 
   [[nodiscard]] bool is_ready(Index value) const {
-    return std::ranges::all_of(needs_[value], [&](const Need& need) { return is_done_[need.value]; });
+    return std::ranges::all_of(graph_[value], [&](const Dependency& dependency) { return is_done_[dependency.value]; });
   }
 
   void try_rule(Index index, Stage& stage) {
@@ -92,11 +93,11 @@ class Planner {
     }
   }
 
-  /// Takes the first child that can deliver all that is asked of it, or else the first that can deliver anything.
-  void visit_child(const std::vector<Index>& open, Stage& stage) {
+  /// Schedules a visit to the first child whose pending attributes are all ready, or else to the first with any ready.
+  void visit_child(const std::vector<Index>& pending, Stage& stage) {
     std::map<Index, std::vector<Index>> ready;
     std::set<Index> blocked;
-    for (const Index index : open) {
+    for (const Index index : pending) {
       const Value& value = production_.values[index];
       if (value.kind != Value::Kind::child_synthesized) continue;
       if (is_ready(index)) {
@@ -117,12 +118,12 @@ class Planner {
   }
 
   const Production& production_;
-  const std::vector<std::vector<Need>>& needs_;
+  const DependencyGraph& graph_;
   const Aliases& aliases_;
   std::vector<bool> is_needed_;
   std::vector<bool> is_done_;
   std::vector<Index> rank_;
-  std::vector<Requests> requests_;  // By child.
+  std::vector<Requests> requests_;  // Indexed by child.
   std::vector<Index> missing_;
 };
 
@@ -133,7 +134,7 @@ class Scheduler {
 
   Schedule run() && {
     for (Index i = 0; i < grammar_.productions.size(); ++i) {
-      schedule_.aliases.push_back(find_aliases(grammar_.productions[i], dependencies_.needs[i]));
+      schedule_.aliases.push_back(find_aliases(grammar_.productions[i], dependencies_.graphs[i]));
     }
     for (Index index = 0; index < grammar_.nonterminals.size(); ++index) {
       std::vector<Index> everything(grammar_.nonterminals[index].synthesized.size());
@@ -156,12 +157,12 @@ class Scheduler {
     Protocol& protocol = schedule_.protocols.emplace_back(Protocol{nonterminal});
     std::vector<bool> is_given(grammar_.nonterminals[nonterminal].inherited.size());
     for (const std::vector<Index>& wanted : requests) {
-      Visit& visit = protocol.visits.emplace_back(Visit{.wanted = wanted});
+      Visit& visit = protocol.visits.emplace_back(Visit{.synthesized = wanted});
       for (Index down = 0; down < is_given.size(); ++down) {
-        const auto needs_it = [&](Index up) { return dependencies_.feeds[nonterminal][up][down]; };
+        const auto needs_it = [&](Index up) { return dependencies_.io_relation[nonterminal][up][down]; };
         if (is_given[down] || std::ranges::none_of(wanted, needs_it)) continue;
         is_given[down] = true;
-        visit.given.push_back(down);
+        visit.inherited.push_back(down);
       }
     }
     return entry->second;
@@ -169,7 +170,7 @@ class Scheduler {
 
   Plan make_plan(Index protocol, Index index) {
     const Production& production = grammar_.productions[index];
-    Planner planner(production, dependencies_.needs[index], schedule_.aliases[index]);
+    Planner planner(production, dependencies_.graphs[index], schedule_.aliases[index]);
     Plan plan{index};
     for (const Visit& visit : schedule_.protocols[protocol].visits) {
       steps_ += 1 + plan.stages.emplace_back(planner.plan(visit)).steps.size();

@@ -104,7 +104,7 @@ class RuleSupplier {
     production_.add(std::move(rule));
   }
 
-  /// The rule has one input for each field.
+  /// Supplies the rule that rebuilds the node for the SELF attribute `name`. It has one input for each field, in order.
   void supply_self(const std::string& name) {
     const Index target = value_in(production_.locals, name);
     if (production_.values[target].rule != none) return;
@@ -136,17 +136,18 @@ class RuleSupplier {
           diagnostics_.report(error(Code::undeclared, chain.span, "`{}` has no chained attribute `{}` to draw from",
                                     nonterminal_.name.text, chain.text));
         } else if (!seen.insert(local.text).second) {
-          diagnostics_.report(error(Code::redeclared, local.span, "`loc.{}` is drawn a second time", local.text));
+          diagnostics_.report(error(Code::redeclared, local.span, "`loc.{}` has a second UNIQUEREF", local.text));
         } else if (production_.values[value_in(production_.locals, local.text)].rule == none) {
           locals_by_chain[chain.text].emplace(local.text, local);
         }
       }
     }
-    for (const auto& [chain, locals] : locals_by_chain) draw(chain, locals);
+    for (const auto& [chain, locals] : locals_by_chain) supply_unique(chain, locals);
   }
 
-  /// The rule's targets are the locals and then, unless it has a rule of its own, the chain's next link.
-  void draw(const std::string& chain, const std::map<std::string, Name>& locals) {
+  /// Supplies the UNIQUEREF rule for one chained attribute. Its targets are the locals, followed by the chain's next
+  /// occurrence unless that already has a rule.
+  void supply_unique(const std::string& chain, const std::map<std::string, Name>& locals) {
     const Index source = production_.first_inherited + nonterminal_.inherited.find(chain);
     const Name& first = locals.begin()->second;
     Rule rule{.origin = Origin::unique, .span = first.span, .pattern = Pattern{}, .text = "nextUnique("};
@@ -173,7 +174,8 @@ class RuleSupplier {
   const Nonterminal& nonterminal_;
   Production& production_;
   Diagnostics& diagnostics_;
-  std::map<std::string, Index> latest_;  // For each attribute, what a copy rule would read at this point.
+  // For each attribute name, the value that a copy rule would read at this point.
+  std::map<std::string, Index> latest_;
 };
 
 }  // namespace

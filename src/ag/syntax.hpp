@@ -10,7 +10,7 @@
 
 namespace pleach::internal::ag {
 
-/// Of brackets, of sets that name sets, and of included files.
+/// The limit on the nesting of brackets, of sets that refer to sets, and of included files.
 constexpr std::size_t max_nesting = 200;
 
 struct Name {
@@ -18,20 +18,20 @@ struct Name {
   Span span;
 };
 
-/// `@first` or `@first.second`.
+/// A reference in embedded code: `@first` or `@first.second`.
 struct Reference {
-  std::size_t offset;  // Of the `@`, in the snippet's text.
+  std::size_t offset;  // The offset of the `@` in the snippet's text.
   std::string first;
   std::string second;
-  bool is_call = false;   // A `(` follows.
-  bool may_move = false;  // It is evaluated at most once, in a place where an rvalue does as well as an lvalue.
+  bool is_call = false;   // Whether a `(` follows.
+  bool may_move = false;  // Whether it is evaluated at most once, in a context that accepts an rvalue.
 };
 
-/// Text in the host language.
+/// A piece of embedded code in the host language.
 struct Snippet {
   Span span;
   std::size_t column = 0;  // In bytes, from 0.
-  bool is_body = false;    // Statements, not an expression.
+  bool is_body = false;    // Whether it is a function body and not an expression.
   std::vector<Reference> references;
 };
 
@@ -45,7 +45,7 @@ struct Set {
   enum class Kind { name, all, path, sum, difference, intersection };
   Kind kind;
   Name name = {};
-  Name goal = {};  // Of a path.
+  Name goal = {};  // For the path `A -> B`, `name` is A and `goal` is B.
   std::vector<Set> operands = {};
 };
 
@@ -62,7 +62,7 @@ struct Attribute {
   bool is_starred = false;
   Type type;
   std::optional<Snippet> initial;
-  std::optional<Snippet> combine;  // USE has both this and a unit.
+  std::optional<Snippet> combine;  // The operator of `USE {combine} {unit}`.
   Snippet unit;
 };
 
@@ -81,11 +81,11 @@ struct Pattern {
   Kind kind;
   Name owner = {};
   Name name = {};                   // The attribute, or the constructor.
-  std::vector<Pattern> parts = {};  // A target has one if it is written `x@(...)`.
+  std::vector<Pattern> parts = {};  // A target has one part if it is written `x@(...)`.
 };
 
 struct Rule {
-  Span span;  // Of the left-hand side.
+  Span span;  // The span of the left-hand side.
   std::optional<Name> label;
   Pattern pattern;
   bool overrides = false;
@@ -93,6 +93,7 @@ struct Rule {
   Snippet code;
 };
 
+/// `loc.local : UNIQUEREF chain`.
 struct Unique {
   Name local;
   Name chain;
@@ -109,7 +110,7 @@ struct Order {
   Occurrence after;
 };
 
-/// AUGMENT an attribute, or AROUND a child.
+/// An AUGMENT, whose subject is an attribute, or an AROUND, whose subject is a child.
 struct Advice {
   Name subject;
   Snippet code;
@@ -121,6 +122,7 @@ struct Merge {
   Snippet code;
 };
 
+/// One alternative of a SEM declaration: `| Con1 Con2` and the items after it.
 struct Semantics {
   Set constructors;
   std::vector<Rule> rules;
@@ -133,10 +135,10 @@ struct Semantics {
   std::vector<Merge> merges;
 };
 
-/// DATA, TYPE, ATTR and SEM all say something about a set of nonterminals.
+/// A DATA, TYPE, ATTR or SEM declaration. Each applies to a set of nonterminals.
 struct Declaration {
   Set nonterminals;
-  bool defines = false;
+  bool defines = false;  // True for DATA and TYPE, which introduce the nonterminals.
   Shape shape = Shape::data;
   std::vector<Attribute> attributes;
   std::vector<Alternative> alternatives;
@@ -162,13 +164,10 @@ struct Module {
   std::vector<Set> wrappers;
   std::vector<Set> incrementals;
   std::vector<Block> blocks;
-  std::vector<Name> haskell_only;  // Uses of what has no meaning in C++.
-  std::vector<std::string> files;  // The root comes first.
+  std::vector<Name> haskell_only;  // Uses of features that are supported only with --host haskell.
+  std::vector<std::string> files;  // The main file comes first.
 };
 
 }  // namespace syntax
-
-/// Reads a file and what it includes; the declarations of an included file come before the includer's. Throws Error.
-[[nodiscard]] syntax::Module load_module(const std::string& path, const Options& options, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::ag

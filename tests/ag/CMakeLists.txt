@@ -1,4 +1,4 @@
-# Generated code, built by the function that users have. It is not optimised, which would take longer than it saves.
+# Tests of generated code, built with pleach_ag as a user would. Optimising it would take longer than it saves.
 set(examples ${PROJECT_SOURCE_DIR}/examples/ag)
 add_executable(ag-tests EXCLUDE_FROM_ALL generated_test.cpp)
 pleach_ag(ag-tests features.ag ${examples}/incremental.ag ${examples}/numbering.ag)

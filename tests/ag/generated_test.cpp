@@ -1,4 +1,4 @@
-// What generated code does, where the random grammars do not look.
+// Tests of generated code, for behaviour that the random grammars do not check.
 #include <gtest/gtest.h>
 
 #include <pleach/strategy.hpp>
@@ -110,8 +110,9 @@ TEST(Ag, ANullNodeIsAnException) {
 }
 
 TEST(Ag, AListOfAMillion) {
-  EXPECT_EQ(evaluate(Gather_Gather{Items(million, Item_Item{1})}).all->size(), million);  // A loop.
-  const Syn_Trees trees = evaluate(Trees(million, leaf(1)));                              // Not a loop.
+  // This list is visited by a loop.
+  EXPECT_EQ(evaluate(Gather_Gather{Items(million, Item_Item{1})}).all->size(), million);
+  const Syn_Trees trees = evaluate(Trees(million, leaf(1)));  // This one needs recursion.
   EXPECT_EQ(trees.total, million);
   EXPECT_EQ(trees.doubled.size(), million);
 }
@@ -150,7 +151,7 @@ TEST(Ag, AnEditRunsOnePathAgain) {
   EXPECT_EQ(visits_run(), 0);
   root = with_leaf_replaced<Tree_Leaf>(root, 100, 1000);
   EXPECT_EQ(visits_run(), 2 * (depth + 1));
-  root = with_leaf_replaced<Tree_Leaf>(root, 101, 1);  // The minimum moves, so every second visit has a new input.
+  root = with_leaf_replaced<Tree_Leaf>(root, 101, 1);  // The minimum changes, so all second visits run again.
   EXPECT_EQ(visits_run(), depth + 1 + nodes);
 }
 

@@ -1,9 +1,11 @@
 // Incremental evaluation: `evaluate(tree, inherited, cache)` runs only the visits whose node or inputs are new.
 //
-// A visit is a pure function, so its result is remembered under the node's address and its arguments. Rewriting keeps
-// the subtrees that it does not touch, and so their entries are found again wherever they have moved to. An entry owns
-// its node, so the address cannot be reused, and the entries of the visits that it made. The cache owns only those of
-// the newest evaluation's outermost visits, so counting frees whatever that evaluation did not reach.
+// A visit is a pure function, so its result is cached under the node's address and the visit's arguments. Rewriting
+// shares the subtrees that it does not change, so their entries are found again even if the subtrees have moved.
+//
+// Entries are reference-counted. An entry owns its node, so that the address cannot be reused, and it owns the entries
+// of its nested visits. The cache owns only the entries of the latest evaluation's outermost visits. Every entry that
+// the latest evaluation did not reach is therefore freed.
 #pragma once
 
 #include <cstddef>
@@ -33,19 +35,22 @@ class Entry {
  private:
   friend class Entries;
 
-  std::span<Entry*> children() noexcept { return {many_ ? many_.get() : few_, child_count_}; }
+  std::span<Entry*> children() noexcept {
+    return {heap_children_ ? heap_children_.get() : inline_children_, child_count_};
+  }
 
   std::uintptr_t key_;
   const void* kind_;
-  Entry* next_ = nullptr;   // In its bucket.
-  Entry** link_ = nullptr;  // What points to it there.
+  Entry* next_ = nullptr;   // The next entry in the same bucket.
+  Entry** link_ = nullptr;  // The pointer in the bucket's chain that points to this entry.
   std::size_t owners_ = 1;
   std::size_t child_count_ = 0;
-  Entry* few_[2] = {};
-  std::unique_ptr<Entry*[]> many_;
+  Entry* inline_children_[2] = {};
+  std::unique_ptr<Entry*[]> heap_children_;
 };
 
-/// A hash table of entries, and a stack of the references to those whose owner is still being computed.
+/// A hash table of entries, plus a stack of held references. An entry is held until the enclosing visit finishes and
+/// takes it as a child.
 class Entries {
  public:
   Entries() = default;
@@ -56,8 +61,8 @@ class Entries {
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] std::size_t held() const noexcept { return held_.size(); }
 
-  /// Finds an entry and holds it. A node that occurs a million times with different inputs has a million entries, so
-  /// only the newest few are tried: to miss is always safe.
+  /// Finds an entry that satisfies `fits`, and pushes a reference to it. Returns null if there is none. A shared node
+  /// may have millions of entries with different inputs, so only the first few in the bucket are tried; a miss is safe.
   template <class Kind, class Fits>
   const Kind* hold(std::uintptr_t key, const Fits& fits) {
     constexpr int most_tried = 32;
@@ -71,29 +76,31 @@ class Entries {
     return nullptr;
   }
 
-  /// Holds a new entry, which takes over the references from `first_child` on.
+  /// Inserts `entry` and pushes a reference to it. The held references from `first_child` on become its children.
   void add(std::unique_ptr<Entry> entry, std::size_t first_child) {
     if (size_ >= buckets_.size()) rehash(2 * size_);
     entry->child_count_ = held() - first_child;
-    if (entry->child_count_ > std::size(entry->few_)) entry->many_ = std::make_unique<Entry*[]>(entry->child_count_);
+    if (entry->child_count_ > std::size(entry->inline_children_))
+      entry->heap_children_ = std::make_unique<Entry*[]>(entry->child_count_);
     std::copy_n(held_.data() + first_child, entry->child_count_, entry->children().data());
     held_.resize(first_child + 1);
     link(*(held_.back() = entry.release()));
     ++size_;
   }
 
+  /// Drops the held references in [first, last), and frees the entries that become unreachable, without recursing.
   void release(std::size_t first, std::size_t last) noexcept {
-    Entry* doomed = nullptr;
+    Entry* dead = nullptr;
     const auto drop = [&](Entry* entry) {
       if (--entry->owners_ > 0) return;
       *entry->link_ = entry->next_;
       if (entry->next_ != nullptr) entry->next_->link_ = entry->link_;
-      entry->next_ = std::exchange(doomed, entry);
+      entry->next_ = std::exchange(dead, entry);
     };
     const auto from = held_.begin() + static_cast<std::ptrdiff_t>(first);
     held_.erase(from, std::for_each_n(from, last - first, drop));
-    for (; doomed != nullptr; --size_) {
-      const std::unique_ptr<Entry> entry(std::exchange(doomed, doomed->next_));
+    for (; dead != nullptr; --size_) {
+      const std::unique_ptr<Entry> entry(std::exchange(dead, dead->next_));
       for (Entry* child : entry->children()) drop(child);
     }
   }
@@ -105,7 +112,7 @@ class Entries {
  private:
   static constexpr std::size_t fewest_buckets = 61;
 
-  // Nodes that are near in memory get buckets that are near, which a scrambling hash would not give.
+  // The key is deliberately not mixed, so that nodes that are close in memory have buckets that are close too.
   Entry*& bucket(std::uintptr_t key) noexcept { return buckets_[key / alignof(std::max_align_t) % buckets_.size()]; }
 
   void link(Entry& entry) noexcept {
@@ -116,7 +123,7 @@ class Entries {
 
   void rehash(std::size_t count) {
     count = std::max(count, fewest_buckets) | 1;
-    while (count % 3 == 0 || count % 5 == 0 || count % 7 == 0) count += 2;  // No factor of a usual node's size.
+    while (count % 3 == 0 || count % 5 == 0 || count % 7 == 0) count += 2;  // Avoid factors of common node sizes.
     for (Entry* entry : std::exchange(buckets_, std::vector<Entry*>(count))) {
       while (entry != nullptr) link(*std::exchange(entry, entry->next_));
     }
@@ -129,16 +136,19 @@ class Entries {
 
 }  // namespace detail
 
-/// Remembers the visits of the newest evaluation that it was passed to. It serves one evaluation at a time.
+/// Pass a Cache to `evaluate` to reuse the visits of the previous evaluation with that cache. Only one evaluation may
+/// use a Cache at a time.
 class Cache {
  public:
-  /// Of the visits to INCREMENTAL nonterminals in the last evaluation, how many ran and how many were looked up.
+  /// The number of visits to INCREMENTAL nonterminals that the last evaluation ran.
   [[nodiscard]] std::size_t visits_run() const noexcept { return run_; }
+  /// The number of visits that the last evaluation found in the cache instead.
   [[nodiscard]] std::size_t visits_reused() const noexcept { return reused_; }
 
   /// The number of entries.
   [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
 
+  /// Frees all entries, so that the next evaluation starts from scratch.
   void clear() {
     entries_.release(0, entries_.held());
     entries_.shrink();
@@ -154,7 +164,7 @@ class Cache {
 
 namespace detail {
 
-/// Equal trees hash alike. It looks at the first few nodes only.
+/// A structural hash of the first 64 nodes of a tree.
 class TreeHash {
  public:
   template <class T>
@@ -180,10 +190,11 @@ class TreeHash {
   std::uintptr_t value_ = 0;
 };
 
-/// One evaluation with a cache. If it ends with an exception, the cache keeps the entries that it had.
+/// The state of one evaluation with a cache. Unless commit() is called, as when an exception ends the evaluation, the
+/// cache is left with the entries that it had before.
 class Memo {
  public:
-  /// A frame is an argument of the next visit like any other, so it is shared and never changed.
+  /// A frame is an input of the next visit and part of its cache key, so it is shared and immutable.
   using State = std::shared_ptr<const void>;
 
   explicit Memo(Cache& cache) noexcept : cache_(cache), entries_(cache.entries_), older_(entries_.held()) {
@@ -204,8 +215,8 @@ class Memo {
     return {new Frame(std::move(frame)), [](const Frame* done) { pleach::detail::deep([done] { delete done; }); }};
   }
 
-  /// Returns `run()`, which reads `inputs` and writes `outputs`, or does as it did before. Each visit has its own
-  /// `Run`.
+  /// Returns `run()`, which reads `inputs` and writes `outputs`. On a cache hit, it restores `outputs` and returns the
+  /// stored result instead. The type `Run` is unique to each visit function, and keeps their entries apart.
   template <class Handle, class... Input, class... Output, class Run>
   auto visit(const Handle& node, std::tuple<Input&...> inputs, std::tuple<Output&...> outputs, Run run) {
     using Inputs = std::tuple<std::remove_const_t<Input>...>;
@@ -230,7 +241,8 @@ class Memo {
     return result;
   }
 
-  /// An equal tree that an earlier `inst` rule made, whose visits are known; or else `tree`.
+  /// Interns the tree of a computed (`inst`) child: returns an equal tree from the cache if there is one, so that the
+  /// visits to it are found, and otherwise `tree`.
   template <class Handle>
   Handle reuse(Handle tree) {
     TreeHash hash;
@@ -268,7 +280,7 @@ class Memo {
 
   Cache& cache_;
   Entries& entries_;
-  std::size_t older_;  // How many of the held references belong to the evaluation before.
+  std::size_t older_;  // How many of the held references belong to the previous evaluation.
 };
 
 }  // namespace detail

@@ -1,4 +1,4 @@
-// What the headers that `pleach ag` writes have in common. Nothing here is meant to be called by hand.
+// Run-time support for the headers that `pleach ag` generates. Only generated code should use it.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +25,7 @@ namespace pleach::ag::detail {
 
 using pleach::detail::needs_more_stack;
 
-/// One of a nonterminal's productions. A tree of these may be of any depth when it is destroyed.
+/// A node of a nonterminal: a variant of its productions. Destroying a very deep tree does not overflow the stack.
 template <class... Productions>
 class Node : public std::variant<Productions...> {
  public:
@@ -42,6 +42,7 @@ class Node : public std::variant<Productions...> {
   }
 };
 
+/// Moves or copies a production's struct into a new node.
 template <class Variant, class Production>
 std::shared_ptr<const Variant> lift(Production&& production) {
   return std::make_shared<const Variant>(std::in_place_type<std::remove_cvref_t<Production>>,
@@ -58,32 +59,34 @@ std::size_t production_of(const std::shared_ptr<const Variant>& node) {
   return node->index();
 }
 
-/// The caller has looked at `production_of(node)`.
+/// Returns the node's fields without a check. The caller must have tested `production_of(node)`.
 template <class Production, class Variant>
 const Production& fields_of(const std::shared_ptr<const Variant>& node) noexcept {
   if (!std::holds_alternative<Production>(*node)) __builtin_unreachable();
   return *std::get_if<Production>(node.get());
 }
 
-/// For a constructor in a pattern. Throws std::bad_variant_access if the node is another.
+/// Returns the node's fields, for a constructor pattern. Throws std::bad_variant_access if the node has another
+/// production.
 template <class Production, class Variant>
 const Production& matched(const std::shared_ptr<const Variant>& node) {
   if (node == nullptr) throw_null_node();
   return std::get<Production>(*node);
 }
 
-/// How a value that is only read is passed.
+/// The parameter type for a read-only value: by value if it is small and trivially copyable, otherwise by reference.
 template <class T>
 using In = std::conditional_t<std::is_trivially_copy_constructible_v<T> && sizeof(T) <= 2 * sizeof(void*), T, const T&>;
 
-/// Calls a visit again where there is room. No argument has its address taken in the caller, which keeps that fast.
+/// Calls `visit` on a new stack segment. It takes the visit's own parameter types, unlike a lambda that captures by
+/// reference, so the caller can keep its arguments in registers.
 template <class Result, class... Parameters>
 [[gnu::noinline, gnu::cold]] Result on_more_stack(Result (*visit)(Parameters...),
                                                   std::type_identity_t<Parameters>... arguments) {
   return pleach::detail::with_more_stack([&] { return visit(std::forward<Parameters>(arguments)...); });
 }
 
-/// A list, a map or a set from some element on.
+/// A view of a suffix of a list, a map or a set.
 template <class Container>
 class Rest {
  public:
@@ -109,8 +112,9 @@ inline constexpr bool is_a = false;
 template <template <class...> class Template, class... T>
 inline constexpr bool is_a<Template<T...>, Template> = true;
 
-/// Whether no rule could tell `a` from `b`: handles by address, containers by their parts, the rest by `==`. A type
-/// without `==` always differs. The standard containers cannot be asked, since they claim `==` for any element.
+/// Whether `a` and `b` are indistinguishable to a rule. Handles are compared by address, standard containers element by
+/// element, and other types with `==`. A type without `==` always counts as changed. A container's own `==` is not
+/// used, because it is declared even when the element type has none.
 template <class T>
 bool unchanged([[maybe_unused]] const T& a, [[maybe_unused]] const std::type_identity_t<T>& b) {
   if constexpr (std::is_floating_point_v<T>) {
@@ -136,7 +140,7 @@ bool unchanged([[maybe_unused]] const T& a, [[maybe_unused]] const std::type_ide
   }
 }
 
-/// Holds the values that a node keeps from one visit for the next, until the evaluation ends.
+/// Owns the frames, in which a node keeps values from one visit for the next, until the evaluation ends.
 class Arena {
  public:
   using State = void*;
@@ -187,7 +191,7 @@ class Arena {
 
 namespace defaults {
 
-/// UNIQUEREF's default: the next state of the chain, and the value that is drawn.
+/// The default generator for UNIQUEREF. Returns the next value of the chained counter, and the unique value.
 template <std::integral T>
 constexpr std::pair<T, T> nextUnique(T counter) {
   return {static_cast<T>(counter + 1), counter};

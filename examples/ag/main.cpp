@@ -11,7 +11,7 @@
 
 namespace {
 
-// Each grammar has a namespace, and so nodes, of its own.
+// Each grammar has its own namespace, and therefore its own node types.
 template <class Root, class Node, class Leaf>
 Root sample() {
   return {Node{Node{Leaf{7}, Leaf{3}}, Node{Leaf{9}, Leaf{5}}}};

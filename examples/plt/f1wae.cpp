@@ -20,7 +20,7 @@ struct FunDef { std::string parameter; E body; };
 using FunDefs = std::map<std::string, FunDef>;
 // clang-format on
 
-/// Only two kinds of node matter. A `with` of the same name hides its body; `all` does the rest.
+/// Only two kinds of node need a rule. A `with` that binds the same name shadows it; `all` handles the rest.
 E subst(const E& e, const std::string& name, double value) {
   const auto replace = rule([&](const Id& use) { return use.name == name; }) >> build(make<E>(Num{value}));
   const auto rebinds = rule([&](const With& with) { return with.name == name; });

@@ -1,4 +1,4 @@
-// Checks a program, and lists it optimised, with the line that each statement came from.
+// Checks a program, optimises it, and lists each remaining statement with its source line.
 #include <fstream>
 #include <iomanip>
 #include <iostream>

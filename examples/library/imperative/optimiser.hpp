@@ -1,4 +1,4 @@
-// Folds constants, and removes branches that cannot run and assignments that nobody reads.
+// Folds constants, and removes unreachable branches and dead assignments.
 #pragma once
 
 #include <optional>
@@ -19,7 +19,7 @@ inline constexpr auto simplify = pleach::rule(
       const auto* right = as<Literal>(binary.right);
       if (left == nullptr || right == nullptr) return std::nullopt;
       if (binary.op == '<') return Literal{Type::boolean, left->value < right->value ? 1 : 0};
-      const auto l = static_cast<std::uint64_t>(left->value);  // Arithmetic wraps round.
+      const auto l = static_cast<std::uint64_t>(left->value);  // Unsigned, so that overflow wraps around.
       const auto r = static_cast<std::uint64_t>(right->value);
       return Literal{Type::integer, static_cast<std::int64_t>(binary.op == '+'   ? l + r
                                                               : binary.op == '-' ? l - r
@@ -49,7 +49,7 @@ inline Program optimise(Program program, Lines& lines) {
       if (assign == nullptr || analysis.live_out(s).contains(analysis.lookup(s, assign->name))) return std::nullopt;
       return Block{};
     });
-    // Top-down, so that the rule meets the very nodes that were analysed.
+    // Top-down, so that the rule sees the nodes that were analysed and not rebuilt ones.
     program = rewrite_tree(positioned(lines, pleach::alltd(remove_dead) >> pleach::innermost(simplify)), program);
     if (program.root() == analysis.program.root()) return program;
   }

@@ -92,7 +92,7 @@ class Parser {
 
   /// Returns the token that it leaves.
   std::string advance() {
-    // This parser recurses, and the listing too.
+    // The parser and the listing are recursive, so limit the size.
     if (++tokens_ > 2000) refuse("a program of at most 2000 tokens");
     std::string next;
     while (std::isspace(in_.peek()) != 0) line_ += in_.get() == '\n' ? 1 : 0;

@@ -35,7 +35,7 @@ using S = std::shared_ptr<const Statement>;
 struct Declare {
   std::string name;
   Type type;
-};  // A variable holds an input until it is assigned.
+};  // Until it is assigned, a variable's value is an unknown input.
 struct Assign {
   std::string name;
   E value;

@@ -1,4 +1,4 @@
-// Attributes over your own types: functions of a node that are computed on demand, and cached by its identity.
+// Attributes over your own types: functions of a node that are computed on demand, and cached by the node's identity.
 //
 //   Attribute<int(E)> height{"height", [&](const Add& a) { return 1 + std::max(height(a.l), height(a.r)); },
 //                                      [](const E&) { return 0; }};

@@ -10,7 +10,7 @@ library_program(library-tests library_test.cpp)
 target_link_libraries(library-tests PRIVATE GTest::gtest_main)
 pleach_test(library library-tests --gtest_brief=1)
 
-# docs/library.md shows what the first two print, and cli.docs runs them. The third checks itself.
+# docs/library.md shows the output of lambda and imperative, and cli.docs runs them. f1wae checks itself.
 library_program(lambda ${PROJECT_SOURCE_DIR}/examples/library/lambda.cpp)
 library_program(imperative ${PROJECT_SOURCE_DIR}/examples/library/imperative/main.cpp)
 library_program(f1wae ${PROJECT_SOURCE_DIR}/examples/plt/f1wae.cpp)
@@ -20,7 +20,7 @@ set_property(TARGET lambda imperative f1wae APPEND PROPERTY LINK_OPTIONS -fno-sa
 add_dependencies(test-programs library-tests lambda imperative f1wae)
 pleach_test(library.f1wae f1wae)
 
-# Only so that the linter knows their flags; bench/library/run.py builds its own.
+# These targets only give the linter their flags; bench/library/run.py builds the benchmarks itself.
 library_program(library-passes ${PROJECT_SOURCE_DIR}/bench/library/passes.cpp)
 library_program(library-in-place ${PROJECT_SOURCE_DIR}/bench/library/in_place.cpp)
 

@@ -7,7 +7,7 @@
 #include "parts/rewriters.hpp"
 #include "parts/shapes.hpp"
 
-// These only combine what the parts above run, and are the slowest to compile with sanitizers.
+// These tests only combine code that the parts above already run, and are the slowest to compile with sanitizers.
 #ifndef __SANITIZE_ADDRESS__
 #include "parts/combinators.hpp"
 #include "parts/definitions.hpp"

@@ -12,18 +12,18 @@ BLOCKS = re.findall(r"^```cpp\n(.*?)^```", (ROOT / "docs" / "library.md").read_t
 
 UNSEEN = "this type may hold children that the library cannot see."
 RAW_POINTER = "a raw pointer may be a child or a link."
-WOULD_LOSE = "rebuilding this node would lose data that its fields() do not tie."
+WOULD_LOSE = "rebuilding this node would lose data that is not in its fields()."
 NO_UNDO = "this strategy could fail after a change, which cannot be undone in place."
 CONSTANT = "this rule would change something constant:"
 
 # The body of a function of `E e` and `Ptr p`, and how the one error for it begins.
 MISTAKES = {
     "e = rewrite(everywhere(rule([](const Num&) { return 1.5; })), e);":
-        "this rule's result cannot stand where the node that it matches stands.",
+        "this rule returns a type that cannot replace the node that it matches.",
     "struct Other { int n; }; e = rewrite(innermost(fold | rule([](const Other& o) { return o; })), e);":
         "this rule matches a type of node that occurs nowhere in the tree.",
     "e = rewrite(rule([](Num& n) { return n; }), e);":
-        "a rule must not be mutable, and must take its node by const reference, except in rewrite_in_place.",
+        "a rule must not be a mutable lambda, and must take its node by const reference, except in rewrite_in_place.",
     "e = rewrite(congruence<Add>(id), e);":
         "a congruence needs one strategy for each field of its node.",
     "struct Both : Num { int more; }; walk<Both>();":
@@ -58,15 +58,16 @@ MISTAKES = {
     "struct Got { Got(char) {} char c, d; auto fields() const { return std::tuple(c); } }; duplicate(Got(0));":
         WOULD_LOSE,
     "struct Owner : std::variant<Ptr> { std::string file; }; duplicate(Owner());":
-        "this class cannot be copied, and has members beside its variant.",
+        "this class cannot be copied, and has members besides its variant.",
 
     "rewrite_in_place(edit >> isinnernode, p);": NO_UNDO,
     "rewrite_in_place(attempt(all(edit)), p);": NO_UNDO,
     "rewrite_in_place(rec([](auto self) { return fail | (attempt(edit) >> one(self)); }), p);": NO_UNDO,
-    "rewrite_in_place(not_(edit), p);": "a test must keep its subject,",
-    "rewrite_in_place(memo(edit), p);": "this strategy needs the old term beside the new one,",
+    "rewrite_in_place(not_(edit), p);": "a test must not change its subject,",
+    "rewrite_in_place(memo(edit), p);": "this strategy needs both the old and the new term,",
     "rewrite_in_place(rule([](Negate& n) -> Ptr& { return n.operand; }), p);": "returning this reference would copy",
-    "rewrite_in_place(rule([](Negate) {}), p);": "a rule must not be mutable, and must take a node with one owner by",
+    "rewrite_in_place(rule([](Negate) {}), p);":
+        "a rule must not be a mutable lambda, and must take a move-only node by",
     "rewrite_in_place(rule([](Num&) {}), e);": CONSTANT,
     "std::set<int> keys; rewrite_in_place(one(rule([](int n) { return n + 1; })), keys);": CONSTANT,
 }

@@ -1,7 +1,7 @@
-// One attribute's values, and its demands in progress.
+// The cache of one attribute: its values, and the evaluations of it that are in progress.
 //
-// The lock is never held while a definition runs. So two threads may compute one value; the first to finish is kept.
-// A value that rests on a circular attribute's guess is good for that round only.
+// The lock is never held while a definition runs, so two threads may compute the same value; the first result is kept.
+// A value that depends on an approximation of a circular attribute is valid only during that round of the iteration.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +21,7 @@
 
 namespace pleach::detail {
 
-/// An argument that std::hash does not know is told from the others by == alone.
+/// Hashes the arguments that std::hash supports. The others are distinguished only by ==.
 struct ArgumentHash {
   template <class... A>
   std::size_t operator()(const std::tuple<A...>& arguments) const {
@@ -45,7 +45,7 @@ struct AttributeCell {
   ~AttributeCell() { forget(); }
 
   void forget() noexcept {
-    // An attribute may be a tree, of which the cache is the last owner.
+    // The value may be a deep tree that only the cache owns, so destroy it through a Result.
     if constexpr (is_a<V, std::shared_ptr>) {
       if constexpr (Variant<Target<V>> || Hierarchy<Target<V>>) {
         if (value) const Result<V> disposed = std::move(*value);
@@ -69,7 +69,7 @@ class AttributeCache {
     std::unique_lock lock(mutex_);
     Cell& cell = cell_for(node, args...);
     if (cell.value && (cell.round == 0 || cell.round == evaluation.round)) {
-      if (cell.round != 0) ++evaluation.guesses_read;
+      if (cell.round != 0) ++evaluation.approximations_read;
       return *cell.value;
     }
     for (const Demand* other = cell.demands; other != nullptr; other = other->next_for_cell) {
@@ -85,7 +85,7 @@ class AttributeCache {
       if (!cell.value && cell.demands == nullptr) remove_cell(node, args...);
     }};
     const std::uint64_t resets = resets_;
-    const std::uint64_t guesses = evaluation.guesses_read;
+    const std::uint64_t approximations = evaluation.approximations_read;
     lock.unlock();
     V value = deep([&] { return definition(node, args...); });
     lock.lock();
@@ -93,7 +93,7 @@ class AttributeCache {
     if (!keeps_values_ || resets != resets_) return value;
     if (cell.is_final()) return *cell.value;
     cell.value.emplace(value);
-    cell.round = guesses == evaluation.guesses_read ? 0 : evaluation.round;
+    cell.round = approximations == evaluation.approximations_read ? 0 : evaluation.round;
     return value;
   }
 
@@ -127,7 +127,7 @@ class AttributeCache {
   using Cells =
       std::conditional_t<sizeof...(Args) == 0, Cell, std::unordered_map<std::tuple<Args...>, Cell, ArgumentHash>>;
 
-  /// Whether the cell can go: a demand in progress still points to it.
+  /// Clears the cell's value. Returns whether the cell can be removed, which it cannot while a demand points to it.
   static bool forget(Cell& cell) {
     cell.forget();
     return cell.demands == nullptr;
@@ -165,7 +165,7 @@ class AttributeCache {
   bool keeps_values_;
   std::mutex mutex_;
   NodeMap<Cells> cells_;
-  std::uint64_t resets_ = 0;  // A value begun before a reset is not kept after it.
+  std::uint64_t resets_ = 0;  // Counts resets, so that a value whose evaluation began before one is not cached.
 };
 
 }  // namespace pleach::detail

@@ -1,6 +1,6 @@
-// Attributes that are computed once for each node and list of arguments, or afresh each time.
+// Attribute, which computes its value once per node and arguments, and UncachedAttribute, which recomputes it.
 //
-// An attribute is neither copied nor moved, so definitions may refer to it, and to each other, by reference.
+// An attribute cannot be copied or moved, so definitions can safely capture attributes by reference.
 #pragma once
 
 #include <functional>
@@ -15,7 +15,7 @@
 namespace pleach {
 namespace detail {
 
-/// A definition that is also given its attribute: `function(attribute, node)`.
+/// A definition that also receives the attribute that it defines: `function(attribute, node)`.
 template <class F>
 struct Decorated {
   F function;
@@ -26,7 +26,7 @@ class AttributeBase {
  public:
   using Value = V;
 
-  /// The first of the cases that applies to `(node, args...)` gives the value.
+  /// Defines an attribute by cases. The first function that applies to `(node, args...)` computes the value.
   template <class... F>
   AttributeBase(std::string name, F... functions)
       : cache_(std::move(name), Cached),
@@ -43,14 +43,18 @@ class AttributeBase {
           return function(*this, node);
         }) {}
 
-  /// Throws AttributeCycle if the value depends on itself, and UndefinedAttribute if no case applies.
+  /// Returns the value at `node`. Throws AttributeCycle if it depends on itself, and UndefinedAttribute if no case
+  /// applies.
   V operator()(const Node& node, const Args&... args) const { return cache_.get(definition_, node, args...); }
 
   [[nodiscard]] const std::string& name() const noexcept { return cache_.name(); }
+  /// Whether a final value for this node and these arguments is cached.
   [[nodiscard]] bool has_been_computed_at(const Node& node, const Args&... args) const {
     return cache_.has_value(node, args...);
   }
+  /// Empties the cache.
   void reset() const { cache_.reset(); }
+  /// Removes the cached value for this node and these arguments.
   void reset_at(const Node& node, const Args&... args) const { cache_.reset_at(node, args...); }
 
  private:
@@ -63,7 +67,8 @@ class AttributeBase {
 template <class Signature>
 class Attribute;
 
-/// `Attribute<Value(Node, Arguments...)>`: cached by the node's identity, and by the arguments' ==.
+/// `Attribute<Value(Node, Arguments...)>{name, cases...}` is a function of a node whose results are cached. Nodes are
+/// compared by identity, and arguments with ==. Its members are in detail::AttributeBase.
 template <class V, class Node, class... Args>
 class Attribute<V(Node, Args...)> : public detail::AttributeBase<true, V, detail::Bare<Node>, detail::Bare<Args>...> {
  public:
@@ -73,7 +78,7 @@ class Attribute<V(Node, Args...)> : public detail::AttributeBase<true, V, detail
 template <class Signature>
 class UncachedAttribute;
 
-/// As Attribute, keeping no value. It still finds cycles, and recurses to any depth.
+/// Like Attribute, but caches nothing. It still detects cycles, and can recurse to any depth.
 template <class V, class Node, class... Args>
 class UncachedAttribute<V(Node, Args...)>
     : public detail::AttributeBase<false, V, detail::Bare<Node>, detail::Bare<Args>...> {
@@ -81,7 +86,7 @@ class UncachedAttribute<V(Node, Args...)>
   using UncachedAttribute::AttributeBase::AttributeBase;
 };
 
-/// A definition with one value for every node: `Attribute<int(E)> zero{"zero", constant(0)}`.
+/// Returns a definition with the same value at every node: `Attribute<int(E)> zero{"zero", constant(0)}`.
 template <class V>
 constexpr auto constant(V value) {
   return [value = std::move(value)](const auto&... /*node and arguments*/) { return value; };

@@ -1,6 +1,7 @@
 // A function of a node, given as lambdas that are tried in order.
 //
-// As in a rule, a lambda applies where the node holds its first parameter's type, and may decline with nullopt.
+// As in a rule, a lambda applies if the node holds the type of its first parameter. It can return nullopt to pass to
+// the next.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +16,7 @@
 
 namespace pleach {
 
-/// No case of an attribute applies at a node.
+/// Thrown when no case of an attribute applies to a node.
 class UndefinedAttribute : public std::logic_error {
  public:
   using logic_error::logic_error;
@@ -23,7 +24,7 @@ class UndefinedAttribute : public std::logic_error {
 
 namespace detail {
 
-/// How much of a node a message shows.
+/// The number of bytes of a node's text that an error message shows.
 inline constexpr std::size_t shown_bytes = 60;
 
 template <class Node>
@@ -59,7 +60,7 @@ template <class... F>
 struct CaseList {
   PackOf<F...> functions;
 
-  /// The first value that `call(function, part of node)` gives.
+  /// Calls `call(function, matched)` for each function that matches `node`, in order, and returns the first value.
   template <class V, class Node, class Call>
   [[nodiscard]] std::optional<V> first(const Node& node, const Call& call) const {
     return from<0, V>(node, call);
@@ -84,7 +85,7 @@ struct CaseList {
 
 }  // namespace detail
 
-/// Groups lambdas, where one argument has to stand for several cases.
+/// Groups several cases into one argument, as Chain requires.
 template <class... F>
 constexpr auto cases(F... functions) {
   return detail::CaseList<F...>{{{std::move(functions)}...}};

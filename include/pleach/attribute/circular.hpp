@@ -1,8 +1,9 @@
 // Attributes that may depend on themselves, computed by iterating to a fixed point.
 //
-// The outermost demand goes round until every guess that was read has proved right. Guesses, of all the circular
-// attributes that it reaches, belong to that one search, and enter the attributes' caches only when it succeeds. So an
-// exception leaves nothing behind, and threads do not see each other's guesses.
+// The outermost demand repeats its evaluation, in rounds, until every approximation that was read equals the value that
+// was then computed. The approximations of all circular attributes that it reaches belong to that one solver, and enter
+// the caches only after it converges. So an exception leaves nothing cached, and threads do not see each other's
+// approximations.
 #pragma once
 
 #include <atomic>
@@ -23,44 +24,44 @@
 namespace pleach {
 namespace detail {
 
-class Circle {
+class FixedPointSolver {
  public:
-  /// One attribute's guesses.
-  struct Guesses {
-    virtual ~Guesses() = default;
-    virtual void keep_those_of_this_round() = 0;
+  /// The approximations of one attribute.
+  struct Approximations {
+    virtual ~Approximations() = default;
+    virtual void commit_current_round() = 0;
   };
 
-  Circle() noexcept { evaluation.circle = this; }
-  Circle(const Circle&) = delete;
-  Circle& operator=(const Circle&) = delete;
-  ~Circle() { evaluation.circle = nullptr, evaluation.round = 0; }
+  FixedPointSolver() noexcept { evaluation.solver = this; }
+  FixedPointSolver(const FixedPointSolver&) = delete;
+  FixedPointSolver& operator=(const FixedPointSolver&) = delete;
+  ~FixedPointSolver() { evaluation.solver = nullptr, evaluation.round = 0; }
 
   template <class F>
   auto solve(const F& one_round) {
     static std::atomic<std::uint64_t> rounds = 0;
     for (;;) {
       evaluation.round = ++rounds;
-      was_wrong_ = false;
+      has_changed_ = false;
       auto value = one_round();
-      if (was_wrong_) continue;
-      for (const auto& [attribute, guesses] : guesses_) guesses->keep_those_of_this_round();
+      if (has_changed_) continue;
+      for (const auto& [attribute, approximations] : approximations_) approximations->commit_current_round();
       return value;
     }
   }
 
   template <class G, class Owner>
-  G& guesses_of(const Owner& attribute) {
-    std::unique_ptr<Guesses>& guesses = guesses_[&attribute];
-    if (guesses == nullptr) guesses = std::make_unique<G>(attribute);
-    return static_cast<G&>(*guesses);
+  G& approximations_of(const Owner& attribute) {
+    std::unique_ptr<Approximations>& approximations = approximations_[&attribute];
+    if (approximations == nullptr) approximations = std::make_unique<G>(attribute);
+    return static_cast<G&>(*approximations);
   }
 
-  void note_wrong_guess() noexcept { was_wrong_ = true; }
+  void note_change() noexcept { has_changed_ = true; }
 
  private:
-  std::unordered_map<const void*, std::unique_ptr<Guesses>> guesses_;
-  bool was_wrong_ = false;
+  std::unordered_map<const void*, std::unique_ptr<Approximations>> approximations_;
+  bool has_changed_ = false;
 };
 
 }  // namespace detail
@@ -68,8 +69,9 @@ class Circle {
 template <class Signature>
 class CircularAttribute;
 
-/// The fixed point that iteration reaches from `initial`. Values need ==, and iteration has to converge: it does if
-/// the definitions are monotonic and values cannot grow for ever.
+/// An attribute that may depend on itself. Its value is the fixed point that iteration reaches from `initial`. `V`
+/// needs ==. If the iteration does not converge, it never ends; it converges if the definitions are monotonic and the
+/// values have no infinite ascending chain.
 template <class V, class N>
 class CircularAttribute<V(N)> {
   using Node = detail::Bare<N>;
@@ -83,68 +85,73 @@ class CircularAttribute<V(N)> {
           return list.template apply<V>(node);
         }) {}
 
+  /// Returns the value at `node`. Throws UndefinedAttribute if no case applies.
   V operator()(const Node& node) const {
     {
       const std::lock_guard lock(mutex_);
       if (const V* value = values_.find(detail::identity_of(node))) return *value;
     }
-    if (detail::evaluation.circle != nullptr) return guess_at(node);
-    return detail::Circle().solve([&] { return guess_at(node); });
+    if (detail::evaluation.solver != nullptr) return approximate(node);
+    return detail::FixedPointSolver().solve([&] { return approximate(node); });
   }
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
+  /// Whether a final value for `node` is cached.
   [[nodiscard]] bool has_been_computed_at(const Node& node) const {
     const std::lock_guard lock(mutex_);
     return values_.find(detail::identity_of(node)) != nullptr;
   }
+  /// Empties the cache.
   void reset() const {
     const std::lock_guard lock(mutex_);
     values_.clear();
   }
+  /// Removes the cached value for `node`.
   void reset_at(const Node& node) const {
     const std::lock_guard lock(mutex_);
     values_.erase(detail::identity_of(node));
   }
 
  private:
-  struct Guess {
+  struct Approximation {
     std::optional<V> value;
-    std::uint64_t round = 0;  // The last in which it was demanded.
-    bool was_read = false;    // Since that round began to compute it.
+    std::uint64_t round = 0;  // The last round in which it was demanded.
+    bool was_read = false;    // Whether it was read again after that round began to compute it.
   };
 
-  struct Guesses : detail::Circle::Guesses {
-    explicit Guesses(const CircularAttribute& attribute) : owner(attribute) {}
+  struct Approximations : detail::FixedPointSolver::Approximations {
+    explicit Approximations(const CircularAttribute& attribute) : owner(attribute) {}
 
-    void keep_those_of_this_round() override {
+    void commit_current_round() override {
       const std::lock_guard lock(owner.mutex_);
-      at_nodes.erase_if([&](detail::NodeId node, const detail::NodeWatch& watch, Guess& guess) {
-        if (guess.round == detail::evaluation.round) owner.values_.insert(node, watch, std::move(*guess.value));
+      at_nodes.erase_if([&](detail::NodeId node, const detail::NodeWatch& watch, Approximation& approximation) {
+        if (approximation.round == detail::evaluation.round)
+          owner.values_.insert(node, watch, std::move(*approximation.value));
         return true;
       });
     }
 
     const CircularAttribute& owner;
-    detail::NodeMap<Guess> at_nodes;
+    detail::NodeMap<Approximation> at_nodes;
   };
 
-  V guess_at(const Node& node) const {
-    detail::Circle& circle = *detail::evaluation.circle;
-    Guess& guess = circle.guesses_of<Guesses>(*this).at_nodes.at(node);
-    ++detail::evaluation.guesses_read;
-    if (!guess.value) guess.value.emplace(initial_);
-    guess.was_read = std::exchange(guess.round, detail::evaluation.round) == detail::evaluation.round;
-    if (guess.was_read) return *guess.value;
+  V approximate(const Node& node) const {
+    detail::FixedPointSolver& solver = *detail::evaluation.solver;
+    Approximation& approximation = solver.approximations_of<Approximations>(*this).at_nodes.at(node);
+    ++detail::evaluation.approximations_read;
+    if (!approximation.value) approximation.value.emplace(initial_);
+    approximation.was_read = std::exchange(approximation.round, detail::evaluation.round) == detail::evaluation.round;
+    if (approximation.was_read) return *approximation.value;
 
     const detail::Demand demand(name_, node, true);
     bool succeeded = false;
     const detail::OnExit unless_succeeded{[&] {
-      if (!succeeded) guess.round = 0;
+      if (!succeeded) approximation.round = 0;
     }};
     std::optional<V> value = detail::deep([&] { return definition_(node); });
     if (!value) detail::throw_undefined(name_, node);
-    if (guess.was_read && !(*value == *guess.value)) circle.note_wrong_guess();
-    guess.value.emplace(*value);
+    if (approximation.was_read && !(*value == *approximation.value)) solver.note_change();
+    approximation.value.emplace(*value);
     succeeded = true;
     return std::move(*value);
   }

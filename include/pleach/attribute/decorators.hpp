@@ -1,4 +1,4 @@
-// Common ways for a value to travel through a tree. Each of the functions is a definition for an Attribute:
+// Common patterns for propagating a value through a tree. Each function here returns a definition for an Attribute:
 //
 //   Attribute<int(E)> depth{"depth", down(tree, 0, [&](const Let& let) { ... })};
 #pragma once
@@ -15,7 +15,8 @@
 namespace pleach {
 namespace detail {
 
-/// The first case that applies at the node, or else the parent's value, or else `at_root(attribute, root)`.
+/// Returns a definition that uses the first case that applies, or else the parent's value, or else `at_root(attribute,
+/// root)`.
 template <class AnyTree, class List, class AtTheRoot>
 auto inherit(AnyTree tree, List list, AtTheRoot at_root) {
   auto definition = [tree = std::move(tree), list = std::move(list), at_root = std::move(at_root)]<class Self>(
@@ -29,8 +30,8 @@ auto inherit(AnyTree tree, List list, AtTheRoot at_root) {
 
 }  // namespace detail
 
-/// The value of the nearest node, from this one upwards, at which a case applies. If there is none it is `fallback`, or
-/// `fallback(root)` if that can be called.
+/// Defines an inherited attribute. Its value comes from the nearest ancestor, including the node itself, to which a
+/// case applies. If there is none, the value is `fallback(root)` if that is callable, and otherwise `fallback`.
 template <class... Sorts, class Fallback, class... F>
 auto down(const Tree<Sorts...>& tree, Fallback fallback, F... functions) {
   auto at_root = [fallback = std::move(fallback)]<class Node>(const auto& /*self*/, [[maybe_unused]] const Node& root) {
@@ -43,13 +44,13 @@ auto down(const Tree<Sorts...>& tree, Fallback fallback, F... functions) {
   return detail::inherit(tree, pleach::cases(std::move(functions)...), std::move(at_root));
 }
 
-/// `function(root)`, at every node.
+/// Defines an attribute whose value at every node is `function(root)`.
 template <class... Sorts, class F>
 auto at_root(const Tree<Sorts...>& tree, F function) {
   return pleach::down(tree, std::move(function));
 }
 
-/// As `down`, throwing UndefinedAttribute if no case applies.
+/// Like `down`, but the attribute throws UndefinedAttribute if no case applies at any ancestor.
 template <class... Sorts, class... F>
 auto down_err(const Tree<Sorts...>& tree, F... functions) {
   const auto refuse = []<class Self>(const Self& self, const auto& root) ->
@@ -57,7 +58,7 @@ auto down_err(const Tree<Sorts...>& tree, F... functions) {
   return detail::inherit(tree, pleach::cases(std::move(functions)...), refuse);
 }
 
-/// As `down`, for an attribute whose value is a std::optional. It is nullopt if no case applies.
+/// Like `down`, for an attribute of type std::optional. The value is nullopt if no case applies at any ancestor.
 template <class... Sorts, class... F>
 auto down_opt(const Tree<Sorts...>& tree, F... functions) {
   auto definition = [tree, list = pleach::cases(std::move(functions)...)]<class Self>(
@@ -72,14 +73,16 @@ auto down_opt(const Tree<Sorts...>& tree, F... functions) {
 template <class Signature>
 class Chain;
 
-/// A value threaded through a tree from left to right: `in` as it enters a node, and `out` as it leaves.
+/// A value that is threaded through a tree in depth-first order. The attribute `in` is its value on entering a node,
+/// and `out` its value on leaving.
 template <class V, class N>
 class Chain<V(N)> {
   using Node = detail::Bare<N>;
 
  public:
-  /// The updates are `cases(...)`. One with a second parameter is given the value that would otherwise pass. One has
-  /// to define `in` at the root, where asking for that value throws UndefinedAttribute.
+  /// `entering` and `leaving` are `cases(...)` that update the value. Where no case applies, the value passes through
+  /// unchanged. A case with a second parameter receives that incoming value. The root has no incoming value, so
+  /// `entering` needs a one-parameter case for it; otherwise `in` throws UndefinedAttribute.
   template <class AnyTree, class Entering, class Leaving = detail::CaseList<>>
   Chain(const std::string& name, const AnyTree& tree, Entering entering, Leaving leaving = {})
       : in(name + ".in", updated(std::move(entering),
@@ -93,8 +96,10 @@ class Chain<V(N)> {
               return last ? out(*last) : in(node);
             })) {}
 
+  /// Returns `out(node)`.
   V operator()(const Node& node) const { return out(node); }
 
+  /// Empties the caches of `in` and `out`.
   void reset() const {
     in.reset();
     out.reset();

@@ -1,4 +1,4 @@
-// Attributes whose cases are added and taken away while the program runs.
+// Attributes whose cases can be added and removed at run time.
 #pragma once
 
 #include <cstddef>
@@ -15,13 +15,13 @@
 
 namespace pleach {
 
-/// What `+=` gives, and `-=` takes.
+/// Identifies a case of a DynamicAttribute. `+=` returns one, and `-=` takes it.
 enum class CaseId : std::size_t {};
 
 template <class Signature>
 class DynamicAttribute;
 
-/// A cached attribute in which the newest case that applies wins. Each change of cases empties the cache.
+/// A cached attribute that tries its most recently added case first. Adding or removing a case empties the cache.
 template <class V, class N>
 class DynamicAttribute<V(N)> : public Attribute<V(N)> {
   using Node = detail::Bare<N>;
@@ -33,16 +33,18 @@ class DynamicAttribute<V(N)> : public Attribute<V(N)> {
     add(pleach::cases(std::move(functions)...));
   }
 
+  /// Adds a case that takes priority over all existing ones, and returns its id.
   template <class F>
   CaseId operator+=(F function) {
     return add(pleach::cases(std::move(function)));
   }
 
+  /// Removes a case. Does nothing if it has already been removed.
   void operator-=(CaseId removed) {
     change([&](Cases& list) { std::erase_if(list, [&](const Case& each) { return each.id == removed; }); });
   }
 
-  /// Returns `action()`, and then puts the cases back as they were, even if it throws.
+  /// Returns `action()`, and then restores the cases that the attribute had before, even if `action` throws.
   template <class F>
   decltype(auto) block(F action) {
     const detail::OnExit restore{[this, before = snapshot()] {
@@ -70,7 +72,7 @@ class DynamicAttribute<V(N)> : public Attribute<V(N)> {
     return added;
   }
 
-  // A list is never changed once it is shared, so a case may add or remove cases while it runs.
+  // The list is copied on write, so that a running case may add or remove cases.
   template <class F>
   void change(F edit) {
     const std::lock_guard lock(mutex_);

@@ -1,6 +1,6 @@
-// What one thread is in the middle of evaluating, and the error for an attribute that needs its own value.
+// The stack of attribute evaluations in progress on one thread, and the exception for a dependency cycle.
 //
-// All of it is the thread's own, so threads never wait for each other's attributes and cannot deadlock.
+// This state is thread-local, so threads never wait for each other's attributes, and cannot deadlock.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +16,7 @@
 
 namespace pleach {
 
-/// An attribute's value at a node depends on itself.
+/// Thrown when an attribute's value at a node depends on itself.
 class AttributeCycle : public std::logic_error {
  public:
   struct Step {
@@ -27,7 +27,7 @@ class AttributeCycle : public std::logic_error {
   explicit AttributeCycle(std::vector<Step> path)
       : logic_error(describe(path)), path_(std::make_shared<std::vector<Step>>(std::move(path))) {}
 
-  /// Each step needs the next, and the last needs the first.
+  /// Returns the cycle. Each step depends on the next, and the last depends on the first.
   [[nodiscard]] const std::vector<Step>& path() const noexcept { return *path_; }
 
  private:
@@ -45,7 +45,7 @@ class AttributeCycle : public std::logic_error {
     return text;
   }
 
-  std::shared_ptr<const std::vector<Step>> path_;  // An exception must copy without throwing.
+  std::shared_ptr<const std::vector<Step>> path_;  // Shared, because copying an exception must not throw.
 };
 
 namespace detail {
@@ -58,19 +58,19 @@ struct OnExit {
 template <class F>
 OnExit(F) -> OnExit<F>;
 
-class Circle;
+class FixedPointSolver;
 class Demand;
 
 struct Evaluation {
   const Demand* innermost = nullptr;
-  Circle* circle = nullptr;          // The search for a fixed point that is under way.
-  std::uint64_t round = 0;           // Its round, which is like no other in any thread; otherwise 0.
-  std::uint64_t guesses_read = 0;    // Grows whenever a value is used that a later round may change.
-  std::size_t circular_demands = 0;  // How many of the demands are for circular attributes.
+  FixedPointSolver* solver = nullptr;     // The fixed-point iteration in progress, if any.
+  std::uint64_t round = 0;                // Its current round, unique across all threads; 0 if there is none.
+  std::uint64_t approximations_read = 0;  // Incremented on each use of a value that a later round may change.
+  std::size_t circular_demands = 0;       // How many demands on the stack are for circular attributes.
 };
 inline constinit thread_local Evaluation evaluation;
 
-/// An attribute being computed at a node, for as long as this lives.
+/// Records, for its lifetime, that this thread is computing an attribute at a node.
 class Demand {
  public:
   template <class Node>
@@ -89,8 +89,8 @@ class Demand {
     evaluation.circular_demands = circular_callers_;
   }
 
-  /// Whether this demand, for what `other` is computing, would go on for ever. A circular attribute between them ends
-  /// it.
+  /// Given that `other` is computing the same value, whether this demand closes a cycle. It does not if `other` is on
+  /// another thread, or if a circular attribute lies between them and so ends the recursion.
   [[nodiscard]] bool repeats(const Demand& other) const noexcept {
     return thread_ == other.thread_ && circular_callers_ == other.circular_callers_;
   }
@@ -103,7 +103,7 @@ class Demand {
     throw AttributeCycle({path.rbegin(), path.rend()});
   }
 
-  Demand* next_for_cell = nullptr;  // Others, from any thread, that want the same value.
+  Demand* next_for_cell = nullptr;  // Links the demands, from all threads, for the same value.
 
  private:
   const std::string& attribute_;

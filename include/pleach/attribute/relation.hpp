@@ -1,4 +1,4 @@
-// Binary relations. Nodes are told apart by identity and other values by ==, and everything keeps its order of arrival.
+// Binary relations. Nodes are compared by identity, and other values with ==. Elements keep their insertion order.
 #pragma once
 
 #include <cstddef>
@@ -47,16 +47,19 @@ struct Images {
 
 }  // namespace detail
 
+/// A binary relation between `T` and `U`. A pair that is added twice is stored twice.
 template <class T, class U>
 class Relation {
  public:
+  /// Returns the relation that consists of `pairs`.
   [[nodiscard]] static Relation from_pairs(const std::vector<std::pair<T, U>>& pairs) {
     Relation relation;
     for (const auto& [from, to] : pairs) relation.put(from, to);
     return relation;
   }
 
-  /// Relates each value that can be reached from `start` to those in the container `step(value)`.
+  /// Returns the relation that maps `start`, and each value reachable from it, to the elements of the container
+  /// `step(value)`.
   template <class F>
   [[nodiscard]] static Relation from_one_step(const T& start, const F& step) {
     Relation relation;
@@ -72,28 +75,32 @@ class Relation {
     return relation;
   }
 
+  /// Relates `from` to `to`.
   void put(T from, U to) {
     forward_.at(from).push_back(to);
     backward_.at(to).push_back(std::move(from));
   }
 
-  /// `from` joins the domain even if there is nothing to relate it to.
+  /// Relates `from` to each element of `image`. `from` is added to the domain even if `image` is empty.
   void put_all(T from, const std::vector<U>& image) {
     forward_.at(from);
     for (const U& to : image) put(from, to);
   }
 
-  /// All that `from` is related to. A span lasts until the next change.
+  /// Returns the values that `from` is related to. The span is valid until the relation changes.
   [[nodiscard]] std::span<const U> operator()(const T& from) const {
     const auto found = forward_.of.find(from);
     return found == forward_.of.end() ? std::span<const U>() : found->second;
   }
 
   [[nodiscard]] bool contains_in_domain(const T& from) const { return forward_.of.contains(from); }
+  /// Returns the distinct values on the left side of the relation.
   [[nodiscard]] std::span<const T> domain() const { return forward_.keys; }
+  /// Returns the distinct values on the right side of the relation.
   [[nodiscard]] std::span<const U> range() const { return backward_.keys; }
   [[nodiscard]] bool empty() const { return forward_.keys.empty(); }
 
+  /// Returns all pairs, grouped by their first element.
   [[nodiscard]] std::vector<std::pair<T, U>> pairs() const {
     std::vector<std::pair<T, U>> found;
     for (const T& from : domain()) {
@@ -102,6 +109,7 @@ class Relation {
     return found;
   }
 
+  /// Returns a copy in which every pair is reversed.
   [[nodiscard]] Relation<U, T> inverse() const {
     Relation<U, T> relation;
     relation.forward_ = backward_;

@@ -1,7 +1,7 @@
-// Where each node is in one tree: its parent, its siblings, its place among them.
+// An index of one tree, which gives each node's parent, siblings and position.
 //
-// Nodes hold no links upwards, so a subterm may be in many trees. A Tree is an index made once, which owns its nodes
-// and never changes, so any thread may read it.
+// Nodes have no parent pointers, so a subterm can be in many trees. A Tree is built once, owns its nodes and is
+// immutable, so any thread may read it.
 #pragma once
 
 #include <cstddef>
@@ -26,25 +26,29 @@
 
 namespace pleach {
 
-/// What to do about a node that occurs more than once.
+/// How a Tree treats a node that occurs more than once.
 enum class TreeShape {
-  leave_alone,  // It has several parents. Its place is that of its first occurrence.
+  leave_alone,  // Allow it. Its parent and index are those of its first occurrence.
   check_tree,   // Throw NotATree.
   ensure_tree,  // Clone the later occurrences.
 };
 
+/// Thrown by TreeShape::check_tree when a node occurs more than once.
 class NotATree : public std::invalid_argument {
  public:
   using invalid_argument::invalid_argument;
 };
 
+/// Thrown when a Tree is asked about a node that it does not contain.
 class NodeNotInTree : public std::invalid_argument {
  public:
   using invalid_argument::invalid_argument;
 };
 
-/// The nodes are the handles of the types `Sorts` below a root. Unlike `all`, it looks through containers, and passes
-/// over other values. Asking about a node that is not in the tree throws NodeNotInTree.
+/// The parent, child and sibling relations of a tree. Its nodes are the root and every handle below it that has one of
+/// the types `Sorts`. Unlike `all`, it looks through containers, and ignores values of other types. Except for
+/// `contains`, each member that takes a node throws NodeNotInTree if the node is not in the tree. Those that return a
+/// std::optional return nullopt if there is no such relative.
 template <class... Sorts>
 class Tree {
   static_assert((detail::Handle<Sorts> && ...),
@@ -60,17 +64,17 @@ class Tree {
   }
 
   [[nodiscard]] const Node& root() const { return index_->nodes.front(); }
-  /// In preorder.
+  /// Returns all nodes, in preorder.
   [[nodiscard]] std::span<const Node> nodes() const { return index_->nodes; }
   [[nodiscard]] bool contains(const Node& node) const { return index_->numbers.contains(detail::identity_of(node)); }
 
-  /// The handle for a child that its parent owns outright.
+  /// Returns the tree's handle for a child that its parent holds in a unique_ptr.
   template <class U>
   [[nodiscard]] const Node& node(const std::unique_ptr<U>& owned) const {
     return index_->nodes[number({reinterpret_cast<std::uintptr_t>(owned.get()), nullptr}, owned)];
   }
 
-  /// `function()`, if `node` is in the tree.
+  /// Returns `function()` if `node` is in the tree, and throws NodeNotInTree otherwise.
   template <class F>
   decltype(auto) when_contains(const Node& node, F function) const {
     static_cast<void>(place(node));
@@ -86,7 +90,7 @@ class Tree {
 
   [[nodiscard]] std::optional<Node> parent(const Node& node) const { return nth(nodes(), place(node).parent); }
 
-  /// A node is among its own siblings.
+  /// Returns the children of the node's parent, including `node` itself. The root is its own only sibling.
   [[nodiscard]] std::span<const Node> siblings(const Node& node) const {
     const std::size_t above = place(node).parent;
     return above == none ? nodes().first(1) : children_at(index_->places[above]);
@@ -94,7 +98,7 @@ class Tree {
   [[nodiscard]] std::optional<Node> next(const Node& node) const { return nth(siblings(node), index(node) + 1); }
   [[nodiscard]] std::optional<Node> prev(const Node& node) const { return nth(siblings(node), index(node) - 1); }
 
-  /// Among its siblings, from 0.
+  /// Returns the node's position among its siblings, from 0.
   [[nodiscard]] std::size_t index(const Node& node) const { return place(node).index; }
   [[nodiscard]] std::size_t index_from_end(const Node& node) const { return siblings(node).size() - 1 - index(node); }
   [[nodiscard]] bool is_first(const Node& node) const { return index(node) == 0; }
@@ -102,7 +106,7 @@ class Tree {
   [[nodiscard]] bool is_root(const Node& node) const { return place(node).parent == none; }
   [[nodiscard]] bool is_leaf(const Node& node) const { return children(node).empty(); }
 
-  /// From each node to its children. The inverse gives all the parents of a shared node.
+  /// Returns the relation from each node to its children. Its inverse gives all the parents of a shared node.
   [[nodiscard]] Relation<Node, Node> child_relation() const {
     Relation<Node, Node> relation;
     for (const Node& each : nodes()) {
@@ -146,7 +150,7 @@ class Tree {
   struct Index {
     std::vector<Node> nodes;
     std::vector<Place> places;
-    std::vector<Node> children;  // Those of each node lie together.
+    std::vector<Node> children;  // The children of each node are contiguous.
     std::unordered_map<detail::NodeId, std::size_t, detail::NodeIdHash> numbers;
 
     Index() = default;
@@ -200,7 +204,7 @@ class Tree {
     return std::span(index_->children).subspan(above.first_child, above.child_count);
   }
 
-  /// One before the first wraps round, and so is past the end as well.
+  /// Returns nullopt if `n` is out of range. That includes 0 - 1, which wraps around.
   static std::optional<Node> nth(std::span<const Node> row, std::size_t n) {
     return n < row.size() ? std::optional<Node>(row[n]) : std::nullopt;
   }
@@ -208,7 +212,7 @@ class Tree {
   std::shared_ptr<const Index> index_;
 };
 
-/// The tree of the result of `s` at the root, or `tree` itself if `s` fails.
+/// Applies `s` to the root, and returns the Tree of the result. If `s` fails, returns `tree` itself.
 template <IsStrategy S, class... Sorts>
 [[nodiscard]] Tree<Sorts...> rewrite_tree(const S& s, const Tree<Sorts...>& tree,
                                           TreeShape shape = TreeShape::ensure_tree) {

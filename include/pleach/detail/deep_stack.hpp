@@ -1,10 +1,10 @@
-// Recursion as deep as a user's tree: when the stack runs low, the call goes on on a fresh one.
+// Allows recursion as deep as a user's tree: when the stack runs low, the call continues on a new stack segment.
 //
 //   Value evaluate(const Node& node) { return deep([&] { ... evaluate(child) ... }); }
 //
-// The check is a subtraction and a comparison. Nothing here asks how large the caller's stack is, so it holds on any
-// thread or fibre: the outermost `deep` borrows 128 KiB of that stack, and only deeper calls map memory. All calls stay
-// on the caller's thread, so locks and thread-local variables behave as usual, and exceptions pass through.
+// The check is one subtraction and one comparison. It does not need the size of the caller's stack, so it works on any
+// thread or fibre: the outermost `deep` uses up to 128 KiB of that stack, and only deeper calls map segments. All calls
+// stay on the caller's thread, so locks and thread-local variables behave as usual, and exceptions propagate.
 #pragma once
 
 #include <sys/mman.h>
@@ -35,11 +35,12 @@ namespace deep_stack {
 
 inline constexpr std::size_t borrowed_bytes = std::size_t{128} << 10;
 inline constexpr std::size_t segment_bytes = std::size_t{8} << 20;
-// Below each segment, so that code which never checks has as much room as on a main thread. Untouched pages are free.
+// Extra space below each segment, so that code without checks has as much stack as on a main thread. Untouched pages
+// cost nothing.
 inline constexpr std::size_t reserve_bytes = std::size_t{8} << 20;
 inline constexpr std::size_t guard_bytes = std::size_t{64} << 10;
 inline constexpr std::size_t mapped_bytes = guard_bytes + reserve_bytes + segment_bytes;
-// 4 GiB. Recursion that never ends should be an exception before it is the end of the machine's memory.
+// 4 GiB in total. Infinite recursion should throw before it exhausts the machine's memory.
 inline constexpr unsigned max_segments = 512;
 
 struct Call {
@@ -52,12 +53,12 @@ struct Thread {
   std::uintptr_t low = 0;  // Frames in [low, low + size) may recurse. The size is 0 outside any `deep`.
   std::size_t size = 0;
   unsigned segments = 0;
-  char* spare = nullptr;  // The segment last left: a node's children often all cross the same boundary.
+  char* spare = nullptr;  // The segment that was left last, kept because sibling calls often cross the same boundary.
   Call* starting = nullptr;
 };
 inline constinit thread_local Thread thread;
 
-/// Lets frames use `size` bytes below `top` for as long as it lives.
+/// For its lifetime, allows recursion in the `size` bytes below `top`.
 class Window {
  public:
   Window(const void* top, std::size_t size) noexcept
@@ -116,7 +117,8 @@ inline void run_catching(Call& call) noexcept {
   }
 }
 
-// Uninstrumented, because it outlives the record that ASan keeps of its stack.
+// The entry point of a new segment. It is not instrumented, because it is still running after ASan has switched stacks
+// back.
 [[gnu::no_sanitize_address]] inline void first_frame() noexcept {
 #ifdef PLEACH_DETAIL_ASAN
   const void* caller_base = nullptr;
@@ -129,7 +131,7 @@ inline void run_catching(Call& call) noexcept {
 #endif
 }
 
-// This is swapcontext, spelled out: ASan intercepts that function and prints a warning.
+// Does what swapcontext does. That function is avoided because ASan intercepts it and prints a warning.
 [[gnu::noinline, gnu::no_sanitize_address]] inline void switch_to(char* base) noexcept {
   ucontext_t caller;
   ucontext_t callee;
@@ -181,7 +183,7 @@ void run(F function) {
   return frame - deep_stack::thread.low >= deep_stack::thread.size;
 }
 
-/// Returns `function()`, called where there is room to recurse. Throws std::length_error once 4 GiB are in use.
+/// Returns `function()`, called with enough stack to recurse. Throws std::length_error once 4 GiB are in use.
 template <class F>
 [[gnu::noinline]] std::invoke_result_t<F&> with_more_stack(F function) {
   using R = std::invoke_result_t<F&>;
@@ -201,7 +203,8 @@ template <class F>
   }
 }
 
-/// Returns `function()`, which may be void or a reference. One call on each cycle of a recursion makes it safe.
+/// Returns `function()`, switching to a new segment if the stack is low. The result may be void or a reference. A
+/// recursion is safe if each of its cycles passes through `deep`.
 template <class F>
 std::invoke_result_t<F&> deep(F function) {
   if (needs_more_stack()) [[unlikely]] {

@@ -1,9 +1,11 @@
-// The two ways in which terms can be alike: the same, and equal.
+// Compares terms, either by identity (`same`) or by structure (`equal_terms`).
 #pragma once
 
 #include <concepts>
+#include <memory>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "../detail/deep_stack.hpp"
 #include "node.hpp"
@@ -12,14 +14,46 @@
 namespace pleach {
 namespace detail {
 
-// Unlike ==, this tells 0.0 from -0.0, and finds a NaN like a NaN.
+// Unlike ==, this distinguishes 0.0 from -0.0, and treats any two NaNs as equal.
 template <class T>
 bool same_number(T a, T b) noexcept {
   if (__builtin_isnan(a) || __builtin_isnan(b)) return __builtin_isnan(a) && __builtin_isnan(b);
   return a == b && (__builtin_signbit(a) != 0) == (__builtin_signbit(b) != 0);
 }
 
-/// Whether `a` and `b` hold the same case, and `alike` holds of their nodes; or else of each pair of their children.
+template <class Table>
+const auto& key_of(const Element<Table>& element) {
+  if constexpr (requires { typename Table::mapped_type; }) {
+    return element.first;
+  } else {
+    return element;
+  }
+}
+
+/// Whether the elements of two hash tables can be paired, in any order, so that each pair is alike.
+template <class T, class F>
+bool zip_unordered(const T& a, const T& b, F& alike) {
+  if (a.size() != b.size()) return false;
+  std::vector<const Element<T>*> unpaired;  // The elements of `b` with the current key. A multiset may have several.
+  for (auto left = a.begin(); left != a.end();) {
+    const auto& key = detail::key_of<T>(*left);
+    for (auto [right, end] = b.equal_range(key); right != end; ++right) unpaired.push_back(std::addressof(*right));
+    // A NaN key is not found even in its own table.
+    if (unpaired.empty() || unpaired.size() != a.count(key)) return false;
+    for (; !unpaired.empty(); ++left) {
+      std::size_t i = 0;
+      while (!alike(*left, *unpaired[i])) {
+        if (++i == unpaired.size()) return false;
+      }
+      unpaired[i] = unpaired.back();
+      unpaired.pop_back();
+    }
+  }
+  return true;
+}
+
+/// Compares one level of `a` and `b`, using `alike` for the parts. Wrappers must hold the same case, with alike nodes.
+/// Products and sequences must have pairwise alike children.
 template <class T, class F>
 bool zip(const T& a, const T& b, F& alike) {
   if constexpr (Wrapper<T>) {
@@ -42,20 +76,8 @@ bool zip(const T& a, const T& b, F& alike) {
       return (alike(detail::slot<I>(left), detail::slot<I>(right)) && ...);
     }
     (detail::fields_of(a), detail::fields_of(b), std::make_index_sequence<FieldsOf<T>::size>{});
-  } else if constexpr (requires { a.hash_function(); }) {  // The order of a hash table's elements means nothing.
-    if (a.size() != b.size()) return false;
-    for (const Element<T>& left : a) {
-      auto [right, end] = [&] {
-        if constexpr (requires { typename T::mapped_type; }) {
-          return b.equal_range(left.first);
-        } else {
-          return b.equal_range(left);
-        }
-      }();
-      while (right != end && !alike(left, *right)) ++right;
-      if (right == end) return false;
-    }
-    return true;
+  } else if constexpr (requires { a.hash_function(); }) {
+    return detail::zip_unordered(a, b, alike);
   } else {
     auto&& others = detail::elements(b);
     auto right = std::begin(others);
@@ -67,7 +89,7 @@ bool zip(const T& a, const T& b, F& alike) {
   }
 }
 
-/// A user's own sequence, which has a label as well as children.
+/// A sequence that the user describes with Rewritable::children. It may carry a label besides its children.
 template <class T>
 concept Labelled = HasChildrenHook<T> && !is_a<T, std::optional>;
 
@@ -84,14 +106,15 @@ struct Same {
       return a == b;
     } else if constexpr (Atom<T> || Labelled<T> || DescribesFields<T> || HasOtherData<T> ||
                          (Wrapper<T> && !is_a<T, std::variant>)) {
-      return false;  // It may differ in something that the library cannot see.
+      return false;  // Conservative: it may differ in data that the library cannot see.
     } else {
       return deep([&] { return detail::zip(a, b, *this); });
     }
   }
 };
 
-/// With `Strict`, a node that has other data than its children is equal only to itself.
+/// Structural equality. If `Strict`, a node that may have data besides its children is equal only to the very same
+/// node.
 template <bool Strict>
 struct Equal {
   template <class T>
@@ -101,7 +124,8 @@ struct Equal {
     } else if constexpr (std::is_floating_point_v<T>) {
       return detail::same_number(a, b);
     } else if constexpr (Atom<T> || Labelled<T>) {
-      static_assert(std::equality_comparable<T>, "pleach: terms with this field cannot be compared until it has ==.");
+      static_assert(std::equality_comparable<T>,
+                    "pleach: to compare these terms, give the type of this field an operator==.");
       return a == b;
     } else {
       if constexpr (Pointer<T>) {
@@ -115,10 +139,13 @@ struct Equal {
 
 }  // namespace detail
 
-/// `same(a, b)`: pointers by address, numbers and strings by value, and other values by their parts.
+/// `same(a, b)` returns whether one value can stand for the other without rebuilding its parent. It compares pointers
+/// by address, numbers and strings by value, and other values field by field. It returns false for a value that may
+/// hold data that the library cannot see, even when compared with itself.
 inline constexpr detail::Same same;
 
-/// `equal_terms(a, b)`: by structure, looking through pointers.
+/// `equal_terms(a, b)` returns whether two terms have the same structure, following pointers. It ignores data that is
+/// not a child, such as members that fields() omits. It does not compile if a leaf has no ==.
 inline constexpr detail::Equal<false> equal_terms;
 
 }  // namespace pleach

@@ -1,7 +1,8 @@
-// Destroying a tree of any depth. Its own destructors would recurse once for each level.
+// Destroys a tree of any depth. The tree's own destructors would recurse once per level, and overflow the stack.
 //
-// A shared node is never written to: its children are pinned by a second reference, the node dies alone, and then the
-// pins are let go in the same way. What has one owner is emptied from the leaves up.
+// A node behind a shared_ptr is never modified. Instead its children are pinned with an extra reference, so that
+// releasing the node frees only that node; the pins are then released one by one in the same way. A uniquely owned
+// subtree is emptied from the leaves up.
 #pragma once
 
 #include <array>
@@ -17,6 +18,7 @@
 namespace pleach {
 namespace detail {
 
+/// A worklist of extra references to shared nodes. operator() pins the nearest shared_ptr descendants of a term.
 class Pins {
  public:
   template <class T>
@@ -77,7 +79,7 @@ class Pins {
     }
   }
 
-  std::array<Pin, 4> first_;  // Most terms that are dropped are one node, and should cost no allocation.
+  std::array<Pin, 4> first_;  // Most discarded terms are tiny, so the first few pins need no allocation.
   std::vector<Pin> rest_;
   std::size_t count_ = 0;
 };
@@ -87,7 +89,7 @@ PLEACH_DETAIL_INLINE bool holds_only_leaves(const T& term, Types<Node...> /*case
   return detail::holds_one_of<has_only_leaves<Node>()...>(term);
 }
 
-/// Whether `term` is sure to end within two nodes of its root, so that its own destructor will do.
+/// Whether `term` is known to be at most two nodes deep, so that its ordinary destructor is safe.
 struct IsShallow {
   template <class T>
   PLEACH_DETAIL_INLINE bool operator()(const T& term) const {
@@ -101,7 +103,7 @@ struct IsShallow {
   template <std::size_t I, class Node>
   PLEACH_DETAIL_INLINE bool operator()(Index<I> /*case*/, [[maybe_unused]] const Node& node) const {
     if constexpr (Product<Node>) {
-      return are_ends(detail::fields_of(node));
+      return are_leaf_nodes(detail::fields_of(node));
     } else {
       return Atom<Node>;
     }
@@ -109,12 +111,13 @@ struct IsShallow {
 
  private:
   template <std::size_t... I, class... F>
-  PLEACH_DETAIL_INLINE static bool are_ends([[maybe_unused]] const Pack<std::index_sequence<I...>, F...>& fields) {
+  PLEACH_DETAIL_INLINE static bool are_leaf_nodes(
+      [[maybe_unused]] const Pack<std::index_sequence<I...>, F...>& fields) {
     return (detail::holds_only_leaves(fields.Slot<I, F>::value, Cases<Bare<F>>{}) && ...);
   }
 };
 
-/// Leaves `term`, which must be about to die, with nothing deep below it.
+/// Frees the deep parts of `term`, so that its destructor will not recurse far. `term` must not be used afterwards.
 struct Dismantle {
   template <class T>
   void operator()([[maybe_unused]] const T& term) const {
@@ -125,7 +128,7 @@ struct Dismantle {
     } else if constexpr (Wrapper<T>) {
       if (!detail::holds_only_leaves(term, Cases<T>{})) empty(term);
     } else if constexpr (Sequence<T>) {
-      // A user's own sequence may be a view of children that others share.
+      // Skip a user-defined sequence: it may be a view of children that other nodes share.
       if constexpr (!HasChildrenHook<T> || is_a<T, std::optional>) deep([&] { pleach::for_each_child(term, *this); });
       if constexpr (Container<T> && !HasChildrenHook<T>) const_cast<T&>(term).clear();
     } else {
@@ -141,18 +144,19 @@ struct Dismantle {
   }
 };
 
-/// As `Dismantle`, where nothing may be thrown.
+/// Runs `Dismantle` and swallows its exceptions, for use in destructors.
 template <class T>
 void dismantle(const T& term) noexcept {
   try {
     Dismantle{}(term);
-  } catch (...) {  // Out of memory, or a node of no listed class: its own destructor will have to do.
+  } catch (...) {  // Out of memory, or an unlisted subclass. Fall back on the ordinary destructor.
   }
 }
 
 }  // namespace detail
 
-/// Destroys `term` without deep recursion: `dispose(std::move(tree))`. Subterms that others share live on.
+/// Destroys a term of any depth without overflowing the stack: `dispose(std::move(tree))`. Subterms that have other
+/// owners survive. Passing an lvalue is a compile error.
 template <class T>
 void dispose(T&& term) {
   static_assert(!std::is_reference_v<T> && !std::is_const_v<T>, "pleach: call dispose(std::move(term)).");
@@ -160,7 +164,8 @@ void dispose(T&& term) {
   detail::Dismantle{}(owned);
 }
 
-/// Turns a tree with one owner into one that attributes can watch. Its last owner disposes of it.
+/// Converts the root of a unique_ptr tree to a shared_ptr, which Tree and attributes require. When the last owner
+/// releases it, the tree is destroyed with `dispose`.
 template <class U>
 [[nodiscard]] std::shared_ptr<const U> share(std::unique_ptr<U> root) {
   return {root.release(), [](U* node) { pleach::dispose(std::unique_ptr<U>(node)); }};

@@ -1,8 +1,8 @@
-// Write access to the node in a term, and to its children.
+// Write access to the node in a term and to its children, for rewriting in place.
 //
-// Types are described through constant references, so this is where const is cast away. It is cast away only on a path
-// that is mutable all along: a child behind a pointer to const, in a set, or returned by value stays constant, as does
-// all below it. A `T` in this file may be a constant type.
+// Users describe their types through const references, so this file casts const away. It does so only where the whole
+// path from the root is mutable. A child that is behind a pointer to const, in a set, or returned by value stays const,
+// and so does everything below it. A `T` in this file may be const-qualified.
 #pragma once
 
 #include <cstddef>
@@ -17,7 +17,7 @@
 namespace pleach {
 namespace detail {
 
-/// Whether what a `T` is, or points to, may be changed through it.
+/// Whether a `T`, or its pointee if it is a pointer, can be modified through it.
 template <class T>
 concept HoldsMutable =
     !std::is_const_v<T> && (!Pointer<T> || std::is_same_v<decltype(*std::declval<T&>()), Target<T>&>);
@@ -41,14 +41,15 @@ constexpr bool may_edit() {
   }
 }
 
-/// How a field is held that an accessor returns as an `R`. A copy is constant, since a change to it would be lost.
+/// The type in which to store a field that an accessor returns as `R`. A copy is made const, since changes to it would
+/// be lost.
 template <class R>
 using Place = std::conditional_t<std::is_lvalue_reference_v<R>, R, const Bare<R>>;
 
 template <class R>
 using Unconst = std::conditional_t<std::is_lvalue_reference_v<R>, Bare<R>&, Bare<R>&&>;
 
-/// As `fields_of`, with a mutable reference for each field that can be changed.
+/// Like `fields_of`, but with a mutable reference for each field that can be modified.
 template <class Node>
 auto places_of(Node& node) {
   using Plain = std::remove_const_t<Node>;
@@ -84,7 +85,7 @@ decltype(auto) element_places(Node& node) {
   }
 }
 
-/// Calls `step` on each element for as long as it returns true.
+/// Calls `step` on each element until it returns false. Returns true if it never did.
 template <class Node, class Step>
 bool while_elements(Node& node, const Step& step) {
   using Range = decltype(detail::element_places(node));
@@ -119,7 +120,7 @@ struct InnerNode {
   }
 };
 
-/// `function(node)` for the product or sequence behind all the wrappers of `term`, or `at_leaf` if there is none.
+/// Unwraps `term` down to its product or sequence, and returns `function(node)`. Returns `at_leaf` if it finds a leaf.
 template <class T, class F>
 PLEACH_DETAIL_INLINE bool with_inner_node(T& term, const F& function, bool at_leaf) {
   return detail::with_node<bool>(term, InnerNode<T, F>{function, at_leaf});
@@ -127,7 +128,8 @@ PLEACH_DETAIL_INLINE bool with_inner_node(T& term, const F& function, bool at_le
 
 }  // namespace detail
 
-/// As the other `as`, for a term through which the node can be changed.
+/// Returns a mutable pointer to the `Node` that `term` is or holds, or null if it holds something else. This overload
+/// applies when no pointer to const lies between `term` and the node.
 template <class Node, class T>
 requires(detail::may_hold<std::remove_const_t<T>, Node>() && detail::may_edit<T, Node>())
     [[nodiscard]] Node* as(T& term) {

@@ -1,8 +1,8 @@
-// The fields of a product, as one type that depends on the fields' types alone.
+// Gives access to the fields of a product as a `Pack`, whose type depends only on the types of the fields.
 //
-// Sixty kinds of node have few distinct lists of fields, so code that takes a `Pack` is compiled once for each list
-// rather than once for each node. An aggregate's fields come from a structured binding, and their number from trying
-// ever longer brace initialisers.
+// Many node types have the same list of field types, so code that takes a `Pack` is compiled once per list instead of
+// once per node type. An aggregate's fields are obtained with a structured binding, after counting them by trying
+// longer and longer brace initialisers.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,7 @@ struct Slot {
   T value;
 };
 
-/// A tuple that is an aggregate, and costs the compiler far less than std::tuple.
+/// A tuple that is an aggregate. It compiles much faster than std::tuple.
 template <class Indices, class... T>
 struct Pack;
 template <std::size_t... I, class... T>
@@ -49,12 +49,14 @@ PackOf<FieldView<T>...> view_fields(const T&... fields) noexcept {
 }
 
 template <class... T>
-PackOf<T&...> tie_fields(T&... fields) noexcept {  // An aggregate with a bit-field needs a fields() that omits it.
+// A bit-field fails here: give the aggregate a fields() that omits it.
+PackOf<T&...> tie_fields(T&... fields) noexcept {
   return {{fields}...};
 }
 
 inline constexpr std::size_t max_fields = 24;
 
+/// A probe that converts to any type except `Node` and its bases, and so can initialise any field.
 template <class Node>
 struct AnyField {
   template <class T>
@@ -72,7 +74,8 @@ concept BraceInitialises = requires {
   Node{A{}...};
 };
 
-/// How many fields follow the initialisers `A`. Too few may be refused, so the count is where acceptance ends.
+/// Returns the largest number of initialisers that `Node` accepts, starting with `A`. A list can also be rejected for
+/// being too short, so the search stops at the first rejection after an acceptance.
 template <class Node, bool Accepted, class... A>
 constexpr std::size_t count_initialisers() {
   if constexpr (sizeof...(A) > max_fields + 1) {
@@ -86,7 +89,8 @@ constexpr std::size_t count_initialisers() {
   }
 }
 
-// Only a base class accepts both probes; a first field such as std::any would take either.
+// Whether the first initialiser of `Node` is for a base class. A base accepts exactly one of the two probes, whereas a
+// first field such as std::any accepts both.
 template <class Node, bool Empty>
 concept StartsWithBase = BraceInitialises<Node, AnyBase<Node, Empty>> && !BraceInitialises<Node, AnyBase<Node, !Empty>>;
 
@@ -151,7 +155,7 @@ PLEACH_DETAIL_BIND(24, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, 
 template <class Node>
 concept DescribesFields = HasFieldsHook<Node> || HasFieldsMember<Node>;
 
-/// The tuple that `fields` gives, or else that of each `get`.
+/// Returns the tuple from the user's fields() or, for a tuple-like type, a tuple of each get<I>().
 template <class Node>
 auto listed_fields(const Node& node) {
   if constexpr (HasFieldsHook<Node>) {
@@ -175,7 +179,7 @@ inline constexpr bool are_references = false;
 template <template <class...> class Tuple, class... F>
 inline constexpr bool are_references<Tuple<F...>> = (std::is_lvalue_reference_v<F> && ...);
 
-// What a getter returned by value has to live on in the pack.
+// A field that a getter returns by value must be stored in the pack, since a reference would dangle.
 template <class T>
 using DescribedView = std::conditional_t<std::is_reference_v<T>, FieldView<Bare<T>>, Bare<T>>;
 

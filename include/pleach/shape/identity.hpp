@@ -1,7 +1,7 @@
-// Tables keyed on which node it is, rather than on what it looks like.
+// Node identity, and a map that is keyed by it.
 //
-// Invariant: an entry answers only for the node that it was made for, though addresses are reused. It watches a
-// shared_ptr weakly, so that a table keeps no tree alive, and it owns a copy of any other handle.
+// Invariant: an entry is found only for the node that it was made for, even though addresses are reused. For a
+// shared_ptr, the entry holds a weak reference, so the map keeps no tree alive. For any other handle, it owns a copy.
 #pragma once
 
 #include <cstddef>
@@ -23,7 +23,7 @@ inline constexpr bool has_identity<std::variant<A...>> = (has_identity<A> && ...
 
 struct NodeId {
   std::uintptr_t address = 0;
-  const void* sort = nullptr;  // Keeps apart what one address may stand for.
+  const void* sort = nullptr;  // A type tag, which separates different nodes with the same address.
   friend bool operator==(const NodeId&, const NodeId&) = default;
 };
 
@@ -46,12 +46,13 @@ NodeId identity_of(const T& node) {
   }
 }
 
-/// For what depends on the handle's type as well, such as a strategy's result.
+/// An identity that also includes the handle's type, for data that depends on that type, such as a strategy's result.
 template <class T>
 NodeId typed_identity_of(const T& node) {
   return {detail::identity_of(node).address, &type_tag<T>};
 }
 
+/// Tracks whether a node is still alive: `life` expires when it dies. `copy` owns a handle that is not a shared_ptr.
 struct NodeWatch {
   std::weak_ptr<const void> life;  // Expired from the start if the pointer is null, or owns nothing.
   std::shared_ptr<const void> copy;
@@ -71,7 +72,7 @@ NodeWatch watch(const T& node) {
   }
 }
 
-/// Values keep their addresses for as long as their nodes live.
+/// A map from nodes to values. A value's address is stable for as long as its node lives.
 template <class Value>
 class NodeMap {
  public:
@@ -81,7 +82,8 @@ class NodeMap {
   }
   [[nodiscard]] Value* find(NodeId id) { return const_cast<Value*>(std::as_const(*this).find(id)); }
 
-  /// Null if the node cannot be watched. A value that is there already stays.
+  /// Inserts `value` unless the node already has one, and returns the stored value. Returns null if `watch` has
+  /// expired.
   Value* insert(NodeId id, NodeWatch watch, Value value) {
     if (watch.life.expired()) return nullptr;
     if (entries_.size() >= sweep_at_) sweep();
@@ -93,13 +95,14 @@ class NodeMap {
     return &entries_.emplace(id, Entry{std::move(watch), std::move(value)}).first->second.value;
   }
 
-  /// The value of `node`, made if need be.
+  /// Returns the value of `node`, default-constructing it if there is none. Throws std::invalid_argument for a null
+  /// node.
   template <class T>
   Value& at(const T& node) {
     const NodeId id = detail::identity_of(node);
     Value* value = find(id);
     if (value == nullptr) value = insert(id, detail::watch(node), Value{});
-    if (value == nullptr) throw std::invalid_argument("pleach: a null pointer, or one that owns nothing, is no node");
+    if (value == nullptr) throw std::invalid_argument("pleach: a null or non-owning pointer cannot be used as a node");
     return *value;
   }
 

@@ -1,8 +1,8 @@
-// What the size and the name of a class tell about members that nobody has listed.
+// Infers from the size and the name of a class whether it has members that the user has not listed.
 //
-// C++20 cannot enumerate the members of a class with a constructor. But the bytes can be counted, under the Itanium
-// ABI that g++ and clang++ follow: if the known parts fill an object then it has no others, and a gap with no room for
-// a pointer holds no child and owns no memory.
+// C++20 cannot enumerate the members of a class that has a constructor, but under the Itanium ABI of g++ and clang++
+// its bytes can be counted. If the known parts fill an object, it has no other members. A gap that is too small for a
+// pointer can hold no child and own no memory.
 #pragma once
 
 #include <cstddef>
@@ -40,7 +40,7 @@ constexpr std::size_t tail_padding(std::index_sequence<I...> /*up to the alignme
   return (std::size_t{sizeof(Padded<T, I + 1>) == sizeof(T)} + ...);
 }
 
-/// The size of a `T` without the padding at its end, where the members of a derived class may lie.
+/// The size of `T` without its tail padding, which a derived class may use for its own members.
 template <class T>
 inline constexpr std::size_t data_bytes = sizeof(T) - tail_padding<T>(std::make_index_sequence<alignof(T)>{});
 
@@ -52,7 +52,8 @@ inline constexpr bool may_add_pointer = alignof(Derived) >= alignof(void*) &&
 template <class T>
 inline constexpr std::size_t vtable_bytes = std::is_polymorphic_v<T> ? pointer_bytes : 0;
 
-/// The name of `T` with its scopes, and whatever the compiler writes after it.
+/// Returns a string that starts with the qualified name of `T`. The rest of the compiler's function signature follows
+/// it.
 template <class T>
 constexpr std::string_view qualified_name() {
   const std::string_view signature = __PRETTY_FUNCTION__;

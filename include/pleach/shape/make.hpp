@@ -1,4 +1,4 @@
-// Making terms: a wrapper around a node, and a copy of what cannot be shared.
+// Builds terms: wraps a node in pointers and variants (`make`), and copies a term (`duplicate`).
 #pragma once
 
 #include <cstddef>
@@ -24,7 +24,7 @@ concept Allocates = requires(U&& node) {
   Rewritable<T>::template make<U>(std::move(node));
 };
 
-/// A `T` that is, or points to, a `U` made from the arguments.
+/// Constructs a `U` from the arguments, and returns it as a `T`, which is either `U` or a pointer type.
 template <class T, class U, class... A>
 T emplace(A&&... arguments) {
   if constexpr (Pointer<T> && !Allocates<T, U>) {
@@ -39,7 +39,7 @@ T emplace(A&&... arguments) {
   }
 }
 
-/// A `T` whose case `I` is `node`.
+/// Returns a `T` that holds `node` as its case number `I`.
 template <class T, std::size_t I, class Node>
 T wrap(Node&& node) {
   using U = Target<T>;
@@ -66,7 +66,7 @@ const Target<T>& target_of(const T& term) noexcept {
   }
 }
 
-/// A class like `old`, with the members that it adds to its variant, and with `node` as its case `I`.
+/// Returns a copy of `old`, a class derived from a variant, that keeps its extra members but holds `node` as case `I`.
 template <std::size_t I, class U, class Node>
 U with_case(const U& old, Node&& node) {
   if constexpr (is_copyable<U>()) {
@@ -75,7 +75,7 @@ U with_case(const U& old, Node&& node) {
     return target;
   } else {
     static_assert(!may_add_pointer<U, VariantBase<U>>,
-                  "pleach: this class cannot be copied, and has members beside its variant. Give its Rewritable "
+                  "pleach: this class cannot be copied, and has members besides its variant. Give its Rewritable "
                   "`rebuild(old, node)`, or use rewrite_in_place.");
     U target = detail::wrap<U, I>(static_cast<Node&&>(node));
     detail::copy_gaps(old, target, static_cast<const VariantBase<U>&>(old));
@@ -83,7 +83,7 @@ U with_case(const U& old, Node&& node) {
   }
 }
 
-/// As `wrap`, keeping whatever else the wrappers of `old` hold.
+/// Like `wrap`, but keeps any extra members of the wrapper `old`.
 template <std::size_t I, class T, class Node>
 T rewrap([[maybe_unused]] const T& old, Node&& node) {
   using U = Target<T>;
@@ -97,7 +97,7 @@ T rewrap([[maybe_unused]] const T& old, Node&& node) {
   }
 }
 
-/// A new wrapper like `term` around `function(node)`.
+/// Returns a new wrapper like `term` that holds `function(node)` instead of its node.
 template <class T, class F>
 T map_node(const T& term, const F& function) {
   return detail::with_node<T>(term, [&]<std::size_t I, class Node>(Index<I>, [[maybe_unused]] const Node& node) -> T {
@@ -109,7 +109,7 @@ T map_node(const T& term, const F& function) {
   });
 }
 
-/// A new node like `node`, with `function(child)` for each child. `Base` is as for `construct`.
+/// Returns a new node like `node`, with each child replaced by `function(child)`. See `construct` for `Base`.
 template <class Base, class Node, class F>
 Node map_children(const Node& node, [[maybe_unused]] const F& function) {
   if constexpr (Product<Node>) {
@@ -124,7 +124,7 @@ Node map_children(const Node& node, [[maybe_unused]] const F& function) {
     return detail::finish_sequence(node, std::move(items));
   } else {
     static_assert(std::is_copy_constructible_v<Node>,
-                  "pleach: this field can be neither copied nor taken apart, so describe it with Rewritable.");
+                  "pleach: this field cannot be copied and its children are unknown, so describe it with Rewritable.");
     return node;
   }
 }
@@ -165,7 +165,7 @@ constexpr std::size_t case_for(Types<A...> /*cases*/) {
   }
 }
 
-// No arithmetic: an int that became a double would be a rule's mistake.
+// Arithmetic conversions are excluded on purpose: a rule that returns an int for a double is probably a bug.
 template <class T, class Node>
 concept ConvertsTo = std::is_convertible_v<Node, T> &&
     ((std::is_class_v<T> && Atom<T>) || Pointer<T> || (is_a<T, std::pair> && is_a<Node, std::pair>));
@@ -186,10 +186,12 @@ constexpr bool may_become() {
 
 }  // namespace detail
 
-/// A term to keep beside `term`: handles are shared, and whatever has one owner, such as a unique_ptr, is copied.
+/// `duplicate(term)` returns a second term with the same value. Shared handles are copied as handles, and uniquely
+/// owned parts, such as a unique_ptr, are copied deeply.
 inline constexpr detail::Duplicate duplicate;
 
-/// `node` in whatever pointers and variants make it a `T`: `make<Exp>(Num{1})`.
+/// Wraps `node` in whatever pointers and variants make it a `T`: `make<Exp>(Num{1})`. It is a compile error if a `T`
+/// cannot hold that node.
 template <class T, class Node>
 [[nodiscard]] T make(Node node) {
   if constexpr (std::is_same_v<T, Node> || detail::ConvertsTo<T, Node>) {
@@ -219,7 +221,7 @@ concept BecomesCase =
 template <class T, class Node>
 inline constexpr std::size_t case_of = detail::case_for<Node>(Cases<T>{});
 
-/// As `make`, for a node that takes the place of the one in `old`, and so keeps the members beside its variant.
+/// Like `make`, for a node that replaces the one in `old`. If `old` adds members to its variant, they are kept.
 template <class T, class Node>
 T make_instead_of([[maybe_unused]] const T& old, Node&& node) {
   if constexpr (ExtendsVariant<Target<T>> && BecomesCase<T, Node>) {

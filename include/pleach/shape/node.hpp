@@ -1,4 +1,4 @@
-// Looking through wrappers at the node inside, and at its children.
+// Dispatches on the node inside a term's wrappers, and iterates over its children: `as`, `match`, `for_each_child`.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +15,7 @@
 namespace pleach {
 namespace detail {
 
-/// The node of a null pointer.
+/// The node that a null pointer is considered to hold.
 class NullNode {
  public:
   explicit NullNode() = default;
@@ -33,7 +33,7 @@ struct TargetOf<T> {
 template <class T>
 using Target = typename TargetOf<T>::type;
 
-/// The base class that a `T` is or points to, or void.
+/// The hierarchy's base class if `T` is one or points to one; otherwise void.
 template <class T>
 using BaseOf = std::conditional_t<Hierarchy<Target<T>>, Target<T>, void>;
 
@@ -52,7 +52,7 @@ template <Hierarchy U>
 struct CasesOf<U> {
   using type = typename Rewritable<U>::subclasses;
 };
-/// What a `T` can hold, behind at most one pointer and one variant or base class.
+/// The list of types that a `T` can hold, looking through at most one pointer and one variant or base class.
 template <class T>
 using Cases = typename CasesOf<Target<T>>::type;
 
@@ -80,7 +80,7 @@ std::tuple_element_t<I, std::tuple<A...>>* pointer_to_nth(Types<A...>);
 template <std::size_t I, class List>
 using Nth = std::remove_pointer_t<decltype(detail::pointer_to_nth<I>(List{}))>;
 
-/// The place of the first true value, or their number.
+/// Returns the index of the first true value, or the number of values if none is true.
 template <bool... Values>
 constexpr std::size_t first_true() {
   constexpr bool values[] = {Values..., true};
@@ -100,7 +100,7 @@ std::size_t subclass_index([[maybe_unused]] const Base& node, Types<Subclass...>
     static_assert(std::is_polymorphic_v<Base>, "pleach: a base with no virtual function needs Rewritable::index.");
     const std::type_info& type = typeid(node);
     static constexpr const std::type_info* types[] = {&typeid(Subclass)...};
-    // Addresses nearly always settle it; == compares names, which only differ in address across shared libraries.
+    // Comparing addresses nearly always suffices. The slower == is needed only across shared libraries.
     for (std::size_t i = 0; i < sizeof...(Subclass); ++i) {
       if (types[i] == &type) return i;
     }
@@ -143,7 +143,7 @@ PLEACH_DETAIL_INLINE bool is_chosen(std::size_t index, std::index_sequence<I...>
   return ((Chosen && index == I) || ...);
 }
 
-/// Whether `term` holds one of the cases that are chosen. The comparisons compile to one test of a range or of a bit.
+/// Whether `term` holds a case whose flag in `Chosen` is true. The comparisons compile to one range test or bit test.
 template <bool... Chosen, class T>
 PLEACH_DETAIL_INLINE bool holds_one_of([[maybe_unused]] const T& term) {
   if constexpr (Pointer<T> && (Chosen || ...)) {
@@ -160,7 +160,7 @@ PLEACH_DETAIL_INLINE bool holds_one_of([[maybe_unused]] const T& term) {
   throw std::logic_error("pleach: a node's class is missing from `subclasses`, or its variant has no value");
 }
 
-/// Throws if `node` is part of an object of a derived class, whose members would be passed over or sliced off.
+/// Throws if the dynamic type of `node` is a derived class, whose extra members would be skipped or sliced off.
 template <class Node>
 void check_is_whole([[maybe_unused]] const Node& node) {
 #ifdef __cpp_rtti
@@ -193,7 +193,8 @@ PLEACH_DETAIL_INLINE R switch_on_case(std::size_t index, const U& target, F& fun
   throw_unknown_case();
 }
 
-/// Calls `function(Index<I>, node)` on case I of `Cases<T>`. That node may be a wrapper again.
+/// Returns `function(Index<I>{}, node)`, where `term` holds `node` as case I of `Cases<T>`. That node may itself be a
+/// wrapper.
 template <class R, class T, class F>
 PLEACH_DETAIL_INLINE R with_node(const T& term, F&& function) {
   if constexpr (Pointer<T>) {
@@ -242,7 +243,7 @@ constexpr bool may_hold() {
 template <class Node, class T>
 const Node* find_node(const T& term);
 
-/// Looks in the first case from `From` on that may hold a `Node`, and so on, leaving out all the others.
+/// Searches for a `Node` in the active case of `target`, testing only the cases from `From` on that can hold one.
 template <class Node, std::size_t From, class U, class... A, std::size_t... I>
 const Node* find_in_cases(std::size_t index, const U& target, Types<A...> cases, std::index_sequence<I...> places) {
   constexpr std::size_t place = first_true<(I >= From && may_hold<A, Node>())...>();
@@ -293,8 +294,8 @@ struct EachChild {
   }
 };
 
-/// Calls `function` on what the wrapper `term` holds, for a walk that looks for children. It leaves out a subclass with
-/// no fields, which only its base shows to be a leaf.
+/// Calls `function` on the node in the wrapper `term`, during a walk that searches for children. It skips a subclass
+/// that adds no members, because without its base class such a node would be rejected as opaque.
 template <class T, class F>
 void look_through(const T& term, F& function) {
   detail::with_node<void>(term, [&]<class Node>(auto /*case*/, [[maybe_unused]] const Node& node) {
@@ -317,7 +318,7 @@ CallSignature<R, A...> signature(R (C::*)(A...));
 template <class F>
 auto signature(const F&) -> decltype(detail::signature(&F::operator()));
 
-/// The types of a function that is neither generic nor overloaded.
+/// The parameter and return types of a callable. It is ill-formed for a generic or overloaded one.
 template <class F>
 using Signature = decltype(detail::signature(std::declval<F>()));
 
@@ -345,14 +346,17 @@ struct Matcher {
 
 }  // namespace detail
 
-/// The `Node` that `term` is or holds, behind any pointers, variants and base classes; otherwise null.
+/// Returns a pointer to the `Node` that `term` is or holds, looking through pointers, variants and base classes.
+/// Returns null if it holds something else, or is null. It is a compile error if a `T` can never hold a `Node`.
 template <class Node, class T>
 [[nodiscard]] const Node* as(const T& term) {
   static_assert(detail::may_hold<T, Node>(), "pleach: as<Node> was given a term that can never hold that Node.");
   return detail::find_node<Node>(term);
 }
 
-/// Calls the lambda that best fits the node in `term`. The first one's result type is that of them all.
+/// Calls the lambda that overload resolution selects for the node in `term`, and returns its result. The first lambda
+/// must not be generic; its return type is used for all. A node type with no lambda is a compile error, and a null
+/// pointer throws std::invalid_argument.
 template <class T, class First, class... Rest>
 decltype(auto) match(const T& term, First first, Rest... rest) {
   using R = typename detail::Signature<First>::Return;
@@ -361,13 +365,13 @@ decltype(auto) match(const T& term, First first, Rest... rest) {
   return detail::with_node<R>(term, detail::Matcher<R, Cases>{cases});
 }
 
-/// Calls the generic `function` on each child of `term`, from left to right.
+/// Calls `function`, which must accept the type of every child, on each child of `term`, from left to right.
 template <class T, class F>
 void for_each_child(const T& term, F&& function) {
   detail::with_node<void>(term, detail::EachChild<detail::Target<T>, std::remove_reference_t<F>>{function});
 }
 
-/// The number of children of `term`.
+/// Returns the number of children of `term`.
 template <class T>
 [[nodiscard]] std::size_t arity(const T& term) {
   std::size_t count = 0;

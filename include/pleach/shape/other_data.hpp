@@ -33,15 +33,16 @@ constexpr bool holds_by_value() {
   }
 }
 
-/// A product whose fields somebody listed, and so may not be all that it holds.
+/// A product whose fields the user has listed, and which may therefore have other members too.
 template <class Node>
 concept ListsFields = Product<Node> &&(DescribesFields<Node> || (TupleLike<Node> && !Standard<Node>));
 
-/// Whether the fields are references, which tell where the members are.
+/// Whether all the listed fields are references, as from std::tie, so that their offsets are known.
 template <class Node>
 concept TiesFields = ListsFields<Node> && are_references<ListedFields<Node>>;
 
-/// The bytes that these bases and fields of a `Node` take, with no padding and with that of this order.
+/// Returns how many bytes of a `Node` the given bases and fields occupy: first without padding, and second with the
+/// padding that they would have in this order.
 template <class Node, class... Base, class... F>
 constexpr std::pair<std::size_t, std::size_t> known_bytes(Types<Base...> /*bases*/, Types<F...> /*fields*/) {
   std::size_t packed = (std::is_polymorphic_v<Base> || ...) ? 0 : vtable_bytes<Node>;
@@ -63,7 +64,7 @@ concept PlainContainer = Standard<Node> ||
 template <class U>
 concept ExtendsVariant = Variant<U> && !is_a<U, std::variant> && data_bytes<U> != data_bytes<VariantBase<U>>;
 
-/// Whether a `T` may have data that is neither a child nor compared by an == of its own.
+/// Whether a `T` may have data that is not a child and that no user-defined == compares.
 template <class T>
 concept HasOtherData = ExtendsVariant<T> ||(Hierarchy<T>&& data_bytes<T> > vtable_bytes<T>) ||
                        (ListsFields<T> && !has_no_gaps<T>) ||

@@ -1,8 +1,8 @@
-// A product like an old one, with other children and with all its other data: its bases', and what fields() leaves out.
+// Rebuilds a product with new children, keeping its other data: that of its bases, and the members that fields() omits.
 //
-// A node that can be copied is copied, and its fields are assigned. One that owns its children cannot be, so it is
-// constructed, its bases are assigned, and the gaps between those and its fields are copied as bytes. That is sound
-// only for a gap with no room for a pointer; a class with a larger one needs `Rewritable::rebuild`.
+// A copyable node is copied, and its fields are then assigned. A move-only node is constructed from its new fields;
+// then its bases are assigned, and the bytes in neither a base nor a field are copied. That is sound only for gaps that
+// are too small for a pointer, so a class with a larger gap needs `Rewritable::rebuild`.
 #pragma once
 
 #include <array>
@@ -31,7 +31,7 @@ constexpr bool can_keep_with(Types<Base...> bases) {
   }
 }
 
-/// What a field leads to, behind its containers and pointers.
+/// Returns, as a list of one type, the base class that a field holds behind its containers and pointer, or void.
 template <class F>
 auto sort_of() {
   if constexpr (Sequence<F> && !HasChildrenHook<F>) {
@@ -41,8 +41,9 @@ auto sort_of() {
   }
 }
 
-/// The bases to assign, or void if none will do. No portable C++ lists them, so those that are tried are the one that
-/// the node was reached through, and the ones that its children are held by.
+/// Returns the list of bases to assign, or void if no list preserves all the data. Portable C++ cannot enumerate bases,
+/// so unless the user lists them, the candidates are: none, the base through which the node was reached, and each base
+/// through which the node holds a child.
 template <class Node, class Base, class... F>
 auto bases_to_keep(Types<F...> /*fields*/) {
   if constexpr (requires { typename Rewritable<Node>::bases; }) {
@@ -60,7 +61,7 @@ template <class Node, class Base>
 using BasesToKeep = decltype(bases_to_keep<Node, Base>(FieldTypes<Node>{}));
 
 [[noreturn, gnu::noinline]] inline void throw_unlisted_data() {
-  throw std::logic_error("pleach: this node's fields() do not show where its data is, so give it Rewritable::rebuild");
+  throw std::logic_error("pleach: this node's fields() do not account for its data, so give it Rewritable::rebuild");
 }
 
 template <class Node, class Member>
@@ -74,13 +75,13 @@ std::size_t offset_in(const Node& node, const Member& member) {
 template <class Node, class... F>
 void assign_fields(Node& node, F... fields) {
   const auto assign = [&](const auto&... places) {
-    (detail::offset_in(node, places), ...);  // A place outside the node may be shared with the old one.
+    (detail::offset_in(node, places), ...);  // Throws for a field outside the node, which the old node may share.
     ((const_cast<F&>(places) = std::move(fields)), ...);
   };
   std::apply(assign, detail::listed_fields(node));
 }
 
-/// Copies the bytes of `old` that are in none of its `parts`, which are bases or members.
+/// Copies from `old` to `node` the bytes that belong to none of `parts`, which are bases or members of `old`.
 template <class Node, class... Part>
 void copy_gaps(const Node& old, Node& node, const Part&... parts) {
   std::array<bool, data_bytes<Node>> known{};
@@ -96,18 +97,19 @@ void copy_gaps(const Node& old, Node& node, const Part&... parts) {
     if (known[i]) {
       gap = i + 1;
     } else if (round_up(gap, alignof(Node)) + alignof(Node) <= i + 1 && has_room_for_pointer(gap, i + 1)) {
-      throw_unlisted_data();  // The sizes added up only by chance.
+      throw_unlisted_data();  // The real layout has a gap that the compile-time estimate missed.
     } else {
       to[i] = from[i];
     }
   }
 }
 
-/// Gives `node`, which has its fields, the rest of the data of `old`.
+/// Copies the bases and unlisted bytes of `old` into `node`, whose fields are already set.
 template <class Node, class... Base>
 void keep_other_data([[maybe_unused]] const Node& old, [[maybe_unused]] Node& node, Types<Base...> /*bases*/) {
   if constexpr (sizeof...(Base) > 0 && TiesFields<Node>) {
-    const auto around_fields = [&]<class... F>(const F&... places) {  // A field may be a member of a base.
+    // A field may be a member of a base, so move the fields out while the bases are assigned.
+    const auto around_fields = [&]<class... F>(const F&... places) {
       std::tuple<F...> fields(std::move(const_cast<F&>(places))...);
       ((static_cast<Base&>(node) = old), ...);
       std::apply([&](F&... each) { detail::assign_fields(node, std::move(each)...); }, fields);
@@ -172,7 +174,8 @@ void copy_unlisted_members(const Node& old, const Pack<std::index_sequence<I...>
       if (!std::apply(is_listed, detail::listed_fields(old))) place = value;
     }
   };
-  const auto from = detail::bind_fields(const_cast<Node&>(old), Index<sizeof...(I)>{});  // Mutable, to get addresses.
+  // Non-const, so that scalars are not copied.
+  const auto from = detail::bind_fields(const_cast<Node&>(old), Index<sizeof...(I)>{});
   (copy(members.Slot<I, T&>::value, from.Slot<I, T&>::value), ...);
 }
 
@@ -180,14 +183,16 @@ template <class Node>
 concept CopiesWhole = TiesFields<Node> &&(is_copyable<Node>()) &&
                       (known_bytes<Node>(Types<>{}, FieldTypes<Node>{}).first <= sizeof(Node));
 
-/// A copy is the surest way to keep other data, but for a node that holds its subtree by value it is the last resort.
+/// Whether to rebuild by copying the whole node. That is the safest way to keep other data, but it is the last resort
+/// for a node that holds its subtree by value, since it copies the subtree.
 template <class Node, class Base>
 concept RebuiltFromCopy = CopiesWhole<Node> &&
     (std::is_aggregate_v<Node> ||
      !has_no_gaps<Node>)&&(!holds_by_value<Node>() ||
                            (!RebuiltFromMembers<Node> && std::is_void_v<BasesToKeep<Node, Base>>));
 
-/// A product like `old` with other fields. `Base` is the base class that it was reached through, or void.
+/// Returns a product like `old`, but with the given fields. `Base` is the base class through which `old` was reached,
+/// or void.
 template <class Base, class Node, class... F>
 Node construct([[maybe_unused]] const Node& old, F... fields) {
   if constexpr (requires { Rewritable<Node>::rebuild(old, std::move(fields)...); }) {
@@ -207,7 +212,7 @@ Node construct([[maybe_unused]] const Node& old, F... fields) {
     return node;
   } else if constexpr (std::is_void_v<BasesToKeep<Node, Base>>) {
     static_assert(never<Node>,
-                  "pleach: rebuilding this node would lose data that its fields() do not tie. If that is in base "
+                  "pleach: rebuilding this node would lose data that is not in its fields(). If that is in base "
                   "classes, give its Rewritable `using bases = Types<...>`; otherwise give it `rebuild(old, "
                   "fields...)`, or use rewrite_in_place.");
     __builtin_unreachable();

@@ -1,4 +1,4 @@
-// A sequence like an old one, with other elements, and with its comparator and whatever else it holds.
+// Rebuilds a sequence with new elements, keeping its comparator, hash function and any other data.
 #pragma once
 
 #include <iterator>
@@ -16,7 +16,7 @@ concept RebuildsSequence = requires(const Node& old, std::vector<Element<Node>> 
   Rewritable<Node>::rebuild(old, std::move(children));
 };
 
-/// Where the children of a new sequence gather: a container like the old one, or a vector.
+/// The container that collects the elements of a new sequence: one of the same type if possible, otherwise a vector.
 template <class Node>
 using Gathered = std::conditional_t<Container<Node> && !RebuildsSequence<Node>, Node, std::vector<Element<Node>>>;
 
@@ -48,7 +48,7 @@ void append(Items& items, T item) {
   if constexpr (requires { items.push_back(std::move(item)); }) {
     items.push_back(std::move(item));
   } else if constexpr (requires { items.insert_or_assign(item.first, std::move(item.second)); }) {
-    items.insert_or_assign(items.end(), item.first, std::move(item.second));  // Of two equal keys, the later wins.
+    items.insert_or_assign(items.end(), item.first, std::move(item.second));  // If two keys are equal, the later wins.
   } else {
     items.insert(items.end(), std::move(item));
   }
@@ -66,7 +66,7 @@ Node finish_sequence([[maybe_unused]] const Node& old, [[maybe_unused]] Gathered
   } else if constexpr (!View<Node> && !HasChildrenHook<Node>) {
     return Node(std::make_move_iterator(items.begin()), std::make_move_iterator(items.end()));
   } else {
-    // Few rules change numbers or strings, so a view of those should not keep all the others from compiling.
+    // A view of leaves fails only at run time, because most rules never change a leaf and should still compile.
     static_assert(
         ViewOfLeaves<Node>,
         "pleach: this range can be read but not rebuilt. Use a std::vector, give its Rewritable `rebuild(old, "

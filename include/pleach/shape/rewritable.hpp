@@ -1,8 +1,8 @@
-// How the library sees a user's types, and the one customisation point that changes it.
+// How the library classifies a user's types, and `Rewritable`, the customisation point for that.
 //
-// Pointers, variants and base classes are *wrappers*: a strategy looks through them. What they hold is a *node*: a
-// product of fields, a sequence of children of one type, or a leaf. Aggregates and the standard library's types need
-// no description. A type that is none of these, and cannot be proved to have no children, is *opaque*: see visible.hpp.
+// Pointers, variants and base classes are *wrappers*, which strategies look through. A wrapper holds a *node*: a
+// *product* of fields, a *sequence* of children of one type, or a *leaf*. Aggregates and standard library types need no
+// description. Any other type that might have children is *opaque*, and visible.hpp rejects a walk into it.
 #pragma once
 
 #include <cstddef>
@@ -17,7 +17,7 @@
 
 #include "layout.hpp"
 
-// The layers of a strategy have to melt into one function, but forcing that on a debug build only slows compiling it.
+// Forces the layers of a strategy to be inlined into one function. In a debug build that would only slow compilation.
 #ifdef __OPTIMIZE__
 #define PLEACH_DETAIL_INLINE [[gnu::always_inline]] inline
 #else
@@ -26,26 +26,29 @@
 
 namespace pleach {
 
+/// A list of types, for `subclasses` and `bases` in Rewritable.
 template <class... T>
 struct Types {};
 
-/// Specialise this to describe a type. Give it one of these groups of members:
+/// Specialise this to describe a type to the library. Provide the members for one of these kinds of type:
 ///
-/// - A base class: `using subclasses = Types<A, B>`, the concrete ones. Without RTTI, add
-///   `static std::size_t index(const T&)`, the place of an object's class in that list.
-/// - A class with fixed children: `static auto fields(const T&)`, a tuple such as `std::tie` makes. A member
-///   `fields()` does the same. It is rebuilt by `static T rebuild(const T& old, Fields...)` if there is one, and else
-///   as rebuild_product.hpp says. `using bases = Types<A, B>` names the bases whose data it is to keep.
-/// - A class with members beside its variant, its container or its subclasses, none of which holds a child:
-///   `static constexpr bool leaf_members = true`. A variant that cannot be copied needs `static T rebuild(old, node)`.
-/// - A node whose shape is known only at run time: `static auto children(const T&)`, a range, and
-///   `static T rebuild(const T& old, std::vector<Child>)`. If it is a handle, `static std::uintptr_t identity(const
-///   T&)`.
+/// - A base class: `using subclasses = Types<A, B>` lists the concrete subclasses. Without RTTI, also provide
+///   `static std::size_t index(const T&)`, which returns the index of an object's class in that list.
+/// - A class with a fixed set of children: `static auto fields(const T&)` returns them as a tuple, such as `std::tie`
+///   makes. A member function `fields()` works too. If there is a `static T rebuild(const T& old, Fields...)`, it is
+///   used to make a node with new children; otherwise see rebuild_product.hpp. `using bases = Types<A, B>` names the
+///   base classes whose data a rebuilt node must keep.
+/// - A base class, or a class derived from a variant or a container, whose own members hold no children:
+///   `static constexpr bool leaf_members = true`. If it is a move-only variant, it may also need
+///   `static T rebuild(old, node)`.
+/// - A node whose number of children is known only at run time: `static auto children(const T&)` returns a range, and
+///   `static T rebuild(const T& old, std::vector<Child>)` makes a new node. If copies of a `T` are the same node, also
+///   provide `static std::uintptr_t identity(const T&)`.
 /// - A shared pointer: `using pointee`, `static const pointee* get(const T&)` and `make<Node>(arguments...)`.
-/// - A raw pointer to a child: derive from `ArenaPointer`.
-/// - A value not to look into: `static constexpr bool leaf = true`.
+/// - A raw pointer to a child: derive the specialisation from `ArenaPointer`.
+/// - A value that the library should not look into: `static constexpr bool leaf = true`.
 ///
-/// Any of them may add `static std::string label(const T&)`, for `show`.
+/// Any specialisation may add `static std::string label(const T&)`, which `show` prints instead of the type's name.
 template <class T>
 struct Rewritable {};
 
@@ -70,8 +73,11 @@ requires(std::is_object_v<U> && !std::is_array_v<U>) struct Rewritable<std::uniq
   }
 };
 
-/// Says that a `U*` is a child, which something else owns: `template <> struct pleach::Rewritable<U*> :
-/// pleach::ArenaPointer<U> {};`. For the library to allocate nodes as well, add `make<Node>(arguments...)`.
+/// Declares that a `U*` points to a child that something else, such as an arena, owns:
+///
+///   template <> struct pleach::Rewritable<U*> : pleach::ArenaPointer<U> {};
+///
+/// If the library has to allocate nodes, also give the specialisation `make<Node>(arguments...)`.
 template <class U>
 struct ArenaPointer {
   using pointee = std::remove_const_t<U>;
@@ -89,7 +95,8 @@ struct Rewritable<std::optional<U>> {
   }
 };
 
-/// A link to a node that is not a child, such as from a use to its declaration. Nothing follows or clones it.
+/// A link to a node that is not a child, such as from a use to its declaration. Traversals and clones treat it as a
+/// leaf.
 template <class T>
 struct Bridge {
   T cross;
@@ -117,7 +124,8 @@ inline constexpr bool is_a = false;
 template <template <class...> class Template, class... A>
 inline constexpr bool is_a<Template<A...>, Template> = true;
 
-/// Its address stands for the type, with or without RTTI. It is not const, so that no linker merges two.
+/// The address of this variable identifies `T`, even without RTTI. It is not const, so that no linker merges two of
+/// them.
 template <class T>
 inline char type_tag = 0;
 
@@ -153,7 +161,7 @@ concept Container = !Text<T> && requires(T & items, typename T::value_type&& ite
   items.insert(items.end(), std::move(item));
 };
 
-// The elements of a filesystem path are paths again.
+// The last test excludes std::filesystem::path, whose elements are paths again.
 template <class T>
 concept StandardRange =
     Standard<T> && !Text<T> && !std::is_same_v<Bare<decltype(*std::declval<const T&>().begin())>, T>;
@@ -185,7 +193,7 @@ inline constexpr bool has_childless_arguments<Template<A...>> = (is_childless_ar
 template <template <class, std::size_t> class Template, class A, std::size_t N>
 inline constexpr bool has_childless_arguments<Template<A, N>> = is_childless_argument<A>();
 
-/// Whether a standard template is childless if its argument `A` is.
+/// Whether `A`, as an argument of a standard template such as std::atomic<A>, is certain to contribute no children.
 template <class A>
 constexpr bool is_childless_argument() {
   if constexpr (!std::is_object_v<A> || !requires { alignof(A); }) {  // An incomplete type may hold anything.
@@ -197,7 +205,7 @@ constexpr bool is_childless_argument() {
   }
 }
 
-/// Whether a type that nobody has described is sure to hold no child.
+/// Whether a type without a description is certain to hold no children.
 template <class T>
 constexpr bool is_childless() {
   if constexpr (std::is_pointer_v<T>) {
@@ -212,7 +220,7 @@ constexpr bool is_childless() {
   } else if constexpr (Standard<T>) {
     return has_childless_arguments<T>;
   } else {
-    return std::is_trivially_copyable_v<T> && alignof(T) < alignof(void*);  // It has no pointer in it.
+    return std::is_trivially_copyable_v<T> && alignof(T) < alignof(void*);  // It cannot contain a pointer.
   }
 }
 
@@ -264,7 +272,7 @@ template <class T>
 concept SharedPointer = Pointer<T> && is_a<T, std::shared_ptr>;
 template <class T>
 concept UniquePointer = Pointer<T> && is_a<T, std::unique_ptr>;
-/// A copy of a handle is the same node.
+/// A type whose copies all refer to the same node.
 template <class T>
 concept Handle = (Pointer<T> && !UniquePointer<T>) || HasIdentityHook<T>;
 

@@ -1,4 +1,4 @@
-// Terms as text for people: Add(Num(1), Var("x")).
+// Prints terms for people to read, such as Add(Num(1), Var("x")).
 #pragma once
 
 #include <charconv>
@@ -14,7 +14,7 @@
 namespace pleach {
 namespace detail {
 
-/// The name in a compiler's "ns::Name<int>]", without its scopes and arguments.
+/// Extracts "Name" from a compiler's signature text such as "ns::Name<int>]".
 inline std::string_view unqualified(std::string_view text) {
   std::size_t start = 0;
   std::size_t end = std::string_view::npos;
@@ -60,7 +60,7 @@ class TermWriter {
 
   std::string finish() && {
     if (text_.size() <= limit_) return std::move(text_);
-    while (limit_ > 0 && (text_[limit_] & 0xC0) == 0x80) --limit_;  // Not within a UTF-8 character.
+    while (limit_ > 0 && (text_[limit_] & 0xC0) == 0x80) --limit_;  // Do not split a UTF-8 character.
     return text_.substr(0, limit_) + "...";
   }
 
@@ -113,7 +113,7 @@ class TermWriter {
 
 }  // namespace detail
 
-/// `term` as text, cut short with "..." after `limit` bytes.
+/// Returns `term` as text, such as `Add(Num(1), Var("x"))`. Longer text is cut at `limit` bytes, and "..." is appended.
 template <class T>
 [[nodiscard]] std::string show(const T& term, std::size_t limit = std::string::npos) {
   detail::TermWriter writer(limit);

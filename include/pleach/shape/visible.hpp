@@ -1,7 +1,7 @@
-// Refusing, at compile time, to walk past children that the library cannot see.
+// Compile-time checks that a traversal cannot silently skip children that the library does not know about.
 //
-// Everything that looks for the children of a node asks `is_leaf_in` first. What only prints, compares, copies or
-// destroys a value does not, and takes an opaque one as it is.
+// All code that looks for the children of a node calls `is_leaf_in` first. Code that only prints, compares, copies or
+// destroys a value does not, and treats an opaque value as a whole.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@
 
 namespace pleach::detail {
 
-/// Whether a `T` is made of leaves alone. A type that holds itself is not, so the search has a limit.
+/// Whether a `T` consists only of leaves. `Depth` bounds the search, so the answer for a recursive type is false.
 template <class T, int Depth = 4>
 constexpr bool has_only_leaves() {
   if constexpr (Depth > 0 && Sequence<T>) {
@@ -34,7 +34,7 @@ struct LeafField {
   requires(!std::is_base_of_v<T, Node> && !has_only_leaves<T>()) operator T() const = delete;
 };
 
-/// Whether each member of an aggregate, after those that `A` initialise, is made of leaves.
+/// Whether every member of an aggregate, after those that `A` initialise, consists only of leaves.
 template <class Node, class... A>
 constexpr bool rest_are_leaves() {
   if constexpr (!BraceInitialises<Node, A..., AnyField<Node>>) {
@@ -51,7 +51,7 @@ concept DeclaresLeafMembers = requires {
   requires Rewritable<T>::leaf_members;
 };
 
-/// Refuses a class that derives from a variant or a container, and whose own members may hold children.
+/// Rejects a class that derives from a variant or a container if its own members may hold children.
 template <class Node, class Base>
 constexpr void check_added_members() {
   if constexpr (may_add_pointer<Node, Base> && !DeclaresLeafMembers<Node>) {
@@ -62,7 +62,7 @@ constexpr void check_added_members() {
   }
 }
 
-/// Refuses a class that adds members to the one whose fields() it inherits.
+/// Rejects a class that inherits its fields() if the members that it adds may hold children.
 template <class Node>
 constexpr void check_inherited_fields() {
   if constexpr (requires {
@@ -75,7 +75,8 @@ constexpr void check_inherited_fields() {
   }
 }
 
-/// Refuses a subclass that lists nothing of a base that has children, or that seems to own some.
+/// Rejects a subclass whose fields() list no member of its base class, if that base may hold children. A base with no
+/// fields() is assumed to hold some if it cannot be copied.
 template <class Base, class Node>
 constexpr void check_inherited_members() {
   if constexpr (has_room_for_pointer(vtable_bytes<Base>, data_bytes<Base>) && !DeclaresLeafMembers<Base>) {
@@ -99,7 +100,8 @@ constexpr void check_inherited_members() {
   }
 }
 
-/// Whether `Node`, which is `Holder` or one of its cases, is a leaf. It does not compile if that is unknown.
+/// Whether `Node`, which is `Holder` itself or one of its cases, is a leaf. It is a compile error if `Node` may have
+/// children that the library cannot see.
 template <class Holder, class Node>
 constexpr bool is_leaf_in() {
   constexpr bool is_subclass = Hierarchy<Holder> && std::is_base_of_v<Holder, Node>;

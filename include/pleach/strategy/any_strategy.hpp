@@ -1,5 +1,4 @@
-// A strategy whose type says only what it applies to, so that it can be declared in one source file and compiled in
-// another, or chosen at run time.
+// A type-erased strategy, which can be declared in one source file and defined in another, or chosen at run time.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +12,8 @@
 
 namespace pleach {
 
-/// Any strategy, compiled for subjects of the types `Sorts`. On a subject of another type it fails. Copies share it.
+/// Holds any strategy, instantiated for subjects of the types `Sorts`. It fails on a subject of any other type. Copies
+/// share the strategy that they hold.
 template <class... Sorts>
 class AnyStrategy {
  public:
@@ -32,7 +32,7 @@ class AnyStrategy {
   }
 
  private:
-  // With make_shared, each type of strategy would cost the compiler dozens of functions.
+  // A plain deleter. make_shared would instantiate dozens of functions for each strategy type.
   template <class S>
   static void destroy(const void* strategy) {
     delete static_cast<const S*>(strategy);

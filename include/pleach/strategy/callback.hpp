@@ -1,8 +1,8 @@
-// Hearing of each rewrite: a rule's result, or a node rebuilt around new children.
+// Callbacks that observe each rewrite: every result of a rule, and every node that is rebuilt with new children.
 //
-// A callback holds for as long as its strategy runs, on that thread. So it also hears of what happens behind an
-// AnyStrategy or in a rewrite that a rule starts, no strategy is compiled twice, and with no callback a rewrite costs
-// one more comparison.
+// A callback is registered in a thread-local list while its strategy runs. It therefore also sees rewrites behind an
+// AnyStrategy and in a nested call of `rewrite`, and no strategy has to be instantiated twice. Without callbacks, the
+// cost is one comparison per rewrite.
 #pragma once
 
 #include <type_traits>
@@ -16,20 +16,22 @@
 namespace pleach {
 namespace detail {
 
-struct Rewriting {
-  const void* sort;  // The type of both terms.
+struct RewriteEvent {
+  const void* sort;  // The type tag of both terms.
   const void* old;
-  void* fresh;  // A Result that has changed.
+  void* fresh;  // Points to a Result that holds the new term.
   NodeId old_id;
   NodeId fresh_id;
   NodeWatch (*watch_fresh)(const void* fresh);  // Null if the terms have no identity.
 };
 
+/// Registers a callback on this thread for its lifetime.
 class Listener {
  public:
-  using Hear = void (*)(const void* state, const Rewriting&);
+  using Callback = void (*)(const void* state, const RewriteEvent&);
 
-  Listener(Hear hear, const void* state) noexcept : hear_(hear), state_(state), outer_(std::exchange(current_, this)) {}
+  Listener(Callback on_rewrite, const void* state) noexcept
+      : callback_(on_rewrite), state_(state), outer_(std::exchange(current_, this)) {}
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
   ~Listener() { current_ = outer_; }
@@ -37,14 +39,14 @@ class Listener {
   static bool any() noexcept { return current_ != nullptr; }
 
   template <class T>
-  [[gnu::noinline]] static void tell(const T& old, Result<T>& fresh) {
+  [[gnu::noinline]] static void notify(const T& old, Result<T>& fresh) {
     const struct Restore {
       const Listener* innermost;
       ~Restore() { current_ = innermost; }
     } restore{current_};
     while (const Listener* listener = current_) {
-      current_ = listener->outer_;  // A callback does not hear of its own rewrites.
-      Rewriting event{&type_tag<T>, std::addressof(old), &fresh, {}, {}, nullptr};
+      current_ = listener->outer_;  // A callback is not notified of the rewrites that it makes itself.
+      RewriteEvent event{&type_tag<T>, std::addressof(old), &fresh, {}, {}, nullptr};
       if constexpr (has_identity<T>) {
         event.old_id = detail::identity_of(old);
         event.fresh_id = detail::identity_of(fresh.value());
@@ -52,28 +54,28 @@ class Listener {
           return detail::watch(static_cast<const Result<T>*>(term)->value());
         };
       }
-      listener->hear_(listener->state_, event);
+      listener->callback_(listener->state_, event);
     }
   }
 
  private:
   static inline constinit thread_local const Listener* current_ = nullptr;
-  Hear hear_;
+  Callback callback_;
   const void* state_;
   const Listener* outer_;
 };
 
-/// `fresh` as the outcome of rewriting `old`, once the callbacks have had their say.
+/// Notifies the callbacks that `fresh` replaces `old`, and returns the new term, which they may have replaced.
 template <class T>
 Result<T> replaced(const T& old, std::type_identity_t<T>&& fresh) {
   Result<T> result(std::move(fresh));
   if (Listener::any()) [[unlikely]] {
-    Listener::tell(old, result);
+    Listener::notify(old, result);
   }
   return result;
 }
 
-/// As `replaced`, for a term that may turn out to be the old one.
+/// Like `replaced`, but returns `unchanged` if the new term is the same as the old one.
 template <class T>
 Result<T> replaced_unless_same(const T& old, std::type_identity_t<T>&& fresh) {
   Result<T> result = detail::replaced(old, std::move(fresh));
@@ -88,11 +90,11 @@ struct WithCallback {
 
   template <class T>
   Result<T> operator()(const T& subject) const {
-    const Listener listener(hear, &rewriting);
+    const Listener listener(on_rewrite, &rewriting);
     return strategy(subject);
   }
 
-  static void hear(const void* state, const Rewriting& event) {
+  static void on_rewrite(const void* state, const RewriteEvent& event) {
     using Sort = Nth<0, typename Signature<F>::Parameters>;
     if (event.sort != &type_tag<Sort>) return;
     const F& function = *static_cast<const F*>(state);
@@ -120,14 +122,14 @@ struct Dispatch {
 
 }  // namespace detail
 
-/// Runs `s`, calling `rewriting(old, fresh)` for each rule that fires and each node that is rebuilt, where the term
-/// has the type of its parameters. What it returns, if anything, takes the place of `fresh`.
+/// Applies `s`, and calls `rewriting(old, fresh)` whenever a rule returns a term or a node is rebuilt, if the term has
+/// the type of the callback's parameters. If the callback returns a value, that replaces `fresh`. Fails if `s` fails.
 template <class F, IsStrategy S>
 constexpr auto with_callback(F rewriting, S s) {
   return detail::WithCallback<F, S>{std::move(rewriting), std::move(s)};
 }
 
-/// Reports each success of `s` to the callbacks, as a rule does.
+/// Applies `s`, and reports each success to the active callbacks, even if nothing changed. Fails if `s` fails.
 template <IsStrategy S>
 constexpr auto dispatch(S s) {
   return detail::Dispatch<S>{std::move(s)};

@@ -1,4 +1,5 @@
-// New nodes for old. Attributes belong to nodes, so a subterm that is to have different ones in two places must be two.
+// Copies nodes. Attributes are cached by node identity, so a shared subterm must be cloned to have different values in
+// two places.
 #pragma once
 
 #include <stdexcept>
@@ -16,7 +17,8 @@
 namespace pleach {
 namespace detail {
 
-/// A new node in new wrappers, with `function(child)` for each child. Callbacks hear of it as of any rebuilt node.
+/// Returns a new node in new wrappers, with each child replaced by `function(child)`. Callbacks see it as a rebuilt
+/// node.
 template <class Holder, class T, class F>
 T remake(const T& term, const F& function) {
   if constexpr (!is_leaf_in<Holder, T>() && Wrapper<T>) {
@@ -67,23 +69,25 @@ T with_children(const T& term, Child... children) {
 
 }  // namespace detail
 
-/// `deepclone(term)`: a copy that shares no node with `term`.
+/// `deepclone(term)` returns a copy that shares no node with `term`.
 inline constexpr detail::DeepClone deepclone;
 
-/// `term` with a clone for each later occurrence of a shared subterm. A term that shares nothing is returned as it is.
+/// Returns `term` with the second and later occurrences of each shared subterm cloned. If no subterm occurs twice, it
+/// returns `term` itself.
 template <class T>
 [[nodiscard]] T lazyclone(const T& term) {
   std::unordered_set<detail::NodeId, detail::NodeIdHash> seen;
   return pleach::rewrite(detail::CloneRepeats{&seen}, term);
 }
 
-/// A new node with the children of `term`.
+/// Returns a new root node with the same children as `term`.
 template <class T>
 [[nodiscard]] T copy(const T& term) {
   return detail::remake<T>(term, duplicate);
 }
 
-/// A new node like that of `term`, with these children. Throws std::invalid_argument if they do not fit it.
+/// Returns a new node like the root of `term`, but with the given children. Throws std::invalid_argument if their
+/// number or types do not fit that node.
 template <class T, class... Child>
 [[nodiscard]] T dup(const T& term, Child... children) {
   return detail::with_children<void>(term, std::move(children)...);

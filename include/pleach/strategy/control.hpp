@@ -20,7 +20,7 @@ struct Always {
   }
 };
 
-/// A strategy that lives elsewhere.
+/// A non-owning reference to a strategy.
 template <class S>
 struct Borrowed {
   const S* strategy;
@@ -35,7 +35,7 @@ struct Borrowed {
   }
 };
 
-/// Makes `total` the outcome on `subject` of what it records so far, followed by the success `next`.
+/// Updates `total`, the accumulated result of several steps on `subject`, with the successful result `next`.
 template <class T>
 void advance(Result<T>& total, Result<T>&& next, [[maybe_unused]] const T& subject) {
   if (!next.changed()) return;
@@ -52,7 +52,7 @@ template <class T>
   second = std::move(first);
 }
 
-/// Applies `strategy` to what the success `first` made of `subject`.
+/// Applies `strategy` to the term that the successful result `first` stands for, and returns the combined result.
 template <class T, class S>
 PLEACH_DETAIL_INLINE Result<T> and_then(Result<T>& first, const S& strategy, const T& subject) {
   Result<T> second = strategy(first.value_or(subject));
@@ -60,8 +60,8 @@ PLEACH_DETAIL_INLINE Result<T> and_then(Result<T>& first, const S& strategy, con
   return second;
 }
 
-/// `all(s) >> rules`, for the nodes that `rules` may rewrite. A rebuilt node is offered to them before it is wrapped,
-/// so one that they replace is never allocated: this is what a hand-written bottom-up pass does.
+/// The fused form of `all(s) >> rules`. A rebuilt node is passed to the rules before it is wrapped, so a node that they
+/// replace is never allocated, just as in a hand-written bottom-up pass.
 template <class T, class S, class Rules>
 struct LevelThenRules {
   Level<T, AllStep<S>> level;
@@ -101,7 +101,8 @@ struct Sequential {
 
   template <class T>
   PLEACH_DETAIL_INLINE Result<T> operator()(const T& subject) const {
-    if constexpr (is_a<P, All> && Pointer<T> && !ExtendsVariant<Target<T>> && sees_only_nodes<Q>) {
+    if constexpr (is_a<P, All> && Pointer<T> && !ExtendsVariant<Target<T>> && sees_only_nodes<Q> &&
+                  matches_only_cases<Q, T>) {
       bool second_ran = false;
       using Fused = LevelThenRules<T, decltype(first.strategy), Q>;
       auto result = detail::with_node<Result<T>>(subject, Fused{{subject, {first.strategy}}, second, second_ran});
@@ -152,18 +153,13 @@ struct Attempt {
   }
 };
 
-template <class S>
-inline constexpr bool sees_only_nodes<Borrowed<S>> = sees_only_nodes<S>;
-template <class S>
-inline constexpr bool sees_only_nodes<Attempt<S>> = sees_only_nodes<S>;
-template <class P, class Q>
-inline constexpr bool sees_only_nodes<Choice<P, Q>> = (sees_only_nodes<P> && sees_only_nodes<Q>);
-template <class S, class Node>
-inline constexpr bool has_rule_for<Borrowed<S>, Node> = has_rule_for<S, Node>;
-template <class S, class Node>
-inline constexpr bool has_rule_for<Attempt<S>, Node> = has_rule_for<S, Node>;
-template <class P, class Q, class Node>
-inline constexpr bool has_rule_for<Choice<P, Q>, Node> = has_rule_for<P, Node> || has_rule_for<Q, Node>;
+template <class S, class Test>
+inline constexpr bool only_product_rules<Borrowed<S>, Test> = only_product_rules<S, Test>;
+template <class S, class Test>
+inline constexpr bool only_product_rules<Attempt<S>, Test> = only_product_rules<S, Test>;
+template <class P, class Q, class Test>
+inline constexpr bool only_product_rules<Choice<P, Q>, Test> = (only_product_rules<P, Test> &&
+                                                                only_product_rules<Q, Test>);
 
 template <class P, class Q, class R>
 struct Conditional {
@@ -189,8 +185,8 @@ struct Where {
   }
 };
 
-/// A combinator that uses its arguments more than once. `Definition` is a lambda that gets them borrowed, so that none
-/// is copied, and one with state has one state.
+/// A combinator that is defined in terms of others and uses an argument more than once. The lambda `Definition`
+/// receives references to the arguments, so that they are not copied and a stateful one keeps a single state.
 template <class Definition, class... S>
 struct Defined {
   PackOf<S...> arguments;
@@ -213,19 +209,19 @@ constexpr auto define(Definition /*definition*/, S... arguments) {
   return Defined<Definition, S...>{{{std::move(arguments)}...}};
 }
 
-/// Applies `p`, and then `q` to its result.
+/// Applies `p`, and then `q` to its result. Fails if either fails.
 template <IsStrategy P, IsStrategy Q>
 constexpr auto operator>>(P p, Q q) {
   return Sequential<P, Q>{std::move(p), std::move(q)};
 }
 
-/// Applies `p`, or `q` if that fails.
+/// Applies `p`. If that fails, applies `q` to the original subject.
 template <IsStrategy P, IsStrategy Q>
 constexpr auto operator|(P p, Q q) {
   return Choice<P, Q>{std::move(p), std::move(q)};
 }
 
-/// Write `p | q`: a + would bind more tightly than >>.
+/// Kiama's `p + q` is written `p | q` here, because + would bind more tightly than >>.
 template <IsStrategy P, IsStrategy Q>
 void operator+(P p, Q q) = delete;
 
@@ -235,71 +231,76 @@ using detail::operator>>;  // NOLINT(misc-unused-using-decls)
 using detail::operator|;   // NOLINT(misc-unused-using-decls)
 using detail::operator+;   // NOLINT(misc-unused-using-decls)
 
-inline constexpr detail::Always<Unchanged> id;
-inline constexpr detail::Always<Failed> fail;
+/// Succeeds, and leaves the subject unchanged.
+inline constexpr detail::Always<detail::Unchanged> id;
 
-/// Applies `q` to the result of `p`, or `r` to the subject if `p` fails.
+/// Always fails.
+inline constexpr detail::Always<detail::Failed> fail;
+
+/// If `p` succeeds, applies `q` to its result; otherwise applies `r` to the subject. Fails if the chosen branch fails.
 template <IsStrategy P, IsStrategy Q, IsStrategy R>
 constexpr auto cond(P p, Q q, R r) {
   return detail::Conditional<P, Q, R>{std::move(p), std::move(q), std::move(r)};
 }
 
-/// `s | id`
+/// Applies `s`, and leaves the subject unchanged if that fails: `s | id`. It never fails.
 template <IsStrategy S>
 constexpr auto attempt(S s) {
   return detail::Attempt<S>{std::move(s)};
 }
 
-/// Succeeds if `s` does, and keeps the subject.
+/// Succeeds if `s` succeeds, but discards its result and leaves the subject unchanged.
 template <IsStrategy S>
 constexpr auto where(S s) {
   return detail::Where<S>{std::move(s)};
 }
 
+/// Another name for `where`.
 constexpr auto test(IsStrategy auto s) { return pleach::where(std::move(s)); }
 
-/// Succeeds if `s` fails.
+/// Succeeds, leaving the subject unchanged, if `s` fails. Fails if `s` succeeds.
 constexpr auto not_(IsStrategy auto s) { return pleach::cond(pleach::where(std::move(s)), fail, id); }
 
-/// Tests both, whatever the first says, and succeeds if both do.
+/// Succeeds, leaving the subject unchanged, if both strategies succeed on it. It always runs both.
 constexpr auto and_(IsStrategy auto s1, IsStrategy auto s2) {
   return detail::define([](auto a, auto b) { return cond(where(a), where(b), where(b) >> fail); }, std::move(s1),
                         std::move(s2));
 }
 
-/// Tests both, whatever the first says, and succeeds if either does.
+/// Succeeds, leaving the subject unchanged, if either strategy succeeds on it. It always runs both.
 constexpr auto or_(IsStrategy auto s1, IsStrategy auto s2) {
   return detail::define([](auto a, auto b) { return cond(where(a), attempt(where(b)), where(b)); }, std::move(s1),
                         std::move(s2));
 }
 
-/// Applies `s1` and then `s2`, and succeeds if either does.
+/// Applies `s1`, and then `s2` to its result, or to the subject if `s1` failed. Fails only if both fail.
 constexpr auto ior(IsStrategy auto s1, IsStrategy auto s2) {
   return detail::define([](auto a, auto b) { return cond(a, attempt(b), b); }, std::move(s1), std::move(s2));
 }
 
-/// Applies `s`. If that fails, runs `undo` and still fails.
+/// Applies `s`. If that fails, runs `undo` for its side effects, and fails.
 constexpr auto restore(IsStrategy auto s, IsStrategy auto undo) { return std::move(s) | (std::move(undo) >> fail); }
 
-/// Applies `s`, and then `undo` whether or not that failed.
+/// Applies `s`, and then `undo` to its result. If `s` fails, runs `undo` on the subject, and fails. Also fails if
+/// `undo` does.
 constexpr auto restorealways(IsStrategy auto s, IsStrategy auto undo) {
   return detail::define([](auto a, auto b) { return cond(a, b, b >> fail); }, std::move(s), std::move(undo));
 }
 
-/// As `restorealways`, keeping the result of `s`.
+/// Applies `s`, and then runs `last` even if `s` failed. The result is that of `s`. Fails if either fails.
 constexpr auto lastly(IsStrategy auto s, IsStrategy auto last) {
   return pleach::restorealways(std::move(s), pleach::where(std::move(last)));
 }
 
-/// As `query`, succeeding even where it does not match.
+/// Like `query`, but also succeeds where `function` does not match, so it never fails.
 constexpr auto queryf(auto function) { return pleach::attempt(pleach::query(std::move(function))); }
 
-/// The first of several rules that succeeds.
+/// Tries each function as a rule, in order, and uses the first that succeeds. Fails if none does.
 constexpr auto rule(auto first, auto second, auto... rest) {
   return ((pleach::rule(std::move(first)) | pleach::rule(std::move(second))) | ... | pleach::rule(std::move(rest)));
 }
 
-// Kiama's other ways to lift a function. A lambda's types already tell `rule` which is meant.
+// Kiama's other names for `rule`. Here the lambda's types determine the kind of rule, so they are all the same.
 constexpr auto rulef(auto function) { return pleach::rule(std::move(function)); }
 constexpr auto rulefs(auto function) { return pleach::rule(std::move(function)); }
 constexpr auto strategy(auto function) { return pleach::rule(std::move(function)); }

@@ -1,4 +1,4 @@
-// Strategies that say what they see. They write to standard error, or to any stream that they are given.
+// Strategies that print their subject, to standard error or to a given stream.
 #pragma once
 
 #include <cstdio>
@@ -11,7 +11,7 @@
 namespace pleach {
 namespace detail {
 
-// Spares every user of the library the cost of compiling <iostream>.
+// Used instead of std::cerr, so that users of the library need not compile <iostream>.
 struct StandardError {
   void operator<<(const std::string& line) const { std::fwrite(line.data(), 1, line.size(), stderr); }
 };
@@ -55,19 +55,19 @@ struct Log {
 
 }  // namespace detail
 
-/// Writes `message` and the subject, and succeeds.
+/// Writes `message` and the subject on one line, and succeeds without a change. `stream` must outlive the strategy.
 template <class Stream = const detail::StandardError>
 auto debug(std::string message, Stream& stream = detail::standard_error) {
   return detail::Debug<Stream>{std::move(message), &stream};
 }
 
-/// Applies `s`, and writes `message`, the subject and the outcome.
+/// Applies `s`, and writes `message`, the subject and the outcome on one line. Fails if `s` fails.
 template <IsStrategy S, class Stream = const detail::StandardError>
 auto log(S s, std::string message, Stream& stream = detail::standard_error) {
   return detail::Log<S, Stream>{std::move(s), std::move(message), &stream, true};
 }
 
-/// As `log`, writing only when `s` fails.
+/// Like `log`, but writes only when `s` fails.
 template <IsStrategy S, class Stream = const detail::StandardError>
 auto logfail(S s, std::string message, Stream& stream = detail::standard_error) {
   return detail::Log<S, Stream>{std::move(s), std::move(message), &stream, false};

@@ -1,9 +1,11 @@
-// What a recursive strategy can do, worked out from its type, so that its calls do no more than a visitor's would.
+// A compile-time effect analysis of recursive strategies, which makes their calls as cheap as a visitor's.
 //
-// One that cannot fail is not checked for failure, and one that cannot change a term returns no term. If it cannot
-// fail, and none of its rules matches a leaf, or a node of nothing but leaves, then it is not even called on those.
+// A strategy that cannot fail is not checked for failure, and one that cannot change a term returns no term. If it
+// cannot fail and none of its rules matches a given leaf, or a node with only leaf fields, it is not called on that
+// node at all.
 //
-// Invariant: an effect may be claimed that never happens, but never the reverse. An unknown strategy has them all.
+// Invariant: the analysis may report an effect that never happens, but never misses one. An unknown strategy has all
+// effects.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +20,7 @@ namespace pleach::detail {
 struct Effects {
   bool fails = false;
   bool changes = false;
-  bool calls = false;  // It may call a user's function on the subject in question.
+  bool calls = false;  // Whether it may call a user's function on the subject that is being analysed.
 
   constexpr Effects operator|(Effects other) const {
     return {fails || other.fails, changes || other.changes, calls || other.calls};
@@ -26,12 +28,12 @@ struct Effects {
   [[nodiscard]] constexpr Effects failing(bool may) const { return {may, changes, calls}; }
 };
 
-/// The question: a subject of type `T` holds `Node`. The recursive call `Self` is taken to have no effects, which is
-/// sound by induction if the whole then has none.
+/// The context of the analysis: the subject has type `T` and holds a `Node`. The recursive call `Self` is assumed to
+/// have no effects. By induction, that is sound for each effect that the whole body then lacks.
 template <class Self, class T = AnySubject, class Node = T>
 struct At {};
 
-template <class S, class Question>
+template <class S, class Q>
 inline constexpr bool is_self = false;
 template <class Self, class T, class Node>
 inline constexpr bool is_self<Self, At<Self, T, Node>> = true;
@@ -49,8 +51,8 @@ constexpr Effects effects() {
 }
 
 template <class F, bool IsQuery>
-constexpr bool only_looks() {
-  if constexpr (IsQuery || std::is_same_v<Parameter<F>, EverySubject>) {
+constexpr bool is_read_only() {
+  if constexpr (IsQuery || GenericRule<F>) {
     return IsQuery;
   } else {
     return std::is_void_v<typename Signature<F>::Return>;
@@ -59,9 +61,9 @@ constexpr bool only_looks() {
 
 template <class F, bool IsQuery, class Self, class T, class Node>
 inline constexpr Effects effects_of<Rule<F, IsQuery>, At<Self, T, Node>> = {
-    true, !only_looks<F, IsQuery>(),
-    std::is_same_v<Parameter<F>, EverySubject> || IsOrDerives<T, Parameter<F>> ||
-        IsOrDerives<Target<T>, Parameter<F>> || IsOrDerives<Node, Parameter<F>> || is_entry_for<T, Parameter<F>>};
+    true, !is_read_only<F, IsQuery>(),
+    GenericRule<F> || IsOrDerives<T, Parameter<F>> || IsOrDerives<Target<T>, Parameter<F>> ||
+        IsOrDerives<Node, Parameter<F>> || is_entry_for<T, Parameter<F>>};
 
 template <class Outcome, class Q>
 inline constexpr Effects effects_of<Always<Outcome>, Q> = {std::is_same_v<Outcome, Failed>};
@@ -95,14 +97,15 @@ template <class Body, class Self, class Indices, class... F>
 inline constexpr bool calls_on_fields<Body, Self, Pack<Indices, F...>> = (effects<Body, At<Self, Bare<F>>>().calls ||
                                                                           ...);
 
-/// Whether `Self`, defined as `Body`, is sure to leave a `T` that holds `Node` unchanged, and to do nothing else.
+/// Whether the recursive strategy `Self`, defined as `Body`, certainly succeeds without any effect on a `T` that holds
+/// a `Node`.
 template <class Body, class Self, class T, class Node>
-constexpr bool passes_over() {
+constexpr bool is_no_op() {
   constexpr bool succeeds = !effects<Body, At<Self>>().fails;
   if constexpr (succeeds && Leaf<Node>) {
     return !effects<Body, At<Self, T, Node>>().calls;
   } else if constexpr (succeeds && HasOnlyLeaves<Node>) {
-    check_inherited_fields<Node>();  // No walk will look at this node.
+    check_inherited_fields<Node>();  // The traversal skips this node, so it would not run this check.
     return !effects<Body, At<Self, T, Node>>().calls && !calls_on_fields<Body, Self, FieldsOf<Node>>;
   } else {
     return false;
@@ -110,32 +113,32 @@ constexpr bool passes_over() {
 }
 
 template <class Body, class Self, class T, class... Node>
-PLEACH_DETAIL_INLINE bool passes_over_case([[maybe_unused]] const T& subject, Types<Node...> /*cases*/) {
+PLEACH_DETAIL_INLINE bool is_no_op_on_case([[maybe_unused]] const T& subject, Types<Node...> /*cases*/) {
   if constexpr (Variant<Target<T>> || Hierarchy<Target<T>>) {
-    return detail::holds_one_of<passes_over<Body, Self, T, Node>()...>(subject);
+    return detail::holds_one_of<is_no_op<Body, Self, T, Node>()...>(subject);
   } else {
     return false;
   }
 }
 
-/// Whether a recursive call on `subject` can be left out.
+/// Whether a recursive call on `subject` would have no effect, and can be skipped.
 template <class Body, class Self, class T>
-PLEACH_DETAIL_INLINE bool needs_no_call([[maybe_unused]] const T& subject) {
-  return passes_over<Body, Self, T, T>() || detail::passes_over_case<Body, Self>(subject, Cases<T>{});
+PLEACH_DETAIL_INLINE bool can_skip_call([[maybe_unused]] const T& subject) {
+  return is_no_op<Body, Self, T, T>() || detail::is_no_op_on_case<Body, Self>(subject, Cases<T>{});
 }
 
-/// What a recursive call returns, if it need not be a whole Result.
+/// The return type of a recursive call: just a success flag if the strategy cannot change the term.
 template <class Body, class Self, class T>
 using Returned = std::conditional_t<effects<Body, At<Self>>().changes, Result<T>, bool>;
 
-/// `recursion.enter(subject)`, with as little around it as `Body` allows.
+/// Makes the recursive call `recursion.enter(subject)`, omitting the call and the checks that `Body` does not need.
 template <class Body, class Self, class Recursion, class T>
 PLEACH_DETAIL_INLINE Result<T> recur([[maybe_unused]] const Recursion& recursion, [[maybe_unused]] const T& subject) {
   constexpr Effects may = effects<Body, At<Self>>();
-  if constexpr (passes_over<Body, Self, T, T>()) {
+  if constexpr (is_no_op<Body, Self, T, T>()) {
     return unchanged;
   } else {
-    if (detail::passes_over_case<Body, Self>(subject, Cases<T>{})) return unchanged;
+    if (detail::is_no_op_on_case<Body, Self>(subject, Cases<T>{})) return unchanged;
     if constexpr (may.changes) {
       return recursion.enter(subject);
     } else {

@@ -1,4 +1,4 @@
-// Questions about a term: collecting, counting and folding, and the tests on pairs of terms.
+// Queries on a term: collecting, counting and folding. Also the strategies that compare the two terms of a pair.
 #pragma once
 
 #include <cstddef>
@@ -27,12 +27,12 @@ struct UnlessOptional<std::optional<R>> {
   using type = R;
 };
 
-/// What `F` yields where it is defined. A generic lambda is asked about the root.
+/// The result type of `F`, without any std::optional around it. A generic lambda is probed with the root's type `T`.
 template <class F, class T>
-using Yield = typename UnlessOptional<Bare<std::invoke_result_t<
-    const F&, const std::conditional_t<std::is_same_v<Parameter<F>, EverySubject>, T, Parameter<F>>&>>>::type;
+using Yield = typename UnlessOptional<
+    Bare<std::invoke_result_t<const F&, const std::conditional_t<GenericRule<F>, T, Parameter<F>>&>>>::type;
 
-/// Hands `sink` what `function` yields at each subterm, in preorder.
+/// Calls `function` on each subterm that it matches, in preorder, and passes each result to `sink`.
 template <class F, class Sink>
 struct Gatherer {
   const F& function;
@@ -74,7 +74,8 @@ bool is_subterm(const Part& part, const Whole& whole) {
   return static_cast<bool>(pleach::oncetd(IsTerm<Part>{duplicate(part)})(whole));
 }
 
-/// A test of the two terms in a pair. It yields the one at `Test::yields`, if any, where the subject's type allows.
+/// A strategy that applies `Test` to the two terms of a pair. If `Test::yields` exists and the subject's type can hold
+/// the term at that index, a success replaces the pair with that term.
 template <class Test>
 struct OnPair {
   template <class T>
@@ -127,7 +128,8 @@ struct IsWithin {
 
 }  // namespace detail
 
-/// `collect(f)(term)`: what `f` gives at each subterm that it matches, in preorder, leaving out each nullopt.
+/// `collect(f)(term)` calls `f` on each subterm that it matches, in preorder, and returns the results in a `Container`.
+/// If `f` returns a std::optional, each nullopt is omitted.
 template <template <class...> class Container = std::vector, class F>
 constexpr auto collect(F function) {
   return [function = std::move(function)]<class T>(const T& term) {
@@ -137,10 +139,13 @@ constexpr auto collect(F function) {
   };
 }
 
+/// Like `collect`, but returns a std::list.
 constexpr auto collectl(auto function) { return pleach::collect<std::list>(std::move(function)); }
+
+/// Like `collect`, but returns a std::set.
 constexpr auto collects(auto function) { return pleach::collect<std::set>(std::move(function)); }
 
-/// As `collect`, for a function that gives containers: they are joined.
+/// Like `collect`, for a function that returns containers. Returns their concatenation.
 template <class F>
 constexpr auto collectall(F function) {
   return [function = std::move(function)]<class T>(const T& term) {
@@ -152,7 +157,7 @@ constexpr auto collectall(F function) {
   };
 }
 
-/// `everything(start, combine, f)(term)`: a left fold over what `collect(f)` would give.
+/// `everything(start, combine, f)(term)` folds the values of `collect(f)(term)` from the left, beginning with `start`.
 template <class R, class Combine, class F>
 constexpr auto everything(R start, Combine combine, F function) {
   return [start = std::move(start), combine = std::move(combine), function = std::move(function)](const auto& term) {
@@ -162,7 +167,7 @@ constexpr auto everything(R start, Combine combine, F function) {
   };
 }
 
-/// `count(f)(term)`: the sum of what `f` gives.
+/// `count(f)(term)` returns the sum of the results of `f` on the subterms that it matches.
 template <class F>
 constexpr auto count(F function) {
   return [function = std::move(function)]<class T>(const T& term) {
@@ -172,19 +177,26 @@ constexpr auto count(F function) {
   };
 }
 
-/// `para<R>(f)(term)`: `f(subterm, results)` from the leaves up, where `results` is a vector with an R for each child.
+/// `para<R>(f)(term)` folds a term from the leaves up. It calls `f(subterm, results)` on every subterm, where `results`
+/// is a std::vector<R> of the results for its children, and returns the result for the root.
 template <class R, class F>
 constexpr auto para(F function) {
   return [function = std::move(function)](const auto& term) { return detail::paramorphism<R>(function, term); };
 }
 
+/// Succeeds if the subject has no children, and fails otherwise.
 inline constexpr auto isleaf = all(fail);
+
+/// Succeeds if the subject has at least one child, and fails otherwise.
 inline constexpr auto isinnernode = one(id);
 
-/// Tests of a pair (x, y). `issubterm` asks whether x occurs in y. Those on subterms yield the larger term if the
-/// subject's type can hold it, as a variant with a pair among its cases may; a plain pair stays as it is.
+/// Succeeds on a pair of structurally equal terms, and fails on anything else. `equal` is another name for it.
 inline constexpr detail::OnPair<detail::AreEqual> eq;
 inline constexpr detail::OnPair<detail::AreEqual> equal;
+
+/// On a pair (x, y), `issubterm` succeeds if x occurs in y, and `issuperterm` if y occurs in x. The proper forms also
+/// require that x and y differ. All four fail otherwise. On success the result is the larger term if the subject's type
+/// can hold it, as a variant with a pair among its cases may; a plain std::pair is left unchanged.
 inline constexpr detail::OnPair<detail::IsWithin<false, false>> issubterm;
 inline constexpr detail::OnPair<detail::IsWithin<true, false>> ispropersubterm;
 inline constexpr detail::OnPair<detail::IsWithin<false, true>> issuperterm;

@@ -1,10 +1,10 @@
-// Rewriting a tree in place, with the strategies that otherwise copy it.
+// Rewrites a tree in place, using the same strategies as `rewrite`.
 //
-// Each combinator has a second meaning here, a specialisation of `InPlace`, which changes its subject and says only
-// whether it succeeded. Nothing is logged, so nothing can be undone.
+// Each combinator has a second implementation, a specialisation of `InPlace`, which modifies its subject and returns
+// only whether it succeeded. There is no undo log.
 //
-// Invariant: a strategy that fails has changed nothing. Rules promise that, and each combinator refuses, at compile
-// time, the arguments with which it could not keep the promise. So no strategy needs to backtrack.
+// Invariant: a strategy that fails has changed nothing. Rules must guarantee that themselves, and each combinator
+// rejects at compile time any arguments with which it could not. So backtracking is never needed.
 #pragma once
 
 #include "../detail/deep_stack.hpp"
@@ -16,7 +16,8 @@
 
 namespace pleach {
 
-/// Applies `s` to `term` itself, and says whether it succeeded. If a rule throws, the rewrites before it stand.
+/// Applies `s` to `term`, modifying it, and returns whether `s` succeeded. If `s` fails, `term` is unchanged. If a rule
+/// throws, the earlier rewrites remain. A strategy that could fail after a change is a compile error.
 template <IsStrategy S, class T>
 bool rewrite_in_place(const S& s, T& term) {
   static_assert(detail::rules_fit<S, std::remove_const_t<T>>);

@@ -1,4 +1,4 @@
-// Sequence, choice and loops in place.
+// The in-place implementations of sequence, choice and loops.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 #include "control.hpp"
 #include "debug.hpp"
 #include "in_place_level.hpp"
-#include "in_place_meaning.hpp"
+#include "in_place_traits.hpp"
 #include "loops.hpp"
 
 namespace pleach::detail {
@@ -75,13 +75,6 @@ struct InPlace<Attempt<S>> {
   }
 };
 
-template <class S>
-inline constexpr bool applies_at_nodes<Borrowed<S>> = applies_at_nodes<S>;
-template <class S>
-inline constexpr bool applies_at_nodes<Attempt<S>> = applies_at_nodes<S>;
-template <class P, class Q>
-inline constexpr bool applies_at_nodes<Choice<P, Q>> = (applies_at_nodes<P> && applies_at_nodes<Q>);
-
 template <class P, class Q, class R>
 struct InPlace<Conditional<P, Q, R>> {
   template <class... E>
@@ -103,9 +96,10 @@ struct InPlace<Where<S>> {
 
   template <class T>
   static bool apply(const Where<S>& s, T& subject) {
-    static_assert(!in_place_effects<S>.changes,
-                  "pleach: a test must keep its subject, but in place this one may change it. Test with query, or with "
-                  "a rule on a const reference that returns bool.");
+    static_assert(
+        !in_place_effects<S>.changes,
+        "pleach: a test must not change its subject, but this one may when run in place. Test with query, or with "
+        "a rule on a const reference that returns bool.");
     return detail::apply_in_place(s.strategy, subject);
   }
 };

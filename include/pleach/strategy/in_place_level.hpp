@@ -1,4 +1,4 @@
-// One level of a term in place: `all`, `one`, `some`, `child`, `map` and congruences.
+// The in-place implementations of `all`, `one`, `some`, `child`, `map` and congruences.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "../shape/edit.hpp"
-#include "in_place_meaning.hpp"
+#include "in_place_traits.hpp"
 #include "level.hpp"
 
 namespace pleach::detail {
@@ -17,7 +17,7 @@ PLEACH_DETAIL_INLINE bool while_fields([[maybe_unused]] const Pack<std::index_se
   return (step(places.Slot<I, F>::value) && ...);
 }
 
-/// Calls `step` on each child of a node for as long as it returns true, and says whether it always did.
+/// Calls `step` on each child of a node until it returns false. Returns true if it never did.
 template <class Step>
 struct WhileChildren {
   Step step;
@@ -59,7 +59,8 @@ struct InPlace<All<S>> {
   }
 };
 
-/// Takes a step that cannot fail on each child, and then tries rules on the node, whose kind is still known.
+/// Applies a step that cannot fail to each child, and then tries the rules on the node without dispatching on its type
+/// again.
 template <class T, class Step, class Rules>
 struct ChildrenThenRules {
   T& subject;
@@ -77,11 +78,11 @@ struct ChildrenThenRules {
   }
 };
 
-/// `all(step) >> s`, for a step that cannot fail. Where it can, it branches on the kind of node once, as a visitor
-/// does.
+/// Runs `all(step) >> s` in place, for a step that cannot fail. If `s` consists only of rules on products, it
+/// dispatches on the node's type once for both parts, as a visitor would.
 template <class T, class Step, class S>
 PLEACH_DETAIL_INLINE bool children_then(T& subject, Step step, const S& s) {
-  if constexpr (applies_at_nodes<S>) {
+  if constexpr (matches_only_cases<S, std::remove_const_t<T>>) {
     return detail::with_node<bool>(subject, ChildrenThenRules<T, Step, S>{subject, {step}, s});
   } else {
     detail::while_children(subject, step);

@@ -1,4 +1,4 @@
-// Recursive strategies in place: traversals, `rec` and `innermost`.
+// The in-place implementations of the recursive strategies: traversals, `rec` and `innermost`.
 #pragma once
 
 #include <cstddef>
@@ -9,15 +9,15 @@
 #include "../detail/deep_stack.hpp"
 #include "in_place_control.hpp"
 #include "in_place_level.hpp"
-#include "in_place_meaning.hpp"
 #include "in_place_rule.hpp"
+#include "in_place_traits.hpp"
 #include "innermost.hpp"
 #include "recursion.hpp"
 
 namespace pleach::detail {
 
-/// A parser allocates nodes in much the order in which a walk meets them, but the jumps between parents and children
-/// hide that from the processor. So a walk fetches the memory a little ahead of the node that it is at.
+/// Prefetches the memory a fixed distance past the current node. A parser allocates nodes in roughly the order in which
+/// a traversal visits them, but the jumps between parents and children defeat the hardware prefetcher.
 template <class T>
 PLEACH_DETAIL_INLINE void prefetch_ahead([[maybe_unused]] const T& term) {
   if constexpr (Pointer<T>) {
@@ -36,7 +36,8 @@ constexpr Effects recursive_effects() {
   }
 }
 
-/// The recursive strategy `S`, which is `InPlace<S>::body`, of type `Body`. There it refers to itself as a `Self`.
+/// The part that all recursive strategies share. `InPlace<S>::body(s)` returns the definition of `S`, which has the
+/// type `Body` and makes its recursive calls through a `Self`.
 template <class S, class Body, class Self>
 struct InPlaceRecursion {
   template <class... E>
@@ -44,11 +45,11 @@ struct InPlaceRecursion {
 
   template <class T>
   PLEACH_DETAIL_INLINE static bool apply(const S& s, T& subject) {
-    if (detail::needs_no_call<Body, Self>(subject)) return true;
+    if (detail::can_skip_call<Body, Self>(subject)) return true;
     if constexpr (in_place_effects<S>.fails) {
       return enter<bool>(s, subject);
     } else {
-      enter<void>(s, subject);  // With nothing to return, the call for a last child can be a jump.
+      enter<void>(s, subject);  // Returning void lets the call for the last child be a tail call.
       return true;
     }
   }
@@ -74,32 +75,33 @@ struct InPlace<S> : InPlaceRecursion<S, typename S::Body, typename S::Self> {
 };
 
 template <class F>
-struct InPlace<Itself<F>> : InPlaceRecursion<Itself<F>, BodyOf<F>, Itself<F>> {
-  static const auto& body(const Itself<F>& s) { return static_cast<const Unfolded<F>*>(s.unfolded)->body; }
+struct InPlace<SelfReference<F>> : InPlaceRecursion<SelfReference<F>, BodyOf<F>, SelfReference<F>> {
+  static const auto& body(const SelfReference<F>& s) { return static_cast<const Unfolded<F>*>(s.unfolded)->body; }
 };
 
 template <class F>
 struct InPlace<Recursive<F>> {
   template <class... E>
-  static constexpr Effects may = in_place_effects<Itself<F>, E...>;
+  static constexpr Effects may = in_place_effects<SelfReference<F>, E...>;
 
   template <class T>
   static bool apply(const Recursive<F>& s, T& subject) {
     const Unfolded<F> unfolded(s.definition);
-    return detail::apply_in_place(Itself<F>{&unfolded}, subject);
+    return detail::apply_in_place(SelfReference<F>{&unfolded}, subject);
   }
 };
 
 /// One bottom-up pass of `innermost`.
 ///
-/// Nothing tells which parts of a redex a rule has written to, and to walk its whole result again would be quadratic.
-/// So only the top levels of a result are normalised at once. If that leaves anything unseen, another pass follows.
+/// There is no way to tell which parts of a redex a rule has modified, and traversing its whole result again would take
+/// quadratic time. So only the top levels of a result are normalised immediately. If that skips anything, another pass
+/// follows.
 template <class S>
 class NormalisingPass {
  public:
   NormalisingPass(const S& strategy, std::size_t levels) : strategy_(strategy), levels_(levels) {}
 
-  /// Whether `term` is now sure to be normal.
+  /// Runs the pass, and returns whether `term` is now certainly a normal form.
   template <class T>
   bool run(T& term) {
     walk(term, std::numeric_limits<std::size_t>::max());
@@ -113,7 +115,7 @@ class NormalisingPass {
 
     template <class T>
     PLEACH_DETAIL_INLINE bool operator()(T& child) const {
-      if (detail::needs_no_call<Attempt<S>, NormalisingPass>(child)) return true;
+      if (detail::can_skip_call<Attempt<S>, NormalisingPass>(child)) return true;
       if constexpr (!is_level<std::remove_const_t<T>>()) {
         pass.walk(child, levels);
       } else if (levels > 0) {
@@ -125,7 +127,7 @@ class NormalisingPass {
     }
   };
 
-  /// A tree is as deep as its pointers nest, or its containers where it has no pointers.
+  /// Whether a `T` counts as a level of the tree: it is a pointer, or a container that holds nodes by value.
   template <class T>
   static constexpr bool is_level() {
     if constexpr (Sequence<T> && !is_a<T, std::optional>) {
@@ -140,7 +142,7 @@ class NormalisingPass {
     if (!Leaf<std::remove_const_t<T>> && needs_more_stack()) return walk_with_more_stack(term, levels);
     detail::prefetch_ahead(term);
     while (detail::children_then(term, Below{*this, levels}, strategy_)) {
-      if (detail::needs_no_call<Attempt<S>, NormalisingPass>(term)) return;
+      if (detail::can_skip_call<Attempt<S>, NormalisingPass>(term)) return;
       levels = levels_;
     }
   }
@@ -151,7 +153,7 @@ class NormalisingPass {
   }
 
   const S& strategy_;
-  std::size_t levels_;  // How many are normalised below the root of a result.
+  std::size_t levels_;  // How many levels below the root of a rule's result are normalised.
   bool saw_all_ = true;
 };
 

@@ -1,7 +1,7 @@
-// Rules in place, and the other strategies that have no strategy inside them.
+// The in-place implementations of rules, and of the other strategies that contain no strategy.
 //
-// A rule gets a reference to the node in the tree, even if it takes `Node&&`. The library moves nothing before the rule
-// has returned a replacement, so one that declines costs nothing and loses nothing.
+// A rule receives a reference to the node in the tree, even if it takes `Node&&`. The library moves nothing until the
+// rule has returned a replacement, so a rule that fails leaves the tree intact at no cost.
 #pragma once
 
 #include <cstddef>
@@ -15,24 +15,24 @@
 #include "../shape/edit.hpp"
 #include "debug.hpp"
 #include "folds.hpp"
-#include "in_place_meaning.hpp"
+#include "in_place_traits.hpp"
 #include "rule.hpp"
 
 namespace pleach::detail {
 
 template <class T>
-constexpr void refuse_constant() {
+constexpr void reject_const_target() {
   static_assert(never<T>,
                 "pleach: this rule would change something constant: behind a pointer to const, a key, or a field "
                 "that is returned by value. Make it mutable, or use rewrite.");
 }
 
-/// Whether a `Node` takes the place of the case in the variant of a `T`, rather than getting a variant of its own. It
-/// does unless others may point to that variant and there is a way to allocate another.
+/// Whether a replacement `Node` is written into the existing variant of a `T`, instead of getting a new variant. It is,
+/// unless the variant may be shared and a new one can be allocated.
 template <class T, class Node>
 concept OverwritesCase = HoldsMutable<T> && BecomesCase<T, Node> &&(!Handle<T> || !Allocates<T>);
 
-/// The same for a whole variant, where the pointer to it cannot allocate.
+/// Whether a replacement `Node` is assigned to the pointee of a `T`, because that pointer type cannot allocate.
 template <class T, class Node>
 concept OverwritesTarget = HoldsMutable<T> && Pointer<T> && !Allocates<T> && std::is_same_v<Target<T>, Node>;
 
@@ -40,11 +40,11 @@ concept OverwritesTarget = HoldsMutable<T> && Pointer<T> && !Allocates<T> && std
   throw std::invalid_argument("pleach: a node cannot replace a null pointer that has no Rewritable::make");
 }
 
-/// Puts `node`, which is no part of `subject`, in its place.
+/// Replaces `subject` with `node`, which must already have been moved or copied out of `subject`.
 template <class T, class Node>
 PLEACH_DETAIL_INLINE void replace(T& subject, Node node) {
   if constexpr (!OverwritesCase<T, Node> && !std::is_move_assignable_v<T>) {
-    refuse_constant<T>();
+    reject_const_target<T>();
   } else if constexpr (OverwritesCase<T, Node>) {
     constexpr std::size_t place = case_of<T, Node>;
     if (const auto* target = detail::find_node<Target<T>>(subject)) [[likely]] {
@@ -68,9 +68,10 @@ PLEACH_DETAIL_INLINE void replace(T& subject, Node node) {
   }
 }
 
-/// Acts on what a rule on `P` returned, as `outcome` does, and says whether the rule succeeded.
+/// Interprets the value that a rule on `P` returned, and returns whether the rule succeeded. This is the in-place
+/// counterpart of `outcome` in rule.hpp. `Edits` says whether the rule had a mutable reference.
 template <class P, bool Edits, class T, class R>
-PLEACH_DETAIL_INLINE bool act_on([[maybe_unused]] T& subject, [[maybe_unused]] R&& returned) {
+PLEACH_DETAIL_INLINE bool apply_outcome([[maybe_unused]] T& subject, [[maybe_unused]] R&& returned) {
   using Value = Bare<R>;
   constexpr bool is_term = std::is_same_v<Value, P>;
   if constexpr (!is_term && std::is_same_v<Value, bool>) {
@@ -78,14 +79,14 @@ PLEACH_DETAIL_INLINE bool act_on([[maybe_unused]] T& subject, [[maybe_unused]] R
   } else if constexpr (std::is_same_v<Value, Failed> || std::is_same_v<Value, Unchanged>) {
     return std::is_same_v<Value, Unchanged>;
   } else if constexpr (!is_term && is_a<Value, std::optional>) {
-    return returned && detail::act_on<P, Edits>(subject, *static_cast<R&&>(returned));
+    return returned && detail::apply_outcome<P, Edits>(subject, *static_cast<R&&>(returned));
   } else if constexpr (is_a<Value, Result>) {
     if (!returned.changed()) return static_cast<bool>(returned);
-    return detail::act_on<Bare<decltype(returned.value())>, Edits>(subject, returned.take());
+    return detail::apply_outcome<Bare<decltype(returned.value())>, Edits>(subject, returned.take());
   } else if constexpr (IsStrategy<Value>) {
     return detail::apply_in_place(returned, subject);
   } else if constexpr (!may_become<std::remove_const_t<T>, Value>()) {
-    static_assert(never<T, Value>, "pleach: this rule's result cannot stand where the node that it matches stands.");
+    static_assert(never<T, Value>, "pleach: this rule returns a type that cannot replace the node that it matches.");
     return false;
   } else if constexpr (std::is_lvalue_reference_v<R> || std::is_const_v<std::remove_reference_t<R>>) {
     static_assert(!Edits || Handle<Value> || Atom<Value>,
@@ -99,7 +100,7 @@ PLEACH_DETAIL_INLINE bool act_on([[maybe_unused]] T& subject, [[maybe_unused]] R
   }
 }
 
-/// A number that becomes 0 when a pointer, a container or a string is moved from.
+/// Returns a number that becomes 0 when `value` is moved from: a pointer's address, or a container's or string's size.
 template <class T>
 PLEACH_DETAIL_INLINE std::uintptr_t contents_of([[maybe_unused]] const T& value) {
   if constexpr (Pointer<T>) {
@@ -129,30 +130,29 @@ PLEACH_DETAIL_INLINE auto contents_of_parts(const Node& node) {
   }
 }
 
-/// Where a rule writes nothing before it declines, an optimiser reduces this to false.
+/// Whether any field became empty between two snapshots. If a rule writes nothing before it fails, the optimiser
+/// reduces this to false.
 template <std::size_t... I, class... T>
 PLEACH_DETAIL_INLINE bool was_moved_from([[maybe_unused]] const Pack<std::index_sequence<I...>, T...>& before,
                                          [[maybe_unused]] const Pack<std::index_sequence<I...>, T...>& after) {
   return ((slot<I>(before) != slot<I>(after) && slot<I>(after) == 0) || ...);
 }
 
-[[noreturn, gnu::noinline]] inline void throw_child_taken() {
-  throw std::logic_error("pleach: a rule took a child out of its node and then declined; move only once it is sure");
+[[noreturn, gnu::noinline]] inline void throw_moved_then_failed() {
+  throw std::logic_error(
+      "pleach: a rule moved a child out of its node and then failed; move only when it will succeed");
 }
 
 /// How a rule's function takes its node: `Node`, `const Node&`, `Node&` or `Node&&`.
 template <class F>
 using DeclaredParameter = typename Nth<0, typename Signature<F>::Declared>::type;
 
-/// It has an `auto` parameter.
-template <class F>
-concept GenericRule = std::is_same_v<Parameter<F>, EverySubject>;
-/// It takes `Node&` or `Node&&`.
+/// A rule that takes `Node&` or `Node&&`.
 template <class F>
 concept EditingRule = !GenericRule<F> && std::is_reference_v<DeclaredParameter<F>> &&
                       !std::is_const_v<std::remove_reference_t<DeclaredParameter<F>>>;
 
-/// It can neither edit its node nor give another.
+/// A rule that can neither modify its node nor return a replacement.
 template <class F>
 concept TestingRule = !GenericRule<F> && !EditingRule<F> &&
                       (std::is_void_v<typename Signature<F>::Return> ||
@@ -184,13 +184,13 @@ struct InPlace<Rule<F, false>> {
     } else if constexpr (!EditingRule<F>) {
       return fire<P, false>(rule.function, subject, static_cast<const P&>(found));
     } else if constexpr (!may_edit<T, P>() || is_entry_for<T, P>) {
-      refuse_constant<T>();
+      reject_const_target<T>();
       return false;
     } else {
       P& node = const_cast<Node&>(found);
       const auto before = detail::contents_of_parts(node);
       if (fire<P, true>(rule.function, subject, static_cast<DeclaredParameter<F>>(node))) return true;
-      if (detail::was_moved_from(before, detail::contents_of_parts(node))) throw_child_taken();
+      if (detail::was_moved_from(before, detail::contents_of_parts(node))) throw_moved_then_failed();
       return false;
     }
   }
@@ -199,20 +199,17 @@ struct InPlace<Rule<F, false>> {
   template <class P, bool Edits, class T, class Node>
   PLEACH_DETAIL_INLINE static bool fire(const F& function, [[maybe_unused]] T& subject, Node&& node) {
     if constexpr (!std::is_invocable_v<const F&, Node>) {
-      static_assert(never<F>, "pleach: a rule must not be mutable, and must take a node with one owner by reference.");
+      static_assert(never<F>,
+                    "pleach: a rule must not be a mutable lambda, and must take a move-only node by reference.");
       return false;
     } else if constexpr (std::is_void_v<std::invoke_result_t<const F&, Node>>) {
       function(static_cast<Node&&>(node));
       return true;
     } else {
-      return detail::act_on<P, Edits>(subject, function(static_cast<Node&&>(node)));
+      return detail::apply_outcome<P, Edits>(subject, function(static_cast<Node&&>(node)));
     }
   }
 };
-
-template <class F>
-requires(!GenericRule<F>) inline constexpr bool applies_at_nodes<Rule<F, false>> = Product<Parameter<F>> &&
-                                                                                   !TupleLike<Parameter<F>>;
 
 template <class V>
 struct InPlace<Build<V>> {
@@ -230,9 +227,9 @@ struct InPlace<Build<V>> {
   }
 };
 
-/// A strategy that never gives a new term means the same in both styles.
+/// A strategy that never returns a new term runs in place through its ordinary implementation.
 template <class S, bool Fails>
-struct OnlyLooks {
+struct ReadOnly {
   template <class...>
   static constexpr Effects may = {.fails = Fails};
 
@@ -243,14 +240,14 @@ struct OnlyLooks {
 };
 
 template <class F>
-struct InPlace<Rule<F, true>> : OnlyLooks<Rule<F, true>, true> {};
+struct InPlace<Rule<F, true>> : ReadOnly<Rule<F, true>, true> {};
 template <class Outcome>
-struct InPlace<Always<Outcome>> : OnlyLooks<Always<Outcome>, std::is_same_v<Outcome, Failed>> {};
+struct InPlace<Always<Outcome>> : ReadOnly<Always<Outcome>, std::is_same_v<Outcome, Failed>> {};
 template <class V>
-struct InPlace<IsTerm<V>> : OnlyLooks<IsTerm<V>, true> {};
+struct InPlace<IsTerm<V>> : ReadOnly<IsTerm<V>, true> {};
 template <class Stream>
-struct InPlace<Debug<Stream>> : OnlyLooks<Debug<Stream>, false> {};
+struct InPlace<Debug<Stream>> : ReadOnly<Debug<Stream>, false> {};
 template <>
-struct InPlace<OnPair<AreEqual>> : OnlyLooks<OnPair<AreEqual>, true> {};
+struct InPlace<OnPair<AreEqual>> : ReadOnly<OnPair<AreEqual>, true> {};
 
 }  // namespace pleach::detail

@@ -1,8 +1,9 @@
-// Innermost normalisation that does not walk normal subterms again.
+// Innermost normalisation that avoids traversing normal subterms again.
 //
-// When a rule fires, all below the redex is normal, and its result is mostly made of those subterms. So a shared handle
-// in the result is looked for in the top levels of the redex, which needs no table. One from further down is walked
-// once more, and leaves marks that stop any later walk within a few nodes.
+// When a rule fires, every proper subterm of the redex is normal, and the result usually consists mostly of those
+// subterms. So each shared handle in the result is looked up in the top few levels of the redex, which needs no table.
+// A subterm from deeper down is traversed once more, and some of its nodes are marked as normal, so that any later
+// traversal stops within a few nodes.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +16,7 @@
 namespace pleach {
 namespace detail {
 
-/// Looks for a handle at exactly `depth` handles down, among a bounded number of terms.
+/// Searches a redex for a handle by iterative deepening, up to `max_depth` handles down and within a budget of terms.
 struct NearbySearch {
   static constexpr int max_depth = 4;
 
@@ -73,17 +74,15 @@ struct AtRoot {
   }
 };
 
-template <class S>
-inline constexpr bool sees_only_nodes<AtRoot<S>> = sees_only_nodes<S>;
-template <class S, class Node>
-inline constexpr bool has_rule_for<AtRoot<S>, Node> = has_rule_for<S, Node>;
+template <class S, class Test>
+inline constexpr bool only_product_rules<AtRoot<S>, Test> = only_product_rules<S, Test>;
 
 template <class S>
 class Normaliser {
  public:
   struct Marks {
     NodeMap<bool> normal;
-    std::size_t walked = 0;  // Handles walked that no mark covers.
+    std::size_t walked = 0;  // The number of handles traversed that are not yet below a mark.
   };
 
   Normaliser(const S& strategy, Marks& marks) : strategy_(strategy), marks_(marks) {}
@@ -102,7 +101,7 @@ class Normaliser {
     return normalise(subject);
   }
 
-  /// The normal form of what `redex` was rewritten to. Steps at the root are a loop, so they take no stack.
+  /// Normalises `term`, the result of rewriting `redex`. Successive steps at the root run in a loop, and use no stack.
   template <class Redex, class T>
   [[gnu::noinline]] Result<T> normal_form(const Redex& redex, Result<T>& term) const {
     for (bool is_normal = normalise_children(redex, term); !is_normal;) {
@@ -123,10 +122,10 @@ class Normaliser {
     return (pleach::all(Borrowed<Normaliser>{this}) >> AtRoot<S>{*this, strategy_})(subject);
   }
 
-  /// True if the whole `reduct` turns out to be normal already.
+  /// Normalises the children of `reduct`. Returns true if all of `reduct` is known to be normal already.
   template <class Redex, class T>
   bool normalise_children(const Redex& redex, Result<T>& reduct) const {
-    if (detail::passes_over_case<Attempt<S>, Normaliser>(std::as_const(reduct).value(), Cases<T>{})) return true;
+    if (detail::is_no_op_on_case<Attempt<S>, Normaliser>(std::as_const(reduct).value(), Cases<T>{})) return true;
     Normaliser below = *this;
     below.redex_ = std::addressof(redex);
     below.is_below_ = NearbySearch::is_below<Redex>;
@@ -155,7 +154,7 @@ class Normaliser {
       const NodeId id = detail::typed_identity_of(term);
       if (!marks_.normal.empty() && marks_.normal.find(id) != nullptr) return true;
       if constexpr (SharedPointer<T>) {
-        if (term.use_count() == 1) return false;  // The redex has no reference to it.
+        if (term.use_count() == 1) return false;  // Its only owner is the result, so it is not in the redex.
       }
       return is_below_(redex_, id);
     } else {
@@ -165,7 +164,7 @@ class Normaliser {
 
   const S& strategy_;
   Marks& marks_;
-  const void* redex_ = nullptr;  // The nearest one whose result is being normalised.
+  const void* redex_ = nullptr;  // The innermost redex whose result is being normalised.
   bool (*is_below_)(const void*, NodeId) = nullptr;
 };
 
@@ -187,7 +186,8 @@ struct Innermost {
 
 }  // namespace detail
 
-/// Rewrites with `s`, children first, until it succeeds nowhere. Whether `s` succeeds must depend on the term alone.
+/// Rewrites with `s`, children before parents, until `s` fails on every subterm. It never fails. Normal forms are not
+/// tried again, so whether `s` succeeds must depend only on the term.
 template <IsStrategy S>
 constexpr auto innermost(S s) {
   return detail::Innermost<S>{std::move(s)};

@@ -1,8 +1,9 @@
-// One level of a term: `all`, `one`, `some`, `child`, `map` and congruences.
+// The one-level traversals: `all`, `one`, `some`, `child`, `map` and congruences.
 //
-// They share one walk, and differ in a *step*, which is offered each child in turn and keeps the verdict. A node is
-// rebuilt only if a child changed. The walk is compiled for each list of field types, and the rebuilding for each kind
-// of node, so that no code is compiled for each pair of a strategy and a kind of node but one call.
+// They share one loop over the children, and differ in a *step* object, which is called on each child and records
+// whether the traversal has succeeded and whether it has finished. A node is rebuilt only if a child changed. To keep
+// compilation fast, the loop is instantiated per list of field types and the rebuilding per node type, so each pair of
+// a strategy and a node type adds only one call.
 #pragma once
 
 #include <cstddef>
@@ -46,7 +47,7 @@ Result<T> rebuild(const T& subject, const void* node, const FieldsOf<Node>& fiel
                           detail::rewrap<Case>(subject, detail::rebuild_node<BaseOf<T>>(old, fields, results)));
 }
 
-/// `rebuild`, with the kind of node left out of its type.
+/// A type-erased call of `rebuild`, which keeps the node's type out of the instantiation of `step_over_fields`.
 template <class T, class Fields>
 struct Rebuilder {
   Result<T> (*function)(const T&, const void*, const Fields&, Results<Fields>&);
@@ -57,13 +58,14 @@ struct Rebuilder {
   }
 };
 
-/// A large tree is walked at the speed of memory, so later children are fetched while the first is being visited.
+/// Prefetches a child. Traversing a large tree is limited by memory latency, so later children load while the first is
+/// visited.
 template <class F>
 PLEACH_DETAIL_INLINE void prefetch([[maybe_unused]] const F& field) {
   if constexpr (Pointer<F>) {
     const auto address = reinterpret_cast<std::uintptr_t>(Rewritable<F>::get(field));
     __builtin_prefetch(reinterpret_cast<const void*>(address));
-    if constexpr (Variant<Target<F>>) {  // Its index is last.
+    if constexpr (Variant<Target<F>>) {  // The variant's index is stored at its end.
       __builtin_prefetch(reinterpret_cast<const void*>(address + sizeof(Target<F>) - 1));
     }
   }
@@ -211,7 +213,7 @@ struct Child {
   }
 };
 
-/// Hands the node of a subject to `strategy.at`, behind however many wrappers.
+/// Unwraps a subject, calls `strategy.at` on its node, and wraps a changed result again.
 template <class T, class S>
 struct OnNode {
   const T& subject;
@@ -248,7 +250,7 @@ struct MapEach {
   }
 };
 
-/// The `Sought` of a congruence that takes any node with the right number of children.
+/// The `Sought` type of a congruence that accepts any node with the right number of children.
 struct EveryNode {};
 
 template <class Sought, class... S>
@@ -280,7 +282,7 @@ struct Congruence {
     }
   }
 
-  // Each strategy meets only its own field, so it need not fit the others.
+  // Each strategy is instantiated only for its own field, so it need not compile for the other fields' types.
   template <std::size_t Case, class T, class Node, std::size_t... I, class... F>
   Result<T> at_fields(const T& subject, const Node& node, const Pack<std::index_sequence<I...>, F...>& fields) const {
     bool succeeded = true;
@@ -317,7 +319,7 @@ struct Congruence {
 
 }  // namespace detail
 
-/// Applies `s` to every child, from left to right, and fails if it fails on any.
+/// Applies `s` to every child, from left to right. Fails if `s` fails on any child, so it succeeds on a leaf.
 template <IsStrategy S>
 constexpr auto all(S s) {
   return detail::All<S>{std::move(s)};
@@ -329,25 +331,27 @@ constexpr auto one(S s) {
   return detail::Some<S, std::true_type>{std::move(s)};
 }
 
-/// Applies `s` to every child on which it succeeds, and fails if there is none.
+/// Applies `s` to every child, and keeps the children on which it fails. Fails unless `s` succeeds on at least one.
 template <IsStrategy S>
 constexpr auto some(S s) {
   return detail::Some<S, std::false_type>{std::move(s)};
 }
 
-/// Applies `s` to one child, counting from 1.
+/// Applies `s` to the child number `place`, counting from 1. Fails if there is no such child, or if `s` fails.
 template <IsStrategy S>
 constexpr auto child(std::size_t place, S s) {
   return detail::Child<S>{place, std::move(s)};
 }
 
-/// As `all`, on containers only.
+/// Applies `s` to every element of a container. Fails if the subject is not a container, or if `s` fails on any
+/// element.
 template <IsStrategy S>
 constexpr auto map(S s) {
   return detail::MapEach<S>{std::move(s)};
 }
 
-/// Applies one strategy to each child of a `Node`, or, with none named, of any node with that many children.
+/// Applies the first strategy to the first child, the second to the second, and so on. Fails if any of them fails, or
+/// if the subject is not a `Node`. If `Node` is omitted, it accepts any non-leaf node with that many children.
 template <class Node = detail::EveryNode, IsStrategy... S>
 constexpr auto congruence(S... s) {
   return detail::Congruence<Node, S...>{{{std::move(s)}...}};

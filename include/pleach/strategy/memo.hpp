@@ -1,4 +1,4 @@
-// Remembering a strategy's outcomes: for equal terms, or for the very same node.
+// Memoises a strategy's results, either for equal terms (`memo`) or for identical nodes (`memoised`).
 //
 // Copies of a memoising strategy share its table, which only one thread may use at a time.
 #pragma once
@@ -18,8 +18,8 @@
 namespace pleach {
 namespace detail {
 
-/// A remembered result carries the positions and types of the term that it came from, so it serves only a term that
-/// cannot differ in those.
+/// The equality that `memo` uses. A cached result carries the other data of its subject, such as positions and types,
+/// so it may be reused only for a term that cannot differ in that data.
 inline constexpr Equal<true> interchangeable;
 
 template <class T>
@@ -28,8 +28,8 @@ bool points_to_other_data(const T& handle) {
   return HasOtherData<Target<T>> || detail::with_node<bool>(handle, of_node);
 }
 
-/// Agrees with `interchangeable`. It keeps the hash of each handle, so hashing every subterm of a tree takes linear
-/// time.
+/// A hash that is consistent with `interchangeable`. It caches the hash of each handle, so hashing every subterm of a
+/// tree takes linear time.
 class TermHasher {
  public:
   template <class T>
@@ -77,7 +77,7 @@ class TermHasher {
   NodeMap<std::size_t> hashes_;
 };
 
-/// One `Table<T>` for each type that is asked about.
+/// Holds one `Table<T>` for each type `T`, created on first use.
 template <template <class> class Table>
 class TableForEachType {
  public:
@@ -123,7 +123,7 @@ class MemoOnEquality {
  private:
   template <class T>
   struct Entry {
-    Result<T> subject;  // For its destructor.
+    Result<T> subject;  // Stored as a Result, whose destructor is safe for deep terms.
     Result<T> outcome;
   };
   template <class T>
@@ -195,15 +195,16 @@ class MemoOnIdentity {
 
 }  // namespace detail
 
-/// Applies `s` at most once to terms that are equal. It keeps each of them alive. A node with data besides its
-/// fields counts as equal only to itself.
+/// Applies `s` once to each distinct term, and reuses the result or the failure for equal terms. The table keeps those
+/// terms alive. A node that has data besides its fields is considered equal only to itself.
 template <IsStrategy S>
 auto memo(S s) {
   return detail::MemoOnEquality<S>(std::move(s));
 }
 
-/// Applies `s` at most once to each node, and has `has_been_computed_at(node)` and `reset()`. If `s` is a `rec` or a
-/// traversal, this holds of its recursive calls too, so a shared subterm is rewritten once and stays shared.
+/// Applies `s` once to each shared node, and reuses the result or the failure for that same node. If `s` is a `rec` or
+/// a traversal, its recursive calls are memoised too, so a shared subterm is rewritten once and stays shared. The
+/// returned strategy has the members `has_been_computed_at(node)` and `reset()`.
 template <IsStrategy S>
 auto memoised(S s) {
   return detail::MemoOnIdentity<S>(std::move(s));

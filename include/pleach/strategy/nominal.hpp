@@ -1,4 +1,4 @@
-// Names and binders: free names, renaming, alpha-equivalence, and substitution that captures nothing.
+// Names and binders: free names, renaming, alpha-equivalence, and capture-avoiding substitution.
 //
 // A variable is any node whose only field is a Name, and a binder is a Bind field.
 #pragma once
@@ -22,13 +22,14 @@
 
 namespace pleach::nominal {
 
+/// The name of a variable.
 struct Name {
   std::string base;
-  std::uint64_t index = 0;                                      // Not 0 in a name from `gen_name`.
+  std::uint64_t index = 0;                                      // Non-zero in a name from `gen_name`.
   friend auto operator<=>(const Name&, const Name&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
-/// `name` is bound in `term`.
+/// A binder: `name` is bound in `term`.
 template <class T>
 struct Bind {
   Name name;
@@ -54,7 +55,7 @@ struct pleach::Rewritable<pleach::nominal::Name> {
 
 namespace pleach::detail {
 
-/// For each name, how many binders enclose its innermost one, counting that. It is 0 for a free name.
+/// Maps each name to the nesting level of its innermost binder, counted from 1, or to 0 if the name is free.
 class Scopes {
  public:
   void within(const nominal::Name& name, const auto& action) {
@@ -138,13 +139,13 @@ struct OnBinder {
 
 namespace pleach::nominal {
 
-/// A name like `name` that no call has given before.
+/// Returns a name with the same base as `name`, and an index that no earlier call has returned.
 inline Name gen_name(const Name& name) {
   static std::atomic<std::uint64_t> last = 0;
   return {name.base, ++last};
 }
 
-/// `term` with each `a` made a `b` and each `b` an `a`, binders included.
+/// Returns `term` with every `a` replaced by `b` and every `b` by `a`, including in binders.
 template <class T>
 [[nodiscard]] T swap(const Name& a, const Name& b, const T& term) {  // NOLINT(bugprone-exception-escape)
   const auto exchange = [&](const Name& name) -> std::optional<Name> {
@@ -155,7 +156,7 @@ template <class T>
   return detail::new_or_old(result, term);
 }
 
-/// The names that are free in `term`.
+/// Returns the names that are free in `term`.
 template <class T>
 [[nodiscard]] std::set<Name> fv(const T& term) {
   detail::FreeNames names;
@@ -169,13 +170,13 @@ template <class T>
   return !nominal::fv(term).contains(name);
 }
 
-/// Whether the terms are equal but for the names of their binders.
+/// Whether two terms are equal up to the renaming of bound names.
 template <class T>
 [[nodiscard]] bool alphaequiv(const T& a, const T& b) {
   return detail::AlphaEquivalent{}(a, b);
 }
 
-/// The name of `term` if it is a variable, or else null.
+/// Returns a pointer to the name of `term` if it is a variable, and otherwise null.
 template <class T>
 [[nodiscard]] const Name* has_var(const T& term) {
   return detail::with_node<const Name*>(term, []<class Node>(auto /*case*/, [[maybe_unused]] const Node& node) {
@@ -191,17 +192,18 @@ template <class T>
   });
 }
 
-/// `bind` with a new name, which is free nowhere.
+/// Returns an alpha-equivalent copy of `bind` whose name is newly generated.
 template <class T>
 [[nodiscard]] Bind<T> binding(const Bind<T>& bind) {
   const Name name = gen_name(bind.name);
   return {name, nominal::swap(name, bind.name, bind.term)};
 }
 
-/// `term` with `value` for each free variable `name`. Only a binder that would capture part of `value` is renamed.
+/// Returns `term` with each free occurrence of the variable `name` replaced by `value`. A binder is renamed only if it
+/// would capture a free name of `value`.
 template <class V, class T>
 [[nodiscard]] T subst(const Name& name, const V& value, const T& term) {
-  std::optional<std::set<Name>> free;  // Many substitutions meet no binder.
+  std::optional<std::set<Name>> free;  // Computed lazily, since many substitutions reach no binder.
   const auto variable = [&]<class U>(const U& subject) -> Result<U> {
     if constexpr (detail::may_become<U, V>()) {
       if (const Name* held = nominal::has_var(subject); held != nullptr && *held == name) {
@@ -216,7 +218,7 @@ template <class V, class T>
       if (!free) free = nominal::fv(value);
       if (!free->contains(bind.name)) return pleach::all(self)(bind);
       const Result<Bind<Body>> renamed = nominal::binding(bind);
-      return pleach::all(self)(renamed.value());  // If that changes nothing, the old name will do.
+      return pleach::all(self)(renamed.value());  // If nothing is substituted, the original binder is kept.
     };
     return pleach::rule(variable) | detail::OnBinder<decltype(binder)>{binder} | pleach::all(self);
   });

@@ -1,4 +1,4 @@
-// Source positions in a table beside the tree, and rewriting that hands them on.
+// Keeps source positions in a side table, and propagates them through rewriting.
 #pragma once
 
 #include <optional>
@@ -13,21 +13,24 @@ template <class Table, class S>
 struct Positioned;
 }  // namespace detail
 
-/// A `Place`, of any type, for some nodes, of any types. It keeps no shared_ptr's node alive.
+/// Maps nodes of any shared handle type to a position of type `Place`. It keeps no shared_ptr's node alive.
 template <class Place>
 class Positions {
  public:
+  /// Sets the position of `node`. Throws std::invalid_argument if `node` is null.
   template <class T>
   void set(const T& node, Place place) {
     places_.at(node) = std::move(place);
   }
 
+  /// Returns the position of `node`, or nullopt if it has none.
   template <class T>
   [[nodiscard]] std::optional<Place> get(const T& node) const {
     const std::optional<Place>* place = places_.find(detail::identity_of(node));
     return place == nullptr ? std::nullopt : *place;
   }
 
+  /// Removes all positions.
   void reset() { places_.clear(); }
 
  private:
@@ -44,11 +47,11 @@ struct detail::Positioned {
 
   template <class T>
   Result<T> operator()(const T& subject) const {
-    const Listener listener(hand_on, this);
+    const Listener listener(copy_position, this);
     return strategy(subject);
   }
 
-  static void hand_on(const void* self, const Rewriting& event) {
+  static void copy_position(const void* self, const RewriteEvent& event) {
     if (event.watch_fresh == nullptr) return;
     auto& places = static_cast<const Positioned*>(self)->positions->places_;
     if (const auto* place = places.find(event.old_id)) {
@@ -57,7 +60,8 @@ struct detail::Positioned {
   }
 };
 
-/// Runs `s`. A rule's result, or a rebuilt node, gets the position of the old node unless it has one of its own.
+/// Applies `s`. Each rule result and each rebuilt node gets the position of the node that it replaces, unless it
+/// already has one. Fails if `s` fails.
 template <class Place, IsStrategy S>
 constexpr auto positioned(Positions<Place>& positions, S s) {
   return detail::Positioned<Positions<Place>, S>{&positions, std::move(s)};

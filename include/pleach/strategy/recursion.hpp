@@ -1,7 +1,7 @@
-// Strategies that refer to themselves, with no std::function and no allocation.
+// Recursive strategies, without std::function or allocation.
 //
-// The declared result type of `operator()` ends the recursion among types. Every cycle of calls passes through an
-// `enter`, so that is where the depth of the stack is checked.
+// Each `operator()` declares its return type, so that type deduction does not recurse. Every cycle of calls passes
+// through an `enter` function, which checks the stack depth.
 #pragma once
 
 #include <cstddef>
@@ -20,7 +20,7 @@ template <class R, class Recursion, class T>
   return detail::with_more_stack([&]() -> R { return recursion.enter(subject); });
 }
 
-/// As `Defined`, for a definition whose first parameter is the strategy itself, applied to smaller terms.
+/// Like `Defined`, but the definition's first parameter is the traversal itself, which it must apply only to subterms.
 template <class Definition, class... S>
 struct Traversal {
   using Self = Borrowed<Traversal>;
@@ -39,7 +39,7 @@ struct Traversal {
     return R(unfold(Self{this})(subject));
   }
 
-  /// One level, with `self` for the rest.
+  /// Returns the definition, with `self` for the recursive calls.
   template <class Rest>
   [[nodiscard]] auto unfold(Rest self) const {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
@@ -55,32 +55,32 @@ constexpr auto traversal(Definition /*definition*/, S... arguments) {
 }
 
 template <class F>
-struct Itself;
+struct SelfReference;
 template <class F>
-using BodyOf = std::invoke_result_t<const F&, Itself<F>>;
+using BodyOf = std::invoke_result_t<const F&, SelfReference<F>>;
 
-/// A `rec`'s strategy, which lives on the stack for as long as it is being applied.
+/// The strategy that the lambda of a `rec` returned. It lives on the stack during one application.
 template <class F>
 struct Unfolded {
   const BodyOf<F> body;
 
-  explicit Unfolded(const F& definition) : body(definition(Itself<F>{this})) {}
+  explicit Unfolded(const F& definition) : body(definition(SelfReference<F>{this})) {}
 
-  template <class T, class R = Returned<BodyOf<F>, Itself<F>, T>>
+  template <class T, class R = Returned<BodyOf<F>, SelfReference<F>, T>>
   R enter(const T& subject) const {
     if (needs_more_stack()) return detail::enter_with_more_stack<R>(*this, subject);
     return R(body(subject));
   }
 };
 
-/// What the lambda of `rec` gets: a pointer to the strategy that it is about to return.
+/// The `self` that the lambda of a `rec` receives: a pointer to the strategy that the lambda is about to return.
 template <class F>
-struct Itself {
+struct SelfReference {
   const void* unfolded;
 
   template <class T>
   PLEACH_DETAIL_INLINE Result<T> operator()(const T& subject) const {
-    return detail::recur<BodyOf<F>, Itself>(*static_cast<const Unfolded<F>*>(unfolded), subject);
+    return detail::recur<BodyOf<F>, SelfReference>(*static_cast<const Unfolded<F>*>(unfolded), subject);
   }
 };
 
@@ -91,7 +91,7 @@ struct Recursive {
   template <class T>
   Result<T> operator()(const T& subject) const {
     const Unfolded<F> unfolded(definition);
-    return Itself<F>{&unfolded}(subject);
+    return SelfReference<F>{&unfolded}(subject);
   }
 
   template <class Rest>
@@ -102,8 +102,8 @@ struct Recursive {
 
 }  // namespace detail
 
-/// A recursive strategy: `rec([](auto self) { return s >> all(self); })`. The lambda runs once for each application,
-/// and must only combine `self`, not apply it.
+/// Defines a recursive strategy: `rec([](auto self) { return s >> all(self); })`. The lambda runs once per application
+/// of the result. It may pass `self` to combinators or capture it, but must not apply it before returning.
 template <class F>
 constexpr auto rec(F definition) {
   return detail::Recursive<F>{std::move(definition)};

@@ -1,7 +1,7 @@
-// What a strategy is, and what it gives back.
+// The concept of a strategy, and the Result that a strategy returns.
 //
-// "Unchanged" carries no value. That is what keeps untouched subterms shared, and lets a traversal that changes
-// nothing run without copying a handle.
+// An unchanged result carries no term. This keeps untouched subterms shared, and lets a traversal that changes nothing
+// run without copying any handle.
 #pragma once
 
 #include <memory>
@@ -12,18 +12,24 @@
 
 namespace pleach {
 
+namespace detail {
 struct Failed {};
 struct Unchanged {};
-inline constexpr Failed failed;
-inline constexpr Unchanged unchanged;
+}  // namespace detail
 
-/// The outcome of a strategy on a `T`: `failed`, `unchanged`, or a new term. A new term that nobody takes is
-/// disposed of, so the tree between two passes may be of any depth.
+/// Converts to the Result of a strategy that fails.
+inline constexpr detail::Failed failed;
+
+/// Converts to the Result of a strategy that succeeds without changing its subject.
+inline constexpr detail::Unchanged unchanged;
+
+/// The outcome of a strategy on a `T`: `failed`, `unchanged`, or a new term. A new term that is never taken is
+/// destroyed as by `dispose`, so intermediate trees may be of any depth.
 template <class T>
 class Result {
  public:
-  Result(Failed /*outcome*/) noexcept : state_(State::failure) {}
-  Result(Unchanged /*outcome*/) noexcept : state_(State::kept) {}
+  Result(detail::Failed /*outcome*/) noexcept : state_(State::failure) {}
+  Result(detail::Unchanged /*outcome*/) noexcept : state_(State::kept) {}
   Result(T&& term) : term_(std::move(term)), state_(State::replaced) {}
   // NOLINTBEGIN(performance-noexcept-move-constructor): that is up to T.
   Result(Result&& other) noexcept(std::is_nothrow_move_constructible_v<T>) { take_over(other); }
@@ -41,15 +47,16 @@ class Result {
 
   /// Whether the strategy succeeded.
   explicit operator bool() const noexcept { return state_ != State::failure; }
+  /// Whether the strategy succeeded with a new term.
   [[nodiscard]] bool changed() const noexcept { return state_ == State::replaced; }
 
-  /// The new term, if `changed()`.
+  /// Returns the new term. Requires `changed()`.
   [[nodiscard]] const T& value() const noexcept { return term_; }
   [[nodiscard]] T& value() noexcept { return term_; }
-  /// The new term, or else `subject`.
+  /// Returns the new term if there is one, and otherwise `subject`.
   [[nodiscard]] const T& value_or(const T& subject) const noexcept { return changed() ? term_ : subject; }
 
-  /// Moves the new term out, if `changed()`, leaving `unchanged`.
+  /// Moves the new term out, and leaves the result `unchanged`. Requires `changed()`.
   [[nodiscard]] T take() {
     T term = std::move(term_);
     term_.~T();

@@ -1,4 +1,4 @@
-// Applying a strategy to a tree, after checking at compile time that each of its rules could match somewhere in it.
+// `rewrite`: applies a strategy to a tree, after checking at compile time that each of its rules can match somewhere.
 #pragma once
 
 #include <type_traits>
@@ -11,7 +11,7 @@
 namespace pleach {
 namespace detail {
 
-/// A set of types, which grows by +.
+/// A set of types. Adding a type or a list of types with + yields the union.
 template <class... T>
 struct TypeSet {
   template <class New>
@@ -23,7 +23,8 @@ struct TypeSet {
   }
 };
 
-/// Searches breadth first, so the usual rule, on a case of the root's own type, costs one step.
+/// Whether a `Node` can occur in a term of one of the types `T`. The search is breadth-first, so the common case, a
+/// rule on a case of the root's type, takes one step.
 template <class Node, class... T>
 constexpr bool occurs_in(TypeSet<T...> /*seen*/) {
   if constexpr (((may_hold<T, Node>() || is_entry_for<T, Node>) || ...)) {
@@ -47,7 +48,8 @@ constexpr bool check_node_occurs() {
   return true;
 }
 
-/// Instantiating this checks every rule in `S`. Combinators are templates over their strategies, whatever else they do.
+/// Instantiating this checks that every rule in `S` can match somewhere in a `T`. It finds the rules by recursing into
+/// the template arguments of each combinator.
 template <class S, class T>
 inline constexpr bool rules_fit = true;
 template <template <class...> class Combinator, class... S, class T>
@@ -61,7 +63,8 @@ inline constexpr bool rules_fit<Recursive<F>, T> = rules_fit<BodyOf<F>, T>;
 
 }  // namespace detail
 
-/// The result of `s` on `term`, or `term` itself if `s` fails or changes nothing.
+/// Applies `s` to `term`, and returns the result. If `s` fails or changes nothing, returns `duplicate(term)`. It is a
+/// compile error if `s` has a rule for a node type that cannot occur in `term`.
 template <IsStrategy S, class T>
 [[nodiscard]] T rewrite(const S& s, const T& term) {
   static_assert(detail::rules_fit<S, T>);

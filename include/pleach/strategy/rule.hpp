@@ -1,7 +1,7 @@
-// Strategies from functions and from values.
+// Makes strategies from functions (`rule`, `query`) and from values (`build`, `option`, `term`).
 //
-// A rule's parameter type says where it applies, and its result type what kind of rule it is. Both are settled at
-// compile time, so at a term of a type that cannot match there is no code at all.
+// A rule's parameter type determines where it applies, and its return type determines what its result means. Both are
+// resolved at compile time, so no code is generated for a subject whose type cannot match.
 #pragma once
 
 #include <optional>
@@ -17,7 +17,7 @@
 namespace pleach {
 namespace detail {
 
-/// The parameter of a generic lambda, which is given each subject as it is.
+/// The `Parameter` of a generic lambda, which receives each subject without unwrapping.
 struct EverySubject {};
 
 template <class F>
@@ -33,7 +33,11 @@ struct ParameterOf<F> {
 template <class F>
 using Parameter = typename ParameterOf<F>::type;
 
-/// A map's entries have constant keys, which a rule need not spell out.
+/// A function with an `auto` parameter.
+template <class F>
+concept GenericRule = std::is_same_v<Parameter<F>, EverySubject>;
+
+/// Whether `T` is a map's entry and `P` is the same pair without the const key. A rule may take either.
 template <class T, class P>
 inline constexpr bool is_entry_for = false;
 template <class K, class V>
@@ -41,14 +45,14 @@ inline constexpr bool is_entry_for<std::pair<const K, V>, std::pair<K, V>> = tru
 
 template <class F, class T>
 constexpr bool may_call() {
-  if constexpr (std::is_same_v<Parameter<F>, EverySubject>) {
+  if constexpr (GenericRule<F>) {
     return std::is_invocable_v<const F&, const T&>;
   } else {
     return may_hold<T, Parameter<F>>() || is_entry_for<T, Parameter<F>>;
   }
 }
 
-/// `found(argument)` if there is something in `subject` to call an `F` with, or else `missing`.
+/// Returns `found(argument)` if `subject` holds an argument for the function type `F`, and otherwise `missing`.
 template <class F, class R, class T, class Found, class Missing>
 PLEACH_DETAIL_INLINE R with_argument([[maybe_unused]] const T& subject, [[maybe_unused]] const Found& found,
                                      [[maybe_unused]] Missing missing) {
@@ -70,11 +74,12 @@ inline constexpr bool yields_strategy = IsStrategy<R>;
 template <class R>
 inline constexpr bool yields_strategy<std::optional<R>> = IsStrategy<R>;
 
-/// The meaning of what a rule on `P` returned. With no `subject`, the node is not yet wrapped: see `Sequential`.
+/// Converts the value that a rule on `P` returned into a Result. `subject` is null if the node has not been wrapped
+/// yet; see `LevelThenRules` in control.hpp.
 template <class T, class P, class R>
 Result<T> outcome([[maybe_unused]] const T* subject, R&& returned) {
   using Value = Bare<R>;
-  constexpr bool is_term = std::is_same_v<Value, P>;  // A rule on a bool or an optional rewrites it.
+  constexpr bool is_term = std::is_same_v<Value, P>;  // In a rule on bool or on an optional, it is the new term.
   if constexpr (!is_term && std::is_same_v<Value, bool>) {
     return returned ? Result<T>(unchanged) : Result<T>(failed);
   } else if constexpr (std::is_same_v<Value, Failed> || std::is_same_v<Value, Unchanged>) {
@@ -88,7 +93,7 @@ Result<T> outcome([[maybe_unused]] const T* subject, R&& returned) {
   } else if constexpr (IsStrategy<Value>) {
     return returned(*subject);
   } else if constexpr (!may_become<T, Value>()) {
-    static_assert(never<T, Value>, "pleach: this rule's result cannot stand where the node that it matches stands.");
+    static_assert(never<T, Value>, "pleach: this rule returns a type that cannot replace the node that it matches.");
     return failed;
   } else if constexpr (std::is_lvalue_reference_v<R> || std::is_const_v<std::remove_reference_t<R>>) {
     return detail::outcome<T, Value>(subject, duplicate(returned));
@@ -112,7 +117,7 @@ struct Rule {
     }
   }
 
-  /// The outcome on a `T` that would hold `node`.
+  /// Applies the rule to a bare `node`, as if it were held by a subject of type `T`.
   template <class T, class Node>
   Result<T> at_node([[maybe_unused]] const Node& node) const {
     if constexpr (IsOrDerives<Node, Parameter<F>>) {
@@ -125,9 +130,9 @@ struct Rule {
   template <class T, class P>
   Result<T> fire([[maybe_unused]] const T* subject, const P& node) const {
     if constexpr (!std::is_invocable_v<const F&, const P&>) {
-      static_assert(
-          never<F>,
-          "pleach: a rule must not be mutable, and must take its node by const reference, except in rewrite_in_place.");
+      static_assert(never<F>,
+                    "pleach: a rule must not be a mutable lambda, and must take its node by const reference, except in "
+                    "rewrite_in_place.");
       return failed;
     } else if constexpr (IsQuery || std::is_void_v<decltype(function(node))>) {
       static_cast<void>(function(node));
@@ -138,19 +143,37 @@ struct Rule {
   }
 };
 
-/// Whether a strategy looks only at products, never at the handle around one. It then has `at_node`.
-template <class S>
-inline constexpr bool sees_only_nodes = false;
-template <class F, bool IsQuery>
-requires(!std::is_same_v<Parameter<F>, EverySubject>) inline constexpr bool sees_only_nodes<Rule<F, IsQuery>> =
-    !IsQuery && Product<Parameter<F>> && !TupleLike<Parameter<F>> && !std::is_void_v<typename Signature<F>::Return> &&
-    !yields_strategy<Bare<typename Signature<F>::Return>>;
+/// Whether `S` consists only of rules on products, combined by choice and `attempt`, and `Test::accepts<F>` holds for
+/// the function type `F` of each. A traversal that has already found a node can pass it straight to such a strategy.
+template <class S, class Test>
+inline constexpr bool only_product_rules = false;
+template <class F, class Test>
+requires(!GenericRule<F>) inline constexpr bool only_product_rules<Rule<F, false>, Test> =
+    Product<Parameter<F>> && !TupleLike<Parameter<F>> && Test::template accepts<F>;
 
-/// Whether such a strategy has a rule for `Node`.
+struct ReturnsNeitherVoidNorStrategy {
+  template <class F, class R = typename Signature<F>::Return>
+  static constexpr bool accepts = !std::is_void_v<R> && !yields_strategy<Bare<R>>;
+};
+
+template <class Node>
+struct DoesNotMatch {
+  template <class F>
+  static constexpr bool accepts = !IsOrDerives<Node, Parameter<F>>;
+};
+
+/// Whether `S` is only rules on products, which can match only the node inside a `T`. That excludes a rule on
+/// `Position` if `T` holds a `struct Exp : std::variant<...>, Position`.
+template <class S, class T, class U = Target<T>>
+inline constexpr bool matches_only_cases = only_product_rules<S, DoesNotMatch<std::conditional_t<Variant<U>, U, void>>>;
+
+/// Whether `S` can be applied with `at_node` to a node that has not been wrapped yet.
+template <class S>
+inline constexpr bool sees_only_nodes = only_product_rules<S, ReturnsNeitherVoidNorStrategy>;
+
+/// Whether `S`, for which `sees_only_nodes` must hold, has a rule that matches a `Node`.
 template <class S, class Node>
-inline constexpr bool has_rule_for = false;
-template <class F, bool IsQuery, class Node>
-inline constexpr bool has_rule_for<Rule<F, IsQuery>, Node> = IsOrDerives<Node, Parameter<F>>;
+inline constexpr bool has_rule_for = !only_product_rules<S, DoesNotMatch<Node>>;
 
 template <class V>
 struct Build {
@@ -176,43 +199,46 @@ struct IsTerm {
   }
 };
 
-// A string literal stands for a std::string.
+// A string literal is stored as a std::string.
 template <class V>
 using Stored = std::conditional_t<std::is_same_v<V, const char*>, std::string, V>;
 
 }  // namespace detail
 
-/// Applies `function` to a subject that holds its parameter's type, and fails on any other. A generic lambda gets every
-/// subject that it accepts. It may return:
+/// Makes a strategy that calls `function` if the subject holds its parameter's type, and fails otherwise. A generic
+/// lambda is called on every subject that it accepts. The function may return:
 ///
 /// - a node or a term, which replaces the subject;
-/// - void, to succeed with no change, or a bool, to say whether to;
-/// - a strategy, which is applied to the subject;
-/// - a std::optional of those, to fail on nullopt; or a Result.
+/// - void, which means success without a change;
+/// - a bool, which means success without a change, or failure;
+/// - a strategy, which is then applied to the subject;
+/// - a std::optional of one of those, where nullopt means failure;
+/// - a Result.
 template <class F>
 constexpr auto rule(F function) {
   return detail::Rule<F, false>{std::move(function)};
 }
 
-/// As `rule`, for its effects alone: it succeeds where it matches, whatever `function` returns.
+/// Calls `function` for its side effects, and ignores its result. Succeeds without a change if the subject holds the
+/// function's parameter type, and fails otherwise.
 template <class F>
 constexpr auto query(F function) {
   return detail::Rule<F, true>{std::move(function)};
 }
 
-/// Replaces the subject by `term`. It fails where the subject's type cannot hold that.
+/// Replaces the subject with `term`. Fails if the subject's type cannot hold `term`.
 template <class V>
 constexpr auto build(V term) {
   return detail::Build<detail::Stored<V>>{std::optional<detail::Stored<V>>(std::in_place, std::move(term))};
 }
 
-/// As `build`, failing if there is no term.
+/// Like `build`, but also fails if `term` is nullopt.
 template <class V>
 constexpr auto option(std::optional<V> term) {
   return detail::Build<V>{std::move(term)};
 }
 
-/// Succeeds on a subject that is equal to `expected`.
+/// Succeeds without a change if the subject is structurally equal to `expected`, and fails otherwise.
 template <class V>
 constexpr auto term(V expected) {
   return detail::IsTerm<detail::Stored<V>>{std::move(expected)};

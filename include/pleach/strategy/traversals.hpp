@@ -1,4 +1,4 @@
-// Traversals of whole terms, each defined by its equation.
+// Traversals of whole terms. The lambda in each is its defining equation, in which `self` is the traversal.
 #pragma once
 
 #include <utility>
@@ -10,143 +10,152 @@
 
 namespace pleach {
 
-/// Applies `s` to every subterm, parents first, entering its results. One failure fails the whole.
+/// Applies `s` to every subterm, parents first, and descends into each result. Fails if `s` fails anywhere.
 constexpr auto topdown(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return f >> all(self); }, std::move(s));
 }
 
-/// Applies `s` to every subterm, children first. One failure fails the whole.
+/// Applies `s` to every subterm, children first. Fails if `s` fails anywhere.
 constexpr auto bottomup(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return all(self) >> f; }, std::move(s));
 }
 
-/// Applies `s1` on the way down, and `s2` on the way up.
+/// Applies `s1` to every subterm on the way down, and `s2` on the way up. Fails if either fails anywhere.
 constexpr auto downup(IsStrategy auto s1, IsStrategy auto s2) {
   return detail::traversal([](auto self, auto f, auto g) { return f >> all(self) >> g; }, std::move(s1), std::move(s2));
 }
 
+/// `downup(s, s)`.
 constexpr auto downup(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return f >> all(self) >> f; }, std::move(s));
 }
 
-/// The `stop` that never stops. A `stop` takes the traversal, and gives a strategy to try in place of descending.
+/// A `stop` argument that never stops the descent. In general, `stop` is a function that takes the traversal and
+/// returns a strategy. Where that strategy succeeds, its result is used instead of descending.
 inline constexpr auto dontstop = [](const auto& /*traversal*/) { return fail; };
 
-/// As `topdown`, not descending where `stop` succeeds.
+/// Like `topdown`, but does not descend where `stop(traversal)` succeeds.
 constexpr auto topdownS(IsStrategy auto s, auto stop) {
   return detail::traversal([](auto self, auto f, auto halt) { return f >> ((*halt.strategy)(self) | all(self)); },
                            std::move(s), std::move(stop));
 }
 
-/// As `bottomup`, not descending where `stop` succeeds.
+/// Like `bottomup`, but does not descend where `stop(traversal)` succeeds.
 constexpr auto bottomupS(IsStrategy auto s, auto stop) {
   return detail::traversal([](auto self, auto f, auto halt) { return ((*halt.strategy)(self) | all(self)) >> f; },
                            std::move(s), std::move(stop));
 }
 
-/// As `downup`, not descending where `stop` succeeds.
+/// Like `downup`, but does not descend where `stop(traversal)` succeeds.
 constexpr auto downupS(IsStrategy auto s1, IsStrategy auto s2, auto stop) {
   return detail::traversal(
       [](auto self, auto f, auto g, auto halt) { return f >> ((*halt.strategy)(self) | all(self)) >> g; },
       std::move(s1), std::move(s2), std::move(stop));
 }
 
+/// `downupS(s, s, stop)`.
 constexpr auto downupS(IsStrategy auto s, auto stop) {
   return detail::traversal([](auto self, auto f, auto halt) { return f >> ((*halt.strategy)(self) | all(self)) >> f; },
                            std::move(s), std::move(stop));
 }
 
-/// Applies `s` wherever it succeeds, parents first, entering its results.
+/// Applies `s` wherever it succeeds, parents first, and descends into each result. It never fails.
 constexpr auto everywheretd(IsStrategy auto s) { return pleach::topdown(pleach::attempt(std::move(s))); }
 
+/// Another name for `everywheretd`.
 constexpr auto everywhere(IsStrategy auto s) { return pleach::everywheretd(std::move(s)); }
 
-/// Applies `s` wherever it succeeds, children first.
+/// Applies `s` wherever it succeeds, children first. It never fails.
 constexpr auto everywherebu(IsStrategy auto s) { return pleach::bottomup(pleach::attempt(std::move(s))); }
 
-/// Applies `s` to all the children of a node before any of theirs. It leaves out the root.
+/// Applies `s` to all the children of a node before descending into them. It skips the root. Fails if `s` fails
+/// anywhere.
 constexpr auto breadthfirst(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return all(f) >> all(self); }, std::move(s));
 }
 
-/// Applies `s` once, at the first subterm from the top where it succeeds.
+/// Applies `s` to the first subterm in preorder on which it succeeds. Fails if there is none.
 constexpr auto oncetd(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return f | one(self); }, std::move(s));
 }
 
-/// Applies `s` once, at the first subterm from the bottom where it succeeds.
+/// Applies `s` to the first subterm in postorder on which it succeeds. Fails if there is none.
 constexpr auto oncebu(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return one(self) | f; }, std::move(s));
 }
 
-/// Applies `s` at the highest places where it succeeds, and fails if there is none.
+/// Applies `s` to the outermost subterms on which it succeeds. Fails if there is none.
 constexpr auto sometd(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return f | some(self); }, std::move(s));
 }
 
-/// Applies `s` at the lowest places where it succeeds, and fails if there is none.
+/// Applies `s` to the innermost subterms on which it succeeds. Fails if there is none.
 constexpr auto somebu(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return some(self) | f; }, std::move(s));
 }
 
-/// Applies `s` wherever it succeeds on the way down, and there again on the way up. It cannot fail.
+/// Applies `s` wherever it succeeds on the way down, and tries it again at those subterms on the way up. It never
+/// fails.
 constexpr auto somedownup(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return (f >> all(self) >> attempt(f)) | some(self) | attempt(f); },
                            std::move(s));
 }
 
-/// As `everywheretd`, failing if `s` succeeds nowhere.
+/// Like `everywheretd`, but fails if `s` succeeds nowhere.
 constexpr auto manytd(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return (f >> all(attempt(self))) | some(self); }, std::move(s));
 }
 
-/// As `everywherebu`, failing if `s` succeeds nowhere.
+/// Like `everywherebu`, but fails if `s` succeeds nowhere.
 constexpr auto manybu(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return (some(self) >> attempt(f)) | f; }, std::move(s));
 }
 
-/// Applies `s` at the highest places where it succeeds. It cannot fail.
+/// Applies `s` to the outermost subterms on which it succeeds. It never fails.
 constexpr auto alltd(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return f | all(self); }, std::move(s));
 }
 
-/// Applies `s` where descending fails. Descending succeeds at every leaf, so this changes nothing.
+/// Descends, and applies `s` only where descending fails. Descending always succeeds, so this never fails and changes
+/// nothing. It exists because Kiama has it.
 constexpr auto allbu(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return all(self) | f; }, std::move(s));
 }
 
-/// Descends until `s1` succeeds, and applies `s2` there and all the way back up.
+/// Descends until `s1` succeeds, and applies `s2` to that result and to every other visited subterm on the way up.
+/// Fails if `s2` fails.
 constexpr auto alldownup2(IsStrategy auto s1, IsStrategy auto s2) {
   return detail::traversal([](auto self, auto f, auto g) { return (f | all(self)) >> g; }, std::move(s1),
                            std::move(s2));
 }
 
-/// Descends until `s1` succeeds, and applies `s2` to the nodes above.
+/// Descends until `s1` succeeds, and on the way up applies `s2` to each visited subterm on which `s1` failed. Fails if
+/// `s2` fails.
 constexpr auto alltdfold(IsStrategy auto s1, IsStrategy auto s2) {
   return detail::traversal([](auto self, auto f, auto g) { return f | (all(self) >> g); }, std::move(s1),
                            std::move(s2));
 }
 
-/// Applies `s` to the subterms that `is_leaf` accepts.
+/// Applies `is_leaf >> s` to the outermost subterms on which that succeeds. It never fails.
 constexpr auto leaves(IsStrategy auto s, IsStrategy auto is_leaf) {
   return detail::traversal([](auto self, auto f, auto leaf) { return (leaf >> f) | all(self); }, std::move(s),
                            std::move(is_leaf));
 }
 
-/// The same, not descending where `skip(traversal)` succeeds.
+/// Like `leaves(s, is_leaf)`, but does not descend where `skip(traversal)` succeeds.
 constexpr auto leaves(IsStrategy auto s, IsStrategy auto is_leaf, auto skip) {
   return detail::traversal(
       [](auto self, auto f, auto leaf, auto past) { return (leaf >> f) | (*past.strategy)(self) | all(self); },
       std::move(s), std::move(is_leaf), std::move(skip));
 }
 
-/// Rewrites the leftmost outermost redex until there is none.
+/// Rewrites the leftmost outermost redex of `s` until there is none. It never fails.
 constexpr auto outermost(IsStrategy auto s) { return pleach::repeat(pleach::oncetd(std::move(s))); }
 
-/// Rewrites the leftmost innermost redex until there is none, starting from the root each time.
+/// Rewrites the leftmost innermost redex of `s` until there is none, searching from the root each time. It never fails.
 constexpr auto innermost2(IsStrategy auto s) { return pleach::repeat(pleach::oncebu(std::move(s))); }
 
-/// Rewrites all the innermost redexes, in rounds, until there is none.
+/// Rewrites all the innermost redexes of `s` in each pass, until there is none. It never fails.
 constexpr auto reduce(IsStrategy auto s) { return pleach::repeat(pleach::somebu(std::move(s))); }
 
 }  // namespace pleach

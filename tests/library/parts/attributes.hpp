@@ -179,7 +179,7 @@ TEST(Circular, ReachesTheLeastFixedPointFromAnyStart) {
   }
 }
 
-TEST_F(Attributes, AFailedIterationKeepsNoGuess) {
+TEST_F(Attributes, AFailedIterationCachesNothing) {
   int limit = 3;
   const CircularAttribute<int(E)> counter{"counter", 0, [&](const E& e) {
                                             if (++runs > limit) throw std::runtime_error("enough");

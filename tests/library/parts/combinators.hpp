@@ -10,7 +10,7 @@
 
 namespace expressions::combinators {
 
-// One assertion for hundreds of lines, which compiles much faster than one on each.
+// A function, because hundreds of calls compile much faster than hundreds of assertion macros.
 inline void expect_at(int line, const std::string& found, std::string_view expected) {
   EXPECT_EQ(found, expected) << "at line " << line;
 }
@@ -241,7 +241,7 @@ TEST(Loops, Loop) {
   EXPECT_OUTCOME(loopiter(digit, 1, 3), x, "failed");
 }
 
-// An S fails on numbers and strings, where these traversals have to succeed.
+// An S fails on numbers and strings. This extends one to succeed on them, as the traversals below require.
 const auto total = [](const S& s) {
   return AnyStrategy<E, int, std::string, std::vector<E>>(s | not_(query([](const E&) {})));
 };

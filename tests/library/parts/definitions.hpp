@@ -1,4 +1,4 @@
-// What Kiama's manual defines by hand can be defined in the same way here, and agrees with the library.
+// The strategies that Kiama's manual defines by hand can be defined the same way here, and agree with the library's.
 #pragma once
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-// Trees far deeper than any stack, and the work that innermost leaves out.
+// Trees too deep for an ordinary stack, and the traversals that `innermost` avoids.
 #pragma once
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-// Rewriting in place: that it agrees with copying, does linear work, and loses nothing.
+// Rewriting in place agrees with copying, takes linear time, and loses no data.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -59,7 +59,7 @@ constexpr auto unwrap = rule([](E& e) {
   e = E(std::move(call->args[0]));
   return true;
 });
-/// It uses the inner node again, which is then no longer in normal form.
+/// Reuses the inner node, which is then no longer in normal form.
 constexpr auto rotate = rule([](Add& a) {
   auto* inner = as<Add>(a.r);
   if (inner == nullptr) return false;
@@ -67,7 +67,7 @@ constexpr auto rotate = rule([](Add& a) {
   return true;
 });
 
-/// A rule is on if its bit is set.
+/// A bit set of the rules that are enabled.
 unsigned chosen = 0;
 constexpr auto when(unsigned bit) {
   return rule([bit](const E&) { return (chosen & bit) != 0; });
@@ -76,7 +76,7 @@ constexpr auto editing = (when(1) >> fold) | (when(2) >> unit) | (when(4) >> unw
 
 using expressions::laws::Any;
 
-/// Applies one strategy, made in each style of the same rules, to random terms.
+/// Checks on random terms that a strategy gives the same result by copying and in place.
 void expect_agreement(const char* name, Any (*copying)(const Any&), bool (*edit)(E&)) {
   namespace laws = expressions::laws;
   const std::array<Any, 4> rules{expressions::fold, expressions::unit, laws::unwrap, laws::rotate};
@@ -163,6 +163,26 @@ TEST(InPlace, ReachesWhatIsMutableBesideWhatIsNot) {
   EXPECT_EQ(show(node), R"(Mixed([("a", Some(Num(2))), ("b", None)], Var("x"), (Num(3), [true])))");
 }
 
+struct Position {
+  int line = 0;
+};
+struct Located;
+struct Block {
+  std::vector<Located> items;
+};
+struct Located : std::variant<Num, Block>, Position {
+  using variant::variant;
+};
+
+TEST(InPlace, ARuleMatchesASecondBaseOfAVariant) {
+  Located tree = Block{{Num{1}}};
+  const auto shift = rule([](Position& position) { ++position.line; });
+  rewrite_in_place(everywheretd(shift), tree);
+  rewrite_in_place(everywherebu(shift), tree);
+  EXPECT_EQ(tree.line, 2);
+  EXPECT_EQ(as<Block>(tree)->items[0].line, 2);
+}
+
 /// Nodes that can be neither copied nor moved, and that are counted.
 struct Node {
   static inline int made = 0;
@@ -213,7 +233,7 @@ std::unique_ptr<Node> chain() {
   return tree;
 }
 
-/// The tries of a rule that swaps the operands all along a chain, which must make no node.
+/// Swaps the operands of every sum in a chain, checks that no node was made, and returns how often the rule was tried.
 int tries_to_swap(const auto& traversal) {
   std::unique_ptr<Node> tree = chain();
   const int made = Node::made;

@@ -80,7 +80,7 @@ class Laws : public testing::Test {
 const Any yes = id;
 const Any no = fail;
 
-// These erase their results, so that each is compiled once however the laws nest them.
+// These return type-erased strategies, so that each is compiled once however the laws nest them.
 Any then(const Any& p, const Any& q) { return p >> q; }
 Any either(const Any& p, const Any& q) { return p | q; }
 Any each(const Any& s) { return all(s); }

@@ -7,7 +7,7 @@
 
 namespace expressions::rewriters {
 
-TEST(Callbacks, HearOfRulesAndOfRebuiltNodes) {
+TEST(Callbacks, SeeRuleResultsAndRebuiltNodes) {
   std::string heard;
   const auto note = [&](const E& old, const E& fresh) { heard += show(old, 4) + ">" + show(fresh, 4) + " "; };
   const auto note_list = [&](const std::vector<E>&, const std::vector<E>&) { heard += "list "; };

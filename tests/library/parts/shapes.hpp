@@ -8,6 +8,7 @@
 #include <map>
 #include <pleach/attribute.hpp>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "../expressions.hpp"
 #include "../owned_tree.hpp"
@@ -73,6 +74,16 @@ TEST(Shapes, ContainersKeepTheirTypes) {
   EXPECT_FALSE(equal_terms(Table{{1, 2}}, Table{{1, 3}}));
 }
 
+TEST(Shapes, HashTablesWithRepeatedKeysAreComparedAsMultisets) {
+  using Bag = std::unordered_multiset<int>;
+  EXPECT_TRUE(equal_terms(Bag{1, 1, 2}, Bag{1, 2, 1}));
+  EXPECT_FALSE(equal_terms(Bag{1, 1, 2}, Bag{1, 2, 2}));
+  EXPECT_EQ(rewrite(build(Bag{1, 2, 2}), Bag{1, 1, 2}).count(2), 2);
+  using Table = std::unordered_multimap<int, int>;
+  EXPECT_TRUE(equal_terms(Table{{0, 1}, {0, 2}}, Table{{0, 2}, {0, 1}}));
+  EXPECT_FALSE(equal_terms(Table{{0, 1}, {0, 1}}, Table{{0, 1}, {0, 2}}));
+}
+
 struct Tag {};
 struct Tagged : Tag {
   int n;
@@ -110,6 +121,22 @@ TEST(Shapes, AggregatesOfAllKinds) {
   EXPECT_EQ((std::array{placed.span.to, placed.n, *placed.link.cross}), (std::array{1, 2, 1}));
   const Partly partly = rewrite(bump, Partly{1, 1});
   EXPECT_EQ((std::array{partly.line, partly.n}), (std::array{1, 2}));
+}
+
+struct Marked;
+struct Chained {
+  std::shared_ptr<const Marked> next;
+};
+struct Marked : std::variant<Binary, Chained>, Tag {
+  using variant::variant;
+};
+
+TEST(Shapes, ARuleOnASecondBaseOfAVariantSeesARebuiltNode) {
+  using Ptr = std::shared_ptr<const Marked>;
+  const auto tagged = rule([](const Tag&) { return true; });
+  const auto never = rule([](const Chained&) { return false; });
+  EXPECT_EQ(outcome(all(bump) >> (tagged | never), make<Ptr>(Chained{make<Ptr>(Binary{1, 2})})),
+            "Chained(Binary(2, 3))");
 }
 
 TEST(Shapes, WrappersKeepWhatElseTheyHold) {

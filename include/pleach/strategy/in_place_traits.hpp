@@ -1,15 +1,18 @@
-// What it takes for a kind of strategy to run in place.
+// The trait that a strategy type specialises in order to run in place.
 #pragma once
 
 #include "effects.hpp"
 
 namespace pleach::detail {
 
-/// A specialisation has two members:
+/// The in-place implementation of the strategy type `S`. A specialisation has these members:
 ///
-/// - `apply(strategy, subject)`, which says whether it succeeded. A subject that cannot be changed is constant.
-/// - `may<Enclosing...>`, whether it may fail and whether it may change its subject. `Enclosing` are the recursive
-///   strategies being asked about, whose own calls are taken to do neither; that gives the least fixed point.
+/// - `apply(strategy, subject)` returns whether the strategy succeeded. A subject that must not be modified is const.
+/// - `may<Enclosing...>` says whether it may fail and whether it may change its subject. `Enclosing` lists the
+/// recursive
+///   strategies that are being analysed. Calls of those are assumed to do neither, which yields the least fixed point.
+/// - If `only_product_rules` holds for `S`: `apply_at(strategy, subject, node)`, which is `apply` for a subject whose
+///   node the caller has already found.
 template <class S>
 struct InPlace {
   template <class...>
@@ -18,7 +21,7 @@ struct InPlace {
   template <class T>
   static bool apply(const S& /*strategy*/, T& /*subject*/) {
     static_assert(never<S>,
-                  "pleach: this strategy needs the old term beside the new one, or hides its type, so it cannot run in "
+                  "pleach: this strategy needs both the old and the new term, or hides its type, so it cannot run in "
                   "place. Use rewrite.");
     return false;
   }
@@ -32,12 +35,7 @@ PLEACH_DETAIL_INLINE bool apply_in_place(const S& strategy, T& subject) {
   return InPlace<S>::apply(strategy, subject);
 }
 
-/// Whether `S` is only rules on products. It then has `apply_at(strategy, subject, node)`, for a subject whose node has
-/// been found already.
-template <class S>
-inline constexpr bool applies_at_nodes = false;
-
-/// Refuses a combinator that fails if `Later` does, when `Earlier` has succeeded.
+/// Rejects a combinator that can fail in `Later` after `Earlier` has changed the subject.
 template <class Earlier, class Later>
 constexpr void check_nothing_to_undo() {
   static_assert(!(in_place_effects<Earlier>.changes && in_place_effects<Later>.fails),

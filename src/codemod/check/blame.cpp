@@ -26,7 +26,7 @@ bool Blame::has_dealt_with(Range range) const {
   return found != records_.end() && (found->second.applied_in == round_ || found->second.state == State::left);
 }
 
-/// Sorts the sites that were applied, and links each to the next one round it.
+/// Sorts the sites that were applied, and links each to the site that encloses it.
 void Blame::index_applied() {
   std::ranges::sort(applied_, {}, [](const Record* each) { return key_of(each->range); });
   std::vector<Record*> open;
@@ -37,7 +37,7 @@ void Blame::index_applied() {
   }
 }
 
-/// The inner before the outer.
+/// Returns the applied sites that touch `range`, with inner sites before outer ones.
 std::vector<Blame::Record*> Blame::suspects_in(Range range, bool includes_cleared) {
   std::vector<Record*> suspects;
   const auto add = [&](Record* each) {
@@ -50,14 +50,16 @@ std::vector<Blame::Record*> Blame::suspects_in(Range range, bool includes_cleare
 }
 
 void Blame::judge(std::vector<Record*> suspects, const Fault& fault) {
-  // Sites that are at fault only together could keep the search going for long.
+  // Sites that fail only in combination could prolong the search, so after this many rounds leave all the suspects
+  // unchanged.
   constexpr unsigned max_rounds = 200;
   if (round_ > max_rounds) {
     for (Record* each : suspects)
       *each = {.range = each->range, .state = State::left, .applied_in = round_, .cause = fault.cause};
     return;
   }
-  // A site that another fault of this round has changed may be the cause of this one too.
+  // If another fault of this round has already postponed or changed one of the suspects, that site may have caused this
+  // fault too.
   const bool is_certain = std::erase_if(suspects, [&](const Record* each) { return each->judged_in == round_; }) == 0;
   for (Record* each : std::span(suspects).subspan((suspects.size() + 1) / 2)) {
     each->state = State::postponed;
@@ -75,7 +77,8 @@ void Blame::judge(std::vector<Record*> suspects, const Fault& fault) {
   if (fault.stage == Fault::Stage::syntax) just_left_.emplace_back(&record, fault.range);
 }
 
-/// If a syntax error outlasts the site that was left for it, that site gets another trial.
+/// If a syntax error remains after a site was left unchanged because of it, the site was not its cause, and is tried
+/// again.
 void Blame::acquit(std::span<const Fault> faults) {
   constexpr unsigned max_acquittals = 2;
   for (const auto& [record, place] : std::exchange(just_left_, {})) {
@@ -107,7 +110,7 @@ bool Blame::needs_another_round(std::span<const Fault> faults) {
     judge(suspects, fault);
     has_suspects = true;
   }
-  // The cause is then elsewhere, and most likely near.
+  // No site touches any fault. Widen the range of the first fault until it reaches one.
   for (Offset margin = 16; !has_suspects; margin *= 2) {
     const Range range = faults[0].range;
     const bool is_everywhere = margin > 2 * file_.text.size() + 16;

@@ -1,8 +1,8 @@
-// Finds the sites that cause faults, so that only those are left as they were.
+// Finds the sites that cause faults, by bisection, so that only those are left unchanged.
 //
-// A fault names a range of the file. If one site lies there, it is tried again with more parentheses and then left. If
-// several do, half of them are postponed, and come back after a round without faults. All faults are narrowed down at
-// once, so the number of rounds grows with the logarithm of the number of sites in one range.
+// A fault names a range of the file. If one site lies there, it is tried again with extra parentheses, and left
+// unchanged if that fails too. If several do, half of them are postponed until a round has no faults. All faults are
+// bisected at once, so the number of rounds grows with the logarithm of the number of sites in one range.
 //
 // Invariant: the last round has no faults, and every site is either applied in it or reported.
 #pragma once
@@ -13,9 +13,9 @@
 
 namespace pleach::internal::codemod {
 
-/// A place that the rules changed and that stays as it was, because rewriting it would give wrong code.
+/// A site that is left unchanged, because rewriting it would give wrong code.
 struct LeftSite {
-  Range range;  // In the original file.
+  Range range;  // The range in the original file.
   std::string cause;
 };
 
@@ -23,16 +23,17 @@ class Blame {
  public:
   explicit Blame(const Tree& file) : file_(file) {}
 
-  /// For `with_sites`, in each round.
+  /// Whether to apply a site in the current round. This is the callback for `with_sites`.
   [[nodiscard]] bool applies(const Site& site);
-  /// Whether the site at this node is being tried with more parentheses.
+  /// Whether the site at this node is being tried again with extra parentheses.
   [[nodiscard]] bool is_doubtful(NodeId node) const;
 
-  /// Ends a round. False if it was the last. Throws Error if no site can be at fault.
+  /// Ends a round, given its faults, and returns false if it was the last. Throws Error if there is a fault but no site
+  /// to cause it.
   [[nodiscard]] bool needs_another_round(std::span<const Fault> faults);
 
   [[nodiscard]] std::vector<LeftSite> left() const;
-  /// Whether a site with this range was applied in the last round, or left.
+  /// Whether the site with this range was applied in the last round, or was left unchanged.
   [[nodiscard]] bool has_dealt_with(Range range) const;
 
  private:
@@ -43,13 +44,13 @@ class Blame {
     State state = State::on_trial;
     bool is_doubtful = false;
     unsigned acquittals = 0;
-    unsigned applied_in = 0;  // The latest such round.
+    unsigned applied_in = 0;  // The last round in which the site was applied.
     unsigned judged_in = 0;
     std::string cause = {};
     Record* outer = nullptr;
   };
 
-  /// Sorts the inner before the outer.
+  /// A key that sorts an inner range before the ranges around it.
   using Key = std::pair<Offset, Offset>;
   [[nodiscard]] static Key key_of(Range range) { return {range.end, ~range.begin}; }
 
@@ -64,7 +65,8 @@ class Blame {
   std::vector<Record*> applied_;
   unsigned round_ = 1;
   bool has_doubtful_ = false;
-  std::vector<std::pair<Record*, Range>> just_left_;  // For a syntax error at that place, in the latest round.
+  /// The sites that were left in the last round because of a syntax error, each with the range of that error.
+  std::vector<std::pair<Record*, Range>> just_left_;
 };
 
 }  // namespace pleach::internal::codemod

@@ -12,8 +12,8 @@ bool differ_only_in_space(std::string_view one, std::string_view other) {
   return one == other || without_space(one) == without_space(other);
 }
 
-/// The text of JSX as it is shown, with `<` for each other child. White space that holds a line break counts only
-/// between words.
+/// Returns the text that JSX would display for `markup`, in which `<` stands for each child that is not text. White
+/// space with a line break counts as one space between words, and as nothing next to such a child.
 std::string rendered(std::string_view markup) {
   std::string text;
   for (std::size_t at = 0; at < markup.size();) {
@@ -65,7 +65,7 @@ class Comparer {
     return parts;
   }
 
-  /// The ranges in which a term was printed.
+  /// Returns the ranges at which a term was printed.
   std::vector<Range> placements_of(Word term) {
     if (placements_.empty()) {
       for (const Placement& each : draft_.placements) placements_.emplace(each.term, each.range);
@@ -79,7 +79,7 @@ class Comparer {
     return plain_text(document_.is(term, KindRow::is_leaf) ? slots_in(term)[0] : term);
   }
 
-  /// Whether it is a string that a rule has put in, which may be any number of nodes.
+  /// Whether the term is unparsed text that a rule has inserted, which may parse as any number of nodes.
   bool is_free_text(Word term) {
     const std::optional<KindId> kind = document_.vocabulary().kind_of(term);
     if (!kind) return is_decorated(term);
@@ -115,7 +115,7 @@ class Comparer {
       return compare_nodes(term, children[0], place);
     }
     if (!text && kind && (kind == tree_[node].kind || are_alike(language_[*kind], read))) {
-      // Java's `int[][]` is one node with two dimensions.
+      // Java's `int[][]` parses as one node with two dimensions, though it was built as an array of arrays.
       if (read.name == "array_type" && parts.size() == 2 && walk_.name(parts[0].term) == read.name &&
           is_placed_at(term, node))
         return;
@@ -151,7 +151,7 @@ class Comparer {
     return differ_only_in_space(file_.text_of(file_[document_.origin_of(term).node]), tree_.text_of(tree_[node]));
   }
 
-  /// Whether each operator within a term is still a node of its own, whatever kinds its text is now read with.
+  /// Whether each operator that is an operand within the term still parses as one node, of whatever kind.
   bool keeps_operands(Word term, Range range) {
     walk_.check_limits();
     if (walk_.is_untouched(term)) return true;
@@ -176,7 +176,8 @@ class Comparer {
   }
 
   [[nodiscard]] bool is_only_its_part(const Kind& kind, Word part) const {
-    // A statement that has lost its semicolon gives its value to a block of Rust, unless it never had one.
+    // An expression statement is not the same as its expression, which at the end of a Rust block would be the block's
+    // value. The exceptions are those that have no semicolon anyway.
     if (kind.is(KindRow::is_wrapper)) return document_.is(part, KindRow::needs_no_semicolon) || language_.is_indented();
     return kind.is(KindRow::is_parentheses) ||
            (!kind.has_mandatory_token && !kind.is(KindRow::needs_lone_comma) && !as_string(part));
@@ -188,7 +189,8 @@ class Comparer {
       return !read.is(KindRow::is_expression | KindRow::is_statement) && read.name != "assignment";
     if (built.is(KindRow::is_fragment)) return read.is(KindRow::is_fragment);
     if (!built.is(KindRow::is_expression)) return true;
-    // A type is an expression only in that parentheses may enclose it.
+    // Some types count as expressions only so that they can get parentheses. A type may parse as a true expression, and
+    // the reverse.
     const bool is_type = built.name.ends_with("_type") != read.name.ends_with("_type");
     return is_type || !read.is(KindRow::is_expression | KindRow::is_statement | KindRow::is_block);
   }
@@ -204,7 +206,7 @@ class Comparer {
     return rendered(built) == rendered(read);
   }
 
-  /// Pieces of text that have become neighbours are read as one.
+  /// Removes the text pieces of a string or a JSX element from both lists, since adjacent pieces parse as one.
   void drop_text(std::vector<Part>& parts, Ids& children) const {
     std::erase_if(parts, [&](const Part& part) {
       return text_of_leaf(part.term) && !document_.is(part.term, KindRow::is_expression);
@@ -246,7 +248,8 @@ class Comparer {
         return fail(place, "the new code would be read with its parts in other places");
       compare_nodes(rest[0].term, child, place);
       if (faults_.size() > known_faults && !can_realign) {
-        // What follows no longer lines up. The cause may be a neighbour, or a node that was deleted next to it.
+        // The rest of the two lists no longer lines up, so stop. The cause may be a neighbour, or a node that was
+        // deleted next to this one.
         return widen_to_neighbours(faults_.back().range, parts, static_cast<std::size_t>(rest.data() - parts.data()),
                                    place);
       }
@@ -271,7 +274,7 @@ class Comparer {
            std::ranges::any_of(placements_of(term), [](Range each) { return each.size() == 0; });
   }
 
-  /// Whether the printer has made a block of a body that is not exactly one statement.
+  /// Whether `node` is a block that the printer added around a body that is not exactly one statement.
   bool is_added_block(std::span<const Part> body, NodeId node) {
     if (body.empty()) return true;
     if (tree_.slot_of(node).has(SlotRow::repeats) && !language_.is_indented()) return false;
@@ -287,7 +290,7 @@ class Comparer {
   const Tree& file_;
   const Language& language_;
   std::vector<Fault>& faults_;
-  std::unordered_multimap<Word, Range> placements_;  // Made when first needed.
+  std::unordered_multimap<Word, Range> placements_;  // An index of the draft's placements, built on first use.
 };
 
 }  // namespace

@@ -1,16 +1,16 @@
-// The invariant: the printed text, read again, is the term that the rules built.
+// Checks that the printed text parses as the term that the rules built.
 //
-// The two may differ in what has no meaning. The text may have more parentheses, braces round a body, `pass` in an
-// empty block, and a statement round an expression. A name takes the role of its place, and so does a node whose text
-// stays whole: an expression that stands for a type or a pattern, or a variable's declaration that stands for a field.
-// A string that a rule has put in is only text, and may be any code.
+// Differences that have no meaning are allowed. The text may have extra parentheses, braces around a body, `pass` in an
+// empty block, and a statement around an expression. A name, or a node whose text stays in one piece, may parse as
+// another kind in its new position: an expression as a type or a pattern, or a variable's declaration as a field's. A
+// string that a rule has inserted may parse as any code.
 #pragma once
 
 #include "codemod/print/punctuation.hpp"
 
 namespace pleach::internal::codemod {
 
-/// Adds a fault for each place where they differ. `tree` is that of the draft.
+/// Adds a fault for each place where `result` differs from `tree`, the parse of the draft.
 void compare(const Bracketed& result, const Draft& draft, const Tree& tree, Walk& walk, std::vector<Fault>& faults);
 
 }  // namespace pleach::internal::codemod

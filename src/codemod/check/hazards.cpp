@@ -8,7 +8,7 @@ namespace {
 constexpr std::string_view crosses_conditional = "it crosses an `#if`";
 constexpr std::string_view touches_error = "it touches code that did not parse";
 
-/// An empty argument of a macro takes nothing from the others.
+/// Whether an error is only a stray comma, as in the macro call `F(a, , b)`. That does not affect the other arguments.
 bool is_harmless(const Tree& tree, Range error) { return tree.text_of(error) == ","; }
 
 bool is_error(const Tree& tree, NodeId id) {
@@ -17,7 +17,7 @@ bool is_error(const Tree& tree, NodeId id) {
 
 bool has_failed(const Tree& tree, NodeId id) { return tree[id].kind == tree.language->error; }
 
-/// A neighbour of the node that did not parse, or no_node.
+/// Returns an adjacent sibling that did not parse, or no_node.
 NodeId error_beside(const Tree& tree, NodeId id) {
   for (const NodeId each : {tree.sibling_before(id), tree.sibling_after(id)}) {
     if (is_error(tree, each)) return each;
@@ -27,7 +27,7 @@ NodeId error_beside(const Tree& tree, NodeId id) {
 
 // Steps for Tree::walk.
 
-/// To the operator that the node is the first or last operand of.
+/// Steps to the parent, if that is an operator and the node is its first or last operand.
 NodeId step_up_chain(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const bool is_operand =
@@ -57,7 +57,7 @@ NodeId step_past_blocks_to_error(const Tree& tree, NodeId id) {
 
 NodeId top_of_chain(const Tree& tree, NodeId id) { return tree.walk(id, step_up_chain); }
 
-/// The first error that starts in the range, or is a token missing at its end.
+/// Returns the first error within the range. A missing token counts at the end of the range, but not at its start.
 std::optional<Range> error_in(const Tree& tree, Range range) {
   for (auto each = std::ranges::lower_bound(tree.errors, range.begin, {}, &Range::begin);
        each != tree.errors.end() && each->begin <= range.end; ++each) {
@@ -68,7 +68,8 @@ std::optional<Range> error_in(const Tree& tree, Range range) {
 }
 
 std::string_view cause_of(const Tree& tree, Range error) {
-  // With the start of the next token, before which another may be missing.
+  // Look for a directive in the error and at the start of the next token, since the error may be a token that is
+  // missing before `#endif`.
   const std::string_view text = tree.text.substr(
       error.begin, after_layout(tree.text, error.end) - error.begin + std::string_view("#endif").size());
   for (const std::string_view directive : {"#if", "#el", "#endif"}) {
@@ -77,11 +78,12 @@ std::string_view cause_of(const Tree& tree, Range error) {
   return touches_error;
 }
 
-/// A statement after code that did not parse may be its body, as that of a macro for a loop.
+/// Returns an error directly before a statement. The statement may be the body of that code, as after the loop macro in
+/// `EACH(a) f(a);`.
 std::optional<Range> error_before_statement(const Tree& tree, NodeId statement) {
   while (statement > 1 && tree[statement].parent == statement - 1 && is_error(tree, statement - 1)) --statement;
   NodeId before = tree.sibling_before(statement);
-  // The first statement of a branch of an `#if` follows what precedes the `#if`.
+  // For the first statement in a branch of an `#if`, look at what precedes the `#if`.
   const auto is_directive = [&](NodeId id) { return tree.name(id).starts_with("preproc_"); };
   while (is_directive(tree[statement].parent) && (before == no_node || !tree.kind(before).is(KindRow::is_statement)) &&
          !is_error(tree, before)) {
@@ -98,7 +100,8 @@ std::optional<Range> error_before_statement(const Tree& tree, NodeId statement) 
   return is_delimited ? std::nullopt : std::optional<Range>(tree[before]);
 }
 
-/// What did not parse may be the rest of a statement that has no end of its own.
+/// Returns an error directly after a statement that has no clear end, since the error may be the rest of that
+/// statement.
 std::optional<Range> error_after_statement(const Tree& tree, NodeId statement) {
   while (tree.kind(tree[statement].parent).is(KindRow::is_shell)) statement = tree[statement].parent;
   const NodeId next = tree.sibling_after(statement);
@@ -122,7 +125,7 @@ std::optional<Range> error_at(const Site& site, const Tree& tree) {
     if (is_error(tree, each)) return tree[each];
   }
   if (is_error(tree, parent)) return tree[top];
-  // An error between the operands of the chain, and not within their brackets.
+  // Look for an error between the operands of the chain of operators, outside their brackets.
   if (const NodeId link = tree.walk(site.first, step_up_chain_to_error); link != top)
     return tree[error_beside(tree, link)];
   const bool may_become_statements =
@@ -130,7 +133,8 @@ std::optional<Range> error_at(const Site& site, const Tree& tree) {
   return may_become_statements ? error_before_statement(tree, parent) : std::nullopt;
 }
 
-/// Whether the node would not be one if a name in parentheses near it had its other meaning.
+/// Whether the node is an operator that would be grouped differently if an ambiguous `(name)` in its chain had its
+/// other meaning, as a type or a value.
 bool depends_on_undecided_name(const Tree& tree, NodeId id) {
   const Kind& kind = tree.kind(id);
   if (kind.operators.empty()) return false;
@@ -148,17 +152,17 @@ bool has_error_outside_blocks(const Tree& tree, NodeId statement) {
   return end < tree[statement].next && has_failed(tree, end);
 }
 
-/// Whether the first operand, or the first operand of that, did not parse.
+/// Whether the node's leftmost operand did not parse.
 bool starts_with_error(const Tree& tree, NodeId id) { return has_failed(tree, tree.walk(id, step_to_first_operand)); }
 
-/// Whether the last operand may go on in code that did not parse.
+/// Whether the node's last operand may continue into code that did not parse.
 bool may_end_in_error(const Tree& tree, NodeId id) {
   const Kind& kind = tree.kind(id);
   if (kind.operators.empty() || kind.operator_for("", tree.token(id + 1).empty()).right == no_level) return false;
   if (error_at({tree[id], id, id, true}, tree)) return true;
   const auto next = std::ranges::lower_bound(tree.errors, tree[id].end, {}, &Range::begin);
   if (next == tree.errors.end() || next->begin >= tree.text.size()) return false;
-  // In Python, a line end closes the statement.
+  // In Python a line break ends the statement, so an error on a later line is not part of it.
   const Offset end = tree[tree.walk(id, step_up_to_statement)].end;
   if (tree.language->is_indented() && end < next->begin && tree.text[tree.after_blanks(end)] != '\\' &&
       tree.is_tall({end, next->begin}))
@@ -173,7 +177,8 @@ bool has_doubtful_operand(const Tree& tree, NodeId id) {
   return starts_with_error(tree, id) || may_end_in_error(tree, id);
 }
 
-/// In C, macros make errors common. The calls and the statements among the pieces are nearly always real.
+/// A less cautious test for C and C++, where macros make syntax errors common. Calls and statements inside an Error are
+/// nearly always real there.
 bool may_be_misgrouped_in_c(const Tree& tree, NodeId id) {
   if (tree.name(id) == "call_expression") {
     const std::string_view text = tree.text_of(tree[id]);
@@ -193,7 +198,7 @@ bool may_be_misgrouped(const Tree& tree, NodeId id) {
   if (has_doubtful_operand(tree, id)) return true;
   const Offset begin = tree[id].begin;
   id = tree.walk(id, step_up_to_member_of_block);
-  // The parser may have started a statement in the middle of a line, to get past an error.
+  // Error recovery may have started a statement in the middle of a line.
   if (id != 0 && tree[id].begin == begin && !tree.starts_line(begin) && error_before_statement(tree, id)) return true;
   return has_failed(tree, id) || has_failed(tree, tree[id].parent) || has_error_outside_blocks(tree, id);
 }

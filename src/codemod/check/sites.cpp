@@ -7,11 +7,11 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// The nodes of the file that a term may stand for.
+/// The range of nodes of the file in which the sites within a term can lie.
 struct Scope {
   NodeId begin = 0;
   NodeId end = 0;
-  const Replaced* site = nullptr;  // The innermost that holds it.
+  const Replaced* site = nullptr;  // The innermost site around the term.
 
   [[nodiscard]] bool holds(NodeId node) const { return begin <= node && node < end; }
 };
@@ -28,11 +28,12 @@ class SiteFinder {
     if (const Replaced* replaced = origin.replaced;
         replaced != nullptr && is_new_site(*replaced, scope) && !is_back(origin)) {
       if (!applies_(site_of(replaced->first, replaced->last, term))) return visit(replaced->term, scope);
-      // A run has no node of its own, so its elements may be sites too.
+      // Sites within this one lie below its node. A run of elements has no node of its own, so there the elements can
+      // be sites too.
       scope = {replaced->first + (is_list(replaced->term) ? 0 : 1), file_[replaced->last].next, replaced};
     }
     if (origin.tree != &file_) return visit_children(term, scope);
-    // A result may hold the very node that it replaces, with sites in it.
+    // A replacement may contain the very node that it replaces, as in `$x -> w($x)`, and that node may contain sites.
     const bool is_redex = scope.site != nullptr && origin.node == scope.site->first && origin.node + 1 == scope.begin;
     if (!scope.holds(origin.node) && !is_redex)
       return walk_.source_node(term, origin) == no_node ? visit_children(term, scope) : term;
@@ -54,12 +55,13 @@ class SiteFinder {
     return walk_.map_children(term, [&](Word child) { return visit(child, scope); });
   }
 
-  /// Whether later rules have put the node back in its own place.
+  /// Whether later rules have put the original node back in its own place.
   [[nodiscard]] bool is_back(const Origin& origin) const {
     return origin.tree == &file_ && origin.node == origin.replaced->first && origin.node == origin.replaced->last;
   }
 
-  /// What a rule builds in its condition has the same redex as its result.
+  /// Whether `replaced` is a site inside `scope`. It is not if it has the redex of the enclosing site, as a term built
+  /// in that rule's condition does.
   static bool is_new_site(const Replaced& replaced, Scope scope) {
     return scope.holds(replaced.first) && scope.holds(replaced.last) &&
            (scope.site == nullptr || scope.site->term != replaced.term);
@@ -69,7 +71,8 @@ class SiteFinder {
     return {{file_[first].begin, file_[last].end}, first, last, document_.is(term, KindRow::is_expression)};
   }
 
-  /// The elements of a slot. A list that a rule has put in the place of some nodes is one element.
+  /// Appends the elements of a slot's value. A list that a rule has put in the place of some nodes counts as one
+  /// element.
   void add_elements(Word value, bool is_slot, std::vector<Word>& elements) {
     walk_.check_limits();
     if (unboxed(value) == document_.vocabulary().none && is_slot) return;
@@ -80,7 +83,7 @@ class SiteFinder {
     for (const Word each : Walk::children_of(value)) add_elements(each, false, elements);
   }
 
-  /// The first and the last node of the file whose place the element has, as itself or as a site.
+  /// Returns the first and the last node of the file that the element is, or has replaced.
   [[nodiscard]] std::pair<NodeId, NodeId> place_of(Word element) const {
     const Origin origin = document_.origin_of(element);
     if (origin.replaced != nullptr) return {origin.replaced->first, origin.replaced->last};
@@ -124,7 +127,7 @@ class SiteFinder {
     return site;
   }
 
-  /// The node with the children that it had, or the sites that have their places.
+  /// Returns the node with its original children, except that a child which is a site of its own keeps its replacement.
   Word with_old_children(Word term, NodeId node) {
     std::vector<Word> elements;
     for (const Word slot : slots_in(term)) add_elements(slot, true, elements);

@@ -1,8 +1,8 @@
-// Sites: the places of the file that rules have changed, each of which can be given back its old term.
+// A site is a place in the file that the rules have changed, and whose change can be undone by itself.
 //
-// A site is a node or a run of nodes that a quotation has replaced, a node that plain constructors have replaced, or
-// the children of a node in which they differ from the file's. It is known by its range in the file. Sites may lie in
-// the captures of other sites. A change in code that was copied from elsewhere is part of the site that holds the copy.
+// It is a node or a run of nodes that a quotation replaced, a node that plain constructors replaced, or those children
+// of a node that differ from the file's. A site is identified by its range in the file, and may lie inside a capture of
+// another site. A change in code that was copied from elsewhere belongs to the site that holds the copy.
 #pragma once
 
 #include <functional>
@@ -13,12 +13,13 @@ namespace pleach::internal::codemod {
 
 struct Site {
   Range range;
-  NodeId first;  // No_node if it only inserts.
+  NodeId first;  // The first replaced node, or no_node if the site is only an insertion.
   NodeId last;
-  bool gives_expression;  // One expression has taken its place.
+  bool gives_expression;  // Whether the replacement is a single expression.
 };
 
-/// The term with the old code at each site that `applies` refuses. It is asked about the outer sites first.
+/// Returns the term with the old code restored at each site for which `applies` returns false. Outer sites are asked
+/// about first.
 [[nodiscard]] Word with_sites(Word term, Walk& walk, const std::function<bool(const Site&)>& applies);
 
 }  // namespace pleach::internal::codemod

@@ -3,7 +3,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Where a range of the text on one side of the edits is on the other. An end within an edit takes in all of that.
+/// Maps a range from the text on one side of the edits to the text on the other. An end that falls inside an edit
+/// expands to cover the whole edit.
 Range translated(Range range, std::span<const Edit> edits, Range Edit::*from, Range Edit::*to) {
   const auto first =
       std::ranges::lower_bound(edits, range.begin, {}, [&](const Edit& edit) { return (edit.*from).end; });
@@ -21,13 +22,14 @@ Range in_file(Range range, std::span<const Edit> edits) {
   return translated(range, edits, &Edit::after, &Edit::before);
 }
 
-/// The first edit that touches the range, or null.
+/// Returns the first edit that touches a range of the new text, or null.
 const Edit* edit_at(Range range, std::span<const Edit> edits) {
   const auto edit = std::ranges::lower_bound(edits, range.begin, {}, [](const Edit& each) { return each.after.end; });
   return edit != edits.end() && edit->after.touches(range) ? &*edit : nullptr;
 }
 
-/// Whether a whole statement was read between two errors. If none was, the first may have caused the second.
+/// Whether a whole statement parsed in the gap between two errors. If none did, the first error may have caused the
+/// second.
 bool has_recovered(const Tree& tree, Range gap) {
   for (auto each = std::ranges::lower_bound(tree.nodes, gap.begin, {}, &Node::begin);
        each != tree.nodes.end() && each->begin < gap.end; ++each) {
@@ -40,10 +42,10 @@ bool has_recovered(const Tree& tree, Range gap) {
 
 }  // namespace
 
-/// The parser recovers from an old error in one of many ways, and a change nearby may tip it to another. So an error is
-/// new only if it overlaps no old one, or if it lies in an edit that had none.
+/// The parser can recover from an old error in many ways, and a nearby change may make it choose another. So an error
+/// counts as new only if it overlaps no old error, or lies inside an edit that had none.
 std::vector<Fault> new_syntax_errors(const Tree& before, std::span<const Edit> edits, const Tree& after) {
-  std::vector<Offset> reach;  // The furthest end of the old errors up to each.
+  std::vector<Offset> reach;  // reach[i] is the largest end offset of the old errors 0 to i.
   reach.reserve(before.errors.size());
   for (const Range each : before.errors) reach.push_back(std::max(each.end, reach.empty() ? 0 : reach.back()));
   std::vector<Fault> faults;
@@ -82,7 +84,7 @@ void add_violations(const Tree& before, std::span<const Edit> edits, const Tree&
     return cause;
   };
   for (NodeId id = 0; id < after.nodes.size(); ++id) {
-    // A change to a sibling can put a node at fault.
+    // Check a node if an edit touches its parent, since a change to a sibling can make it invalid.
     if (checks_of_kind[after[id].kind].empty() || edit_at(after[after[id].parent], edits) == nullptr) continue;
     const std::string_view cause = cause_at(after, id);
     if (cause.empty()) continue;

@@ -1,4 +1,4 @@
-// What a language refuses in a printed text, and did not refuse in the file.
+// Finds the errors that the printed text has and the original file did not.
 #pragma once
 
 #include "codemod/fit/walk.hpp"
@@ -6,10 +6,10 @@
 
 namespace pleach::internal::codemod {
 
-/// `edits` lead from the text of `before` to that of `after`.
+/// Returns the syntax errors that are new in `after`. `edits` turn the text of `before` into that of `after`.
 [[nodiscard]] std::vector<Fault> new_syntax_errors(const Tree& before, std::span<const Edit> edits, const Tree& after);
 
-/// For code that the grammar takes and the language does not.
+/// Returns the new failures of the language's checks, for code that tree-sitter accepts and the language does not.
 [[nodiscard]] std::vector<Fault> new_violations(const Tree& before, std::span<const Edit> edits, const Tree& after);
 
 }  // namespace pleach::internal::codemod

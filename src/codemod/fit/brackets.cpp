@@ -12,26 +12,28 @@ struct ActiveRestriction {
   Word owner;
 };
 
-/// What a node's place asks of it.
+/// The constraints that a node's position puts on it.
 struct Surroundings {
   Word parent = empty_list;
   Word grandparent = empty_list;
   Level least = no_level;
-  Level before = no_level;  // The loosest level that the operator directly before the node takes as its operand.
-  Level after = no_level;   // The level of the operator directly after the node.
+  /// The lowest precedence that the operator directly before the node accepts in its operand.
+  Level before = no_level;
+  Level after = no_level;  // The precedence of the operator directly after the node.
   std::vector<ActiveRestriction> restrictions = {};
-  bool is_new = false;    // It, or an operator that it is an operand of, is not where it was written.
-  bool is_moved = false;  // It is not where it was written.
+  bool is_new = false;  // The node has moved, or is an operand of an operator that has.
+  bool is_moved = false;  // The node is not where it was written.
   bool is_operand = false;
-  bool is_doubtful = false;   // Its site has been misread without further parentheses.
-  bool is_undecided = false;  // Its parent may be another operator than it seems.
+  bool is_doubtful = false;  // An earlier round misread the node's site, so it gets extra parentheses.
+  /// The parent contains an ambiguous token, as in C's `(a) - b`, and may be a different operator.
+  bool is_undecided = false;
 
   [[nodiscard]] bool reaches_inside() const {
     return is_new && (before != no_level || after != no_level || !restrictions.empty());
   }
 };
 
-/// A node with what is needed to place its children.
+/// A node, with the facts that are needed to check its children.
 struct Parent {
   Word term;
   KindId id;
@@ -40,7 +42,7 @@ struct Parent {
   std::vector<Part> parts;
   std::string_view sign;
   const Operator* row;
-  NodeId source;  // No_node if it has none, or now has another operator.
+  NodeId source;  // The node that it is printed from, or no_node if there is none or its operator has changed.
 };
 
 class Bracketer {
@@ -58,7 +60,8 @@ class Bracketer {
   }
 
  private:
-  /// Applies `change` to the elements that Walk::flatten gives, in the same order.
+  /// Applies `change` to the elements that ResultWalker::flatten would return, in the same order, and rebuilds the
+  /// value.
   template <typename Change>
   Word visit_each(Word value, const Change& change) {
     walk_.check_limits();
@@ -76,7 +79,7 @@ class Bracketer {
     if (!id || (is_untouched && !around.is_new)) return term;
     const Parent node = describe(term, *id);
     std::string_view brackets = around.is_new ? brackets_for(node, around) : "";
-    // A later `>` may have made it open type arguments.
+    // The misreading may be that `a < b` and a later `>` were taken for type arguments.
     if (around.is_doubtful && node.row != nullptr && node.sign == "<") brackets = parentheses;
     if (!brackets.empty()) around = {.parent = around.parent, .is_doubtful = around.is_doubtful};
     if (!node.parts.empty() && (!is_untouched || around.reaches_inside() || node.kind.name == "await_expression")) {
@@ -100,7 +103,8 @@ class Bracketer {
     return node;
   }
 
-  /// With another operator, a node may bind otherwise than its text did.
+  /// Like ResultWalker::source_node, but returns no_node if the term now has another operator, which may have another
+  /// precedence.
   NodeId source_of(Word term, const Origin& origin) {
     const NodeId source = walk_.source_node(term, origin);
     if (source == no_node || origin.tree->kind(source).operators.empty() || walk_.is_untouched(term)) return source;
@@ -134,7 +138,7 @@ class Bracketer {
     if (node.id == language_.tokens)
       return is_new_operand && !holds_together(as_string(slots_in(node.term)[0]).value_or("")) ? parentheses : "";
     if (!node.kind.is(KindRow::is_expression)) return {};
-    // In C++, what could be a declaration or a type is one.
+    // In C++, an expression that could also be a declaration or a type, such as `T(a);`, is read as one.
     const bool may_be_type =
         language_.table().name == "cpp" &&
         (is_among(walk_.name(around.parent), {"expression_statement", "for_statement", "alignas_qualifier"}) ||
@@ -207,7 +211,8 @@ class Bracketer {
     const auto shares_slot = [&](std::size_t other) {
       return other < parent.parts.size() && parent.parts[other].slot == position.slot;
     };
-    // The printer makes a statement of an expression that stands for one, and braces a body of several statements.
+    // Allow for what the printer will add: a statement around a bare expression, and braces around a body of several
+    // statements.
     const bool is_statement = is_bare_expression(parent.parts[index], parent.kind);
     const bool is_braced = !parent.kind.slots[static_cast<std::size_t>(position.slot)].has(SlotRow::repeats) &&
                            (shares_slot(index - 1) || shares_slot(index + 1)) &&

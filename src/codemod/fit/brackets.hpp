@@ -1,8 +1,9 @@
 // Finds the nodes of a result that need brackets, from the language's precedences and restricted places.
 //
-// A child that stands where it was written, in the file or in a quotation, is known to fit. Any other is tested against
-// its place: its level, the operators on either side of it, and the restrictions that reach it from the nodes above.
-// A capture is looked into only along those of its edges that a new neighbour could affect.
+// A child that is still where it was written, in the file or in a quotation, needs none. Any other is checked against
+// its new position: the precedence required there, the operators on either side, and the restrictions of the enclosing
+// nodes. Inside captured code, only the first and last operands are checked, and whatever else a restriction extends
+// to.
 #pragma once
 
 #include <functional>
@@ -13,13 +14,16 @@
 namespace pleach::internal::codemod {
 
 struct Bracketed {
-  /// Equal to the term that was given. A node that needs brackets has an address of its own in it.
+  /// A term equal to the input, in which each node that needs brackets is a distinct copy, so that its address can be a
+  /// key.
   Word term;
-  /// The opening and the closing text, which are each one half.
+  /// The brackets for each such node, such as "()" or "{  }". The first half goes before the node, and the second half
+  /// after it.
   std::unordered_map<Word, std::string_view> brackets = {};
 };
 
-/// Where `is_doubtful` holds of the node of the file that was replaced, every operand of the new text gets parentheses.
+/// If `wants_extra_parentheses` is true for a replaced node of the file, every compound operand in its replacement gets
+/// parentheses.
 [[nodiscard]] Bracketed add_brackets(Word term, Walk& walk, const std::function<bool(NodeId)>& is_doubtful);
 
 }  // namespace pleach::internal::codemod

@@ -1,16 +1,16 @@
-// A language's `places`, by the kind of the parent: what may stand there without brackets.
+// A language's `places`, indexed by the kind of the parent. They say which children may stand where without brackets.
 #pragma once
 
 #include "codemod/fit/walk.hpp"
 
 namespace pleach::internal::codemod {
 
-/// A node that may need brackets, with the nodes round it.
+/// A node that may need brackets, with its ancestors.
 struct Candidate {
   Word term;
   Word parent;
-  Word grandparent;  // The parent again, if it has none.
-  Word owner;        // The node whose place the restriction belongs to.
+  Word grandparent;  // An empty list if there is none.
+  Word owner;  // The ancestor whose kind imposes the restriction.
 };
 
 using Condition = bool (*)(const Candidate&, Walk&);
@@ -21,11 +21,13 @@ struct Restriction {
     std::vector<std::string_view> signs;
   };
 
-  std::vector<Subject> subjects;  // Empty for any expression.
+  /// The kinds that the restriction applies to. If empty, it applies to any expression.
+  std::vector<Subject> subjects;
   std::vector<KindId> through;
   Reach reach;
   Condition condition;
-  std::string_view brackets;  // Empty for an exception: a prefix operator that may stand here whatever its level.
+  /// If empty, the entry is an exemption: the prefix operator may stand here whatever its precedence.
+  std::string_view brackets;
   bool is_for_any_expression;
 
   [[nodiscard]] bool concerns(KindId kind, const Kind& facts, std::string_view sign) const;
@@ -46,7 +48,7 @@ struct Place {
   int slot;
   std::vector<std::string_view> signs;
   Level level;
-  const Restriction* restriction;  // Null if it has a level.
+  const Restriction* restriction;  // Null if the entry sets a precedence level instead.
 
   [[nodiscard]] bool holds(const Position& position) const;
 };
@@ -62,7 +64,7 @@ class Places {
   std::vector<std::vector<Place>> by_parent_;
 };
 
-/// Made when they are first needed.
+/// Returns the Places of a language, which are built on first use. It is safe to call from any thread.
 [[nodiscard]] const Places& places_of(const Language& language);
 
 }  // namespace pleach::internal::codemod

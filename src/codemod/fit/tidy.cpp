@@ -46,9 +46,9 @@ class Tidier {
     }
   }
 
-  // Shells.
+  // Prefix wrappers, such as `@decorator def ...` and `export class ...`.
 
-  /// Applies `change` to what has the place of the shell's last child.
+  /// Applies `change` to the wrapper's content, which is its last child, and returns the rebuilt wrapper.
   template <typename Change>
   Word map_content(Word shell, const Kind& kind, const Change& change) {
     std::vector<Word> slots = Walk::children_of(shell);
@@ -84,7 +84,8 @@ class Tidier {
     return walk_.in_place_of(shell, walk_.list(elements));
   }
 
-  /// The element that is the old node itself, or else the only one of its kind.
+  /// When wrapped node `old` has become several elements, chooses the one that keeps the prefix: the old node itself,
+  /// or else the only element of its kind.
   std::vector<Word>::iterator heir_among(std::vector<Word>& elements, NodeId old) const {
     if (old == no_node) return elements.end();
     const auto is_itself = [&](Word each) {
@@ -97,7 +98,8 @@ class Tidier {
                                                               : elements.end();
   }
 
-  /// Where `else` is a token of the `if` itself, its statement cannot just be left out.
+  /// Puts `{}` after an `else` whose statement was deleted, in grammars where `else` is a token of the `if` statement
+  /// itself.
   Word keep_else(Word term, const Kind& kind) {
     const std::vector<Part> parts = walk_.parts_of(term);
     if (parts.empty() || as_string(parts.back().term) != "else" || !kind.slots.back().is_optional()) return term;
@@ -106,7 +108,7 @@ class Tidier {
     return walk_.with_children(term, slots);
   }
 
-  /// Before C23 and C++23, a label cannot end a block.
+  /// Adds `;` to an emptied last `case`, since a label cannot end a block before C23 and C++23.
   Word end_last_label(Word block) {
     std::vector<Word> statements = walk_.flattened(slots_in(block)[0]);
     if (statements.empty() || walk_.name(statements.back()) != "case_statement" ||
@@ -121,7 +123,7 @@ class Tidier {
     return walk_.with_children(block, std::array{walk_.list(statements)});
   }
 
-  /// `T x();` would declare a function.
+  /// Turns `T x();`, which would declare a function, into `T x{};`.
   Word brace_empty_arguments(Word declarator) {
     return walk_.map_children(declarator, [&](Word child) {
       const bool is_empty = walk_.name(child) == "argument_list" && walk_.parts_of(child).empty();
@@ -143,7 +145,7 @@ class Tidier {
     return is_among(walk_.name(term), {"shorthand_property", "shorthand_field"}) && !walk_.is_untouched(term);
   }
 
-  /// The value alone, if it is still spelled like the key.
+  /// Returns the value of a shorthand if it is still a name equal to the key.
   [[nodiscard]] std::optional<Word> still_short(Word shorthand) const {
     const std::span<const Word> slots = slots_in(shorthand);
     const bool is_short = document_.is(slots[0], KindRow::is_name) && document_.is(slots[1], KindRow::is_name) &&
@@ -151,7 +153,7 @@ class Tidier {
     return is_short ? std::optional(slots[1]) : std::nullopt;
   }
 
-  /// A key that is spelled out. The file's own has no width.
+  /// Returns a copy of the key with no origin, so that it is printed. The key in the file has an empty range.
   Word key_of(Word shorthand) {
     const Word key = slots_in(shorthand)[0];
     return document_.is(key, KindRow::is_name) ? walk_.node(walk_.name(key), {slots_in(key)[0]}) : key;
@@ -176,7 +178,7 @@ class Tidier {
                                        walk_.node("field_initializer", {empty_list, key_of(term), slots_in(term)[1]})));
   }
 
-  /// `ref mut a` becomes `a: ref mut b`.
+  /// Expands a changed shorthand in a Rust pattern. If `a` is renamed to `b`, then `ref mut a` becomes `a: ref mut b`.
   Word write_out_field_pattern(Word term) {
     std::vector<Word> slots = Walk::children_of(term);
     const Word shorthand = slots[1];
@@ -196,7 +198,8 @@ class Tidier {
                                                                 walk_.some(pattern)}));
   }
 
-  // Before Python 3.12, an f-string ends at its own quote, even within its braces.
+  // Before Python 3.12, an f-string ends at its own quote even inside its braces, so `f"{g("a")}"` must become
+  // `f"{g('a')}"`.
 
   Word change_inner_quotes(Word term) {
     const std::vector<Part> parts = walk_.parts_of(term);

@@ -1,14 +1,14 @@
-// Makes a result into a term that has a text, where rules have changed a node and its parent must follow.
+// Adjusts the parents of changed nodes, so that the result is a term that can be written as code.
 //
-// Decorators, attributes and `export` go with what they are attached to. A shorthand whose key and value now differ is
-// written out. A string that has moved into an f-string changes its quotes.
+// Decorators, attributes and `export` are deleted with their declaration. A shorthand such as `{a}` becomes `{a: b}` if
+// its value has changed. A string that has moved into an f-string gets the other kind of quotes.
 #pragma once
 
 #include "codemod/fit/walk.hpp"
 
 namespace pleach::internal::codemod {
 
-/// Adds a fault for each place that it finds to have no text.
+/// Returns the adjusted term, and adds to `faults` each place that cannot be written as code.
 [[nodiscard]] Word tidy(Word term, Walk& walk, std::vector<Fault>& faults);
 
 }  // namespace pleach::internal::codemod

@@ -2,7 +2,7 @@
 
 namespace pleach::internal::codemod {
 
-/// Shared subterms can make a small term take for ever.
+/// The deadline matters here because a small term with shared subterms can be exponentially large as a tree.
 void Walk::check_limits() {
   if (++steps_ % 4096 == 0) document_.deadline().check();
   if (stack_.extend(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)))) return;

@@ -1,7 +1,7 @@
-// What the passes over a result share: reading a term as the printer will, and rebuilding it with other children.
+// Helpers for the passes over a result term: reading a term as the printer will, and rebuilding it with new children.
 //
-// A pass looks only at what rules have changed. It recurses on a stack that grows, and the terms that it makes live as
-// long as the Walk, so passes deal in borrowed references.
+// A pass visits only what the rules have changed, and recurses on a stack that can grow. The terms that it makes live
+// as long as the ResultWalker, so passes use borrowed references throughout.
 #pragma once
 
 #include "codemod/terms/document.hpp"
@@ -9,12 +9,12 @@
 
 namespace pleach::internal::codemod {
 
-/// Why some text must not be written, and the place in the original file that it comes from.
+/// A reason why the printed text must not be written, with the range of the original file that is suspected.
 struct Fault {
   enum class Stage : std::uint8_t {
-    term,     // No text has this term.
-    reading,  // The text is read as another term, or the language refuses it.
-    syntax,   // The text does not parse, which may have effects far from the cause.
+    term,  // The term cannot be written as code.
+    reading,  // The text parses as a different term, or breaks a rule of the language.
+    syntax,  // The text has a syntax error, which may be far from its cause.
   };
 
   Range range;
@@ -22,7 +22,7 @@ struct Fault {
   Stage stage;
 };
 
-/// A child of a node: a node, or a string for a token.
+/// A child of a node, with its slot. The term is a node, or a string for a token.
 struct Part {
   int slot;
   Word term;
@@ -30,35 +30,36 @@ struct Part {
 
 class Walk {
  public:
-  /// It must run on `stack`.
+  /// The passes must run on `stack`.
   Walk(Document& document, Stack& stack) : document_(document), stack_(stack) {}
 
   [[nodiscard]] Document& document() const { return document_; }
 
-  /// Call it in each recursive step. Throws Error at a limit.
+  /// Grows the stack and checks the deadline, and throws Error at either limit. Call it in each recursive step.
   void check_limits();
 
-  /// Whether it is one of the file's own terms, as it was.
+  /// Whether the term is one of the file's own, unchanged.
   [[nodiscard]] bool is_untouched(Word term) const;
-  /// The name of a node's kind, and otherwise nothing.
+  /// Returns the name of a node's kind, or "" if the term is not a node.
   [[nodiscard]] std::string_view name(Word term) const;
-  /// The node of the file or of a quotation whose text the term is printed from, or no_node.
+  /// Returns the node, of the file or of a quotation, whose text the term is printed from, or no_node.
   [[nodiscard]] NodeId source_node(Word term, const Origin& origin) const;
 
-  /// The range of the file that the term has taken, if that lies in `place`, and otherwise `place`.
+  /// Returns the range of the term's anchor in the file if that lies within `place`, and otherwise `place`.
   [[nodiscard]] Range narrowed(Range place, Word term) const;
 
-  /// What a value stands for in the text: not lists or options, nor a statement whose expression is gone or has
-  /// become statements.
+  /// Appends the nodes and tokens that a slot's value prints as. It looks through lists and options, and through an
+  /// expression statement whose expression was deleted or replaced by statements.
   void flatten(Word value, std::vector<Word>& elements);
   [[nodiscard]] std::vector<Word> flattened(Word value);
   [[nodiscard]] std::vector<Part> parts_of(Word node);
-  /// The first token that the term keeps, which for an operator is its sign.
+  /// Returns the first token among the parts, such as the `+` of `a + b`.
   [[nodiscard]] static std::string_view sign_of(std::span<const Part> parts);
-  /// Null if the node is no operator.
+  /// Returns the precedence row of a node, or null if it is not an operator.
   [[nodiscard]] static const Operator* operator_of(const Kind& kind, std::span<const Part> parts);
 
-  /// Applies `change` to each argument of a node or an option, or each element of a list.
+  /// Applies `change` to each argument of a node or an option, or to each element of a list, and returns the rebuilt
+  /// term.
   template <typename Change>
   [[nodiscard]] Word map_children(Word term, const Change& change) {
     std::vector<Word> children = children_of(term);
@@ -71,15 +72,15 @@ class Walk {
   }
   [[nodiscard]] static std::vector<Word> children_of(Word term);
 
-  // These make terms.
+  // These build terms, which the walker keeps alive.
   [[nodiscard]] Word with_children(Word term, std::span<const Word> children);
   [[nodiscard]] Word node(std::string_view kind, std::initializer_list<Word> slots);
   [[nodiscard]] Word list(std::span<const Word> elements);
   [[nodiscard]] Word some(Word term) { return hold(document_.make_some(detail::keep(term))); }
   [[nodiscard]] Word string(std::string_view text) { return hold(make_string(document_.heap(), text)); }
-  /// An equal term at an address of its own.
+  /// Returns an equal term at a new address.
   [[nodiscard]] Word copy(Word term);
-  /// The term, noted as taking the place in the file that `other` had.
+  /// Returns `term` with the anchor of `other`, so that it counts as replacing the same node of the file.
   [[nodiscard]] Word in_place_of(Word other, Word term);
 
  private:

@@ -18,8 +18,8 @@ class Edge:
     target: int
     token: str = ""
     kinds: frozenset[str] = frozenset()
-    label: str = ""  # The field.
-    wrapper: str = ""  # The flattened kind that it comes from.
+    label: str = ""  # The name of the child's field.
+    wrapper: str = ""  # The flattened kind that the child was inlined from, if any.
     is_hidden_text: bool = False
 
 
@@ -49,7 +49,7 @@ class Automaton:
 class Surroundings:
     """What a rule takes from the rules round it."""
     label: str = ""
-    is_label_fixed: bool = False  # tree-sitter gives an outer field to all of an `inline` rule.
+    is_label_fixed: bool = False  # tree-sitter applies an outer field to every child of an `inline` rule.
     alias: tuple[str, bool] | None = None
     wrapper: str = ""
     open_rules: tuple[tuple[str, int, int], ...] = ()
@@ -108,7 +108,7 @@ class Grammar:
 class Builder:
     def __init__(self, grammar: Grammar, automaton: Automaton, flattens: bool) -> None:
         self.grammar, self.automaton, self.flattens = grammar, automaton, flattens
-        self.met: set[tuple[str, str]] = set()  # Each kind, with the name of its rule.
+        self.met: set[tuple[str, str]] = set()  # Each child kind that was seen, with the name of its rule.
 
     def step(self, source: int, target: int) -> None:
         self.automaton.edges.append(Edge(source, target))

@@ -12,7 +12,7 @@ from automaton import END, START, Automaton, Edge
 
 SEPARATORS = {",", ";", "\n", "\0"}
 BRACKETS = {"(", ")", "[", "]", "{", "}", "<", ">"}
-MANY = 3  # Counting stops here.
+MANY = 3  # Counts of a token are capped at this, which stands for any larger number.
 
 Note = TypeVar("Note", bound=Hashable)
 
@@ -39,7 +39,8 @@ class Shape:
         tokens = {edge.token for edge in self.edges if edge.token}
         self.mandatory = {token for token in tokens if 0 not in {count for count, _ in self.counts(token, "")}}
 
-        # A field that shares its list no longer tells anything, and the tokens that it told of then need a place.
+        # A witness is a field whose presence implies a token, so that the token can be dropped. A field that shares its
+        # slot with others cannot be a witness, which may keep more tokens, so repeat until nothing changes.
         witnesses = {edge.label for edge in self.edges if edge.label and (edge.kinds or not edge.wrapper)}
         while True:
             self.kept = {(edge.token, bool(edge.label)) for edge in self.edges if self.is_meaningful(edge, witnesses)}

@@ -14,7 +14,7 @@ from shapes import Shape
 
 Language = dict[str, Any]
 
-# The first that lists an extension owns it, and each follows the one that it is `like`.
+# The order matters: the first language that lists an extension owns it, and each comes after the one that it is `like`.
 NAMES = ("cpp", "c", "python", "javascript", "typescript", "tsx", "java", "go", "rust", "json")
 
 
@@ -36,7 +36,8 @@ class Writer:
         self.expressions = set(grammar.kinds_of(language.get("expressions", ())))
         self.expressions |= {each["name"] for each in language.get("variants", ()) if each["kind"] in self.expressions}
         self.fragments = set(language.get("fragments", ()))
-        self.true_fragments = self.fragments - self.expressions  # The grammar takes the others for expressions.
+        # The grammar treats the other fragments as expressions.
+        self.true_fragments = self.fragments - self.expressions
         self.expressions -= self.fragments
         self.blocks = set(language.get("blocks", ()))
         inside = {kind for block in self.blocks for edge in self.automata[block].edges for kind in edge.kinds}

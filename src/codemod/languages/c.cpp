@@ -1,4 +1,4 @@
-// C, and what C++ shares with it: signed numbers, keywords that look like calls, and conditionals that cut a construct.
+// The repairs for C, which C++ shares: signed numbers, keywords that look like calls, and misplaced directives.
 #include "codemod/languages/c_ambiguities.hpp"
 #include "codemod/languages/c_directives.hpp"
 #include "codemod/languages/c_macros.hpp"
@@ -9,14 +9,15 @@ namespace c {
 namespace {
 
 void mask(Mask& mask) {
-  // Within a string, the grammar takes a backslash before a line feed but not before CRLF.
+  // Inside a string, the grammar accepts a backslash before a line feed but not before CRLF, so move the backslash over
+  // the CR.
   for (std::size_t at = mask.find("\\\r\n", 1); at != std::string_view::npos; at = mask.find("\\\r\n", at + 1)) {
     if (mask.original()[at - 1] != '\\') mask.put(at, " \\");
   }
   mask_directives(mask);
 }
 
-// Masked characters get their own kinds back.
+// Corrects a number literal. If it is a name that was masked as digits, it becomes an identifier again.
 
 void restore_number(TreeEditor& editor, NodeId id) {
   const Range range = editor.tree()[id];
@@ -26,30 +27,31 @@ void restore_number(TreeEditor& editor, NodeId id) {
                                                                                             : "number_literal";
   };
   if (!is_among(editor.text(id).substr(0, 1), {"-", "+"})) return editor.rename(id, kind_at(range.begin));
-  // The grammar takes a sign for a part of the number.
+  // The grammar reads `-1` as one literal, so split off the sign as a unary operator.
   const NodeId sign = editor.with_field(editor.add_token({range.begin, range.begin + 1}), "operator");
   const NodeId value =
       editor.with_field(editor.add_leaf(kind_at(range.begin + 1), {range.begin + 1, range.end}), "argument");
   editor.reshape(id, "unary_expression", {sign, value});
 }
 
-/// These keywords are spelled like calls, and the grammar does not know them.
+/// The grammar reads forms such as `typeof(a)` and `_Static_assert(a)` as calls. This gives them a kind of their own.
 void read_keyword_form(TreeEditor& editor, NodeId call) {
   if (is_among(editor.text(editor.first(call)),
                {"_Static_assert", "_Atomic", "_Pragma", "noexcept", "throw", "typeof", "__typeof", "__typeof__"}))
     editor.reshape(call, "keyword_form", editor.children(call));
-  // In `throw (a).b`, the operand goes on.
+  // In `throw (a).b`, the operand is `(a).b`, so the operators around the supposed call are wrong.
   if (editor.text(editor.first(call)) == "throw") editor.refuse_operators_round(call);
 }
 
-/// `#else` or `#endif` is read as an unknown directive when its `#if` is within some other construct.
+/// Marks as an error an `#if`, `#else` or `#endif` that parsed as an unknown directive, which happens when the
+/// conditional cuts through a construct.
 void refuse_stray_conditional(TreeEditor& editor, NodeId id) {
   std::string_view word = editor.text(editor.first(id));
   word.remove_prefix(std::min(word.find_first_not_of("# \t"), word.size()));
   if (word.starts_with("if") || word.starts_with("el") || word == "endif") editor.refuse(id);
 }
 
-/// Within a statement, a directive may decide what its neighbours are parts of.
+/// Marks as an error a directive that stands inside a statement, since it may change how the code around it parses.
 void refuse_unless_among_statements(TreeEditor& editor, NodeId directive) {
   const NodeId parent = editor.parent(directive);
   const std::string_view kind = editor.kind(parent);
@@ -57,13 +59,15 @@ void refuse_unless_among_statements(TreeEditor& editor, NodeId directive) {
     editor.refuse(directive);
 }
 
-/// The grammar may take a keyword for a name: an `else` with no `if`, or the `while` of `EACH(a) while (b) {}`.
+/// Marks as an error a declaration in which the grammar took a keyword for a name: an `else` with no `if`, or the
+/// `while` of `EACH(a) while (b) {}`.
 void refuse_keyword_as_name(TreeEditor& editor, NodeId id) {
   const std::string_view name = editor.text(editor.first(editor.child(id, "declarator")));
   if (editor.text(editor.first(id)) == "else" || is_among(name, {"if", "while", "switch", "for"})) editor.refuse(id);
 }
 
-/// To the grammar a backslash before a line end is white space, even if a directive follows.
+/// Rejects a directive after a line that ends in a backslash. The grammar allows that, but the compiler would join the
+/// two lines.
 std::string_view check_directives(const Tree& tree, NodeId id) {
   for (const NodeId child : tree.children(id)) {
     if (!tree.token(child).starts_with('#')) continue;

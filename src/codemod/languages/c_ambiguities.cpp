@@ -9,13 +9,14 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Whether a text starts with an operator that may be a prefix or an infix.
+/// Whether a text starts with `+`, `-`, `*` or `&` as an operator that can be either prefix or infix.
 bool starts_with_sign(std::string_view text) {
   return text.size() > 1 && is_among(text.substr(0, 1), {"+", "-", "*", "&"}) &&
          !is_among(text.substr(0, 2), {"++", "--", "&&", "->", "+=", "-=", "*=", "&="});
 }
 
-/// C++ spells some infix operators as words, which the grammar takes for names after a cast.
+/// Whether a text starts with a C++ operator such as `and`. The grammar reads `(a) and ...` as a cast of the name
+/// `and`.
 bool starts_with_operator_word(std::string_view text) {
   return is_among(leading_word(text), {"and", "or", "xor", "bitand", "bitor", "not_eq", "and_eq", "or_eq", "xor_eq"});
 }
@@ -52,7 +53,7 @@ class Decider {
  private:
   static bool is_value(Meaning meaning) { return meaning == Meaning::variable || meaning == Meaning::function; }
 
-  /// A number can only be an expression.
+  /// Masks a name as digits, so that the next parse must read it as an expression.
   void read_as_value(NodeId name) { editor_.substitute(tree_[name].begin, std::string(tree_[name].size(), '1')); }
 
   [[nodiscard]] NodeId first_leaf(NodeId id) const {
@@ -60,7 +61,7 @@ class Decider {
     return id;
   }
 
-  /// Whether arguments follow a name, and not the `(*)` of a pointer to a function.
+  /// Whether a name is followed by arguments, as in `f(a)`, and not by the `(*)` of a function pointer type.
   [[nodiscard]] bool is_called(NodeId name) const {
     const std::string_view after = tree_.text.substr(after_layout(tree_.text, tree_[name].end));
     const std::size_t inner = std::min(after.find_first_not_of("*&^ ", 1), after.size());
@@ -73,7 +74,8 @@ class Decider {
                                                                         : names_.declared(first_leaf(parameter)));
   }
 
-  /// As in `int(f())`, where `f` is no type.
+  /// Whether a supposed function declarator has a value where a parameter's type should be, as in `int(f())` when `f`
+  /// is a function.
   bool has_value_as_parameter(NodeId function) {
     return tree_.name(function).ends_with("function_declarator") &&
            std::ranges::any_of(editor_.children(function), [&](NodeId each) {
@@ -81,7 +83,8 @@ class Decider {
            });
   }
 
-  /// The declarations that a node needs to be read by itself, and the start of a function's body.
+  /// Returns a prefix for parsing a node by itself: declarations for the names in it, and then the opening of a
+  /// function's body.
   std::string context_for(NodeId id) {
     std::string declarations;
     std::string parameters;
@@ -102,7 +105,8 @@ class Decider {
     return declarations + (parameters.empty() ? "" : formatted("template<{}>", parameters)) + "void f_(){";
   }
 
-  /// Parses a range within the node again, between two texts in the body of a function.
+  /// Parses `before`, a range of node `id`, and `after` inside a function's body. Returns the range's new node, or
+  /// no_node.
   NodeId read_again(NodeId id, std::string_view before, Range range, std::string_view after) {
     return graft_fragment(editor_, context_for(id).append(before), tree_.text_of(range), formatted("{}}}", after),
                           range.begin);
@@ -114,7 +118,8 @@ class Decider {
     return value;
   }
 
-  /// Reads a range as the declarators of a declaration, whose first two children stand for its type.
+  /// Parses a range as the declarators of a declaration, and returns that declaration. Its first two children are the
+  /// dummy type `extern int`.
   NodeId read_as_declarators(NodeId id, Range range) {
     constexpr std::string_view type = "extern int";
     const std::string_view text = tree_.text_of(range);
@@ -122,7 +127,8 @@ class Decider {
     return graft_fragment(editor_, context_for(id), declaration, "}", std::ptrdiff_t{range.begin} - std::ssize(type));
   }
 
-  /// Without `typename`, a member of a template's parameter is a value.
+  /// Returns what a name, which may be qualified, stands for. Without `typename`, the `T::a` of a template parameter
+  /// `T` is a value.
   Meaning meaning_of(NodeId name) {
     if (is_among(tree_.name(name), {"template_function", "template_type"})) return names_.declared(name + 1);
     if (tree_.name(name) != "qualified_identifier") return names_.likely(name);
@@ -132,7 +138,8 @@ class Decider {
                                                                                          : Meaning::unknown;
   }
 
-  /// For `(name)` before a sign. People write `(T) -x` and `(a) - x`.
+  /// Decides whether `(name)` before a sign is a cast. For an unknown name the spacing decides, since people write
+  /// `(T) -x` but `(a) - x`.
   Meaning before_sign(NodeId name, Offset sign) {
     if (const Meaning meaning = meaning_of(name); meaning != Meaning::unknown) return meaning;
     tree_.undecided.push_back(sign);
@@ -162,7 +169,8 @@ class Decider {
     }
   }
 
-  /// No number can stand for a qualified name, so the sign after it is masked as one that must be infix.
+  /// Decides a supposed cast such as `(a::b) - c`. A qualified name cannot be masked as digits, so the operator after
+  /// it is masked as one that can only be infix.
   void decide_qualified_cast(NodeId id, NodeId name, Offset start) {
     const std::string_view rest = tree_.text.substr(start);
     if (rest.starts_with("&&")) {
@@ -191,10 +199,10 @@ class Decider {
       return;
     const Offset start = tree_[next].begin;
     if (!tree_.token(next).empty() && starts_with_sign(tree_.text.substr(start))) {
-      // `~` can only be a prefix.
+      // Mask the sign as `~`, which can only be a prefix, to force a cast.
       if (before_sign(name, start) == Meaning::type) editor_.substitute(start, "~");
     } else if (is_among(tree_.token(next), {"++", "--"}) && names_.declared(name) == Meaning::type) {
-      // It is a cast, and the operator belongs to what follows.
+      // In `(T) ++a`, the `++` belongs to `a`, but the grammar attached it to `(T)`.
       editor_.refuse_operators_round(id);
     } else if (tree_.name(parent) == "call_expression" && tree_.field(id) == "function") {
       const Meaning meaning = meaning_of(name);
@@ -214,7 +222,7 @@ class Decider {
                                                   names_.declared(first_leaf(id)) == Meaning::type);
   }
 
-  /// Whether a call is `T()`, or `T(U())` and so on.
+  /// Whether a supposed call is really a function type, such as `T()` or `T(U())`.
   bool is_function_type(NodeId id, int depth) {
     constexpr int max_depth = 20;
     return tree_.name(id) == "call_expression" && is_type_name(id + 1) && depth < max_depth &&
@@ -243,7 +251,7 @@ class Decider {
     decided_up_to_ = tree_[id].next;
   }
 
-  /// `new (T()) U` has a type where its place should be.
+  /// Marks `new (T()) U` as an error, since it has a type where the placement argument should be.
   void decide_new(NodeId id) {
     const NodeId place = tree_.child(id, "placement");
     if (place == no_node || tree_[place].next < place + 7) return;
@@ -252,7 +260,8 @@ class Decider {
     if (tree_.token(tree_.sibling_after(place + 2)) == ")" && is_function_type(start, 0)) editor_.refuse(id);
   }
 
-  /// After the name of a function or a type, `<` opens arguments, though the grammar may fail to read them.
+  /// Marks `f < a` as an error if `f` is a function or a type. The `<` then opens template arguments that the grammar
+  /// failed to parse.
   void decide_comparison(NodeId id) {
     const NodeId sign = tree_[id + 1].next;
     if (tree_.token(sign) == "<" && editor_.text(sign) == "<" && tree_.name(sign - 1) == "identifier" &&
@@ -267,7 +276,7 @@ class Decider {
     return tree_.field(id) == "condition" && tree_.name(tree_[id].parent).starts_with("preproc");
   }
 
-  /// `(T)(x)`, which was read as a call.
+  /// Turns `(T)(x)`, which the grammar read as a call, into a cast.
   void make_cast(NodeId call) {
     const TreeEditor::Ids parts = editor_.children(call);
     const TreeEditor::Ids type = editor_.children(parts[0]);
@@ -288,7 +297,8 @@ class Decider {
                     {type[0], editor_.with_field(descriptor, "type"), type[2], editor_.with_field(value, "value")});
   }
 
-  /// Where a type or an expression may stand: `sizeof(a[1])` and `N<f(a)>`. A function type has no size.
+  /// Parses a supposed type again as an expression if its name is a value, where both are allowed: `sizeof(a[1])` and
+  /// `N<f(a)>`. `sizeof(f(a))` is taken for an expression even if `f` is unknown, since a function type has no size.
   void decide_type(NodeId id) {
     const std::string_view owner = tree_.name(tree_[id].parent);
     const bool is_macro = owner == "macro_type_specifier";
@@ -309,14 +319,14 @@ class Decider {
     if (const NodeId value = read_as_expression(id, tree_[id]); value != no_node) editor_.assign(id, value);
   }
 
-  /// `alignas(T())` has a function type, which the grammar reads as a call.
+  /// Marks the operand of `alignas(T())` as an error: it is a function type, which the grammar reads as a call.
   void decide_alignment(NodeId id) {
     const NodeId operand = id + 3;
     if (tree_.name(operand) == "call_expression" && names_.declared(first_leaf(operand)) == Meaning::type)
       editor_.refuse(operand);
   }
 
-  /// So that `sizeof($x)` stands for a type too.
+  /// Wraps the `(T)` of `sizeof(T)` in a parenthesized expression, so that the pattern `sizeof($x)` matches types too.
   void enclose_operand(NodeId id) {
     const TreeEditor::Ids parts = editor_.children(id);
     if (parts.size() != 4) return;
@@ -325,12 +335,13 @@ class Decider {
     editor_.set_children(id, {parts[0], editor_.with_field(value, "value")});
   }
 
-  /// `T (*f)(int);` is a declaration if it parses as one with a keyword for its type.
+  /// Turns a supposed expression such as `T (*f)(int);` into a declaration, if `T` is a type and the rest parses as
+  /// declarators.
   void decide_statement(NodeId id) {
     const NodeId start = tree_.name(id) == "for_statement" ? tree_.child(id, "initializer") : id;
     if (start == no_node) return;
     const NodeId name = first_leaf(start);
-    // A type and a semicolon declare nothing, and are no statement.
+    // `T;` is neither a declaration nor an expression if `T` is a type.
     if (start == id && tree_[id].next == name + 2 && tree_.name(id + 1) == "identifier" &&
         names_.declared(name) == Meaning::type)
       return editor_.refuse(id);
@@ -352,7 +363,8 @@ class Decider {
     decided_up_to_ = tree_[id].next;
   }
 
-  /// `EACH(a) f(b);` is more likely a loop than a prototype, and so is `EACH(a) b = c;` if `a` is a variable.
+  /// Whether a supposed declaration is more likely a loop macro with its body. `EACH(a) f(b);` is, and so is
+  /// `EACH(a) b = c;` if `a` is a variable.
   bool is_loop_macro(NodeId type, NodeId declarator) {
     if (tree_.name(type) != "macro_type_specifier") return false;
     const std::string_view macro = editor_.text(type + 1);
@@ -361,7 +373,8 @@ class Decider {
            (!gives_type && is_value(names_.declared(first_leaf(type + 3))));
   }
 
-  /// `a * b;`, and `a::b;`, which the grammar reads as a declaration of `::b`.
+  /// Corrects a supposed declaration that is an expression: `a * b;` where `a` is a variable, and `a::b;`, which the
+  /// grammar reads as declaring `::b`.
   void decide_declaration(NodeId id) {
     const NodeId type = editor_.text(id + 1) == "__extension__" ? tree_[id + 1].next : id + 1;
     const NodeId name = first_leaf(type);
@@ -371,7 +384,8 @@ class Decider {
     const NodeId declarator = tree_.child(id, "declarator");
     if (is_cpp_ && tree_.name(declarator) == "parenthesized_declarator" && has_value_as_parameter(declarator + 2))
       return editor_.refuse(id);
-    // Nothing shows whether a member of `decltype(a)` is a type, but `for` declares no function.
+    // In `for (decltype(a)::b * f(c); ...)`, nothing shows whether `b` is a type, but a `for` cannot declare a
+    // function.
     if (tree_.field(id) == "initializer" && editor_.text(type).starts_with("decltype") &&
         tree_.name(next) == "pointer_declarator" && tree_.name(next + 2) == "function_declarator")
       return editor_.refuse(id);
@@ -394,7 +408,7 @@ class Decider {
     return tree_.name(tree_[id].parent) == "dependent_type" || tree_.field(id) == "declarator";
   }
 
-  /// `a < b > (c)`
+  /// Corrects a supposed template, as in `a < b > (c)`, if `a` is a value and the angles are comparisons.
   void decide_template(NodeId id) {
     const bool is_qualified = tree_.name(tree_[id].parent) == "qualified_identifier" && tree_.field(id) == "name";
     if (is_qualified && is_value(meaning_of(tree_[id].parent)) && tree_.token(id + 2) == "<" &&
@@ -408,7 +422,8 @@ class Decider {
       read_as_value(id + 1);
   }
 
-  /// `T v(a);` declares a function only if `a` is a type. In braces, `a` can only be an expression.
+  /// `T v(a);` declares a function only if `a` is a type. Otherwise this masks it as `T v{a};`, where `a` must be an
+  /// expression.
   void decide_prototype(NodeId id) {
     const NodeId declaration = tree_[id].parent;
     const NodeId closer = tree_[id].next - 1;
@@ -422,7 +437,8 @@ class Decider {
                             is_among(tree_.name(name), {"type_identifier", "qualified_identifier", "template_type"});
       return is_named && tree_.name(tree_.sibling_after(name)) != "identifier" && is_value(meaning_of(name));
     };
-    // A function is rarely declared within another, so there a name that nothing shows to be a type is a value.
+    // Functions are rarely declared inside functions, so there assume that a name is a value unless it is known to be a
+    // type.
     const auto may_be_value = [&](NodeId parameter) {
       const NodeId name = parameter + 1;
       return tree_.name(parameter) == "parameter_declaration" &&
@@ -443,8 +459,8 @@ class Decider {
   Tree& tree_;
   DeclaredNames names_;
   bool is_cpp_ = tree_.language->table().name == "cpp";
-  NodeId decided_up_to_ = 0;  // The nodes before it have been read again, or will be.
-  // Nodes to reshape, once no other parse is needed.
+  NodeId decided_up_to_ = 0;  // Nodes before this one are skipped, because they have been or will be parsed again.
+  // Calls to turn into casts, and `sizeof`s to wrap. They are changed only if no further parse is needed.
   std::vector<NodeId> casts_;
   std::vector<NodeId> sizes_;
 };

@@ -1,7 +1,9 @@
-// C and C++: `(a) - 1`, `a * b;`, `a < b > (c)` and `T v(a);` are read by what their names are declared to be.
+// Resolves the ambiguities of C and C++, such as `(a) - 1`, `a * b;`, `a < b > (c)` and `T v(a);`, from the file's
+// declarations.
 //
-// The grammar guesses. Where it guessed wrongly, a character is masked so that only the right reading is left, or the
-// node is parsed again by itself. Where the file does not tell, the likelier reading is taken and marked undecided.
+// The grammar has to guess. Where it guessed wrongly, a character is masked so that only the right parse remains, or
+// the node is parsed again by itself. Where the file does not declare the name, the likelier parse is taken and
+// recorded in Tree::ambiguous.
 #pragma once
 
 #include "codemod/syntax/editor.hpp"
@@ -10,7 +12,7 @@ namespace pleach::internal::codemod {
 
 void decide_by_declarations(TreeEditor& editor);
 
-/// Gives an operator whose sign was masked its own kind back.
+/// Restores the real operator of an expression whose operator token was masked.
 void restore_masked_operator(TreeEditor& editor, NodeId id);
 
 }  // namespace pleach::internal::codemod

@@ -5,15 +5,15 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// How far the current statement or declaration has come.
+/// What has been seen so far of the current statement or declaration.
 enum class Progress : std::uint8_t {
-  none,      // It has not begun.
-  macro,     // It has only names in capitals and their arguments, which may be all of it.
+  none,  // Nothing.
+  macro,  // Only upper-case names and their arguments, as in `F(a)`, which may be a whole statement.
   name,      // One word, which may be a label.
-  label,     // Between `case` and its colon.
-  keyword,   // `if` or the like, before its parentheses.
-  labelled,  // The grammars want a statement, where the language needs none.
-  heading,   // A body must follow.
+  label,  // `case`, `default` or an access specifier, but not yet its colon.
+  keyword,  // `if`, `while`, `for` or `switch`, but not yet its `)`.
+  labelled,  // `name:`, after which the grammars need a statement, though the language may not.
+  heading,  // A heading such as `if (a)` or `else`, which a body must follow.
   enum_head,
   other,
 };
@@ -32,7 +32,8 @@ Progress after_word(Progress before, std::string_view word) {
   return std::ranges::any_of(word, [](char c) { return c >= 'a' && c <= 'z'; }) ? Progress::name : Progress::macro;
 }
 
-/// An open bracket. They form a tree, so that each branch of an `#if` can start from the same one.
+/// An open bracket. Each links to the one around it, so every branch of an `#if` can resume from the same stack of
+/// brackets.
 struct Bracket {
   std::size_t outer = 0;
   Progress before = Progress::none;
@@ -41,7 +42,7 @@ struct Bracket {
 };
 
 struct State {
-  std::size_t bracket = 0;  // The innermost that is open.
+  std::size_t bracket = 0;  // The index of the innermost open bracket.
   Progress progress = Progress::none;
 };
 
@@ -55,9 +56,10 @@ struct Conditional {
   std::vector<Branch> branches = {};
   bool has_else = false;
   bool is_if_zero = false;
-  bool continues_if = false;  // The keyword `else` starts a branch, or follows the `#endif`.
+  bool continues_if = false;  // Whether the keyword `else` starts a branch or follows the `#endif`.
 
-  /// Without an `#else`, the compiler may also take no branch.
+  /// Whether `test` holds at the end of every branch. Without an `#else`, that includes the case in which no branch is
+  /// taken.
   template <typename Test>
   [[nodiscard]] bool all_end(const Test& test) const {
     return std::ranges::all_of(branches, test, &Branch::end) && (has_else || test(start));
@@ -84,7 +86,7 @@ class DirectiveMasker {
   void advance(std::string_view token) {
     next_code_.reset();
     Progress& progress = state_.progress;
-    // A macro may have stood for the `while` of a loop.
+    // Close any `do` that is still open at a `}`. A macro may have supplied its `while`.
     while (token == "}" && brackets_[state_.bracket].is_loop) state_.bracket = brackets_[state_.bracket].outer;
     const Bracket open = brackets_[state_.bracket];
     if (token == "(" || token == "[" || token == "{") {
@@ -110,7 +112,7 @@ class DirectiveMasker {
     }
   }
 
-  /// `do` and its `while` count as brackets, since the semicolon between them ends no whole statement.
+  /// Treats `do` and its `while` as brackets, since the `;` in `do a; while (b);` does not end the whole statement.
   void follow_loop(std::string_view word) {
     const Bracket open = brackets_[state_.bracket];
     if (word == "while" && open.is_loop && state_.progress == Progress::none) state_.bracket = open.outer;
@@ -121,7 +123,7 @@ class DirectiveMasker {
 
   void read_directive(Offset begin) {
     const std::string_view name = lexer_.next_in_line();
-    // A `#` alone on its line does nothing, and the grammars lack it.
+    // A `#` alone on its line is a valid empty directive, which the grammars lack.
     if (name.empty()) return mask_.put(begin, " ");
     std::vector<std::string_view> tokens;
     for (std::string_view token = lexer_.next_in_line(); !token.empty(); token = lexer_.next_in_line())
@@ -154,7 +156,8 @@ class DirectiveMasker {
     state_ = conditional.start;
   }
 
-  /// Looks past other directives, once for each run of them.
+  /// Whether the next token outside any directive is `else`. The answer is cached, so a run of directives is scanned
+  /// once.
   [[nodiscard]] bool is_else_next() {
     if (!next_code_) next_code_ = CLexer(lexer_).next_in_code();
     return *next_code_ == "else";
@@ -174,7 +177,9 @@ class DirectiveMasker {
 
   void hide(const Conditional& conditional, Range endif, bool is_balanced) {
     const std::vector<Branch>& branches = conditional.branches;
-    // What `#if 0` holds need not be code. An unmatched bracket may be matched by another `#if` that has an `#else`.
+    // Choose the branch to show. Never show `#if 0`, which need not hold code. If brackets are unbalanced and there is
+    // no `#else`, one configuration shows no branch, since the matching bracket may be in another `#if` that has an
+    // `#else`.
     const std::size_t first = conditional.is_if_zero ? 1 : 0;
     const std::size_t last = conditional.has_else || is_balanced ? branches.size() - 1 : branches.size();
     const std::size_t shown = std::max(first, std::min(first + mask_.configuration(), last));
@@ -197,8 +202,7 @@ class DirectiveMasker {
     if (is_between_statements(state_.progress) && !ends_between) state_.progress = Progress::heading;
   }
 
-  /// The operands of `__has_include(<a.h>)` and `__has_cpp_attribute(a::b)` are no expressions, so they are masked as
-  /// names.
+  /// Masks as names the operands of `__has_include(<a.h>)` and `__has_cpp_attribute(a::b)`, which are not expressions.
   void mask_header_names(std::span<const std::string_view> tokens) {
     for (auto each = tokens.begin(); tokens.end() - each > 3; ++each) {
       const bool is_test =
@@ -218,7 +222,8 @@ class DirectiveMasker {
     return {last == tokens.end() ? last : last + 1, tokens.end()};
   }
 
-  /// The grammars end the text of a directive at any `/*`, and would read the rest of a macro's body as code.
+  /// Masks the block comments inside a directive. The grammars end a directive at any `/*`, and would parse the rest of
+  /// a macro's body as code.
   void mask_comments_in(std::span<const std::string_view> tokens) {
     if (tokens.empty()) return;
     const std::string_view text = mask_.original();
@@ -232,8 +237,8 @@ class DirectiveMasker {
   Mask& mask_;
   CLexer lexer_;
   State state_;
-  std::optional<std::string_view> next_code_;    // The next token outside a directive, if it is known.
-  std::vector<Bracket> brackets_ = {Bracket()};  // The first stands for the file.
+  std::optional<std::string_view> next_code_;  // A cache of the next token outside any directive.
+  std::vector<Bracket> brackets_ = {Bracket()};  // The first is a dummy for the top level of the file.
   std::vector<Conditional> open_;
   std::vector<Hidden> hidden_;
 };

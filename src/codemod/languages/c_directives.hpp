@@ -1,18 +1,18 @@
-// The preprocessor's lines, where the grammars of C and C++ cannot take them.
+// Hides the preprocessor directives that the grammars of C and C++ cannot parse.
 //
-// The grammars know an `#if` only round whole statements, members or enumerators. At any other, they recover in a way
-// that may spoil the rest of the file, and that shifts with each edit. So the directives of such an `#if` are hidden,
-// and become leaves of the tree. One parse sees only one of its branches, and further parses see the others.
+// The grammars accept an `#if` only around whole statements, members or enumerators. At any other `#if`, error recovery
+// may spoil the rest of the file, and differently after each edit. So the directives of such an `#if` are masked as
+// comments, and become leaves of the tree. One parse sees only one of its branches, and further parses see the others.
 #pragma once
 
 #include "codemod/languages/repairs.hpp"
 
 namespace pleach::internal::codemod {
 
-/// It comes after the other masks, which could spoil the comments that it makes.
+/// Call this after the other masks, which could overwrite the comments that it writes.
 void mask_directives(Mask& mask);
 
-/// For a call: gives the operand of `__has_include` its kind back.
+/// Restores the kind of the masked operand in a call such as `__has_include(<a.h>)`.
 void restore_header_name(TreeEditor& editor, NodeId call);
 
 }  // namespace pleach::internal::codemod

@@ -42,13 +42,13 @@ void CLexer::skip_layout(bool stays_in_line) {
   }
 }
 
-/// A number may hold apostrophes, as in `1'000`.
+/// Skips a name or a number. A number may contain apostrophes, as in `1'000`.
 void CLexer::skip_word() {
   const bool is_number = peek() >= '0' && peek() <= '9';
   while (is_word_character(peek()) || (is_number && peek() == '\'' && is_word_character(peek(1)))) ++at_;
 }
 
-/// A quote that nothing closes, as in the prose of an `#error`, ends with its line.
+/// Skips a string or character literal. An unclosed one, as in `#error don't`, ends with its line.
 void CLexer::skip_quoted(char quote) {
   for (++at_; is_in_line() && peek() != quote; skip_character()) {
     if (peek() == '\\' && (peek(1) == quote || peek(1) == '\\')) ++at_;
@@ -64,7 +64,7 @@ void CLexer::skip_raw_string() {
   at_ = std::min(text_.find(closer, at_), text_.size() - closer.size()) + closer.size();
 }
 
-/// A backslash takes the line end after it along.
+/// Skips one character, or a backslash together with the line break after it.
 void CLexer::skip_character() {
   const bool joins_lines = peek() == '\\' && is_newline(peek(1));
   at_ += !joins_lines ? 1U : peek(1) == '\r' && peek(2) == '\n' ? 3U : 2U;

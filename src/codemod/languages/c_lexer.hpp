@@ -1,4 +1,4 @@
-// Splits C and C++ into tokens, just finely enough to follow brackets, statements and directives.
+// A minimal lexer for C and C++, precise enough to follow brackets, statements and directives.
 #pragma once
 
 #include "codemod/syntax/tree.hpp"
@@ -9,14 +9,14 @@ class CLexer {
  public:
   explicit CLexer(std::string_view text) : text_(text) {}
 
-  /// A word, a literal, `::` or one other character. It is empty at the end of the text.
+  /// Returns the next token: a word, a literal, `::` or one other character. Returns "" at the end of the text.
   [[nodiscard]] std::string_view next() { return next_token(false); }
-  /// Likewise within a directive, where it is empty at the end of the line.
+  /// Like next(), but returns "" at the end of the line, for use inside a directive.
   [[nodiscard]] std::string_view next_in_line() { return next_token(true); }
-  /// Likewise past any directives.
+  /// Like next(), but skips directives.
   [[nodiscard]] std::string_view next_in_code();
 
-  /// Whether the latest token is the first of its line.
+  /// Whether the last token returned is the first on its line.
   [[nodiscard]] bool starts_line() const { return starts_line_; }
   [[nodiscard]] Range range_of(std::string_view token) const {
     const auto begin = static_cast<Offset>(token.data() - text_.data());

@@ -6,7 +6,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Words and then stars, which no expression can be.
+/// Whether a text can only be a type: words followed by stars, as in `char *`, or several words that start like
+/// `struct item`.
 bool is_spelled_like_type(std::string_view text) {
   CLexer lexer(text);
   const std::string_view first = lexer.next();
@@ -23,10 +24,11 @@ bool is_spelled_like_type(std::string_view text) {
                                                        "signed", "long", "short"}));
 }
 
-/// The tokens up to a semicolon or a brace. The tree is no guide to them, since it has recovered from their errors.
+/// The tokens up to a semicolon or a brace. They come from the lexer, since the tree is unreliable around a syntax
+/// error.
 using Statement = std::span<const Range>;
 
-/// After a type, a name with parentheses is being declared.
+/// Whether `name(`, after the token `before`, starts a call. After a type, as in `int f(`, it starts a declaration.
 bool is_callee(std::string_view name, std::string_view before) {
   const bool may_be_type = !before.empty() && (is_word_character(before[0]) || is_among(before, {"*", "::", "~"}));
   return !name.empty() && is_word_character(name[0]) && (!may_be_type || is_among(before, {"return", "else"})) &&
@@ -39,7 +41,8 @@ void mask_type_arguments(TreeEditor& editor, Statement tokens) {
   const auto text_before = [&](std::size_t i, std::size_t count) {
     return i < count ? "" : tree.text_of(tokens[i - count]);
   };
-  std::vector<std::size_t> open;  // The first token of the current argument of each open pair, or 0 if it is no call's.
+  // For each open parenthesis, the index of the first token of its current argument, or 0 if it is not a call's.
+  std::vector<std::size_t> open;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const std::string_view token = tree.text_of(tokens[i]);
     if (token == "(") open.push_back(is_callee(text_before(i, 1), text_before(i, 2)) ? i + 1 : 0);
@@ -67,7 +70,7 @@ void end_macro_before_label(TreeEditor& editor, Statement tokens) {
     editor.substitute(end, ";");
 }
 
-/// False at the end of the text.
+/// Reads the tokens up to the next semicolon or brace. Returns false at the end of the text.
 bool read_statement(CLexer& lexer, std::vector<Range>& tokens) {
   tokens.clear();
   for (std::string_view token = lexer.next_in_code(); !token.empty(); token = lexer.next_in_code()) {

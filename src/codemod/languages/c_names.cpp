@@ -36,7 +36,7 @@ void DeclaredNames::visit(NodeId id) {
       is_among(outer, {"type_parameter_declaration", "variadic_type_parameter_declaration"})) {
     return declare(id, parent, Meaning::type);
   }
-  // In C, tags and members have names of their own.
+  // In C, struct tags and members have separate namespaces, so they do not hide ordinary names.
   const bool is_cpp = tree_.language->table().name == "cpp";
   if (is_name && is_cpp &&
       is_among(outer, {"class_specifier", "struct_specifier", "union_specifier", "enum_specifier"})) {
@@ -48,9 +48,9 @@ void DeclaredNames::visit(NodeId id) {
   NodeId declaration = parent;
   while (tree_.name(declaration).ends_with("declarator")) declaration = tree_[declaration].parent;
   if (tree_[declaration].kind == tree_.language->error || has_error_child(tree_, declaration)) return;
-  // A constructor does not hide its class.
+  // Skip a constructor, so that the name of its class still means a type.
   if (outer == "function_declarator" && tree_.child(declaration, "type") == no_node) return;
-  // Like a function, a variable that is a template may take `<`.
+  // A variable template counts as a function, because `<` after either of them opens template arguments.
   const bool is_template =
       tree_.name(tree_[declaration].parent) == "template_declaration" && tree_.field(declaration).empty();
   declare(id, declaration,
@@ -64,7 +64,7 @@ void DeclaredNames::declare(NodeId name, NodeId declaration, Meaning meaning) {
   if (tree_.name(declaration) == "for_range_loop") {
     scope = declaration;
   } else if (tree_.name(declaration).ends_with("parameter_declaration")) {
-    // A parameter lasts through the body of a definition, and ends with any other declaration.
+    // A parameter's scope is the whole function definition, or only the declaration if there is no body.
     while (tree_.name(scope).ends_with("declarator")) scope = tree_[scope].parent;
   } else {
     while (scope != 0 && !is_scope(tree_.name(scope))) scope = tree_[scope].parent;
@@ -98,11 +98,12 @@ Meaning DeclaredNames::likely(NodeId name) {
   }
   const std::string_view text = tree_.text_of(tree_[name]);
   if (const auto found = by_use_->find(text); found != by_use_->end()) return found->second;
-  // POSIX reserves this ending for types.
+  // POSIX reserves the suffix `_t` for types.
   return text.ends_with("_t") ? Meaning::type : Meaning::unknown;
 }
 
-/// What a name must be to stand where it does. An argument shows nothing, since a macro may take a type.
+/// Returns what a name must be in order to stand where it does. Being an argument implies nothing, since a macro may
+/// take a type.
 Meaning DeclaredNames::shown_by_use(NodeId name) const {
   const NodeId parent = tree_[name].parent;
   const std::string_view outer = tree_.name(parent);

@@ -1,4 +1,5 @@
-// What the names in a C or C++ file stand for, as far as the file itself shows. Its headers are not read.
+// Finds whether a name in a C or C++ file is a type, a variable or a function, as far as the file itself shows. Headers
+// are not read.
 #pragma once
 
 #include <unordered_map>
@@ -13,12 +14,12 @@ class DeclaredNames {
  public:
   explicit DeclaredNames(const Tree& tree) : tree_(tree) {}
 
-  /// Notes a name if the node declares one. Nodes must come in source order.
+  /// Records the declaration, if the node is a name that is being declared. Nodes must be visited in source order.
   void visit(NodeId id);
 
-  /// By the declarations in scope at the latest node.
+  /// Returns what a name means according to the declarations in scope. Names must be looked up in source order.
   [[nodiscard]] Meaning declared(NodeId name);
-  /// Likewise, or else by how the rest of the file uses the name.
+  /// Like declared(), but for an undeclared name it guesses from how the whole file uses the name.
   [[nodiscard]] Meaning likely(NodeId name);
 
   [[nodiscard]] bool is_template_parameter(NodeId name);
@@ -34,8 +35,10 @@ class DeclaredNames {
   [[nodiscard]] Meaning shown_by_use(NodeId name) const;
 
   const Tree& tree_;
-  std::unordered_map<std::string_view, std::vector<Declaration>> in_scope_;  // The innermost is last.
-  std::optional<std::unordered_map<std::string_view, Meaning>> by_use_;      // Made when first needed.
+  /// The declarations of each name, with the innermost last.
+  std::unordered_map<std::string_view, std::vector<Declaration>> in_scope_;
+  /// What the uses of each name imply. Built on first use.
+  std::optional<std::unordered_map<std::string_view, Meaning>> by_use_;
 };
 
 }  // namespace pleach::internal::codemod

@@ -1,4 +1,4 @@
-// C++: the syntax that its grammar lacks or misreads, beyond that of C.
+// The repairs for C++, beyond those for C.
 #include "codemod/languages/c_ambiguities.hpp"
 #include "codemod/languages/repairs.hpp"
 
@@ -6,7 +6,7 @@ namespace pleach::internal::codemod {
 namespace cpp {
 namespace {
 
-/// The grammar has no `a.operator+(b)`, so the sign becomes part of a name.
+/// The grammar lacks `a.operator+(b)`, so this masks `operator+` as one name.
 void mask_member_operators(Mask& mask) {
   mask.for_each_word("operator", [&](std::size_t at, std::string_view rest) {
     const std::string_view before = mask.original().substr(0, at);
@@ -16,7 +16,7 @@ void mask_member_operators(Mask& mask) {
   });
 }
 
-/// The grammar has no operators for pointers to members, so others of the same length stand in.
+/// The grammar lacks the operators `->*` and `.*`, so this masks them as `<=>` and `!=`, which have the same lengths.
 void mask_member_pointers(Mask& mask) {
   const std::string_view text = mask.original();
   for (std::size_t at = mask.find("->*", 0); at != std::string_view::npos; at = mask.find("->*", at + 1)) {
@@ -30,7 +30,7 @@ void mask_member_pointers(Mask& mask) {
   }
 }
 
-/// The grammar has no `new T*[n]`, so the stars become part of the type's name.
+/// The grammar lacks `new T*[n]`, so this masks the stars as part of the type's name.
 void mask_new_pointers(Mask& mask) {
   mask.for_each_word("new", [&](std::size_t /*unused*/, std::string_view rest) {
     const auto is_in_name = [](char c) { return is_word_character(c) || c == ':'; };
@@ -43,7 +43,8 @@ void mask_new_pointers(Mask& mask) {
   });
 }
 
-/// The grammar has no comma in `decltype(a, b)`. One after a `<` may part the arguments of a template.
+/// The grammar lacks the comma operator in `decltype(a, b)`, so this masks it as `^`. A comma after a `<` is left
+/// alone, as it may separate template arguments.
 void mask_decltype_commas(Mask& mask) {
   mask.for_each_word("decltype", [&](std::size_t /*unused*/, std::string_view rest) {
     const auto start = static_cast<std::size_t>(rest.data() - mask.original().data());
@@ -60,7 +61,7 @@ void mask_decltype_commas(Mask& mask) {
   });
 }
 
-/// With a macro before its name, as in `class API_EXPORT A {`, the grammar takes a class for a function.
+/// Blanks out the macro in `class API_EXPORT A {`, which the grammar would parse as a function definition.
 void mask_class_macros(Mask& mask) {
   const auto is_in_macro = [](char c) { return (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_'; };
   for (const std::string_view keyword : {"class", "struct"}) {
@@ -78,7 +79,7 @@ void mask_class_macros(Mask& mask) {
   }
 }
 
-/// The grammar takes the `[] (a)` of `delete[] (a)` for a lambda.
+/// Blanks out the brackets in `delete[] (a)`, where the grammar would parse `[] (a)` as a lambda.
 void mask_array_deletions(Mask& mask) {
   mask.for_each_word("delete", [&](std::size_t at, std::string_view rest) {
     const bool is_declared = mask.original().substr(0, at).ends_with("operator ");
@@ -124,7 +125,8 @@ void restore_arguments(TreeEditor& editor, NodeId id) {
   editor.reshape(id, "argument_list", editor.children(id));
 }
 
-/// A constraint is an expression. The grammar has kinds of its own for it, and takes its names for types.
+/// Turns a constraint, such as `A<T> && B`, into an ordinary expression. The grammar has special kinds for it, and
+/// parses its names as types.
 void read_constraint(TreeEditor& editor, NodeId id) {
   TreeEditor::Ids parts;
   for (const NodeId each : editor.children(id)) {
@@ -143,7 +145,7 @@ void read_constraint(TreeEditor& editor, NodeId id) {
   editor.reshape(id, editor.kind(id) == "requires_clause" ? "requires_clause" : "binary_expression", std::move(parts));
 }
 
-/// The grammar has no comma after an assignment in parentheses, as in `(a = b, c)`.
+/// The grammar fails on a comma after an assignment in parentheses, as in `(a = b, c)`, so this masks the comma as `^`.
 void mask_comma(TreeEditor& editor, NodeId error) {
   const Tree& tree = editor.tree();
   NodeId outer = error;
@@ -158,7 +160,7 @@ void mask_comma(TreeEditor& editor, NodeId error) {
   }
 }
 
-/// The grammar closes a list of template arguments with the first half of `>=`.
+/// In `a < b >= c`, the grammar may take the `>` of `>=` for the end of template arguments, so this masks it as `!=`.
 void mask_comparison(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   for (const NodeId child : tree.children(id)) {
@@ -169,7 +171,8 @@ void mask_comparison(TreeEditor& editor, NodeId id) {
   }
 }
 
-/// Outside parentheses, a `>` ends a list of template arguments.
+/// Marks `f<a > b>` as an error. The grammar sees a comparison there, but an unparenthesized `>` ends the template
+/// arguments.
 void refuse_comparison_in_arguments(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   if (!is_among(editor.text(editor.child(id, "operator")), {">", ">>"})) return;
@@ -181,7 +184,7 @@ void refuse_comparison_in_arguments(TreeEditor& editor, NodeId id) {
   editor.refuse(tree[top].parent);
 }
 
-/// The grammar may take `a::b;` for a type that declares nothing.
+/// Turns `a::b;`, which the grammar may parse as a type that declares nothing, into an expression statement.
 void wrap_bare_names(TreeEditor& editor, NodeId block) {
   const Tree& tree = editor.tree();
   const auto is_bare = [&](NodeId id) {
@@ -200,7 +203,8 @@ void wrap_bare_names(TreeEditor& editor, NodeId block) {
   editor.set_children(block, std::move(statements));
 }
 
-/// The grammar lacks the initialiser of a bit field, and takes it for an assignment.
+/// Marks the `3 = 0` of `int a : 3 = 0;` as an error. The grammar lacks initialisers of bit fields, and sees an
+/// assignment.
 void refuse_assignment(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId top = tree.walk(id, [](const Tree& within, NodeId each) {
@@ -210,7 +214,7 @@ void refuse_assignment(TreeEditor& editor, NodeId id) {
   if (tree.name(tree[top].parent) == "bitfield_clause") editor.refuse(id);
 }
 
-/// A `*` after the type of a `new` is a part of that type. The grammar takes it for an operator.
+/// Marks `new T * a` as an error. The grammar sees a multiplication, but the `*` is part of the type.
 void refuse_operator_after_new(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const std::string_view next = tree.text.substr(after_layout(tree.text, tree[id].end));
@@ -230,7 +234,7 @@ std::string_view check_requirement(const Tree& tree, NodeId id) {
 
 Repairs cpp_repairs() {
   Repairs repairs = c_repairs();
-  // Only C restricts what may follow a label.
+  // Drop the checks on labels, as C++ allows a declaration after one.
   std::erase_if(repairs.checks, [](const auto& each) { return each.first.ends_with("_statement"); });
   repairs.checks.emplace_back("simple_requirement", cpp::check_requirement);
   repairs.mask = cpp::mask;

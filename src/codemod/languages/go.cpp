@@ -1,4 +1,5 @@
-// Go: without types, `T(x)` is a call and `f[i]` an index, as in go/parser. The grammar guesses which are about types.
+// The repairs for Go. The grammar guesses whether `T(x)` is a conversion and `f[i]` an instantiation. Without type
+// information, these repairs make them a call and an index, as go/parser does.
 #include <unordered_map>
 
 #include "codemod/languages/repairs.hpp"
@@ -7,7 +8,7 @@ namespace pleach::internal::codemod {
 namespace go {
 namespace {
 
-/// The only type in `[T]`, or no_node.
+/// Returns the type in a list `[T]` of exactly one type argument, or no_node.
 NodeId only_argument(const TreeEditor& editor, NodeId arguments) {
   const TreeEditor::Ids parts = editor.children(arguments);
   return parts.size() == 3 && editor.kind(parts[1]) != "type_elem" ? parts[1] : no_node;
@@ -18,7 +19,7 @@ TreeEditor::Ids index_parts(TreeEditor& editor, NodeId operand, NodeId arguments
           editor.last(arguments)};
 }
 
-/// Converts a type that is spelled like an expression. Any other stays.
+/// Converts a type such as `*a.B[c]` to the expression with the same spelling. A type such as `[]int` stays as it is.
 void read_as_expression(TreeEditor& editor, NodeId root) {
   for (std::vector<NodeId> waiting{root}; !waiting.empty();) {
     const NodeId id = waiting.back();
@@ -47,7 +48,7 @@ void read_as_expression(TreeEditor& editor, NodeId root) {
   }
 }
 
-/// `f[T, U]`, whose operand is an expression and whose arguments are types.
+/// Creates the node for `f[T, U]`, whose operand is an expression and whose arguments are types.
 NodeId instantiation(TreeEditor& editor, NodeId operand, NodeId arguments) {
   TreeEditor::Ids parts = editor.children(arguments);
   parts.insert(parts.begin(), editor.with_field(operand, "type"));
@@ -88,7 +89,7 @@ void read_instantiation(TreeEditor& editor, NodeId id) {
                  {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "index"), parts[3]});
 }
 
-/// A key in a literal is a field, unless the file shows that the literal is a map, a slice or an array.
+/// Makes the key `a` in `T{a: 1}` a field name, unless the file shows that `T` is a map, a slice or an array.
 class KeyNamer {
  public:
   explicit KeyNamer(TreeEditor& editor) : editor_(editor), tree_(editor.tree()) {}
@@ -132,7 +133,7 @@ class KeyNamer {
 
 void name_keys(TreeEditor& editor) { KeyNamer(editor).run(); }
 
-/// Otherwise `<-chan T` and `chan<- T` would have one term.
+/// Gives `<-chan T` a kind of its own, since it would otherwise have the same term as `chan<- T`.
 void read_channel(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
   if (editor.token(parts[0]) == "<-") return editor.reshape(id, "receive_channel_type", parts);
@@ -143,7 +144,8 @@ void read_channel(TreeEditor& editor, NodeId id) {
   editor.set_children(id, {parts[0], inner[0], parts[1]});
 }
 
-/// A bracket or a dot on the next line does not continue an operand.
+/// Ends the statement after an operand if its bracket or dot is on the next line. Go inserts a semicolon there, and the
+/// grammar does not.
 void end_before_suffix(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   NodeId before = no_node;
@@ -155,7 +157,8 @@ void end_before_suffix(TreeEditor& editor, NodeId id) {
   }
 }
 
-/// From a part of a heading towards its statement, unless brackets enclose the part.
+/// Steps from a node in the heading of an `if`, `for` or `switch` to its parent, unless the parent has brackets around
+/// it.
 NodeId step_up_in_heading(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const bool is_at_edge = parent == id - 1 || tree[id].end == tree[parent].end;
@@ -167,8 +170,8 @@ NodeId step_up_in_heading(const Tree& tree, NodeId id) {
   return is_open ? parent : no_node;
 }
 
-/// In the heading of an `if`, `for` or `switch`, a brace after the name of a type opens the body. The grammar may take
-/// the body for a literal if a block follows it, so a semicolon goes where no literal can have one.
+/// In `if a == b { c }`, the brace opens the body, but the grammar may parse `b { c }` as a literal if another block
+/// follows. This masks a space as a semicolon, in a position where a literal cannot have one.
 void end_heading_at_brace(TreeEditor& editor, NodeId literal) {
   const Tree& tree = editor.tree();
   if (!is_among(tree.name(literal + 1), {"type_identifier", "qualified_type", "generic_type"})) return;
@@ -177,7 +180,7 @@ void end_heading_at_brace(TreeEditor& editor, NodeId literal) {
     return;
   const Offset inside = tree[literal].end - 2;
   const std::size_t requested = editor.substitutions().size();
-  // No semicolon can stand in an empty `switch`.
+  // An empty `switch` body cannot hold a semicolon, so for a `switch` put it after the body.
   if (!owner.ends_with("switch_statement") && is_space(tree.text[inside]) && !tree.is_in_comment(inside - 1)) {
     editor.substitute(inside, ";");
   } else {
@@ -186,13 +189,14 @@ void end_heading_at_brace(TreeEditor& editor, NodeId literal) {
   if (editor.substitutions().size() == requested) editor.refuse(literal);
 }
 
-/// A type argument is the type itself.
+/// Removes the `type_elem` node around a type argument that is a single type.
 void unwrap_argument(TreeEditor& editor, NodeId id) {
   if (editor.kind(editor.parent(id)) == "type_arguments" && editor.first(id) == editor.last(id))
     editor.assign(id, editor.first(id));
 }
 
-/// The grammar reads `a <- b` as `a < -b` where no statement can stand, and an operator that starts a line as infix.
+/// Corrects two misparses. Where no statement is allowed, the grammar reads `a <- b` as `a < -b`. It also takes an
+/// operator at the start of a line for an infix one, though Go ends the statement before it.
 void check_operator(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId left = editor.first(id);

@@ -1,4 +1,5 @@
-// Java: the roles of names, and `(a) - 1`, which is a cast only if `a` is a primitive type.
+// The repairs for Java. They give fields, methods and labels their own kinds of name, and correct `(a) - 1`, which is a
+// cast only if `a` is a primitive type.
 #include "codemod/languages/repairs.hpp"
 
 namespace pleach::internal::codemod {
@@ -24,7 +25,7 @@ void restore_operator(TreeEditor& editor, NodeId id) {
   if (const NodeId sign = editor.child(id, "operator"); editor.token(sign) == "%") editor.respell(sign);
 }
 
-/// `%` can only be read as a binary operator.
+/// Masks the sign of a supposed cast `(a) - 1` as `%`, which can only be infix.
 void undo_false_cast(TreeEditor& editor, NodeId id) {
   const NodeId value = editor.last(id);
   const std::string_view start = editor.text(value).substr(0, 2);
@@ -35,7 +36,7 @@ void undo_false_cast(TreeEditor& editor, NodeId id) {
 }
 
 std::string_view check_statement(const Tree& tree, NodeId id) {
-  // The rule of a `switch` that is an expression gives a value.
+  // Any expression may follow the `->` of a `switch`, which may use its value.
   const NodeId parent = tree[id].parent;
   if (tree.name(parent) == "switch_rule" ||
       is_among(tree.name(id + 1), {"assignment_expression", "update_expression", "method_invocation",

@@ -1,4 +1,5 @@
-// JavaScript: `await` before a bracket, holes, shorthand properties, decorators, and where statements end.
+// The repairs for JavaScript: `await` before a bracket, holes in arrays, shorthand properties, decorators, and
+// automatic semicolon insertion.
 #include "codemod/languages/typescript_types.hpp"
 #include "codemod/syntax/parser.hpp"
 
@@ -6,14 +7,15 @@ namespace pleach::internal::codemod {
 namespace javascript {
 namespace {
 
-/// The text before a position, less the white space and one block comment that end it.
+/// Returns the text before a position, without trailing white space and one trailing block comment.
 std::string_view code_before(std::string_view text, std::size_t at) {
   const auto trimmed = [](std::string_view part) { return part.substr(0, part.find_last_not_of(" \t\r\n") + 1); };
   const std::string_view before = trimmed(text.substr(0, at));
   return before.ends_with("*/") ? trimmed(before.substr(0, before.rfind("/*"))) : before;
 }
 
-/// Where the `await` of each `for await` stands, in order. A comment that ends in "for" starts no loop.
+/// Returns the sorted offsets of the token after `for` in each possible `for await`. It ignores a "for" that may end a
+/// line comment.
 std::vector<std::size_t> awaits_of_loops(const Mask& mask) {
   constexpr std::size_t max_comment_size = 200;
   const std::string_view text = mask.original();
@@ -30,7 +32,8 @@ std::vector<std::size_t> awaits_of_loops(const Mask& mask) {
   return found;
 }
 
-/// The grammar also takes `await` for a name, and reads `await (x).y` as a call. `yield` is never a name.
+/// The grammar may take `await` for a name, and read `await (x).y` as a call. So this masks it as `yield`, which is
+/// always a keyword.
 void mask(Mask& mask) {
   const std::string_view text = mask.original();
   const std::vector<std::size_t> in_loops = awaits_of_loops(mask);
@@ -39,7 +42,7 @@ void mask(Mask& mask) {
     const auto end = static_cast<Offset>(at + std::string_view("await").size());
     const Offset next = after_layout(text, end);
     const std::string_view first = text.substr(next, 1);
-    // A line break would end `yield`.
+    // A line break would end a `yield`, so use `void` there.
     if (text.substr(end, next - end).find('\n') != std::string_view::npos) {
       if (!is_among(first, {"", ",", ")", "]", "}", ";", ":", "=", "?"})) mask.put(at, "void ");
     } else if (is_among(first, {"(", "[", "`", "+", "-", "/", "<"})) {
@@ -58,7 +61,8 @@ void restore_await(TreeEditor& editor, NodeId id) {
   editor.reshape(id, "await_expression", children);
 }
 
-/// A hole has no width, and stands directly before its comma.
+/// Adds an `elision` leaf for each hole in an array such as `[a, , b]`. The leaf is empty, and stands directly before
+/// its comma.
 void add_holes(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const auto follows_hole = [&](NodeId child) {
@@ -80,7 +84,7 @@ void expand_property(TreeEditor& editor, NodeId id) {
 void attach_decorators(TreeEditor& editor, NodeId body) { attach_prefixes(editor, body, "decorator", "decorated"); }
 void hoist_decorators(TreeEditor& editor, NodeId id) { hoist_prefixes(editor, id, "decorator", "decorated"); }
 
-/// The first arguments after `new` are its own.
+/// Corrects a `new` expression, so that the first argument list after `new` belongs to it and not to a call.
 void read_new(TreeEditor& editor, NodeId id) {
   const NodeId call = editor.last(id);
   // The grammar takes an arrow function for a constructor, and so would read the type `new () => T` as an expression.
@@ -102,7 +106,8 @@ void read_new(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(parts));
 }
 
-/// The grammar reads `new a!.b()` as `(new a)!.b()`. A constructor reaches up to its arguments.
+/// Regroups `new a!.b()`, which the grammar reads as `(new a)!.b()`. The constructor extends up to the first argument
+/// list.
 void extend_constructor(TreeEditor& editor, NodeId id) {
   const NodeId operand = editor.first(id);
   NodeId last = operand;
@@ -121,7 +126,8 @@ void extend_constructor(TreeEditor& editor, NodeId id) {
   read_new(editor, id);
 }
 
-// Where statements end. The grammar ends one at a line break only if the next token cannot continue it.
+// Automatic semicolon insertion. The grammar ends a statement at a line break only if the next token cannot continue
+// it, but the language does so in more cases.
 
 bool is_followed_by_line_break(const Tree& tree, NodeId id) {
   return tree.is_tall({tree[id].end, after_layout(tree.text, tree[id].end)});
@@ -138,7 +144,8 @@ void end_after_keyword(TreeEditor& editor, NodeId id) {
     end_statement_after(editor, id + 1);
 }
 
-/// `a++`, `a as T`, an element and an arrow function with a block take no arguments, index or member.
+/// Whether no call, index or member access can follow the node. That is so for `a++`, `a as T`, a JSX element and
+/// `() => {}`.
 bool is_closed(const TreeEditor& editor, NodeId id) {
   const std::string_view kind = editor.kind(id);
   if (kind == "arrow_function") return editor.kind(editor.last(id)) == "statement_block";
@@ -149,20 +156,22 @@ bool is_closed(const TreeEditor& editor, NodeId id) {
 void end_after_operand(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   NodeId operand = id + 1;
-  // The grammar may have put a whole chain of looser operators before the bracket.
+  // The grammar may have made a whole chain of looser operators the callee, as in `a + b++ (c)`. Descend to its last
+  // operand.
   for (;; operand = editor.last(operand)) {
     const std::vector<Operator>& operators = tree.kind(operand).operators;
     if (operators.empty() || operators[0].level >= tree.kind(id).operators[0].level) return;
     if (is_closed(editor, operand)) break;
   }
-  // After `a++`, a `<` compares.
+  // A `<` after `a++` is a comparison, and does not start a new statement.
   if (tree.name(operand) == "update_expression" && tree.text[after_layout(tree.text, tree[operand].end)] == '<') return;
   if (is_followed_by_line_break(tree, operand) && is_followed_by_operand(tree, operand))
     return end_statement_after(editor, operand);
   if (operand != id + 1 || !tree.name(operand).starts_with("jsx_")) editor.refuse_chain(id);
 }
 
-/// The token before a node, if it is a neighbour of the node or of one that starts with it.
+/// Returns the token directly before a node, or before the outermost ancestor that starts with the node. Returns "" if
+/// that sibling is not a token.
 std::string_view token_before(const Tree& tree, NodeId id) {
   while (id > 1 && tree[id].parent == id - 1) --id;
   return tree.token(tree.sibling_before(id));
@@ -187,7 +196,8 @@ void end_import(TreeEditor& editor, NodeId string) {
   if (may_continue && is_followed_by_line_break(tree, last)) end_statement_after(editor, last);
 }
 
-/// A statement or a body that starts with a brace is a block. The grammar may take one with a label for an object.
+/// A statement or an arrow function's body that starts with `{` is a block, but the grammar may parse `{ a: b }` as an
+/// object. This masks a space inside as `;` to force a block.
 void read_as_block(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   NodeId object = id;
@@ -216,7 +226,8 @@ void end_after_arrow_body(TreeEditor& editor, NodeId id) {
   if (editor.kind(body) == "error") editor.refuse(id);
 }
 
-// The grammar allows only names and calls in `@(...)`. Anything else is masked as a name, and parsed by itself.
+// The grammar allows only names and calls in a decorator `@(...)`. So the parenthesized part is masked as a name, and
+// restore_decorator parses it separately.
 
 void mask_decorator(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
@@ -235,7 +246,8 @@ void restore_decorator(TreeEditor& editor, NodeId id) {
   editor.kind(read) == "parenthesized_expression" ? editor.assign(name, read) : editor.refuse(id);
 }
 
-/// Before a line break, the grammar takes some keywords for names. The break is masked, even that of a comment.
+/// The grammar takes keywords such as `let` and `static` for names if a line break follows. This masks the break, even
+/// one that ends a comment.
 void continue_after_keyword(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const std::string_view word = editor.text(id);
@@ -259,7 +271,7 @@ bool is_optional_link(const Tree& tree, NodeId link) {
   return sign != no_node && tree.text_of(tree[sign]) == "?.";
 }
 
-// Checks.
+// Checks of rewritten code.
 
 std::string_view check_target(const Tree& tree, NodeId id) {
   const NodeId outer = tree.name(id) == "update_expression" ? tree.child(id, "argument") : tree.child(id, "left");
@@ -280,7 +292,7 @@ std::string_view check_rest(const Tree& tree, NodeId id) {
 std::string_view check_constant(const Tree& tree, NodeId id) {
   const NodeId declaration = tree[id].parent;
   if (tree.child(id, "value") != no_node || tree.token(declaration + 1) != "const") return {};
-  // Only TypeScript can declare a constant that is defined elsewhere.
+  // TypeScript allows `declare const a;`.
   return tree.language->table().name == "javascript" ? "a constant needs a value" : "";
 }
 

@@ -1,11 +1,11 @@
-// JSON: the grammar lacks `e+` and trailing commas, and takes some strings for comments.
+// The repairs for JSON. The grammar lacks `1e+2` and trailing commas, and takes `//` in some strings for a comment.
 #include "codemod/languages/repairs.hpp"
 
 namespace pleach::internal::codemod {
 namespace json {
 namespace {
 
-/// Gives the position of the closing quote.
+/// Masks the slashes in the string that starts at `open`, and returns the position of its closing quote.
 std::size_t mask_string(Mask& mask, std::size_t open) {
   const std::string_view text = mask.original();
   std::size_t at = open + 1;
@@ -21,7 +21,7 @@ std::size_t mask_string(Mask& mask, std::size_t open) {
 
 void mask(Mask& mask) {
   const std::string_view text = mask.original();
-  std::size_t previous = 0;  // The latest character that is neither space nor in a comment.
+  std::size_t previous = 0;  // The position of the last character that is neither white space nor in a comment.
   bool follows_value = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];

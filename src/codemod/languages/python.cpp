@@ -1,4 +1,5 @@
-// Python: the roles of names, annotations as expressions, tuples of one element, and the fields of a format.
+// The repairs for Python: kinds for attribute and keyword names, annotations as expressions, tuples of one element, and
+// format specifiers.
 #include "codemod/languages/repairs.hpp"
 
 namespace pleach::internal::codemod {
@@ -7,7 +8,8 @@ namespace {
 
 // Masks.
 
-/// The grammar's scanner reads to the end of a run of comments from each line in it. Joined, they are read once.
+/// Masks a long run of comment lines as one line. The grammar's scanner reads from each line to the end of the run,
+/// which takes quadratic time.
 void join_comment_lines(Mask& mask) {
   constexpr std::size_t short_run = 32;
   const std::string_view text = mask.original();
@@ -44,7 +46,7 @@ void split_joined_comments(TreeEditor& editor, NodeId /*module*/) {
 }
 
 void mask(Mask& mask) {
-  // Before a bracket or a dot, `type` is a name. The grammar would start a type alias.
+  // In `type(a).b = c`, `type` is a name, but the grammar would start a type alias.
   mask.for_each_word("type", [&](std::size_t at, std::string_view rest) {
     const std::string_view before = mask.original().substr(0, at);
     const std::size_t last = before.find_last_not_of(" \t");
@@ -52,7 +54,7 @@ void mask(Mask& mask) {
         last == std::string_view::npos || is_among(before.substr(last, 1), {"\n", "\r", ":", ";"});
     if (may_start_statement && is_among(rest.substr(0, 1), {"(", "[", "{", "-", "+", "*"})) mask.put(at, "T");
   });
-  // The grammar has the `print >>file` of Python 2.
+  // The grammar would read `print >> a` as Python 2's print statement.
   mask.for_each_word("print", [&](std::size_t at, std::string_view rest) {
     if (rest.starts_with(">>")) mask.put(at, "P");
   });
@@ -76,7 +78,7 @@ void name_dotted_parts(TreeEditor& editor, NodeId id) {
   }
 }
 
-/// `x[a,]` and `match a,:` have a tuple where `x[a]` has none.
+/// Wraps the `a,` of `x[a,]` and `match a,:` in a tuple node, so that the term differs from that of `x[a]`.
 void wrap_lone_element(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId element = editor.child(id, editor.kind(id) == "subscript" ? "subscript" : "subject");
@@ -89,13 +91,14 @@ void wrap_lone_element(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(children));
 }
 
-/// Whether the layout between two tokens ends the logical line.
+/// Whether the text between two tokens has a line break that is not escaped by a backslash.
 bool ends_line(std::string_view gap) {
   const std::size_t first = gap.find_first_not_of(" \t\f");
   return first != std::string_view::npos && gap[first] != '\\' && gap.find('\n') != std::string_view::npos;
 }
 
-/// While a tuple could still become a target, the grammar reads on past the end of its line.
+/// Ends a statement at its first line break outside brackets. The grammar reads past the break after a tuple such as
+/// `a, b,`, which could still become an assignment's target.
 void end_at_line_end(TreeEditor& editor, NodeId statement) {
   const Tree& tree = editor.tree();
   if (!tree.is_tall(tree[statement])) return;
@@ -121,13 +124,13 @@ void wrap_bare_tuple(TreeEditor& editor, NodeId statement) {
   editor.set_children(statement, {editor.add("expression_list", editor.children(statement))});
 }
 
-/// Without a comma, `(a)` is `a`.
+/// The grammar parses the target `(a)` as a tuple. Without a comma it is only `a` in parentheses.
 void read_parenthesised_pattern(TreeEditor& editor, NodeId id) {
   if (TreeEditor::Ids children = editor.children(id); children.size() == 3)
     editor.reshape(id, "parenthesized_expression", std::move(children));
 }
 
-/// The parentheses of `with (a, b):` enclose its items, and make no tuple.
+/// In `with (a, b):`, the parentheses enclose two items of the statement. The grammar sees one item, a tuple.
 void read_items(TreeEditor& editor, NodeId id) {
   TreeEditor::Ids parts = editor.children(id);
   const auto tuple = std::ranges::find_if(parts, [&](NodeId each) { return editor.token(each).empty(); });
@@ -143,7 +146,8 @@ void read_items(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(parts));
 }
 
-/// The grammar may take the value of an assignment for a target.
+/// Converts the right side of an assignment from patterns to expressions, where the grammar has parsed it as another
+/// target.
 void read_value(TreeEditor& editor, NodeId id) {
   if (editor.tree().field(id) != "right") return;
   for (std::vector<NodeId> waiting{id}; !waiting.empty();) {
@@ -159,7 +163,8 @@ void read_value(TreeEditor& editor, NodeId id) {
 
 void add_format_text(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  // The grammar hides this text, which may also end the node.
+  // The grammar has no nodes for the literal text in a format such as `:>{w}.2f`, so add them, including any text after
+  // the last field.
   const NodeId closer = tree[id].next;
   TreeEditor::Ids children;
   const auto add_text_up_to = [&](Offset end) {
@@ -174,7 +179,8 @@ void add_format_text(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(children));
 }
 
-/// In a tuple without brackets, the grammar lets a star take only what could be assigned. `~` takes anything.
+/// In a tuple without brackets, such as `return *f(), b`, the grammar allows only an assignment target after the star.
+/// This masks the star as `~`, which takes any operand.
 void mask_star(TreeEditor& editor, NodeId error) {
   const Tree& tree = editor.tree();
   for (NodeId id = error - 1; error > 0 && id < tree[error].next; id = id < error ? error + 1 : tree[id].next) {
@@ -195,7 +201,8 @@ void restore_star(TreeEditor& editor, NodeId id) {
   editor.reshape(id, "list_splat", {editor.with_field(parts[0], ""), editor.with_field(parts[1], "")});
 }
 
-// An annotation is an expression, for which the grammar has other kinds.
+// The grammar has special kinds for annotations such as `List[int] | None`. These repairs turn them into ordinary
+// expressions.
 
 void read_generic_type(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();

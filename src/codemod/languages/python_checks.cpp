@@ -1,4 +1,4 @@
-// What Python refuses and its grammar takes.
+// Checks for code that tree-sitter's grammar accepts and Python does not.
 #include "codemod/languages/repairs.hpp"
 
 namespace pleach::internal::codemod {
@@ -74,7 +74,7 @@ std::string_view check_annotated(const Tree& tree, NodeId id) {
   return is_misread ? "a target with an annotation cannot start with another in parentheses" : "";
 }
 
-/// The grammar takes a statement at any indentation.
+/// Checks that the statements of a block line up, which the grammar does not require.
 std::string_view check_indentation(const Tree& tree, NodeId id) {
   std::optional<std::string_view> level;
   for (const NodeId child : tree.children(id)) {

@@ -1,9 +1,10 @@
-// What each language needs in code, where its tree-sitter grammar and its own parser disagree.
+// Repairs are the code that corrects a language's trees, where its tree-sitter grammar and its own parser disagree.
+// This file has their interface and the helpers that several languages share. The repairs themselves are in languages/.
 //
-//   text -> mask -> tree-sitter -> repair nodes -> decide -> regroup -> tree
-//                        ^-- substitutions -'------------'
+//   text -> mask -> tree-sitter -> repair nodes -> disambiguate -> regroup -> tree
+//                        ^-- substitutions -'---------------'
 //
-// A mask changes characters and never positions, so the tree describes the true text, from which all terms take theirs.
+// A mask changes characters but never offsets, so the tree also describes the real text, from which terms are made.
 #pragma once
 
 #include <string>
@@ -15,21 +16,22 @@ namespace pleach::internal::codemod {
 
 struct Repairs {
   using Repair = void (*)(TreeEditor&, NodeId);
-  /// Gives the reason why the language refuses a node that the grammar takes, or nothing.
+  /// Returns the reason why the language rejects a node that the grammar accepts, or "" if the node is valid.
   using Check = std::string_view (*)(const Tree&, NodeId);
   using Checks = std::vector<std::pair<std::string_view, Check>>;
 
-  /// Hides what the grammar would misread or refuse.
+  /// Runs before parsing, to replace the text that the grammar would misread or reject.
   void (*mask)(Mask&) = nullptr;
-  /// By kind, in this order. Children are repaired before their parents.
+  /// The repairs for each kind of node, which run in this order. Children are repaired before their parents.
   std::vector<std::pair<std::string_view, Repair>> nodes = {};
-  /// Settles what only the whole file can tell.
+  /// Runs after the node repairs, to resolve ambiguities that depend on declarations elsewhere in the file.
   void (*decide)(TreeEditor&) = nullptr;
-  /// By kind. They apply to what rules have written.
+  /// The checks for each kind of node, which run on rewritten code. A failure that the original had at that place is
+  /// ignored.
   Checks checks = {};
-  /// Checks of what the language may or may not refuse. A node that failed one before is no safer to change.
+  /// Checks for code that the language only sometimes rejects. An edited node fails these even if the original did too.
   Checks doubts = {};
-  /// Whether `decide` needs to see the statements that an edit has not touched.
+  /// Whether `disambiguate` needs the whole tree when the text is parsed again, and not only the edited statements.
   bool needs_whole_file = false;
 };
 
@@ -46,38 +48,43 @@ struct Repairs {
 [[nodiscard]] Repairs rust_repairs();
 [[nodiscard]] Repairs typescript_repairs();
 
-/// Makes each child of the kind `prefix` the first child of a `shell`, whose other child is what follows it.
+/// Wraps each child of `list` that has kind `prefix`, such as a decorator, together with the node after it in a new
+/// node of kind `wrapper`.
 void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, std::string_view shell);
 
-/// Likewise for a node whose own first children are of the kind `prefix`.
+/// Like attach_prefixes, but for a node whose own first children have kind `prefix`. It moves them out into wrappers
+/// around the node.
 void hoist_prefixes(TreeEditor& editor, NodeId id, std::string_view prefix, std::string_view shell);
 
-/// The first position from `at` that is neither white space nor in a comment, for languages with C's comments.
+/// Returns the first offset from `at` that is neither white space nor in a `//` or `/* */` comment.
 [[nodiscard]] Offset after_layout(std::string_view text, Offset at);
 
-/// Masks the white space after a node as a semicolon, where the language ends a statement and the grammar does not.
+/// Masks the white space after a node as a semicolon, where the language ends a statement and the grammar does not. If
+/// there is no such space, the enclosing node is marked as an error.
 void end_statement_after(TreeEditor& editor, NodeId id);
 
-/// Makes a name into a node with a key, which has no width, and a value.
+/// Turns the name in a shorthand such as `{a}` into a node of kind `wrapper`, with a key that has an empty range, and a
+/// value.
 void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, std::string_view key_field,
                       std::string_view key_kind);
 
-/// Whether a node is the `a.f` of a call `a.f()` in Rust, which is no expression by itself.
+/// Whether a node is the `a.f` of a Rust call `a.f()`, which is not an expression by itself.
 [[nodiscard]] bool is_method(const Tree& tree, NodeId id);
 
-/// Whether a kind can continue an optional chain.
+/// Whether a kind can be a link in a JavaScript optional chain: a member access, an index, a call or a `!`.
 [[nodiscard]] bool is_chain_link(std::string_view kind);
 
-/// Whether a node has a `?.` that also skips what follows the node, as `a?.b` has in `a?.b.c`.
+/// Whether a node has a `?.` that also short-circuits the code after the node, as `a?.b` does in `a?.b.c`.
 [[nodiscard]] bool is_within_optional_chain(const Tree& tree, NodeId id);
 
-/// Whether a node is in the body of a function, in a language that has braces for that.
+/// Whether a node is in the body of a function. This is only for C, C++, Go, Java and Rust.
 [[nodiscard]] bool is_in_function(const Tree& tree, NodeId id);
 
-/// The largest expression that holds a node with only expressions between them, or else the node. Markup ends it.
+/// Returns the outermost expression that contains the node with only expressions in between, or else the node itself.
+/// It stops below a JSX element.
 [[nodiscard]] NodeId outermost_expression(const Tree& tree, NodeId id);
 
-/// What stands within any number of parentheses.
+/// Returns the node inside any number of parentheses: `a` for `((a))`.
 [[nodiscard]] NodeId without_parentheses(const Tree& tree, NodeId id);
 
 }  // namespace pleach::internal::codemod

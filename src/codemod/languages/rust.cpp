@@ -1,11 +1,12 @@
-// Rust: attributes belong to what follows them, a block's last expression is no statement, and shorthand fields.
+// The repairs for Rust: attributes are attached to what follows them, a block's last expression is not a statement,
+// shorthand fields get a key, and `break` and ranges get their full operands.
 #include "codemod/languages/repairs.hpp"
 
 namespace pleach::internal::codemod {
 namespace rust {
 namespace {
 
-/// These words are keywords only in some places, and the grammar takes them for keywords in more.
+/// Masks `try` in `try!(a)` and `raw` in `&raw`, which are ordinary names there but keywords to the grammar.
 void mask(Mask& mask) {
   mask.for_each_word("try", [&](std::size_t at, std::string_view rest) {
     if (rest.starts_with('!')) mask.put(at, "T");
@@ -21,7 +22,8 @@ void attach_attributes(TreeEditor& editor, NodeId list) {
 
 void hoist_attributes(TreeEditor& editor, NodeId arm) { hoist_prefixes(editor, arm, "attribute_item", "attributed"); }
 
-/// The grammar ends a statement at the brace of `if a {};` or `async {}.await`, and not where rustc does.
+/// The grammar ends a statement at the brace of `if a {};` and of `async {}.await`, unlike rustc. This joins the `;` to
+/// its statement, and marks what follows the `async` block as an error.
 void join_statements(TreeEditor& editor, NodeId block) {
   Tree& tree = editor.tree();
   TreeEditor::Ids statements;
@@ -51,8 +53,8 @@ void read_block(TreeEditor& editor, NodeId block) {
   attach_attributes(editor, block);
 }
 
-// The grammar ends `break` and `a..` before an operand that could also continue them, as in `a..(b)`, and lacks `..=b`.
-// They are masked as operators that must take an operand.
+// The grammar ends `break` and `a..` too early before an operand such as the `(b)` of `a..(b)`, and lacks `..=b`. So
+// they are masked as operators that do take the operand, and restored afterwards.
 
 bool may_start_operand(std::string_view text, Offset at) {
   const std::string_view rest = text.substr(after_layout(text, at), 2);
@@ -110,7 +112,8 @@ void restore_range(TreeEditor& editor, NodeId id) {
   editor.reshape(id, "range_expression", std::move(parts));
 }
 
-/// A statement that starts with a block ends with it, unless `.` or `?` follows.
+/// Ends a statement after its leading block, as rustc does unless `.` or `?` follows. So `if a {} - b` is two
+/// statements.
 void end_statement_at_brace(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const bool is_braced_macro = tree.name(id + 1) == "macro_invocation" && editor.text(id + 1).ends_with('}');
@@ -120,7 +123,7 @@ void end_statement_at_brace(TreeEditor& editor, NodeId id) {
   if (is_among(tree.name(tree[top].parent), {"expression_statement", "block"})) end_statement_after(editor, id + 1);
 }
 
-/// In `return &&a` and `return || a`, the grammar sees an infix operator.
+/// Marks `return &&a` and `return || a` as errors, where the grammar sees an infix operator.
 void refuse_operator_after_jump(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId sign = tree[id + 1].next;
@@ -131,7 +134,7 @@ void refuse_operator_after_jump(TreeEditor& editor, NodeId id) {
   }
 }
 
-/// After the name of a type, `<` opens its arguments.
+/// Marks `a as T < b` as an error. The grammar sees a comparison, but to rustc the `<` opens type arguments.
 void refuse_comparison_with_type(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId sign = tree[id + 1].next;
@@ -140,7 +143,7 @@ void refuse_comparison_with_type(TreeEditor& editor, NodeId id) {
   for (; !tree.kind(id).operators.empty(); id = tree[id].parent) editor.refuse(id);
 }
 
-/// The `&&` between conditions with `let` is the usual operator.
+/// Turns a chain such as `let a = b && c` into ordinary `&&` expressions.
 void read_let_chain(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
   NodeId left = parts[0];
@@ -172,7 +175,8 @@ void expand_pattern(TreeEditor& editor, NodeId id) {
   expand_shorthand(editor, id, "shorthand_field", "field", "field_identifier");
 }
 
-/// Without a comma, `(a)` is `a`. `(..)` is a tuple.
+/// The grammar parses the pattern or type `(a)` as a tuple. Without a comma it is only `a` in parentheses, though
+/// `(..)` is a tuple.
 void read_parenthesised(TreeEditor& editor, NodeId id) {
   TreeEditor::Ids parts = editor.children(id);
   if (parts.size() != 3 || editor.text(parts[1]) == ".." || !editor.token(parts[1]).empty()) return;
@@ -185,13 +189,15 @@ bool takes_next_block(const Tree& tree, NodeId jump) {
   return ends_in_name && tree.text.substr(after_layout(tree.text, tree[jump].end)).starts_with('{');
 }
 
-/// After `return` or `break`, a name and a brace are a struct, even in the heading of an `if` or a loop.
+/// Marks the jump in `if return a {}` as an error. After `return` or `break`, rustc reads `a {}` as a struct even in
+/// the heading of an `if` or a loop.
 void refuse_jump_before_block(TreeEditor& editor, NodeId id) {
   if (!takes_next_block(editor.tree(), id)) return;
   for (NodeId each = id; !editor.tree().kind(each).operators.empty(); each = editor.last(each)) editor.refuse(each);
 }
 
-/// An open range is no first operand: in `.. ..a`, the second range is the end of the first.
+/// Marks an operator as an error if its first operand ends in `..`. In `.. ..a`, for example, rustc reads the second
+/// range as the end of the first.
 void refuse_operator_after_dots(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId sign = tree[id + 1].next;

@@ -1,7 +1,8 @@
-// TypeScript, beyond JavaScript: which `<` opens type arguments, and `import("m")` as a type.
+// The repairs for TypeScript, beyond those for JavaScript: chiefly which `<` opens type arguments, and `import("m")` as
+// a type.
 //
-// The grammar guesses at `<`, and has no type arguments before a template. A comparison that it has taken for type
-// arguments is masked as `%`. Type arguments that it has missed are masked out, parsed by themselves and put back.
+// The grammar guesses at each `<`, and lacks type arguments before a template string. A comparison that it took for
+// type arguments is masked as `%`. Type arguments that it missed are blanked out, parsed separately and put back.
 #include "codemod/languages/typescript_types.hpp"
 #include "codemod/syntax/parser.hpp"
 
@@ -11,7 +12,8 @@ namespace {
 
 // Imported types.
 
-/// The grammar knows only some of the places where `import("m")` may start a type. A name may stand in all of them.
+/// Masks `import("m")` as a name. The grammar allows it in only some of the places where a type can start, and a name
+/// in all of them.
 void mask_imports(Mask& mask) {
   mask.for_each_word("import", [&](std::size_t at, std::string_view /*unused*/) {
     const std::string_view rest = mask.original().substr(at + std::string_view("import").size());
@@ -23,13 +25,13 @@ void mask_imports(Mask& mask) {
         static_cast<std::size_t>(std::find_if_not(rest.begin() + 2, rest.end(), is_in_path) - rest.begin());
     const bool is_method = at > 0 && mask.original()[at - 1] == '.';
     const bool is_closed = end > 2 && rest[2] != ':' && rest.substr(end, 2) == std::string{rest[1], ')'};
-    // A word that touches it would become a part of the name.
+    // Do not mask it if a word follows directly, as that would become part of the name.
     if (is_closed && !is_method && leading_word(rest.substr(end + 2)).empty())
       mask.put(at, std::string(std::string_view("import").size() + end + 2, '_'));
   });
 }
 
-/// In the type `number.A`, `number` is a namespace. The grammar takes it for the built-in type.
+/// Masks `number` in the type `number.A`, where it names a namespace. The grammar would take it for the built-in type.
 void mask_namespaces(Mask& mask) {
   for (const std::string_view name : {"any", "unknown", "never", "object", "number", "boolean", "string", "symbol"}) {
     mask.for_each_word(name, [&](std::size_t at, std::string_view rest) {
@@ -39,7 +41,7 @@ void mask_namespaces(Mask& mask) {
   }
 }
 
-/// The grammar lacks `keyof readonly T[]`.
+/// The grammar lacks `keyof readonly T[]`, so this masks `readonly` as a second `keyof`.
 void mask_readonly(Mask& mask) {
   mask.for_each_word("keyof", [&](std::size_t /*unused*/, std::string_view rest) {
     if (rest.starts_with("readonly "))
@@ -60,14 +62,15 @@ void mask(Mask& mask) {
   mask_imports(mask);
   mask_namespaces(mask);
   mask_readonly(mask);
-  // To the compiler, the `const` of `a as const` is the name of a type, which more may follow.
+  // Mask the `const` of `a as const | B` as a name. To the compiler it is a type name, which can start a longer type.
   mask.for_each_word("const", [&](std::size_t at, std::string_view rest) {
     const std::string_view before = mask.original().substr(0, at);
     const bool continues =
         is_among(rest.substr(0, 1), {"<", "|", "&", ".", "["}) && !is_among(rest.substr(0, 2), {"||", "&&"});
     if (continues && before.substr(0, before.find_last_not_of(" \t\r\n") + 1).ends_with(" as")) mask.put(at, "C");
   });
-  // The grammar takes these keywords for names before a variable called `as` or `satisfies`.
+  // Mask the variable in `new as` or `await satisfies`, where the grammar would take the first word for a name and the
+  // second for an operator.
   for (const std::string_view keyword : {"new", "yield", "await"}) {
     mask.for_each_word(keyword, [&](std::size_t at, std::string_view rest) {
       const bool is_member = at > 0 && mask.original()[at - 1] == '.';
@@ -77,7 +80,7 @@ void mask(Mask& mask) {
   }
 }
 
-/// In an expression it is a call again.
+/// Turns a masked `import("m")` back into a call, where it is an expression and not a type.
 void restore_import(TreeEditor& editor, NodeId id) {
   constexpr std::string_view start = "import(";
   if (!editor.text(id).starts_with(start)) return;
@@ -115,7 +118,8 @@ bool ends_in_type(const TreeEditor& editor, NodeId id) {
   return false;
 }
 
-/// Before arguments or a template they become blanks, and otherwise `!`, which binds as they do.
+/// If the `<` at `open` starts type arguments, masks them: as blanks before `(` or a template string, and otherwise as
+/// `!`, which has their precedence.
 void hide_if_arguments(TreeEditor& editor, Offset open) {
   const std::string_view text = editor.tree().text;
   const std::optional<Offset> end = end_of_type_arguments(text, open);
@@ -129,12 +133,12 @@ void read_comparison(TreeEditor& editor, NodeId id) {
   const NodeId sign = editor.child(id, "operator");
   const bool was_masked = editor.token(sign) == "%" && editor.text(sign) == "<";
   if (was_masked) editor.respell(sign);
-  // These would have continued the type of an `as`.
+  // In `a as T | b`, the `|` or `&` continues the type, so it cannot be a binary operator.
   if (is_among(editor.token(sign), {"|", "&"}) && ends_in_type(editor, editor.first(id))) return editor.refuse(id);
   if (!is_among(editor.token(sign), {"<", "<<"})) return;
   const Offset open = editor.tree()[sign].begin;
   if (may_take_arguments(editor, editor.first(id))) return was_masked ? void() : hide_if_arguments(editor, open);
-  // They belong to the type of an `as`.
+  // In `a as T<b>`, the `<` opens the arguments of the type `T`.
   if (editor.kind(sign - 1) != "type_identifier" || editor.tree().is_tall({editor.tree()[sign - 1].end, open})) return;
   if (!was_masked) hide_if_arguments(editor, open);
   for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.refuse(id);
@@ -166,7 +170,7 @@ void read_error(TreeEditor& editor, NodeId id) {
   }
 }
 
-/// Parses the type arguments that were masked at `open`.
+/// Parses the type arguments that were masked at `open`, and returns their node.
 NodeId graft_arguments(TreeEditor& editor, Offset open) {
   const Tree& tree = editor.tree();
   const Range range{open, end_of_type_arguments(tree.text, open).value_or(open + 1)};
@@ -198,7 +202,7 @@ void read_assertion(TreeEditor& editor, NodeId id) {
     editor.reshape(id, "instantiation_expression", {parts[0], arguments});
     return editor.grow_ancestors(id);
   }
-  // They belong to the type of an `as`.
+  // In `a as T<b>`, the arguments belong to the type `T`.
   NodeId name = parts[0];
   while (editor.last(name) != no_node && editor.kind(name) != "nested_type_identifier") name = editor.last(name);
   if (!editor.kind(name).ends_with("type_identifier")) return editor.refuse(id);
@@ -207,32 +211,36 @@ void read_assertion(TreeEditor& editor, NodeId id) {
   editor.grow_ancestors(name);
 }
 
-/// These words start a declaration only if its name is on their line. The grammar overlooks a break in a comment.
+/// Marks a declaration as an error if a line break follows its keyword, such as `type`, which is then an ordinary name.
+/// The grammar misses a break inside a comment.
 void refuse_broken_declaration(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   if (!tree.token(id + 1).empty() && tree.is_tall({tree[id + 1].end, after_layout(tree.text, tree[id + 1].end)}))
     editor.refuse(id);
 }
 
-/// A bracket on the next line does not continue a type.
+/// Ends the statement after a type if a `[` starts the next line, where it does not continue the type.
 void end_after_type(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const Offset next = after_layout(tree.text, tree[id].end);
   if (tree.text.substr(next).starts_with('[') && tree.is_tall({tree[id].end, next})) end_statement_after(editor, id);
 }
 
-/// `as` on the next line is a name. The grammar overlooks a line break in a comment.
+/// Ends the statement before an `as` on the next line, where it is a name. The grammar misses a line break inside a
+/// comment.
 void end_before_as(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   if (tree.is_tall({tree[id + 1].end, tree[tree[id + 1].next].begin})) end_statement_after(editor, id + 1);
 }
 
-/// `<T>(a) => b` is a function, even if `T` is spelled like a built-in type.
+/// Marks `<T>(a) => b` as an error if it parsed as a type assertion. It is a generic function, even if `T` is spelled
+/// like a built-in type.
 void refuse_asserted_function(TreeEditor& editor, NodeId id) {
   if (editor.kind(editor.last(id)) == "arrow_function") editor.refuse(id);
 }
 
-// The grammar has only the simplest types in a template. Others are masked as a name, and parsed by themselves.
+// The grammar allows only simple types in the `${...}` of a template type. Others are masked as a name, and
+// restore_template_type parses them separately.
 
 void mask_template_types(TreeEditor& editor, NodeId error) {
   const Tree& tree = editor.tree();
@@ -259,7 +267,7 @@ void restore_template_type(TreeEditor& editor, NodeId id) {
   read != no_node ? editor.assign(name, read) : editor.refuse(name);
 }
 
-// Checks.
+// Checks of rewritten code.
 
 std::string_view check_return_type(const Tree& tree, NodeId id) {
   const NodeId annotation = tree.child(id, "return_type");
@@ -283,7 +291,8 @@ std::string_view check_statement(const Tree& tree, NodeId id) {
   return starts_declaration ? "TypeScript would read the statement as a declaration" : "";
 }
 
-/// The compiler tries `<<` as the start of type arguments, and may get as far as a `>` after a name or a parenthesis.
+/// The compiler first tries to parse `<<` as the start of type arguments, as in `f<<T>() => U>()`. This rejects a shift
+/// whose right side could be read that way.
 std::string_view check_shift(const Tree& tree, NodeId id) {
   constexpr std::string_view cause = "TypeScript may read `<<` as the start of type arguments";
   const NodeId sign = tree[id + 1].next;
@@ -317,8 +326,8 @@ std::string_view check_assertion(const Tree& tree, NodeId id) {
   return is_ambiguous ? "TypeScript would read the assertion as the start of a generic function" : "";
 }
 
-/// Between `extends` and `?`, a conditional type needs brackets, and those round a function type's parameters do not
-/// count.
+/// Rejects a conditional type between the `extends` and the `?` of another, unless it is in parentheses. Those around a
+/// function type's parameters do not count.
 std::string_view check_constraint(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const bool is_of_parameter =

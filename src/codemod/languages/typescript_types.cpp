@@ -7,7 +7,8 @@ namespace {
 
 constexpr bool is_in_name(char c) { return is_word_character(c) || c == '$'; }
 
-/// Recognises types and builds nothing. Parameters and the members of object types are only checked for their brackets.
+/// A recogniser for TypeScript types, which builds no tree. Parameter lists and object types are only checked for
+/// balanced brackets.
 class TypeScanner {
  public:
   TypeScanner(std::string_view text, Offset at) : text_(text), at_(at) {}
@@ -56,7 +57,8 @@ class TypeScanner {
     return is_type;
   }
 
-  /// Up to the return type. It consumes nothing if there is no function.
+  /// Consumes a function type up to its return type, such as `(a: T) =>`. Consumes nothing, and returns false, if there
+  /// is none.
   bool function_head() {
     const Offset start = at_;
     take_word("abstract");
@@ -113,7 +115,7 @@ class TypeScanner {
   }
 
  public:
-  /// Skips a string, or a pair of brackets and all between them.
+  /// Skips a string, or a pair of brackets with all that is between them. Returns false if they are not closed.
   bool brackets() {
     std::string closers;
     do {
@@ -129,7 +131,8 @@ class TypeScanner {
       } else if (c == '=' && text_.substr(at_).starts_with('>')) {
         ++at_;
       } else if (const std::size_t kind = std::string_view("([{\"'`<").find(c); kind != std::string_view::npos) {
-        // Among parameters, `<` may be a comparison in a default value.
+        // Count `<` as a bracket only outside other brackets. Among parameters, it may be a comparison in a default
+        // value.
         if (c != '<' || closers.find_first_not_of('>') == std::string::npos) closers += ")]}\"'`>"[kind];
       } else if (c == ')' || c == ']' || c == '}') {
         return false;

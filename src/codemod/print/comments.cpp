@@ -9,13 +9,13 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// The last node that starts before `offset`, or the root.
+/// Returns the last node that starts before `offset`, or the root.
 NodeId last_node_before(const Tree& tree, Offset offset) {
   const auto after = std::ranges::lower_bound(tree.nodes.begin() + 1, tree.nodes.end(), offset, {}, &Node::begin);
   return static_cast<NodeId>(after - tree.nodes.begin() - 1);
 }
 
-/// The innermost node that has `offset` strictly within it, or the root.
+/// Returns the innermost node that has `offset` strictly inside it, or the root.
 NodeId node_round(const Tree& tree, Offset offset) {
   NodeId node = last_node_before(tree, offset);
   while (node != 0 && tree[node].end <= offset) node = tree[node].parent;
@@ -30,13 +30,13 @@ std::string_view first_line_of(std::string_view comment) {
   return comment.substr(0, comment.find_last_not_of(" \t") + 1);
 }
 
-/// Finds places for comments among the lines of the printed text.
+/// Chooses where in the printed text each displaced comment is inserted.
 class CommentPlacer {
  public:
   CommentPlacer(const Tree& tree, std::string_view line_end)
       : tree_(tree), conventions_(conventions_of(*tree.language)), line_end_(line_end) {}
 
-  /// Takes all the comments of one line. Lines must come in order.
+  /// Places all the comments that belong to one line. Lines must be passed in order.
   void place(std::span<const DisplacedComment> comments, std::uint32_t line) {
     const Range text = text_of_line(line);
     const std::span<const Range> present = tree_.comments_in(text);
@@ -46,7 +46,8 @@ class CommentPlacer {
     const bool can_end_line = end > text.begin && is_between_tokens(text.end) && !is_preprocessor_line(line);
 
     for (const DisplacedComment& comment : comments) {
-      // Comments at one line end merge into one, which only directives have reason to put up with.
+      // Two comments at the end of one line would merge into one. Accept that only for a directive such as `# noqa`,
+      // which must stay on its line.
       const bool wants_end =
           is_same_line_directive(*tree_.language, comment.text) || (comments.size() == 1 && !is_taken);
       if (can_end_line && wants_end && comment.follows_code && comment.text.find('\n') == std::string_view::npos) {
@@ -65,7 +66,7 @@ class CommentPlacer {
   }
 
  private:
-  /// Without its line end.
+  /// Returns the range of a line, without its line ending.
   [[nodiscard]] Range text_of_line(std::uint32_t line) const {
     const Offset begin = tree_.lines().start_of(line);
     auto end = static_cast<Offset>(std::min(tree_.text.find('\n', begin), tree_.text.size()));
@@ -73,7 +74,8 @@ class CommentPlacer {
     return {begin, end};
   }
 
-  /// Whether the line end at `offset` is plain white space.
+  /// Whether the line break at `offset` is ordinary white space: not after a backslash, and not in a string, a comment
+  /// or JSX text.
   [[nodiscard]] bool is_between_tokens(Offset offset) const {
     if (offset > 0 && tree_.text[offset - 1] == '\\') return false;
     if (tree_.is_in_string(offset) || tree_.is_in_comment(offset)) return false;
@@ -87,7 +89,8 @@ class CommentPlacer {
     return tree_.text.substr(tree_.after_blanks(tree_.lines().start_of(line))).starts_with('#');
   }
 
-  /// The nearest line, from this one up, that a comment can go above without parting it from a directive.
+  /// Returns the nearest line, at or above `line`, above which a comment can be inserted. That must not put it inside a
+  /// token, or between a directive or doc comment and its code.
   std::uint32_t line_with_room_above(std::uint32_t line) {
     const std::uint32_t wanted = line;
     for (; line > 0; --line) {
@@ -125,7 +128,8 @@ class CommentPlacer {
   const Conventions& conventions_;
   std::string_view line_end_;
   std::vector<Insertion> insertions_;
-  // The latest search for room, so that many comments in one long string or element do not repeat it.
+  // A cache of the last call to line_with_room_above, so that many comments in one long JSX element do not repeat the
+  // search.
   std::uint32_t searched_from_ = 0;
   std::uint32_t found_ = 0;
 };
@@ -193,7 +197,8 @@ void CommentLedger::note_text(std::string_view text) {
 bool CommentLedger::belongs_to_deleted_code(Range comment) const {
   NodeId node = node_round(file_, comment.begin);
   if (!file_.token(node).empty()) return false;
-  // Among statements, a comment belongs to the one whose line it ends, or else to the next, or else to the last.
+  // Between statements, a comment belongs to the one before it on its line. Failing that it belongs to the next
+  // statement, or else to the previous one.
   const NodeId last = last_node_before(file_, comment.begin);
   const NodeId before = last == node ? no_node : file_.child_towards(node, last);
   const NodeId after = last + 1 < file_[node].next ? last + 1 : no_node;
@@ -242,9 +247,9 @@ std::vector<DisplacedComment> locate_comments(std::span<const Range> comments, c
 
   std::vector<DisplacedComment> result;
   for (const Range comment : comments) {
-    // The innermost node round the comment of which something was printed.
+    // Find the innermost node around the comment of which some part was printed.
     NodeId owner = node_round(file, comment.begin);
-    // One beside the brace that opens a block belongs to the heading.
+    // A comment directly after a block's `{`, as in `if (a) {  // why`, belongs to the statement that owns the block.
     if (file.kind(owner).is(KindRow::is_block) && file.token(owner + 1) == "{" &&
         file.after_blanks(file[owner + 1].end) == comment.begin)
       owner = file[owner].parent;
@@ -283,9 +288,9 @@ std::vector<Insertion> place_comments(std::vector<DisplacedComment> comments, co
 void apply_insertions(std::span<const Insertion> insertions, std::string& text, std::vector<Edit>& edits) {
   std::string new_text;
   std::vector<Edit> new_edits;
-  Offset copied = 0;  // Of the old text.
+  Offset copied = 0;  // How much of the old text has been copied.
   Offset added = 0;
-  Edit latest{};  // The latest of the old edits that has been passed, as it was.
+  Edit latest{};  // The last old edit that has been passed, with its old offsets.
   auto next = edits.begin();
   const auto pass_edits_up_to = [&](Offset at) {
     for (; next != edits.end() && next->after.begin <= at; latest = *next++) {

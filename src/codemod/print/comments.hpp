@@ -1,11 +1,11 @@
-// Keeping the file's comments through a rewrite.
+// Keeps the file's comments through a rewrite.
 //
-// Most comments are copied with the text round them, or move with an element of a list. A comment that finds no place
-// that way is *displaced*: it is put in afterwards, at a line end or on a line of its own near the code that it
+// Most comments are copied with the text around them, or move with an element of a list. Any other comment is
+// *displaced*: it is inserted after printing, at the end of a line or on a line of its own, near the code that it
 // belonged to.
 //
-// Invariants: a comment is dropped only if its statement or element is deleted, and putting a displaced comment in
-// never changes how the code is read.
+// Invariants: a comment is dropped only if its statement or element is deleted, and inserting a displaced comment never
+// changes how the code parses.
 #pragma once
 
 #include <unordered_set>
@@ -16,56 +16,59 @@ namespace pleach::internal::codemod {
 
 struct DisplacedComment {
   std::string_view text;
-  std::string_view indentation;  // Of the line on which it started.
-  std::string_view blanks;       // Between it and the code before it.
-  bool follows_code;             // It did not start its line.
-  Offset at;                     // In the printed text: a place on the line that it belongs to.
+  std::string_view indentation;  // The indentation of the line on which the comment started.
+  std::string_view blanks;  // The blanks between the comment and the code before it.
+  bool follows_code;  // Whether code came before the comment on its line.
+  Offset at;  // An offset in the printed text, on the line that the comment belongs to.
 };
 
 [[nodiscard]] DisplacedComment displaced_comment(const Tree& tree, Range comment, Offset at);
 
-/// Where a node of the file, or what has replaced it, stands in the printed text.
+/// The range of the printed text that holds a node of the file, or its replacement.
 struct NodePosition {
   NodeId node;
   Range range;
 };
 
-/// What becomes of each comment of the file, and of the nodes that comments belong to.
+/// Tracks what happens to each comment of the file, so that none is lost or printed twice. It also knows which nodes
+/// are still in the result, since a comment is dropped with its node.
 class CommentLedger {
  public:
   explicit CommentLedger(const Tree& file);
 
-  // Before printing: what the result has kept of the file.
+  // Before printing: these record which nodes of the file the result keeps.
 
-  /// The result holds this node, or something in its place.
+  /// Records that the result holds this node or a replacement for it, and so a part of each of its ancestors.
   void note_used(NodeId node);
-  /// Likewise, as an element of a list that has changed. `is_itself` is false for a replacement.
+  /// Records that the node is an element of a changed list. `is_itself` is false if the element is only its
+  /// replacement.
   void note_element(NodeId node, bool is_itself);
   /// A pattern has matched this statement by its parts, so it is rewritten, not deleted, when it disappears.
   void note_rewritten(NodeId node) { nodes_[node] |= rewritten; }
 
-  /// Whether nothing is left of the node: neither a part nor a replacement.
+  /// Whether the result holds no part of the node and no replacement for it.
   [[nodiscard]] bool is_deleted(NodeId node) const { return (nodes_[node] & (used | rewritten)) == 0; }
   [[nodiscard]] bool is_element(NodeId node) const { return (nodes_[node] & element) != 0; }
   [[nodiscard]] bool is_element_itself(NodeId node) const { return (nodes_[node] & element_itself) != 0; }
 
-  // While printing. Each range stands for the comments in it.
+  // While printing. A function that takes a range acts on all the comments in it.
 
-  /// Reserves comments for one place. False if one of them was reserved already.
+  /// Reserves the comments for the caller to print. Returns false if any of them was already taken.
   bool claim(Range range);
   [[nodiscard]] bool is_claimed(Range comment) const;
   void note_printed(Range range);
-  /// They go with a deleted node.
+  /// Records that the comments are deleted along with their node.
   void drop(Range range);
   [[nodiscard]] bool is_dropped(const Range& comment) const { return states_[index_of(comment)] == State::dropped; }
-  /// It is to be displaced, though the text round it is printed.
+  /// Takes a comment out of the text around it, so that it is displaced even though that text is printed.
   void detach(const Range& comment);
   [[nodiscard]] bool is_detached(const Range& comment) const { return states_[index_of(comment)] == State::detached; }
-  /// A rule has put in text that may hold comments of the file, as `source-text` does.
+  /// Scans text that a rule has inserted, for example from `source-text`, so that comments copied into it are not
+  /// inserted again.
   void note_text(std::string_view text);
 
-  /// After printing: the comments that were neither printed nor dropped, and whose statement or element was not
-  /// deleted.
+  /// After printing: returns the comments that must be displaced. They were neither printed nor dropped, and their
+  /// statement or element was not deleted.
   [[nodiscard]] std::vector<Range> homeless() const;
 
  private:
@@ -77,11 +80,12 @@ class CommentLedger {
 
   const Tree& file_;
   std::vector<std::uint8_t> nodes_;
-  std::vector<State> states_;                    // By comment.
-  std::unordered_set<std::string> first_lines_;  // Of what looks like a comment in the text that rules put in.
+  std::vector<State> states_;  // The state of each comment of the file.
+  /// The first line of everything that looks like a comment in text that rules inserted.
+  std::unordered_set<std::string> first_lines_;
 };
 
-/// Finds the line of the printed text that each of these comments of the file belongs to.
+/// For each of these comments of the file, finds the line of the printed text that it belongs to.
 [[nodiscard]] std::vector<DisplacedComment> locate_comments(std::span<const Range> comments, const Tree& file,
                                                             std::vector<NodePosition> positions);
 
@@ -90,11 +94,12 @@ struct Insertion {
   std::string text;
 };
 
-/// Gives each comment the nearest place that can hold it. `printed` is a whole tree. The result is sorted.
+/// Chooses for each comment the nearest place where it can be inserted, and returns the insertions in order. `printed`
+/// must be a complete tree, not one from Parse::tree_within.
 [[nodiscard]] std::vector<Insertion> place_comments(std::vector<DisplacedComment> comments, const Tree& printed,
                                                     std::string_view line_end);
 
-/// Puts them into `text`, and brings up to date the `edits` that lead to it.
+/// Inserts the texts into `text`, and updates `edits`, which describe how the file became `text`.
 void apply_insertions(std::span<const Insertion> insertions, std::string& text, std::vector<Edit>& edits);
 
 }  // namespace pleach::internal::codemod

@@ -99,7 +99,7 @@ Conventions rust_conventions() {
           .end_like_last_part = {"attributed"}};
 }
 
-/// A comment's text after its opening characters, and after the spaces and stars that follow them.
+/// Returns a comment's text without its opening characters and the spaces and stars after them.
 std::string_view comment_body(std::string_view comment) {
   comment.remove_prefix(std::min<std::size_t>(comment.starts_with('#') ? 1 : 2, comment.size()));
   comment.remove_prefix(std::min(comment.find_first_not_of("/*! \t\r\n"), comment.size()));
@@ -111,7 +111,7 @@ bool starts_with_any(std::string_view text, const Conventions::Names& prefixes) 
 }
 
 bool is_doc_comment(const Conventions& conventions, std::string_view comment) {
-  // A row of slashes or stars is a rule, and `/**/` is empty.
+  // `////` and `/***` start separator lines, and `/**/` is an empty comment.
   return starts_with_any(comment, conventions.doc_openers) && !comment.starts_with("////") &&
          !comment.starts_with("/***") && comment != "/**/";
 }
@@ -163,7 +163,7 @@ bool applies_to_next_line(const Language& language, std::string_view comment) {
 Offset start_of_annotations(const Tree& tree, Offset from, NodeId node) {
   const Conventions& conventions = conventions_of(*tree.language);
   const std::span<const Range> comments = tree.comments_in({from, tree[node].begin});
-  // A declaration in a function's body has no documentation.
+  // A Go declaration inside a function's body has no doc comment.
   const bool is_documented =
       is_among(tree.kind(node), conventions.documented) && tree.kind(tree[node].parent).name != "block";
   Offset start = tree[node].begin;

@@ -1,5 +1,5 @@
-// What the printer must know of each language's layout, beyond its grammar: which comments are addressed to tools, and
-// which nodes need a line or a terminator of their own.
+// The layout conventions of each language that its grammar does not show: which comments are directives to tools, and
+// which nodes need their own line or a terminator.
 #pragma once
 
 #include "codemod/syntax/tree.hpp"
@@ -9,41 +9,46 @@ namespace pleach::internal::codemod {
 struct Conventions {
   using Names = std::vector<std::string_view>;
 
-  // Comments. A directive is known by how its text starts, after the comment's opening characters.
+  // Comments. A directive is recognised by a prefix of its text, after the comment's opening characters.
   Names next_line_directives = {};
   Names same_line_directives = {};
-  Names standalone_directives = {};  // They belong to no node, even where they look like its documentation.
+  /// Directives such as `@file`, which belong to no node even if they look like its doc comment.
+  Names standalone_directives = {};
   Names doc_openers = {};
-  Names documented = {};             // Kinds for which any comment directly above is the documentation.
-  bool docs_are_attributes = false;  // A doc comment applies to the next node, even across blank lines.
+  Names documented = {};  // Kinds for which any comment directly above is the doc comment, as in Go.
+  /// Whether a doc comment applies to the next node even across blank lines, as in Rust.
+  bool docs_are_attributes = false;
 
-  // Kinds.
-  Names preprocessor_lines = {};  // Each starts a line and ends one.
-  Names conditionals = {};        // Those of them that hold code.
+  // Kinds of node.
+  Names preprocessor_lines = {};  // Kinds that must start a line and end one.
+  Names conditionals = {};  // The preprocessor kinds that contain code, such as `#if`.
   std::string_view terminator = {};
-  Names terminated = {};                 // They end in the terminator, which the grammar may let them omit.
-  Names end_like_last_part = {};         // They end in whatever their last part ends in.
-  Names need_brackets_for_several = {};  // Their list may omit its brackets only round a single element.
-  Names textless = {};                   // Elements that are only the comma after them.
-  std::string_view markup = {};          // White space between its children is text, unless it breaks the line.
+  Names terminated = {};  // Kinds that end in `terminator`, though the grammar may let it be omitted.
+  Names end_like_last_part = {};  // Kinds such as `if`, whose last child decides whether they end in `terminator`.
+  /// Kinds whose list needs brackets unless it has one element, as in `a => b` and `(a, b) => c`.
+  Names need_brackets_for_several = {};
+  Names textless = {};  // Elements with no text but the comma after them, such as the hole in `[a, , b]`.
+  /// The kind of a JSX element. White space between its children is text, unless it has a line break.
+  std::string_view markup = {};
   std::string_view markup_text = {};
 
-  std::string_view indentation = "    ";  // One level, for a file that shows none.
-  bool separates_statements = false;      // Any two statements on one line need a semicolon between them.
+  /// One level of indentation, for a file that has no indented block to learn from.
+  std::string_view indentation = "    ";
+  bool separates_statements = false;  // Whether any two statements on one line need a semicolon between them.
 };
 
 [[nodiscard]] const Conventions& conventions_of(const Language& language);
 
 [[nodiscard]] bool is_among(const Kind& kind, const Conventions::Names& names);
 
-/// Whether a comment is addressed to a tool, and applies to the line that it ends.
+/// Whether a comment is a directive that applies to its own line, such as `# noqa`.
 [[nodiscard]] bool is_same_line_directive(const Language& language, std::string_view comment);
 [[nodiscard]] bool is_next_line_directive(const Language& language, std::string_view comment);
-/// Whether a comment is a directive for the next line, or documents what follows it.
+/// Whether a comment is a directive for the next line, or a doc comment.
 [[nodiscard]] bool applies_to_next_line(const Language& language, std::string_view comment);
 
-/// Where the directives and documentation of `node` start, among the comments between `from` and the node. They belong
-/// to it, and move or go with it. The start of the node if it has none.
+/// Returns where the annotations of `node` start, among the comments between `from` and the node, or the node's own
+/// start if it has none. Annotations are directives and doc comments, which are moved or deleted with their node.
 [[nodiscard]] Offset start_of_annotations(const Tree& tree, Offset from, NodeId node);
 
 }  // namespace pleach::internal::codemod

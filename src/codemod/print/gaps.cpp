@@ -7,7 +7,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// For a chain: the node of the rewritten code that has the same kind, and starts with the same capture.
+/// Finds the model of a node such as `$x.f()` by its first child: the node in the redex that has the same kind and
+/// starts with the same capture.
 NodeId model_from_capture(const Document& document, Word term, const Frame& frame, NodeId node) {
   const Tree& tree = *frame.tree;
   const Tree& file = document.tree();
@@ -25,7 +26,8 @@ NodeId model_from_capture(const Document& document, Word term, const Frame& fram
   return file[inner].parent == inner - 1 && file[inner - 1].kind == tree[node].kind ? inner - 1 : no_node;
 }
 
-/// The node that the same path leads to from the root of the rewritten code, through nodes of the same kinds.
+/// Finds the model by following the same path from the redex as leads to `node` from the quotation's root. The kinds on
+/// the two paths must agree.
 NodeId model_from_root(const Tree& file, const Instance& instance, NodeId node) {
   const Tree& tree = instance.reading->tree;
   if (std::ranges::count(instance.reading->roots, node) > 0) {
@@ -46,7 +48,7 @@ NodeId model_from_root(const Tree& file, const Instance& instance, NodeId node) 
   return no_node;
 }
 
-/// Whether the space between two neighbours belongs to the layout of a list.
+/// Whether the space between two adjacent children is part of the layout of a list.
 bool is_within_list(const Tree& tree, NodeId left, NodeId right) {
   const auto is_one_of = [&](NodeId node, std::string_view characters) {
     return tree[node].slot == no_slot && tree.token(node).size() == 1 &&
@@ -57,8 +59,9 @@ bool is_within_list(const Tree& tree, NodeId left, NodeId right) {
   return are_elements || is_one_of(left, "([{<,") || is_one_of(right, ")]}>,;");
 }
 
-/// Line breaks stay within an expression, after `=` and after an annotation. So do blank lines between clauses.
-/// Elsewhere in a statement, as before a brace, the quotation's style holds.
+/// Whether to keep a gap because it has more line breaks than the quotation's. Such breaks are kept inside an
+/// expression, after `=`, after a list such as Java's annotations, and where the quotation has a break too. Elsewhere,
+/// as before a `{`, the quotation's style wins.
 bool keeps_lines(const Tree& quotation, NodeId left, const BorrowedGap& gap, const Tree& file) {
   const auto quoted = std::ranges::count(quotation.text_of(gap.replaced), '\n');
   if (std::ranges::count(file.text_of(gap.text), '\n') <= quoted) return false;
@@ -96,7 +99,8 @@ std::vector<BorrowedGap> gaps_to_borrow(const Tree& quotation, NodeId node, cons
     const BorrowedGap gap{{quotation[left].end, extent_of(quotation, right).begin},
                           {file[theirs].end, extent_of(file, unused).begin}};
     if (is_within_list(file, theirs, unused) || !quotation.comments_in(gap.replaced).empty()) continue;
-    // A block comment directly before a capture is its label, and moves with it.
+    // A block comment directly before a capture, as in `/* cents */ 250`, moves with the capture and is not part of the
+    // gap.
     const bool is_label = file[unused].slot != no_slot && file.token(unused).empty() && !file.is_tall(gap.text);
     const bool has_comments = !file.comments_in(gap.text).empty() && !is_label;
     if (has_comments || keeps_lines(quotation, left, gap, file)) gaps.push_back(gap);

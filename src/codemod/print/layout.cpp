@@ -7,8 +7,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// The end of the comments that finish the line on which `gap` starts. If another element follows on that line, the
-/// comments are its lead instead.
+/// Returns the end of the trailing comments on the line where `gap` starts. If another element follows on that line,
+/// the comments lead that element instead.
 Offset end_of_trail(const Tree& tree, Range gap, bool is_last) {
   Offset end = gap.begin;
   for (const Range comment : tree.comments_in(gap)) {
@@ -28,7 +28,7 @@ Range space_before(const Tree& tree, Offset from, NodeId element) {
   return {from, comments.empty() ? tree[element].begin : comments[0].begin};
 }
 
-/// What heads a file, such as a licence or a `#!` line, belongs to no statement.
+/// Returns the end of the file's header comments, such as a licence or a `#!` line, which belong to no statement.
 Offset end_of_heading(const Tree& tree, Offset first_element) {
   Offset end = 0;
   const std::span<const Range> comments = tree.comments_in({0, first_element});
@@ -60,7 +60,7 @@ bool is_conditional(const Tree& tree, NodeId node) {
   return is_among(tree.kind(node), conventions_of(*tree.language).conditionals);
 }
 
-/// The last node in a term's slots, or in a sequence. It is the term itself if there is none.
+/// Returns the last child node of a term or of a sequence, or the term itself if it has none.
 Word last_part_of(const Document& document, Word term) {
   std::vector<Word> parts;
   for (Word slot : is_list(term) ? std::span<const Word>(&term, 1) : slots_in(term)) {
@@ -71,7 +71,7 @@ Word last_part_of(const Document& document, Word term) {
   return parts.empty() ? term : parts.back();
 }
 
-/// The indices of a longest run of elements whose entries never decrease.
+/// Returns the indices of a longest subsequence of the elements whose entries never decrease.
 std::vector<std::size_t> longest_in_order(std::span<const Element> elements) {
   std::vector<std::size_t> ends;
   std::vector<std::size_t> before(elements.size());
@@ -134,7 +134,8 @@ bool takes_terminator(const Document& document, Word term) {
     if (!is_among(*kind, conventions.end_like_last_part)) return is_terminated;
     const Word last = last_part_of(document, term);
     if (last == term) return is_terminated;
-    // What is exported may be a statement, which decides, or a function or class, which ends in its body.
+    // After `export`, a statement decides for itself, a function or class ends with its body, and any other expression
+    // takes the terminator.
     if (is_terminated && !document.is(last, KindRow::is_statement)) {
       return document.is(last, KindRow::is_leaf) || document.kind_of(last)->name == "arrow_function" ||
              !document.is(last_part_of(document, last), KindRow::is_block);
@@ -163,7 +164,7 @@ std::string_view usual_indentation(const Tree& tree, NodeId node) {
       !tree.starts_line(tree[node].begin) || own.size() > own_indentation(tree, owner).size()) {
     return own;
   }
-  // The neighbours on either side tell, so that a long list is not read again for each of its elements.
+  // Look only at the two adjacent statements, so that a long list is not scanned again for each element.
   std::string_view usual = own;
   for (const NodeId other : {tree.sibling_before(node), tree.sibling_after(node)}) {
     if (other == no_node || tree[other].slot != tree[node].slot || !tree.starts_line(tree[other].begin)) continue;
@@ -193,7 +194,7 @@ bool breaks_line(const Tree& tree, Range space) {
 bool holds_statements(const Tree& tree, NodeId owner, int slot) {
   const SlotRow row = tree.kind(owner).slots[static_cast<std::size_t>(slot)];
   if (!row.has(SlotRow::repeats) || !is_conditional(tree, owner)) return holds_statements(tree.kind(owner), row);
-  // A conditional holds what the list round it holds.
+  // The body of an `#if` holds statements if the list around the outermost `#if` does.
   while (is_conditional(tree, tree[owner].parent)) owner = tree[owner].parent;
   return tree[owner].slot == no_slot || holds_statements(tree.kind(tree[owner].parent), tree.slot_of(owner));
 }
@@ -238,7 +239,8 @@ std::optional<Layout> layout_of(const Tree& tree, NodeId owner, int slot) {
   } else if (elements.empty()) {
     return std::nullopt;
   } else {
-    // What follows a label or a preprocessor line has its own lines, and the comments above them.
+    // The statements after a label or a preprocessor line start at its end, so that the list includes their line breaks
+    // and leading comments.
     const bool has_lines = layout.holds_statements || is_conditional(tree, owner);
     const NodeId label = has_lines ? tree.sibling_before(elements[0]) : no_node;
     layout.inside = {label != no_node ? tree[label].end : tree[elements[0]].begin, tree[last].end};
@@ -294,7 +296,8 @@ void assign_entries(std::span<Element> elements, const Layout& layout) {
     assigned += elements[i].entry != no_index ? 1U : 0U;
     moved += elements[i].entry != i ? 1U : 0U;
   }
-  // Elements that change places leave the line breaks and blank lines where they were.
+  // If the elements were only reordered, assign them by position, so that line breaks and blank lines stay where they
+  // were.
   const bool is_exchange =
       elements.size() == entries && kept.size() < assigned && (!layout.holds_statements || moved <= 2);
   std::uint32_t free = 0;

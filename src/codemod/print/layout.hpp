@@ -1,4 +1,5 @@
-// A list as it was written: a row of entries, each with the space, the comments and the separator that go with it.
+// The layout of a list as it was written: a sequence of entries, each with its own space, comments and separator. The
+// comments of a list have these names:
 //
 //   f(  // opening
 //     // lead
@@ -6,7 +7,7 @@
 //     // closing
 //   )
 //
-// The elements that the list has after rewriting are assigned to entries, and so take over its layout.
+// After rewriting, the list's new elements are assigned to its old entries, and so inherit its layout.
 #pragma once
 
 #include "codemod/print/writer.hpp"
@@ -15,19 +16,19 @@
 
 namespace pleach::internal::codemod {
 
-/// The text that is being followed: the file, or one instance of a quotation.
+/// The text that the printer is copying from: the file, or one instance of a quotation.
 struct Frame {
   const Tree* tree;
-  const Instance* instance = nullptr;  // Null in the file.
+  const Instance* instance = nullptr;  // Null for the file.
   Shift shift = {};
-  bool is_in_place = false;  // It is the file's text, in its own place.
+  bool is_in_place = false;  // Whether this is text of the file that has not moved.
 };
 
 struct Entry {
   NodeId node;
-  Range space;      // Up to the first comment of its lead, or else to the node.
-  Range separator;  // Empty, at the end of the node, if it has none.
-  Offset end;       // Of its trail.
+  Range space;  // The white space before the entry's leading comments, or before its node if it has none.
+  Range separator;  // If there is no separator, this is an empty range at the end of the node.
+  Offset end;  // The end of the trailing comments.
 };
 
 struct Layout {
@@ -37,25 +38,25 @@ struct Layout {
   bool holds_statements = false;
   bool has_commas = false;
   bool is_bracketed = false;
-  bool is_indented = false;   // It starts after the colon of its block.
-  bool is_outermost = false;  // All of a file or of a quotation.
-  bool is_markup = false;     // The children of a JSX element.
+  bool is_indented = false;  // The list is an indented block, which starts after its colon.
+  bool is_outermost = false;  // The list is a whole file or a whole quotation.
+  bool is_markup = false;  // The list holds the children of a JSX element.
 
-  /// The entry that is or holds a node, or no_index.
+  /// Returns the index of the entry whose node is or contains `node`, or no_index.
   [[nodiscard]] std::uint32_t entry_of(NodeId node) const;
 };
 
-/// What is printed in a list, or in the place of one node.
+/// A term to print as an element of a list, or in the place of one node.
 struct Element {
   Word term;
   Origin origin = {};
   std::uint32_t entry = no_index;
 
-  /// A quotation of several elements, or with comments, which has a layout of its own.
+  /// Whether this is a whole quotation with several elements or with comments, which is printed with its own layout.
   [[nodiscard]] bool is_sequence() const { return is_list(term); }
 };
 
-/// A list to print. Each element knows its entry, if it has one.
+/// A list to print, whose elements have been assigned to the entries of `layout`.
 struct ListContents {
   const Layout& layout;
   const Frame& frame;
@@ -68,48 +69,54 @@ struct EntryInTree {
   Entry entry;
 };
 
-/// Whether an element is, or is a changed version of, this node of the frame.
+/// Whether an element is this node of the frame's tree, possibly with changed children.
 [[nodiscard]] bool comes_from(const Document& document, const Element& element, const Frame& frame, NodeId node);
-/// With another operator, a node may bind otherwise than its text did.
+/// Whether the term has another operator or keyword than `node`, its origin. Its precedence may then differ too.
 [[nodiscard]] bool has_new_operator(Word term, const Tree& tree, NodeId node);
-/// Of a statement, or of any statement in a sequence.
+/// Whether a statement, or any statement in a sequence, contains an indented block.
 [[nodiscard]] bool has_indented_block(const Document& document, Word term);
-/// Whether a node, or the last of a sequence, may end in the terminator of its language's conventions.
+/// Whether a node, or the last node of a sequence, is one that ends in Conventions::terminator.
 [[nodiscard]] bool takes_terminator(const Document& document, Word term);
-/// Whether it is a match arm that must end in a comma unless it is the last.
+/// Whether the term is a Rust match arm that needs a comma before a following arm.
 [[nodiscard]] bool needs_comma(const Document& document, Word term);
 
-/// Whether white space has a line end that no backslash cancels.
+/// Whether white space has a line break that is not escaped by a backslash.
 [[nodiscard]] bool breaks_line(const Tree& tree, Range space);
 
 [[nodiscard]] bool holds_statements(const Kind& owner, SlotRow slot);
-/// Also true of the code between two preprocessor lines.
+/// Whether a slot is a list of statements. The body of an `#if` is one if the list around the `#if` is.
 [[nodiscard]] bool holds_statements(const Tree& tree, NodeId owner, int slot);
 [[nodiscard]] bool is_indented_block(const Tree& tree, NodeId node);
 
-/// A block in braces is indented like its last line, since its first may continue a long heading.
+/// Returns the indentation of the line on which a node starts. For a braced block it uses the line of the `}`, since
+/// the `{` may be on a continuation line.
 [[nodiscard]] std::string_view own_indentation(const Tree& tree, NodeId node);
-/// The same, but a statement that stands left of its neighbours, as `#ifdef` or a label does, counts as having theirs.
+/// Like own_indentation, but for an outdented statement, such as `#ifdef` or a label, it returns the indentation of the
+/// neighbouring statements.
 [[nodiscard]] std::string_view usual_indentation(const Tree& tree, NodeId node);
 
-/// How much deeper than its heading the first statement on a line of its own stands. Empty if there is none.
+/// Returns one level of indentation, as measured at the first indented statement of a block, or "" if the tree has
+/// none.
 [[nodiscard]] std::string_view indentation_unit_of(const Tree& tree);
 
-/// A node's text. That of an indented block starts after its colon.
+/// Returns the range of a node, which for an indented block starts directly after the colon.
 [[nodiscard]] Range extent_of(const Tree& tree, NodeId node);
 
-/// Nothing unless the slot is a plain list, with a place for elements and only separators between them.
+/// Returns the layout of a list slot. Returns nullopt if anything but separators stands between its elements, or if it
+/// is empty and has no brackets to mark its position.
 [[nodiscard]] std::optional<Layout> layout_of(const Tree& tree, NodeId owner, int slot);
 [[nodiscard]] Layout layout_of(const Reading& sequence);
 
-/// The entry of one element, with no text from beyond `bounds`.
+/// Returns the entry of a single list element, clipped to `bounds`.
 [[nodiscard]] Entry entry_at(const Tree& tree, NodeId element, Range bounds);
 
-/// The entry of `second`, if it stood after `first` in one list: in the file, or else in a quotation.
+/// Returns the old entry of `second`, if it came after `first` in one list of the file or, failing that, of a
+/// quotation.
 [[nodiscard]] std::optional<EntryInTree> entry_following(const Element& first, const Element& second, const Tree& file);
 
-/// Each element starts with the entry that it came from, if any. This keeps as many of those as are in order, and hands
-/// out the free entries between them. An element that gets none is an insertion.
+/// Assigns elements to entries. On input, Element::entry is the entry that each came from, if any. The longest ordered
+/// subsequence keeps its entries, and the other elements get the free entries in between. An element left with none is
+/// an insertion.
 void assign_entries(std::span<Element> elements, const Layout& layout);
 
 }  // namespace pleach::internal::codemod

@@ -12,8 +12,8 @@ bool has_directive(const Tree& tree, Range trail) {
                              [&](Range each) { return is_same_line_directive(*tree.language, tree.text_of(each)); });
 }
 
-/// Cuts the directives and documentation of `node` from the end of `lead`, and gives them. With `is_line_used`, other
-/// code stays on the node's line, and a directive for that line stays too.
+/// Removes the directives and doc comments of `node` from the end of `lead`, and returns their range. `is_line_used`
+/// says that other code stays on the node's line; if they include a directive for that line, nothing is removed.
 Range split_off_annotations(const Tree& tree, NodeId node, Range& lead, bool is_line_used) {
   const Range annotations{start_of_annotations(tree, lead.begin, node), lead.end};
   const auto is_directive = [&](Range each) {
@@ -24,14 +24,15 @@ Range split_off_annotations(const Tree& tree, NodeId node, Range& lead, bool is_
   return annotations;
 }
 
-/// Up to the end of the line comment that directly follows `offset`, if one does.
+/// Returns the range from `offset` to the end of a line comment that directly follows it, or an empty range.
 Range line_comment_after(const Tree& tree, Offset offset) {
   const std::span<const Range> later = tree.comments_in({offset, tree[0].end});
   const bool follows = !later.empty() && later[0].begin == tree.after_blanks(offset) && tree.ends_its_line(later[0]);
   return {offset, follows ? later[0].end : offset};
 }
 
-/// For each entry, whether an entry on its line has an element. A directive there still has code to apply to.
+/// For each entry, whether some entry on the same line still has an element, to which a directive for that line could
+/// apply.
 std::vector<bool> lines_in_use(const Layout& layout, std::vector<bool> is_used) {
   const auto shares_line = [&](std::size_t i) { return !layout.tree->is_tall(layout.entries[i].space); };
   for (std::size_t i = 1; i < is_used.size(); ++i) is_used[i] = is_used[i] || (is_used[i - 1] && shares_line(i));
@@ -39,7 +40,8 @@ std::vector<bool> lines_in_use(const Layout& layout, std::vector<bool> is_used) 
   return is_used;
 }
 
-/// Takes the comments of one node of `tree` for element `index`, as far as they are free and suit the list.
+/// Claims the comments around `node` of `tree` for element `index`, except those that are already claimed or may not
+/// move to this list.
 AttachedComments take_comments(const ListContents& list, std::size_t index, const Tree& tree, NodeId node, Range bounds,
                                const Tree& file, CommentLedger& ledger) {
   const Layout& layout = list.layout;
@@ -54,7 +56,7 @@ AttachedComments take_comments(const ListContents& list, std::size_t index, cons
   const bool is_continued = has_next && is_in_file && elements[index + 1].origin.anchor == node;
   const Origin& origin = elements[index].origin;
   const bool is_itself = origin.tree == &tree && origin.node == node;
-  // A statement that is still in the result keeps its directives, whatever has taken its place.
+  // If the replaced statement is still in the result elsewhere, its directives go with it and not with its replacement.
   const bool leaves_annotations = is_in_file && is_statement && !is_itself && ledger.is_element_itself(node);
   const auto taken = [&](Range range, bool is_wanted) {
     return is_wanted && !tree.comments_in(range).empty() && (!is_in_file || ledger.claim(range)) ? range : Range();
@@ -78,8 +80,8 @@ AttachedComments take_comments(const ListContents& list, std::size_t index, cons
   result.trail = taken(trail, is_annotated && ledger.is_element_itself(node) ? is_itself : wants_trail);
   if (!is_statement || owner == 0) return result;
 
-  // The first statement takes the comments that end the line of its heading, and puts them above itself. A directive
-  // stays with the heading.
+  // The first statement of a block takes the comments after the block's opener, and prints them above itself. A
+  // directive there stays with the heading.
   const NodeId previous = tree.sibling_before(node);
   if (!is_from_here && is_in_file && (previous == no_node || tree.token(previous) == "{") &&
       directive_of_heading(file, owner, ledger) == nullptr) {
@@ -87,7 +89,7 @@ AttachedComments take_comments(const ListContents& list, std::size_t index, cons
     const std::span<const Range> beside = tree.comments_in({start, entry.space.begin});
     if (!beside.empty()) result.opening = taken({beside.front().begin, beside.back().end}, true);
   }
-  // The last statement takes the comments that close its block.
+  // The last statement of a block takes the comments below it.
   const NodeId next = tree.sibling_after(node);
   if (!is_continued && (next == no_node || tree.token(next) == "}")) {
     const std::span<const Range> below = tree.comments_in({entry.end, std::min(tree[owner].end, bounds.end)});
@@ -121,7 +123,7 @@ std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<co
   if (&tree != &file || entries.empty()) return result;
   if (file.comments_in({layout.inside.begin, line_comment_after(file, layout.inside.end).end}).empty()) return result;
 
-  // Comments leave their entry if its element is printed elsewhere, unless it is printed here too.
+  // An entry loses its comments if its element is printed elsewhere, unless the element is also printed here.
   enum class Fate : std::uint8_t { other, moved, replaced, stays };
   std::vector<Fate> fates(entries.size());
   for (std::size_t i = 0; i < entries.size() && layout.holds_statements; ++i) {
@@ -142,7 +144,7 @@ std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<co
 
   std::vector<bool> has_element(entries.size());
   for (const Element& element : elements) {
-    // A string is the `pass` that fills an emptied block.
+    // A string element is the `pass` that fills an emptied block, and does not count.
     if (element.entry != no_index && !as_string(element.term)) has_element[element.entry] = true;
   }
   const Conventions& conventions = conventions_of(*file.language);
@@ -151,22 +153,22 @@ std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<co
     EntryComments& kept = result[i];
     const NodeId node = entries[i].node;
     const bool is_dropped = fates[i] == Fate::other && !has_element[i];
-    // A comment after `#endif` repeats the condition.
+    // A comment after `#endif` only repeats the condition, so drop it with the `#if`.
     if (is_among(file.kind(node), conventions.conditionals) && !ledger.is_element_itself(node))
       ledger.drop(std::exchange(kept.trail, {}));
     if (is_dropped && ledger.is_deleted(node)) {
       ledger.drop(split_off_annotations(file, node, kept.lead, is_line_used[i]));
-      // The last statement after a label ends its node, so the comment beside it lies outside the list.
+      // The last statement after a label ends the label's node, so its trailing comment lies outside the list.
       const Range trail = kept.trail.size() == 0 ? line_comment_after(file, kept.trail.end) : kept.trail;
       if (!is_line_used[i] && has_directive(file, trail)) {
         ledger.drop(trail);
         kept.trail = {};
       }
     } else if (fates[i] == Fate::moved || (is_dropped && !layout.holds_statements)) {
-      // What an argument leaves behind when it moves out of its list is displaced, and so follows it.
+      // Print none of the entry's comments here. They move with the element, or else are displaced to its new line.
       kept = {};
     } else if (fates[i] == Fate::replaced && layout.holds_statements && ledger.is_element_itself(node)) {
-      // The statement has been wrapped, or has got neighbours. It takes its annotations along.
+      // The statement was wrapped in other code or has new neighbours. Its annotations move with it.
       split_off_annotations(file, node, kept.lead, false);
       if (has_directive(file, kept.trail)) kept.trail = {};
     }

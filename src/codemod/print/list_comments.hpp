@@ -1,8 +1,8 @@
-// Which comments of a list stay at their entry, and which move with an element.
+// Decides which comments of a list stay at their entry, and which move with an element.
 //
-// A comment above or beside a statement moves with it to any list of statements. One in another kind of list moves only
-// within that list, or between two elements that stay neighbours. When an element is deleted, its directives and
-// documentation go with it, and its other comments stay.
+// A comment above or beside a statement moves with it to any list of statements. A comment in another kind of list
+// moves only within that list, or with two elements that stay adjacent. When an element is deleted, its directives and
+// doc comments are deleted too, and its other comments stay.
 #pragma once
 
 #include "codemod/print/comments.hpp"
@@ -10,33 +10,34 @@
 
 namespace pleach::internal::codemod {
 
-/// What is printed of an entry's own text before and after its node.
+/// The parts of an entry's own text that are printed before and after its node.
 struct EntryComments {
   Range lead = {};
-  Range trail = {};  // With the separator.
+  Range trail = {};  // This includes the separator.
 };
 
-/// Comments that an element brings from the list that it stood in.
+/// The comments that an element carries along from its old list.
 struct AttachedComments {
   const Tree* tree;
-  std::string_view indentation;  // Of the element there.
-  Range opening = {};            // They ended the line of the heading of its block.
+  std::string_view indentation;  // The element's indentation in the old list.
+  Range opening = {};  // Comments after the `{` or `:` that opened the element's old block.
   Range lead = {};
   Range trail = {};
-  Range closing = {};  // They followed it as the last lines of its block.
+  Range closing = {};  // Comments on the last lines of the old block, after the element.
 };
 
-/// The directive that ends the line of a block's heading, if that is one line and some of its code is in the result.
-/// Otherwise null.
+/// Returns the directive after a block's opener, as in `if a:  # noqa`, provided that the heading is one line and some
+/// of its code is still in the result. Otherwise returns null.
 [[nodiscard]] const Range* directive_of_heading(const Tree& file, NodeId block, const CommentLedger& ledger);
 
-// These claim the comments that they give.
+// These two functions claim the comments that they return.
 
-/// By entry.
+/// Returns, for each entry, the comments that are printed in their old place.
 [[nodiscard]] std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<const Element> elements,
                                                             const Tree& file, CommentLedger& ledger);
 
-/// Those of the node of the file that element `index` has replaced, and then those of the node that it is.
+/// Returns the comments that element `index` carries: first those of the file's node that it replaced, and then those
+/// of the node that it came from.
 [[nodiscard]] std::vector<AttachedComments> comments_that_move(const ListContents& list, std::size_t index,
                                                                const Tree& file, CommentLedger& ledger);
 

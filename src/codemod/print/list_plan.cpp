@@ -76,7 +76,7 @@ class ListPlanner {
     return comments.empty() ? range.begin : comments.back().end;
   }
 
-  // The shape of the list as a whole.
+  // Decisions about the list as a whole.
 
   void study_layout() {
     const auto starts_line = [&](const Entry& entry) {
@@ -93,8 +93,8 @@ class ListPlanner {
     }
     if (separator_.empty() && layout_.has_commas && !layout_.holds_statements) separator_ = ",";
 
-    // A block on one line is expanded for statements that cannot stand there. One in braces is so only if it is new, or
-    // gets a quotation of several statements.
+    // A one-line block is expanded to several lines if it gets a statement that needs its own line. A braced block of
+    // the file that had statements is expanded only for a quotation of several statements.
     const bool is_new = frame_.instance != nullptr || entries_.empty();
     const auto expands = [&](const Element& each) {
       return (layout_.is_indented || is_new || each.is_sequence()) && needs_lines(each);
@@ -126,7 +126,8 @@ class ListPlanner {
     return entry.space.end != tree[node].begin || !tree.comments_in({tree[node].end, entry.end}).empty();
   }
 
-  /// A preprocessor line, or a statement with an indented block, which would take in what followed it on its line.
+  /// Whether the element needs lines of its own: a preprocessor line, or a statement with an indented block, which
+  /// would absorb any code after it on its line.
   [[nodiscard]] bool cannot_share_line(const Element& element) const {
     return is_preprocessor_line(element) || (layout_.holds_statements && has_indented_block(document_, element.term));
   }
@@ -134,7 +135,7 @@ class ListPlanner {
   /// Whether a line must end before this element, whatever space its entry has.
   [[nodiscard]] bool needs_break_before(std::size_t index) const {
     if (index == 0 || index >= elements_.size()) return false;
-    // Captured statements keep their own lines, though the quotation has their variable on a line with others.
+    // Statements captured by `$xs...` keep their own lines, even if the variable shares its line in the quotation.
     const auto is_spliced_line = [&](const Element& element) {
       if (frame_.instance == nullptr || !layout_.holds_statements || !has_own_lines_ || element.entry == no_index)
         return false;
@@ -145,15 +146,16 @@ class ListPlanner {
                                [&](const Element& each) { return cannot_share_line(each) || is_spliced_line(each); });
   }
 
-  // Entries that have no element now.
+  // Entries whose element is gone.
 
   void drop_entry(std::uint32_t index, bool is_at_end) {
     const Entry& entry = entries_[index];
     EntryComments kept = own_comments_[index];
     if (!layout_.holds_statements) {
-      // Within a node that is rewritten, a comment that labels an element goes with it.
+      // In a list that was rebuilt or moved, an inline comment before an element, as in `/* size */ 0`, is dropped with
+      // it.
       if (!frame_.is_in_place && !tree_.is_tall(kept.lead)) kept.lead = {};
-      // The closing bracket follows on the same line, so a line comment has no room here.
+      // The closing bracket is on the same line, so a line comment cannot stay here.
       if (is_at_end && tree_.is_tall(kept.lead) && !tree_.is_tall({entries_.back().end, layout_.inside.end})) kept = {};
     }
     const std::span<const Range> trail = tree_.comments_in(kept.trail);
@@ -175,7 +177,7 @@ class ListPlanner {
       add_copy(blank_lines, follows_deleted_line_);
       follows_deleted_line_ &= !tree_.is_tall(blank_lines);
     } else if (!left_space_ && !has_output_) {
-      // The first line of a list has no line end before it to lose, so it loses the one after it.
+      // A deleted line normally takes the line break before it. The first line has none, so it takes the one after it.
       left_space_ = entry.space;
       follows_deleted_line_ = tree_.starts_line(entry.space.end);
     }
@@ -189,7 +191,8 @@ class ListPlanner {
 
   // The space before an element.
 
-  /// An element takes the place on its line of those that were deleted before it.
+  /// Chooses the space before an element. After deleted entries, the element may take over the space that came before
+  /// them.
   [[nodiscard]] Range space_to_print(Range space, bool has_comments) const {
     if (!left_space_) return space;
     const bool moves_up = !tree_.is_tall(*left_space_) && !layout_.holds_statements && !has_comments;
@@ -224,7 +227,8 @@ class ListPlanner {
     }
   }
 
-  /// For an element that has no entry of its own. Old neighbours keep the space that they had, if it suits this list.
+  /// Adds the space before an element that has no entry of its own. Two elements that were neighbours in another list
+  /// keep their old space, if it suits this list.
   void add_new_space(std::size_t index) {
     std::optional<EntryInTree> old;
     if (index > 0) old = entry_following(elements_[index - 1], elements_[index], file_);
@@ -253,7 +257,7 @@ class ListPlanner {
     return left.parent == right.parent && left.end <= right.begin && !file_.is_tall({left.end, right.begin});
   }
 
-  /// For a statement that another follows on its line.
+  /// Adds a semicolon, if the language needs one, after a statement that another follows on the same line.
   void end_statement(const Element& element) {
     if (!layout_.holds_statements || (element.is_sequence() && !is_cons(element.term))) return;
     if (conventions_.separates_statements ||
@@ -298,7 +302,8 @@ class ListPlanner {
     for (const Range comment : tree_.comments_in(trail)) add_copy(with_blanks(tree_, comment));
   }
 
-  /// Comments that have left an entry may have been indented unlike its code.
+  /// Copies an entry's leading comments. If some were taken away, it restores the code's indentation, which may differ
+  /// from theirs.
   void add_lead(const Entry& entry, Range lead) {
     add_copy(lead);
     const Offset code = tree_[entry.node].begin;
@@ -306,7 +311,7 @@ class ListPlanner {
       add(ListPlan::Reindent{tree_.indentation_at(code)});
   }
 
-  /// Code that takes the place of the `#if` round it is indented like its new neighbours, not like the `#`.
+  /// When code replaces the `#if` around it, indents it like its new neighbours and not like the `#`.
   void indent_unwrapped(const Element& element, const Entry& entry) {
     if (&tree_ != &file_ || !codemod::is_among(file_.kind(entry.node), conventions_.conditionals)) return;
     if (!had_own_line(element) || element.origin.node == entry.node) return;
@@ -327,7 +332,8 @@ class ListPlanner {
     const bool is_untouched = is_own && frame_.instance == nullptr && element.term == document_.term_of(entry->node);
     const bool may_continue = layout_.holds_statements && !table.guard.empty() && (has_changed_ || !is_untouched);
     has_changed_ = !is_untouched;
-    // In the layout of another list, even an element that keeps its entry has new brackets round it.
+    // An expression of the file in a rebuilt list has new surroundings even if it keeps its entry, so print it as a
+    // moved element.
     const bool stays =
         is_own && (frame_.is_in_place || frame_.instance != nullptr || !is(element, KindRow::is_expression));
     add(ListPlan::PrintElement{element, stays ? entry->node : no_node, may_continue});
@@ -339,25 +345,26 @@ class ListPlanner {
         is(element, KindRow::needs_no_semicolon))
       return;
     const bool is_in_file = entry != nullptr && &tree_ == &file_;
-    // The parser may have taken an expression for a statement, to get past an error.
+    // Add no semicolon if the old entry was a bare expression too, which error recovery can leave among statements.
     if (table.is_terminated && is_in_file && tree_.kind(entry->node).is(KindRow::is_expression)) return;
-    // Where statements need no semicolon, the last expression is the value of its block.
+    // Turn the expression into a statement, unless it is the value at the end of a Rust block.
     if (table.is_terminated || !is_last || (is_in_file && tree_.text_of(tree_[entries_.back().node]).ends_with(';')))
       add(ListPlan::Write{";"});
   }
 
   // Separators.
 
-  /// `entry` is null unless the element is the last one in its entry.
+  /// Returns the separator to print after element `index`. `entry` is null unless the element is the last one assigned
+  /// to its entry.
   [[nodiscard]] std::string_view separator_for(std::size_t index, const Entry* entry) const {
     const Element& element = elements_[index];
     const bool is_last = index + 1 == elements_.size();
     if (is_preprocessor_line(element)) return "";
     if (!separator_.empty()) {
-      // An element with no text, such as a hole in an array, is there only by its comma.
+      // The last element needs its comma in a tuple of one, and if it has no text, like the hole in `[a, ,]`.
       const bool is_needed = (needs_lone_comma_ && index == 0) || is_among(element, conventions_.textless);
       if (is_last) return is_needed || ends_in_separator() ? separator_ : "";
-      // An attribute stands in the list with no comma after it.
+      // An entry that had no comma, such as a Rust attribute, gets none.
       const bool has_none = entry != nullptr && entry->separator.size() == 0 && entry != &entries_.back() &&
                             !codemod::is_among(tree_.kind(entry->node), conventions_.preprocessor_lines);
       return has_none ? "" : separator_;
@@ -375,7 +382,8 @@ class ListPlanner {
     return !codemod::is_among(tree_.kind(entries_.back().node), conventions_.textless);
   }
 
-  /// A semicolon between two statements on a line goes when the second does.
+  /// Returns the separator after a statement whose entry had one. The `;` of `a; b` is dropped if `b` is deleted or
+  /// moves to its own line.
   [[nodiscard]] std::string_view semicolon_for(std::size_t index, const Entry& entry) const {
     if (layout_.is_indented || (layout_.is_outermost && tree_.language->is_indented())) {
       if (needs_break_before(index + 1) || cannot_share_line(elements_[index])) return "";
@@ -389,7 +397,7 @@ class ListPlanner {
     return tree_.text_of(last->separator);
   }
 
-  /// The placeholder of a variable may have brought a separator that the quotation does not have.
+  /// Whether an entry has a separator of its own, and not one that came with a placeholder such as `hole0_,`.
   [[nodiscard]] bool has_separator(const Entry& entry) const {
     const Hole* hole = frame_.instance != nullptr ? frame_.instance->reading->hole_at(entry.node) : nullptr;
     return entry.separator.size() > 0 && (hole == nullptr || !hole->range.contains(entry.separator));
@@ -406,15 +414,15 @@ class ListPlanner {
   std::span<const Element> elements_;
   bool needs_lone_comma_;
 
-  // Fixed before the first step.
-  std::string_view separator_;  // Empty in a list of statements, where each entry has its own.
+  // These are set before the first step is planned.
+  std::string_view separator_;  // Empty for a list of statements, where each entry has its own separator.
   bool has_own_lines_ = false;
-  std::vector<EntryComments> own_comments_;  // By entry.
+  std::vector<EntryComments> own_comments_;  // The comments that stay at each entry.
 
   ListPlan plan_;
   bool has_output_ = false;
-  bool has_changed_ = false;         // Of the latest entry or element.
-  std::optional<Range> left_space_;  // What stood before the entries that have just been dropped.
+  bool has_changed_ = false;  // Whether the previous entry was dropped or the previous element was changed.
+  std::optional<Range> left_space_;  // The space before the entries that have just been dropped.
   bool follows_deleted_line_ = false;
 };
 

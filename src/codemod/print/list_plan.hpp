@@ -1,12 +1,11 @@
-// Planning a list: which spaces, separators and comments go between the elements that the list has now.
+// Plans a list: decides which spaces, separators and comments go between the elements that the list now has.
 //
-// A plan is plain data. The planner reads the old layout and writes no text; lists.cpp carries the steps out and makes
-// no choice about the layout, except where that depends on the text written so far.
+// A plan is plain data. The planner reads the old layout and writes no text. lists.cpp carries out the steps, and
+// decides only what depends on the text written so far.
 //
 // Invariants of a plan:
 // - It prints each element exactly once, in order.
-// - Its `Copy` steps go forward through the inside of the list. If the elements are those that the list was read with,
-//   the output is the list's own text.
+// - Its `Copy` steps move forward through the list's text. If the elements are unchanged, the output is that text.
 // - Exactly one separator stands between two elements. One follows the last element only if the list had one there, or
 //   if the language needs it.
 // - It prints a comment of the file only after claiming it, so a comment that moves is not printed twice.
@@ -19,19 +18,19 @@
 namespace pleach::internal::codemod {
 
 struct ListPlan {
-  /// These are known only once the text before a step has been written.
+  /// Names an indentation whose text is known only when the plan is carried out.
   enum class Indentation : std::uint8_t {
-    outer,    // Of the line on which the list starts.
-    list,     // Of the latest element that started a line.
-    element,  // Of the line on which the current element starts.
+    outer,  // That of the line on which the list starts.
+    list,  // That of the most recent element that started a line.
+    element,  // That of the line on which the current element starts.
   };
 
-  /// Text of the list itself.
+  /// Copies a part of the list's own text.
   struct Copy {
     Range range;
-    bool follows_deleted_line = false;  // The line before it is gone, and its indentation may be written already.
+    bool follows_deleted_line = false;  // The previous line was deleted, so skip the first line break in `range`.
   };
-  /// Space or comments from another place, whose lines were indented by `from`.
+  /// Copies space or comments from elsewhere, and changes the indentation of their lines from `from` to `to`.
   struct Borrow {
     const Tree* tree;
     Range range;
@@ -44,19 +43,21 @@ struct ListPlan {
   struct NewLine {
     Indentation indentation;
   };
-  /// Changes the indentation of a line that is still blank, to one from the list's own text.
+  /// Replaces the indentation of the current line, if that is still blank, with one from the list's own text.
   struct Reindent {
     std::string_view indentation;
   };
-  /// Goes before an element and its attached comments, and fixes the indentations that they use.
+  /// Comes before each element and its attached comments, and records the indentations that they will use.
   struct BeginElement {
-    bool may_start_line;    // If a line comment is in its way. Otherwise that comment is displaced.
-    bool sets_indentation;  // False for a preprocessor line, which may stand at the margin.
+    /// If the line ends in a comment, whether to start a new line. Otherwise that comment is displaced.
+    bool may_start_line;
+    bool sets_indentation;  // False for a preprocessor line, whose indentation says nothing about the list's.
   };
   struct PrintElement {
     Element element;
-    NodeId node;        // The node of the list that it is printed like, or no_node.
-    bool may_continue;  // It might be read as a part of the statement before it.
+    NodeId node;  // The node of the list to print the element from, or no_node to use its own origin.
+    /// The element might parse as a continuation of the previous statement, as `(a)` would in JavaScript.
+    bool may_continue;
   };
   /// Writes a semicolon or a comma, unless the text already ends in one.
   struct Terminate {
@@ -66,10 +67,11 @@ struct ListPlan {
   using Step = std::variant<Copy, Borrow, Write, NewLine, Reindent, BeginElement, PrintElement, Terminate>;
 
   std::vector<Step> steps = {};
-  bool is_expanded = false;  // The list was on one line. Its elements now get a line each, one level deeper.
+  /// The list was on one line, and its elements now get a line each, indented one level deeper.
+  bool is_expanded = false;
 };
 
-/// Claims, in `comments`, the comments of the file that the plan prints.
+/// Returns the plan for a list, and claims in `comments` the comments of the file that the plan prints.
 [[nodiscard]] ListPlan plan_list(const ListContents& list, const Document& document, CommentLedger& comments);
 
 }  // namespace pleach::internal::codemod

@@ -1,4 +1,4 @@
-// Printing a list: choosing its layout, and carrying out the plan that list_plan.cpp makes for it.
+// Prints a list: chooses its layout, and carries out the plan that list_plan.cpp makes for it.
 #include <algorithm>
 
 #include "codemod/print/list_plan.hpp"
@@ -7,7 +7,7 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// The entry that an element came from, or no_index. A keyword has no origin, so it is found by its text.
+/// Returns the entry that an element came from, or no_index. A keyword has no origin, so it is found by its text.
 std::uint32_t entry_in_file(const Element& element, const Layout& layout) {
   if (!as_string(element.term)) return layout.entry_of(element.origin.anchor);
   const auto is_same = [&](const Entry& entry) { return layout.tree->token(entry.node) == as_string(element.term); };
@@ -39,13 +39,14 @@ class ListEmitter {
   }
 
   void operator()(const ListPlan::Borrow& step) {
-    // Where no line may end, a space will do, and comments are left to be displaced.
+    // If the line cannot be broken here, write a space for white space, and leave comments to be displaced.
     if (!layout_.holds_statements && step.tree->is_tall(step.range) && !writer_.can_break_line()) {
       if (step.tree->is_all_space(step.range)) writer_.put(" ");
       return;
     }
     const Shift shift{step.from, indentation(step.to)};
-    // The lines of a comment keep their places relative to each other, though it is not aligned with its code.
+    // A multi-line comment may be indented unlike its code. Shift its first line like the others, so that they stay
+    // aligned.
     if (step.tree->is_in_comment(step.range.begin + 1) && step.tree->starts_line(step.range.begin) &&
         step.tree->is_tall(step.range) && writer_.is_line_blank())
       writer_.indent(shift.applied_to(step.tree->indentation_at(step.range.begin)));
@@ -74,7 +75,7 @@ class ListEmitter {
     if (step.node != no_node) {
       printer_.put_like(step.element.term, frame_, step.node);
     } else {
-      // In Python, the line may continue a statement, and be indented in any way.
+      // In Python, the line after a backslash can have any indentation, so use that of the list.
       const bool keeps_level =
           layout_.holds_statements && layout_.tree->language->is_indented() && writer_.is_line_continued();
       printer_.put_element(step.element, keeps_level ? list_ : writer_.indentation());
@@ -82,7 +83,8 @@ class ListEmitter {
   }
 
  private:
-  /// A heading may take several lines, and its statements are indented from the first.
+  /// Returns the indentation of the line on which the list starts. For an indented block, that is the first line of its
+  /// heading, which may have several.
   [[nodiscard]] std::string outer_indentation() const {
     if (layout_.holds_statements && layout_.inside.end == 0 && !layout_.is_outermost) return frame_.shift.to;
     if (!layout_.is_indented || layout_.entries.empty()) return writer_.indentation();
@@ -104,8 +106,8 @@ class ListEmitter {
   std::string element_;
 };
 
-/// The elements of `list`, each with its entry. They are assigned by position if the list still has the length and the
-/// order that it was read or built with.
+/// Returns the elements of `list`, each assigned to an entry. They are assigned by position if the list still has the
+/// length and order with which it was parsed or built.
 std::vector<Element> Printer::elements_for(Word list, const Layout& layout, const Frame& frame) {
   const auto home_of = [&](const Element& element) {
     const Origin& origin = element.origin;
@@ -147,8 +149,8 @@ std::vector<Element> Printer::elements_for(Word list, const Layout& layout, cons
   return elements;
 }
 
-/// For a list that a quotation writes without brackets, such as imported names or modifiers: the list of the file that
-/// it rebuilds, if that one has brackets or several lines.
+/// For a list that a quotation writes without brackets, such as imported names or modifiers, returns the list of the
+/// file that it rebuilds, if that list has brackets or several lines to keep.
 ListId Printer::rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, int slot) {
   const Layout& quoted = *fit.layout;
   if (frame.instance == nullptr || quoted.is_bracketed || quoted.holds_statements) return {};
@@ -165,7 +167,7 @@ ListId Printer::rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, i
         parts.size() == fit.elements.size() && file_.is_tall({file_[parts.front()].begin, file_[parts.back()].begin});
     return has_lines && !frame.tree->is_tall(quoted.inside) && writer_.can_break_line() ? list : ListId();
   }
-  // With new elements only, the old brackets are worth keeping for the comments in them.
+  // No element comes from the file. Keep the old brackets only if there are comments between them.
   const NodeId redex = frame.instance->redex;
   const bool is_root = frame.instance->reading->roots == std::vector{owner};
   if (!is_root || redex == no_node || file_[redex].kind != (*frame.tree)[owner].kind) return {};
@@ -175,7 +177,7 @@ ListId Printer::rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, i
   return has_comments ? ListId{redex, slot} : ListId();
 }
 
-/// A list of a quotation takes the layout of the list in the file that it stands for, if there is one.
+/// Prints a list slot. A list of a quotation takes the layout of the file's list that it rebuilds, if there is one.
 void Printer::put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slot) {
   const Tree& tree = *frame.tree;
   const bool needs_lone_comma = tree.kind(owner).is(KindRow::needs_lone_comma);
@@ -228,7 +230,7 @@ void Printer::put_sequence(const Element& sequence, const std::string& indentati
   put_list(layout, frame, elements_for(sequence.term, layout, frame));
 }
 
-/// On lines of their own, one step deeper than `indentation`.
+/// Prints statements on lines of their own, one level deeper than `indentation`.
 void Printer::put_body(std::vector<Element> statements, const std::string& indentation) {
   const bool is_indented = language_.is_indented();
   const Layout none{.tree = &file_, .holds_statements = true, .is_bracketed = !is_indented, .is_indented = is_indented};
@@ -242,7 +244,8 @@ std::string_view Printer::indentation_unit() {
   return indentation_unit_;
 }
 
-/// The blocks of a quotation get tabs in a file that has them, and spaces in one that has not.
+/// Returns the shift that moves text of `tree` from one indentation to another. For a quotation it also converts
+/// between tabs and spaces, to match the file.
 Shift Printer::shift_for(const Tree& tree, std::string_view from, std::string to) {
   Shift shift{from, std::move(to)};
   if (&tree == &file_) return shift;

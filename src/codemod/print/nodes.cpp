@@ -1,4 +1,4 @@
-// Printing a term like the node that it came from.
+// Prints a term by following the text of the node that it came from.
 #include <algorithm>
 
 #include "codemod/print/list_comments.hpp"
@@ -8,14 +8,15 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Whether it shared the parentheses of a call, as in `f(x for x in y)`. A pair of its own stays.
+/// Whether a generator expression may use the parentheses of its new call. It may if it shared those of its old call,
+/// as in `f(x for x in y)`, and not if it had its own.
 bool may_lend_brackets(const Origin& origin) {
   if (origin.tree == nullptr || origin.node == no_node) return true;
   const NodeId before = origin.tree->sibling_before(origin.node);
   return before != no_node && origin.tree->token(before).empty();
 }
 
-/// Whether it is the body of an `if`, a loop or the like, and has no braces.
+/// Whether the node is a statement that can be the unbraced body of an `if`, a loop or a label.
 bool is_lone_statement(const Tree& tree, NodeId node) {
   const Kind& kind = tree.kind(node);
   return (kind.is(KindRow::is_statement | KindRow::needs_no_semicolon) && tree.language->table().is_terminated &&
@@ -85,7 +86,7 @@ void Printer::copy(const Frame& frame, Range range) {
   writer_.copy(*frame.tree, range, frame.shift, frame.is_in_place);
 }
 
-/// Tells the ledger of comments which nodes of the file are still in the result.
+/// Tells the comment tracker which nodes of the file are still in the result.
 void Printer::find_survivors(Word term) {
   check_limits();
   for (const Word element : Elements(term)) {
@@ -108,7 +109,8 @@ void Printer::find_survivors(Word term) {
   for (const Word slot : node->arguments) find_survivors(slot);
 }
 
-/// Sees through lists, indented blocks, and statements whose expression has gone or has become statements.
+/// Appends the elements that a term prints as. It looks through lists, indented blocks, and expression statements whose
+/// expression was deleted or replaced by statements.
 void Printer::flatten(Word term, NodeId anchor, std::vector<Element>& elements) {
   check_limits();
   Origin origin = document_.origin_of(term);
@@ -147,8 +149,8 @@ std::vector<Element> Printer::flattened(Word term) {
   return elements;
 }
 
-/// Whether each child of a list is still in its place, or has given way to one expression. Most lists on the way to a
-/// change are so, and all that stands between their elements is then simply copied.
+/// Whether each element of a list is still in its position, or is an expression that replaced the one there. That holds
+/// for most lists around a change, and the text between their elements can then simply be copied.
 bool Printer::fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> children, const Frame& frame) {
   if (frame.instance != nullptr || children.empty()) return false;
   const bool has_statements = holds_statements(file_, owner, file_[children[0]].slot);
@@ -169,7 +171,8 @@ bool Printer::fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> c
   return !is_cons(list);
 }
 
-/// Nothing if the node has no room for the value, or has tokens that would be left without it.
+/// Matches a slot's value with the children that `owner` has in that slot. Returns nullopt if the node's text cannot be
+/// reused, as when an `else` branch has been added or removed.
 std::optional<Printer::Fit> Printer::fit(Word value, const Frame& frame, NodeId owner, int slot, bool wants_layout) {
   const Tree& tree = *frame.tree;
   const SlotRow row = tree.kind(owner).slots[static_cast<std::size_t>(slot)];
@@ -199,7 +202,8 @@ std::optional<Printer::Fit> Printer::fit(Word value, const Frame& frame, NodeId 
         (layout->holds_statements && layout->inside.begin != tree[owner].begin) || layout->is_indented;
     return result.elements.empty() && !may_be_empty ? std::nullopt : std::optional(std::move(result));
   }
-  // A quotation splices statements into the list that holds the one body of an `else` or a label.
+  // The body of an `else` or a label is a list slot with one element, into which a quotation may have spliced any
+  // number of statements.
   const bool holds_body = !row.has(SlotRow::repeats) && children.size() == 1 && is_lone_statement(tree, children[0]);
   if (holds_body && is_list(value) && (!is_cons(value) || is_cons(detail::field(value, 1)))) {
     result.singles.emplace_back(children[0], value);
@@ -230,13 +234,14 @@ void Printer::put_like(Word term, const Frame& frame, NodeId node) {
     if (has_lost_its_brace(term, *frame.tree, node)) writer_.terminate(";");
     close_placement(placement);
   }
-  // Next to an error, a conditional may lack its `#endif` and end in the middle of a line.
+  // End the line after a preprocessor node. The exception is an `#if` that lacks its `#endif` because of a syntax
+  // error, and ends in mid-line.
   const std::string_view next = frame.tree->text.substr(frame.tree->after_blanks((*frame.tree)[node].end), 1);
   if (is_preprocessor_line && (!frame.is_in_place || is_among(next, {"", "\r", "\n", "/"}))) writer_.close_line();
 }
 
-/// A pattern with no semicolon matches a statement that has one, and then so does the replacement. The comma of a match
-/// arm is kept likewise.
+/// Ends a replacement with the terminator that the replaced code had. The pattern `return $x` matches `return a;`, and
+/// the result should keep the `;`. The same goes for the comma of a Rust match arm.
 void Printer::keep_terminator(Word term, const Frame& frame, NodeId node) {
   const Instance* instance = frame.instance;
   if (conventions_.terminator.empty() || instance == nullptr || instance->redex == no_node) return;
@@ -248,7 +253,7 @@ void Printer::keep_terminator(Word term, const Frame& frame, NodeId node) {
   }
 }
 
-/// Whether a statement of Rust needed no semicolon, and now has an expression that does.
+/// Whether a Rust statement such as `if a {}`, which needed no semicolon, now holds an expression that needs one.
 bool Printer::has_lost_its_brace(Word term, const Tree& tree, NodeId node) {
   if (!tree.kind(node).is(KindRow::is_wrapper) || !tree.kind(node + 1).is(KindRow::needs_no_semicolon)) return false;
   const std::vector<Element> parts = flattened(slots_in(term)[0]);
@@ -257,7 +262,7 @@ bool Printer::has_lost_its_brace(Word term, const Tree& tree, NodeId node) {
 
 void Printer::put_gap(const BorrowedGap& gap, const Frame& frame, const Shift& shift) {
   Range text = gap.text;
-  // Another node has had the comments, so this one takes only the line break.
+  // If another node has already claimed the gap's comments, print only the white space after them.
   if (!comments_.claim(text)) text.begin = file_.after_blanks(file_.comments_in(text).back().end);
   const bool is_allowed = !breaks_line(file_, text) || frame.tree->is_tall(gap.replaced) || writer_.can_break_line();
   is_allowed&& text.size() > 0 ? copy({&file_, nullptr, shift}, text) : copy(frame, gap.replaced);
@@ -293,7 +298,7 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
   const Offset start = writer_.here();
   auto gap = gaps.begin();
   Offset at = whole.begin;
-  // Copies the node's own text up to `range`, which the caller prints.
+  // Copies the node's own text up to `range` and skips that range, which the caller prints.
   const auto skip = [&](Range range) {
     for (; gap != gaps.end() && gap->replaced.end <= range.begin; ++gap) {
       if (gap->replaced.begin < at) continue;
@@ -318,7 +323,7 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
     }
     if (!each.layout) continue;
     const Range inside = each.layout->inside;
-    // A call's only argument may bring the parentheses itself.
+    // A generator expression that is a call's only argument brings its own parentheses, so skip those of the call.
     if (each.layout->is_bracketed && tree.text[inside.end] == ')' && fits.size() > 1 &&
         kind.is(KindRow::is_expression) && each.elements.size() == 1 &&
         document_.is(each.elements[0].term, KindRow::lends_brackets) && may_lend_brackets(each.elements[0].origin) &&
@@ -363,7 +368,7 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
   if (elements.size() == 1 && !needs_braces(elements[0])) {
     const bool ends_in_semicolon = is_body && tree.text_of(tree[node]).ends_with(';');
     put_alone(elements[0], indentation, ends_in_semicolon || (is_body && language_.table().is_terminated));
-    // A statement may have gone without its semicolon at the end of a line, and now stand before `else`.
+    // A JavaScript body that is followed by `else` on its line needs a semicolon, which its own text may lack.
     const std::string_view next = tree.text.substr(tree.after_blanks(tree[node].end), 1);
     if (is_body && conventions_.terminator == ";" && !is_among(next, {"", "\r", "\n", "}"}) &&
         takes_terminator(document_, elements[0].term))
@@ -378,7 +383,7 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
     throw Error(error(Code::misplaced, document_.span_of(place), "the rules put {} where exactly one node must stand",
                       parts.empty() ? "nothing" : counted(parts.size(), "node")));
   }
-  // The brace belongs on the line of the heading.
+  // The body is no longer one statement, so it needs braces. The `{` goes on the line of the heading.
   const NodeId heading = tree.sibling_before(node);
   const bool moves_up = !kind.is(KindRow::is_block) && writer_.is_line_blank() && heading != no_node &&
                         tree.is_all_space({tree[heading].end, tree[node].begin});
@@ -389,7 +394,8 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
   writer_.put("}");
 }
 
-/// A body is the one statement after `if`, `else` or the like.
+/// Prints an element that stands alone in its slot. `is_body` says that it is the body of an `if` or the like, where an
+/// expression needs a semicolon.
 void Printer::put_alone(const Element& element, const std::string& indentation, bool is_body) {
   if (!is_body || document_.is(element.term, KindRow::is_block)) return put_element(element, indentation);
   put_element(element, indentation);
@@ -397,7 +403,7 @@ void Printer::put_alone(const Element& element, const std::string& indentation, 
     writer_.put(";");
 }
 
-/// `indentation` is what its first line counts as having.
+/// Prints an element from its own origin. Its later lines are shifted as if its first line had `indentation`.
 void Printer::put_element(const Element& element, const std::string& indentation) {
   if (element.is_sequence()) return put_sequence(element, indentation);
   const std::optional<KindId> kind = document_.vocabulary().kind_of(element.term);
@@ -420,7 +426,7 @@ void Printer::put_element(const Element& element, const std::string& indentation
   const bool has_comments = has_text && origin.is_whole && !origin.tree->comments.empty();
   if (has_comments) {
     const Range lead{origin.instance->reading->range.begin, (*origin.tree)[origin.node].begin};
-    // A line break in the middle of a line could end the statement.
+    // A line break in mid-statement could end the statement, so displace the quotation's leading comments.
     if (origin.tree->is_tall(lead) && (!writer_.is_line_blank() || writer_.is_line_continued())) {
       for (const Range comment : origin.tree->comments_in(lead)) writer_.displace(*origin.tree, comment);
     } else {
@@ -435,20 +441,22 @@ void Printer::put_element(const Element& element, const std::string& indentation
     close_placement(placement);
   }
   if (!has_comments) return;
-  // The semicolon that the quotation was read with may follow its comment.
+  // Copy only up to the last trailing comment: after it may come the semicolon that was added to make the quotation
+  // parse.
   const std::span<const Range> after =
       origin.tree->comments_in({(*origin.tree)[origin.node].end, origin.instance->reading->range.end});
   if (!after.empty()) copy(frame, {(*origin.tree)[origin.node].end, after.back().end});
 }
 
-/// The block comments that stand directly before a node, unless they stay where they are.
+/// Prints the block comments directly before a node of the file, as in `/* cents */ 250`, unless they are already
+/// claimed.
 void Printer::put_label(NodeId node) {
   const Offset begin = file_[node].begin;
   const std::span<const Range> comments = file_.comments_in({0, begin});
   Offset first = begin;
   for (auto each = comments.rbegin(); each != comments.rend() && file_.after_blanks(each->end) == first; ++each) {
-    // After a keyword such as `return`, a comment of several lines would end the statement. In JavaScript it gets
-    // parentheses.
+    // After a keyword such as `return`, a multi-line comment would end the statement, so leave it to be displaced.
+    // JavaScript keeps it, and adds parentheses.
     if (file_.is_tall(*each) && writer_.ends_in_word() && language_.table().guard.empty()) break;
     if (file_.ends_its_line(*each) || !comments_.claim(*each)) break;
     first = each->begin;
@@ -456,8 +464,8 @@ void Printer::put_label(NodeId node) {
   if (first != begin) copy({&file_, nullptr, {file_.indentation_at(first), writer_.indentation()}}, {first, begin});
 }
 
-/// For a block of the file that is about to be printed. If this line lacks the code of its heading, the directive that
-/// stood beside the heading goes to where that code is.
+/// Call this before printing a block of the file. In `if a:  # noqa`, the directive is about `a`. So if no code of the
+/// old heading is on the current line, this detaches the directive, which then follows that code.
 void Printer::leave_directive_to_heading(NodeId block) {
   const Range* directive = directive_of_heading(file_, block, comments_);
   if (directive == nullptr) return;
@@ -469,7 +477,7 @@ void Printer::leave_directive_to_heading(NodeId block) {
   comments_.detach(*directive);
 }
 
-/// Text that a rule has computed.
+/// Prints text that a rule has computed.
 void Printer::put_text(std::string_view text) {
   comments_.note_text(text);
   writer_.put(text);
@@ -506,7 +514,7 @@ void Printer::close_placement(std::size_t index) {
 
 Error Printer::misfit(Word term, std::string_view what) const {
   constexpr std::size_t width = 120;
-  // A term with no place in the file is blamed on the innermost one with a place that is still being printed.
+  // If the term has no position in the file, report the innermost enclosing term that has one.
   Word owner = term;
   for (auto each = placements_.rbegin(); each != placements_.rend() && document_.origin_of(owner).anchor == no_node;
        ++each) {

@@ -124,7 +124,7 @@ std::string text_of(Word term, Document& document, PrintingStack& stack) {
   if (walk.is_untouched(term)) return std::string(file.text_of(file.range_of_leaf(document.origin_of(term).node)));
   std::string text;
   Fiber(stack.stack).run([&] {
-    // The printer refuses whatever has no text.
+    // The faults can be ignored, since the printer throws on any term that it cannot write.
     std::vector<Fault> ignored;
     const Bracketed result = add_brackets(tidy(term, walk, ignored), walk, [](NodeId /*unused*/) { return false; });
     text = draft_of(result, walk, stack.stack, &Printer::put_fragment).text;

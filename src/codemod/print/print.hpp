@@ -1,9 +1,9 @@
-// The text of what the rules have made of a file.
+// Prints the result of the rules, and checks the text by parsing it again.
 //
-//   result -> sites -> tidy -> brackets -> printer -> punctuation -> read again -> compare
-//               ^------------------------- the sites to leave ---------------------'
+//   result -> sites -> normalize -> brackets -> printer -> punctuation -> parse again -> compare
+//               ^------------------- the sites to leave unchanged -------------------------'
 //
-// Invariant: the text, read again, is the result, but for the sites that are reported as left.
+// Invariant: the text parses as the result, apart from the sites that are reported as left unchanged.
 #pragma once
 
 #include "codemod/check/blame.hpp"
@@ -15,20 +15,21 @@ namespace pleach::internal::codemod {
 
 struct Printed {
   std::string text;
-  std::vector<Edit> edits;  // None if it is the file's own text.
+  std::vector<Edit> edits;  // Empty if the file is unchanged.
   std::vector<LeftSite> left = {};
 };
 
-/// Printing recurses over terms, on a stack of its own. One serves a whole thread.
+/// The stack on which printing recurses over terms. Each thread needs one.
 struct PrintingStack {
   Budget budget{std::size_t{1} << 30};
   Stack stack{budget};
 };
 
-/// `parse` is that of the document. Throws Error if the term is no file.
+/// Prints a whole file. `parse` must be the parse of the document. Throws Error if the term cannot be a file.
 [[nodiscard]] Printed print_file(Word term, Document& document, const Parse& parse, PrintingStack& stack);
 
-/// The text of a node, of a sequence, or of a string or a number. Throws Error if the term is no code.
+/// Returns the text of a node, a sequence, a string or a number, without checking it. Throws Error if the term is not
+/// code.
 [[nodiscard]] std::string text_of(Word term, Document& document, PrintingStack& stack);
 
 }  // namespace pleach::internal::codemod

@@ -1,8 +1,8 @@
-// From a term back to text. Each term is printed like the node that it came from, in the file or in a quotation: what
-// stands between that node's children is copied, and the term's own children take their places.
+// Prints a term as text. Each term follows the node that it came from, in the file or in a quotation: the text between
+// that node's children is copied, and the term's own children are printed in their places.
 //
-// The printer knows no precedence. It notes where it puts each node, and punctuation.hpp adds the brackets afterwards.
-// Its parts are in nodes.cpp, lists.cpp and spell.cpp.
+// The printer knows nothing of precedence. It records where it puts each node, and punctuation.hpp inserts brackets
+// afterwards. The class is defined in nodes.cpp, lists.cpp and from_grammar.cpp.
 #pragma once
 
 #include "codemod/print/comments.hpp"
@@ -14,7 +14,7 @@
 
 namespace pleach::internal::codemod {
 
-/// Where a node stands in the printed text, without the space round it.
+/// The range of the printed text that holds a term, without the white space around it.
 struct Placement {
   Word term;
   Range range;
@@ -22,28 +22,31 @@ struct Placement {
 
 class Printer {
  public:
-  /// It runs on `stack`, which it checks.
+  /// The printer must run on the stack of `walker`.
   Printer(const Document& document, Stack& stack);
 
-  // These throw Error if the term is no code.
+  // These throw Error if the term is not code.
   void put_file(Word term);
   void put_fragment(Word term);
 
   [[nodiscard]] Writer& writer() { return writer_; }
-  /// Where each statement starts that has a new one before it, in a language in which it could continue that.
+  /// Returns the offsets of statements that are new or follow a change, in a language where they could parse as a
+  /// continuation of the previous statement.
   [[nodiscard]] std::vector<Offset> take_new_statements() { return std::move(new_statements_); }
-  /// One for each node that is built, moved or changed, outermost first. What is copied along with a node has none.
+  /// Returns a placement for each node that was built, moved or changed, in preorder. Nodes copied as part of an
+  /// unchanged node have none.
   [[nodiscard]] std::vector<Placement> take_placements() { return std::move(placements_); }
-  /// The comments that are not in the text and must be kept, for `place_comments`. Call it before `take_placements`.
+  /// Returns the comments that must still be inserted, for `place_comments`. Call it before `take_placements`.
   [[nodiscard]] std::vector<DisplacedComment> displaced_comments() const;
 
  private:
   friend class ListEmitter;
   friend class Speller;
 
-  /// How one slot of a term fits the node that it is printed like.
+  /// How the value in one slot of a term corresponds to the children of the node that it is printed from.
   struct Fit {
-    std::vector<std::pair<NodeId, Word>> singles = {};  // Values that each take the place of one child.
+    /// Pairs of a child and the value that replaces it. Unused if there is a `layout`.
+    std::vector<std::pair<NodeId, Word>> singles = {};
     std::optional<Layout> layout = {};
     std::vector<Element> elements = {};
   };
@@ -82,8 +85,9 @@ class Printer {
   [[nodiscard]] std::string_view indentation_unit();
   [[nodiscard]] Shift shift_for(const Tree& tree, std::string_view from, std::string to);
 
-  // spell.cpp
-  /// From the grammar alone, but for what it can keep of `node`.
+  // from_grammar.cpp
+  /// Prints a term with the tokens that the grammar requires. If `frame` is not null, it keeps what it can of the
+  /// spacing of `node`.
   void spell(Word term, const Frame* frame, NodeId node);
 
   const Document& document_;
@@ -95,14 +99,16 @@ class Printer {
   std::vector<Offset> new_statements_;
   std::vector<Placement> placements_;
   CommentLedger comments_;
-  std::vector<NodePosition> models_;  // Of the nodes of the file that have comments and were rebuilt.
+  /// Where the models of rebuilt nodes were printed (see gaps.hpp), for placing displaced comments.
+  std::vector<NodePosition> models_;
   std::string_view indentation_unit_;
-  std::map<const Tree*, std::string_view> quoted_units_;  // The same for each quotation that has been printed.
+  /// The unit of indentation of each quotation that has been printed.
+  std::map<const Tree*, std::string_view> quoted_units_;
   std::size_t steps_ = 0;
-  bool is_file_ = false;  // A fragment need not hold the comments of the rest of the file.
+  bool is_file_ = false;  // False for a fragment, which need not keep the comments of the rest of the file.
 };
 
-/// The text of a string or a number.
+/// Returns the text of a string or a number, and nullopt for any other term.
 [[nodiscard]] std::optional<std::string> plain_text(Word term);
 
 }  // namespace pleach::internal::codemod

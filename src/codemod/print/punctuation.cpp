@@ -6,7 +6,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Where a place in a text is after insertions, and after those at the place itself if `is_after`.
+/// Maps an offset in a text to its offset after some insertions. `is_after` says whether it moves past an insertion at
+/// that very offset.
 class Shifter {
  public:
   explicit Shifter(std::span<const Insertion> insertions) : insertions_(insertions), sizes_{0} {
@@ -24,11 +25,11 @@ class Shifter {
   std::vector<Offset> sizes_;
 };
 
-/// The text to put round one placement.
+/// The texts to insert before and after one placement.
 struct Enclosure {
   std::string before;
   std::string after;
-  Offset lead = 0;  // How far before the placement it opens.
+  Offset lead = 0;  // The distance before the placement at which `before` is inserted.
 };
 using Enclosures = std::unordered_map<std::size_t, Enclosure>;
 
@@ -36,13 +37,14 @@ Enclosure enclosure_of(std::string_view brackets) {
   return {std::string(brackets.substr(0, brackets.size() / 2)), std::string(brackets.substr(brackets.size() / 2))};
 }
 
-/// A placement ends up within its own enclosure, and round those of the placements in it.
+/// Inserts the enclosures. Afterwards a placement's range excludes its own enclosure, and includes those of the
+/// placements inside it.
 void enclose(Draft& draft, const Enclosures& enclosures) {
   if (enclosures.empty()) return;
   struct Boundary {
     Offset at;
     bool is_start;
-    std::ptrdiff_t order;                               // The outer starts first and ends last.
+    std::ptrdiff_t order;  // Breaks ties, so that an outer placement starts first and ends last.
     auto operator<=>(const Boundary&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
   };
   std::vector<Boundary> boundaries;
@@ -61,7 +63,7 @@ void enclose(Draft& draft, const Enclosures& enclosures) {
     const auto index = static_cast<std::size_t>(std::abs(order));
     if (!is_start) placements[index].range.end += added;
     if (const auto found = enclosures.find(index); found != enclosures.end()) {
-      // `return(a, b)` and `not(a)` get the space that a word would have had.
+      // After a word, put a space before the parenthesis: `return (a, b)` and not `return(a, b)`.
       const bool follows_word = is_start && found->second.before == "(" && at > 0 &&
                                 is_word_character(draft.text[at - 1]) &&
                                 (insertions.empty() || insertions.back().at != at);
@@ -97,7 +99,8 @@ class Punctuator {
     return placement.range.size() > 0 && document_.is(placement.term, KindRow::is_expression);
   }
 
-  /// In JavaScript, a line break after `return`, `throw` or `yield` ends the statement, even one in a comment.
+  /// In JavaScript, a line break after `return`, `throw` or `yield` ends the statement, even inside a comment. This
+  /// puts parentheses around such a break and the operand.
   void protect_restricted_operands(Enclosures& enclosures) const {
     const std::string_view text = draft_.text;
     for (std::size_t i = 0; i + 1 < draft_.placements.size(); ++i) {
@@ -117,9 +120,10 @@ class Punctuator {
     }
   }
 
-  // Python.
+  // Python's line breaks.
 
-  /// The line ends that are in no brackets and no string, and have no backslash.
+  /// Returns the offsets of the line breaks that end a logical line: those outside brackets and strings, and not after
+  /// a backslash.
   [[nodiscard]] std::vector<Offset> bare_line_ends() const {
     const std::string_view text = draft_.text;
     std::vector<Offset> found;
@@ -145,7 +149,8 @@ class Punctuator {
     return found;
   }
 
-  /// Parentheses round the innermost expression that holds each, or the chain of calls that starts with that.
+  /// Returns parentheses for each innermost expression that contains such a line break. If that expression starts a
+  /// chain such as `a.f().g()`, they go around the whole chain.
   [[nodiscard]] Enclosures for_bare_line_ends() const {
     const std::vector<Placement>& all = draft_.placements;
     std::optional<std::vector<Offset>> ends;
@@ -182,7 +187,7 @@ class Punctuator {
     const auto is_sign = [](char c) {
       return std::ispunct(static_cast<unsigned char>(c)) != 0 && !std::strchr("()[]{}_\"'`", c);
     };
-    // `<-` is reserved in Rust, and `<!--` starts a comment in JavaScript.
+    // Besides the language's own tokens, `/*` and `//` start comments, and so does `<!--` in JavaScript.
     return is_sign(pair[0]) && is_sign(pair[1]) && pair != ">>" &&
            (is_among(pair, {"/*", "//"}) || language_.find(pair, true) != language_.kinds().size() ||
             (pair == "<-" && language_.table().name == "rust") ||
@@ -199,12 +204,12 @@ class Punctuator {
     while (start > range.begin && (is_word_character(text[start - 1]) || text[start - 1] == '.')) --start;
     if (start == range.end || std::isdigit(static_cast<unsigned char>(text[start])) == 0) return false;
     if (language_.table().name == "go") return next == '.';
-    // C's preprocessor takes `0xe+1` for one number.
+    // C's preprocessor reads `0xe+1` as one number.
     return is_among(language_.table().name, {"c", "cpp"}) &&
            (next == '.' || (std::strchr("eEpP", last) != nullptr && (next == '+' || next == '-')));
   }
 
-  /// Whether these two characters were neighbours where the node was written.
+  /// Whether the two characters that meet at the start or the end of a placement also met where the node was written.
   [[nodiscard]] bool is_as_written(const Placement& placement, bool is_start) const {
     const Origin origin = document_.origin_of(placement.term);
     const NodeId source = walk_.source_node(placement.term, origin);
@@ -262,7 +267,7 @@ std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree) {
     const NodeId node = tree.first_at(at);
     const bool is_statement = node != no_node && (tree.kind(node).is(KindRow::is_statement) ||
                                                   tree.kind(tree[node].parent).is(KindRow::is_block));
-    // TypeScript takes `(a)` and a block for an arrow function that lacks its arrow.
+    // TypeScript reads `(a)` followed by a block as an arrow function that lacks its arrow.
     const NodeId before = is_statement && tree.text[at] == '{' ? tree.sibling_before(node) : no_node;
     const bool follows_group =
         before != no_node && tree.kind(before).is(KindRow::is_statement) && tree.text_of(tree[before]).ends_with(')');

@@ -1,8 +1,9 @@
-// What the printed text needs so that it is read as its term: brackets, and spaces between tokens that would fuse.
+// Inserts what the printed text needs in order to parse as its term: brackets, and spaces between tokens that would
+// fuse.
 //
-// The brackets that a term needs in any layout are known before it is printed. Those that depend on the text are found
-// here: round a line break that would end a statement, and round an operand whose first token would join the one
-// before.
+// prepare/brackets.hpp finds the brackets that a term needs in any layout. Those that depend on the text are found
+// here: around a line break that would end a statement, and around an operand whose first token would fuse with the one
+// before it, as in `-(-a)`.
 #pragma once
 
 #include "codemod/fit/brackets.hpp"
@@ -10,22 +11,22 @@
 
 namespace pleach::internal::codemod {
 
-/// A printed text, and where everything in it came from.
+/// Printed text that has not been checked yet, with the positions that later steps need.
 struct Draft {
   std::string text;
   std::vector<Edit> edits;
   std::vector<Placement> placements;
   std::vector<DisplacedComment> displaced = {};
-  std::vector<Offset> new_statements = {};  // Where one starts that has a new statement before it.
+  std::vector<Offset> new_statements = {};  // See Printer::take_new_statements.
 
-  /// `insertions` are sorted.
+  /// Applies the sorted `insertions`, and updates all positions.
   void insert(std::span<const Insertion> insertions);
 };
 
 void punctuate(Draft& draft, const Bracketed& bracketed, Walk& walk);
 
-/// A guard before each new statement that is read as the continuation of the one before it. `tree` is that of the
-/// draft.
+/// Returns a `;` to insert before each new statement that parsed as a continuation of the previous one. `tree` is the
+/// parse of the draft.
 [[nodiscard]] std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree);
 
 }  // namespace pleach::internal::codemod

@@ -1,4 +1,5 @@
-// The text of a node that was built from plain constructors: the fewest tokens that the grammar wants round its parts.
+// Prints a node that has no text to follow, as when a rule builds it from plain constructors. It searches the grammar
+// for the fewest tokens that fit around the node's children.
 #include <algorithm>
 #include <bit>
 #include <queue>
@@ -23,7 +24,7 @@ class Speller {
   void run() {
     gather_parts();
     if (!find_tokens()) {
-      // A definition that has lost its decorators is that definition.
+      // A decorated definition whose decorators were all deleted prints as the definition alone.
       const bool is_shell = parts_.size() == 1 && kind_.is(KindRow::is_statement) && !kind_.has_mandatory_token &&
                             document_.is(parts_[0].value, KindRow::is_statement);
       if (is_shell) return printer_.put_element(parts_[0].element, indentation_);
@@ -48,14 +49,14 @@ class Speller {
   struct Part {
     int slot;
     Word value;
-    Element element;  // If it is an indented block, that as a whole.
+    Element element;  // An indented block is one element, and is not flattened.
   };
 
-  /// A token that the term leaves out, or a part.
+  /// One thing to print: a token that the term leaves out, or an index into parts_.
   struct Item {
     std::string_view token;
     std::uint32_t part = no_index;
-    NodeId old = no_node;  // What it was in the node that the term came from.
+    NodeId old = no_node;  // The corresponding child of the node that the term came from.
   };
 
   [[nodiscard]] SlotRow row_of(const Part& part) const { return kind_.slots[static_cast<std::size_t>(part.slot)]; }
@@ -82,7 +83,8 @@ class Speller {
     }
   }
 
-  /// Nothing if the edge cannot take the part. A part of a kind that it does not expect costs much.
+  /// Returns the cost of matching a part with an edge, or nullopt if they cannot match. A part of a kind that the edge
+  /// does not list is allowed, at a high cost.
   [[nodiscard]] std::optional<unsigned> cost_of(const EdgeRow& edge, const Part& part) const {
     constexpr unsigned surprise = 100;
     if (edge.slot != part.slot && (edge.slot != no_slot || !row_of(part).has(SlotRow::takes_unnamed)))
@@ -92,14 +94,15 @@ class Speller {
       return !text ? std::nullopt : std::optional(text == language_.text(edge.value) ? 0 : 2 * surprise);
     const std::optional<KindId> kind = document_.vocabulary().kind_of(part.value);
     if (kind && language_.table().kind_sets[edge.value].contains(*kind)) return 0;
-    // Of two edges that do not expect it, the one that takes more kinds is the likelier.
+    // Of two edges that do not list the part's kind, prefer the more general one.
     const auto& bits = language_.table().kind_sets[edge.value].bits;
     int kinds = 0;
     for (const std::uint64_t word : bits) kinds += std::popcount(word);
     return surprise + (kinds > 2 ? 0 : surprise / 2);
   }
 
-  /// The cheapest path through the kind's automaton that takes all the parts. False if there is none.
+  /// Fills items_ from the cheapest path through the kind's automaton that consumes all the parts (Dijkstra's
+  /// algorithm). Returns false if there is no such path.
   bool find_tokens() {
     std::size_t states = 2;
     for (const EdgeRow& edge : kind_.edges)
@@ -109,7 +112,7 @@ class Speller {
       const EdgeRow* edge = nullptr;
     };
     std::vector<Arrival> best((parts_.size() + 1) * states);
-    using Choice = std::pair<std::size_t, std::size_t>;  // Its cost, and its index.
+    using Choice = std::pair<std::size_t, std::size_t>;  // A cost, and an index into `best`.
     std::priority_queue<Choice, std::vector<Choice>, std::greater<>> waiting;
     waiting.emplace(best[0].cost = 0, 0);
     const auto takes_part = [](const EdgeRow& edge) {
@@ -145,7 +148,8 @@ class Speller {
       if (edge->step == Step::token) items_.push_back({language_.text(edge->value)});
     }
     std::ranges::reverse(items_);
-    // The shortest text for a call on a template is that of its variant, which has no brackets.
+    // For a call whose argument is a template string, the cheapest path is the tagged template f`a`, so add the call's
+    // parentheses.
     if (kind_.has_variant && language_[kind_.variant.child].name == "(" &&
         std::ranges::count(items_, "(", &Item::token) == 0) {
       items_.insert(items_.end() - 1, {"("});
@@ -154,7 +158,7 @@ class Speller {
     return true;
   }
 
-  /// First the parts, and then the tokens on either side of them.
+  /// Sets Item::old, first for the parts and then for the tokens next to them.
   void find_old_children() {
     const Tree& tree = *frame_->tree;
     NodeId latest = node_;
@@ -185,7 +189,8 @@ class Speller {
     }
   }
 
-  /// Statements, and a list that had brackets before, are printed as lists. It moves `index` to their last item.
+  /// If item `index` starts a block of statements, or a list that had brackets in the old node, prints the whole list,
+  /// advances `index` to its last item and returns true.
   bool put_whole_list(std::size_t& index) {
     const int slot = parts_[items_[index].part].slot;
     const SlotRow row = row_of(parts_[items_[index].part]);
@@ -213,7 +218,7 @@ class Speller {
     return follows_list_ = true;
   }
 
-  /// Go's `const ( ... )`, which has a line for each element.
+  /// Whether the node is a Go declaration such as `const ( ... )`, which has a line for each element.
   [[nodiscard]] bool is_declaration_group() const {
     return kind_.is(KindRow::is_statement) && is_among(kind_, printer_.conventions_.need_brackets_for_several);
   }
@@ -227,7 +232,7 @@ class Speller {
     if (before.old != no_node && after.old != no_node && frame_->tree->sibling_after(before.old) == after.old) {
       return printer_.copy(*frame_, {(*frame_->tree)[before.old].end, (*frame_->tree)[after.old].begin});
     }
-    // In a conditional, only the condition shares a line with another item.
+    // In an `#if`, every item starts a new line except the condition.
     if (is_among(kind_, printer_.conventions_.conditionals) &&
         (&before != items_.data() || token_of(before) == "#else")) {
       const Origin origin = after.part != no_index ? parts_[after.part].element.origin : Origin();
@@ -260,12 +265,12 @@ class Speller {
       return false;
     if (is_one_of(right, {")", "]", "}", ",", ";", ".", "?.", "::"})) return false;
     if (right == ":") return std::ranges::count(items_, "?", &Item::token) > 0;
-    // Angles that the term leaves out are brackets, and those that it keeps are operators.
+    // A `<` or `>` that the term leaves out is a bracket, and gets no space. One that the term keeps is an operator.
     if (before.token == "<" || after.token == "<" || after.token == ">") return false;
     if (right == "(" || right == "[") return !left.empty() && (is_word || &before != items_.data());
     if (after.part != no_index && document_.is(parts_[after.part].value, KindRow::lends_brackets) && left.empty())
       return false;
-    // An operator before or after its only operand.
+    // Put no space between a symbol and its only operand, as in `-a` and `a++`.
     return items_.size() != 2 || is_word || (left.empty() && (right.empty() || is_word_character(right[0])));
   }
 
@@ -289,7 +294,7 @@ class Speller {
   Writer& writer_;
   Word term_;
   const Kind& kind_;
-  const Frame* frame_;  // Null if the term came from no node of its kind.
+  const Frame* frame_;  // Null if the term has no old node to follow.
   NodeId node_;
   std::string indentation_;
   std::vector<Part> parts_;

@@ -15,7 +15,7 @@ std::string Shift::applied_to(std::string_view indentation) const {
       result += to_unit;
     return result.append(indentation);
   }
-  // A line to the left of the first moves as far as it can.
+  // The line is indented less than `from`. Shift it by the same amount, but not past the margin.
   if (to.starts_with(from)) return to.substr(from.size()) + std::string(indentation);
   if (!from.starts_with(to)) return std::string(indentation);
   return std::string(indentation.substr(std::min(from.size() - to.size(), indentation.size())));
@@ -83,7 +83,7 @@ bool Writer::can_break_line() {
     } else if (!quote.empty()) {
       if (rest.starts_with(quote)) size = std::exchange(quote, {}).size();
     } else if (rest[0] == '#') {
-      // A comment on the last line may yet be taken back.
+      // Stop before a comment on the last line, since it may still be removed and displaced.
       if ((size = rest.find('\n')) == std::string_view::npos) break;
     } else if (rest[0] == '"' || rest[0] == '\'') {
       const std::string_view triple = rest[0] == '"' ? R"(""")" : "'''";
@@ -107,7 +107,7 @@ void Writer::join_line() {
   line_start_ = text_.rfind('\n') + 1;
 }
 
-/// Text of the file that is cut off becomes part of the next edit.
+/// Truncates the output. Any text of the file that is cut off becomes part of the next edit.
 void Writer::cut_to(std::size_t size) {
   for (; !edits_.empty() && edits_.back().after.end > size; edits_.pop_back()) {
     kept_in_file_ = edits_.back().before.begin;
@@ -144,7 +144,8 @@ void Writer::copy(const Tree& tree, Range range, const Shift& shift, bool is_in_
   if (comments.empty() || !tree.ends_its_line(comments.back()) || tree.after_blanks(comments.back().end) < range.end)
     return;
   last_comment_ = displaced_comment(tree, comments.back(), here() - (range.end - comments.back().begin));
-  // A comment with a line to itself stays: the line break before it shows that one may follow.
+  // A comment on a line of its own is never displaced: a line break is allowed before it, so one is allowed after it
+  // too.
   const bool can_move = line_state_ == LineState::open && !tree.is_tall(comments.back()) &&
                         without_final_blanks(last_comment_.at) > line_start_;
   line_state_ = can_move ? LineState::ends_in_comment : LineState::closed;
@@ -179,7 +180,8 @@ Offset Writer::make_room_for(std::string_view next, bool continues) {
     }
   }
   if (std::exchange(joins_next_, false) || !parts_words_ || continues || text_.empty()) return 0;
-  // The slash of a comment would make `//` or `</`.
+  // Add a space where a comment's slash would form `//` or `</` with the character before it, or where two words would
+  // join.
   const bool would_start_comment = (next.starts_with("/*") || next.starts_with("//")) && !text_.ends_with("*/") &&
                                    (text_.back() == '/' || (text_.back() == '<' && file_.language->has("jsx_element")));
   if (would_start_comment || (is_word_character(text_.back()) && is_word_character(next[0]))) append(" ");

@@ -1,7 +1,8 @@
-// The text that is being printed: copies from the file and from quotations, moved to their new indentation.
+// The printer's output buffer. It receives text from the file and from quotations, and shifts it to its new
+// indentation.
 //
-// It keeps pieces that were never neighbours from running into each other: two words get a space between them, and no
-// code follows a line comment or a preprocessor line. It also records the edits that lead from the file to the text.
+// It keeps pieces that were not adjacent from running together: two words get a space between them, and no code follows
+// a line comment or a preprocessor line. It also records the edits that turn the file into the output.
 #pragma once
 
 #include "codemod/print/comments.hpp"
@@ -9,11 +10,11 @@
 
 namespace pleach::internal::codemod {
 
-/// Lines that were indented by `from` are now indented by `to`.
+/// A change of indentation: lines that were indented by `from` are now indented by `to`.
 struct Shift {
   std::string_view from = {};
   std::string to = {};
-  // One level of any further indentation, before and after. Empty if it stays as it is.
+  // Each `from_unit` of indentation beyond `from` becomes a `to_unit`. Both are empty if there is nothing to convert.
   std::string_view from_unit = {};
   std::string_view to_unit = {};
 
@@ -26,23 +27,23 @@ class Writer {
 
   void put(std::string_view text);
   void new_line(std::string_view indentation);
-  /// Likewise, but it drops the blanks that end this line.
+  /// Like new_line, but first removes the blanks at the end of the current line.
   void break_line(std::string_view indentation);
-  /// No more code may follow on this line.
+  /// Makes any further code start a new line.
   void close_line() { line_state_ = LineState::closed; }
-  /// Puts a semicolon or a comma, unless the code ends in one.
+  /// Writes a semicolon or a comma, unless the line already ends in one or is blank.
   void terminate(std::string_view terminator);
-  /// Leaves a comment to be put in later, above this line.
+  /// Records a comment to be inserted later, above the current line.
   void displace(const Tree& tree, Range comment);
-  /// For a line that is still blank.
+  /// Replaces the indentation of the current line, which must still be blank.
   void indent(std::string_view indentation);
-  /// Goes back to the end of the latest line that is not blank.
+  /// Removes trailing white space, so that writing continues on the last line that is not blank.
   void join_line();
   void copy(const Tree& tree, Range range, const Shift& shift, bool is_in_place);
 
-  /// Within a string, words may touch.
+  /// Sets whether adjacent words get a space between them, which is wrong inside a string. Returns the old setting.
   bool part_words(bool parts) { return std::exchange(parts_words_, parts); }
-  /// Lets the next text touch the word before it, since in markup a space would be shown.
+  /// Lets the next text touch the word before it, since in JSX a space would be visible.
   void join_next() { joins_next_ = true; }
 
   [[nodiscard]] Offset here() const { return static_cast<Offset>(text_.size()); }
@@ -55,31 +56,32 @@ class Writer {
   /// Whether the line above ends in a backslash.
   [[nodiscard]] bool is_line_continued() const;
   [[nodiscard]] bool ends_in_word() const;
-  /// Whether a line may end here in the middle of an expression. In Python, it may only within brackets.
+  /// Whether a line break is allowed here in the middle of an expression. In Python it is allowed only inside brackets.
   [[nodiscard]] bool can_break_line();
 
   [[nodiscard]] const std::vector<DisplacedComment>& displaced() const { return displaced_; }
   [[nodiscard]] std::string take_text() { return std::move(text_); }
-  /// What leads from the file to the text.
+  /// Returns the edits that turn the file into the text.
   [[nodiscard]] std::vector<Edit> take_edits();
 
  private:
   enum class LineState : std::uint8_t {
     open,
-    ends_in_comment,  // If more code comes, the comment is taken back and displaced.
+    ends_in_comment,  // If more code comes, the comment is removed and displaced.
     closed,           // If more code comes, it starts a new line.
   };
 
-  /// How far the text has been scanned for Python's brackets and strings.
+  /// The state of can_break_line's incremental scan for Python's brackets and strings.
   struct Scan {
     std::size_t at = 0;
     int depth = 0;
-    std::string_view quote = {};  // That of the string that is open.
+    std::string_view quote = {};  // The quote of the open string, if any.
   };
 
   [[nodiscard]] std::size_t without_final_blanks(std::size_t size) const;
   void take_back_comment();
-  /// Gives the number of blanks to leave out at the start of `next`.
+  /// Prepares to append `next`, by adding a space, breaking the line or displacing a comment. Returns the number of
+  /// leading blanks of `next` to skip. `continues` says that `next` followed the last copied text in its source too.
   Offset make_room_for(std::string_view next, bool continues);
   void cut_to(std::size_t size);
   void append(std::string_view text);
@@ -92,13 +94,14 @@ class Writer {
   std::size_t line_start_ = 0;
   const char* copied_up_to_ = nullptr;
   LineState line_state_ = LineState::open;
-  DisplacedComment last_comment_ = {};  // The one that ends the line, with the place where it starts.
+  DisplacedComment last_comment_ = {};  // The comment that ends the current line. Its `at` is where it starts.
   std::vector<DisplacedComment> displaced_;
   Scan scan_;
   bool parts_words_ = true;
   bool joins_next_ = false;
   std::vector<Edit> edits_;
-  Offset kept_in_file_ = 0;  // Where the latest text that stayed in place ends.
+  /// The end of the last text that stayed in place, as an offset in the file and in the output.
+  Offset kept_in_file_ = 0;
   Offset kept_in_text_ = 0;
 };
 

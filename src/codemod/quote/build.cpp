@@ -13,7 +13,8 @@ bool is_identifier(std::string_view text) {
   return !text.empty() && (text[0] < '0' || text[0] > '9') && std::ranges::all_of(text, is_word_character);
 }
 
-/// Whether a list has comments that neither a capture nor a sequence would take along.
+/// Whether a bracketed list, other than one of statements, has a line comment between its elements. No element would
+/// carry such a comment into a new layout.
 bool has_loose_comments(const Tree& tree, ListId list) {
   const auto brackets = brackets_of(tree, list.owner, list.slot);
   if (!brackets) return false;
@@ -66,7 +67,8 @@ class Builder {
         piece.type == Piece::Type::hole || (piece.type == Piece::Type::list && piece.parts.size() <= 1);
     if (piece.type != Piece::Type::list && !is_bare) return build(piece);
 
-    // A list needs a text if it has separators or comments. A capture keeps its own, and learns only what it replaces.
+    // The quotation is a list or a lone variable. A list with separators or comments gets the quotation as its origin.
+    // A lone variable's value keeps its own origin, to which only the replaced code is added.
     const Term result(heap_,
                       is_bare && has_comments && piece.type == Piece::Type::hole ? list_of({&piece, 1}) : build(piece));
     Origin origin{&reading_.tree, &instance_, no_node, anchor_, true};
@@ -120,7 +122,8 @@ class Builder {
     return list.finish();
   }
 
-  /// A name takes the kind that the grammar gives it here, so that other rules know it.
+  /// Returns the term for a hole. A name takes the kind that the grammar has in that position, such as FieldIdentifier
+  /// in `a.$x`, so that later rules match it.
   Word filled(const Hole& hole) {
     Word value = filling_.values[hole.variable];
     const Tree& tree = reading_.tree;
@@ -180,7 +183,8 @@ class Builder {
         .append(is_indented && anchor_ != no_node ? tree.indentation_at(tree[anchor_].begin) : "");
   }
 
-  /// Whether a place in a macro is a whole argument, or within a string.
+  /// Whether a hole in a macro's body, between the texts `before` and `after`, is a whole argument or is inside a
+  /// string.
   static bool stands_alone(std::string_view before, std::string_view after) {
     const std::size_t next = after.find_first_not_of(" \t\n");
     return std::ranges::count(before, '"') % 2 == 1 ||
@@ -197,8 +201,9 @@ class Builder {
   Instance& instance_;
 };
 
-/// A function is a declaration where it replaces a statement, and `T f(a);` a prototype where it replaces one. Types
-/// are built as the expressions that they look like.
+/// Whether to build the quotation's second reading. `function f() {}` is built as a declaration if it replaces a
+/// statement, and C++'s `T f(a);` as a prototype if it replaces a prototype. A type is always built as the expression
+/// that it looks like.
 bool prefers_twin(const Reading& first, const Reading& twin, Word redex, const Document& document) {
   if (!document.is(redex, KindRow::is_statement) || !twin.tree.kind(twin.roots[0]).is(KindRow::is_statement))
     return false;
@@ -225,7 +230,7 @@ Word build(const Template& built, const Filling& filling, Document& document) {
   Builder builder(reading, filling, document);
   if (!built.partners.empty()) builder.take_layouts(built.partners[is_twin ? 1 : 0]);
   Term result(document.heap(), builder.whole());
-  // What is rebuilt as it was stays as it was written.
+  // If the result is the same code as the redex, return the redex, which keeps its original text.
   const bool is_as_before = reading.tree.comments_in(reading.range).empty() &&
                             document.kind_of(result.word()) != nullptr &&
                             document.kind_of(result.word()) == document.kind_of(filling.redex) &&

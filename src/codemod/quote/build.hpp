@@ -1,4 +1,5 @@
-// Building a quotation: a term each of whose nodes knows the text that it is to be printed from.
+// Builds the term of a quotation. Each new node gets an origin that points to its text in the quotation, for the
+// printer.
 #pragma once
 
 #include <functional>
@@ -8,24 +9,26 @@
 
 namespace pleach::internal::codemod {
 
-/// A quotation at one place where it is built.
+/// A quotation as it is used at one place in the rules.
 struct Template {
   const Quotation* quotation;
-  std::vector<std::vector<Partner>> partners;  // For each reading. Empty if no left side goes with it.
+  /// For each reading, the result of pair_groups. Empty if no matched quotation has lists to pair with.
+  std::vector<std::vector<Partner>> partners;
 };
 
 struct Filling {
-  Word redex;                      // The term that the result is likely to replace.
-  Word run;                        // If the left side is several neighbours: those, as a list.
-  std::span<const Word> values;    // Of the variables.
-  std::span<const ListId> groups;  // What the groups of the left side matched.
+  Word redex;  // The current term, which the result will probably replace.
+  Word run;  // If the left side matched a window of a list, the matched elements.
+  std::span<const Word> values;  // The value of each of the quotation's variables.
+  std::span<const ListId> groups;  // For each group of the left side, the list of the file that it matched.
   std::function<std::string(Word)> text_of;
 };
 
-/// Gives a reference, or no_term if a value is of a sort that cannot stand in its place.
+/// Returns an owned reference to the built term. Returns no_term, and records why in `document`, if a variable's value
+/// cannot stand in its place (see sorts.hpp).
 [[nodiscard]] Word build(const Template& built, const Filling& filling, Document& document);
 
-/// Throws Error if the quotation can only be matched.
+/// Throws Error if the quotation has a wildcard, which cannot be built.
 void check_buildable(const Quotation& quotation);
 
 }  // namespace pleach::internal::codemod

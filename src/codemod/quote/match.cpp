@@ -8,7 +8,7 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// What a node is, if it is nothing but one other: in C++, the type of a template's argument is such a wrapper.
+/// Strips nodes that add nothing to their only child, such as the `type_descriptor` around `T` in C++'s `f<T>`.
 Word unwrapped(Word term, const Document& document) {
   for (std::vector<Word> parts;; term = parts[0]) {
     const Kind* kind = document.kind_of(term);
@@ -28,7 +28,7 @@ Word unwrapped(Word term, const Document& document) {
   }
 }
 
-/// The text of a string or a name.
+/// Returns the text of a string, a name or a macro argument.
 std::optional<std::string_view> name_in(Word term, const Document& document) {
   const bool is_name =
       document.is(term, KindRow::is_name) || document.vocabulary().kind_of(term) == document.language().tokens;
@@ -51,7 +51,8 @@ std::string without_spaces(std::string_view text) {
   return result;
 }
 
-/// A macro's body as a list of holes, and of strings for the arguments that are text. Nothing if one is partly a hole.
+/// Returns a macro's body as a list pattern, with a hole or a literal string for each argument. Returns nullopt if a
+/// variable is only a part of an argument.
 std::optional<Piece> macro_pattern(const Reading& reading, NodeId body) {
   Piece list{Piece::Type::list};
   const Offset start = reading.tree[body].begin;
@@ -69,7 +70,8 @@ std::optional<Piece> macro_pattern(const Reading& reading, NodeId body) {
   return list;
 }
 
-/// Backtracks by continuations: each step gets the goals that are left, and succeeds only if they all do.
+/// A backtracking matcher in continuation-passing style: each step is given the remaining goals, and succeeds only if
+/// they succeed too.
 class Matcher {
  public:
   Matcher(const Quotation& quotation, const Reading& reading, const Document& document,
@@ -101,12 +103,13 @@ class Matcher {
  private:
   using Terms = std::span<const Word>;
 
-  /// Pieces that are still to be matched with terms, one to one unless some are sequences.
+  /// Pieces that remain to be matched against terms. A sequence variable takes any number of terms, and any other piece
+  /// takes one.
   struct Goal {
     std::span<const Piece> pieces;
     Terms terms;
     const Goal* next;
-    bool is_open = false;  // Terms may be left over.
+    bool is_open = false;  // Whether terms may be left over, as at the end of a window.
   };
 
   struct Binding {
@@ -127,13 +130,14 @@ class Matcher {
     return lists_.back();
   }
 
-  /// Takes charge of a term that matching has made.
+  /// Takes ownership of a term until the match is over, and returns it as a span of one.
   Terms held(Word term) {
     made_.emplace_back(document_.heap(), term);
     return lists_.emplace_back(1, term);
   }
 
-  /// Tries each length from `least` to `most`, but none before the solution that has been had.
+  /// A choice point, which tries each length from `least` to `most`. When resuming, it starts at the length that the
+  /// earlier solution chose.
   template <typename Attempt>
   bool choose(std::size_t least, std::size_t most, const Attempt& attempt) {
     if (after_ != nullptr && choices_.size() < after_->size()) least = (*after_)[choices_.size()];
@@ -146,8 +150,8 @@ class Matcher {
     return false;
   }
 
-  /// A window of a fixed size reads no further than it reaches, so that rewriting all those of a list takes linear
-  /// time.
+  /// Matches the quotation against a run of elements anywhere in a list. A quotation with no sequence variable reads
+  /// only as far as it needs, so rewriting every window of a list takes linear time.
   bool match_window(Word term) {
     const std::span<const Piece> parts = reading_.piece.parts;
     const bool is_fixed = std::ranges::none_of(parts, [&](const Piece& each) { return reading_.is_sequence(each); });
@@ -227,7 +231,8 @@ class Matcher {
     return text && match_text(piece.parts, *text, rest);
   }
 
-  /// Strings and holes take turns, from a string to a string. Each hole takes as little as it can.
+  /// Matches a leaf with variables in it, such as `"get_$x"`. `parts` alternates between strings and holes, and starts
+  /// and ends with a string. Each hole takes the shortest text that it can.
   bool match_text(std::span<const Piece> parts, std::string_view text, const Goal* rest) {
     if (parts.size() == 1) return text == parts[0].text && finish(rest);
     std::vector<Word>& values = lists_.emplace_back();
@@ -250,7 +255,7 @@ class Matcher {
     std::vector<Word>& arguments = lists_.emplace_back();
     for (const Range each : macro_arguments(body)) {
       std::string text(body.substr(each.begin, each.size()));
-      // What follows it on its line must not become part of a comment.
+      // If the argument ends in a `//` comment, keep its line end, or the code printed after it would join the comment.
       if (text.find("//", text.rfind('\n') + 1) != std::string::npos && body[each.end] != ',' &&
           each.end + 1 < body.size()) {
         text += document_.line_end();
@@ -280,18 +285,19 @@ class Matcher {
 
   const Reading& reading_;
   const Document& document_;
-  const std::vector<std::uint32_t>* after_;  // Null once that solution has been passed.
+  /// The choices of the solution to resume after. Null once the search has passed it.
+  const std::vector<std::uint32_t>* after_;
   std::vector<std::uint32_t> choices_;
   std::vector<Binding> bindings_;
   std::vector<ListId> groups_;
   std::size_t attempts_ = 0;
   Terms before_window_;
   Terms after_window_;
-  std::vector<Word> window_;  // The elements of the list that have been read.
+  std::vector<Word> window_;  // The elements of the list that have been read so far.
   Word unread_ = empty_list;
   bool is_past_end_ = false;
 
-  // What goals point into.
+  // Storage for the terms and pieces that goals and bindings point to.
   std::list<std::vector<Word>> lists_;
   std::list<std::vector<Piece>> patterns_;
   std::vector<Term> made_;

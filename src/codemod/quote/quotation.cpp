@@ -1,4 +1,4 @@
-// What can be told from a quotation once it is read.
+// Queries on a parsed quotation, and on the lists of a tree.
 #include "codemod/quote/quotation.hpp"
 
 #include <algorithm>
@@ -13,7 +13,7 @@ bool has_two_sequences(const Reading& reading, const Piece& piece) {
 
 void add_literals(const Reading& reading, const Piece& piece, std::vector<std::string>& literals) {
   const Tree& tree = reading.tree;
-  // Even the words of a macro may be parted.
+  // A macro's body matches whatever its spacing, so even its words need not occur as they are written.
   if (piece.type == Piece::Type::leaf && tree.kind(piece.node).is(KindRow::is_macro)) return;
   if (piece.type == Piece::Type::string) add_words(piece.text, literals);
   if (piece.type == Piece::Type::node) {
@@ -40,7 +40,7 @@ bool are_a_pair(const Tree& tree, NodeId open, NodeId close) {
   return closer != '\0' && tree.token(close) == std::string_view(&closer, 1) && tree[open].slot == no_slot;
 }
 
-/// The variables that stand within a range, by their names.
+/// Returns the names of the variables that occur within a range.
 std::vector<std::string_view> names_within(const Quotation& quotation, const Reading& reading, Range range) {
   std::vector<std::string_view> names;
   for (const Hole& hole : reading.holes) {
@@ -50,7 +50,7 @@ std::vector<std::string_view> names_within(const Quotation& quotation, const Rea
   return names;
 }
 
-/// What the pairing of groups needs to know of one.
+/// The properties of a group that pair_groups compares.
 struct GroupFacts {
   GroupFacts(const Quotation& quotation, const Reading& reading, const Group& group)
       : names(names_within(quotation, reading, group.inside)),
@@ -62,7 +62,8 @@ struct GroupFacts {
     form = slot.flags & (SlotRow::holds_statements | SlotRow::has_commas);
     bracket = group.inside == tree[group.owner] ? ':' : tree.text[group.inside.end];
     for (const Group& other : reading.groups) depth += other.inside.contains(group.inside) ? 1U : 0U;
-    // New statements take their comments into any layout. Those next to a variable need the quotation's own.
+    // A comment in a group counts against taking another layout. Among statements it counts only next to a variable,
+    // since a quoted statement carries its comments into any layout.
     has_comments &= !holds_statements;
     for (const NodeId element : tree.parts(group.owner, group.slot)) {
       ++elements;
@@ -81,7 +82,7 @@ struct GroupFacts {
   }
 
   std::vector<std::string_view> names;
-  std::vector<std::string_view> direct;  // Those that are elements by themselves.
+  std::vector<std::string_view> direct;  // The variables that are whole elements of the list.
   std::vector<std::string_view> sequences;
   bool is_tall;
   bool has_comments;
@@ -92,7 +93,7 @@ struct GroupFacts {
   std::size_t elements = 0;
 };
 
-/// Those of `names` that are among `others`, each once.
+/// Returns the distinct `names` that are also in `others`, in the order of `names`.
 std::vector<std::string_view> shared(const std::vector<std::string_view>& names,
                                      const std::vector<std::string_view>& others) {
   std::vector<std::string_view> result;
@@ -154,7 +155,7 @@ std::vector<Partner> pair_groups(const Quotation& left, const Quotation& right, 
       const GroupFacts& from = sources[source];
       if (from.form != to.form || (from.bracket == ':') != (to.bracket == ':')) continue;
       const std::vector<std::string_view> common = shared(from.names, to.names);
-      // Captures that a rule drops, or gets from its condition, have no say.
+      // Ignore variables that only one side has: those that the rule drops, or binds in its condition.
       const bool has_same_captures = shared(from.names, built) == shared(to.names, matched);
       if (common.empty() && !(from.bracket == to.bracket && has_same_captures && from.depth == to.depth &&
                               (from.elements == to.elements)))
@@ -193,7 +194,7 @@ NodeId separator_after(const Tree& tree, NodeId element) {
 
 std::optional<std::pair<NodeId, NodeId>> brackets_of(const Tree& tree, NodeId owner, int slot) {
   const Kind& kind = tree.kind(owner);
-  // The children of a JSX element stand between its tags.
+  // For the children of a JSX element, the opening and closing tags count as the brackets.
   if (owner + 1 < tree[owner].next && tree.kind(owner + 1).is(KindRow::is_tag) && kind.slots.size() == 3 && slot == 1) {
     const NodeId closing_tag = tree.child_towards(owner, tree[owner].next - 1);
     if (tree[owner + 1].slot == 0 && tree[closing_tag].slot == 2 && kind.slots[1].has(SlotRow::repeats))
@@ -212,7 +213,8 @@ std::optional<std::pair<NodeId, NodeId>> brackets_of(const Tree& tree, NodeId ow
     } else if (are_a_pair(tree, previous, child)) {
       const FieldId field = tree[child].field;
       const SlotRow row = kind.slots[static_cast<std::size_t>(slot)];
-      // With no field to tell, the brackets are those of the last list, and not of attributes or modifiers before it.
+      // Empty brackets with no field belong to the node's last list, and not to a list of attributes or modifiers
+      // before it.
       const bool is_last = std::ranges::none_of(kind.slots.subspan(static_cast<std::size_t>(slot) + 1),
                                                 [](SlotRow each) { return each.has(SlotRow::repeats); });
       if (field != 0 ? kind.slot_of_field[field] == slot : row.has(SlotRow::repeats) && is_last)

@@ -1,7 +1,7 @@
-// `|[ ... ]|`, parsed in the language of the files that it is for.
+// A quotation, `|[ ... ]|`, parsed in the language of the files to be rewritten.
 //
-// Each variable becomes a placeholder that the grammar takes, and the text is tried in the language's contexts until it
-// parses. So no grammar has to know of variables.
+// Each variable is replaced by a placeholder that the grammar accepts, and the text is tried in each of the language's
+// contexts until it parses. The grammars therefore need no syntax for variables.
 #pragma once
 
 #include <memory>
@@ -11,54 +11,55 @@
 
 namespace pleach::internal::codemod {
 
-/// In nodes. Matching and building recurse over a quotation.
+/// The limit on a quotation's nodes and tokens. It bounds the recursion of matching and building.
 constexpr std::size_t max_quotation_size = 5000;
 
 constexpr std::uint32_t no_index = ~std::uint32_t{0};
 
-/// A place where a variable stands.
+/// One occurrence of a variable or a wildcard in a quotation.
 struct Hole {
-  std::uint32_t variable;  // None for a wildcard.
+  std::uint32_t variable;  // An index into Quotation::variables, or no_index for a wildcard.
   bool is_sequence;
   Span span;
-  Range range = {};       // In the text of the reading.
-  NodeId node = no_node;  // None if it is within a leaf.
+  Range range = {};  // The range of the placeholder in Reading::text.
+  NodeId node = no_node;  // The placeholder's node, or no_node if it is only a part of a leaf.
 };
 
-/// The term that a quotation stands for.
+/// A node of the term pattern that a quotation stands for.
 struct Piece {
   enum class Type : std::uint8_t {
-    node,    // parts: its slots.
-    leaf,    // parts: strings and holes, which together are its text.
-    string,  // text
-    some,    // parts: one.
+    node,  // `parts` has a piece for each slot.
+    leaf,  // `parts` has strings and holes, which together form the leaf's text.
+    string,  // The string is `text`.
+    some,  // `parts` has the optional value.
     none,
-    list,  // parts: its elements.
+    list,  // `parts` has the elements.
     hole,
   };
 
   Type type;
   NodeId node = no_node;
-  std::uint32_t index = no_index;  // Of a hole, or of a list's group.
+  /// For a hole, its index in Reading::holes. For a list, its index in Reading::groups, if it has one.
+  std::uint32_t index = no_index;
   std::string text = {};
   std::vector<Piece> parts = {};
 };
 
-/// A list between brackets, or an indented block.
+/// A list of a quotation that has a layout of its own: one between brackets, or an indented block.
 struct Group {
   NodeId owner;
   int slot;
   Range inside;
 };
 
-/// One way to parse a quotation.
+/// One parse of a quotation. There may be several: `a::b` is both an expression and a type.
 struct Reading {
-  std::string text;  // With its context.
+  std::string text;  // The parsed text: the quotation, with placeholders, inside its context.
   Tree tree;
-  Range range;  // Of the quotation in the text.
+  Range range;  // The range of the quotation in `text`.
   std::vector<NodeId> roots = {};
   std::vector<Hole> holes = {};
-  std::vector<Group> groups = {};  // The outer before the inner.
+  std::vector<Group> groups = {};  // An outer group comes before the groups in it.
   Piece piece = {};
 
   [[nodiscard]] const Hole* hole_at(NodeId node) const;
@@ -67,11 +68,12 @@ struct Reading {
   }
 };
 
-/// The group of the left side whose layout a group of the right side may take.
+/// Names the group of a rule's left side whose matched list may supply the layout for a group of the right side.
 struct Partner {
   std::uint32_t group = no_index;
   bool only_to_save_comments = false;
-  bool asks_for_lines = false;  // The right side breaks its lines, and the left side does not.
+  /// The right side's group has line breaks and the left side's has none, so use the matched list only if it has some.
+  bool asks_for_lines = false;
 };
 
 struct Quotation {
@@ -83,34 +85,37 @@ struct Quotation {
   Span span;
   std::vector<Variable> variables = {};
   std::vector<std::unique_ptr<Reading>> readings =
-      {};  // After the first, declarations or types that are spelled like it.
+      {};  // The main reading, and then any declarations or types with the same spelling.
 
   [[nodiscard]] const Reading& reading() const { return *readings[0]; }
 
-  /// Whether it can match one term in several ways.
+  /// Whether the quotation can match one term in several ways, because one of its lists has two sequence variables.
   [[nodiscard]] bool can_backtrack() const;
-  /// Whether it is a sequence that leaves open what comes before or after it.
+  /// Whether the quotation is a window: a run of elements that can match in the middle of a longer list. `$a; $b;` is
+  /// one, and `$xs... $a; $ys...` is not.
   [[nodiscard]] bool is_window() const;
-  /// Texts that are in any file in which it matches.
+  /// Returns texts that every file with a match must contain.
   [[nodiscard]] std::vector<std::string> literals() const;
 };
 
-/// `body` is what stands between the delimiters. Throws Error.
+/// Parses `body`, the text between `|[` and `]|`. Throws Error if it does not parse.
 [[nodiscard]] Quotation read_quotation(const Span& body, const Language& language);
 
-/// What a file must contain for a term to hold this string. The layout in a token of several words may differ.
+/// Appends the words that a file must contain if its term holds the string `text`. It splits the text because a token
+/// such as `not in` may be written with any white space.
 void add_words(std::string_view text, std::vector<std::string>& words);
 
-/// For each group of `right`.
+/// For each group in `reading`, a reading of `right`, chooses the group of `left` to take the layout from. It prefers
+/// one that holds the same variables.
 [[nodiscard]] std::vector<Partner> pair_groups(const Quotation& left, const Quotation& right, const Reading& reading);
 
-/// The brackets round the elements of a list slot, if it has any.
+/// Returns the opening and closing bracket tokens of a list slot, if it has brackets.
 [[nodiscard]] std::optional<std::pair<NodeId, NodeId>> brackets_of(const Tree& tree, NodeId owner, int slot);
 
-/// The comma or semicolon that follows an element of a list, or no_node.
+/// Returns the comma or semicolon that follows an element of a list, or no_node.
 [[nodiscard]] NodeId separator_after(const Tree& tree, NodeId element);
 
-/// The arguments in a macro's body, which starts and ends with its brackets.
+/// Returns the range of each comma-separated argument in a macro's body. `body` includes the outer brackets.
 [[nodiscard]] std::vector<Range> macro_arguments(std::string_view body);
 
 }  // namespace pleach::internal::codemod

@@ -1,4 +1,4 @@
-// The search for a context and for placeholders with which a quotation parses.
+// Parses a quotation, by searching for a context and for placeholders with which the grammar accepts it.
 #include <algorithm>
 
 #include "codemod/quote/quotation.hpp"
@@ -9,13 +9,14 @@ namespace {
 
 constexpr bool starts_variable(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 
-/// A quotation without its margin, cut at its variables.
+/// A quotation's text, with its common indentation removed, split at its variables.
 struct Cut {
-  std::vector<std::string> texts = {""};  // One more than there are holes.
+  std::vector<std::string> texts = {""};  // The text before each hole, and then the text after the last.
   std::vector<Hole> holes = {};
 };
 
-/// The column of the first line's text, or of the leftmost line if that is less.
+/// Returns the indentation to remove: the column at which the quotation starts, or that of its leftmost line if that is
+/// less.
 std::size_t margin_of(std::string_view all, std::size_t begin, std::size_t end) {
   const std::size_t line = all.substr(0, begin).rfind('\n') + 1;
   auto margin = static_cast<std::size_t>(
@@ -66,12 +67,12 @@ class QuotationReader {
  public:
   QuotationReader(Cut cut, const Language& language) : cut_(std::move(cut)), language_(language) {}
 
-  /// Null if it does not parse.
+  /// Returns the main reading, or null if the quotation does not parse.
   std::unique_ptr<Reading> first_reading() {
     std::vector<std::string_view> contexts = table().contexts;
     const bool is_braced = cut_.texts[0].starts_with('{') && !table().block_context.empty();
     if (is_braced) contexts.insert(contexts.begin(), table().block_context);
-    // A statement's semicolon may be left off, where that gives no other reading.
+    // If the quotation parses in no context, try again with a final semicolon, which users may leave off.
     for (const bool adds_semicolon : {false, true}) {
       adds_semicolon_ = adds_semicolon;
       for (const bool searches : {false, true}) {
@@ -84,11 +85,12 @@ class QuotationReader {
     return nullptr;
   }
 
-  /// Null unless the expression is also a declaration or a type in this context. `$x.y` is meant for expressions alone.
+  /// Returns the reading in `context` if it is a declaration or a type with the spelling of `first`, and otherwise
+  /// null. A quotation that starts with a variable, such as `$x.y`, stays an expression.
   std::unique_ptr<Reading> twin_of(const Reading& first, std::string_view context) {
     if (first.roots.size() != 1) return nullptr;
     const bool is_expression = first.tree.kind(first.roots[0]).is(KindRow::is_expression);
-    // In a function of C++, `T f(a);` declares a variable, and outside it a function.
+    // In C++, `T f(a);` declares a variable inside a function, and a function outside one.
     const auto has_arguments = [](const Tree& tree) {
       return std::ranges::count(tree.nodes, tree.language->find("argument_list", false), &Node::kind);
     };
@@ -101,7 +103,7 @@ class QuotationReader {
     return is_twin ? std::move(second) : nullptr;
   }
 
-  /// The sequence variable that was the only fault of some attempt.
+  /// Returns a sequence variable that stood outside any list in an attempt that otherwise parsed, or null.
   [[nodiscard]] const Hole* misplaced() const { return misplaced_; }
 
  private:
@@ -143,7 +145,7 @@ class QuotationReader {
       return true;
     };
     if (!best.reading && likely != plain) consider(plain);
-    // Each round makes the one change that helps most.
+    // Hill climbing: each round makes the one change of placeholder that lowers the error score most.
     for (bool has_improved = searches; has_improved && !best.reading;) {
       has_improved = false;
       const Fillers start = fillers_;
@@ -183,7 +185,7 @@ class QuotationReader {
     return {faults, faults == 0 ? std::move(reading) : nullptr};
   }
 
-  /// In a comment, `$x` is only text.
+  /// Tries again with hole `index` as literal text, because `$x` inside a comment is not a variable.
   Attempt attempt_with_text_for(std::size_t index, std::string_view context, Fillers fillers) {
     const auto place = static_cast<std::ptrdiff_t>(index);
     QuotationReader simpler = *this;
@@ -214,7 +216,8 @@ class QuotationReader {
     text += context.substr(mark + 1);
   }
 
-  /// The node, or the neighbours in a list, that are exactly the quotation less the comments round it.
+  /// Sets reading.roots to the node, or the adjacent list elements, that span exactly the quotation without its outer
+  /// comments. Returns false if there are none.
   static bool find_roots(Reading& reading) {
     const Tree& tree = reading.tree;
     const auto first =
@@ -228,7 +231,7 @@ class QuotationReader {
     }
     if (end > reading.range.end || tree[first->parent].kind == tree.language->error) return false;
 
-    // From the outermost node that starts there, to the innermost that still reaches the end.
+    // Descend from the outermost node that starts at the quotation to the innermost that still spans all of it.
     auto root = static_cast<NodeId>(first - tree.nodes.begin());
     while (tree[root].end > reading.range.end && tree[root].next > root + 1) ++root;
     const auto reaches_end = [&](NodeId id) { return tree[id].end >= end && tree[id].end <= reading.range.end; };
@@ -251,7 +254,7 @@ class QuotationReader {
     return false;
   }
 
-  /// Whether it has only comments.
+  /// Whether the quotation has nothing but comments and white space.
   static bool is_void(const Reading& reading) {
     Offset at = reading.range.begin;
     for (const Range comment : reading.tree.comments_in(reading.range)) {
@@ -268,7 +271,8 @@ class QuotationReader {
     return true;
   }
 
-  /// A variable stands for the outermost node that is only its placeholder, so that it matches most.
+  /// Sets hole.node to the outermost node that consists of the placeholder alone, so that the variable matches as much
+  /// as possible. Returns false if there is none.
   static bool place(Hole& hole, const Tree& tree) {
     const bool may_end_early = tree.text[hole.range.end - 1] == ',' || tree.text[hole.range.end - 1] == ';';
     for (NodeId id = tree.first_at(hole.range.begin); id < tree.nodes.size() && tree[id].begin == hole.range.begin;
@@ -291,12 +295,12 @@ class QuotationReader {
     return (after - 1)->contains(hole.range) && kind.is(hole.is_sequence ? KindRow::is_macro : KindRow::is_leaf);
   }
 
-  /// Bounds the search for a large quotation that has a mistake.
+  /// Bounds the search for placeholders, which would take long on a large quotation that has a syntax error.
   static constexpr std::size_t max_parsed_bytes = 1 << 20;
 
   Cut cut_;
   const Language& language_;
-  Fillers fillers_;  // Of the best attempt in the latest context.
+  Fillers fillers_;  // The placeholders of the best attempt in the context that was tried last.
   bool adds_semicolon_ = false;
   std::size_t parsed_bytes_ = 0;
   const Hole* misplaced_ = nullptr;
@@ -369,7 +373,7 @@ class PieceMaker {
   const Tree& tree_;
 };
 
-/// Leaves out the variables that stood only in comments.
+/// Removes the variables that occurred only inside comments, and renumbers the rest.
 void drop_unused_variables(Quotation& quotation) {
   for (auto index = static_cast<std::uint32_t>(quotation.variables.size()); index-- > 0;) {
     if (std::ranges::count(quotation.reading().holes, index, &Hole::variable) > 0) continue;

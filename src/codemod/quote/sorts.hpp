@@ -1,5 +1,6 @@
-// A variable can capture what is no expression: a keyword argument, a spread, a declarator. As an operand, its text
-// would mean something else or nothing, so a rule that builds it there does not apply.
+// A variable can capture a node that is not an expression, such as a keyword argument, a spread or a declarator. Built
+// as an operand, as `*b` would be in `$x.size`, its text would be invalid or mean something else. So the rule does not
+// apply there.
 #pragma once
 
 #include "codemod/quote/quotation.hpp"
@@ -7,7 +8,7 @@
 
 namespace pleach::internal::codemod {
 
-/// Why the quotation cannot be built with these values in place of `redex`, or nothing.
+/// Returns the reason why the quotation cannot be built with these values to replace `redex`, or "" if it can.
 [[nodiscard]] std::string sort_error(const Reading& reading, std::span<const Word> values, Word redex,
                                      const Document& document);
 

@@ -40,7 +40,8 @@ class Lowerer {
   }
 
  private:
-  /// A quotation in a pattern, whose place a variable has taken.
+  /// A quotation in a pattern that has been replaced by a generated variable. `number` makes its generated names
+  /// unique.
   struct Matched {
     const Quotation* quotation;
     std::string number;
@@ -50,7 +51,7 @@ class Lowerer {
     }
   };
 
-  // Reading.
+  // Parsing the quotations.
 
   void read_all(Syntax& node) {
     for (Syntax& child : node.children) read_all(child);
@@ -90,7 +91,7 @@ class Lowerer {
     for (const Quotation::Variable& variable : quotation_of(node).variables) ++counts[variable.name];
   }
 
-  /// The variables that occur nowhere else in the definition.
+  /// Returns the variables of `parts` that occur nowhere else in the current definition.
   [[nodiscard]] std::set<std::string> names_only_in(std::span<const Syntax> parts) const {
     NameCounts counts;
     for (const Syntax& part : parts) count_names(part, counts);
@@ -112,7 +113,7 @@ class Lowerer {
     return strategy.kind == Form::match || strategy.kind == Form::assignment ? strategy.children.data() : nullptr;
   }
 
-  // Strategies and built terms.
+  // Lowering strategies and built terms.
 
   void walk(Syntax& node) {
     Syntaxes& parts = node.children;
@@ -149,7 +150,8 @@ class Lowerer {
     for (Syntax& part : parts) walk(part);
   }
 
-  /// What follows a match with a quotation is the condition of that match.
+  /// Lowers `s1; s2; ...`. The steps after a match with a quotation are nested in that match, so that their failure
+  /// makes it try its next solution.
   void lower_sequence(Syntax& node) {
     Syntaxes& steps = node.children;
     for (auto step = steps.begin(); step != steps.end(); ++step) {
@@ -177,7 +179,7 @@ class Lowerer {
     }
   }
 
-  /// Gives the variables that must be fresh each time that the rule is applied.
+  /// Lowers a rule, and returns the variables that need a fresh scope each time that it is applied.
   Syntaxes lower_rule(Syntax& rule, bool is_lambda) {
     Syntaxes& parts = rule.children;
     if (!has_quotation(parts[0])) {
@@ -229,9 +231,10 @@ class Lowerer {
     return make.of(Form::wrapped, nodes(call(add(std::move(service)), make, std::move(arguments))));
   }
 
-  // Patterns.
+  // Lowering patterns.
 
-  /// Puts a variable with the outline of each quotation in its place. What the pattern itself binds leaves `own`.
+  /// Replaces each quotation in `pattern` with `variable@Root(_, ...)`, and returns those quotations. Removes from
+  /// `own` the variables that the rest of the pattern binds.
   std::vector<Matched> take_quotations(Syntax& pattern, std::set<std::string>& own) {
     std::vector<Matched> matched;
     const auto visit = [&](const auto& again, Syntax& node) -> void {
@@ -253,7 +256,8 @@ class Lowerer {
     return matched;
   }
 
-  /// The engine tests the root, so that few terms reach the matcher.
+  /// Returns a pattern for the quotation's root constructor alone. The engine tests that cheaply, so few terms reach
+  /// the matcher.
   static Syntax outline_of(const Quotation& quotation) {
     const Maker make{quotation.span};
     const Reading& reading = quotation.reading();
@@ -269,7 +273,8 @@ class Lowerer {
     return variables;
   }
 
-  /// Matches the quotations, and then applies `rest`. `own` are the variables that each new attempt binds anew.
+  /// Returns a strategy that matches the quotations and then applies `rest`. The variables in `own` are bound afresh
+  /// for each solution that is tried.
   Syntax followed_by(std::span<const Matched> matched, Syntax rest, const std::set<std::string>& own,
                      bool is_window = false) {
     if (matched.empty()) return rest;
@@ -308,7 +313,8 @@ class Lowerer {
                                     make.call(loop, {}, nodes(make.of(Form::wrapped, nodes(std::move(solve)))))));
   }
 
-  /// A rule for neighbours in a list rewrites each stretch that it fits, from left to right.
+  /// Returns a strategy that applies a rule, whose left side is a run of list elements, to each matching run from left
+  /// to right.
   Syntax each_window(const Matched& window, Syntax rest, const std::set<std::string>& own) {
     const Maker make{window.quotation->span};
     const std::string loop = window.own("windows").text;
@@ -324,7 +330,8 @@ class Lowerer {
     return make.of(Form::let, nodes(make.definition(loop, {}, {}, std::move(body)), make.call(loop, {}, {})));
   }
 
-  /// The left side of a dynamic rule is its key, so it must be a pattern that Stratego can see into.
+  /// Converts the quotations in a pattern to plain constructor patterns. A dynamic rule needs that, as its left side is
+  /// a key that Stratego must inspect, and so does a term parameter.
   void make_plain(Syntax& pattern) {
     if (pattern.kind != Form::code) {
       for (Syntax& child : pattern.children) {
@@ -366,7 +373,7 @@ class Lowerer {
     }
   }
 
-  // What every program gets.
+  // Services, and the declarations that are added to every program.
 
   std::size_t add(Service service) {
     services_.all.push_back(std::move(service));
@@ -413,7 +420,7 @@ class Lowerer {
   const Purpose& purpose_;
   Diagnostics& diagnostics_;
   Services services_;
-  NameCounts names_;  // In the definition at hand.
+  NameCounts names_;  // How often each name occurs in the current definition.
   const Matched* left_side_ = nullptr;
 };
 

@@ -1,9 +1,9 @@
-// From Stratego with quotations to plain Stratego, for one language. The engines never see a quotation.
+// Lowers Stratego with quotations to plain Stratego, for one language, so that the engines never see a quotation.
 //
 //   |[ f($x) ]| -> |[ g($x) ]|    becomes    t@Call(_, _) -> <build>(<id>, groups, x) where [groups, x] := <match> t
 //
-// A quotation that can match in several ways becomes a loop round all that follows it, which tries the next way
-// when that fails.
+// A quotation that can match in several ways becomes a loop around the rest of the rule, which tries the next match
+// whenever the rest fails.
 #pragma once
 
 #include "codemod/rules/services.hpp"
@@ -11,16 +11,18 @@
 
 namespace pleach::internal::codemod {
 
-/// The strategy that is applied to a file. It does not fail.
+/// The name of the generated strategy that is applied to each file. It never fails.
 constexpr std::string_view entry_strategy = "file%";
 
 struct Purpose {
-  std::string main;  // Empty if the rules are only checked.
+  std::string main;  // The strategy to run, or empty if the rules are only checked.
   bool is_search = false;
-  std::vector<Source> quotations = {};  // If there are any, they stand in for the module's own, in order.
+  /// Texts that replace the module's first quotations, in order. This is how `-p` and `-r` are passed.
+  std::vector<Source> quotations = {};
 };
 
-/// Also declares the language's constructors, and defines the entry and the strategies for source code.
+/// Replaces the quotations in `modules` with calls to the returned services. It also declares the language's
+/// constructors, and defines the entry strategy, `source-text`, `is-expression` and `is-statement`.
 [[nodiscard]] Services lower_quotations(stratego::Modules& modules, const Language& language, const Purpose& purpose,
                                         Diagnostics& diagnostics);
 

@@ -10,15 +10,16 @@ namespace {
 
 namespace core = stratego::core;
 
-/// The most that a strategy can do to a term of the file.
+/// An upper bound on what a strategy can do to a term of the file. Each value includes those before it.
 enum class Power : std::uint8_t {
   fails,
-  keeps,     // It may succeed, with the same term.
-  computes,  // It may succeed with another term, and has no effect.
+  keeps,  // It may succeed, but leaves the term unchanged.
+  computes,  // It may succeed with another term, but has no side effect.
   anything,
 };
 
-/// The words of a quotation that may be only a part of a token: those in strings, and those next to a variable.
+/// Collects the words of a quotation that need not be whole words in a matching file: all but those of complete names.
+/// Examples are the words in a string, and the `get_` of `get_$x`.
 void gather_fragments(const Reading& reading, const Piece& piece, std::vector<std::string>& fragments) {
   if (piece.type == Piece::Type::leaf && piece.parts.size() == 1 && reading.tree.kind(piece.node).is(KindRow::is_name))
     return;
@@ -38,10 +39,11 @@ std::vector<RequiredText> required_by(const Quotation& quotation) {
   return required;
 }
 
-/// Other bytes may be white space, such as a no-break space in JavaScript.
+/// Excludes non-ASCII bytes, which may be white space, such as a no-break space in JavaScript.
 bool is_ascii_word_character(char c) { return is_word_character(c) && (c & 0x80) == 0; }
 
-/// Whether a name or a keyword can start at `offset`. One can right after a number, as in Python's `1if` or `1.e3or`.
+/// Whether a name or a keyword can start at `offset`. One can start directly after a number, as in Python's `1if` or
+/// `1.e3or`.
 bool can_start_word(std::string_view text, std::size_t offset) {
   std::size_t start = offset;
   while (start > 0 && is_ascii_word_character(text[start - 1])) --start;
@@ -65,7 +67,8 @@ class PowerAnalysis {
  public:
   PowerAnalysis(const core::Unit& unit, const Services& services) : unit_(unit), services_(services) {}
 
-  /// Recursion is first supposed to fail, and the estimates grow until they hold.
+  /// Computes a least fixed point: each recursive call is first assumed to fail, and the estimates are raised until
+  /// none changes.
   Power of_entry() {
     Power power = Power::fails;
     do {
@@ -149,14 +152,15 @@ class PowerAnalysis {
         power = of(step);
       } else if (power == Power::computes && step.kind != Form::match && step.kind != Form::build &&
                  step.kind != Form::id) {
-        // Nothing is known of what a strategy does to a term that is not the file's.
+        // The term is no longer one of the file's, so patterns with literals cannot be assumed to fail on it.
         power = Power::anything;
       }
     }
     return power;
   }
 
-  /// A quotation is matched against a part of the current term, which is the file's wherever the analysis gets to.
+  /// A quotation with literals can be assumed to fail, since it is matched against a part of the current term, and the
+  /// analysis gets here only while that term is the file's.
   Power of_primitive(const core::Strategy& strategy) {
     const primitives::Primitive& primitive = *unit_.primitives[strategy.id];
     if (primitive.role != primitives::Role::calls_external)

@@ -1,7 +1,7 @@
-// Which files need not be parsed. Searching for a word is a hundred times faster.
+// Finds the files that need not be parsed, by searching for words, which is a hundred times faster than parsing.
 //
-// The program is run on no term in particular, supposing that each pattern with a literal in it fails. If it then
-// builds nothing and has no effect, it does nothing to a file that lacks a literal of each pattern that it tried.
+// The program is interpreted abstractly, assuming that every pattern with literal text in it fails. If it then changes
+// nothing and has no side effect, it can affect only a file that contains all the literals of one of those patterns.
 #pragma once
 
 #include "codemod/rules/services.hpp"
@@ -9,24 +9,25 @@
 
 namespace pleach::internal::codemod {
 
-/// Text that is in any file in which a pattern matches.
+/// Text that a file must contain for a pattern to match in it.
 struct RequiredText {
   std::string text;
-  bool is_whole_word = false;  // A name or a keyword, so that `len` in `length` does not count.
+  bool is_whole_word = false;  // True for a name or a keyword, so that `len` in `length` does not count.
 
   auto operator<=>(const RequiredText&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 class Prefilter {
  public:
-  /// Lets every file pass.
+  /// A default Prefilter accepts every file.
   Prefilter() = default;
   Prefilter(const stratego::core::Unit& unit, const Services& services);
 
   [[nodiscard]] bool may_matter(std::string_view text) const;
 
  private:
-  std::optional<std::vector<std::vector<RequiredText>>> patterns_;  // The literals of each, the longest first.
+  /// The literals of each pattern, longest first. Unset if no file can be skipped.
+  std::optional<std::vector<std::vector<RequiredText>>> patterns_;
 };
 
 }  // namespace pleach::internal::codemod

@@ -10,7 +10,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-// What only pleach reads travels as a string, which costs one allocation and is freed like any term.
+// Data that the rules only pass along is packed into a string term, which costs one allocation and is freed like any
+// term.
 
 template <typename Item>
 Word packed(Heap& heap, const std::vector<Item>& items) {
@@ -80,7 +81,8 @@ Word Server::build(const Service& service) {
                         document_);
 }
 
-/// Null if the terms have no sure place in the file, or if that is the place of the latest match.
+/// Records a result of the search. Returns null, and records nothing, if the terms have no reliable position in the
+/// file or if the range repeats that of the previous result.
 Match* Server::report(Word first, Word last) {
   const NodeId from = document_.origin_of(first).anchor;
   const NodeId to = document_.origin_of(last).anchor;

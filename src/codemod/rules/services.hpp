@@ -1,4 +1,5 @@
-// What a program for source code asks of pleach while it runs, through the primitive `call_external`.
+// The operations that a lowered program calls at run time, through the primitive `call_external`: matching and building
+// quotations, and the built-in strategies for source code.
 #pragma once
 
 #include <deque>
@@ -10,18 +11,20 @@ namespace pleach::internal::codemod {
 
 struct Service {
   enum class Kind : std::uint8_t {
-    match,  // [term, earlier solution?] gives the solution [choices, [groups, matched neighbours...], values...].
-    build,  // [redex, [groups, matched neighbours...], values...]
+    /// Takes [term, previous solution if any], and returns the solution [choices, [groups, window elements...],
+    /// values...].
+    match,
+    build,  // Takes [redex, [groups, window elements...], values...], and returns the built term.
     source_text,
     is_expression,
     is_statement,
-    report,  // [term] is what a search has found.
+    report,  // Takes [term], and records it as a result of the search.
   };
 
   Kind kind;
   Template quoted = {};
   bool is_window = false;
-  bool reports = false;  // Each solution is what a search has found.
+  bool reports = false;  // Whether each solution is recorded as a result of the search.
 };
 
 struct Services {
@@ -34,16 +37,17 @@ struct Match {
   std::vector<std::pair<std::string_view, std::string>> captures = {};
 };
 
-/// Serves the run on one file.
+/// Carries out the service calls that the rules make on one file.
 class Server {
  public:
   Server(const Services& services, Document& document, PrintingStack& stack)
       : services_(services), document_(document), stack_(stack) {}
 
-  /// Gives a reference, or no_term. A program may call the primitive itself, so any arguments may come.
+  /// Runs service `index` on the arguments in `list`. Returns an owned reference, or no_term for failure. The arguments
+  /// are not trusted, since a program can call the primitive directly.
   [[nodiscard]] Word serve(std::size_t index, Word list);
 
-  /// In source order, the outer before the inner.
+  /// Returns the results of the search in source order, with an outer match before those inside it.
   [[nodiscard]] std::vector<Match> take_matches();
 
  private:

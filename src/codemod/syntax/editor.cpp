@@ -72,7 +72,7 @@ void TreeEditor::grow_ancestors(NodeId id) {
   const Offset end = tree_[id].end;
   do {
     tree_.nodes[id].end = end;
-    // The parser may have put a missing token in the masked text.
+    // Move any later node out of the restored text: the parser may have put a missing token there.
     for (NodeId next = tree_[id].next; next < original_size_ && tree_[next].begin < end; ++next)
       static_cast<Range&>(tree_.nodes[next]) = {end, std::max(end, tree_[next].end)};
     id = tree_[id].parent;
@@ -98,7 +98,7 @@ void TreeEditor::refuse_operators_round(NodeId id) {
 
 void TreeEditor::assign(NodeId id, NodeId other) {
   copy_place(id, other);
-  // No later pass may take it for the owner of those children.
+  // Change the kind of `other`, so that no later pass takes it for the parent of these children.
   tree_.nodes[other].kind = tree_.language->error;
 }
 
@@ -175,7 +175,7 @@ NodeId TreeEditor::copy_nodes(const Tree& other, NodeId root, std::ptrdiff_t shi
   return copy;
 }
 
-/// Copies what another tree notes of a range beside its nodes.
+/// Copies the errors, comments and other side tables that `other` has within `range`, adding `shift` to their offsets.
 void TreeEditor::copy_ranges(const Tree& other, Range range, std::ptrdiff_t shift) {
   const auto moved = [&](Offset at) { return static_cast<Offset>(at + shift); };
   for (auto each = std::ranges::lower_bound(other.undecided, range.begin);
@@ -187,7 +187,7 @@ void TreeEditor::copy_ranges(const Tree& other, Range range, std::ptrdiff_t shif
          each != (other.*member).end() && each->begin <= range.end; ++each) {
       if (!range.contains(*each)) continue;
       const Range copy{moved(each->begin), moved(each->end)};
-      // Errors are sorted after all repairs.
+      // Errors can simply be appended, as the parser sorts them after all repairs.
       const auto place =
           member == &Tree::errors ? own.end() : std::ranges::lower_bound(own, copy.begin, {}, &Range::begin);
       if (place == own.end() || place->begin != copy.begin) own.insert(place, copy);
@@ -205,7 +205,7 @@ void TreeEditor::finish() {
   struct Open {
     NodeId copy;
     const Ids* list;
-    NodeId at;  // An index into the list, or else the next child.
+    NodeId at;  // The next child to copy: an index into `list`, or a NodeId if `list` is null.
     NodeId end;
   };
   std::vector<Node> nodes;

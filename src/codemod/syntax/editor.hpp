@@ -1,8 +1,8 @@
 // Changes the shape of a tree, for the repairs that follow parsing.
 //
-// A Tree is one array in source order, so each change of shape would move the rest of it. The editor instead notes the
-// new children of the nodes that change, appends the nodes that are new, and writes the array again once, at the end.
-// Until then a node's id names its place: its field stays when its kind and children change.
+// A Tree is one array in source order, so each change of shape would have to move the rest of the array. The editor
+// instead records the new children of each changed node, appends new nodes, and rebuilds the array once, in finish().
+// Until then a NodeId names a position in the tree: giving it another kind or other children leaves its field as it is.
 //
 // Invariant: the tokens of the tree stay in the order of the text.
 #pragma once
@@ -11,7 +11,7 @@
 
 namespace pleach::internal::codemod {
 
-/// Characters to mask for another parse.
+/// A repair's request to parse the text again, with `text` in place of the characters at `at`.
 struct Substitution {
   Offset at;
   std::string text;
@@ -25,13 +25,13 @@ class TreeEditor {
   TreeEditor(Tree& tree, std::string_view parsed, int nesting)
       : tree_(tree), parsed_(parsed), nesting_(nesting), original_size_(static_cast<NodeId>(tree.nodes.size())) {}
 
-  /// Its `next` links and `children()` tell the shape before any edit.
+  /// The tree that is being edited. Its `next` links and children() still describe the shape before any edit.
   [[nodiscard]] Tree& tree() const { return tree_; }
   [[nodiscard]] NodeId original_size() const { return original_size_; }
-  /// 0 for a file, 1 for a fragment of it that is parsed by itself, and so on.
+  /// The depth of this parse: 0 for a file, 1 for a fragment that a repair of the file parses separately, and so on.
   [[nodiscard]] int nesting() const { return nesting_; }
 
-  // These take no_node, and give it or an empty text if there is no answer.
+  // These queries see the edits. They accept no_node, and return no_node or an empty text if there is no answer.
   [[nodiscard]] std::string_view kind(NodeId id) const { return tree_.name(id); }
   [[nodiscard]] std::string_view token(NodeId id) const { return tree_.token(id); }
   [[nodiscard]] std::string_view text(NodeId id) const { return id == no_node ? "" : tree_.text_of(tree_[id]); }
@@ -39,46 +39,47 @@ class TreeEditor {
   [[nodiscard]] NodeId first(NodeId id) const;
   [[nodiscard]] NodeId last(NodeId id) const;
   [[nodiscard]] NodeId child(NodeId id, std::string_view field) const;
-  /// The first token that the node's term keeps, which for an operator is its sign.
+  /// Returns the first token that the node's term keeps, such as the `+` of `a + b`.
   [[nodiscard]] std::string_view sign(NodeId id) const;
   [[nodiscard]] Ids children(NodeId id) const;
 
-  /// For a leaf, or for a kind of the same shape.
+  /// Changes a node's kind without refilling its slots, so the node must be a leaf or the new kind must have the same
+  /// shape.
   void rename(NodeId id, std::string_view kind) { tree_.nodes[id].kind = tree_.language->find(kind, false); }
-  /// Gives a token the kind that its text has. If the language has no such token, it is an error.
+  /// Sets a token's kind from its unmasked text. Text that is no token of the language becomes a syntax error.
   void respell(NodeId id);
-  /// Gives `id`, for use in a list of children.
+  /// Sets the node's field and returns `id`, for use in a list of children.
   NodeId with_field(NodeId id, std::string_view field);
   void reshape(NodeId id, std::string_view kind, Ids children);
   void set_children(NodeId id, Ids children);
-  /// For a node that has got text back from a mask, at its end.
+  /// Extends the ancestors of a node to its end. Call it when masked text has been put back at the end of the node.
   void grow_ancestors(NodeId id);
-  /// Treats a node as code that did not parse.
+  /// Turns a node into an Error and records a syntax error there, so that rewriting leaves it alone.
   void refuse(NodeId id);
-  /// Likewise, and also the operators that it starts with.
+  /// Calls mark_error on a node, on its first child if that is an operator, and so on down.
   void refuse_chain(NodeId id);
-  /// Refuses the operators that start with a node, up to a comma.
+  /// Calls mark_error on each operator that starts with the node, from the inside out, and stops at a comma operator.
   void refuse_operators_round(NodeId id);
-  /// The place `id` gets the kind and the children of `other`, which leaves the tree.
+  /// Replaces the kind, range and children of `id` with those of `other`, which is removed from the tree.
   void assign(NodeId id, NodeId other);
 
-  // These give a node that has no place yet.
+  // These create a node with no parent, for use in a list of children.
   [[nodiscard]] NodeId add_leaf(std::string_view kind, Range range);
   [[nodiscard]] NodeId add_token(Range range);
   [[nodiscard]] NodeId add(std::string_view kind, Ids children);
-  /// A node that takes over the kind and the children of `id`, which is to be reshaped next.
+  /// Creates a node with the kind and the children of `id`. The caller must then give `id` new children.
   [[nodiscard]] NodeId move_out(NodeId id);
-  /// A copy of a node from the tree of another text, in which everything stands `shift` bytes earlier.
+  /// Copies the subtree at `root` from the tree of another text, adds `shift` to its offsets, and returns the copy.
   [[nodiscard]] NodeId graft(const Tree& other, NodeId root, std::ptrdiff_t shift);
 
-  /// Gives a leaf, for children, the largest nodes that another tree of the same text has within it.
+  /// Gives `leaf` children: copies of the outermost nodes in its range in `other`, a different parse of the same text.
   void graft_children(NodeId leaf, const Tree& other);
 
-  /// Asks for another parse, in which the characters at `at` are these.
+  /// Requests another parse with `text` in place of the characters at `at`, unless this parse already saw that text.
   void substitute(Offset at, std::string text);
   [[nodiscard]] std::vector<Substitution>& substitutions() { return substitutions_; }
 
-  /// Puts the tree in source order again.
+  /// Rebuilds the array of nodes in source order. This changes the NodeIds.
   void finish();
 
  private:
@@ -98,7 +99,7 @@ class TreeEditor {
   int nesting_;
   NodeId original_size_;
   std::vector<Substitution> substitutions_;
-  std::vector<std::uint32_t> list_of_node_;  // One more than an index into lists_, or 0.
+  std::vector<std::uint32_t> list_of_node_;  // For each edited node, its index in lists_ plus 1. Otherwise 0.
   std::vector<Ids> lists_;
 };
 

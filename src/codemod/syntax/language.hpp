@@ -1,4 +1,5 @@
-// A language's table, joined with its tree-sitter grammar so that a node's kind, slot and meaning are one look-up each.
+// A language's table, joined with its tree-sitter grammar, so that finding a node's kind or slot takes one array
+// look-up.
 #pragma once
 
 #include <memory>
@@ -14,18 +15,20 @@ using FieldId = std::uint8_t;
 struct Repairs;
 class TreeEditor;
 
-/// How tightly an operator binds.
+/// The precedence of an operator, and the precedences that its operands need.
 struct Operator {
-  std::vector<std::string_view> signs;  // Empty if it stands for all those of its kind.
+  /// The operator tokens that this row is for, or empty for all tokens of its kind.
+  std::vector<std::string_view> signs;
   Level level;
-  Level left;  // The loosest that its first operand may be. None if it starts with no operand.
+  /// The lowest precedence that the first operand may have, or no_level if the operator starts with a token.
+  Level left;
   Level right;
 };
 
-/// The words of a text, which spaces separate.
+/// Splits a text at its spaces.
 [[nodiscard]] std::vector<std::string_view> words_of(std::string_view text);
 
-/// For messages: "an array pattern" for `array_pattern`.
+/// Returns the name of a kind as a phrase for a message: "an array pattern" for `array_pattern`.
 [[nodiscard]] std::string in_words(std::string_view kind);
 
 /// A kind of node or of token.
@@ -42,14 +45,16 @@ struct Kind {
   std::span<const SlotRow> slots = {};
   std::span<const EdgeRow> edges = {};
   std::vector<std::int8_t> slot_of_field = {};
-  std::vector<std::uint8_t> token_flags = {};  // Those of TokenRow, by kind.
+  /// For each kind of token, the TokenRow flags that it has as a child of this kind.
+  std::vector<std::uint8_t> token_flags = {};
   bool has_mandatory_token = false;
   bool has_variant = false;
   Variant variant = {};
   std::vector<Operator> operators = {};
   std::vector<void (*)(TreeEditor&, std::uint32_t)> repairs = {};
 
-  /// There must be `operators`.
+  /// Returns the row of `operators`, which must not be empty, for a node whose operator token is `sign`. Where no row
+  /// lists the token, `starts_with_operand` tells `a++` from `++a`.
   [[nodiscard]] const Operator& operator_for(std::string_view sign, bool starts_with_operand) const;
   [[nodiscard]] bool is(unsigned flag) const { return (flags & flag) != 0; }
   [[nodiscard]] std::uint32_t arity() const {
@@ -70,32 +75,32 @@ class Language {
   [[nodiscard]] const std::vector<Kind>& kinds() const { return kinds_; }
   [[nodiscard]] std::string_view text(TextId id) const { return table_.texts + id; }
 
-  /// The number of kinds if there is none.
+  /// Returns the kind with this name, or kinds().size() if there is none.
   [[nodiscard]] KindId find(std::string_view name, bool is_token) const;
   [[nodiscard]] bool has(std::string_view kind) const { return nodes_by_name_.contains(kind); }
-  /// 0 if there is none.
+  /// Returns the field with this name, or 0 if there is none.
   [[nodiscard]] FieldId find_field(std::string_view name) const;
 
-  /// Whether the grammar has a child of this kind in this slot.
+  /// Whether the grammar allows a child of kind `child` in this slot of `parent`.
   [[nodiscard]] bool admits(const Kind& parent, int slot, KindId child) const;
 
-  /// Whether blocks are made by indentation, and a line's end ends a statement.
+  /// Whether blocks are marked by indentation and a line break ends a statement, as in Python.
   [[nodiscard]] bool is_indented() const { return !table_.empty_block.empty(); }
 
-  // From tree-sitter's numbers.
+  // These translate tree-sitter's symbol and field numbers into ours.
   [[nodiscard]] KindId kind_of_symbol(std::uint16_t symbol) const {
     return symbol < kind_of_symbol_.size() ? kind_of_symbol_[symbol] : error;
   }
   [[nodiscard]] FieldId field_of(std::uint16_t field) const { return fields_[field]; }
   [[nodiscard]] std::string_view field_name(FieldId field) const { return field_names_[field]; }
 
-  // The kinds that no grammar has.
-  KindId error = 0;    // What did not parse, as a list of its pieces.
-  KindId spliced = 0;  // A string that a rule put in as text.
-  KindId tokens = 0;   // One argument of a macro.
-  KindId skipped = 0;  // Stands for a symbol that no tree shows.
+  // Kinds with a special meaning to pleach. All but the last are added to those of the grammar.
+  KindId error = 0;  // Code that did not parse. Its term is a list of its pieces.
+  KindId spliced = 0;  // A Stratego string that a rule has inserted as code.
+  KindId tokens = 0;  // One argument of a Rust macro call, kept as unparsed text.
+  KindId skipped = 0;  // Any tree-sitter symbol that never appears in a tree.
 
-  KindId wrapper = 0;  // The statement that holds one expression, or else `error`.
+  KindId wrapper = 0;  // `error` if the language has none, as in JSON.
 
  private:
   KindId add(std::string_view name, std::uint32_t flags);
@@ -115,16 +120,16 @@ class Language {
 
 [[nodiscard]] const std::vector<Table>& tables();
 
-/// Made when it is first needed.
+/// Returns the Language of a table, which is built on first use. It is safe to call from any thread.
 [[nodiscard]] const Language& language_of(const Table& table);
 
-/// By its name or an alias, in any case. Throws Error.
+/// Finds a language by its name or an alias, ignoring case. Throws Error if there is none.
 [[nodiscard]] const Table& table_named(std::string_view name);
 
 /// Whether a file's name ends in one of the language's extensions.
 [[nodiscard]] bool claims(const Table& table, std::string_view path);
 
-/// Null if no language claims it.
+/// Finds the language of a file by its extension. Returns null if no language lists that extension.
 [[nodiscard]] const Table* table_for_file(std::string_view path);
 
 }  // namespace pleach::internal::codemod

@@ -1,4 +1,5 @@
-// The text that tree-sitter sees in place of a file's own. It has other characters, and the same positions.
+// A mask is the text that tree-sitter parses in place of the file's own. It replaces characters that the grammar would
+// misread, one for one, so all offsets stay valid for the original text.
 #pragma once
 
 #include <string>
@@ -7,20 +8,21 @@
 
 namespace pleach::internal::codemod {
 
-/// Text that the grammar sees as a comment, and that becomes a leaf.
+/// Text that is masked as a comment, so that the grammar skips it, and then put into the tree as a leaf of `kind`.
 struct Hidden {
   Range range;
   std::string_view kind;
-  std::size_t shown_in = 0;  // A further configuration, whose parse gives the leaf children. 0 if there is none.
+  /// The configuration whose parse shows this text and supplies the leaf's children, or 0 if none does.
+  std::size_t shown_in = 0;
 };
 
 class Mask {
  public:
-  static constexpr Offset min_hidden_size = 4;  // That of an empty comment.
+  static constexpr Offset min_hidden_size = 4;  // The size of `/**/`.
 
   explicit Mask(std::string_view text, std::size_t configuration = 0) : text_(text), configuration_(configuration) {}
 
-  /// Which to show, from 0, of alternatives that no one parse can take together, such as the branches of an `#if`.
+  /// Selects, counting from 0, the branch to show of each `#if` whose branches cannot be parsed together.
   [[nodiscard]] std::size_t configuration() const { return configuration_; }
   [[nodiscard]] std::string_view original() const { return text_; }
   [[nodiscard]] std::string_view result() const { return masked_.empty() ? text_ : masked_; }
@@ -30,13 +32,14 @@ class Mask {
     masked_.replace(at, characters.size(), characters);
   }
 
-  /// Ranges must come in order.
+  /// Masks a range as a comment. Ranges must be hidden in source order.
   void hide(const Hidden& hidden);
   [[nodiscard]] std::span<const Hidden> hidden() const { return hidden_; }
-  /// What is hidden from this position on, or null.
+  /// Returns the hidden range that starts at `offset`, or null.
   [[nodiscard]] const Hidden* hidden_at(Offset offset) const;
 
-  /// Calls `visit` with the position of each occurrence of a whole word, and the next character that is no space.
+  /// Calls `visit(offset, rest)` for each occurrence of `word` as a whole word. `rest` is the text after it, from the
+  /// next character that is not white space.
   template <typename Visit>
   void for_each_word(std::string_view word, const Visit& visit) const {
     for (std::size_t at = find(word, 0); at != std::string_view::npos; at = find(word, at + 1)) {

@@ -22,7 +22,7 @@ TSPoint point_after(TSPoint start, std::string_view text) {
   return {start.row + rows, rows == 0 ? start.column + size : size};
 }
 
-/// Without the ends that stay the same, whose nodes the parser can then take over.
+/// Trims from an edit the prefix and suffix that its old and new text share, so that tree-sitter can reuse more nodes.
 Edit narrowed(Edit edit, std::string_view old, std::string_view fresh) {
   auto& [before, after] = edit;
   for (; before.size() > 0 && after.size() > 0 && old[before.begin] == fresh[after.begin]; ++after.begin)
@@ -42,8 +42,8 @@ bool differ_only_in(std::span<const Edit> edits, std::string_view old, std::stri
   return old.substr(previous.before.end) == fresh.substr(previous.after.end);
 }
 
-/// Whether all the text of a range is in leaves or comments. What a mask has hidden is not, unless a repair put it
-/// back.
+/// Whether all non-blank text in a range lies in leaves or comments. It does not if a mask hid some and no repair
+/// restored it.
 bool covers(const Tree& tree, Range range) {
   for (Offset at = range.begin; at < range.end; ++at) {
     if (is_space(tree.text[at]) || tree.is_in_comment(at) || tree.is_in_comment(at + 1)) continue;
@@ -54,11 +54,12 @@ bool covers(const Tree& tree, Range range) {
   return true;
 }
 
-/// One wrong guess of the grammar can hide another.
+/// Repairs may need several more parses, since correcting one wrong guess of the grammar can reveal another.
 constexpr int max_further_parses = 4;
-/// Of fragments. One that the grammar cannot read at all would be parsed again for ever.
+/// Limits fragments parsed within fragments. A fragment that the grammar can never read would otherwise recurse for
+/// ever.
 constexpr int max_nesting = 3;
-/// Each costs a parse of the whole file.
+/// The number of branches of one `#if` that are read. Each costs a parse of the whole file.
 constexpr std::size_t max_configurations = 12;
 
 }  // namespace
@@ -87,7 +88,8 @@ Parse::Parse(const Parse& earlier, std::span<const Substitution> substitutions)
   std::vector<Edit> edits;
   for (const auto& [at, text] : substitutions) {
     if (!edits.empty() && at < edits.back().before.end) continue;
-    // What follows a new semicolon is read anew, so the guess about it no longer holds.
+    // Skip a substitution directly after an inserted semicolon. That text now starts a statement, so the reason for it
+    // may be gone.
     if (!edits.empty() && text_.result()[edits.back().before.begin] == ';' &&
         after_layout(text_.original(), edits.back().before.end) == at)
       continue;
@@ -100,7 +102,7 @@ Parse::Parse(const Parse& earlier, std::span<const Substitution> substitutions)
 }
 
 void Parse::mask() {
-  // The grammars end a line only at a line feed.
+  // Mask a lone carriage return as a line feed, the only line end that the grammars know.
   const std::string_view text = text_.original();
   for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
     if (!text.substr(at + 1).starts_with('\n')) text_.put(at, "\n");
@@ -112,13 +114,13 @@ void Parse::run_after(const Parse& earlier, std::span<const Edit> edits) {
   arena_.serve_tree_sitter();
   const std::string_view old = earlier.text_.result();
   const std::string_view text = text_.result();
-  // Each edit walks down from the root, and so many leave little to take over. An edit may also change a mask
-  // elsewhere.
+  // Parse from scratch if there are too many edits, as each costs a walk from the root and few nodes could be reused.
+  // Also do so if an edit has changed the mask outside the edited ranges.
   constexpr std::size_t max_edits = 2000;
   if (edits.size() > max_edits || !differ_only_in(edits, old, text)) return run(nullptr);
   TSTree* edited = ts_tree_copy(earlier.tree_);
   const Lines lines(old);
-  // From the last, so that each edit's place is still the one that it had.
+  // Apply the last edit first, so that the offsets of the others stay valid.
   for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
     deadline_.check();
     const auto [before, after] = narrowed(*edit, old, text);
@@ -140,11 +142,13 @@ void Parse::run(const TSTree* earlier) {
     const Arena& arena;
     std::size_t checks_left;
   };
-  // tree-sitter can loop for ever when it takes over nodes from a tree with errors. It checks after every 100 steps.
+  // An incremental parse can loop for ever if the old tree has errors. So limit its progress checks, which tree-sitter
+  // makes every 100 steps, and parse from scratch if they run out.
   Watch watch{deadline_, arena_, earlier != nullptr ? 100 + text_.result().size() / 20 : ~std::size_t{0}};
   const auto read = [](void* payload, std::uint32_t offset, TSPoint /*unused*/, std::uint32_t* size) {
     const std::string_view text = *static_cast<std::string_view*>(payload);
-    // The grammars of Go and C need a line end after the last declaration or directive.
+    // Supply a final line feed if the text lacks one: the grammars of Go and C need it after the last declaration or
+    // directive.
     const std::string_view rest = offset < text.size()                             ? text.substr(offset)
                                   : offset == text.size() && !text.ends_with('\n') ? "\n"
                                                                                    : "";

@@ -1,5 +1,5 @@
-// Reads a text: tree-sitter parses it, and the language's repairs make the result the tree that its own parser gives.
-// Reading it again after edits takes little more than the time of what they touch.
+// Parses a text: tree-sitter builds a tree, and the language's repairs turn it into the one that the language's own
+// parser would build. Parsing again after edits is incremental.
 #pragma once
 
 #include "codemod/languages/repairs.hpp"
@@ -14,27 +14,28 @@ namespace pleach::internal::codemod {
 /// A tree takes 30 to 200 times the memory of its text.
 constexpr std::size_t max_source_size = std::size_t{64} << 20;
 
-/// The text of `before` has given way to that of `after`.
+/// Says that the range `before` of the old text was replaced by the range `after` of the new text.
 struct Edit {
   Range before;
   Range after;
 };
 
-/// tree-sitter's own tree of a text, which must outlive it. It belongs to the thread that made it.
+/// Holds tree-sitter's tree of a text. The text must outlive the Parse, and only the creating thread may use it.
 class Parse {
  public:
-  // These throw Error when the deadline passes, or if the text is too large.
+  // The constructors throw Error if the deadline passes or the text is too large.
   Parse(const Language& language, std::string_view text, const Deadline& deadline, std::size_t configuration = 0);
-  /// `edits` are sorted, and lead from the text of `earlier`, which must outlive this, to this one.
+  /// Parses incrementally. The sorted `edits` turn the text of `earlier` into `text`, and `earlier` must outlive this
+  /// Parse.
   Parse(const Parse& earlier, std::span<const Edit> edits, std::string_view text, const Deadline& deadline);
 
-  /// Grows with the amount of text that did not parse. 0 if all did.
+  /// Returns tree-sitter's measure of how much text did not parse, which is 0 if there is no error.
   [[nodiscard]] std::uint32_t error_cost() const;
 
-  /// `nesting` is that of TreeEditor.
+  /// Returns the repaired tree. For `nesting`, see TreeEditor::nesting.
   [[nodiscard]] Tree tree(int nesting = 0) const;
 
-  /// Likewise, but a statement that touches none of `ranges`, which are sorted, may lack its children.
+  /// Like tree(), but may skip the children of any statement that touches none of the sorted `ranges`.
   [[nodiscard]] Tree tree_within(std::span<const Range> ranges) const;
 
  private:
@@ -57,8 +58,9 @@ class Parse {
   const TSTree* tree_ = nullptr;
 };
 
-/// Parses a fragment that the grammar misreads in its place, between two texts in which it does not. Gives a copy of
-/// its node that starts at `at`, or no_node if it is not one node or has errors.
+/// Parses `before + fragment + after`, for a fragment that the grammar misreads where it stands in the file. Copies the
+/// fragment's node into the editor's tree at offset `at` and returns the copy. Returns no_node if the fragment has
+/// errors or is not a single node.
 [[nodiscard]] NodeId graft_fragment(TreeEditor& editor, std::string_view before, std::string_view fragment,
                                     std::string_view after, std::ptrdiff_t at);
 

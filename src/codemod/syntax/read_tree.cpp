@@ -1,7 +1,7 @@
-// From tree-sitter's tree to ours, in one pass with no recursion.
+// Converts tree-sitter's tree to a Tree, in one pass with no recursion.
 //
-// This reads tree-sitter's own structures, which the lock file pins. Its public cursor finds each node's field by
-// climbing through the hidden nodes above it, and would cost a fifth of the time of parsing.
+// This reads tree-sitter's internal structures, whose version the lock file pins. The public cursor finds each node's
+// field by climbing through the hidden nodes above it, which would add a fifth to the time of parsing.
 #include <language.h>
 #include <subtree.h>
 #include <tree.h>
@@ -43,8 +43,8 @@ class TreeReader {
  private:
   enum class Role : std::uint8_t {
     node,
-    hidden,  // Its children join its parent's.
-    silent,  // Within a leaf, where only comments, strings and errors count.
+    hidden,  // The node is left out, and its children become those of its parent.
+    silent,  // The node is part of a leaf, so only its comments, strings and errors are recorded.
   };
 
   struct Level {
@@ -54,8 +54,8 @@ class TreeReader {
     const TSFieldMapEntry* fields;
     const TSFieldMapEntry* fields_end;
     Offset position;
-    std::uint16_t index;  // Among the children that are not extras.
-    FieldId field;        // For those that have none of their own.
+    std::uint16_t index;  // The index of the next child, not counting tree-sitter's "extras", such as comments.
+    FieldId field;  // The field of any child that has none of its own.
     Role role;
   };
 
@@ -64,7 +64,7 @@ class TreeReader {
     if (const std::uint32_t count = ts_subtree_child_count(subtree)) {
       level.child = reinterpret_cast<const Subtree*>(subtree.ptr) - count;
       level.end = level.child + count;
-      // A large tree has left the cache by now.
+      // Prefetch the children, as a large tree has left the cache since it was parsed.
       for (const Subtree child : std::span(level.child, count)) __builtin_prefetch(child.ptr);
       if (const std::uint16_t production = subtree.ptr->production_id) {
         level.aliases = ts_language_alias_sequence(source_.language, production);
@@ -74,14 +74,14 @@ class TreeReader {
     levels_.push_back(level);
   }
 
-  /// It may move `level`.
+  /// Converts the next child of `level`. This may push onto levels_, which invalidates `level`.
   void visit(Level& level) {
     const Subtree subtree = *level.child++;
     const Offset position = level.position;
     const Length size = ts_subtree_size(subtree);
     const Offset begin = position + ts_subtree_padding(subtree).bytes;
     level.position = begin + size.bytes;
-    // The parser may have been given a final line end that the text lacks.
+    // Clip the range, as Parse::run may have supplied a final line feed that the text lacks.
     const auto limit = static_cast<Offset>(tree_.text.size());
     Range range{std::min(begin, limit), std::min(level.position, limit)};
     TSSymbol alias = 0;
@@ -112,9 +112,10 @@ class TreeReader {
       if (kind.is(KindRow::is_comment)) return add_comment(range, is_silent);
       if (size.extent.row > 0 && !tree_.is_in_string(range.begin)) tree_.tall_strings.push_back(range);
     }
-    // White space that breaks a line is no child in JSX. The grammar knows that only if it starts with a line feed.
+    // In JSX, white space that contains a line break is not a child. The grammar knows that only if the space starts
+    // with a line feed.
     if (size.extent.row > 0 && kind.name == "jsx_text" && tree_.is_all_space(range)) return;
-    // White space that was masked as a semicolon.
+    // Skip a semicolon that is only a mask over white space.
     if (range.size() == 1 && is_space(tree_.text[begin]) && is_among(kind.name, {";", "empty_statement"})) return;
     if (id == language_.error) {
       tree_.errors.push_back(range);
@@ -191,7 +192,8 @@ class TreeReader {
   const Language& language_;
   const Mask& mask_;
   const TSTree& source_;
-  std::optional<std::span<const Range>> wanted_;  // Those that are not yet behind.
+  /// The ranges whose statements must be read in full, without those already passed.
+  std::optional<std::span<const Range>> wanted_;
   Tree tree_;
   std::vector<Level> levels_;
   NodeId open_ = 0;

@@ -3,11 +3,11 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// A node as a member of a chain.
+/// An operator or an operand in a chain.
 struct Link {
   NodeId node;
-  const Operator* row = nullptr;  // Null if it is no operator.
-  NodeId left = no_node;          // Its first child, if that is an operand.
+  const Operator* row = nullptr;  // Null if the node is not an operator.
+  NodeId left = no_node;  // The first child, if that is an operand.
   NodeId right = no_node;
 
   [[nodiscard]] bool is_operand() const { return left == no_node && right == no_node; }
@@ -38,7 +38,8 @@ class Regrouper {
             is_body(id, last) || tree_.name(last) == "label" ? no_node : last};
   }
 
-  /// The braces of a function literal end it. In Rust they do so only after a return type.
+  /// Whether `last` is a block that ends a function literal, and so is not an operand that a later operator could
+  /// extend. A Rust closure ends at its block only if it has a return type, as in `|| -> T { a }`.
   [[nodiscard]] bool is_body(NodeId function, NodeId last) const {
     return last != no_node && tree_.kind(last).is(KindRow::is_block) &&
            (!tree_.kind(last).is(KindRow::is_expression) || editor_.child(function, "return_type") != no_node);
@@ -55,7 +56,7 @@ class Regrouper {
     }
   }
 
-  /// The members of the chain, in source order.
+  /// Returns the operators and operands of the chain at `root`, in source order.
   [[nodiscard]] std::vector<Link> members_of(NodeId root) const {
     std::vector<Link> members;
     std::vector<Link> waiting;
@@ -70,10 +71,10 @@ class Regrouper {
 
   void parse_again(NodeId root) {
     is_done_[root] = true;
-    // The root's id names its place, which another operator may take.
+    // Another operator may become the root, so move this one out of the root's NodeId.
     const NodeId moved = editor_.move_out(root);
     const std::vector<Link> members = members_of(moved);
-    // A field belongs to a place, so note those of the operands before any of them moves.
+    // An operand takes the field of the position that it ends up in, so record those fields before any operand moves.
     std::vector<Pending> all;
     for (const Link& link : members) {
       if (link.node < is_done_.size()) is_done_[link.node] = true;
@@ -102,7 +103,7 @@ class Regrouper {
     editor_.assign(root, operand);
   }
 
-  /// An operator whose operands are being found.
+  /// An operator that is waiting for its operands, with the fields that they will get.
   struct Pending {
     Link link;
     FieldId left_field;

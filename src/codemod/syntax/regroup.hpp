@@ -1,8 +1,9 @@
-// Groups operators as the language's own parser does, where tree-sitter's grammar does otherwise.
+// Regroups operators by the language's precedence table, where tree-sitter's grammar groups them wrongly.
 //
-// A chain is a node with an operator, and all such nodes that are its first or last operands, and theirs. If every
-// operand in it has a level that its operator allows, no other grouping does, and it stays. Otherwise the chain is
-// taken apart into its operators and operands, in source order, and parsed again by precedence.
+// A chain is an operator node together with its first and last operands, recursively, as long as those are operators
+// too: `-a * b + c` is one chain. If every operand has a precedence that its operator allows, the grouping is the only
+// valid one and stays. Otherwise the chain is flattened into operators and operands, in source order, and parsed again
+// by precedence.
 #pragma once
 
 #include "codemod/syntax/editor.hpp"

@@ -1,4 +1,4 @@
-// Gives each child of a node its slot in the node's term.
+// Assigns each child of a node to a slot, that is, to an argument of the node's term.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,8 @@
 
 namespace pleach::internal::codemod {
 
-/// False if the children do not fit the kind's shape, as they may not next to an error.
+/// Sets the slot of each child. Returns false if the children do not fit the shape of the kind, which can happen near a
+/// syntax error.
 template <typename Children>
 bool try_to_fill_slots(Tree& tree, NodeId id, const Children& children) {
   const Kind& kind = tree.kind(id);
@@ -34,8 +35,8 @@ bool try_to_fill_slots(Tree& tree, NodeId id, const Children& children) {
   return can_skip_to(count);
 }
 
-/// A node whose children do not fit becomes an `Error`, which keeps all of them. It counts as a syntax error, unless
-/// it holds the latest one.
+/// Sets the slot of each child. A node whose children do not fit becomes an `Error`, which keeps them all. It is
+/// recorded as a syntax error, unless it touches the latest recorded one.
 template <typename Children>
 void fill_slots(Tree& tree, NodeId id, const Children& children) {
   if (tree[id].kind != tree.language->error) {

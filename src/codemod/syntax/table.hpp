@@ -1,5 +1,5 @@
-// A language as data. grammars/tables.py writes these from languages/*.toml, and languages/README.md
-// explains each setting.
+// The description of a language, as plain data. grammars/tables.py generates a Table from each languages/*.toml and its
+// grammar. languages/README.md explains each setting.
 #pragma once
 
 #include <array>
@@ -43,7 +43,7 @@ struct KindRow {
     is_shell = 1 << 20,
     is_optional_part = 1 << 21,
     ends_in_body = 1 << 22,
-    // These have no rows, and Language adds them.
+    // No generated row has these flags. Language sets them.
     is_token = 1 << 23,
     is_flat = 1 << 24,
     is_layout = 1 << 25,
@@ -61,7 +61,7 @@ struct SlotRow {
     takes_unnamed = 1 << 3,
     has_commas = 1 << 4,
     holds_statements = 1 << 5,
-    is_operand = 1 << 6,  // It takes an expression, and no fragment.
+    is_operand = 1 << 6,  // The slot takes an expression, and no fragment such as a keyword argument.
   };
 
   KindId kind;
@@ -87,14 +87,14 @@ struct TokenRow {
 
 enum class Step : std::uint8_t { nothing, hidden, token, kept_token, node };
 
-/// A step of the automaton for a kind's children, which starts in state 0 and ends in state 1.
+/// An edge of the automaton that accepts the children of a kind. The start state is 0, and the final state is 1.
 struct EdgeRow {
   KindId kind;
   std::uint16_t source;
   std::uint16_t target;
-  std::uint16_t value;  // The text of a token, or for a node an index into Table::kind_sets.
+  std::uint16_t value;  // For a token, its TextId. For a node, an index into Table::kind_sets.
   Step step;
-  std::int8_t slot;  // Of its field, if it has one.
+  std::int8_t slot;  // The slot of the edge's field, or no_slot if it has no field.
 };
 
 struct KindSet {
@@ -105,11 +105,12 @@ struct KindSet {
   }
 };
 
-/// Of precedence. A higher one binds tighter.
+/// A precedence level. A higher one binds tighter.
 using Level = std::int8_t;
 constexpr Level no_level = -1;
 
-/// How far into a child the restriction of its place extends.
+/// The nodes that a restriction applies to: the child alone, or also its first operands, its last operands, or all
+/// nodes in it that no brackets enclose.
 enum class Reach : std::uint8_t { child, first, last, open };
 
 struct Table {
@@ -119,14 +120,14 @@ struct Table {
     std::string_view kind, has, lacks, name;
   };
   struct Operator {
-    std::string_view name;  // A kind, and then its tokens.
+    std::string_view name;  // A kind and then its operator tokens, as in "binary_expression + -".
     Level level, left, right;
   };
   struct Place {
     Names in, kinds, through;
     Reach reach;
     std::string_view condition, brackets;
-    Level level;  // None for a restriction.
+    Level level;  // no_level if the entry is a restriction.
   };
 
   std::string_view name;
@@ -141,7 +142,7 @@ struct Table {
   std::vector<Place> places;
   Level element_level, primary_level;
 
-  // Each is sorted by kind.
+  // A pool of NUL-terminated texts, and then the generated rows. Rows that have a `kind` are sorted by it.
   const char* texts;
   std::span<const KindRow> kinds;
   std::span<const SlotRow> slots;

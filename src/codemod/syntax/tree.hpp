@@ -1,8 +1,8 @@
-// A syntax tree as one array in source order, with all its tokens. Terms leave punctuation and layout out; the printer
-// finds them here.
+// A concrete syntax tree, stored as one array in preorder, with all its tokens. Terms leave out punctuation and layout,
+// so the printer looks them up here.
 //
-// Wrappers are gone already, and comments stand in a list of their own. A node ends with its last token, but an
-// indented block includes the comments that close it.
+// Nodes of the kinds that the language flattens do not appear, and comments are kept in a separate list. A node ends
+// with its last token, except that an indented block includes the comments at its end.
 #pragma once
 
 #include <algorithm>
@@ -29,11 +29,12 @@ struct Range {
 };
 
 struct Node : Range {
-  NodeId next;  // The first node that is not within this one.
+  NodeId next;  // The first node after this one's subtree.
   NodeId parent;
   KindId kind;
   FieldId field;
-  std::int8_t slot;  // In the parent's term. A token that is dropped has none.
+  /// The argument of the parent's term that this goes to, or no_slot for a token that the term drops.
+  std::int8_t slot;
 };
 
 [[nodiscard]] constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -47,12 +48,13 @@ struct Node : Range {
   return std::ranges::find(words, word) != words.end();
 }
 
-/// The name or keyword that a text starts with. It may be empty.
+/// Returns the name or keyword that a text starts with, which may be empty.
 [[nodiscard]] inline std::string_view leading_word(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
 }
 
-/// Whether, by its looks, nothing round an expression could take a part of it.
+/// Whether an expression's text has no operator outside brackets but `.` and `::`, so that it needs no parentheses as
+/// an operand.
 [[nodiscard]] bool holds_together(std::string_view text);
 
 /// The children of a node, for a range-based `for`.
@@ -72,12 +74,12 @@ class Siblings {
   NodeId end_;
 };
 
-/// Where the lines of a text start.
+/// An index of the offsets at which the lines of a text start.
 class Lines {
  public:
   explicit Lines(std::string_view text);
 
-  /// From 0.
+  /// Returns the number of the line that contains `offset`, counting from 0.
   [[nodiscard]] std::uint32_t number_at(Offset offset) const;
   [[nodiscard]] Offset start_of(std::uint32_t number) const { return starts_[number]; }
 
@@ -86,73 +88,81 @@ class Lines {
 };
 
 struct Tree {
-  /// Gives the next node of a walk, or no_node to end it.
+  /// One step of walk(). It returns the next node, or no_node to stop.
   using Step = NodeId (*)(const Tree&, NodeId);
 
   const Language* language = nullptr;
   std::string_view text;
   std::vector<Node> nodes = {};  // The first is the root, which covers all the text.
 
-  // Each is sorted.
+  // These five lists are sorted by offset.
   std::vector<Range> comments = {};
-  std::vector<Range> tall_strings = {};     // Those of several lines.
-  std::vector<Range> errors = {};           // A token that is missing has an empty range.
-  std::vector<Range> lone_directives = {};  // Between statements, but their `#if` is no node, as it cuts through one.
-  std::vector<Offset> undecided = {};       // Tokens whose meaning depends on declarations that the file does not have.
-  bool was_parsed_again = false;            // With substitutions, which a reading of only some parts would not find.
+  std::vector<Range> tall_strings = {};
+  std::vector<Range> errors = {};  // Syntax errors. A missing token has an empty range.
+  /// Directives that stand between statements, but whose `#if` is not a node because it cuts through a construct.
+  std::vector<Range> lone_directives = {};
+  /// The offsets of tokens such as the `-` of `(a) - 1` in C, whose meaning depends on a declaration that the file
+  /// lacks.
+  std::vector<Offset> undecided = {};
+  /// Whether repairs had the text parsed again with substitutions. Parse::tree_within could miss those.
+  bool was_parsed_again = false;
 
-  // Found on first use.
+  // Caches, which are filled on first use.
   mutable std::optional<Lines> known_lines = {};
-  mutable std::map<Step, std::vector<NodeId>> known_walks = {};  // Where a walk from each node ends, or no_node.
+  /// For each step function, the end of the walk from each node, or no_node if unknown.
+  mutable std::map<Step, std::vector<NodeId>> known_walks = {};
 
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes[id]; }
   [[nodiscard]] const Kind& kind(NodeId id) const { return (*language)[nodes[id].kind]; }
   [[nodiscard]] std::string_view text_of(Range range) const { return text.substr(range.begin, range.size()); }
   [[nodiscard]] Siblings children(NodeId id) const { return {nodes.data(), id + 1, nodes[id].next}; }
 
-  // These give no_node if there is none.
+  // These return no_node if there is no such node.
   [[nodiscard]] NodeId sibling_after(NodeId id) const;
   [[nodiscard]] NodeId sibling_before(NodeId id) const;
-  /// The outermost node, other than the root, that starts here. The others that do follow it.
+  /// Returns the outermost node, other than the root, that starts at `offset`. Any others that start there come next in
+  /// `nodes`.
   [[nodiscard]] NodeId first_at(Offset offset) const;
-  /// The child of `parent` that is or holds `id`.
+  /// Returns the child of `parent` that is `id` or an ancestor of it.
   [[nodiscard]] NodeId child_towards(NodeId parent, NodeId id) const;
 
   [[nodiscard]] NodeId child(NodeId id, std::string_view field) const;
 
-  /// The last node of a walk. Long walks are remembered, so one from every node of a deep tree takes linear time in
-  /// all. Only for a tree that no other thread uses.
+  /// Applies `step` repeatedly, starting at `from`, and returns the last node reached. Long walks are cached, so
+  /// walking from every node of a deep tree takes linear time in total. The cache is not thread-safe.
   [[nodiscard]] NodeId walk(NodeId from, Step step) const;
 
-  /// The name of a node's kind. Nothing for a token, or past the last node.
+  /// Returns the name of a node's kind, or "" for a token or an id that is out of range.
   [[nodiscard]] std::string_view name(NodeId id) const {
     return id < nodes.size() && !kind(id).is(KindRow::is_token) ? kind(id).name : "";
   }
   [[nodiscard]] std::string_view field(NodeId id) const { return language->field_name(nodes[id].field); }
-  /// Whether it is a statement whose children Parse::tree_within has left out.
+  /// Whether the node is a statement whose children Parse::tree_within has skipped.
   [[nodiscard]] bool is_unread(NodeId id) const {
     return nodes[id].next == id + 1 && kind(id).is(KindRow::is_statement);
   }
-  /// Where the text of a leaf's term is. The key of a shorthand has no width, and shares the text of its value.
+  /// Returns the range of a leaf's text. The key of a shorthand such as `{width}` has an empty range, and takes the
+  /// text of the whole shorthand.
   [[nodiscard]] Range range_of_leaf(NodeId id) const {
     return nodes[id].size() == 0 && kind(id).is(KindRow::is_name) ? nodes[nodes[id].parent] : nodes[id];
   }
-  /// The text of a token, and otherwise nothing.
+  /// Returns the text of a token, or "" for any other node.
   [[nodiscard]] std::string_view token(NodeId id) const {
     return id < nodes.size() && kind(id).is(KindRow::is_token) ? kind(id).name : "";
   }
-  /// What a token's term holds. A token of several words is spelled with single spaces.
+  /// Returns the string that stands for a token in a term. A token of several words, such as `not in`, gets single
+  /// spaces.
   [[nodiscard]] std::string_view spelling(NodeId id) const;
 
-  /// The slot that a node fills, which must not be the root or a dropped token.
+  /// Returns the row of the slot that a node fills. The node must not be the root or a dropped token.
   [[nodiscard]] SlotRow slot_of(NodeId id) const {
     return kind(nodes[id].parent).slots[static_cast<std::size_t>(nodes[id].slot)];
   }
   [[nodiscard]] std::vector<NodeId> parts(NodeId id, int slot) const;
 
-  // Layout.
+  // Lines, white space and comments.
 
-  /// Found on first use, so a tree that threads share must have had that.
+  /// The index is built on first use, so call this once before sharing the tree between threads.
   [[nodiscard]] const Lines& lines() const { return known_lines ? *known_lines : known_lines.emplace(text); }
   [[nodiscard]] std::string_view indentation_at(Offset offset) const;
   [[nodiscard]] bool starts_line(Offset offset) const;

@@ -30,7 +30,7 @@ Document::Document(Source source, const Tree& tree, const Vocabulary& vocabulary
   line_end_ = first_end != std::string_view::npos && tree.text.substr(0, first_end).ends_with('\r') ? "\r\n" : "\n";
   heap.origins() = {};
   for (const Node& node : tree.nodes) static_cast<void>(heap.origins().add(source_, node.begin, node.size()));
-  // Children follow their parent, so this meets them first.
+  // Children come after their parent, so going backwards converts them first.
   for (auto id = static_cast<NodeId>(terms_.size()); id-- > 0;) {
     if (tree[id].slot != no_slot || id == 0) terms_[id] = convert(id);
   }
@@ -129,7 +129,7 @@ const Replaced* Document::replacing(Word term, bool is_run) {
   return &replaced_.emplace_back(Replaced{detail::keep(term), from, to});
 }
 
-/// For messages, a term that a rule has made stands where its redex did.
+/// Registers an origin and returns its number. In messages, a term with this origin has the position of its anchor.
 std::uint32_t Document::add_origin(const Origin& origin) {
   charge(2 * sizeof(Origin));
   const Range range = origin.anchor != no_node ? Range(tree_[origin.anchor]) : Range();

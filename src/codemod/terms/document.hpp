@@ -1,7 +1,8 @@
-// A source file as a term, and where each term that a program makes of it has come from.
+// A source file as a term, and the origin of every term that the rules build from it.
 //
-// The origin of a term leads to the text that it is printed from: a node of the file, or a node of a quotation in one
-// of its instances. The file's own terms stay alive, so a term that no rule has touched is known by its address.
+// A term's origin is the node whose text the term is printed from: either a node of the file, or a node of a quotation
+// together with the instance (the build) that made the term. The file's own terms stay alive, so comparing addresses
+// tells whether a rule has touched a term.
 #pragma once
 
 #include <deque>
@@ -16,7 +17,7 @@ namespace pleach::internal::codemod {
 
 struct Reading;
 
-/// The symbols of a language's constructors, in one context.
+/// Maps a language's kinds to the constructor symbols of one symbol table, and back.
 class Vocabulary {
  public:
   Vocabulary(const Language& language, SymbolTable& symbols);
@@ -34,7 +35,7 @@ class Vocabulary {
   std::vector<std::optional<KindId>> kinds_;
 };
 
-/// A list in the file.
+/// Identifies a list in the file by the node and the slot that hold it.
 struct ListId {
   NodeId owner = no_node;
   int slot = 0;
@@ -42,33 +43,36 @@ struct ListId {
   explicit operator bool() const { return owner != no_node; }
 };
 
-/// One build of a quotation.
+/// Records one occasion on which a rule built a quotation.
 struct Instance {
   const Reading* reading;
-  NodeId redex = no_node;                   // In the file.
-  std::vector<std::uint32_t> lengths = {};  // For each hole, how many elements it gave to its list.
-  std::vector<ListId> partners = {};        // For each pair of brackets, the list whose layout it may take.
+  NodeId redex = no_node;  // The node of the file that the rule was applied to.
+  std::vector<std::uint32_t> lengths = {};  // For each hole, the number of elements that it put into its list.
+  /// For each group of the quotation, the list of the file whose layout it takes, if any.
+  std::vector<ListId> partners = {};
 };
 
-/// What stood in a place of the file before any quotation was built there.
+/// The code that a built quotation replaced, kept so that the replacement can be undone. `first` and `last` are its
+/// nodes in the file.
 struct Replaced {
-  Word term;  // A node, or a list of neighbours. Rules may have rewritten its children by then.
+  Word term;  // A node or a list of adjacent nodes. Earlier rules may have rewritten its children.
   NodeId first;
   NodeId last;
 };
 
 struct Origin {
-  const Tree* tree = nullptr;          // Null if the term has no text.
-  const Instance* instance = nullptr;  // Null in the file.
-  NodeId node = no_node;               // None for all of a quotation that is a sequence.
-  NodeId anchor = no_node;             // The node of the file that the term is, or has taken the place of.
-  bool is_whole = false;               // It is all of its quotation.
-  const Replaced* replaced = nullptr;  // For the result of a build.
+  /// The tree of the file or of a quotation. Null if the term was built from plain constructors.
+  const Tree* tree = nullptr;
+  const Instance* instance = nullptr;  // Null if `tree` is the file's.
+  NodeId node = no_node;  // The node in `tree`, or no_node for the list that a whole quotation stands for.
+  NodeId anchor = no_node;  // The node of the file that the term is, or has replaced.
+  bool is_whole = false;  // Whether the term is a whole quotation, and not a part of one.
+  const Replaced* replaced = nullptr;  // Set if the term is the result of building a quotation.
 };
 
 class Document {
  public:
-  /// `tree` is that of the text of `source`. The heap forgets the origins that it had.
+  /// `tree` must be the parse of `source`. This clears the origins that `heap` has recorded so far.
   Document(Source source, const Tree& tree, const Vocabulary& vocabulary, Heap& heap, Budget& budget,
            const Deadline& deadline);
   Document(const Document&) = delete;
@@ -82,14 +86,14 @@ class Document {
   [[nodiscard]] Heap& heap() const { return heap_; }
   [[nodiscard]] const Deadline& deadline() const { return deadline_; }
 
-  /// The line end that new lines get: that of the file's first line.
+  /// Returns the line ending for new lines, which is that of the file's first line.
   [[nodiscard]] std::string_view line_end() const { return line_end_; }
 
   [[nodiscard]] Word term_of(NodeId node) const { return terms_[node]; }
   [[nodiscard]] Origin origin_of(Word term) const;
   [[nodiscard]] Span span_of(Word term) const { return heap_.origins().span_of(decoration_of(term).origin); }
 
-  /// Null for what is no node of the language, such as a list or a string.
+  /// Returns null for a term that is not a node of the language, such as a list or a string.
   [[nodiscard]] const Kind* kind_of(Word term) const {
     const std::optional<KindId> kind = vocabulary_.kind_of(term);
     return kind ? &language()[*kind] : nullptr;
@@ -102,19 +106,21 @@ class Document {
   /// Whether a term is a statement that was written with no expression, as in `while (a);`.
   [[nodiscard]] bool is_empty_statement(Word term) const;
 
-  // For building. What gives a term gives a reference.
+  // For building quotations. A function that returns a term returns an owned reference.
 
   [[nodiscard]] Instance& add_instance(const Reading& reading);
   [[nodiscard]] std::uint32_t add_origin(const Origin& origin);
-  /// For the result of a build whose redex is `term`, or the run of neighbours in it. Null if that is not in the file.
+  /// Records that a build replaces `term`, or with `is_run` the adjacent nodes in the list `term`. Returns null if
+  /// those have no place in the file.
   [[nodiscard]] const Replaced* replacing(Word term, bool is_run);
-  /// Notes why a rule did not apply to a node of the file.
+  /// Records why a rule was not applied to a node of the file, for a warning.
   void refuse(NodeId node, std::string cause) { refusals_.emplace(node, std::move(cause)); }
   [[nodiscard]] const std::map<NodeId, std::string>& refusals() const { return refusals_; }
-  /// Notes that a node of the file lives on where no origin shows it: as text in a leaf, or in the place of another.
+  /// Records that a node of the file is still in the result though no origin shows it, as when its text was spliced
+  /// into a string. Its comments are then kept.
   void note_kept(NodeId node) { kept_.push_back(node); }
   [[nodiscard]] std::span<const NodeId> kept() const { return kept_; }
-  /// Consumes the arguments.
+  /// Builds a node. It takes ownership of the arguments.
   [[nodiscard]] Word make(KindId kind, std::span<const Word> arguments, std::uint32_t origin) const;
   [[nodiscard]] Word make_leaf(KindId kind, std::string_view text, std::uint32_t origin) const;
   [[nodiscard]] Word make_some(Word term) const;
@@ -131,18 +137,18 @@ class Document {
   const Deadline& deadline_;
   std::size_t charged_ = 0;
   std::string_view line_end_;
-  std::vector<Word> terms_;      // By node. Only the root's reference is counted.
-  std::vector<Origin> origins_;  // Of the numbers that follow those of the nodes.
+  std::vector<Word> terms_;  // The term of each node. Only the root is an owned reference.
+  std::vector<Origin> origins_;  // Origins 1 to terms_.size() are the file's nodes. This holds the later ones.
   std::deque<Instance> instances_;
-  std::deque<Replaced> replaced_;  // Each has a reference to its term.
+  std::deque<Replaced> replaced_;  // Each owns a reference to its term.
   std::map<NodeId, std::string> refusals_;
   std::vector<NodeId> kept_;
 };
 
-/// The arguments of a node, without its decoration.
+/// Returns the arguments of a node's term, without its annotations and origin.
 [[nodiscard]] inline std::span<const Word> slots_in(Word node) { return as_application(node)->arguments; }
 
-/// Appends the elements of a list, and those of the lists in it. Any other term is its own element.
+/// Appends the elements of a list, flattening nested lists. A term that is not a list is appended itself.
 void append_elements(Word term, std::vector<Word>& elements);
 
 }  // namespace pleach::internal::codemod

@@ -5,7 +5,7 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Whether the grammar allows, in the place of a node, the first of these kinds that it has.
+/// Whether the grammar allows a certain kind in the position of node `id`: the first of `kinds` that the language has.
 bool admits(const Tree& tree, NodeId id, std::initializer_list<std::string_view> kinds) {
   const Language& language = *tree.language;
   const auto* kind = std::ranges::find_if(kinds, [&](std::string_view each) { return language.has(each); });
@@ -20,7 +20,8 @@ NodeId step_to_group(const Tree& tree, NodeId id) {
   return is_group ? parent : no_node;
 }
 
-/// Some grammars take any expression for the target of an assignment.
+/// Whether the node is assigned, updated or deleted, like `a` in `(a, b) = c` or `a++`. Some grammars allow any
+/// expression there.
 bool is_target(const Tree& tree, NodeId id) {
   id = tree.walk(id, step_to_group);
   const std::string_view owner = tree.name(tree[id].parent);
@@ -32,18 +33,19 @@ bool is_target(const Tree& tree, NodeId id) {
          is_among(owner, {"update_expression", "inc_statement", "dec_statement", "delete_statement"});
 }
 
-/// The grammars use the kinds of expressions in TypeScript's `typeof`, the condition of an `#if`, and the name of a
-/// tag.
+/// Whether the node has the kind of an expression but is never evaluated, as in TypeScript's type `typeof a`, the
+/// condition of an `#if`, or the name of a JSX tag.
 bool is_unevaluated(const Tree& tree, NodeId id) {
   id = outermost_expression(tree, id);
   const std::string_view owner = tree.name(tree[id].parent);
-  // Outside a function of C, it is the use of a macro or a declaration with one.
+  // In C, `F(a);` outside a function is a use of a macro, or a declaration.
   if (owner == "expression_statement" && tree.language->has("translation_unit")) return !is_in_function(tree, id);
   return is_among(owner, {"type_query", "literal_type"}) || owner.starts_with("preproc_") ||
          (owner.starts_with("jsx_") && tree.field(id) == "name");
 }
 
-/// Whether the grammar allows any expression here, and the language only this one.
+/// Whether the grammar allows any expression here but the language does not, as for the `A` of Java's `A.this` or the
+/// `make` of Go's `make([]int, n)`.
 bool is_fixed(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const std::string_view owner = tree.name(parent);
@@ -54,7 +56,7 @@ bool is_fixed(const Tree& tree, NodeId id) {
   if (tree.field(id) == "function")
     return is_method(tree, id) ||
            (tree.language->table().name == "go" && is_among(tree.text_of(tree[id]), {"make", "new"}));
-  // In Rust, a macro may stand for statements or items, and a statement that ends in a brace has no value.
+  // A Rust macro call may expand to statements or items, and a statement such as `if a {}` yields no value.
   const bool is_macro = tree.name(id) == "macro_invocation";
   if (tree.kind(parent).is(KindRow::is_wrapper)) return is_macro || tree.kind(id).is(KindRow::needs_no_semicolon);
   return is_macro && tree.kind(parent).is(KindRow::is_block | KindRow::is_shell) && !is_in_function(tree, id);
@@ -71,12 +73,13 @@ bool is_value_place(const Tree& tree, NodeId id) {
 bool is_statement_place(const Tree& tree, NodeId id) {
   if (!admits(tree, id, {"for_statement", "expression_statement"}) || tree.kind(tree[id].parent).is(KindRow::is_shell))
     return false;
-  // In TypeScript, a namespace is read as an expression, and the semicolon of `declare module "m";` as a statement.
+  // The TypeScript grammar parses a namespace as an expression statement, and the `;` of `declare module "m";` as an
+  // empty statement.
   const bool is_empty = tree.name(id) == "empty_statement";
   if (is_empty ? tree.name(tree.sibling_before(id)) == "ambient_declaration"
                : tree[id].next > id + 1 && tree.name(id + 1) == "internal_module")
     return false;
-  // The other languages run nothing outside a function, though their grammars allow it.
+  // Outside a function, C, Go, Java and Rust have only declarations, though their grammars allow statements there.
   return tree.language->is_indented() || !tree.language->table().guard.empty() || is_in_function(tree, id);
 }
 
@@ -101,7 +104,7 @@ bool is_statement(Word term, const Document& document) {
   const Language& language = document.language();
   if (kind->name == "import_statement" && !language.is_indented()) return false;
   const NodeId place = document.origin_of(term).anchor;
-  // In Java, one kind is both the `switch` statement and the expression.
+  // Java's grammar has one kind for both the `switch` statement and the `switch` expression.
   const bool is_switch = kind->is(KindRow::needs_no_semicolon) && language.table().is_terminated && place != no_node;
   return (kind->is(KindRow::is_statement) || kind->name.ends_with("_statement") || is_switch) &&
          (place == no_node || is_statement_place(document.tree(), place));

@@ -1,15 +1,17 @@
-// What a term is by its place in the file, where its kind alone does not tell.
+// The tests behind the strategies `is-expression` and `is-statement`, which depend on where a node stands as well as on
+// its kind.
 #pragma once
 
 #include "codemod/terms/document.hpp"
 
 namespace pleach::internal::codemod {
 
-/// Whether a term is an expression whose value is used, so that any other could stand in its place. A name that is
-/// being declared or assigned is none, nor is a type.
+/// Whether a term is an expression whose value is used, so that any other expression could replace it. This is false
+/// for a type, and for a name that is being declared or assigned.
 [[nodiscard]] bool is_value(Word term, const Document& document);
 
-/// Whether a term is a statement that runs, so that any other could stand in its place. A member of a class is none.
+/// Whether a term is an executable statement, so that any other statement could replace it. This is false for a member
+/// of a class.
 [[nodiscard]] bool is_statement(Word term, const Document& document);
 
 }  // namespace pleach::internal::codemod

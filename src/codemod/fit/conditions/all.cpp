@@ -1,4 +1,4 @@
-// The conditions that several languages share, and the search for one by its name.
+// The conditions that several languages share, and the look-up of a condition by its name.
 #include <stdexcept>
 
 #include "codemod/fit/conditions/conditions.hpp"
@@ -22,7 +22,7 @@ bool is_operand(const Candidate& it, Walk& /*unused*/) { return it.parent != it.
 
 namespace {
 
-/// A point after it would be part of the number.
+/// Whether a number has only digits, so that a `.` after it would be read as a decimal point, as in `1.real`.
 bool is_plain_digits(const Candidate& it, Walk& /*unused*/) {
   return leaf_text(it.term).find_first_not_of("0123456789_") == std::string_view::npos;
 }
@@ -40,13 +40,13 @@ bool would_take_else(const Candidate& it, Walk& walk) {
   return has_field(it.owner, "alternative", walk) && !has_field(it.term, "alternative", walk);
 }
 
-/// Only `&&` and `||` may stand in a constraint of C++ without parentheses.
+/// Whether the node is an operator other than `&&` and `||`, which needs parentheses in a C++ `requires` clause.
 bool is_no_constraint(const Candidate& it, Walk& walk) {
   const bool is_operator = !walk.document().kind_of(it.term)->operators.empty();
   return is_operator && !is_among(Walk::sign_of(walk.parts_of(it.term)), {"&&", "||", "and", "or"});
 }
 
-/// By custom, the name of a macro has no small letters.
+/// Whether the enclosing call looks like a use of a macro, because its name has no lower-case letters.
 bool is_in_macro(const Candidate& it, Walk& walk) {
   const Word name = first_part(it.owner, walk);
   return walk.document().is(name, KindRow::is_name) &&

@@ -15,10 +15,10 @@ using Named = std::vector<std::pair<std::string_view, Condition>>;
 [[nodiscard]] Named for_rust();
 
 [[nodiscard]] std::string_view leaf_text(Word leaf);
-/// An empty list if it has none.
+/// Returns the first child of a term, or an empty list if it has none.
 [[nodiscard]] Word first_part(Word term, Walk& walk);
 [[nodiscard]] bool has_field(Word term, std::string_view field, Walk& walk);
-/// Whether the node is within the child that the restriction is for, and not all of it.
+/// Whether the node lies deeper than the child that the restriction is for, as `a` does in the child `a + b`.
 [[nodiscard]] bool is_operand(const Candidate& it, Walk& walk);
 
 }  // namespace pleach::internal::codemod::conditions

@@ -1,4 +1,4 @@
-// Go.
+// The conditions that go.toml names.
 #include "codemod/fit/conditions/conditions.hpp"
 
 namespace pleach::internal::codemod::conditions {
@@ -9,7 +9,8 @@ bool has_named_type(const Candidate& it, Walk& walk) {
                    {"slice_type", "array_type", "implicit_length_array_type", "map_type", "struct_type"});
 }
 
-/// The arguments would be read as the results of a function.
+/// Whether a type ends in a function type with no result. The `(x)` of the conversion `func()(x)` would be read as that
+/// result.
 bool is_open_type(const Candidate& it, Walk& walk) {
   for (Word type = it.term; walk.name(type).ends_with("_type") && walk.name(type) != "qualified_type";) {
     if (walk.name(type) == "function_type" && !has_field(type, "result", walk)) return true;

@@ -1,4 +1,4 @@
-// Java.
+// The conditions that java.toml names.
 #include "codemod/fit/conditions/conditions.hpp"
 
 namespace pleach::internal::codemod::conditions {

@@ -1,4 +1,5 @@
-// JavaScript and TypeScript. `?.` skips the rest of its chain, and parentheses end the chain.
+// The conditions that javascript.toml names. Most concern optional chains: in `a?.b.c` a null `a` skips `.c` too, and
+// in `(a?.b).c` it does not.
 #include "codemod/fit/conditions/conditions.hpp"
 #include "codemod/languages/repairs.hpp"
 
@@ -15,7 +16,7 @@ bool starts_longer_chain(const Tree& tree, NodeId node) {
   return node != no_node && node != 0 && tree[node].parent == node - 1 && is_chain_link(tree.name(node - 1));
 }
 
-/// Whether the term was written as the start of a longer chain, or has replaced an optional one.
+/// Whether the term was written as the start of a longer chain, or has replaced such a start that had a `?.`.
 bool was_within_chain(Word term, Walk& walk) {
   const Origin origin = walk.document().origin_of(term);
   const Tree& file = walk.document().tree();
@@ -38,13 +39,14 @@ bool ends_optional_chain(const Candidate& it, Walk& walk) {
   return !was_within_chain(it.term, walk) && !is_optional_link(it.parent, walk) && is_optional_chain(it, walk);
 }
 
-/// `a?.b!.c` is still one chain.
+/// Like ends_optional_chain, but looks through a `!`, since `a?.b!.c` is still one chain.
 bool ends_asserted_chain(const Candidate& it, Walk& walk) {
   return is_chain_link(walk.name(it.grandparent)) && first_part(it.grandparent, walk) == it.parent &&
          !is_optional_link(it.grandparent, walk) && !was_within_chain(it.term, walk) && is_optional_chain(it, walk);
 }
 
-/// Without parentheses, an exported function or class is a declaration.
+/// After `export default`, a function or class is a declaration. So it needs parentheses if it starts a longer
+/// expression, or replaces an expression of another kind.
 bool was_no_declaration(const Candidate& it, Walk& walk) {
   const NodeId old = walk.document().origin_of(it.term).anchor;
   return is_operand(it, walk) || (old != no_node && !is_among(walk.document().tree().name(old),

@@ -1,4 +1,4 @@
-// Rust.
+// The conditions that rust.toml names.
 #include "codemod/fit/conditions/conditions.hpp"
 #include "codemod/languages/repairs.hpp"
 
@@ -25,7 +25,8 @@ bool puts_brace_before_else(const Candidate& it, Walk& walk) {
   return ends_in_brace && !is_macro_without_braces(it.term, walk) && precedes_else(it, walk);
 }
 
-/// `a.f()` calls a method, and `(a.f)()` a field.
+/// Whether a callee `a.f` was a field and not a method. It then needs parentheses: `(a.f)()` calls a field, and `a.f()`
+/// a method.
 bool is_no_method(const Candidate& it, Walk& walk) {
   const Origin origin = walk.document().origin_of(it.term);
   const Tree& file = walk.document().tree();

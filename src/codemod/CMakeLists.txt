@@ -35,7 +35,7 @@ set_target_properties(pleach_codemod PROPERTIES UNITY_BUILD ${PLEACH_UNITY} UNIT
 foreach(source ${sources})
   if(source MATCHES "/codemod/(syntax|languages|terms|quote)/[^/]*$")
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP terms)
-  elseif(source MATCHES "/codemod/(fit|fit/conditions|print|check)/[^/]*$")
+  elseif(source MATCHES "/codemod/(prepare|prepare/conditions|print|check)/[^/]*$")
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP print)
   else()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP jobs)

@@ -31,12 +31,13 @@ std::string rendered(std::string_view markup) {
 
 class Comparer {
  public:
-  Comparer(const Bracketed& result, const Draft& draft, const Tree& tree, Walk& walk, std::vector<Fault>& faults)
+  Comparer(const Bracketed& result, const Draft& draft, const Tree& tree, ResultWalker& walker,
+           std::vector<Fault>& faults)
       : result_(result),
         draft_(draft),
         tree_(tree),
-        walk_(walk),
-        document_(walk.document()),
+        walker_(walker),
+        document_(walker.document()),
         file_(document_.tree()),
         language_(document_.language()),
         faults_(faults) {}
@@ -61,7 +62,7 @@ class Comparer {
 
   std::vector<Part> elements_of(Word value) {
     std::vector<Part> parts;
-    for (const Word each : walk_.flattened(value)) parts.push_back({no_slot, each});
+    for (const Word each : walker_.flattened(value)) parts.push_back({no_slot, each});
     return parts;
   }
 
@@ -81,23 +82,23 @@ class Comparer {
 
   /// Whether the term is unparsed text that a rule has inserted, which may parse as any number of nodes.
   bool is_free_text(Word term) {
-    const std::optional<KindId> kind = document_.vocabulary().kind_of(term);
+    const std::optional<KindId> kind = document_.constructors().kind_of(term);
     if (!kind) return is_decorated(term);
-    if (!language_[*kind].is(KindRow::is_wrapper) || walk_.is_untouched(term))
+    if (!language_[*kind].is(KindRow::is_expression_statement) || walker_.is_untouched(term))
       return kind == language_.spliced || kind == language_.tokens;
-    return std::ranges::any_of(walk_.parts_of(term), [&](const Part& part) { return is_free_text(part.term); });
+    return std::ranges::any_of(walker_.parts_of(term), [&](const Part& part) { return is_free_text(part.term); });
   }
 
   void compare_nodes(Word term, NodeId node, Range place) {
-    walk_.check_limits();
-    const std::optional<KindId> kind = document_.vocabulary().kind_of(term);
-    if (walk_.is_untouched(term) && kind == tree_[node].kind &&
+    walker_.check_limits();
+    const std::optional<KindId> kind = document_.constructors().kind_of(term);
+    if (walker_.is_untouched(term) && kind == tree_[node].kind &&
         file_.text_of(file_[document_.origin_of(term).node]) == tree_.text_of(tree_[node])) {
       return;
     }
-    place = walk_.narrowed(place, term);
-    if (tree_.is_unread(node) &&
-        (kind == tree_[node].kind || tree_.kind(node).is(KindRow::is_wrapper) || document_.is(term, KindRow::is_shell)))
+    place = walker_.narrowed(place, term);
+    if (tree_.is_unread(node) && (kind == tree_[node].kind || tree_.kind(node).is(KindRow::is_expression_statement) ||
+                                  document_.is(term, KindRow::is_prefix_wrapper)))
       return;
     if (is_free_text(term)) return;
     const std::optional<std::string> text = text_of_leaf(term);
@@ -105,7 +106,7 @@ class Comparer {
                     *text, tree_.token(node).empty() ? tree_.text_of(tree_.range_of_leaf(node)) : tree_.spelling(node)))
       return;
 
-    std::vector<Part> parts = walk_.parts_of(term);
+    std::vector<Part> parts = walker_.parts_of(term);
     Ids children = parts_of(node);
     const Kind& read = tree_.kind(node);
     const bool has_other_brackets = result_.brackets.contains(term) && !is_placed_at(term, node);
@@ -116,16 +117,17 @@ class Comparer {
     }
     if (!text && kind && (kind == tree_[node].kind || are_alike(language_[*kind], read))) {
       // Java's `int[][]` parses as one node with two dimensions, though it was built as an array of arrays.
-      if (read.name == "array_type" && parts.size() == 2 && walk_.name(parts[0].term) == read.name &&
+      if (read.name == "array_type" && parts.size() == 2 && walker_.name(parts[0].term) == read.name &&
           is_placed_at(term, node))
         return;
       if (read.name == "jsx_element" && !has_same_markup_text(parts, children))
-        return fail(place, "the text of an element would change");
+        return fail(place, "the text of a JSX element would change");
       if (read.is(KindRow::is_string) || read.name == "jsx_element") drop_text(parts, children);
       return compare_lists(std::move(parts), std::move(children), kind == tree_[node].kind, place);
     }
-    if (children.size() == 1 && (read.is(KindRow::is_wrapper) || Range(tree_[children[0]]) == tree_[node]) &&
-        !is_error(node) && tree_.token(children[0]).empty()) {
+    if (children.size() == 1 &&
+        (read.is(KindRow::is_expression_statement) || Range(tree_[children[0]]) == tree_[node]) && !is_error(node) &&
+        tree_.token(children[0]).empty()) {
       return compare_nodes(term, children[0], place);
     }
     if (kind && parts.size() == 1 && is_only_its_part(language_[*kind], parts[0].term))
@@ -141,20 +143,20 @@ class Comparer {
     }
     fail(place, kind && !read.is(KindRow::is_token) && kind != tree_[node].kind && !is_error(node)
                     ? formatted("{} would be read as {}", in_words(language_[*kind].name), in_words(read.name))
-                    : "the new code would be read with other parts than the rules built");
+                    : "the new code would be read with different parts from those that the rules built");
   }
 
   [[nodiscard]] bool is_error(NodeId node) const { return tree_[node].kind == language_.error; }
 
   bool is_placed_at(Word term, NodeId node) {
-    if (!walk_.is_untouched(term)) return std::ranges::count(placements_of(term), Range(tree_[node])) > 0;
+    if (!walker_.is_untouched(term)) return std::ranges::count(placements_of(term), Range(tree_[node])) > 0;
     return differ_only_in_space(file_.text_of(file_[document_.origin_of(term).node]), tree_.text_of(tree_[node]));
   }
 
   /// Whether each operator that is an operand within the term still parses as one node, of whatever kind.
   bool keeps_operands(Word term, Range range) {
-    walk_.check_limits();
-    if (walk_.is_untouched(term)) return true;
+    walker_.check_limits();
+    if (walker_.is_untouched(term)) return true;
     const auto is_node = [&](Range place) {
       NodeId id = range.contains(place) ? tree_.first_at(place.begin) : no_node;
       while (id < tree_.nodes.size() && tree_[id].begin == place.begin && tree_[id].end != place.end) ++id;
@@ -162,7 +164,7 @@ class Comparer {
     };
     const Kind* kind = document_.kind_of(term);
     const bool is_operator = kind != nullptr && !kind->operators.empty();
-    return std::ranges::all_of(walk_.parts_of(term), [&](const Part& part) {
+    return std::ranges::all_of(walker_.parts_of(term), [&](const Part& part) {
       const Kind* inner = document_.kind_of(part.term);
       const bool matters = is_operator && inner != nullptr && !inner->operators.empty();
       return (!matters || std::ranges::all_of(placements_of(part.term), is_node)) && keeps_operands(part.term, range);
@@ -170,21 +172,25 @@ class Comparer {
   }
 
   [[nodiscard]] bool are_alike(const Kind& one, const Kind& other) const {
-    return std::ranges::any_of(language_.table().alike, [&](const Table::Names& group) {
+    return std::ranges::any_of(language_.table().equivalent, [&](const Table::Names& group) {
       return std::ranges::count(group, one.name) > 0 && std::ranges::count(group, other.name) > 0;
     });
   }
 
+  /// Whether a node of this kind has the same text or meaning as its only child.
   [[nodiscard]] bool is_only_its_part(const Kind& kind, Word part) const {
     // An expression statement is not the same as its expression, which at the end of a Rust block would be the block's
     // value. The exceptions are those that have no semicolon anyway.
-    if (kind.is(KindRow::is_wrapper)) return document_.is(part, KindRow::needs_no_semicolon) || language_.is_indented();
+    if (kind.is(KindRow::is_expression_statement))
+      return document_.is(part, KindRow::needs_no_semicolon) || language_.is_indented();
     return kind.is(KindRow::is_parentheses) ||
            (!kind.has_mandatory_token && !kind.is(KindRow::needs_lone_comma) && !as_string(part));
   }
 
+  /// Whether the same text may be built as one kind and parsed as the other, as an expression is when it becomes a
+  /// pattern.
   static bool may_take_role(const Kind& built, const Kind& read) {
-    if (read.is(KindRow::is_token) || built.is(KindRow::is_wrapper)) return false;
+    if (read.is(KindRow::is_token) || built.is(KindRow::is_expression_statement)) return false;
     if (built.is(KindRow::is_fragment) && !built.name.ends_with("declarator"))
       return !read.is(KindRow::is_expression | KindRow::is_statement) && read.name != "assignment";
     if (built.is(KindRow::is_fragment)) return read.is(KindRow::is_fragment);
@@ -200,7 +206,7 @@ class Comparer {
     std::string read;
     for (const Part& part : parts) {
       if (is_free_text(part.term)) return true;
-      built += walk_.name(part.term) == "jsx_text" ? text_of_leaf(part.term).value_or("") : "<";
+      built += walker_.name(part.term) == "jsx_text" ? text_of_leaf(part.term).value_or("") : "<";
     }
     for (const NodeId child : children) read += tree_.name(child) == "jsx_text" ? tree_.text_of(tree_[child]) : "<";
     return rendered(built) == rendered(read);
@@ -224,7 +230,7 @@ class Comparer {
     }
     if (parts.size() != children.size() && !children.empty() &&
         tree_.kind(tree_[children[0]].parent).is(KindRow::is_block)) {
-      std::erase_if(parts, [&](const Part& part) { return walk_.name(part.term) == "empty_statement"; });
+      std::erase_if(parts, [&](const Part& part) { return walker_.name(part.term) == "empty_statement"; });
       std::erase_if(children, [&](NodeId child) { return tree_.name(child) == "empty_statement"; });
     }
     if (parts.empty() && children.size() == 1 && tree_.text_of(tree_[children[0]]) == language_.table().empty_block)
@@ -259,9 +265,9 @@ class Comparer {
   }
 
   void widen_to_neighbours(Range& range, std::span<const Part> parts, std::size_t index, Range place) const {
-    range.begin = std::min(range.begin, index > 0 ? walk_.narrowed(place, parts[index - 1].term).begin : place.begin);
+    range.begin = std::min(range.begin, index > 0 ? walker_.narrowed(place, parts[index - 1].term).begin : place.begin);
     range.end =
-        std::max(range.end, index + 1 < parts.size() ? walk_.narrowed(place, parts[index + 1].term).end : place.end);
+        std::max(range.end, index + 1 < parts.size() ? walker_.narrowed(place, parts[index + 1].term).end : place.end);
   }
 
   [[nodiscard]] bool takes_unnamed(NodeId child, int slot) const {
@@ -269,7 +275,7 @@ class Comparer {
   }
 
   bool has_no_text(Word term) {
-    if (walk_.is_untouched(term) || walk_.name(term) == "elision") return false;
+    if (walker_.is_untouched(term) || walker_.name(term) == "elision") return false;
     return text_of_leaf(term) == "" ||
            std::ranges::any_of(placements_of(term), [](Range each) { return each.size() == 0; });
   }
@@ -285,7 +291,7 @@ class Comparer {
   const Bracketed& result_;
   const Draft& draft_;
   const Tree& tree_;
-  Walk& walk_;
+  ResultWalker& walker_;
   const Document& document_;
   const Tree& file_;
   const Language& language_;
@@ -295,8 +301,9 @@ class Comparer {
 
 }  // namespace
 
-void compare(const Bracketed& result, const Draft& draft, const Tree& tree, Walk& walk, std::vector<Fault>& faults) {
-  Comparer(result, draft, tree, walk, faults).run();
+void compare(const Bracketed& result, const Draft& draft, const Tree& tree, ResultWalker& walker,
+             std::vector<Fault>& faults) {
+  Comparer(result, draft, tree, walker, faults).run();
 }
 
 }  // namespace pleach::internal::codemod

@@ -11,6 +11,7 @@
 namespace pleach::internal::codemod {
 
 /// Adds a fault for each place where `result` differs from `tree`, the parse of the draft.
-void compare(const Bracketed& result, const Draft& draft, const Tree& tree, Walk& walk, std::vector<Fault>& faults);
+void compare(const Bracketed& result, const Draft& draft, const Tree& tree, ResultWalker& walker,
+             std::vector<Fault>& faults);
 
 }  // namespace pleach::internal::codemod

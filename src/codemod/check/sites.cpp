@@ -18,15 +18,15 @@ struct Scope {
 
 class SiteFinder {
  public:
-  SiteFinder(Walk& walk, const std::function<bool(const Site&)>& applies)
-      : walk_(walk), document_(walk.document()), file_(document_.tree()), applies_(applies) {}
+  SiteFinder(ResultWalker& walker, const std::function<bool(const Site&)>& applies)
+      : walker_(walker), document_(walker.document()), file_(document_.tree()), applies_(applies) {}
 
   Word visit(Word term, Scope scope) {
-    walk_.check_limits();
-    if (walk_.is_untouched(term)) return term;
+    walker_.check_limits();
+    if (walker_.is_untouched(term)) return term;
     const Origin origin = document_.origin_of(term);
     if (const Replaced* replaced = origin.replaced;
-        replaced != nullptr && is_new_site(*replaced, scope) && !is_back(origin)) {
+        replaced != nullptr && is_new_site(*replaced, scope) && !is_restored(origin)) {
       if (!applies_(site_of(replaced->first, replaced->last, term))) return visit(replaced->term, scope);
       // Sites within this one lie below its node. A run of elements has no node of its own, so there the elements can
       // be sites too.
@@ -36,12 +36,12 @@ class SiteFinder {
     // A replacement may contain the very node that it replaces, as in `$x -> w($x)`, and that node may contain sites.
     const bool is_redex = scope.site != nullptr && origin.node == scope.site->first && origin.node + 1 == scope.begin;
     if (!scope.holds(origin.node) && !is_redex)
-      return walk_.source_node(term, origin) == no_node ? visit_children(term, scope) : term;
+      return walker_.source_node(term, origin) == no_node ? visit_children(term, scope) : term;
 
     const NodeId node = origin.node;
     scope = {node + 1, file_[node].next, scope.site};
-    if (walk_.source_node(term, origin) == no_node || file_.kind(node).is(KindRow::is_leaf)) {
-      if (walk_.source_node(term, origin) == node && is_same_code(term, document_.term_of(node), document_))
+    if (walker_.source_node(term, origin) == no_node || file_.kind(node).is(KindRow::is_leaf)) {
+      if (walker_.source_node(term, origin) == node && is_same_code(term, document_.term_of(node), document_))
         return term;
       return applies_(site_of(node, node, term)) ? visit_children(term, scope) : document_.term_of(node);
     }
@@ -52,11 +52,11 @@ class SiteFinder {
 
  private:
   Word visit_children(Word term, Scope scope) {
-    return walk_.map_children(term, [&](Word child) { return visit(child, scope); });
+    return walker_.map_children(term, [&](Word child) { return visit(child, scope); });
   }
 
   /// Whether later rules have put the original node back in its own place.
-  [[nodiscard]] bool is_back(const Origin& origin) const {
+  [[nodiscard]] bool is_restored(const Origin& origin) const {
     return origin.tree == &file_ && origin.node == origin.replaced->first && origin.node == origin.replaced->last;
   }
 
@@ -74,13 +74,13 @@ class SiteFinder {
   /// Appends the elements of a slot's value. A list that a rule has put in the place of some nodes counts as one
   /// element.
   void add_elements(Word value, bool is_slot, std::vector<Word>& elements) {
-    walk_.check_limits();
-    if (unboxed(value) == document_.vocabulary().none && is_slot) return;
+    walker_.check_limits();
+    if (unboxed(value) == document_.constructors().none && is_slot) return;
     const bool has_place =
         document_.origin_of(value).anchor != no_node || document_.origin_of(value).replaced != nullptr;
-    if (!detail::has_symbol(value, document_.vocabulary().some) && (!is_list(value) || has_place))
+    if (!detail::has_symbol(value, document_.constructors().some) && (!is_list(value) || has_place))
       return elements.push_back(value);
-    for (const Word each : Walk::children_of(value)) add_elements(each, false, elements);
+    for (const Word each : ResultWalker::children_of(value)) add_elements(each, false, elements);
   }
 
   /// Returns the first and the last node of the file that the element is, or has replaced.
@@ -95,6 +95,7 @@ class SiteFinder {
     return !file_.token(child).empty() && as_string(element) == file_.spelling(child);
   }
 
+  /// Returns the site at which a node's children were inserted, deleted or reordered, if they were.
   std::optional<Site> changed_children(Word term, NodeId node) {
     std::optional<Site> site;
     const std::span<const Word> slots = slots_in(term);
@@ -142,13 +143,13 @@ class SiteFinder {
       taken_up_to = place_of(found->second).second + 1;
       return found->second;
     };
-    return walk_.with_children(term, Walk::children_of(walk_.map_children(document_.term_of(node), [&](Word slot) {
-                                 return document_.kind_of(slot) != nullptr ? current(slot)
-                                                                           : walk_.map_children(slot, current);
-                               })));
+    return walker_.with_children(
+        term, ResultWalker::children_of(walker_.map_children(document_.term_of(node), [&](Word slot) {
+          return document_.kind_of(slot) != nullptr ? current(slot) : walker_.map_children(slot, current);
+        })));
   }
 
-  Walk& walk_;
+  ResultWalker& walker_;
   const Document& document_;
   const Tree& file_;
   const std::function<bool(const Site&)>& applies_;
@@ -156,8 +157,8 @@ class SiteFinder {
 
 }  // namespace
 
-Word with_sites(Word term, Walk& walk, const std::function<bool(const Site&)>& applies) {
-  return SiteFinder(walk, applies).visit(term, {0, walk.document().tree()[0].next});
+Word with_sites(Word term, ResultWalker& walker, const std::function<bool(const Site&)>& applies) {
+  return SiteFinder(walker, applies).visit(term, {0, walker.document().tree()[0].next});
 }
 
 }  // namespace pleach::internal::codemod

@@ -7,7 +7,7 @@
 
 #include <functional>
 
-#include "codemod/fit/walk.hpp"
+#include "codemod/prepare/walker.hpp"
 
 namespace pleach::internal::codemod {
 
@@ -20,6 +20,6 @@ struct Site {
 
 /// Returns the term with the old code restored at each site for which `applies` returns false. Outer sites are asked
 /// about first.
-[[nodiscard]] Word with_sites(Word term, Walk& walk, const std::function<bool(const Site&)>& applies);
+[[nodiscard]] Word with_sites(Word term, ResultWalker& walker, const std::function<bool(const Site&)>& applies);
 
 }  // namespace pleach::internal::codemod

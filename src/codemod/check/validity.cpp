@@ -103,7 +103,7 @@ void add_violations(const Tree& before, std::span<const Edit> edits, const Tree&
 std::vector<Fault> new_violations(const Tree& before, std::span<const Edit> edits, const Tree& after) {
   std::vector<Fault> faults;
   add_violations(before, edits, after, after.language->repairs().checks, true, faults);
-  add_violations(before, edits, after, after.language->repairs().doubts, false, faults);
+  add_violations(before, edits, after, after.language->repairs().strict_checks, false, faults);
   return faults;
 }
 

@@ -1,7 +1,7 @@
 // Finds the errors that the printed text has and the original file did not.
 #pragma once
 
-#include "codemod/fit/walk.hpp"
+#include "codemod/prepare/walker.hpp"
 #include "codemod/syntax/parser.hpp"
 
 namespace pleach::internal::codemod {

@@ -1,6 +1,7 @@
-"""The children that each kind of node can have, as an automaton made from tree-sitter's grammar.json.
+"""Builds, from tree-sitter's grammar.json, an automaton for each kind of node that accepts its sequences of children.
 
-A tree shows no hidden rules, so they are inlined. One that recurses loops back, which only adds paths.
+Hidden rules make no nodes, so they are inlined. A recursive one becomes a loop, so an automaton may accept more
+sequences than the grammar does, but never fewer.
 """
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ START, END = 0, 1
 
 @dataclass(frozen=True)
 class Edge:
-    """A token, a node of one of `kinds`, or with neither a step that leaves no child."""
+    """Consumes a token, or a node of one of `kinds`. An edge with neither consumes no child."""
     source: int
     target: int
     token: str = ""
@@ -47,7 +48,7 @@ class Automaton:
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What a rule takes from the rules round it."""
+    """The field, alias and other context that a rule inherits from the rules around it."""
     label: str = ""
     is_label_fixed: bool = False  # tree-sitter applies an outer field to every child of an `inline` rule.
     alias: tuple[str, bool] | None = None
@@ -81,7 +82,7 @@ class Grammar:
         return name.startswith("_") or name in self.inline or name in self.supertypes
 
     def automata(self, more: Iterable[str]) -> dict[str, Automaton]:
-        """For each kind that the first rule, or one of `more`, can reach. An alias gives a kind several rules."""
+        """Returns the automaton of each kind reachable from the start rule or from `more`, merging its aliases."""
         result: dict[str, Automaton] = defaultdict(Automaton)
         waiting = [(root, root) for root in (next(iter(self.rules)), *more)]
         seen = set(waiting)
@@ -97,7 +98,7 @@ class Grammar:
         return dict(sorted(result.items()))
 
     def kinds_of(self, names: Iterable[str]) -> Iterator[str]:
-        """The visible kinds that these names stand for."""
+        """Yields the visible kinds that these names, which may be hidden rules or supertypes, stand for."""
         for name in names:
             automaton = Automaton()
             Builder(self, automaton, False).add({"type": "SYMBOL", "name": name}, START, END, Surroundings())

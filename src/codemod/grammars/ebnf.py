@@ -1,4 +1,4 @@
-"""Reads the `rules` of a language, which give the shapes of repaired trees, as rules of tree-sitter's grammar.json."""
+"""Parses the EBNF under a language's `rules`, which describes repaired nodes, into the format of grammar.json."""
 import re
 
 from automaton import Rule
@@ -7,7 +7,7 @@ BLANK: Rule = {"type": "BLANK"}
 
 
 def read_rule(text: str, original: Rule | None) -> Rule:
-    """`original` is what `...` stands for."""
+    """Parses one rule. `original` is the grammar's own rule, which `...` stands for."""
     words: list[str] = re.findall(r'"[^"]+"|\.\.\.|\w+:?|\S', text)[::-1]
 
     def choice() -> Rule:

@@ -1,4 +1,4 @@
-"""The text of C++ initialisers."""
+"""Formats values as C++ initialisers."""
 import json
 from collections.abc import Iterable
 

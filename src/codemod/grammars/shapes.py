@@ -1,8 +1,8 @@
-"""The term that each kind of node becomes: which of its tokens mean something, and which slots its children go to.
+"""Derives the shape of each kind's term: which of its tokens the term keeps, and which slot each child goes to.
 
-Two things must hold. Reading the slots from left to right visits the children in source order, so fields that can come
-in either order share one list. And code that differs gives terms that differ, so a token is dropped only if it
-separates, or if the fields that are present tell how often it occurs.
+Two properties must hold. First, the slots from left to right hold the children in source order, so fields that can come
+in either order share one list. Second, different code gives different terms, so a token is dropped only if it is a
+separator, or if the fields that are present determine how often it occurs.
 """
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
@@ -62,7 +62,7 @@ class Shape:
         return found
 
     def outcomes(self, first: Note, advance: Callable[[Note, Edge], Note]) -> set[Note]:
-        """The notes with which a path can end, when each edge changes the note."""
+        """Folds `advance` over every path from START to END, starting with `first`, and returns the results."""
         waiting = [(START, first)]
         found = set(waiting)
         while waiting:
@@ -73,7 +73,7 @@ class Shape:
         return {note for state, note in found if state == END}
 
     def counts(self, token: str, label: str) -> set[tuple[int, bool]]:
-        """How often a token can occur, and whether the field is there too."""
+        """Returns each possible pair of how often `token` occurs and whether the field `label` is present."""
         def advance(note: tuple[int, bool], edge: Edge) -> tuple[int, bool]:
             is_field = edge.label == label != "" and (bool(edge.kinds) or label not in self.node_labels)
             return min(note[0] + (edge.token == token), MANY), note[1] or is_field
@@ -109,7 +109,7 @@ class Shape:
             labels = [label for label in labels if label not in slots[-1].labels]
 
         def room(edge: Edge) -> tuple[int, int]:
-            """The last slot that can come before an unnamed child, and the first that can come after."""
+            """Returns the last slot that can come before an unnamed child, and the first that can come after it."""
             named = [(index, part) for index, slot in enumerate(slots) for part in parts if part.label in slot.labels]
             return (max((index for index, part in named if edge.source in self.later[part.target]), default=-1),
                     min((index for index, part in named if part.source in self.later[edge.target]), default=len(slots)))
@@ -126,7 +126,7 @@ class Shape:
         return slots
 
     def slot_after(self, current: int, edge: Edge) -> int:
-        """As read_tree.cpp decides it."""
+        """Returns the slot of the child on `edge`, by the same rule as syntax/slots.hpp."""
         candidates: Iterator[int] = (index for index, slot in enumerate(self.slots) if (
             edge.label in slot.labels if edge.label else slot.takes_unnamed and index >= current))
         return next(candidates, current)

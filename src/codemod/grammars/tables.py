@@ -19,7 +19,7 @@ NAMES = ("cpp", "c", "python", "javascript", "typescript", "tsx", "java", "go", 
 
 
 class Writer:
-    """The rows of one language. They hold offsets and no pointers, so loading pleach has nothing to relocate."""
+    """Writes the table of one language. Its rows hold offsets, not pointers, so the loader need not relocate them."""
 
     def __init__(self, name: str, language: Language, modules: Path) -> None:
         self.name, self.language = name, language
@@ -42,7 +42,7 @@ class Writer:
         self.blocks = set(language.get("blocks", ()))
         inside = {kind for block in self.blocks for edge in self.automata[block].edges for kind in edge.kinds}
         self.statements = {kind for kind in inside - self.expressions - self.fragments if self.automata[kind].edges}
-        self.statements |= set(language.get("shells", ())) & self.automata.keys()
+        self.statements |= set(language.get("prefix_wrappers", ())) & self.automata.keys()
         self.texts: dict[str, int] = {}
         self.pool_size = 0
         self.kind_sets: dict[frozenset[str], int] = {}
@@ -68,13 +68,14 @@ class Writer:
             "KindRow", is_leaf=is_leaf, is_name=is_leaf and kind.endswith(("identifier", "identifier_pattern")),
             is_string=self.listed("strings", kind), is_comment=kind in self.extras and "comment" in kind,
             is_expression=kind in self.expressions, is_statement=kind in self.statements, is_block=kind in self.blocks,
-            is_wrapper=kind == self.language.get("wrapper"), is_twin=self.listed("twins", kind),
+            is_expression_statement=kind == self.language.get("expression_statement"),
+            is_lookalike=self.listed("lookalikes", kind),
             is_macro=self.listed("macros", kind), needs_lone_comma=self.listed("lone_comma", kind),
             is_never_flat=self.listed("never_flat_in", kind), is_not_in_block=self.listed("not_in_block", kind),
-            is_tag=self.listed("tags", kind), lends_brackets=self.listed("lends_brackets", kind),
+            is_tag=self.listed("tags", kind), shares_call_parentheses=self.listed("shares_call_parentheses", kind),
             is_tight=self.listed("tight", kind), ends_line=self.listed("ends_line", kind),
             needs_no_semicolon=self.listed("no_semicolon", kind), is_fragment=kind in self.fragments,
-            is_parentheses=self.listed("parentheses", kind), is_shell=self.listed("shells", kind),
+            is_parentheses=self.listed("parentheses", kind), is_prefix_wrapper=self.listed("prefix_wrappers", kind),
             is_optional_part=self.listed("optional_parts", kind), ends_in_body=self.listed("end_in_body", kind))]))
         if not is_leaf:
             self.add_shape(self.numbers[kind], shape)
@@ -121,14 +122,16 @@ class Writer:
         levels = Levels(language.get("precedence", []))
         return braced([
             quoted(self.name), f"tree_sitter_{self.name}",
-            *strings(language, "aliases", "extensions", "flatten", "contexts", "twin_contexts", "fillers"),
-            *string(language, "block_context", "statement_filler", "empty_block", "guard", "block"),
-            str(language.get("terminated", False)).lower(),
+            *strings(language, "aliases", "extensions", "flatten", "contexts", "lookalike_contexts", "placeholders"),
+            *strings(language, "fixed_callees", "may_be_type_in", "reserved_tokens"),
+            *string(language, "block_context", "statement_placeholder", "empty_block", "statement_guard", "block"),
+            *(str(language.get(key, False)).lower()
+              for key in ("terminated", "preprocessor", "top_level_statements", "numbers_absorb_dot")),
             braced(braced(map(quoted, pair)) for pair in language.get("fields", {}).items()),
             braced(braced(string(each, "kind", "has", "lacks", "name")) for each in language.get("variants", ())),
-            braced(braced(map(quoted, group)) for group in language.get("alike", ())),
+            braced(braced(map(quoted, group)) for group in language.get("equivalent", ())),
             levels.operators(), levels.places(language.get("places", [])),
-            levels.named[language.get("element", "primary")], levels.named["primary"],
+            levels.named[language.get("element", "primary")],
             f"{self.name}_texts", *(f"{self.name}_{row}" for row in (*self.rows, "KindSet"))])
 
 

@@ -2,7 +2,7 @@
 #include "codemod/languages/c_ambiguities.hpp"
 #include "codemod/languages/c_directives.hpp"
 #include "codemod/languages/c_macros.hpp"
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace c {
@@ -40,30 +40,31 @@ void read_keyword_form(TreeEditor& editor, NodeId call) {
                {"_Static_assert", "_Atomic", "_Pragma", "noexcept", "throw", "typeof", "__typeof", "__typeof__"}))
     editor.reshape(call, "keyword_form", editor.children(call));
   // In `throw (a).b`, the operand is `(a).b`, so the operators around the supposed call are wrong.
-  if (editor.text(editor.first(call)) == "throw") editor.refuse_operators_round(call);
+  if (editor.text(editor.first(call)) == "throw") editor.mark_enclosing_operators_error(call);
 }
 
 /// Marks as an error an `#if`, `#else` or `#endif` that parsed as an unknown directive, which happens when the
 /// conditional cuts through a construct.
-void refuse_stray_conditional(TreeEditor& editor, NodeId id) {
+void reject_stray_conditional(TreeEditor& editor, NodeId id) {
   std::string_view word = editor.text(editor.first(id));
   word.remove_prefix(std::min(word.find_first_not_of("# \t"), word.size()));
-  if (word.starts_with("if") || word.starts_with("el") || word == "endif") editor.refuse(id);
+  if (word.starts_with("if") || word.starts_with("el") || word == "endif") editor.mark_error(id);
 }
 
 /// Marks as an error a directive that stands inside a statement, since it may change how the code around it parses.
-void refuse_unless_among_statements(TreeEditor& editor, NodeId directive) {
+void reject_unless_among_statements(TreeEditor& editor, NodeId directive) {
   const NodeId parent = editor.parent(directive);
   const std::string_view kind = editor.kind(parent);
   if (!editor.tree().kind(parent).is(KindRow::is_block) && kind != "case_statement" && !kind.starts_with("preproc_"))
-    editor.refuse(directive);
+    editor.mark_error(directive);
 }
 
 /// Marks as an error a declaration in which the grammar took a keyword for a name: an `else` with no `if`, or the
 /// `while` of `EACH(a) while (b) {}`.
-void refuse_keyword_as_name(TreeEditor& editor, NodeId id) {
+void reject_keyword_as_name(TreeEditor& editor, NodeId id) {
   const std::string_view name = editor.text(editor.first(editor.child(id, "declarator")));
-  if (editor.text(editor.first(id)) == "else" || is_among(name, {"if", "while", "switch", "for"})) editor.refuse(id);
+  if (editor.text(editor.first(id)) == "else" || is_among(name, {"if", "while", "switch", "for"}))
+    editor.mark_error(id);
 }
 
 /// Rejects a directive after a line that ends in a backslash. The grammar allows that, but the compiler would join the
@@ -98,11 +99,11 @@ Repairs c_repairs() {
                     {"call_expression", restore_type_arguments},
                     {"call_expression", restore_header_name},
                     {"translation_unit", mask_macro_uses},
-                    {"preproc_call", c::refuse_stray_conditional},
-                    {"preproc_line", c::refuse_unless_among_statements},
-                    {"declaration", c::refuse_keyword_as_name},
-                    {"function_definition", c::refuse_keyword_as_name}},
-          .decide = decide_by_declarations,
+                    {"preproc_call", c::reject_stray_conditional},
+                    {"preproc_line", c::reject_unless_among_statements},
+                    {"declaration", c::reject_keyword_as_name},
+                    {"function_definition", c::reject_keyword_as_name}},
+          .disambiguate = disambiguate_by_declarations,
           .checks = {{"preproc_if", c::check_directives},
                      {"preproc_ifdef", c::check_directives},
                      {"preproc_else", c::check_directives},

@@ -21,25 +21,25 @@ bool starts_with_operator_word(std::string_view text) {
   return is_among(leading_word(text), {"and", "or", "xor", "bitand", "bitor", "not_eq", "and_eq", "or_eq", "xor_eq"});
 }
 
-class Decider {
+class Disambiguator {
  public:
-  explicit Decider(TreeEditor& editor) : editor_(editor), tree_(editor.tree()), names_(tree_) {}
+  explicit Disambiguator(TreeEditor& editor) : editor_(editor), tree_(editor.tree()), names_(tree_) {}
 
   void run() && {
-    using Decision = void (Decider::*)(NodeId);
+    using Decision = void (Disambiguator::*)(NodeId);
     std::vector<Decision> decisions(tree_.language->kinds().size() + 1);
     const auto at = [&](std::string_view kind) -> Decision& { return decisions[tree_.language->find(kind, false)]; };
-    at("cast_expression") = &Decider::decide_cast;
-    at("parenthesized_expression") = &Decider::decide_parentheses;
-    at("declaration") = &Decider::decide_declaration;
-    at("expression_statement") = at("for_statement") = &Decider::decide_statement;
-    at("alignas_qualifier") = &Decider::decide_alignment;
-    at("type_descriptor") = &Decider::decide_type;
-    at("template_function") = at("template_type") = &Decider::decide_template;
+    at("cast_expression") = &Disambiguator::decide_cast;
+    at("parenthesized_expression") = &Disambiguator::decide_parentheses;
+    at("declaration") = &Disambiguator::decide_declaration;
+    at("expression_statement") = at("for_statement") = &Disambiguator::decide_statement;
+    at("alignas_qualifier") = &Disambiguator::decide_alignment;
+    at("type_descriptor") = &Disambiguator::decide_type;
+    at("template_function") = at("template_type") = &Disambiguator::decide_template;
     if (is_cpp_) {
-      at("function_declarator") = &Decider::decide_prototype;
-      at("new_expression") = &Decider::decide_new;
-      at("binary_expression") = &Decider::decide_comparison;
+      at("function_declarator") = &Disambiguator::decide_prototype;
+      at("new_expression") = &Disambiguator::decide_new;
+      at("binary_expression") = &Disambiguator::decide_comparison;
     }
     for (NodeId id = 1; id < editor_.original_size(); id = std::max(id + 1, decided_up_to_)) {
       names_.visit(id);
@@ -140,12 +140,13 @@ class Decider {
 
   /// Decides whether `(name)` before a sign is a cast. For an unknown name the spacing decides, since people write
   /// `(T) -x` but `(a) - x`.
-  Meaning before_sign(NodeId name, Offset sign) {
+  Meaning before_sign(NodeId name, Offset op) {
     if (const Meaning meaning = meaning_of(name); meaning != Meaning::unknown) return meaning;
-    tree_.undecided.push_back(sign);
-    return is_space(tree_.text[sign + 1]) ? Meaning::variable : Meaning::type;
+    tree_.ambiguous.push_back(op);
+    return is_space(tree_.text[op + 1]) ? Meaning::variable : Meaning::type;
   }
 
+  /// Corrects a supposed cast, such as `(a) - 1`, if the name in parentheses is a value.
   void decide_cast(NodeId id) {
     const NodeId type = tree_.child(id, "type");
     const NodeId name = type + 1;
@@ -165,7 +166,7 @@ class Decider {
     if (starts_with_sign(tree_.text.substr(start))) {
       if (is_value(before_sign(name, start))) read_as_value(name);
     } else if (tree_.text[start] == '(' && names_.likely(name) != Meaning::type) {
-      is_value(names_.likely(name)) ? read_as_value(name) : tree_.undecided.push_back(start);
+      is_value(names_.likely(name)) ? read_as_value(name) : tree_.ambiguous.push_back(start);
     }
   }
 
@@ -178,13 +179,14 @@ class Decider {
     } else if (starts_with_sign(rest)) {
       if (is_value(before_sign(name, start))) editor_.substitute(start, "%");
     } else if (starts_with_operator_word(rest)) {
-      editor_.refuse_chain(tree_.child(id, "value"));
-      editor_.refuse(id);
+      editor_.mark_chain_error(tree_.child(id, "value"));
+      editor_.mark_error(id);
     } else if (is_among(rest.substr(0, 1), {"(", "+", "-", "["}) && is_value(meaning_of(name))) {
-      editor_.refuse(id);
+      editor_.mark_error(id);
     }
   }
 
+  /// Corrects a supposed expression in parentheses, as in `(T) - 1` or `(T)(x)`, if it is the type of a cast.
   void decide_parentheses(NodeId id) {
     const NodeId name = id + 2;
     const NodeId next = tree_[id].next;
@@ -203,7 +205,7 @@ class Decider {
       if (before_sign(name, start) == Meaning::type) editor_.substitute(start, "~");
     } else if (is_among(tree_.token(next), {"++", "--"}) && names_.declared(name) == Meaning::type) {
       // In `(T) ++a`, the `++` belongs to `a`, but the grammar attached it to `(T)`.
-      editor_.refuse_operators_round(id);
+      editor_.mark_enclosing_operators_error(id);
     } else if (tree_.name(parent) == "call_expression" && tree_.field(id) == "function") {
       const Meaning meaning = meaning_of(name);
       const std::size_t arguments = tree_.parts(parent, 1).size();
@@ -212,7 +214,7 @@ class Decider {
       const Offset after = after_layout(tree_.text, tree_[parent].end);
       const bool has_type = tree_[parent].next == next + 3 && names_.declared(next + 1) == Meaning::type;
       if (has_type && starts_with_sign(tree_.text.substr(after))) return editor_.substitute(after, "~");
-      if (meaning == Meaning::unknown) tree_.undecided.push_back(start);
+      if (meaning == Meaning::unknown) tree_.ambiguous.push_back(start);
       casts_.push_back(parent);
     }
   }
@@ -244,8 +246,8 @@ class Decider {
     const NodeId type =
         tree_.name(tree_[outer].parent) == "sizeof_expression" ? read_again(id, "return(", tree_[id], ")x;") : no_node;
     if (editor_.kind(type) != "type_descriptor") {
-      editor_.refuse(id);
-      return editor_.refuse(outer);
+      editor_.mark_error(id);
+      return editor_.mark_error(outer);
     }
     editor_.assign(id, type);
     decided_up_to_ = tree_[id].next;
@@ -257,17 +259,17 @@ class Decider {
     if (place == no_node || tree_[place].next < place + 7) return;
     NodeId start = place + 2;
     while (tree_.name(start) == "subscript_expression") ++start;
-    if (tree_.token(tree_.sibling_after(place + 2)) == ")" && is_function_type(start, 0)) editor_.refuse(id);
+    if (tree_.token(tree_.sibling_after(place + 2)) == ")" && is_function_type(start, 0)) editor_.mark_error(id);
   }
 
   /// Marks `f < a` as an error if `f` is a function or a type. The `<` then opens template arguments that the grammar
   /// failed to parse.
   void decide_comparison(NodeId id) {
-    const NodeId sign = tree_[id + 1].next;
-    if (tree_.token(sign) == "<" && editor_.text(sign) == "<" && tree_.name(sign - 1) == "identifier" &&
-        !is_among(tree_.field(sign - 1), {"name", "field"}) && names_.declared(sign - 1) != Meaning::unknown &&
-        names_.declared(sign - 1) != Meaning::variable) {
-      for (; tree_.name(id) == "binary_expression"; id = tree_[id].parent) editor_.refuse(id);
+    const NodeId op = tree_[id + 1].next;
+    if (tree_.token(op) == "<" && editor_.text(op) == "<" && tree_.name(op - 1) == "identifier" &&
+        !is_among(tree_.field(op - 1), {"name", "field"}) && names_.declared(op - 1) != Meaning::unknown &&
+        names_.declared(op - 1) != Meaning::variable) {
+      for (; tree_.name(id) == "binary_expression"; id = tree_[id].parent) editor_.mark_error(id);
     }
   }
 
@@ -323,7 +325,7 @@ class Decider {
   void decide_alignment(NodeId id) {
     const NodeId operand = id + 3;
     if (tree_.name(operand) == "call_expression" && names_.declared(first_leaf(operand)) == Meaning::type)
-      editor_.refuse(operand);
+      editor_.mark_error(operand);
   }
 
   /// Wraps the `(T)` of `sizeof(T)` in a parenthesized expression, so that the pattern `sizeof($x)` matches types too.
@@ -344,7 +346,7 @@ class Decider {
     // `T;` is neither a declaration nor an expression if `T` is a type.
     if (start == id && tree_[id].next == name + 2 && tree_.name(id + 1) == "identifier" &&
         names_.declared(name) == Meaning::type)
-      return editor_.refuse(id);
+      return editor_.mark_error(id);
     const NodeId type = tree_.name(name - 1) == "template_function" ? name - 1 : name;
     if (tree_.field(type) != "function" ||
         (tree_.name(name) != "primitive_type" && names_.declared(name) != Meaning::type))
@@ -354,7 +356,7 @@ class Decider {
     const bool may_declare =
         closer == tree_[type].next + 2 && tree_.name(closer - 1) == "identifier" && tree_.token(closer + 1) == "(";
     if (editor_.kind(copy) != "declaration" && !may_declare) return;
-    if (start != id || editor_.kind(copy) != "declaration") return editor_.refuse_chain(start);
+    if (start != id || editor_.kind(copy) != "declaration") return editor_.mark_chain_error(start);
     if (tree_.name(name) == "identifier") editor_.rename(name, "type_identifier");
     if (type != name) editor_.rename(type, "template_type");
     TreeEditor::Ids parts = editor_.children(copy);
@@ -379,16 +381,16 @@ class Decider {
     const NodeId type = editor_.text(id + 1) == "__extension__" ? tree_[id + 1].next : id + 1;
     const NodeId name = first_leaf(type);
     const NodeId next = tree_.field(type) == "type" ? tree_.sibling_after(type) : no_node;
-    if (is_loop_macro(type, next) && is_in_function(tree_, id)) return editor_.refuse(id);
+    if (is_loop_macro(type, next) && is_in_function(tree_, id)) return editor_.mark_error(id);
     // `int (f(a));` is a cast if `a` is a value.
     const NodeId declarator = tree_.child(id, "declarator");
     if (is_cpp_ && tree_.name(declarator) == "parenthesized_declarator" && has_value_as_parameter(declarator + 2))
-      return editor_.refuse(id);
+      return editor_.mark_error(id);
     // In `for (decltype(a)::b * f(c); ...)`, nothing shows whether `b` is a type, but a `for` cannot declare a
     // function.
     if (tree_.field(id) == "initializer" && editor_.text(type).starts_with("decltype") &&
         tree_.name(next) == "pointer_declarator" && tree_.name(next + 2) == "function_declarator")
-      return editor_.refuse(id);
+      return editor_.mark_error(id);
     if (next == no_node || !tree_.kind(name).is(KindRow::is_name) || is_word_character(tree_.text[tree_[next].begin]) ||
         !is_in_function(tree_, id))
       return;
@@ -399,7 +401,7 @@ class Decider {
     }
     if (!editor_.text(next).starts_with("::") && !(is_qualified && is_value(meaning_of(type)))) return;
     const NodeId semicolon = tree_[id].next - 1;
-    if (tree_.token(semicolon) != ";" || !tree_.field(id).empty()) return editor_.refuse(id);
+    if (tree_.token(semicolon) != ";" || !tree_.field(id).empty()) return editor_.mark_error(id);
     const NodeId value = read_as_expression(id, {tree_[id].begin, tree_[semicolon - 1].end});
     if (value != no_node) editor_.reshape(id, "expression_statement", {editor_.with_field(value, ""), semicolon});
   }
@@ -467,15 +469,15 @@ class Decider {
 
 }  // namespace
 
-void decide_by_declarations(TreeEditor& editor) { Decider(editor).run(); }
+void disambiguate_by_declarations(TreeEditor& editor) { Disambiguator(editor).run(); }
 
 void restore_masked_operator(TreeEditor& editor, NodeId id) {
-  const NodeId sign = editor.child(id, "operator");
-  if (editor.token(sign).empty() || editor.token(sign) == editor.text(sign)) return;
-  editor.respell(sign);
-  if (editor.token(sign) == ",")
-    return editor.reshape(id, "comma_expression", {editor.first(id), editor.with_field(sign, ""), editor.last(id)});
-  if (editor.kind(id) == "unary_expression" && is_among(editor.token(sign), {"*", "&"}))
+  const NodeId op = editor.child(id, "operator");
+  if (editor.token(op).empty() || editor.token(op) == editor.text(op)) return;
+  editor.respell(op);
+  if (editor.token(op) == ",")
+    return editor.reshape(id, "comma_expression", {editor.first(id), editor.with_field(op, ""), editor.last(id)});
+  if (editor.kind(id) == "unary_expression" && is_among(editor.token(op), {"*", "&"}))
     editor.rename(id, "pointer_expression");
 }
 

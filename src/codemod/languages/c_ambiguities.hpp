@@ -10,7 +10,7 @@
 
 namespace pleach::internal::codemod {
 
-void decide_by_declarations(TreeEditor& editor);
+void disambiguate_by_declarations(TreeEditor& editor);
 
 /// Restores the real operator of an expression whose operator token was masked.
 void restore_masked_operator(TreeEditor& editor, NodeId id);

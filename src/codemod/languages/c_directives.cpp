@@ -7,13 +7,13 @@ namespace {
 
 /// What has been seen so far of the current statement or declaration.
 enum class Progress : std::uint8_t {
-  none,  // Nothing.
-  macro,  // Only upper-case names and their arguments, as in `F(a)`, which may be a whole statement.
+  none,      // Nothing.
+  macro,     // Only upper-case names and their arguments, as in `F(a)`, which may be a whole statement.
   name,      // One word, which may be a label.
-  label,  // `case`, `default` or an access specifier, but not yet its colon.
-  keyword,  // `if`, `while`, `for` or `switch`, but not yet its `)`.
+  label,     // `case`, `default` or an access specifier, but not yet its colon.
+  keyword,   // `if`, `while`, `for` or `switch`, but not yet its `)`.
   labelled,  // `name:`, after which the grammars need a statement, though the language may not.
-  heading,  // A heading such as `if (a)` or `else`, which a body must follow.
+  heading,   // A heading such as `if (a)` or `else`, which a body must follow.
   enum_head,
   other,
 };
@@ -73,9 +73,9 @@ class DirectiveMasker {
   void run() && {
     for (std::string_view token = lexer_.next(); !token.empty(); token = lexer_.next())
       token == "#" && lexer_.starts_line() ? read_directive(lexer_.range_of(token).begin) : advance(token);
-    std::ranges::sort(hidden_, {}, [](const Hidden& each) { return each.range.begin; });
+    std::ranges::sort(hidden_, {}, [](const HiddenRange& each) { return each.range.begin; });
     Offset hidden_up_to = 0;
-    for (const Hidden& each : hidden_) {
+    for (const HiddenRange& each : hidden_) {
       if (each.range.begin < hidden_up_to || each.range.size() < Mask::min_hidden_size) continue;
       mask_.hide(each);
       hidden_up_to = each.range.end;
@@ -93,10 +93,10 @@ class DirectiveMasker {
       brackets_.push_back({state_.bracket, progress, token == "{"});
       state_ = {brackets_.size() - 1, token == "{" ? Progress::none : Progress::other};
     } else if (token == ")" || token == "]" || token == "}") {
-      const bool goes_on = open.before == Progress::macro || open.before == Progress::label;
+      const bool continues = open.before == Progress::macro || open.before == Progress::label;
       state_ = {open.outer, token == "}"                       ? Progress::none
                             : open.before == Progress::keyword ? Progress::heading
-                            : goes_on                          ? open.before
+                            : continues                        ? open.before
                                                                : Progress::other};
     } else if (is_word_character(token[0])) {
       follow_loop(token);
@@ -167,6 +167,7 @@ class DirectiveMasker {
     return brackets_[state.bracket].is_brace && brackets_[state.bracket].before == Progress::enum_head;
   }
 
+  /// Handles an `#endif`, and hides the whole conditional unless the grammar can parse it.
   void close(const Conditional& conditional, Range endif) {
     const State start = conditional.start;
     const bool is_balanced = conditional.all_end([&](State end) { return end.bracket == start.bracket; });
@@ -237,10 +238,10 @@ class DirectiveMasker {
   Mask& mask_;
   CLexer lexer_;
   State state_;
-  std::optional<std::string_view> next_code_;  // A cache of the next token outside any directive.
+  std::optional<std::string_view> next_code_;    // A cache of the next token outside any directive.
   std::vector<Bracket> brackets_ = {Bracket()};  // The first is a dummy for the top level of the file.
   std::vector<Conditional> open_;
-  std::vector<Hidden> hidden_;
+  std::vector<HiddenRange> hidden_;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 // comments, and become leaves of the tree. One parse sees only one of its branches, and further parses see the others.
 #pragma once
 
-#include "codemod/languages/repairs.hpp"
+#include "codemod/syntax/repairs.hpp"
 
 namespace pleach::internal::codemod {
 

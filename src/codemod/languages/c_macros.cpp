@@ -56,6 +56,7 @@ void mask_type_arguments(TreeEditor& editor, Statement tokens) {
   }
 }
 
+/// Masks the space in `EACH_CASE(X) default:` as a semicolon.
 void end_macro_before_label(TreeEditor& editor, Statement tokens) {
   const Tree& tree = editor.tree();
   const char initial = tree.text[tokens[0].begin];
@@ -103,13 +104,13 @@ void restore_type_arguments(TreeEditor& editor, NodeId call) {
     const std::string_view text = editor.text(argument);
     if (tree.name(argument) != "identifier" || !is_spelled_like_type(text)) continue;
     const NodeId type = graft_fragment(editor, "int x = (", text, ") 0;", tree[argument].begin);
-    editor.kind(type) == "type_descriptor" ? editor.assign(argument, type) : editor.refuse(argument);
+    editor.kind(type) == "type_descriptor" ? editor.assign(argument, type) : editor.mark_error(argument);
   }
 }
 
 std::string_view check_arguments(const Tree& tree, NodeId call) {
   for (const NodeId argument : tree.children(call)) {
-    if (tree.name(argument) == "type_descriptor") return "a type would be an argument";
+    if (tree.name(argument) == "type_descriptor") return "a call would have a type as an argument";
   }
   return {};
 }

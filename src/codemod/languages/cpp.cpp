@@ -1,6 +1,6 @@
 // The repairs for C++, beyond those for C.
 #include "codemod/languages/c_ambiguities.hpp"
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace cpp {
@@ -10,9 +10,9 @@ namespace {
 void mask_member_operators(Mask& mask) {
   mask.for_each_word("operator", [&](std::size_t at, std::string_view rest) {
     const std::string_view before = mask.original().substr(0, at);
-    const std::size_t sign = rest.starts_with("()") ? 2 : rest.find_first_not_of("+-*/%^&|~!=<>[],");
-    if ((!before.ends_with('.') && !before.ends_with("->")) || sign == 0 || sign > 3) return;
-    mask.put(at, std::string(static_cast<std::size_t>(rest.data() - mask.original().data()) + sign - at, '_'));
+    const std::size_t op = rest.starts_with("()") ? 2 : rest.find_first_not_of("+-*/%^&|~!=<>[],");
+    if ((!before.ends_with('.') && !before.ends_with("->")) || op == 0 || op > 3) return;
+    mask.put(at, std::string(static_cast<std::size_t>(rest.data() - mask.original().data()) + op - at, '_'));
   });
 }
 
@@ -118,6 +118,7 @@ void restore_array_deletion(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(parts));
 }
 
+/// Turns the `{a}` that decide_prototype masked in `T v(a);` back into an argument list.
 void restore_arguments(TreeEditor& editor, NodeId id) {
   if (!editor.text(id).starts_with('(')) return;
   editor.respell(editor.first(id));
@@ -167,21 +168,21 @@ void mask_comparison(TreeEditor& editor, NodeId id) {
     const Offset at = tree[child].begin;
     if (tree.token(child) != ">" || at == 0 || !is_space(tree.text[at - 1])) continue;
     if (tree.text.substr(at).starts_with(">=")) editor.substitute(at, "!");
-    if (tree.text.substr(at).starts_with(">>=") && tree.name(id) != "error") return editor.refuse(id);
+    if (tree.text.substr(at).starts_with(">>=") && tree.name(id) != "error") return editor.mark_error(id);
   }
 }
 
 /// Marks `f<a > b>` as an error. The grammar sees a comparison there, but an unparenthesized `>` ends the template
 /// arguments.
-void refuse_comparison_in_arguments(TreeEditor& editor, NodeId id) {
+void reject_comparison_in_arguments(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   if (!is_among(editor.text(editor.child(id, "operator")), {">", ">>"})) return;
   const NodeId top = tree.walk(id, [](const Tree& within, NodeId each) {
     return within.name(within[each].parent) == "binary_expression" ? within[each].parent : no_node;
   });
   if (!is_among(tree.name(tree[top].parent), {"template_function", "template_type", "template_method"})) return;
-  for (NodeId each = id; each != tree[top].parent; each = tree[each].parent) editor.refuse(each);
-  editor.refuse(tree[top].parent);
+  for (NodeId each = id; each != tree[top].parent; each = tree[each].parent) editor.mark_error(each);
+  editor.mark_error(tree[top].parent);
 }
 
 /// Turns `a::b;`, which the grammar may parse as a type that declares nothing, into an expression statement.
@@ -205,28 +206,30 @@ void wrap_bare_names(TreeEditor& editor, NodeId block) {
 
 /// Marks the `3 = 0` of `int a : 3 = 0;` as an error. The grammar lacks initialisers of bit fields, and sees an
 /// assignment.
-void refuse_assignment(TreeEditor& editor, NodeId id) {
+void reject_assignment(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId top = tree.walk(id, [](const Tree& within, NodeId each) {
     const NodeId parent = within[each].parent;
     return !within.kind(parent).operators.empty() && within[parent].end == within[each].end ? parent : no_node;
   });
-  if (tree.name(tree[top].parent) == "bitfield_clause") editor.refuse(id);
+  if (tree.name(tree[top].parent) == "bitfield_clause") editor.mark_error(id);
 }
 
 /// Marks `new T * a` as an error. The grammar sees a multiplication, but the `*` is part of the type.
-void refuse_operator_after_new(TreeEditor& editor, NodeId id) {
+void reject_operator_after_new(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const std::string_view next = tree.text.substr(after_layout(tree.text, tree[id].end));
   const bool ends_in_type = tree.field(editor.last(id)) == "type" && !editor.text(id).ends_with(')');
   if (!ends_in_type || !next.starts_with('*') || next.starts_with("*=")) return;
   while (tree[tree[id].parent].end == tree[id].end) id = tree[id].parent;
-  editor.refuse_operators_round(id);
+  editor.mark_enclosing_operators_error(id);
 }
 
 std::string_view check_requirement(const Tree& tree, NodeId id) {
   while (tree[id].next > id + 1) ++id;
-  return tree.token(id) == "requires" ? "a requirement that starts with `requires` is a nested one" : "";
+  return tree.token(id) == "requires"
+             ? "an expression that starts with `requires` would be read as a nested requirement"
+             : "";
 }
 
 }  // namespace
@@ -239,18 +242,18 @@ Repairs cpp_repairs() {
   repairs.checks.emplace_back("simple_requirement", cpp::check_requirement);
   repairs.mask = cpp::mask;
   repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", restore_masked_operator},
-                                             {"binary_expression", cpp::refuse_comparison_in_arguments},
+                                             {"binary_expression", cpp::reject_comparison_in_arguments},
                                              {"fold_expression", restore_masked_operator},
                                              {"compound_statement", cpp::wrap_bare_names},
                                              {"class_specifier", cpp::restore_class_macro},
                                              {"struct_specifier", cpp::restore_class_macro},
                                              {"error", cpp::mask_comma},
                                              {"delete_expression", cpp::restore_array_deletion},
-                                             {"new_expression", cpp::refuse_operator_after_new},
+                                             {"new_expression", cpp::reject_operator_after_new},
                                              {"requires_clause", cpp::read_constraint},
                                              {"constraint_conjunction", cpp::read_constraint},
                                              {"constraint_disjunction", cpp::read_constraint},
-                                             {"assignment_expression", cpp::refuse_assignment},
+                                             {"assignment_expression", cpp::reject_assignment},
                                              {"initializer_list", cpp::restore_arguments}});
   for (const char* kind : {"template_type", "template_function", "template_method", "template_declaration", "error"})
     repairs.nodes.emplace_back(kind, cpp::mask_comparison);

@@ -2,7 +2,7 @@
 // information, these repairs make them a call and an index, as go/parser does.
 #include <unordered_map>
 
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace go {
@@ -55,6 +55,7 @@ NodeId instantiation(TreeEditor& editor, NodeId operand, NodeId arguments) {
   return editor.add("type_instantiation_expression", std::move(parts));
 }
 
+/// Makes the `f[T]` of a call `f[T](x)` one node, which is the callee.
 void read_call(TreeEditor& editor, NodeId id) {
   const NodeId arguments = editor.child(id, "type_arguments");
   if (editor.kind(arguments) != "type_arguments") return;
@@ -68,6 +69,7 @@ void read_call(TreeEditor& editor, NodeId id) {
   editor.set_children(id, {parts.begin() + 1, parts.end()});
 }
 
+/// Turns a conversion `T(x)` into a call.
 void read_conversion(TreeEditor& editor, NodeId id) {
   TreeEditor::Ids parts = editor.children(id);
   for (const NodeId each : parts) editor.with_field(each, each == parts[0] ? "function" : "arguments");
@@ -80,6 +82,7 @@ void read_conversion(TreeEditor& editor, NodeId id) {
   read_call(editor, id);
 }
 
+/// Turns an instantiation with one argument, `f[T]`, into an index expression.
 void read_instantiation(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
   read_as_expression(editor, parts[0]);
@@ -150,7 +153,7 @@ void end_before_suffix(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   NodeId before = no_node;
   for (const NodeId part : tree.children(id)) {
-    if (before != no_node && tree.is_tall({tree[before].end, tree[part].begin}))
+    if (before != no_node && tree.is_multiline({tree[before].end, tree[part].begin}))
       return end_statement_after(editor, before);
     if (!tree.token(part).empty()) return;
     before = part;
@@ -186,7 +189,7 @@ void end_heading_at_brace(TreeEditor& editor, NodeId literal) {
   } else {
     end_statement_after(editor, literal);
   }
-  if (editor.substitutions().size() == requested) editor.refuse(literal);
+  if (editor.substitutions().size() == requested) editor.mark_error(literal);
 }
 
 /// Removes the `type_elem` node around a type argument that is a single type.
@@ -200,9 +203,9 @@ void unwrap_argument(TreeEditor& editor, NodeId id) {
 void check_operator(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId left = editor.first(id);
-  const Offset sign = tree[editor.child(id, "operator")].begin;
-  if (tree.text.substr(sign).starts_with("<-")) return editor.refuse(id);
-  if (tree.is_tall({tree[left].end, sign})) end_statement_after(editor, left);
+  const Offset op = tree[editor.child(id, "operator")].begin;
+  if (tree.text.substr(op).starts_with("<-")) return editor.mark_error(id);
+  if (tree.is_multiline({tree[left].end, op})) end_statement_after(editor, left);
 }
 
 std::string_view check_deferred(const Tree& tree, NodeId id) {
@@ -219,25 +222,23 @@ std::string_view check_variadic(const Tree& tree, NodeId id) {
 }  // namespace go
 
 Repairs go_repairs() {
-  return {.nodes = {{"call_expression", go::end_before_suffix},
-                    {"type_conversion_expression", go::end_before_suffix},
-                    {"type_instantiation_expression", go::end_before_suffix},
-                    {"index_expression", go::end_before_suffix},
-                    {"slice_expression", go::end_before_suffix},
-                    {"selector_expression", go::end_before_suffix},
-                    {"type_assertion_expression", go::end_before_suffix},
-                    {"composite_literal", go::end_before_suffix},
-                    {"call_expression", go::read_call},
-                    {"type_conversion_expression", go::read_conversion},
-                    {"type_elem", go::unwrap_argument},
-                    {"composite_literal", go::end_heading_at_brace},
-                    {"channel_type", go::read_channel},
-                    {"binary_expression", go::check_operator},
-                    {"type_instantiation_expression", go::read_instantiation}},
-          .decide = go::name_keys,
-          .checks = {{"defer_statement", go::check_deferred},
-                     {"go_statement", go::check_deferred},
-                     {"variadic_argument", go::check_variadic}}};
+  Repairs repairs{.nodes = {{"call_expression", go::read_call},
+                            {"type_conversion_expression", go::read_conversion},
+                            {"type_elem", go::unwrap_argument},
+                            {"composite_literal", go::end_heading_at_brace},
+                            {"channel_type", go::read_channel},
+                            {"binary_expression", go::check_operator},
+                            {"type_instantiation_expression", go::read_instantiation}},
+                  .disambiguate = go::name_keys,
+                  .checks = {{"defer_statement", go::check_deferred},
+                             {"go_statement", go::check_deferred},
+                             {"variadic_argument", go::check_variadic}}};
+  // This repair comes first, since the others change the kinds of these nodes.
+  for (const char* kind :
+       {"call_expression", "type_conversion_expression", "type_instantiation_expression", "index_expression",
+        "slice_expression", "selector_expression", "type_assertion_expression", "composite_literal"})
+    repairs.nodes.emplace(repairs.nodes.begin(), kind, go::end_before_suffix);
+  return repairs;
 }
 
 }  // namespace pleach::internal::codemod

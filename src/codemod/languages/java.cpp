@@ -1,6 +1,6 @@
 // The repairs for Java. They give fields, methods and labels their own kinds of name, and correct `(a) - 1`, which is a
 // cast only if `a` is a primitive type.
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace java {

@@ -1,5 +1,6 @@
 // The repairs for JavaScript: `await` before a bracket, holes in arrays, shorthand properties, decorators, and
 // automatic semicolon insertion.
+#include "codemod/languages/languages.hpp"
 #include "codemod/languages/typescript_types.hpp"
 #include "codemod/syntax/parser.hpp"
 
@@ -87,16 +88,16 @@ void hoist_decorators(TreeEditor& editor, NodeId id) { hoist_prefixes(editor, id
 /// Corrects a `new` expression, so that the first argument list after `new` belongs to it and not to a call.
 void read_new(TreeEditor& editor, NodeId id) {
   const NodeId call = editor.last(id);
-  // The grammar takes an arrow function for a constructor, and so would read the type `new () => T` as an expression.
-  if (editor.kind(call) == "arrow_function") return editor.refuse(id);
+  // An arrow function cannot be a constructor. The grammar allows it, and so misreads the type `new () => T`.
+  if (editor.kind(call) == "arrow_function") return editor.mark_error(id);
   const NodeId constructor = editor.child(id, "constructor");
   if (constructor != call && editor.kind(constructor) == "new_expression" &&
       editor.token(editor.last(constructor)) != ")")
-    return editor.refuse(id);
+    return editor.mark_error(id);
   for (NodeId link = constructor; is_chain_link(editor.kind(link)); link = editor.first(link)) {
     if (link != call && editor.kind(link) == "call_expression") {
-      editor.refuse_chain(constructor);
-      return editor.refuse(id);
+      editor.mark_chain_error(constructor);
+      return editor.mark_error(id);
     }
   }
   if (editor.kind(call) != "call_expression") return;
@@ -115,8 +116,8 @@ void extend_constructor(TreeEditor& editor, NodeId id) {
   if (editor.kind(last) != "new_expression" || editor.token(editor.last(last)) == ")") return;
   const TreeEditor::Ids head = editor.children(operand);
   if (last != operand || head.size() != 2 || editor.kind(head[1]) == "new_expression") {
-    editor.refuse(last);
-    return editor.refuse_chain(id);
+    editor.mark_error(last);
+    return editor.mark_chain_error(id);
   }
   const NodeId constructor = editor.move_out(id);
   TreeEditor::Ids parts = editor.children(constructor);
@@ -130,13 +131,14 @@ void extend_constructor(TreeEditor& editor, NodeId id) {
 // it, but the language does so in more cases.
 
 bool is_followed_by_line_break(const Tree& tree, NodeId id) {
-  return tree.is_tall({tree[id].end, after_layout(tree.text, tree[id].end)});
+  return tree.is_multiline({tree[id].end, after_layout(tree.text, tree[id].end)});
 }
 
 bool is_followed_by_operand(const Tree& tree, NodeId id) {
   return is_among(tree.text.substr(after_layout(tree.text, tree[id].end), 1), {"(", "[", "`", "+", "-", "/", "<", "*"});
 }
 
+/// Ends a `return`, `yield`, `break` or `continue` at a line break directly after the keyword.
 void end_after_keyword(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const bool has_operand = tree[id].next > id + 2 && tree.token(id + 2) != ";";
@@ -153,6 +155,7 @@ bool is_closed(const TreeEditor& editor, NodeId id) {
   return kind.starts_with("jsx_") || is_among(kind, {"as_expression", "satisfies_expression"});
 }
 
+/// Ends the statement after an operand such as `a++` if the next line starts with a bracket that cannot apply to it.
 void end_after_operand(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   NodeId operand = id + 1;
@@ -167,7 +170,7 @@ void end_after_operand(TreeEditor& editor, NodeId id) {
   if (tree.name(operand) == "update_expression" && tree.text[after_layout(tree.text, tree[operand].end)] == '<') return;
   if (is_followed_by_line_break(tree, operand) && is_followed_by_operand(tree, operand))
     return end_statement_after(editor, operand);
-  if (operand != id + 1 || !tree.name(operand).starts_with("jsx_")) editor.refuse_chain(id);
+  if (operand != id + 1 || !tree.name(operand).starts_with("jsx_")) editor.mark_chain_error(id);
 }
 
 /// Returns the token directly before a node, or before the outermost ancestor that starts with the node. Returns "" if
@@ -177,6 +180,7 @@ std::string_view token_before(const Tree& tree, NodeId id) {
   return tree.token(tree.sibling_before(id));
 }
 
+/// Ends `export default function () {}` at its brace, even if `(` or an operator follows.
 void end_default_export(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   if (token_before(tree, id) != "default") return;
@@ -184,6 +188,7 @@ void end_default_export(TreeEditor& editor, NodeId id) {
     end_statement_after(editor, id);
 }
 
+/// Ends an import after the name of its module, if the next line starts with a token that could continue an expression.
 void end_import(TreeEditor& editor, NodeId string) {
   const Tree& tree = editor.tree();
   const std::string_view before =
@@ -203,11 +208,11 @@ void read_as_block(TreeEditor& editor, NodeId id) {
   NodeId object = id;
   while (tree.token(object + 1).empty()) ++object;
   const Offset closer = tree[object].end - 1;
-  if (tree.text[closer] != '}') return editor.refuse(id);
+  if (tree.text[closer] != '}') return editor.mark_error(id);
   if (is_space(tree.text[tree[object].begin + 1])) return editor.substitute(tree[object].begin + 1, ";");
   if (is_blank(tree.text[closer - 1]) && !tree.is_in_comment(closer - 1)) return editor.substitute(closer - 1, ";");
-  editor.refuse_chain(id);
-  editor.refuse(object);
+  editor.mark_chain_error(id);
+  editor.mark_error(object);
 }
 
 void read_statement(TreeEditor& editor, NodeId id) {
@@ -223,7 +228,7 @@ void end_after_arrow_body(TreeEditor& editor, NodeId id) {
     return;
   }
   read_as_block(editor, body);
-  if (editor.kind(body) == "error") editor.refuse(id);
+  if (editor.kind(body) == "error") editor.mark_error(id);
 }
 
 // The grammar allows only names and calls in a decorator `@(...)`. So the parenthesized part is masked as a name, and
@@ -243,7 +248,7 @@ void restore_decorator(TreeEditor& editor, NodeId id) {
   const NodeId name = editor.last(id);
   if (editor.kind(name) != "identifier" || !editor.text(name).starts_with('(')) return;
   const NodeId read = graft_fragment(editor, "x=", editor.text(name), "", editor.tree()[name].begin);
-  editor.kind(read) == "parenthesized_expression" ? editor.assign(name, read) : editor.refuse(id);
+  editor.kind(read) == "parenthesized_expression" ? editor.assign(name, read) : editor.mark_error(id);
 }
 
 /// The grammar takes keywords such as `let` and `static` for names if a line break follows. This masks the break, even
@@ -256,10 +261,10 @@ void continue_after_keyword(TreeEditor& editor, NodeId id) {
                                     : !is_member || !is_among(word, {"static", "get", "set"}))
     return;
   const Range gap{tree[id].end, after_layout(tree.text, tree[id].end)};
-  if (!tree.is_tall(gap) || is_among(tree.text.substr(gap.end, 1), {"", "}", ";", ",", ")", "=", ":"})) return;
+  if (!tree.is_multiline(gap) || is_among(tree.text.substr(gap.end, 1), {"", "}", ";", ",", ")", "=", ":"})) return;
   std::string blanks(gap.size(), ' ');
   for (const Range comment : tree.comments_in(gap)) {
-    const Offset size = comment.size() + (tree.ends_its_line(comment) ? 1 : 0);
+    const Offset size = comment.size() + (tree.is_line_comment(comment) ? 1 : 0);
     if (size < 4) return editor.tree().errors.push_back(comment);
     blanks.replace(comment.begin - gap.begin, size, "/*" + std::string(size - 4, ' ') + "*/");
   }
@@ -267,8 +272,8 @@ void continue_after_keyword(TreeEditor& editor, NodeId id) {
 }
 
 bool is_optional_link(const Tree& tree, NodeId link) {
-  const NodeId sign = tree.sibling_after(link + 1);
-  return sign != no_node && tree.text_of(tree[sign]) == "?.";
+  const NodeId op = tree.sibling_after(link + 1);
+  return op != no_node && tree.text_of(tree[op]) == "?.";
 }
 
 // Checks of rewritten code.
@@ -304,16 +309,17 @@ std::string_view check_conditional(const Tree& tree, NodeId id) {
 }
 
 std::string_view check_comparison(const Tree& tree, NodeId id) {
-  const NodeId sign = tree[id + 1].next;
-  if (tree.token(sign) != "<" || !tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with(',')) return {};
+  const NodeId op = tree[id + 1].next;
+  if (tree.token(op) != "<" || !tree.text.substr(after_layout(tree.text, tree[id].end)).starts_with(',')) return {};
   if (tree.text_of(tree[id + 1]) == "async") return "TypeScript would read `async <` as the start of a function";
-  const std::string_view right = tree.text_of(tree[sign + 1]);
+  const std::string_view right = tree.text_of(tree[op + 1]);
   return right.substr(right.find_first_not_of('(')).starts_with("new (") ? "TypeScript would read `< new (` as a type"
                                                                          : "";
 }
 
 std::string_view check_await(const Tree& tree, NodeId id) {
-  if (!tree.is_tall({tree[id + 1].end, tree[id + 2].begin}) && !tree.text.substr(tree[id + 2].begin).starts_with("/="))
+  if (!tree.is_multiline({tree[id + 1].end, tree[id + 2].begin}) &&
+      !tree.text.substr(tree[id + 2].begin).starts_with("/="))
     return {};
   while (id != 0 && tree.field(id) != "body") id = tree[id].parent;
   return id == 0 ? "outside a function, TypeScript may read this `await` as a name" : "";
@@ -399,7 +405,7 @@ Repairs javascript_repairs() {
                      {"computed_property_name", javascript::check_key},
                      {"jsx_expression", javascript::check_markup_expression},
                      {"try_statement", javascript::check_try}},
-          .doubts = {{"await_expression", javascript::check_await}}};
+          .strict_checks = {{"await_expression", javascript::check_await}}};
 }
 
 }  // namespace pleach::internal::codemod

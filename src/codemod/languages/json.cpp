@@ -1,5 +1,5 @@
 // The repairs for JSON. The grammar lacks `1e+2` and trailing commas, and takes `//` in some strings for a comment.
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace json {

@@ -1,6 +1,6 @@
 // The repairs for Python: kinds for attribute and keyword names, annotations as expressions, tuples of one element, and
 // format specifiers.
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace python {
@@ -34,7 +34,7 @@ void join_comment_lines(Mask& mask) {
 
 void split_joined_comments(TreeEditor& editor, NodeId /*module*/) {
   Tree& tree = editor.tree();
-  if (std::ranges::none_of(tree.comments, [&](Range each) { return tree.is_tall(each); })) return;
+  if (std::ranges::none_of(tree.comments, [&](Range each) { return tree.is_multiline(each); })) return;
   for (const Range joined : std::exchange(tree.comments, {})) {
     for (Offset at = joined.begin; at < joined.end;) {
       Range line{at, static_cast<Offset>(std::min<std::size_t>(tree.text.find('\n', at), joined.end))};
@@ -101,7 +101,7 @@ bool ends_line(std::string_view gap) {
 /// `a, b,`, which could still become an assignment's target.
 void end_at_line_end(TreeEditor& editor, NodeId statement) {
   const Tree& tree = editor.tree();
-  if (!tree.is_tall(tree[statement])) return;
+  if (!tree.is_multiline(tree[statement])) return;
   int depth = 0;
   Offset end = tree[statement].begin;
   for (NodeId id = statement + 1; id < tree[statement].next; ++id) {
@@ -110,7 +110,7 @@ void end_at_line_end(TreeEditor& editor, NodeId statement) {
       const bool has_same_level = tree.indentation_at(tree[id].begin) == tree.indentation_at(tree[statement].begin);
       return has_same_level && tree.starts_line(tree[statement].begin) && is_space(tree.text[end])
                  ? editor.substitute(end, ";")
-                 : editor.refuse(statement);
+                 : editor.mark_error(statement);
     }
     depth += static_cast<int>(is_among(tree.token(id), {"(", "[", "{"})) -
              static_cast<int>(is_among(tree.token(id), {")", "]", "}"}));
@@ -119,6 +119,7 @@ void end_at_line_end(TreeEditor& editor, NodeId statement) {
   }
 }
 
+/// Wraps the elements of the statement `a, b` in a tuple node, which the grammar leaves out.
 void wrap_bare_tuple(TreeEditor& editor, NodeId statement) {
   if (editor.first(statement) == editor.last(statement)) return;
   editor.set_children(statement, {editor.add("expression_list", editor.children(statement))});

@@ -1,5 +1,5 @@
 // Checks for code that tree-sitter's grammar accepts and Python does not.
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace python {
@@ -71,7 +71,7 @@ std::string_view check_annotated(const Tree& tree, NodeId id) {
   const bool is_misread =
       group > id + 1 && tree.name(group) == "parenthesized_expression" &&
       is_among(tree.name(without_parentheses(tree, group)), {"identifier", "attribute", "subscript"});
-  return is_misread ? "a target with an annotation cannot start with another in parentheses" : "";
+  return is_misread ? "an annotated target cannot start with a name, an attribute or an item in parentheses" : "";
 }
 
 /// Checks that the statements of a block line up, which the grammar does not require.

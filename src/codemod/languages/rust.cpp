@@ -1,6 +1,6 @@
 // The repairs for Rust: attributes are attached to what follows them, a block's last expression is not a statement,
 // shorthand fields get a key, and `break` and ranges get their full operands.
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace rust {
@@ -38,12 +38,13 @@ void join_statements(TreeEditor& editor, NodeId block) {
       continue;
     }
     if (follows_brace && editor.kind(editor.first(before)) == "async_block" && editor.token(each).empty())
-      editor.refuse_chain(each);
+      editor.mark_chain_error(each);
     statements.push_back(each);
   }
   if (statements.size() < children.size()) editor.set_children(block, std::move(statements));
 }
 
+/// Unwraps a block's last expression if it has no semicolon, since it is the block's value and not a statement.
 void read_block(TreeEditor& editor, NodeId block) {
   const Tree& tree = editor.tree();
   const NodeId last = tree.sibling_before(tree[block].next - 1);
@@ -103,10 +104,10 @@ void mask_range(TreeEditor& editor, NodeId dots) {
 
 void restore_range(TreeEditor& editor, NodeId id) {
   Tree& tree = editor.tree();
-  const NodeId sign = editor.kind(id) == "unary_expression" ? editor.first(id) : editor.child(id, "operator");
-  if (editor.text(sign) != ".") return;
-  tree.nodes[sign].end += tree.text[tree[sign].end + 1] == '=' ? 2U : 1U;
-  editor.respell(sign);
+  const NodeId op = editor.kind(id) == "unary_expression" ? editor.first(id) : editor.child(id, "operator");
+  if (editor.text(op) != ".") return;
+  tree.nodes[op].end += tree.text[tree[op].end + 1] == '=' ? 2U : 1U;
+  editor.respell(op);
   TreeEditor::Ids parts = editor.children(id);
   for (const NodeId each : parts) editor.with_field(each, "");
   editor.reshape(id, "range_expression", std::move(parts));
@@ -124,23 +125,23 @@ void end_statement_at_brace(TreeEditor& editor, NodeId id) {
 }
 
 /// Marks `return &&a` and `return || a` as errors, where the grammar sees an infix operator.
-void refuse_operator_after_jump(TreeEditor& editor, NodeId id) {
+void reject_operator_after_jump(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  const NodeId sign = tree[id + 1].next;
-  if (is_among(tree.token(sign), {"&&", "||"}) &&
-      is_among(tree.name(tree[sign - 1].parent), {"return_expression", "break_expression", "yield_expression"}) &&
-      !tree.token(sign - 1).empty()) {
-    editor.refuse(id);
+  const NodeId op = tree[id + 1].next;
+  if (is_among(tree.token(op), {"&&", "||"}) &&
+      is_among(tree.name(tree[op - 1].parent), {"return_expression", "break_expression", "yield_expression"}) &&
+      !tree.token(op - 1).empty()) {
+    editor.mark_error(id);
   }
 }
 
 /// Marks `a as T < b` as an error. The grammar sees a comparison, but to rustc the `<` opens type arguments.
-void refuse_comparison_with_type(TreeEditor& editor, NodeId id) {
+void reject_comparison_with_type(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  const NodeId sign = tree[id + 1].next;
-  if (!is_among(tree.token(sign), {"<", "<<"}) || !is_among(tree.name(sign - 1), {"type_identifier", "primitive_type"}))
+  const NodeId op = tree[id + 1].next;
+  if (!is_among(tree.token(op), {"<", "<<"}) || !is_among(tree.name(op - 1), {"type_identifier", "primitive_type"}))
     return;
-  for (; !tree.kind(id).operators.empty(); id = tree[id].parent) editor.refuse(id);
+  for (; !tree.kind(id).operators.empty(); id = tree[id].parent) editor.mark_error(id);
 }
 
 /// Turns a chain such as `let a = b && c` into ordinary `&&` expressions.
@@ -191,18 +192,18 @@ bool takes_next_block(const Tree& tree, NodeId jump) {
 
 /// Marks the jump in `if return a {}` as an error. After `return` or `break`, rustc reads `a {}` as a struct even in
 /// the heading of an `if` or a loop.
-void refuse_jump_before_block(TreeEditor& editor, NodeId id) {
+void reject_jump_before_block(TreeEditor& editor, NodeId id) {
   if (!takes_next_block(editor.tree(), id)) return;
-  for (NodeId each = id; !editor.tree().kind(each).operators.empty(); each = editor.last(each)) editor.refuse(each);
+  for (NodeId each = id; !editor.tree().kind(each).operators.empty(); each = editor.last(each)) editor.mark_error(each);
 }
 
 /// Marks an operator as an error if its first operand ends in `..`. In `.. ..a`, for example, rustc reads the second
 /// range as the end of the first.
-void refuse_operator_after_dots(TreeEditor& editor, NodeId id) {
+void reject_operator_after_dots(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  const NodeId sign = tree[id + 1].next;
-  if (sign == id + 2 || sign == tree[id].next || tree.token(sign - 1) != "..") return;
-  for (NodeId each = sign - 1; each != id;) editor.refuse(each = tree[each].parent);
+  const NodeId op = tree[id + 1].next;
+  if (op == id + 2 || op == tree[id].next || tree.token(op - 1) != "..") return;
+  for (NodeId each = op - 1; each != id;) editor.mark_error(each = tree[each].parent);
 }
 
 std::string_view check_base(const Tree& tree, NodeId id) {
@@ -242,11 +243,11 @@ Repairs rust_repairs() {
                             {"range_expression", rust::mask_open_operators},
                             {"error", rust::mask_open_operators},
                             {"binary_expression", rust::end_statement_at_brace},
-                            {"binary_expression", rust::refuse_operator_after_jump},
+                            {"binary_expression", rust::reject_operator_after_jump},
                             {"call_expression", rust::end_statement_at_brace},
                             {"index_expression", rust::end_statement_at_brace},
                             {"range_expression", rust::end_statement_at_brace},
-                            {"yield_expression", rust::refuse_jump_before_block},
+                            {"yield_expression", rust::reject_jump_before_block},
                             {"yield_expression", rust::restore_break},
                             {"unary_expression", rust::restore_range},
                             {"binary_expression", rust::restore_range},
@@ -255,12 +256,12 @@ Repairs rust_repairs() {
                   .checks = {{"base_field_initializer", rust::check_base},
                              {"attribute_item", rust::check_attribute},
                              {"type_cast_expression", rust::check_cast}}};
-  repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", rust::refuse_comparison_with_type},
+  repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", rust::reject_comparison_with_type},
                                              {"let_chain", rust::read_let_chain},
-                                             {"return_expression", rust::refuse_jump_before_block},
-                                             {"break_expression", rust::refuse_jump_before_block}});
+                                             {"return_expression", rust::reject_jump_before_block},
+                                             {"break_expression", rust::reject_jump_before_block}});
   for (const char* kind : {"range_expression", "binary_expression", "type_cast_expression"})
-    repairs.nodes.emplace_back(kind, rust::refuse_operator_after_dots);
+    repairs.nodes.emplace_back(kind, rust::reject_operator_after_dots);
   for (const char* list :
        {"source_file", "declaration_list", "field_declaration_list", "enum_variant_list", "array_expression",
         "tuple_expression", "call_expression", "function_item", "function_signature_item", "type_parameters"}) {

@@ -3,6 +3,7 @@
 //
 // The grammar guesses at each `<`, and lacks type arguments before a template string. A comparison that it took for
 // type arguments is masked as `%`. Type arguments that it missed are blanked out, parsed separately and put back.
+#include "codemod/languages/languages.hpp"
 #include "codemod/languages/typescript_types.hpp"
 #include "codemod/syntax/parser.hpp"
 
@@ -129,21 +130,23 @@ void hide_if_arguments(TreeEditor& editor, Offset open) {
   editor.substitute(open, std::move(blanks));
 }
 
+/// Corrects a supposed comparison whose `<` opens type arguments, and restores a `<` that was masked as `%`.
 void read_comparison(TreeEditor& editor, NodeId id) {
-  const NodeId sign = editor.child(id, "operator");
-  const bool was_masked = editor.token(sign) == "%" && editor.text(sign) == "<";
-  if (was_masked) editor.respell(sign);
+  const NodeId op = editor.child(id, "operator");
+  const bool was_masked = editor.token(op) == "%" && editor.text(op) == "<";
+  if (was_masked) editor.respell(op);
   // In `a as T | b`, the `|` or `&` continues the type, so it cannot be a binary operator.
-  if (is_among(editor.token(sign), {"|", "&"}) && ends_in_type(editor, editor.first(id))) return editor.refuse(id);
-  if (!is_among(editor.token(sign), {"<", "<<"})) return;
-  const Offset open = editor.tree()[sign].begin;
+  if (is_among(editor.token(op), {"|", "&"}) && ends_in_type(editor, editor.first(id))) return editor.mark_error(id);
+  if (!is_among(editor.token(op), {"<", "<<"})) return;
+  const Offset open = editor.tree()[op].begin;
   if (may_take_arguments(editor, editor.first(id))) return was_masked ? void() : hide_if_arguments(editor, open);
   // In `a as T<b>`, the `<` opens the arguments of the type `T`.
-  if (editor.kind(sign - 1) != "type_identifier" || editor.tree().is_tall({editor.tree()[sign - 1].end, open})) return;
+  if (editor.kind(op - 1) != "type_identifier" || editor.tree().is_multiline({editor.tree()[op - 1].end, open})) return;
   if (!was_masked) hide_if_arguments(editor, open);
-  for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.refuse(id);
+  for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.mark_error(id);
 }
 
+/// Masks the `<` of supposed type arguments as `%`, if the compiler would read it as a comparison.
 void read_arguments(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId owner = tree[id].parent;
@@ -157,6 +160,7 @@ void read_arguments(TreeEditor& editor, NodeId id) {
     hide_if_arguments(editor, tree[id].begin);
 }
 
+/// Inside a syntax error, masks each `<` that the grammar may have misread.
 void read_error(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   for (const NodeId child : tree.children(id)) {
@@ -180,6 +184,7 @@ NodeId graft_arguments(TreeEditor& editor, Offset open) {
   return editor.with_field(editor.add_leaf("error", range), "type_arguments");
 }
 
+/// Puts back the type arguments that were blanked out in a call, a `new` or a tagged template.
 void restore_arguments(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId operand = id + (tree.token(id + 1) == "new" ? 2 : 1);
@@ -192,9 +197,10 @@ void restore_arguments(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(parts));
 }
 
+/// Restores type arguments that were masked as `!`, and ends the statement before a real `!` that starts a line.
 void read_assertion(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
-  const bool starts_line = editor.tree().is_tall({editor.tree()[parts[0]].end, editor.tree()[parts.back()].begin});
+  const bool starts_line = editor.tree().is_multiline({editor.tree()[parts[0]].end, editor.tree()[parts.back()].begin});
   if (editor.text(parts.back()) == "!" && starts_line) return end_statement_after(editor, parts[0]);
   if (editor.text(parts.back()) != "<") return;
   const NodeId arguments = graft_arguments(editor, editor.tree()[parts.back()].begin);
@@ -205,7 +211,7 @@ void read_assertion(TreeEditor& editor, NodeId id) {
   // In `a as T<b>`, the arguments belong to the type `T`.
   NodeId name = parts[0];
   while (editor.last(name) != no_node && editor.kind(name) != "nested_type_identifier") name = editor.last(name);
-  if (!editor.kind(name).ends_with("type_identifier")) return editor.refuse(id);
+  if (!editor.kind(name).ends_with("type_identifier")) return editor.mark_error(id);
   editor.assign(id, parts[0]);
   editor.reshape(name, "generic_type", {editor.with_field(editor.move_out(name), "name"), arguments});
   editor.grow_ancestors(name);
@@ -213,30 +219,31 @@ void read_assertion(TreeEditor& editor, NodeId id) {
 
 /// Marks a declaration as an error if a line break follows its keyword, such as `type`, which is then an ordinary name.
 /// The grammar misses a break inside a comment.
-void refuse_broken_declaration(TreeEditor& editor, NodeId id) {
+void reject_broken_declaration(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  if (!tree.token(id + 1).empty() && tree.is_tall({tree[id + 1].end, after_layout(tree.text, tree[id + 1].end)}))
-    editor.refuse(id);
+  if (!tree.token(id + 1).empty() && tree.is_multiline({tree[id + 1].end, after_layout(tree.text, tree[id + 1].end)}))
+    editor.mark_error(id);
 }
 
 /// Ends the statement after a type if a `[` starts the next line, where it does not continue the type.
 void end_after_type(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const Offset next = after_layout(tree.text, tree[id].end);
-  if (tree.text.substr(next).starts_with('[') && tree.is_tall({tree[id].end, next})) end_statement_after(editor, id);
+  if (tree.text.substr(next).starts_with('[') && tree.is_multiline({tree[id].end, next}))
+    end_statement_after(editor, id);
 }
 
 /// Ends the statement before an `as` on the next line, where it is a name. The grammar misses a line break inside a
 /// comment.
 void end_before_as(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  if (tree.is_tall({tree[id + 1].end, tree[tree[id + 1].next].begin})) end_statement_after(editor, id + 1);
+  if (tree.is_multiline({tree[id + 1].end, tree[tree[id + 1].next].begin})) end_statement_after(editor, id + 1);
 }
 
 /// Marks `<T>(a) => b` as an error if it parsed as a type assertion. It is a generic function, even if `T` is spelled
 /// like a built-in type.
-void refuse_asserted_function(TreeEditor& editor, NodeId id) {
-  if (editor.kind(editor.last(id)) == "arrow_function") editor.refuse(id);
+void reject_asserted_function(TreeEditor& editor, NodeId id) {
+  if (editor.kind(editor.last(id)) == "arrow_function") editor.mark_error(id);
 }
 
 // The grammar allows only simple types in the `${...}` of a template type. Others are masked as a name, and
@@ -264,7 +271,7 @@ void restore_template_type(TreeEditor& editor, NodeId id) {
   const NodeId read = editor.kind(id) == "template_type"
                           ? graft_fragment(editor, "type t=", type, "", editor.tree()[name].begin)
                           : no_node;
-  read != no_node ? editor.assign(name, read) : editor.refuse(name);
+  read != no_node ? editor.assign(name, read) : editor.mark_error(name);
 }
 
 // Checks of rewritten code.
@@ -295,16 +302,16 @@ std::string_view check_statement(const Tree& tree, NodeId id) {
 /// whose right side could be read that way.
 std::string_view check_shift(const Tree& tree, NodeId id) {
   constexpr std::string_view cause = "TypeScript may read `<<` as the start of type arguments";
-  const NodeId sign = tree[id + 1].next;
-  if (tree.token(sign) != "<<") return {};
+  const NodeId op = tree[id + 1].next;
+  if (tree.token(op) != "<<") return {};
   const std::string_view after = tree.text.substr(after_layout(tree.text, tree[id].end));
   if (after.starts_with(">>") && after.substr(after_layout(after, 2)).starts_with('(')) return cause;
-  const std::string_view right = tree.text_of(tree[sign + 1]);
+  const std::string_view right = tree.text_of(tree[op + 1]);
   const auto* first = std::ranges::find_if_not(right, [](char c) { return is_word_character(c) || is_space(c); });
   if (first == right.end() || std::string_view("(<$/").find(*first) == std::string_view::npos) return {};
-  for (NodeId each = sign + 1; each < tree[id].next; ++each) {
+  for (NodeId each = op + 1; each < tree[id].next; ++each) {
     const bool is_risky_markup =
-        tree.name(each).starts_with("jsx_") && (tree.is_tall(tree[each]) || tree.text_of(tree[each]) == "<>");
+        tree.name(each).starts_with("jsx_") && (tree.is_multiline(tree[each]) || tree.text_of(tree[each]) == "<>");
     if (is_risky_markup || is_among(tree.name(each), {"type_arguments", "type_parameters"})) return cause;
   }
   return {};
@@ -313,8 +320,8 @@ std::string_view check_shift(const Tree& tree, NodeId id) {
 std::string_view check_using(const Tree& tree, NodeId id) {
   if (tree.token(id + 1) != "using") return {};
   const NodeId statement = tree[id].parent;
-  const bool is_body = tree.kind(statement).is(KindRow::is_wrapper) && tree.field(statement) != "initializer" &&
-                       !tree.slot_of(statement).has(SlotRow::repeats);
+  const bool is_body = tree.kind(statement).is(KindRow::is_expression_statement) &&
+                       tree.field(statement) != "initializer" && !tree.slot_of(statement).has(SlotRow::repeats);
   return is_body ? "`using` needs a block" : "";
 }
 
@@ -360,10 +367,10 @@ Repairs typescript_repairs() {
                                                {"non_null_expression", typescript::read_assertion}});
   for (const char* kind : {"type_alias_declaration", "interface_declaration", "ambient_declaration",
                            "abstract_class_declaration", "internal_module", "module"})
-    repairs.nodes.emplace_back(kind, typescript::refuse_broken_declaration);
+    repairs.nodes.emplace_back(kind, typescript::reject_broken_declaration);
   for (const char* kind : {"type_identifier", "predefined_type", "generic_type", "array_type", "literal_type"})
     repairs.nodes.emplace_back(kind, typescript::end_after_type);
-  repairs.nodes.emplace_back("type_assertion", typescript::refuse_asserted_function);
+  repairs.nodes.emplace_back("type_assertion", typescript::reject_asserted_function);
   repairs.nodes.insert(repairs.nodes.end(), {{"as_expression", typescript::end_before_as},
                                              {"satisfies_expression", typescript::end_before_as}});
   repairs.checks.emplace_back("arrow_function", typescript::check_return_type);
@@ -371,7 +378,7 @@ Repairs typescript_repairs() {
                                                {"conditional_type", typescript::check_constraint},
                                                {"assignment_expression", typescript::check_using},
                                                {"type_assertion", typescript::check_assertion}});
-  repairs.doubts.emplace_back("binary_expression", typescript::check_shift);
+  repairs.strict_checks.emplace_back("binary_expression", typescript::check_shift);
   return repairs;
 }
 

@@ -1,6 +1,6 @@
 #include "codemod/languages/typescript_types.hpp"
 
-#include "codemod/languages/repairs.hpp"
+#include "codemod/syntax/repairs.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -21,7 +21,40 @@ class TypeScanner {
     return take(">");
   }
 
-  bool whole_type() { return type(); }
+  bool type() {
+    if (++depth_ > max_depth) return false;
+    bool is_type = function_head() ? type() : operands();
+    if (is_type && !starts_line() && take_word("extends"))
+      is_type = type() && (!take("?") || (type() && take(":") && type()));
+    --depth_;
+    return is_type;
+  }
+
+  /// Skips a string, or a pair of brackets with all that is between them. Returns false if they are not closed.
+  bool brackets() {
+    std::string closers;
+    do {
+      const bool is_in_string = !closers.empty() && is_among(closers.substr(closers.size() - 1), {"\"", "'", "`"});
+      if (!is_in_string) at_ = after_layout(text_, at_);
+      if (at_ >= text_.size()) return false;
+      const char c = text_[at_++];
+      if (!closers.empty() && c == closers.back()) {
+        closers.pop_back();
+      } else if (is_in_string) {
+        if (c == '{' && closers.back() == '`' && text_[at_ - 2] == '$') closers += '}';
+        if (c == '\\') ++at_;
+      } else if (c == '=' && text_.substr(at_).starts_with('>')) {
+        ++at_;
+      } else if (const std::size_t kind = std::string_view("([{\"'`<").find(c); kind != std::string_view::npos) {
+        // Count `<` as a bracket only outside other brackets. Among parameters, it may be a comparison in a default
+        // value.
+        if (c != '<' || closers.find_first_not_of('>') == std::string::npos) closers += ")]}\"'`>"[kind];
+      } else if (c == ')' || c == ']' || c == '}') {
+        return false;
+      }
+    } while (!closers.empty());
+    return true;
+  }
 
   [[nodiscard]] Offset position() const { return at_; }
 
@@ -43,19 +76,10 @@ class TypeScanner {
     if (size > 0) at_ = after_layout(text_, at_) + static_cast<Offset>(size);
     return size > 0;
   }
-  bool take(std::string_view sign) { return rest().starts_with(sign) && skip(sign.size()); }
+  bool take(std::string_view token) { return rest().starts_with(token) && skip(token.size()); }
   bool take_word(std::string_view word) { return next_word() == word && skip(word.size()); }
   bool take_name() { return skip(next_word().size()); }
-  bool take_single(std::string_view sign) { return !rest().starts_with(std::string(2, sign[0])) && take(sign); }
-
-  bool type() {
-    if (++depth_ > max_depth) return false;
-    bool is_type = function_head() ? type() : operands();
-    if (is_type && !starts_line() && take_word("extends"))
-      is_type = type() && (!take("?") || (type() && take(":") && type()));
-    --depth_;
-    return is_type;
-  }
+  bool take_single(std::string_view token) { return !rest().starts_with(std::string(2, token[0])) && take(token); }
 
   /// Consumes a function type up to its return type, such as `(a: T) =>`. Consumes nothing, and returns false, if there
   /// is none.
@@ -114,34 +138,6 @@ class TypeScanner {
     return true;
   }
 
- public:
-  /// Skips a string, or a pair of brackets with all that is between them. Returns false if they are not closed.
-  bool brackets() {
-    std::string closers;
-    do {
-      const bool is_in_string = !closers.empty() && is_among(closers.substr(closers.size() - 1), {"\"", "'", "`"});
-      if (!is_in_string) at_ = after_layout(text_, at_);
-      if (at_ >= text_.size()) return false;
-      const char c = text_[at_++];
-      if (!closers.empty() && c == closers.back()) {
-        closers.pop_back();
-      } else if (is_in_string) {
-        if (c == '{' && closers.back() == '`' && text_[at_ - 2] == '$') closers += '}';
-        if (c == '\\') ++at_;
-      } else if (c == '=' && text_.substr(at_).starts_with('>')) {
-        ++at_;
-      } else if (const std::size_t kind = std::string_view("([{\"'`<").find(c); kind != std::string_view::npos) {
-        // Count `<` as a bracket only outside other brackets. Among parameters, it may be a comparison in a default
-        // value.
-        if (c != '<' || closers.find_first_not_of('>') == std::string::npos) closers += ")]}\"'`>"[kind];
-      } else if (c == ')' || c == ']' || c == '}') {
-        return false;
-      }
-    } while (!closers.empty());
-    return true;
-  }
-
- private:
   std::string_view text_;
   Offset at_;
   int depth_ = 0;
@@ -156,7 +152,7 @@ std::optional<Offset> end_of_type_arguments(std::string_view text, Offset open) 
 
 std::optional<Offset> end_of_type(std::string_view text, Offset at) {
   TypeScanner scanner(text, at);
-  return scanner.whole_type() ? std::optional(scanner.position()) : std::nullopt;
+  return scanner.type() ? std::optional(scanner.position()) : std::nullopt;
 }
 
 std::optional<Offset> end_of_brackets(std::string_view text, Offset open) {

@@ -16,7 +16,7 @@ NodeId last_node_before(const Tree& tree, Offset offset) {
 }
 
 /// Returns the innermost node that has `offset` strictly inside it, or the root.
-NodeId node_round(const Tree& tree, Offset offset) {
+NodeId node_around(const Tree& tree, Offset offset) {
   NodeId node = last_node_before(tree, offset);
   while (node != 0 && tree[node].end <= offset) node = tree[node].parent;
   return node;
@@ -40,7 +40,7 @@ class CommentPlacer {
   void place(std::span<const DisplacedComment> comments, std::uint32_t line) {
     const Range text = text_of_line(line);
     const std::span<const Range> present = tree_.comments_in(text);
-    const bool is_taken = !present.empty() && tree_.ends_its_line(present.back());
+    const bool is_taken = !present.empty() && tree_.is_line_comment(present.back());
     Offset end = is_taken ? present.back().begin : text.end;
     while (end > text.begin && is_blank(tree_.text[end - 1])) --end;
     const bool can_end_line = end > text.begin && is_between_tokens(text.end) && !is_preprocessor_line(line);
@@ -79,7 +79,7 @@ class CommentPlacer {
   [[nodiscard]] bool is_between_tokens(Offset offset) const {
     if (offset > 0 && tree_.text[offset - 1] == '\\') return false;
     if (tree_.is_in_string(offset) || tree_.is_in_comment(offset)) return false;
-    const Kind& kind = tree_.kind(node_round(tree_, offset));
+    const Kind& kind = tree_.kind(node_around(tree_, offset));
     return !kind.is(KindRow::is_leaf | KindRow::is_token) && kind.name != conventions_.markup;
   }
 
@@ -137,28 +137,27 @@ class CommentPlacer {
 }  // namespace
 
 DisplacedComment displaced_comment(const Tree& tree, Range comment, Offset at) {
-  Offset code_end = comment.begin;
-  while (code_end > 0 && is_blank(tree.text[code_end - 1])) --code_end;
+  const Offset code_end = tree.before_blanks(comment.begin);
   return {tree.text_of(comment), tree.indentation_at(comment.begin), tree.text_of({code_end, comment.begin}),
           !tree.starts_line(comment.begin), at};
 }
 
-CommentLedger::CommentLedger(const Tree& file)
+CommentTracker::CommentTracker(const Tree& file)
     : file_(file), nodes_(file.nodes.size()), states_(file.comments.size()) {}
 
-void CommentLedger::note_used(NodeId node) {
+void CommentTracker::note_used(NodeId node) {
   for (; (nodes_[node] & used) == 0; node = file_[node].parent) nodes_[node] |= used;
 }
 
-void CommentLedger::note_element(NodeId node, bool is_itself) {
+void CommentTracker::note_element(NodeId node, bool is_itself) {
   nodes_[node] |= is_itself ? element | element_itself : element;
 }
 
-std::size_t CommentLedger::index_of(const Range& comment) const {
+std::size_t CommentTracker::index_of(const Range& comment) const {
   return static_cast<std::size_t>(&comment - file_.comments.data());
 }
 
-bool CommentLedger::claim(Range range) {
+bool CommentTracker::claim(Range range) {
   bool were_free = true;
   for (const Range& comment : file_.comments_in(range)) {
     State& state = states_[index_of(comment)];
@@ -168,24 +167,24 @@ bool CommentLedger::claim(Range range) {
   return were_free;
 }
 
-bool CommentLedger::is_claimed(Range comment) const {
+bool CommentTracker::is_claimed(Range comment) const {
   return states_[index_of(file_.comments_in(comment)[0])] != State::free;
 }
 
-void CommentLedger::note_printed(Range range) {
+void CommentTracker::note_printed(Range range) {
   for (const Range& comment : file_.comments_in(range)) states_[index_of(comment)] = State::printed;
 }
 
-void CommentLedger::drop(Range range) {
+void CommentTracker::drop(Range range) {
   for (const Range& comment : file_.comments_in(range)) states_[index_of(comment)] = State::dropped;
 }
 
-void CommentLedger::detach(const Range& comment) {
+void CommentTracker::detach(const Range& comment) {
   State& state = states_[index_of(comment)];
   state = std::max(state, State::detached);
 }
 
-void CommentLedger::note_text(std::string_view text) {
+void CommentTracker::note_text(std::string_view text) {
   if (file_.comments.empty()) return;
   constexpr std::size_t max_size = 400;  // Bounds the work on a long line that is full of slashes.
   for (std::size_t at = 0; (at = text.find_first_of("#/", at)) != std::string_view::npos; ++at) {
@@ -194,8 +193,8 @@ void CommentLedger::note_text(std::string_view text) {
   }
 }
 
-bool CommentLedger::belongs_to_deleted_code(Range comment) const {
-  NodeId node = node_round(file_, comment.begin);
+bool CommentTracker::belongs_to_deleted_code(Range comment) const {
+  NodeId node = node_around(file_, comment.begin);
   if (!file_.token(node).empty()) return false;
   // Between statements, a comment belongs to the one before it on its line. Failing that it belongs to the next
   // statement, or else to the previous one.
@@ -206,7 +205,7 @@ bool CommentLedger::belongs_to_deleted_code(Range comment) const {
     return child != no_node && file_[child].slot != no_slot && holds_statements(file_, node, file_[child].slot);
   };
   const bool is_label = after != no_node && file_[after].slot != no_slot && file_.token(after).empty() &&
-                        !file_.ends_its_line(comment) && file_.after_blanks(comment.end) == file_[after].begin;
+                        !file_.is_line_comment(comment) && file_.after_blanks(comment.end) == file_[after].begin;
   if (is_statement(before) && (!file_.starts_line(comment.begin) || !is_statement(after))) {
     node = before;
   } else if (is_statement(after) || is_label) {
@@ -219,13 +218,13 @@ bool CommentLedger::belongs_to_deleted_code(Range comment) const {
         file_[node].slot != no_slot && file_.slot_of(node).has(SlotRow::repeats) &&
         (file_.slot_of(node).has(SlotRow::has_commas) || file_.kind(file_[node].parent).operators.empty());
     if (is_listed || file_.kind(node).is(KindRow::is_statement) ||
-        file_.kind(file_[node].parent).is(KindRow::is_wrapper))
+        file_.kind(file_[node].parent).is(KindRow::is_expression_statement))
       return true;
   }
   return false;
 }
 
-std::vector<Range> CommentLedger::homeless() const {
+std::vector<Range> CommentTracker::unplaced() const {
   std::vector<Range> found;
   for (const Range& comment : file_.comments) {
     if (states_[index_of(comment)] >= State::printed || (!is_detached(comment) && belongs_to_deleted_code(comment)))
@@ -248,7 +247,7 @@ std::vector<DisplacedComment> locate_comments(std::span<const Range> comments, c
   std::vector<DisplacedComment> result;
   for (const Range comment : comments) {
     // Find the innermost node around the comment of which some part was printed.
-    NodeId owner = node_round(file, comment.begin);
+    NodeId owner = node_around(file, comment.begin);
     // A comment directly after a block's `{`, as in `if (a) {  // why`, belongs to the statement that owns the block.
     if (file.kind(owner).is(KindRow::is_block) && file.token(owner + 1) == "{" &&
         file.after_blanks(file[owner + 1].end) == comment.begin)

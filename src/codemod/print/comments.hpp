@@ -17,9 +17,9 @@ namespace pleach::internal::codemod {
 struct DisplacedComment {
   std::string_view text;
   std::string_view indentation;  // The indentation of the line on which the comment started.
-  std::string_view blanks;  // The blanks between the comment and the code before it.
-  bool follows_code;  // Whether code came before the comment on its line.
-  Offset at;  // An offset in the printed text, on the line that the comment belongs to.
+  std::string_view blanks;       // The blanks between the comment and the code before it.
+  bool follows_code;             // Whether code came before the comment on its line.
+  Offset at;                     // An offset in the printed text, on the line that the comment belongs to.
 };
 
 [[nodiscard]] DisplacedComment displaced_comment(const Tree& tree, Range comment, Offset at);
@@ -32,9 +32,9 @@ struct NodePosition {
 
 /// Tracks what happens to each comment of the file, so that none is lost or printed twice. It also knows which nodes
 /// are still in the result, since a comment is dropped with its node.
-class CommentLedger {
+class CommentTracker {
  public:
-  explicit CommentLedger(const Tree& file);
+  explicit CommentTracker(const Tree& file);
 
   // Before printing: these record which nodes of the file the result keeps.
 
@@ -43,11 +43,8 @@ class CommentLedger {
   /// Records that the node is an element of a changed list. `is_itself` is false if the element is only its
   /// replacement.
   void note_element(NodeId node, bool is_itself);
-  /// A pattern has matched this statement by its parts, so it is rewritten, not deleted, when it disappears.
-  void note_rewritten(NodeId node) { nodes_[node] |= rewritten; }
-
   /// Whether the result holds no part of the node and no replacement for it.
-  [[nodiscard]] bool is_deleted(NodeId node) const { return (nodes_[node] & (used | rewritten)) == 0; }
+  [[nodiscard]] bool is_deleted(NodeId node) const { return (nodes_[node] & used) == 0; }
   [[nodiscard]] bool is_element(NodeId node) const { return (nodes_[node] & element) != 0; }
   [[nodiscard]] bool is_element_itself(NodeId node) const { return (nodes_[node] & element_itself) != 0; }
 
@@ -69,10 +66,10 @@ class CommentLedger {
 
   /// After printing: returns the comments that must be displaced. They were neither printed nor dropped, and their
   /// statement or element was not deleted.
-  [[nodiscard]] std::vector<Range> homeless() const;
+  [[nodiscard]] std::vector<Range> unplaced() const;
 
  private:
-  enum NodeFlag : std::uint8_t { used = 1, element = 2, element_itself = 4, rewritten = 8 };
+  enum NodeFlag : std::uint8_t { used = 1, element = 2, element_itself = 4 };
   enum class State : std::uint8_t { free, claimed, detached, printed, dropped };
 
   [[nodiscard]] std::size_t index_of(const Range& comment) const;

@@ -21,9 +21,9 @@ struct Conventions {
 
   // Kinds of node.
   Names preprocessor_lines = {};  // Kinds that must start a line and end one.
-  Names conditionals = {};  // The preprocessor kinds that contain code, such as `#if`.
+  Names conditionals = {};        // The preprocessor kinds that contain code, such as `#if`.
   std::string_view terminator = {};
-  Names terminated = {};  // Kinds that end in `terminator`, though the grammar may let it be omitted.
+  Names terminated = {};          // Kinds that end in `terminator`, though the grammar may let it be omitted.
   Names end_like_last_part = {};  // Kinds such as `if`, whose last child decides whether they end in `terminator`.
   /// Kinds whose list needs brackets unless it has one element, as in `a => b` and `(a, b) => c`.
   Names need_brackets_for_several = {};

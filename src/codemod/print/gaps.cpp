@@ -14,12 +14,12 @@ NodeId model_from_capture(const Document& document, Word term, const Frame& fram
   const Tree& file = document.tree();
   if (frame.instance->reading->hole_at(node) != nullptr) return document.origin_of(term).anchor;
   const NodeId first = node + 1;
-  if (document.vocabulary().kind_of(term) != tree[node].kind || first == tree[node].next ||
+  if (document.constructors().kind_of(term) != tree[node].kind || first == tree[node].next ||
       tree[first].slot == no_slot || tree.slot_of(first).has(SlotRow::is_list)) {
     return no_node;
   }
   Word value = slots_in(term)[static_cast<std::size_t>(tree[first].slot)];
-  if (detail::has_symbol(value, document.vocabulary().some)) value = detail::field(value, 0);
+  if (detail::has_symbol(value, document.constructors().some)) value = detail::field(value, 0);
   const NodeId inner = model_from_capture(document, value, frame, first);
   const NodeId redex = frame.instance->redex;
   if (inner == no_node || inner <= redex || inner >= file[redex].next) return no_node;
@@ -101,7 +101,7 @@ std::vector<BorrowedGap> gaps_to_borrow(const Tree& quotation, NodeId node, cons
     if (is_within_list(file, theirs, unused) || !quotation.comments_in(gap.replaced).empty()) continue;
     // A block comment directly before a capture, as in `/* cents */ 250`, moves with the capture and is not part of the
     // gap.
-    const bool is_label = file[unused].slot != no_slot && file.token(unused).empty() && !file.is_tall(gap.text);
+    const bool is_label = file[unused].slot != no_slot && file.token(unused).empty() && !file.is_multiline(gap.text);
     const bool has_comments = !file.comments_in(gap.text).empty() && !is_label;
     if (has_comments || keeps_lines(quotation, left, gap, file)) gaps.push_back(gap);
   }

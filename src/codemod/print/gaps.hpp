@@ -11,7 +11,7 @@ namespace pleach::internal::codemod {
 
 struct BorrowedGap {
   Range replaced;  // The text between two children in the quotation.
-  Range text;  // The text of the file to print in its place.
+  Range text;      // The text of the file to print in its place.
 };
 
 /// Returns the model of the quotation's `node`, from which `term` is printed, or no_node. `frame` must be that of a

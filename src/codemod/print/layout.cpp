@@ -64,7 +64,7 @@ bool is_conditional(const Tree& tree, NodeId node) {
 Word last_part_of(const Document& document, Word term) {
   std::vector<Word> parts;
   for (Word slot : is_list(term) ? std::span<const Word>(&term, 1) : slots_in(term)) {
-    if (detail::has_symbol(slot, document.vocabulary().some)) slot = detail::field(slot, 0);
+    if (detail::has_symbol(slot, document.constructors().some)) slot = detail::field(slot, 0);
     append_elements(slot, parts);
   }
   std::erase_if(parts, [&](Word each) { return document.kind_of(each) == nullptr; });
@@ -108,7 +108,7 @@ bool comes_from(const Document& document, const Element& element, const Frame& f
   if (frame.instance == nullptr && element.term == document.term_of(node)) return true;
   const Origin& origin = element.origin;
   return origin.tree == frame.tree && origin.instance == frame.instance && origin.node == node &&
-         document.vocabulary().kind_of(element.term) == (*frame.tree)[node].kind &&
+         document.constructors().kind_of(element.term) == (*frame.tree)[node].kind &&
          !has_new_operator(element.term, *frame.tree, node);
 }
 
@@ -147,7 +147,7 @@ bool takes_terminator(const Document& document, Word term) {
 
 bool needs_comma(const Document& document, Word term) {
   if (!takes_terminator(document, term)) return false;
-  while (is_list(term) || document.is(term, KindRow::is_shell)) term = last_part_of(document, term);
+  while (is_list(term) || document.is(term, KindRow::is_prefix_wrapper)) term = last_part_of(document, term);
   return !document.is(last_part_of(document, term), KindRow::needs_no_semicolon | KindRow::is_block);
 }
 
@@ -202,10 +202,6 @@ bool holds_statements(const Tree& tree, NodeId owner, int slot) {
 bool holds_statements(const Kind& owner, SlotRow slot) {
   return slot.has(SlotRow::repeats) &&
          (owner.is(KindRow::is_block) || (slot.has(SlotRow::holds_statements) && !slot.has(SlotRow::has_commas)));
-}
-
-bool is_indented_block(const Tree& tree, NodeId node) {
-  return node != 0 && tree.language->is_indented() && tree.kind(node).is(KindRow::is_block);
 }
 
 Range extent_of(const Tree& tree, NodeId node) {

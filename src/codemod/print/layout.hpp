@@ -24,11 +24,12 @@ struct Frame {
   bool is_in_place = false;  // Whether this is text of the file that has not moved.
 };
 
+/// One element of a list as it was written, with the text that belongs to it.
 struct Entry {
   NodeId node;
-  Range space;  // The white space before the entry's leading comments, or before its node if it has none.
+  Range space;      // The white space before the entry's leading comments, or before its node if it has none.
   Range separator;  // If there is no separator, this is an empty range at the end of the node.
-  Offset end;  // The end of the trailing comments.
+  Offset end;       // The end of the trailing comments.
 };
 
 struct Layout {
@@ -38,9 +39,9 @@ struct Layout {
   bool holds_statements = false;
   bool has_commas = false;
   bool is_bracketed = false;
-  bool is_indented = false;  // The list is an indented block, which starts after its colon.
+  bool is_indented = false;   // The list is an indented block, which starts after its colon.
   bool is_outermost = false;  // The list is a whole file or a whole quotation.
-  bool is_markup = false;  // The list holds the children of a JSX element.
+  bool is_markup = false;     // The list holds the children of a JSX element.
 
   /// Returns the index of the entry whose node is or contains `node`, or no_index.
   [[nodiscard]] std::uint32_t entry_of(NodeId node) const;
@@ -86,7 +87,6 @@ struct EntryInTree {
 [[nodiscard]] bool holds_statements(const Kind& owner, SlotRow slot);
 /// Whether a slot is a list of statements. The body of an `#if` is one if the list around the `#if` is.
 [[nodiscard]] bool holds_statements(const Tree& tree, NodeId owner, int slot);
-[[nodiscard]] bool is_indented_block(const Tree& tree, NodeId node);
 
 /// Returns the indentation of the line on which a node starts. For a braced block it uses the line of the `}`, since
 /// the `{` may be on a continuation line.

@@ -17,7 +17,7 @@ bool has_directive(const Tree& tree, Range trail) {
 Range split_off_annotations(const Tree& tree, NodeId node, Range& lead, bool is_line_used) {
   const Range annotations{start_of_annotations(tree, lead.begin, node), lead.end};
   const auto is_directive = [&](Range each) {
-    return tree.ends_its_line(each) && is_next_line_directive(*tree.language, tree.text_of(each));
+    return tree.is_line_comment(each) && is_next_line_directive(*tree.language, tree.text_of(each));
   };
   if (is_line_used && std::ranges::any_of(tree.comments_in(annotations), is_directive)) return {};
   lead.end = annotations.begin;
@@ -27,14 +27,14 @@ Range split_off_annotations(const Tree& tree, NodeId node, Range& lead, bool is_
 /// Returns the range from `offset` to the end of a line comment that directly follows it, or an empty range.
 Range line_comment_after(const Tree& tree, Offset offset) {
   const std::span<const Range> later = tree.comments_in({offset, tree[0].end});
-  const bool follows = !later.empty() && later[0].begin == tree.after_blanks(offset) && tree.ends_its_line(later[0]);
+  const bool follows = !later.empty() && later[0].begin == tree.after_blanks(offset) && tree.is_line_comment(later[0]);
   return {offset, follows ? later[0].end : offset};
 }
 
 /// For each entry, whether some entry on the same line still has an element, to which a directive for that line could
 /// apply.
 std::vector<bool> lines_in_use(const Layout& layout, std::vector<bool> is_used) {
-  const auto shares_line = [&](std::size_t i) { return !layout.tree->is_tall(layout.entries[i].space); };
+  const auto shares_line = [&](std::size_t i) { return !layout.tree->is_multiline(layout.entries[i].space); };
   for (std::size_t i = 1; i < is_used.size(); ++i) is_used[i] = is_used[i] || (is_used[i - 1] && shares_line(i));
   for (std::size_t i = is_used.size(); i-- > 1;) is_used[i - 1] = is_used[i - 1] || (is_used[i] && shares_line(i));
   return is_used;
@@ -43,7 +43,7 @@ std::vector<bool> lines_in_use(const Layout& layout, std::vector<bool> is_used) 
 /// Claims the comments around `node` of `tree` for element `index`, except those that are already claimed or may not
 /// move to this list.
 AttachedComments take_comments(const ListContents& list, std::size_t index, const Tree& tree, NodeId node, Range bounds,
-                               const Tree& file, CommentLedger& ledger) {
+                               const Tree& file, CommentTracker& tracker) {
   const Layout& layout = list.layout;
   const std::span<const Element> elements = list.elements;
   const NodeId owner = tree[node].parent;
@@ -57,9 +57,9 @@ AttachedComments take_comments(const ListContents& list, std::size_t index, cons
   const Origin& origin = elements[index].origin;
   const bool is_itself = origin.tree == &tree && origin.node == node;
   // If the replaced statement is still in the result elsewhere, its directives go with it and not with its replacement.
-  const bool leaves_annotations = is_in_file && is_statement && !is_itself && ledger.is_element_itself(node);
+  const bool leaves_annotations = is_in_file && is_statement && !is_itself && tracker.is_element_itself(node);
   const auto taken = [&](Range range, bool is_wanted) {
-    return is_wanted && !tree.comments_in(range).empty() && (!is_in_file || ledger.claim(range)) ? range : Range();
+    return is_wanted && !tree.comments_in(range).empty() && (!is_in_file || tracker.claim(range)) ? range : Range();
   };
 
   if (is_from_here) bounds = layout.inside;
@@ -70,21 +70,21 @@ AttachedComments take_comments(const ListContents& list, std::size_t index, cons
   const Offset annotations = is_in_file ? start_of_annotations(tree, lead.begin, node) : lead.end;
   if (leaves_annotations) {
     lead.end = annotations;
-  } else if (is_in_file && lead.size() > 0 && ledger.is_claimed(tree.comments_in(lead)[0])) {
+  } else if (is_in_file && lead.size() > 0 && tracker.is_claimed(tree.comments_in(lead)[0])) {
     lead.begin = annotations;
   }
   result.lead = taken(lead, takes_all || (index > 0 && entry_following(elements[index - 1], elements[index], file)));
   const bool is_annotated = is_in_file && is_statement && has_directive(tree, trail);
   const bool wants_trail =
       !is_continued && (takes_all || (has_next && entry_following(elements[index], elements[index + 1], file)));
-  result.trail = taken(trail, is_annotated && ledger.is_element_itself(node) ? is_itself : wants_trail);
+  result.trail = taken(trail, is_annotated && tracker.is_element_itself(node) ? is_itself : wants_trail);
   if (!is_statement || owner == 0) return result;
 
   // The first statement of a block takes the comments after the block's opener, and prints them above itself. A
   // directive there stays with the heading.
   const NodeId previous = tree.sibling_before(node);
   if (!is_from_here && is_in_file && (previous == no_node || tree.token(previous) == "{") &&
-      directive_of_heading(file, owner, ledger) == nullptr) {
+      directive_of_heading(file, owner, tracker) == nullptr) {
     const Offset start = previous != no_node ? tree[previous].end : extent_of(tree, owner).begin;
     const std::span<const Range> beside = tree.comments_in({start, entry.space.begin});
     if (!beside.empty()) result.opening = taken({beside.front().begin, beside.back().end}, true);
@@ -100,20 +100,20 @@ AttachedComments take_comments(const ListContents& list, std::size_t index, cons
 
 }  // namespace
 
-const Range* directive_of_heading(const Tree& file, NodeId block, const CommentLedger& ledger) {
+const Range* directive_of_heading(const Tree& file, NodeId block, const CommentTracker& tracker) {
   if (block == 0 || file.comments.empty() || !file.kind(block).is(KindRow::is_block)) return nullptr;
   const Offset opener_end = is_indented_block(file, block) ? extent_of(file, block).begin : file[block].begin + 1;
   const Range beside = line_comment_after(file, opener_end);
   const NodeId owner = file[block].parent;
-  if (!has_directive(file, beside) || owner == 0 || file.is_tall({file[owner].begin, opener_end})) return nullptr;
+  if (!has_directive(file, beside) || owner == 0 || file.is_multiline({file[owner].begin, opener_end})) return nullptr;
   for (NodeId part = owner + 1; part < block; part = file[part].next) {
-    if (!ledger.is_deleted(part)) return file.comments_in(beside).data();
+    if (!tracker.is_deleted(part)) return file.comments_in(beside).data();
   }
   return nullptr;
 }
 
 std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<const Element> elements, const Tree& file,
-                                              CommentLedger& ledger) {
+                                              CommentTracker& tracker) {
   const Tree& tree = *layout.tree;
   const std::vector<Entry>& entries = layout.entries;
   std::vector<EntryComments> result;
@@ -124,10 +124,10 @@ std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<co
   if (file.comments_in({layout.inside.begin, line_comment_after(file, layout.inside.end).end}).empty()) return result;
 
   // An entry loses its comments if its element is printed elsewhere, unless the element is also printed here.
-  enum class Fate : std::uint8_t { other, moved, replaced, stays };
-  std::vector<Fate> fates(entries.size());
+  enum class Disposition : std::uint8_t { other, moved, replaced, stays };
+  std::vector<Disposition> dispositions(entries.size());
   for (std::size_t i = 0; i < entries.size() && layout.holds_statements; ++i) {
-    if (ledger.is_element(entries[i].node)) fates[i] = Fate::moved;
+    if (tracker.is_element(entries[i].node)) dispositions[i] = Disposition::moved;
   }
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const Element& element = elements[i];
@@ -138,8 +138,10 @@ std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<co
     };
     const bool is_alone_itself = element.origin.tree == &file && element.origin.node == entries[home].node &&
                                  !has_same_entry(i - 1) && !has_same_entry(i + 1);
-    const Fate fate = home != element.entry ? Fate::moved : is_alone_itself ? Fate::stays : Fate::replaced;
-    fates[home] = std::max(fates[home], fate);
+    const Disposition disposition = home != element.entry ? Disposition::moved
+                                    : is_alone_itself     ? Disposition::stays
+                                                          : Disposition::replaced;
+    dispositions[home] = std::max(dispositions[home], disposition);
   }
 
   std::vector<bool> has_element(entries.size());
@@ -152,39 +154,39 @@ std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<co
   for (std::size_t i = 0; i < entries.size(); ++i) {
     EntryComments& kept = result[i];
     const NodeId node = entries[i].node;
-    const bool is_dropped = fates[i] == Fate::other && !has_element[i];
+    const bool is_dropped = dispositions[i] == Disposition::other && !has_element[i];
     // A comment after `#endif` only repeats the condition, so drop it with the `#if`.
-    if (is_among(file.kind(node), conventions.conditionals) && !ledger.is_element_itself(node))
-      ledger.drop(std::exchange(kept.trail, {}));
-    if (is_dropped && ledger.is_deleted(node)) {
-      ledger.drop(split_off_annotations(file, node, kept.lead, is_line_used[i]));
+    if (is_among(file.kind(node), conventions.conditionals) && !tracker.is_element_itself(node))
+      tracker.drop(std::exchange(kept.trail, {}));
+    if (is_dropped && tracker.is_deleted(node)) {
+      tracker.drop(split_off_annotations(file, node, kept.lead, is_line_used[i]));
       // The last statement after a label ends the label's node, so its trailing comment lies outside the list.
       const Range trail = kept.trail.size() == 0 ? line_comment_after(file, kept.trail.end) : kept.trail;
       if (!is_line_used[i] && has_directive(file, trail)) {
-        ledger.drop(trail);
+        tracker.drop(trail);
         kept.trail = {};
       }
-    } else if (fates[i] == Fate::moved || (is_dropped && !layout.holds_statements)) {
+    } else if (dispositions[i] == Disposition::moved || (is_dropped && !layout.holds_statements)) {
       // Print none of the entry's comments here. They move with the element, or else are displaced to its new line.
       kept = {};
-    } else if (fates[i] == Fate::replaced && layout.holds_statements && ledger.is_element_itself(node)) {
+    } else if (dispositions[i] == Disposition::replaced && layout.holds_statements && tracker.is_element_itself(node)) {
       // The statement was wrapped in other code or has new neighbours. Its annotations move with it.
       split_off_annotations(file, node, kept.lead, false);
       if (has_directive(file, kept.trail)) kept.trail = {};
     }
-    ledger.claim(kept.lead);
-    ledger.claim(kept.trail);
+    tracker.claim(kept.lead);
+    tracker.claim(kept.trail);
   }
-  ledger.claim({entries.back().end, layout.inside.end});
+  tracker.claim({entries.back().end, layout.inside.end});
   return result;
 }
 
 std::vector<AttachedComments> comments_that_move(const ListContents& list, std::size_t index, const Tree& file,
-                                                 CommentLedger& ledger) {
+                                                 CommentTracker& tracker) {
   std::vector<AttachedComments> result;
   const auto take = [&](const Tree& tree, NodeId node, Range bounds) {
     if (tree.comments.empty() || node == 0 || !tree.slot_of(node).has(SlotRow::repeats)) return;
-    const AttachedComments taken = take_comments(list, index, tree, node, bounds, file, ledger);
+    const AttachedComments taken = take_comments(list, index, tree, node, bounds, file, tracker);
     if (taken.opening.size() + taken.lead.size() + taken.trail.size() + taken.closing.size() > 0)
       result.push_back(taken);
   };

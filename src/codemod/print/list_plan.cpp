@@ -9,7 +9,7 @@ namespace {
 
 class ListPlanner {
  public:
-  ListPlanner(const ListContents& list, const Document& document, CommentLedger& comments)
+  ListPlanner(const ListContents& list, const Document& document, CommentTracker& comments)
       : document_(document),
         comments_(comments),
         conventions_(conventions_of(document.language())),
@@ -37,7 +37,7 @@ class ListPlanner {
     }
     while (next_entry < entries_.size()) drop_entry(next_entry++, true);
     const Range closing{entries_.empty() ? opening : entries_.back().end, inside.end};
-    if (plan_.is_expanded && !tree_.is_tall(closing)) {
+    if (plan_.is_expanded && !tree_.is_multiline(closing)) {
       if (layout_.is_bracketed) add(ListPlan::NewLine{Indentation::outer});
     } else if (elements_.empty() || !is_markup_text(elements_.back())) {
       add_copy(closing, follows_deleted_line_);
@@ -50,7 +50,7 @@ class ListPlanner {
 
   void add(const ListPlan::Step& step) { plan_.steps.push_back(step); }
   void add_copy(Range range, bool follows_deleted_line = false) {
-    if (range.size() > 0) add(ListPlan::Copy{range, follows_deleted_line && tree_.is_tall(range)});
+    if (range.size() > 0) add(ListPlan::Copy{range, follows_deleted_line && tree_.is_multiline(range)});
   }
   void add_borrowed(const AttachedComments& source, Range range) {
     if (range.size() > 0) add(ListPlan::Borrow{source.tree, range, source.indentation, Indentation::element});
@@ -81,7 +81,7 @@ class ListPlanner {
   void study_layout() {
     const auto starts_line = [&](const Entry& entry) {
       return breaks_line(tree_, entry.space) ||
-             (tree_.starts_line(tree_[entry.node].begin) && !tree_.is_tall(entry.space));
+             (tree_.starts_line(tree_[entry.node].begin) && !tree_.is_multiline(entry.space));
     };
     has_own_lines_ = layout_.holds_statements || layout_.is_markup
                          ? layout_.is_outermost || std::ranges::any_of(entries_, starts_line)
@@ -108,13 +108,14 @@ class ListPlanner {
   [[nodiscard]] bool needs_lines(const Element& element) const {
     const Origin& origin = element.origin;
     if (is_in_own_entry(element)) return false;
-    if (element.is_sequence()) return origin.tree->is_tall(origin.instance->reading->range) || layout_.is_indented;
+    if (element.is_sequence()) return origin.tree->is_multiline(origin.instance->reading->range) || layout_.is_indented;
     if (cannot_share_line(element)) return true;
     if (origin.tree == nullptr || origin.node == no_node || origin.node == 0) return false;
     const Tree& tree = *origin.tree;
     const Range all = origin.is_whole ? origin.instance->reading->range : tree[origin.node];
     if (!is(element, KindRow::is_statement)) return origin.is_whole && !tree.comments.empty();
-    return tree.is_tall(all) || (had_own_line(element) && (elements_.size() > 1 || has_comments(tree, origin.node)));
+    return tree.is_multiline(all) ||
+           (had_own_line(element) && (elements_.size() > 1 || has_comments(tree, origin.node)));
   }
 
   [[nodiscard]] bool had_own_line(const Element& element) const {
@@ -154,9 +155,10 @@ class ListPlanner {
     if (!layout_.holds_statements) {
       // In a list that was rebuilt or moved, an inline comment before an element, as in `/* size */ 0`, is dropped with
       // it.
-      if (!frame_.is_in_place && !tree_.is_tall(kept.lead)) kept.lead = {};
+      if (!frame_.is_in_place && !tree_.is_multiline(kept.lead)) kept.lead = {};
       // The closing bracket is on the same line, so a line comment cannot stay here.
-      if (is_at_end && tree_.is_tall(kept.lead) && !tree_.is_tall({entries_.back().end, layout_.inside.end})) kept = {};
+      if (is_at_end && tree_.is_multiline(kept.lead) && !tree_.is_multiline({entries_.back().end, layout_.inside.end}))
+        kept = {};
     }
     const std::span<const Range> trail = tree_.comments_in(kept.trail);
     if (kept.lead.size() == 0 && !trail.empty() && has_output_ && !left_space_ && !breaks_line(tree_, entry.space)) {
@@ -175,7 +177,7 @@ class ListPlanner {
       left_space_ = {last_line_end(entry.space), entry.space.end};
       const Range blank_lines{entry.space.begin, left_space_->begin};
       add_copy(blank_lines, follows_deleted_line_);
-      follows_deleted_line_ &= !tree_.is_tall(blank_lines);
+      follows_deleted_line_ &= !tree_.is_multiline(blank_lines);
     } else if (!left_space_ && !has_output_) {
       // A deleted line normally takes the line break before it. The first line has none, so it takes the one after it.
       left_space_ = entry.space;
@@ -195,7 +197,7 @@ class ListPlanner {
   /// them.
   [[nodiscard]] Range space_to_print(Range space, bool has_comments) const {
     if (!left_space_) return space;
-    const bool moves_up = !tree_.is_tall(*left_space_) && !layout_.holds_statements && !has_comments;
+    const bool moves_up = !tree_.is_multiline(*left_space_) && !layout_.holds_statements && !has_comments;
     return moves_up || !breaks_line(tree_, space) ? *left_space_ : space;
   }
 
@@ -211,7 +213,7 @@ class ListPlanner {
     if (is_markup_text(element) || (index > 0 && is_markup_text(elements_[index - 1]))) return left_space_.reset();
     if (opens_entry && (element.entry > 0 || index == 0)) {
       const Range space = entries_[element.entry].space;
-      const bool has_comments = tree_.is_tall(own_comments_[element.entry].lead);
+      const bool has_comments = tree_.is_multiline(own_comments_[element.entry].lead);
       if (index > 0 && !plan_.is_expanded && !breaks_line(tree_, space_to_print(space, has_comments))) {
         if (needs_break_before(index)) {
           left_space_.reset();
@@ -254,7 +256,7 @@ class ListPlanner {
     if (first.origin.tree != &file_ || second.origin.tree != &file_) return false;
     const Node& left = file_[first.origin.node];
     const Node& right = file_[second.origin.node];
-    return left.parent == right.parent && left.end <= right.begin && !file_.is_tall({left.end, right.begin});
+    return left.parent == right.parent && left.end <= right.begin && !file_.is_multiline({left.end, right.begin});
   }
 
   /// Adds a semicolon, if the language needs one, after a statement that another follows on the same line.
@@ -320,17 +322,15 @@ class ListPlanner {
     add(ListPlan::Reindent{has_neighbours ? usual : usual_indentation(file_, element.origin.node)});
   }
 
-  static Range with_blanks(const Tree& tree, Range comment) {
-    while (comment.begin > 0 && is_blank(tree.text[comment.begin - 1])) --comment.begin;
-    return comment;
-  }
+  static Range with_blanks(const Tree& tree, Range comment) { return {tree.before_blanks(comment.begin), comment.end}; }
 
   void add_node(std::size_t index, const Entry* entry) {
     const Element& element = elements_[index];
     const Table& table = tree_.language->table();
     const bool is_own = is_in_own_entry(element);
     const bool is_untouched = is_own && frame_.instance == nullptr && element.term == document_.term_of(entry->node);
-    const bool may_continue = layout_.holds_statements && !table.guard.empty() && (has_changed_ || !is_untouched);
+    const bool may_continue =
+        layout_.holds_statements && !table.statement_guard.empty() && (has_changed_ || !is_untouched);
     has_changed_ = !is_untouched;
     // An expression of the file in a rebuilt list has new surroundings even if it keeps its entry, so print it as a
     // moved element.
@@ -341,8 +341,8 @@ class ListPlanner {
     const bool is_last = index + 1 == elements_.size();
     if (conventions_.terminator == "," && layout_.holds_statements && !is_last && needs_comma(document_, element.term))
       add(ListPlan::Terminate{","});
-    if (!layout_.holds_statements || table.statement_filler.empty() || is_own || !is(element, KindRow::is_expression) ||
-        is(element, KindRow::needs_no_semicolon))
+    if (!layout_.holds_statements || table.statement_placeholder.empty() || is_own ||
+        !is(element, KindRow::is_expression) || is(element, KindRow::needs_no_semicolon))
       return;
     const bool is_in_file = entry != nullptr && &tree_ == &file_;
     // Add no semicolon if the old entry was a bare expression too, which error recovery can leave among statements.
@@ -404,7 +404,7 @@ class ListPlanner {
   }
 
   const Document& document_;
-  CommentLedger& comments_;
+  CommentTracker& comments_;
   const Conventions& conventions_;
   const Tree& file_;
   const Tree& tree_;
@@ -421,14 +421,14 @@ class ListPlanner {
 
   ListPlan plan_;
   bool has_output_ = false;
-  bool has_changed_ = false;  // Whether the previous entry was dropped or the previous element was changed.
+  bool has_changed_ = false;         // Whether the previous entry was dropped or the previous element was changed.
   std::optional<Range> left_space_;  // The space before the entries that have just been dropped.
   bool follows_deleted_line_ = false;
 };
 
 }  // namespace
 
-ListPlan plan_list(const ListContents& list, const Document& document, CommentLedger& comments) {
+ListPlan plan_list(const ListContents& list, const Document& document, CommentTracker& comments) {
   return ListPlanner(list, document, comments).run();
 }
 

@@ -20,8 +20,8 @@ namespace pleach::internal::codemod {
 struct ListPlan {
   /// Names an indentation whose text is known only when the plan is carried out.
   enum class Indentation : std::uint8_t {
-    outer,  // That of the line on which the list starts.
-    list,  // That of the most recent element that started a line.
+    outer,    // That of the line on which the list starts.
+    list,     // That of the most recent element that started a line.
     element,  // That of the line on which the current element starts.
   };
 
@@ -72,6 +72,6 @@ struct ListPlan {
 };
 
 /// Returns the plan for a list, and claims in `comments` the comments of the file that the plan prints.
-[[nodiscard]] ListPlan plan_list(const ListContents& list, const Document& document, CommentLedger& comments);
+[[nodiscard]] ListPlan plan_list(const ListContents& list, const Document& document, CommentTracker& comments);
 
 }  // namespace pleach::internal::codemod

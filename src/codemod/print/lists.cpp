@@ -40,7 +40,7 @@ class ListEmitter {
 
   void operator()(const ListPlan::Borrow& step) {
     // If the line cannot be broken here, write a space for white space, and leave comments to be displaced.
-    if (!layout_.holds_statements && step.tree->is_tall(step.range) && !writer_.can_break_line()) {
+    if (!layout_.holds_statements && step.tree->is_multiline(step.range) && !writer_.can_break_line()) {
       if (step.tree->is_all_space(step.range)) writer_.put(" ");
       return;
     }
@@ -48,7 +48,7 @@ class ListEmitter {
     // A multi-line comment may be indented unlike its code. Shift its first line like the others, so that they stay
     // aligned.
     if (step.tree->is_in_comment(step.range.begin + 1) && step.tree->starts_line(step.range.begin) &&
-        step.tree->is_tall(step.range) && writer_.is_line_blank())
+        step.tree->is_multiline(step.range) && writer_.is_line_blank())
       writer_.indent(shift.applied_to(step.tree->indentation_at(step.range.begin)));
     printer_.copy({step.tree, nullptr, shift}, step.range);
   }
@@ -151,10 +151,10 @@ std::vector<Element> Printer::elements_for(Word list, const Layout& layout, cons
 
 /// For a list that a quotation writes without brackets, such as imported names or modifiers, returns the list of the
 /// file that it rebuilds, if that list has brackets or several lines to keep.
-ListId Printer::rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, int slot) {
-  const Layout& quoted = *fit.layout;
+ListId Printer::rebuilt_list(const SlotMatch& match, const Frame& frame, NodeId owner, int slot) {
+  const Layout& quoted = *match.layout;
   if (frame.instance == nullptr || quoted.is_bracketed || quoted.holds_statements) return {};
-  for (const Element& element : fit.elements) {
+  for (const Element& element : match.elements) {
     const NodeId old = element.origin.anchor;
     if (old == no_node || old == 0 || old == frame.instance->redex || !file_.slot_of(old).has(SlotRow::repeats))
       continue;
@@ -163,9 +163,9 @@ ListId Printer::rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, i
     if (brackets_of(file_, list.owner, list.slot)) return is_alike ? list : ListId();
     if (!is_alike && !(quoted.has_commas && file_.slot_of(old).has(SlotRow::has_commas))) return {};
     const std::vector<NodeId> parts = file_.parts(list.owner, list.slot);
-    const bool has_lines =
-        parts.size() == fit.elements.size() && file_.is_tall({file_[parts.front()].begin, file_[parts.back()].begin});
-    return has_lines && !frame.tree->is_tall(quoted.inside) && writer_.can_break_line() ? list : ListId();
+    const bool has_lines = parts.size() == match.elements.size() &&
+                           file_.is_multiline({file_[parts.front()].begin, file_[parts.back()].begin});
+    return has_lines && !frame.tree->is_multiline(quoted.inside) && writer_.can_break_line() ? list : ListId();
   }
   // No element comes from the file. Keep the old brackets only if there are comments between them.
   const NodeId redex = frame.instance->redex;
@@ -178,32 +178,33 @@ ListId Printer::rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, i
 }
 
 /// Prints a list slot. A list of a quotation takes the layout of the file's list that it rebuilds, if there is one.
-void Printer::put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slot) {
+void Printer::put_slot(const SlotMatch& match, const Frame& frame, NodeId owner, int slot) {
   const Tree& tree = *frame.tree;
   const bool needs_lone_comma = tree.kind(owner).is(KindRow::needs_lone_comma);
-  ListId partner;
-  for (std::size_t i = 0; frame.instance != nullptr && i < frame.instance->partners.size(); ++i) {
+  ListId layout_source;
+  for (std::size_t i = 0; frame.instance != nullptr && i < frame.instance->layout_sources.size(); ++i) {
     const Group& group = frame.instance->reading->groups[i];
-    if (group.owner == owner && group.slot == slot) partner = frame.instance->partners[i];
+    if (group.owner == owner && group.slot == slot) layout_source = frame.instance->layout_sources[i];
   }
-  const ListId rebuilt = rebuilt_list(fit, frame, owner, slot);
-  if (rebuilt) partner = rebuilt;
-  const std::optional<Layout> layout = partner ? layout_of(file_, partner.owner, partner.slot) : std::nullopt;
+  const ListId rebuilt = rebuilt_list(match, frame, owner, slot);
+  if (rebuilt) layout_source = rebuilt;
+  const std::optional<Layout> layout =
+      layout_source ? layout_of(file_, layout_source.owner, layout_source.slot) : std::nullopt;
   const bool has_text =
-      layout && (!layout->entries.empty() || fit.elements.empty() || !file_.comments_in(layout->inside).empty());
+      layout && (!layout->entries.empty() || match.elements.empty() || !file_.comments_in(layout->inside).empty());
   if (!has_text || (!layout->is_bracketed && !layout->is_indented && !rebuilt))
-    return put_list(*fit.layout, frame, fit.elements, needs_lone_comma);
+    return put_list(*match.layout, frame, match.elements, needs_lone_comma);
 
-  leave_directive_to_heading(partner.owner);
+  leave_directive_to_heading(layout_source.owner);
   Frame source{&file_, nullptr, {file_.indentation_at(layout->inside.begin), writer_.indentation()}};
   if (layout->is_indented) {
-    source.shift = {file_.indentation_at(file_[file_[partner.owner].parent].begin),
+    source.shift = {file_.indentation_at(file_[file_[layout_source.owner].parent].begin),
                     frame.shift.applied_to(tree.indentation_at(tree[tree[owner].parent].begin))};
   } else if (layout->holds_statements && file_.starts_line(layout->inside.end)) {
     source.shift = {file_.indentation_at(layout->inside.end),
-                    frame.shift.applied_to(tree.indentation_at(fit.layout->inside.begin))};
+                    frame.shift.applied_to(tree.indentation_at(match.layout->inside.begin))};
   }
-  std::vector<Element> elements = fit.elements;
+  std::vector<Element> elements = match.elements;
   for (Element& element : elements) element.entry = entry_in_file(element, *layout);
   const bool adds_brackets = rebuilt && layout->is_bracketed;
   assign_entries(elements, *layout);
@@ -213,11 +214,11 @@ void Printer::put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slo
 }
 
 void Printer::put_list(const Layout& layout, const Frame& frame, std::vector<Element> elements, bool needs_lone_comma) {
-  std::optional<Term> filler;
-  const auto is_void = [](const Element& each) { return unboxed(each.term) == empty_list; };
-  if (layout.is_indented && std::ranges::all_of(elements, is_void)) {
-    filler.emplace(document_.heap(), make_string(document_.heap(), language_.table().empty_block));
-    elements.push_back({filler->word(), {}, elements.empty() && !layout.entries.empty() ? 0 : no_index});
+  std::optional<Term> pass;
+  const auto is_empty = [](const Element& each) { return unboxed(each.term) == empty_list; };
+  if (layout.is_indented && std::ranges::all_of(elements, is_empty)) {
+    pass.emplace(document_.heap(), make_string(document_.heap(), language_.table().empty_block));
+    elements.push_back({pass->word(), {}, elements.empty() && !layout.entries.empty() ? 0 : no_index});
   }
   const ListPlan plan = plan_list({layout, frame, elements, needs_lone_comma}, document_, comments_);
   ListEmitter emitter(*this, layout, frame, plan.is_expanded);

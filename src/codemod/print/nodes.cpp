@@ -10,7 +10,7 @@ namespace {
 
 /// Whether a generator expression may use the parentheses of its new call. It may if it shared those of its old call,
 /// as in `f(x for x in y)`, and not if it had its own.
-bool may_lend_brackets(const Origin& origin) {
+bool may_share_call_parentheses(const Origin& origin) {
   if (origin.tree == nullptr || origin.node == no_node) return true;
   const NodeId before = origin.tree->sibling_before(origin.node);
   return before != no_node && origin.tree->token(before).empty();
@@ -34,23 +34,23 @@ std::optional<std::string> plain_text(Word term) {
   return std::nullopt;
 }
 
-Printer::Printer(const Document& document, Stack& stack)
-    : document_(document),
-      file_(document.tree()),
-      language_(document.language()),
+Printer::Printer(ResultWalker& walker)
+    : document_(walker.document()),
+      file_(document_.tree()),
+      language_(document_.language()),
       conventions_(conventions_of(language_)),
-      stack_(stack),
-      writer_(file_, document.line_end()),
+      walker_(walker),
+      writer_(file_, document_.line_end()),
       comments_(file_) {}
 
 void Printer::put_file(Word term) {
   is_file_ = true;
-  if (!file_.comments.empty()) find_survivors(term);
+  if (!file_.comments.empty()) note_kept_nodes(term);
   for (const NodeId node : document_.kept()) comments_.note_used(node);
   const Frame frame{.tree = &file_, .is_in_place = true};
-  if (document_.vocabulary().kind_of(term) == file_[0].kind) return put_like(term, frame, 0);
+  if (document_.constructors().kind_of(term) == file_[0].kind) return put_like(term, frame, 0);
   const std::optional<Layout> layout = layout_of(file_, 0, static_cast<int>(file_.kind(0).slots.size()) - 1);
-  if (!is_list(term) || !layout) throw misfit(term, "in place of the whole file");
+  if (!is_list(term) || !layout) throw misplaced_error(term, "in place of the whole file");
   put_list(*layout, frame, elements_for(term, *layout, frame));
 }
 
@@ -63,13 +63,6 @@ void Printer::put_fragment(Word term) {
   put_list(none, {&file_}, std::move(elements));
 }
 
-/// Shared subterms can make a small term very large as a tree, so the deadline is checked as well as the stack.
-void Printer::check_limits() {
-  if (++steps_ % 4096 == 0) document_.deadline().check();
-  if (stack_.extend(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)))) return;
-  throw Error(error(Code::memory_limit, {}, "the result is nested too deeply to print"));
-}
-
 void Printer::copy(const Frame& frame, Range range) {
   if (frame.tree == &file_) {
     const std::span<const Range> comments = file_.comments_in(range);
@@ -77,8 +70,7 @@ void Printer::copy(const Frame& frame, Range range) {
       range.begin = comments[0].end;
     for (const Range& comment : comments) {
       if (!comments_.is_detached(comment)) continue;
-      const auto blanks = static_cast<Offset>(displaced_comment(file_, comment, 0).blanks.size());
-      copy(frame, {range.begin, std::max(range.begin, comment.begin - blanks)});
+      copy(frame, {range.begin, std::max(range.begin, file_.before_blanks(comment.begin))});
       range.begin = comment.end;
     }
     comments_.note_printed(range);
@@ -87,17 +79,18 @@ void Printer::copy(const Frame& frame, Range range) {
 }
 
 /// Tells the comment tracker which nodes of the file are still in the result.
-void Printer::find_survivors(Word term) {
-  check_limits();
+void Printer::note_kept_nodes(Word term) {
+  walker_.check_limits();
   for (const Word element : Elements(term)) {
     const Origin origin = document_.origin_of(element);
     const bool is_untouched = origin.tree == &file_ && element == document_.term_of(origin.node);
-    if (!is_untouched && (is_list(element) || document_.is(element, KindRow::is_wrapper)) && flattened(element).empty())
+    if (!is_untouched && (is_list(element) || document_.is(element, KindRow::is_expression_statement)) &&
+        flattened(element).empty())
       continue;
     if (origin.anchor != no_node) comments_.note_element(origin.anchor, false);
     if (origin.tree == &file_)
-      comments_.note_element(origin.node, document_.vocabulary().kind_of(element) == file_[origin.node].kind);
-    find_survivors(element);
+      comments_.note_element(origin.node, document_.constructors().kind_of(element) == file_[origin.node].kind);
+    note_kept_nodes(element);
   }
   if (is_list(term)) return;
   const std::optional<Application> node = as_application(term);
@@ -106,13 +99,13 @@ void Printer::find_survivors(Word term) {
   if (document_.kind_of(term) != nullptr && origin.anchor != no_node) comments_.note_used(origin.anchor);
   if (origin.tree == &file_) comments_.note_used(origin.node);
   if (origin.tree == &file_ && term == document_.term_of(origin.node)) return;
-  for (const Word slot : node->arguments) find_survivors(slot);
+  for (const Word slot : node->arguments) note_kept_nodes(slot);
 }
 
 /// Appends the elements that a term prints as. It looks through lists, indented blocks, and expression statements whose
 /// expression was deleted or replaced by statements.
 void Printer::flatten(Word term, NodeId anchor, std::vector<Element>& elements) {
-  check_limits();
+  walker_.check_limits();
   Origin origin = document_.origin_of(term);
   if (anchor != no_node) origin.anchor = anchor;
   if (is_list(term)) {
@@ -123,12 +116,12 @@ void Printer::flatten(Word term, NodeId anchor, std::vector<Element>& elements) 
     elements.resize(first);
   } else if (language_.is_indented() && document_.is(term, KindRow::is_block)) {
     return flatten(slots_in(term).back(), anchor, elements);
-  } else if (document_.is(term, KindRow::is_wrapper) && !document_.is_empty_statement(term) &&
+  } else if (document_.is(term, KindRow::is_expression_statement) && !document_.is_empty_statement(term) &&
              (origin.tree != &file_ || term != document_.term_of(origin.node))) {
     const std::size_t first = elements.size();
     for (Word slot : slots_in(term)) {
-      if (detail::has_symbol(slot, document_.vocabulary().some)) slot = detail::field(slot, 0);
-      if (unboxed(slot) == document_.vocabulary().none) return elements.push_back({term, origin});
+      if (detail::has_symbol(slot, document_.constructors().some)) slot = detail::field(slot, 0);
+      if (unboxed(slot) == document_.constructors().none) return elements.push_back({term, origin});
       flatten(slot, origin.anchor, elements);
     }
     const auto is_statement = [&](const Element& each) {
@@ -161,7 +154,7 @@ bool Printer::fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> c
     if (term == document_.term_of(child)) continue;
     const std::vector<Element> parts = flattened(term);
     if (parts.size() != 1 || parts[0].term != term || parts[0].origin.anchor != child) return false;
-    if (children.size() == 1 && document_.is(term, KindRow::lends_brackets) && parts[0].origin.node != child)
+    if (children.size() == 1 && document_.is(term, KindRow::shares_call_parentheses) && parts[0].origin.node != child)
       return false;
     if (conventions_.terminator == "," && takes_terminator(document_, term)) return false;
     if (!comes_from(document_, parts[0], frame, child) &&
@@ -173,24 +166,26 @@ bool Printer::fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> c
 
 /// Matches a slot's value with the children that `owner` has in that slot. Returns nullopt if the node's text cannot be
 /// reused, as when an `else` branch has been added or removed.
-std::optional<Printer::Fit> Printer::fit(Word value, const Frame& frame, NodeId owner, int slot, bool wants_layout) {
+std::optional<Printer::SlotMatch> Printer::match_slot(Word value, const Frame& frame, NodeId owner, int slot,
+                                                      bool wants_layout) {
   const Tree& tree = *frame.tree;
   const SlotRow row = tree.kind(owner).slots[static_cast<std::size_t>(slot)];
   const std::vector<NodeId> children = tree.parts(owner, slot);
-  Fit result;
+  SlotMatch result;
   if (!row.has(SlotRow::is_list)) {
-    if (detail::has_symbol(value, document_.vocabulary().some)) value = detail::field(value, 0);
+    if (detail::has_symbol(value, document_.constructors().some)) value = detail::field(value, 0);
     const bool is_body = !children.empty() && tree.kind(children[0]).is(KindRow::is_block);
     const bool is_absent =
-        unboxed(value) == document_.vocabulary().none || (row.is_optional() && !is_body && flattened(value).empty());
+        unboxed(value) == document_.constructors().none || (row.is_optional() && !is_body && flattened(value).empty());
     if (is_absent != children.empty()) return std::nullopt;
     if (!is_absent) result.singles.emplace_back(children[0], value);
     return result;
   }
 
-  const bool lends_brackets =
-      children.size() == 1 && tree.kind(children[0]).is(KindRow::lends_brackets) && !brackets_of(tree, owner, slot);
-  if (!lends_brackets && (wants_layout || !fits_one_to_one(value, owner, children, frame)))
+  const bool shares_call_parentheses = children.size() == 1 &&
+                                       tree.kind(children[0]).is(KindRow::shares_call_parentheses) &&
+                                       !brackets_of(tree, owner, slot);
+  if (!shares_call_parentheses && (wants_layout || !fits_one_to_one(value, owner, children, frame)))
     result.layout = layout_of(tree, owner, slot);
   if (const std::optional<Layout>& layout = result.layout) {
     result.elements = elements_for(value, *layout, frame);
@@ -217,7 +212,7 @@ std::optional<Printer::Fit> Printer::fit(Word value, const Frame& frame, NodeId 
     const std::vector<Element> parts = flattened(each);
     const bool is_body = !row.has(SlotRow::repeats) && tree.kind(child).is(KindRow::is_statement);
     if (parts.size() != 1 && !is_body && !is_indented_block(tree, child)) return std::nullopt;
-    if (lends_brackets && !document_.is(parts[0].term, KindRow::lends_brackets)) return std::nullopt;
+    if (shares_call_parentheses && !document_.is(parts[0].term, KindRow::shares_call_parentheses)) return std::nullopt;
   }
   return is_list(value) && result.singles.size() == children.size() ? std::optional(std::move(result)) : std::nullopt;
 }
@@ -231,7 +226,7 @@ void Printer::put_like(Word term, const Frame& frame, NodeId node) {
     const std::size_t placement = open_placement(term);
     put_parts_like(term, frame, node);
     keep_terminator(term, frame, node);
-    if (has_lost_its_brace(term, *frame.tree, node)) writer_.terminate(";");
+    if (now_needs_semicolon(term, *frame.tree, node)) writer_.terminate(";");
     close_placement(placement);
   }
   // End the line after a preprocessor node. The exception is an `#if` that lacks its `#endif` because of a syntax
@@ -246,7 +241,7 @@ void Printer::keep_terminator(Word term, const Frame& frame, NodeId node) {
   const Instance* instance = frame.instance;
   if (conventions_.terminator.empty() || instance == nullptr || instance->redex == no_node) return;
   const NodeId parent = file_[instance->redex].parent;
-  const NodeId replaced = file_.kind(parent).is(KindRow::is_wrapper) ? parent : instance->redex;
+  const NodeId replaced = file_.kind(parent).is(KindRow::is_expression_statement) ? parent : instance->redex;
   if (file_.text_of(file_[replaced]).ends_with(conventions_.terminator) &&
       std::ranges::count(instance->reading->roots, node) > 0 && takes_terminator(document_, term)) {
     writer_.terminate(conventions_.terminator);
@@ -254,8 +249,9 @@ void Printer::keep_terminator(Word term, const Frame& frame, NodeId node) {
 }
 
 /// Whether a Rust statement such as `if a {}`, which needed no semicolon, now holds an expression that needs one.
-bool Printer::has_lost_its_brace(Word term, const Tree& tree, NodeId node) {
-  if (!tree.kind(node).is(KindRow::is_wrapper) || !tree.kind(node + 1).is(KindRow::needs_no_semicolon)) return false;
+bool Printer::now_needs_semicolon(Word term, const Tree& tree, NodeId node) {
+  if (!tree.kind(node).is(KindRow::is_expression_statement) || !tree.kind(node + 1).is(KindRow::needs_no_semicolon))
+    return false;
   const std::vector<Element> parts = flattened(slots_in(term)[0]);
   return parts.size() == 1 && !document_.is(parts[0].term, KindRow::needs_no_semicolon);
 }
@@ -264,12 +260,13 @@ void Printer::put_gap(const BorrowedGap& gap, const Frame& frame, const Shift& s
   Range text = gap.text;
   // If another node has already claimed the gap's comments, print only the white space after them.
   if (!comments_.claim(text)) text.begin = file_.after_blanks(file_.comments_in(text).back().end);
-  const bool is_allowed = !breaks_line(file_, text) || frame.tree->is_tall(gap.replaced) || writer_.can_break_line();
+  const bool is_allowed =
+      !breaks_line(file_, text) || frame.tree->is_multiline(gap.replaced) || writer_.can_break_line();
   is_allowed&& text.size() > 0 ? copy({&file_, nullptr, shift}, text) : copy(frame, gap.replaced);
 }
 
 void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
-  check_limits();
+  walker_.check_limits();
   const Tree& tree = *frame.tree;
   const Kind& kind = tree.kind(node);
   const Range whole = extent_of(tree, node);
@@ -277,19 +274,19 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
   if (term == before) return copy(frame, whole);
   const std::span<const Word> slots = slots_in(term);
   if (kind.is(KindRow::is_leaf)) {
-    return as_string(slots[0]) == tree.text_of(whole) ? copy(frame, whole) : spell(term, nullptr, no_node);
+    return as_string(slots[0]) == tree.text_of(whole) ? copy(frame, whole) : put_from_grammar(term, nullptr, no_node);
   }
 
   const bool is_reshaped = has_new_operator(term, tree, node);
-  std::vector<Fit> fits(slots.size());
+  std::vector<SlotMatch> matches(slots.size());
   for (std::size_t i = 0; i < slots.size(); ++i) {
     if (before != detail::no_term && slots[i] == slots_in(before)[i] && !is_reshaped) continue;
-    std::optional<Fit> found = fit(slots[i], frame, node, static_cast<int>(i));
-    if (!found) return spell(term, &frame, node);
-    fits[i] = std::move(*found);
+    std::optional<SlotMatch> found = match_slot(slots[i], frame, node, static_cast<int>(i));
+    if (!found) return put_from_grammar(term, &frame, node);
+    matches[i] = std::move(*found);
   }
 
-  const bool parted_words = writer_.part_words(!kind.is(KindRow::is_string));
+  const bool separated_words = writer_.separate_words(!kind.is(KindRow::is_string));
   const NodeId model = frame.instance != nullptr ? model_of(document_, term, frame, node) : no_node;
   const std::vector<BorrowedGap> gaps =
       model != no_node ? gaps_to_borrow(tree, node, file_, model) : std::vector<BorrowedGap>();
@@ -307,13 +304,13 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
     }
     copy(frame, {std::exchange(at, range.end), range.begin});
   };
-  for (std::size_t i = 0; i < fits.size(); ++i) {
-    const Fit& each = fits[i];
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    const SlotMatch& each = matches[i];
     bool follows_change = false;
     for (const auto& [child, value] : each.singles) {
       const bool is_changed = frame.instance != nullptr || value != document_.term_of(child) || is_reshaped;
       const bool may_continue = (std::exchange(follows_change, is_changed) || is_changed) &&
-                                !language_.table().guard.empty() && holds_statements(kind, kind.slots[i]);
+                                !language_.table().statement_guard.empty() && holds_statements(kind, kind.slots[i]);
       if (!is_changed && !may_continue) continue;
       skip(extent_of(tree, child));
       if (may_continue) new_statements_.push_back(writer_.here());
@@ -324,9 +321,10 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
     if (!each.layout) continue;
     const Range inside = each.layout->inside;
     // A generator expression that is a call's only argument brings its own parentheses, so skip those of the call.
-    if (each.layout->is_bracketed && tree.text[inside.end] == ')' && fits.size() > 1 &&
+    if (each.layout->is_bracketed && tree.text[inside.end] == ')' && matches.size() > 1 &&
         kind.is(KindRow::is_expression) && each.elements.size() == 1 &&
-        document_.is(each.elements[0].term, KindRow::lends_brackets) && may_lend_brackets(each.elements[0].origin) &&
+        document_.is(each.elements[0].term, KindRow::shares_call_parentheses) &&
+        may_share_call_parentheses(each.elements[0].origin) &&
         (frame.instance != nullptr || file_.comments_in(inside).empty())) {
       skip({inside.begin - 1, inside.end + 1});
       put_element(each.elements[0], writer_.indentation());
@@ -337,7 +335,7 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
   }
   skip({whole.end, whole.end});
   if (model != no_node && !file_.comments.empty()) models_.push_back({model, {start, writer_.here()}});
-  writer_.part_words(parted_words);
+  writer_.separate_words(separated_words);
 }
 
 void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool has_new_neighbours) {
@@ -359,8 +357,8 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
       kind.is(KindRow::is_block) || (elements.size() == 1 && document_.is(elements[0].term, KindRow::is_block));
   const std::string indentation =
       is_block ? frame.shift.applied_to(own_indentation(tree, node)) : writer_.indentation();
-  const bool is_body =
-      !language_.is_indented() && (kind.is(KindRow::is_block | KindRow::is_wrapper) || is_lone_statement(tree, node));
+  const bool is_body = !language_.is_indented() &&
+                       (kind.is(KindRow::is_block | KindRow::is_expression_statement) || is_lone_statement(tree, node));
   const auto needs_braces = [&](const Element& each) {
     const Kind* own = document_.kind_of(each.term);
     return each.is_sequence() || (is_body && own != nullptr && is_among(*own, conventions_.preprocessor_lines));
@@ -380,8 +378,7 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
     for (const Element& each : elements) append_elements(each.term, parts);
     if (elements.size() == 1 && parts.size() == 1) return put_sequence(elements[0], indentation);
     const Word place = frame.instance == nullptr ? document_.term_of(node) : value;
-    throw Error(error(Code::misplaced, document_.span_of(place), "the rules put {} where exactly one node must stand",
-                      parts.empty() ? "nothing" : counted(parts.size(), "node")));
+    throw Error(error(Code::misplaced, document_.span_of(place), "{}", not_one_node(parts.size())));
   }
   // The body is no longer one statement, so it needs braces. The `{` goes on the line of the heading.
   const NodeId heading = tree.sibling_before(node);
@@ -406,14 +403,14 @@ void Printer::put_alone(const Element& element, const std::string& indentation, 
 /// Prints an element from its own origin. Its later lines are shifted as if its first line had `indentation`.
 void Printer::put_element(const Element& element, const std::string& indentation) {
   if (element.is_sequence()) return put_sequence(element, indentation);
-  const std::optional<KindId> kind = document_.vocabulary().kind_of(element.term);
+  const std::optional<KindId> kind = document_.constructors().kind_of(element.term);
   if (!kind) {
     const std::optional<std::string> text = plain_text(element.term);
-    return text ? put_text(*text) : throw misfit(element.term, "where code must stand");
+    return text ? put_text(*text) : throw misplaced_error(element.term, "where code must stand");
   }
   const Origin& origin = element.origin;
-  if (origin.anchor != no_node) put_label(origin.anchor);
-  if (origin.tree == &file_ && origin.node != origin.anchor) put_label(origin.node);
+  if (origin.anchor != no_node) put_leading_comments(origin.anchor);
+  if (origin.tree == &file_ && origin.node != origin.anchor) put_leading_comments(origin.node);
 
   const bool has_text = origin.tree != nullptr && origin.node != no_node && (*origin.tree)[origin.node].kind == *kind;
   Frame frame{origin.tree, origin.instance};
@@ -427,7 +424,7 @@ void Printer::put_element(const Element& element, const std::string& indentation
   if (has_comments) {
     const Range lead{origin.instance->reading->range.begin, (*origin.tree)[origin.node].begin};
     // A line break in mid-statement could end the statement, so displace the quotation's leading comments.
-    if (origin.tree->is_tall(lead) && (!writer_.is_line_blank() || writer_.is_line_continued())) {
+    if (origin.tree->is_multiline(lead) && (!writer_.is_line_blank() || writer_.is_line_continued())) {
       for (const Range comment : origin.tree->comments_in(lead)) writer_.displace(*origin.tree, comment);
     } else {
       copy(frame, lead);
@@ -437,7 +434,7 @@ void Printer::put_element(const Element& element, const std::string& indentation
     put_like(element.term, frame, origin.node);
   } else {
     const std::size_t placement = open_placement(element.term);
-    spell(element.term, nullptr, no_node);
+    put_from_grammar(element.term, nullptr, no_node);
     close_placement(placement);
   }
   if (!has_comments) return;
@@ -450,15 +447,15 @@ void Printer::put_element(const Element& element, const std::string& indentation
 
 /// Prints the block comments directly before a node of the file, as in `/* cents */ 250`, unless they are already
 /// claimed.
-void Printer::put_label(NodeId node) {
+void Printer::put_leading_comments(NodeId node) {
   const Offset begin = file_[node].begin;
   const std::span<const Range> comments = file_.comments_in({0, begin});
   Offset first = begin;
   for (auto each = comments.rbegin(); each != comments.rend() && file_.after_blanks(each->end) == first; ++each) {
     // After a keyword such as `return`, a multi-line comment would end the statement, so leave it to be displaced.
     // JavaScript keeps it, and adds parentheses.
-    if (file_.is_tall(*each) && writer_.ends_in_word() && language_.table().guard.empty()) break;
-    if (file_.ends_its_line(*each) || !comments_.claim(*each)) break;
+    if (file_.is_multiline(*each) && writer_.ends_in_word() && language_.table().statement_guard.empty()) break;
+    if (file_.is_line_comment(*each) || !comments_.claim(*each)) break;
     first = each->begin;
   }
   if (first != begin) copy({&file_, nullptr, {file_.indentation_at(first), writer_.indentation()}}, {first, begin});
@@ -485,7 +482,7 @@ void Printer::put_text(std::string_view text) {
 
 std::vector<DisplacedComment> Printer::displaced_comments() const {
   std::vector<DisplacedComment> result;
-  if (const std::vector<Range> homeless = is_file_ ? comments_.homeless() : std::vector<Range>(); !homeless.empty()) {
+  if (const std::vector<Range> unplaced = is_file_ ? comments_.unplaced() : std::vector<Range>(); !unplaced.empty()) {
     std::vector<NodePosition> positions;
     for (const auto& [term, range] : placements_) {
       const Origin origin = document_.origin_of(term);
@@ -493,7 +490,7 @@ std::vector<DisplacedComment> Printer::displaced_comments() const {
       if (origin.tree == &file_ && origin.node != origin.anchor) positions.push_back({origin.node, range});
     }
     positions.insert(positions.end(), models_.begin(), models_.end());
-    result = locate_comments(homeless, file_, std::move(positions));
+    result = locate_comments(unplaced, file_, std::move(positions));
   }
   result.insert(result.end(), writer_.displaced().begin(), writer_.displaced().end());
   return result;
@@ -512,7 +509,7 @@ void Printer::close_placement(std::size_t index) {
   while (range.size() > 0 && is_space(text[range.end - 1])) --range.end;
 }
 
-Error Printer::misfit(Word term, std::string_view what) const {
+Error Printer::misplaced_error(Word term, std::string_view what) const {
   constexpr std::size_t width = 120;
   // If the term has no position in the file, report the innermost enclosing term that has one.
   Word owner = term;
@@ -521,7 +518,7 @@ Error Printer::misfit(Word term, std::string_view what) const {
     if (each->range.size() == 0) owner = each->term;
   }
   return Error(error(Code::misplaced, document_.span_of(owner), "the rules put {} {}",
-                     shortened_aterm(term, document_.vocabulary().table(), width), what));
+                     shortened_aterm(term, document_.constructors().table(), width), what));
 }
 
 }  // namespace pleach::internal::codemod

@@ -5,12 +5,12 @@
 // afterwards. The class is defined in nodes.cpp, lists.cpp and from_grammar.cpp.
 #pragma once
 
+#include "codemod/prepare/walker.hpp"
 #include "codemod/print/comments.hpp"
 #include "codemod/print/conventions.hpp"
 #include "codemod/print/gaps.hpp"
 #include "codemod/print/layout.hpp"
 #include "codemod/print/writer.hpp"
-#include "runtime/stack.hpp"
 
 namespace pleach::internal::codemod {
 
@@ -23,7 +23,7 @@ struct Placement {
 class Printer {
  public:
   /// The printer must run on the stack of `walker`.
-  Printer(const Document& document, Stack& stack);
+  explicit Printer(ResultWalker& walker);
 
   // These throw Error if the term is not code.
   void put_file(Word term);
@@ -41,10 +41,10 @@ class Printer {
 
  private:
   friend class ListEmitter;
-  friend class Speller;
+  friend class GrammarPrinter;
 
   /// How the value in one slot of a term corresponds to the children of the node that it is printed from.
-  struct Fit {
+  struct SlotMatch {
     /// Pairs of a child and the value that replaces it. Unused if there is a `layout`.
     std::vector<std::pair<NodeId, Word>> singles = {};
     std::optional<Layout> layout = {};
@@ -52,33 +52,34 @@ class Printer {
   };
 
   // nodes.cpp
-  void check_limits();
   void copy(const Frame& frame, Range range);
-  void find_survivors(Word term);
+  void note_kept_nodes(Word term);
   void flatten(Word term, NodeId anchor, std::vector<Element>& elements);
   [[nodiscard]] std::vector<Element> flattened(Word term);
-  [[nodiscard]] std::optional<Fit> fit(Word value, const Frame& frame, NodeId owner, int slot,
-                                       bool wants_layout = false);
+  [[nodiscard]] std::optional<SlotMatch> match_slot(Word value, const Frame& frame, NodeId owner, int slot,
+                                                    bool wants_layout = false);
   [[nodiscard]] bool fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> children, const Frame& frame);
   void put_gap(const BorrowedGap& gap, const Frame& frame, const Shift& shift);
   void keep_terminator(Word term, const Frame& frame, NodeId node);
-  [[nodiscard]] bool has_lost_its_brace(Word term, const Tree& tree, NodeId node);
+  [[nodiscard]] bool now_needs_semicolon(Word term, const Tree& tree, NodeId node);
+  /// Prints `term` from the text of `node`, which has the same kind.
   void put_like(Word term, const Frame& frame, NodeId node);
   void put_parts_like(Word term, const Frame& frame, NodeId node);
+  /// Prints `value`, which may be any code, where the frame has `node`. It adds braces if a body needs them.
   void put_in_place_of(NodeId node, const Frame& frame, Word value, bool has_new_neighbours);
   void put_alone(const Element& element, const std::string& indentation, bool is_body);
   void put_element(const Element& element, const std::string& indentation);
   void put_text(std::string_view text);
-  void put_label(NodeId node);
+  void put_leading_comments(NodeId node);
   void leave_directive_to_heading(NodeId block);
   std::size_t open_placement(Word term);
   void close_placement(std::size_t index);
-  [[nodiscard]] Error misfit(Word term, std::string_view what) const;
+  [[nodiscard]] Error misplaced_error(Word term, std::string_view what) const;
 
   // lists.cpp
   [[nodiscard]] std::vector<Element> elements_for(Word list, const Layout& layout, const Frame& frame);
-  [[nodiscard]] ListId rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, int slot);
-  void put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slot);
+  [[nodiscard]] ListId rebuilt_list(const SlotMatch& match, const Frame& frame, NodeId owner, int slot);
+  void put_slot(const SlotMatch& match, const Frame& frame, NodeId owner, int slot);
   void put_list(const Layout& layout, const Frame& frame, std::vector<Element> elements, bool needs_lone_comma = false);
   void put_sequence(const Element& sequence, const std::string& indentation);
   void put_body(std::vector<Element> statements, const std::string& indentation);
@@ -88,23 +89,22 @@ class Printer {
   // from_grammar.cpp
   /// Prints a term with the tokens that the grammar requires. If `frame` is not null, it keeps what it can of the
   /// spacing of `node`.
-  void spell(Word term, const Frame* frame, NodeId node);
+  void put_from_grammar(Word term, const Frame* frame, NodeId node);
 
   const Document& document_;
   const Tree& file_;
   const Language& language_;
   const Conventions& conventions_;
-  Stack& stack_;
+  ResultWalker& walker_;
   Writer writer_;
   std::vector<Offset> new_statements_;
   std::vector<Placement> placements_;
-  CommentLedger comments_;
+  CommentTracker comments_;
   /// Where the models of rebuilt nodes were printed (see gaps.hpp), for placing displaced comments.
   std::vector<NodePosition> models_;
   std::string_view indentation_unit_;
   /// The unit of indentation of each quotation that has been printed.
   std::map<const Tree*, std::string_view> quoted_units_;
-  std::size_t steps_ = 0;
   bool is_file_ = false;  // False for a fragment, which need not keep the comments of the rest of the file.
 };
 

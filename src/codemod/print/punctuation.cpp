@@ -78,8 +78,8 @@ void enclose(Draft& draft, const Enclosures& enclosures) {
 
 class Punctuator {
  public:
-  Punctuator(Draft& draft, Walk& walk)
-      : draft_(draft), walk_(walk), document_(walk.document()), language_(document_.language()) {}
+  Punctuator(Draft& draft, ResultWalker& walker)
+      : draft_(draft), walker_(walker), document_(walker.document()), language_(document_.language()) {}
 
   void run(const Bracketed& bracketed) {
     Enclosures enclosures;
@@ -87,7 +87,7 @@ class Punctuator {
       const auto found = bracketed.brackets.find(draft_.placements[i].term);
       if (found != bracketed.brackets.end()) enclosures.emplace(i, enclosure_of(found->second));
     }
-    if (!language_.table().guard.empty()) protect_restricted_operands(enclosures);
+    if (!language_.table().statement_guard.empty()) protect_restricted_operands(enclosures);
     enclose(draft_, enclosures);
     if (language_.is_indented()) enclose(draft_, for_bare_line_ends());
     enclose(draft_, for_fused_tokens());
@@ -105,8 +105,8 @@ class Punctuator {
     const std::string_view text = draft_.text;
     for (std::size_t i = 0; i + 1 < draft_.placements.size(); ++i) {
       const auto& [term, range] = draft_.placements[i];
-      if (!is_among(walk_.name(term), {"return_statement", "throw_statement", "yield_expression"})) continue;
-      const std::vector<Part> parts = walk_.parts_of(term);
+      if (!is_among(walker_.name(term), {"return_statement", "throw_statement", "yield_expression"})) continue;
+      const std::vector<Part> parts = walker_.parts_of(term);
       if (parts.size() != 1 || parts[0].term != draft_.placements[i + 1].term) continue;
       Offset start = range.begin;
       while (is_word_character(text[start])) ++start;
@@ -177,7 +177,9 @@ class Punctuator {
     return enclosures;
   }
 
-  [[nodiscard]] bool is_link(Word term) const { return is_among(walk_.name(term), {"call", "attribute", "subscript"}); }
+  [[nodiscard]] bool is_link(Word term) const {
+    return is_among(walker_.name(term), {"call", "attribute", "subscript"});
+  }
 
   // Tokens that would fuse.
 
@@ -190,7 +192,7 @@ class Punctuator {
     // Besides the language's own tokens, `/*` and `//` start comments, and so does `<!--` in JavaScript.
     return is_sign(pair[0]) && is_sign(pair[1]) && pair != ">>" &&
            (is_among(pair, {"/*", "//"}) || language_.find(pair, true) != language_.kinds().size() ||
-            (pair == "<-" && language_.table().name == "rust") ||
+            std::ranges::count(language_.table().reserved_tokens, pair) > 0 ||
             std::string_view(draft_.text).substr(at - 1).starts_with("<!--"));
   }
 
@@ -203,16 +205,15 @@ class Punctuator {
     Offset start = range.end;
     while (start > range.begin && (is_word_character(text[start - 1]) || text[start - 1] == '.')) --start;
     if (start == range.end || std::isdigit(static_cast<unsigned char>(text[start])) == 0) return false;
-    if (language_.table().name == "go") return next == '.';
+    if (next == '.') return language_.table().numbers_absorb_dot;
     // C's preprocessor reads `0xe+1` as one number.
-    return is_among(language_.table().name, {"c", "cpp"}) &&
-           (next == '.' || (std::strchr("eEpP", last) != nullptr && (next == '+' || next == '-')));
+    return language_.table().has_preprocessor && std::strchr("eEpP", last) != nullptr && (next == '+' || next == '-');
   }
 
   /// Whether the two characters that meet at the start or the end of a placement also met where the node was written.
   [[nodiscard]] bool is_as_written(const Placement& placement, bool is_start) const {
     const Origin origin = document_.origin_of(placement.term);
-    const NodeId source = walk_.source_node(placement.term, origin);
+    const NodeId source = walker_.source_node(placement.term, origin);
     if (source == no_node ||
         (origin.anchor != no_node && (origin.tree != &document_.tree() || origin.anchor != source)))
       return false;
@@ -226,7 +227,7 @@ class Punctuator {
     Offset latest_start = 0;
     std::unordered_set<Offset> ends;
     for (std::size_t i = 0; i < draft_.placements.size(); ++i) {
-      if (!is_expression(i) || walk_.name(draft_.placements[i].term).starts_with("jsx_")) continue;
+      if (!is_expression(i) || walker_.name(draft_.placements[i].term).starts_with("jsx_")) continue;
       const Placement& each = draft_.placements[i];
       if (each.range.begin != latest_start && would_fuse(each.range.begin) && !is_as_written(each, true)) {
         enclosures.emplace(i, enclosure_of("()"));
@@ -241,7 +242,7 @@ class Punctuator {
   }
 
   Draft& draft_;
-  Walk& walk_;
+  ResultWalker& walker_;
   const Document& document_;
   const Language& language_;
 };
@@ -256,7 +257,9 @@ void Draft::insert(std::span<const Insertion> insertions) {
   apply_insertions(insertions, text, edits);
 }
 
-void punctuate(Draft& draft, const Bracketed& bracketed, Walk& walk) { Punctuator(draft, walk).run(bracketed); }
+void punctuate(Draft& draft, const Bracketed& bracketed, ResultWalker& walker) {
+  Punctuator(draft, walker).run(bracketed);
+}
 
 std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree) {
   std::vector<Insertion> guards;
@@ -274,7 +277,7 @@ std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree) {
     if (!follows_group &&
         (is_statement || !is_among(tree.text.substr(at, 1), {"(", "[", "`", "+", "-", "/", "<", "*"})))
       continue;
-    guards.push_back({at, std::string(tree.language->table().guard)});
+    guards.push_back({at, std::string(tree.language->table().statement_guard)});
   }
   std::ranges::sort(guards, {}, &Insertion::at);
   const auto is_same = [](const Insertion& one, const Insertion& other) { return one.at == other.at; };

@@ -6,7 +6,7 @@
 // before it, as in `-(-a)`.
 #pragma once
 
-#include "codemod/fit/brackets.hpp"
+#include "codemod/prepare/brackets.hpp"
 #include "codemod/print/printer.hpp"
 
 namespace pleach::internal::codemod {
@@ -23,7 +23,7 @@ struct Draft {
   void insert(std::span<const Insertion> insertions);
 };
 
-void punctuate(Draft& draft, const Bracketed& bracketed, Walk& walk);
+void punctuate(Draft& draft, const Bracketed& bracketed, ResultWalker& walker);
 
 /// Returns a `;` to insert before each new statement that parsed as a continuation of the previous one. `tree` is the
 /// parse of the draft.

@@ -141,12 +141,12 @@ void Writer::copy(const Tree& tree, Range range, const Shift& shift, bool is_in_
   }
   copied_up_to_ = tree.text.data() + range.end;
   const std::span<const Range> comments = tree.comments_in(range);
-  if (comments.empty() || !tree.ends_its_line(comments.back()) || tree.after_blanks(comments.back().end) < range.end)
+  if (comments.empty() || !tree.is_line_comment(comments.back()) || tree.after_blanks(comments.back().end) < range.end)
     return;
   last_comment_ = displaced_comment(tree, comments.back(), here() - (range.end - comments.back().begin));
   // A comment on a line of its own is never displaced: a line break is allowed before it, so one is allowed after it
   // too.
-  const bool can_move = line_state_ == LineState::open && !tree.is_tall(comments.back()) &&
+  const bool can_move = line_state_ == LineState::open && !tree.is_multiline(comments.back()) &&
                         without_final_blanks(last_comment_.at) > line_start_;
   line_state_ = can_move ? LineState::ends_in_comment : LineState::closed;
 }
@@ -179,7 +179,7 @@ Offset Writer::make_room_for(std::string_view next, bool continues) {
       return static_cast<Offset>(blanks);
     }
   }
-  if (std::exchange(joins_next_, false) || !parts_words_ || continues || text_.empty()) return 0;
+  if (std::exchange(joins_next_, false) || !separates_words_ || continues || text_.empty()) return 0;
   // Add a space where a comment's slash would form `//` or `</` with the character before it, or where two words would
   // join.
   const bool would_start_comment = (next.starts_with("/*") || next.starts_with("//")) && !text_.ends_with("*/") &&

@@ -42,7 +42,7 @@ class Writer {
   void copy(const Tree& tree, Range range, const Shift& shift, bool is_in_place);
 
   /// Sets whether adjacent words get a space between them, which is wrong inside a string. Returns the old setting.
-  bool part_words(bool parts) { return std::exchange(parts_words_, parts); }
+  bool separate_words(bool parts) { return std::exchange(separates_words_, parts); }
   /// Lets the next text touch the word before it, since in JSX a space would be visible.
   void join_next() { joins_next_ = true; }
 
@@ -97,7 +97,7 @@ class Writer {
   DisplacedComment last_comment_ = {};  // The comment that ends the current line. Its `at` is where it starts.
   std::vector<DisplacedComment> displaced_;
   Scan scan_;
-  bool parts_words_ = true;
+  bool separates_words_ = true;
   bool joins_next_ = false;
   std::vector<Edit> edits_;
   /// The end of the last text that stayed in place, as an offset in the file and in the output.

@@ -20,7 +20,7 @@ bool has_loose_comments(const Tree& tree, ListId list) {
   if (!brackets) return false;
   Offset at = tree[brackets->first].end;
   const auto has_line_comment = [&](Offset end) {
-    return std::ranges::any_of(tree.comments_in({at, end}), [&](Range each) { return tree.ends_its_line(each); });
+    return std::ranges::any_of(tree.comments_in({at, end}), [&](Range each) { return tree.is_line_comment(each); });
   };
   for (const NodeId element : tree.parts(list.owner, list.slot)) {
     if (tree.slot_of(element).has(SlotRow::holds_statements)) return false;
@@ -30,33 +30,34 @@ bool has_loose_comments(const Tree& tree, ListId list) {
   return has_line_comment(tree[brackets->second].begin);
 }
 
+/// Whether a list of the file is spread over several lines, or is an indented block below its heading.
 bool has_lines(const Tree& tree, ListId list) {
-  const bool is_indented = tree.language->is_indented() && tree.kind(list.owner).is(KindRow::is_block);
-  return tree.is_tall(tree[list.owner]) || (is_indented && tree.starts_line(tree[list.owner].begin));
+  return tree.is_multiline(tree[list.owner]) ||
+         (is_indented_block(tree, list.owner) && tree.starts_line(tree[list.owner].begin));
 }
 
 class Builder {
  public:
-  Builder(const Reading& reading, const Filling& filling, Document& document)
+  Builder(const Reading& reading, const BuildInputs& inputs, Document& document)
       : reading_(reading),
-        filling_(filling),
+        inputs_(inputs),
         document_(document),
         heap_(document.heap()),
-        anchor_(document.origin_of(filling.redex).anchor),
-        replaced_(is_cons(filling.run) && is_list(filling.redex) ? document.replacing(filling.run, true)
-                                                                 : document.replacing(filling.redex, false)),
+        anchor_(document.origin_of(inputs.redex).anchor),
+        replaced_(is_cons(inputs.run) && is_list(inputs.redex) ? document.replacing(inputs.run, true)
+                                                               : document.replacing(inputs.redex, false)),
         instance_(document.add_instance(reading)) {
     instance_.redex = anchor_;
     instance_.lengths.assign(reading.holes.size(), 1);
   }
 
-  void take_layouts(std::span<const Partner> partners) {
+  void take_layouts(std::span<const LayoutSource> layout_sources) {
     const Tree& tree = document_.tree();
-    for (const Partner& partner : partners) {
-      ListId list = partner.group < filling_.groups.size() ? filling_.groups[partner.group] : ListId();
-      if (list && partner.only_to_save_comments && !has_loose_comments(tree, list)) list = {};
-      if (list && partner.asks_for_lines && !has_lines(tree, list)) list = {};
-      instance_.partners.push_back(list);
+    for (const LayoutSource& layout_source : layout_sources) {
+      ListId list = layout_source.group < inputs_.groups.size() ? inputs_.groups[layout_source.group] : ListId();
+      if (list && layout_source.only_to_save_comments && !has_loose_comments(tree, list)) list = {};
+      if (list && layout_source.asks_for_lines && !has_lines(tree, list)) list = {};
+      instance_.layout_sources.push_back(list);
     }
   }
 
@@ -93,7 +94,7 @@ class Builder {
     switch (piece.type) {
       case Piece::Type::hole: return filled(reading_.holes[piece.index]);
       case Piece::Type::string: return make_string(heap_, piece.text);
-      case Piece::Type::none: return document_.vocabulary().none;
+      case Piece::Type::none: return document_.constructors().none;
       case Piece::Type::some: return document_.make_some(build(piece.parts[0]));
       case Piece::Type::list: return list_of(piece.parts);
       case Piece::Type::leaf:
@@ -108,7 +109,7 @@ class Builder {
   Word list_of(std::span<const Piece> parts) {
     ListBuilder list(heap_);
     for (const Piece& part : parts) {
-      const Word value = part.type == Piece::Type::hole ? filling_.values[reading_.holes[part.index].variable] : 0;
+      const Word value = part.type == Piece::Type::hole ? inputs_.values[reading_.holes[part.index].variable] : 0;
       if (value == 0 || !is_list(value) || document_.origin_of(value).is_whole) {
         list.add(build(part));
         continue;
@@ -125,7 +126,7 @@ class Builder {
   /// Returns the term for a hole. A name takes the kind that the grammar has in that position, such as FieldIdentifier
   /// in `a.$x`, so that later rules match it.
   Word filled(const Hole& hole) {
-    Word value = filling_.values[hole.variable];
+    Word value = inputs_.values[hole.variable];
     const Tree& tree = reading_.tree;
     const bool wants_name = tree.kind(hole.node).is(KindRow::is_name);
     const bool is_root = reading_.piece.type == Piece::Type::hole;
@@ -134,15 +135,17 @@ class Builder {
         wants_name && !is_root && kind != nullptr && kind->name.starts_with("shorthand_") && kind->arity() == 2)
       value = slots_in(value)[1];
     if (wants_name && !is_root && document_.is(value, KindRow::is_name) &&
-        document_.vocabulary().kind_of(value) != wanted) {
+        document_.constructors().kind_of(value) != wanted) {
       const Word name = detail::keep(slots_in(value)[0]);
       return document_.make(wanted, {&name, 1}, decoration_of(value).origin);
     }
     if (!as_string(value) && !as_integer(value) && !as_real(value)) return detail::keep(value);
-    const std::string text = filling_.text_of(value);
+    const std::string text = inputs_.text_of(value);
     return document_.make_leaf(wants_name && is_identifier(text) ? wanted : document_.language().spliced, text, 0);
   }
 
+  /// Returns the text of a leaf with the values of its variables spliced in. In a macro's body, an empty sequence takes
+  /// a comma with it, and an operand gets parentheses if it needs them.
   std::string text(const Piece& leaf) {
     const bool is_macro = reading_.tree.kind(leaf.node).is(KindRow::is_macro);
     std::string result;
@@ -156,8 +159,8 @@ class Builder {
         for (const char c : rest) c == '\n' ? result += line_start(is_macro) : result += c;
         continue;
       }
-      const Word value = filling_.values[reading_.holes[part.index].variable];
-      std::string piece = filling_.text_of(value);
+      const Word value = inputs_.values[reading_.holes[part.index].variable];
+      std::string piece = inputs_.text_of(value);
       std::vector<Word> nodes;
       append_elements(value, nodes);
       for (const Word each : nodes) {
@@ -168,7 +171,7 @@ class Builder {
       if (skips_comma && result[last] == ',') {
         result.resize(last);
         skips_comma = false;
-      } else if (is_macro && document_.is(value, KindRow::is_expression) && !holds_together(piece) &&
+      } else if (is_macro && document_.is(value, KindRow::is_expression) && !is_self_delimiting(piece) &&
                  !stands_alone(result, leaf.parts[i + 1].text) && !document_.is(value, KindRow::is_string)) {
         piece = formatted("({})", piece);
       }
@@ -193,7 +196,7 @@ class Builder {
   }
 
   const Reading& reading_;
-  const Filling& filling_;
+  const BuildInputs& inputs_;
   Document& document_;
   Heap& heap_;
   NodeId anchor_;
@@ -204,8 +207,8 @@ class Builder {
 /// Whether to build the quotation's second reading. `function f() {}` is built as a declaration if it replaces a
 /// statement, and C++'s `T f(a);` as a prototype if it replaces a prototype. A type is always built as the expression
 /// that it looks like.
-bool prefers_twin(const Reading& first, const Reading& twin, Word redex, const Document& document) {
-  if (!document.is(redex, KindRow::is_statement) || !twin.tree.kind(twin.roots[0]).is(KindRow::is_statement))
+bool prefers_lookalike(const Reading& first, const Reading& lookalike, Word redex, const Document& document) {
+  if (!document.is(redex, KindRow::is_statement) || !lookalike.tree.kind(lookalike.roots[0]).is(KindRow::is_statement))
     return false;
   if (!first.tree.kind(first.roots[0]).is(KindRow::is_statement)) return true;
   std::vector<Word> parts;
@@ -217,25 +220,25 @@ bool prefers_twin(const Reading& first, const Reading& twin, Word redex, const D
 
 }  // namespace
 
-Word build(const Template& built, const Filling& filling, Document& document) {
+Word build(const Template& built, const BuildInputs& inputs, Document& document) {
   const auto& readings = built.quotation->readings;
-  const bool is_twin = readings.size() > 1 && prefers_twin(*readings[0], *readings[1], filling.redex, document);
-  const Reading& reading = *readings[is_twin ? 1 : 0];
-  if (std::string cause = sort_error(reading, filling.values, filling.redex, document); !cause.empty()) {
-    const NodeId anchor =
-        document.origin_of(is_cons(filling.run) ? detail::field(filling.run, 0) : filling.redex).anchor;
-    if (anchor != no_node) document.refuse(anchor, std::move(cause));
+  const bool is_lookalike =
+      readings.size() > 1 && prefers_lookalike(*readings[0], *readings[1], inputs.redex, document);
+  const Reading& reading = *readings[is_lookalike ? 1 : 0];
+  if (std::string cause = sort_error(reading, inputs.values, inputs.redex, document); !cause.empty()) {
+    const NodeId anchor = document.origin_of(is_cons(inputs.run) ? detail::field(inputs.run, 0) : inputs.redex).anchor;
+    if (anchor != no_node) document.note_refusal(anchor, std::move(cause));
     return detail::no_term;
   }
-  Builder builder(reading, filling, document);
-  if (!built.partners.empty()) builder.take_layouts(built.partners[is_twin ? 1 : 0]);
+  Builder builder(reading, inputs, document);
+  if (!built.layout_sources.empty()) builder.take_layouts(built.layout_sources[is_lookalike ? 1 : 0]);
   Term result(document.heap(), builder.whole());
   // If the result is the same code as the redex, return the redex, which keeps its original text.
   const bool is_as_before = reading.tree.comments_in(reading.range).empty() &&
                             document.kind_of(result.word()) != nullptr &&
-                            document.kind_of(result.word()) == document.kind_of(filling.redex) &&
-                            is_same_code(result.word(), filling.redex, document);
-  return is_as_before ? detail::keep(filling.redex) : result.release();
+                            document.kind_of(result.word()) == document.kind_of(inputs.redex) &&
+                            is_same_code(result.word(), inputs.redex, document);
+  return is_as_before ? detail::keep(inputs.redex) : result.release();
 }
 
 void check_buildable(const Quotation& quotation) {

@@ -13,20 +13,20 @@ namespace pleach::internal::codemod {
 struct Template {
   const Quotation* quotation;
   /// For each reading, the result of pair_groups. Empty if no matched quotation has lists to pair with.
-  std::vector<std::vector<Partner>> partners;
+  std::vector<std::vector<LayoutSource>> layout_sources;
 };
 
-struct Filling {
-  Word redex;  // The current term, which the result will probably replace.
-  Word run;  // If the left side matched a window of a list, the matched elements.
-  std::span<const Word> values;  // The value of each of the quotation's variables.
+struct BuildInputs {
+  Word redex;                      // The current term, which the result will probably replace.
+  Word run;                        // If the left side matched a window of a list, the matched elements.
+  std::span<const Word> values;    // The value of each of the quotation's variables.
   std::span<const ListId> groups;  // For each group of the left side, the list of the file that it matched.
   std::function<std::string(Word)> text_of;
 };
 
 /// Returns an owned reference to the built term. Returns no_term, and records why in `document`, if a variable's value
 /// cannot stand in its place (see sorts.hpp).
-[[nodiscard]] Word build(const Template& built, const Filling& filling, Document& document);
+[[nodiscard]] Word build(const Template& built, const BuildInputs& inputs, Document& document);
 
 /// Throws Error if the quotation has a wildcard, which cannot be built.
 void check_buildable(const Quotation& quotation);

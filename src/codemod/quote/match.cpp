@@ -18,9 +18,9 @@ Word unwrapped(Word term, const Document& document) {
     }
     parts.clear();
     for (const Word slot : slots_in(term)) {
-      if (detail::has_symbol(slot, document.vocabulary().some)) {
+      if (detail::has_symbol(slot, document.constructors().some)) {
         parts.push_back(detail::field(slot, 0));
-      } else if (unboxed(slot) != document.vocabulary().none) {
+      } else if (unboxed(slot) != document.constructors().none) {
         append_elements(slot, parts);
       }
     }
@@ -31,7 +31,7 @@ Word unwrapped(Word term, const Document& document) {
 /// Returns the text of a string, a name or a macro argument.
 std::optional<std::string_view> name_in(Word term, const Document& document) {
   const bool is_name =
-      document.is(term, KindRow::is_name) || document.vocabulary().kind_of(term) == document.language().tokens;
+      document.is(term, KindRow::is_name) || document.constructors().kind_of(term) == document.language().tokens;
   return as_string(is_name ? slots_in(term)[0] : term);
 }
 
@@ -40,11 +40,11 @@ std::string without_spaces(std::string_view text) {
   bool is_in_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '"' && (i == 0 || text[i - 1] != '\\')) is_in_string = !is_in_string;
-    const bool parts_words =
+    const bool separates_words =
         !result.empty() && is_word_character(result.back()) && i + 1 < text.size() && is_word_character(text[i + 1]);
     if (is_in_string || !is_space(text[i])) {
       result += text[i];
-    } else if (parts_words) {
+    } else if (separates_words) {
       result += ' ';
     }
   }
@@ -167,6 +167,8 @@ class Matcher {
            });
   }
 
+  /// Solves the remaining goals. When resuming, it fails on the first complete solution, which is the one already
+  /// returned.
   bool finish(const Goal* rest) {
     if (rest != nullptr) return solve(*rest);
     return std::exchange(after_, nullptr) == nullptr;
@@ -206,22 +208,22 @@ class Matcher {
   bool match(const Piece& piece, Word term, const Goal* rest) {
     if (piece.type == Piece::Type::list) return is_list(term) && solve({piece.parts, elements_of(term), rest});
     if (is_cons(term) && detail::field(term, 1) == empty_list && rest != nullptr) term = detail::field(term, 0);
-    const Vocabulary& vocabulary = document_.vocabulary();
+    const ConstructorSymbols& constructors = document_.constructors();
     switch (piece.type) {
       case Piece::Type::hole:
         return (rest != nullptr || document_.kind_of(term) != nullptr) &&
                bind(reading_.holes[piece.index], held(detail::keep(term)), rest);
-      case Piece::Type::none: return unboxed(term) == vocabulary.none && finish(rest);
+      case Piece::Type::none: return unboxed(term) == constructors.none && finish(rest);
       case Piece::Type::some:
-        return detail::has_symbol(term, vocabulary.some) && solve({piece.parts, slots_in(term), rest});
+        return detail::has_symbol(term, constructors.some) && solve({piece.parts, slots_in(term), rest});
       case Piece::Type::string:
-        if (vocabulary.kind_of(term) == document_.language().tokens) {
+        if (constructors.kind_of(term) == document_.language().tokens) {
           return without_spaces(as_string(slots_in(term)[0]).value_or("")) == piece.text && finish(rest);
         }
         return as_string(term) == piece.text && finish(rest);
       default: break;
     }
-    if (vocabulary.kind_of(term) != reading_.tree[piece.node].kind) return false;
+    if (constructors.kind_of(term) != reading_.tree[piece.node].kind) return false;
     if (piece.type == Piece::Type::node) {
       note_groups(piece, term);
       return solve({piece.parts, slots_in(term), rest});
@@ -265,6 +267,8 @@ class Matcher {
     return solve({patterns_.emplace_back(macro_pattern(reading_, piece.node)->parts), arguments, rest});
   }
 
+  /// Records which list of the file each bracketed list of `piece` has matched, so that the right side can take its
+  /// layout.
   void note_groups(const Piece& piece, Word term) {
     for (const Piece& part : piece.parts) {
       if (part.type != Piece::Type::list || part.index == no_index) continue;
@@ -277,8 +281,8 @@ class Matcher {
         continue;
       }
       const std::vector<Group>& groups = origin.instance->reading->groups;
-      for (std::size_t i = 0; i < origin.instance->partners.size(); ++i) {
-        if (groups[i].owner == origin.node && groups[i].slot == slot) matched = origin.instance->partners[i];
+      for (std::size_t i = 0; i < origin.instance->layout_sources.size(); ++i) {
+        if (groups[i].owner == origin.node && groups[i].slot == slot) matched = origin.instance->layout_sources[i];
       }
     }
   }
@@ -309,7 +313,7 @@ std::optional<Solution> match(const Quotation& quotation, Word term, const Docum
                               const std::vector<std::uint32_t>* after) {
   for (const std::unique_ptr<Reading>& reading : quotation.readings) {
     const Piece& root = reading->piece;
-    if (root.type == Piece::Type::node && document.vocabulary().kind_of(term) != reading->tree[root.node].kind)
+    if (root.type == Piece::Type::node && document.constructors().kind_of(term) != reading->tree[root.node].kind)
       continue;
     if (auto solution = Matcher(quotation, *reading, document, after).run(term, is_window)) return solution;
   }

@@ -12,9 +12,9 @@ namespace pleach::internal::codemod {
 
 struct Solution {
   std::vector<std::uint32_t> choices = {};  // The length chosen at each choice point, from which a search can resume.
-  std::vector<Term> values = {};  // The value of each variable. For a window, the lists before and after it follow.
+  std::vector<Term> values = {};    // The value of each variable. For a window, the lists before and after it follow.
   std::vector<ListId> groups = {};  // For each group of the quotation, the list of the file that it matched.
-  Word first = empty_list;  // The matched term, or the first of the matched elements.
+  Word first = empty_list;          // The matched term, or the first of the matched elements.
   Word last = empty_list;
   std::optional<Term> run = {};  // For a window, the list of matched elements.
 };

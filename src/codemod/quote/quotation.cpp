@@ -54,7 +54,7 @@ std::vector<std::string_view> names_within(const Quotation& quotation, const Rea
 struct GroupFacts {
   GroupFacts(const Quotation& quotation, const Reading& reading, const Group& group)
       : names(names_within(quotation, reading, group.inside)),
-        is_tall(reading.tree.is_tall(group.inside)),
+        is_multiline(reading.tree.is_multiline(group.inside)),
         has_comments(!reading.tree.comments_in(group.inside).empty()) {
     const Tree& tree = reading.tree;
     const SlotRow slot = tree.kind(group.owner).slots[static_cast<std::size_t>(group.slot)];
@@ -84,7 +84,7 @@ struct GroupFacts {
   std::vector<std::string_view> names;
   std::vector<std::string_view> direct;  // The variables that are whole elements of the list.
   std::vector<std::string_view> sequences;
-  bool is_tall;
+  bool is_multiline;
   bool has_comments;
   bool holds_statements = false;
   unsigned form = 0;
@@ -129,24 +129,24 @@ bool Quotation::is_window() const {
 std::vector<std::string> Quotation::literals() const {
   std::vector<std::string> found;
   add_literals(reading(), reading().piece, found);
-  for (const std::unique_ptr<Reading>& twin : std::span(readings).subspan(1)) {
+  for (const std::unique_ptr<Reading>& lookalike : std::span(readings).subspan(1)) {
     std::vector<std::string> others;
-    add_literals(*twin, twin->piece, others);
+    add_literals(*lookalike, lookalike->piece, others);
     std::erase_if(found, [&](const std::string& each) { return std::ranges::count(others, each) == 0; });
   }
   return found;
 }
 
-std::vector<Partner> pair_groups(const Quotation& left, const Quotation& right, const Reading& reading) {
+std::vector<LayoutSource> pair_groups(const Quotation& left, const Quotation& right, const Reading& reading) {
   const std::vector<std::string_view> matched = names_within(left, left.reading(), left.reading().range);
   const std::vector<std::string_view> built = names_within(right, reading, reading.range);
   std::vector<GroupFacts> sources;
   for (const Group& group : left.reading().groups) sources.emplace_back(left, left.reading(), group);
 
   struct Candidate {
-    std::array<std::size_t, 3> merit;
+    std::array<std::size_t, 3> score;
     std::size_t target;
-    Partner partner;
+    LayoutSource layout_source;
   };
   std::vector<Candidate> candidates;
   for (std::size_t target = 0; target < reading.groups.size(); ++target) {
@@ -165,19 +165,20 @@ std::vector<Partner> pair_groups(const Quotation& left, const Quotation& right, 
                             from.bracket == to.bracket && !to.has_comments;
       const std::size_t direct = shared(from.direct, to.direct).size();
       const std::size_t closeness = direct > 1 || shares_sequence ? 1 + direct : from.depth == to.depth ? 1 : 0;
-      candidates.push_back(
-          {{is_alike ? 1U : 0U, closeness, common.size()}, target, {source, !is_alike, to.is_tall && !from.is_tall}});
+      candidates.push_back({{is_alike ? 1U : 0U, closeness, common.size()},
+                            target,
+                            {source, !is_alike, to.is_multiline && !from.is_multiline}});
     }
   }
-  std::vector<Partner> partners(reading.groups.size());
+  std::vector<LayoutSource> layout_sources(reading.groups.size());
   while (!candidates.empty()) {
-    const Candidate best = *std::ranges::max_element(candidates, {}, &Candidate::merit);
-    partners[best.target] = best.partner;
+    const Candidate best = *std::ranges::max_element(candidates, {}, &Candidate::score);
+    layout_sources[best.target] = best.layout_source;
     std::erase_if(candidates, [&](const Candidate& other) {
-      return other.target == best.target || other.partner.group == best.partner.group;
+      return other.target == best.target || other.layout_source.group == best.layout_source.group;
     });
   }
-  return partners;
+  return layout_sources;
 }
 
 NodeId separator_after(const Tree& tree, NodeId element) {

@@ -21,17 +21,17 @@ struct Hole {
   std::uint32_t variable;  // An index into Quotation::variables, or no_index for a wildcard.
   bool is_sequence;
   Span span;
-  Range range = {};  // The range of the placeholder in Reading::text.
+  Range range = {};       // The range of the placeholder in Reading::text.
   NodeId node = no_node;  // The placeholder's node, or no_node if it is only a part of a leaf.
 };
 
 /// A node of the term pattern that a quotation stands for.
 struct Piece {
   enum class Type : std::uint8_t {
-    node,  // `parts` has a piece for each slot.
-    leaf,  // `parts` has strings and holes, which together form the leaf's text.
+    node,    // `parts` has a piece for each slot.
+    leaf,    // `parts` has strings and holes, which together form the leaf's text.
     string,  // The string is `text`.
-    some,  // `parts` has the optional value.
+    some,    // `parts` has the optional value.
     none,
     list,  // `parts` has the elements.
     hole,
@@ -69,7 +69,7 @@ struct Reading {
 };
 
 /// Names the group of a rule's left side whose matched list may supply the layout for a group of the right side.
-struct Partner {
+struct LayoutSource {
   std::uint32_t group = no_index;
   bool only_to_save_comments = false;
   /// The right side's group has line breaks and the left side's has none, so use the matched list only if it has some.
@@ -107,7 +107,8 @@ void add_words(std::string_view text, std::vector<std::string>& words);
 
 /// For each group in `reading`, a reading of `right`, chooses the group of `left` to take the layout from. It prefers
 /// one that holds the same variables.
-[[nodiscard]] std::vector<Partner> pair_groups(const Quotation& left, const Quotation& right, const Reading& reading);
+[[nodiscard]] std::vector<LayoutSource> pair_groups(const Quotation& left, const Quotation& right,
+                                                    const Reading& reading);
 
 /// Returns the opening and closing bracket tokens of a list slot, if it has brackets.
 [[nodiscard]] std::optional<std::pair<NodeId, NodeId>> brackets_of(const Tree& tree, NodeId owner, int slot);

@@ -10,7 +10,7 @@ namespace {
 constexpr bool starts_variable(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 
 /// A quotation's text, with its common indentation removed, split at its variables.
-struct Cut {
+struct SplitText {
   std::vector<std::string> texts = {""};  // The text before each hole, and then the text after the last.
   std::vector<Hole> holes = {};
 };
@@ -28,7 +28,7 @@ std::size_t margin_of(std::string_view all, std::size_t begin, std::size_t end) 
   return margin;
 }
 
-Cut cut_at_variables(const Span& body, std::vector<Quotation::Variable>& variables) {
+SplitText split_at_variables(const Span& body, std::vector<Quotation::Variable>& variables) {
   const std::string_view all = body.file->text;
   std::size_t at = body.offset;
   std::size_t end = at + body.length;
@@ -36,15 +36,15 @@ Cut cut_at_variables(const Span& body, std::vector<Quotation::Variable>& variabl
   while (at < end && is_space(all[end - 1])) --end;
   const std::size_t margin = margin_of(all, at, end);
 
-  Cut cut;
+  SplitText split;
   while (at < end) {
     const std::string_view rest = all.substr(at, end - at);
     if (rest[0] == '\n' || rest.starts_with("\r\n")) {
-      cut.texts.back() += '\n';
+      split.texts.back() += '\n';
       at += rest[0] == '\n' ? 1U : 2U;
       for (std::size_t column = 0; column < margin && is_blank(all[at]); ++column) ++at;
     } else if (rest[0] != '$' || rest.size() == 1 || !starts_variable(rest[1])) {
-      cut.texts.back() += rest[0];
+      split.texts.back() += rest[0];
       at += rest.starts_with("$$") ? 2U : 1U;
     } else {
       std::size_t size = 2;
@@ -55,22 +55,22 @@ Cut cut_at_variables(const Span& body, std::vector<Quotation::Variable>& variabl
       const auto index = static_cast<std::uint32_t>(std::ranges::find(variables, name, &Quotation::Variable::name) -
                                                     variables.begin());
       if (index == variables.size() && name != "_") variables.push_back({name, span});
-      cut.holes.push_back({name == "_" ? no_index : index, is_sequence, span});
-      cut.texts.emplace_back();
+      split.holes.push_back({name == "_" ? no_index : index, is_sequence, span});
+      split.texts.emplace_back();
       at += span.length;
     }
   }
-  return cut;
+  return split;
 }
 
 class QuotationReader {
  public:
-  QuotationReader(Cut cut, const Language& language) : cut_(std::move(cut)), language_(language) {}
+  QuotationReader(SplitText split, const Language& language) : split_(std::move(split)), language_(language) {}
 
   /// Returns the main reading, or null if the quotation does not parse.
   std::unique_ptr<Reading> first_reading() {
     std::vector<std::string_view> contexts = table().contexts;
-    const bool is_braced = cut_.texts[0].starts_with('{') && !table().block_context.empty();
+    const bool is_braced = split_.texts[0].starts_with('{') && !table().block_context.empty();
     if (is_braced) contexts.insert(contexts.begin(), table().block_context);
     // If the quotation parses in no context, try again with a final semicolon, which users may leave off.
     for (const bool adds_semicolon : {false, true}) {
@@ -87,7 +87,7 @@ class QuotationReader {
 
   /// Returns the reading in `context` if it is a declaration or a type with the spelling of `first`, and otherwise
   /// null. A quotation that starts with a variable, such as `$x.y`, stays an expression.
-  std::unique_ptr<Reading> twin_of(const Reading& first, std::string_view context) {
+  std::unique_ptr<Reading> lookalike_of(const Reading& first, std::string_view context) {
     if (first.roots.size() != 1) return nullptr;
     const bool is_expression = first.tree.kind(first.roots[0]).is(KindRow::is_expression);
     // In C++, `T f(a);` declares a variable inside a function, and a function outside one.
@@ -95,19 +95,19 @@ class QuotationReader {
       return std::ranges::count(tree.nodes, tree.language->find("argument_list", false), &Node::kind);
     };
     const bool is_variable = first.tree.name(first.roots[0]) == "declaration" && has_arguments(first.tree) > 0;
-    if (!is_variable && (!is_expression || cut_.texts[0].empty())) return nullptr;
-    std::unique_ptr<Reading> second = attempt(context, fillers_).reading;
+    if (!is_variable && (!is_expression || split_.texts[0].empty())) return nullptr;
+    std::unique_ptr<Reading> second = attempt(context, placeholders_).reading;
     if (!second || second->roots.size() != 1) return nullptr;
-    const bool is_twin = is_variable ? has_arguments(second->tree) < has_arguments(first.tree)
-                                     : second->tree.kind(second->roots[0]).is(KindRow::is_twin);
-    return is_twin ? std::move(second) : nullptr;
+    const bool is_lookalike = is_variable ? has_arguments(second->tree) < has_arguments(first.tree)
+                                          : second->tree.kind(second->roots[0]).is(KindRow::is_lookalike);
+    return is_lookalike ? std::move(second) : nullptr;
   }
 
   /// Returns a sequence variable that stood outside any list in an attempt that otherwise parsed, or null.
   [[nodiscard]] const Hole* misplaced() const { return misplaced_; }
 
  private:
-  using Fillers = std::vector<std::string_view>;
+  using Placeholders = std::vector<std::string_view>;
 
   struct Attempt {
     std::size_t faults;
@@ -117,43 +117,45 @@ class QuotationReader {
   [[nodiscard]] const Table& table() const { return language_.table(); }
 
   [[nodiscard]] bool stands_like_statement(std::size_t index) const {
-    const std::string_view before = cut_.texts[index];
-    const std::string_view after = cut_.texts[index + 1];
+    const std::string_view before = split_.texts[index];
+    const std::string_view after = split_.texts[index + 1];
     const std::size_t last = before.find_last_not_of(" \t\n");
     const std::size_t next = after.find_first_not_of(" \t");
     if (last != std::string_view::npos && std::string_view("{};):").find(before[last]) == std::string_view::npos &&
         !before.substr(0, last + 1).ends_with("else")) {
       return false;
     }
-    if (next == std::string_view::npos) return index + 1 == cut_.holes.size() || cut_.holes[index].is_sequence;
+    if (next == std::string_view::npos) return index + 1 == split_.holes.size() || split_.holes[index].is_sequence;
     return after[next] == '\n' || after[next] == '}' || after.substr(next).starts_with("else") ||
-           (cut_.holes[index].is_sequence && (is_word_character(after[next]) || after[next] == '{'));
+           (split_.holes[index].is_sequence && (is_word_character(after[next]) || after[next] == '{'));
   }
 
+  /// Parses the quotation in one context, with the likeliest placeholders or, if `searches`, with any. Returns null on
+  /// failure.
   std::unique_ptr<Reading> read_in(std::string_view context, bool searches) {
-    const Fillers plain(cut_.holes.size(), table().fillers[0]);
-    Fillers likely = plain;
+    const Placeholders plain(split_.holes.size(), table().placeholders[0]);
+    Placeholders likely = plain;
     for (std::size_t i = 0; i < likely.size(); ++i) {
-      if (!table().statement_filler.empty() && stands_like_statement(i)) likely[i] = table().statement_filler;
+      if (!table().statement_placeholder.empty() && stands_like_statement(i)) likely[i] = table().statement_placeholder;
     }
-    Attempt best = attempt(context, fillers_ = likely);
-    const auto consider = [&](const Fillers& fillers) {
-      Attempt other = attempt(context, fillers);
+    Attempt best = attempt(context, placeholders_ = likely);
+    const auto consider = [&](const Placeholders& placeholders) {
+      Attempt other = attempt(context, placeholders);
       if (other.faults >= best.faults) return false;
       best = std::move(other);
-      fillers_ = fillers;
+      placeholders_ = placeholders;
       return true;
     };
     if (!best.reading && likely != plain) consider(plain);
     // Hill climbing: each round makes the one change of placeholder that lowers the error score most.
     for (bool has_improved = searches; has_improved && !best.reading;) {
       has_improved = false;
-      const Fillers start = fillers_;
+      const Placeholders start = placeholders_;
       for (std::size_t i = 0; i < start.size(); ++i) {
-        for (const std::string_view filler : table().fillers) {
-          if (best.reading || filler == start[i] || parsed_bytes_ > max_parsed_bytes) continue;
-          Fillers changed = start;
-          changed[i] = filler;
+        for (const std::string_view placeholder : table().placeholders) {
+          if (best.reading || placeholder == start[i] || parsed_bytes_ > max_parsed_bytes) continue;
+          Placeholders changed = start;
+          changed[i] = placeholder;
           has_improved |= consider(changed);
         }
       }
@@ -161,9 +163,9 @@ class QuotationReader {
     return std::move(best.reading);
   }
 
-  Attempt attempt(std::string_view context, const Fillers& fillers) {
+  Attempt attempt(std::string_view context, const Placeholders& placeholders) {
     auto reading = std::make_unique<Reading>();
-    write(*reading, context, fillers);
+    write(*reading, context, placeholders);
     parsed_bytes_ += reading->text.size();
     const Parse parse(language_, reading->text, {});
     reading->tree = parse.tree();
@@ -174,43 +176,43 @@ class QuotationReader {
 
     const Hole* misplaced = nullptr;
     const bool is_sound = faults == 0;
-    for (std::size_t i = 0; i < fillers.size(); ++i) {
+    for (std::size_t i = 0; i < placeholders.size(); ++i) {
       Hole& hole = reading->holes[i];
-      if (is_sound && tree.is_in_comment(hole.range.begin)) return attempt_with_text_for(i, context, fillers);
-      if (place(hole, tree) || (fillers[i] == "%" && is_within_leaf(hole, tree))) continue;
+      if (is_sound && tree.is_in_comment(hole.range.begin)) return attempt_with_text_for(i, context, placeholders);
+      if (place(hole, tree) || (placeholders[i] == "%" && is_within_leaf(hole, tree))) continue;
       ++faults;
-      misplaced = &cut_.holes[i];
+      misplaced = &split_.holes[i];
     }
     if (is_sound && misplaced != nullptr && misplaced->is_sequence && misplaced_ == nullptr) misplaced_ = misplaced;
     return {faults, faults == 0 ? std::move(reading) : nullptr};
   }
 
   /// Tries again with hole `index` as literal text, because `$x` inside a comment is not a variable.
-  Attempt attempt_with_text_for(std::size_t index, std::string_view context, Fillers fillers) {
+  Attempt attempt_with_text_for(std::size_t index, std::string_view context, Placeholders placeholders) {
     const auto place = static_cast<std::ptrdiff_t>(index);
     QuotationReader simpler = *this;
-    simpler.cut_.texts[index] += std::string(cut_.holes[index].span.text()) + cut_.texts[index + 1];
-    simpler.cut_.texts.erase(simpler.cut_.texts.begin() + place + 1);
-    simpler.cut_.holes.erase(simpler.cut_.holes.begin() + place);
-    fillers.erase(fillers.begin() + place);
-    return simpler.attempt(context, fillers);
+    simpler.split_.texts[index] += std::string(split_.holes[index].span.text()) + split_.texts[index + 1];
+    simpler.split_.texts.erase(simpler.split_.texts.begin() + place + 1);
+    simpler.split_.holes.erase(simpler.split_.holes.begin() + place);
+    placeholders.erase(placeholders.begin() + place);
+    return simpler.attempt(context, placeholders);
   }
 
-  void write(Reading& reading, std::string_view context, const Fillers& fillers) const {
+  void write(Reading& reading, std::string_view context, const Placeholders& placeholders) const {
     std::string& text = reading.text;
     const auto here = [&] { return static_cast<Offset>(text.size()); };
     const std::size_t mark = context.find('%');
     text = context.substr(0, mark);
     reading.range.begin = here();
-    reading.holes = cut_.holes;
-    for (std::size_t i = 0; i < fillers.size(); ++i) {
-      text += cut_.texts[i];
+    reading.holes = split_.holes;
+    for (std::size_t i = 0; i < placeholders.size(); ++i) {
+      text += split_.texts[i];
       reading.holes[i].range.begin = here();
-      const std::size_t name = fillers[i].find('%');
-      text += formatted("{}hole{}_{}", fillers[i].substr(0, name), i, fillers[i].substr(name + 1));
+      const std::size_t name = placeholders[i].find('%');
+      text += formatted("{}hole{}_{}", placeholders[i].substr(0, name), i, placeholders[i].substr(name + 1));
       reading.holes[i].range.end = here();
     }
-    text += cut_.texts.back();
+    text += split_.texts.back();
     if (adds_semicolon_) text += ';';
     reading.range.end = here();
     text += context.substr(mark + 1);
@@ -223,7 +225,7 @@ class QuotationReader {
     const auto first =
         std::ranges::lower_bound(tree.nodes.begin() + 1, tree.nodes.end(), reading.range.begin, {}, &Node::begin);
     if (first == tree.nodes.end() || first->begin >= reading.range.end)
-      return reading.holes.empty() && is_void(reading);
+      return reading.holes.empty() && is_empty(reading);
     Offset end = 0;
     for (const Node& node : tree.nodes) {
       const bool is_token = node.next == static_cast<NodeId>(&node - tree.nodes.data()) + 1;
@@ -255,7 +257,7 @@ class QuotationReader {
   }
 
   /// Whether the quotation has nothing but comments and white space.
-  static bool is_void(const Reading& reading) {
+  static bool is_empty(const Reading& reading) {
     Offset at = reading.range.begin;
     for (const Range comment : reading.tree.comments_in(reading.range)) {
       if (!reading.tree.is_all_space({std::exchange(at, comment.end), comment.begin})) return false;
@@ -277,11 +279,11 @@ class QuotationReader {
     const bool may_end_early = tree.text[hole.range.end - 1] == ',' || tree.text[hole.range.end - 1] == ';';
     for (NodeId id = tree.first_at(hole.range.begin); id < tree.nodes.size() && tree[id].begin == hole.range.begin;
          ++id) {
-      const bool is_own_statement = hole.is_sequence && tree.kind(id).is(KindRow::is_wrapper) &&
+      const bool is_own_statement = hole.is_sequence && tree.kind(id).is(KindRow::is_expression_statement) &&
                                     tree[id].next == id + 3 && tree[id + 1].end == hole.range.end;
-      const bool fits = tree[id].end == hole.range.end || (may_end_early && tree[id].end + 1 == hole.range.end);
-      if (!(fits || is_own_statement) || tree[id].slot == no_slot) continue;
-      if (tree.language->is_indented() && tree.kind(id).is(KindRow::is_block)) continue;
+      const bool matches = tree[id].end == hole.range.end || (may_end_early && tree[id].end + 1 == hole.range.end);
+      if (!(matches || is_own_statement) || tree[id].slot == no_slot) continue;
+      if (is_indented_block(tree, id)) continue;
       if (hole.is_sequence && !tree.slot_of(id).has(SlotRow::repeats)) continue;
       hole.node = id;
       return true;
@@ -298,14 +300,15 @@ class QuotationReader {
   /// Bounds the search for placeholders, which would take long on a large quotation that has a syntax error.
   static constexpr std::size_t max_parsed_bytes = 1 << 20;
 
-  Cut cut_;
+  SplitText split_;
   const Language& language_;
-  Fillers fillers_;  // The placeholders of the best attempt in the context that was tried last.
+  Placeholders placeholders_;  // The placeholders of the best attempt in the context that was tried last.
   bool adds_semicolon_ = false;
   std::size_t parsed_bytes_ = 0;
   const Hole* misplaced_ = nullptr;
 };
 
+/// Converts the tree of a reading to its Piece, and finds its groups.
 class PieceMaker {
  public:
   explicit PieceMaker(Reading& reading) : reading_(reading), tree_(reading.tree) {}
@@ -357,7 +360,7 @@ class PieceMaker {
   std::uint32_t add_group(NodeId id, int slot) {
     if (const auto brackets = brackets_of(tree_, id, slot)) {
       reading_.groups.push_back({id, slot, {tree_[brackets->first].end, tree_[brackets->second].begin}});
-    } else if (tree_.language->is_indented() && tree_.kind(id).is(KindRow::is_block)) {
+    } else if (is_indented_block(tree_, id)) {
       reading_.groups.push_back({id, slot, tree_[id]});
     } else {
       return no_index;
@@ -388,8 +391,8 @@ void drop_unused_variables(Quotation& quotation) {
 
 Quotation read_quotation(const Span& body, const Language& language) {
   Quotation quotation{body};
-  const Cut cut = cut_at_variables(body, quotation.variables);
-  QuotationReader reader(cut, language);
+  const SplitText split = split_at_variables(body, quotation.variables);
+  QuotationReader reader(split, language);
   quotation.readings.push_back(reader.first_reading());
   if (!quotation.readings[0] && reader.misplaced() != nullptr) {
     const Span& span = reader.misplaced()->span;
@@ -406,8 +409,9 @@ Quotation read_quotation(const Span& body, const Language& language) {
   if (quotation.reading().tree.nodes.size() > max_quotation_size) {
     throw Error(error(Code::too_large, body, "a quotation may have {} nodes and tokens at most", max_quotation_size));
   }
-  for (const std::string_view context : language.table().twin_contexts) {
-    if (auto twin = reader.twin_of(quotation.reading(), context)) quotation.readings.push_back(std::move(twin));
+  for (const std::string_view context : language.table().lookalike_contexts) {
+    if (auto lookalike = reader.lookalike_of(quotation.reading(), context))
+      quotation.readings.push_back(std::move(lookalike));
   }
   drop_unused_variables(quotation);
   for (const std::unique_ptr<Reading>& reading : quotation.readings) {

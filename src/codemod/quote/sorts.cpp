@@ -1,6 +1,6 @@
 #include "codemod/quote/sorts.hpp"
 
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace {

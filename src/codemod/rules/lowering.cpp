@@ -223,7 +223,7 @@ class Lowerer {
     Service service{Service::Kind::build, {&quotation}};
     for (const std::unique_ptr<Reading>& reading : quotation.readings) {
       if (left_side_ != nullptr)
-        service.quoted.partners.push_back(pair_groups(*left_side_->quotation, quotation, *reading));
+        service.quoted.layout_sources.push_back(pair_groups(*left_side_->quotation, quotation, *reading));
     }
     Syntaxes arguments = nodes(current(make), left_side_ != nullptr ? left_side_->own("groups") : make.list());
     for (const Quotation::Variable& variable : quotation.variables)
@@ -352,8 +352,8 @@ class Lowerer {
       if (part.type == Piece::Type::hole &&
           (piece.type == Piece::Type::leaf || (reading.is_sequence(part) && !is_tail))) {
         diagnostics_.report(error(Code::misplaced, reading.holes[part.index].span,
-                                  "here a variable must be a whole node, or end its list")
-                                .note("this pattern is the key of a dynamic rule, or a parameter"));
+                                  "here a variable must be a whole node, and a sequence must end its list")
+                                .note("this pattern is the left side of a dynamic rule, or a term parameter"));
       }
       parts.push_back(plain(quotation, part));
     }

@@ -11,10 +11,10 @@ namespace {
 namespace core = stratego::core;
 
 /// An upper bound on what a strategy can do to a term of the file. Each value includes those before it.
-enum class Power : std::uint8_t {
+enum class EffectBound : std::uint8_t {
   fails,
-  keeps,  // It may succeed, but leaves the term unchanged.
-  computes,  // It may succeed with another term, but has no side effect.
+  preserves,   // It may succeed, but leaves the term unchanged.
+  transforms,  // It may succeed with another term, but has no side effect.
   anything,
 };
 
@@ -63,20 +63,20 @@ bool occurs(const RequiredText& required, std::string_view text) {
   }
 }
 
-class PowerAnalysis {
+class EffectAnalysis {
  public:
-  PowerAnalysis(const core::Unit& unit, const Services& services) : unit_(unit), services_(services) {}
+  EffectAnalysis(const core::Unit& unit, const Services& services) : unit_(unit), services_(services) {}
 
   /// Computes a least fixed point: each recursive call is first assumed to fail, and the estimates are raised until
   /// none changes.
-  Power of_entry() {
-    Power power = Power::fails;
+  EffectBound of_entry() {
+    EffectBound bound = EffectBound::fails;
     do {
       has_grown_ = false;
       visited_.clear();
-      power = of_call(unit_.entries[0], {});
-    } while (has_grown_ && power != Power::anything);
-    return power;
+      bound = of_call(unit_.entries[0], {});
+    } while (has_grown_ && bound != EffectBound::anything);
+    return bound;
   }
 
   std::set<std::vector<RequiredText>> patterns;
@@ -84,96 +84,96 @@ class PowerAnalysis {
  private:
   using Form = core::Strategy::Kind;
 
-  Power of_call(core::DefinitionId id, std::vector<Power> given) {
+  EffectBound of_call(core::DefinitionId id, std::vector<EffectBound> given) {
     const core::Definition& definition = unit_.definitions[id];
     if (definition.kind == core::Definition::Kind::parameter) {
-      return given.empty() && parameters_.contains(id) ? parameters_[id] : Power::anything;
+      return given.empty() && parameters_.contains(id) ? parameters_[id] : EffectBound::anything;
     }
-    if (given.size() != definition.parameters.size()) return Power::anything;
+    if (given.size() != definition.parameters.size()) return EffectBound::anything;
     for (const core::DefinitionId each : definition.captured_parameters) given.push_back(of_call(each, {}));
     const Call call{id, given};
     if (!visited_.insert(call).second) return estimates_[call];
 
-    const std::map<core::DefinitionId, Power> outer = parameters_;
+    const std::map<core::DefinitionId, EffectBound> outer = parameters_;
     for (std::size_t i = 0; i < definition.parameters.size(); ++i) parameters_[definition.parameters[i]] = given[i];
-    const Power power = of(definition.body);
+    const EffectBound bound = of(definition.body);
     parameters_ = outer;
-    has_grown_ |= power > estimates_[call];
-    return estimates_[call] = std::max(power, estimates_[call]);
+    has_grown_ |= bound > estimates_[call];
+    return estimates_[call] = std::max(bound, estimates_[call]);
   }
 
-  Power of(const core::Strategy& strategy) {
+  EffectBound of(const core::Strategy& strategy) {
     const std::vector<core::Strategy>& parts = strategy.parts;
     switch (strategy.kind) {
-      case Form::id: return Power::keeps;
-      case Form::fail: return Power::fails;
+      case Form::id: return EffectBound::preserves;
+      case Form::fail: return EffectBound::fails;
       case Form::match: {
         std::vector<std::string> literals;
         gather_literals(strategy.terms[0], literals);
         std::vector<RequiredText> required;
         required.reserve(literals.size());
         for (std::string& literal : literals) required.push_back({std::move(literal)});
-        return supposed_to_fail(std::move(required)) ? Power::fails : Power::keeps;
+        return assume_failure(std::move(required)) ? EffectBound::fails : EffectBound::preserves;
       }
       case Form::build:
-      case Form::update: return Power::computes;
+      case Form::update: return EffectBound::transforms;
       case Form::primitive: return of_primitive(strategy);
-      case Form::sequence: return in_turn(parts);
+      case Form::sequence: return of_sequence(parts);
       case Form::choice: {
-        Power power = Power::fails;
+        EffectBound bound = EffectBound::fails;
         for (std::size_t i = 0; i < parts.size(); i += 2)
-          power = std::max(power, in_turn(std::span(parts).subspan(i, 2)));
-        return power;
+          bound = std::max(bound, of_sequence(std::span(parts).subspan(i, 2)));
+        return bound;
       }
       case Form::where: {
-        const Power power = of(parts[0]);
-        return power == Power::computes ? Power::keeps : power;
+        const EffectBound bound = of(parts[0]);
+        return bound == EffectBound::transforms ? EffectBound::preserves : bound;
       }
       case Form::with:
-      case Form::watched: return Power::anything;
+      case Form::watched: return EffectBound::anything;
       case Form::scope:
       case Form::let: return of(parts[0]);
       case Form::call: {
-        std::vector<Power> given;
+        std::vector<EffectBound> given;
         for (const core::DefinitionId passed : strategy.strategies) given.push_back(of_call(passed, {}));
         return of_call(strategy.id, std::move(given));
       }
-      case Form::all: return std::max(Power::keeps, of_call(strategy.strategies[0], {}));
+      case Form::all: return std::max(EffectBound::preserves, of_call(strategy.strategies[0], {}));
       case Form::one:
       case Form::some: return of_call(strategy.strategies[0], {});
     }
-    return Power::anything;
+    return EffectBound::anything;
   }
 
-  Power in_turn(std::span<const core::Strategy> steps) {
-    Power power = Power::keeps;
+  EffectBound of_sequence(std::span<const core::Strategy> steps) {
+    EffectBound bound = EffectBound::preserves;
     for (const core::Strategy& step : steps) {
-      if (power == Power::keeps) {
-        power = of(step);
-      } else if (power == Power::computes && step.kind != Form::match && step.kind != Form::build &&
+      if (bound == EffectBound::preserves) {
+        bound = of(step);
+      } else if (bound == EffectBound::transforms && step.kind != Form::match && step.kind != Form::build &&
                  step.kind != Form::id) {
         // The term is no longer one of the file's, so patterns with literals cannot be assumed to fail on it.
-        power = Power::anything;
+        bound = EffectBound::anything;
       }
     }
-    return power;
+    return bound;
   }
 
   /// A quotation with literals can be assumed to fail, since it is matched against a part of the current term, and the
   /// analysis gets here only while that term is the file's.
-  Power of_primitive(const core::Strategy& strategy) {
+  EffectBound of_primitive(const core::Strategy& strategy) {
     const primitives::Primitive& primitive = *unit_.primitives[strategy.id];
     if (primitive.role != primitives::Role::calls_external)
-      return primitive.effects == primitives::Effects::none ? Power::computes : Power::anything;
+      return primitive.effects == primitives::Effects::none ? EffectBound::transforms : EffectBound::anything;
     const std::optional<std::int64_t> index =
         strategy.terms[0].kind == core::Term::Kind::word ? as_integer(strategy.terms[0].value) : std::nullopt;
-    if (!index || static_cast<std::size_t>(*index) >= services_.all.size()) return Power::anything;
+    if (!index || static_cast<std::size_t>(*index) >= services_.all.size()) return EffectBound::anything;
     const Service& service = services_.all[static_cast<std::size_t>(*index)];
     if (service.kind == Service::Kind::is_expression || service.kind == Service::Kind::is_statement)
-      return Power::keeps;
-    return service.kind == Service::Kind::match && supposed_to_fail(required_by(*service.quoted.quotation))
-               ? Power::fails
-               : Power::anything;
+      return EffectBound::preserves;
+    return service.kind == Service::Kind::match && assume_failure(required_by(*service.quoted.quotation))
+               ? EffectBound::fails
+               : EffectBound::anything;
   }
 
   void gather_literals(const core::Term& term, std::vector<std::string>& literals) const {
@@ -183,19 +183,19 @@ class PowerAnalysis {
     for (const core::Term& part : term.parts) gather_literals(part, literals);
   }
 
-  bool supposed_to_fail(std::vector<RequiredText> literals) {
+  bool assume_failure(std::vector<RequiredText> literals) {
     if (literals.empty()) return false;
     std::ranges::stable_sort(literals, std::greater(), [](const RequiredText& each) { return each.text.size(); });
     patterns.insert(std::move(literals));
     return true;
   }
 
-  using Call = std::pair<core::DefinitionId, std::vector<Power>>;
+  using Call = std::pair<core::DefinitionId, std::vector<EffectBound>>;
 
   const core::Unit& unit_;
   const Services& services_;
-  std::map<core::DefinitionId, Power> parameters_;
-  std::map<Call, Power> estimates_;
+  std::map<core::DefinitionId, EffectBound> parameters_;
+  std::map<Call, EffectBound> estimates_;
   std::set<Call> visited_;
   bool has_grown_ = false;
 };
@@ -203,8 +203,9 @@ class PowerAnalysis {
 }  // namespace
 
 Prefilter::Prefilter(const core::Unit& unit, const Services& services) {
-  PowerAnalysis analysis(unit, services);
-  if (analysis.of_entry() <= Power::keeps) patterns_.emplace(analysis.patterns.begin(), analysis.patterns.end());
+  EffectAnalysis analysis(unit, services);
+  if (analysis.of_entry() <= EffectBound::preserves)
+    patterns_.emplace(analysis.patterns.begin(), analysis.patterns.end());
 }
 
 bool Prefilter::may_matter(std::string_view text) const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "codemod/check/hazards.hpp"
+#include "codemod/check/misparse.hpp"
 #include "codemod/quote/match.hpp"
 #include "codemod/terms/roles.hpp"
 
@@ -28,7 +28,7 @@ std::vector<Item> unpacked(Word term) {
 
 }  // namespace
 
-Word Server::serve(std::size_t index, Word list) {
+Word ServiceHandler::serve(std::size_t index, Word list) {
   if (index >= services_.all.size()) return detail::no_term;
   arguments_.clear();
   for (const Word each : Elements(list)) arguments_.push_back(each);
@@ -46,12 +46,12 @@ Word Server::serve(std::size_t index, Word list) {
   return detail::no_term;
 }
 
-Word Server::match(const Service& service) {
+Word ServiceHandler::match(const Service& service) {
   const Quotation& quotation = *service.quoted.quotation;
-  const bool goes_on = arguments_.size() > 1 && is_cons(arguments_[1]);
-  const auto after = unpacked<std::uint32_t>(goes_on ? detail::field(arguments_[1], 0) : empty_list);
+  const bool continues = arguments_.size() > 1 && is_cons(arguments_[1]);
+  const auto after = unpacked<std::uint32_t>(continues ? detail::field(arguments_[1], 0) : empty_list);
   std::optional<Solution> solution =
-      codemod::match(quotation, arguments_[0], document_, service.is_window, goes_on ? &after : nullptr);
+      codemod::match(quotation, arguments_[0], document_, service.is_window, continues ? &after : nullptr);
   if (!solution) return detail::no_term;
   if (Match* found = service.reports ? report(solution->first, solution->last) : nullptr) {
     for (std::size_t i = 0; i < quotation.variables.size(); ++i) {
@@ -67,7 +67,7 @@ Word Server::match(const Service& service) {
   return list.finish();
 }
 
-Word Server::build(const Service& service) {
+Word ServiceHandler::build(const Service& service) {
   if (arguments_.size() != 2 + service.quoted.quotation->variables.size()) return detail::no_term;
   std::vector<ListId> groups = unpacked<ListId>(is_cons(arguments_[1]) ? detail::field(arguments_[1], 0) : empty_list);
   const Word run = is_cons(arguments_[1]) ? detail::field(arguments_[1], 1) : empty_list;
@@ -83,7 +83,7 @@ Word Server::build(const Service& service) {
 
 /// Records a result of the search. Returns null, and records nothing, if the terms have no reliable position in the
 /// file or if the range repeats that of the previous result.
-Match* Server::report(Word first, Word last) {
+Match* ServiceHandler::report(Word first, Word last) {
   const NodeId from = document_.origin_of(first).anchor;
   const NodeId to = document_.origin_of(last).anchor;
   if (from == no_node || to == no_node) return nullptr;
@@ -93,7 +93,7 @@ Match* Server::report(Word first, Word last) {
   return &matches_.emplace_back(Match{range});
 }
 
-std::vector<Match> Server::take_matches() {
+std::vector<Match> ServiceHandler::take_matches() {
   std::ranges::stable_sort(matches_, {},
                            [](const Match& each) { return std::pair(each.range.begin, ~each.range.end); });
   const auto is_same = [](const Match& one, const Match& other) { return one.range == other.range; };

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "codemod/print/print.hpp"
+#include "codemod/check/checked_print.hpp"
 #include "codemod/quote/build.hpp"
 
 namespace pleach::internal::codemod {
@@ -38,9 +38,9 @@ struct Match {
 };
 
 /// Carries out the service calls that the rules make on one file.
-class Server {
+class ServiceHandler {
  public:
-  Server(const Services& services, Document& document, PrintingStack& stack)
+  ServiceHandler(const Services& services, Document& document, PrintingStack& stack)
       : services_(services), document_(document), stack_(stack) {}
 
   /// Runs service `index` on the arguments in `list`. Returns an owned reference, or no_term for failure. The arguments

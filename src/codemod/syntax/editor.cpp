@@ -31,7 +31,7 @@ NodeId TreeEditor::child(NodeId id, std::string_view field) const {
   return find_child(id, [&](NodeId each) { return tree_.field(each) == field; });
 }
 
-std::string_view TreeEditor::sign(NodeId id) const {
+std::string_view TreeEditor::operator_token(NodeId id) const {
   return token(find_child(id, [&](NodeId each) { return tree_[each].slot != no_slot && !token(each).empty(); }));
 }
 
@@ -79,21 +79,21 @@ void TreeEditor::grow_ancestors(NodeId id) {
   } while (tree_[id].end < end);
 }
 
-void TreeEditor::refuse(NodeId id) {
+void TreeEditor::mark_error(NodeId id) {
   reshape(id, "error", children(id));
   tree_.errors.push_back(tree_[id]);
 }
 
-void TreeEditor::refuse_chain(NodeId id) {
+void TreeEditor::mark_chain_error(NodeId id) {
   for (bool is_operator = true; is_operator; id = first(id)) {
     is_operator = first(id) != no_node && !tree_.kind(first(id)).operators.empty();
-    refuse(id);
+    mark_error(id);
   }
 }
 
-void TreeEditor::refuse_operators_round(NodeId id) {
+void TreeEditor::mark_enclosing_operators_error(NodeId id) {
   while (tree_[id].parent == id - 1 && !tree_.kind(id - 1).operators.empty() && kind(id - 1) != "comma_expression")
-    refuse(--id);
+    mark_error(--id);
 }
 
 void TreeEditor::assign(NodeId id, NodeId other) {
@@ -178,10 +178,10 @@ NodeId TreeEditor::copy_nodes(const Tree& other, NodeId root, std::ptrdiff_t shi
 /// Copies the errors, comments and other side tables that `other` has within `range`, adding `shift` to their offsets.
 void TreeEditor::copy_ranges(const Tree& other, Range range, std::ptrdiff_t shift) {
   const auto moved = [&](Offset at) { return static_cast<Offset>(at + shift); };
-  for (auto each = std::ranges::lower_bound(other.undecided, range.begin);
-       each != other.undecided.end() && *each < range.end; ++each)
-    tree_.undecided.push_back(moved(*each));
-  for (const auto member : {&Tree::errors, &Tree::comments, &Tree::tall_strings, &Tree::lone_directives}) {
+  for (auto each = std::ranges::lower_bound(other.ambiguous, range.begin);
+       each != other.ambiguous.end() && *each < range.end; ++each)
+    tree_.ambiguous.push_back(moved(*each));
+  for (const auto member : {&Tree::errors, &Tree::comments, &Tree::multiline_strings, &Tree::lone_directives}) {
     std::vector<Range>& own = tree_.*member;
     for (auto each = std::ranges::lower_bound(other.*member, range.begin, {}, &Range::begin);
          each != (other.*member).end() && each->begin <= range.end; ++each) {

@@ -40,7 +40,7 @@ class TreeEditor {
   [[nodiscard]] NodeId last(NodeId id) const;
   [[nodiscard]] NodeId child(NodeId id, std::string_view field) const;
   /// Returns the first token that the node's term keeps, such as the `+` of `a + b`.
-  [[nodiscard]] std::string_view sign(NodeId id) const;
+  [[nodiscard]] std::string_view operator_token(NodeId id) const;
   [[nodiscard]] Ids children(NodeId id) const;
 
   /// Changes a node's kind without refilling its slots, so the node must be a leaf or the new kind must have the same
@@ -55,11 +55,11 @@ class TreeEditor {
   /// Extends the ancestors of a node to its end. Call it when masked text has been put back at the end of the node.
   void grow_ancestors(NodeId id);
   /// Turns a node into an Error and records a syntax error there, so that rewriting leaves it alone.
-  void refuse(NodeId id);
+  void mark_error(NodeId id);
   /// Calls mark_error on a node, on its first child if that is an operator, and so on down.
-  void refuse_chain(NodeId id);
+  void mark_chain_error(NodeId id);
   /// Calls mark_error on each operator that starts with the node, from the inside out, and stops at a comma operator.
-  void refuse_operators_round(NodeId id);
+  void mark_enclosing_operators_error(NodeId id);
   /// Replaces the kind, range and children of `id` with those of `other`, which is removed from the tree.
   void assign(NodeId id, NodeId other);
 

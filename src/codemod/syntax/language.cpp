@@ -3,10 +3,8 @@
 #include <tree_sitter/api.h>
 
 #include <algorithm>
-#include <map>
-#include <mutex>
 
-#include "codemod/languages/repairs.hpp"
+#include "codemod/syntax/repairs.hpp"
 #include "support/diagnostic.hpp"
 
 namespace pleach::internal::codemod {
@@ -44,25 +42,27 @@ std::string in_words(std::string_view kind) {
   return (std::string_view("aeiou").find(words[0]) != std::string_view::npos ? "an " : "a ") + words;
 }
 
-const Operator& Kind::operator_for(std::string_view sign, bool starts_with_operand) const {
+const Operator& Kind::operator_for(std::string_view op, bool starts_with_operand) const {
   const Operator* best = operators.data();
   for (const Operator& each : operators) {
-    if (std::ranges::find(each.signs, sign) != each.signs.end()) return each;
-    if (each.signs.empty() && (each.left != no_level) == starts_with_operand) best = &each;
+    if (std::ranges::find(each.tokens, op) != each.tokens.end()) return each;
+    if (each.tokens.empty() && (each.left != no_level) == starts_with_operand) best = &each;
   }
   return *best;
 }
 
-Language::Language(const Table& table) : table_(table), repairs_(std::make_unique<Repairs>(repairs_for(table.name))) {
+Language::Language(const Table& table, Repairs repairs)
+    : table_(table), repairs_(std::make_unique<Repairs>(std::move(repairs))) {
   for (const KindRow& row : table.kinds) add(text(row.name), row.flags);
   error = add("error", 0);
   spliced = add("text", KindRow::is_leaf);
   tokens = add("tokens", KindRow::is_leaf | KindRow::is_expression);
   skipped = add("...", KindRow::is_token);
-  wrapper = std::min(
+  expression_statement = std::min(
       error,
-      static_cast<KindId>(std::ranges::find_if(kinds_, [](const Kind& each) { return each.is(KindRow::is_wrapper); }) -
-                          kinds_.begin()));
+      static_cast<KindId>(
+          std::ranges::find_if(kinds_, [](const Kind& each) { return each.is(KindRow::is_expression_statement); }) -
+          kinds_.begin()));
   read_symbols(table.grammar());
   read_shapes();
   for (const auto& [kind, repair] : repairs_->nodes) {
@@ -165,13 +165,6 @@ void Language::read_operators() {
 const std::vector<Table>& tables() {
   static const std::vector<Table> all = built_in_tables();
   return all;
-}
-
-const Language& language_of(const Table& table) {
-  static std::mutex mutex;
-  static std::map<const Table*, Language> made;
-  const std::scoped_lock lock(mutex);
-  return made.try_emplace(&table, table).first->second;
 }
 
 const Table& table_named(std::string_view name) {

@@ -18,7 +18,7 @@ class TreeEditor;
 /// The precedence of an operator, and the precedences that its operands need.
 struct Operator {
   /// The operator tokens that this row is for, or empty for all tokens of its kind.
-  std::vector<std::string_view> signs;
+  std::vector<std::string_view> tokens;
   Level level;
   /// The lowest precedence that the first operand may have, or no_level if the operator starts with a token.
   Level left;
@@ -39,7 +39,7 @@ struct Kind {
     KindId kind = 0;
   };
 
-  std::string_view name;  // For a token, its text.
+  std::string_view name;  // The grammar's name for a node, or the text of a token.
   std::uint32_t flags = 0;
   std::string constructor = {};
   std::span<const SlotRow> slots = {};
@@ -53,9 +53,9 @@ struct Kind {
   std::vector<Operator> operators = {};
   std::vector<void (*)(TreeEditor&, std::uint32_t)> repairs = {};
 
-  /// Returns the row of `operators`, which must not be empty, for a node whose operator token is `sign`. Where no row
+  /// Returns the row of `operators`, which must not be empty, for a node whose operator token is `op`. Where no row
   /// lists the token, `starts_with_operand` tells `a++` from `++a`.
-  [[nodiscard]] const Operator& operator_for(std::string_view sign, bool starts_with_operand) const;
+  [[nodiscard]] const Operator& operator_for(std::string_view op, bool starts_with_operand) const;
   [[nodiscard]] bool is(unsigned flag) const { return (flags & flag) != 0; }
   [[nodiscard]] std::uint32_t arity() const {
     return is(KindRow::is_leaf) ? 1 : static_cast<std::uint32_t>(slots.size());
@@ -64,7 +64,8 @@ struct Kind {
 
 class Language {
  public:
-  explicit Language(const Table& table);
+  /// Use `language_of` in languages/languages.hpp, which supplies the repairs.
+  Language(const Table& table, Repairs repairs);
   Language(const Language&) = delete;
   Language& operator=(const Language&) = delete;
   ~Language();
@@ -95,12 +96,12 @@ class Language {
   [[nodiscard]] std::string_view field_name(FieldId field) const { return field_names_[field]; }
 
   // Kinds with a special meaning to pleach. All but the last are added to those of the grammar.
-  KindId error = 0;  // Code that did not parse. Its term is a list of its pieces.
+  KindId error = 0;    // Code that did not parse. Its term is a list of its pieces.
   KindId spliced = 0;  // A Stratego string that a rule has inserted as code.
-  KindId tokens = 0;  // One argument of a Rust macro call, kept as unparsed text.
+  KindId tokens = 0;   // One argument of a Rust macro call, kept as unparsed text.
   KindId skipped = 0;  // Any tree-sitter symbol that never appears in a tree.
 
-  KindId wrapper = 0;  // `error` if the language has none, as in JSON.
+  KindId expression_statement = 0;  // `error` if the language has none, as in JSON.
 
  private:
   KindId add(std::string_view name, std::uint32_t flags);
@@ -119,9 +120,6 @@ class Language {
 };
 
 [[nodiscard]] const std::vector<Table>& tables();
-
-/// Returns the Language of a table, which is built on first use. It is safe to call from any thread.
-[[nodiscard]] const Language& language_of(const Table& table);
 
 /// Finds a language by its name or an alias, ignoring case. Throws Error if there is none.
 [[nodiscard]] const Table& table_named(std::string_view name);

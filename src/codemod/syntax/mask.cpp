@@ -11,13 +11,14 @@ std::size_t Mask::find(std::string_view part, std::size_t from) const {
                           : static_cast<std::size_t>(static_cast<const char*>(found) - text_.data());
 }
 
-void Mask::hide(const Hidden& hidden) {
+void Mask::hide(const HiddenRange& hidden) {
   put(hidden.range.begin, "/*" + std::string(hidden.range.size() - min_hidden_size, ' ') + "*/");
   hidden_.push_back(hidden);
 }
 
-const Hidden* Mask::hidden_at(Offset offset) const {
-  const auto found = std::ranges::lower_bound(hidden_, offset, {}, [](const Hidden& each) { return each.range.begin; });
+const HiddenRange* Mask::hidden_at(Offset offset) const {
+  const auto found =
+      std::ranges::lower_bound(hidden_, offset, {}, [](const HiddenRange& each) { return each.range.begin; });
   return found != hidden_.end() && found->range.begin == offset ? &*found : nullptr;
 }
 

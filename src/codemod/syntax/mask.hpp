@@ -9,7 +9,7 @@
 namespace pleach::internal::codemod {
 
 /// Text that is masked as a comment, so that the grammar skips it, and then put into the tree as a leaf of `kind`.
-struct Hidden {
+struct HiddenRange {
   Range range;
   std::string_view kind;
   /// The configuration whose parse shows this text and supplies the leaf's children, or 0 if none does.
@@ -33,10 +33,10 @@ class Mask {
   }
 
   /// Masks a range as a comment. Ranges must be hidden in source order.
-  void hide(const Hidden& hidden);
-  [[nodiscard]] std::span<const Hidden> hidden() const { return hidden_; }
+  void hide(const HiddenRange& hidden);
+  [[nodiscard]] std::span<const HiddenRange> hidden() const { return hidden_; }
   /// Returns the hidden range that starts at `offset`, or null.
-  [[nodiscard]] const Hidden* hidden_at(Offset offset) const;
+  [[nodiscard]] const HiddenRange* hidden_at(Offset offset) const;
 
   /// Calls `visit(offset, rest)` for each occurrence of `word` as a whole word. `rest` is the text after it, from the
   /// next character that is not white space.
@@ -56,7 +56,7 @@ class Mask {
   std::string_view text_;
   std::string masked_;  // Empty until something is masked.
   std::size_t configuration_;
-  std::vector<Hidden> hidden_;
+  std::vector<HiddenRange> hidden_;
 };
 
 }  // namespace pleach::internal::codemod

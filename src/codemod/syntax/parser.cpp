@@ -137,14 +137,14 @@ void Parse::run_after(const Parse& earlier, std::span<const Edit> edits) {
 }
 
 void Parse::run(const TSTree* earlier) {
-  struct Watch {
+  struct ParseLimits {
     const Deadline& deadline;
     const Arena& arena;
     std::size_t checks_left;
   };
   // An incremental parse can loop for ever if the old tree has errors. So limit its progress checks, which tree-sitter
   // makes every 100 steps, and parse from scratch if they run out.
-  Watch watch{deadline_, arena_, earlier != nullptr ? 100 + text_.result().size() / 20 : ~std::size_t{0}};
+  ParseLimits watch{deadline_, arena_, earlier != nullptr ? 100 + text_.result().size() / 20 : ~std::size_t{0}};
   const auto read = [](void* payload, std::uint32_t offset, TSPoint /*unused*/, std::uint32_t* size) {
     const std::string_view text = *static_cast<std::string_view*>(payload);
     // Supply a final line feed if the text lacks one: the grammars of Go and C need it after the last declaration or
@@ -156,7 +156,7 @@ void Parse::run(const TSTree* earlier) {
     return rest.data();
   };
   const auto must_stop = [](TSParseState* state) {
-    auto& [limits, arena, checks_left] = *static_cast<Watch*>(state->payload);
+    auto& [limits, arena, checks_left] = *static_cast<ParseLimits*>(state->payload);
     return --checks_left == 0 || limits.has_passed() || arena.bytes() > limits.max_tree_bytes();
   };
   TSParser* parser = ts_parser_new();
@@ -190,14 +190,14 @@ Tree Parse::repaired_tree(Ranges wanted, int parses_left, int nesting) const {
       if (tree[id].kind == kind && !tree.is_unread(id)) repair(editor, id);
     }
   }
-  if (repairs.decide != nullptr) repairs.decide(editor);
+  if (repairs.disambiguate != nullptr) repairs.disambiguate(editor);
   std::vector<Substitution>& substitutions = editor.substitutions();
   std::ranges::sort(substitutions, {}, &Substitution::at);
   if (!substitutions.empty() && parses_left > 0)
     return Parse(*this, substitutions).repaired_tree(wanted, parses_left - 1, nesting);
   for (const auto& [at, text] : substitutions) tree.errors.push_back({at, at + static_cast<Offset>(text.size())});
   if (text_.configuration() == 0) read_other_configurations(editor);
-  std::ranges::sort(tree.undecided);
+  std::ranges::sort(tree.ambiguous);
   regroup(editor);
   editor.finish();
   std::ranges::copy_if(substituted_, std::back_inserter(tree.errors), [&](Range each) { return !covers(tree, each); });
@@ -210,7 +210,7 @@ void Parse::read_other_configurations(TreeEditor& editor) const {
   const Tree& tree = editor.tree();
   std::array<std::vector<NodeId>, max_configurations> leaves;
   for (NodeId id = 1; id < editor.original_size(); ++id) {
-    const Hidden* hidden = tree[id].kind == language_->error ? text_.hidden_at(tree[id].begin) : nullptr;
+    const HiddenRange* hidden = tree[id].kind == language_->error ? text_.hidden_at(tree[id].begin) : nullptr;
     if (hidden != nullptr && tree[id].next == id + 1 && hidden->shown_in < max_configurations)
       leaves[hidden->shown_in].push_back(id);
   }

@@ -2,16 +2,16 @@
 // parser would build. Parsing again after edits is incremental.
 #pragma once
 
-#include "codemod/languages/repairs.hpp"
 #include "codemod/syntax/arena.hpp"
 #include "codemod/syntax/deadline.hpp"
+#include "codemod/syntax/repairs.hpp"
 #include "codemod/syntax/tree.hpp"
 
 struct TSTree;
 
 namespace pleach::internal::codemod {
 
-/// A tree takes 30 to 200 times the memory of its text.
+/// The size of a source file is limited because its tree takes 30 to 200 times the memory of its text.
 constexpr std::size_t max_source_size = std::size_t{64} << 20;
 
 /// Says that the range `before` of the old text was replaced by the range `after` of the new text.
@@ -45,9 +45,11 @@ class Parse {
 
   void mask();
   void run(const TSTree* earlier);
+  /// Parses incrementally from the tree of `earlier`, or from scratch if the edits make that pointless.
   void run_after(const Parse& earlier, std::span<const Edit> edits);
   [[nodiscard]] Tree unrepaired_tree(Ranges wanted) const;
   [[nodiscard]] Tree repaired_tree(Ranges wanted, int parses_left, int nesting) const;
+  /// Parses the file once more for each hidden branch of an `#if`, and attaches the nodes of that branch to its leaf.
   void read_other_configurations(TreeEditor& editor) const;
 
   const Language* language_;

@@ -43,8 +43,8 @@ class TreeReader {
  private:
   enum class Role : std::uint8_t {
     node,
-    hidden,  // The node is left out, and its children become those of its parent.
-    silent,  // The node is part of a leaf, so only its comments, strings and errors are recorded.
+    hidden,   // The node is left out, and its children become those of its parent.
+    in_leaf,  // The node is part of a leaf, so only its comments, strings and errors are recorded.
   };
 
   struct Level {
@@ -55,7 +55,7 @@ class TreeReader {
     const TSFieldMapEntry* fields_end;
     Offset position;
     std::uint16_t index;  // The index of the next child, not counting tree-sitter's "extras", such as comments.
-    FieldId field;  // The field of any child that has none of its own.
+    FieldId field;        // The field of any child that has none of its own.
     Role role;
   };
 
@@ -95,22 +95,22 @@ class TreeReader {
       }
       ++level.index;
     }
-    const bool is_silent = level.role == Role::silent;
+    const bool is_in_leaf = level.role == Role::in_leaf;
     const bool has_children = ts_subtree_child_count(subtree) > 0;
     const bool has_errors = ts_subtree_error_cost(subtree) > 0;
-    if (ts_subtree_missing(subtree)) return note_missing(range, is_silent);
+    if (ts_subtree_missing(subtree)) return note_missing(range, is_in_leaf);
     const bool is_visible = alias != 0 || ts_subtree_visible(subtree);
     if (!is_visible && !has_children) return;
 
     const KindId id = is_visible ? language_.kind_of_symbol(alias != 0 ? alias : ts_subtree_symbol(subtree)) : 0;
     const Kind& kind = language_[id];
     const bool is_hidden = !is_visible || (kind.is(KindRow::is_flat) && !tree_.kind(open_).is(KindRow::is_never_flat));
-    if (is_hidden) return enter(subtree, position, is_silent ? Role::silent : Role::hidden, field);
+    if (is_hidden) return enter(subtree, position, is_in_leaf ? Role::in_leaf : Role::hidden, field);
 
     if (kind.is(KindRow::is_comment | KindRow::is_string)) {
       while (range.size() > 0 && is_space(tree_.text[range.end - 1])) --range.end;
-      if (kind.is(KindRow::is_comment)) return add_comment(range, is_silent);
-      if (size.extent.row > 0 && !tree_.is_in_string(range.begin)) tree_.tall_strings.push_back(range);
+      if (kind.is(KindRow::is_comment)) return add_comment(range, is_in_leaf);
+      if (size.extent.row > 0 && !tree_.is_in_string(range.begin)) tree_.multiline_strings.push_back(range);
     }
     // In JSX, white space that contains a line break is not a child. The grammar knows that only if the space starts
     // with a line feed.
@@ -122,15 +122,15 @@ class TreeReader {
     } else if (kind.is(KindRow::is_layout) || ts_subtree_extra(subtree)) {
       return;
     }
-    if (!is_silent) add(range, id, field);
+    if (!is_in_leaf) add(range, id, field);
     if (wanted_ && kind.is(KindRow::is_statement) && tree_.kind(open_).is(KindRow::is_block) && !has_errors &&
         !wants(range))
       return;
-    if (!is_silent && (kind.has_variant || !kind.is(KindRow::is_leaf | KindRow::is_token))) {
+    if (!is_in_leaf && (kind.has_variant || !kind.is(KindRow::is_leaf | KindRow::is_token))) {
       open_ = static_cast<NodeId>(tree_.nodes.size() - 1);
       enter(subtree, position, Role::node, 0);
     } else if (has_children && (has_errors || size.extent.row > 0)) {
-      enter(subtree, position, Role::silent, 0);
+      enter(subtree, position, Role::in_leaf, 0);
     }
   }
 
@@ -143,19 +143,20 @@ class TreeReader {
     tree_.nodes.push_back({range, static_cast<NodeId>(tree_.nodes.size() + 1), open_, kind, field, no_slot});
   }
 
-  void add_comment(Range range, bool is_silent) {
-    const Hidden* hidden = mask_.hidden_at(range.begin);
+  void add_comment(Range range, bool is_in_leaf) {
+    const HiddenRange* hidden = mask_.hidden_at(range.begin);
     if (hidden == nullptr) return tree_.comments.push_back(range);
     const KindId kind = language_.find(hidden->kind, false);
-    (kind == language_.error || is_silent ? tree_.errors : tree_.lone_directives).push_back(range);
-    if (!is_silent) add(range, kind, 0);
+    (kind == language_.error || is_in_leaf ? tree_.errors : tree_.lone_directives).push_back(range);
+    if (!is_in_leaf) add(range, kind, 0);
   }
 
-  void note_missing(Range range, bool is_silent) {
+  void note_missing(Range range, bool is_in_leaf) {
     tree_.errors.push_back(range);
-    if (!is_silent) tree_.nodes[open_].kind = language_.error;
+    if (!is_in_leaf) tree_.nodes[open_].kind = language_.error;
   }
 
+  /// Finishes the open node, once all its children have been added.
   void close() {
     const NodeId id = std::exchange(open_, tree_.nodes[open_].parent);
     Node& node = tree_.nodes[id];
@@ -175,9 +176,10 @@ class TreeReader {
     if (id != 0) trim(id);
   }
 
+  /// Shrinks a node's range to that of its children.
   void trim(NodeId id) {
     Node& node = tree_.nodes[id];
-    const bool is_indented = language_.is_indented() && language_[node.kind].is(KindRow::is_block);
+    const bool is_indented = is_indented_block(tree_, id);
     if (node.next == id + 1) {
       if (is_indented) tree_.errors.push_back(node);
       return;

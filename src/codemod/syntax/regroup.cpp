@@ -7,7 +7,7 @@ namespace {
 struct Link {
   NodeId node;
   const Operator* row = nullptr;  // Null if the node is not an operator.
-  NodeId left = no_node;  // The first child, if that is an operand.
+  NodeId left = no_node;          // The first child, if that is an operand.
   NodeId right = no_node;
 
   [[nodiscard]] bool is_operand() const { return left == no_node && right == no_node; }
@@ -32,7 +32,8 @@ class Regrouper {
     if (kind.operators.empty()) return {id};
     const auto operand = [&](NodeId child) { return tree_.token(child).empty() ? child : no_node; };
     const NodeId first = operand(editor_.first(id));
-    const Operator& row = kind.operator_for(kind.operators.size() > 1 ? editor_.sign(id) : "", first != no_node);
+    const Operator& row =
+        kind.operator_for(kind.operators.size() > 1 ? editor_.operator_token(id) : "", first != no_node);
     const NodeId last = row.right != no_level ? operand(editor_.last(id)) : no_node;
     return {id, &row, row.left != no_level ? first : no_node,
             is_body(id, last) || tree_.name(last) == "label" ? no_node : last};

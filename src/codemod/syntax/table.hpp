@@ -27,20 +27,20 @@ struct KindRow {
     is_expression = 1 << 4,
     is_statement = 1 << 5,
     is_block = 1 << 6,
-    is_wrapper = 1 << 7,
-    is_twin = 1 << 8,
+    is_expression_statement = 1 << 7,
+    is_lookalike = 1 << 8,
     is_macro = 1 << 9,
     needs_lone_comma = 1 << 10,
     is_never_flat = 1 << 11,
     is_not_in_block = 1 << 12,
     is_tag = 1 << 13,
-    lends_brackets = 1 << 14,
+    shares_call_parentheses = 1 << 14,
     is_tight = 1 << 15,
     ends_line = 1 << 16,
     needs_no_semicolon = 1 << 17,
     is_fragment = 1 << 18,
     is_parentheses = 1 << 19,
-    is_shell = 1 << 20,
+    is_prefix_wrapper = 1 << 20,
     is_optional_part = 1 << 21,
     ends_in_body = 1 << 22,
     // No generated row has these flags. Language sets them.
@@ -132,15 +132,16 @@ struct Table {
 
   std::string_view name;
   const TSLanguage* (*grammar)();
-  Names aliases, extensions, flatten, contexts, twin_contexts, fillers;
-  std::string_view block_context, statement_filler, empty_block, guard, block;
-  bool is_terminated;
+  Names aliases, extensions, flatten, contexts, lookalike_contexts, placeholders;
+  Names fixed_callees, may_be_type_in, reserved_tokens;
+  std::string_view block_context, statement_placeholder, empty_block, statement_guard, block;
+  bool is_terminated, has_preprocessor, has_top_level_statements, numbers_absorb_dot;
   std::vector<std::pair<std::string_view, std::string_view>> renamed_fields;
   std::vector<Variant> variants;
-  std::vector<Names> alike;
+  std::vector<Names> equivalent;
   std::vector<Operator> operators;
   std::vector<Place> places;
-  Level element_level, primary_level;
+  Level element_level;
 
   // A pool of NUL-terminated texts, and then the generated rows. Rows that have a `kind` are sorted by it.
   const char* texts;

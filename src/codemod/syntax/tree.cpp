@@ -12,7 +12,7 @@ bool is_strictly_within(const std::vector<Range>& ranges, Offset offset) {
 
 }  // namespace
 
-bool holds_together(std::string_view text) {
+bool is_self_delimiting(std::string_view text) {
   int depth = 0;
   const auto is_held = [&](char c) {
     depth += static_cast<int>(std::ranges::count("([{", c) - std::ranges::count(")]}", c));
@@ -93,7 +93,7 @@ std::string_view Tree::indentation_at(Offset offset) const {
 }
 
 bool Tree::starts_line(Offset offset) const {
-  while (offset > 0 && is_blank(text[offset - 1])) --offset;
+  offset = before_blanks(offset);
   return offset == 0 || text[offset - 1] == '\n';
 }
 
@@ -104,7 +104,12 @@ Offset Tree::after_blanks(Offset offset) const {
   return offset;
 }
 
-bool Tree::is_in_string(Offset offset) const { return is_strictly_within(tall_strings, offset); }
+Offset Tree::before_blanks(Offset offset) const {
+  while (offset > 0 && is_blank(text[offset - 1])) --offset;
+  return offset;
+}
+
+bool Tree::is_in_string(Offset offset) const { return is_strictly_within(multiline_strings, offset); }
 bool Tree::is_in_comment(Offset offset) const { return is_strictly_within(comments, offset); }
 
 std::span<const Range> Tree::comments_in(Range range) const {

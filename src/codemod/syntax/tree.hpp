@@ -55,7 +55,7 @@ struct Node : Range {
 
 /// Whether an expression's text has no operator outside brackets but `.` and `::`, so that it needs no parentheses as
 /// an operand.
-[[nodiscard]] bool holds_together(std::string_view text);
+[[nodiscard]] bool is_self_delimiting(std::string_view text);
 
 /// The children of a node, for a range-based `for`.
 class Siblings {
@@ -97,13 +97,13 @@ struct Tree {
 
   // These five lists are sorted by offset.
   std::vector<Range> comments = {};
-  std::vector<Range> tall_strings = {};
+  std::vector<Range> multiline_strings = {};
   std::vector<Range> errors = {};  // Syntax errors. A missing token has an empty range.
   /// Directives that stand between statements, but whose `#if` is not a node because it cuts through a construct.
   std::vector<Range> lone_directives = {};
   /// The offsets of tokens such as the `-` of `(a) - 1` in C, whose meaning depends on a declaration that the file
   /// lacks.
-  std::vector<Offset> undecided = {};
+  std::vector<Offset> ambiguous = {};
   /// Whether repairs had the text parsed again with substitutions. Parse::tree_within could miss those.
   bool was_parsed_again = false;
 
@@ -158,6 +158,7 @@ struct Tree {
   [[nodiscard]] SlotRow slot_of(NodeId id) const {
     return kind(nodes[id].parent).slots[static_cast<std::size_t>(nodes[id].slot)];
   }
+  /// Returns the children of a node that go to one slot of its term.
   [[nodiscard]] std::vector<NodeId> parts(NodeId id, int slot) const;
 
   // Lines, white space and comments.
@@ -166,13 +167,21 @@ struct Tree {
   [[nodiscard]] const Lines& lines() const { return known_lines ? *known_lines : known_lines.emplace(text); }
   [[nodiscard]] std::string_view indentation_at(Offset offset) const;
   [[nodiscard]] bool starts_line(Offset offset) const;
-  [[nodiscard]] bool is_tall(Range range) const { return text_of(range).find('\n') != std::string_view::npos; }
+  [[nodiscard]] bool is_multiline(Range range) const { return text_of(range).find('\n') != std::string_view::npos; }
   [[nodiscard]] bool is_all_space(Range range) const;
+  /// These move an offset forwards or backwards over spaces and tabs.
   [[nodiscard]] Offset after_blanks(Offset offset) const;
+  [[nodiscard]] Offset before_blanks(Offset offset) const;
   [[nodiscard]] bool is_in_string(Offset offset) const;
   [[nodiscard]] bool is_in_comment(Offset offset) const;
   [[nodiscard]] std::span<const Range> comments_in(Range range) const;
-  [[nodiscard]] bool ends_its_line(Range comment) const { return !text_of(comment).starts_with("/*"); }
+  /// Whether a comment runs to the end of its line, unlike `/* ... */`.
+  [[nodiscard]] bool is_line_comment(Range comment) const { return !text_of(comment).starts_with("/*"); }
 };
+
+/// Whether a node is a block that is marked by indentation, as in Python. The whole file does not count as one.
+[[nodiscard]] inline bool is_indented_block(const Tree& tree, NodeId node) {
+  return node != 0 && tree.language->is_indented() && tree.kind(node).is(KindRow::is_block);
+}
 
 }  // namespace pleach::internal::codemod

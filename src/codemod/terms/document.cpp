@@ -2,7 +2,7 @@
 
 namespace pleach::internal::codemod {
 
-Vocabulary::Vocabulary(const Language& language, SymbolTable& symbols)
+ConstructorSymbols::ConstructorSymbols(const Language& language, SymbolTable& symbols)
     : some(symbols.intern("Some", 1)), none(detail::constant(symbols.intern("None", 0))), table_(symbols) {
   for (const Kind& kind : language.kinds()) {
     symbols_.push_back(kind.constructor.empty() ? 0 : symbols.intern(kind.constructor, kind.arity()));
@@ -12,16 +12,16 @@ Vocabulary::Vocabulary(const Language& language, SymbolTable& symbols)
   }
 }
 
-std::optional<KindId> Vocabulary::kind_of(Word term) const {
+std::optional<KindId> ConstructorSymbols::kind_of(Word term) const {
   const std::optional<Application> root = as_application(term);
   return root && root->symbol < kinds_.size() ? kinds_[root->symbol] : std::nullopt;
 }
 
-Document::Document(Source source, const Tree& tree, const Vocabulary& vocabulary, Heap& heap, Budget& budget,
+Document::Document(Source source, const Tree& tree, const ConstructorSymbols& constructors, Heap& heap, Budget& budget,
                    const Deadline& deadline)
     : source_(std::move(source)),
       tree_(tree),
-      vocabulary_(vocabulary),
+      constructors_(constructors),
       heap_(heap),
       budget_(budget),
       deadline_(deadline),
@@ -66,7 +66,7 @@ Word Document::convert(NodeId id) {
       while (next_is_in(index)) list.add(take());
       argument = list.finish();
     } else {
-      argument = !next_is_in(index) ? vocabulary_.none : slot.is_optional() ? make_some(take()) : take();
+      argument = !next_is_in(index) ? constructors_.none : slot.is_optional() ? make_some(take()) : take();
     }
     ++index;
   }
@@ -74,7 +74,7 @@ Word Document::convert(NodeId id) {
 }
 
 Word Document::make(KindId kind, std::span<const Word> arguments, std::uint32_t origin) const {
-  const SymbolId symbol = vocabulary_.symbol(kind);
+  const SymbolId symbol = constructors_.symbol(kind);
   if (arguments.empty()) return decorate(heap_, detail::constant(symbol), {.origin = origin});
   detail::Node* node = heap_.make_node(symbol, arguments.size() + 2);
   node->tag |= detail::decorated_flag;
@@ -91,7 +91,7 @@ Word Document::make_leaf(KindId kind, std::string_view text, std::uint32_t origi
 }
 
 Word Document::make_some(Word term) const {
-  detail::Node* node = heap_.make_node(vocabulary_.some, 1);
+  detail::Node* node = heap_.make_node(constructors_.some, 1);
   *detail::slots_of(node) = term;
   return detail::word_of(node);
 }

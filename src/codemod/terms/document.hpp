@@ -18,9 +18,9 @@ namespace pleach::internal::codemod {
 struct Reading;
 
 /// Maps a language's kinds to the constructor symbols of one symbol table, and back.
-class Vocabulary {
+class ConstructorSymbols {
  public:
-  Vocabulary(const Language& language, SymbolTable& symbols);
+  ConstructorSymbols(const Language& language, SymbolTable& symbols);
 
   [[nodiscard]] SymbolId symbol(KindId kind) const { return symbols_[kind]; }
   [[nodiscard]] std::optional<KindId> kind_of(Word term) const;
@@ -46,10 +46,10 @@ struct ListId {
 /// Records one occasion on which a rule built a quotation.
 struct Instance {
   const Reading* reading;
-  NodeId redex = no_node;  // The node of the file that the rule was applied to.
+  NodeId redex = no_node;                   // The node of the file that the rule was applied to.
   std::vector<std::uint32_t> lengths = {};  // For each hole, the number of elements that it put into its list.
   /// For each group of the quotation, the list of the file whose layout it takes, if any.
-  std::vector<ListId> partners = {};
+  std::vector<ListId> layout_sources = {};
 };
 
 /// The code that a built quotation replaced, kept so that the replacement can be undone. `first` and `last` are its
@@ -64,16 +64,16 @@ struct Origin {
   /// The tree of the file or of a quotation. Null if the term was built from plain constructors.
   const Tree* tree = nullptr;
   const Instance* instance = nullptr;  // Null if `tree` is the file's.
-  NodeId node = no_node;  // The node in `tree`, or no_node for the list that a whole quotation stands for.
-  NodeId anchor = no_node;  // The node of the file that the term is, or has replaced.
-  bool is_whole = false;  // Whether the term is a whole quotation, and not a part of one.
+  NodeId node = no_node;               // The node in `tree`, or no_node for the list that a whole quotation stands for.
+  NodeId anchor = no_node;             // The node of the file that the term is, or has replaced.
+  bool is_whole = false;               // Whether the term is a whole quotation, and not a part of one.
   const Replaced* replaced = nullptr;  // Set if the term is the result of building a quotation.
 };
 
 class Document {
  public:
   /// `tree` must be the parse of `source`. This clears the origins that `heap` has recorded so far.
-  Document(Source source, const Tree& tree, const Vocabulary& vocabulary, Heap& heap, Budget& budget,
+  Document(Source source, const Tree& tree, const ConstructorSymbols& constructors, Heap& heap, Budget& budget,
            const Deadline& deadline);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
@@ -82,7 +82,7 @@ class Document {
   [[nodiscard]] const Source& source() const { return source_; }
   [[nodiscard]] const Tree& tree() const { return tree_; }
   [[nodiscard]] const Language& language() const { return *tree_.language; }
-  [[nodiscard]] const Vocabulary& vocabulary() const { return vocabulary_; }
+  [[nodiscard]] const ConstructorSymbols& constructors() const { return constructors_; }
   [[nodiscard]] Heap& heap() const { return heap_; }
   [[nodiscard]] const Deadline& deadline() const { return deadline_; }
 
@@ -95,7 +95,7 @@ class Document {
 
   /// Returns null for a term that is not a node of the language, such as a list or a string.
   [[nodiscard]] const Kind* kind_of(Word term) const {
-    const std::optional<KindId> kind = vocabulary_.kind_of(term);
+    const std::optional<KindId> kind = constructors_.kind_of(term);
     return kind ? &language()[*kind] : nullptr;
   }
   [[nodiscard]] bool is(Word term, unsigned flag) const {
@@ -114,7 +114,7 @@ class Document {
   /// those have no place in the file.
   [[nodiscard]] const Replaced* replacing(Word term, bool is_run);
   /// Records why a rule was not applied to a node of the file, for a warning.
-  void refuse(NodeId node, std::string cause) { refusals_.emplace(node, std::move(cause)); }
+  void note_refusal(NodeId node, std::string cause) { refusals_.emplace(node, std::move(cause)); }
   [[nodiscard]] const std::map<NodeId, std::string>& refusals() const { return refusals_; }
   /// Records that a node of the file is still in the result though no origin shows it, as when its text was spliced
   /// into a string. Its comments are then kept.
@@ -131,13 +131,13 @@ class Document {
 
   Source source_;
   const Tree& tree_;
-  const Vocabulary& vocabulary_;
+  const ConstructorSymbols& constructors_;
   Heap& heap_;
   Budget& budget_;
   const Deadline& deadline_;
   std::size_t charged_ = 0;
   std::string_view line_end_;
-  std::vector<Word> terms_;  // The term of each node. Only the root is an owned reference.
+  std::vector<Word> terms_;      // The term of each node. Only the root is an owned reference.
   std::vector<Origin> origins_;  // Origins 1 to terms_.size() are the file's nodes. This holds the later ones.
   std::deque<Instance> instances_;
   std::deque<Replaced> replaced_;  // Each owns a reference to its term.

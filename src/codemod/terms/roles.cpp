@@ -1,6 +1,6 @@
 #include "codemod/terms/roles.hpp"
 
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -13,6 +13,7 @@ bool admits(const Tree& tree, NodeId id, std::initializer_list<std::string_view>
          language.admits(tree.kind(tree[id].parent), tree[id].slot, language.find(*kind, false));
 }
 
+/// A step for Tree::walk, to the parent if that is a pair of parentheses, a tuple or a list.
 NodeId step_to_group(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const bool is_group = tree.kind(parent).is(KindRow::is_parentheses | KindRow::needs_lone_comma) ||
@@ -39,7 +40,7 @@ bool is_unevaluated(const Tree& tree, NodeId id) {
   id = outermost_expression(tree, id);
   const std::string_view owner = tree.name(tree[id].parent);
   // In C, `F(a);` outside a function is a use of a macro, or a declaration.
-  if (owner == "expression_statement" && tree.language->has("translation_unit")) return !is_in_function(tree, id);
+  if (owner == "expression_statement" && tree.language->table().has_preprocessor) return !is_in_function(tree, id);
   return is_among(owner, {"type_query", "literal_type"}) || owner.starts_with("preproc_") ||
          (owner.starts_with("jsx_") && tree.field(id) == "name");
 }
@@ -54,12 +55,12 @@ bool is_fixed(const Tree& tree, NodeId id) {
   if (owner == "sizeof_expression") return tree.kind(id).is(KindRow::is_parentheses);
   if (is_within_optional_chain(tree, id)) return true;
   if (tree.field(id) == "function")
-    return is_method(tree, id) ||
-           (tree.language->table().name == "go" && is_among(tree.text_of(tree[id]), {"make", "new"}));
+    return is_method(tree, id) || std::ranges::count(tree.language->table().fixed_callees, tree.text_of(tree[id])) > 0;
   // A Rust macro call may expand to statements or items, and a statement such as `if a {}` yields no value.
   const bool is_macro = tree.name(id) == "macro_invocation";
-  if (tree.kind(parent).is(KindRow::is_wrapper)) return is_macro || tree.kind(id).is(KindRow::needs_no_semicolon);
-  return is_macro && tree.kind(parent).is(KindRow::is_block | KindRow::is_shell) && !is_in_function(tree, id);
+  if (tree.kind(parent).is(KindRow::is_expression_statement))
+    return is_macro || tree.kind(id).is(KindRow::needs_no_semicolon);
+  return is_macro && tree.kind(parent).is(KindRow::is_block | KindRow::is_prefix_wrapper) && !is_in_function(tree, id);
 }
 
 bool is_value_place(const Tree& tree, NodeId id) {
@@ -71,7 +72,8 @@ bool is_value_place(const Tree& tree, NodeId id) {
 }
 
 bool is_statement_place(const Tree& tree, NodeId id) {
-  if (!admits(tree, id, {"for_statement", "expression_statement"}) || tree.kind(tree[id].parent).is(KindRow::is_shell))
+  if (!admits(tree, id, {"for_statement", "expression_statement"}) ||
+      tree.kind(tree[id].parent).is(KindRow::is_prefix_wrapper))
     return false;
   // The TypeScript grammar parses a namespace as an expression statement, and the `;` of `declare module "m";` as an
   // empty statement.
@@ -80,7 +82,7 @@ bool is_statement_place(const Tree& tree, NodeId id) {
                : tree[id].next > id + 1 && tree.name(id + 1) == "internal_module")
     return false;
   // Outside a function, C, Go, Java and Rust have only declarations, though their grammars allow statements there.
-  return tree.language->is_indented() || !tree.language->table().guard.empty() || is_in_function(tree, id);
+  return tree.language->table().has_top_level_statements || is_in_function(tree, id);
 }
 
 }  // namespace

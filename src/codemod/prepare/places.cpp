@@ -1,22 +1,21 @@
-#include "codemod/fit/places.hpp"
+#include "codemod/prepare/places.hpp"
 
 #include <map>
 #include <mutex>
 
-#include "codemod/fit/conditions/conditions.hpp"
+#include "codemod/prepare/conditions/conditions.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
 
-bool admits_sign(const std::vector<std::string_view>& signs, std::string_view sign) {
-  return signs.empty() || std::ranges::find(signs, sign) != signs.end();
+bool admits_token(const std::vector<std::string_view>& tokens, std::string_view op) {
+  return tokens.empty() || std::ranges::find(tokens, op) != tokens.end();
 }
 
 Restriction read_restriction(const Table::Place& row, const Language& language) {
   Restriction restriction{.reach = row.reach,
                           .condition = row.condition.empty() ? nullptr : conditions::named(row.condition),
-                          .brackets = row.brackets,
-                          .is_for_any_expression = row.kinds.empty()};
+                          .brackets = row.brackets};
   for (const std::string_view kind : row.kinds) {
     const std::vector<std::string_view> words = words_of(kind);
     restriction.subjects.push_back({language.find(words[0], false), {words.begin() + 1, words.end()}});
@@ -27,16 +26,16 @@ Restriction read_restriction(const Table::Place& row, const Language& language) 
 
 }  // namespace
 
-bool Restriction::concerns(KindId kind, const Kind& facts, std::string_view sign) const {
-  if (is_for_any_expression) return facts.is(KindRow::is_expression);
+bool Restriction::concerns(KindId kind, const Kind& facts, std::string_view op) const {
+  if (subjects.empty()) return facts.is(KindRow::is_expression);
   return std::ranges::any_of(subjects,
-                             [&](const Subject& each) { return each.kind == kind && admits_sign(each.signs, sign); });
+                             [&](const Subject& each) { return each.kind == kind && admits_token(each.tokens, op); });
 }
 
 bool Place::holds(const Position& position) const {
   const bool is_there = part == Part::any || (part == Part::slot && slot == position.slot) ||
                         (part == Part::first && position.is_first) || (part == Part::last && position.is_last);
-  return is_there && admits_sign(signs, position.parent_sign);
+  return is_there && admits_token(tokens, position.parent_token);
 }
 
 Places::Places(const Language& language) : by_parent_(language.kinds().size()) {

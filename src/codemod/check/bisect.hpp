@@ -19,14 +19,14 @@ struct LeftSite {
   std::string cause;
 };
 
-class Blame {
+class SiteBisector {
  public:
-  explicit Blame(const Tree& file) : file_(file) {}
+  explicit SiteBisector(const Tree& file) : file_(file) {}
 
   /// Whether to apply a site in the current round. This is the callback for `with_sites`.
   [[nodiscard]] bool applies(const Site& site);
   /// Whether the site at this node is being tried again with extra parentheses.
-  [[nodiscard]] bool is_doubtful(NodeId node) const;
+  [[nodiscard]] bool wants_extra_parentheses(NodeId node) const;
 
   /// Ends a round, given its faults, and returns false if it was the last. Throws Error if there is a fault but no site
   /// to cause it.
@@ -34,18 +34,18 @@ class Blame {
 
   [[nodiscard]] std::vector<LeftSite> left() const;
   /// Whether the site with this range was applied in the last round, or was left unchanged.
-  [[nodiscard]] bool has_dealt_with(Range range) const;
+  [[nodiscard]] bool was_applied_or_left(Range range) const;
 
  private:
-  enum class State : std::uint8_t { on_trial, cleared, postponed, left };
+  enum class State : std::uint8_t { untested, accepted, postponed, left };
 
   struct Record {
     Range range;
-    State state = State::on_trial;
-    bool is_doubtful = false;
-    unsigned acquittals = 0;
+    State state = State::untested;
+    bool wants_extra_parentheses = false;
+    unsigned retries = 0;
     unsigned applied_in = 0;  // The last round in which the site was applied.
-    unsigned judged_in = 0;
+    unsigned changed_in = 0;
     std::string cause = {};
     Record* outer = nullptr;
   };
@@ -54,17 +54,17 @@ class Blame {
   using Key = std::pair<Offset, Offset>;
   [[nodiscard]] static Key key_of(Range range) { return {range.end, ~range.begin}; }
 
-  [[nodiscard]] std::vector<Record*> suspects_in(Range range, bool includes_cleared);
+  [[nodiscard]] std::vector<Record*> suspects_in(Range range, bool includes_accepted);
   void index_applied();
-  void judge(std::vector<Record*> suspects, const Fault& fault);
-  void acquit(std::span<const Fault> faults);
-  [[nodiscard]] bool start_next_trials();
+  void bisect(std::vector<Record*> suspects, const Fault& fault);
+  void retry_wrongly_left(std::span<const Fault> faults);
+  [[nodiscard]] bool resume_postponed();
 
   const Tree& file_;
   std::map<Key, Record> records_;
   std::vector<Record*> applied_;
   unsigned round_ = 1;
-  bool has_doubtful_ = false;
+  bool has_extra_parentheses_ = false;
   /// The sites that were left in the last round because of a syntax error, each with the range of that error.
   std::vector<std::pair<Record*, Range>> just_left_;
 };

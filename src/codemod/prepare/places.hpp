@@ -1,7 +1,7 @@
 // A language's `places`, indexed by the kind of the parent. They say which children may stand where without brackets.
 #pragma once
 
-#include "codemod/fit/walk.hpp"
+#include "codemod/prepare/walker.hpp"
 
 namespace pleach::internal::codemod {
 
@@ -10,15 +10,15 @@ struct Candidate {
   Word term;
   Word parent;
   Word grandparent;  // An empty list if there is none.
-  Word owner;  // The ancestor whose kind imposes the restriction.
+  Word owner;        // The ancestor whose kind imposes the restriction.
 };
 
-using Condition = bool (*)(const Candidate&, Walk&);
+using Condition = bool (*)(const Candidate&, ResultWalker&);
 
 struct Restriction {
   struct Subject {
     KindId kind;
-    std::vector<std::string_view> signs;
+    std::vector<std::string_view> tokens;
   };
 
   /// The kinds that the restriction applies to. If empty, it applies to any expression.
@@ -28,9 +28,8 @@ struct Restriction {
   Condition condition;
   /// If empty, the entry is an exemption: the prefix operator may stand here whatever its precedence.
   std::string_view brackets;
-  bool is_for_any_expression;
 
-  [[nodiscard]] bool concerns(KindId kind, const Kind& facts, std::string_view sign) const;
+  [[nodiscard]] bool concerns(KindId kind, const Kind& facts, std::string_view op) const;
 };
 
 /// Where a child stands in its parent.
@@ -38,7 +37,7 @@ struct Position {
   int slot;
   bool is_first;
   bool is_last;
-  std::string_view parent_sign;
+  std::string_view parent_token;
 };
 
 struct Place {
@@ -46,7 +45,7 @@ struct Place {
 
   Part part;
   int slot;
-  std::vector<std::string_view> signs;
+  std::vector<std::string_view> tokens;
   Level level;
   const Restriction* restriction;  // Null if the entry sets a precedence level instead.
 

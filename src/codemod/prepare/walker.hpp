@@ -12,9 +12,9 @@ namespace pleach::internal::codemod {
 /// A reason why the printed text must not be written, with the range of the original file that is suspected.
 struct Fault {
   enum class Stage : std::uint8_t {
-    term,  // The term cannot be written as code.
+    term,     // The term cannot be written as code.
     reading,  // The text parses as a different term, or breaks a rule of the language.
-    syntax,  // The text has a syntax error, which may be far from its cause.
+    syntax,   // The text has a syntax error, which may be far from its cause.
   };
 
   Range range;
@@ -22,16 +22,19 @@ struct Fault {
   Stage stage;
 };
 
+/// Returns the message for a slot that needs one node and has been given `count`.
+[[nodiscard]] std::string not_one_node(std::size_t count);
+
 /// A child of a node, with its slot. The term is a node, or a string for a token.
 struct Part {
   int slot;
   Word term;
 };
 
-class Walk {
+class ResultWalker {
  public:
   /// The passes must run on `stack`.
-  Walk(Document& document, Stack& stack) : document_(document), stack_(stack) {}
+  ResultWalker(Document& document, Stack& stack) : document_(document), stack_(stack) {}
 
   [[nodiscard]] Document& document() const { return document_; }
 
@@ -54,7 +57,7 @@ class Walk {
   [[nodiscard]] std::vector<Word> flattened(Word value);
   [[nodiscard]] std::vector<Part> parts_of(Word node);
   /// Returns the first token among the parts, such as the `+` of `a + b`.
-  [[nodiscard]] static std::string_view sign_of(std::span<const Part> parts);
+  [[nodiscard]] static std::string_view operator_token_of(std::span<const Part> parts);
   /// Returns the precedence row of a node, or null if it is not an operator.
   [[nodiscard]] static const Operator* operator_of(const Kind& kind, std::span<const Part> parts);
 

@@ -1,7 +1,7 @@
 // The conditions that the `places` of languages/*.toml name under `when`.
 #pragma once
 
-#include "codemod/fit/places.hpp"
+#include "codemod/prepare/places.hpp"
 
 namespace pleach::internal::codemod::conditions {
 
@@ -16,9 +16,9 @@ using Named = std::vector<std::pair<std::string_view, Condition>>;
 
 [[nodiscard]] std::string_view leaf_text(Word leaf);
 /// Returns the first child of a term, or an empty list if it has none.
-[[nodiscard]] Word first_part(Word term, Walk& walk);
-[[nodiscard]] bool has_field(Word term, std::string_view field, Walk& walk);
+[[nodiscard]] Word first_part(Word term, ResultWalker& walker);
+[[nodiscard]] bool has_field(Word term, std::string_view field, ResultWalker& walker);
 /// Whether the node lies deeper than the child that the restriction is for, as `a` does in the child `a + b`.
-[[nodiscard]] bool is_operand(const Candidate& it, Walk& walk);
+[[nodiscard]] bool is_operand(const Candidate& it, ResultWalker& walker);
 
 }  // namespace pleach::internal::codemod::conditions

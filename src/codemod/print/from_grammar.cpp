@@ -8,9 +8,9 @@
 
 namespace pleach::internal::codemod {
 
-class Speller {
+class GrammarPrinter {
  public:
-  Speller(Printer& printer, Word term, const Frame* frame, NodeId node)
+  GrammarPrinter(Printer& printer, Word term, const Frame* frame, NodeId node)
       : printer_(printer),
         document_(printer.document_),
         language_(printer.language_),
@@ -25,16 +25,16 @@ class Speller {
     gather_parts();
     if (!find_tokens()) {
       // A decorated definition whose decorators were all deleted prints as the definition alone.
-      const bool is_shell = parts_.size() == 1 && kind_.is(KindRow::is_statement) && !kind_.has_mandatory_token &&
-                            document_.is(parts_[0].value, KindRow::is_statement);
-      if (is_shell) return printer_.put_element(parts_[0].element, indentation_);
+      const bool is_prefix_wrapper = parts_.size() == 1 && kind_.is(KindRow::is_statement) &&
+                                     !kind_.has_mandatory_token && document_.is(parts_[0].value, KindRow::is_statement);
+      if (is_prefix_wrapper) return printer_.put_element(parts_[0].element, indentation_);
       const auto is_emptied = [&](Word slot) {
-        return detail::has_symbol(slot, document_.vocabulary().some) && unboxed(detail::field(slot, 0)) == empty_list;
+        return detail::has_symbol(slot, document_.constructors().some) && unboxed(detail::field(slot, 0)) == empty_list;
       };
       if (std::ranges::any_of(slots_in(term_), is_emptied))
-        throw Error(error(Code::misplaced, document_.span_of(term_),
-                          "the rules put nothing where exactly one node must stand"));
-      throw printer_.misfit(term_, "where code must stand, and no code has these parts");
+        throw Error(error(Code::misplaced, document_.span_of(term_), "{}", not_one_node(0)));
+      throw printer_.misplaced_error(term_,
+                                     "where code must stand, and the grammar has no such node with these arguments");
     }
     if (frame_ != nullptr) find_old_children();
     for (std::size_t i = 0; i < items_.size(); ++i) {
@@ -65,10 +65,10 @@ class Speller {
   }
 
   void gather_parts() {
-    const Vocabulary& vocabulary = document_.vocabulary();
+    const ConstructorSymbols& constructors = document_.constructors();
     int slot = 0;
     for (Word value : slots_in(term_)) {
-      if (detail::has_symbol(value, vocabulary.some)) value = detail::field(value, 0);
+      if (detail::has_symbol(value, constructors.some)) value = detail::field(value, 0);
       const bool is_list_slot = kind_.slots[static_cast<std::size_t>(slot)].has(SlotRow::is_list);
       const auto add = [&](Word each) {
         if (is_indented_block(each)) return parts_.push_back({slot, each, {each}});
@@ -76,7 +76,7 @@ class Speller {
       };
       if (is_list_slot && is_list(value)) {
         for (const Word each : Elements(value)) add(each);
-      } else if (unboxed(value) != vocabulary.none) {
+      } else if (unboxed(value) != constructors.none) {
         add(value);
       }
       ++slot;
@@ -86,19 +86,19 @@ class Speller {
   /// Returns the cost of matching a part with an edge, or nullopt if they cannot match. A part of a kind that the edge
   /// does not list is allowed, at a high cost.
   [[nodiscard]] std::optional<unsigned> cost_of(const EdgeRow& edge, const Part& part) const {
-    constexpr unsigned surprise = 100;
+    constexpr unsigned wrong_kind_cost = 100;
     if (edge.slot != part.slot && (edge.slot != no_slot || !row_of(part).has(SlotRow::takes_unnamed)))
       return std::nullopt;
     const std::optional<std::string_view> text = as_string(part.value);
     if (edge.step == Step::kept_token)
-      return !text ? std::nullopt : std::optional(text == language_.text(edge.value) ? 0 : 2 * surprise);
-    const std::optional<KindId> kind = document_.vocabulary().kind_of(part.value);
+      return !text ? std::nullopt : std::optional(text == language_.text(edge.value) ? 0 : 2 * wrong_kind_cost);
+    const std::optional<KindId> kind = document_.constructors().kind_of(part.value);
     if (kind && language_.table().kind_sets[edge.value].contains(*kind)) return 0;
     // Of two edges that do not list the part's kind, prefer the more general one.
     const auto& bits = language_.table().kind_sets[edge.value].bits;
     int kinds = 0;
     for (const std::uint64_t word : bits) kinds += std::popcount(word);
-    return surprise + (kinds > 2 ? 0 : surprise / 2);
+    return wrong_kind_cost + (kinds > 2 ? 0 : wrong_kind_cost / 2);
   }
 
   /// Fills items_ from the cheapest path through the kind's automaton that consumes all the parts (Dijkstra's
@@ -203,11 +203,11 @@ class Speller {
     }
     const std::string_view opener = index > 0 ? items_[index - 1].token : "";
     const bool is_in_brackets = opener == "(" || opener == "[" || opener == "{" || opener == "<";
-    std::optional<Printer::Fit> fit;
+    std::optional<Printer::SlotMatch> match;
     if (frame_ != nullptr && is_in_brackets)
-      fit = printer_.fit(slots_in(term_)[static_cast<std::size_t>(slot)], *frame_, node_, slot, true);
-    if (fit && fit->layout && fit->layout->is_bracketed) {
-      printer_.put_slot(*fit, *frame_, node_, slot);
+      match = printer_.match_slot(slots_in(term_)[static_cast<std::size_t>(slot)], *frame_, node_, slot, true);
+    if (match && match->layout && match->layout->is_bracketed) {
+      printer_.put_slot(*match, *frame_, node_, slot);
     } else if ((holds_statements(kind_, row) && opener == "{") || (opener == "(" && is_declaration_group())) {
       printer_.put_body(std::move(elements), indentation_);
     } else {
@@ -268,7 +268,8 @@ class Speller {
     // A `<` or `>` that the term leaves out is a bracket, and gets no space. One that the term keeps is an operator.
     if (before.token == "<" || after.token == "<" || after.token == ">") return false;
     if (right == "(" || right == "[") return !left.empty() && (is_word || &before != items_.data());
-    if (after.part != no_index && document_.is(parts_[after.part].value, KindRow::lends_brackets) && left.empty())
+    if (after.part != no_index && document_.is(parts_[after.part].value, KindRow::shares_call_parentheses) &&
+        left.empty())
       return false;
     // Put no space between a symbol and its only operand, as in `-a` and `a++`.
     return items_.size() != 2 || is_word || (left.empty() && (right.empty() || is_word_character(right[0])));
@@ -302,19 +303,20 @@ class Speller {
   bool follows_list_ = false;
 };
 
-void Printer::spell(Word term, const Frame* frame, NodeId node) {
-  check_limits();
+void Printer::put_from_grammar(Word term, const Frame* frame, NodeId node) {
+  walker_.check_limits();
   const Kind& kind = *document_.kind_of(term);
   if (kind.is(KindRow::is_leaf)) {
     const std::optional<std::string> text = plain_text(slots_in(term)[0]);
-    return text ? put_text(*text) : throw misfit(term, "where code must stand, and a leaf holds only a string");
+    return text ? put_text(*text)
+                : throw misplaced_error(term, "where code must stand, but the argument of a leaf must be a string");
   }
-  const bool parted_words = writer_.part_words(!kind.is(KindRow::is_string));
+  const bool separated_words = writer_.separate_words(!kind.is(KindRow::is_string));
   const bool is_preprocessor_line = is_among(kind, conventions_.preprocessor_lines);
   if (is_preprocessor_line && !writer_.is_line_blank()) writer_.break_line("");
-  Speller(*this, term, frame, node).run();
+  GrammarPrinter(*this, term, frame, node).run();
   if (is_preprocessor_line) writer_.close_line();
-  writer_.part_words(parted_words);
+  writer_.separate_words(separated_words);
 }
 
 }  // namespace pleach::internal::codemod

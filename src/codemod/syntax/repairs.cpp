@@ -1,21 +1,8 @@
-#include "codemod/languages/repairs.hpp"
+#include "codemod/syntax/repairs.hpp"
 
 namespace pleach::internal::codemod {
 
-Repairs repairs_for(std::string_view language) {
-  if (language == "c") return c_repairs();
-  if (language == "cpp") return cpp_repairs();
-  if (language == "go") return go_repairs();
-  if (language == "java") return java_repairs();
-  if (language == "javascript") return javascript_repairs();
-  if (language == "json") return json_repairs();
-  if (language == "python") return python_repairs();
-  if (language == "rust") return rust_repairs();
-  if (language == "typescript" || language == "tsx") return typescript_repairs();
-  return {};
-}
-
-void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, std::string_view shell) {
+void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, std::string_view wrapper) {
   const TreeEditor::Ids children = editor.children(list);
   const auto is_prefix = [&](NodeId id) { return editor.kind(id) == prefix; };
   if (std::ranges::none_of(children, is_prefix)) return;
@@ -28,18 +15,18 @@ void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, s
     }
     const std::string_view field = editor.tree().field(owner);
     const std::string_view own_field = editor.tree().field(*each) == prefix ? prefix : "";
-    const NodeId whole = editor.add(shell, {editor.with_field(*each, own_field), editor.with_field(owner, "")});
+    const NodeId whole = editor.add(wrapper, {editor.with_field(*each, own_field), editor.with_field(owner, "")});
     reversed.back() = editor.with_field(whole, field);
   }
   editor.set_children(list, {reversed.rbegin(), reversed.rend()});
 }
 
-void hoist_prefixes(TreeEditor& editor, NodeId id, std::string_view prefix, std::string_view shell) {
+void hoist_prefixes(TreeEditor& editor, NodeId id, std::string_view prefix, std::string_view wrapper) {
   for (TreeEditor::Ids parts; editor.kind(editor.first(id)) == prefix; id = parts[0]) {
     parts = editor.children(id);
     const NodeId first = std::exchange(parts[0], editor.move_out(id));
     editor.set_children(parts[0], {parts.begin() + 1, parts.end()});
-    editor.reshape(id, shell, {first, parts[0]});
+    editor.reshape(id, wrapper, {first, parts[0]});
   }
 }
 
@@ -57,17 +44,17 @@ void end_statement_after(TreeEditor& editor, NodeId id) {
   const Offset end = tree[id].end;
   if (is_space(tree.text[end])) return editor.substitute(end, ";");
   const std::span<const Range> comments = tree.comments_in({end, after_layout(tree.text, end)});
-  const bool has_room = !comments.empty() && !tree.ends_its_line(comments[0]) && is_space(tree.text[comments[0].end]);
+  const bool has_room = !comments.empty() && !tree.is_line_comment(comments[0]) && is_space(tree.text[comments[0].end]);
   if (has_room) return editor.substitute(comments[0].end, ";");
   while (tree[id].end == end && id != 0) id = tree[id].parent;
-  if (id != 0) editor.refuse(id);
+  if (id != 0) editor.mark_error(id);
 }
 
-void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, std::string_view key_field,
+void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view wrapper, std::string_view key_field,
                       std::string_view key_kind) {
   const Range range = editor.tree()[name];
   const NodeId key = editor.with_field(editor.add_leaf(key_kind, {range.begin, range.begin}), key_field);
-  editor.reshape(name, shell, {key, editor.with_field(editor.add_leaf("identifier", range), "value")});
+  editor.reshape(name, wrapper, {key, editor.with_field(editor.add_leaf("identifier", range), "value")});
 }
 
 bool is_in_function(const Tree& tree, NodeId id) {

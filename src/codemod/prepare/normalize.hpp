@@ -4,11 +4,11 @@
 // its value has changed. A string that has moved into an f-string gets the other kind of quotes.
 #pragma once
 
-#include "codemod/fit/walk.hpp"
+#include "codemod/prepare/walker.hpp"
 
 namespace pleach::internal::codemod {
 
 /// Returns the adjusted term, and adds to `faults` each place that cannot be written as code.
-[[nodiscard]] Word tidy(Word term, Walk& walk, std::vector<Fault>& faults);
+[[nodiscard]] Word normalize(Word term, ResultWalker& walker, std::vector<Fault>& faults);
 
 }  // namespace pleach::internal::codemod

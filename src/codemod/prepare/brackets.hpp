@@ -9,7 +9,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include "codemod/fit/walk.hpp"
+#include "codemod/prepare/walker.hpp"
 
 namespace pleach::internal::codemod {
 
@@ -24,6 +24,7 @@ struct Bracketed {
 
 /// If `wants_extra_parentheses` is true for a replaced node of the file, every compound operand in its replacement gets
 /// parentheses.
-[[nodiscard]] Bracketed add_brackets(Word term, Walk& walk, const std::function<bool(NodeId)>& is_doubtful);
+[[nodiscard]] Bracketed add_brackets(Word term, ResultWalker& walker,
+                                     const std::function<bool(NodeId)>& wants_extra_parentheses);
 
 }  // namespace pleach::internal::codemod

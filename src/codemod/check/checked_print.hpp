@@ -6,7 +6,7 @@
 // Invariant: the text parses as the result, apart from the sites that are reported as left unchanged.
 #pragma once
 
-#include "codemod/check/blame.hpp"
+#include "codemod/check/bisect.hpp"
 #include "codemod/syntax/parser.hpp"
 #include "codemod/terms/document.hpp"
 #include "runtime/stack.hpp"

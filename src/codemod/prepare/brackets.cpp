@@ -1,6 +1,6 @@
-#include "codemod/fit/brackets.hpp"
+#include "codemod/prepare/brackets.hpp"
 
-#include "codemod/fit/places.hpp"
+#include "codemod/prepare/places.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -21,12 +21,12 @@ struct Surroundings {
   Level before = no_level;
   Level after = no_level;  // The precedence of the operator directly after the node.
   std::vector<ActiveRestriction> restrictions = {};
-  bool is_new = false;  // The node has moved, or is an operand of an operator that has.
+  bool is_new = false;    // The node has moved, or is an operand of an operator that has.
   bool is_moved = false;  // The node is not where it was written.
   bool is_operand = false;
-  bool is_doubtful = false;  // An earlier round misread the node's site, so it gets extra parentheses.
+  bool wants_extra_parentheses = false;  // An earlier round misread the node's site, so it gets extra parentheses.
   /// The parent contains an ambiguous token, as in C's `(a) - b`, and may be a different operator.
-  bool is_undecided = false;
+  bool is_ambiguous = false;
 
   [[nodiscard]] bool reaches_inside() const {
     return is_new && (before != no_level || after != no_level || !restrictions.empty());
@@ -40,19 +40,19 @@ struct Parent {
   const Kind& kind;
   Origin origin;
   std::vector<Part> parts;
-  std::string_view sign;
+  std::string_view op;
   const Operator* row;
   NodeId source;  // The node that it is printed from, or no_node if there is none or its operator has changed.
 };
 
 class Bracketer {
  public:
-  Bracketer(Walk& walk, const std::function<bool(NodeId)>& is_doubtful)
-      : walk_(walk),
-        document_(walk.document()),
+  Bracketer(ResultWalker& walker, const std::function<bool(NodeId)>& wants_extra_parentheses)
+      : walker_(walker),
+        document_(walker.document()),
         language_(document_.language()),
         places_(places_of(language_)),
-        is_doubtful_(is_doubtful) {}
+        wants_extra_parentheses_(wants_extra_parentheses) {}
 
   Bracketed run(Word term) && {
     const Word result = visit_each(term, [&](Word each) { return visit(each, {}); });
@@ -64,41 +64,43 @@ class Bracketer {
   /// value.
   template <typename Change>
   Word visit_each(Word value, const Change& change) {
-    walk_.check_limits();
-    const bool is_wrapper = document_.is(value, KindRow::is_wrapper) && !walk_.is_untouched(value);
-    if (is_list(value) || detail::has_symbol(value, document_.vocabulary().some) ||
-        (is_wrapper && walk_.flattened(value) != std::vector{value})) {
-      return walk_.map_children(value, [&](Word each) { return visit_each(each, change); });
+    walker_.check_limits();
+    const bool is_expression_statement =
+        document_.is(value, KindRow::is_expression_statement) && !walker_.is_untouched(value);
+    if (is_list(value) || detail::has_symbol(value, document_.constructors().some) ||
+        (is_expression_statement && walker_.flattened(value) != std::vector{value})) {
+      return walker_.map_children(value, [&](Word each) { return visit_each(each, change); });
     }
-    return unboxed(value) == document_.vocabulary().none ? value : change(value);
+    return unboxed(value) == document_.constructors().none ? value : change(value);
   }
 
   Word visit(Word term, Surroundings around) {
-    const std::optional<KindId> id = document_.vocabulary().kind_of(term);
-    const bool is_untouched = walk_.is_untouched(term);
+    const std::optional<KindId> id = document_.constructors().kind_of(term);
+    const bool is_untouched = walker_.is_untouched(term);
     if (!id || (is_untouched && !around.is_new)) return term;
     const Parent node = describe(term, *id);
     std::string_view brackets = around.is_new ? brackets_for(node, around) : "";
     // The misreading may be that `a < b` and a later `>` were taken for type arguments.
-    if (around.is_doubtful && node.row != nullptr && node.sign == "<") brackets = parentheses;
-    if (!brackets.empty()) around = {.parent = around.parent, .is_doubtful = around.is_doubtful};
+    if (around.wants_extra_parentheses && node.row != nullptr && node.op == "<") brackets = parentheses;
+    if (!brackets.empty())
+      around = {.parent = around.parent, .wants_extra_parentheses = around.wants_extra_parentheses};
     if (!node.parts.empty() && (!is_untouched || around.reaches_inside() || node.kind.name == "await_expression")) {
       std::size_t index = 0;
-      term = walk_.map_children(term, [&](Word value) {
+      term = walker_.map_children(term, [&](Word value) {
         return visit_each(value, [&](Word child) {
           const std::size_t own = index++;
           return as_string(child) ? child : visit(child, surroundings_of(own, node, around));
         });
       });
     }
-    if (!brackets.empty()) brackets_.emplace(term = walk_.copy(term), brackets);
+    if (!brackets.empty()) brackets_.emplace(term = walker_.copy(term), brackets);
     return term;
   }
 
   Parent describe(Word term, KindId id) {
-    Parent node{term, id, language_[id], document_.origin_of(term), walk_.parts_of(term)};
-    node.sign = Walk::sign_of(node.parts);
-    node.row = Walk::operator_of(node.kind, node.parts);
+    Parent node{term, id, language_[id], document_.origin_of(term), walker_.parts_of(term)};
+    node.op = ResultWalker::operator_token_of(node.parts);
+    node.row = ResultWalker::operator_of(node.kind, node.parts);
     node.source = source_of(term, node.origin);
     return node;
   }
@@ -106,45 +108,42 @@ class Bracketer {
   /// Like ResultWalker::source_node, but returns no_node if the term now has another operator, which may have another
   /// precedence.
   NodeId source_of(Word term, const Origin& origin) {
-    const NodeId source = walk_.source_node(term, origin);
-    if (source == no_node || origin.tree->kind(source).operators.empty() || walk_.is_untouched(term)) return source;
-    const std::vector<Part> parts = walk_.parts_of(term);
+    const NodeId source = walker_.source_node(term, origin);
+    if (source == no_node || origin.tree->kind(source).operators.empty() || walker_.is_untouched(term)) return source;
+    const std::vector<Part> parts = walker_.parts_of(term);
     for (const NodeId child : origin.tree->children(source)) {
       if ((*origin.tree)[child].slot == no_slot || origin.tree->token(child).empty()) continue;
-      return origin.tree->spelling(child) == Walk::sign_of(parts) ? source : no_node;
+      return origin.tree->spelling(child) == ResultWalker::operator_token_of(parts) ? source : no_node;
     }
-    return Walk::sign_of(parts).empty() ? source : no_node;
+    return ResultWalker::operator_token_of(parts).empty() ? source : no_node;
   }
 
-  [[nodiscard]] bool is_undecided(const Parent& node) const {
+  [[nodiscard]] bool is_ambiguous(const Parent& node) const {
     if (node.row == nullptr || node.origin.tree != &document_.tree() || node.source == no_node) return false;
     const Tree& file = document_.tree();
-    const auto next = std::ranges::lower_bound(file.undecided, file[node.source].begin);
-    return node.row->right != no_level && next != file.undecided.end() && *next < file[node.source].end;
+    const auto next = std::ranges::lower_bound(file.ambiguous, file[node.source].begin);
+    return node.row->right != no_level && next != file.ambiguous.end() && *next < file[node.source].end;
   }
 
   std::string_view brackets_for(const Parent& node, const Surroundings& around) {
     bool is_exempt = false;
     for (const auto& [restriction, owner] : around.restrictions) {
-      if (restriction->concerns(node.id, node.kind, node.sign) &&
+      if (restriction->concerns(node.id, node.kind, node.op) &&
           (restriction->condition == nullptr ||
-           restriction->condition({node.term, around.parent, around.grandparent, owner}, walk_))) {
+           restriction->condition({node.term, around.parent, around.grandparent, owner}, walker_))) {
         if (!restriction->brackets.empty()) return restriction->brackets;
         is_exempt = true;
       }
     }
     const bool is_new_operand = around.is_moved && around.is_operand;
-    if (node.id == language_.spliced) return is_new_operand && around.is_doubtful ? parentheses : "";
+    if (node.id == language_.spliced) return is_new_operand && around.wants_extra_parentheses ? parentheses : "";
     if (node.id == language_.tokens)
-      return is_new_operand && !holds_together(as_string(slots_in(node.term)[0]).value_or("")) ? parentheses : "";
+      return is_new_operand && !is_self_delimiting(as_string(slots_in(node.term)[0]).value_or("")) ? parentheses : "";
     if (!node.kind.is(KindRow::is_expression)) return {};
     // In C++, an expression that could also be a declaration or a type, such as `T(a);`, is read as one.
-    const bool may_be_type =
-        language_.table().name == "cpp" &&
-        (is_among(walk_.name(around.parent), {"expression_statement", "for_statement", "alignas_qualifier"}) ||
-         walk_.name(around.parent).starts_with("template_"));
-    if ((is_new_operand || (around.is_moved && may_be_type)) && around.is_doubtful && !node.kind.is(KindRow::is_leaf) &&
-        node.kind.name != "field_expression")
+    const bool may_be_type = std::ranges::count(language_.table().may_be_type_in, walker_.name(around.parent)) > 0;
+    if ((is_new_operand || (around.is_moved && may_be_type)) && around.wants_extra_parentheses &&
+        !node.kind.is(KindRow::is_leaf) && node.kind.name != "field_expression")
       return parentheses;
     if (node.row == nullptr) return {};
     const Operator& row = *node.row;
@@ -152,7 +151,7 @@ class Bracketer {
     const bool takes_next_operator = row.right != no_level && around.after != no_level && row.right <= around.after;
     const bool loses_first_operand = row.left != no_level && row.level < around.before;
     const bool may_be_misgrouped =
-        is_new_operand && row.right != no_level && (around.is_undecided || is_undecided(node));
+        is_new_operand && row.right != no_level && (around.is_ambiguous || is_ambiguous(node));
     return is_too_loose || takes_next_operator || loses_first_operand || may_be_misgrouped ? parentheses : "";
   }
 
@@ -171,7 +170,7 @@ class Bracketer {
 
   Surroundings surroundings_of(std::size_t index, const Parent& parent, const Surroundings& outer) {
     const Part& part = parent.parts[index];
-    Position position{part.slot, index == 0, index + 1 == parent.parts.size(), parent.sign};
+    Position position{part.slot, index == 0, index + 1 == parent.parts.size(), parent.op};
     const bool is_left = position.is_first && parent.row != nullptr && parent.row->left != no_level;
     const bool is_right = position.is_last && parent.row != nullptr && parent.row->right != no_level;
     Surroundings around{parent.term, outer.parent};
@@ -188,12 +187,12 @@ class Bracketer {
       }
     }
     around.is_new = around.is_moved || (outer.is_new && (around.is_operand || !around.restrictions.empty()));
-    if (!around.is_new && walk_.is_untouched(part.term)) return around;
+    if (!around.is_new && walker_.is_untouched(part.term)) return around;
 
     const NodeId anchor = document_.origin_of(part.term).anchor;
-    around.is_doubtful =
-        (outer.is_doubtful && parent.origin.tree != &document_.tree()) || (anchor != no_node && is_doubtful_(anchor));
-    around.is_undecided = is_undecided(parent);
+    around.wants_extra_parentheses = (outer.wants_extra_parentheses && parent.origin.tree != &document_.tree()) ||
+                                     (anchor != no_node && wants_extra_parentheses_(anchor));
+    around.is_ambiguous = is_ambiguous(parent);
     if (is_left) around = with_neighbours(std::move(around), parent.row->left, outer.before, parent.row->level);
     if (is_right) around = with_neighbours(std::move(around), parent.row->right, parent.row->right, outer.after);
     add_place(around, index, parent, position);
@@ -218,7 +217,7 @@ class Bracketer {
                            (shares_slot(index - 1) || shares_slot(index + 1)) &&
                            document_.is(parent.parts[index].term, KindRow::is_statement);
     if (is_braced) return around.restrictions.clear();
-    for (const Place& place : places_.in(is_statement ? language_.wrapper : parent.id)) {
+    for (const Place& place : places_.in(is_statement ? language_.expression_statement : parent.id)) {
       if (!place.holds(position)) continue;
       if (place.restriction != nullptr) {
         around.restrictions.push_back({place.restriction, parent.term});
@@ -231,22 +230,23 @@ class Bracketer {
 
   [[nodiscard]] bool is_bare_expression(const Part& part, const Kind& parent) const {
     return parent.slots[static_cast<std::size_t>(part.slot)].has(SlotRow::holds_statements) &&
-           document_.is(part.term, KindRow::is_expression) && language_.admits(parent, part.slot, language_.wrapper) &&
-           !language_.admits(parent, part.slot, *document_.vocabulary().kind_of(part.term));
+           document_.is(part.term, KindRow::is_expression) &&
+           language_.admits(parent, part.slot, language_.expression_statement) &&
+           !language_.admits(parent, part.slot, *document_.constructors().kind_of(part.term));
   }
 
-  Walk& walk_;
+  ResultWalker& walker_;
   const Document& document_;
   const Language& language_;
   const Places& places_;
-  const std::function<bool(NodeId)>& is_doubtful_;
+  const std::function<bool(NodeId)>& wants_extra_parentheses_;
   std::unordered_map<Word, std::string_view> brackets_;
 };
 
 }  // namespace
 
-Bracketed add_brackets(Word term, Walk& walk, const std::function<bool(NodeId)>& is_doubtful) {
-  return Bracketer(walk, is_doubtful).run(term);
+Bracketed add_brackets(Word term, ResultWalker& walker, const std::function<bool(NodeId)>& wants_extra_parentheses) {
+  return Bracketer(walker, wants_extra_parentheses).run(term);
 }
 
 }  // namespace pleach::internal::codemod

@@ -7,7 +7,7 @@
 namespace pleach::internal::codemod {
 
 /// Returns the reason why the tree cannot be trusted at a site, or "" if it can.
-[[nodiscard]] std::string_view hazard_at(const Site& site, const Tree& tree);
+[[nodiscard]] std::string_view misparse_risk(const Site& site, const Tree& tree);
 
 /// Whether the node is an operator whose operands may really be longer or shorter than the tree shows, because of a
 /// syntax error nearby.

@@ -25,36 +25,23 @@ struct Repairs {
   /// The repairs for each kind of node, which run in this order. Children are repaired before their parents.
   std::vector<std::pair<std::string_view, Repair>> nodes = {};
   /// Runs after the node repairs, to resolve ambiguities that depend on declarations elsewhere in the file.
-  void (*decide)(TreeEditor&) = nullptr;
+  void (*disambiguate)(TreeEditor&) = nullptr;
   /// The checks for each kind of node, which run on rewritten code. A failure that the original had at that place is
   /// ignored.
   Checks checks = {};
   /// Checks for code that the language only sometimes rejects. An edited node fails these even if the original did too.
-  Checks doubts = {};
+  Checks strict_checks = {};
   /// Whether `disambiguate` needs the whole tree when the text is parsed again, and not only the edited statements.
   bool needs_whole_file = false;
 };
 
-[[nodiscard]] Repairs repairs_for(std::string_view language);
-
-[[nodiscard]] Repairs c_repairs();
-[[nodiscard]] Repairs cpp_repairs();
-[[nodiscard]] Repairs go_repairs();
-[[nodiscard]] Repairs java_repairs();
-[[nodiscard]] Repairs javascript_repairs();
-[[nodiscard]] Repairs json_repairs();
-[[nodiscard]] Repairs python_repairs();
-[[nodiscard]] Repairs::Checks python_checks();
-[[nodiscard]] Repairs rust_repairs();
-[[nodiscard]] Repairs typescript_repairs();
-
 /// Wraps each child of `list` that has kind `prefix`, such as a decorator, together with the node after it in a new
 /// node of kind `wrapper`.
-void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, std::string_view shell);
+void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, std::string_view wrapper);
 
 /// Like attach_prefixes, but for a node whose own first children have kind `prefix`. It moves them out into wrappers
 /// around the node.
-void hoist_prefixes(TreeEditor& editor, NodeId id, std::string_view prefix, std::string_view shell);
+void hoist_prefixes(TreeEditor& editor, NodeId id, std::string_view prefix, std::string_view wrapper);
 
 /// Returns the first offset from `at` that is neither white space nor in a `//` or `/* */` comment.
 [[nodiscard]] Offset after_layout(std::string_view text, Offset at);
@@ -65,17 +52,8 @@ void end_statement_after(TreeEditor& editor, NodeId id);
 
 /// Turns the name in a shorthand such as `{a}` into a node of kind `wrapper`, with a key that has an empty range, and a
 /// value.
-void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view shell, std::string_view key_field,
+void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view wrapper, std::string_view key_field,
                       std::string_view key_kind);
-
-/// Whether a node is the `a.f` of a Rust call `a.f()`, which is not an expression by itself.
-[[nodiscard]] bool is_method(const Tree& tree, NodeId id);
-
-/// Whether a kind can be a link in a JavaScript optional chain: a member access, an index, a call or a `!`.
-[[nodiscard]] bool is_chain_link(std::string_view kind);
-
-/// Whether a node has a `?.` that also short-circuits the code after the node, as `a?.b` does in `a?.b.c`.
-[[nodiscard]] bool is_within_optional_chain(const Tree& tree, NodeId id);
 
 /// Whether a node is in the body of a function. This is only for C, C++, Go, Java and Rust.
 [[nodiscard]] bool is_in_function(const Tree& tree, NodeId id);

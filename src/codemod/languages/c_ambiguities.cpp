@@ -9,36 +9,37 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Whether a text starts with an operator that may be a prefix or an infix.
+/// Whether a text starts with `+`, `-`, `*` or `&` as an operator that can be either prefix or infix.
 bool starts_with_sign(std::string_view text) {
   return text.size() > 1 && is_among(text.substr(0, 1), {"+", "-", "*", "&"}) &&
          !is_among(text.substr(0, 2), {"++", "--", "&&", "->", "+=", "-=", "*=", "&="});
 }
 
-/// C++ spells some infix operators as words, which the grammar takes for names after a cast.
+/// Whether a text starts with a C++ operator such as `and`. The grammar reads `(a) and ...` as a cast of the name
+/// `and`.
 bool starts_with_operator_word(std::string_view text) {
   return is_among(leading_word(text), {"and", "or", "xor", "bitand", "bitor", "not_eq", "and_eq", "or_eq", "xor_eq"});
 }
 
-class Decider {
+class Disambiguator {
  public:
-  explicit Decider(TreeEditor& editor) : editor_(editor), tree_(editor.tree()), names_(tree_) {}
+  explicit Disambiguator(TreeEditor& editor) : editor_(editor), tree_(editor.tree()), names_(tree_) {}
 
   void run() && {
-    using Decision = void (Decider::*)(NodeId);
+    using Decision = void (Disambiguator::*)(NodeId);
     std::vector<Decision> decisions(tree_.language->kinds().size() + 1);
     const auto at = [&](std::string_view kind) -> Decision& { return decisions[tree_.language->find(kind, false)]; };
-    at("cast_expression") = &Decider::decide_cast;
-    at("parenthesized_expression") = &Decider::decide_parentheses;
-    at("declaration") = &Decider::decide_declaration;
-    at("expression_statement") = at("for_statement") = &Decider::decide_statement;
-    at("alignas_qualifier") = &Decider::decide_alignment;
-    at("type_descriptor") = &Decider::decide_type;
-    at("template_function") = at("template_type") = &Decider::decide_template;
+    at("cast_expression") = &Disambiguator::decide_cast;
+    at("parenthesized_expression") = &Disambiguator::decide_parentheses;
+    at("declaration") = &Disambiguator::decide_declaration;
+    at("expression_statement") = at("for_statement") = &Disambiguator::decide_statement;
+    at("alignas_qualifier") = &Disambiguator::decide_alignment;
+    at("type_descriptor") = &Disambiguator::decide_type;
+    at("template_function") = at("template_type") = &Disambiguator::decide_template;
     if (is_cpp_) {
-      at("function_declarator") = &Decider::decide_prototype;
-      at("new_expression") = &Decider::decide_new;
-      at("binary_expression") = &Decider::decide_comparison;
+      at("function_declarator") = &Disambiguator::decide_prototype;
+      at("new_expression") = &Disambiguator::decide_new;
+      at("binary_expression") = &Disambiguator::decide_comparison;
     }
     for (NodeId id = 1; id < editor_.original_size(); id = std::max(id + 1, decided_up_to_)) {
       names_.visit(id);
@@ -52,7 +53,7 @@ class Decider {
  private:
   static bool is_value(Meaning meaning) { return meaning == Meaning::variable || meaning == Meaning::function; }
 
-  /// A number can only be an expression.
+  /// Masks a name as digits, so that the next parse must read it as an expression.
   void read_as_value(NodeId name) { editor_.substitute(tree_[name].begin, std::string(tree_[name].size(), '1')); }
 
   [[nodiscard]] NodeId first_leaf(NodeId id) const {
@@ -60,7 +61,7 @@ class Decider {
     return id;
   }
 
-  /// Whether arguments follow a name, and not the `(*)` of a pointer to a function.
+  /// Whether a name is followed by arguments, as in `f(a)`, and not by the `(*)` of a function pointer type.
   [[nodiscard]] bool is_called(NodeId name) const {
     const std::string_view after = tree_.text.substr(after_layout(tree_.text, tree_[name].end));
     const std::size_t inner = std::min(after.find_first_not_of("*&^ ", 1), after.size());
@@ -73,7 +74,8 @@ class Decider {
                                                                         : names_.declared(first_leaf(parameter)));
   }
 
-  /// As in `int(f())`, where `f` is no type.
+  /// Whether a supposed function declarator has a value where a parameter's type should be, as in `int(f())` when `f`
+  /// is a function.
   bool has_value_as_parameter(NodeId function) {
     return tree_.name(function).ends_with("function_declarator") &&
            std::ranges::any_of(editor_.children(function), [&](NodeId each) {
@@ -81,7 +83,8 @@ class Decider {
            });
   }
 
-  /// The declarations that a node needs to be read by itself, and the start of a function's body.
+  /// Returns a prefix for parsing a node by itself: declarations for the names in it, and then the opening of a
+  /// function's body.
   std::string context_for(NodeId id) {
     std::string declarations;
     std::string parameters;
@@ -102,7 +105,8 @@ class Decider {
     return declarations + (parameters.empty() ? "" : formatted("template<{}>", parameters)) + "void f_(){";
   }
 
-  /// Parses a range within the node again, between two texts in the body of a function.
+  /// Parses `before`, a range of node `id`, and `after` inside a function's body. Returns the range's new node, or
+  /// no_node.
   NodeId read_again(NodeId id, std::string_view before, Range range, std::string_view after) {
     return graft_fragment(editor_, context_for(id).append(before), tree_.text_of(range), formatted("{}}}", after),
                           range.begin);
@@ -114,7 +118,8 @@ class Decider {
     return value;
   }
 
-  /// Reads a range as the declarators of a declaration, whose first two children stand for its type.
+  /// Parses a range as the declarators of a declaration, and returns that declaration. Its first two children are the
+  /// dummy type `extern int`.
   NodeId read_as_declarators(NodeId id, Range range) {
     constexpr std::string_view type = "extern int";
     const std::string_view text = tree_.text_of(range);
@@ -122,7 +127,8 @@ class Decider {
     return graft_fragment(editor_, context_for(id), declaration, "}", std::ptrdiff_t{range.begin} - std::ssize(type));
   }
 
-  /// Without `typename`, a member of a template's parameter is a value.
+  /// Returns what a name, which may be qualified, stands for. Without `typename`, the `T::a` of a template parameter
+  /// `T` is a value.
   Meaning meaning_of(NodeId name) {
     if (is_among(tree_.name(name), {"template_function", "template_type"})) return names_.declared(name + 1);
     if (tree_.name(name) != "qualified_identifier") return names_.likely(name);
@@ -132,13 +138,15 @@ class Decider {
                                                                                          : Meaning::unknown;
   }
 
-  /// For `(name)` before a sign. People write `(T) -x` and `(a) - x`.
-  Meaning before_sign(NodeId name, Offset sign) {
+  /// Decides whether `(name)` before a sign is a cast. For an unknown name the spacing decides, since people write
+  /// `(T) -x` but `(a) - x`.
+  Meaning before_sign(NodeId name, Offset op) {
     if (const Meaning meaning = meaning_of(name); meaning != Meaning::unknown) return meaning;
-    tree_.undecided.push_back(sign);
-    return is_space(tree_.text[sign + 1]) ? Meaning::variable : Meaning::type;
+    tree_.ambiguous.push_back(op);
+    return is_space(tree_.text[op + 1]) ? Meaning::variable : Meaning::type;
   }
 
+  /// Corrects a supposed cast, such as `(a) - 1`, if the name in parentheses is a value.
   void decide_cast(NodeId id) {
     const NodeId type = tree_.child(id, "type");
     const NodeId name = type + 1;
@@ -158,11 +166,12 @@ class Decider {
     if (starts_with_sign(tree_.text.substr(start))) {
       if (is_value(before_sign(name, start))) read_as_value(name);
     } else if (tree_.text[start] == '(' && names_.likely(name) != Meaning::type) {
-      is_value(names_.likely(name)) ? read_as_value(name) : tree_.undecided.push_back(start);
+      is_value(names_.likely(name)) ? read_as_value(name) : tree_.ambiguous.push_back(start);
     }
   }
 
-  /// No number can stand for a qualified name, so the sign after it is masked as one that must be infix.
+  /// Decides a supposed cast such as `(a::b) - c`. A qualified name cannot be masked as digits, so the operator after
+  /// it is masked as one that can only be infix.
   void decide_qualified_cast(NodeId id, NodeId name, Offset start) {
     const std::string_view rest = tree_.text.substr(start);
     if (rest.starts_with("&&")) {
@@ -170,13 +179,14 @@ class Decider {
     } else if (starts_with_sign(rest)) {
       if (is_value(before_sign(name, start))) editor_.substitute(start, "%");
     } else if (starts_with_operator_word(rest)) {
-      editor_.refuse_chain(tree_.child(id, "value"));
-      editor_.refuse(id);
+      editor_.mark_chain_error(tree_.child(id, "value"));
+      editor_.mark_error(id);
     } else if (is_among(rest.substr(0, 1), {"(", "+", "-", "["}) && is_value(meaning_of(name))) {
-      editor_.refuse(id);
+      editor_.mark_error(id);
     }
   }
 
+  /// Corrects a supposed expression in parentheses, as in `(T) - 1` or `(T)(x)`, if it is the type of a cast.
   void decide_parentheses(NodeId id) {
     const NodeId name = id + 2;
     const NodeId next = tree_[id].next;
@@ -191,11 +201,11 @@ class Decider {
       return;
     const Offset start = tree_[next].begin;
     if (!tree_.token(next).empty() && starts_with_sign(tree_.text.substr(start))) {
-      // `~` can only be a prefix.
+      // Mask the sign as `~`, which can only be a prefix, to force a cast.
       if (before_sign(name, start) == Meaning::type) editor_.substitute(start, "~");
     } else if (is_among(tree_.token(next), {"++", "--"}) && names_.declared(name) == Meaning::type) {
-      // It is a cast, and the operator belongs to what follows.
-      editor_.refuse_operators_round(id);
+      // In `(T) ++a`, the `++` belongs to `a`, but the grammar attached it to `(T)`.
+      editor_.mark_enclosing_operators_error(id);
     } else if (tree_.name(parent) == "call_expression" && tree_.field(id) == "function") {
       const Meaning meaning = meaning_of(name);
       const std::size_t arguments = tree_.parts(parent, 1).size();
@@ -204,7 +214,7 @@ class Decider {
       const Offset after = after_layout(tree_.text, tree_[parent].end);
       const bool has_type = tree_[parent].next == next + 3 && names_.declared(next + 1) == Meaning::type;
       if (has_type && starts_with_sign(tree_.text.substr(after))) return editor_.substitute(after, "~");
-      if (meaning == Meaning::unknown) tree_.undecided.push_back(start);
+      if (meaning == Meaning::unknown) tree_.ambiguous.push_back(start);
       casts_.push_back(parent);
     }
   }
@@ -214,7 +224,7 @@ class Decider {
                                                   names_.declared(first_leaf(id)) == Meaning::type);
   }
 
-  /// Whether a call is `T()`, or `T(U())` and so on.
+  /// Whether a supposed call is really a function type, such as `T()` or `T(U())`.
   bool is_function_type(NodeId id, int depth) {
     constexpr int max_depth = 20;
     return tree_.name(id) == "call_expression" && is_type_name(id + 1) && depth < max_depth &&
@@ -236,29 +246,30 @@ class Decider {
     const NodeId type =
         tree_.name(tree_[outer].parent) == "sizeof_expression" ? read_again(id, "return(", tree_[id], ")x;") : no_node;
     if (editor_.kind(type) != "type_descriptor") {
-      editor_.refuse(id);
-      return editor_.refuse(outer);
+      editor_.mark_error(id);
+      return editor_.mark_error(outer);
     }
     editor_.assign(id, type);
     decided_up_to_ = tree_[id].next;
   }
 
-  /// `new (T()) U` has a type where its place should be.
+  /// Marks `new (T()) U` as an error, since it has a type where the placement argument should be.
   void decide_new(NodeId id) {
     const NodeId place = tree_.child(id, "placement");
     if (place == no_node || tree_[place].next < place + 7) return;
     NodeId start = place + 2;
     while (tree_.name(start) == "subscript_expression") ++start;
-    if (tree_.token(tree_.sibling_after(place + 2)) == ")" && is_function_type(start, 0)) editor_.refuse(id);
+    if (tree_.token(tree_.sibling_after(place + 2)) == ")" && is_function_type(start, 0)) editor_.mark_error(id);
   }
 
-  /// After the name of a function or a type, `<` opens arguments, though the grammar may fail to read them.
+  /// Marks `f < a` as an error if `f` is a function or a type. The `<` then opens template arguments that the grammar
+  /// failed to parse.
   void decide_comparison(NodeId id) {
-    const NodeId sign = tree_[id + 1].next;
-    if (tree_.token(sign) == "<" && editor_.text(sign) == "<" && tree_.name(sign - 1) == "identifier" &&
-        !is_among(tree_.field(sign - 1), {"name", "field"}) && names_.declared(sign - 1) != Meaning::unknown &&
-        names_.declared(sign - 1) != Meaning::variable) {
-      for (; tree_.name(id) == "binary_expression"; id = tree_[id].parent) editor_.refuse(id);
+    const NodeId op = tree_[id + 1].next;
+    if (tree_.token(op) == "<" && editor_.text(op) == "<" && tree_.name(op - 1) == "identifier" &&
+        !is_among(tree_.field(op - 1), {"name", "field"}) && names_.declared(op - 1) != Meaning::unknown &&
+        names_.declared(op - 1) != Meaning::variable) {
+      for (; tree_.name(id) == "binary_expression"; id = tree_[id].parent) editor_.mark_error(id);
     }
   }
 
@@ -267,7 +278,7 @@ class Decider {
     return tree_.field(id) == "condition" && tree_.name(tree_[id].parent).starts_with("preproc");
   }
 
-  /// `(T)(x)`, which was read as a call.
+  /// Turns `(T)(x)`, which the grammar read as a call, into a cast.
   void make_cast(NodeId call) {
     const TreeEditor::Ids parts = editor_.children(call);
     const TreeEditor::Ids type = editor_.children(parts[0]);
@@ -288,7 +299,8 @@ class Decider {
                     {type[0], editor_.with_field(descriptor, "type"), type[2], editor_.with_field(value, "value")});
   }
 
-  /// Where a type or an expression may stand: `sizeof(a[1])` and `N<f(a)>`. A function type has no size.
+  /// Parses a supposed type again as an expression if its name is a value, where both are allowed: `sizeof(a[1])` and
+  /// `N<f(a)>`. `sizeof(f(a))` is taken for an expression even if `f` is unknown, since a function type has no size.
   void decide_type(NodeId id) {
     const std::string_view owner = tree_.name(tree_[id].parent);
     const bool is_macro = owner == "macro_type_specifier";
@@ -309,14 +321,14 @@ class Decider {
     if (const NodeId value = read_as_expression(id, tree_[id]); value != no_node) editor_.assign(id, value);
   }
 
-  /// `alignas(T())` has a function type, which the grammar reads as a call.
+  /// Marks the operand of `alignas(T())` as an error: it is a function type, which the grammar reads as a call.
   void decide_alignment(NodeId id) {
     const NodeId operand = id + 3;
     if (tree_.name(operand) == "call_expression" && names_.declared(first_leaf(operand)) == Meaning::type)
-      editor_.refuse(operand);
+      editor_.mark_error(operand);
   }
 
-  /// So that `sizeof($x)` stands for a type too.
+  /// Wraps the `(T)` of `sizeof(T)` in a parenthesized expression, so that the pattern `sizeof($x)` matches types too.
   void enclose_operand(NodeId id) {
     const TreeEditor::Ids parts = editor_.children(id);
     if (parts.size() != 4) return;
@@ -325,15 +337,16 @@ class Decider {
     editor_.set_children(id, {parts[0], editor_.with_field(value, "value")});
   }
 
-  /// `T (*f)(int);` is a declaration if it parses as one with a keyword for its type.
+  /// Turns a supposed expression such as `T (*f)(int);` into a declaration, if `T` is a type and the rest parses as
+  /// declarators.
   void decide_statement(NodeId id) {
     const NodeId start = tree_.name(id) == "for_statement" ? tree_.child(id, "initializer") : id;
     if (start == no_node) return;
     const NodeId name = first_leaf(start);
-    // A type and a semicolon declare nothing, and are no statement.
+    // `T;` is neither a declaration nor an expression if `T` is a type.
     if (start == id && tree_[id].next == name + 2 && tree_.name(id + 1) == "identifier" &&
         names_.declared(name) == Meaning::type)
-      return editor_.refuse(id);
+      return editor_.mark_error(id);
     const NodeId type = tree_.name(name - 1) == "template_function" ? name - 1 : name;
     if (tree_.field(type) != "function" ||
         (tree_.name(name) != "primitive_type" && names_.declared(name) != Meaning::type))
@@ -343,7 +356,7 @@ class Decider {
     const bool may_declare =
         closer == tree_[type].next + 2 && tree_.name(closer - 1) == "identifier" && tree_.token(closer + 1) == "(";
     if (editor_.kind(copy) != "declaration" && !may_declare) return;
-    if (start != id || editor_.kind(copy) != "declaration") return editor_.refuse_chain(start);
+    if (start != id || editor_.kind(copy) != "declaration") return editor_.mark_chain_error(start);
     if (tree_.name(name) == "identifier") editor_.rename(name, "type_identifier");
     if (type != name) editor_.rename(type, "template_type");
     TreeEditor::Ids parts = editor_.children(copy);
@@ -352,7 +365,8 @@ class Decider {
     decided_up_to_ = tree_[id].next;
   }
 
-  /// `EACH(a) f(b);` is more likely a loop than a prototype, and so is `EACH(a) b = c;` if `a` is a variable.
+  /// Whether a supposed declaration is more likely a loop macro with its body. `EACH(a) f(b);` is, and so is
+  /// `EACH(a) b = c;` if `a` is a variable.
   bool is_loop_macro(NodeId type, NodeId declarator) {
     if (tree_.name(type) != "macro_type_specifier") return false;
     const std::string_view macro = editor_.text(type + 1);
@@ -361,20 +375,22 @@ class Decider {
            (!gives_type && is_value(names_.declared(first_leaf(type + 3))));
   }
 
-  /// `a * b;`, and `a::b;`, which the grammar reads as a declaration of `::b`.
+  /// Corrects a supposed declaration that is an expression: `a * b;` where `a` is a variable, and `a::b;`, which the
+  /// grammar reads as declaring `::b`.
   void decide_declaration(NodeId id) {
     const NodeId type = editor_.text(id + 1) == "__extension__" ? tree_[id + 1].next : id + 1;
     const NodeId name = first_leaf(type);
     const NodeId next = tree_.field(type) == "type" ? tree_.sibling_after(type) : no_node;
-    if (is_loop_macro(type, next) && is_in_function(tree_, id)) return editor_.refuse(id);
+    if (is_loop_macro(type, next) && is_in_function(tree_, id)) return editor_.mark_error(id);
     // `int (f(a));` is a cast if `a` is a value.
     const NodeId declarator = tree_.child(id, "declarator");
     if (is_cpp_ && tree_.name(declarator) == "parenthesized_declarator" && has_value_as_parameter(declarator + 2))
-      return editor_.refuse(id);
-    // Nothing shows whether a member of `decltype(a)` is a type, but `for` declares no function.
+      return editor_.mark_error(id);
+    // In `for (decltype(a)::b * f(c); ...)`, nothing shows whether `b` is a type, but a `for` cannot declare a
+    // function.
     if (tree_.field(id) == "initializer" && editor_.text(type).starts_with("decltype") &&
         tree_.name(next) == "pointer_declarator" && tree_.name(next + 2) == "function_declarator")
-      return editor_.refuse(id);
+      return editor_.mark_error(id);
     if (next == no_node || !tree_.kind(name).is(KindRow::is_name) || is_word_character(tree_.text[tree_[next].begin]) ||
         !is_in_function(tree_, id))
       return;
@@ -385,7 +401,7 @@ class Decider {
     }
     if (!editor_.text(next).starts_with("::") && !(is_qualified && is_value(meaning_of(type)))) return;
     const NodeId semicolon = tree_[id].next - 1;
-    if (tree_.token(semicolon) != ";" || !tree_.field(id).empty()) return editor_.refuse(id);
+    if (tree_.token(semicolon) != ";" || !tree_.field(id).empty()) return editor_.mark_error(id);
     const NodeId value = read_as_expression(id, {tree_[id].begin, tree_[semicolon - 1].end});
     if (value != no_node) editor_.reshape(id, "expression_statement", {editor_.with_field(value, ""), semicolon});
   }
@@ -394,7 +410,7 @@ class Decider {
     return tree_.name(tree_[id].parent) == "dependent_type" || tree_.field(id) == "declarator";
   }
 
-  /// `a < b > (c)`
+  /// Corrects a supposed template, as in `a < b > (c)`, if `a` is a value and the angles are comparisons.
   void decide_template(NodeId id) {
     const bool is_qualified = tree_.name(tree_[id].parent) == "qualified_identifier" && tree_.field(id) == "name";
     if (is_qualified && is_value(meaning_of(tree_[id].parent)) && tree_.token(id + 2) == "<" &&
@@ -408,7 +424,8 @@ class Decider {
       read_as_value(id + 1);
   }
 
-  /// `T v(a);` declares a function only if `a` is a type. In braces, `a` can only be an expression.
+  /// `T v(a);` declares a function only if `a` is a type. Otherwise this masks it as `T v{a};`, where `a` must be an
+  /// expression.
   void decide_prototype(NodeId id) {
     const NodeId declaration = tree_[id].parent;
     const NodeId closer = tree_[id].next - 1;
@@ -422,7 +439,8 @@ class Decider {
                             is_among(tree_.name(name), {"type_identifier", "qualified_identifier", "template_type"});
       return is_named && tree_.name(tree_.sibling_after(name)) != "identifier" && is_value(meaning_of(name));
     };
-    // A function is rarely declared within another, so there a name that nothing shows to be a type is a value.
+    // Functions are rarely declared inside functions, so there assume that a name is a value unless it is known to be a
+    // type.
     const auto may_be_value = [&](NodeId parameter) {
       const NodeId name = parameter + 1;
       return tree_.name(parameter) == "parameter_declaration" &&
@@ -443,23 +461,23 @@ class Decider {
   Tree& tree_;
   DeclaredNames names_;
   bool is_cpp_ = tree_.language->table().name == "cpp";
-  NodeId decided_up_to_ = 0;  // The nodes before it have been read again, or will be.
-  // Nodes to reshape, once no other parse is needed.
+  NodeId decided_up_to_ = 0;  // Nodes before this one are skipped, because they have been or will be parsed again.
+  // Calls to turn into casts, and `sizeof`s to wrap. They are changed only if no further parse is needed.
   std::vector<NodeId> casts_;
   std::vector<NodeId> sizes_;
 };
 
 }  // namespace
 
-void decide_by_declarations(TreeEditor& editor) { Decider(editor).run(); }
+void disambiguate_by_declarations(TreeEditor& editor) { Disambiguator(editor).run(); }
 
 void restore_masked_operator(TreeEditor& editor, NodeId id) {
-  const NodeId sign = editor.child(id, "operator");
-  if (editor.token(sign).empty() || editor.token(sign) == editor.text(sign)) return;
-  editor.respell(sign);
-  if (editor.token(sign) == ",")
-    return editor.reshape(id, "comma_expression", {editor.first(id), editor.with_field(sign, ""), editor.last(id)});
-  if (editor.kind(id) == "unary_expression" && is_among(editor.token(sign), {"*", "&"}))
+  const NodeId op = editor.child(id, "operator");
+  if (editor.token(op).empty() || editor.token(op) == editor.text(op)) return;
+  editor.respell(op);
+  if (editor.token(op) == ",")
+    return editor.reshape(id, "comma_expression", {editor.first(id), editor.with_field(op, ""), editor.last(id)});
+  if (editor.kind(id) == "unary_expression" && is_among(editor.token(op), {"*", "&"}))
     editor.rename(id, "pointer_expression");
 }
 

@@ -1,22 +1,22 @@
-// C++: the syntax that its grammar lacks or misreads, beyond that of C.
+// The repairs for C++, beyond those for C.
 #include "codemod/languages/c_ambiguities.hpp"
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace cpp {
 namespace {
 
-/// The grammar has no `a.operator+(b)`, so the sign becomes part of a name.
+/// The grammar lacks `a.operator+(b)`, so this masks `operator+` as one name.
 void mask_member_operators(Mask& mask) {
   mask.for_each_word("operator", [&](std::size_t at, std::string_view rest) {
     const std::string_view before = mask.original().substr(0, at);
-    const std::size_t sign = rest.starts_with("()") ? 2 : rest.find_first_not_of("+-*/%^&|~!=<>[],");
-    if ((!before.ends_with('.') && !before.ends_with("->")) || sign == 0 || sign > 3) return;
-    mask.put(at, std::string(static_cast<std::size_t>(rest.data() - mask.original().data()) + sign - at, '_'));
+    const std::size_t op = rest.starts_with("()") ? 2 : rest.find_first_not_of("+-*/%^&|~!=<>[],");
+    if ((!before.ends_with('.') && !before.ends_with("->")) || op == 0 || op > 3) return;
+    mask.put(at, std::string(static_cast<std::size_t>(rest.data() - mask.original().data()) + op - at, '_'));
   });
 }
 
-/// The grammar has no operators for pointers to members, so others of the same length stand in.
+/// The grammar lacks the operators `->*` and `.*`, so this masks them as `<=>` and `!=`, which have the same lengths.
 void mask_member_pointers(Mask& mask) {
   const std::string_view text = mask.original();
   for (std::size_t at = mask.find("->*", 0); at != std::string_view::npos; at = mask.find("->*", at + 1)) {
@@ -30,7 +30,7 @@ void mask_member_pointers(Mask& mask) {
   }
 }
 
-/// The grammar has no `new T*[n]`, so the stars become part of the type's name.
+/// The grammar lacks `new T*[n]`, so this masks the stars as part of the type's name.
 void mask_new_pointers(Mask& mask) {
   mask.for_each_word("new", [&](std::size_t /*unused*/, std::string_view rest) {
     const auto is_in_name = [](char c) { return is_word_character(c) || c == ':'; };
@@ -43,7 +43,8 @@ void mask_new_pointers(Mask& mask) {
   });
 }
 
-/// The grammar has no comma in `decltype(a, b)`. One after a `<` may part the arguments of a template.
+/// The grammar lacks the comma operator in `decltype(a, b)`, so this masks it as `^`. A comma after a `<` is left
+/// alone, as it may separate template arguments.
 void mask_decltype_commas(Mask& mask) {
   mask.for_each_word("decltype", [&](std::size_t /*unused*/, std::string_view rest) {
     const auto start = static_cast<std::size_t>(rest.data() - mask.original().data());
@@ -60,7 +61,7 @@ void mask_decltype_commas(Mask& mask) {
   });
 }
 
-/// With a macro before its name, as in `class API_EXPORT A {`, the grammar takes a class for a function.
+/// Blanks out the macro in `class API_EXPORT A {`, which the grammar would parse as a function definition.
 void mask_class_macros(Mask& mask) {
   const auto is_in_macro = [](char c) { return (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_'; };
   for (const std::string_view keyword : {"class", "struct"}) {
@@ -78,7 +79,7 @@ void mask_class_macros(Mask& mask) {
   }
 }
 
-/// The grammar takes the `[] (a)` of `delete[] (a)` for a lambda.
+/// Blanks out the brackets in `delete[] (a)`, where the grammar would parse `[] (a)` as a lambda.
 void mask_array_deletions(Mask& mask) {
   mask.for_each_word("delete", [&](std::size_t at, std::string_view rest) {
     const bool is_declared = mask.original().substr(0, at).ends_with("operator ");
@@ -117,6 +118,7 @@ void restore_array_deletion(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(parts));
 }
 
+/// Turns the `{a}` that decide_prototype masked in `T v(a);` back into an argument list.
 void restore_arguments(TreeEditor& editor, NodeId id) {
   if (!editor.text(id).starts_with('(')) return;
   editor.respell(editor.first(id));
@@ -124,7 +126,8 @@ void restore_arguments(TreeEditor& editor, NodeId id) {
   editor.reshape(id, "argument_list", editor.children(id));
 }
 
-/// A constraint is an expression. The grammar has kinds of its own for it, and takes its names for types.
+/// Turns a constraint, such as `A<T> && B`, into an ordinary expression. The grammar has special kinds for it, and
+/// parses its names as types.
 void read_constraint(TreeEditor& editor, NodeId id) {
   TreeEditor::Ids parts;
   for (const NodeId each : editor.children(id)) {
@@ -143,7 +146,7 @@ void read_constraint(TreeEditor& editor, NodeId id) {
   editor.reshape(id, editor.kind(id) == "requires_clause" ? "requires_clause" : "binary_expression", std::move(parts));
 }
 
-/// The grammar has no comma after an assignment in parentheses, as in `(a = b, c)`.
+/// The grammar fails on a comma after an assignment in parentheses, as in `(a = b, c)`, so this masks the comma as `^`.
 void mask_comma(TreeEditor& editor, NodeId error) {
   const Tree& tree = editor.tree();
   NodeId outer = error;
@@ -158,30 +161,31 @@ void mask_comma(TreeEditor& editor, NodeId error) {
   }
 }
 
-/// The grammar closes a list of template arguments with the first half of `>=`.
+/// In `a < b >= c`, the grammar may take the `>` of `>=` for the end of template arguments, so this masks it as `!=`.
 void mask_comparison(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   for (const NodeId child : tree.children(id)) {
     const Offset at = tree[child].begin;
     if (tree.token(child) != ">" || at == 0 || !is_space(tree.text[at - 1])) continue;
     if (tree.text.substr(at).starts_with(">=")) editor.substitute(at, "!");
-    if (tree.text.substr(at).starts_with(">>=") && tree.name(id) != "error") return editor.refuse(id);
+    if (tree.text.substr(at).starts_with(">>=") && tree.name(id) != "error") return editor.mark_error(id);
   }
 }
 
-/// Outside parentheses, a `>` ends a list of template arguments.
-void refuse_comparison_in_arguments(TreeEditor& editor, NodeId id) {
+/// Marks `f<a > b>` as an error. The grammar sees a comparison there, but an unparenthesized `>` ends the template
+/// arguments.
+void reject_comparison_in_arguments(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   if (!is_among(editor.text(editor.child(id, "operator")), {">", ">>"})) return;
   const NodeId top = tree.walk(id, [](const Tree& within, NodeId each) {
     return within.name(within[each].parent) == "binary_expression" ? within[each].parent : no_node;
   });
   if (!is_among(tree.name(tree[top].parent), {"template_function", "template_type", "template_method"})) return;
-  for (NodeId each = id; each != tree[top].parent; each = tree[each].parent) editor.refuse(each);
-  editor.refuse(tree[top].parent);
+  for (NodeId each = id; each != tree[top].parent; each = tree[each].parent) editor.mark_error(each);
+  editor.mark_error(tree[top].parent);
 }
 
-/// The grammar may take `a::b;` for a type that declares nothing.
+/// Turns `a::b;`, which the grammar may parse as a type that declares nothing, into an expression statement.
 void wrap_bare_names(TreeEditor& editor, NodeId block) {
   const Tree& tree = editor.tree();
   const auto is_bare = [&](NodeId id) {
@@ -200,29 +204,32 @@ void wrap_bare_names(TreeEditor& editor, NodeId block) {
   editor.set_children(block, std::move(statements));
 }
 
-/// The grammar lacks the initialiser of a bit field, and takes it for an assignment.
-void refuse_assignment(TreeEditor& editor, NodeId id) {
+/// Marks the `3 = 0` of `int a : 3 = 0;` as an error. The grammar lacks initialisers of bit fields, and sees an
+/// assignment.
+void reject_assignment(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId top = tree.walk(id, [](const Tree& within, NodeId each) {
     const NodeId parent = within[each].parent;
     return !within.kind(parent).operators.empty() && within[parent].end == within[each].end ? parent : no_node;
   });
-  if (tree.name(tree[top].parent) == "bitfield_clause") editor.refuse(id);
+  if (tree.name(tree[top].parent) == "bitfield_clause") editor.mark_error(id);
 }
 
-/// A `*` after the type of a `new` is a part of that type. The grammar takes it for an operator.
-void refuse_operator_after_new(TreeEditor& editor, NodeId id) {
+/// Marks `new T * a` as an error. The grammar sees a multiplication, but the `*` is part of the type.
+void reject_operator_after_new(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const std::string_view next = tree.text.substr(after_layout(tree.text, tree[id].end));
   const bool ends_in_type = tree.field(editor.last(id)) == "type" && !editor.text(id).ends_with(')');
   if (!ends_in_type || !next.starts_with('*') || next.starts_with("*=")) return;
   while (tree[tree[id].parent].end == tree[id].end) id = tree[id].parent;
-  editor.refuse_operators_round(id);
+  editor.mark_enclosing_operators_error(id);
 }
 
 std::string_view check_requirement(const Tree& tree, NodeId id) {
   while (tree[id].next > id + 1) ++id;
-  return tree.token(id) == "requires" ? "a requirement that starts with `requires` is a nested one" : "";
+  return tree.token(id) == "requires"
+             ? "an expression that starts with `requires` would be read as a nested requirement"
+             : "";
 }
 
 }  // namespace
@@ -230,23 +237,23 @@ std::string_view check_requirement(const Tree& tree, NodeId id) {
 
 Repairs cpp_repairs() {
   Repairs repairs = c_repairs();
-  // Only C restricts what may follow a label.
+  // Drop the checks on labels, as C++ allows a declaration after one.
   std::erase_if(repairs.checks, [](const auto& each) { return each.first.ends_with("_statement"); });
   repairs.checks.emplace_back("simple_requirement", cpp::check_requirement);
   repairs.mask = cpp::mask;
   repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", restore_masked_operator},
-                                             {"binary_expression", cpp::refuse_comparison_in_arguments},
+                                             {"binary_expression", cpp::reject_comparison_in_arguments},
                                              {"fold_expression", restore_masked_operator},
                                              {"compound_statement", cpp::wrap_bare_names},
                                              {"class_specifier", cpp::restore_class_macro},
                                              {"struct_specifier", cpp::restore_class_macro},
                                              {"error", cpp::mask_comma},
                                              {"delete_expression", cpp::restore_array_deletion},
-                                             {"new_expression", cpp::refuse_operator_after_new},
+                                             {"new_expression", cpp::reject_operator_after_new},
                                              {"requires_clause", cpp::read_constraint},
                                              {"constraint_conjunction", cpp::read_constraint},
                                              {"constraint_disjunction", cpp::read_constraint},
-                                             {"assignment_expression", cpp::refuse_assignment},
+                                             {"assignment_expression", cpp::reject_assignment},
                                              {"initializer_list", cpp::restore_arguments}});
   for (const char* kind : {"template_type", "template_function", "template_method", "template_declaration", "error"})
     repairs.nodes.emplace_back(kind, cpp::mask_comparison);

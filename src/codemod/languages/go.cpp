@@ -1,13 +1,14 @@
-// Go: without types, `T(x)` is a call and `f[i]` an index, as in go/parser. The grammar guesses which are about types.
+// The repairs for Go. The grammar guesses whether `T(x)` is a conversion and `f[i]` an instantiation. Without type
+// information, these repairs make them a call and an index, as go/parser does.
 #include <unordered_map>
 
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace go {
 namespace {
 
-/// The only type in `[T]`, or no_node.
+/// Returns the type in a list `[T]` of exactly one type argument, or no_node.
 NodeId only_argument(const TreeEditor& editor, NodeId arguments) {
   const TreeEditor::Ids parts = editor.children(arguments);
   return parts.size() == 3 && editor.kind(parts[1]) != "type_elem" ? parts[1] : no_node;
@@ -18,7 +19,7 @@ TreeEditor::Ids index_parts(TreeEditor& editor, NodeId operand, NodeId arguments
           editor.last(arguments)};
 }
 
-/// Converts a type that is spelled like an expression. Any other stays.
+/// Converts a type such as `*a.B[c]` to the expression with the same spelling. A type such as `[]int` stays as it is.
 void read_as_expression(TreeEditor& editor, NodeId root) {
   for (std::vector<NodeId> waiting{root}; !waiting.empty();) {
     const NodeId id = waiting.back();
@@ -47,13 +48,14 @@ void read_as_expression(TreeEditor& editor, NodeId root) {
   }
 }
 
-/// `f[T, U]`, whose operand is an expression and whose arguments are types.
+/// Creates the node for `f[T, U]`, whose operand is an expression and whose arguments are types.
 NodeId instantiation(TreeEditor& editor, NodeId operand, NodeId arguments) {
   TreeEditor::Ids parts = editor.children(arguments);
   parts.insert(parts.begin(), editor.with_field(operand, "type"));
   return editor.add("type_instantiation_expression", std::move(parts));
 }
 
+/// Makes the `f[T]` of a call `f[T](x)` one node, which is the callee.
 void read_call(TreeEditor& editor, NodeId id) {
   const NodeId arguments = editor.child(id, "type_arguments");
   if (editor.kind(arguments) != "type_arguments") return;
@@ -67,6 +69,7 @@ void read_call(TreeEditor& editor, NodeId id) {
   editor.set_children(id, {parts.begin() + 1, parts.end()});
 }
 
+/// Turns a conversion `T(x)` into a call.
 void read_conversion(TreeEditor& editor, NodeId id) {
   TreeEditor::Ids parts = editor.children(id);
   for (const NodeId each : parts) editor.with_field(each, each == parts[0] ? "function" : "arguments");
@@ -79,6 +82,7 @@ void read_conversion(TreeEditor& editor, NodeId id) {
   read_call(editor, id);
 }
 
+/// Turns an instantiation with one argument, `f[T]`, into an index expression.
 void read_instantiation(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
   read_as_expression(editor, parts[0]);
@@ -88,7 +92,7 @@ void read_instantiation(TreeEditor& editor, NodeId id) {
                  {editor.with_field(parts[0], "operand"), parts[1], editor.with_field(parts[2], "index"), parts[3]});
 }
 
-/// A key in a literal is a field, unless the file shows that the literal is a map, a slice or an array.
+/// Makes the key `a` in `T{a: 1}` a field name, unless the file shows that `T` is a map, a slice or an array.
 class KeyNamer {
  public:
   explicit KeyNamer(TreeEditor& editor) : editor_(editor), tree_(editor.tree()) {}
@@ -132,7 +136,7 @@ class KeyNamer {
 
 void name_keys(TreeEditor& editor) { KeyNamer(editor).run(); }
 
-/// Otherwise `<-chan T` and `chan<- T` would have one term.
+/// Gives `<-chan T` a kind of its own, since it would otherwise have the same term as `chan<- T`.
 void read_channel(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
   if (editor.token(parts[0]) == "<-") return editor.reshape(id, "receive_channel_type", parts);
@@ -143,19 +147,21 @@ void read_channel(TreeEditor& editor, NodeId id) {
   editor.set_children(id, {parts[0], inner[0], parts[1]});
 }
 
-/// A bracket or a dot on the next line does not continue an operand.
+/// Ends the statement after an operand if its bracket or dot is on the next line. Go inserts a semicolon there, and the
+/// grammar does not.
 void end_before_suffix(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   NodeId before = no_node;
   for (const NodeId part : tree.children(id)) {
-    if (before != no_node && tree.is_tall({tree[before].end, tree[part].begin}))
+    if (before != no_node && tree.is_multiline({tree[before].end, tree[part].begin}))
       return end_statement_after(editor, before);
     if (!tree.token(part).empty()) return;
     before = part;
   }
 }
 
-/// From a part of a heading towards its statement, unless brackets enclose the part.
+/// Steps from a node in the heading of an `if`, `for` or `switch` to its parent, unless the parent has brackets around
+/// it.
 NodeId step_up_in_heading(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const bool is_at_edge = parent == id - 1 || tree[id].end == tree[parent].end;
@@ -167,8 +173,8 @@ NodeId step_up_in_heading(const Tree& tree, NodeId id) {
   return is_open ? parent : no_node;
 }
 
-/// In the heading of an `if`, `for` or `switch`, a brace after the name of a type opens the body. The grammar may take
-/// the body for a literal if a block follows it, so a semicolon goes where no literal can have one.
+/// In `if a == b { c }`, the brace opens the body, but the grammar may parse `b { c }` as a literal if another block
+/// follows. This masks a space as a semicolon, in a position where a literal cannot have one.
 void end_heading_at_brace(TreeEditor& editor, NodeId literal) {
   const Tree& tree = editor.tree();
   if (!is_among(tree.name(literal + 1), {"type_identifier", "qualified_type", "generic_type"})) return;
@@ -177,28 +183,29 @@ void end_heading_at_brace(TreeEditor& editor, NodeId literal) {
     return;
   const Offset inside = tree[literal].end - 2;
   const std::size_t requested = editor.substitutions().size();
-  // No semicolon can stand in an empty `switch`.
+  // An empty `switch` body cannot hold a semicolon, so for a `switch` put it after the body.
   if (!owner.ends_with("switch_statement") && is_space(tree.text[inside]) && !tree.is_in_comment(inside - 1)) {
     editor.substitute(inside, ";");
   } else {
     end_statement_after(editor, literal);
   }
-  if (editor.substitutions().size() == requested) editor.refuse(literal);
+  if (editor.substitutions().size() == requested) editor.mark_error(literal);
 }
 
-/// A type argument is the type itself.
+/// Removes the `type_elem` node around a type argument that is a single type.
 void unwrap_argument(TreeEditor& editor, NodeId id) {
   if (editor.kind(editor.parent(id)) == "type_arguments" && editor.first(id) == editor.last(id))
     editor.assign(id, editor.first(id));
 }
 
-/// The grammar reads `a <- b` as `a < -b` where no statement can stand, and an operator that starts a line as infix.
+/// Corrects two misparses. Where no statement is allowed, the grammar reads `a <- b` as `a < -b`. It also takes an
+/// operator at the start of a line for an infix one, though Go ends the statement before it.
 void check_operator(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId left = editor.first(id);
-  const Offset sign = tree[editor.child(id, "operator")].begin;
-  if (tree.text.substr(sign).starts_with("<-")) return editor.refuse(id);
-  if (tree.is_tall({tree[left].end, sign})) end_statement_after(editor, left);
+  const Offset op = tree[editor.child(id, "operator")].begin;
+  if (tree.text.substr(op).starts_with("<-")) return editor.mark_error(id);
+  if (tree.is_multiline({tree[left].end, op})) end_statement_after(editor, left);
 }
 
 std::string_view check_deferred(const Tree& tree, NodeId id) {
@@ -215,25 +222,23 @@ std::string_view check_variadic(const Tree& tree, NodeId id) {
 }  // namespace go
 
 Repairs go_repairs() {
-  return {.nodes = {{"call_expression", go::end_before_suffix},
-                    {"type_conversion_expression", go::end_before_suffix},
-                    {"type_instantiation_expression", go::end_before_suffix},
-                    {"index_expression", go::end_before_suffix},
-                    {"slice_expression", go::end_before_suffix},
-                    {"selector_expression", go::end_before_suffix},
-                    {"type_assertion_expression", go::end_before_suffix},
-                    {"composite_literal", go::end_before_suffix},
-                    {"call_expression", go::read_call},
-                    {"type_conversion_expression", go::read_conversion},
-                    {"type_elem", go::unwrap_argument},
-                    {"composite_literal", go::end_heading_at_brace},
-                    {"channel_type", go::read_channel},
-                    {"binary_expression", go::check_operator},
-                    {"type_instantiation_expression", go::read_instantiation}},
-          .decide = go::name_keys,
-          .checks = {{"defer_statement", go::check_deferred},
-                     {"go_statement", go::check_deferred},
-                     {"variadic_argument", go::check_variadic}}};
+  Repairs repairs{.nodes = {{"call_expression", go::read_call},
+                            {"type_conversion_expression", go::read_conversion},
+                            {"type_elem", go::unwrap_argument},
+                            {"composite_literal", go::end_heading_at_brace},
+                            {"channel_type", go::read_channel},
+                            {"binary_expression", go::check_operator},
+                            {"type_instantiation_expression", go::read_instantiation}},
+                  .disambiguate = go::name_keys,
+                  .checks = {{"defer_statement", go::check_deferred},
+                             {"go_statement", go::check_deferred},
+                             {"variadic_argument", go::check_variadic}}};
+  // This repair comes first, since the others change the kinds of these nodes.
+  for (const char* kind :
+       {"call_expression", "type_conversion_expression", "type_instantiation_expression", "index_expression",
+        "slice_expression", "selector_expression", "type_assertion_expression", "composite_literal"})
+    repairs.nodes.emplace(repairs.nodes.begin(), kind, go::end_before_suffix);
+  return repairs;
 }
 
 }  // namespace pleach::internal::codemod

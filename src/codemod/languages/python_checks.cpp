@@ -1,5 +1,5 @@
-// What Python refuses and its grammar takes.
-#include "codemod/languages/repairs.hpp"
+// Checks for code that tree-sitter's grammar accepts and Python does not.
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace python {
@@ -71,10 +71,10 @@ std::string_view check_annotated(const Tree& tree, NodeId id) {
   const bool is_misread =
       group > id + 1 && tree.name(group) == "parenthesized_expression" &&
       is_among(tree.name(without_parentheses(tree, group)), {"identifier", "attribute", "subscript"});
-  return is_misread ? "a target with an annotation cannot start with another in parentheses" : "";
+  return is_misread ? "an annotated target cannot start with a name, an attribute or an item in parentheses" : "";
 }
 
-/// The grammar takes a statement at any indentation.
+/// Checks that the statements of a block line up, which the grammar does not require.
 std::string_view check_indentation(const Tree& tree, NodeId id) {
   std::optional<std::string_view> level;
   for (const NodeId child : tree.children(id)) {

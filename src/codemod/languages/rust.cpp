@@ -1,11 +1,12 @@
-// Rust: attributes belong to what follows them, a block's last expression is no statement, and shorthand fields.
-#include "codemod/languages/repairs.hpp"
+// The repairs for Rust: attributes are attached to what follows them, a block's last expression is not a statement,
+// shorthand fields get a key, and `break` and ranges get their full operands.
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace rust {
 namespace {
 
-/// These words are keywords only in some places, and the grammar takes them for keywords in more.
+/// Masks `try` in `try!(a)` and `raw` in `&raw`, which are ordinary names there but keywords to the grammar.
 void mask(Mask& mask) {
   mask.for_each_word("try", [&](std::size_t at, std::string_view rest) {
     if (rest.starts_with('!')) mask.put(at, "T");
@@ -21,7 +22,8 @@ void attach_attributes(TreeEditor& editor, NodeId list) {
 
 void hoist_attributes(TreeEditor& editor, NodeId arm) { hoist_prefixes(editor, arm, "attribute_item", "attributed"); }
 
-/// The grammar ends a statement at the brace of `if a {};` or `async {}.await`, and not where rustc does.
+/// The grammar ends a statement at the brace of `if a {};` and of `async {}.await`, unlike rustc. This joins the `;` to
+/// its statement, and marks what follows the `async` block as an error.
 void join_statements(TreeEditor& editor, NodeId block) {
   Tree& tree = editor.tree();
   TreeEditor::Ids statements;
@@ -36,12 +38,13 @@ void join_statements(TreeEditor& editor, NodeId block) {
       continue;
     }
     if (follows_brace && editor.kind(editor.first(before)) == "async_block" && editor.token(each).empty())
-      editor.refuse_chain(each);
+      editor.mark_chain_error(each);
     statements.push_back(each);
   }
   if (statements.size() < children.size()) editor.set_children(block, std::move(statements));
 }
 
+/// Unwraps a block's last expression if it has no semicolon, since it is the block's value and not a statement.
 void read_block(TreeEditor& editor, NodeId block) {
   const Tree& tree = editor.tree();
   const NodeId last = tree.sibling_before(tree[block].next - 1);
@@ -51,8 +54,8 @@ void read_block(TreeEditor& editor, NodeId block) {
   attach_attributes(editor, block);
 }
 
-// The grammar ends `break` and `a..` before an operand that could also continue them, as in `a..(b)`, and lacks `..=b`.
-// They are masked as operators that must take an operand.
+// The grammar ends `break` and `a..` too early before an operand such as the `(b)` of `a..(b)`, and lacks `..=b`. So
+// they are masked as operators that do take the operand, and restored afterwards.
 
 bool may_start_operand(std::string_view text, Offset at) {
   const std::string_view rest = text.substr(after_layout(text, at), 2);
@@ -101,16 +104,17 @@ void mask_range(TreeEditor& editor, NodeId dots) {
 
 void restore_range(TreeEditor& editor, NodeId id) {
   Tree& tree = editor.tree();
-  const NodeId sign = editor.kind(id) == "unary_expression" ? editor.first(id) : editor.child(id, "operator");
-  if (editor.text(sign) != ".") return;
-  tree.nodes[sign].end += tree.text[tree[sign].end + 1] == '=' ? 2U : 1U;
-  editor.respell(sign);
+  const NodeId op = editor.kind(id) == "unary_expression" ? editor.first(id) : editor.child(id, "operator");
+  if (editor.text(op) != ".") return;
+  tree.nodes[op].end += tree.text[tree[op].end + 1] == '=' ? 2U : 1U;
+  editor.respell(op);
   TreeEditor::Ids parts = editor.children(id);
   for (const NodeId each : parts) editor.with_field(each, "");
   editor.reshape(id, "range_expression", std::move(parts));
 }
 
-/// A statement that starts with a block ends with it, unless `.` or `?` follows.
+/// Ends a statement after its leading block, as rustc does unless `.` or `?` follows. So `if a {} - b` is two
+/// statements.
 void end_statement_at_brace(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const bool is_braced_macro = tree.name(id + 1) == "macro_invocation" && editor.text(id + 1).ends_with('}');
@@ -120,27 +124,27 @@ void end_statement_at_brace(TreeEditor& editor, NodeId id) {
   if (is_among(tree.name(tree[top].parent), {"expression_statement", "block"})) end_statement_after(editor, id + 1);
 }
 
-/// In `return &&a` and `return || a`, the grammar sees an infix operator.
-void refuse_operator_after_jump(TreeEditor& editor, NodeId id) {
+/// Marks `return &&a` and `return || a` as errors, where the grammar sees an infix operator.
+void reject_operator_after_jump(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  const NodeId sign = tree[id + 1].next;
-  if (is_among(tree.token(sign), {"&&", "||"}) &&
-      is_among(tree.name(tree[sign - 1].parent), {"return_expression", "break_expression", "yield_expression"}) &&
-      !tree.token(sign - 1).empty()) {
-    editor.refuse(id);
+  const NodeId op = tree[id + 1].next;
+  if (is_among(tree.token(op), {"&&", "||"}) &&
+      is_among(tree.name(tree[op - 1].parent), {"return_expression", "break_expression", "yield_expression"}) &&
+      !tree.token(op - 1).empty()) {
+    editor.mark_error(id);
   }
 }
 
-/// After the name of a type, `<` opens its arguments.
-void refuse_comparison_with_type(TreeEditor& editor, NodeId id) {
+/// Marks `a as T < b` as an error. The grammar sees a comparison, but to rustc the `<` opens type arguments.
+void reject_comparison_with_type(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  const NodeId sign = tree[id + 1].next;
-  if (!is_among(tree.token(sign), {"<", "<<"}) || !is_among(tree.name(sign - 1), {"type_identifier", "primitive_type"}))
+  const NodeId op = tree[id + 1].next;
+  if (!is_among(tree.token(op), {"<", "<<"}) || !is_among(tree.name(op - 1), {"type_identifier", "primitive_type"}))
     return;
-  for (; !tree.kind(id).operators.empty(); id = tree[id].parent) editor.refuse(id);
+  for (; !tree.kind(id).operators.empty(); id = tree[id].parent) editor.mark_error(id);
 }
 
-/// The `&&` between conditions with `let` is the usual operator.
+/// Turns a chain such as `let a = b && c` into ordinary `&&` expressions.
 void read_let_chain(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
   NodeId left = parts[0];
@@ -172,7 +176,8 @@ void expand_pattern(TreeEditor& editor, NodeId id) {
   expand_shorthand(editor, id, "shorthand_field", "field", "field_identifier");
 }
 
-/// Without a comma, `(a)` is `a`. `(..)` is a tuple.
+/// The grammar parses the pattern or type `(a)` as a tuple. Without a comma it is only `a` in parentheses, though
+/// `(..)` is a tuple.
 void read_parenthesised(TreeEditor& editor, NodeId id) {
   TreeEditor::Ids parts = editor.children(id);
   if (parts.size() != 3 || editor.text(parts[1]) == ".." || !editor.token(parts[1]).empty()) return;
@@ -185,18 +190,20 @@ bool takes_next_block(const Tree& tree, NodeId jump) {
   return ends_in_name && tree.text.substr(after_layout(tree.text, tree[jump].end)).starts_with('{');
 }
 
-/// After `return` or `break`, a name and a brace are a struct, even in the heading of an `if` or a loop.
-void refuse_jump_before_block(TreeEditor& editor, NodeId id) {
+/// Marks the jump in `if return a {}` as an error. After `return` or `break`, rustc reads `a {}` as a struct even in
+/// the heading of an `if` or a loop.
+void reject_jump_before_block(TreeEditor& editor, NodeId id) {
   if (!takes_next_block(editor.tree(), id)) return;
-  for (NodeId each = id; !editor.tree().kind(each).operators.empty(); each = editor.last(each)) editor.refuse(each);
+  for (NodeId each = id; !editor.tree().kind(each).operators.empty(); each = editor.last(each)) editor.mark_error(each);
 }
 
-/// An open range is no first operand: in `.. ..a`, the second range is the end of the first.
-void refuse_operator_after_dots(TreeEditor& editor, NodeId id) {
+/// Marks an operator as an error if its first operand ends in `..`. In `.. ..a`, for example, rustc reads the second
+/// range as the end of the first.
+void reject_operator_after_dots(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  const NodeId sign = tree[id + 1].next;
-  if (sign == id + 2 || sign == tree[id].next || tree.token(sign - 1) != "..") return;
-  for (NodeId each = sign - 1; each != id;) editor.refuse(each = tree[each].parent);
+  const NodeId op = tree[id + 1].next;
+  if (op == id + 2 || op == tree[id].next || tree.token(op - 1) != "..") return;
+  for (NodeId each = op - 1; each != id;) editor.mark_error(each = tree[each].parent);
 }
 
 std::string_view check_base(const Tree& tree, NodeId id) {
@@ -236,11 +243,11 @@ Repairs rust_repairs() {
                             {"range_expression", rust::mask_open_operators},
                             {"error", rust::mask_open_operators},
                             {"binary_expression", rust::end_statement_at_brace},
-                            {"binary_expression", rust::refuse_operator_after_jump},
+                            {"binary_expression", rust::reject_operator_after_jump},
                             {"call_expression", rust::end_statement_at_brace},
                             {"index_expression", rust::end_statement_at_brace},
                             {"range_expression", rust::end_statement_at_brace},
-                            {"yield_expression", rust::refuse_jump_before_block},
+                            {"yield_expression", rust::reject_jump_before_block},
                             {"yield_expression", rust::restore_break},
                             {"unary_expression", rust::restore_range},
                             {"binary_expression", rust::restore_range},
@@ -249,12 +256,12 @@ Repairs rust_repairs() {
                   .checks = {{"base_field_initializer", rust::check_base},
                              {"attribute_item", rust::check_attribute},
                              {"type_cast_expression", rust::check_cast}}};
-  repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", rust::refuse_comparison_with_type},
+  repairs.nodes.insert(repairs.nodes.end(), {{"binary_expression", rust::reject_comparison_with_type},
                                              {"let_chain", rust::read_let_chain},
-                                             {"return_expression", rust::refuse_jump_before_block},
-                                             {"break_expression", rust::refuse_jump_before_block}});
+                                             {"return_expression", rust::reject_jump_before_block},
+                                             {"break_expression", rust::reject_jump_before_block}});
   for (const char* kind : {"range_expression", "binary_expression", "type_cast_expression"})
-    repairs.nodes.emplace_back(kind, rust::refuse_operator_after_dots);
+    repairs.nodes.emplace_back(kind, rust::reject_operator_after_dots);
   for (const char* list :
        {"source_file", "declaration_list", "field_declaration_list", "enum_variant_list", "array_expression",
         "tuple_expression", "call_expression", "function_item", "function_signature_item", "type_parameters"}) {

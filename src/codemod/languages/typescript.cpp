@@ -1,7 +1,9 @@
-// TypeScript, beyond JavaScript: which `<` opens type arguments, and `import("m")` as a type.
+// The repairs for TypeScript, beyond those for JavaScript: chiefly which `<` opens type arguments, and `import("m")` as
+// a type.
 //
-// The grammar guesses at `<`, and has no type arguments before a template. A comparison that it has taken for type
-// arguments is masked as `%`. Type arguments that it has missed are masked out, parsed by themselves and put back.
+// The grammar guesses at each `<`, and lacks type arguments before a template string. A comparison that it took for
+// type arguments is masked as `%`. Type arguments that it missed are blanked out, parsed separately and put back.
+#include "codemod/languages/languages.hpp"
 #include "codemod/languages/typescript_types.hpp"
 #include "codemod/syntax/parser.hpp"
 
@@ -11,7 +13,8 @@ namespace {
 
 // Imported types.
 
-/// The grammar knows only some of the places where `import("m")` may start a type. A name may stand in all of them.
+/// Masks `import("m")` as a name. The grammar allows it in only some of the places where a type can start, and a name
+/// in all of them.
 void mask_imports(Mask& mask) {
   mask.for_each_word("import", [&](std::size_t at, std::string_view /*unused*/) {
     const std::string_view rest = mask.original().substr(at + std::string_view("import").size());
@@ -23,13 +26,13 @@ void mask_imports(Mask& mask) {
         static_cast<std::size_t>(std::find_if_not(rest.begin() + 2, rest.end(), is_in_path) - rest.begin());
     const bool is_method = at > 0 && mask.original()[at - 1] == '.';
     const bool is_closed = end > 2 && rest[2] != ':' && rest.substr(end, 2) == std::string{rest[1], ')'};
-    // A word that touches it would become a part of the name.
+    // Do not mask it if a word follows directly, as that would become part of the name.
     if (is_closed && !is_method && leading_word(rest.substr(end + 2)).empty())
       mask.put(at, std::string(std::string_view("import").size() + end + 2, '_'));
   });
 }
 
-/// In the type `number.A`, `number` is a namespace. The grammar takes it for the built-in type.
+/// Masks `number` in the type `number.A`, where it names a namespace. The grammar would take it for the built-in type.
 void mask_namespaces(Mask& mask) {
   for (const std::string_view name : {"any", "unknown", "never", "object", "number", "boolean", "string", "symbol"}) {
     mask.for_each_word(name, [&](std::size_t at, std::string_view rest) {
@@ -39,7 +42,7 @@ void mask_namespaces(Mask& mask) {
   }
 }
 
-/// The grammar lacks `keyof readonly T[]`.
+/// The grammar lacks `keyof readonly T[]`, so this masks `readonly` as a second `keyof`.
 void mask_readonly(Mask& mask) {
   mask.for_each_word("keyof", [&](std::size_t /*unused*/, std::string_view rest) {
     if (rest.starts_with("readonly "))
@@ -60,14 +63,15 @@ void mask(Mask& mask) {
   mask_imports(mask);
   mask_namespaces(mask);
   mask_readonly(mask);
-  // To the compiler, the `const` of `a as const` is the name of a type, which more may follow.
+  // Mask the `const` of `a as const | B` as a name. To the compiler it is a type name, which can start a longer type.
   mask.for_each_word("const", [&](std::size_t at, std::string_view rest) {
     const std::string_view before = mask.original().substr(0, at);
     const bool continues =
         is_among(rest.substr(0, 1), {"<", "|", "&", ".", "["}) && !is_among(rest.substr(0, 2), {"||", "&&"});
     if (continues && before.substr(0, before.find_last_not_of(" \t\r\n") + 1).ends_with(" as")) mask.put(at, "C");
   });
-  // The grammar takes these keywords for names before a variable called `as` or `satisfies`.
+  // Mask the variable in `new as` or `await satisfies`, where the grammar would take the first word for a name and the
+  // second for an operator.
   for (const std::string_view keyword : {"new", "yield", "await"}) {
     mask.for_each_word(keyword, [&](std::size_t at, std::string_view rest) {
       const bool is_member = at > 0 && mask.original()[at - 1] == '.';
@@ -77,7 +81,7 @@ void mask(Mask& mask) {
   }
 }
 
-/// In an expression it is a call again.
+/// Turns a masked `import("m")` back into a call, where it is an expression and not a type.
 void restore_import(TreeEditor& editor, NodeId id) {
   constexpr std::string_view start = "import(";
   if (!editor.text(id).starts_with(start)) return;
@@ -115,7 +119,8 @@ bool ends_in_type(const TreeEditor& editor, NodeId id) {
   return false;
 }
 
-/// Before arguments or a template they become blanks, and otherwise `!`, which binds as they do.
+/// If the `<` at `open` starts type arguments, masks them: as blanks before `(` or a template string, and otherwise as
+/// `!`, which has their precedence.
 void hide_if_arguments(TreeEditor& editor, Offset open) {
   const std::string_view text = editor.tree().text;
   const std::optional<Offset> end = end_of_type_arguments(text, open);
@@ -125,21 +130,23 @@ void hide_if_arguments(TreeEditor& editor, Offset open) {
   editor.substitute(open, std::move(blanks));
 }
 
+/// Corrects a supposed comparison whose `<` opens type arguments, and restores a `<` that was masked as `%`.
 void read_comparison(TreeEditor& editor, NodeId id) {
-  const NodeId sign = editor.child(id, "operator");
-  const bool was_masked = editor.token(sign) == "%" && editor.text(sign) == "<";
-  if (was_masked) editor.respell(sign);
-  // These would have continued the type of an `as`.
-  if (is_among(editor.token(sign), {"|", "&"}) && ends_in_type(editor, editor.first(id))) return editor.refuse(id);
-  if (!is_among(editor.token(sign), {"<", "<<"})) return;
-  const Offset open = editor.tree()[sign].begin;
+  const NodeId op = editor.child(id, "operator");
+  const bool was_masked = editor.token(op) == "%" && editor.text(op) == "<";
+  if (was_masked) editor.respell(op);
+  // In `a as T | b`, the `|` or `&` continues the type, so it cannot be a binary operator.
+  if (is_among(editor.token(op), {"|", "&"}) && ends_in_type(editor, editor.first(id))) return editor.mark_error(id);
+  if (!is_among(editor.token(op), {"<", "<<"})) return;
+  const Offset open = editor.tree()[op].begin;
   if (may_take_arguments(editor, editor.first(id))) return was_masked ? void() : hide_if_arguments(editor, open);
-  // They belong to the type of an `as`.
-  if (editor.kind(sign - 1) != "type_identifier" || editor.tree().is_tall({editor.tree()[sign - 1].end, open})) return;
+  // In `a as T<b>`, the `<` opens the arguments of the type `T`.
+  if (editor.kind(op - 1) != "type_identifier" || editor.tree().is_multiline({editor.tree()[op - 1].end, open})) return;
   if (!was_masked) hide_if_arguments(editor, open);
-  for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.refuse(id);
+  for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.mark_error(id);
 }
 
+/// Masks the `<` of supposed type arguments as `%`, if the compiler would read it as a comparison.
 void read_arguments(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId owner = tree[id].parent;
@@ -153,6 +160,7 @@ void read_arguments(TreeEditor& editor, NodeId id) {
     hide_if_arguments(editor, tree[id].begin);
 }
 
+/// Inside a syntax error, masks each `<` that the grammar may have misread.
 void read_error(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   for (const NodeId child : tree.children(id)) {
@@ -166,7 +174,7 @@ void read_error(TreeEditor& editor, NodeId id) {
   }
 }
 
-/// Parses the type arguments that were masked at `open`.
+/// Parses the type arguments that were masked at `open`, and returns their node.
 NodeId graft_arguments(TreeEditor& editor, Offset open) {
   const Tree& tree = editor.tree();
   const Range range{open, end_of_type_arguments(tree.text, open).value_or(open + 1)};
@@ -176,6 +184,7 @@ NodeId graft_arguments(TreeEditor& editor, Offset open) {
   return editor.with_field(editor.add_leaf("error", range), "type_arguments");
 }
 
+/// Puts back the type arguments that were blanked out in a call, a `new` or a tagged template.
 void restore_arguments(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId operand = id + (tree.token(id + 1) == "new" ? 2 : 1);
@@ -188,9 +197,10 @@ void restore_arguments(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(parts));
 }
 
+/// Restores type arguments that were masked as `!`, and ends the statement before a real `!` that starts a line.
 void read_assertion(TreeEditor& editor, NodeId id) {
   const TreeEditor::Ids parts = editor.children(id);
-  const bool starts_line = editor.tree().is_tall({editor.tree()[parts[0]].end, editor.tree()[parts.back()].begin});
+  const bool starts_line = editor.tree().is_multiline({editor.tree()[parts[0]].end, editor.tree()[parts.back()].begin});
   if (editor.text(parts.back()) == "!" && starts_line) return end_statement_after(editor, parts[0]);
   if (editor.text(parts.back()) != "<") return;
   const NodeId arguments = graft_arguments(editor, editor.tree()[parts.back()].begin);
@@ -198,41 +208,46 @@ void read_assertion(TreeEditor& editor, NodeId id) {
     editor.reshape(id, "instantiation_expression", {parts[0], arguments});
     return editor.grow_ancestors(id);
   }
-  // They belong to the type of an `as`.
+  // In `a as T<b>`, the arguments belong to the type `T`.
   NodeId name = parts[0];
   while (editor.last(name) != no_node && editor.kind(name) != "nested_type_identifier") name = editor.last(name);
-  if (!editor.kind(name).ends_with("type_identifier")) return editor.refuse(id);
+  if (!editor.kind(name).ends_with("type_identifier")) return editor.mark_error(id);
   editor.assign(id, parts[0]);
   editor.reshape(name, "generic_type", {editor.with_field(editor.move_out(name), "name"), arguments});
   editor.grow_ancestors(name);
 }
 
-/// These words start a declaration only if its name is on their line. The grammar overlooks a break in a comment.
-void refuse_broken_declaration(TreeEditor& editor, NodeId id) {
+/// Marks a declaration as an error if a line break follows its keyword, such as `type`, which is then an ordinary name.
+/// The grammar misses a break inside a comment.
+void reject_broken_declaration(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  if (!tree.token(id + 1).empty() && tree.is_tall({tree[id + 1].end, after_layout(tree.text, tree[id + 1].end)}))
-    editor.refuse(id);
+  if (!tree.token(id + 1).empty() && tree.is_multiline({tree[id + 1].end, after_layout(tree.text, tree[id + 1].end)}))
+    editor.mark_error(id);
 }
 
-/// A bracket on the next line does not continue a type.
+/// Ends the statement after a type if a `[` starts the next line, where it does not continue the type.
 void end_after_type(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const Offset next = after_layout(tree.text, tree[id].end);
-  if (tree.text.substr(next).starts_with('[') && tree.is_tall({tree[id].end, next})) end_statement_after(editor, id);
+  if (tree.text.substr(next).starts_with('[') && tree.is_multiline({tree[id].end, next}))
+    end_statement_after(editor, id);
 }
 
-/// `as` on the next line is a name. The grammar overlooks a line break in a comment.
+/// Ends the statement before an `as` on the next line, where it is a name. The grammar misses a line break inside a
+/// comment.
 void end_before_as(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  if (tree.is_tall({tree[id + 1].end, tree[tree[id + 1].next].begin})) end_statement_after(editor, id + 1);
+  if (tree.is_multiline({tree[id + 1].end, tree[tree[id + 1].next].begin})) end_statement_after(editor, id + 1);
 }
 
-/// `<T>(a) => b` is a function, even if `T` is spelled like a built-in type.
-void refuse_asserted_function(TreeEditor& editor, NodeId id) {
-  if (editor.kind(editor.last(id)) == "arrow_function") editor.refuse(id);
+/// Marks `<T>(a) => b` as an error if it parsed as a type assertion. It is a generic function, even if `T` is spelled
+/// like a built-in type.
+void reject_asserted_function(TreeEditor& editor, NodeId id) {
+  if (editor.kind(editor.last(id)) == "arrow_function") editor.mark_error(id);
 }
 
-// The grammar has only the simplest types in a template. Others are masked as a name, and parsed by themselves.
+// The grammar allows only simple types in the `${...}` of a template type. Others are masked as a name, and
+// restore_template_type parses them separately.
 
 void mask_template_types(TreeEditor& editor, NodeId error) {
   const Tree& tree = editor.tree();
@@ -256,10 +271,10 @@ void restore_template_type(TreeEditor& editor, NodeId id) {
   const NodeId read = editor.kind(id) == "template_type"
                           ? graft_fragment(editor, "type t=", type, "", editor.tree()[name].begin)
                           : no_node;
-  read != no_node ? editor.assign(name, read) : editor.refuse(name);
+  read != no_node ? editor.assign(name, read) : editor.mark_error(name);
 }
 
-// Checks.
+// Checks of rewritten code.
 
 std::string_view check_return_type(const Tree& tree, NodeId id) {
   const NodeId annotation = tree.child(id, "return_type");
@@ -283,19 +298,20 @@ std::string_view check_statement(const Tree& tree, NodeId id) {
   return starts_declaration ? "TypeScript would read the statement as a declaration" : "";
 }
 
-/// The compiler tries `<<` as the start of type arguments, and may get as far as a `>` after a name or a parenthesis.
+/// The compiler first tries to parse `<<` as the start of type arguments, as in `f<<T>() => U>()`. This rejects a shift
+/// whose right side could be read that way.
 std::string_view check_shift(const Tree& tree, NodeId id) {
   constexpr std::string_view cause = "TypeScript may read `<<` as the start of type arguments";
-  const NodeId sign = tree[id + 1].next;
-  if (tree.token(sign) != "<<") return {};
+  const NodeId op = tree[id + 1].next;
+  if (tree.token(op) != "<<") return {};
   const std::string_view after = tree.text.substr(after_layout(tree.text, tree[id].end));
   if (after.starts_with(">>") && after.substr(after_layout(after, 2)).starts_with('(')) return cause;
-  const std::string_view right = tree.text_of(tree[sign + 1]);
+  const std::string_view right = tree.text_of(tree[op + 1]);
   const auto* first = std::ranges::find_if_not(right, [](char c) { return is_word_character(c) || is_space(c); });
   if (first == right.end() || std::string_view("(<$/").find(*first) == std::string_view::npos) return {};
-  for (NodeId each = sign + 1; each < tree[id].next; ++each) {
+  for (NodeId each = op + 1; each < tree[id].next; ++each) {
     const bool is_risky_markup =
-        tree.name(each).starts_with("jsx_") && (tree.is_tall(tree[each]) || tree.text_of(tree[each]) == "<>");
+        tree.name(each).starts_with("jsx_") && (tree.is_multiline(tree[each]) || tree.text_of(tree[each]) == "<>");
     if (is_risky_markup || is_among(tree.name(each), {"type_arguments", "type_parameters"})) return cause;
   }
   return {};
@@ -304,8 +320,8 @@ std::string_view check_shift(const Tree& tree, NodeId id) {
 std::string_view check_using(const Tree& tree, NodeId id) {
   if (tree.token(id + 1) != "using") return {};
   const NodeId statement = tree[id].parent;
-  const bool is_body = tree.kind(statement).is(KindRow::is_wrapper) && tree.field(statement) != "initializer" &&
-                       !tree.slot_of(statement).has(SlotRow::repeats);
+  const bool is_body = tree.kind(statement).is(KindRow::is_expression_statement) &&
+                       tree.field(statement) != "initializer" && !tree.slot_of(statement).has(SlotRow::repeats);
   return is_body ? "`using` needs a block" : "";
 }
 
@@ -317,8 +333,8 @@ std::string_view check_assertion(const Tree& tree, NodeId id) {
   return is_ambiguous ? "TypeScript would read the assertion as the start of a generic function" : "";
 }
 
-/// Between `extends` and `?`, a conditional type needs brackets, and those round a function type's parameters do not
-/// count.
+/// Rejects a conditional type between the `extends` and the `?` of another, unless it is in parentheses. Those around a
+/// function type's parameters do not count.
 std::string_view check_constraint(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const bool is_of_parameter =
@@ -351,10 +367,10 @@ Repairs typescript_repairs() {
                                                {"non_null_expression", typescript::read_assertion}});
   for (const char* kind : {"type_alias_declaration", "interface_declaration", "ambient_declaration",
                            "abstract_class_declaration", "internal_module", "module"})
-    repairs.nodes.emplace_back(kind, typescript::refuse_broken_declaration);
+    repairs.nodes.emplace_back(kind, typescript::reject_broken_declaration);
   for (const char* kind : {"type_identifier", "predefined_type", "generic_type", "array_type", "literal_type"})
     repairs.nodes.emplace_back(kind, typescript::end_after_type);
-  repairs.nodes.emplace_back("type_assertion", typescript::refuse_asserted_function);
+  repairs.nodes.emplace_back("type_assertion", typescript::reject_asserted_function);
   repairs.nodes.insert(repairs.nodes.end(), {{"as_expression", typescript::end_before_as},
                                              {"satisfies_expression", typescript::end_before_as}});
   repairs.checks.emplace_back("arrow_function", typescript::check_return_type);
@@ -362,7 +378,7 @@ Repairs typescript_repairs() {
                                                {"conditional_type", typescript::check_constraint},
                                                {"assignment_expression", typescript::check_using},
                                                {"type_assertion", typescript::check_assertion}});
-  repairs.doubts.emplace_back("binary_expression", typescript::check_shift);
+  repairs.strict_checks.emplace_back("binary_expression", typescript::check_shift);
   return repairs;
 }
 

@@ -1,4 +1,4 @@
-// Printing a list: choosing its layout, and carrying out the plan that list_plan.cpp makes for it.
+// Prints a list: chooses its layout, and carries out the plan that list_plan.cpp makes for it.
 #include <algorithm>
 
 #include "codemod/print/list_plan.hpp"
@@ -7,7 +7,7 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// The entry that an element came from, or no_index. A keyword has no origin, so it is found by its text.
+/// Returns the entry that an element came from, or no_index. A keyword has no origin, so it is found by its text.
 std::uint32_t entry_in_file(const Element& element, const Layout& layout) {
   if (!as_string(element.term)) return layout.entry_of(element.origin.anchor);
   const auto is_same = [&](const Entry& entry) { return layout.tree->token(entry.node) == as_string(element.term); };
@@ -39,15 +39,16 @@ class ListEmitter {
   }
 
   void operator()(const ListPlan::Borrow& step) {
-    // Where no line may end, a space will do, and comments are left to be displaced.
-    if (!layout_.holds_statements && step.tree->is_tall(step.range) && !writer_.can_break_line()) {
+    // If the line cannot be broken here, write a space for white space, and leave comments to be displaced.
+    if (!layout_.holds_statements && step.tree->is_multiline(step.range) && !writer_.can_break_line()) {
       if (step.tree->is_all_space(step.range)) writer_.put(" ");
       return;
     }
     const Shift shift{step.from, indentation(step.to)};
-    // The lines of a comment keep their places relative to each other, though it is not aligned with its code.
+    // A multi-line comment may be indented unlike its code. Shift its first line like the others, so that they stay
+    // aligned.
     if (step.tree->is_in_comment(step.range.begin + 1) && step.tree->starts_line(step.range.begin) &&
-        step.tree->is_tall(step.range) && writer_.is_line_blank())
+        step.tree->is_multiline(step.range) && writer_.is_line_blank())
       writer_.indent(shift.applied_to(step.tree->indentation_at(step.range.begin)));
     printer_.copy({step.tree, nullptr, shift}, step.range);
   }
@@ -74,7 +75,7 @@ class ListEmitter {
     if (step.node != no_node) {
       printer_.put_like(step.element.term, frame_, step.node);
     } else {
-      // In Python, the line may continue a statement, and be indented in any way.
+      // In Python, the line after a backslash can have any indentation, so use that of the list.
       const bool keeps_level =
           layout_.holds_statements && layout_.tree->language->is_indented() && writer_.is_line_continued();
       printer_.put_element(step.element, keeps_level ? list_ : writer_.indentation());
@@ -82,7 +83,8 @@ class ListEmitter {
   }
 
  private:
-  /// A heading may take several lines, and its statements are indented from the first.
+  /// Returns the indentation of the line on which the list starts. For an indented block, that is the first line of its
+  /// heading, which may have several.
   [[nodiscard]] std::string outer_indentation() const {
     if (layout_.holds_statements && layout_.inside.end == 0 && !layout_.is_outermost) return frame_.shift.to;
     if (!layout_.is_indented || layout_.entries.empty()) return writer_.indentation();
@@ -104,8 +106,8 @@ class ListEmitter {
   std::string element_;
 };
 
-/// The elements of `list`, each with its entry. They are assigned by position if the list still has the length and the
-/// order that it was read or built with.
+/// Returns the elements of `list`, each assigned to an entry. They are assigned by position if the list still has the
+/// length and order with which it was parsed or built.
 std::vector<Element> Printer::elements_for(Word list, const Layout& layout, const Frame& frame) {
   const auto home_of = [&](const Element& element) {
     const Origin& origin = element.origin;
@@ -147,12 +149,12 @@ std::vector<Element> Printer::elements_for(Word list, const Layout& layout, cons
   return elements;
 }
 
-/// For a list that a quotation writes without brackets, such as imported names or modifiers: the list of the file that
-/// it rebuilds, if that one has brackets or several lines.
-ListId Printer::rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, int slot) {
-  const Layout& quoted = *fit.layout;
+/// For a list that a quotation writes without brackets, such as imported names or modifiers, returns the list of the
+/// file that it rebuilds, if that list has brackets or several lines to keep.
+ListId Printer::rebuilt_list(const SlotMatch& match, const Frame& frame, NodeId owner, int slot) {
+  const Layout& quoted = *match.layout;
   if (frame.instance == nullptr || quoted.is_bracketed || quoted.holds_statements) return {};
-  for (const Element& element : fit.elements) {
+  for (const Element& element : match.elements) {
     const NodeId old = element.origin.anchor;
     if (old == no_node || old == 0 || old == frame.instance->redex || !file_.slot_of(old).has(SlotRow::repeats))
       continue;
@@ -161,11 +163,11 @@ ListId Printer::rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, i
     if (brackets_of(file_, list.owner, list.slot)) return is_alike ? list : ListId();
     if (!is_alike && !(quoted.has_commas && file_.slot_of(old).has(SlotRow::has_commas))) return {};
     const std::vector<NodeId> parts = file_.parts(list.owner, list.slot);
-    const bool has_lines =
-        parts.size() == fit.elements.size() && file_.is_tall({file_[parts.front()].begin, file_[parts.back()].begin});
-    return has_lines && !frame.tree->is_tall(quoted.inside) && writer_.can_break_line() ? list : ListId();
+    const bool has_lines = parts.size() == match.elements.size() &&
+                           file_.is_multiline({file_[parts.front()].begin, file_[parts.back()].begin});
+    return has_lines && !frame.tree->is_multiline(quoted.inside) && writer_.can_break_line() ? list : ListId();
   }
-  // With new elements only, the old brackets are worth keeping for the comments in them.
+  // No element comes from the file. Keep the old brackets only if there are comments between them.
   const NodeId redex = frame.instance->redex;
   const bool is_root = frame.instance->reading->roots == std::vector{owner};
   if (!is_root || redex == no_node || file_[redex].kind != (*frame.tree)[owner].kind) return {};
@@ -175,33 +177,34 @@ ListId Printer::rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, i
   return has_comments ? ListId{redex, slot} : ListId();
 }
 
-/// A list of a quotation takes the layout of the list in the file that it stands for, if there is one.
-void Printer::put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slot) {
+/// Prints a list slot. A list of a quotation takes the layout of the file's list that it rebuilds, if there is one.
+void Printer::put_slot(const SlotMatch& match, const Frame& frame, NodeId owner, int slot) {
   const Tree& tree = *frame.tree;
   const bool needs_lone_comma = tree.kind(owner).is(KindRow::needs_lone_comma);
-  ListId partner;
-  for (std::size_t i = 0; frame.instance != nullptr && i < frame.instance->partners.size(); ++i) {
+  ListId layout_source;
+  for (std::size_t i = 0; frame.instance != nullptr && i < frame.instance->layout_sources.size(); ++i) {
     const Group& group = frame.instance->reading->groups[i];
-    if (group.owner == owner && group.slot == slot) partner = frame.instance->partners[i];
+    if (group.owner == owner && group.slot == slot) layout_source = frame.instance->layout_sources[i];
   }
-  const ListId rebuilt = rebuilt_list(fit, frame, owner, slot);
-  if (rebuilt) partner = rebuilt;
-  const std::optional<Layout> layout = partner ? layout_of(file_, partner.owner, partner.slot) : std::nullopt;
+  const ListId rebuilt = rebuilt_list(match, frame, owner, slot);
+  if (rebuilt) layout_source = rebuilt;
+  const std::optional<Layout> layout =
+      layout_source ? layout_of(file_, layout_source.owner, layout_source.slot) : std::nullopt;
   const bool has_text =
-      layout && (!layout->entries.empty() || fit.elements.empty() || !file_.comments_in(layout->inside).empty());
+      layout && (!layout->entries.empty() || match.elements.empty() || !file_.comments_in(layout->inside).empty());
   if (!has_text || (!layout->is_bracketed && !layout->is_indented && !rebuilt))
-    return put_list(*fit.layout, frame, fit.elements, needs_lone_comma);
+    return put_list(*match.layout, frame, match.elements, needs_lone_comma);
 
-  leave_directive_to_heading(partner.owner);
+  leave_directive_to_heading(layout_source.owner);
   Frame source{&file_, nullptr, {file_.indentation_at(layout->inside.begin), writer_.indentation()}};
   if (layout->is_indented) {
-    source.shift = {file_.indentation_at(file_[file_[partner.owner].parent].begin),
+    source.shift = {file_.indentation_at(file_[file_[layout_source.owner].parent].begin),
                     frame.shift.applied_to(tree.indentation_at(tree[tree[owner].parent].begin))};
   } else if (layout->holds_statements && file_.starts_line(layout->inside.end)) {
     source.shift = {file_.indentation_at(layout->inside.end),
-                    frame.shift.applied_to(tree.indentation_at(fit.layout->inside.begin))};
+                    frame.shift.applied_to(tree.indentation_at(match.layout->inside.begin))};
   }
-  std::vector<Element> elements = fit.elements;
+  std::vector<Element> elements = match.elements;
   for (Element& element : elements) element.entry = entry_in_file(element, *layout);
   const bool adds_brackets = rebuilt && layout->is_bracketed;
   assign_entries(elements, *layout);
@@ -211,11 +214,11 @@ void Printer::put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slo
 }
 
 void Printer::put_list(const Layout& layout, const Frame& frame, std::vector<Element> elements, bool needs_lone_comma) {
-  std::optional<Term> filler;
-  const auto is_void = [](const Element& each) { return unboxed(each.term) == empty_list; };
-  if (layout.is_indented && std::ranges::all_of(elements, is_void)) {
-    filler.emplace(document_.heap(), make_string(document_.heap(), language_.table().empty_block));
-    elements.push_back({filler->word(), {}, elements.empty() && !layout.entries.empty() ? 0 : no_index});
+  std::optional<Term> pass;
+  const auto is_empty = [](const Element& each) { return unboxed(each.term) == empty_list; };
+  if (layout.is_indented && std::ranges::all_of(elements, is_empty)) {
+    pass.emplace(document_.heap(), make_string(document_.heap(), language_.table().empty_block));
+    elements.push_back({pass->word(), {}, elements.empty() && !layout.entries.empty() ? 0 : no_index});
   }
   const ListPlan plan = plan_list({layout, frame, elements, needs_lone_comma}, document_, comments_);
   ListEmitter emitter(*this, layout, frame, plan.is_expanded);
@@ -228,7 +231,7 @@ void Printer::put_sequence(const Element& sequence, const std::string& indentati
   put_list(layout, frame, elements_for(sequence.term, layout, frame));
 }
 
-/// On lines of their own, one step deeper than `indentation`.
+/// Prints statements on lines of their own, one level deeper than `indentation`.
 void Printer::put_body(std::vector<Element> statements, const std::string& indentation) {
   const bool is_indented = language_.is_indented();
   const Layout none{.tree = &file_, .holds_statements = true, .is_bracketed = !is_indented, .is_indented = is_indented};
@@ -242,7 +245,8 @@ std::string_view Printer::indentation_unit() {
   return indentation_unit_;
 }
 
-/// The blocks of a quotation get tabs in a file that has them, and spaces in one that has not.
+/// Returns the shift that moves text of `tree` from one indentation to another. For a quotation it also converts
+/// between tabs and spaces, to match the file.
 Shift Printer::shift_for(const Tree& tree, std::string_view from, std::string to) {
   Shift shift{from, std::move(to)};
   if (&tree == &file_) return shift;

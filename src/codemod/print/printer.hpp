@@ -1,20 +1,20 @@
-// From a term back to text. Each term is printed like the node that it came from, in the file or in a quotation: what
-// stands between that node's children is copied, and the term's own children take their places.
+// Prints a term as text. Each term follows the node that it came from, in the file or in a quotation: the text between
+// that node's children is copied, and the term's own children are printed in their places.
 //
-// The printer knows no precedence. It notes where it puts each node, and punctuation.hpp adds the brackets afterwards.
-// Its parts are in nodes.cpp, lists.cpp and spell.cpp.
+// The printer knows nothing of precedence. It records where it puts each node, and punctuation.hpp inserts brackets
+// afterwards. The class is defined in nodes.cpp, lists.cpp and from_grammar.cpp.
 #pragma once
 
+#include "codemod/prepare/walker.hpp"
 #include "codemod/print/comments.hpp"
 #include "codemod/print/conventions.hpp"
 #include "codemod/print/gaps.hpp"
 #include "codemod/print/layout.hpp"
 #include "codemod/print/writer.hpp"
-#include "runtime/stack.hpp"
 
 namespace pleach::internal::codemod {
 
-/// Where a node stands in the printed text, without the space round it.
+/// The range of the printed text that holds a term, without the white space around it.
 struct Placement {
   Word term;
   Range range;
@@ -22,87 +22,93 @@ struct Placement {
 
 class Printer {
  public:
-  /// It runs on `stack`, which it checks.
-  Printer(const Document& document, Stack& stack);
+  /// The printer must run on the stack of `walker`.
+  explicit Printer(ResultWalker& walker);
 
-  // These throw Error if the term is no code.
+  // These throw Error if the term is not code.
   void put_file(Word term);
   void put_fragment(Word term);
 
   [[nodiscard]] Writer& writer() { return writer_; }
-  /// Where each statement starts that has a new one before it, in a language in which it could continue that.
+  /// Returns the offsets of statements that are new or follow a change, in a language where they could parse as a
+  /// continuation of the previous statement.
   [[nodiscard]] std::vector<Offset> take_new_statements() { return std::move(new_statements_); }
-  /// One for each node that is built, moved or changed, outermost first. What is copied along with a node has none.
+  /// Returns a placement for each node that was built, moved or changed, in preorder. Nodes copied as part of an
+  /// unchanged node have none.
   [[nodiscard]] std::vector<Placement> take_placements() { return std::move(placements_); }
-  /// The comments that are not in the text and must be kept, for `place_comments`. Call it before `take_placements`.
+  /// Returns the comments that must still be inserted, for `place_comments`. Call it before `take_placements`.
   [[nodiscard]] std::vector<DisplacedComment> displaced_comments() const;
 
  private:
   friend class ListEmitter;
-  friend class Speller;
+  friend class GrammarPrinter;
 
-  /// How one slot of a term fits the node that it is printed like.
-  struct Fit {
-    std::vector<std::pair<NodeId, Word>> singles = {};  // Values that each take the place of one child.
+  /// How the value in one slot of a term corresponds to the children of the node that it is printed from.
+  struct SlotMatch {
+    /// Pairs of a child and the value that replaces it. Unused if there is a `layout`.
+    std::vector<std::pair<NodeId, Word>> singles = {};
     std::optional<Layout> layout = {};
     std::vector<Element> elements = {};
   };
 
   // nodes.cpp
-  void check_limits();
   void copy(const Frame& frame, Range range);
-  void find_survivors(Word term);
+  void note_kept_nodes(Word term);
   void flatten(Word term, NodeId anchor, std::vector<Element>& elements);
   [[nodiscard]] std::vector<Element> flattened(Word term);
-  [[nodiscard]] std::optional<Fit> fit(Word value, const Frame& frame, NodeId owner, int slot,
-                                       bool wants_layout = false);
+  [[nodiscard]] std::optional<SlotMatch> match_slot(Word value, const Frame& frame, NodeId owner, int slot,
+                                                    bool wants_layout = false);
   [[nodiscard]] bool fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> children, const Frame& frame);
   void put_gap(const BorrowedGap& gap, const Frame& frame, const Shift& shift);
   void keep_terminator(Word term, const Frame& frame, NodeId node);
-  [[nodiscard]] bool has_lost_its_brace(Word term, const Tree& tree, NodeId node);
+  [[nodiscard]] bool now_needs_semicolon(Word term, const Tree& tree, NodeId node);
+  /// Prints `term` from the text of `node`, which has the same kind.
   void put_like(Word term, const Frame& frame, NodeId node);
   void put_parts_like(Word term, const Frame& frame, NodeId node);
+  /// Prints `value`, which may be any code, where the frame has `node`. It adds braces if a body needs them.
   void put_in_place_of(NodeId node, const Frame& frame, Word value, bool has_new_neighbours);
   void put_alone(const Element& element, const std::string& indentation, bool is_body);
   void put_element(const Element& element, const std::string& indentation);
   void put_text(std::string_view text);
-  void put_label(NodeId node);
+  void put_leading_comments(NodeId node);
   void leave_directive_to_heading(NodeId block);
   std::size_t open_placement(Word term);
   void close_placement(std::size_t index);
-  [[nodiscard]] Error misfit(Word term, std::string_view what) const;
+  [[nodiscard]] Error misplaced_error(Word term, std::string_view what) const;
 
   // lists.cpp
   [[nodiscard]] std::vector<Element> elements_for(Word list, const Layout& layout, const Frame& frame);
-  [[nodiscard]] ListId rebuilt_list(const Fit& fit, const Frame& frame, NodeId owner, int slot);
-  void put_slot(const Fit& fit, const Frame& frame, NodeId owner, int slot);
+  [[nodiscard]] ListId rebuilt_list(const SlotMatch& match, const Frame& frame, NodeId owner, int slot);
+  void put_slot(const SlotMatch& match, const Frame& frame, NodeId owner, int slot);
   void put_list(const Layout& layout, const Frame& frame, std::vector<Element> elements, bool needs_lone_comma = false);
   void put_sequence(const Element& sequence, const std::string& indentation);
   void put_body(std::vector<Element> statements, const std::string& indentation);
   [[nodiscard]] std::string_view indentation_unit();
   [[nodiscard]] Shift shift_for(const Tree& tree, std::string_view from, std::string to);
 
-  // spell.cpp
-  /// From the grammar alone, but for what it can keep of `node`.
-  void spell(Word term, const Frame* frame, NodeId node);
+  // from_grammar.cpp
+  /// Prints a term with the tokens that the grammar requires. If `frame` is not null, it keeps what it can of the
+  /// spacing of `node`.
+  void put_from_grammar(Word term, const Frame* frame, NodeId node);
 
   const Document& document_;
   const Tree& file_;
   const Language& language_;
   const Conventions& conventions_;
-  Stack& stack_;
+  ResultWalker& walker_;
   Writer writer_;
   std::vector<Offset> new_statements_;
   std::vector<Placement> placements_;
-  CommentLedger comments_;
-  std::vector<NodePosition> models_;  // Of the nodes of the file that have comments and were rebuilt.
+  CommentTracker comments_;
+  /// Where the models of rebuilt nodes were printed (see gaps.hpp), for placing displaced comments.
+  std::vector<NodePosition> models_;
   std::string_view indentation_unit_;
-  std::map<const Tree*, std::string_view> quoted_units_;  // The same for each quotation that has been printed.
-  std::size_t steps_ = 0;
-  bool is_file_ = false;  // A fragment need not hold the comments of the rest of the file.
+  /// The unit of indentation of each quotation that has been printed.
+  std::map<const Tree*, std::string_view> quoted_units_;
+  bool is_file_ = false;  // False for a fragment, which need not keep the comments of the rest of the file.
 };
 
-/// The text of a string or a number.
+/// Returns the text of a string or a number, and nullopt for any other term.
 [[nodiscard]] std::optional<std::string> plain_text(Word term);
 
 }  // namespace pleach::internal::codemod

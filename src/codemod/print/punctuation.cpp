@@ -6,7 +6,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Where a place in a text is after insertions, and after those at the place itself if `is_after`.
+/// Maps an offset in a text to its offset after some insertions. `is_after` says whether it moves past an insertion at
+/// that very offset.
 class Shifter {
  public:
   explicit Shifter(std::span<const Insertion> insertions) : insertions_(insertions), sizes_{0} {
@@ -24,11 +25,11 @@ class Shifter {
   std::vector<Offset> sizes_;
 };
 
-/// The text to put round one placement.
+/// The texts to insert before and after one placement.
 struct Enclosure {
   std::string before;
   std::string after;
-  Offset lead = 0;  // How far before the placement it opens.
+  Offset lead = 0;  // The distance before the placement at which `before` is inserted.
 };
 using Enclosures = std::unordered_map<std::size_t, Enclosure>;
 
@@ -36,13 +37,14 @@ Enclosure enclosure_of(std::string_view brackets) {
   return {std::string(brackets.substr(0, brackets.size() / 2)), std::string(brackets.substr(brackets.size() / 2))};
 }
 
-/// A placement ends up within its own enclosure, and round those of the placements in it.
+/// Inserts the enclosures. Afterwards a placement's range excludes its own enclosure, and includes those of the
+/// placements inside it.
 void enclose(Draft& draft, const Enclosures& enclosures) {
   if (enclosures.empty()) return;
   struct Boundary {
     Offset at;
     bool is_start;
-    std::ptrdiff_t order;                               // The outer starts first and ends last.
+    std::ptrdiff_t order;  // Breaks ties, so that an outer placement starts first and ends last.
     auto operator<=>(const Boundary&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
   };
   std::vector<Boundary> boundaries;
@@ -61,7 +63,7 @@ void enclose(Draft& draft, const Enclosures& enclosures) {
     const auto index = static_cast<std::size_t>(std::abs(order));
     if (!is_start) placements[index].range.end += added;
     if (const auto found = enclosures.find(index); found != enclosures.end()) {
-      // `return(a, b)` and `not(a)` get the space that a word would have had.
+      // After a word, put a space before the parenthesis: `return (a, b)` and not `return(a, b)`.
       const bool follows_word = is_start && found->second.before == "(" && at > 0 &&
                                 is_word_character(draft.text[at - 1]) &&
                                 (insertions.empty() || insertions.back().at != at);
@@ -76,8 +78,8 @@ void enclose(Draft& draft, const Enclosures& enclosures) {
 
 class Punctuator {
  public:
-  Punctuator(Draft& draft, Walk& walk)
-      : draft_(draft), walk_(walk), document_(walk.document()), language_(document_.language()) {}
+  Punctuator(Draft& draft, ResultWalker& walker)
+      : draft_(draft), walker_(walker), document_(walker.document()), language_(document_.language()) {}
 
   void run(const Bracketed& bracketed) {
     Enclosures enclosures;
@@ -85,7 +87,7 @@ class Punctuator {
       const auto found = bracketed.brackets.find(draft_.placements[i].term);
       if (found != bracketed.brackets.end()) enclosures.emplace(i, enclosure_of(found->second));
     }
-    if (!language_.table().guard.empty()) protect_restricted_operands(enclosures);
+    if (!language_.table().statement_guard.empty()) protect_restricted_operands(enclosures);
     enclose(draft_, enclosures);
     if (language_.is_indented()) enclose(draft_, for_bare_line_ends());
     enclose(draft_, for_fused_tokens());
@@ -97,13 +99,14 @@ class Punctuator {
     return placement.range.size() > 0 && document_.is(placement.term, KindRow::is_expression);
   }
 
-  /// In JavaScript, a line break after `return`, `throw` or `yield` ends the statement, even one in a comment.
+  /// In JavaScript, a line break after `return`, `throw` or `yield` ends the statement, even inside a comment. This
+  /// puts parentheses around such a break and the operand.
   void protect_restricted_operands(Enclosures& enclosures) const {
     const std::string_view text = draft_.text;
     for (std::size_t i = 0; i + 1 < draft_.placements.size(); ++i) {
       const auto& [term, range] = draft_.placements[i];
-      if (!is_among(walk_.name(term), {"return_statement", "throw_statement", "yield_expression"})) continue;
-      const std::vector<Part> parts = walk_.parts_of(term);
+      if (!is_among(walker_.name(term), {"return_statement", "throw_statement", "yield_expression"})) continue;
+      const std::vector<Part> parts = walker_.parts_of(term);
       if (parts.size() != 1 || parts[0].term != draft_.placements[i + 1].term) continue;
       Offset start = range.begin;
       while (is_word_character(text[start])) ++start;
@@ -117,9 +120,10 @@ class Punctuator {
     }
   }
 
-  // Python.
+  // Python's line breaks.
 
-  /// The line ends that are in no brackets and no string, and have no backslash.
+  /// Returns the offsets of the line breaks that end a logical line: those outside brackets and strings, and not after
+  /// a backslash.
   [[nodiscard]] std::vector<Offset> bare_line_ends() const {
     const std::string_view text = draft_.text;
     std::vector<Offset> found;
@@ -145,7 +149,8 @@ class Punctuator {
     return found;
   }
 
-  /// Parentheses round the innermost expression that holds each, or the chain of calls that starts with that.
+  /// Returns parentheses for each innermost expression that contains such a line break. If that expression starts a
+  /// chain such as `a.f().g()`, they go around the whole chain.
   [[nodiscard]] Enclosures for_bare_line_ends() const {
     const std::vector<Placement>& all = draft_.placements;
     std::optional<std::vector<Offset>> ends;
@@ -172,7 +177,9 @@ class Punctuator {
     return enclosures;
   }
 
-  [[nodiscard]] bool is_link(Word term) const { return is_among(walk_.name(term), {"call", "attribute", "subscript"}); }
+  [[nodiscard]] bool is_link(Word term) const {
+    return is_among(walker_.name(term), {"call", "attribute", "subscript"});
+  }
 
   // Tokens that would fuse.
 
@@ -182,10 +189,10 @@ class Punctuator {
     const auto is_sign = [](char c) {
       return std::ispunct(static_cast<unsigned char>(c)) != 0 && !std::strchr("()[]{}_\"'`", c);
     };
-    // `<-` is reserved in Rust, and `<!--` starts a comment in JavaScript.
+    // Besides the language's own tokens, `/*` and `//` start comments, and so does `<!--` in JavaScript.
     return is_sign(pair[0]) && is_sign(pair[1]) && pair != ">>" &&
            (is_among(pair, {"/*", "//"}) || language_.find(pair, true) != language_.kinds().size() ||
-            (pair == "<-" && language_.table().name == "rust") ||
+            std::ranges::count(language_.table().reserved_tokens, pair) > 0 ||
             std::string_view(draft_.text).substr(at - 1).starts_with("<!--"));
   }
 
@@ -198,16 +205,15 @@ class Punctuator {
     Offset start = range.end;
     while (start > range.begin && (is_word_character(text[start - 1]) || text[start - 1] == '.')) --start;
     if (start == range.end || std::isdigit(static_cast<unsigned char>(text[start])) == 0) return false;
-    if (language_.table().name == "go") return next == '.';
-    // C's preprocessor takes `0xe+1` for one number.
-    return is_among(language_.table().name, {"c", "cpp"}) &&
-           (next == '.' || (std::strchr("eEpP", last) != nullptr && (next == '+' || next == '-')));
+    if (next == '.') return language_.table().numbers_absorb_dot;
+    // C's preprocessor reads `0xe+1` as one number.
+    return language_.table().has_preprocessor && std::strchr("eEpP", last) != nullptr && (next == '+' || next == '-');
   }
 
-  /// Whether these two characters were neighbours where the node was written.
+  /// Whether the two characters that meet at the start or the end of a placement also met where the node was written.
   [[nodiscard]] bool is_as_written(const Placement& placement, bool is_start) const {
     const Origin origin = document_.origin_of(placement.term);
-    const NodeId source = walk_.source_node(placement.term, origin);
+    const NodeId source = walker_.source_node(placement.term, origin);
     if (source == no_node ||
         (origin.anchor != no_node && (origin.tree != &document_.tree() || origin.anchor != source)))
       return false;
@@ -221,7 +227,7 @@ class Punctuator {
     Offset latest_start = 0;
     std::unordered_set<Offset> ends;
     for (std::size_t i = 0; i < draft_.placements.size(); ++i) {
-      if (!is_expression(i) || walk_.name(draft_.placements[i].term).starts_with("jsx_")) continue;
+      if (!is_expression(i) || walker_.name(draft_.placements[i].term).starts_with("jsx_")) continue;
       const Placement& each = draft_.placements[i];
       if (each.range.begin != latest_start && would_fuse(each.range.begin) && !is_as_written(each, true)) {
         enclosures.emplace(i, enclosure_of("()"));
@@ -236,7 +242,7 @@ class Punctuator {
   }
 
   Draft& draft_;
-  Walk& walk_;
+  ResultWalker& walker_;
   const Document& document_;
   const Language& language_;
 };
@@ -251,7 +257,9 @@ void Draft::insert(std::span<const Insertion> insertions) {
   apply_insertions(insertions, text, edits);
 }
 
-void punctuate(Draft& draft, const Bracketed& bracketed, Walk& walk) { Punctuator(draft, walk).run(bracketed); }
+void punctuate(Draft& draft, const Bracketed& bracketed, ResultWalker& walker) {
+  Punctuator(draft, walker).run(bracketed);
+}
 
 std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree) {
   std::vector<Insertion> guards;
@@ -262,14 +270,14 @@ std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree) {
     const NodeId node = tree.first_at(at);
     const bool is_statement = node != no_node && (tree.kind(node).is(KindRow::is_statement) ||
                                                   tree.kind(tree[node].parent).is(KindRow::is_block));
-    // TypeScript takes `(a)` and a block for an arrow function that lacks its arrow.
+    // TypeScript reads `(a)` followed by a block as an arrow function that lacks its arrow.
     const NodeId before = is_statement && tree.text[at] == '{' ? tree.sibling_before(node) : no_node;
     const bool follows_group =
         before != no_node && tree.kind(before).is(KindRow::is_statement) && tree.text_of(tree[before]).ends_with(')');
     if (!follows_group &&
         (is_statement || !is_among(tree.text.substr(at, 1), {"(", "[", "`", "+", "-", "/", "<", "*"})))
       continue;
-    guards.push_back({at, std::string(tree.language->table().guard)});
+    guards.push_back({at, std::string(tree.language->table().statement_guard)});
   }
   std::ranges::sort(guards, {}, &Insertion::at);
   const auto is_same = [](const Insertion& one, const Insertion& other) { return one.at == other.at; };

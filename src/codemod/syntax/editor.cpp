@@ -31,7 +31,7 @@ NodeId TreeEditor::child(NodeId id, std::string_view field) const {
   return find_child(id, [&](NodeId each) { return tree_.field(each) == field; });
 }
 
-std::string_view TreeEditor::sign(NodeId id) const {
+std::string_view TreeEditor::operator_token(NodeId id) const {
   return token(find_child(id, [&](NodeId each) { return tree_[each].slot != no_slot && !token(each).empty(); }));
 }
 
@@ -72,33 +72,33 @@ void TreeEditor::grow_ancestors(NodeId id) {
   const Offset end = tree_[id].end;
   do {
     tree_.nodes[id].end = end;
-    // The parser may have put a missing token in the masked text.
+    // Move any later node out of the restored text: the parser may have put a missing token there.
     for (NodeId next = tree_[id].next; next < original_size_ && tree_[next].begin < end; ++next)
       static_cast<Range&>(tree_.nodes[next]) = {end, std::max(end, tree_[next].end)};
     id = tree_[id].parent;
   } while (tree_[id].end < end);
 }
 
-void TreeEditor::refuse(NodeId id) {
+void TreeEditor::mark_error(NodeId id) {
   reshape(id, "error", children(id));
   tree_.errors.push_back(tree_[id]);
 }
 
-void TreeEditor::refuse_chain(NodeId id) {
+void TreeEditor::mark_chain_error(NodeId id) {
   for (bool is_operator = true; is_operator; id = first(id)) {
     is_operator = first(id) != no_node && !tree_.kind(first(id)).operators.empty();
-    refuse(id);
+    mark_error(id);
   }
 }
 
-void TreeEditor::refuse_operators_round(NodeId id) {
+void TreeEditor::mark_enclosing_operators_error(NodeId id) {
   while (tree_[id].parent == id - 1 && !tree_.kind(id - 1).operators.empty() && kind(id - 1) != "comma_expression")
-    refuse(--id);
+    mark_error(--id);
 }
 
 void TreeEditor::assign(NodeId id, NodeId other) {
   copy_place(id, other);
-  // No later pass may take it for the owner of those children.
+  // Change the kind of `other`, so that no later pass takes it for the parent of these children.
   tree_.nodes[other].kind = tree_.language->error;
 }
 
@@ -175,19 +175,19 @@ NodeId TreeEditor::copy_nodes(const Tree& other, NodeId root, std::ptrdiff_t shi
   return copy;
 }
 
-/// Copies what another tree notes of a range beside its nodes.
+/// Copies the errors, comments and other side tables that `other` has within `range`, adding `shift` to their offsets.
 void TreeEditor::copy_ranges(const Tree& other, Range range, std::ptrdiff_t shift) {
   const auto moved = [&](Offset at) { return static_cast<Offset>(at + shift); };
-  for (auto each = std::ranges::lower_bound(other.undecided, range.begin);
-       each != other.undecided.end() && *each < range.end; ++each)
-    tree_.undecided.push_back(moved(*each));
-  for (const auto member : {&Tree::errors, &Tree::comments, &Tree::tall_strings, &Tree::lone_directives}) {
+  for (auto each = std::ranges::lower_bound(other.ambiguous, range.begin);
+       each != other.ambiguous.end() && *each < range.end; ++each)
+    tree_.ambiguous.push_back(moved(*each));
+  for (const auto member : {&Tree::errors, &Tree::comments, &Tree::multiline_strings, &Tree::lone_directives}) {
     std::vector<Range>& own = tree_.*member;
     for (auto each = std::ranges::lower_bound(other.*member, range.begin, {}, &Range::begin);
          each != (other.*member).end() && each->begin <= range.end; ++each) {
       if (!range.contains(*each)) continue;
       const Range copy{moved(each->begin), moved(each->end)};
-      // Errors are sorted after all repairs.
+      // Errors can simply be appended, as the parser sorts them after all repairs.
       const auto place =
           member == &Tree::errors ? own.end() : std::ranges::lower_bound(own, copy.begin, {}, &Range::begin);
       if (place == own.end() || place->begin != copy.begin) own.insert(place, copy);
@@ -205,7 +205,7 @@ void TreeEditor::finish() {
   struct Open {
     NodeId copy;
     const Ids* list;
-    NodeId at;  // An index into the list, or else the next child.
+    NodeId at;  // The next child to copy: an index into `list`, or a NodeId if `list` is null.
     NodeId end;
   };
   std::vector<Node> nodes;

@@ -1,7 +1,7 @@
-// From tree-sitter's tree to ours, in one pass with no recursion.
+// Converts tree-sitter's tree to a Tree, in one pass with no recursion.
 //
-// This reads tree-sitter's own structures, which the lock file pins. Its public cursor finds each node's field by
-// climbing through the hidden nodes above it, and would cost a fifth of the time of parsing.
+// This reads tree-sitter's internal structures, whose version the lock file pins. The public cursor finds each node's
+// field by climbing through the hidden nodes above it, which would add a fifth to the time of parsing.
 #include <language.h>
 #include <subtree.h>
 #include <tree.h>
@@ -43,8 +43,8 @@ class TreeReader {
  private:
   enum class Role : std::uint8_t {
     node,
-    hidden,  // Its children join its parent's.
-    silent,  // Within a leaf, where only comments, strings and errors count.
+    hidden,   // The node is left out, and its children become those of its parent.
+    in_leaf,  // The node is part of a leaf, so only its comments, strings and errors are recorded.
   };
 
   struct Level {
@@ -54,8 +54,8 @@ class TreeReader {
     const TSFieldMapEntry* fields;
     const TSFieldMapEntry* fields_end;
     Offset position;
-    std::uint16_t index;  // Among the children that are not extras.
-    FieldId field;        // For those that have none of their own.
+    std::uint16_t index;  // The index of the next child, not counting tree-sitter's "extras", such as comments.
+    FieldId field;        // The field of any child that has none of its own.
     Role role;
   };
 
@@ -64,7 +64,7 @@ class TreeReader {
     if (const std::uint32_t count = ts_subtree_child_count(subtree)) {
       level.child = reinterpret_cast<const Subtree*>(subtree.ptr) - count;
       level.end = level.child + count;
-      // A large tree has left the cache by now.
+      // Prefetch the children, as a large tree has left the cache since it was parsed.
       for (const Subtree child : std::span(level.child, count)) __builtin_prefetch(child.ptr);
       if (const std::uint16_t production = subtree.ptr->production_id) {
         level.aliases = ts_language_alias_sequence(source_.language, production);
@@ -74,14 +74,14 @@ class TreeReader {
     levels_.push_back(level);
   }
 
-  /// It may move `level`.
+  /// Converts the next child of `level`. This may push onto levels_, which invalidates `level`.
   void visit(Level& level) {
     const Subtree subtree = *level.child++;
     const Offset position = level.position;
     const Length size = ts_subtree_size(subtree);
     const Offset begin = position + ts_subtree_padding(subtree).bytes;
     level.position = begin + size.bytes;
-    // The parser may have been given a final line end that the text lacks.
+    // Clip the range, as Parse::run may have supplied a final line feed that the text lacks.
     const auto limit = static_cast<Offset>(tree_.text.size());
     Range range{std::min(begin, limit), std::min(level.position, limit)};
     TSSymbol alias = 0;
@@ -95,41 +95,42 @@ class TreeReader {
       }
       ++level.index;
     }
-    const bool is_silent = level.role == Role::silent;
+    const bool is_in_leaf = level.role == Role::in_leaf;
     const bool has_children = ts_subtree_child_count(subtree) > 0;
     const bool has_errors = ts_subtree_error_cost(subtree) > 0;
-    if (ts_subtree_missing(subtree)) return note_missing(range, is_silent);
+    if (ts_subtree_missing(subtree)) return note_missing(range, is_in_leaf);
     const bool is_visible = alias != 0 || ts_subtree_visible(subtree);
     if (!is_visible && !has_children) return;
 
     const KindId id = is_visible ? language_.kind_of_symbol(alias != 0 ? alias : ts_subtree_symbol(subtree)) : 0;
     const Kind& kind = language_[id];
     const bool is_hidden = !is_visible || (kind.is(KindRow::is_flat) && !tree_.kind(open_).is(KindRow::is_never_flat));
-    if (is_hidden) return enter(subtree, position, is_silent ? Role::silent : Role::hidden, field);
+    if (is_hidden) return enter(subtree, position, is_in_leaf ? Role::in_leaf : Role::hidden, field);
 
     if (kind.is(KindRow::is_comment | KindRow::is_string)) {
       while (range.size() > 0 && is_space(tree_.text[range.end - 1])) --range.end;
-      if (kind.is(KindRow::is_comment)) return add_comment(range, is_silent);
-      if (size.extent.row > 0 && !tree_.is_in_string(range.begin)) tree_.tall_strings.push_back(range);
+      if (kind.is(KindRow::is_comment)) return add_comment(range, is_in_leaf);
+      if (size.extent.row > 0 && !tree_.is_in_string(range.begin)) tree_.multiline_strings.push_back(range);
     }
-    // White space that breaks a line is no child in JSX. The grammar knows that only if it starts with a line feed.
+    // In JSX, white space that contains a line break is not a child. The grammar knows that only if the space starts
+    // with a line feed.
     if (size.extent.row > 0 && kind.name == "jsx_text" && tree_.is_all_space(range)) return;
-    // White space that was masked as a semicolon.
+    // Skip a semicolon that is only a mask over white space.
     if (range.size() == 1 && is_space(tree_.text[begin]) && is_among(kind.name, {";", "empty_statement"})) return;
     if (id == language_.error) {
       tree_.errors.push_back(range);
     } else if (kind.is(KindRow::is_layout) || ts_subtree_extra(subtree)) {
       return;
     }
-    if (!is_silent) add(range, id, field);
+    if (!is_in_leaf) add(range, id, field);
     if (wanted_ && kind.is(KindRow::is_statement) && tree_.kind(open_).is(KindRow::is_block) && !has_errors &&
         !wants(range))
       return;
-    if (!is_silent && (kind.has_variant || !kind.is(KindRow::is_leaf | KindRow::is_token))) {
+    if (!is_in_leaf && (kind.has_variant || !kind.is(KindRow::is_leaf | KindRow::is_token))) {
       open_ = static_cast<NodeId>(tree_.nodes.size() - 1);
       enter(subtree, position, Role::node, 0);
     } else if (has_children && (has_errors || size.extent.row > 0)) {
-      enter(subtree, position, Role::silent, 0);
+      enter(subtree, position, Role::in_leaf, 0);
     }
   }
 
@@ -142,19 +143,20 @@ class TreeReader {
     tree_.nodes.push_back({range, static_cast<NodeId>(tree_.nodes.size() + 1), open_, kind, field, no_slot});
   }
 
-  void add_comment(Range range, bool is_silent) {
-    const Hidden* hidden = mask_.hidden_at(range.begin);
+  void add_comment(Range range, bool is_in_leaf) {
+    const HiddenRange* hidden = mask_.hidden_at(range.begin);
     if (hidden == nullptr) return tree_.comments.push_back(range);
     const KindId kind = language_.find(hidden->kind, false);
-    (kind == language_.error || is_silent ? tree_.errors : tree_.lone_directives).push_back(range);
-    if (!is_silent) add(range, kind, 0);
+    (kind == language_.error || is_in_leaf ? tree_.errors : tree_.lone_directives).push_back(range);
+    if (!is_in_leaf) add(range, kind, 0);
   }
 
-  void note_missing(Range range, bool is_silent) {
+  void note_missing(Range range, bool is_in_leaf) {
     tree_.errors.push_back(range);
-    if (!is_silent) tree_.nodes[open_].kind = language_.error;
+    if (!is_in_leaf) tree_.nodes[open_].kind = language_.error;
   }
 
+  /// Finishes the open node, once all its children have been added.
   void close() {
     const NodeId id = std::exchange(open_, tree_.nodes[open_].parent);
     Node& node = tree_.nodes[id];
@@ -174,9 +176,10 @@ class TreeReader {
     if (id != 0) trim(id);
   }
 
+  /// Shrinks a node's range to that of its children.
   void trim(NodeId id) {
     Node& node = tree_.nodes[id];
-    const bool is_indented = language_.is_indented() && language_[node.kind].is(KindRow::is_block);
+    const bool is_indented = is_indented_block(tree_, id);
     if (node.next == id + 1) {
       if (is_indented) tree_.errors.push_back(node);
       return;
@@ -191,7 +194,8 @@ class TreeReader {
   const Language& language_;
   const Mask& mask_;
   const TSTree& source_;
-  std::optional<std::span<const Range>> wanted_;  // Those that are not yet behind.
+  /// The ranges whose statements must be read in full, without those already passed.
+  std::optional<std::span<const Range>> wanted_;
   Tree tree_;
   std::vector<Level> levels_;
   NodeId open_ = 0;

@@ -1,11 +1,11 @@
 #include "codemod/terms/roles.hpp"
 
-#include "codemod/languages/repairs.hpp"
+#include "codemod/languages/languages.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
 
-/// Whether the grammar allows, in the place of a node, the first of these kinds that it has.
+/// Whether the grammar allows a certain kind in the position of node `id`: the first of `kinds` that the language has.
 bool admits(const Tree& tree, NodeId id, std::initializer_list<std::string_view> kinds) {
   const Language& language = *tree.language;
   const auto* kind = std::ranges::find_if(kinds, [&](std::string_view each) { return language.has(each); });
@@ -13,6 +13,7 @@ bool admits(const Tree& tree, NodeId id, std::initializer_list<std::string_view>
          language.admits(tree.kind(tree[id].parent), tree[id].slot, language.find(*kind, false));
 }
 
+/// A step for Tree::walk, to the parent if that is a pair of parentheses, a tuple or a list.
 NodeId step_to_group(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const bool is_group = tree.kind(parent).is(KindRow::is_parentheses | KindRow::needs_lone_comma) ||
@@ -20,7 +21,8 @@ NodeId step_to_group(const Tree& tree, NodeId id) {
   return is_group ? parent : no_node;
 }
 
-/// Some grammars take any expression for the target of an assignment.
+/// Whether the node is assigned, updated or deleted, like `a` in `(a, b) = c` or `a++`. Some grammars allow any
+/// expression there.
 bool is_target(const Tree& tree, NodeId id) {
   id = tree.walk(id, step_to_group);
   const std::string_view owner = tree.name(tree[id].parent);
@@ -32,18 +34,19 @@ bool is_target(const Tree& tree, NodeId id) {
          is_among(owner, {"update_expression", "inc_statement", "dec_statement", "delete_statement"});
 }
 
-/// The grammars use the kinds of expressions in TypeScript's `typeof`, the condition of an `#if`, and the name of a
-/// tag.
+/// Whether the node has the kind of an expression but is never evaluated, as in TypeScript's type `typeof a`, the
+/// condition of an `#if`, or the name of a JSX tag.
 bool is_unevaluated(const Tree& tree, NodeId id) {
   id = outermost_expression(tree, id);
   const std::string_view owner = tree.name(tree[id].parent);
-  // Outside a function of C, it is the use of a macro or a declaration with one.
-  if (owner == "expression_statement" && tree.language->has("translation_unit")) return !is_in_function(tree, id);
+  // In C, `F(a);` outside a function is a use of a macro, or a declaration.
+  if (owner == "expression_statement" && tree.language->table().has_preprocessor) return !is_in_function(tree, id);
   return is_among(owner, {"type_query", "literal_type"}) || owner.starts_with("preproc_") ||
          (owner.starts_with("jsx_") && tree.field(id) == "name");
 }
 
-/// Whether the grammar allows any expression here, and the language only this one.
+/// Whether the grammar allows any expression here but the language does not, as for the `A` of Java's `A.this` or the
+/// `make` of Go's `make([]int, n)`.
 bool is_fixed(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const std::string_view owner = tree.name(parent);
@@ -52,12 +55,12 @@ bool is_fixed(const Tree& tree, NodeId id) {
   if (owner == "sizeof_expression") return tree.kind(id).is(KindRow::is_parentheses);
   if (is_within_optional_chain(tree, id)) return true;
   if (tree.field(id) == "function")
-    return is_method(tree, id) ||
-           (tree.language->table().name == "go" && is_among(tree.text_of(tree[id]), {"make", "new"}));
-  // In Rust, a macro may stand for statements or items, and a statement that ends in a brace has no value.
+    return is_method(tree, id) || std::ranges::count(tree.language->table().fixed_callees, tree.text_of(tree[id])) > 0;
+  // A Rust macro call may expand to statements or items, and a statement such as `if a {}` yields no value.
   const bool is_macro = tree.name(id) == "macro_invocation";
-  if (tree.kind(parent).is(KindRow::is_wrapper)) return is_macro || tree.kind(id).is(KindRow::needs_no_semicolon);
-  return is_macro && tree.kind(parent).is(KindRow::is_block | KindRow::is_shell) && !is_in_function(tree, id);
+  if (tree.kind(parent).is(KindRow::is_expression_statement))
+    return is_macro || tree.kind(id).is(KindRow::needs_no_semicolon);
+  return is_macro && tree.kind(parent).is(KindRow::is_block | KindRow::is_prefix_wrapper) && !is_in_function(tree, id);
 }
 
 bool is_value_place(const Tree& tree, NodeId id) {
@@ -69,15 +72,17 @@ bool is_value_place(const Tree& tree, NodeId id) {
 }
 
 bool is_statement_place(const Tree& tree, NodeId id) {
-  if (!admits(tree, id, {"for_statement", "expression_statement"}) || tree.kind(tree[id].parent).is(KindRow::is_shell))
+  if (!admits(tree, id, {"for_statement", "expression_statement"}) ||
+      tree.kind(tree[id].parent).is(KindRow::is_prefix_wrapper))
     return false;
-  // In TypeScript, a namespace is read as an expression, and the semicolon of `declare module "m";` as a statement.
+  // The TypeScript grammar parses a namespace as an expression statement, and the `;` of `declare module "m";` as an
+  // empty statement.
   const bool is_empty = tree.name(id) == "empty_statement";
   if (is_empty ? tree.name(tree.sibling_before(id)) == "ambient_declaration"
                : tree[id].next > id + 1 && tree.name(id + 1) == "internal_module")
     return false;
-  // The other languages run nothing outside a function, though their grammars allow it.
-  return tree.language->is_indented() || !tree.language->table().guard.empty() || is_in_function(tree, id);
+  // Outside a function, C, Go, Java and Rust have only declarations, though their grammars allow statements there.
+  return tree.language->table().has_top_level_statements || is_in_function(tree, id);
 }
 
 }  // namespace
@@ -101,7 +106,7 @@ bool is_statement(Word term, const Document& document) {
   const Language& language = document.language();
   if (kind->name == "import_statement" && !language.is_indented()) return false;
   const NodeId place = document.origin_of(term).anchor;
-  // In Java, one kind is both the `switch` statement and the expression.
+  // Java's grammar has one kind for both the `switch` statement and the `switch` expression.
   const bool is_switch = kind->is(KindRow::needs_no_semicolon) && language.table().is_terminated && place != no_node;
   return (kind->is(KindRow::is_statement) || kind->name.ends_with("_statement") || is_switch) &&
          (place == no_node || is_statement_place(document.tree(), place));

@@ -1,4 +1,5 @@
 // The reading of source code: the masks, repairs and scanners that pleach adds to tree-sitter's grammars.
+#include "codemod/languages/languages.hpp"
 #include "codemod/syntax/parser.hpp"
 #include "platform/file.hpp"
 #include "targets.hpp"

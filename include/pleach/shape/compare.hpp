@@ -52,6 +52,27 @@ bool zip_unordered(const T& a, const T& b, F& alike) {
   return true;
 }
 
+/// A set or a map whose keys are pointers. It orders or hashes them by address, so equal terms may be in other places.
+template <class T>
+concept KeyedByPointers = Sequence<T> && Pointer<typename T::key_type>;
+
+/// Like zip_unordered(), but does not use the container's lookup. It takes linear time if the orders happen to agree.
+template <class T, class F>
+bool zip_in_any_order(const T& a, const T& b, F& alike) {
+  if (a.size() != b.size()) return false;
+  std::vector<const Element<T>*> others;
+  for (const Element<T>& element : b) others.push_back(std::addressof(element));
+  std::size_t paired = 0;
+  for (const Element<T>& element : a) {
+    std::size_t i = paired;
+    while (!alike(element, *others[i])) {
+      if (++i == others.size()) return false;
+    }
+    std::swap(others[i], others[paired++]);
+  }
+  return true;
+}
+
 /// Compares one level of `a` and `b`, using `alike` for the parts. Wrappers must hold the same case, with alike nodes.
 /// Products and sequences must have pairwise alike children.
 template <class T, class F>
@@ -132,7 +153,11 @@ struct Equal {
         if (Same{}(a, b)) return true;
         if constexpr (Strict && HasOtherData<Target<T>>) return false;
       }
-      return deep([&] { return detail::zip(a, b, *this); });
+      if constexpr (KeyedByPointers<T> && !Strict) {
+        return deep([&] { return detail::zip_in_any_order(a, b, *this); });
+      } else {
+        return deep([&] { return detail::zip(a, b, *this); });
+      }
     }
   }
 };

@@ -1,4 +1,4 @@
-// Rebuilds a sequence with new elements, keeping its comparator, hash function and any other data.
+// Rebuilds a sequence with new elements, keeping its allocator, comparator, hash function and any other data.
 #pragma once
 
 #include <iterator>
@@ -37,7 +37,13 @@ Gathered<Node> start_sequence([[maybe_unused]] const Node& old) {
   } else if constexpr (requires { Node(old.size(), old.hash_function(), old.key_eq(), old.get_allocator()); }) {
     return Node(old.size(), old.hash_function(), old.key_eq(), old.get_allocator());
   } else {
-    Node items;
+    Node items = [&] {
+      if constexpr (requires { Node(old.get_allocator()); } && Standard<Node>) {
+        return Node(old.get_allocator());
+      } else {
+        return Node();
+      }
+    }();
     if constexpr (requires { items.reserve(old.size()); }) items.reserve(old.size());
     return items;
   }

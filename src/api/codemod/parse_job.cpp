@@ -4,6 +4,7 @@
 #include "codemod/files/file_language.hpp"
 #include "codemod/files/source_text.hpp"
 #include "codemod/job/job.hpp"
+#include "codemod/languages/languages.hpp"
 #include "formats/aterm.hpp"
 #include "formats/term_format.hpp"
 #include "platform/file.hpp"
@@ -61,7 +62,7 @@ void write_parsed(const ParseJob& job) {
   pleach::detail::Cells cells{};
   Heap heap(cells, budget);
   SymbolTable symbols;
-  const codemod::Vocabulary vocabulary(language, symbols);
+  const codemod::ConstructorSymbols vocabulary(language, symbols);
   codemod::Document document(file.source(), tree, vocabulary, heap, budget, deadline);
   AtomicFile out(job.output);
   Output output([&](std::string_view bytes) { out.write(bytes); });

@@ -3,6 +3,7 @@
 
 #include "api/errors.hpp"
 #include "codemod/job/job.hpp"
+#include "codemod/languages/languages.hpp"
 #include "platform/file.hpp"
 #include "platform/terminal.hpp"
 

@@ -1,8 +1,8 @@
 // Writes a unified diff for `git apply` or `patch -p1`. Only the lines that edits touch are compared.
 #pragma once
 
+#include "codemod/check/checked_print.hpp"
 #include "codemod/files/source_text.hpp"
-#include "codemod/print/print.hpp"
 
 namespace pleach::internal::codemod {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "codemod/languages/languages.hpp"
+
 namespace pleach::internal::codemod {
 
 RulesByLanguage compile_for_files(const Job& job, std::vector<SourcePath>& files, Diagnostics& diagnostics) {

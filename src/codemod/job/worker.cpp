@@ -27,9 +27,9 @@ struct Worker::LanguageSession {
   // What the rules write is kept here, to be printed in the order of the files.
   std::string output;
   std::string errors;
-  Server* server = nullptr;
+  ServiceHandler* server = nullptr;
   exec::Session session;
-  Vocabulary vocabulary;
+  ConstructorSymbols vocabulary;
 };
 
 Worker::Worker(const Job& job, const std::atomic<bool>& is_cancelled) : job_(job), is_cancelled_(is_cancelled) {}
@@ -81,7 +81,7 @@ void Worker::apply(const SourceText& file, const Rules& rules, Outcome& outcome)
 
   Context& context = current->session.context();
   Document document(file.source(), tree, current->vocabulary, context.heap(), context.budget(), deadline_);
-  Server server(rules.services, document, *stack_);
+  ServiceHandler server(rules.services, document, *stack_);
   current->server = &server;
   const exec::Seconds before = current->session.statistics().running;
   const Term result = current->session.run(

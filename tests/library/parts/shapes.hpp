@@ -6,6 +6,7 @@
 #include <array>
 #include <deque>
 #include <map>
+#include <memory_resource>
 #include <pleach/attribute.hpp>
 #include <unordered_map>
 #include <unordered_set>
@@ -82,6 +83,24 @@ TEST(Shapes, HashTablesWithRepeatedKeysAreComparedAsMultisets) {
   using Table = std::unordered_multimap<int, int>;
   EXPECT_TRUE(equal_terms(Table{{0, 1}, {0, 2}}, Table{{0, 2}, {0, 1}}));
   EXPECT_FALSE(equal_terms(Table{{0, 1}, {0, 1}}, Table{{0, 1}, {0, 2}}));
+}
+
+TEST(Shapes, SetsOfPointersAreComparedByStructure) {
+  const auto check = []<class Set>(Set /*type*/) {
+    const std::array nodes{std::make_shared<int>(1), std::make_shared<int>(2), std::make_shared<int>(2),
+                           std::make_shared<int>(1)};
+    EXPECT_TRUE(equal_terms(Set{nodes[0], nodes[1]}, Set{nodes[2], nodes[3]}));
+    EXPECT_FALSE(equal_terms(Set{nodes[0], nodes[1]}, Set{nodes[0], nodes[3]}));
+  };
+  check(std::set<std::shared_ptr<int>>());
+  check(std::unordered_set<std::shared_ptr<int>>());
+}
+
+TEST(Shapes, ARebuiltContainerKeepsItsAllocator) {
+  std::pmr::monotonic_buffer_resource arena;
+  const std::pmr::vector<int> result = rewrite(bump, std::pmr::vector<int>({1}, &arena));
+  EXPECT_EQ(result.at(0), 2);
+  EXPECT_EQ(result.get_allocator().resource(), &arena);
 }
 
 struct Tag {};

@@ -1,19 +1,24 @@
-// A file is replaced by writing a temporary one beside it, which takes over its attributes and then its name.
+// A file is replaced by writing a temporary file beside it, copying the old file's attributes to that, and renaming it.
 //
-// Some files can be written but not replaced: those of another owner, those in a folder that is not ours to change,
-// and mount points. Such a file is overwritten in place, once the whole of its new contents is at hand.
+// Some files can be written but not replaced: those of another owner, those in a read-only folder, and mount points.
+// Such a file is overwritten in place, once all of its new contents have been produced.
+#include "platform/atomic_file.hpp"
+
 #include <fcntl.h>
 #include <linux/limits.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <charconv>
 #include <filesystem>
 #include <map>
 #include <random>
 
+#include "platform/c_stream.hpp"
 #include "platform/file.hpp"
 #include "support/diagnostic.hpp"
 
@@ -22,14 +27,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// As /proc/1/fd is, and /dev/fd. The links there stand for open files, whose names may have changed or gone.
+/// Whether `folder` is like /proc/1/fd, to which /dev/fd also leads. The links in it stand for open files, whose names
+/// may have changed or gone.
 bool is_folder_of_descriptors(const fs::path& folder) {
   return folder.filename() == "fd" && folder.string().starts_with("/proc/");
 }
 
-/// The real path that `path` leads to, even if there is no file there yet. It stops at the name of a descriptor.
+/// The real path that `path` leads to, even if there is no file there yet. Links in a folder of descriptors are not
+/// followed.
 fs::path follow_links(fs::path path) {
-  constexpr int max_links = 40;  // As in the kernel, which then reports the loop.
+  constexpr int max_links = 40;  // The kernel's limit. It reports the loop when the file is opened.
   for (int links = 0; links < max_links; ++links) {
     std::error_code failure;
     const fs::path folder = fs::canonical(path.has_parent_path() ? path.parent_path() : ".", failure);
@@ -42,6 +49,7 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
+/// The number of the descriptor that `real` names, if it is one of this process's; -1 if the name is not a number.
 std::optional<int> own_descriptor_at(const fs::path& real) {
   std::error_code ignored;
   if (!is_folder_of_descriptors(real.parent_path()) ||
@@ -63,7 +71,7 @@ std::optional<std::map<std::string, std::string>> attributes_of(const std::strin
   for (const char* next = names.c_str(); *next != '\0';) {
     const std::string name = next;
     next += name.size() + 1;
-    // These vouch for the old contents, and the kernel too drops or renews them on a write.
+    // These attributes certify the old contents, and the kernel too drops or renews them on a write.
     if (name == "security.capability" || name == "security.ima" || name == "security.evm") continue;
     const ssize_t size = ::getxattr(path.c_str(), name.c_str(), value.data(), value.size());
     if (size < 0) return std::nullopt;
@@ -80,7 +88,7 @@ std::string temporary_beside(const std::string& path) {
   return fs::path(path).replace_filename(formatted(".pleach-{:x}.tmp", std::random_device()()));
 }
 
-AtomicFile::AtomicFile(std::string path, mode_t mode)
+AtomicFile::AtomicFile(std::string path, unsigned mode)
     : path_(std::move(path)), cleanup_([this] { remove_temporary(); }) {
   const bool is_stdout = path_ == "-";
   const fs::path target = is_stdout ? fs::path() : follow_links(path_);
@@ -94,8 +102,7 @@ AtomicFile::AtomicFile(std::string path, mode_t mode)
     file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC | (S_ISREG(old.st_mode) ? O_APPEND : 0)));
   } else if (::faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) == 0) {
     // A program must be executable even when it replaces a file that was not.
-    old.st_mode |= mode & S_IXUSR;
-    old_ = old;
+    old_ = Ownership{old.st_uid, old.st_gid, (old.st_mode & 07777) | (mode & S_IXUSR)};
     open_temporary(target, S_IRUSR | S_IWUSR);
     if (!file_ && (errno == EACCES || errno == EPERM || errno == EROFS))
       file_ = Descriptor(::memfd_create("pleach-output", MFD_CLOEXEC));
@@ -105,7 +112,13 @@ AtomicFile::AtomicFile(std::string path, mode_t mode)
 
 AtomicFile::~AtomicFile() { remove_temporary(); }
 
-void AtomicFile::open_temporary(const std::string& target, mode_t mode) {
+std::FILE* AtomicFile::open_c_stream() const {
+  std::FILE* stream = c_stream::open_for_writing(file_.get());
+  if (stream == nullptr) throw_io_error("write", path_);
+  return stream;
+}
+
+void AtomicFile::open_temporary(const std::string& target, unsigned mode) {
   target_ = target;
   std::string name = temporary_beside(target);
   const auto held = Cleanup::lock();
@@ -131,11 +144,11 @@ void AtomicFile::commit() {
   target_.clear();
 }
 
-bool AtomicFile::copy_attributes(const struct stat& old) const {
+bool AtomicFile::copy_attributes(const Ownership& old) const {
   const int file = file_.get();
   const auto wanted = attributes_of(target_);
-  const auto inherited = attributes_of(temporary_);  // From the folder's default access control list, say.
-  if (!wanted || !inherited || ::fchown(file, old.st_uid, old.st_gid) != 0) return false;
+  const auto inherited = attributes_of(temporary_);  // Such as the folder's default access control list.
+  if (!wanted || !inherited || ::fchown(file, old.user, old.group) != 0) return false;
   for (const auto& [name, value] : *inherited) {
     if (!wanted->contains(name) && ::fremovexattr(file, name.c_str()) != 0) return false;
   }
@@ -143,7 +156,7 @@ bool AtomicFile::copy_attributes(const struct stat& old) const {
     if (const auto same = inherited->find(name); same != inherited->end() && same->second == value) continue;
     if (::fsetxattr(file, name.c_str(), value.data(), value.size(), 0) != 0) return false;
   }
-  return ::fchmod(file, old.st_mode & 07777) == 0;
+  return ::fchmod(file, old.permissions) == 0;
 }
 
 void AtomicFile::overwrite_in_place() {
@@ -168,14 +181,8 @@ void AtomicFile::overwrite_in_place() {
     if (count <= 0 && errno != EINTR) throw_io_error("write", path_);
   }
   if (::ftruncate(target.get(), size) != 0 || ::fsync(target.get()) != 0) throw_io_error("write", path_);
-  if (old_) ::fchmod(target.get(), old_->st_mode & 07777);  // Only its owner can make it executable.
+  if (old_) ::fchmod(target.get(), old_->permissions);  // Only its owner can make it executable.
   target_.clear();
-}
-
-void write_file(const std::string& path, std::string_view bytes, mode_t mode) {
-  AtomicFile file(path, mode);
-  file.write(bytes);
-  file.commit();
 }
 
 }  // namespace pleach::internal

@@ -8,7 +8,7 @@ struct Registry {
   std::list<std::function<void()>> actions;
 };
 
-/// It is never destroyed, since a user's static object may hold a Cleanup.
+/// The registry is never destroyed, since a static object in the user's program may hold a Cleanup.
 Registry& registry() {
   static Registry& only = *new Registry();
   return only;

@@ -7,7 +7,7 @@
 
 namespace pleach::internal {
 
-/// Registers an action for as long as it lives. Destroying it does not run the action.
+/// Registers an action for as long as this object lives. The destructor does not run the action.
 class Cleanup {
  public:
   explicit Cleanup(std::function<void()> action);
@@ -15,10 +15,12 @@ class Cleanup {
   Cleanup& operator=(const Cleanup&) = delete;
   ~Cleanup();
 
-  /// Keeps run_all() waiting. Hold it to change what an action reads, and over a step that must not be cut short.
+  /// Blocks run_all() while it is held. Hold it to change data that an action reads, and during any step that must not
+  /// be interrupted by the end of the process.
   [[nodiscard]] static std::unique_lock<std::recursive_mutex> lock();
 
-  /// Runs the actions, newest first, from any thread. It keeps the lock, so the caller must then end the process.
+  /// Runs the actions, newest first. Any thread may call it. It never releases the lock, so the caller must then end
+  /// the process.
   static void run_all();
 
  private:

@@ -12,10 +12,10 @@ namespace pleach::internal {
   return value == nullptr || *value == '\0' ? otherwise : value;
 }
 
-/// pleach's folder under an XDG base directory, which is `variable` or else `usual` in the home. Empty if there is
-/// none.
+/// pleach's folder under an XDG base directory: the one that `variable` names, or else `$HOME/usual`. Empty if neither
+/// is set.
 [[nodiscard]] inline std::string user_folder(const char* variable, const std::string& usual) {
-  // The specification has a relative path ignored.
+  // The XDG specification says to ignore a relative path.
   if (const std::string base(environment(variable)); base.starts_with('/')) return base + "/pleach";
   if (const std::string home(environment("HOME")); home.starts_with('/')) return home + "/" + usual + "/pleach";
   return {};

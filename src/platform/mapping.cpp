@@ -16,6 +16,6 @@ Mapping::~Mapping() {
 
 void Mapping::prefer_huge_pages(std::size_t size) { ::madvise(start_, size, MADV_HUGEPAGE); }
 
-void Mapping::guard() { ::mprotect(start_, static_cast<std::size_t>(::getpagesize()), PROT_NONE); }
+void Mapping::add_guard_page() { ::mprotect(start_, static_cast<std::size_t>(::getpagesize()), PROT_NONE); }
 
 }  // namespace pleach::internal

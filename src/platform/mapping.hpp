@@ -10,7 +10,7 @@ class Mapping {
  public:
   static constexpr std::size_t huge_page = std::size_t{2} << 20;
 
-  /// Empty if the system refuses.
+  /// If the system refuses, the mapping is empty and converts to false.
   explicit Mapping(std::size_t size);
   Mapping(Mapping&& other) noexcept : start_(std::exchange(other.start_, nullptr)), size_(other.size_) {}
   Mapping& operator=(Mapping&&) = delete;
@@ -20,11 +20,11 @@ class Mapping {
   [[nodiscard]] std::byte* begin() const { return start_; }
   [[nodiscard]] std::byte* end() const { return start_ + size_; }
 
-  /// Asks for huge pages for the first `size` bytes: on large terms, page faults would outweigh the rewriting.
+  /// Asks for huge pages for the first `size` bytes. Without them, page faults take longer than rewriting a large term.
   void prefer_huge_pages(std::size_t size);
 
-  /// Makes the first page fault.
-  void guard();
+  /// Makes any access to the first page fault.
+  void add_guard_page();
 
  private:
   std::byte* start_;

@@ -10,26 +10,27 @@
 #include <span>
 #include <string_view>
 
-#include "platform/file.hpp"
+#include "platform/descriptor.hpp"
 
 namespace pleach::internal {
 namespace {
 
-/// The start of one of the kernel's files, or nothing. It allocates nothing, since memory may have run out.
+/// Reads as much of a file as fits in `buffer`, or nothing on failure. It does not allocate, since memory may have run
+/// out.
 std::string_view read_into(std::span<char> buffer, const char* path) {
   const Descriptor file(::open(path, O_RDONLY | O_CLOEXEC));
   const ssize_t size = file ? ::read(file.get(), buffer.data(), buffer.size()) : 0;
   return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
 }
 
-/// Takes what comes before `separator` off the front of `text`, and that too.
+/// Returns `text` up to the first `separator`, and removes that part and the separator from `text`.
 std::string_view take_field(std::string_view& text, char separator) {
   const std::string_view field = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(text.size(), field.size() + 1));
   return field;
 }
 
-/// The numbers that a file starts with, and 0 for `max` and -1, which both stand for no limit.
+/// The first `count` numbers in a file. `max` and -1, which both mean no limit, are read as 0.
 template <std::size_t count>
 std::array<std::size_t, count> numbers_in(const char* path) {
   std::array<char, 128> buffer{};
@@ -48,8 +49,8 @@ void lower_to(std::optional<std::size_t>& limit, std::size_t value) {
 
 std::size_t cores_for(std::size_t quota, std::size_t period) { return period == 0 ? 0 : (quota + period - 1) / period; }
 
-const GroupLimits& group_limits() {
-  static const GroupLimits limits = GroupLimits::read();
+const CgroupLimits& cgroup_limits() {
+  static const CgroupLimits limits = CgroupLimits::read();
   return limits;
 }
 
@@ -57,8 +58,8 @@ std::size_t bytes_in(std::size_t pages) { return pages * static_cast<std::size_t
 
 }  // namespace
 
-GroupLimits GroupLimits::read(const std::string& root) {
-  GroupLimits limits;
+CgroupLimits CgroupLimits::read(const std::string& root) {
+  CgroupLimits limits;
   const std::string mounts = root + "/sys/fs/cgroup";
   std::array<char, 8192> buffer{};
   // A line is `number:controllers:path`. Version 2 names no controllers.
@@ -67,7 +68,7 @@ GroupLimits GroupLimits::read(const std::string& root) {
     const std::string names(take_field(lines, ':'));
     std::string path(take_field(lines, '\n'));
     const auto controls = [list = "," + names + ","](const char* name) { return list.find(name) != std::string::npos; };
-    // The groups above limit it too, and a container may see its own group as the top one.
+    // The limits of every ancestor group apply too. In a container, the process's own group may be mounted as the root.
     for (path += path.ends_with('/') ? "" : "/"; path.starts_with('/'); path.resize(path.rfind('/') + 1)) {
       const auto read = [&](const char* controller, const char* name) {
         return numbers_in<2>(std::string(mounts).append(controller).append(path).append(name).c_str());
@@ -90,12 +91,12 @@ unsigned usable_cores() {
   std::array<cpu_set_t, 8> allowed{};  // Room for the 8,192 processors that Linux can have.
   ::sched_getaffinity(0, sizeof allowed, allowed.data());
   const auto cores = static_cast<std::size_t>(std::max(CPU_COUNT_S(sizeof allowed, allowed.data()), 1));
-  return static_cast<unsigned>(std::min(cores, group_limits().cores.value_or(cores)));
+  return static_cast<unsigned>(std::min(cores, cgroup_limits().cores.value_or(cores)));
 }
 
 std::size_t usable_memory() {
   const std::size_t physical = bytes_in(static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES)));
-  return std::min(physical, group_limits().memory.value_or(physical));
+  return std::min(physical, cgroup_limits().memory.value_or(physical));
 }
 
 std::size_t resident_memory() {

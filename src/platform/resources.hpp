@@ -8,25 +8,25 @@
 
 namespace pleach::internal {
 
-/// What the control groups of this process allow, in either version of their interface.
-struct GroupLimits {
+/// The limits that Linux control groups (version 1 or 2) put on this process.
+struct CgroupLimits {
   std::optional<std::size_t> memory = {};
   std::optional<std::size_t> cores = {};  // The quota of processor time, rounded up.
 
-  /// `root` is the folder that holds /proc and /sys.
-  [[nodiscard]] static GroupLimits read(const std::string& root = "");
+  /// `root` is the folder that holds /proc and /sys. Tests give their own.
+  [[nodiscard]] static CgroupLimits read(const std::string& root = "");
 };
 
-/// At least 1.
+/// How many processors this process can keep busy. At least 1.
 [[nodiscard]] unsigned usable_cores();
 
-/// In bytes.
+/// The bytes of physical memory, or the container's limit if that is less.
 [[nodiscard]] std::size_t usable_memory();
 
 /// 4 GB, or half of what the machine or the container has if that is less.
 [[nodiscard]] inline std::size_t default_memory_cap() { return std::min(std::size_t{4} << 30, usable_memory() / 2); }
 
-/// The bytes that this process holds now, other than those of the files that it has mapped.
+/// The bytes of memory that this process occupies now, not counting mapped files.
 [[nodiscard]] std::size_t resident_memory();
 
 }  // namespace pleach::internal

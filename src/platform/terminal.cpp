@@ -3,26 +3,35 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "platform/file.hpp"
+#include <exception>
+
+#include "platform/descriptor.hpp"
 
 namespace pleach::internal {
+namespace {
 
-bool is_terminal(Stream stream) {
-  return ::isatty(stream == Stream::input    ? STDIN_FILENO
-                  : stream == Stream::output ? STDOUT_FILENO
-                                             : STDERR_FILENO) == 1;
+int descriptor_of(Stream stream) {
+  if (stream == Stream::input) return STDIN_FILENO;
+  return stream == Stream::output ? STDOUT_FILENO : STDERR_FILENO;
 }
+
+}  // namespace
+
+bool is_terminal(Stream stream) { return is_terminal_descriptor(descriptor_of(stream)); }
+bool is_terminal_descriptor(int descriptor) { return ::isatty(descriptor) == 1; }
 
 std::size_t terminal_width() {
   winsize size{};
   return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-void write_stdout(std::string_view text) { write_all(STDOUT_FILENO, text, "standard output"); }
+void write_stream(Stream stream, std::string_view text) {
+  write_all(descriptor_of(stream), text, stream == Stream::output ? "<stdout>" : "<stderr>");
+}
 
 void write_stderr(std::string_view text) {
   try {
-    write_all(STDERR_FILENO, text, "<stderr>");
+    write_stream(Stream::errors, text);
   } catch (const std::exception&) {
     // There is nowhere left to report it.
   }

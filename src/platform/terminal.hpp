@@ -9,12 +9,14 @@ namespace pleach::internal {
 enum class Stream { input, output, errors };
 
 [[nodiscard]] bool is_terminal(Stream stream);
+[[nodiscard]] bool is_terminal_descriptor(int descriptor);
 
 /// The width in columns of the terminal on stderr, or 80 if it is unknown.
 [[nodiscard]] std::size_t terminal_width();
 
-/// Writes to stdout, unbuffered. Throws ClosedPipe if the reader has gone, and Error for any other failure.
-void write_stdout(std::string_view text);
+/// Writes to stdout or stderr, unbuffered. Throws ClosedPipe if the reader has gone, and Error for any other failure.
+void write_stream(Stream stream, std::string_view text);
+inline void write_stdout(std::string_view text) { write_stream(Stream::output, text); }
 
 /// Writes to stderr, unbuffered. A failure is ignored, since there is nowhere left to report it.
 void write_stderr(std::string_view text);

@@ -10,27 +10,28 @@
 
 namespace pleach::internal::primitives {
 
-/// Thrown by `exit`. It is no Error, so nothing reports it.
+/// Thrown by the primitive `exit`. It is not an Error, so nothing reports it.
 struct Exit {
   int status;
 };
 
-/// State that a group of primitives keeps. A subclass names its `static constexpr Part part`, and is made from the
-/// Host.
+/// State that a group of primitives keeps. A subclass declares a `static constexpr Part part`, and has a constructor
+/// that takes the Host.
 class State {
  public:
-  enum class Part : std::uint8_t { keys, tables, names, numbers, streams, files, rule_sets, literals, count };
+  enum class Part : std::uint8_t { keys, tables, names, numbers, streams, last_error, rule_sets, literals, count };
 
   virtual ~State() = default;
 
   /// Called once when the program ends, in whatever way. Writes what is still buffered. May throw Error.
   virtual void finish() {}
 
-  /// For state that holds no terms and should last in the shell: a function that gives it to another program.
+  /// For state that holds no terms and should last from one line of the shell to the next: returns a function that
+  /// copies this state into the Host of another program.
   [[nodiscard]] virtual std::function<void(Host&)> restorer() const { return nullptr; }
 };
 
-/// Strings that collect what a program writes to its standard streams. Null for the process's own.
+/// Strings that capture what a program writes to stdout and stderr. If one is null, the real stream is used.
 struct StandardOutputs {
   std::string* output = nullptr;
   std::string* errors = nullptr;
@@ -39,16 +40,17 @@ struct StandardOutputs {
 /// What primitives ask of the session that runs their program.
 class Services {
  public:
-  /// Throws Error at the limit on steps.
+  /// Counts one step. Throws Error at the step limit.
   virtual void count_step() = 0;
 
-  /// Calls the external strategy with this index on a list of its subject and arguments. Gives a reference or no_term.
+  /// Calls the external strategy with this index on a list of its subject and arguments. Returns a reference, or
+  /// no_term if it fails.
   virtual Word call_external(std::size_t index, Word terms) = 0;
 
   /// The report of the latest failure, as text.
   virtual std::string describe_failure() = 0;
 
-  /// The program has taken over the reading of its input and the writing of its result.
+  /// Notes that the program reads its input and writes its result itself.
   virtual void claim_io() = 0;
 
  protected:
@@ -69,7 +71,7 @@ class Host {
   [[nodiscard]] Services& services() { return *services_; }
   [[nodiscard]] StandardOutputs outputs() const { return outputs_; }
 
-  /// Made on first use.
+  /// The state of this type, which is made on first use.
   template <typename Kept>
   [[nodiscard]] Kept& state() {
     std::unique_ptr<State>& kept = states_[static_cast<std::size_t>(Kept::part)];
@@ -91,10 +93,10 @@ class Host {
     }
   }
 
-  /// Throws at a limit, or on Ctrl-C. For a loop that can outgrow the size of its arguments.
-  void poll() { context_.poll_if_neglected(); }
+  /// Throws at a limit, or on Ctrl-C. Call it in any loop that can run long.
+  void poll() { context_.poll_if_overdue(); }
 
-  /// Throws if a buffer of this size would pass the memory limit.
+  /// Throws Error if a buffer of this size would go far over the memory limit.
   void require(std::size_t bytes) { context_.budget().require(bytes); }
 
   [[nodiscard]] bool equal(Word left, Word right) { return detail::equal(context_, left, right); }

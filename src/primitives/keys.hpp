@@ -1,4 +1,4 @@
-// Terms as the keys of tables and sets. All of a program's tables share one hasher, and so what it remembers.
+// Terms as the keys of tables and sets. All of a program's tables share one Hasher, and so its cache.
 #pragma once
 
 #include <type_traits>
@@ -8,7 +8,7 @@
 
 namespace pleach::internal::primitives {
 
-/// Borrows its term.
+/// A borrowed term with its hash.
 struct Key {
   Word term;
   std::uint64_t hash;

@@ -15,7 +15,7 @@ using detail::no_term;
 /// Up to this many terms, comparing with each is faster than hashing.
 constexpr std::size_t few = 8;
 
-/// Borrows its members.
+/// A set of borrowed terms.
 class TermSet {
  public:
   explicit TermSet(Host& host) : host_(host) {}
@@ -25,7 +25,7 @@ class TermSet {
     return many_ ? many_->contains(key(term)) : std::ranges::any_of(few_, is_term);
   }
 
-  /// Whether the term is new.
+  /// Returns whether the term is new.
   bool insert(Word term) {
     if (!many_ && few_.size() == few) {
       many_.emplace(2 * few, KeyHash(), KeyEqual{&host_});
@@ -101,14 +101,14 @@ Word concat(Host& host, Word lists) {
   return all.finish(keep(last));
 }
 
-/// The first occurrence of each element.
+/// Removes duplicates, keeping the first occurrence of each element.
 Word distinct(Host& host, Word list) {
   if (!is_list(list)) return no_term;
   TermSet seen(host);
   return select(host, list, [&](Word element) { return seen.insert(element); });
 }
 
-/// The elements of `list` that are in `others`, or that are not.
+/// The elements of `list` that are in `others` or, if `is_in` is false, that are not.
 template <bool is_in>
 Word select_by_membership(Host& host, Word list, Word others) {
   if (!is_list(list) || !is_list(others)) return no_term;
@@ -120,7 +120,7 @@ Word select_by_membership(Host& host, Word list, Word others) {
   return select(host, list, [&](Word element) { return members.contains(element) == is_in; });
 }
 
-/// Of each list, the elements that no later list has.
+/// Concatenates the lists, leaving out each element that also occurs in a later list.
 Word unions(Host& host, Word lists) {
   if (!is_list(lists)) return no_term;
   const Term last_first(host.heap(), reverse(host, lists));

@@ -44,7 +44,7 @@ class Literals : public State {
   std::size_t longest_ = sizeof(Word);
 };
 
-/// -1 if it is none of them.
+/// The index of `term` among the program's literals, or -1.
 Word literal_index(Host& host, Word term) { return detail::integer(host.state<Literals>().index_of(unboxed(term))); }
 
 constexpr std::array literal_listing = {

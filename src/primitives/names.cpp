@@ -17,12 +17,13 @@ class Names : public State {
     return [letter = letter_](Host& host) { host.state<Names>().letter_ = letter; };
   }
 
-  /// a_0, b_0, ... z_0, a_1, ...
+  /// Returns the next of a_0, b_0, ... z_0, a_1, ...
   [[nodiscard]] Word next() {
     letter_ = letter_ == 'z' ? 'a' : static_cast<char>(letter_ + 1);
     return after({&letter_, 1});
   }
 
+  /// Returns a fresh name of the form `stem_number`.
   [[nodiscard]] Word after(std::string_view stem) {
     NameCounters& counters = host_.heap().name_counters();
     while (symbols_noted_ < host_.symbols().size()) counters.note(host_.symbols()[symbols_noted_++].name);
@@ -31,10 +32,10 @@ class Names : public State {
     for (std::size_t attempt = 0; attempt < NameCounters::size; ++attempt) {
       const std::optional<std::uint64_t> number = counters.unused_after(text_);
       text_ += '_';
-      if (!number) continue;  // A longer stem has another counter.
+      if (!number) continue;  // This counter has run out, so try the stem with the `_` added.
       std::array<char, 20> digits{};
       text_.append(digits.begin(), std::to_chars(digits.begin(), digits.end(), *number).ptr);
-      return host_.string(text_);  // This moves the counter on.
+      return host_.string(text_);  // Making the string advances the counter.
     }
     throw Error(error(Code::overflow, {}, "no number is left for a fresh name"));
   }

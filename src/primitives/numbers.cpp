@@ -1,7 +1,7 @@
 // Arithmetic, and numbers as text.
 //
-// An operation on two integers is exact or an error. With a real among its arguments it is done in doubles. No
-// result is infinite or NaN, since no term could show it: what has no value fails, and what is too large is an error.
+// An operation on two integers is exact or an error. With a real among its arguments it is done in doubles. No result
+// is infinite or NaN: an undefined operation fails, and a result that is too large is an error.
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -136,18 +136,15 @@ Word real_to_string(Host& host, Word term) {
 }
 
 Word real_to_decimals(Host& host, Word term, Word decimals) {
-  constexpr std::int64_t most_decimals = 1074;  // Of the least double.
+  constexpr std::int64_t most_decimals = 1074;  // Enough to write the smallest double exactly.
   const std::optional<double> value = as_number(term);
   const std::int64_t count = as_integer(decimals).value_or(-1);
   return value && count >= 0 && count <= most_decimals ? host.string(formatted("{:.{}f}", *value, count)) : no_term;
 }
 
-/// What std::from_chars takes: the string without a plus sign, and without the white space round it.
+/// The string without surrounding white space or a leading plus sign, neither of which std::from_chars accepts.
 std::string_view numeral_in(Word string) {
-  constexpr std::string_view space = " \t\n\v\f\r";
-  std::string_view text = as_string(string).value_or("");
-  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-  text = text.substr(0, text.find_last_not_of(space) + 1);
+  std::string_view text = trimmed(as_string(string).value_or(""));
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   return text;
 }
@@ -172,7 +169,7 @@ Word parse_real(Host& host, Word string) {
   return fault == std::errc() && end == text.end() && std::isfinite(value) ? make_real(host.heap(), value) : no_term;
 }
 
-/// Unless it is seeded, each run draws the same numbers.
+/// The random number generator. Unless it is seeded, each run draws the same numbers.
 struct Random : State {
   static constexpr Part part = Part::numbers;
   explicit Random(Host& /*host*/) {}
@@ -182,7 +179,7 @@ struct Random : State {
   std::mt19937_64 engine;
 };
 
-/// From 0 to 2^31 - 1.
+/// A random integer from 0 to 2^31 - 1.
 Word next_random(Host& host) { return host.integer(static_cast<std::int64_t>(host.state<Random>().engine() >> 33)); }
 
 Word seed_random(Host& host, Word seed) {

@@ -23,7 +23,7 @@ Word inherit_origin(Host& host, Word result, Word redex) {
   return decoration_of(result).origin != 0 ? detail::keep(result) : copy_origin(host, result, redex);
 }
 
-/// Of the term or else, breadth first, of a subterm. It has no file if there is none near the root.
+/// The origin of `term` or else, breadth first, of a subterm. The span has no file if none near the root has an origin.
 Span nearest_origin(Host& host, Word term) {
   constexpr std::size_t max_searched = 4096;
   std::vector<Word> queue{term};
@@ -59,7 +59,8 @@ Diagnostic message_at(Host& host, Severity severity, Word term, Word message) {
   if (!is_list(message)) add_part(message);
   for (const Word part : Elements(message)) add_part(part);
   if (result.span.file) return result;
-  return std::move(result).note(formatted("it is about {}", shortened_aterm(term, host.symbols(), part_width)));
+  return std::move(result).note(
+      formatted("the message is about the term {}", shortened_aterm(term, host.symbols(), part_width)));
 }
 
 Word error_at(Host& host, Word term, Word message) { throw Error(message_at(host, Severity::error, term, message)); }
@@ -69,19 +70,19 @@ Word warning_at(Host& host, Word term, Word message) {
 }
 
 constexpr std::array origin_listing = {
-    primitive<inherit_origin>("inherit_origin", Effects::none),
-    primitive<copy_origin>("copy_origin", Effects::none),
-    primitive<origin_position>("origin_position", Effects::errors),
-    primitive<origin_text>("origin_text", Effects::errors),
-    primitive<error_at>("error_at", Effects::errors),
-    primitive<warning_at>("warning_at", Effects::errors),
+    primitive<inherit_origin>("inherit_origin", Effects::none, Role::uses_origins),
+    primitive<copy_origin>("copy_origin", Effects::none, Role::uses_origins),
+    primitive<origin_position>("origin_position", Effects::errors, Role::uses_origins),
+    primitive<origin_text>("origin_text", Effects::errors, Role::uses_origins),
+    primitive<error_at>("error_at", Effects::errors, Role::uses_origins),
+    primitive<warning_at>("warning_at", Effects::errors, Role::uses_origins),
 };
 
 }  // namespace
 
 WithOrigins origins_for(const Program& program) {
-  const auto is_used = [&](const Primitive& each) { return std::ranges::count(program.primitives, each.name) > 0; };
-  return std::ranges::any_of(origin_listing, is_used) ? WithOrigins::yes : WithOrigins::by_format;
+  const auto uses_origins = [](const std::string& name) { return find_primitive(name)->role == Role::uses_origins; };
+  return std::ranges::any_of(program.primitives, uses_origins) ? WithOrigins::yes : WithOrigins::by_format;
 }
 
 std::span<const Primitive> origin_primitives() { return origin_listing; }

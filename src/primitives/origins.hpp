@@ -6,7 +6,7 @@
 
 namespace pleach::internal::primitives {
 
-/// They take memory and time, so ATerm text gets them only for a program that can ask for them.
+/// Origins take memory and time, so input in ATerm text gets them only if the program has a primitive that uses them.
 [[nodiscard]] WithOrigins origins_for(const Program& program);
 
 }  // namespace pleach::internal::primitives

@@ -1,12 +1,13 @@
 // What `prim("name", t1, ..., tn)` runs: the few operations that the library cannot write in Stratego.
 //
-// A primitive borrows its arguments, which may be of any kind and may be decorated. It returns a reference, or
-// no_term to fail. It may throw Error, which ends the program as a failed `with` does, with the same trace.
+// A primitive borrows its arguments, which may be of any kind and may be decorated. It returns a reference, or no_term
+// to fail. It may throw Error, which ends the program with a trace, as a failed `with` does.
 #pragma once
 
 #include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "term/symbols.hpp"
 
@@ -17,16 +18,17 @@ class Host;
 /// What a primitive may do besides computing its result. Each of these sets of flags includes the one before it.
 enum class Effects : std::uint8_t {
   none = 0b0000,
-  errors = 0b0001,   // It may throw Error, or take long. Its outcome still depends on its arguments alone.
-  state = 0b0011,    // It reads or changes the state of the run, so a call may not be shared or dropped.
-  outside = 0b0111,  // It reads or changes something outside the run, so the run may not be started again.
-  files = 0b1111,    // It takes or reveals a path. A run that may not use files is refused it.
+  errors = 0b0001,   // It may throw Error, or take long. Its result still depends only on its arguments.
+  state = 0b0011,    // It reads or changes the state of the run, so calls may not be merged or removed.
+  outside = 0b0111,  // It reads or changes something outside the run, so the run may not be restarted.
+  files = 0b1111,    // It opens, inspects or changes files or folders by path. The file sandbox refuses it.
 };
 
 /// Marks the few primitives that the compiler or a job treats specially.
 enum class Role : std::uint8_t {
   ordinary,
   claims_io,          // A program that can reach it reads its input and writes its result itself.
+  uses_origins,       // A program that can reach it needs origins on its input.
   calls_external,     // Calls a strategy that is written in C++.
   looks_up_rules,     // Finds the dynamic rules for a term.
   tests_fixed_point,  // Decides whether a fixed point over dynamic rules needs another round.
@@ -60,10 +62,13 @@ constexpr Primitive primitive(std::string_view name, Effects effects, Role role 
           }};
 }
 
+/// Every primitive, in the groups that are declared below.
+[[nodiscard]] std::vector<std::span<const Primitive>> primitive_groups();
+
 /// Null if there is none of that name.
 [[nodiscard]] const Primitive* find_primitive(std::string_view name);
 
-// Each file's own.
+// The groups, each defined in the file of its subject.
 [[nodiscard]] std::span<const Primitive> file_primitives();
 [[nodiscard]] std::span<const Primitive> list_primitives();
 [[nodiscard]] std::span<const Primitive> literal_primitives();

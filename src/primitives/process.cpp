@@ -1,11 +1,12 @@
-// The process: its end, its environment, its last error, and the clocks.
-#include <sys/times.h>
-#include <unistd.h>
+// Primitives for the process: exiting, environment variables, the last system error, and clocks.
+
+#include "platform/process.hpp"
 
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
 
+#include "platform/clocks.hpp"
 #include "primitives/stream_table.hpp"
 #include "primitives/system_calls.hpp"
 
@@ -32,7 +33,7 @@ Word environment_variable(Host& host, Word name_term) {
   return value != nullptr ? host.string(value) : no_term;
 }
 
-Word process_id(Host& host) { return host.integer(::getpid()); }
+Word process_id(Host& host) { return host.integer(own_process_id()); }
 
 Word last_error(Host& host) { return host.integer(host.state<LastError>().number); }
 
@@ -41,27 +42,28 @@ Word error_text(Host& host, Word number) {
   return value ? host.string(std::strerror(static_cast<int>(*value))) : no_term;
 }
 
-/// In ticks: user and system time, then those of the child processes.
+/// Returns the user and system time of this process, and then those of its children, in clock ticks.
 Word process_times(Host& host) {
-  tms used{};
-  ::times(&used);
-  return host.application("", {host.integer(used.tms_utime), host.integer(used.tms_stime),
-                               host.integer(used.tms_cutime), host.integer(used.tms_cstime)});
+  const CpuTicks used = cpu_ticks_used();
+  return host.application("", {host.integer(used.user), host.integer(used.system), host.integer(used.children_user),
+                               host.integer(used.children_system)});
 }
 
-Word ticks_per_second(Host& host) { return host.integer(::sysconf(_SC_CLK_TCK)); }
+Word ticks_per_second(Host& host) { return host.integer(cpu_ticks_per_second()); }
 
 static_assert(CLOCKS_PER_SEC == 1'000'000);
 Word cpu_microseconds(Host& host) { return host.integer(std::clock()); }
 
 Word epoch_seconds(Host& host) { return host.integer(std::time(nullptr)); }
 
-/// (second, minute, hour, day, month from 0, year, weekday from 0 for Sunday, day of the year from 0).
-template <std::tm* (*split)(const std::time_t*, std::tm*)>
+/// Splits a time into (second, minute, hour, day, month from 0, year, weekday from 0 for Sunday, day of the year from
+/// 0).
+template <std::optional<std::tm> (*convert)(std::time_t)>
 Word calendar_time(Host& host, Word seconds) {
   const std::optional<std::time_t> time = as_integer(seconds);
-  std::tm parts{};
-  if (!time || split(&*time, &parts) == nullptr) return no_term;
+  const std::optional<std::tm> converted = time ? convert(*time) : std::nullopt;
+  if (!converted) return no_term;
+  const std::tm& parts = *converted;
   return host.application(
       "", {host.integer(parts.tm_sec), host.integer(parts.tm_min), host.integer(parts.tm_hour),
            host.integer(parts.tm_mday), host.integer(parts.tm_mon), host.integer(std::int64_t{parts.tm_year} + 1900),
@@ -79,8 +81,8 @@ constexpr std::array process_listing = {
     primitive<ticks_per_second>("ticks_per_second", Effects::outside),
     primitive<cpu_microseconds>("cpu_microseconds", Effects::outside),
     primitive<epoch_seconds>("epoch_seconds", Effects::outside),
-    primitive<calendar_time<::localtime_r>>("local_time", Effects::outside),
-    primitive<calendar_time<::gmtime_r>>("universal_time", Effects::errors),
+    primitive<calendar_time<to_local_time>>("local_time", Effects::outside),
+    primitive<calendar_time<to_universal_time>>("universal_time", Effects::errors),
 };
 
 }  // namespace

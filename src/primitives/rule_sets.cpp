@@ -12,7 +12,8 @@ using detail::no_term;
 
 constexpr std::string_view name_suffix = "%rule";
 
-// The form of a key with one argument that is no hole has its symbol above the position of that argument.
+// If a key has exactly one argument that is not a hole, its form holds the symbol in the high bits and the position of
+// that argument in the low bits. Any other key has `whole_form`, and the whole term as its content.
 constexpr unsigned position_bits = 32;
 constexpr std::uint64_t whole_form = RuleKey::first_form;
 
@@ -83,7 +84,7 @@ void RuleSets::restore_handle(std::int64_t number, const RuleSet& set) {
   restored_.emplace_back(host_.heap(), to_term(set));
 }
 
-/// Frees the frames that neither a term nor the name of a rule leads to.
+/// Frees the frames that can be reached neither from a term nor from the name of a rule.
 void RuleSets::free_unreachable() {
   boost::unordered_flat_set<const RuleStore::Frame*> in_use;
   const auto mark_path = [&](const RuleSet& set) {
@@ -104,7 +105,7 @@ void RuleSets::free_unreachable() {
     const bool is_held =
         !std::ranges::all_of(std::array{term.word(), head, detail::field(head, 0)}, detail::is_unshared);
     if (is_held || in_use.contains(set.top)) continue;
-    set.store->take_back(set.top);
+    set.store->free_frame(set.top);
     next = handles_.erase(next);
   }
   handles_at_next_search_ = 2 * handles_.size() + in_use.size();

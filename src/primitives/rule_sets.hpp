@@ -2,8 +2,9 @@
 //
 // Generated code names a rule by the constant `R%rule`, whose symbol indexes an array. The library names it by the
 // string "R", or passes a rule-set term: a list of frames, innermost first, each of which holds a handle. Such a term
-// is a view of the very frames that the syntax works on, and costs nothing until a program asks for one. A handle is
-// an integer so large that it takes a node, whose count tells when the program no longer holds it.
+// refers to the same frames that generated code works on, and is built only when a program asks for one. A handle is an
+// integer too large for an immediate, so it has a node, whose reference count shows when the program no longer holds
+// it.
 #pragma once
 
 #include <map>
@@ -14,7 +15,7 @@
 
 namespace pleach::internal::primitives {
 
-/// A path through a store.
+/// A rule set: the frames of a store from the outermost one to `top`.
 struct RuleSet {
   std::shared_ptr<RuleStore> store;
   RuleStore::Frame* top = nullptr;
@@ -36,7 +37,7 @@ class RuleSets : public State {
 
   explicit RuleSets(Host& host);
 
-  /// The rule of that name, which is made on first use. Null if `name` is no name.
+  /// The rule of that name, which is made on first use. Null if `name` is neither a string nor an `R%rule` constant.
   [[nodiscard]] Named* named(Word name) {
     const Word symbol = detail::ordinal(name, detail::constant(0), detail::kind_bits);
     return symbol < by_symbol_.size() && by_symbol_[symbol] != nullptr ? by_symbol_[symbol] : look_up(name);
@@ -45,23 +46,23 @@ class RuleSets : public State {
 
   [[nodiscard]] RuleSet make_empty();
 
-  /// How many scopes round all rules are open. A rule starts with as many.
+  /// The number of open scopes that cover all rules. A rule that is made later starts with that many scopes.
   std::size_t shared_scopes = 0;
 
-  /// A reference to the term for a rule set, whose frames then last as long as it does.
+  /// Returns a reference to the term for a rule set. Its frames then live as long as that term does.
   [[nodiscard]] Word to_term(const RuleSet& set);
-  /// Null if `term` is none that to_term() gave, or a tail of one.
+  /// The rule set that `term` stands for. Null unless `term` is a result of to_term(), or a tail of one.
   [[nodiscard]] const RuleSet* from_term(Word term) const;
 
-  /// What a key has wherever the left side matches anything.
+  /// The term that a key has at each position where the rule's left side matches anything.
   [[nodiscard]] Word hole() const { return hole_; }
 
-  /// The key that is `shape` with `content` for its one argument that is no hole, or `content` if `shape` is a hole.
-  /// Either way of giving a key leads to the same one, so `Var(x)` need not be built.
+  /// The key for `shape` with `content` in place of its one argument that is not a hole, or for `content` itself if
+  /// `shape` is a hole. Both spellings give the same key, so generated code need not build `Var(x)` to look it up.
   [[nodiscard]] RuleKey key(Word shape, Word content) const;
-  /// A reference to the whole key.
+  /// Returns a reference to the term that `key` stands for.
   [[nodiscard]] Word key_term(RuleKey key);
-  /// The form of the same key under another numbering of the symbols.
+  /// Translates a RuleKey::form from the symbol numbers of `from` to those of `to`.
   [[nodiscard]] static std::uint64_t renumbered(std::uint64_t form, const SymbolTable& from, SymbolTable& to);
 
  private:
@@ -83,8 +84,9 @@ class RuleSets : public State {
   SymbolId change_set_symbol_;
   std::map<std::string, Named, std::less<>> by_name_;
   std::vector<Named*> by_symbol_;
-  std::map<std::int64_t, Handle> handles_;  // A frame's comes after its parent's.
-  std::vector<Term> restored_;              // Copies of these are held, which no count shows.
+  std::map<std::int64_t, Handle> handles_;  // By number. A frame's number is higher than its parent's.
+  /// Keeps restored handles alive: the program has copies of them, which their counts do not show.
+  std::vector<Term> restored_;
   std::int64_t next_handle_ = 0;
   std::size_t handles_at_next_search_ = 0;
 };

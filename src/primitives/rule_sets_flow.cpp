@@ -1,4 +1,4 @@
-// What data-flow transformations ask of a rule store: merging branches, and rules that depend on something.
+// The operations of a rule store for data-flow transformations: merging branches, and dependent rules.
 #include <algorithm>
 
 #include "primitives/rule_sets_store.hpp"
@@ -10,7 +10,7 @@ namespace {
 using detail::field;
 using detail::keep;
 
-/// Tells whether a list has an element. It scans the list for the first few questions, and then indexes it.
+/// Tests membership in a list. It scans the list for the first few queries, and then builds an index.
 class Members {
  public:
   Members(Word list, Hasher& hasher, Comparer& comparer) : list_(list), hash_{&hasher}, equal_{&comparer} {}
@@ -47,8 +47,8 @@ class Members {
   std::optional<boost::unordered_flat_set<Word, Hash, Equal>> index_;
 };
 
-/// The first cell that two lists share, or the empty list. Branches that add to one bag share all that it held, so
-/// this takes time in proportion to what they added.
+/// The first cell that two lists share, or the empty list. Two branches that add closures to one key share the list
+/// that it had before, so this takes time proportional to what they added.
 Word shared_tail(Word left, Word right) {
   if (!is_cons(left) || !is_cons(right)) return empty_list;
   if (!is_cons(field(left, 1)) && !is_cons(field(right, 1))) return empty_list;
@@ -61,7 +61,7 @@ Word shared_tail(Word left, Word right) {
   return empty_list;
 }
 
-/// A reference to the merged list, which is `left` itself if the merger adds or removes nothing.
+/// Returns a reference to the merged list, which is `left` itself if merging adds or removes nothing.
 Word merged(Heap& heap, Hasher& hasher, Comparer& comparer, Word left, Word right, Merge how) {
   if (left == right) return keep(left);
   const Word tail = shared_tail(left, right);
@@ -77,7 +77,7 @@ Word merged(Heap& heap, Hasher& hasher, Comparer& comparer, Word left, Word righ
   return differs ? front.finish(keep(intersects ? tail : left)) : keep(left);
 }
 
-/// A rule that depends on something. It is kept as a list of its four parts.
+/// One definition of a dependent rule. The store keeps it as a list of four terms: scope, form, content and closure.
 struct Dependent {
   RuleStore::Depth scope;
   RuleKey key;
@@ -106,13 +106,14 @@ bool RuleStore::join(Merge how) {
   return true;
 }
 
-bool RuleStore::settle(Merge how, bool& changed) {
+bool RuleStore::end_round(Merge how, bool& changed) {
   if (!top()->is_change_set()) return false;
   changed |= merge_with(top()->parent, how);
   return true;
 }
 
-/// `left` is the other branch, or the frame under the top one. True if the rules end up other than `left` has them.
+/// Merges the top frame with `left`, which is the other branch or the frame below, and ends the top frame. Returns
+/// whether the resulting rules differ from those of `left`.
 bool RuleStore::merge_with(Frame* left, Merge how) {
   struct Change {
     Entry* entry;
@@ -120,7 +121,7 @@ bool RuleStore::merge_with(Frame* left, Merge how) {
     Term list;
   };
   const auto is_rule = [](const Entry& entry) { return entry.key.form >= RuleKey::first_form; };
-  // A branch that leaves a rule alone in some scope has the rule of the scopes round it.
+  // If a branch has no binding for a rule in some scope, the binding of an enclosing scope applies.
   const auto read = [&](const Entry& entry, Depth scope) {
     return is_rule(entry) ? list_seen_from(entry, scope) : list_in(entry, scope);
   };
@@ -137,7 +138,7 @@ bool RuleStore::merge_with(Frame* left, Merge how) {
   activate(left);
   bool changed = false;
   for (auto& [entry, scope, list] : changes) {
-    // Labels and dependencies count if either branch has them.
+    // Labels and dependencies are always merged by union.
     const Word before = read(*entry, scope);
     list = Term(heap_,
                 merged(heap_, hasher_, comparer_, before, list.word(), is_rule(*entry) ? how : Merge::union_of_both));

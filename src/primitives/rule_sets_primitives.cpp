@@ -1,8 +1,8 @@
-// The primitives behind dynamic rules, for lifted code and for lib/lang/dynamic-rules.str alike.
+// The primitives behind dynamic rules, both for generated code and for lib/lang/dynamic-rules.str.
 //
 // `rule` is a rule's name or a rule-set term, and a primitive fails on anything else. A key comes as the `shape` and
 // `content` of RuleSets::key(). A `label` that is a hole means the innermost scope. A primitive that is run for its
-// effect gives `rule` back; if that is a rule-set term, as it now stands.
+// effect returns `rule` or, if that is a rule-set term, the term for the updated rule set.
 #include <algorithm>
 #include <array>
 
@@ -21,7 +21,7 @@ const RuleSet* set_of(Host& host, Word rule) {
   return named != nullptr ? &named->current : sets_of(host).from_term(rule);
 }
 
-/// Null if `rule` is neither.
+/// The store of `rule`, with its path made active. Null if `rule` is neither a name nor a rule-set term.
 RuleStore* store_of(Host& host, Word rule) {
   const RuleSet* set = set_of(host, rule);
   return set == nullptr ? nullptr : &set->activate();
@@ -31,7 +31,7 @@ RuleStore::Depth scope_of(Host& host, RuleStore& store, Word label) {
   return label == sets_of(host).hole() ? store.innermost() : store.labelled(label);
 }
 
-/// Runs a `step` that changes which frame is on top, and tells whether it could.
+/// Runs a `step` that changes which frame is on top, and returns whether it succeeded.
 template <typename Step>
 bool advance(RuleSet& set, const Step& step) {
   const bool is_done = step(set.activate());
@@ -79,16 +79,17 @@ Word end_all(Host& host) {
   return empty_list;
 }
 
-/// For the methods that take one term.
+/// Makes a primitive of a RuleStore method that takes one term.
 template <void (RuleStore::*method)(Word)>
-Word tell(Host& host, Word rule, Word term) {
+Word call_method(Host& host, Word rule, Word term) {
   RuleStore* store = store_of(host, rule);
   if (store == nullptr) return no_term;
   (store->*method)(term);
   return keep(rule);
 }
 
-/// `[depth | labels]` of the next scope outside `depth` that has labels. A negative depth starts from the innermost.
+/// Returns `[depth | labels]` for the next scope outside `depth` that has labels. A negative `depth` starts the search
+/// at the innermost scope.
 Word labels(Host& host, Word rule, Word depth) {
   RuleStore* store = store_of(host, rule);
   const std::optional<std::int64_t> limit = as_integer(depth);
@@ -123,7 +124,7 @@ Word remove(Host& host, Word rule, Word shape, Word content, Word closure) {
   return keep(rule);
 }
 
-/// Follows the definition of `closure`.
+/// Records the dependencies of `closure`, which has just been defined.
 Word depend(Host& host, Word rule, Word label, Word shape, Word content, Word closure, Word dependencies) {
   RuleStore* store = store_of(host, rule);
   if (store == nullptr) return no_term;
@@ -141,7 +142,7 @@ Word depend(Host& host, Word rule, Word label, Word shape, Word content, Word cl
   return keep(rule);
 }
 
-// Questions.
+// Queries.
 
 Word lookup(Host& host, Word rule, Word shape, Word content) {
   RuleStore* store = store_of(host, rule);
@@ -162,7 +163,7 @@ Word keys(Host& host, Word rule) {
   return list.finish();
 }
 
-/// `(scope, key)` for each rule that the top frame holds.
+/// Returns `(scope, key)` for each rule that the top frame holds.
 Word changes(Host& host, Word rule) {
   const RuleStore* store = store_of(host, rule);
   if (store == nullptr) return no_term;
@@ -181,7 +182,8 @@ Word names(Host& host) {
 
 // Lists of names: forks, fixed points, and scopes whose names are computed.
 
-/// Runs `step(store, how)` once for each rule that either list names. If one is no list of names, it runs none.
+/// Runs `step(store, how)` once for each rule that either list names. If either is not a list of names, it fails
+/// without running any.
 template <typename Step>
 Word for_each_rule(Host& host, Word to_intersect, Word to_unite, const Step& step) {
   boost::container::small_vector<std::pair<RuleSets::Named*, Merge>, 8> rules;
@@ -213,10 +215,10 @@ Word join(Host& host, Word to_intersect, Word to_unite) {
   return for_each_rule(host, to_intersect, to_unite, [](RuleStore& store, Merge how) { return store.join(how); });
 }
 
-/// 1 if the round changed the rules, and 0 if they have settled.
-Word settle(Host& host, Word to_intersect, Word to_unite) {
+/// Ends a round of a fixed point. Returns 1 if the round changed the rules, and otherwise 0.
+Word end_round(Host& host, Word to_intersect, Word to_unite) {
   bool changed = false;
-  const auto step = [&](RuleStore& store, Merge how) { return store.settle(how, changed); };
+  const auto step = [&](RuleStore& store, Merge how) { return store.end_round(how, changed); };
   return for_each_rule(host, to_intersect, to_unite, step) == no_term ? no_term : host.integer(changed ? 1 : 0);
 }
 
@@ -266,14 +268,14 @@ constexpr std::array rule_set_listing = {
     primitive<commit>("rules_commit", Effects::state),
     primitive<begin_all>("rules_begin_all", Effects::state),
     primitive<end_all>("rules_end_all", Effects::state),
-    primitive<tell<&RuleStore::label>>("rules_label", Effects::state),
+    primitive<call_method<&RuleStore::label>>("rules_label", Effects::state),
     primitive<labels>("rules_labels", Effects::state),
     primitive<set>("rules_set", Effects::state),
     primitive<add_closure>("rules_add", Effects::state),
     primitive<remove>("rules_remove", Effects::state),
     primitive<depend>("rules_depend", Effects::state),
-    primitive<tell<&RuleStore::invalidate>>("rules_invalidate", Effects::state),
-    primitive<tell<&RuleStore::declare>>("rules_declare", Effects::state),
+    primitive<call_method<&RuleStore::invalidate>>("rules_invalidate", Effects::state),
+    primitive<call_method<&RuleStore::declare>>("rules_declare", Effects::state),
     primitive<lookup>("rules_lookup", Effects::state, Role::looks_up_rules),
     primitive<lookup_all>("rules_lookup_all", Effects::state),
     primitive<keys>("rules_keys", Effects::state),
@@ -285,7 +287,7 @@ constexpr std::array rule_set_listing = {
     primitive<each<commit_changes>>("rules_commit_each", Effects::state),
     primitive<each<switch_branch>>("rules_switch", Effects::state),
     primitive<join>("rules_join", Effects::state),
-    primitive<settle>("rules_settle", Effects::state, Role::tests_fixed_point),
+    primitive<end_round>("rules_settle", Effects::state, Role::tests_fixed_point),
     primitive<make>("rules_new", Effects::state),
     primitive<get>("rules_get", Effects::state),
     primitive<put>("rules_put", Effects::state),

@@ -1,6 +1,6 @@
 // The dynamic rules of a program that has ended, with their scopes, in a form that another program can take over.
 //
-// This holds only their structure. Their terms go into one list, so that what they share stays shared in a copy.
+// A snapshot holds only the structure. The terms go into one list, so that copying the list preserves their sharing.
 #pragma once
 
 #include "primitives/rule_sets.hpp"
@@ -10,10 +10,10 @@ namespace pleach::internal::primitives {
 
 class RuleSetsSnapshot {
  public:
-  /// Adds the terms to `terms`. `home` numbers the symbols for as long as the snapshot lives.
+  /// Appends the terms of the rules to `terms`. The snapshot numbers symbols by `home`, which must outlive it.
   RuleSetsSnapshot(Host& host, ListBuilder& terms, SymbolTable& home);
 
-  /// For a program that has no dynamic rules yet. `terms` are its copies of the same terms.
+  /// Gives the rules to a program that has none yet. `terms` are that program's copies of the saved terms.
   void restore(Host& host, Children terms, const SymbolTable& home) const;
 
   /// Whether any definition, undefinition or label is in force under this name.
@@ -26,9 +26,10 @@ class RuleSetsSnapshot {
   using FrameIndex = std::size_t;
 
   struct Frame {
-    std::optional<FrameIndex> parent;  // It comes earlier.
+    std::optional<FrameIndex> parent;  // A parent comes before its children in `frames_`.
     bool is_change_set;
-    std::vector<std::pair<std::uint64_t, RuleStore::Depth>> records;  // A form and a scope. Each has two terms.
+    /// The form and scope of each record. Its key's content and its list are in the terms.
+    std::vector<std::pair<std::uint64_t, RuleStore::Depth>> records;
   };
 
   struct Named {

@@ -127,7 +127,7 @@ void RuleStore::push(bool is_change_set) {
 void RuleStore::begin_scope() { push(false); }
 void RuleStore::begin_changes() { push(true); }
 
-void RuleStore::withdraw_top() {
+void RuleStore::deactivate_top() {
   for (Record& record : top()->records) {
     auto& stack = record.entry->stack;
     const auto binding = stack.begin() + static_cast<std::ptrdiff_t>(count_within(*record.entry, record.scope) - 1);
@@ -140,7 +140,7 @@ void RuleStore::withdraw_top() {
 void RuleStore::move_to(Frame* frame) {
   boost::container::small_vector<Frame*, 4> missing;
   for (; frame->depth >= path_.size() || path_[frame->depth] != frame; frame = frame->parent) missing.push_back(frame);
-  while (top() != frame) withdraw_top();
+  while (top() != frame) deactivate_top();
   for (; !missing.empty(); missing.pop_back()) {
     path_.push_back(missing.back());
     for (Record& record : top()->records) {
@@ -172,13 +172,13 @@ void RuleStore::release(Frame* frame) {
 bool RuleStore::end() {
   Frame* frame = top();
   if (frame->parent == nullptr) return false;
-  withdraw_top();
+  deactivate_top();
   release(frame);
   return true;
 }
 
-void RuleStore::take_back(Frame* frame) {
-  // The outermost scope goes with the store.
+void RuleStore::free_frame(Frame* frame) {
+  // The outermost scope is freed only with the store.
   if (frame->parent == nullptr) return;
   if (frame->depth < path_.size() && path_[frame->depth] == frame) move_to(frame->parent);
   frame->handle = no_term;
@@ -188,7 +188,7 @@ void RuleStore::take_back(Frame* frame) {
 bool RuleStore::commit() {
   Frame* frame = top();
   if (!frame->is_change_set()) return false;
-  withdraw_top();
+  deactivate_top();
   for (const Record& record : frame->records) write(*record.entry, record.scope, keep(record.list));
   release(frame);
   return true;
@@ -197,13 +197,13 @@ bool RuleStore::commit() {
 bool RuleStore::switch_branch() {
   Frame* left = top();
   if (!left->is_change_set()) return false;
-  withdraw_top();
+  deactivate_top();
   begin_changes();
   top()->left_branch = left;
   return true;
 }
 
-// Labels are keys too, so that a branch can add one and a lookup finds the innermost.
+// Labels are stored as keys too, so that a branch can add one and a lookup finds the innermost.
 
 RuleStore::Depth RuleStore::labelled(Word label) {
   const Entry* entry = find({label_form, label});

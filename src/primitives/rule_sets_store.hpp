@@ -1,9 +1,9 @@
 // The definitions of one dynamic rule: for each key, in each scope, a list of closures.
 //
-// Definitions belong to frames, which form a tree. A frame is a scope or a change set; a change set takes whatever
-// is written to the scopes round it, so a branch can be set aside, merged or dropped. One path through the tree is
-// active, and for that path each key has a stack of bindings with the visible one on top. So a lookup costs the same
-// at any depth, and to end a scope or change branch costs as much as was defined there.
+// Definitions belong to frames, which form a tree. A frame is a scope or a change set. A change set captures whatever
+// is written to the enclosing scopes, so a branch can be set aside, merged or dropped. One path through the tree is
+// active, and for that path each key has a stack of bindings with the visible one on top. So a lookup costs the same at
+// any depth, and ending a scope or switching branches costs as much as was defined there.
 //
 // Invariant: a key's stack is ordered by scope, and within a scope by the frame that owns the binding.
 #pragma once
@@ -21,9 +21,10 @@
 
 namespace pleach::internal::primitives {
 
-/// What a rule is filed under. Only equality is asked of `form`, which says how `content` makes up the left side.
+/// The key of a definition. `form` says how `content` makes up the left side (see RuleSets::key()); the store only
+/// compares it for equality.
 struct RuleKey {
-  static constexpr std::uint64_t first_form = 4;  // The store keeps its own records under those below.
+  static constexpr std::uint64_t first_form = 4;  // Lower forms are for the store's own labels and dependencies.
 
   std::uint64_t form;
   Word content;
@@ -34,7 +35,7 @@ enum class Merge : std::uint8_t { intersection, union_of_both };
 /// Methods borrow the terms that they are given, unless they say otherwise, and work on the active path.
 class RuleStore {
  public:
-  using Depth = std::uint32_t;  // Of a frame. It names a scope on the active path.
+  using Depth = std::uint32_t;  // The depth of a frame, which identifies a scope on the active path.
   struct Frame;
 
   struct Binding {
@@ -58,22 +59,23 @@ class RuleStore {
   void begin_scope();
   void begin_changes();
 
-  /// Drops the top frame with all that it holds. False for the outermost scope, which stays.
+  /// Drops the top frame with all that it holds. Returns false for the outermost scope, which stays.
   bool end();
 
-  /// Drops a frame that was handed to the program, once nothing leads to it or to a frame within it.
-  void take_back(Frame* frame);
+  /// Frees a frame that has a handle, once the program can reach neither it nor any frame within it.
+  void free_frame(Frame* frame);
 
-  // Each of these four needs a change set on top, and is false without one.
+  // Each of these four works on the change set on top, and returns false if the top frame is not one.
 
-  /// Ends it, and makes its changes for good.
+  /// Ends the change set, and applies its changes to the frames below.
   bool commit();
-  /// Sets it aside as the left branch, and begins the right one from the same rules.
+  /// Sets the change set aside as the left branch, and begins the right one from the same rules.
   bool switch_branch();
-  /// Ends both branches, and leaves what their merger gives.
+  /// Ends both branches, and applies the merge of their changes. The top frame must be a right branch.
   bool join(Merge how);
-  /// Ends it, and merges it with the rules from before it. Sets `changed` if that changes them.
-  bool settle(Merge how, bool& changed);
+  /// Ends one round of a fixed point, by merging the change set with the rules from before it. Sets `changed` if that
+  /// changes them.
+  bool end_round(Merge how, bool& changed);
 
   // Scopes and labels.
 
@@ -88,29 +90,32 @@ class RuleStore {
 
   /// The visible closures, borrowed: an empty list where the key is undefined, no_term where it was never defined.
   [[nodiscard]] Word lookup(RuleKey key);
-  /// A reference to the closures of every scope, innermost first.
+  /// Returns a reference to a list of the closures of every scope, innermost first.
   [[nodiscard]] Word lookup_all(RuleKey key);
-  /// Consumes the list.
+  /// Replaces the closures of `key` in `scope`. Consumes the list.
   void set(RuleKey key, Depth scope, Word closures);
   void add(RuleKey key, Depth scope, Word closure);
   /// Takes one closure out of the visible ones.
   void remove(RuleKey key, Word closure);
 
-  /// Those of inner frames first, and those of one frame in the order of their first definition.
+  /// The keys of all rules: those of inner frames first, and within a frame in the order of their first definition.
   [[nodiscard]] std::vector<RuleKey> keys() const;
   /// The scope and key of each rule that the top frame holds.
   [[nodiscard]] std::vector<std::pair<Depth, RuleKey>> changes() const;
 
   // Dependent rules.
 
-  /// Notes, in the scope `noted_in`, that a closure which was just defined in `scope` holds only while `subject` does.
+  /// Records in the scope `noted_in` that `closure`, just defined in `scope`, is valid only until `subject` is
+  /// invalidated.
   void depend(RuleKey key, Depth scope, Word closure, Depth noted_in, Word subject);
-  /// Removes the rules that depend on `subject` since it was last declared.
+  /// Removes the rules that have been made to depend on `subject` since it was last declared.
   void invalidate(Word subject);
-  /// Hides those rules until the innermost scope ends: a new `subject` is meant from here on.
+  /// Hides the rules that depend on `subject` until the innermost scope ends, as when a new variable shadows an old
+  /// one.
   void declare(Word subject);
 
-  /// A reference to `list`, which is filed under a key of this form, with each form within it renumbered.
+  /// Returns a reference to `list`, the value of a key of this `form`, with `renumber` applied to each form that it
+  /// holds.
   [[nodiscard]] Word renumbered(std::uint64_t form, Word list,
                                 const std::function<std::uint64_t(std::uint64_t)>& renumber);
 
@@ -122,15 +127,15 @@ class RuleStore {
   struct Entry {
     RuleKey key;
     std::size_t hash;
-    std::size_t records;  // It lives while a frame, active or not, has one.
+    std::size_t records;  // How many records point here. The entry is freed when no frame, active or not, has one.
     boost::container::small_vector<Binding, 1> stack;
   };
 
-  /// A frame's share in an entry.
+  /// Notes that a frame owns one binding of an entry.
   struct Record {
     Entry* entry;
     Depth scope;
-    Word list;  // Only while the frame is off the active path.
+    Word list;  // The binding's list while the frame is off the active path, and otherwise no_term.
   };
 
   struct Probe {
@@ -165,19 +170,20 @@ class RuleStore {
 
   /// How many bindings of the stack lie in `scope` or outside it.
   [[nodiscard]] static std::size_t count_within(const Entry& entry, Depth scope);
-  /// Both are borrowed, and an empty list if there is no binding.
+  /// list_in() is the list that is bound in exactly `scope`, and list_seen_from() also looks in enclosing scopes. Both
+  /// are borrowed, and empty if there is no binding.
   [[nodiscard]] static Word list_in(const Entry& entry, Depth scope);
   [[nodiscard]] static Word list_seen_from(const Entry& entry, Depth scope);
   /// The binding of each scope from `floor` inwards, innermost first.
   [[nodiscard]] static std::vector<Binding> bindings_from(const Entry& entry, Depth floor);
 
-  /// Consumes the list.
+  /// Binds `entry` to `list` in `scope`, within the innermost change set if that is further in. Consumes the list.
   void write(Entry& entry, Depth scope, Word list);
-  /// Writes `list` without `closure`, if it is there.
+  /// Writes `list` without its first `closure`. Does nothing if the list has no such element.
   void write_without(Entry& entry, Depth scope, Word list, Word closure);
 
   void push(bool is_change_set);
-  void withdraw_top();
+  void deactivate_top();
   void move_to(Frame* frame);
   void release(Frame* frame);
 
@@ -199,9 +205,9 @@ struct RuleStore::Frame {
   Frame* parent;
   Frame* left_branch;  // Set on the right branch of a fork.
   Depth depth;
-  Depth scope;       // The innermost one: this frame or one round it.
-  Depth change_set;  // Likewise; 0 if there is none.
-  Word handle;       // Set by whoever hands the frame to the program. It then outlives its end, with all that it holds.
+  Depth scope;       // The depth of the innermost scope: this frame or an enclosing one.
+  Depth change_set;  // The depth of the innermost change set, or 0 if there is none.
+  Word handle;       // Set once the program has a term for this frame. It then survives its end(), until free_frame().
   boost::container::small_vector<Record, 1> records;
 
   [[nodiscard]] bool is_change_set() const { return scope != depth; }

@@ -11,8 +11,8 @@ namespace pleach::internal::primitives {
 
 class Snapshot {
  public:
-  /// Of a program that has ended with `result`, and will not go on. Its terms are copied to `home`, which must outlive
-  /// it, or are shared with `earlier` if that has the same. Throws Error.
+  /// Takes the snapshot of a program that has ended with `result` and will not run again. The terms are copied to
+  /// `home`, which must outlive the snapshot, or are shared with `earlier` if they are equal to its own. Throws Error.
   [[nodiscard]] static Snapshot take(Host& host, Word result, Context& home, const Snapshot* earlier);
 
   /// Gives the state to a program that has none yet, and returns its copy of `subject`, a term of `home`. Throws Error.
@@ -24,7 +24,7 @@ class Snapshot {
   Snapshot(RuleSetsSnapshot rule_sets, TablesSnapshot tables, Term terms, Host& host);
 
   TablesSnapshot tables_;
-  Term terms_;  // The list of those of the rules, then that of those of the tables.
+  Term terms_;  // A list of two lists: the terms of the rules, and the terms of the tables.
   NameCounters name_counters_;
   std::vector<std::function<void(Host&)>> restorers_;
 };

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t max_sort_text = 1000;
 
 Error bad_sort(std::string_view text) {
-  return Error(error(Code::usage, {}, "`{}` is no sort", text.substr(0, max_sort_text))
+  return Error(error(Code::usage, {}, "`{}` is not a sort", text.substr(0, max_sort_text))
                    .help("write one as `Exp`, `List(Exp)` or `(String,Int)`"));
 }
 
@@ -33,7 +33,7 @@ Sort take_sort(std::string_view& rest, std::string_view whole, const Signature& 
   throw Error(error(Code::undeclared, {}, "no constructor has the sort `{}`", sort.name).suggest(sort.name, names));
 }
 
-/// As in `Add.2 > [3] > Num.1`, counting from 1.
+/// Writes a path as `Add.2 > [3] > Num.1`, counting children from 1.
 std::string path_text(const std::vector<Word>& terms, Sketcher::Path path, const SymbolTable& symbols) {
   constexpr std::size_t shown_at_each_end = 8;
   std::string text;
@@ -57,7 +57,8 @@ Sort sort_named(Host& host, Word text) {
 
 Word has_sort(Host& host, Word term, Word sort) {
   const Signature& signature = *host.context().program().signature;
-  return find_misfit(term, sort_named(host, sort), signature, host.symbols()) ? detail::no_term : detail::keep(term);
+  return find_sort_mismatch(term, sort_named(host, sort), signature, host.symbols()) ? detail::no_term
+                                                                                     : detail::keep(term);
 }
 
 Word check_sort(Host& host, Word term, Word sort) {
@@ -83,16 +84,17 @@ Sort parse_sort(std::string_view text, const Program& program) {
 }
 
 void require_sort(Word term, const Sort& sort, Context& context, Code code, std::string_view subject) {
-  const std::optional<Misfit> misfit = find_misfit(term, sort, *context.program().signature, context.symbols());
-  if (!misfit) return;
-  const std::vector<Word> terms = terms_along(term, misfit->path);
+  const std::optional<SortMismatch> mismatch =
+      find_sort_mismatch(term, sort, *context.program().signature, context.symbols());
+  if (!mismatch) return;
+  const std::vector<Word> terms = terms_along(term, mismatch->path);
   std::uint32_t origin = 0;
   for (auto each = terms.rbegin(); each != terms.rend() && origin == 0; ++each) origin = decoration_of(*each).origin;
   const Sketcher sketcher(context.symbols(), Sketcher::Notation::aterm);
   Diagnostic report =
       error(code, context.heap().origins().span_of(origin), "{} is not of sort {}", subject, sort.text());
-  report.notes.push_back(formatted("expected {}, found {}", misfit->wanted.text(), sketcher.brief(terms.back())));
-  if (!misfit->path.empty()) report.notes.push_back("at " + path_text(terms, misfit->path, context.symbols()));
+  report.notes.push_back(formatted("expected {}, found {}", mismatch->wanted.text(), sketcher.brief(terms.back())));
+  if (!mismatch->path.empty()) report.notes.push_back("at " + path_text(terms, mismatch->path, context.symbols()));
   throw Error(std::move(report));
 }
 

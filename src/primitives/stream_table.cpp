@@ -1,46 +1,47 @@
 #include "primitives/stream_table.hpp"
 
-#include <poll.h>
-#include <stdio_ext.h>
-#include <unistd.h>
-
 #include <cerrno>
+
+#include "platform/atomic_file.hpp"
+#include "platform/c_stream.hpp"
+#include "platform/file.hpp"
+#include "platform/terminal.hpp"
 
 namespace pleach::internal::primitives {
 
-Stream::Stream(Budget& budget, std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement)
+OpenStream::OpenStream(Budget& budget, std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement)
     : budget_(budget), charge_(budget), name_(std::move(name)), file_(file), replacement_(std::move(replacement)) {}
 
-Stream::~Stream() {
+OpenStream::~OpenStream() {
   if (file_ != nullptr && !is_standard()) std::fclose(file_);
 }
 
-void Stream::make_standard(std::string* held) {
+void OpenStream::make_standard(std::string* captured) {
   is_standard_ = true;
-  held_ = held;
-  if (held == nullptr && (file_ == stderr || (file_ == stdout && ::isatty(STDOUT_FILENO) == 1))) max_pending_ = 0;
+  captured_ = captured;
+  if (captured == nullptr && (file_ == stderr || (file_ == stdout && is_terminal(Stream::output)))) max_pending_ = 0;
 }
 
-bool Stream::can_read() const { return ::__freadable(file_) != 0; }
-bool Stream::can_write() const { return ::__fwritable(file_) != 0; }
+bool OpenStream::can_read() const { return c_stream::is_readable(file_); }
+bool OpenStream::can_write() const { return c_stream::is_writable(file_); }
 
-std::optional<char> Stream::read_byte() {
+std::optional<char> OpenStream::read_byte() {
   if (buffered_) return offset_ < buffered_->text.size() ? std::optional(buffered_->text[offset_++]) : std::nullopt;
   do {
-    if (const int byte = ::getc_unlocked(file_); byte != EOF) return static_cast<char>(byte);
+    if (const int byte = c_stream::read_byte(file_); byte != EOF) return static_cast<char>(byte);
   } while (may_read_again());
   return std::nullopt;
 }
 
-/// After a read that gave less than was asked for. False at the end.
-bool Stream::may_read_again() {
+/// Call this after a short read. Returns false at the end of the stream, and true if the read should be retried.
+bool OpenStream::may_read_again() {
   if (std::ferror(file_) == 0) return false;
-  if (!wait_if_not_ready(::fileno(file_), POLLIN)) throw_io_error("read", name_);
+  if (!c_stream::wait_for_input(file_)) throw_io_error("read", name_);
   std::clearerr(file_);
   return true;
 }
 
-std::string Stream::read_rest() {
+std::string OpenStream::read_rest() {
   if (buffered_) return buffered_->text.substr(std::exchange(offset_, buffered_->text.size()));
   std::string bytes;
   for (std::size_t wanted = BUFSIZ; std::feof(file_) == 0;) {
@@ -49,38 +50,36 @@ std::string Stream::read_rest() {
     bytes.resize(size + wanted);
     bytes.resize(size + std::fread(bytes.data() + size, 1, wanted, file_));
     if (!may_read_again()) wanted = std::min(2 * wanted, max_file_size / 1024);
-    if (bytes.size() > max_file_size) {
-      throw Error(error(Code::too_large, {}, "`{}` is larger than the limit of {}", name_, byte_size(max_file_size)));
-    }
+    check_file_size(bytes.size(), name_);
   }
   return bytes;
 }
 
-const Source& Stream::buffered() {
+const Source& OpenStream::buffered() {
   if (!buffered_) buffered_ = make_source(name_, read_rest());
   charge_.set(buffered_->text.size());
   return buffered_;
 }
 
-void Stream::throw_write_error() const {
+void OpenStream::throw_write_error() const {
   if (errno == EPIPE) throw ClosedPipe();
   throw_io_error("write", name_);
 }
 
-void Stream::write(std::string_view bytes) {
-  if (held_ != nullptr) return charge_.set(held_->append(bytes).size());
+void OpenStream::write(std::string_view bytes) {
+  if (captured_ != nullptr) return charge_.set(captured_->append(bytes).size());
   if (!can_read()) return pending_.append(bytes).size() > max_pending_ ? flush() : void();
-  if (::fwrite_unlocked(bytes.data(), 1, bytes.size(), file_) != bytes.size()) throw_write_error();
+  if (!c_stream::write(file_, bytes)) throw_write_error();
 }
 
-void Stream::flush() {
-  if (held_ != nullptr || !can_write()) return;
-  // What a program that embeds pleach has printed comes first.
+void OpenStream::flush() {
+  if (captured_ != nullptr || !can_write()) return;
+  // Anything that a program embedding pleach has left in the C stream's buffer must come out first.
   if (std::fflush(file_) != 0) throw_write_error();
-  write_all(::fileno(file_), std::exchange(pending_, {}), name_);
+  c_stream::write_unbuffered(file_, std::exchange(pending_, {}), name_);
 }
 
-void Stream::close() {
+void OpenStream::close() {
   flush();
   if (is_standard()) return;
   if (std::fclose(std::exchange(file_, nullptr)) != 0) throw_write_error();
@@ -103,7 +102,7 @@ void StreamTable::close_all() {
   while (!streams_.rbegin()->second.is_standard()) close(streams_.rbegin()->first);
 }
 
-Stream* StreamTable::find(Word number) {
+OpenStream* StreamTable::find(Word number) {
   const auto found = streams_.find(as_integer(number).value_or(-1));
   return found == streams_.end() ? nullptr : &found->second;
 }
@@ -114,7 +113,7 @@ std::int64_t StreamTable::add(const std::string& name, std::FILE* file, std::uni
 }
 
 void StreamTable::close(std::int64_t number) {
-  if (Stream& stream = streams_.at(number); stream.is_standard()) return stream.close();
+  if (OpenStream& stream = streams_.at(number); stream.is_standard()) return stream.close();
   streams_.extract(number).mapped().close();
 }
 

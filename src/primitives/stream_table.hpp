@@ -1,44 +1,45 @@
 // The streams that a program has open, by number. 0, 1 and 2 are the standard ones, and no number is used twice.
 //
-// Nothing that is written is lost in silence: a write that fails throws, at the latest when the program ends.
+// Output is never lost silently: a write that fails throws, at the latest when the program ends.
 #pragma once
 
 #include <cstdio>
 #include <map>
 
 #include "formats/output.hpp"
-#include "platform/file.hpp"
+#include "platform/atomic_file.hpp"
 #include "primitives/host.hpp"
 
 namespace pleach::internal::primitives {
 
-class Stream {
+class OpenStream {
  public:
-  /// Takes charge of `file`, unless it is a standard stream. If it writes to a `replacement`, close() commits that.
-  Stream(Budget& budget, std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement = {});
-  Stream(const Stream&) = delete;
-  Stream& operator=(const Stream&) = delete;
-  ~Stream();
+  /// Takes ownership of `file`, unless make_standard() is called. If `file` writes to a `replacement`, close() commits
+  /// that.
+  OpenStream(Budget& budget, std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement = {});
+  OpenStream(const OpenStream&) = delete;
+  OpenStream& operator=(const OpenStream&) = delete;
+  ~OpenStream();
 
   [[nodiscard]] bool is_standard() const { return is_standard_; }
-  /// What is written then goes to `held`, if that is not null.
-  void make_standard(std::string* held);
+  /// Marks this as a standard stream. If `captured` is not null, what is written is appended to it instead.
+  void make_standard(std::string* captured);
   [[nodiscard]] bool is_replacement() const { return replacement_ != nullptr; }
   [[nodiscard]] bool can_read() const;
   [[nodiscard]] bool can_write() const;
 
-  /// Nothing at the end.
+  /// Returns nothing at the end of the stream.
   [[nodiscard]] std::optional<char> read_byte();
   [[nodiscard]] std::string read_rest();
 
-  /// Terms are parsed from memory. This takes all that is left there, and later reads go on from offset().
+  /// Reads the rest of the stream into memory, from where terms are parsed. Later reads continue from offset().
   [[nodiscard]] const Source& buffered();
   [[nodiscard]] std::size_t& offset() { return offset_; }
 
   void write(std::string_view bytes);
   void flush();
 
-  /// Only the destructor may follow, but for a standard stream, which stays open.
+  /// A closed stream may only be destroyed. A standard stream is merely flushed, and stays open.
   void close();
 
  private:
@@ -54,10 +55,10 @@ class Stream {
   std::size_t offset_ = 0;
   bool is_standard_ = false;
 
-  // C's streams drop their buffer when a descriptor is not ready, so one that is only written has a buffer here.
+  // A C stream loses its buffer when a non-blocking descriptor is full, so write-only streams are buffered here.
   std::string pending_;
   std::size_t max_pending_ = BUFSIZ;
-  std::string* held_ = nullptr;
+  std::string* captured_ = nullptr;
 };
 
 class StreamTable : public State {
@@ -69,31 +70,31 @@ class StreamTable : public State {
   /// Closes what is still open. A file that was being replaced stays as it was.
   void finish() override;
 
-  /// For a program that exits with success: what it has written so far is what it meant to write.
+  /// Closes every stream and commits the files that are being replaced. For a program that exits with status 0.
   void close_all();
 
-  /// Null unless `number` is that of an open stream.
-  [[nodiscard]] Stream* find(Word number);
-  [[nodiscard]] Stream& standard_output() { return streams_.at(1); }
-  [[nodiscard]] Stream& standard_error() { return streams_.at(2); }
+  /// The open stream with this number, or null.
+  [[nodiscard]] OpenStream* find(Word number);
+  [[nodiscard]] OpenStream& standard_output() { return streams_.at(1); }
+  [[nodiscard]] OpenStream& standard_error() { return streams_.at(2); }
 
   [[nodiscard]] std::int64_t add(const std::string& name, std::FILE* file,
                                  std::unique_ptr<AtomicFile> replacement = {});
   void close(std::int64_t number);
 
-  /// Gives up a replacement, so that its file stays as it was. Closes any other stream.
+  /// Abandons a replacement, so that its file stays as it was. Any other stream is just closed.
   void discard(std::int64_t number);
 
-  /// Calls `produce` with an Output that leads to `stream`. What stdout holds is written before anything is to stderr.
+  /// Calls `produce` with an Output that writes to `stream`. Before a write to stderr, stdout is flushed.
   template <typename Produce>
-  void write(Stream& stream, const Produce& produce) {
+  void write(OpenStream& stream, const Produce& produce) {
     if (&stream == &standard_error()) standard_output().flush();
     target_ = &stream;
     produce(output_);
     output_.flush();
   }
 
-  /// The same, into a string that holds until the next call.
+  /// Calls `produce` with an Output that writes to a string, and returns it. It is valid until the next call.
   template <typename Produce>
   [[nodiscard]] std::string_view collect(const Produce& produce) {
     target_ = nullptr;
@@ -107,10 +108,10 @@ class StreamTable : public State {
   void deliver(std::string_view bytes);
 
   Host& host_;
-  std::map<std::int64_t, Stream> streams_;
+  std::map<std::int64_t, OpenStream> streams_;
   std::int64_t next_number_ = 0;
   Output output_;
-  Stream* target_ = nullptr;
+  OpenStream* target_ = nullptr;
   std::string collected_;
   Charge charge_;
 };

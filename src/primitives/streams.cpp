@@ -1,12 +1,13 @@
-// Text and terms, in and out. A stream is its number here; the library wraps that in `Stream`.
-#include <fcntl.h>
-#include <sys/stat.h>
+// Primitives that read and write text and terms. Here a stream is its number; the library wraps that in `Stream`.
 
 #include <algorithm>
+#include <filesystem>
 
 #include "formats/aterm.hpp"
 #include "formats/sexpr.hpp"
 #include "formats/term_format.hpp"
+#include "platform/atomic_file.hpp"
+#include "platform/c_stream.hpp"
 #include "platform/file.hpp"
 #include "primitives/origins.hpp"
 #include "primitives/stream_table.hpp"
@@ -21,14 +22,14 @@ using detail::no_term;
 
 StreamTable& streams(Host& host) { return host.state<StreamTable>(); }
 
-Stream* readable(Host& host, Word number) {
-  Stream* stream = streams(host).find(number);
+OpenStream* readable(Host& host, Word number) {
+  OpenStream* stream = streams(host).find(number);
   return stream != nullptr && stream->can_read() ? stream : nullptr;
 }
 
 template <typename Produce>
 Word write_to(Host& host, Word number, const Produce& produce) {
-  Stream* stream = streams(host).find(number);
+  OpenStream* stream = streams(host).find(number);
   if (stream == nullptr || !stream->can_write()) return fail_with(host, EBADF);
   streams(host).write(*stream, produce);
   return keep(number);
@@ -43,19 +44,16 @@ Word open_stream(Host& host, Word path_term, Word mode_term) {
   const auto mode = as_c_string(mode_term);
   if (!path || !mode) return fail_with(host, EINVAL);
   // C opens a directory for reading, and fails only at the first read.
-  if (struct stat status{}; ::stat(path->c_str(), &status) == 0 && S_ISDIR(status.st_mode)) {
-    return fail_with(host, EISDIR);
-  }
-  // Opening the file behind a descriptor anew would empty it, or write over what the descriptor writes.
+  if (std::error_code ignored; std::filesystem::is_directory(*path, ignored)) return fail_with(host, EISDIR);
+  // Reopening a path such as /dev/stdout would truncate its file, or overwrite what the descriptor writes.
   const std::optional<int> descriptor = mode->starts_with('r') ? std::nullopt : descriptor_named(*path);
   if (descriptor) streams(host).standard_output().flush();
-  std::FILE* file = descriptor ? ::fdopen(::fcntl(*descriptor, F_DUPFD_CLOEXEC, 0), "w")
-                               : std::fopen(path->c_str(), (*mode + "e").c_str());
+  std::FILE* file = descriptor ? c_stream::open_for_writing(*descriptor) : c_stream::open(*path, *mode);
   return file == nullptr ? fail_with(host, errno) : host.integer(streams(host).add(*path, file));
 }
 
-/// A stream whose contents replace the file when it is closed. A new file gets the rights in `mode`, less the umask.
-/// It says why on stderr if it fails.
+/// Opens a stream whose contents replace the file when it is closed. A new file gets the permissions in `mode`, less
+/// the umask. On failure it also prints the reason to stderr.
 Word open_replacement(Host& host, Word path_term, Word mode) {
   const auto path = as_c_string(path_term);
   if (!path) return fail_with(host, EINVAL);
@@ -63,14 +61,13 @@ Word open_replacement(Host& host, Word path_term, Word mode) {
   streams(host).standard_output().flush();
   std::unique_ptr<AtomicFile> replacement;
   try {
-    replacement = std::make_unique<AtomicFile>(*path, static_cast<mode_t>(as_integer(mode).value_or(0) & 0777));
+    replacement = std::make_unique<AtomicFile>(*path, static_cast<unsigned>(as_integer(mode).value_or(0) & 0777));
   } catch (const Error& failure) {
     const int reason = errno;
     report(host, failure);
     return fail_with(host, reason);
   }
-  std::FILE* file = ::fdopen(::fcntl(replacement->descriptor(), F_DUPFD_CLOEXEC, 0), "w");
-  if (file == nullptr) throw_io_error("write", *path);
+  std::FILE* file = replacement->open_c_stream();
   return host.integer(streams(host).add(*path, file, std::move(replacement)));
 }
 
@@ -86,20 +83,20 @@ Word discard_stream(Host& host, Word number) {
 }
 
 Word flush_stream(Host& host, Word number) {
-  Stream* stream = streams(host).find(number);
+  OpenStream* stream = streams(host).find(number);
   if (stream == nullptr) return fail_with(host, EBADF);
   stream->flush();
   return keep(number);
 }
 
 Word read_byte(Host& host, Word number) {
-  Stream* stream = readable(host, number);
+  OpenStream* stream = readable(host, number);
   const auto byte = stream != nullptr ? stream->read_byte() : std::nullopt;
   return byte ? host.integer(static_cast<unsigned char>(*byte)) : no_term;
 }
 
 Word read_line(Host& host, Word number) {
-  Stream* stream = readable(host, number);
+  OpenStream* stream = readable(host, number);
   auto byte = stream != nullptr ? stream->read_byte() : std::nullopt;
   if (!byte) return no_term;
   std::string line;
@@ -115,28 +112,28 @@ Word read_line(Host& host, Word number) {
 }
 
 Word read_text(Host& host, Word number) {
-  Stream* stream = readable(host, number);
+  OpenStream* stream = readable(host, number);
   return stream != nullptr ? host.string(stream->read_rest()) : no_term;
 }
 
 /// Writes the rest of one stream to another, a piece at a time.
 Word copy_stream(Host& host, Word from, Word to) {
-  Stream* source = readable(host, from);
+  OpenStream* source = readable(host, from);
   if (source == nullptr) return fail_with(host, EBADF);
   return write_to(host, to, [&](Output& out) {
     while (const std::optional<char> byte = source->read_byte()) out.put(*byte);
   });
 }
 
-/// Such an error says nothing of the text, so it must not pass for a failure to read it.
+/// An exceeded limit does not mean that the text is malformed, so it must end the run and not just fail the read.
 bool exceeds_a_limit(const Error& failure) {
   return is_limit(failure.diagnostic().code) || failure.diagnostic().code == Code::too_large;
 }
 
-/// A program may recover from bad input, but its user should hear what was wrong.
+/// Calls `read` on a stream. On bad input it prints the error and fails, so that the program can recover.
 template <typename Read>
 Word read_or_report(Host& host, Word number, const Read& read) {
-  Stream* stream = readable(host, number);
+  OpenStream* stream = readable(host, number);
   if (stream == nullptr) return no_term;
   try {
     return read(*stream, stream->buffered());
@@ -148,14 +145,14 @@ Word read_or_report(Host& host, Word number, const Read& read) {
 }
 
 Word read_next_term(Host& host, Word number) {
-  return read_or_report(host, number, [&](Stream& stream, const Source& source) {
+  return read_or_report(host, number, [&](OpenStream& stream, const Source& source) {
     auto term = read_next_aterm(source, stream.offset(), host.heap(), host.symbols());
     return term ? term->release() : no_term;
   });
 }
 
 Word read_only_term(Host& host, Word number) {
-  return read_or_report(host, number, [&](Stream& stream, const Source& source) {
+  return read_or_report(host, number, [&](OpenStream& stream, const Source& source) {
     stream.offset() = source->text.size();
     return read_aterm(source, host.heap(), host.symbols()).release();
   });
@@ -182,7 +179,7 @@ Word write_sexprs(Host& host, Word forms) {
   return host.string(streams(host).collect([&](Output& out) { write_sexpr(forms, host.symbols(), out); }));
 }
 
-/// An empty name leaves it to the name of the file.
+/// The format with this name. If the name is empty, the extension of `path` decides.
 Format chosen_format(Word name_term, std::string_view path) {
   const std::string_view name = as_string(name_term).value_or("");
   if (name.empty()) return format_of(path);
@@ -191,7 +188,8 @@ Format chosen_format(Word name_term, std::string_view path) {
   throw Error(error(Code::usage, {}, "the formats are aterm, json, pretty, sexpr, dot and svg, not `{}`", name));
 }
 
-/// The input of a whole program, whose faults end it.
+/// Reads the input file of a whole program. Unlike in the other readers of streams, bad input is an error that ends the
+/// run.
 Word read_input(Host& host, Word path_term, Word format) {
   const auto path = as_c_string(path_term);
   if (!path) return no_term;
@@ -236,7 +234,7 @@ Word term_text(Host& host, Word term) {
   return host.string(streams(host).collect([&](Output& out) { write_aterm(term, host.symbols(), out); }));
 }
 
-/// Programs call this one by name, with the stream or its number.
+/// Users' programs call this one directly, as `SSL_fputs`, with either a `Stream` term or its number.
 Word put_string(Host& host, Word text, Word stream) {
   const auto wrapped = as_application(stream);
   const bool is_wrapped = wrapped && wrapped->symbol == host.symbols().find("Stream", 1);

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
+#include "platform/text_search.hpp"
 #include "primitives/characters.hpp"
 #include "primitives/host.hpp"
 
@@ -13,12 +13,6 @@ namespace {
 
 using detail::keep;
 using detail::no_term;
-
-/// Unlike std::string_view::find, this is never quadratic.
-std::size_t position_of(std::string_view part, std::string_view text) {
-  const auto* found = static_cast<const char*>(::memmem(text.data(), text.size(), part.data(), part.size()));
-  return found != nullptr ? static_cast<std::size_t>(found - text.data()) : std::string_view::npos;
-}
 
 Word is_string(Host& /*host*/, Word term) { return as_string(term) ? keep(term) : no_term; }
 
@@ -57,7 +51,7 @@ Word join(Host& host, const Strings& strings) {
     if (!as_string(string)) return no_term;
     size += as_string(string)->size();
   }
-  // The parts may be shared, so the whole can be of any size.
+  // One string may occur many times in the list, so the result can be far larger than the memory in use.
   host.require(size);
   std::string text;
   text.reserve(size);
@@ -78,21 +72,21 @@ Word ends_with(Host& /*host*/, Word string, Word suffix) {
   return text && part && text->ends_with(*part) ? keep(string) : no_term;
 }
 
-/// What comes before and after the first occurrence of the separator.
+/// Returns the pair of the text before and the text after the first occurrence of the separator.
 Word split_once(Host& host, Word string, Word separator) {
   const auto text = as_string(string), part = as_string(separator);
-  const std::size_t at = text && part ? position_of(*part, *text) : std::string_view::npos;
+  const std::size_t at = text && part ? find_substring(*text, *part) : std::string_view::npos;
   if (at == std::string_view::npos) return no_term;
   return host.application("", {host.string(text->substr(0, at)), host.string(text->substr(at + part->size()))});
 }
 
-/// What lies between the occurrences of the separator. An empty separator occurs nowhere.
+/// Returns the pieces between the occurrences of the separator. An empty separator never matches.
 Word split(Host& host, Word string, Word separator) {
   auto text = as_string(string);
   const auto part = as_string(separator);
   if (!text || !part) return no_term;
   ListBuilder pieces(host.heap());
-  for (std::size_t at = 0; !part->empty() && (at = position_of(*part, *text)) != std::string_view::npos;) {
+  for (std::size_t at = 0; !part->empty() && (at = find_substring(*text, *part)) != std::string_view::npos;) {
     host.poll();
     pieces.add(host.string(text->substr(0, at)));
     text->remove_prefix(at + part->size());
@@ -101,7 +95,7 @@ Word split(Host& host, Word string, Word separator) {
   return pieces.finish();
 }
 
-/// -1, 0 or 1. Only ASCII letters have a case.
+/// Returns -1, 0 or 1. Only the case of ASCII letters is ignored.
 Word compare_ignoring_case(Host& /*host*/, Word left, Word right) {
   const auto a = as_string(left), b = as_string(right);
   if (!a || !b) return no_term;

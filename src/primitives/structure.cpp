@@ -25,9 +25,12 @@ Word append(Host& host, Word front, Word back) {
   return list.finish(keep(back));
 }
 
-/// `literal` is a string, a real or a wide integer.
-Word is_literal(Host& host, Word term, Word literal) {
-  return host.equal(unboxed(term), literal) ? empty_list : no_term;
+/// Succeeds if `term`, without its decoration, equals `literal`: a string, a real or a wide integer. It avoids
+/// Host::equal(), which polls and so may throw.
+Word is_literal(Host& /*host*/, Word term, Word literal) {
+  const Word leaf = unboxed(term);
+  const bool is_same_kind = is_raw(literal) && detail::has_symbol(leaf, detail::symbol_of(literal));
+  return is_same_kind && bytes_of(leaf) == bytes_of(literal) ? empty_list : no_term;
 }
 
 bool is_placeholder(Host& host, Word term) {
@@ -35,7 +38,7 @@ bool is_placeholder(Host& host, Word term) {
   return root && root->arguments.size() == 1 && host.symbols()[root->symbol].name == placeholder_name;
 }
 
-/// Like a number, a collection is its own constructor, and has no children.
+/// Whether `term` is an opaque collection. Like a number, it is its own constructor and has no children.
 bool is_collection(Word term) { return detail::is_node(term) && detail::is_opaque(term); }
 
 Word constructor_of(Host& host, Word term) {
@@ -73,7 +76,7 @@ Word from_parts(Host& host, Word constructor, Word children) {
 Word splice(Host& host, Word term, Word indentation) {
   std::string text;
   for (std::vector<Word> waiting{term}; !waiting.empty();) {
-    // The lists may be shared, so there can be any number of pieces.
+    // A shared list may occur many times, so there can be exponentially many pieces.
     host.poll();
     const Word next = waiting.back();
     waiting.pop_back();

@@ -11,7 +11,7 @@
 namespace pleach::internal::primitives {
 
 struct LastError : State {
-  static constexpr Part part = Part::files;
+  static constexpr Part part = Part::last_error;
 
   explicit LastError(Host& /*host*/) {}
 
@@ -23,7 +23,7 @@ struct LastError : State {
   return detail::no_term;
 }
 
-/// A string that C can take: one with a NUL in it would name something else.
+/// The bytes of a string term, unless it contains a NUL, at which the operating system would cut it short.
 [[nodiscard]] inline std::optional<std::string> as_c_string(Word term) {
   const auto bytes = as_string(term);
   if (!bytes || bytes->find('\0') != std::string_view::npos) return std::nullopt;

@@ -1,7 +1,7 @@
-// Mutable tables keyed by terms, behind hash tables and indexed sets. They keep the order in which keys arrived.
+// Mutable tables keyed by terms, which implement hash tables and indexed sets. They keep keys in insertion order.
 //
-// A term names a table by a handle: an integer so large that it takes a node. The count of that node tells when no
-// term holds the handle any more, so a table that is never destroyed is still freed.
+// A term names a table by a handle: an integer too large for an immediate, so that it has a node. The reference count
+// of that node shows when no term holds the handle any more, so a table that is never destroyed is still freed.
 #include <algorithm>
 #include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -20,7 +20,7 @@ class Table {
     Term key;
     Term value;
     std::uint64_t hash;
-    std::int64_t index;  // How many keys arrived before this one.
+    std::int64_t index;  // How many keys were inserted before this one.
     bool is_removed = false;
   };
 
@@ -53,7 +53,7 @@ class Table {
       entries_[found->second].value = own(value);
       return;
     }
-    entries_.push_back({own(term), own(value), key.hash, arrivals_++});
+    entries_.push_back({own(term), own(value), key.hash, next_index_++});
     count_memory();
   }
 
@@ -69,7 +69,7 @@ class Table {
   void clear() {
     positions_ = Positions(0, KeyHash(), KeyEqual{&host_});
     entries_ = std::vector<Entry>();
-    arrivals_ = 0;
+    next_index_ = 0;
     count_memory();
   }
 
@@ -77,8 +77,8 @@ class Table {
   using Positions = boost::unordered_flat_map<Key, std::size_t, KeyHash, KeyEqual>;
 
   void count_memory() {
-    constexpr std::size_t bytes_to_find_it = 64;
-    charge_.set(sizeof(Table) + bytes_to_find_it + entries_.capacity() * sizeof(Entry) +
+    constexpr std::size_t index_overhead = 64;
+    charge_.set(sizeof(Table) + index_overhead + entries_.capacity() * sizeof(Entry) +
                 positions_.bucket_count() * (sizeof(Positions::value_type) + 1));
   }
 
@@ -93,7 +93,7 @@ class Table {
   Keys& keys_;
   std::vector<Entry> entries_;
   Positions positions_;
-  std::int64_t arrivals_ = 0;
+  std::int64_t next_index_ = 0;
   Charge charge_;
 };
 
@@ -118,7 +118,7 @@ class Tables : public State {
     return handle;
   }
 
-  /// Null if that is no handle.
+  /// The table with this handle, or null.
   [[nodiscard]] Table* find(Word handle) {
     const auto found = tables_.find(as_integer(handle).value_or(0));
     return found == tables_.end() ? nullptr : found->second.table.get();
@@ -127,14 +127,15 @@ class Tables : public State {
   [[nodiscard]] Term own_handle(Word handle) const { return tables_.at(*as_integer(handle)).handle; }
   [[nodiscard]] Word registry() const { return registry_.word(); }
 
-  /// A search visits every table, so it waits until memory has grown by enough to pay for that.
+  /// Frees the tables whose handles no term holds. That visits every table, so it is done only when memory use has
+  /// grown by enough to cover the cost.
   void free_dead_if_due() {
     constexpr std::size_t least_growth = std::size_t{64} << 10;
     constexpr std::size_t growth_for_each_table = 128;
     const Budget& budget = host_.context().budget();
     least_used_ = std::min(least_used_, budget.used());
     if (budget.used() < least_used_ + least_growth + growth_for_each_table * survivors_) return;
-    // A table that dies may let go of the last handle of another, which may be older or younger.
+    // Freeing a table may drop the last handle of an older or a younger one, so both orders are tried.
     std::for_each(by_age_.rbegin(), by_age_.rend(), [&](std::int64_t number) { free_if_dead(number); });
     std::erase_if(by_age_, [&](std::int64_t number) { return free_if_dead(number); });
     survivors_ = by_age_.size();
@@ -147,7 +148,7 @@ class Tables : public State {
     std::unique_ptr<Table> table;
   };
 
-  /// Whether the table is gone.
+  /// Returns whether the table has been freed, now or earlier.
   bool free_if_dead(std::int64_t number) {
     const auto found = tables_.find(number);
     if (found == tables_.end()) return true;
@@ -160,8 +161,8 @@ class Tables : public State {
   boost::unordered_flat_map<std::int64_t, Named> tables_;
   std::int64_t next_number_ = 2'000'000'000'000'000'000;
   std::vector<std::int64_t> by_age_;
-  std::size_t survivors_ = 0;   // Of the last search for dead tables.
-  std::size_t least_used_ = 0;  // Of the budget, since then.
+  std::size_t survivors_ = 0;   // How many tables survived the last search for dead ones.
+  std::size_t least_used_ = 0;  // The lowest memory use since that search.
   Term registry_;
 };
 
@@ -192,7 +193,7 @@ template <Term Table::Entry::*column>
 Word table_column(Host& host, Word handle) {
   const Table* table = host.state<Tables>().find(handle);
   if (table == nullptr) return no_term;
-  // Making the list may free dead tables, and `handle` may be a mere copy of the number.
+  // Allocating may free dead tables, and `handle` may be an equal integer that does not keep this table alive.
   const Term alive = host.state<Tables>().own_handle(handle);
   ListBuilder list(host.heap());
   for (const Table::Entry& entry : table->entries()) {

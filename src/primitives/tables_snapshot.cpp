@@ -9,12 +9,12 @@ namespace {
 
 using detail::no_term;
 
-/// A primitive, found once.
+/// Calls a table primitive, which it looks up only once.
 class Operation {
  public:
   Operation(Host& host, std::string_view name) : host_(host), primitive_(*find_primitive(name)) {}
 
-  /// Nothing if it fails.
+  /// Returns nothing if the primitive fails.
   std::optional<Term> operator()(std::initializer_list<Word> arguments) const {
     const Word result = primitive_.run(host_, arguments.begin());
     return result == no_term ? std::nullopt : std::optional(Term(host_.heap(), result));
@@ -28,8 +28,8 @@ class Operation {
 /// No program can write this term, so no table has it as a key.
 constexpr Word spare_key = detail::constant(builtin::box);
 
-/// Calls `visit` on each slot that holds an integer as large as a handle, in the `waiting` terms and in those that it
-/// adds to them. A shared node is seen once.
+/// Calls `visit` on each slot that holds a wide integer, and so perhaps a handle, within the `waiting` terms. `visit`
+/// may add more terms to `waiting`. A shared node is searched once.
 template <typename Visit>
 void for_each_wide_integer(std::vector<Word>& waiting, const Visit& visit) {
   boost::unordered_flat_set<Word> seen;
@@ -88,7 +88,7 @@ void TablesSnapshot::restore(Host& host, Word copy, Children terms) const {
 
   for (const Table& table : tables_) {
     const Word handle = handles.at(table.handle).word();
-    // An indexed set never gives out the index of a key that was removed.
+    // An indexed set never reuses the index of a removed key, so the gaps in the indexes are recreated.
     std::int64_t next = 0;
     const auto skip_to = [&](std::int64_t index) {
       for (; next < index; ++next) {

@@ -1,6 +1,6 @@
-// The tables that a program has left, in a form that another program can take over. It uses the tables' primitives.
+// The tables of a program that has ended, in a form that another program can take over.
 //
-// This holds only their structure. Their terms go into one list, so that what they share stays shared in a copy.
+// A snapshot holds only the structure. The terms go into one list, so that copying the list preserves their sharing.
 #pragma once
 
 #include "primitives/host.hpp"
@@ -10,22 +10,22 @@ namespace pleach::internal::primitives {
 
 class TablesSnapshot {
  public:
-  /// Takes the tables that have names, and those whose handles lie within the list `roots`. Adds their keys and values
-  /// to `terms`. The tables must not be used afterwards.
+  /// Saves the tables that have names, and those whose handles are reachable from the list `roots`. Appends their keys
+  /// and values to `terms`. The tables must not be used afterwards.
   TablesSnapshot(Host& host, Word roots, ListBuilder& terms);
 
-  /// For a program that has no tables yet. The tables get new handles, which replace the old ones within `copy`, a term
-  /// whose nodes nothing else shares. `terms` lies within `copy` too.
+  /// Recreates the tables in a program that has none yet. They get new handles, which replace the old ones within
+  /// `copy`, a term whose nodes nothing else shares. `terms` must be part of `copy`.
   void restore(Host& host, Word copy, Children terms) const;
 
  private:
   struct Table {
     std::int64_t handle;
-    std::vector<std::int64_t> indexes;  // Of each entry, which has two terms.
+    std::vector<std::int64_t> indexes;  // The index of each entry. Its key and its value are in the terms.
     std::int64_t next_index;
   };
 
-  std::vector<Table> tables_;  // The first is that of the names.
+  std::vector<Table> tables_;  // The first is the registry of named tables.
 };
 
 }  // namespace pleach::internal::primitives

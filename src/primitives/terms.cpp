@@ -1,4 +1,4 @@
-// What holds for terms of any kind: their order and their hash.
+// Primitives for the order and the hash of any term.
 #include <array>
 
 #include "primitives/keys.hpp"
@@ -6,13 +6,13 @@
 namespace pleach::internal::primitives {
 namespace {
 
-/// -1, 0 or 1.
+/// Returns -1, 0 or 1.
 Word compare(Host& host, Word left, Word right) {
   const std::strong_ordering order = host.state<Keys>().order(left, right);
   return detail::integer(std::is_lt(order) ? -1 : std::is_gt(order) ? 1 : 0);
 }
 
-/// A natural number that is small enough to need no node.
+/// The hash is shortened to a natural number that fits in an immediate.
 Word hash(Host& host, Word term) {
   return detail::integer(static_cast<std::int64_t>(host.state<Keys>().of(term).hash >> (detail::kind_bits + 1)));
 }

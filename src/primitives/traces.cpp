@@ -1,4 +1,4 @@
-// The trace of the latest failure as a term, so that it outlasts a cleanup that has failures of its own.
+// Saves and restores the trace of the latest failure, so that it survives cleanup code that has failures of its own.
 #include <algorithm>
 #include <array>
 
@@ -7,7 +7,7 @@
 namespace pleach::internal::primitives {
 namespace {
 
-/// `[term, depth | sites]`
+/// Returns the trace as `[term, depth | sites]`.
 Word save_trace(Host& host) {
   const detail::Trace& trace = host.context().trace;
   ListBuilder saved(host.heap());

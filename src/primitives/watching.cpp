@@ -1,4 +1,4 @@
-// What a watched program calls at its sites. While it aborts, they say nothing: the run is cut short.
+// The primitives that a watched program calls at its sites. They report nothing while the program is aborting.
 #include <array>
 
 #include "primitives/host.hpp"
@@ -7,7 +7,7 @@ namespace pleach::internal::primitives {
 namespace {
 
 template <typename Event>
-Word tell_watcher(Host& host, const Event& event) {
+Word notify_watcher(Host& host, const Event& event) {
   Context& context = host.context();
   if (context.watcher != nullptr && !context.is_aborting) event(*context.watcher);
   return empty_list;
@@ -16,23 +16,23 @@ Word tell_watcher(Host& host, const Event& event) {
 std::uint32_t index_in(Word term) { return static_cast<std::uint32_t>(integer_value(term)); }
 
 Word watch_enter(Host& host, Word site, Word term) {
-  return tell_watcher(host, [&](trace::Watcher& watcher) { watcher.enter(index_in(site), term); });
+  return notify_watcher(host, [&](trace::Watcher& watcher) { watcher.enter(index_in(site), term); });
 }
 
 Word watch_succeed(Host& host, Word result) {
-  return tell_watcher(host, [&](trace::Watcher& watcher) { watcher.succeed(result); });
+  return notify_watcher(host, [&](trace::Watcher& watcher) { watcher.succeed(result); });
 }
 
 Word watch_fail(Host& host, Word on) {
-  return tell_watcher(host, [&](trace::Watcher& watcher) { watcher.fail({&on, 1}); });
+  return notify_watcher(host, [&](trace::Watcher& watcher) { watcher.fail({&on, 1}); });
 }
 
 Word watch_callee_fail(Host& host) { return watch_fail(host, host.context().trace.term); }
 
-/// An empty slot comes as a constant that no program can write.
+/// For an unbound variable, `value` is a constant that no program can write.
 Word watch_bound(Host& host, Word node, Word value) {
   if (value == detail::constant(builtin::box)) return empty_list;
-  return tell_watcher(host, [&](trace::Watcher& watcher) { watcher.bound(index_in(node), value); });
+  return notify_watcher(host, [&](trace::Watcher& watcher) { watcher.bound(index_in(node), value); });
 }
 
 constexpr std::array watch_listing = {

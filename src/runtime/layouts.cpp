@@ -12,7 +12,8 @@ using namespace detail;
 
 namespace {
 
-/// Changes in place what nothing else holds, and copies the rest. What was shared stays so.
+/// Replaces the packed parts of a term with ordinary nodes. Unshared nodes are updated in place and shared ones are
+/// copied, once each, so sharing is preserved.
 class Unpacker {
  public:
   Unpacker(const Layouts& layouts, Heap& heap, const SymbolTable& symbols)
@@ -33,17 +34,18 @@ class Unpacker {
   struct Place {
     Word* slot;
     SortId sort;
-    bool is_owned;  // Otherwise the slot is in a copy, and has no reference yet.
+    bool is_owned;  // If false, the slot is in a fresh copy of a node, and does not yet own a reference.
   };
 
-  /// Of `values_`, which holds the reference.
+  /// An entry of a small direct-mapped cache in front of `values_`, which owns the reference.
   struct Recent {
     Word word = no_term;
     Word value = no_term;
     SortId sort = no_sort;
   };
 
-  /// A packed term nests no deeper than it has bits.
+  /// Returns a reference to the unpacked form of an immediate. The recursion is shallow, since a packed term has few
+  /// bits.
   Word value(Word word, SortId sort) {
     Recent& recent = recent_[word * 0x9e3779b97f4a7c15 >> (64 - recent_bits)];
     if (recent.word == word && recent.sort == sort) return keep(recent.value);
@@ -79,11 +81,11 @@ class Unpacker {
       *place.slot = value(term, place.sort);
       return;
     }
-    if (place.is_owned && is_unshared(term)) return look_into(term, true);
+    if (place.is_owned && is_unshared(term)) return visit_arguments(term, true);
 
-    const bool may_come_again = !is_unshared(term);
+    const bool is_shared = !is_unshared(term);
     if (place.is_owned) originals_.emplace_back(heap_, term);
-    if (const auto known = may_come_again ? copies_.find(term) : copies_.end(); known != copies_.end()) {
+    if (const auto known = is_shared ? copies_.find(term) : copies_.end(); known != copies_.end()) {
       *place.slot = keep(known->second);
       return;
     }
@@ -91,12 +93,12 @@ class Unpacker {
     Node* copy = heap_.make_node(symbol_of(term), slots);
     std::copy_n(slots_of(node_of(term)), slots, slots_of(copy));
     *place.slot = word_of(copy);
-    if (may_come_again) copies_.emplace(term, word_of(copy));
-    look_into(word_of(copy), false);
+    if (is_shared) copies_.emplace(term, word_of(copy));
+    visit_arguments(word_of(copy), false);
   }
 
-  /// Goes straight on along the rest of a list.
-  void look_into(Word node, bool owns_arguments) {
+  /// Unpacks or queues the arguments of `node`. It follows one unshared argument in a loop, so a list is not queued.
+  void visit_arguments(Word node, bool owns_arguments) {
     while (node != no_term) {
       const std::span<const SortId> sorts = layouts_.typings[symbol_of(node)].arguments;
       Word* slot = slots_of(node_of(std::exchange(node, no_term)));
@@ -119,10 +121,11 @@ class Unpacker {
   Heap& heap_;
   const SymbolTable& symbols_;
   std::vector<Place> waiting_;
-  std::vector<boost::unordered_flat_map<Word, Term>> values_;  // By sort.
+  std::vector<boost::unordered_flat_map<Word, Term>> values_;  // The unpacked form of each word, by sort.
   std::array<Recent, 1 << recent_bits> recent_;
   boost::unordered_flat_map<Word, Word> copies_;
-  std::vector<Term> originals_;  // Held to the end, so that no count that was looked at changes.
+  // The nodes that were copied. They are held to the end, so that a shared node never appears unshared.
+  std::vector<Term> originals_;
 };
 
 }  // namespace
@@ -142,7 +145,7 @@ BitField SortLayout::field_at(unsigned at, unsigned count) const {
 }
 
 bool Layouts::admits(FlatView term, const std::vector<bool>& has_rules) const {
-  std::vector<SortId> expected;  // For the arguments still to come, the next one last.
+  std::vector<SortId> expected;  // The sorts of the arguments still to come, with the next one last.
   expected.reserve(32);
   for (const FlatNode& node : term) {
     if (node.kind != FlatNode::Kind::symbol || node.value >= typings.size()) return false;

@@ -14,27 +14,28 @@ constexpr unsigned compared_depth = 2;
 constexpr Half max_compared_slots = 8;
 constexpr std::size_t max_memory_growth = std::size_t{16} << 20;
 
-/// A round is this many results. A lookup costs as much as several plain calls, and each round must earn that back.
+/// The memo is judged after every `round_length` stored results. A lookup costs as much as several plain calls, so hits
+/// must save `calls_to_save` calls in each round.
 constexpr std::size_t round_length = 2048;
 constexpr Word calls_to_save = 8 * round_length;
 
-bool is_looked_into(Word term, unsigned depth) {
+bool is_compared_by_value(Word term, unsigned depth) {
   return depth > 0 && is_node(term) && (node_of(term)->tag & slots_mask) <= max_compared_slots;
 }
 
 Word shallow_hash(Word hash, Word term, unsigned depth) {
   constexpr Word golden_ratio = 0x9e3779b97f4a7c15;
-  const bool is_open = is_looked_into(term, depth);
+  const bool is_open = is_compared_by_value(term, depth);
   hash = ((hash << 23 | hash >> 41) ^ (is_open ? node_of(term)->tag : term)) * golden_ratio;
   for (Half i = 0; is_open && i < slot_count(node_of(term)); ++i) hash = shallow_hash(hash, field(term, i), depth - 1);
   return hash;
 }
 
-bool is_plainly_same(Word left, Word right, unsigned depth) {
+bool shallow_equal(Word left, Word right, unsigned depth) {
   if (left == right) return true;
-  if (!is_looked_into(left, depth) || !is_node(right) || node_of(left)->tag != node_of(right)->tag) return false;
+  if (!is_compared_by_value(left, depth) || !is_node(right) || node_of(left)->tag != node_of(right)->tag) return false;
   for (Half i = 0; i < slot_count(node_of(left)); ++i) {
-    if (!is_plainly_same(field(left, i), field(right, i), depth - 1)) return false;
+    if (!shallow_equal(field(left, i), field(right, i), depth - 1)) return false;
   }
   return true;
 }
@@ -54,14 +55,14 @@ Word* Memo::entry_for(const Word* arguments) {
 Word Memo::recall(const Word* arguments) {
   const Word* entry = entry_for(arguments);
   ++calls_;
-  const auto same = [](Word left, Word right) { return is_plainly_same(left, right, compared_depth); };
+  const auto same = [](Word left, Word right) { return shallow_equal(left, right, compared_depth); };
   if (entry[arity_] != no_term && std::equal(arguments, arguments + arity_, entry, same)) {
     calls_ += entry[arity_ + 1];
     saved_ += entry[arity_ + 1];
     return keep(entry[arity_]);
   }
-  under_way_.push_back(calls_);
-  if (budget_.used() > memory_limit_) give_up();
+  open_calls_.push_back(calls_);
+  if (budget_.used() > memory_limit_) switch_off();
   return no_term;
 }
 
@@ -70,11 +71,11 @@ void Memo::remember(const Word* terms) {
   Word* entry = entry_for(terms);
   clear(entry);
   std::transform(terms, terms + arity_ + 1, entry, keep);
-  entry[arity_ + 1] = std::min(calls_ - under_way_.back(), calls_to_save);
-  under_way_.pop_back();
+  entry[arity_ + 1] = std::min(calls_ - open_calls_.back(), calls_to_save);
+  open_calls_.pop_back();
 
   const bool ends_round = ++remembered_ % round_length == 0;
-  if ((ends_round && std::exchange(saved_, 0) < calls_to_save) || budget_.used() > memory_limit_) give_up();
+  if ((ends_round && std::exchange(saved_, 0) < calls_to_save) || budget_.used() > memory_limit_) switch_off();
 }
 
 void Memo::clear(Word* entry) {
@@ -85,14 +86,14 @@ void Memo::clear(Word* entry) {
 
 void Memo::clear() {
   for (std::size_t at = 0; at < entries_.size(); at += arity_ + 2) clear(&entries_[at]);
-  under_way_.clear();
+  open_calls_.clear();
 }
 
-void Memo::give_up() {
+void Memo::switch_off() {
   is_on_ = false;
   clear();
   entries_ = {};
-  under_way_ = {};
+  open_calls_ = {};
 }
 
 }  // namespace pleach::internal

@@ -1,8 +1,8 @@
-// The latest results of one pure function, for as long as remembering them pays.
+// A cache of the latest results of one pure function, which switches itself off if it does not save time.
 //
-// Terms are not hash-consed, so arguments are compared to a small depth, and below that by address. An entry
-// holds its terms, and a call under way holds its arguments: a memo therefore gives up, for good, when it has saved
-// too few calls, or when memory has grown much since it began.
+// Terms are not hash-consed, so arguments are compared by value to a small depth, and below that by address. Entries
+// and unfinished calls keep their terms alive, so a memo switches off permanently when it has saved too few calls, or
+// when memory use has grown much since its first call.
 #pragma once
 
 #include <vector>
@@ -16,20 +16,22 @@ class Memo {
   Memo(std::size_t arity, detail::Cells& cells, Budget& budget, bool& is_on)
       : arity_(arity), cells_(cells), budget_(budget), is_on_(is_on) {}
 
-  /// A reference to the result. If that is no_term, remember() must follow, after those of any inner calls.
+  /// Returns a reference to the cached result. On a miss it returns no_term, and the caller must call remember() once
+  /// it has the result. Such pairs of calls nest.
   [[nodiscard]] detail::Word recall(const detail::Word* arguments);
 
-  /// The result follows the arguments. Borrows them all.
+  /// Stores a result. `terms` holds the arguments and then the result, and all are borrowed.
   void remember(const detail::Word* terms);
 
-  /// Lets go of every term.
+  /// Drops every cached term.
   void clear();
 
  private:
-  /// The arguments, the result or no_term, and how many calls it took.
+  /// The entry that these arguments hash to. It holds the arguments, the result (no_term if the entry is empty), and
+  /// the number of calls that computing the result took.
   [[nodiscard]] detail::Word* entry_for(const detail::Word* arguments);
   void clear(detail::Word* entry);
-  void give_up();
+  void switch_off();
 
   std::size_t arity_;
   detail::Cells& cells_;
@@ -38,10 +40,10 @@ class Memo {
   std::vector<detail::Word> entries_;
   std::size_t memory_limit_ = 0;
 
-  detail::Word calls_ = 0;               // Made or saved.
-  std::vector<detail::Word> under_way_;  // For each call that has missed, the count when it began.
-  detail::Word saved_ = 0;               // In this round.
-  std::size_t remembered_ = 0;           // Likewise.
+  detail::Word calls_ = 0;                // The calls so far, including those that hits have saved.
+  std::vector<detail::Word> open_calls_;  // For each miss that awaits remember(), `calls_` when it began.
+  detail::Word saved_ = 0;                // The calls that hits have saved in this round.
+  std::size_t remembered_ = 0;            // The calls of remember() so far.
 };
 
 }  // namespace pleach::internal

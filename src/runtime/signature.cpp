@@ -1,5 +1,5 @@
-// Overloading and injections give a sort several ways to fit a root, which are tried in turn. A term that may be met
-// again is judged once for each sort, so the check stays linear.
+// With overloading and injections, several productions of a sort may fit the root of a term, and they are tried in
+// turn. The verdict on a term that may be visited again is cached for each sort, so the check stays linear.
 #include "runtime/signature.hpp"
 
 #include <algorithm>
@@ -24,7 +24,8 @@ BuiltIn built_in(const Sort& sort) {
   return name == "?" ? BuiltIn::any : BuiltIn::none;
 }
 
-/// `sort` as it stands in a constructor whose result is `declared`, where that is used as `actual`.
+/// Substitutes sort parameters in `sort`, an argument of a constructor whose result sort `declared` is used as
+/// `actual`. With List(a) declared and List(Int) actual, `a` becomes Int.
 Sort instantiated(const Sort& sort, const Sort& declared, const Sort& actual) {
   const auto parameter = std::ranges::find(declared.arguments, sort.name, &Sort::name);
   const auto index = static_cast<std::size_t>(parameter - declared.arguments.begin());
@@ -40,15 +41,15 @@ class SortChecker {
  public:
   SortChecker(const Signature& signature, const SymbolTable& symbols) : signature_(signature), symbols_(symbols) {}
 
-  std::optional<Misfit> run(Word term, const Sort& sort) {
+  std::optional<SortMismatch> run(Word term, const Sort& sort) {
     std::optional<Verdict> verdict = enter(term, intern(sort));
     while (!frames_.empty()) verdict = advance(verdict);
     if (*verdict == fits) return std::nullopt;
-    Misfit misfit;
+    SortMismatch mismatch;
     const Failure* failure = &failures_[*verdict];
-    for (; failure->cause != fits; failure = &failures_[failure->cause]) misfit.path.push_back(failure->child);
-    misfit.wanted = sorts_[failure->sort].sort;
-    return misfit;
+    for (; failure->cause != fits; failure = &failures_[failure->cause]) mismatch.path.push_back(failure->child);
+    mismatch.wanted = sorts_[failure->sort].sort;
+    return mismatch;
   }
 
  private:
@@ -56,18 +57,20 @@ class SortChecker {
   using Verdict = std::uint32_t;  // An index into `failures_`, or `fits`.
   static constexpr Verdict fits = ~Verdict{0};
 
-  /// A recursive sort can grow with each level, as in `Nest : Nest(List(a)) -> Nest(a)`. Past this it is not checked.
+  /// A recursive sort can grow with each level, as in `Nest : Nest(List(a)) -> Nest(a)`. A sort whose text is longer
+  /// than this fits any term.
   static constexpr std::size_t max_sort_length = 1000;
 
-  struct Way {
+  /// One form that a term of some sort may have: a built-in kind, or a constructor, with the sorts of its children.
+  struct Production {
     BuiltIn kind;
     SymbolId symbol = 0;
     std::vector<SortId> arguments = {};
   };
 
-  struct Known {
+  struct InternedSort {
     Sort sort;
-    std::optional<std::vector<Way>> ways = {};
+    std::optional<std::vector<Production>> productions = {};
   };
 
   struct Failure {
@@ -79,12 +82,12 @@ class SortChecker {
 
   struct Frame {
     Word term;
-    const Way* way;
+    const Production* production;
     Children rest;
     std::uint32_t taken;
     Failure deepest;
-    bool may_recur;  // It is shared, or an ancestor has another way to try.
-    bool has_other_way;
+    bool may_recur;  // The term is shared, or an ancestor has another production to try.
+    bool has_other_production;
   };
 
   SortId intern(const Sort& sort) {
@@ -94,15 +97,15 @@ class SortChecker {
     return known->second;
   }
 
-  const std::vector<Way>& ways_of(SortId id) {
-    if (sorts_[id].ways) return *sorts_[id].ways;
-    std::vector<Way> ways;
+  const std::vector<Production>& productions_of(SortId id) {
+    if (sorts_[id].productions) return *sorts_[id].productions;
+    std::vector<Production> productions;
     std::vector<SortId> injected{id};
     for (std::size_t next = 0; next < injected.size(); ++next) {
       const Sort& sort = sorts_[injected[next]].sort;
       if (const BuiltIn kind = signature_.knows(sort) ? built_in(sort) : BuiltIn::any; kind != BuiltIn::none) {
-        ways.push_back({kind});
-        for (const Sort& argument : sort.arguments) ways.back().arguments.push_back(intern(argument));
+        productions.push_back({kind});
+        for (const Sort& argument : sort.arguments) productions.back().arguments.push_back(intern(argument));
         continue;
       }
       for (const Signature::Constructor& each : signature_.constructors) {
@@ -112,37 +115,39 @@ class SortChecker {
           arguments.push_back(intern(instantiated(argument, each.result, sort)));
         if (!each.name.empty()) {
           const auto symbol = symbols_.find(each.name, static_cast<std::uint32_t>(arguments.size()));
-          if (symbol) ways.push_back({BuiltIn::none, *symbol, std::move(arguments)});
+          if (symbol) productions.push_back({BuiltIn::none, *symbol, std::move(arguments)});
         } else if (arguments.size() != 1) {
-          ways.push_back({BuiltIn::tuple, 0, std::move(arguments)});
+          productions.push_back({BuiltIn::tuple, 0, std::move(arguments)});
         } else if (std::ranges::count(injected, arguments[0]) == 0) {
           injected.push_back(arguments[0]);
         }
       }
     }
-    return sorts_[id].ways.emplace(std::move(ways));
+    return sorts_[id].productions.emplace(std::move(productions));
   }
 
-  [[nodiscard]] bool fits_root(const Way& way, Word term) const {
+  [[nodiscard]] bool fits_root(const Production& production, Word term) const {
     const std::optional<Application> root = as_application(term);
-    switch (way.kind) {
+    switch (production.kind) {
       case BuiltIn::any: return true;
       case BuiltIn::string: return as_string(term).has_value();
       case BuiltIn::integer: return as_integer(term).has_value();
       case BuiltIn::real: return as_real(term).has_value();
       case BuiltIn::list: return is_list(term);
       case BuiltIn::tuple:
-        return root && symbols_[root->symbol].name.empty() && root->arguments.size() == way.arguments.size();
-      case BuiltIn::none: return root && root->symbol == way.symbol;
+        return root && symbols_[root->symbol].name.empty() && root->arguments.size() == production.arguments.size();
+      case BuiltIn::none: return root && root->symbol == production.symbol;
     }
     return false;
   }
 
-  /// The first after `previous` that fits the root, or null.
-  const Way* next_way(Word term, SortId sort, const Way* previous) {
-    const std::span<const Way> ways = ways_of(sort);
-    const auto rest = ways.subspan(previous == nullptr ? 0 : static_cast<std::size_t>(previous - ways.data()) + 1);
-    const auto found = std::ranges::find_if(rest, [&](const Way& way) { return fits_root(way, term); });
+  /// The first production after `previous` that fits the root of `term`, or null.
+  const Production* next_production(Word term, SortId sort, const Production* previous) {
+    const std::span<const Production> productions = productions_of(sort);
+    const auto rest =
+        productions.subspan(previous == nullptr ? 0 : static_cast<std::size_t>(previous - productions.data()) + 1);
+    const auto found =
+        std::ranges::find_if(rest, [&](const Production& production) { return fits_root(production, term); });
     return found == rest.end() ? nullptr : &*found;
   }
 
@@ -151,38 +156,38 @@ class SortChecker {
     return static_cast<Verdict>(failures_.size() - 1);
   }
 
-  /// Nothing if it has opened a frame.
+  /// Returns the verdict on `term` if its children need no check. Otherwise it pushes a frame and returns nothing.
   std::optional<Verdict> enter(Word term, SortId sort) {
-    const Way* way = next_way(term, sort, nullptr);
-    if (way == nullptr) return failed({sort});
-    if (children_in(term).empty() || way->kind == BuiltIn::any) return fits;
-    const bool is_retried = !frames_.empty() && (frames_.back().may_recur || frames_.back().has_other_way);
+    const Production* production = next_production(term, sort, nullptr);
+    if (production == nullptr) return failed({sort});
+    if (children_in(term).empty() || production->kind == BuiltIn::any) return fits;
+    const bool is_retried = !frames_.empty() && (frames_.back().may_recur || frames_.back().has_other_production);
     if (const auto known = verdicts_.find({term, sort}); known != verdicts_.end()) return known->second;
     frames_.push_back({term,
-                       way,
+                       production,
                        children_in(term),
                        0,
                        {sort},
                        is_retried || !detail::is_unshared(term),
-                       next_way(term, sort, way) != nullptr});
+                       next_production(term, sort, production) != nullptr});
     return std::nullopt;
   }
 
-  /// Goes on in the top frame, whose latest child has this verdict.
+  /// Takes the next step in the top frame. `child` is the verdict on the child that was checked last, if any.
   std::optional<Verdict> advance(std::optional<Verdict> child) {
     Frame& frame = frames_.back();
     if (child && *child != fits) {
       const std::uint32_t depth = failures_[*child].depth + 1;
       if (depth > frame.deepest.depth) frame.deepest = {frame.deepest.sort, frame.taken - 1, *child, depth};
-      frame.way = next_way(frame.term, frame.deepest.sort, frame.way);
+      frame.production = next_production(frame.term, frame.deepest.sort, frame.production);
       frame.rest = children_in(frame.term);
       frame.taken = 0;
     }
-    if (frame.way != nullptr && frame.way->kind != BuiltIn::any && !frame.rest.empty()) {
+    if (frame.production != nullptr && frame.production->kind != BuiltIn::any && !frame.rest.empty()) {
       const std::uint32_t index = frame.taken++;
-      return enter(frame.rest.take(), frame.way->arguments[frame.way->kind == BuiltIn::list ? 0 : index]);
+      return enter(frame.rest.take(), frame.production->arguments[frame.production->kind == BuiltIn::list ? 0 : index]);
     }
-    const Verdict verdict = frame.way != nullptr ? fits : failed(frame.deepest);
+    const Verdict verdict = frame.production != nullptr ? fits : failed(frame.deepest);
     if (frame.may_recur) verdicts_.emplace(std::pair(frame.term, frame.deepest.sort), verdict);
     frames_.pop_back();
     return verdict;
@@ -190,7 +195,7 @@ class SortChecker {
 
   const Signature& signature_;
   const SymbolTable& symbols_;
-  std::deque<Known> sorts_;
+  std::deque<InternedSort> sorts_;
   std::map<std::string, SortId> ids_;
   std::vector<Frame> frames_;
   std::vector<Failure> failures_;
@@ -210,7 +215,8 @@ bool Signature::knows(const Sort& sort) const {
          std::ranges::any_of(constructors, [&](const Constructor& each) { return each.result.name == sort.name; });
 }
 
-std::optional<Misfit> find_misfit(Word term, const Sort& sort, const Signature& signature, const SymbolTable& symbols) {
+std::optional<SortMismatch> find_sort_mismatch(Word term, const Sort& sort, const Signature& signature,
+                                               const SymbolTable& symbols) {
   return SortChecker(signature, symbols).run(term, sort);
 }
 

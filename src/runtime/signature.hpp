@@ -26,17 +26,18 @@ struct Signature {
 
   std::vector<Constructor> constructors;
 
-  /// Whether the sort is built in, or some constructor has it.
+  /// Whether the sort is built in, or is the result sort of some constructor.
   [[nodiscard]] bool knows(const Sort& sort) const;
 };
 
-struct Misfit {
+struct SortMismatch {
   std::vector<std::uint32_t> path;  // Child indexes from 0. The children of a list are its elements.
   Sort wanted;
 };
 
-/// The deepest subterm that keeps `term` from having this sort. A sort that the signature does not know fits any term.
-[[nodiscard]] std::optional<Misfit> find_misfit(Word term, const Sort& sort, const Signature& signature,
-                                                const SymbolTable& symbols);
+/// Returns the deepest subterm that keeps `term` from having this sort, or nothing if it has the sort. A sort that the
+/// signature does not know fits any term.
+[[nodiscard]] std::optional<SortMismatch> find_sort_mismatch(Word term, const Sort& sort, const Signature& signature,
+                                                             const SymbolTable& symbols);
 
 }  // namespace pleach::internal

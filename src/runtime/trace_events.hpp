@@ -1,7 +1,7 @@
-// How a run tells what its rules do, for traces, profiles and explanations.
+// The events by which a run reports what its rules do, for traces, profiles and explanations.
 //
-// A watched program is compiled apart from the plain one, with calls at the sites of the rules as they are written. So
-// a plain run pays nothing, and no optimisation can change what a watched one reports.
+// A watched program is compiled separately from the plain one, with calls inserted at *sites* in the rules as they are
+// written. So a plain run pays nothing, and no optimisation can change what a watched one reports.
 //
 // Events nest: each enter() is closed by one succeed() or fail(), unless the run is cut short. Terms are borrowed.
 #pragma once
@@ -22,7 +22,7 @@ using SiteId = std::uint32_t;
 struct PatternNode {
   enum class Kind : std::uint8_t {
     wildcard,
-    variable,     // With a part, it is `x@part`.
+    variable,     // With one part, it is the as-pattern `x@part`.
     word,         // A constant or a small integer.
     literal,      // An index into the program's literals.
     application,  // A symbol that has arguments.
@@ -34,31 +34,31 @@ struct PatternNode {
   Span span = {};
 };
 
-/// In prefix order.
+/// The left side of a rule, with its nodes in prefix order.
 using Pattern = std::vector<PatternNode>;
 
 enum class Role : std::uint8_t {
-  // Attempts.
+  // Attempts: what the user sees being tried.
   rule,
   strategy,  // One definition `name = ...`.
-  lookup,    // Of the dynamic rules that hold for a term.
+  lookup,    // A lookup of the dynamic rules that are defined for a term.
 
-  // The parts of an attempt, of which a failure is the attempt's.
+  // The parts of an attempt. If one fails, so does the attempt.
   left_side,
-  condition,  // Or a step of a strategy.
+  condition,  // Also used for a step of a strategy.
   right_side,
 
-  // Where in the whole term the work goes on.
-  aside,       // On a term of its own, which is no part of it.
-  traversal,   // Among the children of the term.
-  child,       // At `index`.
-  next_child,  // The one after the last.
+  // Places: sites that track which part of the whole term is being worked on.
+  side_term,   // Work on a separate term, as in a `where`, whose result does not go into the whole term.
+  traversal,   // A traversal of the children of the current term.
+  child,       // The child at `index`.
+  next_child,  // The child after the one that was visited last.
   tail,        // The rest of a list.
 
-  // Where the run may go back to an earlier term. These are no attempts of the user's, and so count as places.
-  alternative,  // Number `index` of a choice, which has a later one.
-  round,        // Of a fixed point over dynamic rules.
-  round_test,   // Follows a round, and gives 1 if there will be another.
+  // Sites where the run may backtrack to an earlier term. They are not attempts, and so count as places.
+  alternative,  // Alternative number `index` of a choice. The last alternative has no site.
+  round,        // One round of a fixed point over dynamic rules.
+  round_test,   // Follows a round. Its result is 1 if there will be another.
 };
 
 struct Site {
@@ -68,18 +68,19 @@ struct Site {
   std::uint32_t index = 0;
   Pattern left = {};
 
-  /// For an alternative: each attempt that its choice can begin with, and the last alternative that does.
-  std::shared_ptr<const std::map<SiteId, std::uint32_t>> rivals = {};
+  /// For an alternative: maps each attempt that an alternative of the same choice can begin with to the index of the
+  /// last such alternative.
+  std::shared_ptr<const std::map<SiteId, std::uint32_t>> competing_attempts = {};
 
   [[nodiscard]] bool is_attempt() const { return role <= Role::lookup; }
-  [[nodiscard]] bool is_place() const { return role >= Role::aside; }
+  [[nodiscard]] bool is_place() const { return role >= Role::side_term; }
 };
 
 class Watcher {
  public:
   virtual ~Watcher() = default;
 
-  /// Round the work on one input. No end() follows if the run fails.
+  /// These two enclose the work on one input. end() is not called if the run fails.
   virtual void begin(Word input) = 0;
   virtual void end(Word result) = 0;
 
@@ -90,7 +91,7 @@ class Watcher {
   /// compared.
   virtual void fail(std::span<const Word> on) = 0;
 
-  /// The variable at this node of the left side that was just entered has a value already.
+  /// Reports that a variable in the left side just entered is already bound. `node` is its index in the Pattern.
   virtual void bound(std::uint32_t node, Word value) = 0;
 
   /// After end(): the run is about to fail because of the subterm of its result at this path.
@@ -100,7 +101,7 @@ class Watcher {
   virtual void logged(std::string_view text) = 0;
 };
 
-/// What a program is to tell of.
+/// Which sites a program is compiled with: none, the attempts and their parts, or those and the places too.
 enum class Detail : std::uint8_t { nothing, attempts, places };
 
 }  // namespace pleach::internal::trace

@@ -1,4 +1,4 @@
-// A term of one context, for another.
+// Copies a term from one context to another.
 #pragma once
 
 #include "runtime/context.hpp"

@@ -30,7 +30,7 @@ std::string comment_text(std::string_view text) {
     }
   }
   while (result.ends_with(' ')) result.pop_back();
-  // A backslash, or the trigraph for one, would join the next line to this.
+  // A final backslash, or its trigraph (which ends in `/`), would continue the comment on the next line.
   return result.ends_with('\\') || result.ends_with('/') ? result + " ." : result;
 }
 
@@ -64,22 +64,22 @@ void CppWriter::append(std::string_view text) {
     if (end == text.size()) return;
     text_ += '\n';
     ++lines_;
-    ++claimed_line_;
+    ++reported_line_;
     text.remove_prefix(end + (text.substr(end, 2) == "\r\n" ? 2 : 1));
   }
 }
 
 void CppWriter::from(const Span& span) {
   const std::size_t line = position_of(span).line;
-  if (claimed_file_ == span.file.get() && claimed_line_ == line) return;
-  append(claimed_file_ == span.file.get() ? formatted("#line {}\n", line)
-                                          : formatted("#line {} {}\n", line, string_literal(span.file->path)));
-  claimed_file_ = span.file.get();
-  claimed_line_ = line;
+  if (reported_file_ == span.file.get() && reported_line_ == line) return;
+  append(reported_file_ == span.file.get() ? formatted("#line {}\n", line)
+                                           : formatted("#line {} {}\n", line, string_literal(span.file->path)));
+  reported_file_ = span.file.get();
+  reported_line_ = line;
 }
 
 void CppWriter::from_here() {
-  if (std::exchange(claimed_file_, nullptr) != nullptr)
+  if (std::exchange(reported_file_, nullptr) != nullptr)
     append(formatted("#line {} {}\n", lines_ + 2, string_literal(path_)));
 }
 

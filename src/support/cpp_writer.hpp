@@ -9,10 +9,11 @@
 
 namespace pleach::internal {
 
-/// Letters and digits of `name`, with an underscore for anything else. Needs a prefix, and may clash.
+/// The first 40 characters of `name`, with an underscore for each that is not a letter or a digit. The result may start
+/// with a digit, and two names may have the same result.
 [[nodiscard]] std::string identifier_part(std::string_view name);
 
-/// One line of printable ASCII, shortened, that cannot run on past a `//` comment.
+/// `text` made safe for a `//` comment: one shortened line of printable ASCII.
 [[nodiscard]] std::string comment_text(std::string_view text);
 
 [[nodiscard]] std::string string_literal(std::string_view bytes);
@@ -20,7 +21,7 @@ namespace pleach::internal {
 class CppWriter {
  public:
   CppWriter() = default;
-  /// `path` is what from_here() tells the compiler that this text is called.
+  /// `path` is the name of the generated file, for the `#line` directives of from_here().
   explicit CppWriter(std::string path) : path_(std::move(path)) {}
 
   /// Writes a line. One that starts with a closing brace or ends with an opening one changes the indentation.
@@ -49,7 +50,7 @@ class CppWriter {
   /// Tells the compiler that the next line is generated.
   void from_here();
 
-  /// Writes the user's own code, so that the compiler reports it at the line of `span`, after `column` blanks.
+  /// Writes the user's own code, indented by `column` spaces, so that the compiler reports its errors at `span`.
   void quote(const Span& span, std::size_t column, std::string_view text);
 
   [[nodiscard]] const std::string& text() const { return text_; }
@@ -59,9 +60,9 @@ class CppWriter {
   std::string text_;
   std::size_t lines_ = 0;
   std::size_t depth_ = 0;
-  // Where the compiler takes the next line to be, after the last directive. Null if it is generated.
-  const SourceFile* claimed_file_ = nullptr;
-  std::size_t claimed_line_ = 0;
+  // The user's file and line that the compiler will report for the next line. The file is null in generated code.
+  const SourceFile* reported_file_ = nullptr;
+  std::size_t reported_line_ = 0;
 };
 
 }  // namespace pleach::internal

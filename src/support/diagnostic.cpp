@@ -6,7 +6,7 @@
 namespace pleach::internal {
 namespace {
 
-/// Insertions, deletions, replacements and swaps of neighbours.
+/// The number of insertions, deletions, replacements and swaps of adjacent characters that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> old(b.size() + 1);

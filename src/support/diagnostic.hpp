@@ -1,4 +1,4 @@
-// What pleach has to tell the user, as data. Only render.hpp knows how it looks.
+// Errors and warnings as data. render.hpp turns them into text.
 #pragma once
 
 #include <exception>
@@ -11,6 +11,7 @@
 
 namespace pleach::internal {
 
+/// What went wrong. A message ends in the name of its code, and the group decides the exit status.
 enum class Code {
   // The input is rejected.
   usage,
@@ -41,7 +42,7 @@ enum class Code {
   // The program failed.
   failed,
   overflow,
-  reported,  // By the program itself, of its own input.
+  reported,  // The user's program reported an error in its input.
   // A limit was reached.
   step_limit,
   time_limit,
@@ -66,7 +67,7 @@ struct Diagnostic {
   [[nodiscard]] Diagnostic note(std::string text) &&;
   [[nodiscard]] Diagnostic help(std::string text) &&;
 
-  /// Offers the candidate that `name` is most likely a slip for. Silent when none is close.
+  /// Adds "did you mean" advice with the candidate that is closest in spelling to `name`, if any is close.
   [[nodiscard]] Diagnostic suggest(std::string_view name, const std::vector<std::string_view>& candidates) &&;
 };
 
@@ -82,7 +83,7 @@ template <typename... Values>
   return {Severity::warning, code, span, formatted(pattern, values...)};
 }
 
-/// A fault that ends the work at hand and has not been reported yet.
+/// An error that ends the current operation and has not been reported yet.
 class Error : public std::exception {
  public:
   explicit Error(Diagnostic diagnostic) : diagnostic_(std::move(diagnostic)) {}
@@ -98,17 +99,18 @@ struct Rejected : std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "the input has errors"; }
 };
 
-/// Passes diagnostics on as they arise, so that one run shows every mistake.
+/// Passes each diagnostic to a sink and lets the work continue, so that one run shows every mistake.
 class Diagnostics {
  public:
   static constexpr std::size_t max_reported = 50;
 
   explicit Diagnostics(std::function<void(const Diagnostic&)> sink) : sink_(std::move(sink)) {}
 
-  /// Throws Rejected at the `max_reported`th error. Warnings past that many are dropped, and so are repeats.
+  /// Reports a diagnostic unless it is a repeat. Throws Rejected at error number `max_reported`, and drops any warnings
+  /// past that number.
   void report(Diagnostic diagnostic);
 
-  /// For a language in which nothing at all is a valid text, though seldom the one that was meant.
+  /// Warns if `source` is blank. Use it for a language in which an empty file is valid but probably a mistake.
   void warn_if_empty(const Source& source);
 
   [[nodiscard]] std::size_t errors() const { return errors_; }

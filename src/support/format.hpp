@@ -1,5 +1,5 @@
-// fmt, compiled once. Debian ships only a shared libfmt, which a standalone executable must not need,
-// and header-only fmt would slow down every file.
+// Formatting text with the fmt library, whose implementation is compiled once, in format.cpp. Debian ships only a
+// shared libfmt, which a standalone executable must not need, and header-only fmt would slow the build of every file.
 #pragma once
 
 #include <fmt/core.h>
@@ -15,10 +15,10 @@ template <typename... Values>
   return format_arguments(pattern, fmt::make_format_args(values...));
 }
 
-/// "1 argument", "2 arguments".
+/// A number with a noun, in the plural if needed: "1 argument", "2 arguments".
 [[nodiscard]] std::string counted(std::size_t number, std::string_view noun);
 
-/// "512 KB", "1.5 GB", in powers of 1024.
+/// A size for a message, such as "512 KB" or "1.5 GB", in powers of 1024.
 [[nodiscard]] std::string byte_size(std::size_t bytes);
 
 [[nodiscard]] std::string lower_case(std::string_view text);

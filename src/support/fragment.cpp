@@ -9,7 +9,7 @@ Fragment::Fragment(Span place, std::string_view text, std::string path, std::str
       start_(static_cast<std::uint32_t>(before.size())),
       source_(make_source(std::move(path), formatted("{}{}{}", before, text, after))) {}
 
-Span Fragment::back(const Span& span) const {
+Span Fragment::original_span(const Span& span) const {
   if (span.file != source_) return span;
   const auto within = [&](std::uint32_t offset) { return std::clamp(offset, start_, start_ + place_.length) - start_; };
   return {place_.file, place_.offset + within(span.offset), within(span.offset + span.length) - within(span.offset)};
@@ -26,7 +26,7 @@ bool Fragment::try_parsing(Diagnostics& diagnostics, const std::function<void(Di
   }
   std::erase_if(found, [](const Diagnostic& each) { return each.severity != Severity::error; });
   for (Diagnostic& each : found) {
-    each.span = back(each.span);
+    each.span = original_span(each.span);
     diagnostics.report(std::move(each));
   }
   return found.empty();

@@ -1,5 +1,5 @@
-// A piece of a user's text that a parser gets as a file of its own: a test in a comment, or a line at a prompt.
-// What the parser says of that file is then moved back to where the piece really stands.
+// A piece of a user's text that is parsed as if it were a file of its own: a test in a comment, or a line at a prompt.
+// The spans that the parser produces are then translated back to the original file.
 #pragma once
 
 #include "support/diagnostic.hpp"
@@ -8,16 +8,18 @@ namespace pleach::internal {
 
 class Fragment {
  public:
-  /// `text` is as long as `place`, and differs only where it has blanks.
+  /// `text` is the text at `place`, in which some characters may have been replaced by spaces. The parser sees it
+  /// between `before` and `after`, as a file called `path`.
   Fragment(Span place, std::string_view text, std::string path, std::string_view before = {},
            std::string_view after = {});
 
   [[nodiscard]] const Source& source() const { return source_; }
 
-  /// What lies outside the piece lands at its nearer end.
-  [[nodiscard]] Span back(const Span& span) const;
+  /// Translates a span of source() to the original file. A position in `before` or `after` becomes the nearer end of
+  /// the piece.
+  [[nodiscard]] Span original_span(const Span& span) const;
 
-  /// Runs `work`, and reports its errors at their real places. False if it had any.
+  /// Runs `work`, and reports its errors at their original positions. Returns false if there were any.
   bool try_parsing(Diagnostics& diagnostics, const std::function<void(Diagnostics&)>& work) const;
 
  private:

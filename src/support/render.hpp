@@ -7,13 +7,14 @@
 
 namespace pleach::internal {
 
-/// Keeps control characters in a user's text from acting on the terminal. A tab takes one column.
+/// Replaces tabs with spaces and other control characters, except newlines, with `?`, so that a user's text cannot act
+/// on the terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
-/// The line of source with the span underlined, as render() has it.
+/// The line of source with the span underlined, as it appears in render().
 [[nodiscard]] std::string excerpt_of(const Span& span);
 
-/// Ends with a newline. Long source lines are cut round the caret.
+/// The text of a diagnostic, ending in a newline. A long source line is cut to the part near the caret.
 [[nodiscard]] std::string render(const Diagnostic& diagnostic, bool colour = false);
 
 }  // namespace pleach::internal

@@ -6,11 +6,11 @@
 
 namespace pleach::internal {
 
-/// The position at every so many bytes. Most files never need one, so they are found on first use.
-struct Milestones {
+/// The line and column at every `spacing`th byte of a file. Most files never need it, so it is built on first use.
+struct PositionIndex {
   static constexpr std::size_t spacing = 256;
 
-  std::once_flag are_found;
+  std::once_flag is_built;
   std::vector<Position> positions;
 };
 
@@ -18,6 +18,7 @@ namespace {
 
 constexpr Position start_of_text{.line = 1, .column = 1, .line_offset = 0};
 
+/// The position at offset `to`, given the position at offset `from`.
 Position advanced(Position position, const std::string& text, std::size_t from, std::size_t to) {
   for (std::size_t i = from; i < to; ++i) {
     if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) {
@@ -32,11 +33,11 @@ Position advanced(Position position, const std::string& text, std::size_t from, 
 }  // namespace
 
 Position position_of(const Span& span) {
-  constexpr std::size_t spacing = Milestones::spacing;
+  constexpr std::size_t spacing = PositionIndex::spacing;
   const std::string& text = span.file->text;
-  if (!span.file->milestones) return advanced(start_of_text, text, 0, span.offset);
-  std::vector<Position>& positions = span.file->milestones->positions;
-  std::call_once(span.file->milestones->are_found, [&] {
+  if (!span.file->position_index) return advanced(start_of_text, text, 0, span.offset);
+  std::vector<Position>& positions = span.file->position_index->positions;
+  std::call_once(span.file->position_index->is_built, [&] {
     positions = {start_of_text};
     for (std::size_t at = spacing; at <= text.size(); at += spacing) {
       positions.push_back(advanced(positions.back(), text, at - spacing, at));
@@ -56,9 +57,9 @@ Source make_source(std::string path, std::string text) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     throw Error(error(Code::encoding, {}, "`{}` is saved as UTF-16", path).help("save it as UTF-8"));
   }
-  if (constexpr std::string_view mark = "\xef\xbb\xbf"; text.starts_with(mark)) text.erase(0, mark.size());
+  strip_byte_order_mark(text);
   return std::make_shared<const SourceFile>(
-      SourceFile{std::move(path), std::move(text), std::make_shared<Milestones>()});
+      SourceFile{std::move(path), std::move(text), std::make_shared<PositionIndex>()});
 }
 
 void refuse_if_empty(const Source& source, std::string_view what) {

@@ -10,12 +10,12 @@
 
 namespace pleach::internal {
 
-struct Milestones;
+struct PositionIndex;
 
 struct SourceFile {
-  std::string path;                        // As the user gave it, for messages.
-  std::string text;                        // Without a byte order mark.
-  std::shared_ptr<Milestones> milestones;  // For position_of().
+  std::string path;                               // As the user gave it, for messages.
+  std::string text;                               // Without a byte order mark.
+  std::shared_ptr<PositionIndex> position_index;  // For position_of().
 };
 
 /// Shared, so that a diagnostic can outlive whatever read the file.
@@ -30,25 +30,25 @@ struct Span {
 };
 
 struct Position {
-  std::size_t line;    // From 1.
-  std::size_t column;  // From 1, in characters.
-  std::size_t line_offset;
+  std::size_t line;         // From 1.
+  std::size_t column;       // From 1, in characters.
+  std::size_t line_offset;  // Where the line starts, in bytes.
 };
 
 [[nodiscard]] inline Span whole(const Source& source) {
   return {source, 0, static_cast<std::uint32_t>(source->text.size())};
 }
 
-/// The first call for a file goes through all of it, and later ones take constant time.
+/// The line and column where `span` starts. The first call for a file scans all of it; later ones take constant time.
 [[nodiscard]] Position position_of(const Span& span);
 
-/// "file:line:column".
+/// Where `span` starts, as "file:line:column".
 [[nodiscard]] std::string place_of(const Span& span);
 
-/// `extension` is in lower case, and matches in any.
+/// Whether `path` ends in `extension`, ignoring case. `extension` must be in lower case.
 [[nodiscard]] bool has_extension(std::string_view path, std::string_view extension);
 
-/// Throws Error if `text` is UTF-16.
+/// Drops a UTF-8 byte order mark from `text`. Throws Error if `text` is UTF-16.
 [[nodiscard]] Source make_source(std::string path, std::string text);
 
 /// Throws Error if `source`, which should hold `what`, has nothing but white space.

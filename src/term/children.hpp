@@ -1,4 +1,5 @@
-// The children of a term as Stratego counts them: a list's are its elements, and annotations are none.
+// The children of a term as Stratego counts them: the children of a list are its elements, and annotations are not
+// children.
 #pragma once
 
 #include "term/values.hpp"

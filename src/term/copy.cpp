@@ -11,7 +11,7 @@ std::optional<Term> copy_term(Word term, const SymbolTable& from, const Origins&
   const auto renamed = [&](SymbolId id) { return id < builtin::count ? id : to.intern(from[id].name, from[id].arity); };
   boost::unordered_flat_map<Word, Word> copies;
 
-  // From the root down, so that what is made so far is always one term, which can be freed.
+  // The copy grows from the root down, so a partial copy is always a single term that can be freed.
   Term holder(heap, word_of(heap.make_node(builtin::box, 1)));
   Word* const root = slots_of(node_of(holder.word()));
   *root = integer(0);

@@ -5,8 +5,9 @@
 
 namespace pleach::internal {
 
-/// What is shared stays shared, and a counter becomes its successors: `to` must have no numerals. Nothing if the
-/// copy would go over `budget`, which is that of `heap`.
+/// Copies `term`, whose symbols are in `from`, into `heap`, whose symbols are in `to`. Sharing is preserved. A counter
+/// is expanded to s(s(...z)), so `to` must have no numerals. Returns nothing if the copy would exceed `budget`, which
+/// is the budget of `heap`.
 [[nodiscard]] std::optional<Term> copy_term(Word term, const SymbolTable& from, const Origins& origins, Heap& heap,
                                             SymbolTable& to, const Budget& budget);
 

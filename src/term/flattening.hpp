@@ -1,4 +1,4 @@
-// The terms of rewrite systems, between a heap and plain data.
+// Converts the terms of rewrite systems between heap nodes and FlatTerm.
 #pragma once
 
 #include "term/flat_term.hpp"
@@ -6,10 +6,10 @@
 
 namespace pleach::internal {
 
-/// Nothing unless it holds only constructors and natural numbers of 32 bits, with no annotations.
+/// Returns nothing unless `term` consists only of constructors and 32-bit natural numbers, with no annotations.
 [[nodiscard]] std::optional<FlatTerm> flatten_term(Word term, const SymbolTable& symbols);
 
-/// The term as it stands, with no rule applied. It has no variables.
+/// Builds `term`, which has no variables, without applying any rule.
 [[nodiscard]] Term build_term(FlatView term, Heap& heap, const SymbolTable& symbols);
 
 }  // namespace pleach::internal

@@ -13,7 +13,7 @@ using namespace detail;
 namespace {
 
 constexpr std::size_t costly_steps = 32;
-constexpr std::size_t bytes_a_step = 32;
+constexpr std::size_t bytes_per_step = 32;
 constexpr std::size_t steps_between_releases = 1 << 16;
 
 std::uint64_t combine(std::uint64_t hash, std::uint64_t next) { return XXH3_64bits_withSeed(&next, sizeof next, hash); }
@@ -48,14 +48,14 @@ std::optional<Hasher::Digest> Hasher::enter(Word term) {
   if ((term & kind_mask) == constant_kind) return Digest{symbol_hash(static_cast<SymbolId>(term >> kind_bits)), 1};
   if (!is_node(term)) return Digest{combine(0, term), 1};
 
-  const bool may_be_known = !is_unshared(term) && (!is_raw(term) || bytes_of(term).size() > bytes_a_step);
+  const bool may_be_known = !is_unshared(term) && (!is_raw(term) || bytes_of(term).size() > bytes_per_step);
   if (may_be_known) {
     if (const auto found = known_.find(term); found != known_.end()) return Digest{found->second, 1};
   }
   if (is_raw(term)) {
     const std::string_view bytes = bytes_of(term);
     const std::uint64_t hash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), symbol_of(term));
-    return remember_if_costly(term, {hash, 1 + bytes.size() / bytes_a_step});
+    return remember_if_costly(term, {hash, 1 + bytes.size() / bytes_per_step});
   }
   frames_.push_back({term, 0, {symbol_hash(symbol_of(term)), 1}});
   return std::nullopt;

@@ -1,9 +1,9 @@
 // Hashes of whole terms, for keys that may differ anywhere: s(s(s(...))), or long lists with one prefix.
 //
-// A node has no room for its hash, so the hasher remembers some: just enough that no term takes more than a few
-// dozen steps to reach known ones. Hashing each subterm of a term in turn is then linear, however deep or shared
-// the term is. A remembered node is kept alive, so that its address cannot come to mean another term, and is let
-// go some time after its other owners are gone.
+// A node has no room for its hash, so the hasher caches the hashes of some nodes: enough that hashing any term again
+// takes only a few dozen steps. Hashing each subterm of a term in turn is then linear, however deep or shared the term
+// is. A cached node is kept alive, so that its address cannot be reused for another term, and is released some time
+// after its other owners are gone.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -13,7 +13,7 @@
 
 namespace pleach::internal {
 
-/// It must not outlive its heap or its symbols.
+/// A hasher must not outlive its heap or its symbol table.
 class Hasher {
  public:
   Hasher(Heap& heap, const SymbolTable& symbols) : heap_(heap), symbols_(symbols) {}
@@ -24,7 +24,7 @@ class Hasher {
  private:
   struct Digest {
     std::uint64_t hash;
-    std::size_t steps;  // What it would take to find the hash again.
+    std::size_t steps;  // The work needed to compute this hash again, given what is cached.
   };
   struct Frame {
     Word node;
@@ -36,10 +36,11 @@ class Hasher {
     std::size_t steps;
   };
 
-  /// The digest of a leaf or a remembered node. For any other, a new frame instead.
+  /// Returns the digest of a leaf or a cached node. For any other node it pushes a frame and returns nothing.
   [[nodiscard]] std::optional<Digest> enter(Word term);
   [[nodiscard]] Digest remember_if_costly(Word node, Digest digest);
   [[nodiscard]] std::uint64_t symbol_hash(SymbolId id);
+  /// Removes from the cache the nodes that only the cache keeps alive.
   void release_dead_nodes();
 
   Heap& heap_;

@@ -7,7 +7,7 @@
 namespace pleach::internal {
 namespace {
 
-/// No fresh name has a longer number, so strings that do need no notice.
+/// Fresh names have numbers below this, so a string with a longer number cannot clash with one.
 constexpr std::uint64_t beyond_last_number = 1'000'000'000'000'000'000;
 
 std::size_t counter_of(std::string_view stem) { return XXH3_64bits(stem.data(), stem.size()) % NameCounters::size; }

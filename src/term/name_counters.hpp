@@ -1,13 +1,15 @@
-// What lets `new` make a name that no string has, without a table of all strings.
+// Counters that let Stratego's `new` make a name unlike every existing string, without a table of all strings.
 //
-// Fresh names have the form `stem_number`. Each string of that form, as it is made, raises the counter of its stem
-// past its number. Stems share a fixed set of counters by their hash, which only makes some numbers larger.
+// Fresh names have the form `stem_number`. Whenever a string of that form is made, the counter of its stem is raised
+// past its number. Stems are hashed to a fixed set of counters; a collision only makes some numbers larger.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+
+#include "support/text.hpp"
 
 namespace pleach::internal {
 
@@ -19,14 +21,13 @@ class NameCounters {
     if (!text.empty() && is_digit(text.back())) note_numbered(text);
   }
 
-  /// A number that has followed `stem` in no string so far. Nothing if the counter has run out.
+  /// A number n such that no string `stem_n` has been noted. Nothing if the counter has run out.
   [[nodiscard]] std::optional<std::uint64_t> unused_after(std::string_view stem) const;
 
-  /// Notes all that `other` has noted.
+  /// Raises each counter to at least its value in `other`.
   void merge(const NameCounters& other);
 
  private:
-  static bool is_digit(char c) { return c >= '0' && c <= '9'; }
   void note_numbered(std::string_view text);
 
   std::array<std::uint64_t, size> next_{};

@@ -11,21 +11,21 @@ namespace pleach::internal {
 
 class Origins {
  public:
-  /// The numbers count up from 1. Throws Error when they run out.
+  /// Records a span and returns its number, counting from 1. Throws Error when the numbers run out.
   [[nodiscard]] std::uint32_t add(const Span& span) { return add(span.file, span.offset, span.length); }
   [[nodiscard]] std::uint32_t add(const Source& file, std::uint32_t offset, std::uint32_t length);
 
-  /// For a reader that learns where a term ends after it has met the term's parts.
+  /// Sets the end of a span, for a reader that adds a term's origin before it has read the term's children.
   void set_end(std::uint32_t origin, std::uint32_t end) {
     places_[origin - 1].length = end - places_[origin - 1].offset;
   }
 
-  /// It has no file for 0.
+  /// For 0, which means no origin, the span has no file.
   [[nodiscard]] Span span_of(std::uint32_t origin) const;
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(places_.size()); }
 
-  /// What the table takes, with the texts that it keeps alive.
+  /// The memory that the table uses, including the source texts that it keeps alive.
   [[nodiscard]] std::size_t bytes() const { return text_bytes_ + places_.capacity() * sizeof(Place); }
 
  private:

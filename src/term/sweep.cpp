@@ -1,5 +1,5 @@
-// Recovery from a run that was abandoned. Its frames never gave up their references, so counts alone cannot free
-// what they held. Marking from the terms that are still wanted finds the true counts, and all else is swept.
+// Recovery after an abandoned run. Its frames never dropped their references, so reference counting cannot free what
+// they held. Marking from the terms that are still wanted recomputes the counts, and all other nodes are swept.
 #include <algorithm>
 
 #include "term/heap.hpp"
@@ -15,7 +15,7 @@ struct Marks {
   Half last_symbol = 0;
 };
 
-/// Also gives each live node its true count.
+/// Finds the nodes that are reachable from `roots`, and sets each one's count to the number of references found.
 Marks mark(std::span<const Word> roots) {
   Marks marks;
   std::vector<Node*> waiting;

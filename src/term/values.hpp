@@ -1,7 +1,7 @@
 // Terms seen as the values of Stratego: numbers, strings, lists, tuples and applications.
 //
-// Each question looks through decoration. A list is Cons cells that end in Nil, and nothing may make
-// a Cons whose tail is no list. A tuple is an application whose name is empty.
+// These functions ignore decoration. A list is a chain of Cons cells that ends in Nil; no code may make a Cons whose
+// tail is not a list. A tuple is an application whose name is empty.
 #pragma once
 
 #include <initializer_list>
@@ -60,7 +60,7 @@ class Elements {
   Word rest_;
 };
 
-/// Makes a list from its first element on.
+/// Builds a list from front to back.
 class ListBuilder {
  public:
   explicit ListBuilder(Heap& heap) : heap_(heap) {}

@@ -64,7 +64,8 @@ class FilesTest(SourceTest):
         for paths in (b"b.js\r\n\r\nnotes.txt\r\na.py", b"b.js\0notes.txt\0a.py\0"):
             self.assertEqual(self.pleach("search", "old($x)", "--files-from", "-", stdin=paths),
                              ["b.js:1:1: old(1)\na.py:1:1: old(1)\n",
-                              "skipped notes.txt: its name tells no language\n2 matches in 2 of 3 files, 1 skipped\n"])
+                              "skipped notes.txt: its name does not show its language\n"
+                              "2 matches in 2 of 3 files, 1 skipped\n"])
 
     def test_stdin(self):
         for given, expected in ((b"x = old(1)\r\n", "x = new(1)\r\n"), (b"\xef\xbb\xbfy", "\xef\xbb\xbfy"), (b"", "")):

@@ -80,7 +80,7 @@ class Trial {
     model_.scopes.pop_back();
   }
 
-  /// A scope that was handed out keeps its rules, and sees what is later written to the scopes round it.
+  /// A scope that has a handle keeps its rules after it ends, and sees what is later written to the enclosing scopes.
   void revisit() {
     RuleStore::Frame* outer = store_.top();
     store_.begin_scope();
@@ -194,7 +194,7 @@ class Trial {
     run(depth);
     const Merge how = pick_merge();
     bool changed = false;
-    ASSERT_TRUE(store_.settle(how, changed));
+    ASSERT_TRUE(store_.end_round(how, changed));
     EXPECT_EQ(changed, merge_with(before, since, how));
   }
 
@@ -207,7 +207,7 @@ class Trial {
     if (!succeeds) model_ = before;
   }
 
-  /// True if the result is not what `left` has.
+  /// Returns whether the result differs from `left`.
   bool merge_with(const Model& left, int since, Merge how) {
     const Model right = std::exchange(model_, left);
     bool changed = false;

@@ -76,7 +76,7 @@ TEST_F(Keys, AHashDoesNotDependOnTheNumbersOfSymbols) {
   EXPECT_EQ(Hasher(heap, others).hash(others.constant(others.intern("a", 0))), hash(make("a")));
 }
 
-TEST_F(Keys, TheHasherLetsGoOfDeadTerms) {
+TEST_F(Keys, TheHasherReleasesDeadTerms) {
   std::set<std::uint64_t> hashes;
   for (int i = 0; i < 1000; ++i) hashes.insert(hash(chain(1000, own(detail::integer(i)))));
   EXPECT_EQ(hashes.size(), 1000);

@@ -1,14 +1,13 @@
 #include "cli/repl/line_editor.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <clocale>
 #include <filesystem>
 
+#include "platform/atomic_file.hpp"
 #include "platform/environment.hpp"
 #include "platform/file.hpp"
+#include "platform/terminal.hpp"
 #include "support/render.hpp"
 
 namespace pleach::internal::repl {
@@ -37,8 +36,8 @@ LineEditor::LineEditor(const Session& session)
       history_(history_init(), history_end),
       editor_(nullptr, el_end),
       history_path_(history_path()) {
-  // libedit takes the encoding of the keys from the locale, and drops what is not in it. So ASCII, which is also what a
-  // locale that is not installed comes to, is widened to the UTF-8 of pleach's files.
+  // libedit decodes input by the locale, and drops characters outside it. The "C" locale is only ASCII, and is also
+  // what results when the user's locale is not installed, so it is replaced with UTF-8.
   const char* const locale = std::setlocale(LC_CTYPE, "");
   if (locale == nullptr || locale == std::string_view("C")) std::setlocale(LC_CTYPE, "C.UTF-8");
   editor_.reset(el_init("pleach", stdin, stdout, stderr));
@@ -74,9 +73,8 @@ LineEditor::~LineEditor() {
 void LineEditor::save_history() {
   if (history_path_.empty()) return;
   std::filesystem::create_directories(std::filesystem::path(history_path_).parent_path());
-  AtomicFile file(history_path_, S_IRUSR | S_IWUSR);
-  std::FILE* stream = ::fdopen(::dup(file.descriptor()), "w");
-  if (stream == nullptr) throw_io_error("write", history_path_);
+  AtomicFile file(history_path_, 0600);
+  std::FILE* stream = file.open_c_stream();
   HistEvent event;
   history(history_.get(), &event, H_SAVE_FP, stream);
   if (std::fclose(stream) != 0) throw_io_error("write", history_path_);

@@ -1,4 +1,4 @@
-// Lines from a terminal, with editing, completion and a history that outlives the shell. Only this sees libedit.
+// Reads lines from a terminal, with editing, completion and a saved history. No other file uses libedit.
 #pragma once
 
 #include <histedit.h>
@@ -16,7 +16,7 @@ class LineEditor {
   LineEditor& operator=(const LineEditor&) = delete;
   ~LineEditor();
 
-  /// With its newline. Nothing at the end of the input, or if a signal came.
+  /// Reads a line, including its newline. Returns nothing at the end of the input, or if a signal interrupts it.
   [[nodiscard]] std::optional<std::string> read(std::string prompt);
 
  private:

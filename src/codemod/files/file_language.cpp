@@ -16,7 +16,7 @@ class HeaderLexer {
  public:
   explicit HeaderLexer(std::string_view text) : text_(text) {}
 
-  /// Empty at the end.
+  /// The next token, or an empty one at the end.
   std::string_view next() {
     for (;;) {
       while (!text_.empty() && is_space(text_[0])) text_.remove_prefix(1);
@@ -54,7 +54,7 @@ class HeaderLexer {
   std::string_view text_;
 };
 
-/// `#include <vector>`: only the headers of C++ have no extension.
+/// Whether the directive is like `#include <vector>`. Only C++ has headers without an extension.
 bool includes_cpp_header(std::string_view directive) {
   const std::size_t open = directive.find_first_of("<\"/");
   const std::size_t close = directive.find_first_of(".>", open);
@@ -95,16 +95,17 @@ bool is_plainly_cpp(std::string_view text) {
   return false;
 }
 
-/// C++ shows early in a header, and generated C headers can be huge.
+/// Reads only the first 64 KB: C++ features appear early in a header, and generated C headers can be huge.
 std::string start_of_file(const fs::path& path) {
   constexpr std::streamsize size = 64 << 10;
   std::string text(size, '\0');
   text.resize(static_cast<std::size_t>(std::ifstream(path, std::ios::binary).read(text.data(), size).gcount()));
-  if (constexpr std::string_view mark = "\xef\xbb\xbf"; text.starts_with(mark)) text.erase(0, mark.size());
+  strip_byte_order_mark(text);
   return text;
 }
 
-/// The root, the home folder and the likes of /tmp hold many projects, which say nothing of each other.
+/// Whether `folder` is the root, the home folder or a shared one such as /tmp. The sources under those belong to many
+/// projects, so they are no evidence of a header's language.
 bool holds_unrelated_projects(const fs::path& folder) {
   std::error_code ignored;
   return !folder.has_relative_path() || fs::equivalent(folder, environment("HOME"), ignored) ||
@@ -131,7 +132,7 @@ bool FileLanguages::has_c_neighbours(const fs::path& header) {
 }
 
 bool FileLanguages::is_in_c_project(const fs::path& path) {
-  // Deep enough for `src/unix/core.c`, and not for the probes that CMake leaves in a build folder.
+  // This depth reaches `src/unix/core.c`, but not the test programs that CMake leaves in a build folder.
   constexpr int depth = 2;
   Folder& folder = listing_of(path);
   if (folder.is_in_c_project) return *folder.is_in_c_project;

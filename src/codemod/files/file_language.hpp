@@ -1,5 +1,5 @@
-// The language of a file. Its extension tells, but `.h` serves both C and C++, and each has code that the other
-// misreads.
+// Decides the language of a file. The extension is enough except for `.h`, which both C and C++ use; the grammar of
+// each misparses some code of the other.
 //
 // A header is C if the sources nearest to it are, unless its own text is plainly C++. The answer depends only on what
 // is on disk: not on the current folder, on which files were selected, or on their order. Each folder is listed once.
@@ -15,7 +15,7 @@ namespace pleach::internal::codemod {
 
 class FileLanguages {
  public:
-  /// Null if no language claims the path.
+  /// The language of the file, or null if no language has its extension.
   [[nodiscard]] const Table* of(const std::string& path);
 
  private:
@@ -37,7 +37,7 @@ class FileLanguages {
   void count_sources(const std::filesystem::path& path, int depth, SourceCounts& counts);
   Folder& listing_of(const std::filesystem::path& path);
 
-  std::map<std::string, Folder> folders_;  // By their real paths.
+  std::map<std::string, Folder> folders_;  // Keyed by real path.
 };
 
 }  // namespace pleach::internal::codemod

@@ -1,11 +1,10 @@
 #include "codemod/files/git.hpp"
 
-#include <sys/mman.h>
-
 #include <charconv>
 #include <sstream>
 #include <thread>
 
+#include "platform/file.hpp"
 #include "platform/process.hpp"
 
 namespace pleach::internal::codemod {
@@ -60,21 +59,21 @@ const Git::Listing* Git::list(const fs::path& folder) {
     read(repository, repository.listed.empty() ? folder : *top);
   if (repository.is_unreadable) return nullptr;
   const bool is_ignored = folder != *top && !repository.listing.contains(folder) &&
-                          ask(folder, {"check-ignore", "--quiet", "."}).has_succeeded;
+                          run(folder, {"check-ignore", "--quiet", "."}).has_succeeded;
   return is_ignored ? nullptr : &repository.listing;
 }
 
 void Git::read(Repository& repository, const fs::path& folder) {
-  const Answer answer = ask(folder, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
-  if (!answer.has_succeeded) {
+  const Result result = run(folder, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
+  if (!result.has_succeeded) {
     repository.is_unreadable = true;
     return warn_(warning(Code::io, {}, "git cannot list the files in `{}`, so the .gitignore files alone decide",
                          folder.string())
-                     .note(answer.errors.substr(0, answer.errors.find('\n'))));
+                     .note(result.errors.substr(0, result.errors.find('\n'))));
   }
   repository.listed = folder;
   const std::string prefix = folder / "";
-  std::istringstream names(answer.output);
+  std::istringstream names(result.output);
   for (std::string name; std::getline(names, name, '\0');) {
     std::string path = prefix + name;
     if (path.ends_with('/')) path.pop_back();  // A nested repository.
@@ -82,23 +81,19 @@ void Git::read(Repository& repository, const fs::path& folder) {
   }
 }
 
-Git::Answer Git::ask(const fs::path& folder, std::initializer_list<const char*> arguments) const {
-  std::vector<std::string> words{"/usr/bin/env"};
-  // A hook gets these from the git that runs it, and they hold only for that git's own folder.
-  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"})
-    words.insert(words.end(), {"-u", name});
-  // The monitor is a command from the repository's configuration, and a search must run none.
-  words.insert(words.end(), {"git", "-C", folder, "-c", "core.fsmonitor="});
+Git::Result Git::run(const fs::path& folder, std::initializer_list<const char*> arguments) const {
+  // When pleach runs in a git hook, these variables would point git at the hook's repository in place of `folder`.
+  std::vector<std::string> words =
+      command_without_variables("git", {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"});
+  // core.fsmonitor names a command in the repository's configuration, which merely listing files must not run.
+  words.insert(words.end(), {"-C", folder, "-c", "core.fsmonitor="});
   words.insert(words.end(), arguments.begin(), arguments.end());
 
   const ScratchFolder scratch;
-  const Descriptor output(::memfd_create("git-output", MFD_CLOEXEC));
-  if (!output) throw_io_error("make", "a file in memory");
-  Process git(std::move(words), scratch.path, output.get());
+  Process git(std::move(words), scratch, Process::Stdout::captured);
   std::optional<bool> has_succeeded;
   for (; !(has_succeeded = git.has_succeeded()); tick_()) std::this_thread::sleep_for(std::chrono::microseconds(250));
-  ::lseek(output.get(), 0, SEEK_SET);
-  return {*has_succeeded, read_all(output.get(), "the output of git"), read_file(scratch.path / "log")};
+  return {*has_succeeded, git.captured_output("the output of git"), read_file(Process::log_in(scratch))};
 }
 
 }  // namespace pleach::internal::codemod

@@ -1,13 +1,12 @@
 #include "codemod/files/globs.hpp"
 
-#include <fnmatch.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <sstream>
 
 #include "platform/file.hpp"
+#include "platform/file_system.hpp"
+#include "platform/text_search.hpp"
 #include "support/diagnostic.hpp"
 
 namespace pleach::internal::codemod {
@@ -21,7 +20,8 @@ std::vector<std::string> names_in(std::string_view path) {
   return names;
 }
 
-/// The positions of the first braces that hold a comma, and of their commas. Empty if there are none.
+/// The offsets of the `{`, the commas and the `}` of the first pair of braces that holds a comma. Empty if there is no
+/// such pair.
 std::vector<std::size_t> first_alternatives(std::string_view glob) {
   std::vector<std::vector<std::size_t>> open;
   for (std::size_t i = 0; i < glob.size(); i += glob[i] == '\\' ? 2U : 1U) {
@@ -69,7 +69,7 @@ bool matches_glob(std::string_view glob, std::string_view path) {
   std::vector<std::string> globs = names_in(glob);
   if (globs.back() == "**") globs.emplace_back("*");
   const std::vector<std::string> names = names_in(path);
-  // After a mismatch, the latest `**` takes one folder more.
+  // After a mismatch, backtrack and let the latest `**` match one more folder.
   std::size_t next = 0;
   std::size_t after_stars = 0;
   std::size_t resumed = 0;
@@ -77,7 +77,7 @@ bool matches_glob(std::string_view glob, std::string_view path) {
     if (next < globs.size() && globs[next] == "**") {
       after_stars = ++next;
       resumed = name;
-    } else if (next < globs.size() && ::fnmatch(globs[next].c_str(), names[name].c_str(), 0) == 0) {
+    } else if (next < globs.size() && matches_wildcards(globs[next], names[name])) {
       ++next;
       ++name;
     } else if (after_stars == 0) {
@@ -101,13 +101,14 @@ PathPattern::PathPattern(std::string_view line, std::string folder)
 PathPattern PathPattern::from_argument(std::string_view glob) {
   PathPattern pattern(glob, "");
   if (!pattern.is_anchored_) return pattern;
-  // As in a .gitignore, a leading slash may only tie the glob to the current folder.
+  // `/src/*.c` is relative to the current folder, as in a .gitignore, unless `/src` exists and `./src` does not.
   std::error_code failure;
   const std::string first = pattern.glob_.substr(0, pattern.glob_.find('/'));
   const bool is_absolute = glob.substr(pattern.is_negated_ ? 1 : 0).starts_with('/') && !fs::exists(first, failure) &&
                            fs::exists('/' + first, failure);
   const std::string path = (is_absolute ? "/" : "./") + pattern.glob_;
-  // Even the last name may be a link to a folder, or hold brackets.
+  // If the whole glob names an existing file, it is taken literally: it may be a link to a folder, or have brackets in
+  // its name.
   const bool is_literal = fs::exists(path, failure);
   const fs::path real = fs::weakly_canonical(is_literal ? path : literal_folders(path), failure);
   pattern.folder_ = (is_literal ? real.parent_path() : real) / "";
@@ -115,30 +116,32 @@ PathPattern PathPattern::from_argument(std::string_view glob) {
   if (is_literal) {
     for (const char c : real.filename().string()) pattern.glob_ += {'\\', c};
   }
-  pattern.reaches_up_ = first == "**";
+  pattern.may_match_outside_ = first == "**";
   return pattern;
 }
 
 bool PathPattern::matches(std::string_view path, bool is_folder) const {
   if (is_for_folders_ && !is_folder) return false;
   if (!path.starts_with(folder_))
-    return reaches_up_ && matches_glob(glob_, fs::path(path).lexically_relative(folder_).string());
+    return may_match_outside_ && matches_glob(glob_, fs::path(path).lexically_relative(folder_).string());
   if (is_anchored_) return matches_glob(glob_, path.substr(folder_.size()));
-  return ::fnmatch(glob_.c_str(), std::string(path.substr(path.rfind('/') + 1)).c_str(), 0) == 0;
+  return matches_wildcards(glob_, std::string(path.substr(path.rfind('/') + 1)));
 }
 
 void read_patterns(const std::string& path, const std::string& folder, PathPatterns& patterns) {
-  if (std::error_code ignored; !fs::is_regular_file(path, ignored) || ::access(path.c_str(), R_OK) != 0) return;
-  // To git the file is bytes, in whatever encoding, after any byte order mark of UTF-8.
-  const std::string bytes = read_file(path);
-  std::istringstream lines(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored) || !file_system::has_access(path, file_system::read_access)) return;
+  // Git reads the file as bytes in any encoding, so this does not use read_source(), which rejects UTF-16.
+  std::string bytes = read_file(path);
+  strip_byte_order_mark(bytes);
+  std::istringstream lines(bytes);
   for (std::string line; std::getline(lines, line);) {
     while (line.ends_with('\r') || (line.ends_with(' ') && !line.ends_with("\\ "))) line.pop_back();
     if (!line.empty() && !line.starts_with('#')) patterns.emplace_back(line, folder);
   }
 }
 
-const PathPattern* deciding(const PathPatterns& patterns, std::string_view path, bool is_folder) {
+const PathPattern* last_match(const PathPatterns& patterns, std::string_view path, bool is_folder) {
   const auto found = std::find_if(patterns.rbegin(), patterns.rend(),
                                   [&](const PathPattern& each) { return each.matches(path, is_folder); });
   return found == patterns.rend() ? nullptr : &*found;

@@ -10,41 +10,43 @@ namespace pleach::internal::codemod {
 /// `*`, `?` and `[a-z]` match within a name, and `**` stands for any number of folders.
 [[nodiscard]] bool matches_glob(std::string_view glob, std::string_view path);
 
-/// The globs that `{a,b}` stands for. Braces with no comma are text. Throws Error if there are thousands.
+/// Expands each `{a,b}` into separate globs. Braces with no comma stay as they are. Throws Error if there would be more
+/// than 4,096 globs.
 [[nodiscard]] std::vector<std::string> expand_braces(const std::string& glob);
 
-/// The leading folders of a glob that are to be taken as they are: those with no wildcard, and those that exist.
+/// The leading folders of a glob that are taken literally: those with no wildcard, and those that exist under that very
+/// name.
 [[nodiscard]] std::string literal_folders(const std::string& glob);
 
 /// One line of a .gitignore, or one `-g`.
 class PathPattern {
  public:
-  /// `folder` is where it holds: a real path that ends in a slash.
+  /// `folder` is the folder that the pattern applies in: a real path that ends in a slash.
   PathPattern(std::string_view line, std::string folder);
 
-  /// For a glob on the command line, which may start with any path, and is otherwise relative to the current folder.
+  /// Makes the pattern for a glob on the command line, which may be absolute or relative to the current folder.
   [[nodiscard]] static PathPattern from_argument(std::string_view glob);
 
-  /// `path` is real.
+  /// `path` must be a real path: absolute, with no links.
   [[nodiscard]] bool matches(std::string_view path, bool is_folder) const;
   [[nodiscard]] bool is_negated() const { return is_negated_; }
-  [[nodiscard]] bool is_name() const { return glob_.find_first_of("*?") == std::string::npos; }
+  [[nodiscard]] bool is_literal() const { return glob_.find_first_of("*?") == std::string::npos; }
 
  private:
   std::string folder_;
   std::string glob_;
   bool is_negated_;
   bool is_for_folders_;
-  bool reaches_up_ = false;  // It starts with `**`, which may then lead out of the folder too.
-  bool is_anchored_;         // Otherwise it is for a name at any depth.
+  bool may_match_outside_ = false;  // The glob starts with `**`, so it also matches paths outside `folder_`.
+  bool is_anchored_;                // If false, the glob matches a file name at any depth.
 };
 
 using PathPatterns = std::vector<PathPattern>;
 
-/// Adds those of a file, if there is one.
+/// Appends the patterns in the ignore file at `path`, if it can be read. They apply in `folder`.
 void read_patterns(const std::string& path, const std::string& folder, PathPatterns& patterns);
 
-/// The last that matches, or null.
-[[nodiscard]] const PathPattern* deciding(const PathPatterns& patterns, std::string_view path, bool is_folder);
+/// The last pattern that matches `path`, which is the one that decides, or null.
+[[nodiscard]] const PathPattern* last_match(const PathPatterns& patterns, std::string_view path, bool is_folder);
 
 }  // namespace pleach::internal::codemod

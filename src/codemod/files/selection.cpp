@@ -17,14 +17,14 @@ namespace fs = std::filesystem;
 
 std::string as_folder(const std::string& path) { return path.empty() || path.ends_with('/') ? path : path + '/'; }
 
-/// What is left out of a folder: whatever git does not list or, without a listing, whatever the patterns match.
+/// What is ignored in a folder: whatever git does not list or, without a listing, whatever the patterns match.
 struct Ignored {
   const Git::Listing* listing = nullptr;
   PathPatterns patterns = {};
 
   [[nodiscard]] bool has(const std::string& real, bool is_folder) const {
     if (listing != nullptr) return !listing->contains(real);
-    const PathPattern* rule = deciding(patterns, real, is_folder);
+    const PathPattern* rule = last_match(patterns, real, is_folder);
     return rule != nullptr && !rule->is_negated();
   }
 };
@@ -52,45 +52,50 @@ class Selector {
         if (!line.empty()) add(line, false);
       }
     }
-    if (files_.empty() && !chosen_folder_.empty()) {
-      throw Error(error(Code::usage, {}, "-g selects files, and `{}` is a folder", chosen_folder_)
+    if (files_.empty() && !folder_named_by_glob_.empty()) {
+      throw Error(error(Code::usage, {}, "-g selects files, and `{}` is a folder", folder_named_by_glob_)
                       .help("end the glob with `/**` to select the files in it"));
     }
     // A link is not reported if the file that it leads to is selected anyway.
     std::erase_if(files_, [&](const SourcePath& each) {
       std::error_code ignored;
-      return each.trouble && each.trouble->severity == Severity::warning &&
+      return each.skip_reason && each.skip_reason->severity == Severity::warning &&
              seen_.contains(fs::canonical(each.path, ignored));
     });
     return std::move(files_);
   }
 
  private:
-  /// A list of paths, like a folder, may hold files of any kind.
+  /// Adds a file, a folder or a glob. `is_named` is false for a path from a list, which is filtered much as if it had
+  /// been found in a folder.
   void add(const std::string& path, bool is_named) {
     tick_();
     std::error_code failure;
     const fs::path real = fs::canonical(path, failure);
     if (failure && is_named && path.find_first_of("*?[{") != std::string::npos) return add_glob(path);
-    if (failure) return refuse(path, error(Code::io, {}, "cannot read `{}`: {}", path, failure.message()));
+    if (failure) return skip(path, error(Code::io, {}, "cannot read `{}`: {}", path, failure.message()));
     const bool is_folder = fs::is_directory(real, failure);
-    if (!is_named && !passes_globs_with_folders(real, is_folder)) return;
-    if (!is_named && fs::is_symlink(path, failure)) return refuse_link(path);
+    if ((!is_named || is_folder) && !passes_globs_with_folders(real, is_folder)) return;
+    if (!is_named && fs::is_symlink(path, failure)) return skip_link(path);
     if (is_folder) return add_folder(path, real);
     const Table* language = selection_.language != nullptr ? selection_.language : languages_.of(path);
-    if (!fs::is_regular_file(real, failure))
-      return refuse(path, error(Code::io, {}, "`{}` is not a regular file", path));
-    if (language == nullptr && !is_named) return refuse(path, warning(Code::usage, {}, "its name tells no language"));
+    if (!fs::is_regular_file(real, failure)) return skip(path, error(Code::io, {}, "`{}` is not a regular file", path));
+    if (language == nullptr && !is_named)
+      return skip(path, warning(Code::usage, {}, "its name does not show its language"));
     if (language == nullptr) {
-      return refuse(path, error(Code::usage, {}, "the name of `{}` tells no language", path).help("--lang gives one"));
+      return skip(
+          path,
+          error(Code::usage, {}, "the name of `{}` does not show its language", path).help("--lang sets the language"));
     }
     if (seen_.insert(real).second) files_.push_back({path == "-" ? "./-" : path, language, is_named});
   }
 
-  void refuse(const std::string& path, Diagnostic why) { files_.push_back({.path = path, .trouble = std::move(why)}); }
+  void skip(const std::string& path, Diagnostic why) {
+    files_.push_back({.path = path, .skip_reason = std::move(why)});
+  }
 
-  void refuse_link(const std::string& path) {
-    refuse(path, warning(Code::io, {}, "it is a symbolic link, which is followed only if it is named"));
+  void skip_link(const std::string& path) {
+    skip(path, warning(Code::io, {}, "it is a symbolic link, which is followed only if it is named"));
   }
 
   void add_glob(const std::string& glob) {
@@ -101,23 +106,25 @@ class Selector {
       const fs::path real = fs::canonical(folder.empty() ? "." : folder, failure);
       wanted_ = each.substr(folder.size());
       wanted_in_ = as_folder(real);
-      if (!failure) add_folder(folder, real);
+      if (failure) continue;
+      if (passes_globs_with_folders(real, true)) {
+        add_folder(folder, real);
+      } else {
+        ++passed_over_;
+      }
     }
     wanted_.clear();
-    if (files_.size() + passed_over_ == known) refuse(glob, error(Code::io, {}, "no source file matches `{}`", glob));
+    if (files_.size() + passed_over_ == known) skip(glob, error(Code::io, {}, "no source file matches `{}`", glob));
   }
 
   void add_folder(const std::string& path, const fs::path& real) {
-    if (!passes_globs_with_folders(real, true)) {
-      ++passed_over_;
-      return;
-    }
     Ignored ignored = ignored_in(real);
     walk(as_folder(fs::path(path).lexically_normal() == "." || path == "./" ? "" : path), as_folder(real),
-         wanted_.empty(), ignored);
+         wanted_.empty(), ignored, true);
   }
 
-  /// Without git, the folders above have a say up to the top of the repository or, outside one, the current folder.
+  /// What is ignored in the folder `real`. If git cannot list it, this reads the ignore files of the folders above, up
+  /// to the top of the repository or, outside a repository, up to the current folder.
   Ignored ignored_in(const fs::path& real) {
     if (!selection_.obeys_gitignore) return {};
     Ignored ignored{git_.list(real)};
@@ -134,10 +141,13 @@ class Selector {
     return ignored;
   }
 
-  /// `is_wanted` is false until the glob that is being expanded has matched.
-  void walk(const std::string& shown, const std::string& real, bool is_wanted, Ignored& ignored) {
+  /// Selects the files in the folder `real`, which the user sees as `shown`. While a glob is being expanded,
+  /// `is_wanted` says that it has matched a folder above. `enclosing` is what the parent folder ignores or, if
+  /// `is_start`, what ignored_in() returned for this one.
+  void walk(const std::string& shown, const std::string& real, bool is_wanted, Ignored& enclosing, bool is_start) {
     tick_();
-    std::vector<std::pair<std::string, fs::file_type>> entries;
+    using Entry = std::pair<std::string, fs::file_type>;
+    std::vector<Entry> entries;
     std::error_code failure;
     for (fs::directory_iterator each(real, failure); !failure && each != fs::directory_iterator();
          each.increment(failure)) {
@@ -147,10 +157,20 @@ class Selector {
                                                     : each->is_regular_file(gone) ? fs::file_type::regular
                                                                                   : fs::file_type::unknown);
     }
-    if (failure) return refuse(shown, error(Code::io, {}, "cannot read `{}`: {}", shown, failure.message()));
+    if (failure) return skip(shown, error(Code::io, {}, "cannot read `{}`: {}", shown, failure.message()));
     std::ranges::sort(entries);
+    const auto has_entry = [&](std::string_view name) {
+      const auto found = std::ranges::lower_bound(entries, name, std::less<>(), &Entry::first);
+      if (found == entries.end() || found->first != name) return false;
+      return found->second != fs::file_type::symlink || fs::exists(real + found->first, failure);
+    };
+
+    // A nested repository has its own ignore rules, and those of the outer one do not apply in it.
+    std::optional<Ignored> nested;
+    if (!is_start && has_entry(".git")) nested = ignored_in(fs::path(real).parent_path());
+    Ignored& ignored = nested ? *nested : enclosing;
     const std::size_t outer = ignored.patterns.size();
-    if (selection_.obeys_gitignore && ignored.listing == nullptr)
+    if (selection_.obeys_gitignore && ignored.listing == nullptr && has_entry(".gitignore"))
       read_patterns(real + ".gitignore", real, ignored.patterns);
 
     for (const auto& [name, type] : entries) {
@@ -162,12 +182,9 @@ class Selector {
       if (ignored.has(real + name, is_folder) || !passes_globs(real + name, is_folder)) continue;
       const bool matches = is_wanted || matches_glob(wanted_, (real + name).substr(wanted_in_.size()));
       if (is_folder) {
-        // The rules of one repository end where another begins.
-        std::optional<Ignored> inner;
-        if (fs::exists(real + name + "/.git", failure)) inner = ignored_in(real + name);
-        walk(as_folder(shown + name), as_folder(real + name), matches, inner ? *inner : ignored);
+        walk(as_folder(shown + name), as_folder(real + name), matches, ignored, false);
       } else if (matches && type == fs::file_type::symlink) {
-        refuse_link(shown + name);
+        skip_link(shown + name);
       } else if (matches && type == fs::file_type::regular) {
         if (!seen_.insert(real + name).second) {
           ++passed_over_;
@@ -180,14 +197,15 @@ class Selector {
   }
 
   [[nodiscard]] bool passes_globs(const std::string& path, bool is_folder) {
-    if (const PathPattern* rule = deciding(globs_, path, is_folder)) {
-      if (is_folder && rule->is_name() && !rule->is_negated()) chosen_folder_ = path;
+    if (const PathPattern* rule = last_match(globs_, path, is_folder)) {
+      if (is_folder && rule->is_literal() && !rule->is_negated()) folder_named_by_glob_ = path;
       return !rule->is_negated();
     }
     return is_folder || std::ranges::all_of(globs_, &PathPattern::is_negated);
   }
 
-  /// As if a walk had come to it from the current folder or, for a path outside that, from the top of its repository.
+  /// Whether the `-g` globs allow `real` and each folder on the way to it, starting from the current folder or, for a
+  /// path outside that, from the top of its repository.
   [[nodiscard]] bool passes_globs_with_folders(fs::path real, bool is_folder) {
     if (globs_.empty()) return true;
     const fs::path current = fs::current_path();
@@ -205,11 +223,12 @@ class Selector {
   Git git_;
   FileLanguages languages_;
   PathPatterns globs_;
+  /// While a glob is being expanded: its part after the literal folders, and the real path of those folders.
   std::string wanted_;
   std::string wanted_in_;
   std::unordered_set<std::string> seen_;  // Real paths.
-  std::size_t passed_over_ = 0;  // Files that were selected twice, and folders that were given but are left out.
-  std::string chosen_folder_;    // One that a glob names, which selects none of its files.
+  std::size_t passed_over_ = 0;       // Counts the matches of a glob that were selected already, or excluded by `-g`.
+  std::string folder_named_by_glob_;  // A folder that a `-g` glob names. Such a glob selects none of its files.
   std::vector<SourcePath> files_;
 };
 

@@ -1,4 +1,4 @@
-// From the paths on a command line to a list of source files, in an order that no file system has a say in.
+// Turns the paths on a command line into a list of source files, in an order that does not depend on the file system.
 #pragma once
 
 #include <functional>
@@ -12,19 +12,21 @@ namespace pleach::internal::codemod {
 struct Selection {
   std::vector<std::string> paths = {};  // Files, folders and globs.
   std::vector<std::string> lists = {};  // Files of paths, separated by newlines or NUL bytes.
-  std::vector<std::string> globs = {};  // That the files in folders and lists must match or, after `!`, must not.
-  const Table* language = nullptr;      // Of the files that are named, and the only one that is looked for in folders.
+  std::vector<std::string> globs = {};  // Files found in folders and lists must match these or, after `!`, must not.
+  /// If set, named files are parsed as this language, and folders are searched for it alone.
+  const Table* language = nullptr;
   bool obeys_gitignore = true;
 };
 
 struct SourcePath {
   std::string path;
   const Table* language = nullptr;
-  bool is_named = false;                   // Rather than found in a folder or a list.
-  std::optional<Diagnostic> trouble = {};  // Why it is left out. A warning does not change the exit status.
+  bool is_named = false;  // The user named it, as opposed to a folder or a list that holds it.
+  /// If set, the file is skipped. A warning does not change the exit status.
+  std::optional<Diagnostic> skip_reason = {};
 };
 
-/// Each file once. `tick` is called now and then, and may throw. Throws Error if a list cannot be read.
+/// Returns each selected file once. `tick` is called regularly, and may throw. Throws Error if a list cannot be read.
 [[nodiscard]] std::vector<SourcePath> select_files(const Selection& selection, const std::function<void()>& tick,
                                                    const std::function<void(const Diagnostic&)>& warn);
 

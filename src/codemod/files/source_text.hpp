@@ -1,31 +1,30 @@
-// A source file on disk: read as it is, and replaced only if it still is.
+// A source file on disk, which is replaced only if nothing else has changed it since it was read.
 #pragma once
 
-#include <sys/stat.h>
-
+#include "platform/file_system.hpp"
 #include "support/source_file.hpp"
 
 namespace pleach::internal::codemod {
 
 class SourceText {
  public:
-  /// Standard input for "-". Throws Error.
+  /// Reads the file, or standard input for "-". Throws Error.
   explicit SourceText(const std::string& path);
 
   [[nodiscard]] const Source& source() const { return source_; }
   [[nodiscard]] std::string_view text() const { return source_->text; }
-  /// The byte order mark that the text came after, or nothing.
-  [[nodiscard]] std::string_view mark() const { return mark_; }
-  /// As git tells it.
+  /// The byte order mark that preceded the text, or an empty string.
+  [[nodiscard]] std::string_view byte_order_mark() const { return mark_; }
+  /// Uses git's test: a NUL byte near the start.
   [[nodiscard]] bool is_binary() const { return text().substr(0, 8000).find('\0') != std::string_view::npos; }
 
-  /// Atomically, and with the same mark. Throws Error.
+  /// Replaces the file atomically, keeping its byte order mark. Throws Error.
   void replace(std::string_view text) const;
 
  private:
   Source source_;
   std::string_view mark_;
-  struct stat status_ {};
+  std::optional<file_system::Version> version_;  // As it was before the file was read.
 };
 
 }  // namespace pleach::internal::codemod

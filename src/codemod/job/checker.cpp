@@ -3,6 +3,7 @@
 #include <sstream>
 #include <thread>
 
+#include "platform/file.hpp"
 #include "support/diagnostic.hpp"
 
 namespace pleach::internal::codemod {
@@ -10,13 +11,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The command with the shell's first argument in place of each `{}`, or else at its end. The path itself is never part
-/// of the script. A `{}` within a longer quoted string stays, since that string may be code for another interpreter.
+/// Returns the command with `"$1"` in place of each `{}`, or else at its end, so the path itself is never part of the
+/// script. A `{}` within a longer quoted string stays, since that string may be code for another interpreter.
 std::string script_for(std::string_view command) {
   constexpr std::string_view argument = R"("$1")";
   command = command.substr(0, command.find_last_not_of(" \t\r\n") + 1);
   std::string script;
-  std::string closers;  // Of the quotes and parentheses that are open, the innermost last.
+  std::string closers;  // What closes each open quote or parenthesis, the innermost last.
   bool has_argument = false;
   while (!command.empty()) {
     const char closer = closers.empty() ? '\0' : closers.back();
@@ -44,8 +45,8 @@ std::string script_for(std::string_view command) {
   return has_argument ? script : formatted("{} {}", script, argument);
 }
 
-/// What common checkers write beside a source file. Through a link, they would replace the real one with the code of a
-/// result that may never be written.
+/// Whether `name` is something that common checkers write beside a source file. Those get no link: through one, the
+/// checker would overwrite the user's file with code compiled from a result that may never be written.
 bool is_compiler_output(const fs::path& name) { return name == "__pycache__" || name.extension() == ".class"; }
 
 std::string replaced(std::string_view text, std::string_view old, std::string_view fresh) {
@@ -72,21 +73,21 @@ std::vector<std::string> first_lines(const std::string& output) {
 }  // namespace
 
 Checker::Checker(std::string_view command, std::chrono::duration<double> timeout, const std::atomic<bool>& is_cancelled)
-    : script_(script_for(command)), timeout_(timeout), is_cancelled_(is_cancelled), root_(scratch_.path / "root") {}
+    : script_(script_for(command)), timeout_(timeout), is_cancelled_(is_cancelled), root_(scratch_.path() / "root") {}
 
 void Checker::verify(const SourceText& file, const fs::path& path, std::string_view result) {
   const fs::path real = fs::canonical(fs::absolute(path).parent_path()) / path.filename();
-  const std::optional<std::string> objection = objection_to(std::string(file.mark()).append(result), real);
-  if (!objection) return;
-  const bool refuses_original = objection_to(std::string(file.mark()).append(file.text()), real).has_value();
+  const std::optional<std::string> complaints = run_on(std::string(file.byte_order_mark()).append(result), real);
+  if (!complaints) return;
+  const bool refuses_original = run_on(std::string(file.byte_order_mark()).append(file.text()), real).has_value();
   Diagnostic refusal = error(Code::reported, {}, "the checker refuses the result for `{}`{}", file.source()->path,
                              refuses_original ? ", and the original too" : "");
-  const std::string output = replaced(*objection, root_.string() + real.string(), file.source()->path);
+  const std::string output = replaced(*complaints, root_.string() + real.string(), file.source()->path);
   refusal.notes = first_lines(replaced(output, root_.string(), ""));
   throw Error(std::move(refusal));
 }
 
-std::optional<std::string> Checker::objection_to(std::string_view text, const fs::path& real) {
+std::optional<std::string> Checker::run_on(std::string_view text, const fs::path& real) {
   const fs::path copy = mirror(real.parent_path()) / real.filename();
   // Later files must see the real file here again, however this check ends.
   const auto restore_link = [&](const fs::path* link) {
@@ -96,18 +97,14 @@ std::optional<std::string> Checker::objection_to(std::string_view text, const fs
   };
   const std::unique_ptr<const fs::path, decltype(restore_link)> restorer(&copy, restore_link);
   fs::remove(copy);
-  fs::remove(scratch_.path / "log");
-  {
-    const Descriptor file(::open(copy.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-    if (!file) throw_io_error("write", copy.string());
-    write_all(file.get(), text, copy.string());
-  }
+  fs::remove(Process::log_in(scratch_));
+  create_private_file(copy, text);
 
   const auto start = std::chrono::steady_clock::now();
-  Process process({"/bin/sh", "-c", script_, "sh", copy}, scratch_.path);
+  Process process(shell_command(script_, copy), scratch_);
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
     if (const std::optional<bool> is_accepted = process.has_succeeded())
-      return *is_accepted ? std::nullopt : std::optional(read_file(scratch_.path / "log"));
+      return *is_accepted ? std::nullopt : std::optional(read_file(Process::log_in(scratch_)));
     if (is_cancelled_ || std::chrono::steady_clock::now() - start >= timeout_) {
       throw Error(error(Code::time_limit, {}, "the checker reached the time limit of {:g} s", timeout_.count())
                       .help("--timeout sets the limit for each file"));

@@ -13,20 +13,20 @@
 
 namespace pleach::internal::codemod {
 
-/// It belongs to one thread.
+/// A checker is used by one thread only.
 class Checker {
  public:
-  /// `command` is for the shell. Each run of it may take `timeout` by the wall clock. Throws Error.
+  /// `command` is a shell command. Each run of it may take `timeout` by the wall clock. Throws Error.
   Checker(std::string_view command, std::chrono::duration<double> timeout, const std::atomic<bool>& is_cancelled);
 
-  /// Throws Error, with the command's output as notes, unless it accepts `result` as the text of `file`. `path` is
-  /// where the file is or, for standard input, where it is taken to be.
+  /// Throws Error, with the command's output as notes, unless the command accepts `result` as the text of `file`.
+  /// `path` is where the file is or, for standard input, where it is assumed to be.
   void verify(const SourceText& file, const std::filesystem::path& path, std::string_view result);
 
  private:
-  /// The command's output if it refuses the text.
-  std::optional<std::string> objection_to(std::string_view text, const std::filesystem::path& real);
-  /// Gives the temporary counterpart of a real folder, and makes it if this is its first use.
+  /// Runs the command on `text`, placed at the counterpart of `real`. Returns its output if it fails, and else nothing.
+  std::optional<std::string> run_on(std::string_view text, const std::filesystem::path& real);
+  /// Returns the temporary counterpart of a real folder, which is made on first use.
   std::filesystem::path mirror(const std::filesystem::path& real);
 
   std::string script_;

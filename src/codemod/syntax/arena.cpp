@@ -23,8 +23,8 @@ constexpr std::size_t cells_of(std::size_t size_class) {
   return size_class < small_cells ? size_class : std::size_t{1} << (size_class - small_cells);
 }
 
-// tree-sitter's allocator takes no context.
-thread_local Arena* serving = nullptr;
+// tree-sitter's allocation hooks take no context argument, so they find the arena here.
+thread_local Arena* current_arena = nullptr;
 
 }  // namespace
 
@@ -35,23 +35,23 @@ Arena::~Arena() {
 }
 
 std::vector<Arena::Chunk>& Arena::spare_chunks() {
-  // With all its room, so that a destructor can fill it.
+  // The capacity is reserved in full, so that ~Arena() need not allocate.
   thread_local std::vector<Chunk> spare;
   spare.reserve(max_spare_chunks);
   return spare;
 }
 
-void Arena::serve_tree_sitter() {
+void Arena::use_for_tree_sitter() {
   static std::once_flag once;
   std::call_once(once, [] {
-    ts_set_allocator([](std::size_t bytes) { return serving->allocate(bytes); },
+    ts_set_allocator([](std::size_t bytes) { return current_arena->allocate(bytes); },
                      [](std::size_t count, std::size_t size) {
-                       return std::memset(serving->allocate(count * size), 0, count * size);
+                       return std::memset(current_arena->allocate(count * size), 0, count * size);
                      },
-                     [](void* block, std::size_t bytes) { return serving->resize(block, bytes); },
-                     [](void* block) { serving->release(block); });
+                     [](void* block, std::size_t bytes) { return current_arena->resize(block, bytes); },
+                     [](void* block) { current_arena->release(block); });
   });
-  serving = this;
+  current_arena = this;
 }
 
 void* Arena::allocate(std::size_t bytes) {

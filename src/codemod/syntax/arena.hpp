@@ -1,5 +1,4 @@
-// The memory of one parse. It goes all at once, where freeing a tree node by node took a quarter of the time of
-// parsing.
+// The memory of one parse, which is freed all at once. Freeing a tree node by node takes a quarter as long as parsing.
 #pragma once
 
 #include <array>
@@ -16,13 +15,13 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
-  /// From now on, what tree-sitter allocates on this thread comes from here.
-  void serve_tree_sitter();
+  /// From now on, whatever tree-sitter allocates on this thread comes from this arena.
+  void use_for_tree_sitter();
 
   [[nodiscard]] std::size_t bytes() const { return cells_ * sizeof(Cell); }
 
  private:
-  using Cell = std::size_t;  // A block is a row of cells, after one that holds its size class.
+  using Cell = std::size_t;  // A block is a run of cells, preceded by one cell that holds its size class.
   using Chunk = std::unique_ptr<Cell[]>;
 
   [[nodiscard]] void* allocate(std::size_t bytes);
@@ -33,10 +32,10 @@ class Arena {
   /// Chunks that the thread's next parse will take, so that it does not fault in new pages.
   [[nodiscard]] static std::vector<Chunk>& spare_chunks();
 
-  std::array<void*, 128> free_{};  // By size class.
+  std::array<void*, 128> free_{};  // The free list of each size class.
   Cell* next_ = nullptr;
   std::size_t left_ = 0;
-  std::size_t cells_ = 0;  // That it has handed out.
+  std::size_t cells_ = 0;  // How many cells have been taken from chunks and large blocks.
   std::vector<Chunk> chunks_;
   std::vector<Chunk> large_blocks_;
 };

@@ -1,4 +1,4 @@
-// What pleach's own build hands to the code that it generates. CMake writes the definitions.
+// The headers and flags from pleach's own build that generated code is compiled with. CMake writes the definitions.
 #pragma once
 
 #include <array>

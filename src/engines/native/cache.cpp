@@ -1,8 +1,5 @@
 #include "engines/native/cache.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -10,6 +7,7 @@
 
 #include "platform/environment.hpp"
 #include "platform/file.hpp"
+#include "platform/private_files.hpp"
 #include "support/diagnostic.hpp"
 
 namespace pleach::internal::native {
@@ -24,8 +22,8 @@ std::string digest(std::string_view bytes) {
   return formatted("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-/// An entry, or one that was never finished. Whatever else is in the folder is not ours to remove.
-bool is_ours(const fs::path& file) {
+/// Whether `file` is an entry, or the temporary file of an unfinished one. Eviction leaves all other files alone.
+bool is_cache_file(const fs::path& file) {
   const std::string stem = file.stem();
   if (file.extension() == ".tmp") return stem.starts_with(".pleach-");
   return file.extension() == ".so" && stem.size() == digest_size &&
@@ -35,7 +33,7 @@ bool is_ours(const fs::path& file) {
 void evict(const fs::path& folder) {
   std::vector<std::pair<fs::file_time_type, fs::directory_entry>> entries;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (entry.is_regular_file() && is_ours(entry)) entries.emplace_back(entry.last_write_time(), entry);
+    if (entry.is_regular_file() && is_cache_file(entry)) entries.emplace_back(entry.last_write_time(), entry);
   }
   std::ranges::sort(entries, std::greater());
   std::size_t total = 0;
@@ -55,15 +53,13 @@ CacheEntry::CacheEntry(std::string_view compiler_identity, std::string_view sour
 std::string CacheEntry::checksum(std::string_view code) const { return digest(key_ + digest(code)); }
 
 std::optional<std::string> CacheEntry::load() const {
-  const Descriptor file(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
-  struct stat status {};
-  if (!file || ::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  if (status.st_uid != ::geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) return std::nullopt;
+  const TrustedFile file(path_);
+  if (!file) return std::nullopt;
   try {
-    std::string code = read_all(file.get(), path_.string());
+    std::string code = file.read();
     const std::size_t size = code.size() - std::min(code.size(), digest_size);
     if (code.substr(size) != checksum(std::string_view(code).substr(0, size))) return std::nullopt;
-    ::futimens(file.get(), nullptr);
+    file.touch();  // Eviction goes by the time of last use.
     code.resize(size);
     return code;
   } catch (const Error&) {
@@ -76,16 +72,15 @@ void CacheEntry::store(std::string_view code) const {
   try {
     const fs::path folder = path_.parent_path();
     fs::create_directories(folder.parent_path());
-    ::mkdir(folder.c_str(), 0700);
-    if (struct stat status{}; ::stat(folder.c_str(), &status) != 0 || status.st_uid != ::geteuid()) return;
-    // Whatever is there was not believed, and must pass on neither its mode nor a link's target.
+    if (!ensure_own_folder(folder)) return;
+    // Any file at this path was rejected by load(). Remove it, or write_file() would keep its mode or follow its link.
     fs::remove(path_);
     write_file(path_, std::string(code) + checksum(code), 0600);
     evict(folder);
   } catch (const Error&) {
     // The next run compiles again.
   } catch (const fs::filesystem_error&) {
-    // Likewise; or another process is evicting too.
+    // The next run compiles again. This also happens when two processes evict the same entry.
   }
 }
 

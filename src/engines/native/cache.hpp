@@ -1,8 +1,8 @@
 // Compiled code, kept between runs under $XDG_CACHE_HOME/pleach. It holds code, never results.
 //
-// The cache may be missing, full, read-only, damaged or in use by others; the worst that follows is a
-// compilation. An entry appears by a rename, ends in a checksum that covers its key, and is believed only
-// if no other user could have written it.
+// The cache may be missing, full, read-only, damaged or in use by other processes; at worst the code is compiled again.
+// An entry is written atomically, ends in a checksum that covers its key, and is loaded only if no other user could
+// have written it.
 #pragma once
 
 #include <filesystem>
@@ -18,9 +18,10 @@ class CacheEntry {
 
   CacheEntry(std::string_view compiler_identity, std::string_view source);
 
+  /// The cached code, or nothing if the entry is missing, damaged or not trusted.
   [[nodiscard]] std::optional<std::string> load() const;
 
-  /// Evicts the entries that were used longest ago, beyond `max_cache_bytes`.
+  /// Stores the code if it can, and evicts the least recently used entries beyond `max_cache_bytes`.
   void store(std::string_view code) const;
 
  private:

@@ -1,4 +1,4 @@
-// The user's C++ compiler, run without a shell, in a private folder, beside the calling thread.
+// Runs the user's C++ compiler in the background, without a shell, in a private folder.
 #pragma once
 
 #include <filesystem>
@@ -15,20 +15,20 @@ namespace pleach::internal::native {
 enum class Product { loadable, executable };
 
 struct CompilerCommand {
-  std::vector<std::string> words;  // All but the files.
+  std::vector<std::string> words;  // The program and its flags.
   std::vector<std::string> libraries;
 
-  /// From $CXX, or else `c++`. Starts nothing. Throws Error if there is no such program.
+  /// Builds the command from $CXX, or else `c++`, without running it. Throws Error if there is no such program.
   [[nodiscard]] static CompilerCommand find(Product product);
 
-  /// Differs whenever the same source could give other code: the words, the programs that they name, the
-  /// prelude and the kind of processor.
+  /// A cache key that differs whenever the same source could compile to different code. It covers the words, the size
+  /// and time of the programs that they name, the prelude, and the processor architecture.
   [[nodiscard]] std::string identity() const;
 };
 
 class Compilation {
  public:
-  /// Starts at once, with a file for each core. Throws Error.
+  /// Starts the compiler at once, on as many files at a time as there are cores. Throws Error.
   Compilation(const CompilerCommand& command, const std::vector<std::string>& sources);
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
@@ -36,19 +36,20 @@ class Compilation {
   /// Stops the compiler and all that it has started.
   ~Compilation() = default;
 
-  /// The file that was made, or nothing while the compiler runs. Throws Error if it failed.
+  /// Returns the contents of the product, or nothing while the compiler runs. Throws Error if it failed.
   [[nodiscard]] std::optional<std::string> poll();
 
-  /// Polls to the end, and calls `meanwhile` in between.
+  /// Waits for the product, and calls `meanwhile` every few milliseconds.
   [[nodiscard]] std::string wait(const std::function<void()>& meanwhile);
 
  private:
-  void start_what_can();
+  void start_waiting_commands();
   [[noreturn]] void fail() const;
 
   ScratchFolder folder_;
   std::string program_;
-  std::vector<std::vector<std::string>> waiting_;  // The next is last. The first makes the product, and runs alone.
+  /// The commands still to run, taken from the back. The one at the front links the product, and runs alone.
+  std::vector<std::vector<std::string>> waiting_;
   std::list<Process> running_;
 };
 

@@ -1,8 +1,5 @@
 #include "engines/native/native_code.hpp"
 
-#include <dlfcn.h>
-#include <sys/mman.h>
-
 #include <numeric>
 
 #include "engines/native/emit.hpp"
@@ -25,18 +22,8 @@ void NativeCode::advance() {
   }
 }
 
-void NativeCode::Unload::operator()(void* library) const { ::dlclose(library); }
-
-// Loading from a private copy means that the bytes which run are the bytes which were checked, whatever
-// happens to the cache meanwhile.
 void NativeCode::load(std::string_view code) {
-  image_ = Descriptor(::memfd_create("pleach-rules", MFD_CLOEXEC));
-  if (!image_) throw_io_error("make", "a file in memory");
-  const std::string path = formatted("/proc/self/fd/{}", image_.get());
-  write_all(image_.get(), code, path);
-  library_.reset(::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL));
-  if (library_) module_ = static_cast<const detail::Module*>(::dlsym(library_.get(), module_symbol));
-  if (module_ == nullptr) throw Error(error(Code::compiler, {}, "cannot load the compiled rules: {}", ::dlerror()));
+  module_ = static_cast<const detail::Module*>(library_.emplace(code, module_symbol).address());
 }
 
 NativeEngine::NativeEngine(const detail::Module& module, Context& context) : module_(module), context_(context) {

@@ -1,40 +1,35 @@
 // A module's machine code: found in the cache, or compiled in the background; then loaded and run.
 #pragma once
 
-#include <memory>
+#include <optional>
 
 #include "engines/native/cache.hpp"
 #include "engines/native/compiler.hpp"
 #include "ir/ir.hpp"
-#include "platform/file.hpp"
+#include "platform/shared_library.hpp"
 #include "runtime/context.hpp"
 
 namespace pleach::internal::native {
 
 class NativeCode {
  public:
-  /// Looks in the cache, and starts nothing. Throws Error if there is no compiler.
+  /// Loads the code if it is in the cache, and does not start the compiler. Throws Error if there is no compiler.
   explicit NativeCode(const ir::Module& module);
 
   /// Null until the code is loaded.
   [[nodiscard]] const detail::Module* module() const { return module_; }
 
-  /// Starts the compiler, or sees whether it has finished and then loads the code. Throws Error.
+  /// The first call starts the compiler. The call that finds it finished loads and caches the code. Throws Error.
   void advance();
 
  private:
-  struct Unload {
-    void operator()(void* library) const;
-  };
-
   void load(std::string_view code);
 
   CompilerCommand command_;
   std::vector<std::string> sources_;
   CacheEntry entry_;
   std::optional<Compilation> compilation_;
-  Descriptor image_;  // Open while loaded: the loader tells libraries apart by the path that holds its number.
-  std::unique_ptr<void, Unload> library_;
+  std::optional<SharedLibrary> library_;
   const detail::Module* module_ = nullptr;
 };
 

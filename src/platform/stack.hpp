@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "platform/mapping.hpp"
-#include "term/budget.hpp"
+#include "support/budget.hpp"
 
 namespace pleach::internal {
 
@@ -15,7 +15,7 @@ class Stack {
  public:
   static constexpr std::size_t slack = std::size_t{8} << 20;
 
-  /// Reserves room for the whole cap, or as much as the system gives. Throws std::bad_alloc.
+  /// Reserves address space for the budget's whole cap, or as much as the system allows. Throws std::bad_alloc.
   explicit Stack(Budget& budget);
 
   [[nodiscard]] std::byte* bottom() const { return mapping_.begin(); }
@@ -23,7 +23,7 @@ class Stack {
   [[nodiscard]] std::uintptr_t limit() const { return reinterpret_cast<std::uintptr_t>(top()) - charged(); }
   [[nodiscard]] std::size_t charged() const { return charge_.bytes(); }
 
-  /// Moves the limit below `pointer`. False if there is no room.
+  /// Moves the limit below `pointer`, and charges the budget for it. Returns false if the stack has no room.
   [[nodiscard]] bool extend(std::uintptr_t pointer);
 
   /// Moves the limit back to the top, once nothing is on the stack.

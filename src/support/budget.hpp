@@ -1,6 +1,7 @@
 // The bytes that one context uses: for its heap, stacks, tables, symbols and buffers.
 //
-// Going a little over the cap is not refused. The context stops at its next poll, where it knows the rule.
+// An allocation that goes a little over the cap is allowed. The context then stops at its next poll, where it can name
+// the rule that is running.
 #pragma once
 
 #include <cstddef>
@@ -18,17 +19,18 @@ class Budget {
   }
   void refund(std::size_t bytes) { used_ -= bytes; }
 
-  /// Call it before taking `bytes` more. Throws Error if that would be far over the cap, as when no poll has come.
+  /// Call this before allocating `bytes` more. Throws Error if that would be far over the cap, which can happen when no
+  /// poll has run for a while.
   void require(std::size_t bytes) const;
 
   [[nodiscard]] std::size_t cap() const { return cap_; }
   [[nodiscard]] std::size_t used() const { return used_; }
   [[nodiscard]] bool exceeded() const { return used_ > cap_; }
 
-  /// Off, require() refuses nothing.
+  /// If this is false, require() never throws.
   bool is_strict = true;
 
-  /// Told of each charge that leaves it over the cap. It must not throw.
+  /// Called after each charge that leaves the budget over its cap. It must not throw.
   std::function<void()> on_exceeded;
 
  private:

@@ -1,4 +1,4 @@
-#include "term/budget.hpp"
+#include "support/budget.hpp"
 
 #include "support/limits.hpp"
 

@@ -1,4 +1,4 @@
-#include "runtime/stack.hpp"
+#include "platform/stack.hpp"
 
 #include <new>
 
@@ -22,7 +22,7 @@ Mapping reserve(std::size_t wanted) {
 Stack::Stack(Budget& budget) : charge_(budget), mapping_(reserve(budget.cap())) {
   // Shallow recursion should not pay for clearing a huge page.
   mapping_.prefer_huge_pages(static_cast<std::size_t>(top() - bottom()) - Mapping::huge_page / 2);
-  mapping_.guard();
+  mapping_.add_guard_page();
 }
 
 bool Stack::extend(std::uintptr_t pointer) {

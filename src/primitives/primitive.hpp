@@ -15,13 +15,14 @@ namespace pleach::internal::primitives {
 
 class Host;
 
-/// What a primitive may do besides computing its result. Each of these sets of flags includes the one before it.
+/// What a primitive may do besides computing its result. Each of these sets of flags includes the one before it. Even
+/// with `none`, a primitive that allocates a term throws Error when memory use is far over the limit.
 enum class Effects : std::uint8_t {
   none = 0b0000,
   errors = 0b0001,   // It may throw Error, or take long. Its result still depends only on its arguments.
   state = 0b0011,    // It reads or changes the state of the run, so calls may not be merged or removed.
   outside = 0b0111,  // It reads or changes something outside the run, so the run may not be restarted.
-  files = 0b1111,    // It opens, inspects or changes files or folders by path. The file sandbox refuses it.
+  files = 0b1111,    // It uses the file system or the current folder. The file sandbox refuses it.
 };
 
 /// Marks the few primitives that the compiler or a job treats specially.

@@ -5,7 +5,7 @@
 namespace pleach::internal::primitives {
 namespace {
 
-/// Borrows both.
+/// Returns the list `[first, second]`. Borrows both.
 Term list_of(Heap& heap, Word first, Word second) {
   ListBuilder list(heap);
   list.add(detail::keep(first));

@@ -188,8 +188,7 @@ Format chosen_format(Word name_term, std::string_view path) {
   throw Error(error(Code::usage, {}, "the formats are aterm, json, pretty, sexpr, dot and svg, not `{}`", name));
 }
 
-/// Reads the input file of a whole program. Unlike in the other readers of streams, bad input is an error that ends the
-/// run.
+/// Reads the input file of a whole program. Bad input is an error that ends the run, not a failure.
 Word read_input(Host& host, Word path_term, Word format) {
   const auto path = as_c_string(path_term);
   if (!path) return no_term;

@@ -76,7 +76,7 @@ void Git::read(Repository& repository, const fs::path& folder) {
   std::istringstream names(result.output);
   for (std::string name; std::getline(names, name, '\0');) {
     std::string path = prefix + name;
-    if (path.ends_with('/')) path.pop_back();  // A nested repository.
+    if (path.ends_with('/')) path.pop_back();  // git lists a nested repository with a final slash.
     while (!path.empty() && repository.listing.insert(path).second) path.resize(path.rfind('/'));
   }
 }

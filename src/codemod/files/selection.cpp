@@ -226,7 +226,7 @@ class Selector {
   /// While a glob is being expanded: its part after the literal folders, and the real path of those folders.
   std::string wanted_;
   std::string wanted_in_;
-  std::unordered_set<std::string> seen_;  // Real paths.
+  std::unordered_set<std::string> seen_;  // The real paths of the files selected so far.
   std::size_t passed_over_ = 0;       // Counts the matches of a glob that were selected already, or excluded by `-g`.
   std::string folder_named_by_glob_;  // A folder that a `-g` glob names. Such a glob selects none of its files.
   std::vector<SourcePath> files_;

@@ -12,7 +12,7 @@ OWN_INCLUDE = re.compile(r'#include "([^"]+)"')
 
 # The standard C++ headers have no extension, and <csignal> is the one that is about the operating system.
 SYSTEM_INCLUDE = re.compile(r"#include <([^>]+\.h|csignal)>")
-LIBRARY_HEADERS = re.compile(r"fmt/|tree_sitter/|xxhash\.h|histedit\.h")
+LIBRARY_HEADERS = re.compile(r"fmt/|xxhash\.h|histedit\.h|tree_sitter/|(language|subtree|tree)\.h")
 
 
 def folders_in_table(page: str, heading: str) -> list[str]:

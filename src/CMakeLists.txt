@@ -60,7 +60,7 @@ pleach_layer(cli USES api EXCEPT commands/ repl/ main.cpp)
 # The work of these libraries takes milliseconds, so optimising them further would only slow the build.
 target_compile_options(pleach_cli PRIVATE ${lightly_optimised})
 target_link_libraries(pleach_formats PRIVATE nlohmann_json::nlohmann_json)
-target_link_libraries(pleach_native PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(pleach_platform PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
 target_link_libraries(pleach_exec PRIVATE Threads::Threads)
 target_link_libraries(pleach_cli PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/flags.cpp PROPERTIES COMPILE_DEFINITIONS PLEACH_VERSION="${PROJECT_VERSION}")

@@ -72,7 +72,8 @@ void emit_evaluator(const Grammar& grammar, const Schedule& schedule, CppWriter&
   CppWriter visits;
   for (const auto& [mode, name] : {std::pair{Mode::plain, "plain"}, {Mode::incremental, "incremental"}}) {
     if (mode == Mode::incremental && !is_incremental) continue;
-    visits.line("\nnamespace {} {{", name);
+    visits.blank();
+    visits.line("namespace {} {{", name);
     emit_visits(grammar, schedule, mode, rules, visits);
     visits.line("}}  // namespace {}", name);
   }

@@ -50,6 +50,8 @@ Word StrategyRun::call_primitive(detail::Half index, const Word* arguments) {
     }
     return primitive.run(host_, arguments);
   } catch (const Error& failure) {
+    // The code does not test for an abort after such a primitive. It can still run out of memory.
+    if (!primitive.has(Effects::errors)) throw;
     // The error becomes a failure that no choice catches, so each caller adds its place to the stack trace.
     abort_reason_ = failure.diagnostic();
     context_.is_aborting = true;

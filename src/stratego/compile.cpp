@@ -1,7 +1,7 @@
 #include "stratego/compile.hpp"
 
+#include "platform/fiber.hpp"
 #include "platform/file.hpp"
-#include "runtime/fiber.hpp"
 #include "stratego/core/choice_sites.hpp"
 #include "stratego/lower/instances.hpp"
 #include "stratego/resolve/resolve.hpp"

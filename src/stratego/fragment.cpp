@@ -6,7 +6,7 @@ namespace pleach::internal::stratego {
 namespace {
 
 void move_back(syntax::Node& node, const Fragment& fragment) {
-  node.span = fragment.back(node.span);
+  node.span = fragment.original_span(node.span);
   for (syntax::Node& child : node.children) move_back(child, fragment);
 }
 
@@ -16,10 +16,10 @@ std::optional<syntax::Module> parse_fragment(const Fragment& fragment, Diagnosti
     return std::nullopt;
   }
   for (syntax::Node& each : module.definitions) move_back(each, fragment);
-  for (syntax::Import& each : module.imports) each.span = fragment.back(each.span);
-  for (syntax::Constructor& each : module.constructors) each.span = fragment.back(each.span);
+  for (syntax::Import& each : module.imports) each.span = fragment.original_span(each.span);
+  for (syntax::Constructor& each : module.constructors) each.span = fragment.original_span(each.span);
   for (syntax::Overlay& each : module.overlays) {
-    each.span = fragment.back(each.span);
+    each.span = fragment.original_span(each.span);
     move_back(each.term, fragment);
   }
   return module;

@@ -132,10 +132,10 @@ void Explanation::note_chosen(const Visit& visit) {
   const auto [term, taker] = alternatives_.back();
   alternatives_.pop_back();
   if (taker != nullptr) note_fired(*taker, term);
-  if (!site.rivals) return;
+  if (!site.competing_attempts) return;
   note_taken(taker != nullptr ? *taker : site, term, [&](SiteId id) {
-    const auto rival = site.rivals->find(id);
-    return rival != site.rivals->end() && rival->second > site.index;
+    const auto rival = site.competing_attempts->find(id);
+    return rival != site.competing_attempts->end() && rival->second > site.index;
   });
 }
 

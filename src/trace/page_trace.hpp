@@ -7,6 +7,7 @@
 #pragma once
 
 #include "formats/picture/trace_page.hpp"
+#include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 #include "trace/watch.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "runtime/fiber.hpp"
+#include "platform/fiber.hpp"
 #include "stratego/syntax/parser.hpp"
 
 namespace pleach::internal::stratego::syntax {

@@ -7,6 +7,7 @@
 #include "codemod/languages/languages.hpp"
 #include "formats/aterm.hpp"
 #include "formats/term_format.hpp"
+#include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 
 namespace pleach::api {
@@ -37,8 +38,8 @@ void write_parsed(const ParseJob& job) {
   const codemod::Table* table =
       job.language.empty() ? codemod::FileLanguages().of(job.input) : &codemod::table_named(job.language);
   if (table == nullptr) {
-    throw internal::Error(
-        error(Code::usage, {}, "the name of `{}` tells no language", job.input).help("--lang gives one"));
+    throw internal::Error(error(Code::usage, {}, "the name of `{}` does not show its language", job.input)
+                              .help("--lang sets the language"));
   }
   const codemod::Language& language = codemod::language_of(*table);
   if (job.pattern) {

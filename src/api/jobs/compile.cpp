@@ -2,6 +2,7 @@
 #include "engines/native/compiler.hpp"
 #include "engines/native/emit.hpp"
 #include "ir/text.hpp"
+#include "platform/atomic_file.hpp"
 
 namespace pleach::api {
 namespace {

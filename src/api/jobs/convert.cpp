@@ -2,6 +2,7 @@
 
 #include "api/errors.hpp"
 #include "formats/term_format.hpp"
+#include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 
 namespace pleach::api {

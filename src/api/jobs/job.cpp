@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "platform/atomic_file.hpp"
+
 namespace pleach::api::detail {
 namespace {
 

@@ -6,6 +6,7 @@
 #include "api/program.hpp"
 #include "exec/session.hpp"
 #include "formats/output.hpp"
+#include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 
 namespace pleach::api::detail {

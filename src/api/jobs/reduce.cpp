@@ -1,6 +1,7 @@
 #include "api/jobs/job.hpp"
 #include "exec/tracing.hpp"
 #include "formats/term_printer.hpp"
+#include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 #include "trs/program_term.hpp"
 

@@ -1,6 +1,7 @@
 #include "api/jobs/job.hpp"
 #include "exec/tracing.hpp"
 #include "formats/term_format.hpp"
+#include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 #include "primitives/origins.hpp"
 #include "primitives/sorts.hpp"
@@ -26,7 +27,8 @@ internal::Term argument_list(const RunJob& job, const std::string& path, bool cl
 
 void check_result(Word result, const Sort& sort, internal::Context& context) {
   if (context.watcher != nullptr) {
-    const std::optional<Misfit> misfit = find_misfit(result, sort, *context.program().signature, context.symbols());
+    const std::optional<SortMismatch> misfit =
+        find_sort_mismatch(result, sort, *context.program().signature, context.symbols());
     if (misfit) context.watcher->reject(misfit->path);
   }
   primitives::require_sort(result, sort, context, Code::failed, "the result");

@@ -6,6 +6,7 @@
 #include "api/jobs/job.hpp"
 #include "api/jobs/tram_flags.hpp"
 #include "formats/term_printer.hpp"
+#include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 #include "trs/program_term.hpp"
 

@@ -119,11 +119,12 @@ api::SourceJob::Summary run_on_sources(SourceCommand<Job>& command, std::string_
   Job& job = command.job;
   assign_operands(command.operands, is_search, job);
   job.program = command.run.program;
-  job.on_output = [&](std::string_view text) {
+  const auto write = [&](Stream stream, std::string_view text) {
     console.progress(activity, {.is_writing = true});
-    write_stdout(text);
+    write_stream(stream, text);
   };
-  job.on_error_output = [&](std::string_view text) { console.print(text); };
+  job.on_output = [&](std::string_view text) { write(Stream::output, text); };
+  job.on_error_output = [&](std::string_view text) { write(Stream::errors, text); };
   job.on_file_message = [&](const api::Message& message) { console.print(message); };
   api::JobOptions options{command.run.context, job.on_file_message};
   options.context.on_progress = [&](const api::Progress& now) {
@@ -133,10 +134,10 @@ api::SourceJob::Summary run_on_sources(SourceCommand<Job>& command, std::string_
   };
 
   api::SourceJob::Summary summary = perform(job, options);
-  console.print(syntax_errors_text(summary.syntax_errors));
-  if (!job.files.reads_stdin) console.print(summary_text(summary, verb));
+  write(Stream::errors, syntax_errors_text(summary.syntax_errors));
+  if (!job.files.reads_stdin) write(Stream::errors, summary_text(summary, verb));
   if (command.run.show_statistics) {
-    console.print(formatted("parsed:    {} of {}\n", summary.parsed, counted(summary.files, "file")));
+    write(Stream::errors, formatted("parsed:    {} of {}\n", summary.parsed, counted(summary.files, "file")));
     console.report(summary.statistics);
   }
   const auto has_error = [&](bool is_limit) {

@@ -1,6 +1,7 @@
 #include "cli/repl/dialect.hpp"
 
 #include "exec/tracing.hpp"
+#include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 
 namespace pleach::internal::repl {

@@ -5,7 +5,7 @@
 #include "codemod/check/validity.hpp"
 #include "codemod/prepare/normalize.hpp"
 #include "formats/aterm.hpp"
-#include "runtime/fiber.hpp"
+#include "platform/fiber.hpp"
 
 namespace pleach::internal::codemod {
 namespace {

@@ -9,7 +9,7 @@
 #include "codemod/check/bisect.hpp"
 #include "codemod/syntax/parser.hpp"
 #include "codemod/terms/document.hpp"
-#include "runtime/stack.hpp"
+#include "platform/stack.hpp"
 
 namespace pleach::internal::codemod {
 

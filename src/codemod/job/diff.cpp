@@ -103,8 +103,8 @@ DiffName name_in_diff(const std::string& path) {
 }
 
 std::string unified_diff(const SourceText& before, const Printed& after) {
-  const Side old(before.mark(), before.text());
-  const Side fresh(before.mark(), after.text);
+  const Side old(before.byte_order_mark(), before.text());
+  const Side fresh(before.byte_order_mark(), after.text);
   std::vector<Edit> changes;
   for (const Edit& region : touched_lines(old, fresh, after.edits)) add_changes(old, fresh, region, changes);
 

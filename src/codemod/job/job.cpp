@@ -37,7 +37,7 @@ class Scheduler {
     try {
       input_.emplace("-");
     } catch (const Error& failure) {
-      files_[0].trouble = failure.diagnostic();
+      files_[0].skip_reason = failure.diagnostic();
     }
   }
 
@@ -51,8 +51,8 @@ class Scheduler {
         Worker worker(job_, queue.is_cancelled());
         while (const std::optional<std::size_t> index = queue.take_file()) {
           const SourcePath& file = files_[*index];
-          queue.put(*index, file.trouble ? Outcome{.skip_reason = file.trouble}
-                                         : worker.process(file, input_, rules_.at(file.language)));
+          queue.put(*index, file.skip_reason ? Outcome{.skip_reason = file.skip_reason}
+                                             : worker.process(file, input_, rules_.at(file.language)));
         }
       });
     }

@@ -24,12 +24,12 @@ RulesByLanguage compile_for_files(const Job& job, std::vector<SourcePath>& files
   if (job.selection.language != nullptr && !compiles_for(job.selection.language)) refused = job.selection.language;
   std::map<const Table*, std::size_t> file_counts;
   for (SourcePath& file : files) {
-    if (file.trouble || refused != nullptr) continue;
+    if (file.skip_reason || refused != nullptr) continue;
     ++file_counts[file.language];
     if (compiles_for(file.language)) continue;
     if (file.is_named) refused = file.language;
     const Diagnostic& first = messages[file.language].at(0);
-    file.trouble = warning(first.code, {}, "the rules are not for {}: {}", file.language->name, first.message);
+    file.skip_reason = warning(first.code, {}, "the rules are not for {}: {}", file.language->name, first.message);
   }
   if (refused == nullptr && !file_counts.empty() && rules.empty()) {
     refused = std::ranges::max_element(file_counts, {}, [](const auto& each) { return each.second; })->first;

@@ -13,7 +13,8 @@ namespace {
 /// since a minified file is one long line with many matches.
 class Locator {
  public:
-  explicit Locator(const SourceText& file) : text_(file.text()), lines_(text_), mark_size_(file.mark().size()) {}
+  explicit Locator(const SourceText& file)
+      : text_(file.text()), lines_(text_), mark_size_(file.byte_order_mark().size()) {}
 
   Position at(Offset offset) {
     const std::uint32_t line = lines_.number_at(offset);

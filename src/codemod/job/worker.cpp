@@ -108,7 +108,7 @@ void Worker::verify(const SourceText& file, const Table& language, std::string_v
 void Worker::deliver(const SourceText& file, const Printed& result, Outcome& outcome) const {
   const bool has_changed = !result.edits.empty();
   if (job_.reads_stdin && job_.writes && !job_.is_json) {
-    outcome.output = std::string(file.mark()).append(has_changed ? result.text : file.text());
+    outcome.output = std::string(file.byte_order_mark()).append(has_changed ? result.text : file.text());
   } else if (has_changed) {
     if (job_.writes && !job_.reads_stdin) {
       // A checker may read other files of the job, so none is written until it has seen them all.

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "codemod/terms/document.hpp"
-#include "runtime/stack.hpp"
+#include "platform/stack.hpp"
 
 namespace pleach::internal::codemod {
 

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "platform/text_search.hpp"
+
 namespace pleach::internal::codemod {
 namespace {
 
@@ -54,9 +56,8 @@ bool can_start_word(std::string_view text, std::size_t offset) {
 bool occurs(const RequiredText& required, std::string_view text) {
   const std::string& word = required.text;
   for (std::size_t from = 0;;) {
-    const void* found = ::memmem(text.data() + from, text.size() - from, word.data(), word.size());
-    if (found == nullptr || !required.is_whole_word) return found != nullptr;
-    const auto begin = static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+    const std::size_t begin = find_substring(text, word, from);
+    if (begin == std::string_view::npos || !required.is_whole_word) return begin != std::string_view::npos;
     const std::size_t end = begin + word.size();
     if ((end == text.size() || !is_ascii_word_character(text[end])) && can_start_word(text, begin)) return true;
     from = begin + 1;

@@ -2,13 +2,13 @@
 
 #include <cstring>
 
+#include "platform/text_search.hpp"
+
 namespace pleach::internal::codemod {
 
 std::size_t Mask::find(std::string_view part, std::size_t from) const {
   if (from >= text_.size()) return std::string_view::npos;
-  const void* found = ::memmem(text_.data() + from, text_.size() - from, part.data(), part.size());
-  return found == nullptr ? std::string_view::npos
-                          : static_cast<std::size_t>(static_cast<const char*>(found) - text_.data());
+  return find_substring(text_, part, from);
 }
 
 void Mask::hide(const HiddenRange& hidden) {

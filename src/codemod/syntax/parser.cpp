@@ -70,7 +70,7 @@ Parse::Parse(const Language& language, std::string_view text, const Deadline& de
     throw Error(error(Code::too_large, {}, "a source file may have {} at most", byte_size(max_source_size)));
   }
   mask();
-  arena_.serve_tree_sitter();
+  arena_.use_for_tree_sitter();
   run(nullptr);
 }
 
@@ -111,7 +111,7 @@ void Parse::mask() {
 }
 
 void Parse::run_after(const Parse& earlier, std::span<const Edit> edits) {
-  arena_.serve_tree_sitter();
+  arena_.use_for_tree_sitter();
   const std::string_view old = earlier.text_.result();
   const std::string_view text = text_.result();
   // Parse from scratch if there are too many edits, as each costs a walk from the root and few nodes could be reused.

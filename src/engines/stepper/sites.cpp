@@ -3,7 +3,7 @@
 namespace pleach::internal {
 namespace {
 
-constexpr trace::Role place_roles[] = {trace::Role::aside, trace::Role::traversal, trace::Role::next_child};
+constexpr trace::Role place_roles[] = {trace::Role::side_term, trace::Role::traversal, trace::Role::next_child};
 
 trace::Pattern pattern_of(const ir::Rule& rule, const SymbolTable& symbols) {
   using Kind = trace::PatternNode::Kind;

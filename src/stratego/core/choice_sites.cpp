@@ -54,7 +54,7 @@ class ChoiceSites {
       if (&guard == &choice.parts.end()[-2]) break;
       // The test of an `if` takes no term from the other branch.
       const bool is_test = guard.kind == Strategy::Kind::where;
-      wrap(guard, {.role = Role::alternative, .index = index, .rivals = is_test ? nullptr : rivals});
+      wrap(guard, {.role = Role::alternative, .index = index, .competing_attempts = is_test ? nullptr : rivals});
     }
   }
 

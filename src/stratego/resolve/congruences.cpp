@@ -79,7 +79,7 @@ Strategy Resolver::rebuilding_congruence(const Node& node) {
   const Term whole = computed(at.id(), steps);
   const auto part = [&](std::string_view name, std::vector<Term> arguments, const Node& then) {
     Strategy first = primitive(name, node.span, std::move(arguments));
-    return computed(at.then(std::move(first), watched(trace::Role::aside, node.span, strategy(then))), steps);
+    return computed(at.then(std::move(first), watched(trace::Role::side_term, node.span, strategy(then))), steps);
   };
   const bool is_exploded = node.kind == Kind::exploded_congruence;
   Term term = is_exploded ? part("constructor_of", terms(whole), node[0])

@@ -70,7 +70,7 @@ Strategy Resolver::strategy(const Node& node) {
     case Kind::conditional: {
       Steps parts = strategies(node.children);
       if (node.kind == Kind::conditional)
-        parts[0] = at.where(watched(trace::Role::aside, node.span, std::move(parts[0])));
+        parts[0] = at.where(watched(trace::Role::side_term, node.span, std::move(parts[0])));
       return at.guarded(std::move(parts[0]), std::move(parts[1]), std::move(parts[2]));
     }
     case Kind::cases: return cases(node);
@@ -125,7 +125,7 @@ Strategy Resolver::strategy(const Node& node) {
 
 Strategy Resolver::condition(const Node& node, Strategy body) {
   const Strategy::Kind kind = node.kind == Kind::with ? Strategy::Kind::with : Strategy::Kind::where;
-  return At{node.span}.of(kind, watched(trace::Role::aside, node.span, std::move(body)));
+  return At{node.span}.of(kind, watched(trace::Role::side_term, node.span, std::move(body)));
 }
 
 Strategy Resolver::rule(const Node& node) {
@@ -163,11 +163,11 @@ void Resolver::declare_variables_of(const Node& pattern) {
 Strategy Resolver::cases(const Node& node) {
   const At at{node.span};
   Steps steps;
-  const Term subject = computed(watched(trace::Role::aside, node.span, strategy(node[0])), steps);
+  const Term subject = computed(watched(trace::Role::side_term, node.span, strategy(node[0])), steps);
   Strategy choice{Strategy::Kind::choice, node.span};
   for (std::size_t i = 2; i < node.children.size(); i += 2) {
     choice.parts.push_back(
-        at.where(watched(trace::Role::aside, node.span, at.then(at.build(subject), strategy(node[i])))));
+        at.where(watched(trace::Role::side_term, node.span, at.then(at.build(subject), strategy(node[i])))));
     choice.parts.push_back(strategy(node[i + 1]));
   }
   choice.parts.push_back(node[1].is_present() ? strategy(node[1]) : at.fail());
@@ -235,7 +235,7 @@ Strategy Resolver::type_test(const Node& type, std::vector<std::string>& open_so
     Strategy each{Strategy::Kind::all, type.span};
     std::vector<std::string> sorts = open_sorts;
     each.strategies = {in_place(type.span, [&] { return type_test(type[0], sorts); })};
-    return at.then(satisfies("is_list"), watched(trace::Role::aside, type.span, std::move(each)));
+    return at.then(satisfies("is_list"), watched(trace::Role::side_term, type.span, std::move(each)));
   }
 
   // Injections may form a cycle.

@@ -252,7 +252,7 @@ Term Resolver::built(const Node& node, Steps& steps) {
     case Kind::annotated: return computed(primitive("annotate", node.span, parts()), steps);
     case Kind::exploded: return computed(primitive("implode", node.span, parts()), steps);
     case Kind::applied:
-    case Kind::wrapped: return computed(watched(trace::Role::aside, node.span, build(node)), steps);
+    case Kind::wrapped: return computed(watched(trace::Role::side_term, node.span, build(node)), steps);
     case Kind::quotation: return quotation(node, steps);
     default: return literal(node);
   }

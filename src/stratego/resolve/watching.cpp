@@ -27,13 +27,13 @@ bool may_reach_site(const Strategy& strategy) {
 }  // namespace
 
 bool Resolver::watches(trace::Role role) const {
-  if (role >= trace::Role::aside) return interface_.detail == trace::Detail::places;
+  if (role >= trace::Role::side_term) return interface_.detail == trace::Detail::places;
   return interface_.detail != trace::Detail::nothing && !in_library();
 }
 
 Strategy Resolver::watched(trace::Role role, const Span& span, Strategy body, std::uint32_t index) {
   // With no site of its own, the cleanup after a failure does not look as if the run had recovered.
-  if (!watches(role) || (role == trace::Role::aside && !may_reach_site(body))) return body;
+  if (!watches(role) || (role == trace::Role::side_term && !may_reach_site(body))) return body;
   trace::Site site{.role = role, .span = span, .index = index};
   if (site.is_attempt()) {
     site.name = unit_.definitions[current_].name;

@@ -1,4 +1,5 @@
-// One pass from text to heap. The NUL that ends a std::string stops every scanning loop, so none checks a bound.
+// Reads ATerm text in one pass, without recursion. Every scanning loop stops at the NUL that ends a std::string, so
+// none needs a bounds check.
 #include "formats/aterm_tokens.hpp"
 #include "formats/term_stack.hpp"
 #include "support/diagnostic.hpp"
@@ -55,25 +56,26 @@ class Reader {
   }
 
  private:
-  /// A name as it is spelled, with any quotes and escapes. That of a tuple is empty.
+  /// Where a constructor's name is in the text, including any quotes and escapes. A tuple's name is empty.
   struct Name {
     std::uint32_t offset = 0;
     std::uint32_t size = 0;
     std::uint32_t hash = 0;
   };
 
+  /// A bracket that has not been closed yet.
   struct Open {
     Name name;
-    std::uint32_t opener;  // Its offset.
+    std::uint32_t opener;  // The offset of the bracket.
     std::uint32_t first;   // Where its children start in terms_.
     char closer;
   };
 
-  struct Known {
+  struct CachedSymbol {
     std::uint32_t offset;
     std::uint32_t size;
     std::uint32_t arity;
-    SymbolId symbol;  // 0, which no name has, while the entry is unused.
+    SymbolId symbol;  // 0 marks an unused entry; no name has that id.
   };
 
   [[nodiscard]] std::uint32_t offset_of(const char* at) const { return static_cast<std::uint32_t>(at - text_.data()); }
@@ -82,17 +84,17 @@ class Reader {
     return {source_, offset_of(first), static_cast<std::uint32_t>(last - first)};
   }
 
-  /// Gives the term on top its origin, and returns `end`.
-  const char* placed([[maybe_unused]] const char* start, const char* end) {
+  /// Sets the origin of the term on top of the stack, if origins are wanted. Returns `end`.
+  const char* with_origin([[maybe_unused]] const char* start, const char* end) {
     if constexpr (with_origins) terms_.set_origin(heap_.origins().add(span(start, end)));
     return end;
   }
 
-  /// Pushes the term, and returns the end of the space after it.
+  /// Reads one term and pushes it. Returns the position after the term and any white space that follows.
   const char* read_term(const char* at) {
     for (;;) {
       at = read_start(at);
-      // Then all that ends here, up to the comma before the next term.
+      // Read the annotations and closing brackets that follow, up to the comma before the next term.
       for (bool takes_annotations = true;;) {
         at = skip_space(at);
         if (*at == '{' && takes_annotations) {
@@ -117,7 +119,7 @@ class Reader {
     }
   }
 
-  /// Opens brackets until it has pushed a term that has no children.
+  /// Reads names and opening brackets until it reaches a term without children, and pushes that term.
   const char* read_start(const char* at) {
     for (;;) {
       at = skip_space(at);
@@ -127,7 +129,7 @@ class Reader {
         at = skip_space(read_name(at, name));
         if (*at != '(') {
           terms_.push(symbols_.constant(symbol_of(name, 0)));
-          placed(start, start + name.size);
+          with_origin(start, start + name.size);
           return at;
         }
       } else if (*at == '"') {
@@ -138,10 +140,10 @@ class Reader {
         // A quoted constructor without arguments is a string.
         if (*at != '(' || *skip_space(at + 1) == ')') {
           terms_.push(make_string(heap_, bytes));
-          return placed(start, *at == '(' ? skip_space(at + 1) + 1 : end);
+          return with_origin(start, *at == '(' ? skip_space(at + 1) + 1 : end);
         }
       } else if (is_digit(*at) || *at == '-' || *at == '+') {
-        return placed(start, read_number(at));
+        return with_origin(start, read_number(at));
       } else if (*at != '(' && *at != '[' && *at != '<') {
         refuse(at, "a term");
       }
@@ -153,11 +155,11 @@ class Reader {
       at = skip_space(at + 1);
       if (closer == '>') refuse(at, "a term");
       terms_.push(closer == ']' ? empty_list : symbols_.constant(symbol_of(name, 0)));
-      return placed(start, at + 1);
+      return with_origin(start, at + 1);
     }
   }
 
-  /// Returns where the first child starts. If there is none, opens nothing and returns null.
+  /// Opens a bracket, and returns where its first child starts. For empty brackets, opens nothing and returns null.
   const char* open(Name name, const char* opener, char closer) {
     const char* inside = skip_space(opener + 1);
     if (*inside == closer) return nullptr;
@@ -175,7 +177,7 @@ class Reader {
       terms_.list(top.first);
       if (top.closer == '}') terms_.annotate();
     }
-    if (top.closer != '}') placed(text_.data() + (top.name.size > 0 ? top.name.offset : top.opener), end);
+    if (top.closer != '}') with_origin(text_.data() + (top.name.size > 0 ? top.name.offset : top.opener), end);
     open_.pop_back();
   }
 
@@ -193,7 +195,7 @@ class Reader {
     }
   }
 
-  /// `bytes` holds until the next call.
+  /// Decodes a string literal into `bytes`, which stays valid until the next call. Returns the end of the literal.
   const char* read_string(const char* quote, std::string_view& bytes) {
     const char* at = quote + 1;
     while (!has(*at, needs_escape)) ++at;
@@ -233,9 +235,10 @@ class Reader {
     return end;
   }
 
-  /// A small cache in front of the symbol table, which points at an earlier use of each name.
+  /// Returns the symbol for a name. A small cache, whose entries point at earlier uses in the text, avoids most lookups
+  /// in the symbol table.
   SymbolId symbol_of(Name name, std::uint32_t arity) {
-    Known& known = known_[(name.hash + arity) * 0x9e3779b1U >> (32 - cache_bits)];
+    CachedSymbol& known = symbol_cache_[(name.hash + arity) * 0x9e3779b1U >> (32 - cache_bits)];
     if (known.symbol == 0 || known.size != name.size || known.arity != arity ||
         std::memcmp(text_.data() + known.offset, text_.data() + name.offset, name.size) != 0) [[unlikely]] {
       known = {name.offset, name.size, arity, intern(text_.substr(name.offset, name.size), arity)};
@@ -280,7 +283,7 @@ class Reader {
 
   [[noreturn]] void refuse_escape(const char* at) const {
     throw Error(
-        error(Code::syntax, span(at, at + 2), "this is no escape")
+        error(Code::syntax, span(at, at + 2), "this is not a valid escape")
             .note(
                 R"(the escapes are \a \b \t \n \v \f \r \e, \u0041, \U00000041, \x41, \101, and \ before punctuation)"));
   }
@@ -294,8 +297,10 @@ class Reader {
   TermStack terms_;
   std::vector<Open> open_;
   std::string unescaped_;
-  bool is_one_of_several_ = false;  // Then a string on one line does not take a tuple on the next as its arguments.
-  std::array<Known, std::size_t{1} << cache_bits> known_{};
+  /// True when the text holds a series of terms. A top-level `"a"` followed by white space and `(1,2)` is then two
+  /// terms, and not a quoted constructor with arguments.
+  bool is_one_of_several_ = false;
+  std::array<CachedSymbol, std::size_t{1} << cache_bits> symbol_cache_{};
 };
 
 }  // namespace

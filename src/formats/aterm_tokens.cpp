@@ -16,18 +16,19 @@ bool is_punctuation(char c) { return c > ' ' && c < '\x7f' && std::isalnum(c) ==
 
 std::string unicode_escape(char code) { return formatted("\\u{:04x}", static_cast<unsigned char>(code)); }
 
-/// Takes from `least` to `most` digits off the front of `text`.
-std::optional<char32_t> take_number(std::string_view& text, int base, std::size_t least, std::size_t most) {
-  const std::string_view digits = text.substr(0, most);
+/// Parses a number at the front of `text`, and removes its digits from `text`.
+std::optional<char32_t> take_number(std::string_view& text, int base, std::size_t min_digits, std::size_t max_digits) {
+  const std::string_view digits = text.substr(0, max_digits);
   std::uint32_t value = 0;
   const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
   const auto count = static_cast<std::size_t>(end - digits.data());
-  if (failure != std::errc() || count < least) return std::nullopt;
+  if (failure != std::errc() || count < min_digits) return std::nullopt;
   text.remove_prefix(count);
   return value;
 }
 
-/// Takes the `uXXXX`, `UXXXXXXXX` or `xX...` after a backslash. Two escapes that are a surrogate pair make one code.
+/// Parses the `uXXXX`, `UXXXXXXXX` or `xX...` that follows a backslash, and removes it from `text`. Two escapes that
+/// form a surrogate pair are read as one code point.
 std::optional<char32_t> take_code(std::string_view& text) {
   const char letter = text[0];
   text.remove_prefix(1);
@@ -57,7 +58,7 @@ std::string take_escaped(std::string_view& bytes) {
   const char next = bytes.empty() ? ' ' : bytes[0];
   if (first == '\0') return is_digit(next) ? unicode_escape(first) : "\\0";
   if (first != '\xc2') return escape_of(first);
-  // The controls U+0080 to U+009F.
+  // After 0xc2, only the control characters U+0080 to U+009F need an escape.
   if ((static_cast<unsigned char>(next) & 0xe0U) != 0x80) return {first};
   bytes.remove_prefix(1);
   return unicode_escape(next);
@@ -88,7 +89,7 @@ std::size_t unescape(std::string_view text, std::string& bytes) {
     if (rest[0] == '\\') {
       if (!take_escape(rest, bytes)) break;
     } else {
-      // A string that spans lines means the same however the file ends them.
+      // Read CRLF as LF, so that a multi-line string does not depend on the file's line endings.
       if (!rest.starts_with("\r\n")) bytes += rest[0];
       rest.remove_prefix(1);
     }
@@ -104,7 +105,7 @@ std::optional<double> non_finite_real(std::string_view text) {
   return std::nullopt;
 }
 
-std::string unusual_name(const Symbol& symbol) {
+std::string escaped_name(const Symbol& symbol) {
   const auto inside = unquoted_string(symbol.name);
   if (symbol.arity > 0 && inside && quoted_string(*inside) == symbol.name) return symbol.name;
   std::string text;

@@ -1,55 +1,63 @@
 // How ATerm text spells names, strings and numbers: what its reader and its writers must agree on.
 //
-// The writing functions take an Output, or a Text where the width must be known first.
+// The `put_` functions write to an Output, or to a Text when the caller must measure the result first.
 #pragma once
 
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "formats/aterm.hpp"
-#include "formats/term_walk.hpp"
-#include "formats/utf8.hpp"
+#include "support/text.hpp"
+#include "support/utf8.hpp"
 
 namespace pleach::internal::aterm {
 
-enum Trait : std::uint8_t { starts_name = 1, continues_name = 2, is_layout = 4, needs_escape = 8 };
+enum CharClass : std::uint8_t { starts_name = 1, continues_name = 2, is_layout = 4, needs_escape = 8 };
 
-constexpr std::array<std::uint8_t, 256> traits = [] {
+constexpr std::array<std::uint8_t, 256> char_classes = [] {
   std::array<std::uint8_t, 256> table{};
-  const auto add = [&](std::string_view characters, int trait) {
-    for (const char c : characters) table[static_cast<unsigned char>(c)] |= static_cast<std::uint8_t>(trait);
+  const auto add = [&](std::string_view characters, int char_class) {
+    for (const char c : characters) table[static_cast<unsigned char>(c)] |= static_cast<std::uint8_t>(char_class);
   };
   for (std::size_t c = 0; c < ' '; ++c) table[c] = needs_escape;
   for (std::size_t c = 0x80; c < table.size(); ++c) table[c] = starts_name | continues_name;
-  // No-break spaces, curly quotes and byte order marks start with these, and must not pass for letters.
+  // In UTF-8 these bytes start no-break spaces, curly quotes and byte order marks, which must not count as letters.
   table[0xc2] = table[0xe2] = table[0xef] = 0;
   add("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$", starts_name | continues_name);
   add("0123456789-+*'.", continues_name);
   add(" \t\n\r\f", is_layout);
-  add("\"\\\x7f\xc2", needs_escape);  // The last starts some controls in UTF-8.
+  add("\"\\\x7f\xc2", needs_escape);  // In UTF-8, 0xc2 starts the control characters from U+0080.
   return table;
 }();
 
-[[nodiscard]] constexpr bool has(char c, Trait trait) { return (traits[static_cast<unsigned char>(c)] & trait) != 0; }
+[[nodiscard]] constexpr bool has(char c, CharClass char_class) {
+  return (char_classes[static_cast<unsigned char>(c)] & char_class) != 0;
+}
 
-/// Decodes `text` onto `bytes` up to the first quote, unknown escape or the end. Returns how far it came.
+/// Decodes `text` and appends it to `bytes`, up to the first quote, invalid escape or the end. Returns the number of
+/// bytes of `text` that it read.
 std::size_t unescape(std::string_view text, std::string& bytes);
 
-/// Takes an escape, with its backslash, off the front of `text`, and decodes it onto `bytes`. False if it is none.
+/// Removes an escape, including its backslash, from the front of `text`, and appends its value to `bytes`. Returns
+/// false if the escape is invalid.
 [[nodiscard]] bool take_escape(std::string_view& text, std::string& bytes);
 
-/// The real that is spelled `+inf`, `-inf`, `+nan` or `-nan`.
+/// Parses `+inf`, `-inf`, `+nan` or `-nan`.
 [[nodiscard]] std::optional<double> non_finite_real(std::string_view text);
 
-/// A name that is neither plain nor properly quoted, which only `c#(ts)` makes, gets backslashes.
-[[nodiscard]] std::string unusual_name(const Symbol& symbol);
+/// Spells a name that is not plain. A properly quoted name is kept. Any other, which only `c#(ts)` can build, gets a
+/// backslash escape for each special character.
+[[nodiscard]] std::string escaped_name(const Symbol& symbol);
 
-/// An escape for one byte that is safe whatever follows it.
+/// Returns an escape for one byte. It reads back correctly whatever character follows it.
 [[nodiscard]] std::string escape_of(char c);
 
-/// Takes what starts with a byte that `needs_escape` off the front of a string, and spells it as Spoofax does.
+/// Removes the first character, whose first byte is of class `needs_escape`, from `bytes`. Returns its spelling in a
+/// string literal, as Spoofax writes it.
 [[nodiscard]] std::string take_escaped(std::string_view& bytes);
 
+/// A string with the writing interface of Output.
 struct Text {
   std::string text;
 
@@ -79,27 +87,11 @@ void put_integer(Out& out, std::int64_t value) {
   out.put(std::string_view(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr));
 }
 
-template <typename Out>
-void put_leaf(Out& out, Word leaf) {
-  if (const auto bytes = as_string(leaf)) return put_string(out, *bytes);
-  if (const auto integer = as_integer(leaf)) return put_integer(out, *integer);
-  out.put(real_text(real_value(leaf)));
-}
-
+/// Whether a constructor's name can be written without quotes or escapes.
 [[nodiscard]] inline bool is_plain_name(std::string_view name) {
   int shared = continues_name;
-  for (const char c : name) shared &= traits[static_cast<unsigned char>(c)];
+  for (const char c : name) shared &= char_classes[static_cast<unsigned char>(c)];
   return name.empty() || (shared != 0 && has(name[0], starts_name) && !utf8::starts_like_utf16(name));
-}
-
-template <typename Out>
-void put_opener(Out& out, const Group& group) {
-  if (group.symbol != nullptr && is_plain_name(group.symbol->name)) {
-    out.put(group.symbol->name);
-  } else if (group.symbol != nullptr) {
-    out.put(unusual_name(*group.symbol));
-  }
-  out.put(group.opener);
 }
 
 }  // namespace pleach::internal::aterm

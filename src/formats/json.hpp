@@ -1,4 +1,4 @@
-// JSON as terms, and terms as JSON. Each undoes the other; json_mapping.hpp says how.
+// Reads JSON as terms, and writes terms as JSON. The two are inverses; json_mapping.hpp defines the mapping.
 #pragma once
 
 #include "formats/output.hpp"
@@ -7,10 +7,10 @@
 
 namespace pleach::internal {
 
-/// The one value that `source` holds. Adds the symbols that it lacks to `symbols`. Throws Error.
+/// Reads the single value that `source` holds, and adds any new symbols to `symbols`. Throws Error.
 [[nodiscard]] Term read_json(const Source& source, Heap& heap, SymbolTable& symbols);
 
-/// On one line, with no spaces and no newline.
+/// Writes the term on one line, with no spaces and no final newline.
 void write_json(Word term, const SymbolTable& symbols, Output& output);
 
 }  // namespace pleach::internal

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "formats/aterm_tokens.hpp"
-#include "formats/utf8.hpp"
+#include "support/utf8.hpp"
 
 namespace pleach::internal::json {
 namespace {
@@ -35,6 +35,8 @@ std::optional<std::string_view> plain_string(Word term) { return is_annotated(te
 
 bool is_plain_list(Word term) { return is_list(term) && !is_annotated(term); }
 
+/// Whether `list` can be the members of a JSON object: a list of pairs whose keys are text, without annotations on the
+/// list, the pairs or the keys.
 bool are_members(Word list, const SymbolTable& symbols) {
   for (const Word member : Elements(list)) {
     const auto pair = as_application(member);
@@ -47,6 +49,7 @@ bool are_members(Word list, const SymbolTable& symbols) {
   return is_plain_list(list);
 }
 
+/// Whether this is a JSON number that neither an integer nor a real represents exactly.
 bool needs_keeping_as_text(std::string_view number) {
   std::int64_t integer = 0;
   const auto [end, failure] = std::from_chars(number.data(), number.data() + number.size(), integer);
@@ -69,7 +72,7 @@ std::optional<double> exact_real(std::string_view number) {
   double value = 0;
   if (number.find_first_of(".eE") == std::string_view::npos) return std::nullopt;
   if (std::from_chars(number.data(), number.data() + number.size(), value).ec != std::errc()) return std::nullopt;
-  // The two are close, so the same digits mean the same value.
+  // `value` is the double nearest to `number`, so if their significant digits agree, their exponents do too.
   return significant_digits(number) == significant_digits(real_text(value)) ? std::optional(value) : std::nullopt;
 }
 
@@ -88,7 +91,7 @@ bool is_text(std::string_view bytes) {
     const std::string_view rest = bytes.substr(i);
     const auto character = utf8::first_of(rest);
     if (!character) return false;
-    // The escapes of these two would read back as one character.
+    // A high surrogate followed by a low one would read back as a single character.
     if (surrogate_at(rest).value_or(0xdc00) < 0xdc00 && surrogate_at(rest.substr(3)).value_or(0) >= 0xdc00)
       return false;
     i += character->size;

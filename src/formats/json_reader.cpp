@@ -1,4 +1,5 @@
-// The only file that sees nlohmann's JSON, which is slow to compile. Its SAX parser does not recurse.
+// Reads JSON with nlohmann's SAX parser, which does not recurse. No other file includes that library, because it is
+// slow to compile.
 #include <deque>
 #include <limits>
 #include <nlohmann/json.hpp>
@@ -12,23 +13,25 @@
 namespace pleach::internal {
 namespace {
 
-/// The parser refuses two things that JSON allows: lone surrogates, and numbers beyond the range of a real.
-/// So it is shown `\u0000` and `-0` in their places, and this keeps what each of those stands for, in order.
-class StandIns {
+/// Works around two things that JSON allows but the parser rejects: lone surrogates, and numbers beyond the range of a
+/// double. The parser gets a copy of the text with `\u0000` and `-0` in their places. This class queues the original of
+/// every `\u0000` and `-0` in that copy, in order.
+class Substitutions {
  public:
-  explicit StandIns(const Source& source) : text_(source->text) {
+  explicit Substitutions(const Source& source) : text_(source->text) {
     bool in_string = false;
     for (std::size_t i = 0; i < text_.size();) {
       const char c = text_[i];
-      // The parser would take it for the end.
+      // The parser would treat a NUL as the end of the input.
       if (c == '\0')
-        throw Error(error(Code::syntax, {source, static_cast<std::uint32_t>(i), 1}, "JSON has no NUL byte"));
+        throw Error(
+            error(Code::syntax, {source, static_cast<std::uint32_t>(i), 1}, "a NUL byte is not allowed in JSON"));
       if (c == '"') in_string = !in_string;
       i += c == '\\' ? scan_escape(i) : !in_string && (c == '-' || is_digit(c)) ? scan_number(i) : 1;
     }
   }
 
-  /// As long as the source, so that positions agree.
+  /// The text to parse. It has the same length as the source, so that positions in errors are right.
   [[nodiscard]] std::string_view text() const { return changed_.empty() ? text_ : changed_; }
 
   [[nodiscard]] std::string_view take_number() {
@@ -40,10 +43,12 @@ class StandIns {
   void restore(std::string& string) {
     if (units_.empty() || string.find('\0') == std::string::npos) return;
     for (const char c : std::exchange(string, {})) {
-      const unsigned unit = c == '\0' ? units_.front() : 0;
-      if (c == '\0') units_.pop_front();
-      const auto continuation = [&](unsigned shift) { return static_cast<char>(0x80U | (unit >> shift & 0x3fU)); };
-      string += unit == 0 ? std::string(1, c) : std::string{'\xed', continuation(6), continuation(0)};
+      if (c != '\0') {
+        string += c;
+        continue;
+      }
+      string += utf8::encoded(units_.front());
+      units_.pop_front();
     }
   }
 
@@ -73,7 +78,8 @@ class StandIns {
   std::size_t scan_number(std::size_t at) {
     const std::string_view number = text_.substr(at, text_.find_first_not_of("0123456789+-.eE", at) - at);
     const bool may_be_huge = number.size() > 300 || number.find_first_of("eE") != std::string_view::npos;
-    // The parser reports the `-0` of `-01` or `-0-` before it finds fault with the rest.
+    // Queue a real `-0` too. That includes malformed numbers such as `-01`, where the parser reports `-0` before it
+    // reports the error.
     if (number.starts_with("-0") && number.find_first_of(".eE") != 2) {
       numbers_.emplace_back("-0");
     } else if (may_be_huge && json::is_number(number) && !json::exact_real(number)) {
@@ -83,10 +89,10 @@ class StandIns {
     return number.size();
   }
 
-  void replace(std::size_t at, std::size_t size, std::string stand_in) {
+  void replace(std::size_t at, std::size_t size, std::string substitute) {
     if (changed_.empty()) changed_ = text_;
-    stand_in.resize(size, ' ');
-    changed_.replace(at, size, stand_in);
+    substitute.resize(size, ' ');
+    changed_.replace(at, size, substitute);
   }
 
   std::string_view text_;
@@ -95,7 +101,7 @@ class StandIns {
   std::deque<std::string_view> numbers_;
 };
 
-/// The parser's own words, less its position and its copy of the token, which may be of any size.
+/// Extracts the reason from the parser's error message. Drops the position, and the quoted token, which may be huge.
 std::string reason_in(std::string message, const std::string& token) {
   const std::string echo = formatted("; last read: '{}'", token);
   if (const std::size_t at = message.find(echo); at != std::string::npos) message.erase(at, echo.size());
@@ -103,14 +109,14 @@ std::string reason_in(std::string message, const std::string& token) {
   return dash == std::string::npos ? message : message.substr(dash + 3);
 }
 
-/// Its public functions are the events of the parser.
+/// Builds the term. Apart from read(), its public functions are the parser's SAX callbacks.
 class Builder {
  public:
   Builder(const Source& source, Heap& heap, SymbolTable& symbols)
-      : source_(source), heap_(heap), symbols_(symbols), stand_ins_(source), terms_(heap, symbols) {}
+      : source_(source), heap_(heap), symbols_(symbols), substitutions_(source), terms_(heap, symbols) {}
 
   Term read() {
-    const std::string_view text = stand_ins_.text();
+    const std::string_view text = substitutions_.text();
     nlohmann::json::sax_parse(text.data(), text.data() + text.size(), this);
     return terms_.pop();
   }
@@ -118,9 +124,9 @@ class Builder {
   bool null() { return add(constant("Null")); }
   bool boolean(bool value) { return add(constant(value ? "True" : "False")); }
 
-  /// Only a number with a minus sign comes here.
+  /// The parser calls this only for negative numbers, so a zero here is a `-0` that Substitutions has queued.
   bool number_integer(std::int64_t value) {
-    return value == 0 ? add_number(stand_ins_.take_number()) : add(make_integer(heap_, value));
+    return value == 0 ? add_number(substitutions_.take_number()) : add(make_integer(heap_, value));
   }
 
   bool number_unsigned(std::uint64_t value) {
@@ -136,7 +142,7 @@ class Builder {
   bool string(std::string& text) { return key(text) && end_value(); }
 
   bool key(std::string& text) {
-    stand_ins_.restore(text);
+    substitutions_.restore(text);
     terms_.push(make_string(heap_, text));
     return true;
   }
@@ -154,7 +160,7 @@ class Builder {
     const Term members = terms_.pop();
     const auto tag = json::tag_of(members.word(), symbols_);
     if (tag && tag->dollars == 1) return add(untagged(*tag));
-    terms_.push(tag ? with_a_dollar_less(members.word()) : detail::keep(members.word()));
+    terms_.push(tag ? without_first_dollar(members.word()) : detail::keep(members.word()));
     terms_.apply(object_, terms_.size() - 1);
     return end_value();
   }
@@ -211,7 +217,7 @@ class Builder {
     return terms_.pop().release();
   }
 
-  Word with_a_dollar_less(Word members) {
+  Word without_first_dollar(Word members) {
     const Word head = *Elements(members);
     const std::array pair{make_string(heap_, json::key_of(head).substr(1)), detail::keep(json::value_of(head))};
     ListBuilder list(heap_);
@@ -224,7 +230,7 @@ class Builder {
   SymbolTable& symbols_;
   SymbolId pair_ = symbols_.intern("", 2);
   SymbolId object_ = symbols_.intern("Object", 1);
-  StandIns stand_ins_;
+  Substitutions substitutions_;
   TermStack terms_;
   std::vector<Open> open_;
 };

@@ -1,22 +1,5 @@
-# The trace page is built into pleach, with its style and its scripts inside it.
-set(folder ${CMAKE_CURRENT_LIST_DIR}/picture/page)
-set(scripts terms.js neighbourhood.js drawing.js step_list.js main.js)
-list(TRANSFORM scripts PREPEND ${folder}/)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/page.html ${folder}/page.css ${scripts})
-
-set(script "")
-foreach(file ${scripts})
-  file(READ ${file} text)
-  string(APPEND script "\n${text}")
-endforeach()
-file(READ ${folder}/page.css style)
-file(READ ${folder}/page.html page)
-string(CONFIGURE "${page}" page @ONLY)
-configure_file(${CMAKE_CURRENT_LIST_DIR}/picture/page_text.cpp.in page_text.cpp @ONLY)
-target_sources(pleach_formats PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
-# Compiled as one file, this folder is so large that the compiler stops inlining in the loops that read and write.
+# This folder is compiled as three files. A single one would be so large that the compiler would stop inlining in the
+# loops that read and write terms.
 set_target_properties(pleach_formats PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source ${sources})
   string(REGEX MATCH "/formats/(picture/|sexpr)[^/]*$" part ${source})

@@ -4,8 +4,8 @@
 //   'x          (a b . c)        [Sym("quote"),Sym("x")]   Dotted([Sym("a"),Sym("b")],Sym("c"))
 //   #(1)        #\a   #:key      Vector([1])   Char("a")   Keyword("key")
 //
-// Invariant: a term that was read is written as text that reads as an equal term. Any other application is written
-// as the list of its name and arguments, which is how it then reads.
+// Invariant: a term that came from the reader is written as text that reads back as an equal term. Any other
+// application, such as `F(1)`, is written as the list `(F 1)`, and reads back as a list.
 #pragma once
 
 #include "formats/output.hpp"
@@ -14,10 +14,10 @@
 
 namespace pleach::internal {
 
-/// Adds the symbols that it lacks to `symbols`. Throws Error.
+/// Returns the list of the forms in `source`, and adds any new symbols to `symbols`. Throws Error.
 [[nodiscard]] Term read_sexpr(const Source& source, Heap& heap, SymbolTable& symbols, bool with_origins);
 
-/// A list as its forms, one a line, and any other term as one form. With no final newline.
+/// Writes each element of a list as a form on its own line, and any other term as one form. Writes no final newline.
 void write_sexpr(Word term, const SymbolTable& symbols, Output& output);
 
 }  // namespace pleach::internal

@@ -4,15 +4,15 @@
 #include <charconv>
 #include <limits>
 
-#include "formats/utf8.hpp"
 #include "support/diagnostic.hpp"
+#include "support/utf8.hpp"
 
 namespace pleach::internal::sexpr {
 namespace {
 
 using Kind = Token::Kind;
 
-/// A prefix comes before those that it starts with.
+/// The quote prefixes, with the symbols that they abbreviate. `,@` must come before `,`, since the first match is used.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 8> quotes = {{{"'", "quote"},
                                                                                   {"`", "quasiquote"},
                                                                                   {",@", "unquote-splicing"},
@@ -22,7 +22,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> quotes = 
                                                                                   {"#,@", "unsyntax-splicing"},
                                                                                   {"#,", "unsyntax"}}};
 
-/// What else Racket reads after a `#`.
+/// The `#` forms that Racket reads and pleach does not, with their names for the error message.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 9> unsupported_forms = {
     {{"#hash", "hash tables"},
      {"#rx", "regular expressions"},
@@ -48,11 +48,12 @@ Token Lexer::token(Kind kind, std::string_view value) const {
   return {kind, static_cast<std::uint32_t>(start_), static_cast<std::uint32_t>(at_), value};
 }
 
-/// One byte. Text that spans lines means the same however the file ends them.
+/// Moves one byte of the text to `bytes`. CRLF becomes LF, so that the value does not depend on the file's line
+/// endings.
 void Lexer::take_content(std::string& bytes) { bytes += take("\r\n") ? '\n' : text_[at_++]; }
 
-char32_t Lexer::take_code(int base, std::size_t most_digits) {
-  const std::string_view digits = rest().substr(0, most_digits);
+char32_t Lexer::take_code(int base, std::size_t max_digits) {
+  const std::string_view digits = rest().substr(0, max_digits);
   std::uint32_t code = 0;
   const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), code, base);
   if (failure != std::errc()) return no_code;
@@ -169,8 +170,8 @@ Token Lexer::read_after_hash() {
   for (const auto& [prefix, name] : unsupported_forms) {
     if (lower.starts_with(prefix)) throw Error(error(Code::unsupported, since(start_), "{} are not read", name));
   }
-  throw Error(error(Code::syntax, since(start_), "this is no form that pleach reads")
-                  .note(R"(those with a `#` are #t, #f, #\a, #:keyword, #(vector), #"bytes" and #x1f)"));
+  throw Error(error(Code::syntax, since(start_), "pleach does not read this form")
+                  .note(R"(the `#` forms are #t, #f, #\a, #:keyword, #(vector), #"bytes" and #x1f)"));
 }
 
 Token Lexer::read_integer(std::string_view digits, int base) {
@@ -195,7 +196,7 @@ Token Lexer::read_real(Number kind) {
   } else if (kind == Number::infinity) {
     result.real = value_[0] == '-' ? -Limits::infinity() : Limits::infinity();
   } else {
-    // An exponent has other marks than `e`.
+    // Racket also marks an exponent with `s`, `l`, `d` or `f`, and from_chars() knows only `e`.
     std::ranges::replace_if(
         value_, [](char c) { return c > '9'; }, 'e');
     const char* first = value_.data() + (value_[0] == '+' ? 1 : 0);
@@ -228,7 +229,7 @@ Token Lexer::read_character() {
     if (named != named_characters.end()) code = named->code;
   }
   if (!is_character(code)) {
-    throw Error(error(Code::syntax, since(start_), "this is no character")
+    throw Error(error(Code::syntax, since(start_), "this is not a valid character")
                     .note(R"(characters are written as #\a, #\space, #\newline and #\u3bb)"));
   }
   value_ = utf8::encoded(code);
@@ -245,7 +246,8 @@ Token Lexer::read_string(bool is_bytes) {
       read_escape(is_bytes);
     } else if (character && character->size > 1) {
       at_ += character->size;
-      if (character->code > 0xff) throw Error(error(Code::syntax, since(at_ - character->size), "this is no byte"));
+      if (character->code > 0xff)
+        throw Error(error(Code::syntax, since(at_ - character->size), "this character does not fit in a byte"));
       value_ += static_cast<char>(character->code);
     } else {
       take_content(value_);
@@ -279,7 +281,7 @@ void Lexer::read_escape(bool is_bytes) {
   }
   if (!is_character(code)) {
     at_ = std::max(at_, backslash + 2);
-    throw Error(error(Code::syntax, since(backslash), "this is no escape")
+    throw Error(error(Code::syntax, since(backslash), "this is not a valid escape")
                     .note(R"(the escapes are \n \t \r \a \b \e \f \v \" \\, \101 in octal, \x41, \u3bb and \U1f600)"));
   }
   value_ += is_bytes ? std::string(1, static_cast<char>(code)) : utf8::encoded(code);

@@ -1,4 +1,5 @@
-// The tokens of s-expressions, with their escapes undone. White space and all comments but `#;` end here.
+// Splits s-expressions into tokens, and decodes their escapes. Skips white space and all comments except `#;`, which
+// the reader handles.
 #pragma once
 
 #include <string>
@@ -14,7 +15,7 @@ struct Token {
     opener,  // A bracket, perhaps after the `#` of a vector.
     closer,
     dot,
-    quote,    // `value` is the symbol that it is short for.
+    quote,    // A prefix such as `'`. `value` is the symbol that it abbreviates.
     comment,  // `#;`
     symbol,
     keyword,
@@ -29,7 +30,7 @@ struct Token {
   Kind kind;
   std::uint32_t offset;
   std::uint32_t end;
-  std::string_view value = {};  // It holds until the next token.
+  std::string_view value = {};  // Valid until the next token is read.
   std::int64_t integer = 0;
   double real = 0;
 };
@@ -46,20 +47,21 @@ class Lexer {
   [[nodiscard]] char peek() const { return source_->text[at_]; }
   [[nodiscard]] Span since(std::size_t start) const;
   [[nodiscard]] Token token(Token::Kind kind, std::string_view value = {}) const;
-  /// The NUL that ends a std::string, and is in no `expected`, makes a check of the bound needless.
+  /// Consumes `expected` if it comes next. Needs no bounds check, because the text ends in a NUL and `expected`
+  /// contains none.
   bool take(std::string_view expected) {
     if (peek() != expected[0] || (expected.size() > 1 && !rest().starts_with(expected))) return false;
     at_ += expected.size();
     return true;
   }
   void take_content(std::string& bytes);
-  char32_t take_code(int base, std::size_t most_digits);
+  char32_t take_code(int base, std::size_t max_digits);
 
   void skip_blanks();
   void skip_line();
   void skip_block_comment();
 
-  /// Fills `value_`, and tells whether it is spelled with no bars and no backslashes.
+  /// Reads a name into `value_`. Returns true if it is spelled without bars and backslashes.
   bool read_name();
   Token read_word();
   Token read_after_hash();
@@ -71,7 +73,7 @@ class Lexer {
 
   const Source& source_;
   std::string_view text_;
-  std::size_t start_ = 0;  // Of the token in hand.
+  std::size_t start_ = 0;  // The offset of the current token.
   std::size_t at_ = 0;
   std::string value_;
 };

@@ -1,4 +1,5 @@
-// Tokens to terms. What waits for a form, be it a bracket or a quote, waits on the heap.
+// Builds terms from the tokens of s-expressions. Open brackets and quotes are kept on an explicit stack, so the input
+// may be of any depth.
 #include "formats/sexpr.hpp"
 #include "formats/sexpr_lexer.hpp"
 #include "formats/term_stack.hpp"
@@ -27,12 +28,12 @@ class FormReader {
       throw Error(error(Code::unbalanced_bracket, opener, "this `{}` is never closed", opener.text()));
     }
     terms_.list(0);
-    place(0, static_cast<std::uint32_t>(source_->text.size()));
+    set_origin(0, static_cast<std::uint32_t>(source_->text.size()));
     return terms_.pop();
   }
 
  private:
-  /// A bracket, a quote or a `#;`.
+  /// An opening bracket, a quote or a `#;` whose form has not ended yet.
   struct Open {
     Token::Kind kind;
     std::uint8_t dots;
@@ -45,25 +46,26 @@ class FormReader {
 
   [[nodiscard]] Span span_of(const auto& part) const { return {source_, part.offset, part.end - part.offset}; }
 
-  /// Gives the term on top its origin, and returns that.
-  std::uint32_t place(std::uint32_t offset, std::uint32_t end) {
+  /// Sets the origin of the term on top of the stack, and returns the origin's id.
+  std::uint32_t set_origin(std::uint32_t offset, std::uint32_t end) {
     if (!with_origins_) return 0;
     const std::uint32_t origin = heap_.origins().add(source_, offset, end - offset);
     terms_.set_origin(origin);
     return origin;
   }
 
-  /// The string has the origin too, since a parser keeps the name and not the symbol.
+  /// Pushes a term such as `Sym("x")`. The string gets the origin too, because a user's rules usually keep the name and
+  /// drop the `Sym`.
   void push_named(SymbolId constructor, const Token& token) {
     terms_.push(make_string(heap_, token.value));
-    const std::uint32_t origin = place(token.offset, token.end);
+    const std::uint32_t origin = set_origin(token.offset, token.end);
     terms_.apply(constructor, terms_.size() - 1);
     if (with_origins_) terms_.set_origin(origin);
   }
 
   void push_leaf(Word leaf, const Token& token) {
     terms_.push(leaf);
-    place(token.offset, token.end);
+    set_origin(token.offset, token.end);
   }
 
   void take(const Token& token) {
@@ -87,10 +89,10 @@ class FormReader {
       case true_value: push_leaf(symbols_.constant(symbols_.intern(true_name, 0)), token); break;
       case false_value: push_leaf(symbols_.constant(symbols_.intern(false_name, 0)), token); break;
     }
-    // A form has ended, and with it the quotes before it.
+    // A form has ended, which completes any quotes in front of it.
     for (; !open_.empty() && open_.back().kind == quote; open_.pop_back()) {
       terms_.list(open_.back().first);
-      place(open_.back().offset, token.end);
+      set_origin(open_.back().offset, token.end);
     }
     if (!open_.empty() && open_.back().kind == comment) {
       static_cast<void>(terms_.pop());
@@ -128,20 +130,20 @@ class FormReader {
       terms_.list(list.first);
     }
     if (is_vector(list)) {
-      place(list.offset, closer.end);
+      set_origin(list.offset, closer.end);
       terms_.apply(symbols_.intern(vector_name, 1), list.first);
     }
-    place(list.offset, closer.end);
+    set_origin(list.offset, closer.end);
   }
 
-  /// As pairs do, (a . (b)) makes (a b), and (a . (b . c)) makes (a b . c).
+  /// Ends a list with one dot. As with Racket's pairs, (a . (b)) is (a b), and (a . (b . c)) is (a b . c).
   void close_dotted(const Open& list, std::uint32_t end) {
     const Term tail = terms_.pop();
     if (is_list(tail.word())) return terms_.list(list.first, decorate(heap_, tail.word(), {}));
     const SymbolId dotted = symbols_.intern(dotted_name, 2);
     const bool is_dotted = detail::has_symbol(tail.word(), dotted);
     terms_.list(list.first, is_dotted ? decorate(heap_, detail::field(tail.word(), 0), {}) : empty_list);
-    place(list.offset, end);
+    set_origin(list.offset, end);
     terms_.push(detail::keep(is_dotted ? detail::field(tail.word(), 1) : tail.word()));
     terms_.apply(dotted, list.first);
   }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "formats/utf8.hpp"
 #include "support/format.hpp"
+#include "support/utf8.hpp"
 
 namespace pleach::internal::sexpr {
 namespace {
 
-/// Takes the parts of a number, in lower case, off the front of a text.
+/// Each function consumes one part of a number from the front of `rest`, which is in lower case.
 struct NumberScanner {
   std::string_view rest;
 
@@ -71,7 +71,7 @@ std::size_t space_size(std::string_view text) {
 }
 
 Number number_kind(std::string_view token) {
-  // Digits, signs and the point all come before the letters.
+  // A number starts with a digit, a sign or a point, and in ASCII none of those comes after '9'.
   if (token.empty() || token[0] > '9') return Number::none;
   const std::string lower = lower_case(token);
   if (NumberScanner{lower}.is_imaginary()) return Number::other;

@@ -7,7 +7,7 @@
 
 namespace pleach::internal::sexpr {
 
-// The constructors of the forms that terms have no kind for.
+// The constructors that represent the forms other than lists, numbers and strings.
 constexpr std::string_view symbol_name = "Sym";
 constexpr std::string_view keyword_name = "Keyword";
 constexpr std::string_view character_name = "Char";
@@ -16,7 +16,7 @@ constexpr std::string_view dotted_name = "Dotted";
 constexpr std::string_view true_name = "True";
 constexpr std::string_view false_name = "False";
 
-/// A backslash and one of the letters stand for the character at the same position.
+/// A backslash followed by `escape_letters[i]` stands for `escaped_characters[i]`.
 constexpr std::string_view escape_letters = "abtnvfre\"\\";
 constexpr std::string_view escaped_characters = "\a\b\t\n\v\f\r\x1b\"\\";
 
@@ -25,7 +25,7 @@ struct NamedCharacter {
   char32_t code;
 };
 
-/// Of two names for one character, the first is written.
+/// Where a character has two names, the writer uses the first.
 constexpr std::array<NamedCharacter, 11> named_characters = {{{"nul", 0},
                                                               {"null", 0},
                                                               {"backspace", 8},
@@ -58,7 +58,8 @@ constexpr std::array<Byte, 256> byte_kinds = [] {
 
 [[nodiscard]] constexpr Byte kind_of(char c) { return byte_kinds[static_cast<unsigned char>(c)]; }
 
-/// The bytes of the white space character at the front, or 0. A byte order mark counts as one.
+/// The size in bytes of the white-space character at the front, or 0 if there is none. A byte order mark counts as
+/// white space.
 [[nodiscard]] std::size_t space_size(std::string_view text);
 
 /// Whether a token ends where `text` starts.
@@ -76,7 +77,7 @@ enum class Number : std::uint8_t {
   other,  // A fraction, a complex number or the like, which no term holds.
 };
 
-/// What a token without a prefix, bars or backslashes is in Racket's grammar of decimal numbers.
+/// Classifies a token by Racket's grammar of decimal numbers. The token has no `#` prefix, bars or backslashes.
 [[nodiscard]] Number number_kind(std::string_view token);
 
 }  // namespace pleach::internal::sexpr

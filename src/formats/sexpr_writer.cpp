@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/annotations.hpp"
 #include "formats/aterm_tokens.hpp"
 #include "formats/sexpr.hpp"
 #include "formats/sexpr_tokens.hpp"
-#include "formats/utf8.hpp"
 #include "support/format.hpp"
+#include "support/utf8.hpp"
 
 namespace pleach::internal {
 namespace sexpr {
@@ -39,7 +40,7 @@ class FormWriter {
     while (!open_.empty()) {
       Open& top = open_.back();
       if (!top.children.empty()) {
-        if (std::exchange(top.owes_space, true)) out_.put(' ');
+        if (std::exchange(top.needs_space, true)) out_.put(' ');
         start(top.children.take());
       } else if (top.tail != detail::no_term) {
         out_.put(" . ");
@@ -54,7 +55,7 @@ class FormWriter {
  private:
   struct Open {
     Children children;
-    bool owes_space;
+    bool needs_space;
     Word tail = detail::no_term;
   };
 
@@ -81,7 +82,8 @@ class FormWriter {
     open_.push_back({Children(application.arguments), !name.empty()});
   }
 
-  /// False if this is none of the applications that the reader makes.
+  /// Writes, or starts to write, an application that has its own syntax, such as `Sym("x")` or `Vector([1])`. Returns
+  /// false for any other.
   bool start_form(std::string_view name, std::span<const Word> arguments) {
     if (arguments.empty()) {
       if (name != true_name && name != false_name) return false;
@@ -114,7 +116,8 @@ class FormWriter {
     reads_as_symbol(name) && !utf8::starts_like_utf16(name) ? out_.put(name) : put_quoted(name);
   }
 
-  /// Bars cannot hold a bar, nor the CR of a CRLF.
+  /// Writes a name between bars. A `|` or a CR is written outside the bars with a backslash, since inside them it would
+  /// end the name or be dropped from a CRLF.
   void put_quoted(std::string_view name) {
     out_.put('|');
     for (const char c : name) {

@@ -3,7 +3,6 @@
 #include "formats/aterm.hpp"
 #include "formats/json.hpp"
 #include "formats/picture/drawing.hpp"
-#include "formats/pretty.hpp"
 #include "formats/sexpr.hpp"
 #include "support/diagnostic.hpp"
 

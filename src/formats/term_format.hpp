@@ -14,17 +14,19 @@ using api::Format;
 
 constexpr std::array<std::string_view, 6> format_names = {"aterm", "json", "pretty", "sexpr", "dot", "svg"};
 
-/// What the extension of a file stands for, and else ATerm text.
+/// Returns the format that the file's extension stands for. The default is ATerm text.
 [[nodiscard]] Format format_of(std::string_view path);
 
-/// Whether the terms that are read carry origins. By format, those of s-expressions do. Those of JSON never do.
+/// Whether the terms that are read get origins. With `by_format`, only s-expressions do. JSON never does.
 enum class WithOrigins : std::uint8_t { by_format, yes, no };
 
-/// `pretty` is ATerm text too, and drawings are refused. Adds the symbols that it lacks to `symbols`. Throws Error.
+/// Reads a term, and adds any new symbols to `symbols`. `pretty` is read as ATerm text. Throws Error, also for `dot`
+/// and `svg`, which cannot be read.
 [[nodiscard]] Term read_term(Format format, const Source& source, Heap& heap, SymbolTable& symbols,
                              WithOrigins origins = WithOrigins::by_format);
 
-/// Ends with a newline, and does not flush. Throws Error, having written nothing, if a drawing would be too large.
+/// Writes the term and a newline, without flushing. If a drawing would be too large, throws Error before writing
+/// anything.
 void write_term(Format format, Word term, const SymbolTable& symbols, Output& output);
 
 }  // namespace pleach::internal

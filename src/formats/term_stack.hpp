@@ -1,4 +1,4 @@
-// The finished subterms of a reader, whose parents are still open. It owns them, so an error leaks nothing.
+// A reader's stack of finished subterms whose parents are not finished yet. It owns them, so an error leaks nothing.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,7 @@ class TermStack {
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(terms_.size()); }
 
-  /// Consumes the term.
+  /// Takes over the caller's reference.
   void push(Word term) { terms_.push_back(term); }
 
   [[nodiscard]] Term pop() {
@@ -28,7 +28,7 @@ class TermStack {
     return top;
   }
 
-  // These replace the terms from position `first` on by one that holds them.
+  // apply() and list() replace the terms from position `first` onwards by one term that has them as its children.
 
   void apply(SymbolId symbol, std::uint32_t first) {
     replace(first, make_application(heap_, symbols_, symbol, std::span(terms_).subspan(first)));
@@ -48,7 +48,7 @@ class TermStack {
     push(decorate(heap_, plain.word(), {annotations.word(), decoration_of(plain.word()).origin}));
   }
 
-  /// Of the term on top, which has no annotations yet.
+  /// Sets the origin of the term on top, which must not have annotations yet.
   void set_origin(std::uint32_t origin) {
     const Term plain = pop();
     push(decorate(heap_, plain.word(), {.origin = origin}));

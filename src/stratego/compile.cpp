@@ -9,11 +9,11 @@
 namespace pleach::internal::stratego {
 namespace {
 
-core::Unit resolved(ProgramFiles& files, const Interface& interface, Diagnostics& diagnostics,
+core::Unit resolved(ProgramFiles& files, const ResolveOptions& options, Diagnostics& diagnostics,
                     const decltype(CompileSettings::prepare)& prepare = {}) {
   Modules modules = load_modules(files, diagnostics);
   if (prepare) prepare(modules, diagnostics);
-  core::Unit unit = resolve_program(std::move(modules), interface, files, diagnostics);
+  core::Unit unit = resolve_program(std::move(modules), options, files, diagnostics);
   diagnostics.stop_on_errors();
   return unit;
 }

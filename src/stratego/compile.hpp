@@ -1,4 +1,5 @@
-// From the files of a Stratego program to the IR.
+// The Stratego front end, from a program's files to the IR. It loads the modules (syntax/), lifts dynamic rules
+// (dynamic/), resolves names (resolve/), analyses bindings (core/) and generates the IR (lower/).
 #pragma once
 
 #include "ir/compile.hpp"
@@ -12,20 +13,24 @@ namespace pleach::internal::stratego {
 }
 
 struct CompileSettings {
-  std::vector<std::string> entries = {"main"};  // If empty, all of its own strategies that have no parameters.
+  /// The strategies that can be run. If empty, they are all of the program's own strategies without parameters.
+  std::vector<std::string> entries = {"main"};
   ir::Passes passes = {};
   bool counts_steps = false;
-  std::vector<std::string> externals = {};  // The primitive `call_external` gets an index into these.
+  /// The `external` strategies that the embedding program supplies. The primitive `call_external` takes an index into
+  /// this list.
+  std::vector<std::string> externals = {};
 
-  /// A rule's result gets the origin of its redex, if it has none. Importing `pleach/origins` asks for this too.
+  /// Whether a rule's result that has no origin inherits that of the redex. Importing `pleach/origins` also turns this
+  /// on.
   bool keeps_origins = false;
 
-  /// May change the modules once they are parsed, before any name is resolved.
+  /// A hook that may change the parsed modules before names are resolved.
   std::function<void(Modules&, Diagnostics&)> prepare = {};
 
   trace::Detail detail = trace::Detail::nothing;
 
-  /// Is shown the program once its names are resolved.
+  /// A hook that sees the program after names are resolved and bindings analysed.
   std::function<void(const core::Unit&)> inspect = {};
 };
 
@@ -34,13 +39,15 @@ struct Compiled {
   std::vector<Source> sources;  // The main module first. The library is not among them.
 };
 
-/// By which the runtime calls a strategy, if it is an entry.
+/// Returns the symbol by which the runtime calls a strategy, or nothing if the strategy is not an entry.
 [[nodiscard]] std::optional<SymbolId> entry_symbol(const Program& program, std::string_view strategy);
 
-/// The front end recurses over programs, and a list that fills a whole module is as deep as it is long.
+/// Runs `work` on a stack that is large enough for the front end. That recurses over the program, in which a list
+/// literal is nested as deep as it is long.
 void on_large_stack(const std::function<void()>& work);
 
-// These run on that stack. They report each mistake, and then throw Rejected. They throw Error if they cannot go on.
+// These three call on_large_stack() themselves. They report all errors in the program and then throw Rejected, or throw
+// Error for one that prevents further checking.
 
 [[nodiscard]] Compiled compile(Location location, const CompileSettings& settings, Diagnostics& diagnostics);
 void check(Location location, Diagnostics& diagnostics);

@@ -1,4 +1,4 @@
-// Stratego that is no whole module: a test in a comment, or a line at a prompt.
+// Parses Stratego text that is not a whole module, such as a test in a comment or a line typed at the prompt.
 #pragma once
 
 #include "stratego/syntax/tree.hpp"
@@ -6,19 +6,19 @@
 
 namespace pleach::internal::stratego {
 
-// `text` stands at `place`, as for a Fragment, and `path` tells the version of the language. These report each
-// mistake, and then give nothing.
+// `place` is where `text` is in the user's source (see Fragment), and the extension of `path` selects Stratego 1 or 2.
+// On syntax errors, these functions report them and return nothing.
 
-/// Definitions, or sections of a module.
+/// Parses definitions, or whole sections of a module.
 [[nodiscard]] std::optional<syntax::Module> parse_entries(const Span& place, std::string_view text,
                                                           const std::string& path, Diagnostics& diagnostics);
 
-/// The strategy that `text` is with `before` in front of it.
+/// Parses `before` followed by `text` as one strategy.
 [[nodiscard]] std::optional<syntax::Node> parse_strategy(const Span& place, std::string_view text,
                                                          const std::string& path, Diagnostics& diagnostics,
                                                          std::string_view before = {});
 
-/// `name = body`.
+/// Builds the definition `name = body`.
 [[nodiscard]] syntax::Node definition_of(std::string name, syntax::Node body);
 
 }  // namespace pleach::internal::stratego

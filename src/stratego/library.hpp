@@ -7,7 +7,7 @@
 namespace pleach::internal::stratego {
 
 struct LibraryFile {
-  std::string_view path;  // Within lib/.
+  std::string_view path;  // Relative to lib/.
   const char* text;
 };
 

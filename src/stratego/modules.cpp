@@ -5,29 +5,24 @@
 #include <filesystem>
 #include <set>
 
-#include "platform/file.hpp"
 #include "stratego/library.hpp"
 #include "stratego/syntax/parser.hpp"
 
 namespace pleach::internal::stratego {
 namespace {
 
-namespace fs = std::filesystem;
-
+/// Importing any of these names imports the whole standard library.
 constexpr std::array<std::string_view, 5> whole_library = {"libstratego-lib", "libstrategolib", "stratego-lib",
                                                            "strategolib", "lib"};
 
-/// The modules in this folder are pleach's own, so a program for Stratego's library may use their names otherwise.
+/// The folder of pleach's additions to the library. Importing the whole library leaves them out, because an existing
+/// Stratego program may define the same names.
 constexpr std::string_view own_library = "pleach/";
 
-/// How the names of the libraries start that come with SDF, Stratego/XT's tools and Spoofax.
+/// Prefixes of the names of the libraries that come with SDF, Stratego/XT's tools and Spoofax.
 constexpr std::array<std::string_view, 11> other_libraries = {
     "libstratego-", "libspoofax", "libstrc", "libjava-front", "stratego/",  "gpp",
     "sglr",         "statix",     "nabl2",   "runtime/",      "signatures/"};
-
-std::string path_in(const std::string& folder, const std::string& relative) {
-  return (fs::path(folder) / relative).lexically_normal();
-}
 
 class Loader {
  public:
@@ -56,7 +51,7 @@ class Loader {
   }
 
  private:
-  /// One file may be reached by several paths.
+  /// Parses a module, unless one with the same text is already loaded: several paths may lead to one file.
   void add(const Source& source) {
     if (!texts_.insert(source->text).second) return;
     const std::size_t errors = diagnostics_.errors();
@@ -95,8 +90,9 @@ class Loader {
   bool import_folder(const std::string& folder, bool prefers_second) {
     const std::vector<std::string> names = files_.modules_in(folder);
     for (const std::string& name : names) import_one(name, prefers_second);
-    return !names.empty() ||
-           import_from_library([&](const std::string& each) { return fs::path(each).parent_path() == folder; });
+    return !names.empty() || import_from_library([&](const std::string& each) {
+      return std::filesystem::path(each).parent_path() == folder;
+    });
   }
 
   [[nodiscard]] Diagnostic missing(const syntax::Import& import) const {
@@ -127,59 +123,6 @@ class Loader {
 };
 
 }  // namespace
-
-ProgramFiles::ProgramFiles(Location location) : location_(std::move(location)), folders_(location_.include_folders) {
-  if (location_.main) sources_.push_back(location_.main);
-  const std::string own = fs::path(location_.path).parent_path();
-  if (std::ranges::count(folders_, own) == 0) folders_.insert(folders_.begin(), own);
-}
-
-void ProgramFiles::add_root_of(std::string_view module_name) {
-  std::string root = fs::path(location_.path).parent_path();
-  const auto depth = std::ranges::count(module_name, '/');
-  for (auto level = depth; level > 0; --level) root = path_in(root, "..");
-  if (depth > 0) folders_.push_back(root);
-}
-
-bool ProgramFiles::exists(const std::string& path) const {
-  if (std::error_code ignored; location_.embedded.empty()) return fs::is_regular_file(path, ignored);
-  return std::ranges::count(location_.embedded, path, &SourceFile::path) > 0;
-}
-
-Source ProgramFiles::read(const std::string& path) {
-  if (const auto known = std::ranges::find(sources_, path, &SourceFile::path); known != sources_.end()) return *known;
-  const auto embedded = std::ranges::find(location_.embedded, path, &SourceFile::path);
-  return sources_.emplace_back(embedded != location_.embedded.end() ? *embedded : read_source(path));
-}
-
-Source ProgramFiles::find(const std::string& relative) {
-  for (const std::string& folder : folders_) {
-    if (const std::string path = path_in(folder, relative); exists(path)) return read(path);
-  }
-  return nullptr;
-}
-
-Source ProgramFiles::find_beside(const Source& neighbour, const std::string& relative) {
-  const std::string path = path_in(fs::path(neighbour->path).parent_path(), relative);
-  return exists(path) ? read(path) : find(relative);
-}
-
-std::vector<std::string> ProgramFiles::modules_in(const std::string& folder) const {
-  std::set<std::string> names;
-  const auto add = [&](const fs::path& file) {
-    if (file.extension() == ".str" || file.extension() == ".str2") names.insert(path_in(folder, file.stem()));
-  };
-  for (const std::string& root : folders_) {
-    const std::string path = path_in(root, folder);
-    for (const Source& source : location_.embedded) {
-      if (fs::path(source->path).parent_path() == path) add(source->path);
-    }
-    if (std::error_code ignored; location_.embedded.empty()) {
-      for (const fs::directory_entry& entry : fs::directory_iterator(path, ignored)) add(entry.path());
-    }
-  }
-  return {names.begin(), names.end()};
-}
 
 syntax::Module parse_file(const Source& source, Diagnostics& diagnostics) {
   if (source->text.size() > max_module_size) {

@@ -1,13 +1,15 @@
-// Feeds a TracePage: works out where in the whole term each rule fires.
+// The observer behind the trace page. It works out where in the whole term each rule fires, and tells a PageBuilder.
 //
-// A run has no whole term while it is within one. So this keeps, for each term that the run has gone down into, what
-// the page shows there and what has changed beside it. The page hears of a change only once a step needs it to.
+// While a traversal is inside a subterm, the updated whole term does not exist yet. So for each level of the descent
+// this keeps what the page currently shows there, and which siblings have been replaced since. Those changes are sent
+// to the page only when a rule fires.
 //
-// A failure leaves its sites only once the run has gone on. If the run ends there, its place is then still at hand.
+// Failed visits are not popped until the next event shows that the run has continued. If the failure ends the run, its
+// position is therefore still known.
 #pragma once
 
-#include "formats/picture/trace_page.hpp"
 #include "platform/file.hpp"
+#include "trace/page/builder.hpp"
 #include "trace/watch.hpp"
 
 namespace pleach::internal::trace {
@@ -29,28 +31,29 @@ class PageTrace final : public Observer {
   void report(const Diagnostic* failure) override;
 
  private:
-  /// A place at which strategies are applied.
+  /// A position at which strategies are applied: a child or the tail of the enclosing focus, or a separate term, such
+  /// as the input or the subject of a condition.
   struct Focus {
     enum class Kind : std::uint8_t { own_term, child, tail };
 
     Kind kind;
-    std::optional<Term> host = {};  // For a term of its own, what stands at the focus before this one.
-    const Site* owner = nullptr;    // The innermost rule round it.
-    std::size_t path_start = 0;
+    std::optional<Term> outer_term = {};  // For a separate term: the term at the enclosing focus.
+    const Site* owner = nullptr;          // The innermost enclosing rule.
+    std::size_t path_start = 0;           // Its path is path_[path_start..path_end).
     std::size_t path_end = 0;
     std::uint32_t offset = 0;  // For a tail, the number of elements before it.
     bool is_of_rule = false;
-    std::size_t open_strategies = 0;  // The user's definitions that are being applied here.
-    bool is_open = false;
-    std::optional<Term> shown = {};
-    std::optional<Term> latest = {};  // What the run had here when it last told.
+    std::size_t open_strategies = 0;  // How many of the user's strategies are running at this focus.
+    bool is_open = false;             // Whether PageBuilder::enter() has been called for it.
+    std::optional<Term> shown = {};   // The term that the page has at this position.
+    std::optional<Term> latest = {};  // The term here at the run's latest event.
 
-    // Of the traversal that is under way here.
+    // The state of the traversal over this term's children, while one is running.
     std::optional<Term> parent = {};
     bool shows_parent = false;
-    bool is_stale = false;
+    bool is_stale = false;  // Whether a list's tail has been visited, which `replaced` cannot record.
     std::uint32_t next = 0;
-    std::vector<std::pair<std::uint32_t, Term>> replaced = {};
+    std::vector<std::pair<std::uint32_t, Term>> replaced = {};  // New children that the page does not have yet.
   };
 
   void push(Focus::Kind kind, const Visit& visit, std::uint32_t index);
@@ -60,23 +63,23 @@ class PageTrace final : public Observer {
   void note_latest(Word term);
   void mark_failure();
   void step(const Visit& visit, Word result);
-  void reveal();
+  void sync_page();
   void show(Focus& focus, Word term);
   static void detach(Focus& tail);
-  [[nodiscard]] TracePage::Path path_of(const Focus& focus) const;
+  [[nodiscard]] PageBuilder::Path path_of(const Focus& focus) const;
 
   Context& context_;
   AtomicFile file_;
-  TracePage page_;
-  std::vector<std::optional<TracePage::RuleId>> rules_;  // By site.
-  std::vector<Focus> foci_;
-  std::size_t revealed_ = 0;  // The page is up to date for this many of them.
+  PageBuilder page_;
+  std::vector<std::optional<PageBuilder::RuleId>> rules_;  // Indexed by site.
+  std::vector<Focus> focus_stack_;
+  std::size_t synced_ = 0;  // The page is up to date for this many entries of `focus_stack_`.
   std::vector<std::uint32_t> path_;
-  std::vector<Visit> failed_;            // Those that are not left yet, from the inside out.
+  std::vector<Visit> failed_;            // The failed visits that are not popped yet, innermost first.
   std::vector<std::uint32_t> rejected_;  // The path to the subterm of the result that made the run fail.
 };
 
-/// The page of a run that failed before it could be watched. Throws Error.
+/// Writes the page for a run that failed before it started, as on a compile error. Throws Error.
 void write_failure_page(const std::string& path, std::string_view title, const Diagnostic& failure);
 
 }  // namespace pleach::internal::trace

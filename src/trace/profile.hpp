@@ -11,24 +11,24 @@ class Profile final : public Observer {
  public:
   using Clock = std::chrono::steady_clock;
 
-  struct Account {
+  struct Statistics {
     std::uint64_t tries = 0;
     std::uint64_t hits = 0;
-    Clock::duration own = {};    // Without the attempts within it.
-    Clock::duration total = {};  // Recursion counts once.
-    std::size_t open = 0;
+    Clock::duration own = {};    // Excludes the time of nested attempts.
+    Clock::duration total = {};  // Includes nested attempts, but counts recursive ones only once.
+    std::size_t open = 0;        // How many attempts at this site are running.
   };
 
   Profile(Context& context, Print print)
-      : sites_(context.program().watched), print_(std::move(print)), accounts_(sites_.size()) {}
+      : sites_(context.program().watched), print_(std::move(print)), statistics_(sites_.size()) {}
 
-  /// By site.
-  [[nodiscard]] const std::vector<Account>& accounts() const { return accounts_; }
+  /// Indexed by site.
+  [[nodiscard]] const std::vector<Statistics>& statistics() const { return statistics_; }
 
   void enter(const Visit& visit) override;
   void succeed(const Visit& visit, Word result) override;
-  void fail(const Visit& visit, std::span<const Word> /*on*/) override { cut_short(visit); }
-  void cut_short(const Visit& visit) override;
+  void fail(const Visit& visit, std::span<const Word> /*on*/) override { abandon(visit); }
+  void abandon(const Visit& visit) override;
   [[nodiscard]] std::size_t bytes_per_visit() const override { return sizeof(Running); }
   void report(const Diagnostic* failure) override;
 
@@ -40,7 +40,7 @@ class Profile final : public Observer {
 
   const std::vector<Site>& sites_;
   Print print_;
-  std::vector<Account> accounts_;
+  std::vector<Statistics> statistics_;
   std::vector<Running> running_;
 };
 

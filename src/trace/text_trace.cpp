@@ -5,7 +5,7 @@
 namespace pleach::internal::trace {
 
 TextTrace::TextTrace(Context& context, const std::vector<std::string>& wanted, Print print)
-    : sketcher_(sketcher_for(context)),
+    : abbreviator_(abbreviator_for(context)),
       print_(std::move(print)),
       is_shown_(select_sites(context.program(), wanted)),
       lines_(is_shown_.size()) {
@@ -16,7 +16,7 @@ TextTrace::TextTrace(Context& context, const std::vector<std::string>& wanted, P
 }
 
 void TextTrace::enter(const Visit& visit) { depth_ += is_shown_[visit.id] ? 1 : 0; }
-void TextTrace::cut_short(const Visit& visit) { depth_ -= is_shown_[visit.id] ? 1 : 0; }
+void TextTrace::abandon(const Visit& visit) { depth_ -= is_shown_[visit.id] ? 1 : 0; }
 
 void TextTrace::succeed(const Visit& visit, Word result) {
   constexpr std::size_t max_indented = 20;
@@ -27,7 +27,7 @@ void TextTrace::succeed(const Visit& visit, Word result) {
   if (lines_[visit.id].empty()) lines_[visit.id] = line_of(*visit.site);
   print_(formatted("{:>4}  {:{}}{} ({}): {} -> {}\n", visit.site->role == Role::rule ? std::to_string(steps_) : "", "",
                    2 * std::min(depth_, max_indented), printable(visit.site->name), lines_[visit.id],
-                   sketcher_.brief(visit.term.word()), sketcher_.brief(result)));
+                   abbreviator_.brief(visit.term.word()), abbreviator_.brief(result)));
 }
 
 void TextTrace::discard(const Discard& steps) {

@@ -1,5 +1,5 @@
-// A line for each rule that fires, indented by the attempts that are still waiting for it, and a line for steps
-// that are thrown away afterwards.
+// The text trace. It prints a line for each rule that fires, indented by the number of enclosing attempts, and a line
+// whenever earlier steps are discarded.
 #pragma once
 
 #include "trace/watch.hpp"
@@ -8,23 +8,24 @@ namespace pleach::internal::trace {
 
 class TextTrace final : public Observer {
  public:
-  /// With no `wanted`, it shows all rules. Throws Error.
+  /// `wanted` names the rules to show, as for select_sites(). If it is empty, all rules are shown. Throws Error.
   TextTrace(Context& context, const std::vector<std::string>& wanted, Print print);
 
   void enter(const Visit& visit) override;
   void succeed(const Visit& visit, Word result) override;
-  void fail(const Visit& visit, std::span<const Word> /*on*/) override { cut_short(visit); }
+  void fail(const Visit& visit, std::span<const Word> /*on*/) override { abandon(visit); }
   void discard(const Discard& steps) override;
-  void cut_short(const Visit& visit) override;
+  void abandon(const Visit& visit) override;
 
  private:
-  Sketcher sketcher_;
+  Abbreviator abbreviator_;
   Print print_;
-  std::vector<bool> is_shown_;      // By site.
-  std::vector<std::string> lines_;  // Likewise, once known.
+  std::vector<bool> is_shown_;      // Indexed by site.
+  std::vector<std::string> lines_;  // The "file:line" of each site, filled in on first use.
   std::size_t depth_ = 0;
   std::uint64_t steps_ = 0;
-  std::uint64_t last_shown_step_ = 0;  // A strategy's line stands for the steps within it.
+  /// The last step that was printed, or that happened within a strategy that was printed.
+  std::uint64_t last_shown_step_ = 0;
 };
 
 }  // namespace pleach::internal::trace

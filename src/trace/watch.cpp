@@ -12,7 +12,7 @@ constexpr std::size_t max_log_lines = 5;
 
 std::string with_place(std::string_view what, const Visit& visit) {
   if (visit.attempt == nullptr) return std::string(what);
-  return formatted("{} in `{}` ({})", what, printable(visit.attempt->name), line_of(*visit.written));
+  return formatted("{} in `{}` ({})", what, printable(visit.attempt->name), line_of(*visit.user_site));
 }
 
 }  // namespace
@@ -36,14 +36,14 @@ void Watch::end(Word result) {
 
 void Watch::enter(SiteId id, Word term) {
   const Site& site = context_.program().watched[id];
-  Visit visit{id, &site, held(context_, term), steps_, nullptr, nullptr};
+  Visit visit{id, &site, retained(context_, term), steps_, nullptr, nullptr};
   if (!visits_.empty()) {
     visit.attempt = visits_.back().attempt;
-    visit.written = visits_.back().written;
+    visit.user_site = visits_.back().user_site;
   }
   if (site.is_attempt()) visit.attempt = &site;
   if (!site.is_place()) {
-    visit.written = &site;
+    visit.user_site = &site;
     first_failed_.reset();
   }
   const bool grows = visits_.size() == visits_.capacity();
@@ -52,7 +52,8 @@ void Watch::enter(SiteId id, Word term) {
   for (const auto& observer : observers_) observer->enter(visits_.back());
 }
 
-/// What a deep recursion makes the watch keep counts against the memory limit, as its stack does.
+/// Charges the stack of visits to the memory limit, since it grows with the run's recursion just as the run's own stack
+/// does.
 void Watch::charge_visits() {
   std::size_t each = sizeof(Visit);
   for (const auto& observer : observers_) each += observer->bytes_per_visit();
@@ -84,13 +85,14 @@ void Watch::fail(std::span<const Word> on) {
   for (const auto& observer : observers_) observer->fail(visit, on);
 }
 
-/// The run has gone on after its latest failure, so the steps that this undid are known.
+/// Reports the steps that the latest failure discarded, now that the run has recovered from it.
 void Watch::note_recovery() {
   if (!undone_) return;
   for (const auto& observer : observers_) observer->discard(*undone_);
   undone_.reset();
 }
 
+/// When a fixed point is about to start another round, reports the steps of the previous round as discarded.
 void Watch::note_round(const Visit& visit, Word result) {
   if (visit.site->role == Role::round) steps_before_round_ = visit.steps_before;
   if (visit.site->role != Role::round_test || result != detail::integer(1) || steps_before_round_ == steps_) return;
@@ -120,20 +122,20 @@ std::vector<std::string> Watch::notes_on_exit() const {
   }
   if (first_failed_) {
     lines.push_back(formatted("{}, on {}", with_place("it followed a failure", *first_failed_),
-                              sketcher_for(context_).brief(first_failed_->term.word())));
+                              abbreviator_for(context_).brief(first_failed_->term.word())));
   }
   return lines;
 }
 
 void Watch::unwind() {
   for (; !visits_.empty(); visits_.pop_back()) {
-    for (const auto& observer : observers_) observer->cut_short(visits_.back());
+    for (const auto& observer : observers_) observer->abandon(visits_.back());
   }
 }
 
 void Watch::report(std::optional<Diagnostic> failure) {
   const Site* const place =
-      !visits_.empty() && visits_.back().written != nullptr ? visits_.back().written : last_fired_;
+      !visits_.empty() && visits_.back().user_site != nullptr ? visits_.back().user_site : last_fired_;
   if (failure && !failure->span.file && place != nullptr) failure->span = place->span;
   const Diagnostic* const ending = failure ? &*failure : nullptr;
   if (!is_uncaught(ending)) note_recovery();
@@ -141,9 +143,9 @@ void Watch::report(std::optional<Diagnostic> failure) {
   for (const auto& observer : observers_) observer->report(ending);
 }
 
-Sketcher sketcher_for(Context& context) {
+Abbreviator abbreviator_for(Context& context) {
   return {context.symbols(),
-          context.program().has_strategies ? Sketcher::Notation::aterm : Sketcher::Notation::rewrite_rules};
+          context.program().has_strategies ? Abbreviator::Notation::aterm : Abbreviator::Notation::rewrite_rules};
 }
 
 std::string line_of(const Site& site) {

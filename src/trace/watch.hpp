@@ -1,9 +1,10 @@
-// Keeps track of the sites that a run is in, and tells observers of each.
+// Receives the events of a watched run, keeps the stack of sites that the run is in, and passes each event on to the
+// observers: the text trace, the trace page, the explanation and the profile.
 #pragma once
 
 #include <memory>
 
-#include "formats/sketch.hpp"
+#include "formats/abbreviator.hpp"
 #include "runtime/context.hpp"
 
 namespace pleach::internal::trace {
@@ -15,21 +16,23 @@ struct Visit {
   Term term;
   std::uint64_t steps_before;
 
-  // The innermost attempt and the innermost site in the user's text, which may be this one. Null if there is none.
+  // The innermost enclosing attempt, and the innermost enclosing site that is an attempt or a part of one. Each may be
+  // this visit's own site, and is null if there is none.
   const Site* attempt;
-  const Site* written;
+  const Site* user_site;
 };
 
-/// Steps whose results the run has thrown away: all from `first` to the latest. Steps are numbered from 1.
+/// A range of steps whose results the run has thrown away. `last` is the latest step, and steps count from 1.
 struct Discard {
   std::uint64_t first;
   std::uint64_t last;
-  std::string cause;  // Completes "discarded by".
+  std::string cause;  // Completes the phrase "discarded by".
 };
 
-/// Takes text for the user.
+/// Prints text for the user.
 using Print = std::function<void(std::string_view)>;
 
+/// The callbacks up to reject() correspond to those of Watcher.
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -43,20 +46,20 @@ class Observer {
 
   virtual void reject(std::span<const std::uint32_t> /*path*/) {}
 
-  /// May cover earlier discards.
+  /// Reports discarded steps. The range may include ranges that were reported earlier.
   virtual void discard(const Discard& /*steps*/) {}
 
-  /// The run has stopped within this visit.
-  virtual void cut_short(const Visit& /*visit*/) {}
+  /// Is called for each visit that is still open when the run stops, innermost first.
+  virtual void abandon(const Visit& /*visit*/) {}
 
-  /// The most that it keeps for an open visit.
+  /// The most memory that the observer keeps for each open visit. It is charged to the run's memory limit.
   [[nodiscard]] virtual std::size_t bytes_per_visit() const { return 0; }
 
   /// Called once, at the end. `failure` is null if all went well.
   virtual void report(const Diagnostic* /*failure*/) {}
 };
 
-/// Watches a context for as long as it lives, and must go before that does.
+/// Is the context's watcher for as long as it lives. It must be destroyed before the context.
 class Watch final : public Watcher {
  public:
   explicit Watch(Context& context) : context_(context) { context_.watcher = this; }
@@ -70,10 +73,12 @@ class Watch final : public Watcher {
         *observers_.emplace_back(std::make_unique<Kind>(context_, std::forward<Arguments>(arguments)...)));
   }
 
-  /// A failure that has no place gets that of the innermost open site, or else of the rule that fired last.
+  /// Ends the run, and has each observer report. A failure without a source position gets that of the innermost open
+  /// site, or else of the rule that fired last.
   void report(std::optional<Diagnostic> failure);
 
-  /// Why the program may have exited: its last few lines on stderr, and a failure that the library has just caught.
+  /// Returns hints on why the program called `exit`: its last few lines on stderr, and the failure, if any, that
+  /// library code caught just before.
   [[nodiscard]] std::vector<std::string> notes_on_exit() const;
 
   void begin(Word input) override;
@@ -95,28 +100,31 @@ class Watch final : public Watcher {
   std::vector<std::unique_ptr<Observer>> observers_;
   std::vector<Visit> visits_;
   std::size_t charged_ = 0;
-  const Site* last_fired_ = nullptr;   // Null once an input is done.
-  std::optional<Visit> first_failed_;  // In the user's text, since the run was last at work there.
+  const Site* last_fired_ = nullptr;  // Reset to null after each input.
+  /// The first failure in the user's code since such code was last entered or succeeded.
+  std::optional<Visit> first_failed_;
   std::uint64_t steps_ = 0;
-  std::uint64_t steps_before_round_ = 0;  // Of the round that ended last.
-  std::optional<Discard> undone_;         // By the failure under way, unless that ends the run.
-  std::string log_;                       // Only its end.
+  std::uint64_t steps_before_round_ = 0;  // The step count at the start of the latest finished round of a fixed point.
+  /// The steps that the current failure discards, provided that the run recovers from it.
+  std::optional<Discard> undone_;
+  std::string log_;  // The end of what the program has written to stderr.
 };
 
-[[nodiscard]] Sketcher sketcher_for(Context& context);
+[[nodiscard]] Abbreviator abbreviator_for(Context& context);
 
-/// Whether the run ended because a failure was not caught, and not at a limit or by its own choice.
+/// Whether the run ended with an uncaught failure, as opposed to a limit, an error or a call of `exit`.
 [[nodiscard]] inline bool is_uncaught(const Diagnostic* failure) {
   return failure != nullptr && failure->code == Code::failed;
 }
 
-/// One more reference.
-[[nodiscard]] inline Term held(Context& context, Word term) { return {context.heap(), detail::keep(term)}; }
+/// Returns an owning handle to a borrowed term.
+[[nodiscard]] inline Term retained(Context& context, Word term) { return {context.heap(), detail::keep(term)}; }
 
-/// "file:line", where the site starts.
+/// Returns the "file:line" where the site starts.
 [[nodiscard]] std::string line_of(const Site& site);
 
-/// By site, whether it is an attempt that one of `wanted` means: a name, LINE or FILE:LINE. Throws Error.
+/// Returns, for each site, whether it is an attempt that an entry of `wanted` selects. An entry is a name, LINE or
+/// FILE:LINE. Throws Error if an entry selects nothing.
 [[nodiscard]] std::vector<bool> select_sites(const Program& program, const std::vector<std::string>& wanted);
 
 }  // namespace pleach::internal::trace

@@ -9,7 +9,6 @@
 
 #include "formats/aterm.hpp"
 #include "formats/picture/tidy_tree.hpp"
-#include "formats/pretty.hpp"
 #include "formats/term_format.hpp"
 #include "support/diagnostic.hpp"
 #include "term/compare.hpp"
@@ -51,7 +50,7 @@ class Formats : public testing::Test {
     return choices.begin()[below(choices.size())];
   }
 
-  /// Mostly words that mean something to one of the formats.
+  /// Returns a string made mostly of words that are special in one of the formats.
   std::string random_bytes() {
     const auto piece = [&] {
       return one_of({"",     "",     "a",     "Object", "Number",     "True",        "Null",         "Cons",
@@ -103,7 +102,7 @@ class Formats : public testing::Test {
     }
   }
 
-  /// In the writer's spelling, and rich in objects that are tagged or nearly so.
+  /// Returns JSON spelled as the writer spells it, with many objects that are tagged or almost tagged.
   std::string random_json(int depth) {
     const auto inner = [&] { return random_json(depth - 1); };
     const std::string key = "{\"" + std::string(below(3), '$');
@@ -142,7 +141,7 @@ class Formats : public testing::Test {
     }
   }
 
-  /// Pieces that mean something to the reader of s-expressions, which may or may not make up forms.
+  /// Returns a random series of s-expression tokens, which need not be well formed.
   std::string random_sexpr(int depth) {
     std::string text;
     for (std::size_t i = below(4); i > 0; --i) {
@@ -286,7 +285,7 @@ TEST_F(Formats, TidyTreesAreCentredAndApart) {
     }
     ASSERT_NEAR(leftmost, 0, 1e-6);
   }
-  // Two leaves between wide subtrees share the room.
+  // Two leaves between wide subtrees are spaced evenly.
   const std::vector<picture::Box> spread = {{10, 4}, {10, 1}, {10, 0}, {10, 0}, {10, 1}, {90, 0}, {90, 0}};
   EXPECT_EQ(picture::tidy_centres(spread, 0), std::vector<double>({90, 45, 75, 105, 135, 45, 135}));
 }

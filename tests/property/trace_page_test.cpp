@@ -1,14 +1,13 @@
-// What a trace page records is the term that the run had, in room that grows with the changes alone.
-#include "formats/picture/trace_page.hpp"
-
+// A trace page records exactly the terms that the run had, and its size grows only with the changes.
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "formats/picture/page_terms.hpp"
-#include "formats/term_walk.hpp"
+#include "formats/annotations.hpp"
+#include "trace/page/builder.hpp"
+#include "trace/page/terms.hpp"
 
-namespace pleach::internal {
+namespace pleach::internal::trace {
 namespace {
 
 class TracePages : public testing::Test {
@@ -42,7 +41,7 @@ class TracePages : public testing::Test {
     return children;
   }
 
-  Term replaced(Word term, TracePage::Path path, const Term& part) {
+  Term replaced(Word term, PageBuilder::Path path, const Term& part) {
     if (path.empty()) return part;
     std::vector<Word> children = children_of(term);
     for (std::size_t i = 0; i < children.size(); ++i) {
@@ -52,7 +51,7 @@ class TracePages : public testing::Test {
     return {heap, decorate(heap, plain.word(), decoration_of(term))};
   }
 
-  static std::string text_of(TracePage& page) {
+  static std::string text_of(PageBuilder& page) {
     return text_written_by([&](Output& output) { page.write(output); });
   }
 
@@ -65,11 +64,11 @@ class TracePages : public testing::Test {
 
 TEST_F(TracePages, ACursorAgreesWithRebuildingTheTerm) {
   for (int round = 0; round < 60; ++round) {
-    picture::PageData data(TracePage::max_bytes);
-    picture::PageTerms terms(data);
+    page::PageData data(PageBuilder::max_bytes);
+    page::PageTerms terms(data);
     if (round % 2 == 0) terms.hold(&heap);
     Term term = random_term(4);
-    picture::Cursor cursor(terms, terms.add(term.word(), symbols));
+    page::Cursor cursor(terms, terms.add(term.word(), symbols));
     std::vector<std::uint32_t> path;
     for (int i = 0; i < 50; ++i) {
       path.resize(path.size() - std::min<std::size_t>(path.size(), random() % 4));
@@ -99,9 +98,9 @@ TEST_F(TracePages, DepthWidthAndSharingCostAStepNothing) {
   Word deep = built("[", std::vector(steps, detail::integer(0)));
   for (std::uint32_t i = 0; i < steps; ++i) deep = built("F", {deep, Term(shared).release()});
 
-  TracePage page("");
+  PageBuilder page("");
   const std::size_t empty = text_of(page).size();
-  const TracePage::RuleId rule = page.add_rule("", "", "");
+  const PageBuilder::RuleId rule = page.add_rule("", "", "");
   page.enter(Term(heap, deep).word(), symbols, "");
   for (std::vector<std::uint32_t> path(steps + 1); path.back() < steps; ++path.back()) {
     page.step(rule, path, shared.word(), symbols);
@@ -112,21 +111,21 @@ TEST_F(TracePages, DepthWidthAndSharingCostAStepNothing) {
 TEST_F(TracePages, ACounterIsItsNumeral) {
   SymbolTable counting;
   counting.add_numeral({counting.intern("z", 0), counting.intern("s", 1)});
-  picture::PageData data(TracePage::max_bytes);
-  picture::PageTerms terms(data);
+  page::PageData data(PageBuilder::max_bytes);
+  page::PageTerms terms(data);
   const Term two(heap, built("s", {built("s", {built("z", {})})}));
   EXPECT_EQ(terms.add(detail::counter(0, 2), counting), terms.add(two.word(), symbols));
 
-  picture::PageData small(1000);
-  EXPECT_THROW(static_cast<void>(picture::PageTerms(small).add(detail::counter(0, detail::max_count), counting)),
-               picture::PageIsFull);
+  page::PageData small(1000);
+  EXPECT_THROW(static_cast<void>(page::PageTerms(small).add(detail::counter(0, detail::max_count), counting)),
+               page::PageIsFull);
 }
 
 TEST_F(TracePages, AFullPageSaysSo) {
-  TracePage page("");
-  const TracePage::RuleId rule = page.add_rule("", "", "");
+  PageBuilder page("");
+  const PageBuilder::RuleId rule = page.add_rule("", "", "");
   page.enter(empty_list, symbols, "");
-  for (std::size_t i = 0; i < TracePage::max_steps; ++i) page.step(rule, {}, empty_list, symbols);
+  for (std::size_t i = 0; i < PageBuilder::max_steps; ++i) page.step(rule, {}, empty_list, symbols);
   EXPECT_FALSE(page.is_full());
   page.step(rule, {}, empty_list, symbols);
   EXPECT_TRUE(page.is_full());
@@ -134,4 +133,4 @@ TEST_F(TracePages, AFullPageSaysSo) {
 }
 
 }  // namespace
-}  // namespace pleach::internal
+}  // namespace pleach::internal::trace

@@ -1,4 +1,4 @@
-// The shape of what the Stratego parser reads, and what it says about mistakes.
+// The trees that the Stratego parser builds, and the errors that it reports.
 #include <gtest/gtest.h>
 
 #include <map>
@@ -28,7 +28,7 @@ Parsed parse(const std::string& text, const std::string& path = "test.str") {
   return parsed;
 }
 
-/// A node is its kind, its text and its children. `-` is nothing, and a group has only brackets.
+/// Prints a node as its kind, its text and its children. A `nothing` node is `-`, and a group is only its brackets.
 std::string show(const Node& node) {
   using enum Kind;
   // clang-format off

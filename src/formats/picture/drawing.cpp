@@ -3,26 +3,26 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/annotations.hpp"
 #include "formats/picture/label.hpp"
 #include "formats/picture/tidy_tree.hpp"
-#include "formats/term_walk.hpp"
-#include "formats/utf8.hpp"
 #include "support/diagnostic.hpp"
+#include "support/utf8.hpp"
 
 namespace pleach::internal {
 namespace picture {
 namespace {
 
-struct Drawn {
+struct DrawnNode {
   Word term;
   std::uint32_t parent;
   bool is_annotations;
   Label label = {};
 };
 
-/// The root first, and then level by level.
-std::vector<Drawn> nodes_to_draw(Word root, const SymbolTable& symbols) {
-  std::vector<Drawn> nodes{{root, 0, false}};
+/// Lists the nodes in breadth-first order. Throws Error if there are too many.
+std::vector<DrawnNode> nodes_to_draw(Word root, const SymbolTable& symbols) {
+  std::vector<DrawnNode> nodes{{root, 0, false}};
   for (std::uint32_t i = 0; i < nodes.size(); ++i) {
     const auto add = [&](Word child, bool is_annotations) {
       if (nodes.size() == max_drawn_nodes) {
@@ -32,11 +32,8 @@ std::vector<Drawn> nodes_to_draw(Word root, const SymbolTable& symbols) {
       nodes.push_back({child, i, is_annotations});
     };
     const Word term = nodes[i].term;
-    nodes[i].label = nodes[i].is_annotations ? Label{Kind::annotations, "{ }"} : label_of(term, symbols);
-    const auto application = as_application(term);
-    for (Children rest = application ? Children(application->arguments) : Children(term); !rest.empty();) {
-      add(rest.take(), false);
-    }
+    nodes[i].label = nodes[i].is_annotations ? annotations_label() : label_of(term, symbols);
+    for (Children rest = children_in(term); !rest.empty();) add(rest.take(), false);
     if (is_annotated(term) && !nodes[i].is_annotations) add(annotation_list(term), true);
   }
   return nodes;
@@ -62,7 +59,7 @@ Colours colours_of(Kind kind) {
   return {"#f3f4f6", "#a5adba", "#374151"};
 }
 
-/// Graphviz reads entities in a label as XML does, and backslashes besides.
+/// Escapes a label for XML. Graphviz reads the same entities, and also needs `"` and `\` escaped.
 std::string with_entities(std::string_view text, bool is_for_dot) {
   std::string result;
   for (const char c : text) {
@@ -72,7 +69,7 @@ std::string with_entities(std::string_view text, bool is_for_dot) {
   return result;
 }
 
-/// In a font of fixed width, where the scripts of East Asia and emoji take two.
+/// The width of the text in a monospaced font, where East Asian characters and emoji take two columns.
 std::size_t columns_of(std::string_view text) {
   std::size_t columns = 0;
   while (const auto character = utf8::first_of(text)) {
@@ -89,8 +86,8 @@ constexpr double box_padding = 18;
 constexpr double box_height = 26;
 constexpr double box_gap = 12;
 constexpr double baseline = 18;
-constexpr double least_drop = 28;
-constexpr double most_drop = 120;
+constexpr double min_level_gap = 28;
+constexpr double max_level_gap = 120;
 constexpr double margin = 12;
 
 struct Rectangle {
@@ -99,10 +96,10 @@ struct Rectangle {
   double width;
 };
 
-std::vector<Rectangle> lay_out(const std::vector<Drawn>& nodes) {
+std::vector<Rectangle> lay_out(const std::vector<DrawnNode>& nodes) {
   std::vector<Box> boxes;
   std::vector<std::size_t> levels;
-  for (const Drawn& node : nodes) {
+  for (const DrawnNode& node : nodes) {
     const bool is_root = boxes.empty();
     boxes.push_back({static_cast<double>(columns_of(node.label.text)) * column_width + box_padding, 0});
     levels.push_back(is_root ? 0 : levels[node.parent] + 1);
@@ -110,11 +107,11 @@ std::vector<Rectangle> lay_out(const std::vector<Drawn>& nodes) {
   }
   const std::vector<double> centres = tidy_centres(boxes, box_gap);
 
-  // A level with long edges lies lower, so that they can be told apart.
-  std::vector<double> tops(levels.back() + 1, least_drop);
+  // Leave a larger gap above a level whose edges reach far sideways, so that the edges can be told apart.
+  std::vector<double> tops(levels.back() + 1, min_level_gap);
   for (std::size_t i = 1; i < nodes.size(); ++i) {
     const double reach = std::abs(centres[i] - centres[nodes[i].parent]);
-    tops[levels[i]] = std::clamp(std::floor(reach / 6), tops[levels[i]], most_drop);
+    tops[levels[i]] = std::clamp(std::floor(reach / 6), tops[levels[i]], max_level_gap);
   }
   tops[0] = margin;
   for (std::size_t level = 1; level < tops.size(); ++level) tops[level] += tops[level - 1] + box_height;
@@ -129,7 +126,7 @@ std::vector<Rectangle> lay_out(const std::vector<Drawn>& nodes) {
 
 void write_dot(Word term, const SymbolTable& symbols, Output& output) {
   using namespace picture;
-  const std::vector<Drawn> nodes = nodes_to_draw(term, symbols);
+  const std::vector<DrawnNode> nodes = nodes_to_draw(term, symbols);
   output.put(formatted(R"(digraph term {{
   graph [ordering=out, nodesep=0.15, ranksep=0.35];
   node [shape=box, style="rounded,filled", fontname="monospace", fontsize=12, width=0.3, height=0.3];
@@ -148,7 +145,7 @@ void write_dot(Word term, const SymbolTable& symbols, Output& output) {
 
 void write_svg(Word term, const SymbolTable& symbols, Output& output) {
   using namespace picture;
-  const std::vector<Drawn> nodes = nodes_to_draw(term, symbols);
+  const std::vector<DrawnNode> nodes = nodes_to_draw(term, symbols);
   const std::vector<Rectangle> boxes = lay_out(nodes);
   double width = 0;
   for (const Rectangle& box : boxes) width = std::max(width, std::ceil(box.centre + box.width / 2 + margin));

@@ -1,6 +1,8 @@
-// A term drawn as a tree, with a shared subterm drawn wherever it stands. Annotations hang from a node of their own.
+// Draws a term as a tree. A shared subterm is drawn once for each occurrence, and a term's annotations hang from an
+// extra child node.
 //
-// These write no final newline. Past the limit they throw Error, having written nothing.
+// Neither function writes a final newline. If the tree has more than `max_drawn_nodes` nodes, they throw Error before
+// writing anything.
 #pragma once
 
 #include "formats/output.hpp"
@@ -10,10 +12,10 @@ namespace pleach::internal {
 
 constexpr std::size_t max_drawn_nodes = 100'000;
 
-/// For Graphviz to lay out.
+/// Writes the tree in Graphviz's language, which leaves the layout to Graphviz.
 void write_dot(Word term, const SymbolTable& symbols, Output& output);
 
-/// Laid out here, in linear time.
+/// Lays the tree out, in linear time, and writes it as SVG.
 void write_svg(Word term, const SymbolTable& symbols, Output& output);
 
 }  // namespace pleach::internal

@@ -1,20 +1,21 @@
 #include "formats/picture/label.hpp"
 
-#include "formats/aterm_tokens.hpp"
-#include "formats/utf8.hpp"
+#include "formats/aterm_notation.hpp"
+#include "support/utf8.hpp"
 
 namespace pleach::internal::picture {
 namespace {
 
-/// Controls, what breaks a line or turns its direction, and what is no character.
+/// True for control characters, line separators, marks that change the text's direction, surrogates and
+/// U+xFFFE/U+xFFFF.
 bool is_unprintable(char32_t code) {
   return code < ' ' || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
          (code >= 0x2066 && code <= 0x2069) || utf8::is_surrogate(code) || (code & 0xfffeU) == 0xfffe;
 }
 
-std::string escaped(std::string_view bytes, std::size_t most, std::string_view punctuation) {
+std::string escaped(std::string_view bytes, std::size_t max_characters, std::string_view punctuation) {
   std::string text;
-  for (; !bytes.empty() && most > 0; --most) {
+  for (; !bytes.empty() && max_characters > 0; --max_characters) {
     const auto character = utf8::first_of(bytes);
     const std::string_view piece = bytes.substr(0, character ? character->size : 1);
     bytes.remove_prefix(piece.size());
@@ -27,12 +28,16 @@ std::string escaped(std::string_view bytes, std::size_t most, std::string_view p
   return bytes.empty() ? text : text + "…";
 }
 
+std::string spaced(aterm::Brackets brackets) { return {brackets.opener, ' ', brackets.closer}; }
+
 }  // namespace
 
-std::string printable(std::string_view bytes, std::size_t most) { return escaped(bytes, most, ""); }
+Label annotations_label() { return {Kind::annotations, spaced(aterm::annotation_brackets)}; }
+
+std::string printable(std::string_view bytes, std::size_t max_characters) { return escaped(bytes, max_characters, ""); }
 
 Label label_of(const Symbol& symbol) {
-  if (symbol.name.empty()) return {Kind::tuple, "( )"};
+  if (symbol.name.empty()) return {Kind::tuple, spaced(aterm::argument_brackets)};
   return {Kind::constructor, printable(symbol.name, max_label_characters)};
 }
 
@@ -41,10 +46,10 @@ Label label_of(Word term, const SymbolTable& symbols) {
   if (const auto bytes = as_string(term)) {
     return {Kind::string, '"' + escaped(*bytes, max_label_characters, "\"\\") + '"'};
   }
-  if (is_list(term)) return {Kind::list, "[ ]"};
-  aterm::Text number;
-  aterm::put_leaf(number, unboxed(term));
-  return {Kind::number, std::move(number.text)};
+  if (is_list(term)) return {Kind::list, spaced(aterm::list_brackets)};
+  aterm::Printer<aterm::Text> number;
+  number.leaf(unboxed(term));
+  return {Kind::number, std::move(number.out.text)};
 }
 
 }  // namespace pleach::internal::picture

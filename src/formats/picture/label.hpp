@@ -13,15 +13,18 @@ constexpr std::size_t max_label_characters = 100;
 
 struct Label {
   Kind kind;
-  std::string text;  // It is printable().
+  std::string text;  // Escaped and shortened as by printable().
 };
 
-/// Of a term that is no counter. Strings and numbers are spelled as in ATerm text.
+/// The label of a term's root. The term must not be a counter. Strings and numbers are spelled as in ATerm text.
 [[nodiscard]] Label label_of(Word term, const SymbolTable& symbols);
 [[nodiscard]] Label label_of(const Symbol& symbol);
 
-/// UTF-8 that XML allows and that stays on its line: other bytes become octal escapes, and `…` stands for the
-/// characters after `most`.
-[[nodiscard]] std::string printable(std::string_view bytes, std::size_t most);
+/// The label of the node that stands for a term's annotations.
+[[nodiscard]] Label annotations_label();
+
+/// Returns one line of UTF-8 that is valid in XML. Other bytes are replaced by backslash escapes, and a longer text is
+/// cut after `max_characters` and ends in `…`.
+[[nodiscard]] std::string printable(std::string_view bytes, std::size_t max_characters);
 
 }  // namespace pleach::internal::picture

@@ -18,7 +18,7 @@ class TidyTree {
   }
 
   std::vector<double> centres() {
-    // Backwards, each node comes after all that is below it.
+    // The nodes are in breadth-first order, so going backwards arranges each subtree before its parent.
     for (auto i = static_cast<Index>(nodes_.size()); i-- > 0;) {
       if (boxes_[i].children > 0) arrange_children(i);
     }
@@ -36,16 +36,18 @@ class TidyTree {
 
  private:
   using Index = std::uint32_t;
-  static constexpr Index none = 0;  // The root is below nothing.
+  static constexpr Index none = 0;  // Index 0 is the root, which is never a child or the target of a thread.
 
   struct Node {
-    // The next nodes down the outlines: the outer children or, for a leaf, a thread into a deeper subtree.
+    // The next node on the subtree's left and right outline: its first and last child or, for a leaf, a thread to a
+    // node in a deeper sibling subtree.
     Index left = none;
     Index right = none;
-    Index owner = none;  // The sibling on whose right outline it was last seen.
+    Index owner = none;  // The root of the latest subtree whose right outline included this node (Walker's "ancestor").
     double x = 0;
-    double offset = 0;  // For all that is below it.
-    // What the siblings before it still have to move, and by how much less each.
+    double offset = 0;  // Is added to the x of all descendants (Walker's "mod").
+    // A pending move of the earlier siblings: how far the nearest one moves, and how that distance changes from one
+    // sibling to the next.
     double shift = 0;
     double change = 0;
   };
@@ -53,7 +55,7 @@ class TidyTree {
   /// A walk down one side of one or more subtrees.
   struct Outline {
     Index at;
-    double offset = 0;  // Of the nodes above.
+    double offset = 0;  // The sum of the offsets of the nodes above `at`.
   };
 
   [[nodiscard]] double distance(Index a, Index b) const { return (boxes_[a].width + boxes_[b].width) / 2 + gap_; }
@@ -86,7 +88,8 @@ class TidyTree {
     nodes_[parent].x = (nodes_[first].x + nodes_[last].x) / 2;
   }
 
-  /// Moves `child` right until no level of it touches the subtrees from `first` up to it, and joins their outlines.
+  /// Moves the subtree `child` right until it overlaps none of its earlier siblings, which start at `first`. Then joins
+  /// their outlines.
   void clear_earlier_siblings(Index first, Index child, Index& deepest) {
     Outline far_left{first};
     Outline near_left{child - 1};

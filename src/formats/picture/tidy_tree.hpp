@@ -1,4 +1,4 @@
-// Where the nodes of a tree go: Walker's layout, in the linear form that Buchheim, Jünger and Leipert gave it.
+// Lays out a tree with Walker's algorithm, in the linear-time version by Buchheim, Jünger and Leipert.
 //
 // A parent is centred over its children, subtrees are as close as their outlines allow, and small subtrees are spread
 // evenly between large ones. A subtree has the same shape wherever it stands.
@@ -15,8 +15,8 @@ struct Box {
   std::uint32_t children;
 };
 
-/// `tree` has the root first and goes on level by level. Returns the centre of each box, with at least `gap` between
-/// those of a level, and the leftmost edge at 0.
+/// `tree` lists the nodes in breadth-first order. Returns the x of each box's centre. Boxes on one level are at least
+/// `gap` apart, and the leftmost edge is at 0.
 [[nodiscard]] std::vector<double> tidy_centres(std::span<const Box> tree, double gap);
 
 }  // namespace pleach::internal::picture

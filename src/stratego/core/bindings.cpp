@@ -1,7 +1,8 @@
-// Which variables are bound where.
+// Finds out which variables are bound at each occurrence, and what each local definition captures.
 //
-// A match binds a variable that nothing on its path has bound, and otherwise compares. Mostly the text tells which,
-// and the variable is a plain value. The others are slots: failure does not empty them, and closures may fill them.
+// A match binds a variable that is still unbound, and compares one that is bound. Usually the program text decides
+// which, and the variable is compiled as a plain value. Any other variable is a *slot*, which is tested at run time,
+// keeps its value after a failure, and may be bound by a closure.
 #include <algorithm>
 #include <map>
 
@@ -21,7 +22,8 @@ class Bindings {
     for (const VariableId parameter : definition.term_parameters) set(parameter, Binding::bound);
     walk(definition.body);
     current_ = outer;
-    // From here on it may have run, or not.
+    // A local definition may or may not have run by any later point, so the outer variables that it binds may be bound
+    // or unbound from here on.
     for (const auto& [variable, state] : undo(mark)) {
       if (unit_.variables[variable].owner != id) set(variable, Binding::either);
     }
@@ -34,7 +36,8 @@ class Bindings {
     if (states_[variable] != state) log_.emplace_back(variable, std::exchange(states_[variable], state));
   }
 
-  /// Goes back to when the log had this length, and returns the states that differed from those.
+  /// Undoes the changes logged since `mark`. Returns each variable that this changes, with the state that it had before
+  /// the undo.
   Changes undo(std::size_t mark) {
     Changes changes;
     for (; log_.size() > mark; log_.pop_back()) {
@@ -57,7 +60,7 @@ class Bindings {
     for (Term& part : term.parts) walk_term(part, is_pattern);
   }
 
-  /// False if the strategy plainly cannot succeed.
+  /// Records the bindings in a strategy. Returns false if it obviously always fails.
   bool walk(Strategy& strategy) {
     if (strategy.kind == Strategy::Kind::choice) return walk_choice(strategy);
     for (Term& term : strategy.terms) walk_term(term, strategy.kind == Strategy::Kind::match);
@@ -72,7 +75,8 @@ class Bindings {
     return can_succeed;
   }
 
-  /// Each branch starts from what was bound before the choice.
+  /// Each branch starts from the bindings before the choice. Afterwards a variable is surely bound only if every branch
+  /// that can succeed binds it.
   bool walk_choice(Strategy& choice) {
     std::map<VariableId, std::size_t> binders;
     std::size_t branches = 0;
@@ -104,7 +108,8 @@ void sort_uniquely(std::vector<std::uint32_t>& ids) {
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
 }
 
-/// Adds to a definition's captures those of the definitions that it names. True if that made them more.
+/// Adds to a definition's captures those of the definitions that it calls or passes. Returns true if its captures
+/// changed.
 bool gather_captures(Unit& unit, DefinitionId id) {
   Definition& definition = unit.definitions[id];
   std::vector<VariableId> variables = definition.captured_variables;
@@ -139,7 +144,8 @@ void analyse_bindings(Unit& unit) {
   for (const DefinitionId id : inner) {
     for_each_reference(unit.definitions[id].body, [&](DefinitionId named) { users[named].push_back(id); });
   }
-  // A definition comes before those within it, so going from the last to the first few are visited twice.
+  // Iterate to a fixed point. A nested definition has a higher id than its parent, so starting from the last means that
+  // few are visited twice.
   std::deque<DefinitionId> waiting(inner.rbegin(), inner.rend());
   std::vector<bool> is_waiting(users.size(), true);
   for (; !waiting.empty(); waiting.pop_front()) {

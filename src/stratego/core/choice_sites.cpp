@@ -9,15 +9,15 @@ namespace {
 
 using trace::Role;
 
-/// What a strategy may try on the very term that it is given, before it has done anything else.
-struct Openings {
+/// The attempts and strategy parameters that a strategy may start with, and so apply to its own input term.
+struct FirstAttempts {
   std::set<trace::SiteId> attempts;
   std::set<DefinitionId> parameters;
 };
 
 class ChoiceSites {
  public:
-  explicit ChoiceSites(Unit& unit) : unit_(unit), openings_(unit.definitions.size()) {}
+  explicit ChoiceSites(Unit& unit) : unit_(unit), first_attempts_(unit.definitions.size()) {}
 
   void add_to(Definition& definition) {
     bool is_fixed_point = false;
@@ -31,7 +31,7 @@ class ChoiceSites {
            unit_.primitives[strategy.id]->role == primitives::Role::tests_fixed_point;
   }
 
-  /// A call of one of the `repeated` parameters is a round.
+  /// Adds sites throughout `strategy`. A call of one of the `repeated` parameters is a round of a fixed point.
   void add_to(Strategy& strategy, std::span<const DefinitionId> repeated) {
     for (Strategy& part : strategy.parts) add_to(part, repeated);
     if (strategy.kind == Strategy::Kind::choice) {
@@ -43,16 +43,17 @@ class ChoiceSites {
     }
   }
 
-  /// The last alternative needs no site, since its failure is that of the choice. So it can still be a tail call.
+  /// Wraps each alternative but the last in a site. The last needs none, since the whole choice fails if it does, and
+  /// so it can remain a tail call.
   void add_to_choice(Strategy& choice) {
     const auto rivals = std::make_shared<std::map<trace::SiteId, std::uint32_t>>();
     for (std::uint32_t index = 0; index < choice.parts.size() / 2; ++index) {
       Strategy& guard = choice.parts[std::size_t{2} * index];
-      Openings openings;
-      gather(guard, openings);
-      for (const trace::SiteId attempt : openings.attempts) (*rivals)[attempt] = index;
+      FirstAttempts first;
+      gather(guard, first);
+      for (const trace::SiteId attempt : first.attempts) (*rivals)[attempt] = index;
       if (&guard == &choice.parts.end()[-2]) break;
-      // The test of an `if` takes no term from the other branch.
+      // The condition of an `if` does not compete with the rules in the `else` branch, so it has no rivals.
       const bool is_test = guard.kind == Strategy::Kind::where;
       wrap(guard, {.role = Role::alternative, .index = index, .rivals = is_test ? nullptr : rivals});
     }
@@ -66,7 +67,7 @@ class ChoiceSites {
     unit_.watched.push_back(std::move(site));
   }
 
-  void gather(const Strategy& strategy, Openings& into) {
+  void gather(const Strategy& strategy, FirstAttempts& into) {
     switch (strategy.kind) {
       case Strategy::Kind::watched:
         if (unit_.watched[strategy.id].is_attempt()) into.attempts.insert(strategy.id);
@@ -83,11 +84,11 @@ class ChoiceSites {
     }
   }
 
-  void gather_call(DefinitionId callee, std::span<const DefinitionId> passed, Openings& into) {
+  void gather_call(DefinitionId callee, std::span<const DefinitionId> passed, FirstAttempts& into) {
     const std::vector<DefinitionId>& own = unit_.definitions[callee].parameters;
-    const Openings& openings = openings_of(callee);
-    into.attempts.insert(openings.attempts.begin(), openings.attempts.end());
-    for (const DefinitionId parameter : openings.parameters) {
+    const FirstAttempts& first = first_attempts_of(callee);
+    into.attempts.insert(first.attempts.begin(), first.attempts.end());
+    for (const DefinitionId parameter : first.parameters) {
       const auto position = static_cast<std::size_t>(std::ranges::find(own, parameter) - own.begin());
       if (position == own.size()) {
         into.parameters.insert(parameter);
@@ -97,20 +98,21 @@ class ChoiceSites {
     }
   }
 
-  /// A recursive call adds nothing, as the entry is empty until the definition is done.
-  const Openings& openings_of(DefinitionId id) {
-    if (!openings_[id]) {
-      openings_[id].emplace();
-      Openings found;
+  /// Computes a definition's first attempts once. The entry is empty during the computation, so a recursive call adds
+  /// nothing.
+  const FirstAttempts& first_attempts_of(DefinitionId id) {
+    if (!first_attempts_[id]) {
+      first_attempts_[id].emplace();
+      FirstAttempts found;
       if (unit_.definitions[id].kind == Definition::Kind::parameter) found.parameters.insert(id);
       gather(unit_.definitions[id].body, found);
-      *openings_[id] = std::move(found);
+      *first_attempts_[id] = std::move(found);
     }
-    return *openings_[id];
+    return *first_attempts_[id];
   }
 
   Unit& unit_;
-  std::vector<std::optional<Openings>> openings_;  // By definition.
+  std::vector<std::optional<FirstAttempts>> first_attempts_;  // Indexed by definition.
 };
 
 }  // namespace

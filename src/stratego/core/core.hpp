@@ -1,7 +1,7 @@
-// The small language that Stratego comes down to, once names are resolved and the sugar is gone.
+// The core language: what is left of Stratego after names are resolved and syntactic sugar is removed.
 //
-// Terms hold no strategies, and a strategy that is passed is a definition of its own. Each variable and each
-// definition has one number in the whole program, and an owner: the definition in whose activation it lives.
+// Terms contain no strategies, and every strategy argument is a separate definition. Each variable and definition has
+// an id that is unique in the program, and an owner: the definition in whose activation it lives.
 #pragma once
 
 #include <deque>
@@ -16,7 +16,7 @@ namespace pleach::internal::stratego::core {
 using VariableId = std::uint32_t;
 using DefinitionId = std::uint32_t;
 
-/// What the path to an occurrence of a variable has done to it.
+/// Whether a variable is bound when control reaches an occurrence of it. `either` is known only at run time.
 enum class Binding : std::uint8_t { unbound, bound, either };
 
 struct Term {
@@ -32,7 +32,7 @@ struct Term {
   Word value = 0;
   std::vector<Term> parts = {};
   Binding binding = Binding::bound;
-  Span span = {};  // Only in the patterns of a watched program.
+  Span span = {};  // Set only in the patterns of a watched program.
 
   [[nodiscard]] std::uint32_t id() const { return static_cast<std::uint32_t>(value); }
 };
@@ -43,10 +43,10 @@ struct Strategy {
     fail,
     match,      // terms[0]
     build,      // terms[0]
-    update,     // Gives the current term, whose symbol is `id`, the `terms` as its arguments.
-    primitive,  // `id` on the `terms`.
+    update,     // Replaces the arguments of the current term, whose symbol is `id`, by `terms`.
+    primitive,  // Calls Unit::primitives[id] on `terms`.
     sequence,   // parts
-    choice,     // parts: guard, then, guard, then... `variables` are those that each branch binds.
+    choice,     // parts: guard, then, guard, then... `variables` are those that every branch binds.
     where,      // parts[0]
     with,       // parts[0]
     scope,      // The `variables` live in parts[0].
@@ -69,28 +69,29 @@ struct Strategy {
 
 struct Variable {
   DefinitionId owner;
-  bool is_slot = false;  // Whether it is bound can be told only at run time, or a closure binds it.
+  bool is_slot = false;  // True if only the run can tell whether it is bound, or if a closure binds it.
 };
 
 struct Definition {
   enum class Kind : std::uint8_t {
     global,
-    local,      // Of `let` or `rec`.
-    argument,   // Written in place, in the one call that passes it.
-    parameter,  // It has no body.
+    local,      // Defined by `let` or `rec`.
+    argument,   // A strategy expression that is the argument of one call.
+    parameter,  // A strategy parameter. It has no body.
   };
 
   Kind kind;
-  std::string name;  // For an argument, that of the definition round it.
+  std::string name;  // An argument has the name of the enclosing definition.
   Span span;
   DefinitionId owner;
   bool is_in_library;
-  bool is_hidden = false;  // It is part of the library's inner workings.
+  bool is_hidden = false;  // Whether it is, or is inside, an `internal` definition of the library.
   std::vector<DefinitionId> parameters = {};
   std::vector<VariableId> term_parameters = {};
   Strategy body = {};
 
-  // What it, and the local definitions that it names, use of the definitions round it. Sorted.
+  // The variables and parameters of enclosing definitions that it uses, directly or through the local definitions that
+  // it calls or passes. Both lists are sorted.
   std::vector<VariableId> captured_variables = {};
   std::vector<DefinitionId> captured_parameters = {};
 };
@@ -101,13 +102,14 @@ struct Unit {
   std::vector<const primitives::Primitive*> primitives;
   std::vector<Variable> variables;
   std::deque<Definition> definitions;
-  std::vector<DefinitionId> entries;  // What the runtime can call.
+  std::vector<DefinitionId> entries;  // The definitions that the runtime can call.
   std::shared_ptr<const Signature> signature;
   trace::Detail detail = trace::Detail::nothing;
   std::vector<trace::Site> watched;
 };
 
-/// The pattern of a watched left side. Null for any other site, and for a left side that takes all.
+/// Returns the pattern of a `watched` strategy whose site is a left side. Returns null for any other site, and for a
+/// left side that matches every term.
 [[nodiscard]] inline const Term* left_side_of(const Unit& unit, const Strategy& site) {
   const Strategy& body = site.parts[0];
   const Strategy& first = body.kind == Strategy::Kind::sequence ? body.parts[0] : body;
@@ -115,7 +117,7 @@ struct Unit {
   return has_one ? first.terms.data() : nullptr;
 }
 
-/// Calls `visit` on a strategy and on all its parts, but not on the definitions that they name.
+/// Calls `visit` on a strategy and on all its parts, but does not enter the definitions that they call or pass.
 template <typename Node, typename Visit>
 void for_each_part(Node& strategy, const Visit& visit) {
   visit(strategy);

@@ -5,13 +5,13 @@
 namespace pleach::internal::stratego::dynamic {
 namespace {
 
-/// Writes syntax as text that is the same for any naming of its variables.
+/// Serialises syntax so that two trees get the same text if they differ only in the names of their variables.
 class Fingerprint {
  public:
-  explicit Fingerprint(const Vocabulary& vocabulary) : vocabulary_(vocabulary) {}
+  explicit Fingerprint(const TermNames& term_names) : term_names_(term_names) {}
 
   Fingerprint& add(const Node& node) {
-    const bool is_variable = vocabulary_.is_variable(node);
+    const bool is_variable = term_names_.is_variable(node);
     const Kind kind = node.kind == Kind::name && !is_variable ? Kind::application : node.kind;
     add_number(static_cast<std::size_t>(kind));
     add_number(static_cast<std::size_t>(node.number));
@@ -36,7 +36,7 @@ class Fingerprint {
  private:
   void add_number(std::size_t number) { text_.append(std::to_string(number)).push_back(' '); }
 
-  const Vocabulary& vocabulary_;
+  const TermNames& term_names_;
   std::map<std::string, std::size_t> numbers_;
   std::string text_;
 };
@@ -46,10 +46,10 @@ bool has_hole(const Node& pattern) {
 }
 
 /// Whether building `term` needs only inherited variables, runs no strategy and cannot fail.
-bool is_known(const Node& term, const NameSet& inherited, const Vocabulary& vocabulary) {
+bool is_known(const Node& term, const NameSet& inherited, const TermNames& term_names) {
   const auto is_known_part = [&](const Node& part) {
-    const bool is_spliced = term.kind == Kind::list && part.kind == Kind::name && part.text.ends_with('*');
-    return !is_spliced && is_known(part, inherited, vocabulary);
+    const bool is_spliced = term.kind == Kind::list && is_list_variable(part);
+    return !is_spliced && is_known(part, inherited, term_names);
   };
   switch (term.kind) {
     case Kind::nothing:
@@ -57,18 +57,18 @@ bool is_known(const Node& term, const NameSet& inherited, const Vocabulary& voca
     case Kind::real:
     case Kind::string: return true;
     case Kind::name:
-      return vocabulary.is_variable(term) ? inherited.contains(term.text) : !vocabulary.overlays.contains(term.text);
+      return term_names.is_variable(term) ? inherited.contains(term.text) : !term_names.overlays.contains(term.text);
     case Kind::list: return !term.children.back().is_present() && std::ranges::all_of(term.children, is_known_part);
-    default: return vocabulary.is_plain_constructor(term) && std::ranges::all_of(term.children, is_known_part);
+    default: return term_names.is_plain_constructor(term) && std::ranges::all_of(term.children, is_known_part);
   }
 }
 
-void collect_variables(const Node& pattern, const Vocabulary& vocabulary, NameSet& seen,
+void collect_variables(const Node& pattern, const TermNames& term_names, NameSet& seen,
                        std::vector<std::string>& found) {
   if (pattern.kind == Kind::wrapped || pattern.kind == Kind::wildcard) return;
-  if (pattern.kind == Kind::applied) return collect_variables(pattern[1], vocabulary, seen, found);
-  if (vocabulary.is_variable(pattern) && seen.insert(pattern.text).second) found.push_back(pattern.text);
-  for (const Node& child : pattern.children) collect_variables(child, vocabulary, seen, found);
+  if (pattern.kind == Kind::applied) return collect_variables(pattern[1], term_names, seen, found);
+  if (term_names.is_variable(pattern) && seen.insert(pattern.text).second) found.push_back(pattern.text);
+  for (const Node& child : pattern.children) collect_variables(child, term_names, seen, found);
 }
 
 }  // namespace
@@ -78,10 +78,10 @@ Signature signature_of(const Node& node) {
   return {node.text, count(0), count(1)};
 }
 
-std::vector<std::string> variables_of(const Node& pattern, const Vocabulary& vocabulary) {
+std::vector<std::string> variables_of(const Node& pattern, const TermNames& term_names) {
   NameSet seen;
   std::vector<std::string> found;
-  collect_variables(pattern, vocabulary, seen, found);
+  collect_variables(pattern, term_names, seen, found);
   return found;
 }
 
@@ -95,33 +95,34 @@ void Catalogue::add_left_side(const Node& head, const Node& pattern, bool define
   Family& family = family_of(head);
   Shape shape{skeleton_of(pattern), has_hole(pattern), defines};
   const auto [known, is_new] =
-      family.shape_by_text.emplace(Fingerprint(vocabulary_).add(shape.skeleton).text(), family.shapes.size());
+      family.shape_by_text.emplace(Fingerprint(term_names_).add(shape.skeleton).text(), family.shapes.size());
   if (!is_new && (!defines || family.shapes[known->second].is_defined)) return;
   if (is_new) family.shapes.emplace_back();
   const Shape& added = family.shapes[known->second] = std::move(shape);
-  check_overlap(head.text, added, family, family.index.add(added.skeleton, known->second, vocabulary_));
+  check_overlap(head.text, added, family, family.index.add(added.skeleton, known->second, term_names_));
 }
 
-/// Programs in use have overlaps that involve a bound variable or an undefinition, so those only earn a warning.
+/// Reports an overlap between a new left side and the `candidates`. It is only a warning if it involves a bound
+/// variable or an undefinition, because existing Stratego programs have such overlaps.
 void Catalogue::check_overlap(const std::string& name, const Shape& shape, const Family& family,
                               const std::vector<std::size_t>& candidates) {
-  const Shape* rival = nullptr;
+  const Shape* overlapping = nullptr;
   bool is_fatal = false;
   for (const std::size_t id : candidates) {
     const Shape& other = family.shapes[id];
     if ((!shape.has_hole && !other.has_hole) || (!shape.is_defined && !other.is_defined)) continue;
-    const Keys keys = compare_keys(shape.skeleton, other.skeleton, vocabulary_);
-    if (keys == Keys::agree || keys == Keys::never_meet) continue;
-    rival = &other;
-    is_fatal = keys == Keys::hole_against_term && shape.is_defined && other.is_defined;
+    const KeyRelation keys = compare_keys(shape.skeleton, other.skeleton, term_names_);
+    if (keys == KeyRelation::agree || keys == KeyRelation::disjoint) continue;
+    overlapping = &other;
+    is_fatal = keys == KeyRelation::hole_against_term && shape.is_defined && other.is_defined;
     if (is_fatal) break;
   }
-  if (rival == nullptr) return;
+  if (overlapping == nullptr) return;
   Diagnostic diagnostic = error(Code::overlapping_rules, shape.skeleton.span,
                                 "this left side of the dynamic rule `{}` overlaps with another", name);
   if (!is_fatal) diagnostic.severity = Severity::warning;
   diagnostics_.report(std::move(diagnostic)
-                          .note(formatted("the other is at {}", place_of(rival->skeleton.span)))
+                          .note(formatted("the other is at {}", place_of(overlapping->skeleton.span)))
                           .note("one matches anything where the other does not, so neither replaces or hides the other")
                           .help("give both left sides the same shape, or give the rules different names"));
 }
@@ -130,16 +131,17 @@ Node Catalogue::add_rule(LiftedRule lifted) {
   const Maker make{lifted.head.span};
   Family& family = family_of(lifted.head);
 
-  // The commonest rule only gives a term that is known where it is defined. That is built once, and then shared.
+  // Most rules just return a term that is already known where the rule is defined. Build that term once, and store it
+  // in the closure.
   const bool is_bare = lifted.head[0].children.empty() && lifted.head[1].children.empty();
   if (is_bare && lifted.left.key_suffices && lifted.rule.children.size() == 2 &&
-      is_known(lifted.rule[1], {lifted.inherited.begin(), lifted.inherited.end()}, vocabulary_)) {
+      is_known(lifted.rule[1], {lifted.inherited.begin(), lifted.inherited.end()}, term_names_)) {
     if (family.value_arities.empty()) family.first_value_rule = lifted.rule.span;
-    family.value_arities.insert(variables_of(lifted.rule[0], vocabulary_).size());
+    family.value_arities.insert(variables_of(lifted.rule[0], term_names_).size());
     return make.of(Kind::tuple, nodes(make.integer(value_stamp), std::move(lifted.rule.children[1])));
   }
 
-  Fingerprint fingerprint(vocabulary_);
+  Fingerprint fingerprint(term_names_);
   fingerprint.add(make.named(Kind::rule_head, lifted.head.text)).add(lifted.head[0]).add(lifted.head[1]);
   fingerprint.add(lifted.rule);
   for (const std::string& name : lifted.inherited) fingerprint.add_variable(name);
@@ -148,7 +150,7 @@ Node Catalogue::add_rule(LiftedRule lifted) {
     stamp->second = lasting_stamps_->emplace(stamp->first, value_stamp + 1 + lasting_stamps_->size()).first->second;
   }
 
-  // Matching the left side binds the variables of the key again.
+  // The closure need not store the variables of the key, since matching the left side binds them again.
   Nodes parts = nodes(make.integer(stamp->second));
   for (const std::string& name : lifted.inherited) {
     if (!lifted.left.variables.contains(name)) parts.push_back(make.variable(name));

@@ -1,9 +1,9 @@
-// The definitions that a dynamic rule gives rise to. For `rules(R : Call(f, es) -> r where s)` with f and y bound:
+// Generates the definitions for a dynamic rule. For `rules(R : Call(f, es) -> r where s)`, with f and y bound:
 //
 //   R = ?term%; ?Call(key%1, _); prim("rules_lookup", R, Call(key%1, hole)); dr-first(R%apply(|term%)|term%)
 //   R%apply(|term%) = ?(1, y); !term%; (Call(f, es) -> r where s)
 //
-// There is an alternative of the first for each shape of left side, and one of the second for each stamp.
+// `R` has one alternative for each shape of left side, and `R%apply` has one for each stamp.
 #include "stratego/dynamic/catalogue.hpp"
 
 namespace pleach::internal::stratego::dynamic {
@@ -11,12 +11,12 @@ namespace pleach::internal::stratego::dynamic {
 /// Writes the definitions of one family.
 class Catalogue::Generator {
  public:
-  Generator(const Signature& signature, const Family& family, const Vocabulary& vocabulary, Nodes& output)
+  Generator(const Signature& signature, const Family& family, const TermNames& term_names, Nodes& output)
       : name_(std::get<0>(signature)),
         strategy_count_(std::get<1>(signature)),
         term_count_(std::get<2>(signature)),
         family_(family),
-        vocabulary_(vocabulary),
+        term_names_(term_names),
         make_{family.span},
         output_(output) {}
 
@@ -44,18 +44,19 @@ class Catalogue::Generator {
     })));
   }
 
-  /// `R%apply` takes a closure to the result of its rule.
+  /// Writes `R%apply`, which is applied to a closure and returns the result of the closure's rule.
   void write_variants() {
     if (!family_.value_arities.empty()) write_value_variant(name_ + "%apply", 1);
     for (const Variant& variant : family_.variants) write_variant(name_ + "%apply", variant, {}, variant.rule);
   }
 
-  /// `aux-R` does too, but it is given the variables of the left side and does not match that.
+  /// Writes `aux-R`. It is like `R%apply`, but takes the variables of the left side as arguments and does not match the
+  /// left side.
   void write_auxiliaries() {
     for (const std::size_t arity : family_.value_arities) write_value_variant("aux-" + name_, arity + 1);
     for (const Variant& variant : family_.variants) {
       Nodes variables;
-      for (std::string& name : variables_of(variant.rule[0], vocabulary_)) {
+      for (std::string& name : variables_of(variant.rule[0], term_names_)) {
         variables.push_back(make_.variable(std::move(name)));
       }
       Node rule = variant.rule;
@@ -82,19 +83,20 @@ class Catalogue::Generator {
   }
 
   [[nodiscard]] Nodes rule_and_key(const Shape& shape) const {
-    Nodes arguments = key_of(shape.skeleton, vocabulary_);
+    Nodes arguments = key_of(shape.skeleton, term_names_);
     arguments.insert(arguments.begin(), make_.rule(name_));
     return arguments;
   }
 
-  /// For each shape: match it, look its key up, and run `use(shape)` on the closures.
+  /// Returns an alternative for each shape, which matches the shape, looks up its key, and runs `use(shape)` on the
+  /// closures found.
   template <typename Use>
   [[nodiscard]] Nodes for_each_shape(const std::string& lookup, const Use& use) const {
     Nodes options;
     for (const Shape& shape : family_.shapes) {
       if (!shape.is_defined) continue;
       Nodes variables = nodes(subject());
-      for (std::string& name : variables_of(shape.skeleton, vocabulary_)) {
+      for (std::string& name : variables_of(shape.skeleton, term_names_)) {
         variables.push_back(make_.variable(std::move(name)));
       }
       Nodes steps = nodes(make_.match(make_.named(Kind::alias, subject_variable, nodes(shape.skeleton))),
@@ -131,7 +133,7 @@ class Catalogue::Generator {
   std::size_t strategy_count_;
   std::size_t term_count_;
   const Family& family_;
-  const Vocabulary& vocabulary_;
+  const TermNames& term_names_;
   Maker make_;
   Nodes& output_;
 };
@@ -139,7 +141,7 @@ class Catalogue::Generator {
 Nodes Catalogue::generate(const std::set<Signature>& defined, const Calls& called) const {
   Nodes output;
   for (const auto& [signature, family] : families_) {
-    Generator generator(signature, family, vocabulary_, output);
+    Generator generator(signature, family, term_names_, output);
     generator.write_applications(called);
     generator.write_variants();
     if (called.contains("aux-" + std::get<0>(signature))) generator.write_auxiliaries();
@@ -151,23 +153,25 @@ Nodes Catalogue::generate(const std::set<Signature>& defined, const Calls& calle
     const Node label = make.variable("label%");
     const Node subject = make.variable("subject%");
 
-    const auto offer = [&](Node definition) {
+    const auto add_if_called = [&](Node definition) {
       if (called.contains(definition.text)) output.push_back(std::move(definition));
     };
-    offer(make.definition("all-keys-" + name, {}, {}, make.primitive("rules_keys", nodes(rule))));
-    offer(
+    add_if_called(make.definition("all-keys-" + name, {}, {}, make.primitive("rules_keys", nodes(rule))));
+    add_if_called(
         make.definition("innermost-scope-" + name, nodes(make.named(Kind::parameter, "s%")), {},
                         make.call("@dr-get-first-scope-label", nodes(make.named(Kind::reference, "s%")), nodes(rule))));
 
-    // These never fail, so they must not stand behind a strategy of the user's that merely has such a name.
+    // Don't generate `undefine-R` or `new-R` if the user has a strategy of that name, unless R has dependencies. They
+    // never fail, so as further alternatives they would hide the failures of the user's strategy.
     if (facts.is_dependent || !defined.contains({"undefine-" + name, 0, 1})) {
-      offer(make.definition("undefine-" + name, {}, nodes(subject),
-                            make.where(make.primitive("rules_invalidate", nodes(rule, subject)))));
+      add_if_called(make.definition("undefine-" + name, {}, nodes(subject),
+                                    make.where(make.primitive("rules_invalidate", nodes(rule, subject)))));
     }
     if (facts.is_dependent || !defined.contains({"new-" + name, 0, 2})) {
       Nodes steps = nodes(make.primitive("rules_label", nodes(rule, label)),
                           make.primitive("rules_declare", nodes(rule, subject)));
-      offer(make.definition("new-" + name, {}, nodes(label, subject), make.where(make.sequence(std::move(steps)))));
+      add_if_called(
+          make.definition("new-" + name, {}, nodes(label, subject), make.where(make.sequence(std::move(steps)))));
     }
   }
   return output;

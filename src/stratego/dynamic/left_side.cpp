@@ -10,8 +10,8 @@ bool is_hole(const Node& node) { return node.kind == Kind::wildcard; }
 
 class Analysis {
  public:
-  Analysis(const Vocabulary& vocabulary, const std::function<bool(const std::string&)>& is_bound)
-      : vocabulary_(vocabulary), is_bound_(is_bound) {}
+  Analysis(const TermNames& term_names, const std::function<bool(const std::string&)>& is_bound)
+      : term_names_(term_names), is_bound_(is_bound) {}
 
   LeftSide run(const Node& left) && {
     result_.pattern = pattern_of(left);
@@ -28,7 +28,7 @@ class Analysis {
       case Kind::string: return term;
       case Kind::wildcard: return make.wildcard();
       case Kind::name:
-        return vocabulary_.is_constant(term.text) ? make.named(Kind::application, term.text) : variable(term);
+        return term_names_.is_constant(term.text) ? make.named(Kind::application, term.text) : variable(term);
       case Kind::alias: {
         Node whole = variable(term);
         if (is_hole(whole)) return pattern_of(term[0]);
@@ -46,7 +46,7 @@ class Analysis {
         // `t{xs*}` matches whatever t does.
         return std::move(pattern.children[0]);
       }
-      default:  // A strategy decides.
+      default:  // The term contains a strategy, so only running the rule can tell whether it matches.
         result_.key_suffices = false;
         return make.wildcard();
     }
@@ -80,7 +80,7 @@ class Analysis {
     return pattern;
   }
 
-  const Vocabulary& vocabulary_;
+  const TermNames& term_names_;
   const std::function<bool(const std::string&)>& is_bound_;
   NameSet unbound_;
   LeftSide result_;
@@ -104,40 +104,40 @@ Node whole_key(const Node& pattern) {
   return key;
 }
 
-Keys against_hole(const Node& other) {
-  if (is_hole(other)) return Keys::agree;
-  return other.kind == Kind::name ? Keys::hole_against_variable : Keys::hole_against_term;
+KeyRelation against_hole(const Node& other) {
+  if (is_hole(other)) return KeyRelation::agree;
+  return other.kind == Kind::name ? KeyRelation::hole_against_variable : KeyRelation::hole_against_term;
 }
 
-Keys compare_each(std::span<const Node> first, std::span<const Node> second, const Vocabulary& vocabulary) {
-  Keys result = Keys::agree;
-  for (std::size_t i = 0; i < std::min(first.size(), second.size()) && result != Keys::never_meet; ++i) {
-    result = std::max(result, compare_keys(first[i], second[i], vocabulary));
+KeyRelation compare_each(std::span<const Node> first, std::span<const Node> second, const TermNames& term_names) {
+  KeyRelation result = KeyRelation::agree;
+  for (std::size_t i = 0; i < std::min(first.size(), second.size()) && result != KeyRelation::disjoint; ++i) {
+    result = std::max(result, compare_keys(first[i], second[i], term_names));
   }
   return result;
 }
 
-Keys compare_lists(const Node& shorter, const Node& longer, const Vocabulary& vocabulary) {
+KeyRelation compare_lists(const Node& shorter, const Node& longer, const TermNames& term_names) {
   const Node& tail = shorter.children.back();
   const Node& other_tail = longer.children.back();
   const std::size_t length = shorter.children.size() - 1;
-  const Keys front = compare_each(std::span(shorter.children).first(length), longer.children, vocabulary);
+  const KeyRelation front = compare_each(std::span(shorter.children).first(length), longer.children, term_names);
   const bool same_length = shorter.children.size() == longer.children.size();
-  if (!tail.is_present() && !same_length) return Keys::never_meet;
-  if (is_hole(tail)) return std::max(front, same_length ? against_hole(other_tail) : Keys::hole_against_term);
+  if (!tail.is_present() && !same_length) return KeyRelation::disjoint;
+  if (is_hole(tail)) return std::max(front, same_length ? against_hole(other_tail) : KeyRelation::hole_against_term);
   return same_length && is_hole(other_tail) ? std::max(front, against_hole(tail)) : front;
 }
 
 }  // namespace
 
-bool Vocabulary::is_plain_constructor(const Node& node) const {
+bool TermNames::is_plain_constructor(const Node& node) const {
   if (node.kind != Kind::application) return node.kind == Kind::tuple;
   return node.text != "Cons" && node.text != "Nil" && !overlays.contains(node.text);
 }
 
-LeftSide analyse_left_side(const Node& left, const Vocabulary& vocabulary,
+LeftSide analyse_left_side(const Node& left, const TermNames& term_names,
                            const std::function<bool(const std::string&)>& is_bound) {
-  return Analysis(vocabulary, is_bound).run(left);
+  return Analysis(term_names, is_bound).run(left);
 }
 
 Node skeleton_of(Node pattern) {
@@ -146,11 +146,11 @@ Node skeleton_of(Node pattern) {
   return pattern;
 }
 
-Nodes key_of(const Node& pattern, const Vocabulary& vocabulary) {
+Nodes key_of(const Node& pattern, const TermNames& term_names) {
   const Maker make{pattern.span};
   Node key = whole_key(pattern);
   const auto is_filled = [](const Node& argument) { return !is_hole(argument); };
-  if (!vocabulary.is_plain_constructor(pattern) || std::ranges::count_if(pattern.children, is_filled) != 1) {
+  if (!term_names.is_plain_constructor(pattern) || std::ranges::count_if(pattern.children, is_filled) != 1) {
     return nodes(make.hole(), std::move(key));
   }
   const auto position = std::ranges::find_if(pattern.children, is_filled) - pattern.children.begin();
@@ -158,24 +158,25 @@ Nodes key_of(const Node& pattern, const Vocabulary& vocabulary) {
   return nodes(std::move(key), std::move(content));
 }
 
-Keys compare_keys(const Node& first, const Node& second, const Vocabulary& vocabulary) {
+KeyRelation compare_keys(const Node& first, const Node& second, const TermNames& term_names) {
   if (is_hole(first) || is_hole(second)) return against_hole(is_hole(first) ? second : first);
-  // What a variable stands for is not known until the program runs. It is taken to make the same key.
-  if (first.kind == Kind::name || second.kind == Kind::name) return Keys::agree;
-  // Annotations and the like can keep patterns apart in ways that are not looked into, and a doubt rejects nothing.
+  // A variable's value is unknown until the program runs, so assume that the keys agree.
+  if (first.kind == Kind::name || second.kind == Kind::name) return KeyRelation::agree;
+  // Annotations, `c#(ts)` and overlays are not analysed. Treat such patterns as disjoint, so that no valid program is
+  // rejected.
   const auto is_opaque = [&](const Node& node) {
     return node.kind == Kind::annotated || node.kind == Kind::exploded ||
-           (node.kind == Kind::application && !vocabulary.is_plain_constructor(node));
+           (node.kind == Kind::application && !term_names.is_plain_constructor(node));
   };
-  if (is_opaque(first) || is_opaque(second) || first.kind != second.kind) return Keys::never_meet;
+  if (is_opaque(first) || is_opaque(second) || first.kind != second.kind) return KeyRelation::disjoint;
   if (first.kind == Kind::list) {
     const bool in_order = first.children.size() <= second.children.size();
-    return in_order ? compare_lists(first, second, vocabulary) : compare_lists(second, first, vocabulary);
+    return in_order ? compare_lists(first, second, term_names) : compare_lists(second, first, term_names);
   }
   if (first.text != second.text || first.number != second.number || first.children.size() != second.children.size()) {
-    return Keys::never_meet;
+    return KeyRelation::disjoint;
   }
-  return compare_each(first.children, second.children, vocabulary);
+  return compare_each(first.children, second.children, term_names);
 }
 
 }  // namespace pleach::internal::stratego::dynamic

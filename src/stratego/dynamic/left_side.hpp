@@ -1,7 +1,8 @@
-// The left side of a dynamic rule, seen as a key: what is known where the rule is defined, and holes for the rest.
+// Turns the left side of a dynamic rule into a key. The key has the parts that are known where the rule is defined, and
+// holes for the rest: with x bound, the key of `F(x, y)` is `F(x, hole)`.
 //
-// To define a rule is to build its key from the variables bound there. To apply one is to match the term against a
-// skeleton, which has a fresh variable in place of each of those, and to build the same key from what that binds.
+// Defining a rule builds its key from the bound variables. Applying one matches the term against a *skeleton*, which is
+// the left side with a fresh variable for each bound one, and builds the key from the values matched.
 #pragma once
 
 #include <functional>
@@ -14,8 +15,8 @@ namespace pleach::internal::stratego::dynamic {
 
 using NameSet = std::set<std::string, std::less<>>;
 
-/// What the names in a term mean.
-struct Vocabulary {
+/// Tells whether a name in a term is a variable, a constructor or an overlay.
+struct TermNames {
   const std::function<bool(std::string_view)>& is_constant;
   NameSet overlays;
 
@@ -23,29 +24,32 @@ struct Vocabulary {
     return node.kind == Kind::alias || (node.kind == Kind::name && !is_constant(node.text));
   }
 
-  /// A tuple or an application that makes one node, with just these arguments.
+  /// Whether the node is a tuple, or an application that builds one node with exactly these arguments. Overlays, `Cons`
+  /// and `Nil` are not.
   [[nodiscard]] bool is_plain_constructor(const Node& node) const;
 };
 
 struct LeftSide {
   /// A `wildcard` is a hole, and a `name` a variable that is bound where the rule is defined.
   Node pattern;
-  NameSet variables;         // Those in `pattern`.
-  bool key_suffices = true;  // Whatever has this key matches the left side.
+  NameSet variables;         // The variables in `pattern`.
+  bool key_suffices = true;  // Whether every term with this key matches the left side.
 };
 
-[[nodiscard]] LeftSide analyse_left_side(const Node& left, const Vocabulary& vocabulary,
+[[nodiscard]] LeftSide analyse_left_side(const Node& left, const TermNames& term_names,
                                          const std::function<bool(const std::string&)>& is_bound);
 
-/// The pattern with a generated variable for each occurrence of a variable.
+/// Returns the pattern with each occurrence of a variable replaced by a fresh variable.
 [[nodiscard]] Node skeleton_of(Node pattern);
 
-/// The two terms that give a pattern's key to a primitive. `Var(x)` is a constant shape and `x`, so nothing is built.
-[[nodiscard]] Nodes key_of(const Node& pattern, const Vocabulary& vocabulary);
+/// Returns the two terms that pass a pattern's key to a primitive. A key such as `Var(x)` is passed as a constant shape
+/// and `x`, so that a lookup allocates nothing. Any other is passed as a hole and the whole key.
+[[nodiscard]] Nodes key_of(const Node& pattern, const TermNames& term_names);
 
-/// How the keys of two patterns compare, on terms that match both. A whole has the greatest answer of its parts.
-enum class Keys : std::uint8_t { agree, hole_against_variable, hole_against_term, never_meet };
+/// How the keys of two patterns differ on a term that matches both; `disjoint` if no term does. The relation of two
+/// applications is the greatest among those of their arguments.
+enum class KeyRelation : std::uint8_t { agree, hole_against_variable, hole_against_term, disjoint };
 
-[[nodiscard]] Keys compare_keys(const Node& first, const Node& second, const Vocabulary& vocabulary);
+[[nodiscard]] KeyRelation compare_keys(const Node& first, const Node& second, const TermNames& term_names);
 
 }  // namespace pleach::internal::stratego::dynamic

@@ -5,23 +5,23 @@
 
 namespace pleach::internal::stratego::dynamic {
 
-/// Files one pattern, and on the way finds the position at which it has the fewest rivals.
+/// Inserts one pattern, and on the way finds the position that leaves the fewest candidates for an overlap.
 class LeftSideIndex::Insertion {
  public:
-  Insertion(std::size_t id, const Vocabulary& vocabulary, const Ids& all)
-      : id_(id), vocabulary_(vocabulary), best_{&all}, best_count_(all.size()) {}
+  Insertion(std::size_t id, const TermNames& term_names, const Ids& all)
+      : id_(id), term_names_(term_names), best_{&all}, best_count_(all.size()) {}
 
-  /// `open_above` counts the patterns in `path_`.
-  void file(const Node& node, Position& at, std::size_t open_above) {
-    if (node.kind == Kind::list) return file_list(node.children, at, open_above);
+  /// `open_above` is the total number of patterns in the lists of `path_`.
+  void insert(const Node& node, Position& at, std::size_t open_above) {
+    if (node.kind == Kind::list) return insert_list(node.children, at, open_above);
     const bool is_literal = node.kind == Kind::integer || node.kind == Kind::real || node.kind == Kind::string;
-    if (!is_literal && !vocabulary_.is_plain_constructor(node)) return at.open.push_back(id_);
+    if (!is_literal && !term_names_.is_plain_constructor(node)) return at.open.push_back(id_);
     Branch& branch = enter(at, {node.kind, node.text, node.number, node.children.size()}, open_above);
-    for (std::size_t i = 0; i < node.children.size(); ++i) file(node[i], branch.arguments[i], open_above);
+    for (std::size_t i = 0; i < node.children.size(); ++i) insert(node[i], branch.arguments[i], open_above);
     path_.pop_back();
   }
 
-  [[nodiscard]] Ids rivals() const {
+  [[nodiscard]] Ids candidates() const {
     Ids found;
     for (const Ids* ids : best_) found.insert(found.end(), ids->begin(), ids->end());
     std::ranges::sort(found);
@@ -30,11 +30,11 @@ class LeftSideIndex::Insertion {
 
  private:
   /// The last of `parts` is the tail.
-  void file_list(std::span<const Node> parts, Position& at, std::size_t open_above) {
+  void insert_list(std::span<const Node> parts, Position& at, std::size_t open_above) {
     if (parts.size() == 1) return at.open.push_back(id_);
     Branch& branch = enter(at, {Kind::list, "", 0, 2}, open_above);
-    file(parts[0], branch.arguments[0], open_above);
-    file_list(parts.subspan(1), branch.arguments[1], open_above);
+    insert(parts[0], branch.arguments[0], open_above);
+    insert_list(parts.subspan(1), branch.arguments[1], open_above);
     path_.pop_back();
   }
 
@@ -53,17 +53,17 @@ class LeftSideIndex::Insertion {
   }
 
   std::size_t id_;
-  const Vocabulary& vocabulary_;
+  const TermNames& term_names_;
   std::vector<const Ids*> path_;  // The patterns that are open at each position above.
   std::vector<const Ids*> best_;
   std::size_t best_count_;
 };
 
-std::vector<std::size_t> LeftSideIndex::add(const Node& pattern, std::size_t id, const Vocabulary& vocabulary) {
+std::vector<std::size_t> LeftSideIndex::add(const Node& pattern, std::size_t id, const TermNames& term_names) {
   all_.push_back(id);
-  Insertion insertion(id, vocabulary, all_);
-  insertion.file(pattern, root_, 0);
-  return insertion.rivals();
+  Insertion insertion(id, term_names, all_);
+  insertion.insert(pattern, root_, 0);
+  return insertion.candidates();
 }
 
 }  // namespace pleach::internal::stratego::dynamic

@@ -1,7 +1,8 @@
 // Narrows down the left sides that a new one may overlap with, so that not every pair of them is compared.
 //
-// A position is a path from the root, with the symbols on it. Left sides can meet only if, at each position where one
-// has a symbol, the other has it too, or is open there or above: has a hole, a variable or something else.
+// A position is a path from the root, together with the symbols on it. A pattern is *open* at a position if it has no
+// plain symbol there, but a hole or a variable, say. Two patterns can overlap only if, wherever one has a symbol, the
+// other has the same symbol or is open there or above.
 #pragma once
 
 #include <map>
@@ -13,8 +14,8 @@ namespace pleach::internal::stratego::dynamic {
 
 class LeftSideIndex {
  public:
-  /// Adds the pattern as `id`. Returns, in order, ids that include those of all the patterns that it may meet.
-  std::vector<std::size_t> add(const Node& pattern, std::size_t id, const Vocabulary& vocabulary);
+  /// Adds the pattern as `id`. Returns a sorted superset of the ids of the patterns that it may overlap with.
+  std::vector<std::size_t> add(const Node& pattern, std::size_t id, const TermNames& term_names);
 
  private:
   struct Position;

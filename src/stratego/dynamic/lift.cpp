@@ -1,4 +1,5 @@
-// One walk over each definition that has dynamic rules, in the order in which it runs, so as to know what is bound.
+// Walks each definition that has dynamic rules in execution order, so that it knows which variables are bound where a
+// rule is defined.
 #include "stratego/dynamic/lift.hpp"
 
 #include <algorithm>
@@ -30,14 +31,14 @@ void collect_calls(const Node& node, Calls& calls) {
 
 class Lifter {
  public:
-  Lifter(Catalogue& catalogue, const Vocabulary& vocabulary, Diagnostics& diagnostics)
-      : catalogue_(catalogue), vocabulary_(vocabulary), diagnostics_(diagnostics) {}
+  Lifter(Catalogue& catalogue, const TermNames& term_names, Diagnostics& diagnostics)
+      : catalogue_(catalogue), term_names_(term_names), diagnostics_(diagnostics) {}
 
-  /// A definition, or a rule head with its rule.
+  /// `head` and `body` belong to a definition or to a dynamic rule.
   void walk_definition(Node& head, Node& body) {
     const std::size_t outer_locals = locals_.size();
     for (const Node& parameter : head[0].children) add_local(parameter);
-    variables_.with_fresh(variables_of(head[1], vocabulary_), [&] {
+    variables_.with_fresh(variables_of(head[1], term_names_), [&] {
       match(head.children[1]);
       walk(body);
     });
@@ -49,7 +50,7 @@ class Lifter {
   struct Local {
     Signature signature;
     std::size_t rule_depth;
-    Variables::Bound binds;  // What a call leaves bound.
+    Variables::Bound binds;  // The outer variables that a call of it binds.
   };
 
   /// The steps that stand for one `rules(...)`, and the variables that they need.
@@ -58,9 +59,9 @@ class Lifter {
     Nodes strategies;
   };
 
-  // What is bound.
+  // Tracking which variables are bound.
 
-  /// A strategy, or a term that is built.
+  /// Walks a strategy, or a term that is built. Patterns go to match().
   void walk(Node& node) {
     Nodes& parts = node.children;
     switch (node.kind) {
@@ -83,9 +84,9 @@ class Lifter {
       case Kind::fresh: return variables_.with_all_fresh([&] { walk(parts[0]); });
       case Kind::scope: {
         const Node names = Maker{node.span}.group({parts.begin(), parts.end() - 1});
-        return variables_.with_fresh(variables_of(names, vocabulary_), [&] { walk(parts.back()); });
+        return variables_.with_fresh(variables_of(names, term_names_), [&] { walk(parts.back()); });
       }
-      case Kind::lambda: return variables_.with_fresh(variables_of(node[0][0], vocabulary_), [&] { walk(parts[0]); });
+      case Kind::lambda: return variables_.with_fresh(variables_of(node[0][0], term_names_), [&] { walk(parts[0]); });
       case Kind::recursion:
         locals_.push_back({{node.text, 0, 0}, variables_.rule_depth(), {}});
         walk(parts[0]);
@@ -105,9 +106,9 @@ class Lifter {
     for (Node& part : parts) walk(part);
   }
 
-  /// The strategies in a pattern run once its variables are bound.
+  /// Binds the pattern's variables, and then walks the strategies in it, which run after the match.
   void match(Node& pattern) {
-    for (const std::string& name : variables_of(pattern, vocabulary_)) variables_.match(name);
+    for (const std::string& name : variables_of(pattern, term_names_)) variables_.match(name);
     walk_strategies_in(pattern);
   }
 
@@ -116,7 +117,8 @@ class Lifter {
     for (Node& part : pattern.children) walk_strategies_in(part);
   }
 
-  /// Each run of `width` parts is a branch, which starts without what the failed ones before it bound.
+  /// Walks the branches of a choice, each made of `width` consecutive parts. A branch does not see the bindings of
+  /// earlier branches, which have failed.
   void walk_branches(std::span<Node> parts, std::size_t width) {
     Variables::Bound after;
     for (std::size_t first = 0; first < parts.size(); first += width) {
@@ -160,14 +162,14 @@ class Lifter {
     if (local->rule_depth == variables_.rule_depth()) return variables_.merge(local->binds);
     diagnostics_.report(
         error(Code::misplaced, call.span, "a dynamic rule cannot call the local strategy `{}`", call.text)
-            .note("the rule may be applied after the definition round it has returned")
+            .note("the rule may be applied after the enclosing definition has returned")
             .help("give the rule a strategy parameter, or define the strategy at the top level"));
     call = Maker{call.span}.of(Kind::fail);
   }
 
-  // What takes the place of each construct.
+  // Replacing each dynamic-rule construct by plain Stratego.
 
-  /// A fresh variable that a step binds to `term`, built from the current term.
+  /// Adds a step that builds `term` and binds it to a fresh variable. Returns the variable.
   Node evaluated(Node term, Steps& steps) {
     const Maker make{term.span};
     walk(term);
@@ -178,8 +180,8 @@ class Lifter {
     return variable;
   }
 
-  /// A term that is safe to build more than once, and from any current term.
-  Node settled(Node term, Steps& steps) {
+  /// Returns an equivalent of `term` that runs no strategy, so it can be built repeatedly and from any current term.
+  Node stable_term(Node term, Steps& steps) {
     if (runs_strategy(term)) return evaluated(std::move(term), steps);
     walk(term);
     return term;
@@ -210,7 +212,7 @@ class Lifter {
     node = make.scope(std::move(steps.variables), make.sequence(std::move(steps.strategies)));
   }
 
-  /// The rule that an item defines, whichever way it is written.
+  /// Returns the rule `l -> r` that an item of `rules(...)` defines, expanding shorthands such as `R := v`.
   Node rule_of(Node& item, Steps& steps) {
     const Maker make{item[0].span};
     Node& second = item.children[1];
@@ -230,14 +232,14 @@ class Lifter {
     return std::move(second);
   }
 
-  /// The terms that tell a primitive which rule, which scope and which key.
-  Nodes place_of_item(Node& head, const Node& pattern, Node label) {
-    Nodes place = nodes(Maker{head.span}.rule(head.text), std::move(label));
-    for (Node& part : key_of(pattern, vocabulary_)) place.push_back(std::move(part));
-    return place;
+  /// Returns the first arguments of a primitive that changes a rule set: the rule, the scope's label and the key.
+  Nodes target_arguments(Node& head, const Node& pattern, Node label) {
+    Nodes target = nodes(Maker{head.span}.rule(head.text), std::move(label));
+    for (Node& part : key_of(pattern, term_names_)) target.push_back(std::move(part));
+    return target;
   }
 
-  /// In `c#(ts)` with `c` bound, no rule is defined unless a term can have that constructor.
+  /// For each `c#(ts)` in the pattern with `c` bound, adds a step that fails unless `c` is a valid constructor.
   static void check_constructors(const Node& pattern, Steps& steps) {
     const Maker make{pattern.span};
     if (pattern.kind == Kind::exploded && pattern[0].kind == Kind::name) {
@@ -247,8 +249,8 @@ class Lifter {
   }
 
   LeftSide left_side_of(const Node& head, const Node& left) {
-    const std::vector<std::string> parameters = variables_of(head[1], vocabulary_);
-    return analyse_left_side(left, vocabulary_, [&](const std::string& name) {
+    const std::vector<std::string> parameters = variables_of(head[1], term_names_);
+    return analyse_left_side(left, term_names_, [&](const std::string& name) {
       return variables_.is_bound(name) && std::ranges::count(parameters, name) == 0;
     });
   }
@@ -260,7 +262,7 @@ class Lifter {
     if (head[2].is_present() && head.number == 1) {
       add_label(head, std::move(head.children[2]), steps);
     } else if (head[2].is_present()) {
-      label = settled(std::move(head.children[2]), steps);
+      label = stable_term(std::move(head.children[2]), steps);
     }
 
     const bool defines = item.kind != Kind::undefine_rule;
@@ -268,9 +270,9 @@ class Lifter {
     LeftSide left = left_side_of(head, defines ? rule[0] : item[1]);
     check_constructors(left.pattern, steps);
     catalogue_.add_left_side(head, left.pattern, defines);
-    const Nodes place = place_of_item(head, left.pattern, std::move(label));
+    const Nodes target = target_arguments(head, left.pattern, std::move(label));
     const auto add_step = [&](std::string primitive, Nodes rest) {
-      rest.insert(rest.begin(), place.begin(), place.end());
+      rest.insert(rest.begin(), target.begin(), target.end());
       steps.strategies.push_back(effect(make, std::move(primitive), std::move(rest)));
     };
     if (!defines) {
@@ -281,7 +283,7 @@ class Lifter {
     Node dependencies;
     if ((item.kind == Kind::set_rule || item.kind == Kind::add_rule) && item[2].is_present()) {
       catalogue_.mark_dependent(head.text);
-      dependencies = settled(std::move(item.children[2]), steps);
+      dependencies = stable_term(std::move(item.children[2]), steps);
     }
     std::vector<std::string> inherited = variables_.in_rule([&] { walk_definition(head, rule); });
     const Node closure = catalogue_.add_rule({std::move(head), std::move(rule), std::move(left), std::move(inherited)});
@@ -332,7 +334,8 @@ class Lifter {
     return make.list(std::move(list));
   }
 
-  /// A fork or a fixed point: its strategies, then the names to intersect and the names to unite.
+  /// Replaces a fork or a fixed point by a call of the library's `strategy`. The node's children are its strategies,
+  /// the rules to intersect and the rules to unite.
   void lift_flow(Node& node, std::string strategy) {
     const Maker make{node.span};
     Nodes strategies = std::move(node.children);
@@ -346,7 +349,7 @@ class Lifter {
   }
 
   Catalogue& catalogue_;
-  const Vocabulary& vocabulary_;
+  const TermNames& term_names_;
   Diagnostics& diagnostics_;
   Variables variables_;
   std::vector<Local> locals_;
@@ -374,12 +377,12 @@ std::vector<syntax::Node> lift_dynamic_rules(std::span<syntax::Module> modules,
   }
   if (to_lift.empty()) return {};
 
-  Vocabulary vocabulary{is_constant, {}};
+  TermNames term_names{is_constant, {}};
   std::set<Signature> defined;
   Calls called;
   for (const syntax::Module& module : modules) {
     for (const syntax::Overlay& overlay : module.overlays) {
-      vocabulary.overlays.insert(overlay.name);
+      term_names.overlays.insert(overlay.name);
       collect_calls(overlay.term, called);
     }
     for (const Node& definition : module.definitions) {
@@ -387,10 +390,10 @@ std::vector<syntax::Node> lift_dynamic_rules(std::span<syntax::Module> modules,
       collect_calls(definition, called);
     }
   }
-  Catalogue catalogue(vocabulary, diagnostics);
+  Catalogue catalogue(term_names, diagnostics);
   catalogue.take_stamps_from(modules[0].lasting_stamps);
   for (Node* definition : to_lift) {
-    Lifter(catalogue, vocabulary, diagnostics).walk_definition(*definition, definition->children[2]);
+    Lifter(catalogue, term_names, diagnostics).walk_definition(*definition, definition->children[2]);
   }
   return catalogue.generate(defined, called);
 }

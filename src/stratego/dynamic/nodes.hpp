@@ -1,7 +1,7 @@
-// Short ways to write the syntax that lifting generates.
+// Helpers for building generated syntax.
 //
-// A name that starts with `@` is the library's, or a constructor that needs no declaration. A name with a `%` in it
-// is one that no user can write, so it captures nothing of theirs.
+// A name that starts with `@` refers to a strategy of the library, or to a constructor that needs no declaration. Users
+// cannot write `%` in a name, so a generated name with one cannot clash with theirs.
 #pragma once
 
 #include <string>
@@ -14,18 +14,10 @@ namespace pleach::internal::stratego::dynamic {
 
 using syntax::Kind;
 using syntax::Node;
+using syntax::nodes;
 using Nodes = std::vector<Node>;
 
-/// Unlike a braced list, this moves what it can.
-template <typename... Parts>
-[[nodiscard]] Nodes nodes(Parts&&... parts) {
-  Nodes result;
-  result.reserve(sizeof...(parts));
-  (result.push_back(std::forward<Parts>(parts)), ...);
-  return result;
-}
-
-/// Makes nodes that all point at one place in the user's text.
+/// Builds nodes that all have the same source span.
 struct Maker {
   Span span;
 
@@ -44,9 +36,9 @@ struct Maker {
     elements.emplace_back();
     return of(Kind::list, std::move(elements));
   }
-  /// How the primitives know a rule.
+  /// The constant that identifies a dynamic rule to the primitives.
   [[nodiscard]] Node rule(const std::string& name) const { return named(Kind::application, "@" + name + "%rule"); }
-  /// In a key, it stands for anything. As a label, it stands for the innermost scope.
+  /// The constant that stands for any term in a key, and for the innermost scope as a label.
   [[nodiscard]] Node hole() const { return named(Kind::application, "@DR_DUMMY"); }
 
   [[nodiscard]] Node match(Node term) const { return of(Kind::match, nodes(std::move(term))); }

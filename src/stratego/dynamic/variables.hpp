@@ -1,7 +1,7 @@
 // The variables that may be bound at a point in a definition.
 //
-// A variable counts as bound if some path to the point binds it, which includes a path through a strategy argument.
-// Each binding remembers how many dynamic rules enclose it, so a use from within more of them is a capture.
+// A variable counts as bound if any path to the point binds it, including a path through a strategy argument. Each
+// binding records how many dynamic rules enclose it. A use that is inside more rules than that is a capture.
 #pragma once
 
 #include <algorithm>
@@ -14,11 +14,13 @@ namespace pleach::internal::stratego::dynamic {
 
 class Variables {
  public:
+  /// Maps each variable to the number of dynamic rules that enclose its binding.
   using Bound = std::map<std::string, std::size_t>;
 
   [[nodiscard]] bool is_bound(const std::string& name) const { return bound_.contains(name); }
   [[nodiscard]] std::size_t rule_depth() const { return inherited_.size(); }
 
+  /// Records a use, so that each dynamic rule between the binding and the use captures the variable.
   void use(const std::string& name) {
     const auto found = bound_.find(name);
     if (found == bound_.end()) return;
@@ -32,7 +34,7 @@ class Variables {
     if (!bind(name, rule_depth())) use(name);
   }
 
-  /// Runs `body`, and then unbinds what it has bound, which it returns.
+  /// Runs `body`, and then undoes and returns the bindings that it made.
   template <typename Body>
   Bound tentatively(const Body& body) {
     const std::size_t mark = log_.size();
@@ -42,7 +44,7 @@ class Variables {
     return added;
   }
 
-  /// Adds what another path binds.
+  /// Adds the bindings made on another path.
   void merge(const Bound& other) {
     for (const auto& [name, depth] : other) bind(name, depth);
   }
@@ -58,7 +60,7 @@ class Variables {
     merge(added);
   }
 
-  /// Likewise, for all names.
+  /// Runs `body` with every name standing for a new variable.
   template <typename Body>
   void with_all_fresh(const Body& body) {
     Bound hidden = std::exchange(bound_, {});
@@ -66,7 +68,8 @@ class Variables {
     bound_ = std::move(hidden);
   }
 
-  /// Runs `body` for a dynamic rule, which binds nothing outside itself. Returns the variables that it inherits.
+  /// Runs `body`, which walks a dynamic rule, and undoes its bindings. Returns the outer variables that the rule
+  /// captures.
   template <typename Body>
   std::vector<std::string> in_rule(const Body& body) {
     inherited_.emplace_back();
@@ -77,7 +80,7 @@ class Variables {
   }
 
  private:
-  /// False if it is bound already.
+  /// Returns false if the variable is already bound.
   bool bind(const std::string& name, std::size_t depth) {
     const bool is_new = bound_.emplace(name, depth).second;
     if (is_new) log_.push_back(name);
@@ -86,7 +89,7 @@ class Variables {
 
   Bound bound_;
   std::vector<std::string> log_;                     // The names, in the order in which they were bound.
-  std::vector<std::vector<std::string>> inherited_;  // For each enclosing dynamic rule, outermost first.
+  std::vector<std::vector<std::string>> inherited_;  // The captures of each enclosing dynamic rule, outermost first.
 };
 
 }  // namespace pleach::internal::stratego::dynamic

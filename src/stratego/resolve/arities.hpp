@@ -1,7 +1,8 @@
-// How many arguments each strategy parameter takes.
+// Infers how many arguments each strategy parameter takes.
 //
-// Stratego does not say, but a closure has a fixed arity, and in `f(g)` it decides which `g` is meant. So each
-// strategy gets a type, which is its arity and its parameters' types, and the types are found by unification.
+// Stratego programs do not declare this, but a closure needs a fixed arity, and in `f(g)` the arity decides which
+// overload of `g` is meant. So each strategy gets a type, made of its arity and its parameters' types, and the types
+// are found by unification.
 #pragma once
 
 #include <optional>
@@ -20,7 +21,7 @@ class Arities {
     return add({.strategies = std::move(strategies), .terms = terms});
   }
 
-  /// Like taking(), for what a call of a parameter needs.
+  /// Like taking(), for the type that a call of a parameter requires.
   [[nodiscard]] Type called_with(std::vector<Type> strategies, std::size_t terms) {
     return add({.strategies = std::move(strategies), .terms = terms, .is_called = true});
   }
@@ -44,7 +45,7 @@ class Arities {
     }
   }
 
-  /// A parameter that is never called may be given anything.
+  /// Reports the arities that did not unify, except for parameters that are never called, which accept any strategy.
   void report_conflicts(Diagnostics& diagnostics) {
     for (const auto& [wanted, given, span] : conflicts_) {
       if (!entries_[root(wanted)].is_called && !entries_[root(given)].is_called) continue;
@@ -57,7 +58,7 @@ class Arities {
   struct Entry {
     std::optional<Type> parent = {};
     std::vector<Type> strategies = {};
-    std::optional<std::size_t> terms = {};  // Absent while nothing is known.
+    std::optional<std::size_t> terms = {};  // Empty while the arity is unknown.
     bool is_called = false;
   };
 

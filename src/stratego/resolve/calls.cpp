@@ -6,7 +6,8 @@
 namespace pleach::internal::stratego::resolve {
 namespace {
 
-/// The name by which upstream's compiled code knows a strategy, and `call` does too.
+/// Returns the mangled name that upstream's compiler gives a strategy, such as `my_rule_0_1`. `call(...)` accepts it
+/// too.
 std::string compiled_name(std::string_view name, Arity arity) {
   std::string text;
   for (const char c : name) text += c == '_' ? "__" : c == '-' ? "_" : c == '\'' ? "_p_" : std::string(1, c);
@@ -23,7 +24,7 @@ Arity Resolver::arity_of(DefinitionId id) const {
   return {unit_.definitions[id].parameters.size(), unit_.definitions[id].term_parameters.size()};
 }
 
-/// A parameter fits any arity.
+/// Finds the innermost local strategy of this name and arity, or else the global one. A parameter matches any arity.
 std::optional<DefinitionId> Resolver::find_strategy(const std::string& name, Arity arity) {
   for (const DefinitionId local : locals_.named(name)) {
     if (unit_.definitions[local].kind == core::Definition::Kind::parameter || arity_of(local) == arity) return local;
@@ -34,7 +35,8 @@ std::optional<DefinitionId> Resolver::find_strategy(const std::string& name, Ari
   return std::nullopt;
 }
 
-/// A strategy goes before a congruence of its name, except in `C()`.
+/// Resolves `f` or `f(...)`. If the name is both a strategy and a constructor, it means the strategy, except that `C()`
+/// is always the congruence.
 Strategy Resolver::named_call(const Node& node) {
   const Arity arity = Arity::of(node);
   const bool has_bar = node.kind == Kind::call && node[1].is_present();
@@ -56,7 +58,8 @@ Strategy Resolver::named_call(const Node& node) {
   return call_with(node, 0, [&](Strategy call) { return callee ? direct(std::move(call), *callee) : call; });
 }
 
-/// Resolves the groups of strategies and terms from child `first` on, and has `complete` add the callee.
+/// Resolves a call's arguments: the strategies in `node[first]` and the terms in `node[first + 1]`. `complete` fills in
+/// the callee.
 Strategy Resolver::call_with(const Node& node, std::size_t first, const std::function<Strategy(Strategy)>& complete) {
   Strategy call{Strategy::Kind::call, node.span};
   Steps steps;
@@ -68,6 +71,7 @@ Strategy Resolver::call_with(const Node& node, std::size_t first, const std::fun
   return At{node.span}.sequence(std::move(steps));
 }
 
+/// Makes `callee` the target of `call`, and records the arities that this requires of the arguments.
 Strategy Resolver::direct(Strategy call, DefinitionId callee) {
   call.id = callee;
   const core::Definition& definition = unit_.definitions[callee];
@@ -77,7 +81,7 @@ Strategy Resolver::direct(Strategy call, DefinitionId callee) {
     wanted.push_back(is_known ? types_[definition.parameters[i]] : arities_.unknown());
     const core::Definition& passed = unit_.definitions[call.strategies[i]];
     const Span& span = passed.kind == core::Definition::Kind::argument ? passed.span : call.span;
-    passings_.push_back({wanted.back(), types_[call.strategies[i]], span, in_library()});
+    passed_.push_back({wanted.back(), types_[call.strategies[i]], span, in_library()});
   }
   if (definition.kind == core::Definition::Kind::parameter) {
     arities_.unify(arities_.called_with(std::move(wanted), call.terms.size()), types_[callee], call.span);
@@ -118,7 +122,8 @@ Strategy Resolver::dynamic_call(const Node& node) {
   const Term name = computed(build(node[0]), steps);
   steps.push_back(call_with(node, 1, [&](const Strategy& call) {
     const Arity arity{call.strategies.size(), call.terms.size()};
-    // A strategy has two names, which lead to its number, so that its call is written once.
+    // A strategy has a plain and a mangled name. Both are first mapped to its id, so that its call is generated only
+    // once.
     const Term number = variable_term(temporary());
     Steps numberings;
     Strategy choice{Strategy::Kind::choice, node.span};
@@ -132,7 +137,7 @@ Strategy Resolver::dynamic_call(const Node& node) {
       choice.parts.push_back(direct(call, definition_of(group)));
     }
     Strategy numbering = at.where(at.then(at.then(at.build(name), at.choice(std::move(numberings))), at.match(number)));
-    // Several calls pass these, so they are defined round all of them.
+    // Every branch passes the same arguments, so they become local definitions of a `let` around the whole choice.
     Strategy shared =
         at.of(Strategy::Kind::let, choice.parts.empty() ? at.fail() : at.then(std::move(numbering), std::move(choice)));
     for (const DefinitionId passed : call.strategies) {
@@ -154,17 +159,18 @@ Strategy Resolver::traversal(Strategy::Kind kind, const Node& node) {
     return watched(trace::Role::traversal, node.span, std::move(result));
   }
   result.strategies = {argument(node[0])};
-  passings_.push_back({arities_.called_with({}, 0), types_[result.strategies[0]], node[0].span, in_library()});
+  passed_.push_back({arities_.called_with({}, 0), types_[result.strategies[0]], node[0].span, in_library()});
   return result;
 }
 
+/// Makes an anonymous definition for a strategy argument.
 DefinitionId Resolver::in_place(const Span& span, const Body& body) {
   const DefinitionId id = add_definition(core::Definition::Kind::argument, unit_.definitions[current_].name, span, {});
   define_in_place(id, body);
   return id;
 }
 
-/// For a constructor that `user` passes by its bare name.
+/// Defines `C(s1, ..., sn)` as a strategy, for a constructor `C` that the definition `user` passes by name.
 DefinitionId Resolver::congruence_definition(const Node& name, std::size_t arity, DefinitionId user) {
   const DefinitionId id = add_definition(core::Definition::Kind::global, name.text, name.span, {arity, 0});
   unit_.definitions[id].is_in_library = unit_.definitions[user].is_in_library;
@@ -178,6 +184,7 @@ DefinitionId Resolver::congruence_definition(const Node& name, std::size_t arity
   return id;
 }
 
+/// Resolves a strategy argument. For an overloaded name, returns a placeholder that choose_overloads() resolves later.
 DefinitionId Resolver::argument(const Node& node) {
   const auto as_written = [&] { return in_place(node.span, [&] { return strategy(node); }); };
   if (node.kind != Kind::reference) return as_written();
@@ -203,26 +210,28 @@ DefinitionId Resolver::argument(const Node& node) {
   }
   if (overload.meanings.empty()) return as_written();
   if (overload.meanings.size() == 1) return overload.meanings[0].second();
-  overload.stand_in = add_definition(core::Definition::Kind::parameter, {}, node.span, {});
-  return overloads_.emplace_back(std::move(overload)).stand_in;
+  overload.placeholder = add_definition(core::Definition::Kind::parameter, {}, node.span, {});
+  return overloads_.emplace_back(std::move(overload)).placeholder;
 }
 
-/// The library's own come first, so that a mistake shows where the program passes the wrong thing.
-void Resolver::settle_arities() {
-  std::stable_partition(passings_.begin(), passings_.end(), [](const Passing& each) { return each.is_in_library; });
-  for (const Passing& each : std::exchange(passings_, {})) arities_.unify(each.wanted, each.given, each.span);
+/// Unifies the type of each strategy argument with that of its parameter. The library's calls go first, so that a
+/// conflict is reported at the user's call.
+void Resolver::unify_passed_arities() {
+  std::stable_partition(passed_.begin(), passed_.end(), [](const PassedStrategy& each) { return each.is_in_library; });
+  for (const PassedStrategy& each : std::exchange(passed_, {})) arities_.unify(each.wanted, each.given, each.span);
 }
 
-/// Chooses where the arity that is needed is known. With `must_choose`, elsewhere too. True if it chose any.
+/// Resolves each overloaded argument whose required arity is known, or with `must_choose` all of them. Returns true if
+/// it resolved any.
 bool Resolver::choose_overloads(bool must_choose) {
   return std::erase_if(overloads_, [&](const Overload& overload) {
-           const std::optional<Arity> needed = arities_.arity(types_[overload.stand_in]);
+           const std::optional<Arity> needed = arities_.arity(types_[overload.placeholder]);
            if (!needed && !must_choose) return false;
            const auto fits = std::ranges::find_if(
                overload.meanings, [&](const auto& meaning) { return meaning.first == needed.value_or(Arity()); });
            const DefinitionId meant = (fits != overload.meanings.end() ? *fits : overload.meanings[0]).second();
-           chosen_[overload.stand_in] = meant;
-           arities_.unify(types_[overload.stand_in], types_[meant], overload.name.span);
+           chosen_[overload.placeholder] = meant;
+           arities_.unify(types_[overload.placeholder], types_[meant], overload.name.span);
            return true;
          }) > 0;
 }

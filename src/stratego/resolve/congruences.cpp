@@ -7,7 +7,7 @@
 namespace pleach::internal::stratego::resolve {
 namespace {
 
-/// Overlays that use each other twice over grow exponentially.
+/// Limits the expansion of overlays, which is exponential if each uses the previous one twice.
 constexpr std::size_t max_expanded_nodes = 5'000'000;
 
 std::size_t node_count(const Node& node) {
@@ -72,7 +72,7 @@ Strategy Resolver::list_congruence(const Node& node) {
   return rest;
 }
 
-/// `s1#(s2)` and `s1{s2}`.
+/// Resolves `s1#(s2)` and `s1{s2}`, which take a term apart with primitives and rebuild it.
 Strategy Resolver::rebuilding_congruence(const Node& node) {
   const At at{node.span};
   Steps steps;
@@ -93,7 +93,7 @@ Strategy Resolver::rebuilding_congruence(const Node& node) {
   return at.sequence(std::move(steps));
 }
 
-/// A term where `use` is one, and otherwise a congruence.
+/// Expands an overlay: to a term if `use` is a term, and otherwise to a congruence.
 Node Resolver::expanded(const syntax::Overlay& overlay, const Node& use, std::span<const Node> arguments) {
   const bool is_term = use.kind == Kind::name || use.kind == Kind::application;
   Node result =
@@ -125,8 +125,9 @@ Node Resolver::as_congruence(const Node& term, const syntax::Overlay& overlay, s
     case Kind::annotated: return over_children(Kind::annotated_congruence);
     case Kind::exploded: return over_children(Kind::exploded_congruence);
     default:
-      diagnostics_.report(
-          error(Code::misplaced, term.span, "with this in it, the overlay `{}` cannot be a congruence", overlay.name));
+      diagnostics_.report(error(Code::misplaced, term.span,
+                                "the overlay `{}` cannot be a congruence, because it contains this term",
+                                overlay.name));
       return {Kind::fail, term.span};
   }
 }

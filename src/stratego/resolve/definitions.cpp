@@ -1,26 +1,21 @@
 // Definitions, and the scopes of variables.
 #include <algorithm>
 
-#include "stratego/dynamic/lift.hpp"
-#include "stratego/dynamic/nodes.hpp"
-#include "stratego/resolve/overlay_defaults.hpp"
-#include "stratego/resolve/resolve.hpp"
 #include "stratego/resolve/resolver.hpp"
 
-namespace pleach::internal::stratego {
-namespace resolve {
+namespace pleach::internal::stratego::resolve {
 
 using DefinitionKind = core::Definition::Kind;
 
 core::Unit Resolver::run() && {
-  // In the order that detail::is_opaque() relies on.
+  // These symbols are interned first and in this order, because detail::is_opaque() tests for their ids.
   for (const char* name : {"ImmutableMap", "ImmutableSet", "ImmutableRelation", "Hashtable", "IndexedSet"}) {
     unit_.symbols.intern(name, 1);
   }
   unit_.symbols.intern("TreeNode", 5);
   unit_.symbols.intern("EmptyTree", 0);
 
-  const std::optional<std::vector<std::string>>& entries = interface_.entries;
+  const std::optional<std::vector<std::string>>& entries = options_.entries;
   for (Group& group : globals_.groups()) {
     if (group.home == nullptr || !group.modifiers.empty()) definition_of(group);
     const bool can_run =
@@ -28,10 +23,10 @@ core::Unit Resolver::run() && {
     if (can_run && entries && entries->empty()) unit_.entries.push_back(*group.id);
   }
   for (const std::string& name : entries.value_or(std::vector<std::string>())) add_entry(name);
-  // The strategy that an overloaded name turns out to mean may be one that has not been seen.
+  // Choosing an overload may bring in a library strategy that is not resolved yet, so repeat until none is left.
   do {
-    for (; !waiting_.empty(); waiting_.pop_front()) fill(*waiting_.front());
-    settle_arities();
+    for (; !unresolved_.empty(); unresolved_.pop_front()) resolve_group(*unresolved_.front());
+    unify_passed_arities();
   } while (choose_overloads(false) || choose_overloads(true));
   arities_.report_conflicts(diagnostics_);
 
@@ -43,7 +38,7 @@ core::Unit Resolver::run() && {
     });
   }
   unit_.signature = std::make_shared<const Signature>(globals_.signature());
-  unit_.detail = interface_.detail;
+  unit_.detail = options_.detail;
   return std::move(unit_);
 }
 
@@ -52,7 +47,7 @@ void Resolver::add_entry(const std::string& name) {
   const auto found = std::ranges::find(groups, Arity(), &Group::arity);
   if (found != groups.end()) return unit_.entries.push_back(definition_of(**found));
   report_unknown([&] {
-    Diagnostic missing = globals_.unknown_strategy({Kind::reference, {}, name}, {}, {});
+    Diagnostic missing = globals_.unknown_entry(name);
     missing.message = formatted("cannot run `{}`: {}", files_.sources()[0]->path, missing.message);
     return missing.advice.empty() ? std::move(missing).help("-m NAME runs another strategy") : missing;
   });
@@ -79,17 +74,18 @@ DefinitionId Resolver::add_definition(DefinitionKind kind, std::string name, con
   return id;
 }
 
+/// Returns the id of a global strategy. On first use, this queues its body to be resolved.
 DefinitionId Resolver::definition_of(Group& group) {
   if (!group.id) {
     const Node& first = *(group.modifiers.empty() ? group.clauses : group.modifiers)[0];
     const std::string_view name = group.name.substr(0, group.name.find('%'));
     group.id = add_definition(DefinitionKind::global, std::string(name), first.span, group.arity);
-    waiting_.push_back(&group);
+    unresolved_.push_back(&group);
   }
   return *group.id;
 }
 
-void Resolver::fill(Group& group) {
+void Resolver::resolve_group(Group& group) {
   const DefinitionId id = *group.id;
   core::Definition& definition = unit_.definitions[id];
   const DefinitionId original = group.modifiers.empty() ? id
@@ -130,11 +126,11 @@ Strategy Resolver::clause_of(DefinitionId id, const Node& clause) {
     locals_.add(clause[0][i].text, definition.parameters[i]);
   }
   const bool is_rule = (clause.number & syntax::is_rule) != 0;
-  const Scope::Takes takes = definition.kind == DefinitionKind::global ? Scope::Takes::all
-                             : is_rule                                 ? Scope::Takes::new_ones
-                                                                       : Scope::Takes::none;
+  const Scope::Owns owns = definition.kind == DefinitionKind::global ? Scope::Owns::all
+                           : is_rule                                 ? Scope::Owns::new_ones
+                                                                     : Scope::Owns::none;
   const std::optional<trace::Role> role = role_of(clause);
-  Strategy result = scoped(takes, clause.span, [&] {
+  Strategy result = scoped(owns, clause.span, [&] {
     std::vector<std::size_t> patterns;
     for (std::size_t i = 0; i < definition.term_parameters.size(); ++i) {
       const Node& parameter = clause[1][i];
@@ -194,8 +190,9 @@ Strategy Resolver::recursion(const Node& node) {
   return result;
 }
 
-Strategy Resolver::scoped(Scope::Takes takes, const Span& span, const Body& body) {
-  scopes_.push_back({takes, current_});
+/// Resolves `body` in a new scope, and reports the scope's variables that are built but never matched.
+Strategy Resolver::scoped(Scope::Owns owns, const Span& span, const Body& body) {
+  scopes_.push_back({owns, current_});
   Strategy inside = body();
   for (const auto& [name, id] : scopes_.back().names) {
     if (uses_[id].is_matched || !uses_[id].first_build.file) continue;
@@ -234,13 +231,14 @@ VariableId Resolver::declare(Scope& scope, const std::string& name) {
   return scope.names[name] = id;
 }
 
+/// Resolves a variable. One that no visible scope has yet is declared in the innermost scope that owns new variables.
 Term Resolver::variable(const Node& name, bool is_matched) {
   Scope* home = nullptr;
   for (std::size_t i = scopes_.size(); i-- > 0;) {
     Scope& scope = scopes_[i];
     const bool has_it = scope.names.contains(name.text);
-    if (has_it || (home == nullptr && scope.takes != Scope::Takes::none)) home = &scope;
-    if (has_it || scope.takes == Scope::Takes::all) break;
+    if (has_it || (home == nullptr && scope.owns != Scope::Owns::none)) home = &scope;
+    if (has_it || scope.owns == Scope::Owns::all) break;
   }
   const VariableId id = declare(*home, name.text);
   uses_[id].is_matched |= is_matched;
@@ -248,36 +246,4 @@ Term Resolver::variable(const Node& name, bool is_matched) {
   return variable_term(id);
 }
 
-/// Gives `external f(|x)` the body `prim("call_external", index, [<id>, x])`, if `f` is supplied.
-void define_external(Node& definition, const std::vector<std::string>& supplied) {
-  const auto name = std::ranges::find(supplied, definition.text);
-  if ((definition.number & syntax::is_external) == 0 || name == supplied.end() || !definition[0].children.empty())
-    return;
-  const dynamic::Maker make{definition.span};
-  dynamic::Nodes given{make.of(Kind::wrapped, {make.of(Kind::id)})};
-  for (Node& parameter : definition.children[1].children) {
-    given.push_back(parameter = make.variable(formatted("t%{}", given.size())));
-  }
-  const auto index = static_cast<std::size_t>(name - supplied.begin());
-  definition.children[2] = make.primitive("call_external", {make.integer(index), make.list(std::move(given))});
-  definition.number = syntax::is_internal;
-}
-
-}  // namespace resolve
-
-core::Unit resolve_program(Modules modules, Interface interface, ProgramFiles& files, Diagnostics& diagnostics) {
-  interface.keeps_origins |= std::ranges::any_of(modules.library, [](const LibraryModule& each) {
-    return each.is_imported && each.module.name == "pleach/origins";
-  });
-  for (syntax::Module& module : modules.own) {
-    for (syntax::Node& definition : module.definitions) resolve::define_external(definition, interface.externals);
-  }
-  resolve::split_overlay_defaults(modules.own);
-  resolve::Globals globals(modules, diagnostics);
-  const std::vector<syntax::Node> generated = lift_dynamic_rules(
-      modules.own, [&](std::string_view name) { return globals.is_term_name(name, 0, false); }, diagnostics);
-  globals.add_definitions(generated);
-  return resolve::Resolver(globals, interface, files, modules.is_complete, diagnostics).run();
-}
-
-}  // namespace pleach::internal::stratego
+}  // namespace pleach::internal::stratego::resolve

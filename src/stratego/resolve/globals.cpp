@@ -15,7 +15,8 @@ const typename Map::mapped_type& entries(const Map& map, std::string_view name) 
   return found == map.end() ? none : found->second;
 }
 
-/// A strategy's arity is written `1|0`, and a constructor's `2`.
+/// Whether lib/missing.txt lists the name as one that Stratego's library has and pleach's lacks. `arity` is written as
+/// `1|0` for a strategy, and as `2` for a constructor.
 bool is_missing_from_library(std::string_view name, std::string_view arity) {
   const std::string_view list = std::ranges::find(library_files(), "missing.txt", &LibraryFile::path)->text;
   const std::string line = formatted("\n{} {}\n", name, arity);
@@ -55,7 +56,7 @@ Globals::Globals(const Modules& modules, Diagnostics& diagnostics) : modules_(mo
   add_overlays();
 }
 
-/// Throws Error for an overlay that would never stop expanding.
+/// Registers the overlays. Throws Error if one is recursive, since its expansion would not end.
 void Globals::add_overlays() {
   for (const syntax::Module& module : modules_.own) {
     for (const syntax::Overlay& each : module.overlays) {
@@ -155,7 +156,7 @@ std::vector<Group*> Globals::strategies(std::string_view name, bool from_library
   std::vector<Group*> found;
   for (Group* group : entries(strategies_, name)) {
     if (from_library ? group->home == nullptr : !group->is_visible) continue;
-    // The program's own come later, and hide the library's.
+    // The program's own strategies come after the library's in this list, and hide those of the same arity.
     std::erase_if(found, [&](const Group* earlier) { return earlier->arity == group->arity; });
     found.push_back(group);
   }
@@ -256,7 +257,27 @@ Diagnostic Globals::unknown_constructor(const Node& use, std::size_t arity) cons
   return std::move(result).help("declare it under `signature constructors`").suggest(use.text, term_names());
 }
 
+std::vector<std::string_view> Globals::strategy_names(bool with_library) const {
+  std::vector<std::string_view> names;
+  for (const Group& group : groups_) {
+    if (group.home != nullptr && !with_library) continue;
+    if (group.is_visible && group.name.find('%') == std::string_view::npos) names.push_back(group.name);
+  }
+  return names;
+}
+
 Diagnostic Globals::unknown_strategy(const Node& use, Arity arity, std::vector<std::string_view> locals) const {
+  std::ranges::copy(strategy_names(true), std::back_inserter(locals));
+  return undefined(use, arity, locals);
+}
+
+Diagnostic Globals::unknown_entry(const std::string& name) const {
+  return undefined({Kind::reference, {}, name}, {}, strategy_names(false));
+}
+
+/// Gives the most specific reason why `use` names no strategy. Failing that, suggests a constructor, an overlay or one
+/// of the `candidates`.
+Diagnostic Globals::undefined(const Node& use, Arity arity, const std::vector<std::string_view>& candidates) const {
   Diagnostic result = error(Code::undeclared, use.span, "the strategy `{}` is not defined", use.text);
   for (const Group* group : entries(strategies_, use.text)) {
     if (group->arity == arity && !group->is_internal) return std::move(result).help(import_advice(*group->home));
@@ -276,12 +297,7 @@ Diagnostic Globals::unknown_strategy(const Node& use, Arity arity, std::vector<s
   if (auto mistake = wrong_constructor_arity(use, arity.strategies); mistake && arity.terms == 0) return *mistake;
 
   std::vector<std::string_view> names = term_names();
-  names.insert(names.end(), locals.begin(), locals.end());
-  for (const Group& group : groups_) {
-    // A strategy to run is one of the program's own, so `main` is no misspelling of `min`.
-    if (group.home != nullptr && use.span.length == 0) continue;
-    if (group.is_visible && group.name.find('%') == std::string_view::npos) names.push_back(group.name);
-  }
+  names.insert(names.end(), candidates.begin(), candidates.end());
   return std::move(result).suggest(use.text, names);
 }
 

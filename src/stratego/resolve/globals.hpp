@@ -1,7 +1,7 @@
 // What the top-level names of a program stand for.
 //
-// The library sees all of itself and nothing of the program. The program sees itself, and the public part of the
-// library modules that it imports. A name that starts with `@` is looked up as the library would.
+// Library code sees the whole library and nothing of the program. The program sees its own names, and the public names
+// of the library modules that it imports. A name that starts with `@` is looked up as if from the library.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -24,36 +24,36 @@ struct Arity {
 
   bool operator==(const Arity&) const = default;
 
-  /// Of a definition or a call.
+  /// `node` is a definition or a call.
   [[nodiscard]] static Arity of(const Node& node);
 
-  /// "1 strategy and 2 terms".
+  /// Returns, for example, "1 strategy and 2 terms".
   [[nodiscard]] std::string in_words() const;
 };
 
-/// The definitions of one name and arity, which are alternatives.
+/// All the definitions with one name and arity. They are tried in order, as the alternatives of one strategy.
 struct Group {
   std::string_view name;
   Arity arity;
-  const LibraryModule* home = nullptr;  // Null for the program's own.
+  const LibraryModule* home = nullptr;  // The library module that defines it, or null for the program's own.
   bool is_visible = true;
   bool is_internal = false;
   std::vector<const Node*> clauses = {};
-  std::vector<const Node*> modifiers = {};  // Those that extend or override the others.
+  std::vector<const Node*> modifiers = {};  // The definitions marked `extend` or `override`.
   std::optional<core::DefinitionId> id = {};
 };
 
 class Globals {
  public:
-  /// Takes in the constructors and overlays. The modules must outlive this.
+  /// Registers the constructors and overlays. The modules must outlive this object.
   Globals(const Modules& modules, Diagnostics& diagnostics);
 
-  /// Takes in the strategies, with those that dynamic rules have given rise to.
+  /// Registers the modules' strategies, and those that were `generated` for dynamic rules.
   void add_definitions(const std::vector<Node>& generated);
 
   [[nodiscard]] bool is_generated(const Node& definition) const { return generated_.contains(&definition); }
 
-  /// At any arity.
+  /// Returns the visible strategies with this name, of all arities.
   [[nodiscard]] std::vector<Group*> strategies(std::string_view name, bool from_library) const;
   [[nodiscard]] std::deque<Group>& groups() { return groups_; }
 
@@ -63,17 +63,22 @@ class Globals {
     return has_constructor(name, arity, from_library) || overlay(name, arity, from_library) != nullptr;
   }
 
-  /// At which the name is a constructor or an overlay.
+  /// Returns the arities with which the name is a constructor or an overlay.
   [[nodiscard]] std::set<std::size_t> term_arities(std::string_view name, bool from_library) const;
 
   /// The constructors and injections of a sort.
   [[nodiscard]] std::vector<const syntax::Constructor*> constructors_of(std::string_view sort) const;
 
-  /// Of the program and of the library modules that it imports.
+  /// Returns the constructors of the program and of the library modules that it imports.
   [[nodiscard]] Signature signature() const;
 
-  // What to say of a name that was not found. `locals` are further names to suggest.
+  // The errors for names that were not found.
+
+  /// `locals` are the local strategies in scope, which may be suggested too.
   [[nodiscard]] Diagnostic unknown_strategy(const Node& use, Arity arity, std::vector<std::string_view> locals) const;
+  /// For the strategy that the program was asked to run. Suggests no strategy of the library, so that a missing `main`
+  /// is not taken for a misspelt `min`.
+  [[nodiscard]] Diagnostic unknown_entry(const std::string& name) const;
   [[nodiscard]] Diagnostic unknown_constructor(const Node& use, std::size_t arity) const;
 
  private:
@@ -98,6 +103,9 @@ class Globals {
   void add_modifier(const Node& definition);
   [[nodiscard]] std::optional<Diagnostic> wrong_constructor_arity(const Node& use, std::size_t arity) const;
   [[nodiscard]] std::vector<std::string_view> term_names() const;
+  [[nodiscard]] std::vector<std::string_view> strategy_names(bool with_library) const;
+  [[nodiscard]] Diagnostic undefined(const Node& use, Arity arity,
+                                     const std::vector<std::string_view>& candidates) const;
 
   const Modules& modules_;
   Diagnostics& diagnostics_;

@@ -18,12 +18,12 @@ class Locals {
     order_.back()->second.push_back(id);
   }
 
-  /// Keeps the oldest `count`.
+  /// Removes all but the first `count` strategies that were added.
   void truncate(std::size_t count) {
     for (; order_.size() > count; order_.pop_back()) order_.back()->second.pop_back();
   }
 
-  /// The innermost first.
+  /// Returns the strategies with this name, innermost first.
   [[nodiscard]] std::vector<core::DefinitionId> named(const std::string& name) const {
     const auto found = by_name_.find(name);
     if (found == by_name_.end()) return {};

@@ -9,7 +9,7 @@ namespace {
 
 void split_defaults_in(syntax::Node& term, const syntax::Overlay& overlay, const std::set<std::string_view>& declared) {
   using syntax::Kind;
-  // The default takes in the `{..}` and `#(..)` that follow it.
+  // In `_A{x}` the default is all of `A{x}`, so look for the name under any `{..}` and `#(..)`.
   syntax::Node* first = &term;
   while (first->kind == Kind::annotated || first->kind == Kind::exploded) first = first->children.data();
   if ((first->kind == Kind::name || first->kind == Kind::application) && first->text.starts_with('_') &&

@@ -1,4 +1,5 @@
-// `_ t` in an overlay matches anything and builds `t`. Without the space, Stratego 1 reads `_A` as one name.
+// In an overlay, `_ t` matches anything and builds `t`. Stratego 1 allows `_A` for `_ A`, but the lexer reads that as
+// one name.
 #pragma once
 
 #include <span>
@@ -7,7 +8,8 @@
 
 namespace pleach::internal::stratego::resolve {
 
-/// Splits each such name in the overlays into a wildcard and its default, unless something has that name.
+/// Splits each name like `_A` in the overlays into a wildcard and its default, unless `_A` is itself a constructor, an
+/// overlay or a parameter.
 void split_overlay_defaults(std::span<syntax::Module> modules);
 
 }  // namespace pleach::internal::stratego::resolve

@@ -6,16 +6,18 @@
 
 namespace pleach::internal::stratego {
 
-struct Interface {
-  std::optional<std::vector<std::string>> entries = {};  // An empty list means all that have no parameters.
-  std::vector<std::string> externals = {};               // Those that the embedding program supplies.
+struct ResolveOptions {
+  /// The strategies that can be run. An empty list means all those without parameters, and no list means none.
+  std::optional<std::vector<std::string>> entries = {};
+  /// The `external` strategies that the embedding program supplies.
+  std::vector<std::string> externals = {};
   bool keeps_origins = false;
   trace::Detail detail = trace::Detail::nothing;
 };
 
-/// Resolves all of the program's own definitions, and those of the library that they need. Reports each mistake,
-/// and the unit is then of no use.
-[[nodiscard]] core::Unit resolve_program(Modules modules, Interface interface, ProgramFiles& files,
+/// Resolves all of the program's own definitions, and the library definitions that they need. Reports all errors; if
+/// there are any, the result must not be compiled.
+[[nodiscard]] core::Unit resolve_program(Modules modules, ResolveOptions options, ProgramFiles& files,
                                          Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::stratego

@@ -1,6 +1,6 @@
-// The walk that resolves names and removes sugar. Its parts are in definitions.cpp, calls.cpp, strategies.cpp,
-// congruences.cpp, terms.cpp and watching.cpp. After a mistake it reports, puts something harmless in its place, and
-// goes on.
+// The pass that resolves names and removes sugar. Its functions are in definitions.cpp, calls.cpp, strategies.cpp,
+// congruences.cpp, terms.cpp and watching.cpp. On an error it reports it, substitutes something harmless such as
+// `fail`, and continues.
 #pragma once
 
 #include <functional>
@@ -19,7 +19,7 @@ using core::Term;
 using core::VariableId;
 using Steps = std::vector<Strategy>;
 
-/// Makes strategies that all point at one place.
+/// Builds core strategies that all have the same source span.
 struct At {
   const Span& span;
 
@@ -42,10 +42,10 @@ struct At {
 
 class Resolver {
  public:
-  Resolver(Globals& globals, const Interface& interface, ProgramFiles& files, bool reports_unknown_names,
+  Resolver(Globals& globals, const ResolveOptions& options, ProgramFiles& files, bool reports_unknown_names,
            Diagnostics& diagnostics)
       : globals_(globals),
-        interface_(interface),
+        options_(options),
         files_(files),
         reports_unknown_names_(reports_unknown_names),
         diagnostics_(diagnostics) {}
@@ -57,10 +57,10 @@ class Resolver {
   using Body = std::function<Strategy()>;
 
   struct Scope {
-    /// Which of the variables that are used in it, and that it does not list, are its own.
-    enum class Takes : std::uint8_t { none, new_ones, all };
+    /// Which undeclared variables belong to this scope: none, those that no enclosing scope has, or all of them.
+    enum class Owns : std::uint8_t { none, new_ones, all };
 
-    Takes takes;
+    Owns owns;
     DefinitionId owner;
     std::map<std::string, VariableId, std::less<>> names = {};
     std::vector<VariableId> own = {};
@@ -71,23 +71,24 @@ class Resolver {
     Span first_build = {};
   };
 
-  /// A bare name that is passed, and that has several meanings.
+  /// A strategy argument that is a bare name with meanings of several arities.
   struct Overload {
-    DefinitionId stand_in;
+    DefinitionId placeholder;
     Node name;
     std::vector<std::pair<Arity, std::function<DefinitionId()>>> meanings;
   };
 
-  /// A strategy that is given where one of type `wanted` is needed.
-  struct Passing {
+  /// A strategy of type `given` that is passed for a parameter of type `wanted`.
+  struct PassedStrategy {
     Arities::Type wanted;
     Arities::Type given;
     Span span;
     bool is_in_library;
   };
 
-  /// What a match does once its pattern fits.
-  struct Afterwards {
+  /// The steps that follow the structural match of a pattern: further tests, and the projection `<s>` that computes the
+  /// result.
+  struct AfterMatch {
     Steps tests;
     std::optional<Strategy> projection;
   };
@@ -96,13 +97,13 @@ class Resolver {
   DefinitionId add_definition(core::Definition::Kind kind, std::string name, const Span& span, Arity arity);
   void add_entry(const std::string& name);
   DefinitionId definition_of(Group& group);
-  void fill(Group& group);
+  void resolve_group(Group& group);
   Strategy alternatives_of(DefinitionId id, Clauses clauses);
   Strategy clause_of(DefinitionId id, const Node& clause);
   void define_in_place(DefinitionId id, const Body& body);
   Strategy let(const Node& node);
   Strategy recursion(const Node& node);
-  Strategy scoped(Scope::Takes takes, const Span& span, const Body& body);
+  Strategy scoped(Scope::Owns owns, const Span& span, const Body& body);
   VariableId declare(Scope& scope, const std::string& name);
   VariableId temporary();
   Term variable(const Node& name, bool is_matched);
@@ -120,7 +121,7 @@ class Resolver {
   DefinitionId congruence_definition(const Node& name, std::size_t arity, DefinitionId user);
   DefinitionId argument(const Node& node);
   DefinitionId in_place(const Span& span, const Body& body);
-  void settle_arities();
+  void unify_passed_arities();
   bool choose_overloads(bool must_choose);
   void report_unknown(const std::function<Diagnostic()>& describe);
 
@@ -147,10 +148,10 @@ class Resolver {
   // terms.cpp
   Strategy match(const Node& node);
   Strategy build(const Node& node);
-  Term pattern(const Node& node, Afterwards& afterwards);
-  Term bare_pattern(const Node& node, Afterwards& afterwards);
-  Term list_pattern(const Node& node, Afterwards& afterwards);
-  Term inspected(const Node& node, Afterwards& afterwards);
+  Term pattern(const Node& node, AfterMatch& after);
+  Term bare_pattern(const Node& node, AfterMatch& after);
+  Term list_pattern(const Node& node, AfterMatch& after);
+  Term primitive_pattern(const Node& node, AfterMatch& after);
   Term built(const Node& node, Steps& steps);
   Term built_list(const Node& node, Steps& steps);
   Term quotation(const Node& node, Steps& steps);
@@ -173,21 +174,21 @@ class Resolver {
   [[nodiscard]] bool in_library() const { return unit_.definitions[current_].is_in_library; }
 
   Globals& globals_;
-  const Interface& interface_;
+  const ResolveOptions& options_;
   ProgramFiles& files_;
   bool reports_unknown_names_;
   Diagnostics& diagnostics_;
   core::Unit unit_;
   std::map<Literal, std::uint32_t> literals_;
   std::map<std::uint64_t, std::uint32_t> reals_;
-  std::vector<Use> uses_;  // By variable.
-  std::deque<Group*> waiting_;
+  std::vector<Use> uses_;  // Indexed by variable.
+  std::deque<Group*> unresolved_;
 
   Arities arities_;
-  std::vector<Arities::Type> types_;  // By definition.
-  std::vector<Passing> passings_;
+  std::vector<Arities::Type> types_;  // Indexed by definition.
+  std::vector<PassedStrategy> passed_;
   std::vector<Overload> overloads_;
-  std::map<DefinitionId, DefinitionId> chosen_;  // For each overload's stand-in.
+  std::map<DefinitionId, DefinitionId> chosen_;  // Maps each overload's placeholder to the definition chosen.
 
   DefinitionId current_ = 0;
   std::vector<Scope> scopes_;

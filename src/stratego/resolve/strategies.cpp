@@ -1,4 +1,4 @@
-// The operators of strategies, in terms of the few that the core has.
+// Translates Stratego's strategy operators into the few of the core language.
 #include <algorithm>
 
 #include "stratego/resolve/resolver.hpp"
@@ -80,11 +80,11 @@ Strategy Resolver::strategy(const Node& node) {
     case Kind::recursion: return recursion(node);
     case Kind::let: return let(node);
     case Kind::scope:
-      return scoped(Scope::Takes::none, node.span, [&] {
+      return scoped(Scope::Owns::none, node.span, [&] {
         for (std::size_t i = 0; i + 1 < node.children.size(); ++i) declare(scopes_.back(), node[i].text);
         return strategy(node.children.back());
       });
-    case Kind::fresh: return scoped(Scope::Takes::all, node.span, [&] { return strategy(node[0]); });
+    case Kind::fresh: return scoped(Scope::Owns::all, node.span, [&] { return strategy(node[0]); });
     case Kind::then_match: {
       Strategy first = strategy(node[0]);
       return at.then(std::move(first), match(node[1]));
@@ -94,7 +94,7 @@ Strategy Resolver::strategy(const Node& node) {
       return at.then(std::move(first), match(node[0]));
     }
     case Kind::lambda:
-      return scoped(Scope::Takes::none, node.span, [&] {
+      return scoped(Scope::Owns::none, node.span, [&] {
         declare_variables_of(node[0][0]);
         return watched(trace::Role::rule, node[0].span, rule(node[0]));
       });
@@ -134,14 +134,16 @@ Strategy Resolver::rule(const Node& node) {
   for (const Node& each : std::span(node.children).subspan(2))
     steps.push_back(condition(each, watched_steps(each[0], false)));
   steps.push_back(watched(trace::Role::right_side, node[1].span, build(node[1])));
-  if (interface_.keeps_origins && !in_library()) inherit_origin(steps, node.span);
+  if (options_.keeps_origins && !in_library()) inherit_origin(steps, node.span);
   return At{node.span}.sequence(std::move(steps));
 }
 
+/// Adds steps to a rule so that its result inherits the origin of the redex.
 void Resolver::inherit_origin(Steps& rule, const Span& span) {
   Term redex = variable_term(temporary());
   Strategy& first = rule[0].kind == Strategy::Kind::sequence ? rule[0].parts[0] : rule[0];
-  // The name goes on the pattern itself, so that a choice of rules is still one match tree.
+  // Bind the redex as `x@pattern`, and not in a step of its own, so that a choice of rules still compiles to one match
+  // tree.
   if (first.kind == Strategy::Kind::match) {
     first.terms = terms(Term{Term::Kind::variable, redex.value, std::move(first.terms)});
   } else {
@@ -151,7 +153,7 @@ void Resolver::inherit_origin(Steps& rule, const Span& span) {
   rule.push_back(primitive("inherit_origin", span, terms(std::move(result), std::move(redex))));
 }
 
-/// In the innermost scope.
+/// Declares the pattern's variables in the innermost scope.
 void Resolver::declare_variables_of(const Node& pattern) {
   if ((pattern.kind == Kind::name && !is_constant(pattern)) || pattern.kind == Kind::alias) {
     declare(scopes_.back(), pattern.text);
@@ -193,7 +195,7 @@ Strategy Resolver::written_primitive(const Node& node) {
                               Arity{0, meant->arity}.in_words(), Arity::of(node).in_words()));
   } else {
     Strategy call = primitive(node.text, node.span, std::move(arguments));
-    // It tells an explanation that the term has the shape of a dynamic rule's left side.
+    // Reaching this site tells an explanation that the term matched the shape of a dynamic rule's left side.
     if (meant->role == primitives::Role::looks_up_rules)
       call = watched(trace::Role::condition, node.span, std::move(call));
     steps.push_back(std::move(call));
@@ -208,7 +210,8 @@ Strategy Resolver::primitive(std::string_view name, const Span& span, std::vecto
   return {.kind = Strategy::Kind::primitive, .span = span, .id = index, .terms = std::move(arguments)};
 }
 
-/// Lists and tuples are tested through and through, and a sort by the constructor at the root.
+/// Resolves `is(T)`. Lists and tuples are tested element by element, and a sort only by the root constructor.
+/// `open_sorts` has the sorts that injections have already led through.
 Strategy Resolver::type_test(const Node& type, std::vector<std::string>& open_sorts) {
   const At at{type.span};
   const auto satisfies = [&](std::string_view test) {

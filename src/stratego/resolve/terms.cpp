@@ -18,7 +18,7 @@ Term cons_term(Term head, Term tail) {
 
 bool is_empty_list(const Term& term) { return term.kind == Term::Kind::word && term.value == empty_list; }
 
-/// A term from a file, as if it had been written at `span`.
+/// Converts a term that `import-term` has read into syntax, as if it had been written at `span`.
 Node as_syntax(Word term, const SymbolTable& symbols, const Span& span) {
   const auto with_children = [&](Node node, const auto& children) {
     for (const Word child : children) node.children.push_back(as_syntax(child, symbols, span));
@@ -76,7 +76,7 @@ Term Resolver::application(const Node& node, std::vector<Term> arguments) {
 
 Term Resolver::constant_term(Literal value) {
   const auto next = static_cast<std::uint32_t>(unit_.literals.size());
-  // A real goes by its bits: 0.0 and -0.0 are equal as numbers, but not as terms.
+  // Reals are compared by their bits: 0.0 and -0.0 are equal as numbers, but not as terms.
   const double* real = std::get_if<double>(&value);
   const std::uint32_t index = real != nullptr ? reals_.emplace(std::bit_cast<std::uint64_t>(*real), next).first->second
                                               : literals_.emplace(value, next).first->second;
@@ -102,6 +102,8 @@ Term Resolver::literal(const Node& node) {
   return constant_term(value);
 }
 
+/// Adds a step that runs `strategy` and binds its result to a fresh variable, keeping the current term. Returns the
+/// variable.
 Term Resolver::computed(Strategy strategy, Steps& steps) {
   const Span span = strategy.span;
   const At at{span};
@@ -114,23 +116,23 @@ Term Resolver::computed(Strategy strategy, Steps& steps) {
 
 Strategy Resolver::match(const Node& node) {
   const At at{node.span};
-  Afterwards afterwards;
-  Strategy test = at.match(pattern(node, afterwards));
-  afterwards.tests.insert(afterwards.tests.begin(), std::move(test));
-  if (afterwards.projection) afterwards.tests.push_back(std::move(*afterwards.projection));
-  return at.sequence(std::move(afterwards.tests));
+  AfterMatch after;
+  Strategy test = at.match(pattern(node, after));
+  after.tests.insert(after.tests.begin(), std::move(test));
+  if (after.projection) after.tests.push_back(std::move(*after.projection));
+  return at.sequence(std::move(after.tests));
 }
 
-Term Resolver::pattern(const Node& node, Afterwards& afterwards) {
-  Term result = bare_pattern(node, afterwards);
+Term Resolver::pattern(const Node& node, AfterMatch& after) {
+  Term result = bare_pattern(node, after);
   const bool is_written = result.kind != Term::Kind::variable || node.kind == Kind::name || node.kind == Kind::alias;
   if (is_written && watches(trace::Role::left_side)) result.span = node.span;
   return result;
 }
 
-Term Resolver::bare_pattern(const Node& node, Afterwards& afterwards) {
+Term Resolver::bare_pattern(const Node& node, AfterMatch& after) {
   if (const syntax::Overlay* overlay = overlay_at(node)) {
-    return pattern(expanded(*overlay, node, node.children), afterwards);
+    return pattern(expanded(*overlay, node, node.children), after);
   }
   const At at{node.span};
   switch (node.kind) {
@@ -138,39 +140,39 @@ Term Resolver::bare_pattern(const Node& node, Afterwards& afterwards) {
     case Kind::name: return is_constant(node) ? application(node, {}) : variable(node, true);
     case Kind::alias: {
       Term result = variable(node, true);
-      result.parts.push_back(pattern(node[0], afterwards));
+      result.parts.push_back(pattern(node[0], after));
       return result;
     }
     case Kind::application:
     case Kind::tuple: {
       std::vector<Term> arguments;
-      for (const Node& argument : node.children) arguments.push_back(pattern(argument, afterwards));
+      for (const Node& argument : node.children) arguments.push_back(pattern(argument, after));
       return application(node, std::move(arguments));
     }
-    case Kind::list: return list_pattern(node, afterwards);
+    case Kind::list: return list_pattern(node, after);
     case Kind::annotated:
-    case Kind::exploded: return inspected(node, afterwards);
+    case Kind::exploded: return primitive_pattern(node, after);
     case Kind::applied:
     case Kind::wrapped: {
       Term subterm = variable_term(temporary());
       Strategy projection = at.then(at.build(subterm), build(node));
-      if (afterwards.projection) {
-        afterwards.tests.push_back(at.where(std::move(projection)));
+      if (after.projection) {
+        after.tests.push_back(at.where(std::move(projection)));
       } else {
-        afterwards.projection = std::move(projection);
+        after.projection = std::move(projection);
       }
       return subterm;
     }
     case Kind::quotation: {
       Term subterm = variable_term(temporary());
-      afterwards.tests.push_back(at.where(at.then(build(node), at.match(subterm))));
+      after.tests.push_back(at.where(at.then(build(node), at.match(subterm))));
       return subterm;
     }
     default: return literal(node);
   }
 }
 
-Term Resolver::list_pattern(const Node& node, Afterwards& afterwards) {
+Term Resolver::list_pattern(const Node& node, AfterMatch& after) {
   std::span<const Node> elements = std::span(node.children).first(node.children.size() - 1);
   const Node* tail = &node.children.back();
   if (!tail->is_present() && !elements.empty() && is_list_variable(elements.back())) {
@@ -182,31 +184,32 @@ Term Resolver::list_pattern(const Node& node, Afterwards& afterwards) {
     if (is_list_variable(element)) {
       diagnostics_.report(error(Code::misplaced, element.span, "in a pattern, `{}` must end its list", element.text));
     }
-    heads.push_back(pattern(element, afterwards));
+    heads.push_back(pattern(element, after));
   }
-  Term list = tail->is_present() ? pattern(*tail, afterwards) : word_term(empty_list);
+  Term list = tail->is_present() ? pattern(*tail, after) : word_term(empty_list);
   for (; !heads.empty(); heads.pop_back()) list = cons_term(std::move(heads.back()), std::move(list));
   return list;
 }
 
-/// `t{annotations}` and `c#(ts)`, whose parts primitives get at.
-Term Resolver::inspected(const Node& node, Afterwards& afterwards) {
+/// Resolves the patterns `t{annotations}` and `c#(ts)`, whose parts are extracted by primitives after the match.
+Term Resolver::primitive_pattern(const Node& node, AfterMatch& after) {
   const At at{node.span};
   Term whole = variable_term(temporary());
   const auto test = [&, value = whole](std::string_view name, const Node& part) {
     if (part.kind == Kind::wildcard) return;
-    // The tests of patterns within this one need what it binds.
-    const std::size_t place = afterwards.tests.size();
-    afterwards.tests.emplace_back();
-    Strategy fits = at.match(pattern(part, afterwards));
-    afterwards.tests[place] = at.where(at.then(primitive(name, node.span, terms(value)), std::move(fits)));
+    // Reserve this test's position first: the tests of nested patterns use variables that it binds, so they must follow
+    // it.
+    const std::size_t place = after.tests.size();
+    after.tests.emplace_back();
+    Strategy fits = at.match(pattern(part, after));
+    after.tests[place] = at.where(at.then(primitive(name, node.span, terms(value)), std::move(fits)));
   };
   if (node.kind == Kind::exploded) {
     test("constructor_of", node[0]);
     test("children_of", node[1]);
     return whole;
   }
-  whole.parts.push_back(pattern(node[0], afterwards));
+  whole.parts.push_back(pattern(node[0], after));
   test("annotations_of", node[1]);
   return whole;
 }
@@ -295,14 +298,16 @@ Term Resolver::quotation(const Node& node, Steps& steps) {
     return joined(std::move(list));
   };
 
-  // Each splice that fails lets go of all the pieces before it, so a long quotation is joined in parts.
+  // The failure path of each splice releases all the earlier pieces, which would make the code quadratic in size. So a
+  // long quotation is joined in chunks.
   constexpr std::size_t max_pieces = 32;
   std::span<const Node> rest = node.children;
   if (rest.size() <= max_pieces) return text_of(rest);
   Term last_first = word_term(empty_list);
   while (!rest.empty()) {
     const std::size_t count = std::min(rest.size(), max_pieces);
-    // A plain build would be put off to the end, and hold its part until then.
+    // Add the chunk with a primitive. A plain build would be delayed until the end, and keep each chunk live until
+    // then.
     Term part = cons_term(text_of(rest.first(count)), word_term(empty_list));
     last_first = computed(primitive("append", node.span, terms(std::move(part), std::move(last_first))), steps);
     rest = rest.subspan(count);

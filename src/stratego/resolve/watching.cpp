@@ -1,4 +1,5 @@
-// The sites at which a watched program tells what it does. Without a watch, these leave a strategy as it is.
+// Adds the sites at which a watched program reports its progress. In a program that is not watched, these functions add
+// nothing.
 #include <algorithm>
 
 #include "stratego/resolve/resolver.hpp"
@@ -27,12 +28,13 @@ bool may_reach_site(const Strategy& strategy) {
 }  // namespace
 
 bool Resolver::watches(trace::Role role) const {
-  if (role >= trace::Role::aside) return interface_.detail == trace::Detail::places;
-  return interface_.detail != trace::Detail::nothing && !in_library();
+  if (role >= trace::Role::aside) return options_.detail == trace::Detail::places;
+  return options_.detail != trace::Detail::nothing && !in_library();
 }
 
 Strategy Resolver::watched(trace::Role role, const Span& span, Strategy body, std::uint32_t index) {
-  // With no site of its own, the cleanup after a failure does not look as if the run had recovered.
+  // An aside that can reach no other site gets none itself. Otherwise the cleanup after a failure would look as if the
+  // run had recovered.
   if (!watches(role) || (role == trace::Role::aside && !may_reach_site(body))) return body;
   trace::Site site{.role = role, .span = span, .index = index};
   if (site.is_attempt()) {
@@ -51,7 +53,8 @@ Strategy Resolver::watched(trace::Role role, const Span& span, Strategy body, st
   return result;
 }
 
-/// So that a failure can be blamed on one of its steps.
+/// Resolves a strategy with a site around each step of its sequence, so that a failure can be attributed to one step.
+/// With `may_match`, a leading match counts as a left side.
 Strategy Resolver::watched_steps(const Node& node, bool may_match) {
   if (!watches(trace::Role::condition)) return strategy(node);
   Steps steps;
@@ -62,7 +65,7 @@ Strategy Resolver::watched_steps(const Node& node, bool may_match) {
   return At{node.span}.sequence(std::move(steps));
 }
 
-/// Nothing for a helper that the user did not write.
+/// Returns the role of a clause's site, or nothing for a generated helper such as `R%apply`.
 std::optional<trace::Role> Resolver::role_of(const Node& clause) const {
   if (clause.text.find('%') != std::string::npos) return std::nullopt;
   if (globals_.is_generated(clause)) return trace::Role::lookup;

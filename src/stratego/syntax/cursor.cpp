@@ -10,29 +10,30 @@ Cursor::Cursor(Source source)
       is_stratego2_(has_extension(source_->path, ".str2")),
       tokens_(lex(text_, is_stratego2_)) {}
 
-std::size_t Cursor::count_within(Index opener, Sign sign) const {
+std::size_t Cursor::count_within(Index opener, TokenType type) const {
   std::size_t count = 0;
   for (Index index = opener + 1; index < token(opener).partner; index = after(index))
-    count += is(index, sign) ? 1U : 0U;
+    count += is(index, type) ? 1U : 0U;
   return count;
 }
 
 bool Cursor::starts_section(Index index) const {
-  const bool starts_path = (is(index + 1, Sign::dot) || is(index + 1, Sign::slash)) && touches_previous(index + 1);
+  const bool starts_path =
+      (is(index + 1, TokenType::dot) || is(index + 1, TokenType::slash)) && touches_previous(index + 1);
   if (starts_path) return false;
-  if (is(index, Word::imports)) return !starts_definition(index);
-  if (is(index, Word::rules)) return !is(index + 1, Sign::open_round);
-  return token(index).word >= Word::constructors;
+  if (is(index, Keyword::imports)) return !starts_definition(index);
+  if (is(index, Keyword::rules)) return !is(index + 1, TokenType::open_round);
+  return token(index).keyword >= Keyword::constructors;
 }
 
 bool Cursor::is_modifier(Index index) const {
-  switch (token(index).word) {
-    case Word::extend:
-    case Word::external:
-    case Word::overridable:
-    case Word::ignored_modifier:
-    case Word::internal:
-    case Word::override: return token(index + 1).is_identifier();
+  switch (token(index).keyword) {
+    case Keyword::extend:
+    case Keyword::external:
+    case Keyword::overridable:
+    case Keyword::ignored_modifier:
+    case Keyword::internal:
+    case Keyword::override: return token(index + 1).is_identifier();
     default: return false;
   }
 }
@@ -40,10 +41,10 @@ bool Cursor::is_modifier(Index index) const {
 bool Cursor::starts_definition(Index index) const {
   if (!token(index).is_identifier()) return false;
   if (is_modifier(index)) return true;
-  const Sign follower = token(after_head(index)).sign;
-  // In the middle of a line, `x :: T` gives the type of a term.
-  return follower == Sign::equals || follower == Sign::colon ||
-         (follower == Sign::double_colon && token(index).starts_line);
+  const TokenType follower = token(after_head(index)).type;
+  // `x :: T` declares a strategy's type only at the start of a line. Elsewhere it gives the type of a term.
+  return follower == TokenType::equals || follower == TokenType::colon ||
+         (follower == TokenType::double_colon && token(index).starts_line);
 }
 
 Cursor::Index Cursor::expect_identifier(std::string_view wanted) {
@@ -55,7 +56,8 @@ Span Cursor::take_path(std::string_view wanted) {
   if (starts_section(here_)) throw unexpected(wanted);
   const Index first = here_;
   const auto is_part = [](char c) { return is_name_character(c) || c == '.' || c == '/'; };
-  while (!at(Sign::end) && (here_ == first || touches_previous(here_)) && std::ranges::all_of(text(here_), is_part)) {
+  while (!at(TokenType::end) && (here_ == first || touches_previous(here_)) &&
+         std::ranges::all_of(text(here_), is_part)) {
     take();
   }
   if (here_ == first) throw unexpected(wanted);
@@ -64,26 +66,27 @@ Span Cursor::take_path(std::string_view wanted) {
 
 std::string Cursor::found() const {
   constexpr std::size_t longest_shown = 40;
-  if (at(Sign::end)) return "the end of the file";
-  if (at(Sign::string)) return "a string";
+  if (at(TokenType::end)) return "the end of the file";
+  if (at(TokenType::string)) return "a string";
   const std::string_view shown = text(here_).substr(0, longest_shown);
   if (next().is_reserved()) return formatted("the keyword `{}`", shown);
   return formatted("{}`{}`", at_boundary() && starts_definition(here_) ? "the definition of " : "", shown);
 }
 
-/// Whether the definition at hand is plainly over, so that the fault lies before the next token.
+/// Whether the current definition has clearly ended, so that an error belongs before the next token and not at it.
 bool Cursor::at_boundary() const {
-  return at(Sign::end) || (next().starts_line && (starts_section(here_) || starts_definition(here_)));
+  return at(TokenType::end) || (next().starts_line && (starts_section(here_) || starts_definition(here_)));
 }
 
-Diagnostic Cursor::mistake() const {
+Diagnostic Cursor::lexical_error() const {
   const auto opening = [&](std::uint32_t length) { return Span{source_, next().offset, length}; };
   const std::string_view written = text(here_);
-  switch (next().sign) {
-    case Sign::unclosed_string: return error(Code::syntax, opening(1), "this string has no closing `\"`");
-    case Sign::unclosed_comment: return error(Code::syntax, opening(2), "this comment has no closing `*/`");
-    case Sign::unclosed_code: return error(Code::unbalanced_bracket, opening(2), "this quotation has no closing `]|`");
-    case Sign::unclosed_quotation:
+  switch (next().type) {
+    case TokenType::unclosed_string: return error(Code::syntax, opening(1), "this string has no closing `\"`");
+    case TokenType::unclosed_comment: return error(Code::syntax, opening(2), "this comment has no closing `*/`");
+    case TokenType::unclosed_code:
+      return error(Code::unbalanced_bracket, opening(2), "this quotation has no closing `]|`");
+    case TokenType::unclosed_quotation:
       return error(Code::unbalanced_bracket, opening(2), "this quotation has no closing `{}`",
                    closing_delimiter(written[1]));
     default: break;
@@ -103,8 +106,8 @@ Diagnostic Cursor::mistake() const {
 }
 
 Error Cursor::unexpected(std::string_view wanted) const {
-  if (at_mistake()) return Error(mistake());
-  if (here_ > 0 && at_boundary() && !is(here_ - 1, Sign::string)) {
+  if (at_lexical_error()) return Error(lexical_error());
+  if (here_ > 0 && at_boundary() && !is(here_ - 1, TokenType::string)) {
     return Error(
         error(Code::syntax, span(here_ - 1), "expected {} after `{}`, found {}", wanted, text(here_ - 1), found()));
   }
@@ -112,7 +115,7 @@ Error Cursor::unexpected(std::string_view wanted) const {
 }
 
 Error Cursor::unclosed(Index opener, std::string_view wanted) const {
-  if (at_mistake()) return Error(mistake());
+  if (at_lexical_error()) return Error(lexical_error());
   if (at_boundary()) {
     return Error(error(Code::unbalanced_bracket, span(opener), "expected {} before {}, to close this `{}`", wanted,
                        found(), text(opener)));

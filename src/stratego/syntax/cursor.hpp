@@ -1,4 +1,4 @@
-// A place among the tokens of a file: what comes next, and how to say that it is wrong.
+// The parser's position in a file's tokens, with lookahead and the errors for unexpected tokens.
 #pragma once
 
 #include <algorithm>
@@ -21,15 +21,15 @@ class Cursor {
   [[nodiscard]] Index here() const { return here_; }
   void go_to(Index index) { here_ = std::min(index, tokens_.size() - 1); }
 
-  /// Every index past the last token has `end`.
+  /// Any index past the last token returns the `end` token.
   [[nodiscard]] const Token& token(Index index) const { return tokens_[std::min(index, tokens_.size() - 1)]; }
   [[nodiscard]] const Token& next() const { return tokens_[here_]; }
   [[nodiscard]] const Token& last() const { return token(tokens_.size() - 2); }
 
-  [[nodiscard]] bool is(Index index, Sign sign) const { return token(index).sign == sign; }
-  [[nodiscard]] bool is(Index index, Word word) const { return token(index).word == word; }
-  [[nodiscard]] bool at(Sign sign) const { return next().sign == sign; }
-  [[nodiscard]] bool at(Word word) const { return next().word == word; }
+  [[nodiscard]] bool is(Index index, TokenType type) const { return token(index).type == type; }
+  [[nodiscard]] bool is(Index index, Keyword keyword) const { return token(index).keyword == keyword; }
+  [[nodiscard]] bool at(TokenType type) const { return next().type == type; }
+  [[nodiscard]] bool at(Keyword keyword) const { return next().keyword == keyword; }
   [[nodiscard]] bool touches_previous(Index index) const { return token(index - 1).end() == token(index).offset; }
 
   [[nodiscard]] std::string_view text(Index index) const {
@@ -37,24 +37,24 @@ class Cursor {
   }
   [[nodiscard]] Span span(Index index) const { return {source_, token(index).offset, token(index).length}; }
 
-  /// From the token `first` to the last one taken. Empty if none was.
+  /// The span from the token `first` to the last token taken. Empty if none has been taken since `first`.
   [[nodiscard]] Span span_from(Index first) const {
     const std::uint32_t offset = token(first).offset;
     return {source_, offset, first < here_ ? token(here_ - 1).end() - offset : 0};
   }
 
-  /// Past a token, or past the whole group that it opens.
+  /// The index after a token or, if it is an opening bracket, after its closing bracket.
   [[nodiscard]] Index after(Index index) const {
     return (token(index).opens() && token(index).partner != 0 ? token(index).partner : index) + 1;
   }
 
-  /// Past a name, and the round brackets that follow it if any do.
+  /// The index after a name and its parenthesised arguments, if it has any.
   [[nodiscard]] Index after_head(Index name) const {
-    return is(name + 1, Sign::open_round) ? after(name + 1) : name + 1;
+    return is(name + 1, TokenType::open_round) ? after(name + 1) : name + 1;
   }
 
-  /// How often `sign` stands directly within the group that `opener` opens.
-  [[nodiscard]] std::size_t count_within(Index opener, Sign sign) const;
+  /// Counts the tokens of this type between the bracket `opener` and its partner, outside nested brackets.
+  [[nodiscard]] std::size_t count_within(Index opener, TokenType type) const;
 
   [[nodiscard]] bool starts_section(Index index) const;
   [[nodiscard]] bool is_modifier(Index index) const;
@@ -81,24 +81,24 @@ class Cursor {
 
   Index expect_identifier(std::string_view wanted);
 
-  /// Takes the token that ends what `opener` began.
+  /// Takes the token `what`, which ends the construct that began at `opener`. Throws Error if it is missing.
   template <typename What>
   void close(Index opener, What what, std::string_view wanted) {
     if (!accept(what)) throw unclosed(opener, wanted);
   }
 
-  /// Takes the name of a module or a file, which is several tokens unless it is a plain name.
+  /// Takes the name of a module or a file. One such as `a/b.c` consists of several adjacent tokens.
   Span take_path(std::string_view wanted);
 
-  /// "expected `wanted`", unless the next token is a mistake in itself.
+  /// Returns the error "expected `wanted`" or, if the next token is itself invalid, the lexical error.
   [[nodiscard]] Error unexpected(std::string_view wanted) const;
   [[nodiscard]] Error unclosed(Index opener, std::string_view wanted) const;
 
  private:
   [[nodiscard]] std::string found() const;
   [[nodiscard]] bool at_boundary() const;
-  [[nodiscard]] bool at_mistake() const { return next().sign >= Sign::stray && !at(Sign::end); }
-  [[nodiscard]] Diagnostic mistake() const;
+  [[nodiscard]] bool at_lexical_error() const { return next().type >= TokenType::stray && !at(TokenType::end); }
+  [[nodiscard]] Diagnostic lexical_error() const;
 
   Source source_;
   std::string_view text_;

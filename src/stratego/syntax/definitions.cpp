@@ -13,13 +13,14 @@ std::optional<Node> Grammar::top_definition() {
 std::optional<Node> Grammar::definition() {
   std::int64_t bits = modifiers();
   const Index name = expect_identifier("a definition");
-  if (is(after_head(name), Sign::double_colon)) return type_declaration(name, bits);
+  if (is(after_head(name), TokenType::double_colon)) return type_declaration(name, bits);
 
   const bool is_declared_only = (bits & is_external) != 0;
-  // What has no body, if it is no slip, is the next step of the definition above.
-  const bool has_body = is(after_head(name), Sign::equals) || is(after_head(name), Sign::colon);
-  if (!has_body && !is_declared_only && (!at(Sign::open_round) || next().partner != 0)) {
-    if (is(after_head(name), Sign::stray)) {
+  // A name without `=` or `:` is probably a further step of the previous definition that lacks its `;`. If an unclosed
+  // `(` follows, parse on and report that instead.
+  const bool has_body = is(after_head(name), TokenType::equals) || is(after_head(name), TokenType::colon);
+  if (!has_body && !is_declared_only && (!at(TokenType::open_round) || next().partner != 0)) {
+    if (is(after_head(name), TokenType::stray)) {
       go_to(after_head(name));
       throw unexpected("`=` or `:`");
     }
@@ -29,10 +30,10 @@ std::optional<Node> Grammar::definition() {
 
   Node result = named(Kind::definition, name, parameters());
   Node body;
-  if (accept(Sign::equals)) {
+  if (accept(TokenType::equals)) {
     body = strategy();
   } else if (!is_declared_only) {
-    expect(Sign::colon, "`=` or `:`");
+    expect(TokenType::colon, "`=` or `:`");
     body = rule();
     bits |= is_rule;
   }
@@ -44,27 +45,28 @@ std::optional<Node> Grammar::definition() {
 std::int64_t Grammar::modifiers() {
   std::int64_t bits = 0;
   while (is_modifier(here())) {
-    switch (token(take()).word) {
-      case Word::extend: bits |= is_extension; break;
-      case Word::external: bits |= is_external; break;
-      case Word::internal: bits |= is_internal; break;
-      case Word::override: bits |= is_override; break;
-      case Word::overridable: bits |= is_overridable; break;
+    switch (token(take()).keyword) {
+      case Keyword::extend: bits |= is_extension; break;
+      case Keyword::external: bits |= is_external; break;
+      case Keyword::internal: bits |= is_internal; break;
+      case Keyword::override: bits |= is_override; break;
+      case Keyword::overridable: bits |= is_overridable; break;
       default: break;
     }
   }
   return bits;
 }
 
-/// `f(A -> B | C) :: D -> E`. If it is external, it is all that tells how many parameters `f` has.
+/// Parses `f(A -> B | C) :: D -> E`. Returns a definition only if `f` is external, since its parameters are then
+/// declared nowhere else.
 std::optional<Node> Grammar::type_declaration(Index name, std::int64_t bits) {
   std::vector<Node> types = nodes(Node(), Node());
-  if (at(Sign::open_round)) types = arguments(&Grammar::strategy_type, &Grammar::type);
-  expect(Sign::double_colon, "`::`");
+  if (at(TokenType::open_round)) types = arguments(&Grammar::strategy_type, &Grammar::type);
+  expect(TokenType::double_colon, "`::`");
   if (!in_overlay_ && at_parameter_types()) types = arguments(&Grammar::strategy_type, &Grammar::type);
   function_type();
   if ((bits & is_external) == 0) return std::nullopt;
-  if (accept(Sign::equals)) strategy();
+  if (accept(TokenType::equals)) strategy();
 
   const auto parameters_for = [&](const Node& declared, Kind kind, char letter) {
     Node all{Kind::group, span(name)};
@@ -80,10 +82,11 @@ std::optional<Node> Grammar::type_declaration(Index name, std::int64_t bits) {
   return result;
 }
 
-/// Both groups, though they are empty.
+/// Returns two groups, the strategy parameters and the term parameters. Either may be empty.
 std::vector<Node> Grammar::parameters() {
-  std::vector<Node> groups =
-      at(Sign::open_round) ? arguments(&Grammar::strategy_parameter, &Grammar::term_parameter) : nodes(Node(), Node());
+  std::vector<Node> groups = at(TokenType::open_round)
+                                 ? arguments(&Grammar::strategy_parameter, &Grammar::term_parameter)
+                                 : nodes(Node(), Node());
   for (Node& each : groups) {
     if (!each.is_present()) each = node(Kind::group, here());
   }
@@ -92,13 +95,13 @@ std::vector<Node> Grammar::parameters() {
 
 Node Grammar::strategy_parameter() {
   const Index name = expect_identifier("the name of a parameter");
-  if (accept(Sign::colon)) function_type();
+  if (accept(TokenType::colon)) function_type();
   return named(Kind::parameter, name);
 }
 
 Node Grammar::term_parameter() {
   Node pattern = term();
-  if (pattern.kind == Kind::name && accept(Sign::colon)) function_type();
+  if (pattern.kind == Kind::name && accept(TokenType::colon)) function_type();
   return pattern;
 }
 
@@ -107,15 +110,15 @@ Node Grammar::plain_name() { return named(Kind::name, expect_identifier("the nam
 std::optional<Overlay> Grammar::overlay() {
   in_overlay_ = true;
   const Index name = expect_identifier("an overlay");
-  if (is(after_head(name), Sign::double_colon)) {
+  if (is(after_head(name), TokenType::double_colon)) {
     type_declaration(name, 0);
     return std::nullopt;
   }
   Overlay result{std::string(text(name)), span(name)};
-  if (at(Sign::open_round)) {
+  if (at(TokenType::open_round)) {
     for (Node& parameter : round_items(&Grammar::plain_name)) result.parameters.push_back(std::move(parameter.text));
   }
-  expect(Sign::equals, "`=`");
+  expect(TokenType::equals, "`=`");
   result.term = term();
   check_depth(result.term);
   return result;
@@ -123,17 +126,17 @@ std::optional<Overlay> Grammar::overlay() {
 
 Constructor Grammar::constructor() {
   const bool is_hidden = (modifiers() & is_internal) != 0;
-  if (at(Word::external) && is(here() + 1, Sign::string)) take();
+  if (at(Keyword::external) && is(here() + 1, TokenType::string)) take();
   const Index name = here();
   // `external : A -> B` is an injection.
-  const bool has_name = !at(Sign::colon) && !accept(Word::external);
-  if (has_name && !accept(Sign::string)) expect_identifier("a constructor");
-  expect(Sign::colon, "`:` and the type of the constructor");
+  const bool has_name = !at(TokenType::colon) && !accept(Keyword::external);
+  if (has_name && !accept(TokenType::string)) expect_identifier("a constructor");
+  expect(TokenType::colon, "`:` and the type of the constructor");
 
   Constructor result{std::string(text(name)), span(name), {}, {}, is_hidden};
   const Index first = here();
   result.argument_types = factors();
-  if (accept(Sign::arrow)) {
+  if (accept(TokenType::arrow)) {
     result.result_type = type();
   } else if (result.argument_types.size() == 1) {
     result.result_type = std::move(result.argument_types[0]);
@@ -149,12 +152,12 @@ Constructor Grammar::constructor() {
 
 void Grammar::sort() {
   modifiers();
-  if (at(Sign::open_round) || at(Sign::open_square)) {
+  if (at(TokenType::open_round) || at(TokenType::open_square)) {
     simple_type();
     return;
   }
   expect_identifier("a sort");
-  if (at(Sign::open_round)) round_items(&Grammar::sort_parameter);
+  if (at(TokenType::open_round)) round_items(&Grammar::sort_parameter);
 }
 
 }  // namespace pleach::internal::stratego::syntax

@@ -15,11 +15,11 @@ void Grammar::check_depth(const Node& tree, std::size_t depth) {
 
 std::vector<Node> Grammar::items(Production item) {
   std::vector<Node> all;
-  if (next().closes() || at(Sign::bar)) return all;
-  const Within within(*this, Setting::brackets);
+  if (next().closes() || at(TokenType::bar)) return all;
+  const EnclosureGuard inside(*this, Enclosure::brackets);
   do {
     all.push_back((this->*item)());
-  } while (accept(Sign::comma));
+  } while (accept(TokenType::comma));
   return all;
 }
 
@@ -29,36 +29,36 @@ Node Grammar::group(Production item) {
 }
 
 Node Grammar::enclosed(Production item) {
-  const Index opener = expect(Sign::open_round, "`(`");
-  const Within within(*this, Setting::brackets);
+  const Index opener = expect(TokenType::open_round, "`(`");
+  const EnclosureGuard inside(*this, Enclosure::brackets);
   Node inner = (this->*item)();
-  close(opener, Sign::close_round, "`)`");
+  close(opener, TokenType::close_round, "`)`");
   return inner;
 }
 
 std::vector<Node> Grammar::round_items(Production item) {
   const Index opener = take();
   std::vector<Node> all = items(item);
-  close(opener, Sign::close_round, "`)`");
+  close(opener, TokenType::close_round, "`)`");
   return all;
 }
 
-/// The elements, then the tail or nothing.
+/// Parses `[a, b | t]`. Returns the elements followed by the tail, which is a `nothing` node if absent.
 std::vector<Node> Grammar::square_items(Production item) {
   const Index opener = take();
-  const Within within(*this, Setting::brackets);
+  const EnclosureGuard inside(*this, Enclosure::brackets);
   std::vector<Node> all = items(item);
-  all.push_back(accept(Sign::bar) ? (this->*item)() : Node());
-  close(opener, Sign::close_square, "`]`");
+  all.push_back(accept(TokenType::bar) ? (this->*item)() : Node());
+  close(opener, TokenType::close_square, "`]`");
   return all;
 }
 
-/// The group before the `|`, then the one after it or nothing.
+/// Parses `(a, b | c)`. Returns the groups before and after the `|`. Without a `|`, the second is a `nothing` node.
 std::vector<Node> Grammar::arguments(Production strategy_item, Production term_item) {
   const Index opener = take();
   Node strategies = group(strategy_item);
-  Node terms = accept(Sign::bar) ? group(term_item) : Node();
-  close(opener, Sign::close_round, "`)`");
+  Node terms = accept(TokenType::bar) ? group(term_item) : Node();
+  close(opener, TokenType::close_round, "`)`");
   return nodes(std::move(strategies), std::move(terms));
 }
 

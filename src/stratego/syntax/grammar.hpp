@@ -1,10 +1,10 @@
 // Stratego's grammar, by recursive descent. Each group of productions below has a file of its own.
 //
-// The language was made for a generalised parser, which tries every reading at once. Here a look past brackets
-// settles nearly every choice. Two are left, `<s> < ...` and `if(a, b) ...`: those are tried one way, and a token
-// that proves to need the other reading is remembered, so no reading is ever tried twice in vain.
+// Stratego was designed for a generalised parser, which tries all readings at once. Here, lookahead past brackets
+// decides nearly every choice. Two ambiguities remain, `<s> < ...` and `if(a, b) ...`. For those the parser tries one
+// reading, backtracks if that fails, and remembers the token, so it never repeats a failed reading.
 //
-// A production takes its tokens and returns its node, or throws Error.
+// Each production consumes its tokens and returns its node, or throws Error.
 #pragma once
 
 #include <optional>
@@ -20,7 +20,7 @@ class Grammar : public Cursor {
  public:
   using Cursor::Cursor;
 
-  // definitions.cpp. What declares only a type gives nothing.
+  // definitions.cpp. The first two return nothing for an entry that only declares a type.
   std::optional<Node> top_definition();
   std::optional<Overlay> overlay();
   Constructor constructor();
@@ -31,36 +31,40 @@ class Grammar : public Cursor {
   static constexpr const char* missing_semicolon = "if it continues the strategy before it, put `;` between them";
 
  private:
-  /// What encloses the next token. No mark ends a definition, so this tells whether a name after `<s>` is its
-  /// argument or the start of something else.
-  enum class Setting : std::uint8_t { definitions, dynamic_rules, block, brackets };
+  /// The kind of construct that encloses the next token. Definitions have no terminator, so this decides whether a name
+  /// after `<s>` is its argument or starts something else.
+  enum class Enclosure : std::uint8_t { definitions, dynamic_rules, block, brackets };
 
-  class Within {
+  /// Sets the enclosure for as long as it lives.
+  class EnclosureGuard {
    public:
-    Within(Grammar& grammar, Setting setting) : grammar_(grammar), outer_(std::exchange(grammar.setting_, setting)) {}
-    Within(const Within&) = delete;
-    ~Within() { grammar_.setting_ = outer_; }
+    EnclosureGuard(Grammar& grammar, Enclosure enclosure)
+        : grammar_(grammar), outer_(std::exchange(grammar.enclosure_, enclosure)) {}
+    EnclosureGuard(const EnclosureGuard&) = delete;
+    ~EnclosureGuard() { grammar_.enclosure_ = outer_; }
 
    private:
     Grammar& grammar_;
-    Setting outer_;
+    Enclosure outer_;
   };
 
-  /// Keeps both the recursion and the tree within a small multiple of max_nesting; check_depth() is exact.
-  class Level {
+  /// Counts one level of nesting for as long as it lives. This keeps the parser's recursion and the tree's depth within
+  /// a small multiple of max_nesting; check_depth() applies the exact limit afterwards.
+  class DepthGuard {
    public:
-    explicit Level(Grammar& grammar) : grammar_(grammar), outer_deepest_(grammar.deepest_) {
+    explicit DepthGuard(Grammar& grammar) : grammar_(grammar), outer_deepest_(grammar.deepest_) {
       if (grammar.depth_ == max_nesting) throw too_deep(grammar.span(grammar.here()));
       grammar.deepest_ = ++grammar.depth_;
     }
-    Level(const Level&) = delete;
-    ~Level() {
+    DepthGuard(const DepthGuard&) = delete;
+    ~DepthGuard() {
       --grammar_.depth_;
       grammar_.deepest_ = std::max(grammar_.deepest_, outer_deepest_);
     }
 
-    /// All that was read at this level is to become the operand of a postfix operator.
-    void sink() {
+    /// Counts one more level for all that has been parsed at this level, which is about to become the operand of a
+    /// postfix operator.
+    void nest_deeper() {
       if (++grammar_.deepest_ > max_nesting) throw too_deep(grammar_.span(grammar_.here()));
     }
 
@@ -72,15 +76,7 @@ class Grammar : public Cursor {
   [[nodiscard]] static Error too_deep(const Span& span);
   static void check_depth(const Node& tree, std::size_t depth = 1);
 
-  template <typename... Nodes>
-  [[nodiscard]] static std::vector<Node> nodes(Nodes... each) {
-    std::vector<Node> all;
-    all.reserve(sizeof...(each));
-    (all.push_back(std::move(each)), ...);
-    return all;
-  }
-
-  /// A node that reaches from the token `first` to the last one taken.
+  /// Makes a node whose span runs from the token `first` to the last token taken.
   [[nodiscard]] Node node(Kind kind, Index first, std::vector<Node> children = {}) const {
     return {kind, span_from(first), {}, 0, std::move(children)};
   }
@@ -91,11 +87,11 @@ class Grammar : public Cursor {
 
   using Production = Node (Grammar::*)();
 
-  /// Items with commas between them; none if a bracket closes or a `|` follows at once.
+  /// Parses items separated by commas. There are none if a closing bracket or a `|` comes next.
   std::vector<Node> items(Production item);
   Node group(Production item);
 
-  /// Whole groups, with their brackets.
+  /// These parse a bracketed construct, including its brackets.
   Node enclosed(Production item);
   std::vector<Node> round_items(Production item);
   std::vector<Node> square_items(Production item);
@@ -114,7 +110,7 @@ class Grammar : public Cursor {
   [[nodiscard]] bool starts_term(Index index) const;
   [[nodiscard]] bool term_follows() const;
   Node term();
-  Node term_suffixes(Index first, Node result, Level& level);
+  Node term_suffixes(Index first, Node result, DepthGuard& level);
   Node simple_term();
   Node literal();
   Node wildcard();
@@ -131,9 +127,9 @@ class Grammar : public Cursor {
   Node choice(bool ends_at_plus);
   Node sequence();
   Node matched();
-  Node operand(Level& level);
+  Node operand(DepthGuard& level);
   Node assignment(Index first, Node pattern);
-  Node application(Level& level);
+  Node application(DepthGuard& level);
   Node simple_strategy();
   Node round_strategy();
   Node curly_strategy();
@@ -151,7 +147,7 @@ class Grammar : public Cursor {
   Node dynamic_call();
 
   // dynamic_rules.cpp
-  enum class Fork : std::uint8_t { none, both, unite, intersect };  // From the loosest.
+  enum class Fork : std::uint8_t { none, both, unite, intersect };  // In order of increasing precedence.
   [[nodiscard]] Index after_rule_names(Index index) const;
   [[nodiscard]] bool names_to_unite_at(Index index) const;
   [[nodiscard]] bool unites_too(Index index) const;
@@ -177,12 +173,15 @@ class Grammar : public Cursor {
   Node strategy_type();
   Node sort_parameter();
 
-  Setting setting_ = Setting::definitions;
+  Enclosure enclosure_ = Enclosure::definitions;
   bool in_overlay_ = false;
   std::size_t depth_ = 0;
   std::size_t deepest_ = 0;
-  std::unordered_set<Index> second_reading_;  // Each `<` that is a guard's, and each `if` that is a name.
-  std::vector<Index> doubtful_angles_;        // Those in the open `<..>` that could have been a guard's.
+  /// The tokens whose first reading failed: each `<` that belongs to a guarded choice, and each `if` that is a
+  /// strategy's name.
+  std::unordered_set<Index> second_reading_;
+  /// The `<` tokens inside the current `<..>` that were read as `<s>`, but could belong to a guarded choice.
+  std::vector<Index> ambiguous_angles_;
 };
 
 }  // namespace pleach::internal::stratego::syntax

@@ -1,9 +1,9 @@
-// The words of Stratego.
+// The tokens of Stratego.
 //
-// A file is cut up in one go, and each opening bracket learns where it closes. So the parser can look past a
-// group of any size in one step, which is how it tells `(a, b) := t` from a congruence without backtracking.
+// A file is tokenised in one pass, which also links each bracket to its partner. So the parser can look past a group of
+// any size in one step, and tell `(a, b) := t` from a congruence without backtracking.
 //
-// The lexer reports nothing: a mistake is a token, which the parser describes if it gets there.
+// The lexer reports no errors. Invalid text becomes a token, which the parser reports if it reaches it.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@
 
 namespace pleach::internal::stratego::syntax {
 
-enum class Sign : std::uint8_t {
+enum class TokenType : std::uint8_t {
   name,
   integer,
   real,
@@ -75,7 +75,7 @@ enum class Sign : std::uint8_t {
 };
 
 /// The names that mean something to the parser.
-enum class Word : std::uint8_t {
+enum class Keyword : std::uint8_t {
   none,
   // Keywords only where they make sense, and free to be names elsewhere.
   call,
@@ -125,30 +125,31 @@ enum class Word : std::uint8_t {
 };
 
 struct Token {
-  Sign sign;
-  Word word;
+  TokenType type;
+  Keyword keyword;
   bool starts_line;
   std::uint32_t offset;
   std::uint32_t length;
-  std::uint32_t partner;  // Of a bracket: the index of the other one, or 0 if there is none.
+  std::uint32_t partner;  // For a bracket, the index of the matching one, or 0 if there is none.
 
   [[nodiscard]] std::uint32_t end() const { return offset + length; }
-  [[nodiscard]] bool opens() const { return sign >= Sign::open_round && sign < Sign::close_round; }
-  [[nodiscard]] bool closes() const { return sign >= Sign::close_round && sign <= Sign::close_splice; }
-  [[nodiscard]] bool is_reserved() const { return word >= Word::all; }
-  [[nodiscard]] bool is_identifier() const { return sign == Sign::name && !is_reserved(); }
+  [[nodiscard]] bool opens() const { return type >= TokenType::open_round && type < TokenType::close_round; }
+  [[nodiscard]] bool closes() const { return type >= TokenType::close_round && type <= TokenType::close_splice; }
+  [[nodiscard]] bool is_reserved() const { return keyword >= Keyword::all; }
+  [[nodiscard]] bool is_identifier() const { return type == TokenType::name && !is_reserved(); }
 };
 
-[[nodiscard]] constexpr Sign closer_of(Sign opener) {
-  constexpr int distance = static_cast<int>(Sign::close_round) - static_cast<int>(Sign::open_round);
-  return static_cast<Sign>(static_cast<int>(opener) + distance);
+[[nodiscard]] constexpr TokenType closer_of(TokenType opener) {
+  constexpr int distance = static_cast<int>(TokenType::close_round) - static_cast<int>(TokenType::open_round);
+  return static_cast<TokenType>(static_cast<int>(opener) + distance);
 }
 
 [[nodiscard]] constexpr bool is_name_character(char c) {
   return is_letter(c) || is_digit(c) || c == '_' || c == '-' || c == '\'';
 }
 
-/// The last token is `end`. The text of a quotation makes no tokens: it is what lies between its splices.
+/// The last token is `end`. The literal text of a `$[..]` quotation gets no tokens; the parser takes it from between
+/// the splices.
 [[nodiscard]] std::vector<Token> lex(std::string_view text, bool is_stratego2);
 
 }  // namespace pleach::internal::stratego::syntax

@@ -9,8 +9,9 @@
 namespace pleach::internal::stratego::syntax {
 namespace {
 
-/// Decodes the escape whose backslash is at `index` onto `value`, and returns its length. The escapes are those of
-/// ATerm text, so that a printed term can stand in a program. Of punctuation, only quotes and `\` are escaped.
+/// Decodes the escape whose backslash is at `index`, appends it to `value`, and returns its length. The escapes are
+/// those of ATerm text, so that a printed term can be pasted into a program, but the only punctuation that may be
+/// escaped is quotes and `\`.
 std::size_t unescape(const Span& literal, std::size_t index, std::string& value) {
   const std::string_view text = literal.text().substr(index);
   const bool may_be_one =

@@ -10,10 +10,10 @@ namespace pleach::internal::stratego::syntax {
 
 [[nodiscard]] std::int64_t integer_value(const Span& literal);
 
-/// The code point.
+/// Returns the character's code point.
 [[nodiscard]] std::int64_t character_value(const Span& literal);
 
-/// A line break in the literal is "\n", however the file ends its lines.
+/// Decodes the escapes. A line break in the literal becomes "\n", whatever line endings the file has.
 [[nodiscard]] std::string string_value(const Span& literal);
 
 }  // namespace pleach::internal::stratego::syntax

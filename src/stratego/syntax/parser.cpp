@@ -1,4 +1,4 @@
-// A module's header and sections, and how to carry on after a mistake.
+// Parses a module's header and sections, and recovers from syntax errors.
 #include "stratego/syntax/parser.hpp"
 
 #include <limits>
@@ -18,9 +18,9 @@ class ModuleParser {
 
   Module run() && {
     attempt(&ModuleParser::header);
-    while (!in_.at(Sign::end)) {
+    while (!in_.at(TokenType::end)) {
       if (in_.starts_section(in_.here())) {
-        section_ = in_.token(in_.take()).word;
+        section_ = in_.token(in_.take()).keyword;
         last_entry_.reset();
       } else {
         attempt(&ModuleParser::entry);
@@ -31,17 +31,17 @@ class ModuleParser {
 
  private:
   void header() {
-    if (in_.accept(Word::specification)) return;
-    if (in_.accept(Word::module)) {
+    if (in_.accept(Keyword::specification)) return;
+    if (in_.accept(Keyword::module)) {
       module_.name = in_.take_path("the name of the module").text();
       return;
     }
-    if (in_.next().sign >= Sign::stray && !in_.at(Sign::end)) throw in_.unexpected("`module`");
+    if (in_.next().type >= TokenType::stray && !in_.at(TokenType::end)) throw in_.unexpected("`module`");
     const std::string_view cause =
-        in_.at(Sign::end) ? "the file is empty, or holds only comments" : "the module header is missing";
+        in_.at(TokenType::end) ? "the file is empty, or holds only comments" : "the module header is missing";
     diagnostics_.report(
         error(Code::syntax, in_.span(0), "{}", cause).help("a Stratego file starts with `module NAME`"));
-    section_ = Word::strategies;
+    section_ = Keyword::strategies;
   }
 
   void entry() {
@@ -56,34 +56,34 @@ class ModuleParser {
       throw Error(Diagnostic(in_.unexpected("a definition").diagnostic()).help(Grammar::missing_semicolon));
     }
     switch (section_) {
-      case Word::imports: import(); break;
-      case Word::sorts: in_.sort(); break;
-      case Word::constructors: {
+      case Keyword::imports: import(); break;
+      case Keyword::sorts: in_.sort(); break;
+      case Keyword::constructors: {
         Constructor declared = in_.constructor();
         (declared.name.empty() ? module_.injections : module_.constructors).push_back(std::move(declared));
         break;
       }
-      case Word::overlays: keep(module_.overlays, in_.overlay()); break;
-      case Word::rules:
-      case Word::strategies: keep(module_.definitions, in_.top_definition()); break;
-      case Word::signature: missing_section(Word::constructors, "`sorts` or `constructors`");
-      default: missing_section(Word::strategies, "`imports`, `signature`, `overlays`, `rules` or `strategies`");
+      case Keyword::overlays: keep(module_.overlays, in_.overlay()); break;
+      case Keyword::rules:
+      case Keyword::strategies: keep(module_.definitions, in_.top_definition()); break;
+      case Keyword::signature: missing_section(Keyword::constructors, "`sorts` or `constructors`");
+      default: missing_section(Keyword::strategies, "`imports`, `signature`, `overlays`, `rules` or `strategies`");
     }
     last_entry_ = first;
   }
 
   [[nodiscard]] bool continues_strategy(Index first) const {
-    const bool follows_definition = last_entry_ && (section_ == Word::rules || section_ == Word::strategies);
+    const bool follows_definition = last_entry_ && (section_ == Keyword::rules || section_ == Keyword::strategies);
     return follows_definition && !in_.token(first).is_identifier() && in_.starts_strategy(first);
   }
 
-  [[noreturn]] void missing_section(Word likely, std::string_view wanted) {
+  [[noreturn]] void missing_section(Keyword likely, std::string_view wanted) {
     section_ = likely;
     throw in_.unexpected(wanted);
   }
 
   void import() {
-    if (in_.starts_definition(in_.here())) missing_section(Word::strategies, "`rules` or `strategies`");
+    if (in_.starts_definition(in_.here())) missing_section(Keyword::strategies, "`rules` or `strategies`");
     const Span span = in_.take_path("the name of a module");
     std::string_view path = span.text();
     const bool is_wildcard = path.ends_with("/-");
@@ -98,42 +98,43 @@ class ModuleParser {
     } catch (const Error& failure) {
       std::optional<Diagnostic> cause = concrete_syntax();
       if (!cause) cause = runaway_string(last_entry_.value_or(first));
-      // After either of those, the tokens are not what the user meant, and further errors would be noise.
+      // After either of those two causes the remaining tokens are unreliable, so skip the rest of the file.
       diagnostics_.report(cause ? *cause : failure.diagnostic());
       in_.go_to(cause ? std::numeric_limits<Index>::max() : next_entry(first));
     }
   }
 
-  /// Stratego/XT's `e |[ ... ]|`, where a name picks the sort of an SDF grammar.
+  /// Returns an error if the parser stopped at Stratego/XT's `e |[ ... ]|`, where `e` names a sort of an SDF grammar.
   [[nodiscard]] std::optional<Diagnostic> concrete_syntax() const {
     const Index here = in_.here();
-    if (here == 0 || !in_.is(here, Sign::code) || !in_.is(here - 1, Sign::name)) return std::nullopt;
+    if (here == 0 || !in_.is(here, TokenType::code) || !in_.is(here - 1, TokenType::name)) return std::nullopt;
     return error(Code::unsupported, {module_.source, in_.token(here).offset, 2},
                  "concrete syntax with a sort, `e |[ ... ]|`, is not supported")
         .note("it needs an SDF grammar, and pleach reads none")
         .help("write the term with constructors, or for `pleach rewrite` leave the sort out");
   }
 
-  /// A string that lacks its closing quote runs on to the next one, and leaves the last in the file open.
+  /// Looks for a missing closing quote as the cause of an error. Such a string extends to the next string's opening
+  /// quote, which leaves the file's last string unclosed. The first string from `first` on that spans lines is blamed.
   [[nodiscard]] std::optional<Diagnostic> runaway_string(Index first) const {
-    if (in_.last().sign != Sign::unclosed_string) return std::nullopt;
+    if (in_.last().type != TokenType::unclosed_string) return std::nullopt;
     for (Index index = first; index <= in_.here(); ++index) {
-      if (in_.is(index, Sign::string) && std::ranges::any_of(in_.text(index), is_line_break)) {
+      if (in_.is(index, TokenType::string) && std::ranges::any_of(in_.text(index), is_line_break)) {
         return error(Code::syntax, {module_.source, in_.token(index).offset, 1}, "this string has no closing `\"`");
       }
     }
     return std::nullopt;
   }
 
-  /// Where to go on after the entry at `first` failed. What is indented further than an entry is taken to be part of
-  /// it, since local definitions and dynamic rules look like entries too.
+  /// Returns where to resume after an error in the entry at `first`. Lines that are indented further than an entry are
+  /// skipped as part of it, since local definitions and dynamic rules look like entries too.
   [[nodiscard]] Index next_entry(Index first) const {
     const auto column = [&](Index index) { return column_at(module_.source->text, in_.token(index).offset); };
     const std::size_t margin = column(in_.starts_definition(first) ? first : last_entry_.value_or(first));
     for (Index index = std::max(in_.here(), first + 1);; ++index) {
-      if (in_.is(index, Sign::end)) return index;
+      if (in_.is(index, TokenType::end)) return index;
       if (!in_.token(index).starts_line) continue;
-      if (in_.starts_section(index) && !in_.is(index + 1, Sign::equals)) return index;
+      if (in_.starts_section(index) && !in_.is(index + 1, TokenType::equals)) return index;
       if (in_.starts_definition(index) && column(index) <= margin) return index;
     }
   }
@@ -141,8 +142,8 @@ class ModuleParser {
   Grammar in_;
   Diagnostics& diagnostics_;
   Module module_;
-  Word section_ = Word::none;
-  std::optional<Index> last_entry_;  // The last in this section that parsed.
+  Keyword section_ = Keyword::none;
+  std::optional<Index> last_entry_;  // The start of the last entry in this section that parsed.
 };
 
 }  // namespace

@@ -6,7 +6,8 @@
 
 namespace pleach::internal::stratego::syntax {
 
-/// Reports each definition that does not parse, and leaves it out. A path that ends in `.str2` is Stratego 2.
+/// Parses a module. A definition with a syntax error is reported and left out. A file whose path ends in `.str2` is
+/// read as Stratego 2.
 [[nodiscard]] Module parse_module(const Source& source, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::stratego::syntax

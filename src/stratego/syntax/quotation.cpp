@@ -8,7 +8,8 @@
 namespace pleach::internal::stratego::syntax {
 namespace {
 
-/// Each splice keeps its indentation, so a line of them takes space in the square of its length.
+/// Each splice stores its indentation as a string, so without a limit a line full of splices would take quadratic
+/// space.
 constexpr std::size_t max_splice_column = 10'000;
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -41,7 +42,6 @@ class Layout {
       add_text(quotation, at, splice.span.offset);
       at = splice.span.offset + splice.span.length;
       splice.text = indentation_of(splice.span);
-      splice.number = std::ssize(splice.text);
       quotation.children.push_back(std::move(splice));
     }
     add_text(quotation, at, end_);
@@ -49,7 +49,8 @@ class Layout {
   }
 
  private:
-  /// Blank lines have no say, nor has the line that holds only the closing delimiter.
+  /// Reduces the margin to the least indentation of the lines that start in this range. Blank lines, and a line with
+  /// only the closing delimiter, are ignored.
   void narrow_margin(std::size_t from, std::size_t to) {
     for (std::size_t at = from; at < to; ++at) {
       if (!is_line_break(text_[at])) continue;
@@ -86,7 +87,7 @@ class Layout {
     quotation.children.push_back({Kind::string, span, std::move(value)});
   }
 
-  /// What stands between the margin and the splice, with all but tabs turned into spaces.
+  /// Returns the text between the margin and the splice, with every character but a tab replaced by a space.
   [[nodiscard]] std::string indentation_of(const Span& splice) const {
     std::size_t at = splice.offset;
     while (at > begin_ && !is_line_break(text_[at - 1])) --at;
@@ -106,7 +107,7 @@ class Layout {
   std::string_view text_;
   std::size_t begin_;
   std::size_t end_;
-  std::optional<std::size_t> margin_;  // None while the text is one line.
+  std::optional<std::size_t> margin_;  // Empty until a line break is seen.
 };
 
 }  // namespace

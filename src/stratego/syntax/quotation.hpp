@@ -1,8 +1,9 @@
 // The layout of `$[..]`, `${..}`, `$<..>` and `$(..)`.
 //
-// A quotation is indented to suit the program round it, and that indentation is no part of its value. Blanks at
-// both ends go. So does the margin of each later line: the column of the first line's text, or of the leftmost
-// line if that is less. Tabs stop at every fourth column, and one that crosses the margin stays.
+// A quotation is indented to suit the surrounding code, and that indentation is not part of its value. Blanks at both
+// ends are removed, and so is the *margin* of each line after the first. The margin is the column where the first
+// line's text starts, or the least indentation of any later line if that is smaller. Tab stops are four columns apart,
+// and a tab that crosses the margin is kept.
 #pragma once
 
 #include <string_view>
@@ -12,7 +13,7 @@
 
 namespace pleach::internal::stratego::syntax {
 
-/// '\0' if `opening` opens no quotation.
+/// Returns the delimiter that closes a quotation opened by `opening`, or '\0' if that cannot open one.
 [[nodiscard]] constexpr char closing_delimiter(char opening) {
   switch (opening) {
     case '[': return ']';
@@ -23,16 +24,17 @@ namespace pleach::internal::stratego::syntax {
   }
 }
 
-/// `$[$` or `$]$`, in a quotation that opens with `[`.
+/// Whether `text` starts with an escaped delimiter: `$[$` or `$]$` in a quotation that opens with `[`, and so on.
 [[nodiscard]] constexpr bool starts_with_escaped_delimiter(std::string_view text, char opening) {
   return text.size() >= 3 && text[0] == '$' && text[2] == '$' &&
          (text[1] == opening || text[1] == closing_delimiter(opening));
 }
 
-/// From 0, with tabs expanded.
+/// Returns the column of `offset`, counting from 0, with tabs expanded.
 [[nodiscard]] std::size_t column_at(std::string_view text, std::size_t offset);
 
-/// Puts the text of `whole` between its `splices`, whose spans include their delimiters. Throws Error.
+/// Builds the node for the quotation `whole`, from its `splices` and the literal text between them. The splices' spans
+/// include their delimiters. Throws Error.
 [[nodiscard]] Node lay_out_quotation(const Span& whole, std::vector<Node> splices);
 
 }  // namespace pleach::internal::stratego::syntax

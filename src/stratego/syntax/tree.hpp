@@ -1,22 +1,24 @@
-// Stratego as it was written. Names are not resolved: `None` may yet be a variable, and `F(s)` a congruence.
+// The syntax tree of Stratego. Names are not resolved yet: `None` may be a variable, and `F(s)` a congruence.
 //
-// Terms and strategies nest in each other freely, so one node type serves both, and a walk that cares for few
-// kinds stays short. Types are parsed and dropped, but for the arities that they give.
+// Terms and strategies nest in each other freely, so one node type serves both, and a walk that handles only a few
+// kinds stays short. Types are parsed and then dropped, except in constructor declarations and `is(T)`.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "support/source_file.hpp"
 
 namespace pleach::internal::stratego::syntax {
 
-/// A parser refuses a tree that is deeper. Sequences, choices and lists are flat, however long.
+/// The parser rejects a deeper tree. A sequence, a choice or a list is one level, however long it is.
 constexpr std::size_t max_nesting = 5000;
 
-/// After each kind: the fields that it uses, then its children. An optional child that is absent is `nothing`.
+/// Each comment lists the fields that the kind uses, and then its children in brackets. A child marked `?` is a
+/// `nothing` node when absent.
 enum class Kind : std::uint8_t {
   nothing,
   group,  // (any...)
@@ -36,8 +38,8 @@ enum class Kind : std::uint8_t {
   applied,      // (strategy, term): `<s> t`, as a term or as a strategy.
   wrapped,      // (strategy): `<s>`.
   quotation,    // (string or splice...), with its common indentation dropped.
-  splice,       // text (term): `text` goes after each newline of the spliced text. number: its length.
-  code,         // `|[ ... ]|`. Whoever knows its language replaces it before names are resolved.
+  splice,       // text (term): `text` goes after each newline of the spliced text.
+  code,         // `|[ ... ]|`, quoted source code. src/codemod replaces it before names are resolved.
 
   // Strategies.
   id,
@@ -100,8 +102,8 @@ enum class Kind : std::uint8_t {
   parameter,   // text: a strategy parameter.
 };
 
-/// Bits of a definition's `number`. An external definition has no body. One of the library's that is overridable gives
-/// way to a program's own of that name.
+/// The bits of a definition's `number`. An external definition has no body. A program may define a strategy with the
+/// name of an overridable one in the library, and then uses its own.
 enum Modifier : std::uint8_t {
   is_rule = 1,
   is_external = 2,
@@ -113,7 +115,7 @@ enum Modifier : std::uint8_t {
 
 struct Node {
   Kind kind = Kind::nothing;
-  Span span = {};  // Of the name, for a node that has one; otherwise of the whole.
+  Span span = {};  // The span of the node's name if it has one, and otherwise of the whole node.
   std::string text = {};
   std::int64_t number = 0;
   std::vector<Node> children = {};
@@ -121,6 +123,15 @@ struct Node {
   [[nodiscard]] const Node& operator[](std::size_t index) const { return children[index]; }
   [[nodiscard]] bool is_present() const { return kind != Kind::nothing; }
 };
+
+/// Returns a vector of its arguments. Unlike a braced list, it moves temporaries and does not copy their subtrees.
+template <typename... Parts>
+[[nodiscard]] std::vector<Node> nodes(Parts&&... parts) {
+  std::vector<Node> result;
+  result.reserve(sizeof...(parts));
+  (result.push_back(std::forward<Parts>(parts)), ...);
+  return result;
+}
 
 [[nodiscard]] inline bool is_list_variable(const Node& node) {
   return node.kind == Kind::name && node.text.ends_with('*');
@@ -147,7 +158,7 @@ struct Overlay {
   Node term;
 };
 
-/// The numbers that stand for dynamic rules in closures, by a rule's text without the names of its variables.
+/// The stamp of each dynamic rule, keyed by the rule's fingerprint. See dynamic/catalogue.hpp.
 using Stamps = std::map<std::string, std::size_t>;
 
 struct Module {
@@ -159,7 +170,8 @@ struct Module {
   std::vector<Overlay> overlays;
   std::vector<Node> definitions;
 
-  /// May be set on the first module, so that a dynamic rule has the same stamp in each program that is given this.
+  /// If set on the first module, stamps are taken from this table and added to it. The REPL uses that to keep a dynamic
+  /// rule's stamp the same from one compilation to the next.
   Stamps* lasting_stamps = nullptr;
 };
 

@@ -1,10 +1,10 @@
-#include "formats/picture/page_tables.hpp"
+#include "trace/page/tables.hpp"
 
 #include <xxhash.h>
 
 #include <algorithm>
 
-namespace pleach::internal::picture {
+namespace pleach::internal::trace::page {
 
 std::size_t Rows::ByContent::operator()(RowId id) const {
   return XXH3_64bits((*rows)[id].data(), (*rows)[id].size_bytes());
@@ -53,4 +53,4 @@ std::string script_string(std::string_view printable_text) {
   return text + '"';
 }
 
-}  // namespace pleach::internal::picture
+}  // namespace pleach::internal::trace::page

@@ -1,17 +1,17 @@
-// The part of a term that is drawn. It grows outwards from the redex until the room is used, and all else is folded.
+// Chooses the part of a term to draw. It grows outwards from the redex until the pane is full, and the rest is folded.
 
-const MOST_BOXES = 120; // That one click, or the first drawing, adds.
-const MOST_UNFOLDED = 2000; // The boxes that "Unfold all" adds. Sharing can make a term vast.
-const WINDOW = 8; // The children that a wide node shows at a time.
+const MAX_BOXES = 120; // The most boxes that one click, or the first drawing, adds.
+const MAX_UNFOLDED = 2000; // The most boxes that "Unfold all" adds. With sharing, a term can be huge as a tree.
+const WINDOW = 8; // How many children of a wide node are shown at a time.
 const LONGEST_LABEL = 28;
 
-/** What is drawn as one box. Its `children` are boxes, and `unfold`, if it has one, shows more in its place. */
+/** One box of the drawing. `children` are the boxes below it. `unfold`, if not null, adds the boxes that it hides. */
 class Box {
   constructor(kind, text, isMarked) {
     Object.assign(this, { kind, fullText: text, isMarked });
     this.children = [];
     this.unfold = null;
-    this.hidden = 0; // The nodes that are folded under it.
+    this.hidden = 0; // How many nodes are hidden when the box is folded.
     this.shorten(LONGEST_LABEL);
   }
 
@@ -20,7 +20,7 @@ class Box {
     this.width = textWidth(this.text) + 18;
   }
 
-  /** Returns the boxes that were added. */
+  /** Unfolds the box, and returns the boxes that this adds. */
   open() {
     const unfold = this.unfold;
     this.unfold = null;
@@ -42,11 +42,15 @@ class Box {
   }
 }
 
-function boxOf(node, isMarked, singly = 0) {
+/**
+ * Makes a folded box for a node. A run such as s(s(s(s(z)))) is one box, unless `spelledLevels` of it are to be drawn
+ * one by one.
+ */
+function boxOf(node, isMarked, spelledLevels = 0) {
   const plain = plainOf(node);
   const annotations = isAnnotated(node) ? childOf(node, 1) : 0;
   const label = labelOf(plain);
-  if (runs[node] >= SHORTEST_RUN && singly === 0) {
+  if (runs[node] >= SHORTEST_RUN && spelledLevels === 0) {
     const run = new Box(label.kind, `${label.text} ×${numberFormat.format(runs[node])}`, isMarked);
     run.hidden = sizes[runEnds[node]];
     run.unfold = () => (run.children = [boxOf(runEnds[node], isMarked)]);
@@ -58,7 +62,7 @@ function boxOf(node, isMarked, singly = 0) {
   if (box.hidden === 0) return box;
   box.unfold = () => {
     const children = [...childrenOf(plain)];
-    showChildren(box, children.length, 0, (i) => boxOf(children[i], isMarked, runs[node] > 1 ? Math.max(singly - 1, 0) : 0));
+    showChildren(box, children.length, 0, (i) => boxOf(children[i], isMarked, runs[node] > 1 ? Math.max(spelledLevels - 1, 0) : 0));
     if (annotations) box.children.push(annotationsBox(annotations, isMarked));
     return box.children;
   };
@@ -69,7 +73,9 @@ function annotationsBox(list, isMarked) {
   return Object.assign(boxOf(list, isMarked), { kind: "annotations", text: "{ }", fullText: "{ }" });
 }
 
-/** Gives `box` those of its `count` children that are near `index`, and on either side a box that stands for the rest. */
+/**
+ * Adds to `box` the children near `index`, out of `count`. The others are summarised by an "N more" box on each side.
+ */
 function showChildren(box, count, index, childAt) {
   const range = (from, to) => Array.from({ length: to - from }, (_, i) => childAt(from + i));
   function rest(from, to, isBefore) {
@@ -89,30 +95,31 @@ function showChildren(box, count, index, childAt) {
 }
 
 class Neighbourhood {
-  /** `room` is the width, in pixels, and the levels that can be seen at once. */
+  /** `room` has the pane's width in pixels, and the number of levels that fit in its height. */
   constructor(node, place, isMarked, room) {
     this.room = room;
-    this.place = place; // Of `top`.
+    this.place = place; // The place of `top`, the highest box shown.
     this.focus = this.top = boxOf(node, isMarked);
 
-    // The context comes first and has a fixed share, so that it is the same before and after a step.
+    // The context is laid out first and gets a fixed share of the width, so that it looks the same before and after a
+    // step.
     const beside = [];
     const levels = depths[place] <= room.levels * 0.6 ? depths[place] : Math.max(1, Math.floor(room.levels * 0.35));
     let width = 0;
     for (let level = 1; level <= levels && width < room.width * 0.5; level++) {
-      const added = this.rise();
+      const added = this.showParent();
       beside.push(...added.map((box) => ({ box, level: 1 - level })));
       width += widthOf(added);
     }
     const above = depths[place] - depths[this.place] + (this.place > 0 ? 1 : 0);
-    const limits = { levels: Math.max(3, room.levels - above), boxes: MOST_BOXES / 2 };
+    const limits = { levels: Math.max(3, room.levels - above), boxes: MAX_BOXES / 2 };
     const share = beside.some(({ box }) => box.hidden > 0) ? Math.max(width, room.width * 0.45) : width;
     grow(beside, { ...limits, width: share - width });
     grow([{ box: this.focus, level: 0 }], { ...limits, width: Math.max(room.width - share, room.width / 2) }, true);
   }
 
-  /** Shows one more level above, and returns the boxes that stand beside the way down. */
-  rise() {
+  /** Adds the parent of `top` to the drawing, and returns the boxes of the old top's siblings. */
+  showParent() {
     const { label, children, index, annotations, place } = enclosing(this.place);
     const below = this.top;
     this.top = new Box(label.kind, label.text, false);
@@ -122,21 +129,21 @@ class Neighbourhood {
     return this.top.children.filter((box) => box !== below);
   }
 
-  /** The box to draw from. */
+  /** The root of the drawing: `top`, or a box that stands for the levels above it. */
   get root() {
     if (this.place === 0) return this.top;
     const more = new Box("more", `${counted(depths[this.place], "level")} above`, false);
     more.children = [this.top];
     more.unfold = () => {
-      for (let i = 0; i < WINDOW / 2 && this.place > 0; i++) this.rise();
+      for (let i = 0; i < WINDOW / 2 && this.place > 0; i++) this.showParent();
       return [];
     };
     return more;
   }
 
-  /** Unfolds the whole term, or as much as is near the redex. Runs such as `s ×9` hide nothing, and stay. */
+  /** Unfolds the term, nearest the redex first, up to MAX_UNFOLDED boxes. A run such as `s ×9` stays one box. */
   unfoldAll() {
-    let left = MOST_UNFOLDED;
+    let left = MAX_UNFOLDED;
     const unfoldWithin = (top, done) => {
       const queue = [top];
       for (const box of queue) {
@@ -150,26 +157,26 @@ class Neighbourhood {
     unfoldWithin(this.top, this.focus);
     while (this.place > 0 && left > 0) {
       const below = this.top;
-      left -= this.rise().length + 1;
+      left -= this.showParent().length + 1;
       unfoldWithin(this.top, below);
     }
   }
 
-  /** What a click does. Returns the box that should stay where the clicked one was. */
+  /** Handles a click on `box`. Returns the box that should end up under the pointer. */
   toggle(box, parent) {
     if (box.spelledOut) {
       const spelled = box.spelledOut();
       if (parent) parent.children[parent.children.indexOf(box)] = spelled;
       if (box === this.top) this.top = spelled;
       if (box === this.focus) this.focus = spelled;
-      grow([{ box: spelled, level: 0 }], { width: this.room.width / 2, levels: WINDOW + 2, boxes: MOST_BOXES }, true);
+      grow([{ box: spelled, level: 0 }], { width: this.room.width / 2, levels: WINDOW + 2, boxes: MAX_BOXES }, true);
       return spelled;
     }
     if (box.kind === "more") {
       const below = box.children[0];
       return box.open()[0] ?? below;
     }
-    if (box.unfold) grow([{ box, level: 0 }], { width: this.room.width / 3, levels: 4, boxes: MOST_BOXES }, true);
+    if (box.unfold) grow([{ box, level: 0 }], { width: this.room.width / 3, levels: 4, boxes: MAX_BOXES }, true);
     else box.fold();
     return box;
   }

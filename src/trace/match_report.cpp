@@ -1,4 +1,4 @@
-#include "trace/fit.hpp"
+#include "trace/match_report.hpp"
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@ namespace {
 
 using NodeKind = PatternNode::Kind;
 
-/// The node after the subpattern that starts at `at`.
+/// Returns the index of the first node after the subpattern that starts at `at`.
 std::uint32_t past(const Pattern& pattern, std::uint32_t at) {
   for (std::size_t waiting = 1; waiting > 0; --waiting) waiting += pattern[at++].parts;
   return at;
@@ -26,30 +26,31 @@ bool is_literal(Word term, const Literal& literal) {
   return as_integer(term) == std::get<std::int64_t>(literal);
 }
 
-/// It recurses over the pattern, whose depth the front ends limit, and not along a list.
-class Fitter {
+/// Recurses over the pattern, whose depth the front ends limit. A list may be of any length, so it is walked in a loop.
+class Matcher {
  public:
-  Fitter(const Pattern& pattern, const BoundVariables& bound, Context& context) : pattern_(pattern), context_(context) {
+  Matcher(const Pattern& pattern, const BoundVariables& bound, Context& context)
+      : pattern_(pattern), context_(context) {
     for (const auto& [node, value] : bound) {
-      if (value_of(node) == detail::no_term) fit_.values.emplace_back(node, value.word());
+      if (value_of(node) == detail::no_term) report_.values.emplace_back(node, value.word());
     }
   }
 
-  Fit run(Word term) && {
+  MatchReport run(Word term) && {
     if (!pattern_.empty()) visit(0, term);
-    return std::move(fit_);
+    return std::move(report_);
   }
 
  private:
   [[nodiscard]] Word value_of(std::uint32_t variable) const {
     const auto known = std::ranges::find_if(
-        fit_.values, [&](const auto& each) { return pattern_[each.first].value == pattern_[variable].value; });
-    return known == fit_.values.end() ? detail::no_term : known->second;
+        report_.values, [&](const auto& each) { return pattern_[each.first].value == pattern_[variable].value; });
+    return known == report_.values.end() ? detail::no_term : known->second;
   }
 
   bool check(bool fits, std::uint32_t at, Word term, Word wanted = detail::no_term) {
-    if (!fits) fit_.mismatches.push_back({at, path_, term, wanted});
-    fit_.agreement += fits ? 2 : 0;
+    if (!fits) report_.mismatches.push_back({at, path_, term, wanted});
+    report_.score += fits ? 2 : 0;
     return fits;
   }
 
@@ -64,7 +65,7 @@ class Fitter {
         if (const Word earlier = value_of(at); earlier != detail::no_term) {
           check(detail::equal(context_, earlier, term), at, term, earlier);
         } else {
-          fit_.values.emplace_back(at, term);
+          report_.values.emplace_back(at, term);
         }
         if (node.parts > 0) visit(at + 1, term);
     }
@@ -80,7 +81,7 @@ class Fitter {
     const auto wanted = static_cast<SymbolId>(pattern_[at].value);
     const std::optional<Application> root = as_application(term);
     if (!check(root && root->symbol == wanted, at, term)) {
-      fit_.agreement += root && context_.symbols()[root->symbol].name == context_.symbols()[wanted].name ? 1 : 0;
+      report_.score += root && context_.symbols()[root->symbol].name == context_.symbols()[wanted].name ? 1 : 0;
       return;
     }
     ++at;
@@ -97,19 +98,19 @@ class Fitter {
       at = past(pattern_, at + 1);
     }
     if (!is_cell(pattern_[at]) && !is_nil(pattern_[at])) return visit(at, rest);
-    if (!check(is_nil(pattern_[at]) && unboxed(rest) == empty_list, first, list) && is_list(list)) ++fit_.agreement;
+    if (!check(is_nil(pattern_[at]) && unboxed(rest) == empty_list, first, list) && is_list(list)) ++report_.score;
   }
 
   const Pattern& pattern_;
   Context& context_;
   std::vector<std::uint32_t> path_;
-  Fit fit_;
+  MatchReport report_;
 };
 
 std::string pattern_text(const Pattern& pattern, std::uint32_t at, std::size_t depth, Context& context) {
   constexpr std::size_t max_parts = 8;
   const PatternNode& node = pattern[at];
-  if (node.kind == NodeKind::word) return sketcher_for(context).brief(node.value);
+  if (node.kind == NodeKind::word) return abbreviator_for(context).brief(node.value);
   if (node.kind == NodeKind::literal) return printable(node.span.text());
   if (node.kind != NodeKind::application) {
     return node.parts > 0 ? pattern_text(pattern, at + 1, depth, context)
@@ -145,18 +146,18 @@ std::string_view name_of(const PatternNode& variable) {
   return variable.kind == NodeKind::variable && variable.span.file ? variable.span.text() : "";
 }
 
-Fit fit_of(const Pattern& pattern, Word term, const BoundVariables& bound, Context& context) {
-  return Fitter(pattern, bound, context).run(term);
+MatchReport match_report(const Pattern& pattern, Word term, const BoundVariables& bound, Context& context) {
+  return Matcher(pattern, bound, context).run(term);
 }
 
 std::string describe(const Mismatch& mismatch, const Pattern& pattern, Context& context) {
   constexpr std::size_t width = 50;
   constexpr std::size_t shown_depth = 3;
-  const Sketcher sketcher = sketcher_for(context);
-  const std::string found = sketcher.brief(mismatch.found, width);
+  const Abbreviator abbreviator = abbreviator_for(context);
+  const std::string found = abbreviator.brief(mismatch.found, width);
   if (mismatch.wanted != detail::no_term) {
     return formatted("`{}` is {} already, but here it meets {}", printable(name_of(pattern[mismatch.node])),
-                     sketcher.brief(mismatch.wanted, width), found);
+                     abbreviator.brief(mismatch.wanted, width), found);
   }
   if (is_cell(pattern[mismatch.node]) && is_list(mismatch.found))
     return describe_length(pattern, mismatch.node, mismatch.found);

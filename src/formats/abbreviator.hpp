@@ -1,4 +1,4 @@
-// A term on one line of a message: cut down to a width, and with one subterm marked.
+// Shows a term on one line of a message: abbreviated to a given width, and optionally with a subterm underlined.
 #pragma once
 
 #include <span>
@@ -8,8 +8,8 @@
 
 namespace pleach::internal {
 
-/// Writes the terms of one context. They hold no counters.
-class Sketcher {
+/// The terms must use the given symbol table, and contain no counters.
+class Abbreviator {
  public:
   /// Child indexes from 0. The children of a list are its elements.
   using Path = std::span<const std::uint32_t>;
@@ -18,11 +18,12 @@ class Sketcher {
 
   static constexpr std::size_t usual_width = 100;
 
-  Sketcher(const SymbolTable& symbols, Notation notation) : symbols_(symbols), notation_(notation) {}
+  Abbreviator(const SymbolTable& symbols, Notation notation) : symbols_(symbols), notation_(notation) {}
 
+  /// Returns the term's text, with parts replaced by `...` so that it takes about `width` characters.
   [[nodiscard]] std::string brief(Word term, std::size_t width = usual_width) const;
 
-  /// Two lines, the first of which starts with `label`. The second underlines the subterm.
+  /// Returns two lines. The first is `label` followed by the term, and the second underlines the subterm at `path`.
   [[nodiscard]] std::string marked(std::string_view label, Word term, Path path) const;
 
   [[nodiscard]] const SymbolTable& symbols() const { return symbols_; }
@@ -34,14 +35,13 @@ class Sketcher {
     std::string after;
   };
 
-  void outline(Word term, std::size_t depth, std::size_t width, std::string& text) const;
   [[nodiscard]] Surroundings around(Word parent, std::uint32_t index, std::size_t reach, std::size_t width) const;
 
   const SymbolTable& symbols_;
   Notation notation_;
 };
 
-/// The terms along a path, from the root on.
-[[nodiscard]] std::vector<Word> terms_along(Word term, Sketcher::Path path);
+/// Returns `term` followed by each subterm on the path.
+[[nodiscard]] std::vector<Word> terms_along(Word term, Abbreviator::Path path);
 
 }  // namespace pleach::internal

@@ -3,12 +3,13 @@
 
 #include <array>
 #include <boost/unordered/unordered_flat_set.hpp>
+#include <charconv>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "formats/output.hpp"
-#include "term/symbols.hpp"
+#include "term/term.hpp"
 
 namespace pleach::internal {
 
@@ -16,13 +17,21 @@ namespace pleach::internal {
 constexpr std::string_view text_link_name = "str";
 constexpr std::string_view text_end_name = "eos";
 
-/// The bytes that `term` spells, if it is such a chain.
+/// Returns the bytes that `term` spells, if it is a chain of `str` that ends in `eos`.
 [[nodiscard]] std::optional<std::string> text_of(Word term, const SymbolTable& symbols);
 
-class TermPrinter {
+/// Writes a small integer as Tram writes data: `#0x1f`.
+template <typename Out>
+void put_datum(Out& out, Word datum) {
+  std::array<char, 24> text{'#', '0', 'x'};
+  const char* end = std::to_chars(&text[3], text.data() + text.size(), integer_value(datum), 16).ptr;
+  out.put(std::string_view(text.data(), end));
+}
+
+class TrsPrinter {
  public:
   /// With `quote_text`, a chain of bytes prints as "text". `symbols` must not grow while the printer lives.
-  TermPrinter(const SymbolTable& symbols, Output& output, bool quote_text = false);
+  TrsPrinter(const SymbolTable& symbols, Output& output, bool quote_text = false);
 
   void print(Word term);
 
@@ -37,17 +46,17 @@ class TermPrinter {
   struct Frame {
     const Word* next;
     const Word* last;
-    std::size_t closers;  // Brackets that close after its last argument.
+    std::size_t closers;  // How many closing brackets follow its last argument.
   };
 
-  /// The text of a small node that is much shared.
-  struct Remembered {
+  /// The text of a small node that has many references.
+  struct CachedText {
     Word node;
     std::size_t size;
     std::array<char, 2 * Output::short_text> text;
   };
 
-  bool print_remembered(Word node);
+  bool print_cached(Word node);
   void open(SymbolId symbol);
   void print_immediate(Word term);
   bool print_text(Word term);
@@ -57,8 +66,8 @@ class TermPrinter {
   bool quote_text_;
   std::vector<Opening> openings_;
   std::vector<Frame> frames_;
-  std::array<Remembered, 127> remembered_{};
-  boost::unordered_flat_set<Word> not_text_;  // Links already found to lead to something else.
+  std::array<CachedText, 127> text_cache_{};
+  boost::unordered_flat_set<Word> not_text_;  // `str` nodes whose chain is known not to be text.
 };
 
 }  // namespace pleach::internal

@@ -1,4 +1,4 @@
-// Which moment is shown, and the controls that change that.
+// The page's controls, which select the moment to show: a step, the start or end of a term, or a failure.
 
 const byId = (id) => document.getElementById(id);
 const panes = { before: new Pane(byId("before")), after: new Pane(byId("after")) };
@@ -8,8 +8,8 @@ const list = new StepList(byId("steps"), (index) => {
 });
 const KEPT = "kept"; // The filter that leaves out discarded steps.
 
-let shown = moments; // Those that the filter lets through.
-let position = 0; // Among them.
+let shown = moments; // The moments that pass the filter.
+let position = 0; // The index in `shown` of the current moment.
 let view = "both";
 let isUnfolded = false;
 let player = 0;
@@ -70,7 +70,7 @@ function go(to) {
   addressTimer = setTimeout(() => address && history.replaceState(null, "", `#${address}`), 400);
 }
 
-/** On a small screen the list takes the place of the drawings, while it is asked for. */
+/** Shows or hides the list of steps on a small screen, where it covers the drawings. */
 function showList(isShown) {
   byId("list").setAttribute("aria-expanded", isShown);
   document.body.classList.toggle("listing", isShown);
@@ -89,7 +89,10 @@ function play(isOn) {
   }, byId("speed").value);
 }
 
-/** An option for each name, and for each of the rules that share one. Its value is the numbers of its rules. */
+/**
+ * Adds a filter option for each rule name, and one for each rule where several share a name. An option's value lists
+ * its rules' ids.
+ */
 function fillFilter() {
   const byName = new Map();
   for (let id = 1; id < rules.length; id++) {
@@ -110,7 +113,7 @@ function fillFilter() {
   }
 }
 
-/** Stays at the step in hand, or else goes to the next that passes. */
+/** Applies the chosen filter. Stays on the current step if it passes, and otherwise goes to the next that does. */
 function applyFilter() {
   const current = moments.indexOf(shown[position]);
   const ids = new Set(byId("filter").value.split(",").map(Number));
@@ -202,7 +205,7 @@ function start() {
   if (tables.failure) showFailure(tables.failure);
   const discards = discardCount > 0 ? `, ${numberFormat.format(discardCount)} discarded` : "";
   byId("summary").textContent = `${counted(stepCount, "step")}${discards} · ${counted(rules.length - 1, "rule")}`;
-  // If the counter changed its width, so would the slider, under a pointer that is dragging it.
+  // Fix the counter's width. Otherwise the slider beside it would be resized while it is being dragged.
   byId("counter").style.width = `${stepText(stepCount).length}ch`;
   Object.assign(byId("cut"), { textContent: `Cut short: a page holds at most ${tables.limit}`, hidden: !tables.limit });
   byId("rule").style.setProperty("--lines", rules.reduce((most, rule) => Math.max(most, rule?.text.split("\n").length ?? 1), 1));
@@ -212,7 +215,7 @@ function start() {
   darkness.onchange = () => document.documentElement.classList.toggle("dark", darkness.matches);
   darkness.onchange();
 
-  // A click leaves the keys to the page.
+  // A clicked button must not take the focus, so that keys still go to the page's shortcuts.
   for (const button of document.querySelectorAll("button")) button.onmousedown = (event) => event.preventDefault();
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
   for (const button of byId("views").children) button.onclick = () => setView(button.value);

@@ -1,19 +1,21 @@
-#include "formats/pretty.hpp"
-
+// Indented ATerm text. A term that fits on the rest of its line stays there, and any other gets a line for each child.
+//
+// Indentation stops growing at a fixed depth, below which lines are simply filled. So time and output are linear in
+// the size of the term, however deep it is. A line is too long only if a single token is.
 #include <algorithm>
 
-#include "formats/aterm_tokens.hpp"
+#include "formats/aterm_notation.hpp"
 
 namespace pleach::internal {
+namespace aterm {
 namespace {
 
 constexpr std::size_t indent_step = 2;
 constexpr std::size_t max_levels = 30;
-constexpr std::size_t longest_character = 4;
+constexpr std::size_t longest_character = 4;  // In bytes of UTF-8.
 
-/// A term on one line. It gives up once that is too wide, so its cost is bounded.
-struct OneLine {
-  aterm::Text out = {};
+/// Tries to write a term on one line. Stops once the text is wider than `room`, so a trial takes bounded time.
+struct OneLine : Printer<Text> {
   std::size_t room = 0;
   std::size_t measured = 0;
   std::size_t width = 0;
@@ -31,13 +33,12 @@ struct OneLine {
   }
 
   void leaf(Word term) {
-    if (as_string(term).value_or("").size() <= longest_character * room) return aterm::put_leaf(out, term);
+    if (as_string(term).value_or("").size() <= longest_character * room) return Printer::leaf(term);
     width += room + 1;
   }
-  void open(const Group& group) { aterm::put_opener(out, group); }
-  void close(char closer) { out.put(closer); }
-  [[nodiscard]] Step child(Word /*term*/, std::size_t index) {
-    if (index > 0) out.put(", ");
+  [[nodiscard]] Step child(Word term, std::size_t index) {
+    Printer::child(term, index);
+    if (index > 0) out.put(' ');
     return fits() ? Step::enter : Step::leave_group;
   }
 };
@@ -54,7 +55,7 @@ class Layout {
  public:
   Layout(const SymbolTable& symbols, Output& output) : output_(output), trial_(symbols) {}
 
-  /// Writes the term if it fits here with a comma after it.
+  /// Writes the term and returns true if it fits on the current line with room for a comma after it.
   bool put_on_this_line(Word term) {
     line_.restart(pretty_width - std::min(pretty_width, column_ + 1));
     trial_.run(term, line_);
@@ -64,25 +65,24 @@ class Layout {
   }
 
   void leaf(Word term) {
-    token_.text.clear();
-    aterm::put_leaf(token_, term);
+    token_.leaf(term);
     put_token();
   }
 
   void open(const Group& group) {
-    token_.text.clear();
-    aterm::put_opener(token_, group);
+    token_.open(group);
     put_token();
     if (depth_++ < max_levels) {
       is_empty_ = group.children.empty();
-      is_filled_ = depth_ == max_levels || (group.opener == '[' && are_all_leaves(group.children));
+      is_filled_ =
+          depth_ == max_levels || (group.brackets.opener == list_brackets.opener && are_all_leaves(group.children));
     }
   }
 
   [[nodiscard]] Step child(Word term, std::size_t index) {
-    if (index > 0) put(",");
+    if (index > 0) put({&separator, 1});
     if (is_filled_ && (index > 0 || depth_ > max_levels)) {
-      owes_space_ = index > 0;
+      needs_space_ = index > 0;
       return Step::enter;
     }
     break_line();
@@ -94,7 +94,7 @@ class Layout {
       is_filled_ = false;
       if (!std::exchange(is_empty_, false)) break_line();
     }
-    token_.text = closer;
+    token_.close(closer);
     put_token();
   }
 
@@ -106,15 +106,16 @@ class Layout {
     column_ += width_of(text);
   }
 
-  /// Leaves room for a comma.
+  /// Writes the text in `token_`, on a new line if it and a following comma would not fit on this one.
   void put_token() {
-    const bool owes_space = std::exchange(owes_space_, false);
-    if (column_ > indentation() && column_ + (owes_space ? 1 : 0) + width_of(token_.text) >= pretty_width) {
+    const bool needs_space = std::exchange(needs_space_, false);
+    if (column_ > indentation() && column_ + (needs_space ? 1 : 0) + width_of(token_.out.text) >= pretty_width) {
       break_line();
-    } else if (owes_space) {
+    } else if (needs_space) {
       put(" ");
     }
-    put(token_.text);
+    put(token_.out.text);
+    token_.out.text.clear();
   }
 
   void break_line() {
@@ -126,19 +127,20 @@ class Layout {
   Output& output_;
   TermWalk trial_;
   OneLine line_;
-  aterm::Text token_;
+  Printer<Text> token_;
   std::size_t column_ = 0;
   std::size_t depth_ = 0;
-  bool is_filled_ = false;  // Children share lines: in a list of leaves, and from `max_levels` down.
+  bool is_filled_ = false;  // Whether several children go on one line, as in a list of leaves and below `max_levels`.
   bool is_empty_ = false;
-  bool owes_space_ = false;
+  bool needs_space_ = false;
 };
 
 }  // namespace
+}  // namespace aterm
 
 void write_pretty(Word term, const SymbolTable& symbols, Output& output) {
-  Layout layout(symbols, output);
-  if (!layout.put_on_this_line(term)) TermWalk(symbols).run(term, layout);
+  aterm::Layout layout(symbols, output);
+  if (!layout.put_on_this_line(term)) aterm::TermWalk(symbols).run(term, layout);
 }
 
 }  // namespace pleach::internal

@@ -1,4 +1,4 @@
-// The tables that trace_page.cpp writes. Nodes, places, frames and rules are numbered from 1.
+// Decodes the tables that builder.cpp writes. Nodes, places, frames and rules are numbered from 1.
 
 const tables = JSON.parse(document.getElementById("tables").textContent);
 const KINDS = ["constructor", "tuple", "list", "string", "number", "annotations"];
@@ -20,7 +20,7 @@ const frameRows = [null, ...rowsOf(tables.frames, 2, (parent, caption) => ({ par
 for (const frame of frameRows.slice(1)) frame.depth = frame.parent ? frameRows[frame.parent].depth + 1 : 0;
 
 const moments = rowsOf(tables.moments, 5, (rule, frame, place, before, after) => ({ rule, frame, place, before, after, step: 0 }));
-// A failure has no term if it came before the first one, or after the page was full.
+// Add a moment without a term for a failure that came before the first term, or after the page was full.
 if (tables.failure && moments.at(-1)?.rule !== FAILED) moments.push({ rule: FAILED, frame: 0, place: 0, before: 0, after: 0, step: 0 });
 
 const steps = moments.filter((moment) => moment.rule > 0);
@@ -36,12 +36,12 @@ for (const [first, last, cause] of rowsOf(tables.discards, 3, (...row) => row)) 
   discardCount += last - first + 1;
 }
 
-// Nodes. A list is cells of a head and a tail, and an annotated term is a node over the term and its annotations.
+// Nodes. A list is made of cons cells. An annotated term is a node with two children: the term and its annotations.
 
 let nodeCount = 0;
 for (let at = 0; at < tables.nodes.length; at += 1 + labels[tables.nodes[at]].arity) nodeCount++;
 const offsets = new Uint32Array(nodeCount + 1);
-const sizes = new Float32Array(nodeCount + 1); // As a tree, which sharing can make vast.
+const sizes = new Float32Array(nodeCount + 1); // The size of each node as a tree, which sharing can make huge.
 const runs = new Uint32Array(nodeCount + 1); // How often a unary constructor repeats, as in s(s(s(z))).
 const runEnds = new Uint32Array(nodeCount + 1);
 
@@ -64,7 +64,7 @@ for (let node = 1, at = 0; node <= nodeCount; node++) {
   runEnds[node] = repeats ? runEnds[child] : child;
 }
 
-/** The arguments of a plain node, or its elements. */
+/** Yields the arguments of an application or the elements of a list. The node must not be annotated. */
 function* childrenOf(node) {
   if (labelOf(node).kind === "list") {
     for (; labelOf(node).arity > 0; node = plainOf(childOf(node, 1))) yield childOf(node, 0);
@@ -75,7 +75,7 @@ function* childrenOf(node) {
 
 const SHORTEST_RUN = 4;
 
-/** The start of a term's text. Each level adds to the text, so `width` bounds the depth and the time. */
+/** A term's text, cut to `width`. Each level adds to the text, so `width` also bounds the recursion and the time. */
 function textOf(root, width) {
   let text = "";
   function group(opener, children, closer) {
@@ -115,7 +115,8 @@ function shortened(text, width) {
   return text.length > width ? `${characters.slice(0, width - 1).join("")}…` : text;
 }
 
-// Places. One is a slot of a parent, which has a place in turn; 0 is the root. The parent's own slot is out of date.
+// Places. A place is a slot of a parent node, together with the parent's own place; place 0 is the root. The child that
+// the parent has in that slot may be out of date.
 
 const upOf = (place) => place - tables.places[3 * place - 3];
 const parentAt = (place) => tables.places[3 * place - 2];
@@ -128,7 +129,10 @@ for (let place = 1; place < depths.length; place++) {
   depths[place] = depths[upOf(place)] + (isTail(place) || isUnderAnnotations(place) ? 0 : 1);
 }
 
-/** The term round a place: its label, its children, the index of the place among them, its annotations and its own place. */
+/**
+ * Describes the term that directly contains a place: its label, children, annotations and place, and the index of the
+ * given place among the children.
+ */
 function enclosing(place) {
   const parent = parentAt(place);
   const label = labelOf(parent);

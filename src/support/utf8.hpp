@@ -1,4 +1,5 @@
-// Strings may hold any bytes, and the formats that hold only text must tell the characters among them.
+// Decodes and encodes UTF-8. A term's strings may hold any bytes, so a writer of a text format must check which of them
+// are characters.
 #pragma once
 
 #include <optional>
@@ -16,15 +17,16 @@ constexpr char32_t last_code = 0x10ffff;
 
 [[nodiscard]] constexpr bool is_surrogate(char32_t code) { return code >= 0xd800 && code <= 0xdfff; }
 
-/// The character at the front, if the bytes there are one. A surrogate passes for one.
+/// Decodes the first character. Returns nothing if the bytes there are not UTF-8, but accepts a surrogate.
 [[nodiscard]] std::optional<Character> first_of(std::string_view bytes);
 
-/// Strictly, so with no surrogates.
+/// Whether the bytes are strict UTF-8, in which surrogates are not allowed.
 [[nodiscard]] bool is_valid(std::string_view bytes);
 
 [[nodiscard]] std::string encoded(char32_t code);
 
-/// A file that starts with such a byte may be taken for UTF-16, so no name is written bare that does.
+/// Whether the first byte could start a UTF-16 byte order mark. Writers quote such a name, since a file that began with
+/// it would be mistaken for UTF-16.
 [[nodiscard]] constexpr bool starts_like_utf16(std::string_view text) {
   return text.starts_with('\xfe') || text.starts_with('\xff');
 }

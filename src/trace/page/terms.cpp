@@ -1,17 +1,17 @@
-#include "formats/picture/page_terms.hpp"
+#include "trace/page/terms.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
-#include "formats/term_walk.hpp"
+#include "formats/annotations.hpp"
 
-namespace pleach::internal::picture {
+namespace pleach::internal::trace::page {
 namespace {
 
 constexpr std::uint32_t head_slot = 0;
 constexpr std::uint32_t tail_slot = 1;
 
-/// Held terms keep garbage alive, so they are let go when they outnumber the page's own by this many.
+/// The references in `known_` keep garbage alive. They are dropped once they outnumber the page's nodes by this many.
 constexpr std::size_t spare_held_nodes = std::size_t{1} << 18;
 
 std::span<const Word> slots_in(Word term) {
@@ -39,17 +39,18 @@ NodeId PageTerms::node(std::uint32_t label, std::span<const NodeId> children) {
   const auto [id, is_new] = nodes_.intern(row_);
   if (is_new) {
     data_.add(Table::nodes, label);
-    // Most children are recent, so the difference has fewer digits.
+    // Store each child as a distance back. Most children were added recently, so that takes fewer digits than an id.
     for (const NodeId child : children_of(id)) data_.add(Table::nodes, id - child);
   }
   return id;
 }
 
 NodeId PageTerms::leaf(Word term, const SymbolTable& symbols) {
-  if ((term & detail::kind_mask) != detail::counter_kind) return node(label_id(label_of(term, symbols), 0), {});
+  if ((term & detail::kind_mask) != detail::counter_kind)
+    return node(label_id(picture::label_of(term, symbols), 0), {});
   const Numeral numeral = symbols.numerals()[detail::family_of(term)];
-  const NodeId zero = node(label_id(label_of(symbols[numeral.zero]), 0), {});
-  const std::uint32_t successor = label_id(label_of(symbols[numeral.successor]), 1);
+  const NodeId zero = node(label_id(picture::label_of(symbols[numeral.zero]), 0), {});
+  const std::uint32_t successor = label_id(picture::label_of(symbols[numeral.successor]), 1);
   std::vector<NodeId>& counts = numerals_[{zero, successor}];
   if (counts.empty()) counts.push_back(zero);
   while (counts.size() <= detail::count_of(term)) counts.push_back(node(successor, {&counts.back(), 1}));
@@ -58,10 +59,11 @@ NodeId PageTerms::leaf(Word term, const SymbolTable& symbols) {
 
 NodeId PageTerms::finish(const Visit& visit, const SymbolTable& symbols) {
   const std::span<const NodeId> children = std::span(done_).subspan(visit.first, slots_in(visit.term).size());
-  const NodeId plain = children.empty() ? leaf(unboxed(visit.term), symbols)
-                                        : node(label_id(label_of(visit.term, symbols), children.size()), children);
+  const NodeId plain = children.empty()
+                           ? leaf(unboxed(visit.term), symbols)
+                           : node(label_id(picture::label_of(visit.term, symbols), children.size()), children);
   if (!is_annotated(visit.term)) return plain;
-  return node(label_id({Kind::annotations, "{ }"}, 2), std::array{plain, done_.back()});
+  return node(label_id(picture::annotations_label(), 2), std::array{plain, done_.back()});
 }
 
 NodeId PageTerms::add(Word term, const SymbolTable& symbols) {
@@ -142,7 +144,8 @@ void Cursor::down_to_child(std::uint32_t index) {
 
 void Cursor::go_to(std::span<const std::uint32_t> path) {
   const auto shared = static_cast<std::size_t>(std::ranges::mismatch(path, path_).in1 - path.begin());
-  // Between siblings, the way is through their parent's last cell that is before both, and not through its first.
+  // To move between elements of one list, climb only to the last cell that precedes both, and not to the list's first
+  // cell.
   const std::size_t kept = std::min({shared + 1, path.size(), path_.size()});
   if (kept < path_.size()) {
     while (place_ != parents_[kept]) up();
@@ -166,4 +169,4 @@ void Cursor::go_to(std::span<const std::uint32_t> path) {
   }
 }
 
-}  // namespace pleach::internal::picture
+}  // namespace pleach::internal::trace::page

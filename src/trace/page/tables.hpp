@@ -1,6 +1,6 @@
 // The tables behind a trace page. Each row is written as JSON when it is added, so the size of the page is known.
 //
-// page/terms.js reads them.
+// assets/terms.js reads them.
 #pragma once
 
 #include <array>
@@ -11,21 +11,21 @@
 
 #include "formats/output.hpp"
 
-namespace pleach::internal::picture {
+namespace pleach::internal::trace::page {
 
 using RowId = std::uint32_t;
 
-/// Rows of numbers, each kept once. They count from 1.
+/// A set of rows of numbers, in which equal rows share one id. Ids count from 1.
 class Rows {
  public:
   Rows() = default;
   Rows(const Rows&) = delete;
   Rows& operator=(const Rows&) = delete;
 
-  /// Also tells whether the row is new.
+  /// Returns the row's id, and whether the row is new.
   std::pair<RowId, bool> intern(std::span<const std::uint32_t> row);
 
-  /// Holds until the next intern().
+  /// The result is valid until the next intern().
   [[nodiscard]] std::span<const std::uint32_t> operator[](RowId id) const {
     return {numbers_.data() + ends_[id - 1], numbers_.data() + ends_[id]};
   }
@@ -44,7 +44,7 @@ class Rows {
   boost::unordered_flat_set<RowId, ByContent, ByContent> ids_{0, ByContent{this}, ByContent{this}};
 };
 
-/// The page has no room for what was to be added.
+/// Thrown when an addition would exceed the page's size limit.
 struct PageIsFull {};
 
 enum class Table : std::uint8_t { labels, nodes, places, captions, frames, rules, moments };
@@ -53,14 +53,15 @@ class PageData {
  public:
   explicit PageData(std::size_t room) : room_(room) {}
 
-  // These throw PageIsFull. A text is printable(), but for its line feeds.
+  // These append a value to a table, or throw PageIsFull. Each line of `text` must have been escaped by
+  // picture::printable().
   void add(Table table, std::int64_t number);
   void add(Table table, std::string_view text);
 
-  /// Only what was added before the last commit is written.
+  /// Marks the tables as consistent. write() leaves out whatever is added after the last commit.
   void commit();
 
-  /// As members of an object, each with a comma after it.
+  /// Writes the tables as members of a JSON object, each followed by a comma.
   void write(Output& output) const;
 
  private:
@@ -74,7 +75,7 @@ class PageData {
   std::array<std::size_t, names.size()> committed_{};
 };
 
-/// A JSON string that nothing in a `<script>` element can mistake for markup.
+/// Quotes the text as a JSON string. `<` is escaped, so the string cannot end the `<script>` element that holds it.
 [[nodiscard]] std::string script_string(std::string_view printable_text);
 
-}  // namespace pleach::internal::picture
+}  // namespace pleach::internal::trace::page

@@ -1,8 +1,6 @@
-#include "formats/term_printer.hpp"
+#include "formats/trs_printer.hpp"
 
-#include <charconv>
-
-#include "term/term.hpp"
+#include "formats/aterm_notation.hpp"
 
 namespace pleach::internal {
 
@@ -10,10 +8,12 @@ using namespace detail;
 
 namespace {
 
-/// A node with more references is worth remembering.
-constexpr Half often = 16;
+constexpr std::string_view closer_text(&aterm::argument_brackets.closer, 1);
 
-/// Follows str(byte, ...) links, calling `visit` on each. True if they end in eos.
+/// The printer tries to cache the text of a node that has more references than this.
+constexpr Half cache_threshold = 16;
+
+/// Calls `visit` on each link of a chain str(byte, str(byte, ...)). Returns true if the chain ends in eos.
 template <typename Visit>
 bool walk_text(Word term, const SymbolTable& symbols, const Visit& visit) {
   const auto link = symbols.find(text_link_name, 2);
@@ -25,7 +25,7 @@ bool walk_text(Word term, const SymbolTable& symbols, const Visit& visit) {
   return end && term == symbols.constant(*end);
 }
 
-/// Only ARI's |quoted| names can hold these.
+/// Whether the name must be written as |name|. Only ARI files can declare such names.
 bool needs_bars(std::string_view name) { return name.find_first_of(" \t(),;") != std::string_view::npos; }
 
 }  // namespace
@@ -38,36 +38,32 @@ std::optional<std::string> text_of(Word term, const SymbolTable& symbols) {
   return text;
 }
 
-TermPrinter::TermPrinter(const SymbolTable& symbols, Output& output, bool quote_text)
+TrsPrinter::TrsPrinter(const SymbolTable& symbols, Output& output, bool quote_text)
     : symbols_(symbols), output_(output), quote_text_(quote_text), openings_(symbols.size()) {
   for (SymbolId id = 0; id < symbols.size(); ++id) {
     std::string& text = openings_[id].text;
     text = needs_bars(symbols[id].name) ? "|" + symbols[id].name + "|" : symbols[id].name;
-    if (symbols[id].arity > 0) text += '(';
+    if (symbols[id].arity > 0) text += aterm::argument_brackets.opener;
     text.copy(openings_[id].padded.data(), Output::short_text);
   }
 }
 
-inline void TermPrinter::open(SymbolId symbol) {
+inline void TrsPrinter::open(SymbolId symbol) {
   const Opening& opening = openings_[symbol];
   if (opening.text.size() > Output::short_text) return output_.put(opening.text);
   output_.put_short(opening.padded.data(), opening.text.size());
 }
 
-inline void TermPrinter::print_immediate(Word term) {
+inline void TrsPrinter::print_immediate(Word term) {
   if ((term & kind_mask) == constant_kind) return open(static_cast<SymbolId>(term >> kind_bits));
-  if (is_small_integer(term)) {
-    std::array<char, 24> text{'#', '0', 'x'};
-    const char* end = std::to_chars(&text[3], text.data() + text.size(), integer_value(term), 16).ptr;
-    return output_.put(std::string_view(text.data(), end));
-  }
+  if (is_small_integer(term)) return put_datum(output_, term);
   const Numeral numeral = symbols_.numerals()[family_of(term)];
   output_.repeat(openings_[numeral.successor].text, count_of(term));
   if (!quote_text_ || !print_text(symbols_.constant(numeral.zero))) open(numeral.zero);
-  output_.repeat(")", count_of(term));
+  output_.repeat(closer_text, count_of(term));
 }
 
-bool TermPrinter::print_text(Word term) {
+bool TrsPrinter::print_text(Word term) {
   if (not_text_.contains(term)) return false;
   const std::optional<std::string> text = text_of(term, symbols_);
   if (!text) return walk_text(term, symbols_, [&](Word link) { not_text_.insert(link); });
@@ -77,16 +73,18 @@ bool TermPrinter::print_text(Word term) {
   return true;
 }
 
-/// False if the node is not one of constants alone, or its text is long.
-inline bool TermPrinter::print_remembered(Word node) {
+/// Prints a node from the cache, adding it if need be. Prints nothing and returns false unless all its arguments are
+/// constants and its text is short.
+inline bool TrsPrinter::print_cached(Word node) {
   const std::span<Word> arguments = arguments_of(node_of(node));
   if (is_node(arguments.back())) return false;
-  Remembered& entry = remembered_[node / sizeof(Word) % remembered_.size()];
+  CachedText& entry = text_cache_[node / sizeof(Word) % text_cache_.size()];
   if (entry.node != node) {
     std::string text = openings_[symbol_of(node)].text;
     for (const Word& argument : arguments) {
       if ((argument & kind_mask) != constant_kind || text.size() > entry.text.size()) return false;
-      text += openings_[argument >> kind_bits].text + (&argument == &arguments.back() ? ')' : ',');
+      text += openings_[argument >> kind_bits].text +
+              (&argument == &arguments.back() ? aterm::argument_brackets.closer : aterm::separator);
     }
     if (text.size() > entry.text.size()) return false;
     entry.node = node;
@@ -98,14 +96,16 @@ inline bool TermPrinter::print_remembered(Word node) {
   return true;
 }
 
-void TermPrinter::print(Word term) {
+void TrsPrinter::print(Word term) {
   frames_.clear();
-  for (Remembered& entry : remembered_) entry.node = no_term;
+  for (CachedText& entry : text_cache_) entry.node = no_term;
   if (quote_text_) not_text_.clear();
-  // A last argument takes over its parent's brackets in place of a frame, so lists need no stack.
+  // A last argument needs no frame: its parent's closing bracket is just counted in `closers`. So a list, which nests
+  // to the right, needs no stack.
   for (std::size_t closers = 0;;) {
-    if (quote_text_ ? print_text(term) : is_node(term) && node_of(term)->count > often && print_remembered(term)) {
-      // Printed whole.
+    if (quote_text_ ? print_text(term)
+                    : is_node(term) && node_of(term)->count > cache_threshold && print_cached(term)) {
+      // The call in the condition has printed the whole term.
     } else if (is_node(term)) {
       open(symbol_of(term));
       const std::span<Word> arguments = arguments_of(node_of(term));
@@ -116,10 +116,10 @@ void TermPrinter::print(Word term) {
     } else {
       print_immediate(term);
     }
-    if (closers == 1) output_.put(')');
-    if (closers > 1) output_.repeat(")", closers);
+    if (closers == 1) output_.put(aterm::argument_brackets.closer);
+    if (closers > 1) output_.repeat(closer_text, closers);
     if (frames_.empty()) return;
-    output_.put(',');
+    output_.put(aterm::separator);
     Frame& frame = frames_.back();
     term = *frame.next;
     closers = 0;

@@ -1,4 +1,4 @@
-#include "formats/utf8.hpp"
+#include "support/utf8.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 namespace pleach::internal::utf8 {
 namespace {
 
-/// The first code that takes two, three and four bytes.
+/// The smallest code points that take two, three and four bytes.
 constexpr std::array<char32_t, 3> thresholds = {0x80, 0x800, 0x10000};
 
 std::size_t size_of(char32_t code) {

@@ -1,7 +1,8 @@
-// The list of steps. Only the rows in sight exist.
+// The list of steps. Only the visible rows have DOM elements.
 
 const ROW_HEIGHT = 44;
-const MOST_ROWS_HEIGHT = 8e6; // Browsers limit the height of an element. Past this, a pixel of scrolling goes further.
+// Browsers limit an element's height. A longer list is scaled, so that it scrolls faster than the scrollbar.
+const MAX_ROWS_HEIGHT = 8e6;
 
 function htmlElement(name, text = "") {
   return Object.assign(document.createElement(name), { textContent: text });
@@ -26,10 +27,10 @@ class StepList {
 
   show(shown, chosen) {
     Object.assign(this, { moments: shown, chosen });
-    const [whole, sight] = [shown.length * ROW_HEIGHT, this.element.clientHeight];
-    this.rows.style.height = `${Math.min(whole, MOST_ROWS_HEIGHT)}px`;
-    this.stretch = whole > MOST_ROWS_HEIGHT ? (whole - sight) / (MOST_ROWS_HEIGHT - sight) : 1;
-    const [least, most] = [(chosen + 2) * ROW_HEIGHT - sight, (chosen - 1) * ROW_HEIGHT];
+    const [whole, viewport] = [shown.length * ROW_HEIGHT, this.element.clientHeight];
+    this.rows.style.height = `${Math.min(whole, MAX_ROWS_HEIGHT)}px`;
+    this.stretch = whole > MAX_ROWS_HEIGHT ? (whole - viewport) / (MAX_ROWS_HEIGHT - viewport) : 1;
+    const [least, most] = [(chosen + 2) * ROW_HEIGHT - viewport, (chosen - 1) * ROW_HEIGHT];
     this.element.scrollTop = Math.min(Math.max(this.element.scrollTop * this.stretch, least), most) / this.stretch;
     this.element.setAttribute("aria-activedescendant", `row-${chosen}`);
     this.draw();
@@ -39,8 +40,8 @@ class StepList {
     const { scrollTop, clientHeight } = this.element;
     const top = scrollTop * this.stretch;
     const first = Math.floor(top / ROW_HEIGHT);
-    const inSight = this.moments.slice(first, Math.ceil((top + clientHeight) / ROW_HEIGHT));
-    this.rows.replaceChildren(...inSight.map((moment, i) => this.row(moment, first + i, scrollTop - top)));
+    const visible = this.moments.slice(first, Math.ceil((top + clientHeight) / ROW_HEIGHT));
+    this.rows.replaceChildren(...visible.map((moment, i) => this.row(moment, first + i, scrollTop - top)));
   }
 
   row(moment, index, shift) {

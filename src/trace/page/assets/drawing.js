@@ -1,18 +1,18 @@
-// A neighbourhood as SVG. Its boxes are limited in number, so the layout can compare whole outlines.
+// Draws a Neighbourhood as SVG. It has a limited number of boxes, so the layout can afford to compare whole outlines.
 
 const GAP = 14;
 const BOX_HEIGHT = 26;
 const LEVEL_HEIGHT = 54;
 const MARGIN = 24;
-const LEAST_SCALE = 0.72;
-const MOST_SCALE = 1.15;
-const LEAST_MARKED_SCALE = 0.6; // Labels are shortened before the marked subterm is drawn smaller than this.
+const MIN_SCALE = 0.72;
+const MAX_SCALE = 1.15;
+const MIN_MARKED_SCALE = 0.6; // Labels are shortened before the marked subterm is drawn smaller than this.
 const SCROLLBAR = 12;
-const WASH = 12; // How far the marking reaches beyond its boxes.
+const HIGHLIGHT_PADDING = 12; // How far the highlight extends beyond the marked boxes.
 
-const ruler = document.createElement("canvas").getContext("2d");
-ruler.font = `13px ${getComputedStyle(document.documentElement).getPropertyValue("--mono")}`;
-const textWidth = (text) => ruler.measureText(text).width;
+const textMeasurer = document.createElement("canvas").getContext("2d");
+textMeasurer.font = `13px ${getComputedStyle(document.documentElement).getPropertyValue("--mono")}`;
+const textWidth = (text) => textMeasurer.measureText(text).width;
 
 const compactFormat = new Intl.NumberFormat("en", { notation: "compact" });
 const sizeText = (size) => `+${size < 1e15 ? compactFormat.format(size) : "…"}`;
@@ -24,7 +24,10 @@ function svgElement(parent, name, attributes = {}, text = "") {
   return parent.appendChild(element);
 }
 
-/** Sets each child's `offset` from its parent. Returns the left and the right edge of each level, from the centre of `box`. */
+/**
+ * Sets each child's `offset` from its parent. Returns the left and right edge of each level, relative to the centre of
+ * `box`.
+ */
 function outlineOf(box) {
   const levels = [];
   for (const child of box.children) {
@@ -38,8 +41,8 @@ function outlineOf(box) {
   return [[-box.width / 2, box.width / 2], ...levels.map(([left, right]) => [left - middle, right - middle])];
 }
 
-/** The corners of a shape round a subtree, whose boxes come level by level. */
-function cornersRound(boxes) {
+/** The corners of a polygon around a subtree. `boxes` is in breadth-first order. */
+function cornersAround(boxes) {
   const [left, right] = [[], []];
   for (const y of new Set(boxes.map((box) => box.y))) {
     const level = boxes.filter((box) => box.y === y);
@@ -51,12 +54,12 @@ function cornersRound(boxes) {
   return [...left, ...right.reverse()];
 }
 
-/** The rectangle that holds these boxes, with their marking and the sizes under them. */
+/** The bounding rectangle of these boxes, including their highlight and the size labels under them. */
 function boundsOf(boxes) {
-  const left = Math.min(...boxes.map((box) => box.x - box.width / 2)) - WASH;
-  const right = Math.max(...boxes.map((box) => box.x + box.width / 2)) + WASH;
-  const top = boxes[0].y - WASH;
-  const bottom = Math.max(...boxes.map((box) => box.y + BOX_HEIGHT + (box.isFolded ? 2 * WASH : WASH)));
+  const left = Math.min(...boxes.map((box) => box.x - box.width / 2)) - HIGHLIGHT_PADDING;
+  const right = Math.max(...boxes.map((box) => box.x + box.width / 2)) + HIGHLIGHT_PADDING;
+  const top = boxes[0].y - HIGHLIGHT_PADDING;
+  const bottom = Math.max(...boxes.map((box) => box.y + BOX_HEIGHT + (box.isFolded ? 2 * HIGHLIGHT_PADDING : HIGHLIGHT_PADDING)));
   return { left, top, width: right - left, height: bottom - top };
 }
 
@@ -84,19 +87,19 @@ class Pane {
     this.isKept = moment === this.moment && isUnfolded === this.isUnfolded && (this.isEdited || isUnfolded);
     if (!this.isKept) {
       Object.assign(this, { moment, isUnfolded, isEdited: false });
-      const room = { width: width / LEAST_SCALE - 2 * MARGIN, levels: Math.floor((height / LEAST_SCALE - MARGIN) / LEVEL_HEIGHT) };
+      const room = { width: width / MIN_SCALE - 2 * MARGIN, levels: Math.floor((height / MIN_SCALE - MARGIN) / LEVEL_HEIGHT) };
       this.neighbourhood = new Neighbourhood(node, moment.place, moment.rule !== START && moment.rule !== END, room);
       if (isUnfolded) this.neighbourhood.unfoldAll();
       this.layOut();
     }
-    const scale = Math.max(LEAST_SCALE, Math.min(MOST_SCALE, (width - 1) / this.width, (height - 1) / this.height));
+    const scale = Math.max(MIN_SCALE, Math.min(MAX_SCALE, (width - 1) / this.width, (height - 1) / this.height));
     if (this.isKept || isUnfolded || this.marked.length === 0) return scale;
 
-    for (let length = 16; length >= 4 && boundsOf(this.marked).width * LEAST_MARKED_SCALE > width - SCROLLBAR; length /= 2) {
+    for (let length = 16; length >= 4 && boundsOf(this.marked).width * MIN_MARKED_SCALE > width - SCROLLBAR; length /= 2) {
       for (const box of this.marked) if (box.kind !== "more") box.shorten(length);
       this.layOut();
     }
-    return Math.max(LEAST_MARKED_SCALE / 2, Math.min(scale, fitting(boundsOf(this.marked))));
+    return Math.max(MIN_MARKED_SCALE / 2, Math.min(scale, fitting(boundsOf(this.marked))));
   }
 
   layOut() {
@@ -113,7 +116,10 @@ class Pane {
     }
   }
 
-  /** Scrolls to the marked subterm, with as much as fits of what is above it. A kept drawing stays where it was scrolled to. */
+  /**
+   * Draws, and scrolls to the marked subterm with as much of its context above as fits. If prepare() kept the drawing,
+   * the scroll position is kept too.
+   */
   show(scale) {
     const { canvas, neighbourhood } = this;
     const zoom = scale / this.scale;
@@ -136,7 +142,7 @@ class Pane {
     this.canvas.replaceChildren();
     const { width, height, scale } = this;
     const svg = svgElement(this.canvas, "svg", { width: width * scale, height: height * scale, viewBox: `0 0 ${width} ${height}` });
-    svgElement(svg, "polygon", { class: "wash", points: cornersRound(this.marked).join(" ") });
+    svgElement(svg, "polygon", { class: "highlight", points: cornersAround(this.marked).join(" ") });
     const [edges, nodes] = [svgElement(svg, "g"), svgElement(svg, "g")];
     for (const box of this.boxes) {
       const { parent, x, y } = box;
@@ -175,7 +181,7 @@ class Pane {
     return group;
   }
 
-  /** Scrolls so that what was clicked stays where it is, as far as it can. */
+  /** Folds or unfolds a box, and scrolls so that the box stays under the pointer if possible. */
   toggle(box) {
     const before = box.element.getBoundingClientRect();
     const kept = this.neighbourhood.toggle(box, box.parent);
@@ -184,7 +190,8 @@ class Pane {
     this.draw();
     const after = kept.element.getBoundingClientRect();
     this.canvas.scrollBy(after.left - before.left, after.top - before.top);
-    if (!kept.element.hasAttribute("tabindex")) kept.element.setAttribute("tabindex", -1); // So Tab goes on from there.
+    // Makes the box focusable, so that Tab continues from it.
+    if (!kept.element.hasAttribute("tabindex")) kept.element.setAttribute("tabindex", -1);
     kept.element.focus({ preventScroll: true });
   }
 }

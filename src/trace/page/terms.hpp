@@ -1,28 +1,31 @@
-// The terms of a trace page, which outlive the heap, and in which equal subterms are one node.
+// The trace page's own copy of the terms. It outlives the heap, and stores equal subterms as one node.
 //
-// A list is cells of a head and a tail, so lists share their tails. An annotated term is a node over the term and the
-// list of its annotations. A counter is spelled out.
+// A list is stored as cons cells, so lists share their tails. An annotated term is a node with two children: the term
+// and the list of its annotations. A counter is expanded to s(s(...z)).
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "formats/picture/label.hpp"
-#include "formats/picture/page_tables.hpp"
 #include "term/term.hpp"
+#include "trace/page/tables.hpp"
 
-namespace pleach::internal::picture {
+namespace pleach::internal::trace::page {
 
+using picture::Kind;
+using picture::Label;
 using NodeId = RowId;
 using PlaceId = RowId;
 
-/// A term with a hole: a slot of `parent`, which stands at `up`. What `parent` has in that slot is out of date.
+/// A position in a term: the child `slot` of the node `parent`, whose own position is `up`. The child that `parent` has
+/// in that slot may be out of date, and is to be ignored.
 struct Place {
   PlaceId up;  // 0 is the root.
   NodeId parent;
   std::uint32_t slot;
 };
 
-/// What adds to it throws PageIsFull.
+/// Each function that adds a node or a place may throw PageIsFull.
 class PageTerms {
  public:
   explicit PageTerms(PageData& data) : data_(data) {}
@@ -35,13 +38,13 @@ class PageTerms {
   [[nodiscard]] std::span<const NodeId> children_of(NodeId node) const { return nodes_[node].subspan(1); }
   [[nodiscard]] Place place(PlaceId id) const { return {places_[id][0], places_[id][1], places_[id][2]}; }
 
-  /// See TracePage::hold(). Null lets go.
+  /// See PageBuilder::hold(). A null `heap` releases the references.
   void hold(Heap* heap);
 
  private:
   struct Visit {
     Word term;
-    std::size_t next;   // The argument to visit, with the annotations last.
+    std::size_t next;   // The index of the next argument to visit. The annotations come after the last.
     std::size_t first;  // Where its children start in done_.
   };
 
@@ -53,25 +56,28 @@ class PageTerms {
 
   PageData& data_;
   boost::unordered_flat_map<std::pair<std::string, std::size_t>, std::uint32_t> labels_;
-  std::vector<Kind> kinds_;  // Of each label.
-  Rows nodes_;               // A label, and the children.
+  std::vector<Kind> kinds_;  // Indexed by label.
+  Rows nodes_;               // Each row is a label followed by the children.
   Rows places_;
-  boost::unordered_flat_map<std::pair<NodeId, std::uint32_t>, std::vector<NodeId>> numerals_;  // By zero and successor.
+  /// The nodes for 0, 1, 2... of each numeral, keyed by its zero node and its successor's label.
+  boost::unordered_flat_map<std::pair<NodeId, std::uint32_t>, std::vector<NodeId>> numerals_;
 
   Heap* heap_ = nullptr;
-  boost::unordered_flat_map<Word, NodeId> known_;  // With a heap it owns these, and else they last for one call.
+  /// The node of each term already added. With a heap, this owns a reference to each key. Without one, it is cleared
+  /// for each call of add().
+  boost::unordered_flat_map<Word, NodeId> known_;
   std::vector<Visit> visits_;
   std::vector<NodeId> done_;
   std::vector<std::uint32_t> row_;
 };
 
-/// A term that is being rewritten, kept open at the last place that was changed. To go to another place costs the
-/// distance between the two, however deep they lie and however long the list that they are in.
+/// A zipper over a term that is being rewritten, whose focus is the last position that changed. Moving the focus takes
+/// time for the distance moved, whatever the depth of the term or the length of its lists.
 class Cursor {
  public:
   Cursor(PageTerms& terms, NodeId root) : terms_(&terms), focus_(root) {}
 
-  /// Throws std::out_of_range.
+  /// Moves the focus to `path`. Throws std::out_of_range if the term has no such position.
   void go_to(std::span<const std::uint32_t> path);
   void replace(NodeId node) { focus_ = node; }
 
@@ -87,7 +93,7 @@ class Cursor {
   NodeId focus_;
   PlaceId place_ = 0;
   std::vector<std::uint32_t> path_;
-  std::vector<PlaceId> parents_;  // Where the term stands in which each index of `path_` was taken.
+  std::vector<PlaceId> parents_;  // parents_[i] is the place of the term whose child is path_[i].
 };
 
-}  // namespace pleach::internal::picture
+}  // namespace pleach::internal::trace::page

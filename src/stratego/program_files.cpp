@@ -1,0 +1,73 @@
+#include "stratego/program_files.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "platform/file.hpp"
+
+namespace pleach::internal::stratego {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string path_in(const std::string& folder, const std::string& relative) {
+  return (fs::path(folder) / relative).lexically_normal();
+}
+
+}  // namespace
+
+ProgramFiles::ProgramFiles(Location location) : location_(std::move(location)), folders_(location_.include_folders) {
+  if (location_.main) sources_.push_back(location_.main);
+  const std::string own = fs::path(location_.path).parent_path();
+  if (std::ranges::count(folders_, own) == 0) folders_.insert(folders_.begin(), own);
+}
+
+void ProgramFiles::add_root_of(std::string_view module_name) {
+  std::string root = fs::path(location_.path).parent_path();
+  const auto depth = std::ranges::count(module_name, '/');
+  for (auto level = depth; level > 0; --level) root = path_in(root, "..");
+  if (depth > 0) folders_.push_back(root);
+}
+
+bool ProgramFiles::exists(const std::string& path) const {
+  if (std::error_code ignored; location_.embedded.empty()) return fs::is_regular_file(path, ignored);
+  return std::ranges::count(location_.embedded, path, &SourceFile::path) > 0;
+}
+
+Source ProgramFiles::read(const std::string& path) {
+  if (const auto known = std::ranges::find(sources_, path, &SourceFile::path); known != sources_.end()) return *known;
+  const auto embedded = std::ranges::find(location_.embedded, path, &SourceFile::path);
+  return sources_.emplace_back(embedded != location_.embedded.end() ? *embedded : read_source(path));
+}
+
+Source ProgramFiles::find(const std::string& relative) {
+  for (const std::string& folder : folders_) {
+    if (const std::string path = path_in(folder, relative); exists(path)) return read(path);
+  }
+  return nullptr;
+}
+
+Source ProgramFiles::find_beside(const Source& neighbour, const std::string& relative) {
+  const std::string path = path_in(fs::path(neighbour->path).parent_path(), relative);
+  return exists(path) ? read(path) : find(relative);
+}
+
+std::vector<std::string> ProgramFiles::modules_in(const std::string& folder) const {
+  std::set<std::string> names;
+  const auto add = [&](const fs::path& file) {
+    if (file.extension() == ".str" || file.extension() == ".str2") names.insert(path_in(folder, file.stem()));
+  };
+  for (const std::string& root : folders_) {
+    const std::string path = path_in(root, folder);
+    for (const Source& source : location_.embedded) {
+      if (fs::path(source->path).parent_path() == path) add(source->path);
+    }
+    if (std::error_code ignored; location_.embedded.empty()) {
+      for (const fs::directory_entry& entry : fs::directory_iterator(path, ignored)) add(entry.path());
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
+}  // namespace pleach::internal::stratego

@@ -1,0 +1,52 @@
+// Finds and reads the files of a program, on disk or embedded in a standalone executable.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/source_file.hpp"
+
+namespace pleach::internal::stratego {
+
+/// Where a program's files are.
+struct Location {
+  std::string path;  // The main module's path.
+  std::vector<std::string> include_folders = {};
+  std::vector<Source> embedded = {};  // If not empty, these are used instead of the file system.
+  Source main = {};                   // The main module's text, if the caller has already read it.
+};
+
+/// Searches a program's folders for files, and reads each file at most once.
+class ProgramFiles {
+ public:
+  explicit ProgramFiles(Location location);
+
+  /// Throws Error.
+  [[nodiscard]] Source read_main() { return read(location_.path); }
+
+  /// For a main module named `a/b/c` in `root/a/b/c.str`, other modules are looked for under `root` too.
+  void add_root_of(std::string_view module_name);
+
+  /// Returns the file at `relative` in the first folder that has one, or null. Throws Error if it cannot be read.
+  [[nodiscard]] Source find(const std::string& relative);
+  /// Like find(), but looks in the folder of `neighbour` first.
+  [[nodiscard]] Source find_beside(const Source& neighbour, const std::string& relative);
+
+  /// Returns the sorted names of the modules directly in `folder`, for `imports folder/-`.
+  [[nodiscard]] std::vector<std::string> modules_in(const std::string& folder) const;
+
+  [[nodiscard]] const std::vector<std::string>& folders() const { return folders_; }
+
+  /// The files read so far, the main module first.
+  [[nodiscard]] const std::vector<Source>& sources() const { return sources_; }
+
+ private:
+  [[nodiscard]] bool exists(const std::string& path) const;
+  Source read(const std::string& path);
+
+  Location location_;
+  std::vector<std::string> folders_;
+  std::vector<Source> sources_;
+};
+
+}  // namespace pleach::internal::stratego

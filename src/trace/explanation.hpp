@@ -29,8 +29,7 @@ class Explanation final : public Observer {
 
   /// How far a failed attempt got. A greater value is a nearer miss.
   struct Nearness {
-    /// What stopped it: the root symbol, the rest of the left side, an earlier alternative, or a later part of the
-    /// rule.
+    /// What stopped it: the root symbol, the rest of the left side, an earlier alternative, or a later part.
     enum class Stage : std::uint8_t { root, left_side, preempted, condition };
 
     Stage stage;

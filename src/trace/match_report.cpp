@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/aterm.hpp"
 #include "support/render.hpp"
 #include "term/children.hpp"
 

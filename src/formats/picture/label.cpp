@@ -6,8 +6,8 @@
 namespace pleach::internal::picture {
 namespace {
 
-/// True for control characters, line separators, marks that change the text's direction, surrogates and
-/// U+xFFFE/U+xFFFF.
+/// True for control characters, line separators, marks that change the text's direction, surrogates, and noncharacters
+/// such as U+FFFF.
 bool is_unprintable(char32_t code) {
   return code < ' ' || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
          (code >= 0x2066 && code <= 0x2069) || utf8::is_surrogate(code) || (code & 0xfffeU) == 0xfffe;

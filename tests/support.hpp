@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "exec/session.hpp"
-#include "formats/term_printer.hpp"
+#include "formats/trs_printer.hpp"
 #include "platform/environment.hpp"
 #include "support/render.hpp"
 #include "trs/spec.hpp"
@@ -53,8 +53,7 @@ inline Term reduce(exec::Session& session, const trs::Spec& spec, const std::str
 
 inline std::string normal_form(exec::Session& session, const trs::Spec& spec, const std::string& term) {
   const Term result = reduce(session, spec, term);
-  return text_written_by(
-      [&](Output& output) { TermPrinter(session.context().symbols(), output).print(result.word()); });
+  return text_written_by([&](Output& output) { TrsPrinter(session.context().symbols(), output).print(result.word()); });
 }
 
 }  // namespace pleach::internal::test

@@ -1,6 +1,6 @@
 #include "primitives/characters.hpp"
 
-#include "formats/utf8.hpp"
+#include "support/utf8.hpp"
 
 namespace pleach::internal::primitives {
 namespace {

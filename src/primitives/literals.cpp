@@ -48,7 +48,7 @@ class Literals : public State {
 Word literal_index(Host& host, Word term) { return detail::integer(host.state<Literals>().index_of(unboxed(term))); }
 
 constexpr std::array literal_listing = {
-    primitive<literal_index>("literal_index", Effects::none),
+    primitive<literal_index>("literal_index", Effects::none, Role::compiler_only),
 };
 
 }  // namespace

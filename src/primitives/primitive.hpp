@@ -28,6 +28,8 @@ enum class Effects : std::uint8_t {
 /// Marks the few primitives that the compiler or a job treats specially.
 enum class Role : std::uint8_t {
   ordinary,
+  compiler_only,      // Only generated code calls it, since it trusts its arguments. No program can name it.
+  library_only,       // It trusts its arguments, so only the library can name it.
   claims_io,          // A program that can reach it reads its input and writes its result itself.
   uses_origins,       // A program that can reach it needs origins on its input.
   calls_external,     // Calls a strategy that is written in C++.
@@ -84,11 +86,7 @@ constexpr Primitive primitive(std::string_view name, Effects effects, Role role 
 [[nodiscard]] std::span<const Primitive> structure_primitives();
 [[nodiscard]] std::span<const Primitive> table_primitives();
 [[nodiscard]] std::span<const Primitive> term_primitives();
-
-/// Only the compiler and the library call these.
 [[nodiscard]] std::span<const Primitive> trace_primitives();
-
-/// No program can name these: only the compiler calls them.
 [[nodiscard]] std::span<const Primitive> watch_primitives();
 
 }  // namespace pleach::internal::primitives

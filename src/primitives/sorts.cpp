@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "formats/abbreviator.hpp"
 #include "formats/aterm.hpp"
-#include "formats/sketch.hpp"
 #include "primitives/host.hpp"
 
 namespace pleach::internal::primitives {
@@ -34,7 +34,7 @@ Sort take_sort(std::string_view& rest, std::string_view whole, const Signature& 
 }
 
 /// Writes a path as `Add.2 > [3] > Num.1`, counting children from 1.
-std::string path_text(const std::vector<Word>& terms, Sketcher::Path path, const SymbolTable& symbols) {
+std::string path_text(const std::vector<Word>& terms, Abbreviator::Path path, const SymbolTable& symbols) {
   constexpr std::size_t shown_at_each_end = 8;
   std::string text;
   for (std::size_t level = 0; level < path.size(); ++level) {
@@ -90,10 +90,10 @@ void require_sort(Word term, const Sort& sort, Context& context, Code code, std:
   const std::vector<Word> terms = terms_along(term, mismatch->path);
   std::uint32_t origin = 0;
   for (auto each = terms.rbegin(); each != terms.rend() && origin == 0; ++each) origin = decoration_of(*each).origin;
-  const Sketcher sketcher(context.symbols(), Sketcher::Notation::aterm);
+  const Abbreviator abbreviator(context.symbols(), Abbreviator::Notation::aterm);
   Diagnostic report =
       error(code, context.heap().origins().span_of(origin), "{} is not of sort {}", subject, sort.text());
-  report.notes.push_back(formatted("expected {}, found {}", mismatch->wanted.text(), sketcher.brief(terms.back())));
+  report.notes.push_back(formatted("expected {}, found {}", mismatch->wanted.text(), abbreviator.brief(terms.back())));
   if (!mismatch->path.empty()) report.notes.push_back("at " + path_text(terms, mismatch->path, context.symbols()));
   throw Error(std::move(report));
 }

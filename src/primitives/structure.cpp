@@ -115,12 +115,12 @@ Word call_external(Host& host, Word index, Word terms) {
 }
 
 constexpr std::array structure_listing = {
-    primitive<is_literal>("is_literal", Effects::none),
+    primitive<is_literal>("is_literal", Effects::none, Role::compiler_only),
     primitive<constructor_of>("constructor_of", Effects::errors),
     primitive<children_of>("children_of", Effects::errors),
     primitive<from_parts>("implode", Effects::errors),
     primitive<splice>("splice", Effects::errors),
-    primitive<count_step>("count_step", Effects::state),
+    primitive<count_step>("count_step", Effects::state, Role::compiler_only),
     primitive<call_external>("call_external", Effects::state, Role::calls_external),
     primitive<annotations_of>("annotations_of", Effects::none),
     primitive<annotate>("annotate", Effects::errors),

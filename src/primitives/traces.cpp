@@ -32,9 +32,9 @@ Word restore_trace(Host& host, Word saved) {
 Word describe_failure(Host& host) { return host.string(host.services().describe_failure()); }
 
 constexpr std::array trace_listing = {
-    primitive<save_trace>("save_trace", Effects::state),
-    primitive<restore_trace>("restore_trace", Effects::state),
-    primitive<describe_failure>("describe_failure", Effects::state),
+    primitive<save_trace>("save_trace", Effects::state, Role::library_only),
+    primitive<restore_trace>("restore_trace", Effects::state, Role::library_only),
+    primitive<describe_failure>("describe_failure", Effects::state, Role::library_only),
 };
 
 }  // namespace

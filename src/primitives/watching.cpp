@@ -36,11 +36,11 @@ Word watch_bound(Host& host, Word node, Word value) {
 }
 
 constexpr std::array watch_listing = {
-    primitive<watch_enter>("watch_enter", Effects::state),
-    primitive<watch_succeed>("watch_succeed", Effects::state),
-    primitive<watch_fail>("watch_fail", Effects::state),
-    primitive<watch_callee_fail>("watch_callee_fail", Effects::state),
-    primitive<watch_bound>("watch_bound", Effects::state),
+    primitive<watch_enter>("watch_enter", Effects::state, Role::compiler_only),
+    primitive<watch_succeed>("watch_succeed", Effects::state, Role::compiler_only),
+    primitive<watch_fail>("watch_fail", Effects::state, Role::compiler_only),
+    primitive<watch_callee_fail>("watch_callee_fail", Effects::state, Role::compiler_only),
+    primitive<watch_bound>("watch_bound", Effects::state, Role::compiler_only),
 };
 
 }  // namespace

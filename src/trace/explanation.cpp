@@ -135,10 +135,10 @@ void Explanation::note_chosen(const Visit& visit) {
   const auto [term, winner] = alternatives_.back();
   alternatives_.pop_back();
   if (winner != nullptr) note_fired(*winner, term);
-  if (!site.rivals) return;
+  if (!site.competing_attempts) return;
   note_preempted(winner != nullptr ? *winner : site, term, [&](SiteId id) {
-    const auto rival = site.rivals->find(id);
-    return rival != site.rivals->end() && rival->second > site.index;
+    const auto rival = site.competing_attempts->find(id);
+    return rival != site.competing_attempts->end() && rival->second > site.index;
   });
 }
 

@@ -1,5 +1,6 @@
 #include "trace/page_trace.hpp"
 
+#include "platform/atomic_file.hpp"
 #include "support/render.hpp"
 
 namespace pleach::internal::trace {
@@ -85,7 +86,7 @@ void PageTrace::enter(const Visit& visit) {
   switch (visit.site->role) {
     case Role::strategy: ++focus.open_strategies; return;
     case Role::rule:
-    case Role::aside: return push(Focus::Kind::own_term, visit, 0);
+    case Role::side_term: return push(Focus::Kind::own_term, visit, 0);
     case Role::child: return push(Focus::Kind::child, visit, visit.site->index);
     case Role::next_child: return push(Focus::Kind::child, visit, focus.next++);
     case Role::tail: return push(Focus::Kind::tail, visit, 0);
@@ -120,8 +121,8 @@ void PageTrace::note_latest(Word term) {
 void PageTrace::leave(const Visit& visit, Word result) {
   const Role role = visit.site->role;
   if (page_.is_full()) return;
-  if (role == Role::rule || role == Role::aside) pop();
-  if (role != Role::aside) note_latest(result);
+  if (role == Role::rule || role == Role::side_term) pop();
+  if (role != Role::side_term) note_latest(result);
   Focus& focus = focus_stack_.back();
   if (role == Role::strategy) --focus.open_strategies;
   if (role == Role::traversal) {

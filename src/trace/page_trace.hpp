@@ -8,6 +8,7 @@
 // position is therefore still known.
 #pragma once
 
+#include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 #include "trace/page/builder.hpp"
 #include "trace/watch.hpp"

@@ -70,7 +70,7 @@ void print_as_rules(Word term, const SymbolTable& symbols, Output& output) {
     throw Error(error(Code::usage, {}, "the result is not a program").note("a program is rl(left,right,rl(...,eor))"));
   }
 
-  TermPrinter printer(symbols, output);
+  TrsPrinter printer(symbols, output);
   for (; term != last; term = field(term, 2)) {
     std::vector<Word> conditions;
     Word right = field(term, 1);

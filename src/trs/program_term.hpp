@@ -6,7 +6,7 @@
 // right side, so a program that traverses `rl` need not handle them specially.
 #pragma once
 
-#include "formats/term_printer.hpp"
+#include "formats/trs_printer.hpp"
 #include "trs/resolver.hpp"
 
 namespace pleach::internal::trs {

@@ -1,6 +1,6 @@
 #include "trs/tram.hpp"
 
-#include "formats/term_printer.hpp"
+#include "formats/trs_printer.hpp"
 #include "trs/program_term.hpp"
 #include "trs/resolver.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "exec/session.hpp"
-#include "formats/term_printer.hpp"
+#include "formats/trs_printer.hpp"
 #include "programs.hpp"
 
 namespace pleach::internal::fuzz {
@@ -45,7 +45,7 @@ void expect_same(const std::string& expected, const std::string& given, const ex
 
 std::string normal_form(exec::Session& session, const TermList& list, std::size_t index) {
   const Term result = session.reduce(session.import_terms({list.symbols, {list.terms[index]}})[0]);
-  return written_by([&](Output& output) { TermPrinter(session.context().symbols(), output).print(result.word()); });
+  return written_by([&](Output& output) { TrsPrinter(session.context().symbols(), output).print(result.word()); });
 }
 
 bool compare_rules(const Source& source, std::string_view text, bool includes_native_code) {

@@ -1,6 +1,6 @@
 #include "api/jobs/job.hpp"
 #include "exec/tracing.hpp"
-#include "formats/term_printer.hpp"
+#include "formats/trs_printer.hpp"
 #include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 #include "trs/program_term.hpp"
@@ -45,7 +45,7 @@ void write_normal_forms(detail::JobSession& session, TermList list, bool as_rule
   // A copy, since the session may replace its context. The numbers of the symbols stay the same.
   const SymbolTable symbols = session.symbols();
   Output output = session.output_to(file);
-  TermPrinter printer(symbols, output);
+  TrsPrinter printer(symbols, output);
   // A finished result must not wait in the buffer behind a long reduction, or be lost if that fails.
   session.on_tick([&] { output.flush(); });
   for (std::size_t i = 0; i < terms.size(); ++i) {

@@ -55,8 +55,8 @@ class TestRunner {
         const Position position = position_of(sites[id].span);
         known->second = {sites[id].name, sites[id].span.file->path, position.line, position.column};
       }
-      known->second.tries += profile_->accounts()[id].tries;
-      known->second.hits += profile_->accounts()[id].hits;
+      known->second.tries += profile_->statistics()[id].tries;
+      known->second.hits += profile_->statistics()[id].hits;
     }
     watch_.reset();
   }

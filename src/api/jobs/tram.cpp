@@ -5,7 +5,7 @@
 
 #include "api/jobs/job.hpp"
 #include "api/jobs/tram_flags.hpp"
-#include "formats/term_printer.hpp"
+#include "formats/trs_printer.hpp"
 #include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 #include "trs/program_term.hpp"
@@ -50,7 +50,7 @@ class Reduction {
 
   void print(AtomicFile& file, bool quote_text) {
     Output output = session_.output_to(file);
-    TermPrinter(session_.symbols(), output, quote_text).print(term_.word());
+    TrsPrinter(session_.symbols(), output, quote_text).print(term_.word());
     output.put('\n');
     output.flush();
   }

@@ -64,15 +64,15 @@ class CommentReader {
 }  // namespace
 
 std::vector<CommentLine> stratego_comments(const Source& source) {
-  using stratego::syntax::Sign;
+  using stratego::syntax::TokenType;
   CommentReader reader(source->text);
   std::size_t at = 0;
   bool is_in_template = false;  // A string template's text also lies between tokens, but is no comment.
   for (const auto& token : stratego::syntax::lex(source->text, has_extension(source->path, ".str2"))) {
     if (!is_in_template) reader.read_layout(at, token.offset);
     at = token.end();
-    is_in_template = token.sign == Sign::open_quotation || token.sign == Sign::close_splice ||
-                     token.sign == Sign::unclosed_quotation;
+    is_in_template = token.type == TokenType::open_quotation || token.type == TokenType::close_splice ||
+                     token.type == TokenType::unclosed_quotation;
   }
   return std::move(reader).finish();
 }

@@ -37,10 +37,10 @@ std::vector<std::uint32_t> path_to_difference(Word left, Word right, Context& co
 
 }  // namespace
 
-std::string difference(Word expected, Word given, Context& context, const Sketcher& sketcher) {
+std::string difference(Word expected, Word given, Context& context, const Abbreviator& abbreviator) {
   if (detail::equal(context, expected, given)) return {};
   const std::vector<std::uint32_t> path = path_to_difference(expected, given, context);
-  return sketcher.marked("  expected: ", expected, path) + sketcher.marked("  given:    ", given, path);
+  return abbreviator.marked("  expected: ", expected, path) + abbreviator.marked("  given:    ", given, path);
 }
 
 std::string indented(std::string_view text, std::string_view margin) {

@@ -48,7 +48,8 @@ class RulesSuite final : public Suite {
     const Term result = session.reduce(imported_[2 * index]);
     const Term given = copy_between(session.context(), result.word(), *plain_);
     const Term expected = build_term(terms_.terms[2 * index + 1], plain_->heap(), plain_->symbols());
-    return difference(expected.word(), given.word(), *plain_, {plain_->symbols(), Sketcher::Notation::rewrite_rules});
+    return difference(expected.word(), given.word(), *plain_,
+                      {plain_->symbols(), Abbreviator::Notation::rewrite_rules});
   }
 
  private:

@@ -88,8 +88,8 @@ class StrategoSuite final : public Suite {
 
   std::string run(std::size_t index, exec::Session& session) override {
     const StrategyTest& test = read_[index];
-    const Sketcher sketcher(session.context().symbols(), Sketcher::Notation::aterm);
-    const auto expecting = [](std::string_view what, const Outcome& given, const Sketcher& with) {
+    const Abbreviator abbreviator(session.context().symbols(), Abbreviator::Notation::aterm);
+    const auto expecting = [](std::string_view what, const Outcome& given, const Abbreviator& with) {
       return formatted(
           "  expected: {}\n  given:    {}", what,
           given.term ? with.brief(given.term->word()) + "\n" : "failure\n" + indented(given.report, "    "));
@@ -97,12 +97,12 @@ class StrategoSuite final : public Suite {
     const Outcome given = apply(test.name, session);
     if (test.must_fail) {
       if (!given.term && (!test.message || given.message.find(*test.message) != std::string::npos)) return {};
-      return expecting(test.message ? "failure with " + quoted_string(*test.message) : "failure", given, sketcher);
+      return expecting(test.message ? "failure with " + quoted_string(*test.message) : "failure", given, abbreviator);
     }
     const Outcome expected = apply(test.expectation_name(), session);
     if (!expected.term) return "  the expected term could not be built\n" + indented(expected.report, "    ");
-    if (!given.term) return expecting(sketcher.brief(expected.term->word()), given, sketcher);
-    return difference(expected.term->word(), given.term->word(), session.context(), sketcher);
+    if (!given.term) return expecting(abbreviator.brief(expected.term->word()), given, abbreviator);
+    return difference(expected.term->word(), given.term->word(), session.context(), abbreviator);
   }
 
  private:

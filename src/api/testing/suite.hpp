@@ -3,7 +3,7 @@
 
 #include "api/testing/written_tests.hpp"
 #include "exec/session.hpp"
-#include "formats/sketch.hpp"
+#include "formats/abbreviator.hpp"
 
 namespace pleach::internal::testing {
 
@@ -35,7 +35,7 @@ class Suite {
                                                  const exec::CompileOptions& compiling, Diagnostics& diagnostics);
 
 /// Prints both terms, and marks the first subterm in which they differ. Returns nothing if they are equal.
-[[nodiscard]] std::string difference(Word expected, Word given, Context& context, const Sketcher& sketcher);
+[[nodiscard]] std::string difference(Word expected, Word given, Context& context, const Abbreviator& abbreviator);
 
 /// Puts `margin` before each line of `text`.
 [[nodiscard]] std::string indented(std::string_view text, std::string_view margin);

@@ -41,11 +41,11 @@ std::string_view after_brackets(std::string_view text, std::string_view comment)
   return text.substr(count_brackets(text, comment, depth, true));
 }
 
-exec::CompileOptions Workplace::compile_options(const api::WatchOptions& watch) const {
+exec::CompileOptions ShellResources::compile_options(const api::WatchOptions& watch) const {
   return exec::compile_options(program, limits, exec::detail_for(watch));
 }
 
-void Workplace::write(const std::string& path, const OutputWriter& writer) const {
+void ShellResources::write(const std::string& path, const OutputWriter& writer) const {
   const auto start = std::chrono::steady_clock::now();
   AtomicFile file(path);
   fill(file, writer, [&] {

@@ -8,14 +8,14 @@
 
 #include "cli/repl/state.hpp"
 #include "exec/options.hpp"
+#include "formats/abbreviator.hpp"
 #include "formats/output.hpp"
-#include "formats/sketch.hpp"
 #include "stratego/syntax/tree.hpp"
 
 namespace pleach::internal::repl {
 
 /// The parts of the shell that a dialect uses. `terms` holds the current term and those of earlier states.
-struct Workplace {
+struct ShellResources {
   Context& terms;
   const api::ProgramOptions& program;
   const api::ContextOptions& limits;
@@ -61,12 +61,13 @@ class Dialect {
   [[nodiscard]] virtual Term read(const Source& source, const Definitions& definitions) = 0;
   virtual void write(Word term, const std::string& path) = 0;
 
-  [[nodiscard]] virtual Sketcher::Notation notation() const = 0;
+  [[nodiscard]] virtual Abbreviator::Notation notation() const = 0;
 };
 
 /// Without a path, only the library is loaded.
-[[nodiscard]] std::unique_ptr<Dialect> stratego_dialect(const std::optional<std::string>& path, Workplace workplace);
-[[nodiscard]] std::unique_ptr<Dialect> rules_dialect(const std::string& path, Workplace workplace);
+[[nodiscard]] std::unique_ptr<Dialect> stratego_dialect(const std::optional<std::string>& path,
+                                                        ShellResources resources);
+[[nodiscard]] std::unique_ptr<Dialect> rules_dialect(const std::string& path, ShellResources resources);
 
 // These two ignore brackets in strings, and in comments, which start with `comment`.
 

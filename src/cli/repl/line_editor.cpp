@@ -31,11 +31,8 @@ LineEditor& LineEditor::of(EditLine* editor) {
   return *static_cast<LineEditor*>(self);
 }
 
-LineEditor::LineEditor(const Session& session)
-    : session_(session),
-      history_(history_init(), history_end),
-      editor_(nullptr, el_end),
-      history_path_(history_path()) {
+LineEditor::LineEditor(const Shell& shell)
+    : shell_(shell), history_(history_init(), history_end), editor_(nullptr, el_end), history_path_(history_path()) {
   // libedit decodes input by the locale, and drops characters outside it. The "C" locale is only ASCII, and is also
   // what results when the user's locale is not installed, so it is replaced with UTF-8.
   const char* const locale = std::setlocale(LC_CTYPE, "");
@@ -96,10 +93,10 @@ unsigned char LineEditor::complete() {
   const std::string_view typed(line->buffer, line->cursor);
   std::size_t start = typed.size();
   while (start > 0 && is_in_name(typed[start - 1])) --start;
-  if (const std::size_t blank = typed.find(' '); blank != std::string_view::npos && Session::takes_path(typed)) {
+  if (const std::size_t blank = typed.find(' '); blank != std::string_view::npos && Shell::takes_path(typed)) {
     start = std::min(typed.find_first_not_of(' ', blank), typed.size());
   }
-  const std::vector<std::string> words = session_.completions(typed.substr(0, start), typed.substr(start));
+  const std::vector<std::string> words = shell_.completions(typed.substr(0, start), typed.substr(start));
   if (words.empty()) return CC_ERROR;
 
   std::string common(words.front().begin(), std::ranges::mismatch(words.front(), words.back()).in1);

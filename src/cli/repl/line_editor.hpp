@@ -5,13 +5,13 @@
 
 #include <memory>
 
-#include "cli/repl/session.hpp"
+#include "cli/repl/shell.hpp"
 
 namespace pleach::internal::repl {
 
 class LineEditor {
  public:
-  explicit LineEditor(const Session& session);
+  explicit LineEditor(const Shell& shell);
   LineEditor(const LineEditor&) = delete;
   LineEditor& operator=(const LineEditor&) = delete;
   ~LineEditor();
@@ -24,7 +24,7 @@ class LineEditor {
   unsigned char complete();
   void save_history();
 
-  const Session& session_;
+  const Shell& shell_;
   std::unique_ptr<History, void (*)(History*)> history_;
   std::unique_ptr<EditLine, void (*)(EditLine*)> editor_;
   std::string prompt_;

@@ -12,10 +12,10 @@ namespace {
 struct Interrupted {};
 
 /// Runs an entry, and prints any error, since the shell goes on. Returns false if the entry failed.
-bool try_entry(repl::Session& session, const std::string& entry, Console& console) {
+bool try_entry(repl::Shell& shell, const std::string& entry, Console& console) {
   try {
     bool has_succeeded = false;
-    console.attempt([&] { has_succeeded = session.enter(entry); });
+    console.attempt([&] { has_succeeded = shell.enter(entry); });
     return has_succeeded;
   } catch (const Interrupted&) {
     console.print("\nstopped\n");
@@ -23,10 +23,10 @@ bool try_entry(repl::Session& session, const std::string& entry, Console& consol
   }
 }
 
-void run_interactively(repl::Session& session, Console& console) {
-  repl::LineEditor editor(session);
+void run_interactively(repl::Shell& shell, Console& console) {
+  repl::LineEditor editor(shell);
   std::puts("`:help` lists the commands, and Ctrl-D leaves.");
-  for (repl::Entry entry; !session.has_ended();) {
+  for (repl::Entry entry; !shell.has_ended();) {
     clear_interrupt();
     const std::optional<std::string> line = editor.read(entry.is_empty() ? "pleach> " : "   ...> ");
     if (!line) {
@@ -35,21 +35,21 @@ void run_interactively(repl::Session& session, Console& console) {
       entry = {};
       continue;
     }
-    if (entry.add(*line, session.dialect())) try_entry(session, entry.take(), console);
+    if (entry.add(*line, shell.dialect())) try_entry(shell, entry.take(), console);
   }
 }
 
 /// Runs the entries on stdin. Returns false if any of them failed.
-bool run_script(repl::Session& session, Console& console) {
+bool run_script(repl::Shell& shell, Console& console) {
   const Source script = read_source("-");
   bool has_succeeded = true;
   repl::Entry entry;
-  for (std::string_view rest = script->text; !rest.empty() && !session.has_ended();) {
+  for (std::string_view rest = script->text; !rest.empty() && !shell.has_ended();) {
     const std::string_view line = rest.substr(0, end_of_line(rest, 0));
     rest.remove_prefix(line.size());
     rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest.size()));
-    if (!entry.add(line, session.dialect()) && !rest.empty()) continue;
-    has_succeeded &= try_entry(session, entry.take(), console);
+    if (!entry.add(line, shell.dialect()) && !rest.empty()) continue;
+    has_succeeded &= try_entry(shell, entry.take(), console);
   }
   return has_succeeded;
 }
@@ -61,15 +61,15 @@ void run_shell(const std::string& file, const RunOptions& run, Console& console)
     if (was_interrupted()) throw Interrupted();
     if (!is_interactive) console.progress("running", progress);
   };
-  repl::Session session(run.program, std::move(limits), [&](const Diagnostic& each) { console.print(each); });
+  repl::Shell shell(run.program, std::move(limits), [&](const Diagnostic& each) { console.print(each); });
   if (!is_interactive) {
-    if (!file.empty()) session.load(file);
-    if (!run_script(session, console)) throw api::Error(api::Error::Kind::aborted, "an entry failed");
+    if (!file.empty()) shell.load(file);
+    if (!run_script(shell, console)) throw api::Error(api::Error::Kind::aborted, "an entry failed");
     return;
   }
   catch_interrupts();
-  if (!file.empty()) try_entry(session, ":load " + file, console);
-  run_interactively(session, console);
+  if (!file.empty()) try_entry(shell, ":load " + file, console);
+  run_interactively(shell, console);
 }
 
 }  // namespace

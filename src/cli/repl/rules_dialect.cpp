@@ -2,7 +2,7 @@
 #include "cli/repl/dialect.hpp"
 #include "exec/session.hpp"
 #include "exec/tracing.hpp"
-#include "formats/term_printer.hpp"
+#include "formats/trs_printer.hpp"
 #include "platform/file.hpp"
 #include "support/fragment.hpp"
 #include "term/flattening.hpp"
@@ -24,8 +24,8 @@ std::size_t end_of_rules(const Source& source, Language language) {
 
 class RulesDialect final : public Dialect {
  public:
-  RulesDialect(const std::string& path, Workplace workplace)
-      : workplace_(workplace), file_(trs::load_spec(path, workplace.diagnostics)) {}
+  RulesDialect(const std::string& path, ShellResources resources)
+      : resources_(resources), file_(trs::load_spec(path, resources.diagnostics)) {}
 
   [[nodiscard]] std::string comment_mark() const override { return {trs::comment_mark(file_.language)}; }
 
@@ -67,36 +67,36 @@ class RulesDialect final : public Dialect {
   }
 
   State reduce(const Evaluation& evaluation, std::optional<std::uint64_t> steps) override {
-    exec::CompileOptions compiling = workplace_.compile_options(evaluation.watch);
+    exec::CompileOptions compiling = resources_.compile_options(evaluation.watch);
     compiling.counts_steps |= steps.has_value();
-    exec::Limits limits = workplace_.run_limits();
+    exec::Limits limits = resources_.run_limits();
     limits.stop_after = steps;
     exec::Session session(exec::CompiledProgram::from_rules(with(evaluation.before.definitions).system, compiling),
-                          limits, {workplace_.limits.on_progress});
-    const FlatTerm subject = *flatten_term(evaluation.before.term->word(), workplace_.terms.symbols());
+                          limits, {resources_.limits.on_progress});
+    const FlatTerm subject = *flatten_term(evaluation.before.term->word(), resources_.terms.symbols());
     std::optional<Term> result;
     exec::run_traced(evaluation.watch, session.context(), file_.sources[0]->path,
-                     [&] { result = session.reduce_into(workplace_.terms, subject); });
+                     [&] { result = session.reduce_into(resources_.terms, subject); });
     return evaluation.before.with_term(std::move(*result));
   }
 
   Term read(const Source& source, const Definitions& definitions) override {
     const trs::Spec spec = with(definitions);
     TermList list{spec.system.symbols, {}};
-    trs::read_terms(spec, source, list, workplace_.diagnostics);
+    trs::read_terms(spec, source, list, resources_.diagnostics);
     if (list.terms.size() != 1) throw Error(error(Code::syntax, {}, "expected one term, found {}", list.terms.size()));
-    Context& terms = workplace_.terms;
+    Context& terms = resources_.terms;
     return build_term(renumber(std::move(list), terms.symbols())[0], terms.heap(), terms.symbols());
   }
 
   void write(Word term, const std::string& path) override {
-    workplace_.write(path, [&](Output& output) {
-      TermPrinter(workplace_.terms.symbols(), output).print(term);
+    resources_.write(path, [&](Output& output) {
+      TrsPrinter(resources_.terms.symbols(), output).print(term);
       output.put('\n');
     });
   }
 
-  [[nodiscard]] Sketcher::Notation notation() const override { return Sketcher::Notation::rewrite_rules; }
+  [[nodiscard]] Abbreviator::Notation notation() const override { return Abbreviator::Notation::rewrite_rules; }
 
  private:
   /// Loads the file with the typed rules after its own. Only the last can have a mistake, as the others were checked.
@@ -114,20 +114,20 @@ class RulesDialect final : public Dialect {
         return path == main->path ? fragment.source() : *std::ranges::find(file_.sources, path, &SourceFile::path);
       };
       const auto load = [&](Diagnostics& own) { spec = trs::load_spec(main->path, own, as_loaded); };
-      if (!fragment.try_parsing(workplace_.diagnostics, load)) throw Rejected();
+      if (!fragment.try_parsing(resources_.diagnostics, load)) throw Rejected();
     }
-    exec::apply_order(workplace_.program.order, spec.system);
+    exec::apply_order(resources_.program.order, spec.system);
     return spec;
   }
 
-  Workplace workplace_;
+  ShellResources resources_;
   trs::Spec file_;
 };
 
 }  // namespace
 
-std::unique_ptr<Dialect> rules_dialect(const std::string& path, Workplace workplace) {
-  return std::make_unique<RulesDialect>(path, workplace);
+std::unique_ptr<Dialect> rules_dialect(const std::string& path, ShellResources resources) {
+  return std::make_unique<RulesDialect>(path, resources);
 }
 
 }  // namespace pleach::internal::repl

@@ -89,10 +89,10 @@ void declare_constructors(stratego::Modules& modules, const std::set<std::string
 
 class StrategoDialect final : public Dialect {
  public:
-  StrategoDialect(const std::optional<std::string>& path, Workplace workplace)
-      : workplace_(workplace),
+  StrategoDialect(const std::optional<std::string>& path, ShellResources resources)
+      : resources_(resources),
         has_file_(path.has_value()),
-        location_{path.value_or("prompt.str"), workplace.program.include_folders} {
+        location_{path.value_or("prompt.str"), resources.program.include_folders} {
     location_.main = path ? read_source(*path) : make_source(location_.path, "module prompt");
     location_.embedded = compile({}, {}, {}).sources;
   }
@@ -119,12 +119,12 @@ class StrategoDialect final : public Dialect {
 
   std::optional<State> evaluate(const Evaluation& evaluation) override {
     const State& before = evaluation.before;
-    Context& home = workplace_.terms;
-    const exec::CompileOptions compiling = workplace_.compile_options(evaluation.watch);
+    Context& home = resources_.terms;
+    const exec::CompileOptions compiling = resources_.compile_options(evaluation.watch);
     ir::Module module = compile(before.definitions, evaluation.line, compiling.detail).module;
     const SymbolId entry = *stratego::entry_symbol(*module.program, line_name);
-    exec::Session session(exec::CompiledProgram::from_strategies(std::move(module), compiling), workplace_.run_limits(),
-                          {workplace_.limits.on_progress});
+    exec::Session session(exec::CompiledProgram::from_strategies(std::move(module), compiling), resources_.run_limits(),
+                          {resources_.limits.on_progress});
     const Word subject = before.term ? before.term->word() : detail::constant(home.symbols().intern("", 0));
     const auto restore = [&](primitives::Host& host) {
       return before.snapshot ? before.snapshot->restore(host, subject, home)
@@ -157,15 +157,15 @@ class StrategoDialect final : public Dialect {
   }
 
   Term read(const Source& source, const Definitions& /*definitions*/) override {
-    return read_term(format_of(source->path), source, workplace_.terms.heap(), workplace_.terms.symbols());
+    return read_term(format_of(source->path), source, resources_.terms.heap(), resources_.terms.symbols());
   }
 
   void write(Word term, const std::string& path) override {
     const Format format = path == "-" ? Format::pretty : format_of(path);
-    workplace_.write(path, [&](Output& output) { write_term(format, term, workplace_.terms.symbols(), output); });
+    resources_.write(path, [&](Output& output) { write_term(format, term, resources_.terms.symbols(), output); });
   }
 
-  [[nodiscard]] Sketcher::Notation notation() const override { return Sketcher::Notation::aterm; }
+  [[nodiscard]] Abbreviator::Notation notation() const override { return Abbreviator::Notation::aterm; }
 
  private:
   std::optional<Definition> parse_definition(const Source& line) {
@@ -179,7 +179,7 @@ class StrategoDialect final : public Dialect {
       const bool has_sign =
           (rest.starts_with('=') && !rest.starts_with("=>")) || (rest.starts_with(':') && !rest.starts_with(":="));
       if (!has_sign && !text.starts_with("signature ")) return std::nullopt;
-      static_cast<void>(stratego::parse_entries(whole(line), line->text, location_.path, workplace_.diagnostics));
+      static_cast<void>(stratego::parse_entries(whole(line), line->text, location_.path, resources_.diagnostics));
       throw Rejected();
     }
     if (!module->imports.empty()) {
@@ -199,22 +199,22 @@ class StrategoDialect final : public Dialect {
 
   stratego::Compiled compile(const Definitions& definitions, const Source& line, trace::Detail detail) {
     stratego::CompileSettings settings{.entries = {std::string(line_name)},
-                                       .passes = exec::passes_of(workplace_.program),
-                                       .counts_steps = workplace_.limits.max_steps.has_value(),
+                                       .passes = exec::passes_of(resources_.program),
+                                       .counts_steps = resources_.limits.max_steps.has_value(),
                                        .detail = detail};
     settings.prepare = [&](stratego::Modules& modules, Diagnostics& diagnostics) {
       diagnostics.stop_on_errors();
       add_definitions(definitions, modules);
       add_line(line, modules);
       open_library(modules);
-      modules.own[0].lasting_stamps = &workplace_.stamps;
+      modules.own[0].lasting_stamps = &resources_.stamps;
     };
-    return stratego::compile(location_, settings, workplace_.diagnostics);
+    return stratego::compile(location_, settings, resources_.diagnostics);
   }
 
   [[nodiscard]] Node parse(const Source& line, std::string_view before = {}) const {
     std::optional<Node> strategy =
-        stratego::parse_strategy(whole(line), line->text, location_.path, workplace_.diagnostics, before);
+        stratego::parse_strategy(whole(line), line->text, location_.path, resources_.diagnostics, before);
     if (!strategy) throw Rejected();
     return std::move(*strategy);
   }
@@ -228,7 +228,7 @@ class StrategoDialect final : public Dialect {
         continue;
       }
       typed.push_back(
-          *stratego::parse_entries(whole(each.text), each.text->text, location_.path, workplace_.diagnostics));
+          *stratego::parse_entries(whole(each.text), each.text->text, location_.path, resources_.diagnostics));
       for (const Node& added : typed.back().definitions) {
         if (added.number != 0) continue;
         for (Module& module : modules.own)
@@ -264,7 +264,7 @@ class StrategoDialect final : public Dialect {
     }
   }
 
-  Workplace workplace_;
+  ShellResources resources_;
   bool has_file_;
   stratego::Location location_;
 
@@ -275,8 +275,8 @@ class StrategoDialect final : public Dialect {
 
 }  // namespace
 
-std::unique_ptr<Dialect> stratego_dialect(const std::optional<std::string>& path, Workplace workplace) {
-  return std::make_unique<StrategoDialect>(path, workplace);
+std::unique_ptr<Dialect> stratego_dialect(const std::optional<std::string>& path, ShellResources resources) {
+  return std::make_unique<StrategoDialect>(path, resources);
 }
 
 }  // namespace pleach::internal::repl

@@ -183,11 +183,8 @@ Strategy Resolver::written_primitive(const Node& node) {
   std::vector<Term> arguments;
   for (const Node& term : node[1].children) arguments.push_back(built(term, steps));
   const primitives::Primitive* meant = primitives::find_primitive(node.text);
-  const auto is_among = [&](std::span<const primitives::Primitive> group) {
-    return std::ranges::count(group, node.text, &primitives::Primitive::name) > 0;
-  };
-  if (meant == nullptr || is_among(primitives::watch_primitives()) ||
-      (is_among(primitives::trace_primitives()) && !in_library())) {
+  using primitives::Role;
+  if (meant == nullptr || meant->role == Role::compiler_only || (meant->role == Role::library_only && !in_library())) {
     diagnostics_.report(error(Code::unsupported, node.span, "pleach has no primitive `{}`", node.text)
                             .help("call the library's strategy for it instead"));
   } else if (Arity::of(node) != Arity{0, meant->arity}) {
@@ -196,8 +193,7 @@ Strategy Resolver::written_primitive(const Node& node) {
   } else {
     Strategy call = primitive(node.text, node.span, std::move(arguments));
     // Reaching this site tells an explanation that the term matched the shape of a dynamic rule's left side.
-    if (meant->role == primitives::Role::looks_up_rules)
-      call = watched(trace::Role::condition, node.span, std::move(call));
+    if (meant->role == Role::looks_up_rules) call = watched(trace::Role::condition, node.span, std::move(call));
     steps.push_back(std::move(call));
   }
   return At{node.span}.sequence(std::move(steps));

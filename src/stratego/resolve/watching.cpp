@@ -28,14 +28,14 @@ bool may_reach_site(const Strategy& strategy) {
 }  // namespace
 
 bool Resolver::watches(trace::Role role) const {
-  if (role >= trace::Role::aside) return options_.detail == trace::Detail::places;
+  if (role >= trace::Role::side_term) return options_.detail == trace::Detail::places;
   return options_.detail != trace::Detail::nothing && !in_library();
 }
 
 Strategy Resolver::watched(trace::Role role, const Span& span, Strategy body, std::uint32_t index) {
   // An aside that can reach no other site gets none itself. Otherwise the cleanup after a failure would look as if the
   // run had recovered.
-  if (!watches(role) || (role == trace::Role::aside && !may_reach_site(body))) return body;
+  if (!watches(role) || (role == trace::Role::side_term && !may_reach_site(body))) return body;
   trace::Site site{.role = role, .span = span, .index = index};
   if (site.is_attempt()) {
     site.name = unit_.definitions[current_].name;

@@ -1,4 +1,4 @@
-#include "cli/repl/session.hpp"
+#include "cli/repl/shell.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -39,30 +39,30 @@ std::vector<std::string> paths_starting(std::string_view word) {
 
 }  // namespace
 
-const std::vector<Session::Command>& Session::commands() {
+const std::vector<Shell::Command>& Shell::commands() {
   static const std::vector<Command> all = {
-      {":load", "FILE", "Use the rules in this file, in place of any others", &Session::load},
-      {":reload", "", "Read the file again", &Session::reload},
-      {":term", "[TERM]", "Print all of the current term, or set it", &Session::term},
-      {":read", "FILE", "Take the current term from a file", &Session::read},
-      {":write", "FILE", "Write the current term to a file, in the format of its extension", &Session::write},
-      {":step", "[N]", "Rewrite the current term by one step of a rewrite system, or by N", &Session::step},
-      {":reduce", "", "Rewrite the current term to its normal form", &Session::reduce},
-      {":undo", "", "Go back to before the latest change to the term, the rules or the tables", &Session::undo},
-      {":definitions", "", "List the definitions that were typed", &Session::list_definitions},
-      {":forget", "NAME", "Drop the definitions and dynamic rules of this name", &Session::forget},
-      {":trace", "[RULE]", "Repeat the latest run, and show the rules that fire", &Session::trace},
-      {":why", "RULE", "Repeat the latest run, and show where this rule came nearest to firing", &Session::why},
-      {":profile", "", "Repeat the latest run, and show the tries, hits and time of each rule", &Session::profile},
-      {":history", "", "List the entries so far", &Session::list_history},
-      {":help", "", "List the commands", &Session::help},
-      {":quit", "", "Leave, as Ctrl-D does", &Session::quit},
+      {":load", "FILE", "Use the rules in this file, in place of any others", &Shell::load},
+      {":reload", "", "Read the file again", &Shell::reload},
+      {":term", "[TERM]", "Print all of the current term, or set it", &Shell::term},
+      {":read", "FILE", "Take the current term from a file", &Shell::read},
+      {":write", "FILE", "Write the current term to a file, in the format of its extension", &Shell::write},
+      {":step", "[N]", "Rewrite the current term by one step of a rewrite system, or by N", &Shell::step},
+      {":reduce", "", "Rewrite the current term to its normal form", &Shell::reduce},
+      {":undo", "", "Go back to before the latest change to the term, the rules or the tables", &Shell::undo},
+      {":definitions", "", "List the definitions that were typed", &Shell::list_definitions},
+      {":forget", "NAME", "Drop the definitions and dynamic rules of this name", &Shell::forget},
+      {":trace", "[RULE]", "Repeat the latest run, and show the rules that fire", &Shell::trace},
+      {":why", "RULE", "Repeat the latest run, and show where this rule came nearest to firing", &Shell::why},
+      {":profile", "", "Repeat the latest run, and show the tries, hits and time of each rule", &Shell::profile},
+      {":history", "", "List the entries so far", &Shell::list_history},
+      {":help", "", "List the commands", &Shell::help},
+      {":quit", "", "Leave, as Ctrl-D does", &Shell::quit},
   };
   return all;
 }
 
 /// A prefix of a name selects the first command that starts with it.
-const Session::Command& Session::command_for(std::string_view name) {
+const Shell::Command& Shell::command_for(std::string_view name) {
   std::vector<std::string_view> names;
   for (const Command& command : commands()) {
     if (name.size() > 1 && command.name.starts_with(name)) return command;
@@ -71,16 +71,16 @@ const Session::Command& Session::command_for(std::string_view name) {
   throw Error(error(Code::usage, {}, "there is no command `{}`", name).help("`:help` lists them").suggest(name, names));
 }
 
-Session::Session(api::ProgramOptions program, api::ContextOptions limits, std::function<void(const Diagnostic&)> show)
+Shell::Session(api::ProgramOptions program, api::ContextOptions limits, std::function<void(const Diagnostic&)> show)
     : program_(std::move(program)),
       limits_(std::move(limits)),
       show_(std::move(show)),
       diagnostics_(show_),
       terms_(std::make_shared<const Program>(), terms_at_once * exec::limits_of(limits_).max_memory),
-      dialect_(stratego_dialect(std::nullopt, workplace())),
+      dialect_(stratego_dialect(std::nullopt, resources())),
       names_(dialect_->names({})) {}
 
-bool Session::enter(const std::string& entry) {
+bool Shell::enter(const std::string& entry) {
   const std::string_view text = trimmed(entry);
   if (text.empty() || text.starts_with(dialect_->comment_mark())) return true;
   diagnostics_ = Diagnostics(show_);
@@ -101,7 +101,7 @@ bool Session::enter(const std::string& entry) {
   return definition || run_and_keep({state_, line, std::nullopt});
 }
 
-void Session::change(State next) {
+void Shell::change(State next) {
   if (earlier_.size() == max_undone) earlier_.erase(earlier_.begin());
   // The undo history is dropped when it takes too much memory. The heap never shrinks, so being over the limit is not
   // enough: it must also have grown since the last change.
@@ -110,7 +110,7 @@ void Session::change(State next) {
   earlier_.push_back(std::exchange(state_, std::move(next)));
 }
 
-void Session::define(Definition definition) {
+void Shell::define(Definition definition) {
   State next = state_;
   const auto same = std::ranges::find(next.definitions, definition.key, &Definition::key);
   const auto place = same - next.definitions.begin();
@@ -122,13 +122,13 @@ void Session::define(Definition definition) {
   change(std::move(next));
 }
 
-std::optional<State> Session::run(const Run& what, api::WatchOptions watch) {
+std::optional<State> Shell::run(const Run& what, api::WatchOptions watch) {
   watch.on_text = write_stdout;
   const Evaluation evaluation{what.line, what.before, std::move(watch)};
   return what.line ? dialect_->evaluate(evaluation) : dialect_->reduce(evaluation, what.steps);
 }
 
-bool Session::run_and_keep(Run what) {
+bool Shell::run_and_keep(Run what) {
   latest_run_ = std::move(what);
   api::WatchOptions watch;
   if (latest_run_->steps) watch.trace.emplace();
@@ -147,32 +147,32 @@ bool Session::run_and_keep(Run what) {
   return true;
 }
 
-void Session::run_again(api::WatchOptions watch) {
+void Shell::run_again(api::WatchOptions watch) {
   if (!latest_run_) throw cli::usage_error("nothing has run yet");
   static_cast<void>(run(*latest_run_, std::move(watch)));
 }
 
-void Session::set_term(Term term) {
+void Shell::set_term(Term term) {
   change(state_.with_term(std::move(term)));
   print_term();
 }
 
-Word Session::current_term() const {
+Word Shell::current_term() const {
   if (!state_.term) throw cli::usage_error("there is no current term yet");
   return state_.term->word();
 }
 
-void Session::print_term() {
-  const Sketcher sketcher(terms_.symbols(), dialect_->notation());
-  const std::string text = sketcher.brief(current_term(), max_printed);
+void Shell::print_term() {
+  const Abbreviator abbreviator(terms_.symbols(), dialect_->notation());
+  const std::string text = abbreviator.brief(current_term(), max_printed);
   if (text.find("...") == std::string::npos) return dialect_->write(current_term(), "-");
   write_stdout(text + "\n");
 }
 
-void Session::load(std::string_view path) {
+void Shell::load(std::string_view path) {
   const std::string own(path);
   std::unique_ptr<Dialect> next =
-      stratego::is_stratego_file(own) ? stratego_dialect(own, workplace()) : rules_dialect(own, workplace());
+      stratego::is_stratego_file(own) ? stratego_dialect(own, resources()) : rules_dialect(own, resources());
   names_ = next->names(own == path_ ? state_.definitions : Definitions());
   if (next->notation() != dialect_->notation()) state_.term.reset();
   if (own != path_) {
@@ -184,36 +184,36 @@ void Session::load(std::string_view path) {
   path_ = own;
 }
 
-void Session::reload(std::string_view /*unused*/) {
+void Shell::reload(std::string_view /*unused*/) {
   if (!path_) throw cli::usage_error("no file has been loaded");
   load(*path_);
 }
 
-void Session::undo(std::string_view /*unused*/) {
+void Shell::undo(std::string_view /*unused*/) {
   if (earlier_.empty()) throw cli::usage_error("there is nothing to undo");
   state_ = std::move(earlier_.back());
   earlier_.pop_back();
   if (state_.term) print_term();
 }
 
-void Session::term(std::string_view text) {
+void Shell::term(std::string_view text) {
   if (text.empty()) return dialect_->write(current_term(), "-");
   set_term(dialect_->read(make_source("<input>", std::string(text)), state_.definitions));
 }
 
-void Session::read(std::string_view path) {
+void Shell::read(std::string_view path) {
   if (path == "-") throw cli::usage_error("standard input is the shell's own");
   set_term(dialect_->read(read_source(std::string(path)), state_.definitions));
 }
 
-void Session::write(std::string_view path) {
+void Shell::write(std::string_view path) {
   if (std::error_code ignored; path_ && std::filesystem::equivalent(path, *path_, ignored)) {
     throw cli::usage_error(formatted("`{}` holds the rules", path));
   }
   dialect_->write(current_term(), std::string(path));
 }
 
-void Session::step(std::string_view count) {
+void Shell::step(std::string_view count) {
   std::uint64_t steps = 1;
   const auto [end, failure] = std::from_chars(count.data(), count.data() + count.size(), steps);
   if (!count.empty() && (failure != std::errc() || end != count.data() + count.size()))
@@ -222,16 +222,16 @@ void Session::step(std::string_view count) {
   run_and_keep({state_, nullptr, steps});
 }
 
-void Session::reduce(std::string_view /*unused*/) {
+void Shell::reduce(std::string_view /*unused*/) {
   static_cast<void>(current_term());
   run_and_keep({state_, nullptr, std::nullopt});
 }
 
-void Session::list_definitions(std::string_view /*unused*/) {
+void Shell::list_definitions(std::string_view /*unused*/) {
   for (const Definition& each : state_.definitions) write_stdout(printable(each.text->text) + "\n");
 }
 
-void Session::forget(std::string_view name) {
+void Shell::forget(std::string_view name) {
   State next = state_;
   if (!next.forget(std::string(name)))
     throw cli::usage_error(formatted("`{}` is no typed definition, and no dynamic rule", name));
@@ -239,19 +239,17 @@ void Session::forget(std::string_view name) {
   change(std::move(next));
 }
 
-void Session::trace(std::string_view rule) {
-  run_again({.trace = std::vector(rule.empty() ? 0 : 1, std::string(rule))});
-}
-void Session::why(std::string_view rule) { run_again({.explained = {std::string(rule)}}); }
-void Session::profile(std::string_view /*unused*/) { run_again({.profile = true}); }
+void Shell::trace(std::string_view rule) { run_again({.trace = std::vector(rule.empty() ? 0 : 1, std::string(rule))}); }
+void Shell::why(std::string_view rule) { run_again({.explained = {std::string(rule)}}); }
+void Shell::profile(std::string_view /*unused*/) { run_again({.profile = true}); }
 
-void Session::list_history(std::string_view /*unused*/) {
+void Shell::list_history(std::string_view /*unused*/) {
   for (std::size_t i = 0; i + 1 < history_.size(); ++i)
     write_stdout(formatted("{:>4}  {}\n", i + 1, printable(history_[i])));
 }
 
-void Session::help(std::string_view /*unused*/) {
-  std::string text = dialect_->notation() == Sketcher::Notation::aterm
+void Shell::help(std::string_view /*unused*/) {
+  std::string text = dialect_->notation() == Abbreviator::Notation::aterm
                          ? "Type a term, a strategy to apply to it, or a definition.\n"
                          : "Type a term to reduce, or a rule to add.\n";
   for (const Command& command : commands()) {
@@ -260,14 +258,14 @@ void Session::help(std::string_view /*unused*/) {
   write_stdout(text + "Tab completes a name, the arrows go through the history, and Ctrl-C stops a run.\n");
 }
 
-bool Session::takes_path(std::string_view before) {
+bool Shell::takes_path(std::string_view before) {
   const std::string_view name = split_command(trimmed(before)).first;
   const auto command =
       std::ranges::find_if(commands(), [&](const Command& each) { return each.name.starts_with(name); });
   return name.size() > 1 && command != commands().end() && command->argument == "FILE";
 }
 
-std::vector<std::string> Session::completions(std::string_view before, std::string_view word) const {
+std::vector<std::string> Shell::completions(std::string_view before, std::string_view word) const {
   std::vector<std::string> words;
   if (trimmed(before) == ":" && before.ends_with(':')) {
     for (const Command& command : commands()) words.emplace_back(command.name.substr(1));

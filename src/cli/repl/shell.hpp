@@ -5,10 +5,10 @@
 
 namespace pleach::internal::repl {
 
-class Session {
+class Shell {
  public:
   /// `show` gets each message. Results go to standard output.
-  Session(api::ProgramOptions program, api::ContextOptions limits, std::function<void(const Diagnostic&)> show);
+  Shell(api::ProgramOptions program, api::ContextOptions limits, std::function<void(const Diagnostic&)> show);
 
   /// Runs a command, a definition or an evaluation. Returns false if a strategy failed. If it throws, the state is
   /// unchanged.
@@ -37,13 +37,13 @@ class Session {
     std::string_view name;
     std::string_view argument;
     std::string_view help;
-    void (Session::*run)(std::string_view);
+    void (Shell::*run)(std::string_view);
   };
 
   static const std::vector<Command>& commands();
   static const Command& command_for(std::string_view name);
 
-  [[nodiscard]] Workplace workplace() { return {terms_, program_, limits_, diagnostics_, stamps_}; }
+  [[nodiscard]] ShellResources resources() { return {terms_, program_, limits_, diagnostics_, stamps_}; }
   void change(State next);
   void define(Definition definition);
   [[nodiscard]] std::optional<State> run(const Run& what, api::WatchOptions watch);

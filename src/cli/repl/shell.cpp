@@ -71,7 +71,7 @@ const Shell::Command& Shell::command_for(std::string_view name) {
   throw Error(error(Code::usage, {}, "there is no command `{}`", name).help("`:help` lists them").suggest(name, names));
 }
 
-Shell::Session(api::ProgramOptions program, api::ContextOptions limits, std::function<void(const Diagnostic&)> show)
+Shell::Shell(api::ProgramOptions program, api::ContextOptions limits, std::function<void(const Diagnostic&)> show)
     : program_(std::move(program)),
       limits_(std::move(limits)),
       show_(std::move(show)),

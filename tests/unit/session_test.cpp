@@ -82,11 +82,16 @@ TEST_P(OnEachEngine, SessionsOnSeveralThreadsShareAProgram) {
 TEST_P(OnEachEngine, OneSessionFallsBackToGeneralCodeWithoutTheOthers) {
   const trs::Spec spec = test::load("partial.rec", R"(
     REC-SPEC Partial
-    SORTS B
-    CONS yes : -> B  no : -> B
-    OPNS half : B -> B
+    SORTS
+      B
+    CONS
+      yes : -> B
+      no : -> B
+    OPNS
+      half : B -> B
     VARS
-    RULES half(yes) -> no
+    RULES
+      half(yes) -> no
     END-SPEC
   )");
   const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec.system, {.engine = GetParam()});

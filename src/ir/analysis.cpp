@@ -1,7 +1,6 @@
 #include "ir/analysis.hpp"
 
-#include <algorithm>
-#include <numeric>
+#include "support/graph.hpp"
 
 namespace pleach::internal::ir {
 namespace {
@@ -28,21 +27,22 @@ std::vector<std::pair<Var, Shape>> revealed_by(const Exit& exit, std::size_t edg
 }  // namespace
 
 Flow::Flow(const Function& function) : entries_(function.blocks.size()) {
-  for (BlockId from = 0; from < function.blocks.size(); ++from) {
+  for (const BlockId from : function.blocks.ids()) {
     const Exit& exit = function.blocks[from].exit;
     for (std::size_t edge = 0; edge < exit.targets.size(); ++edge) {
       Entry& entry = entries_[exit.targets[edge]];
       if (entry.predecessors++ == 0) entry = {1, from, edge, revealed_by(exit, edge)};
-      for (BlockId other = from; entry.dominator != other && entry.dominator != 0;) {
+      for (BlockId other = from; entry.dominator != other && entry.dominator != entry_block;) {
         BlockId& later = entry.dominator > other ? entry.dominator : other;
         later = dominator(later);
       }
     }
   }
-  for (std::size_t block = entries_.size(); block-- > 1;)
+  for (const BlockId block : entries_.ids().without_first().reversed()) {
     entries_[entries_[block].dominator].dominated += entries_[block].dominated;
-  std::vector<std::uint32_t> numbered(entries_.size(), 1);
-  for (BlockId block = 1; block < entries_.size(); ++block) {
+  }
+  IdVector<BlockId, std::uint32_t> numbered(entries_.size(), 1);
+  for (const BlockId block : entries_.ids().without_first()) {
     Entry& entry = entries_[block];
     entry.first = entries_[entry.dominator].first + numbered[entry.dominator];
     numbered[entry.dominator] += entry.dominated;
@@ -59,18 +59,28 @@ std::optional<std::size_t> Flow::test_over(Var var, std::uint32_t place, std::si
   return at;
 }
 
-std::optional<Shape> Flow::shape(BlockId block, Var var) const {
+std::optional<std::size_t> Flow::nearest_test(BlockId block, Var var) const {
   const std::uint32_t place = entries_[block].first;
   const auto end = std::ranges::upper_bound(tests_, std::pair(var, place), {},
                                             [](const Test& each) { return std::pair(each.var, each.first); });
-  const std::optional<std::size_t> test = test_over(var, place, static_cast<std::size_t>(end - tests_.begin()));
+  return test_over(var, place, static_cast<std::size_t>(end - tests_.begin()));
+}
+
+std::optional<Shape> Flow::shape(BlockId block, Var var) const {
+  const std::optional<std::size_t> test = nearest_test(block, var);
   return test ? std::optional(tests_[*test].shape) : std::nullopt;
 }
 
-std::vector<std::vector<Var>> live_on_entry(const Function& function, std::size_t limit) {
-  std::vector<std::vector<Var>> result(function.blocks.size());
-  std::vector<bool> is_settled(function.var_count);
-  for (std::size_t id = function.blocks.size(); id-- > 0;) {
+bool Flow::has_tested(BlockId block, Var var, Shape shape) const {
+  std::optional<std::size_t> test = nearest_test(block, var);
+  while (test && tests_[*test].shape != shape) test = tests_[*test].outer;
+  return test.has_value();
+}
+
+IdVector<BlockId, std::vector<Var>> live_on_entry(const Function& function, std::size_t limit) {
+  IdVector<BlockId, std::vector<Var>> result(function.blocks.size());
+  IdVector<Var, bool> is_settled(function.var_count);  // Defined in the current block, or already listed as live.
+  for (const BlockId id : function.blocks.ids().reversed()) {
     const Block& block = function.blocks[id];
     std::vector<Var> defined;
     for (const Instruction& instruction : block.instructions) {
@@ -96,8 +106,8 @@ std::vector<std::vector<Var>> live_on_entry(const Function& function, std::size_
   return result;
 }
 
-std::vector<std::uint32_t> use_counts(const Function& function) {
-  std::vector<std::uint32_t> counts(function.var_count);
+IdVector<Var, std::uint32_t> use_counts(const Function& function) {
+  IdVector<Var, std::uint32_t> counts(function.var_count);
   const auto count = [&](Var var) { ++counts[var]; };
   for (const Block& block : function.blocks) {
     for (const Instruction& instruction : block.instructions) for_each_var(instruction.arguments, count);
@@ -106,8 +116,8 @@ std::vector<std::uint32_t> use_counts(const Function& function) {
   return counts;
 }
 
-std::vector<const Instruction*> definitions(const Function& function) {
-  std::vector<const Instruction*> result(function.var_count);
+IdVector<Var, const Instruction*> definitions(const Function& function) {
+  IdVector<Var, const Instruction*> result(function.var_count);
   for (const Block& block : function.blocks) {
     for (const Instruction& instruction : block.instructions) {
       if (instruction.result) result[*instruction.result] = &instruction;
@@ -116,9 +126,9 @@ std::vector<const Instruction*> definitions(const Function& function) {
   return result;
 }
 
-std::vector<Var> roots(const Function& function) {
-  std::vector<Var> result(function.var_count);
-  std::iota(result.begin(), result.end(), 0);
+IdVector<Var, Var> roots(const Function& function) {
+  IdVector<Var, Var> result(function.var_count);
+  for (const Var var : function.vars()) result[var] = var;
   for (const Block& block : function.blocks) {
     for (const Instruction& instruction : block.instructions) {
       if (instruction.is_projection()) result[*instruction.result] = result[instruction.arguments[0].var()];
@@ -127,25 +137,26 @@ std::vector<Var> roots(const Function& function) {
   return result;
 }
 
-std::vector<bool> immediates(const Module& module, const Function& function) {
+IdVector<Var, bool> immediates(const Module& module, const Function& function) {
   const Program& program = *module.program;
   const auto is_word_by_sort = [&](const Instruction& instruction) {
     switch (instruction.op) {
       case Op::predecessor:
       case Op::successor: return true;
-      case Op::field: return program.holds_word(instruction.id, instruction.amount);
-      case Op::call: return module.functions[instruction.id].yields_word;
-      case Op::recall: return function.yields_word;
+      case Op::field: return program.holds_word(instruction.symbol(), instruction.amount);
+      case Op::call: return module.is_word(module.functions[instruction.callee()].typing.result);
+      case Op::memo_get: return module.is_word(function.typing.result);
       case Op::ground: {
-        const FlatNode& root = program.grounds[instruction.id][0];
+        const FlatNode& root = module.ground(instruction.ground())[0];
         return root.kind == FlatNode::Kind::numeral || program.layouts->sort_of(root.value).is_word();
       }
       default: return false;
     }
   };
-  std::vector<bool> result = function.takes_word;
+  IdVector<Var, bool> result;
+  for (const SortId sort : function.typing.arguments) result.push_back(module.is_word(sort));
   result.resize(function.var_count);
-  std::vector<bool> may_be_node(function.var_count);  // For parameters of blocks.
+  IdVector<Var, bool> may_be_node(function.var_count);  // Set on a block's parameter that some `go_to` may give a node.
   for (const Block& block : function.blocks) {
     for (const Instruction& instruction : block.instructions) {
       if (!instruction.result) continue;
@@ -179,18 +190,18 @@ std::size_t edge_for(const Exit& select, Word word) {
 }
 
 bool outlives_call(const Function& function, Var root, const Instruction* definition) {
-  if (root < function.arity()) return !function.owns[root];
-  if (definition == nullptr) return true;  // The steps of a leap, which are no term.
+  if (function.is_parameter(root)) return !function.owns[root];
+  if (definition == nullptr) return true;  // The steps of a leap, which are a plain number.
   return definition->op == Op::ground || definition->op == Op::captured || definition->yields_immediate();
 }
 
-Graph call_graph(const Module& module) {
-  Graph graph;
+CallGraph call_graph(const Module& module) {
+  CallGraph graph;
   for (const Function& function : module.functions) {
     std::vector<FunctionId>& callees = graph.emplace_back();
     for (const Block& block : function.blocks) {
       for (const Instruction& instruction : block.instructions) {
-        if (instruction.op == Op::call || instruction.is_traversal()) callees.push_back(instruction.id);
+        if (instruction.op == Op::call || instruction.is_traversal()) callees.push_back(instruction.callee());
       }
       if (block.exit.kind == Exit::Kind::jump) callees.push_back(block.exit.callee);
     }
@@ -198,16 +209,40 @@ Graph call_graph(const Module& module) {
   return graph;
 }
 
-Graph use_graph(const Module& module) {
-  Graph uses = call_graph(module);
-  for (FunctionId id = 0; id < uses.size(); ++id) {
-    for (const Block& block : module.functions[id].blocks) {
-      for (const Instruction& instruction : block.instructions) {
-        if (instruction.op == Op::closure) uses[id].push_back(instruction.id);
-      }
-    }
+CallGraph use_graph(const Module& module) {
+  CallGraph uses = call_graph(module);
+  for (const FunctionId id : uses.ids()) {
+    for_each_instruction(module.functions[id], [&](const Instruction& instruction) {
+      if (instruction.op == Op::closure) uses[id].push_back(instruction.callee());
+    });
   }
   return uses;
+}
+
+void mark_reachable(IdVector<FunctionId, bool>& marks, const CallGraph& graph) {
+  std::vector<FunctionId> waiting;
+  for (const FunctionId id : marks.ids()) {
+    if (marks[id]) waiting.push_back(id);
+  }
+  while (!waiting.empty()) {
+    const FunctionId id = waiting.back();
+    waiting.pop_back();
+    for (const FunctionId next : graph[id]) {
+      if (!marks[next]) waiting.push_back(next);
+      marks[next] = true;
+    }
+  }
+}
+
+CallComponents::CallComponents(const CallGraph& graph) : of_(graph.size()) {
+  Graph numbered(graph.size());
+  for (const FunctionId id : graph.ids()) {
+    for (const FunctionId callee : graph[id]) numbered[index_of(id)].push_back(index_of(callee));
+  }
+  for (const std::vector<Vertex>& component : Components(numbered).members) {
+    std::vector<FunctionId>& functions = members.emplace_back();
+    for (const Vertex vertex : component) of_[functions.emplace_back(FunctionId{vertex})] = members.size();
+  }
 }
 
 std::vector<Var> parameters_of(const Block& block) {

@@ -1,46 +1,48 @@
-// Facts about the IR that several passes and both engines need. Each is a snapshot of what it was made from.
+// Facts about the IR that several passes and both engines need. A result is stale once the function has changed.
 #pragma once
 
 #include <vector>
 
 #include "ir/ir.hpp"
-#include "support/graph.hpp"
 
 namespace pleach::internal::ir {
 
-/// How control reaches each block of a function.
+/// The dominator tree of a function, and the shapes that its tests establish for each block.
 class Flow {
  public:
   explicit Flow(const Function& function);
 
   [[nodiscard]] bool is_join(BlockId block) const { return entries_[block].predecessors > 1; }
 
-  /// The last block that every path to `block` passes. For a block that is no join, its predecessor.
+  /// The immediate dominator: the last block on every path to `block`. For a block that is no join, its predecessor.
   [[nodiscard]] BlockId dominator(BlockId block) const { return entries_[block].dominator; }
 
   [[nodiscard]] bool dominates(BlockId above, BlockId block) const {
     return entries_[block].first - entries_[above].first < entries_[above].dominated;
   }
 
-  /// Which of its predecessor's targets `block` is.
+  /// The index of `block` among the targets of its predecessor.
   [[nodiscard]] std::size_t edge(BlockId block) const { return entries_[block].edge; }
 
-  /// What entering `block` reveals about variables.
+  /// The shapes that variables must have for control to take the edge into `block`.
   [[nodiscard]] const std::vector<std::pair<Var, Shape>>& revealed(BlockId block) const {
     return entries_[block].revealed;
   }
 
-  /// What every path to `block` has revealed about `var`.
+  /// The shape of `var` according to the nearest test that dominates `block`.
   [[nodiscard]] std::optional<Shape> shape(BlockId block, Var var) const;
+
+  /// Whether any test that dominates `block` has found `var` to have this shape.
+  [[nodiscard]] bool has_tested(BlockId block, Var var, Shape shape) const;
 
  private:
   struct Entry {
     std::uint32_t predecessors = 0;
-    BlockId dominator = 0;
+    BlockId dominator = entry_block;
     std::size_t edge = 0;
     std::vector<std::pair<Var, Shape>> revealed;
-    std::uint32_t first = 0;  // The blocks that it dominates are numbered from its own `first`.
-    std::uint32_t dominated = 1;
+    std::uint32_t first = 0;      // The block's number in a preorder walk of the dominator tree.
+    std::uint32_t dominated = 1;  // The size of its subtree there.
   };
 
   struct Test {
@@ -51,48 +53,75 @@ class Flow {
     std::optional<std::size_t> outer = {};  // The nearest test of the same variable that dominates this one.
   };
 
-  /// Among the first `count` tests, the last one of `var` that dominates the block numbered `place`.
+  /// Among the first `count` tests, the last one of `var` that dominates the block whose preorder number is `place`.
   [[nodiscard]] std::optional<std::size_t> test_over(Var var, std::uint32_t place, std::size_t count) const;
+  [[nodiscard]] std::optional<std::size_t> nearest_test(BlockId block, Var var) const;
 
-  std::vector<Entry> entries_;
-  std::vector<Test> tests_;  // By variable, then by `first`.
+  IdVector<BlockId, Entry> entries_;
+  std::vector<Test> tests_;  // Sorted by variable, then by `first`.
 };
 
-/// For each block, the variables defined before it that it or a later block reads. Sorted.
-/// Empty if they come to more than `limit` in all.
-[[nodiscard]] std::vector<std::vector<Var>> live_on_entry(const Function& function,
-                                                          std::size_t limit = ~std::size_t{0});
+template <typename Visit>
+void for_each_instruction(const Function& function, const Visit& visit) {
+  for (const Block& block : function.blocks) {
+    for (const Instruction& instruction : block.instructions) visit(instruction);
+  }
+}
 
-[[nodiscard]] std::vector<std::uint32_t> use_counts(const Function& function);
+/// For each block, the sorted list of variables that are live on entry to it. Returns no lists at all if their total
+/// length would exceed `limit`.
+[[nodiscard]] IdVector<BlockId, std::vector<Var>> live_on_entry(const Function& function,
+                                                                std::size_t limit = ~std::size_t{0});
 
-/// For each variable, the instruction that defines it, or null.
-[[nodiscard]] std::vector<const Instruction*> definitions(const Function& function);
+[[nodiscard]] IdVector<Var, std::uint32_t> use_counts(const Function& function);
 
-/// For each variable, the one that it is a part of, through any number of projections; or itself.
-[[nodiscard]] std::vector<Var> roots(const Function& function);
+/// For each variable, the instruction that defines it. Null for the function's parameters and the steps of a leap.
+[[nodiscard]] IdVector<Var, const Instruction*> definitions(const Function& function);
 
-/// For each variable, whether it is sure to be an immediate.
-[[nodiscard]] std::vector<bool> immediates(const Module& module, const Function& function);
+/// For each variable, its *root*: the outermost term that it was projected from, or the variable itself.
+[[nodiscard]] IdVector<Var, Var> roots(const Function& function);
 
-/// In blocks and instructions.
+/// For each variable, whether it is an immediate on every path.
+[[nodiscard]] IdVector<Var, bool> immediates(const Module& module, const Function& function);
+
+/// The number of blocks plus the number of instructions.
 [[nodiscard]] std::size_t size_of(const Function& function);
 
-/// Which target of a select this immediate takes.
+/// The index of the target that a select takes for this immediate.
 [[nodiscard]] std::size_t edge_for(const Exit& select, Word word);
 
-/// Whether a root stays valid for the whole call without a reference of the function's own.
+/// Whether a root stays valid for the whole call although the function holds no reference to it.
 [[nodiscard]] bool outlives_call(const Function& function, Var root, const Instruction* definition);
 
-/// Calls, jumps and traversals, but not closures.
-[[nodiscard]] Graph call_graph(const Module& module);
+/// The successors of each function.
+using CallGraph = IdVector<FunctionId, std::vector<FunctionId>>;
 
-/// Those, and closures.
-[[nodiscard]] Graph use_graph(const Module& module);
+/// Has an edge for each call, jump and traversal.
+[[nodiscard]] CallGraph call_graph(const Module& module);
+
+/// The call graph, with a further edge for each closure that a function makes.
+[[nodiscard]] CallGraph use_graph(const Module& module);
+
+/// Marks every function that a marked one reaches in `graph`.
+void mark_reachable(IdVector<FunctionId, bool>& marks, const CallGraph& graph);
+
+/// The strongly connected components of a call graph: its groups of mutually recursive functions.
+class CallComponents {
+ public:
+  explicit CallComponents(const CallGraph& graph);
+
+  std::vector<std::vector<FunctionId>> members;  // Callees come before their callers.
+
+  [[nodiscard]] bool together(FunctionId a, FunctionId b) const { return of_[a] == of_[b]; }
+
+ private:
+  IdVector<FunctionId, std::size_t> of_;
+};
 
 /// The results of a block's `parameter` instructions.
 [[nodiscard]] std::vector<Var> parameters_of(const Block& block);
 
-/// The words among a select's tested shapes that differ only in `ordinal(word, first, shift)`, for one jump table.
+/// Those immediates of a select that can share one jump table, which `ordinal(word, first, shift)` indexes.
 struct WordGroup {
   Word first;
   unsigned shift;

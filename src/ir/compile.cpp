@@ -2,18 +2,49 @@
 
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
+#include "ir/verify.hpp"
 #include "support/diagnostic.hpp"
 
 namespace pleach::internal::ir {
 namespace {
 
-void place_counts_and_polls(Module& module, Passes passes) {
-  if (passes.has(Pass::borrowing)) infer_borrowing(module);
-  for (Function& function : module.functions) place_ownership(module, function, passes.has(Pass::reuse));
-  place_polls(module, passes.has(Pass::tail_calls));
+/// Runs passes over a module. After each one it verifies the IR, if that is switched on, and shows it to the observer.
+class Pipeline {
+ public:
+  /// `module` has just been lowered.
+  Pipeline(Module& module, Passes passes) : module_(module), observer_(passes.observer) { finish("lowering"); }
+
+  template <typename Work>
+  void run(std::string_view name, const Work& work) {
+    work(module_);
+    finish(name);
+  }
+
+  template <typename Work>
+  void run_on_functions(std::string_view name, const Work& work) {
+    for (Function& function : module_.functions) work(function);
+    finish(name);
+  }
+
+ private:
+  void finish(std::string_view name) const {
+    if (verifies_) verify(module_, name);
+    if (observer_ != nullptr) (*observer_)(name, module_);
+  }
+
+  Module& module_;
+  const PassObserver* observer_;
+  bool verifies_ = verifies_passes();
+};
+
+/// The passes with which both kinds of program end.
+void run_last_passes(Pipeline& pipeline, Passes passes) {
+  if (passes.has(Pass::borrowing)) pipeline.run("borrowing", infer_borrowing);
+  pipeline.run("ownership", [&](Module& module) { place_ownership(module, passes.has(Pass::reuse)); });
+  pipeline.run("polls", [&](Module& module) { place_polls(module, passes.has(Pass::tail_calls)); });
 }
 
-/// Each way out of a function lets go of all that it holds there, so its code grows with the product of the two.
+/// Each exit from a function drops every term that is live there, so the code grows with exits times live terms.
 void check_size(const Module& module, const Function& function) {
   constexpr std::size_t max_held = 10'000'000;
   if (function.blocks.size() * function.var_count <= max_held || !live_on_entry(function, max_held).empty()) return;
@@ -22,26 +53,21 @@ void check_size(const Module& module, const Function& function) {
                   .help("split it into several strategies, or use `map` in place of a long list"));
 }
 
-/// A small program is kept whole, so that one compilation serves all terms.
+/// For each symbol, whether the runtime may call its function. If little code is unused, all of it is kept, so that one
+/// cached compilation serves every input term.
 std::vector<bool> choose_entries(const Module& module, const std::optional<std::vector<SymbolId>>& entries) {
   constexpr std::size_t max_unused_size = 300;
   std::vector<bool> is_entry(module.function_of.size());
   for (const SymbolId symbol : entries.value_or(std::vector<SymbolId>())) is_entry[symbol] = true;
-  if (!entries || size_beyond(module, is_entry) <= max_unused_size) is_entry.assign(is_entry.size(), true);
+  if (!entries || unreachable_size(module, is_entry) <= max_unused_size) is_entry.assign(is_entry.size(), true);
   return is_entry;
 }
 
-void keep_only(Module& module, const std::vector<bool>& wanted) {
+/// Drops the functions that the `wanted` symbols do not reach, and makes the other functions no longer entry points.
+void restrict_entries(Module& module, const std::vector<bool>& wanted) {
   const std::vector<bool> is_entry = drop_unreachable(module, wanted);
   for (Function& function : module.functions) {
     if (function.symbol && !is_entry[*function.symbol]) function.symbol.reset();
-  }
-}
-
-void simplify_all(Module& module, Passes passes) {
-  for (Function& function : module.functions) {
-    if (passes.has(Pass::sharing)) simplify(module, function);
-    tidy(function);
   }
 }
 
@@ -56,34 +82,43 @@ Module compile(RuleSystem system, Passes passes, const std::optional<std::vector
   if (passes.has(Pass::ground_terms)) program->grounds = extract_ground_terms(system);
 
   Module module = lower_rules(system, program, passes.has(Pass::match_trees));
+  Pipeline pipeline(module, passes);
   const std::vector<bool> is_entry = choose_entries(module, entries);
-  drop_unreachable(module, is_entry);
-  if (module.relies_on_sorts()) rely_on_sorts(module);
-  if (module.relies_on_sorts() && passes.has(Pass::tables)) make_tables(module);
-  keep_only(module, is_entry);
-  simplify_all(module, passes);
-  if (passes.has(Pass::inlining)) inline_functions(module, passes.has(Pass::sharing));
-  if (passes.has(Pass::specialisation) && passes.has(Pass::sharing)) specialise_calls(module);
-  keep_only(module, is_entry);
-  if (passes.has(Pass::memo)) add_memos(module, program->memo_arities);
-  if (module.relies_on_sorts() && passes.has(Pass::iteration)) iterate_counters(module);
-  if (passes.has(Pass::tail_calls)) form_loops(module, passes.has(Pass::tail_constructors));
-  if (passes.has(Pass::leaps)) add_leaps(module);
-  place_counts_and_polls(module, passes);
+  const bool has_sorts = module.relies_on_sorts();
+  const bool shares = passes.has(Pass::sharing);
+
+  pipeline.run("reachability", [&](Module& m) { drop_unreachable(m, is_entry); });
+  if (has_sorts) pipeline.run("sorts", rely_on_sorts);
+  if (has_sorts && passes.has(Pass::tables)) pipeline.run("tables", make_tables);
+  pipeline.run("entries", [&](Module& m) { restrict_entries(m, is_entry); });
+  if (shares) pipeline.run_on_functions("sharing", [&](Function& function) { simplify(module, function); });
+  pipeline.run_on_functions("dead-code", remove_dead_code);
+  if (passes.has(Pass::inlining)) pipeline.run("inlining", [&](Module& m) { inline_functions(m, shares); });
+  if (shares && passes.has(Pass::specialisation)) pipeline.run("specialisation", specialise_calls);
+  pipeline.run("entries", [&](Module& m) { restrict_entries(m, is_entry); });
+  if (passes.has(Pass::memo)) pipeline.run("memo", [&](Module& m) { add_memos(m, program->memo_arities); });
+  if (has_sorts && passes.has(Pass::iteration)) pipeline.run("iteration", iterate_counters);
+  if (passes.has(Pass::tail_calls)) {
+    pipeline.run("tail-calls", [&](Module& m) { form_loops(m, passes.has(Pass::tail_constructors)); });
+  }
+  if (passes.has(Pass::leaps)) pipeline.run("leaps", add_leaps);
+  run_last_passes(pipeline, passes);
   return module;
 }
 
 void finish_strategies(Module& module, Passes passes) {
-  for (Function& function : module.functions) sort_blocks(function);
-  prune_failures(module);
-  for (Function& function : module.functions) {
-    if (passes.has(Pass::sharing)) share_pure_calls(module, function);
-    tidy(function);
-    sink_builds(function);
-    check_size(module, function);
+  Pipeline pipeline(module, passes);
+  pipeline.run("failures", prune_failures);
+  if (passes.has(Pass::sharing)) {
+    pipeline.run_on_functions("sharing", [&](Function& function) { share_pure_calls(module, function); });
   }
-  if (passes.has(Pass::tail_calls)) form_loops(module, passes.has(Pass::tail_constructors));
-  place_counts_and_polls(module, passes);
+  pipeline.run_on_functions("dead-code", remove_dead_code);
+  pipeline.run_on_functions("sinking", sink_builds);
+  for (const Function& function : module.functions) check_size(module, function);
+  if (passes.has(Pass::tail_calls)) {
+    pipeline.run("tail-calls", [&](Module& m) { form_loops(m, passes.has(Pass::tail_constructors)); });
+  }
+  run_last_passes(pipeline, passes);
 }
 
 }  // namespace pleach::internal::ir

@@ -1,7 +1,9 @@
-// From rules to the IR. Every optimisation can be switched off, and none changes a normal form.
+// The two pipelines of passes, for rewrite systems and for Stratego. No optimisation changes a result, and each can be
+// switched off.
 #pragma once
 
 #include <array>
+#include <functional>
 #include <string_view>
 
 #include "ir/ir.hpp"
@@ -28,27 +30,31 @@ enum class Pass : std::uint8_t {
   iteration,
 };
 
-/// As users spell them, in the order of Pass.
+/// The names that `--disable` takes, in the order of Pass.
 constexpr std::array<std::string_view, 16> pass_names = {
     "counters", "ground-terms", "match-trees", "sharing",   "tail-calls", "tail-constructors",
     "leaps",    "borrowing",    "reuse",       "memo",      "inlining",   "specialisation",
     "fusion",   "sorts",        "tables",      "iteration",
 };
 
+/// Is called with the name of each pass that has just run, and the IR that it left. The first call is for `lowering`.
+using PassObserver = std::function<void(std::string_view pass, const Module& module)>;
+
 struct Passes {
-  std::uint32_t disabled = 0;
+  std::uint32_t disabled = 0;  // One bit for each Pass.
+  const PassObserver* observer = nullptr;
 
   void disable(Pass pass) { disabled |= 1U << static_cast<unsigned>(pass); }
-  [[nodiscard]] Passes without(Pass pass) const { return {disabled | 1U << static_cast<unsigned>(pass)}; }
+  [[nodiscard]] Passes without(Pass pass) const { return {disabled | 1U << static_cast<unsigned>(pass), observer}; }
   [[nodiscard]] bool has(Pass pass) const { return (disabled >> static_cast<unsigned>(pass) & 1U) == 0; }
 };
 
-/// With the `sorts` pass, the code may give up; then code without it must take over. If there are `entries`, the terms
-/// to reduce may hold no other symbols that have rules.
+/// Compiles a rewrite system. Code made with the `sorts` pass may give up at run time, and the caller must then use
+/// code made without it. If `entries` is given, the terms to reduce must hold no other symbols that have rules.
 [[nodiscard]] Module compile(RuleSystem system, Passes passes,
                              const std::optional<std::vector<SymbolId>>& entries = {});
 
-/// Makes the functions that a Stratego program was lowered to fit to run.
+/// Runs the passes over a Stratego program that has just been lowered, after which an engine can run it.
 void finish_strategies(Module& module, Passes passes);
 
 }  // namespace pleach::internal::ir

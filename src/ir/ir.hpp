@@ -1,14 +1,14 @@
-// The code that both engines run: first-order functions over terms, as graphs of blocks.
+// The code that both engines run: first-order functions over terms, as graphs of blocks in SSA form.
 //
-// Invariants:
-// - Each variable is defined once.
-// - A block's targets come after it. A function repeats only by a `jump` to a function of its loop.
-// - A block with several predecessors is entered only by `go_to`, so each edge has a place for its own counting.
+// Invariants, which verify.hpp checks:
+// - Each variable is defined once, and its definition dominates its uses.
+// - A block's targets come after it, so a function has no cycle. It repeats only by a `jump` to a function of its loop.
+// - A block with several predecessors (a *join*) is entered only by `go_to`. So there are no critical edges, and
+//   reference counts can be adjusted on any one edge.
+// - An instruction that may fail yields no_term when it does, and its block ends by testing or returning that result.
 //
-// A rewrite system is the case with no failure, no closures and no effects. An instruction that may fail yields
-// no_term then, and its block ends in `if_failed` or returns it.
-//
-// Until the ownership pass has run, nothing says who frees what. After it, every reference is explicit.
+// A rewrite system needs no failure, closures or effects; Stratego needs all three. Reference counting is implicit
+// until the ownership pass, and explicit after it. text.hpp prints the IR, and builder.hpp writes it.
 #pragma once
 
 #include <compare>
@@ -18,24 +18,21 @@
 #include <string>
 #include <vector>
 
+#include "ir/ids.hpp"
 #include "runtime/program.hpp"
 
 namespace pleach::internal::ir {
 
-using Var = std::uint32_t;  // The parameters come first.
-using BlockId = std::uint32_t;
-using FunctionId = std::uint32_t;
-
-/// A variable or an immediate term.
+/// A variable, or an immediate: a term that is one word, with no node on the heap.
 class Operand {
  public:
-  [[nodiscard]] static Operand of_var(Var var) { return Operand(Word{var} << 1); }
+  [[nodiscard]] static Operand of_var(Var var) { return Operand(Word{index_of(var)} << 1); }
   [[nodiscard]] static Operand of_word(Word immediate) { return Operand(immediate); }
 
-  /// Marks a slot that is not, or not yet, of interest.
+  /// A placeholder where the value does not matter, such as the hole of `extend` or a dead field of `drop_node`.
   [[nodiscard]] static Operand blank() { return Operand(detail::integer(0)); }
 
-  /// Marks a slot whose sort has no nodes.
+  /// In `drop_node`, marks a field whose sort has only immediates, so that it need not be dropped.
   [[nodiscard]] static Operand uncounted() { return Operand(detail::integer(1)); }
 
   [[nodiscard]] bool is_var() const { return (bits_ & 1) == 0; }
@@ -48,73 +45,88 @@ class Operand {
   Word bits_;
 };
 
-/// Below, `steps` is the result of a leap; where it is absent it counts as 1.
+using Operands = std::vector<Operand>;
+
+/// Each comment starts with the operands; `id` and `amount` are members of Instruction. An instruction borrows the
+/// operands that it is not said to consume. `steps` is the number of iterations that a leap takes, or 1 if absent.
+/// A *slot* is a mutable variable in the function's frame, and a *family* is a kind of numeral s(s(...z)).
 enum class Op : std::uint8_t {
-  // The result is borrowed, or needs no reference.
-  literal,      // (word)
-  field,        // (term): slot `amount` of a node of symbol `id`.
+  // The result is borrowed, or is an immediate.
+  literal,      // (immediate): the same value, as a variable.
+  field,        // (node): argument `amount` of a node of symbol `id`.
   predecessor,  // (term): the x of s(x), in family `id`.
-  ground,       // (): ground term `id`.
-  count_down,   // (counter, steps): less `amount` * steps.
-  unbound,      // (): stops the run.
-  closure,     // (captures...): function `id` with these, in this frame. The function's first parameter is the closure.
-  memo_is_on,  // (): fails if memo `id` has given up.
-  captured,    // (closure): capture `amount`.
-  pack,        // (words...): by packing `id`. Gives up if one is too large.
-  unpack,      // (word): field `amount` of packing `id`.
-  look_up,     // (words...): in table `id`. Gives up where that has no result.
+  ground,       // (): the normal form of ground term `id`.
+  count_down,   // (counter, steps): the counter minus `amount` * steps.
+  unbound,      // (): stops the run, which has reached a variable that nothing binds.
+  closure,      // (captures...): a closure of function `id`, stored in this frame. It borrows its captures.
+  memo_is_on,   // (): fails if memo `id` has been switched off.
+  captured,     // (closure): capture number `amount`.
+  pack,         // (immediates...): one word with these fields, by packing `id`. Gives up if one is too large.
+  unpack,       // (word): field `amount` of packing `id`.
+  table_get,    // (immediates...): their entry in table `id`. Gives up if there is none.
 
   // The result is owned.
-  build,      // (arguments...): a node of symbol `id`, in `cell` if there is one. Consumes them.
-  successor,  // (term, steps?): `amount` * steps successors of family `id`. Consumes the term.
-  call,       // (arguments...): function `id`. Consumes those that it owns.
-  stuck,      // (arguments...): like build, but so rare that no pass should optimise for it.
+  build,      // (arguments...): a node of symbol `id`, in `cell` if there is one. Consumes the arguments.
+  successor,  // (term, steps?): the term under `amount` * steps successors of family `id`. Consumes the term.
+  call,       // (arguments...): calls function `id`. Consumes the arguments that the function owns.
+  stuck,      // (arguments...): builds a call that no rule matches. It is a `build` that no pass optimises for.
   parameter,  // (): the next argument of the `go_to` that entered this block.
-  update,     // (term, arguments...): the term with these arguments, and its decoration. Consumes all.
-  slot,       // (): the address of an empty slot in this frame.
-  load,       // (slot, otherwise?): what the slot holds. Fails if it is empty, and there is no `otherwise`.
-  invoke,     // (closure, arguments...)
-  primitive,  // (arguments...): the program's primitive `id`.
-  recall,     // (arguments...): their result in memo `id`, or fails.
-  all,        // (term, arguments...): function `id` on each child and the arguments. Consumes the term, as `id` does.
-  one,        // Likewise, but borrows the term, as `id` does.
-  some,       // Likewise.
+  update,     // (node, arguments...): the node with new arguments and the same decoration. Consumes all operands.
+  slot,       // (): the address of a new, empty slot.
+  load,       // (slot, otherwise?): the term in the slot or, if it is empty, `otherwise`. Fails if there is neither.
+  invoke,     // (closure, arguments...): calls the closure's function with these operands, the closure included.
+  primitive,  // (arguments...): calls primitive `id`.
+  memo_get,   // (arguments...): the result that memo `id` has for them. Fails if it has none.
+  all,        // (term, arguments...): maps function `id`, with the arguments, over all children. Consumes the term.
+  one,        // (term, arguments...): applies it to the first child on which it succeeds.
+  some,       // (term, arguments...): applies it to each child on which it succeeds, and fails if there is none.
 
   // No result.
-  store,     // (slot, term): consumes the term.
-  hold,      // (anything...): the call before it has reached these through an address, so they must live until here.
-  remember,  // (arguments..., result): follows each `recall` from memo `id` that failed.
-  trace,     // (term?): a failure leaves the function at site `id`. With a term, it began here.
-  abort,     // (term): the `with` at site `id` has failed.
+  store,       // (slot, term): replaces the content of the slot. Consumes the term.
+  keep_alive,  // (anything...): keeps alive until here what the preceding call reached through a slot or a closure.
+  memo_put,    // (arguments..., result): adds an entry to memo `id`. It must follow each `memo_get` that fails.
+  trace,       // (term?): records that a failure leaves the function at site `id`; with a term, that it began on it.
+  abort,       // (term): reports that the `with` at site `id` has failed on the term.
 
-  // Parts of the loop's result that are known before its next round.
-  extend,  // (arguments...): like build, with slot `amount` left as the place for the rest of the result.
-  owe,     // (steps?): `amount` * steps successors go round the rest of the result.
+  // A loop builds its result from the root down, leaving a *hole* for the part that later iterations produce.
+  extend,            // (arguments...): fills the hole as `build` would. Argument `amount` becomes the new hole.
+  defer_successors,  // (steps?): notes that `amount` * steps successors must wrap whatever fills the hole next.
 
-  poll,  // (): checks the stack, and gives the runtime a turn.
+  poll,  // (): checks the stack, and lets the runtime interrupt the run.
 
-  // Reference counting.
-  keep,     // (term)
-  drop,     // (term)
-  close,    // (slot): drops what it holds.
-  peel,     // (term): trades a reference to s(x) for one to x.
-  release,  // (node, slots...): trades a reference to a node for one to each slot that is a variable.
-            // With a result, it also yields a cell of that size: the node's own if it was unshared.
+  // Reference counting, which the ownership pass adds.
+  retain,          // (term): takes a reference.
+  drop,            // (term): gives up a reference.
+  close_slot,      // (slot): drops the content of the slot, and ends its life.
+  drop_successor,  // (term, its predecessor): trades a reference to s(x) for one to x.
+  drop_node,       // (node, fields...): trades a reference to a node of symbol `id` for one to each field that is a
+                   // variable. Its result, if any, is a *cell* to build in: the node's own memory, if it was unshared.
 };
 
 struct Instruction {
   Op op;
   std::optional<Var> result = {};
-  std::uint32_t id = 0;
+  EntityId id = {};
   std::uint32_t amount = 0;
-  std::vector<Operand> arguments = {};
+  Operands arguments = {};
   std::optional<Var> cell = {};
-  bool keeps_frame = false;  // Of a call, once polls are placed: it recurs, and its depth counts as memory.
+  bool keeps_frame = false;  // Set by place_polls() on a recursive call that an engine must not turn into a tail call.
+
+  // These return `id` as the type that `op` gives it.
+  [[nodiscard]] SymbolId symbol() const { return id.index(EntityId::Kind::plain); }
+  [[nodiscard]] FamilyId family() const { return id.index(EntityId::Kind::plain); }
+  [[nodiscard]] RuleId site() const { return id.index(EntityId::Kind::plain); }
+  [[nodiscard]] FunctionId callee() const { return FunctionId{id.index(EntityId::Kind::function)}; }
+  [[nodiscard]] TableId table() const { return TableId{id.index(EntityId::Kind::table)}; }
+  [[nodiscard]] PackingId packing() const { return PackingId{id.index(EntityId::Kind::packing)}; }
+  [[nodiscard]] MemoId memo() const { return MemoId{id.index(EntityId::Kind::memo)}; }
+  [[nodiscard]] PrimitiveId primitive() const { return PrimitiveId{id.index(EntityId::Kind::primitive)}; }
+  [[nodiscard]] GroundId ground() const { return GroundId{id.index(EntityId::Kind::ground)}; }
 
   [[nodiscard]] bool is_projection() const { return op == Op::field || op == Op::predecessor; }
   [[nodiscard]] bool yields_immediate() const {
     return op == Op::literal || op == Op::count_down || op == Op::unbound || op == Op::closure ||
-           op == Op::memo_is_on || op == Op::pack || op == Op::unpack || op == Op::look_up;
+           op == Op::memo_is_on || op == Op::pack || op == Op::unpack || op == Op::table_get;
   }
   [[nodiscard]] bool is_traversal() const { return op == Op::all || op == Op::one || op == Op::some; }
   [[nodiscard]] bool runs_code() const { return op == Op::call || op == Op::invoke || is_traversal(); }
@@ -123,10 +135,10 @@ struct Instruction {
 /// What a term looks like at its root.
 struct Shape {
   enum class Kind : std::uint8_t {
-    word,       // This immediate.
-    node,       // A node of this symbol.
-    successor,  // s(x) of this family, as a counter or as a node.
-    counter,    // Some counter of this family. Only a leap tests for it.
+    word,       // The immediate `value`.
+    node,       // A node of symbol `value`.
+    successor,  // s(x) in family `value`, as a counter or as a node.
+    counter,    // Any counter of family `value`. Only a leap tests for it.
   };
 
   Kind kind;
@@ -136,7 +148,7 @@ struct Shape {
   auto operator<=>(const Shape&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
-/// A round of a counting loop needs a counter of at least `floor`, and takes `stride` off it.
+/// An iteration of a counting loop needs a counter of at least `floor`, and subtracts `stride` from it.
 struct Bound {
   FamilyId family;
   Word floor;
@@ -145,32 +157,33 @@ struct Bound {
   bool operator==(const Bound&) const = default;
 };
 
+/// The terminator of a block.
 struct Exit {
   enum class Kind : std::uint8_t {
-    result,       // (term): consumes it, and completes the loop's result with it.
-    jump,         // (arguments...): goes on as function `callee`, which is in the same loop.
+    result,       // (term): returns the term, after putting it in the loop's hole if there is one. Consumes it.
+    jump,         // (arguments...): a tail call of `callee`, which is in the same loop.
     fail,         // (): returns no_term.
-    give_up,      // (): ends the run of code that relies on sorts.
-    go_to,        // (arguments...): consumes them. The target has as many parameters.
-    select,       // (term): the target of the shape that fits, words before successors; or else the last.
-                  // That has a shape too if the sort leaves no other.
-    if_equal,     // (left, right): the first target, or else the second.
-    if_failed,    // (result): the first target, or else the second.
-    if_aborting,  // (): likewise. It stands right after an `if_failed`.
-    leap,         // (counters...): the first target if each meets its bound, with the rounds left in `steps`.
+    give_up,      // (): abandons a run of code that relies on sorts, so that general code can start again.
+    go_to,        // (arguments...): passes them to the parameters of the target. Consumes them.
+    select,       // (term): takes the target of the shape that fits, trying words before successors, or else the last
+                  // target. The last has a shape too if the term's sort leaves no other possibility.
+    if_equal,     // (left, right): takes the first target if they are equal, and otherwise the second.
+    if_failed,    // (result): takes the first target if it is no_term, and otherwise the second.
+    if_aborting,  // (): after an `if_failed`, takes the first target if the failure is that of a `with`.
+    leap,         // (counters...): takes the first target if each meets its bound, and there defines `steps`.
   };
 
   Kind kind;
-  std::vector<Operand> arguments = {};
+  Operands arguments = {};
   std::vector<BlockId> targets = {};
   std::vector<Shape> shapes = {};
   std::vector<Bound> bounds = {};
-  FunctionId callee = 0;
-  Var steps = 0;
-  bool sees_through_boxes = false;  // Of a select: a word fits a decorated leaf too.
-  bool compares_words = false;      // Of an if_equal: one side is an immediate that no node can equal.
+  FunctionId callee = {};
+  Var steps = {};                   // For a leap: how many iterations in a row the bounds allow.
+  bool sees_through_boxes = false;  // For a select: a word also matches that word in a box, which holds a decoration.
+  bool compares_words = false;      // For an if_equal: one side is an immediate that no node can equal.
 
-  /// The shapes that an engine has to test for.
+  /// The shapes that an engine has to test for: those of all targets but the last.
   [[nodiscard]] std::span<const Shape> tested_shapes() const { return std::span(shapes).first(targets.size() - 1); }
   [[nodiscard]] bool is_exhaustive() const { return shapes.size() == targets.size(); }
 };
@@ -178,10 +191,12 @@ struct Exit {
 struct Block {
   std::vector<Instruction> instructions;
   Exit exit;
-  RuleId rule = no_rule;         // Whose conditions or right side it evaluates.
-  bool has_chosen_rule = false;  // Though tests follow: they are those of a function that was inlined.
+  RuleId rule = no_rule;  // The rule whose conditions or right side the block evaluates, for messages.
 
-  /// Whether `instruction` is its last, and yields what it returns.
+  /// The function can no longer fall back on a later rule: any tests after this point come from an inlined callee.
+  bool is_committed = false;
+
+  /// Whether `instruction` is the block's last, and the block returns its result.
   [[nodiscard]] bool ends_with(const Instruction& instruction) const {
     return exit.kind == Exit::Kind::result && &instruction == &instructions.back() && instruction.result &&
            exit.arguments[0] == Operand::of_var(*instruction.result);
@@ -189,38 +204,40 @@ struct Block {
 };
 
 struct Function {
-  std::string name;                // For people who read its code. It need not be unique.
-  std::optional<SymbolId> symbol;  // By which the runtime calls it, if it does.
+  std::string name;                // For people who read the code. It need not be unique.
+  std::optional<SymbolId> symbol;  // Set if the function is an entry point, which the runtime calls by this symbol.
   RuleId first_rule;
-  std::vector<bool> owns;     // For each parameter, whether the caller hands over a reference.
-  std::vector<Block> blocks;  // The first is the entry.
-  Var var_count;
-  std::uint32_t loop;
-  bool is_pinned = false;  // Closures and traversals call it, so `owns` must stay as it is.
-  bool is_pure = false;    // Of a strategy: it gives the same result for the same arguments, and has no effects.
+  IdVector<Var, bool> owns;  // For each parameter, whether the caller hands over a reference.
+  IdVector<BlockId, Block> blocks;
+  std::uint32_t var_count;
+  LoopId loop;
+  bool has_fixed_ownership = false;  // Closures or traversals call the function, so `owns` must not change.
+  bool is_pure = false;              // Set on a strategy that has no effects and depends only on its arguments.
+  Typing typing = {};                // The sorts of the parameters and of the result, if the code relies on sorts.
 
-  // From the sorts, if the code relies on them.
-  std::vector<bool> takes_word = {};
-  bool yields_word = false;
+  [[nodiscard]] std::uint32_t arity() const { return static_cast<std::uint32_t>(owns.size()); }
+  [[nodiscard]] bool is_parameter(Var var) const { return owns.contains(var); }
+  [[nodiscard]] IdRange<Var> parameters() const { return owns.ids(); }
+  [[nodiscard]] IdRange<Var> vars() const { return IdRange<Var>(var_count); }
+  [[nodiscard]] Var new_var() { return Var{var_count++}; }
 
-  [[nodiscard]] bool is_word(Var parameter) const { return parameter < takes_word.size() && takes_word[parameter]; }
-  [[nodiscard]] Var arity() const { return static_cast<Var>(owns.size()); }
-  [[nodiscard]] Var new_var() { return var_count++; }
+  /// The rule that messages name for code in `block`.
   [[nodiscard]] RuleId rule_at(const Block& block) const { return block.rule == no_rule ? first_rule : block.rule; }
 };
 
 /// Functions that jump to each other, and so share one frame and one result under construction.
 struct Loop {
   std::vector<FunctionId> members;
-  bool extends = false;
-  std::optional<FamilyId> owes = {};
+  bool extends = false;                          // Some member has an `extend`.
+  std::optional<FamilyId> deferred_family = {};  // Set if some member has a `defer_successors`.
 };
 
-/// All the results of a function, with no_term where it gives up.
+/// All the results of a function, computed at compile time.
 struct Table {
-  Packing index;
-  std::vector<Word> results;
-  bool has_gaps = false;
+  Packing index;              // Turns the arguments into an index.
+  std::vector<Word> results;  // no_term where the function gives up.
+  bool has_gaps = false;      // Some result is no_term.
+  Typing typing = {};
 
   [[nodiscard]] Word at(std::span<const Word> arguments) const {
     return results[index.pack(arguments) >> detail::kind_bits];
@@ -231,35 +248,37 @@ struct Module {
   static constexpr unsigned max_tag_bits = 32 - detail::symbol_shift;
 
   std::shared_ptr<const Program> program;
-  std::vector<Function> functions;
-  std::vector<Loop> loops;                             // Each function is in one.
-  std::vector<std::optional<FunctionId>> function_of;  // By symbol.
-  std::vector<bool> may_abort = {};                    // By primitive.
-  std::vector<Packing> packings = {};                  // By symbol, and then those of tags.
-  std::vector<Table> tables = {};
+  IdVector<FunctionId, Function> functions;
+  IdVector<LoopId, Loop> loops;                        // Each function is in exactly one, even if it has no jump.
+  std::vector<std::optional<FunctionId>> function_of;  // Indexed by symbol.
+  IdVector<PrimitiveId, bool> may_abort = {};          // Whether the primitive can fail as a `with` does.
+  IdVector<PackingId, Packing> packings = {};          // One for each symbol, and then one for each width of tag.
+  IdVector<TableId, Table> tables = {};
+  bool counts_references = false;  // The ownership pass has run.
 
   [[nodiscard]] bool relies_on_sorts() const { return program->layouts != nullptr; }
 
-  /// The packing whose one field is a tag of this many bits.
-  [[nodiscard]] std::uint32_t tag_packing(unsigned bits) const { return program->symbols.size() + bits; }
+  /// Whether all terms of this sort are immediates. False for no_sort.
+  [[nodiscard]] bool is_word(SortId sort) const { return sort != no_sort && program->layouts->sorts[sort].is_word(); }
+
+  [[nodiscard]] const FlatTerm& ground(GroundId id) const { return program->grounds[index_of(id)]; }
+
+  [[nodiscard]] static PackingId packing_of(SymbolId constructor) { return PackingId{constructor}; }
+
+  /// The packing whose one field is a tag of this many bits. The tag of a packed term identifies its constructor.
+  [[nodiscard]] PackingId tag_packing(unsigned bits) const { return PackingId{program->symbols.size() + bits}; }
+
+  /// The constructor that a packing stands for. Nothing for the packing of a tag.
+  [[nodiscard]] std::optional<SymbolId> constructor_of(PackingId id) const {
+    return index_of(id) < program->symbols.size() ? std::optional(index_of(id)) : std::nullopt;
+  }
 
   /// Adds a function with no blocks yet, in a loop of its own. It owns its parameters.
-  FunctionId add_function(std::string name, RuleId first_rule, Var arity) {
-    const auto id = static_cast<FunctionId>(functions.size());
-    functions.push_back({std::move(name),
-                         std::nullopt,
-                         first_rule,
-                         std::vector<bool>(arity, true),
-                         {},
-                         arity,
-                         static_cast<std::uint32_t>(loops.size())});
-    loops.push_back({{id}});
-    return id;
-  }
+  FunctionId add_function(std::string name, RuleId first_rule, std::uint32_t arity);
 };
 
 template <typename Visit>
-void for_each_var(const std::vector<Operand>& operands, const Visit& visit) {
+void for_each_var(const Operands& operands, const Visit& visit) {
   for (const Operand operand : operands) {
     if (operand.is_var()) visit(operand.var());
   }

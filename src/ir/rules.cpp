@@ -32,7 +32,8 @@ std::vector<bool> closed_subterms(FlatView term) {
 }
 
 void order_by_specificity(RuleSystem& system) {
-  // Variables are numbered as they first occur, so a repeated one is below a new one; and symbols sort below both.
+  // Symbols sort before variables. Variables are numbered in order of first occurrence, so a repeated variable sorts
+  // before a new one.
   const auto compare_nodes = [](const FlatNode& a, const FlatNode& b) {
     return std::tie(a.kind, a.value) <=> std::tie(b.kind, b.value);
   };

@@ -1,4 +1,4 @@
-// Rewrite rules, as a front end hands them over: names resolved, mistakes ruled out, in order of priority.
+// Rewrite rules as a front end delivers them: with names resolved, free of errors, and in order of priority.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace pleach::internal::ir {
 
-// A front end refuses what is larger. Variable-free parts of what a rule builds are data, and do not count.
+// A front end rejects a rule that exceeds these limits. Ground parts of a right side are data, and do not count.
 constexpr std::size_t max_rule_arity = 250;
 constexpr std::size_t max_pattern_symbols = 4000;
 constexpr std::size_t max_built_symbols = 10000;
@@ -16,7 +16,7 @@ constexpr std::size_t max_built_symbols = 10000;
 struct Condition {
   enum class Kind {
     equal,    // The two sides have the same normal form.
-    unequal,  // They have not.
+    unequal,  // The two sides have different normal forms.
     match,    // The normal form of the left side matches the right side, and binds its new variables.
   };
 
@@ -31,7 +31,8 @@ struct Rule {
   std::vector<Condition> conditions;
   std::uint32_t variable_count;
   Span span;
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> left_names = {};  // The offset and length of each, in its file.
+  // For each node of `left`, the offset and length of its name in the source file.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> left_names = {};
   std::vector<Span> condition_spans = {};
 
   [[nodiscard]] SymbolId head() const { return left[0].value; }
@@ -52,12 +53,12 @@ struct RuleSystem {
   SymbolTable symbols;
   std::vector<Rule> rules;                                     // The first that applies wins.
   std::optional<std::vector<Numeral>> declared_numerals = {};  // From a signature, if the language has one.
-  std::vector<Typing> typings = {};                            // Likewise, by symbol. The rules are well sorted.
+  std::vector<Typing> typings = {};                            // From the signature too, indexed by symbol.
 
   /// The rules of each symbol, in order.
   [[nodiscard]] std::vector<std::vector<RuleId>> rules_by_symbol() const;
 
-  /// What the runtime needs to know, as yet without ground terms.
+  /// What the runtime needs to know of the system. Its ground terms are added by a later pass.
   [[nodiscard]] Program program() const;
 };
 
@@ -66,7 +67,7 @@ struct RuleSystem {
 
 /// Puts a rule before every rule that is more general. Left sides are compared from left to right, where
 /// a symbol is more specific than a repeated variable, and that than a new one. Among equal left sides,
-/// conditional rules come first; then the text decides.
+/// conditional rules come first; otherwise rules keep their order.
 void order_by_specificity(RuleSystem& system);
 
 }  // namespace pleach::internal::ir

@@ -4,7 +4,7 @@
 
 namespace pleach::internal {
 
-// Tarjan's algorithm, with the recursion in `path`.
+// Tarjan's algorithm, with `path` as an explicit stack in place of recursion.
 Components::Components(const Graph& graph) {
   constexpr std::uint32_t unknown = ~std::uint32_t{0};
   struct Visit {

@@ -1,13 +1,13 @@
 // What generated code needs for Stratego, beyond the prelude: failure, slots, closures and traversals.
 //
 // A strategy fails by returning no_term. Slots and closures live in the frame of the strategy that makes them.
-// Their addresses are passed with the lowest bit set, so reference counting takes them for immediates.
+// Their addresses are passed with the lowest bit set, so reference counting treats them as immediates.
 #pragma once
 
 #include "prelude.hpp"
 
 // For a function that is not worth optimising.
-#define PLEACH_OUTSIDE_LOOPS [[gnu::optimize("O0")]]
+#define PLEACH_UNOPTIMISED [[gnu::optimize("O0")]]
 
 namespace pleach::detail {
 
@@ -17,18 +17,18 @@ constexpr Half nil_symbol = 4;
 constexpr Half cons_symbol = 5;
 
 // Every Stratego program numbers these symbols alike; src/stratego/resolve/definitions.cpp names them.
-constexpr Half last_tree_holder_symbol = 8;  // After cons_symbol: immutable maps, sets and relations.
-constexpr Half last_opaque_symbol = 10;      // Then hash tables and indexed sets.
+constexpr Half last_tree_holder_symbol = 8;  // From cons_symbol + 1 to here: immutable maps, sets and relations.
+constexpr Half last_opaque_symbol = 10;      // From there to here: hash tables and indexed sets.
 constexpr Half tree_node_symbol = 11;
 constexpr Half empty_tree_symbol = 12;
 
-/// A term without the box that a leaf needs for its decoration.
+/// The leaf inside a box, or the term itself if it is not a box.
 inline Word leaf_in(Word term) { return has_symbol(term, box_symbol) ? field(term, 0) : term; }
 
 constexpr bool may_be_opaque(Word symbol) { return symbol > cons_symbol && symbol <= last_opaque_symbol; }
 
-/// Whether a node is one of the library's collections, which a generic traversal would break, and so takes for a leaf.
-/// Its argument tells it from a program's own constructor of that name.
+/// Whether a node is one of the library's collections. Generic traversals treat those as leaves, since they would
+/// corrupt them. The argument distinguishes a collection from a program's own constructor of the same name.
 inline bool is_opaque(Word node) {
   if (!may_be_opaque(symbol_of(node))) return false;
   const Word inside = leaf_in(field(node, 0));
@@ -36,23 +36,23 @@ inline bool is_opaque(Word node) {
   return has_symbol(inside, tree_node_symbol) || inside == constant(empty_tree_symbol);
 }
 
-/// Whether a matched node may be taken apart: nothing else holds it, and it has no slots but its arguments.
+/// Whether a matched node's cell may be reused: nothing else refers to it, and it has no decoration.
 inline bool is_unshared_and_plain(Word term) { return is_unshared(term) && (node_of(term)->tag & decorated_flag) == 0; }
 
 // Failure.
 
-/// Notes that the latest failure leaves a strategy at `site`.
+/// Records that the latest failure propagates out of a strategy at `site`.
 [[gnu::noinline]] inline void trace(Machine& m, Half site) {
   constexpr Word half = Trace::capacity / 2;
   const Word depth = m.trace.depth++;
   m.trace.sites[depth < half ? depth : half + depth % half] = site;
 }
 
-/// Likewise, for a failure that begins there, on `term`.
+/// Starts the trace of a new failure, which happens at `site` on `term`. The trace of an abort is never replaced.
 [[gnu::noinline]] inline void trace(Machine& m, Half site, Word term) {
   if (m.is_aborting && m.trace.depth > 0) return trace(m, site);
   const Word previous = m.trace.term;
-  m.trace.term = keep(term);
+  m.trace.term = retain(term);
   m.trace.sites[0] = site;
   m.trace.depth = 1;
   drop(m, previous);
@@ -76,16 +76,16 @@ inline void close_slot(Machine& m, Word slot) {
 /// A reference to the term in a slot or, if it is empty, to `otherwise`.
 inline Word load(Word slot, Word otherwise = no_term) {
   const Word term = *place_at(slot) != no_term ? *place_at(slot) : otherwise;
-  return term == no_term ? no_term : keep(term);
+  return term == no_term ? no_term : retain(term);
 }
 
-/// Consumes the term.
+/// Replaces the content of a slot. Consumes the term.
 inline void store(Machine& m, Word slot, Word term) {
   close_slot(m, slot);
   *place_at(slot) = term;
 }
 
-/// A closure is its code, then what it has captured.
+/// The first word of a closure. Its captures follow.
 template <typename... Words>
 Word code_of(Word (*function)(Machine&, Words...)) {
   return reinterpret_cast<Word>(function);
@@ -93,7 +93,7 @@ Word code_of(Word (*function)(Machine&, Words...)) {
 
 inline Word captured(Word closure, Word index) { return place_at(closure)[1 + index]; }
 
-/// Borrows the arguments.
+/// Calls a closure, which borrows the arguments.
 template <typename... Words>
 [[gnu::always_inline]] inline Word invoke(Machine& m, Word closure, Words... arguments) {
   return reinterpret_cast<Word (*)(Machine&, Word, Words...)>(*place_at(closure))(m, closure, arguments...);
@@ -101,7 +101,7 @@ template <typename... Words>
 
 // Congruences and traversals. They keep decorations, and return the same term if no child changes.
 
-/// `term` with these arguments. Consumes both.
+/// Returns `term` with these arguments, changed in place if it is unshared. Consumes the term and the arguments.
 inline Word update_from(Machine& m, Word term, const Word* arguments, Word count) {
   Word same = 0;
   while (same < count && arguments[same] == field(term, same)) ++same;
@@ -119,18 +119,18 @@ Word update(Machine& m, Word term, Words... arguments) {
   return update_from(m, term, values, sizeof...(arguments));
 }
 
-/// Goes through the arguments of a node or the elements of a list. A node that nothing else holds is changed in
-/// place. A shared one is copied at the first change, with the shared list cells before it.
+/// An iterator over the arguments of a node or the elements of a list, which can replace them. An unshared node is
+/// changed in place. A shared one is copied at the first change, together with the shared list cells before it.
 struct Walk {
   Word whole;
-  Word* link;  // Holds the first node on the way to `node` that is shared, or else `node`.
+  Word* link;  // Points to the first shared node on the way to `node`, or else to `node`.
   Word node;
   Word* slot;
   Word* end;
-  bool is_ours;
+  bool is_unique;  // Nothing else can reach `node`, so it may be changed in place.
   bool has_succeeded;
 
-  /// Consumes the term. The walk must not move from here on.
+  /// Consumes the term. The walk points into itself, so it must not be moved afterwards.
   [[gnu::always_inline]] void start(Word term) {
     whole = term;
     link = &whole;
@@ -144,33 +144,33 @@ struct Walk {
 
   [[nodiscard]] bool has_child() const { return slot != end; }
 
-  /// A reference to the child. In a node that is ours it is the node's own, so the child may be unshared too.
+  /// Returns a reference to the current child. It is moved out of a unique node, so the child may be unshared too.
   [[gnu::always_inline]] Word take() const {
     const Word child = *slot;
-    if (!is_ours) return keep(child);
+    if (!is_unique) return retain(child);
     *slot = pending;
     return child;
   }
 
-  /// Consumes the child's new value.
+  /// Replaces the current child. Consumes the new one.
   [[gnu::always_inline]] void put(Machine& m, Word child) {
-    if (!is_ours && child == *slot) {
+    if (!is_unique && child == *slot) {
       if (is_node(child)) unshare(child);
       return;
     }
-    if (!is_ours) copy_path(m);
+    if (!is_unique) copy_path(m);
     drop(m, *slot);
     *slot = child;
   }
 
   [[gnu::always_inline]] void advance() {
     if (++slot != end || symbol_of(node) != cons_symbol || !has_symbol(*slot, cons_symbol)) return;
-    if (is_ours) link = slot;
+    if (is_unique) link = slot;
     enter(*slot);
   }
 
-  /// Ends a walk that failed.
-  Word give_up(Machine& m) const {
+  /// Ends a walk that failed, and returns no_term.
+  Word abandon(Machine& m) const {
     drop(m, whole);
     return no_term;
   }
@@ -183,7 +183,7 @@ struct Walk {
     node = term;
     slot = slot_at(term, 0);
     end = slot + (symbol_of(term) == cons_symbol ? 1 : slot_count(node_of(term)) - decoration);
-    is_ours = *link == term && is_unshared(term);
+    is_unique = *link == term && is_unshared(term);
   }
 
   [[gnu::noinline]] void copy_path(Machine& m) {
@@ -197,35 +197,35 @@ struct Walk {
     node = *link;
     slot = slot_at(node, 0) + index;
     end = slot_at(node, 0) + size;
-    is_ours = true;
+    is_unique = true;
   }
 };
 
-/// Consumes the term, as `visit` does each child.
+/// Applies `visit` to each child. Consumes the term, and `visit` consumes each child.
 template <typename Visit>
 [[gnu::always_inline]] inline Word all(Machine& m, Word term, const Visit& visit) {
   Walk walk;
   for (walk.start(term); walk.has_child(); walk.advance()) {
     const Word child = visit(walk.take());
-    if (child == no_term) return walk.give_up(m);
+    if (child == no_term) return walk.abandon(m);
     walk.put(m, child);
   }
   return walk.whole;
 }
 
-/// Borrows the term, as `visit` does each child.
+/// Replaces the children on which `visit` succeeds, or only the first such. The term and the children are borrowed.
 template <bool only_one, typename Visit>
 [[gnu::always_inline]] inline Word where_possible(Machine& m, Word term, const Visit& visit) {
   Walk walk;
-  for (walk.start(keep(term)); walk.has_child(); walk.advance()) {
+  for (walk.start(retain(term)); walk.has_child(); walk.advance()) {
     const Word child = visit(*walk.slot);
-    if (child == no_term && m.is_aborting) return walk.give_up(m);
+    if (child == no_term && m.is_aborting) return walk.abandon(m);
     if (child == no_term) continue;
     walk.put(m, child);
     walk.has_succeeded = true;
     if (only_one) break;
   }
-  return walk.has_succeeded ? walk.whole : walk.give_up(m);
+  return walk.has_succeeded ? walk.whole : walk.abandon(m);
 }
 
 template <typename Visit>
@@ -238,7 +238,7 @@ template <typename Visit>
   return where_possible<false>(m, term, visit);
 }
 
-// Primitives, and the common cases of the commonest. They borrow their arguments.
+// Calls of primitives, with inline fast paths for the most frequent ones. All borrow their arguments.
 
 template <typename... Words>
 [[gnu::always_inline]] inline Word primitive(Machine& m, Half index, Words... arguments) {
@@ -288,15 +288,15 @@ inline Word inline_greater(Machine& m, Half index, Word left, Word right) {
 
 inline Word inline_is_integer(Machine& /*m*/, Half /*index*/, Word term) {
   const Word leaf = leaf_in(term);
-  return (leaf & kind_mask) == integer_kind || has_symbol(leaf, wide_integer_symbol) ? keep(term) : no_term;
+  return (leaf & kind_mask) == integer_kind || has_symbol(leaf, wide_integer_symbol) ? retain(term) : no_term;
 }
 
 inline Word inline_is_string(Machine& /*m*/, Half /*index*/, Word term) {
-  return has_symbol(leaf_in(term), string_symbol) ? keep(term) : no_term;
+  return has_symbol(leaf_in(term), string_symbol) ? retain(term) : no_term;
 }
 
 inline Word inline_is_list(Machine& /*m*/, Half /*index*/, Word term) {
-  return has_symbol(term, cons_symbol) || leaf_in(term) == constant(nil_symbol) ? keep(term) : no_term;
+  return has_symbol(term, cons_symbol) || leaf_in(term) == constant(nil_symbol) ? retain(term) : no_term;
 }
 
 /// `literal` is a string, a real or a wide integer.

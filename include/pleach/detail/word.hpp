@@ -1,16 +1,16 @@
 // The layout of a term, and the few operations on it that must be inline.
 //
-// The runtime, the VM and generated code all compile this one text, so they cannot disagree. It
-// includes nothing, because every generated file pays for what it includes.
+// The runtime, the VM and generated code all compile this one text, so they cannot disagree. It includes nothing,
+// because each include would slow down the compilation of every generated file.
 //
-// A term is one word, told by its low bits:
+// A term is one word, whose low bits give its kind. All kinds but the first are *immediates*:
 //
 //   address          000   a node: a header, then its slots
 //   symbol           001   a constant
 //   value            011   an integer of 61 bits
 //   count, family    101   a counter: s(s(...z)), with the count in the top 48 bits
 //
-// The word 0 is no term; it stands for failure and for "not yet built".
+// The word 0 is not a term; it stands for failure and for "not yet built".
 #pragma once
 
 #ifdef __SANITIZE_ADDRESS__
@@ -48,13 +48,13 @@ constexpr Word ordinal(Word term, Word first, unsigned shift) {
 
 /// The header of a node. The tag holds the symbol (22 bits), two flags, and the number of slots (8 bits).
 struct Node {
-  Half count;  // References. It cannot wrap: the memory cap has no room for 2^32 of them.
+  Half count;  // The reference count. It cannot overflow: 2^32 references would exceed the memory limit.
   Half tag;
 };
 
 constexpr unsigned symbol_shift = 10;
 constexpr Half slots_mask = 0xff;
-constexpr Half irregular = 0xff;        // In place of the slots: the size is in the word before the header.
+constexpr Half irregular = 0xff;        // As the slot count: see irregular_size().
 constexpr Half decorated_flag = 0x100;  // Two more slots follow the arguments: annotations and an origin.
 constexpr Half normal_flag = 0x200;     // No rule applies anywhere in this term.
 
@@ -71,8 +71,8 @@ inline bool is_unshared(Word term) { return node_of(term)->count == 1; }
 /// The part of a heap that inline code touches: a free list for each number of slots.
 struct Cells {
   Node* (*refill)(Cells&, Half slots);    // Restocks an empty list, and returns its head.
-  void (*free_irregular)(Cells&, Node*);  // Frees the memory alone.
-  void* owner;                            // For those two.
+  void (*free_irregular)(Cells&, Node*);  // Frees the node's memory, without dropping its children.
+  void* owner;                            // The heap, for those two functions.
   Node* backlog;                          // Dead nodes that are still to be freed.
   Node* free[irregular];                  // Linked through the first slot.
 };
@@ -108,7 +108,7 @@ inline Half slot_count(Node* node) {
   return slots == irregular ? static_cast<Half>(irregular_size(node)) : slots;
 }
 
-/// A dead node has no use for its count and symbol, so those that wait their turn are linked through them.
+/// Links a dead node into a list of nodes to be freed. The link overwrites its count and symbol, now unused.
 inline Node* link_dead(Node* dead, Node* next) {
   dead->count = static_cast<Half>(word_of(next));
   dead->tag = make_tag(static_cast<Half>(word_of(next) >> 32), dead->tag & slots_mask);
@@ -117,9 +117,9 @@ inline Node* link_dead(Node* dead, Node* next) {
 
 inline Node* next_dead(const Node* dead) { return node_of(Word{dead->tag >> symbol_shift} << 32 | dead->count); }
 
-/// Frees a node that nothing refers to, and some hundreds that die with it. The rest go to the backlog, which the heap
-/// works off before it grows. So cells are used again while they are in the cache, and a large term that dies
-/// last is never walked.
+/// Frees a node whose count has reached zero, and up to a batch of the descendants that die with it. The rest go to the
+/// backlog, which the heap frees before it grows. So cells are reused while they are still in the cache, and a large
+/// term that dies at the end of a run is never walked.
 [[gnu::noinline]] inline void destroy(Cells& cells, Node* node) {
   constexpr Half batch = 512;
   Node* waiting = nullptr;
@@ -145,7 +145,7 @@ inline Node* next_dead(const Node* dead) { return node_of(Word{dead->tag >> symb
 }
 
 /// Takes one more reference to a term.
-inline Word keep(Word term) {
+inline Word retain(Word term) {
   if (is_node(term)) ++node_of(term)->count;
   return term;
 }

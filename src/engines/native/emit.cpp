@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "engines/native/cold_functions.hpp"
 #include "engines/native/emit_function.hpp"
-#include "engines/native/heat.hpp"
 #include "engines/native/parts.hpp"
 
 namespace pleach::internal::native {
@@ -14,10 +14,10 @@ using namespace ir;
 constexpr std::size_t most_parts = 16;
 constexpr const char* sorted_module_symbol = "pleach_sorted_module";
 
-/// ", x0, x1" for the pattern ", x{}".
-std::string numbered(fmt::format_string<const Var&> pattern, Var count) {
+/// Repeats a pattern with the numbers below `count`: ", x0, x1" for the pattern ", x{}" and a count of 2.
+std::string numbered(fmt::format_string<const std::uint32_t&> pattern, std::uint32_t count) {
   std::string text;
-  for (Var i = 0; i < count; ++i) text += formatted(pattern, i);
+  for (std::uint32_t i = 0; i < count; ++i) text += formatted(pattern, i);
   return text;
 }
 
@@ -25,16 +25,16 @@ class ModuleEmitter {
  public:
   ModuleEmitter(const Module& module, bool quote_rules) : module_(module), quote_rules_(quote_rules), names_(module) {}
 
-  /// Each part lacks only the prelude. The first defines the Module `symbol`.
+  /// Returns the text of each file, without its include of the prelude. The first defines the Module named `symbol`.
   std::vector<std::string> run(std::string_view symbol, std::size_t max_parts) {
-    const std::vector<bool> is_cold = find_cold_functions(module_);
+    const IdVector<FunctionId, bool> is_cold = find_cold_functions(module_);
     const Parts parts = divide(module_, is_cold, max_parts);
     std::vector<std::string> texts;
     for (std::size_t part = 0; part < parts.count; ++part) {
-      for (FunctionId id = 0; id < is_cold.size(); ++id) {
+      for (const FunctionId id : is_cold.ids()) {
         if (parts.of[id] != part && !parts.is_shared[id]) continue;
-        out_.line("{}{} {};", is_cold[id] ? "PLEACH_OUTSIDE_LOOPS " : "",
-                  parts.is_shared[id] ? "PLEACH_BETWEEN_PARTS" : "static", signature(module_.functions[id]));
+        out_.line("{}{} {};", is_cold[id] ? "PLEACH_UNOPTIMISED " : "",
+                  parts.is_shared[id] ? "PLEACH_HIDDEN" : "static", signature(module_.functions[id]));
       }
       for (const Loop& loop : module_.loops) {
         if (parts.of[loop.members[0]] == part) emit_loop(loop);
@@ -61,7 +61,7 @@ class ModuleEmitter {
   void emit_loop_state(const Loop& loop) {
     if (loop.extends) out_.put("Word result;");
     if (loop.extends) out_.put("Word* hole = &result;");
-    if (loop.owes) out_.put("Word owed = 0;");
+    if (loop.deferred_family) out_.put("Word deferred = 0;");
   }
 
   void emit_member(const Function& function) {
@@ -84,21 +84,21 @@ class ModuleEmitter {
     out_.put("}");
   }
 
-  /// C++ does not promise tail calls, so functions that jump to each other become one.
+  /// C++ does not guarantee tail calls, so functions that jump to each other become one function with a label for each.
   void emit_shared_frame(const Loop& loop) {
     const std::string name = "loop_" + names_.stem(module_.functions[loop.members[0]]);
-    Var arity = 0;
+    std::uint32_t arity = 0;
     for (const FunctionId member : loop.members) arity = std::max(arity, module_.functions[member].arity());
     out_.line("static Word {}(Machine& m, Half entry{}) {{", name, numbered(", Word x{}", arity));
     emit_loop_state(loop);
     for (const FunctionId member : std::span(loop.members).subspan(1)) {
-      out_.line("if (entry == {}) goto {};", member, jump_label(module_.functions[member], names_));
+      out_.line("if (entry == {}) goto {};", index_of(member), jump_label(module_.functions[member], names_));
     }
     for (const FunctionId member : loop.members) emit_member(module_.functions[member]);
     out_.put("}");
     for (const FunctionId member : loop.members) {
       const Function& function = module_.functions[member];
-      out_.line("{} {{ return {}(m, {}{}{}); }}", signature(function), name, member,
+      out_.line("{} {{ return {}(m, {}{}{}); }}", signature(function), name, index_of(member),
                 numbered(", x{}", function.arity()), numbered(", pending", arity - function.arity()));
     }
   }
@@ -112,8 +112,8 @@ class ModuleEmitter {
       if (!function.symbol) continue;
       out_.line("case {}: {{", names_.symbol(*function.symbol));
       out_.line("result = {}(m{});", names_.function(function), numbered(", arguments[{}]", function.arity()));
-      for (Var i = 0; i < function.arity(); ++i) {
-        if (!function.owns[i]) out_.line("drop(m, arguments[{}]);", i);
+      for (const Var parameter : function.parameters()) {
+        if (!function.owns[parameter]) out_.line("drop(m, arguments[{}]);", index_of(parameter));
       }
       out_.put("break;");
       out_.put("}");

@@ -9,8 +9,8 @@ namespace pleach::internal::native {
 
 constexpr const char* module_symbol = "pleach_module";
 
-/// The files of a shared object that exports `module_symbol`. They quote no source text, so editing a comment
-/// does not change them.
+/// Returns the C++ files of a shared object that exports `module_symbol`. They quote no source text, so editing a
+/// comment in the rules does not invalidate the cache.
 [[nodiscard]] std::vector<std::string> emit_loadable(const ir::Module& module);
 
 /// What a standalone executable needs to make the same Program again when it starts.
@@ -22,7 +22,8 @@ struct Provenance {
   std::vector<std::string> include_folders = {};
 };
 
-/// The files of an executable, with each rule quoted above its code. `sorted`, if any, relies on sorts.
+/// Returns the C++ files of an executable, with each rule quoted above its code. `sorted`, if not null, is the same
+/// program compiled to rely on sorts.
 [[nodiscard]] std::vector<std::string> emit_standalone(const ir::Module& module, const ir::Module* sorted,
                                                        const Provenance& provenance, bool is_one_file);
 

@@ -11,7 +11,7 @@ using namespace ir;
 
 constexpr std::size_t max_nesting = 40;
 
-/// A block with more instructions builds out of line.
+/// In a block with more instructions than this, nodes are built by an out-of-line call.
 constexpr std::size_t max_inline_block = 200;
 
 /// Up to this many cases are plain comparisons.
@@ -37,8 +37,8 @@ class BodyEmitter {
     if (has_labels) declare_crossing_variables();
     declare_slots();
     if (has_labels) out_.put("{");
-    emit_from(0, no_rule);
-    for (BlockId block = 1; block < function_.blocks.size(); ++block) {
+    emit_from(entry_block, no_rule);
+    for (const BlockId block : function_.blocks.ids().without_first()) {
       if (!has_label_[block]) continue;
       out_.put("}");
       out_.line("{}: {{", label(block));
@@ -50,8 +50,8 @@ class BodyEmitter {
  private:
   void choose_labels() {
     const Flow flow(function_);
-    std::vector<std::size_t> depth(function_.blocks.size());
-    for (BlockId block = 1; block < depth.size(); ++block) {
+    IdVector<BlockId, std::size_t> depth(function_.blocks.size());
+    for (const BlockId block : depth.ids().without_first()) {
       const BlockId parent = flow.dominator(block);
       depth[block] = depth[parent] + (function_.blocks[parent].exit.targets.back() == block ? 0 : 1);
       has_label_[block] = flow.is_join(block) || depth[block] > max_nesting;
@@ -59,13 +59,14 @@ class BodyEmitter {
     }
   }
 
+  /// Declares at the top the variables that are live at a label, since a goto may not skip a declaration.
   void declare_crossing_variables() {
-    const std::vector<std::vector<Var>> live = live_on_entry(function_);
-    for (BlockId block = 1; block < live.size(); ++block) {
+    const IdVector<BlockId, std::vector<Var>> live = live_on_entry(function_);
+    for (const BlockId block : live.ids().without_first()) {
       if (!has_label_[block]) continue;
       for (const std::vector<Var>& vars : {live[block], parameters_of(function_.blocks[block])}) {
         for (const Var var : vars) {
-          if (var >= function_.arity() && !is_declared_[var]) out_.line("Word {};", name(var));
+          if (!function_.is_parameter(var) && !is_declared_[var]) out_.line("Word {};", name(var));
           is_declared_[var] = true;
         }
       }
@@ -80,10 +81,12 @@ class BodyEmitter {
     }
   }
 
-  [[nodiscard]] std::string label(BlockId block) const { return formatted("rest{}_{}", block, names_.stem(function_)); }
+  [[nodiscard]] std::string label(BlockId block) const {
+    return formatted("rest{}_{}", index_of(block), names_.stem(function_));
+  }
 
   std::string name(Var var) {
-    if (var < function_.arity()) return formatted("x{}", var);
+    if (function_.is_parameter(var)) return formatted("x{}", index_of(var));
     if (numbers_[var] == 0) numbers_[var] = ++named_;
     return formatted("v{}", numbers_[var]);
   }
@@ -92,7 +95,7 @@ class BodyEmitter {
     return operand.is_var() ? name(operand.var()) : names_.immediate(operand.word());
   }
 
-  /// Each with a comma before it. The one at `open`, if any, is still to come.
+  /// The operands, each with a comma before it. The one at index `open`, if any, is a hole.
   std::string values(std::span<const Operand> operands, std::optional<std::size_t> open = {}) {
     std::string text;
     for (std::size_t i = 0; i < operands.size(); ++i) text += ", " + (open == i ? "pending" : value(operands[i]));
@@ -107,14 +110,14 @@ class BodyEmitter {
     out_.line("{}{} = {};", is_declared_[var] ? "" : "const Word ", name(var), expression);
   }
 
-  /// A result that the last instruction makes needs no name.
+  /// The result of the block's last instruction, if the block returns it. It then needs no C++ variable.
   static std::optional<Var> returned_at_once(const Block& block) {
     if (block.instructions.empty()) return std::nullopt;
     const Instruction& last = block.instructions.back();
     return last.op != Op::parameter && block.ends_with(last) ? last.result : std::nullopt;
   }
 
-  /// A rule, or the line of a strategy.
+  /// The text of a rule, or the source line of a site in a strategy, made safe for a comment.
   [[nodiscard]] std::string quotation(RuleId rule) const {
     const Span& span = module_.program->rules[rule].span;
     if (!module_.program->has_strategies) return comment_text(span.text());
@@ -160,27 +163,27 @@ class BodyEmitter {
   }
 
   std::string node(const Instruction& instruction, std::optional<std::size_t> open = {}) {
-    const std::string parts = names_.symbol(instruction.id) + values(instruction.arguments, open);
+    const std::string parts = names_.symbol(instruction.symbol()) + values(instruction.arguments, open);
     return instruction.cell ? formatted("rebuild({}, {})", name(*instruction.cell), parts)
-                            : formatted("{}(m, {})", is_long_block_ ? "build_apart" : "build", parts);
+                            : formatted("{}(m, {})", is_long_block_ ? "build_out_of_line" : "build", parts);
   }
 
   std::string call(const Instruction& instruction) {
     const std::string text =
-        formatted("{}(m{})", names_.function(module_.functions[instruction.id]), values(instruction.arguments));
-    return instruction.keeps_frame ? formatted("nested({})", text) : text;
+        formatted("{}(m{})", names_.function(module_.functions[instruction.callee()]), values(instruction.arguments));
+    return instruction.keeps_frame ? formatted("non_tail({})", text) : text;
   }
 
-  std::string paid(const std::string& term, RuleId rule) {
-    if (!loop_.owes) return term;
-    if (module_.relies_on_sorts() && !loop_.extends) return formatted("count_up(m, {}, owed, {})", term, rule);
-    return formatted("pay(m, {}, {}, owed, {})", term, names_.family(*loop_.owes), rule);
+  std::string with_deferred(const std::string& term, RuleId rule) {
+    if (!loop_.deferred_family) return term;
+    if (module_.relies_on_sorts() && !loop_.extends) return formatted("count_up(m, {}, deferred, {})", term, rule);
+    return formatted("apply_deferred(m, {}, {}, deferred, {})", term, names_.family(*loop_.deferred_family), rule);
   }
 
   std::string successor(const Instruction& instruction, RuleId rule) {
     const std::string term = value(instruction.arguments[0]);
     if (module_.relies_on_sorts()) return formatted("count_up(m, {}, {}, {})", term, amount(instruction, 1), rule);
-    return formatted("successors(m, {}, {}, {}, {})", term, names_.family(instruction.id), amount(instruction, 1),
+    return formatted("successors(m, {}, {}, {}, {})", term, names_.family(instruction.family()), amount(instruction, 1),
                      rule);
   }
 
@@ -197,28 +200,28 @@ class BodyEmitter {
   }
 
   std::string entry(const Instruction& instruction) {
-    const Table& table = module_.tables[instruction.id];
+    const Table& table = module_.tables[instruction.table()];
     const std::string text =
-        formatted("entry_of({}, {})", names_.table(instruction.id), packed(table.index, instruction.arguments));
-    return table.has_gaps ? formatted("found(m, {})", text) : text;
+        formatted("entry_of({}, {})", names_.table(instruction.table()), packed(table.index, instruction.arguments));
+    return table.has_gaps ? formatted("checked_entry(m, {})", text) : text;
   }
 
   void emit(const Instruction& instruction, RuleId rule) {
     const std::string first = instruction.arguments.empty() ? "" : value(instruction.arguments[0]);
-    const Var result = instruction.result.value_or(0);
+    const Var result = instruction.result.value_or(Var{});
     switch (instruction.op) {
       case Op::literal: return define(result, first);
       case Op::field: return define(result, formatted("field({}, {})", first, instruction.amount));
       case Op::predecessor:
         return define(result, module_.relies_on_sorts() ? formatted("count_down({}, 1)", first)
                                                         : formatted("predecessor({})", first));
-      case Op::pack: return define(result, packed(module_.packings[instruction.id], instruction.arguments));
+      case Op::pack: return define(result, packed(module_.packings[instruction.packing()], instruction.arguments));
       case Op::unpack: {
-        const BitField& field = module_.packings[instruction.id].fields[instruction.amount];
+        const BitField& field = module_.packings[instruction.packing()].fields[instruction.amount];
         return define(result, formatted("unpacked({}, {}, {}, {:#x})", first, field.zero, field.shift, field.mask));
       }
-      case Op::look_up: return define(result, entry(instruction));
-      case Op::ground: return define(result, formatted("ground(m, {}, {})", instruction.id, rule));
+      case Op::table_get: return define(result, entry(instruction));
+      case Op::ground: return define(result, formatted("ground(m, {}, {})", index_of(instruction.ground()), rule));
       case Op::count_down:
         return define(result, is_distance_[instruction.arguments[1].var()] && instruction.amount == 1
                                   ? formatted("{} - {}", first, value(instruction.arguments[1]))
@@ -229,53 +232,57 @@ class BodyEmitter {
       case Op::call: return define(result, call(instruction));
       case Op::stuck:
         return define(result,
-                      formatted("stuck(m, {}{})", names_.symbol(instruction.id), values(instruction.arguments)));
+                      formatted("stuck(m, {}{})", names_.symbol(instruction.symbol()), values(instruction.arguments)));
       case Op::extend:
         out_.put("{");
         out_.line("const Word node = {};", node(instruction, instruction.amount));
-        out_.line("*hole = {};", paid("node", rule));
+        out_.line("*hole = {};", with_deferred("node", rule));
         out_.line("hole = slot_at(node, {});", instruction.amount);
         return out_.put("}");
-      case Op::owe: return out_.line("owe(m, owed, {}, {});", amount(instruction, 0), rule);
+      case Op::defer_successors:
+        return out_.line("defer_successors(m, deferred, {}, {});", amount(instruction, 0), rule);
       case Op::poll: return out_.line("poll(m, {});", rule);
-      case Op::keep: return out_.line("keep({});", first);
+      case Op::retain: return out_.line("retain({});", first);
       case Op::drop: return out_.line("drop(m, {});", first);
-      case Op::peel: return out_.line("peel(m, {});", first);
-      case Op::release: return emit_release(instruction, first);
-      case Op::memo_is_on: return define(result, formatted("memo_is_on(m, {})", instruction.id));
-      case Op::recall:
-        return define(result, formatted("with_memo(m.recall, m, {}{})", instruction.id, values(instruction.arguments)));
-      case Op::remember:
-        return out_.line("with_memo(m.remember, m, {}{});", instruction.id, values(instruction.arguments));
+      case Op::drop_successor: return out_.line("drop_successor(m, {});", first);
+      case Op::drop_node: return emit_drop_node(instruction, first);
+      case Op::memo_is_on: return define(result, formatted("memo_is_on(m, {})", index_of(instruction.memo())));
+      case Op::memo_get:
+        return define(result, formatted("with_memo(m.memo_get, m, {}{})", index_of(instruction.memo()),
+                                        values(instruction.arguments)));
+      case Op::memo_put:
+        return out_.line("with_memo(m.memo_put, m, {}{});", index_of(instruction.memo()),
+                         values(instruction.arguments));
       case Op::closure:
         out_.line("const Word {}_parts[] = {{code_of({}){}}};", name(result),
-                  names_.function(module_.functions[instruction.id]), values(instruction.arguments));
+                  names_.function(module_.functions[instruction.callee()]), values(instruction.arguments));
         return define(result, formatted("address_of({}_parts)", name(result)));
       case Op::captured: return define(result, formatted("captured({}, {})", first, instruction.amount));
       case Op::invoke: return define(result, formatted("invoke(m{})", values(instruction.arguments)));
-      case Op::primitive: return define(result, names_.primitive_call(instruction.id, values(instruction.arguments)));
+      case Op::primitive:
+        return define(result, names_.primitive_call(instruction.primitive(), values(instruction.arguments)));
       case Op::update: return define(result, formatted("update(m{})", values(instruction.arguments)));
       case Op::all: return define(result, traversal("all", instruction));
       case Op::one: return define(result, traversal("one", instruction));
       case Op::some: return define(result, traversal("some", instruction));
       case Op::slot: return define(result, formatted("open_slot({}_content)", name(result)));
-      case Op::close: return out_.line("close_slot(m, {});", first);
+      case Op::close_slot: return out_.line("close_slot(m, {});", first);
       case Op::load: return define(result, formatted("load({})", values(instruction.arguments).substr(2)));
       case Op::store: return out_.line("store(m{});", values(instruction.arguments));
-      case Op::trace: return out_.line("trace(m, {}{});", instruction.id, values(instruction.arguments));
-      case Op::abort: return out_.line("m.abort(m, {}, {});", instruction.id, first);
+      case Op::trace: return out_.line("trace(m, {}{});", instruction.site(), values(instruction.arguments));
+      case Op::abort: return out_.line("m.abort(m, {}, {});", instruction.site(), first);
       case Op::parameter:
-      case Op::hold: return;
+      case Op::keep_alive: return;
     }
   }
 
   std::string traversal(std::string_view kind, const Instruction& instruction) {
     return formatted("{}(m, {}, [&](Word child) {{ return {}(m, child{}); }})", kind, value(instruction.arguments[0]),
-                     names_.function(module_.functions[instruction.id]),
+                     names_.function(module_.functions[instruction.callee()]),
                      values(std::span(instruction.arguments).subspan(1)));
   }
 
-  void emit_release(const Instruction& instruction, const std::string& term) {
+  void emit_drop_node(const Instruction& instruction, const std::string& term) {
     const auto slots = std::span(instruction.arguments).subspan(1);
     const std::string cell = instruction.result ? name(*instruction.result) : "";
     const bool may_be_decorated = module_.program->has_strategies;
@@ -292,18 +299,18 @@ class BodyEmitter {
       out_.put("} else {");
     }
     for (const Operand slot : slots) {
-      if (slot.is_var()) out_.line("keep({});", value(slot));
+      if (slot.is_var()) out_.line("retain({});", value(slot));
     }
     out_.line("{}{});", may_be_decorated ? "drop(m, " : "unshare(", term);
     if (instruction.result) out_.line("{} = allocate(m, {});", cell, slots.size());
     out_.put("}");
   }
 
-  /// All but the last target, which the caller goes on with.
+  /// Writes an exit and the code of all its targets but the last, with which the caller continues.
   void emit_exit(const Exit& exit, RuleId rule, RuleId quoted) {
     switch (exit.kind) {
       case Exit::Kind::result:
-        return emit_result(paid(returned_ ? returned_expression_ : value(exit.arguments[0]), rule));
+        return emit_result(with_deferred(returned_ ? returned_expression_ : value(exit.arguments[0]), rule));
       case Exit::Kind::jump: return emit_jump(exit);
       case Exit::Kind::fail: return out_.put("return no_term;");
       case Exit::Kind::give_up: return out_.put("give_up(m);");
@@ -336,11 +343,11 @@ class BodyEmitter {
 
   void emit_jump(const Exit& exit) {
     std::vector<std::string> assignments;
-    for (Var i = 0; i < exit.arguments.size(); ++i) {
+    for (std::uint32_t i = 0; i < exit.arguments.size(); ++i) {
       const Operand argument = exit.arguments[i];
-      const bool is_parameter = argument.is_var() && argument.var() < function_.arity();
-      if (is_parameter && argument.var() == i) continue;
-      const bool is_overwritten = is_parameter && argument.var() < i;
+      const bool is_parameter = argument.is_var() && function_.is_parameter(argument.var());
+      if (is_parameter && index_of(argument.var()) == i) continue;
+      const bool is_overwritten = is_parameter && index_of(argument.var()) < i;
       if (is_overwritten) out_.line("const Word next{} = {};", i, value(argument));
       assignments.push_back(formatted("x{} = {};", i, is_overwritten ? formatted("next{}", i) : value(argument)));
     }
@@ -348,7 +355,7 @@ class BodyEmitter {
     out_.line("goto {};", jump_label(module_.functions[exit.callee], names_));
   }
 
-  /// The steps as a difference, for the common leap where one counter falls by one, or two do alike.
+  /// The steps of a leap as a difference of counters, if one counter falls by one, or two do with the same bound.
   std::optional<std::string> distance(const Exit& leap) {
     const auto first = std::ranges::find(leap.bounds, 1U, &Bound::stride);
     if (first == leap.bounds.end() || first->floor == 0) return std::nullopt;
@@ -365,7 +372,7 @@ class BodyEmitter {
 
   void emit_leap(const Exit& exit, RuleId quoted) {
     std::string test;
-    std::string steps = "endless";
+    std::string steps = "unbounded_steps";
     for (std::size_t i = 0; i < exit.bounds.size(); ++i) {
       const Bound& bound = exit.bounds[i];
       const std::string term = value(exit.arguments[i]);
@@ -389,7 +396,7 @@ class BodyEmitter {
   }
 
   void emit_select(const Exit& exit, RuleId quoted) {
-    // Looking into a box is a test of a node's symbol too, which the nodes that are wanted are spared.
+    // Looking into a box costs a test of the symbol, so the nodes come first and do not pay for it.
     if (exit.sees_through_boxes) emit_node_cases(exit, quoted);
     emit_word_cases(exit, quoted);
     if (!exit.sees_through_boxes) emit_node_cases(exit, quoted);
@@ -441,10 +448,10 @@ class BodyEmitter {
   bool quote_rules_;
   Names& names_;
   CppWriter& out_;
-  std::vector<bool> has_label_;
-  std::vector<bool> is_declared_;
-  std::vector<bool> is_distance_;       // Steps that are held as the difference of two counters.
-  std::vector<std::uint32_t> numbers_;  // Variables are numbered as they appear.
+  IdVector<BlockId, bool> has_label_;
+  IdVector<Var, bool> is_declared_;
+  IdVector<Var, bool> is_distance_;       // Set on the steps of a leap that are held as a difference of counters.
+  IdVector<Var, std::uint32_t> numbers_;  // The C++ names are numbered in order of appearance.
   std::uint32_t named_ = 0;
   bool is_long_block_ = false;
   std::optional<Var> returned_;

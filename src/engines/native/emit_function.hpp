@@ -10,8 +10,8 @@
 
 namespace pleach::internal::native {
 
-/// The code uses `m`, the parameters `x0`, `x1`, ..., its loop's `result`, `hole` and `owed`, and the
-/// label that jump_label() gives each member of the loop.
+/// Writes the statements of a function. The caller declares `m`, the parameters `x0`, `x1`, ..., the loop's `result`,
+/// `hole` and `deferred`, and the jump_label() of each member of the loop.
 void emit_body(const ir::Module& module, const ir::Function& function, bool quote_rules, Names& names, CppWriter& out);
 
 [[nodiscard]] std::string jump_label(const ir::Function& function, const Names& names);

@@ -26,8 +26,8 @@ std::vector<std::string> unique_stems(std::size_t count, const NameOf& name_of) 
 Names::Names(const ir::Module& module)
     : module_(module),
       symbols_(module.program->symbols),
-      function_stems_(
-          unique_stems(module.functions.size(), [&](ir::FunctionId id) { return module.functions[id].name; })),
+      function_stems_(unique_stems(module.functions.size(),
+                                   [&](std::uint32_t id) { return module.functions[ir::FunctionId{id}].name; })),
       primitive_stems_(unique_stems(module.program->primitives.size(),
                                     [&](std::uint32_t id) { return module.program->primitives[id]; })),
       stems_(unique_stems(symbols_.size(),
@@ -55,17 +55,17 @@ std::string Names::immediate(Word word) {
   return "c_" + stems_[word >> detail::kind_bits];
 }
 
-std::string Names::table(std::uint32_t id) {
+std::string Names::table(ir::TableId id) {
   is_table_used_[id] = true;
-  return formatted("t_{}", id);
+  return formatted("t_{}", index_of(id));
 }
 
-std::string Names::primitive_call(std::uint32_t index, std::string_view arguments) const {
+std::string Names::primitive_call(ir::PrimitiveId id, std::string_view arguments) const {
   constexpr std::array<std::string_view, 8> in_prelude = {"add",        "subtract",  "multiply", "greater",
                                                           "is_integer", "is_string", "is_list",  "is_literal"};
-  const std::string& name = module_.program->primitives[index];
+  const std::string& name = module_.program->primitives[index_of(id)];
   return formatted("{}(m, p_{}{})", std::ranges::count(in_prelude, name) > 0 ? "inline_" + name : "primitive",
-                   primitive_stems_[index], arguments);
+                   primitive_stems_[index_of(id)], arguments);
 }
 
 void Names::declare(CppWriter& out) const {
@@ -78,11 +78,11 @@ void Names::declare(CppWriter& out) const {
       out.line("constexpr Half n_{} = {};", stems_[id], *numeral);
     }
   }
-  for (std::size_t id = 0; id < is_table_used_.size(); ++id) {
+  for (const ir::TableId id : is_table_used_.ids()) {
     if (!is_table_used_[id]) continue;
     constexpr std::size_t per_line = 8;
     const std::span<const Word> results = module_.tables[id].results;
-    out.line("constexpr Word t_{}[] = {{", id);
+    out.line("constexpr Word t_{}[] = {{", index_of(id));
     for (std::size_t at = 0; at < results.size(); at += per_line) {
       std::string line;
       for (const Word result : results.subspan(at, std::min(per_line, results.size() - at))) {

@@ -1,4 +1,4 @@
-// What generated code calls a program's symbols and functions. A prefix tells the role, and keeps clear of keywords.
+// The C++ names of a program's symbols and functions. Each has a prefix for its role, which also avoids keywords.
 #pragma once
 
 #include <string>
@@ -13,20 +13,20 @@ class Names {
  public:
   explicit Names(const ir::Module& module);
 
-  /// Unique among the module's functions.
+  /// The function's name as a part of an identifier, unique within the module.
   [[nodiscard]] const std::string& stem(const ir::Function& function) const {
     return function_stems_[static_cast<std::size_t>(&function - module_.functions.data())];
   }
   [[nodiscard]] std::string function(const ir::Function& function) const { return "f_" + stem(function); }
 
-  // These note what declare() must define.
+  // These return C++ expressions, and record which constants declare() must define.
   [[nodiscard]] std::string symbol(SymbolId id);
   [[nodiscard]] std::string family(FamilyId id);
   [[nodiscard]] std::string immediate(Word word);
-  [[nodiscard]] std::string table(std::uint32_t id);
+  [[nodiscard]] std::string table(ir::TableId id);
 
-  /// A call of the program's primitive `index`. Each of the `arguments` has a comma before it.
-  [[nodiscard]] std::string primitive_call(std::uint32_t index, std::string_view arguments) const;
+  /// The C++ that calls a primitive. Each of the `arguments` has a comma before it.
+  [[nodiscard]] std::string primitive_call(ir::PrimitiveId id, std::string_view arguments) const;
 
   void declare(CppWriter& out) const;
 
@@ -38,7 +38,7 @@ class Names {
   std::vector<std::string> stems_;
   std::vector<bool> used_as_symbol_;
   std::vector<bool> used_as_constant_;
-  std::vector<bool> is_table_used_;
+  ir::IdVector<ir::TableId, bool> is_table_used_;
 };
 
 }  // namespace pleach::internal::native

@@ -1,4 +1,4 @@
-// A large module is compiled in parts, side by side.
+// Divides a large module into parts, which are separate C++ files and are compiled in parallel.
 #pragma once
 
 #include <vector>
@@ -9,11 +9,12 @@ namespace pleach::internal::native {
 
 struct Parts {
   std::size_t count = 1;
-  std::vector<std::size_t> of;  // By function.
-  std::vector<bool> is_shared;  // By function: another part uses it. The first part has the entry point.
+  ir::IdVector<ir::FunctionId, std::size_t> of;  // The part of each function.
+  ir::IdVector<ir::FunctionId, bool> is_shared;  // Whether another part uses it. The first part calls all entry points.
 };
 
-/// Functions that use each other stay together where they can. The result does not depend on the machine.
-[[nodiscard]] Parts divide(const ir::Module& module, const std::vector<bool>& is_cold, std::size_t max_count);
+/// Keeps functions that use each other together where it can. The result does not depend on the number of cores.
+[[nodiscard]] Parts divide(const ir::Module& module, const ir::IdVector<ir::FunctionId, bool>& is_cold,
+                           std::size_t max_count);
 
 }  // namespace pleach::internal::native

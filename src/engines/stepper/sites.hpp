@@ -1,11 +1,11 @@
-// The sites at which the stepper tells a watcher what it does.
+// Numbers the sites at which the stepper reports events to a watcher.
 #pragma once
 
 #include "ir/rules.hpp"
 
 namespace pleach::internal {
 
-/// A rule's site has the rule's number. Then come the three places, and then the conditions.
+/// A rule's site has the rule's number. The sites aside(), traversal() and next_child() follow, then the conditions.
 class SteppedSites {
  public:
   explicit SteppedSites(const ir::RuleSystem& system);

@@ -58,9 +58,9 @@ Word Stepper::apply(SymbolId symbol, const Word* arguments) {
 Word Stepper::finish(Word term) {
   if (!takes_whole_terms()) return term;
   whole_steps_ = 0;
-  tell<attempts>([&](Watcher& watcher) { watcher.begin(term); });
+  notify<attempts>([&](Watcher& watcher) { watcher.begin(term); });
   term = normalise(term);
-  tell<attempts>([&](Watcher& watcher) { watcher.end(term); });
+  notify<attempts>([&](Watcher& watcher) { watcher.end(term); });
   return term;
 }
 
@@ -76,7 +76,7 @@ Word Stepper::normalise(Word term) {
     poll(context_, current_rule_);
     if (!is_marked_normal(term)) {
       if ((outermost_ || !is_node(term)) && step(term)) {
-        if (outermost_) term = retreat(term, base);
+        if (outermost_) term = ascend_to_redex(term, base);
         continue;
       }
       if (is_node(term)) {
@@ -84,14 +84,14 @@ Word Stepper::normalise(Word term) {
         continue;
       }
     }
-    // The term in hand is normal. Move on to the next argument, finishing ancestors on the way.
+    // The current term is in normal form. Move on to the next argument, finishing ancestors on the way.
     for (;; node_of(term)->tag |= normal_flag) {
       if (top_ == base) return term;
       if (top_->index + 1 < slot_count(top_->node)) {
-        tell<places>([&](Watcher& watcher) { watcher.succeed(term); });
+        notify<places>([&](Watcher& watcher) { watcher.succeed(term); });
         slots_of(top_->node)[top_->index++] = term;
         term = slots_of(top_->node)[top_->index];
-        tell<places>([&](Watcher& watcher) { watcher.enter(sites_.next_child(), term); });
+        notify<places>([&](Watcher& watcher) { watcher.enter(sites_.next_child(), term); });
         break;
       }
       term = ascend(term);
@@ -101,7 +101,7 @@ Word Stepper::normalise(Word term) {
 }
 
 Word Stepper::descend(Word term, const Frame* base) {
-  tell<places>([&](Watcher& watcher) {
+  notify<places>([&](Watcher& watcher) {
     watcher.enter(sites_.traversal(), term);
     watcher.enter(sites_.next_child(), field(term, 0));
   });
@@ -109,21 +109,21 @@ Word Stepper::descend(Word term, const Frame* base) {
   if (!is_unshared(term)) {
     const std::span<Word> arguments = arguments_of(node);
     node = context_.heap().make_node(symbol_of(term), arguments.size());
-    std::ranges::transform(arguments, slots_of(node), keep);
+    std::ranges::transform(arguments, slots_of(node), retain);
     unshare(term);
   }
-  Frame* deep_looker = top_ == base ? nullptr : top_->deep_looker;
+  Frame* deep_ancestor = top_ == base ? nullptr : top_->deep_ancestor;
   --top_;
-  if (const Head* head = head_of(term); deep_looker == nullptr && head != nullptr && head->looks_deep)
-    deep_looker = top_;
+  if (const Head* head = head_of(term); deep_ancestor == nullptr && head != nullptr && head->looks_deep)
+    deep_ancestor = top_;
   context_.check_memory(stack_, reinterpret_cast<Word>(top_), current_rule_);
-  *top_ = {node, 0, deep_looker};
+  *top_ = {node, 0, deep_ancestor};
   return slots_of(node)[0];
 }
 
 Word Stepper::ascend(Word term) {
   slots_of(top_->node)[top_->index] = term;
-  tell<places>([&](Watcher& watcher) {
+  notify<places>([&](Watcher& watcher) {
     watcher.succeed(term);
     watcher.succeed(word_of(top_->node));
   });
@@ -131,8 +131,8 @@ Word Stepper::ascend(Word term) {
 }
 
 /// After an outermost step, goes up to the highest ancestor that may have become a redex.
-Word Stepper::retreat(Word term, const Frame* base) {
-  for (std::size_t levels = 0; top_ != base && (levels < pattern_depth_ || top_->deep_looker != nullptr); ++levels) {
+Word Stepper::ascend_to_redex(Word term, const Frame* base) {
+  for (std::size_t levels = 0; top_ != base && (levels < pattern_depth_ || top_->deep_ancestor != nullptr); ++levels) {
     term = ascend(term);
   }
   return term;
@@ -147,12 +147,12 @@ const Stepper::Head* Stepper::head_of(Word term) const {
 bool Stepper::step(Word& term) {
   const Head* head = head_of(term);
   if (head == nullptr || (open_conditions_ == 0 && whole_steps_ == allowed_steps_)) return false;
-  // Conditions recurse, and a frame that may be abandoned can own no vector.
+  // The bindings go on the stack: a run that stops abandons its frames without destructors, so a vector would leak.
   const std::span values(static_cast<Word*>(alloca((head->variable_count + 1) * sizeof(Word))), head->variable_count);
   for (const RuleId id : head->rules) {
     const ir::Rule& rule = system_.rules[id];
     std::ranges::fill(values, no_term);
-    tell<attempts>([&](Watcher& watcher) { watcher.enter(id, term); });
+    notify<attempts>([&](Watcher& watcher) { watcher.enter(id, term); });
     const bool fires = applies(rule, id, term, values.data());
     if (fires) {
       context_.guarded([&] { observer_(id); });
@@ -160,7 +160,7 @@ bool Stepper::step(Word& term) {
       drop(context_, std::exchange(term, instantiate(rule.right, values.data(), id)));
       whole_steps_ += open_conditions_ == 0 ? 1 : 0;
     }
-    tell<attempts>([&](Watcher& watcher) { fires ? watcher.succeed(term) : watcher.fail({}); });
+    notify<attempts>([&](Watcher& watcher) { fires ? watcher.succeed(term) : watcher.fail({}); });
     for (const Word value : values) {
       if (value != no_term) drop(context_, value);
     }
@@ -178,13 +178,13 @@ bool Stepper::applies(const ir::Rule& rule, RuleId id, Word term, Word* values) 
 
 bool Stepper::holds(const ir::Condition& condition, trace::SiteId site, RuleId id, Word term, Word* values) {
   current_rule_ = id;
-  tell<attempts>([&](Watcher& watcher) { watcher.enter(site, term); });
+  notify<attempts>([&](Watcher& watcher) { watcher.enter(site, term); });
   const bool is_match = condition.kind == ir::Condition::Kind::match;
   const Word sides[] = {normal_side(condition.left, id, values),
                         is_match ? pending : normal_side(condition.right, id, values)};
   const bool is_true = is_match ? match(condition.right, sides[0], values)
                                 : equal(context_, sides[0], sides[1]) == (condition.kind == ir::Condition::Kind::equal);
-  tell<attempts>([&](Watcher& watcher) {
+  notify<attempts>([&](Watcher& watcher) {
     is_true ? watcher.succeed(term) : watcher.fail({sides, is_match ? 1U : 2U});
   });
   for (const Word side : sides) drop(context_, side);
@@ -193,22 +193,22 @@ bool Stepper::holds(const ir::Condition& condition, trace::SiteId site, RuleId i
 
 Word Stepper::normal_side(const FlatTerm& side, RuleId id, const Word* values) {
   Word term = instantiate(side, values, id);
-  tell<places>([&](Watcher& watcher) { watcher.enter(sites_.aside(), term); });
+  notify<places>([&](Watcher& watcher) { watcher.enter(sites_.aside(), term); });
   ++open_conditions_;
   term = normalise(term);
   --open_conditions_;
-  tell<places>([&](Watcher& watcher) { watcher.succeed(term); });
+  notify<places>([&](Watcher& watcher) { watcher.succeed(term); });
   return term;
 }
 
-/// Each value that it binds holds a reference, also when the match fails.
+/// Matches a pattern, and binds `values`. Each binding holds a reference for the caller to drop, even on failure.
 bool Stepper::match(const FlatTerm& pattern, Word term, Word* values) {
   scratch_.assign(1, term);
   for (const FlatNode& node : pattern) {
     const Word subject = scratch_.back();
     scratch_.pop_back();
     if (node.kind == FlatNode::Kind::variable) {
-      if (values[node.value] == no_term) values[node.value] = keep(subject);
+      if (values[node.value] == no_term) values[node.value] = retain(subject);
       if (!equal(context_, values[node.value], subject)) return false;
     } else if (node.size == 1) {
       if (subject != immediate_of(node, system_.symbols)) return false;
@@ -226,7 +226,7 @@ Word Stepper::instantiate(const FlatTerm& term, const Word* values, RuleId rule)
   for (auto node = term.rbegin(); node != term.rend(); ++node) {
     if (node->kind == FlatNode::Kind::unbound) context_.unbound_variable(context_, rule);
     if (node->kind == FlatNode::Kind::variable) {
-      scratch_.push_back(keep(values[node->value]));
+      scratch_.push_back(retain(values[node->value]));
     } else if (node->size == 1) {
       scratch_.push_back(immediate_of(*node, system_.symbols));
     } else {

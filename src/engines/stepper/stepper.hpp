@@ -1,7 +1,7 @@
 // Rewriting as the textbook has it: find a redex, try its rules in order, replace it, repeat.
 //
 // It works on the rules as written, so its steps are the user's steps. That makes it the engine for
-// outermost reduction, step limits and traces. Its one economy is to mark subterms that are normal.
+// outermost reduction, step limits and traces. Its only optimisation is to mark subterms that are in normal form.
 #pragma once
 
 #include <functional>
@@ -26,38 +26,39 @@ class Stepper final : public Engine {
   Word finish(Word term) override;
   void release_stack() override;
 
-  /// From now on a term gets this many steps, not counting those in conditions, and is then the result as it stands.
+  /// Stops reducing each later term after this many steps, not counting those in conditions, and returns it as it is.
   void stop_after(std::uint64_t steps) { allowed_steps_ = steps; }
 
  private:
-  /// An ancestor of the term in hand, unshared, with one argument taken out.
+  /// An ancestor of the current term. Its node is unshared, and the argument at `index` is being reduced.
   struct Frame {
     detail::Node* node;
     std::size_t index;
-    Frame* deep_looker;  // The outermost ancestor whose rules can depend on any part of it, or null.
+    Frame* deep_ancestor;  // The outermost ancestor, this one included, whose Head has `looks_deep`; or null.
   };
 
   struct Head {
     std::vector<RuleId> rules;
     std::uint32_t variable_count = 0;
-    bool looks_deep = false;  // Some rule has a condition or a repeated variable.
+    bool looks_deep = false;  // A rule has a condition or a repeated variable, so a change at any depth matters.
   };
 
-  /// Calls `event` on the watcher, if it wants this much detail.
+  /// Calls `event` on the watcher, if the run is watched in at least this much detail.
   template <trace::Detail detail, typename Event>
-  void tell(const Event& event) {
+  void notify(const Event& event) {
     if (detail_ >= detail && context_.watcher != nullptr) [[unlikely]] {
       context_.guarded([&] { event(*context_.watcher); });
     }
   }
 
+  /// Whether reduction waits for finish(), which gets the whole term, instead of starting as each node is built.
   [[nodiscard]] bool takes_whole_terms() const {
     return outermost_ || detail_ != trace::Detail::nothing || allowed_steps_;
   }
   Word normalise(Word term);
   Word descend(Word term, const Frame* base);
   Word ascend(Word term);
-  Word retreat(Word term, const Frame* base);
+  Word ascend_to_redex(Word term, const Frame* base);
   [[nodiscard]] const Head* head_of(Word term) const;
   bool step(Word& term);
   bool applies(const ir::Rule& rule, RuleId id, Word term, Word* values);
@@ -73,10 +74,10 @@ class Stepper final : public Engine {
   trace::Detail detail_;
   SteppedSites sites_;
   std::optional<std::uint64_t> allowed_steps_;
-  std::uint64_t whole_steps_ = 0;  // Those of the term in hand that were not within a condition.
+  std::uint64_t whole_steps_ = 0;  // The steps taken on the current input term, outside conditions.
   std::size_t open_conditions_ = 0;
-  std::vector<Head> heads_;        // By symbol.
-  std::size_t pattern_depth_ = 0;  // How far below its root any left side looks.
+  std::vector<Head> heads_;        // Indexed by symbol.
+  std::size_t pattern_depth_ = 0;  // The greatest depth at which a left side has a symbol.
   Stack stack_;
   Frame* top_;
   RuleId current_rule_ = no_rule;

@@ -27,18 +27,18 @@ class Assembler {
     out_.start_function();
     registers_.assign(function.var_count, 0);
     frame_size_ = frame::header_size;
-    for (Var parameter = 0; parameter < function.arity(); ++parameter) define(parameter);
+    for (const Var parameter : function.parameters()) define(parameter);
 
-    // Every path to a join writes its parameters, so they get their registers where those paths part.
-    std::vector<std::vector<Var>> parameters_below(function.blocks.size());
+    // Every path to a join writes its parameters, so they get their registers in its dominator, where the paths fork.
+    IdVector<BlockId, std::vector<Var>> parameters_below(function.blocks.size());
     const Flow flow(function);
-    for (BlockId id = 1; id < function.blocks.size(); ++id) {
+    for (const BlockId id : function.blocks.ids().without_first()) {
       for (const Var var : parameters_of(function.blocks[id])) parameters_below[flow.dominator(id)].push_back(var);
     }
 
     // Branches reuse each other's registers, so a frame is only as large as its own path needs.
-    std::vector<Word> frame_size_on_entry(function.blocks.size(), frame_size_);
-    for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    IdVector<BlockId, Word> frame_size_on_entry(function.blocks.size(), frame_size_);
+    for (const BlockId id : function.blocks.ids()) {
       const Block& block = function.blocks[id];
       frame_size_ = frame_size_on_entry[id];
       out_.start_block();
@@ -46,7 +46,7 @@ class Assembler {
       const std::span<const Instruction> instructions = block.instructions;
       if (ends_in_tail_call(block)) {
         assemble(instructions.first(instructions.size() - 1), true);
-        put_jump(instructions.back().id, instructions.back().arguments);
+        put_jump(instructions.back().callee(), instructions.back().arguments);
         continue;
       }
       assemble(instructions, block.exit.kind == Exit::Kind::jump);
@@ -59,9 +59,9 @@ class Assembler {
     out_.end_function();
   }
 
-  /// A strategy's frame holds slots and closures.
+  /// Whether the block's last call can reuse the frame. A strategy's cannot: the frame holds its slots and closures.
   [[nodiscard]] bool ends_in_tail_call(const Block& block) const {
-    if (block.instructions.empty() || loop().owes || module_.program->has_strategies) return false;
+    if (block.instructions.empty() || loop().deferred_family || module_.program->has_strategies) return false;
     const Instruction& last = block.instructions.back();
     return last.op == Op::call && !last.keeps_frame && block.ends_with(last);
   }
@@ -91,7 +91,8 @@ class Assembler {
     for (const Operand operand : operands) out_.add({value(operand)});
   }
 
-  /// `general` with `n v...`, or the form for that many registers. `add_rest` adds the operands between.
+  /// Writes the form of `general` for this many registers if there is one, and else `general` itself with `n v...`.
+  /// `add_rest` adds the operands that come before the values.
   template <typename AddRest>
   void put_with_values(Opcode general, Operands operands, const AddRest& add_rest) {
     std::vector<Word> registers;
@@ -107,16 +108,16 @@ class Assembler {
   void put_build(Word into, const Instruction& instruction) {
     const Operands arguments = instruction.arguments;
     put_with_values(instruction.cell ? Opcode::rebuild : Opcode::build, arguments, [&] {
-      out_.add({into, detail::make_tag(instruction.id, static_cast<detail::Half>(arguments.size()))});
+      out_.add({into, detail::make_tag(instruction.symbol(), static_cast<detail::Half>(arguments.size()))});
       if (instruction.cell) out_.add({registers_[*instruction.cell]});
     });
   }
 
-  /// The value with the successors that the loop owes round it.
-  Word paid(Word term) {
-    if (!loop().owes) return term;
+  /// Wraps the loop's deferred successors round `term`, and returns the value that holds the result.
+  Word with_deferred(Word term) {
+    if (!loop().deferred_family) return term;
     const Word wrapped = new_register();
-    out_.put(Opcode::pay, {wrapped, term, *loop().owes, rule_});
+    out_.put(Opcode::apply_deferred, {wrapped, term, *loop().deferred_family, rule_});
     return wrapped;
   }
 
@@ -159,12 +160,12 @@ class Assembler {
     const Word size_before = frame_size_;
     const Word walk = new_registers(sizeof(detail::Walk) / sizeof(Word));
     std::vector<Operand> arguments = instruction.arguments;
-    if (!is_all && arguments[0].is_var()) out_.put(Opcode::keep, {value(arguments[0])});
+    if (!is_all && arguments[0].is_var()) out_.put(Opcode::retain, {value(arguments[0])});
     out_.put(Opcode::start_walk, {walk, value(arguments[0])});
     const std::size_t next = out_.position();
     out_.put(Opcode::next_child, {walk, child, is_all ? 1U : 0U, 0});
     arguments[0] = Operand::of_var(*instruction.result);
-    put_call(child, instruction.id, arguments);
+    put_call(child, instruction.callee(), arguments);
     out_.put(Opcode::put_child, {walk, child, static_cast<Word>(kind), 0});
     out_.set_address(out_.position() - 1, next);
     out_.set_address(next + 4, out_.position());
@@ -176,7 +177,7 @@ class Assembler {
     out_.add({source, field.zero, field.mask, static_cast<Word>(field.shift) % 64});
   }
 
-  /// `head` has the operands before the base, which takes in the parts that are known.
+  /// Writes `pack` or `table_get`. `head` is the operands before the base. Constant parts are folded into the base.
   void put_packing(Opcode general, std::initializer_list<Word> head, const Packing& packing, Operands parts) {
     Word base = packing.base;
     std::vector<std::size_t> unknown;
@@ -195,18 +196,18 @@ class Assembler {
     for (const std::size_t i : unknown) add_part(value(parts[i]), packing.fields[i]);
   }
 
-  void put_release(Word cell, const Instruction& instruction) {
+  void put_drop_node(Word cell, const Instruction& instruction) {
     const Operands slots = std::span(instruction.arguments).subspan(1);
     const bool drops = std::ranges::count(slots, Operand::blank()) > 0;
     const Opcode without_drops = instruction.result ? Opcode::reuse : Opcode::discard;
-    out_.put(drops ? Opcode::release : without_drops, {value(instruction.arguments[0]), cell, slots.size()});
+    out_.put(drops ? Opcode::drop_node : without_drops, {value(instruction.arguments[0]), cell, slots.size()});
     for (const Operand slot : slots) {
       const SlotFate unused = slot == Operand::blank() ? SlotFate::dropped : SlotFate::uncounted;
       out_.add({static_cast<Word>(slot.is_var() ? SlotFate::kept : unused)});
     }
   }
 
-  /// Takes as many fields of one node as a form has room for, and returns their number.
+  /// Writes one instruction for the leading `field`s of `rest` that read the same node. Returns how many it covers.
   std::size_t put_fields(std::span<const Instruction> rest) {
     std::size_t count = 1;
     while (count < std::min(longest_form, rest.size()) && rest[count].op == Op::field &&
@@ -224,8 +225,8 @@ class Assembler {
         rest = rest.subspan(put_fields(rest));
         continue;
       }
-      const bool has_carrier = rest.size() == 1 ? ends_in_jump : rest[1].op == Op::call;
-      if (rest[0].op == Op::poll && has_carrier) {
+      const bool is_polled_by_next = rest.size() == 1 ? ends_in_jump : rest[1].op == Op::call;
+      if (rest[0].op == Op::poll && is_polled_by_next) {
         has_poll_waiting_ = true;
       } else {
         assemble(rest[0]);
@@ -249,7 +250,7 @@ class Assembler {
       case Op::predecessor:
         if (module_.relies_on_sorts()) return out_.put(Opcode::subtract, {result, argument(0), detail::counter_step});
         return out_.put(Opcode::predecessor, {result, argument(0)});
-      case Op::ground: return out_.put(Opcode::ground, {result, instruction.id, rule_, frame_size_});
+      case Op::ground: return out_.put(Opcode::ground, {result, index_of(instruction.ground()), rule_, frame_size_});
       case Op::count_down: return out_.put(Opcode::count_down, {result, argument(0), argument(1), instruction.amount});
       case Op::unbound: return out_.put(Opcode::unbound, {rule_});
       case Op::build:
@@ -259,54 +260,54 @@ class Assembler {
           return out_.put(Opcode::count_up, {result, in_register(instruction.arguments[0]), instruction.amount, rule_});
         }
         return out_.put(Opcode::successor,
-                        {result, argument(0), argument(1), instruction.amount, instruction.id, rule_});
+                        {result, argument(0), argument(1), instruction.amount, instruction.family(), rule_});
       case Op::pack:
-        return put_packing(Opcode::pack, {result}, module_.packings[instruction.id], instruction.arguments);
-      case Op::look_up: {
-        const Table& table = module_.tables[instruction.id];
-        return put_packing(Opcode::look_up, {result, reinterpret_cast<Word>(table.results.data())}, table.index,
+        return put_packing(Opcode::pack, {result}, module_.packings[instruction.packing()], instruction.arguments);
+      case Op::table_get: {
+        const Table& table = module_.tables[instruction.table()];
+        return put_packing(Opcode::table_get, {result, reinterpret_cast<Word>(table.results.data())}, table.index,
                            instruction.arguments);
       }
       case Op::unpack: {
         const Word whole = in_register(instruction.arguments[0]);
         out_.put(Opcode::unpack, {result});
-        return add_part(whole, module_.packings[instruction.id].fields[instruction.amount]);
+        return add_part(whole, module_.packings[instruction.packing()].fields[instruction.amount]);
       }
-      case Op::call: return put_call(result, instruction.id, instruction.arguments);
-      case Op::memo_is_on: return out_.put(Opcode::memo_is_on, {result, instruction.id});
-      case Op::recall: return put_list(Opcode::recall, {result, instruction.id});
-      case Op::remember: return put_list(Opcode::remember, {instruction.id});
+      case Op::call: return put_call(result, instruction.callee(), instruction.arguments);
+      case Op::memo_is_on: return out_.put(Opcode::memo_is_on, {result, index_of(instruction.memo())});
+      case Op::memo_get: return put_list(Opcode::memo_get, {result, index_of(instruction.memo())});
+      case Op::memo_put: return put_list(Opcode::memo_put, {index_of(instruction.memo())});
       case Op::closure:
         out_.put(Opcode::closure, {result, new_registers(1 + instruction.arguments.size())});
-        out_.add_callee(instruction.id);
+        out_.add_callee(instruction.callee());
         return add_values(instruction.arguments);
       case Op::captured: return out_.put(Opcode::captured, {result, argument(0), instruction.amount});
       case Op::invoke: return put_list(Opcode::invoke, {result, frame_size_});
-      case Op::primitive: return put_list(Opcode::primitive, {result, instruction.id});
+      case Op::primitive: return put_list(Opcode::primitive, {result, index_of(instruction.primitive())});
       case Op::update: return put_list(Opcode::update, {result, argument(0)}, 1);
       case Op::all:
       case Op::one:
       case Op::some: return put_traversal(instruction);
       case Op::slot: return out_.put(Opcode::open_slot, {result, new_register()});
-      case Op::close: return out_.put(Opcode::close_slot, {argument(0)});
+      case Op::close_slot: return out_.put(Opcode::close_slot, {argument(0)});
       case Op::load: return out_.put(Opcode::load, {result, argument(0), argument(1)});
       case Op::store: return out_.put(Opcode::store, {argument(0), argument(1)});
-      case Op::trace: return out_.put(Opcode::trace, {instruction.id, argument(0)});
-      case Op::abort: return out_.put(Opcode::abort, {instruction.id, argument(0)});
+      case Op::trace: return out_.put(Opcode::trace, {instruction.site(), argument(0)});
+      case Op::abort: return out_.put(Opcode::abort, {instruction.site(), argument(0)});
       case Op::field:
       case Op::parameter:
-      case Op::hold: return;
+      case Op::keep_alive: return;
       case Op::extend: {
         const Word node = new_register();
         put_build(node, instruction);
-        return out_.put(Opcode::link, {paid(node), node, instruction.amount});
+        return out_.put(Opcode::link, {with_deferred(node), node, instruction.amount});
       }
-      case Op::owe: return out_.put(Opcode::owe, {argument(0), instruction.amount, rule_});
+      case Op::defer_successors: return out_.put(Opcode::defer_successors, {argument(0), instruction.amount, rule_});
       case Op::poll: return out_.put(Opcode::poll, {rule_});
-      case Op::keep: return out_.put(Opcode::keep, {argument(0)});
+      case Op::retain: return out_.put(Opcode::retain, {argument(0)});
       case Op::drop: return out_.put(Opcode::drop, {argument(0)});
-      case Op::peel: return out_.put(Opcode::peel, {argument(0)});
-      case Op::release: return put_release(result, instruction);
+      case Op::drop_successor: return out_.put(Opcode::drop_successor, {argument(0)});
+      case Op::drop_node: return put_drop_node(result, instruction);
     }
   }
 
@@ -314,7 +315,7 @@ class Assembler {
     const Word first = exit.arguments.empty() ? 0 : value(exit.arguments[0]);
     switch (exit.kind) {
       case Exit::Kind::result:
-        if (loop().owes) return out_.put(Opcode::result_paid, {first, *loop().owes, rule_});
+        if (loop().deferred_family) return out_.put(Opcode::result_deferred, {first, *loop().deferred_family, rule_});
         return out_.put(exit.arguments[0].is_var() ? Opcode::result : Opcode::result_word, {first});
       case Exit::Kind::jump: return put_jump(exit.callee, exit.arguments);
       case Exit::Kind::fail: return out_.put(Opcode::result_word, {detail::no_term});
@@ -371,10 +372,10 @@ class Assembler {
   std::size_t most_arguments_ = 0;
 
   const Function* function_ = nullptr;
-  std::vector<Word> registers_;
+  IdVector<Var, Word> registers_;
   Word frame_size_ = 0;
   RuleId rule_ = no_rule;
-  bool has_poll_waiting_ = false;  // For the call or jump that comes next.
+  bool has_poll_waiting_ = false;  // The next call or jump must do a poll that was not written on its own.
 };
 
 }  // namespace

@@ -4,8 +4,8 @@
 // downwards, and a register is named by its offset in bytes, which is even. So where an operand may be
 // a *value*, it is a register if it is even and an immediate term if it is odd.
 //
-// Going from one instruction to the next costs more than most of them do. So the common ones have forms for 1, 2 and 3
-// operands, which need no loop, and some do the work of two.
+// Dispatch costs more than most instructions do. So the common ones have forms for 1, 2 and 3 operands, which need no
+// loop, and some combine the work of two instructions.
 #pragma once
 
 #include <vector>
@@ -14,7 +14,7 @@
 
 namespace pleach::internal::vm {
 
-// r: a register. v: a value. to: an address in the code. n v...: a count, then that many values.
+// The comments list operands. r: a register. v: a value. to: an address in the code. n v...: a count, then the values.
 // A *part* of a packed term is `r zero mask rotation`. A call or a jump polls for `rule`, unless that is no_rule.
 // clang-format off
 #define PLEACH_OPCODES(X) \
@@ -39,19 +39,19 @@ namespace pleach::internal::vm {
   X(jump)           /* to rule n v... */ \
   X(jump0)          /* to rule, then `parameter r` for each that changes */ \
   X(jump1) X(jump2) X(jump3) \
-  X(link)           /* r node slot: makes the term the result so far, and the slot the place for the rest. */ \
-  X(pay)            /* r v family rule: wraps the owed successors round the value. */ \
-  X(owe)            /* steps(0 for none) amount rule */ \
+  X(link)           /* r node slot: puts r in the hole, and makes that slot of the node the new hole. */ \
+  X(apply_deferred) /* r v family rule: wraps the deferred successors round the value. */ \
+  X(defer_successors) /* steps(0 for none) amount rule */ \
   X(poll)           /* rule */ \
-  X(keep)           /* r */ \
+  X(retain)         /* r */ \
   X(drop)           /* r */ \
-  X(peel)           /* r */ \
-  X(release)        /* r cell(0 for none) n, then a SlotFate for each slot */ \
-  X(reuse)          /* Likewise, with a cell, and with no slot to drop. */ \
-  X(discard)        /* Likewise, with neither. */ \
+  X(drop_successor) /* r */ \
+  X(drop_node)      /* r cell(0 for none) n, then a SlotFate for each slot */ \
+  X(reuse)          /* A fast drop_node, for when there is a cell and no slot is dropped. */ \
+  X(discard)        /* A fast drop_node, for when there is no cell and no slot is dropped. */ \
   X(result)         /* r */ \
   X(result_word)    /* word */ \
-  X(result_paid)    /* v family rule */ \
+  X(result_deferred) /* v family rule: apply_deferred, then result. */ \
   X(go_to)          /* to */ \
   X(if_word)        /* r word to */ \
   X(unless_word) \
@@ -61,26 +61,26 @@ namespace pleach::internal::vm {
   X(unless_same) \
   X(if_equal)       /* v v to */ \
   X(if_successor)   /* r family symbol to */ \
-  X(word_table)     /* r first shift n to...: by ordinal. 0 goes on below. */ \
+  X(word_table)     /* r first shift n to...: indexed by ordinal(). An entry of 0 falls through. */ \
   X(word_search)    /* r n word... to...: the words are sorted. */ \
   X(symbol_table)   /* r first n to... */ \
   X(leap)           /* steps to-otherwise n, then for each counter: r family floor stride */ \
   X(memo_is_on)     /* r memo */ \
-  X(recall)         /* r memo n v... */ \
-  X(remember)       /* memo n v... */ \
+  X(memo_get)       /* r memo n v... */ \
+  X(memo_put)       /* memo n v... */ \
   X(halt) \
   /* For code that relies on sorts. */ \
   X(pack)           /* r base n part... */ \
   X(pack1)          /* r base part */ \
   X(pack2) X(pack3) \
-  X(look_up)        /* r table base n part... */ \
-  X(look_up1)       /* r table base part */ \
-  X(look_up2) X(look_up3) \
+  X(table_get)      /* r table base n part... */ \
+  X(table_get1)     /* r table base part */ \
+  X(table_get2) X(table_get3) \
   X(unpack)         /* r part, where the part's register has the whole */ \
   X(count_up)       /* r r amount rule */ \
   X(subtract)       /* r r word */ \
   X(give_up) \
-  /* For strategies. A walk takes several registers, and is named by the lowest. So is a closure. */ \
+  /* For strategies. A walk or a closure takes several registers, and is named by the lowest. */ \
   X(if_aborting)    /* to */ \
   X(unbox)          /* r r */ \
   X(closure)        /* r first to n v... */ \
@@ -96,7 +96,7 @@ namespace pleach::internal::vm {
   X(abort)          /* site v */ \
   X(start_walk)     /* walk v */ \
   X(next_child)     /* walk r takes to-when-done */ \
-  X(put_child)      /* walk r kind to-next: goes on below when the walk is over. */ \
+  X(put_child)      /* walk r kind to-next: falls through when the walk is over. */ \
   X(end_walk)       /* r walk needs-success */
 // clang-format on
 
@@ -118,16 +118,16 @@ namespace frame {
 constexpr Word return_address = register_at(0);
 constexpr Word caller = register_at(8);
 constexpr Word destination = register_at(16);  // Where the result goes: a register of the caller, or a slot.
-constexpr Word owed = register_at(24);
+constexpr Word deferred = register_at(24);
 constexpr Word header_size = 32;
 constexpr Word parameter(Word index) { return register_at(header_size + index * sizeof(Word)); }
 }  // namespace frame
 
-/// It holds its own addresses and those of its module's tables, so it may be moved but not copied.
+/// The code holds addresses of itself and of its module's tables, so it may be moved but not copied.
 struct Bytecode {
-  std::vector<Word> code;            // Starts with halt.
-  std::vector<std::size_t> opcodes;  // Where each stands.
-  std::vector<std::size_t> entries;  // By function.
+  std::vector<Word> code;                             // Starts with halt.
+  std::vector<std::size_t> opcodes;                   // The position of each opcode in `code`.
+  ir::IdVector<ir::FunctionId, std::size_t> entries;  // The position at which each function starts.
   std::size_t most_arguments;
 };
 

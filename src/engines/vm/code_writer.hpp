@@ -1,4 +1,4 @@
-// Bytecode as it is written: places that are not known yet are filled in later.
+// Appends bytecode, and patches the addresses of blocks and functions once they are known.
 #pragma once
 
 #include <initializer_list>
@@ -9,45 +9,46 @@ namespace pleach::internal::vm {
 
 class CodeWriter {
  public:
-  [[nodiscard]] std::size_t position() const { return made_.code.size(); }
+  [[nodiscard]] std::size_t position() const { return bytecode_.code.size(); }
 
   /// Whether `block` comes right after the one that is being written.
-  [[nodiscard]] bool is_next(ir::BlockId block) const { return block == blocks_.size(); }
+  [[nodiscard]] bool is_next(ir::BlockId block) const { return block == blocks_.next_id(); }
 
-  void start_function() { made_.entries.push_back(position()); }
+  void start_function() { bytecode_.entries.push_back(position()); }
   void start_block() { blocks_.push_back(position()); }
 
   void end_function() {
-    for (const std::size_t at : std::exchange(branches_, {})) set_address(at, blocks_[made_.code[at]]);
+    for (const std::size_t at : std::exchange(branches_, {}))
+      set_address(at, blocks_[static_cast<ir::BlockId>(bytecode_.code[at])]);
     blocks_.clear();
   }
 
   void put(Opcode opcode, std::initializer_list<Word> operands = {}) {
-    made_.opcodes.push_back(position());
+    bytecode_.opcodes.push_back(position());
     add({static_cast<Word>(opcode)});
     add(operands);
   }
 
-  /// The form of `opcode` that comes `index` after it.
+  /// Writes the opcode that comes `index` places after `opcode`, which is one of its special forms.
   void put_form(Opcode opcode, std::size_t index, std::initializer_list<Word> operands) {
     put(static_cast<Opcode>(static_cast<Word>(opcode) + index), operands);
   }
 
-  void add(std::initializer_list<Word> operands) { made_.code.insert(made_.code.end(), operands); }
+  void add(std::initializer_list<Word> operands) { bytecode_.code.insert(bytecode_.code.end(), operands); }
 
   void add_target(ir::BlockId block) {
     branches_.push_back(position());
-    add({block});
+    add({index_of(block)});
   }
 
   void add_callee(ir::FunctionId callee) {
     calls_.push_back(position());
-    add({callee});
+    add({index_of(callee)});
   }
 
   /// Makes the operand `at` the address of the code at `place`.
   void set_address(std::size_t at, std::size_t place) {
-    made_.code[at] = place;
+    bytecode_.code[at] = place;
     addresses_.push_back(at);
   }
 
@@ -57,7 +58,7 @@ class CodeWriter {
     add_target(target);
   }
 
-  /// Ends a block with a test that is followed by its negation among the opcodes.
+  /// Ends a block with a two-way branch. The opcode after `test` must be its negation.
   void branch(Opcode test, Word left, Word right, ir::BlockId yes, ir::BlockId no) {
     put_form(test, is_next(yes) ? 1 : 0, {left, right});
     add_target(is_next(yes) ? no : yes);
@@ -65,21 +66,25 @@ class CodeWriter {
   }
 
   [[nodiscard]] Bytecode finish(std::size_t most_arguments) && {
-    for (const std::size_t at : calls_) set_address(at, made_.entries[made_.code[at]]);
-    for (const std::size_t at : addresses_) made_.code[at] = reinterpret_cast<Word>(&made_.code[made_.code[at]]);
-    made_.most_arguments = most_arguments;
-    return std::move(made_);
+    for (const std::size_t at : calls_)
+      set_address(at, bytecode_.entries[static_cast<ir::FunctionId>(bytecode_.code[at])]);
+    for (const std::size_t at : addresses_)
+      bytecode_.code[at] = reinterpret_cast<Word>(&bytecode_.code[bytecode_.code[at]]);
+    bytecode_.most_arguments = most_arguments;
+    return std::move(bytecode_);
   }
 
  private:
-  Bytecode made_{};
-  std::vector<std::size_t> blocks_;     // Where each of this function's starts.
-  std::vector<std::size_t> branches_;   // Operands that hold a block's number for now.
-  std::vector<std::size_t> calls_;      // Likewise a function's.
-  std::vector<std::size_t> addresses_;  // Likewise a position.
+  Bytecode bytecode_{};
+  ir::IdVector<ir::BlockId, std::size_t> blocks_;  // The position of each block of the current function.
+
+  // The positions of operands that are still to be patched.
+  std::vector<std::size_t> branches_;   // These hold a BlockId.
+  std::vector<std::size_t> calls_;      // These hold a FunctionId.
+  std::vector<std::size_t> addresses_;  // These hold a position, which finish() turns into an address.
 };
 
-/// Ends a block with `select`. The register `leaf` has the `subject`, without its box if the select sees through those.
+/// Ends a block with `select`. The register `leaf` holds the subject, unboxed if the select sees through boxes.
 void put_select(const ir::Exit& select, Word subject, Word leaf, const SymbolTable& symbols, CodeWriter& out);
 
 }  // namespace pleach::internal::vm

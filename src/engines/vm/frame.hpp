@@ -1,4 +1,4 @@
-// The registers of one call, and the instructions that are more than a line.
+// The registers of one call, with the instructions that are too long to write inside the interpreter's loop.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,7 @@ struct Frame {
 
   Word& operator[](Word name) const { return *reinterpret_cast<Word*>(top + static_cast<std::ptrdiff_t>(name)); }
 
-  /// A register or an immediate. It does not branch, because one site serves every instruction of its kind.
+  /// Reads a register or an immediate. It avoids a branch, which the processor would often mispredict here.
   [[nodiscard]] Word value(Word operand) const {
     const Word if_immediate = -(operand & 1);
     return ((*this)[operand & ~if_immediate] & ~if_immediate) | (operand & if_immediate);
@@ -34,10 +34,10 @@ struct Frame {
     (*this)[frame::return_address] = reinterpret_cast<Word>(return_address);
     (*this)[frame::caller] = reinterpret_cast<Word>(caller);
     (*this)[frame::destination] = reinterpret_cast<Word>(result);
-    (*this)[frame::owed] = 0;
+    (*this)[frame::deferred] = 0;
   }
 
-  /// Becomes the caller's frame, and returns where that goes on.
+  /// Returns from the call: delivers the result, becomes the caller's frame, and returns the address to resume at.
   const Word* leave(Word result) {
     const Word* next = address((*this)[frame::return_address]);
     Word& place = destination();
@@ -46,7 +46,7 @@ struct Frame {
     return next;
   }
 
-  /// The frame of a call, `size` below this one, with the arguments `n v...`.
+  /// Sets up the frame of a callee, `size` bytes below this one, with the arguments `n v...` in `list`.
   [[nodiscard]] Frame call(Word result, Word size, const Word* list) const {
     const Frame callee{top - size};
     const Word count = list[0];
@@ -55,7 +55,7 @@ struct Frame {
     return callee;
   }
 
-  /// Likewise, with `count` registers.
+  /// Sets up the frame of a callee whose arguments are `count` registers.
   template <Word count>
   [[nodiscard, gnu::always_inline]] Frame call(Word result, Word size, const Word* registers) const {
     const Frame callee{top - size};
@@ -65,7 +65,7 @@ struct Frame {
     return callee;
   }
 
-  /// Makes the moves `to from`, all at once: a new argument may be read from the place of an old one.
+  /// Performs `count` moves `to from` in parallel, since a jump may read a parameter that it also overwrites.
   template <Word count>
   [[gnu::always_inline]] void move_together(const Word* moves) const {
     const Word source = (*this)[moves[1]];

@@ -1,4 +1,4 @@
-// Runs bytecode. Its frames are on a Stack of their own, so recursion in rules is none in C++.
+// Runs bytecode. Its frames are on a Stack of their own, so recursion in rules does not use the C++ stack.
 #pragma once
 
 #include "engines/vm/bytecode.hpp"
@@ -15,16 +15,16 @@ class Interpreter final : public Engine {
   void release_stack() override;
 
  private:
-  /// With no `pc`, it only replaces each opcode by the address of the code that performs it.
+  /// Runs from `pc` until `halt`. If `pc` is null, it instead replaces each opcode by the address of its handler.
   [[gnu::noinline]] void run(const Word* pc, std::byte* frame);
 
-  [[gnu::cold, gnu::noinline]] void attend(std::byte* frame, Word rule);
+  [[gnu::cold, gnu::noinline]] void handle_poll(std::byte* frame, Word rule);
 
   const ir::Module& module_;
   Bytecode bytecode_;
   Context& context_;
   Stack stack_;
-  std::byte* free_;  // Where the next apply() puts its frame. A ground term calls it from within run().
+  std::byte* free_;  // Where the next apply() puts its frame. run() calls apply() to reduce a ground term.
   std::vector<Word> arguments_;
 };
 

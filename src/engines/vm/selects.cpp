@@ -1,4 +1,4 @@
-// A select as tests in turn, a table or a binary search, by how many cases it has and how close they lie.
+// Assembles a select as a series of tests, a jump table or a binary search, by the number and density of its cases.
 #include <algorithm>
 
 #include "engines/vm/code_writer.hpp"

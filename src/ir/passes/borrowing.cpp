@@ -1,10 +1,10 @@
-// Borrowing: a function that only looks at an argument leaves the counting to its caller.
+// Borrowing: a function that only inspects an argument leaves its reference counting to the caller.
 //
-// Every parameter starts out borrowed, and becomes owned when there is a gain in it: the function stores
-// or returns it, hands it or a part of it to an owner, or could build in its cell.
+// Every parameter starts out borrowed, and becomes owned when that is faster: the function stores or returns it, passes
+// it or a part of it to a parameter that is owned, or could reuse its cell.
 //
-// One case is a need rather than a gain. A jump leaves no frame behind that could drop anything, so a
-// parameter that a jump gives a fresh term must own it.
+// In one case ownership is required. A jump leaves no frame behind that could drop anything, so a parameter must be
+// owned if some jump passes it a term that the jumping function owns.
 #include <algorithm>
 #include <bitset>
 
@@ -24,8 +24,9 @@ class Inference {
         is_immediate_(immediates(module, function)) {
     const Flow flow(function);
     using Arities = std::bitset<max_rule_arity + 1>;
-    std::vector<Arities> built_below(function.blocks.size());  // In the blocks that each dominates, so far.
-    for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    // For each block, the sizes of the nodes that are built in the blocks it dominates.
+    IdVector<BlockId, Arities> built_below(function.blocks.size());
+    for (const BlockId id : function.blocks.ids()) {
       const Block& block = function.blocks[id];
       Arities builds;
       for (const Instruction& instruction : block.instructions) {
@@ -39,7 +40,8 @@ class Inference {
       if (block.exit.kind == Exit::Kind::result || block.exit.kind == Exit::Kind::go_to) {
         for_each_var(block.exit.arguments, [&](Var var) { own(var); });
       }
-      for (BlockId at = id; at != 0 && (builds & ~built_below[at]).any(); at = flow.dominator(at)) {
+      // A parameter's cell can be reused if a test above this block matched a node of a size that the block builds.
+      for (BlockId at = id; at != entry_block && (builds & ~built_below[at]).any(); at = flow.dominator(at)) {
         built_below[at] |= builds;
         for (const auto& [var, shape] : flow.revealed(at)) {
           if (shape.kind != Shape::Kind::node) continue;
@@ -49,24 +51,25 @@ class Inference {
     }
   }
 
-  /// Takes in what callees own by now. Returns the functions whose parameters changed.
+  /// Propagates ownership across the calls and jumps of this function. Returns the functions whose parameters changed.
   std::vector<FunctionId> update(FunctionId self) {
     std::vector<FunctionId> changed;
-    const auto hand_over = [&](FunctionId callee, const std::vector<Operand>& arguments, bool is_jump) {
-      std::vector<bool>& owns = module_.functions[callee].owns;
-      for (std::size_t i = 0; i < arguments.size(); ++i) {
-        if (!arguments[i].is_var() || is_immediate_[arguments[i].var()]) continue;
-        const Var root = roots_[arguments[i].var()];
-        if (owns[i] && own(root)) changed.push_back(self);
-        if (!owns[i] && is_jump && !outlives_call(function_, root, definitions_[root])) {
-          owns[i] = true;
+    const auto hand_over = [&](FunctionId callee, const Operands& arguments, bool is_jump) {
+      IdVector<Var, bool>& owns = module_.functions[callee].owns;
+      for (const Var parameter : owns.ids()) {
+        const Operand argument = arguments[index_of(parameter)];
+        if (!argument.is_var() || is_immediate_[argument.var()]) continue;
+        const Var root = roots_[argument.var()];
+        if (owns[parameter] && own(root)) changed.push_back(self);
+        if (!owns[parameter] && is_jump && !outlives_call(function_, root, definitions_[root])) {
+          owns[parameter] = true;
           changed.push_back(callee);
         }
       }
     };
     for (const Block& block : function_.blocks) {
       for (const Instruction& instruction : block.instructions) {
-        if (instruction.op == Op::call) hand_over(instruction.id, instruction.arguments, false);
+        if (instruction.op == Op::call) hand_over(instruction.callee(), instruction.arguments, false);
       }
       if (block.exit.kind == Exit::Kind::jump) hand_over(block.exit.callee, block.exit.arguments, true);
     }
@@ -74,34 +77,36 @@ class Inference {
   }
 
  private:
-  /// True if `var` was a borrowed parameter until now.
+  /// Makes `var` owned if it is a borrowed parameter that may be a node. Returns whether that changed anything.
   bool own(Var var) {
-    if (var >= function_.arity() || function_.owns[var] || function_.is_pinned || is_immediate_[var]) return false;
+    if (!function_.is_parameter(var) || function_.owns[var] || function_.has_fixed_ownership || is_immediate_[var])
+      return false;
     function_.owns[var] = true;
     return true;
   }
 
   Module& module_;
   Function& function_;
-  std::vector<Var> roots_;
-  std::vector<const Instruction*> definitions_;
-  std::vector<bool> is_immediate_;
+  IdVector<Var, Var> roots_;
+  IdVector<Var, const Instruction*> definitions_;
+  IdVector<Var, bool> is_immediate_;
 };
 
 }  // namespace
 
 void infer_borrowing(Module& module) {
-  const Graph callees = call_graph(module);
-  Graph callers(callees.size());
-  std::vector<Inference> inferences;
+  const CallGraph callees = call_graph(module);
+  CallGraph callers(callees.size());
+  IdVector<FunctionId, Inference> inferences;
   std::vector<FunctionId> waiting;
-  for (FunctionId id = 0; id < callees.size(); ++id) {
+  for (const FunctionId id : callees.ids()) {
     for (const FunctionId callee : callees[id]) callers[callee].push_back(id);
-    if (!module.functions[id].is_pinned) module.functions[id].owns.assign(module.functions[id].arity(), false);
+    if (!module.functions[id].has_fixed_ownership)
+      module.functions[id].owns.assign(module.functions[id].arity(), false);
     inferences.emplace_back(module, module.functions[id]);
     waiting.push_back(id);
   }
-  std::vector<bool> is_waiting(callees.size(), true);
+  IdVector<FunctionId, bool> is_waiting(callees.size(), true);
   const auto revisit = [&](FunctionId id) {
     if (!is_waiting[id]) waiting.push_back(id);
     is_waiting[id] = true;

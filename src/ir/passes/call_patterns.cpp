@@ -1,11 +1,12 @@
-// Call patterns: a function that is given a term which has just been built gets a copy that takes the parts instead,
-// after Peyton Jones (2007). The copy knows which rules apply, and builds the term only where one needs it whole.
+// Call-pattern specialisation, after Peyton Jones (2007): a call whose argument has just been built goes to a copy of
+// the callee that takes the parts instead. The copy knows which rules apply, and builds the term only if one needs it.
 //
 // This does for recursive functions what inlining does for others.
 #include <algorithm>
 #include <map>
 
 #include "ir/analysis.hpp"
+#include "ir/builder.hpp"
 #include "ir/passes/passes.hpp"
 
 namespace pleach::internal::ir {
@@ -24,7 +25,8 @@ class Specialiser {
   explicit Specialiser(Module& module) : module_(module), originals_(module.functions.size()) {}
 
   void run() {
-    for (FunctionId id = 0; id < module_.functions.size(); ++id) redirect_calls(id);
+    // The copies are appended as this runs, and their calls are redirected too.
+    for (FunctionId id{}; module_.functions.contains(id); id = after(id)) redirect_calls(id);
   }
 
  private:
@@ -35,7 +37,7 @@ class Specialiser {
 
   struct Call {
     CallPattern pattern = {};
-    std::vector<Operand> arguments = {};
+    Operands arguments = {};
   };
 
   static bool is_matched(const Function& callee, Var parameter) {
@@ -51,26 +53,30 @@ class Specialiser {
       call.arguments.push_back(operand);
       return;
     }
-    call.pattern.emplace_back(source->id);
+    call.pattern.emplace_back(source->symbol());
     for (const Operand part : source->arguments) take_apart(part, depth - 1, call);
   }
 
   void redirect_calls(FunctionId id) {
-    if (id < originals_.size()) static_cast<void>(body_of(id));
-    // Adding a function moves the others.
+    // Save the body before any of its calls is redirected.
+    if (originals_.contains(id)) static_cast<void>(body_of(id));
+    // Work on a copy, since adding a function moves the others.
     Function function = module_.functions[id];
     uses_ = use_counts(function);
     definitions_ = definitions(function);
     bool has_changed = false;
     for (Block& block : function.blocks) {
       for (Instruction& instruction : block.instructions) {
-        if (instruction.op != Op::call || instruction.id >= originals_.size() || !body_of(instruction.id)) continue;
+        if (instruction.op != Op::call) continue;
+        const FunctionId callee = instruction.callee();
+        if (!originals_.contains(callee) || !body_of(callee)) continue;
         Call call;
-        for (Var i = 0; i < instruction.arguments.size(); ++i) {
-          take_apart(instruction.arguments[i], is_matched(*body_of(instruction.id), i) ? max_pattern_depth : 0, call);
+        for (const Var parameter : body_of(callee)->parameters()) {
+          const std::size_t depth = is_matched(*body_of(callee), parameter) ? max_pattern_depth : 0;
+          take_apart(instruction.arguments[index_of(parameter)], depth, call);
         }
         if (call.pattern.size() == call.arguments.size() || call.arguments.size() > max_pattern_arity) continue;
-        const std::optional<FunctionId> copy = copy_for(instruction.id, call);
+        const std::optional<FunctionId> copy = copy_for(callee, call);
         if (!copy) continue;
         instruction.id = *copy;
         instruction.arguments = std::move(call.arguments);
@@ -78,7 +84,7 @@ class Specialiser {
       }
     }
     if (!has_changed) return;
-    tidy(function);
+    remove_dead_code(function);
     module_.functions[id] = std::move(function);
   }
 
@@ -94,40 +100,44 @@ class Specialiser {
     if (original.copies.size() == max_patterns_of_one) return std::nullopt;
 
     const Function& model = *original.body;
-    const FunctionId id = module_.add_function(model.name, model.first_rule, static_cast<Var>(call.arguments.size()));
+    const auto arity = static_cast<std::uint32_t>(call.arguments.size());
+    const FunctionId id = module_.add_function(model.name, model.first_rule, arity);
     Function& copy = module_.functions[id];
-    copy.yields_word = model.yields_word;
-    Block entry{{}, {.kind = Exit::Kind::go_to, .targets = {1}}};
+    copy.typing.result = model.typing.result;
+    Builder code(copy);
+    Operands arguments;
     auto next = call.pattern.begin();
-    for (Var i = 0; i < model.arity(); ++i)
-      entry.exit.arguments.push_back(rebuild(next, model.is_word(i), copy, entry));
-    copy.blocks.push_back(std::move(entry));
-    append_body(copy, model);
-    straighten(copy);
+    for (std::uint32_t i = 0; i < model.arity(); ++i) {
+      arguments.push_back(rebuild(next, module_.relies_on_sorts() ? model.typing.arguments[i] : no_sort, copy, code));
+    }
+    code.inline_body(model, std::move(arguments));
+    merge_blocks(copy);
     simplify(module_, copy);
     sink_builds(copy);
     return original.copies[call.pattern] = id;
   }
 
-  Operand rebuild(CallPattern::const_iterator& next, bool is_word, Function& copy, Block& entry) const {
+  /// Builds the next argument of the pattern from the parameters of `copy`, and adds its constructors to the name.
+  Operand rebuild(CallPattern::const_iterator& next, SortId sort, Function& copy, Builder& code) const {
     const std::optional<SymbolId> symbol = *next++;
     if (!symbol) {
-      copy.takes_word.push_back(is_word);
-      return Operand::of_var(static_cast<Var>(copy.takes_word.size() - 1));
+      copy.typing.arguments.push_back(sort);
+      return code.parameters()[copy.typing.arguments.size() - 1];
     }
     const Program& program = *module_.program;
     copy.name += "_" + program.symbols[*symbol].name;
-    Instruction build{Op::build, copy.new_var(), *symbol};
+    Operands parts;
     for (std::uint32_t i = 0; i < program.symbols[*symbol].arity; ++i) {
-      build.arguments.push_back(rebuild(next, program.holds_word(*symbol, i), copy, entry));
+      parts.push_back(
+          rebuild(next, sort == no_sort ? sort : program.layouts->typings[*symbol].arguments[i], copy, code));
     }
-    return Operand::of_var(*entry.instructions.emplace_back(std::move(build)).result);
+    return code.define({.op = Op::build, .id = *symbol, .arguments = std::move(parts)});
   }
 
   Module& module_;
-  std::vector<Original> originals_;
-  std::vector<std::uint32_t> uses_;
-  std::vector<const Instruction*> definitions_;
+  IdVector<FunctionId, Original> originals_;
+  IdVector<Var, std::uint32_t> uses_;  // These two describe the function whose calls are being redirected.
+  IdVector<Var, const Instruction*> definitions_;
 };
 
 }  // namespace

@@ -3,13 +3,14 @@
 // A *record* is a sort whose constructors take only words, with few enough bits in all; an enumeration is one with no
 // arguments. From the low bits up it holds a tag and then the arguments. Its constants share the tag 0.
 //
-// A *chain* is a numeral with digits: each compound has one argument of the sort itself, and a bit or two more. From
-// the low bits up it holds the digits, and last a constant, numbered from 1. So a binary numeral is its own value.
+// A *chain* is a numeral with digits: each compound has one argument of the sort itself, and one or two further bits.
+// From the low bits up it holds the digits and then the constant, numbered from 1. So the word of a binary numeral
+// holds the number that it stands for.
 #include <algorithm>
 #include <bit>
 
-#include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
+#include "support/graph.hpp"
 
 namespace pleach::internal::ir {
 namespace {
@@ -20,7 +21,7 @@ constexpr unsigned word_bits = 64 - detail::kind_bits;
 constexpr unsigned chain_bits = 56;  // This leaves room for a sign and the like.
 constexpr unsigned max_digit_bits = 2;
 
-/// A packed term is unpacked by recursion, and records of no bits could nest without end.
+/// Unpacking a term recurses over its sorts. Records of no bits could nest arbitrarily deep, so the depth is limited.
 constexpr unsigned max_packed_depth = 64;
 
 unsigned bits_for(std::size_t choices) { return choices == 0 ? 0 : static_cast<unsigned>(std::bit_width(choices - 1)); }
@@ -125,8 +126,8 @@ class LayoutChooser {
 
   const SymbolTable& symbols_;
   Layouts layouts_;
-  Graph parts_;  // By sort, those of its constructors' arguments.
-  std::vector<unsigned> depths_;
+  Graph parts_;                   // For each sort, the sorts of its constructors' arguments.
+  std::vector<unsigned> depths_;  // For each packed sort, how deeply other sorts nest in it.
 };
 
 }  // namespace

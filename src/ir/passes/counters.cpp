@@ -11,7 +11,7 @@ namespace pleach::internal::ir {
 namespace {
 
 /// Finds numerals without a signature. A unary constructor is a successor if it nests or some function
-/// recurses on its argument. Its zero is the constant that most often stands under it or in its place.
+/// recurses on its argument. Its zero is the constant that is most often its argument, or an alternative to it.
 class NumeralGuess {
  public:
   NumeralGuess(const RuleSystem& system, const Program& program) : symbols_(system.symbols), program_(program) {
@@ -23,7 +23,7 @@ class NumeralGuess {
 
   [[nodiscard]] std::vector<Numeral> best_first() {
     for (const auto& [place, found] : places_) {
-      // A place with many different constructors holds no numeral.
+      // An argument position that is matched against many different constructors does not hold numerals.
       if (found.size() > 4) continue;
       for (const SymbolId successor : found) {
         for (const SymbolId zero : found) {
@@ -73,8 +73,9 @@ class NumeralGuess {
 
   const SymbolTable& symbols_;
   const Program& program_;
-  std::map<std::pair<SymbolId, std::size_t>, std::vector<SymbolId>> places_;  // By function and argument.
-  std::map<std::pair<SymbolId, SymbolId>, std::size_t> votes_;                // By zero and successor.
+  // For each function and argument position, the constants and unary constructors that it is matched against.
+  std::map<std::pair<SymbolId, std::size_t>, std::vector<SymbolId>> places_;
+  std::map<std::pair<SymbolId, SymbolId>, std::size_t> votes_;  // The evidence for each pair of zero and successor.
   std::map<SymbolId, bool> is_recursive_;
 };
 

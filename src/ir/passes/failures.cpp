@@ -1,5 +1,5 @@
-// Failures: lowering tests each call for failure, and each failure for whether it is a `with` that aborts.
-// Most strategies can do neither, `try(s)` and all that ends in it, and the tests stand in the way of loops.
+// Failure pruning. Lowering tests each call for failure, and each failure for whether it is the abort of a `with`.
+// Many strategies, such as `try(s)`, can neither fail nor abort, and needless tests keep their tail calls from looping.
 #include <algorithm>
 
 #include "ir/analysis.hpp"
@@ -20,9 +20,9 @@ class Failures {
   explicit Failures(Module& module) : module_(module), outcomes_(module.functions.size()) {}
 
   void run() {
-    const Components recursion(call_graph(module_));
+    const CallComponents recursion(call_graph(module_));
     for (const std::vector<FunctionId>& members : recursion.members) {
-      // From the best case: a cycle fails only if something starts a failure.
+      // Iterate to the least fixed point, so that recursion alone does not count as a way to fail.
       for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (const FunctionId id : members) {
@@ -33,7 +33,7 @@ class Failures {
       for (const FunctionId id : members) {
         Function& function = module_.functions[id];
         explore(function, true);
-        straighten(function);
+        merge_blocks(function);
         pass_on_last_calls(function, [&](FunctionId callee) { return recursion.together(id, callee); });
       }
     }
@@ -43,28 +43,28 @@ class Failures {
   [[nodiscard]] Outcomes outcomes_of(const Instruction& instruction) const {
     switch (instruction.op) {
       case Op::call:
-      case Op::all: return outcomes_[instruction.id];
+      case Op::all: return outcomes_[instruction.callee()];
       case Op::one:
-      case Op::some: return {true, outcomes_[instruction.id].aborts};
-      case Op::primitive: return {true, module_.may_abort[instruction.id]};
+      case Op::some: return {true, outcomes_[instruction.callee()].aborts};
+      case Op::primitive: return {true, module_.may_abort[instruction.primitive()]};
       case Op::invoke: return {true, true};
       default: return {true, false};
     }
   }
 
-  /// Follows the paths that can be taken. With `prune`, drops the others.
+  /// Returns how the function can fail, following only the edges that can be taken. With `prune`, drops the others.
   Outcomes explore(Function& function, bool prune) const {
-    const std::vector<const Instruction*> definition = definitions(function);
+    const IdVector<Var, const Instruction*> definition = definitions(function);
     Outcomes result;
-    // For each block that is reached, what it may be reached with.
-    std::vector<std::optional<Outcomes>> reached(function.blocks.size());
-    constexpr Outcomes plainly{.fails = true};
-    reached[0] = plainly;
-    for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    // For each reachable block, the kinds of failure that may be in progress on entry to it.
+    IdVector<BlockId, std::optional<Outcomes>> reached(function.blocks.size());
+    constexpr Outcomes ordinary{.fails = true};
+    reached[entry_block] = ordinary;
+    for (const BlockId id : function.blocks.ids()) {
       if (!reached[id]) continue;
       Block& block = function.blocks[id];
       Exit& exit = block.exit;
-      std::vector<std::optional<Outcomes>> edges(exit.targets.size(), plainly);
+      std::vector<std::optional<Outcomes>> edges(exit.targets.size(), ordinary);
       if (exit.kind == Exit::Kind::if_failed) {
         edges[0] = outcomes_of(*definition[exit.arguments[0].var()]);
         if (edges[0] == Outcomes()) edges[0].reset();
@@ -87,7 +87,8 @@ class Failures {
     return result;
   }
 
-  /// A loop has no frame for each round, so a failure that leaves one is traced once.
+  /// Lets a recursive tail call return its result untested, so that it can become a jump. A loop has no frame for each
+  /// iteration, so a failure that leaves it is then traced only once.
   template <typename Predicate>
   static void pass_on_last_calls(Function& function, const Predicate& is_recursive) {
     for (Block& block : function.blocks) {
@@ -95,7 +96,7 @@ class Failures {
       const Instruction& call = block.instructions.back();
       const Block& failure = function.blocks[block.exit.targets[0]];
       const Block& success = function.blocks[block.exit.targets[1]];
-      if (call.op == Op::call && is_recursive(call.id) && failure.exit.kind == Exit::Kind::fail &&
+      if (call.op == Op::call && is_recursive(call.callee()) && failure.exit.kind == Exit::Kind::fail &&
           failure.instructions.size() == 1 && success.instructions.empty() && success.exit.kind == Exit::Kind::result &&
           success.exit.arguments == block.exit.arguments) {
         block.exit = success.exit;
@@ -105,7 +106,7 @@ class Failures {
   }
 
   Module& module_;
-  std::vector<Outcomes> outcomes_;
+  IdVector<FunctionId, Outcomes> outcomes_;
 };
 
 }  // namespace

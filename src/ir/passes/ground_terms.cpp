@@ -1,7 +1,7 @@
 // Ground terms: a part of a right side without variables has the same normal form every time.
 //
-// It becomes data, which the runtime reduces on first use. It must be no sooner, since a rule that
-// never fires may hold a term that never stops. A large literal then costs the C++ compiler nothing.
+// It becomes data, so a large literal costs the C++ compiler nothing. The runtime reduces it on first use and no
+// sooner, since a rule that never fires may hold a term whose reduction does not terminate.
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>

@@ -1,12 +1,11 @@
-// Loops: recursion in last position runs in constant stack, on every engine and with any C++ compiler.
+// Loops: tail recursion runs in constant stack, on every engine and with any C++ compiler.
 //
-// A call counts as last when only constructors stand between it and the result. Those are then built
-// before the call, with a slot left open for its result to fill (tail recursion modulo constructor).
-// Successors have no slot while they are counters, so the loop counts them instead, and wraps them round
-// whatever comes next, a stuck call included.
+// A call also counts as a tail call when only constructors are applied to its result. Those are then built before the
+// call, with a hole for its result (tail recursion modulo constructor). A counter cannot have a hole, so the loop
+// counts successors instead, and later wraps them round the next part of the result, even if that is a stuck call.
 //
-// Rewrite rules have no effects, so moving the call after its siblings changes no result. A strategy's call passes
-// nothing but constructors. If it can fail, a test stands between it and them, so no loop fails with a slot open.
+// Rewrite rules have no effects, so moving the call after its siblings changes no result. In a strategy, the call moves
+// only past builds and reads. A call that can fail is followed by a test, so no loop fails with a hole in its result.
 #include <algorithm>
 
 #include "ir/analysis.hpp"
@@ -15,7 +14,7 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// The instructions from a block's result down to a call: constructors, then that call.
+/// The indices of the instructions that lead from a block's result down to a call: constructors, and last the call.
 using Spine = std::vector<std::size_t>;
 
 struct Candidate {
@@ -25,9 +24,9 @@ struct Candidate {
   Spine spine;
 };
 
-/// The spine to the last call that `is_recursive` accepts, or none.
+/// The spine to the block's last call that `is_recursive` accepts. Empty if there is none.
 template <typename Predicate>
-Spine find_spine(const Block& block, const std::vector<std::uint32_t>& uses, bool through_constructors,
+Spine find_spine(const Block& block, const IdVector<Var, std::uint32_t>& uses, bool through_constructors,
                  bool has_effects, const Predicate& is_recursive) {
   if (block.exit.kind != Exit::Kind::result || !block.exit.arguments[0].is_var()) return {};
   const std::size_t exit = block.instructions.size();
@@ -35,7 +34,7 @@ Spine find_spine(const Block& block, const std::vector<std::uint32_t>& uses, boo
   for (std::size_t at = exit; at-- > 0;) {
     const Instruction& instruction = block.instructions[at];
     const bool is_on_spine = instruction.result && user.contains(*instruction.result) && uses[*instruction.result] == 1;
-    if (is_on_spine && instruction.op == Op::call && is_recursive(instruction.id)) {
+    if (is_on_spine && instruction.op == Op::call && is_recursive(instruction.callee())) {
       Spine spine;
       for (; at != exit; at = user[*block.instructions[at].result]) spine.push_back(at);
       std::reverse(spine.begin(), spine.end());
@@ -50,16 +49,16 @@ Spine find_spine(const Block& block, const std::vector<std::uint32_t>& uses, boo
   return {};
 }
 
-/// A loop has one count, so it can owe successors of only one family.
+/// Gives the loop the family of the spine's successors. False if there are two families: a loop has only one count.
 bool fits(const Block& block, const Spine& spine, Loop& loop) {
-  std::optional<FamilyId> family = loop.owes;
+  std::optional<FamilyId> family = loop.deferred_family;
   for (const std::size_t at : spine) {
     const Instruction& instruction = block.instructions[at];
     if (instruction.op != Op::successor) continue;
-    if (family && *family != instruction.id) return false;
-    family = instruction.id;
+    if (family && *family != instruction.family()) return false;
+    family = instruction.family();
   }
-  loop.owes = family;
+  loop.deferred_family = family;
   return true;
 }
 
@@ -73,7 +72,7 @@ void turn_into_jump(Block& block, const Spine& spine, Loop& loop) {
   for (std::size_t level = 0; level + 1 < spine.size(); ++level) {
     Instruction& outer = block.instructions[spine[level]];
     if (outer.op == Op::successor) {
-      instructions.push_back({.op = Op::owe, .amount = outer.amount});
+      instructions.push_back({.op = Op::defer_successors, .amount = outer.amount});
       continue;
     }
     const auto slot = std::ranges::find(outer.arguments, Operand::of_var(*block.instructions[spine[level + 1]].result));
@@ -84,36 +83,38 @@ void turn_into_jump(Block& block, const Spine& spine, Loop& loop) {
     loop.extends = true;
   }
   Instruction& call = block.instructions[spine.back()];
-  block.exit = {.kind = Exit::Kind::jump, .arguments = std::move(call.arguments), .callee = call.id};
+  block.exit = {.kind = Exit::Kind::jump, .arguments = std::move(call.arguments), .callee = call.callee()};
   block.instructions = std::move(instructions);
 }
 
 }  // namespace
 
 void form_loops(Module& module, bool through_constructors) {
-  const Components recursion(call_graph(module));
+  const CallComponents recursion(call_graph(module));
   std::vector<Candidate> candidates;
-  Graph last_calls(module.functions.size());
-  for (FunctionId id = 0; id < module.functions.size(); ++id) {
+  CallGraph last_calls(module.functions.size());
+  for (const FunctionId id : module.functions.ids()) {
     const Function& function = module.functions[id];
-    const std::vector<std::uint32_t> uses = use_counts(function);
-    for (BlockId block = 0; block < function.blocks.size(); ++block) {
+    const IdVector<Var, std::uint32_t> uses = use_counts(function);
+    for (const BlockId block : function.blocks.ids()) {
       Spine spine = find_spine(function.blocks[block], uses, through_constructors, module.program->has_strategies,
                                [&](FunctionId callee) { return recursion.together(id, callee); });
       if (spine.empty()) continue;
-      last_calls[id].push_back(function.blocks[block].instructions[spine.back()].id);
+      last_calls[id].push_back(function.blocks[block].instructions[spine.back()].callee());
       candidates.push_back({id, block, last_calls[id].back(), std::move(spine)});
     }
   }
 
-  // A last call that lies on no cycle of last calls cannot pile up, and stays a call.
-  const Components loops(last_calls);
+  // A tail call that lies on no cycle of tail calls cannot make the stack grow without bound, so it stays a call.
+  const CallComponents loops(last_calls);
   module.loops.clear();
-  for (const std::vector<FunctionId>& members : loops.members) module.loops.push_back({members});
-  for (FunctionId id = 0; id < module.functions.size(); ++id) module.functions[id].loop = loops.of[id];
+  for (const std::vector<FunctionId>& members : loops.members) {
+    const LoopId loop = module.loops.add({members});
+    for (const FunctionId member : members) module.functions[member].loop = loop;
+  }
   for (const Candidate& candidate : candidates) {
     Block& block = module.functions[candidate.function].blocks[candidate.block];
-    Loop& loop = module.loops[loops.of[candidate.function]];
+    Loop& loop = module.loops[module.functions[candidate.function].loop];
     if (loops.together(candidate.function, candidate.callee) && fits(block, candidate.spine, loop)) {
       turn_into_jump(block, candidate.spine, loop);
     }

@@ -2,19 +2,20 @@
 //
 // Trying rules in turn inspects a subterm once for each rule; a tree inspects it once on each path.
 // The price is size, which can be exponential, because a rule with a variable in a tested position
-// lands in every branch. So a tree has an allowance in proportion to its rules. When that runs out,
-// the rules are halved, and the first half's tree falls through to the second's.
+// lands in every branch. So a tree has a budget in proportion to the size of its rules. When that runs out, the rules
+// are halved, and the first half's tree falls through to the second's.
 //
 // Invariant: the code selects the rule that a scan from the first would.
 #include <limits>
 
+#include "ir/builder.hpp"
 #include "ir/passes/match_matrix.hpp"
 #include "ir/passes/passes.hpp"
 
 namespace pleach::internal::ir {
 namespace {
 
-using Environment = std::vector<std::optional<Operand>>;  // By the rule's variable.
+using Environment = std::vector<std::optional<Operand>>;  // The value of each of a rule's variables.
 
 std::ptrdiff_t size_of(const Rule& rule) {
   std::ptrdiff_t size = 0;
@@ -28,10 +29,10 @@ bool is_catch_all(const Rule& rule) { return rule.conditions.empty() && rule.var
 class Lowering {
  public:
   Lowering(const RuleSystem& system, const Module& module, Function& function)
-      : system_(system), symbols_(system.symbols), module_(module), function_(function) {}
+      : system_(system), symbols_(system.symbols), module_(module), function_(function), code_(function) {}
 
   void lower(std::span<const RuleId> rules, bool merge) {
-    BlockId entry = new_block();
+    BlockId entry = entry_block;
     const BlockId no_match = stuck_block();
     for (; !merge && rules.size() > 1; rules = rules.subspan(1)) {
       const BlockId next = new_block();
@@ -49,49 +50,52 @@ class Lowering {
     bool after_call;  // Some condition on the way here has made a call that later rules could share.
   };
 
-  /// One rule being written out, from its last test to its result.
+  /// A rule whose left side has matched, while its conditions and its right side are being written.
   struct Attempt {
-    BlockId block;
-    Task rest;  // What to do if it fails.
+    Task rest;  // The later rules, for when a condition fails.
     std::optional<BlockId> rest_block = {};
     Environment values = {};
   };
 
+  // These two charge the budget for what they add.
+
   BlockId new_block(RuleId rule = no_rule) {
-    --allowance_;
-    function_.blocks.push_back({.instructions = {}, .exit = {Exit::Kind::go_to}, .rule = rule});
-    return static_cast<BlockId>(function_.blocks.size() - 1);
+    --budget_;
+    return code_.add_block(rule);
   }
 
-  void go_to(BlockId from, BlockId to) { function_.blocks[from].exit = {.kind = Exit::Kind::go_to, .targets = {to}}; }
-
-  Operand emit(BlockId block, Instruction instruction) {
-    --allowance_;
-    if (!instruction.result) instruction.result = function_.new_var();
-    return Operand::of_var(*function_.blocks[block].instructions.emplace_back(std::move(instruction)).result);
+  Operand emit(Instruction instruction) {
+    --budget_;
+    return code_.define(std::move(instruction));
   }
 
+  /// Ends the block `from`, and leaves the current block as it is.
+  void go_to(BlockId from, BlockId to) {
+    const BlockId current = code_.current();
+    code_.move_to(from);
+    code_.go_to(to);
+    code_.move_to(current);
+  }
+
+  /// Adds the block for arguments that no rule matches.
   BlockId stuck_block() {
-    const BlockId block = new_block();
+    code_.move_to(new_block());
     if (module_.relies_on_sorts()) {
-      function_.blocks[block].exit = {Exit::Kind::give_up};
-      return block;
+      code_.end({Exit::Kind::give_up});
+    } else if (function_.arity() == 0) {
+      code_.return_value(Operand::of_word(symbols_.constant(*function_.symbol)));
+    } else {
+      code_.return_value(emit({.op = Op::stuck, .id = *function_.symbol, .arguments = code_.parameters()}));
     }
-    Instruction stuck{.op = Op::stuck, .id = *function_.symbol};
-    for (Var parameter = 0; parameter < function_.arity(); ++parameter) {
-      stuck.arguments.push_back(Operand::of_var(parameter));
-    }
-    const Operand result =
-        function_.arity() == 0 ? Operand::of_word(symbols_.constant(*function_.symbol)) : emit(block, std::move(stuck));
-    function_.blocks[block].exit = {Exit::Kind::result, {result}};
-    return block;
+    return code_.current();
   }
 
   void lower_part(std::span<const RuleId> rules, BlockId entry, BlockId no_match) {
     const std::size_t block_count = function_.blocks.size();
-    const Var var_count = function_.var_count;
+    const std::uint32_t var_count = function_.var_count;
     if (build_tree(rules, entry, no_match)) return;
 
+    // The tree is over its budget: discard it, and make one for each half of the rules.
     function_.blocks.resize(block_count);
     function_.blocks[entry] = {};
     function_.var_count = var_count;
@@ -103,13 +107,13 @@ class Lowering {
   bool build_tree(std::span<const RuleId> rules, BlockId entry, BlockId no_match) {
     tasks_.assign(1, {entry, {}, false});
     catch_all_block_.reset();
-    allowance_ = rules.size() == 1 ? std::numeric_limits<std::ptrdiff_t>::max() / 2 : 2048;
+    budget_ = rules.size() == 1 ? std::numeric_limits<std::ptrdiff_t>::max() / 2 : 2048;
     for (const RuleId id : rules) {
-      allowance_ += 16 * size_of(system_.rules[id]);
-      tasks_[0].rows.emplace_back(Row{id}).expect_arguments(0, system_.rules[id].left.data());
+      budget_ += 16 * size_of(system_.rules[id]);
+      tasks_[0].rows.emplace_back(Row{id}).expect_arguments(Var{}, system_.rules[id].left.data());
       if (is_catch_all(system_.rules[id])) break;
     }
-    while (!tasks_.empty() && allowance_ >= 0) {
+    while (!tasks_.empty() && budget_ >= 0) {
       Task task = std::move(tasks_.back());
       tasks_.pop_back();
       if (task.rows.empty()) {
@@ -122,10 +126,10 @@ class Lowering {
         go_to_catch_all(std::move(task));
       }
     }
-    return allowance_ >= 0;
+    return budget_ >= 0;
   }
 
-  /// A last rule that takes anything is written once, however many branches end in it.
+  /// The code of a last rule that matches anything is written once, however many branches end in it.
   void go_to_catch_all(Task task) {
     const BlockId from = task.block;
     if (!catch_all_block_) {
@@ -135,20 +139,20 @@ class Lowering {
     go_to(from, *catch_all_block_);
   }
 
-  /// A block that starts by naming the parts of `subject`.
+  /// Adds a block that starts by projecting the parts of `subject`, and makes it the current one.
   BlockId case_block(Var subject, const Branch& branch, RuleId rule) {
-    const BlockId block = new_block(rule);
+    code_.move_to(new_block(rule));
     const Op op = branch.shape.kind == Shape::Kind::node ? Op::field : Op::predecessor;
+    const auto head = static_cast<std::uint32_t>(branch.shape.value);
     for (std::uint32_t i = 0; i < arity_of(branch.shape, symbols_); ++i) {
-      emit(block,
-           {op, branch.first_part + i, static_cast<std::uint32_t>(branch.shape.value), i, {Operand::of_var(subject)}});
+      emit({op, after(branch.first_part, i), head, i, {Operand::of_var(subject)}});
     }
-    return block;
+    return code_.current();
   }
 
   void select(const Task& task) {
     const Var subject = choose_subject(task.rows);
-    Split split = split_rows(task.rows, subject, symbols_, function_, allowance_);
+    Split split = split_rows(task.rows, subject, symbols_, function_, budget_);
     Exit exit{Exit::Kind::select, {Operand::of_var(subject)}};
     for (Branch& branch : split.branches) {
       exit.shapes.push_back(branch.shape);
@@ -157,16 +161,18 @@ class Lowering {
     }
     exit.targets.push_back(new_block());
     tasks_.push_back({exit.targets.back(), std::move(split.otherwise), task.after_call});
-    function_.blocks[task.block].exit = std::move(exit);
+    code_.move_to(task.block);
+    code_.end(std::move(exit));
   }
 
+  /// Writes the conditions and the right side of the task's first rule.
   void attempt(Task task) {
     const Row row = std::move(task.rows[0]);
     const Rule& rule = system_.rules[row.rule];
     task.rows.erase(task.rows.begin());
-    const BlockId block = task.block;
-    function_.blocks[block].rule = row.rule;
-    Attempt attempt{.block = block, .rest = std::move(task), .values = Environment(rule.variable_count)};
+    code_.move_to(task.block);
+    code_.block().rule = row.rule;
+    Attempt attempt{.rest = std::move(task), .values = Environment(rule.variable_count)};
     bind(attempt, row);
     for (const Condition& condition : rule.conditions) {
       const Operand left = evaluate(attempt, condition.left);
@@ -176,16 +182,16 @@ class Lowering {
         require(attempt, left, evaluate(attempt, condition.right), condition.kind == Condition::Kind::equal);
       }
     }
-    const Operand result = evaluate(attempt, rule.right);
-    function_.blocks[attempt.block].exit = {Exit::Kind::result, {result}};
+    code_.return_value(evaluate(attempt, rule.right));
   }
 
-  /// A block that goes on with the later rules. They are written again only if a new call is there to share.
+  /// Adds a block that continues with the later rules. Their code is written again only if a call has been made since
+  /// the last time, whose result they might share.
   BlockId failure_block(Attempt& attempt) {
     if (!attempt.rest_block) {
       attempt.rest_block = attempt.rest.block = new_block();
-      allowance_ -= std::ssize(attempt.rest.rows);
-      if (allowance_ >= 0) tasks_.push_back(attempt.rest);
+      budget_ -= std::ssize(attempt.rest.rows);
+      if (budget_ >= 0) tasks_.push_back(attempt.rest);
     }
     const BlockId block = new_block();
     go_to(block, *attempt.rest_block);
@@ -194,9 +200,9 @@ class Lowering {
 
   void require(Attempt& attempt, Operand left, Operand right, bool equal) {
     const BlockId failure = failure_block(attempt);
-    const BlockId success = new_block(function_.blocks[attempt.block].rule);
-    function_.blocks[std::exchange(attempt.block, success)].exit = {
-        Exit::Kind::if_equal, {left, right}, {equal ? success : failure, equal ? failure : success}};
+    const BlockId success = new_block(code_.block().rule);
+    code_.end({Exit::Kind::if_equal, {left, right}, {equal ? success : failure, equal ? failure : success}});
+    code_.move_to(success);
   }
 
   void bind(Attempt& attempt, const Row& row) {
@@ -210,25 +216,27 @@ class Lowering {
   }
 
   void match(Attempt& attempt, Operand value, const FlatTerm& pattern) {
-    if (!value.is_var()) value = emit(attempt.block, {.op = Op::literal, .arguments = {value}});
-    std::vector<Row> rows{Row{function_.blocks[attempt.block].rule}};
+    if (!value.is_var()) value = emit({.op = Op::literal, .arguments = {value}});
+    std::vector<Row> rows{Row{code_.block().rule}};
     rows[0].expect(value.var(), pattern.data());
     while (!rows[0].tests.empty()) {
       const Var subject = choose_subject(rows);
       std::ptrdiff_t one_row = 1;
       Branch branch = std::move(split_rows(rows, subject, symbols_, function_, one_row).branches[0]);
+      const BlockId test = code_.current();
       const BlockId failure = failure_block(attempt);
       const BlockId success = case_block(subject, branch, rows[0].rule);
-      function_.blocks[std::exchange(attempt.block, success)].exit = {
-          Exit::Kind::select, {Operand::of_var(subject)}, {success, failure}, {branch.shape}};
+      code_.move_to(test);
+      code_.end({Exit::Kind::select, {Operand::of_var(subject)}, {success, failure}, {branch.shape}});
+      code_.move_to(success);
       rows = std::move(branch.rows);
     }
     bind(attempt, rows[0]);
   }
 
-  /// Writes the code for a term, arguments from left to right.
+  /// Writes the code that evaluates a term, arguments from left to right.
   Operand evaluate(Attempt& attempt, const FlatTerm& term) {
-    std::vector<Operand> values;
+    Operands values;
     std::vector<std::size_t> open;  // Nodes whose arguments are not all done.
     for (std::size_t at = 0; at < term.size(); ++at) {
       for (open.push_back(at); !open.empty() && open.back() + term[open.back()].size == at + 1; open.pop_back()) {
@@ -241,30 +249,30 @@ class Lowering {
     return values[0];
   }
 
-  Operand apply(Attempt& attempt, const FlatNode& node, std::vector<Operand> arguments) {
-    const BlockId block = attempt.block;
+  Operand apply(Attempt& attempt, const FlatNode& node, Operands arguments) {
     if (node.kind == FlatNode::Kind::variable) return *attempt.values[node.value];
-    if (node.kind == FlatNode::Kind::unbound) return emit(block, {Op::unbound});
-    if (node.kind == FlatNode::Kind::ground) return emit(block, {.op = Op::ground, .id = node.value});
+    if (node.kind == FlatNode::Kind::unbound) return emit({Op::unbound});
+    if (node.kind == FlatNode::Kind::ground) return emit({.op = Op::ground, .id = GroundId{node.value}});
     if (node.kind == FlatNode::Kind::symbol && module_.function_of[node.value]) {
       attempt.rest.after_call = true;
       attempt.rest_block.reset();
-      return emit(block, {.op = Op::call, .id = *module_.function_of[node.value], .arguments = std::move(arguments)});
+      return emit({.op = Op::call, .id = *module_.function_of[node.value], .arguments = std::move(arguments)});
     }
     if (arguments.empty()) return Operand::of_word(immediate_of(node, symbols_));
     if (const auto family = symbols_[node.value].family) {
-      return emit(block, {.op = Op::successor, .id = *family, .amount = 1, .arguments = std::move(arguments)});
+      return emit({.op = Op::successor, .id = *family, .amount = 1, .arguments = std::move(arguments)});
     }
-    return emit(block, {.op = Op::build, .id = node.value, .arguments = std::move(arguments)});
+    return emit({.op = Op::build, .id = node.value, .arguments = std::move(arguments)});
   }
 
   const RuleSystem& system_;
   const SymbolTable& symbols_;
   const Module& module_;
   Function& function_;
+  Builder code_;
   std::vector<Task> tasks_;
   std::optional<BlockId> catch_all_block_;
-  std::ptrdiff_t allowance_ = 0;
+  std::ptrdiff_t budget_ = 0;  // How many more blocks, instructions and rows the current tree may have.
 };
 
 }  // namespace

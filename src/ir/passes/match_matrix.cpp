@@ -16,7 +16,7 @@ Row without_test(Row row, Var subject) {
   return row;
 }
 
-/// Matches s(...s(X)) against an immediate, at compile time. Closed numerals are no such patterns.
+/// Matches the pattern s(...s(X)) against an immediate at compile time, and returns the binding of X if it fits.
 std::optional<Row::Binding> match_successors(const FlatNode* pattern, Word word, const SymbolTable& symbols) {
   for (; pattern->kind != FlatNode::Kind::variable; ++pattern, word -= detail::counter_step) {
     const Shape shape = shape_of(*pattern, symbols);
@@ -40,7 +40,7 @@ void Row::expect(Var subject, const FlatNode* pattern) {
 
 void Row::expect_arguments(Var first, const FlatNode* pattern) {
   for (const FlatNode* argument = pattern + 1; argument != pattern + pattern->size; argument += argument->size) {
-    expect(first++, argument);
+    expect(std::exchange(first, after(first)), argument);
   }
 }
 
@@ -56,20 +56,20 @@ std::uint32_t arity_of(Shape shape, const SymbolTable& symbols) {
 }
 
 Var choose_subject(const std::vector<Row>& rows) {
-  constexpr std::size_t horizon = 32;
+  constexpr std::size_t lookahead = 32;
   const std::vector<Row::Test>& tests = rows[0].tests;
   Var best = tests[0].subject;
   std::size_t best_run = 1;
-  for (std::size_t i = 0; i < std::min(tests.size(), horizon); ++i) {
+  for (std::size_t i = 0; i < std::min(tests.size(), lookahead); ++i) {
     std::size_t run = 1;
-    while (run < std::min(rows.size(), horizon) && pattern_for(rows[run], tests[i].subject) != nullptr) ++run;
+    while (run < std::min(rows.size(), lookahead) && pattern_for(rows[run], tests[i].subject) != nullptr) ++run;
     if (run > best_run) std::tie(best, best_run) = std::pair(tests[i].subject, run);
   }
   return best;
 }
 
 Split split_rows(const std::vector<Row>& rows, Var subject, const SymbolTable& symbols, Function& function,
-                 std::ptrdiff_t& allowance) {
+                 std::ptrdiff_t& budget) {
   Split split;
   std::map<std::pair<Shape::Kind, Word>, std::size_t> branch_of;
   for (const Row& row : rows) {
@@ -77,15 +77,15 @@ Split split_rows(const std::vector<Row>& rows, Var subject, const SymbolTable& s
     if (pattern == nullptr) continue;
     const Shape shape = shape_of(*pattern, symbols);
     if (!branch_of.try_emplace({shape.kind, shape.value}, split.branches.size()).second) continue;
-    split.branches.push_back({shape, function.var_count, {}});
+    split.branches.push_back({shape, Var{function.var_count}, {}});
     function.var_count += arity_of(shape, symbols);
   }
 
   const auto place = [&](std::vector<Row>& into, const Row& row) -> Row& {
-    --allowance;
+    --budget;
     return into.emplace_back(without_test(row, subject));
   };
-  for (auto row = rows.begin(); row != rows.end() && allowance >= 0; ++row) {
+  for (auto row = rows.begin(); row != rows.end() && budget >= 0; ++row) {
     const FlatNode* pattern = pattern_for(*row, subject);
     if (pattern == nullptr) {
       for (Branch& branch : split.branches) place(branch.rows, *row);

@@ -12,7 +12,7 @@ namespace pleach::internal::ir {
 struct Row {
   struct Test {
     Var subject;
-    const FlatNode* pattern;  // No variable.
+    const FlatNode* pattern;  // It is not a variable.
   };
   struct Binding {
     std::uint32_t variable;
@@ -23,9 +23,10 @@ struct Row {
   std::vector<Test> tests = {};
   std::vector<Binding> bindings = {};  // A repeated variable has several, which must be equal.
 
+  /// Adds a test of `subject` against `pattern`, or a binding if the pattern is a variable.
   void expect(Var subject, const FlatNode* pattern);
 
-  /// Expects the arguments of `pattern` in the variables from `first` on.
+  /// Calls expect() on each argument of `pattern`, with the variables from `first` on as their subjects.
   void expect_arguments(Var first, const FlatNode* pattern);
 };
 
@@ -34,7 +35,7 @@ struct Row {
 /// The number of parts that a term of this shape has.
 [[nodiscard]] std::uint32_t arity_of(Shape shape, const SymbolTable& symbols);
 
-/// Of the subjects that the first row tests, the one that the most rows after it test too.
+/// Chooses the subject to test next: among those of the first row, the one that the longest run of rows tests.
 [[nodiscard]] Var choose_subject(const std::vector<Row>& rows);
 
 /// The rows that remain when a subject has a certain shape. Its parts are the variables from `first_part` on.
@@ -49,9 +50,9 @@ struct Split {
   std::vector<Row> otherwise;
 };
 
-/// Sorts `rows` by what they expect of `subject`, keeping their order. A row that expects nothing lands
-/// in every branch. Each row placed is taken off `allowance`; when that runs out the result is incomplete.
+/// Partitions `rows` by the shape that they expect of `subject`, keeping their order. A row that expects nothing lands
+/// in every branch. Each row placed costs one unit of `budget`; if that runs out, the result is incomplete.
 [[nodiscard]] Split split_rows(const std::vector<Row>& rows, Var subject, const SymbolTable& symbols,
-                               Function& function, std::ptrdiff_t& allowance);
+                               Function& function, std::ptrdiff_t& budget);
 
 }  // namespace pleach::internal::ir

@@ -1,11 +1,12 @@
-// Memos: a function that calls into its own cycle twice may make the same call exponentially often.
+// Memos: a function that makes two recursive calls on one path may repeat the same call exponentially often.
 //
-// Its cycle is copied. In the copy, such a function first asks its memo; the original stays as it was, and takes over
-// when the memo has given up. So a memo that does not pay costs one test for each entry into the cycle.
+// Its whole cycle of the call graph is copied. In the copy, such a function first consults its memo. The original takes
+// over when the runtime has switched the memo off, so a useless memo costs one test for each entry into the cycle.
 #include <algorithm>
 #include <map>
 
 #include "ir/analysis.hpp"
+#include "ir/builder.hpp"
 #include "ir/passes/passes.hpp"
 
 namespace pleach::internal::ir {
@@ -14,48 +15,53 @@ namespace {
 /// A larger cycle is not worth compiling twice.
 constexpr std::size_t max_copied_blocks = 1000;
 
-bool recurs_twice(const Module& module, FunctionId id, const Components& recursion) {
-  const std::vector<Block>& blocks = module.functions[id].blocks;
-  std::vector<std::size_t> calls_from(blocks.size());
-  for (std::size_t at = blocks.size(); at-- > 0;) {
+bool recurs_twice(const Module& module, FunctionId id, const CallComponents& recursion) {
+  const IdVector<BlockId, Block>& blocks = module.functions[id].blocks;
+  IdVector<BlockId, std::size_t> calls_from(blocks.size());  // The most recursive calls on a path from each block.
+  for (const BlockId at : blocks.ids().reversed()) {
     for (const BlockId target : blocks[at].exit.targets) calls_from[at] = std::max(calls_from[at], calls_from[target]);
     for (const Instruction& each : blocks[at].instructions) {
-      calls_from[at] += each.op == Op::call && recursion.together(id, each.id) ? 1U : 0U;
+      calls_from[at] += each.op == Op::call && recursion.together(id, each.callee()) ? 1U : 0U;
     }
   }
-  return calls_from[0] > 1;
+  return calls_from[entry_block] > 1;
 }
 
-FunctionId add_like(Module& module, FunctionId original, std::string_view ending) {
+/// Adds a function with no blocks that has the signature of `original`.
+FunctionId add_like(Module& module, FunctionId original, std::string_view suffix) {
   const Function& model = module.functions[original];
-  const FunctionId id = module.add_function(model.name + std::string(ending), model.first_rule, model.arity());
-  module.functions[id].takes_word = module.functions[original].takes_word;
-  module.functions[id].yields_word = module.functions[original].yields_word;
+  const FunctionId id = module.add_function(model.name + std::string(suffix), model.first_rule, model.arity());
+  module.functions[id].typing = module.functions[original].typing;
   return id;
 }
 
-FunctionId add_asker(Module& module, FunctionId plain, FunctionId copy, std::uint32_t memo) {
+/// Adds a function that consults the memo, and calls `copy` on a miss, or `plain` if the memo is off.
+FunctionId add_memo_wrapper(Module& module, FunctionId plain, FunctionId copy, MemoId memo) {
   const FunctionId id = add_like(module, plain, "_memo");
-  Function& asker = module.functions[id];
-  std::vector<Operand> arguments;
-  for (Var parameter = 0; parameter < asker.arity(); ++parameter) arguments.push_back(Operand::of_var(parameter));
-  const auto yielding = [&](Op op, std::uint32_t which, Exit::Kind kind, std::vector<BlockId> targets = {}) {
-    const Var result = asker.new_var();
-    const Instruction instruction{op, result, which, 0, op == Op::memo_is_on ? std::vector<Operand>() : arguments};
-    return Block{{instruction}, {kind, {Operand::of_var(result)}, std::move(targets)}};
-  };
-  asker.blocks = {
-      yielding(Op::memo_is_on, memo, Exit::Kind::if_failed, {1, 2}), yielding(Op::call, plain, Exit::Kind::result),
-      yielding(Op::recall, memo, Exit::Kind::if_failed, {3, 4}), yielding(Op::call, copy, Exit::Kind::result)};
-  arguments.push_back(asker.blocks[3].exit.arguments[0]);
-  asker.blocks[3].instructions.push_back({.op = Op::remember, .id = memo, .arguments = arguments});
-  asker.blocks.push_back({{}, {Exit::Kind::result, asker.blocks[2].exit.arguments}});
+  Builder code(module.functions[id]);
+  Operands arguments = code.parameters();
+  const Operand is_on = code.define({.op = Op::memo_is_on, .id = memo});
+  const std::vector<BlockId> if_off = code.branch({Exit::Kind::if_failed, {is_on}});
+  code.move_to(if_off[0]);
+  code.return_value(code.define({.op = Op::call, .id = plain, .arguments = arguments}));
+
+  code.move_to(if_off[1]);
+  const Operand known = code.define({.op = Op::memo_get, .id = memo, .arguments = arguments});
+  const std::vector<BlockId> if_missing = code.branch({Exit::Kind::if_failed, {known}});
+  code.move_to(if_missing[0]);
+  const Operand result = code.define({.op = Op::call, .id = copy, .arguments = arguments});
+  arguments.push_back(result);
+  code.put({.op = Op::memo_put, .id = memo, .arguments = std::move(arguments)});
+  code.return_value(result);
+
+  code.move_to(if_missing[1]);
+  code.return_value(known);
   return id;
 }
 
-struct Twin {
+struct Memoised {
   FunctionId copy;
-  FunctionId entry;  // The copy, or the function that asks its memo first.
+  FunctionId entry;  // The copy's memo wrapper if it has one, and otherwise the copy.
 };
 
 bool is_returned(const Instruction& call, const Block& block) {
@@ -65,39 +71,42 @@ bool is_returned(const Instruction& call, const Block& block) {
 }  // namespace
 
 void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
-  const Components recursion(call_graph(module));
-  std::map<FunctionId, Twin> twins;
+  const CallComponents recursion(call_graph(module));
+  const IdRange<FunctionId> originals = module.functions.ids();
+  std::map<FunctionId, Memoised> memoised;
   for (const std::vector<FunctionId>& cycle : recursion.members) {
     std::size_t blocks = 0;
     for (const FunctionId id : cycle) blocks += module.functions[id].blocks.size();
     const auto branches = [&](FunctionId id) { return recurs_twice(module, id, recursion); };
     if (blocks > max_copied_blocks || std::ranges::none_of(cycle, branches)) continue;
     for (const FunctionId id : cycle) {
-      const FunctionId copy = add_like(module, id, "_remembering");
+      const FunctionId copy = add_like(module, id, "_memoised");
       module.functions[copy].blocks = module.functions[id].blocks;
       module.functions[copy].var_count = module.functions[id].var_count;
-      twins[id] = {copy, branches(id) ? add_asker(module, id, copy, static_cast<std::uint32_t>(arities.size())) : copy};
-      if (twins[id].entry != copy) arities.push_back(module.functions[id].arity());
+      memoised[id] = {copy,
+                      branches(id) ? add_memo_wrapper(module, id, copy, static_cast<MemoId>(arities.size())) : copy};
+      if (memoised[id].entry != copy) arities.push_back(module.functions[id].arity());
     }
   }
 
   const auto redirect = [&](FunctionId original, FunctionId caller) {
     for (Block& block : module.functions[caller].blocks) {
       for (Instruction& call : block.instructions) {
-        if (call.op != Op::call || !twins.contains(call.id)) continue;
-        const bool is_recursive = recursion.together(original, call.id);
+        if (call.op != Op::call || !memoised.contains(call.callee())) continue;
+        const bool is_recursive = recursion.together(original, call.callee());
         if (is_recursive && caller == original) continue;
-        // A loop stays a loop.
-        call.id = is_recursive && is_returned(call, block) ? twins[call.id].copy : twins[call.id].entry;
+        // A recursive tail call skips the memo, so that it can still become a jump.
+        const Memoised& callee = memoised[call.callee()];
+        call.id = is_recursive && is_returned(call, block) ? callee.copy : callee.entry;
       }
     }
   };
-  for (FunctionId id = 0; id < recursion.of.size(); ++id) redirect(id, id);
-  for (const auto& [id, twin] : twins) {
-    redirect(id, twin.copy);
+  for (const FunctionId id : originals) redirect(id, id);
+  for (const auto& [id, each] : memoised) {
+    redirect(id, each.copy);
     const std::optional<SymbolId> symbol = std::exchange(module.functions[id].symbol, std::nullopt);
-    module.functions[twin.entry].symbol = symbol;
-    if (symbol) module.function_of[*symbol] = twin.entry;
+    module.functions[each.entry].symbol = symbol;
+    if (symbol) module.function_of[*symbol] = each.entry;
   }
 }
 

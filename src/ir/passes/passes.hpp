@@ -1,4 +1,4 @@
-// The passes, in the order in which compile() runs them. Each has a file of its own that gives its reasons.
+// The passes, about in the order in which compile.cpp runs them. The head of each one's file explains it.
 #pragma once
 
 #include "ir/ir.hpp"
@@ -6,82 +6,78 @@
 
 namespace pleach::internal::ir {
 
-/// Chooses the numerals, and turns each closed one in a rule into a single node.
+/// Chooses which symbols form numerals, and turns each closed numeral in a rule into a single node.
 void use_counters(RuleSystem& system);
 
 /// Replaces each variable-free term that rules build by an index into the returned table.
 [[nodiscard]] std::vector<FlatTerm> extract_ground_terms(RuleSystem& system);
 
-/// Nothing for a system without sorts.
+/// Decides how the terms of each sort are stored. Returns nothing if the code cannot rely on sorts.
 [[nodiscard]] std::optional<Layouts> choose_layouts(const RuleSystem& system);
 
-/// One function for each symbol that has rules. Without `merge`, it tries them one by one.
+/// Makes one function for each symbol that has rules. With `merge` it is a match tree; otherwise it tries each in turn.
 [[nodiscard]] Module lower_rules(const RuleSystem& system, std::shared_ptr<const Program> program, bool merge);
 
-/// The size of the code that terms of these symbols do not need.
-[[nodiscard]] std::size_t size_beyond(const Module& module, std::vector<bool> is_entry);
+/// The total size of the functions that no entry symbol reaches.
+[[nodiscard]] std::size_t unreachable_size(const Module& module, std::vector<bool> is_entry);
 
-/// Drops that code. Returns the entries, with the symbols of the ground terms that are left.
+/// Drops the functions that no entry symbol reaches. Returns `is_entry` plus the symbols in the remaining ground terms.
 std::vector<bool> drop_unreachable(Module& module, std::vector<bool> is_entry);
 
-/// For a program with layouts: packs terms, and drops the tests that their sorts decide.
+/// Packs terms into words, and drops the tests that their sorts decide. The program must have layouts.
 void rely_on_sorts(Module& module);
 
-/// Computes nothing that is already at hand, and decides tests whose outcome is known. True if it decided any.
-bool share_values(const Module& module, Function& function);
-
-/// Shares values and clears up, for as long as that decides tests.
-void simplify(const Module& module, Function& function);
-
-/// Turns functions of a few bits into tables, and ground terms that are words into those.
+/// Turns each function of a few bits into a table, and each ground term whose value is an immediate into a literal.
 void make_tables(Module& module);
 
-/// Puts small functions in the place of their calls.
+/// Eliminates common subexpressions, folds constants and removes dead code, repeating while that decides tests.
+void simplify(const Module& module, Function& function);
+
+/// Replaces calls of small functions by their bodies. With `simplifies`, it then simplifies each changed caller.
 void inline_functions(Module& module, bool simplifies);
 
-/// Adds the blocks of `callee` to `function`. The first takes the arguments from a `go_to`.
-void append_body(Function& function, const Function& callee);
-
-/// Lets a function take the parts of a term that is built for it.
+/// Redirects a call whose argument has just been built to a copy of the callee that takes the parts of that argument.
 void specialise_calls(Module& module);
 
-/// Drops unreachable blocks, and puts the rest before their targets.
-void sort_blocks(Function& function);
-
-/// Drops unused values, and merges chains of successors.
-void tidy(Function& function);
-
-/// Gives a memo to each function that calls into its own cycle twice, and adds its arity to `arities`.
+/// Gives a memo to each function that makes two recursive calls on one path, and adds its arity to `arities`.
 void add_memos(Module& module, std::vector<std::uint32_t>& arities);
 
-/// With sorts, turns recursion that lowers a counter by one into a last call that raises it.
+/// Turns recursion that counts a numeral down by one into tail recursion that counts it up. Needs sorts.
 void iterate_counters(Module& module);
 
-/// Drops the tests for failures that cannot happen, and lets a recursive call in last position pass its own on.
+/// Drops the tests for failures that cannot happen, and lets a recursive tail call return its result untested.
 void prune_failures(Module& module);
 
-/// Makes a repeated call of a pure function once.
+/// Eliminates repeated calls of pure strategies.
 void share_pure_calls(const Module& module, Function& function);
 
-/// Merges each block that only one other leads to into that, and returns at once where a join only returns.
-void straighten(Function& function);
-
-/// Moves the building of a term to where it is needed.
+/// Moves each `build` down into the blocks that use its result.
 void sink_builds(Function& function);
 
-/// Turns recursive calls in last position into jumps; with `through_constructors`, also those under constructors.
+/// Turns recursive tail calls into jumps; with `through_constructors`, also recursive calls under constructors.
 void form_loops(Module& module, bool through_constructors);
 
-/// Lets a loop that only counts take all its rounds at once.
+/// Lets a loop that only counts take all its iterations in one step.
 void add_leaps(Module& module);
 
-/// Decides which parameters a function only looks at.
+/// Decides which parameters each function borrows rather than owns.
 void infer_borrowing(Module& module);
 
 /// Makes reference counting explicit. With `reuse`, a node that dies gives its cell to one that is built.
-void place_ownership(const Module& module, Function& function, bool reuse);
+void place_ownership(Module& module, bool reuse);
 
 /// Bounds the time, stack and memory that code can use between two polls.
 void place_polls(Module& module, bool has_loops);
+
+// Clean-ups that the passes share.
+
+/// Drops unreachable blocks, and puts each of the rest before its targets.
+void sort_blocks(Function& function);
+
+/// Merges each block into its only predecessor, and replaces a `go_to` by a return if its target only returns.
+void merge_blocks(Function& function);
+
+/// Drops instructions and block parameters whose values are unused, and merges chains of successors.
+void remove_dead_code(Function& function);
 
 }  // namespace pleach::internal::ir

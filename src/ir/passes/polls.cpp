@@ -1,8 +1,8 @@
 // Polls: the points where running code checks its stack, and lets the runtime stop or interrupt it.
 //
-// Every cycle needs one, placed after the match so that base cases skip it and a limit can name the rule.
-// Calls without a cycle can still nest deeply or multiply, so a function polls too when the code that it
-// reaches between polls is large. The way back from a recursion is a loop too, and so is a traversal.
+// Every cycle needs one, placed after the match so that base cases skip it and an error can name the rule. Calls
+// without a cycle can still nest deeply or multiply, so a function also polls if it reaches much code between polls.
+// Returning from a deep recursion and traversing a term can take as long as a loop, so they poll too.
 #include <algorithm>
 
 #include "ir/analysis.hpp"
@@ -11,46 +11,47 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// In operands. With the limits on a rule's size, this keeps frames between polls within Stack::slack.
+/// Work is counted in instructions and operands. Given the limits on a rule's size, this bound keeps the frames that
+/// are pushed between two polls within Stack::slack.
 constexpr std::size_t max_unpolled_work = 20000;
 
-/// The same on the way back from a recursive call, where it is paid once for each frame.
+/// The bound for work after a recursive call returns. It is lower because each frame on the stack repeats that work.
 constexpr std::size_t max_work_after_return = 500;
 
 template <typename CalleeWork>
 std::size_t work_of(const Instruction& instruction, const CalleeWork& callee_work) {
   return 1 + instruction.arguments.size() +
-         (instruction.op == Op::call || instruction.is_traversal() ? callee_work(instruction.id) : 0);
+         (instruction.op == Op::call || instruction.is_traversal() ? callee_work(instruction.callee()) : 0);
 }
 
 /// The work on a function's longest path, where a call adds `callee_work`.
 template <typename CalleeWork>
 std::size_t longest_path(const Function& function, const CalleeWork& callee_work) {
-  std::vector<std::size_t> from(function.blocks.size());
-  for (std::size_t id = from.size(); id-- > 0;) {
+  IdVector<BlockId, std::size_t> from(function.blocks.size());
+  for (const BlockId id : from.ids().reversed()) {
     const Block& block = function.blocks[id];
     for (const BlockId target : block.exit.targets) from[id] = std::max(from[id], from[target]);
     for (const Instruction& instruction : block.instructions) from[id] += work_of(instruction, callee_work);
   }
-  return from[0];
+  return from[entry_block];
 }
 
-/// A leap that lowers counters and raises none cannot be a cycle on its own.
+/// Whether the block is a leap that lowers counters and raises none. It cannot repeat for ever, so it needs no poll.
 bool only_counts_down(const Block& block) {
   const auto count = [&](Op op) { return std::ranges::count(block.instructions, op, &Instruction::op); };
   return count(Op::count_down) > 0 && count(Op::successor) == 0;
 }
 
-/// Polls once on each path, before its first jump, its first closure, or its first call that `needs_poll`.
+/// Polls once on each path, before its first jump, `invoke`, or call of a function that `needs_poll`.
 template <typename Predicate>
 void insert_polls(Function& function, const Predicate& needs_poll) {
-  std::vector<bool> has_polled(function.blocks.size(), true);
-  has_polled[0] = false;
-  for (BlockId id = 0; id < function.blocks.size(); ++id) {
+  IdVector<BlockId, bool> has_polled(function.blocks.size(), true);
+  has_polled[entry_block] = false;
+  for (const BlockId id : function.blocks.ids()) {
     Block& block = function.blocks[id];
     if (has_polled[id]) continue;
     const auto call = std::ranges::find_if(block.instructions, [&](const Instruction& instruction) {
-      return instruction.op == Op::invoke || (instruction.op == Op::call && needs_poll(instruction.id));
+      return instruction.op == Op::invoke || (instruction.op == Op::call && needs_poll(instruction.callee()));
     });
     if (call != block.instructions.end() || (block.exit.kind == Exit::Kind::jump && !only_counts_down(block))) {
       block.instructions.insert(call, {Op::poll});
@@ -64,8 +65,9 @@ void insert_polls(Function& function, const Predicate& needs_poll) {
 /// a recursive call.
 template <typename CalleeWork>
 void insert_later_polls(Function& function, const CalleeWork& callee_work) {
-  std::vector<std::size_t> on_entry(function.blocks.size());  // The work since such a call, or 0 if there was none.
-  for (BlockId id = 0; id < function.blocks.size(); ++id) {
+  // The work since the latest call that may have recursed, or 0 if there has been none since the last poll.
+  IdVector<BlockId, std::size_t> on_entry(function.blocks.size());
+  for (const BlockId id : function.blocks.ids()) {
     Block& block = function.blocks[id];
     std::size_t work = on_entry[id];
     std::vector<Instruction> polled;
@@ -84,16 +86,16 @@ void insert_later_polls(Function& function, const CalleeWork& callee_work) {
 }  // namespace
 
 void place_polls(Module& module, bool has_loops) {
-  const Components recursion(call_graph(module));
-  std::vector<std::size_t> unpolled_work(module.functions.size());
+  const CallComponents recursion(call_graph(module));
+  IdVector<FunctionId, std::size_t> unpolled_work(module.functions.size());
   for (const std::vector<FunctionId>& members : recursion.members) {
     for (const FunctionId id : members) {
       Function& function = module.functions[id];
       for (Block& block : function.blocks) {
         for (Instruction& each : block.instructions) {
-          // Last calls that could pile up have become jumps, if the rules have loops.
+          // With `has_loops`, the tail calls that could recurse without bound have already become jumps.
           const bool needs_no_frame = has_loops && !module.program->has_strategies && block.ends_with(each);
-          each.keeps_frame = each.op == Op::call && recursion.together(id, each.id) && !needs_no_frame;
+          each.keeps_frame = each.op == Op::call && recursion.together(id, each.callee()) && !needs_no_frame;
         }
       }
       const auto callee_work = [&](FunctionId callee) {

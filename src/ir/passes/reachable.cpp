@@ -1,4 +1,4 @@
-// Most of a large specification may be libraries that the terms at hand never reach.
+// Drops unreachable functions. Most of a large specification may be libraries that the input terms never call.
 #include <algorithm>
 
 #include "ir/analysis.hpp"
@@ -7,10 +7,10 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// What those `entries`, and the ground terms that they use, can call. `is_entry` gains the symbols in such terms.
-std::vector<bool> reached_from(const Module& module, std::vector<bool>& is_entry) {
-  std::vector<bool> is_reached(module.functions.size());
-  std::vector<bool> is_used(module.program->grounds.size());
+/// Marks the functions that the entry symbols reach, also through ground terms, whose symbols are added to `is_entry`.
+IdVector<FunctionId, bool> reached_from(const Module& module, std::vector<bool>& is_entry) {
+  IdVector<FunctionId, bool> is_reached(module.functions.size());
+  IdVector<GroundId, bool> is_used(module.program->grounds.size());
   std::vector<FunctionId> waiting;
   const auto reach = [&](FunctionId id) {
     if (!is_reached[id]) waiting.push_back(id);
@@ -28,10 +28,10 @@ std::vector<bool> reached_from(const Module& module, std::vector<bool>& is_entry
     waiting.pop_back();
     for (const Block& block : function.blocks) {
       for (const Instruction& instruction : block.instructions) {
-        if (instruction.op == Op::call) reach(instruction.id);
-        if (instruction.op != Op::ground || is_used[instruction.id]) continue;
-        is_used[instruction.id] = true;
-        for (const FlatNode& node : module.program->grounds[instruction.id]) {
+        if (instruction.op == Op::call) reach(instruction.callee());
+        if (instruction.op != Op::ground || is_used[instruction.ground()]) continue;
+        is_used[instruction.ground()] = true;
+        for (const FlatNode& node : module.ground(instruction.ground())) {
           if (node.kind == FlatNode::Kind::symbol) enter(node.value);
         }
       }
@@ -42,28 +42,27 @@ std::vector<bool> reached_from(const Module& module, std::vector<bool>& is_entry
 
 }  // namespace
 
-std::size_t size_beyond(const Module& module, std::vector<bool> is_entry) {
-  const std::vector<bool> is_reached = reached_from(module, is_entry);
+std::size_t unreachable_size(const Module& module, std::vector<bool> is_entry) {
+  const IdVector<FunctionId, bool> is_reached = reached_from(module, is_entry);
   std::size_t size = 0;
-  for (FunctionId id = 0; id < is_reached.size(); ++id) size += is_reached[id] ? 0 : size_of(module.functions[id]);
+  for (const FunctionId id : is_reached.ids()) size += is_reached[id] ? 0 : size_of(module.functions[id]);
   return size;
 }
 
 std::vector<bool> drop_unreachable(Module& module, std::vector<bool> is_entry) {
-  const std::vector<bool> is_reached = reached_from(module, is_entry);
-  std::vector<std::optional<FunctionId>> new_id(is_reached.size());
+  const IdVector<FunctionId, bool> is_reached = reached_from(module, is_entry);
+  IdVector<FunctionId, std::optional<FunctionId>> new_id(is_reached.size());
+  IdVector<FunctionId, Function> all = std::exchange(module.functions, {});
   module.loops.clear();
-  for (std::vector<Function> all = std::exchange(module.functions, {}); Function & function : all) {
-    const auto id = static_cast<std::size_t>(&function - all.data());
+  for (const FunctionId id : all.ids()) {
     if (!is_reached[id]) continue;
-    new_id[id] = function.loop = static_cast<FunctionId>(module.functions.size());
-    module.loops.push_back({{function.loop}});
-    module.functions.push_back(std::move(function));
+    all[id].loop = module.loops.add({{module.functions.next_id()}});
+    new_id[id] = module.functions.add(std::move(all[id]));
   }
   for (Function& function : module.functions) {
     for (Block& block : function.blocks) {
       for (Instruction& instruction : block.instructions) {
-        if (instruction.op == Op::call) instruction.id = *new_id[instruction.id];
+        if (instruction.op == Op::call) instruction.id = *new_id[instruction.callee()];
       }
     }
   }

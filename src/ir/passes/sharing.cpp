@@ -1,12 +1,13 @@
-// Sharing: a call that a rule repeats is made once.
+// Sharing: common subexpression elimination, so that a call which a rule repeats is made once.
 //
-// Rules have no `let`, so they repeat calls as a matter of course, and many a sort is exponential
-// unless this is done. Since the rules of a symbol share one tree, a call made for one rule's
-// condition is at hand for the next rule's too. So is a matched term that a right side spells out again.
+// Rules have no `let`, so they often repeat calls, and many sorting functions would otherwise take exponential time.
+// Since the rules of a symbol share one tree, the result of a call in one rule's condition is available to the next
+// rule too. So is a matched term that a right side builds again.
 //
-// After inlining, it also takes apart what has just been built, and takes only the branch that such a term selects.
+// The pass also folds constants. After inlining, that replaces a field of a term that has just been built by the value
+// put there, and a select on such a term by the branch that it takes.
 //
-// This walks the dominator tree, and forgets what a block taught when it leaves it.
+// It walks the dominator tree, and forgets what it has learnt in a block when it leaves that block's subtree.
 #include <algorithm>
 #include <map>
 
@@ -24,16 +25,17 @@ class Sharing {
         flow_(function),
         known_(function.var_count),
         made_by_(function.var_count) {
-    for (Var var = 0; var < function.var_count; ++var) twin_.push_back(var);
+    for (const Var var : function.vars()) leader_.push_back(var);
   }
 
+  /// Returns whether it decided any test.
   bool run() {
-    std::vector<std::vector<BlockId>> dominated(function_.blocks.size());
-    for (BlockId block = 1; block < function_.blocks.size(); ++block)
+    IdVector<BlockId, std::vector<BlockId>> dominated(function_.blocks.size());
+    for (const BlockId block : function_.blocks.ids().without_first())
       dominated[flow_.dominator(block)].push_back(block);
-    // Deciding a test changes a block's exit, which its targets still have to read.
+    // A decided test is replaced only at the end, since learn_from_entry() still has to read it for its targets.
     std::vector<std::pair<BlockId, BlockId>> decided;
-    for (std::vector<std::pair<BlockId, Mark>> waiting{{0, {}}}; !waiting.empty();) {
+    for (std::vector<std::pair<BlockId, Mark>> waiting{{entry_block, {}}}; !waiting.empty();) {
       const auto [block, mark] = waiting.back();
       waiting.pop_back();
       forget_since(mark);
@@ -42,7 +44,7 @@ class Sharing {
       if (edge) decided.emplace_back(block, function_.blocks[block].exit.targets[*edge]);
       for (const BlockId next : dominated[block]) {
         if (edge && next != decided.back().second && !flow_.is_join(next)) continue;
-        waiting.emplace_back(next, Mark{shelves_used_.size(), known_vars_.size(), outcomes_.size()});
+        waiting.emplace_back(next, Mark{available_log_.size(), known_vars_.size(), outcomes_.size()});
       }
     }
     for (const auto& [block, target] : decided)
@@ -53,13 +55,13 @@ class Sharing {
 
  private:
   struct Value {
-    std::vector<Operand> arguments;
+    Operands arguments;
     Var var;
   };
-  using Shelf = std::vector<Value>;  // The values at hand for one operation.
+  using Available = std::vector<Value>;  // The available values of one operation, id and amount.
 
   struct Outcome {
-    std::vector<Operand> sides;
+    Operands sides;
     bool equal;
   };
 
@@ -70,7 +72,7 @@ class Sharing {
   };
 
   void forget_since(Mark mark) {
-    for (; shelves_used_.size() > mark.values; shelves_used_.pop_back()) shelves_used_.back()->pop_back();
+    for (; available_log_.size() > mark.values; available_log_.pop_back()) available_log_.back()->pop_back();
     for (; known_vars_.size() > mark.known; known_vars_.pop_back()) known_[known_vars_.back()].reset();
     outcomes_.resize(mark.outcomes);
   }
@@ -82,10 +84,10 @@ class Sharing {
   }
 
   void learn_from_entry(BlockId block) {
-    if (block == 0) return;
+    if (block == entry_block) return;
     for (const auto& [var, shape] : flow_.revealed(block)) {
-      // A successor may yet turn out to be a certain numeral.
-      if (shape.kind != Shape::Kind::successor) know(twin_[var], shape);
+      // Only a variable's first shape is recorded, and a later test may narrow s(x) down to one numeral.
+      if (shape.kind != Shape::Kind::successor) know(leader_[var], shape);
     }
     const Exit& exit = function_.blocks[flow_.dominator(block)].exit;
     if (!flow_.is_join(block) && exit.kind == Exit::Kind::if_equal) {
@@ -95,47 +97,47 @@ class Sharing {
 
   [[nodiscard]] Operand simplest(Operand operand) const {
     if (!operand.is_var()) return operand;
-    const Var var = twin_[operand.var()];
+    const Var var = leader_[operand.var()];
     return known_[var] && known_[var]->kind == Shape::Kind::word ? Operand::of_word(known_[var]->value)
                                                                  : Operand::of_var(var);
   }
 
-  /// A term that is taken apart stays a variable, even where it is known to be an immediate.
-  void simplify(std::vector<Operand>& operands, bool taken_apart) const {
-    for (Operand& operand : operands) operand = taken_apart ? Operand::of_var(twin_[operand.var()]) : simplest(operand);
+  /// Replaces operands by their simplest forms. One that is `taken_apart` stays a variable even if it is a constant.
+  void simplify(Operands& operands, bool taken_apart) const {
+    for (Operand& operand : operands)
+      operand = taken_apart ? Operand::of_var(leader_[operand.var()]) : simplest(operand);
   }
 
-  /// Compares now rather than by hashing, because more may have become known since a value was noted.
-  [[nodiscard]] bool same(const std::vector<Operand>& a, const std::vector<Operand>& b) const {
+  /// Operand lists are compared on demand, not hashed, because a variable may since have become a known constant.
+  [[nodiscard]] bool same(const Operands& a, const Operands& b) const {
     return std::ranges::equal(a, b, [&](Operand x, Operand y) { return simplest(x) == simplest(y); });
   }
 
   std::optional<Var> find(const Instruction& instruction) {
-    const Shelf& shelf = shelves_[{instruction.op, instruction.id, instruction.amount}];
-    for (auto value = shelf.rbegin(); value != shelf.rend(); ++value) {
+    const Available& available = available_[{instruction.op, instruction.id, instruction.amount}];
+    for (auto value = available.rbegin(); value != available.rend(); ++value) {
       if (same(value->arguments, instruction.arguments)) return value->var;
     }
     return std::nullopt;
   }
 
   void note(const Instruction& instruction) {
-    shelves_used_.push_back(&shelves_[{instruction.op, instruction.id, instruction.amount}]);
-    shelves_used_.back()->push_back({instruction.arguments, *instruction.result});
+    available_log_.push_back(&available_[{instruction.op, instruction.id, instruction.amount}]);
+    available_log_.back()->push_back({instruction.arguments, *instruction.result});
   }
 
-  /// Once all parts of a term have names, putting them together again gives that term. If its symbol has
-  /// rules, it is a stuck call, and calling again would end the same way.
+  /// Once all parts of a term have been projected, records that rebuilding it from them gives the term itself. If its
+  /// symbol has rules, the term is a stuck call, and making that call again would give the same term.
   void note_whole(const Instruction& part) {
     const Var whole = part.arguments[0].var();
     if (part.op == Op::predecessor) return note({Op::successor, whole, part.id, 1, {Operand::of_var(*part.result)}});
-    const SymbolTable& symbols = module_.program->symbols;
-    if (part.id >= symbols.size() || part.amount + 1 < symbols[part.id].arity) return;
-    const std::optional<FunctionId> callee = module_.function_of[part.id];
-    if (!callee && module_.program->defines(part.id)) return;
-    Instruction rebuild{callee                  ? Op::call
-                        : part.op == Op::unpack ? Op::pack
-                                                : Op::build,
-                        whole, callee.value_or(part.id)};
+    const std::optional<SymbolId> symbol =
+        part.op == Op::unpack ? module_.constructor_of(part.packing()) : part.symbol();
+    if (!symbol || part.amount + 1 < module_.program->symbols[*symbol].arity) return;
+    const std::optional<FunctionId> callee = module_.function_of[*symbol];
+    if (!callee && module_.program->defines(*symbol)) return;
+    Instruction rebuild = callee ? Instruction{Op::call, whole, *callee}
+                                 : Instruction{part.op == Op::unpack ? Op::pack : Op::build, whole, part.id};
     for (Instruction sibling{part.op, {}, part.id, 0, part.arguments}; sibling.amount <= part.amount;
          ++sibling.amount) {
       const std::optional<Var> name = find(sibling);
@@ -145,17 +147,18 @@ class Sharing {
     note(rebuild);
   }
 
-  /// The part that `instruction` takes out of a term that was made here.
+  /// The value that `instruction` takes out of the term that `maker` made, if that is known.
   [[nodiscard]] std::optional<Operand> part_of(const Instruction& instruction, const Instruction& maker) const {
     if (instruction.op == Op::predecessor)
       return maker.op == Op::successor && maker.amount == 1 ? std::optional(maker.arguments[0]) : std::nullopt;
     if (maker.op == Op::successor) return std::nullopt;
     if (maker.id == instruction.id) return maker.arguments[instruction.amount];
-    if (instruction.id < module_.program->symbols.size()) return std::nullopt;
-    return Operand::of_word(module_.packings[instruction.id].fields[0].taken_from(module_.packings[maker.id].base));
+    if (instruction.op != Op::unpack || module_.constructor_of(instruction.packing())) return std::nullopt;
+    const BitField& tag = module_.packings[instruction.packing()].fields[0];
+    return Operand::of_word(tag.taken_from(module_.packings[maker.packing()].base));
   }
 
-  /// Its result, if the arguments tell.
+  /// The result of the instruction, if it follows from what is known of the operands.
   [[nodiscard]] std::optional<Operand> folded(const Instruction& instruction) const {
     std::vector<Word> words;
     for (const Operand argument : instruction.arguments) {
@@ -166,13 +169,14 @@ class Sharing {
           takes_apart(instruction) ? made_by_[instruction.arguments[0].var()] : std::nullopt;
       return maker ? part_of(instruction, *maker) : std::nullopt;
     }
-    const bool is_counter = !words.empty() && detail::is_counter(words[0], instruction.id);
+    const bool is_counter = (instruction.op == Op::predecessor || instruction.op == Op::successor) &&
+                            detail::is_counter(words[0], instruction.family());
     Word word = detail::no_term;
     if (instruction.op == Op::literal) word = words[0];
-    if (instruction.op == Op::pack) word = module_.packings[instruction.id].pack(words);
+    if (instruction.op == Op::pack) word = module_.packings[instruction.packing()].pack(words);
     if (instruction.op == Op::unpack)
-      word = module_.packings[instruction.id].fields[instruction.amount].taken_from(words[0]);
-    if (instruction.op == Op::look_up) word = module_.tables[instruction.id].at(words);
+      word = module_.packings[instruction.packing()].fields[instruction.amount].taken_from(words[0]);
+    if (instruction.op == Op::table_get) word = module_.tables[instruction.table()].at(words);
     if (instruction.op == Op::predecessor && is_counter && detail::count_of(words[0]) > 0)
       word = words[0] - detail::counter_step;
     if (instruction.op == Op::successor && is_counter &&
@@ -186,24 +190,24 @@ class Sharing {
     return instruction.is_projection() || instruction.op == Op::unpack;
   }
 
-  /// False if the instruction is not needed.
+  /// Simplifies an instruction. Returns false if an earlier variable already has its value.
   bool rewrite(Instruction& instruction) {
     if (instruction.op == Op::parameter) return true;
     const Var result = *instruction.result;
     simplify(instruction.arguments, takes_apart(instruction));
     const std::optional<Operand> value = folded(instruction);
     if (value && !value->is_var()) {
-      instruction = {Op::literal, result, 0, 0, {*value}};
+      instruction = {Op::literal, result, {}, 0, {*value}};
       know(result, {Shape::Kind::word, value->word()});
       return true;
     }
     if (const auto earlier = value ? value->var() : find(instruction)) {
-      twin_[result] = *earlier;
+      leader_[result] = *earlier;
       return false;
     }
     note(instruction);
     if (takes_apart(instruction)) note_whole(instruction);
-    if (instruction.op == Op::build) know(result, {Shape::Kind::node, instruction.id});
+    if (instruction.op == Op::build) know(result, {Shape::Kind::node, instruction.symbol()});
     if (instruction.op == Op::build || instruction.op == Op::pack || instruction.op == Op::successor)
       made_by_[result] = instruction;
     return true;
@@ -219,15 +223,15 @@ class Sharing {
       return known_[subject]->kind == Shape::Kind::word ? edge_for(exit, known_[subject]->value)
                                                         : edge_of(*known_[subject]);
     if (!made_by_[subject]) return std::nullopt;
-    // The words that a packed term is tested for are constants.
+    // A select tests a packed term only for constants, and `pack` never makes one.
     const Instruction& maker = *made_by_[subject];
     if (maker.op == Op::pack) return shapes.size();
     const auto may_fit = [&](Shape shape) {
-      return shape.kind == Shape::Kind::word && detail::is_counter(shape.value, maker.id) &&
+      return shape.kind == Shape::Kind::word && detail::is_counter(shape.value, maker.family()) &&
              detail::count_of(shape.value) > 0;
     };
     return std::ranges::any_of(shapes, may_fit) ? std::nullopt
-                                                : std::optional(edge_of({Shape::Kind::successor, maker.id}));
+                                                : std::optional(edge_of({Shape::Kind::successor, maker.family()}));
   }
 
   /// Returns the edge that the block's test takes, if that is known.
@@ -238,7 +242,7 @@ class Sharing {
     }
     block.instructions = std::move(needed);
 
-    std::vector<Operand>& sides = block.exit.arguments;
+    Operands& sides = block.exit.arguments;
     simplify(sides, block.exit.kind == Exit::Kind::select);
     if (block.exit.kind == Exit::Kind::select) return decide_select(block.exit);
     if (block.exit.kind != Exit::Kind::if_equal) return std::nullopt;
@@ -252,24 +256,22 @@ class Sharing {
   const Module& module_;
   Function& function_;
   const Flow flow_;
-  std::vector<Var> twin_;  // The earlier variable with the same value, or the variable itself.
-  std::vector<std::optional<Shape>> known_;
-  std::vector<std::optional<Instruction>> made_by_;  // For what is built or packed.
-  std::vector<Var> known_vars_;
-  std::map<std::tuple<Op, std::uint32_t, std::uint32_t>, Shelf> shelves_;
-  std::vector<Shelf*> shelves_used_;
+  IdVector<Var, Var> leader_;  // The earlier variable with the same value, or the variable itself.
+  IdVector<Var, std::optional<Shape>> known_;
+  IdVector<Var, std::optional<Instruction>> made_by_;  // The `build`, `pack` or `successor` that defines the variable.
+  std::vector<Var> known_vars_;                        // The undo log of `known_`.
+  std::map<std::tuple<Op, EntityId, std::uint32_t>, Available> available_;
+  std::vector<Available*> available_log_;  // The undo log of `available_`.
   std::vector<Outcome> outcomes_;
 };
 
 }  // namespace
 
-bool share_values(const Module& module, Function& function) { return Sharing(module, function).run(); }
-
 void simplify(const Module& module, Function& function) {
   constexpr int max_rounds = 8;
-  for (int round = 0; share_values(module, function) && round < max_rounds; ++round) straighten(function);
-  straighten(function);
-  tidy(function);
+  for (int round = 0; Sharing(module, function).run() && round < max_rounds; ++round) merge_blocks(function);
+  merge_blocks(function);
+  remove_dead_code(function);
 }
 
 }  // namespace pleach::internal::ir

@@ -1,7 +1,7 @@
 // Sinking: a term is built where it is needed.
 //
 // Stratego passes several terms as a tuple. After inlining, the callee's match has read the parts directly, and
-// the tuple is needed only to be shown in a failure, or in one branch of a choice.
+// the tuple is needed only for the trace of a failure, or in one branch of a choice.
 #include <algorithm>
 
 #include "ir/analysis.hpp"
@@ -15,14 +15,14 @@ constexpr std::size_t max_copies = 8;
 class Sinking {
  public:
   explicit Sinking(Function& function) : function_(function), users_(function.var_count) {
-    for (BlockId id = 0; id < function.blocks.size(); ++id) {
+    for (const BlockId id : function.blocks.ids()) {
       for (const Instruction& instruction : function.blocks[id].instructions) note_use(instruction.arguments, id);
       note_use(function.blocks[id].exit.arguments, id);
     }
   }
 
   void run() {
-    for (auto id = static_cast<BlockId>(function_.blocks.size()); id-- > 0;) {
+    for (const BlockId id : function_.blocks.ids().reversed()) {
       std::vector<Instruction>& instructions = function_.blocks[id].instructions;
       for (std::size_t at = instructions.size(); at-- > 0;) {
         if (instructions[at].op != Op::build || !should_sink(*instructions[at].result, id)) continue;
@@ -33,7 +33,7 @@ class Sinking {
   }
 
  private:
-  void note_use(const std::vector<Operand>& operands, BlockId block) {
+  void note_use(const Operands& operands, BlockId block) {
     for_each_var(operands, [&](Var var) { users_[var].push_back(block); });
   }
 
@@ -44,7 +44,7 @@ class Sinking {
     return blocks;
   }
 
-  /// Only a path that fails may build the term twice.
+  /// Each using block gets a copy of the `build`, so this sinks only if no successful path would then build twice.
   [[nodiscard]] bool should_sink(Var var, BlockId home) const {
     if (users_[var].size() > 4 * max_copies) return false;
     const std::vector<BlockId> blocks = using_blocks(var);
@@ -76,7 +76,7 @@ class Sinking {
   }
 
   Function& function_;
-  std::vector<std::vector<BlockId>> users_;  // By variable, once for each use.
+  IdVector<Var, std::vector<BlockId>> users_;  // For each variable, the block of each of its uses.
 };
 
 }  // namespace

@@ -1,26 +1,27 @@
-// Sorts: code that takes every term to be made of the declared constructors of its sort.
+// Sorts: makes code that assumes every term to consist of the declared constructors of its sort.
 //
 // A call that no rule matches gives up. So a select that has a case for each constructor need not test the last, and
 // the constructors of packed sorts become arithmetic on words.
 #include <algorithm>
 
+#include "ir/builder.hpp"
 #include "ir/passes/passes.hpp"
 
 namespace pleach::internal::ir {
 namespace {
 
-class SortUser {
+class SortSpecialiser {
  public:
-  SortUser(Module& module, Function& function)
-      : module_(module), layouts_(*module.program->layouts), symbols_(module.program->symbols), function_(function) {}
+  SortSpecialiser(Module& module, Function& function)
+      : module_(module),
+        layouts_(*module.program->layouts),
+        symbols_(module.program->symbols),
+        function_(function),
+        code_(function) {}
 
   void run() {
-    const Typing& typing = layouts_.typings[*function_.symbol];
-    for (const SortId sort : typing.arguments) function_.takes_word.push_back(layouts_.sorts[sort].is_word());
-    function_.yields_word = layouts_.sorts[typing.result].is_word();
-
-    const std::size_t count = function_.blocks.size();
-    for (BlockId id = 0; id < count; ++id) {
+    function_.typing = layouts_.typings[*function_.symbol];
+    for (const BlockId id : function_.blocks.ids()) {
       Block& block = function_.blocks[id];
       for (Instruction& instruction : block.instructions) convert(instruction);
       convert(block.exit.arguments);
@@ -41,15 +42,17 @@ class SortUser {
     return is_constant && layouts_.is_packed(symbol) ? layouts_.packings[symbol].base : word;
   }
 
-  void convert(std::vector<Operand>& operands) const {
+  void convert(Operands& operands) const {
     for (Operand& operand : operands)
       operand = operand.is_var() ? operand : Operand::of_word(converted(operand.word()));
   }
 
   void convert(Instruction& instruction) const {
     convert(instruction.arguments);
-    if (instruction.op == Op::build && layouts_.is_packed(instruction.id)) instruction.op = Op::pack;
-    if (instruction.op == Op::field && layouts_.is_packed(instruction.id)) instruction.op = Op::unpack;
+    if ((instruction.op != Op::build && instruction.op != Op::field) || !layouts_.is_packed(instruction.symbol()))
+      return;
+    instruction.op = instruction.op == Op::build ? Op::pack : Op::unpack;
+    instruction.id = Module::packing_of(instruction.symbol());
   }
 
   [[nodiscard]] SymbolId symbol_of(Shape shape) const {
@@ -60,14 +63,14 @@ class SortUser {
     return static_cast<SymbolId>(shape.value >> detail::kind_bits);
   }
 
-  BlockId new_block(Exit exit, std::vector<Instruction> instructions = {}) {
-    function_.blocks.push_back({std::move(instructions), std::move(exit)});
-    return static_cast<BlockId>(function_.blocks.size() - 1);
+  /// Adds a block that only goes to `target`, since a select may not lead straight to a join.
+  BlockId way_to(BlockId target) {
+    code_.move_to(code_.add_block());
+    code_.go_to(target);
+    return code_.current();
   }
 
-  BlockId way_to(BlockId target) { return new_block({.kind = Exit::Kind::go_to, .targets = {target}}); }
-
-  /// Without `otherwise`, the last case is all that is left.
+  /// Makes a select. If there is no `otherwise`, the cases are exhaustive, and the last one is not tested.
   static Exit select_among(Operand subject, const std::vector<Case>& cases, std::optional<BlockId> otherwise) {
     Exit exit{Exit::Kind::select, {subject}};
     for (const Case& each : cases) {
@@ -92,7 +95,7 @@ class SortUser {
     }
 
     const BlockId otherwise = exit.targets.back();
-    // Only once their constants are ruled out can a counter or a chain be taken for a compound.
+    // Without a test of its own, a constant of a counter or a chain would be mistaken for a compound.
     if (!compounds.empty() && (sort.kind == SortLayout::Kind::counter || sort.kind == SortLayout::Kind::chain)) {
       for (const SymbolId constant : sort.constants) {
         const Shape shape{Shape::Kind::word, converted(symbols_.constant(constant))};
@@ -111,32 +114,38 @@ class SortUser {
       words.insert(words.end(), compounds.begin(), compounds.end());
       result = select_among(exit.arguments[0], words, words.empty() ? otherwise : rest());
     }
-    function_.blocks[id].exit = std::move(result);
+    code_.move_to(id);
+    code_.end(std::move(result));
   }
 
+  /// Adds a block that selects among the compounds of a packed sort by their tags.
   BlockId select_by_tag(Operand subject, const SortLayout& sort, std::vector<Case> cases,
                         std::optional<BlockId> otherwise) {
     for (Case& each : cases) each.shape = {Shape::Kind::word, layouts_.packings[each.shape.value].base};
-    const Var tag = function_.new_var();
-    const Instruction unpack{Op::unpack, tag, module_.tag_packing(sort.tag_bits), 0, {subject}};
-    return new_block(select_among(Operand::of_var(tag), cases, otherwise), {unpack});
+    code_.move_to(code_.add_block());
+    const Operand tag =
+        code_.define({.op = Op::unpack, .id = module_.tag_packing(sort.tag_bits), .arguments = {subject}});
+    code_.end(select_among(tag, cases, otherwise));
+    return code_.current();
   }
 
   Module& module_;
   const Layouts& layouts_;
   const SymbolTable& symbols_;
   Function& function_;
+  Builder code_;
 };
 
 }  // namespace
 
 void rely_on_sorts(Module& module) {
-  module.packings = module.program->layouts->packings;
-  // The tags come right after the constructors, by their number of bits.
+  const std::vector<Packing>& of_symbols = module.program->layouts->packings;
+  module.packings.assign(of_symbols.begin(), of_symbols.end());
+  // The packings of tags follow, in the order that Module::tag_packing() expects.
   for (unsigned bits = 0; bits <= Module::max_tag_bits; ++bits) {
     module.packings.push_back({detail::integer(0), {SortLayout().field_at(0, bits)}});
   }
-  for (Function& function : module.functions) SortUser(module, function).run();
+  for (Function& function : module.functions) SortSpecialiser(module, function).run();
 }
 
 }  // namespace pleach::internal::ir

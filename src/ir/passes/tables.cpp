@@ -1,11 +1,12 @@
-// Tables: a function from a few bits to a word is run at compile time, on every argument, and then only looks up.
+// Tables: a function from a few bits to a word is evaluated at compile time on every argument, and becomes a look-up.
 //
 // Rules over bits and digits branch on data that no processor can predict, and a table does not branch. A function
-// with no arguments, and a ground term, become plain words in the same way.
+// with no arguments, and a ground term, become immediates in the same way.
 #include <algorithm>
 #include <bit>
 
 #include "ir/analysis.hpp"
+#include "ir/builder.hpp"
 #include "ir/passes/passes.hpp"
 
 namespace pleach::internal::ir {
@@ -15,7 +16,7 @@ using detail::no_term;
 
 constexpr unsigned max_index_bits = 8;
 
-// In blocks and instructions. Rules need not end, and this is part of each start of pleach.
+// Budgets for evaluation, in blocks and instructions. Rules need not terminate, and this pass runs at each start-up.
 constexpr std::size_t steps_for_one_result = 500;
 constexpr std::size_t steps_for_all = 200'000;
 
@@ -24,22 +25,22 @@ class WordEvaluator {
  public:
   explicit WordEvaluator(const Module& module) : module_(module), grounds_(module.program->grounds.size()) {}
 
-  /// Nothing if it needs a node, or takes too long.
+  /// Returns nothing if the call needs a node, or exceeds the budget.
   std::optional<Word> result_of(FunctionId function, std::span<const Word> arguments) {
-    return within_allowance([&] { return call(function, arguments); });
+    return within_budget([&] { return call(function, arguments); });
   }
 
-  std::optional<Word> ground(std::uint32_t index) {
-    return within_allowance([&] { return ground_word(index); });
+  std::optional<Word> ground(GroundId index) {
+    return within_budget([&] { return ground_word(index); });
   }
 
  private:
   template <typename Work>
-  std::optional<Word> within_allowance(const Work& work) {
-    const std::size_t allowance = steps_ = std::min(steps_for_one_result, all_steps_);
+  std::optional<Word> within_budget(const Work& work) {
+    const std::size_t budget = steps_ = std::min(steps_for_one_result, all_steps_);
     is_undecided_ = false;
     const Word result = work();
-    all_steps_ -= allowance - steps_;
+    all_steps_ -= budget - steps_;
     return is_undecided_ ? std::nullopt : std::optional(result);
   }
 
@@ -58,8 +59,8 @@ class WordEvaluator {
     return detail::count_of(counter) + count > detail::max_count ? undecided() : counter + count * detail::counter_step;
   }
 
-  Word ground_word(std::uint32_t index) {
-    if (grounds_[index] == no_term) grounds_[index] = term(module_.program->grounds[index]);
+  Word ground_word(GroundId index) {
+    if (grounds_[index] == no_term) grounds_[index] = term(module_.ground(index));
     return grounds_[index];
   }
 
@@ -74,7 +75,7 @@ class WordEvaluator {
     }
     if (const auto function = module_.function_of[root.value]) return call(*function, arguments);
     if (program.defines(root.value)) return undecided();
-    if (program.layouts->is_packed(root.value)) return module_.packings[root.value].pack(arguments);
+    if (program.layouts->is_packed(root.value)) return module_.packings[Module::packing_of(root.value)].pack(arguments);
     if (arguments.empty()) return program.symbols.constant(root.value);
     return program.symbols[root.value].family ? successors(arguments[0], 1) : undecided();
   }
@@ -84,23 +85,24 @@ class WordEvaluator {
       case Op::literal: return arguments[0];
       case Op::predecessor: return arguments[0] - detail::counter_step;
       case Op::successor: return successors(arguments[0], instruction.amount);
-      case Op::pack: return module_.packings[instruction.id].pack(arguments);
-      case Op::unpack: return module_.packings[instruction.id].fields[instruction.amount].taken_from(arguments[0]);
-      case Op::look_up: return module_.tables[instruction.id].at(arguments);
-      case Op::ground: return ground_word(instruction.id);
-      case Op::call: return call(instruction.id, arguments);
+      case Op::pack: return module_.packings[instruction.packing()].pack(arguments);
+      case Op::unpack:
+        return module_.packings[instruction.packing()].fields[instruction.amount].taken_from(arguments[0]);
+      case Op::table_get: return module_.tables[instruction.table()].at(arguments);
+      case Op::ground: return ground_word(instruction.ground());
+      case Op::call: return call(instruction.callee(), arguments);
       default: return undecided();
     }
   }
 
-  /// The allowance of steps bounds this recursion.
+  /// The budget of steps bounds the depth of this recursion.
   Word call(FunctionId id, std::span<const Word> given) {
     const Function& function = module_.functions[id];
     if (function.var_count > steps_for_all / 100) return undecided();
-    std::vector<Word> values(function.var_count);
+    IdVector<Var, Word> values(function.var_count);
     std::ranges::copy(given, values.begin());
     std::vector<Word> arguments;
-    const auto read = [&](const std::vector<Operand>& operands) {
+    const auto read = [&](const Operands& operands) {
       arguments.clear();
       for (const Operand each : operands) arguments.push_back(each.is_var() ? values[each.var()] : each.word());
     };
@@ -122,15 +124,16 @@ class WordEvaluator {
   }
 
   const Module& module_;
-  std::vector<Word> grounds_;
+  IdVector<GroundId, Word> grounds_;
   std::size_t all_steps_ = steps_for_all;
   std::size_t steps_ = 0;
   bool is_undecided_ = false;
 };
 
-/// The bits of a counter, if the function starts by giving up on all but a few of its values.
+/// How many bits of a parameter a table must cover: all those of its sort, or fewer if it is a counter and the function
+/// starts with a select that gives up on all but a few values.
 unsigned bits_in_use(const Function& function, Var parameter, const SortLayout& sort) {
-  const Exit& exit = function.blocks[0].exit;
+  const Exit& exit = function.blocks[entry_block].exit;
   if (sort.kind != SortLayout::Kind::counter || exit.kind != Exit::Kind::select || exit.is_exhaustive() ||
       exit.arguments[0] != Operand::of_var(parameter)) {
     return sort.bits;
@@ -142,12 +145,12 @@ unsigned bits_in_use(const Function& function, Var parameter, const SortLayout& 
   return static_cast<unsigned>(std::bit_width(detail::count_of(std::ranges::max(exit.shapes).value)));
 }
 
-/// The packing of a function's arguments into an index, if they have few enough bits.
+/// A table with its index but no results yet. Nothing if the function's arguments have too many bits.
 std::optional<Table> empty_table(const Function& function, const Layouts& layouts) {
-  Table table{.index = {detail::integer(0)}, .results = {}};
+  Table table{.index = {detail::integer(0)}, .results = {}, .typing = function.typing};
   unsigned bits = 0;
-  for (Var parameter = 0; parameter < function.arity(); ++parameter) {
-    const SortLayout& sort = layouts.sorts[layouts.typings[*function.symbol].arguments[parameter]];
+  for (const Var parameter : function.parameters()) {
+    const SortLayout& sort = layouts.sorts[function.typing.arguments[index_of(parameter)]];
     const unsigned own = bits_in_use(function, parameter, sort);
     if (!sort.is_word() || bits + own > max_index_bits) return std::nullopt;
     table.index.fields.push_back(sort.field_at(bits, own));
@@ -160,7 +163,7 @@ std::optional<Table> empty_table(const Function& function, const Layouts& layout
 void tabulate(Module& module, FunctionId id, WordEvaluator& evaluator) {
   Function& function = module.functions[id];
   const Layouts& layouts = *module.program->layouts;
-  std::optional<Table> table = function.yields_word ? empty_table(function, layouts) : std::nullopt;
+  std::optional<Table> table = module.is_word(function.typing.result) ? empty_table(function, layouts) : std::nullopt;
   if (!table) return;
   std::vector<Word> arguments(function.arity());
   for (std::size_t index = 0; index < table->results.size(); ++index) {
@@ -173,36 +176,33 @@ void tabulate(Module& module, FunctionId id, WordEvaluator& evaluator) {
   }
 
   function.var_count = function.arity();
+  function.blocks.clear();
+  Builder code(function);
   const Word first = table->results[0];
   if (std::ranges::count(table->results, first) == std::ssize(table->results) &&
       std::ranges::none_of(table->index.fields, &BitField::may_overflow)) {
-    function.blocks = {
-        {{}, first == no_term ? Exit{Exit::Kind::give_up} : Exit{Exit::Kind::result, {Operand::of_word(first)}}}};
-    return;
+    return first == no_term ? code.end({Exit::Kind::give_up}) : code.return_value(Operand::of_word(first));
   }
-  Instruction look_up{Op::look_up, function.new_var(), static_cast<std::uint32_t>(module.tables.size())};
-  for (Var parameter = 0; parameter < function.arity(); ++parameter)
-    look_up.arguments.push_back(Operand::of_var(parameter));
-  function.blocks = {{{look_up}, {Exit::Kind::result, {Operand::of_var(*look_up.result)}}}};
   table->has_gaps = std::ranges::count(table->results, no_term) > 0;
-  module.tables.push_back(std::move(*table));
+  const TableId added = module.tables.add(std::move(*table));
+  code.return_value(code.define({.op = Op::table_get, .id = added, .arguments = code.parameters()}));
 }
 
 }  // namespace
 
 void make_tables(Module& module) {
   WordEvaluator evaluator(module);
-  for (const std::vector<FunctionId>& cycle : Components(call_graph(module)).members) {
+  for (const std::vector<FunctionId>& cycle : CallComponents(call_graph(module)).members) {
     for (const FunctionId id : cycle) tabulate(module, id, evaluator);
   }
-  std::vector<std::optional<Word>> words(module.program->grounds.size());
+  IdVector<GroundId, std::optional<Word>> words(module.program->grounds.size());
   for (Function& function : module.functions) {
     for (Block& block : function.blocks) {
       for (Instruction& instruction : block.instructions) {
         if (instruction.op != Op::ground) continue;
-        std::optional<Word>& word = words[instruction.id];
-        if (!word) word = evaluator.ground(instruction.id).value_or(no_term);
-        if (*word != no_term) instruction = {Op::literal, instruction.result, 0, 0, {Operand::of_word(*word)}};
+        std::optional<Word>& word = words[instruction.ground()];
+        if (!word) word = evaluator.ground(instruction.ground()).value_or(no_term);
+        if (*word != no_term) instruction = {Op::literal, instruction.result, {}, 0, {Operand::of_word(*word)}};
       }
     }
   }

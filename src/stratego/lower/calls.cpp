@@ -1,4 +1,4 @@
-// Calls: inlined, to a function made for their strategy arguments, or through a closure.
+// Calls. A call is inlined, or goes to a function specialised for its strategy arguments, or invokes a closure.
 #include <algorithm>
 
 #include "stratego/lower/lowering.hpp"
@@ -6,12 +6,13 @@
 namespace pleach::internal::stratego::lower {
 namespace {
 
-/// For a rule in a guard, where it joins its neighbours' match, and for a strategy that is written as an argument.
+/// The cost up to which two kinds of callee are inlined: a rule in a guard, which can then share the match of its
+/// neighbours, and a strategy expression that is written as an argument.
 constexpr std::size_t large_cost = 120;
-constexpr std::size_t max_inlined_cost = 1500;  // In one function.
+constexpr std::size_t max_inlined_cost = 1500;  // The total for one function.
 constexpr std::size_t max_inlined_depth = 24;
 
-// In definitions, for the strategies that one call passes.
+// Limits on Value::size() for the strategies that one call passes.
 constexpr std::size_t max_inlined_size = 40;
 constexpr std::size_t max_specialised_size = 10;
 
@@ -20,7 +21,8 @@ bool mentions(const Value& value, core::DefinitionId id) {
                              [&](const Value& each) { return each.definition == id || mentions(each, id); });
 }
 
-/// A strategy that has captured an earlier form of itself is growing, as in `f(s) = f(try(s))`.
+/// False if a strategy has captured another instance of its own definition. It may grow without end, as the argument
+/// does in `f(s) = f(try(s))`.
 bool is_settled(const Value& value) {
   return !value.definition ||
          (!mentions(value, *value.definition) && std::ranges::all_of(value.strategies, is_settled));
@@ -40,7 +42,7 @@ Value Lowering::value_of(core::DefinitionId id, const Frame& frame) const {
   return value;
 }
 
-/// Without its terms.
+/// The callee and the strategy arguments of a call. The term arguments are left for the caller to build.
 Lowering::Call Lowering::call_of(const Strategy& call, const Frame& frame) const {
   Call result{value_of(call.id, frame)};
   for (const core::DefinitionId passed : call.strategies) result.strategies.push_back(value_of(passed, frame));
@@ -74,7 +76,8 @@ bool Lowering::inlines(const Call& call, const Strategy& at, const Place& place)
   std::size_t size = call.callee.size();
   for (const Value& passed : call.strategies) size += passed.size();
   if (place.frame->depth >= max_inlined_depth || size > max_inlined_size) return false;
-  // A name for `innermost(s)` may head the loop through the conditions of its rules.
+  // In a fused `innermost`, inline an alias such as `eval = innermost(R)` even if it heads a cycle through the
+  // conditions of R, so that apply() recognises the call inside it.
   const Strategy& body = unit_.definitions[*call.callee.definition].body;
   if (innermost_ && body.kind == Strategy::Kind::call && instances_.traits[body.id].is_innermost) return true;
   if (traits.is_loop_head) return false;
@@ -82,9 +85,9 @@ bool Lowering::inlines(const Call& call, const Strategy& at, const Place& place)
   const bool is_passed =
       at.kind == Strategy::Kind::call && unit_.definitions[at.id].kind == core::Definition::Kind::parameter;
   const bool is_rule = traits.starts_with_match && (place.is_guard || is_passed);
-  constexpr std::size_t far_more = 100;
-  if (is_rule && innermost_ && inlined_cost_ < far_more * max_inlined_cost) return true;
-  if (inlined_cost_ > max_inlined_cost) return traits.cost <= 3 && inlined_cost_ < far_more * max_inlined_cost;
+  constexpr std::size_t budget_factor = 100;
+  if (is_rule && innermost_ && inlined_cost_ < budget_factor * max_inlined_cost) return true;
+  if (inlined_cost_ > max_inlined_cost) return traits.cost <= 3 && inlined_cost_ < budget_factor * max_inlined_cost;
   const bool is_argument = unit_.definitions[*call.callee.definition].kind == core::Definition::Kind::argument;
   return traits.cost <= (is_rule || is_argument ? large_cost : small_cost);
 }
@@ -124,7 +127,7 @@ Outcome Lowering::apply(Call call, const Strategy& at, Operand term, const Place
   }
   arguments.insert(arguments.end(), call.terms.begin(), call.terms.end());
   const Operand result = code_.define({.op = ir::Op::invoke, .arguments = arguments});
-  hold(arguments, std::move(held));
+  keep_alive(arguments, std::move(held));
   return checked(result, true, at, std::nullopt, place);
 }
 
@@ -147,11 +150,11 @@ Operand Lowering::call_function(ir::Op op, Instance instance, Operands arguments
   Instance::for_each_operand(instance, [&](Operand operand) { arguments.push_back(operand); });
   arguments.insert(arguments.end(), terms.begin(), terms.end());
   const Operand result = code_.define({.op = op, .id = instances_.function_for(instance), .arguments = arguments});
-  hold(arguments, std::move(held));
+  keep_alive(arguments, std::move(held));
   return result;
 }
 
-/// Makes closures of the strategies for which the instance is not to be specialised.
+/// Turns into closures the strategy arguments for which the instance should not be specialised.
 void Lowering::generalise(Instance& instance, Operands& held) {
   const auto for_each_passed = [&](const auto& visit) {
     std::ranges::for_each(instance.callee.strategies, visit);
@@ -163,7 +166,7 @@ void Lowering::generalise(Instance& instance, Operands& held) {
   if (!instances_.has_room_for(instance)) for_each_passed([&](Value& passed) { make_closure(passed, held); });
 }
 
-/// Adds to `held` what must live for as long as the closure is used.
+/// Turns a known strategy into a closure. Adds to `held` what must stay alive for as long as the closure is used.
 void Lowering::make_closure(Value& value, Operands& held) {
   if (!value.definition) return;
   Instance instance{Role::closure, std::move(value)};
@@ -176,9 +179,10 @@ void Lowering::make_closure(Value& value, Operands& held) {
   held.push_back(value.operands[0]);
 }
 
-void Lowering::hold(const Operands& arguments, Operands held) {
+/// Keeps `held`, and the slots among the `arguments` of the preceding call, alive until that call has returned.
+void Lowering::keep_alive(const Operands& arguments, Operands held) {
   std::ranges::copy_if(arguments, std::back_inserter(held), [&](Operand each) { return code_.is_slot(each); });
-  if (!held.empty()) code_.put({.op = ir::Op::hold, .arguments = std::move(held)});
+  if (!held.empty()) code_.put({.op = ir::Op::keep_alive, .arguments = std::move(held)});
 }
 
 }  // namespace pleach::internal::stratego::lower

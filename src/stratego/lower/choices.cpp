@@ -1,5 +1,5 @@
-// Choices. Neighbouring alternatives that test the same subterm share one test, so a choice of rules is one match
-// tree. No alternative is copied: when those of one branch have all failed, the next run of neighbours starts anew.
+// Choices. Neighbouring alternatives that test the same subterm share one test, so a choice of rules becomes one match
+// tree. No alternative is copied: when all those in a branch have failed, the next group of neighbours tests afresh.
 #include <algorithm>
 
 #include "stratego/lower/lowering.hpp"
@@ -14,7 +14,7 @@ bool is_id(const Strategy& strategy) { return strategy.kind == Strategy::Kind::i
 
 }  // namespace
 
-/// `a <+ b <+ c`, with no `a < b + c` in it.
+/// Whether the strategy has the form `a <+ b <+ c`, with no guarded choice `a < b + c` among its alternatives.
 bool Lowering::is_plain_choice(const Strategy& strategy) {
   for (std::size_t i = 1; i < strategy.parts.size(); i += 2) {
     if (!is_id(strategy.parts[i])) return false;
@@ -22,7 +22,7 @@ bool Lowering::is_plain_choice(const Strategy& strategy) {
   return strategy.kind == Strategy::Kind::choice;
 }
 
-/// A count of steps, or a watch, would notice the alternatives that a match tree skips.
+/// Whether alternatives are merged into match trees. Counting steps or tracing would reveal the ones that are skipped.
 bool Lowering::merges() const {
   return passes_.has(ir::Pass::match_trees) && !instances_.settings.counts_steps &&
          unit_.detail == trace::Detail::nothing;
@@ -32,7 +32,7 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
   Choice choice{strategy, term, place, code_.label()};
   std::ranges::copy_if(strategy.variables, std::back_inserter(choice.bound),
                        [&](core::VariableId id) { return !unit_.variables[id].is_slot; });
-  // Where a failure began matters only if it is traced, or a watch is told of it.
+  // A clean-up alternative needs special care only if the failure is traced or is reported to a watcher.
   const Strategy* cleanup = place.failure.is_traced() || place.failure.open_sites > 0 ? cleanup_of(strategy) : nullptr;
   std::vector<Alternative> alternatives;
   for (std::size_t i = 0; i < strategy.parts.size() && &strategy.parts[i] != cleanup; i += 2) {
@@ -48,7 +48,7 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
   }
   Label caught = code_.label();
   Failure otherwise = cleanup == nullptr ? place.failure : Failure{.label = &caught, .is_rethrown = true};
-  // Past the start of an outer alternative, a mismatch is a failure of that alternative like any other.
+  // If this choice is not at the start of an enclosing alternative, a mismatch here is an ordinary failure of that one.
   if (!place.is_guard) {
     otherwise.has_matched.reset();
     otherwise.on_mismatch = nullptr;
@@ -63,7 +63,7 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
   return joined->front();
 }
 
-/// Adds the alternatives that a guard comes to, through inner choices and the calls that are inlined.
+/// Flattens a guard into alternatives, looking through nested choices and the calls that are inlined.
 void Lowering::expand(const Strategy& guard, Frame& frame, std::deque<Frame>& frames, std::vector<Alternative>& into) {
   if (is_plain_choice(guard) && cleanup_of(guard) == nullptr) {
     for (std::size_t i = 0; i < guard.parts.size(); i += 2) expand(guard.parts[i], frame, frames, into);
@@ -78,7 +78,7 @@ void Lowering::expand(const Strategy& guard, Frame& frame, std::deque<Frame>& fr
   into.push_back(alternative(guard, nullptr, frame));
 }
 
-/// The cases of a `switch`, and rules with a pattern as a parameter, test the value of a variable first.
+/// Finds the guard's leading pattern. In a guard `!x; ?p`, as in a case of a `switch`, the pattern tests `x`.
 Lowering::Alternative Lowering::alternative(const Strategy& guard, const Strategy* then, Frame& frame) const {
   for (const Strategy* at = &guard; at != nullptr; at = first_part(*at)) {
     if (at->kind != Strategy::Kind::sequence || at->parts[0].kind != Strategy::Kind::build) continue;
@@ -89,7 +89,7 @@ Lowering::Alternative Lowering::alternative(const Strategy& guard, const Strateg
   return {&guard, then, &frame, leading_pattern(unit_, guard)};
 }
 
-/// Adds the tests of a pattern that can be made now. False if what is known already rules it out.
+/// Adds to `tests` the outermost tests of a pattern whose outcome is not known yet. False if the pattern cannot match.
 bool Lowering::open_tests(const Term* pattern, Operand term, Tests& tests) const {
   while (pattern != nullptr && pattern->kind == Term::Kind::variable) {
     pattern = pattern->parts.empty() ? nullptr : pattern->parts.data();
@@ -118,7 +118,7 @@ void Lowering::try_in_turn(std::span<const Alternative> all, Failure otherwise, 
 
   const bool may_end_in_mismatch = otherwise.is_traced() && (!merges() || !tests.back().empty());
   for (std::size_t first = 0; first < alternatives.size();) {
-    // The subterm that the most neighbours test.
+    // Find the subterm that the longest run of alternatives, from `first` on, tests.
     std::size_t count = 1;
     Outcome subterm;
     for (const auto& [tested, shape] : tests[first]) {
@@ -153,6 +153,7 @@ void Lowering::try_in_turn(std::span<const Alternative> all, Failure otherwise, 
   }
 }
 
+/// Tests `term` once for alternatives that all test it, and in each branch tries those that expect that shape.
 void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives, std::span<const Tests> tests,
                         Failure otherwise, Choice& choice) {
   std::vector<ir::Shape> shapes;
@@ -167,9 +168,9 @@ void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives,
     code_.reveal(term, shape);
     try_in_turn(groups[shape], otherwise, choice);
   };
-  // Goes on where `selected` has none of the cases.
+  // Afterwards the current block is the one in which `selected` has none of the cases.
   const auto select = [&](Operand selected, const std::vector<ir::Shape>& cases, const std::vector<ir::Shape>& meant) {
-    const Builder::Branches branches = code_.select(selected, cases);
+    const PathBuilder::Branches branches = code_.select(selected, cases);
     for (std::size_t i = 0; i < cases.size(); ++i) {
       code_.enter(branches, i);
       try_group(meant[i]);
@@ -186,7 +187,7 @@ void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives,
     select(unchecked_primitive("literal_index", {term}), indices, literals);
   } else {
     for (const ir::Shape each : literals) {
-      const Builder::Branches differs = compare_with_literal(term, *literal_in(each));
+      const PathBuilder::Branches differs = compare_with_literal(term, *literal_in(each));
       code_.enter(differs, 1);
       try_group(each);
       code_.enter(differs, 0);

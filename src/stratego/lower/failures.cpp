@@ -1,15 +1,15 @@
 // Where a failure goes, and the trace that it leaves.
 //
-// In `s <+ (undo; fail)` the last alternative cannot succeed: it only cleans up. What fails there is still `s`, so the
-// trace of `s` is kept. Scopes of dynamic rules, `finally` and the like all have this form.
+// In `s <+ (undo; fail)` the last alternative cannot succeed: it only cleans up. The real failure is that of `s`, so
+// the trace of `s` is kept. Scopes of dynamic rules, `finally` and the like all have this form.
 //
 // When a rule matches and then fails, and the left sides of the rules after it do not match, the failure to report is
-// that rule's. So a mismatch leaves no trace once a rival has left one.
+// that rule's. So a mismatch leaves no trace once an earlier alternative has matched.
 #include "stratego/lower/lowering.hpp"
 
 namespace pleach::internal::stratego::lower {
 
-/// With `begun_on`, the failure is new. Otherwise it comes from a callee, which has begun its trace.
+/// Ends the path in failure. With `begun_on` the failure starts here, on that term; otherwise it comes from a callee.
 void Lowering::fail(const Strategy& at, Outcome begun_on, const Place& place) {
   if (place.failure.is_traced()) {
     code_.put(
@@ -18,14 +18,14 @@ void Lowering::fail(const Strategy& at, Outcome begun_on, const Place& place) {
   pass_on_failure(begun_on, place.failure);
 }
 
-/// The failure of the pattern with which an alternative begins.
+/// Ends the path because the pattern with which an alternative begins does not match.
 void Lowering::mismatch(const Strategy& at, Operand term, const Place& place) {
   const Failure& failure = place.failure;
   if (failure.on_mismatch != nullptr)
     return pass_on_failure(term, {.label = failure.on_mismatch, .open_sites = failure.open_sites});
   if (!failure.has_matched) return fail(at, term, place);
   const Operand mark = code_.define({.op = ir::Op::load, .arguments = {*failure.has_matched}});
-  const Builder::Branches is_first = code_.branch({ir::Exit::Kind::if_failed, {mark}}, 2);
+  const PathBuilder::Branches is_first = code_.branch({ir::Exit::Kind::if_failed, {mark}}, 2);
   code_.enter(is_first, 0);
   fail(at, term, place);
   code_.enter(is_first, 1);
@@ -34,19 +34,19 @@ void Lowering::mismatch(const Strategy& at, Operand term, const Place& place) {
 
 void Lowering::pass_on_failure(Outcome begun_on, const Failure& failure) {
   for (std::size_t i = 0; i < failure.open_sites; ++i) {
-    tell(begun_on ? "watch_fail" : "watch_callee_fail", begun_on ? Operands{*begun_on} : Operands());
+    notify(begun_on ? "watch_fail" : "watch_callee_fail", begun_on ? Operands{*begun_on} : Operands());
   }
   if (failure.label != nullptr) return code_.go_to(*failure.label);
   if (const With* with = failure.with) code_.put({.op = ir::Op::abort, .id = with->site, .arguments = {with->term}});
   code_.leave({ir::Exit::Kind::fail});
 }
 
-/// Goes on where `result` is a term.
+/// Tests `result` for failure, and continues on the path where it has succeeded.
 Operand Lowering::checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place) {
-  const Builder::Branches failed = code_.branch({ir::Exit::Kind::if_failed, {result}}, 2);
+  const PathBuilder::Branches failed = code_.branch({ir::Exit::Kind::if_failed, {result}}, 2);
   code_.enter(failed, 0);
   if (may_abort && place.failure.label != nullptr) {
-    const Builder::Branches aborting = code_.branch({ir::Exit::Kind::if_aborting}, 2);
+    const PathBuilder::Branches aborting = code_.branch({ir::Exit::Kind::if_aborting}, 2);
     code_.enter(aborting, 0);
     fail(at, begun_on, {place.frame});
     code_.enter(aborting, 1);
@@ -56,16 +56,16 @@ Operand Lowering::checked(Operand result, bool may_abort, const Strategy& at, Ou
   return result;
 }
 
-/// The last alternative of a choice, if it does something and then fails. Otherwise null.
+/// The last alternative of a choice, if that does something and then always fails. Otherwise null.
 const Strategy* Lowering::cleanup_of(const Strategy& choice) const {
   if (choice.parts.size() < 4 || choice.parts.back().kind != Strategy::Kind::id) return nullptr;
   const Strategy& last = choice.parts[choice.parts.size() - 2];
   return last.kind != Strategy::Kind::fail && always_fails(last, instances_.traits) ? &last : nullptr;
 }
 
-/// Runs after a failure that has been traced, and then lets that failure go on.
+/// Lowers a clean-up alternative. It runs after a failure that has been traced, which then continues with that trace.
 void Lowering::clean_up(const Strategy& cleanup, Operand term, const Place& place) {
-  // Only a callee can replace the trace, by a failure of its own.
+  // Only a failure inside a callee can overwrite the trace, so it is saved only if the clean-up makes calls.
   bool makes_calls = false;
   core::for_each_reference(cleanup, [&](core::DefinitionId /*unused*/) { makes_calls = true; });
   const Outcome saved = makes_calls ? Outcome(unchecked_primitive("save_trace", {})) : std::nullopt;

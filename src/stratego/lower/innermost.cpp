@@ -1,10 +1,11 @@
 // The fusion of `innermost(s)` with its rules, after Johann and Visser (2001).
 //
-// As written, it walks all of each rule's result again. But the parts of the redex are in normal form, and a rule
-// with no effects would fail on them as it did before. So only the nodes that the rule builds need a step.
+// As written, `innermost` traverses the whole result of each rule again. But the parts of the redex are in normal form,
+// and a rule with no effects would fail on them as it did before. So only the nodes that the rule builds need a *step*:
+// an attempt to rewrite a term whose children are in normal form.
 //
-// Each such node has a known symbol. It gets a step of its own, with only that symbol's rules, which takes the
-// arguments and builds the node only if no rule applies: the function that a rewrite system would have.
+// Each such node has a known symbol. It gets a step function of its own, with only that symbol's rules, which takes the
+// arguments and builds the node only if no rule applies. That is the function that a rewrite system would have.
 #include <algorithm>
 #include <pleach/detail/strategies.hpp>
 
@@ -62,7 +63,7 @@ void Lowering::write_innermost(const Instance& instance, Frame& frame, const Ope
   Choice choice{rules, term, place, code_.label()};
   try_in_turn(alternatives, place.failure, choice);
   if (!code_.resume(is_normal)) return;
-  // As a plain build, this would make a function that only looks at its arguments own them.
+  // `stuck` is used because a `build` would make the function own arguments that it otherwise only inspects.
   const bool is_stuck = instance.root && term.is_var();
   return_with(
       is_stuck
@@ -70,7 +71,7 @@ void Lowering::write_innermost(const Instance& instance, Frame& frame, const Ope
           : term);
 }
 
-/// Like expand(), but also through the definitions that recur, as rules do whose conditions normalise a term.
+/// Like expand(), but also looks inside recursive definitions, such as rules whose conditions normalise a term.
 void Lowering::gather_rules(const Strategy& rules, Frame& frame, std::deque<Frame>& frames,
                             std::vector<Alternative>& into) {
   constexpr std::size_t max_depth = 8;
@@ -104,7 +105,8 @@ bool Lowering::is_own_innermost(const Call& call) const {
 
 bool Lowering::is_rewritten(ir::Shape shape) const { return !innermost_->roots || innermost_->roots->contains(shape); }
 
-/// Or a list whose elements are. The rules have not seen its tails, which are no children of it.
+/// Whether `term` lies within a term in normal form. If it is the tail of a list, only its elements are known to be
+/// normal: a tail is not a child of the list, so the rules have not been tried on it.
 bool Lowering::is_part_of_normal_form(Operand term) const {
   const Operand root = code_.root_of(term);
   return term.is_var() && (innermost_->normal.contains(root.var()) || (root == innermost_->redex && root != term));

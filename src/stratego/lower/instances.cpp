@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "ir/passes/passes.hpp"
 #include "stratego/lower/lowering.hpp"
 #include "term/values.hpp"
 
 namespace pleach::internal::stratego::lower {
 namespace {
 
-/// A loop gains most from knowing what it calls. Other code mostly just grows.
+/// Limits on specialised copies of one definition. A loop gains most from knowing its callees; other code only grows.
 constexpr std::size_t max_copies_of_loop = 200;
 constexpr std::size_t max_copies_of_other = 3;
 constexpr std::size_t max_specialised_functions = 20000;
@@ -46,10 +47,13 @@ ir::Module Instances::run() && {
     module_.function_of.resize(program_.symbols.size());
     module_.function_of[symbol] = function;
   }
-  for (ir::FunctionId id = 0; id < instances_.size(); ++id) {
-    Builder code(module_.functions[id].arity(), unit.symbols);
+  // Lowering a function adds those that it calls, which may move it. So each is written in a copy.
+  for (ir::FunctionId id{}; module_.functions.contains(id); id = after(id)) {
+    ir::Function function = module_.functions[id];
+    PathBuilder code(function, unit.symbols);
     Lowering(*this, code).write(instances_[id]);
-    std::move(code).complete(module_.functions[id]);
+    ir::sort_blocks(function);
+    module_.functions[id] = std::move(function);
   }
   module_.program = std::make_shared<const Program>(std::move(program_));
   return std::move(module_);
@@ -82,7 +86,7 @@ bool Instances::has_room_for(const Instance& instance) const {
 }
 
 ir::FunctionId Instances::function_for(const Instance& instance) {
-  const auto [known, is_new] = functions_.emplace(key_of(instance), static_cast<ir::FunctionId>(instances_.size()));
+  const auto [known, is_new] = functions_.emplace(key_of(instance), instances_.next_id());
   if (!is_new) return known->second;
   instances_.push_back(instance);
 
@@ -102,12 +106,12 @@ ir::FunctionId Instances::function_for(const Instance& instance) {
     name += "_" + unit.symbols[static_cast<SymbolId>(instance.root->value)].name;
   }
   const RuleId site = add_site({definition.name, definition.span, no_rule, definition.is_in_library});
-  ir::Function& function = module_.functions[module_.add_function(name, site, static_cast<ir::Var>(arity))];
-  function.is_pinned = instance.role != Role::body && instance.role != Role::innermost_step;
+  ir::Function& function = module_.functions[module_.add_function(name, site, static_cast<std::uint32_t>(arity))];
+  function.has_fixed_ownership = instance.role != Role::body && instance.role != Role::innermost_step;
   function.is_pure = instance.role == Role::innermost_step;
-  if (function.is_pinned) {
+  if (function.has_fixed_ownership) {
     function.owns.assign(arity, false);
-    function.owns[0] = instance.role == Role::all_visitor;
+    function.owns[ir::Var{0}] = instance.role == Role::all_visitor;
   }
   return known->second;
 }
@@ -131,13 +135,13 @@ RuleId Instances::add_site(RuleSite site) {
   return static_cast<RuleId>(program_.rules.size() - 1);
 }
 
-std::uint32_t Instances::primitive_index(const primitives::Primitive& primitive) {
+ir::PrimitiveId Instances::primitive_index(const primitives::Primitive& primitive) {
   auto known = std::ranges::find(program_.primitives, primitive.name);
   if (known == program_.primitives.end()) {
     known = program_.primitives.emplace(known, primitive.name);
     module_.may_abort.push_back(primitive.has(primitives::Effects::errors));
   }
-  return static_cast<std::uint32_t>(known - program_.primitives.begin());
+  return static_cast<ir::PrimitiveId>(known - program_.primitives.begin());
 }
 
 void Instances::flatten(const core::Term& term, FlatTerm& into) {
@@ -156,12 +160,12 @@ void Instances::flatten(const core::Term& term, FlatTerm& into) {
   for (const core::Term& part : term.parts) flatten(part, into);
 }
 
-std::uint32_t Instances::ground_index(const core::Term& term) {
+ir::GroundId Instances::ground_index(const core::Term& term) {
   FlatTerm flat;
   flatten(term, flat);
   Key key;
   for (const FlatNode& node : flat) key.push_back(2 * node.value + (node.kind == FlatNode::Kind::literal ? 1 : 0));
-  const auto [known, is_new] = grounds_.emplace(std::move(key), static_cast<std::uint32_t>(program_.grounds.size()));
+  const auto [known, is_new] = grounds_.emplace(std::move(key), static_cast<ir::GroundId>(program_.grounds.size()));
   if (is_new) {
     measure(flat, program_.symbols);
     program_.grounds.push_back(std::move(flat));

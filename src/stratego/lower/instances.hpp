@@ -1,29 +1,30 @@
 // The functions that a program is lowered to.
 //
-// A strategy that is passed is mostly known at the call. The callee is then compiled anew for it, and gets what the
-// strategy has captured as plain arguments: `bottomup(try(R))` becomes one recursive function. Only what is not
-// known, or would make copies without end, is passed as a closure.
+// A strategy argument is usually known at the call. The callee is then specialised for it, and gets what the strategy
+// has captured as plain arguments: `bottomup(try(R))` becomes one recursive function. A strategy is passed as a closure
+// only if it is not known, or if specialising would make too many copies.
 #pragma once
 
 #include <map>
 #include <set>
 
 #include "ir/compile.hpp"
-#include "stratego/lower/builder.hpp"
+#include "stratego/lower/path_builder.hpp"
 #include "stratego/lower/traits.hpp"
 
 namespace pleach::internal::stratego::lower {
 
 /// A strategy, as a value within one function.
 struct Value {
-  std::optional<core::DefinitionId> definition = {};  // Absent for a closure, which is the one operand.
+  std::optional<core::DefinitionId> definition = {};  // Absent for a closure, which is operands[0].
   Operands operands = {};                             // The captured variables: a term or a slot for each.
   std::vector<Value> strategies = {};                 // The captured parameters.
 
+  /// The number of strategies in it: itself, and those that it has captured at any depth.
   [[nodiscard]] std::size_t size() const;
   bool operator==(const Value&) const = default;
 
-  /// In the order in which they are passed.
+  /// Visits all captured operands, in the order in which a call passes them.
   template <typename Self, typename Visit>
   static void for_each_operand(Self& value, const Visit& visit) {
     for (auto& operand : value.operands) visit(operand);
@@ -31,20 +32,21 @@ struct Value {
   }
 };
 
+/// What a function is for. The first four take the term, then what the strategies have captured, then term arguments.
 enum class Role : std::uint8_t {
-  body,             // (term, what the strategies have captured..., term arguments...)
-  innermost_step,   // Likewise. The children of the term are in normal form.
-  all_visitor,      // Likewise, with the counting that `all` needs.
-  failing_visitor,  // Likewise, for `one` and `some`.
-  closure,          // (closure, term, closures..., term arguments...)
+  body,             // An ordinary call.
+  innermost_step,   // One step of a fused `innermost`, on a term whose children are in normal form.
+  all_visitor,      // The strategy that `all` applies to each child, which it owns.
+  failing_visitor,  // The strategy that `one` or `some` applies to a child, which it borrows.
+  closure,          // It takes the closure, the term, a closure for each strategy argument, and term arguments.
 };
 
-/// A callee with its strategy arguments. As the key of a function, their operands do not count.
+/// A callee with its strategy arguments. Instances that differ only in their operands share one function.
 struct Instance {
   Role role;
   Value callee;
   std::vector<Value> arguments = {};
-  std::optional<ir::Shape> root = {};  // Of a step for this symbol alone, which takes its arguments in place of a term.
+  std::optional<ir::Shape> root = {};  // Set on the step for one symbol, which takes its arguments instead of a term.
 
   template <typename Self, typename Visit>
   static void for_each_operand(Self& instance, const Visit& visit) {
@@ -53,7 +55,7 @@ struct Instance {
   }
 };
 
-/// The shapes of the terms that some rules can rewrite, if each rule has one.
+/// The root shapes of the terms that a set of rules can rewrite. Absent if some rule may match any root.
 using Roots = std::optional<std::set<ir::Shape>>;
 
 struct Settings {
@@ -70,33 +72,33 @@ class Instances {
   const std::vector<Traits> traits;
   const Settings settings;
 
-  /// Lowers the entries, and all that they ask for.
+  /// Lowers the entry points, and every function that they need.
   [[nodiscard]] ir::Module run() &&;
 
-  /// Whether this function exists, or one more for its callee is still worth its size.
+  /// Whether the instance already has a function, or the limits on specialisation allow one more.
   [[nodiscard]] bool has_room_for(const Instance& instance) const;
 
-  /// Its code is written later.
+  /// Returns the instance's function, and adds it if it is new. run() writes its code later.
   ir::FunctionId function_for(const Instance& instance);
 
-  /// How many of its first parameters stand for the term.
+  /// How many of the function's parameters stand for the current term: one, or the arity of `root`.
   [[nodiscard]] std::size_t term_count(const Instance& instance) const;
 
-  /// For an `innermost`. The step for any term finds them, and is written before those for one symbol.
+  /// The roots of the rules of an `innermost`. Lowering its general step fills them in for the other steps.
   Roots& roots_of(const Instance& instance) {
     return roots_[key_of({Role::innermost_step, instance.callee, instance.arguments})];
   }
 
   using Guards = std::vector<const core::Strategy*>;
 
-  /// If `rules` is a plain choice, its alternatives in order, without those that no term with this root can pass.
+  /// If `rules` is a plain choice, returns those of its alternatives that may match a term with this root, in order.
   [[nodiscard]] std::optional<Guards> guards_for(const core::Strategy& rules, std::optional<ir::Shape> root);
 
   RuleId add_site(RuleSite site);
-  std::uint32_t primitive_index(const primitives::Primitive& primitive);
+  ir::PrimitiveId primitive_index(const primitives::Primitive& primitive);
 
-  /// For a term that has no variables.
-  std::uint32_t ground_index(const core::Term& term);
+  /// Adds a term that has no variables to the program's ground terms, unless it is there already.
+  ir::GroundId ground_index(const core::Term& term);
 
  private:
   using Key = std::vector<std::uint32_t>;
@@ -111,16 +113,16 @@ class Instances {
 
   Program program_;
   ir::Module module_;
-  std::deque<Instance> instances_;  // By function.
+  ir::IdVector<ir::FunctionId, Instance> instances_;
   std::map<Key, ir::FunctionId> functions_;
-  std::vector<std::size_t> copies_;  // By definition.
+  std::vector<std::size_t> copies_;  // For each definition, how many functions it has in the role `body`.
   std::map<Key, Roots> roots_;
   std::map<const core::Strategy*, IndexedGuards> guards_;
-  std::map<Key, std::uint32_t> grounds_;
+  std::map<Key, ir::GroundId> grounds_;
   std::map<std::int64_t, std::uint32_t> integer_literals_;
 };
 
-/// Of the unary symbol by which the runtime calls a strategy.
+/// The name of the unary symbol by which the runtime calls a strategy.
 [[nodiscard]] inline std::string entry_name(std::string_view strategy) { return "%" + std::string(strategy); }
 
 }  // namespace pleach::internal::stratego::lower

@@ -1,11 +1,12 @@
-// The function as a whole, and the simple operators.
+// Lowers a function's parameters and body, and the operators that need no file of their own.
 #include "stratego/lower/lowering.hpp"
 
 namespace pleach::internal::stratego::lower {
 
 void Lowering::write(Instance instance) {
-  ir::Var next = 0;
-  const auto parameter = [&] { return Operand::of_var(next++); };
+  const Operands parameters = code_.parameters();
+  auto next = parameters.begin();
+  const auto parameter = [&] { return *next++; };
   const bool is_closure = instance.role == Role::closure;
   const Operand closure = is_closure ? parameter() : Operand::blank();
   Operands given;
@@ -29,7 +30,7 @@ void Lowering::write(Instance instance) {
     if (instance.role == Role::innermost_step || fuses(instance)) return write_innermost(instance, frame, given);
     result = run_body(given[0], {.frame = &frame, .finish = &finish});
   } else {
-    // This only passes the call on, so a trace leaves it out.
+    // This function only forwards the call, so its definition is hidden from traces.
     const core::Definition wrapper{core::Definition::Kind::global, definition.name, definition.span, 0, true, true};
     Frame frame{&wrapper};
     result = apply(std::move(call), {.span = definition.span}, given[0], {.frame = &frame, .finish = &finish});
@@ -97,9 +98,9 @@ Outcome Lowering::primitive(const primitives::Primitive& which, Operands argumen
   return checked(result, which.has(primitives::Effects::errors), at, term, place);
 }
 
-/// For one that cannot fail, or whose failure the caller tests.
+/// Calls a primitive that cannot fail, or whose result the caller tests itself.
 Operand Lowering::unchecked_primitive(std::string_view name, Operands arguments) {
-  const std::uint32_t index = instances_.primitive_index(*primitives::find_primitive(name));
+  const ir::PrimitiveId index = instances_.primitive_index(*primitives::find_primitive(name));
   return code_.define({.op = ir::Op::primitive, .id = index, .arguments = std::move(arguments)});
 }
 

@@ -1,8 +1,8 @@
-// Lowers one function, by running its strategy on terms that are not known yet.
+// Lowers one function by partial evaluation: it runs the strategy on terms that are known only in part.
 //
-// What is known is decided here and leaves no code: a call of a small strategy is its body, and a match on a term
-// that was just built or matched reads the parts that are at hand. The parts are in lowering.cpp, calls.cpp,
-// choices.cpp, failures.cpp, terms.cpp, innermost.cpp and watching.cpp.
+// What is known is decided here and leaves no code: a call of a small strategy becomes its body, and a match on a term
+// that was just built or matched uses the parts that are already in variables. The members are defined in the files
+// that the comments below name.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -16,17 +16,17 @@ namespace pleach::internal::stratego::lower {
 using core::Strategy;
 using core::Term;
 
-/// The term with which a strategy succeeds. Nothing if no path goes on.
+/// The term with which a strategy succeeds. Absent if no path continues: all have failed, or have returned already.
 using Outcome = std::optional<Operand>;
 
 class Lowering {
  public:
-  Lowering(Instances& instances, Builder& code)
+  Lowering(Instances& instances, PathBuilder& code)
       : instances_(instances), unit_(instances.unit), passes_(instances.settings.passes), code_(code) {}
 
   void write(Instance instance);
 
-  /// Nothing for a pattern that is no constant and no application.
+  /// The shape that a pattern tests for. Nothing unless it is a constant or an application.
   [[nodiscard]] static std::optional<ir::Shape> shape_of(const Term& pattern);
   [[nodiscard]] static bool is_plain_choice(const Strategy& strategy);
 
@@ -46,31 +46,30 @@ class Lowering {
     Operand term;
   };
 
-  /// Where a failure goes: to a label, or else out of the function, which within a `with` ends the program.
+  /// Where a failure goes: to a label, or else out of the function. Inside a `with`, that aborts the program.
   struct Failure {
     Label* label = nullptr;
     const With* with = nullptr;
-    std::size_t open_sites = 0;  // Of a watched program, those that it leaves on the way.
-    bool is_rethrown = false;    // This failure may go on after what the label leads to.
+    std::size_t open_sites = 0;  // How many watched sites the failure leaves on its way, each of which is reported.
+    bool is_rethrown = false;    // The code at the label may propagate this same failure.
 
-    // Within an alternative that has rivals; see failures.cpp.
-    std::optional<Operand> has_matched = {};  // A slot, filled once one of them has matched and then failed.
-    Label* on_mismatch = nullptr;             // Null for the last.
+    // These are set within one alternative of a choice; see failures.cpp.
+    std::optional<Operand> has_matched = {};  // A slot, filled once some alternative has matched and then failed.
+    Label* on_mismatch = nullptr;             // Where a mismatch goes. Null in the last alternative.
 
-    /// Whether it may come to be reported, and so must leave a trace.
+    /// Whether the failure may be reported to the user, and so must leave a trace.
     [[nodiscard]] bool is_traced() const { return label == nullptr || is_rethrown; }
   };
 
-  /// Ends a path on which all has succeeded.
+  /// Ends a successful path, given its result.
   using Finish = std::function<void(Operand)>;
 
+  /// The context in which a strategy is lowered.
   struct Place {
     Frame* frame;
     Failure failure = {};
-    const Finish* finish = nullptr;  // Set in last position, where branches need not meet again.
+    const Finish* finish = nullptr;  // Set in tail position, where the branches of a choice need no join.
     bool is_guard = false;           // At the start of a guard, where rules are worth inlining.
-
-    [[nodiscard]] Place inner() const { return {frame, failure}; }
   };
 
   struct Call {
@@ -83,11 +82,11 @@ class Lowering {
     const Strategy* guard;
     const Strategy* then;  // Null for `id`.
     Frame* frame;
-    const Term* pattern;   // The guard's leading one, or null.
+    const Term* pattern;   // The pattern that the guard starts by matching, or null.
     Outcome subject = {};  // What the pattern tests, if that is not the current term.
   };
 
-  /// A choice under way.
+  /// A choice that is being lowered.
   struct Choice {
     const Strategy& strategy;
     Operand term;
@@ -103,14 +102,14 @@ class Lowering {
     Operand term;
   };
 
-  /// What the fused form of `innermost(s)` works with.
+  /// The state for lowering a function of a fused `innermost(s)`.
   struct Innermost {
     const Instance& instance;
     Frame& frame;
     Roots& roots;
-    std::optional<Operand> redex = {};          // If the step was given it whole.
-    std::set<ir::Var> normal = {};              // Terms in normal form.
-    std::vector<core::DefinitionId> open = {};  // Those whose rules are being gathered.
+    std::optional<Operand> redex = {};          // The step's term, unless the step takes its arguments instead.
+    std::set<ir::Var> normal = {};              // Terms that are known to be in normal form.
+    std::vector<core::DefinitionId> open = {};  // The definitions that gather_rules() is inside.
   };
   using NormalForms = std::map<ir::Var, Operand>;
 
@@ -144,7 +143,7 @@ class Lowering {
   Operand call_function(ir::Op op, Instance instance, Operands arguments, const Operands& terms);
   void generalise(Instance& instance, Operands& held);
   void make_closure(Value& value, Operands& held);
-  void hold(const Operands& arguments, Operands held);
+  void keep_alive(const Operands& arguments, Operands held);
 
   // choices.cpp
   [[nodiscard]] bool merges() const;
@@ -159,7 +158,7 @@ class Lowering {
 
   // terms.cpp
   [[nodiscard]] static std::optional<ir::Shape> test_for(const Term& pattern);
-  Builder::Branches compare_with_literal(Operand term, std::uint32_t literal);
+  PathBuilder::Branches compare_with_literal(Operand term, std::uint32_t literal);
   Outcome match(const Strategy& strategy, Operand term, const Place& place);
   bool fits(const Term& pattern, Operand term, std::vector<Occurrence>& occurrences, const std::function<void()>& miss);
   bool are_equal(Operand left, Operand right, const std::function<void()>& miss);
@@ -183,14 +182,14 @@ class Lowering {
   Operand call_innermost(Role role, const Operands& given, std::optional<ir::Shape> root = {});
 
   // watching.cpp
-  void tell(std::string_view event, Operands arguments);
+  void notify(std::string_view event, Operands arguments);
   Outcome watched(const Strategy& strategy, Operand term, const Place& place);
-  void tell_bound(const Term& pattern, const Frame& frame);
+  void notify_bound(const Term& pattern, const Frame& frame);
 
   Instances& instances_;
   const core::Unit& unit_;
   ir::Passes passes_;
-  Builder& code_;
+  PathBuilder& code_;
   std::size_t inlined_cost_ = 0;
   std::optional<Innermost> innermost_;
   boost::unordered_flat_map<const Term*, std::size_t> closed_sizes_;

@@ -26,14 +26,14 @@ std::optional<ir::Shape> Lowering::test_for(const Term& pattern) {
   return pattern.kind == Term::Kind::literal ? literal_shape(pattern.id()) : shape_of(pattern);
 }
 
-/// The first branch is for a term that differs.
-Builder::Branches Lowering::compare_with_literal(Operand term, std::uint32_t literal) {
+/// Tests a term against a literal. The first target is for a term that differs, and the second for one that is equal.
+PathBuilder::Branches Lowering::compare_with_literal(Operand term, std::uint32_t literal) {
   const Operand value =
       code_.define({.op = ir::Op::ground, .id = instances_.ground_index({Term::Kind::literal, literal})});
   return code_.branch({ir::Exit::Kind::if_failed, {unchecked_primitive("is_literal", {term, value})}}, 2);
 }
 
-/// A match that fails binds nothing.
+/// Lowers `?p`. Variables are bound only after all tests have passed, so a match that fails binds nothing.
 Outcome Lowering::match(const Strategy& strategy, Operand term, const Place& place) {
   const std::function<void()> miss = [&] {
     place.is_guard ? mismatch(strategy, term, place) : fail(strategy, term, place);
@@ -65,7 +65,7 @@ Outcome Lowering::match(const Strategy& strategy, Operand term, const Place& pla
   return term;
 }
 
-/// Tests all but the variables. False if the pattern cannot fit.
+/// Tests the structure of a pattern, and lists its variables in `occurrences`. False if the pattern cannot match.
 bool Lowering::fits(const Term& pattern, Operand term, std::vector<Occurrence>& occurrences,
                     const std::function<void()>& miss) {
   if (pattern.kind == Term::Kind::wildcard) return true;
@@ -81,7 +81,7 @@ bool Lowering::fits(const Term& pattern, Operand term, std::vector<Occurrence>& 
   }
   if (!known) {
     const bool is_literal = pattern.kind == Term::Kind::literal;
-    const Builder::Branches branches =
+    const PathBuilder::Branches branches =
         is_literal ? compare_with_literal(term, pattern.id()) : code_.select(term, {*wanted});
     code_.enter(branches, is_literal ? 0 : 1);
     miss();
@@ -100,18 +100,18 @@ bool Lowering::are_equal(Operand left, Operand right, const std::function<void()
     miss();
     return false;
   }
-  const Builder::Branches branches = code_.branch({ir::Exit::Kind::if_equal, {left, right}}, 2);
+  const PathBuilder::Branches branches = code_.branch({ir::Exit::Kind::if_equal, {left, right}}, 2);
   code_.enter(branches, 1);
   miss();
   code_.enter(branches, 0);
   return true;
 }
 
-/// Whether a term is built once, and kept.
+/// Whether a term should become a ground term, which is built once for each run.
 bool Lowering::is_ground(const Term& term) {
   constexpr std::size_t open = ~std::size_t{0};
   const auto closed_size = [&](const auto& again, const Term& each) -> std::size_t {
-    // What the rules of a fused `innermost` would rewrite is better seen in parts. The rest is in normal form.
+    // A term that a fused `innermost` may rewrite is built in place, to go straight to the step for its symbol.
     const bool is_redex = innermost_ && innermost_->roots && shape_of(each) && is_rewritten(*shape_of(each));
     if (each.kind == Term::Kind::variable || is_redex) return open;
     if (each.parts.empty()) return 0;
@@ -163,7 +163,7 @@ Outcome Lowering::build(const Term& built, const Strategy& at, Operand term, con
   return code_.build(built.id(), std::move(arguments));
 }
 
-/// False if it cannot be a list.
+/// Writes a test that `tail` is a list, unless that is known. Returns false if it is known not to be one.
 bool Lowering::check_tail(Operand tail, const Strategy& at, const Place& place) {
   const std::vector<ir::Shape> lists{{ir::Shape::Kind::word, empty_list}, {ir::Shape::Kind::node, builtin::cons}};
   const std::optional<ir::Shape> known = code_.shape_of(tail);
@@ -173,7 +173,7 @@ bool Lowering::check_tail(Operand tail, const Strategy& at, const Place& place) 
     return false;
   }
   Label is_list = code_.label();
-  const Builder::Branches branches = code_.select(tail, lists);
+  const PathBuilder::Branches branches = code_.select(tail, lists);
   for (std::size_t edge = 0; edge < branches.targets.size(); ++edge) {
     code_.enter(branches, edge);
     edge < lists.size() ? code_.go_to(is_list) : fail(at, tail, place);

@@ -15,9 +15,9 @@ std::size_t cost_of(const Term& term) {
   return cost;
 }
 
-class Survey {
+class TraitFinder {
  public:
-  explicit Survey(const core::Unit& unit)
+  explicit TraitFinder(const core::Unit& unit)
       : unit_(unit), traits_(unit.definitions.size()), marks_(traits_.size()), users_(traits_.size()) {}
 
   std::vector<Traits> run() && {
@@ -110,7 +110,7 @@ class Survey {
 
 }  // namespace
 
-std::vector<Traits> find_traits(const core::Unit& unit) { return Survey(unit).run(); }
+std::vector<Traits> find_traits(const core::Unit& unit) { return TraitFinder(unit).run(); }
 
 bool always_fails(const Strategy& strategy, const std::vector<Traits>& traits) {
   switch (strategy.kind) {

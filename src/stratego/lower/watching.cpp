@@ -1,26 +1,24 @@
-// The calls by which a watched program tells what it does. They have effects, so no pass moves or drops them.
+// The primitive calls by which a traced program reports its events. They have effects, so no pass moves or drops them.
 #include <set>
 
 #include "stratego/lower/lowering.hpp"
 
 namespace pleach::internal::stratego::lower {
 
-void Lowering::tell(std::string_view event, Operands arguments) {
-  const std::uint32_t index = instances_.primitive_index(*primitives::find_primitive(event));
-  code_.define({.op = ir::Op::primitive, .id = index, .arguments = std::move(arguments)});
-}
+void Lowering::notify(std::string_view event, Operands arguments) { unchecked_primitive(event, std::move(arguments)); }
 
 Outcome Lowering::watched(const Strategy& strategy, Operand term, const Place& place) {
-  tell("watch_enter", {Operand::of_word(detail::integer(strategy.id)), term});
-  if (const Term* pattern = core::left_side_of(unit_, strategy)) tell_bound(*pattern, *place.frame);
+  notify("watch_enter", {Operand::of_word(detail::integer(strategy.id)), term});
+  if (const Term* pattern = core::left_side_of(unit_, strategy)) notify_bound(*pattern, *place.frame);
   Place inside{.frame = place.frame, .failure = place.failure, .is_guard = place.is_guard};
   ++inside.failure.open_sites;
   const Outcome result = lower(strategy.parts[0], term, inside);
-  if (result) tell("watch_succeed", {*result});
+  if (result) notify("watch_succeed", {*result});
   return result;
 }
 
-void Lowering::tell_bound(const Term& pattern, const Frame& frame) {
+/// Reports the values of those variables in a rule's left side that may be bound before it is matched.
+void Lowering::notify_bound(const Term& pattern, const Frame& frame) {
   std::set<core::VariableId> seen;
   std::vector<const Term*> waiting{&pattern};
   for (std::int64_t node = 0; !waiting.empty(); ++node) {
@@ -34,7 +32,7 @@ void Lowering::tell_bound(const Term& pattern, const Frame& frame) {
       value =
           code_.define({.op = ir::Op::load, .arguments = {value, Operand::of_word(detail::constant(builtin::box))}});
     }
-    tell("watch_bound", {Operand::of_word(detail::integer(node)), value});
+    notify("watch_bound", {Operand::of_word(detail::integer(node)), value});
   }
 }
 

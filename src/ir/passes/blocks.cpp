@@ -1,4 +1,5 @@
-// Lowering gives each choice a join, and each failure an edge. Once some of those have gone, fewer blocks will do.
+// Clean-ups of a function's graph of blocks. Lowering gives each choice a join and each failure an edge; once a pass
+// has removed some of those, blocks can be dropped or merged.
 #include <algorithm>
 
 #include "ir/analysis.hpp"
@@ -7,7 +8,7 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// What a `go_to` returns, if its target does nothing else.
+/// The term that is returned after this `go_to`, if its target does nothing but return one of its parameters.
 std::optional<Operand> returned_by(const Exit& exit, const Block& target) {
   const std::vector<Instruction>& parameters = target.instructions;
   if (target.exit.kind != Exit::Kind::result || parameters.size() != exit.arguments.size()) return std::nullopt;
@@ -19,8 +20,38 @@ std::optional<Operand> returned_by(const Exit& exit, const Block& target) {
 
 }  // namespace
 
-void straighten(Function& function) {
-  std::vector<Block>& blocks = function.blocks;
+void sort_blocks(Function& function) {
+  std::vector<BlockId> finished;
+  finished.reserve(function.blocks.size());
+  IdVector<BlockId, bool> seen(function.blocks.size());
+  // The new order is the reverse postorder. Targets are visited from the last, so that they end up in their own order.
+  std::vector<std::pair<BlockId, std::size_t>> path{{entry_block, function.blocks[entry_block].exit.targets.size()}};
+  while (!path.empty()) {
+    auto& [block, remaining] = path.back();
+    if (remaining == 0) {
+      finished.push_back(block);
+      path.pop_back();
+    } else if (const BlockId next = function.blocks[block].exit.targets[--remaining]; !seen[next]) {
+      seen[next] = true;
+      path.emplace_back(next, function.blocks[next].exit.targets.size());
+    }
+  }
+
+  if (finished.size() == function.blocks.size() && std::is_sorted(finished.rbegin(), finished.rend())) return;
+  IdVector<BlockId, BlockId> new_id(function.blocks.size());
+  IdVector<BlockId, Block> sorted;
+  sorted.reserve(finished.size());
+  for (auto block = finished.rbegin(); block != finished.rend(); ++block) {
+    new_id[*block] = sorted.add(std::move(function.blocks[*block]));
+  }
+  for (Block& block : sorted) {
+    for (BlockId& target : block.exit.targets) target = new_id[target];
+  }
+  function.blocks = std::move(sorted);
+}
+
+void merge_blocks(Function& function) {
+  IdVector<BlockId, Block>& blocks = function.blocks;
   for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
     if (block->exit.kind != Exit::Kind::go_to) continue;
     const Block& target = blocks[block->exit.targets[0]];
@@ -33,8 +64,8 @@ void straighten(Function& function) {
   sort_blocks(function);
 
   const Flow flow(function);
-  std::vector<std::optional<Operand>> replacement(function.var_count);
-  const auto replace = [&](std::vector<Operand>& operands) {
+  IdVector<Var, std::optional<Operand>> replacement(function.var_count);
+  const auto replace = [&](Operands& operands) {
     for (Operand& operand : operands) {
       if (operand.is_var() && replacement[operand.var()]) operand = *replacement[operand.var()];
     }
@@ -46,9 +77,9 @@ void straighten(Function& function) {
       Block next = std::exchange(blocks[block.exit.targets[0]], {.instructions = {}, .exit = {Exit::Kind::fail}});
       auto argument = block.exit.arguments.begin();
       for (Instruction& instruction : next.instructions) {
-        // What was a variable may be taken apart, and so must stay one.
+        // An immediate argument becomes a literal, since `field` and `select` need a variable as their operand.
         if (instruction.op == Op::parameter && !argument->is_var())
-          instruction = {Op::literal, instruction.result, 0, 0, {*argument++}};
+          instruction = {Op::literal, instruction.result, {}, 0, {*argument++}};
         if (instruction.op == Op::parameter) {
           replacement[*instruction.result] = *argument++;
           continue;
@@ -59,7 +90,7 @@ void straighten(Function& function) {
       block.exit = std::move(next.exit);
       replace(block.exit.arguments);
       if (block.rule == no_rule) block.rule = next.rule;
-      block.has_chosen_rule |= next.has_chosen_rule;
+      block.is_committed |= next.is_committed;
     }
   }
   sort_blocks(function);

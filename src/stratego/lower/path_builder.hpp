@@ -1,14 +1,15 @@
-// Writes one function of the IR, and remembers what its tests and builds have revealed on the current path.
+// Drives an ir::Builder, and tracks what is known of each term on the current path: the shapes that tests have found,
+// and the parts of terms that were built or matched. Lowering uses that to decide later matches at compile time.
 #pragma once
 
 #include <deque>
 
-#include "ir/ir.hpp"
+#include "ir/builder.hpp"
 
 namespace pleach::internal::stratego::lower {
 
 using ir::Operand;
-using Operands = std::vector<Operand>;
+using ir::Operands;
 
 /// Lowering gives a string, a real or a wide integer the shape of a node whose symbol is past the last possible one.
 /// No such shape reaches the IR.
@@ -23,65 +24,68 @@ using Operands = std::vector<Operand>;
 
 /// What is known of the root of a term.
 struct Fact {
-  ir::Shape shape;  // A word may stand in a box.
+  ir::Shape shape;  // If this is a word, the term may also be that word in a box.
   Operands fields = {};
-  bool is_built = false;  // By this function, and so it has no decoration.
+  bool is_built = false;  // This function built the term, so it has no decoration.
 };
 
-/// A place where paths meet.
+/// A join, whose block is added when the first path goes to it.
 struct Label {
-  std::size_t fact_count;  // What was known when it was made holds on each of those paths.
+  std::size_t fact_count;  // The facts that were known when the label was made hold on every path to it.
   std::optional<ir::BlockId> block = {};
 };
 
-class Builder {
+class PathBuilder {
  public:
-  /// Each `edge` of a test is entered in turn, in any order.
+  /// The targets of a test. enter() starts on each of them, in any order.
   struct Branches {
     std::vector<ir::BlockId> targets;
     std::size_t fact_count;
   };
 
-  Builder(ir::Var arity, const SymbolTable& symbols) : symbols_(symbols), vars_(arity), blocks_(1, dead_end()) {}
+  /// `function` has no blocks yet.
+  PathBuilder(ir::Function& function, const SymbolTable& symbols)
+      : symbols_(symbols), code_(function), vars_(function.arity()) {}
 
-  /// Moves the code into `function`.
-  void complete(ir::Function& function) &&;
+  [[nodiscard]] Operands parameters() const { return code_.parameters(); }
 
   Operand define(ir::Instruction instruction);
-  void put(ir::Instruction instruction) { blocks_[current_].instructions.push_back(std::move(instruction)); }
+  void put(ir::Instruction instruction) { code_.put(std::move(instruction)); }
   Operand build(SymbolId symbol, Operands arguments);
 
-  /// Of the current block.
-  [[nodiscard]] RuleId& rule() { return blocks_[current_].rule; }
+  /// The site that messages name for the current block.
+  [[nodiscard]] RuleId& rule() { return code_.block().rule; }
 
   /// Ends the current block, and with it the path.
-  void leave(ir::Exit exit) { blocks_[current_].exit = std::move(exit); }
+  void leave(ir::Exit exit) { code_.end(std::move(exit)); }
 
   /// Ends the current block with a test that has this many targets.
   Branches branch(ir::Exit exit, std::size_t targets);
+
+  /// Continues at one target of a test, and forgets what has been learnt since the test.
   void enter(const Branches& branches, std::size_t edge);
 
-  /// A branch for each shape, and a last one for all else.
+  /// Ends the current block with a select that has a target for each shape, and a last one for any other term.
   Branches select(Operand term, std::vector<ir::Shape> shapes);
 
-  /// Notes that `term` has this shape, and takes it apart.
-  const Fact& reveal(Operand term, ir::Shape shape);
+  /// Records that `term` has this shape, and projects its fields.
+  void reveal(Operand term, ir::Shape shape);
   void note(Operand term, Fact fact);
 
-  /// An immediate is its own fact.
+  /// The shape of `term`, if it is an immediate or has a fact.
   [[nodiscard]] std::optional<ir::Shape> shape_of(Operand term) const;
   [[nodiscard]] const Fact* fact(Operand term) const { return term.is_var() ? vars_[term.var()].fact : nullptr; }
 
   [[nodiscard]] Label label() const { return {facts_.size()}; }
   void go_to(Label& label, Operands arguments = {});
 
-  /// Goes on at a label, and gives its parameters. Nothing if no path leads there.
+  /// Continues at a label, and returns its parameters. Returns nothing if no path leads there.
   std::optional<Operands> resume(const Label& label, std::size_t parameters = 0);
 
   [[nodiscard]] bool is_slot(Operand operand) const { return operand.is_var() && vars_[operand.var()].is_slot; }
   [[nodiscard]] bool is_tail(Operand term) const { return term.is_var() && vars_[term.var()].is_tail; }
 
-  /// The outermost term that it was taken out of, or itself.
+  /// The outermost term that `part` was projected from, or `part` itself.
   [[nodiscard]] Operand root_of(Operand part) const {
     return part.is_var() ? vars_[part.var()].root.value_or(part) : part;
   }
@@ -90,7 +94,7 @@ class Builder {
   struct VarFacts {
     const Fact* fact = nullptr;
     std::optional<Operand> root = {};
-    bool is_tail = false;  // Of a list, and so a list.
+    bool is_tail = false;  // It is the tail of a list, and so is a list itself.
     bool is_slot = false;
   };
 
@@ -99,15 +103,12 @@ class Builder {
     Fact fact;
   };
 
-  [[nodiscard]] static ir::Block dead_end() { return {.instructions = {}, .exit = {ir::Exit::Kind::fail}}; }
-  ir::BlockId add_block();
   void move_to(ir::BlockId block, std::size_t fact_count);
 
   const SymbolTable& symbols_;
-  std::vector<VarFacts> vars_;
-  std::vector<ir::Block> blocks_;
-  ir::BlockId current_ = 0;
-  std::deque<Noted> facts_;  // Those of the current path, oldest first.
+  ir::Builder code_;
+  ir::IdVector<ir::Var, VarFacts> vars_;
+  std::deque<Noted> facts_;  // The facts of the current path, oldest first.
 };
 
 }  // namespace pleach::internal::stratego::lower

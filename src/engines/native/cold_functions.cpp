@@ -1,0 +1,71 @@
+#include "engines/native/cold_functions.hpp"
+
+#include <algorithm>
+
+#include "ir/analysis.hpp"
+
+namespace pleach::internal::native {
+namespace {
+
+constexpr std::size_t min_cold_blocks = 300;
+
+using Marks = ir::IdVector<ir::FunctionId, bool>;
+
+/// Marks as hot each closure that `function` passes to a call which may invoke it in a loop. True if any is new.
+bool mark_hot_closures(const ir::Function& function, const Marks& invokes_often, Marks& is_hot) {
+  bool has_changed = false;
+  std::vector<ir::FunctionId> made;  // The closures since the last call: lowering makes them just before their call.
+  for_each_instruction(function, [&](const ir::Instruction& each) {
+    if (each.op == ir::Op::closure) made.push_back(each.callee());
+    if (!each.runs_code()) return;
+    const bool is_often = each.op == ir::Op::invoke || invokes_often[each.callee()] ||
+                          std::ranges::any_of(made, [&](ir::FunctionId id) -> bool { return invokes_often[id]; });
+    for (const ir::FunctionId id : std::exchange(made, {})) {
+      has_changed |= is_often && !is_hot[id];
+      if (is_often) is_hot[id] = true;
+    }
+  });
+  return has_changed;
+}
+
+}  // namespace
+
+Marks find_cold_functions(const ir::Module& module) {
+  const std::size_t count = module.functions.size();
+  Marks is_hot(count);
+  Marks invokes(count);
+  if (!module.program->has_strategies) return is_hot;
+
+  const ir::CallGraph uses = ir::use_graph(module);
+  for (const ir::FunctionId id : uses.ids()) {
+    for_each_instruction(module.functions[id], [&](const ir::Instruction& each) {
+      if (each.op == ir::Op::invoke) invokes[id] = true;
+      if (each.is_traversal()) is_hot[each.callee()] = true;
+    });
+  }
+  const ir::CallComponents cycles(uses);
+  ir::CallGraph users(count);
+  for (const ir::FunctionId id : uses.ids()) {
+    for (const ir::FunctionId used : uses[id]) {
+      users[used].push_back(id);
+      if (cycles.together(id, used)) is_hot[id] = true;
+    }
+  }
+  for (bool has_changed = true; has_changed;) {
+    mark_reachable(is_hot, uses);
+    Marks invokes_often(count);
+    for (const ir::FunctionId id : uses.ids()) invokes_often[id] = is_hot[id] && invokes[id];
+    mark_reachable(invokes_often, users);
+    has_changed = false;
+    for (const ir::Function& function : module.functions) {
+      has_changed |= mark_hot_closures(function, invokes_often, is_hot);
+    }
+  }
+
+  std::size_t cold_blocks = 0;
+  for (const ir::FunctionId id : uses.ids()) cold_blocks += is_hot[id] ? 0 : module.functions[id].blocks.size();
+  is_hot.flip();
+  return cold_blocks < min_cold_blocks ? Marks(count) : is_hot;
+}
+
+}  // namespace pleach::internal::native

@@ -1,0 +1,16 @@
+// Finds the functions of a Stratego program that are not worth optimising.
+//
+// Much of a tool runs only once: its options, its set-up, its tests. Compiling that code with optimisation takes six
+// times as long as without, and gains nothing.
+#pragma once
+
+#include <vector>
+
+#include "ir/ir.hpp"
+
+namespace pleach::internal::native {
+
+/// Marks the functions that no loop can reach. Marks none if they are too few to slow the compiler down.
+[[nodiscard]] ir::IdVector<ir::FunctionId, bool> find_cold_functions(const ir::Module& module);
+
+}  // namespace pleach::internal::native

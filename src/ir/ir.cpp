@@ -1,0 +1,14 @@
+#include "ir/ir.hpp"
+
+#include <stdexcept>
+
+namespace pleach::internal::ir {
+
+void EntityId::throw_wrong_kind() { throw std::logic_error("the id of an IR instruction was read as the wrong type"); }
+
+FunctionId Module::add_function(std::string name, RuleId first_rule, std::uint32_t arity) {
+  const LoopId loop = loops.add({{functions.next_id()}});
+  return functions.add({std::move(name), std::nullopt, first_rule, IdVector<Var, bool>(arity, true), {}, arity, loop});
+}
+
+}  // namespace pleach::internal::ir

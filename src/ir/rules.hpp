@@ -51,8 +51,8 @@ void for_each_term(AnyRule& rule, const Visit& visit) {
 
 struct RuleSystem {
   SymbolTable symbols;
-  std::vector<Rule> rules;                                     // The first that applies wins.
-  std::optional<std::vector<Numeral>> declared_numerals = {};  // From a signature, if the language has one.
+  std::vector<Rule> rules;                                     // In order of priority.
+  std::optional<std::vector<Numeral>> declared_numerals = {};  // From the signature, if there is one.
   std::vector<Typing> typings = {};                            // From the signature too, indexed by symbol.
 
   /// The rules of each symbol, in order.
@@ -66,7 +66,7 @@ struct RuleSystem {
 [[nodiscard]] std::vector<bool> closed_subterms(FlatView term);
 
 /// Puts a rule before every rule that is more general. Left sides are compared from left to right, where
-/// a symbol is more specific than a repeated variable, and that than a new one. Among equal left sides,
+/// a symbol is more specific than a repeated variable, which is more specific than a new one. Among equal left sides,
 /// conditional rules come first; otherwise rules keep their order.
 void order_by_specificity(RuleSystem& system);
 

@@ -192,7 +192,8 @@ class FunctionText {
   [[nodiscard]] std::string heading() const {
     std::vector<std::string> parameters;
     for (const Var each : function_.parameters()) {
-      const bool is_word = module_.is_word(sorts_.of(Operand::of_var(each)));
+      const std::vector<SortId>& sorts = function_.typing.arguments;
+      const bool is_word = index_of(each) < sorts.size() && module_.is_word(sorts[index_of(each)]);
       parameters.push_back((is_word ? "word " : function_.owns[each] ? "owned " : "borrowed ") + name_of(each));
     }
     return formatted("{}{}{}function {}({}){}", function_.symbol ? "entry " : "", function_.is_pure ? "pure " : "",

@@ -18,7 +18,7 @@ bool verifies_passes() {
 
 void verify(const Module& module, std::string_view pass) {
   try {
-    for (const FunctionId id : module.functions.ids()) verify_form(module, id);
+    verify_form(module);
     const FunctionSummaries summaries = summarise_functions(module);
     for (const FunctionId id : module.functions.ids()) {
       const Flow flow(module.functions[id]);

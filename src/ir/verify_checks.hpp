@@ -13,7 +13,7 @@ struct Violation {
 };
 
 /// Checks each instruction and exit on its own: ids, numbers of operands, and targets. The other checks rely on that.
-void verify_form(const Module& module, FunctionId id);
+void verify_form(const Module& module);
 
 /// What checking a function needs to know about the others.
 struct FunctionSummary {

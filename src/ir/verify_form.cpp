@@ -53,8 +53,6 @@ class FormVerifier {
     require(!function_.blocks.empty(), "the function has no blocks");
     require(function_.var_count >= function_.arity(), "the function has fewer variables than parameters");
     require(function_.first_rule < program_.rules.size(), "the function's first rule does not exist");
-    require(module_.loops.contains(function_.loop) && std::ranges::find(loop().members, id_) != loop().members.end(),
-            "the function is not a member of its loop");
     require(function_.typing.arguments.empty() || function_.typing.arguments.size() == function_.arity(),
             "the function does not have one sort for each parameter");
     if (const std::optional<SymbolId> symbol = function_.symbol) {
@@ -263,6 +261,17 @@ class FormVerifier {
 
 }  // namespace
 
-void verify_form(const Module& module, FunctionId id) { FormVerifier(module, id).run(); }
+void verify_form(const Module& module) {
+  IdVector<FunctionId, std::vector<LoopId>> listed_in(module.functions.size());
+  for (const LoopId loop : module.loops.ids()) {
+    for (const FunctionId member : module.loops[loop].members) listed_in.at(index_of(member)).push_back(loop);
+  }
+  for (const FunctionId id : module.functions.ids()) {
+    if (listed_in[id].size() != 1 || listed_in[id][0] != module.functions[id].loop) {
+      throw Violation{id, std::nullopt, "the function must be a member of its own loop, and of no other"};
+    }
+    FormVerifier(module, id).run();
+  }
+}
 
 }  // namespace pleach::internal::ir

@@ -9,7 +9,7 @@ Components::Components(const Graph& graph) {
   constexpr std::uint32_t unknown = ~std::uint32_t{0};
   struct Visit {
     Vertex node;
-    std::size_t position;  // In `open`.
+    std::size_t position;  // The node's index in `open`.
     std::size_t next_edge;
   };
   of.assign(graph.size(), unknown);

@@ -33,6 +33,7 @@ Change across(std::string_view pass, const test::Compiler& compiler, std::string
   };
   passes.observer = &observer;
   compiler(passes);
+  EXPECT_NE(change.after, "") << "the pass did not run, or no function has that name";
   return change;
 }
 
@@ -64,8 +65,42 @@ const std::string bits = R"(
 
 TEST(Passes, AMatchTreeInspectsATermOnce) {
   const Change change = by_enabling(Pass::match_trees, "lowering", tram("f(a) = b; f(c(X)) = X;"));
-  EXPECT_EQ(change.before, "TODO:AMatchTreeInspectsATermOnce.before");
-  EXPECT_EQ(change.after, "TODO:AMatchTreeInspectsATermOnce.after");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [a: b1, else: b2]
+b1:  // rule 0
+  return b
+b2:
+  go_to b3
+b3:
+  select v0 [c(_): b4, else: b5]
+b4:  // rule 1
+  v2 = field c.0 v0
+  return v2
+b5:
+  go_to b6
+b6:
+  v1 = stuck f(v0)
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [a: b1, c(_): b2, else: b3]
+b1:  // rule 0
+  return b
+b2:  // rule 1
+  v2 = field c.0 v0
+  return v2
+b3:
+  go_to b4
+b4:
+  v1 = stuck f(v0)
+  return v1
+}
+)");
 }
 
 TEST(Passes, AMatchTreeThatWouldExplodeIsSplit) {
@@ -80,14 +115,74 @@ TEST(Passes, AMatchTreeThatWouldExplodeIsSplit) {
 
 TEST(Passes, NumeralsAreFoundInPatternsButWrappersAreNot) {
   const Change change = by_enabling(Pass::counters, "lowering", tram("f(s(X)) = some(s(f(X))); f(Y) = some(s(s(z)));"));
-  EXPECT_EQ(change.before, "TODO:NumeralsAreFoundInPatternsButWrappersAreNot.before");
-  EXPECT_EQ(change.after, "TODO:NumeralsAreFoundInPatternsButWrappersAreNot.after");
+  EXPECT_EQ(change.before, R"(
+g0 = some(s(s(z)))
+
+entry function @f(owned v0) {
+b0:
+  select v0 [s(_): b1, else: b2]
+b1:  // rule 0
+  v2 = field s.0 v0
+  v4 = call @f(v2)
+  v5 = build s(v4)
+  v6 = build some(v5)
+  return v6
+b2:
+  go_to b3
+b3:  // rule 1
+  v3 = ground g0  // some(s(s(z)))
+  return v3
+}
+)");
+  EXPECT_EQ(change.after, R"(
+g0 = some(s^2(z))
+
+entry function @f(owned v0) {
+b0:
+  select v0 [s(_): b1, else: b2]
+b1:  // rule 0
+  v2 = predecessor s v0
+  v4 = call @f(v2)
+  v5 = successor s v4, 1
+  v6 = build some(v5)
+  return v6
+b2:
+  go_to b3
+b3:  // rule 1
+  v3 = ground g0  // some(s^2(z))
+  return v3
+}
+)");
 }
 
 TEST(Passes, AGroundTermIsDataAndIsStoredOnce) {
   const Change change = by_enabling(Pass::ground_terms, "lowering", tram("f(X) = t(X, c(a, f(b)), c(a, f(b)));"));
-  EXPECT_EQ(change.before, "TODO:AGroundTermIsDataAndIsStoredOnce.before");
-  EXPECT_EQ(change.after, "TODO:AGroundTermIsDataAndIsStoredOnce.after");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:
+  go_to b1
+b1:  // rule 0
+  v2 = call @f(b)
+  v3 = build c(a, v2)
+  v4 = call @f(b)
+  v5 = build c(a, v4)
+  v6 = build t(v0, v3, v5)
+  return v6
+}
+)");
+  EXPECT_EQ(change.after, R"(
+g0 = c(a, f(b))
+
+entry function @f(owned v0) {
+b0:
+  go_to b1
+b1:  // rule 0
+  v2 = ground g0  // c(a, f(b))
+  v3 = ground g0  // c(a, f(b))
+  v4 = build t(v0, v2, v3)
+  return v4
+}
+)");
 }
 
 TEST(Passes, OnlyWhatTheTermsReachIsCompiled) {
@@ -97,50 +192,284 @@ TEST(Passes, OnlyWhatTheTermsReachIsCompiled) {
   const std::vector entries{system.rules[0].head()};
   const Change change = across("reachability", [&](ir::Passes passes) { return ir::compile(system, passes, entries); });
   EXPECT_NE(change.before.find("function @g199("), std::string::npos);
-  EXPECT_EQ(change.after, "TODO:OnlyWhatTheTermsReachIsCompiled.after");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0) {
+b0:
+  go_to b1
+b1:  // rule 0
+  return v0
+}
+)");
   EXPECT_EQ(ir::compile(system, {}).functions.size(), 201);
 }
 
 TEST(Passes, SortsPackSmallTermsAndDecideTests) {
   const Change change = across("sorts", rec(bits));
-  EXPECT_EQ(change.before, "TODO:SortsPackSmallTermsAndDecideTests.before");
-  EXPECT_EQ(change.after, "TODO:SortsPackSmallTermsAndDecideTests.after");
+  EXPECT_EQ(change.before, R"(
+entry function @shift(owned v0) {
+b0:
+  select v0 [two(_, _): b1, else: b2]
+b1:  // rule 0
+  v1 = field two.0 v0
+  v2 = field two.1 v0
+  v3 = build two(v2, o)
+  return v3
+b2:
+  go_to b3
+b3:
+  give_up
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @shift(word v0) -> word {
+b0:
+  go_to b1
+b1:
+  v4 = unpack tag v0
+  go_to b2
+b2:  // rule 0
+  v1 = unpack two.0 v0
+  v2 = unpack two.1 v0
+  v3 = pack two(v2, o)
+  return v3
+}
+)");
 }
 
 TEST(Passes, AFunctionOfAFewBitsBecomesATable) {
   const Change change = across("tables", rec(bits));
-  EXPECT_EQ(change.before, "TODO:AFunctionOfAFewBitsBecomesATable.before");
-  EXPECT_EQ(change.after, "TODO:AFunctionOfAFewBitsBecomesATable.after");
+  EXPECT_EQ(change.before, R"(
+entry function @shift(word v0) -> word {
+b0:
+  go_to b1
+b1:
+  v4 = unpack tag v0
+  go_to b2
+b2:  // rule 0
+  v1 = unpack two.0 v0
+  v2 = unpack two.1 v0
+  v3 = pack two(v2, o)
+  return v3
+}
+)");
+  EXPECT_EQ(change.after, R"(
+table0 {
+  two(o, o) -> two(o, o)
+  two(i, o) -> two(o, o)
+  two(o, i) -> two(i, o)
+  two(i, i) -> two(i, o)
+}
+
+entry function @shift(word v0) -> word {
+b0:
+  v1 = table_get table0(v0)
+  return v1
+}
+)");
 }
 
 TEST(Passes, ARepeatedCallIsMadeOnceAcrossConditionsAndRebuiltPatterns) {
   const Change change = across("sharing", tram("f(c(X)) = a if g(c(X)) = a; f(Y) = pair(g(Y), g(Y)); g(a) = a;"), "f");
-  EXPECT_EQ(change.before, "TODO:ARepeatedCallIsMadeOnceAcrossConditionsAndRebuiltPatterns.before");
-  EXPECT_EQ(change.after, "TODO:ARepeatedCallIsMadeOnceAcrossConditionsAndRebuiltPatterns.after");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [c(_): b1, else: b5]
+b1:  // rule 0
+  v2 = field c.0 v0
+  v6 = build c(v2)
+  v7 = call @g(v6)
+  if_equal v7, a then b2 else b3
+b2:  // rule 0
+  return a
+b3:
+  go_to b4
+b4:  // rule 1
+  v8 = call @g(v0)
+  v9 = call @g(v0)
+  v10 = build pair(v8, v9)
+  return v10
+b5:
+  go_to b6
+b6:  // rule 1
+  v3 = call @g(v0)
+  v4 = call @g(v0)
+  v5 = build pair(v3, v4)
+  return v5
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [c(_): b1, else: b4]
+b1:  // rule 0
+  v7 = call @g(v0)
+  if_equal v7, a then b2 else b3
+b2:  // rule 0
+  return a
+b3:  // rule 1
+  v10 = build pair(v7, v7)
+  return v10
+b4:  // rule 1
+  v3 = call @g(v0)
+  v5 = build pair(v3, v3)
+  return v5
+}
+)");
 }
 
 TEST(Passes, DeadCodeGoesAndSuccessorsMerge) {
   const Change change = across("dead-code", tram("f(pair(X, Y)) = s(s(X)); f(Y) = s(z);"), "f", without(Pass::sharing));
-  EXPECT_EQ(change.before, "TODO:DeadCodeGoesAndSuccessorsMerge.before");
-  EXPECT_EQ(change.after, "TODO:DeadCodeGoesAndSuccessorsMerge.after");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [pair(_, _): b1, else: b2]
+b1:  // rule 0
+  v2 = field pair.0 v0
+  v3 = field pair.1 v0
+  v4 = successor s v2, 1
+  v5 = successor s v4, 1
+  return v5
+b2:
+  go_to b3
+b3:  // rule 1
+  return s(z)
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [pair(_, _): b1, else: b2]
+b1:  // rule 0
+  v2 = field pair.0 v0
+  v5 = successor s v2, 2
+  return v5
+b2:
+  go_to b3
+b3:  // rule 1
+  return s(z)
+}
+)");
 }
 
 TEST(Passes, ATermThatAnInlinedRuleTakesApartIsNeverBuilt) {
   const Change change = across("inlining", tram("f(X, Y) = left(pair(X, Y)); left(pair(X, Y)) = X;"), "f");
-  EXPECT_EQ(change.before, "TODO:ATermThatAnInlinedRuleTakesApartIsNeverBuilt.before");
-  EXPECT_EQ(change.after, "TODO:ATermThatAnInlinedRuleTakesApartIsNeverBuilt.after");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0, owned v1) {
+b0:  // rule 0
+  v3 = build pair(v0, v1)
+  v4 = call @left(v3)
+  return v4
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0, owned v1) {
+b0: committed  // rule 0
+  return v0
+}
+)");
 }
 
 TEST(Passes, ARecursiveFunctionTakesThePartsOfATermThatIsBuiltForIt) {
   const Change change = across("specialisation", tram("f(X, Y) = last(c(X, Y)); last(c(X, Y)) = last(Y);"));
-  EXPECT_EQ(change.before, "TODO:ARecursiveFunctionTakesThePartsOfATermThatIsBuiltForIt.before");
-  EXPECT_EQ(change.after, "TODO:ARecursiveFunctionTakesThePartsOfATermThatIsBuiltForIt.after");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0, owned v1) {
+b0:  // rule 0
+  v3 = build c(v0, v1)
+  v4 = call @last(v3)
+  return v4
+}
+
+entry function @last(owned v0) {
+b0:
+  select v0 [c(_, _): b1, else: b2]
+b1:  // rule 1
+  v3 = field c.1 v0
+  v4 = call @last(v3)
+  return v4
+b2:
+  v1 = stuck last(v0)
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0, owned v1) {
+b0:  // rule 0
+  v4 = call @last_c(v0, v1)
+  return v4
+}
+
+entry function @last(owned v0) {
+b0:
+  select v0 [c(_, _): b1, else: b2]
+b1:  // rule 1
+  v3 = field c.1 v0
+  v4 = call @last(v3)
+  return v4
+b2:
+  v1 = stuck last(v0)
+  return v1
+}
+
+function @last_c(owned v0, owned v1) {
+b0:  // rule 1
+  v7 = call @last(v1)
+  return v7
+}
+)");
 }
 
 TEST(Passes, AFunctionThatRecursTwiceGetsAMemo) {
   const Change change = across("memo", tram("f(X) = pair(f(l(X)), f(r(X)));"));
-  EXPECT_EQ(change.before, "TODO:AFunctionThatRecursTwiceGetsAMemo.before");
-  EXPECT_EQ(change.after, "TODO:AFunctionThatRecursTwiceGetsAMemo.after");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:  // rule 0
+  v2 = build l(v0)
+  v3 = call @f(v2)
+  v4 = build r(v0)
+  v5 = call @f(v4)
+  v6 = build pair(v3, v5)
+  return v6
+}
+)");
+  EXPECT_EQ(change.after, R"(
+function @f(owned v0) {
+b0:  // rule 0
+  v2 = build l(v0)
+  v3 = call @f(v2)
+  v4 = build r(v0)
+  v5 = call @f(v4)
+  v6 = build pair(v3, v5)
+  return v6
+}
+
+function @f_memoised(owned v0) {
+b0:  // rule 0
+  v2 = build l(v0)
+  v3 = call @f_memo(v2)
+  v4 = build r(v0)
+  v5 = call @f_memo(v4)
+  v6 = build pair(v3, v5)
+  return v6
+}
+
+entry function @f_memo(owned v0) {
+b0:
+  v1 = memo_is_on memo0()
+  if_failed v1 then b1 else b2
+b1:
+  v2 = call @f(v0)
+  return v2
+b2:
+  v3 = memo_get memo0(v0)
+  if_failed v3 then b3 else b4
+b3:
+  v4 = call @f_memoised(v0)
+  memo_put memo0(v0, v4)
+  return v4
+b4:
+  return v3
+}
+)");
 }
 
 TEST(Passes, RecursionOnANumeralRunsUpwards) {
@@ -155,27 +484,172 @@ TEST(Passes, RecursionOnANumeralRunsUpwards) {
       sum(z) -> z
       sum(s(X)) -> plus(sum(X), X))");
   const Change change = across("iteration", sum, "sum");
-  EXPECT_EQ(change.before, "TODO:RecursionOnANumeralRunsUpwards.before");
-  EXPECT_EQ(change.after, "TODO:RecursionOnANumeralRunsUpwards.after");
+  EXPECT_EQ(change.before, R"(
+entry function @sum(word v0) -> word {
+b0:
+  select v0 [z: b1, s(_): b2]
+b1:  // rule 2
+  return z
+b2:  // rule 3
+  v1 = predecessor s v0
+  v2 = call @sum(v1)
+  v3 = call @plus(v2, v1)
+  return v3
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @sum(word v0) -> word {
+b0:
+  select v0 [z: b1, s(_): b2]
+b1:  // rule 2
+  return z
+b2:  // rule 3
+  v4 = call @sum_upwards(z, v0, z)
+  return v4
+}
+
+function @sum_upwards(word v0, word v1, word v2) -> word {
+b0:
+  if_equal v0, v1 then b1 else b2
+b1:
+  return v2
+b2:  // rule 3
+  v3 = successor s v0, 1
+  v7 = call @plus(v2, v0)
+  v9 = call @sum_upwards(v3, v1, v7)
+  return v9
+}
+)");
 }
 
 TEST(Passes, ARecursiveTailCallBecomesAJump) {
   const Change change = across("tail-calls", tram("last(cons(H, T), Y) = last(T, H); last(X, Y) = Y;"));
-  EXPECT_EQ(change.before, "TODO:ARecursiveTailCallBecomesAJump.before");
-  EXPECT_EQ(change.after, "TODO:ARecursiveTailCallBecomesAJump.after");
+  EXPECT_EQ(change.before, R"(
+entry function @last(owned v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v3 = field cons.0 v0
+  v4 = field cons.1 v0
+  v5 = call @last(v4, v3)
+  return v5
+b2:  // rule 1
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @last(owned v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v3 = field cons.0 v0
+  v4 = field cons.1 v0
+  jump @last(v4, v3)
+b2:  // rule 1
+  return v1
+}
+)");
 }
 
 TEST(Passes, ACallUnderAConstructorBecomesAJumpThatLeavesAHole) {
   const Change change = across("tail-calls", tram(append));
-  EXPECT_EQ(change.before, "TODO:ACallUnderAConstructorBecomesAJumpThatLeavesAHole.before");
-  EXPECT_EQ(change.after, "TODO:ACallUnderAConstructorBecomesAJumpThatLeavesAHole.after");
+  EXPECT_EQ(change.before, R"(
+entry function @append(owned v0, owned v1) {
+b0:
+  select v0 [nil: b1, cons(_, _): b2, else: b3]
+b1:  // rule 0
+  return v1
+b2:  // rule 1
+  v3 = field cons.0 v0
+  v4 = field cons.1 v0
+  v5 = call @append(v4, v1)
+  v6 = build cons(v3, v5)
+  return v6
+b3:
+  v2 = stuck append(v0, v1)
+  return v2
+}
+)");
+  EXPECT_EQ(change.after, R"(
+loop @append extends
+
+entry function @append(owned v0, owned v1) {
+b0:
+  select v0 [nil: b1, cons(_, _): b2, else: b3]
+b1:  // rule 0
+  return v1
+b2:  // rule 1
+  v3 = field cons.0 v0
+  v4 = field cons.1 v0
+  extend cons(v3, hole)
+  jump @append(v4, v1)
+b3:
+  v2 = stuck append(v0, v1)
+  return v2
+}
+)");
   EXPECT_EQ(across("tail-calls", tram(append), "", without(Pass::tail_constructors)).after, change.before);
 }
 
 TEST(Passes, ALoopThatOnlyCountsLeaps) {
   const Change change = across("leaps", tram("f(s(s(X)), Y) = s(f(X, s(Y))); f(z, Y) = Y;"));
-  EXPECT_EQ(change.before, "TODO:ALoopThatOnlyCountsLeaps.before");
-  EXPECT_EQ(change.after, "TODO:ALoopThatOnlyCountsLeaps.after");
+  EXPECT_EQ(change.before, R"(
+loop @f defers s
+
+entry function @f(owned v0, owned v1) {
+b0:
+  select v0 [s(_): b1, z: b4, else: b5]
+b1:
+  v3 = predecessor s v0
+  select v3 [s(_): b2, else: b3]
+b2:  // rule 0
+  v4 = predecessor s v3
+  v5 = successor s v1, 1
+  defer_successors 1
+  jump @f(v4, v5)
+b3:
+  go_to b6
+b4:  // rule 1
+  return v1
+b5:
+  go_to b6
+b6:
+  v2 = stuck f(v0, v1)
+  return v2
+}
+)");
+  EXPECT_EQ(change.after, R"(
+loop @f defers s
+
+entry function @f(owned v0, owned v1) {
+b0:
+  v8 = leap [v0 >= s^2(z) by 2] then b1 else b2
+b1:  // rule 0
+  defer_successors 1 * v8
+  v9 = count_down s v0, 2 * v8
+  v10 = successor s v1, 1 * v8
+  jump @f(v9, v10)
+b2:
+  select v0 [s(_): b3, z: b6, else: b7]
+b3:
+  v3 = predecessor s v0
+  select v3 [s(_): b4, else: b5]
+b4:  // rule 0
+  v4 = predecessor s v3
+  v5 = successor s v1, 1
+  defer_successors 1
+  jump @f(v4, v5)
+b5:
+  go_to b8
+b6:  // rule 1
+  return v1
+b7:
+  go_to b8
+b8:
+  v2 = stuck f(v0, v1)
+  return v2
+}
+)");
 }
 
 TEST(Passes, ALoopThatDoesMoreThanCountDoesNotLeap) {
@@ -194,8 +668,55 @@ test::Compiler least(const std::string& first_rule) {
 
 TEST(Passes, WithSortsALeapThatTakesEveryIterationLeavesNoLoop) {
   const Change change = across("leaps", least(""));
-  EXPECT_EQ(change.before, "TODO:WithSortsALeapThatTakesEveryIterationLeavesNoLoop.before");
-  EXPECT_EQ(change.after, "TODO:WithSortsALeapThatTakesEveryIterationLeavesNoLoop.after");
+  EXPECT_EQ(change.before, R"(
+loop @least defers s
+
+entry function @least(word v0, word v1) -> word {
+b0:
+  select v0 [z: b1, s(_): b2]
+b1:
+  go_to b4
+b2:
+  v2 = predecessor s v0
+  select v1 [z: b3, s(_): b5]
+b3:
+  go_to b4
+b4:  // rule 1
+  return z
+b5:  // rule 0
+  v3 = predecessor s v1
+  defer_successors 1
+  jump @least(v2, v3)
+}
+)");
+  EXPECT_EQ(change.after, R"(
+loop @least defers s
+
+entry function @least(word v0, word v1) -> word {
+b0:
+  v6 = leap [v0 >= s(z) by 1, v1 >= s(z) by 1] then b1 else b2
+b1:  // rule 0
+  defer_successors 1 * v6
+  v7 = count_down s v0, 1 * v6
+  v8 = count_down s v1, 1 * v6
+  go_to b3(v7, v8)
+b2:
+  go_to b3(v0, v1)
+b3(v9, v10):
+  select v9 [z: b4, s(_): b5]
+b4:
+  go_to b7
+b5:
+  v2 = predecessor s v9
+  select v10 [z: b6, s(_): b8]
+b6:
+  go_to b7
+b7:  // rule 1
+  return z
+b8:
+  give_up
+}
+)");
 }
 
 TEST(Passes, ALeapThatMayStopEarlyKeepsItsLoop) {
@@ -207,44 +728,206 @@ const std::string ends = "ends(cons(H, T), Y) = ends(T, Y); ends(X, Y) = Y;";
 
 TEST(Passes, AParameterThatIsOnlyInspectedIsBorrowed) {
   const Change change = across("borrowing", tram(ends));
-  EXPECT_EQ(change.before, "TODO:AParameterThatIsOnlyInspectedIsBorrowed.before");
-  EXPECT_EQ(change.after, "TODO:AParameterThatIsOnlyInspectedIsBorrowed.after");
+  EXPECT_EQ(change.before, R"(
+entry function @ends(owned v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v4 = field cons.1 v0
+  jump @ends(v4, v1)
+b2:  // rule 1
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @ends(borrowed v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v4 = field cons.1 v0
+  jump @ends(v4, v1)
+b2:  // rule 1
+  return v1
+}
+)");
 }
 
 TEST(Passes, OwnershipRetainsWhatIsUsedTwiceAndDropsWhatIsNotUsed) {
   const Change change = across("ownership", tram("f(X, Y) = pair(X, X);"), "", without(Pass::borrowing));
-  EXPECT_EQ(change.before, "TODO:OwnershipRetainsWhatIsUsedTwiceAndDropsWhatIsNotUsed.before");
-  EXPECT_EQ(change.after, "TODO:OwnershipRetainsWhatIsUsedTwiceAndDropsWhatIsNotUsed.after");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0, owned v1) {
+b0:  // rule 0
+  v3 = build pair(v0, v0)
+  return v3
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0, owned v1) {
+b0:  // rule 0
+  drop v1
+  retain v0
+  v3 = build pair(v0, v0)
+  return v3
+}
+)");
 }
 
 TEST(Passes, BorrowingSparesTheCounting) {
   const Change change = by_enabling(Pass::borrowing, "ownership", tram(ends));
-  EXPECT_EQ(change.before, "TODO:BorrowingSparesTheCounting.before");
-  EXPECT_EQ(change.after, "TODO:BorrowingSparesTheCounting.after");
+  EXPECT_EQ(change.before, R"(
+entry function @ends(owned v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v4 = field cons.1 v0
+  drop_node v0 as cons(_, v4)
+  jump @ends(v4, v1)
+b2:  // rule 1
+  drop v0
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @ends(borrowed v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v4 = field cons.1 v0
+  jump @ends(v4, v1)
+b2:  // rule 1
+  return v1
+}
+)");
 }
 
 TEST(Passes, ANodeThatDiesGivesItsCellToOneThatIsBuilt) {
   const Change change = by_enabling(Pass::reuse, "ownership", tram("swap(pair(X, Y)) = pair(Y, X);"));
-  EXPECT_EQ(change.before, "TODO:ANodeThatDiesGivesItsCellToOneThatIsBuilt.before");
-  EXPECT_EQ(change.after, "TODO:ANodeThatDiesGivesItsCellToOneThatIsBuilt.after");
+  EXPECT_EQ(change.before, R"(
+entry function @swap(owned v0) {
+b0:
+  select v0 [pair(_, _): b1, else: b2]
+b1:  // rule 0
+  v2 = field pair.0 v0
+  v3 = field pair.1 v0
+  drop_node v0 as pair(v2, v3)
+  v4 = build pair(v3, v2)
+  return v4
+b2:
+  v1 = stuck swap(v0)
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @swap(owned v0) {
+b0:
+  select v0 [pair(_, _): b1, else: b2]
+b1:  // rule 0
+  v2 = field pair.0 v0
+  v3 = field pair.1 v0
+  v5 = drop_node v0 as pair(v2, v3)
+  v4 = build pair(v3, v2) in v5
+  return v4
+b2:
+  v1 = stuck swap(v0)
+  return v1
+}
+)");
 }
 
 TEST(Passes, RecursionPollsButItsBaseCaseDoesNot) {
   const Change change = across("polls", tram("f(c(X, Y)) = f(f(Y)); f(X) = a;"), "", without(Pass::memo));
-  EXPECT_EQ(change.before, "TODO:RecursionPollsButItsBaseCaseDoesNot.before");
-  EXPECT_EQ(change.after, "TODO:RecursionPollsButItsBaseCaseDoesNot.after");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [c(_, _): b1, else: b2]
+b1:  // rule 0
+  v3 = field c.1 v0
+  drop_node v0 as c(_, v3)
+  v4 = call @f(v3)
+  jump @f(v4)
+b2:  // rule 1
+  drop v0
+  return a
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [c(_, _): b1, else: b2]
+b1:  // rule 0
+  v3 = field c.1 v0
+  drop_node v0 as c(_, v3)
+  poll
+  v4 = call @f(v3) keeps_frame
+  jump @f(v4)
+b2:  // rule 1
+  drop v0
+  return a
+}
+)");
 }
 
 TEST(Passes, AFailureThatCannotHappenIsNotTested) {
   const Change change = across("failures", strategies("strategies main = ?(<id>, _) < main + id"), "main");
-  EXPECT_EQ(change.before, "TODO:AFailureThatCannotHappenIsNotTested.before");
-  EXPECT_EQ(change.after, "TODO:AFailureThatCannotHappenIsNotTested.after");
+  EXPECT_EQ(change.before, R"(
+entry function @main(owned v0) {
+b0:  // site 1 of main
+  select unboxed v0 [(_, _): b1, else: b4]
+b1:  // site 2 of main
+  v1 = field ().0 v0
+  v2 = field ().1 v0
+  v3 = call @main(v1)
+  if_failed v3 then b2 else b3
+b2:
+  trace site 3 of main
+  fail
+b3:
+  return v3
+b4:
+  go_to b5
+b5:
+  return v0
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @main(owned v0) {
+b0:  // site 1 of main
+  select unboxed v0 [(_, _): b1, else: b2]
+b1:  // site 2 of main
+  v1 = field ().0 v0
+  v2 = field ().1 v0
+  v3 = call @main(v1)
+  return v3
+b2:
+  return v0
+}
+)");
 }
 
 TEST(Passes, ATermIsBuiltOnlyOnThePathThatNeedsIt) {
   const Change change = across("sinking", strategies("strategies main = ?x; !(x, x); ?p; !x; (?1 < !p + id)"), "main");
-  EXPECT_EQ(change.before, "TODO:ATermIsBuiltOnlyOnThePathThatNeedsIt.before");
-  EXPECT_EQ(change.after, "TODO:ATermIsBuiltOnlyOnThePathThatNeedsIt.after");
+  EXPECT_EQ(change.before, R"(
+entry function @main(owned v0) {
+b0:  // site 1 of main
+  v1 = build (v0, v0)
+  select unboxed v0 [1: b1, else: b2]
+b1:  // site 2 of main
+  return v1
+b2:
+  return v0
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @main(owned v0) {
+b0:  // site 1 of main
+  select unboxed v0 [1: b1, else: b2]
+b1:  // site 2 of main
+  v2 = build (v0, v0)
+  return v2
+b2:
+  return v0
+}
+)");
 }
 
 TEST(Passes, ARepeatedStepOfInnermostIsMadeOnce) {
@@ -256,9 +939,57 @@ TEST(Passes, ARepeatedStepOfInnermostIsMadeOnce) {
     rules
       R : F(x) -> (G(x), G(x))
       R : G(x) -> x)");
-  const Change change = across("sharing", twice, "normalise_step_F");
-  EXPECT_EQ(change.before, "TODO:ARepeatedStepOfInnermostIsMadeOnce.before");
-  EXPECT_EQ(change.after, "TODO:ARepeatedStepOfInnermostIsMadeOnce.after");
+  const Change change = across("sharing", twice, "normalise_step");
+  EXPECT_EQ(change.before, R"(
+pure function @normalise_step(owned v0) {
+b0:
+  select unboxed v0 [F(_): b1, G(_): b2, else: b3]
+b1:  // site 9 of R
+  v1 = field F.0 v0
+  v2 = build G(v1)
+  v3 = build G(v1)
+  v4 = build (v2, v3)
+  v5 = call @normalise_step_G(v1)
+  v6 = call @normalise_step_G(v1)
+  v7 = build (v5, v6)
+  return v7
+b2:  // site 12 of R
+  v8 = field G.0 v0
+  return v8
+b3:
+  return v0
+}
+
+pure function @normalise_step_G(owned v0) {
+b0:  // site 14 of R
+  v1 = build G(v0)
+  return v0
+}
+)");
+  EXPECT_EQ(change.after, R"(
+pure function @normalise_step(owned v0) {
+b0:
+  select unboxed v0 [F(_): b1, G(_): b2, else: b3]
+b1:  // site 9 of R
+  v1 = field F.0 v0
+  v2 = build G(v1)
+  v4 = build (v2, v2)
+  v5 = call @normalise_step_G(v1)
+  v7 = build (v5, v5)
+  return v7
+b2:  // site 12 of R
+  v8 = field G.0 v0
+  return v8
+b3:
+  return v0
+}
+
+pure function @normalise_step_G(owned v0) {
+b0:  // site 14 of R
+  v1 = build G(v0)
+  return v0
+}
+)");
 }
 
 }  // namespace

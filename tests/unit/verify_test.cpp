@@ -192,6 +192,7 @@ TEST(Verifier, EachStructuralInvariantIsChecked) {
        [](Module& m) { first(m, Op::field).arguments[0] = ir::Operand::of_var(*first(m, Op::field).result); }},
       {sorting, "is not known to be a node",
        [](Module& m) { first(m, Op::field).arguments[0] = ir::Operand::of_var(ir::Var{0}); }},
+      {sorting, "a member of its own loop", [](Module& m) { m.loops.front().members.clear(); }},
       {sorting, "has no hole", [](Module& m) { std::ranges::for_each(m.loops, [](auto& l) { l.extends = false; }); }},
       {sorting, "before the ownership pass", [](Module& m) { m.counts_references = false; }},
       {sorting, "neither tests nor returns",
@@ -217,7 +218,7 @@ TEST(Verifier, ACellIsBuiltInExactlyOnce) {
   std::vector<Instruction>& instructions = instructions_with(module, Op::build);
   Instruction& inner = first(module, Op::build);
   instructions.back().cell = inner.cell;
-  EXPECT_TRUE(is_rejected(module, "is used after its release"));
+  EXPECT_TRUE(is_rejected(module, "is consumed, but the function holds no reference to it"));
   instructions.back().cell = inner.cell = std::nullopt;
   EXPECT_TRUE(is_rejected(module, "is never released"));
 }

@@ -6,7 +6,7 @@
 
 #include "prelude.hpp"
 
-// For a function that is not worth optimising.
+// Marks a function that is not worth optimising.
 #define PLEACH_UNOPTIMISED [[gnu::optimize("O0")]]
 
 namespace pleach::detail {
@@ -299,7 +299,7 @@ inline Word inline_is_list(Machine& /*m*/, Half /*index*/, Word term) {
   return has_symbol(term, cons_symbol) || leaf_in(term) == constant(nil_symbol) ? retain(term) : no_term;
 }
 
-/// `literal` is a string, a real or a wide integer.
+/// Succeeds if `term` equals `literal`, which is a string, a real or a wide integer.
 inline Word inline_is_literal(Machine& m, Half index, Word term, Word literal) {
   const Word leaf = leaf_in(term);
   if (!has_symbol(leaf, symbol_of(literal))) return no_term;

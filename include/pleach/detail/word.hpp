@@ -100,7 +100,8 @@ inline void free_cell(Cells& cells, Node* cell, Half slots) {
   mark_in_use(cell, slots, false);
 }
 
-/// The word before an irregular node holds its number of slots, and above that its number of raw bytes.
+/// An *irregular* node has raw bytes, or too many slots for its tag. The word before it holds the number of slots in
+/// its low half, and the number of raw bytes in its high half.
 inline Word& irregular_size(Node* node) { return reinterpret_cast<Word*>(node)[-1]; }
 
 inline Half slot_count(Node* node) {

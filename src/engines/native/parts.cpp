@@ -11,7 +11,7 @@ namespace {
 /// The size_of() that takes the C++ compiler about half a second.
 constexpr std::size_t part_size = 1500;
 
-/// Code that is not optimised compiles this much faster.
+/// Code that is not optimised compiles this many times faster.
 constexpr std::size_t cold_discount = 4;
 
 }  // namespace

@@ -36,7 +36,7 @@ class Assembler {
       for (const Var var : parameters_of(function.blocks[id])) parameters_below[flow.dominator(id)].push_back(var);
     }
 
-    // Branches reuse each other's registers, so a frame is only as large as its own path needs.
+    // Sibling branches use the same registers, so a frame is only as large as the path taken needs.
     IdVector<BlockId, Word> frame_size_on_entry(function.blocks.size(), frame_size_);
     for (const BlockId id : function.blocks.ids()) {
       const Block& block = function.blocks[id];

@@ -17,7 +17,7 @@ constexpr std::size_t max_pattern_arity = 6;
 constexpr std::size_t max_patterns_of_one = 10;
 constexpr std::size_t max_specialised_size = 400;
 
-/// The constructors of a call's arguments, in prefix order, with nothing for each part that is passed as it is.
+/// The constructors of a call's arguments, in prefix order, with nullopt for each part that is passed whole.
 using CallPattern = std::vector<std::optional<SymbolId>>;
 
 class Specialiser {
@@ -31,7 +31,7 @@ class Specialiser {
 
  private:
   struct Original {
-    std::optional<Function> body;  // As it was before any of its own calls changed.
+    std::optional<Function> body;  // A copy from before its own calls were redirected.
     std::map<CallPattern, FunctionId> copies;
   };
 
@@ -106,6 +106,7 @@ class Specialiser {
     copy.typing.result = model.typing.result;
     Builder code(copy);
     Operands arguments;
+    arguments.reserve(model.arity());
     auto next = call.pattern.begin();
     for (std::uint32_t i = 0; i < model.arity(); ++i) {
       arguments.push_back(rebuild(next, module_.relies_on_sorts() ? model.typing.arguments[i] : no_sort, copy, code));
@@ -127,6 +128,7 @@ class Specialiser {
     const Program& program = *module_.program;
     copy.name += "_" + program.symbols[*symbol].name;
     Operands parts;
+    parts.reserve(program.symbols[*symbol].arity);
     for (std::uint32_t i = 0; i < program.symbols[*symbol].arity; ++i) {
       parts.push_back(
           rebuild(next, sort == no_sort ? sort : program.layouts->typings[*symbol].arguments[i], copy, code));

@@ -18,7 +18,7 @@ namespace {
 using LayoutKind = SortLayout::Kind;
 
 constexpr unsigned word_bits = 64 - detail::kind_bits;
-constexpr unsigned chain_bits = 56;  // This leaves room for a sign and the like.
+constexpr unsigned chain_bits = 56;  // The spare bits let a record hold a chain and, say, a sign.
 constexpr unsigned max_digit_bits = 2;
 
 /// Unpacking a term recurses over its sorts. Records of no bits could nest arbitrarily deep, so the depth is limited.

@@ -28,7 +28,7 @@ struct Motion {
   Offset offset;
   std::optional<Word> floor = {};
   bool needs_match = false;  // The parameter does not change, and is tested.
-  bool has_gaps = false;     // Some counts below the floor pass too.
+  bool has_gaps = false;     // Some counts below the floor also pass the tests.
 };
 
 using Motions = IdVector<Var, Motion>;

@@ -21,7 +21,7 @@ struct Row {
 
   RuleId rule;
   std::vector<Test> tests = {};
-  std::vector<Binding> bindings = {};  // A repeated variable has several, which must be equal.
+  std::vector<Binding> bindings = {};  // A repeated variable has several values, which must be equal.
 
   /// Adds a test of `subject` against `pattern`, or a binding if the pattern is a variable.
   void expect(Var subject, const FlatNode* pattern);

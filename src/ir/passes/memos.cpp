@@ -12,7 +12,7 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// A larger cycle is not worth compiling twice.
+/// A cycle of functions with more blocks than this is not worth compiling twice.
 constexpr std::size_t max_copied_blocks = 1000;
 
 bool recurs_twice(const Module& module, FunctionId id, const CallComponents& recursion) {

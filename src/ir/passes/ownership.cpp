@@ -18,14 +18,15 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// Instruction i consumes at time 2i, and borrows until time 2i + 1.
+/// A point in a block. Instruction i consumes operands at time 2i, and borrows operands until time 2i + 1.
 using Time = std::int64_t;
 constexpr Time unused = -1;
 constexpr Time beyond_block = std::numeric_limits<Time>::max();
 
+/// The references that the function holds at some point.
 struct References {
   std::vector<Var> owned;
-  std::vector<Var> views;  // Each after the view that it is a part of.
+  std::vector<Var> views;  // A view comes after the one that it is a part of.
 };
 
 /// Where a view comes from.
@@ -77,12 +78,12 @@ class Ownership {
 
  private:
   struct Facts {
-    bool is_counted = false;  // Owned, or a view of something owned.
+    bool is_counted = false;  // It is owned, or is a view of an owned term.
     bool is_immediate = false;
     bool is_slot = false;
     bool has_parts = false;
     std::optional<Part> part;
-    Time last_use = unused;  // In the current block.
+    Time last_use = unused;  // Its last use in the current block.
     bool is_needed = false;  // Scratch for needed_parts().
   };
 

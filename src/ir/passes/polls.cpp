@@ -24,7 +24,7 @@ std::size_t work_of(const Instruction& instruction, const CalleeWork& callee_wor
          (instruction.op == Op::call || instruction.is_traversal() ? callee_work(instruction.callee()) : 0);
 }
 
-/// The work on a function's longest path, where a call adds `callee_work`.
+/// The work on a function's longest path. A call counts with the work that `callee_work` returns for its callee.
 template <typename CalleeWork>
 std::size_t longest_path(const Function& function, const CalleeWork& callee_work) {
   IdVector<BlockId, std::size_t> from(function.blocks.size());

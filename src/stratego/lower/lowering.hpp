@@ -69,7 +69,7 @@ class Lowering {
     Frame* frame;
     Failure failure = {};
     const Finish* finish = nullptr;  // Set in tail position, where the branches of a choice need no join.
-    bool is_guard = false;           // At the start of a guard, where rules are worth inlining.
+    bool is_guard = false;           // Set at the start of a guard, where rules are worth inlining.
   };
 
   struct Call {
@@ -80,7 +80,7 @@ class Lowering {
 
   struct Alternative {
     const Strategy* guard;
-    const Strategy* then;  // Null for `id`.
+    const Strategy* then;  // What runs after the guard has succeeded. Null for `id`.
     Frame* frame;
     const Term* pattern;   // The pattern that the guard starts by matching, or null.
     Outcome subject = {};  // What the pattern tests, if that is not the current term.

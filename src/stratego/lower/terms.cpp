@@ -1,4 +1,4 @@
-// Matching and building.
+// Lowers the matching and the building of terms.
 #include "stratego/lower/lowering.hpp"
 #include "term/values.hpp"
 

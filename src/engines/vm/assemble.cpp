@@ -113,7 +113,7 @@ class Assembler {
     });
   }
 
-  /// Wraps the loop's deferred successors round `term`, and returns the value that holds the result.
+  /// Wraps the loop's deferred successors around `term`, and returns the value that holds the result.
   Word with_deferred(Word term) {
     if (!loop().deferred_family) return term;
     const Word wrapped = new_register();

@@ -40,7 +40,7 @@ namespace pleach::internal::vm {
   X(jump0)          /* to rule, then `parameter r` for each that changes */ \
   X(jump1) X(jump2) X(jump3) \
   X(link)           /* r node slot: puts r in the hole, and makes that slot of the node the new hole. */ \
-  X(apply_deferred) /* r v family rule: wraps the deferred successors round the value. */ \
+  X(apply_deferred) /* r v family rule: wraps the deferred successors around the value. */ \
   X(defer_successors) /* steps(0 for none) amount rule */ \
   X(poll)           /* rule */ \
   X(retain)         /* r */ \

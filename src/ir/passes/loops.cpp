@@ -2,7 +2,7 @@
 //
 // A call also counts as a tail call when only constructors are applied to its result. Those are then built before the
 // call, with a hole for its result (tail recursion modulo constructor). A counter cannot have a hole, so the loop
-// counts successors instead, and later wraps them round the next part of the result, even if that is a stuck call.
+// counts successors instead, and later wraps them around the next part of the result, even if that is a stuck call.
 //
 // Rewrite rules have no effects, so moving the call after its siblings changes no result. In a strategy, the call moves
 // only past builds and reads. A call that can fail is followed by a test, so no loop fails with a hole in its result.

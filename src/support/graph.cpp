@@ -4,12 +4,12 @@
 
 namespace pleach::internal {
 
-// Tarjan's algorithm, with the recursion in `path`.
+// Tarjan's algorithm, with `path` as an explicit stack in place of recursion.
 Components::Components(const Graph& graph) {
   constexpr std::uint32_t unknown = ~std::uint32_t{0};
   struct Visit {
     Vertex node;
-    std::size_t position;  // In `open`.
+    std::size_t position;  // The node's index in `open`.
     std::size_t next_edge;
   };
   of.assign(graph.size(), unknown);

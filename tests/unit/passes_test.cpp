@@ -1,40 +1,106 @@
-// That each pass does its job. That none changes a result is for the property tests.
+// Each test shows the IR before and after one pass. The property tests check that no pass changes a result.
 #include <gtest/gtest.h>
 
-#include "../support.hpp"
+#include "ir/text.hpp"
+#include "ir_support.hpp"
 
 namespace pleach::internal {
 namespace {
 
-using ir::Op;
 using ir::Pass;
+using test::rec;
+using test::strategies;
+using test::tram;
+using test::without;
 
-ir::Passes without(Pass pass) { return ir::Passes().without(pass); }
+/// Each text starts with a line break, as a raw string does that starts on the next line.
+struct Change {
+  std::string before;
+  std::string after;
+};
 
-ir::Module compile(const std::string& rules, ir::Passes passes = {}) {
-  return ir::compile(test::load("rules.trm", rules).system, passes);
+/// The IR around the first run of `pass`: of the functions whose names start with `prefix`, or of the whole module.
+Change across(std::string_view pass, const test::Compiler& compiler, std::string_view prefix = "",
+              ir::Passes passes = {}) {
+  Change change;
+  const ir::PassObserver observer = [&](std::string_view name, const ir::Module& module) {
+    if (!change.after.empty()) return;
+    std::string text = prefix.empty() ? "\n" + ir::to_text(module) : "";
+    for (const ir::FunctionId id : module.functions.ids()) {
+      if (!prefix.empty() && module.functions[id].name.starts_with(prefix)) text += "\n" + ir::to_text(module, id);
+    }
+    (name == pass ? change.after : change.before) = text;
+  };
+  passes.observer = &observer;
+  compiler(passes);
+  EXPECT_NE(change.after, "") << "the pass did not run, or no function has that name";
+  return change;
 }
 
-/// In the function of the first rule.
-std::size_t count(const ir::Module& module, Op op) {
-  std::size_t total = 0;
-  for (const ir::Block& block : module.functions[0].blocks) {
-    total += static_cast<std::size_t>(std::ranges::count(block.instructions, op, &ir::Instruction::op));
-  }
-  return total;
-}
-
-std::size_t count(const ir::Module& module, ir::Exit::Kind kind) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      module.functions[0].blocks, [&](const ir::Block& block) { return block.exit.kind == kind; }));
+/// For an optimisation that is a part of `pass`: the IR after that pass without the optimisation, and with it.
+Change by_enabling(Pass optimisation, std::string_view pass, const test::Compiler& compiler,
+                   std::string_view prefix = "") {
+  return {across(pass, compiler, prefix, without(optimisation)).after, across(pass, compiler, prefix).after};
 }
 
 const std::string append = "append(nil, L) = L; append(cons(H, T), L) = cons(H, append(T, L));";
 
+const std::string naturals = R"(
+  SORTS Nat
+  CONS
+    z : -> Nat
+    s : Nat -> Nat
+)";
+
+const std::string bits = R"(
+  SORTS Bit Two
+  CONS
+    o : -> Bit
+    i : -> Bit
+    two : Bit Bit -> Two
+  OPNS shift : Two -> Two
+  VARS X Y : Bit
+  RULES shift(two(X, Y)) -> two(Y, o)
+)";
+
 TEST(Passes, AMatchTreeInspectsATermOnce) {
-  const std::string rules = "f(a) = b; f(b) = c; f(c(X)) = X;";
-  EXPECT_EQ(count(compile(rules), ir::Exit::Kind::select), 1);
-  EXPECT_EQ(count(compile(rules, without(Pass::match_trees)), ir::Exit::Kind::select), 3);
+  const Change change = by_enabling(Pass::match_trees, "lowering", tram("f(a) = b; f(c(X)) = X;"));
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [a: b1, else: b2]
+b1:  // rule 0
+  return b
+b2:
+  go_to b3
+b3:
+  select v0 [c(_): b4, else: b5]
+b4:  // rule 1
+  v2 = field c.0 v0
+  return v2
+b5:
+  go_to b6
+b6:
+  v1 = stuck f(v0)
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [a: b1, c(_): b2, else: b3]
+b1:  // rule 0
+  return b
+b2:  // rule 1
+  v2 = field c.0 v0
+  return v2
+b3:
+  go_to b4
+b4:
+  v1 = stuck f(v0)
+  return v1
+}
+)");
 }
 
 TEST(Passes, AMatchTreeThatWouldExplodeIsSplit) {
@@ -44,127 +110,886 @@ TEST(Passes, AMatchTreeThatWouldExplodeIsSplit) {
     for (int i = 0; i < 2 * pairs; ++i) rules += (i == 0 ? "f(" : ",") + std::string(i / 2 == rule ? "a" : "*");
     rules += formatted(") = #{};", rule);
   }
-  EXPECT_LT(compile(rules).functions[0].blocks.size(), 20000);
-}
-
-TEST(Passes, ARepeatedCallIsMadeOnceAcrossConditionsAndRebuiltPatterns) {
-  const std::string rules =
-      "f(c(X)) = a if g(c(X)) = a; f(Y) = pair(g(Y), g(Y)) if g(Y) = b; f(c(X)) = g(c(X)); g(a) = a;";
-  const ir::Module shared = compile(rules);
-  EXPECT_EQ(count(shared, Op::call), 2);  // Once if the argument is c(X), once if it is not.
-  EXPECT_EQ(count(shared, Op::build), 2);
-  EXPECT_GT(count(compile(rules, without(Pass::sharing)), Op::call), 4);
-}
-
-TEST(Passes, AFunctionThatOnlyLooksCountsNothing) {
-  const std::string rules = "ends(cons(H, T)) = ends(T); ends(nil) = yes; ends(Other) = no;";
-  const ir::Module borrowing = compile(rules);
-  EXPECT_EQ(count(borrowing, Op::keep) + count(borrowing, Op::drop) + count(borrowing, Op::release), 0);
-  EXPECT_EQ(count(compile(rules, without(Pass::borrowing)), Op::release), 1);
-}
-
-TEST(Passes, AppendIsALoopThatReusesItsCells) {
-  const auto reuses = [](const ir::Module& module) {
-    return std::ranges::any_of(module.functions[0].blocks, [](const ir::Block& block) {
-      return std::ranges::any_of(block.instructions, [](const ir::Instruction& each) { return each.cell.has_value(); });
-    });
-  };
-  EXPECT_EQ(count(compile(append), Op::call), 0);
-  EXPECT_EQ(count(compile(append, without(Pass::tail_constructors)), Op::call), 1);
-  EXPECT_EQ(count(compile(append, without(Pass::tail_calls)), Op::call), 1);
-  EXPECT_TRUE(reuses(compile(append)));
-  EXPECT_FALSE(reuses(compile(append, without(Pass::reuse))));
+  EXPECT_LT(tram(rules)({}).functions.front().blocks.size(), 20000);
 }
 
 TEST(Passes, NumeralsAreFoundInPatternsButWrappersAreNot) {
-  const std::string rules = "f(z, none) = z; f(s(X), some(Y)) = f(X, none);";
-  const ir::Module module = compile(rules);
-  const SymbolTable& symbols = module.program->symbols;
-  ASSERT_EQ(symbols.numerals().size(), 1);
-  EXPECT_EQ(symbols[symbols.numerals()[0].successor].name, "s");
-  EXPECT_TRUE(compile(rules, without(Pass::counters)).program->symbols.numerals().empty());
-}
+  const Change change = by_enabling(Pass::counters, "lowering", tram("f(s(X)) = some(s(f(X))); f(Y) = some(s(s(z)));"));
+  EXPECT_EQ(change.before, R"(
+g0 = some(s(s(z)))
 
-TEST(Passes, OnlyALoopThatJustCountsLeaps) {
-  const auto leaps = [](const std::string& rule, ir::Passes passes = {}) {
-    return count(compile("f(z, Y) = s(s(Y));" + rule, passes), ir::Exit::Kind::leap);
-  };
-  EXPECT_EQ(leaps("f(s(X), Y) = s(f(X, Y));"), 1);
-  EXPECT_EQ(leaps("f(s(s(X)), Y) = f(X, s(Y));"), 1);
-  EXPECT_EQ(leaps("f(s(X), Y) = s(f(X, Y));", without(Pass::leaps)), 0);
-  EXPECT_EQ(leaps("f(s(X), Y) = f(Y, X);"), 0);
-  EXPECT_EQ(leaps("f(s(X), Y) = f(X, Y) if X <> Y;"), 0);
-  EXPECT_EQ(leaps("f(s(X), Y) = c(a, f(X, Y));"), 0);
+entry function @f(owned v0) {
+b0:
+  select v0 [s(_): b1, else: b2]
+b1:  // rule 0
+  v2 = field s.0 v0
+  v4 = call @f(v2)
+  v5 = build s(v4)
+  v6 = build some(v5)
+  return v6
+b2:
+  go_to b3
+b3:  // rule 1
+  v3 = ground g0  // some(s(s(z)))
+  return v3
 }
+)");
+  EXPECT_EQ(change.after, R"(
+g0 = some(s^2(z))
 
-TEST(Passes, WithSortsALeapThatTakesEveryRoundLeavesNoLoop) {
-  const auto jumps = [](const std::string& first_rule, ir::Passes passes = {}) {
-    const std::string text = formatted(R"(REC-SPEC Least
-      SORTS Nat
-      CONS
-        z : -> Nat
-        s : Nat -> Nat
-      OPNS least : Nat Nat -> Nat
-      VARS X Y : Nat
-      RULES
-        {}
-        least(s(X), s(Y)) -> s(least(X, Y))
-        least(X, Y) -> z
-      END-SPEC)",
-                                       first_rule);
-    return count(ir::compile(test::load("least.rec", text).system, passes), ir::Exit::Kind::jump);
-  };
-  EXPECT_EQ(jumps(""), 0);
-  EXPECT_EQ(jumps("", without(Pass::sorts)), 2);
-  EXPECT_GT(jumps("least(s(s(s(z))), Y) -> Y"), 0);
+entry function @f(owned v0) {
+b0:
+  select v0 [s(_): b1, else: b2]
+b1:  // rule 0
+  v2 = predecessor s v0
+  v4 = call @f(v2)
+  v5 = successor s v4, 1
+  v6 = build some(v5)
+  return v6
+b2:
+  go_to b3
+b3:  // rule 1
+  v3 = ground g0  // some(s^2(z))
+  return v3
+}
+)");
 }
 
 TEST(Passes, AGroundTermIsDataAndIsStoredOnce) {
-  const std::string rules = "f(X) = t(X, c(a, g(b)), c(a, g(b))); g(c(X, Y)) = g(X);";
-  EXPECT_EQ(compile(rules).program->grounds.size(), 1);
-  EXPECT_EQ(count(compile(rules), Op::call), 0);
-  EXPECT_EQ(count(compile(rules, without(Pass::ground_terms)), Op::call), 1);
+  const Change change = by_enabling(Pass::ground_terms, "lowering", tram("f(X) = t(X, c(a, f(b)), c(a, f(b)));"));
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:
+  go_to b1
+b1:  // rule 0
+  v2 = call @f(b)
+  v3 = build c(a, v2)
+  v4 = call @f(b)
+  v5 = build c(a, v4)
+  v6 = build t(v0, v3, v5)
+  return v6
 }
+)");
+  EXPECT_EQ(change.after, R"(
+g0 = c(a, f(b))
 
-TEST(Passes, ATermThatAnInlinedRuleTakesApartIsNeverBuilt) {
-  const std::string rules = "f(X, Y) = first(pair(X, Y)); first(pair(X, Y)) = X;";
-  EXPECT_EQ(count(compile(rules), Op::build) + count(compile(rules), Op::call), 0);
-  EXPECT_EQ(count(compile(rules, without(Pass::inlining).without(Pass::specialisation)), Op::build), 1);
+entry function @f(owned v0) {
+b0:
+  go_to b1
+b1:  // rule 0
+  v2 = ground g0  // c(a, f(b))
+  v3 = ground g0  // c(a, f(b))
+  v4 = build t(v0, v2, v3)
+  return v4
 }
-
-TEST(Passes, ARecursiveFunctionTakesThePartsOfATermThatIsBuiltForIt) {
-  const std::string rules = "f(X, Y) = last(c(X, Y)); last(c(X, Y)) = last(Y); last(nil) = nil;";
-  EXPECT_EQ(count(compile(rules), Op::build), 0);
-  EXPECT_EQ(count(compile(rules, without(Pass::specialisation)), Op::build), 1);
-}
-
-TEST(Passes, SmallSortsArePackedAndTheirFunctionsAreTables) {
-  const ir::RuleSystem system = test::load("bits.rec", R"(REC-SPEC Bits
-    SORTS
-      Bit Two
-    CONS
-      o : -> Bit
-      i : -> Bit
-      two : Bit Bit -> Two
-    OPNS
-      swap : Two -> Two
-    VARS
-      X Y : Bit
-    RULES
-      swap(two(X, Y)) -> two(Y, X)
-    END-SPEC)")
-                                    .system;
-  EXPECT_EQ(count(ir::compile(system, {}), Op::look_up), 1);
-  EXPECT_EQ(count(ir::compile(system, without(Pass::tables)), Op::pack), 1);
-  EXPECT_EQ(count(ir::compile(system, without(Pass::sorts)), Op::build), 1);
+)");
 }
 
 TEST(Passes, OnlyWhatTheTermsReachIsCompiled) {
   std::string rules = "f(X) = X;";
   for (int i = 0; i < 200; ++i) rules += formatted("g{0}(c(X)) = g{0}(X);", i);
   const ir::RuleSystem system = test::load("rules.trm", rules).system;
-  EXPECT_EQ(ir::compile(system, {}, std::vector{system.rules[0].head()}).functions.size(), 1);
+  const std::vector entries{system.rules[0].head()};
+  const Change change = across("reachability", [&](ir::Passes passes) { return ir::compile(system, passes, entries); });
+  EXPECT_NE(change.before.find("function @g199("), std::string::npos);
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0) {
+b0:
+  go_to b1
+b1:  // rule 0
+  return v0
+}
+)");
   EXPECT_EQ(ir::compile(system, {}).functions.size(), 201);
+}
+
+TEST(Passes, SortsPackSmallTermsAndDecideTests) {
+  const Change change = across("sorts", rec(bits));
+  EXPECT_EQ(change.before, R"(
+entry function @shift(owned v0) {
+b0:
+  select v0 [two(_, _): b1, else: b2]
+b1:  // rule 0
+  v1 = field two.0 v0
+  v2 = field two.1 v0
+  v3 = build two(v2, o)
+  return v3
+b2:
+  go_to b3
+b3:
+  give_up
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @shift(word v0) -> word {
+b0:
+  go_to b1
+b1:
+  v4 = unpack tag v0
+  go_to b2
+b2:  // rule 0
+  v1 = unpack two.0 v0
+  v2 = unpack two.1 v0
+  v3 = pack two(v2, o)
+  return v3
+}
+)");
+}
+
+TEST(Passes, AFunctionOfAFewBitsBecomesATable) {
+  const Change change = across("tables", rec(bits));
+  EXPECT_EQ(change.before, R"(
+entry function @shift(word v0) -> word {
+b0:
+  go_to b1
+b1:
+  v4 = unpack tag v0
+  go_to b2
+b2:  // rule 0
+  v1 = unpack two.0 v0
+  v2 = unpack two.1 v0
+  v3 = pack two(v2, o)
+  return v3
+}
+)");
+  EXPECT_EQ(change.after, R"(
+table0 {
+  two(o, o) -> two(o, o)
+  two(i, o) -> two(o, o)
+  two(o, i) -> two(i, o)
+  two(i, i) -> two(i, o)
+}
+
+entry function @shift(word v0) -> word {
+b0:
+  v1 = table_get table0(v0)
+  return v1
+}
+)");
+}
+
+TEST(Passes, ARepeatedCallIsMadeOnceAcrossConditionsAndRebuiltPatterns) {
+  const Change change = across("sharing", tram("f(c(X)) = a if g(c(X)) = a; f(Y) = pair(g(Y), g(Y)); g(a) = a;"), "f");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [c(_): b1, else: b5]
+b1:  // rule 0
+  v2 = field c.0 v0
+  v6 = build c(v2)
+  v7 = call @g(v6)
+  if_equal v7, a then b2 else b3
+b2:  // rule 0
+  return a
+b3:
+  go_to b4
+b4:  // rule 1
+  v8 = call @g(v0)
+  v9 = call @g(v0)
+  v10 = build pair(v8, v9)
+  return v10
+b5:
+  go_to b6
+b6:  // rule 1
+  v3 = call @g(v0)
+  v4 = call @g(v0)
+  v5 = build pair(v3, v4)
+  return v5
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [c(_): b1, else: b4]
+b1:  // rule 0
+  v7 = call @g(v0)
+  if_equal v7, a then b2 else b3
+b2:  // rule 0
+  return a
+b3:  // rule 1
+  v10 = build pair(v7, v7)
+  return v10
+b4:  // rule 1
+  v3 = call @g(v0)
+  v5 = build pair(v3, v3)
+  return v5
+}
+)");
+}
+
+TEST(Passes, DeadCodeGoesAndSuccessorsMerge) {
+  const Change change = across("dead-code", tram("f(pair(X, Y)) = s(s(X)); f(Y) = s(z);"), "f", without(Pass::sharing));
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [pair(_, _): b1, else: b2]
+b1:  // rule 0
+  v2 = field pair.0 v0
+  v3 = field pair.1 v0
+  v4 = successor s v2, 1
+  v5 = successor s v4, 1
+  return v5
+b2:
+  go_to b3
+b3:  // rule 1
+  return s(z)
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [pair(_, _): b1, else: b2]
+b1:  // rule 0
+  v2 = field pair.0 v0
+  v5 = successor s v2, 2
+  return v5
+b2:
+  go_to b3
+b3:  // rule 1
+  return s(z)
+}
+)");
+}
+
+TEST(Passes, ATermThatAnInlinedRuleTakesApartIsNeverBuilt) {
+  const Change change = across("inlining", tram("f(X, Y) = left(pair(X, Y)); left(pair(X, Y)) = X;"), "f");
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0, owned v1) {
+b0:  // rule 0
+  v3 = build pair(v0, v1)
+  v4 = call @left(v3)
+  return v4
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0, owned v1) {
+b0: committed  // rule 0
+  return v0
+}
+)");
+}
+
+TEST(Passes, ARecursiveFunctionTakesThePartsOfATermThatIsBuiltForIt) {
+  const Change change = across("specialisation", tram("f(X, Y) = last(c(X, Y)); last(c(X, Y)) = last(Y);"));
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0, owned v1) {
+b0:  // rule 0
+  v3 = build c(v0, v1)
+  v4 = call @last(v3)
+  return v4
+}
+
+entry function @last(owned v0) {
+b0:
+  select v0 [c(_, _): b1, else: b2]
+b1:  // rule 1
+  v3 = field c.1 v0
+  v4 = call @last(v3)
+  return v4
+b2:
+  v1 = stuck last(v0)
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0, owned v1) {
+b0:  // rule 0
+  v4 = call @last_c(v0, v1)
+  return v4
+}
+
+entry function @last(owned v0) {
+b0:
+  select v0 [c(_, _): b1, else: b2]
+b1:  // rule 1
+  v3 = field c.1 v0
+  v4 = call @last(v3)
+  return v4
+b2:
+  v1 = stuck last(v0)
+  return v1
+}
+
+function @last_c(owned v0, owned v1) {
+b0:  // rule 1
+  v7 = call @last(v1)
+  return v7
+}
+)");
+}
+
+TEST(Passes, AFunctionThatRecursTwiceGetsAMemo) {
+  const Change change = across("memo", tram("f(X) = pair(f(l(X)), f(r(X)));"));
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:  // rule 0
+  v2 = build l(v0)
+  v3 = call @f(v2)
+  v4 = build r(v0)
+  v5 = call @f(v4)
+  v6 = build pair(v3, v5)
+  return v6
+}
+)");
+  EXPECT_EQ(change.after, R"(
+function @f(owned v0) {
+b0:  // rule 0
+  v2 = build l(v0)
+  v3 = call @f(v2)
+  v4 = build r(v0)
+  v5 = call @f(v4)
+  v6 = build pair(v3, v5)
+  return v6
+}
+
+function @f_memoised(owned v0) {
+b0:  // rule 0
+  v2 = build l(v0)
+  v3 = call @f_memo(v2)
+  v4 = build r(v0)
+  v5 = call @f_memo(v4)
+  v6 = build pair(v3, v5)
+  return v6
+}
+
+entry function @f_memo(owned v0) {
+b0:
+  v1 = memo_is_on memo0()
+  if_failed v1 then b1 else b2
+b1:
+  v2 = call @f(v0)
+  return v2
+b2:
+  v3 = memo_get memo0(v0)
+  if_failed v3 then b3 else b4
+b3:
+  v4 = call @f_memoised(v0)
+  memo_put memo0(v0, v4)
+  return v4
+b4:
+  return v3
+}
+)");
+}
+
+TEST(Passes, RecursionOnANumeralRunsUpwards) {
+  const test::Compiler sum = rec(naturals + R"(
+    OPNS
+      plus : Nat Nat -> Nat
+      sum : Nat -> Nat
+    VARS X Y : Nat
+    RULES
+      plus(X, z) -> X
+      plus(X, s(Y)) -> s(plus(X, Y))
+      sum(z) -> z
+      sum(s(X)) -> plus(sum(X), X))");
+  const Change change = across("iteration", sum, "sum");
+  EXPECT_EQ(change.before, R"(
+entry function @sum(word v0) -> word {
+b0:
+  select v0 [z: b1, s(_): b2]
+b1:  // rule 2
+  return z
+b2:  // rule 3
+  v1 = predecessor s v0
+  v2 = call @sum(v1)
+  v3 = call @plus(v2, v1)
+  return v3
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @sum(word v0) -> word {
+b0:
+  select v0 [z: b1, s(_): b2]
+b1:  // rule 2
+  return z
+b2:  // rule 3
+  v4 = call @sum_upwards(z, v0, z)
+  return v4
+}
+
+function @sum_upwards(word v0, word v1, word v2) -> word {
+b0:
+  if_equal v0, v1 then b1 else b2
+b1:
+  return v2
+b2:  // rule 3
+  v3 = successor s v0, 1
+  v7 = call @plus(v2, v0)
+  v9 = call @sum_upwards(v3, v1, v7)
+  return v9
+}
+)");
+}
+
+TEST(Passes, ARecursiveTailCallBecomesAJump) {
+  const Change change = across("tail-calls", tram("last(cons(H, T), Y) = last(T, H); last(X, Y) = Y;"));
+  EXPECT_EQ(change.before, R"(
+entry function @last(owned v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v3 = field cons.0 v0
+  v4 = field cons.1 v0
+  v5 = call @last(v4, v3)
+  return v5
+b2:  // rule 1
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @last(owned v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v3 = field cons.0 v0
+  v4 = field cons.1 v0
+  jump @last(v4, v3)
+b2:  // rule 1
+  return v1
+}
+)");
+}
+
+TEST(Passes, ACallUnderAConstructorBecomesAJumpThatLeavesAHole) {
+  const Change change = across("tail-calls", tram(append));
+  EXPECT_EQ(change.before, R"(
+entry function @append(owned v0, owned v1) {
+b0:
+  select v0 [nil: b1, cons(_, _): b2, else: b3]
+b1:  // rule 0
+  return v1
+b2:  // rule 1
+  v3 = field cons.0 v0
+  v4 = field cons.1 v0
+  v5 = call @append(v4, v1)
+  v6 = build cons(v3, v5)
+  return v6
+b3:
+  v2 = stuck append(v0, v1)
+  return v2
+}
+)");
+  EXPECT_EQ(change.after, R"(
+loop @append extends
+
+entry function @append(owned v0, owned v1) {
+b0:
+  select v0 [nil: b1, cons(_, _): b2, else: b3]
+b1:  // rule 0
+  return v1
+b2:  // rule 1
+  v3 = field cons.0 v0
+  v4 = field cons.1 v0
+  extend cons(v3, hole)
+  jump @append(v4, v1)
+b3:
+  v2 = stuck append(v0, v1)
+  return v2
+}
+)");
+  EXPECT_EQ(across("tail-calls", tram(append), "", without(Pass::tail_constructors)).after, change.before);
+}
+
+TEST(Passes, ALoopThatOnlyCountsLeaps) {
+  const Change change = across("leaps", tram("f(s(s(X)), Y) = s(f(X, s(Y))); f(z, Y) = Y;"));
+  EXPECT_EQ(change.before, R"(
+loop @f defers s
+
+entry function @f(owned v0, owned v1) {
+b0:
+  select v0 [s(_): b1, z: b4, else: b5]
+b1:
+  v3 = predecessor s v0
+  select v3 [s(_): b2, else: b3]
+b2:  // rule 0
+  v4 = predecessor s v3
+  v5 = successor s v1, 1
+  defer_successors 1
+  jump @f(v4, v5)
+b3:
+  go_to b6
+b4:  // rule 1
+  return v1
+b5:
+  go_to b6
+b6:
+  v2 = stuck f(v0, v1)
+  return v2
+}
+)");
+  EXPECT_EQ(change.after, R"(
+loop @f defers s
+
+entry function @f(owned v0, owned v1) {
+b0:
+  v8 = leap [v0 >= s^2(z) by 2] then b1 else b2
+b1:  // rule 0
+  defer_successors 1 * v8
+  v9 = count_down s v0, 2 * v8
+  v10 = successor s v1, 1 * v8
+  jump @f(v9, v10)
+b2:
+  select v0 [s(_): b3, z: b6, else: b7]
+b3:
+  v3 = predecessor s v0
+  select v3 [s(_): b4, else: b5]
+b4:  // rule 0
+  v4 = predecessor s v3
+  v5 = successor s v1, 1
+  defer_successors 1
+  jump @f(v4, v5)
+b5:
+  go_to b8
+b6:  // rule 1
+  return v1
+b7:
+  go_to b8
+b8:
+  v2 = stuck f(v0, v1)
+  return v2
+}
+)");
+}
+
+TEST(Passes, ALoopThatDoesMoreThanCountDoesNotLeap) {
+  for (const std::string rule :
+       {"f(s(X), Y) = f(Y, X);", "f(s(X), Y) = f(X, Y) if X <> Y;", "f(s(X), Y) = c(a, f(X, Y));"}) {
+    const Change change = across("leaps", tram("f(z, Y) = s(s(Y));" + rule));
+    EXPECT_NE(change.before.find("jump @f("), std::string::npos) << rule;
+    EXPECT_EQ(change.after, change.before) << rule;
+  }
+}
+
+test::Compiler least(const std::string& first_rule) {
+  return rec(naturals + "OPNS least : Nat Nat -> Nat\nVARS X Y : Nat\nRULES\n" + first_rule +
+             "\nleast(s(X), s(Y)) -> s(least(X, Y))\nleast(X, Y) -> z");
+}
+
+TEST(Passes, WithSortsALeapThatTakesEveryIterationLeavesNoLoop) {
+  const Change change = across("leaps", least(""));
+  EXPECT_EQ(change.before, R"(
+loop @least defers s
+
+entry function @least(word v0, word v1) -> word {
+b0:
+  select v0 [z: b1, s(_): b2]
+b1:
+  go_to b4
+b2:
+  v2 = predecessor s v0
+  select v1 [z: b3, s(_): b5]
+b3:
+  go_to b4
+b4:  // rule 1
+  return z
+b5:  // rule 0
+  v3 = predecessor s v1
+  defer_successors 1
+  jump @least(v2, v3)
+}
+)");
+  EXPECT_EQ(change.after, R"(
+loop @least defers s
+
+entry function @least(word v0, word v1) -> word {
+b0:
+  v6 = leap [v0 >= s(z) by 1, v1 >= s(z) by 1] then b1 else b2
+b1:  // rule 0
+  defer_successors 1 * v6
+  v7 = count_down s v0, 1 * v6
+  v8 = count_down s v1, 1 * v6
+  go_to b3(v7, v8)
+b2:
+  go_to b3(v0, v1)
+b3(v9, v10):
+  select v9 [z: b4, s(_): b5]
+b4:
+  go_to b7
+b5:
+  v2 = predecessor s v9
+  select v10 [z: b6, s(_): b8]
+b6:
+  go_to b7
+b7:  // rule 1
+  return z
+b8:
+  give_up
+}
+)");
+}
+
+TEST(Passes, ALeapThatMayStopEarlyKeepsItsLoop) {
+  EXPECT_NE(across("leaps", least(""), "", without(Pass::sorts)).after.find("jump @least("), std::string::npos);
+  EXPECT_NE(across("leaps", least("least(s(s(s(z))), Y) -> Y")).after.find("jump @least("), std::string::npos);
+}
+
+const std::string ends = "ends(cons(H, T), Y) = ends(T, Y); ends(X, Y) = Y;";
+
+TEST(Passes, AParameterThatIsOnlyInspectedIsBorrowed) {
+  const Change change = across("borrowing", tram(ends));
+  EXPECT_EQ(change.before, R"(
+entry function @ends(owned v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v4 = field cons.1 v0
+  jump @ends(v4, v1)
+b2:  // rule 1
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @ends(borrowed v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v4 = field cons.1 v0
+  jump @ends(v4, v1)
+b2:  // rule 1
+  return v1
+}
+)");
+}
+
+TEST(Passes, OwnershipRetainsWhatIsUsedTwiceAndDropsWhatIsNotUsed) {
+  const Change change = across("ownership", tram("f(X, Y) = pair(X, X);"), "", without(Pass::borrowing));
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0, owned v1) {
+b0:  // rule 0
+  v3 = build pair(v0, v0)
+  return v3
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0, owned v1) {
+b0:  // rule 0
+  drop v1
+  retain v0
+  v3 = build pair(v0, v0)
+  return v3
+}
+)");
+}
+
+TEST(Passes, BorrowingSparesTheCounting) {
+  const Change change = by_enabling(Pass::borrowing, "ownership", tram(ends));
+  EXPECT_EQ(change.before, R"(
+entry function @ends(owned v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v4 = field cons.1 v0
+  drop_node v0 as cons(_, v4)
+  jump @ends(v4, v1)
+b2:  // rule 1
+  drop v0
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @ends(borrowed v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v4 = field cons.1 v0
+  jump @ends(v4, v1)
+b2:  // rule 1
+  return v1
+}
+)");
+}
+
+TEST(Passes, ANodeThatDiesGivesItsCellToOneThatIsBuilt) {
+  const Change change = by_enabling(Pass::reuse, "ownership", tram("swap(pair(X, Y)) = pair(Y, X);"));
+  EXPECT_EQ(change.before, R"(
+entry function @swap(owned v0) {
+b0:
+  select v0 [pair(_, _): b1, else: b2]
+b1:  // rule 0
+  v2 = field pair.0 v0
+  v3 = field pair.1 v0
+  drop_node v0 as pair(v2, v3)
+  v4 = build pair(v3, v2)
+  return v4
+b2:
+  v1 = stuck swap(v0)
+  return v1
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @swap(owned v0) {
+b0:
+  select v0 [pair(_, _): b1, else: b2]
+b1:  // rule 0
+  v2 = field pair.0 v0
+  v3 = field pair.1 v0
+  v5 = drop_node v0 as pair(v2, v3)
+  v4 = build pair(v3, v2) in v5
+  return v4
+b2:
+  v1 = stuck swap(v0)
+  return v1
+}
+)");
+}
+
+TEST(Passes, RecursionPollsButItsBaseCaseDoesNot) {
+  const Change change = across("polls", tram("f(c(X, Y)) = f(f(Y)); f(X) = a;"), "", without(Pass::memo));
+  EXPECT_EQ(change.before, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [c(_, _): b1, else: b2]
+b1:  // rule 0
+  v3 = field c.1 v0
+  drop_node v0 as c(_, v3)
+  v4 = call @f(v3)
+  jump @f(v4)
+b2:  // rule 1
+  drop v0
+  return a
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @f(owned v0) {
+b0:
+  select v0 [c(_, _): b1, else: b2]
+b1:  // rule 0
+  v3 = field c.1 v0
+  drop_node v0 as c(_, v3)
+  poll
+  v4 = call @f(v3) keeps_frame
+  jump @f(v4)
+b2:  // rule 1
+  drop v0
+  return a
+}
+)");
+}
+
+TEST(Passes, AFailureThatCannotHappenIsNotTested) {
+  const Change change = across("failures", strategies("strategies main = ?(<id>, _) < main + id"), "main");
+  EXPECT_EQ(change.before, R"(
+entry function @main(owned v0) {
+b0:  // site 1 of main
+  select unboxed v0 [(_, _): b1, else: b4]
+b1:  // site 2 of main
+  v1 = field ().0 v0
+  v2 = field ().1 v0
+  v3 = call @main(v1)
+  if_failed v3 then b2 else b3
+b2:
+  trace site 3 of main
+  fail
+b3:
+  return v3
+b4:
+  go_to b5
+b5:
+  return v0
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @main(owned v0) {
+b0:  // site 1 of main
+  select unboxed v0 [(_, _): b1, else: b2]
+b1:  // site 2 of main
+  v1 = field ().0 v0
+  v2 = field ().1 v0
+  v3 = call @main(v1)
+  return v3
+b2:
+  return v0
+}
+)");
+}
+
+TEST(Passes, ATermIsBuiltOnlyOnThePathThatNeedsIt) {
+  const Change change = across("sinking", strategies("strategies main = ?x; !(x, x); ?p; !x; (?1 < !p + id)"), "main");
+  EXPECT_EQ(change.before, R"(
+entry function @main(owned v0) {
+b0:  // site 1 of main
+  v1 = build (v0, v0)
+  select unboxed v0 [1: b1, else: b2]
+b1:  // site 2 of main
+  return v1
+b2:
+  return v0
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @main(owned v0) {
+b0:  // site 1 of main
+  select unboxed v0 [1: b1, else: b2]
+b1:  // site 2 of main
+  v2 = build (v0, v0)
+  return v2
+b2:
+  return v0
+}
+)");
+}
+
+TEST(Passes, ARepeatedStepOfInnermostIsMadeOnce) {
+  const test::Compiler twice = strategies(R"(
+    signature constructors F : T -> T  G : T -> T
+    strategies
+      normalise(s) = all(normalise(s)); (s < normalise(s) + id)
+      main = normalise(R)
+    rules
+      R : F(x) -> (G(x), G(x))
+      R : G(x) -> x)");
+  const Change change = across("sharing", twice, "normalise_step");
+  EXPECT_EQ(change.before, R"(
+pure function @normalise_step(owned v0) {
+b0:
+  select unboxed v0 [F(_): b1, G(_): b2, else: b3]
+b1:  // site 9 of R
+  v1 = field F.0 v0
+  v2 = build G(v1)
+  v3 = build G(v1)
+  v4 = build (v2, v3)
+  v5 = call @normalise_step_G(v1)
+  v6 = call @normalise_step_G(v1)
+  v7 = build (v5, v6)
+  return v7
+b2:  // site 12 of R
+  v8 = field G.0 v0
+  return v8
+b3:
+  return v0
+}
+
+pure function @normalise_step_G(owned v0) {
+b0:  // site 14 of R
+  v1 = build G(v0)
+  return v0
+}
+)");
+  EXPECT_EQ(change.after, R"(
+pure function @normalise_step(owned v0) {
+b0:
+  select unboxed v0 [F(_): b1, G(_): b2, else: b3]
+b1:  // site 9 of R
+  v1 = field F.0 v0
+  v2 = build G(v1)
+  v4 = build (v2, v2)
+  v5 = call @normalise_step_G(v1)
+  v7 = build (v5, v5)
+  return v7
+b2:  // site 12 of R
+  v8 = field G.0 v0
+  return v8
+b3:
+  return v0
+}
+
+pure function @normalise_step_G(owned v0) {
+b0:  // site 14 of R
+  v1 = build G(v0)
+  return v0
+}
+)");
 }
 
 }  // namespace

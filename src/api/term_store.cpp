@@ -6,7 +6,7 @@
 
 namespace pleach::api::detail {
 
-using pleach::detail::keep;
+using pleach::detail::retain;
 
 TermStore::TermStore(std::shared_ptr<const LoadedProgram> program, const ContextOptions& options)
     : program_(std::move(program)) {
@@ -37,13 +37,13 @@ Term TermStore::application(std::string_view name, const std::vector<Term>& argu
   const SymbolId symbol =
       translating_errors([&] { return symbols().intern(name, static_cast<std::uint32_t>(words.size())); });
   const Word made = make_application(heap(), symbols(), symbol, words);
-  std::ranges::for_each(words, keep);
+  std::ranges::for_each(words, retain);
   return adopt(made);
 }
 
 Term TermStore::list(const std::vector<Term>& elements) {
   ListBuilder made(heap());
-  for (const Term& element : elements) made.add(keep(word_of(element)));
+  for (const Term& element : elements) made.add(retain(word_of(element)));
   return adopt(made.finish());
 }
 
@@ -55,9 +55,9 @@ Term TermStore::copy(const Term& term) {
 /// `terms` is the list of the subject and the arguments.
 Word TermStore::call_external(std::size_t index, Word terms) {
   std::vector<Term> given;
-  for (const Word each : Elements(terms)) given.push_back(adopt(keep(each)));
+  for (const Word each : Elements(terms)) given.push_back(adopt(retain(each)));
   const std::optional<Term> result = program_->external(index)(given[0], std::span(given).subspan(1));
-  return result ? keep(word_of(*result)) : pleach::detail::no_term;
+  return result ? retain(word_of(*result)) : pleach::detail::no_term;
 }
 
 void TermStore::recover() {
@@ -82,7 +82,7 @@ std::optional<Term> TermStore::run(std::string_view strategy, const Term& subjec
   session_->restart_limits();
   return translating_errors([&]() -> std::optional<Term> {
     try {
-      const auto make_input = [&](primitives::Host& host) { return internal::Term(host.heap(), keep(input)); };
+      const auto make_input = [&](primitives::Host& host) { return internal::Term(host.heap(), retain(input)); };
       return adopt(session_->run(*entry, make_input).release());
     } catch (const internal::Error& failure) {
       // Symbols are freed from the newest down, so one that the user made first would keep this run's alive.

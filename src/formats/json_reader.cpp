@@ -160,7 +160,7 @@ class Builder {
     const Term members = terms_.pop();
     const auto tag = json::tag_of(members.word(), symbols_);
     if (tag && tag->dollars == 1) return add(untagged(*tag));
-    terms_.push(tag ? without_first_dollar(members.word()) : detail::keep(members.word()));
+    terms_.push(tag ? without_first_dollar(members.word()) : detail::retain(members.word()));
     terms_.apply(object_, terms_.size() - 1);
     return end_value();
   }
@@ -212,17 +212,17 @@ class Builder {
     if (tag.kind == json::Tag::Kind::bytes) return make_string(heap_, json::from_hex(text).value_or(""));
     if (tag.kind == json::Tag::Kind::real) return make_real(heap_, aterm::non_finite_real(text).value_or(0));
     const std::uint32_t first = terms_.size();
-    for (const Word argument : Elements(tag.second)) terms_.push(detail::keep(argument));
+    for (const Word argument : Elements(tag.second)) terms_.push(detail::retain(argument));
     terms_.apply(symbols_.intern(text, terms_.size() - first), first);
     return terms_.pop().release();
   }
 
   Word without_first_dollar(Word members) {
     const Word head = *Elements(members);
-    const std::array pair{make_string(heap_, json::key_of(head).substr(1)), detail::keep(json::value_of(head))};
+    const std::array pair{make_string(heap_, json::key_of(head).substr(1)), detail::retain(json::value_of(head))};
     ListBuilder list(heap_);
     list.add(make_application(heap_, symbols_, pair_, pair));
-    return list.finish(detail::keep(detail::field(members, 1)));
+    return list.finish(detail::retain(detail::field(members, 1)));
   }
 
   const Source& source_;

@@ -144,7 +144,7 @@ class FormReader {
     const bool is_dotted = detail::has_symbol(tail.word(), dotted);
     terms_.list(list.first, is_dotted ? decorate(heap_, detail::field(tail.word(), 0), {}) : empty_list);
     set_origin(list.offset, end);
-    terms_.push(detail::keep(is_dotted ? detail::field(tail.word(), 1) : tail.word()));
+    terms_.push(detail::retain(is_dotted ? detail::field(tail.word(), 1) : tail.word()));
     terms_.apply(dotted, list.first);
   }
 

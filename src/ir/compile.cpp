@@ -2,7 +2,7 @@
 
 #include "ir/analysis.hpp"
 #include "ir/passes/passes.hpp"
-#include "ir/verify.hpp"
+#include "ir/verify/verify.hpp"
 #include "support/diagnostic.hpp"
 
 namespace pleach::internal::ir {

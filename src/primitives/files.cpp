@@ -11,15 +11,15 @@
 namespace pleach::internal::primitives {
 namespace {
 
-using detail::keep;
 using detail::no_term;
+using detail::retain;
 
 /// Calls `operation` on a path. Returns the path if that succeeds, and otherwise fails with errno.
 template <typename Operation>
 Word call_on(Host& host, Word path_term, const Operation& operation) {
   const auto path = as_c_string(path_term);
   if (!path) return fail_with(host, EINVAL);
-  return operation(*path) ? keep(path_term) : fail_with(host, errno);
+  return operation(*path) ? retain(path_term) : fail_with(host, errno);
 }
 
 Word check_access(Host& host, Word path, Word rights) {
@@ -87,7 +87,7 @@ Word make_temporary(Host& host, Word pattern) {
 }
 
 Word check_terminal(Host& /*host*/, Word descriptor) {
-  return is_terminal_descriptor(static_cast<int>(as_integer(descriptor).value_or(-1))) ? keep(descriptor) : no_term;
+  return is_terminal_descriptor(static_cast<int>(as_integer(descriptor).value_or(-1))) ? retain(descriptor) : no_term;
 }
 
 constexpr std::array file_listing = {

@@ -9,8 +9,8 @@
 namespace pleach::internal::primitives {
 namespace {
 
-using detail::keep;
 using detail::no_term;
+using detail::retain;
 
 /// Up to this many terms, comparing with each is faster than hashing.
 constexpr std::size_t few = 8;
@@ -65,12 +65,12 @@ template <typename Predicate>
 Word select(Host& host, Word list, const Predicate& is_wanted) {
   ListBuilder selected(host.heap());
   for (const Word element : Elements(list)) {
-    if (is_wanted(element)) selected.add(keep(element));
+    if (is_wanted(element)) selected.add(retain(element));
   }
   return selected.finish();
 }
 
-Word check_list(Host& /*host*/, Word term) { return is_list(term) ? keep(term) : no_term; }
+Word check_list(Host& /*host*/, Word term) { return is_list(term) ? retain(term) : no_term; }
 
 Word length(Host& /*host*/, Word list) {
   if (!is_list(list)) return no_term;
@@ -83,7 +83,7 @@ Word reverse(Host& host, Word list) {
   if (!is_list(list)) return no_term;
   Word reversed = empty_list;
   for (const Word element : Elements(list)) {
-    reversed = detail::build(host.context(), builtin::cons, keep(element), reversed);
+    reversed = detail::build(host.context(), builtin::cons, retain(element), reversed);
   }
   return reversed;
 }
@@ -96,9 +96,9 @@ Word concat(Host& host, Word lists) {
   for (const Word list : Elements(lists)) {
     if (!is_list(list)) return no_term;
     host.poll();
-    for (const Word element : Elements(std::exchange(last, list))) all.add(keep(element));
+    for (const Word element : Elements(std::exchange(last, list))) all.add(retain(element));
   }
-  return all.finish(keep(last));
+  return all.finish(retain(last));
 }
 
 /// Removes duplicates, keeping the first occurrence of each element.
@@ -135,7 +135,7 @@ Word unions(Host& host, Word lists) {
     }
     for (; !own.empty(); own.pop_back()) {
       later.insert(own.back());
-      result = Term(host.heap(), detail::build(host.context(), builtin::cons, keep(own.back()), result.release()));
+      result = Term(host.heap(), detail::build(host.context(), builtin::cons, retain(own.back()), result.release()));
     }
   }
   return result.release();

@@ -15,8 +15,8 @@
 namespace pleach::internal::primitives {
 namespace {
 
-using detail::keep;
 using detail::no_term;
+using detail::retain;
 
 /// Holds any sum, product or quotient of two integers.
 __extension__ using Wide = __int128;
@@ -72,7 +72,7 @@ Word greater(Host& /*host*/, Word left, Word right) {
     return as_real(term);
   };
   const auto a = value(left), b = value(right);
-  return a && b && *a > *b ? keep(left) : no_term;
+  return a && b && *a > *b ? retain(left) : no_term;
 }
 
 template <auto operation>
@@ -97,8 +97,8 @@ Word shift_right(Host& host, Word left, Word right) {
   return a && b && *b >= 0 ? host.integer(*a >> std::min<std::int64_t>(*b, 63)) : no_term;
 }
 
-Word is_integer(Host& /*host*/, Word term) { return as_integer(term) ? keep(term) : no_term; }
-Word is_real(Host& /*host*/, Word term) { return as_real(term) ? keep(term) : no_term; }
+Word is_integer(Host& /*host*/, Word term) { return as_integer(term) ? retain(term) : no_term; }
+Word is_real(Host& /*host*/, Word term) { return as_real(term) ? retain(term) : no_term; }
 
 Word to_integer(Host& host, Word number) {
   if (const auto integer = as_integer(number)) return host.integer(*integer);
@@ -186,7 +186,7 @@ Word seed_random(Host& host, Word seed) {
   const std::optional<std::int64_t> value = as_integer(seed);
   if (!value) return no_term;
   host.state<Random>().engine.seed(static_cast<std::uint64_t>(*value));
-  return keep(seed);
+  return retain(seed);
 }
 
 constexpr std::array number_listing = {

@@ -14,13 +14,13 @@ namespace {
 
 Word with_origin(Host& host, Word term, std::uint32_t origin) {
   const Decoration own = decoration_of(term);
-  return own.origin == origin ? detail::keep(term) : decorate(host.heap(), term, {own.annotations, origin});
+  return own.origin == origin ? detail::retain(term) : decorate(host.heap(), term, {own.annotations, origin});
 }
 
 Word copy_origin(Host& host, Word term, Word other) { return with_origin(host, term, decoration_of(other).origin); }
 
 Word inherit_origin(Host& host, Word result, Word redex) {
-  return decoration_of(result).origin != 0 ? detail::keep(result) : copy_origin(host, result, redex);
+  return decoration_of(result).origin != 0 ? detail::retain(result) : copy_origin(host, result, redex);
 }
 
 /// The origin of `term` or else, breadth first, of a subterm. The span has no file if none near the root has an origin.

@@ -7,8 +7,8 @@
 namespace pleach::internal::primitives {
 namespace {
 
-using detail::keep;
 using detail::no_term;
+using detail::retain;
 
 constexpr std::string_view name_suffix = "%rule";
 
@@ -58,7 +58,7 @@ RuleSets::Named* RuleSets::look_up(Word name) {
 
 Word RuleSets::to_term(const RuleSet& set) {
   const auto term_of = [&](const RuleStore::Frame* frame) {
-    return frame == nullptr ? empty_list : keep(handles_.at(first_handle + integer_value(frame->handle)).term.word());
+    return frame == nullptr ? empty_list : retain(handles_.at(first_handle + integer_value(frame->handle)).term.word());
   };
   std::vector<RuleStore::Frame*> unnamed;
   for (RuleStore::Frame* frame = set.top; frame != nullptr && frame->handle == no_term; frame = frame->parent) {
@@ -144,10 +144,10 @@ std::uint64_t RuleSets::renumbered(std::uint64_t form, const SymbolTable& from, 
 }
 
 Word RuleSets::key_term(RuleKey key) {
-  if (key.form == whole_form) return keep(key.content);
+  if (key.form == whole_form) return retain(key.content);
   const auto symbol = static_cast<SymbolId>(key.form >> position_bits);
   std::vector<Word> arguments(host_.symbols()[symbol].arity, hole_);
-  arguments[static_cast<std::uint32_t>(key.form)] = keep(key.content);
+  arguments[static_cast<std::uint32_t>(key.form)] = retain(key.content);
   return make_application(host_.heap(), host_.symbols(), symbol, arguments);
 }
 

@@ -8,7 +8,7 @@ namespace pleach::internal::primitives {
 namespace {
 
 using detail::field;
-using detail::keep;
+using detail::retain;
 
 /// Tests membership in a list. It scans the list for the first few queries, and then builds an index.
 class Members {
@@ -63,7 +63,7 @@ Word shared_tail(Word left, Word right) {
 
 /// Returns a reference to the merged list, which is `left` itself if merging adds or removes nothing.
 Word merged(Heap& heap, Hasher& hasher, Comparer& comparer, Word left, Word right, Merge how) {
-  if (left == right) return keep(left);
+  if (left == right) return retain(left);
   const Word tail = shared_tail(left, right);
   const bool intersects = how == Merge::intersection;
   Members other(intersects ? right : left, hasher, comparer);
@@ -71,10 +71,10 @@ Word merged(Heap& heap, Hasher& hasher, Comparer& comparer, Word left, Word righ
   bool differs = false;
   for (Word rest = intersects ? left : right; rest != tail && is_cons(rest); rest = field(rest, 1)) {
     const bool is_common = other.has(field(rest, 0));
-    if (is_common == intersects) front.add(keep(field(rest, 0)));
+    if (is_common == intersects) front.add(retain(field(rest, 0)));
     differs |= !is_common;
   }
-  return differs ? front.finish(keep(intersects ? tail : left)) : keep(left);
+  return differs ? front.finish(retain(intersects ? tail : left)) : retain(left);
 }
 
 /// One definition of a dependent rule. The store keeps it as a list of four terms: scope, form, content and closure.
@@ -87,8 +87,8 @@ struct Dependent {
     ListBuilder parts(heap);
     parts.add(detail::integer(scope));
     parts.add(detail::integer(static_cast<std::int64_t>(key.form)));
-    parts.add(keep(key.content));
-    parts.add(keep(closure));
+    parts.add(retain(key.content));
+    parts.add(retain(closure));
     return parts.finish();
   }
 
@@ -131,7 +131,7 @@ bool RuleStore::merge_with(Frame* left, Merge how) {
   for (const Frame* branch : {left, right}) {
     if (branch == right->parent) continue;
     for (const Record& record : branch->records) {
-      changes.push_back({record.entry, record.scope, Term(heap_, keep(read(*record.entry, record.scope)))});
+      changes.push_back({record.entry, record.scope, Term(heap_, retain(read(*record.entry, record.scope)))});
     }
   }
 
@@ -162,7 +162,7 @@ void RuleStore::depend(RuleKey key, Depth scope, Word closure, Depth noted_in, W
 }
 
 Word RuleStore::renumbered(std::uint64_t form, Word list, const std::function<std::uint64_t(std::uint64_t)>& renumber) {
-  if (form != dependents_form) return keep(list);
+  if (form != dependents_form) return retain(list);
   ListBuilder result(heap_);
   for (const Word term : Elements(list)) {
     Dependent dependent = Dependent::from_term(term);

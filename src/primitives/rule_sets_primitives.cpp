@@ -11,8 +11,8 @@
 namespace pleach::internal::primitives {
 namespace {
 
-using detail::keep;
 using detail::no_term;
+using detail::retain;
 
 RuleSets& sets_of(Host& host) { return host.state<RuleSets>(); }
 
@@ -41,7 +41,7 @@ bool advance(RuleSet& set, const Step& step) {
 
 template <typename Step>
 Word advance(Host& host, Word rule, const Step& step) {
-  if (RuleSets::Named* named = sets_of(host).named(rule)) return advance(named->current, step) ? keep(rule) : no_term;
+  if (RuleSets::Named* named = sets_of(host).named(rule)) return advance(named->current, step) ? retain(rule) : no_term;
   const RuleSet* given = sets_of(host).from_term(rule);
   if (given == nullptr) return no_term;
   RuleSet set = *given;
@@ -85,7 +85,7 @@ Word call_method(Host& host, Word rule, Word term) {
   RuleStore* store = store_of(host, rule);
   if (store == nullptr) return no_term;
   (store->*method)(term);
-  return keep(rule);
+  return retain(rule);
 }
 
 /// Returns `[depth | labels]` for the next scope outside `depth` that has labels. A negative `depth` starts the search
@@ -98,7 +98,7 @@ Word labels(Host& host, Word rule, Word depth) {
   if (!found) return no_term;
   ListBuilder list(host.heap());
   list.add(host.integer(found->scope));
-  return list.finish(keep(found->list));
+  return list.finish(retain(found->list));
 }
 
 // Definitions.
@@ -106,22 +106,22 @@ Word labels(Host& host, Word rule, Word depth) {
 Word set(Host& host, Word rule, Word label, Word shape, Word content, Word closures) {
   RuleStore* store = store_of(host, rule);
   if (store == nullptr || !is_list(closures)) return no_term;
-  store->set(sets_of(host).key(shape, content), scope_of(host, *store, label), keep(closures));
-  return keep(rule);
+  store->set(sets_of(host).key(shape, content), scope_of(host, *store, label), retain(closures));
+  return retain(rule);
 }
 
 Word add_closure(Host& host, Word rule, Word label, Word shape, Word content, Word closure) {
   RuleStore* store = store_of(host, rule);
   if (store == nullptr) return no_term;
   store->add(sets_of(host).key(shape, content), scope_of(host, *store, label), closure);
-  return keep(rule);
+  return retain(rule);
 }
 
 Word remove(Host& host, Word rule, Word shape, Word content, Word closure) {
   RuleStore* store = store_of(host, rule);
   if (store == nullptr) return no_term;
   store->remove(sets_of(host).key(shape, content), closure);
-  return keep(rule);
+  return retain(rule);
 }
 
 /// Records the dependencies of `closure`, which has just been defined.
@@ -139,7 +139,7 @@ Word depend(Host& host, Word rule, Word label, Word shape, Word content, Word cl
     if (!pair || pair->arguments.size() != 2 || !host.symbols()[pair->symbol].name.empty()) throw refusal();
     store->depend(key, scope, closure, store->labelled(pair->arguments[0]), pair->arguments[1]);
   }
-  return keep(rule);
+  return retain(rule);
 }
 
 // Queries.
@@ -147,7 +147,7 @@ Word depend(Host& host, Word rule, Word label, Word shape, Word content, Word cl
 Word lookup(Host& host, Word rule, Word shape, Word content) {
   RuleStore* store = store_of(host, rule);
   const Word closures = store == nullptr ? no_term : store->lookup(sets_of(host).key(shape, content));
-  return closures == no_term ? no_term : keep(closures);
+  return closures == no_term ? no_term : retain(closures);
 }
 
 Word lookup_all(Host& host, Word rule, Word shape, Word content) {
@@ -243,14 +243,14 @@ Word put(Host& host, Word name, Word term) {
   const RuleSet* given = sets_of(host).from_term(term);
   if (rule == nullptr || given == nullptr) return no_term;
   replace(rule->current, *given);
-  return keep(name);
+  return retain(name);
 }
 
 Word suspend(Host& host, Word name) {
   RuleSets::Named* rule = sets_of(host).named(name);
   if (rule == nullptr) return no_term;
   rule->suspended.push_back(std::exchange(rule->current, sets_of(host).make_empty()));
-  return keep(name);
+  return retain(name);
 }
 
 Word resume(Host& host, Word name) {
@@ -258,7 +258,7 @@ Word resume(Host& host, Word name) {
   if (rule == nullptr || rule->suspended.empty()) return no_term;
   replace(rule->current, std::move(rule->suspended.back()));
   rule->suspended.pop_back();
-  return keep(name);
+  return retain(name);
 }
 
 constexpr std::array rule_set_listing = {

@@ -20,7 +20,7 @@ RuleSetsSnapshot::RuleSetsSnapshot(Host& host, ListBuilder& terms, SymbolTable& 
       for (const RuleStore::Record& record : frame->records) {
         const RuleKey key = record.entry->key;
         saved.records.emplace_back(renumber(key.form), record.scope);
-        terms.add(detail::keep(key.content));
+        terms.add(detail::retain(key.content));
         terms.add(set.store->renumbered(key.form, RuleStore::list_in(*record.entry, record.scope), renumber));
       }
     }

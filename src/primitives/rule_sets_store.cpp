@@ -8,8 +8,8 @@
 namespace pleach::internal::primitives {
 
 using detail::drop;
-using detail::keep;
 using detail::no_term;
+using detail::retain;
 
 RuleStore::RuleStore(Heap& heap, Budget& budget, Hasher& hasher) : heap_(heap), budget_(budget), hasher_(hasher) {
   path_.push_back(take(frames_));
@@ -59,7 +59,7 @@ RuleStore::Entry& RuleStore::find_or_add(RuleKey key) {
   const Probe probe = probe_for(key);
   if (const auto found = table_.find(probe); found != table_.end()) return **found;
   Entry* entry = take(entries_);
-  entry->key = {key.form, keep(key.content)};
+  entry->key = {key.form, retain(key.content)};
   entry->hash = probe.hash;
   table_.insert(entry);
   return *entry;
@@ -107,8 +107,8 @@ void RuleStore::write_without(Entry& entry, Depth scope, Word list, Word closure
   ListBuilder before(heap_);
   for (Word rest = list; is_cons(rest); rest = detail::field(rest, 1)) {
     const Word element = detail::field(rest, 0);
-    if (comparer_.equal(element, closure)) return write(entry, scope, before.finish(keep(detail::field(rest, 1))));
-    before.add(keep(element));
+    if (comparer_.equal(element, closure)) return write(entry, scope, before.finish(retain(detail::field(rest, 1))));
+    before.add(retain(element));
   }
 }
 
@@ -189,7 +189,7 @@ bool RuleStore::commit() {
   Frame* frame = top();
   if (!frame->is_change_set()) return false;
   deactivate_top();
-  for (const Record& record : frame->records) write(*record.entry, record.scope, keep(record.list));
+  for (const Record& record : frame->records) write(*record.entry, record.scope, retain(record.list));
   release(frame);
   return true;
 }
@@ -234,7 +234,7 @@ Word RuleStore::lookup_all(RuleKey key) {
   ListBuilder all(heap_);
   if (const Entry* entry = find(key)) {
     for (const Binding& binding : bindings_from(*entry, 0)) {
-      for (const Word closure : Elements(binding.list)) all.add(keep(closure));
+      for (const Word closure : Elements(binding.list)) all.add(retain(closure));
     }
   }
   return all.finish();
@@ -245,8 +245,8 @@ void RuleStore::set(RuleKey key, Depth scope, Word closures) { write(find_or_add
 void RuleStore::add(RuleKey key, Depth scope, Word closure) {
   Entry& entry = find_or_add(key);
   ListBuilder list(heap_);
-  list.add(keep(closure));
-  write(entry, scope, list.finish(keep(list_in(entry, scope))));
+  list.add(retain(closure));
+  write(entry, scope, list.finish(retain(list_in(entry, scope))));
 }
 
 void RuleStore::remove(RuleKey key, Word closure) {

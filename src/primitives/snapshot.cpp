@@ -8,8 +8,8 @@ namespace {
 /// Returns the list `[first, second]`. Borrows both.
 Term list_of(Heap& heap, Word first, Word second) {
   ListBuilder list(heap);
-  list.add(detail::keep(first));
-  list.add(detail::keep(second));
+  list.add(detail::retain(first));
+  list.add(detail::retain(second));
   return {heap, list.finish()};
 }
 
@@ -43,7 +43,7 @@ Term Snapshot::restore(Host& host, Word subject, Context& home) const {
   rules.restore(host, of_rules, home.symbols());
   host.heap().name_counters().merge(name_counters_);
   for (const auto& restorer : restorers_) restorer(host);
-  return {host.heap(), detail::keep(parts.take())};
+  return {host.heap(), detail::retain(parts.take())};
 }
 
 }  // namespace pleach::internal::primitives

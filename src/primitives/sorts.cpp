@@ -58,12 +58,12 @@ Sort sort_named(Host& host, Word text) {
 Word has_sort(Host& host, Word term, Word sort) {
   const Signature& signature = *host.context().program().signature;
   return find_sort_mismatch(term, sort_named(host, sort), signature, host.symbols()) ? detail::no_term
-                                                                                     : detail::keep(term);
+                                                                                     : detail::retain(term);
 }
 
 Word check_sort(Host& host, Word term, Word sort) {
   require_sort(term, sort_named(host, sort), host.context(), Code::failed, "the term");
-  return detail::keep(term);
+  return detail::retain(term);
 }
 
 constexpr std::array sort_listing = {

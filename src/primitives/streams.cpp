@@ -17,8 +17,8 @@
 namespace pleach::internal::primitives {
 namespace {
 
-using detail::keep;
 using detail::no_term;
+using detail::retain;
 
 StreamTable& streams(Host& host) { return host.state<StreamTable>(); }
 
@@ -32,7 +32,7 @@ Word write_to(Host& host, Word number, const Produce& produce) {
   OpenStream* stream = streams(host).find(number);
   if (stream == nullptr || !stream->can_write()) return fail_with(host, EBADF);
   streams(host).write(*stream, produce);
-  return keep(number);
+  return retain(number);
 }
 
 void report(Host& host, const Error& failure) {
@@ -74,19 +74,19 @@ Word open_replacement(Host& host, Word path_term, Word mode) {
 Word close_stream(Host& host, Word number) {
   if (streams(host).find(number) == nullptr) return fail_with(host, EBADF);
   streams(host).close(integer_value(unboxed(number)));
-  return keep(number);
+  return retain(number);
 }
 
 Word discard_stream(Host& host, Word number) {
   if (streams(host).find(number) != nullptr) streams(host).discard(integer_value(unboxed(number)));
-  return keep(number);
+  return retain(number);
 }
 
 Word flush_stream(Host& host, Word number) {
   OpenStream* stream = streams(host).find(number);
   if (stream == nullptr) return fail_with(host, EBADF);
   stream->flush();
-  return keep(number);
+  return retain(number);
 }
 
 Word read_byte(Host& host, Word number) {

@@ -11,10 +11,10 @@
 namespace pleach::internal::primitives {
 namespace {
 
-using detail::keep;
 using detail::no_term;
+using detail::retain;
 
-Word is_string(Host& /*host*/, Word term) { return as_string(term) ? keep(term) : no_term; }
+Word is_string(Host& /*host*/, Word term) { return as_string(term) ? retain(term) : no_term; }
 
 Word explode(Host& host, Word string) {
   std::optional<std::string_view> text = as_string(string);
@@ -64,12 +64,12 @@ Word join_list(Host& host, Word strings) { return is_list(strings) ? join(host, 
 
 Word starts_with(Host& /*host*/, Word string, Word prefix) {
   const auto text = as_string(string), part = as_string(prefix);
-  return text && part && text->starts_with(*part) ? keep(string) : no_term;
+  return text && part && text->starts_with(*part) ? retain(string) : no_term;
 }
 
 Word ends_with(Host& /*host*/, Word string, Word suffix) {
   const auto text = as_string(string), part = as_string(suffix);
-  return text && part && text->ends_with(*part) ? keep(string) : no_term;
+  return text && part && text->ends_with(*part) ? retain(string) : no_term;
 }
 
 /// Returns the pair of the text before and the text after the first occurrence of the separator.

@@ -8,10 +8,10 @@
 namespace pleach::internal::primitives {
 namespace {
 
-using detail::keep;
 using detail::no_term;
+using detail::retain;
 
-Word annotations_of(Host& /*host*/, Word term) { return keep(decoration_of(term).annotations); }
+Word annotations_of(Host& /*host*/, Word term) { return retain(decoration_of(term).annotations); }
 
 Word annotate(Host& host, Word term, Word annotations) {
   if (!is_list(annotations)) return no_term;
@@ -21,8 +21,8 @@ Word annotate(Host& host, Word term, Word annotations) {
 Word append(Host& host, Word front, Word back) {
   if (!is_list(front) || !is_list(back)) return no_term;
   ListBuilder list(host.heap());
-  for (const Word element : Elements(front)) list.add(keep(element));
-  return list.finish(keep(back));
+  for (const Word element : Elements(front)) list.add(retain(element));
+  return list.finish(retain(back));
 }
 
 /// Succeeds if `term`, without its decoration, equals `literal`: a string, a real or a wide integer. It avoids
@@ -46,7 +46,7 @@ Word constructor_of(Host& host, Word term) {
   if (is_placeholder(host, term)) return host.application(placeholder_name, {empty_list});
   if (const auto root = as_application(term)) return host.string(host.symbols()[root->symbol].name);
   if (const auto text = as_string(term)) return host.string(quoted_string(*text));
-  return is_list(term) ? empty_list : keep(unboxed(term));
+  return is_list(term) ? empty_list : retain(unboxed(term));
 }
 
 Word children_of(Host& host, Word term) {
@@ -54,7 +54,7 @@ Word children_of(Host& host, Word term) {
   if (is_collection(term)) return empty_list;
   ListBuilder list(host.heap());
   if (const auto root = as_application(term)) {
-    for (const Word child : root->arguments) list.add(keep(child));
+    for (const Word child : root->arguments) list.add(retain(child));
   }
   return list.finish();
 }
@@ -62,13 +62,13 @@ Word children_of(Host& host, Word term) {
 Word from_parts(Host& host, Word constructor, Word children) {
   if (!is_list(children)) return no_term;
   if (is_list(constructor)) return decorate(host.heap(), children, {});
-  if (is_collection(constructor)) return is_cons(children) ? no_term : keep(constructor);
+  if (is_collection(constructor)) return is_cons(children) ? no_term : retain(constructor);
   const std::optional<std::string_view> name =
       is_placeholder(host, constructor) ? placeholder_name : as_string(constructor);
-  if (!name) return is_cons(children) || as_application(constructor) ? no_term : keep(unboxed(constructor));
+  if (!name) return is_cons(children) || as_application(constructor) ? no_term : retain(unboxed(constructor));
   if (const auto text = is_cons(children) ? std::nullopt : unquoted_string(*name)) return host.string(*text);
   std::vector<Word> arguments;
-  for (const Word child : Elements(children)) arguments.push_back(keep(child));
+  for (const Word child : Elements(children)) arguments.push_back(retain(child));
   return host.application(*name, arguments);
 }
 

@@ -11,8 +11,8 @@
 namespace pleach::internal::primitives {
 namespace {
 
-using detail::keep;
 using detail::no_term;
+using detail::retain;
 
 class Table {
  public:
@@ -82,7 +82,7 @@ class Table {
                 positions_.bucket_count() * (sizeof(Positions::value_type) + 1));
   }
 
-  [[nodiscard]] Term own(Word term) const { return {host_.heap(), keep(term)}; }
+  [[nodiscard]] Term own(Word term) const { return {host_.heap(), retain(term)}; }
 
   void close_gaps() {
     std::erase_if(entries_, [](const Entry& entry) { return entry.is_removed; });
@@ -113,7 +113,7 @@ class Tables : public State {
     free_dead_if_due();
     const std::int64_t number = next_number_++;
     const Word handle = host_.integer(number);
-    tables_.emplace(number, Named{Term(host_.heap(), keep(handle)), std::make_unique<Table>(host_)});
+    tables_.emplace(number, Named{Term(host_.heap(), retain(handle)), std::make_unique<Table>(host_)});
     by_age_.push_back(number);
     return handle;
   }
@@ -169,12 +169,12 @@ class Tables : public State {
 Word table_new(Host& host) { return host.state<Tables>().create(); }
 
 /// The table of the tables that have names.
-Word table_registry(Host& host) { return keep(host.state<Tables>().registry()); }
+Word table_registry(Host& host) { return retain(host.state<Tables>().registry()); }
 
 Word table_get(Host& host, Word handle, Word key) {
   const Table* table = host.state<Tables>().find(handle);
   const Table::Entry* entry = table != nullptr ? table->find(key) : nullptr;
-  return entry != nullptr ? keep(entry->value.word()) : no_term;
+  return entry != nullptr ? retain(entry->value.word()) : no_term;
 }
 
 Word table_index(Host& host, Word handle, Word key) {
@@ -186,7 +186,7 @@ Word table_index(Host& host, Word handle, Word key) {
 Word table_key_at(Host& host, Word handle, Word index) {
   const Table* table = host.state<Tables>().find(handle);
   const Table::Entry* entry = table != nullptr ? table->at(as_integer(index).value_or(-1)) : nullptr;
-  return entry != nullptr ? keep(entry->key.word()) : no_term;
+  return entry != nullptr ? retain(entry->key.word()) : no_term;
 }
 
 template <Term Table::Entry::*column>
@@ -197,7 +197,7 @@ Word table_column(Host& host, Word handle) {
   const Term alive = host.state<Tables>().own_handle(handle);
   ListBuilder list(host.heap());
   for (const Table::Entry& entry : table->entries()) {
-    if (!entry.is_removed) list.add(keep((entry.*column).word()));
+    if (!entry.is_removed) list.add(retain((entry.*column).word()));
   }
   return list.finish();
 }
@@ -209,21 +209,21 @@ Word table_put(Host& host, Word handle, Word key, Word value) {
   if (table == nullptr) return no_term;
   table->put(key, value);
   host.state<Tables>().free_dead_if_due();
-  return keep(handle);
+  return retain(handle);
 }
 
 Word table_remove(Host& host, Word handle, Word key) {
   Table* table = host.state<Tables>().find(handle);
   if (table == nullptr) return no_term;
   table->remove(key);
-  return keep(handle);
+  return retain(handle);
 }
 
 Word table_clear(Host& host, Word handle) {
   Table* table = host.state<Tables>().find(handle);
   if (table == nullptr) return no_term;
   table->clear();
-  return keep(handle);
+  return retain(handle);
 }
 
 constexpr std::array table_listing = {

@@ -61,8 +61,8 @@ TablesSnapshot::TablesSnapshot(Host& host, Word roots, ListBuilder& terms) {
     Children rest(values.word());
     for (const Word key : Elements(keys->word())) {
       table.indexes.push_back(*as_integer(index_of({handle, key})->word()));
-      terms.add(detail::keep(key));
-      terms.add(detail::keep(rest.take()));
+      terms.add(detail::retain(key));
+      terms.add(detail::retain(rest.take()));
     }
     put({handle, spare_key, empty_list});
     table.next_index = *as_integer(index_of({handle, spare_key})->word());
@@ -83,7 +83,7 @@ void TablesSnapshot::restore(Host& host, Word copy, Children terms) const {
   std::vector waiting{copy};
   for_each_wide_integer(waiting, [&](Word& slot) {
     const auto found = handles.find(*as_integer(slot));
-    if (found != handles.end()) detail::drop(host.context(), std::exchange(slot, detail::keep(found->second.word())));
+    if (found != handles.end()) detail::drop(host.context(), std::exchange(slot, detail::retain(found->second.word())));
   });
 
   for (const Table& table : tables_) {

@@ -11,7 +11,7 @@ namespace {
 Word save_trace(Host& host) {
   const detail::Trace& trace = host.context().trace;
   ListBuilder saved(host.heap());
-  saved.add(detail::keep(trace.term));
+  saved.add(detail::retain(trace.term));
   saved.add(detail::integer(static_cast<std::int64_t>(trace.depth)));
   for (const detail::Half site : std::span(trace.sites, std::min(trace.depth, detail::Trace::capacity))) {
     saved.add(detail::integer(site));
@@ -22,7 +22,7 @@ Word save_trace(Host& host) {
 Word restore_trace(Host& host, Word saved) {
   const auto take = [&] { return detail::field(std::exchange(saved, detail::field(saved, 1)), 0); };
   detail::Trace& trace = host.context().trace;
-  detail::drop(host.context(), std::exchange(trace.term, detail::keep(take())));
+  detail::drop(host.context(), std::exchange(trace.term, detail::retain(take())));
   trace.depth = static_cast<Word>(integer_value(take()));
   for (detail::Half* site = trace.sites; is_cons(saved); ++site)
     *site = static_cast<detail::Half>(integer_value(take()));

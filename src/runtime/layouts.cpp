@@ -48,7 +48,7 @@ class Unpacker {
   /// bits.
   Word value(Word word, SortId sort) {
     Recent& recent = recent_[word * 0x9e3779b97f4a7c15 >> (64 - recent_bits)];
-    if (recent.word == word && recent.sort == sort) return keep(recent.value);
+    if (recent.word == word && recent.sort == sort) return retain(recent.value);
     const Word made = make_value(word, sort);
     recent = {word, made, sort};
     return made;
@@ -63,7 +63,7 @@ class Unpacker {
       return constant(
           layout.constants[layout.kind == SortLayout::Kind::chain ? number - 1 : number >> layout.tag_bits]);
     }
-    if (const auto known = values_[sort].find(word); known != values_[sort].end()) return keep(known->second.word());
+    if (const auto known = values_[sort].find(word); known != values_[sort].end()) return retain(known->second.word());
 
     const SymbolId symbol = layout.compounds[tag - layout.first_tag];
     std::vector<Word> arguments;
@@ -71,7 +71,7 @@ class Unpacker {
       arguments.push_back(value(field.taken_from(word), layouts_.typings[symbol].arguments[arguments.size()]));
     }
     const Word made = make_application(heap_, symbols_, symbol, arguments);
-    values_[sort].try_emplace(word, heap_, keep(made));
+    values_[sort].try_emplace(word, heap_, retain(made));
     return made;
   }
 
@@ -86,7 +86,7 @@ class Unpacker {
     const bool is_shared = !is_unshared(term);
     if (place.is_owned) originals_.emplace_back(heap_, term);
     if (const auto known = is_shared ? copies_.find(term) : copies_.end(); known != copies_.end()) {
-      *place.slot = keep(known->second);
+      *place.slot = retain(known->second);
       return;
     }
     const Half slots = slot_count(node_of(term));
@@ -104,7 +104,7 @@ class Unpacker {
       Word* slot = slots_of(node_of(std::exchange(node, no_term)));
       for (const SortId sort : sorts) {
         if (!layouts_.sorts[sort].needs_unpacking) {
-          if (!owns_arguments) keep(*slot);
+          if (!owns_arguments) retain(*slot);
         } else if (!is_node(*slot)) {
           *slot = value(*slot, sort);
         } else if (node == no_term && owns_arguments && is_unshared(*slot)) {

@@ -59,7 +59,7 @@ Word Memo::recall(const Word* arguments) {
   if (entry[arity_] != no_term && std::equal(arguments, arguments + arity_, entry, same)) {
     calls_ += entry[arity_ + 1];
     saved_ += entry[arity_ + 1];
-    return keep(entry[arity_]);
+    return retain(entry[arity_]);
   }
   open_calls_.push_back(calls_);
   if (budget_.used() > memory_limit_) switch_off();
@@ -70,7 +70,7 @@ void Memo::remember(const Word* terms) {
   if (!is_on_) return;
   Word* entry = entry_for(terms);
   clear(entry);
-  std::transform(terms, terms + arity_ + 1, entry, keep);
+  std::transform(terms, terms + arity_ + 1, entry, retain);
   entry[arity_ + 1] = std::min(calls_ - open_calls_.back(), calls_to_save);
   open_calls_.pop_back();
 

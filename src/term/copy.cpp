@@ -30,7 +30,7 @@ std::optional<Term> copy_term(Word term, const SymbolTable& from, const Origins&
     } else if ((source & kind_mask) == constant_kind) {
       *place = constant(renamed(static_cast<SymbolId>(source >> kind_bits)));
     } else if (const auto known = copies.find(source); known != copies.end()) {
-      *place = keep(known->second);
+      *place = retain(known->second);
     } else if (!is_node(source) && count_of(source) == 0) {
       *place = constant(renamed(from.numerals()[family_of(source)].zero));
     } else if (!is_node(source)) {
@@ -50,7 +50,7 @@ std::optional<Term> copy_term(Word term, const SymbolTable& from, const Origins&
     }
     if (is_node(source) && !is_unshared(source)) copies.emplace(source, *place);
   }
-  return Term(heap, keep(*root));
+  return Term(heap, retain(*root));
 }
 
 }  // namespace pleach::internal

@@ -63,7 +63,7 @@ std::optional<Hasher::Digest> Hasher::enter(Word term) {
 
 Hasher::Digest Hasher::remember_if_costly(Word node, Digest digest) {
   if (digest.steps < costly_steps) return digest;
-  pins_.push_back({Term(heap_, keep(node)), digest.steps});
+  pins_.push_back({Term(heap_, retain(node)), digest.steps});
   known_.emplace(node, digest.hash);
   pinned_steps_ += digest.steps;
   return {digest.hash, 1};

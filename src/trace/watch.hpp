@@ -118,7 +118,7 @@ class Watch final : public Watcher {
 }
 
 /// Returns an owning handle to a borrowed term.
-[[nodiscard]] inline Term retained(Context& context, Word term) { return {context.heap(), detail::keep(term)}; }
+[[nodiscard]] inline Term retained(Context& context, Word term) { return {context.heap(), detail::retain(term)}; }
 
 /// Returns the "file:line" where the site starts.
 [[nodiscard]] std::string line_of(const Site& site);

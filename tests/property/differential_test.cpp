@@ -130,16 +130,17 @@ TEST_P(Differential, TheRuleSetsReachEveryOptimisation) {
   using enum ir::Op;
   EXPECT_TRUE(reuses);
   if (GetParam() == Dialect::rec) {
-    for (const ir::Op op : {pack, unpack, look_up, parameter, extend, release})
+    for (const ir::Op op : {pack, unpack, table_get, parameter, extend, drop_node})
       EXPECT_TRUE(seen.contains(op)) << static_cast<int>(op);
     EXPECT_TRUE(std::ranges::any_of(module.functions,
                                     [](const ir::Function& each) { return each.name.ends_with("_upwards"); }));
     return;
   }
-  for (const ir::Op op : {ground, count_down, stuck, extend, owe, peel, release, recall})
+  for (const ir::Op op : {ground, count_down, stuck, extend, defer_successors, drop_successor, drop_node, memo_get})
     EXPECT_TRUE(seen.contains(op)) << static_cast<int>(op);
   EXPECT_TRUE(std::ranges::any_of(module.loops, [](const ir::Loop& loop) { return loop.members.size() > 1; }));
-  EXPECT_TRUE(std::ranges::any_of(module.loops, [](const ir::Loop& loop) { return loop.extends && loop.owes; }));
+  EXPECT_TRUE(
+      std::ranges::any_of(module.loops, [](const ir::Loop& loop) { return loop.extends && loop.deferred_family; }));
 }
 
 INSTANTIATE_TEST_SUITE_P(Dialects, Differential, testing::Values(Dialect::tram, Dialect::ari, Dialect::rec),

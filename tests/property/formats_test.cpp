@@ -319,7 +319,7 @@ TEST_F(Formats, ShortenedTermsFit) {
 
 TEST_F(Formats, SharingCostsAShortenedTermNothing) {
   Word term = application("Z", {});
-  for (int i = 0; i < 200; ++i) term = application("P", {term, detail::keep(term)});
+  for (int i = 0; i < 200; ++i) term = application("P", {term, detail::retain(term)});
   EXPECT_EQ(shortened_aterm(Term(heap, term).word(), symbols, 40), "P(P(P(...),P(...)),P(P(...),P(...)))");
 }
 

@@ -138,7 +138,7 @@ TEST(RandomStrategies, TheProgramsReachEveryOutcomeAndInstruction) {
     }
   }
   using enum ir::Op;
-  for (const ir::Op op : {closure, invoke, slot, load, store, update, all, one, some, abort, release, ground}) {
+  for (const ir::Op op : {closure, invoke, slot, load, store, update, all, one, some, abort, drop_node, ground}) {
     EXPECT_TRUE(seen.contains(op)) << static_cast<int>(op);
   }
   EXPECT_TRUE(fuses);

@@ -45,7 +45,7 @@ class TracePages : public testing::Test {
     if (path.empty()) return part;
     std::vector<Word> children = children_of(term);
     for (std::size_t i = 0; i < children.size(); ++i) {
-      children[i] = i == path[0] ? replaced(children[i], path.subspan(1), part).release() : detail::keep(children[i]);
+      children[i] = i == path[0] ? replaced(children[i], path.subspan(1), part).release() : detail::retain(children[i]);
     }
     const Term plain(heap, built(is_list(term) ? "[" : symbols[as_application(term)->symbol].name, children));
     return {heap, decorate(heap, plain.word(), decoration_of(term))};

@@ -1,7 +1,7 @@
 // How the text form of the IR spells names and terms. passes_test.cpp shows its instructions.
 #include <gtest/gtest.h>
 
-#include "ir/text.hpp"
+#include "ir/text/text.hpp"
 #include "ir_support.hpp"
 
 namespace pleach::internal {

@@ -16,13 +16,13 @@ struct Keys : testing::Test {
 
   Term make(std::string_view name, std::initializer_list<Term> arguments = {}) {
     std::vector<Word> words;
-    for (const Term& argument : arguments) words.push_back(detail::keep(argument.word()));
+    for (const Term& argument : arguments) words.push_back(detail::retain(argument.word()));
     return own(make_application(heap, symbols, symbols.intern(name, static_cast<std::uint32_t>(words.size())), words));
   }
 
   Term list(const Term& element) {
     ListBuilder builder(heap);
-    builder.add(detail::keep(element.word()));
+    builder.add(detail::retain(element.word()));
     return own(builder.finish());
   }
 

@@ -1,7 +1,7 @@
 // Each test shows the IR before and after one pass. The property tests check that no pass changes a result.
 #include <gtest/gtest.h>
 
-#include "ir/text.hpp"
+#include "ir/text/text.hpp"
 #include "ir_support.hpp"
 
 namespace pleach::internal {

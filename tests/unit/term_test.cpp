@@ -9,7 +9,7 @@
 namespace pleach::internal {
 namespace {
 
-using detail::keep;
+using detail::retain;
 
 class Terms : public testing::Test {
  protected:
@@ -20,12 +20,12 @@ class Terms : public testing::Test {
   Term make(std::string_view name, const std::vector<Term>& arguments = {}) {
     std::vector<Word> words;
     words.reserve(arguments.size());
-    for (const Term& argument : arguments) words.push_back(keep(argument.word()));
+    for (const Term& argument : arguments) words.push_back(retain(argument.word()));
     return own(make_application(heap, symbols, symbols.intern(name, static_cast<std::uint32_t>(words.size())), words));
   }
 
   Term annotate(const Term& term, const Term& annotation) {
-    const std::array cell{keep(annotation.word()), detail::constant(builtin::nil)};
+    const std::array cell{retain(annotation.word()), detail::constant(builtin::nil)};
     const Term list = own(make_application(heap, symbols, builtin::cons, cell));
     return own(decorate(heap, term.word(), {.annotations = list.word()}));
   }

@@ -1,11 +1,11 @@
 // The verifier accepts what the passes make, and rejects it once it has been corrupted.
-#include "ir/verify.hpp"
+#include "ir/verify/verify.hpp"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
-#include "ir/text.hpp"
+#include "ir/text/text.hpp"
 #include "ir_support.hpp"
 
 namespace pleach::internal {

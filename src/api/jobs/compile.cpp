@@ -1,7 +1,7 @@
 #include "api/jobs/job.hpp"
 #include "engines/native/compiler.hpp"
 #include "engines/native/emit.hpp"
-#include "ir/text.hpp"
+#include "ir/text/text.hpp"
 #include "platform/atomic_file.hpp"
 
 namespace pleach::api {

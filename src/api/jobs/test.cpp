@@ -1,7 +1,7 @@
 #include <pleach/engine/jobs.hpp>
 
 #include "api/errors.hpp"
-#include "api/testing/suite.hpp"
+#include "api/jobs/testing/suite.hpp"
 #include "stratego/compile.hpp"
 #include "support/render.hpp"
 #include "trace/profile.hpp"

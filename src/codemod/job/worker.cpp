@@ -85,7 +85,7 @@ void Worker::apply(const SourceText& file, const Rules& rules, Outcome& outcome)
   current->server = &server;
   const exec::Seconds before = current->session.statistics().running;
   const Term result = current->session.run(
-      rules.entry, [&](primitives::Host& host) { return Term(host.heap(), detail::keep(document.term_of(0))); });
+      rules.entry, [&](primitives::Host& host) { return Term(host.heap(), detail::retain(document.term_of(0))); });
   outcome.running = current->session.statistics().running - before;
   if (!job_.rules.purpose.is_search) {
     const Printed printed = print_file(result.word(), document, parse, *stack_);

@@ -105,7 +105,7 @@ Word ResultWalker::with_children(Word term, std::span<const Word> children) {
   if (is_list(term)) {
     plain = list(children);
   } else {
-    for (const Word each : children) detail::keep(each);
+    for (const Word each : children) detail::retain(each);
     plain = hold(
         make_application(document_.heap(), document_.constructors().table(), as_application(term)->symbol, children));
   }
@@ -113,13 +113,13 @@ Word ResultWalker::with_children(Word term, std::span<const Word> children) {
 }
 
 Word ResultWalker::node(std::string_view kind, std::initializer_list<Word> slots) {
-  for (const Word each : slots) detail::keep(each);
+  for (const Word each : slots) detail::retain(each);
   return hold(document_.make(document_.language().find(kind, false), slots, document_.add_origin({})));
 }
 
 Word ResultWalker::list(std::span<const Word> elements) {
   ListBuilder builder(document_.heap());
-  for (const Word each : elements) builder.add(detail::keep(each));
+  for (const Word each : elements) builder.add(detail::retain(each));
   return hold(builder.finish());
 }
 

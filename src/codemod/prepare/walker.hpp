@@ -79,7 +79,7 @@ class ResultWalker {
   [[nodiscard]] Word with_children(Word term, std::span<const Word> children);
   [[nodiscard]] Word node(std::string_view kind, std::initializer_list<Word> slots);
   [[nodiscard]] Word list(std::span<const Word> elements);
-  [[nodiscard]] Word some(Word term) { return hold(document_.make_some(detail::keep(term))); }
+  [[nodiscard]] Word some(Word term) { return hold(document_.make_some(detail::retain(term))); }
   [[nodiscard]] Word string(std::string_view text) { return hold(make_string(document_.heap(), text)); }
   /// Returns an equal term at a new address.
   [[nodiscard]] Word copy(Word term);

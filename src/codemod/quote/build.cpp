@@ -116,7 +116,7 @@ class Builder {
       }
       std::uint32_t& length = instance_.lengths[part.index] = 0;
       for (const Word element : Elements(value)) {
-        list.add(detail::keep(element));
+        list.add(detail::retain(element));
         ++length;
       }
     }
@@ -136,10 +136,10 @@ class Builder {
       value = slots_in(value)[1];
     if (wants_name && !is_root && document_.is(value, KindRow::is_name) &&
         document_.constructors().kind_of(value) != wanted) {
-      const Word name = detail::keep(slots_in(value)[0]);
+      const Word name = detail::retain(slots_in(value)[0]);
       return document_.make(wanted, {&name, 1}, decoration_of(value).origin);
     }
-    if (!as_string(value) && !as_integer(value) && !as_real(value)) return detail::keep(value);
+    if (!as_string(value) && !as_integer(value) && !as_real(value)) return detail::retain(value);
     const std::string text = inputs_.text_of(value);
     return document_.make_leaf(wants_name && is_identifier(text) ? wanted : document_.language().spliced, text, 0);
   }
@@ -238,7 +238,7 @@ Word build(const Template& built, const BuildInputs& inputs, Document& document)
                             document.kind_of(result.word()) != nullptr &&
                             document.kind_of(result.word()) == document.kind_of(inputs.redex) &&
                             is_same_code(result.word(), inputs.redex, document);
-  return is_as_before ? detail::keep(inputs.redex) : result.release();
+  return is_as_before ? detail::retain(inputs.redex) : result.release();
 }
 
 void check_buildable(const Quotation& quotation) {

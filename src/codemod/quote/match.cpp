@@ -119,10 +119,10 @@ class Matcher {
   };
 
   [[nodiscard]] Word value_of(const Binding& binding, Word tail = empty_list) const {
-    if (!binding.is_sequence) return detail::keep(binding.terms[0]);
+    if (!binding.is_sequence) return detail::retain(binding.terms[0]);
     ListBuilder list(document_.heap());
-    for (const Word element : binding.terms) list.add(detail::keep(element));
-    return list.finish(detail::keep(tail));
+    for (const Word element : binding.terms) list.add(detail::retain(element));
+    return list.finish(detail::retain(tail));
   }
 
   Terms elements_of(Word list) {
@@ -212,7 +212,7 @@ class Matcher {
     switch (piece.type) {
       case Piece::Type::hole:
         return (rest != nullptr || document_.kind_of(term) != nullptr) &&
-               bind(reading_.holes[piece.index], held(detail::keep(term)), rest);
+               bind(reading_.holes[piece.index], held(detail::retain(term)), rest);
       case Piece::Type::none: return unboxed(term) == constructors.none && finish(rest);
       case Piece::Type::some:
         return detail::has_symbol(term, constructors.some) && solve({piece.parts, slots_in(term), rest});

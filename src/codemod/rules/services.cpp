@@ -34,7 +34,7 @@ Word ServiceHandler::serve(std::size_t index, Word list) {
   for (const Word each : Elements(list)) arguments_.push_back(each);
   const Service& service = services_.all[index];
   const Word term = arguments_[0];
-  const auto test = [&](bool holds) { return holds ? detail::keep(term) : detail::no_term; };
+  const auto test = [&](bool holds) { return holds ? detail::retain(term) : detail::no_term; };
   switch (service.kind) {
     case Service::Kind::match: return match(service);
     case Service::Kind::build: return build(service);

@@ -126,7 +126,7 @@ const Replaced* Document::replacing(Word term, bool is_run) {
   const NodeId to = last.replaced != nullptr ? last.replaced->last : last.anchor;
   if (from == no_node || to == no_node || from > to || tree_[from].parent != tree_[to].parent) return nullptr;
   charge(2 * sizeof(Replaced));
-  return &replaced_.emplace_back(Replaced{detail::keep(term), from, to});
+  return &replaced_.emplace_back(Replaced{detail::retain(term), from, to});
 }
 
 /// Registers an origin and returns its number. In messages, a term with this origin has the position of its anchor.

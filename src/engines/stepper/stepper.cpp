@@ -1,7 +1,5 @@
 #include "engines/stepper/stepper.hpp"
 
-#include <alloca.h>
-
 #include <algorithm>
 
 namespace pleach::internal {
@@ -148,7 +146,8 @@ bool Stepper::step(Word& term) {
   const Head* head = head_of(term);
   if (head == nullptr || (open_conditions_ == 0 && whole_steps_ == allowed_steps_)) return false;
   // The bindings go on the stack: a run that stops abandons its frames without destructors, so a vector would leak.
-  const std::span values(static_cast<Word*>(alloca((head->variable_count + 1) * sizeof(Word))), head->variable_count);
+  const std::span values(static_cast<Word*>(__builtin_alloca((head->variable_count + 1) * sizeof(Word))),
+                         head->variable_count);
   for (const RuleId id : head->rules) {
     const ir::Rule& rule = system_.rules[id];
     std::ranges::fill(values, no_term);

@@ -87,7 +87,7 @@ NodeId PageTerms::add(Word term, const SymbolTable& symbols) {
     done_.push_back(id);
     if (!detail::is_node(visit.term)) continue;
     if (heap_ != nullptr) {
-      known_.emplace(detail::keep(visit.term), id);
+      known_.emplace(detail::retain(visit.term), id);
     } else if (!detail::is_unshared(visit.term)) {
       known_.emplace(visit.term, id);
     }

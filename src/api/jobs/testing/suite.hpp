@@ -1,7 +1,7 @@
 // The tests of one file, ready to run.
 #pragma once
 
-#include "api/testing/written_tests.hpp"
+#include "api/jobs/testing/written_tests.hpp"
 #include "exec/session.hpp"
 #include "formats/abbreviator.hpp"
 

@@ -1,8 +1,8 @@
-#include "ir/verify.hpp"
+#include "ir/verify/verify.hpp"
 
 #include <stdexcept>
 
-#include "ir/verify_checks.hpp"
+#include "ir/verify/checks.hpp"
 #include "platform/environment.hpp"
 #include "support/format.hpp"
 

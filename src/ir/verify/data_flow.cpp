@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "ir/ops.hpp"
-#include "ir/verify_checks.hpp"
+#include "ir/verify/checks.hpp"
 #include "support/format.hpp"
 
 namespace pleach::internal::ir {

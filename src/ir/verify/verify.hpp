@@ -1,6 +1,6 @@
 // Checks the invariants of the IR, so that a mistake in a pass is a report rather than corrupted memory at run time.
 //
-// verify_form.cpp and verify_data_flow.cpp check what ir.hpp states, and verify_ownership.cpp checks reference counts
+// form.cpp and data_flow.cpp check what ir.hpp states, and ownership.cpp checks reference counts
 // once they are explicit. The time is about linear in the size of the code and of its sets of live variables.
 #pragma once
 

@@ -1,4 +1,4 @@
-#include "api/testing/written_tests.hpp"
+#include "api/jobs/testing/written_tests.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "api/testing/suite.hpp"
+#include "api/jobs/testing/suite.hpp"
 #include "term/children.hpp"
 
 namespace pleach::internal::testing {

@@ -1,5 +1,5 @@
 // `TERM => NORMAL-FORM`. The right side is taken as it is written, and is not reduced.
-#include "api/testing/suite.hpp"
+#include "api/jobs/testing/suite.hpp"
 #include "runtime/transfer.hpp"
 #include "support/fragment.hpp"
 #include "term/flattening.hpp"

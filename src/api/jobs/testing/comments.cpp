@@ -1,4 +1,4 @@
-#include "api/testing/comments.hpp"
+#include "api/jobs/testing/comments.hpp"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
-#include "ir/text.hpp"
+#include "ir/text/text.hpp"
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "ir/analysis.hpp"
 #include "ir/ops.hpp"
-#include "ir/term_text.hpp"
+#include "ir/text/term_text.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "ir/term_text.hpp"
+#include "ir/text/term_text.hpp"
 
 #include <algorithm>
 

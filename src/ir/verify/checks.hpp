@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/analysis.hpp"
-#include "ir/text.hpp"
+#include "ir/text/text.hpp"
 
 namespace pleach::internal::ir {
 

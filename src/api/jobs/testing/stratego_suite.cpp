@@ -1,5 +1,5 @@
 // `STRATEGY => TERM`, `STRATEGY fails` and `STRATEGY fails with "TEXT"`. Each side becomes a strategy of the program.
-#include "api/testing/suite.hpp"
+#include "api/jobs/testing/suite.hpp"
 #include "formats/aterm.hpp"
 #include "platform/file.hpp"
 #include "stratego/compile.hpp"

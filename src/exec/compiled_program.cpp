@@ -44,7 +44,7 @@ void CompiledProgram::set_module(ir::Module module) {
   }
   // A trace holds terms of the context, so a traced run cannot start again. Tracing also costs more than the VM does.
   const bool stays_on_vm = options_.engine == EngineChoice::automatic && options_.detail != trace::Detail::nothing;
-  tiering_ = std::make_unique<Tiering>(module_, stays_on_vm ? EngineChoice::vm : options_.engine);
+  tiering_ = std::make_unique<Tiering>(module_, stays_on_vm ? EngineChoice::vm : options_.engine, options_.threads);
 }
 
 CompiledProgram::Ptr CompiledProgram::without_sorts() const {

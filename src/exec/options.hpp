@@ -30,6 +30,9 @@ struct CompileOptions {
 
   /// For a rewrite system: the symbols that occur in its input terms, if known. Code that they cannot reach is dropped.
   std::optional<std::vector<SymbolId>> entries = {};
+
+  /// How many threads will run the program at once. With several, the automatic engine waits longer to compile.
+  unsigned threads = 1;
 };
 
 struct Limits {

@@ -22,12 +22,11 @@ Session::Session(CompiledProgram::Ptr program, const Limits& limits, Hooks hooks
       limits_(limits),
       hooks_(std::move(hooks)),
       limits_start_(limits.start.value_or(Clock::now())) {
-  program_->tiering().wait_if_required([this] { report_progress(no_rule, true); });
+  program_->tiering().wait([this] { report_progress(no_rule, true); });
   start_context();
-  program_->tiering().add_session();
 }
 
-Session::~Session() { program_->tiering().remove_session(); }
+Session::~Session() = default;
 
 void Session::start_context() {
   auto fresh = std::make_unique<Context>(program_->program(), limits_.max_memory);
@@ -63,12 +62,10 @@ void Session::start_engine() {
 void Session::fall_back_to_general_code() {
   CompiledProgram::Ptr general = program_->without_sorts();
   // The session stays as it is until the new code is there, so it is still usable if the wait ends in an exception.
-  general->tiering().wait_if_required([this] { report_progress(no_rule, true); });
+  general->tiering().wait([this] { report_progress(no_rule, true); });
   earlier_compile_time_ = program_->tiering().compile_time();
   engine_.reset();
-  program_->tiering().remove_session();
   program_ = std::move(general);
-  program_->tiering().add_session();
   has_run_on_vm_ = false;
   reported_vm_time_ = {};
   start_context();
@@ -85,11 +82,13 @@ void Session::execute(const std::function<void(Engine&)>& work) {
   };
   const std::unique_ptr<Session, decltype(stop_clock)> clock(this, stop_clock);
   const SymbolId known_symbols = context_->symbols().size();
+  const std::uint64_t earlier_steps = steps_;
   for (;;) {
     try {
       return work(*engine_);
     } catch (const NativeCodeReady&) {
       start_context();
+      steps_ = earlier_steps;
       // A fresh name must differ from every symbol, so symbols left by the first attempt would change the result.
       context_->symbols().truncate(known_symbols);
     }

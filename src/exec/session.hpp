@@ -48,7 +48,8 @@ class Session {
 
   // For both.
 
-  /// Call this if anything outside the session holds on to its context or its terms during a run.
+  /// Keeps native code from taking over in the middle of a run. Call it if terms of the context are held outside the
+  /// session. The fallback from code that relies on sorts still replaces the context.
   void forbid_restart() { may_restart_ = false; }
 
   /// Makes the limits on time and steps count from now.
@@ -62,6 +63,10 @@ class Session {
   void recover(std::span<const Word> roots);
 
   [[nodiscard]] Context& context() { return *context_; }
+  [[nodiscard]] bool is_on_vm() const { return is_on_vm_; }
+
+  /// The time that all runs so far have taken.
+  [[nodiscard]] Seconds running_time() const;
   [[nodiscard]] api::Statistics statistics() const;
 
  private:
@@ -75,7 +80,6 @@ class Session {
   void on_tick(RuleId rule);
   void report_progress(RuleId rule, bool is_compiling);
   void report_vm_time();
-  [[nodiscard]] Seconds running_time() const;
 
   CompiledProgram::Ptr program_;
   Limits limits_;

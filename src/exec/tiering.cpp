@@ -7,16 +7,17 @@
 namespace pleach::internal::exec {
 namespace {
 
-// How many seconds the VM runs before the compiler is started. One session leaves cores idle, so compiling early costs
+// How many seconds the VM runs before the compiler is started. One thread leaves cores idle, so compiling early costs
 // it little. Several compete with the compiler, so they wait about as long as a compilation takes.
-constexpr double delay_for_one_session = 0.2;
-constexpr double delay_for_several_sessions = 1;
+constexpr double delay_for_one_thread = 0.2;
+constexpr double delay_for_several_threads = 1;
 
 constexpr std::chrono::milliseconds compiler_poll_interval{2};
 
 }  // namespace
 
-Tiering::Tiering(const ir::Module& module, EngineChoice engine) : engine_(engine) {
+Tiering::Tiering(const ir::Module& module, EngineChoice engine, unsigned threads) : engine_(engine) {
+  if (engine == EngineChoice::automatic) delay_ = threads > 1 ? delay_for_several_threads : delay_for_one_thread;
   if (engine == EngineChoice::vm) return;
   try {
     native_ = std::make_unique<native::NativeCode>(module);
@@ -31,25 +32,22 @@ Tiering::Tiering(const detail::Module* linked) : code_(linked) {}
 
 Tiering::~Tiering() = default;
 
-void Tiering::wait_if_required(const std::function<void()>& meanwhile) {
-  while (engine_ == EngineChoice::native && code() == nullptr) {
-    {
-      const std::scoped_lock lock(mutex_);
-      advance();
-      if (failure_) throw Error(*failure_);
-    }
+bool Tiering::poll() {
+  if (engine_ == EngineChoice::vm || code() != nullptr || vm_seconds_ < delay_) return true;
+  // If another thread is polling just now, this one need not wait for it.
+  if (const std::unique_lock lock(mutex_, std::try_to_lock); lock && Clock::now() >= next_poll_) {
+    advance();
+    next_poll_ = Clock::now() + compiler_poll_interval;
+    if (failure_ && engine_ == EngineChoice::native) throw Error(*failure_);
+  }
+  return engine_ == EngineChoice::automatic || code() != nullptr;
+}
+
+void Tiering::wait(const std::function<void()>& meanwhile) {
+  while (!poll()) {
     meanwhile();
     std::this_thread::sleep_for(compiler_poll_interval);
   }
-}
-
-void Tiering::poll() {
-  if (engine_ != EngineChoice::automatic || code() != nullptr) return;
-  if (!is_compiling_ && vm_seconds_ < (is_shared_ ? delay_for_several_sessions : delay_for_one_session)) return;
-  const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock || Clock::now() < next_poll_) return;
-  advance();
-  next_poll_ = Clock::now() + compiler_poll_interval;
 }
 
 void Tiering::advance() {
@@ -62,13 +60,11 @@ void Tiering::advance() {
     code_ = native_->module();
   } catch (const Error& failure) {
     failure_ = failure.diagnostic();
-    native_.reset();
+  } catch (const std::system_error& failure) {
+    failure_ = error(Code::io, {}, "{}", failure.what());
   }
+  if (failure_) native_.reset();
   is_compiling_ = false;
-}
-
-void Tiering::add_session() {
-  if (++sessions_ > 1) is_shared_ = true;
 }
 
 void Tiering::add_vm_time(Seconds time) {

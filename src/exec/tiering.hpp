@@ -22,7 +22,8 @@ namespace pleach::internal::exec {
 class Tiering {
  public:
   /// Looks in the cache, and starts no compiler. Throws Error if `engine` is native and there is no compiler.
-  Tiering(const ir::Module& module, EngineChoice engine);
+  /// `threads` will run the program at once.
+  Tiering(const ir::Module& module, EngineChoice engine, unsigned threads);
 
   /// For code that is linked into this executable. With null, the program stays on the VM.
   explicit Tiering(const detail::Module* linked);
@@ -33,19 +34,17 @@ class Tiering {
   /// The native code, or null if there is none yet. Once it is there it stays.
   [[nodiscard]] const detail::Module* code() const { return code_; }
 
-  /// Under the native engine, blocks until the code is loaded, and calls `meanwhile` often. Otherwise it returns at
-  /// once. Throws Error if the compiler fails.
-  void wait_if_required(const std::function<void()>& meanwhile);
+  /// Starts the compiler if that is due, or checks on it and loads its result. It does not wait for the compiler.
+  /// Returns whether sessions may run, which under the native engine they may not until the code is loaded. Under that
+  /// engine it throws Error if the compiler has failed.
+  bool poll();
 
-  /// Under the automatic engine, starts the compiler if that is due, or loads its result. It never blocks.
-  void poll();
+  /// Polls until sessions may run, and calls `meanwhile` often.
+  void wait(const std::function<void()>& meanwhile);
 
-  void add_session();
-  void remove_session() { --sessions_; }
   void add_vm_time(Seconds time);
 
   [[nodiscard]] bool is_compiling() const { return is_compiling_; }
-  [[nodiscard]] bool has_run_on_vm() const { return vm_seconds_ > 0; }
 
   /// How long the compiler took. Nothing if it has not run to its end.
   [[nodiscard]] std::optional<Seconds> compile_time() const;
@@ -55,11 +54,10 @@ class Tiering {
   void advance();
 
   EngineChoice engine_ = EngineChoice::vm;
+  double delay_ = 0;  // The seconds on the VM after which the compiler is started.
   std::atomic<const detail::Module*> code_ = nullptr;
   std::atomic<bool> is_compiling_ = false;
   std::atomic<double> vm_seconds_ = 0;  // Summed over all sessions.
-  std::atomic<unsigned> sessions_ = 0;
-  std::atomic<bool> is_shared_ = false;  // Several sessions have existed at the same time.
 
   mutable std::mutex mutex_;                    // Guards the members below.
   std::unique_ptr<native::NativeCode> native_;  // Null if nothing will be compiled.

@@ -65,8 +65,13 @@ TEST_P(SourceJobs, MistakesInTheRulesOrTheJobAreThrown) {
   EXPECT_TRUE(mentions(error_of(run), "must be given together"));
   job.replacement = "g($y)";
   EXPECT_EQ(error_of(run).messages().at(0).path, "<replacement>");
+  job.verify = " ";
+  EXPECT_TRUE(mentions(error_of(run), "needs a command"));
+  job.verify.reset();
   job.files.language = "pyton";
   EXPECT_TRUE(mentions(error_of(run), "pyton"));
+  job.files = {};
+  EXPECT_TRUE(mentions(error_of(run), "names no files"));
   EXPECT_EQ(source.text(), "f(1)\n");
 }
 

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "../support.hpp"
+#include "stratego/compile.hpp"
 
 namespace pleach::internal {
 namespace {
@@ -107,10 +108,8 @@ TEST_P(OnEachEngine, OneSessionFallsBackToGeneralCodeWithoutTheOthers) {
 TEST(Tiering, TheCompilerStartsOnlyAfterEnoughTimeOnTheVm) {
   // The name differs in each process, so that the code is not in the cache.
   const trs::Spec spec = test::load("fresh.trm", formatted("f{}(a) = b;", std::random_device()()));
-  for (const unsigned sessions : {1, 2}) {
-    const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec.system, {});
-    std::deque<exec::Session> all;
-    while (all.size() < sessions) all.emplace_back(program);
+  for (const unsigned threads : {1, 2}) {
+    const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec.system, {.threads = threads});
     exec::Tiering& tiering = program->tiering();
     const auto compiles_after = [&](double seconds) {
       tiering.add_vm_time(exec::Seconds(seconds));
@@ -118,9 +117,34 @@ TEST(Tiering, TheCompilerStartsOnlyAfterEnoughTimeOnTheVm) {
       return tiering.is_compiling();
     };
     EXPECT_FALSE(compiles_after(0.1));
-    EXPECT_EQ(compiles_after(0.2), sessions == 1);
+    EXPECT_EQ(compiles_after(0.2), threads == 1);
     EXPECT_TRUE(compiles_after(0.8) || tiering.code() != nullptr);
   }
+}
+
+TEST(Tiering, ARunThatStartsAgainNativelyCountsItsStepsOnce) {
+  // The number differs in each process, so that the code is not in the cache.
+  const std::string text = formatted("module m imports strategolib strategies main = <repeat(not(?0); dec)> 1000; !{}",
+                                     std::random_device()());
+  Diagnostics diagnostics = test::throwing_on_errors();
+  const ir::Module module =
+      stratego::compile({"m.str", {}, {make_source("m.str", text)}}, {.counts_steps = true}, diagnostics).module;
+  const auto statistics_on = [&](exec::EngineChoice engine) {
+    const auto program = exec::CompiledProgram::from_strategies(module, {.engine = engine, .counts_steps = true});
+    exec::Session session(program);
+    // The input is made after the session has chosen the VM, so the native code arrives in the middle of the run.
+    static_cast<void>(session.run(*stratego::entry_symbol(*module.program, "main"), [&](primitives::Host& host) {
+      program->tiering().add_vm_time(exec::Seconds(1));
+      while (program->tiering().poll() && program->tiering().is_compiling())
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      host.context().interrupt();
+      return Term(host.heap(), empty_list);
+    }));
+    return session.statistics();
+  };
+  const api::Statistics restarted = statistics_on(exec::EngineChoice::automatic);
+  EXPECT_EQ(restarted.engine, "vm, then native");
+  EXPECT_EQ(restarted.steps, statistics_on(exec::EngineChoice::vm).steps);
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, OnEachEngine, testing::Values(exec::EngineChoice::vm, exec::EngineChoice::native),

@@ -1,6 +1,7 @@
 // Jobs on source code, which the commands `rewrite`, `search` and `parse` run. Link pleach::codemod to use them.
 //
-// The limits of the options apply to each file. The time limit counts processor time, and is 60 s by default.
+// Of their JobOptions they use only `context` and `on_warning`. The limits apply to each file. The time limit counts
+// processor time, and is 60 s by default.
 #pragma once
 
 #include "jobs.hpp"
@@ -71,7 +72,7 @@ struct SourceJob {
     /// The first syntax error of each file that has any, as `path:line:column`.
     std::vector<std::string> syntax_errors = {};
     std::vector<SkippedFile> skipped = {};
-    Statistics statistics = {};
+    Statistics statistics = {};  // Has no steps, and no time for compiling.
   };
 };
 

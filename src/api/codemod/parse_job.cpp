@@ -35,6 +35,7 @@ std::string pattern_text(const codemod::Quotation& quotation, const codemod::Pie
 }
 
 void write_parsed(const ParseJob& job) {
+  if (job.pattern && job.language.empty()) throw detail::misuse("a pattern needs a language");
   const codemod::Table* table =
       job.language.empty() ? codemod::FileLanguages().of(job.input) : &codemod::table_named(job.language);
   if (table == nullptr) {

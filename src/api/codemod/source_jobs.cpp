@@ -25,7 +25,10 @@ codemod::Job internal_job(const SourceJob& job, codemod::RuleSource rules, const
   if (files.reads_stdin && (files.language.empty() || !files.paths.empty() || !files.lists.empty())) {
     throw detail::misuse("a job that reads stdin needs a language, and takes no paths");
   }
+  if (!files.reads_stdin && files.paths.empty() && files.lists.empty()) throw detail::misuse("the job names no files");
+  const unsigned threads = job.threads == 0 ? usable_cores() : job.threads;
   rules.compiling = exec::compile_options(job.program, context);
+  rules.compiling.threads = threads;
   exec::Limits limits = exec::limits_of(context);
   limits.timeout.reset();
   limits.allows_files &= job.rules_may_use_files;
@@ -34,7 +37,7 @@ codemod::Job internal_job(const SourceJob& job, codemod::RuleSource rules, const
           .selection = {files.paths, files.lists, files.globs, language, files.obeys_gitignore},
           .reads_stdin = files.reads_stdin,
           .is_json = job.as_json,
-          .threads = job.threads == 0 ? usable_cores() : job.threads,
+          .threads = threads,
           .timeout = context.timeout.value_or(codemod::default_timeout),
           .limits = limits};
 }
@@ -58,7 +61,6 @@ SourceJob::Summary run_on_sources(const SourceJob& job, const std::function<code
   detail::stream_diagnostics(
       [&](Diagnostics& diagnostics) { summary = perform(prepare(), observers_of(job, options), diagnostics); },
       options.on_warning);
-  if (options.on_end) options.on_end(summary.statistics);
   return summary;
 }
 
@@ -66,6 +68,7 @@ SourceJob::Summary run_on_sources(const SourceJob& job, const std::function<code
 
 SourceJob::Summary perform(const RewriteJob& job, const JobOptions& options) {
   const auto prepare = [&] {
+    if (job.verify && trimmed(*job.verify).empty()) throw detail::misuse("`verify` needs a command");
     codemod::Job result = internal_job(job, rule_source(job, false, job.replacement), options.context);
     result.writes = job.writes;
     result.checker = job.verify;

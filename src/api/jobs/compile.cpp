@@ -37,6 +37,7 @@ native::Provenance provenance_of(const detail::LoadedProgram& loaded, ir::Passes
 }
 
 void write_product(const detail::LoadedProgram& loaded, const CompileJob& job) {
+  if (job.output.empty()) throw detail::misuse("the job names no output; `-` is stdout");
   detail::refuse_to_overwrite(job.output, loaded.sources());
   const ir::Passes passes = exec::passes_of(loaded.options());
   const Variants variants = variants_of(loaded, passes);

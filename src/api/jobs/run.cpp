@@ -47,15 +47,11 @@ void run_strategy(const detail::LoadedProgram& loaded, const RunJob& job, const 
   if (claims_io && (job.input_sort || job.output_sort)) {
     throw detail::misuse("this program reads and writes its terms itself, so let it call `check-sort` on them");
   }
-  const std::string& title = loaded.path();
-  exec::CompiledProgram::Ptr compiled;
-  exec::prepare_traced(options.watch, title,
-                       [&] { compiled = loaded.compile(options.context, exec::detail_for(options.watch)); });
   const auto sort_named = [&](const std::optional<std::string>& text) {
-    return text ? std::optional(primitives::parse_sort(*text, *compiled->program())) : std::nullopt;
+    return text ? std::optional(primitives::parse_sort(*text, program)) : std::nullopt;
   };
   const std::optional<Sort> input_sort = sort_named(job.input_sort);
-  const WithOrigins origins = input_sort ? WithOrigins::yes : primitives::origins_for(*compiled->program());
+  const WithOrigins origins = input_sort ? WithOrigins::yes : primitives::origins_for(program);
   const std::optional<Sort> output_sort = sort_named(job.output_sort);
   const bool reads_input = job.input && !claims_io;
   if (reads_input && !job.arguments.empty()) {
@@ -66,10 +62,13 @@ void run_strategy(const detail::LoadedProgram& loaded, const RunJob& job, const 
   std::optional<AtomicFile> file;
   if (!claims_io) file.emplace(job.output);
 
+  const std::string& title = loaded.path();
   std::optional<detail::JobSession> started;
-  exec::prepare_traced(options.watch, title, [&] { started.emplace(compiled, options); });
+  exec::prepare_traced(options.watch, title, [&] {
+    started.emplace(loaded.compile(options.context, exec::detail_for(options.watch)), options);
+  });
   detail::JobSession& session = *started;
-  const SymbolId main = *stratego::entry_symbol(*compiled->program(), job.strategy);
+  const SymbolId main = *stratego::entry_symbol(session->context().program(), job.strategy);
   const auto make_input = [&](primitives::Host& host) {
     internal::Context& context = host.context();
     internal::Term term = reads_input ? read_term(job.from.value_or(format_of(*job.input)), input, context.heap(),

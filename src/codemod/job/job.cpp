@@ -1,5 +1,6 @@
 #include "codemod/job/job.hpp"
 
+#include <algorithm>
 #include <thread>
 
 #include "codemod/job/diff.hpp"
@@ -25,10 +26,11 @@ class Scheduler {
     rules_ = compile_for_files(job_, files_, diagnostics);
     if (job_.reads_stdin) read_stdin();
     // Waiting here keeps the compiler's time, and its errors, from being charged to the first file.
-    for (const auto& [table, rules] : rules_) rules.program->tiering().wait_if_required([&] { report_progress(0); });
+    while (!poll_compilers(0)) std::this_thread::sleep_for(std::chrono::milliseconds(2));
     process_files();
     write_pending();
-    summary_.statistics.engine = engine_name();
+    summary_.statistics.engine =
+        exec::engine_name(has_run_on_vm_, has_run_natively_ || (!has_run_on_vm_ && has_native_code()));
     return std::move(summary_);
   }
 
@@ -57,7 +59,7 @@ class Scheduler {
       });
     }
     for (std::size_t index = 0; index < files_.size();) {
-      report_progress(queue.done());
+      poll_compilers(queue.done());
       std::unique_ptr<Outcome> outcome = queue.take_outcome(index);
       if (!outcome) continue;
       if (outcome->pending) {
@@ -70,7 +72,7 @@ class Scheduler {
 
   void write_pending() {
     for (auto& [file, outcome] : pending_) {
-      report_progress(files_.size());
+      observers_.on_progress({.files_done = files_.size(), .files = files_.size()});
       try {
         outcome->pending->file.replace(outcome->pending->text);
       } catch (const Error& failure) {
@@ -82,21 +84,22 @@ class Scheduler {
     }
   }
 
-  void report_progress(std::size_t done) const {
-    api::Progress progress{.files_done = done, .files = files_.size()};
-    for (const auto& [table, rules] : rules_) progress.is_compiling |= rules.program->tiering().is_compiling();
+  /// Polls the compiler of each language, since no worker may be running that language's rules any more, and reports
+  /// progress. Returns whether all the rules may run.
+  bool poll_compilers(std::size_t files_done) {
+    api::Progress progress{.files_done = files_done, .files = files_.size()};
+    bool may_run = true;
+    for (const auto& [table, rules] : rules_) {
+      may_run &= rules.program->tiering().poll();
+      progress.is_compiling |= rules.program->tiering().is_compiling();
+    }
     observers_.on_progress(progress);
+    return may_run;
   }
 
-  /// Sums up the programs of all languages.
-  [[nodiscard]] std::string_view engine_name() const {
-    bool has_run_on_vm = false;
-    bool has_native_code = false;
-    for (const auto& [table, rules] : rules_) {
-      has_run_on_vm |= rules.program->tiering().has_run_on_vm();
-      has_native_code |= rules.program->tiering().code() != nullptr;
-    }
-    return exec::engine_name(has_run_on_vm, has_native_code);
+  [[nodiscard]] bool has_native_code() const {
+    return std::ranges::any_of(rules_,
+                               [](const auto& each) { return each.second.program->tiering().code() != nullptr; });
   }
 
   void report(const SourcePath& file, Outcome& outcome) {
@@ -106,6 +109,8 @@ class Scheduler {
     const bool has_diff = outcome.is_affected && !job_.rules.purpose.is_search && !job_.writes && !job_.is_json;
     if (has_diff && name_in_diff(file.path).is_outside) ++summary_.outside;
     summary_.matches += outcome.matches;
+    has_run_on_vm_ |= outcome.ran_on_vm;
+    has_run_natively_ |= outcome.ran_natively;
     summary_.statistics.running += outcome.running;
     summary_.statistics.memory = std::max(summary_.statistics.memory, outcome.memory);
     if (!outcome.error_output.empty()) observers_.on_error_output(outcome.error_output);
@@ -133,6 +138,8 @@ class Scheduler {
   RulesByLanguage rules_;
   std::optional<SourceText> input_;  // The text of stdin.
   std::vector<std::pair<const SourcePath*, std::unique_ptr<Outcome>>> pending_;
+  bool has_run_on_vm_ = false;
+  bool has_run_natively_ = false;
   Summary summary_;
 };
 

@@ -83,10 +83,11 @@ void Worker::apply(const SourceText& file, const Rules& rules, Outcome& outcome)
   Document document(file.source(), tree, current->vocabulary, context.heap(), context.budget(), deadline_);
   ServiceHandler server(rules.services, document, *stack_);
   current->server = &server;
-  const exec::Seconds before = current->session.statistics().running;
+  const exec::Seconds before = current->session.running_time();
   const Term result = current->session.run(
       rules.entry, [&](primitives::Host& host) { return Term(host.heap(), detail::retain(document.term_of(0))); });
-  outcome.running = current->session.statistics().running - before;
+  outcome.running = current->session.running_time() - before;
+  (current->session.is_on_vm() ? outcome.ran_on_vm : outcome.ran_natively) = true;
   if (!job_.rules.purpose.is_search) {
     const Printed printed = print_file(result.word(), document, parse, *stack_);
     if (job_.checker && !printed.edits.empty()) verify(file, rules.language.table(), printed.text);

@@ -26,6 +26,8 @@ struct Outcome {
   std::vector<Diagnostic> left_sites = {};
   std::optional<std::string> syntax_error = {};  // Where the first one is, as `path:line:column`.
   std::optional<PendingWrite> pending = {};
+  bool ran_on_vm = false;
+  bool ran_natively = false;
   exec::Seconds running = {};
   std::size_t memory = 0;
 };

@@ -31,11 +31,24 @@ enum class Pass : std::uint8_t {
 };
 
 /// The names that `--disable` takes, in the order of Pass.
-constexpr std::array<std::string_view, 16> pass_names = {
-    "counters", "ground-terms", "match-trees", "sharing",   "tail-calls", "tail-constructors",
-    "leaps",    "borrowing",    "reuse",       "memo",      "inlining",   "specialisation",
-    "fusion",   "sorts",        "tables",      "iteration",
-};
+constexpr auto pass_names = std::to_array<std::string_view>({
+    "counters",
+    "ground-terms",
+    "match-trees",
+    "sharing",
+    "tail-calls",
+    "tail-constructors",
+    "leaps",
+    "borrowing",
+    "reuse",
+    "memo",
+    "inlining",
+    "specialisation",
+    "fusion",
+    "sorts",
+    "tables",
+    "iteration",
+});
 
 /// Is called with the name of each pass that has just run, and the IR that it left. The first call is for `lowering`.
 using PassObserver = std::function<void(std::string_view pass, const Module& module)>;

@@ -49,18 +49,18 @@ std::vector<SiteBisector::Record*> SiteBisector::suspects_in(Range range, bool i
   return suspects;
 }
 
-/// Postpones half of the suspects of a fault. A sole suspect is tried again with extra parentheses, or else left
-/// unchanged.
+/// `suspects` are the sites that may have caused `fault`. Puts off half of them to a later round. If there is only one,
+/// it is tried again with extra parentheses, or else left unchanged.
 void SiteBisector::bisect(std::vector<Record*> suspects, const Fault& fault) {
-  // Sites that fail only in combination could prolong the search, so after this many rounds leave all the suspects
-  // unchanged.
+  // Sites that fail only in combination could prolong the search. So after this many rounds, leave unchanged every site
+  // that may have caused the fault.
   constexpr unsigned max_rounds = 200;
   if (round_ > max_rounds) {
     for (Record* each : suspects)
       *each = {.range = each->range, .state = State::left, .applied_in = round_, .cause = fault.cause};
     return;
   }
-  // If another fault of this round has already postponed or changed one of the suspects, that site may have caused this
+  // If another fault of this round has already postponed or changed one of these sites, that site may have caused this
   // fault too.
   const bool is_certain = std::erase_if(suspects, [&](const Record* each) { return each->changed_in == round_; }) == 0;
   for (Record* each : std::span(suspects).subspan((suspects.size() + 1) / 2)) {
@@ -91,8 +91,8 @@ void SiteBisector::retry_wrongly_left(std::span<const Fault> faults) {
   }
 }
 
-/// After a round with no faults, accepts the sites that were applied, and returns whether any postponed ones remain to
-/// try.
+/// Call this after a round with no faults. It accepts the sites that were applied, and makes the postponed ones
+/// eligible again. Returns whether there were any of those.
 bool SiteBisector::resume_postponed() {
   bool has_resumed = false;
   for (auto& [key, record] : records_) {

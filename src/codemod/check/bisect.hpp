@@ -1,6 +1,7 @@
-// Finds the sites that cause faults, by bisection, so that only those are left unchanged.
+// Finds, by bisection, the sites whose rewriting gives wrong code, so that only those are left unchanged. Each *round*
+// prints the file with some sites applied, and checks the text.
 //
-// A fault names a range of the file. If one site lies there, it is tried again with extra parentheses, and left
+// A Fault names a range of the file. If one site lies there, that site is tried again with extra parentheses, and left
 // unchanged if that fails too. If several do, half of them are postponed until a round has no faults. All faults are
 // bisected at once, so the number of rounds grows with the logarithm of the number of sites in one range.
 //
@@ -23,13 +24,13 @@ class SiteBisector {
  public:
   explicit SiteBisector(const Tree& file) : file_(file) {}
 
-  /// Whether to apply a site in the current round. This is the callback for `with_sites`.
+  /// Whether to apply a site's change in the current attempt to print the file. This is the callback for `with_sites`.
   [[nodiscard]] bool applies(const Site& site);
   /// Whether the site at this node is being tried again with extra parentheses.
   [[nodiscard]] bool wants_extra_parentheses(NodeId node) const;
 
-  /// Ends a round, given its faults, and returns false if it was the last. Throws Error if there is a fault but no site
-  /// to cause it.
+  /// Ends one attempt to print the file, given the faults found in it, and returns whether another attempt is needed.
+  /// Throws Error if there is a fault but no site that could cause it.
   [[nodiscard]] bool needs_another_round(std::span<const Fault> faults);
 
   [[nodiscard]] std::vector<LeftSite> left() const;
@@ -65,7 +66,8 @@ class SiteBisector {
   std::vector<Record*> applied_;
   unsigned round_ = 1;
   bool has_extra_parentheses_ = false;
-  /// The sites that were left in the last round because of a syntax error, each with the range of that error.
+  /// The sites that the last round decided to leave unchanged because of a syntax error, each with the range of that
+  /// error.
   std::vector<std::pair<Record*, Range>> just_left_;
 };
 

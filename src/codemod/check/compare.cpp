@@ -153,7 +153,8 @@ class Comparer {
     return differ_only_in_space(file_.text_of(file_[document_.origin_of(term).node]), tree_.text_of(tree_[node]));
   }
 
-  /// Whether each operator that is an operand within the term still parses as one node, of whatever kind.
+  /// Whether each operator expression in `term` that is an operand of another, like `b * c` in `a + b * c`, still
+  /// parses as one node, of whatever kind. Only text printed within `range` is checked.
   bool keeps_operands(Word term, Range range) {
     walker_.check_limits();
     if (walker_.is_untouched(term)) return true;
@@ -177,26 +178,26 @@ class Comparer {
     });
   }
 
-  /// Whether a node of this kind has the same text or meaning as its only child.
+  /// Whether a node of kind `kind` has the same text or meaning as `part`, its only child.
   [[nodiscard]] bool is_only_its_part(const Kind& kind, Word part) const {
     // An expression statement is not the same as its expression, which at the end of a Rust block would be the block's
-    // value. The exceptions are those that have no semicolon anyway.
+    // value. The exceptions are statements that have no semicolon anyway.
     if (kind.is(KindRow::is_expression_statement))
       return document_.is(part, KindRow::needs_no_semicolon) || language_.is_indented();
     return kind.is(KindRow::is_parentheses) ||
            (!kind.has_mandatory_token && !kind.is(KindRow::needs_lone_comma) && !as_string(part));
   }
 
-  /// Whether the same text may be built as one kind and parsed as the other, as an expression is when it becomes a
-  /// pattern.
+  /// Whether it is acceptable that a node built with kind `built` parses as kind `read`, as when an expression is put
+  /// where a pattern stands.
   static bool may_take_role(const Kind& built, const Kind& read) {
     if (read.is(KindRow::is_token) || built.is(KindRow::is_expression_statement)) return false;
     if (built.is(KindRow::is_fragment) && !built.name.ends_with("declarator"))
       return !read.is(KindRow::is_expression | KindRow::is_statement) && read.name != "assignment";
     if (built.is(KindRow::is_fragment)) return read.is(KindRow::is_fragment);
     if (!built.is(KindRow::is_expression)) return true;
-    // Some types count as expressions only so that they can get parentheses. A type may parse as a true expression, and
-    // the reverse.
+    // The kinds of some types are flagged as expressions only so that they can get parentheses. A type may parse as a
+    // true expression, and the reverse.
     const bool is_type = built.name.ends_with("_type") != read.name.ends_with("_type");
     return is_type || !read.is(KindRow::is_expression | KindRow::is_statement | KindRow::is_block);
   }
@@ -296,7 +297,7 @@ class Comparer {
   const Tree& file_;
   const Language& language_;
   std::vector<Fault>& faults_;
-  std::unordered_multimap<Word, Range> placements_;  // An index of the draft's placements, built on first use.
+  std::unordered_multimap<Word, Range> placements_;  // Where each term was printed. Built on first use.
 };
 
 }  // namespace

@@ -10,7 +10,7 @@
 
 namespace pleach::internal::codemod {
 
-/// Adds a fault for each place where `result` differs from `tree`, the parse of the draft.
+/// Adds a fault for each place where `result` differs from `tree`, the parse of `draft.text`.
 void compare(const Bracketed& result, const Draft& draft, const Tree& tree, ResultWalker& walker,
              std::vector<Fault>& faults);
 

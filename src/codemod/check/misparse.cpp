@@ -78,8 +78,8 @@ std::string_view cause_of(const Tree& tree, Range error) {
   return touches_error;
 }
 
-/// Returns an error directly before a statement. The statement may be the body of that code, as after the loop macro in
-/// `EACH(a) f(a);`.
+/// Returns the range of any code directly before `statement` that did not parse. The statement may be the body of that
+/// code, as after the loop macro in `EACH(a) f(a);`.
 std::optional<Range> error_before_statement(const Tree& tree, NodeId statement) {
   while (statement > 1 && tree[statement].parent == statement - 1 && is_significant_error(tree, statement - 1))
     --statement;
@@ -126,7 +126,7 @@ std::optional<Range> error_at(const Site& site, const Tree& tree) {
     if (is_significant_error(tree, each)) return tree[each];
   }
   if (is_significant_error(tree, parent)) return tree[top];
-  // Look for an error between the operands of the chain of operators, outside their brackets.
+  // Look for an error beside any operand of the enclosing operator expression, such as `a + b * c`, outside brackets.
   if (const NodeId link = tree.walk(site.first, step_up_chain_to_error); link != top)
     return tree[error_beside(tree, link)];
   const bool may_become_statements =
@@ -134,8 +134,8 @@ std::optional<Range> error_at(const Site& site, const Tree& tree) {
   return may_become_statements ? error_before_statement(tree, parent) : std::nullopt;
 }
 
-/// Whether the node is an operator that would be grouped differently if an ambiguous `(name)` in its chain had its
-/// other meaning, as a type or a value.
+/// Whether the node is an operator that would be grouped differently if an undeclared `(name)` in the same expression,
+/// as in C's `(a) - b * c`, were a type and not a value, or the reverse.
 bool depends_on_ambiguous_name(const Tree& tree, NodeId id) {
   const Kind& kind = tree.kind(id);
   if (kind.operators.empty()) return false;
@@ -180,8 +180,8 @@ bool has_unreliable_operand(const Tree& tree, NodeId id) {
   return starts_with_error(tree, id) || may_end_in_error(tree, id);
 }
 
-/// A less cautious test for C and C++, where macros make syntax errors common. Calls and statements inside an Error are
-/// nearly always real there.
+/// A less cautious may_be_misgrouped() for C and C++, where macros make syntax errors common. Calls and statements
+/// inside an Error are nearly always real there.
 bool may_be_misgrouped_in_c(const Tree& tree, NodeId id) {
   if (tree.name(id) == "call_expression") {
     const std::string_view text = tree.text_of(tree[id]);

@@ -7,7 +7,7 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// The range of nodes of the file in which the sites within a term can lie.
+/// The nodes of the file, from `begin` up to `end`, that can be sites within the term being visited.
 struct Scope {
   NodeId begin = 0;
   NodeId end = 0;
@@ -28,8 +28,8 @@ class SiteFinder {
     if (const Replaced* replaced = origin.replaced;
         replaced != nullptr && is_new_site(*replaced, scope) && !is_restored(origin)) {
       if (!applies_(site_of(replaced->first, replaced->last, term))) return visit(replaced->term, scope);
-      // Sites within this one lie below its node. A run of elements has no node of its own, so there the elements can
-      // be sites too.
+      // Sites inside this one are descendants of its node. If it replaced several adjacent elements, it has no single
+      // node, and those elements can be sites too.
       scope = {replaced->first + (is_list(replaced->term) ? 0 : 1), file_[replaced->last].next, replaced};
     }
     if (origin.tree != &file_) return visit_children(term, scope);
@@ -60,8 +60,8 @@ class SiteFinder {
     return origin.tree == &file_ && origin.node == origin.replaced->first && origin.node == origin.replaced->last;
   }
 
-  /// Whether `replaced` is a site inside `scope`. It is not if it has the redex of the enclosing site, as a term built
-  /// in that rule's condition does.
+  /// Whether `replaced` is a separate site inside `scope`. It is not if it replaces the same term as the enclosing site
+  /// does, which happens when a rule's condition builds a quotation.
   static bool is_new_site(const Replaced& replaced, Scope scope) {
     return scope.holds(replaced.first) && scope.holds(replaced.last) &&
            (scope.site == nullptr || scope.site->term != replaced.term);
@@ -71,8 +71,8 @@ class SiteFinder {
     return {{file_[first].begin, file_[last].end}, first, last, document_.is(term, KindRow::is_expression)};
   }
 
-  /// Appends the elements of a slot's value. A list that a rule has put in the place of some nodes counts as one
-  /// element.
+  /// Appends the elements of `value`, which is a whole argument of a node if `is_slot`. A list that a rule has put in
+  /// the place of some nodes counts as one element.
   void add_elements(Word value, bool is_slot, std::vector<Word>& elements) {
     walker_.check_limits();
     if (unboxed(value) == document_.constructors().none && is_slot) return;
@@ -95,7 +95,8 @@ class SiteFinder {
     return !file_.token(child).empty() && as_string(element) == file_.spelling(child);
   }
 
-  /// Returns the site at which a node's children were inserted, deleted or reordered, if they were.
+  /// If the children of `term` were inserted, deleted or reordered, compared with those of the file's `node`, returns
+  /// the site of that change.
   std::optional<Site> changed_children(Word term, NodeId node) {
     std::optional<Site> site;
     const std::span<const Word> slots = slots_in(term);
@@ -128,7 +129,8 @@ class SiteFinder {
     return site;
   }
 
-  /// Returns the node with its original children, except that a child which is a site of its own keeps its replacement.
+  /// Returns `term` with the original children of the file's `node`. A child that is a site of its own keeps its
+  /// replacement.
   Word with_old_children(Word term, NodeId node) {
     std::vector<Word> elements;
     for (const Word slot : slots_in(term)) add_elements(slot, true, elements);

@@ -3,8 +3,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Maps a range from the text on one side of the edits to the text on the other. An end that falls inside an edit
-/// expands to cover the whole edit.
+/// Maps a range from the text before `edits` to the text after them, or the reverse, as `from` and `to` select. An end
+/// that falls inside an edit expands to cover the whole edit.
 Range translated(Range range, std::span<const Edit> edits, Range Edit::*from, Range Edit::*to) {
   const auto first =
       std::ranges::lower_bound(edits, range.begin, {}, [&](const Edit& edit) { return (edit.*from).end; });
@@ -43,7 +43,7 @@ bool has_recovered(const Tree& tree, Range gap) {
 }  // namespace
 
 /// The parser can recover from an old error in many ways, and a nearby change may make it choose another. So an error
-/// counts as new only if it overlaps no old error, or lies inside an edit that had none.
+/// counts as new only if it overlaps no old error, or lies inside an edit whose old text had no error.
 std::vector<Fault> new_syntax_errors(const Tree& before, std::span<const Edit> edits, const Tree& after) {
   std::vector<Offset> reach;  // reach[i] is the largest end offset of the old errors 0 to i.
   reach.reserve(before.errors.size());

@@ -95,7 +95,8 @@ bool is_plainly_cpp(std::string_view text) {
   return false;
 }
 
-/// Reads only the first 64 KB: C++ features appear early in a header, and generated C headers can be huge.
+/// Returns the first 64 KB of a file. That is enough: C++ features appear early in a header, and generated C headers
+/// can be huge.
 std::string start_of_file(const fs::path& path) {
   constexpr std::streamsize size = 64 << 10;
   std::string text(size, '\0');
@@ -132,7 +133,8 @@ bool FileLanguages::has_c_neighbours(const fs::path& header) {
 }
 
 bool FileLanguages::is_in_c_project(const fs::path& path) {
-  // This depth reaches `src/unix/core.c`, but not the test programs that CMake leaves in a build folder.
+  // Look this many folders deep. That reaches `src/unix/core.c`, but not the test programs that CMake leaves in a build
+  // folder.
   constexpr int depth = 2;
   Folder& folder = listing_of(path);
   if (folder.is_in_c_project) return *folder.is_in_c_project;

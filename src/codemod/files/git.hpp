@@ -23,7 +23,7 @@ namespace pleach::internal::codemod {
 
 class Git {
  public:
-  /// The real paths of files, of nested repositories, and of the folders that contain them.
+  /// The real paths (absolute, with no links) of files, of nested repositories, and of the folders that contain them.
   using Listing = std::unordered_set<std::string>;
 
   /// `tick` is called repeatedly while git runs, and may throw. `warn` is called once for each repository that git
@@ -31,14 +31,14 @@ class Git {
   Git(std::function<void()> tick, std::function<void(const Diagnostic&)> warn)
       : tick_(std::move(tick)), warn_(std::move(warn)) {}
 
-  /// Returns a listing that includes the files under the real path `folder` that are tracked or not ignored. Null if
-  /// the folder is in no repository, if it is itself ignored, or if git fails.
+  /// Returns a set of paths that includes every file under `folder` that is tracked or not ignored. `folder` must be
+  /// absolute, with no links. Returns null if it is in no repository, if it is itself ignored, or if git fails.
   [[nodiscard]] const Listing* list(const std::filesystem::path& folder);
 
  private:
   struct Repository {
     Listing listing;
-    std::filesystem::path listed;  // The folder that the listing covers, if there is one yet.
+    std::filesystem::path listed;  // The folder that `listing` covers. Empty until git has been run.
     bool is_unreadable = false;
   };
   struct Result {

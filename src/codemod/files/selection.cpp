@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 std::string as_folder(const std::string& path) { return path.empty() || path.ends_with('/') ? path : path + '/'; }
 
-/// What is ignored in a folder: whatever git does not list or, without a listing, whatever the patterns match.
+/// The ignored files of a folder: those not in git's `listing` or, if that is null, those that match `patterns`.
 struct Ignored {
   const Git::Listing* listing = nullptr;
   PathPatterns patterns = {};
@@ -66,8 +66,8 @@ class Selector {
   }
 
  private:
-  /// Adds a file, a folder or a glob. `is_named` is false for a path from a list, which is filtered much as if it had
-  /// been found in a folder.
+  /// Adds a file, a folder or a glob. `is_named` is false for a path read from one of Selection::lists, which is
+  /// filtered much as if it had been found in a folder.
   void add(const std::string& path, bool is_named) {
     tick_();
     std::error_code failure;
@@ -123,8 +123,8 @@ class Selector {
          wanted_.empty(), ignored, true);
   }
 
-  /// What is ignored in the folder `real`. If git cannot list it, this reads the ignore files of the folders above, up
-  /// to the top of the repository or, outside a repository, up to the current folder.
+  /// Returns what is ignored in the folder `real`. If git cannot list that folder, this reads the ignore files of the
+  /// folders above, up to the top of the repository or, outside a repository, up to the current folder.
   Ignored ignored_in(const fs::path& real) {
     if (!selection_.obeys_gitignore) return {};
     Ignored ignored{git_.list(real)};
@@ -142,8 +142,8 @@ class Selector {
   }
 
   /// Selects the files in the folder `real`, which the user sees as `shown`. While a glob is being expanded,
-  /// `is_wanted` says that it has matched a folder above. `enclosing` is what the parent folder ignores or, if
-  /// `is_start`, what ignored_in() returned for this one.
+  /// `is_wanted` says that the glob has matched an enclosing folder. `enclosing` is what the parent folder ignores or,
+  /// if `is_start`, what ignored_in() returned for this one.
   void walk(const std::string& shown, const std::string& real, bool is_wanted, Ignored& enclosing, bool is_start) {
     tick_();
     using Entry = std::pair<std::string, fs::file_type>;

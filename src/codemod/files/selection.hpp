@@ -21,8 +21,8 @@ struct Selection {
 struct SourcePath {
   std::string path;
   const Table* language = nullptr;
-  bool is_named = false;  // The user named it, as opposed to a folder or a list that holds it.
-  /// If set, the file is skipped. A warning does not change the exit status.
+  bool is_named = false;  // The user named the file itself, and not a folder or a list that holds it.
+  /// If set, the file is skipped for this reason. If that is only a warning, the exit status does not change.
   std::optional<Diagnostic> skip_reason = {};
 };
 

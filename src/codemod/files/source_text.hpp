@@ -15,7 +15,7 @@ class SourceText {
   [[nodiscard]] std::string_view text() const { return source_->text; }
   /// The byte order mark that preceded the text, or an empty string.
   [[nodiscard]] std::string_view byte_order_mark() const { return mark_; }
-  /// Uses git's test: a NUL byte near the start.
+  /// Whether the file is binary by git's test: it has a NUL byte near the start.
   [[nodiscard]] bool is_binary() const { return text().substr(0, 8000).find('\0') != std::string_view::npos; }
 
   /// Replaces the file atomically, keeping its byte order mark. Throws Error.
@@ -24,7 +24,7 @@ class SourceText {
  private:
   Source source_;
   std::string_view mark_;
-  std::optional<file_system::Version> version_;  // As it was before the file was read.
+  std::optional<file_system::Version> version_;  // The file's version just before it was read.
 };
 
 }  // namespace pleach::internal::codemod

@@ -39,7 +39,8 @@ void read_keyword_form(TreeEditor& editor, NodeId call) {
   if (is_among(editor.text(editor.first(call)),
                {"_Static_assert", "_Atomic", "_Pragma", "noexcept", "throw", "typeof", "__typeof", "__typeof__"}))
     editor.reshape(call, "keyword_form", editor.children(call));
-  // In `throw (a).b`, the operand is `(a).b`, so the operators around the supposed call are wrong.
+  // In `throw (a).b`, the operand is `(a).b`, so the grammar, which saw a call `throw (a)`, has misgrouped the
+  // operators around it.
   if (editor.text(editor.first(call)) == "throw") editor.mark_enclosing_operators_error(call);
 }
 

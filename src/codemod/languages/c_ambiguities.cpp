@@ -74,8 +74,8 @@ class Disambiguator {
                                                                         : names_.declared(first_leaf(parameter)));
   }
 
-  /// Whether a supposed function declarator has a value where a parameter's type should be, as in `int(f())` when `f`
-  /// is a function.
+  /// Whether a node that parsed as a function declarator has a value where a parameter's type should be, as in
+  /// `int(f())` when `f` is a function.
   bool has_value_as_parameter(NodeId function) {
     return tree_.name(function).ends_with("function_declarator") &&
            std::ranges::any_of(editor_.children(function), [&](NodeId each) {
@@ -83,8 +83,8 @@ class Disambiguator {
            });
   }
 
-  /// Returns a prefix for parsing a node by itself: declarations for the names in it, and then the opening of a
-  /// function's body.
+  /// Returns the text to put before node `id` in order to parse it by itself: declarations for the names in the node,
+  /// and then the opening of a function's body.
   std::string context_for(NodeId id) {
     std::string declarations;
     std::string parameters;
@@ -105,8 +105,8 @@ class Disambiguator {
     return declarations + (parameters.empty() ? "" : formatted("template<{}>", parameters)) + "void f_(){";
   }
 
-  /// Parses `before`, a range of node `id`, and `after` inside a function's body. Returns the range's new node, or
-  /// no_node.
+  /// Parses the text in `range`, a part of node `id`, again: between `before` and `after`, inside a function's body.
+  /// Returns the new node for that range, or no_node.
   NodeId read_again(NodeId id, std::string_view before, Range range, std::string_view after) {
     return graft_fragment(editor_, context_for(id).append(before), tree_.text_of(range), formatted("{}}}", after),
                           range.begin);
@@ -138,15 +138,15 @@ class Disambiguator {
                                                                                          : Meaning::unknown;
   }
 
-  /// Decides whether `(name)` before a sign is a cast. For an unknown name the spacing decides, since people write
-  /// `(T) -x` but `(a) - x`.
+  /// Returns whether the `(name)` before the `+`, `-`, `*` or `&` at offset `op` is a type or a value. For an unknown
+  /// name the spacing decides, since people write `(T) -x` but `(a) - x`.
   Meaning before_sign(NodeId name, Offset op) {
     if (const Meaning meaning = meaning_of(name); meaning != Meaning::unknown) return meaning;
     tree_.ambiguous.push_back(op);
     return is_space(tree_.text[op + 1]) ? Meaning::variable : Meaning::type;
   }
 
-  /// Corrects a supposed cast, such as `(a) - 1`, if the name in parentheses is a value.
+  /// Corrects a node that parsed as a cast, such as `(a) - 1`, if the name in parentheses is a value.
   void decide_cast(NodeId id) {
     const NodeId type = tree_.child(id, "type");
     const NodeId name = type + 1;
@@ -170,8 +170,8 @@ class Disambiguator {
     }
   }
 
-  /// Decides a supposed cast such as `(a::b) - c`. A qualified name cannot be masked as digits, so the operator after
-  /// it is masked as one that can only be infix.
+  /// Corrects a node that parsed as a cast, such as `(a::b) - c`, if the name is a value. A qualified name cannot be
+  /// masked as digits, so the operator after it is masked as one that can only be infix.
   void decide_qualified_cast(NodeId id, NodeId name, Offset start) {
     const std::string_view rest = tree_.text.substr(start);
     if (rest.starts_with("&&")) {
@@ -186,7 +186,7 @@ class Disambiguator {
     }
   }
 
-  /// Corrects a supposed expression in parentheses, as in `(T) - 1` or `(T)(x)`, if it is the type of a cast.
+  /// Corrects a `(T)` that parsed as an expression, as in `(T) - 1` or `(T)(x)`, if it is the type of a cast.
   void decide_parentheses(NodeId id) {
     const NodeId name = id + 2;
     const NodeId next = tree_[id].next;
@@ -224,7 +224,7 @@ class Disambiguator {
                                                   names_.declared(first_leaf(id)) == Meaning::type);
   }
 
-  /// Whether a supposed call is really a function type, such as `T()` or `T(U())`.
+  /// Whether a node that parsed as a call is really a function type, such as `T()` or `T(U())`.
   bool is_function_type(NodeId id, int depth) {
     constexpr int max_depth = 20;
     return tree_.name(id) == "call_expression" && is_type_name(id + 1) && depth < max_depth &&
@@ -299,8 +299,9 @@ class Disambiguator {
                     {type[0], editor_.with_field(descriptor, "type"), type[2], editor_.with_field(value, "value")});
   }
 
-  /// Parses a supposed type again as an expression if its name is a value, where both are allowed: `sizeof(a[1])` and
-  /// `N<f(a)>`. `sizeof(f(a))` is taken for an expression even if `f` is unknown, since a function type has no size.
+  /// Where both a type and an expression are allowed, parses a type again as an expression if its name is a value:
+  /// `sizeof(a[1])` and `N<f(a)>`. `sizeof(f(a))` is taken for an expression even if `f` is unknown, since a function
+  /// type has no size.
   void decide_type(NodeId id) {
     const std::string_view owner = tree_.name(tree_[id].parent);
     const bool is_macro = owner == "macro_type_specifier";
@@ -337,8 +338,8 @@ class Disambiguator {
     editor_.set_children(id, {parts[0], editor_.with_field(value, "value")});
   }
 
-  /// Turns a supposed expression such as `T (*f)(int);` into a declaration, if `T` is a type and the rest parses as
-  /// declarators.
+  /// Turns a statement that parsed as an expression, such as `T (*f)(int);`, into a declaration, if `T` is a type and
+  /// the rest parses as declarators.
   void decide_statement(NodeId id) {
     const NodeId start = tree_.name(id) == "for_statement" ? tree_.child(id, "initializer") : id;
     if (start == no_node) return;
@@ -365,8 +366,8 @@ class Disambiguator {
     decided_up_to_ = tree_[id].next;
   }
 
-  /// Whether a supposed declaration is more likely a loop macro with its body. `EACH(a) f(b);` is, and so is
-  /// `EACH(a) b = c;` if `a` is a variable.
+  /// Whether a node that parsed as a declaration is more likely a loop macro with its body. `EACH(a) f(b);` is, and so
+  /// is `EACH(a) b = c;` if `a` is a variable.
   bool is_loop_macro(NodeId type, NodeId declarator) {
     if (tree_.name(type) != "macro_type_specifier") return false;
     const std::string_view macro = editor_.text(type + 1);
@@ -375,8 +376,8 @@ class Disambiguator {
            (!gives_type && is_value(names_.declared(first_leaf(type + 3))));
   }
 
-  /// Corrects a supposed declaration that is an expression: `a * b;` where `a` is a variable, and `a::b;`, which the
-  /// grammar reads as declaring `::b`.
+  /// Corrects a node that parsed as a declaration but is an expression: `a * b;` where `a` is a variable, and `a::b;`,
+  /// which the grammar reads as declaring `::b`.
   void decide_declaration(NodeId id) {
     const NodeId type = editor_.text(id + 1) == "__extension__" ? tree_[id + 1].next : id + 1;
     const NodeId name = first_leaf(type);
@@ -410,7 +411,8 @@ class Disambiguator {
     return tree_.name(tree_[id].parent) == "dependent_type" || tree_.field(id) == "declarator";
   }
 
-  /// Corrects a supposed template, as in `a < b > (c)`, if `a` is a value and the angles are comparisons.
+  /// Corrects a node that parsed as a template with arguments, as in `a < b > (c)`, if `a` is a value and the angles
+  /// are comparisons.
   void decide_template(NodeId id) {
     const bool is_qualified = tree_.name(tree_[id].parent) == "qualified_identifier" && tree_.field(id) == "name";
     if (is_qualified && is_value(meaning_of(tree_[id].parent)) && tree_.token(id + 2) == "<" &&
@@ -439,8 +441,8 @@ class Disambiguator {
                             is_among(tree_.name(name), {"type_identifier", "qualified_identifier", "template_type"});
       return is_named && tree_.name(tree_.sibling_after(name)) != "identifier" && is_value(meaning_of(name));
     };
-    // Functions are rarely declared inside functions, so there assume that a name is a value unless it is known to be a
-    // type.
+    // Functions are rarely declared inside functions, so inside one, assume that a name is a value unless it is known
+    // to be a type.
     const auto may_be_value = [&](NodeId parameter) {
       const NodeId name = parameter + 1;
       return tree_.name(parameter) == "parameter_declaration" &&

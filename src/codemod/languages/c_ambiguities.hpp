@@ -12,7 +12,7 @@ namespace pleach::internal::codemod {
 
 void disambiguate_by_declarations(TreeEditor& editor);
 
-/// Restores the real operator of an expression whose operator token was masked.
+/// If a mask made tree-sitter see another operator in expression `id`, gives the node the operator that the file has.
 void restore_masked_operator(TreeEditor& editor, NodeId id);
 
 }  // namespace pleach::internal::codemod

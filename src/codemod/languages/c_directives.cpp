@@ -167,7 +167,7 @@ class DirectiveMasker {
     return brackets_[state.bracket].is_brace && brackets_[state.bracket].before == Progress::enum_head;
   }
 
-  /// Handles an `#endif`, and hides the whole conditional unless the grammar can parse it.
+  /// Handles an `#endif`. Unless the grammar can parse the conditional, masks its directives and all but one branch.
   void close(const Conditional& conditional, Range endif) {
     const State start = conditional.start;
     const bool is_balanced = conditional.all_end([&](State end) { return end.bracket == start.bracket; });
@@ -178,9 +178,9 @@ class DirectiveMasker {
 
   void hide(const Conditional& conditional, Range endif, bool is_balanced) {
     const std::vector<Branch>& branches = conditional.branches;
-    // Choose the branch to show. Never show `#if 0`, which need not hold code. If brackets are unbalanced and there is
-    // no `#else`, one configuration shows no branch, since the matching bracket may be in another `#if` that has an
-    // `#else`.
+    // Choose the branch that this parse sees. That is never `#if 0`, which need not hold code. If brackets are
+    // unbalanced and there is no `#else`, one of the parses sees no branch, since the matching bracket may be in
+    // another `#if` that has an `#else`.
     const std::size_t first = conditional.is_if_zero ? 1 : 0;
     const std::size_t last = conditional.has_else || is_balanced ? branches.size() - 1 : branches.size();
     const std::size_t shown = std::max(first, std::min(first + mask_.configuration(), last));

@@ -9,10 +9,11 @@
 
 namespace pleach::internal::codemod {
 
-/// Call this after the other masks, which could overwrite the comments that it writes.
+/// Masks as comments the directives that the grammar cannot parse. Call it after the other masks, which could overwrite
+/// those comments.
 void mask_directives(Mask& mask);
 
-/// Restores the kind of the masked operand in a call such as `__has_include(<a.h>)`.
+/// In a call such as `__has_include(<a.h>)`, the operand was masked as a name. This makes it a header name again.
 void restore_header_name(TreeEditor& editor, NodeId call);
 
 }  // namespace pleach::internal::codemod

@@ -41,7 +41,8 @@ void mask_type_arguments(TreeEditor& editor, Statement tokens) {
   const auto text_before = [&](std::size_t i, std::size_t count) {
     return i < count ? "" : tree.text_of(tokens[i - count]);
   };
-  // For each open parenthesis, the index of the first token of its current argument, or 0 if it is not a call's.
+  // For each open parenthesis, the index of the first token of its current argument, or 0 if the parenthesis is not
+  // that of a call.
   std::vector<std::size_t> open;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const std::string_view token = tree.text_of(tokens[i]);

@@ -12,7 +12,7 @@ void mask_macro_uses(TreeEditor& editor, NodeId file);
 /// Replaces each argument of a call that `mask_macro_uses` has masked with the tree of its type.
 void restore_type_arguments(TreeEditor& editor, NodeId call);
 
-/// Rejects a new call that has a type as an argument, since nothing shows that it calls a macro.
+/// Rejects a rewritten call that has a type as an argument, which is valid only if the callee is a macro.
 [[nodiscard]] std::string_view check_arguments(const Tree& tree, NodeId call);
 
 }  // namespace pleach::internal::codemod

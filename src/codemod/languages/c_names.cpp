@@ -102,8 +102,8 @@ Meaning DeclaredNames::likely(NodeId name) {
   return text.ends_with("_t") ? Meaning::type : Meaning::unknown;
 }
 
-/// Returns what a name must be in order to stand where it does. Being an argument implies nothing, since a macro may
-/// take a type.
+/// Returns whether this use of a name shows it to be a type or a variable. Use as an argument shows nothing, since a
+/// macro may take a type.
 Meaning DeclaredNames::shown_by_use(NodeId name) const {
   const NodeId parent = tree_[name].parent;
   const std::string_view outer = tree_.name(parent);

@@ -37,7 +37,7 @@ class DeclaredNames {
   const Tree& tree_;
   /// The declarations of each name, with the innermost last.
   std::unordered_map<std::string_view, std::vector<Declaration>> in_scope_;
-  /// What the uses of each name imply. Built on first use.
+  /// For each name, whether the file's uses of it show it to be a type or a variable. Built on first use.
   std::optional<std::unordered_map<std::string_view, Meaning>> by_use_;
 };
 

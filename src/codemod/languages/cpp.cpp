@@ -118,7 +118,7 @@ void restore_array_deletion(TreeEditor& editor, NodeId id) {
   editor.set_children(id, std::move(parts));
 }
 
-/// Turns the `{a}` that decide_prototype masked in `T v(a);` back into an argument list.
+/// decide_prototype (c_ambiguities.cpp) masks `T v(a);` as `T v{a};`. This turns the `{a}` back into arguments.
 void restore_arguments(TreeEditor& editor, NodeId id) {
   if (!editor.text(id).starts_with('(')) return;
   editor.respell(editor.first(id));
@@ -161,7 +161,8 @@ void mask_comma(TreeEditor& editor, NodeId error) {
   }
 }
 
-/// In `a < b >= c`, the grammar may take the `>` of `>=` for the end of template arguments, so this masks it as `!=`.
+/// In `a < b >= c`, the grammar may take the `>` of `>=` for the end of template arguments, so this masks the `>=` as
+/// `!=`.
 void mask_comparison(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   for (const NodeId child : tree.children(id)) {

@@ -147,8 +147,8 @@ void read_channel(TreeEditor& editor, NodeId id) {
   editor.set_children(id, {parts[0], inner[0], parts[1]});
 }
 
-/// Ends the statement after an operand if its bracket or dot is on the next line. Go inserts a semicolon there, and the
-/// grammar does not.
+/// Ends the statement after the `a` of `a(b)`, `a[b]` or `a.b`, if the bracket or dot is on the next line. Go inserts a
+/// semicolon there, and the grammar does not.
 void end_before_suffix(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   NodeId before = no_node;
@@ -160,8 +160,8 @@ void end_before_suffix(TreeEditor& editor, NodeId id) {
   }
 }
 
-/// Steps from a node in the heading of an `if`, `for` or `switch` to its parent, unless the parent has brackets around
-/// it.
+/// A step for Tree::walk, from a node between `if`, `for` or `switch` and the body to its parent. It stops at a node
+/// that is enclosed in its parent's brackets.
 NodeId step_up_in_heading(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const bool is_at_edge = parent == id - 1 || tree[id].end == tree[parent].end;
@@ -174,7 +174,7 @@ NodeId step_up_in_heading(const Tree& tree, NodeId id) {
 }
 
 /// In `if a == b { c }`, the brace opens the body, but the grammar may parse `b { c }` as a literal if another block
-/// follows. This masks a space as a semicolon, in a position where a literal cannot have one.
+/// follows. To rule that out, this masks a space as a semicolon where a literal cannot have one.
 void end_heading_at_brace(TreeEditor& editor, NodeId literal) {
   const Tree& tree = editor.tree();
   if (!is_among(tree.name(literal + 1), {"type_identifier", "qualified_type", "generic_type"})) return;

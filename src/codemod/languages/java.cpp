@@ -25,7 +25,7 @@ void restore_operator(TreeEditor& editor, NodeId id) {
   if (const NodeId sign = editor.child(id, "operator"); editor.token(sign) == "%") editor.respell(sign);
 }
 
-/// Masks the sign of a supposed cast `(a) - 1` as `%`, which can only be infix.
+/// If `(a) - 1` parsed as a cast to a type that is not primitive, masks the sign as `%`, which can only be infix.
 void undo_false_cast(TreeEditor& editor, NodeId id) {
   const NodeId value = editor.last(id);
   const std::string_view start = editor.text(value).substr(0, 2);

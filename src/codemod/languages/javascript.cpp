@@ -43,7 +43,7 @@ void mask(Mask& mask) {
     const auto end = static_cast<Offset>(at + std::string_view("await").size());
     const Offset next = after_layout(text, end);
     const std::string_view first = text.substr(next, 1);
-    // A line break would end a `yield`, so use `void` there.
+    // A line break would end a `yield`, so mask an `await` before one as `void`.
     if (text.substr(end, next - end).find('\n') != std::string_view::npos) {
       if (!is_among(first, {"", ",", ")", "]", "}", ";", ":", "=", "?"})) mask.put(at, "void ");
     } else if (is_among(first, {"(", "[", "`", "+", "-", "/", "<"})) {
@@ -155,12 +155,13 @@ bool is_closed(const TreeEditor& editor, NodeId id) {
   return kind.starts_with("jsx_") || is_among(kind, {"as_expression", "satisfies_expression"});
 }
 
-/// Ends the statement after an operand such as `a++` if the next line starts with a bracket that cannot apply to it.
+/// Ends the statement after an operand such as `a++` if the next line starts with a bracket, which the grammar wrongly
+/// took for a call or an index.
 void end_after_operand(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   NodeId operand = id + 1;
-  // The grammar may have made a whole chain of looser operators the callee, as in `a + b++ (c)`. Descend to its last
-  // operand.
+  // The grammar may have made a whole expression of lower precedence the callee, as in `a + b++ (c)`. Descend to its
+  // last operand.
   for (;; operand = editor.last(operand)) {
     const std::vector<Operator>& operators = tree.kind(operand).operators;
     if (operators.empty() || operators[0].level >= tree.kind(id).operators[0].level) return;
@@ -251,8 +252,8 @@ void restore_decorator(TreeEditor& editor, NodeId id) {
   editor.kind(read) == "parenthesized_expression" ? editor.assign(name, read) : editor.mark_error(id);
 }
 
-/// The grammar takes keywords such as `let` and `static` for names if a line break follows. This masks the break, even
-/// one that ends a comment.
+/// The grammar takes keywords such as `let` and `static` for names if a line break follows. This masks the line break
+/// as a space, even if it ends a `//` comment.
 void continue_after_keyword(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const std::string_view word = editor.text(id);

@@ -125,7 +125,7 @@ void wrap_bare_tuple(TreeEditor& editor, NodeId statement) {
   editor.set_children(statement, {editor.add("expression_list", editor.children(statement))});
 }
 
-/// The grammar parses the target `(a)` as a tuple. Without a comma it is only `a` in parentheses.
+/// The grammar parses an assignment's target `(a)` as a tuple. Without a comma it is only `a` in parentheses.
 void read_parenthesised_pattern(TreeEditor& editor, NodeId id) {
   if (TreeEditor::Ids children = editor.children(id); children.size() == 3)
     editor.reshape(id, "parenthesized_expression", std::move(children));
@@ -164,8 +164,8 @@ void read_value(TreeEditor& editor, NodeId id) {
 
 void add_format_text(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
-  // The grammar has no nodes for the literal text in a format such as `:>{w}.2f`, so add them, including any text after
-  // the last field.
+  // The grammar has no nodes for the literal text in a format such as `:>{w}.2f`, so add leaves for it, including for
+  // any text after the last `{...}`.
   const NodeId closer = tree[id].next;
   TreeEditor::Ids children;
   const auto add_text_up_to = [&](Offset end) {

@@ -44,7 +44,8 @@ void join_statements(TreeEditor& editor, NodeId block) {
   if (statements.size() < children.size()) editor.set_children(block, std::move(statements));
 }
 
-/// Unwraps a block's last expression if it has no semicolon, since it is the block's value and not a statement.
+/// Removes the statement node around a block's last expression if there is no semicolon, since that expression is the
+/// block's value and not a statement.
 void read_block(TreeEditor& editor, NodeId block) {
   const Tree& tree = editor.tree();
   const NodeId last = tree.sibling_before(tree[block].next - 1);
@@ -190,8 +191,8 @@ bool takes_next_block(const Tree& tree, NodeId jump) {
   return ends_in_name && tree.text.substr(after_layout(tree.text, tree[jump].end)).starts_with('{');
 }
 
-/// Marks the jump in `if return a {}` as an error. After `return` or `break`, rustc reads `a {}` as a struct even in
-/// the heading of an `if` or a loop.
+/// Marks the `return a` in `if return a {}` as an error. After `return` or `break`, rustc reads `a {}` as a struct even
+/// in the heading of an `if` or a loop.
 void reject_jump_before_block(TreeEditor& editor, NodeId id) {
   if (!takes_next_block(editor.tree(), id)) return;
   for (NodeId each = id; !editor.tree().kind(each).operators.empty(); each = editor.last(each)) editor.mark_error(each);

@@ -26,7 +26,7 @@ void mask_imports(Mask& mask) {
         static_cast<std::size_t>(std::find_if_not(rest.begin() + 2, rest.end(), is_in_path) - rest.begin());
     const bool is_method = at > 0 && mask.original()[at - 1] == '.';
     const bool is_closed = end > 2 && rest[2] != ':' && rest.substr(end, 2) == std::string{rest[1], ')'};
-    // Do not mask it if a word follows directly, as that would become part of the name.
+    // Do not mask the import if a word follows directly, as that word would join the name that masks it.
     if (is_closed && !is_method && leading_word(rest.substr(end + 2)).empty())
       mask.put(at, std::string(std::string_view("import").size() + end + 2, '_'));
   });
@@ -70,8 +70,8 @@ void mask(Mask& mask) {
         is_among(rest.substr(0, 1), {"<", "|", "&", ".", "["}) && !is_among(rest.substr(0, 2), {"||", "&&"});
     if (continues && before.substr(0, before.find_last_not_of(" \t\r\n") + 1).ends_with(" as")) mask.put(at, "C");
   });
-  // Mask the variable in `new as` or `await satisfies`, where the grammar would take the first word for a name and the
-  // second for an operator.
+  // In `new as` or `await satisfies`, the second word is a variable. Mask it, or the grammar would take the first word
+  // for a name and the second for an operator.
   for (const std::string_view keyword : {"new", "yield", "await"}) {
     mask.for_each_word(keyword, [&](std::size_t at, std::string_view rest) {
       const bool is_member = at > 0 && mask.original()[at - 1] == '.';
@@ -120,7 +120,7 @@ bool ends_in_type(const TreeEditor& editor, NodeId id) {
 }
 
 /// If the `<` at `open` starts type arguments, masks them: as blanks before `(` or a template string, and otherwise as
-/// `!`, which has their precedence.
+/// a postfix `!`, which binds as tightly as type arguments do.
 void hide_if_arguments(TreeEditor& editor, Offset open) {
   const std::string_view text = editor.tree().text;
   const std::optional<Offset> end = end_of_type_arguments(text, open);
@@ -130,7 +130,8 @@ void hide_if_arguments(TreeEditor& editor, Offset open) {
   editor.substitute(open, std::move(blanks));
 }
 
-/// Corrects a supposed comparison whose `<` opens type arguments, and restores a `<` that was masked as `%`.
+/// Corrects a node that parsed as a comparison but whose `<` opens type arguments, and restores a `<` that was masked
+/// as `%`.
 void read_comparison(TreeEditor& editor, NodeId id) {
   const NodeId op = editor.child(id, "operator");
   const bool was_masked = editor.token(op) == "%" && editor.text(op) == "<";
@@ -146,7 +147,7 @@ void read_comparison(TreeEditor& editor, NodeId id) {
   for (; editor.kind(id) == "binary_expression"; id = editor.parent(id)) editor.mark_error(id);
 }
 
-/// Masks the `<` of supposed type arguments as `%`, if the compiler would read it as a comparison.
+/// For a node that parsed as type arguments, masks the `<` as `%` if the compiler would read it as a comparison.
 void read_arguments(TreeEditor& editor, NodeId id) {
   const Tree& tree = editor.tree();
   const NodeId owner = tree[id].parent;
@@ -333,8 +334,8 @@ std::string_view check_assertion(const Tree& tree, NodeId id) {
   return is_ambiguous ? "TypeScript would read the assertion as the start of a generic function" : "";
 }
 
-/// Rejects a conditional type between the `extends` and the `?` of another, unless it is in parentheses. Those around a
-/// function type's parameters do not count.
+/// Rejects a conditional type between the `extends` and the `?` of another, unless it is in parentheses. The
+/// parentheses around a function type's parameters do not count.
 std::string_view check_constraint(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const bool is_of_parameter =

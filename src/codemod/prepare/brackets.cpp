@@ -21,11 +21,12 @@ struct Surroundings {
   Level before = no_level;
   Level after = no_level;  // The precedence of the operator directly after the node.
   std::vector<ActiveRestriction> restrictions = {};
-  bool is_new = false;    // The node has moved, or is an operand of an operator that has.
+  bool is_new = false;    // The node has moved, or is an operand of an operator that has moved.
   bool is_moved = false;  // The node is not where it was written.
   bool is_operand = false;
-  bool wants_extra_parentheses = false;  // An earlier round misread the node's site, so it gets extra parentheses.
-  /// The parent contains an ambiguous token, as in C's `(a) - b`, and may be a different operator.
+  /// The code at this site parsed wrongly when it was last printed, so add parentheses to be safe.
+  bool wants_extra_parentheses = false;
+  /// The parent contains a token from Tree::ambiguous, as in C's `(a) - b`, so its true precedence is unknown.
   bool is_ambiguous = false;
 
   [[nodiscard]] bool reaches_inside() const {
@@ -42,7 +43,7 @@ struct Parent {
   std::vector<Part> parts;
   std::string_view op;
   const Operator* row;
-  NodeId source;  // The node that it is printed from, or no_node if there is none or its operator has changed.
+  NodeId source;  // The node that `term` is printed from, or no_node if there is none or the operator changed.
 };
 
 class Bracketer {
@@ -60,8 +61,8 @@ class Bracketer {
   }
 
  private:
-  /// Applies `change` to the elements that ResultWalker::flatten would return, in the same order, and rebuilds the
-  /// value.
+  /// Applies `change` to each element that ResultWalker::flatten would find in `value`, in the same order, and returns
+  /// the rebuilt value.
   template <typename Change>
   Word visit_each(Word value, const Change& change) {
     walker_.check_limits();
@@ -80,7 +81,8 @@ class Bracketer {
     if (!id || (is_untouched && !around.is_new)) return term;
     const Parent node = describe(term, *id);
     std::string_view brackets = around.is_new ? brackets_for(node, around) : "";
-    // The misreading may be that `a < b` and a later `>` were taken for type arguments.
+    // If this code parsed wrongly when it was last printed, `a < b` and a later `>` may have been taken for type
+    // arguments.
     if (around.wants_extra_parentheses && node.row != nullptr && node.op == "<") brackets = parentheses;
     if (!brackets.empty())
       around = {.parent = around.parent, .wants_extra_parentheses = around.wants_extra_parentheses};

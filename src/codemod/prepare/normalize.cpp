@@ -44,9 +44,10 @@ class Normalizer {
     }
   }
 
-  // Prefix wrappers, such as `@decorator def ...` and `export class ...`.
+  // Wrappers: nodes that put a prefix before their content, as in `@decorator def ...` and `export class ...`.
 
-  /// Applies `change` to the wrapper's content, which is its last child, and returns the rebuilt wrapper.
+  /// Applies `change` to the last child of `wrapper`, such as the `def` of `@decorator def ...`, and returns the
+  /// rebuilt node.
   template <typename Change>
   Word map_content(Word wrapper, const Kind& kind, const Change& change) {
     std::vector<Word> slots = ResultWalker::children_of(wrapper);
@@ -62,7 +63,8 @@ class Normalizer {
     return wrapper;
   }
 
-  /// Updates a wrapper whose content or prefix was deleted, or whose content has become several nodes.
+  /// Updates a node such as `@decorator def ...` after the rules have deleted the decorator, deleted the definition, or
+  /// replaced the definition with several nodes.
   Word follow_content(Word wrapper, const Kind& kind, Range place) {
     Word content = empty_list;
     map_content(wrapper, kind, [&](Word each) { return content = each; });
@@ -83,8 +85,8 @@ class Normalizer {
     return walker_.in_place_of(wrapper, walker_.list(elements));
   }
 
-  /// When wrapped node `old` has become several elements, chooses the one that keeps the prefix: the old node itself,
-  /// or else the only element of its kind.
+  /// The file's node `old` had a prefix, such as a decorator, and has become several `elements`. Returns the one that
+  /// keeps the prefix: `old` itself, or else the only one of its kind. Returns the end if there is neither.
   std::vector<Word>::iterator choose_owner(std::vector<Word>& elements, NodeId old) const {
     if (old == no_node) return elements.end();
     const auto is_itself = [&](Word each) {
@@ -145,7 +147,7 @@ class Normalizer {
     return is_among(walker_.name(term), {"shorthand_property", "shorthand_field"}) && !walker_.is_untouched(term);
   }
 
-  /// Returns the value of a shorthand if it is still a name equal to the key.
+  /// For a shorthand such as `{a}`, returns its value if that is still a name equal to its key.
   [[nodiscard]] std::optional<Word> still_short(Word shorthand) const {
     const std::span<const Word> slots = slots_in(shorthand);
     const bool is_short = document_.is(slots[0], KindRow::is_name) && document_.is(slots[1], KindRow::is_name) &&
@@ -153,7 +155,8 @@ class Normalizer {
     return is_short ? std::optional(slots[1]) : std::nullopt;
   }
 
-  /// Returns a copy of the key with no origin, so that it is printed. The key in the file has an empty range.
+  /// Returns a copy of the key of a shorthand such as `{a}`. The copy has no position in the file, where the key's
+  /// range is empty and would print as nothing.
   Word key_of(Word shorthand) {
     const Word key = slots_in(shorthand)[0];
     return document_.is(key, KindRow::is_name) ? walker_.node(walker_.name(key), {slots_in(key)[0]}) : key;

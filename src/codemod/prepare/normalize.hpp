@@ -8,7 +8,7 @@
 
 namespace pleach::internal::codemod {
 
-/// Returns the adjusted term, and adds to `faults` each place that cannot be written as code.
+/// Returns the adjusted term, and adds to `faults` each part of it that cannot be written as code.
 [[nodiscard]] Word normalize(Word term, ResultWalker& walker, std::vector<Fault>& faults);
 
 }  // namespace pleach::internal::codemod

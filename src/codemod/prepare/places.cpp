@@ -45,7 +45,7 @@ Places::Places(const Language& language) : by_parent_(language.kinds().size()) {
     for (const std::string_view text : row.in) {
       const std::vector<std::string_view> words = words_of(text);
       const std::size_t dot = std::min(words[0].find('.'), words[0].size());
-      // An inherited table may name kinds that this grammar lacks, as C inherits from C++.
+      // A language's table may name kinds that its grammar lacks, since C's table inherits from that of C++.
       if (!language.has(words[0].substr(0, dot))) continue;
       const KindId kind = language.find(words[0].substr(0, dot), false);
       const std::string_view field = words[0].substr(std::min(dot + 1, words[0].size()));

@@ -1,4 +1,5 @@
-// A language's `places`, indexed by the kind of the parent. They say which children may stand where without brackets.
+// The `places` of a language's .toml file, indexed by the kind of the parent. They say which children may stand where
+// without brackets.
 #pragma once
 
 #include "codemod/prepare/walker.hpp"
@@ -10,7 +11,7 @@ struct Candidate {
   Word term;
   Word parent;
   Word grandparent;  // An empty list if there is none.
-  Word owner;        // The ancestor whose kind imposes the restriction.
+  Word owner;        // The ancestor whose kind has the Restriction that is being checked.
 };
 
 using Condition = bool (*)(const Candidate&, ResultWalker&);
@@ -26,7 +27,8 @@ struct Restriction {
   std::vector<KindId> through;
   Reach reach;
   Condition condition;
-  /// If empty, the entry is an exemption: the prefix operator may stand here whatever its precedence.
+  /// The brackets to add, such as "()". If empty, this is an exemption: the prefix operators in `subjects` may stand
+  /// here without brackets, whatever their precedence.
   std::string_view brackets;
 
   [[nodiscard]] bool concerns(KindId kind, const Kind& facts, std::string_view op) const;
@@ -47,7 +49,7 @@ struct Place {
   int slot;
   std::vector<std::string_view> tokens;
   Level level;
-  const Restriction* restriction;  // Null if the entry sets a precedence level instead.
+  const Restriction* restriction;  // Null if this Place requires the precedence `level` instead.
 
   [[nodiscard]] bool holds(const Position& position) const;
 };

@@ -7,7 +7,7 @@ std::string not_one_node(std::size_t count) {
                    count == 0 ? "nothing" : counted(count, "node"));
 }
 
-/// The deadline matters here because a small term with shared subterms can be exponentially large as a tree.
+/// This checks the deadline too, because a small term with shared subterms can be exponentially large as a tree.
 void ResultWalker::check_limits() {
   if (++steps_ % 4096 == 0) document_.deadline().check();
   if (stack_.extend(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)))) return;

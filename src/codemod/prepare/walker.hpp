@@ -22,10 +22,10 @@ struct Fault {
   Stage stage;
 };
 
-/// Returns the message for a slot that needs one node and has been given `count`.
+/// Returns the message for a position that needs exactly one node, where the rules have put `count` nodes.
 [[nodiscard]] std::string not_one_node(std::size_t count);
 
-/// A child of a node, with its slot. The term is a node, or a string for a token.
+/// A child of a node, with the index of the node's argument that holds it. `term` is a node, or a string for a token.
 struct Part {
   int slot;
   Word term;
@@ -48,17 +48,18 @@ class ResultWalker {
   /// Returns the node, of the file or of a quotation, whose text the term is printed from, or no_node.
   [[nodiscard]] NodeId source_node(Word term, const Origin& origin) const;
 
-  /// Returns the range of the term's anchor in the file if that lies within `place`, and otherwise `place`.
+  /// Returns the range of the file's node that `term` is or has replaced, if that range lies within `place`. Otherwise
+  /// returns `place`.
   [[nodiscard]] Range narrowed(Range place, Word term) const;
 
-  /// Appends the nodes and tokens that a slot's value prints as. It looks through lists and options, and through an
-  /// expression statement whose expression was deleted or replaced by statements.
+  /// Appends to `elements` the nodes and tokens that `value`, an argument of a node, prints as. It looks through lists
+  /// and options, and through an expression statement whose expression was deleted or replaced by statements.
   void flatten(Word value, std::vector<Word>& elements);
   [[nodiscard]] std::vector<Word> flattened(Word value);
   [[nodiscard]] std::vector<Part> parts_of(Word node);
   /// Returns the first token among the parts, such as the `+` of `a + b`.
   [[nodiscard]] static std::string_view operator_token_of(std::span<const Part> parts);
-  /// Returns the precedence row of a node, or null if it is not an operator.
+  /// Returns the precedences of a node with this kind and these children, or null if it is not an operator.
   [[nodiscard]] static const Operator* operator_of(const Kind& kind, std::span<const Part> parts);
 
   /// Applies `change` to each argument of a node or an option, or to each element of a list, and returns the rebuilt
@@ -83,7 +84,7 @@ class ResultWalker {
   [[nodiscard]] Word string(std::string_view text) { return hold(make_string(document_.heap(), text)); }
   /// Returns an equal term at a new address.
   [[nodiscard]] Word copy(Word term);
-  /// Returns `term` with the anchor of `other`, so that it counts as replacing the same node of the file.
+  /// Returns `term` with the Origin::anchor of `other`, so that it counts as replacing the same node of the file.
   [[nodiscard]] Word in_place_of(Word other, Word term);
 
  private:

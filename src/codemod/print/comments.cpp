@@ -30,7 +30,7 @@ std::string_view first_line_of(std::string_view comment) {
   return comment.substr(0, comment.find_last_not_of(" \t") + 1);
 }
 
-/// Chooses where in the printed text each displaced comment is inserted.
+/// Chooses where in the printed text to insert each comment that the printer could not copy in place.
 class CommentPlacer {
  public:
   CommentPlacer(const Tree& tree, std::string_view line_end)
@@ -89,8 +89,8 @@ class CommentPlacer {
     return tree_.text.substr(tree_.after_blanks(tree_.lines().start_of(line))).starts_with('#');
   }
 
-  /// Returns the nearest line, at or above `line`, above which a comment can be inserted. That must not put it inside a
-  /// token, or between a directive or doc comment and its code.
+  /// Returns the nearest line, at or above `line`, above which a comment can be inserted. The comment must not land
+  /// inside a token, or between a directive or doc comment and its code.
   std::uint32_t line_with_room_above(std::uint32_t line) {
     const std::uint32_t wanted = line;
     for (; line > 0; --line) {
@@ -196,8 +196,8 @@ void CommentTracker::note_text(std::string_view text) {
 bool CommentTracker::belongs_to_deleted_code(Range comment) const {
   NodeId node = node_around(file_, comment.begin);
   if (!file_.token(node).empty()) return false;
-  // Between statements, a comment belongs to the one before it on its line. Failing that it belongs to the next
-  // statement, or else to the previous one.
+  // A comment between statements belongs to the statement before it on its line. If there is none, it belongs to the
+  // next statement, or else to the previous one.
   const NodeId last = last_node_before(file_, comment.begin);
   const NodeId before = last == node ? no_node : file_.child_towards(node, last);
   const NodeId after = last + 1 < file_[node].next ? last + 1 : no_node;
@@ -289,7 +289,7 @@ void apply_insertions(std::span<const Insertion> insertions, std::string& text, 
   std::vector<Edit> new_edits;
   Offset copied = 0;  // How much of the old text has been copied.
   Offset added = 0;
-  Edit latest{};  // The last old edit that has been passed, with its old offsets.
+  Edit latest{};  // The last of `edits` that has been copied to `new_edits`, with its original offsets.
   auto next = edits.begin();
   const auto pass_edits_up_to = [&](Offset at) {
     for (; next != edits.end() && next->after.begin <= at; latest = *next++) {

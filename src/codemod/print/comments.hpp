@@ -40,8 +40,8 @@ class CommentTracker {
 
   /// Records that the result holds this node or a replacement for it, and so a part of each of its ancestors.
   void note_used(NodeId node);
-  /// Records that the node is an element of a changed list. `is_itself` is false if the element is only its
-  /// replacement.
+  /// Records that a changed list of the result has this node of the file as an element. `is_itself` is false if the
+  /// list has only a replacement for the node.
   void note_element(NodeId node, bool is_itself);
   /// Whether the result holds no part of the node and no replacement for it.
   [[nodiscard]] bool is_deleted(NodeId node) const { return (nodes_[node] & used) == 0; }
@@ -50,22 +50,23 @@ class CommentTracker {
 
   // While printing. A function that takes a range acts on all the comments in it.
 
-  /// Reserves the comments for the caller to print. Returns false if any of them was already taken.
+  /// Reserves the comments in `range` for the caller to print. Returns false if any of them was already taken.
   bool claim(Range range);
   [[nodiscard]] bool is_claimed(Range comment) const;
   void note_printed(Range range);
-  /// Records that the comments are deleted along with their node.
+  /// Records that the comments in `range` are deleted along with their node.
   void drop(Range range);
   [[nodiscard]] bool is_dropped(const Range& comment) const { return states_[index_of(comment)] == State::dropped; }
-  /// Takes a comment out of the text around it, so that it is displaced even though that text is printed.
+  /// Makes the printer skip a comment when it copies the text around it. The comment is inserted after printing
+  /// instead.
   void detach(const Range& comment);
   [[nodiscard]] bool is_detached(const Range& comment) const { return states_[index_of(comment)] == State::detached; }
   /// Scans text that a rule has inserted, for example from `source-text`, so that comments copied into it are not
   /// inserted again.
   void note_text(std::string_view text);
 
-  /// After printing: returns the comments that must be displaced. They were neither printed nor dropped, and their
-  /// statement or element was not deleted.
+  /// After printing: returns the comments that must still be inserted somewhere. They were neither printed nor dropped,
+  /// and their statement or element was not deleted.
   [[nodiscard]] std::vector<Range> unplaced() const;
 
  private:

@@ -44,11 +44,11 @@ struct Conventions {
 /// Whether a comment is a directive that applies to its own line, such as `# noqa`.
 [[nodiscard]] bool is_same_line_directive(const Language& language, std::string_view comment);
 [[nodiscard]] bool is_next_line_directive(const Language& language, std::string_view comment);
-/// Whether a comment is a directive for the next line, or a doc comment.
+/// Whether a comment is a doc comment, or a directive to a tool about the next line, such as `// NOLINTNEXTLINE`.
 [[nodiscard]] bool applies_to_next_line(const Language& language, std::string_view comment);
 
-/// Returns where the annotations of `node` start, among the comments between `from` and the node, or the node's own
-/// start if it has none. Annotations are directives and doc comments, which are moved or deleted with their node.
+/// Returns the offset of the first doc comment or directive to a tool that belongs to `node`, searching from `from`.
+/// Returns the node's own start if there is none. Such comments are moved or deleted with their node.
 [[nodiscard]] Offset start_of_annotations(const Tree& tree, Offset from, NodeId node);
 
 }  // namespace pleach::internal::codemod

@@ -56,7 +56,7 @@ class GrammarPrinter {
   struct Item {
     std::string_view token;
     std::uint32_t part = no_index;
-    NodeId old = no_node;  // The corresponding child of the node that the term came from.
+    NodeId old = no_node;  // The corresponding child of the original node `node_`, if there is one.
   };
 
   [[nodiscard]] SlotRow row_of(const Part& part) const { return kind_.slots[static_cast<std::size_t>(part.slot)]; }
@@ -83,8 +83,8 @@ class GrammarPrinter {
     }
   }
 
-  /// Returns the cost of matching a part with an edge, or nullopt if they cannot match. A part of a kind that the edge
-  /// does not list is allowed, at a high cost.
+  /// Returns the cost of matching a child of the term with an edge of the grammar's automaton, or nullopt if they
+  /// cannot match. A child of a kind that the edge does not list is allowed, at a high cost.
   [[nodiscard]] std::optional<unsigned> cost_of(const EdgeRow& edge, const Part& part) const {
     constexpr unsigned wrong_kind_cost = 100;
     if (edge.slot != part.slot && (edge.slot != no_slot || !row_of(part).has(SlotRow::takes_unnamed)))
@@ -94,15 +94,15 @@ class GrammarPrinter {
       return !text ? std::nullopt : std::optional(text == language_.text(edge.value) ? 0 : 2 * wrong_kind_cost);
     const std::optional<KindId> kind = document_.constructors().kind_of(part.value);
     if (kind && language_.table().kind_sets[edge.value].contains(*kind)) return 0;
-    // Of two edges that do not list the part's kind, prefer the more general one.
+    // Of two edges that do not accept this kind of child, prefer the one that accepts more kinds.
     const auto& bits = language_.table().kind_sets[edge.value].bits;
     int kinds = 0;
     for (const std::uint64_t word : bits) kinds += std::popcount(word);
     return wrong_kind_cost + (kinds > 2 ? 0 : wrong_kind_cost / 2);
   }
 
-  /// Fills items_ from the cheapest path through the kind's automaton that consumes all the parts (Dijkstra's
-  /// algorithm). Returns false if there is no such path.
+  /// Fills items_ from the cheapest path through `kind_.edges`, the automaton for this kind's children, that consumes
+  /// all of parts_ (Dijkstra's algorithm). Returns false if there is no such path.
   bool find_tokens() {
     std::size_t states = 2;
     for (const EdgeRow& edge : kind_.edges)
@@ -158,7 +158,8 @@ class GrammarPrinter {
     return true;
   }
 
-  /// Sets Item::old, first for the parts and then for the tokens next to them.
+  /// Pairs each of items_ with a child of the original node, in Item::old: first the term's children, and then the
+  /// tokens next to them.
   void find_old_children() {
     const Tree& tree = *frame_->tree;
     NodeId latest = node_;
@@ -189,8 +190,8 @@ class GrammarPrinter {
     }
   }
 
-  /// If item `index` starts a block of statements, or a list that had brackets in the old node, prints the whole list,
-  /// advances `index` to its last item and returns true.
+  /// If `items_[index]` starts a block of statements, or a list that had brackets in the original node, prints the
+  /// whole list, advances `index` to its last item and returns true.
   bool put_whole_list(std::size_t& index) {
     const int slot = parts_[items_[index].part].slot;
     const SlotRow row = row_of(parts_[items_[index].part]);
@@ -232,7 +233,7 @@ class GrammarPrinter {
     if (before.old != no_node && after.old != no_node && frame_->tree->sibling_after(before.old) == after.old) {
       return printer_.copy(*frame_, {(*frame_->tree)[before.old].end, (*frame_->tree)[after.old].begin});
     }
-    // In an `#if`, every item starts a new line except the condition.
+    // In an `#if`, every child starts a new line except the condition.
     if (is_among(kind_, printer_.conventions_.conditionals) &&
         (&before != items_.data() || token_of(before) == "#else")) {
       const Origin origin = after.part != no_index ? parts_[after.part].element.origin : Origin();
@@ -295,7 +296,7 @@ class GrammarPrinter {
   Writer& writer_;
   Word term_;
   const Kind& kind_;
-  const Frame* frame_;  // Null if the term has no old node to follow.
+  const Frame* frame_;  // Null if the term has no original node whose spacing could be kept.
   NodeId node_;
   std::string indentation_;
   std::vector<Part> parts_;

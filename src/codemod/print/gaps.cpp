@@ -7,8 +7,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Finds the model of a node such as `$x.f()` by its first child: the node in the redex that has the same kind and
-/// starts with the same capture.
+/// Returns the node of the file that a quoted node such as `$x.f()` rebuilds, or no_node. That is the node in the redex
+/// that has the same kind and starts with the code that `$x` captured.
 NodeId model_from_capture(const Document& document, Word term, const Frame& frame, NodeId node) {
   const Tree& tree = *frame.tree;
   const Tree& file = document.tree();
@@ -26,8 +26,8 @@ NodeId model_from_capture(const Document& document, Word term, const Frame& fram
   return file[inner].parent == inner - 1 && file[inner - 1].kind == tree[node].kind ? inner - 1 : no_node;
 }
 
-/// Finds the model by following the same path from the redex as leads to `node` from the quotation's root. The kinds on
-/// the two paths must agree.
+/// Returns the node of the file that the quoted `node` rebuilds, or no_node. It takes the path from the quotation's
+/// root to `node`, and follows that path from the redex. The kinds along the two paths must agree.
 NodeId model_from_root(const Tree& file, const Instance& instance, NodeId node) {
   const Tree& tree = instance.reading->tree;
   if (std::ranges::count(instance.reading->roots, node) > 0) {
@@ -59,9 +59,9 @@ bool is_within_list(const Tree& tree, NodeId left, NodeId right) {
   return are_elements || is_one_of(left, "([{<,") || is_one_of(right, ")]}>,;");
 }
 
-/// Whether to keep a gap because it has more line breaks than the quotation's. Such breaks are kept inside an
-/// expression, after `=`, after a list such as Java's annotations, and where the quotation has a break too. Elsewhere,
-/// as before a `{`, the quotation's style wins.
+/// Whether to print the file's text between two children, `gap.text`, because it has more line breaks than the
+/// quotation has there. Such breaks are kept inside an expression, after `=`, after a list such as Java's annotations,
+/// and where the quotation has a break too. Elsewhere, as before a `{`, the quotation's style wins.
 bool keeps_lines(const Tree& quotation, NodeId left, const BorrowedGap& gap, const Tree& file) {
   const auto quoted = std::ranges::count(quotation.text_of(gap.replaced), '\n');
   if (std::ranges::count(file.text_of(gap.text), '\n') <= quoted) return false;
@@ -99,8 +99,8 @@ std::vector<BorrowedGap> gaps_to_borrow(const Tree& quotation, NodeId node, cons
     const BorrowedGap gap{{quotation[left].end, extent_of(quotation, right).begin},
                           {file[theirs].end, extent_of(file, unused).begin}};
     if (is_within_list(file, theirs, unused) || !quotation.comments_in(gap.replaced).empty()) continue;
-    // A block comment directly before a capture, as in `/* cents */ 250`, moves with the capture and is not part of the
-    // gap.
+    // A block comment directly before a child, as in `/* cents */ 250`, moves with that child, so it is no reason to
+    // keep the file's text here.
     const bool is_label = file[unused].slot != no_slot && file.token(unused).empty() && !file.is_multiline(gap.text);
     const bool has_comments = !file.comments_in(gap.text).empty() && !is_label;
     if (has_comments || keeps_lines(quotation, left, gap, file)) gaps.push_back(gap);

@@ -14,11 +14,12 @@ struct BorrowedGap {
   Range text;      // The text of the file to print in its place.
 };
 
-/// Returns the model of the quotation's `node`, from which `term` is printed, or no_node. `frame` must be that of a
-/// quotation.
+/// Returns the node of the file that the quotation's `node` rebuilds, or no_node. `term` is the term being printed from
+/// `node`, and `frame` must be that of a quotation.
 [[nodiscard]] NodeId model_of(const Document& document, Word term, const Frame& frame, NodeId node);
 
-/// Returns the gaps of `node` to take from its model, in source order. Gaps inside a list are left to list_plan.hpp.
+/// `model` is the file's node that the quotation's `node` rebuilds. Returns, in source order, the texts between the
+/// children of `model` to print in place of the quotation's. Text inside a list is left to list_plan.hpp.
 [[nodiscard]] std::vector<BorrowedGap> gaps_to_borrow(const Tree& quotation, NodeId node, const Tree& file,
                                                       NodeId model);
 

@@ -7,8 +7,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Returns the end of the trailing comments on the line where `gap` starts. If another element follows on that line,
-/// the comments lead that element instead.
+/// `gap` is the text after a list element. Returns the end of the comments that follow the element on its line. If
+/// another element follows on that line, the comments belong to that one, and this returns `gap.begin`.
 Offset end_of_trail(const Tree& tree, Range gap, bool is_last) {
   Offset end = gap.begin;
   for (const Range comment : tree.comments_in(gap)) {
@@ -71,7 +71,7 @@ Word last_part_of(const Document& document, Word term) {
   return parts.empty() ? term : parts.back();
 }
 
-/// Returns the indices of a longest subsequence of the elements whose entries never decrease.
+/// Returns the indices of a longest subsequence of `elements` in which Element::entry never decreases.
 std::vector<std::size_t> longest_in_order(std::span<const Element> elements) {
   std::vector<std::size_t> ends;
   std::vector<std::size_t> before(elements.size());
@@ -134,8 +134,8 @@ bool takes_terminator(const Document& document, Word term) {
     if (!is_among(*kind, conventions.end_like_last_part)) return is_terminated;
     const Word last = last_part_of(document, term);
     if (last == term) return is_terminated;
-    // After `export`, a statement decides for itself, a function or class ends with its body, and any other expression
-    // takes the terminator.
+    // After `export`, a function or class ends with its body, and any other expression takes the terminator. A
+    // statement is examined in the next iteration.
     if (is_terminated && !document.is(last, KindRow::is_statement)) {
       return document.is(last, KindRow::is_leaf) || document.kind_of(last)->name == "arrow_function" ||
              !document.is(last_part_of(document, last), KindRow::is_block);
@@ -292,8 +292,8 @@ void assign_entries(std::span<Element> elements, const Layout& layout) {
     assigned += elements[i].entry != no_index ? 1U : 0U;
     moved += elements[i].entry != i ? 1U : 0U;
   }
-  // If the elements were only reordered, assign them by position, so that line breaks and blank lines stay where they
-  // were.
+  // If the elements were only reordered, give the nth element the nth place of the original list, so that line breaks
+  // and blank lines stay where they were.
   const bool is_exchange =
       elements.size() == entries && kept.size() < assigned && (!layout.holds_statements || moved <= 2);
   std::uint32_t free = 0;

@@ -1,5 +1,5 @@
-// The layout of a list as it was written: a sequence of entries, each with its own space, comments and separator. The
-// comments of a list have these names:
+// The layout of a list as it was written: a sequence of *entries*, one for each original element, with its space,
+// comments and separator. The comments of a list have these names:
 //
 //   f(  // opening
 //     // lead
@@ -16,7 +16,7 @@
 
 namespace pleach::internal::codemod {
 
-/// The text that the printer is copying from: the file, or one instance of a quotation.
+/// The text that the printer is copying from: the file, or a quotation as one rule application built it.
 struct Frame {
   const Tree* tree;
   const Instance* instance = nullptr;  // Null for the file.
@@ -27,9 +27,9 @@ struct Frame {
 /// One element of a list as it was written, with the text that belongs to it.
 struct Entry {
   NodeId node;
-  Range space;      // The white space before the entry's leading comments, or before its node if it has none.
+  Range space;      // The white space before the comments that precede `node`, or before `node` if none do.
   Range separator;  // If there is no separator, this is an empty range at the end of the node.
-  Offset end;       // The end of the trailing comments.
+  Offset end;       // The end of the element, with its separator and the comments after it on its line.
 };
 
 struct Layout {
@@ -57,7 +57,7 @@ struct Element {
   [[nodiscard]] bool is_sequence() const { return is_list(term); }
 };
 
-/// A list to print, whose elements have been assigned to the entries of `layout`.
+/// A list to print. `layout` is the original list, and each Element::entry says whose place in it that element takes.
 struct ListContents {
   const Layout& layout;
   const Frame& frame;
@@ -70,7 +70,7 @@ struct EntryInTree {
   Entry entry;
 };
 
-/// Whether an element is this node of the frame's tree, possibly with changed children.
+/// Whether `element` is the term of `node` in `frame.tree`, possibly with changed children.
 [[nodiscard]] bool comes_from(const Document& document, const Element& element, const Frame& frame, NodeId node);
 /// Whether the term has another operator or keyword than `node`, its origin. Its precedence may then differ too.
 [[nodiscard]] bool has_new_operator(Word term, const Tree& tree, NodeId node);
@@ -85,7 +85,8 @@ struct EntryInTree {
 [[nodiscard]] bool breaks_line(const Tree& tree, Range space);
 
 [[nodiscard]] bool holds_statements(const Kind& owner, SlotRow slot);
-/// Whether a slot is a list of statements. The body of an `#if` is one if the list around the `#if` is.
+/// Whether argument number `slot` of node `owner` is a list of statements. The body of an `#if` counts if the `#if`
+/// stands among statements.
 [[nodiscard]] bool holds_statements(const Tree& tree, NodeId owner, int slot);
 
 /// Returns the indentation of the line on which a node starts. For a braced block it uses the line of the `}`, since
@@ -102,21 +103,21 @@ struct EntryInTree {
 /// Returns the range of a node, which for an indented block starts directly after the colon.
 [[nodiscard]] Range extent_of(const Tree& tree, NodeId node);
 
-/// Returns the layout of a list slot. Returns nullopt if anything but separators stands between its elements, or if it
-/// is empty and has no brackets to mark its position.
+/// Returns the layout of the list that is argument number `slot` of node `owner`. Returns nullopt if anything but
+/// separators stands between its elements, or if it is empty and has no brackets to mark its position.
 [[nodiscard]] std::optional<Layout> layout_of(const Tree& tree, NodeId owner, int slot);
 [[nodiscard]] Layout layout_of(const Reading& sequence);
 
-/// Returns the entry of a single list element, clipped to `bounds`.
+/// Returns the space, separator and comments that belong to the list element `element`, clipped to `bounds`.
 [[nodiscard]] Entry entry_at(const Tree& tree, NodeId element, Range bounds);
 
-/// Returns the old entry of `second`, if it came after `first` in one list of the file or, failing that, of a
-/// quotation.
+/// If `second` came after `first` in one list of the file or, failing that, of a quotation, returns the space,
+/// separator and comments that `second` had there.
 [[nodiscard]] std::optional<EntryInTree> entry_following(const Element& first, const Element& second, const Tree& file);
 
-/// Assigns elements to entries. On input, Element::entry is the entry that each came from, if any. The longest ordered
-/// subsequence keeps its entries, and the other elements get the free entries in between. An element left with none is
-/// an insertion.
+/// Sets each Element::entry to the item of the original list `layout` whose place the element takes. On input it is the
+/// item that the element came from, if any. The longest subsequence that is still in order keeps its places, and the
+/// other elements get the free ones in between. An inserted element gets no_index.
 void assign_entries(std::span<Element> elements, const Layout& layout);
 
 }  // namespace pleach::internal::codemod

@@ -12,8 +12,9 @@ bool has_directive(const Tree& tree, Range trail) {
                              [&](Range each) { return is_same_line_directive(*tree.language, tree.text_of(each)); });
 }
 
-/// Removes the directives and doc comments of `node` from the end of `lead`, and returns their range. `is_line_used`
-/// says that other code stays on the node's line; if they include a directive for that line, nothing is removed.
+/// `lead` is the comments before `node`. Removes the node's directives and doc comments from its end, and returns their
+/// range. If other code stays on the node's line (`is_line_used`) and one of them is a directive for that line, nothing
+/// is removed.
 Range split_off_annotations(const Tree& tree, NodeId node, Range& lead, bool is_line_used) {
   const Range annotations{start_of_annotations(tree, lead.begin, node), lead.end};
   const auto is_directive = [&](Range each) {
@@ -31,8 +32,8 @@ Range line_comment_after(const Tree& tree, Offset offset) {
   return {offset, follows ? later[0].end : offset};
 }
 
-/// For each entry, whether some entry on the same line still has an element, to which a directive for that line could
-/// apply.
+/// `is_used` says which items of the original list have an element in their place. Returns, for each item, whether any
+/// item on its line has one. A directive for that line is then still needed.
 std::vector<bool> lines_in_use(const Layout& layout, std::vector<bool> is_used) {
   const auto shares_line = [&](std::size_t i) { return !layout.tree->is_multiline(layout.entries[i].space); };
   for (std::size_t i = 1; i < is_used.size(); ++i) is_used[i] = is_used[i] || (is_used[i - 1] && shares_line(i));
@@ -40,8 +41,8 @@ std::vector<bool> lines_in_use(const Layout& layout, std::vector<bool> is_used) 
   return is_used;
 }
 
-/// Claims the comments around `node` of `tree` for element `index`, except those that are already claimed or may not
-/// move to this list.
+/// Reserves and returns the comments around `node` of `tree`, to print with element `index` of `list`. It leaves out
+/// those that are already reserved or may not move to this list.
 AttachedComments take_comments(const ListContents& list, std::size_t index, const Tree& tree, NodeId node, Range bounds,
                                const Tree& file, CommentTracker& tracker) {
   const Layout& layout = list.layout;
@@ -80,8 +81,8 @@ AttachedComments take_comments(const ListContents& list, std::size_t index, cons
   result.trail = taken(trail, is_annotated && tracker.is_element_itself(node) ? is_itself : wants_trail);
   if (!is_statement || owner == 0) return result;
 
-  // The first statement of a block takes the comments after the block's opener, and prints them above itself. A
-  // directive there stays with the heading.
+  // The first statement of a block takes the comments after the block's `{` or `:`, and prints them above itself. A
+  // directive there, as in `if a:  # noqa`, stays with the `if`.
   const NodeId previous = tree.sibling_before(node);
   if (!is_from_here && is_in_file && (previous == no_node || tree.token(previous) == "{") &&
       directive_of_heading(file, owner, tracker) == nullptr) {
@@ -123,7 +124,7 @@ std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<co
   if (&tree != &file || entries.empty()) return result;
   if (file.comments_in({layout.inside.begin, line_comment_after(file, layout.inside.end).end}).empty()) return result;
 
-  // An entry loses its comments if its element is printed elsewhere, unless the element is also printed here.
+  // Find what became of each item of the original list. Its comments leave if it is printed only elsewhere.
   enum class Disposition : std::uint8_t { other, moved, replaced, stays };
   std::vector<Disposition> dispositions(entries.size());
   for (std::size_t i = 0; i < entries.size() && layout.holds_statements; ++i) {
@@ -167,10 +168,10 @@ std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<co
         kept.trail = {};
       }
     } else if (dispositions[i] == Disposition::moved || (is_dropped && !layout.holds_statements)) {
-      // Print none of the entry's comments here. They move with the element, or else are displaced to its new line.
+      // Print none of this item's comments here. They move with the element, or are inserted near it after printing.
       kept = {};
     } else if (dispositions[i] == Disposition::replaced && layout.holds_statements && tracker.is_element_itself(node)) {
-      // The statement was wrapped in other code or has new neighbours. Its annotations move with it.
+      // The statement was wrapped in other code or has new neighbours. Its directives and doc comments move with it.
       split_off_annotations(file, node, kept.lead, false);
       if (has_directive(file, kept.trail)) kept.trail = {};
     }

@@ -1,4 +1,4 @@
-// Decides which comments of a list stay at their entry, and which move with an element.
+// Decides which comments of a list stay in their place, and which move with an element.
 //
 // A comment above or beside a statement moves with it to any list of statements. A comment in another kind of list
 // moves only within that list, or with two elements that stay adjacent. When an element is deleted, its directives and
@@ -10,7 +10,7 @@
 
 namespace pleach::internal::codemod {
 
-/// The parts of an entry's own text that are printed before and after its node.
+/// The comments of one item of the original list (an Entry) that are printed in place, before and after its node.
 struct EntryComments {
   Range lead = {};
   Range trail = {};  // This includes the separator.
@@ -26,18 +26,18 @@ struct AttachedComments {
   Range closing = {};  // Comments on the last lines of the old block, after the element.
 };
 
-/// Returns the directive after a block's opener, as in `if a:  # noqa`, provided that the heading is one line and some
-/// of its code is still in the result. Otherwise returns null.
+/// Returns the directive comment after the `:` or `{` that opens `block`, as in `if a:  # noqa`. Returns null if there
+/// is none, if the heading (`if a`) has several lines, or if none of the heading's code is still in the result.
 [[nodiscard]] const Range* directive_of_heading(const Tree& file, NodeId block, const CommentTracker& tracker);
 
-// These two functions claim the comments that they return.
+// These two functions call CommentTracker::claim on the comments that they return.
 
-/// Returns, for each entry, the comments that are printed in their old place.
+/// Returns, for each of `layout.entries`, the comments that are printed in their old place. `elements` is the new list.
 [[nodiscard]] std::vector<EntryComments> comments_that_stay(const Layout& layout, std::span<const Element> elements,
                                                             const Tree& file, CommentTracker& tracker);
 
-/// Returns the comments that element `index` carries: first those of the file's node that it replaced, and then those
-/// of the node that it came from.
+/// Returns the comments that move with element `index` of the new list: first those of the file's node that the element
+/// replaced, and then those of the node that it came from.
 [[nodiscard]] std::vector<AttachedComments> comments_that_move(const ListContents& list, std::size_t index,
                                                                const Tree& file, CommentTracker& tracker);
 

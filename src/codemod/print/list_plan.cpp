@@ -133,7 +133,7 @@ class ListPlanner {
     return is_preprocessor_line(element) || (layout_.holds_statements && has_indented_block(document_, element.term));
   }
 
-  /// Whether a line must end before this element, whatever space its entry has.
+  /// Whether a line must end before this element, whatever space the original list had there.
   [[nodiscard]] bool needs_break_before(std::size_t index) const {
     if (index == 0 || index >= elements_.size()) return false;
     // Statements captured by `$xs...` keep their own lines, even if the variable shares its line in the quotation.
@@ -147,7 +147,7 @@ class ListPlanner {
                                [&](const Element& each) { return cannot_share_line(each) || is_spliced_line(each); });
   }
 
-  // Entries whose element is gone.
+  // Items of the original list whose place no element takes.
 
   void drop_entry(std::uint32_t index, bool is_at_end) {
     const Entry& entry = entries_[index];
@@ -179,7 +179,8 @@ class ListPlanner {
       add_copy(blank_lines, follows_deleted_line_);
       follows_deleted_line_ &= !tree_.is_multiline(blank_lines);
     } else if (!left_space_ && !has_output_) {
-      // A deleted line normally takes the line break before it. The first line has none, so it takes the one after it.
+      // A deleted line normally is removed with the line break before it. The first line has none, so remove the one
+      // after it.
       left_space_ = entry.space;
       follows_deleted_line_ = tree_.starts_line(entry.space.end);
     }
@@ -193,8 +194,8 @@ class ListPlanner {
 
   // The space before an element.
 
-  /// Chooses the space before an element. After deleted entries, the element may take over the space that came before
-  /// them.
+  /// Returns the white space to print before an element: `space`, which the original list had there, or else the space
+  /// that came before the items just deleted.
   [[nodiscard]] Range space_to_print(Range space, bool has_comments) const {
     if (!left_space_) return space;
     const bool moves_up = !tree_.is_multiline(*left_space_) && !layout_.holds_statements && !has_comments;
@@ -229,8 +230,8 @@ class ListPlanner {
     }
   }
 
-  /// Adds the space before an element that has no entry of its own. Two elements that were neighbours in another list
-  /// keep their old space, if it suits this list.
+  /// Adds the space before element `index`, for which the original list has no space to copy. Two elements that were
+  /// neighbours in another list keep their old space, if it suits this list.
   void add_new_space(std::size_t index) {
     std::optional<EntryInTree> old;
     if (index > 0) old = entry_following(elements_[index - 1], elements_[index], file_);
@@ -304,8 +305,8 @@ class ListPlanner {
     for (const Range comment : tree_.comments_in(trail)) add_copy(with_blanks(tree_, comment));
   }
 
-  /// Copies an entry's leading comments. If some were taken away, it restores the code's indentation, which may differ
-  /// from theirs.
+  /// Copies `lead`, the comments that stay before the original list's item `entry`. If some were taken away, this
+  /// restores the indentation of the code, which may differ from that of the comments.
   void add_lead(const Entry& entry, Range lead) {
     add_copy(lead);
     const Offset code = tree_[entry.node].begin;
@@ -313,7 +314,7 @@ class ListPlanner {
       add(ListPlan::Reindent{tree_.indentation_at(code)});
   }
 
-  /// When code replaces the `#if` around it, indents it like its new neighbours and not like the `#`.
+  /// If code from the file replaces an `#if`, indents that code like its new neighbours and not like the `#`.
   void indent_unwrapped(const Element& element, const Entry& entry) {
     if (&tree_ != &file_ || !codemod::is_among(file_.kind(entry.node), conventions_.conditionals)) return;
     if (!had_own_line(element) || element.origin.node == entry.node) return;
@@ -332,7 +333,7 @@ class ListPlanner {
     const bool may_continue =
         layout_.holds_statements && !table.statement_guard.empty() && (has_changed_ || !is_untouched);
     has_changed_ = !is_untouched;
-    // An expression of the file in a rebuilt list has new surroundings even if it keeps its entry, so print it as a
+    // An expression of the file in a rebuilt list has new surroundings even if it keeps its position, so print it as a
     // moved element.
     const bool stays =
         is_own && (frame_.is_in_place || frame_.instance != nullptr || !is(element, KindRow::is_expression));
@@ -345,7 +346,8 @@ class ListPlanner {
         !is(element, KindRow::is_expression) || is(element, KindRow::needs_no_semicolon))
       return;
     const bool is_in_file = entry != nullptr && &tree_ == &file_;
-    // Add no semicolon if the old entry was a bare expression too, which error recovery can leave among statements.
+    // Add no semicolon if the original list had a bare expression here too, which error recovery can leave among
+    // statements.
     if (table.is_terminated && is_in_file && tree_.kind(entry->node).is(KindRow::is_expression)) return;
     // Turn the expression into a statement, unless it is the value at the end of a Rust block.
     if (table.is_terminated || !is_last || (is_in_file && tree_.text_of(tree_[entries_.back().node]).ends_with(';')))
@@ -354,8 +356,8 @@ class ListPlanner {
 
   // Separators.
 
-  /// Returns the separator to print after element `index`. `entry` is null unless the element is the last one assigned
-  /// to its entry.
+  /// Returns the separator to print after element `index` of the new list. `entry` is the item of the original list
+  /// whose place it takes. That is null if there is none, or if the next element shares that place.
   [[nodiscard]] std::string_view separator_for(std::size_t index, const Entry* entry) const {
     const Element& element = elements_[index];
     const bool is_last = index + 1 == elements_.size();
@@ -364,7 +366,7 @@ class ListPlanner {
       // The last element needs its comma in a tuple of one, and if it has no text, like the hole in `[a, ,]`.
       const bool is_needed = (needs_lone_comma_ && index == 0) || is_among(element, conventions_.textless);
       if (is_last) return is_needed || ends_in_separator() ? separator_ : "";
-      // An entry that had no comma, such as a Rust attribute, gets none.
+      // Where the original list had no comma, as after a Rust attribute, print none.
       const bool has_none = entry != nullptr && entry->separator.size() == 0 && entry != &entries_.back() &&
                             !codemod::is_among(tree_.kind(entry->node), conventions_.preprocessor_lines);
       return has_none ? "" : separator_;
@@ -382,8 +384,8 @@ class ListPlanner {
     return !codemod::is_among(tree_.kind(entries_.back().node), conventions_.textless);
   }
 
-  /// Returns the separator after a statement whose entry had one. The `;` of `a; b` is dropped if `b` is deleted or
-  /// moves to its own line.
+  /// Returns the separator to print after statement `index`, which takes the place of `entry`, an original statement
+  /// that had one. The `;` of `a; b` is dropped if `b` is deleted or moves to its own line.
   [[nodiscard]] std::string_view semicolon_for(std::size_t index, const Entry& entry) const {
     if (layout_.is_indented || (layout_.is_outermost && tree_.language->is_indented())) {
       if (needs_break_before(index + 1) || cannot_share_line(elements_[index])) return "";
@@ -397,7 +399,8 @@ class ListPlanner {
     return tree_.text_of(last->separator);
   }
 
-  /// Whether an entry has a separator of its own, and not one that came with a placeholder such as `hole0_,`.
+  /// Whether an item of the original list was written with a separator. The comma in `hole0_,`, the text that stands
+  /// for a variable when a quotation is parsed, does not count.
   [[nodiscard]] bool has_separator(const Entry& entry) const {
     const Hole* hole = frame_.instance != nullptr ? frame_.instance->reading->hole_at(entry.node) : nullptr;
     return entry.separator.size() > 0 && (hole == nullptr || !hole->range.contains(entry.separator));
@@ -415,14 +418,14 @@ class ListPlanner {
   bool needs_lone_comma_;
 
   // These are set before the first step is planned.
-  std::string_view separator_;  // Empty for a list of statements, where each entry has its own separator.
+  std::string_view separator_;  // Empty for a list of statements, where each keeps its original separator.
   bool has_own_lines_ = false;
-  std::vector<EntryComments> own_comments_;  // The comments that stay at each entry.
+  std::vector<EntryComments> own_comments_;  // For each of entries_, the comments that stay in place.
 
   ListPlan plan_;
   bool has_output_ = false;
-  bool has_changed_ = false;         // Whether the previous entry was dropped or the previous element was changed.
-  std::optional<Range> left_space_;  // The space before the entries that have just been dropped.
+  bool has_changed_ = false;         // Whether the previous item of the list was deleted or changed.
+  std::optional<Range> left_space_;  // The space before the original items that have just been deleted.
   bool follows_deleted_line_ = false;
 };
 

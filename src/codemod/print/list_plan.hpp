@@ -25,7 +25,7 @@ struct ListPlan {
     element,  // That of the line on which the current element starts.
   };
 
-  /// Copies a part of the list's own text.
+  /// Copies a part of the original list's text.
   struct Copy {
     Range range;
     bool follows_deleted_line = false;  // The previous line was deleted, so skip the first line break in `range`.
@@ -43,19 +43,20 @@ struct ListPlan {
   struct NewLine {
     Indentation indentation;
   };
-  /// Replaces the indentation of the current line, if that is still blank, with one from the list's own text.
+  /// If the current line is still blank, replaces its indentation with one taken from the original list.
   struct Reindent {
     std::string_view indentation;
   };
   /// Comes before each element and its attached comments, and records the indentations that they will use.
   struct BeginElement {
-    /// If the line ends in a comment, whether to start a new line. Otherwise that comment is displaced.
+    /// If the current line ends in a comment, whether the element may start a new line. Otherwise the comment is taken
+    /// out, and inserted again after printing.
     bool may_start_line;
     bool sets_indentation;  // False for a preprocessor line, whose indentation says nothing about the list's.
   };
   struct PrintElement {
     Element element;
-    NodeId node;  // The node of the list to print the element from, or no_node to use its own origin.
+    NodeId node;  // The node of the original list whose text to follow, or no_node to follow the element's own origin.
     /// The element might parse as a continuation of the previous statement, as `(a)` would in JavaScript.
     bool may_continue;
   };
@@ -71,7 +72,7 @@ struct ListPlan {
   bool is_expanded = false;
 };
 
-/// Returns the plan for a list, and claims in `comments` the comments of the file that the plan prints.
+/// Returns the steps that print `list`. Reserves in `comments` the file's comments that those steps print.
 [[nodiscard]] ListPlan plan_list(const ListContents& list, const Document& document, CommentTracker& comments);
 
 }  // namespace pleach::internal::codemod

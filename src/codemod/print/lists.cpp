@@ -7,7 +7,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Returns the entry that an element came from, or no_index. A keyword has no origin, so it is found by its text.
+/// Returns the index in `layout.entries` of the original item that `element` came from, or no_index. A keyword has no
+/// origin, so it is found by its text.
 std::uint32_t entry_in_file(const Element& element, const Layout& layout) {
   if (!as_string(element.term)) return layout.entry_of(element.origin.anchor);
   const auto is_same = [&](const Entry& entry) { return layout.tree->token(entry.node) == as_string(element.term); };
@@ -17,7 +18,7 @@ std::uint32_t entry_in_file(const Element& element, const Layout& layout) {
 
 }  // namespace
 
-/// Carries out the steps of a plan. It keeps track of indentation, which depends on the text that has been written.
+/// Carries out the steps of a ListPlan. It keeps track of indentation, which depends on the text that has been written.
 class ListEmitter {
  public:
   ListEmitter(Printer& printer, const Layout& layout, const Frame& frame, bool is_expanded)
@@ -39,7 +40,8 @@ class ListEmitter {
   }
 
   void operator()(const ListPlan::Borrow& step) {
-    // If the line cannot be broken here, write a space for white space, and leave comments to be displaced.
+    // If the line cannot be broken here, write white space as one space, and leave comments to be inserted after
+    // printing.
     if (!layout_.holds_statements && step.tree->is_multiline(step.range) && !writer_.can_break_line()) {
       if (step.tree->is_all_space(step.range)) writer_.put(" ");
       return;
@@ -84,7 +86,7 @@ class ListEmitter {
 
  private:
   /// Returns the indentation of the line on which the list starts. For an indented block, that is the first line of its
-  /// heading, which may have several.
+  /// heading, such as `def f(...):`, which may span several lines.
   [[nodiscard]] std::string outer_indentation() const {
     if (layout_.holds_statements && layout_.inside.end == 0 && !layout_.is_outermost) return frame_.shift.to;
     if (!layout_.is_indented || layout_.entries.empty()) return writer_.indentation();
@@ -106,8 +108,8 @@ class ListEmitter {
   std::string element_;
 };
 
-/// Returns the elements of `list`, each assigned to an entry. They are assigned by position if the list still has the
-/// length and order with which it was parsed or built.
+/// Returns the elements of `list`, each with the item of the original list `layout` whose place it takes. They are
+/// paired by position if the list still has the length and order with which it was parsed or built.
 std::vector<Element> Printer::elements_for(Word list, const Layout& layout, const Frame& frame) {
   const auto home_of = [&](const Element& element) {
     const Origin& origin = element.origin;
@@ -149,8 +151,8 @@ std::vector<Element> Printer::elements_for(Word list, const Layout& layout, cons
   return elements;
 }
 
-/// For a list that a quotation writes without brackets, such as imported names or modifiers, returns the list of the
-/// file that it rebuilds, if that list has brackets or several lines to keep.
+/// A quotation may write a list without brackets, as for imported names or modifiers. Returns the file's list that such
+/// a list rebuilds, provided that the file's list has brackets or line breaks worth keeping.
 ListId Printer::rebuilt_list(const SlotMatch& match, const Frame& frame, NodeId owner, int slot) {
   const Layout& quoted = *match.layout;
   if (frame.instance == nullptr || quoted.is_bracketed || quoted.holds_statements) return {};
@@ -177,7 +179,8 @@ ListId Printer::rebuilt_list(const SlotMatch& match, const Frame& frame, NodeId 
   return has_comments ? ListId{redex, slot} : ListId();
 }
 
-/// Prints a list slot. A list of a quotation takes the layout of the file's list that it rebuilds, if there is one.
+/// Prints the list that is argument number `slot` of node `owner`. If a quotation's list rebuilds a list of the file,
+/// it is printed with the layout of the file's list.
 void Printer::put_slot(const SlotMatch& match, const Frame& frame, NodeId owner, int slot) {
   const Tree& tree = *frame.tree;
   const bool needs_lone_comma = tree.kind(owner).is(KindRow::needs_lone_comma);

@@ -8,8 +8,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Whether a generator expression may use the parentheses of its new call. It may if it shared those of its old call,
-/// as in `f(x for x in y)`, and not if it had its own.
+/// Whether a generator expression that is now a call's only argument may do without parentheses of its own. It may if
+/// it was written without them, as in `f(x for x in y)`.
 bool may_share_call_parentheses(const Origin& origin) {
   if (origin.tree == nullptr || origin.node == no_node) return true;
   const NodeId before = origin.tree->sibling_before(origin.node);
@@ -142,8 +142,8 @@ std::vector<Element> Printer::flattened(Word term) {
   return elements;
 }
 
-/// Whether each element of a list is still in its position, or is an expression that replaced the one there. That holds
-/// for most lists around a change, and the text between their elements can then simply be copied.
+/// Whether each element of `list` is the original child in that position, or an expression that replaced that child.
+/// This holds for most lists around a change, and the text between their elements can then simply be copied.
 bool Printer::fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> children, const Frame& frame) {
   if (frame.instance != nullptr || children.empty()) return false;
   const bool has_statements = holds_statements(file_, owner, file_[children[0]].slot);
@@ -164,8 +164,8 @@ bool Printer::fits_one_to_one(Word list, NodeId owner, std::span<const NodeId> c
   return !is_cons(list);
 }
 
-/// Matches a slot's value with the children that `owner` has in that slot. Returns nullopt if the node's text cannot be
-/// reused, as when an `else` branch has been added or removed.
+/// Pairs `value`, the new argument number `slot` of node `owner`, with the children that the node had there. Returns
+/// nullopt if the node's text cannot be reused, as when an `else` branch has been added or removed.
 std::optional<Printer::SlotMatch> Printer::match_slot(Word value, const Frame& frame, NodeId owner, int slot,
                                                       bool wants_layout) {
   const Tree& tree = *frame.tree;
@@ -197,8 +197,8 @@ std::optional<Printer::SlotMatch> Printer::match_slot(Word value, const Frame& f
         (layout->holds_statements && layout->inside.begin != tree[owner].begin) || layout->is_indented;
     return result.elements.empty() && !may_be_empty ? std::nullopt : std::optional(std::move(result));
   }
-  // The body of an `else` or a label is a list slot with one element, into which a quotation may have spliced any
-  // number of statements.
+  // The body of an `else` or a label is a list with one element, into which a quotation may have spliced any number of
+  // statements.
   const bool holds_body = !row.has(SlotRow::repeats) && children.size() == 1 && is_lone_statement(tree, children[0]);
   if (holds_body && is_list(value) && (!is_cons(value) || is_cons(detail::field(value, 1)))) {
     result.singles.emplace_back(children[0], value);
@@ -235,8 +235,8 @@ void Printer::put_like(Word term, const Frame& frame, NodeId node) {
   if (is_preprocessor_line && (!frame.is_in_place || is_among(next, {"", "\r", "\n", "/"}))) writer_.close_line();
 }
 
-/// Ends a replacement with the terminator that the replaced code had. The pattern `return $x` matches `return a;`, and
-/// the result should keep the `;`. The same goes for the comma of a Rust match arm.
+/// Ends a replacement with the `;` or `,` that the replaced code ended in. The pattern `return $x` matches `return a;`,
+/// and the result should keep the `;`. The same goes for the comma of a Rust match arm.
 void Printer::keep_terminator(Word term, const Frame& frame, NodeId node) {
   const Instance* instance = frame.instance;
   if (conventions_.terminator.empty() || instance == nullptr || instance->redex == no_node) return;
@@ -258,7 +258,7 @@ bool Printer::now_needs_semicolon(Word term, const Tree& tree, NodeId node) {
 
 void Printer::put_gap(const BorrowedGap& gap, const Frame& frame, const Shift& shift) {
   Range text = gap.text;
-  // If another node has already claimed the gap's comments, print only the white space after them.
+  // If the comments in this text are already printed with another node, print only the white space after them.
   if (!comments_.claim(text)) text.begin = file_.after_blanks(file_.comments_in(text).back().end);
   const bool is_allowed =
       !breaks_line(file_, text) || frame.tree->is_multiline(gap.replaced) || writer_.can_break_line();
@@ -391,8 +391,8 @@ void Printer::put_in_place_of(NodeId node, const Frame& frame, Word value, bool 
   writer_.put("}");
 }
 
-/// Prints an element that stands alone in its slot. `is_body` says that it is the body of an `if` or the like, where an
-/// expression needs a semicolon.
+/// Prints an element that is a node's whole argument, and not one of a list. `is_body` says that it is the body of an
+/// `if` or the like, where an expression needs a semicolon.
 void Printer::put_alone(const Element& element, const std::string& indentation, bool is_body) {
   if (!is_body || document_.is(element.term, KindRow::is_block)) return put_element(element, indentation);
   put_element(element, indentation);
@@ -400,7 +400,8 @@ void Printer::put_alone(const Element& element, const std::string& indentation, 
     writer_.put(";");
 }
 
-/// Prints an element from its own origin. Its later lines are shifted as if its first line had `indentation`.
+/// Prints an element by following the text that it came from, in the file or in a quotation. Its later lines are
+/// shifted as if its first line had `indentation`.
 void Printer::put_element(const Element& element, const std::string& indentation) {
   if (element.is_sequence()) return put_sequence(element, indentation);
   const std::optional<KindId> kind = document_.constructors().kind_of(element.term);
@@ -423,7 +424,8 @@ void Printer::put_element(const Element& element, const std::string& indentation
   const bool has_comments = has_text && origin.is_whole && !origin.tree->comments.empty();
   if (has_comments) {
     const Range lead{origin.instance->reading->range.begin, (*origin.tree)[origin.node].begin};
-    // A line break in mid-statement could end the statement, so displace the quotation's leading comments.
+    // A line break in mid-statement could end the statement, so insert the quotation's leading comments later, above
+    // this line.
     if (origin.tree->is_multiline(lead) && (!writer_.is_line_blank() || writer_.is_line_continued())) {
       for (const Range comment : origin.tree->comments_in(lead)) writer_.displace(*origin.tree, comment);
     } else {
@@ -446,14 +448,14 @@ void Printer::put_element(const Element& element, const std::string& indentation
 }
 
 /// Prints the block comments directly before a node of the file, as in `/* cents */ 250`, unless they are already
-/// claimed.
+/// printed or reserved elsewhere.
 void Printer::put_leading_comments(NodeId node) {
   const Offset begin = file_[node].begin;
   const std::span<const Range> comments = file_.comments_in({0, begin});
   Offset first = begin;
   for (auto each = comments.rbegin(); each != comments.rend() && file_.after_blanks(each->end) == first; ++each) {
-    // After a keyword such as `return`, a multi-line comment would end the statement, so leave it to be displaced.
-    // JavaScript keeps it, and adds parentheses.
+    // After a keyword such as `return`, a multi-line comment would end the statement, so leave it to be inserted after
+    // printing. In JavaScript it stays, and punctuation.cpp adds parentheses.
     if (file_.is_multiline(*each) && writer_.ends_in_word() && language_.table().statement_guard.empty()) break;
     if (file_.is_line_comment(*each) || !comments_.claim(*each)) break;
     first = each->begin;
@@ -461,8 +463,8 @@ void Printer::put_leading_comments(NodeId node) {
   if (first != begin) copy({&file_, nullptr, {file_.indentation_at(first), writer_.indentation()}}, {first, begin});
 }
 
-/// Call this before printing a block of the file. In `if a:  # noqa`, the directive is about `a`. So if no code of the
-/// old heading is on the current line, this detaches the directive, which then follows that code.
+/// Call this before printing a block of the file. In `if a:  # noqa`, the directive is about `a`. So if `a` was not
+/// printed on the current line, this takes the directive out of the block, to be inserted later where `a` is.
 void Printer::leave_directive_to_heading(NodeId block) {
   const Range* directive = directive_of_heading(file_, block, comments_);
   if (directive == nullptr) return;

@@ -33,8 +33,8 @@ class Printer {
   /// Returns the offsets of statements that are new or follow a change, in a language where they could parse as a
   /// continuation of the previous statement.
   [[nodiscard]] std::vector<Offset> take_new_statements() { return std::move(new_statements_); }
-  /// Returns a placement for each node that was built, moved or changed, in preorder. Nodes copied as part of an
-  /// unchanged node have none.
+  /// Returns where each built, moved or changed node was printed, in preorder. Nodes that were copied as part of an
+  /// unchanged node are not listed.
   [[nodiscard]] std::vector<Placement> take_placements() { return std::move(placements_); }
   /// Returns the comments that must still be inserted, for `place_comments`. Call it before `take_placements`.
   [[nodiscard]] std::vector<DisplacedComment> displaced_comments() const;
@@ -43,7 +43,7 @@ class Printer {
   friend class ListEmitter;
   friend class GrammarPrinter;
 
-  /// How the value in one slot of a term corresponds to the children of the node that it is printed from.
+  /// How one argument of a term corresponds to the children of the node whose text the term is printed from.
   struct SlotMatch {
     /// Pairs of a child and the value that replaces it. Unused if there is a `layout`.
     std::vector<std::pair<NodeId, Word>> singles = {};
@@ -65,7 +65,8 @@ class Printer {
   /// Prints `term` from the text of `node`, which has the same kind.
   void put_like(Word term, const Frame& frame, NodeId node);
   void put_parts_like(Word term, const Frame& frame, NodeId node);
-  /// Prints `value`, which may be any code, where the frame has `node`. It adds braces if a body needs them.
+  /// Prints `value`, which may be any code, at the position of `node` in `frame.tree`. It adds braces if the body of an
+  /// `if` or the like needs them.
   void put_in_place_of(NodeId node, const Frame& frame, Word value, bool has_new_neighbours);
   void put_alone(const Element& element, const std::string& indentation, bool is_body);
   void put_element(const Element& element, const std::string& indentation);
@@ -100,12 +101,13 @@ class Printer {
   std::vector<Offset> new_statements_;
   std::vector<Placement> placements_;
   CommentTracker comments_;
-  /// Where the models of rebuilt nodes were printed (see gaps.hpp), for placing displaced comments.
+  /// For each node of the file that a quotation rebuilt (see gaps.hpp), where the new node was printed. The comments
+  /// that are inserted after printing go near it.
   std::vector<NodePosition> models_;
   std::string_view indentation_unit_;
   /// The unit of indentation of each quotation that has been printed.
   std::map<const Tree*, std::string_view> quoted_units_;
-  bool is_file_ = false;  // False for a fragment, which need not keep the comments of the rest of the file.
+  bool is_file_ = false;  // False in put_fragment, which need not keep the comments of the rest of the file.
 };
 
 /// Returns the text of a string or a number, and nullopt for any other term.

@@ -25,11 +25,11 @@ class Shifter {
   std::vector<Offset> sizes_;
 };
 
-/// The texts to insert before and after one placement.
+/// The texts to insert before and after one printed node, such as a pair of brackets.
 struct Enclosure {
   std::string before;
   std::string after;
-  Offset lead = 0;  // The distance before the placement at which `before` is inserted.
+  Offset lead = 0;  // `before` is inserted this many characters earlier than the node's start.
 };
 using Enclosures = std::unordered_map<std::size_t, Enclosure>;
 
@@ -37,14 +37,14 @@ Enclosure enclosure_of(std::string_view brackets) {
   return {std::string(brackets.substr(0, brackets.size() / 2)), std::string(brackets.substr(brackets.size() / 2))};
 }
 
-/// Inserts the enclosures. Afterwards a placement's range excludes its own enclosure, and includes those of the
-/// placements inside it.
+/// Inserts the texts of `enclosures`, whose keys are indices into `draft.placements`. Afterwards a node's range
+/// excludes the texts around it, and includes those around the nodes inside it.
 void enclose(Draft& draft, const Enclosures& enclosures) {
   if (enclosures.empty()) return;
   struct Boundary {
     Offset at;
     bool is_start;
-    std::ptrdiff_t order;  // Breaks ties, so that an outer placement starts first and ends last.
+    std::ptrdiff_t order;  // Breaks ties, so that an outer node starts first and ends last.
     auto operator<=>(const Boundary&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
   };
   std::vector<Boundary> boundaries;
@@ -149,8 +149,8 @@ class Punctuator {
     return found;
   }
 
-  /// Returns parentheses for each innermost expression that contains such a line break. If that expression starts a
-  /// chain such as `a.f().g()`, they go around the whole chain.
+  /// Returns parentheses for each innermost expression that contains a line break found by bare_line_ends(). If that
+  /// expression starts a chain such as `a.f().g()`, they go around the whole chain.
   [[nodiscard]] Enclosures for_bare_line_ends() const {
     const std::vector<Placement>& all = draft_.placements;
     std::optional<std::vector<Offset>> ends;
@@ -210,7 +210,8 @@ class Punctuator {
     return language_.table().has_preprocessor && std::strchr("eEpP", last) != nullptr && (next == '+' || next == '-');
   }
 
-  /// Whether the two characters that meet at the start or the end of a placement also met where the node was written.
+  /// Whether the two characters on either side of a printed node's start (or its end, if not `is_start`) are the same
+  /// as where the node was written.
   [[nodiscard]] bool is_as_written(const Placement& placement, bool is_start) const {
     const Origin origin = document_.origin_of(placement.term);
     const NodeId source = walker_.source_node(placement.term, origin);

@@ -25,8 +25,8 @@ struct Draft {
 
 void punctuate(Draft& draft, const Bracketed& bracketed, ResultWalker& walker);
 
-/// Returns a `;` to insert before each new statement that parsed as a continuation of the previous one. `tree` is the
-/// parse of the draft.
+/// Returns a `;` to insert before each new statement that parsed as a continuation of the previous one, as `(a)` can in
+/// JavaScript. `tree` is the parse of `draft.text`.
 [[nodiscard]] std::vector<Insertion> missing_guards(const Draft& draft, const Tree& tree);
 
 }  // namespace pleach::internal::codemod

@@ -83,7 +83,7 @@ bool Writer::can_break_line() {
     } else if (!quote.empty()) {
       if (rest.starts_with(quote)) size = std::exchange(quote, {}).size();
     } else if (rest[0] == '#') {
-      // Stop before a comment on the last line, since it may still be removed and displaced.
+      // Stop before a comment on the last line, since take_back_comment() may still remove it.
       if ((size = rest.find('\n')) == std::string_view::npos) break;
     } else if (rest[0] == '"' || rest[0] == '\'') {
       const std::string_view triple = rest[0] == '"' ? R"(""")" : "'''";
@@ -144,8 +144,8 @@ void Writer::copy(const Tree& tree, Range range, const Shift& shift, bool is_in_
   if (comments.empty() || !tree.is_line_comment(comments.back()) || tree.after_blanks(comments.back().end) < range.end)
     return;
   last_comment_ = displaced_comment(tree, comments.back(), here() - (range.end - comments.back().begin));
-  // A comment on a line of its own is never displaced: a line break is allowed before it, so one is allowed after it
-  // too.
+  // A comment on a line of its own is never taken out to make room for code. A line break is allowed before it, so one
+  // is allowed after it too.
   const bool can_move = line_state_ == LineState::open && !tree.is_multiline(comments.back()) &&
                         without_final_blanks(last_comment_.at) > line_start_;
   line_state_ = can_move ? LineState::ends_in_comment : LineState::closed;

@@ -67,7 +67,7 @@ class Writer {
  private:
   enum class LineState : std::uint8_t {
     open,
-    ends_in_comment,  // If more code comes, the comment is removed and displaced.
+    ends_in_comment,  // If more code comes, the comment is taken out, to be inserted again after printing.
     closed,           // If more code comes, it starts a new line.
   };
 
@@ -80,8 +80,9 @@ class Writer {
 
   [[nodiscard]] std::size_t without_final_blanks(std::size_t size) const;
   void take_back_comment();
-  /// Prepares to append `next`, by adding a space, breaking the line or displacing a comment. Returns the number of
-  /// leading blanks of `next` to skip. `continues` says that `next` followed the last copied text in its source too.
+  /// Prepares to append `next`, by adding a space, breaking the line, or taking out a comment that ends the line.
+  /// Returns the number of leading blanks of `next` to skip. `continues` says that `next` directly follows the last
+  /// copied text in the file or quotation too.
   Offset make_room_for(std::string_view next, bool continues);
   void cut_to(std::size_t size);
   void append(std::string_view text);
@@ -94,13 +95,13 @@ class Writer {
   std::size_t line_start_ = 0;
   const char* copied_up_to_ = nullptr;
   LineState line_state_ = LineState::open;
-  DisplacedComment last_comment_ = {};  // The comment that ends the current line. Its `at` is where it starts.
+  DisplacedComment last_comment_ = {};  // The comment that ends the current line. `at` is its offset in text_.
   std::vector<DisplacedComment> displaced_;
   Scan scan_;
   bool separates_words_ = true;
   bool joins_next_ = false;
   std::vector<Edit> edits_;
-  /// The end of the last text that stayed in place, as an offset in the file and in the output.
+  /// The end of the last text that was copied unmoved from the file, as an offset in the file and in the output.
   Offset kept_in_file_ = 0;
   Offset kept_in_text_ = 0;
 };

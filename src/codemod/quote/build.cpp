@@ -13,8 +13,8 @@ bool is_identifier(std::string_view text) {
   return !text.empty() && (text[0] < '0' || text[0] > '9') && std::ranges::all_of(text, is_word_character);
 }
 
-/// Whether a bracketed list, other than one of statements, has a line comment between its elements. No element would
-/// carry such a comment into a new layout.
+/// Whether a bracketed list, other than one of statements, has a line comment between its elements. Such a comment
+/// stays in place only if the rebuilt list keeps this list's layout.
 bool has_loose_comments(const Tree& tree, ListId list) {
   const auto brackets = brackets_of(tree, list.owner, list.slot);
   if (!brackets) return false;
@@ -68,8 +68,8 @@ class Builder {
         piece.type == Piece::Type::hole || (piece.type == Piece::Type::list && piece.parts.size() <= 1);
     if (piece.type != Piece::Type::list && !is_bare) return build(piece);
 
-    // The quotation is a list or a lone variable. A list with separators or comments gets the quotation as its origin.
-    // A lone variable's value keeps its own origin, to which only the replaced code is added.
+    // The quotation is a list or a lone variable. If it has several elements or comments, the result gets the quotation
+    // as its origin. Otherwise the value keeps its own origin, which also records what it replaces.
     const Term result(heap_,
                       is_bare && has_comments && piece.type == Piece::Type::hole ? list_of({&piece, 1}) : build(piece));
     Origin origin{&reading_.tree, &instance_, no_node, anchor_, true};
@@ -123,8 +123,8 @@ class Builder {
     return list.finish();
   }
 
-  /// Returns the term for a hole. A name takes the kind that the grammar has in that position, such as FieldIdentifier
-  /// in `a.$x`, so that later rules match it.
+  /// Returns the term to put in place of a variable. A name takes the kind that the grammar has in that position, such
+  /// as FieldIdentifier in `a.$x`, so that later rules match it.
   Word filled(const Hole& hole) {
     Word value = inputs_.values[hole.variable];
     const Tree& tree = reading_.tree;
@@ -186,7 +186,7 @@ class Builder {
         .append(is_indented && anchor_ != no_node ? tree.indentation_at(tree[anchor_].begin) : "");
   }
 
-  /// Whether a hole in a macro's body, between the texts `before` and `after`, is a whole argument or is inside a
+  /// Whether a variable in a macro's body, between the texts `before` and `after`, is a whole argument or is inside a
   /// string.
   static bool stands_alone(std::string_view before, std::string_view after) {
     const std::size_t next = after.find_first_not_of(" \t\n");
@@ -204,9 +204,9 @@ class Builder {
   Instance& instance_;
 };
 
-/// Whether to build the quotation's second reading. `function f() {}` is built as a declaration if it replaces a
-/// statement, and C++'s `T f(a);` as a prototype if it replaces a prototype. A type is always built as the expression
-/// that it looks like.
+/// Whether to build `lookalike`, the quotation's parse as a declaration or a type, and not its main parse `first`.
+/// `function f() {}` is built as a declaration if it replaces a statement, and C++'s `T f(a);` as a prototype if it
+/// replaces a prototype. A type is always built as the expression that it looks like.
 bool prefers_lookalike(const Reading& first, const Reading& lookalike, Word redex, const Document& document) {
   if (!document.is(redex, KindRow::is_statement) || !lookalike.tree.kind(lookalike.roots[0]).is(KindRow::is_statement))
     return false;

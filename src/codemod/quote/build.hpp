@@ -12,15 +12,16 @@ namespace pleach::internal::codemod {
 /// A quotation as it is used at one place in the rules.
 struct Template {
   const Quotation* quotation;
-  /// For each reading, the result of pair_groups. Empty if no matched quotation has lists to pair with.
+  /// For each of Quotation::readings, which lists of the rule's left side supply the layout of its lists (see
+  /// pair_groups). Empty if the left side has no quotation with such lists.
   std::vector<std::vector<LayoutSource>> layout_sources;
 };
 
 struct BuildInputs {
   Word redex;                      // The current term, which the result will probably replace.
-  Word run;                        // If the left side matched a window of a list, the matched elements.
+  Word run;                        // If the left side matched some adjacent elements of a list, those elements.
   std::span<const Word> values;    // The value of each of the quotation's variables.
-  std::span<const ListId> groups;  // For each group of the left side, the list of the file that it matched.
+  std::span<const ListId> groups;  // For each of the left side's Reading::groups, the file's list that it matched.
   std::function<std::string(Word)> text_of;
 };
 

@@ -51,8 +51,8 @@ std::string without_spaces(std::string_view text) {
   return result;
 }
 
-/// Returns a macro's body as a list pattern, with a hole or a literal string for each argument. Returns nullopt if a
-/// variable is only a part of an argument.
+/// Returns a macro's body as a list pattern, with a variable or a literal string for each argument. Returns nullopt if
+/// a variable is only a part of an argument.
 std::optional<Piece> macro_pattern(const Reading& reading, NodeId body) {
   Piece list{Piece::Type::list};
   const Offset start = reading.tree[body].begin;
@@ -103,13 +103,13 @@ class Matcher {
  private:
   using Terms = std::span<const Word>;
 
-  /// Pieces that remain to be matched against terms. A sequence variable takes any number of terms, and any other piece
-  /// takes one.
+  /// Parts of the pattern that remain to be matched against `terms`. A sequence variable such as `$xs...` matches any
+  /// number of terms, and any other part matches one.
   struct Goal {
     std::span<const Piece> pieces;
     Terms terms;
     const Goal* next;
-    bool is_open = false;  // Whether terms may be left over, as at the end of a window.
+    bool is_open = false;  // Whether terms may be left over, as when matching only part of a list.
   };
 
   struct Binding {
@@ -136,8 +136,8 @@ class Matcher {
     return lists_.emplace_back(1, term);
   }
 
-  /// A choice point, which tries each length from `least` to `most`. When resuming, it starts at the length that the
-  /// earlier solution chose.
+  /// Calls `attempt` with each length from `least` to `most`, and returns true once a call succeeds. When resuming
+  /// after an earlier solution, it starts at the length that was chosen for that solution.
   template <typename Attempt>
   bool choose(std::size_t least, std::size_t most, const Attempt& attempt) {
     if (after_ != nullptr && choices_.size() < after_->size()) least = (*after_)[choices_.size()];
@@ -151,7 +151,7 @@ class Matcher {
   }
 
   /// Matches the quotation against a run of elements anywhere in a list. A quotation with no sequence variable reads
-  /// only as far as it needs, so rewriting every window of a list takes linear time.
+  /// only as far as it needs, so rewriting every such run in a list takes linear time.
   bool match_window(Word term) {
     const std::span<const Piece> parts = reading_.piece.parts;
     const bool is_fixed = std::ranges::none_of(parts, [&](const Piece& each) { return reading_.is_sequence(each); });
@@ -233,8 +233,8 @@ class Matcher {
     return text && match_text(piece.parts, *text, rest);
   }
 
-  /// Matches a leaf with variables in it, such as `"get_$x"`. `parts` alternates between strings and holes, and starts
-  /// and ends with a string. Each hole takes the shortest text that it can.
+  /// Matches a leaf with variables in it, such as `"get_$x"`. `parts` alternates between strings and variables, and
+  /// starts and ends with a string. Each variable takes the shortest text that it can.
   bool match_text(std::span<const Piece> parts, std::string_view text, const Goal* rest) {
     if (parts.size() == 1) return text == parts[0].text && finish(rest);
     std::vector<Word>& values = lists_.emplace_back();
@@ -267,8 +267,8 @@ class Matcher {
     return solve({patterns_.emplace_back(macro_pattern(reading_, piece.node)->parts), arguments, rest});
   }
 
-  /// Records which list of the file each bracketed list of `piece` has matched, so that the right side can take its
-  /// layout.
+  /// Records which list of the file each bracketed list of `piece` has matched, so that the rule's right side can reuse
+  /// that list's layout.
   void note_groups(const Piece& piece, Word term) {
     for (const Piece& part : piece.parts) {
       if (part.type != Piece::Type::list || part.index == no_index) continue;
@@ -289,7 +289,8 @@ class Matcher {
 
   const Reading& reading_;
   const Document& document_;
-  /// The choices of the solution to resume after. Null once the search has passed it.
+  /// The Solution::choices of the previous solution, after which the search resumes. Null once it has passed that
+  /// solution.
   const std::vector<std::uint32_t>* after_;
   std::vector<std::uint32_t> choices_;
   std::vector<Binding> bindings_;

@@ -11,16 +11,19 @@
 namespace pleach::internal::codemod {
 
 struct Solution {
-  std::vector<std::uint32_t> choices = {};  // The length chosen at each choice point, from which a search can resume.
-  std::vector<Term> values = {};    // The value of each variable. For a window, the lists before and after it follow.
-  std::vector<ListId> groups = {};  // For each group of the quotation, the list of the file that it matched.
+  /// The length chosen at each point where the matcher can backtrack. The next search resumes from these.
+  std::vector<std::uint32_t> choices = {};
+  /// The value of each variable. If only part of a list matched, the elements before and after that part follow, as two
+  /// lists.
+  std::vector<Term> values = {};
+  std::vector<ListId> groups = {};  // For each of Reading::groups, the list of the file that it matched.
   Word first = empty_list;          // The matched term, or the first of the matched elements.
   Word last = empty_list;
-  std::optional<Term> run = {};  // For a window, the list of matched elements.
+  std::optional<Term> run = {};  // If match() was given `is_window`, the list of matched elements.
 };
 
-/// Returns the first solution or, if `after` holds the choices of a solution, the next one. With `is_window`, the
-/// quotation may match any run of adjacent elements of a list.
+/// Matches `quotation` against `term`. Returns the first solution or, if `after` is the `choices` of a solution, the
+/// next one. With `is_window`, the quotation may match any run of adjacent elements of a list.
 [[nodiscard]] std::optional<Solution> match(const Quotation& quotation, Word term, const Document& document,
                                             bool is_window, const std::vector<std::uint32_t>* after = nullptr);
 

@@ -13,7 +13,7 @@ bool has_two_sequences(const Reading& reading, const Piece& piece) {
 
 void add_literals(const Reading& reading, const Piece& piece, std::vector<std::string>& literals) {
   const Tree& tree = reading.tree;
-  // A macro's body matches whatever its spacing, so even its words need not occur as they are written.
+  // A macro's body is matched without regard to white space, so its text need not occur in the file as written.
   if (piece.type == Piece::Type::leaf && tree.kind(piece.node).is(KindRow::is_macro)) return;
   if (piece.type == Piece::Type::string) add_words(piece.text, literals);
   if (piece.type == Piece::Type::node) {
@@ -50,7 +50,7 @@ std::vector<std::string_view> names_within(const Quotation& quotation, const Rea
   return names;
 }
 
-/// The properties of a group that pair_groups compares.
+/// The properties of one list in a quotation that pair_groups compares.
 struct GroupFacts {
   GroupFacts(const Quotation& quotation, const Reading& reading, const Group& group)
       : names(names_within(quotation, reading, group.inside)),
@@ -62,8 +62,8 @@ struct GroupFacts {
     form = slot.flags & (SlotRow::holds_statements | SlotRow::has_commas);
     bracket = group.inside == tree[group.owner] ? ':' : tree.text[group.inside.end];
     for (const Group& other : reading.groups) depth += other.inside.contains(group.inside) ? 1U : 0U;
-    // A comment in a group counts against taking another layout. Among statements it counts only next to a variable,
-    // since a quoted statement carries its comments into any layout.
+    // A list with comments in the quotation should keep the quotation's layout. In a list of statements, only a comment
+    // next to a variable counts, since a quoted statement carries its comments into any layout.
     has_comments &= !holds_statements;
     for (const NodeId element : tree.parts(group.owner, group.slot)) {
       ++elements;
@@ -214,8 +214,8 @@ std::optional<std::pair<NodeId, NodeId>> brackets_of(const Tree& tree, NodeId ow
     } else if (are_a_pair(tree, previous, child)) {
       const FieldId field = tree[child].field;
       const SlotRow row = kind.slots[static_cast<std::size_t>(slot)];
-      // Empty brackets with no field belong to the node's last list, and not to a list of attributes or modifiers
-      // before it.
+      // Empty brackets for which the grammar names no field belong to the node's last list, and not to an earlier list
+      // of attributes or modifiers.
       const bool is_last = std::ranges::none_of(kind.slots.subspan(static_cast<std::size_t>(slot) + 1),
                                                 [](SlotRow each) { return each.has(SlotRow::repeats); });
       if (field != 0 ? kind.slot_of_field[field] == slot : row.has(SlotRow::repeats) && is_last)

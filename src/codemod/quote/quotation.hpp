@@ -1,7 +1,8 @@
 // A quotation, `|[ ... ]|`, parsed in the language of the files to be rewritten.
 //
-// Each variable is replaced by a placeholder that the grammar accepts, and the text is tried in each of the language's
-// contexts until it parses. The grammars therefore need no syntax for variables.
+// Each variable is replaced by a placeholder that the grammar accepts, such as a name. The text is then tried in each
+// of the language's *contexts* (surrounding code, such as a function's body) until it parses. The grammars therefore
+// need no syntax for variables.
 #pragma once
 
 #include <memory>
@@ -21,15 +22,15 @@ struct Hole {
   std::uint32_t variable;  // An index into Quotation::variables, or no_index for a wildcard.
   bool is_sequence;
   Span span;
-  Range range = {};       // The range of the placeholder in Reading::text.
+  Range range = {};       // The range, in Reading::text, of the placeholder that stands for the variable.
   NodeId node = no_node;  // The placeholder's node, or no_node if it is only a part of a leaf.
 };
 
 /// A node of the term pattern that a quotation stands for.
 struct Piece {
   enum class Type : std::uint8_t {
-    node,    // `parts` has a piece for each slot.
-    leaf,    // `parts` has strings and holes, which together form the leaf's text.
+    node,    // `parts` has a Piece for each argument of the node's term.
+    leaf,    // `parts` has strings and variables, which together form the leaf's text.
     string,  // The string is `text`.
     some,    // `parts` has the optional value.
     none,
@@ -39,7 +40,7 @@ struct Piece {
 
   Type type;
   NodeId node = no_node;
-  /// For a hole, its index in Reading::holes. For a list, its index in Reading::groups, if it has one.
+  /// For Type::hole, an index into Reading::holes. For Type::list, an index into Reading::groups, or no_index.
   std::uint32_t index = no_index;
   std::string text = {};
   std::vector<Piece> parts = {};
@@ -54,12 +55,13 @@ struct Group {
 
 /// One parse of a quotation. There may be several: `a::b` is both an expression and a type.
 struct Reading {
-  std::string text;  // The parsed text: the quotation, with placeholders, inside its context.
+  /// The parsed text: the quotation, with a placeholder for each variable, inside enough code to parse.
+  std::string text;
   Tree tree;
   Range range;  // The range of the quotation in `text`.
   std::vector<NodeId> roots = {};
   std::vector<Hole> holes = {};
-  std::vector<Group> groups = {};  // An outer group comes before the groups in it.
+  std::vector<Group> groups = {};  // An outer list comes before the lists inside it.
   Piece piece = {};
 
   [[nodiscard]] const Hole* hole_at(NodeId node) const;
@@ -68,11 +70,13 @@ struct Reading {
   }
 };
 
-/// Names the group of a rule's left side whose matched list may supply the layout for a group of the right side.
+/// Says where a list in a rule's right side gets its layout: from the file's list that was matched by element `group`
+/// of the left side's Reading::groups.
 struct LayoutSource {
   std::uint32_t group = no_index;
   bool only_to_save_comments = false;
-  /// The right side's group has line breaks and the left side's has none, so use the matched list only if it has some.
+  /// The right side's list has line breaks and the left side's has none, so use the layout of the file's list only if
+  /// that has line breaks too.
   bool asks_for_lines = false;
 };
 
@@ -85,7 +89,7 @@ struct Quotation {
   Span span;
   std::vector<Variable> variables = {};
   std::vector<std::unique_ptr<Reading>> readings =
-      {};  // The main reading, and then any declarations or types with the same spelling.
+      {};  // The main parse, and then any parses of the same text as a declaration or a type.
 
   [[nodiscard]] const Reading& reading() const { return *readings[0]; }
 
@@ -105,12 +109,12 @@ struct Quotation {
 /// such as `not in` may be written with any white space.
 void add_words(std::string_view text, std::vector<std::string>& words);
 
-/// For each group in `reading`, a reading of `right`, chooses the group of `left` to take the layout from. It prefers
-/// one that holds the same variables.
+/// `left` and `right` are the sides of a rule, and `reading` is a parse of `right`. For each list in `reading.groups`,
+/// chooses the list of `left` to take the layout from, preferring one that holds the same variables.
 [[nodiscard]] std::vector<LayoutSource> pair_groups(const Quotation& left, const Quotation& right,
                                                     const Reading& reading);
 
-/// Returns the opening and closing bracket tokens of a list slot, if it has brackets.
+/// Returns the bracket tokens, if there are any, around the list that is argument number `slot` of node `owner`.
 [[nodiscard]] std::optional<std::pair<NodeId, NodeId>> brackets_of(const Tree& tree, NodeId owner, int slot);
 
 /// Returns the comma or semicolon that follows an element of a list, or no_node.

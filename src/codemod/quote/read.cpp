@@ -1,4 +1,5 @@
-// Parses a quotation, by searching for a context and for placeholders with which the grammar accepts it.
+// Parses a quotation. It searches for surrounding code (a *context*) and for a stand-in for each variable (a
+// *placeholder*) with which the grammar accepts the text.
 #include <algorithm>
 
 #include "codemod/quote/quotation.hpp"
@@ -11,7 +12,7 @@ constexpr bool starts_variable(char c) { return (c >= 'a' && c <= 'z') || (c >= 
 
 /// A quotation's text, with its common indentation removed, split at its variables.
 struct SplitText {
-  std::vector<std::string> texts = {""};  // The text before each hole, and then the text after the last.
+  std::vector<std::string> texts = {""};  // The text before each variable, and then the text after the last.
   std::vector<Hole> holes = {};
 };
 
@@ -67,7 +68,7 @@ class QuotationReader {
  public:
   QuotationReader(SplitText split, const Language& language) : split_(std::move(split)), language_(language) {}
 
-  /// Returns the main reading, or null if the quotation does not parse.
+  /// Returns the quotation's main parse, or null if the quotation does not parse.
   std::unique_ptr<Reading> first_reading() {
     std::vector<std::string_view> contexts = table().contexts;
     const bool is_braced = split_.texts[0].starts_with('{') && !table().block_context.empty();
@@ -85,8 +86,9 @@ class QuotationReader {
     return nullptr;
   }
 
-  /// Returns the reading in `context` if it is a declaration or a type with the spelling of `first`, and otherwise
-  /// null. A quotation that starts with a variable, such as `$x.y`, stays an expression.
+  /// Parses the quotation again inside the code `context`. Returns that parse if it is a declaration or a type where
+  /// `first`, the main parse, was not; otherwise null. A quotation that starts with a variable, such as `$x.y`, stays
+  /// an expression.
   std::unique_ptr<Reading> lookalike_of(const Reading& first, std::string_view context) {
     if (first.roots.size() != 1) return nullptr;
     const bool is_expression = first.tree.kind(first.roots[0]).is(KindRow::is_expression);
@@ -103,7 +105,8 @@ class QuotationReader {
     return is_lookalike ? std::move(second) : nullptr;
   }
 
-  /// Returns a sequence variable that stood outside any list in an attempt that otherwise parsed, or null.
+  /// For the error message: returns a variable such as `$xs...` that stood outside any list in a text that otherwise
+  /// parsed, or null.
   [[nodiscard]] const Hole* misplaced() const { return misplaced_; }
 
  private:
@@ -130,8 +133,8 @@ class QuotationReader {
            (split_.holes[index].is_sequence && (is_word_character(after[next]) || after[next] == '{'));
   }
 
-  /// Parses the quotation in one context, with the likeliest placeholders or, if `searches`, with any. Returns null on
-  /// failure.
+  /// Parses the quotation inside the code `context`, with the likeliest placeholder for each variable. If that fails
+  /// and `searches` is set, it tries other placeholders. Returns null on failure.
   std::unique_ptr<Reading> read_in(std::string_view context, bool searches) {
     const Placeholders plain(split_.holes.size(), table().placeholders[0]);
     Placeholders likely = plain;
@@ -187,7 +190,7 @@ class QuotationReader {
     return {faults, faults == 0 ? std::move(reading) : nullptr};
   }
 
-  /// Tries again with hole `index` as literal text, because `$x` inside a comment is not a variable.
+  /// Parses again with variable occurrence `index` as literal text, because `$x` inside a comment is not a variable.
   Attempt attempt_with_text_for(std::size_t index, std::string_view context, Placeholders placeholders) {
     const auto place = static_cast<std::ptrdiff_t>(index);
     QuotationReader simpler = *this;
@@ -302,13 +305,13 @@ class QuotationReader {
 
   SplitText split_;
   const Language& language_;
-  Placeholders placeholders_;  // The placeholders of the best attempt in the context that was tried last.
+  Placeholders placeholders_;  // The text that stood for each variable in the best parse of the latest read_in().
   bool adds_semicolon_ = false;
   std::size_t parsed_bytes_ = 0;
   const Hole* misplaced_ = nullptr;
 };
 
-/// Converts the tree of a reading to its Piece, and finds its groups.
+/// Converts the tree of a parsed quotation to its pattern, Reading::piece, and fills Reading::groups.
 class PieceMaker {
  public:
   explicit PieceMaker(Reading& reading) : reading_(reading), tree_(reading.tree) {}

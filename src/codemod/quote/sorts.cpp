@@ -10,7 +10,7 @@ bool was_method(Word term, const Document& document) {
   return origin.tree != nullptr && origin.node != no_node && is_method(*origin.tree, origin.node);
 }
 
-/// Whether the term was the function of a call in the file. The C++ grammar can put a fragment there: it takes a
+/// Whether the term was the function of a call in the file. That need not be an expression: the C++ grammar takes a
 /// `requires` clause before a parenthesis for a callee.
 bool was_callee(Word term, const Document& document) {
   const NodeId node = document.origin_of(term).anchor;

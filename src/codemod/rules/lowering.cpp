@@ -40,8 +40,8 @@ class Lowerer {
   }
 
  private:
-  /// A quotation in a pattern that has been replaced by a generated variable. `number` makes its generated names
-  /// unique.
+  /// A quotation that was taken out of a pattern, where a generated variable now stands. `number` makes the generated
+  /// names for this quotation unique.
   struct Matched {
     const Quotation* quotation;
     std::string number;
@@ -150,8 +150,8 @@ class Lowerer {
     for (Syntax& part : parts) walk(part);
   }
 
-  /// Lowers `s1; s2; ...`. The steps after a match with a quotation are nested in that match, so that their failure
-  /// makes it try its next solution.
+  /// Lowers `s1; s2; ...`. The steps after the match of a quotation are nested inside that match, so that if they fail,
+  /// the quotation is matched in the next possible way.
   void lower_sequence(Syntax& node) {
     Syntaxes& steps = node.children;
     for (auto step = steps.begin(); step != steps.end(); ++step) {
@@ -273,8 +273,8 @@ class Lowerer {
     return variables;
   }
 
-  /// Returns a strategy that matches the quotations and then applies `rest`. The variables in `own` are bound afresh
-  /// for each solution that is tried.
+  /// Returns a strategy that matches the quotations in `matched` and then applies `rest`. The variables in `own` are
+  /// bound afresh for each way of matching that is tried.
   Syntax followed_by(std::span<const Matched> matched, Syntax rest, const std::set<std::string>& own,
                      bool is_window = false) {
     if (matched.empty()) return rest;
@@ -313,8 +313,8 @@ class Lowerer {
                                     make.call(loop, {}, nodes(make.of(Form::wrapped, nodes(std::move(solve)))))));
   }
 
-  /// Returns a strategy that applies a rule, whose left side is a run of list elements, to each matching run from left
-  /// to right.
+  /// For a rule whose left side `window` matches adjacent elements of a list: returns a strategy that rewrites each
+  /// matching run of elements, from left to right. `rest` is the rule's conditions and right side.
   Syntax each_window(const Matched& window, Syntax rest, const std::set<std::string>& own) {
     const Maker make{window.quotation->span};
     const std::string loop = window.own("windows").text;
@@ -330,8 +330,8 @@ class Lowerer {
     return make.of(Form::let, nodes(make.definition(loop, {}, {}, std::move(body)), make.call(loop, {}, {})));
   }
 
-  /// Converts the quotations in a pattern to plain constructor patterns. A dynamic rule needs that, as its left side is
-  /// a key that Stratego must inspect, and so does a term parameter.
+  /// Converts the quotations in a pattern to plain constructor patterns. Term parameters need that, and so does the
+  /// left side of a dynamic rule, which Stratego must inspect as a key.
   void make_plain(Syntax& pattern) {
     if (pattern.kind != Form::code) {
       for (Syntax& child : pattern.children) {
@@ -373,7 +373,7 @@ class Lowerer {
     }
   }
 
-  // Services, and the declarations that are added to every program.
+  // Calls of run-time operations (services.hpp), and the declarations that are added to every program.
 
   std::size_t add(Service service) {
     services_.all.push_back(std::move(service));

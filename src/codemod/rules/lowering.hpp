@@ -21,8 +21,9 @@ struct Purpose {
   std::vector<Source> quotations = {};
 };
 
-/// Replaces the quotations in `modules` with calls to the returned services. It also declares the language's
-/// constructors, and defines the entry strategy, `source-text`, `is-expression` and `is-statement`.
+/// Replaces the quotations in `modules` with calls of run-time operations (services.hpp), and returns the table of
+/// those operations. It also declares the language's constructors, and defines `entry_strategy`, `source-text`,
+/// `is-expression` and `is-statement`.
 [[nodiscard]] Services lower_quotations(stratego::Modules& modules, const Language& language, const Purpose& purpose,
                                         Diagnostics& diagnostics);
 

@@ -20,8 +20,8 @@ enum class EffectBound : std::uint8_t {
   anything,
 };
 
-/// Collects the words of a quotation that need not be whole words in a matching file: all but those of complete names.
-/// Examples are the words in a string, and the `get_` of `get_$x`.
+/// Collects the words of a quotation that may be only part of a word in a matching file, such as those in a string and
+/// the `get_` of `get_$x`. Only complete names are left out.
 void gather_fragments(const Reading& reading, const Piece& piece, std::vector<std::string>& fragments) {
   if (piece.type == Piece::Type::leaf && piece.parts.size() == 1 && reading.tree.kind(piece.node).is(KindRow::is_name))
     return;
@@ -41,7 +41,8 @@ std::vector<RequiredText> required_by(const Quotation& quotation) {
   return required;
 }
 
-/// Excludes non-ASCII bytes, which may be white space, such as a no-break space in JavaScript.
+/// Like is_word_character, but false for non-ASCII bytes. Those may be white space, such as a no-break space in
+/// JavaScript.
 bool is_ascii_word_character(char c) { return is_word_character(c) && (c & 0x80) == 0; }
 
 /// Whether a name or a keyword can start at `offset`. One can start directly after a number, as in Python's `1if` or
@@ -68,8 +69,8 @@ class EffectAnalysis {
  public:
   EffectAnalysis(const core::Unit& unit, const Services& services) : unit_(unit), services_(services) {}
 
-  /// Computes a least fixed point: each recursive call is first assumed to fail, and the estimates are raised until
-  /// none changes.
+  /// Returns what the entry strategy can do, as a least fixed point: each recursive call is first assumed to fail, and
+  /// the estimates are raised until none changes.
   EffectBound of_entry() {
     EffectBound bound = EffectBound::fails;
     do {
@@ -160,8 +161,8 @@ class EffectAnalysis {
     return bound;
   }
 
-  /// A quotation with literals can be assumed to fail, since it is matched against a part of the current term, and the
-  /// analysis gets here only while that term is the file's.
+  /// Returns what a call of a primitive can do. Matching a quotation that has literal text is assumed to fail: the
+  /// analysis gets here only while the current term is one of the file's, which is assumed to lack that text.
   EffectBound of_primitive(const core::Strategy& strategy) {
     const primitives::Primitive& primitive = *unit_.primitives[strategy.id];
     if (primitive.role != primitives::Role::calls_external)

@@ -26,7 +26,7 @@ class Prefilter {
   [[nodiscard]] bool may_matter(std::string_view text) const;
 
  private:
-  /// The literals of each pattern, longest first. Unset if no file can be skipped.
+  /// For each pattern, the texts that a match needs, longest first. Unset if no file can be skipped.
   std::optional<std::vector<std::vector<RequiredText>>> patterns_;
 };
 

@@ -28,7 +28,7 @@ struct Rules {
   SymbolId entry = 0;  // The strategy to apply to the term of a file.
 };
 
-/// Reports the mistakes in a module as Rules does, but needs no main strategy.
+/// Reports the mistakes in a module as the constructor of Rules does, but needs no main strategy.
 void check_rules(stratego::Location location, const Language& language, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::codemod

@@ -11,10 +11,10 @@ namespace pleach::internal::codemod {
 
 struct Service {
   enum class Kind : std::uint8_t {
-    /// Takes [term, previous solution if any], and returns the solution [choices, [groups, window elements...],
-    /// values...].
+    /// Matches a quotation. Takes [term, previous result if any], and returns [choices, [groups, run...], values...],
+    /// whose parts are the members of Solution in quote/match.hpp.
     match,
-    build,  // Takes [redex, [groups, window elements...], values...], and returns the built term.
+    build,  // Takes [redex, [groups, run...], values...] (see BuildInputs), and returns the built term.
     source_text,
     is_expression,
     is_statement,
@@ -24,7 +24,7 @@ struct Service {
   Kind kind;
   Template quoted = {};
   bool is_window = false;
-  bool reports = false;  // Whether each solution is recorded as a result of the search.
+  bool reports = false;  // Whether each match is recorded as a result of the search.
 };
 
 struct Services {
@@ -37,14 +37,14 @@ struct Match {
   std::vector<std::pair<std::string_view, std::string>> captures = {};
 };
 
-/// Carries out the service calls that the rules make on one file.
+/// Carries out the Services, such as matching a quotation, that the rules call while they run on one file.
 class ServiceHandler {
  public:
   ServiceHandler(const Services& services, Document& document, PrintingStack& stack)
       : services_(services), document_(document), stack_(stack) {}
 
-  /// Runs service `index` on the arguments in `list`. Returns an owned reference, or no_term for failure. The arguments
-  /// are not trusted, since a program can call the primitive directly.
+  /// Runs `Services::all[index]` on the arguments in `list`. Returns an owned reference, or no_term for failure. The
+  /// arguments are not trusted, since a program can call the primitive directly.
   [[nodiscard]] Word serve(std::size_t index, Word list);
 
   /// Returns the results of the search in source order, with an outer match before those inside it.

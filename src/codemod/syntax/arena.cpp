@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t chunk_cells = 8192;
 constexpr std::size_t max_spare_chunks = 256;
 
-// Small blocks have a class for each number of cells, and the others one for each power of two.
+// Blocks below this size have a size class for each size. Larger ones have a class for each power of two.
 constexpr std::size_t small_cells = 64;
 constexpr std::size_t class_of(std::size_t cells) {
   return cells < small_cells ? std::max<std::size_t>(cells, 1) : small_cells + std::bit_width(cells - 1);

@@ -21,7 +21,8 @@ class Arena {
   [[nodiscard]] std::size_t bytes() const { return cells_ * sizeof(Cell); }
 
  private:
-  using Cell = std::size_t;  // A block is a run of cells, preceded by one cell that holds its size class.
+  /// The unit of allocation, a machine word. The one before each block holds the block's size class.
+  using Cell = std::size_t;
   using Chunk = std::unique_ptr<Cell[]>;
 
   [[nodiscard]] void* allocate(std::size_t bytes);
@@ -29,13 +30,13 @@ class Arena {
   void release(void* block);
   [[nodiscard]] Cell* fresh_cells(std::size_t count);
 
-  /// Chunks that the thread's next parse will take, so that it does not fault in new pages.
+  /// Returns the chunks that this thread's earlier arenas left. Reusing them avoids faulting in new pages.
   [[nodiscard]] static std::vector<Chunk>& spare_chunks();
 
   std::array<void*, 128> free_{};  // The free list of each size class.
   Cell* next_ = nullptr;
   std::size_t left_ = 0;
-  std::size_t cells_ = 0;  // How many cells have been taken from chunks and large blocks.
+  std::size_t cells_ = 0;  // How many `Cell`s have been taken from chunks_ and large_blocks_.
   std::vector<Chunk> chunks_;
   std::vector<Chunk> large_blocks_;
 };

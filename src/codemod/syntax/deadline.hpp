@@ -21,7 +21,8 @@ class Deadline {
 
   [[nodiscard]] std::size_t max_tree_bytes() const { return max_tree_bytes_; }
 
-  /// The wall clock is tested first: it is far cheaper to read, and a thread cannot use more time than has elapsed.
+  /// Whether the job was cancelled or the thread's processor time is used up. The wall clock is tested first: it is far
+  /// cheaper to read, and a thread cannot use more time than has elapsed.
   [[nodiscard]] bool has_passed() const {
     if (is_cancelled_ == nullptr) return false;
     return *is_cancelled_ ||

@@ -187,7 +187,7 @@ void TreeEditor::copy_ranges(const Tree& other, Range range, std::ptrdiff_t shif
          each != (other.*member).end() && each->begin <= range.end; ++each) {
       if (!range.contains(*each)) continue;
       const Range copy{moved(each->begin), moved(each->end)};
-      // Errors can simply be appended, as the parser sorts them after all repairs.
+      // Errors can simply be appended and need not be kept in order, as the parser sorts them after all repairs.
       const auto place =
           member == &Tree::errors ? own.end() : std::ranges::lower_bound(own, copy.begin, {}, &Range::begin);
       if (place == own.end() || place->begin != copy.begin) own.insert(place, copy);

@@ -21,7 +21,7 @@ class TreeEditor {
  public:
   using Ids = std::vector<NodeId>;
 
-  /// `parsed` is the text as tree-sitter saw it, with its masks.
+  /// `parsed` is the text as tree-sitter saw it, with some characters replaced (see mask.hpp).
   TreeEditor(Tree& tree, std::string_view parsed, int nesting)
       : tree_(tree), parsed_(parsed), nesting_(nesting), original_size_(static_cast<NodeId>(tree.nodes.size())) {}
 
@@ -31,7 +31,8 @@ class TreeEditor {
   /// The depth of this parse: 0 for a file, 1 for a fragment that a repair of the file parses separately, and so on.
   [[nodiscard]] int nesting() const { return nesting_; }
 
-  // These queries see the edits. They accept no_node, and return no_node or an empty text if there is no answer.
+  // These queries reflect the edits made so far. They accept no_node, and return no_node or an empty text if there is
+  // no answer.
   [[nodiscard]] std::string_view kind(NodeId id) const { return tree_.name(id); }
   [[nodiscard]] std::string_view token(NodeId id) const { return tree_.token(id); }
   [[nodiscard]] std::string_view text(NodeId id) const { return id == no_node ? "" : tree_.text_of(tree_[id]); }
@@ -39,16 +40,17 @@ class TreeEditor {
   [[nodiscard]] NodeId first(NodeId id) const;
   [[nodiscard]] NodeId last(NodeId id) const;
   [[nodiscard]] NodeId child(NodeId id, std::string_view field) const;
-  /// Returns the first token that the node's term keeps, such as the `+` of `a + b`.
+  /// Returns the first token of the node that is also an argument of its term, such as the `+` of `a + b`.
   [[nodiscard]] std::string_view operator_token(NodeId id) const;
   [[nodiscard]] Ids children(NodeId id) const;
 
-  /// Changes a node's kind without refilling its slots, so the node must be a leaf or the new kind must have the same
-  /// shape.
+  /// Changes a node's kind. Each child still goes to the same argument of the node's term, so the node must be a leaf
+  /// or the new kind must take the same arguments.
   void rename(NodeId id, std::string_view kind) { tree_.nodes[id].kind = tree_.language->find(kind, false); }
-  /// Sets a token's kind from its unmasked text. Text that is no token of the language becomes a syntax error.
+  /// Sets a token's kind from its text in the file, which a mask may have hidden from tree-sitter. Text that is no
+  /// token of the language becomes a syntax error.
   void respell(NodeId id);
-  /// Sets the node's field and returns `id`, for use in a list of children.
+  /// Sets the node's field (its role in its parent, such as "left"). Returns `id`, for use in a list of children.
   NodeId with_field(NodeId id, std::string_view field);
   void reshape(NodeId id, std::string_view kind, Ids children);
   void set_children(NodeId id, Ids children);
@@ -56,9 +58,10 @@ class TreeEditor {
   void grow_ancestors(NodeId id);
   /// Turns a node into an Error and records a syntax error there, so that rewriting leaves it alone.
   void mark_error(NodeId id);
-  /// Calls mark_error on a node, on its first child if that is an operator, and so on down.
+  /// Calls mark_error on node `id`, then on its first child if that is an operator expression, and so on down.
   void mark_chain_error(NodeId id);
-  /// Calls mark_error on each operator that starts with the node, from the inside out, and stops at a comma operator.
+  /// Calls mark_error on each enclosing operator expression that starts with node `id`, from the inside out. It stops
+  /// at a comma expression.
   void mark_enclosing_operators_error(NodeId id);
   /// Replaces the kind, range and children of `id` with those of `other`, which is removed from the tree.
   void assign(NodeId id, NodeId other);
@@ -72,7 +75,8 @@ class TreeEditor {
   /// Copies the subtree at `root` from the tree of another text, adds `shift` to its offsets, and returns the copy.
   [[nodiscard]] NodeId graft(const Tree& other, NodeId root, std::ptrdiff_t shift);
 
-  /// Gives `leaf` children: copies of the outermost nodes in its range in `other`, a different parse of the same text.
+  /// `other` is a different parse of the same text. Copies the outermost nodes that `other` has in the range of `leaf`,
+  /// and makes them the children of `leaf`.
   void graft_children(NodeId leaf, const Tree& other);
 
   /// Requests another parse with `text` in place of the characters at `at`, unless this parse already saw that text.

@@ -155,7 +155,7 @@ void Language::read_shapes() {
 void Language::read_operators() {
   for (const Table::Operator& row : table_.operators) {
     const std::vector<std::string_view> words = words_of(row.name);
-    // An inherited table may name kinds that this grammar lacks, as C inherits from C++.
+    // A language's table may name kinds that its grammar lacks, since C's table inherits from that of C++.
     if (has(words[0]))
       kinds_[find(words[0], false)].operators.push_back(
           {{words.begin() + 1, words.end()}, row.level, row.left, row.right});

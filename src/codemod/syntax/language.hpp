@@ -1,5 +1,5 @@
-// A language's table, joined with its tree-sitter grammar, so that finding a node's kind or slot takes one array
-// look-up.
+// A language's description (table.hpp), joined with its tree-sitter grammar. One array look-up then finds a node's
+// kind, or its *slot*: the argument of its parent's term that it goes to.
 #pragma once
 
 #include <memory>
@@ -17,7 +17,7 @@ class TreeEditor;
 
 /// The precedence of an operator, and the precedences that its operands need.
 struct Operator {
-  /// The operator tokens that this row is for, or empty for all tokens of its kind.
+  /// The operator tokens that have this precedence. If empty, it is that of any token of the node's kind.
   std::vector<std::string_view> tokens;
   Level level;
   /// The lowest precedence that the first operand may have, or no_level if the operator starts with a token.
@@ -53,8 +53,8 @@ struct Kind {
   std::vector<Operator> operators = {};
   std::vector<void (*)(TreeEditor&, std::uint32_t)> repairs = {};
 
-  /// Returns the row of `operators`, which must not be empty, for a node whose operator token is `op`. Where no row
-  /// lists the token, `starts_with_operand` tells `a++` from `++a`.
+  /// Returns the element of `operators` that applies to a node whose operator token is `op`. If none lists `op`,
+  /// `starts_with_operand` tells `a++` from `++a`. `operators` must not be empty.
   [[nodiscard]] const Operator& operator_for(std::string_view op, bool starts_with_operand) const;
   [[nodiscard]] bool is(unsigned flag) const { return (flags & flag) != 0; }
   [[nodiscard]] std::uint32_t arity() const {
@@ -82,7 +82,7 @@ class Language {
   /// Returns the field with this name, or 0 if there is none.
   [[nodiscard]] FieldId find_field(std::string_view name) const;
 
-  /// Whether the grammar allows a child of kind `child` in this slot of `parent`.
+  /// Whether the grammar allows a child of kind `child` in argument number `slot` of the term of a `parent`.
   [[nodiscard]] bool admits(const Kind& parent, int slot, KindId child) const;
 
   /// Whether blocks are marked by indentation and a line break ends a statement, as in Python.
@@ -96,7 +96,7 @@ class Language {
   [[nodiscard]] std::string_view field_name(FieldId field) const { return field_names_[field]; }
 
   // Kinds with a special meaning to pleach. All but the last are added to those of the grammar.
-  KindId error = 0;    // Code that did not parse. Its term is a list of its pieces.
+  KindId error = 0;    // Code that did not parse. Its term holds a list of all its children.
   KindId spliced = 0;  // A Stratego string that a rule has inserted as code.
   KindId tokens = 0;   // One argument of a Rust macro call, kept as unparsed text.
   KindId skipped = 0;  // Any tree-sitter symbol that never appears in a tree.

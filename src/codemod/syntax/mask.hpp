@@ -12,7 +12,8 @@ namespace pleach::internal::codemod {
 struct HiddenRange {
   Range range;
   std::string_view kind;
-  /// The configuration whose parse shows this text and supplies the leaf's children, or 0 if none does.
+  /// The Mask::configuration in which this text is not hidden, or 0 if there is none. The parse of that configuration
+  /// supplies the leaf's children.
   std::size_t shown_in = 0;
 };
 
@@ -22,7 +23,8 @@ class Mask {
 
   explicit Mask(std::string_view text, std::size_t configuration = 0) : text_(text), configuration_(configuration) {}
 
-  /// Selects, counting from 0, the branch to show of each `#if` whose branches cannot be parsed together.
+  /// Where the branches of an `#if` cannot be parsed together, the mask hides all but one. This returns the number of
+  /// that one, counting from 0.
   [[nodiscard]] std::size_t configuration() const { return configuration_; }
   [[nodiscard]] std::string_view original() const { return text_; }
   [[nodiscard]] std::string_view result() const { return masked_.empty() ? text_ : masked_; }

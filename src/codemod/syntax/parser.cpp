@@ -42,8 +42,8 @@ bool differ_only_in(std::span<const Edit> edits, std::string_view old, std::stri
   return old.substr(previous.before.end) == fresh.substr(previous.after.end);
 }
 
-/// Whether all non-blank text in a range lies in leaves or comments. It does not if a mask hid some and no repair
-/// restored it.
+/// Whether every non-blank character in `range` lies in a leaf or a comment. That is false if a mask hid some text and
+/// no repair put it back.
 bool covers(const Tree& tree, Range range) {
   for (Offset at = range.begin; at < range.end; ++at) {
     if (is_space(tree.text[at]) || tree.is_in_comment(at) || tree.is_in_comment(at + 1)) continue;
@@ -56,7 +56,7 @@ bool covers(const Tree& tree, Range range) {
 
 /// Repairs may need several more parses, since correcting one wrong guess of the grammar can reveal another.
 constexpr int max_further_parses = 4;
-/// Limits fragments parsed within fragments. A fragment that the grammar can never read would otherwise recurse for
+/// Limits how deeply calls of graft_fragment may nest. Text that the grammar can never read would otherwise recurse for
 /// ever.
 constexpr int max_nesting = 3;
 /// The number of branches of one `#if` that are read. Each costs a parse of the whole file.
@@ -88,8 +88,8 @@ Parse::Parse(const Parse& earlier, std::span<const Substitution> substitutions)
   std::vector<Edit> edits;
   for (const auto& [at, text] : substitutions) {
     if (!edits.empty() && at < edits.back().before.end) continue;
-    // Skip a substitution directly after an inserted semicolon. That text now starts a statement, so the reason for it
-    // may be gone.
+    // Skip a substitution directly after an inserted semicolon. The text there now starts a statement, and may parse
+    // correctly without it.
     if (!edits.empty() && text_.result()[edits.back().before.begin] == ';' &&
         after_layout(text_.original(), edits.back().before.end) == at)
       continue;
@@ -115,7 +115,7 @@ void Parse::run_after(const Parse& earlier, std::span<const Edit> edits) {
   const std::string_view old = earlier.text_.result();
   const std::string_view text = text_.result();
   // Parse from scratch if there are too many edits, as each costs a walk from the root and few nodes could be reused.
-  // Also do so if an edit has changed the mask outside the edited ranges.
+  // Also do so if the masked texts differ outside the edited ranges.
   constexpr std::size_t max_edits = 2000;
   if (edits.size() > max_edits || !differ_only_in(edits, old, text)) return run(nullptr);
   TSTree* edited = ts_tree_copy(earlier.tree_);

@@ -32,7 +32,7 @@ class Parse {
   /// Returns tree-sitter's measure of how much text did not parse, which is 0 if there is no error.
   [[nodiscard]] std::uint32_t error_cost() const;
 
-  /// Returns the repaired tree. For `nesting`, see TreeEditor::nesting.
+  /// Returns the tree after the language's repairs. `nesting` is 0 for a file; see TreeEditor::nesting.
   [[nodiscard]] Tree tree(int nesting = 0) const;
 
   /// Like tree(), but may skip the children of any statement that touches none of the sorted `ranges`.
@@ -49,7 +49,8 @@ class Parse {
   void run_after(const Parse& earlier, std::span<const Edit> edits);
   [[nodiscard]] Tree unrepaired_tree(Ranges wanted) const;
   [[nodiscard]] Tree repaired_tree(Ranges wanted, int parses_left, int nesting) const;
-  /// Parses the file once more for each hidden branch of an `#if`, and attaches the nodes of that branch to its leaf.
+  /// Each `#if` branch that the mask hid is a leaf of the tree. This parses the file again with such branches visible,
+  /// and makes the nodes of each branch the children of its leaf.
   void read_other_configurations(TreeEditor& editor) const;
 
   const Language* language_;

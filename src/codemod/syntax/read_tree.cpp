@@ -55,7 +55,7 @@ class TreeReader {
     const TSFieldMapEntry* fields_end;
     Offset position;
     std::uint16_t index;  // The index of the next child, not counting tree-sitter's "extras", such as comments.
-    FieldId field;        // The field of any child that has none of its own.
+    FieldId field;        // The field to give to a child for which the grammar names none.
     Role role;
   };
 
@@ -115,7 +115,7 @@ class TreeReader {
     // In JSX, white space that contains a line break is not a child. The grammar knows that only if the space starts
     // with a line feed.
     if (size.extent.row > 0 && kind.name == "jsx_text" && tree_.is_all_space(range)) return;
-    // Skip a semicolon that is only a mask over white space.
+    // Skip a semicolon that is not in the file: a repair put it in place of white space to end a statement.
     if (range.size() == 1 && is_space(tree_.text[begin]) && is_among(kind.name, {";", "empty_statement"})) return;
     if (id == language_.error) {
       tree_.errors.push_back(range);
@@ -156,7 +156,7 @@ class TreeReader {
     if (!is_in_leaf) tree_.nodes[open_].kind = language_.error;
   }
 
-  /// Finishes the open node, once all its children have been added.
+  /// Finishes the node `open_`, once all its children have been added.
   void close() {
     const NodeId id = std::exchange(open_, tree_.nodes[open_].parent);
     Node& node = tree_.nodes[id];
@@ -194,7 +194,7 @@ class TreeReader {
   const Language& language_;
   const Mask& mask_;
   const TSTree& source_;
-  /// The ranges whose statements must be read in full, without those already passed.
+  /// If set, only statements that touch these ranges get their children. Ranges are removed as they are passed.
   std::optional<std::span<const Range>> wanted_;
   Tree tree_;
   std::vector<Level> levels_;

@@ -3,7 +3,7 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// An operator or an operand in a chain.
+/// An operator or an operand in an expression such as `-a * b + c`.
 struct Link {
   NodeId node;
   const Operator* row = nullptr;  // Null if the node is not an operator.
@@ -57,7 +57,7 @@ class Regrouper {
     }
   }
 
-  /// Returns the operators and operands of the chain at `root`, in source order.
+  /// Returns the operators and operands of the expression at `root`, in source order.
   [[nodiscard]] std::vector<Link> members_of(NodeId root) const {
     std::vector<Link> members;
     std::vector<Link> waiting;
@@ -72,10 +72,10 @@ class Regrouper {
 
   void parse_again(NodeId root) {
     is_done_[root] = true;
-    // Another operator may become the root, so move this one out of the root's NodeId.
+    // Another operator may become the root, so move the present one to a new NodeId.
     const NodeId moved = editor_.move_out(root);
     const std::vector<Link> members = members_of(moved);
-    // An operand takes the field of the position that it ends up in, so record those fields before any operand moves.
+    // An operand's field, such as "left", belongs to its position. So record the fields before any operand moves.
     std::vector<Pending> all;
     for (const Link& link : members) {
       if (link.node < is_done_.size()) is_done_[link.node] = true;

@@ -26,32 +26,33 @@ struct Repairs {
   std::vector<std::pair<std::string_view, Repair>> nodes = {};
   /// Runs after the node repairs, to resolve ambiguities that depend on declarations elsewhere in the file.
   void (*disambiguate)(TreeEditor&) = nullptr;
-  /// The checks for each kind of node, which run on rewritten code. A failure that the original had at that place is
-  /// ignored.
+  /// The checks for each kind of node, which run on rewritten code. A failure is ignored if the original file failed in
+  /// the same way at that place.
   Checks checks = {};
-  /// Checks for code that the language only sometimes rejects. An edited node fails these even if the original did too.
+  /// Like `checks`, for code that the language only sometimes rejects. In an edited node, a failure counts even if the
+  /// original file had it too.
   Checks strict_checks = {};
   /// Whether `disambiguate` needs the whole tree when the text is parsed again, and not only the edited statements.
   bool needs_whole_file = false;
 };
 
-/// Wraps each child of `list` that has kind `prefix`, such as a decorator, together with the node after it in a new
-/// node of kind `wrapper`.
+/// For each child of `list` whose kind is named `prefix`, such as a decorator, puts that child and the next one into a
+/// new node of the kind named `wrapper`.
 void attach_prefixes(TreeEditor& editor, NodeId list, std::string_view prefix, std::string_view wrapper);
 
-/// Like attach_prefixes, but for a node whose own first children have kind `prefix`. It moves them out into wrappers
-/// around the node.
+/// Moves the leading children of `id` that have kind `prefix` out of it. Each goes into a new node of kind `wrapper`,
+/// together with the rest of `id`: `class(decorator, body)` becomes `decorated(decorator, class(body))`.
 void hoist_prefixes(TreeEditor& editor, NodeId id, std::string_view prefix, std::string_view wrapper);
 
 /// Returns the first offset from `at` that is neither white space nor in a `//` or `/* */` comment.
 [[nodiscard]] Offset after_layout(std::string_view text, Offset at);
 
-/// Masks the white space after a node as a semicolon, where the language ends a statement and the grammar does not. If
-/// there is no such space, the enclosing node is marked as an error.
+/// Makes the next parse end a statement after node `id`, by masking the white space there as a semicolon. If there is
+/// no such space, the enclosing node is marked as an error.
 void end_statement_after(TreeEditor& editor, NodeId id);
 
-/// Turns the name in a shorthand such as `{a}` into a node of kind `wrapper`, with a key that has an empty range, and a
-/// value.
+/// Turns `name`, the `a` of a shorthand such as `{a}`, into a node of kind `wrapper` with two children: a key whose
+/// range is empty, and the value `a`.
 void expand_shorthand(TreeEditor& editor, NodeId name, std::string_view wrapper, std::string_view key_field,
                       std::string_view key_kind);
 

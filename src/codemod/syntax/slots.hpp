@@ -7,8 +7,8 @@
 
 namespace pleach::internal::codemod {
 
-/// Sets the slot of each child. Returns false if the children do not fit the shape of the kind, which can happen near a
-/// syntax error.
+/// Sets Node::slot of each of `children`, the children of node `id`. Returns false if they do not fit the arguments of
+/// that node's kind, which can happen near a syntax error.
 template <typename Children>
 bool try_to_fill_slots(Tree& tree, NodeId id, const Children& children) {
   const Kind& kind = tree.kind(id);
@@ -35,8 +35,8 @@ bool try_to_fill_slots(Tree& tree, NodeId id, const Children& children) {
   return can_skip_to(count);
 }
 
-/// Sets the slot of each child. A node whose children do not fit becomes an `Error`, which keeps them all. It is
-/// recorded as a syntax error, unless it touches the latest recorded one.
+/// Like try_to_fill_slots, but if the children do not fit, node `id` becomes an `Error` that keeps them all. Its range
+/// is added to Tree::errors, unless it touches the last range there.
 template <typename Children>
 void fill_slots(Tree& tree, NodeId id, const Children& children) {
   if (tree[id].kind != tree.language->error) {

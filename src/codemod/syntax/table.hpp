@@ -43,7 +43,7 @@ struct KindRow {
     is_prefix_wrapper = 1 << 20,
     is_optional_part = 1 << 21,
     ends_in_body = 1 << 22,
-    // No generated row has these flags. Language sets them.
+    // These flags are not in the generated tables. The constructor of Language sets them.
     is_token = 1 << 23,
     is_flat = 1 << 24,
     is_layout = 1 << 25,
@@ -61,7 +61,7 @@ struct SlotRow {
     takes_unnamed = 1 << 3,
     has_commas = 1 << 4,
     holds_statements = 1 << 5,
-    is_operand = 1 << 6,  // The slot takes an expression, and no fragment such as a keyword argument.
+    is_operand = 1 << 6,  // The slot takes only expressions, unlike a call's, which takes `a=1` or `*a` too.
   };
 
   KindId kind;
@@ -94,7 +94,7 @@ struct EdgeRow {
   std::uint16_t target;
   std::uint16_t value;  // For a token, its TextId. For a node, an index into Table::kind_sets.
   Step step;
-  std::int8_t slot;  // The slot of the edge's field, or no_slot if it has no field.
+  std::int8_t slot;  // The argument of the term that this edge's field goes to, or no_slot if it has no field.
 };
 
 struct KindSet {
@@ -109,8 +109,8 @@ struct KindSet {
 using Level = std::int8_t;
 constexpr Level no_level = -1;
 
-/// The nodes that a restriction applies to: the child alone, or also its first operands, its last operands, or all
-/// nodes in it that no brackets enclose.
+/// How far a Table::Place that forbids some kinds of node extends: to the child alone, or also to its first operands,
+/// to its last operands, or to all nodes in it that no brackets enclose.
 enum class Reach : std::uint8_t { child, first, last, open };
 
 struct Table {
@@ -127,7 +127,7 @@ struct Table {
     Names in, kinds, through;
     Reach reach;
     std::string_view condition, brackets;
-    Level level;  // no_level if the entry is a restriction.
+    Level level;  // The precedence needed here, or no_level if this Place restricts `kinds` instead.
   };
 
   std::string_view name;

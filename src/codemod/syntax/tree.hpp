@@ -1,8 +1,8 @@
 // A concrete syntax tree, stored as one array in preorder, with all its tokens. Terms leave out punctuation and layout,
 // so the printer looks them up here.
 //
-// Nodes of the kinds that the language flattens do not appear, and comments are kept in a separate list. A node ends
-// with its last token, except that an indented block includes the comments at its end.
+// Nodes of the kinds in Table::flatten are replaced by their children, and comments are kept in a separate list. A node
+// ends with its last token, except that an indented block includes the comments at its end.
 #pragma once
 
 #include <algorithm>
@@ -33,7 +33,7 @@ struct Node : Range {
   NodeId parent;
   KindId kind;
   FieldId field;
-  /// The argument of the parent's term that this goes to, or no_slot for a token that the term drops.
+  /// The argument of the parent's term that this node goes to, or no_slot for a token that the term leaves out.
   std::int8_t slot;
 };
 
@@ -99,17 +99,19 @@ struct Tree {
   std::vector<Range> comments = {};
   std::vector<Range> multiline_strings = {};
   std::vector<Range> errors = {};  // Syntax errors. A missing token has an empty range.
-  /// Directives that stand between statements, but whose `#if` is not a node because it cuts through a construct.
+  /// Preprocessor lines that stand between statements and belong to an `#if` that has no node, because its branches do
+  /// not hold whole constructs.
   std::vector<Range> lone_directives = {};
   /// The offsets of tokens such as the `-` of `(a) - 1` in C, whose meaning depends on a declaration that the file
   /// lacks.
   std::vector<Offset> ambiguous = {};
-  /// Whether repairs had the text parsed again with substitutions. Parse::tree_within could miss those.
+  /// Whether a repair replaced some characters and had the text parsed again (see Substitution). Parse::tree_within
+  /// could skip the code that needs such a repair.
   bool was_parsed_again = false;
 
   // Caches, which are filled on first use.
   mutable std::optional<Lines> known_lines = {};
-  /// For each step function, the end of the walk from each node, or no_node if unknown.
+  /// For each `step` given to walk(), the result of walk() from each node, or no_node if unknown.
   mutable std::map<Step, std::vector<NodeId>> known_walks = {};
 
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes[id]; }
@@ -154,16 +156,18 @@ struct Tree {
   /// spaces.
   [[nodiscard]] std::string_view spelling(NodeId id) const;
 
-  /// Returns the row of the slot that a node fills. The node must not be the root or a dropped token.
+  /// Describes the argument of the parent's term that node `id` goes to. The node must not be the root, or a token that
+  /// the term leaves out.
   [[nodiscard]] SlotRow slot_of(NodeId id) const {
     return kind(nodes[id].parent).slots[static_cast<std::size_t>(nodes[id].slot)];
   }
-  /// Returns the children of a node that go to one slot of its term.
+  /// Returns the children of node `id` that go to argument number `slot` of its term.
   [[nodiscard]] std::vector<NodeId> parts(NodeId id, int slot) const;
 
   // Lines, white space and comments.
 
-  /// The index is built on first use, so call this once before sharing the tree between threads.
+  /// Returns the index of line starts. It is built on first use, so call this once before sharing the tree between
+  /// threads.
   [[nodiscard]] const Lines& lines() const { return known_lines ? *known_lines : known_lines.emplace(text); }
   [[nodiscard]] std::string_view indentation_at(Offset offset) const;
   [[nodiscard]] bool starts_line(Offset offset) const;

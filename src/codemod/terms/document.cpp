@@ -129,7 +129,8 @@ const Replaced* Document::replacing(Word term, bool is_run) {
   return &replaced_.emplace_back(Replaced{detail::retain(term), from, to});
 }
 
-/// Registers an origin and returns its number. In messages, a term with this origin has the position of its anchor.
+/// Registers an origin and returns its number. In messages, a term with this origin has the position of the file's node
+/// `origin.anchor`.
 std::uint32_t Document::add_origin(const Origin& origin) {
   charge(2 * sizeof(Origin));
   const Range range = origin.anchor != no_node ? Range(tree_[origin.anchor]) : Range();

@@ -35,7 +35,7 @@ class ConstructorSymbols {
   std::vector<std::optional<KindId>> kinds_;
 };
 
-/// Identifies a list in the file by the node and the slot that hold it.
+/// Identifies a list in the file: it is argument number `slot` of the term of node `owner`.
 struct ListId {
   NodeId owner = no_node;
   int slot = 0;
@@ -47,8 +47,9 @@ struct ListId {
 struct Instance {
   const Reading* reading;
   NodeId redex = no_node;                   // The node of the file that the rule was applied to.
-  std::vector<std::uint32_t> lengths = {};  // For each hole, the number of elements that it put into its list.
-  /// For each group of the quotation, the list of the file whose layout it takes, if any.
+  std::vector<std::uint32_t> lengths = {};  // For each of Reading::holes, how many list elements its value supplied.
+  /// For each of Reading::groups (the quotation's bracketed lists and indented blocks), the list of the file whose line
+  /// breaks and comments it takes, if any.
   std::vector<ListId> layout_sources = {};
 };
 
@@ -110,14 +111,14 @@ class Document {
 
   [[nodiscard]] Instance& add_instance(const Reading& reading);
   [[nodiscard]] std::uint32_t add_origin(const Origin& origin);
-  /// Records that a build replaces `term`, or with `is_run` the adjacent nodes in the list `term`. Returns null if
-  /// those have no place in the file.
+  /// Records that a quotation is being built in place of `term` or, if `is_run`, of the adjacent nodes in the list
+  /// `term`. Returns the record, or null if those nodes have no position in the file.
   [[nodiscard]] const Replaced* replacing(Word term, bool is_run);
   /// Records why a rule was not applied to a node of the file, for a warning.
   void note_refusal(NodeId node, std::string cause) { refusals_.emplace(node, std::move(cause)); }
   [[nodiscard]] const std::map<NodeId, std::string>& refusals() const { return refusals_; }
-  /// Records that a node of the file is still in the result though no origin shows it, as when its text was spliced
-  /// into a string. Its comments are then kept.
+  /// Records that a node of the file is still in the result though no term has it as its origin, as when its text was
+  /// spliced into a string. The node's comments are then kept.
   void note_kept(NodeId node) { kept_.push_back(node); }
   [[nodiscard]] std::span<const NodeId> kept() const { return kept_; }
   /// Builds a node. It takes ownership of the arguments.
@@ -138,7 +139,7 @@ class Document {
   std::size_t charged_ = 0;
   std::string_view line_end_;
   std::vector<Word> terms_;      // The term of each node. Only the root is an owned reference.
-  std::vector<Origin> origins_;  // Origins 1 to terms_.size() are the file's nodes. This holds the later ones.
+  std::vector<Origin> origins_;  // The origins numbered above terms_.size(). Those up to it are the file's nodes.
   std::deque<Instance> instances_;
   std::deque<Replaced> replaced_;  // Each owns a reference to its term.
   std::map<NodeId, std::string> refusals_;

@@ -5,7 +5,8 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Whether the grammar allows a certain kind in the position of node `id`: the first of `kinds` that the language has.
+/// Takes the first of `kinds` that the language has, and returns whether the grammar allows a node of that kind in the
+/// position of node `id`.
 bool admits(const Tree& tree, NodeId id, std::initializer_list<std::string_view> kinds) {
   const Language& language = *tree.language;
   const auto* kind = std::ranges::find_if(kinds, [&](std::string_view each) { return language.has(each); });
@@ -45,8 +46,8 @@ bool is_unevaluated(const Tree& tree, NodeId id) {
          (owner.starts_with("jsx_") && tree.field(id) == "name");
 }
 
-/// Whether the grammar allows any expression here but the language does not, as for the `A` of Java's `A.this` or the
-/// `make` of Go's `make([]int, n)`.
+/// Whether the language forbids replacing node `id` with an arbitrary expression, though the grammar allows it.
+/// Examples are the `A` of Java's `A.this` and the `make` of Go's `make([]int, n)`.
 bool is_fixed(const Tree& tree, NodeId id) {
   const NodeId parent = tree[id].parent;
   const std::string_view owner = tree.name(parent);

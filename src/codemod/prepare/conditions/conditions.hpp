@@ -1,4 +1,5 @@
-// The conditions that the `places` of languages/*.toml name under `when`.
+// The tests that decide whether a node needs brackets in special cases. The `places` of languages/*.toml name them
+// under `when`.
 #pragma once
 
 #include "codemod/prepare/places.hpp"
@@ -18,7 +19,7 @@ using Named = std::vector<std::pair<std::string_view, Condition>>;
 /// Returns the first child of a term, or an empty list if it has none.
 [[nodiscard]] Word first_part(Word term, ResultWalker& walker);
 [[nodiscard]] bool has_field(Word term, std::string_view field, ResultWalker& walker);
-/// Whether the node lies deeper than the child that the restriction is for, as `a` does in the child `a + b`.
+/// Whether `it.term` lies deeper than a direct child of `it.owner`, as `a` does if that child is `a + b`.
 [[nodiscard]] bool is_operand(const Candidate& it, ResultWalker& walker);
 
 }  // namespace pleach::internal::codemod::conditions

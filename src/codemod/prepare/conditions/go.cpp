@@ -21,7 +21,7 @@ bool is_open_type(const Candidate& it, ResultWalker& walker) {
   return false;
 }
 
-/// Whether the parent is a plain `chan`, which would take the arrow of its element type in `chan <-chan T`.
+/// Whether the parent is a `chan` with no arrow. In `chan <-chan T`, such a `chan` would take the element type's arrow.
 bool would_take_arrow(const Candidate& it, ResultWalker& walker) { return !as_string(first_part(it.parent, walker)); }
 
 }  // namespace

@@ -16,7 +16,8 @@ bool starts_longer_chain(const Tree& tree, NodeId node) {
   return node != no_node && node != 0 && tree[node].parent == node - 1 && is_chain_link(tree.name(node - 1));
 }
 
-/// Whether the term was written as the start of a longer chain, or has replaced such a start that had a `?.`.
+/// Whether the term was written as the start of a longer chain of accesses and calls, like `a.b` in `a.b.c`. For a
+/// replacement, whether it has replaced such a start that had a `?.`.
 bool was_within_chain(Word term, ResultWalker& walker) {
   const Origin origin = walker.document().origin_of(term);
   const Tree& file = walker.document().tree();
@@ -39,7 +40,8 @@ bool ends_optional_chain(const Candidate& it, ResultWalker& walker) {
   return !was_within_chain(it.term, walker) && !is_optional_link(it.parent, walker) && is_optional_chain(it, walker);
 }
 
-/// Like ends_optional_chain, but looks through a `!`, since `a?.b!.c` is still one chain.
+/// Whether the `a?.b` of `a?.b!.c` needs parentheses, because it was not written as part of that chain. Without them
+/// its `?.` would skip `.c` too.
 bool ends_asserted_chain(const Candidate& it, ResultWalker& walker) {
   return is_chain_link(walker.name(it.grandparent)) && first_part(it.grandparent, walker) == it.parent &&
          !is_optional_link(it.grandparent, walker) && !was_within_chain(it.term, walker) &&

@@ -25,8 +25,8 @@ bool puts_brace_before_else(const Candidate& it, ResultWalker& walker) {
   return ends_in_brace && !is_macro_without_braces(it.term, walker) && precedes_else(it, walker);
 }
 
-/// Whether a callee `a.f` was a field and not a method. It then needs parentheses: `(a.f)()` calls a field, and `a.f()`
-/// a method.
+/// Whether an `a.f` that is now called was written as a field access, and not as part of a method call. It then needs
+/// parentheses: `(a.f)()` calls a field, and `a.f()` a method.
 bool is_not_method(const Candidate& it, ResultWalker& walker) {
   const Origin origin = walker.document().origin_of(it.term);
   const Tree& file = walker.document().tree();

@@ -1,5 +1,5 @@
-// Orders the uses of starred attributes, which are updated in place. A star changes no result; it guarantees that the
-// value is never copied.
+// Orders the uses of starred attributes, those declared as `a : *T`, which are updated in place. A star changes no
+// result; it guarantees that the value is never copied.
 //
 // A cell is the storage of a starred attribute, and each successive value in it is a version. A version has at most one
 // consumer: the rule that overwrites it or passes it on. Every other rule that reads the version must run first. These
@@ -12,8 +12,8 @@
 namespace pleach::internal::ag {
 namespace {
 
-/// Returns, for each value of the production, the attribute whose cell it is a version of, or null. A local is a
-/// version if it is the result of an UPDATE of a version, or if a copy rule passes it on to a cell of the same name.
+/// Returns, for each value of the production, the starred attribute in whose storage it lives, or null. A local lives
+/// there if it is the result of an UPDATE of such a value, or if a copy rule passes it on to a starred attribute.
 std::vector<const Attribute*> find_versions(const Production& production) {
   std::vector<const Attribute*> cells(production.values.size());
   std::vector<std::vector<Index>> updates(production.values.size());
@@ -45,7 +45,8 @@ std::vector<const Attribute*> find_versions(const Production& production) {
   return cells;
 }
 
-/// Returns the versions that `rule` could consume: those that it reads in order to define their cell's next version.
+/// Returns the starred values that `rule` could overwrite: those that it reads in order to compute the same attribute's
+/// next value. `cells` is the result of find_versions().
 std::vector<Index> candidates_of(const Production& production, const Rule& rule,
                                  const std::vector<const Attribute*>& cells) {
   if (rule.updated != none && cells[rule.updated] != nullptr) return {rule.updated};
@@ -53,7 +54,7 @@ std::vector<Index> candidates_of(const Production& production, const Rule& rule,
   for (const Input& input : rule.inputs) {
     const auto continues = [&](Index target) {
       const Value& value = production.values[target];
-      // A supplied copy rule must move the cell, since the user asked for no copy.
+      // An implicit copy rule must move the starred value on, since the star promises that it is never copied.
       if (rule.origin == Rule::Origin::copy) return !value.is_read_only();
       const Attribute* cell = value.is_cell() ? value.attribute : cells[target];
       return cell != nullptr && cell->name() == cells[input.value]->name();
@@ -64,11 +65,12 @@ std::vector<Index> candidates_of(const Production& production, const Rule& rule,
   return versions;
 }
 
-/// Sets Rule::consumed, and returns the consuming rule of each value, or `none`. Reports a version with two consumers.
+/// Decides which rule overwrites or passes on each starred value, and sets Rule::consumed. Returns that rule for each
+/// value, or `none`. Reports an error if two rules need the same value.
 std::vector<Index> find_consumers(Production& production, Diagnostics& diagnostics) {
   const std::vector<const Attribute*> cells = find_versions(production);
   std::vector<Index> consumers(production.values.size(), none);
-  // Rules with one candidate go first. A rule that combines several versions then consumes one that is left.
+  // Rules that can consume only one value go first. A rule that combines several then takes one that is left.
   for (const bool has_choice : {false, true}) {
     for (Index index = 0; index < production.rules.size(); ++index) {
       Rule& rule = production.rules[index];
@@ -116,7 +118,8 @@ void order_cells(const Grammar& grammar, Production& production, Diagnostics& di
       std::vector<Index> reads{rule.targets[0]};
       const Value& target = production.values[rule.targets[0]];
       if (rule.is_copy && target.is_read_only() && (target.is_starred() || rule.origin == Rule::Origin::copy)) {
-        // The child borrows the cell, so the write must wait for all of the child's synthesized attributes.
+        // The child reads the starred value by reference, so the rule that overwrites the value must wait for all of
+        // the child's synthesized attributes.
         const Child& child = production.children[target.child];
         reads.resize(grammar.nonterminals[child.nonterminal].synthesized.size());
         for (Index i = 0; i < reads.size(); ++i) reads[i] = child.first_synthesized + i;

@@ -49,7 +49,8 @@ void warn_of_memoized_cells(const Grammar& grammar, Diagnostics& diagnostics) {
   }
 }
 
-/// Throws Error for a type that C++ cannot express. The emitters detect those, so this runs them and discards the text.
+/// Throws Error for a type that C++ cannot express. The code that writes the node types detects those, so this runs it
+/// and discards the output.
 void check_types(const Grammar& grammar) {
   CppWriter discarded;
   emit_type_names(grammar, discarded);

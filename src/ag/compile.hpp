@@ -33,7 +33,7 @@ struct Header {
 
 // The two functions below help to debug a grammar, so they accept one that has cycles.
 
-/// Returns the rules that the compiler supplied, as SEM declarations.
+/// Returns the implicit rules that the compiler added, such as copy rules, as SEM declarations.
 [[nodiscard]] std::string list_supplied_rules(const std::string& path, const Options& options,
                                               Diagnostics& diagnostics);
 

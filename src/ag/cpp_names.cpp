@@ -7,7 +7,7 @@
 namespace pleach::internal::ag {
 
 std::string identifier(std::string_view name) {
-  // Also lists the lower-case macros of the standard library and of the GNU dialects.
+  // The C++ keywords, and the lower-case macros of the standard library and of the GNU dialects.
   constexpr std::string_view keywords =
       " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
       "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype "

@@ -19,8 +19,8 @@ struct Link {
   std::size_t depth;  // The number of tree levels below the production that has the cycle.
 };
 
-/// Returns a shortest dependency path from `from` to `to`, which must exist. It uses only the induced dependencies
-/// numbered below `induced_limit`.
+/// Returns a shortest dependency path from `from` to `to`, which must exist. Of the edges that stand for a path inside
+/// a child, it uses only those whose index in Dependencies::induced is below `induced_limit`.
 std::vector<Link> shortest_path(const Dependencies& dependencies, Index production, Index from, Index to,
                                 Index induced_limit, std::size_t depth) {
   const auto& graph = dependencies.graphs[production];
@@ -44,8 +44,8 @@ std::vector<Link> shortest_path(const Dependencies& dependencies, Index producti
   return path;
 }
 
-/// Returns the cycle through `value`. The first use of each induced dependency is followed by the path inside the child
-/// that causes it.
+/// Returns the cycle through `value`. An induced edge stands for a path inside a child; that path is listed after the
+/// edge's first occurrence.
 std::vector<Link> whole_cycle(const Dependencies& dependencies, Index production, Index value) {
   std::vector<Link> worklist = shortest_path(dependencies, production, value, value, none, 0);
   const auto first_rule =
@@ -126,7 +126,8 @@ void report_cycles(const Grammar& grammar, const Dependencies& dependencies, Dia
 }  // namespace
 
 void check_cycles(const Grammar& grammar, Diagnostics& diagnostics) {
-  // Check without the cells' ordering constraints first, so that an ordinary cycle is not blamed on a star.
+  // First check without the ordering constraints of starred (in-place) attributes, so that an ordinary cycle is not
+  // blamed on a star.
   bool has_cells = false;
   const auto without_cells = [&](Index /*production*/, const Order& order) {
     has_cells |= order.reader != none;

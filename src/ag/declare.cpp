@@ -14,7 +14,7 @@ Members up_to(std::size_t count) {
   return all;
 }
 
-/// Evaluates a set expression. `leaf(set, is_excluded)` returns the members of a name, a `*` or a path, where
+/// Evaluates a set expression. `leaf(set, is_excluded)` returns the members of a name, a `*` or a path `A -> B`, where
 /// `is_excluded` says whether that leaf is on the right of a `-`.
 template <class Leaf>
 Members members_of(const syntax::Set& set, const Leaf& leaf, bool is_excluded = false) {
@@ -58,7 +58,7 @@ class Declarer {
     declare_nonterminals();
     declare_productions();
     diagnostics_.stop_on_errors();
-    for (SetDefinition& set : sets_) set.members.reset();  // Paths can be evaluated now that fields exist.
+    for (SetDefinition& set : sets_) set.members.reset();  // Evaluate the sets again: a path `A -> B` needs the fields.
     for (const syntax::NamedSet& set : module_.sets) members_of_name(set.name);
 
     SemanticsByProduction semantics(grammar_.productions.size());
@@ -215,7 +215,7 @@ class Declarer {
     }
     for (const syntax::Set& set : module_.incrementals) {
       for (const Index index : nonterminals_in(set)) {
-        // The cache is keyed by node address, which a container does not have.
+        // The cache is keyed by a node's address, and a TYPE container such as a list has no node of its own.
         grammar_.nonterminals[index].is_incremental = grammar_.nonterminals[index].shape == Shape::data;
       }
     }

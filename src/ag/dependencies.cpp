@@ -44,7 +44,8 @@ std::vector<Index> mark_dependencies(const DependencyGraph& graph, Index start, 
   return found;
 }
 
-/// Returns, for each production and value, whether the result of some wrapper depends on the value.
+/// Returns, for each production and value, whether a synthesized attribute of some entry point (WRAPPER) depends on the
+/// value.
 std::vector<std::vector<bool>> find_demanded(const Grammar& grammar, const Dependencies& dependencies) {
   std::vector<std::vector<bool>> demanded;
   demanded.reserve(grammar.productions.size());
@@ -113,7 +114,8 @@ Dependencies find_dependencies(const Grammar& grammar, const OrderFilter& counts
 }
 
 Dependencies find_demanded_dependencies(const Grammar& grammar) {
-  // Each constraint that is added may cause more readers to be demanded, so iterate to a fixed point.
+  // An ordering constraint is added once the entry points need its reading rule. Adding it may make them need more
+  // rules, so iterate to a fixed point.
   for (std::vector<std::vector<bool>> demanded;;) {
     bool left_out = false;
     Dependencies result = find_dependencies(grammar, [&](Index production, const Order& order) {

@@ -11,13 +11,13 @@
 
 namespace pleach::internal::ag {
 
-/// An edge of a dependency graph: the value that has this edge must be computed after `value`.
+/// An edge of a dependency graph. Its source, the value that has this edge, must be computed after `value`.
 struct Dependency {
   enum class Kind {
-    rule,     // Its rule reads `value`.
-    order,    // An Order puts it after `value`.
-    tree,     // It is a synthesized attribute of the child whose tree is `value`.
-    induced,  // It is a synthesized attribute of a child, and depends on that child's inherited attribute `value`.
+    rule,     // The source's rule reads `value`.
+    order,    // An Order puts the source after `value`.
+    tree,     // The source is a synthesized attribute of the child whose tree is `value`.
+    induced,  // The source is a child's synthesized attribute, and needs that child's inherited attribute `value`.
   };
 
   Kind kind;
@@ -28,8 +28,9 @@ struct Dependency {
 /// The outgoing edges of each value of a production.
 using DependencyGraph = std::vector<std::vector<Dependency>>;
 
-/// The origin of a pair in the IO relation: in `production`, the value `synthesized` depends on the value `inherited`.
-/// The path between them uses only dependencies that were induced earlier.
+/// Why a nonterminal's synthesized attribute depends on one of its inherited attributes: in `production`, a path leads
+/// from the value `synthesized` to the value `inherited`. Any induced edge on that path comes earlier in
+/// Dependencies::induced.
 struct Induced {
   Index production;
   Index synthesized;
@@ -38,18 +39,19 @@ struct Induced {
 
 struct Dependencies {
   std::vector<DependencyGraph> graphs;  // Indexed by production.
-  // Indexed by nonterminal, synthesized attribute, inherited attribute.
+  // io_relation[n][s][i] says whether nonterminal n's synthesized attribute s may depend on its inherited attribute i.
   std::vector<std::vector<std::vector<bool>>> io_relation;
   std::vector<Induced> induced;
 };
 
-/// Selects the Orders that become dependencies.
+/// Returns whether an ordering constraint of the given production becomes an edge in the dependency graph.
 using OrderFilter = std::function<bool(Index production, const Order&)>;
 
 [[nodiscard]] Dependencies find_dependencies(const Grammar& grammar, const OrderFilter& counts);
 
-/// Like find_dependencies(), but omits a cell's ordering constraint if no wrapper demands the reader, since the
-/// constraint would force that reader to run.
+/// Like find_dependencies(), but without the edges that would make unneeded rules run. A rule that reads a starred
+/// (in-place) attribute must run before the rule that overwrites it. That edge is left out if no result of an entry
+/// point (WRAPPER) depends on the reading rule.
 [[nodiscard]] Dependencies find_demanded_dependencies(const Grammar& grammar);
 
 /// A topological order of a graph, with dependencies first. If the graph has a cycle, `cyclic` is a value on it.
@@ -59,8 +61,8 @@ struct Sorted {
 };
 [[nodiscard]] Sorted sort_values(const DependencyGraph& graph);
 
-/// Reports one cycle, with its whole path, for each production that has any. This includes reading a cell after it has
-/// been overwritten. Defined in cycles.cpp.
+/// Reports one cycle, with its whole path, for each production that has any. A read of a starred attribute that cannot
+/// run before its in-place update counts as a cycle. Defined in cycles.cpp.
 void check_cycles(const Grammar& grammar, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::ag

@@ -5,7 +5,8 @@
 namespace pleach::internal::ag {
 namespace {
 
-/// Returns the types of a container's fields, except for the tail `tl` of a sequence.
+/// Returns the types that a TYPE container holds, such as a map's key and value. They are the types of its productions'
+/// fields, without the tail `tl` of a list, map or set.
 std::vector<const Type*> element_types(const Grammar& grammar, const Nonterminal& container) {
   std::vector<const Type*> types;
   for (const Index index : container.productions) {

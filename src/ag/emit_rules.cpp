@@ -30,7 +30,8 @@ void emit_expression(const Rule& rule, const std::string& text, CppWriter& out) 
             on_one_line(text).empty() ? "{};" : text + (text.find("//") == nowhere ? ";" : "\n;"));
 }
 
-/// The C++ for a pattern: statements that destructure the rule's result `_all`, and an expression for each target.
+/// The C++ for a rule whose left side is a pattern, such as `loc.(a, b)`: statements that destructure the rule's result
+/// `_all`, and an expression for each target.
 class PatternCode {
  public:
   PatternCode(const Pattern& pattern, std::size_t target_count) : targets(target_count) { bind(pattern, "_all"); }
@@ -205,7 +206,7 @@ void RuleFunctions::emit_function(Index index, Index rule_index, const std::vect
     std::ranges::transform(rule.targets, types.begin(), declared);
     result = formatted("std::tuple<{}>", joined(types));
   }
-  // C++ errors in a supplied rule point at the user's code that it contains, such as a USE operator, or else at the
+  // C++ errors in an implicit rule point at the user's code that it contains, such as a USE operator, or else at the
   // production.
   const auto point = [&] { out.from(rule.code != nullptr ? rule.code->span : rule.span); };
   point();

@@ -36,7 +36,7 @@ class StageEmitter {
  private:
   struct Place {
     std::string text;
-    bool is_owned = false;  // Whether it may be moved from and assigned to.
+    bool is_owned = false;  // Whether the C++ expression `text` may be moved from and assigned to.
     std::size_t reads = 0;  // The number of reads that have not been emitted yet.
   };
 
@@ -111,8 +111,8 @@ class StageEmitter {
     return moves ? formatted("std::move({})", place(value).text) : place(value).text;
   }
 
-  /// Counts one read of `value`, and returns its expression, as a move if that read is the last. The C++ must evaluate
-  /// it after all earlier reads.
+  /// Counts one read of `value`, and returns the C++ expression for it, in std::move if this is the last read of an
+  /// owned variable. The generated code must evaluate that expression after all earlier reads.
   std::string take(Index value) {
     const bool moves = is_last_read(value);
     --place(value).reads;
@@ -123,8 +123,8 @@ class StageEmitter {
     for (const Index value : values) --place(value).reads;
   }
 
-  /// Returns a mutable variable that holds `source` and will become `target`. It is the place of `source` if this is
-  /// the last read, and otherwise a new copy. The caller must count the read.
+  /// Returns a mutable C++ variable that holds the value `source`, to be updated in place into `target`. It is the
+  /// variable of `source` if this is the last read, and otherwise a new copy. The caller must count the read.
   std::string mutable_place(Index source, Index target) {
     if (is_last_read(source) && type(roots_[source]) == type(target)) return place(source).text;
     std::string name = scope_.fresh(production_.values[target].name);
@@ -228,7 +228,7 @@ class StageEmitter {
               signatures_.frame_name(id_.protocol, id_.visit, production_), joined(members));
   }
 
-  /// Pairs of a parameter's name and the value to assign to it. Self-assignments are omitted.
+  /// Pairs of the name of a visit function's parameter and the value to assign to it. Self-assignments are omitted.
   using Assignments = std::vector<std::pair<std::string, Index>>;
 
   void add_assignment(Assignments& assignments, Index attribute, Index value) {
@@ -236,7 +236,8 @@ class StageEmitter {
     if (place(value).text != parameter) assignments.emplace_back(parameter, value);
   }
 
-  /// Writes a parallel assignment. One parameter may be the source of another, so several go through temporaries.
+  /// Writes the assignments as if they were simultaneous. One may read a parameter that another overwrites, so if there
+  /// are several, they go through temporaries.
   void assign(const Assignments& assignments) {
     std::vector<std::string> sources;
     for (const auto& [parameter, value] : assignments) {
@@ -285,8 +286,8 @@ class StageEmitter {
   const Production& production_;
   const Nonterminal& nonterminal_;
   const std::vector<Index>& roots_;
-  std::map<Index, Place> places_;        // Keyed by the alias root of a value.
-  std::map<Index, std::string> states_;  // For each child, the variable that holds its frame.
+  std::map<Index, Place> places_;        // Where each value is stored, keyed by its Aliases::root.
+  std::map<Index, std::string> states_;  // For each child, the variable with its state between visits.
   Scope scope_;
 };
 

@@ -1,5 +1,5 @@
 // Writes each visit as a function from a node and inherited values to a struct of synthesized values. An inherited-only
-// attribute is passed as read-only (rt::In), a chained one by value, and a cell by reference.
+// attribute is passed as read-only (rt::In), a chained one by value, and a starred (in-place) one by reference.
 #include <algorithm>
 
 #include "ag/emit_stage.hpp"
@@ -69,8 +69,8 @@ class VisitEmitter {
     if (!members.empty()) out_.line("struct {} {{{} }};", signatures_.frame_name(index_, number_, production), members);
   }
 
-  /// Writes the check for stack space, unless the stage visits no child. That exempts leaves, which are half of most
-  /// trees.
+  /// Writes the check for stack space, unless the production of `plan` visits no child in this visit. That exempts
+  /// leaves, which are half of most trees.
   void check_stack(Index plan) {
     const std::vector<Step>& steps = protocol_.plans[plan].stages[number_].steps;
     if (std::ranges::all_of(steps, [](const Step& step) { return step.child == none; })) return;

@@ -35,7 +35,7 @@ Type Grammar::resolve(const syntax::Type& type) const {
     if (text == "Bool") return {"bool", none, &type};
     if (text == "String") return {"std::string", none, &type};
   }
-  // Generated code writes `Type name`, which is not valid for `int[3]` or `int (*)(int)`.
+  // Generated code declares a variable as `Type name`, which is not valid for `int[3]` or `int (*)(int)`.
   const bool surrounds_name = text.ends_with(')') || text.ends_with(']');
   return {surrounds_name ? formatted("std::type_identity_t<{}>", text) : text, none, &type};
 }

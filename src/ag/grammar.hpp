@@ -20,7 +20,8 @@ namespace pleach::internal::ag {
 using Index = std::size_t;
 constexpr Index none = static_cast<Index>(-1);
 
-/// The limit on the values of all productions together. Sets allow a short grammar to declare a great many.
+/// The limit on the values of all productions together. A declaration can name a whole set of nonterminals, so a short
+/// grammar can have a great many values.
 constexpr std::size_t max_values = 2'000'000;
 
 /// A vector whose items can also be found by name.
@@ -59,7 +60,7 @@ class Named {
 };
 
 struct Type {
-  std::string text;  // The C++ spelling. Empty for a local without a signature.
+  std::string text;  // The C++ spelling. Empty for a local with no declared type.
   Index nonterminal = none;
   const syntax::Type* written = nullptr;
 };
@@ -67,7 +68,7 @@ struct Type {
 struct Attribute {
   const syntax::Attribute* written;
   Type type;
-  Index partner = none;  // If it is chained: the index of the attribute of the same name in the other direction.
+  Index partner = none;  // If both inherited and synthesized: its index among the attributes of the other direction.
 
   [[nodiscard]] const std::string& name() const { return written->name.text; }
   [[nodiscard]] bool is_self() const { return written->type.kind == syntax::Type::Kind::self; }
@@ -95,7 +96,7 @@ struct Value {
 struct Child {
   std::string name;
   Index nonterminal;
-  Index tree;                 // The value that holds the child's tree: a field or an instance.
+  Index tree;                 // The value that holds the child's tree: a field, or a computed `inst.c`.
   Index first_inherited = 0;  // The child's attributes are consecutive values, from these indices on.
   Index first_synthesized = 0;
   bool is_merged = false;  // Whether a MERGE hides its synthesized attributes from copy rules.
@@ -119,16 +120,16 @@ struct Pattern {
 struct Rule {
   enum class Origin { written, copy, use, self, unique, initial };
   Origin origin;
-  Span span;  // For a supplied rule, this is usually the span of its production.
+  Span span;  // For an implicit rule, this is usually the span of its production.
   std::vector<Index> targets;
   std::optional<Pattern> pattern;  // Absent if the whole result goes to one target.
   std::string text;
   const Snippet* code = nullptr;  // The user's code in `text`. Null if the compiler supplied all of the text.
   std::vector<Input> inputs;
-  Index updated = none;      // The value that UPDATE starts from.
-  Index consumed = none;     // The version of a cell that the result overwrites; see cells.cpp.
-  bool is_copy = false;      // Whether the text is just one reference.
-  bool is_snapshot = false;  // Whether it copies a version that another rule will overwrite.
+  Index updated = none;      // In `UPDATE @a { ... }`, the value `a` that the rule modifies.
+  Index consumed = none;     // The starred value whose storage the result takes over; see cells.cpp.
+  bool is_copy = false;      // Whether the right side is just one reference, such as `@lhs.env`.
+  bool is_snapshot = false;  // Whether the rule copies a starred value that another rule will overwrite.
 
   [[nodiscard]] std::vector<Index> reads() const;
 };
@@ -138,7 +139,8 @@ struct Order {
   Index before;
   Index after;
   Span span;
-  // If the constraint protects a cell: the rule that reads a version, and the rule that consumes that version.
+  // If the constraint comes from a starred (in-place) attribute: the rule that reads its value, and the rule that then
+  // overwrites that value. Otherwise both are `none`.
   Index reader = none;
   Index writer = none;
 };
@@ -168,7 +170,8 @@ struct Nonterminal {
   bool is_wrapper = false;
   bool is_incremental = false;
 
-  /// Whether it has two productions: first an element with the tail `tl`, and second the empty sequence.
+  /// Whether this is a list, a map or a set. Those have two productions: an element with the tail `tl`, and then the
+  /// empty sequence.
   [[nodiscard]] bool is_sequence() const { return shape == Shape::list || shape == Shape::map || shape == Shape::set; }
 };
 

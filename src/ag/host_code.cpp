@@ -19,7 +19,8 @@ std::size_t past(std::string_view text, std::string_view closer, std::size_t at)
   return found == nowhere ? text.size() : found + closer.size();
 }
 
-/// An unterminated literal is taken to end with its line. The host language's compiler will report it.
+/// Returns the offset past the string or character literal at `at`. An unterminated literal is taken to end with its
+/// line. The host language's compiler will report it.
 std::size_t end_of_quoted(std::string_view text, std::size_t at) {
   const char quote = text[at++];
   for (; at < text.size() && !is_line_break(text[at]); ++at) {
@@ -62,7 +63,7 @@ std::size_t column_after(std::size_t column, char c) {
   return is_continuation_byte(c) ? column : column + 1;
 }
 
-/// Reads the reference at `at`, if there is one, and moves past it.
+/// If a reference such as `@left.min` starts at `at`, returns it and advances `at` past it.
 std::optional<Reference> take_reference(std::string_view text, std::size_t& at, Host host) {
   const auto starts_name = [&](std::size_t i) { return is_lower(char_at(text, i)) || char_at(text, i) == '_'; };
   const auto take_name = [&] {
@@ -79,8 +80,8 @@ std::optional<Reference> take_reference(std::string_view text, std::size_t& at, 
 
 void scan_cpp(Snippet& snippet) {
   const std::string_view text = snippet.span.text();
-  // For each open bracket, whether it starts the arguments of a `std::` call. Those are never moved, because `std::tie`
-  // and the range functions reject rvalues.
+  // For each open bracket, whether it starts the arguments of a `std::` call. An attribute is never moved into such a
+  // call, because `std::tie` and the range functions reject rvalues.
   std::vector<bool> calls_library;
   bool names_library = false;
   bool has_statements = false;
@@ -99,7 +100,8 @@ void scan_cpp(Snippet& snippet) {
       if (is_one_of(c, "([{")) calls_library.push_back(std::exchange(names_library, false) && c == '(');
       if (is_one_of(c, ")]}") && !calls_library.empty()) calls_library.pop_back();
       has_statements |= c == ';';
-      // A body may consist of one compound statement, and then has no `;` outside its braces.
+      // The snippet is a function body if it has a `;` or a statement's keyword outside all brackets. The keywords
+      // matter because `if (c) { return 1; } else { return 2; }` has no such `;`.
       for (const std::string_view keyword : {"if", "for", "while", "switch", "try", ";"}) {
         snippet.is_body |= calls_library.empty() && text.substr(at, end - at) == keyword;
       }
@@ -107,7 +109,8 @@ void scan_cpp(Snippet& snippet) {
     }
     previous = c;
   }
-  // With statements, a reference may be evaluated more than once, in a loop or a lambda, so nothing is moved.
+  // In code with statements, a `@` reference may be evaluated more than once, in a loop or a lambda, so nothing is
+  // moved.
   for (Reference& reference : snippet.references) reference.may_move &= !has_statements;
 }
 

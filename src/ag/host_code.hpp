@@ -9,7 +9,7 @@ namespace pleach::internal::ag {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
-/// Every non-ASCII byte counts as a lower-case letter.
+/// Whether `c` is a lower-case letter. Every non-ASCII byte counts as one.
 [[nodiscard]] constexpr bool is_lower(char c) { return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) > 127; }
 [[nodiscard]] constexpr bool is_word(char c) { return is_lower(c) || is_upper(c) || is_digit(c) || c == '_'; }
 
@@ -21,8 +21,8 @@ constexpr std::size_t nowhere = std::string_view::npos;
 /// Returns the offset of the `}` that closes the `{` at `at`, or `nowhere`.
 [[nodiscard]] std::size_t closing_brace(std::string_view text, std::size_t at, Host host);
 
-/// Returns the end of the expression that starts at `at`, by the layout rule: it ends before the first token that is in
-/// a smaller column than its start. Tab stops are 8 columns apart.
+/// Returns the end of the expression that starts at `at`, by the layout rule: the expression ends before the first
+/// token that is further left than its own first token. Tab stops are 8 columns apart.
 [[nodiscard]] std::size_t end_of_layout(std::string_view text, std::size_t at, Host host);
 
 /// Fills in the snippet's `references` and `is_body`.

@@ -10,8 +10,8 @@
 namespace pleach::internal::ag {
 
 struct Token {
-  /// `fixed` is a keyword or a symbol. A keyword's text is its classic spelling, such as DATA, even with
-  /// --haskellsyntax.
+  /// `fixed` is a keyword or a symbol. The `text` of a keyword such as DATA is in capitals, even where --haskellsyntax
+  /// has it written `data`.
   enum class Kind { lower, upper, fixed, string, code, end };
   Kind kind;
   std::string_view text;  // Without quotes or braces.
@@ -21,7 +21,7 @@ struct Token {
   [[nodiscard]] bool is(std::string_view spelling) const { return kind == Kind::fixed && text == spelling; }
 };
 
-/// Throws Error on any lexical or syntax error.
+/// The token stream of one grammar file. Its members throw Error on any lexical or syntax error.
 class Lexer {
  public:
   Lexer(Source source, const Options& options);
@@ -58,7 +58,7 @@ class Lexer {
   Source source_;
   std::string_view text_;
   const Options& options_;
-  std::size_t at_ = 0;  // Past the last token taken.
+  std::size_t at_ = 0;  // The offset just past the last token taken.
   std::optional<Token> next_;
 };
 

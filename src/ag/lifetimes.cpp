@@ -16,7 +16,7 @@ bool insert_sorted(std::vector<Index>& items, Index item) {
   return true;
 }
 
-/// The stage that defines a value or a child's frame, and the last stage that reads it.
+/// The visit in which a production computes a value or receives a child's state, and the last visit that reads it.
 struct Lifetime {
   Index first = none;
   Index last = 0;
@@ -24,7 +24,8 @@ struct Lifetime {
   [[nodiscard]] bool outlives(Index stage) const { return first <= stage && stage < last; }
 };
 
-/// Recomputes the lifetimes in one plan. Returns true if that changed a visit's parameters or its need for a frame.
+/// Recomputes which values the production of `plan` keeps between visits, and which inherited attributes each visit
+/// must be passed. Returns true if a visit of `protocol` gained a parameter, or now has to keep state.
 bool update_plan(const Grammar& grammar, const Schedule& schedule, Protocol& protocol, Plan& plan) {
   const Production& production = grammar.productions[plan.production];
   std::vector<Lifetime> values(production.values.size());

@@ -259,8 +259,8 @@ class Parser {
     return {Set::Kind::path, std::move(name), in_.take_name(Kind::upper, what)};
   }
 
-  /// Parses a set. `with_parentheses` is false for the constructors of a SEM alternative, where a following `(` starts
-  /// a rule's pattern and not another member.
+  /// Parses a set of nonterminals or constructors. `with_parentheses` is false for the constructors of a SEM
+  /// alternative, where a following `(` starts a rule's pattern and not another member.
   Set set(std::string_view what = "a nonterminal", bool with_parentheses = true) {
     const auto sum = [&] {
       return chain(
@@ -345,8 +345,8 @@ class Parser {
   bool at_owner() { return at(Kind::lower) || at("lhs") || at("loc") || at("inst"); }
   bool at_rule_sign() { return at("=") || at(":=") || at("<-") || at("<<-"); }
 
-  /// Parses one item of a SEM alternative, or returns false if none follows. `owner` carries the previous item's owner,
-  /// so that `.b = e` after `lhs.a = e` means `lhs.b = e`.
+  /// Parses one item of a SEM alternative, or returns false if none follows. `owner` is the name before the dot in the
+  /// previous item, so that `.b = e` after `lhs.a = e` means `lhs.b = e`.
   bool definition(syntax::Semantics& semantics, Name& owner) {
     if (haskell_definition(semantics)) return true;
     syntax::Rule rule;
@@ -444,7 +444,8 @@ class Parser {
     return true;
   }
 
-  /// If `owner` is given, the targets in the pattern are bare names, as in `loc.(a, b)`.
+  /// Parses `_`, a target, or a pattern in parentheses. If `owner` is given, the targets in the pattern are bare names,
+  /// as in `loc.(a, b)`.
   Pattern simple_pattern(const Name* owner) {
     if (in_.take_if("_")) return {Pattern::Kind::wildcard};
     if (at("(")) {

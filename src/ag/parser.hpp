@@ -10,7 +10,8 @@ struct ParsedFile {
   std::vector<Name> includes;
 };
 
-/// Throws Error at the first syntax error. With the layout rule, recovery would be unreliable.
+/// Parses `source`, and throws Error at the first syntax error. Indentation decides where an expression ends, so
+/// recovery would be unreliable.
 [[nodiscard]] ParsedFile parse_file(const Source& source, const Options& options);
 
 }  // namespace pleach::internal::ag

@@ -5,7 +5,7 @@
 
 namespace pleach::internal::ag {
 
-/// For each production, the SEM alternatives that name it, in order.
+/// For each production, the SEM alternatives (`| Con rules...`) that apply to it, in source order.
 using SemanticsByProduction = std::vector<std::vector<const syntax::Semantics*>>;
 
 /// Declares the nonterminals, productions, fields and attributes (declare.cpp).
@@ -20,11 +20,11 @@ void resolve_rules(const Grammar& grammar, Production& production,
 void supply_rules(const Grammar& grammar, Production& production,
                   const std::vector<const syntax::Semantics*>& semantics, Diagnostics& diagnostics);
 
-/// Finds the rule that consumes each version of a starred attribute, and orders the version's readers before it
-/// (cells.cpp).
+/// For each value of a starred (in-place) attribute, finds the rule that overwrites it or passes it on, and makes the
+/// other rules that read the value run first (cells.cpp).
 void order_cells(const Grammar& grammar, Production& production, Diagnostics& diagnostics);
 
-/// Returns the help text for an error about an unsafe use of `version`.
+/// Returns the help text for an error about `version`, a value of a starred attribute that cannot be updated in place.
 [[nodiscard]] std::string help_for_cell(const Production& production, Index version);
 
 [[nodiscard]] Diagnostic missing_rule(Severity severity, const Grammar& grammar, const Production& production,

@@ -17,7 +17,7 @@ class RuleResolver {
   void run(const std::vector<const syntax::Semantics*>& semantics) {
     declare_children(semantics);
     declare_attributes();
-    // All targets come first, because a rule may read a local that is defined further down.
+    // Declare the targets of all rules first, because a rule may read a local that is defined further down.
     for (const syntax::Semantics* each : semantics) {
       for (const syntax::Rule& rule : each->rules) claim_targets(rule, rule.pattern);
       for (const syntax::Unique& unique : each->uniques) local(unique.local.text);
@@ -66,7 +66,7 @@ class RuleResolver {
     const Name& type_name = instance.type.name;
     Type type = grammar_.resolve(instance.type);
     if (host_ == Host::haskell && type.nonterminal == none && type_name.text.starts_with("T_")) {
-      type.nonterminal = grammar_.nonterminals.find(type_name.text.substr(2));  // T_N is UUAG's semantic type of N.
+      type.nonterminal = grammar_.nonterminals.find(type_name.text.substr(2));  // UUAG names the semantics of N `T_N`.
     }
     if (type.nonterminal == none) {
       throw Error(error(Code::undeclared, type_name.span, "there is no nonterminal `{}`", type_name.text)
@@ -184,7 +184,7 @@ class RuleResolver {
     return value;
   }
 
-  /// Resolves a reference without an owner, such as `@x`: a field, a computed child or a local.
+  /// Resolves a reference without a dot, such as `@x`: a field, a computed child or a local.
   [[nodiscard]] Index find_bare(const std::string& text) const {
     const Production& production = production_;
     for (const Named<Index>* scope : {&production.fields, &instances_, &production.locals}) {
@@ -254,7 +254,8 @@ class RuleResolver {
     }
   }
 
-  /// Resolves a rule's pattern. A target that a later rule overrides with `:=` becomes a wildcard.
+  /// Resolves the pattern on a rule's left side, and appends its targets to `rule.targets`. A target that a later rule
+  /// overrides with `:=` becomes a wildcard.
   Pattern resolve_pattern(const syntax::Pattern& written, Rule& rule) {
     Pattern pattern{.kind = written.kind, .constructor = written.name.text};
     if (const auto found = targets_.find(&written); found != targets_.end()) {

@@ -9,7 +9,7 @@
 namespace pleach::internal::ag {
 namespace {
 
-/// The synthesized attributes that each visit asks for.
+/// For each successive visit to a child, the synthesized attributes that its parent asks for.
 using Requests = std::vector<std::vector<Index>>;
 
 Aliases find_aliases(const Production& production, const DependencyGraph& graph) {
@@ -25,16 +25,17 @@ Aliases find_aliases(const Production& production, const DependencyGraph& graph)
     if (!rule.is_copy) continue;
     const Index source = rule.inputs[0].value;
     if (types[index].empty()) types[index] = types[source];
-    // A copy between types that may differ needs a step to convert the value, unless passing it as a read-only
-    // parameter converts it anyway.
+    // The target of a copy rule can share its source's storage if the types are equal. If the source's type is deduced,
+    // a read-only inherited target can too, because passing it as a parameter converts it.
     const bool fits = types[index] == types[source] || (types[source].empty() && value.is_read_only());
     if (fits && !rule.is_snapshot) aliases.root[index] = aliases.root[source];
   }
   return aliases;
 }
 
-/// Plans one production for one protocol. It runs each rule as early as possible and visits each child as late as
-/// possible, so that each visit computes as many attributes as it can.
+/// Orders one production's rules and child visits, for one sequence of visits from its parent. It runs each rule as
+/// early as possible and visits each child as late as possible, so that each visit computes as many attributes as it
+/// can.
 class Planner {
  public:
   Planner(const Production& production, const DependencyGraph& graph, const Aliases& aliases)
@@ -93,7 +94,8 @@ class Planner {
     }
   }
 
-  /// Schedules a visit to the first child whose pending attributes are all ready, or else to the first with any ready.
+  /// Adds a child visit to `stage`. It picks the first child for which all the attributes in `pending` can be computed
+  /// now, or else the first for which any can.
   void visit_child(const std::vector<Index>& pending, Stage& stage) {
     std::map<Index, std::vector<Index>> ready;
     std::set<Index> blocked;

@@ -2,24 +2,24 @@
 //
 // In a visit, a parent passes some inherited attributes to a child and gets some synthesized ones back. The sequence of
 // visits to one child is a protocol. The parent's plan chooses the protocol, so a nonterminal may have several; only
-// those reachable from a wrapper are generated. A plan covers a whole protocol, so the compiler knows where each value
-// is last read, and which values must be kept in a frame between visits. The price is that the number of protocols can
-// be exponential, so the size of a schedule is limited.
+// those reachable from an entry point (WRAPPER) are generated. A production's plan lists its steps for a whole
+// protocol, so the compiler knows where each value is last read, and which values must be kept in a frame between
+// visits. The price is that the number of protocols can be exponential, so the size of a schedule is limited.
 #pragma once
 
 #include "ag/dependencies.hpp"
 
 namespace pleach::internal::ag {
 
-/// The limit on the steps of all plans together.
+/// The limit on the rule calls and child visits in a whole schedule.
 constexpr std::size_t max_steps = 500'000;
 
 /// The interface of one visit. Attributes are indices into the nonterminal's inherited or synthesized attributes.
 struct Visit {
   std::vector<Index> inherited;    // The inherited attributes that first become available in this visit.
   std::vector<Index> synthesized;  // The synthesized attributes that this visit computes.
-  /// The inherited attributes that are passed: the chained ones in `inherited`, and every read-only one that the visit
-  /// reads. Passing a read-only attribute again is cheaper than keeping it in each node's frame.
+  /// The inherited attributes that the visit function takes: the chained ones in `inherited`, and every inherited-only
+  /// attribute that the visit reads. Passing one of those again is cheaper than storing it in each node between visits.
   std::vector<Index> parameters = {};
   bool leaves_frame = false;  // Whether some production keeps state for a later visit.
 };
@@ -34,14 +34,14 @@ struct Step {
 /// What one production does in one visit.
 struct Stage {
   std::vector<Step> steps;
-  std::vector<Index> kept_values;    // The values that the frame keeps for later visits.
-  std::vector<Index> kept_children;  // The children whose own frames it keeps.
+  std::vector<Index> kept_values;    // The values that the node keeps for its later visits.
+  std::vector<Index> kept_children;  // The children whose own state between visits the node keeps.
 };
 
-/// A production's visit sequence for one protocol, with one stage for each visit.
+/// What one production does in a Protocol, with one Stage for each visit.
 struct Plan {
   Index production;
-  std::vector<Index> protocols;  // The protocol of each child, or `none` if it is never visited.
+  std::vector<Index> protocols;  // For each child, its index in Schedule::protocols, or `none` if never visited.
   std::vector<Stage> stages;
 };
 
@@ -63,17 +63,20 @@ struct Schedule {
   std::vector<Aliases> aliases;  // Indexed by production.
 };
 
-/// Schedules a grammar, which must have no cycle. Reports each missing rule that a wrapper demands.
+/// Schedules a grammar, which must have no cycle. Reports each missing rule on which a result of an entry point
+/// (WRAPPER) depends.
 [[nodiscard]] Schedule make_schedule(const Grammar& grammar, Diagnostics& diagnostics);
 
-/// Fills in the visits' parameters and what has to be kept between visits.
+/// Fills in each visit's `parameters` and `leaves_frame`, and the values and children that each Stage keeps.
 void find_lifetimes(const Grammar& grammar, Schedule& schedule);
 
-/// Returns the alias roots of the values that a step reads, one for each argument that it passes.
+/// Returns the values that `step` reads, one for each argument that it passes. Each is given as its Aliases::root, the
+/// value whose storage it shares.
 [[nodiscard]] std::vector<Index> reads_of(const Grammar& grammar, const Schedule& schedule, const Plan& plan,
                                           const Step& step);
 
-/// Returns the values that a rule's text refers to, without duplicates. They are the parameters of its function.
+/// Returns the values that a rule's text refers to, without duplicates. They are the parameters of the C++ function
+/// that is generated for the rule.
 [[nodiscard]] std::vector<Index> parameters_of(const Rule& rule);
 
 }  // namespace pleach::internal::ag

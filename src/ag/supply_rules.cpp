@@ -145,8 +145,9 @@ class RuleSupplier {
     for (const auto& [chain, locals] : locals_by_chain) supply_unique(chain, locals);
   }
 
-  /// Supplies the UNIQUEREF rule for one chained attribute. Its targets are the locals, followed by the chain's next
-  /// occurrence unless that already has a rule.
+  /// Adds the rule that draws a unique value from the chained attribute `chain` for each of `locals`. Its last target
+  /// passes the advanced counter on, to the first child that has the chain or else to `lhs`, unless that attribute
+  /// already has a rule.
   void supply_unique(const std::string& chain, const std::map<std::string, Name>& locals) {
     const Index source = production_.first_inherited + nonterminal_.inherited.find(chain);
     const Name& first = locals.begin()->second;

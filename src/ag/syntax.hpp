@@ -24,7 +24,7 @@ struct Reference {
   std::string first;
   std::string second;
   bool is_call = false;   // Whether a `(` follows.
-  bool may_move = false;  // Whether it is evaluated at most once, in a context that accepts an rvalue.
+  bool may_move = false;  // Whether the reference is evaluated at most once, in a context that accepts an rvalue.
 };
 
 /// A piece of embedded code in the host language.
@@ -81,7 +81,7 @@ struct Pattern {
   Kind kind;
   Name owner = {};
   Name name = {};                   // The attribute, or the constructor.
-  std::vector<Pattern> parts = {};  // A target has one part if it is written `x@(...)`.
+  std::vector<Pattern> parts = {};  // The subpatterns. A target has one if it is written `x@(...)`.
 };
 
 struct Rule {
@@ -89,7 +89,7 @@ struct Rule {
   std::optional<Name> label;
   Pattern pattern;
   bool overrides = false;
-  std::optional<Snippet> updated;  // The reference after UPDATE.
+  std::optional<Snippet> updated;  // In `UPDATE @a.b { ... }`, the reference `@a.b`.
   Snippet code;
 };
 
@@ -99,7 +99,7 @@ struct Unique {
   Name chain;
 };
 
-/// `owner.name`, or a rule's label if the owner is empty.
+/// One side of an ordering constraint `a < b`: the attribute `owner.name`, or a rule's label if `owner` is empty.
 struct Occurrence {
   Name owner;
   Name name;
@@ -110,7 +110,7 @@ struct Order {
   Occurrence after;
 };
 
-/// An AUGMENT, whose subject is an attribute, or an AROUND, whose subject is a child.
+/// UUAG's `AUGMENT subject = code`, where `subject` is an attribute, or `AROUND subject = code`, where it is a child.
 struct Advice {
   Name subject;
   Snippet code;

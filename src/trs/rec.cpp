@@ -116,7 +116,8 @@ class RecLoader {
     }
   }
 
-  /// Finds the sorts whose constructors are one constant and one successor, in the order that their zeros are declared.
+  /// Returns the zero and the successor of each sort that has exactly those two constructors, in the order in which the
+  /// zeros are declared.
   std::vector<Numeral> numerals() {
     std::vector<Numeral> result;
     for (const auto& [name, constructors] : constructors_) {

@@ -1,6 +1,6 @@
 // Loads a REC specification with its imports.
 //
-// Libraries use symbols that they do not import, so all declarations are gathered before any rule is
+// An imported file may use symbols that it does not itself import, so all declarations are gathered before any rule is
 // checked. Variables belong to their file. The rules of an import come before those of its importer.
 #pragma once
 

@@ -27,7 +27,7 @@ struct RecFile {
   std::vector<SyntaxTerm> terms = {};
 };
 
-/// Reports each malformed line, and resumes parsing at the next line.
+/// Parses `source`. Reports each malformed line, and resumes parsing at the next line.
 [[nodiscard]] RecFile parse_rec(const Source& source, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::trs

@@ -20,7 +20,7 @@ class Resolver {
 
   void set_purpose(Purpose purpose) { purpose_ = purpose; }
 
-  /// Sets the terms that Tram's %1, %2, ... refer to.
+  /// Sets the terms that %1, %2, ... stand for in a Tram input file.
   void set_kept_terms(const std::vector<FlatTerm>* terms) { kept_ = terms; }
 
   // subject() and rule() report errors to the diagnostics. After an error the result is well formed, but must not be
@@ -28,8 +28,8 @@ class Resolver {
 
   [[nodiscard]] FlatTerm subject(SyntaxView term);
 
-  /// `unbound` is the severity of using a variable that no pattern binds. If it is a warning, the error is deferred
-  /// until a run tries to build that variable.
+  /// Resolves and checks a rule. `unbound` is the severity of using a variable that no pattern binds. If that is only a
+  /// warning, the error comes when a run needs the variable's value.
   [[nodiscard]] ir::Rule rule(const SyntaxRule& rule, Severity unbound = Severity::error);
 
  private:

@@ -35,8 +35,8 @@ struct Spec {
   std::vector<FlatTerm> own_terms = {};    // The terms to reduce that the file itself lists, as under REC's EVAL.
 };
 
-/// Why a spec is loaded. One that is loaded for `questions` may be passed only to confluence() and termination(). In
-/// ARI it may then have rules that the engines reject: rules of any size, and rules with extra variables.
+/// Why a spec is loaded. With `questions`, the spec may be passed only to confluence() and termination(). An ARI file
+/// may then have rules that the engines reject: rules of any size, and rules that use a variable that they never bind.
 enum class Purpose : std::uint8_t { running, questions };
 
 /// Reads the file at `path`. Throws Error if it cannot.

@@ -20,7 +20,8 @@ std::size_t skip_while(std::string_view text, std::size_t from, const Predicate&
   return from;
 }
 
-/// The lexer's fast path: in every language, about two thirds of all tokens are one of these.
+/// Returns the kind of a parenthesis or a comma, and `invalid` for any other character. This is the lexer's fast path:
+/// in every language, about two thirds of all tokens are one of these.
 constexpr Kind bracket_or_comma(char c) {
   switch (c) {
     case '(': return Kind::open;

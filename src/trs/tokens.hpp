@@ -71,8 +71,8 @@ class Tokens {
   /// Takes a token of this kind, or throws unexpected(`wanted`).
   Token expect(Token::Kind kind, std::string_view wanted);
 
-  /// Returns the error "expected `wanted`". It points at the next token or, if `missing` is set, just past the previous
-  /// one.
+  /// Returns the error "expected `wanted`". The error points at the next token or, if `missing` is set, just past the
+  /// previous token.
   [[nodiscard]] Error unexpected(std::string_view wanted, bool missing = false) const;
 
  private:
@@ -87,7 +87,7 @@ class Tokens {
   std::uint32_t taken_end_ = 0;
 };
 
-/// Returns the 30-bit value of a Tram datum. Throws Error if it is malformed or out of range.
+/// Returns the 30-bit value of a Tram literal such as #12 or 'c'. Throws Error if it is malformed or out of range.
 [[nodiscard]] std::uint32_t datum_value(const Span& datum);
 
 }  // namespace pleach::internal::trs

@@ -1,6 +1,6 @@
 // Loads Tram files. Rules are `left = right;` or `left = right if a = b, c <> d;`, and nothing is declared.
 //
-// Programs and terms are interchangeable. A file that should hold a program may hold the program's term
+// Programs and terms are interchangeable. A file that should hold a program may hold the term that encodes it
 // (program_term.hpp), and a file of rules that is read as a term yields that encoding.
 #pragma once
 
@@ -8,15 +8,15 @@
 
 namespace pleach::internal::trs {
 
-/// Loads the rules of `segments`, in order, as one program. `unbound` is the severity of using a variable that the left
-/// side does not bind.
+/// Loads the rules of the files `segments`, in order, as one program. `unbound` is the severity of using a variable
+/// that the left side does not bind.
 [[nodiscard]] Spec load_tram(const std::vector<Source>& segments, Severity unbound, Diagnostics& diagnostics);
 
-/// Appends the terms in `source`, of which there must be at least one, to `list`. If `kept` is given, %n stands for its
-/// nth term. The kept terms must use the list's symbol table.
+/// Appends the terms in `source`, of which there must be at least one, to `list`. If `kept` is given, %n in the source
+/// stands for term number n of `kept`, counted from 1. Those terms must use the symbol table of `list`.
 void read_tram_terms(const Source& source, const std::vector<FlatTerm>* kept, TermList& list, Diagnostics& diagnostics);
 
-/// Returns the term that encodes the program in `segments`, which load_tram() must already have accepted.
+/// Returns the term that encodes the program in the files `segments`, which load_tram() must already have accepted.
 [[nodiscard]] FlatTerm tram_program_term(const std::vector<Source>& segments, SymbolTable& symbols,
                                          Diagnostics& diagnostics);
 

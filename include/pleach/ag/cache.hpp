@@ -49,8 +49,8 @@ class Entry {
   std::unique_ptr<Entry*[]> heap_children_;
 };
 
-/// A hash table of entries, plus a stack of held references. An entry is held until the enclosing visit finishes and
-/// takes it as a child.
+/// A hash table of cached visits, plus a stack of owning references to them, `held_`. A nested visit's entry stays on
+/// the stack until the enclosing visit finishes and becomes its owner.
 class Entries {
  public:
   Entries() = default;
@@ -61,8 +61,9 @@ class Entries {
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] std::size_t held() const noexcept { return held_.size(); }
 
-  /// Finds an entry that satisfies `fits`, and pushes a reference to it. Returns null if there is none. A shared node
-  /// may have millions of entries with different inputs, so only the first few in the bucket are tried; a miss is safe.
+  /// Returns an entry of type `Kind` that has `key` and satisfies `fits`, and pushes it on `held_`. Returns null if
+  /// there is none. A shared node may have millions of entries with different inputs, so only the first few in the
+  /// bucket are tried; a miss is safe.
   template <class Kind, class Fits>
   const Kind* hold(std::uintptr_t key, const Fits& fits) {
     constexpr int most_tried = 32;
@@ -76,7 +77,8 @@ class Entries {
     return nullptr;
   }
 
-  /// Inserts `entry` and pushes a reference to it. The held references from `first_child` on become its children.
+  /// Inserts `entry` into the table. It takes over the references in `held_` from index `first_child` on, as its
+  /// children, and replaces them on that stack.
   void add(std::unique_ptr<Entry> entry, std::size_t first_child) {
     if (size_ >= buckets_.size()) rehash(2 * size_);
     entry->child_count_ = held() - first_child;
@@ -88,7 +90,8 @@ class Entries {
     ++size_;
   }
 
-  /// Drops the held references in [first, last), and frees the entries that become unreachable, without recursing.
+  /// Removes the references [first, last) from `held_`, and frees the entries that then have no owner, without
+  /// recursing.
   void release(std::size_t first, std::size_t last) noexcept {
     Entry* dead = nullptr;
     const auto drop = [&](Entry* entry) {
@@ -145,10 +148,10 @@ class Cache {
   /// The number of visits that the last evaluation found in the cache instead.
   [[nodiscard]] std::size_t visits_reused() const noexcept { return reused_; }
 
-  /// The number of entries.
+  /// The number of cached visits and computed (`inst`) children.
   [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
 
-  /// Frees all entries, so that the next evaluation starts from scratch.
+  /// Empties the cache, so that the next evaluation starts from scratch.
   void clear() {
     entries_.release(0, entries_.held());
     entries_.shrink();
@@ -194,7 +197,8 @@ class TreeHash {
 /// cache is left with the entries that it had before.
 class Memo {
  public:
-  /// A frame is an input of the next visit and part of its cache key, so it is shared and immutable.
+  /// Points to a frame: the values that a node keeps from one visit for the next. It is part of the next visit's cache
+  /// key, so it is shared and immutable.
   using State = std::shared_ptr<const void>;
 
   explicit Memo(Cache& cache) noexcept : cache_(cache), entries_(cache.entries_), older_(entries_.held()) {
@@ -215,8 +219,9 @@ class Memo {
     return {new Frame(std::move(frame)), [](const Frame* done) { pleach::detail::deep([done] { delete done; }); }};
   }
 
-  /// Returns `run()`, which reads `inputs` and writes `outputs`. On a cache hit, it restores `outputs` and returns the
-  /// stored result instead. The type `Run` is unique to each visit function, and keeps their entries apart.
+  /// Returns `run()`, a visit to `node` that reads `inputs` and writes `outputs`. On a cache hit, restores `outputs`
+  /// and returns the stored result instead. The type `Run` is unique to each visit function, and keeps their entries
+  /// apart.
   template <class Handle, class... Input, class... Output, class Run>
   auto visit(const Handle& node, std::tuple<Input&...> inputs, std::tuple<Output&...> outputs, Run run) {
     using Inputs = std::tuple<std::remove_const_t<Input>...>;
@@ -242,7 +247,7 @@ class Memo {
   }
 
   /// Interns the tree of a computed (`inst`) child: returns an equal tree from the cache if there is one, so that the
-  /// visits to it are found, and otherwise `tree`.
+  /// visits cached under that tree's address are reused. Otherwise returns `tree`.
   template <class Handle>
   Handle reuse(Handle tree) {
     TreeHash hash;
@@ -280,7 +285,7 @@ class Memo {
 
   Cache& cache_;
   Entries& entries_;
-  std::size_t older_;  // How many of the held references belong to the previous evaluation.
+  std::size_t older_;  // How many references at the bottom of the stack in `entries_` are from the last evaluation.
 };
 
 }  // namespace detail

@@ -78,8 +78,8 @@ const Production& matched(const std::shared_ptr<const Variant>& node) {
 template <class T>
 using In = std::conditional_t<std::is_trivially_copy_constructible_v<T> && sizeof(T) <= 2 * sizeof(void*), T, const T&>;
 
-/// Calls `visit` on a new stack segment. It takes the visit's own parameter types, unlike a lambda that captures by
-/// reference, so the caller can keep its arguments in registers.
+/// Calls `visit` on a new stack segment. The arguments are passed with the types that `visit` declares. A lambda that
+/// captured them by reference would stop the caller from keeping them in registers.
 template <class Result, class... Parameters>
 [[gnu::noinline, gnu::cold]] Result on_more_stack(Result (*visit)(Parameters...),
                                                   std::type_identity_t<Parameters>... arguments) {
@@ -112,9 +112,9 @@ inline constexpr bool is_a = false;
 template <template <class...> class Template, class... T>
 inline constexpr bool is_a<Template<T...>, Template> = true;
 
-/// Whether `a` and `b` are indistinguishable to a rule. Handles are compared by address, standard containers element by
-/// element, and other types with `==`. A type without `==` always counts as changed. A container's own `==` is not
-/// used, because it is declared even when the element type has none.
+/// Whether `a` and `b` are indistinguishable to a rule. Pointers to nodes are compared by address, standard containers
+/// element by element, and other types with `==`. A type without `==` always counts as changed. A container's own `==`
+/// is not used, because it is declared even when the element type has none.
 template <class T>
 bool unchanged([[maybe_unused]] const T& a, [[maybe_unused]] const std::type_identity_t<T>& b) {
   if constexpr (std::is_floating_point_v<T>) {
@@ -191,7 +191,7 @@ class Arena {
 
 namespace defaults {
 
-/// The default generator for UNIQUEREF. Returns the next value of the chained counter, and the unique value.
+/// The default generator for UNIQUEREF. Returns the counter's next value, and the unique value that was drawn.
 template <std::integral T>
 constexpr std::pair<T, T> nextUnique(T counter) {
   return {static_cast<T>(counter + 1), counter};

@@ -21,7 +21,7 @@
 
 namespace pleach::detail {
 
-/// Hashes the arguments that std::hash supports. The others are distinguished only by ==.
+/// Hashes an attribute's arguments, skipping those that std::hash does not support. Only == distinguishes those.
 struct ArgumentHash {
   template <class... A>
   std::size_t operator()(const std::tuple<A...>& arguments) const {
@@ -37,7 +37,7 @@ struct ArgumentHash {
 template <class V>
 struct AttributeCell {
   std::optional<V> value;
-  std::uint64_t round = 0;  // 0 if the value is final.
+  std::uint64_t round = 0;  // The round of fixed-point iteration in which `value` is valid; 0 if it is final.
   Demand* demands = nullptr;
 
   AttributeCell() = default;
@@ -45,7 +45,8 @@ struct AttributeCell {
   ~AttributeCell() { forget(); }
 
   void forget() noexcept {
-    // The value may be a deep tree that only the cache owns, so destroy it through a Result.
+    // The value may be a deep tree that only the cache owns, and Result's destructor frees that without overflowing the
+    // stack.
     if constexpr (is_a<V, std::shared_ptr>) {
       if constexpr (Variant<Target<V>> || Hierarchy<Target<V>>) {
         if (value) const Result<V> disposed = std::move(*value);
@@ -127,7 +128,8 @@ class AttributeCache {
   using Cells =
       std::conditional_t<sizeof...(Args) == 0, Cell, std::unordered_map<std::tuple<Args...>, Cell, ArgumentHash>>;
 
-  /// Clears the cell's value. Returns whether the cell can be removed, which it cannot while a demand points to it.
+  /// Clears the cached value in `cell`. Returns whether `cell` can be erased, which it cannot while an evaluation of
+  /// that value is in progress.
   static bool forget(Cell& cell) {
     cell.forget();
     return cell.demands == nullptr;

@@ -43,8 +43,8 @@ class AttributeBase {
           return function(*this, node);
         }) {}
 
-  /// Returns the value at `node`. Throws AttributeCycle if it depends on itself, and UndefinedAttribute if no case
-  /// applies.
+  /// Returns the value at `node`. Throws AttributeCycle if that value depends on itself, and UndefinedAttribute if no
+  /// case applies.
   V operator()(const Node& node, const Args&... args) const { return cache_.get(definition_, node, args...); }
 
   [[nodiscard]] const std::string& name() const noexcept { return cache_.name(); }

@@ -1,7 +1,7 @@
 // A function of a node, given as lambdas that are tried in order.
 //
-// As in a rule, a lambda applies if the node holds the type of its first parameter. It can return nullopt to pass to
-// the next.
+// As in a rule, a lambda applies if the node holds the type of its first parameter. A lambda that returns nullopt
+// passes the node on to the next one.
 #pragma once
 
 #include <cstddef>
@@ -60,7 +60,8 @@ template <class... F>
 struct CaseList {
   PackOf<F...> functions;
 
-  /// Calls `call(function, matched)` for each function that matches `node`, in order, and returns the first value.
+  /// Tries the functions in order, and returns the first value, or nullopt. If `node` holds an object `matched` of a
+  /// function's parameter type, that function's value is `call(function, matched)`.
   template <class V, class Node, class Call>
   [[nodiscard]] std::optional<V> first(const Node& node, const Call& call) const {
     return from<0, V>(node, call);
@@ -85,7 +86,7 @@ struct CaseList {
 
 }  // namespace detail
 
-/// Groups several cases into one argument, as Chain requires.
+/// Groups lambdas into one list that is tried in order. Chain's constructor takes such lists.
 template <class... F>
 constexpr auto cases(F... functions) {
   return detail::CaseList<F...>{{{std::move(functions)}...}};

@@ -1,9 +1,9 @@
 // Attributes that may depend on themselves, computed by iterating to a fixed point.
 //
-// The outermost demand repeats its evaluation, in rounds, until every approximation that was read equals the value that
-// was then computed. The approximations of all circular attributes that it reaches belong to that one solver, and enter
-// the caches only after it converges. So an exception leaves nothing cached, and threads do not see each other's
-// approximations.
+// The outermost call of a circular attribute repeats its evaluation, in rounds, until every approximation that was read
+// equals the value that was then computed. The approximations of all circular attributes that the call reaches belong
+// to one FixedPointSolver, and enter the caches only after the iteration converges. So an exception leaves nothing
+// cached, and threads do not see each other's approximations.
 #pragma once
 
 #include <atomic>
@@ -26,7 +26,7 @@ namespace detail {
 
 class FixedPointSolver {
  public:
-  /// The approximations of one attribute.
+  /// The values that the iteration has computed so far for one circular attribute.
   struct Approximations {
     virtual ~Approximations() = default;
     virtual void commit_current_round() = 0;
@@ -115,8 +115,8 @@ class CircularAttribute<V(N)> {
  private:
   struct Approximation {
     std::optional<V> value;
-    std::uint64_t round = 0;  // The last round in which it was demanded.
-    bool was_read = false;    // Whether it was read again after that round began to compute it.
+    std::uint64_t round = 0;  // The last round of the iteration that asked for this value.
+    bool was_read = false;    // Whether the value was read after that round began to recompute it.
   };
 
   struct Approximations : detail::FixedPointSolver::Approximations {

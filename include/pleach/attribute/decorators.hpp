@@ -15,8 +15,8 @@
 namespace pleach {
 namespace detail {
 
-/// Returns a definition that uses the first case that applies, or else the parent's value, or else `at_root(attribute,
-/// root)`.
+/// Returns the definition of an inherited attribute. Its value at a node comes from the first case in `list` that
+/// applies, or else from the parent. At the root, it falls back on `at_root(attribute, root)`.
 template <class AnyTree, class List, class AtTheRoot>
 auto inherit(AnyTree tree, List list, AtTheRoot at_root) {
   auto definition = [tree = std::move(tree), list = std::move(list), at_root = std::move(at_root)]<class Self>(
@@ -31,7 +31,8 @@ auto inherit(AnyTree tree, List list, AtTheRoot at_root) {
 }  // namespace detail
 
 /// Defines an inherited attribute. Its value comes from the nearest ancestor, including the node itself, to which a
-/// case applies. If there is none, the value is `fallback(root)` if that is callable, and otherwise `fallback`.
+/// case applies. If there is no such ancestor, the value is `fallback(root)` if that is callable, and otherwise
+/// `fallback`.
 template <class... Sorts, class Fallback, class... F>
 auto down(const Tree<Sorts...>& tree, Fallback fallback, F... functions) {
   auto at_root = [fallback = std::move(fallback)]<class Node>(const auto& /*self*/, [[maybe_unused]] const Node& root) {
@@ -82,7 +83,7 @@ class Chain<V(N)> {
  public:
   /// `entering` and `leaving` are `cases(...)` that update the value. Where no case applies, the value passes through
   /// unchanged. A case with a second parameter receives that incoming value. The root has no incoming value, so
-  /// `entering` needs a one-parameter case for it; otherwise `in` throws UndefinedAttribute.
+  /// `entering` needs a one-parameter case for the root; otherwise `in` throws UndefinedAttribute.
   template <class AnyTree, class Entering, class Leaving = detail::CaseList<>>
   Chain(const std::string& name, const AnyTree& tree, Entering entering, Leaving leaving = {})
       : in(name + ".in", updated(std::move(entering),

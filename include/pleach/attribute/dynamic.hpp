@@ -72,7 +72,8 @@ class DynamicAttribute<V(N)> : public Attribute<V(N)> {
     return added;
   }
 
-  // The list is copied on write, so that a running case may add or remove cases.
+  // Applies `edit` to a copy of the list of cases, and installs the copy. Copying lets a running case add or remove
+  // cases.
   template <class F>
   void change(F edit) {
     const std::lock_guard lock(mutex_);

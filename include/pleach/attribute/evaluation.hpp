@@ -64,9 +64,9 @@ class Demand;
 struct Evaluation {
   const Demand* innermost = nullptr;
   FixedPointSolver* solver = nullptr;     // The fixed-point iteration in progress, if any.
-  std::uint64_t round = 0;                // Its current round, unique across all threads; 0 if there is none.
+  std::uint64_t round = 0;                // The solver's current round, unique across all threads; 0 without a solver.
   std::uint64_t approximations_read = 0;  // Incremented on each use of a value that a later round may change.
-  std::size_t circular_demands = 0;       // How many demands on the stack are for circular attributes.
+  std::size_t circular_demands = 0;       // How many evaluations in progress are of circular attributes.
 };
 inline constinit thread_local Evaluation evaluation;
 
@@ -89,8 +89,8 @@ class Demand {
     evaluation.circular_demands = circular_callers_;
   }
 
-  /// Given that `other` is computing the same value, whether this demand closes a cycle. It does not if `other` is on
-  /// another thread, or if a circular attribute lies between them and so ends the recursion.
+  /// Whether this evaluation closes a cycle, given that `other` is computing the same attribute at the same node. There
+  /// is no cycle if `other` is on another thread, or if a circular attribute between the two ends the recursion.
   [[nodiscard]] bool repeats(const Demand& other) const noexcept {
     return thread_ == other.thread_ && circular_callers_ == other.circular_callers_;
   }
@@ -103,7 +103,7 @@ class Demand {
     throw AttributeCycle({path.rbegin(), path.rend()});
   }
 
-  Demand* next_for_cell = nullptr;  // Links the demands, from all threads, for the same value.
+  Demand* next_for_cell = nullptr;  // The next evaluation in progress, on any thread, of the same value.
 
  private:
   const std::string& attribute_;

@@ -32,7 +32,7 @@ struct SameKey {
   }
 };
 
-/// One direction of a relation.
+/// One direction of a relation: `of` maps each key to its related values, and `keys` lists the keys in insertion order.
 template <class T, class U>
 struct Images {
   std::vector<T> keys;

@@ -28,7 +28,7 @@ namespace pleach {
 
 /// How a Tree treats a node that occurs more than once.
 enum class TreeShape {
-  leave_alone,  // Allow it. Its parent and index are those of its first occurrence.
+  leave_alone,  // Allow the repeats. The node's parent and index are those of its first occurrence.
   check_tree,   // Throw NotATree.
   ensure_tree,  // Clone the later occurrences.
 };
@@ -45,10 +45,10 @@ class NodeNotInTree : public std::invalid_argument {
   using invalid_argument::invalid_argument;
 };
 
-/// The parent, child and sibling relations of a tree. Its nodes are the root and every handle below it that has one of
-/// the types `Sorts`. Unlike `all`, it looks through containers, and ignores values of other types. Except for
-/// `contains`, each member that takes a node throws NodeNotInTree if the node is not in the tree. Those that return a
-/// std::optional return nullopt if there is no such relative.
+/// The parent, child and sibling relations of a tree. Its nodes are the root and every value below the root that has
+/// one of the types `Sorts`, such as shared_ptr<const Exp>. Unlike the strategy `all`, a Tree looks through containers,
+/// and ignores values of other types. Except for `contains`, each member that takes a node throws NodeNotInTree if the
+/// node is not in the tree. Those that return a std::optional return nullopt if there is no such relative.
 template <class... Sorts>
 class Tree {
   static_assert((detail::Handle<Sorts> && ...),
@@ -68,7 +68,7 @@ class Tree {
   [[nodiscard]] std::span<const Node> nodes() const { return index_->nodes; }
   [[nodiscard]] bool contains(const Node& node) const { return index_->numbers.contains(detail::identity_of(node)); }
 
-  /// Returns the tree's handle for a child that its parent holds in a unique_ptr.
+  /// Returns the tree's Node for a child that its parent holds in the unique_ptr `owned`.
   template <class U>
   [[nodiscard]] const Node& node(const std::unique_ptr<U>& owned) const {
     return index_->nodes[number({reinterpret_cast<std::uintptr_t>(owned.get()), nullptr}, owned)];
@@ -204,7 +204,7 @@ class Tree {
     return std::span(index_->children).subspan(above.first_child, above.child_count);
   }
 
-  /// Returns nullopt if `n` is out of range. That includes 0 - 1, which wraps around.
+  /// Returns `row[n]`, or nullopt if `n` is out of range. That includes an `n` of 0 - 1, which wraps around.
   static std::optional<Node> nth(std::span<const Node> row, std::size_t n) {
     return n < row.size() ? std::optional<Node>(row[n]) : std::nullopt;
   }

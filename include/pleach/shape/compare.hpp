@@ -14,7 +14,7 @@
 namespace pleach {
 namespace detail {
 
-// Unlike ==, this distinguishes 0.0 from -0.0, and treats any two NaNs as equal.
+// Compares floating-point numbers. Unlike ==, it distinguishes 0.0 from -0.0, and treats any two NaNs as equal.
 template <class T>
 bool same_number(T a, T b) noexcept {
   if (__builtin_isnan(a) || __builtin_isnan(b)) return __builtin_isnan(a) && __builtin_isnan(b);
@@ -30,7 +30,7 @@ const auto& key_of(const Element<Table>& element) {
   }
 }
 
-/// Whether the elements of two hash tables can be paired, in any order, so that each pair is alike.
+/// Whether the elements of two hash tables can be paired, in any order, so that `alike` holds for each pair.
 template <class T, class F>
 bool zip_unordered(const T& a, const T& b, F& alike) {
   if (a.size() != b.size()) return false;
@@ -52,11 +52,13 @@ bool zip_unordered(const T& a, const T& b, F& alike) {
   return true;
 }
 
-/// A set or a map whose keys are pointers. It orders or hashes them by address, so equal terms may be in other places.
+/// A set or a map whose keys are pointers. It orders or hashes them by address, so two such containers may hold equal
+/// terms in different positions.
 template <class T>
 concept KeyedByPointers = Sequence<T> && Pointer<typename T::key_type>;
 
-/// Like zip_unordered(), but does not use the container's lookup. It takes linear time if the orders happen to agree.
+/// Whether the elements of `a` and `b` can be paired, in any order, so that `alike` holds for each pair. It does not
+/// use the container's lookup, and takes linear time if the two orders happen to agree.
 template <class T, class F>
 bool zip_in_any_order(const T& a, const T& b, F& alike) {
   if (a.size() != b.size()) return false;
@@ -73,8 +75,8 @@ bool zip_in_any_order(const T& a, const T& b, F& alike) {
   return true;
 }
 
-/// Compares one level of `a` and `b`, using `alike` for the parts. Wrappers must hold the same case, with alike nodes.
-/// Products and sequences must have pairwise alike children.
+/// Compares one level of `a` and `b`, calling `alike` on their parts. Two pointers, variants or base classes must hold
+/// the same type of node, and `alike` compares those nodes. Otherwise it compares the children pairwise.
 template <class T, class F>
 bool zip(const T& a, const T& b, F& alike) {
   if constexpr (Wrapper<T>) {
@@ -110,7 +112,8 @@ bool zip(const T& a, const T& b, F& alike) {
   }
 }
 
-/// A sequence that the user describes with Rewritable::children. It may carry a label besides its children.
+/// A sequence that the user describes with Rewritable::children. It may carry other members besides its children, such
+/// as a label.
 template <class T>
 concept Labelled = HasChildrenHook<T> && !is_a<T, std::optional>;
 
@@ -127,7 +130,7 @@ struct Same {
       return a == b;
     } else if constexpr (Atom<T> || Labelled<T> || DescribesFields<T> || HasOtherData<T> ||
                          (Wrapper<T> && !is_a<T, std::variant>)) {
-      return false;  // Conservative: it may differ in data that the library cannot see.
+      return false;  // Conservative: the values may differ in data that the library cannot see.
     } else {
       return deep([&] { return detail::zip(a, b, *this); });
     }

@@ -18,7 +18,8 @@
 namespace pleach {
 namespace detail {
 
-/// A worklist of extra references to shared nodes. operator() pins the nearest shared_ptr descendants of a term.
+/// A worklist of extra references to shared nodes. operator() adds one for each nearest shared_ptr in a term, so that
+/// freeing the term does not free those nodes recursively.
 class Pins {
  public:
   template <class T>
@@ -79,7 +80,7 @@ class Pins {
     }
   }
 
-  std::array<Pin, 4> first_;  // Most discarded terms are tiny, so the first few pins need no allocation.
+  std::array<Pin, 4> first_;  // Most discarded terms are tiny, so the first few references need no allocation.
   std::vector<Pin> rest_;
   std::size_t count_ = 0;
 };
@@ -128,7 +129,7 @@ struct Dismantle {
     } else if constexpr (Wrapper<T>) {
       if (!detail::holds_only_leaves(term, Cases<T>{})) empty(term);
     } else if constexpr (Sequence<T>) {
-      // Skip a user-defined sequence: it may be a view of children that other nodes share.
+      // Skip a sequence described by Rewritable::children: it may be a view of children that other nodes share.
       if constexpr (!HasChildrenHook<T> || is_a<T, std::optional>) deep([&] { pleach::for_each_child(term, *this); });
       if constexpr (Container<T> && !HasChildrenHook<T>) const_cast<T&>(term).clear();
     } else {
@@ -149,7 +150,7 @@ template <class T>
 void dismantle(const T& term) noexcept {
   try {
     Dismantle{}(term);
-  } catch (...) {  // Out of memory, or an unlisted subclass. Fall back on the ordinary destructor.
+  } catch (...) {  // Out of memory, or a class missing from `subclasses`. The ordinary destructor does the rest.
   }
 }
 

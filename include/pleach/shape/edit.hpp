@@ -17,7 +17,7 @@
 namespace pleach {
 namespace detail {
 
-/// Whether a `T`, or its pointee if it is a pointer, can be modified through it.
+/// Whether a `T` is mutable: it is not const and, if it is a pointer, its pointee is not const either.
 template <class T>
 concept HoldsMutable =
     !std::is_const_v<T> && (!Pointer<T> || std::is_same_v<decltype(*std::declval<T&>()), Target<T>&>);
@@ -27,7 +27,7 @@ std::conditional_t<Mutable, T, const T>& mutable_if(const T& value) noexcept {
   return const_cast<T&>(value);
 }
 
-/// Whether each `Node` that `as` may find in a `T` can be changed through it.
+/// Whether the `Node` that `as<Node>` finds in a `T` is always mutable, with no const on the way to it.
 template <class T, class Node>
 constexpr bool may_edit() {
   if constexpr (std::is_const_v<T> || IsOrDerives<T, Node>) {
@@ -41,15 +41,16 @@ constexpr bool may_edit() {
   }
 }
 
-/// The type in which to store a field that an accessor returns as `R`. A copy is made const, since changes to it would
-/// be lost.
+/// The type in which to store a field that an accessor returns as `R`. A field returned by value is made const, since
+/// changes to that copy would be lost.
 template <class R>
 using Place = std::conditional_t<std::is_lvalue_reference_v<R>, R, const Bare<R>>;
 
 template <class R>
 using Unconst = std::conditional_t<std::is_lvalue_reference_v<R>, Bare<R>&, Bare<R>&&>;
 
-/// Like `fields_of`, but with a mutable reference for each field that can be modified.
+/// Returns the fields of `node` as a Pack, like `fields_of`, but with a mutable reference for each field that can be
+/// modified.
 template <class Node>
 auto places_of(Node& node) {
   using Plain = std::remove_const_t<Node>;
@@ -85,7 +86,7 @@ decltype(auto) element_places(Node& node) {
   }
 }
 
-/// Calls `step` on each element until it returns false. Returns true if it never did.
+/// Calls `step` on each element of the sequence `node`, until a call returns false. Returns whether all returned true.
 template <class Node, class Step>
 bool while_elements(Node& node, const Step& step) {
   using Range = decltype(detail::element_places(node));
@@ -120,7 +121,8 @@ struct InnerNode {
   }
 };
 
-/// Unwraps `term` down to its product or sequence, and returns `function(node)`. Returns `at_leaf` if it finds a leaf.
+/// Looks through the pointers, variants and base classes of `term`, and returns `function(node)` for the node inside.
+/// If that node is a leaf, returns `at_leaf` instead.
 template <class T, class F>
 PLEACH_DETAIL_INLINE bool with_inner_node(T& term, const F& function, bool at_leaf) {
   return detail::with_node<bool>(term, InnerNode<T, F>{function, at_leaf});

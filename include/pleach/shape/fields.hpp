@@ -1,4 +1,5 @@
-// Gives access to the fields of a product as a `Pack`, whose type depends only on the types of the fields.
+// Gives access to the fields of a struct, class or tuple as a `Pack`, whose type depends only on the types of the
+// fields.
 //
 // Many node types have the same list of field types, so code that takes a `Pack` is compiled once per list instead of
 // once per node type. An aggregate's fields are obtained with a structured binding, after counting them by trying
@@ -39,7 +40,8 @@ constexpr const T& slot(const Slot<I, T>& pack) noexcept {
   return pack.value;
 }
 
-// Scalars are copied, because no reference binds to a bit-field.
+// How a Pack holds a field for reading: by const reference, except that a scalar is copied, because it may be a
+// bit-field.
 template <class T>
 using FieldView = std::conditional_t<std::is_scalar_v<T>, T, const T&>;
 
@@ -49,7 +51,7 @@ PackOf<FieldView<T>...> view_fields(const T&... fields) noexcept {
 }
 
 template <class... T>
-// A bit-field fails here: give the aggregate a fields() that omits it.
+// This does not compile for a bit-field. Give the aggregate a fields() that omits the bit-field.
 PackOf<T&...> tie_fields(T&... fields) noexcept {
   return {{fields}...};
 }
@@ -74,8 +76,9 @@ concept BraceInitialises = requires {
   Node{A{}...};
 };
 
-/// Returns the largest number of initialisers that `Node` accepts, starting with `A`. A list can also be rejected for
-/// being too short, so the search stops at the first rejection after an acceptance.
+/// Returns the length of the longest brace initialiser that `Node` accepts, among those that start with the types `A`.
+/// A list can also be rejected for being too short, so the search stops only at a rejection after an acceptance.
+/// `Accepted` says whether there has been one.
 template <class Node, bool Accepted, class... A>
 constexpr std::size_t count_initialisers() {
   if constexpr (sizeof...(A) > max_fields + 1) {
@@ -89,8 +92,8 @@ constexpr std::size_t count_initialisers() {
   }
 }
 
-// Whether the first initialiser of `Node` is for a base class. A base accepts exactly one of the two probes, whereas a
-// first field such as std::any accepts both.
+// Whether the aggregate `Node` starts with a base class, which is empty or not as `Empty` says. A base accepts only one
+// of AnyBase<Node, true> and AnyBase<Node, false>, whereas a first field such as std::any accepts both.
 template <class Node, bool Empty>
 concept StartsWithBase = BraceInitialises<Node, AnyBase<Node, Empty>> && !BraceInitialises<Node, AnyBase<Node, !Empty>>;
 

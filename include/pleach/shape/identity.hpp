@@ -1,7 +1,8 @@
 // Node identity, and a map that is keyed by it.
 //
-// Invariant: an entry is found only for the node that it was made for, even though addresses are reused. For a
-// shared_ptr, the entry holds a weak reference, so the map keeps no tree alive. For any other handle, it owns a copy.
+// Invariant: a map entry is found only for the node that it was made for, even though addresses are reused. For a
+// shared_ptr, the entry holds a weak reference, so the map keeps no tree alive. For any other `Handle`
+// (rewritable.hpp), the entry owns a copy of the handle.
 #pragma once
 
 #include <cstddef>
@@ -46,13 +47,15 @@ NodeId identity_of(const T& node) {
   }
 }
 
-/// An identity that also includes the handle's type, for data that depends on that type, such as a strategy's result.
+/// Returns the identity of `node` combined with the type `T` that refers to it. It is the key for data that depends on
+/// that type, such as a strategy's result.
 template <class T>
 NodeId typed_identity_of(const T& node) {
   return {detail::identity_of(node).address, &type_tag<T>};
 }
 
-/// Tracks whether a node is still alive: `life` expires when it dies. `copy` owns a handle that is not a shared_ptr.
+/// Tracks whether a node is still alive: `life` expires when the node dies. If the node is not held by a shared_ptr,
+/// `copy` owns a copy of its handle, and `life` refers to that copy.
 struct NodeWatch {
   std::weak_ptr<const void> life;  // Expired from the start if the pointer is null, or owns nothing.
   std::shared_ptr<const void> copy;
@@ -82,8 +85,8 @@ class NodeMap {
   }
   [[nodiscard]] Value* find(NodeId id) { return const_cast<Value*>(std::as_const(*this).find(id)); }
 
-  /// Inserts `value` unless the node already has one, and returns the stored value. Returns null if `watch` has
-  /// expired.
+  /// Stores `value` for the node `id` unless that node already has a value, and returns the stored value. Returns null
+  /// if `watch` has expired.
   Value* insert(NodeId id, NodeWatch watch, Value value) {
     if (watch.life.expired()) return nullptr;
     if (entries_.size() >= sweep_at_) sweep();
@@ -106,7 +109,7 @@ class NodeMap {
     return *value;
   }
 
-  /// Calls `drop(id, watch, value)` on each entry, and removes those for which it is true.
+  /// Calls `drop(id, watch, value)` on each entry, and removes the entries for which it returns true.
   template <class F>
   void erase_if(F drop) {
     for (auto entry = entries_.begin(); entry != entries_.end();) {

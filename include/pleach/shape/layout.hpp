@@ -16,7 +16,7 @@ inline constexpr std::size_t pointer_bytes = sizeof(void*);
 
 constexpr std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
-/// Whether an aligned pointer fits between two offsets.
+/// Whether an aligned pointer fits in the bytes from offset `from` up to offset `to`.
 constexpr bool has_room_for_pointer(std::size_t from, std::size_t to) {
   return round_up(from, pointer_bytes) + pointer_bytes <= to;
 }

@@ -39,7 +39,7 @@ T emplace(A&&... arguments) {
   }
 }
 
-/// Returns a `T` that holds `node` as its case number `I`.
+/// Returns a `T`, such as a pointer to a variant, that holds `node`. `I` is the index of the node's type in `Cases<T>`.
 template <class T, std::size_t I, class Node>
 T wrap(Node&& node) {
   using U = Target<T>;
@@ -66,7 +66,8 @@ const Target<T>& target_of(const T& term) noexcept {
   }
 }
 
-/// Returns a copy of `old`, a class derived from a variant, that keeps its extra members but holds `node` as case `I`.
+/// Returns a copy of `old`, whose class derives from a variant. The copy holds `node` as alternative `I`, and keeps the
+/// members that the class adds.
 template <std::size_t I, class U, class Node>
 U with_case(const U& old, Node&& node) {
   if constexpr (is_copyable<U>()) {
@@ -83,7 +84,8 @@ U with_case(const U& old, Node&& node) {
   }
 }
 
-/// Like `wrap`, but keeps any extra members of the wrapper `old`.
+/// Returns a `T` like `old` that holds `node` as type number `I` of `Cases<T>`. Unlike `wrap`, it keeps any members
+/// that `old` adds to its variant.
 template <std::size_t I, class T, class Node>
 T rewrap([[maybe_unused]] const T& old, Node&& node) {
   using U = Target<T>;
@@ -97,7 +99,7 @@ T rewrap([[maybe_unused]] const T& old, Node&& node) {
   }
 }
 
-/// Returns a new wrapper like `term` that holds `function(node)` instead of its node.
+/// Returns a new pointer or variant like `term`, in which the node that `term` holds is replaced by `function(node)`.
 template <class T, class F>
 T map_node(const T& term, const F& function) {
   return detail::with_node<T>(term, [&]<std::size_t I, class Node>(Index<I>, [[maybe_unused]] const Node& node) -> T {
@@ -109,7 +111,8 @@ T map_node(const T& term, const F& function) {
   });
 }
 
-/// Returns a new node like `node`, with each child replaced by `function(child)`. See `construct` for `Base`.
+/// Returns a new node like `node`, with each child replaced by `function(child)`. `Base` is the base class through
+/// which `node` was reached, or void.
 template <class Base, class Node, class F>
 Node map_children(const Node& node, [[maybe_unused]] const F& function) {
   if constexpr (Product<Node>) {
@@ -186,8 +189,8 @@ constexpr bool may_become() {
 
 }  // namespace detail
 
-/// `duplicate(term)` returns a second term with the same value. Shared handles are copied as handles, and uniquely
-/// owned parts, such as a unique_ptr, are copied deeply.
+/// `duplicate(term)` returns a second term with the same value. Shared pointers are copied, so their nodes are shared,
+/// whereas uniquely owned parts, such as a unique_ptr, are copied deeply.
 inline constexpr detail::Duplicate duplicate;
 
 /// Wraps `node` in whatever pointers and variants make it a `T`: `make<Exp>(Num{1})`. It is a compile error if a `T`
@@ -221,7 +224,8 @@ concept BecomesCase =
 template <class T, class Node>
 inline constexpr std::size_t case_of = detail::case_for<Node>(Cases<T>{});
 
-/// Like `make`, for a node that replaces the one in `old`. If `old` adds members to its variant, they are kept.
+/// Like `make<T>(node)`, for a node that replaces the one in `old`. If the class of `old` adds members to its variant,
+/// the result keeps their values.
 template <class T, class Node>
 T make_instead_of([[maybe_unused]] const T& old, Node&& node) {
   if constexpr (ExtendsVariant<Target<T>> && BecomesCase<T, Node>) {

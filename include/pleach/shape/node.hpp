@@ -1,4 +1,5 @@
-// Dispatches on the node inside a term's wrappers, and iterates over its children: `as`, `match`, `for_each_child`.
+// Dispatches on the node inside a term's pointers, variants and base classes, and iterates over its children: `as`,
+// `match`, `for_each_child`.
 #pragma once
 
 #include <cstddef>
@@ -33,7 +34,7 @@ struct TargetOf<T> {
 template <class T>
 using Target = typename TargetOf<T>::type;
 
-/// The hierarchy's base class if `T` is one or points to one; otherwise void.
+/// The base class that `T` is or points to, if that class lists its `subclasses` in Rewritable; otherwise void.
 template <class T>
 using BaseOf = std::conditional_t<Hierarchy<Target<T>>, Target<T>, void>;
 
@@ -56,7 +57,8 @@ struct CasesOf<U> {
 template <class T>
 using Cases = typename CasesOf<Target<T>>::type;
 
-/// The types one level inside a `T`.
+/// Returns the list of types one level inside a `T`: the types that it can hold, its fields' types, or its element
+/// type.
 template <class T>
 constexpr auto parts_of() {
   if constexpr (Wrapper<T>) {
@@ -143,7 +145,8 @@ PLEACH_DETAIL_INLINE bool is_chosen(std::size_t index, std::index_sequence<I...>
   return ((Chosen && index == I) || ...);
 }
 
-/// Whether `term` holds a case whose flag in `Chosen` is true. The comparisons compile to one range test or bit test.
+/// Whether the node in `term` has a chosen type. `Chosen` has one flag for each type in `Cases<T>`. The comparisons
+/// compile to one range test or bit test.
 template <bool... Chosen, class T>
 PLEACH_DETAIL_INLINE bool holds_one_of([[maybe_unused]] const T& term) {
   if constexpr (Pointer<T> && (Chosen || ...)) {
@@ -160,7 +163,7 @@ PLEACH_DETAIL_INLINE bool holds_one_of([[maybe_unused]] const T& term) {
   throw std::logic_error("pleach: a node's class is missing from `subclasses`, or its variant has no value");
 }
 
-/// Throws if the dynamic type of `node` is a derived class, whose extra members would be skipped or sliced off.
+/// Throws if the dynamic type of `node` is derived from `Node`, since its extra members would be skipped or sliced off.
 template <class Node>
 void check_is_whole([[maybe_unused]] const Node& node) {
 #ifdef __cpp_rtti
@@ -170,7 +173,8 @@ void check_is_whole([[maybe_unused]] const Node& node) {
 #endif
 }
 
-// A switch, unlike std::visit's table of functions, lets the compiler inline the cases and drop the empty ones.
+// Calls `function` on the alternative or subclass number `index` of `target`. A switch, unlike std::visit's table of
+// functions, lets the compiler inline the cases and drop the empty ones.
 template <class R, std::size_t From, class U, class F>
 PLEACH_DETAIL_INLINE R switch_on_case(std::size_t index, const U& target, F& function) {
   constexpr std::size_t count = length<typename CasesOf<U>::type>;
@@ -193,8 +197,8 @@ PLEACH_DETAIL_INLINE R switch_on_case(std::size_t index, const U& target, F& fun
   throw_unknown_case();
 }
 
-/// Returns `function(Index<I>{}, node)`, where `term` holds `node` as case I of `Cases<T>`. That node may itself be a
-/// wrapper.
+/// Returns `function(Index<I>{}, node)`, where `node` is what `term` holds, and I is the index of its type in
+/// `Cases<T>`. That node may itself be a pointer or a variant.
 template <class R, class T, class F>
 PLEACH_DETAIL_INLINE R with_node(const T& term, F&& function) {
   if constexpr (Pointer<T>) {
@@ -243,7 +247,8 @@ constexpr bool may_hold() {
 template <class Node, class T>
 const Node* find_node(const T& term);
 
-/// Searches for a `Node` in the active case of `target`, testing only the cases from `From` on that can hold one.
+/// Returns the `Node` that `target` holds, or null. `index` is the number of its active alternative or subclass, and is
+/// compared only with those from `From` on that can hold a `Node`.
 template <class Node, std::size_t From, class U, class... A, std::size_t... I>
 const Node* find_in_cases(std::size_t index, const U& target, Types<A...> cases, std::index_sequence<I...> places) {
   constexpr std::size_t place = first_true<(I >= From && may_hold<A, Node>())...>();
@@ -294,8 +299,8 @@ struct EachChild {
   }
 };
 
-/// Calls `function` on the node in the wrapper `term`, during a walk that searches for children. It skips a subclass
-/// that adds no members, because without its base class such a node would be rejected as opaque.
+/// Calls `function` on the node that `term`, a pointer, variant or base class, holds. It skips a subclass that has no
+/// fields() and adds no children: given that type without its base, `function` could not tell that it is a leaf.
 template <class T, class F>
 void look_through(const T& term, F& function) {
   detail::with_node<void>(term, [&]<class Node>(auto /*case*/, [[maybe_unused]] const Node& node) {

@@ -11,7 +11,8 @@
 
 namespace pleach::detail {
 
-/// Unlike std::is_copy_constructible, this is false for a vector of unique_ptr, and for a node that holds one.
+/// Whether a `T` can really be copied. Unlike std::is_copy_constructible, this is false for a vector of unique_ptr, and
+/// for a node that holds such a vector.
 template <class T, class... Enclosing>
 constexpr bool is_copyable() {
   if constexpr ((std::is_same_v<T, Enclosing> || ...)) {
@@ -23,7 +24,7 @@ constexpr bool is_copyable() {
   }
 }
 
-/// Whether a copy of a `T` would copy a `Node` that it holds by value, however deep.
+/// Whether a `T` contains a `Node` by value, at any depth, so that copying the `T` copies a whole subtree.
 template <class Node, class T = Node, class... Enclosing>
 constexpr bool holds_by_value() {
   if constexpr ((std::is_same_v<T, Enclosing> || ...) || Pointer<T> || Handle<T> || View<T>) {
@@ -33,16 +34,17 @@ constexpr bool holds_by_value() {
   }
 }
 
-/// A product whose fields the user has listed, and which may therefore have other members too.
+/// A class whose fields the user has listed, with fields() or get<I>(). It may have unlisted members too.
 template <class Node>
 concept ListsFields = Product<Node> &&(DescribesFields<Node> || (TupleLike<Node> && !Standard<Node>));
 
-/// Whether all the listed fields are references, as from std::tie, so that their offsets are known.
+/// Whether all the fields that the user lists for `Node` are references, as from std::tie, so that their offsets are
+/// known.
 template <class Node>
 concept TiesFields = ListsFields<Node> && are_references<ListedFields<Node>>;
 
 /// Returns how many bytes of a `Node` the given bases and fields occupy: first without padding, and second with the
-/// padding that they would have in this order.
+/// padding that they would need if laid out in the given order.
 template <class Node, class... Base, class... F>
 constexpr std::pair<std::size_t, std::size_t> known_bytes(Types<Base...> /*bases*/, Types<F...> /*fields*/) {
   std::size_t packed = (std::is_polymorphic_v<Base> || ...) ? 0 : vtable_bytes<Node>;
@@ -60,11 +62,12 @@ template <class Node>
 concept PlainContainer = Standard<Node> ||
     (ExtendsContainer<Node>&& data_bytes<Node> == data_bytes<ContainerBase<Node>>);
 
-/// Whether a class adds members to its variant.
+/// Whether `U` derives from a std::variant and adds data members, such as a source position.
 template <class U>
 concept ExtendsVariant = Variant<U> && !is_a<U, std::variant> && data_bytes<U> != data_bytes<VariantBase<U>>;
 
-/// Whether a `T` may have data that is not a child and that no user-defined == compares.
+/// Whether a `T` may have members that are not children, such as a source position that fields() omits, and that no
+/// user-defined == compares.
 template <class T>
 concept HasOtherData = ExtendsVariant<T> ||(Hierarchy<T>&& data_bytes<T> > vtable_bytes<T>) ||
                        (ListsFields<T> && !has_no_gaps<T>) ||

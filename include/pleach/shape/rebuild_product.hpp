@@ -1,8 +1,10 @@
-// Rebuilds a product with new children, keeping its other data: that of its bases, and the members that fields() omits.
+// Rebuilds a struct or class with new children. It keeps the data that is not in the fields: that of the base classes,
+// and the members that fields() omits.
 //
-// A copyable node is copied, and its fields are then assigned. A move-only node is constructed from its new fields;
-// then its bases are assigned, and the bytes in neither a base nor a field are copied. That is sound only for gaps that
-// are too small for a pointer, so a class with a larger gap needs `Rewritable::rebuild`.
+// A copyable node is copied, and the new children are assigned to the copy's fields. A move-only node is constructed
+// from its new fields. Then its bases are copy-assigned from the old node, and the *gaps*, the bytes in neither a base
+// nor a field, are copied. That is sound only for gaps that are too small for a pointer, so a class with a larger gap
+// needs `Rewritable::rebuild`.
 #pragma once
 
 #include <array>
@@ -19,7 +21,8 @@
 
 namespace pleach::detail {
 
-/// Whether assigning these bases and copying the gaps keeps all the data of a `Node`.
+/// Whether a rebuilt `Node` keeps all its data if these bases are copy-assigned from the old node, and the bytes in
+/// neither a base nor a field are copied as they are.
 template <class Node, class... Base>
 constexpr bool can_keep_with(Types<Base...> bases) {
   if constexpr (((std::is_base_of_v<Base, Node> && std::is_copy_assignable_v<Base>)&&...)) {
@@ -31,7 +34,8 @@ constexpr bool can_keep_with(Types<Base...> bases) {
   }
 }
 
-/// Returns, as a list of one type, the base class that a field holds behind its containers and pointer, or void.
+/// Returns the base class through which a field of type `F` holds its children, or void, as a list of one type. For
+/// `vector<unique_ptr<Exp>>` that is `Types<Exp>`.
 template <class F>
 auto sort_of() {
   if constexpr (Sequence<F> && !HasChildrenHook<F>) {
@@ -41,9 +45,9 @@ auto sort_of() {
   }
 }
 
-/// Returns the list of bases to assign, or void if no list preserves all the data. Portable C++ cannot enumerate bases,
-/// so unless the user lists them, the candidates are: none, the base through which the node was reached, and each base
-/// through which the node holds a child.
+/// Returns the list of base classes to copy from the old `Node` into a rebuilt one, or void if no list preserves all
+/// the data. Portable C++ cannot enumerate bases, so unless the user lists them, the candidates are: none, the base
+/// through which the node was reached, and each base through which the node holds a child.
 template <class Node, class Base, class... F>
 auto bases_to_keep(Types<F...> /*fields*/) {
   if constexpr (requires { typename Rewritable<Node>::bases; }) {
@@ -75,7 +79,7 @@ std::size_t offset_in(const Node& node, const Member& member) {
 template <class Node, class... F>
 void assign_fields(Node& node, F... fields) {
   const auto assign = [&](const auto&... places) {
-    (detail::offset_in(node, places), ...);  // Throws for a field outside the node, which the old node may share.
+    (detail::offset_in(node, places), ...);  // Throws if a field lies outside `node`: the old node may share it.
     ((const_cast<F&>(places) = std::move(fields)), ...);
   };
   std::apply(assign, detail::listed_fields(node));
@@ -104,11 +108,12 @@ void copy_gaps(const Node& old, Node& node, const Part&... parts) {
   }
 }
 
-/// Copies the bases and unlisted bytes of `old` into `node`, whose fields are already set.
+/// Copies from `old` into `node` the given base classes, and the members that fields() omits. The fields of `node` are
+/// already set, and keep their values.
 template <class Node, class... Base>
 void keep_other_data([[maybe_unused]] const Node& old, [[maybe_unused]] Node& node, Types<Base...> /*bases*/) {
   if constexpr (sizeof...(Base) > 0 && TiesFields<Node>) {
-    // A field may be a member of a base, so move the fields out while the bases are assigned.
+    // A field may be a member of a base, so move the new fields aside while the bases are copied from `old`.
     const auto around_fields = [&]<class... F>(const F&... places) {
       std::tuple<F...> fields(std::move(const_cast<F&>(places))...);
       ((static_cast<Base&>(node) = old), ...);
@@ -157,7 +162,8 @@ constexpr std::size_t count_uncopyable(Types<F...> /*members*/) {
 template <class Node>
 using MembersOf = decltype(detail::bind_fields(std::declval<const Node&>(), Index<count_fields<Node>()>{}));
 
-/// An aggregate whose members can be enumerated, and whose fields() lists each one that cannot be copied.
+/// Whether a `Node` can be rebuilt by copying, one by one, the members that its fields() omits. It must be an aggregate
+/// whose members can be enumerated, and fields() must list every member that cannot be copied.
 template <class Node>
 concept RebuiltFromMembers =
     TiesFields<Node> && std::is_aggregate_v<Node> && !TupleLike<Node> && !StartsWithBase<Node, false> &&
@@ -174,7 +180,7 @@ void copy_unlisted_members(const Node& old, const Pack<std::index_sequence<I...>
       if (!std::apply(is_listed, detail::listed_fields(old))) place = value;
     }
   };
-  // Non-const, so that scalars are not copied.
+  // Cast const away, because bind_fields() returns copies of a const node's scalars, and `copy` needs their addresses.
   const auto from = detail::bind_fields(const_cast<Node&>(old), Index<sizeof...(I)>{});
   (copy(members.Slot<I, T&>::value, from.Slot<I, T&>::value), ...);
 }
@@ -183,16 +189,17 @@ template <class Node>
 concept CopiesWhole = TiesFields<Node> &&(is_copyable<Node>()) &&
                       (known_bytes<Node>(Types<>{}, FieldTypes<Node>{}).first <= sizeof(Node));
 
-/// Whether to rebuild by copying the whole node. That is the safest way to keep other data, but it is the last resort
-/// for a node that holds its subtree by value, since it copies the subtree.
+/// Whether to rebuild a `Node` by copying the old one and overwriting the copy's fields. That is the safest way to keep
+/// the members that fields() omits. But if the node holds its children by value, it would copy the whole subtree, so
+/// there it is the last resort.
 template <class Node, class Base>
 concept RebuiltFromCopy = CopiesWhole<Node> &&
     (std::is_aggregate_v<Node> ||
      !has_no_gaps<Node>)&&(!holds_by_value<Node>() ||
                            (!RebuiltFromMembers<Node> && std::is_void_v<BasesToKeep<Node, Base>>));
 
-/// Returns a product like `old`, but with the given fields. `Base` is the base class through which `old` was reached,
-/// or void.
+/// Returns a node like `old`, but with the given fields. `Base` is the base class through which `old` was reached, or
+/// void.
 template <class Base, class Node, class... F>
 Node construct([[maybe_unused]] const Node& old, F... fields) {
   if constexpr (requires { Rewritable<Node>::rebuild(old, std::move(fields)...); }) {

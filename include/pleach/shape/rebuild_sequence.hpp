@@ -1,4 +1,4 @@
-// Rebuilds a sequence with new elements, keeping its allocator, comparator, hash function and any other data.
+// Rebuilds a container with new elements, keeping its allocator, comparator, hash function and any added members.
 #pragma once
 
 #include <iterator>
@@ -72,7 +72,8 @@ Node finish_sequence([[maybe_unused]] const Node& old, [[maybe_unused]] Gathered
   } else if constexpr (!View<Node> && !HasChildrenHook<Node>) {
     return Node(std::make_move_iterator(items.begin()), std::make_move_iterator(items.end()));
   } else {
-    // A view of leaves fails only at run time, because most rules never change a leaf and should still compile.
+    // A std::span or other view cannot be rebuilt. If its elements are leaves, that is an error only at run time,
+    // because most rules never change a leaf and should still compile.
     static_assert(
         ViewOfLeaves<Node>,
         "pleach: this range can be read but not rebuilt. Use a std::vector, give its Rewritable `rebuild(old, "

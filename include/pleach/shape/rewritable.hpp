@@ -17,7 +17,8 @@
 
 #include "layout.hpp"
 
-// Forces the layers of a strategy to be inlined into one function. In a debug build that would only slow compilation.
+// Forces the nested combinators of a strategy to be inlined into one function. In a debug build that would only slow
+// compilation.
 #ifdef __OPTIMIZE__
 #define PLEACH_DETAIL_INLINE [[gnu::always_inline]] inline
 #else
@@ -161,7 +162,8 @@ concept Container = !Text<T> && requires(T & items, typename T::value_type&& ite
   items.insert(items.end(), std::move(item));
 };
 
-// The last test excludes std::filesystem::path, whose elements are paths again.
+// A standard library range that is not a string. The last test excludes std::filesystem::path, whose elements are paths
+// again.
 template <class T>
 concept StandardRange =
     Standard<T> && !Text<T> && !std::is_same_v<Bare<decltype(*std::declval<const T&>().begin())>, T>;
@@ -205,7 +207,7 @@ constexpr bool is_childless_argument() {
   }
 }
 
-/// Whether a type without a description is certain to hold no children.
+/// Whether a type that has no specialisation of Rewritable is certain to hold no children.
 template <class T>
 constexpr bool is_childless() {
   if constexpr (std::is_pointer_v<T>) {
@@ -252,7 +254,7 @@ template <class T>
 concept Leaf = (shape_of<T> == Shape::leaf);
 template <class T>
 concept Opaque = (shape_of<T> == Shape::opaque);
-/// A value that the library does not take apart.
+/// A type that the library does not take apart: a leaf, or one whose children it cannot see.
 template <class T>
 concept Atom = Leaf<T> || Opaque<T>;
 template <class T>
@@ -272,7 +274,7 @@ template <class T>
 concept SharedPointer = Pointer<T> && is_a<T, std::shared_ptr>;
 template <class T>
 concept UniquePointer = Pointer<T> && is_a<T, std::unique_ptr>;
-/// A type whose copies all refer to the same node.
+/// A type whose copies all refer to the same node, such as a shared_ptr.
 template <class T>
 concept Handle = (Pointer<T> && !UniquePointer<T>) || HasIdentityHook<T>;
 

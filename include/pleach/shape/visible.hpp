@@ -1,7 +1,7 @@
 // Compile-time checks that a traversal cannot silently skip children that the library does not know about.
 //
 // All code that looks for the children of a node calls `is_leaf_in` first. Code that only prints, compares, copies or
-// destroys a value does not, and treats an opaque value as a whole.
+// destroys a value does not, and treats a value whose children are unknown as a whole.
 #pragma once
 
 #include <cstddef>
@@ -34,7 +34,8 @@ struct LeafField {
   requires(!std::is_base_of_v<T, Node> && !has_only_leaves<T>()) operator T() const = delete;
 };
 
-/// Whether every member of an aggregate, after those that `A` initialise, consists only of leaves.
+/// Whether every member of an aggregate, after the first members, whose initialisers have the types `A`, consists only
+/// of leaves.
 template <class Node, class... A>
 constexpr bool rest_are_leaves() {
   if constexpr (!BraceInitialises<Node, A..., AnyField<Node>>) {
@@ -62,7 +63,7 @@ constexpr void check_added_members() {
   }
 }
 
-/// Rejects a class that inherits its fields() if the members that it adds may hold children.
+/// Rejects a class that inherits its fields() from a base, if the members that the class adds may hold children.
 template <class Node>
 constexpr void check_inherited_fields() {
   if constexpr (requires {
@@ -76,7 +77,7 @@ constexpr void check_inherited_fields() {
 }
 
 /// Rejects a subclass whose fields() list no member of its base class, if that base may hold children. A base with no
-/// fields() is assumed to hold some if it cannot be copied.
+/// fields() is assumed to hold children if it cannot be copied.
 template <class Base, class Node>
 constexpr void check_inherited_members() {
   if constexpr (has_room_for_pointer(vtable_bytes<Base>, data_bytes<Base>) && !DeclaresLeafMembers<Base>) {
@@ -100,8 +101,8 @@ constexpr void check_inherited_members() {
   }
 }
 
-/// Whether `Node`, which is `Holder` itself or one of its cases, is a leaf. It is a compile error if `Node` may have
-/// children that the library cannot see.
+/// Whether `Node` is a leaf. `Holder` is the variant or base class that holds the node, or else `Node` itself. It is a
+/// compile error if `Node` may have children that the library cannot see.
 template <class Holder, class Node>
 constexpr bool is_leaf_in() {
   constexpr bool is_subclass = Hierarchy<Holder> && std::is_base_of_v<Holder, Node>;

@@ -12,8 +12,8 @@
 
 namespace pleach {
 
-/// Holds any strategy, instantiated for subjects of the types `Sorts`. It fails on a subject of any other type. Copies
-/// share the strategy that they hold.
+/// Holds any strategy, compiled for terms of the types `Sorts`. It fails on a term of any other type. Copies of an
+/// AnyStrategy share the strategy.
 template <class... Sorts>
 class AnyStrategy {
  public:

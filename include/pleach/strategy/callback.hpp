@@ -17,7 +17,7 @@ namespace pleach {
 namespace detail {
 
 struct RewriteEvent {
-  const void* sort;  // The type tag of both terms.
+  const void* sort;  // The address of type_tag<T>, where T is the type of the old and the new term.
   const void* old;
   void* fresh;  // Points to a Result that holds the new term.
   NodeId old_id;
@@ -25,7 +25,7 @@ struct RewriteEvent {
   NodeWatch (*watch_fresh)(const void* fresh);  // Null if the terms have no identity.
 };
 
-/// Registers a callback on this thread for its lifetime.
+/// Registers a callback on this thread, for as long as the Listener exists.
 class Listener {
  public:
   using Callback = void (*)(const void* state, const RewriteEvent&);
@@ -75,7 +75,7 @@ Result<T> replaced(const T& old, std::type_identity_t<T>&& fresh) {
   return result;
 }
 
-/// Like `replaced`, but returns `unchanged` if the new term is the same as the old one.
+/// Like `replaced`, but returns `unchanged` if `same` holds between the new term and `old`.
 template <class T>
 Result<T> replaced_unless_same(const T& old, std::type_identity_t<T>&& fresh) {
   Result<T> result = detail::replaced(old, std::move(fresh));
@@ -122,14 +122,16 @@ struct Dispatch {
 
 }  // namespace detail
 
-/// Applies `s`, and calls `rewriting(old, fresh)` whenever a rule returns a term or a node is rebuilt, if the term has
-/// the type of the callback's parameters. If the callback returns a value, that replaces `fresh`. Fails if `s` fails.
+/// Applies `s`, and calls `rewriting(old, fresh)` whenever a rule returns a term or a node is rebuilt, provided that
+/// the term has the type of the parameters of `rewriting`. If `rewriting` returns a value, that replaces `fresh`. Fails
+/// if `s` fails.
 template <class F, IsStrategy S>
 constexpr auto with_callback(F rewriting, S s) {
   return detail::WithCallback<F, S>{std::move(rewriting), std::move(s)};
 }
 
-/// Applies `s`, and reports each success to the active callbacks, even if nothing changed. Fails if `s` fails.
+/// Applies `s`, and reports each success to the callbacks of any enclosing `with_callback`, even if nothing changed.
+/// Fails if `s` fails.
 template <IsStrategy S>
 constexpr auto dispatch(S s) {
   return detail::Dispatch<S>{std::move(s)};

@@ -17,8 +17,8 @@
 namespace pleach {
 namespace detail {
 
-/// Returns a new node in new wrappers, with each child replaced by `function(child)`. Callbacks see it as a rebuilt
-/// node.
+/// Returns a copy of the root node of `term`, in new pointers and variants, with each child replaced by
+/// `function(child)`. The copy is reported to the callbacks of `with_callback` as a rebuilt node.
 template <class Holder, class T, class F>
 T remake(const T& term, const F& function) {
   if constexpr (!is_leaf_in<Holder, T>() && Wrapper<T>) {

@@ -52,7 +52,8 @@ template <class T>
   second = std::move(first);
 }
 
-/// Applies `strategy` to the term that the successful result `first` stands for, and returns the combined result.
+/// Continues after `first`, a successful result on `subject`: applies `strategy` to the new term, or to `subject` if it
+/// was unchanged. Returns the result of both steps together.
 template <class T, class S>
 PLEACH_DETAIL_INLINE Result<T> and_then(Result<T>& first, const S& strategy, const T& subject) {
   Result<T> second = strategy(first.value_or(subject));
@@ -60,8 +61,8 @@ PLEACH_DETAIL_INLINE Result<T> and_then(Result<T>& first, const S& strategy, con
   return second;
 }
 
-/// The fused form of `all(s) >> rules`. A rebuilt node is passed to the rules before it is wrapped, so a node that they
-/// replace is never allocated, just as in a hand-written bottom-up pass.
+/// The fused form of `all(s) >> rules`. A rebuilt node is passed to the rules before it is put behind a pointer, so a
+/// node that the rules replace is never allocated, just as in a hand-written bottom-up pass.
 template <class T, class S, class Rules>
 struct LevelThenRules {
   Level<T, AllStep<S>> level;
@@ -185,8 +186,9 @@ struct Where {
   }
 };
 
-/// A combinator that is defined in terms of others and uses an argument more than once. The lambda `Definition`
-/// receives references to the arguments, so that they are not copied and a stateful one keeps a single state.
+/// A combinator that is defined in terms of others and uses an argument strategy more than once. The lambda
+/// `Definition` receives references to the arguments, so that none is copied, and a stateful argument keeps a single
+/// state.
 template <class Definition, class... S>
 struct Defined {
   PackOf<S...> arguments;
@@ -292,7 +294,7 @@ constexpr auto lastly(IsStrategy auto s, IsStrategy auto last) {
   return pleach::restorealways(std::move(s), pleach::where(std::move(last)));
 }
 
-/// Like `query`, but also succeeds where `function` does not match, so it never fails.
+/// Like `query`, but also succeeds on a subject that does not hold the parameter type of `function`, so it never fails.
 constexpr auto queryf(auto function) { return pleach::attempt(pleach::query(std::move(function))); }
 
 /// Tries each function as a rule, in order, and uses the first that succeeds. Fails if none does.

@@ -1,8 +1,8 @@
 // A compile-time effect analysis of recursive strategies, which makes their calls as cheap as a visitor's.
 //
-// A strategy that cannot fail is not checked for failure, and one that cannot change a term returns no term. If it
-// cannot fail and none of its rules matches a given leaf, or a node with only leaf fields, it is not called on that
-// node at all.
+// A strategy that cannot fail is not checked for failure, and one that cannot change a term returns no term. A strategy
+// that cannot fail is not even called on a leaf, or on a node with only leaf fields, unless one of its rules may match
+// there.
 //
 // Invariant: the analysis may report an effect that never happens, but never misses one. An unknown strategy has all
 // effects.
@@ -28,8 +28,9 @@ struct Effects {
   [[nodiscard]] constexpr Effects failing(bool may) const { return {may, changes, calls}; }
 };
 
-/// The context of the analysis: the subject has type `T` and holds a `Node`. The recursive call `Self` is assumed to
-/// have no effects. By induction, that is sound for each effect that the whole body then lacks.
+/// The situation for which a strategy's effects are computed: its subject has type `T` and holds a `Node`. The
+/// recursive call `Self` is assumed to have no effects. By induction, an effect that the body lacks under this
+/// assumption never happens.
 template <class Self, class T = AnySubject, class Node = T>
 struct At {};
 
@@ -105,7 +106,7 @@ constexpr bool is_no_op() {
   if constexpr (succeeds && Leaf<Node>) {
     return !effects<Body, At<Self, T, Node>>().calls;
   } else if constexpr (succeeds && HasOnlyLeaves<Node>) {
-    check_inherited_fields<Node>();  // The traversal skips this node, so it would not run this check.
+    check_inherited_fields<Node>();  // is_leaf_in() would run this check, but a skipped node never gets there.
     return !effects<Body, At<Self, T, Node>>().calls && !calls_on_fields<Body, Self, FieldsOf<Node>>;
   } else {
     return false;
@@ -121,7 +122,8 @@ PLEACH_DETAIL_INLINE bool is_no_op_on_case([[maybe_unused]] const T& subject, Ty
   }
 }
 
-/// Whether a recursive call on `subject` would have no effect, and can be skipped.
+/// Whether the recursive strategy `Self`, defined as `Body`, would certainly succeed on `subject` with no effect, so
+/// that the call can be skipped.
 template <class Body, class Self, class T>
 PLEACH_DETAIL_INLINE bool can_skip_call([[maybe_unused]] const T& subject) {
   return is_no_op<Body, Self, T, T>() || detail::is_no_op_on_case<Body, Self>(subject, Cases<T>{});
@@ -131,7 +133,8 @@ PLEACH_DETAIL_INLINE bool can_skip_call([[maybe_unused]] const T& subject) {
 template <class Body, class Self, class T>
 using Returned = std::conditional_t<effects<Body, At<Self>>().changes, Result<T>, bool>;
 
-/// Makes the recursive call `recursion.enter(subject)`, omitting the call and the checks that `Body` does not need.
+/// Makes the recursive call `recursion.enter(subject)`, unless it can have no effect. `Body` is the definition of the
+/// recursive strategy; if it cannot fail, the result is not checked for failure.
 template <class Body, class Self, class Recursion, class T>
 PLEACH_DETAIL_INLINE Result<T> recur([[maybe_unused]] const Recursion& recursion, [[maybe_unused]] const T& subject) {
   constexpr Effects may = effects<Body, At<Self>>();

@@ -27,12 +27,13 @@ struct UnlessOptional<std::optional<R>> {
   using type = R;
 };
 
-/// The result type of `F`, without any std::optional around it. A generic lambda is probed with the root's type `T`.
+/// The result type of `F`, without any std::optional around it. For a generic lambda, it is the result on an argument
+/// of the root's type `T`.
 template <class F, class T>
 using Yield = typename UnlessOptional<
     Bare<std::invoke_result_t<const F&, const std::conditional_t<GenericRule<F>, T, Parameter<F>>&>>>::type;
 
-/// Calls `function` on each subterm that it matches, in preorder, and passes each result to `sink`.
+/// Calls `function` on each subterm that holds its parameter type, in preorder, and passes each result to `sink`.
 template <class F, class Sink>
 struct Gatherer {
   const F& function;
@@ -74,8 +75,8 @@ bool is_subterm(const Part& part, const Whole& whole) {
   return static_cast<bool>(pleach::oncetd(IsTerm<Part>{duplicate(part)})(whole));
 }
 
-/// A strategy that applies `Test` to the two terms of a pair. If `Test::yields` exists and the subject's type can hold
-/// the term at that index, a success replaces the pair with that term.
+/// A strategy that succeeds on a pair if `Test` holds for its two terms. `Test::yields`, if it exists, is the index of
+/// the term that then replaces the pair, provided that the subject's type can hold that term.
 template <class Test>
 struct OnPair {
   template <class T>
@@ -128,8 +129,8 @@ struct IsWithin {
 
 }  // namespace detail
 
-/// `collect(f)(term)` calls `f` on each subterm that it matches, in preorder, and returns the results in a `Container`.
-/// If `f` returns a std::optional, each nullopt is omitted.
+/// `collect(f)(term)` calls `f` on each subterm that holds its parameter type, in preorder, and returns the results in
+/// a `Container`. If `f` returns a std::optional, each nullopt is omitted.
 template <template <class...> class Container = std::vector, class F>
 constexpr auto collect(F function) {
   return [function = std::move(function)]<class T>(const T& term) {
@@ -167,7 +168,7 @@ constexpr auto everything(R start, Combine combine, F function) {
   };
 }
 
-/// `count(f)(term)` returns the sum of the results of `f` on the subterms that it matches.
+/// `count(f)(term)` returns the sum of the results of `f` on the subterms that hold its parameter type.
 template <class F>
 constexpr auto count(F function) {
   return [function = std::move(function)]<class T>(const T& term) {

@@ -4,7 +4,7 @@
 // only whether it succeeded. There is no undo log.
 //
 // Invariant: a strategy that fails has changed nothing. Rules must guarantee that themselves, and each combinator
-// rejects at compile time any arguments with which it could not. So backtracking is never needed.
+// rejects at compile time any arguments that could break the invariant. So backtracking is never needed.
 #pragma once
 
 #include "../detail/deep_stack.hpp"

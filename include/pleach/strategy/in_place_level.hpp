@@ -17,7 +17,7 @@ PLEACH_DETAIL_INLINE bool while_fields([[maybe_unused]] const Pack<std::index_se
   return (step(places.Slot<I, F>::value) && ...);
 }
 
-/// Calls `step` on each child of a node until it returns false. Returns true if it never did.
+/// Calls `step` on each child of a node, until a call returns false. Returns whether all returned true.
 template <class Step>
 struct WhileChildren {
   Step step;
@@ -59,8 +59,8 @@ struct InPlace<All<S>> {
   }
 };
 
-/// Applies a step that cannot fail to each child, and then tries the rules on the node without dispatching on its type
-/// again.
+/// Calls a `Step`, which cannot fail, on each child of a node, and then tries `rules` on that node. The node's type is
+/// already known, so the rules need not test it again.
 template <class T, class Step, class Rules>
 struct ChildrenThenRules {
   T& subject;
@@ -78,8 +78,8 @@ struct ChildrenThenRules {
   }
 };
 
-/// Runs `all(step) >> s` in place, for a step that cannot fail. If `s` consists only of rules on products, it
-/// dispatches on the node's type once for both parts, as a visitor would.
+/// Runs `all(step) >> s` in place, for a step that cannot fail. If `s` consists only of rules on structs or classes,
+/// the node's type is tested once for both parts, as a visitor would.
 template <class T, class Step, class S>
 PLEACH_DETAIL_INLINE bool children_then(T& subject, Step step, const S& s) {
   if constexpr (matches_only_cases<S, std::remove_const_t<T>>) {

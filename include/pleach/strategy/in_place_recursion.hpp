@@ -36,8 +36,8 @@ constexpr Effects recursive_effects() {
   }
 }
 
-/// The part that all recursive strategies share. `InPlace<S>::body(s)` returns the definition of `S`, which has the
-/// type `Body` and makes its recursive calls through a `Self`.
+/// The base of `InPlace<S>` for a recursive strategy `S`. The derived class provides `body(s)`, which returns the
+/// strategy's definition. That has the type `Body`, and makes its recursive calls through a `Self`.
 template <class S, class Body, class Self>
 struct InPlaceRecursion {
   template <class... E>
@@ -93,9 +93,9 @@ struct InPlace<Recursive<F>> {
 
 /// One bottom-up pass of `innermost`.
 ///
-/// There is no way to tell which parts of a redex a rule has modified, and traversing its whole result again would take
-/// quadratic time. So only the top levels of a result are normalised immediately. If that skips anything, another pass
-/// follows.
+/// There is no way to tell which parts of a redex a rule has modified, and traversing the rule's whole result again
+/// would take quadratic time. So only the top levels of a result are normalised immediately. If that skips anything,
+/// another pass follows.
 template <class S>
 class NormalisingPass {
  public:
@@ -164,7 +164,8 @@ struct InPlace<Innermost<S>> {
 
   template <class T>
   static bool apply(const Innermost<S>& s, T& subject) {
-    // Doubling the levels bounds the number of passes by the logarithm of the tree's height.
+    // `levels` is how deep each pass normalises the result of a rule. Doubling it bounds the number of passes by the
+    // logarithm of the tree's height.
     for (std::size_t levels = 4; !NormalisingPass<S>(s.strategy, levels).run(subject); levels *= 2) {
     }
     return true;

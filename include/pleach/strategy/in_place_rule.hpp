@@ -1,7 +1,7 @@
 // The in-place implementations of rules, and of the other strategies that contain no strategy.
 //
-// A rule receives a reference to the node in the tree, even if it takes `Node&&`. The library moves nothing until the
-// rule has returned a replacement, so a rule that fails leaves the tree intact at no cost.
+// A rule receives a reference to the node in the tree, even if its parameter is `Node&&`. The library moves nothing
+// until the rule has returned a replacement, so a rule that fails leaves the tree intact at no cost.
 #pragma once
 
 #include <cstddef>
@@ -27,8 +27,8 @@ constexpr void reject_const_target() {
                 "that is returned by value. Make it mutable, or use rewrite.");
 }
 
-/// Whether a replacement `Node` is written into the existing variant of a `T`, instead of getting a new variant. It is,
-/// unless the variant may be shared and a new one can be allocated.
+/// Whether a replacement `Node` is written into the variant that a `T` already holds. A new variant is made instead if
+/// the old one is const, or if it may be shared and the pointer type can allocate.
 template <class T, class Node>
 concept OverwritesCase = HoldsMutable<T> && BecomesCase<T, Node> &&(!Handle<T> || !Allocates<T>);
 
@@ -68,8 +68,9 @@ PLEACH_DETAIL_INLINE void replace(T& subject, Node node) {
   }
 }
 
-/// Interprets the value that a rule on `P` returned, and returns whether the rule succeeded. This is the in-place
-/// counterpart of `outcome` in rule.hpp. `Edits` says whether the rule had a mutable reference.
+/// Takes the value that a rule with parameter type `P` returned, and replaces `subject` if that value is a new term.
+/// Returns whether the rule succeeded. This is the in-place counterpart of `outcome` in rule.hpp. `Edits` says whether
+/// the rule had a mutable reference.
 template <class P, bool Edits, class T, class R>
 PLEACH_DETAIL_INLINE bool apply_outcome([[maybe_unused]] T& subject, [[maybe_unused]] R&& returned) {
   using Value = Bare<R>;
@@ -130,8 +131,8 @@ PLEACH_DETAIL_INLINE auto contents_of_parts(const Node& node) {
   }
 }
 
-/// Whether any field became empty between two snapshots. If a rule writes nothing before it fails, the optimiser
-/// reduces this to false.
+/// Whether a rule moved a field out of its node. `before` and `after` hold the contents_of() each field, from before
+/// and after the rule ran. If a rule writes nothing before it fails, the optimiser reduces this to false.
 template <std::size_t... I, class... T>
 PLEACH_DETAIL_INLINE bool was_moved_from([[maybe_unused]] const Pack<std::index_sequence<I...>, T...>& before,
                                          [[maybe_unused]] const Pack<std::index_sequence<I...>, T...>& after) {

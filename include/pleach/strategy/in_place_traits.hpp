@@ -8,9 +8,9 @@ namespace pleach::detail {
 /// The in-place implementation of the strategy type `S`. A specialisation has these members:
 ///
 /// - `apply(strategy, subject)` returns whether the strategy succeeded. A subject that must not be modified is const.
-/// - `may<Enclosing...>` says whether it may fail and whether it may change its subject. `Enclosing` lists the
-/// recursive
-///   strategies that are being analysed. Calls of those are assumed to do neither, which yields the least fixed point.
+/// - `may<Enclosing...>` says whether the strategy may fail, and whether it may change its subject. `Enclosing` lists
+///   the recursive strategies that are being analysed. Calls of those are assumed to do neither, which yields the least
+///   fixed point.
 /// - If `only_product_rules` holds for `S`: `apply_at(strategy, subject, node)`, which is `apply` for a subject whose
 ///   node the caller has already found.
 template <class S>

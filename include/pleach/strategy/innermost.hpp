@@ -1,7 +1,7 @@
 // Innermost normalisation that avoids traversing normal subterms again.
 //
 // When a rule fires, every proper subterm of the redex is normal, and the result usually consists mostly of those
-// subterms. So each shared handle in the result is looked up in the top few levels of the redex, which needs no table.
+// subterms. So each shared pointer in the result is looked up in the top few levels of the redex, which needs no table.
 // A subterm from deeper down is traversed once more, and some of its nodes are marked as normal, so that any later
 // traversal stops within a few nodes.
 #pragma once
@@ -16,7 +16,8 @@
 namespace pleach {
 namespace detail {
 
-/// Searches a redex for a handle by iterative deepening, up to `max_depth` handles down and within a budget of terms.
+/// Searches a redex for the shared node `sought`, by iterative deepening. It looks at most `max_depth` shared nodes
+/// down, and gives up after `budget` terms.
 struct NearbySearch {
   static constexpr int max_depth = 4;
 
@@ -52,7 +53,7 @@ struct NearbySearch {
 template <class S>
 class Normaliser;
 
-/// Normalises a term whose children are normal.
+/// A strategy that normalises a term whose children are already in normal form.
 template <class S>
 struct AtRoot {
   const Normaliser<S>& normaliser;
@@ -82,7 +83,7 @@ class Normaliser {
  public:
   struct Marks {
     NodeMap<bool> normal;
-    std::size_t walked = 0;  // The number of handles traversed that are not yet below a mark.
+    std::size_t walked = 0;  // How many shared nodes were traversed again and are not yet below a node in `normal`.
   };
 
   Normaliser(const S& strategy, Marks& marks) : strategy_(strategy), marks_(marks) {}
@@ -154,7 +155,7 @@ class Normaliser {
       const NodeId id = detail::typed_identity_of(term);
       if (!marks_.normal.empty() && marks_.normal.find(id) != nullptr) return true;
       if constexpr (SharedPointer<T>) {
-        if (term.use_count() == 1) return false;  // Its only owner is the result, so it is not in the redex.
+        if (term.use_count() == 1) return false;  // Only the rule's result owns `term`, so it is not part of the redex.
       }
       return is_below_(redex_, id);
     } else {

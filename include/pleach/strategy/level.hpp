@@ -58,8 +58,8 @@ struct Rebuilder {
   }
 };
 
-/// Prefetches a child. Traversing a large tree is limited by memory latency, so later children load while the first is
-/// visited.
+/// Prefetches the node that `field` points to. Memory latency limits the traversal of a large tree, and this lets later
+/// children load while the first is visited.
 template <class F>
 PLEACH_DETAIL_INLINE void prefetch([[maybe_unused]] const F& field) {
   if constexpr (Pointer<F>) {
@@ -213,7 +213,8 @@ struct Child {
   }
 };
 
-/// Unwraps a subject, calls `strategy.at` on its node, and wraps a changed result again.
+/// Calls `strategy.at` on the node inside the pointers and variants of `subject`. If that changes the node, the result
+/// gets the same pointers and variants.
 template <class T, class S>
 struct OnNode {
   const T& subject;
@@ -250,7 +251,7 @@ struct MapEach {
   }
 };
 
-/// The `Sought` type of a congruence that accepts any node with the right number of children.
+/// Stands for the node type in `congruence(s...)` when none is given: any node with that many children then matches.
 struct EveryNode {};
 
 template <class Sought, class... S>
@@ -282,7 +283,8 @@ struct Congruence {
     }
   }
 
-  // Each strategy is instantiated only for its own field, so it need not compile for the other fields' types.
+  // Applies strategy I to field I of `node`. Each strategy is instantiated only for its own field, so it need not
+  // compile for the other fields' types.
   template <std::size_t Case, class T, class Node, std::size_t... I, class... F>
   Result<T> at_fields(const T& subject, const Node& node, const Pack<std::index_sequence<I...>, F...>& fields) const {
     bool succeeded = true;

@@ -12,7 +12,8 @@
 namespace pleach {
 namespace detail {
 
-/// Applies `strategy` to the current term. If it succeeds, records its result in `total` and returns true.
+/// Applies `strategy` to the term in `total`, or to `subject` if nothing has changed yet. On success, records the
+/// result in `total` and returns true.
 template <class T, class S>
 bool try_to_advance(Result<T>& total, const S& strategy, const T& subject) {
   Result<T> next = strategy(total.value_or(subject));
@@ -34,7 +35,8 @@ struct Repeat {
   }
 };
 
-/// `(s >> self) | last` as a loop. If `last` fails, it backtracks to the term of the previous iteration.
+/// `repeat(s, last)`, which is the recursion `(s >> self) | last`, as a loop. If `last` fails, it backtracks to the
+/// term of the previous iteration.
 template <class S, class Last>
 struct RepeatThen {
   S strategy;

@@ -18,8 +18,8 @@
 namespace pleach {
 namespace detail {
 
-/// The equality that `memo` uses. A cached result carries the other data of its subject, such as positions and types,
-/// so it may be reused only for a term that cannot differ in that data.
+/// The equality that `memo` uses. A cached result keeps the members of its subject that are not children, such as
+/// source positions, so it may be reused only for a term that cannot differ in those members.
 inline constexpr Equal<true> interchangeable;
 
 template <class T>
@@ -28,8 +28,8 @@ bool points_to_other_data(const T& handle) {
   return HasOtherData<Target<T>> || detail::with_node<bool>(handle, of_node);
 }
 
-/// A hash that is consistent with `interchangeable`. It caches the hash of each handle, so hashing every subterm of a
-/// tree takes linear time.
+/// A hash that is consistent with `interchangeable`. It caches the hash of each shared node, so hashing every subterm
+/// of a tree takes linear time.
 class TermHasher {
  public:
   template <class T>

@@ -13,7 +13,7 @@ template <class Table, class S>
 struct Positioned;
 }  // namespace detail
 
-/// Maps nodes of any shared handle type to a position of type `Place`. It keeps no shared_ptr's node alive.
+/// Maps shared nodes of any type to a position of type `Place`. It does not keep a shared_ptr's node alive.
 template <class Place>
 class Positions {
  public:

@@ -20,7 +20,8 @@ template <class R, class Recursion, class T>
   return detail::with_more_stack([&]() -> R { return recursion.enter(subject); });
 }
 
-/// Like `Defined`, but the definition's first parameter is the traversal itself, which it must apply only to subterms.
+/// A recursive traversal, defined by a lambda such as `[](auto self, auto s) { return s >> all(self); }`. The lambda's
+/// first parameter is the traversal itself, which must be applied only to subterms. The others refer to `arguments`.
 template <class Definition, class... S>
 struct Traversal {
   using Self = Borrowed<Traversal>;
@@ -39,7 +40,7 @@ struct Traversal {
     return R(unfold(Self{this})(subject));
   }
 
-  /// Returns the definition, with `self` for the recursive calls.
+  /// Returns the strategy that `Definition` builds, with `self` for the recursive calls.
   template <class Rest>
   [[nodiscard]] auto unfold(Rest self) const {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
@@ -59,7 +60,7 @@ struct SelfReference;
 template <class F>
 using BodyOf = std::invoke_result_t<const F&, SelfReference<F>>;
 
-/// The strategy that the lambda of a `rec` returned. It lives on the stack during one application.
+/// The strategy that the lambda of a `rec` returned. It lives on the stack while the `rec` is applied to one term.
 template <class F>
 struct Unfolded {
   const BodyOf<F> body;
@@ -102,8 +103,9 @@ struct Recursive {
 
 }  // namespace detail
 
-/// Defines a recursive strategy: `rec([](auto self) { return s >> all(self); })`. The lambda runs once per application
-/// of the result. It may pass `self` to combinators or capture it, but must not apply it before returning.
+/// Defines a recursive strategy: `rec([](auto self) { return s >> all(self); })`. The lambda runs each time that the
+/// returned strategy is applied. The lambda may pass `self` to combinators or capture it, but must not apply `self`
+/// before returning.
 template <class F>
 constexpr auto rec(F definition) {
   return detail::Recursive<F>{std::move(definition)};

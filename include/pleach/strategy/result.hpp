@@ -23,8 +23,8 @@ inline constexpr detail::Failed failed;
 /// Converts to the Result of a strategy that succeeds without changing its subject.
 inline constexpr detail::Unchanged unchanged;
 
-/// The outcome of a strategy on a `T`: `failed`, `unchanged`, or a new term. A new term that is never taken is
-/// destroyed as by `dispose`, so intermediate trees may be of any depth.
+/// The outcome of a strategy on a `T`: `failed`, `unchanged`, or a new term. A new term that is never moved out with
+/// take() is destroyed as by `dispose`, so intermediate trees may be of any depth.
 template <class T>
 class Result {
  public:

@@ -24,7 +24,7 @@ struct TypeSet {
 };
 
 /// Whether a `Node` can occur in a term of one of the types `T`. The search is breadth-first, so the common case, a
-/// rule on a case of the root's type, takes one step.
+/// rule on an alternative or subclass of the root's type, takes one step.
 template <class Node, class... T>
 constexpr bool occurs_in(TypeSet<T...> /*seen*/) {
   if constexpr (((may_hold<T, Node>() || is_entry_for<T, Node>) || ...)) {

@@ -17,7 +17,8 @@
 namespace pleach {
 namespace detail {
 
-/// The `Parameter` of a generic lambda, which receives each subject without unwrapping.
+/// Stands for the parameter type of a generic lambda. Such a rule receives each subject as it is, and not the node
+/// inside the subject's pointers and variants.
 struct EverySubject {};
 
 template <class F>
@@ -52,7 +53,8 @@ constexpr bool may_call() {
   }
 }
 
-/// Returns `found(argument)` if `subject` holds an argument for the function type `F`, and otherwise `missing`.
+/// Looks in `subject` for a value of the parameter type of the function `F`. Returns `found(value)`, or `missing` if
+/// there is none.
 template <class F, class R, class T, class Found, class Missing>
 PLEACH_DETAIL_INLINE R with_argument([[maybe_unused]] const T& subject, [[maybe_unused]] const Found& found,
                                      [[maybe_unused]] Missing missing) {
@@ -74,12 +76,12 @@ inline constexpr bool yields_strategy = IsStrategy<R>;
 template <class R>
 inline constexpr bool yields_strategy<std::optional<R>> = IsStrategy<R>;
 
-/// Converts the value that a rule on `P` returned into a Result. `subject` is null if the node has not been wrapped
-/// yet; see `LevelThenRules` in control.hpp.
+/// Converts the value that a rule with parameter type `P` returned into a Result. `subject` is null if the rule ran on
+/// a rebuilt node that is not yet inside a `T`; see `LevelThenRules` in control.hpp.
 template <class T, class P, class R>
 Result<T> outcome([[maybe_unused]] const T* subject, R&& returned) {
   using Value = Bare<R>;
-  constexpr bool is_term = std::is_same_v<Value, P>;  // In a rule on bool or on an optional, it is the new term.
+  constexpr bool is_term = std::is_same_v<Value, P>;  // A rule on a bool or an optional returns one as its new term.
   if constexpr (!is_term && std::is_same_v<Value, bool>) {
     return returned ? Result<T>(unchanged) : Result<T>(failed);
   } else if constexpr (std::is_same_v<Value, Failed> || std::is_same_v<Value, Unchanged>) {
@@ -117,7 +119,7 @@ struct Rule {
     }
   }
 
-  /// Applies the rule to a bare `node`, as if it were held by a subject of type `T`.
+  /// Applies the rule directly to `node`, as if a subject of type `T` held it.
   template <class T, class Node>
   Result<T> at_node([[maybe_unused]] const Node& node) const {
     if constexpr (IsOrDerives<Node, Parameter<F>>) {
@@ -143,8 +145,9 @@ struct Rule {
   }
 };
 
-/// Whether `S` consists only of rules on products, combined by choice and `attempt`, and `Test::accepts<F>` holds for
-/// the function type `F` of each. A traversal that has already found a node can pass it straight to such a strategy.
+/// Whether `S` consists only of rules whose parameter is a struct or class with fields, combined by choice and
+/// `attempt`, and `Test::accepts<F>` holds for the function type `F` of each. A traversal that has already found a node
+/// can pass it straight to such a strategy.
 template <class S, class Test>
 inline constexpr bool only_product_rules = false;
 template <class F, class Test>
@@ -162,12 +165,12 @@ struct DoesNotMatch {
   static constexpr bool accepts = !IsOrDerives<Node, Parameter<F>>;
 };
 
-/// Whether `S` is only rules on products, which can match only the node inside a `T`. That excludes a rule on
-/// `Position` if `T` holds a `struct Exp : std::variant<...>, Position`.
+/// Whether `S` satisfies `only_product_rules`, and none of its rules matches the variant in a `T` instead of an
+/// alternative. For example, a rule on `Position` would match the variant `struct Exp : std::variant<...>, Position`.
 template <class S, class T, class U = Target<T>>
 inline constexpr bool matches_only_cases = only_product_rules<S, DoesNotMatch<std::conditional_t<Variant<U>, U, void>>>;
 
-/// Whether `S` can be applied with `at_node` to a node that has not been wrapped yet.
+/// Whether `S` can be applied with `at_node` to a node that is not yet inside a pointer or variant.
 template <class S>
 inline constexpr bool sees_only_nodes = only_product_rules<S, ReturnsNeitherVoidNorStrategy>;
 

@@ -30,8 +30,9 @@ constexpr auto downup(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return f >> all(self) >> f; }, std::move(s));
 }
 
-/// A `stop` argument that never stops the descent. In general, `stop` is a function that takes the traversal and
-/// returns a strategy. Where that strategy succeeds, its result is used instead of descending.
+/// A `stop` argument for `topdownS` and its relatives that never stops the descent. In general, `stop` is a function
+/// that takes the traversal and returns a strategy. Where that strategy succeeds, its result is used instead of
+/// descending.
 inline constexpr auto dontstop = [](const auto& /*traversal*/) { return fail; };
 
 /// Like `topdown`, but does not descend where `stop(traversal)` succeeds.
@@ -116,8 +117,8 @@ constexpr auto alltd(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return f | all(self); }, std::move(s));
 }
 
-/// Descends, and applies `s` only where descending fails. Descending always succeeds, so this never fails and changes
-/// nothing. It exists because Kiama has it.
+/// Traverses the children, and applies `s` only where that fails. Traversing the children always succeeds, so `allbu`
+/// never fails and changes nothing. It exists because Kiama has it.
 constexpr auto allbu(IsStrategy auto s) {
   return detail::traversal([](auto self, auto f) { return all(self) | f; }, std::move(s));
 }

@@ -2,7 +2,8 @@
 //
 // The warnings assume the strategy of `reduce`: innermost, with the first rule that applies. Confluence and termination
 // concern the rewrite relation, in which any rule may apply anywhere; docs/checking.md defines it. None of this is
-// decidable, so each analysis has a fixed amount of fuel (fuel.hpp). When in doubt, it stays silent or answers MAYBE.
+// decidable, so each analysis has a fixed budget of steps (fuel.hpp). When in doubt, an analysis stays silent or
+// answers MAYBE.
 #pragma once
 
 #include "trs/spec.hpp"
@@ -12,7 +13,7 @@ namespace pleach::internal::trs::analysis {
 void warn_of_dead_rules(const Spec& spec, Diagnostics& diagnostics);
 void warn_of_missing_cases(const Spec& spec, Diagnostics& diagnostics);
 
-/// Gives both kinds of warning.
+/// Warns of rules that can never fire, and of calls to which no rule applies.
 inline void warn_of_cases(const Spec& spec, Diagnostics& diagnostics) {
   warn_of_dead_rules(spec, diagnostics);
   warn_of_missing_cases(spec, diagnostics);

@@ -39,7 +39,7 @@ class ConfluenceProver {
     }
     std::vector<const CriticalPair*> open;
     for (const CriticalPair& pair : pairs_) open.push_back(&pair);
-    // Try the cheap tests on every pair first, so that one hard pair cannot use up the fuel of the others.
+    // Try the cheap tests on every critical pair first, so that one hard pair cannot use up the fuel of the others.
     std::erase_if(open, [&](const CriticalPair* pair) {
       return passes(200'000, [&] { return is_infeasible(*pair, rewriter_, fuel_); }) ||
              passes(200'000, [&] { return joins_by_simplifying(*pair); });
@@ -124,7 +124,8 @@ class ConfluenceProver {
     return true;
   }
 
-  /// Whether both sides of the pair simplify to the same term. Records a counterexample if they provide one.
+  /// Whether both sides of the critical pair rewrite to the same term along one rewrite sequence each. If the two
+  /// results provably cannot be joined, records them as a counterexample.
   bool joins_by_simplifying(const CriticalPair& pair) {
     if (pair.by_outer == pair.by_inner) return true;
     const std::vector ends{rewriter_.simplified(pair.by_outer, pair.conditions),
@@ -150,7 +151,8 @@ class ConfluenceProver {
     return found;
   }
 
-  /// Whether a breadth-first search joins the pair. Records a counterexample if it comes across one.
+  /// Whether a breadth-first search finds a common reduct of the two sides of the critical pair. Records any
+  /// counterexample to confluence that the search finds.
   bool joins_by_search(const CriticalPair& pair) {
     Reducts left = reducts_of(pair.by_outer, pair.conditions);
     const Reducts right = reducts_of(pair.by_inner, pair.conditions);
@@ -163,8 +165,9 @@ class ConfluenceProver {
     return joins;
   }
 
-  /// Records a counterexample if two of the `reducts` of `term` have caps that clash, since those cannot be joined. Two
-  /// distinct normal forms are the easiest counterexample to read, so they replace any other.
+  /// Records a counterexample if two of the `reducts` of `term` differ in a part that no rule can ever rewrite (see
+  /// Rewriter::cap), since those two cannot be joined. Two distinct normal forms are the easiest counterexample to
+  /// read, so they replace any other.
   void find_counterexample(FlatView term, std::vector<FlatTerm> reducts) {
     if (counterexample_ && counterexample_->has_normal_forms) return;
     if (reducts.size() > 2) std::ranges::stable_sort(reducts, {}, &FlatTerm::size);
@@ -185,7 +188,8 @@ class ConfluenceProver {
     }
   }
 
-  /// Tries small instances of the unjoined pairs, since a condition can be evaluated only on an instance.
+  /// Looks for a counterexample among small instances of `open`, the critical pairs that were not joined. A condition
+  /// can be evaluated only on an instance.
   void try_examples(const std::vector<const CriticalPair*>& open) {
     const Signature signature = signature_of(spec_);
     Examples examples(signature, spec_.language != Language::rec, fuel_);
@@ -220,8 +224,8 @@ class ConfluenceProver {
     }
   }
 
-  /// Looks for counterexamples that come from extra variables, which critical pairs miss. In f(x) -> g(y), y may stand
-  /// for any term, so one redex has many reducts.
+  /// Looks for counterexamples that come from a variable that a rule uses but never binds, which critical pairs miss.
+  /// In f(x) -> g(y), y may stand for any term, so one redex has many reducts.
   void try_extra_variables() {
     for (const ir::Rule& rule : rules_) {
       const std::optional<std::uint32_t> extra = extra_variable(rule);

@@ -3,7 +3,8 @@
 namespace pleach::internal::trs::analysis {
 namespace {
 
-/// The unprocessed part of a pattern: `wildcards` columns that match anything, followed by the nodes from `next` on.
+/// A row of the pattern matrix, which is the unprocessed part of one pattern: `wildcards` columns that match anything,
+/// followed by the nodes from `next` on.
 struct Row {
   const FlatNode* next;
   const FlatNode* end;  // One past the pattern's last non-variable node.
@@ -56,8 +57,8 @@ class GapSearch {
   struct Case {
     Row query;
     std::vector<Row> rows = {};
-    std::size_t depth = 0;  // The length of the prefix of `path_` that leads to this case.
-    FlatNode choice = {};   // The last node of that prefix.
+    std::size_t depth = 0;  // How many pattern nodes the search has chosen, in `path_`, to reach this case.
+    FlatNode choice = {};   // The last of those nodes.
   };
 
   void split(const Case& current) {
@@ -81,7 +82,8 @@ class GapSearch {
     if (!current.query.is_open()) return branch(*current.query.next);
     const FlatTerm& constructors = signature_.constructors[sort];
     if (constructors.empty()) return branch(variable_node(0));
-    // A constructor that occurs in no row keeps only the wildcard rows. If any branch has a gap, that one has.
+    // If no row names some constructor, only the wildcard rows match it. If any constructor leaves an instance
+    // unmatched then that one does, so no other needs to be tried.
     for (FlatNode constructor : constructors) {
       while (!is_symbol(constructor) && by_head.contains(head_of(constructor))) ++constructor.value;
       if (!by_head.contains(head_of(constructor))) return branch(constructor);

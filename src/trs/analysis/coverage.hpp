@@ -11,7 +11,7 @@ namespace pleach::internal::trs::analysis {
 
 struct Coverage {
   std::optional<FlatTerm> gap = {};  // A pattern for instances that no rule matches, if there are any.
-  std::vector<RuleId> cover = {};    // If there is no gap: the rules that together cover the pattern, sorted.
+  std::vector<RuleId> cover = {};    // Without a `gap`: the rules that together cover the pattern, sorted.
 };
 
 /// Checks whether the left sides of `rules` cover `pattern`. Conditions are ignored, and a repeated variable matches

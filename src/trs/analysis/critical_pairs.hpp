@@ -8,15 +8,15 @@ namespace pleach::internal::trs::analysis {
 struct CriticalPair {
   RuleId outer;
   RuleId inner;
-  std::size_t at;  // Where the inner rule applies in the peak.
+  std::size_t at;  // The position in `peak`, the term that both rules rewrite, at which `inner` applies.
   FlatTerm peak;
   FlatTerm by_outer;
   FlatTerm by_inner;
-  std::vector<ir::Condition> conditions = {};  // Those of both rules.
+  std::vector<ir::Condition> conditions = {};  // The conditions of both rules, instantiated.
 };
 
-/// Appends the critical pairs to `pairs`, which keeps those found so far if the fuel runs out. An overlap of two rules
-/// at the root yields one pair, not two.
+/// Appends the critical pairs of `rules` to `pairs`. If the fuel runs out, those found so far stay there. An overlap of
+/// two rules at the root yields one pair, not two.
 void find_critical_pairs(std::span<const ir::Rule> rules, const PatternIndex& index, std::vector<CriticalPair>& pairs,
                          Fuel& fuel);
 

@@ -3,7 +3,7 @@
 //
 // Covering all constructors is not enough: after f(true) and f(false), the rule f(X) still applies when the argument is
 // a stuck call. In Tram and ARI, the input may also contain symbols that occur in no rule. So only in REC can several
-// patterns together hide a rule, and they must cover every symbol that can head a normal form.
+// patterns together make a later rule dead, and they must cover every symbol that can head a normal form.
 #include "trs/analysis/analysis.hpp"
 #include "trs/analysis/coverage.hpp"
 #include "trs/analysis/formatter.hpp"
@@ -34,8 +34,8 @@ class DeadRules {
  private:
   static constexpr std::size_t steps_per_query = 5'000'000;
 
-  /// Sets the constructors of `normal_forms_` to the symbols that can head a normal form. That is the least set such
-  /// that the rules of every other symbol cover all arguments built from the set.
+  /// Sets the constructors of `normal_forms_` to the symbols that can head a normal form. That is the least set S such
+  /// that each symbol outside S has a rule for all arguments that are built from S.
   void find_normal_forms() {
     normal_forms_ = signature_of(spec_);
     for (FlatTerm& constructors : normal_forms_->constructors) constructors.clear();
@@ -60,10 +60,12 @@ class DeadRules {
     }
   }
 
-  /// Returns rules numbered below `end` that together apply to every instance of `pattern` whose arguments are normal
-  /// forms and that satisfies `assumed`. The result is empty if no such rules are found.
+  /// Returns rules, numbered below `end`, that together apply to every instance of `pattern`. Only the instances count
+  /// that have normal forms as arguments and satisfy the conditions `assumed`. The result is empty if no such rules are
+  /// found.
   std::vector<RuleId> covering_rules(FlatView pattern, std::span<const ir::Condition> assumed, std::size_t end) {
-    // Matching rules with exactly one condition that is not assumed.
+    // The matching rules that have exactly one condition outside `assumed`, each with that condition. Two with opposite
+    // conditions cover `pattern` together.
     std::vector<std::pair<RuleId, ir::Condition>> almost_certain;
     for (const RuleId id : index_.matching(pattern, fuel_)) {
       if (id >= end) break;
@@ -110,7 +112,7 @@ class DeadRules {
 
   void report(const ir::Rule& rule, const std::vector<RuleId>& causes, std::string_view how, std::string_view why) {
     constexpr std::size_t most_shown = 5;
-    if (++reported_ > Diagnostics::max_reported) return;  // It would not be shown, and place_of() is slow.
+    if (++reported_ > Diagnostics::max_reported) return;  // Later warnings are not shown, and place_of() is slow.
     Diagnostic dead = warning(Code::unreachable_rule, rule.span, "this rule can never fire: {}", why);
     for (const RuleId id : std::span(causes).first(std::min(causes.size(), most_shown))) {
       dead.notes.push_back(formatted("it is {} the rule at {}", how, place_of(rules_[id].span)));

@@ -66,8 +66,8 @@ class DependencyPairProver {
   }
 
  private:
-  /// Adds a pair for each call in the right side of `rule`. A call that is a proper subterm of the left side is
-  /// skipped, because it terminates in any minimal chain (Dershowitz).
+  /// Adds a dependency pair for each call in the right side of `rule`. A call that is a proper subterm of the left side
+  /// is skipped, because it terminates in any minimal chain (Dershowitz).
   void add_pairs(const ir::Rule& rule) {
     TermSet seen;
     for (std::size_t at = 0; at < rule.right.size(); ++at) {
@@ -91,7 +91,7 @@ class DependencyPairProver {
       std::vector<FlatTerm> caps;
       for (const FlatView argument : arguments_of(pair.right)) caps.push_back(rewriter.cap(argument));
       const FlatTerm call = application(pair.right[0], std::vector<FlatView>(caps.begin(), caps.end()));
-      // A cap is linear, so the index returns a false candidate only if the left side is non-linear.
+      // The index ignores repeated variables. `call` has none, so only a non-linear left side needs a real unification.
       std::erase_if(graph.emplace_back(index.unifying(call, fuel_)), [&](RuleId id) {
         const FlatTerm& left = pairs_[id].left;
         return std::ranges::count_if(left, is_variable) > variable_limit(left) && !unifier(left, call, fuel_);

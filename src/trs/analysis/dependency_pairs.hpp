@@ -17,8 +17,9 @@ struct DependencyPairProof {
   std::vector<ir::Rule> remaining = {};  // The pairs of the components for which no measure was found.
 };
 
-/// Tries to show that there is no infinite chain. `system` must be unconditional. Each of `calls` is an extra source of
-/// pairs: it leads from the left side of a rule to a term that one of the rule's conditions evaluates.
+/// Tries to show that `system`, which must be unconditional, has no infinite chain of dependency pairs. `calls` are
+/// pseudo-rules that contribute further pairs. Each leads from the left side of a conditional rule to a term that one
+/// of its conditions evaluates.
 [[nodiscard]] DependencyPairProof prove_by_dependency_pairs(const ir::RuleSystem& system,
                                                             std::span<const ir::Rule> calls, const Formatter& formatter,
                                                             Fuel& fuel);

@@ -31,8 +31,8 @@ Examples::Examples(const Signature& signature, bool allows_variables, Fuel& fuel
   });
 }
 
-/// Adds samples headed by `constructor`: one with the first sample for every argument, and one for each argument with
-/// the newest sample in that position. Returns whether any of them was new.
+/// Adds example terms headed by `constructor` to `samples_[sort]`. One has the first sample of each argument's sort;
+/// each of the others has the newest sample in one argument instead. Returns whether any term was new.
 bool Examples::grow(SortId sort, SymbolId constructor) {
   const std::vector<SortId>& sorts = signature_.operations[constructor].arguments;
   std::vector<FlatTerm>& known = samples_[sort];
@@ -68,7 +68,8 @@ std::optional<FlatTerm> Examples::find(FlatView pattern, std::size_t most,
     if (!allows_variables_) return std::nullopt;
     sort = Signature::unknown;
   }
-  // A choice is a sorted multiset of variables: a variable that occurs n times gets sample number n.
+  // Each choice says which sample term every variable gets. It is a sorted list of variables, in which one that occurs
+  // n times gets sample number n of its sort.
   std::vector<std::vector<std::uint32_t>> choices(1);
   for (std::size_t next = 0; next < choices.size(); ++next) {
     const std::vector<std::uint32_t> choice = choices[next];

@@ -14,7 +14,7 @@ class Fuel {
   /// A step is about the cost of looking at one symbol.
   explicit Fuel(std::size_t steps) : left_(steps) {}
 
-  /// Consumes `steps`. Throws Exhausted if fewer are left, so it must be called from inside within().
+  /// Consumes `steps`. Throws Exhausted if fewer are left, so spend() must be called from inside within().
   void spend(std::size_t steps = 1) {
     if (steps > std::exchange(left_, left_ - std::min(steps, left_))) throw Exhausted();
   }

@@ -18,7 +18,8 @@ struct Range {
   friend Range operator*(Range a, Range b) { return {a.low * b.low, a.high * b.high}; }
 };
 
-/// The constraints: some pair strictly decreases, no pair increases, and no usable rule increases.
+/// The search for a linear interpretation in which some dependency pair strictly decreases and none increases. No
+/// usable rule, which is one that can rewrite an argument that counts, may increase either.
 class Interpretation : public Assignment {
  public:
   Interpretation(const Cycle& cycle, const ir::RuleSystem& system, const std::vector<std::vector<RuleId>>& by_symbol,
@@ -73,15 +74,19 @@ class Interpretation : public Assignment {
   struct Function {
     FlatNode node;
     std::uint32_t arity;
-    std::uint32_t unknowns;  // The first of its unknowns: the constant, followed by a coefficient for each argument.
+    // The number of the symbol's first unknown. The constant comes first, and then a coefficient for each argument.
+    std::uint32_t unknowns;
   };
 
-  /// The constraint [left] >= [right]. In both terms, each symbol is replaced by the number of its first unknown.
+  /// The constraint [left] >= [right]. In both terms, a symbol's node holds its Function::unknowns instead of the
+  /// symbol.
   struct Inequality {
     FlatTerm left;
     FlatTerm right;
-    std::uint32_t is_needed = unset;  // For a rule: the unknown that says whether its head symbol is usable.
-    // The position of each call in `right`, with the unknown that says whether the called symbol is usable.
+    // For a rule: the 0-or-1 unknown that says whether the rules of its head symbol must not increase.
+    std::uint32_t is_needed = unset;
+    // The position of each call in `right`, with the 0-or-1 unknown that says whether the called symbol's rules must
+    // not increase.
     std::vector<std::pair<std::size_t, std::uint32_t>> calls = {};
   };
 
@@ -103,7 +108,8 @@ class Interpretation : public Assignment {
     return option(unknown) == unset ? Range{0, values - 1} : Range{option(unknown), option(unknown)};
   }
 
-  /// The options map to the values 1, 0 and 2, so that the search tries 1 first.
+  /// Returns the range of the coefficient `unknown`. The search's options 0, 1 and 2 stand for the values 1, 0 and 2,
+  /// so that it tries 1 first.
   [[nodiscard]] Range coefficient(std::uint32_t unknown) const {
     const std::uint32_t chosen = option(unknown);
     return chosen < 2 ? Range{1 - chosen, 1 - chosen} : constant(unknown);
@@ -122,7 +128,7 @@ class Interpretation : public Assignment {
     return is_needed == 0 ? Outcome::of(true) : compare(inequality, 0);
   }
 
-  /// Whether the left side exceeds the right by at least `margin`, for all values of the variables.
+  /// Whether the left side of `inequality` exceeds the right by at least `margin`, for all values of the variables.
   Outcome compare(const Inequality& inequality, std::uint64_t margin) {
     fuel_.spend(inequality.left.size() + inequality.right.size());
     const std::size_t width = variable_limit(inequality.left) + 1;
@@ -172,8 +178,9 @@ class Interpretation : public Assignment {
   std::size_t pairs_;
   Fuel& fuel_;
   std::uint32_t decreasing_pair_;  // The unknown that selects the strictly decreasing pair.
-  std::map<std::pair<bool, std::uint64_t>, Function> symbols_;  // Keyed by (is not a pair's root, head).
-  std::vector<Inequality> inequalities_;                        // The pairs, followed by the rules.
+  // Keyed by a flag, which is false for the root of a dependency pair, and head_of() the symbol.
+  std::map<std::pair<bool, std::uint64_t>, Function> symbols_;
+  std::vector<Inequality> inequalities_;  // One for each dependency pair, then for each rule.
 
   // Scratch space for compare().
   std::optional<std::uint32_t> unchosen_;

@@ -31,7 +31,8 @@ class LoopSearch {
     renumber_variables(terms);
   }
 
-  /// Returns the one-step loop of a rule with an extra variable, which is instantiated with the rule's own left side.
+  /// Returns the one-step loop of rule `id`, whose right side has a variable, `extra`, that the left side does not
+  /// bind. The loop substitutes the rule's own left side for that variable.
   Derivation loop_through(std::uint32_t extra, RuleId id) {
     const ir::Rule& rule = rules_[id];
     return {{rule.left, resolve(rule.right, {{extra, rule.left}}, fuel_)}, {id}};

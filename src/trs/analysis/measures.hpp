@@ -7,7 +7,8 @@
 
 namespace pleach::internal::trs::analysis {
 
-/// The dependency pairs of one component. Each is stored as a rule, from a left side to a call in the right side.
+/// The dependency pairs of one strongly connected component of the dependency graph. Each is stored as a rule, from a
+/// left side to a call in the right side.
 using Cycle = std::vector<const ir::Rule*>;
 
 struct Measure {

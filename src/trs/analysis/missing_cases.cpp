@@ -1,7 +1,7 @@
 // A function misses a case if a call of it on constructor terms is a normal form.
 //
-// The candidates are small instances of a pattern that the left sides do not cover, and of the left side of each
-// conditional or non-linear rule. A candidate is reported only if evaluating it confirms that it is stuck.
+// The calls that are tried are small instances of a pattern that the left sides do not cover, and of the left side of
+// each conditional or non-linear rule. A call is reported only if evaluation confirms that it is stuck.
 #include <map>
 
 #include "trs/analysis/analysis.hpp"
@@ -70,7 +70,8 @@ class MissingCases {
     if (gap) try_instances(*gap);
   }
 
-  /// Looks for a stuck call among the instances of the conditional and non-linear rules of `id`.
+  /// Looks for a stuck call among the instances of the left sides of the conditional and non-linear rules of the
+  /// function `id`.
   void try_uncertain_rules(SymbolId id) {
     std::vector<RuleId> certain;
     std::vector<RuleId> uncertain;

@@ -46,8 +46,8 @@ class Precedence {
   }
 
  private:
-  /// The index in `below_` of one word of a's bit set. The layout is word-major, because add() scans one word of every
-  /// set.
+  /// Returns the index in `below_` of word number `word` in the bit set of the elements below `a`. The same word of all
+  /// sets is stored together, because add() scans one word of every set.
   [[nodiscard]] std::size_t place(std::size_t a, std::size_t word) const { return word * size_ + a; }
 
   void include(std::size_t word, std::uint64_t bits) {
@@ -63,8 +63,9 @@ class Precedence {
   std::vector<std::size_t> uppers_;  // Scratch space for add().
 };
 
-/// The search for a path order. A choice with two different symbols decides their precedence. A choice with the same
-/// symbol twice refines that symbol's status.
+/// The search for a recursive path order. A ChoicePoint that names two different symbols decides which has the higher
+/// precedence. One that names the same symbol twice decides which of its arguments is compared next, or that they are
+/// compared as a multiset.
 class PathOrder : public ConstraintProblem {
  public:
   PathOrder(std::span<const ir::Rule> rules, Fuel& fuel) : fuel_(fuel) {
@@ -97,7 +98,7 @@ class PathOrder : public ConstraintProblem {
   struct Status {
     FlatNode node;
     std::uint32_t arity;
-    std::vector<std::uint32_t> first = {};  // The arguments that are compared first.
+    std::vector<std::uint32_t> first = {};  // The argument indices chosen so far, in lexicographic order of comparison.
     bool is_multiset = false;
     int comparisons = 0;
 
@@ -116,7 +117,7 @@ class PathOrder : public ConstraintProblem {
     Outcome is_greater;
   };
 
-  /// Returns `term` with each symbol and datum replaced by a symbol node that holds its index in `symbols_`.
+  /// Returns `term` with each symbol and Tram literal replaced by a symbol node that holds its index in `symbols_`.
   FlatTerm numbered(FlatTerm term) {
     fuel_.spend(term.size());
     for (std::size_t at = 0; at < term.size(); ++at) {
@@ -128,7 +129,8 @@ class PathOrder : public ConstraintProblem {
     return term;
   }
 
-  /// Compares the two sides of one rule by dynamic programming, from the leaves up.
+  /// Tests whether the left side of rule number `constraint` is greater than its right side, by dynamic programming,
+  /// from the leaves up.
   Outcome test(std::size_t constraint) override {
     left_ = sides_[constraint].first;
     right_ = sides_[constraint].second;

@@ -33,7 +33,7 @@ std::vector<RuleId> PatternIndex::find(FlatView term, bool unifies, Fuel& fuel) 
   struct Visit {
     std::uint32_t node;
     std::uint32_t at;
-    std::uint32_t skipped;  // How many subpatterns remain to be skipped because they face a variable of `term`.
+    std::uint32_t skipped;  // How many subterms of a left side must still be skipped, as they are opposite a variable.
   };
   fuel.spend();
   const std::uint32_t first = child(0, term[0]);

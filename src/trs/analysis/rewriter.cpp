@@ -3,7 +3,7 @@
 namespace pleach::internal::trs::analysis {
 namespace {
 
-/// Evaluation is recursive. Beyond this depth it gives up, as if the fuel had run out.
+/// evaluate() is recursive. Beyond this depth it gives up, as if the fuel had run out.
 constexpr std::size_t max_evaluation_depth = 200;
 
 }  // namespace
@@ -36,7 +36,7 @@ FlatTerm Rewriter::simplified(FlatTerm term, Assumptions assumed) {
 
 FlatTerm Rewriter::cap(FlatView term) {
   fuel_.spend(term.size());
-  // The result is filled from the back, so the caps of a node's arguments are already adjacent when it is reached.
+  // The result is filled from the back, so when a node is reached, the results for its arguments directly follow it.
   FlatTerm result(term.size());
   std::size_t start = term.size();
   for (std::size_t at = term.size(); at-- > 0;) {

@@ -17,18 +17,19 @@ class Rewriter {
 
   [[nodiscard]] const PatternIndex& index() const { return index_; }
 
-  // A step is called certain if every condition of its rule is among the assumptions, so that it can be taken in every
-  // instance of the term that satisfies them.
+  // steps() and simplified() use a conditional rule only if all its conditions are among `assumed`. Such a step is
+  // possible in every instance of the term that satisfies `assumed`.
 
   struct Steps {
     std::vector<FlatTerm> reducts = {};
     bool is_complete = true;  // False if a matching rule was skipped, so that the term may have more reducts.
   };
 
-  /// Returns the results of up to `most` certain steps from `term`, inner redexes first.
+  /// Returns up to `most` one-step reducts of `term`, inner redexes first. It skips a rule with a condition that is not
+  /// among `assumed`.
   [[nodiscard]] Steps steps(FlatView term, Assumptions assumed, std::size_t most = SIZE_MAX);
 
-  /// Takes certain steps until there is none.
+  /// Rewrites `term`, always taking the first reduct from steps(), until there is none. Returns the last term.
   [[nodiscard]] FlatTerm simplified(FlatTerm term, Assumptions assumed = {});
 
   /// Returns `term` with a fresh variable for each variable and each subterm that might be rewritten (TCAP in the
@@ -40,7 +41,7 @@ class Rewriter {
   /// Returns the innermost normal form of `term`.
   [[nodiscard]] FlatTerm evaluate(FlatView term);
 
-  /// Applies `rule` once, at the root of `term`. Returns nothing if it does not match or a condition fails.
+  /// Applies `rule` once, at the root of `term`. Returns nothing if the rule does not match or a condition fails.
   [[nodiscard]] std::optional<FlatTerm> apply(const ir::Rule& rule, FlatView term);
 
   /// Sets a callback for each term that evaluation finds to be a normal form.
@@ -55,7 +56,7 @@ class Rewriter {
   std::span<const ir::Rule> rules_;
   PatternIndex index_;
   Fuel& fuel_;
-  std::uint32_t next_fresh_ = 1U << 30;  // Above the variables of any rule.
+  std::uint32_t next_fresh_ = 1U << 30;  // The next fresh variable for cap(). No rule has so high a number.
   std::function<void(FlatView)> on_normal_form_;
 };
 

@@ -1,8 +1,8 @@
 // Backtracking search for the parameters of a termination argument: a precedence, a projection, coefficients.
 //
 // A problem evaluates each constraint in three-valued logic under the choices made so far. If the result is undecided,
-// it names the choice that it needs next, so the search never branches on an irrelevant parameter. To avoid thrashing,
-// the search restarts at growing intervals, with the constraints that failed most often first.
+// the problem names the choice to make next, so the search never branches on an irrelevant parameter. To avoid
+// thrashing, the search restarts at growing intervals, with the constraints that failed most often first.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +12,8 @@
 
 namespace pleach::internal::trs::analysis {
 
-/// A point at which the search branches, into `options` alternatives. The problem defines what `subject` and `object`
-/// mean.
+/// A point at which the search branches, into `options` alternatives. `subject` and `object` say what is being chosen:
+/// for example, the two symbols whose precedence is to be decided.
 struct ChoicePoint {
   std::uint32_t subject = 0;
   std::uint32_t object = 0;
@@ -24,7 +24,7 @@ struct Outcome {
   enum class Truth : std::uint8_t { no, open, yes };
 
   Truth truth = Truth::no;
-  ChoicePoint choice = {};  // If the truth is `open`: the choice to make next.
+  ChoicePoint choice = {};  // If `truth` is `open`, which means undecided: the choice to make next.
 
   static Outcome of(bool holds) { return {holds ? Truth::yes : Truth::no}; }
   static Outcome undecided(ChoicePoint choice) { return {Truth::open, choice}; }
@@ -32,7 +32,7 @@ struct Outcome {
   [[nodiscard]] bool holds() const { return truth == Truth::yes; }
   [[nodiscard]] bool fails() const { return truth == Truth::no; }
 
-  // Three-valued AND and OR. If both operands are open, the result has the choice of the first.
+  // Three-valued AND and OR. If both operands are undecided, the result has the `choice` of the first.
   friend Outcome operator&(const Outcome& a, const Outcome& b) { return b.truth < a.truth ? b : a; }
   friend Outcome operator|(const Outcome& a, const Outcome& b) { return b.truth > a.truth ? b : a; }
 };
@@ -41,8 +41,9 @@ class ConstraintProblem {
  public:
   virtual ~ConstraintProblem() = default;
 
-  /// Searches for choices that satisfy the constraints 0 .. constraints - 1. On success the choices remain in effect,
-  /// and every constraint holds regardless of the parameters that were not chosen.
+  /// Backtracks over the options of the choices that test() asks for, until test(i) holds for every i below
+  /// `constraints`. Returns whether it succeeded. If so, the choices stay in effect, and the constraints hold however
+  /// the remaining choices would be made.
   [[nodiscard]] bool solve(std::size_t constraints, Fuel& fuel);
 
  private:
@@ -53,7 +54,8 @@ class ConstraintProblem {
   virtual void retract(const ChoicePoint& choice) = 0;
 };
 
-/// A problem whose choices assign values to independent unknowns, which are numbered by ChoicePoint::subject.
+/// A ConstraintProblem in which each choice gives a value to one numbered unknown, such as a coefficient.
+/// ChoicePoint::subject is the unknown's number, and the chosen option is its value.
 class Assignment : public ConstraintProblem {
  protected:
   static constexpr std::uint32_t unset = UINT32_MAX;

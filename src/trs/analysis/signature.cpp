@@ -26,8 +26,8 @@ Signature declared_signature(const Spec& spec) {
 
 /// Guesses sorts by union-find on the constructors. Ordinary type inference would not work: one polymorphic `if` or
 /// list would merge all constructors into one sort. So two classes are merged only if a function's patterns have them
-/// in the same position. After that, a constructor that is still alone joins the class of those that the same function
-/// returns, or of those that are matched where it is passed.
+/// in the same position. After that, a constructor that is still alone joins the other constructors that the same
+/// function returns. Or, if it is passed as an argument, it joins those that the callee matches in that position.
 class SortGuesser {
  public:
   explicit SortGuesser(const ir::RuleSystem& system)
@@ -47,8 +47,8 @@ class SortGuesser {
     for (const ir::Rule& rule : system_.rules) join_built(rule);
     join_unused();
     number_sorts();
-    // Each round propagates sorts through one more call. An argument whose sort stays unknown gets variables as its
-    // examples.
+    // Each round propagates sorts through one more call. Where an argument's sort stays unknown, example terms have a
+    // variable in that position.
     for (int round = 0; round < 4; ++round) {
       for (const ir::Rule& rule : system_.rules) infer_arguments(rule);
     }
@@ -56,8 +56,8 @@ class SortGuesser {
   }
 
  private:
-  /// A position in patterns: the function being defined, a symbol in its left sides, and an argument index of that
-  /// symbol.
+  /// A position in the left sides of one function: that function, a symbol in its left sides, and the index of one of
+  /// that symbol's arguments.
   using Place = std::tuple<SymbolId, SymbolId, std::uint32_t>;
 
   [[nodiscard]] SymbolId member(const FlatNode& node) const { return is_symbol(node) ? node.value : data_; }
@@ -78,7 +78,7 @@ class SortGuesser {
     sizes_[a] += sizes_[b];
   }
 
-  /// Merges the classes of `a` and `b` if either has only one member.
+  /// Merges the union-find classes of the constructors `a` and `b`, if either class has only one member.
   void join_if_singleton(SymbolId a, SymbolId b) {
     if (sizes_[class_of(a)] == 1 || sizes_[class_of(b)] == 1) join(a, b);
   }
@@ -126,8 +126,8 @@ class SortGuesser {
     });
   }
 
-  /// A symbol that ARI declares and no rule uses can only occur in input. If the patterns use just one class of
-  /// constructors, adds such symbols to it.
+  /// If all the constructors in patterns have one sort, gives that sort to the symbols that an ARI file declares but no
+  /// rule uses. Such symbols can occur only in input terms.
   void join_unused() {
     std::optional<SymbolId> only_class;
     for (SymbolId id = builtin::count; id < data_; ++id) {
@@ -190,7 +190,7 @@ class SortGuesser {
   }
 
   const ir::RuleSystem& system_;
-  SymbolId data_;  // A pseudo-symbol that represents every datum. It is numbered after the real symbols.
+  SymbolId data_;  // A pseudo-symbol for all of Tram's literals. It is numbered after the real symbols.
   std::vector<SymbolId> parents_;
   std::vector<std::size_t> sizes_;
   std::vector<bool> is_matched_;

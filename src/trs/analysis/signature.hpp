@@ -1,8 +1,8 @@
 // The many-sorted signature of a system: which symbols are functions, the constructors of each sort, and the sort of
 // each argument.
 //
-// REC declares all of this. For Tram and ARI it is guessed, so there it may guide the choice of examples but must never
-// be used in a proof.
+// REC declares all of this. For Tram and ARI it is guessed, so there the signature may guide the choice of example
+// terms, but must never be used in a proof.
 #pragma once
 
 #include "trs/analysis/terms.hpp"
@@ -22,7 +22,7 @@ struct Signature {
   };
 
   std::vector<Operation> operations;  // Indexed by symbol.
-  // Indexed by sort: one node for each constructor. A single datum node represents all of Tram's data.
+  // Indexed by sort: one node for each constructor. A single integer node stands for all of Tram's literals.
   std::vector<FlatTerm> constructors = {FlatTerm()};
   SortId data = unknown;
 

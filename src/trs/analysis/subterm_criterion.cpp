@@ -6,11 +6,12 @@
 namespace pleach::internal::trs::analysis {
 namespace {
 
-/// The constraints: no pair increases (one constraint for each), and last, some pair strictly decreases.
+/// The search for one argument of each function, to be compared by the subterm relation. There is a constraint for each
+/// dependency pair, that it does not increase, and a last one, that some pair strictly decreases.
 class Projection : public Assignment {
  public:
   Projection(const Cycle& cycle, Fuel& fuel) : cycle_(cycle), fuel_(fuel) {
-    // In a cycle, every called symbol also heads the left side of some pair, so this covers both sides.
+    // In a cycle, every called symbol also heads the left side of some pair, so the left sides name all the functions.
     for (const ir::Rule* pair : cycle) {
       if (!unknowns_.contains(pair->head())) unknowns_[pair->head()] = add_unknowns(1);
     }

@@ -21,8 +21,8 @@ struct Unravelled {
     for (const ir::Rule& rule : conditional.rules) add(rule, fuel);
   }
 
-  /// A condition that binds variables splits its rule:  f(x) -> r if s = t  becomes  f(x) -> f?1(x, s)  and
-  /// f?1(x, t) -> r.
+  /// Adds the unconditional form of `rule`. A condition that binds variables splits the rule: `f(x) -> r if s = t`
+  /// becomes `f(x) -> f?1(x, s)` and `f?1(x, t) -> r`.
   void add(const ir::Rule& rule, Fuel& fuel) {
     FlatTerm left = rule.left;
     const auto to = [&](const FlatTerm& right) {
@@ -137,7 +137,8 @@ class TerminationProver {
 
   const Spec& spec_;
   const std::string& path_;
-  std::vector<bool> may_loop_;  // Indexed by rule. False if the attempted proof removed all of the rule's pairs.
+  // Indexed by rule. False if the attempted proof left none of the rule's dependency pairs on a cycle.
+  std::vector<bool> may_loop_;
 };
 
 }  // namespace

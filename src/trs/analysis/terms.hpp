@@ -12,7 +12,7 @@ namespace pleach::internal::trs::analysis {
 /// A substitution, keyed by variable number. It points into terms, which must outlive it.
 using Bindings = boost::unordered_flat_map<std::uint32_t, FlatView>;
 
-/// Returns a key that is equal for two nodes exactly when they have the same symbol, datum or variable.
+/// Returns a key that is equal for two nodes exactly when they have the same symbol, literal or variable.
 [[nodiscard]] inline std::uint64_t head_of(const FlatNode& node) {
   return std::uint64_t{static_cast<std::uint8_t>(node.kind)} << 32 | node.value;
 }
@@ -29,7 +29,8 @@ struct TermHash {
 };
 using TermSet = boost::unordered_flat_set<FlatTerm, TermHash>;
 
-/// Calls `visit(index, place)` for each argument of the node at `at`.
+/// Calls `visit(index, place)` for each argument of `term[at]`. `index` counts the arguments from 0, and `place` is the
+/// argument's position in `term`.
 template <typename Visit>
 void for_each_argument(FlatView term, std::size_t at, const Visit& visit) {
   std::uint32_t index = 0;
@@ -46,7 +47,7 @@ void for_each_argument(FlatView term, std::size_t at, const Visit& visit) {
 /// Returns one more than the highest variable number in `term`, or 0 if `term` is ground.
 [[nodiscard]] std::uint32_t variable_limit(FlatView term);
 
-/// Adds `offset` to the number of each variable.
+/// Returns `term` with `offset` added to the number of each variable.
 [[nodiscard]] FlatTerm shifted(FlatView term, std::uint32_t offset);
 
 /// Returns `term` with a distinct variable for each occurrence of a variable.
@@ -73,10 +74,11 @@ void renumber_variables(const std::vector<FlatTerm*>& terms);
 /// Returns `term` with the subterm at `at` replaced by `part`.
 [[nodiscard]] FlatTerm replaced(FlatView term, std::size_t at, FlatView part, Fuel& fuel);
 
-/// Returns the first variable that `rule` uses before any of its patterns binds it.
+/// Returns the first variable that `rule` uses before its left side or a condition binds it, such as y in f(x) -> g(y).
 [[nodiscard]] std::optional<std::uint32_t> extra_variable(const ir::Rule& rule);
 
-/// Whether two conditions relate the same terms, ignoring their kinds. Unless `a` is a match, the sides may be swapped.
+/// Whether two conditions relate the same terms, ignoring their kinds. The sides may be swapped, unless `a` matches a
+/// pattern.
 [[nodiscard]] bool have_same_sides(const ir::Condition& a, const ir::Condition& b);
 [[nodiscard]] bool is_among(const ir::Condition& condition, std::span<const ir::Condition> others);
 

@@ -79,7 +79,8 @@ bool Flow::has_tested(BlockId block, Var var, Shape shape) const {
 
 IdVector<BlockId, std::vector<Var>> live_on_entry(const Function& function, std::size_t limit) {
   IdVector<BlockId, std::vector<Var>> result(function.blocks.size());
-  IdVector<Var, bool> is_settled(function.var_count);  // Defined in the current block, or already listed as live.
+  // Whether the variable is defined in the current block, or is already in its live list.
+  IdVector<Var, bool> is_settled(function.var_count);
   for (const BlockId id : function.blocks.ids().reversed()) {
     const Block& block = function.blocks[id];
     std::vector<Var> defined;
@@ -156,7 +157,8 @@ IdVector<Var, bool> immediates(const Module& module, const Function& function) {
   IdVector<Var, bool> result;
   for (const SortId sort : function.typing.arguments) result.push_back(module.is_word(sort));
   result.resize(function.var_count);
-  IdVector<Var, bool> may_be_node(function.var_count);  // Set on a block's parameter that some `go_to` may give a node.
+  // Whether the variable is a block parameter that some `go_to` may pass a node.
+  IdVector<Var, bool> may_be_node(function.var_count);
   for (const Block& block : function.blocks) {
     for (const Instruction& instruction : block.instructions) {
       if (!instruction.result) continue;
@@ -191,7 +193,7 @@ std::size_t edge_for(const Exit& select, Word word) {
 
 bool outlives_call(const Function& function, Var root, const Instruction* definition) {
   if (function.is_parameter(root)) return !function.owns[root];
-  if (definition == nullptr) return true;  // The steps of a leap, which are a plain number.
+  if (definition == nullptr) return true;  // Exit::steps has no defining instruction, and is a plain number.
   return definition->op == Op::ground || definition->op == Op::captured || definition->yields_immediate();
 }
 

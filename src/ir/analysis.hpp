@@ -7,14 +7,14 @@
 
 namespace pleach::internal::ir {
 
-/// The dominator tree of a function, and the shapes that its tests establish for each block.
+/// The dominator tree of a function, and for each block the shapes that earlier tests have shown variables to have.
 class Flow {
  public:
   explicit Flow(const Function& function);
 
   [[nodiscard]] bool is_join(BlockId block) const { return entries_[block].predecessors > 1; }
 
-  /// The immediate dominator: the last block on every path to `block`. For a block that is no join, its predecessor.
+  /// Returns the immediate dominator: the last block on every path to `block`. If it has one predecessor, that is it.
   [[nodiscard]] BlockId dominator(BlockId block) const { return entries_[block].dominator; }
 
   [[nodiscard]] bool dominates(BlockId above, BlockId block) const {
@@ -42,7 +42,7 @@ class Flow {
     std::size_t edge = 0;
     std::vector<std::pair<Var, Shape>> revealed;
     std::uint32_t first = 0;      // The block's number in a preorder walk of the dominator tree.
-    std::uint32_t dominated = 1;  // The size of its subtree there.
+    std::uint32_t dominated = 1;  // The size of the block's subtree in the dominator tree.
   };
 
   struct Test {
@@ -50,10 +50,11 @@ class Flow {
     std::uint32_t first;
     BlockId block;
     Shape shape;
-    std::optional<std::size_t> outer = {};  // The nearest test of the same variable that dominates this one.
+    std::optional<std::size_t> outer = {};  // Index in `tests_` of the nearest dominating test of `var`.
   };
 
-  /// Among the first `count` tests, the last one of `var` that dominates the block whose preorder number is `place`.
+  /// Returns the index of the last test of `var`, among the first `count` in `tests_`, that dominates the block whose
+  /// preorder number is `place`.
   [[nodiscard]] std::optional<std::size_t> test_over(Var var, std::uint32_t place, std::size_t count) const;
   [[nodiscard]] std::optional<std::size_t> nearest_test(BlockId block, Var var) const;
 
@@ -75,7 +76,7 @@ void for_each_instruction(const Function& function, const Visit& visit) {
 
 [[nodiscard]] IdVector<Var, std::uint32_t> use_counts(const Function& function);
 
-/// For each variable, the instruction that defines it. Null for the function's parameters and the steps of a leap.
+/// For each variable, the instruction that defines it. Null for the function's parameters and for Exit::steps.
 [[nodiscard]] IdVector<Var, const Instruction*> definitions(const Function& function);
 
 /// For each variable, its *root*: the outermost term that it was projected from, or the variable itself.
@@ -87,16 +88,17 @@ void for_each_instruction(const Function& function, const Visit& visit) {
 /// The number of blocks plus the number of instructions.
 [[nodiscard]] std::size_t size_of(const Function& function);
 
-/// The index of the target that a select takes for this immediate.
+/// Returns the index of the target that `select` takes if its subject is the immediate `word`.
 [[nodiscard]] std::size_t edge_for(const Exit& select, Word word);
 
-/// Whether a root stays valid for the whole call although the function holds no reference to it.
+/// Whether the variable `root` (see roots()) stays valid for the whole call although the function holds no reference to
+/// it, as a borrowed parameter does. `definition` is the instruction that defines it, or null.
 [[nodiscard]] bool outlives_call(const Function& function, Var root, const Instruction* definition);
 
-/// The successors of each function.
+/// For each function, the functions that it has an edge to.
 using CallGraph = IdVector<FunctionId, std::vector<FunctionId>>;
 
-/// Has an edge for each call, jump and traversal.
+/// Returns a graph with an edge for each call, jump and traversal, from the function that has it to its callee.
 [[nodiscard]] CallGraph call_graph(const Module& module);
 
 /// The call graph, with a further edge for each closure that a function makes.
@@ -118,14 +120,14 @@ class CallComponents {
   IdVector<FunctionId, std::size_t> of_;
 };
 
-/// The results of a block's `parameter` instructions.
+/// Returns a block's parameters, which are the results of its `parameter` instructions.
 [[nodiscard]] std::vector<Var> parameters_of(const Block& block);
 
-/// Those immediates of a select that can share one jump table, which `ordinal(word, first, shift)` indexes.
+/// A group of a select's cases whose immediates can share one jump table, indexed by `ordinal(word, first, shift)`.
 struct WordGroup {
   Word first;
   unsigned shift;
-  std::vector<std::size_t> cases;  // Indices into the shapes.
+  std::vector<std::size_t> cases;  // Indices into Exit::shapes.
 };
 
 [[nodiscard]] std::vector<WordGroup> word_groups(const Exit& select);

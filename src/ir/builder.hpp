@@ -31,13 +31,13 @@ class Builder {
   /// Appends an instruction that has no result.
   void put(Instruction instruction) { block().instructions.push_back(std::move(instruction)); }
 
-  /// Puts parameters that define `vars` at the start of the current block.
+  /// Inserts a `parameter` instruction for each of `vars` at the start of the current block.
   void prepend_parameters(std::span<const Var> vars);
 
   /// Moves the current block's exit, and its instructions from `index` on, into a new block. Returns that block.
   BlockId split_at(std::size_t index);
 
-  // The rest set the exit of the current block.
+  // The functions from here on set the exit of the current block.
 
   void end(Exit exit) { block().exit = std::move(exit); }
   void return_value(Operand term) { end({Exit::Kind::result, {term}}); }
@@ -46,8 +46,8 @@ class Builder {
   /// Ends the block with `test`, and returns its targets, which are `count` new blocks.
   std::vector<BlockId> branch(Exit test, std::size_t count = 2);
 
-  /// Goes to a copy of the body of `callee`. Where that returns, the copy instead passes the result to the one
-  /// parameter of `continuation`, if there is one.
+  /// Copies the blocks of `callee` into this function, and ends the current block by going to them with `arguments`. If
+  /// `continuation` is given, the copy passes its result to that block's one parameter instead of returning it.
   void inline_body(const Function& callee, Operands arguments, std::optional<BlockId> continuation = {});
 
  private:

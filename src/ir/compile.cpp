@@ -37,14 +37,15 @@ class Pipeline {
   bool verifies_ = verifies_passes();
 };
 
-/// The passes with which both kinds of program end.
+/// Runs the passes that come last for both rewrite systems and Stratego.
 void run_last_passes(Pipeline& pipeline, Passes passes) {
   if (passes.has(Pass::borrowing)) pipeline.run("borrowing", infer_borrowing);
   pipeline.run("ownership", [&](Module& module) { place_ownership(module, passes.has(Pass::reuse)); });
   pipeline.run("polls", [&](Module& module) { place_polls(module, passes.has(Pass::tail_calls)); });
 }
 
-/// Each exit from a function drops every term that is live there, so the code grows with exits times live terms.
+/// Throws Error if reference counting would make the function too large. Each exit drops every term that is live there,
+/// so the code grows with the number of exits times the number of live terms.
 void check_size(const Module& module, const Function& function) {
   constexpr std::size_t max_held = 10'000'000;
   if (function.blocks.size() * function.var_count <= max_held || !live_on_entry(function, max_held).empty()) return;
@@ -53,8 +54,8 @@ void check_size(const Module& module, const Function& function) {
                   .help("split it into several strategies, or use `map` in place of a long list"));
 }
 
-/// For each symbol, whether the runtime may call its function. If little code is unused, all of it is kept, so that one
-/// cached compilation serves every input term.
+/// Returns, for each symbol, whether the runtime may call its function. Those are the `entries`, unless they leave
+/// little code unused: then they are all symbols, so that one cached compilation serves every input term.
 std::vector<bool> choose_entries(const Module& module, const std::optional<std::vector<SymbolId>>& entries) {
   constexpr std::size_t max_unused_size = 300;
   std::vector<bool> is_entry(module.function_of.size());
@@ -63,7 +64,8 @@ std::vector<bool> choose_entries(const Module& module, const std::optional<std::
   return is_entry;
 }
 
-/// Drops the functions that the `wanted` symbols do not reach, and makes the other functions no longer entry points.
+/// Drops the functions that the `wanted` symbols do not reach. Of the rest, only those of the `wanted` symbols and of
+/// the symbols in ground terms remain entry points.
 void restrict_entries(Module& module, const std::vector<bool>& wanted) {
   const std::vector<bool> is_entry = drop_unreachable(module, wanted);
   for (Function& function : module.functions) {

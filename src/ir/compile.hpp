@@ -37,7 +37,7 @@ constexpr std::array<std::string_view, 16> pass_names = {
     "fusion",   "sorts",        "tables",      "iteration",
 };
 
-/// Is called with the name of each pass that has just run, and the IR that it left. The first call is for `lowering`.
+/// A callback that gets the name of each pass that has just run, and the resulting IR. The first name is `lowering`.
 using PassObserver = std::function<void(std::string_view pass, const Module& module)>;
 
 struct Passes {
@@ -50,7 +50,8 @@ struct Passes {
 };
 
 /// Compiles a rewrite system. Code made with the `sorts` pass may give up at run time, and the caller must then use
-/// code made without it. If `entries` is given, the terms to reduce must hold no other symbols that have rules.
+/// code made without it. If `entries` is given, it must list every symbol with rules that the input terms contain;
+/// unreachable code may then be left out.
 [[nodiscard]] Module compile(RuleSystem system, Passes passes,
                              const std::optional<std::vector<SymbolId>>& entries = {});
 

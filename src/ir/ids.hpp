@@ -9,7 +9,7 @@
 
 namespace pleach::internal::ir {
 
-enum class Var : std::uint32_t {};          // Within a function, whose parameters come first.
+enum class Var : std::uint32_t {};          // A variable of a function. The parameters have the lowest numbers.
 enum class BlockId : std::uint32_t {};      // An index into Function::blocks.
 enum class FunctionId : std::uint32_t {};   // An index into Module::functions.
 enum class LoopId : std::uint32_t {};       // An index into Module::loops.
@@ -51,7 +51,7 @@ class IdRange {
   [[nodiscard]] Iterator end() const { return {end_, step_}; }
   [[nodiscard]] IdRange reversed() const { return {end_ - step_, first_ - step_, 0 - step_}; }
 
-  /// The range must not be empty.
+  /// Returns the range without its first id. The range must not be empty.
   [[nodiscard]] IdRange without_first() const { return {first_ + step_, end_, step_}; }
 
  private:

@@ -29,10 +29,10 @@ class Operand {
   [[nodiscard]] static Operand of_var(Var var) { return Operand(Word{index_of(var)} << 1); }
   [[nodiscard]] static Operand of_word(Word immediate) { return Operand(immediate); }
 
-  /// A placeholder where the value does not matter, such as the hole of `extend` or a dead field of `drop_node`.
+  /// A placeholder for an operand with no value, such as the hole of `extend`, or a field that `drop_node` must drop.
   [[nodiscard]] static Operand blank() { return Operand(detail::integer(0)); }
 
-  /// In `drop_node`, marks a field whose sort has only immediates, so that it need not be dropped.
+  /// A placeholder in `drop_node` for a field whose sort has only immediates, so that it need not be dropped.
   [[nodiscard]] static Operand uncounted() { return Operand(detail::integer(1)); }
 
   [[nodiscard]] bool is_var() const { return (bits_ & 1) == 0; }
@@ -51,7 +51,7 @@ using Operands = std::vector<Operand>;
 /// operands that it is not said to consume. `steps` is the number of iterations that a leap takes, or 1 if absent.
 /// A *slot* is a mutable variable in the function's frame, and a *family* is a kind of numeral s(s(...z)).
 enum class Op : std::uint8_t {
-  // The result is borrowed, or is an immediate.
+  // The result of each operation in this group is borrowed, or is an immediate.
   literal,      // (immediate): the same value, as a variable.
   field,        // (node): argument `amount` of a node of symbol `id`.
   predecessor,  // (term): the x of s(x), in family `id`.
@@ -65,7 +65,7 @@ enum class Op : std::uint8_t {
   unpack,       // (word): field `amount` of packing `id`.
   table_get,    // (immediates...): their entry in table `id`. Gives up if there is none.
 
-  // The result is owned.
+  // The result of each operation in this group is owned.
   build,      // (arguments...): a node of symbol `id`, in `cell` if there is one. Consumes the arguments.
   successor,  // (term, steps?): the term under `amount` * steps successors of family `id`. Consumes the term.
   call,       // (arguments...): calls function `id`. Consumes the arguments that the function owns.
@@ -78,14 +78,14 @@ enum class Op : std::uint8_t {
   primitive,  // (arguments...): calls primitive `id`.
   memo_get,   // (arguments...): the result that memo `id` has for them. Fails if it has none.
   all,        // (term, arguments...): maps function `id`, with the arguments, over all children. Consumes the term.
-  one,        // (term, arguments...): applies it to the first child on which it succeeds.
-  some,       // (term, arguments...): applies it to each child on which it succeeds, and fails if there is none.
+  one,        // (term, arguments...): applies function `id` to the first child on which it succeeds.
+  some,       // (term, arguments...): applies function `id` to each child where it succeeds. Fails if none does.
 
-  // No result.
+  // The operations from here on have no result, except for `drop_node`.
   store,       // (slot, term): replaces the content of the slot. Consumes the term.
-  keep_alive,  // (anything...): keeps alive until here what the preceding call reached through a slot or a closure.
+  keep_alive,  // (anything...): keeps alive until here the slots, closures and captures that the last call used.
   memo_put,    // (arguments..., result): adds an entry to memo `id`. It must follow each `memo_get` that fails.
-  trace,       // (term?): records that a failure leaves the function at site `id`; with a term, that it began on it.
+  trace,       // (term?): adds site `id` to the trace of a failure. With a term, starts a new failure on that term.
   abort,       // (term): reports that the `with` at site `id` has failed on the term.
 
   // A loop builds its result from the root down, leaving a *hole* for the part that later iterations produce.
@@ -112,7 +112,7 @@ struct Instruction {
   std::optional<Var> cell = {};
   bool keeps_frame = false;  // Set by place_polls() on a recursive call that an engine must not turn into a tail call.
 
-  // These return `id` as the type that `op` gives it.
+  // Each of these returns `id` as one type. Which one is valid depends on `op`.
   [[nodiscard]] SymbolId symbol() const { return id.index(EntityId::Kind::plain); }
   [[nodiscard]] FamilyId family() const { return id.index(EntityId::Kind::plain); }
   [[nodiscard]] RuleId site() const { return id.index(EntityId::Kind::plain); }
@@ -148,7 +148,7 @@ struct Shape {
   auto operator<=>(const Shape&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
-/// An iteration of a counting loop needs a counter of at least `floor`, and subtracts `stride` from it.
+/// A leap's condition on one counter: an iteration needs it to be at least `floor`, and subtracts `stride` from it.
 struct Bound {
   FamilyId family;
   Word floor;
@@ -180,10 +180,10 @@ struct Exit {
   std::vector<Bound> bounds = {};
   FunctionId callee = {};
   Var steps = {};                   // For a leap: how many iterations in a row the bounds allow.
-  bool sees_through_boxes = false;  // For a select: a word also matches that word in a box, which holds a decoration.
-  bool compares_words = false;      // For an if_equal: one side is an immediate that no node can equal.
+  bool sees_through_boxes = false;  // For a select: an immediate also matches if a node wraps it to hold a decoration.
+  bool compares_words = false;      // For an if_equal: comparing the words is enough, as one side is an immediate.
 
-  /// The shapes that an engine has to test for: those of all targets but the last.
+  /// Returns the shapes that an engine has to test for in a select: those of all targets but the last.
   [[nodiscard]] std::span<const Shape> tested_shapes() const { return std::span(shapes).first(targets.size() - 1); }
   [[nodiscard]] bool is_exhaustive() const { return shapes.size() == targets.size(); }
 };
@@ -193,7 +193,7 @@ struct Block {
   Exit exit;
   RuleId rule = no_rule;  // The rule whose conditions or right side the block evaluates, for messages.
 
-  /// The function can no longer fall back on a later rule: any tests after this point come from an inlined callee.
+  /// Set once a rule has been chosen and no later rule can be tried. Any further tests come from an inlined callee.
   bool is_committed = false;
 
   /// Whether `instruction` is the block's last, and the block returns its result.
@@ -225,14 +225,14 @@ struct Function {
   [[nodiscard]] RuleId rule_at(const Block& block) const { return block.rule == no_rule ? first_rule : block.rule; }
 };
 
-/// Functions that jump to each other, and so share one frame and one result under construction.
+/// Functions that tail-call each other by `jump`, and so share one frame and one result under construction.
 struct Loop {
   std::vector<FunctionId> members;
   bool extends = false;                          // Some member has an `extend`.
-  std::optional<FamilyId> deferred_family = {};  // Set if some member has a `defer_successors`.
+  std::optional<FamilyId> deferred_family = {};  // The numerals that members' `defer_successors` count, if any.
 };
 
-/// All the results of a function, computed at compile time.
+/// A lookup table: the result of a function for every combination of arguments, computed at compile time.
 struct Table {
   Packing index;              // Turns the arguments into an index.
   std::vector<Word> results;  // no_term where the function gives up.
@@ -249,10 +249,11 @@ struct Module {
 
   std::shared_ptr<const Program> program;
   IdVector<FunctionId, Function> functions;
-  IdVector<LoopId, Loop> loops;                        // Each function is in exactly one, even if it has no jump.
-  std::vector<std::optional<FunctionId>> function_of;  // Indexed by symbol.
+  IdVector<LoopId, Loop> loops;                        // Each function is in exactly one loop, even if it has no jump.
+  std::vector<std::optional<FunctionId>> function_of;  // The function of each symbol, if it has one.
   IdVector<PrimitiveId, bool> may_abort = {};          // Whether the primitive can fail as a `with` does.
-  IdVector<PackingId, Packing> packings = {};          // One for each symbol, and then one for each width of tag.
+  // How terms are packed into a word: one for each symbol, then those of tag_packing().
+  IdVector<PackingId, Packing> packings = {};
   IdVector<TableId, Table> tables = {};
   bool counts_references = false;  // The ownership pass has run.
 
@@ -265,10 +266,10 @@ struct Module {
 
   [[nodiscard]] static PackingId packing_of(SymbolId constructor) { return PackingId{constructor}; }
 
-  /// The packing whose one field is a tag of this many bits. The tag of a packed term identifies its constructor.
+  /// Returns the packing for reading the tag of a packed term: its low `bits` bits, which identify its constructor.
   [[nodiscard]] PackingId tag_packing(unsigned bits) const { return PackingId{program->symbols.size() + bits}; }
 
-  /// The constructor that a packing stands for. Nothing for the packing of a tag.
+  /// Returns the constructor whose terms this packing describes. Returns nothing for one from tag_packing().
   [[nodiscard]] std::optional<SymbolId> constructor_of(PackingId id) const {
     return index_of(id) < program->symbols.size() ? std::optional(index_of(id)) : std::nullopt;
   }

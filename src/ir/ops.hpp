@@ -7,7 +7,7 @@
 
 namespace pleach::internal::ir {
 
-/// What Instruction::id stands for.
+/// The kinds of thing that Instruction::id can refer to.
 enum class Entity : std::uint8_t { none, symbol, family, site, function, table, packing, memo, primitive, ground };
 
 struct OpSignature {
@@ -26,7 +26,7 @@ struct OpSignature {
 /// Whether the instruction's `id` has the type that its operation needs, and names something that exists.
 [[nodiscard]] bool has_valid_id(const Module& module, const Instruction& instruction);
 
-/// Whether the operand at `index` hands over a reference. Otherwise it is only borrowed.
+/// Whether the instruction takes over a reference to its operand at `index`. Otherwise it only borrows the operand.
 [[nodiscard]] bool consumes(const Module& module, const Instruction& instruction, std::size_t index);
 [[nodiscard]] bool consumes(const Module& module, const Exit& exit, std::size_t index);
 

@@ -51,9 +51,10 @@ void for_each_term(AnyRule& rule, const Visit& visit) {
 
 struct RuleSystem {
   SymbolTable symbols;
-  std::vector<Rule> rules;                                     // In order of priority.
-  std::optional<std::vector<Numeral>> declared_numerals = {};  // From the signature, if there is one.
-  std::vector<Typing> typings = {};                            // From the signature too, indexed by symbol.
+  std::vector<Rule> rules;  // In order of priority.
+  // The numerals that the signature declares, if there is a signature.
+  std::optional<std::vector<Numeral>> declared_numerals = {};
+  std::vector<Typing> typings = {};  // The argument and result sorts of each symbol, from the signature.
 
   /// The rules of each symbol, in order.
   [[nodiscard]] std::vector<std::vector<RuleId>> rules_by_symbol() const;

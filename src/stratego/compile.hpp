@@ -21,8 +21,8 @@ struct CompileSettings {
   /// this list.
   std::vector<std::string> externals = {};
 
-  /// Whether a rule's result that has no origin inherits that of the redex. Importing `pleach/origins` also turns this
-  /// on.
+  /// Whether a rule's result that has no origin inherits the origin of the term that the rule rewrote. Importing
+  /// `pleach/origins` also turns this on.
   bool keeps_origins = false;
 
   /// A hook that may change the parsed modules before names are resolved.
@@ -36,18 +36,18 @@ struct CompileSettings {
 
 struct Compiled {
   ir::Module module;
-  std::vector<Source> sources;  // The main module first. The library is not among them.
+  std::vector<Source> sources;  // The program's files, the main module first, without the library.
 };
 
-/// Returns the symbol by which the runtime calls a strategy, or nothing if the strategy is not an entry.
+/// Returns the symbol by which the runtime calls a strategy, or nothing if it was not in CompileSettings::entries.
 [[nodiscard]] std::optional<SymbolId> entry_symbol(const Program& program, std::string_view strategy);
 
-/// Runs `work` on a stack that is large enough for the front end. That recurses over the program, in which a list
-/// literal is nested as deep as it is long.
+/// Runs `work` on a stack that is large enough for the front end. The front end recurses over the program, and once for
+/// each element of a list literal.
 void on_large_stack(const std::function<void()>& work);
 
-// These three call on_large_stack() themselves. They report all errors in the program and then throw Rejected, or throw
-// Error for one that prevents further checking.
+// compile(), check() and check_syntax() call on_large_stack() themselves. They report all errors in the program and
+// then throw Rejected, or throw Error for one that prevents further checking.
 
 [[nodiscard]] Compiled compile(Location location, const CompileSettings& settings, Diagnostics& diagnostics);
 void check(Location location, Diagnostics& diagnostics);

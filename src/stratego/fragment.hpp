@@ -13,7 +13,7 @@ namespace pleach::internal::stratego {
 [[nodiscard]] std::optional<syntax::Module> parse_entries(const Span& place, std::string_view text,
                                                           const std::string& path, Diagnostics& diagnostics);
 
-/// Parses `before` followed by `text` as one strategy.
+/// Parses the text `before` followed by `text` as one strategy.
 [[nodiscard]] std::optional<syntax::Node> parse_strategy(const Span& place, std::string_view text,
                                                          const std::string& path, Diagnostics& diagnostics,
                                                          std::string_view before = {});

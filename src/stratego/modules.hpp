@@ -9,7 +9,8 @@
 
 namespace pleach::internal::stratego {
 
-/// In bytes. The front end recurses over a module, and on_large_stack() sizes its stack by this limit.
+/// The largest size of a module's file, in bytes. The front end recurses over a module, so on_large_stack() sizes its
+/// stack by this limit.
 constexpr std::size_t max_module_size = std::size_t{16} << 20;
 
 struct LibraryModule {
@@ -18,7 +19,7 @@ struct LibraryModule {
 };
 
 struct Modules {
-  std::vector<syntax::Module> own;  // The main module first.
+  std::vector<syntax::Module> own;  // The user's modules, the main one first.
   std::vector<LibraryModule> library;
   /// False if a module was missing or had syntax errors. Undefined names are then not reported, since they may be
   /// defined in what was lost.
@@ -28,7 +29,8 @@ struct Modules {
 /// Parses one file. Throws Error if it is too large.
 [[nodiscard]] syntax::Module parse_file(const Source& source, Diagnostics& diagnostics);
 
-/// Reports syntax errors and missing modules. Throws Error if a file cannot be read.
+/// Parses the main module, the modules that it imports, and the library. Reports syntax errors and missing modules.
+/// Throws Error if a file cannot be read.
 [[nodiscard]] Modules load_modules(ProgramFiles& files, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::stratego

@@ -12,7 +12,7 @@ namespace pleach::internal::stratego {
 struct Location {
   std::string path;  // The main module's path.
   std::vector<std::string> include_folders = {};
-  std::vector<Source> embedded = {};  // If not empty, these are used instead of the file system.
+  std::vector<Source> embedded = {};  // The files in a standalone executable. If there are any, the disk is not used.
   Source main = {};                   // The main module's text, if the caller has already read it.
 };
 
@@ -21,10 +21,10 @@ class ProgramFiles {
  public:
   explicit ProgramFiles(Location location);
 
-  /// Throws Error.
+  /// Returns the main module's file. Throws Error if it cannot be read.
   [[nodiscard]] Source read_main() { return read(location_.path); }
 
-  /// For a main module named `a/b/c` in `root/a/b/c.str`, other modules are looked for under `root` too.
+  /// Adds a folder to search, given the main module's name. For `a/b/c` in `root/a/b/c.str`, it adds `root`.
   void add_root_of(std::string_view module_name);
 
   /// Returns the file at `relative` in the first folder that has one, or null. Throws Error if it cannot be read.

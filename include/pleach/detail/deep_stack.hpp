@@ -35,12 +35,12 @@ namespace deep_stack {
 
 inline constexpr std::size_t borrowed_bytes = std::size_t{128} << 10;
 inline constexpr std::size_t segment_bytes = std::size_t{8} << 20;
-// Extra space below each segment, so that code without checks has as much stack as on a main thread. Untouched pages
-// cost nothing.
+// Extra stack below each segment, so that code which does not call `deep` has as much stack as on a main thread.
+// Untouched pages cost nothing.
 inline constexpr std::size_t reserve_bytes = std::size_t{8} << 20;
 inline constexpr std::size_t guard_bytes = std::size_t{64} << 10;
 inline constexpr std::size_t mapped_bytes = guard_bytes + reserve_bytes + segment_bytes;
-// 4 GiB in total. Infinite recursion should throw before it exhausts the machine's memory.
+// Limits a thread's extra stack to 4 GiB, so that infinite recursion throws before it exhausts memory.
 inline constexpr unsigned max_segments = 512;
 
 struct Call {
@@ -53,12 +53,12 @@ struct Thread {
   std::uintptr_t low = 0;  // Frames in [low, low + size) may recurse. The size is 0 outside any `deep`.
   std::size_t size = 0;
   unsigned segments = 0;
-  char* spare = nullptr;  // The segment that was left last, kept because sibling calls often cross the same boundary.
+  char* spare = nullptr;  // The latest freed stack segment, kept for reuse: sibling calls often need one in turn.
   Call* starting = nullptr;
 };
 inline constinit thread_local Thread thread;
 
-/// For its lifetime, allows recursion in the `size` bytes below `top`.
+/// While a Window exists, `deep` lets the thread recurse in the `size` bytes of stack below `top`.
 class Window {
  public:
   Window(const void* top, std::size_t size) noexcept
@@ -117,8 +117,8 @@ inline void run_catching(Call& call) noexcept {
   }
 }
 
-// The entry point of a new segment. It is not instrumented, because it is still running after ASan has switched stacks
-// back.
+// The first function to run on a new stack segment. ASan must not instrument it, because it is still running after it
+// has told ASan of the switch back to the caller's stack.
 [[gnu::no_sanitize_address]] inline void first_frame() noexcept {
 #ifdef PLEACH_DETAIL_ASAN
   const void* caller_base = nullptr;
@@ -131,7 +131,7 @@ inline void run_catching(Call& call) noexcept {
 #endif
 }
 
-// Does what swapcontext does. That function is avoided because ASan intercepts it and prints a warning.
+// Runs first_frame() on the stack at `base`. It avoids swapcontext, which makes ASan print a warning.
 [[gnu::noinline, gnu::no_sanitize_address]] inline void switch_to(char* base) noexcept {
   ucontext_t caller;
   ucontext_t callee;

@@ -17,18 +17,18 @@ constexpr Half nil_symbol = 4;
 constexpr Half cons_symbol = 5;
 
 // Every Stratego program numbers these symbols alike; src/stratego/resolve/definitions.cpp names them.
-constexpr Half last_tree_holder_symbol = 8;  // From cons_symbol + 1 to here: immutable maps, sets and relations.
-constexpr Half last_opaque_symbol = 10;      // From there to here: hash tables and indexed sets.
+constexpr Half last_tree_holder_symbol = 8;  // Symbols after cons_symbol up to this: immutable maps, sets, relations.
+constexpr Half last_opaque_symbol = 10;      // The two symbols after those: hash tables and indexed sets.
 constexpr Half tree_node_symbol = 11;
 constexpr Half empty_tree_symbol = 12;
 
-/// The leaf inside a box, or the term itself if it is not a box.
+/// Returns the constant or literal that a box (see box_symbol) holds, or `term` itself if it is not a box.
 inline Word leaf_in(Word term) { return has_symbol(term, box_symbol) ? field(term, 0) : term; }
 
 constexpr bool may_be_opaque(Word symbol) { return symbol > cons_symbol && symbol <= last_opaque_symbol; }
 
 /// Whether a node is one of the library's collections. Generic traversals treat those as leaves, since they would
-/// corrupt them. The argument distinguishes a collection from a program's own constructor of the same name.
+/// corrupt them. The node's argument distinguishes a collection from a program's own constructor of the same name.
 inline bool is_opaque(Word node) {
   if (!may_be_opaque(symbol_of(node))) return false;
   const Word inside = leaf_in(field(node, 0));
@@ -63,7 +63,7 @@ inline bool is_unshared_and_plain(Word term) { return is_unshared(term) && (node
 inline Word address_of(const Word* place) { return reinterpret_cast<Word>(place) | 1; }
 inline Word* place_at(Word address) { return reinterpret_cast<Word*>(address - 1); }
 
-/// Makes `place` an empty slot.
+/// Makes `place` an empty slot (a mutable variable), and returns the slot's address.
 inline Word open_slot(Word& place) {
   place = no_term;
   return address_of(&place);
@@ -73,7 +73,7 @@ inline void close_slot(Machine& m, Word slot) {
   if (*place_at(slot) != no_term) drop(m, *place_at(slot));
 }
 
-/// A reference to the term in a slot or, if it is empty, to `otherwise`.
+/// Returns a new reference to the term in `slot` or, if the slot is empty, to `otherwise`.
 inline Word load(Word slot, Word otherwise = no_term) {
   const Word term = *place_at(slot) != no_term ? *place_at(slot) : otherwise;
   return term == no_term ? no_term : retain(term);
@@ -85,7 +85,7 @@ inline void store(Machine& m, Word slot, Word term) {
   *place_at(slot) = term;
 }
 
-/// The first word of a closure. Its captures follow.
+/// Returns a function's address as a word. A closure is an array of that word followed by the captured values.
 template <typename... Words>
 Word code_of(Word (*function)(Machine&, Words...)) {
   return reinterpret_cast<Word>(function);
@@ -127,10 +127,11 @@ struct Walk {
   Word node;
   Word* slot;
   Word* end;
-  bool is_unique;  // Nothing else can reach `node`, so it may be changed in place.
+  bool is_unique;  // `node` and all nodes on the way to it are unshared, so it may be changed in place.
   bool has_succeeded;
 
-  /// Consumes the term. The walk points into itself, so it must not be moved afterwards.
+  /// Starts at the first child of `term`, and consumes the term. A Walk points into itself, so it must not be moved
+  /// afterwards.
   [[gnu::always_inline]] void start(Word term) {
     whole = term;
     link = &whole;
@@ -144,7 +145,8 @@ struct Walk {
 
   [[nodiscard]] bool has_child() const { return slot != end; }
 
-  /// Returns a reference to the current child. It is moved out of a unique node, so the child may be unshared too.
+  /// Returns an owned reference to the current child. If `is_unique`, the child is moved out of its parent and not
+  /// retained, so that it may be changed in place too.
   [[gnu::always_inline]] Word take() const {
     const Word child = *slot;
     if (!is_unique) return retain(child);
@@ -169,7 +171,7 @@ struct Walk {
     enter(*slot);
   }
 
-  /// Ends a walk that failed, and returns no_term.
+  /// Drops the term that was being traversed, because the traversal has failed. Returns no_term.
   Word abandon(Machine& m) const {
     drop(m, whole);
     return no_term;
@@ -213,7 +215,8 @@ template <typename Visit>
   return walk.whole;
 }
 
-/// Replaces the children on which `visit` succeeds, or only the first such. The term and the children are borrowed.
+/// Replaces each child of `term` on which `visit` succeeds, or with `only_one` the first. Returns no_term if there is
+/// none. This function borrows the term, and `visit` borrows each child.
 template <bool only_one, typename Visit>
 [[gnu::always_inline]] inline Word where_possible(Machine& m, Word term, const Visit& visit) {
   Walk walk;

@@ -54,7 +54,7 @@ struct Node {
 
 constexpr unsigned symbol_shift = 10;
 constexpr Half slots_mask = 0xff;
-constexpr Half irregular = 0xff;        // As the slot count: see irregular_size().
+constexpr Half irregular = 0xff;        // In place of a tag's slot count, says that irregular_size() holds the count.
 constexpr Half decorated_flag = 0x100;  // Two more slots follow the arguments: annotations and an origin.
 constexpr Half normal_flag = 0x200;     // No rule applies anywhere in this term.
 
@@ -68,13 +68,14 @@ inline Word field(Word term, Word index) { return slots_of(node_of(term))[index]
 inline bool has_symbol(Word term, Half symbol) { return is_node(term) && symbol_of(term) == symbol; }
 inline bool is_unshared(Word term) { return node_of(term)->count == 1; }
 
-/// The part of a heap that inline code touches: a free list for each number of slots.
+/// The part of a heap that inline code touches: a free list for each size of node. A node's size is its number of
+/// *slots*, the words after its header.
 struct Cells {
-  Node* (*refill)(Cells&, Half slots);    // Restocks an empty list, and returns its head.
+  Node* (*refill)(Cells&, Half slots);    // Restocks the empty free list of that size, and returns its head.
   void (*free_irregular)(Cells&, Node*);  // Frees the node's memory, without dropping its children.
-  void* owner;                            // The heap, for those two functions.
+  void* owner;                            // The heap, which `refill` and `free_irregular` work on.
   Node* backlog;                          // Dead nodes that are still to be freed.
-  Node* free[irregular];                  // Linked through the first slot.
+  Node* free[irregular];                  // The free lists, by size. Each is linked through its cells' first slots.
 };
 
 /// Tells AddressSanitizer, which cannot see into free lists, whether a cell may be touched.
@@ -109,7 +110,8 @@ inline Half slot_count(Node* node) {
   return slots == irregular ? static_cast<Half>(irregular_size(node)) : slots;
 }
 
-/// Links a dead node into a list of nodes to be freed. The link overwrites its count and symbol, now unused.
+/// Puts `dead`, which is to be freed, before `next` in a list, and returns it. The link overwrites its count and
+/// symbol.
 inline Node* link_dead(Node* dead, Node* next) {
   dead->count = static_cast<Half>(word_of(next));
   dead->tag = make_tag(static_cast<Half>(word_of(next) >> 32), dead->tag & slots_mask);

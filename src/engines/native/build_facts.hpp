@@ -7,13 +7,13 @@
 namespace pleach::internal::native {
 
 struct Header {
-  std::string_view name;  // Within pleach/detail.
+  std::string_view name;  // The file's name within include/pleach/detail.
   std::string_view text;
 };
 
 extern const std::array<Header, 3> prelude_headers;
 
-/// Flags that code must share with the runtime, such as sanitizers.
+/// The compiler flags that generated code must share with the runtime, such as those for sanitizers.
 extern const std::string_view runtime_flags;
 
 }  // namespace pleach::internal::native

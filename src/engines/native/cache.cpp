@@ -22,7 +22,7 @@ std::string digest(std::string_view bytes) {
   return formatted("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-/// Whether `file` is an entry, or the temporary file of an unfinished one. Eviction leaves all other files alone.
+/// Whether `file` is cached code, or a temporary file left from writing some. Eviction leaves all other files alone.
 bool is_cache_file(const fs::path& file) {
   const std::string stem = file.stem();
   if (file.extension() == ".tmp") return stem.starts_with(".pleach-");
@@ -78,9 +78,9 @@ void CacheEntry::store(std::string_view code) const {
     write_file(path_, std::string(code) + checksum(code), 0600);
     evict(folder);
   } catch (const Error&) {
-    // The next run compiles again.
+    // Failing to cache the code is harmless: the next run compiles it again.
   } catch (const fs::filesystem_error&) {
-    // The next run compiles again. This also happens when two processes evict the same entry.
+    // Failing to cache the code is harmless. It happens, for example, when two processes evict the same file.
   }
 }
 

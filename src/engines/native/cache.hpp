@@ -28,7 +28,7 @@ class CacheEntry {
   [[nodiscard]] std::string checksum(std::string_view code) const;
 
   std::string key_;
-  std::filesystem::path path_;  // Empty when the user has no place for a cache.
+  std::filesystem::path path_;  // The entry's file. Empty if the user has no cache folder.
 };
 
 }  // namespace pleach::internal::native

@@ -11,10 +11,11 @@ constexpr std::size_t min_cold_blocks = 300;
 
 using Marks = ir::IdVector<ir::FunctionId, bool>;
 
-/// Marks as hot each closure that `function` passes to a call which may invoke it in a loop. True if any is new.
+/// Marks as hot (worth optimising) each closure that `function` passes to a call which may invoke it in a loop.
+/// `invokes_often` marks the callees that may do so. Returns whether it marked any new one.
 bool mark_hot_closures(const ir::Function& function, const Marks& invokes_often, Marks& is_hot) {
   bool has_changed = false;
-  std::vector<ir::FunctionId> made;  // The closures since the last call: lowering makes them just before their call.
+  std::vector<ir::FunctionId> made;  // The closures made since the last call, which are passed to the next one.
   for_each_instruction(function, [&](const ir::Instruction& each) {
     if (each.op == ir::Op::closure) made.push_back(each.callee());
     if (!each.runs_code()) return;

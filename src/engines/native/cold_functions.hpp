@@ -10,7 +10,8 @@
 
 namespace pleach::internal::native {
 
-/// Marks the functions that no loop can reach. Marks none if they are too few to slow the compiler down.
+/// Returns, for each function, whether it is cold: no recursion or traversal can reach it. If there is too little cold
+/// code to slow the compiler down, no function is marked.
 [[nodiscard]] ir::IdVector<ir::FunctionId, bool> find_cold_functions(const ir::Module& module);
 
 }  // namespace pleach::internal::native

@@ -21,8 +21,8 @@ struct CompilerCommand {
   /// Builds the command from $CXX, or else `c++`, without running it. Throws Error if there is no such program.
   [[nodiscard]] static CompilerCommand find(Product product);
 
-  /// A cache key that differs whenever the same source could compile to different code. It covers the words, the size
-  /// and time of the programs that they name, the prelude, and the processor architecture.
+  /// Returns a cache key that differs whenever the same source could compile to different code. It covers `words`, the
+  /// size and modification time of each program named there, the prelude, and the processor architecture.
   [[nodiscard]] std::string identity() const;
 };
 
@@ -33,13 +33,14 @@ class Compilation {
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
 
-  /// Stops the compiler and all that it has started.
+  /// Stops the compiler and every process that it has started.
   ~Compilation() = default;
 
-  /// Returns the contents of the product, or nothing while the compiler runs. Throws Error if it failed.
+  /// Returns the bytes of the shared object or executable, or nothing while the compiler runs. Throws Error if it
+  /// failed.
   [[nodiscard]] std::optional<std::string> poll();
 
-  /// Waits for the product, and calls `meanwhile` every few milliseconds.
+  /// Waits for the compiler, calling `meanwhile` every few milliseconds. Returns the bytes of the compiled file.
   [[nodiscard]] std::string wait(const std::function<void()>& meanwhile);
 
  private:
@@ -48,7 +49,7 @@ class Compilation {
 
   ScratchFolder folder_;
   std::string program_;
-  /// The commands still to run, taken from the back. The one at the front links the product, and runs alone.
+  /// The commands still to run, taken from the back. The one at the front is the link step, and runs alone.
   std::vector<std::vector<std::string>> waiting_;
   std::list<Process> running_;
 };

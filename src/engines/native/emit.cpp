@@ -25,7 +25,8 @@ class ModuleEmitter {
  public:
   ModuleEmitter(const Module& module, bool quote_rules) : module_(module), quote_rules_(quote_rules), names_(module) {}
 
-  /// Returns the text of each file, without its include of the prelude. The first defines the Module named `symbol`.
+  /// Returns the text of each C++ file, without its include of the prelude. The first defines the Module named
+  /// `symbol`.
   std::vector<std::string> run(std::string_view symbol, std::size_t max_parts) {
     const IdVector<FunctionId, bool> is_cold = find_cold_functions(module_);
     const Parts parts = divide(module_, is_cold, max_parts);
@@ -84,7 +85,8 @@ class ModuleEmitter {
     out_.put("}");
   }
 
-  /// C++ does not guarantee tail calls, so functions that jump to each other become one function with a label for each.
+  /// Writes functions that tail-call each other as one C++ function with a label for each, since C++ does not guarantee
+  /// tail calls.
   void emit_shared_frame(const Loop& loop) {
     const std::string name = "loop_" + names_.stem(module_.functions[loop.members[0]]);
     std::uint32_t arity = 0;

@@ -1,4 +1,4 @@
-// A module as C++ that includes only the prelude.
+// Writes an IR module as C++ that includes only the prelude.
 #pragma once
 
 #include <string>

@@ -14,7 +14,7 @@ constexpr std::size_t max_nesting = 40;
 /// In a block with more instructions than this, nodes are built by an out-of-line call.
 constexpr std::size_t max_inline_block = 200;
 
-/// Up to this many cases are plain comparisons.
+/// A select with up to this many cases is written as comparisons, and one with more as a `switch`.
 constexpr std::size_t few_cases = 2;
 
 class BodyEmitter {
@@ -95,7 +95,7 @@ class BodyEmitter {
     return operand.is_var() ? name(operand.var()) : names_.immediate(operand.word());
   }
 
-  /// The operands, each with a comma before it. The one at index `open`, if any, is a hole.
+  /// Returns the C++ for the operands, each with a comma before it. The one at index `open`, if any, is a hole.
   std::string values(std::span<const Operand> operands, std::optional<std::size_t> open = {}) {
     std::string text;
     for (std::size_t i = 0; i < operands.size(); ++i) text += ", " + (open == i ? "pending" : value(operands[i]));
@@ -110,14 +110,14 @@ class BodyEmitter {
     out_.line("{}{} = {};", is_declared_[var] ? "" : "const Word ", name(var), expression);
   }
 
-  /// The result of the block's last instruction, if the block returns it. It then needs no C++ variable.
+  /// Returns the variable that the block's last instruction defines, if the block returns it. It needs no C++ variable.
   static std::optional<Var> returned_at_once(const Block& block) {
     if (block.instructions.empty()) return std::nullopt;
     const Instruction& last = block.instructions.back();
     return last.op != Op::parameter && block.ends_with(last) ? last.result : std::nullopt;
   }
 
-  /// The text of a rule, or the source line of a site in a strategy, made safe for a comment.
+  /// Returns the text of a rule, or the source line of a site in a strategy, made safe for a C++ comment.
   [[nodiscard]] std::string quotation(RuleId rule) const {
     const Span& span = module_.program->rules[rule].span;
     if (!module_.program->has_strategies) return comment_text(span.text());
@@ -129,7 +129,8 @@ class BodyEmitter {
     return comment_text(line.substr(0, line.find_first_of("\r\n")));
   }
 
-  /// Writes a block and the blocks that follow it without nesting. Every path ends in a return or a goto.
+  /// Writes block `id`, then its last target, and so on, at one level of nesting. Every path ends in a return or a
+  /// goto. `quoted` is the rule whose text was last written as a comment.
   void emit_from(BlockId id, RuleId quoted) {
     for (;;) {
       const Block& block = function_.blocks[id];
@@ -154,7 +155,7 @@ class BodyEmitter {
     out_.put("}");
   }
 
-  /// `amount`, times the steps of a leap if the instruction has them at `index`.
+  /// Returns the C++ for the instruction's `amount`, times the iteration count in operand `index` if there is one.
   std::string amount(const Instruction& instruction, std::size_t index) {
     if (index >= instruction.arguments.size()) return std::to_string(instruction.amount);
     const Var var = instruction.arguments[index].var();
@@ -306,7 +307,7 @@ class BodyEmitter {
     out_.put("}");
   }
 
-  /// Writes an exit and the code of all its targets but the last, with which the caller continues.
+  /// Writes a block's exit and the code of all its targets but the last. The caller writes that one next.
   void emit_exit(const Exit& exit, RuleId rule, RuleId quoted) {
     switch (exit.kind) {
       case Exit::Kind::result:
@@ -355,7 +356,8 @@ class BodyEmitter {
     out_.line("goto {};", jump_label(module_.functions[exit.callee], names_));
   }
 
-  /// The steps of a leap as a difference of counters, if one counter falls by one, or two do with the same bound.
+  /// Returns C++ for a leap's number of iterations as a difference of two counter words. That is possible if just one
+  /// counter falls, by 1 in each iteration, or if two do and have the same bound. Otherwise returns nothing.
   std::optional<std::string> distance(const Exit& leap) {
     const auto first = std::ranges::find(leap.bounds, 1U, &Bound::stride);
     if (first == leap.bounds.end() || first->floor == 0) return std::nullopt;
@@ -396,7 +398,7 @@ class BodyEmitter {
   }
 
   void emit_select(const Exit& exit, RuleId quoted) {
-    // Looking into a box costs a test of the symbol, so the nodes come first and do not pay for it.
+    // If constants may be wrapped in boxes, test for nodes first, so that they do not pay for the unboxing.
     if (exit.sees_through_boxes) emit_node_cases(exit, quoted);
     emit_word_cases(exit, quoted);
     if (!exit.sees_through_boxes) emit_node_cases(exit, quoted);
@@ -450,8 +452,8 @@ class BodyEmitter {
   CppWriter& out_;
   IdVector<BlockId, bool> has_label_;
   IdVector<Var, bool> is_declared_;
-  IdVector<Var, bool> is_distance_;       // Set on the steps of a leap that are held as a difference of counters.
-  IdVector<Var, std::uint32_t> numbers_;  // The C++ names are numbered in order of appearance.
+  IdVector<Var, bool> is_distance_;  // Whether the variable holds a leap's iteration count in the form from distance().
+  IdVector<Var, std::uint32_t> numbers_;  // The N of each variable's C++ name `vN`, in order of appearance, or 0.
   std::uint32_t named_ = 0;
   bool is_long_block_ = false;
   std::optional<Var> returned_;

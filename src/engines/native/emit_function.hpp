@@ -1,7 +1,7 @@
 // The body of one IR function as C++.
 //
-// Tests nest, as a person would write them. A block that several paths reach, or that would nest too
-// deeply for a compiler, gets a label; only the variables that cross such a label are declared early.
+// Branches become nested `if` statements. A block that several paths reach, or that would nest too deeply for a
+// compiler, gets a label; only the variables that cross such a label are declared early.
 #pragma once
 
 #include "engines/native/names.hpp"

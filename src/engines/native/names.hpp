@@ -13,7 +13,7 @@ class Names {
  public:
   explicit Names(const ir::Module& module);
 
-  /// The function's name as a part of an identifier, unique within the module.
+  /// Returns the function's name in a form that can be part of a C++ identifier, and is unique within the module.
   [[nodiscard]] const std::string& stem(const ir::Function& function) const {
     return function_stems_[static_cast<std::size_t>(&function - module_.functions.data())];
   }
@@ -25,7 +25,7 @@ class Names {
   [[nodiscard]] std::string immediate(Word word);
   [[nodiscard]] std::string table(ir::TableId id);
 
-  /// The C++ that calls a primitive. Each of the `arguments` has a comma before it.
+  /// Returns the C++ that calls a primitive. `arguments` has a comma before each argument, as in ", x0, v1".
   [[nodiscard]] std::string primitive_call(ir::PrimitiveId id, std::string_view arguments) const;
 
   void declare(CppWriter& out) const;

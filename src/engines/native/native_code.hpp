@@ -16,10 +16,11 @@ class NativeCode {
   /// Loads the code if it is in the cache, and does not start the compiler. Throws Error if there is no compiler.
   explicit NativeCode(const ir::Module& module);
 
-  /// Null until the code is loaded.
+  /// Returns the loaded code, or null until it is loaded.
   [[nodiscard]] const detail::Module* module() const { return module_; }
 
-  /// The first call starts the compiler. The call that finds it finished loads and caches the code. Throws Error.
+  /// Drives the compilation without blocking. The first call starts the compiler. The call that finds it finished loads
+  /// the code and stores it in the cache. Throws Error.
   void advance();
 
  private:

@@ -8,7 +8,7 @@
 namespace pleach::internal::native {
 namespace {
 
-/// The size_of() that takes the C++ compiler about half a second.
+/// The amount of IR, as measured by ir::size_of(), that takes the C++ compiler about half a second.
 constexpr std::size_t part_size = 1500;
 
 /// Code that is not optimised compiles this many times faster.
@@ -24,7 +24,7 @@ Parts divide(const ir::Module& module, const ir::IdVector<ir::FunctionId, bool>&
     weights[module.functions[id].loop] += weight;
     total += weight;
   }
-  // The count is a power of two, as the number of cores usually is.
+  // The number of files is a power of two, as the number of cores usually is.
   const std::size_t count = std::clamp(std::bit_floor(total / part_size), std::size_t{1}, max_count);
   Parts parts;
   parts.of.resize(module.functions.size());

@@ -9,11 +9,13 @@ namespace pleach::internal::native {
 
 struct Parts {
   std::size_t count = 1;
-  ir::IdVector<ir::FunctionId, std::size_t> of;  // The part of each function.
-  ir::IdVector<ir::FunctionId, bool> is_shared;  // Whether another part uses it. The first part calls all entry points.
+  ir::IdVector<ir::FunctionId, std::size_t> of;  // For each function, the index of the file that it goes into.
+  // For each function, whether another file calls it. Entry points are called from the first file.
+  ir::IdVector<ir::FunctionId, bool> is_shared;
 };
 
-/// Keeps functions that use each other together where it can. The result does not depend on the number of cores.
+/// Divides the module's functions among up to `max_count` C++ files, keeping those that use each other together where
+/// it can. The result does not depend on the number of cores.
 [[nodiscard]] Parts divide(const ir::Module& module, const ir::IdVector<ir::FunctionId, bool>& is_cold,
                            std::size_t max_count);
 

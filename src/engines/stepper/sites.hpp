@@ -1,11 +1,12 @@
-// Numbers the sites at which the stepper reports events to a watcher.
+// Numbers the sites (places in the rules) at which the stepper reports events for a trace.
 #pragma once
 
 #include "ir/rules.hpp"
 
 namespace pleach::internal {
 
-/// A rule's site has the rule's number. The sites aside(), traversal() and next_child() follow, then the conditions.
+/// Site ids, in order: one for each rule, equal to its RuleId; then aside() for reducing a side of a condition,
+/// traversal() for entering a term and next_child() for entering an argument; then one for each condition.
 class SteppedSites {
  public:
   explicit SteppedSites(const ir::RuleSystem& system);

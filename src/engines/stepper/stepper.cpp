@@ -128,7 +128,8 @@ Word Stepper::ascend(Word term) {
   return word_of(top_++->node);
 }
 
-/// After an outermost step, goes up to the highest ancestor that may have become a redex.
+/// After an outermost step has produced `term`, goes up to the highest ancestor that may have become a redex, and
+/// returns that ancestor.
 Word Stepper::ascend_to_redex(Word term, const Frame* base) {
   for (std::size_t levels = 0; top_ != base && (levels < pattern_depth_ || top_->deep_ancestor != nullptr); ++levels) {
     term = ascend(term);
@@ -145,7 +146,8 @@ const Stepper::Head* Stepper::head_of(Word term) const {
 bool Stepper::step(Word& term) {
   const Head* head = head_of(term);
   if (head == nullptr || (open_conditions_ == 0 && whole_steps_ == allowed_steps_)) return false;
-  // The bindings go on the stack: a run that stops abandons its frames without destructors, so a vector would leak.
+  // The values of the rule's variables go on the C++ stack: a run that is stopped runs no destructors, so a vector
+  // would leak.
   const std::span values(static_cast<Word*>(__builtin_alloca((head->variable_count + 1) * sizeof(Word))),
                          head->variable_count);
   for (const RuleId id : head->rules) {
@@ -200,7 +202,8 @@ Word Stepper::normal_side(const FlatTerm& side, RuleId id, const Word* values) {
   return term;
 }
 
-/// Matches a pattern, and binds `values`. Each binding holds a reference for the caller to drop, even on failure.
+/// Matches `term` against `pattern`, and binds its variables in `values`. The caller must drop each bound value, even
+/// if the match fails.
 bool Stepper::match(const FlatTerm& pattern, Word term, Word* values) {
   scratch_.assign(1, term);
   for (const FlatNode& node : pattern) {

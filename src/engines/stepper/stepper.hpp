@@ -16,17 +16,18 @@ enum class Strategy { innermost, outermost };
 
 class Stepper final : public Engine {
  public:
-  /// Called before each step, those within conditions included. It may throw.
+  /// A function that is called before each rewrite step, including the steps within conditions. It may throw.
   using Observer = std::function<void(RuleId)>;
 
-  /// `context` runs `system.program()`. Both must outlive the stepper.
+  /// `context` must have been made for `system.program()`. `context` and `system` must outlive the stepper.
   Stepper(const ir::RuleSystem& system, Context& context, Strategy strategy, Observer observer);
 
   Word apply(SymbolId symbol, const Word* arguments) override;
   Word finish(Word term) override;
   void release_stack() override;
 
-  /// Stops reducing each later term after this many steps, not counting those in conditions, and returns it as it is.
+  /// Limits the reduction of each input term to this many steps, not counting those in conditions. At the limit, the
+  /// term is returned as far as it has been reduced.
   void stop_after(std::uint64_t steps) { allowed_steps_ = steps; }
 
  private:
@@ -34,7 +35,7 @@ class Stepper final : public Engine {
   struct Frame {
     detail::Node* node;
     std::size_t index;
-    Frame* deep_ancestor;  // The outermost ancestor, this one included, whose Head has `looks_deep`; or null.
+    Frame* deep_ancestor;  // The outermost ancestor, this one included, whose symbol has Head::looks_deep; or null.
   };
 
   struct Head {
@@ -43,7 +44,7 @@ class Stepper final : public Engine {
     bool looks_deep = false;  // A rule has a condition or a repeated variable, so a change at any depth matters.
   };
 
-  /// Calls `event` on the watcher, if the run is watched in at least this much detail.
+  /// Calls `event` with the context's trace::Watcher, if there is one and the run is traced in at least this `detail`.
   template <trace::Detail detail, typename Event>
   void notify(const Event& event) {
     if (detail_ >= detail && context_.watcher != nullptr) [[unlikely]] {
@@ -51,7 +52,8 @@ class Stepper final : public Engine {
     }
   }
 
-  /// Whether reduction waits for finish(), which gets the whole term, instead of starting as each node is built.
+  /// Whether reduction starts only when finish() gets the whole input term. Otherwise apply() reduces each node as it
+  /// is built.
   [[nodiscard]] bool takes_whole_terms() const {
     return outermost_ || detail_ != trace::Detail::nothing || allowed_steps_;
   }
@@ -77,7 +79,7 @@ class Stepper final : public Engine {
   std::uint64_t whole_steps_ = 0;  // The steps taken on the current input term, outside conditions.
   std::size_t open_conditions_ = 0;
   std::vector<Head> heads_;        // Indexed by symbol.
-  std::size_t pattern_depth_ = 0;  // The greatest depth at which a left side has a symbol.
+  std::size_t pattern_depth_ = 0;  // The greatest depth at which any rule's left side has a symbol.
   Stack stack_;
   Frame* top_;
   RuleId current_rule_ = no_rule;

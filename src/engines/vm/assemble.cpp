@@ -29,7 +29,8 @@ class Assembler {
     frame_size_ = frame::header_size;
     for (const Var parameter : function.parameters()) define(parameter);
 
-    // Every path to a join writes its parameters, so they get their registers in its dominator, where the paths fork.
+    // Every path into a block assigns that block's parameters. So they get their registers in the block's dominator,
+    // where the paths fork.
     IdVector<BlockId, std::vector<Var>> parameters_below(function.blocks.size());
     const Flow flow(function);
     for (const BlockId id : function.blocks.ids().without_first()) {
@@ -59,7 +60,8 @@ class Assembler {
     out_.end_function();
   }
 
-  /// Whether the block's last call can reuse the frame. A strategy's cannot: the frame holds its slots and closures.
+  /// Whether the block ends in a call that can reuse the current frame. In Stratego none can, because the frame holds
+  /// slots and closures that the callee may use.
   [[nodiscard]] bool ends_in_tail_call(const Block& block) const {
     if (block.instructions.empty() || loop().deferred_family || module_.program->has_strategies) return false;
     const Instruction& last = block.instructions.back();
@@ -91,8 +93,8 @@ class Assembler {
     for (const Operand operand : operands) out_.add({value(operand)});
   }
 
-  /// Writes the form of `general` for this many registers if there is one, and else `general` itself with `n v...`.
-  /// `add_rest` adds the operands that come before the values.
+  /// Writes an instruction that ends in a list of `operands`. For 1 to 3 of them it uses a specialised opcode, such as
+  /// `call2` for `call`, and otherwise `general` with a count. `add_rest` writes the operands before the list.
   template <typename AddRest>
   void put_with_values(Opcode general, Operands operands, const AddRest& add_rest) {
     std::vector<Word> registers;
@@ -113,7 +115,8 @@ class Assembler {
     });
   }
 
-  /// Wraps the loop's deferred successors around `term`, and returns the value that holds the result.
+  /// Writes code that wraps `term` in the successors that the loop has deferred, and returns the register with the
+  /// result. Returns `term` itself if the loop defers none.
   Word with_deferred(Word term) {
     if (!loop().deferred_family) return term;
     const Word wrapped = new_register();
@@ -177,7 +180,8 @@ class Assembler {
     out_.add({source, field.zero, field.mask, static_cast<Word>(field.shift) % 64});
   }
 
-  /// Writes `pack` or `table_get`. `head` is the operands before the base. Constant parts are folded into the base.
+  /// Writes a `pack` or `table_get` instruction, which combines `parts` into one word. `head` is its first operands.
+  /// Parts that are constants are combined at once, into the `base` operand.
   void put_packing(Opcode general, std::initializer_list<Word> head, const Packing& packing, Operands parts) {
     Word base = packing.base;
     std::vector<std::size_t> unknown;
@@ -207,7 +211,8 @@ class Assembler {
     }
   }
 
-  /// Writes one instruction for the leading `field`s of `rest` that read the same node. Returns how many it covers.
+  /// Writes one bytecode instruction for up to three `field` instructions at the start of `rest` that read the same
+  /// node. Returns how many it covers.
   std::size_t put_fields(std::span<const Instruction> rest) {
     std::size_t count = 1;
     while (count < std::min(longest_form, rest.size()) && rest[count].op == Op::field &&
@@ -375,7 +380,7 @@ class Assembler {
   IdVector<Var, Word> registers_;
   Word frame_size_ = 0;
   RuleId rule_ = no_rule;
-  bool has_poll_waiting_ = false;  // The next call or jump must do a poll that was not written on its own.
+  bool has_poll_waiting_ = false;  // A `poll` instruction was left out, for the next call or jump to perform.
 };
 
 }  // namespace

@@ -104,26 +104,27 @@ namespace pleach::internal::vm {
 enum class Opcode : Word { PLEACH_OPCODES(PLEACH_ENUMERATOR) };
 #undef PLEACH_ENUMERATOR
 
-/// The most operands that an opcode has a form for.
+/// The largest N of the specialised opcodes such as `build3` and `call3`, which take exactly N operands.
 constexpr std::size_t longest_form = 3;
 
 enum class WalkKind : Word { all, one, some };
 enum class SlotFate : Word { dropped, kept, uncounted };
 
-/// The register that lies this many bytes into its frame.
+/// Returns the operand that names the register `distance` bytes below the top of its frame.
 constexpr Word register_at(Word distance) { return Word{0} - distance; }
 
 /// The registers that every frame starts with. Its parameters follow.
 namespace frame {
 constexpr Word return_address = register_at(0);
 constexpr Word caller = register_at(8);
-constexpr Word destination = register_at(16);  // Where the result goes: a register of the caller, or a slot.
+constexpr Word destination = register_at(16);  // The result's address: in the caller's frame, or a hole in a node.
 constexpr Word deferred = register_at(24);
 constexpr Word header_size = 32;
 constexpr Word parameter(Word index) { return register_at(header_size + index * sizeof(Word)); }
 }  // namespace frame
 
-/// The code holds addresses of itself and of its module's tables, so it may be moved but not copied.
+/// A module's assembled code. It holds its own addresses and those of the module's tables, so it may be moved but not
+/// copied.
 struct Bytecode {
   std::vector<Word> code;                             // Starts with halt.
   std::vector<std::size_t> opcodes;                   // The position of each opcode in `code`.

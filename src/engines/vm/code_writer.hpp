@@ -29,7 +29,7 @@ class CodeWriter {
     add(operands);
   }
 
-  /// Writes the opcode that comes `index` places after `opcode`, which is one of its special forms.
+  /// Like put(), for the opcode `index` places after `opcode` in the enum. For `build` and 2, that is `build2`.
   void put_form(Opcode opcode, std::size_t index, std::initializer_list<Word> operands) {
     put(static_cast<Opcode>(static_cast<Word>(opcode) + index), operands);
   }
@@ -46,7 +46,7 @@ class CodeWriter {
     add({index_of(callee)});
   }
 
-  /// Makes the operand `at` the address of the code at `place`.
+  /// Makes the operand at position `at` refer to the code at position `place`. finish() turns that into an address.
   void set_address(std::size_t at, std::size_t place) {
     bytecode_.code[at] = place;
     addresses_.push_back(at);
@@ -58,7 +58,8 @@ class CodeWriter {
     add_target(target);
   }
 
-  /// Ends a block with a two-way branch. The opcode after `test` must be its negation.
+  /// Ends a block with a branch to `yes` if `test` holds of `left` and `right`, and else to `no`. In the enum, `test`
+  /// must be followed by its negation.
   void branch(Opcode test, Word left, Word right, ir::BlockId yes, ir::BlockId no) {
     put_form(test, is_next(yes) ? 1 : 0, {left, right});
     add_target(is_next(yes) ? no : yes);
@@ -79,12 +80,13 @@ class CodeWriter {
   ir::IdVector<ir::BlockId, std::size_t> blocks_;  // The position of each block of the current function.
 
   // The positions of operands that are still to be patched.
-  std::vector<std::size_t> branches_;   // These hold a BlockId.
-  std::vector<std::size_t> calls_;      // These hold a FunctionId.
-  std::vector<std::size_t> addresses_;  // These hold a position, which finish() turns into an address.
+  std::vector<std::size_t> branches_;   // Each such operand holds a BlockId.
+  std::vector<std::size_t> calls_;      // Each such operand holds a FunctionId.
+  std::vector<std::size_t> addresses_;  // Each such operand holds a position, which finish() makes an address.
 };
 
-/// Ends a block with `select`. The register `leaf` holds the subject, unboxed if the select sees through boxes.
+/// Writes the bytecode for `select`. The register `subject` holds the term to test. The register `leaf` holds the same
+/// term, but taken out of its box (see detail::box_symbol) if the select sees through boxes.
 void put_select(const ir::Exit& select, Word subject, Word leaf, const SymbolTable& symbols, CodeWriter& out);
 
 }  // namespace pleach::internal::vm

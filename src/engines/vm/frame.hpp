@@ -19,7 +19,8 @@ struct Frame {
 
   Word& operator[](Word name) const { return *reinterpret_cast<Word*>(top + static_cast<std::ptrdiff_t>(name)); }
 
-  /// Reads a register or an immediate. It avoids a branch, which the processor would often mispredict here.
+  /// Returns the value of an operand that is a register or an immediate. It uses masks, since the processor would often
+  /// mispredict a branch here.
   [[nodiscard]] Word value(Word operand) const {
     const Word if_immediate = -(operand & 1);
     return ((*this)[operand & ~if_immediate] & ~if_immediate) | (operand & if_immediate);
@@ -46,7 +47,8 @@ struct Frame {
     return next;
   }
 
-  /// Sets up the frame of a callee, `size` bytes below this one, with the arguments `n v...` in `list`.
+  /// Sets up and returns a callee's frame, `size` bytes below this one. `list` is the number of arguments followed by
+  /// the arguments. The callee's result will go into the register `result`.
   [[nodiscard]] Frame call(Word result, Word size, const Word* list) const {
     const Frame callee{top - size};
     const Word count = list[0];
@@ -55,7 +57,7 @@ struct Frame {
     return callee;
   }
 
-  /// Sets up the frame of a callee whose arguments are `count` registers.
+  /// Like the call() above, for exactly `count` arguments that are all in registers.
   template <Word count>
   [[nodiscard, gnu::always_inline]] Frame call(Word result, Word size, const Word* registers) const {
     const Frame callee{top - size};
@@ -65,7 +67,8 @@ struct Frame {
     return callee;
   }
 
-  /// Performs `count` moves `to from` in parallel, since a jump may read a parameter that it also overwrites.
+  /// Performs `count` moves, each a pair of registers `to from`. It reads all before it writes any, since a jump may
+  /// read a parameter that it also overwrites.
   template <Word count>
   [[gnu::always_inline]] void move_together(const Word* moves) const {
     const Word source = (*this)[moves[1]];
@@ -73,14 +76,15 @@ struct Frame {
     (*this)[moves[0]] = source;
   }
 
-  /// Reads `n v...` into `into`, and returns what follows them.
+  /// `list` is a count followed by that many operands. Copies their values to `into`, and returns the code after them.
   const Word* read_values(const Word* list, Word* into) const {
     const Word count = list[0];
     for (Word i = 0; i < count; ++i) into[i] = value(list[i + 1]);
     return list + 1 + count;
   }
 
-  /// Makes `cell` the node `r tag`, with no slots filled yet.
+  /// Starts a node in `cell` with the tag `operands[1]`, and puts it in the register `operands[0]`. Returns the node's
+  /// argument slots, which the caller must fill.
   Word* open_node(detail::Node* cell, const Word* operands) const {
     *cell = {1, half(operands[1])};
     (*this)[operands[0]] = detail::word_of(cell);
@@ -94,7 +98,8 @@ struct Frame {
     return registers + count;
   }
 
-  /// Reads `node`, then `r slot` for each field.
+  /// Copies `count` fields of a node into registers. The operands are the node's register, and then a register and an
+  /// index for each field. Returns the code after them.
   template <Word count>
   [[gnu::always_inline]] const Word* take_fields(const Word* operands) const {
     const Word node = (*this)[operands[0]];

@@ -34,7 +34,7 @@ const Word* leap(Frame r, const Word* pc) {
   const Word* bound = pc + 4;
   for (Word i = 0; i < pc[3]; ++i, bound += 4) {
     if (!is_at_least(r[bound[0]], half(bound[1]), bound[2])) return address(pc[2]);
-    // A division is slow, and most strides are 1.
+    // Division is slow, and most loops count down by 1, so that case gets a constant divisor.
     if (bound[3] == 1) steps = steps_within(steps, r[bound[0]], bound[2], 1);
     if (bound[3] > 1) steps = steps_within(steps, r[bound[0]], bound[2], bound[3]);
   }
@@ -42,7 +42,8 @@ const Word* leap(Frame r, const Word* pc) {
   return bound;
 }
 
-/// Gives a walk the result for its current child, and returns whether it continues. A failed walk is left with no_term.
+/// Gives a traversal `child`, the result for its current child, and returns whether the traversal continues. If it has
+/// failed, `walk.whole` becomes no_term.
 bool put_child(Machine& m, Walk& walk, Word child, WalkKind kind) {
   if (child == no_term && (kind == WalkKind::all || m.is_aborting)) {
     walk.whole = walk.abandon(m);
@@ -61,12 +62,14 @@ Word end_walk(Machine& m, const Walk& walk, bool needs_success) {
   return walk.whole == no_term || !needs_success || walk.has_succeeded ? walk.whole : walk.abandon(m);
 }
 
-/// Looks `index` up in the jump table `n to...`. Without a target there, returns the instruction after the table.
+/// Returns the target at `index` in a jump table, which is a count followed by that many addresses. If there is none,
+/// returns the instruction after the table.
 const Word* target_in(const Word* table, Word index) {
   return index < table[0] && table[1 + index] != 0 ? address(table[1 + index]) : table + 1 + table[0];
 }
 
-/// Looks `word` up in the sorted table `n word... to...`. If it is absent, returns the instruction after the table.
+/// Returns the target for `word` in a table of a count, that many sorted words, and an address for each. If the word is
+/// absent, returns the instruction after the table.
 const Word* search(const Word* table, Word word) {
   const Word* end = table + 1 + table[0];
   const Word* place = std::lower_bound(table + 1, end, word);

@@ -8,7 +8,7 @@ namespace pleach::internal::vm {
 
 class Interpreter final : public Engine {
  public:
-  /// `module` and `context` must outlive it.
+  /// `module` and `context` must outlive the interpreter.
   Interpreter(const ir::Module& module, Context& context);
 
   Word apply(SymbolId symbol, const Word* arguments) override;

@@ -7,10 +7,10 @@
 namespace pleach::internal::vm {
 namespace {
 
-/// Up to this many cases are tried in turn.
+/// A select with up to this many cases tests them in turn.
 constexpr std::size_t few_cases = 2;
 
-/// A key of a select, and the block that it leads to.
+/// A word or symbol that a select tests for, and the block that it then goes to.
 using Case = std::pair<Word, ir::BlockId>;
 
 struct Test {

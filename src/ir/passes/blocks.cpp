@@ -8,7 +8,7 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// The term that is returned after this `go_to`, if its target does nothing but return one of its parameters.
+/// If `target` only returns one of its parameters, returns the argument that the `go_to` `exit` passes for it.
 std::optional<Operand> returned_by(const Exit& exit, const Block& target) {
   const std::vector<Instruction>& parameters = target.instructions;
   if (target.exit.kind != Exit::Kind::result || parameters.size() != exit.arguments.size()) return std::nullopt;

@@ -24,7 +24,7 @@ class Inference {
         is_immediate_(immediates(module, function)) {
     const Flow flow(function);
     using Arities = std::bitset<max_rule_arity + 1>;
-    // For each block, the sizes of the nodes that are built in the blocks it dominates.
+    // For each block, the arities of the nodes that are built in the blocks it dominates.
     IdVector<BlockId, Arities> built_below(function.blocks.size());
     for (const BlockId id : function.blocks.ids()) {
       const Block& block = function.blocks[id];
@@ -40,7 +40,8 @@ class Inference {
       if (block.exit.kind == Exit::Kind::result || block.exit.kind == Exit::Kind::go_to) {
         for_each_var(block.exit.arguments, [&](Var var) { own(var); });
       }
-      // A parameter's cell can be reused if a test above this block matched a node of a size that the block builds.
+      // If a test above this block matched a node of an arity that the block builds, its cell can be reused. So own the
+      // parameter that the node came from.
       for (BlockId at = id; at != entry_block && (builds & ~built_below[at]).any(); at = flow.dominator(at)) {
         built_below[at] |= builds;
         for (const auto& [var, shape] : flow.revealed(at)) {
@@ -51,7 +52,8 @@ class Inference {
     }
   }
 
-  /// Propagates ownership across the calls and jumps of this function. Returns the functions whose parameters changed.
+  /// Propagates ownership across the calls and jumps of this function, whose id is `self`. Returns the functions that
+  /// now own more parameters.
   std::vector<FunctionId> update(FunctionId self) {
     std::vector<FunctionId> changed;
     const auto hand_over = [&](FunctionId callee, const Operands& arguments, bool is_jump) {

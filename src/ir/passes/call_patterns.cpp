@@ -17,7 +17,8 @@ constexpr std::size_t max_pattern_arity = 6;
 constexpr std::size_t max_patterns_of_one = 10;
 constexpr std::size_t max_specialised_size = 400;
 
-/// The constructors of a call's arguments, in prefix order, with nullopt for each part that is passed whole.
+/// The constructors that are known at a call, in prefix order, with nullopt for each subterm that is passed whole. For
+/// f(cons(x, y), z) it is [cons, nullopt, nullopt, nullopt].
 using CallPattern = std::vector<std::optional<SymbolId>>;
 
 class Specialiser {
@@ -25,13 +26,13 @@ class Specialiser {
   explicit Specialiser(Module& module) : module_(module), originals_(module.functions.size()) {}
 
   void run() {
-    // The copies are appended as this runs, and their calls are redirected too.
+    // Specialised copies are appended during this loop, so their calls are redirected too.
     for (FunctionId id{}; module_.functions.contains(id); id = after(id)) redirect_calls(id);
   }
 
  private:
   struct Original {
-    std::optional<Function> body;  // A copy from before its own calls were redirected.
+    std::optional<Function> body;  // The function as it was before its own calls were redirected.
     std::map<CallPattern, FunctionId> copies;
   };
 
@@ -118,7 +119,8 @@ class Specialiser {
     return original.copies[call.pattern] = id;
   }
 
-  /// Builds the next argument of the pattern from the parameters of `copy`, and adds its constructors to the name.
+  /// Writes code in the specialised function `copy` that rebuilds one original argument, described at `next`, from its
+  /// parameters. Advances `next`, and appends the argument's constructors to the function's name.
   Operand rebuild(CallPattern::const_iterator& next, SortId sort, Function& copy, Builder& code) const {
     const std::optional<SymbolId> symbol = *next++;
     if (!symbol) {
@@ -138,7 +140,8 @@ class Specialiser {
 
   Module& module_;
   IdVector<FunctionId, Original> originals_;
-  IdVector<Var, std::uint32_t> uses_;  // These two describe the function whose calls are being redirected.
+  // This and `definitions_` describe the function whose calls are being redirected.
+  IdVector<Var, std::uint32_t> uses_;
   IdVector<Var, const Instruction*> definitions_;
 };
 

@@ -18,10 +18,11 @@ namespace {
 using LayoutKind = SortLayout::Kind;
 
 constexpr unsigned word_bits = 64 - detail::kind_bits;
-constexpr unsigned chain_bits = 56;  // The spare bits let a record hold a chain and, say, a sign.
+constexpr unsigned chain_bits = 56;  // The bits of a chain (see above). The rest let a record add, say, a sign.
 constexpr unsigned max_digit_bits = 2;
 
-/// Unpacking a term recurses over its sorts. Records of no bits could nest arbitrarily deep, so the depth is limited.
+/// Limits how deeply packed sorts nest, because unpacking a term recurses over them. The size of a word is no limit,
+/// since a sort with a single value takes no bits.
 constexpr unsigned max_packed_depth = 64;
 
 unsigned bits_for(std::size_t choices) { return choices == 0 ? 0 : static_cast<unsigned>(std::bit_width(choices - 1)); }

@@ -10,8 +10,9 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// Finds numerals without a signature. A unary constructor is a successor if it nests or some function
-/// recurses on its argument. Its zero is the constant that is most often its argument, or an alternative to it.
+/// Guesses which symbols form numerals when there is no signature. A unary constructor `s` is a successor if `s(s(..))`
+/// occurs or a function recurses on its argument. Its zero is the constant that is most often its argument, or is
+/// matched in the same position.
 class NumeralGuess {
  public:
   NumeralGuess(const RuleSystem& system, const Program& program) : symbols_(system.symbols), program_(program) {
@@ -87,7 +88,7 @@ FlatTerm fold_numerals(const FlatTerm& term, const SymbolTable& symbols) {
       folded.push_back(node);
       continue;
     }
-    // In prefix order, the successors of a zero stand right before it.
+    // This node is a zero. In prefix order its successors stand right before it, so fold them into one numeral.
     FlatNode numeral{.kind = FlatNode::Kind::numeral, .family = static_cast<std::uint16_t>(*family)};
     const SymbolId successor = symbols.numerals()[*family].successor;
     for (; !folded.empty() && folded.back().kind == FlatNode::Kind::symbol && folded.back().value == successor;

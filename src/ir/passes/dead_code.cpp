@@ -7,7 +7,7 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// An instruction that may not terminate, or may have an effect, stays even when its result is unused.
+/// Whether an instruction may be removed if its result is unused. One that may have an effect or not terminate may not.
 bool may_be_dropped(const Instruction& instruction) {
   const Op op = instruction.op;
   return !instruction.runs_code() && op != Op::ground && op != Op::unbound && op != Op::primitive;
@@ -23,7 +23,7 @@ void drop_arguments(Exit& exit, const std::vector<bool>& kept, IdVector<Var, std
   exit.arguments = std::move(arguments);
 }
 
-/// Turns s(s(x)) into one instruction, and leaves the inner one unused.
+/// Merges two nested `successor` instructions, s(s(x)), into the outer one. The inner one is left unused.
 void merge_successors(Block& block, IdVector<Var, std::uint32_t>& uses) {
   for (std::size_t i = 1; i < block.instructions.size(); ++i) {
     const Instruction& inner = block.instructions[i - 1];

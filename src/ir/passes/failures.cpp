@@ -52,7 +52,8 @@ class Failures {
     }
   }
 
-  /// Returns how the function can fail, following only the edges that can be taken. With `prune`, drops the others.
+  /// Returns whether the function can fail or abort, following only the branches that can be taken. With `prune`, also
+  /// removes the other branches.
   Outcomes explore(Function& function, bool prune) const {
     const IdVector<Var, const Instruction*> definition = definitions(function);
     Outcomes result;
@@ -87,8 +88,8 @@ class Failures {
     return result;
   }
 
-  /// Lets a recursive tail call return its result untested, so that it can become a jump. A loop has no frame for each
-  /// iteration, so a failure that leaves it is then traced only once.
+  /// Removes the test for failure after each recursive tail call, so that the call can become a jump. A stack trace
+  /// then shows the loop once, and not once for each iteration.
   template <typename Predicate>
   static void pass_on_last_calls(Function& function, const Predicate& is_recursive) {
     for (Block& block : function.blocks) {

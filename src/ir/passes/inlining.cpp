@@ -12,7 +12,7 @@
 namespace pleach::internal::ir {
 namespace {
 
-// Limits on size_of().
+// Limits on ir::size_of(): for any inlined callee, for one that is called only once, and for the caller.
 constexpr std::size_t max_inlined_size = 30;
 constexpr std::size_t max_size_with_one_call = 150;
 constexpr std::size_t max_caller_size = 600;
@@ -30,8 +30,9 @@ bool builds_nodes(const Function& function) {
   });
 }
 
-/// Whether the inlined callee might reduce to returning `result`, the result of a recursive call. That call would then
-/// be a tail call, and a non-terminating rule would loop for ever instead of reaching the memory limit.
+/// Whether inlining `callee` at `call` might leave only a return of its argument `result`, which comes from a recursive
+/// call. The recursive call would then be a tail call, and a non-terminating rule would loop for ever instead of
+/// reaching the memory limit.
 bool may_only_pass_on(const Function& callee, const Instruction& call, Operand result) {
   if (callee.blocks.size() > 1 && std::ranges::all_of(call.arguments, &Operand::is_var)) return false;
   return std::ranges::any_of(callee.blocks, [&](const Block& block) {
@@ -91,8 +92,8 @@ class Inliner {
       const BlockId at = waiting.back();
       waiting.pop_back();
       const Block& block = function.blocks[at];
-      // The result of a recursive call earlier in the block. Such a call can become a jump only if its own block
-      // returns, so no callee with branches is inlined between it and the return.
+      // The result of a recursive call earlier in the block. That call can become a jump only if it stays in the block
+      // that returns, so a callee with branches is not inlined between the call and the return.
       std::optional<Operand> recurred;
       for (std::size_t i = 0; i < block.instructions.size(); ++i) {
         const Instruction& call = block.instructions[i];
@@ -115,7 +116,7 @@ class Inliner {
     return has_inlined;
   }
 
-  /// Replaces the call at `index` by the body of its callee. Returns the block that holds what followed the call.
+  /// Replaces the call at `index` in block `at` by its callee's body. Returns the block with the code after the call.
   BlockId splice(Function& function, BlockId at, std::size_t index) {
     Builder code(function);
     code.move_to(at);

@@ -23,7 +23,8 @@ struct Descent {
   std::size_t call;
 };
 
-/// Whether only constructors are applied to the result of the call. It then becomes a jump anyway, and may even leap.
+/// Whether the block only applies constructors to the result of its instruction number `call`, and returns. The passes
+/// in loops.cpp and leaps.cpp handle such a call, so this pass need not.
 bool is_only_wrapped(const Block& block, std::size_t call) {
   const Operand result = Operand::of_var(*block.instructions[call].result);
   return block.exit.kind == Exit::Kind::result && std::ranges::all_of(block.instructions, [&](const Instruction& each) {
@@ -53,8 +54,8 @@ std::optional<Descent> find_descent(const Function& function, FunctionId id) {
   return is_only_wrapped(step, descent.call) ? std::nullopt : std::optional(descent);
 }
 
-/// A copy of `function` with only its recursive case. In place of making the recursive call, it takes that call's
-/// result as a further parameter of its entry block.
+/// Returns a copy of `function` with only its recursive case. The copy does not make the recursive call, but takes that
+/// call's result as a further parameter of its entry block.
 Function recursive_case(Function function, const Descent& descent) {
   std::vector<Instruction>& instructions = function.blocks[descent.block].instructions;
   const Var known = *instructions[descent.call].result;
@@ -105,7 +106,8 @@ FunctionId add_ascent(Module& module, FunctionId original, const Descent& descen
   return id;
 }
 
-/// Replaces the recursive case of `function` by a call of `ascent` that starts at zero.
+/// Replaces the recursive case of `function` (whose id is `id`) by a call of `ascent`, the function from add_ascent(),
+/// that counts up from zero.
 void start_at_zero(Function& function, FunctionId id, FunctionId ascent, const Descent& descent) {
   Builder code(function);
   Operands arguments = code.parameters();
@@ -115,7 +117,7 @@ void start_at_zero(Function& function, FunctionId id, FunctionId ascent, const D
   code.block() = {{}, {Exit::Kind::fail}, code.block().rule};
 
   const auto value_at_zero = [&] {
-    // It is usually an argument or a constant, which needs no call.
+    // The result for zero is usually an argument or a constant, which needs no call.
     if (zero_case.instructions.empty() && zero_case.exit.kind == Exit::Kind::result) {
       const Operand result = zero_case.exit.arguments[0];
       return result.is_var() ? arguments[index_of(result.var())] : result;

@@ -16,14 +16,14 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// A term as a parameter plus or minus successors.
+/// A term that is `parameter` with `delta` successors added, or removed if `delta` is negative.
 struct Offset {
   Var parameter;
   std::int64_t delta = 0;
   std::optional<FamilyId> family = {};
 };
 
-/// How one parameter changes in an iteration, and the least count at which its tests are sure to pass.
+/// How one parameter changes in an iteration of a loop. From the count `floor` upwards, its tests are sure to pass.
 struct Motion {
   Offset offset;
   std::optional<Word> floor = {};
@@ -38,7 +38,8 @@ class LeapFinder {
   explicit LeapFinder(const Function& function)
       : function_(function), flow_(function), definitions_(definitions(function)), roots_(roots(function)) {}
 
-  /// How each parameter changes in `leaf`, a block that jumps to its own function. Nothing if the block cannot leap.
+  /// Returns how each parameter changes in `leaf`, a block that jumps to its own function. Returns nothing if the loop
+  /// does more than count, so that its iterations cannot be taken in one step.
   [[nodiscard]] std::optional<Motions> motions(BlockId leaf) const {
     const Block& block = function_.blocks[leaf];
     Motions motions;
@@ -81,7 +82,8 @@ class LeapFinder {
     return offset;
   }
 
-  /// Raises a floor so that the counters above it take this edge towards the leaf. False if large counters do not.
+  /// Raises the `floor` of the parameter that `exit` tests, so that all counts from there upwards take its target
+  /// number `edge`. Returns false if no floor can ensure that.
   bool raise_floor(Motions& motions, const Exit& exit, std::size_t edge) const {
     if (exit.kind != Exit::Kind::select) return exit.kind == Exit::Kind::go_to;
     const Var root = roots_[exit.arguments[0].var()];
@@ -97,7 +99,7 @@ class LeapFinder {
 
     const Word least = taken_by_large == exit.shapes.end() ? 0 : 1;
     Word floor = least;
-    Word diverted = least;  // How many counts take another edge.
+    Word diverted = least;  // How many counts make the select take a target other than `edge`.
     for (const Shape shape : exit.shapes) {
       if (shape.kind != Shape::Kind::word || !detail::is_counter(shape.value, family)) continue;
       floor = std::max(floor, detail::count_of(shape.value) + 1);
@@ -114,7 +116,8 @@ class LeapFinder {
   const IdVector<Var, Var> roots_;
 };
 
-/// Puts a leap before the tests that lead to `leaf`, with a block that does the work of all the iterations.
+/// Adds a `leap` exit to the function, and a block that does all the iterations of `leaf` in one step. The leap goes at
+/// the start of the function or, if a parameter that does not change must be tested first, at the start of `leaf`.
 void add_leap(Function& function, BlockId leaf, const Motions& motions) {
   const Block single = function.blocks[leaf];
   Exit leap{.kind = Exit::Kind::leap, .steps = function.new_var()};
@@ -146,14 +149,14 @@ void add_leap(Function& function, BlockId leaf, const Motions& motions) {
   code.block() = {{}, std::move(leap)};
 }
 
-/// Whether the leap is taken for all counters to which its rule applies, so that the rule cannot apply after it.
+/// Whether the leap covers every iteration of its rule, so that the rule cannot apply after it.
 bool takes_every_iteration(const Motions& motions) {
   return std::ranges::none_of(motions, [](const Motion& each) { return each.needs_match || each.has_gaps; }) &&
          std::ranges::any_of(motions, [](const Motion& each) { return each.floor && each.offset.delta < 0; });
 }
 
-/// Makes the leap in the entry block continue with the other rules instead of jumping. `leaf`, which takes a single
-/// iteration, can then never run.
+/// Makes the leap in the entry block continue with the other rules, instead of jumping back to the function's start.
+/// `leaf`, the block for a single iteration, can then never run.
 void leap_only_once(Function& function, BlockId leaf) {
   Builder code(function);
   const BlockId all_at_once = code.block().exit.targets[0];

@@ -14,7 +14,8 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// The indices of the instructions that lead from a block's result down to a call: constructors, and last the call.
+/// The indices of the instructions from a block's result down to a call: the constructors around the call, outermost
+/// first, and then the call. For cons(x, f(y)), they are those of `cons` and of `f`.
 using Spine = std::vector<std::size_t>;
 
 struct Candidate {
@@ -24,7 +25,7 @@ struct Candidate {
   Spine spine;
 };
 
-/// The spine to the block's last call that `is_recursive` accepts. Empty if there is none.
+/// Returns the Spine down to the block's last call whose callee `is_recursive` accepts. It is empty if there is none.
 template <typename Predicate>
 Spine find_spine(const Block& block, const IdVector<Var, std::uint32_t>& uses, bool through_constructors,
                  bool has_effects, const Predicate& is_recursive) {
@@ -49,7 +50,8 @@ Spine find_spine(const Block& block, const IdVector<Var, std::uint32_t>& uses, b
   return {};
 }
 
-/// Gives the loop the family of the spine's successors. False if there are two families: a loop has only one count.
+/// Records in `loop` which family of numerals the successors on `spine` belong to. Returns false if the loop would then
+/// have two families, since it keeps only one count of deferred successors.
 bool fits(const Block& block, const Spine& spine, Loop& loop) {
   std::optional<FamilyId> family = loop.deferred_family;
   for (const std::size_t at : spine) {

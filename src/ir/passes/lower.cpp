@@ -23,7 +23,7 @@ std::ptrdiff_t size_of(const Rule& rule) {
   return size;
 }
 
-/// Whether a rule applies to any arguments at all.
+/// Whether a rule matches all arguments: it has no conditions, and its arguments are distinct variables.
 bool is_catch_all(const Rule& rule) { return rule.conditions.empty() && rule.variable_count + 1 == rule.left.size(); }
 
 class Lowering {
@@ -43,7 +43,7 @@ class Lowering {
   }
 
  private:
-  /// A block whose code is still to be written.
+  /// A block whose code is still to be written, with the rules that may still match there.
   struct Task {
     BlockId block;
     std::vector<Row> rows;
@@ -57,7 +57,7 @@ class Lowering {
     Environment values = {};
   };
 
-  // These two charge the budget for what they add.
+  // These two add a block or an instruction, and subtract it from `budget_`.
 
   BlockId new_block(RuleId rule = no_rule) {
     --budget_;
@@ -69,7 +69,7 @@ class Lowering {
     return code_.define(std::move(instruction));
   }
 
-  /// Ends the block `from`, and leaves the current block as it is.
+  /// Ends the block `from` with a `go_to` to `to`. The builder stays at its current block.
   void go_to(BlockId from, BlockId to) {
     const BlockId current = code_.current();
     code_.move_to(from);
@@ -129,7 +129,8 @@ class Lowering {
     return budget_ >= 0;
   }
 
-  /// The code of a last rule that matches anything is written once, however many branches end in it.
+  /// Ends the task's block by going to the code of its first rule, which matches anything. That code is written only
+  /// once, however many branches end in it.
   void go_to_catch_all(Task task) {
     const BlockId from = task.block;
     if (!catch_all_block_) {
@@ -139,7 +140,8 @@ class Lowering {
     go_to(from, *catch_all_block_);
   }
 
-  /// Adds a block that starts by projecting the parts of `subject`, and makes it the current one.
+  /// Adds the block for one case of a select, which starts by loading the arguments of `subject`. Makes it the current
+  /// block, and returns it.
   BlockId case_block(Var subject, const Branch& branch, RuleId rule) {
     code_.move_to(new_block(rule));
     const Op op = branch.shape.kind == Shape::Kind::node ? Op::field : Op::predecessor;
@@ -165,7 +167,7 @@ class Lowering {
     code_.end(std::move(exit));
   }
 
-  /// Writes the conditions and the right side of the task's first rule.
+  /// Writes the conditions and the right side of the task's first rule, whose left side has matched.
   void attempt(Task task) {
     const Row row = std::move(task.rows[0]);
     const Rule& rule = system_.rules[row.rule];
@@ -185,8 +187,8 @@ class Lowering {
     code_.return_value(evaluate(attempt, rule.right));
   }
 
-  /// Adds a block that continues with the later rules. Their code is written again only if a call has been made since
-  /// the last time, whose result they might share.
+  /// Returns a new block for a failed condition, which goes on to the later rules. Failures share the code of those
+  /// rules, unless a call has been made since it was written: a new copy can then reuse that call's result.
   BlockId failure_block(Attempt& attempt) {
     if (!attempt.rest_block) {
       attempt.rest_block = attempt.rest.block = new_block();
@@ -237,7 +239,7 @@ class Lowering {
   /// Writes the code that evaluates a term, arguments from left to right.
   Operand evaluate(Attempt& attempt, const FlatTerm& term) {
     Operands values;
-    std::vector<std::size_t> open;  // Nodes whose arguments are not all done.
+    std::vector<std::size_t> open;  // The nodes of `term` whose arguments are not all evaluated yet.
     for (std::size_t at = 0; at < term.size(); ++at) {
       for (open.push_back(at); !open.empty() && open.back() + term[open.back()].size == at + 1; open.pop_back()) {
         const auto first = values.end() - arity_of(term[open.back()], symbols_);

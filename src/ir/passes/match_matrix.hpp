@@ -1,4 +1,4 @@
-// The state of matching: which rules may still apply, and what each has left to test.
+// The state of match compilation: which rules may still apply, and what each has left to test.
 #pragma once
 
 #include <vector>
@@ -8,11 +8,11 @@
 
 namespace pleach::internal::ir {
 
-/// One rule, partly matched.
+/// One rule, partly matched: the tests that it has left, and the variables that it has bound so far.
 struct Row {
   struct Test {
     Var subject;
-    const FlatNode* pattern;  // It is not a variable.
+    const FlatNode* pattern;  // The subpattern that `subject` must match. Never a variable.
   };
   struct Binding {
     std::uint32_t variable;
@@ -26,19 +26,21 @@ struct Row {
   /// Adds a test of `subject` against `pattern`, or a binding if the pattern is a variable.
   void expect(Var subject, const FlatNode* pattern);
 
-  /// Calls expect() on each argument of `pattern`, with the variables from `first` on as their subjects.
+  /// Calls expect() on each argument of `pattern`. Their subjects are consecutive variables, starting at `first`.
   void expect_arguments(Var first, const FlatNode* pattern);
 };
 
 [[nodiscard]] Shape shape_of(const FlatNode& pattern, const SymbolTable& symbols);
 
-/// The number of parts that a term of this shape has.
+/// Returns the number of arguments that a term of this shape has.
 [[nodiscard]] std::uint32_t arity_of(Shape shape, const SymbolTable& symbols);
 
-/// Chooses the subject to test next: among those of the first row, the one that the longest run of rows tests.
+/// Returns the variable to test next: among those that the first row tests, the one that the longest run of rows from
+/// the top tests.
 [[nodiscard]] Var choose_subject(const std::vector<Row>& rows);
 
-/// The rows that remain when a subject has a certain shape. Its parts are the variables from `first_part` on.
+/// The rows that can still match if the tested variable has `shape`. That term's arguments are in consecutive
+/// variables, starting at `first_part`.
 struct Branch {
   Shape shape;
   Var first_part;
@@ -50,7 +52,7 @@ struct Split {
   std::vector<Row> otherwise;
 };
 
-/// Partitions `rows` by the shape that they expect of `subject`, keeping their order. A row that expects nothing lands
+/// Partitions `rows` by the shape that they expect of `subject`, keeping their order. A row that does not test it lands
 /// in every branch. Each row placed costs one unit of `budget`; if that runs out, the result is incomplete.
 [[nodiscard]] Split split_rows(const std::vector<Row>& rows, Var subject, const SymbolTable& symbols,
                                Function& function, std::ptrdiff_t& budget);

@@ -12,7 +12,7 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// A cycle of functions with more blocks than this is not worth compiling twice.
+/// Mutually recursive functions with more blocks than this in total get no memo, which would compile them twice.
 constexpr std::size_t max_copied_blocks = 1000;
 
 bool recurs_twice(const Module& module, FunctionId id, const CallComponents& recursion) {
@@ -35,7 +35,8 @@ FunctionId add_like(Module& module, FunctionId original, std::string_view suffix
   return id;
 }
 
-/// Adds a function that consults the memo, and calls `copy` on a miss, or `plain` if the memo is off.
+/// Adds a function that looks its arguments up in `memo`. On a miss it calls `copy` and stores the result. If the memo
+/// is switched off, it calls `plain`, the original function.
 FunctionId add_memo_wrapper(Module& module, FunctionId plain, FunctionId copy, MemoId memo) {
   const FunctionId id = add_like(module, plain, "_memo");
   Builder code(module.functions[id]);
@@ -61,7 +62,7 @@ FunctionId add_memo_wrapper(Module& module, FunctionId plain, FunctionId copy, M
 
 struct Memoised {
   FunctionId copy;
-  FunctionId entry;  // The copy's memo wrapper if it has one, and otherwise the copy.
+  FunctionId entry;  // The function to call: the one from add_memo_wrapper() if there is one, and otherwise `copy`.
 };
 
 bool is_returned(const Instruction& call, const Block& block) {

@@ -18,7 +18,7 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// A point in a block. Instruction i consumes operands at time 2i, and borrows operands until time 2i + 1.
+/// A point in a block's execution. Instruction i consumes operands at time 2i, and borrows operands until time 2i + 1.
 using Time = std::int64_t;
 constexpr Time unused = -1;
 constexpr Time beyond_block = std::numeric_limits<Time>::max();
@@ -26,10 +26,10 @@ constexpr Time beyond_block = std::numeric_limits<Time>::max();
 /// The references that the function holds at some point.
 struct References {
   std::vector<Var> owned;
-  std::vector<Var> views;  // A view comes after the one that it is a part of.
+  std::vector<Var> views;  // Borrowed subterms of owned terms. Each comes after the one that it is a subterm of.
 };
 
-/// Where a view comes from.
+/// Says that a variable is argument number `slot` of the term `whole`.
 struct Part {
   Var whole;
   Shape shape;  // The shape of the whole.
@@ -78,18 +78,18 @@ class Ownership {
 
  private:
   struct Facts {
-    bool is_counted = false;  // It is owned, or is a view of an owned term.
+    bool is_counted = false;  // The variable is owned, or is a borrowed subterm of an owned term.
     bool is_immediate = false;
     bool is_slot = false;
     bool has_parts = false;
     std::optional<Part> part;
-    Time last_use = unused;  // Its last use in the current block.
+    Time last_use = unused;  // The variable's last use in the current block.
     bool is_needed = false;  // Scratch for needed_parts().
   };
 
   void rewrite(Block& block) {
     Exit& exit = block.exit;
-    // Strategies cannot compare words, since an immediate is equal to the box that gives it an origin.
+    // In Stratego, `if_equal` can never just compare words: an immediate equals the node that wraps it with an origin.
     exit.compares_words = exit.kind == Exit::Kind::if_equal && !module_.program->has_strategies &&
                           std::ranges::any_of(exit.arguments, [&](Operand side) {
                             return !side.is_var() || (module_.relies_on_sorts() && facts_[side.var()].is_immediate);
@@ -150,7 +150,8 @@ class Ownership {
 
   [[nodiscard]] Time now() const { return static_cast<Time>(2 * at_); }
 
-  /// The views of the direct parts of `whole` that are used from `time` on, or whose own parts are.
+  /// Returns the variables for arguments of `whole` that borrow from it and are still needed: they, or subterms of
+  /// theirs, are used at `time` or later.
   std::vector<Var> needed_parts(Var whole, Time time) {
     std::vector<Var> parts;
     if (!facts_[whole].has_parts) return parts;
@@ -169,8 +170,8 @@ class Ownership {
     held_.owned.push_back(view);
   }
 
-  /// Provides a reference for each operand that an instruction or an exit consumes. At the operand's last use that is
-  /// the function's own reference; otherwise it is retained first.
+  /// Provides a reference for each operand that `user`, an instruction or an exit, consumes. At the operand's last use
+  /// the function hands over its own reference, if it has one; otherwise a `retain` is emitted first.
   template <typename User>
   void hand_over(const User& user) {
     const Operands& arguments = user.arguments;
@@ -195,7 +196,8 @@ class Ownership {
   void drop_dead(bool committed) {
     for (std::size_t i = 0; i < held_.owned.size();) {
       const Var var = held_.owned[i];
-      // An immediate has no cell to reuse. If they were kept, the results of failed calls would pile up along a choice.
+      // An immediate has no cell to reuse, so it is not kept. Otherwise the results of failed calls would pile up along
+      // a choice.
       const auto is_matched = [&] { return facts_[var].has_parts || (flow_.shape(block_, var) && !is_immediate(var)); };
       if (facts_[var].last_use >= now() || (!committed && is_matched())) {
         ++i;
@@ -208,7 +210,8 @@ class Ownership {
     }
   }
 
-  /// Drops a dead term, and gives each of its `parts` a reference of its own.
+  /// Emits the drop of the dead term `var`. Each of `parts`, its arguments that are still needed, gets its own
+  /// reference.
   void drop_whole(Var var, const std::vector<Var>& parts) {
     const std::optional<Shape> shape = parts.empty() ? flow_.shape(block_, var) : facts_[parts[0]].part->shape;
     if (!shape) return count(Op::drop, var);
@@ -223,7 +226,7 @@ class Ownership {
       if (module_.program->holds_word(symbol, slot)) drop.arguments[slot + 1] = Operand::uncounted();
     }
     for (const Var part : parts) {
-      // A term that was matched twice has two views of a field, and only one can inherit its reference.
+      // If a term was matched twice, two variables hold the same field, and only one can inherit the node's reference.
       const Part& source = *facts_[part].part;
       if (source.shape == *shape && !drop.arguments[source.slot + 1].is_var()) {
         drop.arguments[source.slot + 1] = Operand::of_var(part);
@@ -237,7 +240,8 @@ class Ownership {
     emit(std::move(drop));
   }
 
-  /// Finds a node of this size that the block has yet to build, and returns the variable for its cell.
+  /// Finds a later `build` or `extend` in the block that has this arity and no cell yet, and gives it a new variable as
+  /// its cell. Returns that variable, or nothing if there is no such instruction.
   std::optional<Var> reserve_cell(std::uint32_t arity) {
     for (std::size_t at = at_; at < original_.size(); ++at) {
       Instruction& later = original_[at];
@@ -257,7 +261,7 @@ class Ownership {
 
   BlockId block_ = entry_block;
   std::vector<Instruction> original_;  // The instructions of the current block, as they were before this pass.
-  std::size_t at_ = 0;                 // The one of them that comes next.
+  std::size_t at_ = 0;                 // The index in `original_` of the instruction being handled.
   References held_;
 };
 

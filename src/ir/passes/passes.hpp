@@ -6,7 +6,7 @@
 
 namespace pleach::internal::ir {
 
-/// Chooses which symbols form numerals, and turns each closed numeral in a rule into a single node.
+/// Chooses which symbols form numerals, and replaces each variable-free numeral in a rule by a single FlatNode.
 void use_counters(RuleSystem& system);
 
 /// Replaces each variable-free term that rules build by an index into the returned table.
@@ -15,7 +15,8 @@ void use_counters(RuleSystem& system);
 /// Decides how the terms of each sort are stored. Returns nothing if the code cannot rely on sorts.
 [[nodiscard]] std::optional<Layouts> choose_layouts(const RuleSystem& system);
 
-/// Makes one function for each symbol that has rules. With `merge` it is a match tree; otherwise it tries each in turn.
+/// Makes one function for each symbol that has rules. With `merge`, the symbol's left sides are merged into one match
+/// tree; otherwise the function tries each rule in turn.
 [[nodiscard]] Module lower_rules(const RuleSystem& system, std::shared_ptr<const Program> program, bool merge);
 
 /// The total size of the functions that no entry symbol reaches.
@@ -27,19 +28,20 @@ std::vector<bool> drop_unreachable(Module& module, std::vector<bool> is_entry);
 /// Packs terms into words, and drops the tests that their sorts decide. The program must have layouts.
 void rely_on_sorts(Module& module);
 
-/// Turns each function of a few bits into a table, and each ground term whose value is an immediate into a literal.
+/// Turns each function whose arguments total a few bits into a lookup table, and each ground term whose value is an
+/// immediate into a literal.
 void make_tables(Module& module);
 
-/// Eliminates common subexpressions, folds constants and removes dead code, repeating while that decides tests.
+/// Eliminates common subexpressions, folds constants and removes dead code. Repeats as long as that removes branches.
 void simplify(const Module& module, Function& function);
 
 /// Replaces calls of small functions by their bodies. With `simplifies`, it then simplifies each changed caller.
 void inline_functions(Module& module, bool simplifies);
 
-/// Redirects a call whose argument has just been built to a copy of the callee that takes the parts of that argument.
+/// Where a call's argument has just been built, calls instead a copy of the callee that takes that term's arguments.
 void specialise_calls(Module& module);
 
-/// Gives a memo to each function that makes two recursive calls on one path, and adds its arity to `arities`.
+/// Gives a memo table to each function that makes two recursive calls on one path, and adds its arity to `arities`.
 void add_memos(Module& module, std::vector<std::uint32_t>& arities);
 
 /// Turns recursion that counts a numeral down by one into tail recursion that counts it up. Needs sorts.
@@ -66,7 +68,8 @@ void infer_borrowing(Module& module);
 /// Makes reference counting explicit. With `reuse`, a node that dies gives its cell to one that is built.
 void place_ownership(Module& module, bool reuse);
 
-/// Bounds the time, stack and memory that code can use between two polls.
+/// Inserts polls, so as to bound the time, stack and memory that code can use between two. `has_loops` says that
+/// form_loops() has run.
 void place_polls(Module& module, bool has_loops);
 
 // Clean-ups that the passes share.
@@ -77,7 +80,7 @@ void sort_blocks(Function& function);
 /// Merges each block into its only predecessor, and replaces a `go_to` by a return if its target only returns.
 void merge_blocks(Function& function);
 
-/// Drops instructions and block parameters whose values are unused, and merges chains of successors.
+/// Drops instructions and block parameters whose values are unused, and merges s(s(x)) into one instruction.
 void remove_dead_code(Function& function);
 
 }  // namespace pleach::internal::ir

@@ -11,11 +11,12 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// Work is counted in instructions and operands. Given the limits on a rule's size, this bound keeps the frames that
-/// are pushed between two polls within Stack::slack.
+/// The most work, counted in instructions and operands, that may run between two polls. Given the limits on a rule's
+/// size, it keeps the frames that are pushed meanwhile within Stack::slack.
 constexpr std::size_t max_unpolled_work = 20000;
 
-/// The bound for work after a recursive call returns. It is lower because each frame on the stack repeats that work.
+/// The most work that may run without a poll after a recursive call returns. It is low because each frame on the stack
+/// repeats that work.
 constexpr std::size_t max_work_after_return = 500;
 
 template <typename CalleeWork>
@@ -24,7 +25,7 @@ std::size_t work_of(const Instruction& instruction, const CalleeWork& callee_wor
          (instruction.op == Op::call || instruction.is_traversal() ? callee_work(instruction.callee()) : 0);
 }
 
-/// The work on a function's longest path. A call counts with the work that `callee_work` returns for its callee.
+/// Sums work_of() along a function's longest path. A call adds the work that `callee_work` returns for its callee.
 template <typename CalleeWork>
 std::size_t longest_path(const Function& function, const CalleeWork& callee_work) {
   IdVector<BlockId, std::size_t> from(function.blocks.size());
@@ -36,13 +37,14 @@ std::size_t longest_path(const Function& function, const CalleeWork& callee_work
   return from[entry_block];
 }
 
-/// Whether the block is a leap that lowers counters and raises none. It cannot repeat for ever, so it needs no poll.
+/// Whether the block is the body of a leap that lowers counters and raises none. Its loop must end, so it needs no
+/// poll.
 bool only_counts_down(const Block& block) {
   const auto count = [&](Op op) { return std::ranges::count(block.instructions, op, &Instruction::op); };
   return count(Op::count_down) > 0 && count(Op::successor) == 0;
 }
 
-/// Polls once on each path, before its first jump, `invoke`, or call of a function that `needs_poll`.
+/// Inserts one poll on each path, before the first jump, `invoke`, or call of a function that `needs_poll`.
 template <typename Predicate>
 void insert_polls(Function& function, const Predicate& needs_poll) {
   IdVector<BlockId, bool> has_polled(function.blocks.size(), true);
@@ -61,11 +63,12 @@ void insert_polls(Function& function, const Predicate& needs_poll) {
   }
 }
 
-/// Polls before each traversal, since a term may have any number of children, and before much work that follows
-/// a recursive call.
+/// Inserts a poll before each traversal, since a term may have any number of children. Also inserts one before a call
+/// if much work has been done since a recursive call returned.
 template <typename CalleeWork>
 void insert_later_polls(Function& function, const CalleeWork& callee_work) {
-  // The work since the latest call that may have recursed, or 0 if there has been none since the last poll.
+  // On entry to each block: the work since the latest call that may have recursed, or 0 if there has been no such call
+  // since the last poll.
   IdVector<BlockId, std::size_t> on_entry(function.blocks.size());
   for (const BlockId id : function.blocks.ids()) {
     Block& block = function.blocks[id];

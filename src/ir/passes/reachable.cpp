@@ -7,7 +7,8 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// Marks the functions that the entry symbols reach, also through ground terms, whose symbols are added to `is_entry`.
+/// Returns, for each function, whether the symbols in `is_entry` reach it, by calls or through ground terms. Adds the
+/// symbols of those ground terms to `is_entry`.
 IdVector<FunctionId, bool> reached_from(const Module& module, std::vector<bool>& is_entry) {
   IdVector<FunctionId, bool> is_reached(module.functions.size());
   IdVector<GroundId, bool> is_used(module.program->grounds.size());

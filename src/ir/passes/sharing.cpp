@@ -28,12 +28,13 @@ class Sharing {
     for (const Var var : function.vars()) leader_.push_back(var);
   }
 
-  /// Returns whether it decided any test.
+  /// Simplifies the function once. Returns whether it replaced any branch by a `go_to`.
   bool run() {
     IdVector<BlockId, std::vector<BlockId>> dominated(function_.blocks.size());
     for (const BlockId block : function_.blocks.ids().without_first())
       dominated[flow_.dominator(block)].push_back(block);
-    // A decided test is replaced only at the end, since learn_from_entry() still has to read it for its targets.
+    // Blocks whose branch is known, each with the target taken. The branches are replaced only at the end, since
+    // learn_from_entry() still has to read them.
     std::vector<std::pair<BlockId, BlockId>> decided;
     for (std::vector<std::pair<BlockId, Mark>> waiting{{entry_block, {}}}; !waiting.empty();) {
       const auto [block, mark] = waiting.back();
@@ -58,7 +59,7 @@ class Sharing {
     Operands arguments;
     Var var;
   };
-  using Available = std::vector<Value>;  // The available values of one operation, id and amount.
+  using Available = std::vector<Value>;  // The results computed so far by instructions with one op, id and amount.
 
   struct Outcome {
     Operands sides;
@@ -86,7 +87,8 @@ class Sharing {
   void learn_from_entry(BlockId block) {
     if (block == entry_block) return;
     for (const auto& [var, shape] : flow_.revealed(block)) {
-      // Only a variable's first shape is recorded, and a later test may narrow s(x) down to one numeral.
+      // Do not record that a variable is s(x): only its first shape is kept, and a later test may find the exact
+      // numeral.
       if (shape.kind != Shape::Kind::successor) know(leader_[var], shape);
     }
     const Exit& exit = function_.blocks[flow_.dominator(block)].exit;
@@ -102,13 +104,15 @@ class Sharing {
                                                                  : Operand::of_var(var);
   }
 
-  /// Replaces operands by their simplest forms. One that is `taken_apart` stays a variable even if it is a constant.
+  /// Replaces each operand by the constant or the earlier variable that it equals. With `taken_apart` it never uses a
+  /// constant, because `field`, `select` and the like need a variable.
   void simplify(Operands& operands, bool taken_apart) const {
     for (Operand& operand : operands)
       operand = taken_apart ? Operand::of_var(leader_[operand.var()]) : simplest(operand);
   }
 
-  /// Operand lists are compared on demand, not hashed, because a variable may since have become a known constant.
+  /// Whether two lists of operands have the same values. They are compared on demand and not hashed, because a variable
+  /// may since have become a known constant.
   [[nodiscard]] bool same(const Operands& a, const Operands& b) const {
     return std::ranges::equal(a, b, [&](Operand x, Operand y) { return simplest(x) == simplest(y); });
   }
@@ -126,8 +130,8 @@ class Sharing {
     available_log_.back()->push_back({instruction.arguments, *instruction.result});
   }
 
-  /// Once all parts of a term have been projected, records that rebuilding it from them gives the term itself. If its
-  /// symbol has rules, the term is a stuck call, and making that call again would give the same term.
+  /// `part` loads an argument of a term. If all arguments are now loaded, records that rebuilding the term from them
+  /// gives the term itself. If its symbol has rules, the term is a stuck call, and making that call again gives it too.
   void note_whole(const Instruction& part) {
     const Var whole = part.arguments[0].var();
     if (part.op == Op::predecessor) return note({Op::successor, whole, part.id, 1, {Operand::of_var(*part.result)}});
@@ -147,7 +151,7 @@ class Sharing {
     note(rebuild);
   }
 
-  /// The value that `instruction` takes out of the term that `maker` made, if that is known.
+  /// `instruction` takes a part out of the term that `maker` built. Returns that part, if it is known.
   [[nodiscard]] std::optional<Operand> part_of(const Instruction& instruction, const Instruction& maker) const {
     if (instruction.op == Op::predecessor)
       return maker.op == Op::successor && maker.amount == 1 ? std::optional(maker.arguments[0]) : std::nullopt;
@@ -223,7 +227,7 @@ class Sharing {
       return known_[subject]->kind == Shape::Kind::word ? edge_for(exit, known_[subject]->value)
                                                         : edge_of(*known_[subject]);
     if (!made_by_[subject]) return std::nullopt;
-    // A select tests a packed term only for constants, and `pack` never makes one.
+    // A select tests a packed term only for its sort's constants. `pack` never makes one, so the last target is taken.
     const Instruction& maker = *made_by_[subject];
     if (maker.op == Op::pack) return shapes.size();
     const auto may_fit = [&](Shape shape) {
@@ -234,7 +238,7 @@ class Sharing {
                                                 : std::optional(edge_of({Shape::Kind::successor, maker.family()}));
   }
 
-  /// Returns the edge that the block's test takes, if that is known.
+  /// Simplifies a block's instructions and exit. Returns the index of the target that the exit takes, if that is known.
   std::optional<std::size_t> rewrite(Block& block) {
     std::vector<Instruction> needed;
     for (Instruction& instruction : block.instructions) {

@@ -44,7 +44,8 @@ class Sinking {
     return blocks;
   }
 
-  /// Each using block gets a copy of the `build`, so this sinks only if no successful path would then build twice.
+  /// Whether the `build` of `var` should move from the block `home` into the blocks that use it. Each of those gets a
+  /// copy, so it moves only if no successful path would then build the term twice.
   [[nodiscard]] bool should_sink(Var var, BlockId home) const {
     if (users_[var].size() > 4 * max_copies) return false;
     const std::vector<BlockId> blocks = using_blocks(var);

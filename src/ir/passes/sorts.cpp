@@ -63,7 +63,8 @@ class SortSpecialiser {
     return static_cast<SymbolId>(shape.value >> detail::kind_bits);
   }
 
-  /// Adds a block that only goes to `target`, since a select may not lead straight to a join.
+  /// Adds and returns a block that only goes to `target`. A select may not lead straight to a block with other
+  /// predecessors.
   BlockId way_to(BlockId target) {
     code_.move_to(code_.add_block());
     code_.go_to(target);
@@ -95,7 +96,8 @@ class SortSpecialiser {
     }
 
     const BlockId otherwise = exit.targets.back();
-    // Without a test of its own, a constant of a counter or a chain would be mistaken for a compound.
+    // In a sort of numerals (a counter or a chain; see choose_layouts.cpp), each constant needs a test of its own. It
+    // would otherwise be mistaken for a constructor with arguments.
     if (!compounds.empty() && (sort.kind == SortLayout::Kind::counter || sort.kind == SortLayout::Kind::chain)) {
       for (const SymbolId constant : sort.constants) {
         const Shape shape{Shape::Kind::word, converted(symbols_.constant(constant))};
@@ -118,7 +120,8 @@ class SortSpecialiser {
     code_.end(std::move(result));
   }
 
-  /// Adds a block that selects among the compounds of a packed sort by their tags.
+  /// Adds and returns a block that reads the tag of the packed term `subject`, and selects by it among `cases`, which
+  /// are constructors with arguments.
   BlockId select_by_tag(Operand subject, const SortLayout& sort, std::vector<Case> cases,
                         std::optional<BlockId> otherwise) {
     for (Case& each : cases) each.shape = {Shape::Kind::word, layouts_.packings[each.shape.value].base};
@@ -141,7 +144,7 @@ class SortSpecialiser {
 void rely_on_sorts(Module& module) {
   const std::vector<Packing>& of_symbols = module.program->layouts->packings;
   module.packings.assign(of_symbols.begin(), of_symbols.end());
-  // The packings of tags follow, in the order that Module::tag_packing() expects.
+  // Append one packing for each width of tag, in the order that Module::tag_packing() expects.
   for (unsigned bits = 0; bits <= Module::max_tag_bits; ++bits) {
     module.packings.push_back({detail::integer(0), {SortLayout().field_at(0, bits)}});
   }

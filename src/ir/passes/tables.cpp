@@ -20,12 +20,12 @@ constexpr unsigned max_index_bits = 8;
 constexpr std::size_t steps_for_one_result = 500;
 constexpr std::size_t steps_for_all = 200'000;
 
-/// Runs code that handles only words. Its results are no_term where the code gives up.
+/// Evaluates IR at compile time, as long as it handles only immediates. A result is no_term where the code gives up.
 class WordEvaluator {
  public:
   explicit WordEvaluator(const Module& module) : module_(module), grounds_(module.program->grounds.size()) {}
 
-  /// Returns nothing if the call needs a node, or exceeds the budget.
+  /// Evaluates a call. Returns nothing if it needs a node on the heap, or takes too many steps.
   std::optional<Word> result_of(FunctionId function, std::span<const Word> arguments) {
     return within_budget([&] { return call(function, arguments); });
   }
@@ -95,7 +95,7 @@ class WordEvaluator {
     }
   }
 
-  /// The budget of steps bounds the depth of this recursion.
+  /// Evaluates function `id` on the arguments `given`. The limit on steps also bounds the depth of this recursion.
   Word call(FunctionId id, std::span<const Word> given) {
     const Function& function = module_.functions[id];
     if (function.var_count > steps_for_all / 100) return undecided();
@@ -145,7 +145,8 @@ unsigned bits_in_use(const Function& function, Var parameter, const SortLayout& 
   return static_cast<unsigned>(std::bit_width(detail::count_of(std::ranges::max(exit.shapes).value)));
 }
 
-/// A table with its index but no results yet. Nothing if the function's arguments have too many bits.
+/// Returns a lookup table for `function`, with its index laid out but no results yet. Returns nothing if the function's
+/// arguments have too many bits.
 std::optional<Table> empty_table(const Function& function, const Layouts& layouts) {
   Table table{.index = {detail::integer(0)}, .results = {}, .typing = function.typing};
   unsigned bits = 0;

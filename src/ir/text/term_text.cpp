@@ -43,7 +43,7 @@ std::optional<SymbolId> TermText::packed_constructor(Word word, const SortLayout
 }
 
 void TermText::append_immediate(Word word, SortId sort, std::string& text) const {
-  // Sorts of no bits can nest, so one word may stand for an enormous term.
+  // A sort with a single value takes no bits, and such sorts can nest, so one word may stand for an enormous term.
   constexpr std::size_t max_length = 1000;
   const Layouts* layouts = program_.layouts.get();
   if ((word & detail::kind_mask) == detail::counter_kind) {
@@ -100,7 +100,7 @@ std::string TermText::leaf(const FlatNode& node) const {
 
 std::string TermText::term(FlatView term, std::size_t limit) const {
   std::string text;
-  std::vector<std::size_t> ends;  // Where each open application ends.
+  std::vector<std::size_t> ends;  // For each unclosed `(`, the index in `term` where its arguments end.
   for (std::size_t at = 0; at < term.size(); ++at) {
     if (text.size() > limit) return text + "...";
     if (term[at].size > 1) {

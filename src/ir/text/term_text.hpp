@@ -7,29 +7,30 @@
 
 namespace pleach::internal::ir {
 
-/// The name as it is, or in quotes with escapes if it could be mistaken for a variable, a number or punctuation.
+/// Returns `name` as it is, or in quotes with escapes if it could be mistaken for a variable, a number or punctuation.
 [[nodiscard]] std::string escaped_name(std::string_view name);
 
 class TermText {
  public:
   explicit TermText(const Program& program) : program_(program) {}
 
-  /// Empty for the constructor of a tuple.
+  /// Returns the name of a symbol, which is empty for the constructor of a tuple.
   [[nodiscard]] std::string symbol(Word id) const;
 
-  /// The successor symbol of a family of numerals.
+  /// Returns the name of a family of numerals, which is that of its successor symbol.
   [[nodiscard]] std::string family(Word id) const;
 
-  /// A packed term can be decoded only with its sort. With no_sort it is shown as `#` and its bits.
+  /// Returns the text of an immediate. A packed term can be decoded only with its `sort`; with no_sort it is shown as
+  /// `#` and its bits.
   [[nodiscard]] std::string immediate(Word word, SortId sort) const;
 
-  /// A tag of this sort, as the pattern of the constructor that it stands for.
+  /// `word` is the tag of a packed term of this sort. Returns the pattern of its constructor, such as `pair(_, _)`.
   [[nodiscard]] std::string tag(Word word, SortId sort) const;
 
-  /// As a pattern, such as `cons(_, _)`.
+  /// Returns the shape as a pattern, such as `cons(_, _)`.
   [[nodiscard]] std::string shape(Shape shape, SortId sort) const;
 
-  /// Ends in `...` once it is longer than `limit`.
+  /// Returns the text of a ground term, cut off with `...` once it is longer than `limit`.
   [[nodiscard]] std::string term(FlatView term, std::size_t limit) const;
 
  private:

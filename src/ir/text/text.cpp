@@ -15,7 +15,7 @@ namespace {
 /// A ground term is shown whole at the top of a module, and up to this length where it is used.
 constexpr std::size_t max_comment_length = 60;
 
-/// `@name`, with `#` and the function's number after it if another function has the same name.
+/// Names each function `@name`, followed by `#` and its number if another function has the same name.
 class FunctionNames {
  public:
   explicit FunctionNames(const Module& module) : module_(module) {
@@ -33,8 +33,8 @@ class FunctionNames {
   boost::unordered_flat_map<std::string, std::size_t> counts_;
 };
 
-/// The sorts of a function's operands, as far as they can be inferred. A packed immediate is unreadable without its
-/// sort. Each answer is no_sort if it is not known.
+/// Infers the sorts of a function's operands, which are needed to print packed immediates. of() returns no_sort where
+/// the sort is not known.
 class OperandSorts {
  public:
   OperandSorts(const Module& module, const Function& function)
@@ -43,7 +43,8 @@ class OperandSorts {
     for (const Var parameter : function.parameters()) {
       learn(Operand::of_var(parameter), argument_of(&function.typing, index_of(parameter)));
     }
-    // The sort of a literal or of a block's parameter may be known only from a later use.
+    // Go forwards and then backwards: the sort of a literal or of a block's parameter may be known only from a later
+    // use.
     for (const Block& block : function.blocks) learn_from(block);
     for (const BlockId id : function.blocks.ids().reversed()) learn_from(function.blocks[id]);
   }
@@ -69,7 +70,7 @@ class OperandSorts {
     return parameter ? of(*parameter) : no_sort;
   }
 
-  /// If `operand` is the tag of a packed term, that term.
+  /// If `operand` holds the tag that was read from a packed term, returns that term.
   [[nodiscard]] std::optional<Operand> tagged_by(Operand operand) const {
     return operand.is_var() && tagged_.contains(operand.var()) ? tagged_[operand.var()] : std::nullopt;
   }
@@ -81,7 +82,7 @@ class OperandSorts {
     return typing != nullptr && index < typing->arguments.size() ? typing->arguments[index] : no_sort;
   }
 
-  /// The typing of the symbol, function or table that an instruction names, or null.
+  /// Returns the argument and result sorts of the symbol, function or table that an instruction names, or null.
   [[nodiscard]] const Typing* typing_of(const Instruction& instruction) const {
     if (!module_.relies_on_sorts() || !has_valid_id(module_, instruction)) return nullptr;
     const auto of_symbol = [&](std::optional<SymbolId> id) {
@@ -101,7 +102,7 @@ class OperandSorts {
     }
   }
 
-  /// The parameter of a block that receives this argument of a `go_to`.
+  /// If `exit` is a `go_to`, returns the parameter of its target that receives argument number `index`.
   [[nodiscard]] std::optional<Operand> receiver(const Exit& exit, std::size_t index) const {
     if (exit.kind != Exit::Kind::go_to || exit.targets.empty() || !function_.blocks.contains(exit.targets[0]))
       return {};
@@ -233,7 +234,7 @@ class FunctionText {
     return operand(value, sorts_.of(instruction, index));
   }
 
-  /// The operands of an instruction or an exit, from `first` on.
+  /// Returns the text of the operands of `user`, an instruction or an exit, from index `first` on.
   template <typename User>
   [[nodiscard]] std::string list(const User& user, std::size_t first = 0) const {
     std::vector<std::string> operands;
@@ -241,13 +242,13 @@ class FunctionText {
     return joined(operands);
   }
 
-  /// `amount`, times the operand at `index` if the instruction has one.
+  /// Returns the text of the instruction's `amount`, as in `2`, or `2 * v3` if it has an operand at `index`.
   [[nodiscard]] std::string times(const Instruction& instruction, std::size_t index) const {
     if (index >= instruction.arguments.size()) return std::to_string(instruction.amount);
     return formatted("{} * {}", instruction.amount, operand(instruction, index));
   }
 
-  /// All that follows the name of the operation, for an instruction whose `id` is valid.
+  /// Returns the text that follows the operation's name in an instruction's line. The instruction's `id` must be valid.
   [[nodiscard]] std::string operands_of(const Instruction& each) const {
     const auto applied = [&](const std::string& head) { return formatted("{}({})", head, list(each)); };
     const auto constructor = [&] {
@@ -356,7 +357,8 @@ std::string tables_text(const Module& module) {
   return text;
 }
 
-/// Leaves out a loop of one function that has no state: its jumps say all that there is to say.
+/// Returns a line for each loop. A loop of one function with no hole and no deferred successors is left out, since its
+/// jumps show all there is to it.
 std::string loops_text(const Module& module, const FunctionNames& names) {
   std::string text;
   for (const Loop& loop : module.loops) {

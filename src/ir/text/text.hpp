@@ -10,7 +10,7 @@
 
 namespace pleach::internal::ir {
 
-/// The ground terms, tables and loops that the module's functions use, and then those functions.
+/// Returns the text of the ground terms, tables and loops that the module's functions use, and then of the functions.
 [[nodiscard]] std::string to_text(const Module& module);
 
 [[nodiscard]] std::string to_text(const Module& module, FunctionId function);
@@ -21,7 +21,7 @@ struct Position {
   std::size_t index;
 };
 
-/// The line for one instruction or exit, without indentation.
+/// Returns the text of the one instruction or exit at `position`, without indentation.
 [[nodiscard]] std::string to_text(const Module& module, FunctionId function, Position position);
 
 // The names that the text uses: `v3`, `b1` and `@plus`.

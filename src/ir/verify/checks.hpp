@@ -18,7 +18,7 @@ void verify_form(const Module& module);
 /// What checking a function needs to know about the others.
 struct FunctionSummary {
   bool may_fail = false;
-  std::uint32_t captures = 0;  // How many captures a closure of it must have.
+  std::uint32_t captures = 0;  // How many captured values a closure of the function must hold.
 };
 
 using FunctionSummaries = IdVector<FunctionId, FunctionSummary>;

@@ -8,7 +8,8 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// A primitive is left out, since the IR does not record which of them can fail.
+/// Whether the instruction may yield no_term. Returns false for a primitive, since the IR does not record which can
+/// fail.
 bool may_fail(const Instruction& instruction, const FunctionSummaries& summaries) {
   switch (instruction.op) {
     case Op::call:
@@ -71,8 +72,9 @@ class DataFlowVerifier {
     }
   }
 
-  /// Returns `unknown` where a term, a slot and a closure are all allowed. Slots and closures live in the frame, so
-  /// they may be passed down to a callee, but not stored in a term or returned.
+  /// Returns what operand number `index` of `op` must hold, or `unknown` if a term, a slot and a closure are all
+  /// allowed. Slots and closures live in the frame, so they may be passed to a callee, but not stored in a term or
+  /// returned.
   static Role role_of_operand(Op op, std::size_t index) {
     switch (op) {
       case Op::load:
@@ -112,7 +114,8 @@ class DataFlowVerifier {
     }
   }
 
-  /// A use other than the test for failure, or the return that passes a failure on.
+  /// Checks a use of `var` that must not see a failure: any use but the test for failure or the return that passes it
+  /// on.
   void use_successful(Var var, Role expected) const {
     use(var, expected);
     const Definition& definition = definitions_[var];
@@ -152,7 +155,8 @@ class DataFlowVerifier {
     define(result, {role_of_result(instruction.op), fails, position_.block, &instruction});
   }
 
-  /// Reading a field is safe only after a test for the node's symbol, or in a node that the function has built.
+  /// Checks that the instruction's first operand is known to be a node of its symbol: a test has shown that, or the
+  /// function has built the node.
   void check_is_node(const Instruction& instruction) const {
     const Var node = instruction.arguments[0].var();
     const Instruction* source = definitions_[node].instruction;

@@ -68,7 +68,7 @@ class FormVerifier {
     const auto is_parameter = [](const Instruction& each) { return each.op == Op::parameter; };
     require(id != entry_block || std::ranges::none_of(block.instructions, is_parameter),
             "the entry block has parameters");
-    // The ownership pass may drop one parameter before it comes to the next.
+    // Parameters must come first only before the ownership pass, which may put a `drop` between two of them.
     require(module_.counts_references || std::ranges::is_partitioned(block.instructions, is_parameter),
             "the block's parameters are not its first instructions");
   }
@@ -154,7 +154,8 @@ class FormVerifier {
     }
   }
 
-  /// The function of a closure or a traversal borrows all its arguments, except that `all` hands over the child.
+  /// Checks the ownership of parameters in the function that a closure or a traversal calls. It must borrow all of
+  /// them, except that it owns the child that `all` passes.
   void check_callback(const Instruction& instruction) const {
     const Function& callee = module_.functions[instruction.callee()];
     for (const Var parameter : callee.parameters()) {

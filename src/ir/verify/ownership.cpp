@@ -56,20 +56,20 @@ class OwnershipVerifier {
   }
 
  private:
-  /// The count of a variable that is an immediate on the current path.
+  /// A special reference count, for a variable that is an immediate on the current path and so needs no counting.
   static constexpr int exempt = -1;
 
   struct Held {
     Var var;
     int count;
   };
-  using State = std::vector<Held>;  // Sorted by variable. It leaves out counts of 0.
+  using State = std::vector<Held>;  // The references held, sorted by variable. Counts of 0 are left out.
 
   struct Variable {
     int count = 0;
-    bool is_touched = false;  // It is in `touched_`.
+    bool is_touched = false;  // The variable is in `touched_`.
     bool outlives_call = false;
-    Var owner = {};  // The term that last kept it alive: itself, or one that it is a part of.
+    Var owner = {};  // The term that was last found to keep the variable alive: itself, or one that contains it.
 
     // The variable and its parts, at any depth, are numbered from `first` to `first + size - 1`.
     std::uint32_t first = 0;
@@ -84,14 +84,14 @@ class OwnershipVerifier {
     return definitions_[var] != nullptr && definitions_[var]->op == op;
   }
 
-  /// The term that `var` is directly a part of.
+  /// If `var` was loaded as an argument of another term, returns that term.
   [[nodiscard]] std::optional<Var> whole_of(Var var) const {
     const Instruction* source = definitions_[var];
     return source != nullptr && source->is_projection() ? std::optional(source->arguments[0].var()) : std::nullopt;
   }
 
   void number_parts() {
-    std::vector<Var> parts;  // Each comes after its whole.
+    std::vector<Var> parts;  // The variables that are subterms. Each comes after the term that contains it.
     for_each_instruction(function_, [&](const Instruction& each) {
       if (each.is_projection()) parts.push_back(*each.result);
     });
@@ -149,14 +149,15 @@ class OwnershipVerifier {
     }
   }
 
-  /// Checks the operands of an instruction or an exit, and takes away the references that it consumes.
+  /// Checks the first `count` operands of `user`, an instruction or an exit, and takes away the references that it
+  /// consumes. A slot is consumed only with `closes_slot`.
   template <typename User>
   void pass_operands(const User& user, std::size_t count, bool closes_slot) {
     const auto for_each_operand = [&](const auto& visit) {
       for (std::size_t i = 0; i < count; ++i) {
         if (!user.arguments[i].is_var()) continue;
         const Var var = user.arguments[i].var();
-        // The address of a slot looks like an immediate to a callee, so even one that owns it only borrows it.
+        // To a callee, the address of a slot looks like an immediate, so not even an owned parameter consumes it.
         visit(var, consumes(module_, user, i) && (closes_slot || !is_defined_by(var, Op::slot)) &&
                        !is_defined_by(var, Op::closure));
       }
@@ -206,7 +207,8 @@ class OwnershipVerifier {
     }
   }
 
-  /// The state on the edge to `target`. A variable that is exempt is listed only for as long as it is live.
+  /// Returns the references held on the edge to `target`. A variable that is known to be an immediate is listed as
+  /// `exempt`, but only if it is live there.
   [[nodiscard]] State state_for(BlockId target) const {
     const auto becomes_exempt = [&](Var var) {
       return vars_[var].count == exempt || std::ranges::any_of(flow_.revealed(target), [&](const auto& fact) {
@@ -255,7 +257,7 @@ class OwnershipVerifier {
   const IdVector<Var, bool> is_immediate_;
   IdVector<Var, Variable> vars_;
   IdVector<BlockId, std::optional<State>> on_entry_;
-  std::vector<Var> touched_;  // The variables whose counts may differ from 0 in the current block.
+  std::vector<Var> touched_;  // The variables whose reference counts may differ from 0 in the current block.
   Position position_{};
 };
 

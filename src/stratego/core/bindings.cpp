@@ -75,8 +75,8 @@ class Bindings {
     return can_succeed;
   }
 
-  /// Each branch starts from the bindings before the choice. Afterwards a variable is surely bound only if every branch
-  /// that can succeed binds it.
+  /// Records the bindings in a choice, and returns false if it obviously always fails. Each branch starts from the
+  /// bindings before the choice. Afterwards a variable is surely bound only if every branch that can succeed binds it.
   bool walk_choice(Strategy& choice) {
     std::map<VariableId, std::size_t> binders;
     std::size_t branches = 0;
@@ -99,7 +99,7 @@ class Bindings {
 
   Unit& unit_;
   std::vector<Binding> states_;
-  std::vector<std::pair<VariableId, Binding>> log_;  // Each change, with the state before it.
+  std::vector<std::pair<VariableId, Binding>> log_;  // The undo log: each changed variable and its former state.
   DefinitionId current_ = 0;
 };
 
@@ -108,8 +108,8 @@ void sort_uniquely(std::vector<std::uint32_t>& ids) {
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
 }
 
-/// Adds to a definition's captures those of the definitions that it calls or passes. Returns true if its captures
-/// changed.
+/// Adds to the captured variables and parameters of definition `id` those of the definitions that it calls or passes.
+/// Returns whether that added any.
 bool gather_captures(Unit& unit, DefinitionId id) {
   Definition& definition = unit.definitions[id];
   std::vector<VariableId> variables = definition.captured_variables;

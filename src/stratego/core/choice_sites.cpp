@@ -9,7 +9,8 @@ namespace {
 
 using trace::Role;
 
-/// The attempts and strategy parameters that a strategy may start with, and so apply to its own input term.
+/// What a strategy may apply first, and so to its own input term: the sites of rules and named strategies (`attempts`;
+/// see trace::Site::is_attempt()), and strategy parameters.
 struct FirstAttempts {
   std::set<trace::SiteId> attempts;
   std::set<DefinitionId> parameters;
@@ -31,7 +32,8 @@ class ChoiceSites {
            unit_.primitives[strategy.id]->role == primitives::Role::tests_fixed_point;
   }
 
-  /// Adds sites throughout `strategy`. A call of one of the `repeated` parameters is a round of a fixed point.
+  /// Adds sites throughout `strategy`. In a definition that iterates to a fixed point, `repeated` is its strategy
+  /// parameters, and each call of one gets a site as an iteration.
   void add_to(Strategy& strategy, std::span<const DefinitionId> repeated) {
     for (Strategy& part : strategy.parts) add_to(part, repeated);
     if (strategy.kind == Strategy::Kind::choice) {
@@ -53,7 +55,8 @@ class ChoiceSites {
       gather(guard, first);
       for (const trace::SiteId attempt : first.attempts) (*rivals)[attempt] = index;
       if (&guard == &choice.parts.end()[-2]) break;
-      // The condition of an `if` does not compete with the rules in the `else` branch, so it has no rivals.
+      // The condition of an `if` does not compete with the rules in the `else` branch, so it lists no competing
+      // attempts.
       const bool is_test = guard.kind == Strategy::Kind::where;
       wrap(guard, {.role = Role::alternative, .index = index, .competing_attempts = is_test ? nullptr : rivals});
     }
@@ -98,8 +101,8 @@ class ChoiceSites {
     }
   }
 
-  /// Computes a definition's first attempts once. The entry is empty during the computation, so a recursive call adds
-  /// nothing.
+  /// Returns the FirstAttempts of a definition, and caches them. The cached value is empty during the computation, so a
+  /// recursive call adds nothing.
   const FirstAttempts& first_attempts_of(DefinitionId id) {
     if (!first_attempts_[id]) {
       first_attempts_[id].emplace();

@@ -22,9 +22,9 @@ enum class Binding : std::uint8_t { unbound, bound, either };
 struct Term {
   enum class Kind : std::uint8_t {
     wildcard,
-    variable,     // With a part, it is `x@part`.
+    variable,     // If it has a subterm in `parts`, it is `x@subterm`.
     word,         // A constant or a small integer.
-    literal,      // An index into the program's literals.
+    literal,      // A string, a real or a large integer. `value` indexes Unit::literals.
     application,  // A symbol that has arguments.
   };
 
@@ -41,21 +41,21 @@ struct Strategy {
   enum class Kind : std::uint8_t {
     id,
     fail,
-    match,      // terms[0]
-    build,      // terms[0]
+    match,      // Matches terms[0].
+    build,      // Builds terms[0].
     update,     // Replaces the arguments of the current term, whose symbol is `id`, by `terms`.
     primitive,  // Calls Unit::primitives[id] on `terms`.
-    sequence,   // parts
-    choice,     // parts: guard, then, guard, then... `variables` are those that every branch binds.
-    where,      // parts[0]
-    with,       // parts[0]
-    scope,      // The `variables` live in parts[0].
-    let,        // The `strategies` live in parts[0].
-    call,       // Definition `id`, with `strategies` and `terms`.
-    all,        // strategies[0]
+    sequence,   // Applies the `parts` in order.
+    choice,     // `parts` are pairs: a guard, and what follows its success. Every branch binds the `variables`.
+    where,      // Applies parts[0], and then restores the current term.
+    with,       // Like `where`, but aborts if parts[0] fails.
+    scope,      // Applies parts[0] with the `variables` fresh.
+    let,        // Applies parts[0] with the local definitions `strategies` in scope.
+    call,       // Calls definition `id` with `strategies` and `terms`.
+    all,        // Applies strategies[0] to children, as do `one` and `some`.
     one,
     some,
-    watched,  // parts[0], at site `id`.
+    watched,  // Applies parts[0], and reports that to a trace as site Unit::watched[id].
   };
 
   Kind kind = Kind::id;
@@ -69,7 +69,7 @@ struct Strategy {
 
 struct Variable {
   DefinitionId owner;
-  bool is_slot = false;  // True if only the run can tell whether it is bound, or if a closure binds it.
+  bool is_slot = false;  // The variable is mutable: only the run can tell whether it is bound, or a closure binds it.
 };
 
 struct Definition {
@@ -81,7 +81,7 @@ struct Definition {
   };
 
   Kind kind;
-  std::string name;  // An argument has the name of the enclosing definition.
+  std::string name;  // An `argument` definition has the name of the enclosing one.
   Span span;
   DefinitionId owner;
   bool is_in_library;
@@ -90,8 +90,8 @@ struct Definition {
   std::vector<VariableId> term_parameters = {};
   Strategy body = {};
 
-  // The variables and parameters of enclosing definitions that it uses, directly or through the local definitions that
-  // it calls or passes. Both lists are sorted.
+  // The variables and parameters of enclosing definitions that this definition uses, directly or through the local
+  // definitions that it calls or passes. Both lists are sorted.
   std::vector<VariableId> captured_variables = {};
   std::vector<DefinitionId> captured_parameters = {};
 };
@@ -108,8 +108,8 @@ struct Unit {
   std::vector<trace::Site> watched;
 };
 
-/// Returns the pattern of a `watched` strategy whose site is a left side. Returns null for any other site, and for a
-/// left side that matches every term.
+/// `site` is a `watched` strategy. If it wraps a rule's left side, returns that pattern. Returns null for any other
+/// site, and for a left side that matches every term.
 [[nodiscard]] inline const Term* left_side_of(const Unit& unit, const Strategy& site) {
   const Strategy& body = site.parts[0];
   const Strategy& first = body.kind == Strategy::Kind::sequence ? body.parts[0] : body;

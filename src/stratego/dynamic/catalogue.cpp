@@ -45,7 +45,8 @@ bool has_hole(const Node& pattern) {
   return pattern.kind == Kind::wildcard || std::ranges::any_of(pattern.children, has_hole);
 }
 
-/// Whether building `term` needs only inherited variables, runs no strategy and cannot fail.
+/// Whether `term` can be built where its rule is defined: it uses only the `inherited` (captured) variables, runs no
+/// strategy and cannot fail.
 bool is_known(const Node& term, const NameSet& inherited, const TermNames& term_names) {
   const auto is_known_part = [&](const Node& part) {
     const bool is_spliced = term.kind == Kind::list && is_list_variable(part);
@@ -102,8 +103,9 @@ void Catalogue::add_left_side(const Node& head, const Node& pattern, bool define
   check_overlap(head.text, added, family, family.index.add(added.skeleton, known->second, term_names_));
 }
 
-/// Reports an overlap between a new left side and the `candidates`. It is only a warning if it involves a bound
-/// variable or an undefinition, because existing Stratego programs have such overlaps.
+/// Reports an overlap between the new left side `shape` and those of `family` whose indices are `candidates`. It is
+/// only a warning if it involves a bound variable or an `R :- t`, because existing Stratego programs have such
+/// overlaps.
 void Catalogue::check_overlap(const std::string& name, const Shape& shape, const Family& family,
                               const std::vector<std::size_t>& candidates) {
   const Shape* overlapping = nullptr;
@@ -131,8 +133,8 @@ Node Catalogue::add_rule(LiftedRule lifted) {
   const Maker make{lifted.head.span};
   Family& family = family_of(lifted.head);
 
-  // Most rules just return a term that is already known where the rule is defined. Build that term once, and store it
-  // in the closure.
+  // Most rules just return a term that is already known where the rule is defined. Build that term there, and store it
+  // in place of the captured variables.
   const bool is_bare = lifted.head[0].children.empty() && lifted.head[1].children.empty();
   if (is_bare && lifted.left.key_suffices && lifted.rule.children.size() == 2 &&
       is_known(lifted.rule[1], {lifted.inherited.begin(), lifted.inherited.end()}, term_names_)) {
@@ -150,7 +152,8 @@ Node Catalogue::add_rule(LiftedRule lifted) {
     stamp->second = lasting_stamps_->emplace(stamp->first, value_stamp + 1 + lasting_stamps_->size()).first->second;
   }
 
-  // The closure need not store the variables of the key, since matching the left side binds them again.
+  // Store the rule's stamp and its captured variables. Those in the left side are omitted, since matching binds them
+  // again.
   Nodes parts = nodes(make.integer(stamp->second));
   for (const std::string& name : lifted.inherited) {
     if (!lifted.left.variables.contains(name)) parts.push_back(make.variable(name));

@@ -2,7 +2,7 @@
 //
 // At run time a rule is a closure: a number, its *stamp*, that identifies the rule in the source, and the values that
 // it captured. Rules that differ only in the names of their variables share a stamp, so that they count as equal when
-// two branches of a fork are intersected.
+// `s1 /R\ s2` intersects the rules that its two branches define.
 #pragma once
 
 #include <map>
@@ -16,18 +16,18 @@ namespace pleach::internal::stratego::dynamic {
 /// A strategy's name, and how many strategies and terms it takes.
 using Signature = std::tuple<std::string, std::size_t, std::size_t>;
 
-/// `node` is a definition, a call or a rule head.
+/// Returns the Signature of `node`, which is a definition, a call or the head of a dynamic rule.
 [[nodiscard]] Signature signature_of(const Node& node);
 
-/// The variable that holds the term to which a lifted rule is applied.
+/// The name of the generated variable that holds the term to which a dynamic rule is applied.
 inline constexpr const char* subject_variable = "term%";
 
-/// One rule, with the dynamic rules inside it already lifted.
+/// One dynamic rule, ready to become a top-level definition. Dynamic rules nested in it have already been translated.
 struct LiftedRule {
   Node head;
   Node rule;
   LeftSide left;
-  std::vector<std::string> inherited;  // The variables of its context that it uses, in order of first use.
+  std::vector<std::string> inherited;  // The outer variables that the rule captures, in order of first use.
 };
 
 /// The names that a program may call. A strategy derived from a dynamic rule, such as `bagof-R`, is generated only if
@@ -49,11 +49,11 @@ class Catalogue {
   void add_name(const std::string& name, const Span& span);
   void mark_dependent(const std::string& name) { names_.at(name).is_dependent = true; }
 
-  /// Adds a left side, and reports an overlap with an earlier one. `defines` is false for `R :- t`, whose shape is
-  /// never looked up.
+  /// Records `pattern` as a left side of the dynamic rule `head`, and reports an overlap with an earlier one. `defines`
+  /// is false for the undefinition `R :- t`, for which no lookup is generated.
   void add_left_side(const Node& head, const Node& pattern, bool defines);
 
-  /// Adds a rule, and returns the term that builds its closure.
+  /// Adds a rule. Returns the term that represents it at run time: its stamp and the values that it captures.
   [[nodiscard]] Node add_rule(LiftedRule lifted);
 
   /// Returns the generated definitions. `defined` has the signatures of the user's own strategies.
@@ -65,28 +65,28 @@ class Catalogue {
     bool is_dependent = false;
   };
 
-  /// A left side without the names of its variables.
+  /// A left side with its variables renamed by skeleton_of(). Left sides that differ only in names share one.
   struct Shape {
     Node skeleton;
     bool has_hole;
     bool is_defined;
   };
 
-  /// The rule that one stamp stands for.
+  /// One dynamic rule in the source, which stands for all that differ from it only in the names of their variables.
   struct Variant {
     Node head;
-    Node closure;  // The pattern that matches the rule's closures.
+    Node closure;  // A pattern that matches this rule's stamp and binds the values that the rule captured.
     Node rule;
   };
 
-  /// The rules of one signature.
+  /// The dynamic rules that have the same name and the same numbers of parameters.
   struct Family {
     Span span;
     std::vector<Shape> shapes = {};
     std::map<std::string, std::size_t> shape_by_text = {};
     LeftSideIndex index = {};
     std::vector<Variant> variants = {};
-    /// For the rules whose closure holds the result itself: how many variables their left sides have.
+    /// The numbers of variables in the left sides of the rules whose result is stored ready-made (see value_stamp).
     std::set<std::size_t> value_arities = {};
     Span first_value_rule = {};
   };
@@ -101,14 +101,14 @@ class Catalogue {
   Diagnostics& diagnostics_;
   std::map<std::string, Name> names_;
   std::map<Signature, Family> families_;
-  std::map<std::string, std::size_t> stamps_;  // Keyed by the rule's Fingerprint.
+  std::map<std::string, std::size_t> stamps_;  // The number that identifies each rule, by its Fingerprint text.
   syntax::Stamps* lasting_stamps_ = nullptr;
 };
 
-/// The stamp of a closure that holds the rule's result.
+/// A rule whose result is known where it is defined, such as `R : x -> 1`, is stored as the pair (value_stamp, result).
 constexpr std::size_t value_stamp = 0;
 
-/// The variables of a pattern outside its strategies, in order of first occurrence.
+/// Returns the variables of a pattern, in order of first occurrence. Those inside a strategy `<s>` are left out.
 [[nodiscard]] std::vector<std::string> variables_of(const Node& pattern, const TermNames& term_names);
 
 }  // namespace pleach::internal::stratego::dynamic

@@ -8,7 +8,7 @@
 
 namespace pleach::internal::stratego::dynamic {
 
-/// Writes the definitions of one family.
+/// Writes the definitions for all the dynamic rules with one name and the same numbers of parameters.
 class Catalogue::Generator {
  public:
   Generator(const Signature& signature, const Family& family, const TermNames& term_names, Nodes& output)
@@ -44,7 +44,8 @@ class Catalogue::Generator {
     })));
   }
 
-  /// Writes `R%apply`, which is applied to a closure and returns the result of the closure's rule.
+  /// Writes `R%apply`. It is applied to a stored rule, which is a stamp and captured values, and runs that rule on its
+  /// last term argument.
   void write_variants() {
     if (!family_.value_arities.empty()) write_value_variant(name_ + "%apply", 1);
     for (const Variant& variant : family_.variants) write_variant(name_ + "%apply", variant, {}, variant.rule);
@@ -88,8 +89,8 @@ class Catalogue::Generator {
     return arguments;
   }
 
-  /// Returns an alternative for each shape, which matches the shape, looks up its key, and runs `use(shape)` on the
-  /// closures found.
+  /// Returns an alternative for each distinct left side. It matches that left side, finds the rules stored under its
+  /// key with the primitive `lookup`, and applies the strategy `use(shape)` to them.
   template <typename Use>
   [[nodiscard]] Nodes for_each_shape(const std::string& lookup, const Use& use) const {
     Nodes options;
@@ -161,8 +162,8 @@ Nodes Catalogue::generate(const std::set<Signature>& defined, const Calls& calle
         make.definition("innermost-scope-" + name, nodes(make.named(Kind::parameter, "s%")), {},
                         make.call("@dr-get-first-scope-label", nodes(make.named(Kind::reference, "s%")), nodes(rule))));
 
-    // Don't generate `undefine-R` or `new-R` if the user has a strategy of that name, unless R has dependencies. They
-    // never fail, so as further alternatives they would hide the failures of the user's strategy.
+    // Don't generate `undefine-R` or `new-R` if the user has a strategy of that name, unless R uses `depends on`. The
+    // generated ones never fail, so as further alternatives they would hide the failures of the user's strategy.
     if (facts.is_dependent || !defined.contains({"undefine-" + name, 0, 1})) {
       add_if_called(make.definition("undefine-" + name, {}, nodes(subject),
                                     make.where(make.primitive("rules_invalidate", nodes(rule, subject)))));

@@ -43,7 +43,7 @@ class Analysis {
         Node pattern = with_patterns(term);
         const Nodes& annotations = pattern[1].children;
         if (annotations.size() != 1 || !is_hole(annotations[0])) return pattern;
-        // `t{xs*}` matches whatever t does.
+        // With `xs*` unbound, `t{xs*}` matches whatever `t` does, so the annotations are left out.
         return std::move(pattern.children[0]);
       }
       default:  // The term contains a strategy, so only running the rule can tell whether it matches.

@@ -5,13 +5,14 @@
 
 namespace pleach::internal::stratego::dynamic {
 
-/// Inserts one pattern, and on the way finds the position that leaves the fewest candidates for an overlap.
+/// Inserts one pattern into the index, and on the way finds the position in it that leaves the fewest other patterns as
+/// candidates for an overlap.
 class LeftSideIndex::Insertion {
  public:
   Insertion(std::size_t id, const TermNames& term_names, const Ids& all)
       : id_(id), term_names_(term_names), best_{&all}, best_count_(all.size()) {}
 
-  /// `open_above` is the total number of patterns in the lists of `path_`.
+  /// Inserts the subpattern `node` at position `at`. `open_above` is the total length of the lists in `path_`.
   void insert(const Node& node, Position& at, std::size_t open_above) {
     if (node.kind == Kind::list) return insert_list(node.children, at, open_above);
     const bool is_literal = node.kind == Kind::integer || node.kind == Kind::real || node.kind == Kind::string;
@@ -29,7 +30,7 @@ class LeftSideIndex::Insertion {
   }
 
  private:
-  /// The last of `parts` is the tail.
+  /// Inserts a list pattern as nested pairs of head and tail. The last of `parts` is the list's tail.
   void insert_list(std::span<const Node> parts, Position& at, std::size_t open_above) {
     if (parts.size() == 1) return at.open.push_back(id_);
     Branch& branch = enter(at, {Kind::list, "", 0, 2}, open_above);
@@ -54,7 +55,7 @@ class LeftSideIndex::Insertion {
 
   std::size_t id_;
   const TermNames& term_names_;
-  std::vector<const Ids*> path_;  // The patterns that are open at each position above.
+  std::vector<const Ids*> path_;  // For each position above, the patterns that have no plain symbol there.
   std::vector<const Ids*> best_;
   std::size_t best_count_;
 };

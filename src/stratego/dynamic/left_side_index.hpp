@@ -14,7 +14,7 @@ namespace pleach::internal::stratego::dynamic {
 
 class LeftSideIndex {
  public:
-  /// Adds the pattern as `id`. Returns a sorted superset of the ids of the patterns that it may overlap with.
+  /// Adds a left side under `id`. Returns the sorted ids of all left sides that it may overlap with, and perhaps more.
   std::vector<std::size_t> add(const Node& pattern, std::size_t id, const TermNames& term_names);
 
  private:

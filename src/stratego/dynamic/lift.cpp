@@ -1,5 +1,5 @@
-// Walks each definition that has dynamic rules in execution order, so that it knows which variables are bound where a
-// rule is defined.
+// Replaces dynamic rules by plain Stratego. It walks each definition in execution order, so that it knows which
+// variables are bound where a rule is defined.
 #include "stratego/dynamic/lift.hpp"
 
 #include <algorithm>
@@ -34,7 +34,7 @@ class Lifter {
   Lifter(Catalogue& catalogue, const TermNames& term_names, Diagnostics& diagnostics)
       : catalogue_(catalogue), term_names_(term_names), diagnostics_(diagnostics) {}
 
-  /// `head` and `body` belong to a definition or to a dynamic rule.
+  /// Walks the `body` of a definition or a dynamic rule, with the parameters of its `head` in scope.
   void walk_definition(Node& head, Node& body) {
     const std::size_t outer_locals = locals_.size();
     for (const Node& parameter : head[0].children) add_local(parameter);
@@ -46,14 +46,14 @@ class Lifter {
   }
 
  private:
-  /// A parameter, or a strategy that `let` or `rec` defines.
+  /// A strategy in local scope: a parameter, or one that `let` or `rec` defines.
   struct Local {
     Signature signature;
     std::size_t rule_depth;
-    Variables::Bound binds;  // The outer variables that a call of it binds.
+    Variables::Bound binds;  // The outer variables that a call of this strategy binds.
   };
 
-  /// The steps that stand for one `rules(...)`, and the variables that they need.
+  /// The sequence of strategies that replaces one `rules(...)`, and the temporary variables that they need.
   struct Steps {
     Nodes variables;
     Nodes strategies;
@@ -155,7 +155,7 @@ class Lifter {
   }
 
   void walk_call(Node& call) {
-    // The terms are built first.
+    // Walk the term arguments before the strategy arguments, since they are built first.
     std::for_each(call.children.rbegin(), call.children.rend(), [&](Node& group) { walk(group); });
     const Local* local = find_local(call);
     if (local == nullptr) return;
@@ -169,7 +169,7 @@ class Lifter {
 
   // Replacing each dynamic-rule construct by plain Stratego.
 
-  /// Adds a step that builds `term` and binds it to a fresh variable. Returns the variable.
+  /// Adds to `steps` a strategy that builds `term` and binds it to a fresh variable. Returns the variable.
   Node evaluated(Node term, Steps& steps) {
     const Maker make{term.span};
     walk(term);
@@ -180,7 +180,8 @@ class Lifter {
     return variable;
   }
 
-  /// Returns an equivalent of `term` that runs no strategy, so it can be built repeatedly and from any current term.
+  /// Returns an equivalent of `term` that runs no strategy, so it can be built repeatedly and from any current term. If
+  /// `term` runs one, it is evaluated once, in `steps`.
   Node stable_term(Node term, Steps& steps) {
     if (runs_strategy(term)) return evaluated(std::move(term), steps);
     walk(term);
@@ -232,7 +233,8 @@ class Lifter {
     return std::move(second);
   }
 
-  /// Returns the first arguments of a primitive that changes a rule set: the rule, the scope's label and the key.
+  /// Returns the first arguments of a primitive such as `rules_set`: the rule's name, the label of the scope to change,
+  /// and the two terms from key_of().
   Nodes target_arguments(Node& head, const Node& pattern, Node label) {
     Nodes target = nodes(Maker{head.span}.rule(head.text), std::move(label));
     for (Node& part : key_of(pattern, term_names_)) target.push_back(std::move(part));
@@ -322,7 +324,7 @@ class Lifter {
     node = make.sequence(std::move(outside));
   }
 
-  /// A term for the list of rules that a scope, a fork or a fixed point names.
+  /// Returns a term for the list of rule names in a construct such as `{| R, S : s |}` or `s1 /R, S\ s2`.
   Node name_list(Node& names) {
     if (names.kind == Kind::computed_names) {
       walk(names.children[0]);
@@ -334,8 +336,8 @@ class Lifter {
     return make.list(std::move(list));
   }
 
-  /// Replaces a fork or a fixed point by a call of the library's `strategy`. The node's children are its strategies,
-  /// the rules to intersect and the rules to unite.
+  /// Replaces a fork (`s1 /R\S/ s2`) or a fixed point (`/R\S/* s`) by a call of the library's `strategy`. The node's
+  /// children are its strategies, the rules to intersect and the rules to unite.
   void lift_flow(Node& node, std::string strategy) {
     const Maker make{node.span};
     Nodes strategies = std::move(node.children);

@@ -36,9 +36,9 @@ struct Maker {
     elements.emplace_back();
     return of(Kind::list, std::move(elements));
   }
-  /// The constant that identifies a dynamic rule to the primitives.
+  /// Returns the constant that identifies the dynamic rule `name` to the primitives.
   [[nodiscard]] Node rule(const std::string& name) const { return named(Kind::application, "@" + name + "%rule"); }
-  /// The constant that stands for any term in a key, and for the innermost scope as a label.
+  /// Returns the constant that stands for "any term" in a dynamic rule's key, and for "the innermost scope" as a label.
   [[nodiscard]] Node hole() const { return named(Kind::application, "@DR_DUMMY"); }
 
   [[nodiscard]] Node match(Node term) const { return of(Kind::match, nodes(std::move(term))); }

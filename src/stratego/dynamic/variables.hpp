@@ -29,7 +29,7 @@ class Variables {
     }
   }
 
-  /// A match binds a variable, or uses it if it is bound.
+  /// Records a match of the variable, which binds it or, if it is already bound, uses it.
   void match(const std::string& name) {
     if (!bind(name, rule_depth())) use(name);
   }
@@ -44,12 +44,12 @@ class Variables {
     return added;
   }
 
-  /// Adds the bindings made on another path.
+  /// Adds the bindings `other`, which were made on another path through the strategy.
   void merge(const Bound& other) {
     for (const auto& [name, depth] : other) bind(name, depth);
   }
 
-  /// Runs `body` with these names standing for new variables.
+  /// Runs `body` with `names` standing for new, unbound variables. Its bindings of other variables are kept.
   template <typename Body>
   void with_fresh(const std::vector<std::string>& names, const Body& body) {
     Bound hidden;
@@ -60,7 +60,7 @@ class Variables {
     merge(added);
   }
 
-  /// Runs `body` with every name standing for a new variable.
+  /// Runs `body` with every name standing for a new, unbound variable, and then restores the bindings.
   template <typename Body>
   void with_all_fresh(const Body& body) {
     Bound hidden = std::exchange(bound_, {});
@@ -80,7 +80,7 @@ class Variables {
   }
 
  private:
-  /// Returns false if the variable is already bound.
+  /// Binds a variable inside `depth` dynamic rules. Returns false if it is already bound.
   bool bind(const std::string& name, std::size_t depth) {
     const bool is_new = bound_.emplace(name, depth).second;
     if (is_new) log_.push_back(name);

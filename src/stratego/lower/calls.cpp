@@ -6,10 +6,10 @@
 namespace pleach::internal::stratego::lower {
 namespace {
 
-/// The cost up to which two kinds of callee are inlined: a rule in a guard, which can then share the match of its
-/// neighbours, and a strategy expression that is written as an argument.
+/// The Traits::cost up to which two kinds of callee are inlined: a rule that is an alternative of a choice, which can
+/// then share tests with its neighbours, and a strategy expression that is written as an argument.
 constexpr std::size_t large_cost = 120;
-constexpr std::size_t max_inlined_cost = 1500;  // The total for one function.
+constexpr std::size_t max_inlined_cost = 1500;  // The limit on the total cost inlined into one function.
 constexpr std::size_t max_inlined_depth = 24;
 
 // Limits on Value::size() for the strategies that one call passes.
@@ -21,8 +21,8 @@ bool mentions(const Value& value, core::DefinitionId id) {
                              [&](const Value& each) { return each.definition == id || mentions(each, id); });
 }
 
-/// False if a strategy has captured another instance of its own definition. It may grow without end, as the argument
-/// does in `f(s) = f(try(s))`.
+/// Whether it is safe to specialise for `value`. It is not if a strategy in it has captured another instance of its own
+/// definition, since that may grow without end, as the argument does in `f(s) = f(try(s))`.
 bool is_settled(const Value& value) {
   return !value.definition ||
          (!mentions(value, *value.definition) && std::ranges::all_of(value.strategies, is_settled));
@@ -42,7 +42,7 @@ Value Lowering::value_of(core::DefinitionId id, const Frame& frame) const {
   return value;
 }
 
-/// The callee and the strategy arguments of a call. The term arguments are left for the caller to build.
+/// Returns the callee and the strategy arguments of a call. The term arguments are left for the caller to build.
 Lowering::Call Lowering::call_of(const Strategy& call, const Frame& frame) const {
   Call result{value_of(call.id, frame)};
   for (const core::DefinitionId passed : call.strategies) result.strategies.push_back(value_of(passed, frame));
@@ -76,8 +76,8 @@ bool Lowering::inlines(const Call& call, const Strategy& at, const Place& place)
   std::size_t size = call.callee.size();
   for (const Value& passed : call.strategies) size += passed.size();
   if (place.frame->depth >= max_inlined_depth || size > max_inlined_size) return false;
-  // In a fused `innermost`, inline an alias such as `eval = innermost(R)` even if it heads a cycle through the
-  // conditions of R, so that apply() recognises the call inside it.
+  // While lowering a fused `innermost` (see innermost.cpp), inline an alias such as `eval = innermost(R)`, even if the
+  // conditions of R call it recursively. Then apply() can recognise the `innermost` inside it.
   const Strategy& body = unit_.definitions[*call.callee.definition].body;
   if (innermost_ && body.kind == Strategy::Kind::call && instances_.traits[body.id].is_innermost) return true;
   if (traits.is_loop_head) return false;
@@ -154,7 +154,8 @@ Operand Lowering::call_function(ir::Op op, Instance instance, Operands arguments
   return result;
 }
 
-/// Turns into closures the strategy arguments for which the instance should not be specialised.
+/// Turns into closures the strategy arguments for which `instance` should not be specialised. Adds to `held` what must
+/// stay alive for as long as those closures are used.
 void Lowering::generalise(Instance& instance, Operands& held) {
   const auto for_each_passed = [&](const auto& visit) {
     std::ranges::for_each(instance.callee.strategies, visit);

@@ -7,7 +7,7 @@
 namespace pleach::internal::stratego::lower {
 namespace {
 
-/// Up to this many literals are compared in turn. More are looked up in a hash table.
+/// A choice compares a term with up to this many literals in turn. With more, it looks the term up in a hash table.
 constexpr std::size_t few_literals = 4;
 
 bool is_id(const Strategy& strategy) { return strategy.kind == Strategy::Kind::id; }
@@ -32,7 +32,8 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
   Choice choice{strategy, term, place, code_.label()};
   std::ranges::copy_if(strategy.variables, std::back_inserter(choice.bound),
                        [&](core::VariableId id) { return !unit_.variables[id].is_slot; });
-  // A clean-up alternative needs special care only if the failure is traced or is reported to a watcher.
+  // A last alternative such as `(undo; fail)` only cleans up; see failures.cpp. It needs special care only if the
+  // failure goes into a stack trace or is reported to a watcher.
   const Strategy* cleanup = place.failure.is_traced() || place.failure.open_sites > 0 ? cleanup_of(strategy) : nullptr;
   std::vector<Alternative> alternatives;
   for (std::size_t i = 0; i < strategy.parts.size() && &strategy.parts[i] != cleanup; i += 2) {
@@ -48,7 +49,8 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
   }
   Label caught = code_.label();
   Failure otherwise = cleanup == nullptr ? place.failure : Failure{.label = &caught, .is_rethrown = true};
-  // If this choice is not at the start of an enclosing alternative, a mismatch here is an ordinary failure of that one.
+  // If this choice is not at the start of an enclosing alternative, then a pattern that does not match here is an
+  // ordinary failure of that alternative.
   if (!place.is_guard) {
     otherwise.has_matched.reset();
     otherwise.on_mismatch = nullptr;
@@ -63,7 +65,8 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
   return joined->front();
 }
 
-/// Flattens a guard into alternatives, looking through nested choices and the calls that are inlined.
+/// Appends `guard` to `into` as one or more alternatives, looking through nested choices and the calls that are
+/// inlined. `frames` keeps the frames of those calls.
 void Lowering::expand(const Strategy& guard, Frame& frame, std::deque<Frame>& frames, std::vector<Alternative>& into) {
   if (is_plain_choice(guard) && cleanup_of(guard) == nullptr) {
     for (std::size_t i = 0; i < guard.parts.size(); i += 2) expand(guard.parts[i], frame, frames, into);
@@ -78,7 +81,8 @@ void Lowering::expand(const Strategy& guard, Frame& frame, std::deque<Frame>& fr
   into.push_back(alternative(guard, nullptr, frame));
 }
 
-/// Finds the guard's leading pattern. In a guard `!x; ?p`, as in a case of a `switch`, the pattern tests `x`.
+/// Makes an Alternative, and finds the pattern that its guard starts by matching. In a guard `!x; ?p`, as in a case of
+/// a `switch`, that pattern tests `x` and not the current term.
 Lowering::Alternative Lowering::alternative(const Strategy& guard, const Strategy* then, Frame& frame) const {
   for (const Strategy* at = &guard; at != nullptr; at = first_part(*at)) {
     if (at->kind != Strategy::Kind::sequence || at->parts[0].kind != Strategy::Kind::build) continue;
@@ -89,7 +93,8 @@ Lowering::Alternative Lowering::alternative(const Strategy& guard, const Strateg
   return {&guard, then, &frame, leading_pattern(unit_, guard)};
 }
 
-/// Adds to `tests` the outermost tests of a pattern whose outcome is not known yet. False if the pattern cannot match.
+/// Adds to `tests` the outermost tests of `pattern` against `term` whose outcome is not known yet. Returns false if the
+/// pattern is known not to match.
 bool Lowering::open_tests(const Term* pattern, Operand term, Tests& tests) const {
   while (pattern != nullptr && pattern->kind == Term::Kind::variable) {
     pattern = pattern->parts.empty() ? nullptr : pattern->parts.data();
@@ -153,7 +158,8 @@ void Lowering::try_in_turn(std::span<const Alternative> all, Failure otherwise, 
   }
 }
 
-/// Tests `term` once for alternatives that all test it, and in each branch tries those that expect that shape.
+/// Emits one test of `term`, which all the `alternatives` inspect. In the branch for each shape, tries the alternatives
+/// that expect that shape.
 void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives, std::span<const Tests> tests,
                         Failure otherwise, Choice& choice) {
   std::vector<ir::Shape> shapes;
@@ -168,7 +174,8 @@ void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives,
     code_.reveal(term, shape);
     try_in_turn(groups[shape], otherwise, choice);
   };
-  // Afterwards the current block is the one in which `selected` has none of the cases.
+  // Emits a select on `selected`. For cases[i] it tries the alternatives that expect the shape meant[i]. Afterwards the
+  // current block is the one for no case.
   const auto select = [&](Operand selected, const std::vector<ir::Shape>& cases, const std::vector<ir::Shape>& meant) {
     const PathBuilder::Branches branches = code_.select(selected, cases);
     for (std::size_t i = 0; i < cases.size(); ++i) {

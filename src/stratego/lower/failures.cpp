@@ -9,7 +9,8 @@
 
 namespace pleach::internal::stratego::lower {
 
-/// Ends the path in failure. With `begun_on` the failure starts here, on that term; otherwise it comes from a callee.
+/// Ends the current path with a failure at the strategy `at`. If `begun_on` is set, the failure starts here, on that
+/// term; otherwise it comes from a callee.
 void Lowering::fail(const Strategy& at, Outcome begun_on, const Place& place) {
   if (place.failure.is_traced()) {
     code_.put(
@@ -41,7 +42,8 @@ void Lowering::pass_on_failure(Outcome begun_on, const Failure& failure) {
   code_.leave({ir::Exit::Kind::fail});
 }
 
-/// Tests `result` for failure, and continues on the path where it has succeeded.
+/// Emits a test of `result` for failure, and continues on the path where it has succeeded. `may_abort` says that the
+/// failure may be that of a `with`, which no choice catches.
 Operand Lowering::checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place) {
   const PathBuilder::Branches failed = code_.branch({ir::Exit::Kind::if_failed, {result}}, 2);
   code_.enter(failed, 0);
@@ -56,16 +58,18 @@ Operand Lowering::checked(Operand result, bool may_abort, const Strategy& at, Ou
   return result;
 }
 
-/// The last alternative of a choice, if that does something and then always fails. Otherwise null.
+/// Returns the last alternative of a choice if that does something and then always fails, as in `s <+ (undo; fail)`.
+/// Otherwise returns null.
 const Strategy* Lowering::cleanup_of(const Strategy& choice) const {
   if (choice.parts.size() < 4 || choice.parts.back().kind != Strategy::Kind::id) return nullptr;
   const Strategy& last = choice.parts[choice.parts.size() - 2];
   return last.kind != Strategy::Kind::fail && always_fails(last, instances_.traits) ? &last : nullptr;
 }
 
-/// Lowers a clean-up alternative. It runs after a failure that has been traced, which then continues with that trace.
+/// Lowers `cleanup`, the `(undo; fail)` of `s <+ (undo; fail)`. After it, the failure of `s` continues with its own
+/// stack trace.
 void Lowering::clean_up(const Strategy& cleanup, Operand term, const Place& place) {
-  // Only a failure inside a callee can overwrite the trace, so it is saved only if the clean-up makes calls.
+  // Only a failure inside a callee can overwrite the stack trace, so save it only if `cleanup` makes calls.
   bool makes_calls = false;
   core::for_each_reference(cleanup, [&](core::DefinitionId /*unused*/) { makes_calls = true; });
   const Outcome saved = makes_calls ? Outcome(unchecked_primitive("save_trace", {})) : std::nullopt;

@@ -63,7 +63,8 @@ void Lowering::write_innermost(const Instance& instance, Frame& frame, const Ope
   Choice choice{rules, term, place, code_.label()};
   try_in_turn(alternatives, place.failure, choice);
   if (!code_.resume(is_normal)) return;
-  // `stuck` is used because a `build` would make the function own arguments that it otherwise only inspects.
+  // No rule applies. Build the term with `stuck`, because a `build` would make the function own arguments that it
+  // otherwise only inspects.
   const bool is_stuck = instance.root && term.is_var();
   return_with(
       is_stuck
@@ -71,7 +72,8 @@ void Lowering::write_innermost(const Instance& instance, Frame& frame, const Ope
           : term);
 }
 
-/// Like expand(), but also looks inside recursive definitions, such as rules whose conditions normalise a term.
+/// Appends the alternatives of `rules` to `into`, like expand(). It also looks inside recursive definitions, such as
+/// rules whose conditions normalise a term.
 void Lowering::gather_rules(const Strategy& rules, Frame& frame, std::deque<Frame>& frames,
                             std::vector<Alternative>& into) {
   constexpr std::size_t max_depth = 8;

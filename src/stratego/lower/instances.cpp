@@ -9,7 +9,8 @@
 namespace pleach::internal::stratego::lower {
 namespace {
 
-/// Limits on specialised copies of one definition. A loop gains most from knowing its callees; other code only grows.
+/// Limits on the specialised copies of one definition. A recursive or local one gains most from knowing its strategy
+/// arguments; copies of others mostly add code.
 constexpr std::size_t max_copies_of_loop = 200;
 constexpr std::size_t max_copies_of_other = 3;
 constexpr std::size_t max_specialised_functions = 20000;
@@ -47,7 +48,7 @@ ir::Module Instances::run() && {
     module_.function_of.resize(program_.symbols.size());
     module_.function_of[symbol] = function;
   }
-  // Lowering a function adds those that it calls, which may move it. So each is written in a copy.
+  // Lowering a function appends its callees to `functions`, which may reallocate. So write each function in a copy.
   for (ir::FunctionId id{}; module_.functions.contains(id); id = after(id)) {
     ir::Function function = module_.functions[id];
     PathBuilder code(function, unit.symbols);

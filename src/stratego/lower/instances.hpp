@@ -14,13 +14,14 @@
 
 namespace pleach::internal::stratego::lower {
 
-/// A strategy, as a value within one function.
+/// A strategy as a compile-time value in the function being lowered: a known definition with what it has captured, or
+/// else a run-time closure.
 struct Value {
   std::optional<core::DefinitionId> definition = {};  // Absent for a closure, which is operands[0].
   Operands operands = {};                             // The captured variables: a term or a slot for each.
-  std::vector<Value> strategies = {};                 // The captured parameters.
+  std::vector<Value> strategies = {};                 // The values of the captured strategy parameters.
 
-  /// The number of strategies in it: itself, and those that it has captured at any depth.
+  /// Returns 1 plus the number of strategies that this one has captured, at any depth.
   [[nodiscard]] std::size_t size() const;
   bool operator==(const Value&) const = default;
 
@@ -32,21 +33,24 @@ struct Value {
   }
 };
 
-/// What a function is for. The first four take the term, then what the strategies have captured, then term arguments.
+/// What a generated function is for. Except for `closure`, its parameters are the current term, then the variables that
+/// its strategies have captured, then the term arguments.
 enum class Role : std::uint8_t {
   body,             // An ordinary call.
-  innermost_step,   // One step of a fused `innermost`, on a term whose children are in normal form.
+  innermost_step,   // For `innermost` (see innermost.cpp): rewrites a term whose children are in normal form.
   all_visitor,      // The strategy that `all` applies to each child, which it owns.
   failing_visitor,  // The strategy that `one` or `some` applies to a child, which it borrows.
-  closure,          // It takes the closure, the term, a closure for each strategy argument, and term arguments.
+  closure,  // A closure's code. It takes the closure, the term, a closure for each strategy argument, and terms.
 };
 
-/// A callee with its strategy arguments. Instances that differ only in their operands share one function.
+/// A callee together with the strategy arguments that it is specialised for. Instances that differ only in their
+/// captured operands share one function.
 struct Instance {
   Role role;
   Value callee;
   std::vector<Value> arguments = {};
-  std::optional<ir::Shape> root = {};  // Set on the step for one symbol, which takes its arguments instead of a term.
+  // Set on an `innermost_step` for a single symbol, which takes that symbol's arguments in place of a term.
+  std::optional<ir::Shape> root = {};
 
   template <typename Self, typename Visit>
   static void for_each_operand(Self& instance, const Visit& visit) {
@@ -63,7 +67,7 @@ struct Settings {
   bool counts_steps = false;  // Each named strategy starts with the primitive `count_step`.
 };
 
-/// What the functions of one program share.
+/// Lowers a whole program. It creates one IR function for each Instance, and holds the tables that all of them share.
 class Instances {
  public:
   Instances(const core::Unit& lowered, Settings chosen);
@@ -81,23 +85,26 @@ class Instances {
   /// Returns the instance's function, and adds it if it is new. run() writes its code later.
   ir::FunctionId function_for(const Instance& instance);
 
-  /// How many of the function's parameters stand for the current term: one, or the arity of `root`.
+  /// Returns how many parameters of the instance's function stand for the current term: one or, if `instance.root` is
+  /// set, the arity of that symbol.
   [[nodiscard]] std::size_t term_count(const Instance& instance) const;
 
-  /// The roots of the rules of an `innermost`. Lowering its general step fills them in for the other steps.
+  /// Returns the root shapes that the rules `s` of an instance of `innermost(s)` can rewrite. They are filled in when
+  /// the `innermost_step` function for an unknown symbol is lowered.
   Roots& roots_of(const Instance& instance) {
     return roots_[key_of({Role::innermost_step, instance.callee, instance.arguments})];
   }
 
   using Guards = std::vector<const core::Strategy*>;
 
-  /// If `rules` is a plain choice, returns those of its alternatives that may match a term with this root, in order.
+  /// If `rules` has the form `a <+ b <+ ...`, returns those alternatives that may match a term with this `root`, in
+  /// order. With no `root`, returns them all.
   [[nodiscard]] std::optional<Guards> guards_for(const core::Strategy& rules, std::optional<ir::Shape> root);
 
   RuleId add_site(RuleSite site);
   ir::PrimitiveId primitive_index(const primitives::Primitive& primitive);
 
-  /// Adds a term that has no variables to the program's ground terms, unless it is there already.
+  /// Returns the index of a variable-free term among the program's ground terms, and adds it if it is new.
   ir::GroundId ground_index(const core::Term& term);
 
  private:
@@ -115,7 +122,7 @@ class Instances {
   ir::Module module_;
   ir::IdVector<ir::FunctionId, Instance> instances_;
   std::map<Key, ir::FunctionId> functions_;
-  std::vector<std::size_t> copies_;  // For each definition, how many functions it has in the role `body`.
+  std::vector<std::size_t> copies_;  // For each definition, how many specialised functions with Role::body it has.
   std::map<Key, Roots> roots_;
   std::map<const core::Strategy*, IndexedGuards> guards_;
   std::map<Key, ir::GroundId> grounds_;

@@ -30,7 +30,7 @@ void Lowering::write(Instance instance) {
     if (instance.role == Role::innermost_step || fuses(instance)) return write_innermost(instance, frame, given);
     result = run_body(given[0], {.frame = &frame, .finish = &finish});
   } else {
-    // This function only forwards the call, so its definition is hidden from traces.
+    // This function only forwards the call, so give it a dummy definition that stack traces hide.
     const core::Definition wrapper{core::Definition::Kind::global, definition.name, definition.span, 0, true, true};
     Frame frame{&wrapper};
     result = apply(std::move(call), {.span = definition.span}, given[0], {.frame = &frame, .finish = &finish});

@@ -26,12 +26,12 @@ class Lowering {
 
   void write(Instance instance);
 
-  /// The shape that a pattern tests for. Nothing unless it is a constant or an application.
+  /// Returns the shape that a pattern's root tests for. Returns nothing unless it is a constant or an application.
   [[nodiscard]] static std::optional<ir::Shape> shape_of(const Term& pattern);
   [[nodiscard]] static bool is_plain_choice(const Strategy& strategy);
 
  private:
-  /// An activation of a definition: the function's own, or one that is inlined.
+  /// An activation of a definition, with the values of its variables: the one being lowered, or one inlined into it.
   struct Frame {
     const core::Definition* definition;
     RuleId called_at = no_rule;
@@ -46,30 +46,32 @@ class Lowering {
     Operand term;
   };
 
-  /// Where a failure goes: to a label, or else out of the function. Inside a `with`, that aborts the program.
+  /// Where a failure goes: to `label`, or else out of the function. Leaving the function inside a `with` aborts the
+  /// run.
   struct Failure {
     Label* label = nullptr;
     const With* with = nullptr;
-    std::size_t open_sites = 0;  // How many watched sites the failure leaves on its way, each of which is reported.
-    bool is_rethrown = false;    // The code at the label may propagate this same failure.
+    std::size_t open_sites = 0;  // How many `watched` strategies the failure exits. Each reports it to the trace.
+    bool is_rethrown = false;    // The code at `label` may pass this failure on, and not recover from it.
 
     // These are set within one alternative of a choice; see failures.cpp.
-    std::optional<Operand> has_matched = {};  // A slot, filled once some alternative has matched and then failed.
-    Label* on_mismatch = nullptr;             // Where a mismatch goes. Null in the last alternative.
+    std::optional<Operand> has_matched = {};  // A slot, filled once an alternative has matched and then failed.
+    // Where to go if the alternative's first pattern does not match. Null in the last one.
+    Label* on_mismatch = nullptr;
 
-    /// Whether the failure may be reported to the user, and so must leave a trace.
+    /// Whether the failure may be reported to the user, and so must be recorded in the stack trace.
     [[nodiscard]] bool is_traced() const { return label == nullptr || is_rethrown; }
   };
 
-  /// Ends a successful path, given its result.
+  /// Writes the code that ends a successful path, given the path's result.
   using Finish = std::function<void(Operand)>;
 
   /// The context in which a strategy is lowered.
   struct Place {
     Frame* frame;
     Failure failure = {};
-    const Finish* finish = nullptr;  // Set in tail position, where the branches of a choice need no join.
-    bool is_guard = false;           // Set at the start of a guard, where rules are worth inlining.
+    const Finish* finish = nullptr;  // Set in tail position. Each branch of a choice then ends itself by calling it.
+    bool is_guard = false;           // Set at the start of an alternative of a choice, where rules are worth inlining.
   };
 
   struct Call {
@@ -102,13 +104,13 @@ class Lowering {
     Operand term;
   };
 
-  /// The state for lowering a function of a fused `innermost(s)`.
+  /// The state for lowering one function of an `innermost(s)` that is fused with its rules; see innermost.cpp.
   struct Innermost {
     const Instance& instance;
     Frame& frame;
     Roots& roots;
-    std::optional<Operand> redex = {};          // The step's term, unless the step takes its arguments instead.
-    std::set<ir::Var> normal = {};              // Terms that are known to be in normal form.
+    std::optional<Operand> redex = {};  // The term to rewrite. Absent if the function takes its arguments instead.
+    std::set<ir::Var> normal = {};      // Terms that are known to be in normal form.
     std::vector<core::DefinitionId> open = {};  // The definitions that gather_rules() is inside.
   };
   using NormalForms = std::map<ir::Var, Operand>;

@@ -11,8 +11,8 @@ namespace pleach::internal::stratego::lower {
 using ir::Operand;
 using ir::Operands;
 
-/// Lowering gives a string, a real or a wide integer the shape of a node whose symbol is past the last possible one.
-/// No such shape reaches the IR.
+/// Returns a pseudo-shape for literal number `index` (a string, a real or a wide integer): that of a node whose symbol
+/// is past the last possible one. No such shape reaches the IR.
 [[nodiscard]] inline ir::Shape literal_shape(std::uint32_t index) {
   return {ir::Shape::Kind::node, SymbolTable::max_symbols + index};
 }
@@ -24,26 +24,26 @@ using ir::Operands;
 
 /// What is known of the root of a term.
 struct Fact {
-  ir::Shape shape;  // If this is a word, the term may also be that word in a box.
+  ir::Shape shape;  // If this is an immediate, the term may also be a node that wraps it to hold a decoration.
   Operands fields = {};
   bool is_built = false;  // This function built the term, so it has no decoration.
 };
 
-/// A join, whose block is added when the first path goes to it.
+/// A place where paths meet. Its block is added when the first path goes to it.
 struct Label {
-  std::size_t fact_count;  // The facts that were known when the label was made hold on every path to it.
+  std::size_t fact_count;  // How many facts were known when the label was made. Those hold on every path to it.
   std::optional<ir::BlockId> block = {};
 };
 
 class PathBuilder {
  public:
-  /// The targets of a test. enter() starts on each of them, in any order.
+  /// The target blocks of a test. Call enter() to write each of them, in any order.
   struct Branches {
     std::vector<ir::BlockId> targets;
     std::size_t fact_count;
   };
 
-  /// `function` has no blocks yet.
+  /// Starts writing `function`, which must have no blocks yet.
   PathBuilder(ir::Function& function, const SymbolTable& symbols)
       : symbols_(symbols), code_(function), vars_(function.arity()) {}
 
@@ -56,7 +56,7 @@ class PathBuilder {
   /// The site that messages name for the current block.
   [[nodiscard]] RuleId& rule() { return code_.block().rule; }
 
-  /// Ends the current block, and with it the path.
+  /// Ends the current block with `exit`, which leaves the function.
   void leave(ir::Exit exit) { code_.end(std::move(exit)); }
 
   /// Ends the current block with a test that has this many targets.
@@ -68,18 +68,18 @@ class PathBuilder {
   /// Ends the current block with a select that has a target for each shape, and a last one for any other term.
   Branches select(Operand term, std::vector<ir::Shape> shapes);
 
-  /// Records that `term` has this shape, and projects its fields.
+  /// Records that `term` has this shape, and emits a `field` instruction for each of its arguments.
   void reveal(Operand term, ir::Shape shape);
   void note(Operand term, Fact fact);
 
-  /// The shape of `term`, if it is an immediate or has a fact.
+  /// Returns the shape of `term`, if it is an immediate or was built or matched on the current path.
   [[nodiscard]] std::optional<ir::Shape> shape_of(Operand term) const;
   [[nodiscard]] const Fact* fact(Operand term) const { return term.is_var() ? vars_[term.var()].fact : nullptr; }
 
   [[nodiscard]] Label label() const { return {facts_.size()}; }
   void go_to(Label& label, Operands arguments = {});
 
-  /// Continues at a label, and returns its parameters. Returns nothing if no path leads there.
+  /// Makes the label's block the current one, and returns its parameters. Returns nothing if no path leads there.
   std::optional<Operands> resume(const Label& label, std::size_t parameters = 0);
 
   [[nodiscard]] bool is_slot(Operand operand) const { return operand.is_var() && vars_[operand.var()].is_slot; }
@@ -94,7 +94,7 @@ class PathBuilder {
   struct VarFacts {
     const Fact* fact = nullptr;
     std::optional<Operand> root = {};
-    bool is_tail = false;  // It is the tail of a list, and so is a list itself.
+    bool is_tail = false;  // The term was loaded as the tail of a list, and so is a list itself.
     bool is_slot = false;
   };
 
@@ -108,7 +108,7 @@ class PathBuilder {
   const SymbolTable& symbols_;
   ir::Builder code_;
   ir::IdVector<ir::Var, VarFacts> vars_;
-  std::deque<Noted> facts_;  // The facts of the current path, oldest first.
+  std::deque<Noted> facts_;  // What is known of terms on the current path, oldest first.
 };
 
 }  // namespace pleach::internal::stratego::lower

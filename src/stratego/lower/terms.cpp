@@ -5,7 +5,8 @@
 namespace pleach::internal::stratego::lower {
 namespace {
 
-/// A closed term of up to this many nodes is built in place, where a match that follows can see its parts.
+/// A variable-free term of up to this many nodes is built where it is used, and not kept as a ground term, so that a
+/// match that follows can see its parts.
 constexpr std::size_t max_built_in_place = 2;
 
 bool is_list_term(const Term& term) {
@@ -21,12 +22,13 @@ std::optional<ir::Shape> Lowering::shape_of(const Term& pattern) {
   return std::nullopt;
 }
 
-/// Like shape_of(), but for a literal too.
+/// Returns the shape that a pattern's root tests for, like shape_of(). For a literal, returns its literal_shape().
 std::optional<ir::Shape> Lowering::test_for(const Term& pattern) {
   return pattern.kind == Term::Kind::literal ? literal_shape(pattern.id()) : shape_of(pattern);
 }
 
-/// Tests a term against a literal. The first target is for a term that differs, and the second for one that is equal.
+/// Emits a comparison of `term` with literal number `literal`. The first target is for a term that differs, and the
+/// second for one that is equal.
 PathBuilder::Branches Lowering::compare_with_literal(Operand term, std::uint32_t literal) {
   const Operand value =
       code_.define({.op = ir::Op::ground, .id = instances_.ground_index({Term::Kind::literal, literal})});
@@ -65,7 +67,8 @@ Outcome Lowering::match(const Strategy& strategy, Operand term, const Place& pla
   return term;
 }
 
-/// Tests the structure of a pattern, and lists its variables in `occurrences`. False if the pattern cannot match.
+/// Emits the tests of the structure of `term` against `pattern`, and lists the pattern's variables in `occurrences`.
+/// `miss` writes the code for a failed test. Returns false if the pattern is known not to match.
 bool Lowering::fits(const Term& pattern, Operand term, std::vector<Occurrence>& occurrences,
                     const std::function<void()>& miss) {
   if (pattern.kind == Term::Kind::wildcard) return true;
@@ -111,7 +114,8 @@ bool Lowering::are_equal(Operand left, Operand right, const std::function<void()
 bool Lowering::is_ground(const Term& term) {
   constexpr std::size_t open = ~std::size_t{0};
   const auto closed_size = [&](const auto& again, const Term& each) -> std::size_t {
-    // A term that a fused `innermost` may rewrite is built in place, to go straight to the step for its symbol.
+    // A term that a fused `innermost` may rewrite must not become a ground term. If it is built in place, the function
+    // for its symbol's rules can be called directly.
     const bool is_redex = innermost_ && innermost_->roots && shape_of(each) && is_rewritten(*shape_of(each));
     if (each.kind == Term::Kind::variable || is_redex) return open;
     if (each.parts.empty()) return 0;

@@ -5,7 +5,7 @@
 
 namespace pleach::internal::stratego::lower {
 
-/// Up to this cost, a definition is inlined wherever it is called.
+/// A definition whose Traits::cost is at most this is small enough to inline wherever it is called.
 constexpr std::size_t small_cost = 14;
 
 struct Traits {
@@ -14,7 +14,7 @@ struct Traits {
   bool is_innermost = false;  // It has the form `f(s) = all(f(s)); (s < f(s) + id)`.
   bool starts_with_match = false;
   bool always_fails = false;
-  std::size_t cost = 0;  // About the size of its code, with the small definitions that it calls.
+  std::size_t cost = 0;  // An estimate of the size of its code, including the small definitions that it calls.
 };
 
 /// Returns the traits of each definition. Those that no entry point reaches keep the defaults.
@@ -23,7 +23,7 @@ struct Traits {
 /// Whether a strategy is sure to fail, as it does when it ends in `fail`.
 [[nodiscard]] bool always_fails(const core::Strategy& strategy, const std::vector<Traits>& traits);
 
-/// The part that a sequence, scope, `let` or `where` applies first. Null for any other strategy.
+/// Returns the strategy that a sequence, scope, `let` or `where` applies first. Returns null for any other strategy.
 [[nodiscard]] const core::Strategy* first_part(const core::Strategy& strategy);
 
 /// A pattern that the strategy matches before it does anything else, looking through calls. Null if none is found.

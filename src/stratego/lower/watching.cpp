@@ -17,7 +17,8 @@ Outcome Lowering::watched(const Strategy& strategy, Operand term, const Place& p
   return result;
 }
 
-/// Reports the values of those variables in a rule's left side that may be bound before it is matched.
+/// Emits code that reports to the trace the values of those variables in `pattern`, a rule's left side, that may be
+/// bound before it is matched.
 void Lowering::notify_bound(const Term& pattern, const Frame& frame) {
   std::set<core::VariableId> seen;
   std::vector<const Term*> waiting{&pattern};

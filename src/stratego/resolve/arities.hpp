@@ -21,7 +21,8 @@ class Arities {
     return add({.strategies = std::move(strategies), .terms = terms});
   }
 
-  /// Like taking(), for the type that a call of a parameter requires.
+  /// Returns the type of a strategy parameter that is called with these arguments. Unlike taking(), it marks the type
+  /// as called, so that a conflict with it is reported.
   [[nodiscard]] Type called_with(std::vector<Type> strategies, std::size_t terms) {
     return add({.strategies = std::move(strategies), .terms = terms, .is_called = true});
   }
@@ -58,7 +59,7 @@ class Arities {
   struct Entry {
     std::optional<Type> parent = {};
     std::vector<Type> strategies = {};
-    std::optional<std::size_t> terms = {};  // Empty while the arity is unknown.
+    std::optional<std::size_t> terms = {};  // The number of term arguments. Empty while the arity is unknown.
     bool is_called = false;
   };
 

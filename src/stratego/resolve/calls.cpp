@@ -6,8 +6,8 @@
 namespace pleach::internal::stratego::resolve {
 namespace {
 
-/// Returns the mangled name that upstream's compiler gives a strategy, such as `my_rule_0_1`. `call(...)` accepts it
-/// too.
+/// Returns the mangled name that the original Stratego compiler gives a strategy, such as `my_rule_0_1`. `call(...)`
+/// accepts that name too.
 std::string compiled_name(std::string_view name, Arity arity) {
   std::string text;
   for (const char c : name) text += c == '_' ? "__" : c == '-' ? "_" : c == '\'' ? "_p_" : std::string(1, c);
@@ -58,8 +58,8 @@ Strategy Resolver::named_call(const Node& node) {
   return call_with(node, 0, [&](Strategy call) { return callee ? direct(std::move(call), *callee) : call; });
 }
 
-/// Resolves a call's arguments: the strategies in `node[first]` and the terms in `node[first + 1]`. `complete` fills in
-/// the callee.
+/// Resolves a call's arguments: the strategies in `node[first]` and the terms in `node[first + 1]`. `complete` is given
+/// the call with those arguments, and returns it with its callee set.
 Strategy Resolver::call_with(const Node& node, std::size_t first, const std::function<Strategy(Strategy)>& complete) {
   Strategy call{Strategy::Kind::call, node.span};
   Steps steps;
@@ -89,7 +89,7 @@ Strategy Resolver::direct(Strategy call, DefinitionId callee) {
   return call;
 }
 
-/// Calls `to` with the parameters of `from`.
+/// Returns a call of `to` whose arguments are the parameters of `from`.
 Strategy Resolver::forward(DefinitionId from, DefinitionId to, const Span& span) {
   Strategy call{Strategy::Kind::call, span};
   call.strategies = unit_.definitions[from].parameters;
@@ -115,15 +115,16 @@ Strategy Resolver::proceed(const Node& node) {
   return call_with(node, 0, [&](Strategy call) { return direct(std::move(call), original); });
 }
 
-/// `call(name|s|t)` is a choice among the program's own strategies of that arity.
+/// Resolves `call(name|s|t)`, which computes its callee's name, as a choice among the program's strategies of that
+/// arity.
 Strategy Resolver::dynamic_call(const Node& node) {
   const At at{node.span};
   Steps steps;
   const Term name = computed(build(node[0]), steps);
   steps.push_back(call_with(node, 1, [&](const Strategy& call) {
     const Arity arity{call.strategies.size(), call.terms.size()};
-    // A strategy has a plain and a mangled name. Both are first mapped to its id, so that its call is generated only
-    // once.
+    // A strategy can be called by its plain or its mangled name. Both are first mapped to its id, so that its call is
+    // generated only once.
     const Term number = variable_term(temporary());
     Steps numberings;
     Strategy choice{Strategy::Kind::choice, node.span};
@@ -163,7 +164,7 @@ Strategy Resolver::traversal(Strategy::Kind kind, const Node& node) {
   return result;
 }
 
-/// Makes an anonymous definition for a strategy argument.
+/// Makes an anonymous definition for a strategy argument, with the strategy that `body` returns.
 DefinitionId Resolver::in_place(const Span& span, const Body& body) {
   const DefinitionId id = add_definition(core::Definition::Kind::argument, unit_.definitions[current_].name, span, {});
   define_in_place(id, body);
@@ -184,7 +185,8 @@ DefinitionId Resolver::congruence_definition(const Node& name, std::size_t arity
   return id;
 }
 
-/// Resolves a strategy argument. For an overloaded name, returns a placeholder that choose_overloads() resolves later.
+/// Resolves a strategy argument to a definition. For a name that is defined with several arities, returns a placeholder
+/// that choose_overloads() resolves later.
 DefinitionId Resolver::argument(const Node& node) {
   const auto as_written = [&] { return in_place(node.span, [&] { return strategy(node); }); };
   if (node.kind != Kind::reference) return as_written();

@@ -7,7 +7,7 @@
 namespace pleach::internal::stratego::resolve {
 namespace {
 
-/// Limits the expansion of overlays, which is exponential if each uses the previous one twice.
+/// Limits the total size of expanded overlays, which is exponential if each overlay uses the previous one twice.
 constexpr std::size_t max_expanded_nodes = 5'000'000;
 
 std::size_t node_count(const Node& node) {

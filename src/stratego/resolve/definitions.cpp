@@ -231,7 +231,7 @@ VariableId Resolver::declare(Scope& scope, const std::string& name) {
   return scope.names[name] = id;
 }
 
-/// Resolves a variable. One that no visible scope has yet is declared in the innermost scope that owns new variables.
+/// Resolves a variable. If no visible scope has it yet, declares it in the innermost scope whose `owns` is not `none`.
 Term Resolver::variable(const Node& name, bool is_matched) {
   Scope* home = nullptr;
   for (std::size_t i = scopes_.size(); i-- > 0;) {

@@ -275,8 +275,8 @@ Diagnostic Globals::unknown_entry(const std::string& name) const {
   return undefined({Kind::reference, {}, name}, {}, strategy_names(false));
 }
 
-/// Gives the most specific reason why `use` names no strategy. Failing that, suggests a constructor, an overlay or one
-/// of the `candidates`.
+/// Returns the error with the most specific reason why `use` names no strategy. Failing that, the error suggests a
+/// constructor, an overlay or one of the `candidates`.
 Diagnostic Globals::undefined(const Node& use, Arity arity, const std::vector<std::string_view>& candidates) const {
   Diagnostic result = error(Code::undeclared, use.span, "the strategy `{}` is not defined", use.text);
   for (const Group* group : entries(strategies_, use.text)) {

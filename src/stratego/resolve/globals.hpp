@@ -24,7 +24,7 @@ struct Arity {
 
   bool operator==(const Arity&) const = default;
 
-  /// `node` is a definition or a call.
+  /// Returns the numbers of strategy and term arguments of `node`, which is a definition or a call.
   [[nodiscard]] static Arity of(const Node& node);
 
   /// Returns, for example, "1 strategy and 2 terms".
@@ -66,7 +66,7 @@ class Globals {
   /// Returns the arities with which the name is a constructor or an overlay.
   [[nodiscard]] std::set<std::size_t> term_arities(std::string_view name, bool from_library) const;
 
-  /// The constructors and injections of a sort.
+  /// Returns the constructors of a sort, and its injections: nameless declarations such as `: Int -> Exp`.
   [[nodiscard]] std::vector<const syntax::Constructor*> constructors_of(std::string_view sort) const;
 
   /// Returns the constructors of the program and of the library modules that it imports.
@@ -74,10 +74,11 @@ class Globals {
 
   // The errors for names that were not found.
 
-  /// `locals` are the local strategies in scope, which may be suggested too.
+  /// Returns the error for `use`, which names no strategy. `locals` are the local strategies in scope, which may be
+  /// suggested too.
   [[nodiscard]] Diagnostic unknown_strategy(const Node& use, Arity arity, std::vector<std::string_view> locals) const;
-  /// For the strategy that the program was asked to run. Suggests no strategy of the library, so that a missing `main`
-  /// is not taken for a misspelt `min`.
+  /// Returns the error for a missing strategy that the program was asked to run. It suggests no strategy of the
+  /// library, so that a missing `main` is not taken for a misspelt `min`.
   [[nodiscard]] Diagnostic unknown_entry(const std::string& name) const;
   [[nodiscard]] Diagnostic unknown_constructor(const Node& use, std::size_t arity) const;
 

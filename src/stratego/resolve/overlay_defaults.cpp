@@ -9,7 +9,8 @@ namespace {
 
 void split_defaults_in(syntax::Node& term, const syntax::Overlay& overlay, const std::set<std::string_view>& declared) {
   using syntax::Kind;
-  // In `_A{x}` the default is all of `A{x}`, so look for the name under any `{..}` and `#(..)`.
+  // In an overlay, `_A{x}` is a wildcard that builds all of `A{x}`. So look for the name `_A` under any `{..}` and
+  // `#(..)`.
   syntax::Node* first = &term;
   while (first->kind == Kind::annotated || first->kind == Kind::exploded) first = first->children.data();
   if ((first->kind == Kind::name || first->kind == Kind::application) && first->text.starts_with('_') &&

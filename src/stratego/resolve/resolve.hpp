@@ -7,7 +7,8 @@
 namespace pleach::internal::stratego {
 
 struct ResolveOptions {
-  /// The strategies that can be run. An empty list means all those without parameters, and no list means none.
+  /// The names of the strategies that can be run. An empty list means all of the program's own that have no parameters,
+  /// and nullopt means none.
   std::optional<std::vector<std::string>> entries = {};
   /// The `external` strategies that the embedding program supplies.
   std::vector<std::string> externals = {};

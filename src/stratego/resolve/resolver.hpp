@@ -71,7 +71,7 @@ class Resolver {
     Span first_build = {};
   };
 
-  /// A strategy argument that is a bare name with meanings of several arities.
+  /// A strategy argument that is a bare name, such as the `g` of `f(g)`, where `g` is defined with several arities.
   struct Overload {
     DefinitionId placeholder;
     Node name;
@@ -86,8 +86,8 @@ class Resolver {
     bool is_in_library;
   };
 
-  /// The steps that follow the structural match of a pattern: further tests, and the projection `<s>` that computes the
-  /// result.
+  /// The strategies that run after the structure of a pattern has matched: further tests, and a projection, such as the
+  /// `<id>` of `?F(<id>)`, that computes the match's result.
   struct AfterMatch {
     Steps tests;
     std::optional<Strategy> projection;
@@ -181,14 +181,14 @@ class Resolver {
   core::Unit unit_;
   std::map<Literal, std::uint32_t> literals_;
   std::map<std::uint64_t, std::uint32_t> reals_;
-  std::vector<Use> uses_;  // Indexed by variable.
+  std::vector<Use> uses_;  // How each variable is used, indexed by VariableId.
   std::deque<Group*> unresolved_;
 
   Arities arities_;
-  std::vector<Arities::Type> types_;  // Indexed by definition.
+  std::vector<Arities::Type> types_;  // The type of each definition, indexed by DefinitionId.
   std::vector<PassedStrategy> passed_;
   std::vector<Overload> overloads_;
-  std::map<DefinitionId, DefinitionId> chosen_;  // Maps each overload's placeholder to the definition chosen.
+  std::map<DefinitionId, DefinitionId> chosen_;  // For each Overload::placeholder, the definition that was chosen.
 
   DefinitionId current_ = 0;
   std::vector<Scope> scopes_;

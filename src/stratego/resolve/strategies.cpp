@@ -138,7 +138,7 @@ Strategy Resolver::rule(const Node& node) {
   return At{node.span}.sequence(std::move(steps));
 }
 
-/// Adds steps to a rule so that its result inherits the origin of the redex.
+/// Adds to the steps of a `rule`, so that its result inherits the origin of the term that it rewrites.
 void Resolver::inherit_origin(Steps& rule, const Span& span) {
   Term redex = variable_term(temporary());
   Strategy& first = rule[0].kind == Strategy::Kind::sequence ? rule[0].parts[0] : rule[0];
@@ -192,7 +192,7 @@ Strategy Resolver::written_primitive(const Node& node) {
                               Arity{0, meant->arity}.in_words(), Arity::of(node).in_words()));
   } else {
     Strategy call = primitive(node.text, node.span, std::move(arguments));
-    // Reaching this site tells an explanation that the term matched the shape of a dynamic rule's left side.
+    // Watch the lookup, so that `--why` can tell that the term matched the structure of a dynamic rule's left side.
     if (meant->role == Role::looks_up_rules) call = watched(trace::Role::condition, node.span, std::move(call));
     steps.push_back(std::move(call));
   }
@@ -206,8 +206,8 @@ Strategy Resolver::primitive(std::string_view name, const Span& span, std::vecto
   return {.kind = Strategy::Kind::primitive, .span = span, .id = index, .terms = std::move(arguments)};
 }
 
-/// Resolves `is(T)`. Lists and tuples are tested element by element, and a sort only by the root constructor.
-/// `open_sorts` has the sorts that injections have already led through.
+/// Resolves `is(T)`. Lists and tuples are tested element by element, and a sort only by the root constructor. An
+/// injection such as `: Int -> Exp` leads on to another sort, and `open_sorts` has the sorts already visited that way.
 Strategy Resolver::type_test(const Node& type, std::vector<std::string>& open_sorts) {
   const At at{type.span};
   const auto satisfies = [&](std::string_view test) {
@@ -237,7 +237,7 @@ Strategy Resolver::type_test(const Node& type, std::vector<std::string>& open_so
     return at.then(satisfies("is_list"), watched(trace::Role::side_term, type.span, std::move(each)));
   }
 
-  // Injections may form a cycle.
+  // Injections (`: A -> B` and `: B -> A`) may form a cycle, so do not test a sort twice.
   if (std::ranges::count(open_sorts, type.text) > 0) return at.fail();
   open_sorts.push_back(type.text);
   Steps alternatives;

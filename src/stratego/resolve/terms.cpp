@@ -102,8 +102,8 @@ Term Resolver::literal(const Node& node) {
   return constant_term(value);
 }
 
-/// Adds a step that runs `strategy` and binds its result to a fresh variable, keeping the current term. Returns the
-/// variable.
+/// Adds to `steps` a strategy that runs `strategy` and binds its result to a fresh variable, keeping the current term.
+/// Returns the variable.
 Term Resolver::computed(Strategy strategy, Steps& steps) {
   const Span span = strategy.span;
   const At at{span};
@@ -298,8 +298,8 @@ Term Resolver::quotation(const Node& node, Steps& steps) {
     return joined(std::move(list));
   };
 
-  // The failure path of each splice releases all the earlier pieces, which would make the code quadratic in size. So a
-  // long quotation is joined in chunks.
+  // If a splice fails, its code releases all the earlier pieces of the string, which would make the code quadratic in
+  // size. So a long `$[..]` is joined in chunks.
   constexpr std::size_t max_pieces = 32;
   std::span<const Node> rest = node.children;
   if (rest.size() <= max_pieces) return text_of(rest);

@@ -33,8 +33,8 @@ bool Resolver::watches(trace::Role role) const {
 }
 
 Strategy Resolver::watched(trace::Role role, const Span& span, Strategy body, std::uint32_t index) {
-  // An aside that can reach no other site gets none itself. Otherwise the cleanup after a failure would look as if the
-  // run had recovered.
+  // A strategy that runs on the side, as in `where(s)`, gets no site if it can reach no other site. Otherwise the
+  // cleanup after a failure would look in the trace as if the run had recovered.
   if (!watches(role) || (role == trace::Role::side_term && !may_reach_site(body))) return body;
   trace::Site site{.role = role, .span = span, .index = index};
   if (site.is_attempt()) {
@@ -65,7 +65,8 @@ Strategy Resolver::watched_steps(const Node& node, bool may_match) {
   return At{node.span}.sequence(std::move(steps));
 }
 
-/// Returns the role of a clause's site, or nothing for a generated helper such as `R%apply`.
+/// Returns the role in a trace of `clause`, one definition of a strategy or rule. Returns nothing for a generated
+/// helper such as `R%apply`.
 std::optional<trace::Role> Resolver::role_of(const Node& clause) const {
   if (clause.text.find('%') != std::string::npos) return std::nullopt;
   if (globals_.is_generated(clause)) return trace::Role::lookup;

@@ -21,7 +21,7 @@ class Cursor {
   [[nodiscard]] Index here() const { return here_; }
   void go_to(Index index) { here_ = std::min(index, tokens_.size() - 1); }
 
-  /// Any index past the last token returns the `end` token.
+  /// Returns the token at `index`, or the `end` token for any index past the last.
   [[nodiscard]] const Token& token(Index index) const { return tokens_[std::min(index, tokens_.size() - 1)]; }
   [[nodiscard]] const Token& next() const { return tokens_[here_]; }
   [[nodiscard]] const Token& last() const { return token(tokens_.size() - 2); }
@@ -43,7 +43,7 @@ class Cursor {
     return {source_, offset, first < here_ ? token(here_ - 1).end() - offset : 0};
   }
 
-  /// The index after a token or, if it is an opening bracket, after its closing bracket.
+  /// Returns the index after the token at `index` or, if that is an opening bracket, after its closing bracket.
   [[nodiscard]] Index after(Index index) const {
     return (token(index).opens() && token(index).partner != 0 ? token(index).partner : index) + 1;
   }
@@ -53,7 +53,7 @@ class Cursor {
     return is(name + 1, TokenType::open_round) ? after(name + 1) : name + 1;
   }
 
-  /// Counts the tokens of this type between the bracket `opener` and its partner, outside nested brackets.
+  /// Counts the tokens of this type between the bracket `opener` and its closing bracket, outside nested brackets.
   [[nodiscard]] std::size_t count_within(Index opener, TokenType type) const;
 
   [[nodiscard]] bool starts_section(Index index) const;
@@ -87,7 +87,8 @@ class Cursor {
     if (!accept(what)) throw unclosed(opener, wanted);
   }
 
-  /// Takes the name of a module or a file. One such as `a/b.c` consists of several adjacent tokens.
+  /// Consumes the name of a module or a file, and returns its span. A name such as `a/b.c` is several adjacent tokens.
+  /// `wanted` describes it in an error.
   Span take_path(std::string_view wanted);
 
   /// Returns the error "expected `wanted`" or, if the next token is itself invalid, the lexical error.

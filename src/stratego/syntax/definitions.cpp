@@ -1,4 +1,4 @@
-// The entries of a module's sections, and of `let`.
+// Parses definitions, overlays, constructors and sorts, in a module's sections and in `let`.
 #include "stratego/syntax/grammar.hpp"
 
 namespace pleach::internal::stratego::syntax {
@@ -57,8 +57,8 @@ std::int64_t Grammar::modifiers() {
   return bits;
 }
 
-/// Parses `f(A -> B | C) :: D -> E`. Returns a definition only if `f` is external, since its parameters are then
-/// declared nowhere else.
+/// Parses the type declaration `f(A -> B | C) :: D -> E`, whose modifiers are `bits`. Returns a definition only if `f`
+/// is external, since its parameters are then declared nowhere else.
 std::optional<Node> Grammar::type_declaration(Index name, std::int64_t bits) {
   std::vector<Node> types = nodes(Node(), Node());
   if (at(TokenType::open_round)) types = arguments(&Grammar::strategy_type, &Grammar::type);
@@ -128,7 +128,7 @@ Constructor Grammar::constructor() {
   const bool is_hidden = (modifiers() & is_internal) != 0;
   if (at(Keyword::external) && is(here() + 1, TokenType::string)) take();
   const Index name = here();
-  // `external : A -> B` is an injection.
+  // `external : A -> B` is a nameless constructor (an injection), and not one named `external`.
   const bool has_name = !at(TokenType::colon) && !accept(Keyword::external);
   if (has_name && !accept(TokenType::string)) expect_identifier("a constructor");
   expect(TokenType::colon, "`:` and the type of the constructor");

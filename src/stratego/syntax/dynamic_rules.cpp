@@ -12,7 +12,8 @@ Cursor::Index Grammar::after_rule_names(Index index) const {
   return index + 1;
 }
 
-/// Whether `R/` starts at `index`. The backslash before it then belongs to a fork, and not to a lambda.
+/// Whether rule names and a slash, as in `R/`, start at `index`. A backslash before them then begins the operator
+/// `\R/`, and not a lambda.
 bool Grammar::names_to_unite_at(Index index) const {
   const Index slash = after_rule_names(index);
   return is(index, TokenType::tilde) || (slash != index && is(slash, TokenType::slash));
@@ -25,8 +26,8 @@ Grammar::Fork Grammar::fork_ahead() const {
   return is(backslash, TokenType::backslash) && unites_too(backslash + 1) ? Fork::both : Fork::intersect;
 }
 
-/// Whether the rule names to unite follow at `index`, as `S` does in `a /R\S/ b`. In `a /R\ b /R\ c`, `b` is an operand
-/// instead.
+/// Whether the backslash before `index` is followed by more rule names of the same operator, as `S` in `a /R\S/ b`. In
+/// `a /R\ b /R\ c`, `b` is an operand instead.
 bool Grammar::unites_too(Index index) const {
   if (!names_to_unite_at(index)) return false;
   const Index slash = after_rule_names(index);
@@ -93,7 +94,7 @@ Node Grammar::labelled_rule_name() {
   return name;
 }
 
-/// Makes the label of `.l` or `+l`, if there is one, the last child of `name`.
+/// Parses the scope label `.l` or `+l` after a rule's name, if there is one, and makes `l` the last child of `name`.
 void Grammar::add_label(Node& name) {
   if (!at(TokenType::dot) && !at(TokenType::plus)) return;
   name.number = at(TokenType::plus) ? 1 : 0;

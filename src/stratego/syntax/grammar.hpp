@@ -20,7 +20,7 @@ class Grammar : public Cursor {
  public:
   using Cursor::Cursor;
 
-  // definitions.cpp. The first two return nothing for an entry that only declares a type.
+  // definitions.cpp. top_definition() and overlay() return nothing for a mere type declaration, such as `f :: A -> B`.
   std::optional<Node> top_definition();
   std::optional<Overlay> overlay();
   Constructor constructor();
@@ -35,7 +35,7 @@ class Grammar : public Cursor {
   /// after `<s>` is its argument or starts something else.
   enum class Enclosure : std::uint8_t { definitions, dynamic_rules, block, brackets };
 
-  /// Sets the enclosure for as long as it lives.
+  /// Sets `enclosure_`, the kind of construct around the next token, until this guard is destroyed.
   class EnclosureGuard {
    public:
     EnclosureGuard(Grammar& grammar, Enclosure enclosure)
@@ -48,8 +48,8 @@ class Grammar : public Cursor {
     Enclosure outer_;
   };
 
-  /// Counts one level of nesting for as long as it lives. This keeps the parser's recursion and the tree's depth within
-  /// a small multiple of max_nesting; check_depth() applies the exact limit afterwards.
+  /// Counts one level of nesting until this guard is destroyed. This keeps the parser's recursion and the tree's depth
+  /// within a small multiple of max_nesting; check_depth() applies the exact limit afterwards.
   class DepthGuard {
    public:
     explicit DepthGuard(Grammar& grammar) : grammar_(grammar), outer_deepest_(grammar.deepest_) {
@@ -62,8 +62,8 @@ class Grammar : public Cursor {
       grammar_.deepest_ = std::max(grammar_.deepest_, outer_deepest_);
     }
 
-    /// Counts one more level for all that has been parsed at this level, which is about to become the operand of a
-    /// postfix operator.
+    /// Adds one to the depth of the tree parsed under this guard, which is about to become the operand of a postfix
+    /// operator. Throws Error if it is then too deep.
     void nest_deeper() {
       if (++grammar_.deepest_ > max_nesting) throw too_deep(grammar_.span(grammar_.here()));
     }
@@ -147,7 +147,9 @@ class Grammar : public Cursor {
   Node dynamic_call();
 
   // dynamic_rules.cpp
-  enum class Fork : std::uint8_t { none, both, unite, intersect };  // In order of increasing precedence.
+
+  /// `both` is `/R\S/`, `unite` is `\R/` and `intersect` is `/R\`, in order of increasing precedence.
+  enum class Fork : std::uint8_t { none, both, unite, intersect };
   [[nodiscard]] Index after_rule_names(Index index) const;
   [[nodiscard]] bool names_to_unite_at(Index index) const;
   [[nodiscard]] bool unites_too(Index index) const;
@@ -177,10 +179,11 @@ class Grammar : public Cursor {
   bool in_overlay_ = false;
   std::size_t depth_ = 0;
   std::size_t deepest_ = 0;
-  /// The tokens whose first reading failed: each `<` that belongs to a guarded choice, and each `if` that is a
-  /// strategy's name.
+  /// The ambiguous tokens at which the parser has had to backtrack: each `<` that belongs to a guarded choice, and each
+  /// `if` that is a strategy's name.
   std::unordered_set<Index> second_reading_;
-  /// The `<` tokens inside the current `<..>` that were read as `<s>`, but could belong to a guarded choice.
+  /// The `<` tokens inside the current `<..>` that were read as `<s>`, but could belong to a guarded choice
+  /// `a < b + c`.
   std::vector<Index> ambiguous_angles_;
 };
 

@@ -37,7 +37,7 @@ std::optional<Node> Grammar::keyword_strategy() {
     case Keyword::test:
     case Keyword::where: return unary(Kind::where);
     case Keyword::with:
-      // The library has a strategy `with(s|message)`.
+      // With several arguments or none, `with` is an ordinary name: the library has a strategy `with(s|message)`.
       if (!has_arguments || count_within(first + 1, TokenType::bar) + count_within(first + 1, TokenType::comma) > 0)
         break;
       return unary(Kind::with);
@@ -138,7 +138,7 @@ Node Grammar::let() {
   return node(Kind::let, keyword, std::move(parts));
 }
 
-/// `prim("f")`, `prim("f", terms)` or `prim("f", strategies | terms)`.
+/// Parses `prim("f")`, `prim("f", terms)` or `prim("f", strategies | terms)`.
 Node Grammar::primitive() {
   take();
   const Index opener = expect(TokenType::open_round, "`(`");

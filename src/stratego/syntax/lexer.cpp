@@ -182,7 +182,7 @@ class Lexer {
     }
   }
 
-  /// Returns the lookahead offset after the UTF-8 character at `ahead`.
+  /// Returns the offset just after the UTF-8 character at `ahead`. Both offsets count from the current position.
   [[nodiscard]] std::size_t after_character(std::size_t ahead) const {
     ++ahead;
     while (is_continuation_byte(peek(ahead))) ++ahead;
@@ -193,7 +193,8 @@ class Lexer {
     return is_name_character(peek(ahead)) && (peek(ahead) != '-' || peek(ahead + 1) != '>');
   }
 
-  /// In Stratego 1 a name may start with `_`, but `_'c'` and `_1.5` are a wildcard and its default.
+  /// Whether the `_` here is a wildcard. In Stratego 1 it may start a name instead, but `_'c'` and `_1.5` are a
+  /// wildcard followed by the term that it builds in an overlay.
   [[nodiscard]] bool at_wildcard() const {
     if (is_stratego2_ || !continues_name(1)) return true;
     if (peek(1) == '\'') return peek(peek(2) == '\\' ? 4 : after_character(2)) == '\'';
@@ -239,7 +240,8 @@ class Lexer {
   /// Scans `|[`, which starts either a quotation of source code, `|[ ... ]|`, or a bar and a list, as in `f(|[a])` and
   /// `[a|[b]]`. It is a quotation if a bar follows the matching `]`, or if it stands where a term must start.
   [[nodiscard]] Scanned scan_code() const {
-    constexpr std::size_t max_depth = 100;  // Bounds the time, since each nested `|[` scans its text again.
+    // Limits the nesting of `[` to bound the time: each nested `|[` scans again.
+    constexpr std::size_t max_depth = 100;
     std::size_t depth = 1;
     std::size_t ahead = 2;
     for (; ahead < rest() && depth > 0 && depth < max_depth; ++ahead) {
@@ -269,7 +271,7 @@ class Lexer {
     return opening;
   }
 
-  /// `'c'`, `'\n'`, or the quoted name `'abc`.
+  /// Scans a character such as `'c'` or `'\n'`, or the quoted name `'abc`.
   [[nodiscard]] Scanned scan_character() const {
     if (peek(1) == '\\' && peek(3) == '\'') return {TokenType::character, 4};
     const std::size_t close = after_character(1);
@@ -279,7 +281,7 @@ class Lexer {
     return {length > 1 && peek(length) != '\'' ? TokenType::name : TokenType::stray, length};
   }
 
-  /// Links the newest token to its opening bracket, if it closes the innermost one. A mismatched closing bracket is
+  /// If the newest token closes the innermost open bracket, links the two as partners. A mismatched closing bracket is
   /// ignored, so that one typo leaves the other pairs intact.
   void pair_brackets() {
     Token& token = tokens_.back();
@@ -320,7 +322,7 @@ class Lexer {
   std::size_t at_ = 0;
   bool starts_line_ = true;
   std::vector<Token> tokens_;
-  std::vector<std::uint32_t> open_;  // The brackets that are not closed yet.
+  std::vector<std::uint32_t> open_;  // The token indices of the brackets that are not closed yet.
 };
 
 }  // namespace

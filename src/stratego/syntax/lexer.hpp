@@ -148,8 +148,8 @@ struct Token {
   return is_letter(c) || is_digit(c) || c == '_' || c == '-' || c == '\'';
 }
 
-/// The last token is `end`. The literal text of a `$[..]` quotation gets no tokens; the parser takes it from between
-/// the splices.
+/// Returns the tokens of `text`, of which the last is `end`. The literal text of a `$[..]` quotation gets no tokens;
+/// the parser takes it from between the splices.
 [[nodiscard]] std::vector<Token> lex(std::string_view text, bool is_stratego2);
 
 }  // namespace pleach::internal::stratego::syntax

@@ -13,7 +13,8 @@ namespace pleach::internal::stratego::syntax {
 /// Returns the character's code point.
 [[nodiscard]] std::int64_t character_value(const Span& literal);
 
-/// Decodes the escapes. A line break in the literal becomes "\n", whatever line endings the file has.
+/// Returns a string literal's value, with its escapes decoded. A line break in it becomes "\n", whatever line endings
+/// the file has.
 [[nodiscard]] std::string string_value(const Span& literal);
 
 }  // namespace pleach::internal::stratego::syntax

@@ -98,7 +98,7 @@ class ModuleParser {
     } catch (const Error& failure) {
       std::optional<Diagnostic> cause = concrete_syntax();
       if (!cause) cause = runaway_string(last_entry_.value_or(first));
-      // After either of those two causes the remaining tokens are unreliable, so skip the rest of the file.
+      // After concrete syntax or an unclosed string, the remaining tokens are unreliable, so skip the rest of the file.
       diagnostics_.report(cause ? *cause : failure.diagnostic());
       in_.go_to(cause ? std::numeric_limits<Index>::max() : next_entry(first));
     }
@@ -114,8 +114,9 @@ class ModuleParser {
         .help("write the term with constructors, or for `pleach rewrite` leave the sort out");
   }
 
-  /// Looks for a missing closing quote as the cause of an error. Such a string extends to the next string's opening
-  /// quote, which leaves the file's last string unclosed. The first string from `first` on that spans lines is blamed.
+  /// Returns an error if a missing closing quote is the likely cause of a syntax error. The string then extends to the
+  /// next string's opening quote, which leaves the file's last string unclosed. The error blames the first string from
+  /// the token `first` on that spans lines.
   [[nodiscard]] std::optional<Diagnostic> runaway_string(Index first) const {
     if (in_.last().type != TokenType::unclosed_string) return std::nullopt;
     for (Index index = first; index <= in_.here(); ++index) {
@@ -126,8 +127,8 @@ class ModuleParser {
     return std::nullopt;
   }
 
-  /// Returns where to resume after an error in the entry at `first`. Lines that are indented further than an entry are
-  /// skipped as part of it, since local definitions and dynamic rules look like entries too.
+  /// Returns where to resume after an error in the definition or declaration at `first`. Lines that are indented
+  /// further are skipped as part of it, since local definitions and dynamic rules look like top-level definitions.
   [[nodiscard]] Index next_entry(Index first) const {
     const auto column = [&](Index index) { return column_at(module_.source->text, in_.token(index).offset); };
     const std::size_t margin = column(in_.starts_definition(first) ? first : last_entry_.value_or(first));
@@ -143,7 +144,7 @@ class ModuleParser {
   Diagnostics& diagnostics_;
   Module module_;
   Keyword section_ = Keyword::none;
-  std::optional<Index> last_entry_;  // The start of the last entry in this section that parsed.
+  std::optional<Index> last_entry_;  // The first token of this section's last well-formed definition or declaration.
 };
 
 }  // namespace

@@ -8,8 +8,8 @@
 namespace pleach::internal::stratego::syntax {
 namespace {
 
-/// Each splice stores its indentation as a string, so without a limit a line full of splices would take quadratic
-/// space.
+/// Limits the column of a `[term]` within a `$[..]`. Each stores its indentation as a string, so a line full of them
+/// would otherwise take quadratic space.
 constexpr std::size_t max_splice_column = 10'000;
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -49,8 +49,8 @@ class Layout {
   }
 
  private:
-  /// Reduces the margin to the least indentation of the lines that start in this range. Blank lines, and a line with
-  /// only the closing delimiter, are ignored.
+  /// Reduces `margin_`, the indentation to strip, to the least indentation of the lines that start in this range. Blank
+  /// lines, and a line with only the closing delimiter, are ignored.
   void narrow_margin(std::size_t from, std::size_t to) {
     for (std::size_t at = from; at < to; ++at) {
       if (!is_line_break(text_[at])) continue;
@@ -87,7 +87,8 @@ class Layout {
     quotation.children.push_back({Kind::string, span, std::move(value)});
   }
 
-  /// Returns the text between the margin and the splice, with every character but a tab replaced by a space.
+  /// Returns the indentation for later lines of a splice's value: the text before the splice on its line, without the
+  /// stripped margin, and with every character but a tab replaced by a space.
   [[nodiscard]] std::string indentation_of(const Span& splice) const {
     std::size_t at = splice.offset;
     while (at > begin_ && !is_line_break(text_[at - 1])) --at;
@@ -107,7 +108,7 @@ class Layout {
   std::string_view text_;
   std::size_t begin_;
   std::size_t end_;
-  std::optional<std::size_t> margin_;  // Empty until a line break is seen.
+  std::optional<std::size_t> margin_;  // The columns of indentation to strip. Empty until a line break is seen.
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The layout of `$[..]`, `${..}`, `$<..>` and `$(..)`.
+// The white space in the string quotations `$[..]`, `${..}`, `$<..>` and `$(..)`.
 //
 // A quotation is indented to suit the surrounding code, and that indentation is not part of its value. Blanks at both
 // ends are removed, and so is the *margin* of each line after the first. The margin is the column where the first
@@ -33,8 +33,8 @@ namespace pleach::internal::stratego::syntax {
 /// Returns the column of `offset`, counting from 0, with tabs expanded.
 [[nodiscard]] std::size_t column_at(std::string_view text, std::size_t offset);
 
-/// Builds the node for the quotation `whole`, from its `splices` and the literal text between them. The splices' spans
-/// include their delimiters. Throws Error.
+/// Builds the node for the string quotation `$[..]` that spans `whole`, from its `splices` (the embedded `[term]`s) and
+/// the literal text between them. The splices' spans include their delimiters. Throws Error.
 [[nodiscard]] Node lay_out_quotation(const Span& whole, std::vector<Node> splices);
 
 }  // namespace pleach::internal::stratego::syntax

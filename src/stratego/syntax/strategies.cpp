@@ -10,7 +10,7 @@
 
 namespace pleach::internal::stratego::syntax {
 
-/// `ends_at_plus` is set while parsing the `b` of `a < b + c`, where a `+` ends the operand.
+/// Parses a strategy with its choice operators. `ends_at_plus` is set for the `b` of `a < b + c`, which a `+` ends.
 Node Grammar::choice(bool ends_at_plus) {
   const auto at_alternative = [&] { return at(TokenType::left_choice) || (at(TokenType::plus) && !ends_at_plus); };
   const Index first = here();
@@ -165,7 +165,7 @@ Node Grammar::round_strategy() {
   return elements.size() == 1 ? std::move(elements[0]) : node(Kind::tuple_congruence, first, std::move(elements));
 }
 
-/// `{x, y: s}` or `{s}`.
+/// Parses `{x, y: s}` or `{s}`.
 Node Grammar::curly_strategy() {
   const Index opener = take();
   const EnclosureGuard inside(*this, Enclosure::brackets);

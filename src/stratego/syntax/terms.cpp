@@ -100,7 +100,7 @@ Node Grammar::wildcard() {
   return node(Kind::wildcard, first, nodes(has_default ? term() : Node()));
 }
 
-/// `{a, b}`, or `{^list}`.
+/// Parses the annotations `{a, b}` or `{^list}`.
 Node Grammar::annotations() {
   const Index opener = take();
   const EnclosureGuard inside(*this, Enclosure::brackets);
@@ -128,7 +128,7 @@ Node Grammar::angles() {
   return inner;
 }
 
-/// Parses the optional argument after `<function>` in a term.
+/// Parses the optional argument after `<function>` in a term, whose `<` is the token `first`. Returns the whole term.
 Node Grammar::apply(Index first, Node function) {
   const Index second = here();
   if (!at(TokenType::less)) {
@@ -147,7 +147,7 @@ std::optional<Node> Grammar::angles_unless_guard() {
   if (second_reading_.contains(opener)) return std::nullopt;
   take();
   const std::size_t outer_ambiguities = ambiguous_angles_.size();
-  // Keep the current enclosure: if this is a guarded choice, its strategy may end at a keyword or at the next
+  // Leave `enclosure_` as it is: if this is a guarded choice, its strategy may end at a keyword or at the next
   // definition.
   Node inner = strategy();
   const bool could_be_guard = inner.kind == Kind::choice || inner.kind == Kind::guarded;

@@ -38,7 +38,7 @@ enum class Kind : std::uint8_t {
   applied,      // (strategy, term): `<s> t`, as a term or as a strategy.
   wrapped,      // (strategy): `<s>`.
   quotation,    // (string or splice...), with its common indentation dropped.
-  splice,       // text (term): `text` goes after each newline of the spliced text.
+  splice,       // text (term): a `[t]` within `$[..]`. `text` is the indentation to add after each newline of t.
   code,         // `|[ ... ]|`, quoted source code. src/codemod replaces it before names are resolved.
 
   // Strategies.
@@ -102,8 +102,8 @@ enum class Kind : std::uint8_t {
   parameter,   // text: a strategy parameter.
 };
 
-/// The bits of a definition's `number`. An external definition has no body. A program may define a strategy with the
-/// name of an overridable one in the library, and then uses its own.
+/// The bits of a definition's `number`. An external definition has no body. If a library strategy is overridable, a
+/// program may define one of the same name, which is then used instead.
 enum Modifier : std::uint8_t {
   is_rule = 1,
   is_external = 2,
@@ -144,9 +144,9 @@ struct Import {
 };
 
 struct Constructor {
-  std::string name;  // A quoted one keeps its quotes. Empty for an injection or a tuple.
+  std::string name;  // A quoted name keeps its quotes. Empty for a nameless declaration, such as `: Int -> Exp`.
   Span span;
-  std::vector<Node> argument_types;  // Types as in `type_test`.
+  std::vector<Node> argument_types;  // Each is a `name`, an `application`, a `tuple` or a `wildcard`.
   Node result_type;
   bool is_internal = false;
 };
@@ -158,20 +158,21 @@ struct Overlay {
   Node term;
 };
 
-/// The stamp of each dynamic rule, keyed by the rule's fingerprint. See dynamic/catalogue.hpp.
+/// The number (*stamp*) that identifies each dynamic rule at run time, keyed by a text form of the rule that ignores
+/// the names of variables. See dynamic/catalogue.hpp.
 using Stamps = std::map<std::string, std::size_t>;
 
 struct Module {
   Source source;
-  std::string name;  // Empty for a `specification`.
+  std::string name;  // Empty if the file starts with `specification` in place of `module NAME`.
   std::vector<Import> imports;
   std::vector<Constructor> constructors;
   std::vector<Constructor> injections;
   std::vector<Overlay> overlays;
   std::vector<Node> definitions;
 
-  /// If set on the first module, stamps are taken from this table and added to it. The REPL uses that to keep a dynamic
-  /// rule's stamp the same from one compilation to the next.
+  /// If this is set on the first module, the numbers that identify dynamic rules are taken from this table and added to
+  /// it. The REPL uses that to keep a rule's number the same from one compilation to the next.
   Stamps* lasting_stamps = nullptr;
 };
 

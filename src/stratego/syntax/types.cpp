@@ -4,7 +4,7 @@
 
 namespace pleach::internal::stratego::syntax {
 
-/// `A * B * C`.
+/// Parses `A * B * C`, and returns the types.
 std::vector<Node> Grammar::factors() {
   std::vector<Node> all;
   do {
@@ -44,7 +44,7 @@ Node Grammar::type() {
   return all.size() == 1 ? std::move(all[0]) : node(Kind::tuple, first, std::move(all));
 }
 
-/// A type, or `A -> B`.
+/// Parses a type or `A -> B`. Returns a wildcard for the latter.
 Node Grammar::function_type() {
   const Index first = here();
   Node argument = type();
@@ -66,7 +66,7 @@ Node Grammar::strategy_type() {
   return function_type();
 }
 
-/// The `a` of `sorts List(a)`, or the `*` of `sorts List(*)`.
+/// Parses the `a` of `sorts List(a)`, or the `*` of `sorts List(*)`.
 Node Grammar::sort_parameter() {
   if (!at(TokenType::star)) return type();
   while (at(TokenType::star)) take();

@@ -7,7 +7,8 @@
 
 namespace pleach::api {
 
-// Where a public name and an internal one are the same, as for Error, Term and Context, the public one is found.
+// Where a public name and an internal one are the same, as for Error, Term and Context, the unqualified name still
+// means the public one.
 using namespace internal;
 
 namespace detail {
@@ -17,8 +18,8 @@ namespace detail {
 /// The error for a call that the library does not allow.
 [[nodiscard]] Error misuse(std::string_view what);
 
-/// Runs `work`, and rethrows an internal exception as an Error. That Error's messages start with `reported`, which
-/// `work` may add to.
+/// Runs `work`, and rethrows an internal exception as a public Error. The Error's messages start with those in
+/// `reported`, a list that `work` may add to.
 void translate_errors(const std::function<void()>& work, const std::vector<Message>& reported = {});
 
 /// translate_errors() for work that returns a value.

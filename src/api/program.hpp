@@ -18,7 +18,7 @@ struct BuiltIn {
 
 class LoadedProgram {
  public:
-  /// Runs the front end. The text of the main file is `main`, unless that is null. Throws Error.
+  /// Runs the front end on the file at `path`. If `main` is not null, it is used as that file's text. Throws Error.
   LoadedProgram(const std::string& path, const Source& main, ProgramOptions options, BuiltIn built_in = {});
 
   [[nodiscard]] static const std::shared_ptr<const LoadedProgram>& of(const Program& handle) { return handle.loaded_; }
@@ -30,29 +30,29 @@ class LoadedProgram {
   [[nodiscard]] const ProgramOptions& options() const { return options_; }
   [[nodiscard]] const std::vector<Message>& warnings() const { return warnings_; }
 
-  /// The main file comes first.
+  /// All the files that were read. The main file comes first.
   [[nodiscard]] const std::vector<Source>& sources() const;
   [[nodiscard]] const std::string& path() const { return sources()[0]->path; }
 
-  /// Throws Error for a Stratego program.
+  /// Returns the rewrite rules. Throws Error for a Stratego program.
   [[nodiscard]] const trs::Spec& rules() const;
 
-  /// The IR of a run that is not traced and counts no steps. Throws Error for a rewrite system.
+  /// Returns the IR of a Stratego program, without tracing or step counting. Throws Error for a rewrite system.
   [[nodiscard]] const ir::Module& strategies() const;
 
   /// Compiles the program for one job. For `entries`, see exec::CompileOptions.
   [[nodiscard]] exec::CompiledProgram::Ptr compile(const ContextOptions& context, trace::Detail detail = {},
                                                    std::optional<std::vector<SymbolId>> entries = {}) const;
 
-  /// Compiles the program for a Context. Contexts that exist at the same time share the result, if they need the same
-  /// code, and so start one compiler between them.
+  /// Compiles the program for a Context. Contexts that exist at the same time and need the same code share the result,
+  /// so the C++ compiler runs only once for them.
   [[nodiscard]] exec::CompiledProgram::Ptr compile_shared(const ContextOptions& context) const;
 
-  /// The external strategy that `call_external` knows by this index.
+  /// Returns the C++ strategy at position `index` in ProgramOptions::externals, which is how generated code names it.
   [[nodiscard]] const External& external(std::size_t index) const;
 
  private:
-  using CodeKey = std::tuple<Engine, Redex, bool>;  // The last is whether it counts steps.
+  using CodeKey = std::tuple<Engine, Redex, bool>;  // The bool is whether the code counts steps.
 
   [[nodiscard]] stratego::CompileSettings stratego_settings() const;
   [[nodiscard]] trs::Spec load_rules(const std::string& path, const Source& main, Diagnostics& diagnostics) const;

@@ -6,8 +6,8 @@
 
 namespace pleach::api {
 
-/// Runs the front end on the embedded sources, as `pleach compile` did. The result has the same numbering of symbols as
-/// the linked code, which its jobs then run. Throws Error.
+/// Runs the front end on the sources that are embedded in this executable, as `pleach compile` did. The result numbers
+/// its symbols as the executable's native code does, so jobs on it run that code. Throws Error.
 [[nodiscard]] Program load_standalone(const pleach::detail::Standalone& standalone, ProgramOptions options);
 
 /// Whether a Stratego program parses its own command line, as one that uses `io-wrap` does.

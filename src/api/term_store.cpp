@@ -52,7 +52,8 @@ Term TermStore::copy(const Term& term) {
   return translating_errors([&] { return adopt(copy_between(*term.store_->terms_, term.word_, *terms_).release()); });
 }
 
-/// `terms` is the list of the subject and the arguments.
+/// Calls the user's C++ strategy number `index`. `terms` lists the term to apply it to, and then its arguments. Returns
+/// a reference to the result, or no_term if the strategy fails.
 Word TermStore::call_external(std::size_t index, Word terms) {
   std::vector<Term> given;
   for (const Word each : Elements(terms)) given.push_back(adopt(retain(each)));
@@ -85,7 +86,8 @@ std::optional<Term> TermStore::run(std::string_view strategy, const Term& subjec
       const auto make_input = [&](primitives::Host& host) { return internal::Term(host.heap(), retain(input)); };
       return adopt(session_->run(*entry, make_input).release());
     } catch (const internal::Error& failure) {
-      // Symbols are freed from the newest down, so one that the user made first would keep this run's alive.
+      // Recover now, and not only before the next run. Only symbols at the end of the table can be freed, so one that
+      // the user added in between would keep this run's symbols alive.
       recover();
       if (!session_->is_plain_failure(failure)) throw;
       last_failure_ = render(failure.diagnostic());

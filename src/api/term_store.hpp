@@ -6,9 +6,9 @@
 
 namespace pleach::api::detail {
 
-/// A Stratego program runs directly on the user's terms, in the context of its session. A rewrite system stores
-/// numerals in a form of its own and may replace its context, so the user's terms get another, and are copied in and
-/// out.
+/// Holds a user's terms, and the session that runs rules on them. A Stratego program runs directly on those terms, in
+/// the session's context. A rewrite system stores numerals as counters and may replace its context, so the user's terms
+/// are then kept in `own_terms_`, and copied in and out.
 class TermStore : public std::enable_shared_from_this<TermStore> {
  public:
   TermStore(std::shared_ptr<const LoadedProgram> program, const ContextOptions& options);
@@ -19,7 +19,7 @@ class TermStore : public std::enable_shared_from_this<TermStore> {
   /// Wraps a term in a handle, which takes over one reference to it.
   [[nodiscard]] Term adopt(Word word) { return {shared_from_this(), word}; }
 
-  /// The term behind a handle, without a new reference. Throws Error for a term of another store.
+  /// Returns the word inside `term`, without taking a reference. Throws Error if `term` belongs to another store.
   [[nodiscard]] Word word_of(const Term& term) const;
 
   [[nodiscard]] Term application(std::string_view name, const std::vector<Term>& arguments);
@@ -32,7 +32,7 @@ class TermStore : public std::enable_shared_from_this<TermStore> {
   [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
   [[nodiscard]] Statistics statistics() const;
 
-  /// The head of the list of all live handles.
+  /// The head of the linked list of all this store's live Term objects.
   Term* first_handle = nullptr;
 
  private:

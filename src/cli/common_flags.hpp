@@ -28,16 +28,17 @@ void add_format_flags(Flags& flags, std::optional<api::Format>& from, std::optio
 void add_grammar_flags(Flags& flags, ag::Options& grammar);
 
 void add_limit_flags(Flags& flags, RunOptions& run);
-/// `--engine` and `--disable`, and the limit flags.
+/// Declares `--engine`, `--disable`, and the flags of add_limit_flags().
 void add_engine_flags(Flags& flags, RunOptions& run);
-/// `--order` and `--strategy`, and the engine flags.
+/// Declares `--order`, `--strategy`, and the flags of add_engine_flags().
 void add_reduction_flags(Flags& flags, RunOptions& run);
 
-/// The input and output of `reduce` and of `run`.
+/// These declare the flags for the input and output of `reduce` and of `run`.
 void add_job_flags(Flags& flags, api::ReduceJob& job);
 void add_job_flags(Flags& flags, api::RunJob& job);
 
-/// Returns options that send a job's warnings, progress and statistics to the console.
+/// Returns options that send a job's warnings, progress and statistics to the console. `activity` is the word that
+/// starts the progress line, such as "reducing".
 [[nodiscard]] api::JobOptions job_options(const RunOptions& run, std::string activity, Console& console);
 /// Like job_options(), for a command that is a single job. The watchdog then applies the limits to the whole process,
 /// so they cover loading the program too.

@@ -18,19 +18,19 @@ class Console {
   /// command, ends the process by that signal instead.
   [[nodiscard]] int run(const std::function<void()>& command);
 
-  /// Runs one part of a command that goes on after errors. If it throws, prints why and returns false. A closed pipe is
-  /// rethrown, since nothing more can be written.
+  /// Runs `work`, one part of a command that goes on after errors. If it throws, prints why and returns false. An error
+  /// for a closed pipe is rethrown, since nothing more can be written.
   bool attempt(const std::function<void()>& work);
 
-  /// A sink that prints each diagnostic at once.
+  /// Returns a Diagnostics that prints each message at once.
   [[nodiscard]] Diagnostics diagnostics();
 
-  /// Makes the watchdog apply these limits to the whole process. Time is up `grace` later than the timeout, counted
-  /// from `since`.
+  /// Makes the watchdog apply `limits` to the whole process. Its deadline is `since` plus the timeout plus `grace`.
   void enforce(const api::ContextOptions& limits, Watchdog::Clock::time_point since, api::Seconds grace = {});
   [[nodiscard]] Watchdog::Clock::time_point start() const { return start_; }
 
-  /// Throws if a signal such as Ctrl-C has come. On a terminal it also shows a progress line, after the first second.
+  /// Call this often during long work. Throws after a signal such as Ctrl-C, or once the watchdog's deadline has
+  /// passed. On a terminal it also shows a progress line, after the first second.
   void progress(std::string_view activity, const api::Progress& progress);
 
   void print(const Diagnostic& diagnostic);

@@ -25,7 +25,7 @@ std::string one_of(const std::vector<std::string_view>& words) {
 /// with this character prevents both.
 constexpr char operand_mark = ' ';
 
-/// A flag has a letter after its dashes. So `-$x` and `-1` are operands.
+/// Whether `word` is a flag: one or two dashes, and then a letter. So `-$x` and `-1` are operands.
 bool is_flag(std::string_view word) {
   const std::size_t dashes = word.find_first_not_of('-');
   return (dashes == 1 || dashes == 2) && std::isalpha(static_cast<unsigned char>(word[dashes])) != 0;
@@ -36,14 +36,15 @@ bool takes_value(const CLI::App& app, const std::string& flag) {
   return option != nullptr && option->get_items_expected_max() > 0;
 }
 
-/// Whether the next word is the value of this flag, or of the last in a group such as `-wj`.
+/// Whether the flag `word` takes the next word as its value. In a group such as `-wj`, only the last letter can.
 bool awaits_value(const CLI::App& app, const std::string& word) {
   if (word.starts_with("--")) return takes_value(app, word);
   const auto first = std::find_if(word.begin() + 1, word.end(), [&](char c) { return takes_value(app, {'-', c}); });
   return first == word.end() - 1;
 }
 
-/// Rewrites the words of a command so that CLI11 does not reinterpret any of them.
+/// Returns the words `typed` after `command`, rewritten so that CLI11 does not reinterpret any of them. With
+/// `marks_operands`, each operand gets the prefix `operand_mark`.
 std::vector<std::string> protect(const CLI::App& command, bool marks_operands, std::span<char*> typed) {
   std::vector<std::string> words;
   bool has_flags = true;
@@ -125,7 +126,8 @@ void Flags::keep_others(std::vector<std::string>& target) {
 void Flags::footer(const std::string& text) { app_.footer(text); }
 
 struct Parser {
-  /// Returns false if it has printed the help. `named` holds the flags of the command that was typed, or is null.
+  /// Parses the command line with `app`. Returns false if it has printed the help. `named` holds the flags of the
+  /// command that was typed, or is null.
   static bool parse(CLI::App& app, const Flags* named, int argc, char** argv) {
     if (named != nullptr && named->after_dashes_ != nullptr) {
       char** const mark = std::find(argv, argv + argc, std::string_view("--"));

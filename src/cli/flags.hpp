@@ -36,7 +36,7 @@ class Flag {
   CLI::Option* option_;
 };
 
-/// Declares flags. Each target and handler must live until the command line has been parsed.
+/// Declares the flags of one command. Each `target` and `handler` must live until the command line has been parsed.
 class Flags {
  public:
   using Handler = std::function<void(const std::string&)>;
@@ -87,16 +87,17 @@ struct Command {
   Action (*declare)(Flags&);
 };
 
-// These throw Error on wrong usage.
+// The next three functions throw Error on wrong usage.
 
-/// Returns the work of the chosen command, or nothing if it has printed the help or the version.
+/// Parses the command line, and returns the work of the command that it names. Returns an empty Action if it has
+/// printed the help or the version.
 [[nodiscard]] Action parse_command_line(std::span<const Command> commands, int argc, char** argv);
 
 /// Parses the flags of a program that has no commands. Returns false if it has printed the help.
 [[nodiscard]] bool parse_flags(const std::string& summary, const std::function<void(Flags&)>& declare, int argc,
                                char** argv);
 
-/// Returns the index of `value` among `choices`.
+/// Returns the index of `value` among `choices`. If it is not there, throws an Error that names `flag`.
 std::size_t choose(std::string_view flag, std::string_view value, const std::vector<std::string_view>& choices);
 
 [[nodiscard]] inline Error usage_error(std::string_view message) {

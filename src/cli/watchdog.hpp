@@ -1,5 +1,5 @@
-// A thread that enforces stop signals and limits where no code polls for them: in the C++ compiler, in a reader of
-// terms, or in a blocking system call.
+// A thread that enforces limits, and signals such as Ctrl-C, where no code polls for them: in the C++ compiler, in a
+// parser of terms, or in a blocking system call.
 //
 // Code that polls gets the first chance to stop, since it can unwind, flush its output and name the rule at work. If
 // none has done so after a moment, the watchdog removes the temporary files, kills the child processes, and ends the
@@ -18,12 +18,12 @@
 
 namespace pleach::internal::cli {
 
-/// Only one may exist at a time, since it catches the stop signals of the whole process.
+/// Only one Watchdog may exist at a time, since it catches SIGINT, SIGTERM and SIGHUP for the whole process.
 class Watchdog {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// Thrown once a stop signal has been caught.
+  /// Thrown by poll() once SIGINT, SIGTERM or SIGHUP has been caught.
   struct Stopped {};
 
   struct Deadline {
@@ -45,7 +45,7 @@ class Watchdog {
   /// Sets the limits, replacing any earlier ones.
   void enforce(Limits limits);
 
-  /// Throws Error once the deadline has passed, and Stopped after a stop signal.
+  /// Throws Error once the deadline has passed, and Stopped after SIGINT, SIGTERM or SIGHUP.
   void poll();
 
   /// The error to report, if the deadline has passed.

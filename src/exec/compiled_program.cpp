@@ -17,7 +17,8 @@ CompiledProgram::Ptr CompiledProgram::from_rules(ir::RuleSystem system, const Co
     compiled->tiering_ = std::make_unique<Tiering>(nullptr);
     return compiled;
   }
-  // Linked code fits only the IR that it was generated from, so that IR is made again, in the same way.
+  // Native code that is linked into this executable fits only the IR that it was generated from. So that IR is made
+  // again, with the same passes.
   const ir::Passes passes = linked ? linked->passes : options.passes;
   if (!system.typings.empty() && passes.has(ir::Pass::sorts)) compiled->system_ = system;
   compiled->set_module(ir::compile(std::move(system), passes, linked ? std::nullopt : options.entries));
@@ -37,12 +38,13 @@ CompiledProgram::Ptr CompiledProgram::from_strategies(ir::Module module, const C
 void CompiledProgram::set_module(ir::Module module) {
   module_ = std::move(module);
   if (linked_) {
-    // Linked code counts no steps, so the VM runs in its place when they are wanted.
+    // The native code in this executable counts no steps, so the VM runs in its place when steps must be counted.
     const detail::Module* code = module_.relies_on_sorts() ? linked_->sorted : linked_->general;
     tiering_ = std::make_unique<Tiering>(options_.counts_steps ? nullptr : code);
     return;
   }
-  // A trace holds terms of the context, so a traced run cannot start again. Tracing also costs more than the VM does.
+  // A traced run stays on the VM. It could not restart in native code, since the trace holds terms of its context, and
+  // tracing takes more time than the VM does anyway.
   const bool stays_on_vm = options_.engine == EngineChoice::automatic && options_.detail != trace::Detail::nothing;
   tiering_ = std::make_unique<Tiering>(module_, stays_on_vm ? EngineChoice::vm : options_.engine, options_.threads);
 }

@@ -13,14 +13,15 @@ namespace pleach::internal::exec {
 struct LinkedCode {
   const detail::Module* general = nullptr;
   const detail::Module* sorted = nullptr;  // The variant that relies on sorts, if there is one.
-  ir::Passes passes = {};                  // The passes that made both.
+  ir::Passes passes = {};                  // The optimisations that both variants were compiled with.
 };
 
 class CompiledProgram {
  public:
   using Ptr = std::shared_ptr<const CompiledProgram>;
 
-  // These start no compiler. They throw Error if the native engine is chosen and there is no compiler.
+  // These two make a CompiledProgram, without starting the C++ compiler. `linked` is native code for the same rules
+  // that is already in this executable. They throw Error if the native engine is chosen and there is no compiler.
 
   [[nodiscard]] static Ptr from_rules(ir::RuleSystem system, const CompileOptions& options,
                                       const std::optional<LinkedCode>& linked = {});
@@ -40,10 +41,11 @@ class CompiledProgram {
   /// count rewrite steps, or trace a rewrite system.
   [[nodiscard]] const ir::RuleSystem* stepped_rules() const { return is_stepped_ ? &system_ : nullptr; }
 
-  /// The primitives that the code calls, by their index in it.
+  /// The primitives that the code calls, in the order of Program::primitives.
   [[nodiscard]] std::span<const primitives::Primitive* const> primitives() const { return primitives_; }
 
-  /// The same rules compiled without the `sorts` pass, for a term on which this code has thrown SortsDoNotHold.
+  /// Returns the same rules compiled without the `sorts` pass. Use them for a term on which this program's code has
+  /// thrown SortsDoNotHold.
   [[nodiscard]] Ptr without_sorts() const;
 
  private:
@@ -68,7 +70,7 @@ class CompiledProgram {
 /// own arguments.
 [[nodiscard]] bool may_claim_io(const Program& program);
 
-/// The name of an engine as `--stats` shows it, given where a program has run.
+/// Returns what `--stats` shows as the engine: "vm", "native" or "vm, then native".
 [[nodiscard]] std::string_view engine_name(bool has_run_on_vm, bool has_native_code);
 
 }  // namespace pleach::internal::exec

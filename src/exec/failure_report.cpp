@@ -13,14 +13,15 @@ constexpr std::size_t shown_outermost = 4;
 
 struct Frame {
   const RuleSite* site;   // Null stands for frames that are left out.
-  std::size_t times = 1;  // A recursion repeats its frame.
+  std::size_t times = 1;  // How many times in a row a recursion has repeated this frame.
 };
 
 bool is_same_place(const RuleSite& a, const RuleSite& b) {
   return a.span.file == b.span.file && a.span.offset == b.span.offset;
 }
 
-/// Consecutive frames in the library collapse into the outermost, which is the call that the user's program made.
+/// Appends `site` to the stack trace `frames`, which grows outwards. Consecutive frames in the library collapse into
+/// the outermost, which is the call that the user's program made.
 void add_frame(std::vector<Frame>& frames, const RuleSite& site) {
   const RuleSite* last = frames.empty() ? nullptr : frames.back().site;
   if (site.is_hidden) return;
@@ -33,8 +34,8 @@ void add_frame(std::vector<Frame>& frames, const RuleSite& site) {
   }
 }
 
-/// The innermost frame comes first. `trace` holds the first sites of a deep failure, and the last ones in a ring
-/// buffer.
+/// Returns the frames of the failure in `trace`, innermost first. `trace.sites` holds the innermost sites in its first
+/// half. Its second half is a ring buffer, which keeps the outermost ones of a deep failure.
 std::vector<Frame> stack_trace(const detail::Trace& trace, const Program& program) {
   constexpr Word half = detail::Trace::capacity / 2;
   std::vector<Frame> frames;

@@ -19,7 +19,7 @@ struct CompileOptions {
   EngineChoice engine = EngineChoice::automatic;
   ir::Passes passes = {};
 
-  /// The code counts its steps. Limits::max_steps, Limits::stop_after and Hooks::on_step need that.
+  /// Whether the code counts its steps. Limits::max_steps, Limits::stop_after and Hooks::on_step need that.
   bool counts_steps = false;
 
   /// Which events the code reports for a trace.
@@ -52,7 +52,7 @@ struct Limits {
   bool allows_files = true;
 };
 
-/// A session calls these on its own thread. An exception from one of them ends the run, and reaches the caller.
+/// Callbacks that a session calls on its own thread. An exception from one ends the run, and reaches the caller.
 struct Hooks {
   /// Called about a hundred times a second during long work.
   std::function<void(const api::Progress&)> on_progress = {};
@@ -67,14 +67,15 @@ struct Hooks {
   primitives::StandardOutputs outputs = {};
 };
 
-// These translate the public options. The first two throw Error if a pass to disable does not exist.
+// These convert the public API's options to the internal ones. The first two throw Error if a pass to disable does not
+// exist.
 
 [[nodiscard]] ir::Passes passes_of(const api::ProgramOptions& program);
 [[nodiscard]] CompileOptions compile_options(const api::ProgramOptions& program, const api::ContextOptions& context,
                                              trace::Detail detail = trace::Detail::nothing);
 [[nodiscard]] Limits limits_of(const api::ContextOptions& context);
 
-/// Sorts rules, which are in the order of their text, into the order in which they are tried.
+/// Sorts the rules of `system`, which must be in the order of their text, into the `order` in which they are tried.
 void apply_order(api::Order order, ir::RuleSystem& system);
 
 }  // namespace pleach::internal::exec

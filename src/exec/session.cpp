@@ -37,7 +37,7 @@ void Session::start_context() {
   ticker_.reset();
   engine_.reset();
   context_ = std::move(fresh);
-  // Linked code was compiled with its memos, whichever passes are chosen now.
+  // Native code that is linked into this executable has its result caches built in, even if `memo` is disabled now.
   if (!program_->options().passes.has(ir::Pass::memo)) context_->switch_off_memos();
   context_->observe([this](RuleId rule) { on_tick(rule); });
   start_engine();
@@ -61,7 +61,7 @@ void Session::start_engine() {
 
 void Session::fall_back_to_general_code() {
   CompiledProgram::Ptr general = program_->without_sorts();
-  // The session stays as it is until the new code is there, so it is still usable if the wait ends in an exception.
+  // Change nothing until the new code is ready, so that the session is still usable if the wait throws.
   general->tiering().wait([this] { report_progress(no_rule, true); });
   earlier_compile_time_ = program_->tiering().compile_time();
   engine_.reset();
@@ -89,7 +89,7 @@ void Session::execute(const std::function<void(Engine&)>& work) {
     } catch (const NativeCodeReady&) {
       start_context();
       steps_ = earlier_steps;
-      // A fresh name must differ from every symbol, so symbols left by the first attempt would change the result.
+      // Stratego's `new` avoids the names of all symbols, so those added by the stopped run would change the result.
       context_->symbols().truncate(known_symbols);
     }
   }

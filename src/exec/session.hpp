@@ -15,7 +15,7 @@ class Ticker;
 
 class Session {
  public:
-  /// Under the native engine, blocks until the code is compiled. Throws Error.
+  /// If `program` is for the native engine, blocks until its code is compiled. Throws Error.
   explicit Session(CompiledProgram::Ptr program, const Limits& limits = {}, Hooks hooks = {});
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -23,20 +23,23 @@ class Session {
 
   // For a rewrite system.
 
-  /// Renumbers terms from their own symbol table to this session's, as reduce() needs them.
+  /// Returns the terms of `list` with their symbols numbered as in this session, which is how reduce() needs them.
   [[nodiscard]] std::vector<FlatTerm> import_terms(TermList list);
 
-  /// Returns the normal form, which must be destroyed before the next call. Throws Error at a limit.
+  /// Returns the normal form of `term`. Destroy it before the next call, which may replace the context. Throws Error at
+  /// a limit.
   [[nodiscard]] Term reduce(FlatView term);
 
-  /// Reduces a term that is numbered by the symbols of `home`, and copies the result there. `home` has no numerals.
+  /// Reduces `term`, whose symbol ids are those of the context `home`, and returns a copy in `home` of the normal form.
+  /// `home` must have no numerals.
   [[nodiscard]] Term reduce_into(Context& home, const FlatTerm& term);
 
   // For a Stratego program.
 
-  /// Applies the strategy with the entry symbol `strategy` to the term that `make_input` returns. That is called again
-  /// if the run restarts. `on_result` sees the result while the run's tables and dynamic rules still exist.
-  /// Throws Error if the strategy fails or reaches a limit, and primitives::Exit if the program calls `exit`.
+  /// Applies a strategy to the term that `make_input` returns. `strategy` is its symbol, from stratego::entry_symbol().
+  /// `make_input` is called again if the run restarts in native code. `on_result` sees the result while the run's
+  /// tables and dynamic rules still exist. Throws Error if the strategy fails or reaches a limit, and primitives::Exit
+  /// if the program calls `exit`.
   [[nodiscard]] Term run(SymbolId strategy, const std::function<Term(primitives::Host&)>& make_input,
                          const std::function<void(primitives::Host&, Word)>& on_result = {});
 
@@ -46,7 +49,7 @@ class Session {
   /// Whether the program has read its input and written its result itself, as `io-wrap` does.
   [[nodiscard]] bool has_claimed_io() const { return has_claimed_io_; }
 
-  // For both.
+  // For both kinds of program.
 
   /// Keeps native code from taking over in the middle of a run. Call it if terms of the context are held outside the
   /// session. The fallback from code that relies on sorts still replaces the context.
@@ -58,8 +61,8 @@ class Session {
   /// Throws Error if the time limit has passed. Call it during long work on a result, such as printing it.
   void check_time(RuleId rule = no_rule) const;
 
-  /// Frees what a run held when a limit or an exception stopped it. That must be done before another run. `roots` are
-  /// all the terms of the context that the caller holds.
+  /// Frees the terms of a run that a limit or an exception has stopped. Call it before the next run. `roots` must list
+  /// all the terms of the context that the caller still holds.
   void recover(std::span<const Word> roots);
 
   [[nodiscard]] Context& context() { return *context_; }
@@ -89,13 +92,13 @@ class Session {
   bool has_claimed_io_ = false;
 
   bool is_on_vm_ = false;
-  bool has_run_on_vm_ = false;  // With the current `program_`.
+  bool has_run_on_vm_ = false;  // Since `program_` last changed.
   std::uint64_t steps_ = 0;
   std::optional<Clock::time_point> run_start_;  // Set during a run.
   Seconds finished_runs_time_{};
-  Seconds reported_vm_time_{};                   // The part of running_time() that the tiering knows of.
-  std::optional<Seconds> earlier_compile_time_;  // For the code that relied on sorts, after falling back.
-  std::size_t earlier_memory_ = 0;               // The most that an earlier context used.
+  Seconds reported_vm_time_{};                   // How much of running_time() Tiering::add_vm_time() has been given.
+  std::optional<Seconds> earlier_compile_time_;  // Compiling the code that relied on sorts, once it is replaced.
+  std::size_t earlier_memory_ = 0;               // The most memory that any replaced context used.
 
   // Each of these refers to those before it, so the order matters.
   std::unique_ptr<Context> context_;

@@ -23,7 +23,7 @@ StrategyRun::StrategyRun(Session& session, SymbolId strategy)
     auto& self = *static_cast<StrategyRun*>(machine.host);
     self.context_.guarded([&] { self.abort_reason_ = failed_with(self.context_, site, term); });
   };
-  // A fresh name must differ from the program's string literals, which become terms only when they are first used.
+  // A name from Stratego's `new` must differ from the program's string literals, which become terms only on first use.
   for (const Literal& literal : context_.program().literals) {
     if (const auto* text = std::get_if<std::string>(&literal)) context_.heap().name_counters().note(*text);
   }
@@ -50,7 +50,8 @@ Word StrategyRun::call_primitive(detail::Half index, const Word* arguments) {
     }
     return primitive.run(host_, arguments);
   } catch (const Error& failure) {
-    // The code does not test for an abort after such a primitive. It can still run out of memory.
+    // A primitive without Effects::errors can still run out of memory. Generated code does not test for an abort after
+    // calling one, so the exception must go on.
     if (!primitive.has(Effects::errors)) throw;
     // The error becomes a failure that no choice catches, so each caller adds its place to the stack trace.
     abort_reason_ = failure.diagnostic();
@@ -61,7 +62,7 @@ Word StrategyRun::call_primitive(detail::Half index, const Word* arguments) {
 }
 
 Diagnostic StrategyRun::take_failure_report() {
-  // The name of an entry symbol is the strategy's, after one character that no user's symbol starts with.
+  // The symbol `strategy_` has the strategy's name, after one character that no user's symbol starts with.
   const std::string name = context_.symbols()[strategy_].name.substr(1);
   return failure_report(context_, name, std::exchange(abort_reason_, std::nullopt));
 }

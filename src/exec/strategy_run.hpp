@@ -13,7 +13,7 @@ class StrategyRun final : private primitives::Services {
 
   [[nodiscard]] primitives::Host& host() { return host_; }
 
-  /// Throws Error if the strategy fails.
+  /// Applies the strategy to `input` on `engine`, and returns the result. Throws Error if the strategy fails.
   [[nodiscard]] Term apply(Engine& engine, Term input);
 
  private:

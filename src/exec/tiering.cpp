@@ -7,8 +7,8 @@
 namespace pleach::internal::exec {
 namespace {
 
-// How many seconds the VM runs before the compiler is started. One thread leaves cores idle, so compiling early costs
-// it little. Several compete with the compiler, so they wait about as long as a compilation takes.
+// How many seconds the VM runs before the C++ compiler is started. A program on one thread leaves cores idle, so
+// compiling early costs little. Several threads compete with the compiler, so they wait about as long as it takes.
 constexpr double delay_for_one_thread = 0.2;
 constexpr double delay_for_several_threads = 1;
 

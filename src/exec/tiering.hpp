@@ -21,25 +21,25 @@ namespace pleach::internal::exec {
 
 class Tiering {
  public:
-  /// Looks in the cache, and starts no compiler. Throws Error if `engine` is native and there is no compiler.
-  /// `threads` will run the program at once.
+  /// Looks for the native code of `module` in the cache, and starts no compiler. Throws Error if `engine` is native and
+  /// there is no compiler. `threads` is how many threads will run the program at once.
   Tiering(const ir::Module& module, EngineChoice engine, unsigned threads);
 
-  /// For code that is linked into this executable. With null, the program stays on the VM.
+  /// For native code that is already linked into this executable. If `linked` is null, the program stays on the VM.
   explicit Tiering(const detail::Module* linked);
 
   /// Kills the compiler if it is still running.
   ~Tiering();
 
-  /// The native code, or null if there is none yet. Once it is there it stays.
+  /// The native code, or null if there is none yet. Once it is not null, it never changes.
   [[nodiscard]] const detail::Module* code() const { return code_; }
 
-  /// Starts the compiler if that is due, or checks on it and loads its result. It does not wait for the compiler.
-  /// Returns whether sessions may run, which under the native engine they may not until the code is loaded. Under that
-  /// engine it throws Error if the compiler has failed.
+  /// Starts the C++ compiler if it is time to, or checks whether it has finished and loads its result. Does not wait.
+  /// Returns whether sessions may run: with EngineChoice::native only once the code is loaded, and otherwise always.
+  /// With EngineChoice::native, throws Error if the compiler has failed.
   bool poll();
 
-  /// Polls until sessions may run, and calls `meanwhile` often.
+  /// Calls poll() until it returns true, and calls `meanwhile` every few milliseconds.
   void wait(const std::function<void()>& meanwhile);
 
   void add_vm_time(Seconds time);

@@ -7,13 +7,15 @@
 
 namespace pleach::internal::exec {
 
-/// The events that code must be compiled to report, for these observers.
+/// Returns which events the code must be compiled to report, for the traces and reports that `options` asks for.
 [[nodiscard]] trace::Detail detail_for(const api::WatchOptions& options);
 
-/// Runs `work`, which compiles the program to trace. If that throws, the trace page is written with the error on it.
+/// Runs `work`, which compiles a program that is to be traced. If it throws, and `options` asks for a trace page,
+/// writes that page with the error on it before rethrowing.
 void prepare_traced(const api::WatchOptions& options, const std::string& title, const std::function<void()>& work);
 
-/// Runs `work` with the observers attached to `context`. They print their reports whether or not it throws.
+/// Runs `work`, which runs rules in `context`, and makes the traces and reports that `options` asks for, even if `work`
+/// throws. `title` is for the trace page.
 void run_traced(const api::WatchOptions& options, Context& context, const std::string& title,
                 const std::function<void()>& work);
 

@@ -54,7 +54,8 @@ std::string Abbreviator::brief(Word term, std::size_t width) const {
   return printable(to_depth(depth));
 }
 
-/// Returns the text of `parent` before and after its child `index`, showing at most `reach` siblings on each side.
+/// Returns the text of `parent` before and after its child `index`. It shows at most `reach` siblings on each side,
+/// each abbreviated to about `width` characters.
 Abbreviator::Surroundings Abbreviator::around(Word parent, std::uint32_t index, std::size_t reach,
                                               std::size_t width) const {
   const std::optional<Application> root = as_application(parent);
@@ -85,8 +86,8 @@ std::string Abbreviator::marked(std::string_view label, Word term, Path path) co
   const std::vector<Word> terms = terms_along(term, path);
   const std::string subterm = brief(terms.back(), path.empty() ? usual_width : usual_width * 2 / 3);
 
-  // Adds the text of the enclosing terms, innermost first, until the line is too wide. Returns false if the attempt
-  // should be abbreviated further.
+  // `surround` sets `text` to what the enclosing terms put around the subterm, adding them innermost first until the
+  // line is too wide. It returns false if the result needs to be abbreviated further.
   Surroundings text;
   const auto surround = [&](std::size_t reach, std::size_t width) {
     text = {};

@@ -8,10 +8,10 @@
 
 namespace pleach::internal {
 
-/// The terms must use the given symbol table, and contain no counters.
+/// Abbreviates terms whose symbols are in the table given to the constructor. The terms must contain no counters.
 class Abbreviator {
  public:
-  /// Child indexes from 0. The children of a list are its elements.
+  /// The way from a term down to a subterm, as child indexes from 0. The children of a list are its elements.
   using Path = std::span<const std::uint32_t>;
 
   enum class Notation : std::uint8_t { aterm, rewrite_rules };
@@ -41,7 +41,7 @@ class Abbreviator {
   Notation notation_;
 };
 
-/// Returns `term` followed by each subterm on the path.
+/// Returns `term`, followed by each subterm that `path` passes through, down to the one at its end.
 [[nodiscard]] std::vector<Word> terms_along(Word term, Abbreviator::Path path);
 
 }  // namespace pleach::internal

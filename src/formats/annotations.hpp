@@ -1,11 +1,11 @@
-// A term's annotations, as the writers of all formats look at them.
+// Access to a term's annotations, for the printers of all formats.
 #pragma once
 
 #include "term/children.hpp"
 
 namespace pleach::internal {
 
-/// Returns the empty list if the term has no annotations.
+/// Returns the list of the annotations of `term`, which is empty if it has none.
 [[nodiscard]] inline Word annotation_list(Word term) {
   return is_decorated(term) ? decoration_of(term).annotations : empty_list;
 }

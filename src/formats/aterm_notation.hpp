@@ -37,7 +37,7 @@ struct Group {
 /// What the walk does with the next child: visit it, skip it, or skip it and all its later siblings.
 enum class Step : std::uint8_t { enter, skip, leave_group };
 
-/// The visitor that writes a whole term on one line. `Out` is `Output&` or `Text`.
+/// The visitor for TermWalk that writes a whole term on one line. `Out` is `Output&` or `Text`.
 template <typename Out>
 struct Printer {
   Out out;
@@ -58,7 +58,8 @@ struct Printer {
     out.put(group.brackets.opener);
   }
 
-  /// Is called before each child of a group. The result applies to the child's annotations too.
+  /// TermWalk calls this before child number `index` between a pair of brackets. The result says whether to visit the
+  /// child, together with its annotations.
   Step child(Word /*term*/, std::size_t index) {
     if (index > 0) out.put(separator);
     return Step::enter;

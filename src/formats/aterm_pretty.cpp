@@ -1,7 +1,7 @@
 // Indented ATerm text. A term that fits on the rest of its line stays there, and any other gets a line for each child.
 //
-// Indentation stops growing at a fixed depth, below which lines are simply filled. So time and output are linear in
-// the size of the term, however deep it is. A line is too long only if a single token is.
+// Indentation stops growing after `max_levels` levels, and deeper terms are just wrapped at the margin. So time and
+// output are linear in the size of the term, however deep it is. A line is too long only if a single token is.
 #include <algorithm>
 
 #include "formats/aterm_notation.hpp"
@@ -130,7 +130,7 @@ class Layout {
   Printer<Text> token_;
   std::size_t column_ = 0;
   std::size_t depth_ = 0;
-  bool is_filled_ = false;  // Whether several children go on one line, as in a list of leaves and below `max_levels`.
+  bool is_filled_ = false;  // Whether children share lines, as in a list of leaves or deeper than `max_levels`.
   bool is_empty_ = false;
   bool needs_space_ = false;
 };

@@ -67,7 +67,7 @@ class Reader {
   struct Open {
     Name name;
     std::uint32_t opener;  // The offset of the bracket.
-    std::uint32_t first;   // Where its children start in terms_.
+    std::uint32_t first;   // The index in `terms_` of the first term inside the bracket.
     char closer;
   };
 
@@ -84,13 +84,13 @@ class Reader {
     return {source_, offset_of(first), static_cast<std::uint32_t>(last - first)};
   }
 
-  /// Sets the origin of the term on top of the stack, if origins are wanted. Returns `end`.
+  /// If origins are wanted, sets that of the term on top of `terms_` to the text from `start` to `end`. Returns `end`.
   const char* with_origin([[maybe_unused]] const char* start, const char* end) {
     if constexpr (with_origins) terms_.set_origin(heap_.origins().add(span(start, end)));
     return end;
   }
 
-  /// Reads one term and pushes it. Returns the position after the term and any white space that follows.
+  /// Reads the term at `at` and pushes it on `terms_`. Returns the position after it and any white space that follows.
   const char* read_term(const char* at) {
     for (;;) {
       at = read_start(at);
@@ -119,7 +119,8 @@ class Reader {
     }
   }
 
-  /// Reads names and opening brackets until it reaches a term without children, and pushes that term.
+  /// Reads names and opening brackets, as in `f([g(1`, until it reaches a term without children. Pushes that term on
+  /// `terms_`, and returns the position after it.
   const char* read_start(const char* at) {
     for (;;) {
       at = skip_space(at);
@@ -159,7 +160,8 @@ class Reader {
     }
   }
 
-  /// Opens a bracket, and returns where its first child starts. For empty brackets, opens nothing and returns null.
+  /// Pushes the bracket at `opener` on `open_`, and returns where its first child starts. If `closer` follows at once,
+  /// as in `[]`, pushes nothing and returns null.
   const char* open(Name name, const char* opener, char closer) {
     const char* inside = skip_space(opener + 1);
     if (*inside == closer) return nullptr;

@@ -16,7 +16,7 @@ bool is_punctuation(char c) { return c > ' ' && c < '\x7f' && std::isalnum(c) ==
 
 std::string unicode_escape(char code) { return formatted("\\u{:04x}", static_cast<unsigned char>(code)); }
 
-/// Parses a number at the front of `text`, and removes its digits from `text`.
+/// Parses a number of `min_digits` to `max_digits` digits at the front of `text`, and removes them from `text`.
 std::optional<char32_t> take_number(std::string_view& text, int base, std::size_t min_digits, std::size_t max_digits) {
   const std::string_view digits = text.substr(0, max_digits);
   std::uint32_t value = 0;

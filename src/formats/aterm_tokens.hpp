@@ -1,4 +1,4 @@
-// How ATerm text spells names, strings and numbers: what its reader and its writers must agree on.
+// How ATerm text spells names, strings and numbers: what parsing and printing must agree on.
 //
 // The `put_` functions write to an Output, or to a Text when the caller must measure the result first.
 #pragma once
@@ -46,15 +46,16 @@ std::size_t unescape(std::string_view text, std::string& bytes);
 /// Parses `+inf`, `-inf`, `+nan` or `-nan`.
 [[nodiscard]] std::optional<double> non_finite_real(std::string_view text);
 
-/// Spells a name that is not plain. A properly quoted name is kept. Any other, which only `c#(ts)` can build, gets a
-/// backslash escape for each special character.
+/// Returns the ATerm spelling of a constructor name that is_plain_name() rejects. A name that is already properly
+/// quoted is kept. Any other, which only Stratego's `c#(ts)` can build, gets a backslash escape for each special
+/// character.
 [[nodiscard]] std::string escaped_name(const Symbol& symbol);
 
-/// Returns an escape for one byte. It reads back correctly whatever character follows it.
+/// Returns a backslash escape for the byte `c`, in a form that reads back correctly whatever character follows it.
 [[nodiscard]] std::string escape_of(char c);
 
-/// Removes the first character, whose first byte is of class `needs_escape`, from `bytes`. Returns its spelling in a
-/// string literal, as Spoofax writes it.
+/// Removes the first character from `bytes`, and returns its spelling in a string literal, as Spoofax writes it. The
+/// first byte must be of the class `needs_escape`.
 [[nodiscard]] std::string take_escaped(std::string_view& bytes);
 
 /// A string with the writing interface of Output.

@@ -7,7 +7,7 @@ namespace {
 
 /// Writes what Printer does, but caches the text of short names so that each is written by one fixed-size copy.
 struct CachingPrinter : Printer<Output&> {
-  /// A name with its opening bracket.
+  /// One entry of the cache: `text` is the name of `symbol` followed by its opening bracket.
   struct Opening {
     const Symbol* symbol;
     std::array<char, Output::short_text> text;
@@ -28,7 +28,7 @@ struct CachingPrinter : Printer<Output&> {
   }
 };
 
-/// Returns at most `size` bytes from the front, without splitting a UTF-8 character.
+/// Returns at most `size` bytes from the front of `bytes`, without splitting a UTF-8 character.
 std::string_view start_of(std::string_view bytes, std::size_t size) {
   while (size > 0 && size < bytes.size() && is_continuation_byte(bytes[size])) --size;
   return bytes.substr(0, size);
@@ -59,7 +59,7 @@ struct AbbreviatingPrinter : Printer<Text> {
   [[nodiscard]] Step child(Word term, std::size_t index) {
     if (!fits()) return Step::leave_group;
     Printer::child(term, index);
-    // Siblings tell a reader more than deep subterms do, so the limit on their number grows twice as fast.
+    // More siblings say more about a term than more depth does, so `detail` allows twice as many of them as levels.
     if (depth <= detail && index <= 2 * detail) return Step::enter;
     out.put(ellipsis);
     return Step::leave_group;

@@ -39,7 +39,9 @@ enum class Shape : std::uint8_t { object, number, true_value, false_value, null,
 
 [[nodiscard]] Shape shape_of(std::string_view name, Children arguments, const SymbolTable& symbols);
 
-/// The parts of a tagged object, or of one that differs from a tagged object only by extra `$` on its first key.
+/// The parts of a tagged object: a JSON object such as {"$":"Add","args":[1,2]} that stands for a term with no JSON
+/// form of its own. `dollars` counts the `$` that start its first key. With more than one, it only looks like such an
+/// object.
 struct Tag {
   enum class Kind : std::uint8_t { application, annotated, bytes, real };
 
@@ -49,7 +51,8 @@ struct Tag {
   Word second;  // The value of the second member, if this kind has one.
 };
 
-/// Recognises a tagged object. `members` is a list of pairs whose keys are strings.
+/// Returns the parts of the JSON object with these `members` if it has the form that Tag describes, or else nothing.
+/// `members` is a list of pairs whose keys are strings.
 [[nodiscard]] std::optional<Tag> tag_of(Word members, const SymbolTable& symbols);
 
 [[nodiscard]] inline std::string_view key_of(Word member) { return bytes_of(unboxed(detail::field(member, 0))); }

@@ -13,9 +13,9 @@
 namespace pleach::internal {
 namespace {
 
-/// Works around two things that JSON allows but the parser rejects: lone surrogates, and numbers beyond the range of a
-/// double. The parser gets a copy of the text with `\u0000` and `-0` in their places. This class queues the original of
-/// every `\u0000` and `-0` in that copy, in order.
+/// Works around two things that JSON allows but nlohmann's parser rejects: lone surrogates, and numbers beyond the
+/// range of a double. The parser gets a copy of the text with `\u0000` and `-0` in their places. For each `\u0000` and
+/// `-0` in that copy, in order, this class queues what the source had there, so that it can be put back.
 class Substitutions {
  public:
   explicit Substitutions(const Source& source) : text_(source->text) {
@@ -78,8 +78,8 @@ class Substitutions {
   std::size_t scan_number(std::size_t at) {
     const std::string_view number = text_.substr(at, text_.find_first_not_of("0123456789+-.eE", at) - at);
     const bool may_be_huge = number.size() > 300 || number.find_first_of("eE") != std::string_view::npos;
-    // Queue a real `-0` too. That includes malformed numbers such as `-01`, where the parser reports `-0` before it
-    // reports the error.
+    // A `-0` that the source itself has must be queued too. So must a malformed number such as `-01`, where the parser
+    // reports `-0` before it reports the error.
     if (number.starts_with("-0") && number.find_first_of(".eE") != 2) {
       numbers_.emplace_back("-0");
     } else if (may_be_huge && json::is_number(number) && !json::exact_real(number)) {
@@ -109,7 +109,7 @@ std::string reason_in(std::string message, const std::string& token) {
   return dash == std::string::npos ? message : message.substr(dash + 3);
 }
 
-/// Builds the term. Apart from read(), its public functions are the parser's SAX callbacks.
+/// Builds the term for a JSON text. Apart from read(), its public functions are the parser's SAX callbacks.
 class Builder {
  public:
   Builder(const Source& source, Heap& heap, SymbolTable& symbols)
@@ -174,7 +174,7 @@ class Builder {
 
  private:
   struct Open {
-    std::uint32_t first;  // Where its children start in terms_.
+    std::uint32_t first;  // The index in `terms_` of the first element or member.
     bool is_object;
   };
 

@@ -1,5 +1,5 @@
 // Splits s-expressions into tokens, and decodes their escapes. Skips white space and all comments except `#;`, which
-// the reader handles.
+// comments out a whole form and so is left to sexpr_reader.cpp.
 #pragma once
 
 #include <string>
@@ -39,7 +39,7 @@ class Lexer {
  public:
   explicit Lexer(const Source& source) : source_(source), text_(source->text) {}
 
-  /// Throws Error.
+  /// Returns the next token, or one of kind `end` after the last. Throws Error on malformed text.
   [[nodiscard]] Token next();
 
  private:
@@ -61,7 +61,7 @@ class Lexer {
   void skip_line();
   void skip_block_comment();
 
-  /// Reads a name into `value_`. Returns true if it is spelled without bars and backslashes.
+  /// Reads a name into `value_`. Returns true if it is spelled without quoting, as in `|a b|` or `a\ b`.
   bool read_name();
   Token read_word();
   Token read_after_hash();

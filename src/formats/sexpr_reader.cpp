@@ -39,14 +39,15 @@ class FormReader {
     std::uint8_t dots;
     std::uint32_t offset;
     std::uint32_t end;
-    std::uint32_t first;      // Where its forms start in terms_.
-    std::uint32_t dot = 0;    // The offset of the last dot.
-    std::uint32_t after = 0;  // Where the forms after the first dot start.
+    std::uint32_t first;      // The index in `terms_` of the first form inside.
+    std::uint32_t dot = 0;    // The offset in the text of the last dot inside, as in (a . b).
+    std::uint32_t after = 0;  // The index in `terms_` of the form after the first dot.
   };
 
   [[nodiscard]] Span span_of(const auto& part) const { return {source_, part.offset, part.end - part.offset}; }
 
-  /// Sets the origin of the term on top of the stack, and returns the origin's id.
+  /// Gives the term on top of `terms_` the text from `offset` to `end` as its origin. Returns the origin's number, or 0
+  /// if origins are not wanted.
   std::uint32_t set_origin(std::uint32_t offset, std::uint32_t end) {
     if (!with_origins_) return 0;
     const std::uint32_t origin = heap_.origins().add(source_, offset, end - offset);

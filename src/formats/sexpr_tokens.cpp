@@ -8,7 +8,8 @@
 namespace pleach::internal::sexpr {
 namespace {
 
-/// Each function consumes one part of a number from the front of `rest`, which is in lower case.
+/// Recognises Racket's numbers. Each method consumes one part of a number from the front of `rest`, the remaining text
+/// in lower case.
 struct NumberScanner {
   std::string_view rest;
 

@@ -1,4 +1,4 @@
-// How Racket spells symbols, numbers, characters and strings: what the reader and the writer must agree on.
+// How Racket spells symbols, numbers, characters and strings: what parsing and printing must agree on.
 #pragma once
 
 #include <array>
@@ -25,7 +25,7 @@ struct NamedCharacter {
   char32_t code;
 };
 
-/// Where a character has two names, the writer uses the first.
+/// The names in literals such as `#\space`. Where a character has two names, write_sexpr() uses the first.
 constexpr std::array<NamedCharacter, 11> named_characters = {{{"nul", 0},
                                                               {"null", 0},
                                                               {"backspace", 8},
@@ -58,11 +58,11 @@ constexpr std::array<Byte, 256> byte_kinds = [] {
 
 [[nodiscard]] constexpr Byte kind_of(char c) { return byte_kinds[static_cast<unsigned char>(c)]; }
 
-/// The size in bytes of the white-space character at the front, or 0 if there is none. A byte order mark counts as
-/// white space.
+/// The size in bytes of the white-space character that `text` starts with, or 0 if there is none. A byte order mark
+/// counts as white space.
 [[nodiscard]] std::size_t space_size(std::string_view text);
 
-/// Whether a token ends where `text` starts.
+/// Whether `text` is empty or starts with a character that ends a name or a number, such as a space or a bracket.
 [[nodiscard]] inline bool is_delimited(std::string_view text) {
   const Byte kind = text.empty() ? Byte::delimiter : kind_of(text[0]);
   return kind == Byte::delimiter || kind == Byte::space || (kind == Byte::beyond_ascii && space_size(text) > 0);

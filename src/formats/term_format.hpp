@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 6> format_names = {"aterm", "json", "pret
 /// Returns the format that the file's extension stands for. The default is ATerm text.
 [[nodiscard]] Format format_of(std::string_view path);
 
-/// Whether the terms that are read get origins. With `by_format`, only s-expressions do. JSON never does.
+/// Whether read_term() gives terms origins. With `by_format`, only s-expressions get them. JSON never does.
 enum class WithOrigins : std::uint8_t { by_format, yes, no };
 
 /// Reads a term, and adds any new symbols to `symbols`. `pretty` is read as ATerm text. Throws Error, also for `dot`

@@ -1,4 +1,4 @@
-// A reader's stack of finished subterms whose parents are not finished yet. It owns them, so an error leaks nothing.
+// A parser's stack of finished subterms whose parents are not finished yet. It owns them, so an error leaks nothing.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,7 @@ class TermStack {
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(terms_.size()); }
 
-  /// Takes over the caller's reference.
+  /// Pushes `term`, and takes over the caller's reference to it.
   void push(Word term) { terms_.push_back(term); }
 
   [[nodiscard]] Term pop() {
@@ -28,20 +28,21 @@ class TermStack {
     return top;
   }
 
-  // apply() and list() replace the terms from position `first` onwards by one term that has them as its children.
+  // Replaces the terms from position `first` onwards by the application of `symbol` to them.
 
   void apply(SymbolId symbol, std::uint32_t first) {
     replace(first, make_application(heap_, symbols_, symbol, std::span(terms_).subspan(first)));
   }
 
-  /// Consumes `tail`, which is a list.
+  /// Replaces the terms from position `first` onwards by a list of them, which goes on with the list `tail`. Takes over
+  /// the reference to `tail`.
   void list(std::uint32_t first, Word tail = empty_list) {
     ListBuilder list(heap_);
     for (Word& element : std::span(terms_).subspan(first)) list.add(std::exchange(element, empty_list));
     replace(first, list.finish(tail));
   }
 
-  /// Makes the list on top the annotations of the term below it.
+  /// Pops the list on top, and makes it the annotations of the term below it.
   void annotate() {
     const Term annotations = pop();
     const Term plain = pop();
@@ -54,7 +55,7 @@ class TermStack {
     push(decorate(heap_, plain.word(), {.origin = origin}));
   }
 
-  /// Moves a term to an earlier position.
+  /// Moves the term at position `from` to the earlier position `to`. The terms in between move up by one.
   void move_down(std::uint32_t from, std::uint32_t to) {
     std::rotate(terms_.begin() + to, terms_.begin() + from, terms_.begin() + from + 1);
   }

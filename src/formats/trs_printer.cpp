@@ -13,7 +13,7 @@ constexpr std::string_view closer_text(&aterm::argument_brackets.closer, 1);
 /// The printer tries to cache the text of a node that has more references than this.
 constexpr Half cache_threshold = 16;
 
-/// Calls `visit` on each link of a chain str(byte, str(byte, ...)). Returns true if the chain ends in eos.
+/// Calls `visit` on each `str` node of a chain str(byte, str(byte, ...)). Returns true if the chain ends in eos.
 template <typename Visit>
 bool walk_text(Word term, const SymbolTable& symbols, const Visit& visit) {
   const auto link = symbols.find(text_link_name, 2);
@@ -73,8 +73,8 @@ bool TrsPrinter::print_text(Word term) {
   return true;
 }
 
-/// Prints a node from the cache, adding it if need be. Prints nothing and returns false unless all its arguments are
-/// constants and its text is short.
+/// Prints `node` from `text_cache_`, adding its text there if need be. Prints nothing and returns false unless all the
+/// node's arguments are constants and its text is short.
 inline bool TrsPrinter::print_cached(Word node) {
   const std::span<Word> arguments = arguments_of(node_of(node));
   if (is_node(arguments.back())) return false;

@@ -1,4 +1,4 @@
-// Prints the terms of rewrite systems: f(a,g(b)), with no spaces, constants bare, and data as #0x1f.
+// Prints the terms of rewrite systems: f(a,g(b)), with no spaces, no brackets after constants, and integers as #0x1f.
 #pragma once
 
 #include <array>
@@ -13,14 +13,14 @@
 
 namespace pleach::internal {
 
-/// Tram spells text as str('a',str('b',eos)).
+/// The constructors with which the Tram language spells text: "ab" is str('a',str('b',eos)).
 constexpr std::string_view text_link_name = "str";
 constexpr std::string_view text_end_name = "eos";
 
 /// Returns the bytes that `term` spells, if it is a chain of `str` that ends in `eos`.
 [[nodiscard]] std::optional<std::string> text_of(Word term, const SymbolTable& symbols);
 
-/// Writes a small integer as Tram writes data: `#0x1f`.
+/// Writes the small integer `datum` in the notation of the Tram language: `#0x1f`.
 template <typename Out>
 void put_datum(Out& out, Word datum) {
   std::array<char, 24> text{'#', '0', 'x'};
@@ -30,7 +30,7 @@ void put_datum(Out& out, Word datum) {
 
 class TrsPrinter {
  public:
-  /// With `quote_text`, a chain of bytes prints as "text". `symbols` must not grow while the printer lives.
+  /// With `quote_text`, str('a',str('b',eos)) prints as "ab". `symbols` must not grow while the printer lives.
   TrsPrinter(const SymbolTable& symbols, Output& output, bool quote_text = false);
 
   void print(Word term);
@@ -49,7 +49,7 @@ class TrsPrinter {
     std::size_t closers;  // How many closing brackets follow its last argument.
   };
 
-  /// The text of a small node that has many references.
+  /// An entry of `text_cache_`: the printed text of a small node that has many references.
   struct CachedText {
     Word node;
     std::size_t size;

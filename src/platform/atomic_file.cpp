@@ -33,8 +33,8 @@ bool is_folder_of_descriptors(const fs::path& folder) {
   return folder.filename() == "fd" && folder.string().starts_with("/proc/");
 }
 
-/// The real path that `path` leads to, even if there is no file there yet. Links in a folder of descriptors are not
-/// followed.
+/// Returns the real path that `path` leads to, even if there is no file there yet. Links in a folder such as /proc/1/fd
+/// are not followed.
 fs::path follow_links(fs::path path) {
   constexpr int max_links = 40;  // The kernel's limit. It reports the loop when the file is opened.
   for (int links = 0; links < max_links; ++links) {
@@ -49,7 +49,8 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
-/// The number of the descriptor that `real` names, if it is one of this process's; -1 if the name is not a number.
+/// If `real`, a result of follow_links(), is in this process's /proc/PID/fd, returns the descriptor that it names, or
+/// -1 if the name is not a number. Returns nothing for any other path.
 std::optional<int> own_descriptor_at(const fs::path& real) {
   std::error_code ignored;
   if (!is_folder_of_descriptors(real.parent_path()) ||
@@ -101,7 +102,7 @@ AtomicFile::AtomicFile(std::string path, unsigned mode)
   } else if (!S_ISREG(old.st_mode) || is_folder_of_descriptors(target.parent_path())) {
     file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC | (S_ISREG(old.st_mode) ? O_APPEND : 0)));
   } else if (::faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) == 0) {
-    // A program must be executable even when it replaces a file that was not.
+    // If `mode` is executable, the output is a program, and must be executable even when the old file was not.
     old_ = Ownership{old.st_uid, old.st_gid, (old.st_mode & 07777) | (mode & S_IXUSR)};
     open_temporary(target, S_IRUSR | S_IWUSR);
     if (!file_ && (errno == EACCES || errno == EPERM || errno == EROFS))
@@ -169,7 +170,7 @@ void AtomicFile::overwrite_in_place() {
     throw Error(error(Code::io, {}, "cannot write `{}` without changing its other hard links", path_)
                     .note("a new file could not take its place with the same owner and attributes"));
   }
-  // With the room reserved first, a full disk leaves the old contents whole.
+  // Reserve the disk space first, so that a full disk leaves the old contents whole.
   if (size > before.st_size) {
     if (const int failure = ::posix_fallocate(target.get(), before.st_size, size - before.st_size); failure != 0) {
       if (::ftruncate(target.get(), before.st_size) == 0) errno = failure;
@@ -181,7 +182,7 @@ void AtomicFile::overwrite_in_place() {
     if (count <= 0 && errno != EINTR) throw_io_error("write", path_);
   }
   if (::ftruncate(target.get(), size) != 0 || ::fsync(target.get()) != 0) throw_io_error("write", path_);
-  if (old_) ::fchmod(target.get(), old_->permissions);  // Only its owner can make it executable.
+  if (old_) ::fchmod(target.get(), old_->permissions);  // This fails if another user owns the file.
   target_.clear();
 }
 

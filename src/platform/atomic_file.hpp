@@ -11,13 +11,13 @@
 
 namespace pleach::internal {
 
-/// The descriptor of this process that a path such as /dev/stdout or /dev/fd/3 stands for.
+/// If `path` is one such as /dev/stdout or /dev/fd/3, returns the file descriptor of this process that it stands for.
 [[nodiscard]] std::optional<int> descriptor_named(const std::string& path);
 
 /// A random path for a temporary file in the same folder as `path`.
 [[nodiscard]] std::string temporary_beside(const std::string& path);
 
-/// A file that appears whole on commit(), or not at all. Symbolic links are followed. A file that it replaces must be
+/// An output file that appears whole on commit(), or not at all. Symbolic links are followed. An existing file must be
 /// writable, and keeps its owner, group, mode and extended attributes. Standard output ("-"), other descriptors,
 /// devices and pipes are written directly. Every failure throws Error.
 class AtomicFile {

@@ -1,4 +1,4 @@
-// What Stratego's streams need of C's streams beyond the standard library. Each stream belongs to one thread.
+// Operations on C's FILE that Stratego's streams need and standard C lacks. A FILE must be used by only one thread.
 #pragma once
 
 #include <cstdio>
@@ -25,7 +25,8 @@ namespace pleach::internal::c_stream {
 /// Writes through the stream's buffer. Returns false and sets errno on failure.
 [[nodiscard]] bool write(std::FILE* file, std::string_view bytes);
 
-/// Writes past the stream's buffer, and waits if a non-blocking file is full. Throws Error or ClosedPipe.
+/// Writes `bytes` straight to the descriptor of `file`, bypassing its buffer, and waits if a non-blocking file is full.
+/// Throws ClosedPipe, or an Error that calls the file `path`.
 void write_unbuffered(std::FILE* file, std::string_view bytes, std::string_view path);
 
 }  // namespace pleach::internal::c_stream

@@ -7,7 +7,7 @@
 
 namespace pleach::internal {
 
-/// Registers an action for as long as this object lives. The destructor does not run the action.
+/// Registers `action` for run_all() to run, for as long as this object lives. The destructor does not run the action.
 class Cleanup {
  public:
   explicit Cleanup(std::function<void()> action);
@@ -15,12 +15,12 @@ class Cleanup {
   Cleanup& operator=(const Cleanup&) = delete;
   ~Cleanup();
 
-  /// Blocks run_all() while it is held. Hold it to change data that an action reads, and during any step that must not
-  /// be interrupted by the end of the process.
+  /// Returns a lock that blocks run_all() while it is held. Hold it to change data that an action reads, and during any
+  /// step that must not be interrupted by the end of the process.
   [[nodiscard]] static std::unique_lock<std::recursive_mutex> lock();
 
-  /// Runs the actions, newest first. Any thread may call it. It never releases the lock, so the caller must then end
-  /// the process.
+  /// Runs all registered actions, newest first. Any thread may call it. It takes lock() and never releases it, so the
+  /// caller must then end the process.
   static void run_all();
 
  private:

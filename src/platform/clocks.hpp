@@ -22,7 +22,7 @@ struct CpuTicks {
 [[nodiscard]] CpuTicks cpu_ticks_used();
 [[nodiscard]] std::int64_t cpu_ticks_per_second();
 
-// These two return nothing if the year does not fit in an int.
+// These two split `time` into a date and a time of day. They return nothing if the year does not fit in an int.
 
 [[nodiscard]] std::optional<std::tm> to_local_time(std::time_t time);
 [[nodiscard]] std::optional<std::tm> to_universal_time(std::time_t time);

@@ -28,8 +28,8 @@ class Descriptor {
 /// Makes an empty file that exists only in memory. `label` is for debuggers. Throws Error.
 [[nodiscard]] Descriptor make_memory_file(const char* label);
 
-/// Call this after a read or write has failed. If it failed only because the descriptor is non-blocking, as pleach's
-/// parent may have made the standard streams, this waits for the poll() `events` and returns true.
+/// Call this after a read or write has failed. If the reason is only that `descriptor` is non-blocking and not ready,
+/// waits for the poll() `events` and returns true. pleach's parent may have made the standard streams non-blocking.
 [[nodiscard]] bool wait_if_not_ready(int descriptor, short events);
 
 // These two throw Error, with `path` as the name of the file. write_all() may also throw ClosedPipe.

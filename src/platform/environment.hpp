@@ -12,8 +12,8 @@ namespace pleach::internal {
   return value == nullptr || *value == '\0' ? otherwise : value;
 }
 
-/// pleach's folder under an XDG base directory: the one that `variable` names, or else `$HOME/usual`. Empty if neither
-/// is set.
+/// Returns pleach's folder under an XDG base directory: `$variable/pleach`, or else `$HOME/usual/pleach`, where `usual`
+/// is a default such as ".cache". Returns an empty string if neither variable is set.
 [[nodiscard]] inline std::string user_folder(const char* variable, const std::string& usual) {
   // The XDG specification says to ignore a relative path.
   if (const std::string base(environment(variable)); base.starts_with('/')) return base + "/pleach";

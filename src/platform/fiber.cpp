@@ -17,7 +17,7 @@ namespace pleach::internal {
 struct Fiber::Contexts {
   ucontext_t inside;
   ucontext_t outside;
-  const void* outside_bottom;  // With `outside_size`, the caller's stack, which AddressSanitizer must be told.
+  const void* outside_bottom;  // With `outside_size`, the caller's stack. AddressSanitizer needs both.
   std::size_t outside_size;
 };
 
@@ -57,7 +57,8 @@ void Fiber::run(const std::function<void()>& work) {
     ::setcontext(&contexts_->inside);
   }
   PLEACH_TELL_SANITIZER(__sanitizer_finish_switch_fiber(sanitizer_state, nullptr, nullptr));
-  // Abandoned frames leave their red zones poisoned, and the sanitizer clears them only on a stack of ordinary size.
+  // AddressSanitizer still has the padding in abandoned frames marked as invalid, and clears such marks by itself only
+  // on a stack of ordinary size.
   PLEACH_TELL_SANITIZER(if (failure_) __asan_unpoison_memory_region(
       reinterpret_cast<void*>(stack_.limit() - Stack::slack), stack_.charged() + Stack::slack));
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));

@@ -19,7 +19,7 @@ Version version_in(const struct stat& status) {
   return {status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
 }
 
-/// The copy gets a temporary name first, so that `to` is never partly written.
+/// Moves a file to another file system. The copy gets a temporary name first, so that `to` is never partly written.
 bool move_by_copying(const std::string& from, const std::string& to) {
   namespace fs = std::filesystem;
   const std::string copy = temporary_beside(to);

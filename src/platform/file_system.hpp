@@ -9,7 +9,7 @@
 
 namespace pleach::internal::file_system {
 
-/// Changes whenever a file is written or replaced.
+/// Identifies the contents of a file: it changes whenever the file is written or replaced.
 struct Version {
   std::uint64_t inode;
   std::int64_t size;
@@ -19,7 +19,8 @@ struct Version {
   bool operator==(const Version&) const = default;
 };
 
-/// If the path is a symbolic link, `mode` and `version` are those of its target, unless it has none.
+/// What status_of() finds out about a path. For a symbolic link, `mode` and `version` are those of its target, if the
+/// target exists.
 struct Status {
   unsigned mode;  // The type and the permissions, as POSIX numbers them.
   bool is_link;
@@ -28,7 +29,7 @@ struct Status {
 
 [[nodiscard]] std::optional<Status> status_of(const std::string& path);
 
-/// Follows symbolic links.
+/// Returns the Version of the file at `path`, following symbolic links.
 [[nodiscard]] std::optional<Version> version_of(const std::string& path);
 
 constexpr int read_access = 4;
@@ -41,10 +42,11 @@ constexpr int execute_access = 1;
 [[nodiscard]] bool remove_empty_folder(const std::string& path);
 [[nodiscard]] bool change_folder(const std::string& path);
 
-/// Renames a file. To another file system, it is copied with its mode and time, and the original is then removed.
+/// Renames a file. If `to` is on another file system, copies the file with its mode and time, and removes the original.
 [[nodiscard]] bool move_file(const std::string& from, const std::string& to);
 
-// These two replace the XXXXXX at the end of `pattern` to get an unused name, and create it for the user alone.
+// These two replace the XXXXXX at the end of `pattern` to get an unused name, and create a file or a folder of that
+// name to which only the user has access.
 
 [[nodiscard]] bool make_unique_file(std::string& pattern);
 [[nodiscard]] bool make_unique_folder(std::string& pattern);

@@ -1,4 +1,4 @@
-// Address space from the system. It costs memory only where it is touched.
+// Owns a range of address space from mmap(). It costs memory only where it is touched.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@ class Mapping {
  public:
   static constexpr std::size_t huge_page = std::size_t{2} << 20;
 
-  /// If the system refuses, the mapping is empty and converts to false.
+  /// Maps `size` bytes. If the system refuses, the mapping is empty and converts to false.
   explicit Mapping(std::size_t size);
   Mapping(Mapping&& other) noexcept : start_(std::exchange(other.start_, nullptr)), size_(other.size_) {}
   Mapping& operator=(Mapping&&) = delete;
@@ -23,7 +23,7 @@ class Mapping {
   /// Asks for huge pages for the first `size` bytes. Without them, page faults take longer than rewriting a large term.
   void prefer_huge_pages(std::size_t size);
 
-  /// Makes any access to the first page fault.
+  /// Protects the first page of the mapping, so that any access to it is a segmentation fault.
   void add_guard_page();
 
  private:

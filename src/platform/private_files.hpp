@@ -10,10 +10,10 @@
 
 namespace pleach::internal {
 
-/// A private folder in $TMPDIR, which is removed with all that it holds. Symbolic links in it are not followed.
+/// A private folder in $TMPDIR. The destructor removes it with all its contents, without following symbolic links.
 class ScratchFolder {
  public:
-  /// Throws Error.
+  /// Creates the folder. Throws Error on failure.
   ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
@@ -42,7 +42,7 @@ class TrustedFile {
 
   explicit operator bool() const { return static_cast<bool>(file_); }
 
-  /// Throws Error.
+  /// Returns the contents of the file. Throws Error on failure.
   [[nodiscard]] std::string read() const { return read_all(file_.get(), path_); }
 
   /// Sets the file's modification time to now.

@@ -37,7 +37,7 @@ Process::Process(std::vector<std::string> words, const ScratchFolder& folder, St
   ::posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   ::posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
   ::posix_spawn_file_actions_adddup2(&files, captured_ ? captured_.get() : STDERR_FILENO, STDOUT_FILENO);
-  // pleach ignores SIGPIPE, and a pipeline that inherited that might never end.
+  // Restore SIGPIPE in the child. pleach ignores it, and a shell pipeline that ignored it too might never end.
   sigset_t restored;
   ::sigemptyset(&restored);
   ::sigaddset(&restored, SIGPIPE);

@@ -16,9 +16,9 @@ class Process {
  public:
   enum class Stdout { to_log, captured };
 
-  /// Starts the program at the path `words[0]`, with no input. Its stderr, and its stdout unless that is captured, are
-  /// appended to the file at log_in(folder). `folder` is also its $TMPDIR, so that it leaves no file behind if it is
-  /// killed. Throws Error.
+  /// Starts the program at the path `words[0]`, with the other words as its arguments and with no input. Its stderr is
+  /// appended to the file at log_in(folder), and so is its stdout unless `output` is `captured`. `folder` is also its
+  /// $TMPDIR, so that it leaves no file behind if it is killed. Throws Error.
   Process(std::vector<std::string> words, const ScratchFolder& folder, Stdout output = Stdout::to_log);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -26,10 +26,11 @@ class Process {
   /// Kills the process, and all that it has started, if it still runs.
   ~Process() { kill(); }
 
-  /// Whether the process exited with status 0, or nothing while it runs. Do not call it again once it has an answer.
+  /// Returns whether the process exited with status 0, or nothing if it is still running. Do not call this again once
+  /// it has returned true or false.
   [[nodiscard]] std::optional<bool> has_succeeded();
 
-  /// What a finished process with Stdout::captured wrote to stdout. An Error refers to that text as `name`.
+  /// Returns what a finished process with Stdout::captured wrote to stdout. `name` is what an error message calls it.
   [[nodiscard]] std::string captured_output(std::string_view name) const;
 
   [[nodiscard]] static std::string log_in(const ScratchFolder& folder) { return folder.path() / "log"; }
@@ -45,7 +46,8 @@ class Process {
 /// The words of a command that runs a shell script with `argument` as its `$1`.
 [[nodiscard]] std::vector<std::string> shell_command(const std::string& script, const std::string& argument);
 
-/// The first words of a command that finds `program` in $PATH, and runs it without these environment variables.
+/// Returns the start of a command line, `env -u NAME ... program`, that finds `program` in $PATH and runs it without
+/// the environment variables in `variables`.
 [[nodiscard]] std::vector<std::string> command_without_variables(const std::string& program,
                                                                  std::initializer_list<const char*> variables);
 

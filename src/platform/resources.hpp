@@ -13,7 +13,7 @@ struct CgroupLimits {
   std::optional<std::size_t> memory = {};
   std::optional<std::size_t> cores = {};  // The quota of processor time, rounded up.
 
-  /// `root` is the folder that holds /proc and /sys. Tests give their own.
+  /// Reads the limits from the files under `root`/proc and `root`/sys. Only tests pass a `root`.
   [[nodiscard]] static CgroupLimits read(const std::string& root = "");
 };
 
@@ -23,7 +23,7 @@ struct CgroupLimits {
 /// The bytes of physical memory, or the container's limit if that is less.
 [[nodiscard]] std::size_t usable_memory();
 
-/// 4 GB, or half of what the machine or the container has if that is less.
+/// The default memory limit: 4 GB, or half of usable_memory() if that is less.
 [[nodiscard]] inline std::size_t default_memory_cap() { return std::min(std::size_t{4} << 30, usable_memory() / 2); }
 
 /// The bytes of memory that this process occupies now, not counting mapped files.

@@ -13,10 +13,10 @@ namespace pleach::internal {
 
 class SharedLibrary {
  public:
-  /// `image` is the contents of a shared library that exports `symbol`. Throws Error if it is not.
+  /// Loads `image`, the contents of a shared library, and looks up `symbol` in it. Throws Error if either step fails.
   SharedLibrary(std::string_view image, const char* symbol);
 
-  /// The address of that symbol, valid while this object lives.
+  /// The address of the symbol that the constructor looked up, valid while this object lives.
   [[nodiscard]] const void* address() const { return address_; }
 
  private:
@@ -24,7 +24,7 @@ class SharedLibrary {
     void operator()(void* handle) const;
   };
 
-  Descriptor copy_;  // Stays open, since the loader tells libraries apart by a path that holds this number.
+  Descriptor copy_;  // Stays open, since dlopen() tells libraries apart by their paths, /proc/self/fd/N.
   std::unique_ptr<void, Unload> handle_;
   const void* address_ = nullptr;
 };

@@ -20,7 +20,7 @@ Mapping reserve(std::size_t wanted) {
 }  // namespace
 
 Stack::Stack(Budget& budget) : charge_(budget), mapping_(reserve(budget.cap())) {
-  // Shallow recursion should not pay for clearing a huge page.
+  // The top megabyte gets ordinary pages, so that shallow recursion does not pay for clearing a huge page.
   mapping_.prefer_huge_pages(static_cast<std::size_t>(top() - bottom()) - Mapping::huge_page / 2);
   mapping_.add_guard_page();
 }

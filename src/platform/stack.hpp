@@ -23,10 +23,11 @@ class Stack {
   [[nodiscard]] std::uintptr_t limit() const { return reinterpret_cast<std::uintptr_t>(top()) - charged(); }
   [[nodiscard]] std::size_t charged() const { return charge_.bytes(); }
 
-  /// Moves the limit below `pointer`, and charges the budget for it. Returns false if the stack has no room.
+  /// Moves limit() below the stack pointer `pointer`, and charges the budget for the growth. Returns false if the stack
+  /// has no room.
   [[nodiscard]] bool extend(std::uintptr_t pointer);
 
-  /// Moves the limit back to the top, once nothing is on the stack.
+  /// Moves limit() back to the top and refunds the budget. Call it only when nothing is on the stack.
   void release() { charge_.set(0); }
 
  private:

@@ -33,7 +33,7 @@ void write_stderr(std::string_view text) {
   try {
     write_stream(Stream::errors, text);
   } catch (const std::exception&) {
-    // There is nowhere left to report it.
+    // With stderr failing, there is nowhere to report the failure.
   }
 }
 

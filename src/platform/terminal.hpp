@@ -14,7 +14,7 @@ enum class Stream { input, output, errors };
 /// The width in columns of the terminal on stderr, or 80 if it is unknown.
 [[nodiscard]] std::size_t terminal_width();
 
-/// Writes to stdout or stderr, unbuffered. Throws ClosedPipe if the reader has gone, and Error for any other failure.
+/// Writes to stdout or stderr, unbuffered. Throws ClosedPipe on a closed pipe, and Error for any other failure.
 void write_stream(Stream stream, std::string_view text);
 inline void write_stdout(std::string_view text) { write_stream(Stream::output, text); }
 

@@ -13,7 +13,7 @@ namespace pleach::internal::primitives {
 /// Removes and returns the first character of `text`, which must not be empty.
 [[nodiscard]] char32_t take_character(std::string_view& text);
 
-/// Appends the character's bytes. Returns false if the number is not a code point.
+/// Appends the bytes of `character` to `text`. Returns false if `character` is not a code point.
 [[nodiscard]] bool append_character(std::string& text, std::int64_t character);
 
 }  // namespace pleach::internal::primitives

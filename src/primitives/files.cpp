@@ -14,7 +14,8 @@ namespace {
 using detail::no_term;
 using detail::retain;
 
-/// Calls `operation` on a path. Returns the path if that succeeds, and otherwise fails with errno.
+/// Calls `operation` on the path in the string `path_term`, and returns that term if the operation returns true.
+/// Otherwise saves errno for `perror` and fails.
 template <typename Operation>
 Word call_on(Host& host, Word path_term, const Operation& operation) {
   const auto path = as_c_string(path_term);
@@ -45,8 +46,8 @@ Word rename_file(Host& host, Word from_term, Word to) {
   return call_on(host, to, [&](const std::string& name) { return file_system::move_file(*from, name); });
 }
 
-/// Returns (mode, seconds, nanoseconds), with the time of the last modification. For a symbolic link these describe
-/// its target, and 65536 is added to the mode.
+/// Returns the tuple (mode, seconds, nanoseconds) for a file, where the time is that of its last modification. For a
+/// symbolic link these describe its target, and 65536 is added to the mode.
 Word file_status(Host& host, Word path_term) {
   const auto path = as_c_string(path_term);
   if (!path) return fail_with(host, EINVAL);
@@ -56,7 +57,7 @@ Word file_status(Host& host, Word path_term) {
                                host.integer(status->version.seconds), host.integer(status->version.nanoseconds)});
 }
 
-/// The names are sorted, so that no result depends on the file system's order.
+/// Returns a list of the names in a directory. It is sorted, so that no result depends on the file system's order.
 Word list_directory(Host& host, Word path_term) {
   const auto path = as_c_string(path_term);
   if (!path) return fail_with(host, EINVAL);

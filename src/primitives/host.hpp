@@ -23,11 +23,11 @@ class State {
 
   virtual ~State() = default;
 
-  /// Called once when the program ends, in whatever way. Writes what is still buffered. May throw Error.
+  /// Called once when the program ends, however it ends, so that buffered output can be written. May throw Error.
   virtual void finish() {}
 
-  /// For state that holds no terms and should last from one line of the shell to the next: returns a function that
-  /// copies this state into the Host of another program.
+  /// Returns a function that copies this state into the Host of another program, so that it lasts from one line of
+  /// `pleach repl` to the next. Only state that holds no terms can do this. By default, returns null.
   [[nodiscard]] virtual std::function<void(Host&)> restorer() const { return nullptr; }
 };
 
@@ -43,11 +43,11 @@ class Services {
   /// Counts one step. Throws Error at the step limit.
   virtual void count_step() = 0;
 
-  /// Calls the external strategy with this index on a list of its subject and arguments. Returns a reference, or
-  /// no_term if it fails.
+  /// Calls the strategy written in C++ that has the number `index`. `terms` is a list of the term to apply it to,
+  /// followed by its arguments. Returns a reference to the result, or no_term if the strategy fails.
   virtual Word call_external(std::size_t index, Word terms) = 0;
 
-  /// The report of the latest failure, as text.
+  /// Returns the report of where and on what term a strategy last failed, as text.
   virtual std::string describe_failure() = 0;
 
   /// Notes that the program reads its input and writes its result itself.
@@ -71,7 +71,7 @@ class Host {
   [[nodiscard]] Services& services() { return *services_; }
   [[nodiscard]] StandardOutputs outputs() const { return outputs_; }
 
-  /// The state of this type, which is made on first use.
+  /// Returns the program's one object of `Kept`, a subclass of State. It is made on first use.
   template <typename Kept>
   [[nodiscard]] Kept& state() {
     std::unique_ptr<State>& kept = states_[static_cast<std::size_t>(Kept::part)];
@@ -101,12 +101,12 @@ class Host {
 
   [[nodiscard]] bool equal(Word left, Word right) { return detail::equal(context_, left, right); }
 
-  // These return a reference.
+  // These two make a term, and return a new reference to it.
 
   [[nodiscard]] Word integer(std::int64_t value) { return make_integer(heap(), value); }
   [[nodiscard]] Word string(std::string_view bytes) { return make_string(heap(), bytes); }
 
-  /// Consumes the arguments. An empty name makes a tuple.
+  /// Builds `name(arguments...)`, and takes over the references to the arguments. An empty name makes a tuple.
   [[nodiscard]] Word application(std::string_view name, std::span<const Word> arguments) {
     const SymbolId symbol = symbols().intern(name, static_cast<std::uint32_t>(arguments.size()));
     return make_application(heap(), symbols(), symbol, arguments);

@@ -1,4 +1,4 @@
-// The most used operations on lists, and those on lists as sets, which need hashing to be linear.
+// Primitives for the most used operations on lists, and for those that treat lists as sets and need hashing for speed.
 #include <algorithm>
 #include <array>
 #include <boost/container/static_vector.hpp>
@@ -12,7 +12,7 @@ namespace {
 using detail::no_term;
 using detail::retain;
 
-/// Up to this many terms, comparing with each is faster than hashing.
+/// In a set of up to this many terms, comparing a term with each member is faster than hashing it.
 constexpr std::size_t few = 8;
 
 /// A set of borrowed terms.
@@ -25,7 +25,7 @@ class TermSet {
     return many_ ? many_->contains(key(term)) : std::ranges::any_of(few_, is_term);
   }
 
-  /// Returns whether the term is new.
+  /// Adds `term` to the set. Returns false if it was there already.
   bool insert(Word term) {
     if (!many_ && few_.size() == few) {
       many_.emplace(2 * few, KeyHash(), KeyEqual{&host_});
@@ -88,7 +88,7 @@ Word reverse(Host& host, Word list) {
   return reversed;
 }
 
-/// The last list is shared, not copied.
+/// Concatenates a list of lists. The last one is shared with the result, not copied.
 Word concat(Host& host, Word lists) {
   if (!is_list(lists)) return no_term;
   ListBuilder all(host.heap());
@@ -108,7 +108,7 @@ Word distinct(Host& host, Word list) {
   return select(host, list, [&](Word element) { return seen.insert(element); });
 }
 
-/// The elements of `list` that are in `others` or, if `is_in` is false, that are not.
+/// Returns the elements of `list` that are in `others` or, if `is_in` is false, those that are not.
 template <bool is_in>
 Word select_by_membership(Host& host, Word list, Word others) {
   if (!is_list(list) || !is_list(others)) return no_term;

@@ -23,7 +23,7 @@ class Names : public State {
     return after({&letter_, 1});
   }
 
-  /// Returns a fresh name of the form `stem_number`.
+  /// Returns a fresh name that consists of `stem`, an underscore and a number.
   [[nodiscard]] Word after(std::string_view stem) {
     NameCounters& counters = host_.heap().name_counters();
     while (symbols_noted_ < host_.symbols().size()) counters.note(host_.symbols()[symbols_noted_++].name);
@@ -47,7 +47,7 @@ class Names : public State {
   SymbolId symbols_noted_ = 0;
 };
 
-/// `x` for `x_12`, so that renaming a name again does not make it longer.
+/// Returns `name` without its number, such as `x` for `x_12`, so that renaming a name again does not make it longer.
 std::string_view stem_of(std::string_view name) {
   const std::size_t last = name.find_last_not_of("0123456789");
   const bool is_numbered = last != std::string_view::npos && last + 1 < name.size() && name[last] == '_';

@@ -142,7 +142,8 @@ Word real_to_decimals(Host& host, Word term, Word decimals) {
   return value && count >= 0 && count <= most_decimals ? host.string(formatted("{:.{}f}", *value, count)) : no_term;
 }
 
-/// The string without surrounding white space or a leading plus sign, neither of which std::from_chars accepts.
+/// Returns the text of the term `string` without surrounding white space or a leading plus sign, neither of which
+/// std::from_chars accepts.
 std::string_view numeral_in(Word string) {
   std::string_view text = trimmed(as_string(string).value_or(""));
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);

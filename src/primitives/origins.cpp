@@ -23,7 +23,8 @@ Word inherit_origin(Host& host, Word result, Word redex) {
   return decoration_of(result).origin != 0 ? detail::retain(result) : copy_origin(host, result, redex);
 }
 
-/// The origin of `term` or else, breadth first, of a subterm. The span has no file if none near the root has an origin.
+/// Returns the origin of `term` or else, searching breadth first, of a subterm. The span has no file if the search
+/// finds none among the first few thousand subterms.
 Span nearest_origin(Host& host, Word term) {
   constexpr std::size_t max_searched = 4096;
   std::vector<Word> queue{term};

@@ -6,7 +6,8 @@
 
 namespace pleach::internal::primitives {
 
-/// Origins take memory and time, so input in ATerm text gets them only if the program has a primitive that uses them.
+/// Returns whether to read the input of `program` with origins. They take memory and time, so input in ATerm text gets
+/// them only if the program has a primitive that uses them.
 [[nodiscard]] WithOrigins origins_for(const Program& program);
 
 }  // namespace pleach::internal::primitives

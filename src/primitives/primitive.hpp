@@ -54,7 +54,7 @@ constexpr std::uint32_t arity_of(Word (* /*unused*/)(Host&, Words...)) {
   return sizeof...(Words);
 }
 
-/// Describes a function `Word f(Host&, Word...)`.
+/// Makes the Primitive called `name` from `function`, which has the form `Word f(Host&, Word...)`.
 template <auto function>
 constexpr Primitive primitive(std::string_view name, Effects effects, Role role = Role::ordinary) {
   return {name, arity_of(function), effects, role, [](Host& host, const Word* arguments) {
@@ -68,10 +68,10 @@ constexpr Primitive primitive(std::string_view name, Effects effects, Role role 
 /// Every primitive, in the groups that are declared below.
 [[nodiscard]] std::vector<std::span<const Primitive>> primitive_groups();
 
-/// Null if there is none of that name.
+/// Returns the primitive called `name`, or null if there is none.
 [[nodiscard]] const Primitive* find_primitive(std::string_view name);
 
-// The groups, each defined in the file of its subject.
+// The primitives by subject. Each list is defined beside its primitives, as file_primitives() is in files.cpp.
 [[nodiscard]] std::span<const Primitive> file_primitives();
 [[nodiscard]] std::span<const Primitive> list_primitives();
 [[nodiscard]] std::span<const Primitive> literal_primitives();

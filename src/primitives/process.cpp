@@ -56,8 +56,8 @@ Word cpu_microseconds(Host& host) { return host.integer(std::clock()); }
 
 Word epoch_seconds(Host& host) { return host.integer(std::time(nullptr)); }
 
-/// Splits a time into (second, minute, hour, day, month from 0, year, weekday from 0 for Sunday, day of the year from
-/// 0).
+/// Splits `seconds` since 1970 into the tuple (second, minute, hour, day, month from 0, year, weekday from 0 for
+/// Sunday, day of the year from 0).
 template <std::optional<std::tm> (*convert)(std::time_t)>
 Word calendar_time(Host& host, Word seconds) {
   const std::optional<std::time_t> time = as_integer(seconds);

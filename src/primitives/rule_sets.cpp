@@ -12,8 +12,9 @@ using detail::retain;
 
 constexpr std::string_view name_suffix = "%rule";
 
-// If a key has exactly one argument that is not a hole, its form holds the symbol in the high bits and the position of
-// that argument in the low bits. Any other key has `whole_form`, and the whole term as its content.
+// The layout of RuleKey::form. If all arguments of a left side but one are RuleSets::hole(), the form holds the symbol
+// in the high bits and the position of that argument in the low bits, and the key's content is that argument. Any other
+// left side has `whole_form`, and is itself the content.
 constexpr unsigned position_bits = 32;
 constexpr std::uint64_t whole_form = RuleKey::first_form;
 
@@ -84,7 +85,7 @@ void RuleSets::restore_handle(std::int64_t number, const RuleSet& set) {
   restored_.emplace_back(host_.heap(), to_term(set));
 }
 
-/// Frees the frames that can be reached neither from a term nor from the name of a rule.
+/// Frees the scopes and change sets that neither a result of to_term() nor a rule's name can reach.
 void RuleSets::free_unreachable() {
   boost::unordered_flat_set<const RuleStore::Frame*> in_use;
   const auto mark_path = [&](const RuleSet& set) {
@@ -98,7 +99,7 @@ void RuleSets::free_unreachable() {
   }
   for (const auto& [number, handle] : handles_) in_use.insert(handle.set.top->left_branch);
 
-  // Inner frames first, since the term of each holds that of its parent.
+  // Visit inner frames first, since the list that stands for a frame has its parent's list as its tail.
   for (auto next = handles_.end(); next != handles_.begin();) {
     const auto& [set, term] = (--next)->second;
     const Word head = detail::field(term.word(), 0);

@@ -15,7 +15,8 @@
 
 namespace pleach::internal::primitives {
 
-/// A rule set: the frames of a store from the outermost one to `top`.
+/// The definitions of a dynamic rule at one point in a run: the nested scopes and change sets (RuleStore::Frame) of
+/// `store`, from the outermost one to `top`.
 struct RuleSet {
   std::shared_ptr<RuleStore> store;
   RuleStore::Frame* top = nullptr;
@@ -37,7 +38,8 @@ class RuleSets : public State {
 
   explicit RuleSets(Host& host);
 
-  /// The rule of that name, which is made on first use. Null if `name` is neither a string nor an `R%rule` constant.
+  /// Returns the dynamic rule called `name`, and makes it on first use. `name` is the string "R" or the constant
+  /// `R%rule`. For any other term, returns null.
   [[nodiscard]] Named* named(Word name) {
     const Word symbol = detail::ordinal(name, detail::constant(0), detail::kind_bits);
     return symbol < by_symbol_.size() && by_symbol_[symbol] != nullptr ? by_symbol_[symbol] : look_up(name);
@@ -46,23 +48,26 @@ class RuleSets : public State {
 
   [[nodiscard]] RuleSet make_empty();
 
-  /// The number of open scopes that cover all rules. A rule that is made later starts with that many scopes.
+  /// The number of open scopes that cover all dynamic rules. A rule that is first used later starts with that many.
   std::size_t shared_scopes = 0;
 
-  /// Returns a reference to the term for a rule set. Its frames then live as long as that term does.
+  /// Returns a reference to a term through which the program can refer to `set`: a list with one `RuleScope` or
+  /// `ChangeSet` for each frame. The frames then live as long as that term does.
   [[nodiscard]] Word to_term(const RuleSet& set);
   /// The rule set that `term` stands for. Null unless `term` is a result of to_term(), or a tail of one.
   [[nodiscard]] const RuleSet* from_term(Word term) const;
 
-  /// The term that a key has at each position where the rule's left side matches anything.
+  /// The placeholder `DR_DUMMY()`. The key under which a dynamic rule is stored is its left side, with this term
+  /// wherever the left side matches anything.
   [[nodiscard]] Word hole() const { return hole_; }
 
-  /// The key for `shape` with `content` in place of its one argument that is not a hole, or for `content` itself if
-  /// `shape` is a hole. Both spellings give the same key, so generated code need not build `Var(x)` to look it up.
+  /// Returns the key for the left side `shape` with `content` in place of its one argument that is not hole(). If
+  /// `shape` is hole() itself, `content` is the whole left side. Both ways give the same key, so generated code need
+  /// not build `Var(x)` to look it up.
   [[nodiscard]] RuleKey key(Word shape, Word content) const;
-  /// Returns a reference to the term that `key` stands for.
+  /// The inverse of key(): returns a reference to the left side that `key` stands for.
   [[nodiscard]] Word key_term(RuleKey key);
-  /// Translates a RuleKey::form from the symbol numbers of `from` to those of `to`.
+  /// Returns `form`, a RuleKey::form, with the symbol id in it translated from the table `from` to the table `to`.
   [[nodiscard]] static std::uint64_t renumbered(std::uint64_t form, const SymbolTable& from, SymbolTable& to);
 
  private:
@@ -74,7 +79,8 @@ class RuleSets : public State {
   };
 
   Named* look_up(Word name);
-  /// Gives a frame the handle that it had in an earlier program. Handles must come in the order of their numbers.
+  /// Makes the term for `set` as to_term() does, but with the handle `number` that its top frame had in an earlier
+  /// program. Calls must come in increasing order of `number`.
   void restore_handle(std::int64_t number, const RuleSet& set);
   void free_unreachable();
 
@@ -85,7 +91,7 @@ class RuleSets : public State {
   std::map<std::string, Named, std::less<>> by_name_;
   std::vector<Named*> by_symbol_;
   std::map<std::int64_t, Handle> handles_;  // By number. A frame's number is higher than its parent's.
-  /// Keeps restored handles alive: the program has copies of them, which their counts do not show.
+  /// Keeps the terms from restore_handle() alive. The program holds copies of them, which their reference counts miss.
   std::vector<Term> restored_;
   std::int64_t next_handle_ = 0;
   std::size_t handles_at_next_search_ = 0;

@@ -1,4 +1,5 @@
-// The operations of a rule store for data-flow transformations: merging branches, and dependent rules.
+// The methods of RuleStore for data-flow transformations: merging the dynamic rules of two branches, and rules that are
+// defined with `depends on`.
 #include <algorithm>
 
 #include "primitives/rule_sets_store.hpp"
@@ -47,8 +48,8 @@ class Members {
   std::optional<boost::unordered_flat_set<Word, Hash, Equal>> index_;
 };
 
-/// The first cell that two lists share, or the empty list. Two branches that add closures to one key share the list
-/// that it had before, so this takes time proportional to what they added.
+/// Returns the longest tail whose nodes the two lists share in memory, or the empty list. Two branches that add
+/// definitions to one key share the list that the key had before, so this takes time proportional to what they added.
 Word shared_tail(Word left, Word right) {
   if (!is_cons(left) || !is_cons(right)) return empty_list;
   if (!is_cons(field(left, 1)) && !is_cons(field(right, 1))) return empty_list;
@@ -61,7 +62,8 @@ Word shared_tail(Word left, Word right) {
   return empty_list;
 }
 
-/// Returns a reference to the merged list, which is `left` itself if merging adds or removes nothing.
+/// Returns a reference to the intersection or the union of the lists `left` and `right`, as `how` says. The result is
+/// `left` itself if the merge neither adds nor removes an element.
 Word merged(Heap& heap, Hasher& hasher, Comparer& comparer, Word left, Word right, Merge how) {
   if (left == right) return retain(left);
   const Word tail = shared_tail(left, right);
@@ -77,7 +79,8 @@ Word merged(Heap& heap, Hasher& hasher, Comparer& comparer, Word left, Word righ
   return differs ? front.finish(retain(intersects ? tail : left)) : retain(left);
 }
 
-/// One definition of a dependent rule. The store keeps it as a list of four terms: scope, form, content and closure.
+/// One definition of a dynamic rule with `depends on`. RuleStore keeps it as a list of four terms: `scope`, the form
+/// and the content of `key`, and `closure`.
 struct Dependent {
   RuleStore::Depth scope;
   RuleKey key;
@@ -112,8 +115,8 @@ bool RuleStore::end_round(Merge how, bool& changed) {
   return true;
 }
 
-/// Merges the top frame with `left`, which is the other branch or the frame below, and ends the top frame. Returns
-/// whether the resulting rules differ from those of `left`.
+/// Merges the definitions of the top frame with those of `left`, and ends the top frame. `left` is the other branch of
+/// a fork, or else the parent frame. Returns whether the resulting rules differ from those of `left`.
 bool RuleStore::merge_with(Frame* left, Merge how) {
   struct Change {
     Entry* entry;
@@ -121,7 +124,7 @@ bool RuleStore::merge_with(Frame* left, Merge how) {
     Term list;
   };
   const auto is_rule = [](const Entry& entry) { return entry.key.form >= RuleKey::first_form; };
-  // If a branch has no binding for a rule in some scope, the binding of an enclosing scope applies.
+  // Returns the list stored for `entry` in `scope`. For a rule that has none there, an enclosing scope's list applies.
   const auto read = [&](const Entry& entry, Depth scope) {
     return is_rule(entry) ? list_seen_from(entry, scope) : list_in(entry, scope);
   };
@@ -181,7 +184,7 @@ void RuleStore::invalidate(Word subject) {
       const auto [scope, key, closure] = Dependent::from_term(term);
       Entry* entry = find(key);
       if (entry == nullptr) continue;
-      // A join or a declaration may have copied the closure into a scope further in.
+      // join() or declare() may have copied the definition into an inner scope, so remove it from those too.
       for (const Binding& rule : bindings_from(*entry, scope)) write_without(*entry, rule.scope, rule.list, closure);
     }
     write(*dependents, noted.scope, empty_list);

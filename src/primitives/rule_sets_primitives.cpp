@@ -1,8 +1,9 @@
 // The primitives behind dynamic rules, both for generated code and for lib/lang/dynamic-rules.str.
 //
-// `rule` is a rule's name or a rule-set term, and a primitive fails on anything else. A key comes as the `shape` and
-// `content` of RuleSets::key(). A `label` that is a hole means the innermost scope. A primitive that is run for its
-// effect returns `rule` or, if that is a rule-set term, the term for the updated rule set.
+// `rule` is a rule's name or a result of RuleSets::to_term(), and a primitive fails on anything else. `shape` and
+// `content` give a left side, as for RuleSets::key(). `label` is a scope's label, or RuleSets::hole() for the innermost
+// scope. A primitive that is run for its effect returns `rule` or, if that came from to_term(), the term for the
+// updated rule set.
 #include <algorithm>
 #include <array>
 
@@ -21,7 +22,8 @@ const RuleSet* set_of(Host& host, Word rule) {
   return named != nullptr ? &named->current : sets_of(host).from_term(rule);
 }
 
-/// The store of `rule`, with its path made active. Null if `rule` is neither a name nor a rule-set term.
+/// Returns the RuleStore of `rule`, switched to the scopes that `rule` stands for. Returns null if `rule` is neither a
+/// rule's name nor a result of RuleSets::to_term().
 RuleStore* store_of(Host& host, Word rule) {
   const RuleSet* set = set_of(host, rule);
   return set == nullptr ? nullptr : &set->activate();
@@ -31,7 +33,8 @@ RuleStore::Depth scope_of(Host& host, RuleStore& store, Word label) {
   return label == sets_of(host).hole() ? store.innermost() : store.labelled(label);
 }
 
-/// Runs a `step` that changes which frame is on top, and returns whether it succeeded.
+/// Calls `step` on the store of `set`, and returns its result. `step` may begin or end a scope or a change set, so
+/// `set.top` is then updated.
 template <typename Step>
 bool advance(RuleSet& set, const Step& step) {
   const bool is_done = step(set.activate());
@@ -88,8 +91,8 @@ Word call_method(Host& host, Word rule, Word term) {
   return retain(rule);
 }
 
-/// Returns `[depth | labels]` for the next scope outside `depth` that has labels. A negative `depth` starts the search
-/// at the innermost scope.
+/// Finds the innermost labelled scope of `rule` that is less deeply nested than `depth`, and returns the list
+/// `[its depth | its labels]`. Fails if there is none. With a negative `depth`, all scopes are searched.
 Word labels(Host& host, Word rule, Word depth) {
   RuleStore* store = store_of(host, rule);
   const std::optional<std::int64_t> limit = as_integer(depth);
@@ -124,7 +127,8 @@ Word remove(Host& host, Word rule, Word shape, Word content, Word closure) {
   return retain(rule);
 }
 
-/// Records the dependencies of `closure`, which has just been defined.
+/// Implements `depends on`. `closure` is the definition of `rule` that has just been made, and `dependencies` is a list
+/// of pairs, each a scope label and a term on which the definition depends.
 Word depend(Host& host, Word rule, Word label, Word shape, Word content, Word closure, Word dependencies) {
   RuleStore* store = store_of(host, rule);
   if (store == nullptr) return no_term;
@@ -163,7 +167,7 @@ Word keys(Host& host, Word rule) {
   return list.finish();
 }
 
-/// Returns `(scope, key)` for each rule that the top frame holds.
+/// Returns a list of `(scope depth, left side)` for each definition of `rule` in its innermost scope or change set.
 Word changes(Host& host, Word rule) {
   const RuleStore* store = store_of(host, rule);
   if (store == nullptr) return no_term;
@@ -180,10 +184,10 @@ Word names(Host& host) {
   return list.finish();
 }
 
-// Lists of names: forks, fixed points, and scopes whose names are computed.
+// Primitives on lists of rule names: for forks, fixed points, and scopes whose names are computed.
 
-/// Runs `step(store, how)` once for each rule that either list names. If either is not a list of names, it fails
-/// without running any.
+/// Runs `step(store, how)` on the RuleStore of each rule named in the lists `to_intersect` and `to_unite`, where `how`
+/// says which list named it. Fails if a step returns false, or, before running any, if either is not a list of names.
 template <typename Step>
 Word for_each_rule(Host& host, Word to_intersect, Word to_unite, const Step& step) {
   boost::container::small_vector<std::pair<RuleSets::Named*, Merge>, 8> rules;
@@ -215,7 +219,8 @@ Word join(Host& host, Word to_intersect, Word to_unite) {
   return for_each_rule(host, to_intersect, to_unite, [](RuleStore& store, Merge how) { return store.join(how); });
 }
 
-/// Ends a round of a fixed point. Returns 1 if the round changed the rules, and otherwise 0.
+/// Ends one iteration of a fixed point over the dynamic rules that the two lists name. Returns 1 if the iteration
+/// changed the rules, and otherwise 0.
 Word end_round(Host& host, Word to_intersect, Word to_unite) {
   bool changed = false;
   const auto step = [&](RuleStore& store, Merge how) { return store.end_round(how, changed); };
@@ -231,7 +236,8 @@ Word get(Host& host, Word rule) {
   return found == nullptr ? no_term : sets_of(host).to_term(*found);
 }
 
-/// Makes a name stand for another rule set, and ends the frames that only the name could reach.
+/// Sets `set`, the rule set that a name stands for, to `replacement`. First ends the scopes and change sets of `set`
+/// for which the program holds no term, since nothing could reach them afterwards.
 void replace(RuleSet& set, RuleSet replacement) {
   RuleStore& store = set.activate();
   while (store.top()->handle == no_term && store.end()) continue;

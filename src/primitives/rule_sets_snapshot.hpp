@@ -1,6 +1,6 @@
 // The dynamic rules of a program that has ended, with their scopes, in a form that another program can take over.
 //
-// A snapshot holds only the structure. The terms go into one list, so that copying the list preserves their sharing.
+// A snapshot holds no terms. They go into one list that the caller keeps, so that copying it preserves their sharing.
 #pragma once
 
 #include "primitives/rule_sets.hpp"
@@ -10,13 +10,15 @@ namespace pleach::internal::primitives {
 
 class RuleSetsSnapshot {
  public:
-  /// Appends the terms of the rules to `terms`. The snapshot numbers symbols by `home`, which must outlive it.
+  /// Saves the dynamic rules of `host`, and appends their terms to `terms`. The snapshot's symbol ids refer to `home`,
+  /// which must outlive it.
   RuleSetsSnapshot(Host& host, ListBuilder& terms, SymbolTable& home);
 
-  /// Gives the rules to a program that has none yet. `terms` are that program's copies of the saved terms.
+  /// Gives the saved rules to `host`, which has none yet. `terms` are copies, in the heap of `host`, of the terms that
+  /// the constructor appended, and `home` is the table that it was given.
   void restore(Host& host, Children terms, const SymbolTable& home) const;
 
-  /// Whether any definition, undefinition or label is in force under this name.
+  /// Whether the dynamic rule `name` has anything in force: a definition, an undefinition (`R :- t`) or a scope label.
   [[nodiscard]] bool holds(std::string_view name) const;
 
   void forget(const std::string& name) { names_.erase(name); }
@@ -28,7 +30,7 @@ class RuleSetsSnapshot {
   struct Frame {
     std::optional<FrameIndex> parent;  // A parent comes before its children in `frames_`.
     bool is_change_set;
-    /// The form and scope of each record. Its key's content and its list are in the terms.
+    /// The RuleKey::form and the scope of each RuleStore::Record. Its key's content and its list are saved as terms.
     std::vector<std::pair<std::uint64_t, RuleStore::Depth>> records;
   };
 

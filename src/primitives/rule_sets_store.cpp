@@ -1,4 +1,4 @@
-// Frames and bindings. Merging and dependencies are in rule_sets_flow.cpp.
+// The methods of RuleStore for scopes, change sets and definitions. Merging and `depends on` are in rule_sets_flow.cpp.
 #include "primitives/rule_sets_store.hpp"
 
 #include <algorithm>
@@ -203,7 +203,7 @@ bool RuleStore::switch_branch() {
   return true;
 }
 
-// Labels are stored as keys too, so that a branch can add one and a lookup finds the innermost.
+// Scope labels are stored under keys, as rules are. So a change set captures them, and a lookup finds the innermost.
 
 RuleStore::Depth RuleStore::labelled(Word label) {
   const Entry* entry = find({label_form, label});

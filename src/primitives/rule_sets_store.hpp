@@ -1,4 +1,5 @@
-// The definitions of one dynamic rule: for each key, in each scope, a list of closures.
+// The definitions of one dynamic rule: for each key (a left side), in each scope, a list of closures. A closure is a
+// term that identifies one definition and holds the values that it captured.
 //
 // Definitions belong to frames, which form a tree. A frame is a scope or a change set. A change set captures whatever
 // is written to the enclosing scopes, so a branch can be set aside, merged or dropped. One path through the tree is
@@ -21,8 +22,8 @@
 
 namespace pleach::internal::primitives {
 
-/// The key of a definition. `form` says how `content` makes up the left side (see RuleSets::key()); the store only
-/// compares it for equality.
+/// The left side under which a dynamic rule is stored. `form` says how `content` makes up that left side (see
+/// RuleSets::key()); RuleStore only compares it for equality.
 struct RuleKey {
   static constexpr std::uint64_t first_form = 4;  // Lower forms are for the store's own labels and dependencies.
 
@@ -32,10 +33,11 @@ struct RuleKey {
 
 enum class Merge : std::uint8_t { intersection, union_of_both };
 
-/// Methods borrow the terms that they are given, unless they say otherwise, and work on the active path.
+/// The definitions of one dynamic rule, in nested frames (see the top of this file). Methods borrow the terms that they
+/// are given, unless they say otherwise. They work on the frames from the outermost to top(), which activate() sets.
 class RuleStore {
  public:
-  using Depth = std::uint32_t;  // The depth of a frame, which identifies a scope on the active path.
+  using Depth = std::uint32_t;  // How deeply a Frame is nested; 0 is the outermost. It also identifies a scope.
   struct Frame;
 
   struct Binding {
@@ -59,63 +61,66 @@ class RuleStore {
   void begin_scope();
   void begin_changes();
 
-  /// Drops the top frame with all that it holds. Returns false for the outermost scope, which stays.
+  /// Ends the innermost scope or change set, and drops its definitions. Returns false for the outermost, which stays.
   bool end();
 
-  /// Frees a frame that has a handle, once the program can reach neither it nor any frame within it.
+  /// Frees a frame that end() has spared because the program had a term for it (Frame::handle). Call it once the
+  /// program can reach neither the frame nor any frame within it.
   void free_frame(Frame* frame);
 
-  // Each of these four works on the change set on top, and returns false if the top frame is not one.
+  // The next four work on the change set that begin_changes() began, and return false if top() is not one.
 
-  /// Ends the change set, and applies its changes to the frames below.
+  /// Ends the change set on top, and applies the definitions that it has captured to the enclosing scopes.
   bool commit();
-  /// Sets the change set aside as the left branch, and begins the right one from the same rules.
+  /// Sets the change set on top aside as the left branch of a fork. Then begins one for the right branch, which starts
+  /// from the same rules as the left one did.
   bool switch_branch();
-  /// Ends both branches, and applies the merge of their changes. The top frame must be a right branch.
+  /// Ends both branches of a fork, and applies their merged changes. switch_branch() must have begun the top frame.
   bool join(Merge how);
-  /// Ends one round of a fixed point, by merging the change set with the rules from before it. Sets `changed` if that
-  /// changes them.
+  /// Ends one iteration of a fixed point: merges the rules as the change set on top has left them with the rules from
+  /// before it. Sets `changed` if the result differs from the rules before.
   bool end_round(Merge how, bool& changed);
 
   // Scopes and labels.
 
   [[nodiscard]] Depth innermost() const;
-  /// The innermost scope with this label, or else the outermost scope.
+  /// Returns the innermost scope that has `label`, or the outermost scope if none has.
   [[nodiscard]] Depth labelled(Word label);
   void label(Word label);
-  /// The labels, newest first, of the innermost scope that has any and lies outside `scope`.
+  /// Returns the depth and the labels (newest first) of the innermost scope outside `scope` that has labels.
   [[nodiscard]] std::optional<Binding> labels_outside(Depth scope);
 
   // Rules.
 
-  /// The visible closures, borrowed: an empty list where the key is undefined, no_term where it was never defined.
+  /// Returns the list of the definitions that are visible for `key`, borrowed. It is empty if the key has been
+  /// undefined (`R :- t`). Returns no_term if no open scope has defined or undefined the key.
   [[nodiscard]] Word lookup(RuleKey key);
-  /// Returns a reference to a list of the closures of every scope, innermost first.
+  /// Returns a reference to a list of the definitions for `key` in all open scopes, innermost first.
   [[nodiscard]] Word lookup_all(RuleKey key);
-  /// Replaces the closures of `key` in `scope`. Consumes the list.
+  /// Makes the list `closures` the definitions for `key` in `scope`. Takes over the reference to the list.
   void set(RuleKey key, Depth scope, Word closures);
   void add(RuleKey key, Depth scope, Word closure);
-  /// Takes one closure out of the visible ones.
+  /// Removes `closure` from the list of definitions that lookup() returns for `key`.
   void remove(RuleKey key, Word closure);
 
   /// The keys of all rules: those of inner frames first, and within a frame in the order of their first definition.
   [[nodiscard]] std::vector<RuleKey> keys() const;
-  /// The scope and key of each rule that the top frame holds.
+  /// Returns the scope and key of each definition that the innermost scope or change set holds.
   [[nodiscard]] std::vector<std::pair<Depth, RuleKey>> changes() const;
 
   // Dependent rules.
 
-  /// Records in the scope `noted_in` that `closure`, just defined in `scope`, is valid only until `subject` is
-  /// invalidated.
+  /// Records that `closure`, just defined for `key` in `scope`, depends on the term `subject`, so that invalidate() and
+  /// declare() find it. The record lasts as long as the scope `noted_in`.
   void depend(RuleKey key, Depth scope, Word closure, Depth noted_in, Word subject);
-  /// Removes the rules that have been made to depend on `subject` since it was last declared.
+  /// Removes the definitions that depend() has tied to `subject` since the last declare() of it.
   void invalidate(Word subject);
   /// Hides the rules that depend on `subject` until the innermost scope ends, as when a new variable shadows an old
   /// one.
   void declare(Word subject);
 
-  /// Returns a reference to `list`, the value of a key of this `form`, with `renumber` applied to each form that it
-  /// holds.
+  /// For copying a store to another symbol table. `list` is what is stored under a key with this RuleKey::form. Returns
+  /// a reference to it, with `renumber` applied to any forms within it. Only the lists that depend() writes have any.
   [[nodiscard]] Word renumbered(std::uint64_t form, Word list,
                                 const std::function<std::uint64_t(std::uint64_t)>& renumber);
 
@@ -127,15 +132,15 @@ class RuleStore {
   struct Entry {
     RuleKey key;
     std::size_t hash;
-    std::size_t records;  // How many records point here. The entry is freed when no frame, active or not, has one.
+    std::size_t records;  // How many Records point here, in all frames. The entry is freed at 0.
     boost::container::small_vector<Binding, 1> stack;
   };
 
-  /// Notes that a frame owns one binding of an entry.
+  /// A frame's note that it has stored a list for the key of `entry` in `scope`. Ending the frame removes that list.
   struct Record {
     Entry* entry;
     Depth scope;
-    Word list;  // The binding's list while the frame is off the active path, and otherwise no_term.
+    Word list;  // Holds that list while the frame is not in `path_`, and is otherwise no_term.
   };
 
   struct Probe {
@@ -154,7 +159,7 @@ class RuleStore {
     bool operator()(const Probe& probe, const Entry* entry) const;
   };
 
-  /// Reuses its objects, and the memory that they hold.
+  /// Storage for objects that are reused, with the memory that they hold. `idle` lists those that are not in use.
   template <typename Object>
   struct Pool {
     std::deque<Object> all;
@@ -168,18 +173,19 @@ class RuleStore {
   [[nodiscard]] Entry* find(RuleKey key);
   [[nodiscard]] Entry& find_or_add(RuleKey key);
 
-  /// How many bindings of the stack lie in `scope` or outside it.
+  /// Returns how many bindings in `entry.stack` belong to `scope` or to a scope that encloses it.
   [[nodiscard]] static std::size_t count_within(const Entry& entry, Depth scope);
-  /// list_in() is the list that is bound in exactly `scope`, and list_seen_from() also looks in enclosing scopes. Both
-  /// are borrowed, and empty if there is no binding.
+  /// These return the list stored for `entry`, borrowed, or the empty list if there is none. list_in() looks in exactly
+  /// `scope`, and list_seen_from() also in the scopes that enclose it.
   [[nodiscard]] static Word list_in(const Entry& entry, Depth scope);
   [[nodiscard]] static Word list_seen_from(const Entry& entry, Depth scope);
-  /// The binding of each scope from `floor` inwards, innermost first.
+  /// Returns the latest binding of `entry` in each scope that has one, from the innermost scope out to `floor`.
   [[nodiscard]] static std::vector<Binding> bindings_from(const Entry& entry, Depth floor);
 
-  /// Binds `entry` to `list` in `scope`, within the innermost change set if that is further in. Consumes the list.
+  /// Stores `list` for `entry` in `scope`, and takes over the reference to it. If a change set has been begun inside
+  /// `scope`, the innermost change set owns the new binding.
   void write(Entry& entry, Depth scope, Word list);
-  /// Writes `list` without its first `closure`. Does nothing if the list has no such element.
+  /// Like write(), but stores `list` without its first element that equals `closure`. Does nothing if there is none.
   void write_without(Entry& entry, Depth scope, Word list, Word closure);
 
   void push(bool is_change_set);
@@ -203,11 +209,11 @@ class RuleStore {
 
 struct RuleStore::Frame {
   Frame* parent;
-  Frame* left_branch;  // Set on the right branch of a fork.
+  Frame* left_branch;  // In the right branch of a fork, the left one (see switch_branch()).
   Depth depth;
   Depth scope;       // The depth of the innermost scope: this frame or an enclosing one.
   Depth change_set;  // The depth of the innermost change set, or 0 if there is none.
-  Word handle;       // Set once the program has a term for this frame. It then survives its end(), until free_frame().
+  Word handle;       // no_term until RuleSets::to_term() numbers the frame. It then survives end(), until free_frame().
   boost::container::small_vector<Record, 1> records;
 
   [[nodiscard]] bool is_change_set() const { return scope != depth; }

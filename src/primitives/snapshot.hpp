@@ -1,7 +1,7 @@
 // What a program has built up by its end: dynamic rules, tables, fresh names and random numbers.
 //
-// The shell compiles each line as a program of its own, which starts from the snapshot of the line before. A snapshot
-// is a value, so to undo a line, or to run it again, is to go back to an earlier one.
+// `pleach repl` compiles each line as a program of its own, which starts from the snapshot of the line before. A
+// snapshot is a value, so a line is undone, or run again, by going back to an earlier snapshot.
 #pragma once
 
 #include "primitives/rule_sets_snapshot.hpp"
@@ -11,11 +11,13 @@ namespace pleach::internal::primitives {
 
 class Snapshot {
  public:
-  /// Takes the snapshot of a program that has ended with `result` and will not run again. The terms are copied to
-  /// `home`, which must outlive the snapshot, or are shared with `earlier` if they are equal to its own. Throws Error.
+  /// Takes the snapshot of the program in `host`, which has ended with `result` and will not run again. Its terms are
+  /// copied to `home`, which must outlive the snapshot. If `earlier` is not null and holds equal terms, the two
+  /// snapshots share them. Throws Error.
   [[nodiscard]] static Snapshot take(Host& host, Word result, Context& home, const Snapshot* earlier);
 
-  /// Gives the state to a program that has none yet, and returns its copy of `subject`, a term of `home`. Throws Error.
+  /// Gives the saved state to the program in `host`, which has none yet. Also copies `subject`, a term of `home`, into
+  /// that program, and returns the copy. Throws Error.
   [[nodiscard]] Term restore(Host& host, Word subject, Context& home) const;
 
   RuleSetsSnapshot rules;

@@ -16,7 +16,7 @@ Error bad_sort(std::string_view text) {
                    .help("write one as `Exp`, `List(Exp)` or `(String,Int)`"));
 }
 
-/// Takes one sort off the front of `rest`, which has no spaces.
+/// Parses the sort at the front of `rest`, which has no spaces, and removes it. `whole` is the full text, for errors.
 Sort take_sort(std::string_view& rest, std::string_view whole, const Signature& signature) {
   Sort sort{std::string(rest.substr(0, rest.find_first_of("(),")))};
   rest.remove_prefix(sort.name.size());
@@ -33,7 +33,7 @@ Sort take_sort(std::string_view& rest, std::string_view whole, const Signature& 
   throw Error(error(Code::undeclared, {}, "no constructor has the sort `{}`", sort.name).suggest(sort.name, names));
 }
 
-/// Writes a path as `Add.2 > [3] > Num.1`, counting children from 1.
+/// Returns `path` as text such as `Add.2 > [3] > Num.1`, counting children from 1. `terms` are the terms along it.
 std::string path_text(const std::vector<Word>& terms, Abbreviator::Path path, const SymbolTable& symbols) {
   constexpr std::size_t shown_at_each_end = 8;
   std::string text;

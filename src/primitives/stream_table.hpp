@@ -14,32 +14,33 @@ namespace pleach::internal::primitives {
 
 class OpenStream {
  public:
-  /// Takes ownership of `file`, unless make_standard() is called. If `file` writes to a `replacement`, close() commits
-  /// that.
+  /// Takes ownership of `file`, unless make_standard() is called. If `replacement` is not null, `file` writes to that
+  /// AtomicFile, and close() commits it.
   OpenStream(Budget& budget, std::string name, std::FILE* file, std::unique_ptr<AtomicFile> replacement = {});
   OpenStream(const OpenStream&) = delete;
   OpenStream& operator=(const OpenStream&) = delete;
   ~OpenStream();
 
   [[nodiscard]] bool is_standard() const { return is_standard_; }
-  /// Marks this as a standard stream. If `captured` is not null, what is written is appended to it instead.
+  /// Marks this as stdin, stdout or stderr. If `captured` is not null, output is appended to that string instead.
   void make_standard(std::string* captured);
   [[nodiscard]] bool is_replacement() const { return replacement_ != nullptr; }
   [[nodiscard]] bool can_read() const;
   [[nodiscard]] bool can_write() const;
 
-  /// Returns nothing at the end of the stream.
+  /// Returns the next byte, or nothing at the end of the stream.
   [[nodiscard]] std::optional<char> read_byte();
   [[nodiscard]] std::string read_rest();
 
-  /// Reads the rest of the stream into memory, from where terms are parsed. Later reads continue from offset().
+  /// Reads the rest of the stream into memory, once, and returns that text so that terms can be parsed from it. Later
+  /// reads take their bytes from it, starting at offset().
   [[nodiscard]] const Source& buffered();
   [[nodiscard]] std::size_t& offset() { return offset_; }
 
   void write(std::string_view bytes);
   void flush();
 
-  /// A closed stream may only be destroyed. A standard stream is merely flushed, and stays open.
+  /// Closes the stream, which may then only be destroyed. A standard stream is only flushed, and stays open.
   void close();
 
  private:
@@ -67,7 +68,7 @@ class StreamTable : public State {
 
   explicit StreamTable(Host& host);
 
-  /// Closes what is still open. A file that was being replaced stays as it was.
+  /// Closes the streams that are still open. One that was to replace a file is discarded, so the file is unchanged.
   void finish() override;
 
   /// Closes every stream and commits the files that are being replaced. For a program that exits with status 0.
@@ -82,7 +83,7 @@ class StreamTable : public State {
                                  std::unique_ptr<AtomicFile> replacement = {});
   void close(std::int64_t number);
 
-  /// Abandons a replacement, so that its file stays as it was. Any other stream is just closed.
+  /// Closes the stream `number`. If it was to replace a file, its contents are discarded and the file stays as it was.
   void discard(std::int64_t number);
 
   /// Calls `produce` with an Output that writes to `stream`. Before a write to stderr, stdout is flushed.
@@ -94,7 +95,7 @@ class StreamTable : public State {
     output_.flush();
   }
 
-  /// Calls `produce` with an Output that writes to a string, and returns it. It is valid until the next call.
+  /// Calls `produce` with an Output, and returns the text that it wrote there. The text is valid until the next call.
   template <typename Produce>
   [[nodiscard]] std::string_view collect(const Produce& produce) {
     target_ = nullptr;

@@ -1,4 +1,5 @@
-// Primitives that read and write text and terms. Here a stream is its number; the library wraps that in `Stream`.
+// Primitives that read and write text and terms. They identify a stream by its number in the StreamTable, which the
+// Stratego library wraps as `Stream(number)`.
 
 #include <algorithm>
 #include <filesystem>
@@ -52,12 +53,12 @@ Word open_stream(Host& host, Word path_term, Word mode_term) {
   return file == nullptr ? fail_with(host, errno) : host.integer(streams(host).add(*path, file));
 }
 
-/// Opens a stream whose contents replace the file when it is closed. A new file gets the permissions in `mode`, less
-/// the umask. On failure it also prints the reason to stderr.
+/// Opens a stream whose contents replace the file `path_term` when it is closed, and returns its number. A new file
+/// gets the permissions in `mode`, less the umask. On failure it also prints the reason to stderr.
 Word open_replacement(Host& host, Word path_term, Word mode) {
   const auto path = as_c_string(path_term);
   if (!path) return fail_with(host, EINVAL);
-  // The path may lead to stdout.
+  // The path may lead to stdout, as /dev/stdout does, so earlier output must go out first.
   streams(host).standard_output().flush();
   std::unique_ptr<AtomicFile> replacement;
   try {
@@ -116,7 +117,7 @@ Word read_text(Host& host, Word number) {
   return stream != nullptr ? host.string(stream->read_rest()) : no_term;
 }
 
-/// Writes the rest of one stream to another, a piece at a time.
+/// Writes the rest of the stream `from` to the stream `to`, a piece at a time. Returns `to`.
 Word copy_stream(Host& host, Word from, Word to) {
   OpenStream* source = readable(host, from);
   if (source == nullptr) return fail_with(host, EBADF);
@@ -125,12 +126,13 @@ Word copy_stream(Host& host, Word from, Word to) {
   });
 }
 
-/// An exceeded limit does not mean that the text is malformed, so it must end the run and not just fail the read.
+/// Whether reading a term failed on a limit, and not on malformed text. Such an error must end the run.
 bool exceeds_a_limit(const Error& failure) {
   return is_limit(failure.diagnostic().code) || failure.diagnostic().code == Code::too_large;
 }
 
-/// Calls `read` on a stream. On bad input it prints the error and fails, so that the program can recover.
+/// Calls `read` with the stream `number` and its buffered text, and returns the result. On bad input it prints the
+/// error and fails, so that the program can recover.
 template <typename Read>
 Word read_or_report(Host& host, Word number, const Read& read) {
   OpenStream* stream = readable(host, number);
@@ -179,7 +181,7 @@ Word write_sexprs(Host& host, Word forms) {
   return host.string(streams(host).collect([&](Output& out) { write_sexpr(forms, host.symbols(), out); }));
 }
 
-/// The format with this name. If the name is empty, the extension of `path` decides.
+/// Returns the format that the string `name_term` names. If the name is empty, the extension of `path` decides.
 Format chosen_format(Word name_term, std::string_view path) {
   const std::string_view name = as_string(name_term).value_or("");
   if (name.empty()) return format_of(path);
@@ -188,7 +190,8 @@ Format chosen_format(Word name_term, std::string_view path) {
   throw Error(error(Code::usage, {}, "the formats are aterm, json, pretty, sexpr, dot and svg, not `{}`", name));
 }
 
-/// Reads the input file of a whole program. Bad input is an error that ends the run, not a failure.
+/// Reads the program's input term from the file `path_term`. `format` is the name of its format, or empty to go by the
+/// extension. Bad input is an error that ends the run, not a failure.
 Word read_input(Host& host, Word path_term, Word format) {
   const auto path = as_c_string(path_term);
   if (!path) return no_term;
@@ -217,7 +220,8 @@ Word write_one_term(Host& host, Word number, Word term) {
   return write_to(host, number, [&](Output& out) { write_aterm(term, host.symbols(), out); });
 }
 
-/// Writes the strings in a list as they are and its other elements as terms, and then the string `ending`.
+/// Writes the list `parts` to the stream `number`: strings as they are, other elements as ATerm text. Then writes the
+/// string `ending`. Returns `number`.
 Word print(Host& host, Word number, Word parts, Word ending) {
   if (!is_list(parts)) return no_term;
   return write_to(host, number, [&](Output& out) {
@@ -233,7 +237,8 @@ Word term_text(Host& host, Word term) {
   return host.string(streams(host).collect([&](Output& out) { write_aterm(term, host.symbols(), out); }));
 }
 
-/// Users' programs call this one directly, as `SSL_fputs`, with either a `Stream` term or its number.
+/// Writes the string `text` to `stream`, which is `Stream(number)` or just the number. Users' programs call this
+/// primitive directly, as `SSL_fputs`.
 Word put_string(Host& host, Word text, Word stream) {
   const auto wrapped = as_application(stream);
   const bool is_wrapped = wrapped && wrapped->symbol == host.symbols().find("Stream", 1);

@@ -80,7 +80,7 @@ Word split_once(Host& host, Word string, Word separator) {
   return host.application("", {host.string(text->substr(0, at)), host.string(text->substr(at + part->size()))});
 }
 
-/// Returns the pieces between the occurrences of the separator. An empty separator never matches.
+/// Returns a list of the pieces of `string` between the occurrences of `separator`. An empty separator never matches.
 Word split(Host& host, Word string, Word separator) {
   auto text = as_string(string);
   const auto part = as_string(separator);
@@ -95,7 +95,7 @@ Word split(Host& host, Word string, Word separator) {
   return pieces.finish();
 }
 
-/// Returns -1, 0 or 1. Only the case of ASCII letters is ignored.
+/// Compares two strings, ignoring the case of ASCII letters only. Returns -1, 0 or 1 for less, equal or greater.
 Word compare_ignoring_case(Host& /*host*/, Word left, Word right) {
   const auto a = as_string(left), b = as_string(right);
   if (!a || !b) return no_term;

@@ -38,7 +38,8 @@ bool is_placeholder(Host& host, Word term) {
   return root && root->arguments.size() == 1 && host.symbols()[root->symbol].name == placeholder_name;
 }
 
-/// Whether `term` is an opaque collection. Like a number, it is its own constructor and has no children.
+/// Whether `term` is one of the library's opaque collections, such as an immutable map. For `c#(ts)`, such a term is
+/// its own constructor and has no children, like a number.
 bool is_collection(Word term) { return detail::is_node(term) && detail::is_opaque(term); }
 
 Word constructor_of(Host& host, Word term) {
@@ -72,7 +73,8 @@ Word from_parts(Host& host, Word constructor, Word children) {
   return host.application(*name, arguments);
 }
 
-/// The text of a string, a number or a list of those, with `indentation` after each of its newlines.
+/// Returns the text that `term` inserts into a string quotation `$[...]`, with `indentation` after each newline. `term`
+/// must be a string, a number or a list of those.
 Word splice(Host& host, Word term, Word indentation) {
   std::string text;
   for (std::vector<Word> waiting{term}; !waiting.empty();) {

@@ -23,7 +23,8 @@ struct LastError : State {
   return detail::no_term;
 }
 
-/// The bytes of a string term, unless it contains a NUL, at which the operating system would cut it short.
+/// Returns the bytes of a string term, for a system call. Returns nothing if `term` is not a string, or contains a NUL,
+/// at which the operating system would cut it short.
 [[nodiscard]] inline std::optional<std::string> as_c_string(Word term) {
   const auto bytes = as_string(term);
   if (!bytes || bytes->find('\0') != std::string_view::npos) return std::nullopt;

@@ -108,7 +108,7 @@ class Tables : public State {
   Tables& operator=(const Tables&) = delete;
   ~Tables() override { host_.heap().before_growing = nullptr; }
 
-  /// Returns a reference to the handle.
+  /// Makes an empty table, and returns a reference to its handle: the integer term by which the program names it.
   [[nodiscard]] Word create() {
     free_dead_if_due();
     const std::int64_t number = next_number_++;
@@ -127,15 +127,15 @@ class Tables : public State {
   [[nodiscard]] Term own_handle(Word handle) const { return tables_.at(*as_integer(handle)).handle; }
   [[nodiscard]] Word registry() const { return registry_.word(); }
 
-  /// Frees the tables whose handles no term holds. That visits every table, so it is done only when memory use has
-  /// grown by enough to cover the cost.
+  /// Frees the tables that no term refers to any more. The search visits every table, so it runs only when memory use
+  /// has grown by enough to justify its cost.
   void free_dead_if_due() {
     constexpr std::size_t least_growth = std::size_t{64} << 10;
     constexpr std::size_t growth_for_each_table = 128;
     const Budget& budget = host_.context().budget();
     least_used_ = std::min(least_used_, budget.used());
     if (budget.used() < least_used_ + least_growth + growth_for_each_table * survivors_) return;
-    // Freeing a table may drop the last handle of an older or a younger one, so both orders are tried.
+    // A table may hold the last reference to an older or a newer table, so they are visited in both orders.
     std::for_each(by_age_.rbegin(), by_age_.rend(), [&](std::int64_t number) { free_if_dead(number); });
     std::erase_if(by_age_, [&](std::int64_t number) { return free_if_dead(number); });
     survivors_ = by_age_.size();
@@ -148,7 +148,7 @@ class Tables : public State {
     std::unique_ptr<Table> table;
   };
 
-  /// Returns whether the table has been freed, now or earlier.
+  /// Frees the table `number` if no term refers to it. Returns whether it is gone, now or since an earlier call.
   bool free_if_dead(std::int64_t number) {
     const auto found = tables_.find(number);
     if (found == tables_.end()) return true;
@@ -161,14 +161,14 @@ class Tables : public State {
   boost::unordered_flat_map<std::int64_t, Named> tables_;
   std::int64_t next_number_ = 2'000'000'000'000'000'000;
   std::vector<std::int64_t> by_age_;
-  std::size_t survivors_ = 0;   // How many tables survived the last search for dead ones.
-  std::size_t least_used_ = 0;  // The lowest memory use since that search.
+  std::size_t survivors_ = 0;   // How many tables survived the last search by free_dead_if_due().
+  std::size_t least_used_ = 0;  // The lowest memory use since free_dead_if_due() last searched.
   Term registry_;
 };
 
 Word table_new(Host& host) { return host.state<Tables>().create(); }
 
-/// The table of the tables that have names.
+/// Returns the handle of the table in which the Stratego library keeps the tables that have names.
 Word table_registry(Host& host) { return retain(host.state<Tables>().registry()); }
 
 Word table_get(Host& host, Word handle, Word key) {
@@ -193,7 +193,8 @@ template <Term Table::Entry::*column>
 Word table_column(Host& host, Word handle) {
   const Table* table = host.state<Tables>().find(handle);
   if (table == nullptr) return no_term;
-  // Allocating may free dead tables, and `handle` may be an equal integer that does not keep this table alive.
+  // Building the list may free the tables that no term refers to. `handle` may be just an equal integer, which does not
+  // keep this table alive, so hold the original.
   const Term alive = host.state<Tables>().own_handle(handle);
   ListBuilder list(host.heap());
   for (const Table::Entry& entry : table->entries()) {
@@ -202,7 +203,7 @@ Word table_column(Host& host, Word handle) {
   return list.finish();
 }
 
-// These return the handle.
+// These three change the table with the given `handle`, and return `handle`.
 
 Word table_put(Host& host, Word handle, Word key, Word value) {
   Table* table = host.state<Tables>().find(handle);

@@ -9,7 +9,7 @@ namespace {
 
 using detail::no_term;
 
-/// Calls a table primitive, which it looks up only once.
+/// A function object that calls the primitive `name`, which it looks up only once.
 class Operation {
  public:
   Operation(Host& host, std::string_view name) : host_(host), primitive_(*find_primitive(name)) {}
@@ -25,11 +25,11 @@ class Operation {
   const Primitive& primitive_;
 };
 
-/// No program can write this term, so no table has it as a key.
+/// A temporary key, inserted to read or advance a table's next index. No program can write this term.
 constexpr Word spare_key = detail::constant(builtin::box);
 
-/// Calls `visit` on each slot that holds a wide integer, and so perhaps a handle, within the `waiting` terms. `visit`
-/// may add more terms to `waiting`. A shared node is searched once.
+/// Searches the terms in `waiting`, and calls `visit` on each slot that holds an integer too wide for an immediate,
+/// since that may be a table's handle. `visit` may add more terms to `waiting`. A shared node is searched once.
 template <typename Visit>
 void for_each_wide_integer(std::vector<Word>& waiting, const Visit& visit) {
   boost::unordered_flat_set<Word> seen;

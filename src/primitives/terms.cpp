@@ -6,13 +6,13 @@
 namespace pleach::internal::primitives {
 namespace {
 
-/// Returns -1, 0 or 1.
+/// Returns -1, 0 or 1 if `left` is less than, equal to or greater than `right`, in the order of Comparer::order().
 Word compare(Host& host, Word left, Word right) {
   const std::strong_ordering order = host.state<Keys>().order(left, right);
   return detail::integer(std::is_lt(order) ? -1 : std::is_gt(order) ? 1 : 0);
 }
 
-/// The hash is shortened to a natural number that fits in an immediate.
+/// Returns the hash of `term`, shortened to a natural number that fits in an immediate.
 Word hash(Host& host, Word term) {
   return detail::integer(static_cast<std::int64_t>(host.state<Keys>().of(term).hash >> (detail::kind_bits + 1)));
 }

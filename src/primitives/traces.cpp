@@ -7,7 +7,7 @@
 namespace pleach::internal::primitives {
 namespace {
 
-/// Returns the trace as `[term, depth | sites]`.
+/// Returns the stack trace of the latest failure (a detail::Trace) as the list `[term, depth | sites]`.
 Word save_trace(Host& host) {
   const detail::Trace& trace = host.context().trace;
   ListBuilder saved(host.heap());

@@ -29,7 +29,8 @@ Word watch_fail(Host& host, Word on) {
 
 Word watch_callee_fail(Host& host) { return watch_fail(host, host.context().trace.term); }
 
-/// For an unbound variable, `value` is a constant that no program can write.
+/// Reports that the variable at index `node` of a left side already has `value`. For a variable that is not bound,
+/// generated code passes the constant `box`, which no program can write.
 Word watch_bound(Host& host, Word node, Word value) {
   if (value == detail::constant(builtin::box)) return empty_list;
   return notify_watcher(host, [&](trace::Watcher& watcher) { watcher.bound(index_in(node), value); });

@@ -12,8 +12,8 @@ using namespace detail;
 
 namespace {
 
-/// Replaces the packed parts of a term with ordinary nodes. Unshared nodes are updated in place and shared ones are
-/// copied, once each, so sharing is preserved.
+/// Replaces the packed parts of a term (see layouts.hpp) with ordinary nodes. Unshared nodes are updated in place and
+/// shared ones are copied, once each, so sharing is preserved.
 class Unpacker {
  public:
   Unpacker(const Layouts& layouts, Heap& heap, const SymbolTable& symbols)
@@ -37,15 +37,15 @@ class Unpacker {
     bool is_owned;  // If false, the slot is in a fresh copy of a node, and does not yet own a reference.
   };
 
-  /// An entry of a small direct-mapped cache in front of `values_`, which owns the reference.
+  /// An entry of `recent_`, a small direct-mapped cache in front of `values_`. `values_` owns the reference to `value`.
   struct Recent {
     Word word = no_term;
     Word value = no_term;
     SortId sort = no_sort;
   };
 
-  /// Returns a reference to the unpacked form of an immediate. The recursion is shallow, since a packed term has few
-  /// bits.
+  /// Returns a reference to the ordinary term that the immediate `word` of sort `sort` stands for. The recursion is
+  /// shallow, since an immediate has few bits.
   Word value(Word word, SortId sort) {
     Recent& recent = recent_[word * 0x9e3779b97f4a7c15 >> (64 - recent_bits)];
     if (recent.word == word && recent.sort == sort) return retain(recent.value);
@@ -97,7 +97,9 @@ class Unpacker {
     visit_arguments(word_of(copy), false);
   }
 
-  /// Unpacks or queues the arguments of `node`. It follows one unshared argument in a loop, so a list is not queued.
+  /// Unpacks the arguments of `node`, or adds them to `waiting_`. One unshared argument is followed in the loop
+  /// instead, so a long list does not go through `waiting_`. `owns_arguments` is false if `node` is a fresh copy, whose
+  /// slots do not own references yet.
   void visit_arguments(Word node, bool owns_arguments) {
     while (node != no_term) {
       const std::span<const SortId> sorts = layouts_.typings[symbol_of(node)].arguments;

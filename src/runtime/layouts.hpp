@@ -28,9 +28,9 @@ struct Typing {
   bool is_constructor = false;
 };
 
-/// The position of one argument within a packed term.
+/// Where one argument of a constructor lies among the bits of a packed term: one stored in a single immediate.
 struct BitField {
-  Word zero;                  // The argument's word for the value 0.
+  Word zero;                  // The word for the argument's value number 0, subtracted before packing.
   Word mask;                  // The bits of the argument that the field holds, after `zero` is subtracted.
   int shift;                  // How far those bits are shifted to the left; if negative, to the right.
   bool may_overflow = false;  // The argument's sort has values that do not fit in `mask`.
@@ -41,27 +41,29 @@ struct BitField {
 };
 
 struct Packing {
-  Word base = detail::no_term;  // The word with all fields at 0.
+  Word base = detail::no_term;  // The packed term in which all of `fields` are 0.
   std::vector<BitField> fields = {};
 
-  /// Returns the packed term, or no_term if an argument does not fit in its field.
+  /// Returns the immediate for the constructor applied to `arguments`, or no_term if one does not fit in its field.
   [[nodiscard]] Word pack(std::span<const Word> arguments) const;
 };
 
 struct SortLayout {
-  /// A record packs the arguments of one constructor. A chain packs a numeral, one digit after another.
+  /// How the sort's values are stored: as ordinary terms, as counters, or packed into one immediate. A `record` packs a
+  /// constructor with its arguments. A `chain` packs a numeral made of digits, such as a binary one, digit after digit.
   enum class Kind : std::uint8_t { nodes, counter, record, chain };
 
   Kind kind = Kind::nodes;
   std::vector<SymbolId> constants = {};
   std::vector<SymbolId> compounds = {};  // The constructors that have arguments.
 
-  // These are unused for Kind::nodes.
+  // For a sort whose values are immediates: a value is a number of `bits` bits, and its word is `zero` plus that number
+  // shifted left by `low_bit`.
   unsigned bits = 0;
   Word zero = detail::integer(0);
   unsigned low_bit = detail::kind_bits;
 
-  // These are used only for a packed sort.
+  // For a record or a chain only. A value's low `tag_bits` bits are its tag, which selects one of `compounds`.
   unsigned tag_bits = 0;
   Word first_tag = 0;  // The tag of `compounds[0]`.
 
@@ -70,7 +72,7 @@ struct SortLayout {
   [[nodiscard]] bool is_word() const { return kind != Kind::nodes; }
   [[nodiscard]] bool is_packed() const { return kind == Kind::record || kind == Kind::chain; }
 
-  /// The field that holds `count` bits of a value of this sort, starting at bit `at` of a packed term.
+  /// Returns the BitField that stores `count` bits of a value of this sort, starting at bit `at` of the enclosing term.
   [[nodiscard]] BitField field_at(unsigned at, unsigned count) const;
 };
 
@@ -85,7 +87,8 @@ struct Layouts {
   /// Whether `term` is well sorted, and each of its symbols is a constructor or has rules.
   [[nodiscard]] bool admits(FlatView term, const std::vector<bool>& has_rules) const;
 
-  /// Converts `term` to the general representation. Consumes it.
+  /// Returns `term`, which has the sort `sort`, with ordinary nodes in place of the parts that are packed into
+  /// immediates. Takes over the reference to `term`.
   [[nodiscard]] Word unpack(Word term, SortId sort, Heap& heap, const SymbolTable& symbols) const;
 };
 

@@ -14,8 +14,8 @@ constexpr unsigned compared_depth = 2;
 constexpr Half max_compared_slots = 8;
 constexpr std::size_t max_memory_growth = std::size_t{16} << 20;
 
-/// The memo is judged after every `round_length` stored results. A lookup costs as much as several plain calls, so hits
-/// must save `calls_to_save` calls in each round.
+/// After every `round_length` stored results, the memo switches itself off unless its hits have saved `calls_to_save`
+/// calls in that time. A lookup costs as much as several plain calls.
 constexpr std::size_t round_length = 2048;
 constexpr Word calls_to_save = 8 * round_length;
 

@@ -16,8 +16,8 @@ class Memo {
   Memo(std::size_t arity, detail::Cells& cells, Budget& budget, bool& is_on)
       : arity_(arity), cells_(cells), budget_(budget), is_on_(is_on) {}
 
-  /// Returns a reference to the cached result. On a miss it returns no_term, and the caller must call remember() once
-  /// it has the result. Such pairs of calls nest.
+  /// Returns a reference to the cached result for `arguments`. On a miss it returns no_term, and the caller must call
+  /// remember() once it has computed the result. Recursive calls may use the memo in between.
   [[nodiscard]] detail::Word recall(const detail::Word* arguments);
 
   /// Stores a result. `terms` holds the arguments and then the result, and all are borrowed.
@@ -27,8 +27,8 @@ class Memo {
   void clear();
 
  private:
-  /// The entry that these arguments hash to. It holds the arguments, the result (no_term if the entry is empty), and
-  /// the number of calls that computing the result took.
+  /// Returns the place in `entries_` that `arguments` hash to. An entry is `arity_ + 2` words: the arguments, the
+  /// result (no_term if the entry is empty), and the number of calls that computing the result took.
   [[nodiscard]] detail::Word* entry_for(const detail::Word* arguments);
   void clear(detail::Word* entry);
   void switch_off();
@@ -40,9 +40,9 @@ class Memo {
   std::vector<detail::Word> entries_;
   std::size_t memory_limit_ = 0;
 
-  detail::Word calls_ = 0;                // The calls so far, including those that hits have saved.
+  detail::Word calls_ = 0;                // The function's calls so far, including those that cache hits have saved.
   std::vector<detail::Word> open_calls_;  // For each miss that awaits remember(), `calls_` when it began.
-  detail::Word saved_ = 0;                // The calls that hits have saved in this round.
+  detail::Word saved_ = 0;                // The calls that cache hits have saved since the memo last checked its worth.
   std::size_t remembered_ = 0;            // The calls of remember() so far.
 };
 

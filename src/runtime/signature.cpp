@@ -1,5 +1,6 @@
-// With overloading and injections, several productions of a sort may fit the root of a term, and they are tried in
-// turn. The verdict on a term that may be visited again is cached for each sort, so the check stays linear.
+// Checks that a term has a sort. With overloading and injections, the root of a term may fit a sort in several ways,
+// which are tried in turn. For a subterm that may be visited again, the result for each sort is cached, so the check
+// stays linear.
 #include "runtime/signature.hpp"
 
 #include <algorithm>
@@ -24,8 +25,8 @@ BuiltIn built_in(const Sort& sort) {
   return name == "?" ? BuiltIn::any : BuiltIn::none;
 }
 
-/// Substitutes sort parameters in `sort`, an argument of a constructor whose result sort `declared` is used as
-/// `actual`. With List(a) declared and List(Int) actual, `a` becomes Int.
+/// Returns `sort`, an argument sort of a constructor, with its sort variables replaced. `declared` is the constructor's
+/// result sort, and `actual` the sort that is wanted. With List(a) declared and List(Int) actual, `a` becomes Int.
 Sort instantiated(const Sort& sort, const Sort& declared, const Sort& actual) {
   const auto parameter = std::ranges::find(declared.arguments, sort.name, &Sort::name);
   const auto index = static_cast<std::size_t>(parameter - declared.arguments.begin());
@@ -86,7 +87,7 @@ class SortChecker {
     Children rest;
     std::uint32_t taken;
     Failure deepest;
-    bool may_recur;  // The term is shared, or an ancestor has another production to try.
+    bool may_recur;  // The term may be checked again: it is shared, or an ancestor may backtrack.
     bool has_other_production;
   };
 
@@ -141,7 +142,8 @@ class SortChecker {
     return false;
   }
 
-  /// The first production after `previous` that fits the root of `term`, or null.
+  /// Returns the first Production of `sort` that fits the root of `term`, or null. Unless `previous` is null, the
+  /// search starts after it.
   const Production* next_production(Word term, SortId sort, const Production* previous) {
     const std::span<const Production> productions = productions_of(sort);
     const auto rest =
@@ -156,7 +158,8 @@ class SortChecker {
     return static_cast<Verdict>(failures_.size() - 1);
   }
 
-  /// Returns the verdict on `term` if its children need no check. Otherwise it pushes a frame and returns nothing.
+  /// Starts to check that `term` has `sort`. Returns the verdict if that needs no visit to the children. Otherwise
+  /// pushes the term on `frames_` and returns nothing.
   std::optional<Verdict> enter(Word term, SortId sort) {
     const Production* production = next_production(term, sort, nullptr);
     if (production == nullptr) return failed({sort});
@@ -173,7 +176,8 @@ class SortChecker {
     return std::nullopt;
   }
 
-  /// Takes the next step in the top frame. `child` is the verdict on the child that was checked last, if any.
+  /// Takes the next step in checking the term on top of `frames_`. `child` is the verdict on the child that was checked
+  /// last, if any. Returns the verdict on that term or its next child, or nothing if the child was pushed on `frames_`.
   std::optional<Verdict> advance(std::optional<Verdict> child) {
     Frame& frame = frames_.back();
     if (child && *child != fits) {

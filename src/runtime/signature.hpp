@@ -9,7 +9,8 @@
 
 namespace pleach::internal {
 
-/// A tuple has no name, and `?` is any sort. In a constructor's result, a name in lower case is a parameter.
+/// A sort such as `List(Exp)`. A tuple sort has an empty name, and `?` stands for any sort. In a constructor's result
+/// sort, a name in lower case is a sort variable, like `a` in `List(a)`.
 struct Sort {
   std::string name;
   std::vector<Sort> arguments = {};
@@ -19,7 +20,7 @@ struct Sort {
 
 struct Signature {
   struct Constructor {
-    std::string name;  // Empty for an injection.
+    std::string name;  // Empty for an injection, such as `: Var -> Exp`.
     std::vector<Sort> arguments;
     Sort result;
   };
@@ -31,7 +32,7 @@ struct Signature {
 };
 
 struct SortMismatch {
-  std::vector<std::uint32_t> path;  // Child indexes from 0. The children of a list are its elements.
+  std::vector<std::uint32_t> path;  // From the root to the subterm, as child indexes from 0, also within lists.
   Sort wanted;
 };
 

@@ -22,7 +22,7 @@ using SiteId = std::uint32_t;
 struct PatternNode {
   enum class Kind : std::uint8_t {
     wildcard,
-    variable,     // With one part, it is the as-pattern `x@part`.
+    variable,     // With one subpattern, it is the as-pattern `x@pattern`.
     word,         // A constant or a small integer.
     literal,      // An index into the program's literals.
     application,  // A symbol that has arguments.
@@ -38,12 +38,12 @@ struct PatternNode {
 using Pattern = std::vector<PatternNode>;
 
 enum class Role : std::uint8_t {
-  // Attempts: what the user sees being tried.
+  // "Attempts": the sites that a trace shows as being tried.
   rule,
   strategy,  // One definition `name = ...`.
   lookup,    // A lookup of the dynamic rules that are defined for a term.
 
-  // The parts of an attempt. If one fails, so does the attempt.
+  // The parts of a rule or strategy that is being tried. If one fails, so does the rule or strategy.
   left_side,
   condition,  // Also used for a step of a strategy.
   right_side,
@@ -55,10 +55,10 @@ enum class Role : std::uint8_t {
   next_child,  // The child after the one that was visited last.
   tail,        // The rest of a list.
 
-  // Sites where the run may backtrack to an earlier term. They are not attempts, and so count as places.
+  // Sites where the run may backtrack to an earlier term. Site::is_place() counts them with the group above.
   alternative,  // Alternative number `index` of a choice. The last alternative has no site.
-  round,        // One round of a fixed point over dynamic rules.
-  round_test,   // Follows a round. Its result is 1 if there will be another.
+  round,        // One iteration of a fixed point over dynamic rules.
+  round_test,   // Follows such an iteration. Its result is 1 if there will be another.
 };
 
 struct Site {
@@ -68,8 +68,8 @@ struct Site {
   std::uint32_t index = 0;
   Pattern left = {};
 
-  /// For an alternative: maps each attempt that an alternative of the same choice can begin with to the index of the
-  /// last such alternative.
+  /// Only for Role::alternative. The keys are the sites of the rules and strategies that any alternative of the same
+  /// choice can try first. Each maps to the index of the last alternative that can.
   std::shared_ptr<const std::map<SiteId, std::uint32_t>> competing_attempts = {};
 
   [[nodiscard]] bool is_attempt() const { return role <= Role::lookup; }
@@ -80,28 +80,29 @@ class Watcher {
  public:
   virtual ~Watcher() = default;
 
-  /// These two enclose the work on one input. end() is not called if the run fails.
+  /// begin() and end() are called before and after the work on one input. end() is not called if the run fails.
   virtual void begin(Word input) = 0;
   virtual void end(Word result) = 0;
 
   virtual void enter(SiteId site, Word term) = 0;
   virtual void succeed(Word result) = 0;
 
-  /// `on` is the term on which a strategy's failure began, or the normal forms that a rewrite rule's condition
-  /// compared.
+  /// Reports that the innermost open site has failed. `on` holds the term on which a strategy's failure began, or the
+  /// normal forms that a rewrite rule's condition compared.
   virtual void fail(std::span<const Word> on) = 0;
 
-  /// Reports that a variable in the left side just entered is already bound. `node` is its index in the Pattern.
+  /// Reports that a variable of the left side just entered already has `value`. `node` is its index in the Pattern.
   virtual void bound(std::uint32_t node, Word value) = 0;
 
-  /// After end(): the run is about to fail because of the subterm of its result at this path.
+  /// Reports, after end(), that the run is about to fail because of the subterm at `path` in its result.
   virtual void reject(std::span<const std::uint32_t> path) = 0;
 
-  /// The program has written this to stderr.
+  /// Reports that the program has written `text` to stderr.
   virtual void logged(std::string_view text) = 0;
 };
 
-/// Which sites a program is compiled with: none, the attempts and their parts, or those and the places too.
+/// Which sites a program is compiled to report: none; rules and strategies being tried, with their parts; or also those
+/// that track the position in the whole term (see Role).
 enum class Detail : std::uint8_t { nothing, attempts, places };
 
 }  // namespace pleach::internal::trace

@@ -5,7 +5,8 @@
 
 namespace pleach::internal {
 
-/// `to` must have no numerals. Throws Error if the copy would go over its memory limit.
+/// Returns a copy in `to` of `term`, a term of `from`. `to` must have no numerals. Throws Error if the copy would go
+/// over the memory limit of `to`.
 [[nodiscard]] Term copy_between(Context& from, Word term, Context& to);
 
 }  // namespace pleach::internal

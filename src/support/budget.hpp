@@ -1,7 +1,7 @@
-// The bytes that one context uses: for its heap, stacks, tables, symbols and buffers.
+// Counts the bytes that one Context uses for its heap, stacks, tables, symbols and buffers. `cap` is the memory limit.
 //
-// An allocation that goes a little over the cap is allowed. The context then stops at its next poll, where it can name
-// the rule that is running.
+// An allocation that goes a little over the cap is allowed. The context then stops at its next poll, where the error
+// can name the rule that is running.
 #pragma once
 
 #include <cstddef>
@@ -38,7 +38,7 @@ class Budget {
   std::size_t used_ = 0;
 };
 
-/// The share of a budget that belongs to something whose size changes. It is refunded on destruction.
+/// Keeps a Budget charged for one object whose size changes: set() states the new size. The destructor refunds it.
 class Charge {
  public:
   explicit Charge(Budget& budget) : budget_(budget) {}

@@ -9,8 +9,8 @@
 
 namespace pleach::internal {
 
-/// The first 40 characters of `name`, with an underscore for each that is not a letter or a digit. The result may start
-/// with a digit, and two names may have the same result.
+/// Makes `name` fit into a C++ identifier: returns its first 40 characters, with `_` for each that is not a letter or a
+/// digit. The result may start with a digit, and two names may have the same result.
 [[nodiscard]] std::string identifier_part(std::string_view name);
 
 /// `text` made safe for a `//` comment: one shortened line of printable ASCII.
@@ -24,7 +24,7 @@ class CppWriter {
   /// `path` is the name of the generated file, for the `#line` directives of from_here().
   explicit CppWriter(std::string path) : path_(std::move(path)) {}
 
-  /// Writes a line. One that starts with a closing brace or ends with an opening one changes the indentation.
+  /// Writes `line`, indented. A `}` at its start reduces the indentation, and a `{` at its end indents what follows.
   void put(std::string_view line);
 
   template <typename... Values>
@@ -44,10 +44,10 @@ class CppWriter {
   /// Writes text with no indentation. Every kind of line break becomes a line feed.
   void append(std::string_view text);
 
-  /// Tells the compiler that the next line is the user's line where `span` starts.
+  /// Writes a `#line` directive, if needed, that makes the next line count as the line of `span` in the user's file.
   void from(const Span& span);
 
-  /// Tells the compiler that the next line is generated.
+  /// Undoes from(): writes a `#line` directive that makes the next line count as a line of the generated file.
   void from_here();
 
   /// Writes the user's own code, indented by `column` spaces, so that the compiler reports its errors at `span`.

@@ -11,7 +11,8 @@
 
 namespace pleach::internal {
 
-/// What went wrong. A message ends in the name of its code, and the group decides the exit status.
+/// The kind of a diagnostic. A message ends in its code's name, such as `[syntax]`. The codes form three groups, marked
+/// below, and the group decides the exit status.
 enum class Code {
   // The input is rejected.
   usage,
@@ -94,7 +95,7 @@ class Error : public std::exception {
   Diagnostic diagnostic_;
 };
 
-/// The input has errors, and they have been reported.
+/// Thrown to stop work on an input whose errors have already been reported.
 struct Rejected : std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "the input has errors"; }
 };
@@ -106,8 +107,8 @@ class Diagnostics {
 
   explicit Diagnostics(std::function<void(const Diagnostic&)> sink) : sink_(std::move(sink)) {}
 
-  /// Reports a diagnostic unless it is a repeat. Throws Rejected at error number `max_reported`, and drops any warnings
-  /// past that number.
+  /// Passes `diagnostic` to the sink, unless one with the same place and message came before. Throws Rejected once
+  /// `max_reported` errors have been reported. Warnings past that number are dropped.
   void report(Diagnostic diagnostic);
 
   /// Warns if `source` is blank. Use it for a language in which an empty file is valid but probably a mistake.

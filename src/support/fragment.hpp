@@ -8,18 +8,19 @@ namespace pleach::internal {
 
 class Fragment {
  public:
-  /// `text` is the text at `place`, in which some characters may have been replaced by spaces. The parser sees it
-  /// between `before` and `after`, as a file called `path`.
+  /// `place` is where the piece lies in the original file. `text` is the piece, in which some characters may have been
+  /// replaced by spaces. The parser will see `before + text + after`, as a file called `path`.
   Fragment(Span place, std::string_view text, std::string path, std::string_view before = {},
            std::string_view after = {});
 
   [[nodiscard]] const Source& source() const { return source_; }
 
-  /// Translates a span of source() to the original file. A position in `before` or `after` becomes the nearer end of
-  /// the piece.
+  /// Translates a span of source() to the original file. A position in the text that the constructor added before or
+  /// after the piece becomes the nearer end of the piece.
   [[nodiscard]] Span original_span(const Span& span) const;
 
-  /// Runs `work`, and reports its errors at their original positions. Returns false if there were any.
+  /// Runs `work`, which parses source(), and passes its errors to `diagnostics` with their positions in the original
+  /// file. Returns false if there were any.
   bool try_parsing(Diagnostics& diagnostics, const std::function<void(Diagnostics&)>& work) const;
 
  private:

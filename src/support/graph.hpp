@@ -8,10 +8,10 @@ namespace pleach::internal {
 
 using Vertex = std::uint32_t;
 
-/// The successors of each vertex.
+/// A directed graph: element `v` lists the successors of vertex `v`.
 using Graph = std::vector<std::vector<Vertex>>;
 
-/// The strongly connected components of a graph. Each comes after all the components that it reaches.
+/// The strongly connected components of a graph. In `members`, each comes after all the components that it reaches.
 struct Components {
   std::vector<std::vector<Vertex>> members;
   std::vector<std::uint32_t> of;  // For each vertex, the index of its component.

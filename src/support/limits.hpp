@@ -23,7 +23,7 @@ namespace pleach::internal {
   return std::move(reached).help("--timeout sets the limit");
 }
 
-// These are for when it is not known which rule was running.
+// These two make the errors for a limit that is reached when it is not known which rule was running.
 
 [[nodiscard]] inline Diagnostic time_limit_error(std::chrono::duration<double> limit) {
   return with_time_help(error(Code::time_limit, {}, "{}", time_limit_reached(limit)));

@@ -18,7 +18,7 @@ struct SourceFile {
   std::shared_ptr<PositionIndex> position_index;  // For position_of().
 };
 
-/// Shared, so that a diagnostic can outlive whatever read the file.
+/// A file's text is shared, so that a diagnostic can point into it after the code that read it has finished.
 using Source = std::shared_ptr<const SourceFile>;
 
 struct Span {
@@ -48,10 +48,10 @@ struct Position {
 /// Whether `path` ends in `extension`, ignoring case. `extension` must be in lower case.
 [[nodiscard]] bool has_extension(std::string_view path, std::string_view extension);
 
-/// Drops a UTF-8 byte order mark from `text`. Throws Error if `text` is UTF-16.
+/// Makes a Source of `text`, without any UTF-8 byte order mark. Throws Error if `text` is UTF-16.
 [[nodiscard]] Source make_source(std::string path, std::string text);
 
-/// Throws Error if `source`, which should hold `what`, has nothing but white space.
+/// Throws Error if `source` has nothing but white space. `what` names the expected contents, such as "a term".
 void refuse_if_empty(const Source& source, std::string_view what);
 
 }  // namespace pleach::internal

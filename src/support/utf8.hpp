@@ -25,8 +25,8 @@ constexpr char32_t last_code = 0x10ffff;
 
 [[nodiscard]] std::string encoded(char32_t code);
 
-/// Whether the first byte could start a UTF-16 byte order mark. Writers quote such a name, since a file that began with
-/// it would be mistaken for UTF-16.
+/// Whether the first byte of `text` could start a UTF-16 byte order mark. The term printers quote a symbol's name that
+/// starts so, since a file that began with it would be mistaken for UTF-16.
 [[nodiscard]] constexpr bool starts_like_utf16(std::string_view text) {
   return text.starts_with('\xfe') || text.starts_with('\xff');
 }

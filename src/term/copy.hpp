@@ -5,9 +5,9 @@
 
 namespace pleach::internal {
 
-/// Copies `term`, whose symbols are in `from`, into `heap`, whose symbols are in `to`. Sharing is preserved. A counter
-/// is expanded to s(s(...z)), so `to` must have no numerals. Returns nothing if the copy would exceed `budget`, which
-/// is the budget of `heap`.
+/// Copies `term` into `heap`, and preserves its sharing. `from` and `origins` are the symbols and origins that `term`
+/// uses, and `to` is the symbol table for the copy. A counter is expanded to s(s(...z)), so `to` must have no numerals.
+/// Returns nothing if the copy would exceed `budget`, which is the budget of `heap`.
 [[nodiscard]] std::optional<Term> copy_term(Word term, const SymbolTable& from, const Origins& origins, Heap& heap,
                                             SymbolTable& to, const Budget& budget);
 

@@ -6,7 +6,8 @@
 
 namespace pleach::internal {
 
-/// Returns nothing unless `term` consists only of constructors and 32-bit natural numbers, with no annotations.
+/// Converts `term` to a FlatTerm. Returns nothing unless it consists only of constructors and 32-bit natural numbers,
+/// with no annotations.
 [[nodiscard]] std::optional<FlatTerm> flatten_term(Word term, const SymbolTable& symbols);
 
 /// Builds `term`, which has no variables, without applying any rule.

@@ -43,7 +43,7 @@ std::uint64_t Hasher::hash(Word term) {
 }
 
 std::optional<Hasher::Digest> Hasher::enter(Word term) {
-  // A box that holds only an origin must hash as its leaf does.
+  // A leaf is wrapped in a box node to carry an origin (see term.hpp). The origin must not change its hash.
   if (is_decorated(term) && !is_cons(decoration_of(term).annotations)) term = unboxed(term);
   if ((term & kind_mask) == constant_kind) return Digest{symbol_hash(static_cast<SymbolId>(term >> kind_bits)), 1};
   if (!is_node(term)) return Digest{combine(0, term), 1};
@@ -79,7 +79,7 @@ std::uint64_t Hasher::symbol_hash(SymbolId id) {
 }
 
 void Hasher::release_dead_nodes() {
-  // Parents first, since one that dies may leave its subterms with no other owner.
+  // Visit parents first, since freeing one may leave its subterms with no owner but the cache.
   for (std::size_t i = pins_.size(); i-- > 0;) {
     Pin& pin = pins_[i];
     if (!is_unshared(pin.node.word())) continue;

@@ -36,7 +36,8 @@ class Hasher {
     std::size_t steps;
   };
 
-  /// Returns the digest of a leaf or a cached node. For any other node it pushes a frame and returns nothing.
+  /// Starts to hash `term`. Returns its digest at once if it is a leaf or its hash is cached. Otherwise pushes it on
+  /// `frames_` and returns nothing.
   [[nodiscard]] std::optional<Digest> enter(Word term);
   [[nodiscard]] Digest remember_if_costly(Word node, Digest digest);
   [[nodiscard]] std::uint64_t symbol_hash(SymbolId id);

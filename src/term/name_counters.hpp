@@ -21,7 +21,7 @@ class NameCounters {
     if (!text.empty() && is_digit(text.back())) note_numbered(text);
   }
 
-  /// A number n such that no string `stem_n` has been noted. Nothing if the counter has run out.
+  /// Returns a number n such that note() has seen no string `stem_n`, or nothing if the numbers have run out.
   [[nodiscard]] std::optional<std::uint64_t> unused_after(std::string_view stem) const;
 
   /// Raises each counter to at least its value in `other`.

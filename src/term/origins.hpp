@@ -15,12 +15,12 @@ class Origins {
   [[nodiscard]] std::uint32_t add(const Span& span) { return add(span.file, span.offset, span.length); }
   [[nodiscard]] std::uint32_t add(const Source& file, std::uint32_t offset, std::uint32_t length);
 
-  /// Sets the end of a span, for a reader that adds a term's origin before it has read the term's children.
+  /// Sets where the span of `origin` ends, for a parser that adds a term's origin before it reads the children.
   void set_end(std::uint32_t origin, std::uint32_t end) {
     places_[origin - 1].length = end - places_[origin - 1].offset;
   }
 
-  /// For 0, which means no origin, the span has no file.
+  /// Returns the span that add() numbered `origin`. For 0, which means no origin, the span has no file.
   [[nodiscard]] Span span_of(std::uint32_t origin) const;
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(places_.size()); }

@@ -1,5 +1,6 @@
-// Recovery after an abandoned run. Its frames never dropped their references, so reference counting cannot free what
-// they held. Marking from the terms that are still wanted recomputes the counts, and all other nodes are swept.
+// Frees the terms of a run that was stopped without unwinding its stack. Its frames never dropped their references, so
+// reference counting cannot free what they held. Marking from the terms that are still wanted recomputes the counts,
+// and all other nodes are swept.
 #include <algorithm>
 
 #include "term/heap.hpp"

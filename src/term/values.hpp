@@ -1,6 +1,6 @@
 // Terms seen as the values of Stratego: numbers, strings, lists, tuples and applications.
 //
-// These functions ignore decoration. A list is a chain of Cons cells that ends in Nil; no code may make a Cons whose
+// These functions ignore decoration. A list is a chain of Cons nodes that ends in Nil; no code may make a Cons whose
 // tail is not a list. A tuple is an application whose name is empty.
 #pragma once
 
@@ -35,7 +35,8 @@ struct Application {
   std::span<const Word> arguments;
 };
 
-/// A constant, a constructor with its arguments, or a tuple; not a list, a number or a string.
+/// Returns the symbol and arguments of a constant, a constructor application or a tuple. Returns nothing for a list, a
+/// number or a string.
 [[nodiscard]] inline std::optional<Application> as_application(Word term) {
   term = unboxed(term);
   if (is_small_integer(term)) return std::nullopt;
@@ -68,7 +69,7 @@ class ListBuilder {
   ListBuilder& operator=(const ListBuilder&) = delete;
   ~ListBuilder() { detail::drop(heap_.cells(), list_); }
 
-  /// Consumes the element.
+  /// Appends `element`, and takes over the caller's reference to it.
   void add(Word element) {
     detail::Node* cell = heap_.make_node(builtin::cons, 2);
     detail::slots_of(cell)[0] = element;
@@ -76,7 +77,8 @@ class ListBuilder {
     *std::exchange(end_, detail::slots_of(cell) + 1) = detail::word_of(cell);
   }
 
-  /// Consumes `tail`, which is a list, and returns a reference to the whole.
+  /// Returns a reference to the list of the added elements followed by those of the list `tail`, whose reference it
+  /// takes over.
   [[nodiscard]] Word finish(Word tail = empty_list) {
     *std::exchange(end_, &list_) = tail;
     return std::exchange(list_, empty_list);

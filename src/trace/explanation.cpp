@@ -128,8 +128,8 @@ void Explanation::note_fired(const Site& rule, Word term) {
   if (!alternatives_.empty() && alternatives_.back().term == term) alternatives_.back().winner = &rule;
 }
 
-/// Handles an alternative that has succeeded. The rules in the later alternatives will not be tried, so each of them
-/// that matches the term gets a miss.
+/// Called when an alternative of a choice has succeeded. The rules in the later alternatives will not be tried, so for
+/// each of them that matches the term, records that this is why it did not fire.
 void Explanation::note_chosen(const Visit& visit) {
   const Site& site = *visit.site;
   const auto [term, winner] = alternatives_.back();
@@ -155,8 +155,8 @@ void Explanation::note_preempted(const Site& winner, Word term, const std::funct
   }
 }
 
-/// Adds a miss to the record if it is among the nearest. Only the nearest miss on each term is kept, and ties go to the
-/// earlier miss.
+/// Adds a rule's failure on `term` to `record`, if it is among the `max_misses` that came closest to firing. Only the
+/// closest on each term is kept, and ties go to the earlier one. `describe_miss` returns the text to show.
 void Explanation::record_miss(Record& record, Nearness nearness, Word term,
                               const std::function<std::string()>& describe_miss) {
   std::vector<Miss>& misses = record.misses;

@@ -27,9 +27,10 @@ class Explanation final : public Observer {
  private:
   static constexpr std::size_t max_misses = 3;
 
-  /// How far a failed attempt got. A greater value is a nearer miss.
+  /// How close a rule came to firing on one term. A greater value is closer.
   struct Nearness {
-    /// What stopped it: the root symbol, the rest of the left side, an earlier alternative, or a later part.
+    /// What stopped the rule: the root symbol, the rest of its left side, an earlier alternative that succeeded, or a
+    /// part after the left side, such as a condition.
     enum class Stage : std::uint8_t { root, left_side, preempted, condition };
 
     Stage stage;
@@ -48,7 +49,7 @@ class Explanation final : public Observer {
   struct Record {
     std::uint64_t tries = 0;
     std::uint64_t hits = 0;
-    std::vector<Miss> misses = {};  // The nearest first.
+    std::vector<Miss> misses = {};  // The failures in which the rule came closest to firing, closest first.
   };
 
   struct Attempt {

@@ -25,7 +25,8 @@ bool is_literal(Word term, const Literal& literal) {
   return as_integer(term) == std::get<std::int64_t>(literal);
 }
 
-/// Recurses over the pattern, whose depth the front ends limit. A list may be of any length, so it is walked in a loop.
+/// Computes a MatchReport. It recurses over the pattern, whose depth the front ends limit. A list may be of any length,
+/// so lists are walked in a loop.
 class Matcher {
  public:
   Matcher(const Pattern& pattern, const BoundVariables& bound, Context& context)

@@ -15,7 +15,7 @@ struct Mismatch {
   Word wanted = detail::no_term;  // For a variable that was already bound, its value.
 };
 
-/// The terms in a report are borrowed from the term that was matched.
+/// The result of match_report(). Its terms are borrowed from the term that was matched.
 struct MatchReport {
   std::vector<Mismatch> mismatches;
   /// Two points for each symbol that matches, and one where only the arity or the length of a list differs.

@@ -6,8 +6,8 @@
 namespace pleach::internal::trace {
 namespace {
 
-/// Showing a position takes time proportional to its depth for each level that the page has not seen yet. An endless
-/// recursion has millions of levels, so a failure below this many is not drawn.
+/// Showing a position takes time proportional to its depth, for each enclosing term that the page has not been sent
+/// yet. An endless recursion has millions of those, so a failure is not drawn if there are more than this many.
 constexpr std::size_t max_unsynced_levels = 20'000;
 
 bool is_same(const std::optional<Term>& shown, Word term) { return shown && shown->word() == term; }
@@ -48,8 +48,8 @@ PageBuilder::Path PageTrace::path_of(const Focus& focus) const {
   return std::span(path_).subspan(focus.path_start, focus.path_end - focus.path_start);
 }
 
-/// Turns a tail into a separate term. A path cannot address a list's tail, so this is needed when one is rewritten as a
-/// whole.
+/// Makes `tail`, a Focus on the tail of a list, a Focus on a separate term. A path cannot address a list's tail, so
+/// this is needed when a tail is rewritten as a whole.
 void PageTrace::detach(Focus& tail) {
   tail = {.kind = Focus::Kind::own_term,
           .owner = tail.owner,
@@ -117,7 +117,7 @@ void PageTrace::note_latest(Word term) {
   if (!is_same(focus_stack_.back().latest, term)) focus_stack_.back().latest = retained(context_, term);
 }
 
-/// Ends a visit. `result` is the term at the visit's position from now on.
+/// Updates `focus_stack_` when the run leaves the site of `visit`. `result` is the term at that position from now on.
 void PageTrace::leave(const Visit& visit, Word result) {
   const Role role = visit.site->role;
   if (page_.is_full()) return;
@@ -153,7 +153,7 @@ void PageTrace::step(const Visit& visit, Word result) {
   focus.shown = retained(context_, result);
 }
 
-/// Sends the page the pending changes of all the terms that enclose the innermost focus.
+/// Sends the page the changes that it has not seen yet, in all the terms that enclose the top of `focus_stack_`.
 void PageTrace::sync_page() {
   for (synced_ = std::max<std::size_t>(synced_, 1); synced_ < focus_stack_.size(); ++synced_) {
     Focus& outer = focus_stack_[synced_ - 1];
@@ -182,8 +182,8 @@ void PageTrace::show(Focus& focus, Word term) {
   focus.shown = retained(context_, term);
 }
 
-/// Marks the failure on the page. It first leaves side computations such as conditions, up to the nearest subterm or
-/// the term that a rule or a strategy was applied to, so that the failure is seen in context.
+/// Marks on the page the term on which the run failed. First pops side computations such as conditions, up to the
+/// nearest subterm or term that a rule or a strategy was applied to, so that the failure is seen in context.
 void PageTrace::mark_failure() {
   if (focus_stack_.empty() || page_.is_full() || focus_stack_.size() - synced_ > max_unsynced_levels) return;
   for (bool has_left_rule = false;

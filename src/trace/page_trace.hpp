@@ -4,8 +4,8 @@
 // this keeps what the page currently shows there, and which siblings have been replaced since. Those changes are sent
 // to the page only when a rule fires.
 //
-// Failed visits are not popped until the next event shows that the run has continued. If the failure ends the run, its
-// position is therefore still known.
+// A site that fails is not popped until the next event shows that the run has continued. If the failure ends the run,
+// its position in the term is therefore still known.
 #pragma once
 
 #include "platform/atomic_file.hpp"
@@ -17,7 +17,7 @@ namespace pleach::internal::trace {
 
 class PageTrace final : public Observer {
  public:
-  /// Throws Error if `path` cannot be written.
+  /// report() will write the page to `path`. Throws Error at once if that cannot be written.
   PageTrace(Context& context, const std::string& path, std::string_view title);
   ~PageTrace() override { page_.release(); }
 
@@ -32,19 +32,19 @@ class PageTrace final : public Observer {
   void report(const Diagnostic* failure) override;
 
  private:
-  /// A position at which strategies are applied: a child or the tail of the enclosing focus, or a separate term, such
-  /// as the input or the subject of a condition.
+  /// A position at which strategies are applied. It is a child or the list tail of the term at the enclosing Focus, or
+  /// else a separate term (`own_term`), such as the input or the subject of a condition.
   struct Focus {
     enum class Kind : std::uint8_t { own_term, child, tail };
 
     Kind kind;
-    std::optional<Term> outer_term = {};  // For a separate term: the term at the enclosing focus.
+    std::optional<Term> outer_term = {};  // For Kind::own_term: the term at the enclosing Focus.
     const Site* owner = nullptr;          // The innermost enclosing rule.
     std::size_t path_start = 0;           // Its path is path_[path_start..path_end).
     std::size_t path_end = 0;
     std::uint32_t offset = 0;  // For a tail, the number of elements before it.
     bool is_of_rule = false;
-    std::size_t open_strategies = 0;  // How many of the user's strategies are running at this focus.
+    std::size_t open_strategies = 0;  // How many of the user's strategies are running at this position.
     bool is_open = false;             // Whether PageBuilder::enter() has been called for it.
     std::optional<Term> shown = {};   // The term that the page has at this position.
     std::optional<Term> latest = {};  // The term here at the run's latest event.
@@ -74,9 +74,9 @@ class PageTrace final : public Observer {
   PageBuilder page_;
   std::vector<std::optional<PageBuilder::RuleId>> rules_;  // Indexed by site.
   std::vector<Focus> focus_stack_;
-  std::size_t synced_ = 0;  // The page is up to date for this many entries of `focus_stack_`.
+  std::size_t synced_ = 0;  // The page is up to date for the first `synced_` of `focus_stack_`.
   std::vector<std::uint32_t> path_;
-  std::vector<Visit> failed_;            // The failed visits that are not popped yet, innermost first.
+  std::vector<Visit> failed_;            // The sites that have failed and await leave_failed(), innermost first.
   std::vector<std::uint32_t> rejected_;  // The path to the subterm of the result that made the run fail.
 };
 

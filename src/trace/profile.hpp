@@ -14,9 +14,9 @@ class Profile final : public Observer {
   struct Statistics {
     std::uint64_t tries = 0;
     std::uint64_t hits = 0;
-    Clock::duration own = {};    // Excludes the time of nested attempts.
-    Clock::duration total = {};  // Includes nested attempts, but counts recursive ones only once.
-    std::size_t open = 0;        // How many attempts at this site are running.
+    Clock::duration own = {};    // Excludes the rules and strategies that it calls.
+    Clock::duration total = {};  // Includes those that it calls, but counts recursive calls only once.
+    std::size_t open = 0;        // How many calls of this rule or strategy are running.
   };
 
   Profile(Context& context, Print print)

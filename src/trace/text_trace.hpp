@@ -1,5 +1,5 @@
-// The text trace. It prints a line for each rule that fires, indented by the number of enclosing attempts, and a line
-// whenever earlier steps are discarded.
+// The output of `--trace`: a line for each rule that fires, indented by the number of traced rules and strategies that
+// are still running, and a line whenever earlier steps are discarded, as by backtracking.
 #pragma once
 
 #include "trace/watch.hpp"
@@ -24,7 +24,7 @@ class TextTrace final : public Observer {
   std::vector<std::string> lines_;  // The "file:line" of each site, filled in on first use.
   std::size_t depth_ = 0;
   std::uint64_t steps_ = 0;
-  /// The last step that was printed, or that happened within a strategy that was printed.
+  /// The number of the last rewrite step that was printed, or that happened within a strategy that was printed.
   std::uint64_t last_shown_step_ = 0;
 };
 

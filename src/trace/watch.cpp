@@ -52,8 +52,8 @@ void Watch::enter(SiteId id, Word term) {
   for (const auto& observer : observers_) observer->enter(visits_.back());
 }
 
-/// Charges the stack of visits to the memory limit, since it grows with the run's recursion just as the run's own stack
-/// does.
+/// Charges `visits_`, and what the observers keep for each element, to the memory limit, since it grows with the run's
+/// recursion just as the run's own stack does.
 void Watch::charge_visits() {
   std::size_t each = sizeof(Visit);
   for (const auto& observer : observers_) each += observer->bytes_per_visit();
@@ -92,7 +92,7 @@ void Watch::note_recovery() {
   undone_.reset();
 }
 
-/// When a fixed point is about to start another round, reports the steps of the previous round as discarded.
+/// When a fixed point over dynamic rules is about to iterate again, reports the last iteration's steps as discarded.
 void Watch::note_round(const Visit& visit, Word result) {
   if (visit.site->role == Role::round) steps_before_round_ = visit.steps_before;
   if (visit.site->role != Role::round_test || result != detail::integer(1) || steps_before_round_ == steps_) return;

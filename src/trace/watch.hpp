@@ -16,8 +16,8 @@ struct Visit {
   Term term;
   std::uint64_t steps_before;
 
-  // The innermost enclosing attempt, and the innermost enclosing site that is an attempt or a part of one. Each may be
-  // this visit's own site, and is null if there is none.
+  // `attempt` is the innermost enclosing site of a rule, a strategy or a lookup (Site::is_attempt()). `user_site` may
+  // also be a part of one, such as a condition. Each may be `site` itself, and is null if there is none.
   const Site* attempt;
   const Site* user_site;
 };
@@ -26,13 +26,13 @@ struct Visit {
 struct Discard {
   std::uint64_t first;
   std::uint64_t last;
-  std::string cause;  // Completes the phrase "discarded by".
+  std::string cause;  // Shown after the words "discarded by".
 };
 
 /// Prints text for the user.
 using Print = std::function<void(std::string_view)>;
 
-/// The callbacks up to reject() correspond to those of Watcher.
+/// A consumer of a run's events, which Watch passes to it. The callbacks from begin() to reject() mirror Watcher's.
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -46,20 +46,21 @@ class Observer {
 
   virtual void reject(std::span<const std::uint32_t> /*path*/) {}
 
-  /// Reports discarded steps. The range may include ranges that were reported earlier.
+  /// Reports that the run has thrown away the results of these steps. The range may include ranges reported earlier.
   virtual void discard(const Discard& /*steps*/) {}
 
-  /// Is called for each visit that is still open when the run stops, innermost first.
+  /// Called for each site that the run is still inside when it stops, innermost first.
   virtual void abandon(const Visit& /*visit*/) {}
 
-  /// The most memory that the observer keeps for each open visit. It is charged to the run's memory limit.
+  /// The most memory that the observer keeps for each site that the run is inside. It counts against the memory limit.
   [[nodiscard]] virtual std::size_t bytes_per_visit() const { return 0; }
 
   /// Called once, at the end. `failure` is null if all went well.
   virtual void report(const Diagnostic* /*failure*/) {}
 };
 
-/// Is the context's watcher for as long as it lives. It must be destroyed before the context.
+/// Receives the events of a run in `context` for as long as it lives, and passes them to the observers that add() has
+/// made. It must be destroyed before the context.
 class Watch final : public Watcher {
  public:
   explicit Watch(Context& context) : context_(context) { context_.watcher = this; }
@@ -73,8 +74,8 @@ class Watch final : public Watcher {
         *observers_.emplace_back(std::make_unique<Kind>(context_, std::forward<Arguments>(arguments)...)));
   }
 
-  /// Ends the run, and has each observer report. A failure without a source position gets that of the innermost open
-  /// site, or else of the rule that fired last.
+  /// Call this when the run has ended, with its `failure` if any. Calls report() on each observer. A failure without a
+  /// source position gets that of the innermost site that the run was in, or else of the rule that fired last.
   void report(std::optional<Diagnostic> failure);
 
   /// Returns hints on why the program called `exit`: its last few lines on stderr, and the failure, if any, that
@@ -101,10 +102,10 @@ class Watch final : public Watcher {
   std::vector<Visit> visits_;
   std::size_t charged_ = 0;
   const Site* last_fired_ = nullptr;  // Reset to null after each input.
-  /// The first failure in the user's code since such code was last entered or succeeded.
+  /// The first site in the user's code that has failed since such a site was last entered or last succeeded.
   std::optional<Visit> first_failed_;
   std::uint64_t steps_ = 0;
-  std::uint64_t steps_before_round_ = 0;  // The step count at the start of the latest finished round of a fixed point.
+  std::uint64_t steps_before_round_ = 0;  // `steps_` when the latest finished iteration of a fixed point began.
   /// The steps that the current failure discards, provided that the run recovers from it.
   std::optional<Discard> undone_;
   std::string log_;  // The end of what the program has written to stderr.
@@ -123,8 +124,8 @@ class Watch final : public Watcher {
 /// Returns the "file:line" where the site starts.
 [[nodiscard]] std::string line_of(const Site& site);
 
-/// Returns, for each site, whether it is an attempt that an entry of `wanted` selects. An entry is a name, LINE or
-/// FILE:LINE. Throws Error if an entry selects nothing.
+/// Returns, for each site in `program.watched`, whether it is a rule, a strategy or a lookup that `wanted` selects.
+/// Each string in `wanted` is a name, LINE or FILE:LINE. Throws Error if one selects nothing.
 [[nodiscard]] std::vector<bool> select_sites(const Program& program, const std::vector<std::string>& wanted);
 
 }  // namespace pleach::internal::trace

@@ -24,8 +24,8 @@ struct Verdict {
 [[nodiscard]] Verdict check_confluence(const Program& program);
 [[nodiscard]] Verdict check_termination(const Program& program);
 
-/// Asks these questions of a file. Unlike a Program, an ARI file may then have rules that cannot run, such as one whose
-/// right side has a variable that its left side lacks.
+/// Asks whether the rules in the file at `path` are confluent, or terminate. Unlike for a Program, an ARI file may have
+/// rules that cannot run, such as one whose right side has a variable that its left side lacks.
 struct AnalysisJob {
   std::string path = {};
   bool confluence = false;

@@ -61,7 +61,7 @@ class Error : public std::runtime_error {
 };
 
 enum class Engine : std::uint8_t { automatic, vm, native };
-/// `dot` and `svg` are drawings, which cannot be read.
+/// The formats for terms. `dot` and `svg` are drawings, which can be written but not read.
 enum class Format : std::uint8_t { aterm, json, pretty, sexpr, dot, svg };
 
 /// Which rule is applied when several match: the first in the text, or the most specific.
@@ -92,7 +92,7 @@ class Term {
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::optional<std::int64_t> integer() const;
   [[nodiscard]] std::optional<double> real() const;
-  /// The view is valid for as long as the term lives.
+  /// The bytes of a string term. The view is valid for as long as the term lives.
   [[nodiscard]] std::optional<std::string_view> string() const;
 
   /// The arguments, or the elements of a list.
@@ -103,7 +103,8 @@ class Term {
   [[nodiscard]] Term with_children(const std::vector<Term>& children) const;
   [[nodiscard]] Term with_annotations(const std::vector<Term>& annotations) const;
 
-  /// `pattern` is ATerm text. Annotations are ignored, but a placeholder that is repeated needs equal terms.
+  /// Matches this term against `pattern`, ATerm text with placeholders such as `Add(<x>,0)`. Returns what each
+  /// placeholder matched, or nothing. Annotations are ignored, but a placeholder that is repeated needs equal terms.
   [[nodiscard]] std::optional<Bindings> match(std::string_view pattern) const;
 
   /// Prints the term, with no final newline.
@@ -125,7 +126,7 @@ class Term {
 
   std::shared_ptr<detail::TermStore> store_;
   std::uint64_t word_;
-  // The handles of a context form a linked list. After a run was stopped, it tells which terms are still in use.
+  // All the Terms of a context form a linked list. After a run was stopped, the list shows which are still in use.
   Term* next_ = nullptr;
   Term** link_ = nullptr;  // The pointer in the list that points to this handle.
 };
@@ -136,7 +137,7 @@ using External = std::function<std::optional<Term>(const Term& subject, std::spa
 struct ProgramOptions {
   std::vector<std::string> include_folders = {};
 
-  /// The strategies that can be run. If empty, all that the program defines without parameters.
+  /// The names of the strategies that can be run. If empty, all that the program defines without parameters.
   std::vector<std::string> strategies = {};
 
   /// The function for each `external name(|x, y)` that the program declares, by its name.
@@ -151,7 +152,7 @@ struct ProgramOptions {
 /// Rewrite rules (.rec, .trm, .ari) or a Stratego program (.str, .str2), as the name of its file says.
 class Program {
  public:
-  // If the program has mistakes, these throw one Error that lists them all.
+  // These two load a program. If it has mistakes, they throw one Error that lists them all.
   [[nodiscard]] static Program from_file(const std::string& path, ProgramOptions options = {});
   /// Loads `text` as if it were in a file at `path`.
   [[nodiscard]] static Program from_text(const std::string& path, std::string text, ProgramOptions options = {});
@@ -172,10 +173,10 @@ struct Progress {
   bool is_writing = false;                  // A job is about to write a block of its output.
   std::size_t memory = 0;                   // In bytes.
   std::function<std::string()> place = {};  // Returns "file:line:column" of the rule that is running, if one is.
-  std::size_t term = 1;                     // A job is reducing this one of its `terms`, counted from 1.
+  std::size_t term = 1;                     // Which of its `terms` a job is reducing, counted from 1.
   std::size_t terms = 1;
-  std::size_t files_done = 0;  // Of a job on source code.
-  std::size_t files = 0;       // 0 while that job is still looking for files.
+  std::size_t files_done = 0;  // How many of its `files` a job on source code has finished.
+  std::size_t files = 0;       // 0 while such a job is still looking for files.
 };
 
 struct Statistics {
@@ -205,7 +206,7 @@ class Context {
  public:
   /// A context with no program, which only holds terms.
   Context();
-  /// With the native engine, returns once the code is compiled.
+  /// A context in which `program` can run. With the native engine, this blocks until the code is compiled.
   explicit Context(const Program& program, const ContextOptions& options = {});
 
   [[nodiscard]] Term make(std::string_view constructor, const std::vector<Term>& arguments = {}) const;
@@ -226,10 +227,10 @@ class Context {
   /// Describes where, and on which term, the latest run failed.
   [[nodiscard]] std::string last_failure() const;
 
-  /// Returns the normal form under rewrite rules. The term may hold only constructors and natural numbers.
+  /// Returns the normal form of `term` under the rewrite rules. `term` may hold only constructors and natural numbers.
   [[nodiscard]] Term reduce(const Term& term) const;
 
-  /// Covers all runs so far, except that `steps` is that of the latest run.
+  /// Returns statistics for all runs so far, except that `steps` counts only the latest run.
   [[nodiscard]] Statistics statistics() const;
 
  private:

@@ -25,7 +25,8 @@ struct pleach::Rewritable<pleach::api::Term> {
 
 namespace pleach::api {
 
-/// Throws Error for a null pointer, or an integer that does not fit in a signed 64-bit integer.
+/// Converts `value` to a term of `context`. Throws Error for a null pointer, or for an integer that does not fit in a
+/// signed 64-bit integer.
 template <class T>
 [[nodiscard]] Term to_term(const Context& context, const T& value) {
   using namespace pleach::detail;
@@ -87,7 +88,7 @@ std::optional<T> product_from(const Term& term, const Pack<std::index_sequence<I
   }
 }
 
-/// Returns nothing if the root of the term does not fit `T`. Throws Error if a subterm does not fit.
+/// Converts `term` to `T`. Returns nothing if its root does not fit `T`, and throws Error if a subterm does not fit.
 template <class T>
 std::optional<T> root_from(const Term& term) {
   if constexpr (std::is_same_v<T, Term>) {

@@ -57,7 +57,7 @@ struct RunJob {
   std::optional<std::string> output_sort = {};
 };
 
-/// Carries out the flags of TRAM.1 from left to right. It prints on standard output.
+/// Carries out the command-line flags of the TRAM.1 interpreter, from left to right. It prints on standard output.
 struct TramJob {
   std::vector<std::string> flags = {};
   ProgramOptions program = {};  // For the programs that the flags load.
@@ -71,9 +71,8 @@ struct CheckJob {
   Order order = Order::textual;
 };
 
-/// Makes an executable that needs neither pleach nor a compiler, or writes one of the steps on the way there. A
-/// Stratego program must have been loaded with exactly one name in ProgramOptions::strategies, unless the product is
-/// `ir`.
+/// Makes an executable that needs neither pleach nor a compiler, or writes the C++ or the IR for one. A Stratego
+/// program must have been loaded with exactly one name in ProgramOptions::strategies, unless the product is `ir`.
 struct CompileJob {
   enum class Product : std::uint8_t { executable, cpp, ir };
 
@@ -127,15 +126,15 @@ struct TestJob {
   std::function<void(const Result&)> on_result = {};
 };
 
-// These throw Error.
+// Each perform() carries out its job, and throws Error on failure.
 void perform(const Program& program, const ReduceJob& job, const JobOptions& options = {});
 void perform(const Program& program, const RunJob& job, const JobOptions& options = {});
 void perform(const Program& program, const CompileJob& job);
 void perform(const TramJob& job, const JobOptions& options = {});
 TestJob::Summary perform(const TestJob& job, const JobOptions& options = {});
-/// Returns the warnings.
+/// Checks the file, and returns its warnings. Throws Error if it has errors.
 std::vector<Message> perform(const CheckJob& job);
-/// `on_writing` is called between blocks of output. An exception from it stops the job.
+/// Converts the file. `on_writing` is called between blocks of output, and an exception from it stops the job.
 ConvertJob::Cost perform(const ConvertJob& job, const std::function<void()>& on_writing = {});
 
 }  // namespace pleach::api

@@ -39,8 +39,8 @@ struct SourceJob {
   /// Lets the rules use the file system themselves, provided that the job's options allow that too.
   bool rules_may_use_files = false;
 
-  // These are called on the thread that performs the job, in the order of the files. An exception from one of them ends
-  // the job, and no file is left half written.
+  // The three callbacks below are called on the thread that performs the job, in the order of the files. An exception
+  // from one of them ends the job, and no file is left half written.
 
   /// Receives the diff or the matches, and what the rules print. The default writes to stdout.
   std::function<void(std::string_view)> on_output = {};
@@ -63,7 +63,7 @@ struct SourceJob {
     std::size_t files = 0;
     std::size_t parsed = 0;      // A file is not parsed if it lacks a word that the rules need.
     std::size_t affected = 0;    // The files with changes or matches.
-    std::size_t matches = 0;     // Of a search.
+    std::size_t matches = 0;     // The matches that a search found.
     std::size_t left_sites = 0;  // The matches that could not be rewritten safely.
 
     /// The files in the diff that lie outside the current folder, which `git apply` would not change from here.
@@ -72,18 +72,19 @@ struct SourceJob {
     /// The first syntax error of each file that has any, as `path:line:column`.
     std::vector<std::string> syntax_errors = {};
     std::vector<SkippedFile> skipped = {};
-    Statistics statistics = {};  // Has no steps, and no time for compiling.
+    Statistics statistics = {};  // Its `steps` and `compiling` are not set.
   };
 };
 
 /// Rewrites source files. By default it changes nothing, and its output is a unified diff.
 struct RewriteJob : SourceJob {
-  std::optional<std::string> replacement = {};  // For each match of `pattern`.
+  std::optional<std::string> replacement = {};  // The source code that replaces each match of `pattern`.
 
-  /// Changes the files, in place of a diff. For standard input, the output is the whole new text.
+  /// Changes the files instead of printing a diff. For standard input, the output is the whole new text.
   bool writes = false;
 
-  /// A shell command that must accept each new text. The path of the text replaces `{}`, or is appended.
+  /// A shell command that must exit with status 0 on each rewritten file. It gets the path of a temporary file with the
+  /// new text, in place of `{}` or else as its last argument.
   std::optional<std::string> verify = {};
 };
 
@@ -107,15 +108,15 @@ struct CheckQuotationsJob {
   std::vector<std::string> include_folders = {};
 };
 
-// If the rules have mistakes, these throw Error before any file is touched. A failure in one file does not throw: it is
-// listed in the summary, and the job goes on.
+// These two carry out a job. If the rules have mistakes, they throw Error before any file is touched. A failure in one
+// file does not throw: it is listed in the summary, and the job goes on.
 SourceJob::Summary perform(const RewriteJob& job, const JobOptions& options = {});
 SourceJob::Summary perform(const SearchJob& job, const JobOptions& options = {});
 
-/// Throws Error.
+/// Carries out the job. Throws Error on failure.
 void perform(const ParseJob& job);
 
-/// Returns the warnings. Throws Error if there are errors.
+/// Checks the module, and returns its warnings. Throws Error if it has errors.
 std::vector<Message> perform(const CheckQuotationsJob& job);
 
 }  // namespace pleach::api

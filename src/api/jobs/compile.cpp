@@ -7,7 +7,8 @@
 namespace pleach::api {
 namespace {
 
-/// The IR of an executable. With a signature it has two variants, since the one that relies on sorts may give up.
+/// The IR of an executable. Rules with a signature get two variants: `sorted` relies on sorts, and `general` takes over
+/// on a term that `sorted` cannot represent.
 struct Variants {
   ir::Module general;
   std::optional<ir::Module> sorted = {};
@@ -29,7 +30,8 @@ std::string ir_text(const Variants& variants) {
 native::Provenance provenance_of(const detail::LoadedProgram& loaded, ir::Passes passes) {
   const ProgramOptions& options = loaded.options();
   if (!loaded.is_stratego()) return {loaded.sources(), passes, options.order == Order::specificity};
-  // The executable loads its sources again with just these options, and must arrive at the same code.
+  // The executable runs the front end again when it starts, with only the options in its Provenance, and must get the
+  // same code.
   if (options.strategies.size() != 1 || !options.externals.empty()) {
     throw detail::misuse("to compile a Stratego program, load it with one name in `strategies` and no `externals`");
   }

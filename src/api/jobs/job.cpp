@@ -43,7 +43,8 @@ exec::Limits JobSession::limits() const {
 }
 
 exec::Hooks JobSession::with_progress(exec::Hooks hooks) {
-  // A caller that was interrupted while the program loaded can stop the job here, before it has any effect.
+  // Call `on_progress` once now. If the caller was interrupted while the program loaded, it can stop the job here,
+  // before the job has any effect.
   report({});
   hooks.on_progress = [this](const Progress& progress) {
     if (on_tick_) on_tick_();
@@ -61,7 +62,7 @@ Output JobSession::output_to(AtomicFile& file) {
   return Output([this, &file](std::string_view bytes) {
     report({.is_writing = true});
     file.write(bytes);
-    // A shorter block is the last one, and a result that is complete should not be lost to the time limit.
+    // Only the last block is shorter than the buffer. A complete result must not be lost to the time limit.
     if (bytes.size() >= Output::capacity) session_.check_time();
   });
 }

@@ -19,7 +19,7 @@ void refuse_to_overwrite(const std::string& output, const std::vector<Source>& s
 void refuse_to_overwrite(const WatchOptions& watch, const std::optional<std::string>& input, const std::string& output,
                          const std::vector<Source>& sources);
 
-/// A session with the limits of a job's options. It calls their `on_progress`, and their `on_end` when it is destroyed.
+/// A Session with the limits in `options`. It calls their `on_progress` as it runs, and `on_end` when it is destroyed.
 class JobSession {
  public:
   JobSession(exec::CompiledProgram::Ptr program, JobOptions options, exec::Hooks hooks = {});
@@ -36,7 +36,7 @@ class JobSession {
   /// `action` is called many times a second while rules run.
   void on_tick(std::function<void()> action) { on_tick_ = std::move(action); }
 
-  /// A buffer in front of `file`. The time limit and `on_progress` can stop a long write.
+  /// Returns an Output that writes to `file`. The time limit and `on_progress` can stop a long write.
   [[nodiscard]] Output output_to(AtomicFile& file);
 
  private:

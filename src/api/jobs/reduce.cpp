@@ -25,7 +25,7 @@ TermList gather_terms(const ReduceJob& job, const trs::Spec& spec, Diagnostics& 
   return list;
 }
 
-/// The symbols that occur in `list`, among the first `count`, which are those of the specification.
+/// Returns the symbols that occur in `list` and have an id below `count`, which are those that the rules declare.
 std::vector<SymbolId> symbols_in(const TermList& list, SymbolId count) {
   std::vector<bool> occurs(count);
   for (const FlatTerm& term : list.terms) {
@@ -42,7 +42,7 @@ std::vector<SymbolId> symbols_in(const TermList& list, SymbolId count) {
 
 void write_normal_forms(detail::JobSession& session, TermList list, bool as_rules, AtomicFile& file) {
   const std::vector<FlatTerm> terms = session->import_terms(std::move(list));
-  // A copy, since the session may replace its context. The numbers of the symbols stay the same.
+  // Copy the symbol table, since the session may replace its context. The ids of the symbols stay the same.
   const SymbolTable symbols = session.symbols();
   Output output = session.output_to(file);
   TrsPrinter printer(symbols, output);

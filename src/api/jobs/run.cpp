@@ -9,8 +9,8 @@
 namespace pleach::api {
 namespace {
 
-/// The list of the program's name and its arguments. A program that parses its own arguments also gets the flags for
-/// its input and output there.
+/// Returns the input for a strategy that gets no term: a list of the program's name and its arguments. If `claims_io`,
+/// the program reads and writes its terms itself, so the list also has the flags `-i`, `-o`, `--from` and `--to`.
 internal::Term argument_list(const RunJob& job, const std::string& path, bool claims_io, Heap& heap) {
   ListBuilder list(heap);
   const auto add = [&](std::initializer_list<std::string_view> words) {

@@ -9,8 +9,8 @@
 namespace pleach::api {
 namespace {
 
-/// Runs the tests of a suite. A test that reaches a limit ends its session, so the counts of rules are summed over
-/// several.
+/// Runs the tests of a suite. After a test reaches a limit it starts a new session, so it sums each rule's tries and
+/// hits over all sessions.
 class TestRunner {
  public:
   TestRunner(testing::Suite& suite, const ContextOptions& context, bool counts_rules)

@@ -1,4 +1,5 @@
-// TRAM.1's command line: flags that are carried out from left to right, on a program, a subject and a result.
+// TramJob: the command line of the TRAM.1 interpreter. Its flags are carried out from left to right. They load a
+// program and a subject term, reduce the subject, and print the result.
 #include "trs/tram.hpp"
 
 #include <algorithm>
@@ -176,10 +177,10 @@ class TramMachine {
   const JobOptions& options_;
   Diagnostics& diagnostics_;
   AtomicFile stdout_{"-"};
-  int level_ = 0;  // Of -D.
+  int level_ = 0;  // The debug level that -D has set.
   std::vector<Source> segments_;
   trs::Spec program_{trs::Language::tram};
-  TermList terms_;  // Only its symbol table lasts, which numbers `subject_` and `kept_`.
+  TermList terms_;  // Holds the symbols of `subject_` and `kept_`. Its terms are taken out once read.
   std::vector<FlatTerm> kept_;
   std::optional<FlatTerm> subject_;
   std::optional<Reduction> result_;

@@ -14,7 +14,7 @@ struct CheckCommand {
   std::vector<std::string> files;
   ag::Options grammar;  // Its include folders are used for Stratego too.
   api::ProgramOptions rules;
-  std::string language;  // Of the quotations in Stratego modules.
+  std::string language;  // The language of the quotations in Stratego modules.
   bool is_syntax_only = false;
   bool asks_confluence = false;
   bool asks_termination = false;

@@ -13,7 +13,7 @@
 namespace pleach::internal::cli {
 namespace {
 
-/// `Job` is RewriteJob or SearchJob.
+/// The parsed command line of `rewrite` or `search`. `Job` is RewriteJob or SearchJob.
 template <typename Job>
 struct SourceCommand {
   Job job;
@@ -53,7 +53,8 @@ void add_source_flags(Flags& flags, api::SourceJob& job, RunOptions& run) {
   add_engine_flags(flags, run);
 }
 
-/// Without -p, the first operand is the rules, or for a search the pattern. The others are paths.
+/// Stores the `operands` of the command line in `job`. Without -p, the first is the file of rules or, for a search, may
+/// be the pattern. The others are paths.
 void assign_operands(std::vector<std::string> operands, bool is_search, api::SourceJob& job) {
   if (!job.pattern) {
     if (operands.empty()) {
@@ -89,7 +90,8 @@ std::string syntax_errors_text(std::span<const std::string> files) {
                           counted(files.size() - shown, "more file"));
 }
 
-/// `verb` says what happened to the affected files of a rewrite. It is empty for a search.
+/// Returns the lines that end the output of `rewrite` or `search`, such as "2 of 9 files changed". `verb` is "changed"
+/// or "would change", and is empty for a search.
 std::string summary_text(const api::SourceJob::Summary& summary, std::string_view verb) {
   std::string text;
   for (const api::SourceJob::SkippedFile& file : summary.skipped) {

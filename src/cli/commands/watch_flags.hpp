@@ -1,4 +1,4 @@
-// The flags that ask what the rules do.
+// Declares the flags that report what the rules do: `--trace`, `--why`, `--profile` and the like.
 #pragma once
 
 #include <pleach/engine/jobs.hpp>

@@ -8,7 +8,8 @@ namespace pleach::internal::repl {
 
 namespace {
 
-/// Adds the brackets of `text` to `depth`. With `stops_when_closed`, returns the offset where it reaches 0.
+/// Adds 1 to `depth` for each opening bracket in `text`, and subtracts 1 for each closing one. Returns the offset where
+/// it stopped: the end or, with `stops_when_closed`, just after `depth` reached 0.
 std::size_t count_brackets(std::string_view text, std::string_view comment, std::ptrdiff_t& depth,
                            bool stops_when_closed) {
   for (std::size_t at = 0; at < text.size(); ++at) {

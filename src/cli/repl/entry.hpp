@@ -1,4 +1,5 @@
-// Collects lines until they make a complete entry. A blank line ends an entry even if it is incomplete.
+// Collects the lines typed at the prompt until they make a complete command, definition, term or strategy. A blank line
+// ends the input even if it is incomplete.
 #pragma once
 
 #include "cli/repl/dialect.hpp"
@@ -7,7 +8,7 @@ namespace pleach::internal::repl {
 
 class Entry {
  public:
-  /// Adds a line, and returns whether the entry is now complete.
+  /// Adds a line, and returns whether the input is now complete.
   bool add(std::string_view line, const Dialect& dialect) {
     text_.append(line.substr(0, line.size() - (line.ends_with('\n') ? 1 : 0))) += '\n';
     open_brackets_ += bracket_balance(line, dialect.comment_mark());

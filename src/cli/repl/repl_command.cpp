@@ -8,10 +8,10 @@
 namespace pleach::internal::cli {
 namespace {
 
-/// Thrown after Ctrl-C, to stop the current entry.
+/// Thrown after Ctrl-C, to stop what the shell is running and return to the prompt.
 struct Interrupted {};
 
-/// Runs an entry, and prints any error, since the shell goes on. Returns false if the entry failed.
+/// Runs `entry`, one complete input to the shell. Prints any error instead of throwing, and returns false on failure.
 bool try_entry(repl::Shell& shell, const std::string& entry, Console& console) {
   try {
     bool has_succeeded = false;
@@ -39,7 +39,7 @@ void run_interactively(repl::Shell& shell, Console& console) {
   }
 }
 
-/// Runs the entries on stdin. Returns false if any of them failed.
+/// Runs all of stdin as if it were typed at the prompt. Returns false if any of its commands or evaluations failed.
 bool run_script(repl::Shell& shell, Console& console) {
   const Source script = read_source("-");
   bool has_succeeded = true;

@@ -99,7 +99,8 @@ class RulesDialect final : public Dialect {
   [[nodiscard]] Abbreviator::Notation notation() const override { return Abbreviator::Notation::rewrite_rules; }
 
  private:
-  /// Loads the file with the typed rules after its own. Only the last can have a mistake, as the others were checked.
+  /// Loads the file with `definitions`, the rules typed at the prompt, after its own. Only the last definition can have
+  /// a mistake, since the others were checked when they were typed.
   [[nodiscard]] trs::Spec with(const Definitions& definitions) const {
     trs::Spec spec = file_;
     if (!definitions.empty()) {

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t max_undone = 1000;
 
-/// A term with a longer text is abbreviated. `:term` prints it in full.
+/// A term whose text is longer than this is abbreviated. `:term` prints it in full.
 constexpr std::size_t max_printed = 4000;
 
 /// The shell's heap may hold this many times the memory limit of a run: for the current term, the previous one, the
@@ -61,7 +61,7 @@ const std::vector<Shell::Command>& Shell::commands() {
   return all;
 }
 
-/// A prefix of a name selects the first command that starts with it.
+/// Returns the first command that starts with `name`, so a prefix is enough. Throws Error if there is none.
 const Shell::Command& Shell::command_for(std::string_view name) {
   std::vector<std::string_view> names;
   for (const Command& command : commands()) {
@@ -117,7 +117,7 @@ void Shell::define(Definition definition) {
   if (same != next.definitions.end()) next.definitions.erase(same);
   next.definitions.push_back(std::move(definition));
   names_ = dialect_->names(next.definitions);
-  // names() needs the new definition to be last. Now it moves to the position of the one that it replaces.
+  // names() needed the new definition to be last. Now move it to the position of the one that it replaces, if any.
   std::rotate(next.definitions.begin() + place, next.definitions.end() - 1, next.definitions.end());
   change(std::move(next));
 }

@@ -1,4 +1,4 @@
-// The state of `pleach repl`, and what each entry does to it. It does not depend on a terminal.
+// The state of `pleach repl`, and what each input at the prompt does to it. It does not depend on a terminal.
 #pragma once
 
 #include "cli/repl/dialect.hpp"
@@ -26,7 +26,7 @@ class Shell {
   [[nodiscard]] static bool takes_path(std::string_view before);
 
  private:
-  /// The latest entry that ran rules, which `:trace`, `:why` and `:profile` run again.
+  /// An input that ran rules. The latest is kept, for `:trace`, `:why` and `:profile` to run again.
   struct Run {
     State before;
     Source line;
@@ -80,7 +80,7 @@ class Shell {
   std::vector<std::string> names_;
   State state_;
   std::vector<State> earlier_;
-  std::size_t memory_used_ = 0;  // By `terms_`, at the latest change of state.
+  std::size_t memory_used_ = 0;  // The memory that `terms_` used at the latest change().
   std::optional<Run> latest_run_;
   std::vector<std::string> history_;
   bool has_ended_ = false;

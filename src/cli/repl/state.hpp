@@ -1,4 +1,4 @@
-// Everything that an entry at the prompt can change. It is a value, so `:undo` simply restores an earlier one.
+// Everything that an input at the prompt can change. It is a value, so `:undo` simply restores an earlier one.
 #pragma once
 
 #include "primitives/snapshot.hpp"
@@ -10,8 +10,8 @@ struct Definition {
   std::string key;  // A later definition with the same key replaces this one.
   Source text;
 
-  /// If not empty, `text` is a strategy that has run and defined these dynamic rules. Their code is in that text, so it
-  /// is compiled along with each later entry.
+  /// If not empty, `text` is a strategy that has run and defined the dynamic rules with these names. Their code is in
+  /// `text`, so it is compiled along with each later input.
   std::vector<std::string> dynamic_rules = {};
 };
 
@@ -28,7 +28,7 @@ struct State {
   bool forget(const std::string& name);
   void forget_all();
 
-  /// Drops the strategies that were kept only for dynamic rules that no longer exist.
+  /// Drops each of `definitions` that was kept only for its `dynamic_rules`, if none of those is still defined.
   void drop_spent_lines();
 };
 

@@ -219,7 +219,8 @@ class StrategoDialect final : public Dialect {
     return std::move(*strategy);
   }
 
-  /// Typed rules are tried before those of the file. A typed strategy replaces the file's strategy of the same name.
+  /// Adds the `definitions` typed at the prompt to `modules`. A typed rule is tried before those of the file. A typed
+  /// strategy replaces the file's strategy of the same name.
   void add_definitions(const Definitions& definitions, stratego::Modules& modules) const {
     std::vector<Module> typed;
     for (const Definition& each : definitions) {

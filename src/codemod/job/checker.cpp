@@ -45,8 +45,9 @@ std::string script_for(std::string_view command) {
   return has_argument ? script : formatted("{} {}", script, argument);
 }
 
-/// Whether `name` is something that common checkers write beside a source file. Those get no link: through one, the
-/// checker would overwrite the user's file with code compiled from a result that may never be written.
+/// Whether `name` is something that common `--verify` commands write beside a source file. The temporary folders get no
+/// link to those: through one, the command would overwrite the user's file with code compiled from a result that may
+/// never be written.
 bool is_compiler_output(const fs::path& name) { return name == "__pycache__" || name.extension() == ".class"; }
 
 std::string replaced(std::string_view text, std::string_view old, std::string_view fresh) {
@@ -89,7 +90,7 @@ void Checker::verify(const SourceText& file, const fs::path& path, std::string_v
 
 std::optional<std::string> Checker::run_on(std::string_view text, const fs::path& real) {
   const fs::path copy = mirror(real.parent_path()) / real.filename();
-  // Later files must see the real file here again, however this check ends.
+  // Put back the link to the real file however this check ends, since the checks of later files may read it.
   const auto restore_link = [&](const fs::path* link) {
     std::error_code ignored;
     fs::remove(*link, ignored);

@@ -13,7 +13,7 @@
 
 namespace pleach::internal::codemod {
 
-/// A checker is used by one thread only.
+/// Runs the command of `--verify` on rewritten files. Each object must be used by only one thread.
 class Checker {
  public:
   /// `command` is a shell command. Each run of it may take `timeout` by the wall clock. Throws Error.
@@ -24,16 +24,17 @@ class Checker {
   void verify(const SourceText& file, const std::filesystem::path& path, std::string_view result);
 
  private:
-  /// Runs the command on `text`, placed at the counterpart of `real`. Returns its output if it fails, and else nothing.
+  /// Runs the command on `text`, written in place of the file `real` in the temporary mirror of its folders. Returns
+  /// the command's output if it fails, and nothing if it succeeds.
   std::optional<std::string> run_on(std::string_view text, const std::filesystem::path& real);
-  /// Returns the temporary counterpart of a real folder, which is made on first use.
+  /// Returns the temporary folder that mirrors the folder `real` with symbolic links. It is made on first use.
   std::filesystem::path mirror(const std::filesystem::path& real);
 
   std::string script_;
   std::chrono::duration<double> timeout_;
   const std::atomic<bool>& is_cancelled_;
   ScratchFolder scratch_;
-  std::filesystem::path root_;  // The counterpart of `/`.
+  std::filesystem::path root_;  // The temporary folder that mirrors `/`.
 };
 
 }  // namespace pleach::internal::codemod

@@ -13,8 +13,8 @@ class FileQueue {
  public:
   explicit FileQueue(std::size_t size) : outcomes_(size) {}
 
-  /// Returns the index of the next file, or nothing if none is left. It blocks while too much output is waiting behind
-  /// a slow file.
+  /// Returns the index of the next file for a worker, or nothing if none is left. Blocks while too much output of
+  /// finished files is waiting for an earlier, slower file.
   std::optional<std::size_t> take_file() {
     constexpr std::size_t max_waiting_bytes = std::size_t{32} << 20;
     std::unique_lock lock(mutex_);
@@ -26,11 +26,11 @@ class FileQueue {
     const std::scoped_lock lock(mutex_);
     waiting_bytes_ += size_of(outcome);
     outcomes_[index] = std::make_unique<Outcome>(std::move(outcome));
-    // The reporting thread is woken only at the end. It polls anyway, and a wake-up costs more than most files do.
+    // Wake the reporting thread only after the last file. It polls anyway, and a wake-up costs more than most files do.
     if (++done_ == outcomes_.size()) is_finished_.notify_one();
   }
 
-  /// Returns null if that file is still not done after a short wait.
+  /// Removes and returns the outcome of file number `index`, or returns null if it is not done after a short wait.
   std::unique_ptr<Outcome> take_outcome(std::size_t index) {
     std::unique_lock lock(mutex_);
     if (!outcomes_[index]) is_finished_.wait_for(lock, std::chrono::milliseconds(25));
@@ -49,7 +49,7 @@ class FileQueue {
   [[nodiscard]] std::size_t done() const { return done_; }
 
  private:
-  /// A warning about a site keeps the text of its file alive, so that counts too.
+  /// Returns roughly the memory that `outcome` holds. A warning in `left_sites` keeps the whole text of its file alive.
   static std::size_t size_of(const Outcome& outcome) {
     return outcome.output.size() + (outcome.left_sites.empty() ? 0 : outcome.left_sites[0].span.file->text.size());
   }

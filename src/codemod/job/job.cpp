@@ -11,7 +11,7 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Runs on the caller's thread. It starts the workers, and reports their outcomes.
+/// Carries out a Job on the caller's thread: starts the worker threads, and reports their outcomes.
 class Scheduler {
  public:
   Scheduler(const Job& job, const Observers& observers) : job_(job), observers_(observers) {}
@@ -25,7 +25,7 @@ class Scheduler {
     }
     rules_ = compile_for_files(job_, files_, diagnostics);
     if (job_.reads_stdin) read_stdin();
-    // Waiting here keeps the compiler's time, and its errors, from being charged to the first file.
+    // With the native engine, wait for the C++ compiler here, so that its time and errors do not count against a file.
     while (!poll_compilers(0)) std::this_thread::sleep_for(std::chrono::milliseconds(2));
     process_files();
     write_pending();
@@ -46,7 +46,7 @@ class Scheduler {
   void process_files() {
     FileQueue queue(files_.size());
     std::vector<std::jthread> threads;
-    // It is destroyed before `threads`, so that an exception stops the workers before it waits for them.
+    // `canceller` is destroyed before `threads`, so after an exception the workers are stopped before they are joined.
     const std::unique_ptr<FileQueue, void (*)(FileQueue*)> canceller(&queue, [](FileQueue* each) { each->cancel(); });
     for (std::size_t i = 0; i < std::min<std::size_t>(job_.threads, files_.size()); ++i) {
       threads.emplace_back([&] {
@@ -84,8 +84,8 @@ class Scheduler {
     }
   }
 
-  /// Polls the compiler of each language, since no worker may be running that language's rules any more, and reports
-  /// progress. Returns whether all the rules may run.
+  /// Polls the C++ compilation of the rules for each language, which workers do only while they run those rules. Also
+  /// reports progress. Returns whether the rules of all languages are ready to run.
   bool poll_compilers(std::size_t files_done) {
     api::Progress progress{.files_done = files_done, .files = files_.size()};
     bool may_run = true;

@@ -19,10 +19,11 @@ struct Job {
   std::optional<std::string> checker = {};  // A shell command that must accept each result.
   unsigned threads = 1;
   exec::Seconds timeout = default_timeout;  // The processor time for each file.
-  exec::Limits limits = {};                 // The other limits, also for each file.
+  exec::Limits limits = {};                 // The limits other than on time, also for each file.
 };
 
-/// These are called on the thread that runs the job. An exception from one ends the job, with no file half written.
+/// Callbacks that are called on the thread that runs the job. An exception from one ends the job, with no file half
+/// written.
 struct Observers {
   std::function<void(std::string_view)> on_output;
   std::function<void(std::string_view)> on_error_output;  // Receives what the rules write to stderr.
@@ -32,7 +33,8 @@ struct Observers {
 
 using Summary = api::SourceJob::Summary;
 
-/// Reports mistakes in the rules to `diagnostics`. After an error there it throws Rejected, and has touched no file.
+/// Runs `job`. Reports mistakes in the rules to `diagnostics`, and after such an error throws Rejected without having
+/// touched any file.
 [[nodiscard]] Summary perform(const Job& job, const Observers& observers, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::codemod

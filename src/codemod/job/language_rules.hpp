@@ -7,12 +7,12 @@
 
 namespace pleach::internal::codemod {
 
-/// Has no entry for a language in which the rules do not compile.
+/// The compiled rules for each language, by its Table. A language in which the rules do not compile has no entry.
 using RulesByLanguage = std::map<const Table*, Rules>;
 
-/// A folder holds files of many languages, and rules are written for few. So a file in whose language the rules do not
-/// compile is only marked as skipped. The errors are reported, and Rejected is thrown, if the user named that file or
-/// its language, or if the rules compile for no file at all.
+/// Compiles the rules of `job` for each language among `files`. A folder holds files of many languages, and rules are
+/// written for few, so a file in whose language they do not compile only gets a `skip_reason`. The errors are reported,
+/// and Rejected is thrown, if the user named that file or its language, or if the rules compile for no file at all.
 [[nodiscard]] RulesByLanguage compile_for_files(const Job& job, std::vector<SourcePath>& files,
                                                 Diagnostics& diagnostics);
 

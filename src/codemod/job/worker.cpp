@@ -14,7 +14,7 @@ struct Worker::LanguageSession {
                  .call_external = [this](std::size_t index, Word terms) { return server->serve(index, terms); },
                  .outputs = {&output, &errors}}),
         vocabulary(rules.language, session.context().symbols()) {
-    session.forbid_restart();  // The document holds terms of the context.
+    session.forbid_restart();  // A file's Document holds terms of the session's context.
   }
 
   /// Clears what the previous file left, so that a result does not depend on which thread got the file.
@@ -112,7 +112,7 @@ void Worker::deliver(const SourceText& file, const Printed& result, Outcome& out
     outcome.output = std::string(file.byte_order_mark()).append(has_changed ? result.text : file.text());
   } else if (has_changed) {
     if (job_.writes && !job_.reads_stdin) {
-      // A checker may read other files of the job, so none is written until it has seen them all.
+      // The `--verify` command may read other files of the job, so none is written until it has judged them all.
       if (job_.checker) {
         outcome.pending = {file, result.text};
       } else {

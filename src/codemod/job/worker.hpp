@@ -9,7 +9,7 @@
 
 namespace pleach::internal::codemod {
 
-/// A result that is to be written once the checker has seen all files.
+/// A file's new text, which is not written until the `--verify` command has judged all files.
 struct PendingWrite {
   SourceText file;
   std::string text;
@@ -24,7 +24,7 @@ struct Outcome {
   std::string error_output = {};
   std::optional<Diagnostic> skip_reason = {};  // Set if the file was skipped.
   std::vector<Diagnostic> left_sites = {};
-  std::optional<std::string> syntax_error = {};  // Where the first one is, as `path:line:column`.
+  std::optional<std::string> syntax_error = {};  // The first syntax error, as `path:line:column`.
   std::optional<PendingWrite> pending = {};
   bool ran_on_vm = false;
   bool ran_natively = false;
@@ -37,7 +37,8 @@ class Worker {
   Worker(const Job& job, const std::atomic<bool>& is_cancelled);
   ~Worker();
 
-  /// Reads the file, unless `input` has its text. An error is not thrown, but becomes the `skip_reason` of the outcome.
+  /// Applies `rules` to the file at `path`, or to `input` if that is set. An error is not thrown, but becomes the
+  /// `skip_reason` of the outcome.
   [[nodiscard]] Outcome process(const SourcePath& path, const std::optional<SourceText>& input, const Rules& rules);
 
  private:

@@ -80,7 +80,7 @@ std::size_t columns_of(std::string_view text) {
   return columns;
 }
 
-// In pixels.
+// Sizes in the SVG drawing, in pixels.
 constexpr double column_width = 8.5;
 constexpr double box_padding = 18;
 constexpr double box_height = 26;

@@ -13,7 +13,7 @@ constexpr std::size_t max_label_characters = 100;
 
 struct Label {
   Kind kind;
-  std::string text;  // Escaped and shortened as by printable().
+  std::string text;  // One line that is valid in XML, cut after `max_label_characters`.
 };
 
 /// The label of a term's root. The term must not be a counter. Strings and numbers are spelled as in ATerm text.
@@ -23,8 +23,8 @@ struct Label {
 /// The label of the node that stands for a term's annotations.
 [[nodiscard]] Label annotations_label();
 
-/// Returns one line of UTF-8 that is valid in XML. Other bytes are replaced by backslash escapes, and a longer text is
-/// cut after `max_characters` and ends in `…`.
+/// Returns `bytes` as one line of UTF-8 that is valid in XML. Bytes that do not belong in such a line become backslash
+/// escapes. A longer text is cut after `max_characters`, and ends in `…`.
 [[nodiscard]] std::string printable(std::string_view bytes, std::size_t max_characters);
 
 }  // namespace pleach::internal::picture

@@ -36,23 +36,23 @@ class TidyTree {
 
  private:
   using Index = std::uint32_t;
-  static constexpr Index none = 0;  // Index 0 is the root, which is never a child or the target of a thread.
+  static constexpr Index none = 0;  // Index 0 is the root, to which no `left` or `right` ever points.
 
   struct Node {
-    // The next node on the subtree's left and right outline: its first and last child or, for a leaf, a thread to a
-    // node in a deeper sibling subtree.
+    // The next node down the subtree's left and right outline. These are the node's first and last child. In a leaf
+    // they may be a "thread": a link to the node of a deeper neighbouring subtree at which the outline goes on.
     Index left = none;
     Index right = none;
     Index owner = none;  // The root of the latest subtree whose right outline included this node (Walker's "ancestor").
     double x = 0;
     double offset = 0;  // Is added to the x of all descendants (Walker's "mod").
-    // A pending move of the earlier siblings: how far the nearest one moves, and how that distance changes from one
-    // sibling to the next.
+    // A move of the earlier siblings that arrange_children() has yet to apply: how far the nearest one moves, and how
+    // that distance changes from one sibling to the next.
     double shift = 0;
     double change = 0;
   };
 
-  /// A walk down one side of one or more subtrees.
+  /// A position in a walk down the left or right edge of one or more subtrees.
   struct Outline {
     Index at;
     double offset = 0;  // The sum of the offsets of the nodes above `at`.

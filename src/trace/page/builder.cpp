@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t max_line_characters = 1000;
 constexpr std::size_t max_lines = 200;
 
-// A moment that is not a step has one of these in place of a rule's number. assets/terms.js has the same values.
+// A row of the table `moments` starts with the number of the rule that fired, or with one of these for an event that is
+// not a rewrite step. assets/terms.js has the same values.
 constexpr std::int64_t start_of_term = -1;
 constexpr std::int64_t end_of_term = -2;
 constexpr std::int64_t failure_of_run = -3;
@@ -161,7 +162,8 @@ class PageBuilder::Record {
     return rule.row = ++rule_rows_;
   }
 
-  /// Returns the row of the innermost frame, after adding rows for all open frames that have none.
+  /// Returns the row in the table `frames` of the innermost term opened by enter(). First adds a row for each open term
+  /// that has none.
   page::RowId innermost_row() {
     std::size_t next = open_.size();
     while (next > 0 && open_[next - 1].row == 0) --next;
@@ -191,7 +193,7 @@ class PageBuilder::Record {
   std::vector<Rule> rules_;
   std::vector<Frame> open_;
   boost::unordered_flat_map<std::string, std::size_t> captions_;
-  std::vector<Discard> discards_;  // In order, and with no overlap.
+  std::vector<Discard> discards_;  // In the order of their steps, and with no overlap.
   std::vector<std::string> causes_;
   boost::unordered_flat_map<std::string, std::size_t> cause_numbers_;
   std::size_t steps_ = 0;

@@ -40,35 +40,37 @@ class PageBuilder {
   /// Registers a rule. `place` is "file:line:column", and `text` is its source. The page lists only rules that fired.
   RuleId add_rule(std::string_view name, std::string_view place, std::string_view text);
 
-  /// Opens a term to be rewritten. If another term is open, the new one is a side computation such as a condition, and
-  /// is shown only if a rule fires in it.
+  /// Opens `term`, to which step() and change() apply until leave(). If another term is open, the new one is a side
+  /// computation such as a condition, and is shown only if a rule fires in it.
   void enter(Word term, const SymbolTable& symbols, std::string_view caption);
   void leave();
 
-  /// Puts a rule's result at `path` in the innermost open term. Throws std::out_of_range if there is no such place.
+  /// Records that `rule` rewrote the subterm at `path` to `result`, in the term of the innermost enter(). Throws
+  /// std::out_of_range if that term has no such subterm.
   void step(RuleId rule, Path path, Word result, const SymbolTable& symbols);
 
   /// Like step(), for a change that no rule made, as when a strategy builds a term or backtracks. It is not listed as a
   /// step.
   void change(Path path, Word result, const SymbolTable& symbols);
 
-  /// Marks the steps from `first` to the latest as discarded, even if the page is full. Steps count from 1. `cause`
-  /// completes the phrase "discarded by".
+  /// Marks the steps from number `first` to the latest as discarded, even if the page is full. Steps count from 1. The
+  /// page shows "discarded by" and then `cause`.
   void discard(std::uint64_t first, std::string_view cause);
 
-  /// Records that the run failed on the subterm at `path` in the innermost open term. Throws like step().
+  /// Records that the run failed on the subterm at `path`, in the term of the innermost enter(). Throws like step().
   void fail_at(Path path);
 
-  /// Allows the builder to keep references to terms in `heap`, from which all its terms must come, until release(). It
-  /// then recognises subterms that it has seen, so a call takes time only for a term's new nodes.
+  /// Lets the builder keep references to the terms that it is given, until release(). They must all be in `heap`. The
+  /// builder then recognises subterms that it has seen, so a call takes time only for a term's new nodes.
   void hold(Heap& heap);
-  /// Drops those references. Call it before the heap is destroyed, unless no more terms will be added.
+  /// Drops the references that hold() allowed. Call it before the heap is destroyed, unless no more terms will be
+  /// added.
   void release();
 
-  /// Whether a limit was reached. The page then says that it was cut short.
+  /// Whether `max_steps` or `max_bytes` has been reached. The page then says that it was cut short.
   [[nodiscard]] bool is_full() const;
 
-  /// Writes the page, without flushing. If there is no failure, it first closes the terms that are still open.
+  /// Writes the page to `output`, without flushing. Without a `failure`, first calls leave() for each open term.
   void write(Output& output, const std::optional<Failure>& failure = {});
 
  private:

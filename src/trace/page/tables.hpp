@@ -25,7 +25,7 @@ class Rows {
   /// Returns the row's id, and whether the row is new.
   std::pair<RowId, bool> intern(std::span<const std::uint32_t> row);
 
-  /// The result is valid until the next intern().
+  /// Returns the row with this id. The view is valid until the next intern().
   [[nodiscard]] std::span<const std::uint32_t> operator[](RowId id) const {
     return {numbers_.data() + ends_[id - 1], numbers_.data() + ends_[id]};
   }

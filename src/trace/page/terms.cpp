@@ -144,8 +144,7 @@ void Cursor::down_to_child(std::uint32_t index) {
 
 void Cursor::go_to(std::span<const std::uint32_t> path) {
   const auto shared = static_cast<std::size_t>(std::ranges::mismatch(path, path_).in1 - path.begin());
-  // To move between elements of one list, climb only to the last cell that precedes both, and not to the list's first
-  // cell.
+  // To move within one list, climb only to the last cons node that precedes both elements, not to the list's start.
   const std::size_t kept = std::min({shared + 1, path.size(), path_.size()});
   if (kept < path_.size()) {
     while (place_ != parents_[kept]) up();

@@ -17,15 +17,16 @@ using picture::Label;
 using NodeId = RowId;
 using PlaceId = RowId;
 
-/// A position in a term: the child `slot` of the node `parent`, whose own position is `up`. The child that `parent` has
-/// in that slot may be out of date, and is to be ignored.
+/// A position in a term: the child number `slot` of the node `parent`, whose own position is `up`. `parent` may be an
+/// older version of that node, so the child that it has in `slot` is to be ignored.
 struct Place {
   PlaceId up;  // 0 is the root.
   NodeId parent;
   std::uint32_t slot;
 };
 
-/// Each function that adds a node or a place may throw PageIsFull.
+/// Stores terms, and positions in them, as rows of the trace page's tables. Each function that adds a row may throw
+/// PageIsFull.
 class PageTerms {
  public:
   explicit PageTerms(PageData& data) : data_(data) {}
@@ -38,14 +39,14 @@ class PageTerms {
   [[nodiscard]] std::span<const NodeId> children_of(NodeId node) const { return nodes_[node].subspan(1); }
   [[nodiscard]] Place place(PlaceId id) const { return {places_[id][0], places_[id][1], places_[id][2]}; }
 
-  /// See PageBuilder::hold(). A null `heap` releases the references.
+  /// Lets add() keep references to terms in `heap`, to recognise them later. A null `heap` drops the references.
   void hold(Heap* heap);
 
  private:
   struct Visit {
     Word term;
     std::size_t next;   // The index of the next argument to visit. The annotations come after the last.
-    std::size_t first;  // Where its children start in done_.
+    std::size_t first;  // The index in `done_` of its first child.
   };
 
   [[nodiscard]] std::uint32_t label_id(const Label& label, std::size_t arity);
@@ -59,12 +60,12 @@ class PageTerms {
   std::vector<Kind> kinds_;  // Indexed by label.
   Rows nodes_;               // Each row is a label followed by the children.
   Rows places_;
-  /// The nodes for 0, 1, 2... of each numeral, keyed by its zero node and its successor's label.
+  /// For each family of numerals, the nodes for z, s(z), s(s(z))... The key is the node for z and the label of s.
   boost::unordered_flat_map<std::pair<NodeId, std::uint32_t>, std::vector<NodeId>> numerals_;
 
   Heap* heap_ = nullptr;
-  /// The node of each term already added. With a heap, this owns a reference to each key. Without one, it is cleared
-  /// for each call of add().
+  /// The page's node for each term already added. If `heap_` is set, this owns a reference to each key. If not, it is
+  /// cleared for each call of add().
   boost::unordered_flat_map<Word, NodeId> known_;
   std::vector<Visit> visits_;
   std::vector<NodeId> done_;

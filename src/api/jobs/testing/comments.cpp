@@ -49,7 +49,8 @@ class CommentReader {
     return close + 1;
   }
 
-  /// Records a line. Its text begins after any number of `mark` characters at `marks_at`, as in `///` or `/**`.
+  /// Records a line of a comment, from `start` to `end`. Its text begins after any number of `mark` characters at
+  /// `marks_at`, as in `///` or `/**`.
   void add(std::size_t start, std::size_t marks_at, char mark, std::size_t end, bool is_in_block) {
     const std::size_t after_mark = skip(marks_at, end, {&mark, 1});
     const bool follows_last = !lines_.empty() && lines_.back().is_in_block == is_in_block &&

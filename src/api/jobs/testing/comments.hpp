@@ -14,10 +14,10 @@ constexpr std::string_view blanks = " \t";
 struct CommentLine {
   std::size_t start;
   std::size_t after_mark;  // After `//` or `/*`, or after any stars that start a later line of a block.
-  std::size_t content;     // After the blanks that follow the mark.
+  std::size_t content;     // After any blanks at `after_mark`.
   std::size_t end;         // Before the line break, or before `*/`.
   bool is_in_block = false;
-  bool follows_last = false;  // It directly follows the previous line of its block or run of comments.
+  bool follows_last = false;  // It directly follows the previous line of its `/* */`, or another line comment.
 };
 
 [[nodiscard]] std::vector<CommentLine> stratego_comments(const Source& source);

@@ -1,4 +1,4 @@
-// `TERM => NORMAL-FORM`. The right side is taken as it is written, and is not reduced.
+// The tests of a rewrite system, written `TERM => NORMAL-FORM`. The right side is taken as written, and is not reduced.
 #include "api/jobs/testing/suite.hpp"
 #include "runtime/transfer.hpp"
 #include "support/fragment.hpp"
@@ -8,7 +8,8 @@
 namespace pleach::internal::testing {
 namespace {
 
-/// Finds the `=>` between the two sides. One outside brackets is preferred, since in ARI `=>` can also be a symbol.
+/// Returns the offset of the `=>` between the two sides of a test, or npos. One outside brackets is preferred, since in
+/// ARI `=>` can also be a symbol.
 std::size_t arrow_in(std::string_view text) {
   std::ptrdiff_t depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -64,7 +65,7 @@ class RulesSuite final : public Suite {
 
   trs::Spec spec_;
   TermList terms_;                  // The two sides of each test.
-  std::vector<FlatTerm> imported_;  // The same terms, numbered for the session.
+  std::vector<FlatTerm> imported_;  // `terms_`, with the session's symbol ids.
   std::optional<Context> plain_;    // Has no numerals, so that the two sides can be compared in it.
 };
 

@@ -1,4 +1,5 @@
-// `STRATEGY => TERM`, `STRATEGY fails` and `STRATEGY fails with "TEXT"`. Each side becomes a strategy of the program.
+// The tests of a Stratego module, written `STRATEGY => TERM`, `STRATEGY fails` or `STRATEGY fails with "TEXT"`. Each
+// STRATEGY and each TERM is compiled as an extra strategy of the program.
 #include "api/jobs/testing/suite.hpp"
 #include "formats/aterm.hpp"
 #include "platform/file.hpp"
@@ -15,14 +16,14 @@ using stratego::syntax::Node;
 struct StrategyTest {
   WrittenTest strategy;
   bool must_fail;
-  std::optional<std::string> message;  // A part of the error that it must end with.
+  std::optional<std::string> message;  // The TEXT of `fails with "TEXT"`, which the error must contain.
   std::string name;                    // Has a blank, so it cannot clash with a strategy of the user's.
 
   [[nodiscard]] std::string expectation_name() const { return "expectation of the " + name; }
 };
 
-/// `earlier` is the previous test, or null. If both are on one line, as block comments allow, the name gets a column
-/// too.
+/// Splits any `fails` or `fails with "TEXT"` off `test`, and names the test after its line. `earlier` is the previous
+/// test, or null. If both are on one line, as block comments allow, the name has the column too.
 StrategyTest read_test(const WrittenTest& test, const StrategyTest* earlier) {
   constexpr std::string_view fails = "fails";
   constexpr std::string_view with = "with";
@@ -40,7 +41,7 @@ StrategyTest read_test(const WrittenTest& test, const StrategyTest* earlier) {
   return {test, false, std::nullopt, name};
 }
 
-/// Takes the final `=> TERM` off a strategy.
+/// Removes the final `=> TERM` from `strategy`, and returns the strategy `!TERM`. Returns nothing if there is none.
 std::optional<Node> take_expectation(Node& strategy) {
   if (strategy.kind == Kind::sequence) return take_expectation(strategy.children.back());
   if (strategy.kind != Kind::then_match) return std::nullopt;

@@ -18,8 +18,8 @@ class Suite {
   /// Prepares for tests in a new session of program().
   virtual void start(exec::Session& /*session*/, std::size_t /*max_memory*/) {}
 
-  /// Runs a test in that session. Returns lines that say what went wrong, or nothing if the test passes.
-  /// Throws Error at a limit.
+  /// Runs test number `test` in `session`, which start() has prepared. Returns lines that say what went wrong, or an
+  /// empty string if the test passes. Throws Error at a limit.
   [[nodiscard]] virtual std::string run(std::size_t test, exec::Session& session) = 0;
 
  protected:
@@ -27,14 +27,15 @@ class Suite {
   exec::CompiledProgram::Ptr program_;
 };
 
-// These load a file. If it or its tests have mistakes, they report each one and then throw Rejected.
+// These load the file at `path` with its tests. If either has mistakes, they report each one and then throw Rejected.
 
 [[nodiscard]] std::unique_ptr<Suite> stratego_suite(const std::string& path, const api::ProgramOptions& options,
                                                     const exec::CompileOptions& compiling, Diagnostics& diagnostics);
 [[nodiscard]] std::unique_ptr<Suite> rules_suite(const std::string& path, const api::ProgramOptions& options,
                                                  const exec::CompileOptions& compiling, Diagnostics& diagnostics);
 
-/// Prints both terms, and marks the first subterm in which they differ. Returns nothing if they are equal.
+/// Returns text that shows both terms, and underlines the first subterm in which they differ. Returns an empty string
+/// if they are equal.
 [[nodiscard]] std::string difference(Word expected, Word given, Context& context, const Abbreviator& abbreviator);
 
 /// Puts `margin` before each line of `text`.

@@ -25,7 +25,7 @@ std::optional<std::size_t> keyword_length(std::string_view content) {
   return content.substr(colon).starts_with(':') ? std::optional(colon + 1) : std::nullopt;
 }
 
-/// Whether the text has `=>`, or has `fails` after a character that suggests code and not prose.
+/// Whether `text` says what a test expects: it has `=>`, or `fails` after a character that suggests code and not prose.
 bool has_expectation(std::string_view text) {
   const std::size_t fails = text.rfind("fails");
   return text.find("=>") != std::string_view::npos ||
@@ -96,7 +96,7 @@ std::vector<WrittenTest> find_tests(const Source& source, const std::vector<Comm
       const auto end = std::find_if_not(line + 1, comments.end(),
                                         [&](const CommentLine& next) { return continues(*line, next, source); });
       WrittenTest test = test_in(source, line->content + *keyword, {line, end});
-      // Prose may also start with `Test:`, so any form but a plain `// test:` must have an expectation.
+      // Prose may also start with `Test:`. So any form but a plain `// test:` must also have `=>` or `fails`.
       if ((content.starts_with("test:") && !line->is_in_block) || has_expectation(test.text)) {
         tests.push_back(std::move(test));
         line = end - 1;

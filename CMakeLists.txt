@@ -15,6 +15,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 option(PLEACH_UNITY "Compile each folder's files together; OFF is quicker after a small edit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
+# GCC otherwise spends a tenth of its time on collecting its own garbage, to save little memory on files this large.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=600000>)
+
 if(PLEACH_SANITIZE)
   set(PLEACH_RUNTIME_FLAGS "-fsanitize=address,undefined -fno-sanitize-recover=all")
   if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)

@@ -15,6 +15,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 JOINED_FILES = 3
 
+# The build's commands have flags that only GCC uses.
+TIDY = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", "--extra-arg=-Qunused-arguments"]
+
 Arguments = list[str | Path]
 
 
@@ -69,8 +72,7 @@ def commands(build: Path) -> list[list[Arguments]]:
 
 
 def passes(job: list[Arguments]) -> bool:
-    done = subprocess.run(["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *job[0]],
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    done = subprocess.run([*TIDY, *job[0]], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if done.returncode == 0:
         return True
     print(done.stdout, flush=True)

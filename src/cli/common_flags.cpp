@@ -58,7 +58,7 @@ void add_order_flag(Flags& flags, api::ProgramOptions& program) {
 
 void add_disable_flag(Flags& flags, api::ProgramOptions& program) {
   flags
-      .choice("--disable", "PASS,...", "Switch optimisations off", {ir::pass_names.begin(), ir::pass_names.end()},
+      .choice("--disable", "PASS,...", "Switch these optimisations off", {ir::pass_names.begin(), ir::pass_names.end()},
               [&](std::size_t chosen) { program.disabled_passes.emplace_back(ir::pass_names[chosen]); })
       .split_at_commas();
 }
@@ -76,9 +76,9 @@ void add_strategy_flag(Flags& flags, api::ContextOptions& context) {
 
 void add_limit_flags(Flags& flags, RunOptions& run) {
   api::ContextOptions& context = run.context;
-  flags.value("--max-steps", "N", "Stop after N rewrite steps, or calls of strategies; counting them is slower",
+  flags.value("--max-steps", "N", "Stop after N rewrite steps or calls of strategies. Counting them slows the run",
               [&](const std::string& value) { context.max_steps = parse_steps(value); });
-  flags.value("--max-memory", "SIZE", "Stop when the run needs more, such as 512M or 8G (default: 4G)",
+  flags.value("--max-memory", "SIZE", "Stop when the run needs more memory than this, such as 512M or 8G (default: 4G)",
               [&](const std::string& value) { context.max_memory = parse_memory(value); });
   flags.value("--timeout", "SECONDS", "Stop after this long",
               [&](const std::string& value) { context.timeout = parse_seconds(value); });

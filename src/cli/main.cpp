@@ -3,7 +3,7 @@
 int main(int argc, char** argv) {
   using namespace pleach::internal::cli;
   constexpr Command commands[] = {
-      {"reduce", "Print the normal forms of terms, one a line", reduce_command},
+      {"reduce", "Print the normal forms of terms, one per line", reduce_command},
       {"run", "Run a Stratego program", run_command},
       {"tram", "Run the command line of TRAM.1", tram_command},
       {"test", "Run the tests in the comments of a file of rules", test_command},

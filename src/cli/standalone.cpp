@@ -16,7 +16,7 @@ void reduce_standalone(int argc, char** argv, const detail::Standalone& program,
     add_limit_flags(flags, run);
   };
   const std::string summary =
-      formatted("Prints normal forms under the rules of {}, one a line.", program.files[0].path);
+      formatted("Prints normal forms under the rules of {}, one per line.", program.files[0].path);
   if (!parse_flags(summary, declare, argc, argv)) return;
   const api::Program rules = with_warnings_shown(api::load_standalone(program, run.program), console);
   perform(rules, job, enforced_options(run, "reducing", console));

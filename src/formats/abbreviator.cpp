@@ -29,7 +29,7 @@ void put_trs_outline(aterm::Text& out, Word term, const SymbolTable& symbols, st
   out.put(symbols[root->symbol].name);
   if (root->arguments.empty()) return;
   for (const Word& argument : root->arguments) {
-    out.put(&argument == root->arguments.data() ? aterm::argument_brackets.opener : aterm::separator);
+    out.put(&argument == root->arguments.data() ? aterm::argument_brackets.opener : aterm::comma);
     if (depth == 0 || out.text.size() > width) {
       out.put(aterm::ellipsis);
       break;
@@ -62,14 +62,14 @@ Abbreviator::Surroundings Abbreviator::around(Word parent, std::uint32_t index, 
   const aterm::Brackets brackets = root ? aterm::argument_brackets : aterm::list_brackets;
   const std::string ellipsis(aterm::ellipsis);
   Surroundings text{(root ? printable(symbols_[root->symbol].name) : "") + brackets.opener, {}};
-  if (index > reach) text.before += ellipsis + aterm::separator;
+  if (index > reach) text.before += ellipsis + aterm::comma;
   Children children = children_in(parent);
   for (std::size_t i = 0; !children.empty() && i <= index + reach; ++i) {
     const Word child = children.take();
-    if (i < index && i + reach >= index) text.before += brief(child, width) + aterm::separator;
-    if (i > index) text.after += aterm::separator + brief(child, width);
+    if (i < index && i + reach >= index) text.before += brief(child, width) + aterm::comma;
+    if (i > index) text.after += aterm::comma + brief(child, width);
   }
-  if (!children.empty()) text.after += aterm::separator + ellipsis;
+  if (!children.empty()) text.after += aterm::comma + ellipsis;
   text.after += brackets.closer;
   if (is_annotated(parent)) {
     std::string list = brief(annotation_list(parent), width);

@@ -22,7 +22,7 @@ constexpr Brackets argument_brackets{'(', ')'};  // A tuple is an application of
 constexpr Brackets list_brackets{'[', ']'};
 constexpr Brackets annotation_brackets{'{', '}'};
 constexpr Brackets placeholder_brackets{'<', '>'};
-constexpr char separator = ',';
+constexpr char comma = ',';
 
 /// Stands for the parts of a term that an abbreviation leaves out.
 constexpr std::string_view ellipsis = "...";
@@ -61,7 +61,7 @@ struct Printer {
   /// TermWalk calls this before child number `index` between a pair of brackets. The result says whether to visit the
   /// child, together with its annotations.
   Step child(Word /*term*/, std::size_t index) {
-    if (index > 0) out.put(separator);
+    if (index > 0) out.put(comma);
     return Step::enter;
   }
 

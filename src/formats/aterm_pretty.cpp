@@ -80,7 +80,7 @@ class Layout {
   }
 
   [[nodiscard]] Step child(Word term, std::size_t index) {
-    if (index > 0) put({&separator, 1});
+    if (index > 0) put({&comma, 1});
     if (is_filled_ && (index > 0 || depth_ > max_levels)) {
       needs_space_ = index > 0;
       return Step::enter;

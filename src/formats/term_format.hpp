@@ -12,6 +12,7 @@ namespace pleach::internal {
 
 using api::Format;
 
+/// The names that users give, in the order of Format.
 constexpr std::array<std::string_view, 6> format_names = {"aterm", "json", "pretty", "sexpr", "dot", "svg"};
 
 /// Returns the format that the file's extension stands for. The default is ATerm text.

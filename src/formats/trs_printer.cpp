@@ -84,7 +84,7 @@ inline bool TrsPrinter::print_cached(Word node) {
     for (const Word& argument : arguments) {
       if ((argument & kind_mask) != constant_kind || text.size() > entry.text.size()) return false;
       text += openings_[argument >> kind_bits].text +
-              (&argument == &arguments.back() ? aterm::argument_brackets.closer : aterm::separator);
+              (&argument == &arguments.back() ? aterm::argument_brackets.closer : aterm::comma);
     }
     if (text.size() > entry.text.size()) return false;
     entry.node = node;
@@ -119,7 +119,7 @@ void TrsPrinter::print(Word term) {
     if (closers == 1) output_.put(aterm::argument_brackets.closer);
     if (closers > 1) output_.repeat(closer_text, closers);
     if (frames_.empty()) return;
-    output_.put(aterm::separator);
+    output_.put(aterm::comma);
     Frame& frame = frames_.back();
     term = *frame.next;
     closers = 0;

@@ -85,7 +85,8 @@ void RuleSets::restore_handle(std::int64_t number, const RuleSet& set) {
   restored_.emplace_back(host_.heap(), to_term(set));
 }
 
-/// Frees the scopes and change sets that neither a result of to_term() nor a rule's name can reach.
+/// Frees each scope or change set for which to_term() made a term, if the program no longer holds that term, and
+/// neither a dynamic rule nor another scope still uses it.
 void RuleSets::free_unreachable() {
   boost::unordered_flat_set<const RuleStore::Frame*> in_use;
   const auto mark_path = [&](const RuleSet& set) {

@@ -1,9 +1,10 @@
 """Stratego on large terms and large programs, and its generated C++."""
 import re
 
-from support import ENGINES, SANITIZED, CliTest, wait_until
+from support import ENGINES, ROOT, SANITIZED, CliTest, wait_until
 
 HEADER = "module m imports libstratego-lib\nsignature constructors F : a -> a  Z : a\nstrategies\n"
+UNOPTIMISED = str(ROOT / "tests" / "unoptimised-c++")
 
 
 class StrategoTest(CliTest):
@@ -40,16 +41,18 @@ class StrategoTest(CliTest):
         """Trying the rules one by one would take 10^10 comparisons."""
         rules = "".join(f'  R : "k{n}" -> "k{n + 1}"\n' for n in range(2000))
         rounds = 100 if SANITIZED else 5000
+        self.env["CXX"] = UNOPTIMISED
         self.assertEqual(self.results(f'{rules}  main = repeat(<repeat(R)> "k0" | {rounds})'), {'"k2000"\n'})
 
     def test_keys_that_differ_only_in_annotations_or_deep_down(self):
         """If these keys all had the same hash, the run would take 10^10 comparisons."""
-        body = """
+        count = 10_000 if SANITIZED else 100_000
+        body = f"""
           define = ?k; rules(R : k -> 1  Bag :+ 0 -> k)
-          annotated = <range> 100000; map(!Z(){<id>}; define)
-          deep = <repeat(define; !F(<id>) | 100000)> Z()
+          annotated = <range> {count}; map(!Z(){{<id>}}; define)
+          deep = <repeat(define; !F(<id>) | {count})> Z()
           main = ((annotated; deep) /Bag\\ annotated); !(<all-keys-R; length>, <<bagof-Bag; nub; length> 0>)"""
-        self.assertEqual(self.results(body, "--timeout", 120), {"(200000,100000)\n"})
+        self.assertEqual(self.results(body, "--timeout", 120), {f"({2 * count},{count})\n"})
 
     def test_scopes_that_were_handed_out_are_freed(self):
         """All the scopes together would exceed the memory limit. The first is still referenced, so it must survive."""
@@ -84,6 +87,7 @@ class StrategoTest(CliTest):
 
     def test_a_compiled_tool_keeps_its_own_flags_and_its_text_stays_text(self):
         self.write("m.str", HEADER + 'main = io-wrap(!(<id>, "*/ ??/ \\\\ \\" )x\\"")) // \\\n')
+        self.env["CXX"] = UNOPTIMISED
         self.output("compile", "m.str", "-o", "tool")
         self.output("-i", self.write("in", "F(1)"), "--output", "out", program=self.folder / "tool")
         self.assertEqual((self.folder / "out").read_text(), '(F(1),"*/ ??/ \\\\ \\" )x\\"")\n')

@@ -4,7 +4,7 @@ import signal
 import sys
 import unittest
 
-from support import ENGINES, PEANO, ROOT, SPIN, CliTest, numeral
+from support import ENGINES, PEANO, ROOT, SANITIZED, SPIN, CliTest, numeral
 
 sys.path.append(str(ROOT / "bench"))
 from browser import CHROMIUM, Browser  # noqa: E402
@@ -194,17 +194,18 @@ class BrowserTest(PageTest):
     def test_a_limit_is_a_failure(self):
         self.write("spin.trm", SPIN)
         self.write("grow.trm", "grow(X) = s(grow(X));")
+        memory = "4M" if SANITIZED else "20M"
         for engine in ENGINES:
             flags = ("--engine", engine)
             # With the native engine, this time limit is reached during compilation.
             self.assert_failure(self.trace_ending("hanging", "--timeout", "0.05", *flags, status=3), "time limit", "")
             self.assert_failure(self.trace_ending("hanging", "--max-steps", "1000", *flags, status=3), "1000 steps",
                                 "endings.str:13:", ["Int", "77"])
-            self.assert_failure(self.trace_ending("growing", "--max-memory", "20M", *flags, status=3), "memory limit",
+            self.assert_failure(self.trace_ending("growing", "--max-memory", memory, *flags, status=3), "memory limit",
                                 "endings.str:14:")
             self.assert_failure(self.trace("reduce", "spin.trm", "-e", "a", "-e", "p(a, spin(b))", "--max-steps", "5",
                                            *flags, status=3), "5 steps", "spin.trm:1:", ["spin", "b"])
-            self.assert_failure(self.trace("reduce", "grow.trm", "-e", "grow(a)", "--max-memory", "20M", *flags,
+            self.assert_failure(self.trace("reduce", "grow.trm", "-e", "grow(a)", "--max-memory", memory, *flags,
                                            status=3), "memory limit", "grow.trm:1:")
 
     def test_a_failure_after_the_page_is_full(self):

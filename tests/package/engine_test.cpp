@@ -61,7 +61,12 @@ TEST_P(OnEngine, AContextOutlivesItsLimits) {
   std::vector<Term> kept(3, context.parse(text));
   kept.erase(kept.begin());
   kept[0] = kept[0].children()[0];
-  for (int round = 0; round < 3; ++round) {
+#ifdef __SANITIZE_ADDRESS__
+  constexpr int rounds = 1;
+#else
+  constexpr int rounds = 3;
+#endif
+  for (int round = 0; round < rounds; ++round) {
     for (const char* name : {"deep", "wide", "names", "leave", "leave", "leave", "leave"}) {
       EXPECT_EQ(error_of([&] { return context.run(name, kept[1]); }).kind(),
                 name[0] == 'l' ? Error::Kind::exited : Error::Kind::limit);

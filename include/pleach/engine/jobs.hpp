@@ -33,7 +33,7 @@ struct JobOptions {
   std::optional<std::chrono::steady_clock::time_point> start = {};
 };
 
-/// Reduces terms and writes their normal forms, one a line. With no `terms` or `input`, it reduces the terms under a
+/// Reduces terms and writes their normal forms, one per line. With no `terms` or `input`, it reduces the terms under a
 /// REC file's EVAL.
 struct ReduceJob {
   std::vector<std::string> terms = {};  // In the language of the rules, and checked against their signature.

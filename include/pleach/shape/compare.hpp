@@ -63,6 +63,7 @@ template <class T, class F>
 bool zip_in_any_order(const T& a, const T& b, F& alike) {
   if (a.size() != b.size()) return false;
   std::vector<const Element<T>*> others;
+  others.reserve(b.size());
   for (const Element<T>& element : b) others.push_back(std::addressof(element));
   std::size_t paired = 0;
   for (const Element<T>& element : a) {

@@ -59,10 +59,11 @@ Action ag_command(Flags& flags) {
   add_grammar_flags(flags, command->grammar);
   const Flag depfile = flags.value("--depfile", "FILE", "List the files that were read, for Make or Ninja",
                                    [=](const std::string& value) { command->depfile = value; });
-  const Flag dot = flags.value("--dot", "N.CON", "Draw a production's dependencies for Graphviz instead",
-                               [=](const std::string& value) { command->production = value; });
-  const Flag copy_rules =
-      flags.toggle("--copy-rules", "List the rules that pleach supplied instead", command->lists_copy_rules);
+  const Flag dot =
+      flags.value("--dot", "N.CON", "Draw a production's dependencies for Graphviz, in place of writing C++",
+                  [=](const std::string& value) { command->production = value; });
+  const Flag copy_rules = flags.toggle("--copy-rules", "List the copy rules that pleach adds, in place of writing C++",
+                                       command->lists_copy_rules);
   depfile.needs(output).excludes(dot);
   copy_rules.excludes(depfile).excludes(dot);
   flags.footer("Example:\n  pleach ag examples/ag/repmin.ag -o repmin.hpp");

@@ -101,8 +101,9 @@ std::vector<BorrowedGap> gaps_to_borrow(const Tree& quotation, NodeId node, cons
     if (is_within_list(file, theirs, unused) || !quotation.comments_in(gap.replaced).empty()) continue;
     // A block comment directly before a child, as in `/* cents */ 250`, moves with that child, so it is no reason to
     // keep the file's text here.
-    const bool is_label = file[unused].slot != no_slot && file.token(unused).empty() && !file.is_multiline(gap.text);
-    const bool has_comments = !file.comments_in(gap.text).empty() && !is_label;
+    const bool moves_with_child =
+        file[unused].slot != no_slot && file.token(unused).empty() && !file.is_multiline(gap.text);
+    const bool has_comments = !file.comments_in(gap.text).empty() && !moves_with_child;
     if (has_comments || keeps_lines(quotation, left, gap, file)) gaps.push_back(gap);
   }
   return gaps;

@@ -197,8 +197,8 @@ std::optional<Printer::SlotMatch> Printer::match_slot(Word value, const Frame& f
         (layout->holds_statements && layout->inside.begin != tree[owner].begin) || layout->is_indented;
     return result.elements.empty() && !may_be_empty ? std::nullopt : std::optional(std::move(result));
   }
-  // The body of an `else` or a label is a list with one element, into which a quotation may have spliced any number of
-  // statements.
+  // A body such as that of an `else` is one statement in the tree, but a list in the term. If the list is now empty or
+  // has several elements, pair the whole list with that statement.
   const bool holds_body = !row.has(SlotRow::repeats) && children.size() == 1 && is_lone_statement(tree, children[0]);
   if (holds_body && is_list(value) && (!is_cons(value) || is_cons(detail::field(value, 1)))) {
     result.singles.emplace_back(children[0], value);

@@ -9,7 +9,10 @@ namespace {
 /// The Traits::cost up to which two kinds of callee are inlined: a rule that is an alternative of a choice, which can
 /// then share tests with its neighbours, and a strategy expression that is written as an argument.
 constexpr std::size_t large_cost = 120;
-constexpr std::size_t max_inlined_cost = 1500;  // The limit on the total cost inlined into one function.
+
+/// Once this much cost is inlined into one function, only tiny callees and the rules of a fused `innermost` are still
+/// inlined, up to 100 times as much.
+constexpr std::size_t max_inlined_cost = 1500;
 constexpr std::size_t max_inlined_depth = 24;
 
 // Limits on Value::size() for the strategies that one call passes.

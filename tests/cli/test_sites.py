@@ -11,7 +11,7 @@ class LeftSiteTest(test_reports.EngineTest):
         for engine in ENGINES:
             path = self.write(name, before)
             lines = self.pleach("rewrite", "-p", pattern, "-r", replacement, name, "--write", "--json",
-                                "--engine", engine, status=2)[0]
+                                "--engine", engine, status=2 if causes else 0)[0]
             self.assertEqual(path.read_text(), after)
             left = [line for line in map(json.loads, lines.splitlines()) if "left" in line]
             self.assertEqual([line["start"]["line"] for line in left], [number for number, _ in causes])
@@ -60,6 +60,10 @@ class LeftSiteTest(test_reports.EngineTest):
     def test_an_error_ends_with_its_python_statement(self):
         self.check("a.py", "$x == 0", "not $x", "x = a == 0\ndef f(:\n  pass\ny = b == 0 ?\n",
                    "x = not a\ndef f(:\n  pass\ny = b == 0 ?\n", (4, "did not parse"))
+
+    def test_a_python_condition_ends_at_its_colon(self):
+        for head in ("if {}:  # idle\n", "while {} and c:\n", "if b:\n  pass\nelif {}:\n"):
+            self.check("a.py", "$x == 0", "not $x", head.format("a == 0"), head.format("not a"))
 
     def test_an_operator_that_crosses_a_conditional(self):
         text = "int a = b - c;\nint d = e - g\n#if X\n  * f\n#endif\n  ;\n"

@@ -158,6 +158,16 @@ bool starts_with_error(const Tree& tree, NodeId id) {
   return is_error_node(tree, tree.walk(id, step_to_first_operand));
 }
 
+/// Whether the expression that holds the node ends at the colon before a block, as the condition in Python's `if a ==
+/// b:` does, and that colon comes before `error`. An error in the block, or a missing block, is then no part of the
+/// node.
+bool is_closed_by_block_colon(const Tree& tree, NodeId id, Offset error) {
+  const NodeId colon = tree.sibling_after(top_of_chain(tree, id));
+  if (colon == no_node || tree.token(colon) != ":" || tree[colon].end > error) return false;
+  const NodeId block = tree.sibling_after(colon);
+  return tree.language->is_indented() && block != no_node && tree.kind(block).is(KindRow::is_block);
+}
+
 /// Whether the node's last operand may continue into code that did not parse.
 bool may_end_in_error(const Tree& tree, NodeId id) {
   const Kind& kind = tree.kind(id);
@@ -165,6 +175,7 @@ bool may_end_in_error(const Tree& tree, NodeId id) {
   if (error_at({tree[id], id, id, true}, tree)) return true;
   const auto next = std::ranges::lower_bound(tree.errors, tree[id].end, {}, &Range::begin);
   if (next == tree.errors.end() || next->begin >= tree.text.size()) return false;
+  if (is_closed_by_block_colon(tree, id, next->begin)) return false;
   // In Python a line break ends the statement, so an error on a later line is not part of it.
   const Offset end = tree[tree.walk(id, step_up_to_statement)].end;
   if (tree.language->is_indented() && end < next->begin && tree.text[tree.after_blanks(end)] != '\\' &&

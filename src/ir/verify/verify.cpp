@@ -9,7 +9,7 @@
 namespace pleach::internal::ir {
 
 bool verifies_passes() {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PLEACH_ALWAYS_VERIFY
   return true;
 #else
   return environment("PLEACH_VERIFY_IR") == "1";

@@ -71,12 +71,14 @@ target_link_libraries(pleach_cli PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/flags.cpp PROPERTIES COMPILE_DEFINITIONS PLEACH_VERSION="${PROJECT_VERSION}")
 
 # The prelude of generated code is built into pleach.
-set(prelude ${PROJECT_SOURCE_DIR}/include/pleach/detail)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prelude}/word.hpp ${prelude}/prelude.hpp
-  ${prelude}/strategies.hpp)
-file(READ ${prelude}/word.hpp PLEACH_WORD_HPP)
-file(READ ${prelude}/prelude.hpp PLEACH_PRELUDE_HPP)
-file(READ ${prelude}/strategies.hpp PLEACH_STRATEGIES_HPP)
+file(GLOB prelude CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/pleach/detail/*.hpp)
+list(FILTER prelude EXCLUDE REGEX /deep_stack.hpp$)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prelude})
+foreach(header ${prelude})
+  cmake_path(GET header FILENAME name)
+  file(READ ${header} text)
+  string(APPEND PLEACH_PRELUDE_HEADERS "    {\"${name}\", R\"header(${text})header\"},\n")
+endforeach()
 configure_file(engines/native/build_facts.cpp.in build_facts.cpp @ONLY)
 target_sources(pleach_native PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp)
 

@@ -1,13 +1,9 @@
-// What generated code needs for Stratego, beyond the prelude: failure, slots, closures and traversals.
+// What generated code needs for Stratego, beyond the prelude: failure, traversals and primitives.
 //
-// A strategy fails by returning no_term. Slots and closures live in the frame of the strategy that makes them.
-// Their addresses are passed with the lowest bit set, so reference counting treats them as immediates.
+// A strategy fails by returning no_term.
 #pragma once
 
-#include "prelude.hpp"
-
-// Marks a function that is not worth optimising.
-#define PLEACH_UNOPTIMISED [[gnu::optimize("O0")]]
+#include "closures.hpp"
 
 namespace pleach::detail {
 
@@ -56,47 +52,6 @@ inline bool is_unshared_and_plain(Word term) { return is_unshared(term) && (node
   m.trace.sites[0] = site;
   m.trace.depth = 1;
   drop(m, previous);
-}
-
-// Slots and closures.
-
-inline Word address_of(const Word* place) { return reinterpret_cast<Word>(place) | 1; }
-inline Word* place_at(Word address) { return reinterpret_cast<Word*>(address - 1); }
-
-/// Makes `place` an empty slot (a mutable variable), and returns the slot's address.
-inline Word open_slot(Word& place) {
-  place = no_term;
-  return address_of(&place);
-}
-
-inline void close_slot(Machine& m, Word slot) {
-  if (*place_at(slot) != no_term) drop(m, *place_at(slot));
-}
-
-/// Returns a new reference to the term in `slot` or, if the slot is empty, to `otherwise`.
-inline Word load(Word slot, Word otherwise = no_term) {
-  const Word term = *place_at(slot) != no_term ? *place_at(slot) : otherwise;
-  return term == no_term ? no_term : retain(term);
-}
-
-/// Replaces the content of a slot. Consumes the term.
-inline void store(Machine& m, Word slot, Word term) {
-  close_slot(m, slot);
-  *place_at(slot) = term;
-}
-
-/// Returns a function's address as a word. A closure is an array of that word followed by the captured values.
-template <typename... Words>
-Word code_of(Word (*function)(Machine&, Words...)) {
-  return reinterpret_cast<Word>(function);
-}
-
-inline Word captured(Word closure, Word index) { return place_at(closure)[1 + index]; }
-
-/// Calls a closure, which borrows the arguments.
-template <typename... Words>
-[[gnu::always_inline]] inline Word invoke(Machine& m, Word closure, Words... arguments) {
-  return reinterpret_cast<Word (*)(Machine&, Word, Words...)>(*place_at(closure))(m, closure, arguments...);
 }
 
 // Congruences and traversals. They keep decorations, and return the same term if no child changes.
@@ -243,10 +198,14 @@ template <typename Visit>
 
 // Calls of primitives, with inline fast paths for the most frequent ones. All borrow their arguments.
 
+inline Word primitive_from(Machine& m, Half index, const Word* arguments) {
+  return m.run_primitive(m, index, arguments);
+}
+
 template <typename... Words>
 [[gnu::always_inline]] inline Word primitive(Machine& m, Half index, Words... arguments) {
   const Word values[] = {arguments..., no_term};
-  return m.run_primitive(m, index, values);
+  return primitive_from(m, index, values);
 }
 
 constexpr bool are_small_integers(Word left, Word right) {

@@ -1,7 +1,7 @@
 // The headers and flags from pleach's own build that generated code is compiled with. CMake writes the definitions.
 #pragma once
 
-#include <array>
+#include <span>
 #include <string_view>
 
 namespace pleach::internal::native {
@@ -11,7 +11,7 @@ struct Header {
   std::string_view text;
 };
 
-extern const std::array<Header, 3> prelude_headers;
+extern const std::span<const Header> prelude_headers;
 
 /// The compiler flags that generated code must share with the runtime, such as those for sanitizers.
 extern const std::string_view runtime_flags;

@@ -1,9 +1,9 @@
 #include "engines/native/names.hpp"
 
 #include <algorithm>
-#include <array>
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include "engines/native/inline_primitives.hpp"
 #include "term/term.hpp"
 
 namespace pleach::internal::native {
@@ -61,10 +61,7 @@ std::string Names::table(ir::TableId id) {
 }
 
 std::string Names::primitive_call(ir::PrimitiveId id, std::string_view arguments) const {
-  constexpr std::array<std::string_view, 8> in_prelude = {"add",        "subtract",  "multiply", "greater",
-                                                          "is_integer", "is_string", "is_list",  "is_literal"};
-  const std::string& name = module_.program->primitives[index_of(id)];
-  return formatted("{}(m, p_{}{})", std::ranges::count(in_prelude, name) > 0 ? "inline_" + name : "primitive",
+  return formatted("{}(m, p_{}{})", primitive_caller(module_.program->primitives[index_of(id)]),
                    primitive_stems_[index_of(id)], arguments);
 }
 

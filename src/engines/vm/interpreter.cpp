@@ -366,7 +366,7 @@ invoke:
   DISPATCH(address(*place_at(r.parameter(0))));
 primitive:
   r.read_values(pc + 3, arguments_.data());
-  r[pc[1]] = m.run_primitive(m, half(pc[2]), arguments_.data());
+  r[pc[1]] = primitive_from(m, half(pc[2]), arguments_.data());
   DISPATCH(pc + 4 + pc[3]);
 update:
   r.read_values(pc + 3, arguments_.data());

@@ -1,7 +1,7 @@
 // The program that `pleach compile` has built into an executable, as a public Program.
 #pragma once
 
-#include <pleach/detail/prelude.hpp>
+#include <pleach/detail/module.hpp>
 #include <pleach/engine/api.hpp>
 
 namespace pleach::api {

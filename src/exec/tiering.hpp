@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <pleach/detail/module.hpp>
 
 #include "exec/options.hpp"
 

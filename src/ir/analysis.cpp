@@ -144,7 +144,8 @@ IdVector<Var, bool> immediates(const Module& module, const Function& function) {
     switch (instruction.op) {
       case Op::predecessor:
       case Op::successor: return true;
-      case Op::field: return program.holds_word(instruction.symbol(), instruction.amount);
+      case Op::field:
+      case Op::returned: return program.holds_word(instruction.symbol(), instruction.amount);
       case Op::call: return module.is_word(module.functions[instruction.callee()].typing.result);
       case Op::memo_get: return module.is_word(function.typing.result);
       case Op::ground: {
@@ -188,7 +189,15 @@ std::size_t edge_for(const Exit& select, Word word) {
   if (fitting == shapes.end() && (word & detail::kind_mask) == detail::counter_kind && detail::count_of(word) > 0) {
     fitting = std::ranges::find(shapes, Shape{Shape::Kind::successor, detail::family_of(word)});
   }
-  return static_cast<std::size_t>(fitting - shapes.begin());
+  return fitting == shapes.end() ? edge_for_packed(select, word) : static_cast<std::size_t>(fitting - shapes.begin());
+}
+
+std::size_t edge_for_packed(const Exit& select, Word word) {
+  const std::span<const Shape> shapes = select.tested_shapes();
+  const auto fits = [&](Shape each) {
+    return each.kind == Shape::Kind::packed && ((word ^ each.value) & each.mask) == 0;
+  };
+  return static_cast<std::size_t>(std::ranges::find_if(shapes, fits) - shapes.begin());
 }
 
 bool outlives_call(const Function& function, Var root, const Instruction* definition) {
@@ -245,6 +254,19 @@ CallComponents::CallComponents(const CallGraph& graph) : of_(graph.size()) {
     std::vector<FunctionId>& functions = members.emplace_back();
     for (const Vertex vertex : component) of_[functions.emplace_back(FunctionId{vertex})] = members.size();
   }
+}
+
+std::size_t most_recursive_calls(const Module& module, FunctionId id, const CallComponents& recursion) {
+  const IdVector<BlockId, Block>& blocks = module.functions[id].blocks;
+  IdVector<BlockId, std::size_t> calls_from(blocks.size());
+  for (const BlockId at : blocks.ids().reversed()) {
+    calls_from[at] = blocks[at].exit.kind == Exit::Kind::jump ? 1 : 0;
+    for (const BlockId target : blocks[at].exit.targets) calls_from[at] = std::max(calls_from[at], calls_from[target]);
+    for (const Instruction& each : blocks[at].instructions) {
+      calls_from[at] += each.op == Op::call && recursion.together(id, each.callee()) ? 1U : 0U;
+    }
+  }
+  return calls_from[entry_block];
 }
 
 std::vector<Var> parameters_of(const Block& block) {

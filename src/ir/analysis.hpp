@@ -91,6 +91,9 @@ void for_each_instruction(const Function& function, const Visit& visit) {
 /// Returns the index of the target that `select` takes if its subject is the immediate `word`.
 [[nodiscard]] std::size_t edge_for(const Exit& select, Word word);
 
+/// Like edge_for(), for any packed term that has arguments and the same constructor as `word`.
+[[nodiscard]] std::size_t edge_for_packed(const Exit& select, Word word);
+
 /// Whether the variable `root` (see roots()) stays valid for the whole call although the function holds no reference to
 /// it, as a borrowed parameter does. `definition` is the instruction that defines it, or null.
 [[nodiscard]] bool outlives_call(const Function& function, Var root, const Instruction* definition);
@@ -119,6 +122,9 @@ class CallComponents {
  private:
   IdVector<FunctionId, std::size_t> of_;
 };
+
+/// The most calls and jumps that function `id` makes on one path to functions of its own component.
+[[nodiscard]] std::size_t most_recursive_calls(const Module& module, FunctionId id, const CallComponents& recursion);
 
 /// Returns a block's parameters, which are the results of its `parameter` instructions.
 [[nodiscard]] std::vector<Var> parameters_of(const Block& block);

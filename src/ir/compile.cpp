@@ -98,8 +98,22 @@ Module compile(RuleSystem system, Passes passes, const std::optional<std::vector
   if (passes.has(Pass::inlining)) pipeline.run("inlining", [&](Module& m) { inline_functions(m, shares); });
   if (shares && passes.has(Pass::specialisation)) pipeline.run("specialisation", specialise_calls);
   pipeline.run("entries", [&](Module& m) { restrict_entries(m, is_entry); });
+  if (passes.has(Pass::laziness)) pipeline.run("laziness", delay_calls);
   if (passes.has(Pass::memo)) pipeline.run("memo", [&](Module& m) { add_memos(m, program->memo_arities); });
   if (has_sorts && passes.has(Pass::iteration)) pipeline.run("iteration", iterate_counters);
+  if (has_sorts && shares && passes.has(Pass::tuples)) {
+    pipeline.run("tuples", [&](Module& m) {
+      // A tuple that one function returns is often the argument of the next.
+      if (unbox_tuples(m) && passes.has(Pass::specialisation)) specialise_calls(m);
+      restrict_entries(m, is_entry);
+    });
+  }
+  if (passes.has(Pass::borrowing) && passes.has(Pass::lending)) {
+    pipeline.run("lending", [&](Module& m) {
+      lend_arguments(m);
+      restrict_entries(m, is_entry);
+    });
+  }
   if (passes.has(Pass::tail_calls)) {
     pipeline.run("tail-calls", [&](Module& m) { form_loops(m, passes.has(Pass::tail_constructors)); });
   }

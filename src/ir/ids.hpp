@@ -14,7 +14,6 @@ enum class BlockId : std::uint32_t {};      // An index into Function::blocks.
 enum class FunctionId : std::uint32_t {};   // An index into Module::functions.
 enum class LoopId : std::uint32_t {};       // An index into Module::loops.
 enum class TableId : std::uint32_t {};      // An index into Module::tables.
-enum class PackingId : std::uint32_t {};    // An index into Module::packings.
 enum class MemoId : std::uint32_t {};       // An index into Program::memo_arities.
 enum class PrimitiveId : std::uint32_t {};  // An index into Program::primitives.
 enum class GroundId : std::uint32_t {};     // An index into Program::grounds.
@@ -88,13 +87,12 @@ class IdVector : public std::vector<Value> {
 class EntityId {
  public:
   /// SymbolId, FamilyId and RuleId are all plain integers, so they share the tag `plain`.
-  enum class Kind : std::uint8_t { none, plain, function, table, packing, memo, primitive, ground };
+  enum class Kind : std::uint8_t { none, plain, function, table, memo, primitive, ground };
 
   EntityId() = default;
   EntityId(std::uint32_t id) : kind_(Kind::plain), index_(id) {}
   EntityId(FunctionId id) : kind_(Kind::function), index_(index_of(id)) {}
   EntityId(TableId id) : kind_(Kind::table), index_(index_of(id)) {}
-  EntityId(PackingId id) : kind_(Kind::packing), index_(index_of(id)) {}
   EntityId(MemoId id) : kind_(Kind::memo), index_(index_of(id)) {}
   EntityId(PrimitiveId id) : kind_(Kind::primitive), index_(index_of(id)) {}
   EntityId(GroundId id) : kind_(Kind::ground), index_(index_of(id)) {}

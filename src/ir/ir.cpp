@@ -11,4 +11,12 @@ FunctionId Module::add_function(std::string name, RuleId first_rule, std::uint32
   return functions.add({std::move(name), std::nullopt, first_rule, IdVector<Var, bool>(arity, true), {}, arity, loop});
 }
 
+FunctionId Module::add_copy(FunctionId original, std::string_view suffix) {
+  Function copy = functions[original];
+  copy.name += suffix;
+  copy.symbol.reset();
+  copy.loop = loops.add({{functions.next_id()}});
+  return functions.add(std::move(copy));
+}
+
 }  // namespace pleach::internal::ir

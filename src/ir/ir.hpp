@@ -61,8 +61,8 @@ enum class Op : std::uint8_t {
   closure,      // (captures...): a closure of function `id`, stored in this frame. It borrows its captures.
   memo_is_on,   // (): fails if memo `id` has been switched off.
   captured,     // (closure): capture number `amount`.
-  pack,         // (immediates...): one word with these fields, by packing `id`. Gives up if one is too large.
-  unpack,       // (word): field `amount` of packing `id`.
+  pack,         // (immediates...): the packed term of symbol `id` with these arguments. Gives up if one is too large.
+  unpack,       // (word): argument `amount` of a packed term of symbol `id`.
   table_get,    // (immediates...): their entry in table `id`. Gives up if there is none.
 
   // The result of each operation in this group is owned.
@@ -70,6 +70,7 @@ enum class Op : std::uint8_t {
   successor,  // (term, steps?): the term under `amount` * steps successors of family `id`. Consumes the term.
   call,       // (arguments...): calls function `id`. Consumes the arguments that the function owns.
   stuck,      // (arguments...): builds a call that no rule matches. It is a `build` that no pass optimises for.
+  returned,   // (first): field `amount` of the tuple `id`, from the call just before, whose result is `first`.
   parameter,  // (): the next argument of the `go_to` that entered this block.
   update,     // (node, arguments...): the node with new arguments and the same decoration. Consumes all operands.
   slot,       // (): the address of a new, empty slot.
@@ -118,7 +119,6 @@ struct Instruction {
   [[nodiscard]] RuleId site() const { return id.index(EntityId::Kind::plain); }
   [[nodiscard]] FunctionId callee() const { return FunctionId{id.index(EntityId::Kind::function)}; }
   [[nodiscard]] TableId table() const { return TableId{id.index(EntityId::Kind::table)}; }
-  [[nodiscard]] PackingId packing() const { return PackingId{id.index(EntityId::Kind::packing)}; }
   [[nodiscard]] MemoId memo() const { return MemoId{id.index(EntityId::Kind::memo)}; }
   [[nodiscard]] PrimitiveId primitive() const { return PrimitiveId{id.index(EntityId::Kind::primitive)}; }
   [[nodiscard]] GroundId ground() const { return GroundId{id.index(EntityId::Kind::ground)}; }
@@ -136,6 +136,7 @@ struct Instruction {
 struct Shape {
   enum class Kind : std::uint8_t {
     word,       // The immediate `value`.
+    packed,     // An immediate whose bits under `mask` are those of `value`: any term of one packed constructor.
     node,       // A node of symbol `value`.
     successor,  // s(x) in family `value`, as a counter or as a node.
     counter,    // Any counter of family `value`. Only a leap tests for it.
@@ -143,8 +144,9 @@ struct Shape {
 
   Kind kind;
   Word value;
+  Word mask = 0;
 
-  [[nodiscard]] bool is_immediate() const { return kind == Kind::word || kind == Kind::counter; }
+  [[nodiscard]] bool is_immediate() const { return kind != Kind::node && kind != Kind::successor; }
   auto operator<=>(const Shape&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
@@ -160,12 +162,13 @@ struct Bound {
 /// The terminator of a block.
 struct Exit {
   enum class Kind : std::uint8_t {
-    result,       // (term): returns the term, after putting it in the loop's hole if there is one. Consumes it.
+    result,       // (term): returns the term, after putting it in the loop's hole if there is one. Consumes it. A
+                  // function with a `tuple` has an operand for each of its fields.
     jump,         // (arguments...): a tail call of `callee`, which is in the same loop.
     fail,         // (): returns no_term.
     give_up,      // (): abandons a run of code that relies on sorts, so that general code can start again.
     go_to,        // (arguments...): passes them to the parameters of the target. Consumes them.
-    select,       // (term): takes the target of the shape that fits, trying words before successors, or else the last
+    select,       // (term): takes the target of the shape that fits, trying words before all others, or else the last
                   // target. The last has a shape too if the term's sort leaves no other possibility.
     if_equal,     // (left, right): takes the first target if they are equal, and otherwise the second.
     if_failed,    // (result): takes the first target if it is no_term, and otherwise the second.
@@ -198,10 +201,15 @@ struct Block {
 
   /// Whether `instruction` is the block's last, and the block returns its result.
   [[nodiscard]] bool ends_with(const Instruction& instruction) const {
-    return exit.kind == Exit::Kind::result && &instruction == &instructions.back() && instruction.result &&
-           exit.arguments[0] == Operand::of_var(*instruction.result);
+    return &instruction == &instructions.back() && instruction.result && returns(*instruction.result);
+  }
+
+  [[nodiscard]] bool returns(Var var) const {
+    return exit.kind == Exit::Kind::result && exit.arguments.size() == 1 && exit.arguments[0] == Operand::of_var(var);
   }
 };
+
+constexpr std::uint32_t max_lent_parameters = 32;
 
 struct Function {
   std::string name;                // For people who read the code. It need not be unique.
@@ -214,6 +222,11 @@ struct Function {
   bool has_fixed_ownership = false;  // Closures or traversals call the function, so `owns` must not change.
   bool is_pure = false;              // Set on a strategy that has no effects and depends only on its arguments.
   Typing typing = {};                // The sorts of the parameters and of the result, if the code relies on sorts.
+  std::uint32_t lent = 0;  // A bit for each parameter that the callers keep alive, so owning it gains nothing.
+
+  /// If set, the function returns the fields of a term of this constructor, and not the term. Its result, in `typing`
+  /// and to a call, is the first field. The caller takes the others with `returned`.
+  std::optional<SymbolId> tuple = {};
 
   [[nodiscard]] std::uint32_t arity() const { return static_cast<std::uint32_t>(owns.size()); }
   [[nodiscard]] bool is_parameter(Var var) const { return owns.contains(var); }
@@ -245,15 +258,11 @@ struct Table {
 };
 
 struct Module {
-  static constexpr unsigned max_tag_bits = 32 - detail::symbol_shift;
-
   std::shared_ptr<const Program> program;
   IdVector<FunctionId, Function> functions;
   IdVector<LoopId, Loop> loops;                        // Each function is in exactly one loop, even if it has no jump.
   std::vector<std::optional<FunctionId>> function_of;  // The function of each symbol, if it has one.
   IdVector<PrimitiveId, bool> may_abort = {};          // Whether the primitive can fail as a `with` does.
-  // How terms are packed into a word: one for each symbol, then those of tag_packing().
-  IdVector<PackingId, Packing> packings = {};
   IdVector<TableId, Table> tables = {};
   bool counts_references = false;  // The ownership pass has run.
 
@@ -264,18 +273,13 @@ struct Module {
 
   [[nodiscard]] const FlatTerm& ground(GroundId id) const { return program->grounds[index_of(id)]; }
 
-  [[nodiscard]] static PackingId packing_of(SymbolId constructor) { return PackingId{constructor}; }
-
-  /// Returns the packing for reading the tag of a packed term: its low `bits` bits, which identify its constructor.
-  [[nodiscard]] PackingId tag_packing(unsigned bits) const { return PackingId{program->symbols.size() + bits}; }
-
-  /// Returns the constructor whose terms this packing describes. Returns nothing for one from tag_packing().
-  [[nodiscard]] std::optional<SymbolId> constructor_of(PackingId id) const {
-    return index_of(id) < program->symbols.size() ? std::optional(index_of(id)) : std::nullopt;
-  }
+  [[nodiscard]] const Packing& packing(SymbolId constructor) const { return program->layouts->packings[constructor]; }
 
   /// Adds a function with no blocks yet, in a loop of its own. It owns its parameters.
   FunctionId add_function(std::string name, RuleId first_rule, std::uint32_t arity);
+
+  /// Adds a copy of a function, with `suffix` after its name, in a loop of its own. The copy is no entry point.
+  FunctionId add_copy(FunctionId original, std::string_view suffix);
 };
 
 template <typename Visit>

@@ -15,13 +15,14 @@ OpSignature signature_of(Op op) {
     case Op::closure: return {"closure", Entity::function, 0, many, always};
     case Op::memo_is_on: return {"memo_is_on", Entity::memo, 0, 0, always};
     case Op::captured: return {"captured", Entity::none, 1, 1, always};
-    case Op::pack: return {"pack", Entity::packing, 1, many, always};
-    case Op::unpack: return {"unpack", Entity::packing, 1, 1, always};
+    case Op::pack: return {"pack", Entity::symbol, 1, many, always};
+    case Op::unpack: return {"unpack", Entity::symbol, 1, 1, always};
     case Op::table_get: return {"table_get", Entity::table, 0, many, always};
     case Op::build: return {"build", Entity::symbol, 1, many, always};
     case Op::successor: return {"successor", Entity::family, 1, 2, always};
     case Op::call: return {"call", Entity::function, 0, many, always};
     case Op::stuck: return {"stuck", Entity::symbol, 1, many, always};
+    case Op::returned: return {"returned", Entity::symbol, 1, 1, always};
     case Op::parameter: return {"parameter", Entity::none, 0, 0, always};
     case Op::update: return {"update", Entity::none, 2, many, always};
     case Op::slot: return {"slot", Entity::none, 0, 0, always};
@@ -62,7 +63,6 @@ bool has_valid_id(const Module& module, const Instruction& instruction) {
     case Entity::site: return is_among(Kind::plain, program.rules.size());
     case Entity::function: return is_among(Kind::function, module.functions.size());
     case Entity::table: return is_among(Kind::table, module.tables.size());
-    case Entity::packing: return is_among(Kind::packing, module.packings.size());
     case Entity::memo: return is_among(Kind::memo, program.memo_arities.size());
     case Entity::primitive: return is_among(Kind::primitive, program.primitives.size());
     case Entity::ground: return is_among(Kind::ground, program.grounds.size());

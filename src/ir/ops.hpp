@@ -8,7 +8,7 @@
 namespace pleach::internal::ir {
 
 /// The kinds of thing that Instruction::id can refer to.
-enum class Entity : std::uint8_t { none, symbol, family, site, function, table, packing, memo, primitive, ground };
+enum class Entity : std::uint8_t { none, symbol, family, site, function, table, memo, primitive, ground };
 
 struct OpSignature {
   enum class Result : std::uint8_t { none, always, optional };

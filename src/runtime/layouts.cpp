@@ -56,7 +56,7 @@ class Unpacker {
 
   [[gnu::noinline]] Word make_value(Word word, SortId sort) {
     const SortLayout& layout = layouts_.sorts[sort];
-    if (!layout.is_packed()) return word;
+    if (!is_small_integer(word)) return word;
     const Word number = word >> kind_bits;
     const Word tag = number % (Word{1} << layout.tag_bits);
     if (layout.kind == SortLayout::Kind::chain ? number <= layout.constants.size() : tag < layout.first_tag) {
@@ -77,6 +77,12 @@ class Unpacker {
 
   void visit(Place place) {
     const Word term = *place.slot;
+    if (const std::optional<SymbolId> wrapper = layouts_.wrapper_of(term, place.sort)) {
+      Node* node = heap_.make_node(*wrapper, 1);
+      *slots_of(node) = term;
+      *place.slot = word_of(node);
+      return waiting_.push_back({slots_of(node), layouts_.typings[*wrapper].arguments[0], place.is_owned});
+    }
     if (!is_node(term)) {
       *place.slot = value(term, place.sort);
       return;
@@ -107,6 +113,8 @@ class Unpacker {
       for (const SortId sort : sorts) {
         if (!layouts_.sorts[sort].needs_unpacking) {
           if (!owns_arguments) retain(*slot);
+        } else if (layouts_.sorts[sort].kind == SortLayout::Kind::wrapper) {
+          waiting_.push_back({slot, sort, owns_arguments});
         } else if (!is_node(*slot)) {
           *slot = value(*slot, sort);
         } else if (node == no_term && owns_arguments && is_unshared(*slot)) {
@@ -144,6 +152,12 @@ Word Packing::pack(std::span<const Word> arguments) const {
 BitField SortLayout::field_at(unsigned at, unsigned count) const {
   return {zero, ((Word{1} << count) - 1) << low_bit, static_cast<int>(at + kind_bits) - static_cast<int>(low_bit),
           count < bits};
+}
+
+std::optional<SymbolId> Layouts::wrapper_of(Word word, SortId sort) const {
+  if (sorts[sort].kind != SortLayout::Kind::wrapper) return std::nullopt;
+  const bool is_own_constant = (word & kind_mask) == constant_kind && typings[word >> kind_bits].result == sort;
+  return is_own_constant ? std::nullopt : std::optional(sorts[sort].compounds[0]);
 }
 
 bool Layouts::admits(FlatView term, const std::vector<bool>& has_rules) const {

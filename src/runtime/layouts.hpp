@@ -3,13 +3,15 @@
 // Where the sort of a term is known, its word need not identify it among all terms. So a sort with few enough values is
 // *packed*: each value is one immediate, with the number of its constructor in the low bits and the arguments above.
 // Numerals made of digits, such as binary ones, are packed too for as long as they fit. Packed terms are never
-// allocated or reference-counted.
+// allocated or reference-counted. In other sorts, single constructors are packed if their arguments are, and a
+// constructor that only wraps a term, as `some` does in an option, takes no room at all.
 //
 // This representation cannot hold a stuck call (one that no rule matches) or an ill-sorted term. Code that meets one
 // throws SortsDoNotHold, and the run restarts in general code. Results are unpacked, so nothing outside an engine sees
 // a packed term.
 #pragma once
 
+#include <optional>
 #include <pleach/detail/prelude.hpp>
 #include <span>
 #include <vector>
@@ -49,9 +51,15 @@ struct Packing {
 };
 
 struct SortLayout {
-  /// How the sort's values are stored: as ordinary terms, as counters, or packed into one immediate. A `record` packs a
-  /// constructor with its arguments. A `chain` packs a numeral made of digits, such as a binary one, digit after digit.
-  enum class Kind : std::uint8_t { nodes, counter, record, chain };
+  /// How the sort's values are stored.
+  enum class Kind : std::uint8_t {
+    nodes,    // As ordinary terms.
+    mixed,    // As ordinary terms, except that the first of `compounds` are packed like those of a record.
+    wrapper,  // The sort's only compound has one argument, and is stored as that argument.
+    counter,
+    record,  // Packed: a constructor with its arguments.
+    chain,   // Packed: a numeral made of digits, such as a binary one, digit after digit.
+  };
 
   Kind kind = Kind::nodes;
   std::vector<SymbolId> constants = {};
@@ -63,14 +71,20 @@ struct SortLayout {
   Word zero = detail::integer(0);
   unsigned low_bit = detail::kind_bits;
 
-  // For a record or a chain only. A value's low `tag_bits` bits are its tag, which selects one of `compounds`.
+  // For a record, a chain or a mixed sort. A packed value's low `tag_bits` bits are its tag, which selects one of
+  // `compounds`.
   unsigned tag_bits = 0;
   Word first_tag = 0;  // The tag of `compounds[0]`.
 
-  bool needs_unpacking = false;  // This sort, or one that its terms can contain, is packed.
+  bool needs_unpacking = false;  // Terms of this sort may contain a packed term or a wrapper.
 
-  [[nodiscard]] bool is_word() const { return kind != Kind::nodes; }
+  [[nodiscard]] bool is_word() const { return kind == Kind::counter || is_packed(); }
   [[nodiscard]] bool is_packed() const { return kind == Kind::record || kind == Kind::chain; }
+
+  /// The bits of a word that say which of the packed `compounds` it is, or that it is none of them.
+  [[nodiscard]] Word tag_mask() const {
+    return (((Word{1} << tag_bits) - 1) << detail::kind_bits) | (kind == Kind::mixed ? detail::kind_mask : 0);
+  }
 
   /// Returns the BitField that stores `count` bits of a value of this sort, starting at bit `at` of the enclosing term.
   [[nodiscard]] BitField field_at(unsigned at, unsigned count) const;
@@ -79,10 +93,18 @@ struct SortLayout {
 struct Layouts {
   std::vector<Typing> typings;  // Indexed by symbol. A symbol that has rules is not a constructor.
   std::vector<SortLayout> sorts;
-  std::vector<Packing> packings;  // Indexed by symbol, and set for the constructors of packed sorts.
+  // Indexed by symbol, and set for the constructors that have no node. That of a wrapper returns its argument.
+  std::vector<Packing> packings;
 
   [[nodiscard]] const SortLayout& sort_of(SymbolId id) const { return sorts[typings[id].result]; }
   [[nodiscard]] bool is_packed(SymbolId id) const { return packings[id].base != detail::no_term; }
+
+  [[nodiscard]] bool is_wrapper(SymbolId id) const {
+    return is_packed(id) && sort_of(id).kind == SortLayout::Kind::wrapper;
+  }
+
+  /// If `word`, of the sort `sort`, is a wrapper around a term, returns the wrapper's symbol.
+  [[nodiscard]] std::optional<SymbolId> wrapper_of(Word word, SortId sort) const;
 
   /// Whether `term` is well sorted, and each of its symbols is a constructor or has rules.
   [[nodiscard]] bool admits(FlatView term, const std::vector<bool>& has_rules) const;

@@ -14,10 +14,10 @@ constexpr unsigned compared_depth = 2;
 constexpr Half max_compared_slots = 8;
 constexpr std::size_t max_memory_growth = std::size_t{16} << 20;
 
-/// After every `round_length` stored results, the memo switches itself off unless its hits have saved `calls_to_save`
-/// calls in that time. A lookup costs as much as several plain calls.
+/// After every `round_length` calls, the memo switches itself off unless its hits have saved `calls_to_save` calls in
+/// that time. A look-up costs as much as dozens of plain calls, since a cached term also cannot be reused in place.
 constexpr std::size_t round_length = 2048;
-constexpr Word calls_to_save = 8 * round_length;
+constexpr Word calls_to_save = 64 * round_length;
 
 bool is_compared_by_value(Word term, unsigned depth) {
   return depth > 0 && is_node(term) && (node_of(term)->tag & slots_mask) <= max_compared_slots;
@@ -59,7 +59,9 @@ Word Memo::recall(const Word* arguments) {
   if (entry[arity_] != no_term && std::equal(arguments, arguments + arity_, entry, same)) {
     calls_ += entry[arity_ + 1];
     saved_ += entry[arity_ + 1];
-    return retain(entry[arity_]);
+    const Word result = retain(entry[arity_]);
+    judge();
+    return result;
   }
   open_calls_.push_back(calls_);
   if (budget_.used() > memory_limit_) switch_off();
@@ -73,8 +75,11 @@ void Memo::remember(const Word* terms) {
   std::transform(terms, terms + arity_ + 1, entry, retain);
   entry[arity_ + 1] = std::min(calls_ - open_calls_.back(), calls_to_save);
   open_calls_.pop_back();
+  judge();
+}
 
-  const bool ends_round = ++remembered_ % round_length == 0;
+void Memo::judge() {
+  const bool ends_round = ++finished_ % round_length == 0;
   if ((ends_round && std::exchange(saved_, 0) < calls_to_save) || budget_.used() > memory_limit_) switch_off();
 }
 

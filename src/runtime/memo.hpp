@@ -31,6 +31,9 @@ class Memo {
   /// result (no_term if the entry is empty), and the number of calls that computing the result took.
   [[nodiscard]] detail::Word* entry_for(const detail::Word* arguments);
   void clear(detail::Word* entry);
+
+  /// Counts a finished call, and switches the memo off if it does not pay.
+  void judge();
   void switch_off();
 
   std::size_t arity_;
@@ -43,7 +46,7 @@ class Memo {
   detail::Word calls_ = 0;                // The function's calls so far, including those that cache hits have saved.
   std::vector<detail::Word> open_calls_;  // For each miss that awaits remember(), `calls_` when it began.
   detail::Word saved_ = 0;                // The calls that cache hits have saved since the memo last checked its worth.
-  std::size_t remembered_ = 0;            // The calls of remember() so far.
+  std::size_t finished_ = 0;              // The hits and the calls of remember() so far.
 };
 
 }  // namespace pleach::internal

@@ -145,8 +145,9 @@ void emit_file(const SourceFile& file, CppWriter& out) {
 }
 
 std::string preamble(const Module& module) {
-  return formatted("#include <pleach/detail/{}.hpp>\n\nusing namespace pleach::detail;\n\n",
-                   module.program->has_strategies ? "strategies" : "prelude");
+  return formatted(
+      "#include <pleach/detail/module.hpp>\n#include <pleach/detail/{}.hpp>\n\nusing namespace pleach::detail;\n\n",
+      module.program->has_strategies ? "strategies" : "prelude");
 }
 
 std::string main_function(const Module& module, const Provenance& provenance, bool has_sorted) {

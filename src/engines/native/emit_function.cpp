@@ -216,9 +216,9 @@ class BodyEmitter {
       case Op::predecessor:
         return define(result, module_.relies_on_sorts() ? formatted("count_down({}, 1)", first)
                                                         : formatted("predecessor({})", first));
-      case Op::pack: return define(result, packed(module_.packings[instruction.packing()], instruction.arguments));
+      case Op::pack: return define(result, packed(module_.packing(instruction.symbol()), instruction.arguments));
       case Op::unpack: {
-        const BitField& field = module_.packings[instruction.packing()].fields[instruction.amount];
+        const BitField& field = module_.packing(instruction.symbol()).fields[instruction.amount];
         return define(result, formatted("unpacked({}, {}, {}, {:#x})", first, field.zero, field.shift, field.mask));
       }
       case Op::table_get: return define(result, entry(instruction));
@@ -231,6 +231,7 @@ class BodyEmitter {
       case Op::build: return define(result, node(instruction));
       case Op::successor: return define(result, successor(instruction, rule));
       case Op::call: return define(result, call(instruction));
+      case Op::returned: return define(result, formatted("m.results[{}]", instruction.amount));
       case Op::stuck:
         return define(result,
                       formatted("stuck(m, {}{})", names_.symbol(instruction.symbol()), values(instruction.arguments)));
@@ -311,6 +312,8 @@ class BodyEmitter {
   void emit_exit(const Exit& exit, RuleId rule, RuleId quoted) {
     switch (exit.kind) {
       case Exit::Kind::result:
+        for (std::size_t i = 1; i < exit.arguments.size(); ++i)
+          out_.line("m.results[{}] = {};", i, value(exit.arguments[i]));
         return emit_result(with_deferred(returned_ ? returned_expression_ : value(exit.arguments[0]), rule));
       case Exit::Kind::jump: return emit_jump(exit);
       case Exit::Kind::fail: return out_.put("return no_term;");
@@ -323,7 +326,8 @@ class BodyEmitter {
       case Exit::Kind::if_equal:
         return emit_branch(exit.compares_words
                                ? formatted("if ({} == {})", value(exit.arguments[0]), value(exit.arguments[1]))
-                               : formatted("if (equal(m{}))", values(exit.arguments)),
+                               : formatted("if (equal{}(m{}))", module_.program->has_strategies ? "" : "_plain",
+                                           values(exit.arguments)),
                            exit.targets[0], quoted);
       case Exit::Kind::leap: return emit_leap(exit, quoted);
     }
@@ -401,7 +405,27 @@ class BodyEmitter {
     // If constants may be wrapped in boxes, test for nodes first, so that they do not pay for the unboxing.
     if (exit.sees_through_boxes) emit_node_cases(exit, quoted);
     emit_word_cases(exit, quoted);
+    emit_packed_cases(exit, quoted);
     if (!exit.sees_through_boxes) emit_node_cases(exit, quoted);
+  }
+
+  void emit_packed_cases(const Exit& exit, RuleId quoted) {
+    const std::string subject = value(exit.arguments[0]);
+    bool is_open = false;
+    const bool is_table =
+        std::ranges::count(exit.tested_shapes(), Shape::Kind::packed, &Shape::kind) > std::ptrdiff_t{few_cases};
+    for (std::size_t i = 0; i < exit.tested_shapes().size(); ++i) {
+      const auto [kind, example, mask] = exit.shapes[i];
+      if (kind != Shape::Kind::packed) continue;
+      if (is_table && !std::exchange(is_open, true)) {
+        out_.line("switch (ordinal({} & {:#x}, {}, {})) {{", subject, mask, example & mask & detail::kind_mask,
+                  detail::kind_bits);
+      }
+      emit_branch(is_table ? formatted("case {}:", example >> detail::kind_bits)
+                           : formatted("if (has_tag({}, {}, {:#x}))", subject, names_.immediate(example), mask),
+                  exit.targets[i], quoted);
+    }
+    if (is_open) out_.put("}");
   }
 
   void emit_word_cases(const Exit& exit, RuleId quoted) {

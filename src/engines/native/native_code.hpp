@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <pleach/detail/module.hpp>
 
 #include "engines/native/cache.hpp"
 #include "engines/native/compiler.hpp"

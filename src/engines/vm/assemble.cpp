@@ -267,7 +267,7 @@ class Assembler {
         return out_.put(Opcode::successor,
                         {result, argument(0), argument(1), instruction.amount, instruction.family(), rule_});
       case Op::pack:
-        return put_packing(Opcode::pack, {result}, module_.packings[instruction.packing()], instruction.arguments);
+        return put_packing(Opcode::pack, {result}, module_.packing(instruction.symbol()), instruction.arguments);
       case Op::table_get: {
         const Table& table = module_.tables[instruction.table()];
         return put_packing(Opcode::table_get, {result, reinterpret_cast<Word>(table.results.data())}, table.index,
@@ -276,9 +276,10 @@ class Assembler {
       case Op::unpack: {
         const Word whole = in_register(instruction.arguments[0]);
         out_.put(Opcode::unpack, {result});
-        return add_part(whole, module_.packings[instruction.packing()].fields[instruction.amount]);
+        return add_part(whole, module_.packing(instruction.symbol()).fields[instruction.amount]);
       }
       case Op::call: return put_call(result, instruction.callee(), instruction.arguments);
+      case Op::returned: return out_.put(Opcode::get_result, {result, instruction.amount});
       case Op::memo_is_on: return out_.put(Opcode::memo_is_on, {result, index_of(instruction.memo())});
       case Op::memo_get: return put_list(Opcode::memo_get, {result, index_of(instruction.memo())});
       case Op::memo_put: return put_list(Opcode::memo_put, {index_of(instruction.memo())});
@@ -320,6 +321,8 @@ class Assembler {
     const Word first = exit.arguments.empty() ? 0 : value(exit.arguments[0]);
     switch (exit.kind) {
       case Exit::Kind::result:
+        for (std::size_t i = 1; i < exit.arguments.size(); ++i)
+          out_.put(Opcode::set_result, {i, value(exit.arguments[i])});
         if (loop().deferred_family) return out_.put(Opcode::result_deferred, {first, *loop().deferred_family, rule_});
         return out_.put(exit.arguments[0].is_var() ? Opcode::result : Opcode::result_word, {first});
       case Exit::Kind::jump: return put_jump(exit.callee, exit.arguments);
@@ -327,7 +330,7 @@ class Assembler {
       case Exit::Kind::give_up: return out_.put(Opcode::give_up);
       case Exit::Kind::go_to: return put_go_to(exit);
       case Exit::Kind::if_failed:
-        return out_.branch(Opcode::if_word, first, detail::no_term, exit.targets[0], exit.targets[1]);
+        return out_.branch(Opcode::if_word, std::array{first, detail::no_term}, exit.targets[0], exit.targets[1]);
       case Exit::Kind::if_aborting:
         out_.put(Opcode::if_aborting);
         out_.add_target(exit.targets[0]);
@@ -357,9 +360,9 @@ class Assembler {
     if (exit.compares_words) {
       if (!left.is_var()) std::swap(left, right);
       const Opcode test = right.is_var() ? Opcode::if_same : Opcode::if_word;
-      return out_.branch(test, in_register(left), value(right), exit.targets[0], exit.targets[1]);
+      return out_.branch(test, std::array{in_register(left), value(right)}, exit.targets[0], exit.targets[1]);
     }
-    out_.put(Opcode::if_equal, {value(left), value(right)});
+    out_.put(module_.program->has_strategies ? Opcode::if_equal : Opcode::if_equal_plain, {value(left), value(right)});
     out_.add_target(exit.targets[0]);
     out_.go_to(exit.targets[1]);
   }

@@ -60,6 +60,7 @@ namespace pleach::internal::vm {
   X(if_same)        /* r r to */ \
   X(unless_same) \
   X(if_equal)       /* v v to */ \
+  X(if_equal_plain) /* v v to */ \
   X(if_successor)   /* r family symbol to */ \
   X(word_table)     /* r first shift n to...: indexed by ordinal(). An entry of 0 falls through. */ \
   X(word_search)    /* r n word... to...: the words are sorted. */ \
@@ -79,6 +80,11 @@ namespace pleach::internal::vm {
   X(unpack)         /* r part, where the part's register has the whole */ \
   X(count_up)       /* r r amount rule */ \
   X(subtract)       /* r r word */ \
+  X(if_tag)         /* r tag mask to */ \
+  X(unless_tag) \
+  X(tag_table)      /* r mask first n to... */ \
+  X(set_result)     /* index v */ \
+  X(get_result)     /* r index */ \
   X(give_up) \
   /* For strategies. A walk or a closure takes several registers, and is named by the lowest. */ \
   X(if_aborting)    /* to */ \

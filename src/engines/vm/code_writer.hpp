@@ -58,10 +58,11 @@ class CodeWriter {
     add_target(target);
   }
 
-  /// Ends a block with a branch to `yes` if `test` holds of `left` and `right`, and else to `no`. In the enum, `test`
+  /// Ends a block with a branch to `yes` if `test` holds of the operands, and else to `no`. In the enum, `test`
   /// must be followed by its negation.
-  void branch(Opcode test, Word left, Word right, ir::BlockId yes, ir::BlockId no) {
-    put_form(test, is_next(yes) ? 1 : 0, {left, right});
+  void branch(Opcode test, std::span<const Word> operands, ir::BlockId yes, ir::BlockId no) {
+    put_form(test, is_next(yes) ? 1 : 0, {});
+    for (const Word operand : operands) add({operand});
     add_target(is_next(yes) ? no : yes);
     if (!is_next(yes)) go_to(no);
   }

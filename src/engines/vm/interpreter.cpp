@@ -287,6 +287,9 @@ unless_same:
 if_equal:
   if (equal(m, r.value(pc[1]), r.value(pc[2]))) DISPATCH(address(pc[3]));
   DISPATCH(pc + 4);
+if_equal_plain:
+  if (equal_plain(m, r.value(pc[1]), r.value(pc[2]))) DISPATCH(address(pc[3]));
+  DISPATCH(pc + 4);
 if_successor:
   if (is_successor(r[pc[1]], half(pc[2]), half(pc[3]))) DISPATCH(address(pc[4]));
   DISPATCH(pc + 5);
@@ -345,6 +348,20 @@ count_up:
 subtract:
   r[pc[1]] = r[pc[2]] - pc[3];
   DISPATCH(pc + 4);
+if_tag:
+  if ((r[pc[1]] & pc[3]) == pc[2]) DISPATCH(address(pc[4]));
+  DISPATCH(pc + 5);
+unless_tag:
+  if ((r[pc[1]] & pc[3]) != pc[2]) DISPATCH(address(pc[4]));
+  DISPATCH(pc + 5);
+tag_table:
+  DISPATCH(target_in(pc + 4, ordinal(r[pc[1]] & pc[2], pc[3], kind_bits)));
+set_result:
+  m.results[pc[1]] = r.value(pc[2]);
+  DISPATCH(pc + 3);
+get_result:
+  r[pc[1]] = m.results[pc[2]];
+  DISPATCH(pc + 3);
 give_up:
   give_up(m);
 

@@ -15,8 +15,8 @@ using Case = std::pair<Word, ir::BlockId>;
 
 struct Test {
   Opcode opcode;
-  Word subject;
-  Case wanted;
+  std::vector<Word> operands;
+  ir::BlockId target;
 };
 
 bool suits_table(const std::vector<Case>& sorted, unsigned shift) {
@@ -48,8 +48,9 @@ void put_select(const ir::Exit& select, Word subject, Word leaf, const SymbolTab
   std::vector<Test> tests;
   const auto put_tests = [&] {
     for (const Test& test : std::exchange(tests, {})) {
-      out.put(test.opcode, {test.subject, test.wanted.first});
-      out.add_target(test.wanted.second);
+      out.put(test.opcode);
+      for (const Word operand : test.operands) out.add({operand});
+      out.add_target(test.target);
     }
   };
   for (const ir::WordGroup& group : word_groups(select)) {
@@ -60,7 +61,23 @@ void put_select(const ir::Exit& select, Word subject, Word leaf, const SymbolTab
       put_many_words(leaf, cases, group.shift, out);
       continue;
     }
-    for (const Case& each : cases) tests.push_back({Opcode::if_word, leaf, each});
+    for (const Case& each : cases) tests.push_back({Opcode::if_word, {leaf, each.first}, each.second});
+  }
+
+  std::vector<Case> tags;
+  Word mask = 0;
+  for (std::size_t i = 0; i < select.tested_shapes().size(); ++i) {
+    if (select.shapes[i].kind != ir::Shape::Kind::packed) continue;
+    mask = select.shapes[i].mask;
+    tags.emplace_back(select.shapes[i].value & mask, select.targets[i]);
+  }
+  std::ranges::sort(tags);
+  if (suits_table(tags, detail::kind_bits)) {
+    put_tests();
+    out.put(Opcode::tag_table, {subject, mask, tags[0].first});
+    add_table(tags, detail::kind_bits, out);
+  } else {
+    for (const Case& each : tags) tests.push_back({Opcode::if_tag, {subject, each.first, mask}, each.second});
   }
 
   std::vector<Case> nodes;
@@ -78,14 +95,14 @@ void put_select(const ir::Exit& select, Word subject, Word leaf, const SymbolTab
     out.put(Opcode::symbol_table, {subject, nodes[0].first});
     add_table(nodes, 0, out);
   } else {
-    for (const Case& each : nodes) tests.push_back({Opcode::if_symbol, subject, each});
+    for (const Case& each : nodes) tests.push_back({Opcode::if_symbol, {subject, each.first}, each.second});
   }
 
   if (tests.empty()) return out.go_to(select.targets.back());
   const Test last = tests.back();
   tests.pop_back();
   put_tests();
-  out.branch(last.opcode, last.subject, last.wanted.first, last.wanted.second, select.targets.back());
+  out.branch(last.opcode, last.operands, last.target, select.targets.back());
 }
 
 }  // namespace pleach::internal::vm

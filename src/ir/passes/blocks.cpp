@@ -11,9 +11,9 @@ namespace {
 /// If `target` only returns one of its parameters, returns the argument that the `go_to` `exit` passes for it.
 std::optional<Operand> returned_by(const Exit& exit, const Block& target) {
   const std::vector<Instruction>& parameters = target.instructions;
-  if (target.exit.kind != Exit::Kind::result || parameters.size() != exit.arguments.size()) return std::nullopt;
+  if (parameters.size() != exit.arguments.size()) return std::nullopt;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if (target.exit.arguments[0] == Operand::of_var(*parameters[i].result)) return exit.arguments[i];
+    if (target.returns(*parameters[i].result)) return exit.arguments[i];
   }
   return std::nullopt;
 }

@@ -1,7 +1,8 @@
 // Borrowing: a function that only inspects an argument leaves its reference counting to the caller.
 //
 // Every parameter starts out borrowed, and becomes owned when that is faster: the function stores or returns it, passes
-// it or a part of it to a parameter that is owned, or could reuse its cell.
+// it or a part of it to a parameter that is owned, or could reuse its cell. A parameter that is *lent* (see
+// lending.cpp) stays borrowed in those cases.
 //
 // In one case ownership is required. A jump leaves no frame behind that could drop anything, so a parameter must be
 // owned if some jump passes it a term that the jumping function owns.
@@ -83,6 +84,7 @@ class Inference {
   bool own(Var var) {
     if (!function_.is_parameter(var) || function_.owns[var] || function_.has_fixed_ownership || is_immediate_[var])
       return false;
+    if (index_of(var) < max_lent_parameters && (function_.lent >> index_of(var) & 1U) != 0) return false;
     function_.owns[var] = true;
     return true;
   }

@@ -105,6 +105,7 @@ class Specialiser {
     const FunctionId id = module_.add_function(model.name, model.first_rule, arity);
     Function& copy = module_.functions[id];
     copy.typing.result = model.typing.result;
+    copy.tuple = model.tuple;
     Builder code(copy);
     Operands arguments;
     arguments.reserve(model.arity());

@@ -6,6 +6,11 @@
 // A *chain* is a numeral with digits: each compound has one argument of the sort itself, and one or two further bits.
 // From the low bits up it holds the digits and then the constant, numbered from 1. So the word of a binary numeral
 // holds the number that it stands for.
+//
+// A *mixed* sort has nodes, but packs each constructor that takes only words, such as the `lit(Nat)` of an expression.
+//
+// A *wrapper* has constants and one constructor with one argument of another sort, as an option does. That constructor
+// is stored as its argument, which no constant of the wrapper can be.
 #include <algorithm>
 #include <bit>
 
@@ -56,8 +61,13 @@ class LayoutChooser {
     }
     for (const std::vector<SortId>& cycle : Components(parts_).members) {
       if (cycle.size() == 1 && !layouts_.sorts[cycle[0]].is_word()) try_packing(cycle[0]);
+      for (const SortId id : cycle) {
+        if (layouts_.sorts[id].kind == LayoutKind::nodes) try_mixing(id);
+        if (layouts_.sorts[id].kind == LayoutKind::nodes) try_wrapping(id);
+      }
       const auto is_or_holds_packed = [&](SortId id) {
-        return layouts_.sorts[id].is_packed() ||
+        const LayoutKind kind = layouts_.sorts[id].kind;
+        return (kind != LayoutKind::nodes && kind != LayoutKind::counter) ||
                std::ranges::any_of(parts_[id], [&](SortId part) { return layouts_.sorts[part].needs_unpacking; });
       };
       const bool needs_unpacking = std::ranges::any_of(cycle, is_or_holds_packed);
@@ -106,22 +116,59 @@ class LayoutChooser {
     place_parts(id, digit_bits);
   }
 
+  void try_mixing(SortId id) {
+    SortLayout& sort = layouts_.sorts[id];
+    const auto bits_of = [&](SymbolId symbol) {
+      std::size_t sum = 0;
+      for (const SortId argument : layouts_.typings[symbol].arguments) {
+        sum += layouts_.sorts[argument].is_word() ? layouts_.sorts[argument].bits : word_bits + 1;
+      }
+      return sum;
+    };
+    const auto fitting =
+        std::ranges::count_if(sort.compounds, [&](SymbolId each) { return bits_of(each) <= word_bits; });
+    const unsigned tag_bits = bits_for(static_cast<std::size_t>(fitting));
+    const auto nodes = std::ranges::stable_partition(
+        sort.compounds, [&](SymbolId each) { return tag_bits + bits_of(each) <= word_bits; });
+    if (nodes.size() == sort.compounds.size()) return;
+    sort.kind = LayoutKind::mixed;
+    sort.tag_bits = tag_bits;
+    for (std::size_t i = 0; i < sort.compounds.size() - nodes.size(); ++i) place_compound(id, i, 0);
+  }
+
+  void try_wrapping(SortId id) {
+    SortLayout& sort = layouts_.sorts[id];
+    if (parts_[id].size() != 1) return;
+    // In a cycle of wrappers, a word would not say how often it is wrapped.
+    SortId inner = parts_[id][0];
+    for (unsigned depth = 0; layouts_.sorts[inner].kind == LayoutKind::wrapper; inner = parts_[inner][0]) {
+      if (++depth > max_packed_depth) return;
+    }
+    if (inner == id || layouts_.sorts[inner].is_word()) return;
+    sort.kind = LayoutKind::wrapper;
+    layouts_.packings[sort.compounds[0]] = {word(0), {{.zero = word(0), .mask = ~Word{0}, .shift = 0}}};
+  }
+
+  static Word word(Word number) { return detail::integer(static_cast<std::int64_t>(number)); }
+
   void place_parts(SortId id, unsigned digit_bits) {
     const SortLayout& sort = layouts_.sorts[id];
-    const auto word = [](Word number) { return detail::integer(static_cast<std::int64_t>(number)); };
     for (Word i = 0; i < sort.constants.size(); ++i) {
       layouts_.packings[sort.constants[i]].base = word(sort.kind == LayoutKind::chain ? i + 1 : i << sort.tag_bits);
     }
-    for (Word i = 0; i < sort.compounds.size(); ++i) {
-      Packing& packing = layouts_.packings[sort.compounds[i]];
-      packing.base = word(sort.first_tag + i);
-      unsigned at = sort.tag_bits;
-      for (const SortId argument : layouts_.typings[sort.compounds[i]].arguments) {
-        const SortLayout& part = layouts_.sorts[argument];
-        packing.fields.push_back(argument == id ? part.field_at(digit_bits, chain_bits - digit_bits)
-                                                : part.field_at(part.bits == 0 ? 0 : at, part.bits));
-        if (argument != id) at += part.bits;
-      }
+    for (std::size_t i = 0; i < sort.compounds.size(); ++i) place_compound(id, i, digit_bits);
+  }
+
+  void place_compound(SortId id, std::size_t index, unsigned digit_bits) {
+    const SortLayout& sort = layouts_.sorts[id];
+    Packing& packing = layouts_.packings[sort.compounds[index]];
+    packing.base = word(sort.first_tag + index);
+    unsigned at = sort.tag_bits;
+    for (const SortId argument : layouts_.typings[sort.compounds[index]].arguments) {
+      const SortLayout& part = layouts_.sorts[argument];
+      packing.fields.push_back(argument == id ? part.field_at(digit_bits, chain_bits - digit_bits)
+                                              : part.field_at(part.bits == 0 ? 0 : at, part.bits));
+      if (argument != id) at += part.bits;
     }
   }
 

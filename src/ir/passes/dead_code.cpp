@@ -7,10 +7,11 @@
 namespace pleach::internal::ir {
 namespace {
 
-/// Whether an instruction may be removed if its result is unused. One that may have an effect or not terminate may not.
+/// Whether an instruction may be removed if its result is unused. One that may have an effect or not terminate may
+/// not, nor one that takes over a reference from a call.
 bool may_be_dropped(const Instruction& instruction) {
   const Op op = instruction.op;
-  return !instruction.runs_code() && op != Op::ground && op != Op::unbound && op != Op::primitive;
+  return !instruction.runs_code() && op != Op::ground && op != Op::unbound && op != Op::primitive && op != Op::returned;
 }
 
 /// Removes from a `go_to` the arguments for the parameters of its target that are not `kept`.

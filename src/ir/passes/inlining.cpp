@@ -1,4 +1,4 @@
-// Inlining: a small function that does not recur is put in the place of its call.
+// Inlining: a small function is put in the place of its call. In each cycle of calls, one function is left as it is.
 //
 // The call itself costs little. The gain is that a term which one rule builds and the next takes apart is never built.
 // There is a cost if the callee returns in several places: those paths meet in a join, and a node that dies before a
@@ -20,8 +20,8 @@ constexpr std::size_t max_caller_size = 600;
 struct Callee {
   std::size_t size = 0;
   std::size_t results = 0;  // How many of its blocks return.
-  std::size_t calls = 0;    // How many places call it, counting the runtime as one.
-  bool is_recursive = false;
+  std::size_t calls = 0;    // How many places call it.
+  bool breaks_cycle = false;
 };
 
 bool builds_nodes(const Function& function) {
@@ -55,32 +55,45 @@ class Inliner {
  public:
   explicit Inliner(Module& module)
       : module_(module), graph_(call_graph(module)), recursion_(graph_), callees_(graph_.size()) {
-    for (const FunctionId id : graph_.ids()) {
-      callees_[id].calls += module.functions[id].symbol ? 1U : 0U;
-      for (const FunctionId callee : graph_[id]) {
-        ++callees_[callee].calls;
-        callees_[callee].is_recursive |= recursion_.together(id, callee);
-      }
+    for (const std::vector<FunctionId>& called : graph_) {
+      for (const FunctionId callee : called) ++callees_[callee].calls;
     }
   }
 
   void run(bool simplifies) {
-    for (const std::vector<FunctionId>& cycle : recursion_.members) {
-      for (const FunctionId id : cycle) {
-        Function& function = module_.functions[id];
-        if (inline_calls(id)) {
-          merge_blocks(function);
-          if (simplifies) simplify(module_, function);
-          renumber_variables(function);
-        }
-        callees_[id].size = size_of(function);
-        callees_[id].results = static_cast<std::size_t>(std::ranges::count(
-            function.blocks, Exit::Kind::result, [](const Block& block) { return block.exit.kind; }));
+    for (const FunctionId id : break_cycles()) {
+      Function& function = module_.functions[id];
+      if (inline_calls(id)) {
+        merge_blocks(function);
+        if (simplifies) simplify(module_, function);
+        renumber_variables(function);
       }
+      callees_[id].size = size_of(function);
+      callees_[id].results = static_cast<std::size_t>(
+          std::ranges::count(function.blocks, Exit::Kind::result, [](const Block& block) { return block.exit.kind; }));
     }
   }
 
  private:
+  /// Chooses in each cycle the function with the most calls, which is never inlined. Returns all functions, each after
+  /// those that it may inline.
+  std::vector<FunctionId> break_cycles() {
+    constexpr int max_rounds = 8;
+    CallGraph graph = graph_;
+    for (const FunctionId id : graph.ids()) callees_[id].breaks_cycle = std::ranges::count(graph[id], id) > 0;
+    for (int round = 0;; ++round) {
+      for (std::vector<FunctionId>& called : graph)
+        std::erase_if(called, [&](FunctionId id) { return callees_[id].breaks_cycle; });
+      std::vector<FunctionId> order;
+      for (const std::vector<FunctionId>& cycle : CallComponents(graph).members) {
+        order.push_back(std::ranges::max(cycle, {}, [&](FunctionId id) { return callees_[id].calls; }));
+        if (cycle.size() == 1) continue;
+        for (const FunctionId id : cycle) callees_[id].breaks_cycle = id == order.back() || round == max_rounds;
+      }
+      if (order.size() == graph.size()) return order;
+    }
+  }
+
   bool inline_calls(FunctionId id) {
     Function& function = module_.functions[id];
     std::size_t size = size_of(function);
@@ -94,17 +107,18 @@ class Inliner {
       const Block& block = function.blocks[at];
       // The result of a recursive call earlier in the block. That call can become a jump only if it stays in the block
       // that returns, so a callee with branches is not inlined between the call and the return.
-      std::optional<Operand> recurred;
+      std::optional<Operand> latest_recursion;
       for (std::size_t i = 0; i < block.instructions.size(); ++i) {
         const Instruction& call = block.instructions[i];
         if (call.op != Op::call) continue;
-        if (recursion_.together(id, call.callee())) recurred = Operand::of_var(*call.result);
+        const std::optional<Operand> recurred = latest_recursion;
+        if (recursion_.together(id, call.callee())) latest_recursion = Operand::of_var(*call.result);
         const Callee& callee = callees_[call.callee()];
-        if (callee.is_recursive || size + callee.size > max_caller_size) continue;
+        if (callee.breaks_cycle || size + callee.size > max_caller_size) continue;
         if (callee.size > (callee.calls == 1 ? max_size_with_one_call : max_inlined_size)) continue;
         const bool is_last = block.ends_with(call);
         const bool is_straight = module_.functions[call.callee()].blocks.size() == 1;
-        if (!is_last && !is_straight && (recurred || (callee.results > 1 && !may_join))) continue;
+        if (!is_last && !is_straight && (latest_recursion || (callee.results > 1 && !may_join))) continue;
         if (recurred && may_only_pass_on(module_.functions[call.callee()], call, *recurred)) continue;
         size += callee.size;
         waiting.push_back(splice(function, at, i));

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t max_iterated_size = 200;
 
 /// A call by which a function recurs with one counter decremented, and all other arguments unchanged.
-struct Descent {
+struct CountingCall {
   Var counter;
   FamilyId family;
   BlockId block;
@@ -32,7 +32,7 @@ bool is_only_wrapped(const Block& block, std::size_t call) {
          });
 }
 
-std::optional<Descent> find_descent(const Function& function, FunctionId id) {
+std::optional<CountingCall> find_descent(const Function& function, FunctionId id) {
   const Exit& test = function.blocks[entry_block].exit;
   if (!function.blocks[entry_block].instructions.empty() || test.kind != Exit::Kind::select || !test.is_exhaustive() ||
       test.shapes.size() != 2 || test.shapes[1].kind != Shape::Kind::successor) {
@@ -42,8 +42,8 @@ std::optional<Descent> find_descent(const Function& function, FunctionId id) {
   const auto is_own_call = [&](const Instruction& each) { return each.op == Op::call && each.callee() == id; };
   const auto call = std::ranges::find_if(step.instructions, is_own_call);
   if (call == step.instructions.end()) return std::nullopt;
-  const Descent descent{test.arguments[0].var(), static_cast<FamilyId>(test.shapes[1].value), test.targets[1],
-                        static_cast<std::size_t>(call - step.instructions.begin())};
+  const CountingCall descent{test.arguments[0].var(), static_cast<FamilyId>(test.shapes[1].value), test.targets[1],
+                             static_cast<std::size_t>(call - step.instructions.begin())};
   const IdVector<Var, const Instruction*> definition = definitions(function);
   for (const Var parameter : function.parameters()) {
     const Operand argument = call->arguments[index_of(parameter)];
@@ -56,7 +56,7 @@ std::optional<Descent> find_descent(const Function& function, FunctionId id) {
 
 /// Returns a copy of `function` with only its recursive case. The copy does not make the recursive call, but takes that
 /// call's result as a further parameter of its entry block.
-Function recursive_case(Function function, const Descent& descent) {
+Function recursive_case(Function function, const CountingCall& descent) {
   std::vector<Instruction>& instructions = function.blocks[descent.block].instructions;
   const Var known = *instructions[descent.call].result;
   instructions.erase(instructions.begin() + static_cast<std::ptrdiff_t>(descent.call));
@@ -68,7 +68,7 @@ Function recursive_case(Function function, const Descent& descent) {
 
 /// Adds the function f_upwards(arguments..., goal, known), where `known` is f(arguments...). It increments the counter
 /// among the arguments until that equals `goal`, and returns the value of f there.
-FunctionId add_ascent(Module& module, FunctionId original, const Descent& descent) {
+FunctionId add_ascent(Module& module, FunctionId original, const CountingCall& descent) {
   const Function step = recursive_case(module.functions[original], descent);
   const FunctionId id = module.add_function(step.name + "_upwards", step.first_rule, step.arity() + 2);
   Function& ascent = module.functions[id];
@@ -108,7 +108,7 @@ FunctionId add_ascent(Module& module, FunctionId original, const Descent& descen
 
 /// Replaces the recursive case of `function` (whose id is `id`) by a call of `ascent`, the function from add_ascent(),
 /// that counts up from zero.
-void start_at_zero(Function& function, FunctionId id, FunctionId ascent, const Descent& descent) {
+void start_at_zero(Function& function, FunctionId id, FunctionId ascent, const CountingCall& descent) {
   Builder code(function);
   Operands arguments = code.parameters();
   arguments[index_of(descent.counter)] = Operand::of_word(detail::counter(descent.family, 0));
@@ -134,7 +134,7 @@ void start_at_zero(Function& function, FunctionId id, FunctionId ascent, const D
 void iterate_counters(Module& module) {
   for (const FunctionId id : module.functions.ids()) {
     if (size_of(module.functions[id]) > max_iterated_size) continue;
-    const std::optional<Descent> descent = find_descent(module.functions[id], id);
+    const std::optional<CountingCall> descent = find_descent(module.functions[id], id);
     if (!descent) continue;
     const FunctionId ascent = add_ascent(module, id, *descent);
     start_at_zero(module.functions[id], id, ascent, *descent);

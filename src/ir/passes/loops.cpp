@@ -25,11 +25,28 @@ struct Candidate {
   Spine spine;
 };
 
+/// If the block returns the fields of a tuple just as its last call returns them, returns the index of that call.
+std::optional<std::size_t> call_of_tuple(const Block& block) {
+  const Operands& fields = block.exit.arguments;
+  if (block.instructions.size() < fields.size()) return std::nullopt;
+  const std::size_t call = block.instructions.size() - fields.size();
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const Instruction& each = block.instructions[call + i];
+    if (each.op != (i == 0 ? Op::call : Op::returned) || fields[i] != Operand::of_var(*each.result))
+      return std::nullopt;
+  }
+  return call;
+}
+
 /// Returns the Spine down to the block's last call whose callee `is_recursive` accepts. It is empty if there is none.
 template <typename Predicate>
 Spine find_spine(const Block& block, const IdVector<Var, std::uint32_t>& uses, bool through_constructors,
                  bool has_effects, const Predicate& is_recursive) {
   if (block.exit.kind != Exit::Kind::result || !block.exit.arguments[0].is_var()) return {};
+  if (block.exit.arguments.size() > 1) {
+    const std::optional<std::size_t> call = call_of_tuple(block);
+    return call && is_recursive(block.instructions[*call].callee()) ? Spine{*call} : Spine();
+  }
   const std::size_t exit = block.instructions.size();
   boost::unordered_flat_map<Var, std::size_t> user{{block.exit.arguments[0].var(), exit}};
   for (std::size_t at = exit; at-- > 0;) {
@@ -65,7 +82,8 @@ bool fits(const Block& block, const Spine& spine, Loop& loop) {
 }
 
 void turn_into_jump(Block& block, const Spine& spine, Loop& loop) {
-  std::vector<bool> on_spine(block.instructions.size());
+  // The fields of a tuple pass through a jump by themselves.
+  std::vector<bool> on_spine(block.instructions.size() + 1 - block.exit.arguments.size());
   for (const std::size_t at : spine) on_spine[at] = true;
   std::vector<Instruction> instructions;
   for (std::size_t at = 0; at < on_spine.size(); ++at) {
@@ -99,8 +117,10 @@ void form_loops(Module& module, bool through_constructors) {
     const Function& function = module.functions[id];
     const IdVector<Var, std::uint32_t> uses = use_counts(function);
     for (const BlockId block : function.blocks.ids()) {
-      Spine spine = find_spine(function.blocks[block], uses, through_constructors, module.program->has_strategies,
-                               [&](FunctionId callee) { return recursion.together(id, callee); });
+      Spine spine = find_spine(
+          function.blocks[block], uses, through_constructors, module.program->has_strategies, [&](FunctionId callee) {
+            return recursion.together(id, callee) && module.functions[callee].tuple == function.tuple;
+          });
       if (spine.empty()) continue;
       last_calls[id].push_back(function.blocks[block].instructions[spine.back()].callee());
       candidates.push_back({id, block, last_calls[id].back(), std::move(spine)});

@@ -15,30 +15,12 @@ namespace {
 /// Mutually recursive functions with more blocks than this in total get no memo, which would compile them twice.
 constexpr std::size_t max_copied_blocks = 1000;
 
-bool recurs_twice(const Module& module, FunctionId id, const CallComponents& recursion) {
-  const IdVector<BlockId, Block>& blocks = module.functions[id].blocks;
-  IdVector<BlockId, std::size_t> calls_from(blocks.size());  // The most recursive calls on a path from each block.
-  for (const BlockId at : blocks.ids().reversed()) {
-    for (const BlockId target : blocks[at].exit.targets) calls_from[at] = std::max(calls_from[at], calls_from[target]);
-    for (const Instruction& each : blocks[at].instructions) {
-      calls_from[at] += each.op == Op::call && recursion.together(id, each.callee()) ? 1U : 0U;
-    }
-  }
-  return calls_from[entry_block] > 1;
-}
-
-/// Adds a function with no blocks that has the signature of `original`.
-FunctionId add_like(Module& module, FunctionId original, std::string_view suffix) {
-  const Function& model = module.functions[original];
-  const FunctionId id = module.add_function(model.name + std::string(suffix), model.first_rule, model.arity());
-  module.functions[id].typing = module.functions[original].typing;
-  return id;
-}
-
 /// Adds a function that looks its arguments up in `memo`. On a miss it calls `copy` and stores the result. If the memo
 /// is switched off, it calls `plain`, the original function.
 FunctionId add_memo_wrapper(Module& module, FunctionId plain, FunctionId copy, MemoId memo) {
-  const FunctionId id = add_like(module, plain, "_memo");
+  const FunctionId id = module.add_copy(plain, "_memo");
+  module.functions[id].blocks.clear();
+  module.functions[id].var_count = module.functions[id].arity();
   Builder code(module.functions[id]);
   Operands arguments = code.parameters();
   const Operand is_on = code.define({.op = Op::memo_is_on, .id = memo});
@@ -65,10 +47,6 @@ struct Memoised {
   FunctionId entry;  // The function to call: the one from add_memo_wrapper() if there is one, and otherwise `copy`.
 };
 
-bool is_returned(const Instruction& call, const Block& block) {
-  return block.exit.kind == Exit::Kind::result && block.exit.arguments[0] == Operand::of_var(*call.result);
-}
-
 }  // namespace
 
 void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
@@ -78,12 +56,10 @@ void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
   for (const std::vector<FunctionId>& cycle : recursion.members) {
     std::size_t blocks = 0;
     for (const FunctionId id : cycle) blocks += module.functions[id].blocks.size();
-    const auto branches = [&](FunctionId id) { return recurs_twice(module, id, recursion); };
+    const auto branches = [&](FunctionId id) { return most_recursive_calls(module, id, recursion) > 1; };
     if (blocks > max_copied_blocks || std::ranges::none_of(cycle, branches)) continue;
     for (const FunctionId id : cycle) {
-      const FunctionId copy = add_like(module, id, "_memoised");
-      module.functions[copy].blocks = module.functions[id].blocks;
-      module.functions[copy].var_count = module.functions[id].var_count;
+      const FunctionId copy = module.add_copy(id, "_memoised");
       memoised[id] = {copy,
                       branches(id) ? add_memo_wrapper(module, id, copy, static_cast<MemoId>(arities.size())) : copy};
       if (memoised[id].entry != copy) arities.push_back(module.functions[id].arity());
@@ -98,7 +74,7 @@ void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
         if (is_recursive && caller == original) continue;
         // A recursive tail call skips the memo, so that it can still become a jump.
         const Memoised& callee = memoised[call.callee()];
-        call.id = is_recursive && is_returned(call, block) ? callee.copy : callee.entry;
+        call.id = is_recursive && block.returns(*call.result) ? callee.copy : callee.entry;
       }
     }
   };

@@ -41,11 +41,21 @@ void inline_functions(Module& module, bool simplifies);
 /// Where a call's argument has just been built, calls instead a copy of the callee that takes that term's arguments.
 void specialise_calls(Module& module);
 
+/// Moves each call that is sure to end down to where its result is needed, and drops it if that is nowhere.
+void delay_calls(Module& module);
+
 /// Gives a memo table to each function that makes two recursive calls on one path, and adds its arity to `arities`.
 void add_memos(Module& module, std::vector<std::uint32_t>& arities);
 
 /// Turns recursion that counts a numeral down by one into tail recursion that counts it up. Needs sorts.
 void iterate_counters(Module& module);
+
+/// Makes functions that build a tuple return its fields instead. Returns whether there were any. Needs sorts.
+bool unbox_tuples(Module& module);
+
+/// Where a caller keeps an argument alive that the callee would own, calls instead a copy of the callee that borrows
+/// it.
+void lend_arguments(Module& module);
 
 /// Drops the tests for failures that cannot happen, and lets a recursive tail call return its result untested.
 void prune_failures(Module& module);

@@ -3,9 +3,12 @@
 // Every cycle needs one, placed after the match so that base cases skip it and an error can name the rule. Calls
 // without a cycle can still nest deeply or multiply, so a function also polls if it reaches much code between polls.
 // Returning from a deep recursion and traversing a term can take as long as a loop, so they poll too.
+//
+// Two kinds of cycle need no poll, and the C++ compiler does much better without one. A recursion over the digits of a
+// word is short. A small loop that only walks down a term ends within a pass over memory, and its callers poll.
 #include <algorithm>
 
-#include "ir/analysis.hpp"
+#include "ir/descent.hpp"
 #include "ir/passes/passes.hpp"
 
 namespace pleach::internal::ir {
@@ -18,6 +21,12 @@ constexpr std::size_t max_unpolled_work = 20000;
 /// The most work that may run without a poll after a recursive call returns. It is low because each frame on the stack
 /// repeats that work.
 constexpr std::size_t max_work_after_return = 500;
+
+/// The most work in one iteration of a loop that walks down a term without polling.
+constexpr std::size_t max_walking_work = 40;
+
+/// The most constructors on a path through a packed term: one for each bit, and one for each level of nested sorts.
+constexpr std::size_t max_packed_levels = 128;
 
 template <typename CalleeWork>
 std::size_t work_of(const Instruction& instruction, const CalleeWork& callee_work) {
@@ -42,6 +51,37 @@ std::size_t longest_path(const Function& function, const CalleeWork& callee_work
 bool only_counts_down(const Block& block) {
   const auto count = [&](Op op) { return std::ranges::count(block.instructions, op, &Instruction::op); };
   return count(Op::count_down) > 0 && count(Op::successor) == 0;
+}
+
+/// If the functions of `cycle` recur at most once on each path, and only on the digits of a word, returns the most work
+/// that a call of one can do.
+template <typename CalleeWork>
+std::optional<std::size_t> bounded_work(const Module& module, const std::vector<FunctionId>& cycle,
+                                        const CallComponents& recursion, const CalleeWork& callee_work) {
+  if (!module.relies_on_sorts() || descent_of(module, cycle) != Descent::bits) return std::nullopt;
+  std::size_t work = 0;
+  for (const FunctionId id : cycle) {
+    if (most_recursive_calls(module, id, recursion) > 1) return std::nullopt;
+    work += max_packed_levels * longest_path(module.functions[id], callee_work);
+  }
+  return work <= max_unpolled_work ? std::optional(work) : std::nullopt;
+}
+
+/// Whether `id` is a loop by itself that walks down a term, with a few instructions that allocate and call nothing.
+bool only_walks(const Module& module, FunctionId id) {
+  const Function& function = module.functions[id];
+  if (module.program->has_strategies || module.loops[function.loop].members.size() > 1) return false;
+  const auto is_simple = [](const Instruction& each) {
+    return each.is_projection() || each.yields_immediate() || each.op == Op::retain;
+  };
+  const auto is_simple_block = [&](const Block& block) {
+    return std::ranges::all_of(block.instructions, is_simple) &&
+           (block.exit.kind != Exit::Kind::if_equal || block.exit.compares_words);
+  };
+  const auto jumps = [](const Block& block) { return block.exit.kind == Exit::Kind::jump; };
+  return std::ranges::any_of(function.blocks, jumps) && std::ranges::all_of(function.blocks, is_simple_block) &&
+         longest_path(function, [](FunctionId) { return 0U; }) <= max_walking_work &&
+         descent_of(module, {&id, 1}) <= Descent::nodes;
 }
 
 /// Inserts one poll on each path, before the first jump, `invoke`, or call of a function that `needs_poll`.
@@ -89,9 +129,22 @@ void insert_later_polls(Function& function, const CalleeWork& callee_work) {
 }  // namespace
 
 void place_polls(Module& module, bool has_loops) {
-  const CallComponents recursion(call_graph(module));
+  const CallGraph graph = call_graph(module);
+  const CallComponents recursion(graph);
   IdVector<FunctionId, std::size_t> unpolled_work(module.functions.size());
   for (const std::vector<FunctionId>& members : recursion.members) {
+    const auto callee_work = [&](FunctionId callee) {
+      return recursion.together(members[0], callee) ? 0 : unpolled_work[callee];
+    };
+    const bool is_cycle = members.size() > 1 || std::ranges::count(graph[members[0]], members[0]) > 0;
+    if (const auto work = is_cycle ? bounded_work(module, members, recursion, callee_work) : std::nullopt) {
+      for (const FunctionId id : members) unpolled_work[id] = *work;
+      continue;
+    }
+    if (only_walks(module, members[0])) {
+      unpolled_work[members[0]] = max_unpolled_work;
+      continue;
+    }
     for (const FunctionId id : members) {
       Function& function = module.functions[id];
       for (Block& block : function.blocks) {
@@ -101,9 +154,6 @@ void place_polls(Module& module, bool has_loops) {
           each.keeps_frame = each.op == Op::call && recursion.together(id, each.callee()) && !needs_no_frame;
         }
       }
-      const auto callee_work = [&](FunctionId callee) {
-        return recursion.together(id, callee) ? 0 : unpolled_work[callee];
-      };
       const std::size_t work = longest_path(function, callee_work);
       const bool is_heavy = work > max_unpolled_work;
       unpolled_work[id] = is_heavy ? 0 : work;

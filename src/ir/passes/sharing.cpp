@@ -120,7 +120,10 @@ class Sharing {
   std::optional<Var> find(const Instruction& instruction) {
     const Available& available = available_[{instruction.op, instruction.id, instruction.amount}];
     for (auto value = available.rbegin(); value != available.rend(); ++value) {
-      if (same(value->arguments, instruction.arguments)) return value->var;
+      // The operand of `returned` stands for a call, and different calls may have equal first results.
+      const bool is_same = instruction.op == Op::returned ? value->arguments == instruction.arguments
+                                                          : same(value->arguments, instruction.arguments);
+      if (is_same) return value->var;
     }
     return std::nullopt;
   }
@@ -135,11 +138,10 @@ class Sharing {
   void note_whole(const Instruction& part) {
     const Var whole = part.arguments[0].var();
     if (part.op == Op::predecessor) return note({Op::successor, whole, part.id, 1, {Operand::of_var(*part.result)}});
-    const std::optional<SymbolId> symbol =
-        part.op == Op::unpack ? module_.constructor_of(part.packing()) : part.symbol();
-    if (!symbol || part.amount + 1 < module_.program->symbols[*symbol].arity) return;
-    const std::optional<FunctionId> callee = module_.function_of[*symbol];
-    if (!callee && module_.program->defines(*symbol)) return;
+    const SymbolId symbol = part.symbol();
+    if (part.amount + 1 < module_.program->symbols[symbol].arity) return;
+    const std::optional<FunctionId> callee = module_.function_of[symbol];
+    if (!callee && module_.program->defines(symbol)) return;
     Instruction rebuild = callee ? Instruction{Op::call, whole, *callee}
                                  : Instruction{part.op == Op::unpack ? Op::pack : Op::build, whole, part.id};
     for (Instruction sibling{part.op, {}, part.id, 0, part.arguments}; sibling.amount <= part.amount;
@@ -152,14 +154,11 @@ class Sharing {
   }
 
   /// `instruction` takes a part out of the term that `maker` built. Returns that part, if it is known.
-  [[nodiscard]] std::optional<Operand> part_of(const Instruction& instruction, const Instruction& maker) const {
+  static std::optional<Operand> part_of(const Instruction& instruction, const Instruction& maker) {
     if (instruction.op == Op::predecessor)
       return maker.op == Op::successor && maker.amount == 1 ? std::optional(maker.arguments[0]) : std::nullopt;
-    if (maker.op == Op::successor) return std::nullopt;
-    if (maker.id == instruction.id) return maker.arguments[instruction.amount];
-    if (instruction.op != Op::unpack || module_.constructor_of(instruction.packing())) return std::nullopt;
-    const BitField& tag = module_.packings[instruction.packing()].fields[0];
-    return Operand::of_word(tag.taken_from(module_.packings[maker.packing()].base));
+    if (maker.op == Op::successor || maker.id != instruction.id) return std::nullopt;
+    return maker.arguments[instruction.amount];
   }
 
   /// The result of the instruction, if it follows from what is known of the operands.
@@ -177,9 +176,9 @@ class Sharing {
                             detail::is_counter(words[0], instruction.family());
     Word word = detail::no_term;
     if (instruction.op == Op::literal) word = words[0];
-    if (instruction.op == Op::pack) word = module_.packings[instruction.packing()].pack(words);
+    if (instruction.op == Op::pack) word = module_.packing(instruction.symbol()).pack(words);
     if (instruction.op == Op::unpack)
-      word = module_.packings[instruction.packing()].fields[instruction.amount].taken_from(words[0]);
+      word = module_.packing(instruction.symbol()).fields[instruction.amount].taken_from(words[0]);
     if (instruction.op == Op::table_get) word = module_.tables[instruction.table()].at(words);
     if (instruction.op == Op::predecessor && is_counter && detail::count_of(words[0]) > 0)
       word = words[0] - detail::counter_step;
@@ -198,7 +197,7 @@ class Sharing {
   bool rewrite(Instruction& instruction) {
     if (instruction.op == Op::parameter) return true;
     const Var result = *instruction.result;
-    simplify(instruction.arguments, takes_apart(instruction));
+    simplify(instruction.arguments, takes_apart(instruction) || instruction.op == Op::returned);
     const std::optional<Operand> value = folded(instruction);
     if (value && !value->is_var()) {
       instruction = {Op::literal, result, {}, 0, {*value}};
@@ -227,9 +226,8 @@ class Sharing {
       return known_[subject]->kind == Shape::Kind::word ? edge_for(exit, known_[subject]->value)
                                                         : edge_of(*known_[subject]);
     if (!made_by_[subject]) return std::nullopt;
-    // A select tests a packed term only for its sort's constants. `pack` never makes one, so the last target is taken.
     const Instruction& maker = *made_by_[subject];
-    if (maker.op == Op::pack) return shapes.size();
+    if (maker.op == Op::pack) return edge_for_packed(exit, module_.packing(maker.symbol()).base);
     const auto may_fit = [&](Shape shape) {
       return shape.kind == Shape::Kind::word && detail::is_counter(shape.value, maker.family()) &&
              detail::count_of(shape.value) > 0;

@@ -1,7 +1,7 @@
 // Sorts: makes code that assumes every term to consist of the declared constructors of its sort.
 //
 // A call that no rule matches gives up. So a select that has a case for each constructor need not test the last, and
-// the constructors of packed sorts become arithmetic on words.
+// packed constructors become arithmetic on words. Wrappers (see choose_layouts.cpp) disappear.
 #include <algorithm>
 
 #include "ir/builder.hpp"
@@ -12,18 +12,19 @@ namespace {
 
 class SortSpecialiser {
  public:
-  SortSpecialiser(Module& module, Function& function)
-      : module_(module),
-        layouts_(*module.program->layouts),
+  SortSpecialiser(const Module& module, Function& function)
+      : layouts_(*module.program->layouts),
         symbols_(module.program->symbols),
         function_(function),
-        code_(function) {}
+        code_(function),
+        wrapped_(function.var_count) {}
 
   void run() {
     function_.typing = layouts_.typings[*function_.symbol];
     for (const BlockId id : function_.blocks.ids()) {
       Block& block = function_.blocks[id];
       for (Instruction& instruction : block.instructions) convert(instruction);
+      std::erase_if(block.instructions, [&](const Instruction& each) { return wrapped_[*each.result].has_value(); });
       convert(block.exit.arguments);
       if (block.exit.kind == Exit::Kind::select) convert_select(id);
     }
@@ -43,16 +44,23 @@ class SortSpecialiser {
   }
 
   void convert(Operands& operands) const {
-    for (Operand& operand : operands)
-      operand = operand.is_var() ? operand : Operand::of_word(converted(operand.word()));
+    for (Operand& operand : operands) {
+      operand =
+          operand.is_var() ? wrapped_[operand.var()].value_or(operand) : Operand::of_word(converted(operand.word()));
+    }
   }
 
-  void convert(Instruction& instruction) const {
+  void convert(Instruction& instruction) {
     convert(instruction.arguments);
     if ((instruction.op != Op::build && instruction.op != Op::field) || !layouts_.is_packed(instruction.symbol()))
       return;
-    instruction.op = instruction.op == Op::build ? Op::pack : Op::unpack;
-    instruction.id = Module::packing_of(instruction.symbol());
+    if (!layouts_.is_wrapper(instruction.symbol())) {
+      instruction.op = instruction.op == Op::build ? Op::pack : Op::unpack;
+    } else if (instruction.arguments[0].is_var()) {
+      wrapped_[*instruction.result] = instruction.arguments[0];
+    } else {
+      instruction = {.op = Op::literal, .result = instruction.result, .arguments = instruction.arguments};
+    }
   }
 
   [[nodiscard]] SymbolId symbol_of(Shape shape) const {
@@ -96,58 +104,45 @@ class SortSpecialiser {
     }
 
     const BlockId otherwise = exit.targets.back();
-    // In a sort of numerals (a counter or a chain; see choose_layouts.cpp), each constant needs a test of its own. It
-    // would otherwise be mistaken for a constructor with arguments.
-    if (!compounds.empty() && (sort.kind == SortLayout::Kind::counter || sort.kind == SortLayout::Kind::chain)) {
+    // In these sorts each constant needs a test of its own. It would otherwise be mistaken for a constructor with
+    // arguments.
+    using enum SortLayout::Kind;
+    if (!compounds.empty() && (sort.kind == counter || sort.kind == chain || sort.kind == wrapper)) {
       for (const SymbolId constant : sort.constants) {
         const Shape shape{Shape::Kind::word, converted(symbols_.constant(constant))};
         if (std::ranges::count(words, shape, &Case::shape) == 0) words.push_back({shape, way_to(otherwise)});
       }
     }
-    const bool has_constants = words.size() >= sort.constants.size();
-    const bool is_whole = has_constants && compounds.size() == sort.compounds.size();
-    const auto rest = [&]() -> std::optional<BlockId> {
-      return is_whole ? std::nullopt : std::optional(way_to(otherwise));
-    };
-    Exit result;
-    if (sort.is_packed() && !compounds.empty()) {
-      result = select_among(exit.arguments[0], words, select_by_tag(exit.arguments[0], sort, compounds, rest()));
-    } else {
-      words.insert(words.end(), compounds.begin(), compounds.end());
-      result = select_among(exit.arguments[0], words, words.empty() ? otherwise : rest());
+    std::optional<BlockId> rest;
+    if (sort.kind == wrapper && !compounds.empty()) {
+      rest = std::exchange(compounds, {})[0].target;
+    } else if (words.size() < sort.constants.size() || compounds.size() < sort.compounds.size() ||
+               words.size() + compounds.size() == 0) {
+      rest = way_to(otherwise);
     }
+    for (Case& each : compounds) {
+      const SymbolId symbol = symbol_of(each.shape);
+      if (layouts_.is_packed(symbol))
+        each.shape = {Shape::Kind::packed, layouts_.packings[symbol].base, sort.tag_mask()};
+    }
+    // A node goes last if it can, since its test costs a load, and the last case of all may need no test.
+    std::ranges::stable_partition(compounds, [](const Case& each) { return each.shape.is_immediate(); });
+    words.insert(words.end(), compounds.begin(), compounds.end());
     code_.move_to(id);
-    code_.end(std::move(result));
+    code_.end(select_among(exit.arguments[0], words, rest));
   }
 
-  /// Adds and returns a block that reads the tag of the packed term `subject`, and selects by it among `cases`, which
-  /// are constructors with arguments.
-  BlockId select_by_tag(Operand subject, const SortLayout& sort, std::vector<Case> cases,
-                        std::optional<BlockId> otherwise) {
-    for (Case& each : cases) each.shape = {Shape::Kind::word, layouts_.packings[each.shape.value].base};
-    code_.move_to(code_.add_block());
-    const Operand tag =
-        code_.define({.op = Op::unpack, .id = module_.tag_packing(sort.tag_bits), .arguments = {subject}});
-    code_.end(select_among(tag, cases, otherwise));
-    return code_.current();
-  }
-
-  Module& module_;
   const Layouts& layouts_;
   const SymbolTable& symbols_;
   Function& function_;
   Builder code_;
+  // For the result of building a wrapper or of taking one apart, the operand that is the same word.
+  IdVector<Var, std::optional<Operand>> wrapped_;
 };
 
 }  // namespace
 
 void rely_on_sorts(Module& module) {
-  const std::vector<Packing>& of_symbols = module.program->layouts->packings;
-  module.packings.assign(of_symbols.begin(), of_symbols.end());
-  // Append one packing for each width of tag, in the order that Module::tag_packing() expects.
-  for (unsigned bits = 0; bits <= Module::max_tag_bits; ++bits) {
-    module.packings.push_back({detail::integer(0), {SortLayout().field_at(0, bits)}});
-  }
   for (Function& function : module.functions) SortSpecialiser(module, function).run();
 }
 

@@ -75,7 +75,7 @@ class WordEvaluator {
     }
     if (const auto function = module_.function_of[root.value]) return call(*function, arguments);
     if (program.defines(root.value)) return undecided();
-    if (program.layouts->is_packed(root.value)) return module_.packings[Module::packing_of(root.value)].pack(arguments);
+    if (program.layouts->is_packed(root.value)) return module_.packing(root.value).pack(arguments);
     if (arguments.empty()) return program.symbols.constant(root.value);
     return program.symbols[root.value].family ? successors(arguments[0], 1) : undecided();
   }
@@ -85,9 +85,8 @@ class WordEvaluator {
       case Op::literal: return arguments[0];
       case Op::predecessor: return arguments[0] - detail::counter_step;
       case Op::successor: return successors(arguments[0], instruction.amount);
-      case Op::pack: return module_.packings[instruction.packing()].pack(arguments);
-      case Op::unpack:
-        return module_.packings[instruction.packing()].fields[instruction.amount].taken_from(arguments[0]);
+      case Op::pack: return module_.packing(instruction.symbol()).pack(arguments);
+      case Op::unpack: return module_.packing(instruction.symbol()).fields[instruction.amount].taken_from(arguments[0]);
       case Op::table_get: return module_.tables[instruction.table()].at(arguments);
       case Op::ground: return ground_word(instruction.ground());
       case Op::call: return call(instruction.callee(), arguments);

@@ -34,10 +34,18 @@ std::string TermText::immediate(Word word, SortId sort) const {
   return text;
 }
 
-std::optional<SymbolId> TermText::packed_constructor(Word word, const SortLayout& sort) const {
-  for (const SymbolId constant : sort.constants) {
+std::optional<SymbolId> TermText::packed_constructor(Word word, SortId sort) const {
+  for (const SymbolId constant : program_.layouts->sorts[sort].constants) {
     if (program_.layouts->packings[constant].base == word) return constant;
   }
+  return packed_compound(word, sort);
+}
+
+std::optional<SymbolId> TermText::packed_compound(Word word, SortId id) const {
+  const Layouts& layouts = *program_.layouts;
+  while (const std::optional<SymbolId> wrapper = layouts.wrapper_of(word, id))
+    id = layouts.typings[*wrapper].arguments[0];
+  const SortLayout& sort = layouts.sorts[id];
   const Word index = (word >> detail::kind_bits) % (Word{1} << sort.tag_bits) - sort.first_tag;
   return index < sort.compounds.size() ? std::optional(sort.compounds[index]) : std::nullopt;
 }
@@ -57,7 +65,7 @@ void TermText::append_immediate(Word word, SortId sort, std::string& text) const
     text += name.empty() ? "()" : name;
   } else if (layouts == nullptr) {
     text += std::to_string(integer_value(word));
-  } else if (const auto head = sort == no_sort ? std::nullopt : packed_constructor(word, layouts->sorts[sort])) {
+  } else if (const auto head = sort == no_sort ? std::nullopt : packed_constructor(word, sort)) {
     text += symbol(*head);
     const std::vector<BitField>& fields = layouts->packings[*head].fields;
     for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -74,16 +82,13 @@ void TermText::append_immediate(Word word, SortId sort, std::string& text) const
   }
 }
 
-std::string TermText::tag(Word word, SortId sort) const {
-  if (sort == no_sort) return immediate(word, no_sort);
-  for (const SymbolId compound : program_.layouts->sorts[sort].compounds) {
-    if (program_.layouts->packings[compound].base == word) return shape({Shape::Kind::node, compound}, sort);
-  }
-  return immediate(word, no_sort);
-}
-
 std::string TermText::shape(Shape shape, SortId sort) const {
   if (shape.kind == Shape::Kind::word) return immediate(shape.value, sort);
+  if (shape.kind == Shape::Kind::packed) {
+    const std::optional<SymbolId> head = sort == no_sort ? std::nullopt : packed_compound(shape.value, sort);
+    if (!head) return "tag " + immediate(shape.value, no_sort);
+    shape = {Shape::Kind::node, *head};
+  }
   if (shape.kind != Shape::Kind::node) return family(shape.value) + "(_)";
   const bool exists = shape.value < program_.symbols.size();
   const std::uint32_t arity = exists ? program_.symbols[static_cast<SymbolId>(shape.value)].arity : 0;

@@ -24,9 +24,6 @@ class TermText {
   /// `#` and its bits.
   [[nodiscard]] std::string immediate(Word word, SortId sort) const;
 
-  /// `word` is the tag of a packed term of this sort. Returns the pattern of its constructor, such as `pair(_, _)`.
-  [[nodiscard]] std::string tag(Word word, SortId sort) const;
-
   /// Returns the shape as a pattern, such as `cons(_, _)`.
   [[nodiscard]] std::string shape(Shape shape, SortId sort) const;
 
@@ -35,7 +32,8 @@ class TermText {
 
  private:
   [[nodiscard]] std::string leaf(const FlatNode& node) const;
-  [[nodiscard]] std::optional<SymbolId> packed_constructor(Word word, const SortLayout& sort) const;
+  [[nodiscard]] std::optional<SymbolId> packed_constructor(Word word, SortId sort) const;
+  [[nodiscard]] std::optional<SymbolId> packed_compound(Word word, SortId id) const;
   void append_immediate(Word word, SortId sort, std::string& text) const;
 
   const Program& program_;

@@ -38,7 +38,7 @@ class FunctionNames {
 class OperandSorts {
  public:
   OperandSorts(const Module& module, const Function& function)
-      : module_(module), function_(function), sorts_(function.var_count, no_sort), tagged_(function.var_count) {
+      : module_(module), function_(function), sorts_(function.var_count, no_sort) {
     if (!module.relies_on_sorts()) return;
     for (const Var parameter : function.parameters()) {
       learn(Operand::of_var(parameter), argument_of(&function.typing, index_of(parameter)));
@@ -56,12 +56,16 @@ class OperandSorts {
   [[nodiscard]] SortId of(const Instruction& instruction, std::size_t index) const {
     if (instruction.op == Op::literal && instruction.result) return of(Operand::of_var(*instruction.result));
     const Typing* typing = typing_of(instruction);
+    if (instruction.op == Op::returned) return no_sort;
     if (typing != nullptr && takes_apart(instruction)) return typing->result;
     return instruction.op == Op::drop_node ? no_sort : argument_of(typing, index);
   }
 
   [[nodiscard]] SortId of(const Exit& exit, std::size_t index) const {
-    if (exit.kind == Exit::Kind::result) return function_.typing.result;
+    if (exit.kind == Exit::Kind::result) {
+      return function_.tuple ? argument_of(&module_.program->layouts->typings[*function_.tuple], index)
+                             : function_.typing.result;
+    }
     if (exit.kind == Exit::Kind::if_equal && exit.arguments.size() == 2) return of(exit.arguments[1 - index]);
     if (exit.kind == Exit::Kind::jump && module_.functions.contains(exit.callee)) {
       return argument_of(&module_.functions[exit.callee].typing, index);
@@ -70,13 +74,10 @@ class OperandSorts {
     return parameter ? of(*parameter) : no_sort;
   }
 
-  /// If `operand` holds the tag that was read from a packed term, returns that term.
-  [[nodiscard]] std::optional<Operand> tagged_by(Operand operand) const {
-    return operand.is_var() && tagged_.contains(operand.var()) ? tagged_[operand.var()] : std::nullopt;
-  }
-
  private:
-  static bool takes_apart(const Instruction& each) { return each.op == Op::field || each.op == Op::unpack; }
+  static bool takes_apart(const Instruction& each) {
+    return each.op == Op::field || each.op == Op::unpack || each.op == Op::returned;
+  }
 
   static SortId argument_of(const Typing* typing, std::size_t index) {
     return typing != nullptr && index < typing->arguments.size() ? typing->arguments[index] : no_sort;
@@ -85,12 +86,9 @@ class OperandSorts {
   /// Returns the argument and result sorts of the symbol, function or table that an instruction names, or null.
   [[nodiscard]] const Typing* typing_of(const Instruction& instruction) const {
     if (!module_.relies_on_sorts() || !has_valid_id(module_, instruction)) return nullptr;
-    const auto of_symbol = [&](std::optional<SymbolId> id) {
-      return id ? &module_.program->layouts->typings[*id] : nullptr;
-    };
+    const auto of_symbol = [&](SymbolId id) { return &module_.program->layouts->typings[id]; };
     switch (signature_of(instruction.op).entity) {
       case Entity::symbol: return of_symbol(instruction.symbol());
-      case Entity::packing: return of_symbol(module_.constructor_of(instruction.packing()));
       case Entity::function: return &module_.functions[instruction.callee()].typing;
       case Entity::table: return &module_.tables[instruction.table()].typing;
       case Entity::memo: return &function_.typing;
@@ -122,8 +120,6 @@ class OperandSorts {
       if (!each.result || !sorts_.contains(*each.result) || each.op == Op::drop_node) continue;
       if (const Typing* typing = typing_of(each)) {
         learn(Operand::of_var(*each.result), takes_apart(each) ? argument_of(typing, each.amount) : typing->result);
-      } else if (each.op == Op::unpack && !each.arguments.empty()) {
-        tagged_[*each.result] = each.arguments[0];
       }
     }
     for (std::size_t i = 0; i < block.exit.arguments.size(); ++i) {
@@ -135,7 +131,6 @@ class OperandSorts {
   const Module& module_;
   const Function& function_;
   IdVector<Var, SortId> sorts_;
-  IdVector<Var, std::optional<Operand>> tagged_;
 };
 
 class FunctionText {
@@ -199,7 +194,9 @@ class FunctionText {
     }
     return formatted("{}{}{}function {}({}){}", function_.symbol ? "entry " : "", function_.is_pure ? "pure " : "",
                      function_.has_fixed_ownership ? "callback " : "", names_(id_), joined(parameters),
-                     module_.is_word(function_.typing.result) ? " -> word" : "");
+                     function_.tuple                            ? " -> fields of " + terms_.symbol(*function_.tuple)
+                     : module_.is_word(function_.typing.result) ? " -> word"
+                                                                : "");
   }
 
   [[nodiscard]] std::string site(RuleId id) const {
@@ -251,16 +248,13 @@ class FunctionText {
   /// Returns the text that follows the operation's name in an instruction's line. The instruction's `id` must be valid.
   [[nodiscard]] std::string operands_of(const Instruction& each) const {
     const auto applied = [&](const std::string& head) { return formatted("{}({})", head, list(each)); };
-    const auto constructor = [&] {
-      const std::optional<SymbolId> symbol = module_.constructor_of(each.packing());
-      return symbol ? terms_.symbol(*symbol) : "tag";
-    };
     const auto part = [&](const std::string& head) {
       return formatted("{}.{} {}", head.empty() ? "()" : head, each.amount, list(each));
     };
     switch (each.op) {
-      case Op::field: return part(terms_.symbol(each.symbol()));
-      case Op::unpack: return module_.constructor_of(each.packing()) ? part(constructor()) : "tag " + list(each);
+      case Op::field:
+      case Op::unpack:
+      case Op::returned: return part(terms_.symbol(each.symbol()));
       case Op::captured: return formatted("{} of {}", each.amount, list(each));
       case Op::predecessor: return formatted("{} {}", terms_.family(each.family()), list(each));
       case Op::successor:
@@ -274,7 +268,6 @@ class FunctionText {
     }
     switch (signature_of(each.op).entity) {
       case Entity::symbol: return applied(terms_.symbol(each.symbol()));
-      case Entity::packing: return applied(constructor());
       case Entity::function: return applied(names_(each.callee()));
       case Entity::table: return applied(formatted("table{}", index_of(each.table())));
       case Entity::memo: return applied(formatted("memo{}", index_of(each.memo())));
@@ -293,12 +286,10 @@ class FunctionText {
 
   [[nodiscard]] std::string cases(const Exit& select) const {
     const Operand subject = select.arguments.empty() ? Operand::blank() : select.arguments[0];
-    const std::optional<Operand> whole = sorts_.tagged_by(subject);
     std::vector<std::string> items;
     for (std::size_t i = 0; i < std::max(select.shapes.size(), select.targets.size()); ++i) {
-      const std::string pattern = i >= select.shapes.size() ? "else"
-                                  : whole                   ? terms_.tag(select.shapes[i].value, sorts_.of(*whole))
-                                                            : terms_.shape(select.shapes[i], sorts_.of(subject));
+      const std::string pattern =
+          i >= select.shapes.size() ? "else" : terms_.shape(select.shapes[i], sorts_.of(subject));
       items.push_back(pattern + ": " + target(select, i));
     }
     return joined(items);

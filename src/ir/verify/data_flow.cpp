@@ -142,6 +142,7 @@ class DataFlowVerifier {
     }
     if (instruction.op == Op::field || instruction.op == Op::drop_node) check_is_node(instruction);
     if (instruction.op == Op::drop_node || instruction.op == Op::drop_successor) check_surviving_parts(instruction);
+    check_tuple(instruction);
     if (!instruction.result) return;
 
     const Var result = *instruction.result;
@@ -153,6 +154,25 @@ class DataFlowVerifier {
                             block.exit.arguments[0] == Operand::of_var(result);
     if (fails && !is_handled) reject(result, "may be a failure, but its block neither tests nor returns it");
     define(result, {role_of_result(instruction.op), fails, position_.block, &instruction});
+  }
+
+  /// Checks that the fields of a returned tuple are each taken, in order, before other code can overwrite them.
+  void check_tuple(const Instruction& instruction) {
+    if (instruction.op == Op::returned) {
+      const Var first = instruction.arguments[0].var();
+      if (!open_tuple_ || open_tuple_->first != first || open_tuple_->next++ != instruction.amount) {
+        reject(first, "has no such field waiting to be taken");
+      }
+      if (open_tuple_->next == module_.program->symbols[instruction.symbol()].arity) open_tuple_.reset();
+      return;
+    }
+    if (instruction.runs_code() || instruction.op == Op::ground) require_no_open_tuple();
+    if (instruction.op == Op::call && module_.functions[instruction.callee()].tuple)
+      open_tuple_ = {*instruction.result, 1};
+  }
+
+  void require_no_open_tuple() const {
+    if (open_tuple_) reject(open_tuple_->first, "comes with further fields, which are not taken");
   }
 
   /// Checks that the instruction's first operand is known to be a node of its symbol: a test has shown that, or the
@@ -184,6 +204,7 @@ class DataFlowVerifier {
   }
 
   void check(const Exit& exit) {
+    require_no_open_tuple();
     for_each_var(exit.arguments, [&](Var var) {
       const bool passes_failure_on = exit.kind == Exit::Kind::result && definitions_[var].block == position_.block;
       exit.kind == Exit::Kind::if_failed || passes_failure_on ? use(var, Role::term) : use_successful(var, Role::term);
@@ -198,6 +219,12 @@ class DataFlowVerifier {
   const FunctionSummaries& summaries_;
   IdVector<Var, Definition> definitions_;
   Position position_{};
+
+  struct OpenTuple {
+    Var first;
+    std::uint32_t next;  // The field to take next.
+  };
+  std::optional<OpenTuple> open_tuple_;
 };
 
 }  // namespace

@@ -127,21 +127,21 @@ class FormVerifier {
     check_context(instruction);
   }
 
-  /// Checks the operands against the symbol, function, packing, table or memo that the instruction names.
+  /// Checks the operands against the symbol, function, table or memo that the instruction names.
   void check_against_entity(const Instruction& each) const {
     const std::size_t count = each.arguments.size();
     const auto arity = [&] { return program_.symbols[each.symbol()].arity; };
     switch (each.op) {
-      case Op::field: return require(each.amount < arity(), "the symbol has no such argument");
+      case Op::field:
+      case Op::unpack:
+      case Op::returned: return require(each.amount < arity(), "the symbol has no such argument");
       case Op::extend:
         require(each.amount < count && each.arguments[each.amount] == Operand::blank(), "the hole is not blank");
         [[fallthrough]];
       case Op::build:
+      case Op::pack:
       case Op::stuck: return require_count(count, arity(), "argument");
       case Op::drop_node: return require_count(count - 1, arity(), "field");
-      case Op::pack: return require_count(count, module_.packings[each.packing()].fields.size(), "argument");
-      case Op::unpack:
-        return require(each.amount < module_.packings[each.packing()].fields.size(), "the packing has no such field");
       case Op::table_get: return require_count(count, module_.tables[each.table()].index.fields.size(), "argument");
       case Op::memo_get: return require_count(count, program_.memo_arities[index_of(each.memo())], "argument");
       case Op::memo_put: return require_count(count - 1, program_.memo_arities[index_of(each.memo())], "argument");
@@ -171,7 +171,11 @@ class FormVerifier {
     };
     switch (each.op) {
       case Op::literal: return require(!each.arguments[0].is_var(), "the operand must be an immediate");
+      case Op::pack:
+      case Op::unpack:
+        return require(program_.layouts && program_.layouts->is_packed(each.symbol()), "the symbol is not packed");
       case Op::field:
+      case Op::returned:
       case Op::predecessor:
       case Op::captured:
       case Op::invoke:
@@ -206,10 +210,11 @@ class FormVerifier {
     require(exit.shapes.empty() || exit.kind == Exit::Kind::select, "only a select has shapes");
     require(exit.bounds.empty() || exit.kind == Exit::Kind::leap, "only a leap has bounds");
     switch (exit.kind) {
-      case Exit::Kind::result: return require_form(1, 0);
+      case Exit::Kind::result: return require_form(function_.tuple ? program_.symbols[*function_.tuple].arity : 1, 0);
       case Exit::Kind::jump:
         require(module_.functions.contains(exit.callee), "the callee does not exist");
         require(module_.functions[exit.callee].loop == function_.loop, "the jump leaves the function's loop");
+        require(module_.functions[exit.callee].tuple == function_.tuple, "the callee returns another tuple");
         return require_form(module_.functions[exit.callee].arity(), 0);
       case Exit::Kind::fail:
         require(program_.has_strategies, "a rewrite function cannot fail, so the block was left unfinished");
@@ -237,7 +242,7 @@ class FormVerifier {
 
   void check_shapes(const std::vector<Shape>& shapes) const {
     for (const Shape shape : shapes) {
-      if (shape.kind == Shape::Kind::word) {
+      if (shape.kind == Shape::Kind::word || shape.kind == Shape::Kind::packed) {
         check_immediate(shape.value);
       } else {
         require(shape.kind != Shape::Kind::counter, "only a leap can test for a counter");

@@ -1,6 +1,7 @@
 # The build is CMake's. This file adds what a fresh machine needs first.
 SCRIPTED_BENCHES := $(addprefix bench-,startup rules innermost aterm stratego source scaling)
-.PHONY: all demo test bench clean $(SCRIPTED_BENCHES) bench-library bench-trace-page bench-ag
+BENCHES := $(SCRIPTED_BENCHES) bench-race bench-library bench-trace-page bench-ag
+.PHONY: all demo test bench clean $(BENCHES)
 
 all:
 	@scripts/need build
@@ -18,10 +19,14 @@ test: all
 # If a benchmark misses its target, the others still run, and `make bench` fails at the end.
 bench: all
 	@scripts/need bench
-	@$(MAKE) --no-print-directory --keep-going --jobs=1 $(SCRIPTED_BENCHES) bench-library bench-trace-page bench-ag
+	@$(MAKE) --no-print-directory --keep-going --jobs=1 $(BENCHES)
 
 $(SCRIPTED_BENCHES): bench-%:
 	@python3 -B bench/$*.py build/pleach
+
+bench-race:
+	@scripts/need race
+	@python3 -B bench/race/race.py build/pleach
 
 bench-library:
 	@python3 bench/library/run.py

@@ -147,7 +147,7 @@ IdVector<Var, bool> immediates(const Module& module, const Function& function) {
       case Op::field:
       case Op::returned: return program.holds_word(instruction.symbol(), instruction.amount);
       case Op::call: return module.is_word(module.functions[instruction.callee()].typing.result);
-      case Op::memo_get: return module.is_word(function.typing.result);
+      case Op::memo_get: return !function.tuple && module.is_word(function.typing.result);
       case Op::ground: {
         const FlatNode& root = module.ground(instruction.ground())[0];
         return root.kind == FlatNode::Kind::numeral || program.layouts->sort_of(root.value).is_word();

@@ -154,6 +154,12 @@ BitField SortLayout::field_at(unsigned at, unsigned count) const {
           count < bits};
 }
 
+bool Layouts::is_only_node(SymbolId id) const {
+  // The packed constructors come first.
+  const std::vector<SymbolId>& compounds = sort_of(id).compounds;
+  return id == compounds.back() && (compounds.size() == 1 || is_packed(compounds[compounds.size() - 2]));
+}
+
 std::optional<SymbolId> Layouts::wrapper_of(Word word, SortId sort) const {
   if (sorts[sort].kind != SortLayout::Kind::wrapper) return std::nullopt;
   const bool is_own_constant = (word & kind_mask) == constant_kind && typings[word >> kind_bits].result == sort;

@@ -103,6 +103,9 @@ struct Layouts {
     return is_packed(id) && sort_of(id).kind == SortLayout::Kind::wrapper;
   }
 
+  /// Whether `id` is the only constructor of its sort whose terms are nodes.
+  [[nodiscard]] bool is_only_node(SymbolId id) const;
+
   /// If `word`, of the sort `sort`, is a wrapper around a term, returns the wrapper's symbol.
   [[nodiscard]] std::optional<SymbolId> wrapper_of(Word word, SortId sort) const;
 

@@ -34,7 +34,10 @@ class ModuleEmitter {
     for (std::size_t part = 0; part < parts.count; ++part) {
       for (const FunctionId id : is_cold.ids()) {
         if (parts.of[id] != part && !parts.is_shared[id]) continue;
-        out_.line("{}{} {};", is_cold[id] ? "PLEACH_UNOPTIMISED " : "",
+        out_.line("{}{} {};",
+                  is_cold[id]                         ? "PLEACH_UNOPTIMISED "
+                  : module_.functions[id].serves_memo ? "[[gnu::cold]] "
+                                                      : "",
                   parts.is_shared[id] ? "PLEACH_HIDDEN" : "static", signature(module_.functions[id]));
       }
       for (const Loop& loop : module_.loops) {

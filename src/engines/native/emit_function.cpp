@@ -29,7 +29,13 @@ class BodyEmitter {
         has_label_(function.blocks.size()),
         is_declared_(function.var_count),
         is_distance_(function.var_count),
-        numbers_(function.var_count) {}
+        numbers_(function.var_count),
+        definitions_(definitions(function)),
+        builders_(function.var_count) {
+    for_each_instruction(function, [&](const Instruction& each) {
+      if (each.cell) builders_[*each.cell] = &each;
+    });
+  }
 
   void run() {
     choose_labels();
@@ -163,7 +169,29 @@ class BodyEmitter {
     return instruction.amount == 1 ? steps : formatted("{} * {}", instruction.amount, steps);
   }
 
+  /// Whether `build` makes a node of the symbol that its cell had, so that some words of the cell need no change.
+  [[nodiscard]] bool is_update(const Instruction& build) const {
+    return build.cell && !module_.program->has_strategies && definitions_[*build.cell]->id == build.id;
+  }
+
+  /// Whether argument `index` of `build`, which is_update(), is the one that its cell already holds.
+  [[nodiscard]] bool is_unchanged(const Instruction& build, std::uint32_t index) const {
+    const Operand argument = build.arguments[index];
+    const Instruction* source = argument.is_var() ? definitions_[argument.var()] : nullptr;
+    return source != nullptr && source->op == Op::field && source->amount == index &&
+           source->arguments[0] == definitions_[*build.cell]->arguments[0];
+  }
+
   std::string node(const Instruction& instruction, std::optional<std::size_t> open = {}) {
+    if (is_update(instruction)) {
+      const std::string cell = name(*instruction.cell);
+      for (std::uint32_t i = 0; i < instruction.arguments.size(); ++i) {
+        // The hole may keep a stale word: only a run that is abandoned leaves it unfilled.
+        if (open != i && !is_unchanged(instruction, i))
+          out_.line("slots_of({})[{}] = {};", cell, i, value(instruction.arguments[i]));
+      }
+      return formatted("word_of({})", cell);
+    }
     const std::string parts = names_.symbol(instruction.symbol()) + values(instruction.arguments, open);
     return instruction.cell ? formatted("rebuild({}, {})", name(*instruction.cell), parts)
                             : formatted("{}(m, {})", is_long_block_ ? "build_out_of_line" : "build", parts);
@@ -304,8 +332,18 @@ class BodyEmitter {
       if (slot.is_var()) out_.line("retain({});", value(slot));
     }
     out_.line("{}{});", may_be_decorated ? "drop(m, " : "unshare(", term);
-    if (instruction.result) out_.line("{} = allocate(m, {});", cell, slots.size());
+    if (instruction.result) emit_fresh_cell(*builders_[*instruction.result]);
     out_.put("}");
+  }
+
+  /// Writes the code that gives `build` a cell when the node that it would have reused is shared.
+  void emit_fresh_cell(const Instruction& build) {
+    const std::string cell = name(*build.cell);
+    if (!is_update(build)) return out_.line("{} = allocate(m, {});", cell, build.arguments.size());
+    out_.line("{} = new_node(m, {}, {});", cell, names_.symbol(build.symbol()), build.arguments.size());
+    for (std::uint32_t i = 0; i < build.arguments.size(); ++i) {
+      if (is_unchanged(build, i)) out_.line("slots_of({})[{}] = {};", cell, i, value(build.arguments[i]));
+    }
   }
 
   /// Writes a block's exit and the code of all its targets but the last. The caller writes that one next.
@@ -404,8 +442,20 @@ class BodyEmitter {
   void emit_select(const Exit& exit, RuleId quoted) {
     // If constants may be wrapped in boxes, test for nodes first, so that they do not pay for the unboxing.
     if (exit.sees_through_boxes) emit_node_cases(exit, quoted);
-    emit_word_cases(exit, quoted);
-    emit_packed_cases(exit, quoted);
+    const auto immediates = static_cast<std::size_t>(std::ranges::count_if(exit.shapes, &Shape::is_immediate));
+    if (exit.is_exhaustive() && immediates > 0 && exit.shapes.back().kind == Shape::Kind::node) {
+      // One bit separates the immediates from the nodes, and then the last immediate needs no test.
+      Exit among_immediates = exit;
+      among_immediates.shapes.resize(immediates);
+      among_immediates.targets.resize(immediates);
+      out_.line("if (!is_node({})) {{", value(exit.arguments[0]));
+      emit_select(among_immediates, quoted);
+      emit_from_or_goto(among_immediates.targets.back(), quoted);
+      out_.put("}");
+    } else {
+      emit_word_cases(exit, quoted);
+      emit_packed_cases(exit, quoted);
+    }
     if (!exit.sees_through_boxes) emit_node_cases(exit, quoted);
   }
 
@@ -460,9 +510,12 @@ class BodyEmitter {
     const bool is_table = nodes.size() > few_cases;
     if (is_table) out_.line("{}switch (symbol_of({})) {{", guard, subject);
     for (const std::size_t i : nodes) {
-      const std::string symbol = names_.symbol(static_cast<SymbolId>(exit.shapes[i].value));
-      const std::string test = is_node ? formatted("if (symbol_of({}) == {})", subject, symbol)
-                                       : formatted("if (has_symbol({}, {}))", subject, symbol);
+      const auto id = static_cast<SymbolId>(exit.shapes[i].value);
+      const std::string symbol = names_.symbol(id);
+      const bool is_only_node = module_.relies_on_sorts() && module_.program->layouts->is_only_node(id);
+      const std::string test = is_only_node ? formatted("if (is_node({}))", subject)
+                               : is_node    ? formatted("if (symbol_of({}) == {})", subject, symbol)
+                                            : formatted("if (has_symbol({}, {}))", subject, symbol);
       emit_branch(is_table ? formatted("case {}:", symbol) : test, exit.targets[i], quoted);
     }
     if (is_table) out_.put("}");
@@ -478,6 +531,8 @@ class BodyEmitter {
   IdVector<Var, bool> is_declared_;
   IdVector<Var, bool> is_distance_;  // Whether the variable holds a leap's iteration count in the form from distance().
   IdVector<Var, std::uint32_t> numbers_;  // The N of each variable's C++ name `vN`, in order of appearance, or 0.
+  IdVector<Var, const Instruction*> definitions_;
+  IdVector<Var, const Instruction*> builders_;  // For each cell, the instruction that builds in it.
   std::uint32_t named_ = 0;
   bool is_long_block_ = false;
   std::optional<Var> returned_;

@@ -29,7 +29,7 @@ class Lender {
     for (FunctionId id{}; module_.functions.contains(id); id = after(id)) {
       // Work on a function outside the module, since adding one moves the others.
       Function function = std::move(module_.functions[id]);
-      redirect_calls(function);
+      if (!function.serves_memo) redirect_calls(function);
       module_.functions[id] = std::move(function);
     }
   }
@@ -60,6 +60,7 @@ class Lender {
   template <typename Predicate>
   FunctionId callee_for(const Instruction& call, const Predicate& outlives_callee) {
     const Function& callee = originals_[call.callee()];
+    if (callee.serves_memo) return call.callee();
     std::uint32_t lent = 0;
     for (std::uint32_t i = 0; i < std::min(callee.arity(), max_lent_parameters); ++i) {
       const Operand argument = call.arguments[i];

@@ -1,7 +1,8 @@
 // Memos: a function that makes two recursive calls on one path may repeat the same call exponentially often.
 //
-// Its whole cycle of the call graph is copied. In the copy, such a function first consults its memo. The original takes
-// over when the runtime has switched the memo off, so a useless memo costs one test for each entry into the cycle.
+// Its whole cycle of the call graph is copied. In the copy, such a function first consults its memo. Calls into the
+// cycle go through a *gate*, which chooses the original once the runtime has switched the memos off. So a useless memo
+// costs one test for each entry into the cycle.
 #include <algorithm>
 #include <map>
 
@@ -15,20 +16,19 @@ namespace {
 /// Mutually recursive functions with more blocks than this in total get no memo, which would compile them twice.
 constexpr std::size_t max_copied_blocks = 1000;
 
-/// Adds a function that looks its arguments up in `memo`. On a miss it calls `copy` and stores the result. If the memo
-/// is switched off, it calls `plain`, the original function.
-FunctionId add_memo_wrapper(Module& module, FunctionId plain, FunctionId copy, MemoId memo) {
-  const FunctionId id = module.add_copy(plain, "_memo");
+/// Adds a function with the signature of `original`, and no blocks.
+FunctionId add_like(Module& module, FunctionId original, std::string_view suffix) {
+  const FunctionId id = module.add_copy(original, suffix);
   module.functions[id].blocks.clear();
   module.functions[id].var_count = module.functions[id].arity();
+  return id;
+}
+
+/// Adds a function that looks its arguments up in `memo`. On a miss it calls `copy` and stores the result.
+FunctionId add_lookup(Module& module, FunctionId copy, MemoId memo) {
+  const FunctionId id = add_like(module, copy, "_lookup");
   Builder code(module.functions[id]);
   Operands arguments = code.parameters();
-  const Operand is_on = code.define({.op = Op::memo_is_on, .id = memo});
-  const std::vector<BlockId> if_off = code.branch({Exit::Kind::if_failed, {is_on}});
-  code.move_to(if_off[0]);
-  code.return_value(code.define({.op = Op::call, .id = plain, .arguments = arguments}));
-
-  code.move_to(if_off[1]);
   const Operand known = code.define({.op = Op::memo_get, .id = memo, .arguments = arguments});
   const std::vector<BlockId> if_missing = code.branch({Exit::Kind::if_failed, {known}});
   code.move_to(if_missing[0]);
@@ -42,9 +42,28 @@ FunctionId add_memo_wrapper(Module& module, FunctionId plain, FunctionId copy, M
   return id;
 }
 
+/// Adds a function that calls `memoised` if one of `memos` is on, and otherwise `plain`.
+FunctionId add_gate(Module& module, FunctionId plain, FunctionId memoised, std::span<const MemoId> memos) {
+  const FunctionId id = add_like(module, plain, "_gate");
+  Builder code(module.functions[id]);
+  const auto return_call = [&](FunctionId callee) {
+    code.return_value(code.define({.op = Op::call, .id = callee, .arguments = code.parameters()}));
+  };
+  for (const MemoId memo : memos) {
+    const Operand is_on = code.define({.op = Op::memo_is_on, .id = memo});
+    const std::vector<BlockId> if_off = code.branch({Exit::Kind::if_failed, {is_on}});
+    code.move_to(if_off[1]);
+    return_call(memoised);
+    code.move_to(if_off[0]);
+  }
+  return_call(plain);
+  sort_blocks(module.functions[id]);
+  return id;
+}
+
 struct Memoised {
   FunctionId copy;
-  FunctionId entry;  // The function to call: the one from add_memo_wrapper() if there is one, and otherwise `copy`.
+  FunctionId gate;
 };
 
 }  // namespace
@@ -56,13 +75,22 @@ void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
   for (const std::vector<FunctionId>& cycle : recursion.members) {
     std::size_t blocks = 0;
     for (const FunctionId id : cycle) blocks += module.functions[id].blocks.size();
-    const auto branches = [&](FunctionId id) { return most_recursive_calls(module, id, recursion) > 1; };
-    if (blocks > max_copied_blocks || std::ranges::none_of(cycle, branches)) continue;
+    if (blocks > max_copied_blocks) continue;
+    std::map<FunctionId, MemoId> memo_of;
+    std::vector<MemoId> memos;
+    for (const FunctionId id : cycle) {
+      if (most_recursive_calls(module, id, recursion) < 2) continue;
+      memo_of[id] = memos.emplace_back(static_cast<MemoId>(arities.size()));
+      arities.push_back(module.functions[id].arity());
+    }
+    if (memos.empty()) continue;
     for (const FunctionId id : cycle) {
       const FunctionId copy = module.add_copy(id, "_memoised");
-      memoised[id] = {copy,
-                      branches(id) ? add_memo_wrapper(module, id, copy, static_cast<MemoId>(arities.size())) : copy};
-      if (memoised[id].entry != copy) arities.push_back(module.functions[id].arity());
+      module.functions[copy].serves_memo = true;
+      const auto own = memo_of.find(id);
+      memoised[id] = {copy, own == memo_of.end()
+                                ? add_gate(module, id, copy, memos)
+                                : add_gate(module, id, add_lookup(module, copy, own->second), {&own->second, 1})};
     }
   }
 
@@ -74,7 +102,7 @@ void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
         if (is_recursive && caller == original) continue;
         // A recursive tail call skips the memo, so that it can still become a jump.
         const Memoised& callee = memoised[call.callee()];
-        call.id = is_recursive && block.returns(*call.result) ? callee.copy : callee.entry;
+        call.id = is_recursive && block.returns(*call.result) ? callee.copy : callee.gate;
       }
     }
   };
@@ -82,8 +110,8 @@ void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
   for (const auto& [id, each] : memoised) {
     redirect(id, each.copy);
     const std::optional<SymbolId> symbol = std::exchange(module.functions[id].symbol, std::nullopt);
-    module.functions[each.entry].symbol = symbol;
-    if (symbol) module.function_of[*symbol] = each.entry;
+    module.functions[each.gate].symbol = symbol;
+    if (symbol) module.function_of[*symbol] = each.gate;
   }
 }
 

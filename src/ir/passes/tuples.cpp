@@ -50,7 +50,7 @@ IdVector<FunctionId, std::optional<SymbolId>> choose_tuples(const Module& module
       const Instruction* source = definition[block.exit.arguments[0].var()];
       if (source == nullptr) continue;
       if (source->op == Op::call) returned_by[source->callee()].push_back(id);
-      if (source->op == Op::field || source->op == Op::memo_get) keeps_node[id] = true;
+      if (source->op == Op::field) keeps_node[id] = true;
     }
   }
   mark_reachable(keeps_node, returned_by);

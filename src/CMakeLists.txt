@@ -63,7 +63,7 @@ pleach_layer(cli USES jobs EXCEPT commands/ repl/ main.cpp)
 target_compile_options(pleach_jobs PRIVATE ${lightly_optimised})
 target_compile_options(pleach_cli PRIVATE ${lightly_optimised})
 set_target_properties(pleach_platform pleach_jobs pleach_support PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-set_target_properties(pleach_ir PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
+set_target_properties(pleach_ir PROPERTIES UNITY_BUILD_BATCH_SIZE 22)
 target_link_libraries(pleach_formats PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(pleach_platform PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
 target_link_libraries(pleach_exec PRIVATE Threads::Threads)
@@ -89,8 +89,18 @@ add_custom_command(OUTPUT library_files.cpp DEPENDS stratego/embed_library.cmake
   COMMAND ${CMAKE_COMMAND} -DLIBRARY=${library} -DOUTPUT=library_files.cpp
     -P ${CMAKE_CURRENT_SOURCE_DIR}/stratego/embed_library.cmake)
 target_sources(pleach_stratego PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp)
+
+# What is in the cache is valid only for the sources that made it.
+file(GLOB_RECURSE hashed_files CONFIGURE_DEPENDS *.cpp *.hpp)
+list(APPEND hashed_files ${prelude} ${library_files})
+file(CONFIGURE OUTPUT hashed_files.txt CONTENT "${hashed_files}")
+add_custom_command(OUTPUT build_id.cpp DEPENDS support/build_id.cmake ${hashed_files}
+  COMMAND ${CMAKE_COMMAND} -DLIST=hashed_files.txt -DOUTPUT=build_id.cpp
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/support/build_id.cmake)
+target_sources(pleach_support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp)
+
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp
-  support/format.cpp  # It must be the first to include fmt.
+  ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp support/format.cpp  # That file must be the first to include fmt.
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # This is pleach::pleach. `pleach compile` links it too, and looks for it beside pleach and in ../lib.

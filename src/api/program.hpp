@@ -16,7 +16,7 @@ struct BuiltIn {
   std::optional<exec::LinkedCode> code = {};
 };
 
-class LoadedProgram {
+class LoadedProgram : public std::enable_shared_from_this<LoadedProgram> {
  public:
   /// Runs the front end on the file at `path`. If `main` is not null, it is used as that file's text. Throws Error.
   LoadedProgram(const std::string& path, const Source& main, ProgramOptions options, BuiltIn built_in = {});

@@ -17,7 +17,6 @@ TermStore::TermStore(std::shared_ptr<const LoadedProgram> program, const Context
                      exec::Hooks{.on_progress = options.on_progress, .call_external = call});
   }
   if (program_ && program_->is_stratego()) {
-    session_->forbid_restart();
     terms_ = &session_->context();
   } else {
     terms_ = &own_terms_.emplace(std::make_shared<const internal::Program>(), limits.max_memory);

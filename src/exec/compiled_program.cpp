@@ -2,51 +2,54 @@
 
 #include <algorithm>
 
+#include "exec/ir_cache.hpp"
+
 namespace pleach::internal::exec {
 
 CompiledProgram::Ptr CompiledProgram::from_rules(ir::RuleSystem system, const CompileOptions& options,
                                                  const std::optional<LinkedCode>& linked) {
   const std::shared_ptr<CompiledProgram> compiled(new CompiledProgram(options, linked));
-  if (options.strategy == Strategy::outermost || options.counts_steps || options.detail != trace::Detail::nothing) {
+  if (options.needs_stepper()) {
     Program program = system.program();
     program.detail = options.detail;
     if (program.detail != trace::Detail::nothing) program.watched = SteppedSites::describe(system);
-    compiled->module_.program = std::make_shared<const Program>(std::move(program));
+    compiled->module_ =
+        std::make_shared<const ir::Module>(ir::Module{std::make_shared<const Program>(std::move(program))});
     compiled->system_ = std::move(system);
-    compiled->is_stepped_ = true;
-    compiled->tiering_ = std::make_unique<Tiering>(nullptr);
+    compiled->tiering_ = std::make_unique<Tiering>(*compiled->module_, nullptr);
     return compiled;
   }
   // Native code that is linked into this executable fits only the IR that it was generated from. So that IR is made
   // again, with the same passes.
   const ir::Passes passes = linked ? linked->passes : options.passes;
   if (!system.typings.empty() && passes.has(ir::Pass::sorts)) compiled->system_ = system;
-  compiled->set_module(ir::compile(std::move(system), passes, linked ? std::nullopt : options.entries));
+  compiled->set_module(std::make_shared<const ir::Module>(
+      linked ? ir::compile(std::move(system), passes) : compile_rules(std::move(system), passes, options.entries)));
   return compiled;
 }
 
-CompiledProgram::Ptr CompiledProgram::from_strategies(ir::Module module, const CompileOptions& options,
+CompiledProgram::Ptr CompiledProgram::from_strategies(std::shared_ptr<const ir::Module> module,
+                                                      const CompileOptions& options,
                                                       const std::optional<LinkedCode>& linked) {
   const std::shared_ptr<CompiledProgram> compiled(new CompiledProgram(options, linked));
-  for (const std::string& name : module.program->primitives) {
+  for (const std::string& name : module->program->primitives) {
     compiled->primitives_.push_back(primitives::find_primitive(name));
   }
   compiled->set_module(std::move(module));
   return compiled;
 }
 
-void CompiledProgram::set_module(ir::Module module) {
+void CompiledProgram::set_module(std::shared_ptr<const ir::Module> module) {
   module_ = std::move(module);
   if (linked_) {
     // The native code in this executable counts no steps, so the VM runs in its place when steps must be counted.
-    const detail::Module* code = module_.relies_on_sorts() ? linked_->sorted : linked_->general;
-    tiering_ = std::make_unique<Tiering>(options_.counts_steps ? nullptr : code);
+    const detail::Module* code = module_->relies_on_sorts() ? linked_->sorted : linked_->general;
+    tiering_ = std::make_unique<Tiering>(*module_, options_.counts_steps ? nullptr : code);
     return;
   }
-  // A traced run stays on the VM. It could not restart in native code, since the trace holds terms of its context, and
-  // tracing takes more time than the VM does anyway.
+  // A traced run stays on the VM, since tracing takes more time than the VM does.
   const bool stays_on_vm = options_.engine == EngineChoice::automatic && options_.detail != trace::Detail::nothing;
-  tiering_ = std::make_unique<Tiering>(module_, stays_on_vm ? EngineChoice::vm : options_.engine, options_.threads);
+  tiering_ = std::make_unique<Tiering>(*module_, stays_on_vm ? EngineChoice::vm : options_.engine, options_);
 }
 
 CompiledProgram::Ptr CompiledProgram::without_sorts() const {

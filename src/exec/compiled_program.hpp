@@ -27,19 +27,24 @@ class CompiledProgram {
                                       const std::optional<LinkedCode>& linked = {});
 
   /// The front end must have compiled `module` with the passes, `counts_steps` and `detail` of `options`.
-  [[nodiscard]] static Ptr from_strategies(ir::Module module, const CompileOptions& options,
+  [[nodiscard]] static Ptr from_strategies(std::shared_ptr<const ir::Module> module, const CompileOptions& options,
                                            const std::optional<LinkedCode>& linked = {});
+  [[nodiscard]] static Ptr from_strategies(ir::Module module, const CompileOptions& options) {
+    return from_strategies(std::make_shared<const ir::Module>(std::move(module)), options);
+  }
 
   [[nodiscard]] const CompileOptions& options() const { return options_; }
-  [[nodiscard]] const std::shared_ptr<const Program>& program() const { return module_.program; }
+  [[nodiscard]] const std::shared_ptr<const Program>& program() const { return module_->program; }
   [[nodiscard]] Tiering& tiering() const { return *tiering_; }
 
   /// The IR, for the VM. It has no functions if the stepper runs the program.
-  [[nodiscard]] const ir::Module& module() const { return module_; }
+  [[nodiscard]] const ir::Module& module() const { return *module_; }
 
   /// The rules as written, if they run on the stepper, and otherwise null. Only the stepper can rewrite outermost,
   /// count rewrite steps, or trace a rewrite system.
-  [[nodiscard]] const ir::RuleSystem* stepped_rules() const { return is_stepped_ ? &system_ : nullptr; }
+  [[nodiscard]] const ir::RuleSystem* stepped_rules() const {
+    return options_.needs_stepper() && !program()->has_strategies ? &system_ : nullptr;
+  }
 
   /// The primitives that the code calls, in the order of Program::primitives.
   [[nodiscard]] std::span<const primitives::Primitive* const> primitives() const { return primitives_; }
@@ -52,13 +57,12 @@ class CompiledProgram {
   CompiledProgram(CompileOptions options, std::optional<LinkedCode> linked)
       : options_(std::move(options)), linked_(linked) {}
 
-  void set_module(ir::Module module);
+  void set_module(std::shared_ptr<const ir::Module> module);
 
   CompileOptions options_;
   std::optional<LinkedCode> linked_;
-  bool is_stepped_ = false;
   ir::RuleSystem system_;  // Kept only for the stepper, or for without_sorts().
-  ir::Module module_;
+  std::shared_ptr<const ir::Module> module_;
   std::vector<const primitives::Primitive*> primitives_;
   std::unique_ptr<Tiering> tiering_;
 

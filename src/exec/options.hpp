@@ -33,6 +33,11 @@ struct CompileOptions {
 
   /// How many threads will run the program at once. With several, the automatic engine waits longer to compile.
   unsigned threads = 1;
+
+  /// Whether a rewrite system must run on the stepper.
+  [[nodiscard]] bool needs_stepper() const {
+    return strategy == Strategy::outermost || counts_steps || detail != trace::Detail::nothing;
+  }
 };
 
 struct Limits {

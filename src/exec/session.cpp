@@ -1,6 +1,5 @@
 #include "exec/session.hpp"
 
-#include "engines/native/native_code.hpp"
 #include "engines/vm/interpreter.hpp"
 #include "exec/strategy_run.hpp"
 #include "exec/ticker.hpp"
@@ -12,8 +11,8 @@ namespace {
 
 constexpr std::chrono::milliseconds tick_interval{10};
 
-/// Thrown to stop a run on the VM, so that it can start again in native code.
-struct NativeCodeReady {};
+/// Thrown to stop waiting for the compiler.
+struct TimeIsUp {};
 
 }  // namespace
 
@@ -22,7 +21,7 @@ Session::Session(CompiledProgram::Ptr program, const Limits& limits, Hooks hooks
       limits_(limits),
       hooks_(std::move(hooks)),
       limits_start_(limits.start.value_or(Clock::now())) {
-  program_->tiering().wait([this] { report_progress(no_rule, true); });
+  program_->tiering().prepare([this] { report_progress(no_rule, true); });
   start_context();
 }
 
@@ -41,58 +40,67 @@ void Session::start_context() {
   if (!program_->options().passes.has(ir::Pass::memo)) context_->switch_off_memos();
   context_->observe([this](RuleId rule) { on_tick(rule); });
   start_engine();
-  ticker_ = std::make_unique<Ticker>(tick_interval, [context = context_.get()] { context->interrupt(); });
+  ticker_ = std::make_unique<Ticker>(
+      tick_interval, [context = context_.get(), interpreter = interpreter_, &tiering = program_->tiering()] {
+        if (interpreter != nullptr && interpreter->is_interpreting()) tiering.add_vm_time(tick_interval);
+        context->interrupt();
+      });
 }
 
 void Session::start_engine() {
-  is_on_vm_ = false;
   if (const ir::RuleSystem* rules = program_->stepped_rules()) {
     auto stepper = std::make_unique<Stepper>(*rules, *context_, program_->options().strategy,
                                              [this](RuleId rule) { count_step(rule); });
     if (limits_.stop_after) stepper->stop_after(*limits_.stop_after);
     engine_ = std::move(stepper);
-  } else if (const detail::Module* code = program_->tiering().code()) {
-    engine_ = std::make_unique<native::NativeEngine>(*code, *context_);
-  } else {
-    engine_ = std::make_unique<vm::Interpreter>(program_->module(), *context_);
-    is_on_vm_ = has_run_on_vm_ = true;
+    return;
+  }
+  auto interpreter = std::make_unique<vm::Interpreter>(program_->module(), *context_, program_->tiering().profile());
+  interpreter_ = interpreter.get();
+  engine_ = std::move(interpreter);
+  linked_ = nullptr;
+  link_latest_code();
+}
+
+void Session::link_latest_code() {
+  const detail::Module* code = program_->tiering().code();
+  if (code != std::exchange(linked_, code)) interpreter_->link(*code);
+}
+
+void Session::catch_up() {
+  try {
+    program_->tiering().catch_up([this] {
+      if (hooks_.on_progress) hooks_.on_progress({.is_compiling = true});
+      if (is_out_of_time()) throw TimeIsUp();
+    });
+  } catch (const TimeIsUp&) {
+    // The job is done, so this is no error. The compiler is left behind.
   }
 }
 
 void Session::fall_back_to_general_code() {
   CompiledProgram::Ptr general = program_->without_sorts();
   // Change nothing until the new code is ready, so that the session is still usable if the wait throws.
-  general->tiering().wait([this] { report_progress(no_rule, true); });
+  general->tiering().prepare([this] { report_progress(no_rule, true); });
   earlier_compile_time_ = program_->tiering().compile_time();
+  ticker_.reset();
   engine_.reset();
   program_ = std::move(general);
   has_run_on_vm_ = false;
-  reported_vm_time_ = {};
   start_context();
 }
 
 void Session::execute(const std::function<void(Engine&)>& work) {
-  if (is_on_vm_) program_->tiering().poll();
-  if (is_on_vm_ && program_->tiering().code() != nullptr) start_engine();
+  program_->tiering().poll();
+  link_latest_code();
+  has_run_on_vm_ |= is_on_vm();
   run_start_ = Clock::now();
   const auto stop_clock = [](Session* self) {
     self->finished_runs_time_ = self->running_time();
     self->run_start_.reset();
-    self->report_vm_time();
   };
   const std::unique_ptr<Session, decltype(stop_clock)> clock(this, stop_clock);
-  const SymbolId known_symbols = context_->symbols().size();
-  const std::uint64_t earlier_steps = steps_;
-  for (;;) {
-    try {
-      return work(*engine_);
-    } catch (const NativeCodeReady&) {
-      start_context();
-      steps_ = earlier_steps;
-      // Stratego's `new` avoids the names of all symbols, so those added by the stopped run would change the result.
-      context_->symbols().truncate(known_symbols);
-    }
-  }
+  work(*engine_);
 }
 
 std::vector<FlatTerm> Session::import_terms(TermList list) { return renumber(std::move(list), context_->symbols()); }
@@ -148,10 +156,8 @@ void Session::count_step(RuleId rule) {
 
 void Session::on_tick(RuleId rule) {
   report_progress(rule, program_->tiering().is_compiling());
-  if (!is_on_vm_) return;
-  report_vm_time();
   program_->tiering().poll();
-  if (may_restart_ && program_->tiering().code() != nullptr) throw NativeCodeReady();
+  link_latest_code();
 }
 
 void Session::report_progress(RuleId rule, bool is_compiling) {
@@ -163,12 +169,6 @@ void Session::report_progress(RuleId rule, bool is_compiling) {
   check_time(rule);
 }
 
-void Session::report_vm_time() {
-  if (!is_on_vm_) return;
-  const Seconds total = running_time();
-  program_->tiering().add_vm_time(total - std::exchange(reported_vm_time_, total));
-}
-
 Seconds Session::running_time() const {
   return finished_runs_time_ + (run_start_ ? Clock::now() - *run_start_ : Seconds());
 }
@@ -178,8 +178,10 @@ void Session::restart_limits() {
   steps_ = 0;
 }
 
+bool Session::is_out_of_time() const { return limits_.timeout && Clock::now() - limits_start_ >= *limits_.timeout; }
+
 void Session::check_time(RuleId rule) const {
-  if (!limits_.timeout || Clock::now() - limits_start_ < *limits_.timeout) return;
+  if (!is_out_of_time()) return;
   const std::string what = time_limit_reached(*limits_.timeout);
   throw Error(with_time_help(context_ ? context_->error_in(rule, Code::time_limit, what)
                                       : error(Code::time_limit, {}, "{} while the rules were being compiled", what)));
@@ -192,7 +194,7 @@ void Session::recover(std::span<const Word> roots) {
 
 api::Statistics Session::statistics() const {
   const bool is_stepped = program_->stepped_rules() != nullptr;
-  api::Statistics result{.engine = is_stepped ? "stepper" : engine_name(has_run_on_vm_, !is_on_vm_),
+  api::Statistics result{.engine = is_stepped ? "stepper" : engine_name(has_run_on_vm_, !is_on_vm()),
                          .compiling = earlier_compile_time_,
                          .running = running_time(),
                          .memory = std::max(earlier_memory_, context_->budget().used())};

@@ -46,7 +46,6 @@ Word StrategyRun::call_primitive(detail::Half index, const Word* arguments) {
       if (primitive.has(Effects::files) && !session_.limits_.allows_files) {
         throw Error(error(Code::io, {}, "these rules may not use the file system"));
       }
-      session_.forbid_restart();
     }
     return primitive.run(host_, arguments);
   } catch (const Error& failure) {

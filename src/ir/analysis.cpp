@@ -183,6 +183,12 @@ std::size_t size_of(const Function& function) {
   return size;
 }
 
+std::size_t size_of(const Module& module) {
+  std::size_t size = 0;
+  for (const Function& function : module.functions) size += size_of(function);
+  return size;
+}
+
 std::size_t edge_for(const Exit& select, Word word) {
   const std::span<const Shape> shapes = select.tested_shapes();
   auto fitting = std::ranges::find(shapes, Shape{Shape::Kind::word, word});

@@ -87,6 +87,7 @@ void for_each_instruction(const Function& function, const Visit& visit) {
 
 /// The number of blocks plus the number of instructions.
 [[nodiscard]] std::size_t size_of(const Function& function);
+[[nodiscard]] std::size_t size_of(const Module& module);
 
 /// Returns the index of the target that `select` takes if its subject is the immediate `word`.
 [[nodiscard]] std::size_t edge_for(const Exit& select, Word word);

@@ -90,6 +90,7 @@ class EntityId {
   enum class Kind : std::uint8_t { none, plain, function, table, memo, primitive, ground };
 
   EntityId() = default;
+  EntityId(Kind kind, std::uint32_t index) : kind_(kind), index_(index) {}
   EntityId(std::uint32_t id) : kind_(Kind::plain), index_(id) {}
   EntityId(FunctionId id) : kind_(Kind::function), index_(index_of(id)) {}
   EntityId(TableId id) : kind_(Kind::table), index_(index_of(id)) {}

@@ -26,6 +26,7 @@ namespace pleach::internal::ir {
 /// A variable, or an immediate: a term that is one word, with no node on the heap.
 class Operand {
  public:
+  Operand() = default;
   [[nodiscard]] static Operand of_var(Var var) { return Operand(Word{index_of(var)} << 1); }
   [[nodiscard]] static Operand of_word(Word immediate) { return Operand(immediate); }
 
@@ -42,7 +43,7 @@ class Operand {
 
  private:
   explicit Operand(Word bits) : bits_(bits) {}
-  Word bits_;
+  Word bits_ = detail::integer(0);
 };
 
 using Operands = std::vector<Operand>;
@@ -174,6 +175,7 @@ struct Exit {
     if_failed,    // (result): takes the first target if it is no_term, and otherwise the second.
     if_aborting,  // (): after an `if_failed`, takes the first target if the failure is that of a `with`.
     leap,         // (counters...): takes the first target if each meets its bound, and there defines `steps`.
+    interpret,    // (variables...): has the VM finish the call from block `resumed`. See hot_code.hpp.
   };
 
   Kind kind;
@@ -183,6 +185,7 @@ struct Exit {
   std::vector<Bound> bounds = {};
   FunctionId callee = {};
   Var steps = {};                   // For a leap: how many iterations in a row the bounds allow.
+  BlockId resumed = {};             // For `interpret`: a block of the function as the VM has it.
   bool sees_through_boxes = false;  // For a select: an immediate also matches if a node wraps it to hold a decoration.
   bool compares_words = false;      // For an if_equal: comparing the words is enough, as one side is an immediate.
 

@@ -42,6 +42,8 @@ class TrustedFile {
 
   explicit operator bool() const { return static_cast<bool>(file_); }
 
+  [[nodiscard]] int descriptor() const { return file_.get(); }
+
   /// Returns the contents of the file. Throws Error on failure.
   [[nodiscard]] std::string read() const { return read_all(file_.get(), path_); }
 

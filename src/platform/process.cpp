@@ -23,6 +23,25 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   return pointers;
 }
 
+/// Starts a program in a process group of its own, and returns its id. Destroys `files`. Throws Error.
+int spawn(std::vector<std::string>& words, posix_spawn_file_actions_t& files, char** variables) {
+  // Restore SIGPIPE in the child. pleach ignores it, and a shell pipeline that ignored it too might never end.
+  sigset_t restored;
+  ::sigemptyset(&restored);
+  ::sigaddset(&restored, SIGPIPE);
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setsigdefault(&attributes, &restored);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  int id = 0;
+  const int failure = ::posix_spawn(&id, words[0].c_str(), &files, &attributes, pointers_to(words).data(), variables);
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&files);
+  errno = failure;
+  if (failure != 0) throw_io_error("run", words[0]);
+  return id;
+}
+
 }  // namespace
 
 Process::Process(std::vector<std::string> words, const ScratchFolder& folder, Stdout output) {
@@ -37,21 +56,18 @@ Process::Process(std::vector<std::string> words, const ScratchFolder& folder, St
   ::posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   ::posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
   ::posix_spawn_file_actions_adddup2(&files, captured_ ? captured_.get() : STDERR_FILENO, STDOUT_FILENO);
-  // Restore SIGPIPE in the child. pleach ignores it, and a shell pipeline that ignored it too might never end.
-  sigset_t restored;
-  ::sigemptyset(&restored);
-  ::sigaddset(&restored, SIGPIPE);
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setsigdefault(&attributes, &restored);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
   const auto held = Cleanup::lock();
-  const int failure = ::posix_spawn(&id_, words[0].c_str(), &files, &attributes, pointers_to(words).data(),
-                                    pointers_to(variables).data());
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&files);
-  errno = failure;
-  if (failure != 0) throw_io_error("run", words[0]);
+  id_ = spawn(words, files, pointers_to(variables).data());
+}
+
+void run_in_isolation(std::vector<std::string> words, const Descriptor& input) {
+  posix_spawn_file_actions_t files;
+  ::posix_spawn_file_actions_init(&files);
+  ::posix_spawn_file_actions_adddup2(&files, input.get(), STDIN_FILENO);
+  ::posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  ::posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  ::posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+  ::waitpid(spawn(words, files, environ), nullptr, 0);
 }
 
 std::optional<bool> Process::has_succeeded() {

@@ -1,4 +1,4 @@
-// Running another program so that nothing of it outlives pleach: neither a process nor a temporary file.
+// Running other programs. Nothing of a Process outlives pleach: neither a process nor a temporary file.
 #pragma once
 
 #include <initializer_list>
@@ -42,6 +42,10 @@ class Process {
   int id_ = 0;  // 0 once the process has been reaped.
   Cleanup cleanup_{[this] { kill(); }};
 };
+
+/// Runs a command and waits for it, but not for the processes that it starts, which may outlive pleach. They get a
+/// process group of their own, `input` as stdin, and no other file of pleach's. Throws Error.
+void run_in_isolation(std::vector<std::string> words, const Descriptor& input);
 
 /// The words of a command that runs a shell script with `argument` as its `$1`.
 [[nodiscard]] std::vector<std::string> shell_command(const std::string& script, const std::string& argument);

@@ -1,20 +1,20 @@
-// Loading machine code from bytes in memory.
-//
-// The library is loaded from a private copy, so the bytes that run are the bytes that the caller has checked, whatever
-// happens meanwhile to the file that they came from.
+// Loading machine code.
 #pragma once
 
 #include <memory>
 #include <string_view>
 
-#include "platform/descriptor.hpp"
+#include "platform/private_files.hpp"
 
 namespace pleach::internal {
 
 class SharedLibrary {
  public:
   /// Loads `image`, the contents of a shared library, and looks up `symbol` in it. Throws Error if either step fails.
-  SharedLibrary(std::string_view image, const char* symbol);
+  ///
+  /// If `file` is given, it must start with `image`. It is loaded in place of a copy in memory, so that a profiler can
+  /// find the names of the functions, unless its file system forbids running code.
+  SharedLibrary(std::string_view image, const char* symbol, const TrustedFile* file = nullptr);
 
   /// The address of the symbol that the constructor looked up, valid while this object lives.
   [[nodiscard]] const void* address() const { return address_; }
@@ -24,7 +24,6 @@ class SharedLibrary {
     void operator()(void* handle) const;
   };
 
-  Descriptor copy_;  // Stays open, since dlopen() tells libraries apart by their paths, /proc/self/fd/N.
   std::unique_ptr<void, Unload> handle_;
   const void* address_ = nullptr;
 };

@@ -43,7 +43,7 @@ Compiled compile(Location location, const CompileSettings& settings, Diagnostics
     module = lower::Instances(unit, {settings.passes, settings.counts_steps}).run();
   });
   ir::finish_strategies(module, settings.passes);
-  return {std::move(module), files.sources()};
+  return {std::move(module), files.sources(), files.survey()};
 }
 
 void check(Location location, Diagnostics& diagnostics) {

@@ -37,6 +37,7 @@ struct CompileSettings {
 struct Compiled {
   ir::Module module;
   std::vector<Source> sources;  // The program's files, the main module first, without the library.
+  Survey survey = {};           // How they were found.
 };
 
 /// Returns the symbol by which the runtime calls a strategy, or nothing if it was not in CompileSettings::entries.

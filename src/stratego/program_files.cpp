@@ -15,7 +15,29 @@ std::string path_in(const std::string& folder, const std::string& relative) {
   return (fs::path(folder) / relative).lexically_normal();
 }
 
+bool is_file(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+bool is_module(const fs::path& file) { return file.extension() == ".str" || file.extension() == ".str2"; }
+
+/// Returns the sorted names, without extensions, of the modules directly in a folder on disk.
+std::vector<std::string> module_names_in(const std::string& folder) {
+  std::set<std::string> names;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (is_module(entry.path())) names.insert(entry.path().stem());
+  }
+  return {names.begin(), names.end()};
+}
+
 }  // namespace
+
+bool Survey::still_holds() const {
+  return std::ranges::all_of(files, [](const auto& each) { return is_file(each.first) == each.second; }) &&
+         std::ranges::all_of(folders, [](const auto& each) { return module_names_in(each.first) == each.second; });
+}
 
 ProgramFiles::ProgramFiles(Location location) : location_(std::move(location)), folders_(location_.include_folders) {
   if (location_.main) sources_.push_back(location_.main);
@@ -30,8 +52,8 @@ void ProgramFiles::add_root_of(std::string_view module_name) {
   if (depth > 0) folders_.push_back(root);
 }
 
-bool ProgramFiles::exists(const std::string& path) const {
-  if (std::error_code ignored; location_.embedded.empty()) return fs::is_regular_file(path, ignored);
+bool ProgramFiles::exists(const std::string& path) {
+  if (location_.embedded.empty()) return survey_.files.emplace_back(path, is_file(path)).second;
   return std::ranges::count(location_.embedded, path, &SourceFile::path) > 0;
 }
 
@@ -53,19 +75,17 @@ Source ProgramFiles::find_beside(const Source& neighbour, const std::string& rel
   return exists(path) ? read(path) : find(relative);
 }
 
-std::vector<std::string> ProgramFiles::modules_in(const std::string& folder) const {
+std::vector<std::string> ProgramFiles::modules_in(const std::string& folder) {
   std::set<std::string> names;
-  const auto add = [&](const fs::path& file) {
-    if (file.extension() == ".str" || file.extension() == ".str2") names.insert(path_in(folder, file.stem()));
-  };
   for (const std::string& root : folders_) {
     const std::string path = path_in(root, folder);
     for (const Source& source : location_.embedded) {
-      if (fs::path(source->path).parent_path() == path) add(source->path);
+      const fs::path file = source->path;
+      if (file.parent_path() == path && is_module(file)) names.insert(path_in(folder, file.stem()));
     }
-    if (std::error_code ignored; location_.embedded.empty()) {
-      for (const fs::directory_entry& entry : fs::directory_iterator(path, ignored)) add(entry.path());
-    }
+    if (!location_.embedded.empty()) continue;
+    for (const std::string& name : survey_.folders.emplace_back(path, module_names_in(path)).second)
+      names.insert(path_in(folder, name));
   }
   return {names.begin(), names.end()};
 }

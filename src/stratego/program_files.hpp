@@ -16,6 +16,15 @@ struct Location {
   Source main = {};                   // The main module's text, if the caller has already read it.
 };
 
+/// The questions that were put to the file system in search of a program's files, with their answers.
+struct Survey {
+  std::vector<std::pair<std::string, bool>> files;                        // Whether each path is a file.
+  std::vector<std::pair<std::string, std::vector<std::string>>> folders;  // The names of the modules in each folder.
+
+  /// Whether all the answers are the same now.
+  [[nodiscard]] bool still_holds() const;
+};
+
 /// Searches a program's folders for files, and reads each file at most once.
 class ProgramFiles {
  public:
@@ -33,20 +42,23 @@ class ProgramFiles {
   [[nodiscard]] Source find_beside(const Source& neighbour, const std::string& relative);
 
   /// Returns the sorted names of the modules directly in `folder`, for `imports folder/-`.
-  [[nodiscard]] std::vector<std::string> modules_in(const std::string& folder) const;
+  [[nodiscard]] std::vector<std::string> modules_in(const std::string& folder);
 
   [[nodiscard]] const std::vector<std::string>& folders() const { return folders_; }
 
   /// The files read so far, the main module first.
   [[nodiscard]] const std::vector<Source>& sources() const { return sources_; }
 
+  [[nodiscard]] const Survey& survey() const { return survey_; }
+
  private:
-  [[nodiscard]] bool exists(const std::string& path) const;
+  [[nodiscard]] bool exists(const std::string& path);
   Source read(const std::string& path);
 
   Location location_;
   std::vector<std::string> folders_;
   std::vector<Source> sources_;
+  Survey survey_;
 };
 
 }  // namespace pleach::internal::stratego

@@ -3,10 +3,7 @@
 // Their addresses are passed with the lowest bit set, so reference counting treats them as immediates.
 #pragma once
 
-#include "prelude.hpp"
-
-// Marks a function that is not worth optimising.
-#define PLEACH_UNOPTIMISED [[gnu::optimize("O0")]]
+#include "module.hpp"
 
 namespace pleach::detail {
 
@@ -35,18 +32,20 @@ inline void store(Machine& m, Word slot, Word term) {
   *place_at(slot) = term;
 }
 
-/// Returns a function's address as a word. A closure is an array of that word followed by the captured values.
-template <typename... Words>
-Word code_of(Word (*function)(Machine&, Words...)) {
-  return reinterpret_cast<Word>(function);
-}
+// A closure is an array of words: the address of its function's compiled code, or 0; the function's id, for the VM; and
+// the captured values.
+constexpr Word closure_header_size = 2;
 
-inline Word captured(Word closure, Word index) { return place_at(closure)[1 + index]; }
+inline Word captured(Word closure, Word index) { return place_at(closure)[closure_header_size + index]; }
 
 /// Calls a closure, which borrows the arguments.
 template <typename... Words>
 [[gnu::always_inline]] inline Word invoke(Machine& m, Word closure, Words... arguments) {
-  return reinterpret_cast<Word (*)(Machine&, Word, Words...)>(*place_at(closure))(m, closure, arguments...);
+  const Word* parts = place_at(closure);
+  if (parts[0] == 0) [[unlikely]] {
+    return interpret(m, static_cast<Half>(parts[1]), 0, closure, arguments...);
+  }
+  return reinterpret_cast<Word (*)(Machine&, Word, Words...)>(parts[0])(m, closure, arguments...);
 }
 
 }  // namespace pleach::detail

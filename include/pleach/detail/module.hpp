@@ -11,11 +11,29 @@
 
 namespace pleach::detail {
 
+/// The most arguments that the VM passes to compiled code one by one. It passes more as an array.
+constexpr Half max_direct_arity = 8;
+
+/// A compiled function that the VM may call.
+struct Export {
+  Half function;
+  Word code;           // The address of a function that takes the machine, and then the arguments or their array.
+  const char* blocks;  // For each block, `1` if it is compiled and otherwise `0`. Null if the whole module is.
+};
+
 /// What a compiled program exports.
 struct Module {
-  Word fingerprint;  // Identifies the numbering of symbols and ground terms that the code was compiled for.
-  Word (*apply)(Machine&, Half symbol, const Word* arguments);
+  Word fingerprint;       // Identifies the IR that the code was compiled from.
+  const Export* exports;  // The last has no `code`.
+  bool is_whole;          // Nothing is left to the VM.
 };
+
+/// Has the VM finish a call of `function`, from the start of `block`. `values` are the variables that it needs there.
+template <typename... Words>
+[[gnu::noinline, gnu::cold]] Word interpret(Machine& m, Half function, Half block, Words... values) {
+  const Word all[] = {values..., no_term};
+  return m.interpret(m, function, block, all);
+}
 
 /// A source file that a standalone executable carries.
 struct EmbeddedFile {

@@ -46,12 +46,18 @@ void write_product(const detail::LoadedProgram& loaded, const CompileJob& job) {
   if (job.product == CompileJob::Product::ir) return write_file(job.output, ir_text(variants));
 
   const bool is_cpp = job.product == CompileJob::Product::cpp;
+  // C++ that the user keeps must not depend on what happens to be in the cache.
+  const auto code_of = [&](const ir::Module& module) {
+    return is_cpp ? ir::Selection::whole(module) : exec::code_for_executable(module, passes);
+  };
+  const std::optional<ir::Selection> sorted = variants.sorted ? std::optional(code_of(*variants.sorted)) : std::nullopt;
   const std::vector<std::string> sources = native::emit_standalone(
-      variants.general, variants.sorted ? &*variants.sorted : nullptr, provenance_of(loaded, passes), is_cpp);
+      code_of(variants.general), sorted ? &*sorted : nullptr, provenance_of(loaded, passes), is_cpp);
   if (is_cpp) return write_file(job.output, sources[0]);
 
   AtomicFile file(job.output, 0777);
-  native::Compilation compilation(native::CompilerCommand::find(native::Product::executable), sources);
+  native::Compilation compilation(native::CompilerCommand::find(native::Product::executable), sources,
+                                  exec::effort_for(variants.general));
   file.write(compilation.wait([&] {
     if (job.on_progress) job.on_progress({.is_compiling = true});
   }));

@@ -89,6 +89,7 @@ void perform(const Program& program, const ReduceJob& job, const JobOptions& opt
       write_normal_forms(session, std::move(list), job.as_rules, file);
       file.commit();
     });
+    session->catch_up();
   });
 }
 

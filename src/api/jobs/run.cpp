@@ -88,6 +88,7 @@ void run_strategy(const detail::LoadedProgram& loaded, const RunJob& job, const 
     output.flush();
     file->commit();
   });
+  session->catch_up();
 }
 
 }  // namespace

@@ -40,7 +40,6 @@ class TestRunner {
   void start() {
     const exec::Limits limits = exec::limits_of(context_);
     session_.emplace(suite_.program(), limits, exec::Hooks{context_.on_progress});
-    session_->forbid_restart();
     suite_.start(*session_, limits.max_memory);
     if (counts_rules_) profile_ = &watch_.emplace(session_->context()).add<trace::Profile>(nullptr);
   }

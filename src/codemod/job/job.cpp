@@ -26,9 +26,10 @@ class Scheduler {
     rules_ = compile_for_files(job_, files_, diagnostics);
     if (job_.reads_stdin) read_stdin();
     // With the native engine, wait for the C++ compiler here, so that its time and errors do not count against a file.
-    while (!poll_compilers(0)) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    for (const auto& [table, rules] : rules_) rules.program->tiering().prepare([&] { poll_compilers(0); });
     process_files();
     write_pending();
+    for (const auto& [table, rules] : rules_) rules.program->tiering().catch_up([&] { poll_compilers(files_.size()); });
     summary_.statistics.engine =
         exec::engine_name(has_run_on_vm_, has_run_natively_ || (!has_run_on_vm_ && has_native_code()));
     return std::move(summary_);
@@ -85,16 +86,14 @@ class Scheduler {
   }
 
   /// Polls the C++ compilation of the rules for each language, which workers do only while they run those rules. Also
-  /// reports progress. Returns whether the rules of all languages are ready to run.
-  bool poll_compilers(std::size_t files_done) {
+  /// reports progress.
+  void poll_compilers(std::size_t files_done) {
     api::Progress progress{.files_done = files_done, .files = files_.size()};
-    bool may_run = true;
     for (const auto& [table, rules] : rules_) {
-      may_run &= rules.program->tiering().poll();
+      rules.program->tiering().poll();
       progress.is_compiling |= rules.program->tiering().is_compiling();
     }
     observers_.on_progress(progress);
-    return may_run;
   }
 
   [[nodiscard]] bool has_native_code() const {

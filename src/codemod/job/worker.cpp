@@ -13,9 +13,7 @@ struct Worker::LanguageSession {
                 {.on_progress = [&deadline](const api::Progress& /*unused*/) { deadline.check(); },
                  .call_external = [this](std::size_t index, Word terms) { return server->serve(index, terms); },
                  .outputs = {&output, &errors}}),
-        vocabulary(rules.language, session.context().symbols()) {
-    session.forbid_restart();  // A file's Document holds terms of the session's context.
-  }
+        vocabulary(rules.language, session.context().symbols()) {}
 
   /// Clears what the previous file left, so that a result does not depend on which thread got the file.
   void reset() {

@@ -15,9 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view common_flags = "-std=c++20 -O3 -w -pipe -fno-stack-protector -fno-tree-vectorize";
+constexpr std::string_view common_flags = "-std=c++20 -w -pipe -fno-stack-protector -fno-tree-vectorize";
 constexpr std::string_view loadable_flags = "-shared -fPIC -nostdlib -fno-exceptions -fvisibility-inlines-hidden";
-constexpr std::string_view executable_flags = "-pthread -s -Wl,--gc-sections";
+constexpr std::string_view executable_flags = "-pthread -Wl,--strip-debug -Wl,--gc-sections";
 constexpr std::string_view runtime_library = "libpleach-runtime.a";
 
 std::string find_runtime() {
@@ -69,18 +69,21 @@ std::string CompilerCommand::identity() const {
       text += formatted(" {} {}.{}", file->size, file->seconds, file->nanoseconds);
     }
   }
-  for (const Header& header : prelude_headers) text += header.text;
   return text;
 }
 
-Compilation::Compilation(const CompilerCommand& command, const std::vector<std::string>& sources)
-    : program_(command.words[0]) {
-  const fs::path headers = folder_.path() / "pleach" / "detail";
+std::vector<std::string> CompilerCommand::prepare(const fs::path& folder, Effort effort) const {
+  const fs::path headers = folder / "pleach" / "detail";
   fs::create_directories(headers);
   for (const Header& header : prelude_headers) create_private_file(headers / header.name, header.text);
+  std::vector<std::string> all = words;
+  all.insert(all.end(), {effort == Effort::full ? "-O3" : "-O1", "-I", folder});
+  return all;
+}
 
-  std::vector<std::string> words = command.words;
-  words.insert(words.end(), {"-I", folder_.path()});
+Compilation::Compilation(const CompilerCommand& command, const std::vector<std::string>& sources, Effort effort)
+    : program_(command.words[0]) {
+  const std::vector<std::string> words = command.prepare(folder_.path(), effort);
   waiting_.push_back(words);
   for (const std::string& source : sources) {
     const std::string stem = folder_.path() / formatted("rules{}", &source - sources.data());

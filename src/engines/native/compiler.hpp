@@ -14,6 +14,9 @@ namespace pleach::internal::native {
 
 enum class Product { loadable, executable };
 
+/// How hard the compiler optimises. On Stratego code, `quick` takes a third of the time, and its code is little slower.
+enum class Effort { quick, full };
+
 struct CompilerCommand {
   std::vector<std::string> words;  // The program and its flags.
   std::vector<std::string> libraries;
@@ -21,15 +24,18 @@ struct CompilerCommand {
   /// Builds the command from $CXX, or else `c++`, without running it. Throws Error if there is no such program.
   [[nodiscard]] static CompilerCommand find(Product product);
 
+  /// Writes the prelude into `folder`, and returns `words` with the flags for finding it there and for `effort`.
+  [[nodiscard]] std::vector<std::string> prepare(const std::filesystem::path& folder, Effort effort) const;
+
   /// Returns a cache key that differs whenever the same source could compile to different code. It covers `words`, the
-  /// size and modification time of each program named there, the prelude, and the processor architecture.
+  /// size and modification time of each program named there, and the processor architecture.
   [[nodiscard]] std::string identity() const;
 };
 
 class Compilation {
  public:
   /// Starts the compiler at once, on as many files at a time as there are cores. Throws Error.
-  Compilation(const CompilerCommand& command, const std::vector<std::string>& sources);
+  Compilation(const CompilerCommand& command, const std::vector<std::string>& sources, Effort effort);
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
 

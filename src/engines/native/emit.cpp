@@ -1,10 +1,12 @@
 #include "engines/native/emit.hpp"
 
 #include <algorithm>
+#include <pleach/detail/module.hpp>
 
-#include "engines/native/cold_functions.hpp"
 #include "engines/native/emit_function.hpp"
 #include "engines/native/parts.hpp"
+#include "ir/analysis.hpp"
+#include "ir/archive.hpp"
 
 namespace pleach::internal::native {
 namespace {
@@ -23,27 +25,31 @@ std::string numbered(fmt::format_string<const std::uint32_t&> pattern, std::uint
 
 class ModuleEmitter {
  public:
-  ModuleEmitter(const Module& module, bool quote_rules) : module_(module), quote_rules_(quote_rules), names_(module) {}
+  ModuleEmitter(const Selection& code, bool quote_rules)
+      : selection_(code),
+        is_whole_(code.is_whole()),
+        part_(is_whole_ ? Module() : selected_code(code)),
+        module_(is_whole_ ? code.module() : part_),
+        quote_rules_(quote_rules),
+        names_(module_) {}
 
   /// Returns the text of each C++ file, without its include of the prelude. The first defines the Module named
   /// `symbol`.
-  std::vector<std::string> run(std::string_view symbol, std::size_t max_parts) {
-    const IdVector<FunctionId, bool> is_cold = find_cold_functions(module_);
-    const Parts parts = divide(module_, is_cold, max_parts);
+  std::vector<std::string> run(std::string_view symbol, std::uint64_t fingerprint, std::size_t max_parts) {
+    const IdVector<FunctionId, bool> is_exported = choose_exports();
+    const Parts parts = divide(module_, is_exported, max_parts);
     std::vector<std::string> texts;
     for (std::size_t part = 0; part < parts.count; ++part) {
-      for (const FunctionId id : is_cold.ids()) {
-        if (parts.of[id] != part && !parts.is_shared[id]) continue;
-        out_.line("{}{} {};",
-                  is_cold[id]                         ? "PLEACH_UNOPTIMISED "
-                  : module_.functions[id].serves_memo ? "[[gnu::cold]] "
-                                                      : "",
-                  parts.is_shared[id] ? "PLEACH_HIDDEN" : "static", signature(module_.functions[id]));
+      for (const FunctionId id : module_.functions.ids()) {
+        const Function& function = module_.functions[id];
+        if (function.blocks.empty() || (parts.of[id] != part && !parts.is_shared[id])) continue;
+        out_.line("{}{} {};", function.serves_memo ? "[[gnu::cold]] " : "",
+                  parts.is_shared[id] ? "PLEACH_HIDDEN" : "static", signature(function));
       }
       for (const Loop& loop : module_.loops) {
-        if (parts.of[loop.members[0]] == part) emit_loop(loop);
+        if (!loop.members.empty() && parts.of[loop.members[0]] == part) emit_loop(loop);
       }
-      if (part == 0) emit_apply();
+      if (part == 0) emit_exports(is_exported);
       texts.push_back(std::exchange(out_, {}).text());
     }
 
@@ -52,8 +58,8 @@ class ModuleEmitter {
     for (std::string& text : texts) {
       text = formatted("namespace {0} {{\n\n{1}\n{2}\n}}  // namespace {0}\n", space, out_.text(), text);
     }
-    texts[0] += formatted("\nextern \"C\" PLEACH_EXPORTED const Module {} = {{{:#x}, {}::apply}};\n", symbol,
-                          module_.program->fingerprint(), space);
+    texts[0] += formatted("\nextern \"C\" PLEACH_EXPORTED const Module {} = {{{:#x}, {}::exports, {}}};\n", symbol,
+                          fingerprint, space, is_whole_);
     return texts;
   }
 
@@ -108,26 +114,44 @@ class ModuleEmitter {
     }
   }
 
-  void emit_apply() {
-    out_.put("");
-    out_.put("static Word apply(Machine& m, Half symbol, const Word* arguments) {");
-    out_.put("Word result = no_term;");
-    out_.put("switch (symbol) {");
-    for (const Function& function : module_.functions) {
-      if (!function.symbol) continue;
-      out_.line("case {}: {{", names_.symbol(*function.symbol));
-      out_.line("result = {}(m{});", names_.function(function), numbered(", arguments[{}]", function.arity()));
-      for (const Var parameter : function.parameters()) {
-        if (!function.owns[parameter]) out_.line("drop(m, arguments[{}]);", index_of(parameter));
-      }
-      out_.put("break;");
-      out_.put("}");
+  /// Marks the functions that the VM may call. Where all code is compiled, the VM runs only until that is ready. It
+  /// then needs a way in only at each cycle, and the other functions need not exist once they have been inlined.
+  [[nodiscard]] IdVector<FunctionId, bool> choose_exports() const {
+    const CallGraph uses = use_graph(module_);
+    const CallComponents cycles(uses);
+    IdVector<FunctionId, bool> is_exported(uses.size());
+    for (const FunctionId id : uses.ids()) {
+      const auto is_in_cycle = [&](FunctionId used) { return cycles.together(id, used); };
+      is_exported[id] =
+          is_whole_ ? module_.functions[id].symbol || std::ranges::any_of(uses[id], is_in_cycle) : selection_.has(id);
     }
-    out_.put("}");
-    out_.put("return result;");
-    out_.put("}");
+    return is_exported;
   }
 
+  void emit_exports(const IdVector<FunctionId, bool>& is_exported) {
+    out_.put("");
+    out_.put("static const Export exports[] = {");
+    for (const FunctionId id : is_exported.ids()) {
+      if (!is_exported[id]) continue;
+      const Function& function = module_.functions[id];
+      std::string code = names_.function(function);
+      if (function.arity() > detail::max_direct_arity) {
+        code = formatted("+[](Machine& m, const Word* arguments) {{ return {}(m{}); }}", code,
+                         numbered(", arguments[{}]", function.arity()));
+      }
+      std::string blocks;
+      for (const BlockId block : selection_.module().functions[id].blocks.ids())
+        blocks += selection_.has(id, block) ? '1' : '0';
+      out_.line("{{{}, reinterpret_cast<Word>({}), {}}},", index_of(id), code,
+                is_whole_ ? "nullptr" : string_literal(blocks));
+    }
+    out_.put("{},");
+    out_.put("};");
+  }
+
+  const Selection& selection_;
+  bool is_whole_;
+  Module part_;  // The selected code, unless that is the whole module.
   const Module& module_;
   bool quote_rules_;
   Names names_;
@@ -177,19 +201,21 @@ std::string main_function(const Module& module, const Provenance& provenance, bo
 
 }  // namespace
 
-std::vector<std::string> emit_loadable(const Module& module) {
-  std::vector<std::string> parts = ModuleEmitter(module, false).run(module_symbol, most_parts);
-  for (std::string& part : parts) part.insert(0, preamble(module));
+std::vector<std::string> emit_loadable(const Selection& code, std::uint64_t fingerprint, bool is_one_file) {
+  std::vector<std::string> parts =
+      ModuleEmitter(code, false).run(module_symbol, fingerprint, is_one_file ? 1 : most_parts);
+  for (std::string& part : parts) part.insert(0, preamble(code.module()));
   return parts;
 }
 
-std::vector<std::string> emit_standalone(const Module& module, const Module* sorted, const Provenance& provenance,
-                                         bool is_one_file) {
-  const std::size_t max_parts = is_one_file ? 1 : most_parts;
-  std::vector<std::string> parts = ModuleEmitter(module, true).run(module_symbol, max_parts);
-  if (sorted != nullptr) {
-    std::ranges::move(ModuleEmitter(*sorted, true).run(sorted_module_symbol, max_parts), std::back_inserter(parts));
-  }
+std::vector<std::string> emit_standalone(const Selection& general, const Selection* sorted,
+                                         const Provenance& provenance, bool is_one_file) {
+  const Module& module = general.module();
+  const auto files_of = [&](const Selection& code, std::string_view symbol) {
+    return ModuleEmitter(code, true).run(symbol, fingerprint_of(code.module()), is_one_file ? 1 : most_parts);
+  };
+  std::vector<std::string> parts = files_of(general, module_symbol);
+  if (sorted != nullptr) std::ranges::move(files_of(*sorted, sorted_module_symbol), std::back_inserter(parts));
   if (is_one_file && sorted != nullptr) parts = {parts[0] + '\n' + parts[1]};
   parts[0] += '\n' + main_function(module, provenance, sorted != nullptr);
   const std::string head = formatted("// Made by pleach from {}\n", comment_text(provenance.sources[0]->path));

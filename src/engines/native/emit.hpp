@@ -4,14 +4,15 @@
 #include <string>
 
 #include "ir/compile.hpp"
+#include "ir/hot_code.hpp"
 
 namespace pleach::internal::native {
 
 constexpr const char* module_symbol = "pleach_module";
 
-/// Returns the C++ files of a shared object that exports `module_symbol`. They quote no source text, so editing a
-/// comment in the rules does not invalidate the cache.
-[[nodiscard]] std::vector<std::string> emit_loadable(const ir::Module& module);
+/// Returns the C++ files of a shared object that exports `module_symbol`. `fingerprint` is that of the whole module.
+[[nodiscard]] std::vector<std::string> emit_loadable(const ir::Selection& code, std::uint64_t fingerprint,
+                                                     bool is_one_file);
 
 /// What a standalone executable needs to make the same Program again when it starts.
 struct Provenance {
@@ -24,7 +25,7 @@ struct Provenance {
 
 /// Returns the C++ files of an executable, with each rule quoted above its code. `sorted`, if not null, is the same
 /// program compiled to rely on sorts.
-[[nodiscard]] std::vector<std::string> emit_standalone(const ir::Module& module, const ir::Module* sorted,
+[[nodiscard]] std::vector<std::string> emit_standalone(const ir::Selection& general, const ir::Selection* sorted,
                                                        const Provenance& provenance, bool is_one_file);
 
 }  // namespace pleach::internal::native

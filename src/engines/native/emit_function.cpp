@@ -284,8 +284,9 @@ class BodyEmitter {
         return out_.line("with_memo(m.memo_put, m, {}{});", index_of(instruction.memo()),
                          values(instruction.arguments));
       case Op::closure:
-        out_.line("const Word {}_parts[] = {{code_of({}){}}};", name(result),
-                  names_.function(module_.functions[instruction.callee()]), values(instruction.arguments));
+        out_.line("const Word {}_parts[] = {{reinterpret_cast<Word>({}), {}{}}};", name(result),
+                  names_.function(module_.functions[instruction.callee()]), index_of(instruction.callee()),
+                  values(instruction.arguments));
         return define(result, formatted("address_of({}_parts)", name(result)));
       case Op::captured: return define(result, formatted("captured({}, {})", first, instruction.amount));
       case Op::invoke: return define(result, formatted("invoke(m{})", values(instruction.arguments)));
@@ -354,6 +355,10 @@ class BodyEmitter {
           out_.line("m.results[{}] = {};", i, value(exit.arguments[i]));
         return emit_result(with_deferred(returned_ ? returned_expression_ : value(exit.arguments[0]), rule));
       case Exit::Kind::jump: return emit_jump(exit);
+      case Exit::Kind::interpret:
+        return emit_result(with_deferred(formatted("interpret(m, {}, {}{})", &function_ - module_.functions.data(),
+                                                   index_of(exit.resumed), values(exit.arguments)),
+                                         rule));
       case Exit::Kind::fail: return out_.put("return no_term;");
       case Exit::Kind::give_up: return out_.put("give_up(m);");
       case Exit::Kind::go_to: return emit_assignments(exit);

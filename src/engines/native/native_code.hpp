@@ -1,50 +1,58 @@
-// A module's machine code: found in the cache, or compiled in the background; then loaded and run.
+// A module's machine code: found in the cache, or compiled while the program runs or after it has ended; then loaded.
+//
+// The code may cover only a part of the module, and later be replaced by code for a larger part. The earlier code stays
+// loaded, since it may still be running.
 #pragma once
 
+#include <list>
 #include <optional>
 #include <pleach/detail/module.hpp>
 
-#include "engines/native/cache.hpp"
 #include "engines/native/compiler.hpp"
-#include "ir/ir.hpp"
+#include "ir/hot_code.hpp"
+#include "platform/cache.hpp"
 #include "platform/shared_library.hpp"
-#include "runtime/context.hpp"
 
 namespace pleach::internal::native {
 
 class NativeCode {
  public:
-  /// Loads the code if it is in the cache, and does not start the compiler. Throws Error if there is no compiler.
-  explicit NativeCode(const ir::Module& module);
+  /// Loads the code of the module with this fingerprint if it is in the cache, and does not start the compiler. Throws
+  /// Error if there is no compiler.
+  explicit NativeCode(std::uint64_t fingerprint);
 
-  /// Returns the loaded code, or null until it is loaded.
+  /// Returns the code that was loaded last, or null.
   [[nodiscard]] const detail::Module* module() const { return module_; }
 
-  /// Drives the compilation without blocking. The first call starts the compiler. The call that finds it finished loads
-  /// the code and stores it in the cache. Throws Error.
-  void advance();
+  /// Starts the compiler, and stops one that is still running. Throws Error.
+  void start(const ir::Selection& code, Effort effort);
+  void stop() { compilation_.reset(); }
+  [[nodiscard]] bool is_compiling() const { return compilation_.has_value(); }
+
+  /// Checks on the compiler without blocking. If it has finished, stores and loads the code, and returns true. Throws
+  /// Error if it has failed.
+  bool collect();
+
+  /// Starts a compiler that outlives this process, and whose code the next one finds in the cache. Returns false if
+  /// another is still running, or there is no cache. Throws Error.
+  bool leave_behind(const ir::Selection& code, Effort effort);
+
+  /// Whether a compiler that an earlier process has left behind is working on this module.
+  [[nodiscard]] bool is_left_behind() const;
+
+  /// Loads the code from such a compiler if it has ended, and returns whether it has.
+  bool collect_left_behind();
 
  private:
-  void load(std::string_view code);
+  void load_from_cache();
+  void load(std::string_view image, const TrustedFile* file);
 
   CompilerCommand command_;
-  std::vector<std::string> sources_;
+  std::uint64_t fingerprint_;
   CacheEntry entry_;
   std::optional<Compilation> compilation_;
-  std::optional<SharedLibrary> library_;
+  std::list<SharedLibrary> libraries_;
   const detail::Module* module_ = nullptr;
-};
-
-class NativeEngine final : public Engine {
- public:
-  /// Throws Error if `module` was made for another program than the context's.
-  NativeEngine(const detail::Module& module, Context& context);
-
-  Word apply(SymbolId symbol, const Word* arguments) override { return module_.apply(context_, symbol, arguments); }
-
- private:
-  const detail::Module& module_;
-  Context& context_;
 };
 
 }  // namespace pleach::internal::native

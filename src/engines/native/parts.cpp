@@ -11,16 +11,13 @@ namespace {
 /// The amount of IR, as measured by ir::size_of(), that takes the C++ compiler about half a second.
 constexpr std::size_t part_size = 1500;
 
-/// Code that is not optimised compiles this many times faster.
-constexpr std::size_t cold_discount = 4;
-
 }  // namespace
 
-Parts divide(const ir::Module& module, const ir::IdVector<ir::FunctionId, bool>& is_cold, std::size_t max_count) {
+Parts divide(const ir::Module& module, const ir::IdVector<ir::FunctionId, bool>& is_exported, std::size_t max_count) {
   ir::IdVector<ir::LoopId, std::size_t> weights(module.loops.size());
   std::size_t total = 0;
   for (const ir::FunctionId id : module.functions.ids()) {
-    const std::size_t weight = 1 + ir::size_of(module.functions[id]) / (is_cold[id] ? cold_discount : 1);
+    const std::size_t weight = ir::size_of(module.functions[id]);
     weights[module.functions[id].loop] += weight;
     total += weight;
   }
@@ -36,14 +33,14 @@ Parts divide(const ir::Module& module, const ir::IdVector<ir::FunctionId, bool>&
   for (const std::vector<ir::FunctionId>& cycle : ir::CallComponents(uses).members) {
     for (const ir::FunctionId id : cycle) {
       const ir::LoopId loop = module.functions[id].loop;
-      if (weights[loop] == 0) continue;
+      if (module.functions[id].blocks.empty() || weights[loop] == 0) continue;
       if (done > 0 && (done + weights[loop] / 2) * count / total >= parts.count) ++parts.count;
       for (const ir::FunctionId member : module.loops[loop].members) parts.of[member] = parts.count - 1;
       done += std::exchange(weights[loop], 0);
     }
   }
   for (const ir::FunctionId id : module.functions.ids()) {
-    if (module.functions[id].symbol && parts.of[id] != 0) parts.is_shared[id] = true;
+    if (is_exported[id] && parts.of[id] != 0) parts.is_shared[id] = true;
     for (const ir::FunctionId used : uses[id]) {
       if (parts.of[used] != parts.of[id]) parts.is_shared[used] = true;
     }

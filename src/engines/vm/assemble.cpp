@@ -11,22 +11,21 @@ using namespace ir;
 
 class Assembler {
  public:
-  explicit Assembler(const Module& module) : module_(module) {}
+  Assembler(const Module& module, const Function& function, const Callees& callees)
+      : module_(module), function_(function), callees_(callees), registers_(function.var_count) {}
 
   Bytecode run() && {
-    out_.put(Opcode::halt);
-    for (const Function& function : module_.functions) assemble(function);
-    return std::move(out_).finish(most_arguments_);
+    assemble(function_);
+    Bytecode bytecode = std::move(out_).finish();
+    bytecode.registers = std::move(registers_);
+    bytecode.most_arguments = most_arguments_;
+    return bytecode;
   }
 
  private:
   using Operands = std::span<const Operand>;
 
   void assemble(const Function& function) {
-    function_ = &function;
-    out_.start_function();
-    registers_.assign(function.var_count, 0);
-    frame_size_ = frame::header_size;
     for (const Var parameter : function.parameters()) define(parameter);
 
     // Every path into a block assigns that block's parameters. So they get their registers in the block's dominator,
@@ -57,7 +56,6 @@ class Assembler {
         frame_size_on_entry[target] = std::max(frame_size_on_entry[target], frame_size_);
       }
     }
-    out_.end_function();
   }
 
   /// Whether the block ends in a call that can reuse the current frame. In Stratego none can, because the frame holds
@@ -74,7 +72,7 @@ class Assembler {
   [[nodiscard]] Word value(Operand operand) const {
     return operand.is_var() ? registers_[operand.var()] : operand.word();
   }
-  [[nodiscard]] const Loop& loop() const { return module_.loops[function_->loop]; }
+  [[nodiscard]] const Loop& loop() const { return module_.loops[function_.loop]; }
 
   void put_move(Word into, Operand operand) {
     out_.put(operand.is_var() ? Opcode::move : Opcode::set, {into, value(operand)});
@@ -86,6 +84,8 @@ class Assembler {
     put_move(made, operand);
     return made;
   }
+
+  void add_callee(FunctionId id) { out_.add({reinterpret_cast<Word>(&callees_[id])}); }
 
   void add_values(Operands operands) {
     most_arguments_ = std::max(most_arguments_, operands.size());
@@ -130,7 +130,7 @@ class Assembler {
     const Word size_before = frame_size_;
     put_with_values(Opcode::call, arguments, [&] {
       out_.add({result});
-      out_.add_callee(callee);
+      add_callee(callee);
       out_.add({frame_size_, take_poll()});
     });
     frame_size_ = size_before;
@@ -143,7 +143,7 @@ class Assembler {
     }
     if (changing.size() > longest_form) {
       out_.put(Opcode::jump);
-      out_.add_callee(callee);
+      add_callee(callee);
       out_.add({take_poll()});
       return add_values(arguments);
     }
@@ -151,7 +151,7 @@ class Assembler {
     sources.reserve(changing.size());
     for (const std::size_t i : changing) sources.push_back(in_register(arguments[i]));
     out_.put_form(Opcode::jump0, changing.size(), {});
-    out_.add_callee(callee);
+    add_callee(callee);
     out_.add({take_poll()});
     for (std::size_t i = 0; i < changing.size(); ++i) out_.add({frame::parameter(changing[i]), sources[i]});
   }
@@ -284,8 +284,8 @@ class Assembler {
       case Op::memo_get: return put_list(Opcode::memo_get, {result, index_of(instruction.memo())});
       case Op::memo_put: return put_list(Opcode::memo_put, {index_of(instruction.memo())});
       case Op::closure:
-        out_.put(Opcode::closure, {result, new_registers(1 + instruction.arguments.size())});
-        out_.add_callee(instruction.callee());
+        out_.put(Opcode::closure, {result, new_registers(detail::closure_header_size + instruction.arguments.size())});
+        add_callee(instruction.callee());
         return add_values(instruction.arguments);
       case Op::captured: return out_.put(Opcode::captured, {result, argument(0), instruction.amount});
       case Op::invoke: return put_list(Opcode::invoke, {result, frame_size_});
@@ -327,6 +327,7 @@ class Assembler {
         return out_.put(exit.arguments[0].is_var() ? Opcode::result : Opcode::result_word, {first});
       case Exit::Kind::jump: return put_jump(exit.callee, exit.arguments);
       case Exit::Kind::fail: return out_.put(Opcode::result_word, {detail::no_term});
+      case Exit::Kind::interpret: throw std::logic_error("the VM was given code that is only for the compiler");
       case Exit::Kind::give_up: return out_.put(Opcode::give_up);
       case Exit::Kind::go_to: return put_go_to(exit);
       case Exit::Kind::if_failed:
@@ -369,25 +370,27 @@ class Assembler {
 
   void put_go_to(const Exit& exit) {
     if (!exit.arguments.empty()) {
-      const std::vector<Var> parameters = parameters_of(function_->blocks[exit.targets[0]]);
+      const std::vector<Var> parameters = parameters_of(function_.blocks[exit.targets[0]]);
       for (std::size_t i = 0; i < parameters.size(); ++i) put_move(registers_[parameters[i]], exit.arguments[i]);
     }
     out_.go_to(exit.targets[0]);
   }
 
   const Module& module_;
+  const Function& function_;
+  const Callees& callees_;
   CodeWriter out_;
   std::size_t most_arguments_ = 0;
-
-  const Function* function_ = nullptr;
   IdVector<Var, Word> registers_;
-  Word frame_size_ = 0;
+  Word frame_size_ = frame::header_size;
   RuleId rule_ = no_rule;
   bool has_poll_waiting_ = false;  // A `poll` instruction was left out, for the next call or jump to perform.
 };
 
 }  // namespace
 
-Bytecode assemble(const ir::Module& module) { return Assembler(module).run(); }
+Bytecode assemble(const Module& module, const Function& function, const Callees& callees) {
+  return Assembler(module, function, callees).run();
+}
 
 }  // namespace pleach::internal::vm

@@ -8,13 +8,15 @@
 // loop, and some combine the work of two instructions.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "ir/ir.hpp"
 
 namespace pleach::internal::vm {
 
-// The comments list operands. r: a register. v: a value. to: an address in the code. n v...: a count, then the values.
+// The comments list operands. r: a register. v: a value. to: an address in the code. callee: the address of a Callee.
+// n v...: a count, then the values.
 // A *part* of a packed term is `r zero mask rotation`. A call or a jump polls for `rule`, unless that is no_rule.
 // clang-format off
 #define PLEACH_OPCODES(X) \
@@ -33,11 +35,11 @@ namespace pleach::internal::vm {
   X(rebuild1)       /* r tag cell r */ \
   X(rebuild2) X(rebuild3) \
   X(successor)      /* r v steps(0 for none) amount family rule */ \
-  X(call)           /* r to frame-size rule n v... */ \
-  X(call1)          /* r to frame-size rule r */ \
+  X(call)           /* r callee frame-size rule n v... */ \
+  X(call1)          /* r callee frame-size rule r */ \
   X(call2) X(call3) \
-  X(jump)           /* to rule n v... */ \
-  X(jump0)          /* to rule, then `parameter r` for each that changes */ \
+  X(jump)           /* callee rule n v... */ \
+  X(jump0)          /* callee rule, then `parameter r` for each that changes */ \
   X(jump1) X(jump2) X(jump3) \
   X(link)           /* r node slot: puts r in the hole, and makes that slot of the node the new hole. */ \
   X(apply_deferred) /* r v family rule: wraps the deferred successors around the value. */ \
@@ -70,6 +72,8 @@ namespace pleach::internal::vm {
   X(memo_get)       /* r memo n v... */ \
   X(memo_put)       /* memo n v... */ \
   X(halt) \
+  X(enter)          /* function: calls its native code, or assembles it. */ \
+  X(probe)          /* Stands in for the first opcode of a block, until the profile has seen enough of it. */ \
   /* For code that relies on sorts. */ \
   X(pack)           /* r base n part... */ \
   X(pack1)          /* r base part */ \
@@ -89,7 +93,7 @@ namespace pleach::internal::vm {
   /* For strategies. A walk or a closure takes several registers, and is named by the lowest. */ \
   X(if_aborting)    /* to */ \
   X(unbox)          /* r r */ \
-  X(closure)        /* r first to n v... */ \
+  X(closure)        /* r first callee n v... */ \
   X(captured)       /* r r index */ \
   X(invoke)         /* r frame-size n v...: the first value is the closure. */ \
   X(primitive)      /* r index n v... */ \
@@ -129,15 +133,30 @@ constexpr Word header_size = 32;
 constexpr Word parameter(Word index) { return register_at(header_size + index * sizeof(Word)); }
 }  // namespace frame
 
-/// A module's assembled code. It holds its own addresses and those of the module's tables, so it may be moved but not
-/// copied.
-struct Bytecode {
-  std::vector<Word> code;                             // Starts with halt.
-  std::vector<std::size_t> opcodes;                   // The position of each opcode in `code`.
-  ir::IdVector<ir::FunctionId, std::size_t> entries;  // The position at which each function starts.
-  std::size_t most_arguments;
+/// The way into a function. Calls and jumps go through it, so that the function can be assembled when it is first
+/// needed, and later be replaced by native code.
+struct Callee {
+  const Word* code;          // The function's bytecode, or else `stub`.
+  std::array<Word, 2> stub;  // The instruction `enter`.
+  Word native = 0;           // As in detail::Export, or 0.
+  Word closure_code = 0;     // `native`, if a closure can call that directly.
+  std::uint32_t arity;
+
+  [[nodiscard]] ir::FunctionId id() const { return static_cast<ir::FunctionId>(stub[1]); }
 };
 
-[[nodiscard]] Bytecode assemble(const ir::Module& module);
+using Callees = ir::IdVector<ir::FunctionId, Callee>;
+
+/// A function's assembled code. It holds its own addresses, so it may be moved but not copied.
+struct Bytecode {
+  std::vector<Word> code;
+  std::vector<std::size_t> opcodes;               // The position of each opcode in `code`.
+  ir::IdVector<ir::BlockId, std::size_t> blocks;  // The position at which each block starts.
+  ir::IdVector<ir::Var, Word> registers;
+  std::size_t most_arguments = 0;
+};
+
+/// The result holds addresses in `callees`, and those of the module's tables.
+[[nodiscard]] Bytecode assemble(const ir::Module& module, const ir::Function& function, const Callees& callees);
 
 }  // namespace pleach::internal::vm

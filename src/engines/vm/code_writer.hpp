@@ -1,4 +1,4 @@
-// Appends bytecode, and patches the addresses of blocks and functions once they are known.
+// Appends bytecode, and patches the addresses of blocks once they are known.
 #pragma once
 
 #include <initializer_list>
@@ -12,16 +12,9 @@ class CodeWriter {
   [[nodiscard]] std::size_t position() const { return bytecode_.code.size(); }
 
   /// Whether `block` comes right after the one that is being written.
-  [[nodiscard]] bool is_next(ir::BlockId block) const { return block == blocks_.next_id(); }
+  [[nodiscard]] bool is_next(ir::BlockId block) const { return block == bytecode_.blocks.next_id(); }
 
-  void start_function() { bytecode_.entries.push_back(position()); }
-  void start_block() { blocks_.push_back(position()); }
-
-  void end_function() {
-    for (const std::size_t at : std::exchange(branches_, {}))
-      set_address(at, blocks_[static_cast<ir::BlockId>(bytecode_.code[at])]);
-    blocks_.clear();
-  }
+  void start_block() { bytecode_.blocks.push_back(position()); }
 
   void put(Opcode opcode, std::initializer_list<Word> operands = {}) {
     bytecode_.opcodes.push_back(position());
@@ -39,11 +32,6 @@ class CodeWriter {
   void add_target(ir::BlockId block) {
     branches_.push_back(position());
     add({index_of(block)});
-  }
-
-  void add_callee(ir::FunctionId callee) {
-    calls_.push_back(position());
-    add({index_of(callee)});
   }
 
   /// Makes the operand at position `at` refer to the code at position `place`. finish() turns that into an address.
@@ -67,22 +55,18 @@ class CodeWriter {
     if (!is_next(yes)) go_to(no);
   }
 
-  [[nodiscard]] Bytecode finish(std::size_t most_arguments) && {
-    for (const std::size_t at : calls_)
-      set_address(at, bytecode_.entries[static_cast<ir::FunctionId>(bytecode_.code[at])]);
-    for (const std::size_t at : addresses_)
-      bytecode_.code[at] = reinterpret_cast<Word>(&bytecode_.code[bytecode_.code[at]]);
-    bytecode_.most_arguments = most_arguments;
+  [[nodiscard]] Bytecode finish() && {
+    std::vector<Word>& code = bytecode_.code;
+    for (const std::size_t at : branches_) set_address(at, bytecode_.blocks[static_cast<ir::BlockId>(code[at])]);
+    for (const std::size_t at : addresses_) code[at] = reinterpret_cast<Word>(&code[code[at]]);
     return std::move(bytecode_);
   }
 
  private:
   Bytecode bytecode_{};
-  ir::IdVector<ir::BlockId, std::size_t> blocks_;  // The position of each block of the current function.
 
   // The positions of operands that are still to be patched.
   std::vector<std::size_t> branches_;   // Each such operand holds a BlockId.
-  std::vector<std::size_t> calls_;      // Each such operand holds a FunctionId.
   std::vector<std::size_t> addresses_;  // Each such operand holds a position, which finish() makes an address.
 };
 

@@ -11,6 +11,7 @@ namespace pleach::internal::vm {
 
 constexpr detail::Half half(Word operand) { return static_cast<detail::Half>(operand); }
 inline const Word* address(Word operand) { return reinterpret_cast<const Word*>(operand); }
+inline const Callee& callee_at(Word operand) { return *reinterpret_cast<const Callee*>(operand); }
 
 struct Frame {
   static constexpr std::size_t part_size = 4;

@@ -1,31 +1,53 @@
-// Runs bytecode. Its frames are on a Stack of their own, so recursion in rules does not use the C++ stack.
+// Runs bytecode, and the native code that takes the place of some or all of it. Each can call the other.
+//
+// The VM's frames are on a Stack of their own, so recursion in bytecode does not use the C++ stack.
 #pragma once
 
-#include "engines/vm/bytecode.hpp"
+#include "engines/vm/code_table.hpp"
 #include "runtime/context.hpp"
 
 namespace pleach::internal::vm {
 
+struct Frame;
+
 class Interpreter final : public Engine {
  public:
-  /// `module` and `context` must outlive the interpreter.
-  Interpreter(const ir::Module& module, Context& context);
+  /// The arguments must outlive the interpreter. If there is a `profile`, it gets the counts of all bytecode that runs.
+  Interpreter(const ir::Module& module, Context& context, ir::Profile* profile = nullptr);
 
   Word apply(SymbolId symbol, const Word* arguments) override;
   void release_stack() override;
 
- private:
-  /// Runs from `pc` until `halt`. If `pc` is null, it instead replaces each opcode by the address of its handler.
-  [[gnu::noinline]] void run(const Word* pc, std::byte* frame);
+  /// Uses `native`, which was compiled from this module, for all later calls and iterations of loops. It may be called
+  /// from a poll. The code must outlive the interpreter.
+  void link(const detail::Module& native);
 
+  [[nodiscard]] bool has_native_code() const { return has_native_code_; }
+
+  /// Whether bytecode is running just now, or a primitive that it has called. Any thread may ask.
+  [[nodiscard]] bool is_interpreting() const { return is_interpreting_.load(std::memory_order_relaxed); }
+
+ private:
+  /// Runs from `pc` until `halt`. If `pc` is null, it instead returns the address of the handler of each Opcode.
+  [[gnu::noinline]] const void* const* run(const Word* pc, std::byte* frame);
+
+  Word interpret(ir::FunctionId function, ir::BlockId block, const Word* values);
+  [[gnu::noinline]] const Word* enter(ir::FunctionId id, Frame& frame);
+  Word run_natively(const Callee& callee, const Word* first, std::ptrdiff_t step);
   [[gnu::cold, gnu::noinline]] void handle_poll(std::byte* frame, Word rule);
 
   const ir::Module& module_;
-  Bytecode bytecode_;
   Context& context_;
+  CodeTable code_;
+  Word halt_;  // The instruction that a frame returns to if it was started from outside the VM.
   Stack stack_;
-  std::byte* free_;  // Where the next apply() puts its frame. run() calls apply() to reduce a ground term.
-  std::vector<Word> arguments_;
+  std::byte* free_;  // Where the next such frame goes.
+  bool has_native_code_ = false;
+  std::atomic<bool> is_interpreting_ = false;
+
+  // A loop may go from native code to the VM and back in each iteration, and each time it nests deeper. So only this
+  // many more returns to native code may be in progress. Beyond that, the loop stays on the VM.
+  std::size_t reentries_left_ = 0;
 };
 
 }  // namespace pleach::internal::vm

@@ -172,6 +172,7 @@ class FunctionText {
       case Exit::Kind::jump: return formatted("jump {}({})", names_(exit.callee), arguments);
       case Exit::Kind::fail: return "fail";
       case Exit::Kind::give_up: return "give_up";
+      case Exit::Kind::interpret: return formatted("interpret {}({})", name_of(exit.resumed), arguments);
       case Exit::Kind::go_to: return "go_to " + target(exit, 0) + (arguments.empty() ? "" : "(" + arguments + ")");
       case Exit::Kind::select:
         return formatted("select {}{} [{}]", exit.sees_through_boxes ? "unboxed " : "", arguments, cases(exit));

@@ -223,6 +223,7 @@ class FormVerifier {
       case Exit::Kind::give_up:
         require(module_.relies_on_sorts(), "only code that relies on sorts can give up");
         return require_form(0, 0);
+      case Exit::Kind::interpret: reject("only the code that is about to be compiled can leave a block to the VM");
       case Exit::Kind::go_to: return require_form(exit.arguments.size(), 1);
       case Exit::Kind::select:
         require_form(1, exit.shapes.size() + (exit.is_exhaustive() && module_.relies_on_sorts() ? 0 : 1));

@@ -1,4 +1,4 @@
-#include "engines/native/cold_functions.hpp"
+#include "engines/native/hot_functions.hpp"
 
 #include <algorithm>
 
@@ -7,11 +7,9 @@
 namespace pleach::internal::native {
 namespace {
 
-constexpr std::size_t min_cold_blocks = 300;
-
 using Marks = ir::IdVector<ir::FunctionId, bool>;
 
-/// Marks as hot (worth optimising) each closure that `function` passes to a call which may invoke it in a loop.
+/// Marks as hot (worth compiling) each closure that `function` passes to a call which may invoke it in a loop.
 /// `invokes_often` marks the callees that may do so. Returns whether it marked any new one.
 bool mark_hot_closures(const ir::Function& function, const Marks& invokes_often, Marks& is_hot) {
   bool has_changed = false;
@@ -31,11 +29,10 @@ bool mark_hot_closures(const ir::Function& function, const Marks& invokes_often,
 
 }  // namespace
 
-Marks find_cold_functions(const ir::Module& module) {
+ir::Selection possibly_hot_code(const ir::Module& module) {
   const std::size_t count = module.functions.size();
   Marks is_hot(count);
   Marks invokes(count);
-  if (!module.program->has_strategies) return is_hot;
 
   const ir::CallGraph uses = ir::use_graph(module);
   for (const ir::FunctionId id : uses.ids()) {
@@ -63,10 +60,11 @@ Marks find_cold_functions(const ir::Module& module) {
     }
   }
 
-  std::size_t cold_blocks = 0;
-  for (const ir::FunctionId id : uses.ids()) cold_blocks += is_hot[id] ? 0 : module.functions[id].blocks.size();
-  is_hot.flip();
-  return cold_blocks < min_cold_blocks ? Marks(count) : is_hot;
+  ir::Selection selection(module);
+  for (const ir::FunctionId id : uses.ids()) {
+    if (is_hot[id]) selection.add(id);
+  }
+  return selection;
 }
 
 }  // namespace pleach::internal::native

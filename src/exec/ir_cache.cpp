@@ -1,0 +1,81 @@
+#include "exec/ir_cache.hpp"
+
+#include "ir/analysis.hpp"
+#include "ir/archive.hpp"
+#include "platform/cache.hpp"
+#include "platform/file.hpp"
+
+namespace pleach::internal::exec {
+namespace {
+
+/// A smaller module, by ir::size_of(), is made in a few milliseconds, and is not worth a file.
+constexpr std::size_t min_cached_size = 1000;
+
+/// Whether the front end would read the same texts now, having searched for them as `survey` says.
+bool are_unchanged(const std::vector<Source>& sources, const stratego::Survey& survey, const Source& main) {
+  const auto is_same = [&](const Source& old) {
+    return old->text == (old == sources[0] ? main : read_source(old->path))->text;
+  };
+  try {
+    return survey.still_holds() && std::ranges::all_of(sources, is_same);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+stratego::Compiled compile_strategies(const stratego::Location& location, const stratego::CompileSettings& settings,
+                                      Diagnostics& diagnostics) {
+  if (!location.embedded.empty()) return stratego::compile(location, settings, diagnostics);
+  // The main file is read only once, since it may be a pipe.
+  stratego::Location read = location;
+  if (!read.main) read.main = read_source(location.path);
+  Archive key;
+  key(location.path, read.main->text, location.include_folders, settings.entries, settings.passes.disabled,
+      settings.counts_steps, settings.externals, settings.keeps_origins);
+  const CacheEntry entry(CacheEntry::Kind::ir, key.written());
+
+  stratego::Compiled compiled;
+  std::vector<Diagnostic> warnings;
+  if (const std::optional<CacheEntry::Content> stored = entry.load()) {
+    Archive archive(stored->bytes);
+    archive(compiled.sources, compiled.survey.files, compiled.survey.folders);
+    if (are_unchanged(compiled.sources, compiled.survey, read.main)) {
+      archive(warnings, compiled.module);
+      for (Diagnostic& warning : warnings) diagnostics.report(std::move(warning));
+      return compiled;
+    }
+  }
+
+  Diagnostics recorder([&](const Diagnostic& each) { diagnostics.report(warnings.emplace_back(each)); });
+  compiled = stratego::compile(read, settings, recorder);
+  if (ir::size_of(compiled.module) >= min_cached_size) {
+    Archive archive;
+    archive(compiled.sources, compiled.survey.files, compiled.survey.folders, warnings, compiled.module);
+    entry.store(archive.written());
+  }
+  return compiled;
+}
+
+ir::Module compile_rules(ir::RuleSystem system, ir::Passes passes,
+                         const std::optional<std::vector<SymbolId>>& entries) {
+  if (passes.observer != nullptr) return ir::compile(std::move(system), passes, entries);
+  Archive key;
+  key(system, passes.disabled, entries);
+  const CacheEntry entry(CacheEntry::Kind::ir, key.written());
+  ir::Module module;
+  if (const std::optional<CacheEntry::Content> stored = entry.load()) {
+    Archive(stored->bytes)(module);
+    return module;
+  }
+  module = ir::compile(std::move(system), passes, entries);
+  if (ir::size_of(module) >= min_cached_size) {
+    Archive archive;
+    archive(module);
+    entry.store(archive.written());
+  }
+  return module;
+}
+
+}  // namespace pleach::internal::exec

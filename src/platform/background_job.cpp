@@ -1,0 +1,47 @@
+#include "platform/background_job.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "platform/process.hpp"
+#include "support/format.hpp"
+
+namespace pleach::internal {
+namespace {
+
+constexpr std::string_view job_lock_name = "background.lock";
+
+}  // namespace
+
+BackgroundJob::BackgroundJob(const std::filesystem::path& folder) : work_folder_(folder / "background") {
+  Descriptor lock(::open((folder / job_lock_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600));
+  if (!lock || ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 || ::ftruncate(lock.get(), 0) != 0) return;
+  std::error_code ignored;
+  std::filesystem::remove_all(work_folder_, ignored);
+  if (ensure_own_folder(work_folder_)) lock_ = std::move(lock);
+}
+
+void BackgroundJob::start(const std::vector<std::string>& words, const std::filesystem::path& product,
+                          const std::filesystem::path& destination) {
+  write_all(lock_.get(), destination.filename().native(), job_lock_name);
+  // The lock is the script's stdin, and not the command's, which might pass it on to a server that stays. `sync` keeps
+  // a crash of the system from delivering half a file.
+  const std::string script = formatted(
+      R"(export TMPDIR=$1; product=$2; destination=$3; shift 3; umask 077; ulimit -v {}; exec 3<&0
+         {{ timeout -s KILL {} nice -n 19 "$@" 3<&- && sync "$product" && mv "$product" "$destination"
+            rm -rf "$TMPDIR"; }} &)",
+      max_megabytes * 1024, max_seconds);
+  std::vector<std::string> command = shell_command(script, work_folder_);
+  command.insert(command.end(), {product, destination});
+  command.insert(command.end(), words.begin(), words.end());
+  run_in_isolation(std::move(command), lock_);
+}
+
+bool BackgroundJob::is_running_for(const std::filesystem::path& destination) {
+  const std::filesystem::path path = destination.parent_path() / job_lock_name;
+  const TrustedFile lock(path);
+  return lock && lock.read() == destination.filename() && ::flock(lock.descriptor(), LOCK_SH | LOCK_NB) != 0;
+}
+
+}  // namespace pleach::internal

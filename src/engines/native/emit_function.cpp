@@ -60,7 +60,8 @@ class BodyEmitter {
     for (const BlockId block : depth.ids().without_first()) {
       const BlockId parent = flow.dominator(block);
       depth[block] = depth[parent] + (function_.blocks[parent].exit.targets.back() == block ? 0 : 1);
-      has_label_[block] = flow.is_join(block) || depth[block] > max_nesting;
+      has_label_[block] =
+          flow.is_join(block) || depth[block] > max_nesting || !parameters_of(function_.blocks[block]).empty();
       if (has_label_[block]) depth[block] = 0;
     }
   }

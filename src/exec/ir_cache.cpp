@@ -70,7 +70,9 @@ ir::Module compile_rules(ir::RuleSystem system, ir::Passes passes,
     return module;
   }
   module = ir::compile(std::move(system), passes, entries);
-  if (ir::size_of(module) >= min_cached_size) {
+  std::size_t size = ir::size_of(module);
+  for (const ir::Table& table : module.tables) size += table.results.size();
+  if (size >= min_cached_size) {
     Archive archive;
     archive(module);
     entry.store(archive.written());

@@ -31,15 +31,16 @@ enum class Pass : std::uint8_t {
   laziness,
   tuples,
   lending,
+  digits,
   profile,
 };
 
 /// The names that `--disable` takes, in the order of Pass.
 constexpr auto pass_names = std::to_array<std::string_view>({
-    "counters",          "ground-terms",   "match-trees", "sharing", "tail-calls",
-    "tail-constructors", "leaps",          "borrowing",   "reuse",   "memo",
-    "inlining",          "specialisation", "fusion",      "sorts",   "tables",
-    "iteration",         "laziness",       "tuples",      "lending", "profile",
+    "counters", "ground-terms", "match-trees", "sharing",   "tail-calls", "tail-constructors",
+    "leaps",    "borrowing",    "reuse",       "memo",      "inlining",   "specialisation",
+    "fusion",   "sorts",        "tables",      "iteration", "laziness",   "tuples",
+    "lending",  "digits",       "profile",
 });
 
 /// A callback that gets the name of each pass that has just run, and the resulting IR. The first name is `lowering`.

@@ -18,12 +18,10 @@ IdVector<Var, std::optional<Derivation>> derivations(const Function& function) {
   IdVector<Var, std::optional<Derivation>> result(function.var_count);
   for (const Var parameter : function.parameters()) result[parameter] = {parameter};
   for_each_instruction(function, [&](const Instruction& each) {
-    if (!each.is_projection() && each.op != Op::unpack) return;
+    if (!each.is_projection() && each.op != Op::unpack && each.op != Op::high_bits) return;
     const std::optional<Derivation> whole = each.arguments[0].is_var() ? result[each.arguments[0].var()] : std::nullopt;
     if (!whole) return;
-    const Descent step = each.op == Op::unpack  ? Descent::bits
-                         : each.op == Op::field ? Descent::nodes
-                                                : Descent::numeral;
+    const Descent step = each.unpacks() ? Descent::bits : each.op == Op::field ? Descent::nodes : Descent::numeral;
     result[*each.result] = {whole->parameter, std::max(step, whole->step.value_or(step))};
   });
   return result;

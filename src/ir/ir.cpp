@@ -11,6 +11,20 @@ FunctionId Module::add_function(std::string name, RuleId first_rule, std::uint32
   return functions.add({std::move(name), std::nullopt, first_rule, IdVector<Var, bool>(arity, true), {}, arity, loop});
 }
 
+Packing Module::packing_by(const Instruction& instruction) const {
+  if (instruction.op == Op::pack) return packing(instruction.symbol());
+  const SortLayout chain{.bits = SortLayout::chain_bits};
+  return {detail::integer(0),
+          {chain.field_at(instruction.amount, chain.bits - instruction.amount),
+           SortLayout().field_at(0, instruction.amount)}};
+}
+
+BitField Module::bits_taken_by(const Instruction& instruction) const {
+  if (instruction.op == Op::unpack) return packing(instruction.symbol()).fields[instruction.amount];
+  if (instruction.op == Op::low_bits) return SortLayout().field_at(0, instruction.amount);
+  return SortLayout().field_at(instruction.amount, SortLayout::chain_bits - instruction.amount);
+}
+
 FunctionId Module::add_copy(FunctionId original, std::string_view suffix) {
   Function copy = functions[original];
   copy.name += suffix;

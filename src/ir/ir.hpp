@@ -64,6 +64,9 @@ enum class Op : std::uint8_t {
   captured,     // (closure): capture number `amount`.
   pack,         // (immediates...): the packed term of symbol `id` with these arguments. Gives up if one is too large.
   unpack,       // (word): argument `amount` of a packed term of symbol `id`.
+  low_bits,     // (word): the lowest `amount` bits of a packed term, such as the first digits of a chain.
+  high_bits,    // (word): the packed term without those bits.
+  join_bits,    // (high, low): the reverse of those two, for a chain. Gives up if the result is too long.
   table_get,    // (immediates...): their entry in table `id`. Gives up if there is none.
 
   // The result of each operation in this group is owned.
@@ -127,8 +130,10 @@ struct Instruction {
   [[nodiscard]] bool is_projection() const { return op == Op::field || op == Op::predecessor; }
   [[nodiscard]] bool yields_immediate() const {
     return op == Op::literal || op == Op::count_down || op == Op::unbound || op == Op::closure ||
-           op == Op::memo_is_on || op == Op::pack || op == Op::unpack || op == Op::table_get;
+           op == Op::memo_is_on || op == Op::table_get || packs() || unpacks();
   }
+  [[nodiscard]] bool packs() const { return op == Op::pack || op == Op::join_bits; }
+  [[nodiscard]] bool unpacks() const { return op == Op::unpack || op == Op::low_bits || op == Op::high_bits; }
   [[nodiscard]] bool is_traversal() const { return op == Op::all || op == Op::one || op == Op::some; }
   [[nodiscard]] bool runs_code() const { return op == Op::call || op == Op::invoke || is_traversal(); }
 };
@@ -278,6 +283,12 @@ struct Module {
   [[nodiscard]] const FlatTerm& ground(GroundId id) const { return program->grounds[index_of(id)]; }
 
   [[nodiscard]] const Packing& packing(SymbolId constructor) const { return program->layouts->packings[constructor]; }
+
+  /// Returns what an instruction that packs() computes.
+  [[nodiscard]] Packing packing_by(const Instruction& instruction) const;
+
+  /// Returns the bits that an instruction which unpacks() takes.
+  [[nodiscard]] BitField bits_taken_by(const Instruction& instruction) const;
 
   /// Adds a function with no blocks yet, in a loop of its own. It owns its parameters.
   FunctionId add_function(std::string name, RuleId first_rule, std::uint32_t arity);

@@ -61,6 +61,9 @@ struct SortLayout {
     chain,   // Packed: a numeral made of digits, such as a binary one, digit after digit.
   };
 
+  /// The bits of a chain. The rest of a word let a record add, say, a sign.
+  static constexpr unsigned chain_bits = 56;
+
   Kind kind = Kind::nodes;
   std::vector<SymbolId> constants = {};
   std::vector<SymbolId> compounds = {};  // The constructors that have arguments.

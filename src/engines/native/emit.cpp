@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <pleach/detail/module.hpp>
 
+#include "engines/native/base_cases.hpp"
 #include "engines/native/emit_function.hpp"
 #include "engines/native/parts.hpp"
 #include "ir/analysis.hpp"
@@ -23,13 +24,19 @@ std::string numbered(fmt::format_string<const std::uint32_t&> pattern, std::uint
   return text;
 }
 
+Module code_to_emit(const Selection& code) {
+  if (!code.is_whole()) return selected_code(code);
+  Module module = code.module();
+  if (module.relies_on_sorts() && !getenv("NOPEEL")) split_off_base_cases(module);
+  return module;
+}
+
 class ModuleEmitter {
  public:
   ModuleEmitter(const Selection& code, bool quote_rules)
       : selection_(code),
         is_whole_(code.is_whole()),
-        part_(is_whole_ ? Module() : selected_code(code)),
-        module_(is_whole_ ? code.module() : part_),
+        module_(code_to_emit(code)),
         quote_rules_(quote_rules),
         names_(module_) {}
 
@@ -43,7 +50,11 @@ class ModuleEmitter {
       for (const FunctionId id : module_.functions.ids()) {
         const Function& function = module_.functions[id];
         if (function.blocks.empty() || (parts.of[id] != part && !parts.is_shared[id])) continue;
-        out_.line("{}{} {};", function.serves_memo ? "[[gnu::cold]] " : "",
+        const bool is_start = !selection_.module().functions.contains(id) && !parts.is_shared[id];
+        out_.line("{}{} {};",
+                  is_start               ? "[[gnu::always_inline]] inline "
+                  : function.serves_memo ? "[[gnu::cold]] "
+                                         : "",
                   parts.is_shared[id] ? "PLEACH_HIDDEN" : "static", signature(function));
       }
       for (const Loop& loop : module_.loops) {
@@ -120,7 +131,7 @@ class ModuleEmitter {
     const CallGraph uses = use_graph(module_);
     const CallComponents cycles(uses);
     IdVector<FunctionId, bool> is_exported(uses.size());
-    for (const FunctionId id : uses.ids()) {
+    for (const FunctionId id : selection_.module().functions.ids()) {
       const auto is_in_cycle = [&](FunctionId used) { return cycles.together(id, used); };
       is_exported[id] =
           is_whole_ ? module_.functions[id].symbol || std::ranges::any_of(uses[id], is_in_cycle) : selection_.has(id);
@@ -151,8 +162,7 @@ class ModuleEmitter {
 
   const Selection& selection_;
   bool is_whole_;
-  Module part_;  // The selected code, unless that is the whole module.
-  const Module& module_;
+  const Module module_;
   bool quote_rules_;
   Names names_;
   CppWriter out_;

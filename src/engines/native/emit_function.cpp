@@ -245,9 +245,12 @@ class BodyEmitter {
       case Op::predecessor:
         return define(result, module_.relies_on_sorts() ? formatted("count_down({}, 1)", first)
                                                         : formatted("predecessor({})", first));
-      case Op::pack: return define(result, packed(module_.packing(instruction.symbol()), instruction.arguments));
-      case Op::unpack: {
-        const BitField& field = module_.packing(instruction.symbol()).fields[instruction.amount];
+      case Op::pack:
+      case Op::join_bits: return define(result, packed(module_.packing_by(instruction), instruction.arguments));
+      case Op::unpack:
+      case Op::low_bits:
+      case Op::high_bits: {
+        const BitField field = module_.bits_taken_by(instruction);
         return define(result, formatted("unpacked({}, {}, {}, {:#x})", first, field.zero, field.shift, field.mask));
       }
       case Op::table_get: return define(result, entry(instruction));

@@ -267,16 +267,19 @@ class Assembler {
         return out_.put(Opcode::successor,
                         {result, argument(0), argument(1), instruction.amount, instruction.family(), rule_});
       case Op::pack:
-        return put_packing(Opcode::pack, {result}, module_.packing(instruction.symbol()), instruction.arguments);
+      case Op::join_bits:
+        return put_packing(Opcode::pack, {result}, module_.packing_by(instruction), instruction.arguments);
       case Op::table_get: {
         const Table& table = module_.tables[instruction.table()];
         return put_packing(Opcode::table_get, {result, reinterpret_cast<Word>(table.results.data())}, table.index,
                            instruction.arguments);
       }
-      case Op::unpack: {
+      case Op::unpack:
+      case Op::low_bits:
+      case Op::high_bits: {
         const Word whole = in_register(instruction.arguments[0]);
         out_.put(Opcode::unpack, {result});
-        return add_part(whole, module_.packing(instruction.symbol()).fields[instruction.amount]);
+        return add_part(whole, module_.bits_taken_by(instruction));
       }
       case Op::call: return put_call(result, instruction.callee(), instruction.arguments);
       case Op::returned: return out_.put(Opcode::get_result, {result, instruction.amount});
@@ -340,7 +343,7 @@ class Assembler {
         const bool unboxes = exit.sees_through_boxes && std::ranges::any_of(exit.shapes, &Shape::is_immediate);
         const Word leaf = unboxes ? new_register() : first;
         if (unboxes) out_.put(Opcode::unbox, {leaf, first});
-        return put_select(exit, first, leaf, module_.program->symbols, out_);
+        return put_select(exit, first, leaf, *module_.program, out_);
       }
       case Exit::Kind::if_equal: return put_comparison(exit);
       case Exit::Kind::leap:

@@ -72,6 +72,6 @@ class CodeWriter {
 
 /// Writes the bytecode for `select`. The register `subject` holds the term to test. The register `leaf` holds the same
 /// term, but taken out of its box (see detail::box_symbol) if the select sees through boxes.
-void put_select(const ir::Exit& select, Word subject, Word leaf, const SymbolTable& symbols, CodeWriter& out);
+void put_select(const ir::Exit& select, Word subject, Word leaf, const Program& program, CodeWriter& out);
 
 }  // namespace pleach::internal::vm

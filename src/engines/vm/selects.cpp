@@ -44,7 +44,7 @@ void put_many_words(Word subject, const std::vector<Case>& sorted, unsigned shif
 
 }  // namespace
 
-void put_select(const ir::Exit& select, Word subject, Word leaf, const SymbolTable& symbols, CodeWriter& out) {
+void put_select(const ir::Exit& select, Word subject, Word leaf, const Program& program, CodeWriter& out) {
   std::vector<Test> tests;
   const auto put_tests = [&] {
     for (const Test& test : std::exchange(tests, {})) {
@@ -86,7 +86,7 @@ void put_select(const ir::Exit& select, Word subject, Word leaf, const SymbolTab
     if (shape.kind == ir::Shape::Kind::node) nodes.emplace_back(shape.value, select.targets[i]);
     if (shape.kind != ir::Shape::Kind::successor) continue;
     put_tests();
-    out.put(Opcode::if_successor, {subject, shape.value, symbols.numerals()[shape.value].successor});
+    out.put(Opcode::if_successor, {subject, shape.value, program.symbols.numerals()[shape.value].successor});
     out.add_target(select.targets[i]);
   }
   std::ranges::sort(nodes);
@@ -94,6 +94,9 @@ void put_select(const ir::Exit& select, Word subject, Word leaf, const SymbolTab
     put_tests();
     out.put(Opcode::symbol_table, {subject, nodes[0].first});
     add_table(nodes, 0, out);
+  } else if (nodes.size() == 1 && program.layouts &&
+             program.layouts->is_only_node(static_cast<SymbolId>(nodes[0].first))) {
+    tests.push_back({Opcode::if_tag, {subject, 0, 1}, nodes[0].second});
   } else {
     for (const Case& each : nodes) tests.push_back({Opcode::if_symbol, {subject, each.first}, each.second});
   }

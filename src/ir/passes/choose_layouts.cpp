@@ -23,7 +23,7 @@ namespace {
 using LayoutKind = SortLayout::Kind;
 
 constexpr unsigned word_bits = 64 - detail::kind_bits;
-constexpr unsigned chain_bits = 56;  // The bits of a chain (see above). The rest let a record add, say, a sign.
+constexpr unsigned chain_bits = SortLayout::chain_bits;
 constexpr unsigned max_digit_bits = 2;
 
 /// Limits how deeply packed sorts nest, because unpacking a term recurses over them. The size of a word is no limit,

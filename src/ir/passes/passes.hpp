@@ -32,6 +32,9 @@ void rely_on_sorts(Module& module);
 /// immediate into a literal.
 void make_tables(Module& module);
 
+/// Lets each recursion over the digits of packed numerals take several at a time, by a lookup table.
+void tabulate_digits(Module& module);
+
 /// Eliminates common subexpressions, folds constants and removes dead code. Repeats as long as that removes branches.
 void simplify(const Module& module, Function& function);
 

@@ -176,9 +176,8 @@ class Sharing {
                             detail::is_counter(words[0], instruction.family());
     Word word = detail::no_term;
     if (instruction.op == Op::literal) word = words[0];
-    if (instruction.op == Op::pack) word = module_.packing(instruction.symbol()).pack(words);
-    if (instruction.op == Op::unpack)
-      word = module_.packing(instruction.symbol()).fields[instruction.amount].taken_from(words[0]);
+    if (instruction.packs()) word = module_.packing_by(instruction).pack(words);
+    if (instruction.unpacks()) word = module_.bits_taken_by(instruction).taken_from(words[0]);
     if (instruction.op == Op::table_get) word = module_.tables[instruction.table()].at(words);
     if (instruction.op == Op::predecessor && is_counter && detail::count_of(words[0]) > 0)
       word = words[0] - detail::counter_step;

@@ -256,6 +256,9 @@ class FunctionText {
       case Op::field:
       case Op::unpack:
       case Op::returned: return part(terms_.symbol(each.symbol()));
+      case Op::low_bits:
+      case Op::high_bits:
+      case Op::join_bits: return formatted("{} at {}", list(each), each.amount);
       case Op::captured: return formatted("{} of {}", each.amount, list(each));
       case Op::predecessor: return formatted("{} {}", terms_.family(each.family()), list(each));
       case Op::successor:

@@ -7,6 +7,21 @@ namespace pleach::internal::exec {
 
 using primitives::Effects;
 
+[[gnu::always_inline]] inline Word StrategyRun::call_primitive(detail::Half index, const Word* arguments) {
+  const primitives::Primitive& primitive = *primitives_[index];
+  try {
+    if (primitive.has(Effects::errors)) host_.poll();
+    if (primitive.has(Effects::files)) refuse_files_if_forbidden();
+    return primitive.run(host_, arguments);
+  } catch (const Error& failure) {
+    // A primitive without Effects::errors can still run out of memory. Generated code does not test for an abort after
+    // calling one, so the exception must go on.
+    if (!primitive.has(Effects::errors)) throw;
+    start_abort(failure);
+    return detail::no_term;
+  }
+}
+
 StrategyRun::StrategyRun(Session& session, SymbolId strategy)
     : session_(session),
       context_(session.context()),
@@ -38,27 +53,15 @@ Term StrategyRun::apply(Engine& engine, Term input) {
   return std::move(*result);
 }
 
-Word StrategyRun::call_primitive(detail::Half index, const Word* arguments) {
-  const primitives::Primitive& primitive = *primitives_[index];
-  try {
-    if (primitive.has(Effects::errors)) host_.poll();
-    if (primitive.has(Effects::outside)) {
-      if (primitive.has(Effects::files) && !session_.limits_.allows_files) {
-        throw Error(error(Code::io, {}, "these rules may not use the file system"));
-      }
-      session_.forbid_restart();
-    }
-    return primitive.run(host_, arguments);
-  } catch (const Error& failure) {
-    // A primitive without Effects::errors can still run out of memory. Generated code does not test for an abort after
-    // calling one, so the exception must go on.
-    if (!primitive.has(Effects::errors)) throw;
-    // The error becomes a failure that no choice catches, so each caller adds its place to the stack trace.
-    abort_reason_ = failure.diagnostic();
-    context_.is_aborting = true;
-    context_.trace.depth = 0;
-    return detail::no_term;
-  }
+void StrategyRun::refuse_files_if_forbidden() const {
+  if (!session_.limits_.allows_files) throw Error(error(Code::io, {}, "these rules may not use the file system"));
+}
+
+/// Turns an error in a primitive into a failure that no choice catches. So each caller adds its place to the trace.
+void StrategyRun::start_abort(const Error& failure) {
+  abort_reason_ = failure.diagnostic();
+  context_.is_aborting = true;
+  context_.trace.depth = 0;
 }
 
 Diagnostic StrategyRun::take_failure_report() {

@@ -18,6 +18,8 @@ class StrategyRun final : private primitives::Services {
 
  private:
   Word call_primitive(detail::Half index, const Word* arguments);
+  [[gnu::noinline]] void refuse_files_if_forbidden() const;
+  [[gnu::noinline]] void start_abort(const Error& failure);
   [[nodiscard]] Diagnostic take_failure_report();
 
   void count_step() override { session_.count_step(no_rule); }

@@ -140,7 +140,7 @@ class Reader {
         at = is_one_of_several_ && open_.empty() ? end : skip_space(end);
         // A quoted constructor without arguments is a string.
         if (*at != '(' || *skip_space(at + 1) == ')') {
-          terms_.push(make_string(heap_, bytes));
+          terms_.push_string(bytes);
           return with_origin(start, *at == '(' ? skip_space(at + 1) + 1 : end);
         }
       } else if (is_digit(*at) || *at == '-' || *at == '+') {

@@ -143,7 +143,7 @@ class Builder {
 
   bool key(std::string& text) {
     substitutions_.restore(text);
-    terms_.push(make_string(heap_, text));
+    terms_.push_string(text);
     return true;
   }
 
@@ -186,7 +186,7 @@ class Builder {
   }
 
   bool add_number(std::string_view text) {
-    terms_.push(make_string(heap_, text));
+    terms_.push_string(text);
     terms_.apply(symbols_.intern("Number", 1), terms_.size() - 1);
     return end_value();
   }

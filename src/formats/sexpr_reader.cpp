@@ -58,7 +58,7 @@ class FormReader {
   /// Pushes a term such as `Sym("x")`. The string gets the origin too, because a user's rules usually keep the name and
   /// drop the `Sym`.
   void push_named(SymbolId constructor, const Token& token) {
-    terms_.push(make_string(heap_, token.value));
+    terms_.push_string(token.value);
     const std::uint32_t origin = set_origin(token.offset, token.end);
     terms_.apply(constructor, terms_.size() - 1);
     if (with_origins_) terms_.set_origin(origin);

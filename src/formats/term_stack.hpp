@@ -4,13 +4,14 @@
 #include <algorithm>
 #include <vector>
 
+#include "term/string_cache.hpp"
 #include "term/values.hpp"
 
 namespace pleach::internal {
 
 class TermStack {
  public:
-  TermStack(Heap& heap, const SymbolTable& symbols) : heap_(heap), symbols_(symbols) {}
+  TermStack(Heap& heap, const SymbolTable& symbols) : heap_(heap), symbols_(symbols), strings_(heap) {}
   TermStack(const TermStack&) = delete;
   TermStack& operator=(const TermStack&) = delete;
   ~TermStack() {
@@ -21,6 +22,8 @@ class TermStack {
 
   /// Pushes `term`, and takes over the caller's reference to it.
   void push(Word term) { terms_.push_back(term); }
+
+  void push_string(std::string_view bytes) { push(strings_.make(bytes)); }
 
   [[nodiscard]] Term pop() {
     Term top(heap_, terms_.back());
@@ -68,6 +71,7 @@ class TermStack {
 
   Heap& heap_;
   const SymbolTable& symbols_;
+  StringCache strings_;
   std::vector<Word> terms_;
 };
 

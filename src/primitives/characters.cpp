@@ -9,16 +9,14 @@ constexpr char32_t stray_bytes = 0xdc00;
 
 }  // namespace
 
-char32_t take_character(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead >= 0x80) {
-    if (const auto character = utf8::first_of(text); character && !utf8::is_surrogate(character->code)) {
-      text.remove_prefix(character->size);
-      return character->code;
-    }
+char32_t take_non_ascii(std::string_view& text) {
+  if (const auto character = utf8::first_of(text); character && !utf8::is_surrogate(character->code)) {
+    text.remove_prefix(character->size);
+    return character->code;
   }
+  const auto stray = static_cast<unsigned char>(text.front());
   text.remove_prefix(1);
-  return lead < 0x80 ? lead : stray_bytes + lead;
+  return stray_bytes + stray;
 }
 
 bool append_character(std::string& text, std::int64_t character) {

@@ -6,6 +6,7 @@
 
 #include "primitives/primitive.hpp"
 #include "runtime/context.hpp"
+#include "term/string_cache.hpp"
 #include "term/values.hpp"
 
 namespace pleach::internal::primitives {
@@ -61,7 +62,7 @@ class Host {
  public:
   /// Without `services`, the primitives that need them must not be called.
   explicit Host(Context& context, Services* services = nullptr, StandardOutputs outputs = {})
-      : context_(context), services_(services), outputs_(outputs) {}
+      : context_(context), services_(services), outputs_(outputs), strings_(context.heap()) {}
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
@@ -99,12 +100,16 @@ class Host {
   /// Throws Error if a buffer of this size would go far over the memory limit.
   void require(std::size_t bytes) { context_.budget().require(bytes); }
 
-  [[nodiscard]] bool equal(Word left, Word right) { return detail::equal(context_, left, right); }
+  [[nodiscard]] bool equal(Word left, Word right) {
+    if (left == right) return true;
+    const std::optional<bool> are_equal = equal_at_a_glance(left, right);
+    return are_equal ? *are_equal : context_.equal_nodes(context_, left, right);
+  }
 
   // These two make a term, and return a new reference to it.
 
   [[nodiscard]] Word integer(std::int64_t value) { return make_integer(heap(), value); }
-  [[nodiscard]] Word string(std::string_view bytes) { return make_string(heap(), bytes); }
+  [[nodiscard]] Word string(std::string_view bytes) { return strings_.make(bytes); }
 
   /// Builds `name(arguments...)`, and takes over the references to the arguments. An empty name makes a tuple.
   [[nodiscard]] Word application(std::string_view name, std::span<const Word> arguments) {
@@ -119,6 +124,7 @@ class Host {
   Context& context_;
   Services* services_;
   StandardOutputs outputs_;
+  StringCache strings_;
   std::array<std::unique_ptr<State>, static_cast<std::size_t>(State::Part::count)> states_;
 };
 

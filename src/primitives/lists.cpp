@@ -54,7 +54,7 @@ bool is_short(Word list) {
   return !is_cons(list);
 }
 
-bool has_element(Host& host, Word list, Word term) {
+[[gnu::flatten]] bool has_element(Host& host, Word list, Word term) {
   for (const Word element : Elements(list)) {
     if (host.equal(element, term)) return true;
   }
@@ -71,6 +71,19 @@ Word select(Host& host, Word list, const Predicate& is_wanted) {
 }
 
 Word check_list(Host& /*host*/, Word term) { return is_list(term) ? retain(term) : no_term; }
+
+Word check_element(Host& host, Word term, Word list) { return has_element(host, list, term) ? retain(list) : no_term; }
+
+/// Returns the suffix of `list` that starts with the first pair `(key, _)`, or else the end of the list.
+[[gnu::flatten]] Word from_key(Host& host, Word key, Word list) {
+  for (; is_cons(list); list = detail::field(list, 1)) {
+    const Word pair = detail::field(list, 0);
+    if (!detail::is_node(pair) || detail::symbol_of(pair) < builtin::count) continue;
+    const Symbol& symbol = host.symbols()[detail::symbol_of(pair)];
+    if (symbol.arity == 2 && symbol.name.empty() && host.equal(key, detail::field(pair, 0))) break;
+  }
+  return retain(list);
+}
 
 Word length(Host& /*host*/, Word list) {
   if (!is_list(list)) return no_term;
@@ -89,7 +102,7 @@ Word reverse(Host& host, Word list) {
 }
 
 /// Concatenates a list of lists. The last one is shared with the result, not copied.
-Word concat(Host& host, Word lists) {
+[[gnu::flatten]] Word concat(Host& host, Word lists) {
   if (!is_list(lists)) return no_term;
   ListBuilder all(host.heap());
   Word last = empty_list;
@@ -142,7 +155,9 @@ Word unions(Host& host, Word lists) {
 }
 
 constexpr std::array list_listing = {
-    primitive<check_list>("is_list", Effects::none),
+    primitive<check_list>("is_list", Effects::none, Role::tests_argument),
+    primitive<check_element>("has_element", Effects::errors),
+    primitive<from_key>("from_key", Effects::errors),
     primitive<length>("length", Effects::errors),
     primitive<length>("SSL_get_list_length", Effects::errors),
     primitive<reverse>("reverse", Effects::errors),

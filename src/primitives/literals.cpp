@@ -47,7 +47,10 @@ class Literals : public State {
 /// The index of `term` among the program's literals, or -1.
 Word literal_index(Host& host, Word term) { return detail::integer(host.state<Literals>().index_of(unboxed(term))); }
 
+Word string_key(Host& /*host*/, Word term) { return detail::string_key_of(term); }
+
 constexpr std::array literal_listing = {
+    primitive<string_key>("string_key", Effects::none, Role::compiler_only),
     primitive<literal_index>("literal_index", Effects::none, Role::compiler_only),
 };
 

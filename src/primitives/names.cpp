@@ -35,7 +35,7 @@ class Names : public State {
       if (!number) continue;  // This counter has run out, so try the stem with the `_` added.
       std::array<char, 20> digits{};
       text_.append(digits.begin(), std::to_chars(digits.begin(), digits.end(), *number).ptr);
-      return host_.string(text_);  // Making the string advances the counter.
+      return make_string(host_.heap(), text_);  // Making the string advances the counter.
     }
     throw Error(error(Code::overflow, {}, "no number is left for a fresh name"));
   }

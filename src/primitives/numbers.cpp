@@ -7,6 +7,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <pleach/detail/primitives.hpp>
 #include <random>
 
 #include "formats/aterm.hpp"
@@ -45,18 +46,32 @@ std::optional<double> as_number(Word term) {
 }
 
 struct Remainder {
+  std::int64_t operator()(std::int64_t a, std::int64_t b) const { return a % b; }
   Wide operator()(Wide a, Wide b) const { return a % b; }
   double operator()(double a, double b) const { return std::fmod(a, b); }
 };
 
 template <typename Operation, char sign>
-Word arithmetic(Host& host, Word left, Word right) {
+[[gnu::noinline]] Word any_arithmetic(Host& host, Word left, Word right) {
   if ((sign == '/' || sign == '%') && as_number(right) == 0.0) return no_term;
   if (const auto a = as_integer(left), b = as_integer(right); a && b) {
     return exact_result(host, Operation()(Wide{*a}, Wide{*b}), *a, std::string(1, sign), *b);
   }
   const auto a = as_number(left), b = as_number(right);
   return a && b ? real_result(host, Operation()(*a, *b)) : no_term;
+}
+
+template <typename Operation, char sign>
+Word arithmetic(Host& host, Word left, Word right) {
+  using namespace detail;
+  // On two immediates of 61 bits, only a product can overflow 64.
+  const bool is_small = sign == '/' || sign == '%' ? is_simple_division(left, right) : are_small_integers(left, right);
+  if (is_small) {
+    const std::int64_t a = as_signed(left) >> kind_bits, b = as_signed(right) >> kind_bits;
+    if (sign != '*') return host.integer(Operation()(a, b));
+    if (std::int64_t product = 0; !__builtin_mul_overflow(a, b, &product)) return host.integer(product);
+  }
+  return any_arithmetic<Operation, sign>(host, left, right);
 }
 
 constexpr auto add = arithmetic<std::plus<>, '+'>;
@@ -66,6 +81,8 @@ constexpr auto divide = arithmetic<std::divides<>, '/'>;
 constexpr auto remainder = arithmetic<Remainder, '%'>;
 
 Word greater(Host& /*host*/, Word left, Word right) {
+  if (detail::are_small_integers(left, right))
+    return detail::as_signed(left) > detail::as_signed(right) ? left : no_term;
   // A long double holds each integer and each real exactly.
   const auto value = [](Word term) -> std::optional<long double> {
     if (const auto integer = as_integer(term)) return *integer;
@@ -97,7 +114,9 @@ Word shift_right(Host& host, Word left, Word right) {
   return a && b && *b >= 0 ? host.integer(*a >> std::min<std::int64_t>(*b, 63)) : no_term;
 }
 
-Word is_integer(Host& /*host*/, Word term) { return as_integer(term) ? retain(term) : no_term; }
+Word is_integer(Host& /*host*/, Word term) {
+  return is_small_integer(term) || as_integer(term) ? retain(term) : no_term;
+}
 Word is_real(Host& /*host*/, Word term) { return as_real(term) ? retain(term) : no_term; }
 
 Word to_integer(Host& host, Word number) {
@@ -197,8 +216,8 @@ constexpr std::array number_listing = {
     primitive<divide>("divide", Effects::errors),
     primitive<remainder>("remainder", Effects::errors),
     primitive<greater>("greater", Effects::none),
-    primitive<is_integer>("is_integer", Effects::none),
-    primitive<is_real>("is_real", Effects::none),
+    primitive<is_integer>("is_integer", Effects::none, Role::tests_argument),
+    primitive<is_real>("is_real", Effects::none, Role::tests_argument),
     primitive<parse_integer>("parse_integer", Effects::errors),
     primitive<real_to_decimals>("real_to_decimals", Effects::errors),
     primitive<on_integers<add>>("SSL_addi", Effects::errors),
@@ -211,8 +230,8 @@ constexpr std::array number_listing = {
     primitive<bitwise<std::bit_xor<>>>("SSL_xori", Effects::errors),
     primitive<shift_left>("SSL_shli", Effects::errors),
     primitive<shift_right>("SSL_shri", Effects::errors),
-    primitive<is_integer>("SSL_is_int", Effects::none),
-    primitive<is_real>("SSL_is_real", Effects::none),
+    primitive<is_integer>("SSL_is_int", Effects::none, Role::tests_argument),
+    primitive<is_real>("SSL_is_real", Effects::none, Role::tests_argument),
     primitive<to_integer>("SSL_int", Effects::errors),
     primitive<on_real<same>>("SSL_real", Effects::errors),
     primitive<on_real<sine>>("SSL_sin", Effects::errors),

@@ -21,7 +21,7 @@ enum class Effects : std::uint8_t {
   none = 0b0000,
   errors = 0b0001,   // It may throw Error, or take long. Its result still depends only on its arguments.
   state = 0b0011,    // It reads or changes the state of the run, so calls may not be merged or removed.
-  outside = 0b0111,  // It reads or changes something outside the run, so the run may not be restarted.
+  outside = 0b0111,  // It reads or changes something outside the run, such as a stream or the clock.
   files = 0b1111,    // It uses the file system or the current folder. The file sandbox refuses it.
 };
 
@@ -30,6 +30,7 @@ enum class Role : std::uint8_t {
   ordinary,
   compiler_only,      // Only generated code calls it, since it trusts its arguments. No program can name it.
   library_only,       // It trusts its arguments, so only the library can name it.
+  tests_argument,     // It returns its one argument or fails, so generated code ignores what it returns.
   claims_io,          // A program that can reach it reads its input and writes its result itself.
   uses_origins,       // A program that can reach it needs origins on its input.
   calls_external,     // Calls a strategy that is written in C++.

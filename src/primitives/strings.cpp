@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "platform/text_search.hpp"
 #include "primitives/characters.hpp"
@@ -16,7 +17,7 @@ using detail::retain;
 
 Word is_string(Host& /*host*/, Word term) { return as_string(term) ? retain(term) : no_term; }
 
-Word explode(Host& host, Word string) {
+[[gnu::flatten]] Word explode(Host& host, Word string) {
   std::optional<std::string_view> text = as_string(string);
   if (!text) return no_term;
   ListBuilder characters(host.heap());
@@ -27,13 +28,53 @@ Word explode(Host& host, Word string) {
   return characters.finish();
 }
 
-Word implode(Host& host, Word characters) {
-  if (!is_list(characters)) return no_term;
-  std::string text;
-  for (const Word character : Elements(characters)) {
-    if (!append_character(text, as_integer(character).value_or(-1))) return no_term;
+/// A list whose first elements come as an array, so that generated code need not build it only to pass it.
+struct SpreadList {
+  std::span<const Word> front;
+  Word rest;
+
+  /// Returns whether this is a list and `accepts` returns true for each element. Stops at the first false.
+  template <typename Predicate>
+  [[nodiscard]] bool all_of(const Predicate& accepts) const {
+    for (const Word element : front) {
+      if (!accepts(element)) return false;
+    }
+    Word next = rest;
+    for (; is_cons(next); next = detail::field(next, 1)) {
+      if (!accepts(detail::field(next, 0))) return false;
+    }
+    return unboxed(next) == empty_list;
   }
-  return host.string(text);
+};
+
+template <Word (*function)(Host&, const SpreadList&)>
+Word on_list(Host& host, Word list) {
+  return function(host, {{}, list});
+}
+
+/// Makes the form of a primitive that takes the number of elements in `front`, then `rest`, and then those elements.
+template <Word (*function)(Host&, const SpreadList&)>
+constexpr Primitive spread_primitive(std::string_view name) {
+  return {name, 2, Effects::errors, Role::compiler_only, [](Host& host, const Word* arguments) {
+            return function(host, {{arguments + 2, arguments[0] >> detail::kind_bits}, arguments[1]});
+          }};
+}
+
+Word implode(Host& host, const SpreadList& characters) {
+  // Most strings that are made this way are short and ASCII, and need no buffer that can grow.
+  std::array<char, 64> ascii;
+  std::size_t size = 0;
+  const auto add_ascii = [&](Word character) {
+    const Word code = detail::ordinal(character, detail::integer(0), detail::kind_bits);
+    if (code >= 0x80 || size == ascii.size()) return false;
+    ascii[size++] = static_cast<char>(code);
+    return true;
+  };
+  if (characters.all_of(add_ascii)) return host.string({ascii.data(), size});
+
+  std::string text;
+  const auto add = [&](Word character) { return append_character(text, as_integer(character).value_or(-1)); };
+  return characters.all_of(add) ? host.string(text) : no_term;
 }
 
 Word string_length(Host& /*host*/, Word string) {
@@ -44,23 +85,35 @@ Word string_length(Host& /*host*/, Word string) {
   return detail::integer(count);
 }
 
-template <typename Strings>
-Word join(Host& host, const Strings& strings) {
+Word join_strings(Host& host, const SpreadList& strings) {
   std::size_t size = 0;
-  for (const Word string : strings) {
-    if (!as_string(string)) return no_term;
-    size += as_string(string)->size();
-  }
+  Word last = no_term;  // The last piece that is not empty.
+  const auto measure = [&](Word string) {
+    const Word leaf = unboxed(string);
+    if (!detail::has_symbol(leaf, builtin::string)) return false;
+    size += bytes_of(leaf).size();
+    if (!bytes_of(leaf).empty()) last = leaf;
+    return true;
+  };
+  if (!strings.all_of(measure)) return no_term;
+  if (last != no_term && bytes_of(last).size() == size) return retain(last);
   // One string may occur many times in the list, so the result can be far larger than the memory in use.
   host.require(size);
-  std::string text;
-  text.reserve(size);
-  for (const Word string : strings) text += *as_string(string);
-  return host.string(text);
+  return make_string(host.heap(), size, [&](char* into) {
+    const char* const end = into + size;
+    static_cast<void>(strings.all_of([&](Word string) {
+      const std::string_view piece = bytes_of(unboxed(string));
+      // A short piece fills one word of its node. Copying all of that is faster, and later pieces overwrite the excess.
+      const bool is_short =
+          !piece.empty() && piece.size() <= sizeof(Word) && end - into >= std::ptrdiff_t{sizeof(Word)};
+      is_short ? std::memcpy(into, piece.data(), sizeof(Word)) : std::memcpy(into, piece.data(), piece.size());
+      into += piece.size();
+      return true;
+    }));
+  });
 }
 
-Word join_two(Host& host, Word left, Word right) { return join(host, std::array{left, right}); }
-Word join_list(Host& host, Word strings) { return is_list(strings) ? join(host, Elements(strings)) : no_term; }
+Word join_two(Host& host, Word left, Word right) { return join_strings(host, {std::array{left, right}, empty_list}); }
 
 Word starts_with(Host& /*host*/, Word string, Word prefix) {
   const auto text = as_string(string), part = as_string(prefix);
@@ -114,13 +167,15 @@ Word checksum(Host& host, Word string) {
 }
 
 constexpr std::array string_listing = {
-    primitive<is_string>("is_string", Effects::none),
-    primitive<is_string>("SSL_is_string", Effects::none),
+    primitive<is_string>("is_string", Effects::none, Role::tests_argument),
+    primitive<is_string>("SSL_is_string", Effects::none, Role::tests_argument),
     primitive<explode>("SSL_explode_string", Effects::errors),
-    primitive<implode>("SSL_implode_string", Effects::errors),
+    primitive<on_list<implode>>("SSL_implode_string", Effects::errors),
+    spread_primitive<implode>("implode_spread"),
     primitive<string_length>("SSL_strlen", Effects::errors),
     primitive<join_two>("SSL_strcat", Effects::errors),
-    primitive<join_list>("SSL_concat_strings", Effects::errors),
+    primitive<on_list<join_strings>>("SSL_concat_strings", Effects::errors),
+    spread_primitive<join_strings>("concat_spread"),
     primitive<starts_with>("starts_with", Effects::errors),
     primitive<ends_with>("ends_with", Effects::errors),
     primitive<split_once>("split_once", Effects::errors),

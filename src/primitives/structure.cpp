@@ -1,5 +1,6 @@
 // The primitives behind the language's own constructs: literals, annotations, `c#(ts)`, list variables and quotations.
 #include <array>
+#include <boost/container/small_vector.hpp>
 #include <pleach/detail/strategies.hpp>
 
 #include "formats/aterm.hpp"
@@ -30,7 +31,7 @@ Word append(Host& host, Word front, Word back) {
 Word is_literal(Host& /*host*/, Word term, Word literal) {
   const Word leaf = unboxed(term);
   const bool is_same_kind = is_raw(literal) && detail::has_symbol(leaf, detail::symbol_of(literal));
-  return is_same_kind && bytes_of(leaf) == bytes_of(literal) ? empty_list : no_term;
+  return is_same_kind && detail::have_same_bytes(leaf, literal) ? empty_list : no_term;
 }
 
 bool is_placeholder(Host& host, Word term) {
@@ -50,7 +51,7 @@ Word constructor_of(Host& host, Word term) {
   return is_list(term) ? empty_list : retain(unboxed(term));
 }
 
-Word children_of(Host& host, Word term) {
+[[gnu::flatten]] Word children_of(Host& host, Word term) {
   if (is_cons(term)) return decorate(host.heap(), term, {});
   if (is_collection(term)) return empty_list;
   ListBuilder list(host.heap());
@@ -73,24 +74,26 @@ Word from_parts(Host& host, Word constructor, Word children) {
   return host.application(*name, arguments);
 }
 
-/// Returns the text that `term` inserts into a string quotation `$[...]`, with `indentation` after each newline. `term`
-/// must be a string, a number or a list of those.
-Word splice(Host& host, Word term, Word indentation) {
+void append_indented(Host& host, std::string& text, std::string_view piece, std::string_view indentation) {
+  for (std::size_t end = 0; (end = piece.find('\n')) != std::string_view::npos; piece.remove_prefix(end + 1)) {
+    text.append(piece, 0, end + 1).append(indentation);
+    host.require(text.size());
+  }
+  text += piece;
+}
+
+[[gnu::noinline]] Word spliced_text(Host& host, Word term, std::string_view indentation) {
   std::string text;
-  for (std::vector<Word> waiting{term}; !waiting.empty();) {
+  for (boost::container::small_vector<Word, 8> waiting{term}; !waiting.empty();) {
     // A shared list may occur many times, so there can be exponentially many pieces.
     host.poll();
     const Word next = waiting.back();
     waiting.pop_back();
     if (is_cons(next)) {
-      waiting.insert(waiting.end(), {detail::field(next, 1), detail::field(next, 0)});
+      waiting.push_back(detail::field(next, 1));
+      waiting.push_back(detail::field(next, 0));
     } else if (const auto piece = as_string(next)) {
-      for (const char c : *piece) {
-        text += c;
-        if (c != '\n') continue;
-        text += as_string(indentation).value_or("");
-        host.require(text.size());
-      }
+      append_indented(host, text, *piece, indentation);
     } else if (const auto integer = as_integer(next)) {
       text += std::to_string(*integer);
     } else if (const auto real = as_real(next)) {
@@ -104,6 +107,15 @@ Word splice(Host& host, Word term, Word indentation) {
     host.require(text.size());
   }
   return host.string(text);
+}
+
+/// Returns the text that `term` inserts into a string quotation `$[...]`, with `indentation` after each newline. `term`
+/// must be a string, a number or a list of those.
+Word splice(Host& host, Word term, Word indentation) {
+  const std::string_view margin = as_string(indentation).value_or("");
+  const std::optional<std::string_view> text = as_string(term);
+  if (text && (margin.empty() || text->find('\n') == std::string_view::npos)) return retain(unboxed(term));
+  return spliced_text(host, term, margin);
 }
 
 Word count_step(Host& host) {

@@ -120,8 +120,11 @@ class Tables : public State {
 
   /// The table with this handle, or null.
   [[nodiscard]] Table* find(Word handle) {
+    if (handle == latest_.handle) return latest_.table;
     const auto found = tables_.find(as_integer(handle).value_or(0));
-    return found == tables_.end() ? nullptr : found->second.table.get();
+    if (found == tables_.end()) return nullptr;
+    latest_ = {found->second.handle.word(), found->second.table.get()};
+    return latest_.table;
   }
 
   [[nodiscard]] Term own_handle(Word handle) const { return tables_.at(*as_integer(handle)).handle; }
@@ -148,17 +151,25 @@ class Tables : public State {
     std::unique_ptr<Table> table;
   };
 
+  /// The table that find() last returned, and the node of its own handle, which lives as long as the table does.
+  struct Latest {
+    Word handle = no_term;
+    Table* table = nullptr;
+  };
+
   /// Frees the table `number` if no term refers to it. Returns whether it is gone, now or since an earlier call.
   bool free_if_dead(std::int64_t number) {
     const auto found = tables_.find(number);
     if (found == tables_.end()) return true;
     if (!detail::is_unshared(found->second.handle.word())) return false;
+    latest_ = {};
     tables_.erase(found);
     return true;
   }
 
   Host& host_;
   boost::unordered_flat_map<std::int64_t, Named> tables_;
+  Latest latest_;
   std::int64_t next_number_ = 2'000'000'000'000'000'000;
   std::vector<std::int64_t> by_age_;
   std::size_t survivors_ = 0;   // How many tables survived the last search by free_dead_if_due().

@@ -19,6 +19,7 @@ class Children {
     const Word child = *next_;
     next_ = is_list_ ? first_of(next_[1]) : next_ + 1;
     if (!is_list_ || next_ == nullptr) --left_;
+    if (left_ > 0) __builtin_prefetch(detail::node_of(*next_));
     return child;
   }
 

@@ -18,9 +18,15 @@ constexpr std::size_t steps_between_releases = 1 << 16;
 
 std::uint64_t combine(std::uint64_t hash, std::uint64_t next) { return XXH3_64bits_withSeed(&next, sizeof next, hash); }
 
+std::uint64_t hash_of_raw(Word raw) {
+  return XXH3_64bits_withSeed(bytes_of(raw).data(), bytes_of(raw).size(), symbol_of(raw));
+}
+
 }  // namespace
 
 std::uint64_t Hasher::hash(Word term) {
+  // Most keys are names, which need neither frames nor the cache.
+  if (is_raw(term) && bytes_of(term).size() <= bytes_per_step) return hash_of_raw(term);
   if (pinned_steps_ > 2 * steps_at_last_release_ + steps_between_releases) release_dead_nodes();
   frames_.clear();
   for (std::optional<Digest> finished = enter(term);;) {
@@ -53,9 +59,7 @@ std::optional<Hasher::Digest> Hasher::enter(Word term) {
     if (const auto found = known_.find(term); found != known_.end()) return Digest{found->second, 1};
   }
   if (is_raw(term)) {
-    const std::string_view bytes = bytes_of(term);
-    const std::uint64_t hash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), symbol_of(term));
-    return remember_if_costly(term, {hash, 1 + bytes.size() / bytes_per_step});
+    return remember_if_costly(term, {hash_of_raw(term), 1 + bytes_of(term).size() / bytes_per_step});
   }
   frames_.push_back({term, 0, {symbol_hash(symbol_of(term)), 1}});
   return std::nullopt;

@@ -23,7 +23,7 @@ constexpr Word empty_list = detail::constant(builtin::nil);
   return detail::has_symbol(unboxed(term), builtin::real) ? std::optional(real_value(unboxed(term))) : std::nullopt;
 }
 
-[[nodiscard]] inline std::optional<std::string_view> as_string(Word term) {
+[[nodiscard, gnu::always_inline]] inline std::optional<std::string_view> as_string(Word term) {
   return detail::has_symbol(unboxed(term), builtin::string) ? std::optional(bytes_of(unboxed(term))) : std::nullopt;
 }
 

@@ -1,5 +1,5 @@
 // The effect flags that others rely on for safety. A primitive that lacks `files` escapes the file sandbox, and one
-// that lacks `outside` acts twice when a run restarts in native code. So a change to these sets must be deliberate.
+// that lacks `outside` is run by the fuzzers. So a change to these sets must be deliberate.
 #include <gtest/gtest.h>
 
 #include <set>

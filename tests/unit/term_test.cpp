@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "term/compare.hpp"
+#include "term/string_cache.hpp"
 
 namespace pleach::internal {
 namespace {
@@ -74,6 +75,31 @@ TEST_F(Terms, StringsOfEverySizeKeepTheirBytes) {
     EXPECT_TRUE(equal(term, own(make_string(heap, bytes))));
     EXPECT_FALSE(equal(term, own(make_string(heap, bytes + '\0'))));
   }
+}
+
+TEST_F(Terms, AStringInAUsedCellEqualsOneInANewCell) {
+  for (std::size_t size = 1; size <= 2 * sizeof(Word); ++size) {
+    const Term first = own(make_string(heap, std::string(size, 'a')));
+    own(make_string(heap, std::string((size + 7) / 8 * 8, 'z')));
+    EXPECT_TRUE(equal(first, own(make_string(heap, std::string(size, 'a')))));
+  }
+}
+
+TEST_F(Terms, TheStringCacheSharesOnlyEqualStrings) {
+  StringCache cache(heap);
+  for (int round = 0; round < 2; ++round) {
+    for (std::size_t size = 0; size <= 20; ++size) {
+      for (std::size_t at = 0; at <= size; ++at) {
+        std::string bytes(size, '\0');
+        if (at < size) bytes[at] = '\xff';
+        EXPECT_EQ(bytes_of(own(cache.make(bytes)).word()), bytes);
+      }
+    }
+  }
+  const Term name = own(cache.make("name"));
+  EXPECT_EQ(own(cache.make("name")).word(), name.word());
+  for (int i = 0; i < 50'000; ++i) ASSERT_EQ(bytes_of(own(cache.make(std::to_string(i))).word()), std::to_string(i));
+  EXPECT_LT(heap.live_nodes(), 5000);
 }
 
 TEST_F(Terms, KindsOfLeafDiffer) {

@@ -1,25 +1,19 @@
-// What generated code needs for Stratego, beyond the prelude: failure, traversals and primitives.
+// What generated code needs for Stratego, beyond the prelude: failure and traversals, and from primitives.hpp the
+// calls of primitives.
 //
 // A strategy fails by returning no_term.
 #pragma once
 
 #include "closures.hpp"
+#include "primitives.hpp"
 
 namespace pleach::detail {
-
-constexpr Half string_symbol = 0;
-constexpr Half wide_integer_symbol = 2;
-constexpr Half nil_symbol = 4;
-constexpr Half cons_symbol = 5;
 
 // Every Stratego program numbers these symbols alike; src/stratego/resolve/definitions.cpp names them.
 constexpr Half last_tree_holder_symbol = 8;  // Symbols after cons_symbol up to this: immutable maps, sets, relations.
 constexpr Half last_opaque_symbol = 10;      // The two symbols after those: hash tables and indexed sets.
 constexpr Half tree_node_symbol = 11;
 constexpr Half empty_tree_symbol = 12;
-
-/// Returns the constant or literal that a box (see box_symbol) holds, or `term` itself if it is not a box.
-inline Word leaf_in(Word term) { return has_symbol(term, box_symbol) ? field(term, 0) : term; }
 
 constexpr bool may_be_opaque(Word symbol) { return symbol > cons_symbol && symbol <= last_opaque_symbol; }
 
@@ -141,6 +135,10 @@ struct Walk {
     slot = slot_at(term, 0);
     end = slot + (symbol_of(term) == cons_symbol ? 1 : slot_count(node_of(term)) - decoration);
     is_unique = *link == term && is_unshared(term);
+    // A large tree is mostly out of the cache. Fetch the later children, or the tail, while the first is visited.
+    for (const Word* later = slot + 1; later < slot + slot_count(node_of(term)) - decoration; ++later) {
+      __builtin_prefetch(node_of(*later));
+    }
   }
 
   [[gnu::noinline]] void copy_path(Machine& m) {
@@ -194,79 +192,6 @@ template <typename Visit>
 template <typename Visit>
 [[gnu::always_inline]] inline Word some(Machine& m, Word term, const Visit& visit) {
   return where_possible<false>(m, term, visit);
-}
-
-// Calls of primitives, with inline fast paths for the most frequent ones. All borrow their arguments.
-
-inline Word primitive_from(Machine& m, Half index, const Word* arguments) {
-  return m.run_primitive(m, index, arguments);
-}
-
-template <typename... Words>
-[[gnu::always_inline]] inline Word primitive(Machine& m, Half index, Words... arguments) {
-  const Word values[] = {arguments..., no_term};
-  return primitive_from(m, index, values);
-}
-
-constexpr bool are_small_integers(Word left, Word right) {
-  return (left & kind_mask) == integer_kind && (right & kind_mask) == integer_kind;
-}
-
-constexpr __INT64_TYPE__ as_signed(Word word) { return static_cast<__INT64_TYPE__>(word); }
-
-inline Word inline_add(Machine& m, Half index, Word left, Word right) {
-  __INT64_TYPE__ sum = 0;
-  if (are_small_integers(left, right) &&
-      !__builtin_add_overflow(as_signed(left), as_signed(right - integer_kind), &sum)) [[likely]] {
-    return static_cast<Word>(sum);
-  }
-  return primitive(m, index, left, right);
-}
-
-inline Word inline_subtract(Machine& m, Half index, Word left, Word right) {
-  __INT64_TYPE__ rest = 0;
-  if (are_small_integers(left, right) &&
-      !__builtin_sub_overflow(as_signed(left), as_signed(right - integer_kind), &rest)) [[likely]] {
-    return static_cast<Word>(rest);
-  }
-  return primitive(m, index, left, right);
-}
-
-inline Word inline_multiply(Machine& m, Half index, Word left, Word right) {
-  __INT64_TYPE__ product = 0;
-  if (are_small_integers(left, right) &&
-      !__builtin_mul_overflow(as_signed(left) >> kind_bits, as_signed(right - integer_kind), &product)) [[likely]] {
-    return static_cast<Word>(product) | integer_kind;
-  }
-  return primitive(m, index, left, right);
-}
-
-inline Word inline_greater(Machine& m, Half index, Word left, Word right) {
-  if (are_small_integers(left, right)) [[likely]] {
-    return as_signed(left) > as_signed(right) ? left : no_term;
-  }
-  return primitive(m, index, left, right);
-}
-
-inline Word inline_is_integer(Machine& /*m*/, Half /*index*/, Word term) {
-  const Word leaf = leaf_in(term);
-  return (leaf & kind_mask) == integer_kind || has_symbol(leaf, wide_integer_symbol) ? retain(term) : no_term;
-}
-
-inline Word inline_is_string(Machine& /*m*/, Half /*index*/, Word term) {
-  return has_symbol(leaf_in(term), string_symbol) ? retain(term) : no_term;
-}
-
-inline Word inline_is_list(Machine& /*m*/, Half /*index*/, Word term) {
-  return has_symbol(term, cons_symbol) || leaf_in(term) == constant(nil_symbol) ? retain(term) : no_term;
-}
-
-/// Succeeds if `term` equals `literal`, which is a string, a real or a wide integer.
-inline Word inline_is_literal(Machine& m, Half index, Word term, Word literal) {
-  const Word leaf = leaf_in(term);
-  if (!has_symbol(leaf, symbol_of(literal))) return no_term;
-  return irregular_size(node_of(leaf)) == irregular_size(node_of(literal)) ? primitive(m, index, leaf, literal)
-                                                                           : no_term;
 }
 
 }  // namespace pleach::detail

@@ -10,6 +10,10 @@ namespace {
 /// then share tests with its neighbours, and a strategy expression that is written as an argument.
 constexpr std::size_t large_cost = 120;
 
+/// The Traits::cost up to which a callee is inlined if it starts by matching a term that its caller has just built,
+/// such as a pair of arguments. That term then need not be built.
+constexpr std::size_t medium_cost = 30;
+
 /// Once this much cost is inlined into one function, only tiny callees and the rules of a fused `innermost` are still
 /// inlined, up to 100 times as much.
 constexpr std::size_t max_inlined_cost = 1500;
@@ -73,7 +77,7 @@ Lowering::Frame Lowering::inlined_frame(Call call, const Strategy& at, Frame& ca
   return frame;
 }
 
-bool Lowering::inlines(const Call& call, const Strategy& at, const Place& place) const {
+bool Lowering::inlines(const Call& call, const Strategy& at, const Place& place, bool is_on_built_term) const {
   if (!call.callee.definition || !passes_.has(ir::Pass::inlining)) return false;
   const Traits& traits = instances_.traits[*call.callee.definition];
   std::size_t size = call.callee.size();
@@ -92,7 +96,8 @@ bool Lowering::inlines(const Call& call, const Strategy& at, const Place& place)
   if (is_rule && innermost_ && inlined_cost_ < budget_factor * max_inlined_cost) return true;
   if (inlined_cost_ > max_inlined_cost) return traits.cost <= 3 && inlined_cost_ < budget_factor * max_inlined_cost;
   const bool is_argument = unit_.definitions[*call.callee.definition].kind == core::Definition::Kind::argument;
-  return traits.cost <= (is_rule || is_argument ? large_cost : small_cost);
+  if (is_rule || is_argument) return traits.cost <= large_cost;
+  return traits.cost <= (is_on_built_term && traits.starts_with_match ? medium_cost : small_cost);
 }
 
 Outcome Lowering::run_body(Operand term, const Place& place) {
@@ -113,13 +118,13 @@ Outcome Lowering::call(const Strategy& strategy, Operand term, const Place& plac
 
 Outcome Lowering::apply(Call call, const Strategy& at, Operand term, const Place& place) {
   if (is_own_innermost(call)) return normal_form(term);
-  if (inlines(call, at, place)) {
+  if (inlines(call, at, place, code_.is_built(term))) {
     Frame frame = inlined_frame(std::move(call), at, *place.frame);
     return run_body(term, {&frame, place.failure, place.finish, place.is_guard});
   }
   if (call.callee.definition) {
     const Operand result = call_function(ir::Op::call, {Role::body, std::move(call.callee), std::move(call.strategies)},
-                                         {term}, call.terms);
+                                         {term}, call.terms, place.failure.is_traced());
     return checked(result, true, at, std::nullopt, place);
   }
   Operands held;
@@ -141,18 +146,23 @@ Outcome Lowering::traverse(const Strategy& strategy, Operand term, const Place& 
     return is_all ? Outcome(term) : std::nullopt;
   }
   const ir::Op op = is_all ? ir::Op::all : strategy.kind == Strategy::Kind::one ? ir::Op::one : ir::Op::some;
+  // When `one` or `some` fails, it starts a trace of its own.
   const Operand result = call_function(
       op, {is_all ? Role::all_visitor : Role::failing_visitor, value_of(strategy.strategies[0], *place.frame)}, {term},
-      {});
+      {}, is_all && place.failure.is_traced());
   return checked(result, true, strategy, is_all ? std::nullopt : Outcome(term), place);
 }
 
-Operand Lowering::call_function(ir::Op op, Instance instance, Operands arguments, const Operands& terms) {
+/// `is_traced` says whether a failure of the callee may be reported to the user.
+Operand Lowering::call_function(ir::Op op, Instance instance, Operands arguments, const Operands& terms,
+                                bool is_traced) {
   Operands held;
   generalise(instance, held);
   Instance::for_each_operand(instance, [&](Operand operand) { arguments.push_back(operand); });
   arguments.insert(arguments.end(), terms.begin(), terms.end());
-  const Operand result = code_.define({.op = op, .id = instances_.function_for(instance), .arguments = arguments});
+  const ir::FunctionId callee = instances_.function_for(instance);
+  if (is_traced) instances_.require_trace(callee);
+  const Operand result = code_.define({.op = op, .id = callee, .arguments = arguments});
   keep_alive(arguments, std::move(held));
   return result;
 }

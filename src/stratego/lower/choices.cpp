@@ -7,7 +7,8 @@
 namespace pleach::internal::stratego::lower {
 namespace {
 
-/// A choice compares a term with up to this many literals in turn. With more, it looks the term up in a hash table.
+/// A choice compares a term in turn with up to this many literals that have no key (see pleach/detail/leaves.hpp). With
+/// more, it looks the term up in a hash table.
 constexpr std::size_t few_literals = 4;
 
 bool is_id(const Strategy& strategy) { return strategy.kind == Strategy::Kind::id; }
@@ -33,8 +34,11 @@ Outcome Lowering::choose(const Strategy& strategy, Operand term, const Place& pl
   std::ranges::copy_if(strategy.variables, std::back_inserter(choice.bound),
                        [&](core::VariableId id) { return !unit_.variables[id].is_slot; });
   // A last alternative such as `(undo; fail)` only cleans up; see failures.cpp. It needs special care only if the
-  // failure goes into a stack trace or is reported to a watcher.
-  const Strategy* cleanup = place.failure.is_traced() || place.failure.open_sites > 0 ? cleanup_of(strategy) : nullptr;
+  // failure goes into a stack trace or is reported to a watcher, or if the cleanup itself prints the trace.
+  const Strategy* cleanup = cleanup_of(strategy);
+  if (cleanup != nullptr && !place.failure.is_traced() && place.failure.open_sites == 0 && !reads_trace(*cleanup)) {
+    cleanup = nullptr;
+  }
   std::vector<Alternative> alternatives;
   for (std::size_t i = 0; i < strategy.parts.size() && &strategy.parts[i] != cleanup; i += 2) {
     const Strategy& guard = strategy.parts[i];
@@ -177,7 +181,7 @@ void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives,
   // Emits a select on `selected`. For cases[i] it tries the alternatives that expect the shape meant[i]. Afterwards the
   // current block is the one for no case.
   const auto select = [&](Operand selected, const std::vector<ir::Shape>& cases, const std::vector<ir::Shape>& meant) {
-    const PathBuilder::Branches branches = code_.select(selected, cases);
+    const PathBuilder::Branches branches = code_.select(selected, cases, selected == term);
     for (std::size_t i = 0; i < cases.size(); ++i) {
       code_.enter(branches, i);
       try_group(meant[i]);
@@ -186,6 +190,16 @@ void Lowering::dispatch(Operand term, std::span<const Alternative> alternatives,
   };
 
   if (!shapes.empty()) select(term, shapes, shapes);
+  const auto has_key = [&](ir::Shape each) { return string_key(*literal_in(each)).has_value(); };
+  std::vector<ir::Shape> short_strings;
+  std::ranges::copy_if(literals, std::back_inserter(short_strings), has_key);
+  std::erase_if(literals, has_key);
+  if (!short_strings.empty()) {
+    std::vector<ir::Shape> keys;
+    keys.reserve(short_strings.size());
+    for (const ir::Shape each : short_strings) keys.push_back(*string_key(*literal_in(each)));
+    select(unchecked_primitive("string_key", {term}), keys, short_strings);
+  }
   if (literals.size() > few_literals) {
     std::vector<ir::Shape> indices;
     indices.reserve(literals.size());

@@ -5,6 +5,8 @@
 //
 // When a rule matches and then fails, and the left sides of the rules after it do not match, the failure to report is
 // that rule's. So a mismatch leaves no trace once an earlier alternative has matched.
+//
+// A failure that is sure to be caught leaves no trace, even in a function of its own: see Instances::require_trace().
 #include "stratego/lower/lowering.hpp"
 
 namespace pleach::internal::stratego::lower {
@@ -47,13 +49,16 @@ void Lowering::pass_on_failure(Outcome begun_on, const Failure& failure) {
 Operand Lowering::checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place) {
   const PathBuilder::Branches failed = code_.branch({ir::Exit::Kind::if_failed, {result}}, 2);
   code_.enter(failed, 0);
-  if (may_abort && place.failure.label != nullptr) {
+  // An abort is always traced. After a call in a quiet function, it is cheaper to add the site to the trace than to
+  // test whether that is needed, and only so can a tail call become a jump.
+  const bool is_quiet = place.failure.label == nullptr && place.failure.is_quiet;
+  if (may_abort && (place.failure.label != nullptr || (is_quiet && begun_on))) {
     const PathBuilder::Branches aborting = code_.branch({ir::Exit::Kind::if_aborting}, 2);
     code_.enter(aborting, 0);
     fail(at, begun_on, {place.frame});
     code_.enter(aborting, 1);
   }
-  fail(at, begun_on, place);
+  fail(at, begun_on, may_abort && is_quiet && !begun_on ? Place{place.frame} : place);
   code_.enter(failed, 1);
   return result;
 }
@@ -64,6 +69,15 @@ const Strategy* Lowering::cleanup_of(const Strategy& choice) const {
   if (choice.parts.size() < 4 || choice.parts.back().kind != Strategy::Kind::id) return nullptr;
   const Strategy& last = choice.parts[choice.parts.size() - 2];
   return last.kind != Strategy::Kind::fail && always_fails(last, instances_.traits) ? &last : nullptr;
+}
+
+/// Whether `cleanup` describes the failure that it follows, as the library's `option-wrap` does.
+bool Lowering::reads_trace(const Strategy& cleanup) const {
+  bool is_found = false;
+  core::for_each_part(cleanup, [&](const Strategy& part) {
+    is_found |= part.kind == Strategy::Kind::primitive && unit_.primitives[part.id]->name == "describe_failure";
+  });
+  return is_found;
 }
 
 /// Lowers `cleanup`, the `(undo; fail)` of `s <+ (undo; fail)`. After it, the failure of `s` continues with its own

@@ -157,7 +157,7 @@ Operand Lowering::with_normal_elements(Operand list, NormalForms& known) {
 
 Operand Lowering::call_innermost(Role role, const Operands& given, std::optional<ir::Shape> root) {
   Instance instance{role, innermost_->instance.callee, innermost_->instance.arguments, root};
-  const Operand result = call_function(ir::Op::call, std::move(instance), given, {});
+  const Operand result = call_function(ir::Op::call, std::move(instance), given, {}, true);
   innermost_->normal.insert(result.var());
   return checked(result, true, innermost_->frame.definition->body, std::nullopt, {&innermost_->frame});
 }

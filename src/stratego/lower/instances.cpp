@@ -47,17 +47,34 @@ ir::Module Instances::run() && {
     module_.functions[function].symbol = symbol;
     module_.function_of.resize(program_.symbols.size());
     module_.function_of[symbol] = function;
+    require_trace(function);
   }
-  // Lowering a function appends its callees to `functions`, which may reallocate. So write each function in a copy.
-  for (ir::FunctionId id{}; module_.functions.contains(id); id = after(id)) {
-    ir::Function function = module_.functions[id];
-    PathBuilder code(function, unit.symbols);
-    Lowering(*this, code).write(instances_[id]);
-    ir::sort_blocks(function);
-    module_.functions[id] = std::move(function);
+  while (module_.functions.contains(next_to_write_)) {
+    write(std::exchange(next_to_write_, after(next_to_write_)));
+    while (!to_rewrite_.empty()) {
+      const ir::FunctionId id = to_rewrite_.back();
+      to_rewrite_.pop_back();
+      write(id);
+    }
   }
   module_.program = std::make_shared<const Program>(std::move(program_));
   return std::move(module_);
+}
+
+void Instances::write(ir::FunctionId id) {
+  // Lowering a function appends its callees to `functions`, which may reallocate. So write each function in a copy.
+  ir::Function function = module_.functions[id];
+  function.blocks.clear();
+  function.var_count = function.arity();
+  PathBuilder code(function, unit.symbols);
+  Lowering(*this, code).write(instances_[id], is_quiet_[id]);
+  ir::sort_blocks(function);
+  module_.functions[id] = std::move(function);
+}
+
+void Instances::require_trace(ir::FunctionId function) {
+  if (is_quiet_[function] && function < next_to_write_) to_rewrite_.push_back(function);
+  is_quiet_[function] = false;
 }
 
 Instances::Key Instances::key_of(const Instance& instance) {
@@ -90,6 +107,8 @@ ir::FunctionId Instances::function_for(const Instance& instance) {
   const auto [known, is_new] = functions_.emplace(key_of(instance), instances_.next_id());
   if (!is_new) return known->second;
   instances_.push_back(instance);
+  // The callers of a closure are not known.
+  is_quiet_.push_back(instance.role != Role::closure);
 
   const core::DefinitionId id = instance.callee.definition.value_or(unit.entries[0]);
   const core::Definition& definition = unit.definitions[id];

@@ -85,6 +85,10 @@ class Instances {
   /// Returns the instance's function, and adds it if it is new. run() writes its code later.
   ir::FunctionId function_for(const Instance& instance);
 
+  /// Notes that a failure of the function may be reported to the user. Until then the function is *quiet*: its failures
+  /// are always caught, so it records no stack trace for them, and does not keep the term on which it failed.
+  void require_trace(ir::FunctionId function);
+
   /// Returns how many parameters of the instance's function stand for the current term: one or, if `instance.root` is
   /// set, the arity of that symbol.
   [[nodiscard]] std::size_t term_count(const Instance& instance) const;
@@ -116,12 +120,16 @@ class Instances {
   };
 
   [[nodiscard]] static Key key_of(const Instance& instance);
+  void write(ir::FunctionId id);
   void flatten(const core::Term& term, FlatTerm& into);
 
   Program program_;
   ir::Module module_;
   ir::IdVector<ir::FunctionId, Instance> instances_;
   std::map<Key, ir::FunctionId> functions_;
+  ir::IdVector<ir::FunctionId, bool> is_quiet_;
+  ir::FunctionId next_to_write_ = {};
+  std::vector<ir::FunctionId> to_rewrite_;  // Functions that were written as quiet, and have turned out not to be.
   std::vector<std::size_t> copies_;  // For each definition, how many specialised functions with Role::body it has.
   std::map<Key, Roots> roots_;
   std::map<const core::Strategy*, IndexedGuards> guards_;

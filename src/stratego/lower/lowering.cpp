@@ -3,7 +3,7 @@
 
 namespace pleach::internal::stratego::lower {
 
-void Lowering::write(Instance instance) {
+void Lowering::write(Instance instance, bool is_quiet) {
   const Operands parameters = code_.parameters();
   auto next = parameters.begin();
   const auto parameter = [&] { return *next++; };
@@ -23,17 +23,18 @@ void Lowering::write(Instance instance) {
   while (call.terms.size() < definition.term_parameters.size()) call.terms.push_back(parameter());
 
   const Finish finish = [&](Operand result) { return_with(result); };
+  const Failure failure{.is_quiet = is_quiet && merges()};
   Outcome result;
   if (instance.role == Role::body || instance.role == Role::innermost_step ||
       (instance.callee.definition && definition.kind == core::Definition::Kind::argument)) {
     Frame frame = frame_for(std::move(call));
     if (instance.role == Role::innermost_step || fuses(instance)) return write_innermost(instance, frame, given);
-    result = run_body(given[0], {.frame = &frame, .finish = &finish});
+    result = run_body(given[0], {&frame, failure, &finish});
   } else {
     // This function only forwards the call, so give it a dummy definition that stack traces hide.
     const core::Definition wrapper{core::Definition::Kind::global, definition.name, definition.span, 0, true, true};
     Frame frame{&wrapper};
-    result = apply(std::move(call), {.span = definition.span}, given[0], {.frame = &frame, .finish = &finish});
+    result = apply(std::move(call), {.span = definition.span}, given[0], {&frame, failure, &finish});
   }
   if (result) return_with(*result);
 }
@@ -49,11 +50,7 @@ Outcome Lowering::lower(const Strategy& strategy, Operand term, const Place& pla
     case Strategy::Kind::match: return match(strategy, term, place);
     case Strategy::Kind::build: return build(strategy.terms[0], strategy, term, place);
     case Strategy::Kind::update: return update(strategy, term, place);
-    case Strategy::Kind::primitive: {
-      std::optional<Operands> arguments = build_all(strategy, term, place);
-      if (!arguments) return std::nullopt;
-      return primitive(*unit_.primitives[strategy.id], std::move(*arguments), strategy, term, place);
-    }
+    case Strategy::Kind::primitive: return call_primitive(strategy, term, place);
     case Strategy::Kind::sequence: return sequence(strategy, term, place);
     case Strategy::Kind::choice: return choose(strategy, term, place);
     case Strategy::Kind::where: {
@@ -89,19 +86,6 @@ Outcome Lowering::sequence(const Strategy& strategy, Operand term, const Place& 
     if (!result) break;
   }
   return result;
-}
-
-Outcome Lowering::primitive(const primitives::Primitive& which, Operands arguments, const Strategy& at, Operand term,
-                            const Place& place) {
-  const Operand result = code_.define(
-      {.op = ir::Op::primitive, .id = instances_.primitive_index(which), .arguments = std::move(arguments)});
-  return checked(result, which.has(primitives::Effects::errors), at, term, place);
-}
-
-/// Calls a primitive that cannot fail, or whose result the caller tests itself.
-Operand Lowering::unchecked_primitive(std::string_view name, Operands arguments) {
-  const ir::PrimitiveId index = instances_.primitive_index(*primitives::find_primitive(name));
-  return code_.define({.op = ir::Op::primitive, .id = index, .arguments = std::move(arguments)});
 }
 
 RuleId Lowering::site(const Strategy& strategy, Frame& frame) {

@@ -24,7 +24,8 @@ class Lowering {
   Lowering(Instances& instances, PathBuilder& code)
       : instances_(instances), unit_(instances.unit), passes_(instances.settings.passes), code_(code) {}
 
-  void write(Instance instance);
+  /// Writes the function for `instance`. For `is_quiet`, see Instances::require_trace().
+  void write(Instance instance, bool is_quiet);
 
   /// Returns the shape that a pattern's root tests for. Returns nothing unless it is a constant or an application.
   [[nodiscard]] static std::optional<ir::Shape> shape_of(const Term& pattern);
@@ -53,6 +54,7 @@ class Lowering {
     const With* with = nullptr;
     std::size_t open_sites = 0;  // How many `watched` strategies the failure exits. Each reports it to the trace.
     bool is_rethrown = false;    // The code at `label` may pass this failure on, and not recover from it.
+    bool is_quiet = false;       // The failure leaves the function, and each caller recovers from it.
 
     // These are set within one alternative of a choice; see failures.cpp.
     std::optional<Operand> has_matched = {};  // A slot, filled once an alternative has matched and then failed.
@@ -60,7 +62,7 @@ class Lowering {
     Label* on_mismatch = nullptr;
 
     /// Whether the failure may be reported to the user, and so must be recorded in the stack trace.
-    [[nodiscard]] bool is_traced() const { return label == nullptr || is_rethrown; }
+    [[nodiscard]] bool is_traced() const { return label == nullptr ? !is_quiet : is_rethrown; }
   };
 
   /// Writes the code that ends a successful path, given the path's result.
@@ -118,11 +120,17 @@ class Lowering {
   // lowering.cpp
   Outcome lower(const Strategy& strategy, Operand term, const Place& place);
   Outcome sequence(const Strategy& strategy, Operand term, const Place& place);
+  RuleId site(const Strategy& strategy, Frame& frame);
+  void return_with(Operand term) { code_.leave({ir::Exit::Kind::result, {term}}); }
+
+  // primitives.cpp
+  Outcome call_primitive(const Strategy& strategy, Operand term, const Place& place);
   Outcome primitive(const primitives::Primitive& which, Operands arguments, const Strategy& at, Operand term,
                     const Place& place);
-  RuleId site(const Strategy& strategy, Frame& frame);
   Operand unchecked_primitive(std::string_view name, Operands arguments);
-  void return_with(Operand term) { code_.leave({ir::Exit::Kind::result, {term}}); }
+  [[nodiscard]] const std::string* known_string(Operand term) const;
+  [[nodiscard]] std::optional<Term> known_term(Operand term, std::size_t depth) const;
+  [[nodiscard]] Operands spread(Operand list) const;
 
   // failures.cpp
   void fail(const Strategy& at, Outcome begun_on, const Place& place);
@@ -130,6 +138,7 @@ class Lowering {
   void pass_on_failure(Outcome begun_on, const Failure& failure);
   Operand checked(Operand result, bool may_abort, const Strategy& at, Outcome begun_on, const Place& place);
   [[nodiscard]] const Strategy* cleanup_of(const Strategy& choice) const;
+  [[nodiscard]] bool reads_trace(const Strategy& cleanup) const;
   void clean_up(const Strategy& cleanup, Operand term, const Place& place);
 
   // calls.cpp
@@ -137,12 +146,13 @@ class Lowering {
   [[nodiscard]] Call call_of(const Strategy& call, const Frame& frame) const;
   [[nodiscard]] Frame frame_for(Call call) const;
   Frame inlined_frame(Call call, const Strategy& at, Frame& caller);
-  [[nodiscard]] bool inlines(const Call& call, const Strategy& at, const Place& place) const;
+  [[nodiscard]] bool inlines(const Call& call, const Strategy& at, const Place& place,
+                             bool is_on_built_term = false) const;
   Outcome run_body(Operand term, const Place& place);
   Outcome call(const Strategy& strategy, Operand term, const Place& place);
   Outcome apply(Call call, const Strategy& at, Operand term, const Place& place);
   Outcome traverse(const Strategy& strategy, Operand term, const Place& place);
-  Operand call_function(ir::Op op, Instance instance, Operands arguments, const Operands& terms);
+  Operand call_function(ir::Op op, Instance instance, Operands arguments, const Operands& terms, bool is_traced);
   void generalise(Instance& instance, Operands& held);
   void make_closure(Value& value, Operands& held);
   void keep_alive(const Operands& arguments, Operands held);
@@ -160,6 +170,7 @@ class Lowering {
 
   // terms.cpp
   [[nodiscard]] static std::optional<ir::Shape> test_for(const Term& pattern);
+  [[nodiscard]] std::optional<ir::Shape> string_key(std::uint32_t literal) const;
   PathBuilder::Branches compare_with_literal(Operand term, std::uint32_t literal);
   Outcome match(const Strategy& strategy, Operand term, const Place& place);
   bool fits(const Term& pattern, Operand term, std::vector<Occurrence>& occurrences, const std::function<void()>& miss);

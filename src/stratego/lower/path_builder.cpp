@@ -26,11 +26,13 @@ void PathBuilder::enter(const Branches& branches, std::size_t edge) {
   move_to(branches.targets[edge], branches.fact_count);
 }
 
-PathBuilder::Branches PathBuilder::select(Operand term, std::vector<ir::Shape> shapes) {
+PathBuilder::Branches PathBuilder::select(Operand term, std::vector<ir::Shape> shapes, bool may_be_boxed) {
   const std::size_t targets = shapes.size() + 1;
-  return branch(
-      {.kind = ir::Exit::Kind::select, .arguments = {term}, .shapes = std::move(shapes), .sees_through_boxes = true},
-      targets);
+  return branch({.kind = ir::Exit::Kind::select,
+                 .arguments = {term},
+                 .shapes = std::move(shapes),
+                 .sees_through_boxes = may_be_boxed},
+                targets);
 }
 
 void PathBuilder::reveal(Operand term, ir::Shape shape) {
@@ -52,6 +54,12 @@ void PathBuilder::note(Operand term, Fact fact) {
 std::optional<ir::Shape> PathBuilder::shape_of(Operand term) const {
   if (!term.is_var()) return ir::Shape{ir::Shape::Kind::word, term.word()};
   return fact(term) == nullptr ? std::nullopt : std::optional(fact(term)->shape);
+}
+
+bool PathBuilder::is_list(Operand term) const {
+  const std::optional<ir::Shape> shape = shape_of(term);
+  return is_tail(term) || shape == ir::Shape{ir::Shape::Kind::word, detail::constant(builtin::nil)} ||
+         shape == ir::Shape{ir::Shape::Kind::node, builtin::cons};
 }
 
 void PathBuilder::go_to(Label& label, Operands arguments) {

@@ -26,7 +26,8 @@ using ir::Operands;
 struct Fact {
   ir::Shape shape;  // If this is an immediate, the term may also be a node that wraps it to hold a decoration.
   Operands fields = {};
-  bool is_built = false;  // This function built the term, so it has no decoration.
+  bool is_built = false;    // This function built the term, so it has no decoration.
+  bool is_literal = false;  // The term is a literal of the program itself, and so has no decoration either.
 };
 
 /// A place where paths meet. Its block is added when the first path goes to it.
@@ -66,7 +67,8 @@ class PathBuilder {
   void enter(const Branches& branches, std::size_t edge);
 
   /// Ends the current block with a select that has a target for each shape, and a last one for any other term.
-  Branches select(Operand term, std::vector<ir::Shape> shapes);
+  /// `may_be_boxed` is false for a `term` that is sure to have no decoration.
+  Branches select(Operand term, std::vector<ir::Shape> shapes, bool may_be_boxed = true);
 
   /// Records that `term` has this shape, and emits a `field` instruction for each of its arguments.
   void reveal(Operand term, ir::Shape shape);
@@ -84,6 +86,10 @@ class PathBuilder {
 
   [[nodiscard]] bool is_slot(Operand operand) const { return operand.is_var() && vars_[operand.var()].is_slot; }
   [[nodiscard]] bool is_tail(Operand term) const { return term.is_var() && vars_[term.var()].is_tail; }
+  [[nodiscard]] bool is_built(Operand term) const { return fact(term) != nullptr && fact(term)->is_built; }
+
+  /// Whether `term` is known to be a list on the current path.
+  [[nodiscard]] bool is_list(Operand term) const;
 
   /// The outermost term that `part` was projected from, or `part` itself.
   [[nodiscard]] Operand root_of(Operand part) const {

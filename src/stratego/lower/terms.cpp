@@ -1,4 +1,6 @@
 // Lowers the matching and the building of terms.
+#include <pleach/detail/leaves.hpp>
+
 #include "stratego/lower/lowering.hpp"
 #include "term/values.hpp"
 
@@ -27,9 +29,23 @@ std::optional<ir::Shape> Lowering::test_for(const Term& pattern) {
   return pattern.kind == Term::Kind::literal ? literal_shape(pattern.id()) : shape_of(pattern);
 }
 
+/// If literal number `literal` is a short string, returns the shape of its key; see pleach/detail/leaves.hpp.
+std::optional<ir::Shape> Lowering::string_key(std::uint32_t literal) const {
+  const auto* text = std::get_if<std::string>(&unit_.literals[literal]);
+  if (text == nullptr || !detail::has_string_key(text->size())) return std::nullopt;
+  Word bytes = 0;
+  text->copy(reinterpret_cast<char*>(&bytes), text->size());
+  return ir::Shape{ir::Shape::Kind::word, detail::string_key(bytes, text->size())};
+}
+
 /// Emits a comparison of `term` with literal number `literal`. The first target is for a term that differs, and the
 /// second for one that is equal.
 PathBuilder::Branches Lowering::compare_with_literal(Operand term, std::uint32_t literal) {
+  if (const std::optional<ir::Shape> key = string_key(literal)) {
+    PathBuilder::Branches branches = code_.select(unchecked_primitive("string_key", {term}), {*key}, false);
+    std::swap(branches.targets[0], branches.targets[1]);
+    return branches;
+  }
   const Operand value =
       code_.define({.op = ir::Op::ground, .id = instances_.ground_index({Term::Kind::literal, literal})});
   return code_.branch({ir::Exit::Kind::if_failed, {unchecked_primitive("is_literal", {term, value})}}, 2);
@@ -153,6 +169,7 @@ Outcome Lowering::build(const Term& built, const Strategy& at, Operand term, con
   if (is_ground(built)) {
     const Operand ground = code_.define({.op = ir::Op::ground, .id = instances_.ground_index(built)});
     if (innermost_ && innermost_->roots) innermost_->normal.insert(ground.var());
+    if (built.kind == Term::Kind::literal) code_.note(ground, {.shape = literal_shape(built.id()), .is_literal = true});
     return ground;
   }
 
@@ -170,9 +187,8 @@ Outcome Lowering::build(const Term& built, const Strategy& at, Operand term, con
 /// Writes a test that `tail` is a list, unless that is known. Returns false if it is known not to be one.
 bool Lowering::check_tail(Operand tail, const Strategy& at, const Place& place) {
   const std::vector<ir::Shape> lists{{ir::Shape::Kind::word, empty_list}, {ir::Shape::Kind::node, builtin::cons}};
-  const std::optional<ir::Shape> known = code_.shape_of(tail);
-  if (code_.is_tail(tail) || known == lists[0] || known == lists[1]) return true;
-  if (known) {
+  if (code_.is_list(tail)) return true;
+  if (code_.shape_of(tail)) {
     fail(at, tail, place);
     return false;
   }

@@ -54,11 +54,23 @@ bool is_short(Word list) {
   return !is_cons(list);
 }
 
+/// Returns `search(is_term)`, where `is_term(other)` tests whether `other` equals `term`. For an immediate or a short
+/// string, that rules out nearly all others with one comparison.
+template <typename Search>
+auto search_for(Host& host, Word term, const Search& search) {
+  if (!detail::is_node(term))
+    return search([&](Word other) { return unboxed(other) == term && host.equal(other, term); });
+  const Word key = detail::string_key_of(term);
+  return search([&](Word other) { return detail::string_key_of(other) == key && host.equal(other, term); });
+}
+
 [[gnu::flatten]] bool has_element(Host& host, Word list, Word term) {
-  for (const Word element : Elements(list)) {
-    if (host.equal(element, term)) return true;
-  }
-  return false;
+  return search_for(host, term, [&](const auto& is_term) {
+    for (const Word element : Elements(list)) {
+      if (is_term(element)) return true;
+    }
+    return false;
+  });
 }
 
 template <typename Predicate>
@@ -76,13 +88,17 @@ Word check_element(Host& host, Word term, Word list) { return has_element(host, 
 
 /// Returns the suffix of `list` that starts with the first pair `(key, _)`, or else the end of the list.
 [[gnu::flatten]] Word from_key(Host& host, Word key, Word list) {
-  for (; is_cons(list); list = detail::field(list, 1)) {
-    const Word pair = detail::field(list, 0);
-    if (!detail::is_node(pair) || detail::symbol_of(pair) < builtin::count) continue;
-    const Symbol& symbol = host.symbols()[detail::symbol_of(pair)];
-    if (symbol.arity == 2 && symbol.name.empty() && host.equal(key, detail::field(pair, 0))) break;
-  }
-  return retain(list);
+  const auto is_pair = [&](Word node) {
+    const Symbol& symbol = host.symbols()[detail::symbol_of(node)];
+    return symbol.arity == 2 && symbol.name.empty();
+  };
+  return search_for(host, key, [&](const auto& is_key) {
+    for (; is_cons(list); list = detail::field(list, 1)) {
+      const Word element = detail::field(list, 0);
+      if (detail::is_node(element) && is_pair(element) && is_key(detail::field(element, 0))) break;
+    }
+    return retain(list);
+  });
 }
 
 Word length(Host& /*host*/, Word list) {

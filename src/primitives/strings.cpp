@@ -104,9 +104,11 @@ Word join_strings(Host& host, const SpreadList& strings) {
     static_cast<void>(strings.all_of([&](Word string) {
       const std::string_view piece = bytes_of(unboxed(string));
       // A short piece fills one word of its node. Copying all of that is faster, and later pieces overwrite the excess.
-      const bool is_short =
-          !piece.empty() && piece.size() <= sizeof(Word) && end - into >= std::ptrdiff_t{sizeof(Word)};
-      is_short ? std::memcpy(into, piece.data(), sizeof(Word)) : std::memcpy(into, piece.data(), piece.size());
+      if (!piece.empty() && piece.size() <= sizeof(Word) && end - into >= std::ptrdiff_t{sizeof(Word)}) {
+        std::memcpy(into, piece.data(), sizeof(Word));
+      } else {
+        std::memcpy(into, piece.data(), piece.size());
+      }
       into += piece.size();
       return true;
     }));

@@ -9,7 +9,7 @@ namespace {
 /// A string literal of up to this many bytes is taken apart at compile time.
 constexpr std::size_t max_exploded_size = 100;
 
-/// An argument is looked into this deep, to see whether all of it is known.
+/// An argument without variables becomes a ground term if it has at most this many levels of nodes.
 constexpr std::size_t max_known_depth = 2;
 
 /// At most this many elements of a list are passed as separate arguments.
@@ -23,8 +23,7 @@ Term characters_of(std::string_view text) {
   return list;
 }
 
-/// Returns the primitive that is like `name`, but takes its list as Lowering::spread() passes it. Null if there is
-/// none.
+/// Returns the form of the primitive `name` that takes its list as Lowering::spread() passes it, or null.
 const primitives::Primitive* spread_form_of(std::string_view name) {
   if (name == "SSL_concat_strings") return primitives::find_primitive("concat_spread");
   return name == "SSL_implode_string" ? primitives::find_primitive("implode_spread") : nullptr;
@@ -51,7 +50,7 @@ Outcome Lowering::call_primitive(const Strategy& strategy, Operand term, const P
     };
     const std::string* text = which.name == "SSL_explode_string" ? known_string(arguments[0]) : nullptr;
     if (text != nullptr && !text->empty() && text->size() <= max_exploded_size) return ground(characters_of(*text));
-    // A small term without variables is built in place, in case a match follows. A primitive is no match.
+    // A small term without variables is built in place, in case a match follows. None can follow here.
     for (Operand& argument : arguments) {
       if (!code_.is_built(argument)) continue;
       if (const std::optional<Term> closed = known_term(argument, max_known_depth)) argument = ground(*closed);

@@ -54,11 +54,23 @@ bool is_short(Word list) {
   return !is_cons(list);
 }
 
-bool has_element(Host& host, Word list, Word term) {
-  for (const Word element : Elements(list)) {
-    if (host.equal(element, term)) return true;
-  }
-  return false;
+/// Returns `search(is_term)`, where `is_term(other)` tests whether `other` equals `term`. For an immediate or a short
+/// string, that rules out nearly all others with one comparison.
+template <typename Search>
+auto search_for(Host& host, Word term, const Search& search) {
+  if (!detail::is_node(term))
+    return search([&](Word other) { return unboxed(other) == term && host.equal(other, term); });
+  const Word key = detail::string_key_of(term);
+  return search([&](Word other) { return detail::string_key_of(other) == key && host.equal(other, term); });
+}
+
+[[gnu::flatten]] bool has_element(Host& host, Word list, Word term) {
+  return search_for(host, term, [&](const auto& is_term) {
+    for (const Word element : Elements(list)) {
+      if (is_term(element)) return true;
+    }
+    return false;
+  });
 }
 
 template <typename Predicate>
@@ -71,6 +83,23 @@ Word select(Host& host, Word list, const Predicate& is_wanted) {
 }
 
 Word check_list(Host& /*host*/, Word term) { return is_list(term) ? retain(term) : no_term; }
+
+Word check_element(Host& host, Word term, Word list) { return has_element(host, list, term) ? retain(list) : no_term; }
+
+/// Returns the suffix of `list` that starts with the first pair `(key, _)`, or else the end of the list.
+[[gnu::flatten]] Word from_key(Host& host, Word key, Word list) {
+  const auto is_pair = [&](Word node) {
+    const Symbol& symbol = host.symbols()[detail::symbol_of(node)];
+    return symbol.arity == 2 && symbol.name.empty();
+  };
+  return search_for(host, key, [&](const auto& is_key) {
+    for (; is_cons(list); list = detail::field(list, 1)) {
+      const Word element = detail::field(list, 0);
+      if (detail::is_node(element) && is_pair(element) && is_key(detail::field(element, 0))) break;
+    }
+    return retain(list);
+  });
+}
 
 Word length(Host& /*host*/, Word list) {
   if (!is_list(list)) return no_term;
@@ -89,7 +118,7 @@ Word reverse(Host& host, Word list) {
 }
 
 /// Concatenates a list of lists. The last one is shared with the result, not copied.
-Word concat(Host& host, Word lists) {
+[[gnu::flatten]] Word concat(Host& host, Word lists) {
   if (!is_list(lists)) return no_term;
   ListBuilder all(host.heap());
   Word last = empty_list;
@@ -142,7 +171,9 @@ Word unions(Host& host, Word lists) {
 }
 
 constexpr std::array list_listing = {
-    primitive<check_list>("is_list", Effects::none),
+    primitive<check_list>("is_list", Effects::none, Role::tests_argument),
+    primitive<check_element>("has_element", Effects::errors),
+    primitive<from_key>("from_key", Effects::errors),
     primitive<length>("length", Effects::errors),
     primitive<length>("SSL_get_list_length", Effects::errors),
     primitive<reverse>("reverse", Effects::errors),

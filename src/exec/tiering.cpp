@@ -186,7 +186,8 @@ void Tiering::catch_up(const std::function<void()>& meanwhile) {
   {
     const std::scoped_lock lock(mutex_);
     guarded([&] {
-      if (code() == nullptr || native_->is_compiling() || has_earned_compilation()) start_if_larger(wanted_code());
+      // A job that has needed the compiler once leaves none of its hot code to the next.
+      if (code() == nullptr || compiling_size_ > 0 || has_earned_compilation()) start_if_larger(wanted_code());
     });
   }
   wait(meanwhile);

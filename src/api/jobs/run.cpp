@@ -77,7 +77,7 @@ void run_strategy(const detail::LoadedProgram& loaded, const RunJob& job, const 
     if (input_sort) primitives::require_sort(term.word(), *input_sort, context, Code::wrong_sort, "the input");
     return term;
   };
-  exec::run_traced(options.watch, session->context(), title, [&] {
+  const auto run_and_write = [&] {
     // The result is never released: freeing the whole heap is faster than freeing it node by node.
     const Word result = session->run(main, make_input).release();
     if (output_sort) check_result(result, *output_sort, session->context());
@@ -87,7 +87,13 @@ void run_strategy(const detail::LoadedProgram& loaded, const RunJob& job, const 
     write_term(job.to.value_or(format_of(job.output)), result, session.symbols(), output);
     output.flush();
     file->commit();
-  });
+  };
+  try {
+    exec::run_traced(options.watch, session->context(), title, run_and_write);
+  } catch (const primitives::Exit&) {
+    session->catch_up();
+    throw;
+  }
   session->catch_up();
 }
 

@@ -27,7 +27,7 @@ std::string numbered(fmt::format_string<const std::uint32_t&> pattern, std::uint
 Module code_to_emit(const Selection& code) {
   if (!code.is_whole()) return selected_code(code);
   Module module = code.module();
-  if (module.relies_on_sorts() && !getenv("NOPEEL")) split_off_base_cases(module);
+  if (module.relies_on_sorts()) split_off_base_cases(module);
   return module;
 }
 

@@ -25,6 +25,9 @@ constexpr unsigned max_doublings = 6;
 constexpr std::size_t max_small_rules = 12'000;
 constexpr std::size_t max_small_strategies = 2'500;
 
+/// More Stratego code than this is compiled with `-O1`, which takes two thirds of the time of `-O2` and loses 4%.
+constexpr std::size_t max_size_for_medium_effort = 8'000;
+
 /// The most hot code that is compiled, which takes about a minute.
 constexpr std::size_t max_hot_size = 100'000;
 
@@ -43,8 +46,9 @@ ir::Selection code_for_executable(const ir::Module& module, ir::Passes passes) {
   return module.program->has_strategies ? native::possibly_hot_code(module) : ir::Selection::whole(module);
 }
 
-native::Effort effort_for(const ir::Module& module) {
-  return module.program->has_strategies && is_large(module) ? native::Effort::quick : native::Effort::full;
+native::Effort effort_for(const ir::Selection& code) {
+  if (code.size() <= max_small_strategies || !code.module().program->has_strategies) return native::Effort::full;
+  return code.size() <= max_size_for_medium_effort ? native::Effort::medium : native::Effort::low;
 }
 
 Tiering::Tiering(const ir::Module& module, EngineChoice engine, const CompileOptions& options)
@@ -86,7 +90,7 @@ Tiering::~Tiering() {
     if (!failure_ && has_earned_compilation()) {
       const ir::Selection code = wanted_code();
       if (code.size() <= compiled_size_) history_->vm_milliseconds = 0;
-      if (code.size() > compiled_size_ && native_->leave_behind(code, effort_for(module_))) note_compilation();
+      if (code.size() > compiled_size_ && native_->leave_behind(code, effort_for(code))) note_compilation();
     }
     if (follows_profile_ || code() == nullptr) history_->save();
   } catch (const std::exception&) {
@@ -114,7 +118,7 @@ void Tiering::start_if_larger(const ir::Selection& code) {
   if (!native_->is_compiling()) note_compilation();
   compile_start_ = Clock::now();
   compiling_size_ = code.size();
-  native_->start(code, effort_for(module_));
+  native_->start(code, effort_for(code));
 }
 
 void Tiering::adopt_code() {

@@ -37,7 +37,7 @@ class History;
 /// that were hot in earlier runs or, if there were none, those that might be.
 [[nodiscard]] ir::Selection code_for_executable(const ir::Module& module, ir::Passes passes);
 
-[[nodiscard]] native::Effort effort_for(const ir::Module& module);
+[[nodiscard]] native::Effort effort_for(const ir::Selection& code);
 
 class Tiering {
  public:

@@ -157,8 +157,11 @@ void transfer(Archive& archive, Table& value) {
 }
 
 void transfer(Archive& archive, Module& value) {
-  auto& [program, functions, loops, function_of, may_abort, tables, counts_references] = value;
-  archive(program, functions, loops, function_of, may_abort, tables, counts_references);
+  auto& [program, functions, loops, function_of, may_abort, tables, fingerprint, counts_references] = value;
+  // A module that is read is finished, so the reader is spared this work.
+  std::optional<std::uint64_t> known = archive.is_reading() ? 0 : fingerprint_of(value);
+  archive(program, functions, loops, function_of, may_abort, tables, known, counts_references);
+  if (archive.is_reading()) fingerprint = known;
 }
 
 void transfer(Archive& archive, Condition& value) {
@@ -177,6 +180,7 @@ void transfer(Archive& archive, RuleSystem& value) {
 }
 
 std::uint64_t fingerprint_of(const Module& module) {
+  if (module.fingerprint) return *module.fingerprint;
   const Program& program = *module.program;
   Archive archive;
   archive(module.functions, module.loops, module.tables, program.symbols, program.has_rules, program.layouts,

@@ -7,7 +7,7 @@
 
 namespace pleach::internal::ir {
 
-/// Writes or reads a module with its program, which must not report events for a trace.
+/// Writes or reads a finished module with its program, which must not report events for a trace.
 void transfer(Archive& archive, Module& module);
 
 /// Writes or reads all of a rule system that the passes depend on, and the rules' places.

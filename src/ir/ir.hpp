@@ -273,7 +273,8 @@ struct Module {
   std::vector<std::optional<FunctionId>> function_of;  // The function of each symbol, if it has one.
   IdVector<PrimitiveId, bool> may_abort = {};          // Whether the primitive can fail as a `with` does.
   IdVector<TableId, Table> tables = {};
-  bool counts_references = false;  // The ownership pass has run.
+  std::optional<std::uint64_t> fingerprint = {};  // Set if it is known. See fingerprint_of().
+  bool counts_references = false;                 // The ownership pass has run.
 
   [[nodiscard]] bool relies_on_sorts() const { return program->layouts != nullptr; }
 

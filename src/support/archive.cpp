@@ -3,7 +3,7 @@
 namespace pleach::internal {
 
 // A number takes seven bits in each byte, from the lowest. The top bit says that more follow.
-void Archive::number(std::uint64_t& value) {
+void Archive::any_number(std::uint64_t& value) {
   if (!is_reading_) {
     std::uint64_t rest = value;
     for (; rest >= 0x80; rest >>= 7) written_ += static_cast<char>(rest | 0x80);

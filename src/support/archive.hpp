@@ -30,13 +30,23 @@ class Archive {
     (transfer(*this, const_cast<Values&>(values)), ...);
   }
 
-  void number(std::uint64_t& value);
+  void number(std::uint64_t& value) {
+    // Most numbers are small, and a warm start reads millions.
+    if (!unread_.empty() && static_cast<unsigned char>(unread_[0]) < 0x80) {
+      value = static_cast<unsigned char>(unread_[0]);
+      unread_.remove_prefix(1);
+    } else {
+      any_number(value);
+    }
+  }
   void text(std::string& value);
 
   /// A file is written in full the first time, and after that as a number.
   void source(Source& value);
 
  private:
+  void any_number(std::uint64_t& value);
+
   bool is_reading_ = false;
   std::string written_;
   std::string_view unread_;

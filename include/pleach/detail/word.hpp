@@ -126,22 +126,38 @@ inline Node* next_dead(const Node* dead) { return node_of(Word{dead->tag >> symb
 [[gnu::noinline]] inline void destroy(Cells& cells, Node* node) {
   constexpr Half batch = 512;
   Node* waiting = nullptr;
+  const auto dies = [](Word child) { return is_node(child) && --node_of(child)->count == 0; };
   for (Half freed = 0; freed < batch; ++freed) {
-    const Half slots = slot_count(node);
-    for (Half i = 0; i < slots; ++i) {
-      const Word child = slots_of(node)[i];
-      if (is_node(child) && --node_of(child)->count == 0) waiting = link_dead(node_of(child), waiting);
-    }
-    if ((node->tag & slots_mask) == irregular) [[unlikely]] {
-      cells.free_irregular(cells, node);
+    if ((node->tag & slots_mask) == 2) {
+      // This may be a cell of a list. Its element goes first, so that few nodes have to wait.
+      const Word first = slots_of(node)[0];
+      const Word second = slots_of(node)[1];
+      free_cell(cells, node, 2);
+      if (dies(first)) {
+        if (dies(second)) waiting = link_dead(node_of(second), waiting);
+        node = node_of(first);
+        continue;
+      }
+      if (dies(second)) {
+        node = node_of(second);
+        continue;
+      }
     } else {
-      free_cell(cells, node, slots);
+      const Half slots = slot_count(node);
+      for (Half i = 0; i < slots; ++i) {
+        if (dies(slots_of(node)[i])) waiting = link_dead(node_of(slots_of(node)[i]), waiting);
+      }
+      if ((node->tag & slots_mask) == irregular) [[unlikely]] {
+        cells.free_irregular(cells, node);
+      } else {
+        free_cell(cells, node, slots);
+      }
     }
     if (waiting == nullptr) return;
     node = waiting;
     waiting = next_dead(node);
   }
-  for (; node != nullptr; node = waiting) {
+  for (node = link_dead(node, waiting); node != nullptr; node = waiting) {
     waiting = next_dead(node);
     cells.backlog = link_dead(node, cells.backlog);
   }

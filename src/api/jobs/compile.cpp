@@ -50,14 +50,15 @@ void write_product(const detail::LoadedProgram& loaded, const CompileJob& job) {
   const auto code_of = [&](const ir::Module& module) {
     return is_cpp ? ir::Selection::whole(module) : exec::code_for_executable(module, passes);
   };
+  const ir::Selection general = code_of(variants.general);
   const std::optional<ir::Selection> sorted = variants.sorted ? std::optional(code_of(*variants.sorted)) : std::nullopt;
-  const std::vector<std::string> sources = native::emit_standalone(
-      code_of(variants.general), sorted ? &*sorted : nullptr, provenance_of(loaded, passes), is_cpp);
+  const std::vector<std::string> sources =
+      native::emit_standalone(general, sorted ? &*sorted : nullptr, provenance_of(loaded, passes), is_cpp);
   if (is_cpp) return write_file(job.output, sources[0]);
 
   AtomicFile file(job.output, 0777);
   native::Compilation compilation(native::CompilerCommand::find(native::Product::executable), sources,
-                                  exec::effort_for(variants.general));
+                                  exec::effort_for(general));
   file.write(compilation.wait([&] {
     if (job.on_progress) job.on_progress({.is_compiling = true});
   }));

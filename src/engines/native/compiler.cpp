@@ -77,7 +77,7 @@ std::vector<std::string> CompilerCommand::prepare(const fs::path& folder, Effort
   fs::create_directories(headers);
   for (const Header& header : prelude_headers) create_private_file(headers / header.name, header.text);
   std::vector<std::string> all = words;
-  all.insert(all.end(), {effort == Effort::full ? "-O3" : "-O1", "-I", folder});
+  all.insert(all.end(), {formatted("-O{}", static_cast<int>(effort)), "-I", folder});
   return all;
 }
 

@@ -14,8 +14,8 @@ namespace pleach::internal::native {
 
 enum class Product { loadable, executable };
 
-/// How hard the compiler optimises. On Stratego code, `quick` takes a third of the time, and its code is little slower.
-enum class Effort { quick, full };
+/// How hard the compiler optimises. The values are its levels, as in `-O1`.
+enum class Effort { low = 1, medium = 2, full = 3 };
 
 struct CompilerCommand {
   std::vector<std::string> words;  // The program and its flags.

@@ -2,6 +2,7 @@
 
 #include "ir/analysis.hpp"
 #include "ir/archive.hpp"
+#include "ir/verify/verify.hpp"
 #include "platform/cache.hpp"
 #include "platform/file.hpp"
 
@@ -10,6 +11,8 @@ namespace {
 
 /// A smaller module, by ir::size_of(), is made in a few milliseconds, and is not worth a file.
 constexpr std::size_t min_cached_size = 1000;
+
+bool must_run_passes(ir::Passes passes) { return passes.observer != nullptr || ir::verifies_passes(); }
 
 /// Whether the front end would read the same texts now, having searched for them as `survey` says.
 bool are_unchanged(const std::vector<Source>& sources, const stratego::Survey& survey, const Source& main) {
@@ -27,7 +30,8 @@ bool are_unchanged(const std::vector<Source>& sources, const stratego::Survey& s
 
 stratego::Compiled compile_strategies(const stratego::Location& location, const stratego::CompileSettings& settings,
                                       Diagnostics& diagnostics) {
-  if (!location.embedded.empty()) return stratego::compile(location, settings, diagnostics);
+  if (!location.embedded.empty() || must_run_passes(settings.passes))
+    return stratego::compile(location, settings, diagnostics);
   // The main file is read only once, since it may be a pipe.
   stratego::Location read = location;
   if (!read.main) read.main = read_source(location.path);
@@ -60,7 +64,7 @@ stratego::Compiled compile_strategies(const stratego::Location& location, const 
 
 ir::Module compile_rules(ir::RuleSystem system, ir::Passes passes,
                          const std::optional<std::vector<SymbolId>>& entries) {
-  if (passes.observer != nullptr) return ir::compile(std::move(system), passes, entries);
+  if (must_run_passes(passes)) return ir::compile(std::move(system), passes, entries);
   Archive key;
   key(system, passes.disabled, entries);
   const CacheEntry entry(CacheEntry::Kind::ir, key.written());

@@ -1,6 +1,8 @@
 """What the command-line tests share: a scratch folder with a cache of its own, and a way to run pleach in it."""
+import contextlib
 import os
 import resource
+import signal
 import subprocess
 import tempfile
 import time
@@ -45,6 +47,25 @@ class CliTest(unittest.TestCase):
         self.cache = self.folder / "cache" / "pleach"
         self.env = {**os.environ, "XDG_CACHE_HOME": str(self.cache.parent), "TMPDIR": str(self.temporary)}
         self.env.pop("PLEACH_ENGINE", None)
+        self.addCleanup(wait_until, lambda: not self.kill_processes())
+
+    def processes(self):
+        """The ids of the running processes that this test has started, directly or not."""
+        mark = f"XDG_CACHE_HOME={self.cache.parent}\0".encode()
+        found = []
+        for environment in Path("/proc").glob("[0-9]*/environ"):
+            with contextlib.suppress(OSError):
+                if mark in environment.read_bytes():
+                    found.append(int(environment.parent.name))
+        return found
+
+    def kill_processes(self):
+        """Kills any compiler that was left behind, and returns whether there was one."""
+        found = self.processes()
+        for process in found:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(process, signal.SIGKILL)
+        return bool(found)
 
     def write(self, name, content):
         path = self.folder / name

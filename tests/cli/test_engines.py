@@ -53,7 +53,7 @@ class EngineTest(CliTest):
         self.assertEqual(stdout, "then(digits,2)\nthen(then(then(then(then(digits,1),4),2),0),0)\n2\n")
         self.assertIn("engine:    vm, then native", stderr)
 
-    def test_fresh_names_do_not_show_that_a_run_began_again(self):
+    def test_fresh_names_do_not_show_that_native_code_took_over(self):
         self.use_compiler_that_remembers()
         self.write("m.str", """module m imports strategolib strategies
             main = ?[_, n]; <mkterm> (<new>, []); where(<string-to-int> n; repeat(where(<gt> (<id>, 0)); dec))""")
@@ -80,7 +80,7 @@ class EngineTest(CliTest):
             self.use_compiler(script)
             self.assertIn(message, self.failure(2, *SMALL, "--engine", "native"))
             self.assertIn("time limit", self.failure(3, *spin, "--timeout", "0.5"))
-            self.assertFalse(self.cache.exists())
+            self.assertEqual(list(self.cache.glob("*.so")), [])
 
     def test_a_compiler_that_still_runs_is_stopped(self):
         pid_file = self.folder / "pid"
@@ -96,4 +96,4 @@ class EngineTest(CliTest):
             self.assertEqual(list(self.temporary.iterdir()), [])
         self.assertIn("while the rules were being compiled",
                       self.failure(3, *spin, "--engine", "native", "--timeout", "0.2"))
-        self.assertEqual({path.name for path in self.folder.iterdir()} - {"pid"}, {"my tools", "spin.trm", "tmp"})
+        self.assertEqual({path.name for path in self.folder.iterdir()} - {"pid", "cache"}, {"my tools", "spin.trm", "tmp"})

@@ -17,8 +17,9 @@ void read_rules(const std::string& path, std::string_view text) {
     const ir::Module best = ir::compile(spec.system, {});
     const ir::Module general =
         best.relies_on_sorts() ? ir::compile(spec.system, ir::Passes().without(ir::Pass::sorts)) : best;
-    static_cast<void>(
-        native::emit_standalone(general, best.relies_on_sorts() ? &best : nullptr, {spec.sources, {}}, true));
+    const ir::Selection sorted = ir::Selection::whole(best);
+    static_cast<void>(native::emit_standalone(ir::Selection::whole(general), best.relies_on_sorts() ? &sorted : nullptr,
+                                              {spec.sources, {}}, true));
     trs::analysis::warn_of_cases(spec, diagnostics);
     // These two take a thousand times as long as the rest.
     if (text.size() < 400 && text.size() % 16 == 0) {

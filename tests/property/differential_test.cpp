@@ -4,6 +4,8 @@
 #include <set>
 
 #include "../support.hpp"
+#include "ir/text/text.hpp"
+#include "partly_compiled.hpp"
 #include "random_rules.hpp"
 
 namespace pleach::internal {
@@ -34,11 +36,12 @@ class Batch {
 
   [[nodiscard]] const trs::Spec& spec() const { return spec_; }
 
-  void check(const exec::CompileOptions& settings) const {
+  void check(exec::CompileOptions settings, const std::optional<exec::LinkedCode>& linked = {}) const {
+    settings.passes.disable(ir::Pass::profile);  // Or else a large batch would stay on the VM.
     const auto changed = std::ranges::count_if(cases_, [](const Case& each) { return each.subject != each.result; });
     ASSERT_GT(changed, 4 * systems_per_batch);
     const bool has_sorts = dialect_ == Dialect::rec && settings.passes.has(ir::Pass::sorts) && !settings.counts_steps;
-    const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec_.system, settings);
+    const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec_.system, settings, linked);
     const exec::Limits limits{.max_steps = 10'000'000};
     std::optional<exec::Session> made(std::in_place, program, limits);
     std::size_t given_up = 0;
@@ -106,6 +109,21 @@ TEST_P(Differential, OptimisedNativeCodeAgrees) {
   }
 }
 
+TEST_P(Differential, TheEnginesAgreeWhenTheyCallEachOther) {
+  for (unsigned number = 0; number < test::rounds(3) && !HasFailure(); ++number) {
+    const Batch batch(200 + number, GetParam());
+    batch.check({}, test::PartlyCompiled(ir::compile(batch.spec().system, {}), number).linked());
+  }
+}
+
+TEST_P(Differential, AModuleIsReadBackAsItWasWritten) {
+  const ir::Module module = ir::compile(Batch(0, GetParam()).spec().system, {});
+  ir::Module copy = test::through_archive(module);
+  EXPECT_EQ(ir::to_text(copy), ir::to_text(module));
+  const std::optional<std::uint64_t> stored = std::exchange(copy.fingerprint, std::nullopt);
+  EXPECT_EQ(stored, ir::fingerprint_of(copy));
+}
+
 TEST_P(Differential, StepperAgreesInnermostAndOutermost) {
   for (unsigned number = 0; number < test::rounds(15) && !HasFailure(); ++number) {
     for (const Strategy strategy : {Strategy::innermost, Strategy::outermost}) {
@@ -130,10 +148,16 @@ TEST_P(Differential, TheRuleSetsReachEveryOptimisation) {
   using enum ir::Op;
   EXPECT_TRUE(reuses);
   if (GetParam() == Dialect::rec) {
-    for (const ir::Op op : {pack, unpack, table_get, parameter, extend, drop_node})
+    for (const ir::Op op : {pack, unpack, table_get, join_bits, returned, parameter, extend, drop_node})
       EXPECT_TRUE(seen.contains(op)) << static_cast<int>(op);
-    EXPECT_TRUE(std::ranges::any_of(module.functions,
-                                    [](const ir::Function& each) { return each.name.ends_with("_upwards"); }));
+    for (const char* suffix : {"_upwards", "_lent", "_fields", "_gate"}) {
+      EXPECT_TRUE(std::ranges::any_of(module.functions, [&](const ir::Function& each) {
+        return each.name.ends_with(suffix);
+      })) << suffix;
+    }
+    for (const SortLayout::Kind kind : {SortLayout::Kind::mixed, SortLayout::Kind::wrapper}) {
+      EXPECT_GT(std::ranges::count(module.program->layouts->sorts, kind, &SortLayout::kind), 0);
+    }
     return;
   }
   for (const ir::Op op : {ground, count_down, stuck, extend, defer_successors, drop_successor, drop_node, memo_get})

@@ -1,4 +1,5 @@
-// Well-sorted rule sets, over every kind of layout: enumerations, records, numerals, chains of digits, and nodes.
+// Well-sorted rule sets, over every kind of layout: enumerations, records, numerals, chains of digits, wrappers,
+// tuples and nodes.
 #include <algorithm>
 #include <array>
 #include <random>
@@ -20,9 +21,11 @@ class SortedGenerator {
     add_sort(some_constructors({bit, record, digits, nat}));
     add_sort({{}, {below(list), list}});
     add_sort({{below(pair), below(pair)}});
-    Constructors branches = some_constructors({tree, tree, below(tree), pair});
+    Constructors branches = some_constructors({tree, tree, below(tree), pair, chance(50) ? option : digits});
     branches.insert(branches.begin(), std::vector<Sort>());
     add_sort(branches);
+    add_sort(chance(80) ? Constructors{{}, {list + below(3)}} : Constructors{{tree}});
+    add_sort({{option, below(state), chance(50) ? list : digits}});
   }
 
   System run() && {
@@ -33,6 +36,7 @@ class SortedGenerator {
       for (Sort& sort : function.arguments) sort = below(limit);
       if (i > 9 && !function.arguments.empty())
         function.arguments[0] = function.result = std::array{nat, digits, list, tree}[i % 4];
+      if (i == 6 || i == 9 || (i > 9 && chance(25))) function.result = chance(70) ? state : option;
       if (i == 8 && !function.arguments.empty() && !functions_[7].arguments.empty()) {
         function.arguments[0] = nat;
         function.result = functions_[7].arguments[0] = functions_[7].result;
@@ -47,6 +51,7 @@ class SortedGenerator {
         system_.subjects.push_back(apply(function, [&](Sort sort) { return value(sort, 3); }));
     }
     add_counting_loop();
+    add_digit_functions();
     for (Sort sort = 0; sort < sort_count; ++sort) {
       for (unsigned i = 0; i < most_variables_; ++i) system_.variables += variable(i, sort).name + " ";
       system_.variables += ": " + name_of(sort) + "\n";
@@ -58,7 +63,7 @@ class SortedGenerator {
   using Sort = unsigned;
   using Constructors = std::vector<std::vector<Sort>>;
   using Tree = naive::Tree;
-  enum : Sort { bit, colour, nat, record, digits, wide, list, pair, tree, sort_count };
+  enum : Sort { bit, colour, nat, record, digits, wide, list, pair, tree, option, state, sort_count };
 
   struct Operation {
     std::string name;
@@ -112,17 +117,69 @@ class SortedGenerator {
   const Operation& constructor(Sort sort) { return sorts_[sort][below(sorts_[sort].size())]; }
 
   Tree value(Sort sort, int depth) {
-    if (sort == digits && depth > 1 && chance(4)) return long_numeral();
+    if (sort == digits && depth > 1 && chance(4)) return numeral_of(50 + below(8));  // About a word's worth.
     return apply(depth <= 0 ? sorts_[sort][0] : constructor(sort), [&](Sort part) { return value(part, depth - 1); });
   }
 
-  /// About as many digits as a word holds.
-  Tree long_numeral() {
+  Tree with_digit(const Tree& rest) {
+    const Operation& last = sorts_[digits].back();
+    const Operation& digit = last.arguments.size() == 1 ? sorts_[digits][1 + below(2)] : last;
+    return apply(digit, [&](Sort part) { return part == digits ? rest : value(part, 1); });
+  }
+
+  Tree numeral_of(unsigned length) {
     Tree numeral = value(digits, 0);
-    for (unsigned count = 50 + below(8); count > 0; --count) {
-      numeral = apply(sorts_[digits].back(), [&](Sort part) { return part == digits ? numeral : value(part, 1); });
-    }
+    for (; length > 0; --length) numeral = with_digit(numeral);
     return numeral;
+  }
+
+  /// Returns the patterns for each first digit, whose other digits are `rest`.
+  std::vector<Tree> digit_patterns(const Tree& rest) {
+    const std::vector<Operation>& all = sorts_[digits];
+    if (all.back().arguments.size() == 1) return {{all[1].name, {rest}}, {all[2].name, {rest}}};
+    return {{all[2].name, {{sorts_[bit][0].name}, rest}}, {all[2].name, {{sorts_[bit][1].name}, rest}}};
+  }
+
+  /// Arithmetic of a sort: a function of one numeral, and two of two numerals that call each other, digit by digit.
+  void add_digit_functions() {
+    const Tree x = variable(0, digits);
+    const Tree y = variable(1, digits);
+    const Operation unary{"fu" + suffix_, {digits}, digits};
+    system_.operations += declaration(unary);
+    const auto wrapped = [&](Tree term, unsigned percent_calls) {
+      for (unsigned count = chance(70) ? 1 : below(3); count > 0; --count) {
+        term = chance(percent_calls) ? Tree{unary.name, {term}} : with_digit(term);
+      }
+      return term;
+    };
+    for (const Tree& digit : digit_patterns(x)) {
+      system_.rules.push_back({{unary.name, {digit}}, wrapped(chance(50) ? x : Tree{unary.name, {x}}, 0)});
+    }
+    system_.rules.push_back({{unary.name, {x}}, wrapped(x, 0)});
+
+    const bool compares = chance(30);
+    Operation binary{"", {digits, digits}, compares ? colour : digits};
+    if (compares) binary.arguments.push_back(colour);
+    const auto call = [&](unsigned which, const Tree& first, const Tree& second, const Tree& third) {
+      Tree term{"fb" + std::to_string(which) + suffix_, {first, second}};
+      if (compares) term.arguments.push_back(third);
+      return term;
+    };
+    const Tree so_far = variable(0, colour);
+    for (const unsigned which : {0U, 1U}) {
+      binary.name = call(which, x, y, so_far).name;
+      system_.operations += declaration(binary);
+      for (const Tree& first : digit_patterns(x)) {
+        for (const Tree& second : digit_patterns(y)) {
+          const Tree rest = call(below(2), x, y, chance(50) ? so_far : value(colour, 1));
+          system_.rules.push_back({call(which, first, second, so_far), compares ? rest : wrapped(rest, 20)});
+        }
+      }
+      system_.rules.push_back({call(which, x, y, so_far), compares ? so_far : wrapped(chance(50) ? x : y, 30)});
+      for (int i = 0; i < 4; ++i) {
+        system_.subjects.push_back(call(which, numeral_of(2 + below(14)), numeral_of(2 + below(14)), value(colour, 1)));
+      }
+    }
   }
 
   Tree pattern(Sort sort, int depth, bool is_part, const Operation* root = nullptr) {

@@ -7,6 +7,7 @@
 
 #include "../support.hpp"
 #include "formats/aterm.hpp"
+#include "partly_compiled.hpp"
 #include "random_strategies.hpp"
 #include "stratego/compile.hpp"
 #include "trace/explanation.hpp"
@@ -33,12 +34,19 @@ std::optional<std::string> outcome(exec::Session& session, SymbolId main, const 
   }
 }
 
-void check_sample(unsigned seed, exec::EngineChoice engine, ir::Passes passes) {
+/// With no `engine`, a random part of the program is compiled.
+void check_sample(unsigned seed, std::optional<exec::EngineChoice> engine, ir::Passes passes) {
   const random_strategies::Sample sample = random_strategies::generate(seed);
   SCOPED_TRACE(formatted("seed {}, disabled passes {:#x}\n{}", seed, passes.disabled, sample.text));
-  stratego::Compiled program = compiled(sample.text, passes);
-  const SymbolId main = *stratego::entry_symbol(*program.module.program, "main");
-  exec::Session session = test::session_for(std::move(program.module), {.engine = engine});
+  ir::Module made = compiled(sample.text, passes).module;
+  const auto module = std::make_shared<const ir::Module>(seed % 4 == 0 ? test::through_archive(made) : std::move(made));
+  const SymbolId main = *stratego::entry_symbol(*module->program, "main");
+  std::optional<test::PartlyCompiled> part;
+  if (!engine) part.emplace(*module, seed);
+  // Without the pass `profile`, even a large sample is compiled before it runs.
+  const exec::CompileOptions options{engine.value_or(exec::EngineChoice::vm), passes.without(ir::Pass::profile)};
+  exec::Session session(
+      exec::CompiledProgram::from_strategies(module, options, part ? std::optional(part->linked()) : std::nullopt));
   for (const random_strategies::Case& each : sample.cases) {
     ASSERT_EQ(outcome(session, main, each.input), each.result) << each.input;
     session.context().drop_grounds();
@@ -60,6 +68,10 @@ TEST(RandomStrategies, NativeCodeAgrees) {
   }
 }
 
+TEST(RandomStrategies, TheEnginesAgreeWhenTheyCallEachOther) {
+  for (unsigned seed = 200; seed < 200 + test::rounds(4) && !HasFailure(); ++seed) check_sample(seed, std::nullopt, {});
+}
+
 TEST(RandomStrategies, OptimisedNativeCodeAgrees) {
   for (unsigned seed = 100; seed < 100 + test::rounds(2) && !HasFailure(); ++seed) {
     check_sample(seed, exec::EngineChoice::native, {});
@@ -72,8 +84,9 @@ std::string watched_sample(unsigned seed, exec::EngineChoice engine, ir::Passes 
   SCOPED_TRACE(formatted("seed {}\n{}", seed, sample.text));
   stratego::Compiled program = compiled(sample.text, passes, trace::Detail::places);
   const SymbolId main = *stratego::entry_symbol(*program.module.program, "main");
-  exec::Session session =
-      test::session_for(std::move(program.module), {.engine = engine, .detail = trace::Detail::places});
+  exec::Session session = test::session_for(
+      std::move(program.module),
+      {.engine = engine, .passes = passes.without(ir::Pass::profile), .detail = trace::Detail::places});
   std::vector<std::string> names;
   for (const trace::Site& site : session.context().program().watched) {
     if (site.is_attempt()) names.push_back(site.name);

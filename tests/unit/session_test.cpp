@@ -111,18 +111,19 @@ TEST(Tiering, TheCompilerStartsOnlyAfterEnoughTimeOnTheVm) {
   for (const unsigned threads : {1, 2}) {
     const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec.system, {.threads = threads});
     exec::Tiering& tiering = program->tiering();
-    const auto compiles_after = [&](double seconds) {
-      tiering.add_vm_time(exec::Seconds(seconds));
+    const auto compiles_after = [&](int milliseconds) {
+      tiering.add_vm_time(std::chrono::milliseconds(milliseconds));
+      std::this_thread::sleep_for(std::chrono::milliseconds(3));  // A poll right after another does nothing.
       tiering.poll();
       return tiering.is_compiling();
     };
-    EXPECT_FALSE(compiles_after(0.1));
-    EXPECT_EQ(compiles_after(0.2), threads == 1);
-    EXPECT_TRUE(compiles_after(0.8) || tiering.code() != nullptr);
+    EXPECT_FALSE(compiles_after(100));
+    EXPECT_EQ(compiles_after(200), threads == 1);
+    EXPECT_TRUE(compiles_after(800) || tiering.code() != nullptr);
   }
 }
 
-TEST(Tiering, ARunThatStartsAgainNativelyCountsItsStepsOnce) {
+TEST(Tiering, ARunThatNativeCodeTakesOverCountsItsStepsOnce) {
   // The number differs in each process, so that the code is not in the cache.
   const std::string text = formatted("module m imports strategolib strategies main = <repeat(not(?0); dec)> 1000; !{}",
                                      std::random_device()());
@@ -134,17 +135,19 @@ TEST(Tiering, ARunThatStartsAgainNativelyCountsItsStepsOnce) {
     exec::Session session(program);
     // The input is made after the session has chosen the VM, so the native code arrives in the middle of the run.
     static_cast<void>(session.run(*stratego::entry_symbol(*module.program, "main"), [&](primitives::Host& host) {
-      program->tiering().add_vm_time(exec::Seconds(1));
-      while (program->tiering().poll() && program->tiering().is_compiling())
+      program->tiering().add_vm_time(std::chrono::seconds(1));
+      while (engine != exec::EngineChoice::vm && program->tiering().code() == nullptr) {
+        program->tiering().poll();
         std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      }
       host.context().interrupt();
       return Term(host.heap(), empty_list);
     }));
     return session.statistics();
   };
-  const api::Statistics restarted = statistics_on(exec::EngineChoice::automatic);
-  EXPECT_EQ(restarted.engine, "vm, then native");
-  EXPECT_EQ(restarted.steps, statistics_on(exec::EngineChoice::vm).steps);
+  const api::Statistics tiered = statistics_on(exec::EngineChoice::automatic);
+  EXPECT_EQ(tiered.engine, "vm, then native");
+  EXPECT_EQ(tiered.steps, statistics_on(exec::EngineChoice::vm).steps);
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, OnEachEngine, testing::Values(exec::EngineChoice::vm, exec::EngineChoice::native),

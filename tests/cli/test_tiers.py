@@ -1,0 +1,134 @@
+"""Large programs, of which only the hot code is compiled, and short runs, which leave their compiler behind."""
+import os
+import subprocess
+from pathlib import Path
+
+from support import ROOT, SPIN, CliTest, wait_until
+
+# Enough rules to make a program large. `main` reaches them, but no test runs them often.
+BALLAST = "\n".join(f"  seldom: K{n}(x, Pair(y, z)) -> Pair(<seldom> x, K{n}(<inc> y, z))" for n in range(150))
+CONSTRUCTORS = " ".join(f"K{n} : T * T -> T" for n in range(150))
+LARGE = f"""module large imports strategolib
+signature constructors Pair : T * T -> T {CONSTRUCTORS}
+rules
+  main = ?[_, step, count]; <often(|<string-to-int> step)> (<string-to-int> count, 0) <+ seldom
+  often(|step): (0, sum) -> sum
+  often(|step): (n, sum) -> <often(|step)> (<dec> n, next)
+    with if <eq> (step, 1) then next := <inc> sum else <gt> (step, 0); next := <add> (sum, step) end
+{BALLAST}
+"""
+
+
+class TierTest(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.write("large.str", LARGE)
+        self.env.pop("PLEACH_VERIFY_IR", None)
+        # This compiler waits while the file `hold` exists, and keeps the C++ of each run.
+        compiler = self.write("compiler", f"""#!/bin/sh
+            while [ -e {self.folder}/hold ]; do sleep 0.02; done
+            for word; do case $word in *.cpp) cat "$word" >> {self.folder}/compiled ;; esac; done
+            exec {ROOT}/tests/unoptimised-c++ "$@" """)
+        compiler.chmod(0o755)
+        self.env["CXX"] = str(compiler)
+
+    def run_large(self, *arguments, flags=(), status=0):
+        return self.finish(self.start("run", "large.str", *flags, "--", *arguments), status)
+
+    def compilers(self):
+        """The ids of the compilers that are waiting for `hold` to go."""
+        def is_compiler(process):
+            try:
+                return Path(f"/proc/{process}/comm").read_text() == "compiler\n" and os.getpgid(process) == int(
+                    Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[1])
+            except OSError:
+                return False
+        return list(filter(is_compiler, self.processes()))
+
+    def test_only_hot_code_is_compiled_and_the_vm_runs_the_rest(self):
+        stdout, stderr = self.run_large(1, 5000, flags=("--engine", "native", "--stats"))
+        self.assertEqual((stdout, "compiling:" in stderr), ("5000\n", True))
+        compiled = (self.folder / "compiled").read_text()
+        self.assertIn("f_often", compiled)
+        self.assertNotIn("s_K7", compiled)
+
+        self.write("hold", "")
+        stdout, stderr = self.run_large(1, 7000, flags=("--engine", "native", "--stats"))
+        self.assertEqual((stdout, stderr.splitlines()[0]), ("7000\n", "engine:    native"))
+        # Each iteration now leaves the native code, and must not take more of the stack than the last.
+        self.assertEqual(self.run_large(3, 300_000, flags=("--max-memory", "4M"))[0], "900000\n")
+        self.assertEqual(self.run_large(0, 9, status=1), self.run_large(0, 9, flags=("--engine", "vm"), status=1))
+
+    def test_an_executable_has_the_code_that_was_hot_or_else_all_that_may_be(self):
+        self.output("compile", "large.str", "-o", "guessed")
+        self.assertIn("s_K7", (self.folder / "compiled").read_text())
+        self.run_large(1, 5000, flags=("--engine", "native"))
+        self.write("compiled", "")
+        self.output("compile", "large.str", "-o", "profiled")
+        self.assertNotIn("s_K7", (self.folder / "compiled").read_text())
+        for name in ("guessed", "profiled"):
+            self.assertEqual(self.output("2", "50", program=self.folder / name), "100\n")
+
+    def test_short_runs_add_up_and_leave_one_compiler_of_low_priority(self):
+        hold = self.write("hold", "")
+        self.write("spin.trm", SPIN + "stop = a;")
+        self.write("other.trm", SPIN + "other = a;")
+
+        def spin(rules, seconds):
+            self.failure(3, "reduce", rules, "-e", "spin(a)", "--timeout", seconds)
+            return self.processes()
+
+        wait_until(lambda: spin("spin.trm", 0.1))
+        wait_until(self.compilers)
+        (compiler,) = self.compilers()
+        self.assertEqual(os.getpriority(os.PRIO_PROCESS, compiler), 19)
+        spin("spin.trm", 0.3)
+        spin("other.trm", 0.3)
+        self.assertEqual(self.compilers(), [compiler])
+
+        hold.unlink()
+        wait_until(lambda: not self.processes())
+        self.assertFalse((self.cache / "background").exists())
+        stdout, stderr = self.finish(self.start("reduce", "spin.trm", "-e", "stop", "--stats"))
+        self.assertEqual((stdout, stderr.splitlines()[0]), ("a\n", "engine:    native"))
+
+    def test_cached_ir_is_used_only_while_the_same_files_are_found(self):
+        self.write("large.str", LARGE.replace("strategolib", "strategolib greeting parts/-") + """
+            main = ?[_, "greet"]; greet
+            main = ?[_, "part"]; part
+            main = ?[_, "data"]; !import-term(data.aterm)""")
+        self.write("parts/a.str", "module parts/a strategies part = fail")
+        self.write("library/greeting.str", "module greeting strategies greet = !1")
+        self.write("data.aterm", "1")
+
+        def results():
+            return [self.start("run", "large.str", "-I", "library", "--engine", "vm", "--", word).communicate()[0]
+                    for word in ("greet", "part", "data")]
+
+        self.assertEqual(results(), ["1\n", "", "1\n"])
+        (entry,) = self.cache.glob("*.ir")
+        stored = entry.stat().st_ino
+        self.assertEqual((results(), entry.stat().st_ino), (["1\n", "", "1\n"], stored))
+        self.write("library/greeting.str", "module greeting strategies greet = !2")
+        self.assertEqual(results(), ["2\n", "", "1\n"])
+        self.write("greeting.str", "module greeting strategies greet = !3")
+        self.assertEqual(results(), ["3\n", "", "1\n"])
+        self.write("parts/b.str", "module parts/b strategies part = !4")
+        self.assertEqual(results(), ["3\n", "4\n", "1\n"])
+        self.write("data.aterm", "5")
+        self.assertEqual(results(), ["3\n", "4\n", "5\n"])
+
+    def test_a_warm_start_gives_the_same_warnings_and_traces(self):
+        self.write("large.str", LARGE.replace("strategolib", "strategolib blank"))
+        self.write("blank.str", "module blank strategies unused = !Undeclared()")
+        cold = self.run_large(0, 9, status=1)
+        self.assertIn("warning", cold[1])
+        self.assertEqual(self.run_large(0, 9, status=1), cold)
+
+    def test_a_profiler_can_find_the_names_of_rules(self):
+        process = self.start("reduce", self.write("spin.trm", SPIN), "-e", "spin(a)", "--engine", "native")
+        maps = Path(f"/proc/{process.pid}/maps")
+        wait_until(lambda: str(self.cache) in maps.read_text())
+        (library,) = self.cache.glob("*.so")
+        self.assertIn(f"{library}\n", maps.read_text())
+        self.assertIn("f_spin(", subprocess.check_output(["nm", "--demangle", library], text=True))

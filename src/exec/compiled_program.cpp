@@ -52,14 +52,22 @@ void CompiledProgram::set_module(std::shared_ptr<const ir::Module> module) {
   tiering_ = std::make_unique<Tiering>(*module_, stays_on_vm ? EngineChoice::vm : options_.engine, options_);
 }
 
-CompiledProgram::Ptr CompiledProgram::without_sorts() const {
-  const std::scoped_lock lock(fallback_mutex_);
-  if (fallback_) return fallback_;
+CompiledProgram::Ptr CompiledProgram::fallback_for(SortsDoNotHold problem) const {
   CompileOptions options = options_;
-  options.passes.disable(ir::Pass::sorts);
   std::optional<LinkedCode> linked = linked_;
-  if (linked) linked->passes.disable(ir::Pass::sorts);
-  return fallback_ = from_rules(system_, options, linked);
+  // An executable has no code between the sorted and the general.
+  auto* const free_place = std::ranges::find(options.passes.long_chains, no_sort);
+  if (linked || free_place == options.passes.long_chains.end()) problem.chain = no_sort;
+  if (problem.chain != no_sort) {
+    *free_place = problem.chain;
+  } else {
+    options.passes = ir::Passes{options.passes.disabled}.without(ir::Pass::sorts);
+    if (linked) linked->passes.disable(ir::Pass::sorts);
+  }
+  const std::scoped_lock lock(fallback_mutex_);
+  Ptr& fallback = fallbacks_[problem.chain];
+  if (!fallback) fallback = from_rules(system_, options, linked);
+  return fallback;
 }
 
 bool may_claim_io(const Program& program) {

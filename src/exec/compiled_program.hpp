@@ -5,6 +5,8 @@
 // the fallback for code that relies on sorts.
 #pragma once
 
+#include <map>
+
 #include "exec/tiering.hpp"
 
 namespace pleach::internal::exec {
@@ -49,9 +51,9 @@ class CompiledProgram {
   /// The primitives that the code calls, in the order of Program::primitives.
   [[nodiscard]] std::span<const primitives::Primitive* const> primitives() const { return primitives_; }
 
-  /// Returns the same rules compiled without the `sorts` pass. Use them for a term on which this program's code has
-  /// thrown SortsDoNotHold.
-  [[nodiscard]] Ptr without_sorts() const;
+  /// Returns the same rules compiled so that they can hold the term on which this program's code has thrown `problem`.
+  /// They have nodes for a chain that was too long, and otherwise do without the `sorts` pass.
+  [[nodiscard]] Ptr fallback_for(SortsDoNotHold problem) const;
 
  private:
   CompiledProgram(CompileOptions options, std::optional<LinkedCode> linked)
@@ -61,13 +63,13 @@ class CompiledProgram {
 
   CompileOptions options_;
   std::optional<LinkedCode> linked_;
-  ir::RuleSystem system_;  // Kept only for the stepper, or for without_sorts().
+  ir::RuleSystem system_;  // Kept only for the stepper, or for fallback_for().
   std::shared_ptr<const ir::Module> module_;
   std::vector<const primitives::Primitive*> primitives_;
   std::unique_ptr<Tiering> tiering_;
 
   mutable std::mutex fallback_mutex_;
-  mutable Ptr fallback_;
+  mutable std::map<SortId, Ptr> fallbacks_;  // By SortsDoNotHold::chain.
 };
 
 /// Whether a Stratego program can reach `io-wrap` or a similar strategy, which reads `-i` and `-o` from the program's

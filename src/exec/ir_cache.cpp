@@ -67,6 +67,7 @@ ir::Module compile_rules(ir::RuleSystem system, ir::Passes passes,
   if (must_run_passes(passes)) return ir::compile(std::move(system), passes, entries);
   Archive key;
   key(system, passes.disabled, entries);
+  for (const SortId chain : passes.long_chains) key(chain);
   const CacheEntry entry(CacheEntry::Kind::ir, key.written());
   ir::Module module;
   if (const std::optional<CacheEntry::Content> stored = entry.load()) {

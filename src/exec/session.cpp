@@ -42,7 +42,9 @@ void Session::start_context() {
   start_engine();
   ticker_ = std::make_unique<Ticker>(
       tick_interval, [context = context_.get(), interpreter = interpreter_, &tiering = program_->tiering()] {
-        if (interpreter != nullptr && interpreter->is_interpreting()) tiering.add_vm_time(tick_interval);
+        const vm::Activity activity = interpreter != nullptr ? interpreter->activity() : vm::Activity::idle;
+        if (activity == vm::Activity::bytecode) tiering.add_vm_time(tick_interval);
+        if (activity == vm::Activity::native_code) tiering.add_native_time(tick_interval);
         context->interrupt();
       });
 }
@@ -78,11 +80,11 @@ void Session::catch_up() {
   }
 }
 
-void Session::fall_back_to_general_code() {
-  CompiledProgram::Ptr general = program_->without_sorts();
+void Session::fall_back(SortsDoNotHold problem) {
+  CompiledProgram::Ptr general = program_->fallback_for(problem);
   // Change nothing until the new code is ready, so that the session is still usable if the wait throws.
   general->tiering().prepare([this] { report_progress(no_rule, true); });
-  earlier_compile_time_ = program_->tiering().compile_time();
+  earlier_compile_time_ = statistics().compiling;
   ticker_.reset();
   engine_.reset();
   program_ = std::move(general);
@@ -107,12 +109,12 @@ std::vector<FlatTerm> Session::import_terms(TermList list) { return renumber(std
 
 Term Session::reduce(FlatView term) {
   std::optional<Term> result;
-  const auto work = [&](Engine& engine) { result = context_->reduce(engine, term); };
-  try {
-    execute(work);
-  } catch (const SortsDoNotHold&) {
-    fall_back_to_general_code();
-    execute(work);
+  while (!result) {
+    try {
+      execute([&](Engine& engine) { result = context_->reduce(engine, term); });
+    } catch (const SortsDoNotHold& problem) {
+      fall_back(problem);
+    }
   }
   return std::move(*result);
 }

@@ -1,8 +1,8 @@
 // One thread's use of a CompiledProgram: a context for its terms, an engine, and the limits that its runs must keep to.
 //
 // Native code takes over as soon as it is ready, even in the middle of a run. If code that relies on sorts meets a term
-// that it cannot hold, the session replaces its context, and general code reduces that term and all later ones. The
-// numbers of symbols stay the same in the new context.
+// that it cannot hold, the session replaces its context, and more general code reduces that term and all later ones.
+// The numbers of symbols stay the same in the new context.
 #pragma once
 
 #include "exec/compiled_program.hpp"
@@ -80,7 +80,7 @@ class Session {
   void start_context();
   void start_engine();
   void link_latest_code();
-  void fall_back_to_general_code();
+  void fall_back(SortsDoNotHold problem);
   void execute(const std::function<void(Engine&)>& work);
   [[nodiscard]] bool is_out_of_time() const;
   void count_step(RuleId rule);

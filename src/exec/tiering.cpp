@@ -11,11 +11,15 @@
 namespace pleach::internal::exec {
 namespace {
 
-// How many milliseconds the VM runs before the C++ compiler is started. A program on one thread leaves cores idle, so
-// compiling early costs little. Several threads compete with the compiler, so they wait about as long as it takes. So
-// does a program whose code is being compiled already, at a low priority.
-constexpr std::uint64_t delay_for_one_thread = 200;
-constexpr std::uint64_t delay_for_several_threads = 1000;
+/// How many milliseconds on the VM, in one run or in several, make a program worth compiling.
+constexpr std::uint64_t earning_time = 200;
+
+// How many milliseconds this process spends on the VM before it starts the compiler. A small program on one thread
+// leaves cores idle, so compiling early costs little. Several threads compete with the compiler, and the early profile
+// of a large program shows only its first phase. Code that is being compiled already, at a low priority, should come
+// soon.
+constexpr std::uint64_t short_delay = earning_time;
+constexpr std::uint64_t long_delay = 1000;
 constexpr std::uint64_t delay_for_earlier_compiler = 5000;
 
 /// Each compilation doubles the time on the VM that the next one needs, up to this many times.
@@ -25,7 +29,7 @@ constexpr unsigned max_doublings = 6;
 constexpr std::size_t max_small_rules = 12'000;
 constexpr std::size_t max_small_strategies = 2'500;
 
-/// More Stratego code than this is compiled with `-O1`, which takes two thirds of the time of `-O2` and loses 4%.
+/// More Stratego code than this is compiled with `-O1`, which takes half the time of `-O2` and loses 4%.
 constexpr std::size_t max_size_for_medium_effort = 8'000;
 
 /// The most hot code that is compiled, which takes about a minute.
@@ -47,12 +51,12 @@ ir::Selection code_for_executable(const ir::Module& module, ir::Passes passes) {
 }
 
 native::Effort effort_for(const ir::Selection& code) {
-  if (code.size() <= max_small_strategies || !code.module().program->has_strategies) return native::Effort::full;
+  if (!code.module().program->has_strategies || !is_large(code.module())) return native::Effort::full;
   return code.size() <= max_size_for_medium_effort ? native::Effort::medium : native::Effort::low;
 }
 
 Tiering::Tiering(const ir::Module& module, EngineChoice engine, const CompileOptions& options)
-    : module_(module), engine_(engine), delay_(options.threads > 1 ? delay_for_several_threads : delay_for_one_thread) {
+    : module_(module), engine_(engine) {
   if (engine == EngineChoice::vm) return;
   const std::uint64_t fingerprint = ir::fingerprint_of(module);
   try {
@@ -62,6 +66,7 @@ Tiering::Tiering(const ir::Module& module, EngineChoice engine, const CompileOpt
     return;
   }
   follows_profile_ = options.passes.has(ir::Pass::profile) && is_large(module);
+  delay_ = options.threads > 1 || follows_profile_ ? long_delay : short_delay;
   const detail::Module* cached = native_->module();
   if (cached != nullptr && cached->is_whole) {
     code_ = cached;
@@ -80,13 +85,12 @@ Tiering::Tiering(const ir::Module& module, const detail::Module* linked) : modul
 }
 
 Tiering::~Tiering() {
-  if (!history_ || (vm_milliseconds_ == 0 && compiling_size_ == 0)) return;
+  if (!history_ || (is_vm_time_negligible() && compiling_size_ == 0)) return;
   try {
     const bool was_compiling = native_->is_compiling();
     native_->stop();
     // A compiler that is stopped here has not earned the longer delay for the next.
-    if (was_compiling)
-      history_->vm_milliseconds += delay_for_one_thread << std::min(--history_->compilations, max_doublings);
+    if (was_compiling) history_->vm_milliseconds += earning_time << std::min(--history_->compilations, max_doublings);
     if (!failure_ && has_earned_compilation()) {
       const ir::Selection code = wanted_code();
       if (code.size() <= compiled_size_) history_->vm_milliseconds = 0;
@@ -100,8 +104,12 @@ Tiering::~Tiering() {
 
 ir::Profile* Tiering::profile() const { return history_ && follows_profile_ ? &history_->profile : nullptr; }
 
+// Such runs are not recorded. Otherwise, over many of them, all the code that runs at all would count as hot.
+bool Tiering::is_vm_time_negligible() const { return 16 * vm_milliseconds_ <= native_milliseconds_; }
+
 bool Tiering::has_earned_compilation() const {
-  return history_->vm_milliseconds >= delay_for_one_thread << std::min(history_->compilations, max_doublings);
+  return (code() == nullptr || !is_vm_time_negligible()) &&
+         history_->vm_milliseconds >= earning_time << std::min(history_->compilations, max_doublings);
 }
 
 ir::Selection Tiering::wanted_code() const {

@@ -72,6 +72,9 @@ class Tiering {
   void catch_up(const std::function<void()>& meanwhile);
 
   void add_vm_time(std::chrono::milliseconds time);
+  void add_native_time(std::chrono::milliseconds time) {
+    native_milliseconds_ += static_cast<std::uint64_t>(time.count());
+  }
 
   [[nodiscard]] bool is_compiling() const { return is_compiling_; }
 
@@ -79,6 +82,8 @@ class Tiering {
   [[nodiscard]] std::optional<Seconds> compile_time() const;
 
  private:
+  [[nodiscard]] bool is_vm_time_negligible() const;
+
   // The caller of these holds `mutex_`.
   [[nodiscard]] bool has_earned_compilation() const;
   [[nodiscard]] ir::Selection wanted_code() const;
@@ -97,6 +102,7 @@ class Tiering {
   std::atomic<const detail::Module*> code_ = nullptr;
   std::atomic<bool> is_compiling_ = false;
   std::atomic<std::uint64_t> vm_milliseconds_ = 0;  // In this process, summed over all sessions.
+  std::atomic<std::uint64_t> native_milliseconds_ = 0;
 
   mutable std::mutex mutex_;  // Guards the members below.
   std::unique_ptr<native::NativeCode> native_;

@@ -275,6 +275,15 @@ std::size_t most_recursive_calls(const Module& module, FunctionId id, const Call
   return calls_from[entry_block];
 }
 
+bool is_passed_on(const Block& block, std::size_t index) {
+  for (auto each = block.instructions.rbegin(); each != block.instructions.rend(); ++each) {
+    if (each->runs_code() || each->op == Op::ground) break;
+    if (each->op == Op::returned && each->amount == index)
+      return block.exit.arguments[index] == Operand::of_var(*each->result);
+  }
+  return false;
+}
+
 std::vector<Var> parameters_of(const Block& block) {
   std::vector<Var> parameters;
   for (const Instruction& instruction : block.instructions) {

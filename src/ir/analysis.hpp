@@ -127,6 +127,9 @@ class CallComponents {
 /// The most calls and jumps that function `id` makes on one path to functions of its own component.
 [[nodiscard]] std::size_t most_recursive_calls(const Module& module, FunctionId id, const CallComponents& recursion);
 
+/// Whether field `index` of the tuple that `block` returns is that of its last call, and so is in place already.
+[[nodiscard]] bool is_passed_on(const Block& block, std::size_t index);
+
 /// Returns a block's parameters, which are the results of its `parameter` instructions.
 [[nodiscard]] std::vector<Var> parameters_of(const Block& block);
 

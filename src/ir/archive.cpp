@@ -24,8 +24,8 @@ void transfer(Archive& archive, Typing& value) {
 }
 
 void transfer(Archive& archive, BitField& value) {
-  auto& [zero, mask, shift, may_overflow] = value;
-  archive(zero, mask, shift, may_overflow);
+  auto& [zero, mask, shift, may_overflow, chain] = value;
+  archive(zero, mask, shift, may_overflow, chain);
 }
 
 void transfer(Archive& archive, Packing& value) {

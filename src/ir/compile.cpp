@@ -78,7 +78,8 @@ void restrict_entries(Module& module, const std::vector<bool>& wanted) {
 Module compile(RuleSystem system, Passes passes, const std::optional<std::vector<SymbolId>>& entries) {
   if (passes.has(Pass::counters)) use_counters(system);
   const auto program = std::make_shared<Program>(system.program());
-  if (std::optional<Layouts> layouts = passes.has(Pass::sorts) ? choose_layouts(system) : std::nullopt) {
+  if (std::optional<Layouts> layouts =
+          passes.has(Pass::sorts) ? choose_layouts(system, passes.long_chains) : std::nullopt) {
     program->layouts = std::make_shared<const Layouts>(std::move(*layouts));
   }
   if (passes.has(Pass::ground_terms)) program->grounds = extract_ground_terms(system);

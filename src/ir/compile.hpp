@@ -50,8 +50,15 @@ struct Passes {
   std::uint32_t disabled = 0;  // One bit for each Pass.
   const PassObserver* observer = nullptr;
 
+  /// The sorts that `sorts` must not pack, since a run has met a term of each that is too long. The rest are no_sort.
+  std::array<SortId, 3> long_chains = {no_sort, no_sort, no_sort};
+
   void disable(Pass pass) { disabled |= 1U << static_cast<unsigned>(pass); }
-  [[nodiscard]] Passes without(Pass pass) const { return {disabled | 1U << static_cast<unsigned>(pass), observer}; }
+  [[nodiscard]] Passes without(Pass pass) const {
+    Passes fewer = *this;
+    fewer.disable(pass);
+    return fewer;
+  }
   [[nodiscard]] bool has(Pass pass) const { return (disabled >> static_cast<unsigned>(pass) & 1U) == 0; }
 };
 

@@ -13,10 +13,10 @@ FunctionId Module::add_function(std::string name, RuleId first_rule, std::uint32
 
 Packing Module::packing_by(const Instruction& instruction) const {
   if (instruction.op == Op::pack) return packing(instruction.symbol());
-  const SortLayout chain{.bits = SortLayout::chain_bits};
-  return {detail::integer(0),
-          {chain.field_at(instruction.amount, chain.bits - instruction.amount),
-           SortLayout().field_at(0, instruction.amount)}};
+  const SortLayout& sort = program->layouts->sort_of(instruction.symbol());
+  BitField high = sort.field_at(instruction.amount, sort.bits - instruction.amount);
+  high.chain = program->layouts->typings[instruction.symbol()].result;
+  return {detail::integer(0), {high, SortLayout().field_at(0, instruction.amount)}};
 }
 
 BitField Module::bits_taken_by(const Instruction& instruction) const {

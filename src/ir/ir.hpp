@@ -66,8 +66,9 @@ enum class Op : std::uint8_t {
   unpack,       // (word): argument `amount` of a packed term of symbol `id`.
   low_bits,     // (word): the lowest `amount` bits of a packed term, such as the first digits of a chain.
   high_bits,    // (word): the packed term without those bits.
-  join_bits,    // (high, low): the reverse of those two, for a chain. Gives up if the result is too long.
-  table_get,    // (immediates...): their entry in table `id`. Gives up if there is none.
+  join_bits,  // (high, low): the reverse of those two, for the chain with the digit `id`. Gives up if the result is too
+              // long.
+  table_get,  // (immediates...): their entry in table `id`. Gives up if there is none.
 
   // The result of each operation in this group is owned.
   build,      // (arguments...): a node of symbol `id`, in `cell` if there is one. Consumes the arguments.

@@ -19,7 +19,7 @@ OpSignature signature_of(Op op) {
     case Op::unpack: return {"unpack", Entity::symbol, 1, 1, always};
     case Op::low_bits: return {"low_bits", Entity::none, 1, 1, always};
     case Op::high_bits: return {"high_bits", Entity::none, 1, 1, always};
-    case Op::join_bits: return {"join_bits", Entity::none, 2, 2, always};
+    case Op::join_bits: return {"join_bits", Entity::symbol, 2, 2, always};
     case Op::table_get: return {"table_get", Entity::table, 0, many, always};
     case Op::build: return {"build", Entity::symbol, 1, many, always};
     case Op::successor: return {"successor", Entity::family, 1, 2, always};

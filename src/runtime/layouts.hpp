@@ -7,7 +7,7 @@
 // constructor that only wraps a term, as `some` does in an option, takes no room at all.
 //
 // This representation cannot hold a stuck call (one that no rule matches) or an ill-sorted term. Code that meets one
-// throws SortsDoNotHold, and the run restarts in general code. Results are unpacked, so nothing outside an engine sees
+// throws SortsDoNotHold, and the run restarts in other code. Results are unpacked, so nothing outside an engine sees
 // a packed term.
 #pragma once
 
@@ -36,6 +36,7 @@ struct BitField {
   Word mask;                  // The bits of the argument that the field holds, after `zero` is subtracted.
   int shift;                  // How far those bits are shifted to the left; if negative, to the right.
   bool may_overflow = false;  // The argument's sort has values that do not fit in `mask`.
+  SortId chain = no_sort;     // That sort, if it is a chain.
 
   [[nodiscard]] bool holds(Word argument) const { return argument - zero <= mask; }
   [[nodiscard]] Word placed(Word argument) const { return detail::placed(argument, zero, shift); }
@@ -121,6 +122,8 @@ struct Layouts {
 };
 
 /// Thrown when code that relies on sorts meets a term that it cannot represent.
-struct SortsDoNotHold {};
+struct SortsDoNotHold {
+  SortId chain = no_sort;  // Set if the term is only too long to be packed, as a list of bits may be.
+};
 
 }  // namespace pleach::internal

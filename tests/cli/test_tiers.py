@@ -1,4 +1,5 @@
 """Large programs, of which only the hot code is compiled, and short runs, which leave their compiler behind."""
+import fcntl
 import os
 import subprocess
 from pathlib import Path
@@ -87,16 +88,18 @@ class TierTest(CliTest):
         self.assertEqual(self.compilers(), [compiler])
 
         hold.unlink()
-        wait_until(lambda: not self.processes())
+        with (self.cache / "background.lock").open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
         self.assertFalse((self.cache / "background").exists())
         stdout, stderr = self.finish(self.start("reduce", "spin.trm", "-e", "stop", "--stats"))
         self.assertEqual((stdout, stderr.splitlines()[0]), ("a\n", "engine:    native"))
 
     def test_cached_ir_is_used_only_while_the_same_files_are_found(self):
-        self.write("large.str", LARGE.replace("strategolib", "strategolib greeting parts/-") + """
+        self.write("large.str", LARGE.replace("strategolib", "strategolib greeting parts/-").replace(" <+ seldom", "") + """
+            main = ?[_, "seldom"]; seldom
             main = ?[_, "greet"]; greet
             main = ?[_, "part"]; part
-            main = ?[_, "data"]; !import-term(data.aterm)""")
+            main = ?[_, "data"]; import-term(data.aterm)""")
         self.write("parts/a.str", "module parts/a strategies part = fail")
         self.write("library/greeting.str", "module greeting strategies greet = !1")
         self.write("data.aterm", "1")
@@ -119,8 +122,7 @@ class TierTest(CliTest):
         self.assertEqual(results(), ["3\n", "4\n", "5\n"])
 
     def test_a_warm_start_gives_the_same_warnings_and_traces(self):
-        self.write("large.str", LARGE.replace("strategolib", "strategolib blank"))
-        self.write("blank.str", "module blank strategies unused = !Undeclared()")
+        self.write("large.str", LARGE + "  define = ?x; rules(Seen: Pair(x, 1) -> 1); rules(Seen: Pair(y, 1) -> 2)")
         cold = self.run_large(0, 9, status=1)
         self.assertIn("warning", cold[1])
         self.assertEqual(self.run_large(0, 9, status=1), cold)

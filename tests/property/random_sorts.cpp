@@ -17,7 +17,10 @@ class SortedGenerator {
     add_sort({{}, {}, {}});
     add_sort({{}, {nat}});
     add_sort(some_constructors({bit, bit, colour, chance(30) ? nat : bit}));
-    add_sort(chance(50) ? Constructors{{}, {digits}, {digits}} : Constructors{{}, {}, {bit, digits}});
+    add_sort(chance(45)   ? Constructors{{}, {digits}, {digits}}
+             : chance(50) ? Constructors{{}, {}, {bit, digits}}
+             : chance(50) ? Constructors{{}, {colour, digits}}
+                          : Constructors{{}, {digits, colour}, {digits}});
     add_sort(some_constructors({bit, record, digits, nat}));
     add_sort({{}, {below(list), list}});
     add_sort({{below(pair), below(pair)}});
@@ -122,9 +125,8 @@ class SortedGenerator {
   }
 
   Tree with_digit(const Tree& rest) {
-    const Operation& last = sorts_[digits].back();
-    const Operation& digit = last.arguments.size() == 1 ? sorts_[digits][1 + below(2)] : last;
-    return apply(digit, [&](Sort part) { return part == digits ? rest : value(part, 1); });
+    const std::vector<Tree> choices = digit_patterns(rest);
+    return choices[below(choices.size())];
   }
 
   Tree numeral_of(unsigned length) {
@@ -135,12 +137,19 @@ class SortedGenerator {
 
   /// Returns the patterns for each first digit, whose other digits are `rest`.
   std::vector<Tree> digit_patterns(const Tree& rest) {
-    const std::vector<Operation>& all = sorts_[digits];
-    if (all.back().arguments.size() == 1) return {{all[1].name, {rest}}, {all[2].name, {rest}}};
-    return {{all[2].name, {{sorts_[bit][0].name}, rest}}, {all[2].name, {{sorts_[bit][1].name}, rest}}};
+    std::vector<Tree> patterns;
+    for (const Operation& digit : sorts_[digits]) {
+      if (digit.arguments.size() == 1) patterns.push_back({digit.name, {rest}});
+      if (digit.arguments.size() != 2) continue;
+      for (const Operation& constant : sorts_[std::min(digit.arguments[0], digit.arguments[1])]) {
+        patterns.push_back(apply(digit, [&](Sort part) { return part == digits ? rest : Tree{constant.name}; }));
+      }
+    }
+    return patterns;
   }
 
-  /// Arithmetic of a sort: a function of one numeral, and two of two numerals that call each other, digit by digit.
+  /// Adds something like arithmetic: a function of one numeral, and two of two numerals that call each other, digit by
+  /// digit.
   void add_digit_functions() {
     const Tree x = variable(0, digits);
     const Tree y = variable(1, digits);

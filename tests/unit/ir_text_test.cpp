@@ -45,7 +45,7 @@ TEST(IrText, PackedWordsAndTagsAreShownAsTerms) {
       f(x0(X)) -> X
       f(x1(X)) -> one)")({});
   EXPECT_TRUE(shows(module, "return x0(x1(one))"));
-  EXPECT_TRUE(shows(module, "[x0(_): b3, x1(_): b4]"));
+  EXPECT_TRUE(shows(module, "[one: b1, x0(_): b2, x1(_): b3]"));
 }
 
 TEST(IrText, ADeepGroundTermIsShortenedWhereItIsUsed) {

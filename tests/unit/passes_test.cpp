@@ -224,10 +224,7 @@ b3:
 entry function @shift(word v0) -> word {
 b0:
   go_to b1
-b1:
-  v4 = unpack tag v0
-  go_to b2
-b2:  // rule 0
+b1:  // rule 0
   v1 = unpack two.0 v0
   v2 = unpack two.1 v0
   v3 = pack two(v2, o)
@@ -242,10 +239,7 @@ TEST(Passes, AFunctionOfAFewBitsBecomesATable) {
 entry function @shift(word v0) -> word {
 b0:
   go_to b1
-b1:
-  v4 = unpack tag v0
-  go_to b2
-b2:  // rule 0
+b1:  // rule 0
   v1 = unpack two.0 v0
   v2 = unpack two.1 v0
   v3 = pack two(v2, o)
@@ -445,29 +439,35 @@ b0:  // rule 0
 function @f_memoised(owned v0) {
 b0:  // rule 0
   v2 = build l(v0)
-  v3 = call @f_memo(v2)
+  v3 = call @f_gate(v2)
   v4 = build r(v0)
-  v5 = call @f_memo(v4)
+  v5 = call @f_gate(v4)
   v6 = build pair(v3, v5)
   return v6
 }
 
-entry function @f_memo(owned v0) {
+function @f_memoised_lookup(owned v0) {
+b0:
+  v1 = memo_get memo0(v0)
+  if_failed v1 then b1 else b2
+b1:
+  v2 = call @f_memoised(v0)
+  memo_put memo0(v0, v2)
+  return v2
+b2:
+  return v1
+}
+
+entry function @f_gate(owned v0) {
 b0:
   v1 = memo_is_on memo0()
   if_failed v1 then b1 else b2
 b1:
-  v2 = call @f(v0)
-  return v2
-b2:
-  v3 = memo_get memo0(v0)
-  if_failed v3 then b3 else b4
-b3:
-  v4 = call @f_memoised(v0)
-  memo_put memo0(v0, v4)
-  return v4
-b4:
+  v3 = call @f(v0)
   return v3
+b2:
+  v2 = call @f_memoised_lookup(v0)
+  return v2
 }
 )");
 }
@@ -863,6 +863,199 @@ b1:  // rule 0
 b2:  // rule 1
   drop v0
   return a
+}
+)");
+}
+
+TEST(Passes, SortsPackAConstructorOfWordsAndRemoveAWrapper) {
+  const Change change = across("sorts", rec(R"(
+    SORTS Bit Tree Option
+    CONS
+      o : -> Bit
+      i : -> Bit
+      leaf : Bit -> Tree
+      fork : Tree Tree -> Tree
+      none : -> Option
+      some : Tree -> Option
+    OPNS left : Tree -> Option
+    VARS
+      B : Bit
+      L R : Tree
+    RULES
+      left(leaf(o)) -> none
+      left(leaf(i)) -> none
+      left(fork(L, R)) -> some(L))"));
+  EXPECT_EQ(change.after, R"(
+entry function @left(owned v0) {
+b0:
+  select v0 [leaf(_): b1, fork(_, _): b4]
+b1:
+  v1 = unpack leaf.0 v0
+  select v1 [o: b2, i: b3]
+b2:  // rule 0
+  return none
+b3:  // rule 1
+  return none
+b4:  // rule 2
+  v2 = field fork.0 v0
+  v3 = field fork.1 v0
+  return v2
+}
+)");
+}
+
+TEST(Passes, ACallThatIsSureToEndIsMadeOnlyWhereItIsNeeded) {
+  const Change change = across("laziness", rec(R"(
+    SORTS Bool Tree
+    CONS
+      yes : -> Bool
+      no : -> Bool
+      leaf : Bool -> Tree
+      fork : Tree Tree -> Tree
+    OPNS
+      or : Bool Bool -> Bool
+      has : Tree -> Bool
+    VARS
+      B : Bool
+      L R : Tree
+    RULES
+      or(yes, B) -> yes
+      or(no, B) -> B
+      has(leaf(B)) -> B
+      has(fork(L, R)) -> or(has(L), has(R)))"),
+                               "has");
+  EXPECT_EQ(change.after, R"(
+entry function @has(owned v0) -> word {
+b0:
+  select v0 [leaf(_): b1, fork(_, _): b2]
+b1:  // rule 2
+  v1 = unpack leaf.0 v0
+  return v1
+b2: committed  // rule 3
+  v2 = field fork.0 v0
+  v3 = field fork.1 v0
+  v4 = call @has(v2)
+  v5 = call @has(v3)
+  v6 = table_get table0(v4, v5)
+  return v6
+}
+)");
+}
+
+TEST(Passes, ACallThatMayNotEndIsAlwaysMade) {
+  const Change change = across("laziness", tram("first(X, Y) = X; f(X) = first(X, g(X)); g(c(X)) = g(c(c(X)));"));
+  EXPECT_EQ(change.after, change.before);
+  EXPECT_NE(change.after.find("call @g"), std::string::npos);
+}
+
+TEST(Passes, AFunctionThatBuildsATupleReturnsItsFields) {
+  const Change change = across("tuples", rec(R"(
+    SORTS List Pair
+    CONS
+      nil : -> List
+      cons : List List -> List
+      pair : List List -> Pair
+    OPNS
+      deal : List -> Pair
+      swap : List Pair -> Pair
+    VARS H T A B : List
+    RULES
+      deal(nil) -> pair(nil, nil)
+      deal(cons(H, T)) -> swap(H, deal(T))
+      swap(H, pair(A, B)) -> pair(cons(H, B), A))"),
+                               "deal");
+  EXPECT_EQ(change.after, R"(
+entry function @deal(owned v0) {
+b0:
+  v2 = call @deal_fields(v0)
+  v3 = returned pair.1 v2
+  v1 = build pair(v2, v3)
+  return v1
+}
+
+function @deal_fields(owned v0) -> fields of pair {
+b0:
+  select v0 [nil: b1, cons(_, _): b3]
+b1: committed  // rule 0
+  v1 = ground g0  // pair(nil, nil)
+  select v1 [pair(_, _): b2]
+b2:  // rule 0
+  v9 = field pair.0 v1
+  v10 = field pair.1 v1
+  return v9, v10
+b3: committed  // rule 1
+  v2 = field cons.0 v0
+  v3 = field cons.1 v0
+  v13 = call @deal_fields(v3)
+  v14 = returned pair.1 v13
+  v7 = build cons(v2, v14)
+  return v7, v13
+}
+)");
+}
+
+TEST(Passes, ACallerThatKeepsAnArgumentCallsACopyThatBorrowsIt) {
+  const Change change =
+      by_enabling(Pass::lending, "ownership", tram(append + "both(L, M) = pair(append(L, M), L);"), "both");
+  EXPECT_EQ(change.before, R"(
+entry function @both(owned v0, owned v1) {
+b0:  // rule 2
+  retain v0
+  v3 = call @append(v0, v1)
+  v4 = build pair(v3, v0)
+  return v4
+}
+)");
+  EXPECT_EQ(change.after, R"(
+entry function @both(owned v0, owned v1) {
+b0:  // rule 2
+  v3 = call @append_lent(v0, v1)
+  v4 = build pair(v3, v0)
+  return v4
+}
+)");
+}
+
+TEST(Passes, ARecursionOverDigitsTakesSeveralAtATimeAndDoesNotPoll) {
+  const test::Compiler flip = rec(R"(
+    SORTS Bits
+    CONS
+      end : -> Bits
+      o : Bits -> Bits
+      i : Bits -> Bits
+    OPNS flip : Bits -> Bits
+    VARS B : Bits
+    RULES
+      flip(end) -> end
+      flip(o(B)) -> i(flip(B))
+      flip(i(B)) -> o(flip(B)))");
+  EXPECT_EQ(across("polls", flip, "flip").after, R"(
+entry function @flip(word v0) -> word {
+b0:
+  v7 = high_bits v0 at 4
+  select v7 [o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(o(...))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))): b1, else: b6]
+b1:
+  go_to b2
+b2:
+  select v0 [end: b3, o(_): b4, i(_): b5]
+b3:  // rule 0
+  return end
+b4:  // rule 1
+  v1 = unpack o.0 v0
+  v5 = call @flip(v1)
+  v6 = pack i(v5)
+  return v6
+b5:  // rule 2
+  v2 = unpack i.0 v0
+  v3 = call @flip(v2)
+  v4 = pack o(v3)
+  return v4
+b6:
+  v8 = low_bits v0 at 4
+  v9 = call @flip(v7)
+  v10 = table_get table0(v8)
+  v11 = join_bits v9, v10 at 4
+  return v11
 }
 )");
 }

@@ -100,15 +100,48 @@ TEST_P(OnEachEngine, OneSessionFallsBackToGeneralCodeWithoutTheOthers) {
   exec::Session other(program);
   EXPECT_EQ(test::normal_form(stuck, spec, "half(no)"), "half(no)");
   EXPECT_EQ(test::normal_form(other, spec, "half(yes)"), "no");
-  EXPECT_EQ(&stuck.context().program(), program->without_sorts()->program().get());
+  EXPECT_EQ(&stuck.context().program(), program->fallback_for({})->program().get());
   EXPECT_EQ(&other.context().program(), program->program().get());
   EXPECT_NE(program->program()->layouts, nullptr);
 }
 
+TEST_P(OnEachEngine, AListThatIsTooLongToPackKeepsTheOtherSortsPacked) {
+  const trs::Spec spec = test::load("long.rec", R"(REC-SPEC Long
+    SORTS Nat Bits
+    CONS
+      z : -> Nat
+      s : Nat -> Nat
+      end : -> Bits
+      o : Bits -> Bits
+      i : Bits -> Bits
+    OPNS
+      make : Nat -> Bits
+      size : Bits -> Nat
+    VARS
+      N : Nat
+      B : Bits
+    RULES
+      make(z) -> end
+      make(s(N)) -> o(i(o(i(o(i(o(i(make(N)))))))))
+      size(end) -> z
+      size(o(i(o(i(o(i(o(i(B))))))))) -> s(size(B))
+    END-SPEC)");
+  exec::Session session = test::session_for(spec, {.engine = GetParam()});
+  const auto is_packed = [&](const char* name) {
+    return session.context().program().layouts->is_packed(*spec.system.symbols.find(name, 1));
+  };
+  EXPECT_TRUE(is_packed("o"));
+  const std::string eight = "s(s(s(s(s(s(s(s(z))))))))";
+  EXPECT_EQ(test::normal_form(session, spec, "size(make(" + eight + "))"), eight);
+  ASSERT_NE(session.context().program().layouts, nullptr);
+  EXPECT_FALSE(is_packed("o"));
+  EXPECT_EQ(test::normal_form(session, spec, "size(o(end))"), "size(o(end))");
+}
+
 TEST(Tiering, TheCompilerStartsOnlyAfterEnoughTimeOnTheVm) {
-  // The name differs in each process, so that the code is not in the cache.
-  const trs::Spec spec = test::load("fresh.trm", formatted("f{}(a) = b;", std::random_device()()));
   for (const unsigned threads : {1, 2}) {
+    // The name differs each time, so that the cache has nothing on the program.
+    const trs::Spec spec = test::load("fresh.trm", formatted("f{}(a) = b;", std::random_device()()));
     const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec.system, {.threads = threads});
     exec::Tiering& tiering = program->tiering();
     const auto compiles_after = [&](int milliseconds) {

@@ -149,7 +149,7 @@ class BodyEmitter {
       returned_ = returned_at_once(block);
       is_long_block_ = block.instructions.size() > max_inline_block;
       for (const Instruction& instruction : block.instructions) emit(instruction, rule);
-      emit_exit(block.exit, rule, quoted);
+      emit_exit(block, rule, quoted);
       if (block.exit.targets.empty()) return;
       id = block.exit.targets.back();
       if (has_label_[id]) return out_.line("goto {};", label(id));
@@ -223,7 +223,9 @@ class BodyEmitter {
       const BitField& field = packing.fields[i];
       const std::string part = value(parts[i]);
       text += formatted(" + placed({}, {}, {})",
-                        field.may_overflow ? formatted("at_most(m, {}, {:#x})", part, field.zero + field.mask) : part,
+                        field.may_overflow
+                            ? formatted("at_most(m, {}, {:#x}, {})", part, field.zero + field.mask, field.chain)
+                            : part,
                         field.zero, field.shift);
     }
     return text;
@@ -352,11 +354,13 @@ class BodyEmitter {
   }
 
   /// Writes a block's exit and the code of all its targets but the last. The caller writes that one next.
-  void emit_exit(const Exit& exit, RuleId rule, RuleId quoted) {
+  void emit_exit(const Block& block, RuleId rule, RuleId quoted) {
+    const Exit& exit = block.exit;
     switch (exit.kind) {
       case Exit::Kind::result:
-        for (std::size_t i = 1; i < exit.arguments.size(); ++i)
-          out_.line("m.results[{}] = {};", i, value(exit.arguments[i]));
+        for (std::size_t i = 1; i < exit.arguments.size(); ++i) {
+          if (!is_passed_on(block, i)) out_.line("m.results[{}] = {};", i, value(exit.arguments[i]));
+        }
         return emit_result(with_deferred(returned_ ? returned_expression_ : value(exit.arguments[0]), rule));
       case Exit::Kind::jump: return emit_jump(exit);
       case Exit::Kind::interpret:

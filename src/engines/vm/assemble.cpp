@@ -51,7 +51,7 @@ class Assembler {
       }
       assemble(instructions, block.exit.kind == Exit::Kind::jump);
       for (const Var parameter : parameters_below[id]) define(parameter);
-      assemble(block.exit);
+      assemble_exit(block);
       for (const BlockId target : block.exit.targets) {
         frame_size_on_entry[target] = std::max(frame_size_on_entry[target], frame_size_);
       }
@@ -177,7 +177,7 @@ class Assembler {
   }
 
   void add_part(Word source, const BitField& field) {
-    out_.add({source, field.zero, field.mask, static_cast<Word>(field.shift) % 64});
+    out_.add({source, field.zero, field.mask, Word{field.chain} << 32 | static_cast<Word>(field.shift) % 64});
   }
 
   /// Writes a `pack` or `table_get` instruction, which combines `parts` into one word. `head` is its first operands.
@@ -190,7 +190,7 @@ class Assembler {
         unknown.push_back(i);
         continue;
       }
-      if (!packing.fields[i].holds(parts[i].word())) out_.put(Opcode::give_up);
+      if (!packing.fields[i].holds(parts[i].word())) out_.put(Opcode::give_up, {packing.fields[i].chain});
       base += packing.fields[i].placed(parts[i].word());
     }
     const bool has_form = !unknown.empty() && unknown.size() <= longest_form;
@@ -320,18 +320,20 @@ class Assembler {
     }
   }
 
-  void assemble(const Exit& exit) {
+  void assemble_exit(const Block& block) {
+    const Exit& exit = block.exit;
     const Word first = exit.arguments.empty() ? 0 : value(exit.arguments[0]);
     switch (exit.kind) {
       case Exit::Kind::result:
-        for (std::size_t i = 1; i < exit.arguments.size(); ++i)
-          out_.put(Opcode::set_result, {i, value(exit.arguments[i])});
+        for (std::size_t i = 1; i < exit.arguments.size(); ++i) {
+          if (!is_passed_on(block, i)) out_.put(Opcode::set_result, {i, value(exit.arguments[i])});
+        }
         if (loop().deferred_family) return out_.put(Opcode::result_deferred, {first, *loop().deferred_family, rule_});
         return out_.put(exit.arguments[0].is_var() ? Opcode::result : Opcode::result_word, {first});
       case Exit::Kind::jump: return put_jump(exit.callee, exit.arguments);
       case Exit::Kind::fail: return out_.put(Opcode::result_word, {detail::no_term});
       case Exit::Kind::interpret: throw std::logic_error("the VM was given code that is only for the compiler");
-      case Exit::Kind::give_up: return out_.put(Opcode::give_up);
+      case Exit::Kind::give_up: return out_.put(Opcode::give_up, {no_sort});
       case Exit::Kind::go_to: return put_go_to(exit);
       case Exit::Kind::if_failed:
         return out_.branch(Opcode::if_word, std::array{first, detail::no_term}, exit.targets[0], exit.targets[1]);

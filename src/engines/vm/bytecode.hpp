@@ -17,7 +17,8 @@ namespace pleach::internal::vm {
 
 // The comments list operands. r: a register. v: a value. to: an address in the code. callee: the address of a Callee.
 // n v...: a count, then the values.
-// A *part* of a packed term is `r zero mask rotation`. A call or a jump polls for `rule`, unless that is no_rule.
+// A *part* of a packed term is `r zero mask rotation`, with BitField::chain in the high half of the last.
+// A call or a jump polls for `rule`, unless that is no_rule.
 // clang-format off
 #define PLEACH_OPCODES(X) \
   X(move)           /* r r */ \
@@ -89,7 +90,7 @@ namespace pleach::internal::vm {
   X(tag_table)      /* r mask first n to... */ \
   X(set_result)     /* index v */ \
   X(get_result)     /* r index */ \
-  X(give_up) \
+  X(give_up)        /* chain */ \
   /* For strategies. A walk or a closure takes several registers, and is named by the lowest. */ \
   X(if_aborting)    /* to */ \
   X(unbox)          /* r r */ \

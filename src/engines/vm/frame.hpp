@@ -112,7 +112,8 @@ struct Frame {
   [[nodiscard, gnu::always_inline]] Word pack(detail::Machine& m, Word base, Word count, const Word* parts) const {
 #pragma GCC unroll 3
     for (Word i = 0; i < count; ++i, parts += part_size) {
-      base += std::rotl(detail::at_most(m, (*this)[parts[0]] - parts[1], parts[2]), static_cast<int>(parts[3]));
+      base += std::rotl(detail::at_most(m, (*this)[parts[0]] - parts[1], parts[2], half(parts[3] >> 32)),
+                        static_cast<int>(parts[3]));
     }
     return base;
   }

@@ -329,7 +329,7 @@ get_result:
   r[pc[1]] = m.results[pc[2]];
   DISPATCH(pc + 3);
 give_up:
-  give_up(m);
+  give_up(m, half(pc[1]));
 
 if_aborting:
   if (m.is_aborting) DISPATCH(address(pc[1]));

@@ -60,10 +60,10 @@ Word Interpreter::interpret(ir::FunctionId function, ir::BlockId block, const Wo
     context_.check_memory(stack_, reinterpret_cast<Word>(frame.top), rule);
   if (has_native_code_) poll(context_, rule);
 
-  const bool was_interpreting = is_interpreting();
-  is_interpreting_.store(true, std::memory_order_relaxed);
+  const Activity before = activity();
+  activity_.store(Activity::bytecode, std::memory_order_relaxed);
   run(start, frame.top);
-  is_interpreting_.store(was_interpreting, std::memory_order_relaxed);
+  activity_.store(before, std::memory_order_relaxed);
   free_ = frame.top;
   return result;
 }
@@ -87,17 +87,17 @@ const Word* Interpreter::enter(ir::FunctionId id, Frame& frame) {
 }
 
 Word Interpreter::run_natively(const Callee& callee, const Word* first, std::ptrdiff_t step) {
-  const bool was_interpreting = is_interpreting();
-  is_interpreting_.store(false, std::memory_order_relaxed);
+  const Activity before = activity();
+  activity_.store(Activity::native_code, std::memory_order_relaxed);
   const Word result = call_native(callee, context_, first, step);
-  is_interpreting_.store(was_interpreting, std::memory_order_relaxed);
+  activity_.store(before, std::memory_order_relaxed);
   return result;
 }
 
 void Interpreter::release_stack() {
   stack_.release();
   free_ = stack_.top() - sizeof(Word);
-  is_interpreting_ = false;
+  activity_ = Activity::idle;
   reentries_left_ = reentries_for_each_link;
 }
 

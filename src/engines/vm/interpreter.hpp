@@ -10,6 +10,8 @@ namespace pleach::internal::vm {
 
 struct Frame;
 
+enum class Activity : std::uint8_t { idle, bytecode, native_code };
+
 class Interpreter final : public Engine {
  public:
   /// The arguments must outlive the interpreter. If there is a `profile`, it gets the counts of all bytecode that runs.
@@ -22,10 +24,8 @@ class Interpreter final : public Engine {
   /// from a poll. The code must outlive the interpreter.
   void link(const detail::Module& native);
 
-  [[nodiscard]] bool has_native_code() const { return has_native_code_; }
-
-  /// Whether bytecode is running just now, or a primitive that it has called. Any thread may ask.
-  [[nodiscard]] bool is_interpreting() const { return is_interpreting_.load(std::memory_order_relaxed); }
+  /// Which code is running just now, or has called the primitive that is. Any thread may ask.
+  [[nodiscard]] Activity activity() const { return activity_.load(std::memory_order_relaxed); }
 
  private:
   /// Runs from `pc` until `halt`. If `pc` is null, it instead returns the address of the handler of each Opcode.
@@ -43,7 +43,7 @@ class Interpreter final : public Engine {
   Stack stack_;
   std::byte* free_;  // Where the next such frame goes.
   bool has_native_code_ = false;
-  std::atomic<bool> is_interpreting_ = false;
+  std::atomic<Activity> activity_ = Activity::idle;
 
   // A loop may go from native code to the VM and back in each iteration, and each time it nests deeper. So only this
   // many more returns to native code may be in progress. Beyond that, the loop stays on the VM.

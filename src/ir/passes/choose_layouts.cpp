@@ -3,7 +3,7 @@
 // A *record* is a sort whose constructors take only words, with few enough bits in all; an enumeration is one with no
 // arguments. From the low bits up it holds a tag and then the arguments. Its constants share the tag 0.
 //
-// A *chain* is a numeral with digits: each compound has one argument of the sort itself, and one or two further bits.
+// A *chain* is a numeral with digits: each compound has one argument of the sort itself, and a few further bits.
 // From the low bits up it holds the digits and then the constant, numbered from 1. So the word of a binary numeral
 // holds the number that it stands for.
 //
@@ -24,7 +24,11 @@ using LayoutKind = SortLayout::Kind;
 
 constexpr unsigned word_bits = 64 - detail::kind_bits;
 constexpr unsigned chain_bits = SortLayout::chain_bits;
+
+// The most bits in a digit. A chain of wide digits fills a word soon, and a list of them, such as a text, would not
+// fit. So they are packed only if some rule combines two chains digit by digit into a third, as arithmetic does.
 constexpr unsigned max_digit_bits = 2;
+constexpr unsigned max_combined_digit_bits = 4;
 
 /// Limits how deeply packed sorts nest, because unpacking a term recurses over them. The size of a word is no limit,
 /// since a sort with a single value takes no bits.
@@ -34,7 +38,8 @@ unsigned bits_for(std::size_t choices) { return choices == 0 ? 0 : static_cast<u
 
 class LayoutChooser {
  public:
-  explicit LayoutChooser(const RuleSystem& system) : symbols_(system.symbols) {
+  LayoutChooser(const RuleSystem& system, std::span<const SortId> long_chains)
+      : symbols_(system.symbols), long_chains_(long_chains) {
     layouts_.typings = system.typings;
     layouts_.typings.resize(symbols_.size());
     layouts_.packings.resize(symbols_.size());
@@ -48,6 +53,14 @@ class LayoutChooser {
     for (const Rule& rule : system.rules) layouts_.typings[rule.head()].is_constructor = false;
     for (SymbolId id = 0; id < symbols_.size(); ++id) note(id, layouts_.typings[id]);
     depths_.resize(layouts_.sorts.size());
+    is_combined_.resize(layouts_.sorts.size());
+    for (const Rule& rule : system.rules) {
+      const SortId sort = layouts_.typings[rule.head()].result;
+      const auto is_taken_apart = [&](FlatView argument) {
+        return argument.size() > 1 && layouts_.typings[argument[0].value].result == sort;
+      };
+      if (std::ranges::count_if(arguments_of(rule.left), is_taken_apart) > 1) is_combined_[sort] = true;
+    }
   }
 
   std::optional<Layouts> run() && {
@@ -92,6 +105,7 @@ class LayoutChooser {
   void try_packing(SortId id) {
     SortLayout sort = layouts_.sorts[id];
     const bool is_chain = std::ranges::count(parts_[id], id) > 0;
+    if (std::ranges::count(long_chains_, id) > 0) return;
     unsigned argument_bits = 0;
     for (const SymbolId symbol : sort.compounds) {
       const std::vector<SortId>& arguments = layouts_.typings[symbol].arguments;
@@ -110,7 +124,8 @@ class LayoutChooser {
     const unsigned digit_bits = sort.tag_bits + argument_bits;
     sort.bits = is_chain ? chain_bits : std::max(digit_bits, sort.tag_bits + bits_for(sort.constants.size()));
     if (sort.bits > word_bits || depths_[id] > max_packed_depth) return;
-    if (is_chain && (digit_bits > max_digit_bits || sort.constants.empty() || sort.constants.size() >> digit_bits > 0))
+    const unsigned most_bits = is_combined_[id] ? max_combined_digit_bits : max_digit_bits;
+    if (is_chain && (digit_bits > most_bits || sort.constants.empty() || sort.constants.size() >> digit_bits > 0))
       return;
     layouts_.sorts[id] = std::move(sort);
     place_parts(id, digit_bits);
@@ -169,20 +184,23 @@ class LayoutChooser {
       packing.fields.push_back(argument == id ? part.field_at(digit_bits, chain_bits - digit_bits)
                                               : part.field_at(part.bits == 0 ? 0 : at, part.bits));
       if (argument != id) at += part.bits;
+      if (argument == id) packing.fields.back().chain = id;
     }
   }
 
   const SymbolTable& symbols_;
+  std::span<const SortId> long_chains_;
   Layouts layouts_;
-  Graph parts_;                   // For each sort, the sorts of its constructors' arguments.
-  std::vector<unsigned> depths_;  // For each packed sort, how deeply other sorts nest in it.
+  std::vector<bool> is_combined_;  // For each sort, whether a rule takes two of its terms apart to make a third.
+  Graph parts_;                    // For each sort, the sorts of its constructors' arguments.
+  std::vector<unsigned> depths_;   // For each packed sort, how deeply other sorts nest in it.
 };
 
 }  // namespace
 
-std::optional<Layouts> choose_layouts(const RuleSystem& system) {
+std::optional<Layouts> choose_layouts(const RuleSystem& system, std::span<const SortId> long_chains) {
   if (system.typings.empty()) return std::nullopt;
-  return LayoutChooser(system).run();
+  return LayoutChooser(system, long_chains).run();
 }
 
 }  // namespace pleach::internal::ir

@@ -36,7 +36,8 @@ struct DigitTable {
   std::vector<PartlyKnown> results = {};  // For each index.
 };
 
-/// Lays out the index of a table for the function, and returns its bits. Returns nothing if there are too many.
+/// Lays out the index of a table for the function, and returns its bits. Returns nothing if there are too many, or if
+/// the table would take only one digit at a time.
 std::optional<unsigned> lay_out_index(const Module& module, DigitTable& table) {
   const Layouts& layouts = *module.program->layouts;
   unsigned bits = 0;
@@ -45,6 +46,7 @@ std::optional<unsigned> lay_out_index(const Module& module, DigitTable& table) {
     const bool is_chain = sort.kind == SortLayout::Kind::chain;
     const unsigned own = is_chain ? window_bits : sort.bits;
     if (!sort.is_packed() || bits + own > max_digit_index_bits) return std::nullopt;
+    if (is_chain && 2 * digit_bits(layouts, id) > window_bits) return std::nullopt;
     table.index.fields.push_back(SortLayout().field_at(std::exchange(bits, bits + own), own));
     table.is_chain.push_back(is_chain);
   }
@@ -161,7 +163,8 @@ class TableWriter {
     }
     if (bits == 0) return code_.return_value(stack[0]);
     const Operand low = look_up_part([](const PartlyKnown& result) { return number(result.digits).value; });
-    code_.return_value(code_.define({.op = Op::join_bits, .amount = bits, .arguments = {stack[0], low}}));
+    const SymbolId digit = module_.program->layouts->sorts[function_.typing.result].compounds[0];
+    code_.return_value(code_.define({.op = Op::join_bits, .id = digit, .amount = bits, .arguments = {stack[0], low}}));
   }
 
   Module& module_;

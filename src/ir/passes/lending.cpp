@@ -102,8 +102,10 @@ class Lender {
 }  // namespace
 
 void lend_arguments(Module& module) {
+  // This inference only finds the parameters that are worth lending. It is repeated once there are loops.
   infer_borrowing(module);
   Lender(module).run();
+  for (Function& function : module.functions) function.owns.assign(function.arity(), true);
 }
 
 }  // namespace pleach::internal::ir

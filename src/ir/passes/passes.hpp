@@ -12,8 +12,9 @@ void use_counters(RuleSystem& system);
 /// Replaces each variable-free term that rules build by an index into the returned table.
 [[nodiscard]] std::vector<FlatTerm> extract_ground_terms(RuleSystem& system);
 
-/// Decides how the terms of each sort are stored. Returns nothing if the code cannot rely on sorts.
-[[nodiscard]] std::optional<Layouts> choose_layouts(const RuleSystem& system);
+/// Decides how the terms of each sort are stored. Returns nothing if the code cannot rely on sorts. The sorts in
+/// `long_chains` are not packed.
+[[nodiscard]] std::optional<Layouts> choose_layouts(const RuleSystem& system, std::span<const SortId> long_chains);
 
 /// Makes one function for each symbol that has rules. With `merge`, the symbol's left sides are merged into one match
 /// tree; otherwise the function tries each rule in turn.

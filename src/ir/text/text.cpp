@@ -56,7 +56,7 @@ class OperandSorts {
   [[nodiscard]] SortId of(const Instruction& instruction, std::size_t index) const {
     if (instruction.op == Op::literal && instruction.result) return of(Operand::of_var(*instruction.result));
     const Typing* typing = typing_of(instruction);
-    if (instruction.op == Op::returned) return no_sort;
+    if (instruction.op == Op::returned || instruction.op == Op::join_bits) return no_sort;
     if (typing != nullptr && takes_apart(instruction)) return typing->result;
     return instruction.op == Op::drop_node ? no_sort : argument_of(typing, index);
   }

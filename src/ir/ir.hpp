@@ -262,8 +262,10 @@ struct Table {
   bool has_gaps = false;      // Some result is no_term.
   Typing typing = {};
 
+  /// Returns no_term where the function gives up, which it does for every argument that the index has no room for.
   [[nodiscard]] Word at(std::span<const Word> arguments) const {
-    return results[index.pack(arguments) >> detail::kind_bits];
+    const Word packed = index.pack(arguments);
+    return packed == detail::no_term ? packed : results[packed >> detail::kind_bits];
   }
 };
 

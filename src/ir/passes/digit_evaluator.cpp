@@ -86,9 +86,8 @@ std::optional<PartlyKnown> DigitEvaluator::evaluate(const Instruction& instructi
       if (!std::ranges::all_of(operands, &PartlyKnown::is_constant)) return std::nullopt;
       std::vector<Word> words;
       for (const PartlyKnown& each : operands) words.push_back(each.rest[0].value);
-      const Table& table = module_.tables[instruction.table()];
-      const bool has_entry = table.index.pack(words) != detail::no_term && table.at(words) != detail::no_term;
-      return has_entry ? std::optional(PartlyKnown::constant(table.at(words))) : std::nullopt;
+      const Word entry = module_.tables[instruction.table()].at(words);
+      return entry != detail::no_term ? std::optional(PartlyKnown::constant(entry)) : std::nullopt;
     }
     default: return std::nullopt;
   }

@@ -10,7 +10,7 @@
 namespace pleach::internal::ir {
 namespace {
 
-void delay_calls(Function& function, const IdVector<FunctionId, bool>& terminates) {
+void delay_calls_in(Function& function, const IdVector<FunctionId, bool>& terminates) {
   const Flow flow(function);
   // For each variable, the last block that lies on every path to each of its uses.
   IdVector<Var, std::optional<BlockId>> needed_in(function.var_count);
@@ -53,7 +53,8 @@ void delay_calls(Function& function, const IdVector<FunctionId, bool>& terminate
 
 void delay_calls(Module& module) {
   const IdVector<FunctionId, bool> terminates = terminating_functions(module);
-  for (Function& function : module.functions) delay_calls(function, terminates);
+  add_short_circuits(module, terminates);
+  for (Function& function : module.functions) delay_calls_in(function, terminates);
 }
 
 }  // namespace pleach::internal::ir

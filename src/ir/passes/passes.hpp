@@ -48,6 +48,9 @@ void specialise_calls(Module& module);
 /// Moves each call that is sure to end down to where its result is needed, and drops it if that is nowhere.
 void delay_calls(Module& module);
 
+/// For delay_calls(): turns a table such as that of `or` into a branch, where one path then needs a call less.
+void add_short_circuits(Module& module, const IdVector<FunctionId, bool>& terminates);
+
 /// Gives a memo table to each function that makes two recursive calls on one path, and adds its arity to `arities`.
 void add_memos(Module& module, std::vector<std::uint32_t>& arities);
 

@@ -38,6 +38,8 @@ std::optional<SymbolId> TermText::packed_constructor(Word word, SortId sort) con
   for (const SymbolId constant : program_.layouts->sorts[sort].constants) {
     if (program_.layouts->packings[constant].base == word) return constant;
   }
+  // No chain is 0. That is what `high_bits` leaves of one that is too short.
+  if (program_.layouts->sorts[sort].kind == SortLayout::Kind::chain && word == detail::integer(0)) return std::nullopt;
   return packed_compound(word, sort);
 }
 

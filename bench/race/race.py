@@ -20,7 +20,8 @@ from measure import Run, run  # noqa: E402
 from spec import Spec  # noqa: E402
 
 BUILD = HERE.parents[1] / "build" / "race"
-OWN_SPECS = [HERE / "programs" / f"{name}.rec" for name in ("compress", "earley", "infer", "machine", "sat")]
+OWN_SPECS = [HERE / "programs" / f"{name}.rec"
+             for name in ("allocate", "compress", "earley", "eliminate", "infer", "machine", "reach", "sat")]
 OCAMLOPT = ["ocamlopt", "-O3", "-unsafe", "-inline", "200", "-w", "-a"]
 GHC = ["ghc", "-O2", "-v0", "-w"]
 ROUNDS = 3

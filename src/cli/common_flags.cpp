@@ -94,6 +94,7 @@ void add_engine_flags(Flags& flags, RunOptions& run) {
   flags.after_parsing([=] {
     if (!engine.was_given()) set(choose("PLEACH_ENGINE", environment("PLEACH_ENGINE", "auto"), names));
   });
+  run.context.leave_compiler_running = true;
   add_disable_flag(flags, run.program);
   add_limit_flags(flags, run);
 }

@@ -17,7 +17,11 @@ class History {
 
   ir::Profile profile;
   std::atomic<std::uint64_t> vm_milliseconds = 0;  // The time on the VM since a compiler was last started.
-  unsigned compilations = 0;                       // How often one has been started.
+  bool is_representative = false;                  // The profile covers enough time to have earned a compilation.
+
+  // How many compilers have been left behind since the code in the cache last changed, and its size then.
+  unsigned fruitless_compilers = 0;
+  std::size_t compiled_size = 0;
 
  private:
   CacheEntry entry_;

@@ -20,7 +20,8 @@ CompileOptions compile_options(const api::ProgramOptions& program, const api::Co
           .passes = passes_of(program),
           .counts_steps = context.max_steps.has_value(),
           .detail = detail,
-          .strategy = context.redex == api::Redex::outermost ? Strategy::outermost : Strategy::innermost};
+          .strategy = context.redex == api::Redex::outermost ? Strategy::outermost : Strategy::innermost,
+          .leaves_compiler = context.leave_compiler_running};
 }
 
 Limits limits_of(const api::ContextOptions& context) {

@@ -34,6 +34,9 @@ struct CompileOptions {
   /// How many threads will run the program at once. With several, the automatic engine waits longer to compile.
   unsigned threads = 1;
 
+  /// Whether a compiler may go on after the program has been destroyed.
+  bool leaves_compiler = false;
+
   /// Whether a rewrite system must run on the stepper.
   [[nodiscard]] bool needs_stepper() const {
     return strategy == Strategy::outermost || counts_steps || detail != trace::Detail::nothing;

@@ -1,5 +1,7 @@
 #include "exec/session.hpp"
 
+#include <ctime>
+
 #include "engines/vm/interpreter.hpp"
 #include "exec/strategy_run.hpp"
 #include "exec/ticker.hpp"
@@ -40,13 +42,20 @@ void Session::start_context() {
   if (!program_->options().passes.has(ir::Pass::memo)) context_->switch_off_memos();
   context_->observe([this](RuleId rule) { on_tick(rule); });
   start_engine();
-  ticker_ = std::make_unique<Ticker>(
-      tick_interval, [context = context_.get(), interpreter = interpreter_, &tiering = program_->tiering()] {
-        const vm::Activity activity = interpreter != nullptr ? interpreter->activity() : vm::Activity::idle;
-        if (activity == vm::Activity::bytecode) tiering.add_vm_time(tick_interval);
-        if (activity == vm::Activity::native_code) tiering.add_native_time(tick_interval);
-        context->interrupt();
-      });
+  ticker_ = std::make_unique<Ticker>(tick_interval, [this, last = std::clock()]() mutable {
+    // A run that waits for input uses no time that native code could save.
+    const std::clock_t now = std::clock();
+    const Seconds used(static_cast<double>(now - std::exchange(last, now)) / CLOCKS_PER_SEC);
+    sample_activity(std::min(tick_interval, std::chrono::round<std::chrono::milliseconds>(used)));
+    context_->interrupt();
+  });
+}
+
+/// Called by the ticker's thread. The members that it reads change only while there is no ticker.
+void Session::sample_activity(std::chrono::milliseconds time) const {
+  const vm::Activity activity = interpreter_ != nullptr ? interpreter_->activity() : vm::Activity::idle;
+  if (activity == vm::Activity::bytecode) program_->tiering().add_vm_time(time);
+  if (activity == vm::Activity::native_code) program_->tiering().add_native_time(time);
 }
 
 void Session::start_engine() {
@@ -100,6 +109,7 @@ void Session::execute(const std::function<void(Engine&)>& work) {
   const auto stop_clock = [](Session* self) {
     self->finished_runs_time_ = self->running_time();
     self->run_start_.reset();
+    if (self->interpreter_ != nullptr) self->interpreter_->set_idle();
   };
   const std::unique_ptr<Session, decltype(stop_clock)> clock(this, stop_clock);
   work(*engine_);

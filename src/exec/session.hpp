@@ -84,6 +84,7 @@ class Session {
   void execute(const std::function<void(Engine&)>& work);
   [[nodiscard]] bool is_out_of_time() const;
   void count_step(RuleId rule);
+  void sample_activity(std::chrono::milliseconds time) const;
   void on_tick(RuleId rule);
   void report_progress(RuleId rule, bool is_compiling);
 

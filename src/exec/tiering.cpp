@@ -7,6 +7,7 @@
 #include "exec/history.hpp"
 #include "ir/analysis.hpp"
 #include "ir/archive.hpp"
+#include "platform/signals.hpp"
 
 namespace pleach::internal::exec {
 namespace {
@@ -14,20 +15,26 @@ namespace {
 /// How many milliseconds on the VM, in one run or in several, make a program worth compiling.
 constexpr std::uint64_t earning_time = 200;
 
-// How many milliseconds this process spends on the VM before it starts the compiler. A small program on one thread
-// leaves cores idle, so compiling early costs little. Several threads compete with the compiler, and the early profile
-// of a large program shows only its first phase. Code that is being compiled already, at a low priority, should come
-// soon.
+/// For a large program, each millisecond pays for compiling this much of its code again, by ir::size_of().
+constexpr std::size_t size_earned_each_millisecond = 20;
+
+/// A small program on one thread leaves cores idle, so a process starts the compiler as soon as it has earned that.
 constexpr std::uint64_t short_delay = earning_time;
+
+/// Several threads would compete with the compiler, and the early profile of a large program shows only its first
+/// phase.
 constexpr std::uint64_t long_delay = 1000;
+
+/// A compiler that an earlier process has left behind gets this long to deliver.
 constexpr std::uint64_t delay_for_earlier_compiler = 5000;
 
-/// Each compilation doubles the time on the VM that the next one needs, up to this many times.
-constexpr unsigned max_doublings = 6;
+/// Each compiler that is left behind and delivers nothing doubles the time that the next needs, up to this many times.
+constexpr unsigned max_doublings = 10;
 
-// The largest programs that are compiled whole, by ir::size_of(). Either takes the compiler a few seconds.
+// The largest programs that are compiled whole, by ir::size_of(). The first two take the compiler a few seconds.
 constexpr std::size_t max_small_rules = 12'000;
 constexpr std::size_t max_small_strategies = 2'500;
+constexpr std::size_t max_small_for_native_engine = 25'000;
 
 /// More Stratego code than this is compiled with `-O1`, which takes half the time of `-O2` and loses 4%.
 constexpr std::size_t max_size_for_medium_effort = 8'000;
@@ -44,9 +51,11 @@ bool is_large(const ir::Module& module) {
 }  // namespace
 
 ir::Selection code_for_executable(const ir::Module& module, ir::Passes passes) {
-  if (!passes.has(ir::Pass::profile) || !is_large(module)) return ir::Selection::whole(module);
-  ir::Selection hot = History(module, ir::fingerprint_of(module)).profile.hot_code(max_hot_size, true);
-  if (hot.size() > 0) return hot;
+  if (!passes.has(ir::Pass::profile) || ir::size_of(module) <= max_small_for_native_engine)
+    return ir::Selection::whole(module);
+  const History history(module, ir::fingerprint_of(module));
+  ir::Selection hot = history.profile.hot_code(max_hot_size, true);
+  if (history.is_representative && hot.size() > 0) return hot;
   return module.program->has_strategies ? native::possibly_hot_code(module) : ir::Selection::whole(module);
 }
 
@@ -56,7 +65,7 @@ native::Effort effort_for(const ir::Selection& code) {
 }
 
 Tiering::Tiering(const ir::Module& module, EngineChoice engine, const CompileOptions& options)
-    : module_(module), engine_(engine) {
+    : module_(module), engine_(engine), leaves_compiler_(options.leaves_compiler) {
   if (engine == EngineChoice::vm) return;
   const std::uint64_t fingerprint = ir::fingerprint_of(module);
   try {
@@ -65,7 +74,9 @@ Tiering::Tiering(const ir::Module& module, EngineChoice engine, const CompileOpt
     if (engine == EngineChoice::native) throw;
     return;
   }
-  follows_profile_ = options.passes.has(ir::Pass::profile) && is_large(module);
+  follows_profile_ =
+      options.passes.has(ir::Pass::profile) &&
+      (engine == EngineChoice::native ? ir::size_of(module) > max_small_for_native_engine : is_large(module));
   delay_ = options.threads > 1 || follows_profile_ ? long_delay : short_delay;
   const detail::Module* cached = native_->module();
   if (cached != nullptr && cached->is_whole) {
@@ -87,43 +98,58 @@ Tiering::Tiering(const ir::Module& module, const detail::Module* linked) : modul
 Tiering::~Tiering() {
   if (!history_ || (is_vm_time_negligible() && compiling_size_ == 0)) return;
   try {
-    const bool was_compiling = native_->is_compiling();
+    history_->is_representative |= has_earned_compilation();
+    // The time that has paid for an unfinished compilation pays for the next.
+    if (native_->is_compiling()) history_->vm_milliseconds += required_vm_time();
     native_->stop();
-    // A compiler that is stopped here has not earned the longer delay for the next.
-    if (was_compiling) history_->vm_milliseconds += earning_time << std::min(--history_->compilations, max_doublings);
-    if (!failure_ && has_earned_compilation()) {
-      const ir::Selection code = wanted_code();
-      if (code.size() <= compiled_size_) history_->vm_milliseconds = 0;
-      if (code.size() > compiled_size_ && native_->leave_behind(code, effort_for(code))) note_compilation();
-    }
+    if (!failure_ && has_earned_compilation()) leave_compiler_behind();
     if (follows_profile_ || code() == nullptr) history_->save();
   } catch (const std::exception&) {
     // The results are out already. At worst, the next run starts on the VM again.
   }
 }
 
+void Tiering::leave_compiler_behind() {
+  if (history_->compiled_size != compiled_size()) history_->fruitless_compilers = 0;
+  history_->compiled_size = compiled_size();
+  const std::uint64_t required = required_vm_time() << std::min(history_->fruitless_compilers, max_doublings);
+  if (!leaves_compiler_ || stop_signal_count() > 0 || history_->vm_milliseconds < required) return;
+  const ir::Selection code = wanted_code();
+  if (code.size() > compiled_size()) {
+    if (!native_->leave_behind(code, effort_for(code))) return;
+    ++history_->fruitless_compilers;
+  }
+  history_->vm_milliseconds = 0;
+}
+
 ir::Profile* Tiering::profile() const { return history_ && follows_profile_ ? &history_->profile : nullptr; }
 
-// Such runs are not recorded. Otherwise, over many of them, all the code that runs at all would count as hot.
+// A process for which this holds adds nothing to the history. Otherwise, over many runs, all the code that runs at all
+// would come to count as hot.
 bool Tiering::is_vm_time_negligible() const { return 16 * vm_milliseconds_ <= native_milliseconds_; }
 
+std::size_t Tiering::compiled_size() const { return code() == nullptr ? 0 : code()->size; }
+
+std::uint64_t Tiering::required_vm_time() const {
+  return std::max<std::uint64_t>(earning_time, compiled_size() / size_earned_each_millisecond);
+}
+
 bool Tiering::has_earned_compilation() const {
-  return (code() == nullptr || !is_vm_time_negligible()) &&
-         history_->vm_milliseconds >= earning_time << std::min(history_->compilations, max_doublings);
+  return (code() == nullptr || !is_vm_time_negligible()) && history_->vm_milliseconds >= required_vm_time();
+}
+
+bool Tiering::must_compile_first() const {
+  return engine_ == EngineChoice::native && !follows_profile_ && code() == nullptr;
 }
 
 ir::Selection Tiering::wanted_code() const {
   return follows_profile_ ? history_->profile.hot_code(max_hot_size) : ir::Selection::whole(module_);
 }
 
-void Tiering::note_compilation() {
-  history_->vm_milliseconds = 0;
-  ++history_->compilations;
-}
-
 void Tiering::start_if_larger(const ir::Selection& code) {
-  if (code.size() <= std::max(compiled_size_, compiling_size_)) return;
-  if (!native_->is_compiling()) note_compilation();
+  history_->is_representative |= has_earned_compilation();
+  history_->vm_milliseconds = 0;
+  if (code.size() <= std::max(compiled_size(), compiling_size_)) return;
   compile_start_ = Clock::now();
   compiling_size_ = code.size();
   native_->start(code, effort_for(code));
@@ -133,19 +159,14 @@ void Tiering::adopt_code() {
   const detail::Module* latest = native_->module();
   if (latest == nullptr || (!follows_profile_ && !latest->is_whole)) return;
   code_ = latest;
-  if (latest->is_whole) compiled_size_ = ir::size_of(module_);
   if (latest->is_whole) return;
   // Compiled code does not count. The next selection must include it, even if its profile has been lost.
-  ir::Selection compiled(module_);
   for (const detail::Export* each = latest->exports; each->code != 0; ++each) {
     const ir::FunctionId id{each->function};
     for (const ir::BlockId block : module_.functions[id].blocks.ids()) {
-      if (each->blocks[index_of(block)] == '0') continue;
-      compiled.add(id, block);
-      history_->profile.saturate(id, block);
+      if (each->blocks[index_of(block)] == '1') history_->profile.saturate(id, block);
     }
   }
-  compiled_size_ = compiled.size();
 }
 
 void Tiering::guarded(const std::function<void()>& work) {
@@ -172,6 +193,8 @@ void Tiering::poll() {
       if (!native_->collect()) return;
       compile_time_ = compile_time_.value_or(Seconds()) + (Clock::now() - compile_start_);
       adopt_code();
+    } else if (must_compile_first()) {
+      start_if_larger(wanted_code());
     } else if (awaits_earlier_compiler_ && native_->collect_left_behind()) {
       awaits_earlier_compiler_ = false;
       adopt_code();
@@ -179,18 +202,12 @@ void Tiering::poll() {
                has_earned_compilation()) {
       awaits_earlier_compiler_ = false;
       start_if_larger(wanted_code());
-      history_->vm_milliseconds = 0;
     }
   });
 }
 
 void Tiering::prepare(const std::function<void()>& meanwhile) {
-  if (engine_ != EngineChoice::native || follows_profile_ || code() != nullptr) return;
-  {
-    const std::scoped_lock lock(mutex_);
-    guarded([&] { start_if_larger(wanted_code()); });
-  }
-  wait(meanwhile);
+  while (must_compile_first()) wait(meanwhile);
 }
 
 void Tiering::catch_up(const std::function<void()>& meanwhile) {
@@ -199,7 +216,7 @@ void Tiering::catch_up(const std::function<void()>& meanwhile) {
     const std::scoped_lock lock(mutex_);
     guarded([&] {
       // A job that has needed the compiler once leaves none of its hot code to the next.
-      if (code() == nullptr || compiling_size_ > 0 || has_earned_compilation()) start_if_larger(wanted_code());
+      if (has_earned_compilation() || code() == nullptr || compiling_size_ > 0) start_if_larger(wanted_code());
     });
   }
   wait(meanwhile);

@@ -4,10 +4,10 @@
 // compiled, and again whenever other code has become hot and has used enough time.
 //
 //   vm         Never compiles.
-//   native     Compiles a small program before its first run. For a large one, a job waits for the compiler at its
-//              end. A missing or failing compiler is an error.
+//   native     Compiles a small program before its first run, and counts more programs as small. For a large one, a job
+//              waits for the compiler at its end. A missing or failing compiler is an error.
 //   automatic  Starts the compiler once the VM has run for long enough, in this process and in earlier ones. A program
-//              that ends too soon leaves the compiler behind. If that fails, the VM goes on, with the same results.
+//              that ends too soon may leave the compiler behind. If that fails, the VM goes on, with the same results.
 //
 // The compiler is a child process, which sessions poll from their own threads. All members are thread-safe.
 #pragma once
@@ -34,7 +34,7 @@ namespace pleach::internal::exec {
 class History;
 
 /// Returns the code that an executable gets, which can compile nothing later. Of a large program, that is the functions
-/// that were hot in earlier runs or, if there were none, those that might be.
+/// that were hot in earlier runs, if those were long enough, or else those that might be hot.
 [[nodiscard]] ir::Selection code_for_executable(const ir::Module& module, ir::Passes passes);
 
 [[nodiscard]] native::Effort effort_for(const ir::Selection& code);
@@ -85,10 +85,13 @@ class Tiering {
   [[nodiscard]] bool is_vm_time_negligible() const;
 
   // The caller of these holds `mutex_`.
+  [[nodiscard]] std::uint64_t required_vm_time() const;
   [[nodiscard]] bool has_earned_compilation() const;
+  [[nodiscard]] bool must_compile_first() const;
+  [[nodiscard]] std::size_t compiled_size() const;
   [[nodiscard]] ir::Selection wanted_code() const;
   void start_if_larger(const ir::Selection& code);
-  void note_compilation();
+  void leave_compiler_behind();
   void adopt_code();
   void guarded(const std::function<void()>& work);
 
@@ -96,6 +99,7 @@ class Tiering {
 
   const ir::Module& module_;
   EngineChoice engine_ = EngineChoice::vm;
+  bool leaves_compiler_ = false;
   bool follows_profile_ = false;
   std::uint64_t delay_ = 0;  // The least milliseconds that this process spends on the VM before it starts a compiler.
   std::unique_ptr<History> history_;  // Null if nothing will be compiled.
@@ -108,7 +112,6 @@ class Tiering {
   std::unique_ptr<native::NativeCode> native_;
   std::optional<Diagnostic> failure_;  // Why the compiler failed.
   bool awaits_earlier_compiler_ = false;
-  std::size_t compiled_size_ = 0;   // Of the code that is loaded, as in ir::Selection.
   std::size_t compiling_size_ = 0;  // Of the code that the compiler was last given.
   Clock::time_point compile_start_;
   Clock::time_point next_poll_;

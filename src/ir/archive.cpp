@@ -158,7 +158,7 @@ void transfer(Archive& archive, Table& value) {
 
 void transfer(Archive& archive, Module& value) {
   auto& [program, functions, loops, function_of, may_abort, tables, fingerprint, counts_references] = value;
-  // A module that is read is finished, so the reader is spared this work.
+  // The fingerprint is stored too, so that a warm start need not compute it.
   std::optional<std::uint64_t> known = archive.is_reading() ? 0 : fingerprint_of(value);
   archive(program, functions, loops, function_of, may_abort, tables, known, counts_references);
   if (archive.is_reading()) fingerprint = known;

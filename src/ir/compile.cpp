@@ -96,7 +96,7 @@ Module compile(RuleSystem system, Passes passes, const std::optional<std::vector
   pipeline.run("entries", [&](Module& m) { restrict_entries(m, is_entry); });
   if (shares) pipeline.run_on_functions("sharing", [&](Function& function) { simplify(module, function); });
   pipeline.run_on_functions("dead-code", remove_dead_code);
-  if (has_sorts && passes.has(Pass::digits)) pipeline.run("digits", tabulate_digits);
+  if (has_sorts && shares && passes.has(Pass::digits)) pipeline.run("digits", tabulate_digits);
   if (passes.has(Pass::inlining)) pipeline.run("inlining", [&](Module& m) { inline_functions(m, shares); });
   if (shares && passes.has(Pass::specialisation)) pipeline.run("specialisation", specialise_calls);
   pipeline.run("entries", [&](Module& m) { restrict_entries(m, is_entry); });

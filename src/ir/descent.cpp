@@ -58,7 +58,7 @@ Descent descent_by(Var measure, const Recursions& recursions) {
 
 }  // namespace
 
-Descent descent_of(const Module& module, std::span<const FunctionId> members, bool only_jumps) {
+Descent descent_of(const Module& module, std::span<const FunctionId> members) {
   boost::unordered_flat_map<FunctionId, Vertex> indices;
   for (const FunctionId id : members) indices.emplace(id, static_cast<Vertex>(indices.size()));
   Recursions recursions(members.size());
@@ -73,7 +73,7 @@ Descent descent_of(const Module& module, std::span<const FunctionId> members, bo
     };
     for (const Block& block : module.functions[id].blocks) {
       for (const Instruction& each : block.instructions) {
-        if (each.op == Op::call && !only_jumps) note(each.callee(), each.arguments);
+        if (each.op == Op::call) note(each.callee(), each.arguments);
       }
       if (block.exit.kind == Exit::Kind::jump) note(block.exit.callee, block.exit.arguments);
     }
@@ -103,6 +103,22 @@ IdVector<FunctionId, bool> terminating_functions(const Module& module) {
     for (const FunctionId id : cycle) terminates[id] = ends;
   }
   return terminates;
+}
+
+IdVector<FunctionId, bool> partial_functions(const Module& module) {
+  IdVector<FunctionId, bool> is_partial(module.functions.size());
+  CallGraph callers(module.functions.size());
+  for (const FunctionId id : module.functions.ids()) {
+    for (const Block& block : module.functions[id].blocks) {
+      if (block.exit.kind == Exit::Kind::give_up) is_partial[id] = true;
+      for (const Instruction& each : block.instructions) {
+        if (each.may_get_stuck()) is_partial[id] = true;
+        if (each.op == Op::call) callers[each.callee()].push_back(id);
+      }
+    }
+  }
+  mark_reachable(is_partial, callers);
+  return is_partial;
 }
 
 }  // namespace pleach::internal::ir

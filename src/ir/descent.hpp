@@ -13,12 +13,15 @@ enum class Descent : std::uint8_t {
   none,
 };
 
-/// Finds the Descent of the calls and jumps among `members`, which must all reach each other by them. With
-/// `only_jumps`, calls are ignored.
-[[nodiscard]] Descent descent_of(const Module& module, std::span<const FunctionId> members, bool only_jumps = false);
+/// Finds the Descent of the calls and jumps among `members`, which must all reach each other by them.
+[[nodiscard]] Descent descent_of(const Module& module, std::span<const FunctionId> members);
 
-/// For each function of a rewrite system, whether every call of it is sure to end, and to end without an error other
-/// than a limit.
+/// For each function of a rewrite system, whether every call of it is sure to end. It may still reach a limit, or give
+/// up because a call is stuck.
 [[nodiscard]] IdVector<FunctionId, bool> terminating_functions(const Module& module);
+
+/// For each function, whether it may give up because a call is stuck. Code that relies on sorts need not inspect a
+/// result that the rules do inspect, so a call of such a function must be made even if its result is unused.
+[[nodiscard]] IdVector<FunctionId, bool> partial_functions(const Module& module);
 
 }  // namespace pleach::internal::ir

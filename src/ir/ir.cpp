@@ -25,12 +25,11 @@ BitField Module::bits_taken_by(const Instruction& instruction) const {
   return SortLayout().field_at(instruction.amount, SortLayout::chain_bits - instruction.amount);
 }
 
-FunctionId Module::add_copy(FunctionId original, std::string_view suffix) {
-  Function copy = functions[original];
-  copy.name += suffix;
-  copy.symbol.reset();
-  copy.loop = loops.add({{functions.next_id()}});
-  return functions.add(std::move(copy));
+FunctionId Module::add_copy(Function original, std::string_view suffix) {
+  original.name += suffix;
+  original.symbol.reset();
+  original.loop = loops.add({{functions.next_id()}});
+  return functions.add(std::move(original));
 }
 
 }  // namespace pleach::internal::ir

@@ -66,9 +66,9 @@ enum class Op : std::uint8_t {
   unpack,       // (word): argument `amount` of a packed term of symbol `id`.
   low_bits,     // (word): the lowest `amount` bits of a packed term, such as the first digits of a chain.
   high_bits,    // (word): the packed term without those bits.
-  join_bits,  // (high, low): the reverse of those two, for the chain with the digit `id`. Gives up if the result is too
-              // long.
-  table_get,  // (immediates...): their entry in table `id`. Gives up if there is none.
+  join_bits,  // (high, low): the chain `high` with the `amount` bits `low` in front. `id` is a digit of its sort. Gives
+              // up if that is too long.
+  table_get,  // (immediates...): their entry in table `id`. Gives up if there is none; `amount` is 1 if it may.
 
   // The result of each operation in this group is owned.
   build,      // (arguments...): a node of symbol `id`, in `cell` if there is one. Consumes the arguments.
@@ -133,6 +133,9 @@ struct Instruction {
     return op == Op::literal || op == Op::count_down || op == Op::unbound || op == Op::closure ||
            op == Op::memo_is_on || op == Op::table_get || packs() || unpacks();
   }
+  /// Whether the instruction may be what notices that a call is stuck, so that it must run even if its result is
+  /// unused.
+  [[nodiscard]] bool may_get_stuck() const { return op == Op::table_get && amount != 0; }
   [[nodiscard]] bool packs() const { return op == Op::pack || op == Op::join_bits; }
   [[nodiscard]] bool unpacks() const { return op == Op::unpack || op == Op::low_bits || op == Op::high_bits; }
   [[nodiscard]] bool is_traversal() const { return op == Op::all || op == Op::one || op == Op::some; }
@@ -242,6 +245,10 @@ struct Function {
   [[nodiscard]] bool is_parameter(Var var) const { return owns.contains(var); }
   [[nodiscard]] IdRange<Var> parameters() const { return owns.ids(); }
   [[nodiscard]] IdRange<Var> vars() const { return IdRange<Var>(var_count); }
+  void clear_body() {
+    blocks.clear();
+    var_count = arity();
+  }
   [[nodiscard]] Var new_var() { return Var{var_count++}; }
 
   /// The rule that messages name for code in `block`.
@@ -297,8 +304,8 @@ struct Module {
   /// Adds a function with no blocks yet, in a loop of its own. It owns its parameters.
   FunctionId add_function(std::string name, RuleId first_rule, std::uint32_t arity);
 
-  /// Adds a copy of a function, with `suffix` after its name, in a loop of its own. The copy is no entry point.
-  FunctionId add_copy(FunctionId original, std::string_view suffix);
+  /// Adds `original` again, with `suffix` after its name, in a loop of its own. The copy is no entry point.
+  FunctionId add_copy(Function original, std::string_view suffix);
 };
 
 template <typename Visit>

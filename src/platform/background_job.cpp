@@ -4,6 +4,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <random>
+
 #include "platform/process.hpp"
 #include "support/format.hpp"
 
@@ -14,12 +16,14 @@ constexpr std::string_view job_lock_name = "background.lock";
 
 }  // namespace
 
-BackgroundJob::BackgroundJob(const std::filesystem::path& folder) : work_folder_(folder / "background") {
+BackgroundJob::BackgroundJob(const std::filesystem::path& folder) {
   Descriptor lock(::open((folder / job_lock_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600));
   if (!lock || ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 || ::ftruncate(lock.get(), 0) != 0) return;
   std::error_code ignored;
-  std::filesystem::remove_all(work_folder_, ignored);
-  if (ensure_own_folder(work_folder_)) lock_ = std::move(lock);
+  std::filesystem::remove_all(folder / "background", ignored);
+  // If the user has deleted `folder` and its lock, an earlier job may still run. So no two jobs share a path.
+  work_folder_ = folder / "background" / std::to_string(std::random_device()());
+  if (ensure_own_folder(work_folder_.parent_path()) && ensure_own_folder(work_folder_)) lock_ = std::move(lock);
 }
 
 void BackgroundJob::start(const std::vector<std::string>& words, const std::filesystem::path& product,
@@ -28,7 +32,7 @@ void BackgroundJob::start(const std::vector<std::string>& words, const std::file
   // The lock is the script's stdin, and not the command's, which might pass it on to a server that stays. `sync` keeps
   // a crash of the system from delivering half a file.
   const std::string script = formatted(
-      R"(export TMPDIR=$1; product=$2; destination=$3; shift 3; umask 077; ulimit -v {}; exec 3<&0
+      R"(export TMPDIR="$1"; product=$2; destination=$3; shift 3; umask 077; ulimit -v {}; exec 3<&0
          {{ timeout -s KILL {} nice -n 19 "$@" 3<&- && sync "$product" && mv "$product" "$destination"
             rm -rf "$TMPDIR"; }} &)",
       max_megabytes * 1024, max_seconds);

@@ -18,6 +18,9 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t digest_size = 32;
 
+/// A smaller file counts as this large, which bounds the number of files that eviction has to look at.
+constexpr std::uintmax_t least_charged_bytes = 64 << 10;
+
 /// The extensions of the files in the cache: one for each CacheEntry::Kind, and then that of a delivery.
 constexpr std::array<std::string_view, 4> cache_extensions = {".so", ".ir", ".profile", ".new"};
 
@@ -42,7 +45,7 @@ void evict(const fs::path& folder) {
   std::ranges::sort(entries, std::greater());
   std::size_t total = 0;
   for (const auto& [time, entry] : entries) {
-    total += entry.file_size();
+    total += std::max(entry.file_size(), least_charged_bytes);
     if (total > CacheEntry::max_cache_bytes) fs::remove(entry);
   }
 }
@@ -83,9 +86,10 @@ void CacheEntry::store(std::string_view bytes) const {
   if (!folder) return;
   try {
     // Otherwise write_file() would keep the mode of an untrusted file, or follow a link.
-    if (!TrustedFile(path_)) fs::remove(path_);
+    const bool is_new = !TrustedFile(path_);
+    if (is_new) fs::remove(path_);
     write_file(path_, std::string(bytes) + checksum(bytes), 0600);
-    evict(*folder);
+    if (is_new || bytes.size() > least_charged_bytes) evict(*folder);
   } catch (const Error&) {
     // Failing to store an entry is harmless: the next run does the work again.
   } catch (const fs::filesystem_error&) {
@@ -97,17 +101,12 @@ fs::path CacheEntry::delivery_path() const {
   return path_.empty() ? path_ : fs::path(path_).replace_extension(cache_extensions.back());
 }
 
-bool CacheEntry::accept_delivery() const {
+std::optional<std::string> CacheEntry::take_delivery() const {
   const TrustedFile file(delivery_path());
-  if (!file) return false;
-  try {
-    store(file.read());
-  } catch (const Error&) {
-    return false;
-  }
+  if (!file) return std::nullopt;
   std::error_code ignored;
   fs::remove(delivery_path(), ignored);
-  return true;
+  return file.read();
 }
 
 }  // namespace pleach::internal

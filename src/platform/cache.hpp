@@ -1,4 +1,5 @@
-// What pleach keeps between runs under $XDG_CACHE_HOME/pleach: code and profiles, never results.
+// What pleach keeps between runs under $XDG_CACHE_HOME/pleach: native code, profiles, and IR with the text of its
+// sources. It holds no results.
 //
 // The cache may be missing, full, read-only, damaged or in use by other processes; at worst the work is done again.
 // An entry is written atomically, ends in a checksum that covers its key, and is loaded only if no other user could
@@ -40,8 +41,8 @@ class CacheEntry {
   /// Where another program may put the content, without a checksum. It must move a whole, private file there.
   [[nodiscard]] std::filesystem::path delivery_path() const;
 
-  /// If there is a file at delivery_path(), makes it the entry's content and returns true.
-  bool accept_delivery() const;
+  /// Removes the file at delivery_path() and returns its content, if there is a trusted one. Throws Error.
+  [[nodiscard]] std::optional<std::string> take_delivery() const;
 
  private:
   [[nodiscard]] std::string checksum(std::string_view bytes) const;

@@ -157,7 +157,7 @@ BitField SortLayout::field_at(unsigned at, unsigned count) const {
 bool Layouts::is_only_node(SymbolId id) const {
   // The packed constructors come first.
   const std::vector<SymbolId>& compounds = sort_of(id).compounds;
-  return id == compounds.back() && (compounds.size() == 1 || is_packed(compounds[compounds.size() - 2]));
+  return id == compounds.back() && (compounds.size() == 1 || has_no_node(compounds[compounds.size() - 2]));
 }
 
 std::optional<SymbolId> Layouts::wrapper_of(Word word, SortId sort) const {

@@ -97,14 +97,14 @@ struct SortLayout {
 struct Layouts {
   std::vector<Typing> typings;  // Indexed by symbol. A symbol that has rules is not a constructor.
   std::vector<SortLayout> sorts;
-  // Indexed by symbol, and set for the constructors that have no node. That of a wrapper returns its argument.
+  // Indexed by symbol, and set for the constructors that have no node. For a wrapper it is the identity.
   std::vector<Packing> packings;
 
   [[nodiscard]] const SortLayout& sort_of(SymbolId id) const { return sorts[typings[id].result]; }
-  [[nodiscard]] bool is_packed(SymbolId id) const { return packings[id].base != detail::no_term; }
+  [[nodiscard]] bool has_no_node(SymbolId id) const { return packings[id].base != detail::no_term; }
 
   [[nodiscard]] bool is_wrapper(SymbolId id) const {
-    return is_packed(id) && sort_of(id).kind == SortLayout::Kind::wrapper;
+    return has_no_node(id) && sort_of(id).kind == SortLayout::Kind::wrapper;
   }
 
   /// Whether `id` is the only constructor of its sort whose terms are nodes.

@@ -14,10 +14,12 @@ constexpr unsigned compared_depth = 2;
 constexpr Half max_compared_slots = 8;
 constexpr std::size_t max_memory_growth = std::size_t{16} << 20;
 
-/// After every `round_length` calls, the memo switches itself off unless its hits have saved `calls_to_save` calls in
-/// that time. A look-up costs as much as dozens of plain calls, since a cached term also cannot be reused in place.
-constexpr std::size_t round_length = 2048;
-constexpr Word calls_to_save = 64 * round_length;
+// What a look-up costs, in plain calls. A miss also stores its terms, which can then not be reused in place.
+constexpr std::int64_t cost_of_hit = 24;
+constexpr std::int64_t cost_of_miss = 96;
+
+/// The credit for a later trial, which takes about a tenth of a millisecond to use up.
+constexpr std::int64_t trial_allowance = 1 << 17;
 
 bool is_compared_by_value(Word term, unsigned depth) {
   return depth > 0 && is_node(term) && (node_of(term)->tag & slots_mask) <= max_compared_slots;
@@ -56,31 +58,38 @@ Word Memo::recall(const Word* arguments) {
   const Word* entry = entry_for(arguments);
   ++calls_;
   const auto same = [](Word left, Word right) { return shallow_equal(left, right, compared_depth); };
-  if (entry[arity_] != no_term && std::equal(arguments, arguments + arity_, entry, same)) {
+  const bool is_hit = entry[arity_] != no_term && std::equal(arguments, arguments + arity_, entry, same);
+  const Word result = is_hit ? retain(entry[arity_]) : no_term;
+  if (is_hit) {
     calls_ += entry[arity_ + 1];
-    saved_ += entry[arity_ + 1];
-    const Word result = retain(entry[arity_]);
-    judge();
-    return result;
+    credit_ = std::min(credit_ + static_cast<std::int64_t>(entry[arity_ + 1]) - cost_of_hit, first_allowance);
+    if (credit_ < 0) switch_off();
+  } else {
+    open_calls_.push_back(calls_);
+    if (budget_.used() > memory_limit_) switch_off_for_good();
   }
-  open_calls_.push_back(calls_);
-  if (budget_.used() > memory_limit_) switch_off();
-  return no_term;
+  return result;
 }
 
 void Memo::remember(const Word* terms) {
-  if (!is_on_) return;
+  // The memo has been switched off since this call began.
+  if (open_calls_.empty()) return;
   Word* entry = entry_for(terms);
   clear(entry);
   std::transform(terms, terms + arity_ + 1, entry, retain);
-  entry[arity_ + 1] = std::min(calls_ - open_calls_.back(), calls_to_save);
+  entry[arity_ + 1] = std::min(calls_ - open_calls_.back(), Word{first_allowance});
   open_calls_.pop_back();
-  judge();
+
+  // A miss is charged only now. On the way down a deep recursion, no result has had the chance to be reused.
+  credit_ -= cost_of_miss;
+  if (budget_.used() > memory_limit_) return switch_off_for_good();
+  if (credit_ < 0) switch_off();
 }
 
-void Memo::judge() {
-  const bool ends_round = ++finished_ % round_length == 0;
-  if ((ends_round && std::exchange(saved_, 0) < calls_to_save) || budget_.used() > memory_limit_) switch_off();
+void Memo::tick() {
+  if (ticks_to_trial_ == 0 || --ticks_to_trial_ > 0) return;
+  is_on_ = true;
+  credit_ = trial_allowance;
 }
 
 void Memo::clear(Word* entry) {
@@ -99,6 +108,12 @@ void Memo::switch_off() {
   clear();
   entries_ = {};
   open_calls_ = {};
+  ticks_to_trial_ = last_pause_ *= 2;
+}
+
+void Memo::switch_off_for_good() {
+  switch_off();
+  ticks_to_trial_ = 0;
 }
 
 }  // namespace pleach::internal

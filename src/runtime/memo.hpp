@@ -1,8 +1,9 @@
 // A cache of the latest results of one pure function, which switches itself off if it does not save time.
 //
 // Terms are not hash-consed, so arguments are compared by value to a small depth, and below that by address. Entries
-// and unfinished calls keep their terms alive, so a memo switches off permanently when it has saved too few calls, or
-// when memory use has grown much since its first call.
+// and unfinished calls keep their terms alive, so a memo switches off permanently when memory use has grown much. It
+// also switches off when it has saved too few calls, but then tries again now and then, since later calls may be
+// larger.
 #pragma once
 
 #include <vector>
@@ -26,14 +27,18 @@ class Memo {
   /// Drops every cached term.
   void clear();
 
+  /// Call this about a hundred times a second. It switches the memo on again when another trial is due.
+  void tick();
+
+  void switch_off_for_good();
+
  private:
+  static constexpr std::int64_t first_allowance = 1 << 20;
+
   /// Returns the place in `entries_` that `arguments` hash to. An entry is `arity_ + 2` words: the arguments, the
   /// result (no_term if the entry is empty), and the number of calls that computing the result took.
   [[nodiscard]] detail::Word* entry_for(const detail::Word* arguments);
   void clear(detail::Word* entry);
-
-  /// Counts a finished call, and switches the memo off if it does not pay.
-  void judge();
   void switch_off();
 
   std::size_t arity_;
@@ -45,8 +50,11 @@ class Memo {
 
   detail::Word calls_ = 0;                // The function's calls so far, including those that cache hits have saved.
   std::vector<detail::Word> open_calls_;  // For each miss that awaits remember(), `calls_` when it began.
-  detail::Word saved_ = 0;                // The calls that cache hits have saved since the memo last checked its worth.
-  std::size_t finished_ = 0;              // The hits and the calls of remember() so far.
+
+  /// The calls that hits have saved, less the cost of all look-ups, plus an allowance. Below 0, the memo switches off.
+  std::int64_t credit_ = first_allowance;
+  std::uint64_t ticks_to_trial_ = 0;  // 0 if there will be no further trial.
+  std::uint64_t last_pause_ = 8;      // In ticks. It doubles after each trial.
 };
 
 }  // namespace pleach::internal

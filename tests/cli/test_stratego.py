@@ -99,7 +99,7 @@ class StrategoTest(CliTest):
     def test_auto_repeats_no_effect_and_keeps_the_code_for_the_next_run(self):
         self.write("m.str", HEADER + 'main = say(!"once"); repeat(not(<file-exists> "go"))')
         process = self.start("run", "m.str", "--stats")
-        wait_until(lambda: any(self.cache.glob("[!.]*")))
+        wait_until(lambda: any(self.cache.glob("*.so")))
         self.write("go", "")
-        self.assertRegex(self.finish(process)[1], r"\Aonce\nengine:    vm\n")
+        self.assertRegex(self.finish(process)[1], r"\Aonce\nengine:    vm(, then native)?\n")
         self.assertRegex(self.finish(self.start("run", "m.str", "--stats"))[1], r"\Aonce\nengine:    native\n")

@@ -1,14 +1,16 @@
 """Large programs, of which only the hot code is compiled, and short runs, which leave their compiler behind."""
+import contextlib
 import fcntl
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
-from support import ROOT, SPIN, CliTest, wait_until
+from support import ROOT, SPIN, CliTest, nested, wait_until
 
 # Enough rules to make a program large. `main` reaches them, but no test runs them often.
-BALLAST = "\n".join(f"  seldom: K{n}(x, Pair(y, z)) -> Pair(<seldom> x, K{n}(<inc> y, z))" for n in range(150))
-CONSTRUCTORS = " ".join(f"K{n} : T * T -> T" for n in range(150))
+BALLAST = "\n".join(f"  seldom: K{n}(x, Pair(y, z)) -> Pair(<seldom> x, K{n}(<inc> y, z))" for n in range(900))
+CONSTRUCTORS = " ".join(f"K{n} : T * T -> T" for n in range(900))
 LARGE = f"""module large imports strategolib
 signature constructors Pair : T * T -> T {CONSTRUCTORS}
 rules
@@ -46,6 +48,11 @@ class TierTest(CliTest):
                 return False
         return list(filter(is_compiler, self.processes()))
 
+    def has_no_job(self):
+        with (self.cache / "background.lock").open() as lock, contextlib.suppress(BlockingIOError):
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            return True
+
     def test_only_hot_code_is_compiled_and_the_vm_runs_the_rest(self):
         stdout, stderr = self.run_large(1, 5000, flags=("--engine", "native", "--stats"))
         self.assertEqual((stdout, "compiling:" in stderr), ("5000\n", True))
@@ -60,13 +67,53 @@ class TierTest(CliTest):
         self.assertEqual(self.run_large(3, 300_000, flags=("--max-memory", "4M"))[0], "900000\n")
         self.assertEqual(self.run_large(0, 9, status=1), self.run_large(0, 9, flags=("--engine", "vm"), status=1))
 
-    def test_an_executable_has_the_code_that_was_hot_or_else_all_that_may_be(self):
-        self.output("compile", "large.str", "-o", "guessed")
-        self.assertIn("s_K7", (self.folder / "compiled").read_text())
+    def test_a_large_rewrite_system_is_compiled_at_the_end_of_its_job(self):
+        ballast = "".join(f"g(k{n}(X, c(Y, Z))) = c(g(X), k{n}(Y, h(Z)));\n" for n in range(2500))
+        self.write("large.trm", f"{ballast}h(X) = g(X); count(nil) = nil; count(c(X, Y)) = c(X, count(Y));")
+        term = nested("c(a,", "nil", 3000)
+        command = ("reduce", "large.trm", "-e", f"count({term})", "-e", "g(a)", "--engine", "native", "--stats")
+        for engine in ("vm", "native"):
+            stdout, stderr = self.finish(self.start(*command))
+            self.assertEqual((stdout, stderr.splitlines()[0]), (f"{term}\ng(a)\n", f"engine:    {engine}"))
+
+    def test_a_recursion_through_both_engines_takes_little_more_stack(self):
+        self.write("large.str", LARGE.replace("-> <often(|step)> (<dec> n, next)",
+                                              "-> <often(|step); inc> (<dec> n, next)"))
         self.run_large(1, 5000, flags=("--engine", "native"))
-        self.write("compiled", "")
-        self.output("compile", "large.str", "-o", "profiled")
-        self.assertNotIn("s_K7", (self.folder / "compiled").read_text())
+        self.write("hold", "")
+        self.assertEqual(self.run_large(2, 100_000, flags=("--max-memory", "20M"))[0], "300000\n")
+
+    def test_code_that_was_delivered_for_other_rules_is_not_used(self):
+        def entry_of(rules):
+            shutil.rmtree(self.cache, ignore_errors=True)
+            self.output("reduce", self.write("f.trm", rules), "-e", "f(a)", "--engine", "native")
+            (entry,) = self.cache.glob("*.so")
+            return entry
+
+        foreign = entry_of("f(a) = no; f(b) = yes;").read_bytes()
+        entry = entry_of("f(a) = yes; f(b) = no; f(X) = X;")
+        entry.rename(entry.with_suffix(".new")).write_bytes(foreign)
+        self.assertEqual(self.output("reduce", "f.trm", "-e", "f(a)"), "yes\n")
+        self.assertEqual(list(self.cache.iterdir()), [])
+
+    def test_an_executable_has_the_code_that_was_hot_or_else_all_that_may_be(self):
+        def compiled(name):
+            self.write("compiled", "")
+            self.assertIn("the VM runs the rest", self.finish(self.start("compile", "large.str", "-o", name))[1])
+            return (self.folder / "compiled").read_text()
+
+        self.write("large.str", LARGE.replace("<seldom> x", "x").replace(" <+ seldom", " <+ seldom <+ again")
+                   + "  again: Pair(x, y) -> Pair(<again> x, Seldom())\nsignature constructors Seldom : T")
+        # A short run says too little.
+        self.run_large(1, 5000, flags=("--engine", "native"))
+        self.assertIn("c_Seldom", compiled("guessed"))
+        hold = self.write("hold", "")
+        for library in self.cache.glob("*.so"):
+            library.unlink()
+        wait_until(lambda: self.run_large(1, 10 ** 15, flags=("--timeout", "0.4"), status=3) and self.processes())
+        hold.unlink()
+        wait_until(self.has_no_job)
+        self.assertNotIn("c_Seldom", compiled("profiled"))
         for name in ("guessed", "profiled"):
             self.assertEqual(self.output("2", "50", program=self.folder / name), "100\n")
 
@@ -88,9 +135,8 @@ class TierTest(CliTest):
         self.assertEqual(self.compilers(), [compiler])
 
         hold.unlink()
-        with (self.cache / "background.lock").open() as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        self.assertFalse((self.cache / "background").exists())
+        wait_until(self.has_no_job)
+        self.assertEqual(list((self.cache / "background").iterdir()), [])
         stdout, stderr = self.finish(self.start("reduce", "spin.trm", "-e", "stop", "--stats"))
         self.assertEqual((stdout, stderr.splitlines()[0]), ("a\n", "engine:    native"))
 

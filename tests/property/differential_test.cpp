@@ -47,7 +47,6 @@ class Batch {
     std::size_t given_up = 0;
     for (const Case& each : cases_) {
       // A session that has fallen back stays with general code, so a new one takes its place.
-      if (has_sorts && each.is_stuck && given_up > 0) continue;
       if (has_sorts && made->context().program().layouts == nullptr) made.emplace(program, limits);
       exec::Session& session = *made;
       const auto context = [&] {
@@ -57,7 +56,7 @@ class Batch {
       ASSERT_EQ(test::normal_form(session, spec_, each.subject), each.result) << context();
       session.context().drop_grounds();
       ASSERT_EQ(session.context().heap().live_nodes(), 0) << context();
-      if (has_sorts && session.context().program().layouts == nullptr) ++given_up;
+      if (has_sorts && !each.is_stuck && session.context().program().layouts == nullptr) ++given_up;
     }
     ASSERT_LT(given_up, cases_.size() / 8);
   }

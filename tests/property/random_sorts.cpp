@@ -55,6 +55,7 @@ class SortedGenerator {
     }
     add_counting_loop();
     add_digit_functions();
+    add_ignored_stuck_call();
     for (Sort sort = 0; sort < sort_count; ++sort) {
       for (unsigned i = 0; i < most_variables_; ++i) system_.variables += variable(i, sort).name + " ";
       system_.variables += ": " + name_of(sort) + "\n";
@@ -189,6 +190,33 @@ class SortedGenerator {
         system_.subjects.push_back(call(which, numeral_of(2 + below(14)), numeral_of(2 + below(14)), value(colour, 1)));
       }
     }
+  }
+
+  /// A recursion with no base case, whose result is matched only by rules that all have the same right side.
+  void add_ignored_stuck_call() {
+    const Sort sort = std::array<Sort, 5>{bit, colour, record, pair, option}[below(5)];
+    const Sort walked = chance(50) ? list : digits;
+    const Operation partial{"fp" + suffix_, {walked}, sort};
+    const Operation constant{"fc" + suffix_, {bit, sort}, bit};
+    const Operation caller{"fi" + suffix_, {bit, walked}, bit};
+    for (const Operation& each : {partial, constant, caller}) system_.operations += declaration(each);
+    const auto with_variables = [&](const Operation& head) {
+      unsigned count = 0;
+      const Tree term = apply(head, [&](Sort part) { return variable(count++, part); });
+      most_variables_ = std::max(most_variables_, count);
+      return term;
+    };
+    const Tree cell = with_variables(sorts_[walked].back());
+    const auto rest =
+        std::ranges::find(sorts_[walked].back().arguments, walked) - sorts_[walked].back().arguments.begin();
+    system_.rules.push_back({{partial.name, {cell}}, {partial.name, {cell.arguments[static_cast<std::size_t>(rest)]}}});
+    for (const Operation& flag : sorts_[bit]) {
+      for (const Operation& each : sorts_[sort])
+        system_.rules.push_back({{constant.name, {{flag.name}, with_variables(each)}}, {flag.name}});
+    }
+    const Tree call = with_variables(caller);
+    system_.rules.push_back({call, {constant.name, {call.arguments[0], {partial.name, {call.arguments[1]}}}}});
+    system_.subjects.push_back(apply(caller, [&](Sort part) { return value(part, 2); }));
   }
 
   Tree pattern(Sort sort, int depth, bool is_part, const Operation* root = nullptr) {

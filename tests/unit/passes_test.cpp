@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "ir/text/text.hpp"
+#include "ir/verify/verify.hpp"
 #include "ir_support.hpp"
 
 namespace pleach::internal {
@@ -1061,6 +1062,35 @@ b6:
   return v11
 }
 )");
+}
+
+TEST(Passes, ALoopThatOnlyWalksDoesNotPollButEachCallOfItDoes) {
+  const std::string text =
+      across("polls", tram("last(c(nil)) = a; last(c(T)) = last(T); last(X) = b; f(X, Y) = p(last(X), last(Y));"))
+          .after;
+  EXPECT_EQ(text, R"(@7)");
+}
+
+TEST(Passes, AConstantOfAWrapperIsNotTakenForTheNodeThatItWraps) {
+  const test::Compiler rules = rec(R"(
+    SORTS Tree Option
+    CONS
+      leaf : -> Tree
+      stem : Tree -> Tree
+      fork : Tree Tree -> Tree
+      none : -> Option
+      some : Tree -> Option
+    OPNS
+      f : Option Tree -> Tree
+      g : Tree -> Tree
+    VARS X Y : Tree
+    RULES
+      f(none, leaf) -> leaf
+      f(none, fork(X, Y)) -> Y
+      f(none, stem(X)) -> X
+      f(some(Y), X) -> Y
+      g(X) -> f(some(X), X))");
+  EXPECT_NO_THROW(ir::verify(rules({}), "all passes"));
 }
 
 TEST(Passes, AFailureThatCannotHappenIsNotTested) {

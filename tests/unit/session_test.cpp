@@ -128,7 +128,7 @@ TEST_P(OnEachEngine, AListThatIsTooLongToPackKeepsTheOtherSortsPacked) {
     END-SPEC)");
   exec::Session session = test::session_for(spec, {.engine = GetParam()});
   const auto is_packed = [&](const char* name) {
-    return session.context().program().layouts->is_packed(*spec.system.symbols.find(name, 1));
+    return session.context().program().layouts->has_no_node(*spec.system.symbols.find(name, 1));
   };
   EXPECT_TRUE(is_packed("o"));
   const std::string eight = "s(s(s(s(s(s(s(s(z))))))))";

@@ -17,14 +17,15 @@ constexpr Half max_direct_arity = 8;
 /// A compiled function that the VM may call.
 struct Export {
   Half function;
-  Word code;           // The address of a function that takes the machine, and then the arguments or their array.
+  Word code;           // Its address. It takes the machine, then up to max_direct_arity arguments, or else one array.
   const char* blocks;  // For each block, `1` if it is compiled and otherwise `0`. Null if the whole module is.
 };
 
 /// What a compiled program exports.
 struct Module {
   Word fingerprint;       // Identifies the IR that the code was compiled from.
-  const Export* exports;  // The last has no `code`.
+  const Export* exports;  // Ends with an entry whose `code` is 0.
+  Word size;              // How much of the IR is compiled, in blocks and instructions.
   bool is_whole;          // Nothing is left to the VM.
 };
 

@@ -199,6 +199,10 @@ struct ContextOptions {
 
   /// If false, a run that opens, lists or changes a file ends with an Error. It may still use the standard streams.
   bool allow_files = true;
+
+  /// If true, a job or a context that ends before its code is compiled may leave one compiler running, at the lowest
+  /// priority, so that a later one finds the code in the cache. The command line does that.
+  bool leave_compiler_running = false;
 };
 
 /// Where terms live and a program runs. A term of another context is refused, except by copy().
@@ -206,7 +210,8 @@ class Context {
  public:
   /// A context with no program, which only holds terms.
   Context();
-  /// A context in which `program` can run. With the native engine, this blocks until the code is compiled.
+  /// A context in which `program` can run. With the native engine, this blocks until the code is compiled, unless the
+  /// program is so large that only its hot code is.
   explicit Context(const Program& program, const ContextOptions& options = {});
 
   [[nodiscard]] Term make(std::string_view constructor, const std::vector<Term>& arguments = {}) const;

@@ -1,8 +1,8 @@
 // Jobs read files and write files. The commands `reduce`, `run`, `tram`, `test`, `check`, `compile` and `convert` each
 // run one.
 //
-// No term outlives a job. So native code can take over in the middle of one, and a result is written without being
-// copied. An output file appears whole or not at all. The path "-" means standard input or output.
+// No term outlives a job. So a result is written without being copied. An output file appears whole or not at all. The
+// path "-" means standard input or output.
 #pragma once
 
 #include "api.hpp"
@@ -81,6 +81,10 @@ struct CompileJob {
 
   /// Called often while the C++ compiler runs. An exception from it stops the job.
   std::function<void(const Progress&)> on_progress = {};
+
+  /// Called if the program is so large that the executable leaves a part of it to the VM, with the number of functions
+  /// that are compiled and the number of all.
+  std::function<void(std::size_t compiled, std::size_t functions)> on_partial_code = {};
 };
 
 /// Writes a term in another format.

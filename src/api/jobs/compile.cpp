@@ -56,6 +56,11 @@ void write_product(const detail::LoadedProgram& loaded, const CompileJob& job) {
       native::emit_standalone(general, sorted ? &*sorted : nullptr, provenance_of(loaded, passes), is_cpp);
   if (is_cpp) return write_file(job.output, sources[0]);
 
+  if (const ir::Selection& first = sorted ? *sorted : general; !first.is_whole() && job.on_partial_code) {
+    std::size_t compiled = 0;
+    for (const ir::FunctionId id : first.module().functions.ids()) compiled += first.has(id) ? 1U : 0U;
+    job.on_partial_code(compiled, first.module().functions.size());
+  }
   AtomicFile file(job.output, 0777);
   native::Compilation compilation(native::CompilerCommand::find(native::Product::executable), sources,
                                   exec::effort_for(general));

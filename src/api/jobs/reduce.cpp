@@ -48,6 +48,8 @@ void write_normal_forms(detail::JobSession& session, TermList list, bool as_rule
   TrsPrinter printer(symbols, output);
   // A finished result must not wait in the buffer behind a long reduction, or be lost if that fails.
   session.on_tick([&] { output.flush(); });
+  const auto stop_flushing = [](detail::JobSession* owner) { owner->on_tick({}); };
+  const std::unique_ptr<detail::JobSession, decltype(stop_flushing)> flushing(&session, stop_flushing);
   for (std::size_t i = 0; i < terms.size(); ++i) {
     session.set_position(i + 1, terms.size());
     const internal::Term result = [&] {

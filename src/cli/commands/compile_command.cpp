@@ -42,6 +42,11 @@ Action compile_command(Flags& flags) {
     command->job.on_progress = [&](const api::Progress& progress) {
       console.progress("making the executable", progress);
     };
+    command->job.on_partial_code = [&](std::size_t compiled, std::size_t functions) {
+      console.print(formatted(
+          "pleach: compiling the {} hot functions of {}; the VM runs the rest. `--disable profile` compiles all\n",
+          compiled, functions));
+    };
     perform(with_warnings_shown(api::Program::from_file(command->file, command->program), console), command->job);
   };
 }

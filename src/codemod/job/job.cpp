@@ -28,8 +28,8 @@ class Scheduler {
     // With the native engine, wait for the C++ compiler here, so that its time and errors do not count against a file.
     for (const auto& [table, rules] : rules_) rules.program->tiering().prepare([&] { poll_compilers(0); });
     process_files();
-    write_pending();
     for (const auto& [table, rules] : rules_) rules.program->tiering().catch_up([&] { poll_compilers(files_.size()); });
+    write_pending();
     summary_.statistics.engine =
         exec::engine_name(has_run_on_vm_, has_run_natively_ || (!has_run_on_vm_ && has_native_code()));
     return std::move(summary_);

@@ -54,10 +54,7 @@ void split_off_base_cases(Module& module) {
     for_each_instruction(whole, [&](const Instruction& each) { recurs |= each.keeps_frame; });
     std::optional<Function> start = recurs && !whole.serves_memo ? base_cases_of(whole, id, recursion) : std::nullopt;
     if (!start) continue;
-    start->name += "_start";
-    start->symbol.reset();
-    start->loop = module.loops.add({{module.functions.next_id()}});
-    start_of[id] = module.functions.add(std::move(*start));
+    start_of[id] = module.add_copy(std::move(*start), "_start");
   }
   for (const FunctionId id : originals) {
     for (Block& block : module.functions[id].blocks) {

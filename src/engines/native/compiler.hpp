@@ -1,4 +1,4 @@
-// Runs the user's C++ compiler in the background, without a shell, in a private folder.
+// Finds the user's C++ compiler, and runs it as a child process in a private folder.
 #pragma once
 
 #include <filesystem>

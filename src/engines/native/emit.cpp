@@ -50,6 +50,7 @@ class ModuleEmitter {
       for (const FunctionId id : module_.functions.ids()) {
         const Function& function = module_.functions[id];
         if (function.blocks.empty() || (parts.of[id] != part && !parts.is_shared[id])) continue;
+        // The functions from split_off_base_cases() come after all others.
         const bool is_start = !selection_.module().functions.contains(id) && !parts.is_shared[id];
         out_.line("{}{} {};",
                   is_start               ? "[[gnu::always_inline]] inline "
@@ -69,8 +70,8 @@ class ModuleEmitter {
     for (std::string& text : texts) {
       text = formatted("namespace {0} {{\n\n{1}\n{2}\n}}  // namespace {0}\n", space, out_.text(), text);
     }
-    texts[0] += formatted("\nextern \"C\" PLEACH_EXPORTED const Module {} = {{{:#x}, {}::exports, {}}};\n", symbol,
-                          fingerprint, space, is_whole_);
+    texts[0] += formatted("\nextern \"C\" PLEACH_EXPORTED const Module {} = {{{:#x}, {}::exports, {}, {}}};\n", symbol,
+                          fingerprint, space, selection_.size(), is_whole_);
     return texts;
   }
 

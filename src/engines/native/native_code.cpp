@@ -10,7 +10,6 @@ NativeCode::NativeCode(std::uint64_t fingerprint)
     : command_(CompilerCommand::find(Product::loadable)),
       fingerprint_(fingerprint),
       entry_(CacheEntry::Kind::native_code, formatted("{} {}", fingerprint, command_.identity())) {
-  entry_.accept_delivery();
   load_from_cache();
 }
 
@@ -22,13 +21,7 @@ bool NativeCode::collect() {
   const std::optional<std::string> image = compilation_->poll();
   if (!image) return false;
   compilation_.reset();
-  // Loading shows that the code is worth storing. The stored file is then preferred, since a profiler can read it.
-  load(*image, nullptr);
-  entry_.store(*image);
-  if (const auto stored = entry_.load(); stored && stored->bytes == *image) {
-    load(*image, &stored->file);
-    libraries_.erase(std::prev(libraries_.end(), 2));
-  }
+  install(*image);
   return true;
 }
 
@@ -50,23 +43,38 @@ bool NativeCode::is_left_behind() const { return BackgroundJob::is_running_for(e
 
 bool NativeCode::collect_left_behind() {
   if (is_left_behind()) return false;
-  // Another process may have accepted the delivery already.
-  entry_.accept_delivery();
   load_from_cache();
   return true;
 }
 
 void NativeCode::load_from_cache() {
-  const std::optional<CacheEntry::Content> content = entry_.load();
   try {
-    if (content) load(content->bytes, &content->file);
+    if (const std::optional<CacheEntry::Content> content = entry_.load()) load(content->bytes, &content->file);
+    if (const std::optional<std::string> delivered = entry_.take_delivery()) install(*delivered);
   } catch (const Error&) {
-    // A compiler that was left behind may have delivered something that is no library. It is compiled again.
+    // Nothing has checked what a compiler that was left behind delivers. If it is unusable, it is compiled again.
   }
 }
 
-void NativeCode::load(std::string_view image, const TrustedFile* file) {
-  module_ = static_cast<const detail::Module*>(libraries_.emplace_back(image, module_symbol, file).address());
+void NativeCode::install(std::string_view image) {
+  if (!load(image, nullptr)) return;
+  entry_.store(image);
+  // The stored file then takes the place of the copy in memory, since a profiler can read it.
+  if (const auto stored = entry_.load(); stored && stored->bytes == image) {
+    load(image, &stored->file);
+    libraries_.erase(std::prev(libraries_.end(), 2));
+  }
+}
+
+bool NativeCode::load(std::string_view image, const TrustedFile* file) {
+  SharedLibrary library(image, module_symbol, file);
+  const auto* loaded = static_cast<const detail::Module*>(library.address());
+  if (loaded->fingerprint != fingerprint_)
+    throw Error(error(Code::compiler, {}, "the compiler made the code of other rules"));
+  if (module_ != nullptr && loaded->size < module_->size) return false;
+  libraries_.push_back(std::move(library));
+  module_ = loaded;
+  return true;
 }
 
 }  // namespace pleach::internal::native

@@ -45,7 +45,13 @@ class NativeCode {
 
  private:
   void load_from_cache();
-  void load(std::string_view image, const TrustedFile* file);
+
+  /// Loads newly compiled code and stores it, unless larger code is loaded already. Throws Error if it is no code for
+  /// this module.
+  void install(std::string_view image);
+
+  /// Loads a library, and uses it if it has at least as much code as the last. Throws like install().
+  bool load(std::string_view image, const TrustedFile* file);
 
   CompilerCommand command_;
   std::uint64_t fingerprint_;

@@ -7,8 +7,8 @@
 namespace pleach::internal::vm {
 namespace {
 
-/// A block that a loop has left to the VM this often is in the next native code, which raises the limit again.
-constexpr std::size_t reentries_for_each_link = 1000;
+/// New code allows this many more crossings, so that a loop which has used them up goes back to native code.
+constexpr std::size_t crossings_for_each_link = 1000;
 
 }  // namespace
 
@@ -28,7 +28,7 @@ Interpreter::Interpreter(const ir::Module& module, Context& context, ir::Profile
 void Interpreter::link(const detail::Module& native) {
   code_.link(native);
   has_native_code_ = true;
-  reentries_left_ += reentries_for_each_link;
+  crossings_left_ += crossings_for_each_link;
 }
 
 Word Interpreter::apply(SymbolId symbol, const Word* arguments) {
@@ -70,13 +70,12 @@ Word Interpreter::interpret(ir::FunctionId function, ir::BlockId block, const Wo
 
 const Word* Interpreter::enter(ir::FunctionId id, Frame& frame) {
   const Callee& callee = code_[id];
-  const std::size_t reentries = frame[frame::return_address] == reinterpret_cast<Word>(&halt_) ? 1 : 0;
-  if (callee.native == 0 || reentries > reentries_left_) return context_.guarded([&] { return code_.bytecode_of(id); });
+  if (callee.native == 0 || crossings_left_ == 0) return context_.guarded([&] { return code_.bytecode_of(id); });
 
   free_ = reinterpret_cast<std::byte*>(&frame.parameter(callee.arity));
-  reentries_left_ -= reentries;
+  --crossings_left_;
   Word result = run_natively(callee, &frame.parameter(0), -1);
-  reentries_left_ += reentries;
+  ++crossings_left_;
   // If this was a jump, earlier iterations of the loop may have deferred successors.
   const ir::Function& function = module_.functions[id];
   if (Word& deferred = frame[frame::deferred]; deferred != 0) {
@@ -97,8 +96,7 @@ Word Interpreter::run_natively(const Callee& callee, const Word* first, std::ptr
 void Interpreter::release_stack() {
   stack_.release();
   free_ = stack_.top() - sizeof(Word);
-  activity_ = Activity::idle;
-  reentries_left_ = reentries_for_each_link;
+  crossings_left_ = crossings_for_each_link;
 }
 
 void Interpreter::handle_poll(std::byte* frame, Word rule) {

@@ -24,6 +24,9 @@ class Interpreter final : public Engine {
   /// from a poll. The code must outlive the interpreter.
   void link(const detail::Module& native);
 
+  /// Notes that the run has ended. One that is stopped without unwinding cannot do that itself.
+  void set_idle() { activity_ = Activity::idle; }
+
   /// Which code is running just now, or has called the primitive that is. Any thread may ask.
   [[nodiscard]] Activity activity() const { return activity_.load(std::memory_order_relaxed); }
 
@@ -45,9 +48,9 @@ class Interpreter final : public Engine {
   bool has_native_code_ = false;
   std::atomic<Activity> activity_ = Activity::idle;
 
-  // A loop may go from native code to the VM and back in each iteration, and each time it nests deeper. So only this
-  // many more returns to native code may be in progress. Beyond that, the loop stays on the VM.
-  std::size_t reentries_left_ = 0;
+  // A loop or a recursion may cross to the VM and back at each step, and each crossing takes much stack. So only this
+  // many more calls from bytecode to native code may nest. Deeper ones stay on the VM.
+  std::size_t crossings_left_ = 0;
 };
 
 }  // namespace pleach::internal::vm

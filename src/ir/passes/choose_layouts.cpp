@@ -191,7 +191,7 @@ class LayoutChooser {
   const SymbolTable& symbols_;
   std::span<const SortId> long_chains_;
   Layouts layouts_;
-  std::vector<bool> is_combined_;  // For each sort, whether a rule takes two of its terms apart to make a third.
+  std::vector<bool> is_combined_;  // For each sort, whether a rule with that result takes two of its terms apart.
   Graph parts_;                    // For each sort, the sorts of its constructors' arguments.
   std::vector<unsigned> depths_;   // For each packed sort, how deeply other sorts nest in it.
 };

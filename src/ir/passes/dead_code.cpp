@@ -11,7 +11,8 @@ namespace {
 /// not, nor one that takes over a reference from a call.
 bool may_be_dropped(const Instruction& instruction) {
   const Op op = instruction.op;
-  return !instruction.runs_code() && op != Op::ground && op != Op::unbound && op != Op::primitive && op != Op::returned;
+  return !instruction.runs_code() && op != Op::ground && op != Op::unbound && op != Op::primitive &&
+         op != Op::returned && !instruction.may_get_stuck();
 }
 
 /// Removes from a `go_to` the arguments for the parameters of its target that are not `kept`.

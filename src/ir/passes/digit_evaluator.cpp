@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/analysis.hpp"
+#include "ir/descent.hpp"
 
 namespace pleach::internal::ir {
 namespace {
@@ -42,6 +42,15 @@ unsigned digit_bits(const Layouts& layouts, SortId chain) {
   return static_cast<unsigned>(layouts.packings[digit].fields[rest].shift);
 }
 
+DigitEvaluator::DigitEvaluator(const Module& module) : module_(module), is_partial_(partial_functions(module)) {}
+
+std::optional<PartlyKnown> DigitEvaluator::result_of(FunctionId function, std::span<const PartlyKnown> arguments) {
+  required_.clear();
+  const std::optional<PartlyKnown> result = evaluate(function, arguments, 0);
+  const auto is_kept = [&](const Steps& call) { return !std::ranges::search(result->rest, call).empty(); };
+  return result && std::ranges::all_of(required_, is_kept) ? result : std::nullopt;
+}
+
 std::optional<PartlyKnown> DigitEvaluator::evaluate(FunctionId id, std::span<const PartlyKnown> arguments,
                                                     unsigned depth) {
   const Function& function = module_.functions[id];
@@ -79,8 +88,13 @@ std::optional<PartlyKnown> DigitEvaluator::evaluate(const Instruction& instructi
     case Op::unpack: return unpack(instruction, operands[0]);
     case Op::call: {
       if (!module_.is_word(module_.functions[instruction.callee()].typing.result)) return std::nullopt;
-      const std::optional<PartlyKnown> result = evaluate(instruction.callee(), operands, depth + 1);
-      return result ? result : pending_call(instruction.callee(), operands);
+      const std::size_t earlier = required_.size();
+      std::optional<PartlyKnown> result = evaluate(instruction.callee(), operands, depth + 1);
+      if (result) return result;
+      required_.resize(earlier);
+      result = pending_call(instruction.callee(), operands);
+      if (result && is_partial_[instruction.callee()]) required_.push_back(result->rest);
+      return result;
     }
     case Op::table_get: {
       if (!std::ranges::all_of(operands, &PartlyKnown::is_constant)) return std::nullopt;

@@ -35,17 +35,18 @@ struct PartlyKnown {
 
 class DigitEvaluator {
  public:
-  explicit DigitEvaluator(const Module& module) : module_(module) {}
+  explicit DigitEvaluator(const Module& module);
 
   /// Evaluates a call, which must be sure to end. An inner call that needs an unknown digit is left as a Step. Returns
-  /// nothing if this call itself needs one, or needs a node, or gives up.
-  [[nodiscard]] std::optional<PartlyKnown> evaluate(FunctionId function, std::span<const PartlyKnown> arguments,
-                                                    unsigned depth = 0);
+  /// nothing if this call itself needs one, or needs a node, or gives up, or would lose an inner call that may give up.
+  [[nodiscard]] std::optional<PartlyKnown> result_of(FunctionId function, std::span<const PartlyKnown> arguments);
 
   /// Whether the evaluator has used up its steps, which bound the time that the pass adds to each start.
   [[nodiscard]] bool is_exhausted() const { return steps_left_ == 0; }
 
  private:
+  [[nodiscard]] std::optional<PartlyKnown> evaluate(FunctionId function, std::span<const PartlyKnown> arguments,
+                                                    unsigned depth);
   [[nodiscard]] std::optional<PartlyKnown> evaluate(const Instruction& instruction, std::vector<PartlyKnown>& operands,
                                                     unsigned depth);
   [[nodiscard]] std::optional<PartlyKnown> pack(const Instruction& instruction,
@@ -53,6 +54,8 @@ class DigitEvaluator {
   [[nodiscard]] std::optional<PartlyKnown> unpack(const Instruction& instruction, PartlyKnown whole) const;
 
   const Module& module_;
+  IdVector<FunctionId, bool> is_partial_;
+  std::vector<Steps> required_;  // The calls that were left as Steps and may give up.
   std::size_t steps_left_ = 300'000;
 };
 

@@ -66,7 +66,7 @@ std::optional<DigitTable> evaluate_table(const Module& module, FunctionId id, Di
       const PartlyKnown chain{{{Step::Kind::rest, arguments.size()}}, word >> detail::kind_bits, window_bits};
       arguments.push_back(table.is_chain[arguments.size()] ? chain : PartlyKnown::constant(word));
     }
-    const std::optional<PartlyKnown> result = evaluator.evaluate(id, arguments);
+    const std::optional<PartlyKnown> result = evaluator.result_of(id, arguments);
     std::size_t form = no_form;
     if (result) {
       const PartlyKnown wanted = form_of(*result);
@@ -123,6 +123,7 @@ class TableWriter {
     }
     if (has_gaps) otherwise_rules(cases.back());
     sort_blocks(function_);
+    simplify(module_, function_);  // A form may have one call several times.
   }
 
  private:

@@ -1,4 +1,4 @@
-// Inlining: a small function is put in the place of its call. In each cycle of calls, one function is left as it is.
+// Inlining: a small function is put in the place of its call. In each cycle of calls, one function is never inlined.
 //
 // The call itself costs little. The gain is that a term which one rule builds and the next takes apart is never built.
 // There is a cost if the callee returns in several places: those paths meet in a join, and a node that dies before a
@@ -75,8 +75,8 @@ class Inliner {
   }
 
  private:
-  /// Chooses in each cycle the function with the most calls, which is never inlined. Returns all functions, each after
-  /// those that it may inline.
+  /// Chooses in each cycle a function that is never inlined: one that calls itself, or else the one with the most call
+  /// sites. Returns all functions, each after those that it may inline.
   std::vector<FunctionId> break_cycles() {
     constexpr int max_rounds = 8;
     CallGraph graph = graph_;
@@ -99,15 +99,15 @@ class Inliner {
     std::size_t size = size_of(function);
     const bool may_join = !builds_nodes(function);
     bool has_inlined = false;
-    std::vector<BlockId> waiting;
-    for (const BlockId block : function.blocks.ids()) waiting.push_back(block);
+    std::vector<std::pair<BlockId, std::optional<Operand>>> waiting;
+    for (const BlockId block : function.blocks.ids()) waiting.emplace_back(block, std::nullopt);
     while (!waiting.empty()) {
-      const BlockId at = waiting.back();
+      // `latest_recursion` is the result of a recursive call earlier in the block, or in the one that it was split
+      // from. That call can become a jump only if it stays in the block that returns, so a callee with branches is not
+      // inlined between the call and the return.
+      auto [at, latest_recursion] = waiting.back();
       waiting.pop_back();
       const Block& block = function.blocks[at];
-      // The result of a recursive call earlier in the block. That call can become a jump only if it stays in the block
-      // that returns, so a callee with branches is not inlined between the call and the return.
-      std::optional<Operand> latest_recursion;
       for (std::size_t i = 0; i < block.instructions.size(); ++i) {
         const Instruction& call = block.instructions[i];
         if (call.op != Op::call) continue;
@@ -121,7 +121,7 @@ class Inliner {
         if (!is_last && !is_straight && (latest_recursion || (callee.results > 1 && !may_join))) continue;
         if (recurred && may_only_pass_on(module_.functions[call.callee()], call, *recurred)) continue;
         size += callee.size;
-        waiting.push_back(splice(function, at, i));
+        waiting.emplace_back(splice(function, at, i), latest_recursion);
         has_inlined = true;
         break;
       }

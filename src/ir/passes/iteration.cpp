@@ -32,7 +32,7 @@ bool is_only_wrapped(const Block& block, std::size_t call) {
          });
 }
 
-std::optional<CountingCall> find_descent(const Function& function, FunctionId id) {
+std::optional<CountingCall> find_counting_call(const Function& function, FunctionId id) {
   const Exit& test = function.blocks[entry_block].exit;
   if (!function.blocks[entry_block].instructions.empty() || test.kind != Exit::Kind::select || !test.is_exhaustive() ||
       test.shapes.size() != 2 || test.shapes[1].kind != Shape::Kind::successor) {
@@ -134,7 +134,7 @@ void start_at_zero(Function& function, FunctionId id, FunctionId ascent, const C
 void iterate_counters(Module& module) {
   for (const FunctionId id : module.functions.ids()) {
     if (size_of(module.functions[id]) > max_iterated_size) continue;
-    const std::optional<CountingCall> descent = find_descent(module.functions[id], id);
+    const std::optional<CountingCall> descent = find_counting_call(module.functions[id], id);
     if (!descent) continue;
     const FunctionId ascent = add_ascent(module, id, *descent);
     start_at_zero(module.functions[id], id, ascent, *descent);

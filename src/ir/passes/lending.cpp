@@ -20,8 +20,12 @@ constexpr std::size_t extra_lending_budget = 1000;
 
 class Lender {
  public:
-  explicit Lender(Module& module) : module_(module), originals_(module.functions), copies_(originals_.size()) {
-    for (const Function& function : originals_) budget_ += size_of(function);
+  explicit Lender(Module& module)
+      : module_(module), originals_(module.functions), recursion_(call_graph(module)), copies_(originals_.size()) {
+    for (const FunctionId id : originals_.ids()) {
+      original_of_.push_back(id);
+      budget_ += sizes_.emplace_back(size_of(originals_[id]));
+    }
   }
 
   void run() {
@@ -29,29 +33,34 @@ class Lender {
     for (FunctionId id{}; module_.functions.contains(id); id = after(id)) {
       // Work on a function outside the module, since adding one moves the others.
       Function function = std::move(module_.functions[id]);
-      if (!function.serves_memo) redirect_calls(function);
+      if (!function.serves_memo) redirect_calls(function, original_of_[id]);
       module_.functions[id] = std::move(function);
     }
   }
 
  private:
-  void redirect_calls(Function& function) {
+  void redirect_calls(Function& function, FunctionId original) {
     const IdVector<BlockId, std::vector<Var>> live = live_on_entry(function);
     const IdVector<Var, const Instruction*> definition = definitions(function);
     const IdVector<Var, Var> root = roots(function);
     IdVector<Var, std::optional<BlockId>> used_later_in(function.var_count);
     for (const BlockId id : function.blocks.ids()) {
       const auto use = [&](Var var) { used_later_in[var] = id; };
+      const auto is_borrowed = [&](Var var) { return outlives_call(function, root[var], definition[root[var]]); };
       const auto outlives_callee = [&](Var var) {
-        if (outlives_call(function, root[var], definition[root[var]])) return true;
         while (used_later_in[var] != id && var != root[var]) var = definition[var]->arguments[0].var();
-        return used_later_in[var] == id;
+        return used_later_in[var] == id || is_borrowed(var);
       };
       Block& block = function.blocks[id];
       for (const BlockId target : block.exit.targets) std::ranges::for_each(live[target], use);
       for_each_var(block.exit.arguments, use);
+      // A block's last recursive call may become a jump, which then comes after all the other instructions.
+      bool may_jump = block.exit.kind == Exit::Kind::result;
       for (auto each = block.instructions.rbegin(); each != block.instructions.rend(); ++each) {
-        if (each->op == Op::call) each->id = callee_for(*each, outlives_callee);
+        if (each->op == Op::call) {
+          const bool is_last = recursion_.together(original, each->callee()) && std::exchange(may_jump, false);
+          each->id = is_last ? callee_for(*each, is_borrowed) : callee_for(*each, outlives_callee);
+        }
         for_each_var(each->arguments, use);
       }
     }
@@ -73,19 +82,18 @@ class Lender {
     for (const Copy copy : copies) {
       if ((copy.lent & ~lent) == 0 && std::popcount(copy.lent) > std::popcount(best.lent)) best = copy;
     }
-    const std::size_t size = size_of(callee);
+    const std::size_t size = sizes_[call.callee()];
     if (best.lent == lent || copies.size() == max_copies_of_one || size > std::min(max_lending_size, budget_))
       return best.id;
 
     budget_ -= size;
-    Function copy = callee;
-    copy.name += "_lent";
-    copy.symbol.reset();
+    const FunctionId id = module_.add_copy(callee, "_lent");
+    original_of_.push_back(call.callee());
+    Function& copy = module_.functions[id];
     copy.lent = lent;
     for (std::uint32_t rest = lent; rest != 0; rest &= rest - 1)
       copy.owns[static_cast<Var>(std::countr_zero(rest))] = false;
-    copy.loop = module_.loops.add({{module_.functions.next_id()}});
-    return copies.emplace_back(Copy{lent, module_.functions.add(std::move(copy))}).id;
+    return copies.emplace_back(Copy{lent, id}).id;
   }
 
   struct Copy {
@@ -95,6 +103,9 @@ class Lender {
 
   Module& module_;
   const IdVector<FunctionId, Function> originals_;  // As they were before their calls were redirected.
+  const CallComponents recursion_;
+  IdVector<FunctionId, std::size_t> sizes_;
+  IdVector<FunctionId, FunctionId> original_of_;
   IdVector<FunctionId, std::vector<Copy>> copies_;
   std::size_t budget_ = extra_lending_budget;
 };

@@ -18,9 +18,8 @@ constexpr std::size_t max_copied_blocks = 1000;
 
 /// Adds a function with the signature of `original`, and no blocks.
 FunctionId add_like(Module& module, FunctionId original, std::string_view suffix) {
-  const FunctionId id = module.add_copy(original, suffix);
-  module.functions[id].blocks.clear();
-  module.functions[id].var_count = module.functions[id].arity();
+  const FunctionId id = module.add_copy(module.functions[original], suffix);
+  module.functions[id].clear_body();
   return id;
 }
 
@@ -85,7 +84,7 @@ void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
     }
     if (memos.empty()) continue;
     for (const FunctionId id : cycle) {
-      const FunctionId copy = module.add_copy(id, "_memoised");
+      const FunctionId copy = module.add_copy(module.functions[id], "_memoised");
       module.functions[copy].serves_memo = true;
       const auto own = memo_of.find(id);
       memoised[id] = {copy, own == memo_of.end()

@@ -45,11 +45,11 @@ void inline_functions(Module& module, bool simplifies);
 /// Where a call's argument has just been built, calls instead a copy of the callee that takes that term's arguments.
 void specialise_calls(Module& module);
 
-/// Moves each call that is sure to end down to where its result is needed, and drops it if that is nowhere.
+/// Moves each call that is sure to have a result down to where its result is needed, and drops it if that is nowhere.
 void delay_calls(Module& module);
 
 /// For delay_calls(): turns a table such as that of `or` into a branch, where one path then needs a call less.
-void add_short_circuits(Module& module, const IdVector<FunctionId, bool>& terminates);
+void add_short_circuits(Module& module, const IdVector<FunctionId, bool>& is_total);
 
 /// Gives a memo table to each function that makes two recursive calls on one path, and adds its arity to `arities`.
 void add_memos(Module& module, std::vector<std::uint32_t>& arities);

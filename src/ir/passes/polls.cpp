@@ -5,7 +5,7 @@
 // Returning from a deep recursion and traversing a term can take as long as a loop, so they poll too.
 //
 // Two kinds of cycle need no poll, and the C++ compiler does much better without one. A recursion over the digits of a
-// word is short. A small loop that only walks down a term ends within a pass over memory, and its callers poll.
+// word is short. A small loop that only walks down a term ends within a pass over memory, and each call of it polls.
 #include <algorithm>
 
 #include "ir/descent.hpp"
@@ -24,6 +24,9 @@ constexpr std::size_t max_work_after_return = 500;
 
 /// The most work in one iteration of a loop that walks down a term without polling.
 constexpr std::size_t max_walking_work = 40;
+
+/// What a call of such a loop counts as. No other function does so much work without a poll.
+constexpr std::size_t walking_work = max_unpolled_work + 1;
 
 /// The most constructors on a path through a packed term: one for each bit, and one for each level of nested sorts.
 constexpr std::size_t max_packed_levels = 128;
@@ -103,8 +106,8 @@ void insert_polls(Function& function, const Predicate& needs_poll) {
   }
 }
 
-/// Inserts a poll before each traversal, since a term may have any number of children. Also inserts one before a call
-/// if much work has been done since a recursive call returned.
+/// Inserts a poll before each traversal and each loop that only_walks(), since a term may have any number of children.
+/// Also inserts one before a call if much work has been done since a recursive call returned.
 template <typename CalleeWork>
 void insert_later_polls(Function& function, const CalleeWork& callee_work) {
   // On entry to each block: the work since the latest call that may have recursed, or 0 if there has been no such call
@@ -116,7 +119,9 @@ void insert_later_polls(Function& function, const CalleeWork& callee_work) {
     std::vector<Instruction> polled;
     for (Instruction& each : block.instructions) {
       if (work > 0) work += work_of(each, callee_work);
-      if (each.is_traversal() || (each.runs_code() && work > max_work_after_return)) polled.push_back({Op::poll});
+      const bool walks = each.op == Op::call && callee_work(each.callee()) == walking_work;
+      const bool is_due = each.is_traversal() || walks || (each.runs_code() && work > max_work_after_return);
+      if (is_due && (polled.empty() || polled.back().op != Op::poll)) polled.push_back({Op::poll});
       if (!polled.empty() && polled.back().op == Op::poll) work = 0;
       if (each.keeps_frame || each.op == Op::invoke || each.is_traversal()) work = 1;
       polled.push_back(std::move(each));
@@ -142,7 +147,7 @@ void place_polls(Module& module, bool has_loops) {
       continue;
     }
     if (only_walks(module, members[0])) {
-      unpolled_work[members[0]] = max_unpolled_work;
+      unpolled_work[members[0]] = walking_work;
       continue;
     }
     for (const FunctionId id : members) {

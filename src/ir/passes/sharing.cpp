@@ -221,9 +221,13 @@ class Sharing {
     const auto edge_of = [&](Shape shape) {
       return static_cast<std::size_t>(std::ranges::find(shapes, shape) - shapes.begin());
     };
-    if (known_[subject])
-      return known_[subject]->kind == Shape::Kind::word ? edge_for(exit, known_[subject]->value)
-                                                        : edge_of(*known_[subject]);
+    if (known_[subject] && known_[subject]->kind != Shape::Kind::word) return edge_of(*known_[subject]);
+    if (known_[subject]) {
+      const std::size_t edge = edge_for(exit, known_[subject]->value);
+      // On a path that is never taken, a wrapper's constant may stand for the term that it wraps. That is no node.
+      const bool is_impossible = edge < exit.shapes.size() && exit.shapes[edge].kind == Shape::Kind::node;
+      return is_impossible ? std::nullopt : std::optional(edge);
+    }
     if (!made_by_[subject]) return std::nullopt;
     const Instruction& maker = *made_by_[subject];
     if (maker.op == Op::pack) return edge_for_packed(exit, module_.packing(maker.symbol()).base);

@@ -28,7 +28,7 @@ std::vector<Word> row_of(const Table& table, std::size_t tested, Word value) {
 }
 
 bool is_decided(const std::vector<Word>& row) {
-  return !row.empty() && row[0] != detail::no_term && std::ranges::count(row, row[0]) == std::ssize(row);
+  return !row.empty() && std::ranges::count(row, row[0]) == std::ssize(row);
 }
 
 /// Replaces the look-up at `index` in the current block by a select on its argument `tested`, which has one bit.
@@ -60,13 +60,14 @@ std::optional<std::size_t> deciding_argument(const Module& module, const Block& 
   const Instruction& look_up = block.instructions[index];
   if (look_up.op != Op::table_get || look_up.arguments.size() != 2) return std::nullopt;
   const Table& table = module.tables[look_up.table()];
+  if (look_up.may_get_stuck()) return std::nullopt;
   for (const std::size_t tested : {0U, 1U}) {
     const Operand skipped = look_up.arguments[1 - tested];
-    const auto is_skipped_call = [&](const Instruction& each) {
-      return each.op == Op::call && Operand::of_var(*each.result) == skipped && is_costly[each.callee()];
-    };
-    if (std::ranges::any_of(table.index.fields, &BitField::may_overflow) || !look_up.arguments[tested].is_var() ||
-        std::ranges::none_of(block.instructions, is_skipped_call)) {
+    // Calls keep their order, so the one to skip must be the last.
+    const auto before = std::make_reverse_iterator(block.instructions.begin() + static_cast<std::ptrdiff_t>(index));
+    const auto call = std::ranges::find(before, block.instructions.rend(), Op::call, &Instruction::op);
+    if (!look_up.arguments[tested].is_var() || call == block.instructions.rend() ||
+        Operand::of_var(*call->result) != skipped || !is_costly[call->callee()]) {
       continue;
     }
     const std::vector<Word> values = values_of(table.index.fields[tested]);
@@ -78,14 +79,14 @@ std::optional<std::size_t> deciding_argument(const Module& module, const Block& 
 
 }  // namespace
 
-void add_short_circuits(Module& module, const IdVector<FunctionId, bool>& terminates) {
+void add_short_circuits(Module& module, const IdVector<FunctionId, bool>& is_total) {
   const CallGraph graph = call_graph(module);
   const CallComponents recursion(graph);
   IdVector<FunctionId, bool> is_costly(graph.size());
   for (const std::vector<FunctionId>& cycle : recursion.members) {
     for (const FunctionId id : cycle) {
       const auto may_recur = [&](FunctionId callee) { return recursion.together(id, callee) || is_costly[callee]; };
-      is_costly[id] = terminates[id] && std::ranges::any_of(graph[id], may_recur);
+      is_costly[id] = is_total[id] && std::ranges::any_of(graph[id], may_recur);
     }
   }
   for (Function& function : module.functions) {

@@ -40,7 +40,7 @@ class SortSpecialiser {
   [[nodiscard]] Word converted(Word word) const {
     const auto symbol = static_cast<SymbolId>(word >> detail::kind_bits);
     const bool is_constant = (word & detail::kind_mask) == detail::constant_kind;
-    return is_constant && layouts_.is_packed(symbol) ? layouts_.packings[symbol].base : word;
+    return is_constant && layouts_.has_no_node(symbol) ? layouts_.packings[symbol].base : word;
   }
 
   void convert(Operands& operands) const {
@@ -52,7 +52,7 @@ class SortSpecialiser {
 
   void convert(Instruction& instruction) {
     convert(instruction.arguments);
-    if ((instruction.op != Op::build && instruction.op != Op::field) || !layouts_.is_packed(instruction.symbol()))
+    if ((instruction.op != Op::build && instruction.op != Op::field) || !layouts_.has_no_node(instruction.symbol()))
       return;
     if (!layouts_.is_wrapper(instruction.symbol())) {
       instruction.op = instruction.op == Op::build ? Op::pack : Op::unpack;
@@ -122,7 +122,7 @@ class SortSpecialiser {
     }
     for (Case& each : compounds) {
       const SymbolId symbol = symbol_of(each.shape);
-      if (layouts_.is_packed(symbol))
+      if (layouts_.has_no_node(symbol))
         each.shape = {Shape::Kind::packed, layouts_.packings[symbol].base, sort.tag_mask()};
     }
     // A node goes last if it can, since its test costs a load, and the last case of all may need no test.

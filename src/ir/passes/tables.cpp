@@ -75,7 +75,7 @@ class WordEvaluator {
     }
     if (const auto function = module_.function_of[root.value]) return call(*function, arguments);
     if (program.defines(root.value)) return undecided();
-    if (program.layouts->is_packed(root.value)) return module_.packing(root.value).pack(arguments);
+    if (program.layouts->has_no_node(root.value)) return module_.packing(root.value).pack(arguments);
     if (arguments.empty()) return program.symbols.constant(root.value);
     return program.symbols[root.value].family ? successors(arguments[0], 1) : undecided();
   }
@@ -175,8 +175,7 @@ void tabulate(Module& module, FunctionId id, WordEvaluator& evaluator) {
     table->results[index] = *result;
   }
 
-  function.var_count = function.arity();
-  function.blocks.clear();
+  function.clear_body();
   Builder code(function);
   const Word first = table->results[0];
   if (std::ranges::count(table->results, first) == std::ssize(table->results) &&
@@ -184,8 +183,10 @@ void tabulate(Module& module, FunctionId id, WordEvaluator& evaluator) {
     return first == no_term ? code.end({Exit::Kind::give_up}) : code.return_value(Operand::of_word(first));
   }
   table->has_gaps = std::ranges::count(table->results, no_term) > 0;
+  const bool is_partial = table->has_gaps || std::ranges::any_of(table->index.fields, &BitField::may_overflow);
   const TableId added = module.tables.add(std::move(*table));
-  code.return_value(code.define({.op = Op::table_get, .id = added, .arguments = code.parameters()}));
+  code.return_value(
+      code.define({.op = Op::table_get, .id = added, .amount = is_partial ? 1U : 0U, .arguments = code.parameters()}));
 }
 
 }  // namespace

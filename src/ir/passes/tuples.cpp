@@ -114,13 +114,12 @@ bool unbox_tuples(Module& module) {
   IdVector<FunctionId, std::optional<FunctionId>> workers(tuples.size());
   for (const FunctionId id : tuples.ids()) {
     if (!tuples[id]) continue;
-    workers[id] = module.add_copy(id, "_fields");
+    workers[id] = module.add_copy(module.functions[id], "_fields");
     return_fields(module.functions.back(), *tuples[id], module.program->layouts->typings[*tuples[id]]);
 
     // The original stays for the runtime to call. It calls itself here, and so its worker below.
     Function& original = module.functions[id];
-    original.blocks.clear();
-    original.var_count = original.arity();
+    original.clear_body();
     Builder code(original);
     code.return_value(code.define({.op = Op::call, .id = id, .arguments = code.parameters()}));
   }

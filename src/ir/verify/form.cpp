@@ -173,7 +173,7 @@ class FormVerifier {
       case Op::literal: return require(!each.arguments[0].is_var(), "the operand must be an immediate");
       case Op::pack:
       case Op::unpack:
-        return require(program_.layouts && program_.layouts->is_packed(each.symbol()), "the symbol is not packed");
+        return require(program_.layouts && program_.layouts->has_no_node(each.symbol()), "the symbol is not packed");
       case Op::field:
       case Op::returned:
       case Op::predecessor:

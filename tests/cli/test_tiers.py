@@ -4,22 +4,28 @@ import fcntl
 import os
 import shutil
 import subprocess
+import unittest
 from pathlib import Path
 
-from support import ROOT, SPIN, CliTest, nested, wait_until
+from support import ROOT, SANITIZED, SPIN, CliTest, nested, wait_until
 
-# Enough rules to make a program large. `main` reaches them, but no test runs them often.
-BALLAST = "\n".join(f"  seldom: K{n}(x, Pair(y, z)) -> Pair(<seldom> x, K{n}(<inc> y, z))" for n in range(900))
-CONSTRUCTORS = " ".join(f"K{n} : T * T -> T" for n in range(900))
-LARGE = f"""module large imports strategolib
-signature constructors Pair : T * T -> T {CONSTRUCTORS}
+
+def program(rules):
+    """Returns a Stratego program with this many rules that `main` reaches, but that no test runs often."""
+    ballast = "\n".join(f"  seldom: K{n}(x, Pair(y, z)) -> Pair(<seldom> x, K{n}(<inc> y, z))" for n in range(rules))
+    return f"""module large imports strategolib
+signature constructors Pair : T * T -> T {" ".join(f"K{n} : T * T -> T" for n in range(rules))}
 rules
   main = ?[_, step, count]; <often(|<string-to-int> step)> (<string-to-int> count, 0) <+ seldom
   often(|step): (0, sum) -> sum
   often(|step): (n, sum) -> <often(|step)> (<dec> n, next)
     with if <eq> (step, 1) then next := <inc> sum else <gt> (step, 0); next := <add> (sum, step) end
-{BALLAST}
+{ballast}
 """
+
+
+LARGE = program(1000)  # Too large for even the native engine to compile whole.
+CACHED = program(50)  # Large enough for its IR to be cached.
 
 
 class TierTest(CliTest):
@@ -96,14 +102,17 @@ class TierTest(CliTest):
         self.assertEqual(self.output("reduce", "f.trm", "-e", "f(a)"), "yes\n")
         self.assertEqual(list(self.cache.iterdir()), [])
 
+    @unittest.skipIf(SANITIZED, "linking with the sanitizers takes long")
     def test_an_executable_has_the_code_that_was_hot_or_else_all_that_may_be(self):
         def compiled(name):
             self.write("compiled", "")
             self.assertIn("the VM runs the rest", self.finish(self.start("compile", "large.str", "-o", name))[1])
             return (self.folder / "compiled").read_text()
 
-        self.write("large.str", LARGE.replace("<seldom> x", "x").replace(" <+ seldom", " <+ seldom <+ again")
-                   + "  again: Pair(x, y) -> Pair(<again> x, Seldom())\nsignature constructors Seldom : T")
+        # The ballast is no longer recursive, and so cannot be hot, but `again` can.
+        again = "again: Pair(x, y) -> Pair(<again> x, Seldom())\nsignature constructors Seldom : T"
+        text = LARGE.replace("<seldom> x", "<dec> x").replace("<+ seldom", "<+ seldom <+ again")
+        self.write("large.str", text + again)
         # A short run says too little.
         self.run_large(1, 5000, flags=("--engine", "native"))
         self.assertIn("c_Seldom", compiled("guessed"))
@@ -141,7 +150,7 @@ class TierTest(CliTest):
         self.assertEqual((stdout, stderr.splitlines()[0]), ("a\n", "engine:    native"))
 
     def test_cached_ir_is_used_only_while_the_same_files_are_found(self):
-        self.write("large.str", LARGE.replace("strategolib", "strategolib greeting parts/-").replace(" <+ seldom", "") + """
+        self.write("large.str", CACHED.replace("strategolib", "strategolib greeting parts/-").replace(" <+ seldom", "") + """
             main = ?[_, "seldom"]; seldom
             main = ?[_, "greet"]; greet
             main = ?[_, "part"]; part
@@ -168,7 +177,7 @@ class TierTest(CliTest):
         self.assertEqual(results(), ["3\n", "4\n", "5\n"])
 
     def test_a_warm_start_gives_the_same_warnings_and_traces(self):
-        self.write("large.str", LARGE + "  define = ?x; rules(Seen: Pair(x, 1) -> 1); rules(Seen: Pair(y, 1) -> 2)")
+        self.write("large.str", CACHED + "  define = ?x; rules(Seen: Pair(x, 1) -> 1); rules(Seen: Pair(y, 1) -> 2)")
         cold = self.run_large(0, 9, status=1)
         self.assertIn("warning", cold[1])
         self.assertEqual(self.run_large(0, 9, status=1), cold)

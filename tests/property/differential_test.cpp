@@ -77,6 +77,14 @@ class Batch {
 
 constexpr std::uint32_t all_passes = (1U << ir::pass_names.size()) - 1;
 
+/// Whether switching the pass off can change the code for rules of this dialect.
+bool applies(ir::Pass pass, Dialect dialect) {
+  using enum ir::Pass;
+  if (pass == fusion || pass == profile) return false;
+  return dialect == Dialect::rec ||
+         (pass != sorts && pass != tables && pass != iteration && pass != tuples && pass != digits);
+}
+
 class Differential : public testing::TestWithParam<Dialect> {};
 
 TEST_P(Differential, VmAgreesWithEachPassOffAndEachAloneOn) {
@@ -84,7 +92,7 @@ TEST_P(Differential, VmAgreesWithEachPassOffAndEachAloneOn) {
     const Batch batch(number, GetParam());
     std::set<std::uint32_t> choices{0, all_passes, (number * 2654435761U >> 8) & all_passes};
     for (std::size_t pass = number % 3; pass < ir::pass_names.size(); pass += 3) {
-      choices.insert({1U << pass, all_passes - (1U << pass)});
+      if (applies(static_cast<ir::Pass>(pass), GetParam())) choices.insert({1U << pass, all_passes - (1U << pass)});
     }
     for (const std::uint32_t disabled : choices) batch.check({.engine = exec::EngineChoice::vm, .passes = {disabled}});
   }
@@ -94,7 +102,7 @@ TEST_P(Differential, NativeCodeAgreesWithEachPassOff) {
   std::vector<std::uint32_t> choices{0, all_passes};
   // A compilation is dear, so each gets other systems, and the dialects take turns with the passes.
   for (std::size_t pass = static_cast<std::size_t>(GetParam()) % 2; pass < ir::pass_names.size(); pass += 2) {
-    choices.push_back(1U << pass);
+    if (applies(static_cast<ir::Pass>(pass), GetParam())) choices.push_back(1U << pass);
   }
   for (unsigned number = 0; number < test::rounds(static_cast<unsigned>(choices.size())) && !HasFailure(); ++number) {
     Batch(number, GetParam())

@@ -1037,24 +1037,22 @@ TEST(Passes, ARecursionOverDigitsTakesSeveralAtATimeAndDoesNotPoll) {
 entry function @flip(word v0) -> word {
 b0:
   v7 = high_bits v0 at 4
-  select v7 [#0: b1, else: b6]
+  select v7 [#0: b1, else: b5]
 b1:
-  go_to b2
-b2:
-  select v0 [end: b3, o(_): b4, i(_): b5]
-b3:  // rule 0
+  select v0 [end: b2, o(_): b3, i(_): b4]
+b2:  // rule 0
   return end
-b4:  // rule 1
+b3:  // rule 1
   v1 = unpack o.0 v0
   v5 = call @flip(v1)
   v6 = pack i(v5)
   return v6
-b5:  // rule 2
+b4:  // rule 2
   v2 = unpack i.0 v0
   v3 = call @flip(v2)
   v4 = pack o(v3)
   return v4
-b6:
+b5:
   v8 = low_bits v0 at 4
   v9 = call @flip(v7)
   v10 = table_get table0(v8)
@@ -1066,9 +1064,20 @@ b6:
 
 TEST(Passes, ALoopThatOnlyWalksDoesNotPollButEachCallOfItDoes) {
   const std::string text =
-      across("polls", tram("last(c(nil)) = a; last(c(T)) = last(T); last(X) = b; f(X, Y) = p(last(X), last(Y));"))
-          .after;
-  EXPECT_EQ(text, R"(@7)");
+      across("polls", tram("last(c(H, T)) = last(T); last(X) = a; f(X, Y) = p(last(X), last(Y));")).after;
+  EXPECT_EQ(text, R"(
+entry function @last(owned v0, owned v1) {
+b0:
+  select v0 [cons(_, _): b1, else: b2]
+b1:  // rule 0
+  v3 = field cons.0 v0
+  v4 = field cons.1 v0
+  v5 = call @last(v4, v3)
+  return v5
+b2:  // rule 1
+  return v1
+}
+)");
 }
 
 TEST(Passes, AConstantOfAWrapperIsNotTakenForTheNodeThatItWraps) {

@@ -45,7 +45,7 @@ Turns colour off.
 .SH FILES
 .TP
 .I $XDG_CACHE_HOME/pleach
-Compiled code, which may be deleted at any time (default: \(ti/.cache/pleach).
+Compiled code and profiles, which may be deleted at any time (default: \(ti/.cache/pleach).
 .TP
 .I $XDG_STATE_HOME/pleach/history
 The history of the shell (default: \(ti/.local/state/pleach/history).

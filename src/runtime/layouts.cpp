@@ -111,13 +111,12 @@ class Unpacker {
       const std::span<const SortId> sorts = layouts_.typings[symbol_of(node)].arguments;
       Word* slot = slots_of(node_of(std::exchange(node, no_term)));
       for (const SortId sort : sorts) {
+        const bool is_wrapper = layouts_.sorts[sort].kind == SortLayout::Kind::wrapper;
         if (!layouts_.sorts[sort].needs_unpacking) {
           if (!owns_arguments) retain(*slot);
-        } else if (layouts_.sorts[sort].kind == SortLayout::Kind::wrapper) {
-          waiting_.push_back({slot, sort, owns_arguments});
-        } else if (!is_node(*slot)) {
+        } else if (!is_wrapper && !is_node(*slot)) {
           *slot = value(*slot, sort);
-        } else if (node == no_term && owns_arguments && is_unshared(*slot)) {
+        } else if (!is_wrapper && node == no_term && owns_arguments && is_unshared(*slot)) {
           node = *slot;
         } else {
           waiting_.push_back({slot, sort, owns_arguments});

@@ -96,4 +96,5 @@ class EngineTest(CliTest):
             self.assertEqual(list(self.temporary.iterdir()), [])
         self.assertIn("while the rules were being compiled",
                       self.failure(3, *spin, "--engine", "native", "--timeout", "0.2"))
-        self.assertEqual({path.name for path in self.folder.iterdir()} - {"pid", "cache"}, {"my tools", "spin.trm", "tmp"})
+        names = {path.name for path in self.folder.iterdir()}
+        self.assertEqual(names - {"pid", "cache"}, {"my tools", "spin.trm", "tmp"})

@@ -150,7 +150,8 @@ class TierTest(CliTest):
         self.assertEqual((stdout, stderr.splitlines()[0]), ("a\n", "engine:    native"))
 
     def test_cached_ir_is_used_only_while_the_same_files_are_found(self):
-        self.write("large.str", CACHED.replace("strategolib", "strategolib greeting parts/-").replace(" <+ seldom", "") + """
+        text = CACHED.replace("strategolib", "strategolib greeting parts/-").replace(" <+ seldom", "")
+        self.write("large.str", text + """
             main = ?[_, "seldom"]; seldom
             main = ?[_, "greet"]; greet
             main = ?[_, "part"]; part

@@ -44,7 +44,8 @@ void compile_strategies(std::string_view text) {
   for (const char* path : {"fuzz.str", "fuzz.str2"}) {
     const bool has_compiled = accepts([&](Diagnostics& diagnostics) {
       const Source source = make_source(path, std::string(text));
-      static_cast<void>(native::emit_loadable(strategies_in(source, {.entries = {}}, diagnostics).module));
+      const ir::Module module = strategies_in(source, {.entries = {}}, diagnostics).module;
+      static_cast<void>(native::emit_loadable(ir::Selection::whole(module), 0, false));
     });
     if (has_compiled) return;
   }

@@ -202,7 +202,7 @@ class SortedGenerator {
     for (const Operation& each : {partial, constant, caller}) system_.operations += declaration(each);
     const auto with_variables = [&](const Operation& head) {
       unsigned count = 0;
-      const Tree term = apply(head, [&](Sort part) { return variable(count++, part); });
+      Tree term = apply(head, [&](Sort part) { return variable(count++, part); });
       most_variables_ = std::max(most_variables_, count);
       return term;
     };

@@ -143,12 +143,13 @@ class LayoutChooser {
     const auto fitting =
         std::ranges::count_if(sort.compounds, [&](SymbolId each) { return bits_of(each) <= word_bits; });
     const unsigned tag_bits = bits_for(static_cast<std::size_t>(fitting));
-    const auto nodes = std::ranges::stable_partition(
-        sort.compounds, [&](SymbolId each) { return tag_bits + bits_of(each) <= word_bits; });
-    if (nodes.size() == sort.compounds.size()) return;
+    const auto fits = [&](SymbolId each) { return tag_bits + bits_of(each) <= word_bits; };
+    const auto packed = static_cast<std::size_t>(
+        std::stable_partition(sort.compounds.begin(), sort.compounds.end(), fits) - sort.compounds.begin());
+    if (packed == 0) return;
     sort.kind = LayoutKind::mixed;
     sort.tag_bits = tag_bits;
-    for (std::size_t i = 0; i < sort.compounds.size() - nodes.size(); ++i) place_compound(id, i, 0);
+    for (std::size_t i = 0; i < packed; ++i) place_compound(id, i, 0);
   }
 
   void try_wrapping(SortId id) {

@@ -47,7 +47,9 @@ DigitEvaluator::DigitEvaluator(const Module& module) : module_(module), is_parti
 std::optional<PartlyKnown> DigitEvaluator::result_of(FunctionId function, std::span<const PartlyKnown> arguments) {
   required_.clear();
   const std::optional<PartlyKnown> result = evaluate(function, arguments, 0);
-  const auto is_kept = [&](const Steps& call) { return !std::ranges::search(result->rest, call).empty(); };
+  const auto is_kept = [&](const Steps& call) {
+    return std::search(result->rest.begin(), result->rest.end(), call.begin(), call.end()) != result->rest.end();
+  };
   return result && std::ranges::all_of(required_, is_kept) ? result : std::nullopt;
 }
 

@@ -24,7 +24,7 @@ struct Step {
 using Steps = boost::container::static_vector<Step, 10>;
 
 /// An immediate, of which `bits` low bits are known to be `digits`. `rest` computes the others.
-struct PartlyKnown {
+struct PartlyKnown {  // NOLINT(bugprone-exception-escape): Steps of one capacity always fit each other.
   Steps rest;
   Word digits = 0;
   unsigned bits = 0;

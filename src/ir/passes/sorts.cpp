@@ -126,7 +126,8 @@ class SortSpecialiser {
         each.shape = {Shape::Kind::packed, layouts_.packings[symbol].base, sort.tag_mask()};
     }
     // A node goes last if it can, since its test costs a load, and the last case of all may need no test.
-    std::ranges::stable_partition(compounds, [](const Case& each) { return each.shape.is_immediate(); });
+    std::stable_partition(compounds.begin(), compounds.end(),
+                          [](const Case& each) { return each.shape.is_immediate(); });
     words.insert(words.end(), compounds.begin(), compounds.end());
     code_.move_to(id);
     code_.end(select_among(exit.arguments[0], words, rest));

@@ -101,6 +101,7 @@ std::optional<PartlyKnown> DigitEvaluator::evaluate(const Instruction& instructi
     case Op::table_get: {
       if (!std::ranges::all_of(operands, &PartlyKnown::is_constant)) return std::nullopt;
       std::vector<Word> words;
+      words.reserve(operands.size());
       for (const PartlyKnown& each : operands) words.push_back(each.rest[0].value);
       const Word entry = module_.tables[instruction.table()].at(words);
       return entry != detail::no_term ? std::optional(PartlyKnown::constant(entry)) : std::nullopt;

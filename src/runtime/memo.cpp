@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace pleach::internal {
 
@@ -17,6 +18,11 @@ constexpr std::size_t max_memory_growth = std::size_t{16} << 20;
 // What a look-up costs, in plain calls. A miss also stores its terms, which can then not be reused in place.
 constexpr std::int64_t cost_of_hit = 24;
 constexpr std::int64_t cost_of_miss = 96;
+
+/// What each byte costs by which the heap grows. Terms that a memo has kept are freed out of order, so the nodes of
+/// later terms lie scattered for the rest of the run. One step's charge is capped, since its result may just be large.
+constexpr std::int64_t cost_of_byte = 4;
+constexpr std::size_t max_charged_bytes = 16 << 10;
 
 /// The credit for a later trial, which takes about a tenth of a millisecond to use up.
 constexpr std::int64_t trial_allowance = 1 << 17;
@@ -47,6 +53,7 @@ bool shallow_equal(Word left, Word right, unsigned depth) {
 Word* Memo::entry_for(const Word* arguments) {
   if (entries_.empty()) {
     entries_.resize((arity_ + 2) << memo_index_bits, no_term);
+    memory_seen_ = budget_.used();
     memory_limit_ = budget_.used() + std::min(max_memory_growth, budget_.cap() / 8);
   }
   Word hash = 0;
@@ -82,6 +89,10 @@ void Memo::remember(const Word* terms) {
 
   // A miss is charged only now. On the way down a deep recursion, no result has had the chance to be reused.
   credit_ -= cost_of_miss;
+  if (budget_.used() > memory_seen_) {
+    const std::size_t growth = budget_.used() - std::exchange(memory_seen_, budget_.used());
+    credit_ -= cost_of_byte * static_cast<std::int64_t>(std::min(growth, max_charged_bytes));
+  }
   if (budget_.used() > memory_limit_) return switch_off_for_good();
   if (credit_ < 0) switch_off();
 }

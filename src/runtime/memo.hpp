@@ -47,11 +47,13 @@ class Memo {
   bool& is_on_;
   std::vector<detail::Word> entries_;
   std::size_t memory_limit_ = 0;
+  std::size_t memory_seen_ = 0;  // The most memory that has been in use during this trial.
 
   detail::Word calls_ = 0;                // The function's calls so far, including those that cache hits have saved.
   std::vector<detail::Word> open_calls_;  // For each miss that awaits remember(), `calls_` when it began.
 
-  /// The calls that hits have saved, less the cost of all look-ups, plus an allowance. Below 0, the memo switches off.
+  /// An allowance, plus the calls that hits have saved, less the cost of the look-ups and of the memory that the run
+  /// has gained meanwhile. Below 0, the memo switches off.
   std::int64_t credit_ = first_allowance;
   std::uint64_t ticks_to_trial_ = 0;  // 0 if there will be no further trial.
   std::uint64_t last_pause_ = 8;      // In ticks. It doubles after each trial.

@@ -24,6 +24,12 @@ std::string numbered(fmt::format_string<const std::uint32_t&> pattern, std::uint
   return text;
 }
 
+/// Whether `function` only chooses between a memoised function and the plain one.
+bool is_gate(const Function& function) {
+  const std::vector<Instruction>& first = function.blocks[entry_block].instructions;
+  return !first.empty() && first.back().op == Op::memo_is_on;
+}
+
 Module code_to_emit(const Selection& code) {
   if (!code.is_whole()) return selected_code(code);
   Module module = code.module();
@@ -51,9 +57,10 @@ class ModuleEmitter {
         const Function& function = module_.functions[id];
         if (function.blocks.empty() || (parts.of[id] != part && !parts.is_shared[id])) continue;
         // The functions from split_off_base_cases() come after all others.
-        const bool is_start = !selection_.module().functions.contains(id) && !parts.is_shared[id];
+        const bool is_start = !selection_.module().functions.contains(id);
+        const bool is_inlined = (is_start || is_gate(function)) && !parts.is_shared[id];
         out_.line("{}{} {};",
-                  is_start               ? "[[gnu::always_inline]] inline "
+                  is_inlined             ? "[[gnu::always_inline]] inline "
                   : function.serves_memo ? "[[gnu::cold]] "
                                          : "",
                   parts.is_shared[id] ? "PLEACH_HIDDEN" : "static", signature(function));

@@ -1066,16 +1066,24 @@ TEST(Passes, ALoopThatOnlyWalksDoesNotPollButEachCallOfItDoes) {
   const std::string text =
       across("polls", tram("last(c(H, T)) = last(T); last(X) = a; f(X, Y) = p(last(X), last(Y));")).after;
   EXPECT_EQ(text, R"(
-entry function @last(owned v0, owned v1) {
+entry function @last(borrowed v0) {
 b0:
-  select v0 [cons(_, _): b1, else: b2]
+  select v0 [c(_, _): b1, else: b2]
 b1:  // rule 0
-  v3 = field cons.0 v0
-  v4 = field cons.1 v0
-  v5 = call @last(v4, v3)
-  return v5
+  v3 = field c.1 v0
+  jump @last(v3)
 b2:  // rule 1
-  return v1
+  return a
+}
+
+entry function @f(borrowed v0, borrowed v1) {
+b0:  // rule 2
+  poll
+  v3 = call @last(v0)
+  poll
+  v4 = call @last(v1)
+  v5 = build p(v3, v4)
+  return v5
 }
 )");
 }

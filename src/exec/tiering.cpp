@@ -149,7 +149,8 @@ ir::Selection Tiering::wanted_code() const {
 void Tiering::start_if_larger(const ir::Selection& code) {
   history_->is_representative |= has_earned_compilation();
   history_->vm_milliseconds = 0;
-  if (code.size() <= std::max(compiled_size(), compiling_size_)) return;
+  // prepare() waits for code even if the program has no rules, and so a size of 0.
+  if (!must_compile_first() && code.size() <= std::max(compiled_size(), compiling_size_)) return;
   compile_start_ = Clock::now();
   compiling_size_ = code.size();
   native_->start(code, effort_for(code));

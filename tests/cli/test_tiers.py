@@ -149,6 +149,7 @@ class TierTest(CliTest):
         stdout, stderr = self.finish(self.start("reduce", "spin.trm", "-e", "stop", "--stats"))
         self.assertEqual((stdout, stderr.splitlines()[0]), ("a\n", "engine:    native"))
 
+    @unittest.skipIf(SANITIZED, "such builds verify each pass, and so cache no IR")
     def test_cached_ir_is_used_only_while_the_same_files_are_found(self):
         text = CACHED.replace("strategolib", "strategolib greeting parts/-").replace(" <+ seldom", "")
         self.write("large.str", text + """

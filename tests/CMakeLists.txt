@@ -17,7 +17,7 @@ endfunction()
 # `make` leaves these out; `make test` builds them.
 add_custom_target(test-programs)
 foreach(kind unit property)
-  file(GLOB sources CONFIGURE_DEPENDS ${kind}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${kind}/*.cpp)
   add_executable(${kind}-tests EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(${kind}-tests PRIVATE pleach_exec GTest::gtest_main)
   set_target_properties(${kind}-tests PROPERTIES UNITY_BUILD ${PLEACH_UNITY})

@@ -1,4 +1,4 @@
-// How the text form of the IR spells names and terms. passes_test.cpp shows its instructions.
+// How the text form of the IR spells names and terms. The tests in passes/ show its instructions.
 #include <gtest/gtest.h>
 
 #include "ir/text/text.hpp"

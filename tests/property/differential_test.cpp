@@ -165,6 +165,8 @@ TEST_P(Differential, TheRuleSetsReachEveryOptimisation) {
     for (const SortLayout::Kind kind : {SortLayout::Kind::mixed, SortLayout::Kind::wrapper}) {
       EXPECT_GT(std::ranges::count(module.program->layouts->sorts, kind, &SortLayout::kind), 0);
     }
+    EXPECT_TRUE(std::ranges::any_of(
+        module.functions, [&](const ir::Function& each) { return each.tuple && module.loops[each.loop].extends; }));
     return;
   }
   for (const ir::Op op : {ground, count_down, stuck, extend, defer_successors, drop_successor, drop_node, memo_get})

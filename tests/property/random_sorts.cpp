@@ -56,6 +56,7 @@ class SortedGenerator {
     add_counting_loop();
     add_digit_functions();
     add_ignored_stuck_call();
+    add_threaded_state();
     for (Sort sort = 0; sort < sort_count; ++sort) {
       for (unsigned i = 0; i < most_variables_; ++i) system_.variables += variable(i, sort).name + " ";
       system_.variables += ": " + name_of(sort) + "\n";
@@ -219,6 +220,33 @@ class SortedGenerator {
     system_.subjects.push_back(apply(caller, [&](Sort part) { return value(part, 2); }));
   }
 
+  /// A recursion over a list that returns a tuple: a result that it wraps in constructors, and a state that it mostly
+  /// passes on.
+  void add_threaded_state() {
+    const Sort result = std::array<Sort, 3>{list, nat, digits}[below(3)];
+    const Sort threaded = std::array<Sort, 3>{list, tree, pair}[below(3)];
+    add_sort({{result, threaded}});
+    const Operation tuple = sorts_.back()[0];
+    const Operation walk{"ft" + suffix_, {list, threaded}, tuple.result};
+    const Operation wrap{"fw" + suffix_, {tuple.result, sorts_[list][1].arguments[0]}, tuple.result};
+    system_.operations += declaration(walk) + declaration(wrap);
+    const auto right = [&]() -> Tree& { return system_.rules.back().right; };
+    current_ = 2;  // The right sides may call the first few functions, and so get stuck.
+
+    add_rule(walk, 0, sorts_[list].data(), 0, result);
+    right() = {tuple.name, {right(), built(threaded, 0)}};
+    add_rule(walk, 0, &sorts_[list][1], 0, threaded);
+    const std::vector<Tree> cell = system_.rules.back().left.arguments[0].arguments;
+    right() = {wrap.name, {{walk.name, {cell[1], right()}}, cell[0]}};
+    add_rule(wrap, 0, &tuple, 0, threaded);
+    std::vector<Tree> fields = system_.rules.back().left.arguments[0].arguments;
+    for (unsigned count = below(3); count > 0; --count) {
+      fields[0] = apply(sorts_[result].back(), [&](Sort part) { return part == result ? fields[0] : built(part, 1); });
+    }
+    right() = {tuple.name, {fields[0], chance(75) ? fields[1] : right()}};
+    for (int i = 0; i < 4; ++i) system_.subjects.push_back(apply(walk, [&](Sort part) { return value(part, 4); }));
+  }
+
   Tree pattern(Sort sort, int depth, bool is_part, const Operation* root = nullptr) {
     Tree term = variable(variables_, sort);
     if (root != nullptr || (depth > 0 && chance(35))) {
@@ -262,8 +290,10 @@ class SortedGenerator {
     return apply(constructor(sort), [&](Sort part) { return built(part, depth - 1); });
   }
 
-  /// `first`, if any, is the constructor of the first argument.
-  void add_rule(const Operation& function, int depth, const Operation* first, unsigned conditions) {
+  /// `first`, if any, is the constructor of the first argument. A caller that goes on to change the right side may ask
+  /// for one of the sort `right`.
+  void add_rule(const Operation& function, int depth, const Operation* first, unsigned conditions,
+                std::optional<Sort> right = {}) {
     known_.clear();
     variables_ = 0;
     naive::Rule rule{
@@ -273,7 +303,7 @@ class SortedGenerator {
       Tree left = built(sort, 2);
       rule.conditions.push_back({chance(50) ? naive::Relation::equal : naive::Relation::unequal, left, built(sort, 0)});
     }
-    rule.right = built(function.result, 1 + static_cast<int>(below(3)));
+    rule.right = built(right.value_or(function.result), 1 + static_cast<int>(below(3)));
     system_.rules.push_back(std::move(rule));
   }
 

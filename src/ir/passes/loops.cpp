@@ -3,6 +3,7 @@
 // A call also counts as a tail call when only constructors are applied to its result. Those are then built before the
 // call, with a hole for its result (tail recursion modulo constructor). A counter cannot have a hole, so the loop
 // counts successors instead, and later wraps them around the next part of the result, even if that is a stuck call.
+// Of a tuple, the first field may have such constructors, if the other fields are returned as the call returns them.
 //
 // Rewrite rules have no effects, so moving the call after its siblings changes no result. In a strategy, the call moves
 // only past builds and reads. A call that can fail is followed by a test, so no loop fails with a hole in its result.
@@ -25,17 +26,16 @@ struct Candidate {
   Spine spine;
 };
 
-/// If the block returns the fields of a tuple just as its last call returns them, returns the index of that call.
-std::optional<std::size_t> call_of_tuple(const Block& block) {
+/// Whether the block returns each further result of the call at index `call` in the same place, and has no other use
+/// for it. `returned` instructions for those must follow the call directly.
+bool passes_on_fields(const Block& block, std::size_t call, const IdVector<Var, std::uint32_t>& uses) {
   const Operands& fields = block.exit.arguments;
-  if (block.instructions.size() < fields.size()) return std::nullopt;
-  const std::size_t call = block.instructions.size() - fields.size();
-  for (std::size_t i = 0; i < fields.size(); ++i) {
+  if (call + fields.size() > block.instructions.size()) return false;
+  for (std::size_t i = 1; i < fields.size(); ++i) {
     const Instruction& each = block.instructions[call + i];
-    if (each.op != (i == 0 ? Op::call : Op::returned) || fields[i] != Operand::of_var(*each.result))
-      return std::nullopt;
+    if (each.op != Op::returned || fields[i] != Operand::of_var(*each.result) || uses[*each.result] > 1) return false;
   }
-  return call;
+  return true;
 }
 
 /// Returns the Spine down to the block's last call whose callee `is_recursive` accepts. It is empty if there is none.
@@ -43,16 +43,16 @@ template <typename Predicate>
 Spine find_spine(const Block& block, const IdVector<Var, std::uint32_t>& uses, bool through_constructors,
                  bool has_effects, const Predicate& is_recursive) {
   if (block.exit.kind != Exit::Kind::result || !block.exit.arguments[0].is_var()) return {};
-  if (block.exit.arguments.size() > 1) {
-    const std::optional<std::size_t> call = call_of_tuple(block);
-    return call && is_recursive(block.instructions[*call].callee()) ? Spine{*call} : Spine();
-  }
   const std::size_t exit = block.instructions.size();
   boost::unordered_flat_map<Var, std::size_t> user{{block.exit.arguments[0].var(), exit}};
   for (std::size_t at = exit; at-- > 0;) {
     const Instruction& instruction = block.instructions[at];
-    const bool is_on_spine = instruction.result && user.contains(*instruction.result) && uses[*instruction.result] == 1;
-    if (is_on_spine && instruction.op == Op::call && is_recursive(instruction.callee())) {
+    // Each `returned` instruction counts as a use of its call.
+    const std::size_t expected_uses = instruction.op == Op::call ? block.exit.arguments.size() : 1;
+    const bool is_on_spine =
+        instruction.result && user.contains(*instruction.result) && uses[*instruction.result] == expected_uses;
+    if (is_on_spine && instruction.op == Op::call && is_recursive(instruction.callee()) &&
+        passes_on_fields(block, at, uses)) {
       Spine spine;
       for (; at != exit; at = user[*block.instructions[at].result]) spine.push_back(at);
       std::reverse(spine.begin(), spine.end());
@@ -82,9 +82,10 @@ bool fits(const Block& block, const Spine& spine, Loop& loop) {
 }
 
 void turn_into_jump(Block& block, const Spine& spine, Loop& loop) {
-  // The fields of a tuple pass through a jump by themselves.
-  std::vector<bool> on_spine(block.instructions.size() + 1 - block.exit.arguments.size());
+  std::vector<bool> on_spine(block.instructions.size());
   for (const std::size_t at : spine) on_spine[at] = true;
+  // The further fields of a tuple pass through a jump by themselves.
+  for (std::size_t i = 1; i < block.exit.arguments.size(); ++i) on_spine[spine.back() + i] = true;
   std::vector<Instruction> instructions;
   for (std::size_t at = 0; at < on_spine.size(); ++at) {
     if (!on_spine[at]) instructions.push_back(std::move(block.instructions[at]));

@@ -37,16 +37,29 @@ std::size_t work_of(const Instruction& instruction, const CalleeWork& callee_wor
          (instruction.op == Op::call || instruction.is_traversal() ? callee_work(instruction.callee()) : 0);
 }
 
-/// Sums work_of() along a function's longest path. A call adds the work that `callee_work` returns for its callee.
+/// Sums work_of() along a function's longest path through a block that `is_required` accepts, or returns 0 if there is
+/// none. A call adds the work that `callee_work` returns for its callee.
+template <typename CalleeWork, typename Predicate>
+std::size_t longest_path(const Function& function, const CalleeWork& callee_work, const Predicate& is_required) {
+  IdVector<BlockId, std::size_t> any(function.blocks.size());
+  IdVector<BlockId, std::optional<std::size_t>> through(function.blocks.size());
+  for (const BlockId id : any.ids().reversed()) {
+    const Block& block = function.blocks[id];
+    std::size_t own = 0;
+    for (const Instruction& instruction : block.instructions) own += work_of(instruction, callee_work);
+    any[id] = own;
+    for (const BlockId target : block.exit.targets) {
+      any[id] = std::max(any[id], own + any[target]);
+      if (through[target]) through[id] = std::max(through[id].value_or(0), own + *through[target]);
+    }
+    if (is_required(block)) through[id] = any[id];
+  }
+  return through[entry_block].value_or(0);
+}
+
 template <typename CalleeWork>
 std::size_t longest_path(const Function& function, const CalleeWork& callee_work) {
-  IdVector<BlockId, std::size_t> from(function.blocks.size());
-  for (const BlockId id : from.ids().reversed()) {
-    const Block& block = function.blocks[id];
-    for (const BlockId target : block.exit.targets) from[id] = std::max(from[id], from[target]);
-    for (const Instruction& instruction : block.instructions) from[id] += work_of(instruction, callee_work);
-  }
-  return from[entry_block];
+  return longest_path(function, callee_work, [](const Block&) { return true; });
 }
 
 /// Whether the block is the body of a leap that lowers counters and raises none. Its loop must end, so it needs no
@@ -65,7 +78,15 @@ std::optional<std::size_t> bounded_work(const Module& module, const std::vector<
   std::size_t work = 0;
   for (const FunctionId id : cycle) {
     if (most_recursive_calls(module, id, recursion) > 1) return std::nullopt;
-    work += max_packed_levels * longest_path(module.functions[id], callee_work);
+    const auto recurs = [&](const Block& block) {
+      return block.exit.kind == Exit::Kind::jump ||
+             std::ranges::any_of(block.instructions, [&](const Instruction& each) {
+               return each.op == Op::call && recursion.together(id, each.callee());
+             });
+    };
+    // A base case runs only once, so it may itself call such a recursion.
+    work += max_packed_levels * longest_path(module.functions[id], callee_work, recurs) +
+            longest_path(module.functions[id], callee_work);
   }
   return work <= max_unpolled_work ? std::optional(work) : std::nullopt;
 }

@@ -138,22 +138,27 @@ IdVector<Var, Var> roots(const Function& function) {
   return result;
 }
 
-IdVector<Var, bool> immediates(const Module& module, const Function& function) {
-  const Program& program = *module.program;
-  const auto is_word_by_sort = [&](const Instruction& instruction) {
-    switch (instruction.op) {
-      case Op::predecessor:
-      case Op::successor: return true;
-      case Op::field:
-      case Op::returned: return program.holds_word(instruction.symbol(), instruction.amount);
-      case Op::call: return module.is_word(module.functions[instruction.callee()].typing.result);
-      case Op::memo_get: return !function.tuple && module.is_word(function.typing.result);
-      case Op::ground: {
-        const FlatNode& root = module.ground(instruction.ground())[0];
-        return root.kind == FlatNode::Kind::numeral || program.layouts->sort_of(root.value).is_word();
-      }
-      default: return false;
+SortId sort_of_result(const Module& module, const Function& function, const Instruction& instruction) {
+  const std::vector<Typing>& typings = module.program->layouts->typings;
+  switch (instruction.op) {
+    case Op::build: return typings[instruction.symbol()].result;
+    case Op::field:
+    case Op::returned: return typings[instruction.symbol()].arguments[instruction.amount];
+    case Op::call: return module.functions[instruction.callee()].typing.result;
+    case Op::memo_get: return function.tuple ? no_sort : function.typing.result;
+    case Op::ground: {
+      const FlatNode& root = module.ground(instruction.ground())[0];
+      return root.kind == FlatNode::Kind::numeral ? no_sort : typings[root.value].result;
     }
+    default: return no_sort;
+  }
+}
+
+IdVector<Var, bool> immediates(const Module& module, const Function& function) {
+  const auto is_word_by_sort = [&](const Instruction& each) {
+    return each.op == Op::predecessor || each.op == Op::successor ||
+           (each.op == Op::ground && module.ground(each.ground())[0].kind == FlatNode::Kind::numeral) ||
+           module.is_word(sort_of_result(module, function, each));
   };
   IdVector<Var, bool> result;
   for (const SortId sort : function.typing.arguments) result.push_back(module.is_word(sort));

@@ -82,6 +82,10 @@ void for_each_instruction(const Function& function, const Visit& visit) {
 /// For each variable, its *root*: the outermost term that it was projected from, or the variable itself.
 [[nodiscard]] IdVector<Var, Var> roots(const Function& function);
 
+/// In code that relies on sorts, the sort of a term that the instruction builds, loads or gets from a call. It is
+/// no_sort for other instructions.
+[[nodiscard]] SortId sort_of_result(const Module& module, const Function& function, const Instruction& instruction);
+
 /// For each variable, whether it is an immediate on every path.
 [[nodiscard]] IdVector<Var, bool> immediates(const Module& module, const Function& function);
 

@@ -140,10 +140,10 @@ void transfer(Archive& archive, Block& value) {
 }
 
 void transfer(Archive& archive, Function& value) {
-  auto& [name, symbol, first_rule, owns, blocks, var_count, loop, has_fixed_ownership, is_pure, serves_memo, typing,
-         lent, tuple] = value;
-  archive(name, symbol, first_rule, owns, blocks, var_count, loop, has_fixed_ownership, is_pure, serves_memo, typing,
-          lent, tuple);
+  auto& [name, symbol, first_rule, owns, blocks, var_count, loop, has_fixed_ownership, is_pure, serves_memo, is_gate,
+         typing, lent, tuple] = value;
+  archive(name, symbol, first_rule, owns, blocks, var_count, loop, has_fixed_ownership, is_pure, serves_memo, is_gate,
+          typing, lent, tuple);
 }
 
 void transfer(Archive& archive, Loop& value) {

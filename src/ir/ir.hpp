@@ -234,6 +234,7 @@ struct Function {
   bool has_fixed_ownership = false;  // Closures or traversals call the function, so `owns` must not change.
   bool is_pure = false;              // Set on a strategy that has no effects and depends only on its arguments.
   bool serves_memo = false;          // The function runs only while a memo is on, which is seldom for long.
+  bool is_gate = false;              // The function only chooses between a memoised function and the plain one.
   Typing typing = {};                // The sorts of the parameters and of the result, if the code relies on sorts.
   std::uint32_t lent = 0;  // A bit for each parameter that the callers keep alive, so owning it gains nothing.
 

@@ -24,6 +24,12 @@ bool Profile::is_saturated(FunctionId function, BlockId block) const {
 
 void Profile::saturate(FunctionId function, BlockId block) { counts_[place_of(function, block)] = count_limit(block); }
 
+void Profile::forget_cold_calls() {
+  for (const FunctionId id : module_.functions.ids()) {
+    if (!is_saturated(id, entry_block)) counts_[place_of(id, entry_block)] = 0;
+  }
+}
+
 Selection Profile::hot_code(std::size_t max_size, bool whole_functions) const {
   Selection selection(module_);
   for (const FunctionId id : module_.functions.ids()) {

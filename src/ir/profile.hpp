@@ -25,6 +25,9 @@ class Profile {
 
   void saturate(FunctionId function, BlockId block);
 
+  /// Sets the count of each function that is not hot back to 0.
+  void forget_cold_calls();
+
   /// Returns the blocks that have run in the hot functions, or with `whole_functions` all their blocks. No function is
   /// added once the size has reached `max_size`.
   [[nodiscard]] Selection hot_code(std::size_t max_size, bool whole_functions = false) const;

@@ -24,8 +24,11 @@ constexpr std::int64_t cost_of_miss = 96;
 constexpr std::int64_t cost_of_byte = 4;
 constexpr std::size_t max_charged_bytes = 16 << 10;
 
-/// The credit for a later trial, which takes about a tenth of a millisecond to use up.
-constexpr std::int64_t trial_allowance = 1 << 17;
+constexpr std::int64_t max_credit = 1 << 20;
+
+/// After a pause of this many ticks, a trial starts with `max_credit`. Such a trial can slow the rest of the run by
+/// several percent, but a run that is so long may be exponential, with savings that take a while to show.
+constexpr std::uint64_t long_pause = 256;
 
 bool is_compared_by_value(Word term, unsigned depth) {
   return depth > 0 && is_node(term) && (node_of(term)->tag & slots_mask) <= max_compared_slots;
@@ -69,7 +72,7 @@ Word Memo::recall(const Word* arguments) {
   const Word result = is_hit ? retain(entry[arity_]) : no_term;
   if (is_hit) {
     calls_ += entry[arity_ + 1];
-    credit_ = std::min(credit_ + static_cast<std::int64_t>(entry[arity_ + 1]) - cost_of_hit, first_allowance);
+    credit_ = std::min(credit_ + static_cast<std::int64_t>(entry[arity_ + 1]) - cost_of_hit, max_credit);
     if (credit_ < 0) switch_off();
   } else {
     open_calls_.push_back(calls_);
@@ -84,7 +87,7 @@ void Memo::remember(const Word* terms) {
   Word* entry = entry_for(terms);
   clear(entry);
   std::transform(terms, terms + arity_ + 1, entry, retain);
-  entry[arity_ + 1] = std::min(calls_ - open_calls_.back(), Word{first_allowance});
+  entry[arity_ + 1] = std::min(calls_ - open_calls_.back(), Word{max_credit});
   open_calls_.pop_back();
 
   // A miss is charged only now. On the way down a deep recursion, no result has had the chance to be reused.
@@ -100,7 +103,7 @@ void Memo::remember(const Word* terms) {
 void Memo::tick() {
   if (ticks_to_trial_ == 0 || --ticks_to_trial_ > 0) return;
   is_on_ = true;
-  credit_ = trial_allowance;
+  credit_ = last_pause_ < long_pause ? allowance : max_credit;
 }
 
 void Memo::clear(Word* entry) {

@@ -33,7 +33,8 @@ class Memo {
   void switch_off_for_good();
 
  private:
-  static constexpr std::int64_t first_allowance = 1 << 20;
+  /// The credit for a trial, which takes about a tenth of a millisecond to use up.
+  static constexpr std::int64_t allowance = 1 << 17;
 
   /// Returns the place in `entries_` that `arguments` hash to. An entry is `arity_ + 2` words: the arguments, the
   /// result (no_term if the entry is empty), and the number of calls that computing the result took.
@@ -54,7 +55,7 @@ class Memo {
 
   /// An allowance, plus the calls that hits have saved, less the cost of the look-ups and of the memory that the run
   /// has gained meanwhile. Below 0, the memo switches off.
-  std::int64_t credit_ = first_allowance;
+  std::int64_t credit_ = allowance;
   std::uint64_t ticks_to_trial_ = 0;  // 0 if there will be no further trial.
   std::uint64_t last_pause_ = 8;      // In ticks. It doubles after each trial.
 };

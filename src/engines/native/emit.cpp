@@ -24,12 +24,6 @@ std::string numbered(fmt::format_string<const std::uint32_t&> pattern, std::uint
   return text;
 }
 
-/// Whether `function` only chooses between a memoised function and the plain one.
-bool is_gate(const Function& function) {
-  const std::vector<Instruction>& first = function.blocks[entry_block].instructions;
-  return !first.empty() && first.back().op == Op::memo_is_on;
-}
-
 Module code_to_emit(const Selection& code) {
   if (!code.is_whole()) return selected_code(code);
   Module module = code.module();
@@ -58,7 +52,7 @@ class ModuleEmitter {
         if (function.blocks.empty() || (parts.of[id] != part && !parts.is_shared[id])) continue;
         // The functions from split_off_base_cases() come after all others.
         const bool is_start = !selection_.module().functions.contains(id);
-        const bool is_inlined = (is_start || is_gate(function)) && !parts.is_shared[id];
+        const bool is_inlined = (is_start || function.is_gate) && !parts.is_shared[id];
         out_.line("{}{} {};",
                   is_inlined             ? "[[gnu::always_inline]] inline "
                   : function.serves_memo ? "[[gnu::cold]] "

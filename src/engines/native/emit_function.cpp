@@ -374,14 +374,35 @@ class BodyEmitter {
         return emit_branch(formatted("if ({} == no_term)", value(exit.arguments[0])), exit.targets[0], quoted);
       case Exit::Kind::if_aborting: return emit_branch("if (m.is_aborting) [[unlikely]]", exit.targets[0], quoted);
       case Exit::Kind::select: return emit_select(exit, quoted);
-      case Exit::Kind::if_equal:
-        return emit_branch(exit.compares_words
-                               ? formatted("if ({} == {})", value(exit.arguments[0]), value(exit.arguments[1]))
-                               : formatted("if (equal{}(m{}))", module_.program->has_strategies ? "" : "_plain",
-                                           values(exit.arguments)),
-                           exit.targets[0], quoted);
+      case Exit::Kind::if_equal: return emit_branch(formatted("if ({})", comparison(exit)), exit.targets[0], quoted);
       case Exit::Kind::leap: return emit_leap(exit, quoted);
     }
+  }
+
+  std::string comparison(const Exit& exit) {
+    if (exit.compares_words) return formatted("{} == {}", value(exit.arguments[0]), value(exit.arguments[1]));
+    if (module_.program->has_strategies) return formatted("equal(m{})", values(exit.arguments));
+    return formatted("equal_plain{}(m{})", module_.relies_on_sorts() ? word_fields(exit) : "", values(exit.arguments));
+  }
+
+  /// If the terms that `exit` compares can be nodes of only one constructor, returns the indices of its fields that are
+  /// immediates, as template arguments.
+  [[nodiscard]] std::string word_fields(const Exit& exit) const {
+    const Layouts& layouts = *module_.program->layouts;
+    for (const Operand side : exit.arguments) {
+      const Var var = side.var();
+      const SortId sort = function_.is_parameter(var) ? function_.typing.arguments[index_of(var)]
+                                                      : sort_of_result(module_, function_, *definitions_[var]);
+      if (sort == no_sort || layouts.sorts[sort].compounds.empty()) continue;
+      const SymbolId symbol = layouts.sorts[sort].compounds.back();
+      if (layouts.has_no_node(symbol) || !layouts.is_only_node(symbol)) continue;
+      std::string indices;
+      for (std::uint32_t i = 0; i < module_.program->symbols[symbol].arity; ++i) {
+        if (module_.program->holds_word(symbol, i)) indices += formatted(", {}", i);
+      }
+      return indices.empty() ? "" : formatted("<{}>", indices.substr(2));
+    }
+    return "";
   }
 
   void emit_assignments(const Exit& exit) {

@@ -1,8 +1,10 @@
 // Memos: a function that makes two recursive calls on one path may repeat the same call exponentially often.
 //
 // Its whole cycle of the call graph is copied. In the copy, such a function first consults its memo. Calls into the
-// cycle go through a *gate*, which chooses the original once the runtime has switched the memos off. So a useless memo
-// costs one test for each entry into the cycle.
+// cycle go through a *gate*, which chooses the original once the runtime has switched the memos off.
+//
+// A memo may be switched on again in the middle of a recursion that would never end without it. So the originals'
+// recursive calls go through gates too, except for the last on each path: those alone cannot multiply.
 #include <algorithm>
 #include <map>
 
@@ -44,6 +46,7 @@ FunctionId add_lookup(Module& module, FunctionId copy, MemoId memo) {
 /// Adds a function that calls `memoised` if one of `memos` is on, and otherwise `plain`.
 FunctionId add_gate(Module& module, FunctionId plain, FunctionId memoised, std::span<const MemoId> memos) {
   const FunctionId id = add_like(module, plain, "_gate");
+  module.functions[id].is_gate = true;
   Builder code(module.functions[id]);
   const auto return_call = [&](FunctionId callee) {
     code.return_value(code.define({.op = Op::call, .id = callee, .arguments = code.parameters()}));
@@ -74,7 +77,7 @@ void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
   for (const std::vector<FunctionId>& cycle : recursion.members) {
     std::size_t blocks = 0;
     for (const FunctionId id : cycle) blocks += module.functions[id].blocks.size();
-    if (blocks > max_copied_blocks) continue;
+    if (blocks > max_copied_blocks || arities.size() + cycle.size() > detail::max_memos) continue;
     std::map<FunctionId, MemoId> memo_of;
     std::vector<MemoId> memos;
     for (const FunctionId id : cycle) {
@@ -94,15 +97,20 @@ void add_memos(Module& module, std::vector<std::uint32_t>& arities) {
   }
 
   const auto redirect = [&](FunctionId original, FunctionId caller) {
-    for (Block& block : module.functions[caller].blocks) {
-      for (Instruction& call : block.instructions) {
-        if (call.op != Op::call || !memoised.contains(call.callee())) continue;
-        const bool is_recursive = recursion.together(original, call.callee());
-        if (is_recursive && caller == original) continue;
+    IdVector<BlockId, Block>& blocks = module.functions[caller].blocks;
+    IdVector<BlockId, bool> may_recur(blocks.size());  // From the start of the block on.
+    for (const BlockId id : blocks.ids().reversed()) {
+      Block& block = blocks[id];
+      bool recurs_later = std::ranges::any_of(block.exit.targets, [&](BlockId target) { return may_recur[target]; });
+      for (auto call = block.instructions.rbegin(); call != block.instructions.rend(); ++call) {
+        if (call->op != Op::call || !memoised.contains(call->callee())) continue;
+        const bool is_recursive = recursion.together(original, call->callee());
+        if (is_recursive && !std::exchange(recurs_later, true) && caller == original) continue;
         // A recursive tail call skips the memo, so that it can still become a jump.
-        const Memoised& callee = memoised[call.callee()];
-        call.id = is_recursive && block.returns(*call.result) ? callee.copy : callee.gate;
+        const Memoised& callee = memoised[call->callee()];
+        call->id = is_recursive && block.returns(*call->result) ? callee.copy : callee.gate;
       }
+      may_recur[id] = recurs_later;
     }
   };
   for (const FunctionId id : originals) redirect(id, id);

@@ -98,11 +98,14 @@ Tiering::Tiering(const ir::Module& module, const detail::Module* linked) : modul
 Tiering::~Tiering() {
   if (!history_ || (is_vm_time_negligible() && compiling_size_ == 0)) return;
   try {
-    history_->is_representative |= has_earned_compilation();
+    const bool has_earned = has_earned_compilation();
+    history_->is_representative |= has_earned;
     // The time that has paid for an unfinished compilation pays for the next.
     if (native_->is_compiling()) history_->vm_milliseconds += required_vm_time();
     native_->stop();
     if (!failure_ && has_earned_compilation()) leave_compiler_behind();
+    // Otherwise, over enough runs, all the code that runs at all would come to count as hot.
+    if (has_earned) history_->profile.forget_cold_calls();
     if (follows_profile_ || code() == nullptr) history_->save();
   } catch (const std::exception&) {
     // The results are out already. At worst, the next run starts on the VM again.
@@ -116,7 +119,10 @@ void Tiering::leave_compiler_behind() {
   if (!leaves_compiler_ || stop_signal_count() > 0 || history_->vm_milliseconds < required) return;
   const ir::Selection code = wanted_code();
   if (code.size() > compiled_size()) {
-    if (!native_->leave_behind(code, effort_for(code))) return;
+    // A draft of Stratego code takes a quarter of the time of `-O2`, and has most of its speed.
+    std::vector<native::Effort> efforts{effort_for(code)};
+    if (module_.program->has_strategies && follows_profile_) efforts.insert(efforts.begin(), native::Effort::draft);
+    if (!native_->leave_behind(code, efforts)) return;
     ++history_->fruitless_compilers;
   }
   history_->vm_milliseconds = 0;
@@ -124,8 +130,7 @@ void Tiering::leave_compiler_behind() {
 
 ir::Profile* Tiering::profile() const { return history_ && follows_profile_ ? &history_->profile : nullptr; }
 
-// A process for which this holds adds nothing to the history. Otherwise, over many runs, all the code that runs at all
-// would come to count as hot.
+// A process for which this holds adds nothing to the history, since more native code would gain it little.
 bool Tiering::is_vm_time_negligible() const { return 16 * vm_milliseconds_ <= native_milliseconds_; }
 
 std::size_t Tiering::compiled_size() const { return code() == nullptr ? 0 : code()->size; }
@@ -158,7 +163,7 @@ void Tiering::start_if_larger(const ir::Selection& code) {
 
 void Tiering::adopt_code() {
   const detail::Module* latest = native_->module();
-  if (latest == nullptr || (!follows_profile_ && !latest->is_whole)) return;
+  if (latest == code() || (!follows_profile_ && !latest->is_whole)) return;
   code_ = latest;
   if (latest->is_whole) return;
   // Compiled code does not count. The next selection must include it, even if its profile has been lost.
@@ -196,13 +201,13 @@ void Tiering::poll() {
       adopt_code();
     } else if (must_compile_first()) {
       start_if_larger(wanted_code());
-    } else if (awaits_earlier_compiler_ && native_->collect_left_behind()) {
-      awaits_earlier_compiler_ = false;
-      adopt_code();
     } else if (vm_milliseconds_ >= (awaits_earlier_compiler_ ? delay_for_earlier_compiler : delay_) &&
                has_earned_compilation()) {
       awaits_earlier_compiler_ = false;
       start_if_larger(wanted_code());
+    } else if (awaits_earlier_compiler_) {
+      awaits_earlier_compiler_ = !native_->collect_left_behind();
+      adopt_code();
     }
   });
 }

@@ -8,6 +8,7 @@
 
 #include "platform/process.hpp"
 #include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace pleach::internal {
 namespace {
@@ -26,19 +27,22 @@ BackgroundJob::BackgroundJob(const std::filesystem::path& folder) {
   if (ensure_own_folder(work_folder_.parent_path()) && ensure_own_folder(work_folder_)) lock_ = std::move(lock);
 }
 
-void BackgroundJob::start(const std::vector<std::string>& words, const std::filesystem::path& product,
-                          const std::filesystem::path& destination) {
+void BackgroundJob::start(const std::vector<std::string>& words, const std::vector<std::string>& flags,
+                          const std::filesystem::path& product, const std::filesystem::path& destination) {
   write_all(lock_.get(), destination.filename().native(), job_lock_name);
-  // The lock is the script's stdin, and not the command's, which might pass it on to a server that stays. `sync` keeps
-  // a crash of the system from delivering half a file.
-  const std::string script = formatted(
-      R"(export TMPDIR="$1"; product=$2; destination=$3; shift 3; umask 077; ulimit -v {}; exec 3<&0
-         {{ timeout -s KILL {} nice -n 19 "$@" 3<&- && sync "$product" && mv "$product" "$destination"
-            rm -rf "$TMPDIR"; }} &)",
+  // The lock is this script's stdin, and not that of the command, which might pass it on to a server that stays.
+  const std::string within_limits = formatted(
+      R"(export TMPDIR="$1"; shift; umask 077; ulimit -v {}; exec 3<&0
+         {{ timeout -s KILL {} nice -n 19 "$@" 3<&-; rm -rf "$TMPDIR"; }} &)",
       max_megabytes * 1024, max_seconds);
-  std::vector<std::string> command = shell_command(script, work_folder_);
-  command.insert(command.end(), {product, destination});
-  command.insert(command.end(), words.begin(), words.end());
+  // `sync` keeps a crash of the system from delivering half a file.
+  const std::string for_each_flag = formatted(
+      R"(product=$1; destination=$2; shift 2
+         for flag in {}; do "$@" "$flag" && sync "$product" && mv "$product" "$destination" || exit; done)",
+      joined(flags, " "));
+  std::vector<std::string> command = shell_command(within_limits, work_folder_);
+  for (const auto& part : {shell_command(for_each_flag, product), {destination}, words})
+    command.insert(command.end(), part.begin(), part.end());
   run_in_isolation(std::move(command), lock_);
 }
 

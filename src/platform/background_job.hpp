@@ -24,10 +24,11 @@ class BackgroundJob {
   /// An empty folder for the job's files, which is also its $TMPDIR. It is removed when the job ends.
   [[nodiscard]] const std::filesystem::path& work_folder() const { return work_folder_; }
 
-  /// Starts the command `words`. If it succeeds, the file `product` that it has made is moved to `destination`.
+  /// Starts the job. It runs the command `words` once for each of `flags`, with that flag added, until a run fails.
+  /// After each run, the file `product` that it has made is moved to `destination`. A flag must be one word to a shell.
   /// Throws Error.
-  void start(const std::vector<std::string>& words, const std::filesystem::path& product,
-             const std::filesystem::path& destination);
+  void start(const std::vector<std::string>& words, const std::vector<std::string>& flags,
+             const std::filesystem::path& product, const std::filesystem::path& destination);
 
   /// Whether a job is running that will deliver its product to `destination`, in the job's own folder.
   [[nodiscard]] static bool is_running_for(const std::filesystem::path& destination);

@@ -48,8 +48,10 @@ class TierTest(CliTest):
         """The ids of the compilers that are waiting for `hold` to go."""
         def is_compiler(process):
             try:
-                return Path(f"/proc/{process}/comm").read_text() == "compiler\n" and os.getpgid(process) == int(
-                    Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[1])
+                parent = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[1]
+                # A shell has its parent's name between a fork and an exec.
+                return [Path(f"/proc/{each}/comm").read_text() == "compiler\n" for each in (process, parent)] == [
+                    True, False]
             except OSError:
                 return False
         return list(filter(is_compiler, self.processes()))
@@ -148,6 +150,38 @@ class TierTest(CliTest):
         self.assertEqual(list((self.cache / "background").iterdir()), [])
         stdout, stderr = self.finish(self.start("reduce", "spin.trm", "-e", "stop", "--stats"))
         self.assertEqual((stdout, stderr.splitlines()[0]), ("a\n", "engine:    native"))
+
+    def test_a_compiler_that_is_left_behind_delivers_a_draft_first(self):
+        self.write("compiler", f"""#!/bin/sh
+            case "$*" in *-Og) ;; *) while [ -e {self.folder}/hold ]; do sleep 0.02; done ;; esac
+            exec {ROOT}/tests/unoptimised-c++ "$@" """)
+        hold = self.write("hold", "")
+        wait_until(lambda: self.run_large(1, 10 ** 15, flags=("--timeout", "0.4"), status=3) and self.processes())
+        stored = []
+        for _ in ("draft", "final"):
+            wait_until(lambda: list(self.cache.glob("*.new")))
+            stdout, stderr = self.run_large(1, 7000, flags=("--stats",))
+            self.assertEqual((stdout, stderr.splitlines()[0]), ("7000\n", "engine:    native"))
+            (library,) = self.cache.glob("*.so")
+            stored.append(library.stat().st_ino)
+            hold.unlink(missing_ok=True)
+        self.assertNotEqual(*stored)
+        wait_until(self.has_no_job)
+
+    def test_calls_of_cold_code_do_not_add_up_over_long_runs(self):
+        main = "main = ?[_, step, count]; "
+        self.write("large.str", LARGE.replace(main, main + "<sometimes> 600; ") +
+                   "  sometimes: n -> <(?0 <+ dec; sometimes); !Lukewarm()> n\nsignature constructors Lukewarm : T")
+        self.write("hold", "")
+        for _ in range(2):
+            self.run_large(1, 10 ** 15, flags=("--engine", "native", "--timeout", "0.9"), status=3)
+        (self.folder / "hold").unlink()
+        wait_until(self.has_no_job)
+        for library in (*self.cache.glob("*.new"), *self.cache.glob("*.so")):
+            library.unlink()
+        self.run_large(1, 5000, flags=("--engine", "native"))
+        compiled = (self.folder / "compiled").read_text()
+        self.assertEqual(("f_often" in compiled, "c_Lukewarm" in compiled), (True, False))
 
     @unittest.skipIf(SANITIZED, "such builds verify each pass, and so cache no IR")
     def test_cached_ir_is_used_only_while_the_same_files_are_found(self):

@@ -72,18 +72,19 @@ std::string CompilerCommand::identity() const {
   return text;
 }
 
-std::vector<std::string> CompilerCommand::prepare(const fs::path& folder, Effort effort) const {
+std::vector<std::string> CompilerCommand::prepare(const fs::path& folder) const {
   const fs::path headers = folder / "pleach" / "detail";
   fs::create_directories(headers);
   for (const Header& header : prelude_headers) create_private_file(headers / header.name, header.text);
   std::vector<std::string> all = words;
-  all.insert(all.end(), {formatted("-O{}", static_cast<int>(effort)), "-I", folder});
+  all.insert(all.end(), {"-I", folder});
   return all;
 }
 
 Compilation::Compilation(const CompilerCommand& command, const std::vector<std::string>& sources, Effort effort)
     : program_(command.words[0]) {
-  const std::vector<std::string> words = command.prepare(folder_.path(), effort);
+  std::vector<std::string> words = command.prepare(folder_.path());
+  words.push_back(flag_for(effort));
   waiting_.push_back(words);
   for (const std::string& source : sources) {
     const std::string stem = folder_.path() / formatted("rules{}", &source - sources.data());

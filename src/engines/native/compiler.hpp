@@ -14,8 +14,10 @@ namespace pleach::internal::native {
 
 enum class Product { loadable, executable };
 
-/// How hard the compiler optimises. The values are its levels, as in `-O1`.
-enum class Effort { low = 1, medium = 2, full = 3 };
+/// How hard the compiler optimises. Each value is the letter of a level, as in `-O1`.
+enum class Effort : char { draft = 'g', low = '1', medium = '2', full = '3' };
+
+[[nodiscard]] inline std::string flag_for(Effort effort) { return {'-', 'O', static_cast<char>(effort)}; }
 
 struct CompilerCommand {
   std::vector<std::string> words;  // The program and its flags.
@@ -24,8 +26,8 @@ struct CompilerCommand {
   /// Builds the command from $CXX, or else `c++`, without running it. Throws Error if there is no such program.
   [[nodiscard]] static CompilerCommand find(Product product);
 
-  /// Writes the prelude into `folder`, and returns `words` with the flags for finding it there and for `effort`.
-  [[nodiscard]] std::vector<std::string> prepare(const std::filesystem::path& folder, Effort effort) const;
+  /// Writes the prelude into `folder`, and returns `words` with the flags for finding it there.
+  [[nodiscard]] std::vector<std::string> prepare(const std::filesystem::path& folder) const;
 
   /// Returns a cache key that differs whenever the same source could compile to different code. It covers `words`, the
   /// size and modification time of each program named there, and the processor architecture.

@@ -1,5 +1,7 @@
 #include "engines/native/native_code.hpp"
 
+#include <algorithm>
+
 #include "engines/native/emit.hpp"
 #include "platform/background_job.hpp"
 #include "support/diagnostic.hpp"
@@ -10,7 +12,7 @@ NativeCode::NativeCode(std::uint64_t fingerprint)
     : command_(CompilerCommand::find(Product::loadable)),
       fingerprint_(fingerprint),
       entry_(CacheEntry::Kind::native_code, formatted("{} {}", fingerprint, command_.identity())) {
-  load_from_cache();
+  load_from_cache(true);
 }
 
 void NativeCode::start(const ir::Selection& code, Effort effort) {
@@ -25,7 +27,7 @@ bool NativeCode::collect() {
   return true;
 }
 
-bool NativeCode::leave_behind(const ir::Selection& code, Effort effort) {
+bool NativeCode::leave_behind(const ir::Selection& code, const std::vector<Effort>& efforts) {
   const std::optional<std::filesystem::path> cache = entry_.writable_folder();
   if (!cache) return false;
   BackgroundJob job(*cache);
@@ -33,23 +35,26 @@ bool NativeCode::leave_behind(const ir::Selection& code, Effort effort) {
   const std::string source = job.work_folder() / "rules.cpp";
   const std::string product = job.work_folder() / "product";
   create_private_file(source, emit_loadable(code, fingerprint_, true)[0]);
-  std::vector<std::string> words = command_.prepare(job.work_folder(), effort);
+  std::vector<std::string> words = command_.prepare(job.work_folder());
   words.insert(words.end(), {source, "-o", product});
-  job.start(words, product, entry_.delivery_path());
+  std::vector<std::string> flags;
+  std::ranges::transform(efforts, std::back_inserter(flags), flag_for);
+  job.start(words, flags, product, entry_.delivery_path());
   return true;
 }
 
 bool NativeCode::is_left_behind() const { return BackgroundJob::is_running_for(entry_.delivery_path()); }
 
 bool NativeCode::collect_left_behind() {
-  if (is_left_behind()) return false;
-  load_from_cache();
-  return true;
+  const bool has_ended = !is_left_behind();
+  // Another process may have taken the last delivery, and stored it.
+  load_from_cache(has_ended);
+  return has_ended;
 }
 
-void NativeCode::load_from_cache() {
+void NativeCode::load_from_cache(bool with_stored) {
   try {
-    if (const std::optional<CacheEntry::Content> content = entry_.load()) load(content->bytes, &content->file);
+    if (const auto content = with_stored ? entry_.load() : std::nullopt) load(content->bytes, &content->file);
     if (const std::optional<std::string> delivered = entry_.take_delivery()) install(*delivered);
   } catch (const Error&) {
     // Nothing has checked what a compiler that was left behind delivers. If it is unusable, it is compiled again.

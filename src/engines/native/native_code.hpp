@@ -33,18 +33,19 @@ class NativeCode {
   /// Error if it has failed.
   bool collect();
 
-  /// Starts a compiler that outlives this process, and whose code the next one finds in the cache. Returns false if
-  /// another is still running, or there is no cache. Throws Error.
-  bool leave_behind(const ir::Selection& code, Effort effort);
+  /// Starts a compiler that outlives this process, and whose code the next one finds in the cache. It delivers code for
+  /// each of `efforts` in turn. Returns false if another is still running, or there is no cache. Throws Error.
+  bool leave_behind(const ir::Selection& code, const std::vector<Effort>& efforts);
 
   /// Whether a compiler that an earlier process has left behind is working on this module.
   [[nodiscard]] bool is_left_behind() const;
 
-  /// Loads the code from such a compiler if it has ended, and returns whether it has.
+  /// Loads any code that such a compiler has delivered, and returns whether the compiler has ended.
   bool collect_left_behind();
 
  private:
-  void load_from_cache();
+  /// Loads the delivered code, and before it the stored code if `with_stored` is set.
+  void load_from_cache(bool with_stored);
 
   /// Loads newly compiled code and stores it, unless larger code is loaded already. Throws Error if it is no code for
   /// this module.

@@ -9,8 +9,11 @@
 namespace pleach::internal::exec {
 namespace {
 
-/// A smaller module, by ir::size_of(), is made in a few milliseconds, and is not worth a file.
+/// Less Stratego code, by ir::size_of(), takes little time beside reading the library, and is not worth a file.
 constexpr std::size_t min_cached_size = 1000;
+
+/// Fewer rewrite rules are compiled about as quickly as their IR is loaded.
+constexpr std::size_t min_cached_rules = 20;
 
 bool must_run_passes(ir::Passes passes) { return passes.observer != nullptr || ir::verifies_passes(); }
 
@@ -64,7 +67,8 @@ stratego::Compiled compile_strategies(const stratego::Location& location, const 
 
 ir::Module compile_rules(ir::RuleSystem system, ir::Passes passes,
                          const std::optional<std::vector<SymbolId>>& entries) {
-  if (must_run_passes(passes)) return ir::compile(std::move(system), passes, entries);
+  if (must_run_passes(passes) || system.rules.size() < min_cached_rules)
+    return ir::compile(std::move(system), passes, entries);
   Archive key;
   key(system, passes.disabled, entries);
   for (const SortId chain : passes.long_chains) key(chain);
@@ -75,13 +79,9 @@ ir::Module compile_rules(ir::RuleSystem system, ir::Passes passes,
     return module;
   }
   module = ir::compile(std::move(system), passes, entries);
-  std::size_t size = ir::size_of(module);
-  for (const ir::Table& table : module.tables) size += table.results.size();
-  if (size >= min_cached_size) {
-    Archive archive;
-    archive(module);
-    entry.store(archive.written());
-  }
+  Archive archive;
+  archive(module);
+  entry.store(archive.written());
   return module;
 }
 

@@ -1,4 +1,5 @@
-// Keeps the IR of large programs in the cache, so that a run whose sources are unchanged need not make it again.
+// Keeps the IR of all but small programs in the cache, so that a run whose sources are unchanged need not make it
+// again.
 #pragma once
 
 #include "ir/compile.hpp"

@@ -105,7 +105,7 @@ Tiering::~Tiering() {
     native_->stop();
     if (!failure_ && has_earned_compilation()) leave_compiler_behind();
     // Otherwise, over enough runs, all the code that runs at all would come to count as hot.
-    if (has_earned) history_->profile.forget_cold_calls();
+    if (has_earned || vm_milliseconds_ + native_milliseconds_ >= earning_time) history_->profile.forget_cold_calls();
     if (follows_profile_ || code() == nullptr) history_->save();
   } catch (const std::exception&) {
     // The results are out already. At worst, the next run starts on the VM again.

@@ -97,4 +97,4 @@ class EngineTest(CliTest):
         self.assertIn("while the rules were being compiled",
                       self.failure(3, *spin, "--engine", "native", "--timeout", "0.2"))
         names = {path.name for path in self.folder.iterdir()}
-        self.assertEqual(names - {"pid", "cache"}, {"my tools", "spin.trm", "tmp"})
+        self.assertEqual(names - {"pid", "pid.new", "cache"}, {"my tools", "spin.trm", "tmp"})

@@ -3,6 +3,7 @@ import contextlib
 import fcntl
 import os
 import shutil
+import signal
 import subprocess
 import unittest
 from pathlib import Path
@@ -43,6 +44,9 @@ class TierTest(CliTest):
 
     def run_large(self, *arguments, flags=(), status=0):
         return self.finish(self.start("run", "large.str", *flags, "--", *arguments), status)
+
+    def run_until_a_compiler_is_left(self):
+        wait_until(lambda: self.run_large(1, 3_000_000) and self.processes())
 
     def compilers(self):
         """The ids of the compilers that are waiting for `hold` to go."""
@@ -121,7 +125,7 @@ class TierTest(CliTest):
         hold = self.write("hold", "")
         for library in self.cache.glob("*.so"):
             library.unlink()
-        wait_until(lambda: self.run_large(1, 10 ** 15, flags=("--timeout", "0.4"), status=3) and self.processes())
+        self.run_until_a_compiler_is_left()
         hold.unlink()
         wait_until(self.has_no_job)
         self.assertNotIn("c_Seldom", compiled("profiled"))
@@ -156,7 +160,7 @@ class TierTest(CliTest):
             case "$*" in *-Og) ;; *) while [ -e {self.folder}/hold ]; do sleep 0.02; done ;; esac
             exec {ROOT}/tests/unoptimised-c++ "$@" """)
         hold = self.write("hold", "")
-        wait_until(lambda: self.run_large(1, 10 ** 15, flags=("--timeout", "0.4"), status=3) and self.processes())
+        self.run_until_a_compiler_is_left()
         stored = []
         for _ in ("draft", "final"):
             wait_until(lambda: list(self.cache.glob("*.new")))
@@ -174,11 +178,14 @@ class TierTest(CliTest):
                    "  sometimes: n -> <(?0 <+ dec; sometimes); !Lukewarm()> n\nsignature constructors Lukewarm : T")
         self.write("hold", "")
         for _ in range(2):
-            self.run_large(1, 10 ** 15, flags=("--engine", "native", "--timeout", "0.9"), status=3)
+            # A run is long once it starts a compiler.
+            process = self.start("run", "large.str", "--", 1, 10 ** 15)
+            wait_until(self.compilers)
+            process.terminate()
+            self.finish(process, -signal.SIGTERM)
+            wait_until(lambda: not self.processes())
         (self.folder / "hold").unlink()
-        wait_until(self.has_no_job)
-        for library in (*self.cache.glob("*.new"), *self.cache.glob("*.so")):
-            library.unlink()
+        self.assertEqual(len(list(self.cache.glob("*.profile"))), 1)
         self.run_large(1, 5000, flags=("--engine", "native"))
         compiled = (self.folder / "compiled").read_text()
         self.assertEqual(("f_often" in compiled, "c_Lukewarm" in compiled), (True, False))

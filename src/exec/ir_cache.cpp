@@ -33,14 +33,15 @@ bool are_unchanged(const std::vector<Source>& sources, const stratego::Survey& s
 
 stratego::Compiled compile_strategies(const stratego::Location& location, const stratego::CompileSettings& settings,
                                       Diagnostics& diagnostics) {
-  if (!location.embedded.empty() || must_run_passes(settings.passes))
+  const bool has_hooks = settings.prepare || settings.inspect;
+  if (!location.embedded.empty() || has_hooks || must_run_passes(settings.passes))
     return stratego::compile(location, settings, diagnostics);
   // The main file is read only once, since it may be a pipe.
   stratego::Location read = location;
   if (!read.main) read.main = read_source(location.path);
   Archive key;
   key(location.path, read.main->text, location.include_folders, settings.entries, settings.passes.disabled,
-      settings.counts_steps, settings.externals, settings.keeps_origins);
+      settings.counts_steps, settings.externals, settings.keeps_origins, settings.detail);
   const CacheEntry entry(CacheEntry::Kind::ir, key.written());
 
   stratego::Compiled compiled;

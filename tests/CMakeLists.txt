@@ -1,12 +1,13 @@
 find_package(GTest REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
+# The default build verifies the IR of every test, so the sanitizer build need not. That lets it use cached IR.
 set(environment
   XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
   PLEACH=$<TARGET_FILE:pleach>
   PLEACH_SANITIZED=$<BOOL:${PLEACH_SANITIZE}>
   PLEACH_CODE=$<BOOL:${PLEACH_CODE}>
-  PLEACH_VERIFY_IR=1
+  PLEACH_VERIFY_IR=$<NOT:$<BOOL:${PLEACH_SANITIZE}>>
   PYTHONDONTWRITEBYTECODE=1)
 
 function(pleach_test name)

@@ -44,16 +44,23 @@ inline exec::Session session_for(ir::Module module, const exec::CompileOptions& 
   return exec::Session(exec::CompiledProgram::from_strategies(std::move(module), options));
 }
 
-inline Term reduce(exec::Session& session, const trs::Spec& spec, const std::string& term) {
+inline TermList read_terms(const trs::Spec& spec, const std::vector<std::string>& terms) {
   Diagnostics diagnostics = throwing_on_errors();
   TermList list{spec.language == trs::Language::tram ? SymbolTable() : spec.system.symbols, {}};
-  trs::read_terms(spec, make_source("term", term), list, diagnostics);
-  return session.reduce(session.import_terms(std::move(list))[0]);
+  for (const std::string& term : terms) trs::read_terms(spec, make_source("term", term), list, diagnostics);
+  return list;
+}
+
+inline Term reduce(exec::Session& session, const trs::Spec& spec, const std::string& term) {
+  return session.reduce(session.import_terms(read_terms(spec, {term}))[0]);
+}
+
+inline std::string printed(const Term& term, exec::Session& session) {
+  return text_written_by([&](Output& output) { TrsPrinter(session.context().symbols(), output).print(term.word()); });
 }
 
 inline std::string normal_form(exec::Session& session, const trs::Spec& spec, const std::string& term) {
-  const Term result = reduce(session, spec, term);
-  return text_written_by([&](Output& output) { TrsPrinter(session.context().symbols(), output).print(result.word()); });
+  return printed(reduce(session, spec, term), session);
 }
 
 }  // namespace pleach::internal::test

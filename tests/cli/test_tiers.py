@@ -190,7 +190,6 @@ class TierTest(CliTest):
         compiled = (self.folder / "compiled").read_text()
         self.assertEqual(("f_often" in compiled, "c_Lukewarm" in compiled), (True, False))
 
-    @unittest.skipIf(SANITIZED, "such builds verify each pass, and so cache no IR")
     def test_cached_ir_is_used_only_while_the_same_files_are_found(self):
         text = CACHED.replace("strategolib", "strategolib greeting parts/-").replace(" <+ seldom", "")
         self.write("large.str", text + """

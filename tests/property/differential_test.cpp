@@ -32,6 +32,9 @@ class Batch {
       }
     }
     spec_ = test::load("random." + name_of(dialect), program_text(systems_, dialect));
+    std::vector<std::string> subjects;
+    for (const Case& each : cases_) subjects.push_back(each.subject);
+    subjects_ = test::read_terms(spec_, subjects);
   }
 
   [[nodiscard]] const trs::Spec& spec() const { return spec_; }
@@ -44,8 +47,12 @@ class Batch {
     const exec::CompiledProgram::Ptr program = exec::CompiledProgram::from_rules(spec_.system, settings, linked);
     const exec::Limits limits{.max_steps = 10'000'000};
     std::optional<exec::Session> made(std::in_place, program, limits);
+    // Only REC needs a second session. It declares all its symbols, so they have the same numbers there.
+    const std::vector<FlatTerm> subjects = made->import_terms(subjects_);
+    ASSERT_EQ(subjects.size(), cases_.size());
     std::size_t given_up = 0;
-    for (const Case& each : cases_) {
+    for (std::size_t i = 0; i < cases_.size(); ++i) {
+      const Case& each = cases_[i];
       // A session that has fallen back stays with general code, so a new one takes its place.
       if (has_sorts && made->context().program().layouts == nullptr) made.emplace(program, limits);
       exec::Session& session = *made;
@@ -53,7 +60,7 @@ class Batch {
         return formatted("disabled passes {:#x}, subject {}, rules:\n{}", settings.passes.disabled, each.subject,
                          program_text({systems_[each.system]}, dialect_));
       };
-      ASSERT_EQ(test::normal_form(session, spec_, each.subject), each.result) << context();
+      ASSERT_EQ(test::printed(session.reduce(subjects[i]), session), each.result) << context();
       session.context().drop_grounds();
       ASSERT_EQ(session.context().heap().live_nodes(), 0) << context();
       if (has_sorts && !each.is_stuck && session.context().program().layouts == nullptr) ++given_up;
@@ -73,6 +80,7 @@ class Batch {
   std::vector<random_rules::System> systems_;
   std::vector<Case> cases_;
   trs::Spec spec_{};
+  TermList subjects_;
 };
 
 constexpr std::uint32_t all_passes = (1U << ir::pass_names.size()) - 1;

@@ -7,6 +7,7 @@
 #include <random>
 #include <sstream>
 
+#include "../support.hpp"
 #include "formats/aterm.hpp"
 #include "formats/picture/tidy_tree.hpp"
 #include "formats/term_format.hpp"
@@ -324,10 +325,11 @@ TEST_F(Formats, SharingCostsAShortenedTermNothing) {
 }
 
 TEST_F(Formats, DepthIsNoLimit) {
+  const int repeats = test::is_sanitized ? 50'000 : 250'000;
   std::string text;
-  for (int i = 0; i < 250'000; ++i) text += "F([(1,x(){";
+  for (int i = 0; i < repeats; ++i) text += "F([(1,x(){";
   text += "0";
-  for (int i = 0; i < 250'000; ++i) text += "})])";
+  for (int i = 0; i < repeats; ++i) text += "})])";
   const Term term = read(Format::aterm, text);
   EXPECT_TRUE(written(Format::aterm, term) == text + "\n");
   EXPECT_LT(written(Format::pretty, term).size(), 4 * text.size());

@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 
+#include "../support.hpp"
 #include "primitives/rule_sets_store.hpp"
 #include "term/values.hpp"
 
@@ -274,7 +275,7 @@ class RuleStoreTest : public testing::Test {
 };
 
 TEST_F(RuleStoreTest, AgreesWithAListOfScopes) {
-  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < test::rounds(1000) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     {
       Trial trial(heap, budget, seed);

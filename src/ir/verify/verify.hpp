@@ -10,7 +10,7 @@
 
 namespace pleach::internal::ir {
 
-/// Whether the pipelines verify the IR after each pass: always under the sanitizers, and if PLEACH_VERIFY_IR is 1.
+/// Whether the pipelines verify the IR after each pass: always in the fuzzers, and if PLEACH_VERIFY_IR is 1.
 [[nodiscard]] bool verifies_passes();
 
 /// Throws std::logic_error at the first violation. Its message blames `pass`, names the function, the block and the

@@ -183,7 +183,9 @@ void place_polls(Module& module, bool has_loops) {
       const std::size_t work = longest_path(function, callee_work);
       const bool is_heavy = work > max_unpolled_work;
       unpolled_work[id] = is_heavy ? 0 : work;
-      insert_polls(function, [&](FunctionId callee) { return is_heavy || recursion.together(id, callee); });
+      // A gate's caller within the cycle has just polled.
+      const auto recurs = [&](FunctionId callee) { return !function.is_gate && recursion.together(id, callee); };
+      insert_polls(function, [&](FunctionId callee) { return is_heavy || recurs(callee); });
       insert_later_polls(function, callee_work);
     }
   }

@@ -325,6 +325,13 @@ b2:  // rule 1
 )");
 }
 
+TEST(Passes, AGateLeavesThePollToItsCaller) {
+  const Compiler twice = tram("f(X) = pair(f(l(X)), f(r(X)));");
+  EXPECT_EQ(across("polls", twice, "f_gate").after.find("poll"), std::string::npos);
+  const std::string text = across("polls", twice).after;
+  EXPECT_LT(text.find("poll"), text.find("call @f_gate"));
+}
+
 TEST(Passes, ARecursionOverDigitsDoesNotPollEvenIfItsBaseCaseCallsAnother) {
   const Change change = across("polls", rec(R"(
     SORTS Bits

@@ -93,6 +93,8 @@ class BrowserTest(PageTest):
         cls.addClassCleanup(cls.browser.close)
 
     def setUp(self):
+        if SANITIZED and "fail" not in self.id():
+            self.skipTest("it tests the page's script, and not how pleach ends a run")
         super().setUp()
         self.browser.resize(*DESKTOP)
 

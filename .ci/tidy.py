@@ -41,6 +41,15 @@ def joined(entries: list[dict[str, str]], path: Path) -> Arguments:
     return [path, "--", *flags]
 
 
+def without_precompiled_headers(build: Path, folder: Path) -> list[dict[str, str]]:
+    """The build's commands, which are also written to `folder`. Clang cannot read what GCC has precompiled."""
+    entries: list[dict[str, str]] = json.loads((build / "compile_commands.json").read_text())
+    for entry in entries:
+        entry["command"] = re.sub(r' -include ("[^"]*|\S*)cmake_pch\.hxx"?', "", entry["command"])
+    (folder / "compile_commands.json").write_text(json.dumps(entries))
+    return entries
+
+
 def commands(build: Path) -> list[list[Arguments]]:
     """For each job a command, and then any that do the same work in parts."""
     generated = build / "tidy"
@@ -49,18 +58,20 @@ def commands(build: Path) -> list[list[Arguments]]:
     remaining = set(sources("*.cpp")) - set(sources("tests/differential/judges/*.cpp"))
     folders = []
     others: list[Arguments] = []
-    for entry in json.loads((build / "compile_commands.json").read_text()):
+    for entry in without_precompiled_headers(build, generated):
         unit = Path(entry["file"])
         if Path(ROOT, "bench") not in unit.parents and not remaining.isdisjoint(parts_of(unit)):
             remaining -= set(parts_of(unit))
             if build / "src" in unit.parents:
                 folders.append(entry)
             else:
-                others.append(["-p", build, unit])
+                others.append(["-p", generated, unit])
     # Neighbours go to different files, since a folder is split where its private names would clash.
     groups = [folders[first::JOINED_FILES] for first in range(JOINED_FILES)]
-    jobs = [[joined(group, generated / f"joined{number}.cpp"), *(["-p", build, entry["file"]] for entry in group)]
-            for number, group in enumerate(groups)]
+    jobs = []
+    for number, group in enumerate(groups):
+        apart: list[Arguments] = [["-p", generated, entry["file"]] for entry in group]
+        jobs.append([joined(group, generated / f"joined{number}.cpp"), *apart])
 
     # The examples and benchmarks of attribute grammars include what pleach makes of them.
     for grammar in (*sources("examples/ag/*.ag"), *sources("bench/ag/*.ag")):

@@ -23,6 +23,20 @@ add_compile_options(-fno-semantic-interposition)
 
 set(lightly_optimised $<$<NOT:$<BOOL:${PLEACH_SANITIZE}>>:-O1>)
 
+# The standard library and Boost are parsed once for all the layers. GCC accepts the result at any level of
+# optimisation, but Clang does not.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(pleach_precompiled OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(pleach_precompiled PRIVATE pleach_base)
+  target_precompile_headers(pleach_precompiled PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
+endif()
+function(pleach_use_precompiled_headers target)
+  if(TARGET pleach_precompiled)
+    target_precompile_headers(${target} REUSE_FROM pleach_precompiled)
+  endif()
+endfunction()
+
 # Makes the library pleach_NAME of a folder and its subfolders, less those after EXCEPT. It links the libraries after
 # USES. Whatever else it needs is in the folder's layer.cmake.
 function(pleach_layer folder)
@@ -34,6 +48,7 @@ function(pleach_layer folder)
   endforeach()
   add_library(pleach_${name} STATIC ${sources})
   set_target_properties(pleach_${name} PROPERTIES UNITY_BUILD ${PLEACH_UNITY})
+  pleach_use_precompiled_headers(pleach_${name})
   list(TRANSFORM layer_USES PREPEND pleach_)
   target_link_libraries(pleach_${name} PUBLIC ${layer_USES})
   include(${folder}/layer.cmake OPTIONAL)
@@ -101,7 +116,7 @@ target_sources(pleach_support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp)
 
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/library_files.cpp ${CMAKE_CURRENT_BINARY_DIR}/build_facts.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp support/format.cpp  # That file must be the first to include fmt.
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 
 # This is pleach::pleach. `pleach compile` links it too, and looks for it beside pleach and in ../lib.
 add_library(pleach-runtime STATIC ${layer_objects})
@@ -114,13 +129,14 @@ if(PLEACH_CODE)
   add_subdirectory(codemod)
 endif()
 
-# The rest is linked only into the command, so that the library needs no libedit.
-unset(CMAKE_POSITION_INDEPENDENT_CODE)
+# The rest is linked only into the command, so that the library needs no libedit. It is position-independent too,
+# to share the precompiled headers.
 pleach_layer(ag USES platform)
 pleach_layer(cli/commands USES cli ag)
 pleach_layer(cli/repl USES cli)
 target_compile_options(pleach_ag PRIVATE ${lightly_optimised})
 
+unset(CMAKE_POSITION_INDEPENDENT_CODE)
 add_executable(pleach cli/main.cpp)
 target_link_libraries(pleach PRIVATE pleach_commands pleach_repl)
 set_target_properties(pleach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} EXPORT_NAME command)

@@ -26,6 +26,7 @@ add_custom_target(pleach_grammars DEPENDS ${grammars})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../api/codemod/*.cpp)
 add_library(pleach_codemod STATIC ${sources})
 target_link_libraries(pleach_codemod PUBLIC pleach_jobs PRIVATE ${grammars} Threads::Threads)
+pleach_use_precompiled_headers(pleach_codemod)
 set(tree_sitter ${modules}/tree-sitter/vendor/tree-sitter/lib)
 target_include_directories(pleach_codemod SYSTEM PRIVATE ${DTL_INCLUDE_DIR} ${tree_sitter}/include ${tree_sitter}/src)
 

@@ -14,4 +14,5 @@ file(READ ${folder}/page.html page)
 string(CONFIGURE "${page}" page @ONLY)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/page/template.cpp.in page_template.cpp @ONLY)
 target_sources(pleach_trace PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)

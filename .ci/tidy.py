@@ -1,15 +1,17 @@
 """Runs clang-tidy on all the C++.
 
-It spends more time in the system's headers than in a folder's own code, so it gets the folders of src/ joined into a
-few files. The rest it gets as the build has them, or else one by one.
+It spends more time in the system's headers than in a folder's own code. So a plugin keeps its checks out of them, and
+it gets the folders of src/ joined into a few files. The rest it gets as the build has them, or else one by one.
 """
 import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -17,6 +19,10 @@ JOINED_FILES = 3
 
 # The build's commands have flags that only GCC uses.
 TIDY = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", "--extra-arg=-Qunused-arguments"]
+
+PLUGIN = ROOT / ".ci" / "tidy_scope.cpp"
+LLVM = Path(shutil.which("clang-tidy") or sys.exit("clang-tidy is not installed")).resolve().parents[1]
+PLUGIN_FLAGS = ["-std=c++17", "-DNDEBUG", f"-isystem{LLVM / 'include'}"]
 
 Arguments = list[str | Path]
 
@@ -53,11 +59,10 @@ def without_precompiled_headers(build: Path, folder: Path) -> list[dict[str, str
 def commands(build: Path) -> list[list[Arguments]]:
     """For each job a command, and then any that do the same work in parts."""
     generated = build / "tidy"
-    generated.mkdir(exist_ok=True)
     # The judge of C and C++ needs clang's own headers, which only the differential test installs.
-    remaining = set(sources("*.cpp")) - set(sources("tests/differential/judges/*.cpp"))
+    remaining = set(sources("*.cpp")) - set(sources("tests/differential/judges/*.cpp")) - {PLUGIN}
     folders = []
-    others: list[Arguments] = []
+    others: list[Arguments] = [[PLUGIN, "--", *PLUGIN_FLAGS]]
     for entry in without_precompiled_headers(build, generated):
         unit = Path(entry["file"])
         if Path(ROOT, "bench") not in unit.parents and not remaining.isdisjoint(parts_of(unit)):
@@ -82,20 +87,36 @@ def commands(build: Path) -> list[list[Arguments]]:
     return jobs + [[command] for command in others]
 
 
-def passes(job: list[Arguments]) -> bool:
-    done = subprocess.run([*TIDY, *job[0]], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+def tidy_with_plugin(generated: Path) -> Arguments:
+    """Builds the plugin, and returns the command that uses it."""
+    library = generated / "tidy_scope.so"
+    subprocess.run(["clang++", *PLUGIN_FLAGS, "-shared", "-fPIC", PLUGIN, "-o", library], check=True)
+    tidy: Arguments = [*TIDY, f"--load={library}", "--checks=pleach-own-code"]
+
+    # A plugin that hid too much would let everything pass.
+    faulty = generated / "faulty.cpp"
+    faulty.write_text("#include <cstddef>\nnamespace own { int* pointer = 0; }\n")
+    if "modernize-use-nullptr" not in subprocess.run([*tidy, faulty, "--"], capture_output=True, text=True).stdout:
+        sys.exit(f"with {PLUGIN.name}, clang-tidy misses the fault in {faulty}")
+    return tidy
+
+
+def passes(tidy: Arguments, job: list[Arguments]) -> bool:
+    done = subprocess.run([*tidy, *job[0]], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if done.returncode == 0:
         return True
     print(done.stdout, flush=True)
     if len(job) == 1 or "[clang-diagnostic-" not in done.stdout:
         return False
     print("Those folders do not compile as one file, so they are checked apart, which takes longer.", flush=True)
-    return all([passes([part]) for part in job[1:]])
+    return all([passes(tidy, [part]) for part in job[1:]])
 
 
 def main(build: Path) -> int:
+    (build / "tidy").mkdir(exist_ok=True)
+    tidy = tidy_with_plugin(build / "tidy")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return 0 if all(list(pool.map(passes, commands(build)))) else 1
+        return 0 if all(list(pool.map(partial(passes, tidy), commands(build)))) else 1
 
 
 if __name__ == "__main__":

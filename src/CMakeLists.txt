@@ -147,6 +147,14 @@ endif()
 if(PLEACH_SANITIZE)
   # The sanitizers' data has a million addresses, and relocating them would take longer than most tests do.
   target_link_options(pleach PRIVATE -no-pie)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    set(records ${PROJECT_SOURCE_DIR}/cmake/sanitize/ubsan_records)
+    target_sources(pleach PRIVATE ${records}.cpp)
+    set_source_files_properties(${records}.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+    target_link_options(pleach PRIVATE LINKER:-T,${records}.ld
+      LINKER:--wrap=__asan_register_globals,--wrap=__asan_unregister_globals)
+    set_property(TARGET pleach APPEND PROPERTY LINK_DEPENDS ${records}.ld)
+  endif()
 else()
   # Loading libstdc++ would take longer than a small job does.
   target_link_options(pleach PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)

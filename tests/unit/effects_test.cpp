@@ -50,7 +50,8 @@ TEST(Effects, UsingFilesIncludesEveryOtherEffect) {
 TEST(Effects, ThesePrimitivesNeedOrigins) {
   EXPECT_EQ(
       primitives_with(&Primitive::role, Role::uses_origins),
-      (PrimitiveNames{"copy_origin", "error_at", "inherit_origin", "origin_position", "origin_text", "warning_at"}));
+      (PrimitiveNames{"copy_origin", "error_at", "error_text_at", "inherit_origin", "origin_extent", "origin_offsets",
+                      "origin_position", "origin_text", "place_origin", "same_origin", "warning_at"}));
 }
 
 // With two of one name, find_primitive() would return the flags of only the first.

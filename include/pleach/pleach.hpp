@@ -8,6 +8,7 @@
 #include "engine/analysis.hpp"
 #include "engine/api.hpp"
 #include "engine/convert.hpp"
+#include "engine/grammar.hpp"
 #include "engine/jobs.hpp"
 #include "engine/source_jobs.hpp"
 
@@ -28,11 +29,14 @@ using api::Engine;
 using api::Error;
 using api::External;
 using api::Format;
+using api::FormatJob;
 using api::from_term;
+using api::Grammar;
 using api::JobOptions;
 using api::Message;
 using api::Order;
 using api::ParseJob;
+using api::ParseTextJob;
 using api::perform;
 using api::Program;
 using api::ProgramOptions;
@@ -47,6 +51,7 @@ using api::SourceJob;
 using api::Statistics;
 using api::Term;
 using api::TestJob;
+using api::TextOptions;
 using api::to_term;
 using api::TramJob;
 using api::Verdict;

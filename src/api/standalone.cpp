@@ -12,6 +12,8 @@ Program load_standalone(const pleach::detail::Standalone& standalone, ProgramOpt
   if (standalone.by_specificity) options.order = Order::specificity;
   if (standalone.main_strategy != nullptr) {
     options.strategies = {standalone.main_strategy};
+    options.grammar = standalone.grammar;
+    options.start_sort = standalone.start_sort;
     for (const char* const* folder = standalone.include_folders; *folder != nullptr; ++folder) {
       options.include_folders.emplace_back(*folder);
     }

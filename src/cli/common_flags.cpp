@@ -74,14 +74,17 @@ void add_strategy_flag(Flags& flags, api::ContextOptions& context) {
                [&](std::size_t chosen) { context.redex = static_cast<api::Redex>(chosen); });
 }
 
-void add_limit_flags(Flags& flags, RunOptions& run) {
-  api::ContextOptions& context = run.context;
-  flags.value("--max-steps", "N", "Stop after N rewrite steps or calls of strategies. Counting them slows the run",
-              [&](const std::string& value) { context.max_steps = parse_steps(value); });
+void add_resource_flags(Flags& flags, api::ContextOptions& context) {
   flags.value("--max-memory", "SIZE", "Stop when the run needs more memory than this, such as 512M or 8G (default: 4G)",
               [&](const std::string& value) { context.max_memory = parse_memory(value); });
   flags.value("--timeout", "SECONDS", "Stop after this long",
               [&](const std::string& value) { context.timeout = parse_seconds(value); });
+}
+
+void add_limit_flags(Flags& flags, RunOptions& run) {
+  flags.value("--max-steps", "N", "Stop after N rewrite steps or calls of strategies. Counting them slows the run",
+              [&](const std::string& value) { run.context.max_steps = parse_steps(value); });
+  add_resource_flags(flags, run.context);
   flags.toggle("--stats", "Report the engine, times and memory on stderr", run.show_statistics);
   add_memo_flag(flags, run.program);
 }
@@ -129,10 +132,13 @@ void add_job_flags(Flags& flags, api::ReduceJob& job) {
 
 void add_format_flags(Flags& flags, std::optional<Format>& from, std::optional<Format>& to) {
   const std::vector<std::string_view> names(format_names.begin(), format_names.end());
-  flags.choice("--from", "FORMAT", "aterm, json or sexpr (default: by the extension of the file, else aterm)", names,
-               [&](std::size_t chosen) { from = static_cast<Format>(chosen); });
-  flags.choice("--to", "FORMAT", "aterm, json, pretty, sexpr, dot or svg (default: by the extension, else aterm)",
-               names, [&](std::size_t chosen) { to = static_cast<Format>(chosen); });
+  flags.choice("--from", "FORMAT",
+               "aterm, json, sexpr or source (default: source with a grammar, else by the extension, else aterm)",
+               names, [&](std::size_t chosen) { from = static_cast<Format>(chosen); });
+  flags.choice(
+      "--to", "FORMAT",
+      "aterm, json, pretty, sexpr, dot, svg or, with a grammar, source (default: by the extension, else aterm)", names,
+      [&](std::size_t chosen) { to = static_cast<Format>(chosen); });
 }
 
 void add_job_flags(Flags& flags, api::RunJob& job) {
@@ -143,7 +149,14 @@ void add_job_flags(Flags& flags, api::RunJob& job) {
   flags.keep_after_dashes(job.arguments);
 }
 
-void add_grammar_flags(Flags& flags, ag::Options& grammar) {
+Flag add_grammar_flags(Flags& flags, api::ProgramOptions& program, const std::string& help) {
+  const Flag grammar = flags.text("--grammar", "FILE", help, program.grammar);
+  flags.text("--start", "SORT", "The sort of the whole text (default: the grammar's start symbols)", program.start_sort)
+      .needs(grammar);
+  return grammar;
+}
+
+void add_attribute_grammar_flags(Flags& flags, ag::Options& grammar) {
   flags.choice("--host", "LANGUAGE", "The language of an attribute grammar's rules: cpp (the default) or haskell",
                {"cpp", "haskell"}, [&](std::size_t chosen) { grammar.host = static_cast<ag::Host>(chosen); });
   flags.toggle("--haskellsyntax", "The grammar has keywords in lower case, and :: for :", grammar.haskell_syntax);

@@ -25,8 +25,12 @@ void add_strategy_flag(Flags& flags, api::ContextOptions& context);
 void add_include_flag(Flags& flags, std::vector<std::string>& folders);
 void add_main_flag(Flags& flags, std::string& main);
 void add_format_flags(Flags& flags, std::optional<api::Format>& from, std::optional<api::Format>& to);
-void add_grammar_flags(Flags& flags, ag::Options& grammar);
+void add_attribute_grammar_flags(Flags& flags, ag::Options& grammar);
+/// Declares `--grammar` and `--start`, and returns the first.
+Flag add_grammar_flags(Flags& flags, api::ProgramOptions& program, const std::string& help);
 
+/// Declares `--max-memory` and `--timeout`.
+void add_resource_flags(Flags& flags, api::ContextOptions& context);
 void add_limit_flags(Flags& flags, RunOptions& run);
 /// Declares `--engine`, `--disable`, and the flags of add_limit_flags().
 void add_engine_flags(Flags& flags, RunOptions& run);

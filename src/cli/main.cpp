@@ -12,10 +12,11 @@ int main(int argc, char** argv) {
       {"compile", "Make an executable that needs neither pleach nor a compiler", compile_command},
       {"convert", "Write a term in another format", convert_command},
       {"ag", "Compile an attribute grammar to a C++ header", ag_command},
+      {"parse", "Print the term of a source file or of a pattern", parse_command},
+      {"format", "Lay out source files by the templates of an SDF3 grammar", format_command},
 #ifdef PLEACH_CODE
       {"rewrite", "Rewrite source code with Stratego rules", rewrite_command},
       {"search", "Find a pattern in source code", search_command},
-      {"parse", "Print the term of a source file or of a pattern", parse_command},
 #endif
   };
   Console console;

@@ -40,8 +40,8 @@ stratego::Compiled compile_strategies(const stratego::Location& location, const 
   stratego::Location read = location;
   if (!read.main) read.main = read_source(location.path);
   Archive key;
-  key(location.path, read.main->text, location.include_folders, settings.entries, settings.passes.disabled,
-      settings.counts_steps, settings.externals, settings.keeps_origins, settings.detail);
+  key(location.path, read.main->text, location.include_folders, location.grammar, location.start_sort, settings.entries,
+      settings.passes.disabled, settings.counts_steps, settings.externals, settings.keeps_origins, settings.detail);
   const CacheEntry entry(CacheEntry::Kind::ir, key.written());
 
   stratego::Compiled compiled;

@@ -31,6 +31,12 @@ Limits limits_of(const api::ContextOptions& context) {
           .allows_files = context.allow_files};
 }
 
+stratego::Location location_of(std::string path, const api::ProgramOptions& program, Source main) {
+  if (program.grammar.empty() && !program.start_sort.empty())
+    throw Error(error(Code::usage, {}, "a start sort needs a grammar"));
+  return {std::move(path), program.include_folders, {}, std::move(main), program.grammar, program.start_sort};
+}
+
 void apply_order(api::Order order, ir::RuleSystem& system) {
   if (order == api::Order::specificity) ir::order_by_specificity(system);
 }

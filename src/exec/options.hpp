@@ -7,6 +7,7 @@
 #include "ir/compile.hpp"
 #include "platform/resources.hpp"
 #include "primitives/host.hpp"
+#include "stratego/program_files.hpp"
 
 namespace pleach::internal::exec {
 
@@ -82,6 +83,7 @@ struct Hooks {
 [[nodiscard]] CompileOptions compile_options(const api::ProgramOptions& program, const api::ContextOptions& context,
                                              trace::Detail detail = trace::Detail::nothing);
 [[nodiscard]] Limits limits_of(const api::ContextOptions& context);
+[[nodiscard]] stratego::Location location_of(std::string path, const api::ProgramOptions& program, Source main = {});
 
 /// Sorts the rules of `system`, which must be in the order of their text, into the `order` in which they are tried.
 void apply_order(api::Order order, ir::RuleSystem& system);

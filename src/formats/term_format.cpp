@@ -8,6 +8,15 @@
 
 namespace pleach::internal {
 
+namespace {
+
+[[noreturn]] void refuse_source() {
+  throw Error(error(Code::usage, {}, "the format `source` needs a Stratego program with a grammar")
+                  .help("`pleach run` and `pleach compile` take --grammar"));
+}
+
+}  // namespace
+
 Format format_of(std::string_view path) {
   for (const std::string_view extension : {".sexp", ".sexpr", ".scm", ".ss", ".rkt", ".rktd"}) {
     if (has_extension(path, extension)) return Format::sexpr;
@@ -23,6 +32,7 @@ Term read_term(Format format, const Source& source, Heap& heap, SymbolTable& sym
     case Format::pretty: return read_aterm(source, heap, symbols, origins == WithOrigins::yes);
     case Format::json: return read_json(source, heap, symbols);
     case Format::sexpr: return read_sexpr(source, heap, symbols, origins != WithOrigins::no);
+    case Format::source: refuse_source();
     case Format::dot:
     case Format::svg: break;
   }
@@ -39,6 +49,7 @@ void write_term(Format format, Word term, const SymbolTable& symbols, Output& ou
     case Format::sexpr: write_sexpr(term, symbols, output); break;
     case Format::dot: write_dot(term, symbols, output); break;
     case Format::svg: write_svg(term, symbols, output); break;
+    case Format::source: refuse_source();
   }
   output.put('\n');
 }

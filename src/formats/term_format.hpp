@@ -13,7 +13,7 @@ namespace pleach::internal {
 using api::Format;
 
 /// The names that users give, in the order of Format.
-constexpr std::array<std::string_view, 6> format_names = {"aterm", "json", "pretty", "sexpr", "dot", "svg"};
+constexpr std::array<std::string_view, 7> format_names = {"aterm", "json", "pretty", "sexpr", "dot", "svg", "source"};
 
 /// Returns the format that the file's extension stands for. The default is ATerm text.
 [[nodiscard]] Format format_of(std::string_view path);
@@ -22,7 +22,7 @@ constexpr std::array<std::string_view, 6> format_names = {"aterm", "json", "pret
 enum class WithOrigins : std::uint8_t { by_format, yes, no };
 
 /// Reads a term, and adds any new symbols to `symbols`. `pretty` is read as ATerm text. Throws Error, also for `dot`
-/// and `svg`, which cannot be read.
+/// and `svg`, which cannot be read, and for `source`, which needs a grammar.
 [[nodiscard]] Term read_term(Format format, const Source& source, Heap& heap, SymbolTable& symbols,
                              WithOrigins origins = WithOrigins::by_format);
 

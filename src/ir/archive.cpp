@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "runtime/signature.hpp"
+#include "sdf/language.hpp"
 
 namespace pleach::internal {
 
@@ -95,8 +96,9 @@ void transfer(Archive& archive, Literal& literal) {
 
 void transfer(Archive& archive, Program& value) {
   auto& [symbols, has_rules, grounds, rules, memo_arities, layouts, detail, watched, has_strategies, literals,
-         primitives, signature] = value;
+         primitives, signature, grammars] = value;
   archive(symbols, has_rules, grounds, rules, memo_arities, layouts, has_strategies, literals, primitives, signature);
+  archive(grammars.all, grammars.has_own, grammars.start_sort);
 }
 
 namespace ir {

@@ -126,9 +126,6 @@ Word same_origin(Host& /*host*/, Word term, Word other) {
   return origin != 0 && origin == decoration_of(other).origin ? detail::retain(term) : detail::no_term;
 }
 
-/// Returns a number that no other live node has. Unlike a term, it takes constant time to compare.
-Word node_identity(Host& host, Word term) { return host.integer(static_cast<std::int64_t>(term)); }
-
 Diagnostic message_at(Host& host, Severity severity, Word term, Word message) {
   constexpr std::size_t part_width = 200;
   Diagnostic result{severity, Code::reported, nearest_origin(host, term), {}};
@@ -162,7 +159,7 @@ constexpr std::array origin_listing = {
     primitive<origin_offsets>("origin_offsets", Effects::errors, Role::uses_origins),
     primitive<place_origin>("place_origin", Effects::state, Role::uses_origins),
     primitive<same_origin>("same_origin", Effects::none, Role::uses_origins),
-    primitive<node_identity>("node_identity", Effects::state, Role::library_only),
+
     primitive<error_at>("error_at", Effects::errors, Role::uses_origins),
     primitive<error_text_at>("error_text_at", Effects::errors, Role::uses_origins),
     primitive<warning_at>("warning_at", Effects::errors, Role::uses_origins),

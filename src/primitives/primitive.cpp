@@ -6,10 +6,10 @@ namespace pleach::internal::primitives {
 
 std::vector<std::span<const Primitive>> primitive_groups() {
   return {
-      file_primitives(),   list_primitives(),   literal_primitives(), name_primitives(),
-      number_primitives(), origin_primitives(), process_primitives(), rule_set_primitives(),
-      sort_primitives(),   stream_primitives(), string_primitives(),  structure_primitives(),
-      table_primitives(),  term_primitives(),   trace_primitives(),   watch_primitives(),
+      file_primitives(),   grammar_primitives(), list_primitives(),      literal_primitives(),  name_primitives(),
+      number_primitives(), origin_primitives(),  process_primitives(),   rule_set_primitives(), sort_primitives(),
+      stream_primitives(), string_primitives(),  structure_primitives(), table_primitives(),    term_primitives(),
+      trace_primitives(),  watch_primitives(),
   };
 }
 

@@ -74,6 +74,7 @@ constexpr Primitive primitive(std::string_view name, Effects effects, Role role 
 
 // The primitives by subject. Each list is defined beside its primitives, as file_primitives() is in files.cpp.
 [[nodiscard]] std::span<const Primitive> file_primitives();
+[[nodiscard]] std::span<const Primitive> grammar_primitives();
 [[nodiscard]] std::span<const Primitive> list_primitives();
 [[nodiscard]] std::span<const Primitive> literal_primitives();
 [[nodiscard]] std::span<const Primitive> name_primitives();

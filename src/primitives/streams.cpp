@@ -10,6 +10,7 @@
 #include "platform/atomic_file.hpp"
 #include "platform/c_stream.hpp"
 #include "platform/file.hpp"
+#include "primitives/grammars.hpp"
 #include "primitives/origins.hpp"
 #include "primitives/stream_table.hpp"
 #include "primitives/system_calls.hpp"
@@ -181,28 +182,30 @@ Word write_sexprs(Host& host, Word forms) {
   return host.string(streams(host).collect([&](Output& out) { write_sexpr(forms, host.symbols(), out); }));
 }
 
-/// Returns the format that the string `name_term` names. If the name is empty, the extension of `path` decides.
-Format chosen_format(Word name_term, std::string_view path) {
+/// Returns the format that the string `name_term` names, or nothing if the name is empty.
+std::optional<Format> chosen_format(Word name_term) {
   const std::string_view name = as_string(name_term).value_or("");
-  if (name.empty()) return format_of(path);
+  if (name.empty()) return std::nullopt;
   const auto* found = std::ranges::find(format_names, name);
   if (found != format_names.end()) return static_cast<Format>(found - format_names.begin());
-  throw Error(error(Code::usage, {}, "the formats are aterm, json, pretty, sexpr, dot and svg, not `{}`", name));
+  throw Error(
+      error(Code::usage, {}, "the formats are aterm, json, pretty, sexpr, dot, svg and source, not `{}`", name));
 }
 
-/// Reads the program's input term from the file `path_term`. `format` is the name of its format, or empty to go by the
-/// extension. Bad input is an error that ends the run, not a failure.
+/// Reads the program's input term from the file `path_term`. `format` is the name of its format, or empty for the
+/// default. Bad input is an error that ends the run, not a failure.
 Word read_input(Host& host, Word path_term, Word format) {
   const auto path = as_c_string(path_term);
   if (!path) return no_term;
-  return read_term(chosen_format(format, *path), read_source(*path), host.heap(), host.symbols(),
-                   origins_for(host.context().program()))
+  return read_program_input(chosen_format(format), read_source(*path), host.context(),
+                            origins_for(host.context().program()))
       .release();
 }
 
 Word write_output(Host& host, Word number, Word term, Word path, Word format) {
-  const Format chosen = chosen_format(format, as_string(path).value_or(""));
-  return write_to(host, number, [&](Output& out) { write_term(chosen, term, host.symbols(), out); });
+  const Format chosen = chosen_format(format).value_or(format_of(as_string(path).value_or("")));
+  return write_to(host, number,
+                  [&](Output& out) { write_program_output(chosen, term, host.context(), out, [&] { host.poll(); }); });
 }
 
 Word write_byte(Host& host, Word number, Word byte) {

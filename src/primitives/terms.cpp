@@ -17,7 +17,11 @@ Word hash(Host& host, Word term) {
   return detail::integer(static_cast<std::int64_t>(host.state<Keys>().of(term).hash >> (detail::kind_bits + 1)));
 }
 
+/// Returns a number that no other live node has. Unlike a term, it takes constant time to compare.
+Word node_identity(Host& host, Word term) { return host.integer(static_cast<std::int64_t>(term)); }
+
 constexpr std::array term_listing = {
+    primitive<node_identity>("node_identity", Effects::state, Role::library_only),
     primitive<compare>("compare", Effects::errors),
     primitive<hash>("hash", Effects::errors),
 };

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "support/format.hpp"
+#include "support/text.hpp"
 #include "term/children.hpp"
 
 namespace pleach::internal {
@@ -104,10 +105,14 @@ class SortChecker {
     std::vector<SortId> injected{id};
     for (std::size_t next = 0; next < injected.size(); ++next) {
       const Sort& sort = sorts_[injected[next]].sort;
+      // A grammar may have a sort of its own with the name of a built-in one, such as `INT` or `String`.
+      const bool is_declared =
+          is_upper(sort.name[0]) && sort.arguments.empty() &&
+          std::ranges::any_of(signature_.constructors, [&](const auto& each) { return each.result.name == sort.name; });
       if (const BuiltIn kind = signature_.knows(sort) ? built_in(sort) : BuiltIn::any; kind != BuiltIn::none) {
         productions.push_back({kind});
         for (const Sort& argument : sort.arguments) productions.back().arguments.push_back(intern(argument));
-        continue;
+        if (!is_declared) continue;
       }
       for (const Signature::Constructor& each : signature_.constructors) {
         if (each.result.name != sort.name) continue;

@@ -3,6 +3,8 @@
 #include "platform/fiber.hpp"
 #include "platform/file.hpp"
 #include "stratego/core/choice_sites.hpp"
+#include "stratego/grammars/imports.hpp"
+#include "stratego/grammars/quotations.hpp"
 #include "stratego/lower/instances.hpp"
 #include "stratego/resolve/resolve.hpp"
 
@@ -13,7 +15,11 @@ core::Unit resolved(ProgramFiles& files, const ResolveOptions& options, Diagnost
                     const decltype(CompileSettings::prepare)& prepare = {}) {
   Modules modules = load_modules(files, diagnostics);
   if (prepare) prepare(modules, diagnostics);
+  grammars::define_printers(modules, files, diagnostics);
+  grammars::expand_quotations(modules, diagnostics);
+  Grammars used = modules.grammars;
   core::Unit unit = resolve_program(std::move(modules), options, files, diagnostics);
+  unit.grammars = std::move(used);
   diagnostics.stop_on_errors();
   return unit;
 }

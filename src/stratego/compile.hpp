@@ -1,5 +1,6 @@
-// The Stratego front end, from a program's files to the IR. It loads the modules (syntax/), lifts dynamic rules
-// (dynamic/), resolves names (resolve/), analyses bindings (core/) and generates the IR (lower/).
+// The Stratego front end, from a program's files to the IR. It loads the modules (syntax/), adds what comes from SDF3
+// (grammars/), lifts dynamic rules (dynamic/), resolves names (resolve/), analyses bindings (core/) and generates the
+// IR (lower/).
 #pragma once
 
 #include "ir/compile.hpp"

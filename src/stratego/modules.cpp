@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "stratego/grammars/imports.hpp"
 #include "stratego/library.hpp"
 #include "stratego/syntax/parser.hpp"
 
@@ -19,10 +20,34 @@ constexpr std::array<std::string_view, 5> whole_library = {"libstratego-lib", "l
 /// Stratego program may define the same names.
 constexpr std::string_view own_library = "pleach/";
 
-/// Prefixes of the names of the libraries that come with SDF, Stratego/XT's tools and Spoofax.
-constexpr std::array<std::string_view, 11> other_libraries = {
-    "libstratego-", "libspoofax", "libstrc", "libjava-front", "stratego/",  "gpp",
-    "sglr",         "statix",     "nabl2",   "runtime/",      "signatures/"};
+/// The folders of the libraries that come with SDF and Spoofax. Few programs need them, so each module is parsed only
+/// when it is imported.
+constexpr std::string_view box_library = "gpp/";
+constexpr std::string_view spoofax_library = "libspoofax/";
+
+/// Other names for modules of the library. A name that ends in a slash stands for all the modules under that folder.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> aliases = {{
+    {"list-cons", "collection/list/cons"},
+    {"tuple-cons", "collection/tuple/cons"},
+    {"gpp", box_library},
+    {"libstratego-gpp", box_library},
+    {"libspoofax", spoofax_library},
+    {"runtime/refactoring", "libspoofax/editor/refactoring/"},
+    {"runtime/editor/outline-library", "libspoofax/editor/outline"},
+    {"runtime/editor/origins", "libspoofax/term/origin"},
+}};
+
+/// Prefixes of the names of the other libraries that come with SDF, Stratego/XT's tools and Spoofax.
+constexpr std::array<std::string_view, 9> other_libraries = {
+    "libstratego-", "libspoofax", "libstrc", "libjava-front", "stratego/", "sglr", "statix", "nabl2", "runtime/"};
+
+bool is_separate(std::string_view module) {
+  return module.starts_with(box_library) || module.starts_with(spoofax_library);
+}
+
+bool has_quotation(const syntax::Node& node) {
+  return node.kind == syntax::Kind::code || std::ranges::any_of(node.children, has_quotation);
+}
 
 class Loader {
  public:
@@ -31,19 +56,32 @@ class Loader {
   Modules run() && {
     for (const LibraryFile& file : library_files()) {
       if (!file.path.ends_with(".str")) continue;
-      modules_.library.push_back(
-          {parse_file(make_source(formatted("library/{}", file.path), file.text), diagnostics_)});
+      if (is_separate(file.path)) {
+        unparsed_.push_back(&file);
+      } else {
+        parse_library(file);
+      }
     }
     add(files_.read_main());
     files_.add_root_of(modules_.own[0].name);
+    grammars::Imports generated(files_, modules_, diagnostics_);
+    if (modules_.grammars.has_own) import_from_library("strategy/general/option");
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
     for (std::size_t next = 0; next < modules_.own.size(); ++next) {
       const bool prefers_second = has_extension(modules_.own[next].source->path, ".str2");
       for (const syntax::Import& import : std::vector(modules_.own[next].imports)) {
-        if (import.is_wildcard ? import_folder(import.path, prefers_second) : import_one(import.path, prefers_second)) {
+        const bool is_found =
+            import.is_wildcard ? import_folder(import.path, prefers_second) : import_one(import.path, prefers_second);
+        // A folder such as `signatures` may have both modules that were written and modules that are generated.
+        const bool is_generated = grammars::Imports::is_generated(import);
+        if (is_generated && (!is_found || import.is_wildcard) && generated.add(import)) {
+          // Spoofax's generated modules import these, and programs rely on that.
+          import_from_library("libstratego-lib");
+          if (!modules_.printers.modules.empty()) import_from_library("gpp");
           continue;
         }
-        diagnostics_.report(missing(import));
+        if (is_found) continue;
+        diagnostics_.report(is_generated ? generated.missing(import) : missing(import));
         modules_.is_complete = false;
       }
     }
@@ -51,21 +89,58 @@ class Loader {
   }
 
  private:
+  void parse_library(const LibraryFile& file) {
+    modules_.library.push_back({parse_file(make_source(formatted("library/{}", file.path), file.text), diagnostics_)});
+  }
+
   /// Parses a module, unless one with the same text is already loaded: several paths may lead to one file.
   void add(const Source& source) {
     if (!texts_.insert(source->text).second) return;
-    const std::size_t errors = diagnostics_.errors();
-    modules_.own.push_back(parse_file(source, diagnostics_));
-    modules_.is_complete &= diagnostics_.errors() == errors;
+    std::vector<Diagnostic> found;
+    Diagnostics own([&](const Diagnostic& each) { found.push_back(each); });
+    try {
+      modules_.own.push_back(parse_file(source, own));
+    } catch (const Rejected&) {
+      modules_.own.push_back({.source = source});
+    }
+    const std::string meta = std::filesystem::path(source->path).replace_extension(".meta");
+    if ((own.errors() > 0 || std::ranges::any_of(modules_.own.back().definitions, has_quotation)) &&
+        files_.exists(meta)) {
+      throw Error(error(Code::unsupported, {}, "`{}` names a mixed grammar for `{}`, and pleach has no mixed grammars",
+                        meta, source->path)
+                      .help("remove that file, write variables in quotations as in `|[ 2 * $e ]|`, and use --grammar"));
+    }
+    for (Diagnostic& each : found) diagnostics_.report(std::move(each));
+    modules_.is_complete &= own.errors() == 0;
   }
 
-  template <typename Predicate>
-  bool import_from_library(const Predicate& is_meant) {
+  /// Imports the library's modules whose names `is_meant` accepts, and what those import.
+  bool import_matching(const std::function<bool(std::string_view)>& is_meant) {
+    std::erase_if(unparsed_, [&](const LibraryFile* file) {
+      const bool is_needed = is_meant(file->path.substr(0, file->path.rfind('.')));
+      if (is_needed) parse_library(*file);
+      return is_needed;
+    });
     bool is_found = false;
+    std::vector<syntax::Import> further;
     for (LibraryModule& each : modules_.library) {
-      if (is_meant(each.module.name)) each.is_imported = is_found = true;
+      if (!is_meant(each.module.name)) continue;
+      is_found = true;
+      if (!std::exchange(each.is_imported, true))
+        further.insert(further.end(), each.module.imports.begin(), each.module.imports.end());
     }
+    for (const syntax::Import& import : further) import_from_library(import.path);
     return is_found;
+  }
+
+  bool import_from_library(std::string_view name) {
+    if (std::ranges::count(whole_library, name) > 0)
+      return import_matching(
+          [](std::string_view each) { return !each.starts_with(own_library) && !is_separate(each); });
+    const auto* alias = std::ranges::find(aliases, name, &std::pair<std::string_view, std::string_view>::first);
+    const std::string_view meant = alias != aliases.end() ? alias->second : name;
+    return import_matching(
+        [&](std::string_view each) { return meant.ends_with('/') ? each.starts_with(meant) : each == meant; });
   }
 
   bool import_one(const std::string& name, bool prefers_second) {
@@ -73,16 +148,7 @@ class Loader {
     Source source = files_.find(name + (prefers_second ? ".str2" : ".str"));
     if (!source) source = files_.find(name + (prefers_second ? ".str" : ".str2"));
     if (source) add(source);
-
-    const bool is_whole = std::ranges::count(whole_library, name) > 0;
-    const std::string meant = name == "list-cons"    ? "collection/list/cons"
-                              : name == "tuple-cons" ? "collection/tuple/cons"
-                                                     : name;
-    if (!source && !import_from_library([&](const std::string& each) {
-          return is_whole ? !each.starts_with(own_library) : each == meant;
-        })) {
-      return false;
-    }
+    if (!source && !import_from_library(name)) return false;
     imported_.insert(name);
     return true;
   }
@@ -90,17 +156,19 @@ class Loader {
   bool import_folder(const std::string& folder, bool prefers_second) {
     const std::vector<std::string> names = files_.modules_in(folder);
     for (const std::string& name : names) import_one(name, prefers_second);
-    return !names.empty() || import_from_library([&](const std::string& each) {
-      return std::filesystem::path(each).parent_path() == folder;
-    });
+    if (!names.empty()) return true;
+    return import_matching(
+               [&](std::string_view each) { return std::filesystem::path(each).parent_path() == folder; }) ||
+           (std::ranges::count(aliases, folder, &std::pair<std::string_view, std::string_view>::first) > 0 &&
+            import_from_library(folder));
   }
 
   [[nodiscard]] Diagnostic missing(const syntax::Import& import) const {
     if (std::ranges::any_of(other_libraries, [&](std::string_view start) { return import.path.starts_with(start); }) &&
         !import.path.starts_with("libstratego-li")) {
-      return error(Code::unsupported, import.span, "`{}` belongs to SDF's or Spoofax's libraries, which pleach lacks",
-                   import.path)
-          .note("pleach runs plain Stratego over ATerms, with the standard library");
+      return error(Code::unsupported, import.span,
+                   "`{}` belongs to the parts of SDF's or Spoofax's libraries that pleach lacks", import.path)
+          .note("pleach has the standard library, Box, and what `libspoofax` has for terms, origins and printing");
     }
     std::string folders;
     for (const std::string& folder : files_.folders()) {
@@ -118,6 +186,7 @@ class Loader {
   ProgramFiles& files_;
   Diagnostics& diagnostics_;
   Modules modules_;
+  std::vector<const LibraryFile*> unparsed_;
   std::set<std::string> imported_;
   std::set<std::string_view> texts_;
 };

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "runtime/program.hpp"
 #include "stratego/program_files.hpp"
 #include "stratego/syntax/tree.hpp"
 #include "support/diagnostic.hpp"
@@ -24,6 +25,15 @@ struct Modules {
   /// False if a module was missing or had syntax errors. Undefined names are then not reported, since they may be
   /// defined in what was lost.
   bool is_complete = true;
+
+  Grammars grammars = {};
+
+  /// What the imports from `pp/` have asked for. See grammars/imports.hpp.
+  struct Printers {
+    std::vector<Source> modules;
+    std::vector<std::string> language_names;
+  };
+  Printers printers = {};
 };
 
 /// Parses one file. Throws Error if it is too large.

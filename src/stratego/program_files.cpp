@@ -20,14 +20,16 @@ bool is_file(const std::string& path) {
   return fs::is_regular_file(path, ignored);
 }
 
-bool is_module(const fs::path& file) { return file.extension() == ".str" || file.extension() == ".str2"; }
+bool is_module(const fs::path& file) {
+  return file.extension() == ".str" || file.extension() == ".str2" || file.extension() == ".sdf3";
+}
 
-/// Returns the sorted names, without extensions, of the modules directly in a folder on disk.
+/// Returns the sorted file names of the Stratego and SDF3 modules directly in a folder on disk.
 std::vector<std::string> module_names_in(const std::string& folder) {
   std::set<std::string> names;
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-    if (is_module(entry.path())) names.insert(entry.path().stem());
+    if (is_module(entry.path())) names.insert(entry.path().filename());
   }
   return {names.begin(), names.end()};
 }
@@ -76,16 +78,26 @@ Source ProgramFiles::find_beside(const Source& neighbour, const std::string& rel
 }
 
 std::vector<std::string> ProgramFiles::modules_in(const std::string& folder) {
+  return names_in(folder, folders_, false);
+}
+
+std::vector<std::string> ProgramFiles::grammars_in(const std::string& folder, const std::vector<std::string>& roots) {
+  return names_in(folder, roots, true);
+}
+
+std::vector<std::string> ProgramFiles::names_in(const std::string& folder, const std::vector<std::string>& roots,
+                                                bool are_grammars) {
   std::set<std::string> names;
-  for (const std::string& root : folders_) {
-    const std::string path = path_in(root, folder);
+  const auto add = [&](const fs::path& file) {
+    if (is_module(file) && (file.extension() == ".sdf3") == are_grammars) names.insert(path_in(folder, file.stem()));
+  };
+  for (const std::string& root : roots) {
+    const std::string path = path_in(path_in(root, folder), ".");
     for (const Source& source : location_.embedded) {
-      const fs::path file = source->path;
-      if (file.parent_path() == path && is_module(file)) names.insert(path_in(folder, file.stem()));
+      if (path_in(fs::path(source->path).parent_path(), ".") == path) add(source->path);
     }
-    if (!location_.embedded.empty()) continue;
-    for (const std::string& name : survey_.folders.emplace_back(path, module_names_in(path)).second)
-      names.insert(path_in(folder, name));
+    if (location_.embedded.empty())
+      std::ranges::for_each(survey_.folders.emplace_back(path, module_names_in(path)).second, add);
   }
   return {names.begin(), names.end()};
 }

@@ -1,6 +1,7 @@
 // Finds and reads the files of a program, on disk or embedded in a standalone executable.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,12 +15,15 @@ struct Location {
   std::vector<std::string> include_folders = {};
   std::vector<Source> embedded = {};  // The files in a standalone executable. If there are any, the disk is not used.
   Source main = {};                   // The main module's text, if the caller has already read it.
+  std::string grammar = {};  // The path of the SDF3 grammar of the program's input and quotations, if it has one.
+  std::string start_sort = {};
 };
 
 /// The questions that were put to the file system in search of a program's files, with their answers.
 struct Survey {
-  std::vector<std::pair<std::string, bool>> files;                        // Whether each path is a file.
-  std::vector<std::pair<std::string, std::vector<std::string>>> folders;  // The names of the modules in each folder.
+  std::vector<std::pair<std::string, bool>> files;  // Whether each path is a file.
+  std::vector<std::pair<std::string, std::vector<std::string>>>
+      folders;  // The file names of the modules in each folder.
 
   /// Whether all the answers are the same now.
   [[nodiscard]] bool still_holds() const;
@@ -44,6 +48,18 @@ class ProgramFiles {
   /// Returns the sorted names of the modules directly in `folder`, for `imports folder/-`.
   [[nodiscard]] std::vector<std::string> modules_in(const std::string& folder);
 
+  /// The same for the SDF3 modules in `folder` under each of `roots`.
+  [[nodiscard]] std::vector<std::string> grammars_in(const std::string& folder, const std::vector<std::string>& roots);
+
+  /// Returns the file at `path`. Throws Error if it cannot be read.
+  Source read(const std::string& path);
+  [[nodiscard]] bool exists(const std::string& path);
+  /// A function that returns the file at a path, or null if there is none. It must not outlive this object.
+  [[nodiscard]] std::function<Source(const std::string&)> finder() {
+    return [this](const std::string& path) { return exists(path) ? read(path) : nullptr; };
+  }
+
+  [[nodiscard]] const Location& location() const { return location_; }
   [[nodiscard]] const std::vector<std::string>& folders() const { return folders_; }
 
   /// The files read so far, the main module first.
@@ -52,8 +68,8 @@ class ProgramFiles {
   [[nodiscard]] const Survey& survey() const { return survey_; }
 
  private:
-  [[nodiscard]] bool exists(const std::string& path);
-  Source read(const std::string& path);
+  [[nodiscard]] std::vector<std::string> names_in(const std::string& folder, const std::vector<std::string>& roots,
+                                                  bool are_grammars);
 
   Location location_;
   std::vector<std::string> folders_;

@@ -53,6 +53,10 @@ std::string_view name_of(Code code) {
     case Code::in_place: return "in-place";
     case Code::unreachable_rule: return "unreachable-rule";
     case Code::missing_case: return "missing-case";
+    case Code::ambiguous: return "ambiguous";
+    case Code::layout: return "layout";
+    case Code::unused: return "unused";
+    case Code::unprintable: return "unprintable";
     case Code::failed: return "failed";
     case Code::reported: return "reported";
     case Code::overflow: return "overflow";

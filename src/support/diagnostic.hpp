@@ -40,6 +40,10 @@ enum class Code {
   in_place,
   unreachable_rule,
   missing_case,
+  ambiguous,
+  layout,
+  unused,
+  unprintable,
   // The program failed.
   failed,
   overflow,

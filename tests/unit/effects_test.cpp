@@ -26,7 +26,8 @@ TEST(Effects, ThesePrimitivesUseTheFileSystem) {
   EXPECT_EQ(primitives_with(&Primitive::effects, Effects::files),
             (PrimitiveNames{"change_directory", "check_access", "current_directory", "file_status", "list_directory",
                             "make_directory", "make_temporary_directory", "make_temporary_file", "open_replacement",
-                            "open_stream", "read_input", "remove_directory", "remove_file", "rename_file"}));
+                            "open_stream", "format_file", "parse_file", "read_input", "remove_directory", "remove_file",
+                            "rename_file"}));
 }
 
 TEST(Effects, TheseOthersReachOutsideTheRun) {

@@ -52,6 +52,8 @@ struct Standalone {
   const char* main_strategy = nullptr;           // Null for a rewrite system.
   const char* const* include_folders = nullptr;  // Ends with null.
   const Module* sorted_module = nullptr;         // Code that relies on sorts, to be tried first.
+  const char* grammar = "";                      // The path of one of the files, if a Stratego program has a grammar.
+  const char* start_sort = "";
 };
 
 extern "C" int pleach_standalone_main(int argc, char** argv, const Standalone* program);

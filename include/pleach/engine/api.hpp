@@ -19,6 +19,7 @@
 namespace pleach::api {
 
 namespace detail {
+class LoadedGrammar;
 class LoadedProgram;
 class TermStore;
 }  // namespace detail
@@ -61,8 +62,9 @@ class Error : public std::runtime_error {
 };
 
 enum class Engine : std::uint8_t { automatic, vm, native };
-/// The formats for terms. `dot` and `svg` are drawings, which can be written but not read.
-enum class Format : std::uint8_t { aterm, json, pretty, sexpr, dot, svg };
+/// The formats for terms. `dot` and `svg` are drawings, which can be written but not read. `source` is the text of a
+/// program's own grammar, so only a RunJob has it.
+enum class Format : std::uint8_t { aterm, json, pretty, sexpr, dot, svg, source };
 
 /// Which rule is applied when several match: the first in the text, or the most specific.
 enum class Order : std::uint8_t { textual, specificity };
@@ -70,6 +72,7 @@ enum class Order : std::uint8_t { textual, specificity };
 enum class Redex : std::uint8_t { innermost, outermost };
 
 class Context;
+class Grammar;
 class Term;
 
 /// Maps each placeholder of a pattern to a term. The key of `<x>` in `Add(<x>,0)` is "x".
@@ -147,6 +150,12 @@ struct ProgramOptions {
 
   /// The optimisations to switch off, by the names that `--disable` takes.
   std::vector<std::string> disabled_passes = {};
+
+  /// The path of an SDF3 grammar. It declares its constructors, is the language of quotations and of `pleach/syntax`,
+  /// and is the format of a RunJob's input.
+  std::string grammar = {};
+  /// The sort of that input. If empty, the grammar's start symbols.
+  std::string start_sort = {};
 };
 
 /// Rewrite rules (.rec, .trm, .ari) or a Stratego program (.str, .str2), as the name of its file says.
@@ -239,6 +248,7 @@ class Context {
   [[nodiscard]] Statistics statistics() const;
 
  private:
+  friend class Grammar;
   friend class Term;
   explicit Context(std::shared_ptr<detail::TermStore> store) : store_(std::move(store)) {}
 

@@ -47,7 +47,8 @@ struct RunJob {
   std::string strategy = "main";
   std::optional<std::string> input = {};
   std::string output = "-";
-  std::optional<Format> from = {};  // By default, the extension of each file decides its format.
+  // By default, the extension of each file decides its format. If the program has a grammar, its input is `source`.
+  std::optional<Format> from = {};
   std::optional<Format> to = {};
   std::vector<std::string> arguments = {};
   std::string name = {};  // If empty, the program's path.
@@ -63,12 +64,13 @@ struct TramJob {
   ProgramOptions program = {};  // For the programs that the flags load.
 };
 
-/// Finds the mistakes in rewrite rules or a Stratego module, which need not be a whole program.
+/// Finds the mistakes in rewrite rules, an SDF3 grammar, or a Stratego module, which need not be a whole program.
 struct CheckJob {
   std::string path = {};
   std::vector<std::string> include_folders = {};
   bool is_syntax_only = false;  // Only parses a Stratego module, and reads no imports.
   Order order = Order::textual;
+  std::string grammar = {};  // For a Stratego module; see ProgramOptions.
 };
 
 /// Makes an executable that needs neither pleach nor a compiler, or writes the C++ or the IR for one. A Stratego

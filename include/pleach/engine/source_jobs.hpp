@@ -21,7 +21,7 @@ struct SourceFiles {
 
   bool obeys_gitignore = true;
 
-  /// Reads one text from standard input, in place of files. It needs `language`.
+  /// Reads one text from standard input, in place of files. It needs `language`, or a grammar.
   bool reads_stdin = false;
 };
 
@@ -32,7 +32,7 @@ struct SourceJob {
   std::optional<std::string> pattern = {};  // Source code with variables, such as `len($x) == 0`.
 
   SourceFiles files = {};
-  ProgramOptions program = {};  // Only its include folders and disabled passes apply.
+  ProgramOptions program = {};  // Its include folders, disabled passes, grammar and start sort apply.
   unsigned threads = 0;         // 0 means one for each core.
   bool as_json = false;         // The output is lines of JSON.
 

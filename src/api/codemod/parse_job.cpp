@@ -2,13 +2,13 @@
 
 #include "api/jobs/job.hpp"
 #include "codemod/files/file_language.hpp"
-#include "codemod/files/source_text.hpp"
 #include "codemod/job/job.hpp"
 #include "codemod/languages/languages.hpp"
 #include "formats/aterm.hpp"
 #include "formats/term_format.hpp"
 #include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
+#include "platform/source_text.hpp"
 
 namespace pleach::api {
 namespace {
@@ -48,7 +48,7 @@ void write_parsed(const ParseJob& job) {
     return write_file(job.output, pattern_text(quotation, quotation.reading().piece) + '\n');
   }
 
-  const codemod::SourceText file(job.input);
+  const SourceText file(job.input);
   detail::refuse_to_overwrite(job.output, {file.source()}, "the input");
   const std::atomic<bool> never = false;
   const codemod::Deadline deadline(codemod::default_timeout, default_memory_cap(), never);

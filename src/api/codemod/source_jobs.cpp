@@ -15,14 +15,16 @@ codemod::RuleSource rule_source(const SourceJob& job, bool is_search, const std:
   if (!is_search && job.pattern.has_value() != replacement.has_value()) {
     throw detail::misuse("a pattern and its replacement must be given together");
   }
-  if (job.pattern) return codemod::rules_for_pattern(*job.pattern, replacement);
-  return {{.path = job.rules, .include_folders = job.program.include_folders, .main = read_source(job.rules)},
-          {job.strategy, is_search}};
+  if (!job.program.grammar.empty() && !job.files.language.empty())
+    throw detail::misuse("give a grammar or a language, but not both");
+  if (job.pattern) return codemod::rules_for_pattern(*job.pattern, replacement, job.program);
+  return {exec::location_of(job.rules, job.program, read_source(job.rules)), {job.strategy, is_search}};
 }
 
 codemod::Job internal_job(const SourceJob& job, codemod::RuleSource rules, const ContextOptions& context) {
   const SourceFiles& files = job.files;
-  if (files.reads_stdin && (files.language.empty() || !files.paths.empty() || !files.lists.empty())) {
+  if (files.reads_stdin &&
+      ((files.language.empty() && job.program.grammar.empty()) || !files.paths.empty() || !files.lists.empty())) {
     throw detail::misuse("a job that reads stdin needs a language, and takes no paths");
   }
   if (!files.reads_stdin && files.paths.empty() && files.lists.empty()) throw detail::misuse("the job names no files");
@@ -34,7 +36,8 @@ codemod::Job internal_job(const SourceJob& job, codemod::RuleSource rules, const
   limits.allows_files &= job.rules_may_use_files;
   const codemod::Table* language = files.language.empty() ? nullptr : &codemod::table_named(files.language);
   return {.rules = std::move(rules),
-          .selection = {files.paths, files.lists, files.globs, language, files.obeys_gitignore},
+          .selection = {files.paths, files.lists, files.globs, language, files.obeys_gitignore,
+                        !job.program.grammar.empty()},
           .reads_stdin = files.reads_stdin,
           .is_json = job.as_json,
           .threads = threads,

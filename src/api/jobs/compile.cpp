@@ -35,7 +35,8 @@ native::Provenance provenance_of(const detail::LoadedProgram& loaded, ir::Passes
   if (options.strategies.size() != 1 || !options.externals.empty()) {
     throw detail::misuse("to compile a Stratego program, load it with one name in `strategies` and no `externals`");
   }
-  return {loaded.sources(), passes, false, options.strategies[0], options.include_folders};
+  return {loaded.sources(),  passes, false, options.strategies[0], options.include_folders, options.grammar,
+          options.start_sort};
 }
 
 void write_product(const detail::LoadedProgram& loaded, const CompileJob& job) {

@@ -3,6 +3,7 @@
 #include "formats/term_format.hpp"
 #include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
+#include "primitives/grammars.hpp"
 #include "primitives/origins.hpp"
 #include "primitives/sorts.hpp"
 
@@ -43,6 +44,8 @@ void run_strategy(const detail::LoadedProgram& loaded, const RunJob& job, const 
     throw detail::misuse("external strategies need a Context, and a job has none");
   detail::refuse_to_overwrite(job.output, loaded.sources());
   detail::refuse_to_overwrite(options.watch, job.input, job.output, loaded.sources());
+  if ((job.from == Format::source || job.to == Format::source) && !program.grammars.has_own)
+    throw internal::Error(error(Code::usage, {}, "the format `source` needs a grammar").help("--grammar names one"));
   const bool claims_io = exec::may_claim_io(program);
   if (claims_io && (job.input_sort || job.output_sort)) {
     throw detail::misuse("this program reads and writes its terms itself, so let it call `check-sort` on them");
@@ -71,8 +74,7 @@ void run_strategy(const detail::LoadedProgram& loaded, const RunJob& job, const 
   const SymbolId main = *stratego::entry_symbol(session->context().program(), job.strategy);
   const auto make_input = [&](primitives::Host& host) {
     internal::Context& context = host.context();
-    internal::Term term = reads_input ? read_term(job.from.value_or(format_of(*job.input)), input, context.heap(),
-                                                  context.symbols(), origins)
+    internal::Term term = reads_input ? primitives::read_program_input(job.from, input, context, origins)
                                       : argument_list(job, title, claims_io, context.heap());
     if (input_sort) primitives::require_sort(term.word(), *input_sort, context, Code::wrong_sort, "the input");
     return term;
@@ -84,7 +86,8 @@ void run_strategy(const detail::LoadedProgram& loaded, const RunJob& job, const 
     if (session->has_claimed_io()) return;
     if (!file) file.emplace(job.output);
     Output output = session.output_to(*file);
-    write_term(job.to.value_or(format_of(job.output)), result, session.symbols(), output);
+    primitives::write_program_output(job.to.value_or(format_of(job.output)), result, session->context(), output,
+                                     [&] { session->check_time(); });
     output.flush();
     file->commit();
   };

@@ -56,7 +56,7 @@ Action ag_command(Flags& flags) {
   const auto command = std::make_shared<AgCommand>();
   flags.operand("FILE", "A grammar in UUAG's language (.ag or .lag)", command->file).required();
   const Flag output = flags.text("-o", "OUT", "The file to write (default: stdout)", command->output);
-  add_grammar_flags(flags, command->grammar);
+  add_attribute_grammar_flags(flags, command->grammar);
   const Flag depfile = flags.value("--depfile", "FILE", "List the files that were read, for Make or Ninja",
                                    [=](const std::string& value) { command->depfile = value; });
   const Flag dot =

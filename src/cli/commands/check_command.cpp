@@ -5,6 +5,7 @@
 #include "ag/compile.hpp"
 #include "cli/commands/commands.hpp"
 #include "platform/terminal.hpp"
+#include "sdf/grammar/modules.hpp"
 #include "stratego/compile.hpp"
 
 namespace pleach::internal::cli {
@@ -20,7 +21,7 @@ struct CheckCommand {
   bool asks_termination = false;
 };
 
-/// Returns the warnings for a rewrite system or a Stratego module.
+/// Returns the warnings for a rewrite system, a Stratego module or an SDF3 grammar.
 std::vector<api::Message> check_program(const std::string& file, const CheckCommand& command) {
   const std::vector<std::string>& folders = command.grammar.include_folders;
 #ifdef PLEACH_CODE
@@ -28,13 +29,13 @@ std::vector<api::Message> check_program(const std::string& file, const CheckComm
     return perform(api::CheckQuotationsJob{file, command.language, folders});
   }
 #endif
-  return perform(api::CheckJob{file, folders, command.is_syntax_only, command.rules.order});
+  return perform(api::CheckJob{file, folders, command.is_syntax_only, command.rules.order, command.rules.grammar});
 }
 
 std::vector<api::Verdict> check_file(const std::string& file, const CheckCommand& command, Console& console) {
   const auto print = [&](const api::Message& warning) { console.print(warning); };
   if (command.asks_confluence || command.asks_termination) {
-    if (ag::is_grammar_file(file) || stratego::is_stratego_file(file)) {
+    if (ag::is_grammar_file(file) || sdf::is_grammar_file(file) || stratego::is_stratego_file(file)) {
       throw usage_error(formatted("`{}` needs rules in REC, Tram or ARI, which `{}` is not",
                                   command.asks_confluence ? "--confluence" : "--termination", file));
     }
@@ -74,14 +75,18 @@ Action check_command(Flags& flags) {
 #ifdef PLEACH_CODE
   add_language_flag(flags, "Check Stratego as rules for source code in this language", command->language);
 #endif
-  flags.operands("FILE", formatted("{}, or an attribute grammar (.ag)", any_program_file), command->files).required();
+  flags
+      .operands("FILE", formatted("{}; or a grammar in SDF3 (.sdf3); or an attribute grammar (.ag)", any_program_file),
+                command->files)
+      .required();
   flags.toggle("--confluence",
                "Answer whether rewrite rules are confluent, and list the critical pairs that do not join",
                command->asks_confluence);
   flags.toggle("--termination", "Answer whether rewrite rules terminate, with a proof or a loop",
                command->asks_termination);
   add_order_flag(flags, command->rules);
-  add_grammar_flags(flags, command->grammar);
+  add_attribute_grammar_flags(flags, command->grammar);
+  flags.text("--grammar", "FILE", "Check Stratego as a program with this SDF3 grammar", command->rules.grammar);
   flags.toggle("--no-cycle-check", "Accept an attribute grammar with cycles",
                [=] { command->grammar.check_cycles = false; });
   flags.toggle("--syntax-only", "Only parse each Stratego module, and read no imports", command->is_syntax_only);

@@ -14,11 +14,12 @@ namespace pleach::internal::cli {
 [[nodiscard]] Action compile_command(Flags& flags);
 [[nodiscard]] Action convert_command(Flags& flags);
 [[nodiscard]] Action ag_command(Flags& flags);
+[[nodiscard]] Action parse_command(Flags& flags);
+[[nodiscard]] Action format_command(Flags& flags);
 
 #ifdef PLEACH_CODE
 [[nodiscard]] Action rewrite_command(Flags& flags);
 [[nodiscard]] Action search_command(Flags& flags);
-[[nodiscard]] Action parse_command(Flags& flags);
 
 /// Declares `--lang`, which takes the name of a language of source code.
 Flag add_language_flag(Flags& flags, const std::string& help, std::string& language);

@@ -33,6 +33,7 @@ Action compile_command(Flags& flags) {
   });
   add_include_flag(flags, command->program.include_folders);
   add_main_flag(flags, command->main);
+  add_grammar_flags(flags, command->program, "An SDF3 grammar for the input, for quotations and for --to source");
   add_order_flag(flags, command->program);
   add_disable_flag(flags, command->program);
   add_memo_flag(flags, command->program);

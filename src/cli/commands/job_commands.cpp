@@ -50,6 +50,7 @@ Action run_command(Flags& flags) {
   flags.operand("PROG", "The main module (.str or .str2)", command->file).required();
   add_include_flag(flags, command->run.program.include_folders);
   add_main_flag(flags, command->job.strategy);
+  add_grammar_flags(flags, command->run.program, "An SDF3 grammar for the input, for quotations and for --to source");
   add_job_flags(flags, command->job);
   flags.value("--input-sort", "SORT", "Refuse an input that does not have this sort of the program's signature",
               [=](const std::string& value) { command->job.input_sort = value; });

@@ -1,11 +1,10 @@
-// `rewrite`, `search` and `parse`.
+// `rewrite` and `search`.
 #include <algorithm>
 #include <charconv>
 #include <pleach/engine/source_jobs.hpp>
 
 #include "cli/commands/commands.hpp"
 #include "codemod/syntax/language.hpp"
-#include "formats/term_format.hpp"
 #include "platform/terminal.hpp"
 #include "stratego/compile.hpp"
 #include "support/render.hpp"
@@ -42,7 +41,13 @@ void add_source_flags(Flags& flags, api::SourceJob& job, RunOptions& run) {
   const Flag lists =
       flags.value("--files-from", "FILE", "A file of paths, separated by newlines or NUL bytes; - is stdin",
                   [&](const std::string& value) { files.lists.push_back(value); });
-  flags.toggle("--stdin", "Read the source from stdin", files.reads_stdin).needs(language).excludes(lists);
+  const Flag grammar =
+      add_grammar_flags(flags, run.program, "An SDF3 grammar for the files and the quotations").excludes(language);
+  flags.toggle("--stdin", "Read the source from stdin", files.reads_stdin).excludes(lists);
+  flags.after_parsing([&files, language, grammar] {
+    if (files.reads_stdin && !language.was_given() && !grammar.was_given())
+      throw usage_error("--stdin requires --lang or --grammar");
+  });
   flags.toggle("--no-ignore", "Take the files that git ignores too", [&] { files.obeys_gitignore = false; });
   flags.toggle("--json", "Print lines of JSON", job.as_json);
   flags.value("-j,--jobs", "N", "The number of threads (default: one for each core that pleach may use)",
@@ -216,31 +221,6 @@ Action search_command(Flags& flags) {
   return [=](Console& console) {
     if (run_on_sources(*command, "", console).matches == 0)
       throw api::Error(api::Error::Kind::aborted, "nothing matches");
-  };
-}
-
-Action parse_command(Flags& flags) {
-  const auto job = std::make_shared<api::ParseJob>(api::ParseJob{.input = ""});
-  const Flag file = flags.operand("FILE", "A source file; - is stdin", job->input);
-  const Flag language = add_language_flag(flags, "The language (default: by the extension of the file)", job->language);
-  const Flag pattern = flags.value("-p,--pattern", "PATTERN", "A pattern, in place of a file",
-                                   [=](const std::string& value) { job->pattern = value; });
-  pattern.only_once().needs(language).excludes(file);
-  flags.toggle("--stdin", "Read the source from stdin", [=] { job->input = "-"; })
-      .needs(language)
-      .excludes(file)
-      .excludes(pattern);
-  flags
-      .value("--to", "FORMAT", "pretty (the default), aterm, json, sexpr, dot or svg",
-             [=](const std::string& value) {
-               job->to = static_cast<Format>(choose("--to", value, {format_names.begin(), format_names.end()}));
-             })
-      .excludes(pattern);
-  flags.footer("Example:\n  pleach parse --lang python -p 'len($x) == 0'");
-  return [=](Console& console) {
-    if (!job->pattern && job->input.empty()) throw usage_error("expected a file, or -p");
-    job->on_warning = [&](const api::Message& warning) { console.print(warning); };
-    perform(*job);
   };
 }
 

@@ -87,6 +87,7 @@ Action test_command(Flags& flags) {
   const auto command = std::make_shared<TestCommand>();
   flags.operands("FILE", any_program_file, command->files).required();
   add_include_flag(flags, command->run.program.include_folders);
+  add_grammar_flags(flags, command->run.program, "An SDF3 grammar for the quotations in the rules and in the tests");
   flags.toggle("--coverage", "List the rules that never fired", command->shows_coverage);
   flags.toggle("-q,--quiet", "Show only the tests that fail", command->is_quiet);
   add_reduction_flags(flags, command->run);

@@ -78,6 +78,7 @@ Action repl_command(Flags& flags) {
   const auto command = std::make_shared<std::pair<std::string, RunOptions>>();
   flags.operand("FILE", formatted("{}. Without one, Stratego and its library", any_program_file), command->first);
   add_include_flag(flags, command->second.program.include_folders);
+  add_grammar_flags(flags, command->second.program, "An SDF3 grammar for quotations, and for :term, :read and :write");
   add_reduction_flags(flags, command->second);
   flags.footer(
       "The limits hold for each entry. If stdin is not a terminal, its lines are the entries.\n\n"

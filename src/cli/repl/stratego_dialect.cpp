@@ -7,6 +7,7 @@
 #include "formats/term_format.hpp"
 #include "platform/file.hpp"
 #include "runtime/transfer.hpp"
+#include "sdf/language.hpp"
 #include "stratego/compile.hpp"
 #include "stratego/fragment.hpp"
 
@@ -92,14 +93,17 @@ class StrategoDialect final : public Dialect {
   StrategoDialect(const std::optional<std::string>& path, ShellResources resources)
       : resources_(resources),
         has_file_(path.has_value()),
-        location_{path.value_or("prompt.str"), resources.program.include_folders} {
+        location_(exec::location_of(path.value_or("prompt.str"), resources.program)) {
     location_.main = path ? read_source(*path) : make_source(location_.path, "module prompt");
-    location_.embedded = compile({}, {}, {}).sources;
+    const stratego::Compiled compiled = compile({}, {}, {});
+    location_.embedded = compiled.sources;
+    if (const Grammars& grammars = compiled.module.program->grammars; grammars.has_own) language_ = grammars.all[0];
   }
 
   [[nodiscard]] std::string comment_mark() const override { return "//"; }
 
   [[nodiscard]] bool is_unfinished(std::string_view text) const override {
+    if (language_ && text.starts_with(':')) return false;  // The text of `:term` may well end in `;`.
     const auto ends_with_word = [&](std::string_view word) { return text.ends_with(formatted(" {}", word)); };
     return ends_with_word("where") || ends_with_word("with") ||
            std::ranges::any_of(std::array{";", "=", "->", "=>", "+", ":"},
@@ -157,10 +161,17 @@ class StrategoDialect final : public Dialect {
   }
 
   Term read(const Source& source, const Definitions& /*definitions*/) override {
-    return read_term(format_of(source->path), source, resources_.terms.heap(), resources_.terms.symbols());
+    Context& terms = resources_.terms;
+    if (!is_in_language(source->path)) return read_term(format_of(source->path), source, terms.heap(), terms.symbols());
+    const std::string_view sort = location_.start_sort;
+    return language_->parse(source, {sort}, terms.heap(), terms.symbols(), {terms.budget()});
   }
 
   void write(Word term, const std::string& path) override {
+    if (Context& terms = resources_.terms; path != "-" && is_in_language(path)) {
+      const std::string text = language_->print({term, terms.heap(), terms.symbols()}, {}, {terms.budget()}, true);
+      return resources_.write(path, [&](Output& output) { output.put(text); });
+    }
     const Format format = path == "-" ? Format::pretty : format_of(path);
     resources_.write(path, [&](Output& output) { write_term(format, term, resources_.terms.symbols(), output); });
   }
@@ -168,6 +179,11 @@ class StrategoDialect final : public Dialect {
   [[nodiscard]] Abbreviator::Notation notation() const override { return Abbreviator::Notation::aterm; }
 
  private:
+  /// With a grammar, text is in its language unless the name of its file says that it holds a term.
+  [[nodiscard]] bool is_in_language(std::string_view path) const {
+    return language_ && format_of(path) == Format::aterm && !has_extension(path, ".aterm");
+  }
+
   std::optional<Definition> parse_definition(const Source& line) {
     const std::string_view text = trimmed(line->text);
     Diagnostics ignored([](const Diagnostic& /*unused*/) {});
@@ -242,7 +258,8 @@ class StrategoDialect final : public Dialect {
   void add_line(const Source& line, stratego::Modules& modules) {
     std::set<std::string, std::less<>> strategies = strategy_names(modules);
     strategies.erase(std::string(earlier_line_name));
-    Node body = line ? parse(line) : Node{Kind::id, whole(location_.main)};
+    Node body =
+        line ? parse(line, trimmed(line->text).starts_with("|[") ? "!" : "") : Node{Kind::id, whole(location_.main)};
     if (is_plain_term(body, strategies)) body = parse(line, "!");
     rules_of_line_.clear();
     for_each_node(body, [&](const Node& node) {
@@ -268,6 +285,7 @@ class StrategoDialect final : public Dialect {
   ShellResources resources_;
   bool has_file_;
   stratego::Location location_;
+  sdf::Language::Ptr language_;
 
   // These two are set by each compilation.
   std::vector<std::string> names_;

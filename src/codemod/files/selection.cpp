@@ -78,11 +78,12 @@ class Selector {
     if ((!is_named || is_folder) && !passes_globs_with_folders(real, is_folder)) return;
     if (!is_named && fs::is_symlink(path, failure)) return skip_link(path);
     if (is_folder) return add_folder(path, real);
-    const Table* language = selection_.language != nullptr ? selection_.language : languages_.of(path);
+    const Table* language =
+        selection_.language != nullptr || selection_.takes_any_name ? selection_.language : languages_.of(path);
     if (!fs::is_regular_file(real, failure)) return skip(path, error(Code::io, {}, "`{}` is not a regular file", path));
-    if (language == nullptr && !is_named)
-      return skip(path, warning(Code::usage, {}, "its name does not show its language"));
-    if (language == nullptr) {
+    const bool is_unknown = language == nullptr && !selection_.takes_any_name;
+    if (is_unknown && !is_named) return skip(path, warning(Code::usage, {}, "its name does not show its language"));
+    if (is_unknown) {
       return skip(
           path,
           error(Code::usage, {}, "the name of `{}` does not show its language", path).help("--lang sets the language"));
@@ -178,7 +179,9 @@ class Selector {
       const Table* language = selection_.language == nullptr       ? table_for_file(name)
                               : claims(*selection_.language, name) ? selection_.language
                                                                    : nullptr;
-      if (is_folder ? name == ".git" || name == ".hg" || name == ".svn" : language == nullptr) continue;
+      if (is_folder ? name == ".git" || name == ".hg" || name == ".svn"
+                    : language == nullptr && !selection_.takes_any_name)
+        continue;
       if (ignored.has(real + name, is_folder) || !passes_globs(real + name, is_folder)) continue;
       const bool matches = is_wanted || matches_glob(wanted_, (real + name).substr(wanted_in_.size()));
       if (is_folder) {
@@ -189,7 +192,8 @@ class Selector {
         if (!seen_.insert(real + name).second) {
           ++passed_over_;
         } else {
-          files_.push_back({shown + name, selection_.language != nullptr ? language : languages_.of(real + name)});
+          const bool is_given = selection_.language != nullptr || selection_.takes_any_name;
+          files_.push_back({shown + name, is_given ? selection_.language : languages_.of(real + name)});
         }
       }
     }

@@ -16,6 +16,7 @@ struct Selection {
   /// If set, named files are parsed as this language, and folders are searched for it alone.
   const Table* language = nullptr;
   bool obeys_gitignore = true;
+  bool takes_any_name = false;  // The job has an SDF3 grammar, so no file gets a language.
 };
 
 struct SourcePath {
@@ -24,6 +25,7 @@ struct SourcePath {
   bool is_named = false;  // The user named the file itself, and not a folder or a list that holds it.
   /// If set, the file is skipped for this reason. If that is only a warning, the exit status does not change.
   std::optional<Diagnostic> skip_reason = {};
+  bool may_be_other_language = false;  // So a syntax error in it is no error of the job.
 };
 
 /// Returns each selected file once. `tick` is called regularly, and may throw. Throws Error if a list cannot be read.

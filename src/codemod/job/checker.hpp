@@ -8,8 +8,8 @@
 #include <atomic>
 #include <chrono>
 
-#include "codemod/files/source_text.hpp"
 #include "platform/process.hpp"
+#include "platform/source_text.hpp"
 
 namespace pleach::internal::codemod {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codemod/check/checked_print.hpp"
-#include "codemod/files/source_text.hpp"
+#include "platform/source_text.hpp"
 
 namespace pleach::internal::codemod {
 

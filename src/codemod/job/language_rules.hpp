@@ -7,7 +7,8 @@
 
 namespace pleach::internal::codemod {
 
-/// The compiled rules for each language, by its Table. A language in which the rules do not compile has no entry.
+/// The compiled rules for each language, by its Table. A language in which the rules do not compile has no entry. Those
+/// for an SDF3 grammar have the key null.
 using RulesByLanguage = std::map<const Table*, Rules>;
 
 /// Compiles the rules of `job` for each language among `files`. A folder holds files of many languages, and rules are

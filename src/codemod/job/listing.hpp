@@ -1,8 +1,8 @@
 // The output of a job other than diffs: matches as text, and matches, edits and skipped files as lines of JSON.
 #pragma once
 
-#include "codemod/files/source_text.hpp"
 #include "codemod/rules/services.hpp"
+#include "platform/source_text.hpp"
 
 namespace pleach::internal::codemod {
 

@@ -1,6 +1,7 @@
 #include "codemod/job/worker.hpp"
 
 #include "codemod/job/diff.hpp"
+#include "codemod/job/grammar_file.hpp"
 #include "codemod/job/listing.hpp"
 #include "exec/session.hpp"
 
@@ -11,9 +12,13 @@ struct Worker::LanguageSession {
   LanguageSession(const Rules& rules, const exec::Limits& limits, const Deadline& deadline)
       : session(rules.program, limits,
                 {.on_progress = [&deadline](const api::Progress& /*unused*/) { deadline.check(); },
-                 .call_external = [this](std::size_t index, Word terms) { return server->serve(index, terms); },
-                 .outputs = {&output, &errors}}),
-        vocabulary(rules.language, session.context().symbols()) {}
+                 .call_external =
+                     [this](std::size_t index, Word terms) {
+                       return server != nullptr ? server->serve(index, terms) : detail::no_term;
+                     },
+                 .outputs = {&output, &errors}}) {
+    if (rules.language != nullptr) vocabulary.emplace(*rules.language, session.context().symbols());
+  }
 
   /// Clears what the previous file left, so that a result does not depend on which thread got the file.
   void reset() {
@@ -27,7 +32,7 @@ struct Worker::LanguageSession {
   std::string errors;
   ServiceHandler* server = nullptr;
   exec::Session session;
-  ConstructorSymbols vocabulary;
+  std::optional<ConstructorSymbols> vocabulary;
 };
 
 Worker::Worker(const Job& job, const std::atomic<bool>& is_cancelled) : job_(job), is_cancelled_(is_cancelled) {}
@@ -48,6 +53,8 @@ Outcome Worker::process(const SourcePath& path, const std::optional<SourceText>&
     }
   } catch (const Error& failure) {
     outcome.skip_reason = failure.diagnostic();
+    if (path.may_be_other_language && outcome.skip_reason->code == Code::syntax)
+      outcome.skip_reason = warning(Code::syntax, {}, "it does not parse by the grammar");
   } catch (const primitives::Exit& exit) {
     outcome.skip_reason = error(Code::failed, {}, "the rules called `exit` with status {}", exit.status);
   } catch (const std::bad_alloc&) {
@@ -68,40 +75,60 @@ Outcome Worker::process(const SourcePath& path, const std::optional<SourceText>&
   return outcome;
 }
 
-void Worker::apply(const SourceText& file, const Rules& rules, Outcome& outcome) {
-  const Parse parse(rules.language, file.text(), deadline_);
-  const Tree tree = parse.tree();
-  if (!tree.errors.empty()) outcome.syntax_error = place_of({file.source(), tree.errors[0].begin});
-  if (!stack_) stack_.emplace();
+Worker::LanguageSession& Worker::session_for(const Rules& rules) {
   std::unique_ptr<LanguageSession>& current = sessions_[&rules];
   if (!current) current = std::make_unique<LanguageSession>(rules, job_.limits, deadline_);
   current->reset();
+  return *current;
+}
 
-  Context& context = current->session.context();
-  Document document(file.source(), tree, current->vocabulary, context.heap(), context.budget(), deadline_);
+Term Worker::run(LanguageSession& current, const Rules& rules, Word term, Outcome& outcome) {
+  const exec::Seconds before = current.session.running_time();
+  Term result =
+      current.session.run(rules.entry, [&](primitives::Host& host) { return Term(host.heap(), detail::retain(term)); });
+  outcome.running = current.session.running_time() - before;
+  (current.session.is_on_vm() ? outcome.ran_on_vm : outcome.ran_natively) = true;
+  return result;
+}
+
+void Worker::apply(const SourceText& file, const Rules& rules, Outcome& outcome) {
+  if (rules.language == nullptr) return apply_by_grammar(file, rules, outcome);
+  const Parse parse(*rules.language, file.text(), deadline_);
+  const Tree tree = parse.tree();
+  if (!tree.errors.empty()) outcome.syntax_error = place_of({file.source(), tree.errors[0].begin});
+  if (!stack_) stack_.emplace();
+  LanguageSession& current = session_for(rules);
+  Context& context = current.session.context();
+  Document document(file.source(), tree, *current.vocabulary, context.heap(), context.budget(), deadline_);
   ServiceHandler server(rules.services, document, *stack_);
-  current->server = &server;
-  const exec::Seconds before = current->session.running_time();
-  const Term result = current->session.run(
-      rules.entry, [&](primitives::Host& host) { return Term(host.heap(), detail::retain(document.term_of(0))); });
-  outcome.running = current->session.running_time() - before;
-  (current->session.is_on_vm() ? outcome.ran_on_vm : outcome.ran_natively) = true;
-  if (!job_.rules.purpose.is_search) {
-    const Printed printed = print_file(result.word(), document, parse, *stack_);
-    if (job_.checker && !printed.edits.empty()) verify(file, rules.language.table(), printed.text);
-    return deliver(file, printed, outcome);
-  }
+  current.server = &server;
+  const Term result = run(current, rules, document.term_of(0), outcome);
+  if (job_.rules.purpose.is_search) return list(file, server.take_matches(), outcome);
+  const Printed printed = print_file(result.word(), document, parse, *stack_);
+  if (job_.checker && !printed.edits.empty()) verify(file, rules.language->table().extensions[0], printed.text);
+  deliver(file, printed, outcome);
+}
 
-  const std::vector<Match> matches = server.take_matches();
+void Worker::apply_by_grammar(const SourceText& file, const Rules& rules, Outcome& outcome) {
+  LanguageSession& current = session_for(rules);
+  Context& context = current.session.context();
+  const GrammarFile parsed(file.source(), context, deadline_);
+  const Term result = run(current, rules, parsed.term(), outcome);
+  if (job_.rules.purpose.is_search) return list(file, parsed.matches_of(result.word()), outcome);
+  const Printed printed = parsed.print(result.word());
+  if (job_.checker && !printed.edits.empty()) verify(file, "txt", printed.text);
+  deliver(file, printed, outcome);
+}
+
+void Worker::list(const SourceText& file, const std::vector<Match>& matches, Outcome& outcome) const {
   outcome.matches = matches.size();
   outcome.is_affected = !matches.empty();
   if (outcome.is_affected) outcome.output = job_.is_json ? matches_as_json(file, matches) : list_matches(file, matches);
 }
 
-void Worker::verify(const SourceText& file, const Table& language, std::string_view result) {
+void Worker::verify(const SourceText& file, std::string_view extension, std::string_view result) {
   if (!checker_) checker_.emplace(*job_.checker, job_.timeout, is_cancelled_);
-  checker_->verify(file, job_.reads_stdin ? formatted("stdin.{}", language.extensions[0]) : file.source()->path,
-                   result);
+  checker_->verify(file, job_.reads_stdin ? formatted("stdin.{}", extension) : file.source()->path, result);
 }
 
 void Worker::deliver(const SourceText& file, const Printed& result, Outcome& outcome) const {

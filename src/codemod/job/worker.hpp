@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "codemod/files/source_text.hpp"
 #include "codemod/job/checker.hpp"
 #include "codemod/job/job.hpp"
+#include "platform/source_text.hpp"
 
 namespace pleach::internal::codemod {
 
@@ -44,9 +44,13 @@ class Worker {
  private:
   struct LanguageSession;
 
+  [[nodiscard]] LanguageSession& session_for(const Rules& rules);
+  [[nodiscard]] static Term run(LanguageSession& current, const Rules& rules, Word term, Outcome& outcome);
   void apply(const SourceText& file, const Rules& rules, Outcome& outcome);
+  void apply_by_grammar(const SourceText& file, const Rules& rules, Outcome& outcome);
+  void list(const SourceText& file, const std::vector<Match>& matches, Outcome& outcome) const;
   void deliver(const SourceText& file, const Printed& result, Outcome& outcome) const;
-  void verify(const SourceText& file, const Table& language, std::string_view result);
+  void verify(const SourceText& file, std::string_view extension, std::string_view result);
 
   const Job& job_;
   const std::atomic<bool>& is_cancelled_;

@@ -15,13 +15,17 @@ struct RuleSource {
 };
 
 /// Returns a program that rewrites `pattern` to `replacement`, bottom-up. Without a replacement it searches.
-[[nodiscard]] RuleSource rules_for_pattern(const std::string& pattern, const std::optional<std::string>& replacement);
+[[nodiscard]] RuleSource rules_for_pattern(const std::string& pattern, const std::optional<std::string>& replacement,
+                                           const api::ProgramOptions& options);
 
 struct Rules {
   /// If the rules have mistakes, reports each one and then throws Rejected. Throws Error if a file cannot be read.
   Rules(const RuleSource& source, const Language& chosen, Diagnostics& diagnostics);
 
-  const Language& language;
+  /// The same for rules whose location has an SDF3 grammar. For a search, their entry returns the list of the matches.
+  Rules(const RuleSource& source, Diagnostics& diagnostics);
+
+  const Language* language = nullptr;  // Null with a grammar, which is then the program's own.
   Services services;
   Prefilter prefilter;
   exec::CompiledProgram::Ptr program;

@@ -203,6 +203,8 @@ std::string main_function(const Module& module, const Provenance& provenance, bo
     for (const std::string& folder : provenance.include_folders) folders += string_literal(folder) + ", ";
     out.line("const char* const include_folders[] = {{{}nullptr}};", folders);
     more = formatted(", {}, include_folders", string_literal(provenance.main_strategy));
+    if (!provenance.grammar.empty())
+      more += formatted(", nullptr, {}, {}", string_literal(provenance.grammar), string_literal(provenance.start_sort));
   }
   out.line("const Standalone program{{&{}, files, {}, {}, {}{}}};", module_symbol, provenance.sources.size(),
            provenance.passes.disabled, provenance.by_specificity, more);

@@ -21,6 +21,8 @@ struct Provenance {
   bool by_specificity = false;
   std::string main_strategy = {};
   std::vector<std::string> include_folders = {};
+  std::string grammar = {};
+  std::string start_sort = {};
 };
 
 /// Returns the C++ files of an executable, with each rule quoted above its code. `sorted`, if not null, is the same

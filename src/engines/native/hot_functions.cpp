@@ -7,7 +7,7 @@
 namespace pleach::internal::native {
 namespace {
 
-using Marks = ir::IdVector<ir::FunctionId, bool>;
+using Marks = IdVector<ir::FunctionId, bool>;
 
 /// Marks as hot (worth compiling) each closure that `function` passes to a call which may invoke it in a loop.
 /// `invokes_often` marks the callees that may do so. Returns whether it marked any new one.

@@ -38,7 +38,7 @@ class Names {
   std::vector<std::string> stems_;
   std::vector<bool> used_as_symbol_;
   std::vector<bool> used_as_constant_;
-  ir::IdVector<ir::TableId, bool> is_table_used_;
+  IdVector<ir::TableId, bool> is_table_used_;
 };
 
 }  // namespace pleach::internal::native

@@ -13,8 +13,8 @@ constexpr std::size_t part_size = 1500;
 
 }  // namespace
 
-Parts divide(const ir::Module& module, const ir::IdVector<ir::FunctionId, bool>& is_exported, std::size_t max_count) {
-  ir::IdVector<ir::LoopId, std::size_t> weights(module.loops.size());
+Parts divide(const ir::Module& module, const IdVector<ir::FunctionId, bool>& is_exported, std::size_t max_count) {
+  IdVector<ir::LoopId, std::size_t> weights(module.loops.size());
   std::size_t total = 0;
   for (const ir::FunctionId id : module.functions.ids()) {
     const std::size_t weight = ir::size_of(module.functions[id]);

@@ -146,14 +146,14 @@ struct Callee {
   [[nodiscard]] ir::FunctionId id() const { return static_cast<ir::FunctionId>(stub[1]); }
 };
 
-using Callees = ir::IdVector<ir::FunctionId, Callee>;
+using Callees = IdVector<ir::FunctionId, Callee>;
 
 /// A function's assembled code. It holds its own addresses, so it may be moved but not copied.
 struct Bytecode {
   std::vector<Word> code;
-  std::vector<std::size_t> opcodes;               // The position of each opcode in `code`.
-  ir::IdVector<ir::BlockId, std::size_t> blocks;  // The position at which each block starts.
-  ir::IdVector<ir::Var, Word> registers;
+  std::vector<std::size_t> opcodes;           // The position of each opcode in `code`.
+  IdVector<ir::BlockId, std::size_t> blocks;  // The position at which each block starts.
+  IdVector<ir::Var, Word> registers;
   std::size_t most_arguments = 0;
 };
 

@@ -41,7 +41,7 @@ const CodeTable::Resumption& CodeTable::resumption(ir::FunctionId function, ir::
   const Word* code = bytecode_of(function);
   auto& [bytecode, resumptions] = *assembled_[function];
   if (resumptions.empty()) {
-    ir::IdVector<ir::BlockId, Resumption> all;
+    IdVector<ir::BlockId, Resumption> all;
     for (const std::vector<ir::Var>& variables : ir::resumed_variables(module_.functions[function])) {
       const ir::BlockId id = all.add({code + bytecode.blocks[all.next_id()], {}});
       for (const ir::Var var : variables) all[id].registers.push_back(bytecode.registers[var]);

@@ -43,7 +43,7 @@ class CodeTable {
  private:
   struct Assembled {
     Bytecode bytecode;
-    ir::IdVector<ir::BlockId, Resumption> resumptions;  // Empty until one is needed.
+    IdVector<ir::BlockId, Resumption> resumptions;  // Empty until one is needed.
   };
 
   struct Probe {
@@ -58,7 +58,7 @@ class CodeTable {
   const void* const* handlers_;
   ir::Profile* profile_;
   Callees callees_;
-  ir::IdVector<ir::FunctionId, std::unique_ptr<Assembled>> assembled_;
+  IdVector<ir::FunctionId, std::unique_ptr<Assembled>> assembled_;
   boost::unordered_flat_map<const Word*, Probe> probes_;
   std::vector<Word> scratch_;
 };

@@ -104,6 +104,7 @@ struct Unit {
   std::deque<Definition> definitions;
   std::vector<DefinitionId> entries;  // The definitions that the runtime can call.
   std::shared_ptr<const Signature> signature;
+  Grammars grammars;
   trace::Detail detail = trace::Detail::nothing;
   std::vector<trace::Site> watched;
 };

@@ -37,7 +37,8 @@ Instances::Instances(const core::Unit& lowered, Settings chosen)
                .watched = lowered.watched,
                .has_strategies = true,
                .literals = lowered.literals,
-               .signature = lowered.signature},
+               .signature = lowered.signature,
+               .grammars = lowered.grammars},
       copies_(traits.size()) {}
 
 ir::Module Instances::run() && {

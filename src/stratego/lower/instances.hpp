@@ -125,9 +125,9 @@ class Instances {
 
   Program program_;
   ir::Module module_;
-  ir::IdVector<ir::FunctionId, Instance> instances_;
+  IdVector<ir::FunctionId, Instance> instances_;
   std::map<Key, ir::FunctionId> functions_;
-  ir::IdVector<ir::FunctionId, bool> is_quiet_;
+  IdVector<ir::FunctionId, bool> is_quiet_;
   ir::FunctionId next_to_write_ = {};
   std::vector<ir::FunctionId> to_rewrite_;  // Functions that were written as quiet, and have turned out not to be.
   std::vector<std::size_t> copies_;  // For each definition, how many specialised functions with Role::body it has.

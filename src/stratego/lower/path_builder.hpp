@@ -113,7 +113,7 @@ class PathBuilder {
 
   const SymbolTable& symbols_;
   ir::Builder code_;
-  ir::IdVector<ir::Var, VarFacts> vars_;
+  IdVector<ir::Var, VarFacts> vars_;
   std::deque<Noted> facts_;  // What is known of terms on the current path, oldest first.
 };
 

@@ -83,7 +83,7 @@ class StrategoSuite final : public Suite {
       for (const StrategyTest& test : read_) add_test(test, modules.own[0], diagnostics);
       diagnostics.stop_on_errors();
     };
-    ir::Module module = stratego::compile({path, options.include_folders, {}, main}, settings, diagnostics).module;
+    ir::Module module = stratego::compile(exec::location_of(path, options, main), settings, diagnostics).module;
     program_ = exec::CompiledProgram::from_strategies(std::move(module), compiling);
   }
 

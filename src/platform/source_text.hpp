@@ -4,7 +4,7 @@
 #include "platform/file_system.hpp"
 #include "support/source_file.hpp"
 
-namespace pleach::internal::codemod {
+namespace pleach::internal {
 
 class SourceText {
  public:
@@ -27,4 +27,4 @@ class SourceText {
   std::optional<file_system::Version> version_;  // The file's version just before it was read.
 };
 
-}  // namespace pleach::internal::codemod
+}  // namespace pleach::internal

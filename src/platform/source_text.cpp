@@ -1,10 +1,10 @@
-#include "codemod/files/source_text.hpp"
+#include "platform/source_text.hpp"
 
 #include "platform/atomic_file.hpp"
 #include "platform/file.hpp"
 #include "support/diagnostic.hpp"
 
-namespace pleach::internal::codemod {
+namespace pleach::internal {
 
 SourceText::SourceText(const std::string& path) {
   if (path != "-") {
@@ -27,4 +27,4 @@ void SourceText::replace(std::string_view text) const {
   file.commit();
 }
 
-}  // namespace pleach::internal::codemod
+}  // namespace pleach::internal

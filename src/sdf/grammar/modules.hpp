@@ -1,0 +1,36 @@
+// Finds and parses the modules of a grammar.
+#pragma once
+
+#include <functional>
+
+#include "sdf/syntax/tree.hpp"
+#include "support/diagnostic.hpp"
+
+namespace pleach::internal::sdf {
+
+/// Whether the name of a file says that it is SDF2, which is refused.
+[[nodiscard]] inline bool is_sdf2_file(std::string_view path) {
+  return has_extension(path, ".sdf") || has_extension(path, ".def");
+}
+[[nodiscard]] inline bool is_grammar_file(std::string_view path) {
+  return has_extension(path, ".sdf3") || is_sdf2_file(path);
+}
+
+struct Modules {
+  std::vector<syntax::Module> all;                  // The main one first.
+  std::vector<std::vector<std::uint32_t>> imports;  // For each, the indices of those that it imports.
+};
+
+/// Returns the file at a path, or null if there is none.
+using FileFinder = std::function<Source(const std::string& path)>;
+
+/// The FileFinder for the disk.
+[[nodiscard]] Source read_if_present(const std::string& path);
+
+/// Parses `main` and all that it imports. An import is looked for beside `main`, in the folder that the name of the
+/// main module starts from, and in `include_folders`.  Reports each module's first
+/// syntax error and each missing module, and then throws Rejected.
+[[nodiscard]] Modules load_modules(const Source& main, const std::vector<std::string>& include_folders,
+                                   Diagnostics& diagnostics, const FileFinder& find);
+
+}  // namespace pleach::internal::sdf

@@ -1,0 +1,20 @@
+// Turns the modules of a grammar into its normal form.
+#pragma once
+
+#include "sdf/grammar/grammar.hpp"
+#include "sdf/grammar/modules.hpp"
+
+namespace pleach::internal::sdf {
+
+/// In a grammar for quotations, these characters stand for a variable and for a sequence of them, such as `$e` and
+/// `$es...`. Unicode reserves them for such internal uses.
+constexpr std::string_view single_hole = "\uFDD0";
+constexpr std::string_view sequence_hole = "\uFDD1";
+
+enum class WithHoles : bool { no, yes };
+
+/// Reports the mistakes in the grammar, and then throws Rejected if one was an error. With holes, `single_hole` is a
+/// phrase of every sort that context-free syntax uses, and `sequence_hole` is an element of every list.
+[[nodiscard]] Grammar normalise(const Modules& modules, Diagnostics& diagnostics, WithHoles holes = WithHoles::no);
+
+}  // namespace pleach::internal::sdf

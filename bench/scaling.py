@@ -19,6 +19,7 @@ FACTOR = 10
 MAX_GROWTH = 15
 VALGRIND_DIVISOR = 5  # Valgrind is slow, so it runs on sizes this many times smaller, unless --full is given.
 STRATEGO_JOBS = Path(__file__).resolve().parent / "stratego" / "jobs.str"
+CALC = Path(__file__).resolve().parents[1] / "examples" / "syntax" / "Calc.sdf3"
 
 
 @dataclass
@@ -62,6 +63,10 @@ def grammar(count: int) -> str:
                         "ATTR N§ [ depth : Int | | sum USE {+} {0} : Int ]\n"
                         "SEM N§ | Leaf lhs.sum = @value * @lhs.depth")
             + f"\nDATA N{count} | End\nATTR N{count} [ depth : Int | | sum USE {{+}} {{0}} : Int ]\nWRAPPER N0\n")
+
+
+def calc(count: int) -> str:
+    return each(count, "while x§ < 9 { let y = f(§, (x - 1)) * 2; }  # Line §.")
 
 
 def stratego_tests(count: int) -> str:
@@ -109,6 +114,13 @@ JOBS = [
         lambda n: each(n, "def f§(a):\n    return len(a.b§) == 0\n")),
     Job("rewrite, one chain near an error", "a.js", "rewrite -p $x+$y -r $x-$y FILE --timeout 3600", 10000,
         lambda n: "x = a\n" + each(n, "+ b§") + ";\nfunction f( { @ }\n"),
+    Job("SDF3 grammar", "a.sdf3", "check FILE", 500,
+        lambda n: "module a context-free syntax\n" + each(n, "S§.C§ = <k§ <S¶*>;>") + f"\nS{n}.End = <end>"),
+    Job("parse by SDF3", "a.calc", f"parse FILE --grammar {CALC}", 20_000, calc),
+    Job("parse by SDF3, deep", "a.calc", f"parse FILE --grammar {CALC}", 50_000,
+        lambda n: "print " + "-(" * n + "1" + ")" * n + ";"),
+    Job("format", "a.calc", f"format FILE --grammar {CALC}", 5000, calc),
+    Job("rewrite by SDF3", "a.calc", f"rewrite -p $x*2 -r $x+$x FILE --grammar {CALC} --timeout 3600", 2000, calc),
     Job("repl", "script", "repl peano.trm", 2000, lambda n: "\n".join(["c(", each(n, "plus(z, a),"), "a)"])),
     *map(native_stratego, ("fold", "innermost", "rename")),
 ]

@@ -13,6 +13,7 @@ OTHERS = (
     ("b.str", "//", 'module b\n// test: !"é"\n//   => "é"\nstrategies\n', "test", "1 passed"),
     ("b.trm", "!", "a = b;\n! test: a\n!   => b\n", "test", "1 passed"),
     ("a.ag", "--", "DATA T | C x : Int\nATTR T [ | | x USE {+} {0} : Int ]\n", "ag --copy-rules", "lhs.x"),
+    ("a.sdf3", "//", 'module a\ncontext-free start-symbols S\ncontext-free syntax\n  S.E = "é"\n', "check", ""),
     ("a.aterm", None, 'F("é",\n  [1, 2])\n', "convert", 'F("é",[1,2])'),
     ("a.json", None, '["é",\n  [1, 2]]\n', "convert", '["é",[1,2]]'),
     ("a.scm", ";", '("é"\n  (1 2))\n', "convert", '[["é",[1,2]]]'),

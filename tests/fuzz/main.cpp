@@ -20,6 +20,7 @@ const std::map<std::string_view, std::function<void(std::string_view)>> targets 
     {"stratego", parse_strategies},
     {"stratego-compiler", compile_strategies},
     {"ag", read_grammar},
+    {"sdf3", read_sdf3},
     {"source", read_source},
     {"aterm", [](std::string_view text) { read_data(Format::aterm, text); }},
     {"sexpr", [](std::string_view text) { read_data(Format::sexpr, text); }},

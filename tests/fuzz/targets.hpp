@@ -20,6 +20,8 @@ void read_rules(const std::string& path, std::string_view text);
 void parse_strategies(std::string_view text);
 void compile_strategies(std::string_view text);
 void read_grammar(std::string_view text);
+/// Takes an SDF3 module, and after the divider texts in its language, one on each line.
+void read_sdf3(std::string_view text);
 /// Takes a file name, the divider, and the text.
 void read_source(std::string_view text);
 void read_data(Format format, std::string_view text);

@@ -324,6 +324,27 @@ class Normaliser {
     }
   }
 
+  /// A list that is printed alone is separated as the first template that has it says.
+  void format_start_lists() {
+    IdVector<SymbolId, const Piece*> pieces(grammar_.symbols.size());
+    const auto elements_of = [&](SymbolId list) { return grammar_[builder_.next_element_of(list)].result; };
+    for (const Production& production : grammar_.productions) {
+      for (const Piece& piece : production.format) {
+        if (!production.span.file || piece.kind != Piece::Kind::child ||
+            !grammar_[production.children[piece.value]].is_list())
+          continue;
+        const Piece*& first = pieces[elements_of(production.children[piece.value])];
+        if (first == nullptr) first = &piece;
+      }
+    }
+    for (const ProductionId id : grammar_[grammar_.start].productions) {
+      Production& start = grammar_.productions[id];
+      const Piece* piece = grammar_[start.children[0]].is_list() ? pieces[elements_of(start.children[0])] : nullptr;
+      if (piece != nullptr)
+        start.format = {{Piece::Kind::child, 0, {}, piece->before_separator, piece->after_separator}};
+    }
+  }
+
   void finish() {
     split_longest_matches();
     mark_nullable();
@@ -335,6 +356,7 @@ class Normaliser {
       if (!production.span.file)
         production.format = plain_format(production.children.size(), grammar_[production.result].level);
     }
+    format_start_lists();
     for (const auto& [parsed, other] : twins_) {
       if (grammar_[parsed].constructor == grammar_[other].constructor || grammar_[parsed].is_reject ||
           grammar_[grammar_[other].result].yield != Yield::tree) {

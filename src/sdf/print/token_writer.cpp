@@ -6,10 +6,23 @@ namespace {
 /// Restrictions and comment openers look at a few characters only, so a long token need not be copied whole.
 constexpr std::size_t max_lookahead = 32;
 
-bool is_layout(Parser& parser, const std::string& text) {
-  const SymbolId layout = parser.grammar().layout;
-  return !parser.tokens().is_regular[index_of(layout)] ||
-         parser.scanner().matches(layout, text, 0, static_cast<std::uint32_t>(text.size()));
+/// Whether the white space `blanks` is layout in the parser's grammar.
+bool is_layout(Parser& parser, const std::string& blanks) {
+  const Grammar& grammar = parser.grammar();
+  const auto is_regular = [&](SymbolId id) { return parser.tokens().is_regular[index_of(id)]; };
+  if (is_regular(grammar.layout)) return parser.scanner().longest_match(grammar.layout, blanks, 0) == blanks.size();
+  // White space is among the regular parts of the layout, whatever the comments are like.
+  std::vector<SymbolId> parts{grammar.layout_piece};
+  for (std::size_t next = 0; next < parts.size(); ++next) {
+    for (const ProductionId id : grammar[parts[next]].productions) {
+      const std::vector<SymbolId>& symbols = grammar[id].symbols;
+      if (symbols.size() == 1 && std::ranges::count(parts, symbols[0]) == 0) parts.push_back(symbols[0]);
+    }
+  }
+  return std::ranges::all_of(blanks, [&](char blank) {
+    return std::ranges::any_of(
+        parts, [&](SymbolId part) { return parser.scanner().longest_match(part, std::string{blank}, 0) == 1U; });
+  });
 }
 
 /// Whether each later line of a comment starts with `*`, so that those lines can be aligned under its first.
@@ -123,19 +136,22 @@ void TokenWriter::write_comments(std::uint32_t end, std::string_view next) {
   const std::uint32_t next_line = tokens_ == 0                        ? 0
                                   : wanted.breaks > 0 || next.empty() ? wanted.columns
                                                                       : indentation_ + continuation;
+  // A token that starts a line stays first on it, since the lines after it are aligned with it.
+  const bool starts_line = (wanted.breaks > 0 || tokens_ == 0) && !next.empty();
   std::uint32_t breaks_owed = wanted.breaks;
   for (; !comments_.empty() && comments_[0].extent.begin < end; comments_ = comments_.subspan(1)) {
     const Comment& comment = comments_[0];
-    const bool precedes_token = comment.breaks_after == 0 && !next.empty();
+    const bool precedes_token = comment.breaks_after == 0 && !starts_line && !next.empty();
     if (comment.breaks_before > 0 && !text_.empty()) {
       write_gap({std::max(std::min(comment.breaks_before, most_breaks), std::exchange(breaks_owed, 0)),
                  precedes_token ? next_line : std::max(next_line, comment_indentation_)});
     } else if (!text_.empty() && !is_space(text_.back())) {
-      write_gap({0, precedes_token && (text_.back() == '(' || text_.back() == '[') && breaks_owed == 0 ? 0U : 1U});
+      write_gap({0, precedes_token && (text_.back() == '(' || text_.back() == '[') ? 0U : 1U});
     }
     write_comment(comment);
     const bool is_trailing = comment.breaks_before == 0 && tokens_ > 0;
-    const std::uint32_t breaks = std::max(breaks_owed, std::min(comment.breaks_after, is_trailing ? 1 : most_breaks));
+    const std::uint32_t breaks =
+        std::max({breaks_owed, starts_line ? 1U : 0U, std::min(comment.breaks_after, is_trailing ? 1 : most_breaks)});
     const bool is_before_punctuation =
         !next.empty() && std::string_view(")],;").find(next[0]) != std::string_view::npos;
     gap = breaks > 0 ? Gap{breaks, next_line} : Gap{0, is_before_punctuation ? 0U : 1U};

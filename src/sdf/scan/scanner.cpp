@@ -8,6 +8,10 @@ Scanner::Scanner(const Grammar& grammar, const Tokens& tokens)
       automaton_(grammar),
       has_layout_token_(tokens.of_symbol[grammar.layout] != no_token) {
   // Looks for a restricted symbol that can be empty, other than within layout or within a longer token.
+  // A reject that no automaton settles compares exact extents, which depend on where empty symbols stand too.
+  const bool has_late_rejects = std::ranges::any_of(grammar.productions, [&](const Production& each) {
+    return each.is_reject && grammar[each.result].yield == Yield::tree && tokens.of_symbol[each.result] == no_token;
+  });
   std::vector<bool> is_seen(grammar.symbols.size());
   std::vector<ProductionId> waiting = grammar.declared_starts;
   for (const ProductionId id : grammar.productions.ids()) {
@@ -19,7 +23,7 @@ Scanner::Scanner(const Grammar& grammar, const Tokens& tokens)
     for (const SymbolId id : production.symbols) {
       if (id == grammar.layout || !grammar[id].is_nullable || is_seen[index_of(id)]) continue;
       is_seen[index_of(id)] = true;
-      needs_all_layout_ends_ |= grammar[id].is_restricted();
+      needs_all_layout_ends_ |= grammar[id].is_restricted() || has_late_rejects;
       waiting.insert(waiting.end(), grammar[id].productions.begin(), grammar[id].productions.end());
     }
   }

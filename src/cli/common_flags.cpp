@@ -133,12 +133,12 @@ void add_job_flags(Flags& flags, api::ReduceJob& job) {
 void add_format_flags(Flags& flags, std::optional<Format>& from, std::optional<Format>& to) {
   const std::vector<std::string_view> names(format_names.begin(), format_names.end());
   flags.choice("--from", "FORMAT",
-               "aterm, json, sexpr or source (default: source with a grammar, else by the extension, else aterm)",
+               "aterm, json, sexpr, text or source (default: source with a grammar, else by the extension, else aterm)",
                names, [&](std::size_t chosen) { from = static_cast<Format>(chosen); });
   flags.choice(
       "--to", "FORMAT",
-      "aterm, json, pretty, sexpr, dot, svg or, with a grammar, source (default: by the extension, else aterm)", names,
-      [&](std::size_t chosen) { to = static_cast<Format>(chosen); });
+      "aterm, json, pretty, sexpr, dot, svg, text or, with a grammar, source (default: by the extension, else aterm)",
+      names, [&](std::size_t chosen) { to = static_cast<Format>(chosen); });
 }
 
 void add_job_flags(Flags& flags, api::RunJob& job) {

@@ -5,6 +5,7 @@
 #include "formats/picture/drawing.hpp"
 #include "formats/sexpr.hpp"
 #include "support/diagnostic.hpp"
+#include "term/values.hpp"
 
 namespace pleach::internal {
 
@@ -13,6 +14,16 @@ namespace {
 [[noreturn]] void refuse_source() {
   throw Error(error(Code::usage, {}, "the format `source` needs a Stratego program with a grammar")
                   .help("`pleach run` and `pleach compile` take --grammar"));
+}
+
+void write_text(Word term, const SymbolTable& symbols, Output& output) {
+  constexpr std::size_t term_width = 60;
+  const std::optional<std::string_view> text = as_string(term);
+  if (!text) {
+    throw Error(error(Code::unprintable, {}, "the format `text` needs a string, not {}",
+                      shortened_aterm(term, symbols, term_width)));
+  }
+  output.put(*text);
 }
 
 }  // namespace
@@ -32,6 +43,7 @@ Term read_term(Format format, const Source& source, Heap& heap, SymbolTable& sym
     case Format::pretty: return read_aterm(source, heap, symbols, origins == WithOrigins::yes);
     case Format::json: return read_json(source, heap, symbols);
     case Format::sexpr: return read_sexpr(source, heap, symbols, origins != WithOrigins::no);
+    case Format::text: return {heap, make_string(heap, source->text)};
     case Format::source: refuse_source();
     case Format::dot:
     case Format::svg: break;
@@ -49,6 +61,7 @@ void write_term(Format format, Word term, const SymbolTable& symbols, Output& ou
     case Format::sexpr: write_sexpr(term, symbols, output); break;
     case Format::dot: write_dot(term, symbols, output); break;
     case Format::svg: write_svg(term, symbols, output); break;
+    case Format::text: return write_text(term, symbols, output);
     case Format::source: refuse_source();
   }
   output.put('\n');

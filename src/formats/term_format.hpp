@@ -13,7 +13,8 @@ namespace pleach::internal {
 using api::Format;
 
 /// The names that users give, in the order of Format.
-constexpr std::array<std::string_view, 7> format_names = {"aterm", "json", "pretty", "sexpr", "dot", "svg", "source"};
+constexpr std::array<std::string_view, 8> format_names = {"aterm", "json", "pretty", "sexpr",
+                                                          "dot",   "svg",  "source", "text"};
 
 /// Returns the format that the file's extension stands for. The default is ATerm text.
 [[nodiscard]] Format format_of(std::string_view path);

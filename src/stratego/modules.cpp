@@ -45,10 +45,6 @@ bool is_separate(std::string_view module) {
   return module.starts_with(box_library) || module.starts_with(spoofax_library);
 }
 
-bool has_quotation(const syntax::Node& node) {
-  return node.kind == syntax::Kind::code || std::ranges::any_of(node.children, has_quotation);
-}
-
 class Loader {
  public:
   Loader(ProgramFiles& files, Diagnostics& diagnostics) : files_(files), diagnostics_(diagnostics) {}
@@ -77,7 +73,10 @@ class Loader {
         if (is_generated && (!is_found || import.is_wildcard) && generated.add(import)) {
           // Spoofax's generated modules import these, and programs rely on that.
           import_from_library("libstratego-lib");
-          if (!modules_.printers.modules.empty()) import_from_library("gpp");
+          if (!modules_.printers.modules.empty()) {
+            import_from_library("gpp");
+            import_from_library("libspoofax/term/amb");
+          }
           continue;
         }
         if (is_found) continue;
@@ -192,6 +191,10 @@ class Loader {
 };
 
 }  // namespace
+
+bool has_quotation(const syntax::Node& node) {
+  return node.kind == syntax::Kind::code || std::ranges::any_of(node.children, has_quotation);
+}
 
 syntax::Module parse_file(const Source& source, Diagnostics& diagnostics) {
   if (source->text.size() > max_module_size) {

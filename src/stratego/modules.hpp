@@ -36,6 +36,9 @@ struct Modules {
   Printers printers = {};
 };
 
+/// Whether `node` holds a `|[ ... ]|` that no language has read yet.
+[[nodiscard]] bool has_quotation(const syntax::Node& node);
+
 /// Parses one file. Throws Error if it is too large.
 [[nodiscard]] syntax::Module parse_file(const Source& source, Diagnostics& diagnostics);
 

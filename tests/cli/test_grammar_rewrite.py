@@ -24,6 +24,7 @@ CASES = (
     ("let a = b  # kept\n  * 1;\n", "let a = # kept\nb;\n"),
     ("print drop(1, 2,3), drop(1);\n", "print keep(2,3), keep();\n"),
     ("print pad(), pad(1,\n          2);\n", "print padded(0, 9), padded(0, 1,\n          2,\n          9);\n"),
+        ("print pad(1,2);\n", "print padded(0, 1,2, 9);\n"),
     ("print 1;\nwhile 0 {\n  print 2;\n}\n\n# next\nprint 3;\n", "print 1;\n\n# next\nprint 3;\n"),
     ("while 1 {\n    # first\n    print  1;\n    while x {\n        print 2;\n    }\n}\n",
      "# first\nprint  1;\nwhile x {\n    print 2;\n}\n"),
@@ -62,6 +63,8 @@ class GrammarRewriteTest(CliTest):
             diff, summary = self.finish(self.start("rewrite", "-p", "$e * 2", "-r", "$e - 2", "src", *BY_CALC))
             self.assertIn("+print 1 + (x - 2);\n", diff)
             self.assertIn("skipped src/README: it does not parse by the grammar", summary)
+                        self.assertIn("+print 1 + x;\n", self.finish(
+                self.start("rewrite", "-p", "|[Exp| $e * 2 ]|", "-r", "$e", "src", *BY_CALC))[0])
             self.assertIn("README:1:1: error", self.failure(2, "search", "1", "src", "-g", "*", *BY_CALC))
             found = json.loads(self.finish(self.start("search", "$_ * 2", "src/a.txt", "--json", *BY_CALC))[0])
             self.assertEqual((found["text"], found["start"]["column"]), ("x * 2", 11))

@@ -63,8 +63,8 @@ class Error : public std::runtime_error {
 
 enum class Engine : std::uint8_t { automatic, vm, native };
 /// The formats for terms. `dot` and `svg` are drawings, which can be written but not read. `source` is the text of a
-/// program's own grammar, so only a RunJob has it.
-enum class Format : std::uint8_t { aterm, json, pretty, sexpr, dot, svg, source };
+/// program's own grammar, so only a RunJob has it. `text` is one string, with no quotes or escapes.
+enum class Format : std::uint8_t { aterm, json, pretty, sexpr, dot, svg, source, text };
 
 /// Which rule is applied when several match: the first in the text, or the most specific.
 enum class Order : std::uint8_t { textual, specificity };

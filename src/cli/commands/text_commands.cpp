@@ -69,11 +69,12 @@ Action parse_command(Flags& flags) {
   const Flag file = flags.operand("FILE", "A source file; - is stdin", job.input);
   const Flag grammar = add_grammar_flags(flags, command->run.program, "The SDF3 grammar to parse by");
   const Flag input = flags.toggle("--stdin", "Read the source from stdin", [&job] { job.input = "-"; }).excludes(file);
-  const Flag to = flags.value(
-      "--to", "FORMAT", "pretty (the default), aterm (the default with --grammar), json, sexpr, dot or svg",
-      [=](const std::string& value) {
-        command->to = static_cast<Format>(choose("--to", value, {format_names.begin(), format_names.end() - 1}));
-      });
+  const Flag to =
+      flags.value("--to", "FORMAT", "pretty (the default), aterm (the default with --grammar), json, sexpr, dot or svg",
+                  [=](const std::string& value) {
+                    command->to = static_cast<Format>(
+                        choose("--to", value, {format_names.begin(), std::ranges::find(format_names, "source")}));
+                  });
 #ifdef PLEACH_CODE
   const Flag language =
       add_language_flag(flags, "The language (default: by the extension of the file)", job.language).excludes(grammar);

@@ -12,8 +12,9 @@ void prepare_for_grammar(stratego::syntax::Module& main, const Purpose& purpose)
   using stratego::syntax::nodes;
   for (std::size_t side = 0; side < purpose.quotations.size(); ++side) {
     const Source& given = purpose.quotations[side];
+    const bool has_brackets = given->text.starts_with("|[") && given->text.ends_with("]|");
     main.definitions[0].children[2].children[side].span =
-        whole(make_source(given->path, formatted("|[{}]|", given->text)));
+        whole(has_brackets ? given : make_source(given->path, formatted("|[{}]|", given->text)));
   }
   // The rule of a search has only a left side.
   if (purpose.is_search && !purpose.quotations.empty())

@@ -116,6 +116,7 @@ struct Production {
   Preference preference = Preference::plain;
   bool is_reject = false;
   bool is_bracket = false;
+  bool is_longest_match = false;
   bool is_hole = false;  // It stands for a variable in a quotation.
   bool ignores_layout = false;
   std::vector<Constraint> constraints = {};

@@ -13,7 +13,8 @@ namespace fs = std::filesystem;
 
 class ModuleLoader {
  public:
-  ModuleLoader(Diagnostics& diagnostics, FileFinder find) : diagnostics_(diagnostics), find_(std::move(find)) {}
+  ModuleLoader(Diagnostics& diagnostics, FileFinder find, MissingModules missing)
+      : diagnostics_(diagnostics), find_(std::move(find)), missing_(missing) {}
 
   Modules run(const Source& main, const std::vector<std::string>& include_folders) && {
     if (is_sdf2_file(main->path)) throw Error(sdf2_error({}, main->path));
@@ -64,6 +65,7 @@ class ModuleLoader {
   std::optional<std::uint32_t> load(const syntax::Import& import) {
     if (const auto known = by_name_.find(import.name); known != by_name_.end()) return known->second;
     if (const Source source = find(import.name + ".sdf3")) return by_name_[import.name] = add(source);
+    if (missing_ == MissingModules::skip) return std::nullopt;
     if (const Source old = find(import.name + ".sdf")) {
       diagnostics_.report(sdf2_error(import.span, old->path));
       return std::nullopt;
@@ -78,6 +80,8 @@ class ModuleLoader {
 
   Diagnostics& diagnostics_;
   FileFinder find_;
+  MissingModules missing_;
+
   std::vector<fs::path> folders_;
   Modules modules_;
   std::map<std::string, std::uint32_t> by_name_;
@@ -92,8 +96,8 @@ Source read_if_present(const std::string& path) {
 }
 
 Modules load_modules(const Source& main, const std::vector<std::string>& include_folders, Diagnostics& diagnostics,
-                     const FileFinder& find) {
-  return ModuleLoader(diagnostics, find).run(main, include_folders);
+                     const FileFinder& find, MissingModules missing) {
+  return ModuleLoader(diagnostics, find, missing).run(main, include_folders);
 }
 
 }  // namespace pleach::internal::sdf

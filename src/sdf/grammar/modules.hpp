@@ -27,10 +27,13 @@ using FileFinder = std::function<Source(const std::string& path)>;
 /// The FileFinder for the disk.
 [[nodiscard]] Source read_if_present(const std::string& path);
 
+enum class MissingModules : std::uint8_t { report, skip };
+
 /// Parses `main` and all that it imports. An import is looked for beside `main`, in the folder that the name of the
-/// main module starts from, and in `include_folders`.  Reports each module's first
-/// syntax error and each missing module, and then throws Rejected.
+/// main module starts from, and in `include_folders`. Reports each module's first syntax error and each missing
+/// module, and then throws Rejected.
 [[nodiscard]] Modules load_modules(const Source& main, const std::vector<std::string>& include_folders,
-                                   Diagnostics& diagnostics, const FileFinder& find);
+                                   Diagnostics& diagnostics, const FileFinder& find,
+                                   MissingModules missing = MissingModules::report);
 
 }  // namespace pleach::internal::sdf

@@ -93,6 +93,7 @@ class Normaliser {
     parsed.ignores_layout |= attributes.ignores_layout;
     if (attributes.preference != Preference::plain) parsed.preference = attributes.preference;
     if (attributes.associativity != Associativity::none) priorities_.push_back({id, id, attributes.associativity});
+    parsed.is_longest_match |= attributes.is_longest_match;
     if (attributes.is_longest_match) longest_matches_.add(id);
     std::erase_if(side.symbols,
                   [&](const syntax::Symbol& each) { return is_layout(builder_.use(each, written.level)); });
@@ -192,6 +193,7 @@ class Normaliser {
       builder_.add({.result = result,
                     .symbols = std::move(symbols),
                     .role = role,
+                    .constructor = std::string(hole_constructor),
                     .preference = Preference::prefer,
                     .is_hole = true});
     };

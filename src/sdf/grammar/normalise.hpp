@@ -11,6 +11,9 @@ namespace pleach::internal::sdf {
 constexpr std::string_view single_hole = "\uFDD0";
 constexpr std::string_view sequence_hole = "\uFDD1";
 
+/// Stands for either in the terms that messages show.
+constexpr std::string_view hole_constructor = "QuotationVariable";
+
 enum class WithHoles : bool { no, yes };
 
 /// Reports the mistakes in the grammar, and then throws Rejected if one was an error. With holes, `single_hole` is a

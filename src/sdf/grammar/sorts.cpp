@@ -23,9 +23,15 @@ std::vector<bool> reachable_from(std::vector<ProductionId> roots, const Grammar&
 }  // namespace
 
 void report_undefined_sorts(const Grammar& grammar, const Modules& modules, Diagnostics& diagnostics) {
-  std::vector<ProductionId> all;
-  for (const ProductionId id : grammar.productions.ids()) all.push_back(id);
-  const std::vector<bool> is_used = reachable_from(all, grammar);
+  std::vector<bool> is_used(grammar.symbols.size());
+  std::vector<bool> is_needed(grammar.symbols.size());  // A reject that cannot match leaves a grammar usable.
+  for (const Production& production : grammar.productions) {
+    for (const SymbolId symbol : production.symbols) {
+      is_used[index_of(symbol)] = true;
+      if (!production.is_reject) is_needed[index_of(symbol)] = true;
+    }
+  }
+
   std::vector<std::string_view> defined;
   std::set<std::string_view> declared;
   for (const Symbol& symbol : grammar.symbols) {
@@ -52,7 +58,7 @@ void report_undefined_sorts(const Grammar& grammar, const Modules& modules, Diag
       found.message += symbol.level == Level::kernel ? " in kernel syntax" : " in context-free or lexical syntax";
       found.advice = formatted("in kernel syntax, write `{0}-CF` or `{0}-LEX`", symbol.text);
     }
-    if (declared.contains(symbol.text)) found.severity = Severity::warning;
+    if (declared.contains(symbol.text) || !is_needed[index_of(id)]) found.severity = Severity::warning;
     diagnostics.report(std::move(found));
   }
 }

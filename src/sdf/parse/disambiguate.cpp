@@ -4,6 +4,7 @@
 #include "sdf/parse/disambiguate.hpp"
 
 #include "sdf/parse/ambiguity_error.hpp"
+#include "sdf/parse/longest_match.hpp"
 
 namespace pleach::internal::sdf {
 namespace {
@@ -18,12 +19,15 @@ class Disambiguator {
         grammar_(grammar),
         limits_(limits),
         ambiguities_(ambiguities),
+        has_longest_match_(std::ranges::any_of(grammar.productions, &Production::is_longest_match)),
+
         memory_(limits.budget) {}
 
   void run() {
     mark_unsettled();
     for (std::optional<Settled> result = enter({tree_.root}); true;) {
       if (frames_.empty()) {
+        if (result->fault) refuse(*result->fault);
         tree_.root = result->node;
         return;
       }
@@ -42,9 +46,17 @@ class Disambiguator {
   }
 
  private:
+  /// Two readings, or a node and the operand that it must not have.
+  struct Fault {
+    bool is_ambiguity;
+    NodeId one;
+    NodeId other;
+  };
+
   struct Settled {
     NodeId node = NodeId::none;
-    std::uint64_t size = 0;  // About how many nodes it has as a tree, in which nothing is shared.
+    std::uint64_t size = 0;           // About how many nodes it has as a tree, in which nothing is shared.
+    std::optional<Fault> fault = {};  // The first within it.
   };
 
   struct Frame {
@@ -54,7 +66,19 @@ class Disambiguator {
     std::vector<Settled> children = {};  // Those of the first unfinished reading, so far.
     NodeSet results = {};
     std::uint64_t size = 0;
+    std::optional<Fault> fault = {};  // The first within the results.
   };
+
+  [[noreturn]] void refuse(const Fault& fault) const {
+    throw Error(fault.is_ambiguity ? ambiguity_error(tree_, grammar_, fault.one, fault.other)
+                                   : nesting_error(fault.one, fault.other));
+  }
+
+  /// Under `longest-match`, the error must wait: the reading that has the fault may yet lose.
+  void note(const Fault& fault, std::optional<Fault>& first) const {
+    if (!has_longest_match_) refuse(fault);
+    if (!first) first = fault;
+  }
 
   /// Marks the nodes under which there is anything to do. Most have nothing, and are never visited.
   void mark_unsettled() {
@@ -120,7 +144,7 @@ class Disambiguator {
           std::ranges::find_if(readings, [&](const NodeSet& each) { return forest_.have_same_outline(each[0], node); });
       if (same != readings.end()) {
         same->push_back(node);
-      } else if (ambiguities_ == Ambiguities::keep || readings.size() < 2) {
+      } else if (ambiguities_ == Ambiguities::keep || has_longest_match_ || readings.size() < 2) {
         readings.push_back({node});
       }
     }
@@ -132,35 +156,58 @@ class Disambiguator {
     const ProductionId production = forest_.production(model);
     NodeSet children;
     std::uint64_t size = 1;
-    for (const Settled& child : frame.children) children.push_back(child.node), size += child.size;
+    std::optional<Fault> fault;
+    for (const Settled& child : frame.children) {
+      children.push_back(child.node);
+      size += child.size;
+      if (!fault) fault = child.fault;
+    }
     const Production::Role role = grammar_[production].role;
     const bool extends_ambiguous_list =
         (role == Production::Role::next_element || role == Production::Role::full_list) &&
         forest_.kind(children[0]) == Forest::Kind::ambiguity;
     const NodeSet firsts = extends_ambiguous_list ? forest_.children(children[0]) : NodeSet{NodeId::none};
-    frame.size +=
-        extends_ambiguous_list ? frame.children[0].size + (size - frame.children[0].size) * firsts.size() : size;
+    if (extends_ambiguous_list) size = frame.children[0].size + (size - frame.children[0].size) * firsts.size();
     frame.children.clear();
-    if (frame.size > 4'000'000 + 16 * std::uint64_t{tree_.source->text.size()} && ambiguities_ == Ambiguities::keep) {
+    if (frame.size + size > 4'000'000 + 16 * std::uint64_t{tree_.source->text.size()} &&
+        ambiguities_ == Ambiguities::keep) {
       throw Error(error(Code::ambiguous, forest_.extent(model).in(tree_.source),
                         "this text is so ambiguous that its readings are too many to list"));
     }
     for (const NodeId first : firsts) {
       if (extends_ambiguous_list) children[0] = first;
-      const NodeId node =
-          frame.results.emplace_back(forest_.add_production(production, children, forest_.extent(model).begin));
-      if (const NodeId operand = misplaced_operand(node); operand != NodeId::none)
-        throw Error(nesting_error(node, operand));
+      const NodeId node = forest_.add_production(production, children, forest_.extent(model).begin);
+      if (const NodeId operand = misplaced_operand(node); operand != NodeId::none) note({false, node, operand}, fault);
+      add_result(frame, {node, std::exchange(size, 0), fault});
     }
   }
 
+  void add_result(Frame& frame, const Settled& result) {
+    if (has_longest_match_ && !frame.results.empty()) {
+      limits_.poll();
+      const std::weak_ordering order = compare_longest_matches(forest_, grammar_, result.node, frame.results[0]);
+      if (std::is_lt(order)) return;
+      if (std::is_gt(order)) {
+        frame.results.clear();
+        frame.size = 0;
+        frame.fault.reset();
+      }
+    }
+    frame.results.push_back(result.node);
+    frame.size += result.size;
+    if (!frame.fault) frame.fault = result.fault;
+  }
+
   Settled leave() {
-    const Frame frame = std::move(frames_.back());
+    Frame frame = std::move(frames_.back());
     frames_.pop_back();
-    if (frame.results.size() > 1 && ambiguities_ == Ambiguities::refuse)
-      throw Error(ambiguity_error(tree_, grammar_, frame.results[0], frame.results[1]));
+    if (frame.results.size() > 1 && ambiguities_ == Ambiguities::refuse) {
+      note({true, frame.results[0], frame.results[1]}, frame.fault);
+      frame.results.resize(1);
+    }
+
     return settled_[frame.nodes] = {frame.results.size() == 1 ? frame.results[0] : forest_.add_ambiguity(frame.results),
-                                    frame.size};
+                                    frame.size, frame.fault};
   }
 
   [[nodiscard]] Diagnostic nesting_error(NodeId node, NodeId operand) const {
@@ -190,6 +237,8 @@ class Disambiguator {
   const Grammar& grammar_;
   const Limits& limits_;
   Ambiguities ambiguities_;
+  bool has_longest_match_;
+
   Charge memory_;
   std::vector<bool> is_unsettled_;
   std::vector<Frame> frames_;

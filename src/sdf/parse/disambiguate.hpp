@@ -1,5 +1,5 @@
-// The filters that act on a whole forest: `prefer` and `avoid`, `non-assoc` and `non-nested`, and the search for cycles
-// and for the ambiguities that remain.
+// The filters that act on a whole forest: `prefer` and `avoid`, `longest-match`, `non-assoc` and `non-nested`, and the
+// search for cycles and for the ambiguities that remain.
 #pragma once
 
 #include "sdf/parse/parser.hpp"

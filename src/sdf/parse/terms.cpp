@@ -63,7 +63,12 @@ Word TermBuilder::combine(const Forest& forest, NodeId node, std::span<const Wor
 
 void TermBuilder::add(Word term, const Tree& tree, NodeId node) {
   const Extent extent = tree.forest.extent(node);
-  if (has_origins_ && !extent.is_empty()) {
+  const auto has_constructor = [&] {
+    return tree.forest.kind(node) == Forest::Kind::production &&
+           grammar_[tree.forest.production(node)].role == Production::Role::plain;
+  };
+  // An empty phrase has a place for a message to point at, but no text for a rewrite to keep.
+  if (has_origins_ && (!extent.is_empty() || (!on_origin && has_constructor()))) {
     const Term plain(heap_, term);
     term = decorate(heap_, term, {.origin = heap_.origins().add(tree.source, extent.begin, extent.end - extent.begin)});
     if (on_origin) on_origin(term, node);

@@ -11,7 +11,7 @@ namespace pleach::internal::sdf {
 
 class TermBuilder {
  public:
-  /// With `has_origins`, each application, string and list that has any text gets that text as its origin.
+  /// With `has_origins`, each application, and each string and list that has any text, gets its text as its origin.
   TermBuilder(const Grammar& grammar, Heap& heap, SymbolTable& symbols, bool has_origins)
       : grammar_(grammar),
         heap_(heap),

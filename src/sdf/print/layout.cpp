@@ -122,7 +122,8 @@ class Typesetter {
         break_line(frame, piece);
       } else if (piece.kind == Piece::Kind::child) {
         return start_child(frame, production, piece);
-      } else if (writer_.gap.breaks == 0 && (frame.has_text_in_line || !frame.follows_empty_child)) {
+      } else if (writer_.gap.breaks == 0 &&
+                 (!frame.follows_empty_child || (frame.has_text_in_line && !writer_.clings_to_next()))) {
         writer_.gap.columns = std::max(writer_.gap.columns, frame.follows_empty_child ? 1 : piece.value);
       }
     }

@@ -73,6 +73,9 @@ std::uint32_t TokenWriter::write(std::string_view text, SymbolId symbol, Extent 
     } else if (gap.columns == 0 && allows_layout_ && !follows_comment && would_run_into(text)) {
       gap.columns = 1;
     }
+    // A token such as a heading, which would take in a blank, can be ended only by a line break.
+    if (allows_layout_ && !follows_comment && last_token_takes(" "))
+      gap = would_run_into(text) && !last_token_takes("\n") ? Gap{1, indentation_} : Gap{};
   }
   write_gap(std::exchange(gap, {}));
   const std::uint32_t column = column_;
@@ -88,6 +91,12 @@ std::uint32_t TokenWriter::write(std::string_view text, SymbolId symbol, Extent 
     limits_.poll();
   }
   return column;
+}
+
+bool TokenWriter::last_token_takes(std::string_view blank) {
+  if (last_symbol_ == no_symbol || parser_.grammar()[last_symbol_].is_literal()) return false;
+  const std::string longer = text_.substr(last_begin_).append(blank);
+  return parser_.scanner().longest_match(last_symbol_, longer, 0) == longer.size();
 }
 
 bool TokenWriter::would_run_into(std::string_view next) {
@@ -107,7 +116,8 @@ bool TokenWriter::would_run_into(std::string_view next) {
 
 void TokenWriter::write_gap(Gap wanted) {
   if (wanted.breaks > 0 && has_breaks_) {
-    for (std::uint32_t i = 0; i < wanted.breaks; ++i) text_ += options_.line_break;
+    // A token that runs to the end of its line may hold the first half of a CRLF.
+    for (std::uint32_t i = 0; i < wanted.breaks; ++i) text_ += text_.ends_with('\r') ? "\n" : options_.line_break;
     text_ += options_.margin;
     column_ = 0;
     indentation_ = has_spaces_ ? wanted.columns : 0;

@@ -45,6 +45,10 @@ class TokenWriter {
   std::uint32_t write(std::string_view text, SymbolId symbol, Extent old);
 
   [[nodiscard]] std::uint64_t tokens() const { return tokens_; }
+  /// Whether the text so far ends in a dot or an opening bracket, with no gap asked for.
+  [[nodiscard]] bool clings_to_next() const {
+    return gap.columns == 0 && (text_.ends_with('.') || text_.ends_with('(') || text_.ends_with('['));
+  }
   /// Where the next token will start, if nothing else intervenes.
   [[nodiscard]] std::uint32_t next_column() const { return gap.breaks > 0 ? gap.columns : column_ + gap.columns; }
   /// The indentation of the line that the next token will be on.
@@ -59,6 +63,7 @@ class TokenWriter {
   void write_comment(const Comment& comment);
   void write_gap(Gap wanted);
   void append(std::string_view text);
+  [[nodiscard]] bool last_token_takes(std::string_view blank);
   [[nodiscard]] bool would_run_into(std::string_view next);
 
   Parser& parser_;

@@ -393,8 +393,11 @@ class Editor {
             : piece.after_separator.find('\n') != std::string::npos && lines_.starts_line(neighbour.begin);
     const std::string_view margin = lines_.indentation_at(neighbour.begin);
     const std::string separator = list.parts.size() > 1 ? grammar_[list.parts[1]].text : "";
-    const bool has_blank = list.level == Level::context_free && !piece.after_separator.empty() &&
-                           (separator.empty() || !is_space(separator.back()));
+    const bool is_spaced = second < old.elements.size() && !separator.empty()
+                               ? is_space(text_[forest_.extent(old.elements[second]).begin - 1])
+                               : !piece.after_separator.empty();
+    const bool has_blank =
+        list.level == Level::context_free && is_spaced && (separator.empty() || !is_space(separator.back()));
     const std::string gap = !separator.empty() && is_line_break(separator.back()) ? std::string(margin)
                             : is_vertical ? std::string(line_break_).append(margin)
                             : has_blank   ? " "

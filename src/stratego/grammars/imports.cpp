@@ -81,8 +81,10 @@ bool Imports::add(const syntax::Import& import) {
     if (!source) continue;
     is_found = true;
     if (name.kind == "pp") modules_.printers.modules.push_back(source);
+    // A folder may hold modules that the program has no use for, and that import those of another project.
+    const auto missing = import.is_wildcard ? sdf::MissingModules::skip : sdf::MissingModules::report;
     if (!declared_.contains(source->text))
-      add_signatures(sdf::load_modules(source, grammar_folders(files_), diagnostics_, files_.finder()));
+      add_signatures(sdf::load_modules(source, grammar_folders(files_), diagnostics_, files_.finder(), missing));
   }
   return is_found;
 }

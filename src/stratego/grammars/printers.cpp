@@ -15,7 +15,8 @@ class PrinterDefiner {
       : modules_(modules), files_(files), diagnostics_(diagnostics) {
     for (const Source& module : modules.printers.modules) names_.push_back(stem_of(module));
     names_.insert(names_.end(), modules.printers.language_names.begin(), modules.printers.language_names.end());
-    names_.emplace_back("example");  // Spoofax defines `prettyprint-example` for every language.
+    // Spoofax defines `prettyprint-example` and `prettyprint-SDF-start-symbols` for every language.
+    names_.insert(names_.end(), {"example", "SDF"});
     std::ranges::stable_sort(names_, std::greater(), &std::string::size);
   }
 

@@ -122,8 +122,19 @@ class QuotationReader::Reading {
       for (std::size_t at = 0; (at = found.message.find(mark)) != std::string::npos;)
         found.message.replace(at, mark.size(), name);
     }
-    if (found.code == Code::syntax)
-      found.notes = {formatted("this quotation is read by `{}`", grammar_.modules[0].source->path)};
+    const std::string hole = formatted("{}()", sdf::hole_constructor);
+    for (std::string& note : found.notes) {
+      for (std::size_t at = 0; (at = note.find(hole)) != std::string::npos;) {
+        note.replace(at, hole.size(), "$_");
+        found.advice = "a variable can stand for several things here, so write this term with constructors";
+      }
+    }
+    if (found.code != Code::syntax) return found;
+    found.notes = {formatted("this quotation is read by `{}`", grammar_.modules[0].source->path)};
+    const std::string_view name = quotation_.text().substr(2, quotation_.text().find('|', 2) - 2);
+    if (!name.empty() && std::ranges::all_of(name, is_letter) && source_->text.starts_with(std::string(name) + '|'))
+      found.notes.push_back(formatted("that grammar has no sort `{}`", name));
+
     return found;
   }
 

@@ -35,6 +35,8 @@ core::Unit resolve_program(Modules modules, ResolveOptions options, ProgramFiles
   });
   for (syntax::Module& module : modules.own) {
     for (syntax::Node& definition : module.definitions) resolve::define_external(definition, options.externals);
+    // The missing language would have declared constructors too.
+    modules.is_complete &= std::ranges::none_of(module.definitions, has_quotation);
   }
   resolve::split_overlay_defaults(modules.own);
   resolve::Globals globals(modules, diagnostics);

@@ -78,6 +78,16 @@ class SizeTest(CliTest):
         self.assert_long_equal(self.output("parse", path, "--grammar", grammar),
                                "Two(" + "B(" * depth + "End()" + ")" * depth + ")\n")
 
+        def test_free_text_that_could_start_after_every_name(self):
+        grammar = self.write("m.sdf3", """module m context-free start-symbols S
+            context-free syntax S.S = {E ","}* "<" P* ">"  E.V = ID  P.Text = TEXT  P.Value = "~" E
+            lexical syntax ID = [a-z] TEXT = ~[\\~\\>]+
+            lexical restrictions TEXT -/- ~[\\~\\>]""")
+        count, first, second = self.DEPTH // 4, "x" * 700, "é" * 300
+        path = self.write("a.txt", ",".join("a" * count) + f"<{first}~b{second}>")
+        self.assert_long_equal(self.output("parse", path, "--grammar", grammar), "S([" + ",".join(['V("a")'] * count) +
+                               f'],[Text("{first}"),Value(V("b")),Text("{second}")])\n')
+
     def test_an_exponentially_ambiguous_text_ends_in_a_diagnostic(self):
         grammar = ("--grammar", self.write("g.sdf3", 'module g context-free syntax E.Two = E E  E.X = "x"'), "--start", "E")
         self.assertIn("is ambiguous", self.failure(2, "parse", self.write("text", "x" * 60), *grammar))

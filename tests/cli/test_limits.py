@@ -161,3 +161,22 @@ class GrammarLimitTest(CappedTest):
             return f"DATA T {constructors}\nATTR T [ | | {results} ]\nWRAPPER T"
 
         self.check_limit("g.ag", grammar, 1000, "more than 500000 steps", "ag")
+
+
+class GrammarLimitTest(CappedTest):
+    def test_the_size_of_a_module(self):
+        self.check_limit("m.sdf3", lambda size: "module m".ljust(size), 4 << 20, "4 MB")
+
+    def test_nesting(self):
+        self.check_limit("m.sdf3", lambda depth: "module m syntax A = " + "(" * (depth - 1) + '"a"' + ")" * (depth - 1),
+                         200, "nested more than 200 deep")
+
+    def test_the_symbols_of_a_production(self):
+        self.check_limit("m.sdf3", lambda count: "module m syntax A = " + '"a" ' * count, 1000, "1000")
+
+    @at_full_size
+    def test_productions(self):
+        def productions(thousands):
+            return "module m syntax " + "\n".join(f'A = "{i}" "x{j}"' for i in range(thousands) for j in range(1000))
+
+        self.check_limit("m.sdf3", productions, 49, "50000")

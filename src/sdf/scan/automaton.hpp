@@ -29,13 +29,25 @@ class Automaton {
         for (Transition plain = 0; byte < row_size && ((plain = rows[next + byte]) & flags) == 0; next = plain)
           byte = static_cast<unsigned char>(text.data()[++at]);
       }
-      const bool is_known = byte < row_size && next < rows_.size() && (rows_[next + byte] & (unknown | tests)) == 0;
-      next = is_known ? rows_[next + byte] : slow_transition(next, text, at);
+      next = transition(next, text, at);
+
       if ((next & accepts) != 0) found(at);
       if ((next & ends) != 0) return at;
       at += byte < row_size ? 1 : static_cast<std::uint32_t>(character_at(text, at).size);
       next &= ~flags;
     }
+  }
+
+  // The same, one character at a time.
+
+  struct Move {
+    bool accepts;                       // The symbol may end before the character.
+    std::optional<std::uint32_t> next;  // The state after it.
+  };
+  [[nodiscard]] std::uint32_t first_state(SymbolId symbol) { return start_of(symbol); }
+  [[nodiscard]] Move move(std::uint32_t state, std::string_view text, std::uint32_t at) {
+    const Transition next = transition(state, text, at);
+    return {(next & accepts) != 0, (next & ends) != 0 ? std::nullopt : std::optional(next & ~flags)};
   }
 
   /// Whether `symbol` can match some text that starts with the ASCII character at `at`, whatever follows that.
@@ -51,6 +63,12 @@ class Automaton {
   static constexpr Transition unknown = 4;  // It has not been computed.
   static constexpr Transition tests = 8;    // In place of a state, it has an index into `tests_`.
   static constexpr Transition no_row = 16;  // The target's transitions are all in `others_`.
+
+  Transition transition(Transition from, std::string_view text, std::uint32_t at) {
+    const auto byte = static_cast<unsigned char>(text.data()[at]);
+    const bool is_known = byte < row_size && from < rows_.size() && (rows_[from + byte] & (unknown | tests)) == 0;
+    return is_known ? rows_[from + byte] : slow_transition(from, text, at);
+  }
 
   enum class StackId : std::uint32_t { empty };
   enum class StateId : std::uint32_t { dead };

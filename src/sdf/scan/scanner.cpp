@@ -55,7 +55,7 @@ void Scanner::add_matches(std::string_view text, std::uint32_t at, const TokenSe
       if (end > at) upcoming.matches.push_back({candidate.token, at, end});
     };
     if (const Symbol* literal = candidate.plain_literal; literal == nullptr) {
-      automaton_.match(candidate.symbol, text, at, add);
+      upcoming.runs.match(automaton_, candidate.symbol, text, at, add);
     } else {
       const std::string& wanted = literal->text;
       std::uint32_t size = 1;

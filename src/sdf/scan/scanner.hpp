@@ -3,12 +3,12 @@
 // Nothing is decided here. Several tokens may match, each with several ends, and both before and after layout.
 #pragma once
 
-#include "sdf/scan/automaton.hpp"
+#include "sdf/scan/long_runs.hpp"
 #include "sdf/scan/tokens.hpp"
 
 namespace pleach::internal::sdf {
 
-/// What follows one offset in a text.
+/// What follows the current offset in one text.
 struct Upcoming {
   struct Match {
     TokenId token;
@@ -18,6 +18,7 @@ struct Upcoming {
 
   std::vector<Match> matches;
   std::vector<std::uint32_t> layout_ends;  // Where optional layout that starts at the offset may end, in order.
+  LongRuns runs;                           // It lasts from one offset to the next.
 
   [[nodiscard]] bool has_any_of(const TokenSet& tokens) const {
     for (const Match& match : matches) {  // NOLINT(readability-use-anyofallof): there is mostly one.

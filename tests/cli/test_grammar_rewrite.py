@@ -63,7 +63,7 @@ class GrammarRewriteTest(CliTest):
             diff, summary = self.finish(self.start("rewrite", "-p", "$e * 2", "-r", "$e - 2", "src", *BY_CALC))
             self.assertIn("+print 1 + (x - 2);\n", diff)
             self.assertIn("skipped src/README: it does not parse by the grammar", summary)
-                        self.assertIn("+print 1 + x;\n", self.finish(
+            self.assertIn("+print 1 + x;\n", self.finish(
                 self.start("rewrite", "-p", "|[Exp| $e * 2 ]|", "-r", "$e", "src", *BY_CALC))[0])
             self.assertIn("README:1:1: error", self.failure(2, "search", "1", "src", "-g", "*", *BY_CALC))
             found = json.loads(self.finish(self.start("search", "$_ * 2", "src/a.txt", "--json", *BY_CALC))[0])

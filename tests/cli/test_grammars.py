@@ -78,7 +78,7 @@ class SizeTest(CliTest):
         self.assert_long_equal(self.output("parse", path, "--grammar", grammar),
                                "Two(" + "B(" * depth + "End()" + ")" * depth + ")\n")
 
-        def test_free_text_that_could_start_after_every_name(self):
+    def test_free_text_that_could_start_after_every_name(self):
         grammar = self.write("m.sdf3", """module m context-free start-symbols S
             context-free syntax S.S = {E ","}* "<" P* ">"  E.V = ID  P.Text = TEXT  P.Value = "~" E
             lexical syntax ID = [a-z] TEXT = ~[\\~\\>]+

@@ -8,6 +8,7 @@
 #include "formats/aterm.hpp"
 #include "reference_parser.hpp"
 #include "sdf/language.hpp"
+#include "sdf/parse/terms.hpp"
 #include "sdf/rewrite/document.hpp"
 #include "term/children.hpp"
 
@@ -169,6 +170,10 @@ TEST_F(WildGrammars, TheFastParserAgreesWithTheReference) {
     random.seed(seed);
     const std::string grammar = random_grammar();
     load(grammar);
+    // The reference has the bars of `longest-match`, but does not compare whole readings by it.
+    sdf::Grammar unfiltered = language->grammar();
+    for (sdf::Production& each : unfiltered.productions) each.is_longest_match = false;
+    sdf::Parser parser(unfiltered);
     for (int count = 0; count < 12; ++count) {
       const std::string sentence = random_sentence();
       SCOPED_TRACE(formatted("seed {}: `{}` by\n{}", seed, sentence, grammar));
@@ -181,9 +186,15 @@ TEST_F(WildGrammars, TheFastParserAgreesWithTheReference) {
         ASSERT_EQ(refusal, Code::syntax);
         continue;
       }
+      const sdf::Tree tree =
+          parser.parse(make_source("text", sentence), unfiltered.declared_starts, limits, sdf::Ambiguities::keep);
+      const Texts all = expansions_of(sdf::TermBuilder(unfiltered, heap, symbols, false).build(tree).word());
+      ASSERT_EQ(ReferenceParser::Readings(all.begin(), all.end()), *expected);
       const Texts found = expansions_of(parse(sentence, sdf::Ambiguities::keep).word());
-      ASSERT_EQ(ReferenceParser::Readings(found.begin(), found.end()), *expected);
+      for (const std::string& each : found) ASSERT_GT(std::ranges::count(all, each), 0) << each;
+
       ASSERT_EQ(refusal, found.size() > 1 ? std::optional(Code::ambiguous) : std::nullopt);
+      ASSERT_EQ(refusal ? found[0] : text_of(parse(sentence).word()), found[0]);
     }
   }
   for (const unsigned count : by_readings) EXPECT_GT(count, rounds(400) / 4);

@@ -169,6 +169,10 @@ struct Grammar {
   /// The first child of `production` that has a term.
   [[nodiscard]] std::uint32_t injected_child(const Production& production) const;
 
+  [[nodiscard]] bool has_longest_match() const {
+    return std::ranges::any_of(productions, &Production::is_longest_match);
+  }
+
   [[nodiscard]] std::vector<Source> sources() const;
 };
 

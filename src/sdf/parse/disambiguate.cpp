@@ -19,7 +19,7 @@ class Disambiguator {
         grammar_(grammar),
         limits_(limits),
         ambiguities_(ambiguities),
-        has_longest_match_(std::ranges::any_of(grammar.productions, &Production::is_longest_match)),
+        has_longest_match_(grammar.has_longest_match()),
 
         memory_(limits.budget) {}
 
@@ -64,9 +64,8 @@ class Disambiguator {
     std::vector<NodeSet> readings;  // The derivations, grouped by outline.
     std::size_t finished = 0;
     std::vector<Settled> children = {};  // Those of the first unfinished reading, so far.
-    NodeSet results = {};
+    std::vector<Settled> results = {};
     std::uint64_t size = 0;
-    std::optional<Fault> fault = {};  // The first within the results.
   };
 
   [[noreturn]] void refuse(const Fault& fault) const {
@@ -164,6 +163,7 @@ class Disambiguator {
     }
     const Production::Role role = grammar_[production].role;
     const bool extends_ambiguous_list =
+        ambiguities_ == Ambiguities::keep &&
         (role == Production::Role::next_element || role == Production::Role::full_list) &&
         forest_.kind(children[0]) == Forest::Kind::ambiguity;
     const NodeSet firsts = extends_ambiguous_list ? forest_.children(children[0]) : NodeSet{NodeId::none};
@@ -178,36 +178,40 @@ class Disambiguator {
       if (extends_ambiguous_list) children[0] = first;
       const NodeId node = forest_.add_production(production, children, forest_.extent(model).begin);
       if (const NodeId operand = misplaced_operand(node); operand != NodeId::none) note({false, node, operand}, fault);
-      add_result(frame, {node, std::exchange(size, 0), fault});
+      add_result(frame, {node, size / firsts.size(), fault});
     }
   }
 
+  /// Keeps the results that no other beats by `longest-match`.
   void add_result(Frame& frame, const Settled& result) {
     if (has_longest_match_ && !frame.results.empty()) {
       limits_.poll();
-      const std::weak_ordering order = compare_longest_matches(forest_, grammar_, result.node, frame.results[0]);
-      if (std::is_lt(order)) return;
-      if (std::is_gt(order)) {
-        frame.results.clear();
-        frame.size = 0;
-        frame.fault.reset();
-      }
+      const auto order = [&](const Settled& other) {
+        return compare_longest_matches(forest_, grammar_, result.node, other.node);
+      };
+      if (std::ranges::any_of(frame.results, [&](const Settled& each) { return std::is_lt(order(each)); })) return;
+      std::erase_if(frame.results, [&](const Settled& each) { return std::is_gt(order(each)); });
     }
-    frame.results.push_back(result.node);
+    frame.results.push_back(result);
     frame.size += result.size;
-    if (!frame.fault) frame.fault = result.fault;
   }
 
   Settled leave() {
-    Frame frame = std::move(frames_.back());
+    const Frame frame = std::move(frames_.back());
     frames_.pop_back();
-    if (frame.results.size() > 1 && ambiguities_ == Ambiguities::refuse) {
-      note({true, frame.results[0], frame.results[1]}, frame.fault);
-      frame.results.resize(1);
+    Settled all = frame.results[0];
+    if (frame.results.size() > 1) {
+      NodeSet nodes;
+      all.size = 0;
+      for (const Settled& each : frame.results) {
+        nodes.push_back(each.node);
+        all.size += each.size;
+        if (!all.fault) all.fault = each.fault;
+      }
+      if (ambiguities_ == Ambiguities::refuse) note({true, nodes[0], nodes[1]}, all.fault);
+      all.node = forest_.add_ambiguity(nodes);
     }
-
-    return settled_[frame.nodes] = {frame.results.size() == 1 ? frame.results[0] : forest_.add_ambiguity(frame.results),
-                                    frame.size, frame.fault};
+    return settled_[frame.nodes] = all;
   }
 
   [[nodiscard]] Diagnostic nesting_error(NodeId node, NodeId operand) const {

@@ -2,7 +2,7 @@
 
 namespace pleach::internal::sdf {
 
-std::weak_ordering compare_longest_matches(const Forest& forest, const Grammar& grammar, NodeId one, NodeId other) {
+std::partial_ordering compare_longest_matches(const Forest& forest, const Grammar& grammar, NodeId one, NodeId other) {
   using Stack = std::vector<NodeId>;
   const auto is_marked = [&](NodeId node) {
     return forest.kind(node) == Forest::Kind::production && grammar[forest.production(node)].is_longest_match;
@@ -10,9 +10,8 @@ std::weak_ordering compare_longest_matches(const Forest& forest, const Grammar& 
   const auto descend = [&](Stack& stack) {
     const NodeId node = stack.back();
     stack.pop_back();
-    // Of an ambiguity, the first reading stands for all.
-    std::size_t count = forest.kind(node) == Forest::Kind::ambiguity ? 1 : forest.child_count(node);
-    while (count > 0) stack.push_back(forest.child(node, --count));
+    if (forest.kind(node) == Forest::Kind::ambiguity) return stack.clear();  // It has no one order of phrases.
+    for (std::size_t count = forest.child_count(node); count > 0;) stack.push_back(forest.child(node, --count));
   };
   for (Stack left{one}, right{other}; !left.empty() && !right.empty();) {
     const Extent mine = forest.extent(left.back());
@@ -25,14 +24,14 @@ std::weak_ordering compare_longest_matches(const Forest& forest, const Grammar& 
     } else if (!is_marked(left.back())) {
       // Opening the earlier or longer one first lets the walks meet at the nodes that the readings share.
       descend(std::pair(mine.begin, theirs.end) < std::pair(theirs.begin, mine.end) ? left : right);
-    } else if (mine.begin == theirs.begin && mine.end != theirs.end) {
-      return mine.end <=> theirs.end;
+    } else if (mine != theirs) {
+      return mine.begin == theirs.begin ? mine.end <=> theirs.end : std::partial_ordering::unordered;
     } else {
       descend(left);
       descend(right);
     }
   }
-  return std::weak_ordering::equivalent;
+  return std::partial_ordering::unordered;
 }
 
 }  // namespace pleach::internal::sdf

@@ -7,9 +7,9 @@
 
 namespace pleach::internal::sdf {
 
-/// Pairs the marked phrases of the two readings in preorder. The first pair with one start and different ends decides:
-/// the reading with the later end is the greater.
-[[nodiscard]] std::weak_ordering compare_longest_matches(const Forest& forest, const Grammar& grammar, NodeId one,
-                                                         NodeId other);
+/// Pairs the marked phrases of the two readings in preorder. If the first pair that differs has one start, the reading
+/// with the later end is the greater. Otherwise the readings are unordered.
+[[nodiscard]] std::partial_ordering compare_longest_matches(const Forest& forest, const Grammar& grammar, NodeId one,
+                                                            NodeId other);
 
 }  // namespace pleach::internal::sdf

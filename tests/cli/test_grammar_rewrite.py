@@ -24,7 +24,7 @@ CASES = (
     ("let a = b  # kept\n  * 1;\n", "let a = # kept\nb;\n"),
     ("print drop(1, 2,3), drop(1);\n", "print keep(2,3), keep();\n"),
     ("print pad(), pad(1,\n          2);\n", "print padded(0, 9), padded(0, 1,\n          2,\n          9);\n"),
-        ("print pad(1,2);\n", "print padded(0,1,2,9);\n"),
+    ("print pad(1,2);\n", "print padded(0,1,2,9);\n"),
     ("print 1;\nwhile 0 {\n  print 2;\n}\n\n# next\nprint 3;\n", "print 1;\n\n# next\nprint 3;\n"),
     ("while 1 {\n    # first\n    print  1;\n    while x {\n        print 2;\n    }\n}\n",
      "# first\nprint  1;\nwhile x {\n    print 2;\n}\n"),
@@ -48,7 +48,8 @@ class GrammarRewriteTest(CliTest):
             self.assertEqual(other.read_text(), "print a * 1;")
 
     def test_a_file_whose_result_has_no_text_is_left(self):
-        rules = self.write("m.str", 'module m imports libstratego-lib strategies main = topdown(try(Var(?"a"; !"let")))')
+        rules = self.write("m.str", 'module m imports libstratego-lib strategies\n'
+                                    'main = topdown(try(Var(?"a"; !"let")))')
         for engine in ENGINES:
             path = self.write("a.calc", "print b,\n  a;")
             stderr = self.failure(2, "rewrite", rules, path.name, "--write", *BY_CALC, "--engine", engine)

@@ -65,8 +65,8 @@ class SizeTest(CliTest):
 
     def test_deep_nesting_parses_and_prints(self):
         path = self.write("a.calc", "print " + "f(" * self.DEPTH + "1" + ")" * self.DEPTH + ";\n")
-        self.assert_long_equal(self.output("parse", path, *BY_CALC),
-                               "Program([Print([" + 'Call("f",[' * self.DEPTH + 'Num("1")' + "])" * self.DEPTH + "])])\n")
+        calls = 'Call("f",[' * self.DEPTH + 'Num("1")' + "])" * self.DEPTH
+        self.assert_long_equal(self.output("parse", path, *BY_CALC), f"Program([Print([{calls}])])\n")
         self.assertEqual(self.output("format", "--check", path, *BY_CALC), "")
 
     def test_deep_nesting_with_two_stacks_and_nested_comments(self):
@@ -89,10 +89,12 @@ class SizeTest(CliTest):
                                f'],[Text("{first}"),Value(V("b")),Text("{second}")])\n')
 
     def test_an_exponentially_ambiguous_text_ends_in_a_diagnostic(self):
-        grammar = ("--grammar", self.write("g.sdf3", 'module g context-free syntax E.Two = E E  E.X = "x"'), "--start", "E")
+        self.write("g.sdf3", 'module g context-free syntax E.Two = E E  E.X = "x"')
+        grammar = ("--grammar", "g.sdf3", "--start", "E")
         self.assertIn("is ambiguous", self.failure(2, "parse", self.write("text", "x" * 60), *grammar))
         self.assertIn("too many to list", self.failure(2, "parse", "text", *grammar, "--allow-ambiguity"))
         self.write("text", "x" * 100_000)
-        self.assertIn("memory limit", self.failure(3, "parse", "text", *grammar, "--allow-ambiguity", "--max-memory", "8M"))
+        self.assertIn("memory limit",
+                      self.failure(3, "parse", "text", *grammar, "--allow-ambiguity", "--max-memory", "8M"))
         if not SANITIZED:
-            self.assertIn("so ambiguous that parsing it would take too long", self.failure(2, "parse", "text", *grammar))
+            self.assertIn("parsing it would take too long", self.failure(2, "parse", "text", *grammar))

@@ -163,7 +163,7 @@ class GrammarLimitTest(CappedTest):
         self.check_limit("g.ag", grammar, 1000, "more than 500000 steps", "ag")
 
 
-class GrammarLimitTest(CappedTest):
+class Sdf3LimitTest(CappedTest):
     def test_the_size_of_a_module(self):
         self.check_limit("m.sdf3", lambda size: "module m".ljust(size), 4 << 20, "4 MB")
 

@@ -54,12 +54,12 @@ class WildGrammars : public Grammars {
     // `prefer` is left out where a phrase may end in nothing, and so with or without the layout after it.
     const bool has_empties = one_in(2);
     std::string text = "module g context-free start-symbols A\n";
-    text += any_of({"", "lexical syntax LAYOUT = [\\ ]\n",
-                    "lexical syntax LAYOUT = [\\ ] context-free restrictions LAYOUT? -/- [\\ ]\n",
-                    "lexical syntax LAYOUT = [\\ ] LAYOUT = N  N = \"+(\" (N | [a])* \")\"\n"
-                    "context-free restrictions LAYOUT? -/- [\\ ] | [\\+].[\\(]\n",
-                    "lexical syntax LAYOUT = [\\ ] LAYOUT = N  N = \"!!\" N = N \"!\" context-free restrictions "
-                    "LAYOUT? -/- [\\ ]\n"});
+    const std::string blanks = "lexical syntax LAYOUT = [\\ ] ";
+    const std::string greedy = "context-free restrictions LAYOUT? -/- [\\ ]";
+    text += any_of({"", blanks, blanks + greedy,
+                    blanks + R"x(LAYOUT = N  N = "+(" (N | [a])* ")" )x" + greedy + R"( | [\+].[\(])",
+                    blanks + R"(LAYOUT = N  N = "!!" N = N "!" )" + greedy});
+    text += '\n';
     for (const std::string sort : {"X", "Y"}) {
       const Texts bodies = {"§ = [a-b]+",
                             "§ = [a] [b]*",
@@ -145,7 +145,7 @@ class WildGrammars : public Grammars {
     for (Children rest = children_in(term); !rest.empty(); separator = ",") {
       Texts longer;
       for (const std::string& child : expansions_of(rest.take())) {
-        for (const std::string& start : all) longer.push_back(start + separator + child);
+        for (const std::string& start : all) longer.emplace_back(start).append(separator).append(child);
       }
       all = std::move(longer);
     }

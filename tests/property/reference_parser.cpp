@@ -90,7 +90,8 @@ ReferenceParser::Readings ReferenceParser::rest_of(const sdf::Production& produc
     const Readings& terms = solve(child);
     if (terms.empty()) continue;
     for (const std::string& later : rest_of(production, index + 1, child.end, goal)) {
-      for (const std::string& term : terms) found.insert((grammar_[child.symbol].has_term() ? ',' + term : "") + later);
+      for (const std::string& term : terms)
+        found.insert(grammar_[child.symbol].has_term() ? (',' + term).append(later) : later);
       if (found.size() > 500) throw GiveUp();
     }
   }

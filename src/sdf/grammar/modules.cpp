@@ -26,6 +26,7 @@ class ModuleLoader {
     }
     if (root != folders_[0]) folders_.push_back(root.lexically_normal());
     folders_.insert(folders_.end(), include_folders.begin(), include_folders.end());
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
     for (std::size_t next = 0; next < modules_.all.size(); ++next) {
       std::vector<std::uint32_t> imported;
       for (const syntax::Import& import : std::vector(modules_.all[next].imports)) {

@@ -354,6 +354,8 @@ class Glr {
     }
     const auto follow = [&](Link link, const LateLink* required) {
       if (required != nullptr && link.below < round_start_) return;
+      if (required != nullptr) count_step();  // Among empty phrases, most of these walks end in no reduction.
+
       Walk next{walk.rule,
                 walk.symbols_left - 1,
                 walk.children_left,

@@ -33,6 +33,7 @@ Unparser::Unparser(TermView view, Parser& parser, UnparseTables& tables, const L
       memory_(limits.budget),
       old_(old) {
   add_subterm(view.term, reuse);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (std::size_t index = 0; index < subterms_.size(); ++index) {
     if (subterms_[index].node != NodeId::none) continue;
     const auto first = static_cast<std::uint32_t>(subterms_.size());

@@ -101,14 +101,13 @@ class ConstraintReader {
       result.value = static_cast<std::int64_t>(in_.number());
       in_.expect(")");
     }
-    const bool compares = result.kind == Kind::indent || result.kind == Kind::newline_indent;
+    const bool compares =
+        result.kind == Kind::align || result.kind == Kind::indent || result.kind == Kind::newline_indent;
     const std::size_t least = compares ? 2 : result.kind == Kind::single_line ? 0 : 1;
     while (result.parts.size() < least || in_.take(",") || in_.peek() == '"' || is_digit(in_.peek()) ||
            is_letter(in_.peek())) {
       result.parts.push_back(child());
     }
-    if (result.kind == Kind::align && result.parts.size() == 1) result.kind = Kind::align_list;  // Its older spelling.
-
     return true;
   }
 

@@ -116,7 +116,8 @@ class Expander {
       case Kind::assignment: {
         Nodes step = syntax::nodes(std::move(node));
         lower_steps(step);
-        node = Maker{step[0].span}.sequence(std::move(step));
+        const Maker make{step[0].span};
+        node = make.sequence(std::move(step));
         return;
       }
       case Kind::sequence: return lower_steps(node.children);

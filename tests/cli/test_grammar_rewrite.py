@@ -14,6 +14,9 @@ rules
   R: |[ while 1 { $body... } ]| -> body
   R: |[ while $c { } ]| -> |[ while $c { print 0; } ]|
   R: |[ print guard; ]| -> |[ while ok { print 1; print 2; } ]|
+  R: |[ print first, $a; print $b; ]| -> |[ print $a, $b; ]|
+  R: While(Var("swap"), [a, b]) -> While(Var("swap"), [b, a])
+  R: Program([]) -> Program([|[ print 0; ]|])
 strategies main = bottomup(try(R))
 """
 # Pairs of a text and what it becomes.
@@ -28,6 +31,11 @@ CASES = (
     ("print 1;\nwhile 0 {\n  print 2;\n}\n\n# next\nprint 3;\n", "print 1;\n\n# next\nprint 3;\n"),
     ("while 1 {\n    # first\n    print  1;\n    while x {\n        print 2;\n    }\n}\n",
      "# first\nprint  1;\nwhile x {\n    print 2;\n}\n"),
+    ("print first, 1;\nprint # kept\n 2;\nprint 3;\n", "print 1, 2;\n# kept\nprint 3;\n"),
+    ("while swap {\n  # one\n  print 1;\n  # two\n  print 2;\n}\n",
+     "while swap {\n  # two\n  print 2;\n  # one\n  print 1;\n}\n"),
+    ("# nothing\n", "# nothing\nprint 0;\n"),
+    ("#\n# nothing", "#\n# nothing\nprint 0;"),
     ("while  x {}\n", "while  x {\n  print 0;\n}\n"),
     ("while x {\n\tprint guard;\n}\n", "while x {\n\twhile ok {\n\t  print 1;\n\t  print 2;\n\t}\n}\n"),
 )
@@ -46,6 +54,23 @@ class GrammarRewriteTest(CliTest):
                 with self.subTest(file=path.name, engine=engine):
                     self.assertEqual(path.read_bytes(), expected)
             self.assertEqual(other.read_text(), "print a * 1;")
+
+    def test_text_that_leaves_no_trace_in_the_term_stays_with_its_node(self):
+        grammar = ("--grammar", self.write("g.sdf3", r"""module g context-free start-symbols P context-free syntax
+            P.P = S*  S.D = "const"? ("var" | "val") ID ";"  S.Block = "{" S "}"
+            S.Ne = ID "!=" ID  S.Ne = ID "<>" ID  lexical syntax ID = [a-z] LAYOUT = [\ ]"""))
+        cases = (('D(c, k, "x") -> D(c, k, "y")', "const val x; val x;", "const val y; val y;"),
+                 ('Ne("a", y) -> Ne("z", y)', "a  <>  b", "z  <>  b"),
+                 ("D(c, k, x) -> Block(D(c, k, x))", "const val x;", "{ const val x ; }"),
+                 ("P([D(c, k, x), D(d, l, y)]) -> P([D(d, l, y), D(c, k, x)])", "const val x; var y;",
+                  "var y; const val x;"))
+        for engine in ENGINES:
+            for rule, before, after in cases:
+                rules = self.write("m.str", f"module m imports libstratego-lib rules R: {rule} main = bottomup(try(R))")
+                path = self.write("a.g", before)
+                self.finish(self.start("rewrite", rules, path, "--write", *grammar, "--engine", engine))
+                self.assertEqual(path.read_text(), after)
+        self.assertIn('`"const"?` has one term', self.failure(2, "search", "const var $x;", path, *grammar))
 
     def test_a_file_whose_result_has_no_text_is_left(self):
         rules = self.write("m.str", 'module m imports libstratego-lib strategies\n'

@@ -61,14 +61,18 @@ Word TermBuilder::combine(const Forest& forest, NodeId node, std::span<const Wor
   return make_application(heap_, symbols_, constructor, parts);
 }
 
+/// A message may point at an empty phrase. A rewrite must know where an absent optional literal came from, since a
+/// present one has the same term.
+bool TermBuilder::needs_empty_origin(const Forest& forest, NodeId node) const {
+  if (forest.kind(node) != Forest::Kind::production) return false;
+  const Production& production = grammar_[forest.production(node)];
+  if (!on_origin) return production.role == Production::Role::plain;
+  return production.role == Production::Role::none && !grammar_[grammar_[production.result].parts[0]].has_term();
+}
+
 void TermBuilder::add(Word term, const Tree& tree, NodeId node) {
   const Extent extent = tree.forest.extent(node);
-  const auto has_constructor = [&] {
-    return tree.forest.kind(node) == Forest::Kind::production &&
-           grammar_[tree.forest.production(node)].role == Production::Role::plain;
-  };
-  // An empty phrase has a place for a message to point at, but no text for a rewrite to keep.
-  if (has_origins_ && (!extent.is_empty() || (!on_origin && has_constructor()))) {
+  if (has_origins_ && (!extent.is_empty() || needs_empty_origin(tree.forest, node))) {
     const Term plain(heap_, term);
     term = decorate(heap_, term, {.origin = heap_.origins().add(tree.source, extent.begin, extent.end - extent.begin)});
     if (on_origin) on_origin(term, node);

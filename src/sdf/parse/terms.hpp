@@ -35,6 +35,7 @@ class TermBuilder {
 
   void visit(const Tree& tree, NodeId node);
   [[nodiscard]] Word combine(const Forest& forest, NodeId node, std::span<const Word> parts);
+  [[nodiscard]] bool needs_empty_origin(const Forest& forest, NodeId node) const;
   void add(Word term, const Tree& tree, NodeId node);
 
   const Grammar& grammar_;

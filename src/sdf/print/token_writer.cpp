@@ -55,6 +55,9 @@ TokenWriter::TokenWriter(Parser& parser, std::string_view source, const WriteOpt
       memory_(limits.budget),
       has_spaces_(is_layout(parser, " ")),
       has_breaks_(is_layout(parser, std::string(options.line_break))),
+      has_constraints_(!options.comments.empty() &&
+                       std::ranges::any_of(parser.grammar().productions,
+                                           [](const Production& each) { return !each.constraints.empty(); })),
       comments_(options.comments) {}
 
 void TokenWriter::end(const Symbol& symbol) {
@@ -145,6 +148,7 @@ void TokenWriter::write_comments(std::uint32_t end, std::string_view next) {
   const Gap wanted = tokens_ == 0 ? Gap{} : gap;
   const std::uint32_t next_line = tokens_ == 0                        ? 0
                                   : wanted.breaks > 0 || next.empty() ? wanted.columns
+                                  : has_constraints_                  ? next_column()
                                                                       : indentation_ + continuation;
   // A token that starts a line stays first on it, since the lines after it are aligned with it.
   const bool starts_line = (wanted.breaks > 0 || tokens_ == 0) && !next.empty();
@@ -184,7 +188,12 @@ std::string TokenWriter::finish(bool ends_line) && {
   comment_indentation_ = 0;
   write_comments(~std::uint32_t{0}, {});
   const bool needs_break = gap.breaks > 0 || (ends_line && allows_layout_ && has_breaks_);
-  if (needs_break && !text_.empty() && !is_line_break(text_.back())) text_ += options_.line_break;
+  if (needs_break && text_.ends_with('\r') && options_.line_break.size() == 2) {
+    text_ += '\n';
+  } else if (needs_break && !text_.empty() && !is_line_break(text_.back()) &&
+             !last_token_takes(options_.line_break.substr(0, 1))) {
+    text_ += options_.line_break;
+  }
   return std::move(text_);
 }
 

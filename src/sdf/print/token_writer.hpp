@@ -73,6 +73,8 @@ class TokenWriter {
   Charge memory_;
   bool has_spaces_;  // Whether a space is layout in this grammar, and the same for a line break.
   bool has_breaks_;
+  bool has_constraints_;  // Columns matter, so a token after a comment keeps the one that it would have had.
+
   std::span<const Comment> comments_;  // Those that are still to be written.
   std::string text_;
   std::uint64_t tokens_ = 0;

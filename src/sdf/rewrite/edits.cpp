@@ -1,5 +1,8 @@
 #include "sdf/rewrite/edits.hpp"
 
+#include <ranges>
+#include <set>
+
 #include "sdf/parse/terms.hpp"
 #include "sdf/print/layout.hpp"
 #include "sdf/print/routes.hpp"
@@ -43,6 +46,10 @@ class Editor {
   std::vector<TextEdit> run() {
     std::vector<TextEdit> edits = edits_between(change_.old.root, change_.changed.root, 0);
     for (const Extent extent : dropped_) mark_homeless(extent, true);
+    for (const Extent extent : removed_) {
+      if (has_moved(extent)) mark_homeless(with_comments_beside(extent), true);
+    }
+
     for (const Extent extent : copied_) mark_homeless(extent, false);
     if (std::ranges::count(is_homeless_, true) == 0) return edits;
     for (const bool hoists : {false, true}) {
@@ -97,8 +104,13 @@ class Editor {
       return is_list_node(grammar_, forest_, changed) && one.level == other.level &&
              std::ranges::equal(std::span(one.parts).subspan(1), std::span(other.parts).subspan(1));
     }
-    return production_of(old).children == production_of(changed).children &&
-           production_of(old).constructor == production_of(changed).constructor;
+    // Two productions that differ only in their literals give one term, and then the old spelling stays.
+    const auto has_term = std::views::filter([&](SymbolId id) { return grammar_[id].has_term(); });
+    const Production& mine = production_of(old);
+    const Production& theirs = production_of(changed);
+    return mine.constructor == theirs.constructor &&
+           (mine.children == theirs.children ||
+            (mine.result == theirs.result && std::ranges::equal(mine.children | has_term, theirs.children | has_term)));
   }
 
   std::vector<TextEdit> edits_between(NodeId old, NodeId changed, std::size_t depth) {
@@ -155,9 +167,10 @@ class Editor {
       if (are_tokens && change_.changed.text_of(old.core) == change_.changed.text_of(changed.core)) return;
       // A node that has come from elsewhere brings its own layout.
       const NodeId model = model_of(changed.core);
-      const bool has_moved = model != NodeId::none && model != old.core && have_same_form(model, changed.core) &&
-                             !is_list_node(grammar_, forest_, model);
-      if (!is_old(changed.core) && !has_moved && have_same_form(old.core, changed.core))
+      const bool is_from_elsewhere = model != NodeId::none && model != old.core &&
+                                     (have_same_form(model, changed.core) || forest_.extent(model).is_empty()) &&
+                                     !is_list_node(grammar_, forest_, model);
+      if (!is_old(changed.core) && !is_from_elsewhere && have_same_form(old.core, changed.core))
         return compare_children({old.core, changed.core, pair.parent, pair.child}, work);
     }
     const Extent extent = forest_.extent(pair.old);
@@ -174,17 +187,18 @@ class Editor {
     limits_.poll();
     if (is_list_node(grammar_, forest_, pair.old)) return compare_lists(pair, work);
     const std::vector<SymbolId>& symbols = production_of(pair.old).children;
-    for (std::uint32_t child = 0; child < symbols.size(); ++child) {
+    for (std::uint32_t child = 0, next = 0; child < symbols.size(); ++child) {
+      if (!grammar_[symbols[child]].has_term()) continue;
+      while (!grammar_[production_of(pair.changed).children[next]].has_term()) ++next;
       const NodeId old = forest_.child(pair.old, child);
-      const bool is_optional_literal =
-          grammar_[symbols[child]].form == Form::optional && !grammar_[grammar_[symbols[child]].parts[0]].has_term();
-      if (!grammar_[symbols[child]].has_term() || is_optional_literal) continue;
+      const NodeId changed = forest_.child(pair.changed, next++);
+
       // The text of an optional's child is laid out by the production around the optional.
       const bool is_optional = production_of(pair.old).role == Production::Role::some && pair.parent != NodeId::none;
       if (is_optional && !forest_.extent(old).is_empty()) {
-        work.waiting.push_back({old, forest_.child(pair.changed, child), pair.parent, pair.child});
+        work.waiting.push_back({old, changed, pair.parent, pair.child});
       } else {
-        work.waiting.push_back({old, forest_.child(pair.changed, child), pair.old, child});
+        work.waiting.push_back({old, changed, pair.old, child});
       }
     }
   }
@@ -208,6 +222,7 @@ class Editor {
     if (model == NodeId::none || forest_.kind(node) == Forest::Kind::token) return std::nullopt;
     if (model != node && (depth == max_depth || !have_same_form(model, node))) return std::nullopt;
     const Extent extent = forest_.extent(model);
+    moved_.emplace(extent.begin, extent.end);
     const std::size_t dropped_before = dropped_.size();
     const std::vector<TextEdit> edits = model == node ? std::vector<TextEdit>() : edits_between(model, node, depth + 1);
     note_copy(extent, std::vector(dropped_.begin() + static_cast<std::ptrdiff_t>(dropped_before), dropped_.end()));
@@ -216,7 +231,9 @@ class Editor {
     if (lines_.has_break(extent))
       visit_tokens(forest_, model, [&](Extent token) { has_long_token |= lines_.has_break(token); });
     if (!has_long_token) text = reindented(text, lines_.indentation_at(extent.begin), margin);
-    return is_placed_.empty() ? text : take_homeless(comments_beside(extent), margin, false) + text;
+    return is_placed_.empty()
+               ? text
+               : take_homeless(comments_in(comments_, with_comments_beside(extent)), margin, false) + text;
   }
 
   void note_copy(Extent extent, std::vector<Extent> except) {
@@ -251,10 +268,20 @@ class Editor {
     return offset;
   }
 
-  /// The comments above a node that starts its line, and those after it. Those within it are in the range too.
-  [[nodiscard]] std::span<const Comment> comments_beside(Extent extent) const {
-    if (!lines_.starts_line(extent.begin)) return {};
-    return comments_in(comments_, {start_of_comments_above(extent.begin), end_of_comments_after(extent.end)});
+  /// Extends a node that starts its line by the comments above it, and by those after it. Any other node has none.
+  [[nodiscard]] Extent with_comments_beside(Extent extent) const {
+    if (!lines_.starts_line(extent.begin)) return {extent.begin, extent.begin};
+    return {start_of_comments_above(extent.begin), end_of_comments_after(extent.end)};
+  }
+
+  /// Whether the node at `extent` starts its line, and stands elsewhere in the new text.
+  [[nodiscard]] bool has_moved(Extent extent) const {
+    return lines_.starts_line(extent.begin) && moved_.contains({extent.begin, extent.end});
+  }
+
+  [[nodiscard]] bool has_moved_part(Extent extent) const {
+    const auto first = moved_.lower_bound({extent.begin, extent.begin});
+    return first != moved_.end() && first->first < extent.end;
   }
 
   /// The text of those of `comments` that still need a place, to go before a node.
@@ -304,6 +331,11 @@ class Editor {
                              : starts_line ? end_of_comments_after(*previous_end)
                                            : *previous_end;
     const bool has_gap = previous_end && (*previous_end == whole.end || is_space(text_[at]));
+    if (!previous_end && at == text_.size() && !comments_.empty()) {
+      // The file has nothing but comments, and the last may lack its line break.
+      const std::string line_break(line_break_);
+      return work.edits.push_back({{at, at}, is_line_break(text_.back()) ? text + line_break : line_break + text});
+    }
     work.edits.push_back({{at, at}, before + text + (has_gap ? "" : after)});
   }
 
@@ -345,6 +377,7 @@ class Editor {
     std::size_t next_changed = 0;
     for (const std::size_t anchor : kept) {
       const std::size_t old_end = *sources[anchor];
+      const bool is_replaced = next_changed < anchor;
       const auto pair_off = [&] {
         work.waiting.push_back(
             {old.elements[next_old++], changed[next_changed++], pair.old, forest_.child_count(pair.old) - 1});
@@ -355,26 +388,39 @@ class Editor {
         const std::uint32_t source = model == NodeId::none ? 0 : forest_.extent(model).begin;
         if (source >= forest_.extent(old.elements[next_old]).end &&
             source < forest_.extent(old.elements[old_end - 1]).end) {
-          remove_element(old, next_old++, false, work);
+          remove_element(old, next_old++, false, is_replaced, work);
         } else {
           pair_off();
         }
       }
       for (; next_old < old_end; ++next_old)
-        remove_element(old, next_old, old_end == old.elements.size() && !changed.empty(), work);
+        remove_element(old, next_old, old_end == old.elements.size() && !changed.empty(), is_replaced, work);
       for (; next_changed < anchor; ++next_changed) insert_element(pair, old, next_old, changed[next_changed], work);
       if (anchor < changed.size()) pair_off();
     }
   }
 
   /// It takes the separator after it or, in a run at the end of a list that keeps other elements, the one before it.
-  void remove_element(const ListItems& old, std::size_t index, bool is_at_end, Work& work) {
-    const auto remove = [&](NodeId node) {
-      if (!forest_.extent(node).is_empty()) work.removals.push_back(dropped_.emplace_back(forest_.extent(node)));
-    };
-    remove(old.elements[index]);
-    if (const std::size_t separator = is_at_end ? index - 1 : index; separator < old.separators.size())
-      remove(old.separators[separator]);
+  /// The comments within it go too, unless new elements replace it or a part of it lives on.
+  void remove_element(const ListItems& old, std::size_t index, bool is_at_end, bool is_replaced, Work& work) {
+    if (const std::size_t separator = is_at_end ? index - 1 : index; separator < old.separators.size()) {
+      const Extent extent = forest_.extent(old.separators[separator]);
+      if (!extent.is_empty()) work.removals.push_back(dropped_.emplace_back(extent));
+    }
+    const Extent extent = forest_.extent(old.elements[index]);
+    if (extent.is_empty()) return;
+    dropped_.push_back(extent);
+    if (work.depth == 0) removed_.push_back(extent);
+    std::string comments =
+        hoists_ && (is_replaced || has_moved_part(extent))
+            ? take_homeless(comments_in(comments_, extent), lines_.indentation_at(extent.begin), true)
+            : "";
+    const bool takes_comments = !is_placed_.empty() && work.depth == 0 && has_moved(extent);
+    const Extent whole = takes_comments ? with_comments_beside(extent) : extent;
+    if (comments.empty()) return work.removals.push_back(whole);
+    if (trimmed(text_.substr(whole.end, end_of_line(text_, whole.end) - whole.end)).empty())
+      comments = std::string(trimmed(comments));
+    work.edits.push_back({whole, std::move(comments)});
   }
 
   /// Inserts `element` before old element number `index`, separated as its neighbours are or else as the template says.
@@ -425,6 +471,9 @@ class Editor {
   std::vector<Comment> comments_;
   std::vector<Extent> dropped_;  // The old text that is replaced or deleted.
   std::vector<Extent> copied_;   // The old text that replacements hold.
+  std::vector<Extent> removed_;  // The elements that leave their lists, outside the nodes that move.
+  std::set<std::pair<std::uint32_t, std::uint32_t>> moved_;  // The extents of the nodes that replacements hold.
+
   // For each comment.
   std::vector<bool> is_homeless_;
   std::vector<bool> is_carried_;  // A node that moves takes it along.

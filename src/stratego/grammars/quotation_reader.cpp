@@ -145,10 +145,10 @@ class QuotationReader::Reading {
     std::vector<std::pair<syntax::Node, sdf::SymbolId>> readings;
     for (const NodeId root :
          forest.kind(tree.root) == Forest::Kind::ambiguity ? forest.children(tree.root) : std::vector{tree.root}) {
-      ambiguity_.reset();
+      fault_.reset();
       syntax::Node term = term_of(tree, root, 0);
       term.span = quotation_;
-      if (ambiguity_) ambiguous_readings_.emplace_back(term, *ambiguity_);
+      if (fault_) faulty_readings_.emplace_back(term, *fault_);
       readings.emplace_back(std::move(term), grammar_[forest.production(root)].children[0]);
     }
     // A name alone is meant as a node, and a node is not meant as a program or a list that holds nothing else.
@@ -165,7 +165,7 @@ class QuotationReader::Reading {
       }
     }
     if (innermost.size() > 1) throw Error(several_sorts(innermost));
-    for (const auto& [term, why] : ambiguous_readings_) {
+    for (const auto& [term, why] : faulty_readings_) {
       if (is_same_term(term, innermost[0].first)) throw Error(why);
     }
     return std::move(innermost[0].first);
@@ -196,6 +196,14 @@ class QuotationReader::Reading {
     const sdf::Production& production = grammar_[forest.production(node)];
     if (sdf::is_list_node(grammar_, forest, node)) return list_of(tree, node, depth);
     if (production.is_hole) return hole_at(forest, forest.child(node, 0), production.result);
+    const sdf::Symbol& result = grammar_[production.result];
+    if (!fault_ && production.arity == 0 && !forest.extent(node).is_empty() &&
+        (result.form == sdf::Form::optional || result.form == sdf::Form::alternative)) {
+      fault_ = error(Code::unsupported, forest.extent(node).in(source_),
+                     "a quotation cannot match or build this, since `{}` has one term for all its texts",
+                     grammar_.name_of(production.result))
+                   .help("in the grammar, give each of those texts a production with a constructor");
+    }
     std::vector<syntax::Node> parts;
     for (std::size_t i = 0; i < production.children.size(); ++i) {
       if (grammar_[production.children[i]].has_term()) parts.push_back(term_of(tree, forest.child(node, i), depth + 1));
@@ -214,9 +222,9 @@ class QuotationReader::Reading {
     const sdf::Extent extent = tree.forest.extent(node);
     const bool has_variables = holes_.lower_bound(extent.begin) != holes_.lower_bound(extent.end);
     for (const auto& [term, other] : readings) {
-      if (!ambiguity_ && !is_same_term(term, readings[0].first) &&
+      if (!fault_ && !is_same_term(term, readings[0].first) &&
           (!has_variables || node_count(term) == node_count(readings[0].first))) {
-        ambiguity_ = sdf::ambiguity_error(tree, grammar_, readings[0].second, other);
+        fault_ = sdf::ambiguity_error(tree, grammar_, readings[0].second, other);
       }
     }
     return std::move(readings[0].first);
@@ -263,8 +271,8 @@ class QuotationReader::Reading {
   Source source_;
   std::vector<std::uint32_t> offsets_;  // For each byte of the marked text, and its end: the offset in the module.
   std::map<std::uint32_t, syntax::Node> holes_;  // By their offsets in the marked text.
-  std::optional<Diagnostic> ambiguity_;          // The first within the current reading.
-  std::vector<std::pair<syntax::Node, Diagnostic>> ambiguous_readings_;
+  std::optional<Diagnostic> fault_;              // The first within the current reading.
+  std::vector<std::pair<syntax::Node, Diagnostic>> faulty_readings_;
 };
 
 QuotationReader::QuotationReader(const sdf::Language& language) : grammar_(with_holes(language)) {}

@@ -6,7 +6,7 @@
 #include "sdf/parse/terms.hpp"
 #include "sdf/print/layout.hpp"
 #include "sdf/print/routes.hpp"
-#include "sdf/rewrite/lines.hpp"
+#include "sdf/rewrite/comment_placer.hpp"
 
 namespace pleach::internal::sdf {
 namespace {
@@ -38,24 +38,22 @@ class Editor {
         text_(change.old.source->text),
         line_break_(line_break_of(text_)),
         lines_(text_),
-        comments_(comments_of(change.old, parser)),
-        is_homeless_(comments_.size()) {}
+        comments_(comments_of(change.old, parser), text_, lines_) {}
 
   /// The first pass finds the comments whose text goes away. The second lets those move with the nodes next to them,
   /// and the third puts the rest before whatever replaces the node that they were in.
   std::vector<TextEdit> run() {
     std::vector<TextEdit> edits = edits_between(change_.old.root, change_.changed.root, 0);
-    for (const Extent extent : dropped_) mark_homeless(extent, true);
+    for (const Extent extent : dropped_) comments_.set_displaced(extent, true);
     for (const Extent extent : removed_) {
-      if (has_moved(extent)) mark_homeless(with_comments_beside(extent), true);
+      if (has_moved(extent)) comments_.set_displaced(comments_.widened(extent), true);
     }
 
-    for (const Extent extent : copied_) mark_homeless(extent, false);
-    if (std::ranges::count(is_homeless_, true) == 0) return edits;
+    for (const Extent extent : copied_) comments_.set_displaced(extent, false);
+    if (!comments_.has_displaced()) return edits;
     for (const bool hoists : {false, true}) {
       hoists_ = hoists;
-      is_placed_.assign(comments_.size(), false);
-      is_carried_.resize(comments_.size());
+      comments_.start_pass();
       edits = edits_between(change_.old.root, change_.changed.root, 0);
     }
     return edits;
@@ -86,11 +84,6 @@ class Editor {
   [[nodiscard]] NodeId model_of(NodeId node) const {
     const auto found = change_.models.find(node);
     return is_old(node) ? node : found == change_.models.end() ? NodeId::none : found->second;
-  }
-
-  void mark_homeless(Extent extent, bool is_homeless) {
-    for (const Comment& comment : comments_in(comments_, extent))
-      is_homeless_[static_cast<std::size_t>(&comment - comments_.data())] = is_homeless;
   }
 
   /// Whether the text of `old` can become that of `changed` by edits within its children.
@@ -178,7 +171,7 @@ class Editor {
     dropped_.push_back(extent);
     const std::string_view margin = lines_.indentation_at(extent.begin);
     const std::string text = text_of(pair.changed, margin, work.depth);
-    const std::string comments = hoists_ ? take_homeless(comments_in(comments_, extent), margin, true) : "";
+    const std::string comments = hoists_ ? comments_.rescue(extent, margin) : "";
     if (text.empty() && comments.empty()) return work.removals.push_back(extent);
     work.edits.push_back({extent, comments + text});
   }
@@ -231,9 +224,7 @@ class Editor {
     if (lines_.has_break(extent))
       visit_tokens(forest_, model, [&](Extent token) { has_long_token |= lines_.has_break(token); });
     if (!has_long_token) text = reindented(text, lines_.indentation_at(extent.begin), margin);
-    return is_placed_.empty()
-               ? text
-               : take_homeless(comments_in(comments_, with_comments_beside(extent)), margin, false) + text;
+    return comments_.is_placing() ? comments_.carry(extent, margin) + text : text;
   }
 
   void note_copy(Extent extent, std::vector<Extent> except) {
@@ -245,35 +236,6 @@ class Editor {
     copied_.push_back(extent);
   }
 
-  // Comments.
-
-  /// Where the comments start that have the lines directly above `offset` to themselves.
-  [[nodiscard]] std::uint32_t start_of_comments_above(std::uint32_t offset) const {
-    for (std::span earlier = comments_in(comments_, {0, offset}); !earlier.empty();
-         earlier = earlier.first(earlier.size() - 1)) {
-      const Comment& last = earlier.back();
-      if (last.breaks_before == 0 || last.breaks_after > 1 || !trimmed(text_at({last.extent.end, offset})).empty())
-        break;
-      offset = last.extent.begin;
-    }
-    return offset;
-  }
-
-  /// Where the comments end that follow `offset` directly, on its line.
-  [[nodiscard]] std::uint32_t end_of_comments_after(std::uint32_t offset) const {
-    for (const Comment& next : comments_in(comments_, {offset, static_cast<std::uint32_t>(text_.size())})) {
-      if (next.breaks_before > 0 || !trimmed(text_at({offset, next.extent.begin})).empty()) break;
-      offset = next.extent.end;
-    }
-    return offset;
-  }
-
-  /// Extends a node that starts its line by the comments above it, and by those after it. Any other node has none.
-  [[nodiscard]] Extent with_comments_beside(Extent extent) const {
-    if (!lines_.starts_line(extent.begin)) return {extent.begin, extent.begin};
-    return {start_of_comments_above(extent.begin), end_of_comments_after(extent.end)};
-  }
-
   /// Whether the node at `extent` starts its line, and stands elsewhere in the new text.
   [[nodiscard]] bool has_moved(Extent extent) const {
     return lines_.starts_line(extent.begin) && moved_.contains({extent.begin, extent.end});
@@ -282,20 +244,6 @@ class Editor {
   [[nodiscard]] bool has_moved_part(Extent extent) const {
     const auto first = moved_.lower_bound({extent.begin, extent.begin});
     return first != moved_.end() && first->first < extent.end;
-  }
-
-  /// The text of those of `comments` that still need a place, to go before a node.
-  std::string take_homeless(std::span<const Comment> comments, std::string_view margin, bool is_last_resort) {
-    std::string text;
-    for (const Comment& comment : comments) {
-      const auto index = static_cast<std::size_t>(&comment - comments_.data());
-      if (!is_homeless_[index] || is_placed_[index] || (is_last_resort && is_carried_[index])) continue;
-      is_placed_[index] = true;
-      is_carried_[index] = is_carried_[index] || !is_last_resort;
-      text += reindented(text_at(comment.extent), lines_.indentation_at(comment.extent.begin), margin);
-      text += comment.breaks_after > 0 ? std::string(line_break_).append(margin) : " ";
-    }
-    return text;
   }
 
   // Insertions and removals.
@@ -328,7 +276,7 @@ class Editor {
         pair.changed, starts_line ? std::string_view(before).substr(line_break_.size()) : margin, work.depth, piece);
     if (text.empty()) return;
     const std::uint32_t at = !previous_end ? whole.begin
-                             : starts_line ? end_of_comments_after(*previous_end)
+                             : starts_line ? comments_.end_after(*previous_end)
                                            : *previous_end;
     const bool has_gap = previous_end && (*previous_end == whole.end || is_space(text_[at]));
     if (!previous_end && at == text_.size() && !comments_.empty()) {
@@ -411,12 +359,11 @@ class Editor {
     if (extent.is_empty()) return;
     dropped_.push_back(extent);
     if (work.depth == 0) removed_.push_back(extent);
-    std::string comments =
-        hoists_ && (is_replaced || has_moved_part(extent))
-            ? take_homeless(comments_in(comments_, extent), lines_.indentation_at(extent.begin), true)
-            : "";
-    const bool takes_comments = !is_placed_.empty() && work.depth == 0 && has_moved(extent);
-    const Extent whole = takes_comments ? with_comments_beside(extent) : extent;
+    std::string comments = hoists_ && (is_replaced || has_moved_part(extent))
+                               ? comments_.rescue(extent, lines_.indentation_at(extent.begin))
+                               : "";
+    const bool takes_comments = comments_.is_placing() && work.depth == 0 && has_moved(extent);
+    const Extent whole = takes_comments ? comments_.widened(extent) : extent;
     if (comments.empty()) return work.removals.push_back(whole);
     if (trimmed(text_.substr(whole.end, end_of_line(text_, whole.end) - whole.end)).empty())
       comments = std::string(trimmed(comments));
@@ -451,12 +398,12 @@ class Editor {
     const std::string text = text_of(element, margin, work.depth);
     if (index < old.elements.size() && (index == 0 || !separator.empty())) {
       const std::uint32_t begin = forest_.extent(old.elements[index]).begin;
-      const std::uint32_t at = is_vertical && work.depth == 0 ? start_of_comments_above(begin) : begin;
+      const std::uint32_t at = is_vertical && work.depth == 0 ? comments_.start_above(begin) : begin;
       return work.edits.push_back({{at, at}, text + separator + gap});
     }
     // A comment at the end of the neighbour's line stays with the neighbour, unless a separator must go between them.
     const std::uint32_t at =
-        is_vertical && separator.empty() && work.depth == 0 ? end_of_comments_after(neighbour.end) : neighbour.end;
+        is_vertical && separator.empty() && work.depth == 0 ? comments_.end_after(neighbour.end) : neighbour.end;
     work.edits.push_back({{at, at}, separator + gap + text});
   }
 
@@ -468,16 +415,12 @@ class Editor {
   std::string_view text_;
   std::string_view line_break_;
   Lines lines_;
-  std::vector<Comment> comments_;
+  CommentPlacer comments_;
   std::vector<Extent> dropped_;  // The old text that is replaced or deleted.
   std::vector<Extent> copied_;   // The old text that replacements hold.
   std::vector<Extent> removed_;  // The elements that leave their lists, outside the nodes that move.
   std::set<std::pair<std::uint32_t, std::uint32_t>> moved_;  // The extents of the nodes that replacements hold.
 
-  // For each comment.
-  std::vector<bool> is_homeless_;
-  std::vector<bool> is_carried_;  // A node that moves takes it along.
-  std::vector<bool> is_placed_;   // In this pass. Empty in the first.
   bool hoists_ = false;
 };
 

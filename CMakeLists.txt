@@ -25,6 +25,8 @@ if(PLEACH_SANITIZE)
   else()
     # The same checks as calls, which compile in less time than they do inline.
     string(APPEND PLEACH_RUNTIME_FLAGS " --param=asan-instrumentation-with-call-threshold=0")
+    # UBSan's checks of pointers double the code, and ASan catches a bad access anyway. Clang's builds keep them.
+    string(APPEND PLEACH_RUNTIME_FLAGS " -fno-sanitize=null,alignment,pointer-overflow")
   endif()
   string(APPEND CMAKE_CXX_FLAGS " ${PLEACH_RUNTIME_FLAGS}")
 endif()

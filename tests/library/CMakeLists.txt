@@ -7,6 +7,7 @@ function(library_program name)
 endfunction()
 
 library_program(library-tests library_test.cpp)
+add_dependencies(test-programs library-tests)
 target_link_libraries(library-tests PRIVATE GTest::gtest_main)
 pleach_test(library library-tests --gtest_brief=1)
 
@@ -15,15 +16,13 @@ library_program(lambda ${PROJECT_SOURCE_DIR}/examples/library/lambda.cpp)
 library_program(imperative ${PROJECT_SOURCE_DIR}/examples/library/imperative/main.cpp)
 library_program(f1wae ${PROJECT_SOURCE_DIR}/examples/plt/f1wae.cpp)
 set_target_properties(lambda imperative f1wae PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set_property(TARGET lambda imperative f1wae APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
-set_property(TARGET lambda imperative f1wae APPEND PROPERTY LINK_OPTIONS -fno-sanitize=all)
-add_dependencies(test-programs library-tests lambda imperative f1wae)
-pleach_test(library.f1wae f1wae)
 
 # These targets only give the linter their flags; bench/library/run.py builds the benchmarks itself.
 library_program(library-passes ${PROJECT_SOURCE_DIR}/bench/library/passes.cpp)
 library_program(library-in-place ${PROJECT_SOURCE_DIR}/bench/library/in_place.cpp)
 
 if(NOT PLEACH_SANITIZE)
+  add_dependencies(test-programs lambda imperative f1wae)
+  pleach_test(library.f1wae f1wae)
   pleach_test(library.compiling Python3::Interpreter test_compiling.py)
 endif()

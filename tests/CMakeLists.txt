@@ -58,14 +58,16 @@ if(NOT PLEACH_CODE)
   list(FILTER scenarios EXCLUDE REGEX "/test_(docs|grammar_rewrite|layouts|parentheses|reports|rewrite|selection|sites|verify)\\.py$")
 endif()
 if(PLEACH_SANITIZE)
-  list(FILTER scenarios EXCLUDE REGEX "/test_docs\\.py$")  # It checks the manual; the cases run the same code.
+  list(FILTER scenarios EXCLUDE REGEX "/test_(docs|sprig)\\.py$")  # They check examples; the cases run the same code.
 endif()
 foreach(scenario ${scenarios})
   cmake_path(GET scenario STEM module)
   string(REPLACE test_ cli. name ${module})
   set(launcher "")
   # The others choose their compiler, or need fast code.
-  if(name MATCHES "grammar|output_files|trace_page" OR (PLEACH_SANITIZE AND name MATCHES "escaping|files|repl"))
+  if(name MATCHES "grammar|output_files|trace_page" OR
+     (PLEACH_SANITIZE AND
+      name MATCHES "drawings|escaping|files|layouts|readings|repl|reports|rewrite|selection|sites|verify"))
     set(launcher ${unoptimised})
   endif()
   pleach_test(${name} ${launcher} ${Python3_EXECUTABLE} -m unittest discover -s cli -p ${module}.py)

@@ -1,6 +1,5 @@
 #include "sdf/rewrite/edits.hpp"
 
-#include <ranges>
 #include <set>
 
 #include "sdf/parse/terms.hpp"
@@ -98,12 +97,15 @@ class Editor {
              std::ranges::equal(std::span(one.parts).subspan(1), std::span(other.parts).subspan(1));
     }
     // Two productions that differ only in their literals give one term, and then the old spelling stays.
-    const auto has_term = std::views::filter([&](SymbolId id) { return grammar_[id].has_term(); });
+    const auto with_terms = [&](std::vector<SymbolId> symbols) {
+      std::erase_if(symbols, [&](SymbolId id) { return !grammar_[id].has_term(); });
+      return symbols;
+    };
     const Production& mine = production_of(old);
     const Production& theirs = production_of(changed);
     return mine.constructor == theirs.constructor &&
            (mine.children == theirs.children ||
-            (mine.result == theirs.result && std::ranges::equal(mine.children | has_term, theirs.children | has_term)));
+            (mine.result == theirs.result && with_terms(mine.children) == with_terms(theirs.children)));
   }
 
   std::vector<TextEdit> edits_between(NodeId old, NodeId changed, std::size_t depth) {

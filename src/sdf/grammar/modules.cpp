@@ -82,7 +82,6 @@ class ModuleLoader {
   Diagnostics& diagnostics_;
   FileFinder find_;
   MissingModules missing_;
-
   std::vector<fs::path> folders_;
   Modules modules_;
   std::map<std::string, std::uint32_t> by_name_;

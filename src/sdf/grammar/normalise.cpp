@@ -94,7 +94,6 @@ class Normaliser {
     if (attributes.preference != Preference::plain) parsed.preference = attributes.preference;
     if (attributes.associativity != Associativity::none) priorities_.push_back({id, id, attributes.associativity});
     parsed.is_longest_match |= attributes.is_longest_match;
-    if (attributes.is_longest_match) longest_matches_.add(id);
     std::erase_if(side.symbols,
                   [&](const syntax::Symbol& each) { return is_layout(builder_.use(each, written.level)); });
     for (Constraint constraint : attributes.constraints) {
@@ -293,7 +292,8 @@ class Normaliser {
   /// In `P = ... A B* {longest-match}`, an A that ends in P must take the Bs, so the outer P may have such an A only if
   /// it has no Bs. Bars cannot say that, so P becomes two productions: one for `B+`, and one for no Bs.
   void split_longest_matches() {
-    for (const ProductionId id : ProductionSet(longest_matches_)) {
+    for (const ProductionId id : grammar_.productions.ids()) {
+      if (!grammar_[id].is_longest_match) continue;
       Production full = grammar_[id];
       const std::size_t count = full.children.size();
       if (count < 2 || grammar_[full.children.back()].form != Form::star || full.symbols.back() != full.children.back())
@@ -306,7 +306,6 @@ class Normaliser {
       const ProductionId copy = builder_.add(std::move(full));
       grammar_.productions[id].bars.back().root.add(full_list);
       for (const ProductionId either : {id, copy}) grammar_.productions[copy].bars[count - 2].right_edge.add(either);
-      longest_matches_.add(copy);
       for (const auto side : {&Priority::higher, &Priority::lower}) {
         for (Priority each : std::vector(priorities_)) {
           if (std::exchange(each.*side, copy) == id) priorities_.push_back(std::move(each));
@@ -352,7 +351,9 @@ class Normaliser {
     mark_nullable();
     find_recursion(grammar_);
     apply_priorities(priorities_, grammar_);
-    for (const ProductionId id : longest_matches_) apply_longest_match(id, builder_);
+    for (const ProductionId id : grammar_.productions.ids()) {
+      if (grammar_[id].is_longest_match) apply_longest_match(id, builder_);
+    }
     for (Production& production : grammar_.productions) {
       grammar_.symbols[production.result].has_rejects |= production.is_reject;
       if (!production.span.file)
@@ -380,7 +381,6 @@ class Normaliser {
   std::map<std::pair<SymbolId, std::string>, ProductionSet> by_constructor_;
   std::vector<std::pair<ProductionId, ProductionId>> twins_;
   std::vector<Priority> priorities_;
-  ProductionSet longest_matches_;
 };
 
 }  // namespace

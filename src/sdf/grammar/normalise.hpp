@@ -11,7 +11,7 @@ namespace pleach::internal::sdf {
 constexpr std::string_view single_hole = "\uFDD0";
 constexpr std::string_view sequence_hole = "\uFDD1";
 
-/// Stands for either in the terms that messages show.
+/// The constructor of such a variable in a term. Messages show `$_` in its place.
 constexpr std::string_view hole_constructor = "QuotationVariable";
 
 enum class WithHoles : bool { no, yes };

@@ -20,7 +20,6 @@ class Disambiguator {
         limits_(limits),
         ambiguities_(ambiguities),
         has_longest_match_(grammar.has_longest_match()),
-
         memory_(limits.budget) {}
 
   void run() {
@@ -242,7 +241,6 @@ class Disambiguator {
   const Limits& limits_;
   Ambiguities ambiguities_;
   bool has_longest_match_;
-
   Charge memory_;
   std::vector<bool> is_unsettled_;
   std::vector<Frame> frames_;

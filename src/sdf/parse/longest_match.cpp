@@ -10,7 +10,7 @@ std::partial_ordering compare_longest_matches(const Forest& forest, const Gramma
   const auto descend = [&](Stack& stack) {
     const NodeId node = stack.back();
     stack.pop_back();
-    if (forest.kind(node) == Forest::Kind::ambiguity) return stack.clear();  // It has no one order of phrases.
+    if (forest.kind(node) == Forest::Kind::ambiguity) return stack.clear();  // Its readings may disagree: give up.
     for (std::size_t count = forest.child_count(node); count > 0;) stack.push_back(forest.child(node, --count));
   };
   for (Stack left{one}, right{other}; !left.empty() && !right.empty();) {

@@ -38,7 +38,7 @@ class Automaton {
     }
   }
 
-  // The same, one character at a time.
+  // What match() does, one character at a time.
 
   struct Move {
     bool accepts;                       // The symbol may end before the character.

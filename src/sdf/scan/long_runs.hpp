@@ -9,7 +9,7 @@
 
 namespace pleach::internal::sdf {
 
-/// It serves one text.
+/// The long runs of the automaton over one text. Another text needs a new instance.
 class LongRuns {
  public:
   /// Calls `found` as Automaton::match() does.

@@ -18,7 +18,7 @@ struct Upcoming {
 
   std::vector<Match> matches;
   std::vector<std::uint32_t> layout_ends;  // Where optional layout that starts at the offset may end, in order.
-  LongRuns runs;                           // It lasts from one offset to the next.
+  LongRuns runs;                           // Unlike the rest, this is kept from offset to offset.
 
   [[nodiscard]] bool has_any_of(const TokenSet& tokens) const {
     for (const Match& match : matches) {  // NOLINT(readability-use-anyofallof): there is mostly one.

@@ -18,6 +18,14 @@ sdf::Grammar with_holes(const sdf::Language& language) {
   return sdf::normalise(language.modules(), already_reported, sdf::WithHoles::yes);
 }
 
+/// Returns whether `text` had any `mark`, which `replacement` must not hold.
+bool replace_all(std::string& text, std::string_view mark, std::string_view replacement) {
+  const std::size_t first = text.find(mark);
+  for (std::size_t at = first; at != std::string::npos; at = text.find(mark, at))
+    text.replace(at, mark.size(), replacement);
+  return first != std::string::npos;
+}
+
 bool is_same_term(const syntax::Node& one, const syntax::Node& other) {
   const bool is_number = one.kind == syntax::Kind::integer;
   return one.kind == other.kind && one.text == other.text && (!is_number || one.number == other.number) &&
@@ -118,16 +126,11 @@ class QuotationReader::Reading {
       found.span = {quotation_.file, begin, offsets_[found.span.offset + found.span.length] - begin};
     }
     if (!found.span.file) found.span = quotation_;
-    for (const auto& [mark, name] : {std::pair{sdf::single_hole, "$_"}, {sdf::sequence_hole, "$_..."}}) {
-      for (std::size_t at = 0; (at = found.message.find(mark)) != std::string::npos;)
-        found.message.replace(at, mark.size(), name);
-    }
-    const std::string hole = formatted("{}()", sdf::hole_constructor);
+    replace_all(found.message, sdf::single_hole, "$_");
+    replace_all(found.message, sdf::sequence_hole, "$_...");
     for (std::string& note : found.notes) {
-      for (std::size_t at = 0; (at = note.find(hole)) != std::string::npos;) {
-        note.replace(at, hole.size(), "$_");
+      if (replace_all(note, formatted("{}()", sdf::hole_constructor), "$_"))
         found.advice = "a variable can stand for several things here, so write this term with constructors";
-      }
     }
     if (found.code != Code::syntax) return found;
     found.notes = {formatted("this quotation is read by `{}`", grammar_.modules[0].source->path)};

@@ -33,6 +33,8 @@ class Console {
   /// passed. On a terminal it also shows a progress line, after the first second.
   void progress(std::string_view activity, const api::Progress& progress);
 
+  [[nodiscard]] bool has_colour() const { return has_colour_; }
+
   void print(const Diagnostic& diagnostic);
   void print(const api::Message& message);
   void print(std::string_view lines);

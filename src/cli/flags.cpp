@@ -83,6 +83,12 @@ Flag Flags::value(const std::string& name, const std::string& kind, const std::s
   return Flag(app_.add_option(name, each, help)->type_name(kind)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll));
 }
 
+Flag Flags::optional_value(const std::string& name, const std::string& kind, const std::string& help, Handler handler) {
+  const Flag flag = value(name, kind, help, std::move(handler));
+  flag.option_->type_size(0, 1);
+  return flag;
+}
+
 Flag Flags::choice(const std::string& name, const std::string& kind, const std::string& help,
                    const std::vector<std::string_view>& choices, std::function<void(std::size_t)> handler) {
   const Flag flag = value(name, kind, help, [name, choices, handler = std::move(handler)](const std::string& given) {

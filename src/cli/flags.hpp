@@ -45,6 +45,8 @@ class Flags {
 
   /// A flag that takes one value, and may be repeated. `kind` names the value in the help.
   Flag value(const std::string& name, const std::string& kind, const std::string& help, Handler handler);
+  /// Like value(), but `handler` gets an empty string if the flag is given with no value.
+  Flag optional_value(const std::string& name, const std::string& kind, const std::string& help, Handler handler);
   /// A flag whose value must be one of `choices`. `handler` gets the index of the choice.
   Flag choice(const std::string& name, const std::string& kind, const std::string& help,
               const std::vector<std::string_view>& choices, std::function<void(std::size_t)> handler);

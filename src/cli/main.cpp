@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
 #ifdef PLEACH_CODE
       {"rewrite", "Rewrite source code with Stratego rules", rewrite_command},
       {"search", "Find a pattern in source code", search_command},
+      {"lint", "Report and fix what lint rules find in source code", lint_command},
 #endif
   };
   Console console;

@@ -30,11 +30,13 @@ pleach_use_precompiled_headers(pleach_codemod)
 set(tree_sitter ${modules}/tree-sitter/vendor/tree-sitter/lib)
 target_include_directories(pleach_codemod SYSTEM PRIVATE ${DTL_INCLUDE_DIR} ${tree_sitter}/include ${tree_sitter}/src)
 
-# Three units, which compile side by side.
+# Four units, which compile side by side.
 set_target_properties(pleach_codemod PROPERTIES UNITY_BUILD ${PLEACH_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source ${sources})
   if(source MATCHES "/codemod/(syntax|languages|terms|quote)/[^/]*$")
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP terms)
+  elseif(source MATCHES "/codemod/(names|imports)/[^/]*$")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP names)
   elseif(source MATCHES "/codemod/(prepare|prepare/conditions|print|check)/[^/]*$")
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP print)
   else()

@@ -11,10 +11,7 @@
 namespace pleach::internal::stratego {
 namespace {
 
-core::Unit resolved(ProgramFiles& files, const ResolveOptions& options, Diagnostics& diagnostics,
-                    const decltype(CompileSettings::prepare)& prepare = {}) {
-  Modules modules = load_modules(files, diagnostics);
-  if (prepare) prepare(modules, diagnostics);
+core::Unit resolved(Modules modules, ProgramFiles& files, const ResolveOptions& options, Diagnostics& diagnostics) {
   grammars::define_printers(modules, files, diagnostics);
   grammars::expand_quotations(modules, diagnostics);
   Grammars used = modules.grammars;
@@ -41,8 +38,11 @@ Compiled compile(Location location, const CompileSettings& settings, Diagnostics
   ProgramFiles files(std::move(location));
   ir::Module module;
   on_large_stack([&] {
-    core::Unit unit = resolved(files, {settings.entries, settings.externals, settings.keeps_origins, settings.detail},
-                               diagnostics, settings.prepare);
+    Modules modules = load_modules(files, diagnostics);
+    if (settings.prepare) settings.prepare(modules, diagnostics);
+    core::Unit unit =
+        resolved(std::move(modules), files,
+                 {settings.entries, settings.externals, settings.keeps_origins, settings.detail}, diagnostics);
     core::add_choice_sites(unit);
     core::analyse_bindings(unit);
     if (settings.inspect) settings.inspect(unit);
@@ -54,7 +54,7 @@ Compiled compile(Location location, const CompileSettings& settings, Diagnostics
 
 void check(Location location, Diagnostics& diagnostics) {
   ProgramFiles files(std::move(location));
-  on_large_stack([&] { resolved(files, {}, diagnostics); });
+  on_large_stack([&] { resolved(load_modules(files, diagnostics), files, {}, diagnostics); });
 }
 
 void check_syntax(const std::string& path, Diagnostics& diagnostics) {

@@ -26,7 +26,7 @@ struct CompileSettings {
   /// `pleach/origins` also turns this on.
   bool keeps_origins = false;
 
-  /// A hook that may change the parsed modules before names are resolved.
+  /// A hook that may change the parsed modules before names are resolved. `entries` is read after it has run.
   std::function<void(Modules&, Diagnostics&)> prepare = {};
 
   trace::Detail detail = trace::Detail::nothing;

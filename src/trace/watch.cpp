@@ -152,9 +152,6 @@ std::string line_of(const Site& site) {
   return printable(formatted("{}:{}", site.span.file->path, position_of(site.span).line));
 }
 
-namespace {
-
-/// Whether `place` is LINE or FILE:LINE, and the site has text on that line. FILE may leave out folders.
 bool is_at(const Site& site, std::string_view place) {
   const std::size_t colon = place.rfind(':');
   const std::string_view file = colon == std::string_view::npos ? "" : place.substr(0, colon);
@@ -168,8 +165,6 @@ bool is_at(const Site& site, std::string_view place) {
   }
   return false;
 }
-
-}  // namespace
 
 std::vector<bool> select_sites(const Program& program, const std::vector<std::string>& wanted) {
   std::vector<bool> selected(program.watched.size());

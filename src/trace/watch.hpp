@@ -124,6 +124,9 @@ class Watch final : public Watcher {
 /// Returns the "file:line" where the site starts.
 [[nodiscard]] std::string line_of(const Site& site);
 
+/// Whether `place` is LINE or FILE:LINE, and the site has text on that line. FILE may leave out folders.
+[[nodiscard]] bool is_at(const Site& site, std::string_view place);
+
 /// Returns, for each site in `program.watched`, whether it is a rule, a strategy or a lookup that `wanted` selects.
 /// Each string in `wanted` is a name, LINE or FILE:LINE. Throws Error if one selects nothing.
 [[nodiscard]] std::vector<bool> select_sites(const Program& program, const std::vector<std::string>& wanted);

@@ -1,7 +1,9 @@
-// Jobs on source code, which the commands `rewrite`, `search` and `parse` run. Link pleach::codemod to use them.
+// Jobs on source code, which the commands `rewrite`, `search`, `lint` and `parse` run. Link pleach::codemod to use
+// them.
 //
-// Of their JobOptions they use only `context` and `on_warning`. The limits apply to each file. The time limit counts
-// processor time, and is 60 s by default.
+// Of their JobOptions they use only `context`, `on_warning` and `watch`, which can have no `page` here. In its
+// `explained`, an empty name stands for all rules. The limits apply to each file. The time limit counts processor time,
+// and is 60 s by default.
 #pragma once
 
 #include "jobs.hpp"
@@ -25,7 +27,7 @@ struct SourceFiles {
   bool reads_stdin = false;
 };
 
-/// What RewriteJob and SearchJob have in common. Give either `rules` or `pattern`.
+/// What RewriteJob, SearchJob and LintJob have in common. Give either `rules` or `pattern`.
 struct SourceJob {
   std::string rules = {};  // The path of a Stratego module.
   std::string strategy = "main";
@@ -52,6 +54,14 @@ struct SourceJob {
   /// about the rules go to the options' `on_warning`.
   std::function<void(const Message&)> on_file_message = {};
 
+  std::vector<std::string> usings = {};  // Import statements that count as a `using` of the rules or the pattern.
+  bool is_exact = false;                 // Every rule matches as if it had `@exact`.
+
+  /// If set, the job only runs the rules' `gather`, and writes its results to this path.
+  std::optional<std::string> saves_gathered = {};
+  /// Files that such jobs wrote. If there are any, `gathered` gives what they hold, and `gather` does not run.
+  std::vector<std::string> loads_gathered = {};
+
   struct SkippedFile {
     std::string path;
     std::string reason;
@@ -59,10 +69,27 @@ struct SourceJob {
     bool is_limit;  // It reached a limit on time, steps or memory.
   };
 
+  /// How many findings a LintJob reported, and how many it fixed.
+  struct Findings {
+    std::size_t errors = 0;
+    std::size_t warnings = 0;
+    std::size_t notes = 0;
+    std::size_t fixable = 0;
+    std::size_t fixed = 0;
+
+    void operator+=(const Findings& other) {
+      errors += other.errors;
+      warnings += other.warnings;
+      notes += other.notes;
+      fixable += other.fixable;
+      fixed += other.fixed;
+    }
+  };
+
   struct Summary {
     std::size_t files = 0;
     std::size_t parsed = 0;      // A file is not parsed if it lacks a word that the rules need.
-    std::size_t affected = 0;    // The files with changes or matches.
+    std::size_t affected = 0;    // The files with changes, matches or findings.
     std::size_t matches = 0;     // The matches that a search found.
     std::size_t left_sites = 0;  // The matches that could not be rewritten safely.
 
@@ -73,6 +100,7 @@ struct SourceJob {
     std::vector<std::string> syntax_errors = {};
     std::vector<SkippedFile> skipped = {};
     Statistics statistics = {};  // Its `steps` and `compiling` are not set.
+    Findings findings = {};
   };
 };
 
@@ -86,10 +114,27 @@ struct RewriteJob : SourceJob {
   /// A shell command that must exit with status 0 on each rewritten file. It gets the path of a temporary file with the
   /// new text, in place of `{}` or else as its last argument.
   std::optional<std::string> verify = {};
+
+  enum class Answer : std::uint8_t { yes, no, rest_of_file, none_in_file, quit };
+
+  /// If set, it gets each change as a diff, and decides whether to make it. It is called on the thread that performs
+  /// the job. After `quit`, the changes that were accepted still count.
+  std::function<Answer(std::string_view diff)> on_change = {};
 };
 
 /// Lists the matches of a pattern, or the nodes on which the strategy of a module succeeds.
 struct SearchJob : SourceJob {};
+
+/// Reports the findings of lint rules. `rules` is a module, or a folder in which each `.str` file is one.
+struct LintJob : SourceJob {
+  enum class Format : std::uint8_t { text, json, github, sarif };
+
+  Format format = Format::text;  // It takes the place of `as_json`.
+  bool fixes = false;            // Writes the fixes to the files, and reports what is left.
+};
+
+/// Runs the tests of a module in each language that its `language` line names. For any other file it is a TestJob.
+struct SourceTestJob : TestJob {};
 
 /// Writes the term of a source file, or the pattern of constructors that `pattern` stands for.
 struct ParseJob {
@@ -101,17 +146,21 @@ struct ParseJob {
   std::function<void(const Message&)> on_warning = {};
 };
 
-/// Finds the mistakes in a Stratego module whose quotations are in `language`.
+/// Finds the mistakes in a Stratego module whose quotations are in `language` or, if that is empty, in the languages
+/// that the module names. With neither, it is checked as plain Stratego.
 struct CheckQuotationsJob {
   std::string path = {};
   std::string language = {};
   std::vector<std::string> include_folders = {};
 };
 
-// These two carry out a job. If the rules have mistakes, they throw Error before any file is touched. A failure in one
-// file does not throw: it is listed in the summary, and the job goes on.
+// These three carry out a job. If the rules have mistakes, they throw Error before any file is touched. A failure in
+// one file does not throw: it is listed in the summary, and the job goes on.
 SourceJob::Summary perform(const RewriteJob& job, const JobOptions& options = {});
 SourceJob::Summary perform(const SearchJob& job, const JobOptions& options = {});
+SourceJob::Summary perform(const LintJob& job, const JobOptions& options = {});
+
+TestJob::Summary perform(const SourceTestJob& job, const JobOptions& options = {});
 
 /// Carries out the job. Throws Error on failure.
 void perform(const ParseJob& job);

@@ -4,6 +4,7 @@
 #include "codemod/files/file_language.hpp"
 #include "codemod/job/job.hpp"
 #include "codemod/languages/languages.hpp"
+#include "codemod/syntax/parser.hpp"
 #include "formats/aterm.hpp"
 #include "formats/term_format.hpp"
 #include "platform/atomic_file.hpp"
@@ -65,7 +66,8 @@ void write_parsed(const ParseJob& job) {
   Heap heap(cells, budget);
   SymbolTable symbols;
   const codemod::ConstructorSymbols vocabulary(language, symbols);
-  codemod::Document document(file.source(), tree, vocabulary, heap, budget, deadline);
+  const codemod::LazyScopes scopes(tree);
+  const codemod::Document document(file.source(), scopes, vocabulary, heap, budget, deadline);
   AtomicFile out(job.output);
   Output output([&](std::string_view bytes) { out.write(bytes); });
   write_term(job.to, document.term_of(0), symbols, output);

@@ -1,14 +1,19 @@
-// RewriteJob, SearchJob and CheckQuotationsJob.
+// RewriteJob, SearchJob, LintJob and CheckQuotationsJob.
+#include <filesystem>
 #include <pleach/engine/source_jobs.hpp>
 
 #include "api/errors.hpp"
+#include "api/jobs/job.hpp"
 #include "codemod/job/job.hpp"
 #include "codemod/languages/languages.hpp"
+#include "exec/tracing.hpp"
 #include "platform/file.hpp"
 #include "platform/terminal.hpp"
 
 namespace pleach::api {
 namespace {
+
+using Mode = codemod::Purpose::Mode;
 
 codemod::RuleSource rule_source(const SourceJob& job, bool is_search, const std::optional<std::string>& replacement) {
   if (job.rules.empty() != job.pattern.has_value()) throw detail::misuse("give either a file of rules or a pattern");
@@ -18,10 +23,44 @@ codemod::RuleSource rule_source(const SourceJob& job, bool is_search, const std:
   if (!job.program.grammar.empty() && !job.files.language.empty())
     throw detail::misuse("give a grammar or a language, but not both");
   if (job.pattern) return codemod::rules_for_pattern(*job.pattern, replacement, job.program);
-  return {exec::location_of(job.rules, job.program, read_source(job.rules)), {job.strategy, is_search}};
+  return {exec::location_of(job.rules, job.program, read_source(job.rules)),
+          {job.strategy, is_search ? Mode::search : Mode::rewrite}};
 }
 
-codemod::Job internal_job(const SourceJob& job, codemod::RuleSource rules, const ContextOptions& context) {
+/// Returns the module at the path `job.rules`, or those in that folder that have lint rules.
+std::vector<codemod::RuleSource> lint_modules(const LintJob& job, Diagnostics& diagnostics) {
+  if (job.rules.empty() || job.pattern || !job.program.grammar.empty())
+    throw detail::misuse("a lint job takes only rules, and no grammar");
+  std::vector<std::string> paths{job.rules};
+  std::error_code failure;
+  const bool is_folder = std::filesystem::is_directory(job.rules, failure);
+  if (is_folder) {
+    paths.clear();
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(job.rules)) {
+      if (stratego::is_stratego_file(entry.path().string()) && !entry.is_directory(failure))
+        paths.push_back(entry.path());
+    }
+    std::ranges::sort(paths);
+  }
+  std::vector<codemod::RuleSource> modules;
+  for (const std::string& path : paths) {
+    const Source source = read_source(path);
+    if (!is_folder || codemod::outline_of_module(source, diagnostics).has_lint_rules)
+      modules.push_back({exec::location_of(path, job.program, source), {.mode = Mode::lint}});
+  }
+  if (modules.empty()) throw internal::Error(codemod::no_lint_rules(job.rules));
+  return modules;
+}
+
+codemod::Job internal_job(const SourceJob& job, std::vector<codemod::RuleSource> modules, const JobOptions& options) {
+  const ContextOptions& context = options.context;
+  const trace::Detail detail = exec::detail_for(options.watch);
+  if (options.watch.page) throw detail::misuse("a job on source code has no trace page");
+  if (job.saves_gathered && !job.loads_gathered.empty())
+    throw detail::misuse("a job saves or loads what is gathered, but not both");
+  if (!job.program.grammar.empty() &&
+      (detail != trace::Detail::nothing || !job.usings.empty() || job.saves_gathered || !job.loads_gathered.empty()))
+    throw detail::misuse("with a grammar there are no imports, no `gather` and no traces");
   const SourceFiles& files = job.files;
   if (files.reads_stdin &&
       ((files.language.empty() && job.program.grammar.empty()) || !files.paths.empty() || !files.lists.empty())) {
@@ -29,17 +68,26 @@ codemod::Job internal_job(const SourceJob& job, codemod::RuleSource rules, const
   }
   if (!files.reads_stdin && files.paths.empty() && files.lists.empty()) throw detail::misuse("the job names no files");
   const unsigned threads = job.threads == 0 ? usable_cores() : job.threads;
-  rules.compiling = exec::compile_options(job.program, context);
-  rules.compiling.threads = threads;
+  for (codemod::RuleSource& module : modules) {
+    module.compiling = exec::compile_options(job.program, context, detail);
+    module.compiling.threads = threads;
+    module.purpose.is_exact = job.is_exact;
+    module.purpose.explains = !options.watch.explained.empty();
+    for (const std::string& text : job.usings) module.purpose.usings.push_back(make_source("<using>", text));
+    if (job.saves_gathered) detail::refuse_to_overwrite(*job.saves_gathered, {module.location.main});
+  }
   exec::Limits limits = exec::limits_of(context);
   limits.timeout.reset();
   limits.allows_files &= job.rules_may_use_files;
   const codemod::Table* language = files.language.empty() ? nullptr : &codemod::table_named(files.language);
-  return {.rules = std::move(rules),
+  return {.modules = std::move(modules),
           .selection = {files.paths, files.lists, files.globs, language, files.obeys_gitignore,
                         !job.program.grammar.empty()},
           .reads_stdin = files.reads_stdin,
           .is_json = job.as_json,
+          .gathered_from = job.loads_gathered,
+          .gathers_to = job.saves_gathered,
+          .watch = options.watch,
           .threads = threads,
           .timeout = context.timeout.value_or(codemod::default_timeout),
           .limits = limits};
@@ -58,11 +106,13 @@ codemod::Observers observers_of(const SourceJob& job, const JobOptions& options)
               }};
 }
 
-SourceJob::Summary run_on_sources(const SourceJob& job, const std::function<codemod::Job()>& prepare,
+SourceJob::Summary run_on_sources(const SourceJob& job, const std::function<codemod::Job(Diagnostics&)>& prepare,
                                   const JobOptions& options) {
   SourceJob::Summary summary;
   detail::stream_diagnostics(
-      [&](Diagnostics& diagnostics) { summary = perform(prepare(), observers_of(job, options), diagnostics); },
+      [&](Diagnostics& diagnostics) {
+        summary = perform(prepare(diagnostics), observers_of(job, options), diagnostics);
+      },
       options.on_warning);
   return summary;
 }
@@ -70,9 +120,12 @@ SourceJob::Summary run_on_sources(const SourceJob& job, const std::function<code
 }  // namespace
 
 SourceJob::Summary perform(const RewriteJob& job, const JobOptions& options) {
-  const auto prepare = [&] {
+  const auto prepare = [&](Diagnostics& /*unused*/) {
+    if (job.on_change && (job.files.reads_stdin || !job.program.grammar.empty()))
+      throw detail::misuse("`on_change` needs files, and no grammar");
     if (job.verify && trimmed(*job.verify).empty()) throw detail::misuse("`verify` needs a command");
-    codemod::Job result = internal_job(job, rule_source(job, false, job.replacement), options.context);
+    codemod::Job result = internal_job(job, {rule_source(job, false, job.replacement)}, options);
+    result.ask = job.on_change;
     result.writes = job.writes;
     result.checker = job.verify;
     return result;
@@ -81,14 +134,34 @@ SourceJob::Summary perform(const RewriteJob& job, const JobOptions& options) {
 }
 
 SourceJob::Summary perform(const SearchJob& job, const JobOptions& options) {
-  const auto prepare = [&] { return internal_job(job, rule_source(job, true, std::nullopt), options.context); };
+  const auto prepare = [&](Diagnostics& /*unused*/) {
+    return internal_job(job, {rule_source(job, true, std::nullopt)}, options);
+  };
+  return run_on_sources(job, prepare, options);
+}
+
+SourceJob::Summary perform(const LintJob& job, const JobOptions& options) {
+  const auto prepare = [&](Diagnostics& diagnostics) {
+    if (job.fixes && job.files.reads_stdin) throw detail::misuse("fixes need files to be written to");
+    codemod::Job result = internal_job(job, lint_modules(job, diagnostics), options);
+    result.is_json = false;
+    result.format = job.format;
+    result.writes = job.fixes;
+    return result;
+  };
   return run_on_sources(job, prepare, options);
 }
 
 std::vector<Message> perform(const CheckQuotationsJob& job) {
   return detail::gather_diagnostics([&](Diagnostics& diagnostics) {
-    const codemod::Language& language = codemod::language_of(codemod::table_named(job.language));
-    codemod::check_rules({job.path, job.include_folders}, language, diagnostics);
+    const stratego::Location location{
+        .path = job.path, .include_folders = job.include_folders, .main = read_source(job.path)};
+    const std::vector<const codemod::Table*> languages = job.language.empty()
+                                                             ? codemod::declared_languages(location.main)
+                                                             : std::vector{&codemod::table_named(job.language)};
+    if (languages.empty()) stratego::check(location, diagnostics);
+    for (const codemod::Table* each : languages)
+      codemod::check_rules(location, codemod::language_of(*each), diagnostics);
   });
 }
 

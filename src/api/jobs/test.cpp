@@ -39,7 +39,11 @@ class TestRunner {
  private:
   void start() {
     const exec::Limits limits = exec::limits_of(context_);
-    session_.emplace(suite_.program(), limits, exec::Hooks{context_.on_progress});
+    session_.emplace(
+        suite_.program(), limits,
+        exec::Hooks{.on_progress = context_.on_progress, .call_external = [this](std::size_t index, Word terms) {
+                      return suite_.call_external(index, terms);
+                    }});
     suite_.start(*session_, limits.max_memory);
     if (counts_rules_) profile_ = &watch_.emplace(session_->context()).add<trace::Profile>(nullptr);
   }
@@ -91,17 +95,26 @@ TestJob::Summary perform(const TestJob& job, const JobOptions& options) {
   if (options.on_warning) std::ranges::for_each(warnings, options.on_warning);
 
   return detail::translating_errors([&] {
-    TestRunner runner(*suite, options.context, job.counts_rules);
     TestJob::Summary summary;
-    for (std::size_t i = 0; i < suite->tests().size(); ++i) {
-      const testing::WrittenTest& test = suite->tests()[i];
-      const TestJob::Result result{position_of(test.place).line, test.title(), runner.run(i)};
-      ++(result.fault.empty() ? summary.passed : summary.failed);
-      if (job.on_result) job.on_result(result);
-    }
-    summary.rules = std::move(runner).finish();
+    testing::run_suite(*suite, job, options.context, "", summary);
     return summary;
   });
 }
 
 }  // namespace pleach::api
+
+namespace pleach::internal::testing {
+
+void run_suite(Suite& suite, const api::TestJob& job, const api::ContextOptions& context, std::string_view prefix,
+               api::TestJob::Summary& summary) {
+  api::TestRunner runner(suite, context, job.counts_rules);
+  for (std::size_t i = 0; i < suite.tests().size(); ++i) {
+    const WrittenTest& test = suite.tests()[i];
+    const api::TestJob::Result result{position_of(test.place).line, std::string(prefix) + test.title(), runner.run(i)};
+    ++(result.fault.empty() ? summary.passed : summary.failed);
+    if (job.on_result) job.on_result(result);
+  }
+  std::ranges::move(std::move(runner).finish(), std::back_inserter(summary.rules));
+}
+
+}  // namespace pleach::internal::testing

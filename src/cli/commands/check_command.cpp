@@ -25,7 +25,8 @@ struct CheckCommand {
 std::vector<api::Message> check_program(const std::string& file, const CheckCommand& command) {
   const std::vector<std::string>& folders = command.grammar.include_folders;
 #ifdef PLEACH_CODE
-  if (!command.language.empty() && !command.is_syntax_only && stratego::is_stratego_file(file)) {
+  if ((!command.language.empty() || command.rules.grammar.empty()) && !command.is_syntax_only &&
+      stratego::is_stratego_file(file)) {
     return perform(api::CheckQuotationsJob{file, command.language, folders});
   }
 #endif

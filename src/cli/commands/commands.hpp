@@ -20,6 +20,7 @@ namespace pleach::internal::cli {
 #ifdef PLEACH_CODE
 [[nodiscard]] Action rewrite_command(Flags& flags);
 [[nodiscard]] Action search_command(Flags& flags);
+[[nodiscard]] Action lint_command(Flags& flags);
 
 /// Declares `--lang`, which takes the name of a language of source code.
 Flag add_language_flag(Flags& flags, const std::string& help, std::string& language);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <pleach/engine/source_jobs.hpp>
 
 #include "cli/commands/commands.hpp"
 #include "platform/terminal.hpp"
@@ -7,6 +8,12 @@
 
 namespace pleach::internal::cli {
 namespace {
+
+#ifdef PLEACH_CODE
+using AnyTestJob = api::SourceTestJob;
+#else
+using AnyTestJob = api::TestJob;
+#endif
 
 struct TestCommand {
   std::vector<std::string> files;
@@ -66,8 +73,9 @@ void run_tests(const TestCommand& command, Console& console) {
             result.fault);
     };
     enforce_limits();
-    const api::TestJob::Summary summary = perform(api::TestJob{file, command.run.program, command.shows_coverage, show},
-                                                  job_options(command.run, "testing", console));
+    const api::TestJob::Summary summary =
+        perform(AnyTestJob{api::TestJob{file, command.run.program, command.shows_coverage, show}},
+                job_options(command.run, "testing", console));
     passed += summary.passed;
     failed += summary.failed;
     coverage.add(summary.rules);

@@ -4,6 +4,7 @@
 #include "codemod/check/compare.hpp"
 #include "codemod/check/validity.hpp"
 #include "codemod/prepare/normalize.hpp"
+#include "codemod/prepare/renaming.hpp"
 #include "formats/aterm.hpp"
 #include "platform/fiber.hpp"
 
@@ -25,13 +26,13 @@ Draft draft_of(const Bracketed& result, ResultWalker& walker, void (Printer::*pu
 /// One round of the bisection: prints the file with the sites that are applied in this round, and collects the faults.
 class Attempt {
  public:
-  Attempt(Document& document, const Parse& parse, Stack& stack)
-      : document_(document), parse_(parse), stack_(stack), walker_(document, stack) {}
+  Attempt(Document& document, const Parse& parse, Stack& stack, const PrintOptions& options)
+      : document_(document), parse_(parse), stack_(stack), options_(options), walker_(document, stack) {}
 
   void run(Word term, SiteBisector& bisector) {
     Fiber(stack_).run([&] { print(term, bisector); });
     if (!faults_.empty() || (draft_.edits.empty() && draft_.displaced.empty())) return;
-    Tree tree = read_again();
+    Tree& tree = tree_.emplace(read_again());
     if (const std::vector<Insertion> guards = missing_guards(draft_, tree); !guards.empty()) {
       draft_.insert(guards);
       tree = read_again();
@@ -48,15 +49,19 @@ class Attempt {
 
   [[nodiscard]] std::span<const Fault> faults() const { return faults_; }
   [[nodiscard]] Printed printed() && {
-    return draft_.edits.empty() || draft_.text == document_.tree().text
-               ? Printed()
-               : Printed{std::move(draft_.text), std::move(draft_.edits)};
+    if (draft_.edits.empty()) return {};
+    // `tree_` refers to the draft's text, so `finish` gets a copy.
+    Printed result{options_.finish ? draft_.text : std::move(draft_.text), std::move(draft_.edits)};
+    if (options_.finish) options_.finish(result, *tree_, draft_.placements);
+    return result.text == document_.tree().text ? Printed() : result;
   }
 
  private:
   void print(Word term, SiteBisector& bisector) {
-    term = normalize(with_sites(term, walker_, [&](const Site& site) { return bisector.applies(site); }), walker_,
-                     faults_);
+    term = with_sites(term, walker_, [&](const Site& site) {
+      return (!options_.wants || options_.wants(site)) && bisector.applies(site);
+    });
+    term = normalize(with_renames(term, document_.renames().changes(), walker_), walker_, faults_);
     if (!faults_.empty() || term == document_.term_of(0)) return;
     result_ = add_brackets(term, walker_, [&](NodeId node) { return bisector.wants_extra_parentheses(node); });
     try {
@@ -71,7 +76,7 @@ class Attempt {
 
   [[nodiscard]] Tree read_again() const {
     const Parse parse(parse_, draft_.edits, draft_.text, document_.deadline());
-    if (!draft_.displaced.empty() || document_.tree().was_parsed_again) return parse.tree();
+    if (options_.finish || !draft_.displaced.empty() || document_.tree().was_parsed_again) return parse.tree();
     std::vector<Range> changed;
     for (const Edit& edit : draft_.edits) changed.push_back(edit.after);
     return parse.tree_within(changed);
@@ -80,9 +85,11 @@ class Attempt {
   Document& document_;
   const Parse& parse_;
   Stack& stack_;
+  const PrintOptions& options_;
   ResultWalker walker_;
   Bracketed result_{};
   Draft draft_;
+  std::optional<Tree> tree_;  // The parse of the draft.
   std::vector<Fault> faults_;
 };
 
@@ -99,12 +106,13 @@ void refuse_unless_file(Word term, const Document& document) {
 
 }  // namespace
 
-Printed print_file(Word term, Document& document, const Parse& parse, PrintingStack& stack) {
+Printed print_file(Word term, Document& document, const Parse& parse, PrintingStack& stack,
+                   const PrintOptions& options) {
   refuse_unless_file(term, document);
   SiteBisector bisector(document.tree());
   Printed printed;
-  while (term != document.term_of(0)) {
-    Attempt attempt(document, parse, stack.stack);
+  while (term != document.term_of(0) || !document.renames().all().empty()) {
+    Attempt attempt(document, parse, stack.stack, options);
     attempt.run(term, bisector);
     if (bisector.needs_another_round(attempt.faults())) continue;
     printed = std::move(attempt).printed();
@@ -119,17 +127,18 @@ Printed print_file(Word term, Document& document, const Parse& parse, PrintingSt
   return printed;
 }
 
-std::string text_of(Word term, Document& document, PrintingStack& stack) {
+std::string text_of(Word term, Document& document, PrintingStack& stack, std::span<const Renames::Change> changes) {
   if (std::optional<std::string> text = plain_text(term)) return std::move(*text);
   const Tree& file = document.tree();
   ResultWalker walker(document, stack.stack);
-  if (walker.is_untouched(term)) return std::string(file.text_of(file.range_of_leaf(document.origin_of(term).node)));
+  if (walker.is_untouched(term) && changes.empty())
+    return std::string(file.text_of(file.range_of_leaf(document.origin_of(term).node)));
   std::string text;
   Fiber(stack.stack).run([&] {
     // The faults can be ignored, since the printer throws on any term that it cannot write.
     std::vector<Fault> ignored;
-    const Bracketed result =
-        add_brackets(normalize(term, walker, ignored), walker, [](NodeId /*unused*/) { return false; });
+    const Bracketed result = add_brackets(normalize(with_renames(term, changes, walker), walker, ignored), walker,
+                                          [](NodeId /*unused*/) { return false; });
     text = draft_of(result, walker, &Printer::put_fragment).text;
   });
   return text;

@@ -191,7 +191,7 @@ class Comparer {
   /// Whether it is acceptable that a node built with kind `built` parses as kind `read`, as when an expression is put
   /// where a pattern stands.
   static bool may_take_role(const Kind& built, const Kind& read) {
-    if (read.is(KindRow::is_token) || built.is(KindRow::is_expression_statement)) return false;
+    if (read.is(KindRow::is_token) || read.name == "tokens" || built.is(KindRow::is_expression_statement)) return false;
     if (built.is(KindRow::is_fragment) && !built.name.ends_with("declarator"))
       return !read.is(KindRow::is_expression | KindRow::is_statement) && read.name != "assignment";
     if (built.is(KindRow::is_fragment)) return read.is(KindRow::is_fragment);

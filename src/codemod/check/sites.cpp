@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "codemod/quote/match.hpp"
+#include "codemod/quote/same_code.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -27,12 +27,14 @@ class SiteFinder {
     const Origin origin = document_.origin_of(term);
     if (const Replaced* replaced = origin.replaced;
         replaced != nullptr && is_new_site(*replaced, scope) && !is_restored(origin)) {
-      if (!applies_(site_of(replaced->first, replaced->last, term))) return visit(replaced->term, scope);
+      if (!replaced->loss.empty()) document_.note_refusal(replaced->first, replaced->loss);
+      if (!replaced->loss.empty() || !applies_(site_of(replaced->first, replaced->last, term)))
+        return visit(replaced->term, scope);
       // Sites inside this one are descendants of its node. If it replaced several adjacent elements, it has no single
       // node, and those elements can be sites too.
       scope = {replaced->first + (is_list(replaced->term) ? 0 : 1), file_[replaced->last].next, replaced};
     }
-    if (origin.tree != &file_) return visit_children(term, scope);
+    if (origin.tree != &file_ || origin.is_rebuilt) return visit_children(term, scope);
     // A replacement may contain the very node that it replaces, as in `$x -> w($x)`, and that node may contain sites.
     const bool is_redex = scope.site != nullptr && origin.node == scope.site->first && origin.node + 1 == scope.begin;
     if (!scope.holds(origin.node) && !is_redex)
@@ -57,7 +59,8 @@ class SiteFinder {
 
   /// Whether later rules have put the original node back in its own place.
   [[nodiscard]] bool is_restored(const Origin& origin) const {
-    return origin.tree == &file_ && origin.node == origin.replaced->first && origin.node == origin.replaced->last;
+    return origin.tree == &file_ && !origin.is_rebuilt && origin.node == origin.replaced->first &&
+           origin.node == origin.replaced->last;
   }
 
   /// Whether `replaced` is a separate site inside `scope`. It is not if it replaces the same term as the enclosing site
@@ -152,7 +155,7 @@ class SiteFinder {
   }
 
   ResultWalker& walker_;
-  const Document& document_;
+  Document& document_;
   const Tree& file_;
   const std::function<bool(const Site&)>& applies_;
 };

@@ -124,12 +124,16 @@ class Writer:
             quoted(self.name), f"tree_sitter_{self.name}",
             *strings(language, "aliases", "extensions", "flatten", "contexts", "lookalike_contexts", "placeholders"),
             *strings(language, "fixed_callees", "may_be_type_in", "reserved_tokens"),
+            *strings(language, "modifier_placeholders", "grouped"),
+            *(braced(map(quoted, sorted(language.get(key, "").split()))) for key in ("keywords", "standard_modules")),
             *string(language, "block_context", "statement_placeholder", "empty_block", "statement_guard", "block"),
             *(str(language.get(key, False)).lower()
               for key in ("terminated", "preprocessor", "top_level_statements", "numbers_absorb_dot")),
             braced(braced(map(quoted, pair)) for pair in language.get("fields", {}).items()),
             braced(braced(string(each, "kind", "has", "lacks", "name")) for each in language.get("variants", ())),
             braced(braced(map(quoted, group)) for group in language.get("equivalent", ())),
+            braced(braced([*strings(each, "in", "parts"), *string(each, "field")])
+                   for each in language.get("omissible", ())),
             levels.operators(), levels.places(language.get("places", [])),
             levels.named[language.get("element", "primary")],
             f"{self.name}_texts", *(f"{self.name}_{row}" for row in (*self.rows, "KindSet"))])

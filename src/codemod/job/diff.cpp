@@ -88,27 +88,10 @@ std::string hunk_range(Range lines) {
   return formatted("{},{}", lines.begin + (lines.size() > 0 ? 1 : 0), lines.size());
 }
 
-}  // namespace
-
-DiffName name_in_diff(const std::string& path) {
-  namespace fs = std::filesystem;
-  // The real path is used, since git refuses a path that goes through a symbolic link or has a `.` component.
-  std::error_code failure;
-  const fs::path real = fs::canonical(path, failure);
-  if (failure) return {path};
-  const fs::path current = fs::current_path();
-  const std::optional<fs::path> top = repository_of(current);
-  return {real.lexically_relative(top.value_or(current)), top.has_value(),
-          real.lexically_relative(current).string().starts_with("../")};
-}
-
-std::string unified_diff(const SourceText& before, const Printed& after) {
-  const Side old(before.byte_order_mark(), before.text());
-  const Side fresh(before.byte_order_mark(), after.text);
+std::string hunks(const Side& old, const Side& fresh, std::span<const Edit> edits) {
   std::vector<Edit> changes;
-  for (const Edit& region : touched_lines(old, fresh, after.edits)) add_changes(old, fresh, region, changes);
-
-  std::string out = header(name_in_diff(before.source()->path));
+  for (const Edit& region : touched_lines(old, fresh, edits)) add_changes(old, fresh, region, changes);
+  std::string out;
   for (auto first = changes.begin(); first != changes.end();) {
     auto last = first;
     while (last + 1 != changes.end() && last[1].before.begin - last->before.end <= 2 * context_lines) ++last;
@@ -125,6 +108,36 @@ std::string unified_diff(const SourceText& before, const Printed& after) {
     old.put(' ', {at, at + below}, out);
   }
   return out;
+}
+
+}  // namespace
+
+DiffName name_in_diff(const std::string& path) {
+  namespace fs = std::filesystem;
+  // The real path is used, since git refuses a path that goes through a symbolic link or has a `.` component.
+  std::error_code failure;
+  const fs::path real = fs::canonical(path, failure);
+  if (failure) return {path};
+  const fs::path current = fs::current_path();
+  const std::optional<fs::path> top = repository_of(current);
+  return {real.lexically_relative(top.value_or(current)), top.has_value(),
+          real.lexically_relative(current).string().starts_with("../")};
+}
+
+std::string unified_diff(const SourceText& before, const Printed& after) {
+  return header(name_in_diff(before.source()->path)) +
+         hunks(Side(before.byte_order_mark(), before.text()), Side(before.byte_order_mark(), after.text), after.edits);
+}
+
+std::string diff_between(const std::string& path, std::string_view before, std::string_view after) {
+  const auto start = std::ranges::mismatch(before, after).in1 - before.begin();
+  const auto end = std::mismatch(before.rbegin(), before.rend() - start, after.rbegin(), after.rend() - start).first -
+                   before.rbegin();
+  const auto changed_in = [&](std::string_view text) {
+    return Range{static_cast<Offset>(start), static_cast<Offset>(std::ssize(text) - end)};
+  };
+  const Edit edit{changed_in(before), changed_in(after)};
+  return header({path}) + hunks(Side("", before), Side("", after), {&edit, 1});
 }
 
 }  // namespace pleach::internal::codemod

@@ -17,4 +17,7 @@ struct DiffName {
 
 [[nodiscard]] std::string unified_diff(const SourceText& before, const Printed& after);
 
+/// Returns the diff between any two versions of a file, for a person to read.
+[[nodiscard]] std::string diff_between(const std::string& path, std::string_view before, std::string_view after);
+
 }  // namespace pleach::internal::codemod

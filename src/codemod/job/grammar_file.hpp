@@ -1,7 +1,7 @@
 // A file of a job that has an SDF3 grammar. It puts what `sdf/rewrite/` finds into the forms that the job reports.
 #pragma once
 
-#include "codemod/rules/services.hpp"
+#include "codemod/rules/service_handler.hpp"
 #include "runtime/context.hpp"
 #include "sdf/language.hpp"
 #include "sdf/rewrite/document.hpp"

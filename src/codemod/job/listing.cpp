@@ -2,69 +2,27 @@
 
 #include <algorithm>
 
-#include "formats/json.hpp"
-#include "platform/file.hpp"
+#include "codemod/job/locator.hpp"
 #include "support/render.hpp"
 
 namespace pleach::internal::codemod {
-namespace {
 
-/// Turns offsets into lines and columns. It counts columns from the previous offset and not from the start of the line,
-/// since a minified file is one long line with many matches.
-class Locator {
- public:
-  explicit Locator(const SourceText& file)
-      : text_(file.text()), lines_(text_), mark_size_(file.byte_order_mark().size()) {}
-
-  Position at(Offset offset) {
-    const std::uint32_t line = lines_.number_at(offset);
-    const Offset start = lines_.start_of(line);
-    if (latest_ < start || lines_.number_at(latest_) != line) std::tie(latest_, column_) = std::pair(start, 1);
-    const auto width = [&](Offset from, Offset to) {
-      return to - from -
-             static_cast<std::size_t>(std::ranges::count_if(text_.substr(from, to - from), is_continuation_byte));
-    };
-    column_ = offset >= latest_ ? column_ + width(latest_, offset) : column_ - width(offset, latest_);
-    latest_ = offset;
-    return {line + 1, column_, start};
+std::string on_one_line(std::string_view text) {
+  std::string line;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", at), text.size());
+    line.append(at == 0 ? "" : " ").append(text.substr(at, end - at));
+    at = std::min(text.find_first_not_of(" \t\r\n", end), text.size());
   }
+  return line;
+}
 
-  std::string as_json(Range range) {
-    const auto place = [&](Offset offset) {
-      const Position position = at(offset);
-      return formatted(R"({{"line":{},"column":{},"offset":{}}})", position.line, position.column, offset + mark_size_);
-    };
-    const std::string start = place(range.begin);
-    return formatted(R"("start":{},"end":{})", start, place(range.end));
-  }
-
- private:
-  std::string_view text_;
-  Lines lines_;
-  std::size_t mark_size_;  // The size of the byte order mark, which offsets in the output include.
-  Offset latest_ = 0;
-  std::size_t column_ = 1;
-};
-
-/// Quotes strings with the JSON writer for terms, which can also encode bytes that are not valid UTF-8.
-class JsonStrings {
- public:
-  std::string operator()(std::string_view text) {
-    write_json(Term(heap_, make_string(heap_, text)).word(), symbols_, output_);
-    output_.flush();
-    return std::exchange(written_, {});
-  }
-
- private:
-  Budget budget_{max_file_size};
-  detail::Cells cells_{};
-  Heap heap_{cells_, budget_};
-  SymbolTable symbols_;
-  std::string written_;
-  Output output_{[this](std::string_view bytes) { written_ += bytes; }};
-};
-
-}  // namespace
+std::vector<Diagnostic> left_site_warnings(const Source& source, std::span<const LeftSite> sites) {
+  std::vector<Diagnostic> warnings;
+  for (const auto& [range, cause] : sites)
+    warnings.push_back(warning(Code::misplaced, {source, range.begin, range.size()}, "left as it is: {}", cause));
+  return warnings;
+}
 
 std::string list_matches(const SourceText& file, std::span<const Match> matches) {
   constexpr std::size_t reach = 200;

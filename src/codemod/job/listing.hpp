@@ -1,10 +1,15 @@
 // The output of a job other than diffs: matches as text, and matches, edits and skipped files as lines of JSON.
 #pragma once
 
-#include "codemod/rules/services.hpp"
+#include "codemod/rules/service_handler.hpp"
 #include "platform/source_text.hpp"
 
 namespace pleach::internal::codemod {
+
+/// Replaces each line break, with the indentation after it, by a space.
+[[nodiscard]] std::string on_one_line(std::string_view text);
+
+[[nodiscard]] std::vector<Diagnostic> left_site_warnings(const Source& source, std::span<const LeftSite> sites);
 
 /// Lists each match as `path:line:column: text`, where the text is the line on which the match starts.
 [[nodiscard]] std::string list_matches(const SourceText& file, std::span<const Match> matches);

@@ -1,6 +1,7 @@
 // The repairs for Rust: attributes are attached to what follows them, a block's last expression is not a statement,
 // shorthand fields get a key, and `break` and ranges get their full operands.
 #include "codemod/languages/languages.hpp"
+#include "codemod/languages/rust_macros.hpp"
 
 namespace pleach::internal::codemod {
 namespace rust {
@@ -252,6 +253,7 @@ Repairs rust_repairs() {
                             {"yield_expression", rust::restore_break},
                             {"unary_expression", rust::restore_range},
                             {"binary_expression", rust::restore_range},
+                            {"macro_invocation", read_macro_arguments},
                             {"tuple_type", rust::read_parenthesised},
                             {"tuple_pattern", rust::read_parenthesised}},
                   .checks = {{"base_field_initializer", rust::check_base},

@@ -268,6 +268,10 @@ class GrammarPrinter {
     if (right == ":") return std::ranges::count(items_, "?", &Item::token) > 0;
     // A `<` or `>` that the term leaves out is a bracket, and gets no space. One that the term keeps is an operator.
     if (before.token == "<" || after.token == "<" || after.token == ">") return false;
+    if (const Kind* next = after.part != no_index ? document_.kind_of(parts_[after.part].value) : nullptr;
+        next != nullptr &&
+        (next->name == "type_annotation" || (next->name.starts_with("type_parameter") && left.empty())))
+      return false;
     if (right == "(" || right == "[") return !left.empty() && (is_word || &before != items_.data());
     if (after.part != no_index && document_.is(parts_[after.part].value, KindRow::shares_call_parentheses) &&
         left.empty())

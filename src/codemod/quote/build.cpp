@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codemod/quote/match.hpp"
+#include "codemod/quote/same_code.hpp"
 #include "codemod/quote/sorts.hpp"
 #include "support/diagnostic.hpp"
 
@@ -147,7 +147,8 @@ class Builder {
   /// Returns the text of a leaf with the values of its variables spliced in. In a macro's body, an empty sequence takes
   /// a comma with it, and an operand gets parentheses if it needs them.
   std::string text(const Piece& leaf) {
-    const bool is_macro = reading_.tree.kind(leaf.node).is(KindRow::is_macro);
+    const bool is_macro = reading_.tree.kind(leaf.node).is(KindRow::is_macro) ||
+                          reading_.tree[leaf.node].kind == document_.language().tokens;
     std::string result;
     bool skips_comma = false;
     for (std::size_t i = 0; i < leaf.parts.size(); ++i) {
@@ -168,7 +169,7 @@ class Builder {
       }
       const std::size_t last = result.find_last_not_of(" \t\r\n");
       skips_comma = is_macro && piece.empty();
-      if (skips_comma && result[last] == ',') {
+      if (skips_comma && last != std::string::npos && result[last] == ',') {
         result.resize(last);
         skips_comma = false;
       } else if (is_macro && document_.is(value, KindRow::is_expression) && !is_self_delimiting(piece) &&
@@ -190,9 +191,11 @@ class Builder {
   /// string.
   static bool stands_alone(std::string_view before, std::string_view after) {
     const std::size_t next = after.find_first_not_of(" \t\n");
+    const std::size_t last = before.find_last_not_of(" \t\r\n");
     return std::ranges::count(before, '"') % 2 == 1 ||
-           (std::ranges::count("([{,;", before[before.find_last_not_of(" \t\r\n")]) > 0 &&
-            next != std::string_view::npos && std::ranges::count(")]},;", after[next]) > 0);
+           ((last == std::string_view::npos || std::ranges::count("([{,;:", before[last]) > 0 ||
+             before.substr(0, last + 1).ends_with("=>")) &&
+            (next == std::string_view::npos || std::ranges::count(")]},;", after[next]) > 0));
   }
 
   const Reading& reading_;
@@ -204,34 +207,56 @@ class Builder {
   Instance& instance_;
 };
 
-/// Whether to build `lookalike`, the quotation's parse as a declaration or a type, and not its main parse `first`.
-/// `function f() {}` is built as a declaration if it replaces a statement, and C++'s `T f(a);` as a prototype if it
-/// replaces a prototype. A type is always built as the expression that it looks like.
-bool prefers_lookalike(const Reading& first, const Reading& lookalike, Word redex, const Document& document) {
-  if (!document.is(redex, KindRow::is_statement) || !lookalike.tree.kind(lookalike.roots[0]).is(KindRow::is_statement))
-    return false;
-  if (!first.tree.kind(first.roots[0]).is(KindRow::is_statement)) return true;
-  std::vector<Word> parts;
-  for (const Word slot : slots_in(redex)) append_elements(slot, parts);
-  return std::ranges::any_of(parts, [&](Word part) {
+/// Returns the index of the reading to build in place of `redex`: the one of its kind, if there is one. So a field
+/// stays a field, and `function f() {}` is a declaration if it replaces a statement.
+std::size_t reading_for(const Quotation& quotation, Word redex, const Document& document) {
+  const Kind* replaced = document.kind_of(redex);
+  if (quotation.readings.size() == 1 || replaced == nullptr) return 0;
+  const auto kind_of = [&](std::size_t index) -> const Kind& {
+    return quotation.readings[index]->tree.kind(quotation.readings[index]->roots[0]);
+  };
+  const auto is_declarator = [&](Word part) {
     return document.kind_of(part) != nullptr && document.kind_of(part)->name == "function_declarator";
+  };
+  // C++'s `T f(a);` has two readings of one kind, and the second is a prototype.
+  const bool is_prototype =
+      !replaced->is(KindRow::is_leaf) && std::ranges::any_of(children_in(redex, document), is_declarator);
+  std::optional<std::size_t> same;
+  for (std::size_t i = 0; i < quotation.readings.size(); ++i) {
+    if (&kind_of(i) == replaced && (!same || is_prototype)) same = i;
+  }
+  if (same) return *same;
+  for (std::size_t i = 0; i < quotation.readings.size() && replaced->is(KindRow::is_statement); ++i) {
+    if (kind_of(i).is(KindRow::is_statement)) return i;
+  }
+  return 0;
+}
+
+/// One element of Go's `var (...)` cannot become another kind of declaration.
+std::string group_error(const Reading& reading, Word redex, const Document& document) {
+  const Kind* replaced = document.kind_of(redex);
+  const bool is_element =
+      replaced != nullptr && std::ranges::count(document.language().table().grouped, replaced->name) > 0;
+  const bool is_statement = std::ranges::any_of(reading.roots, [&](NodeId root) {
+    return reading.hole_at(root) == nullptr && !reading.is_grouped && reading.tree.kind(root).is(KindRow::is_statement);
   });
+  return is_element && is_statement ? "it stands in a group in brackets, where the new code cannot" : "";
 }
 
 }  // namespace
 
 Word build(const Template& built, const BuildInputs& inputs, Document& document) {
-  const auto& readings = built.quotation->readings;
-  const bool is_lookalike =
-      readings.size() > 1 && prefers_lookalike(*readings[0], *readings[1], inputs.redex, document);
-  const Reading& reading = *readings[is_lookalike ? 1 : 0];
-  if (std::string cause = sort_error(reading, inputs.values, inputs.redex, document); !cause.empty()) {
+  const std::size_t index = reading_for(*built.quotation, inputs.redex, document);
+  const Reading& reading = *built.quotation->readings[index];
+  std::string cause = sort_error(reading, inputs.values, inputs.redex, document);
+  if (cause.empty()) cause = group_error(reading, inputs.redex, document);
+  if (!cause.empty()) {
     const NodeId anchor = document.origin_of(is_cons(inputs.run) ? detail::field(inputs.run, 0) : inputs.redex).anchor;
     if (anchor != no_node) document.note_refusal(anchor, std::move(cause));
     return detail::no_term;
   }
   Builder builder(reading, inputs, document);
-  if (!built.layout_sources.empty()) builder.take_layouts(built.layout_sources[is_lookalike ? 1 : 0]);
+  if (!built.layout_sources.empty()) builder.take_layouts(built.layout_sources[index]);
   Term result(document.heap(), builder.whole());
   // If the result is the same code as the redex, return the redex, which keeps its original text.
   const bool is_as_before = reading.tree.comments_in(reading.range).empty() &&
@@ -243,6 +268,11 @@ Word build(const Template& built, const BuildInputs& inputs, Document& document)
 
 void check_buildable(const Quotation& quotation) {
   for (const Hole& hole : quotation.reading().holes) {
+    if (hole.sort != Hole::Sort::any) {
+      throw Error(
+          error(Code::misplaced, hole.span, "`{}` narrows a variable, which only a pattern can do", hole.span.text())
+              .help("if the colon is part of the code, put a space after it"));
+    }
     if (hole.variable != no_index) continue;
     throw Error(error(Code::misplaced, hole.span, "`{}` matches anything, so it cannot be built", hole.span.text()));
   }

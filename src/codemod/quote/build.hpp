@@ -29,7 +29,7 @@ struct BuildInputs {
 /// cannot stand in its place (see sorts.hpp).
 [[nodiscard]] Word build(const Template& built, const BuildInputs& inputs, Document& document);
 
-/// Throws Error if the quotation has a wildcard, which cannot be built.
+/// Throws Error if the quotation has a wildcard or a narrowed variable, which cannot be built.
 void check_buildable(const Quotation& quotation);
 
 }  // namespace pleach::internal::codemod

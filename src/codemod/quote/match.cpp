@@ -3,53 +3,17 @@
 #include <algorithm>
 #include <list>
 
+#include "codemod/languages/languages.hpp"
+#include "codemod/languages/rust_macros.hpp"
+#include "codemod/names/chains.hpp"
+#include "codemod/quote/meaning.hpp"
+#include "codemod/quote/same_code.hpp"
+#include "codemod/quote/sorts.hpp"
+#include "codemod/quote/strings.hpp"
 #include "support/diagnostic.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
-
-/// Strips nodes that add nothing to their only child, such as the `type_descriptor` around `T` in C++'s `f<T>`.
-Word unwrapped(Word term, const Document& document) {
-  for (std::vector<Word> parts;; term = parts[0]) {
-    const Kind* kind = document.kind_of(term);
-    if (kind == nullptr || kind->is(KindRow::is_leaf | KindRow::is_expression | KindRow::is_statement) ||
-        kind->has_mandatory_token) {
-      return term;
-    }
-    parts.clear();
-    for (const Word slot : slots_in(term)) {
-      if (detail::has_symbol(slot, document.constructors().some)) {
-        parts.push_back(detail::field(slot, 0));
-      } else if (unboxed(slot) != document.constructors().none) {
-        append_elements(slot, parts);
-      }
-    }
-    if (parts.size() != 1) return term;
-  }
-}
-
-/// Returns the text of a string, a name or a macro argument.
-std::optional<std::string_view> name_in(Word term, const Document& document) {
-  const bool is_name =
-      document.is(term, KindRow::is_name) || document.constructors().kind_of(term) == document.language().tokens;
-  return as_string(is_name ? slots_in(term)[0] : term);
-}
-
-std::string without_spaces(std::string_view text) {
-  std::string result;
-  bool is_in_string = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '"' && (i == 0 || text[i - 1] != '\\')) is_in_string = !is_in_string;
-    const bool separates_words =
-        !result.empty() && is_word_character(result.back()) && i + 1 < text.size() && is_word_character(text[i + 1]);
-    if (is_in_string || !is_space(text[i])) {
-      result += text[i];
-    } else if (separates_words) {
-      result += ' ';
-    }
-  }
-  return result;
-}
 
 /// Returns a macro's body as a list pattern, with a variable or a literal string for each argument. Returns nullopt if
 /// a variable is only a part of an argument.
@@ -70,21 +34,53 @@ std::optional<Piece> macro_pattern(const Reading& reading, NodeId body) {
   return list;
 }
 
+/// Whether parentheses around the node `id` of a pattern would change its meaning, beyond grouping its operators.
+bool is_changed_by_parentheses(const Tree& tree, NodeId id) {
+  if (tree.kind(id).is(KindRow::is_parentheses) && tree[id].next > id + 2) {
+    // `(a?.b).c` does not skip `.c`.
+    if (tree.text_of(tree[id]).find("?.") != std::string_view::npos) return true;
+  } else if (tree.language->is_javascript() && is_within_optional_chain(tree, id)) {
+    return true;
+  }
+  // Rust's `(a.f)()` calls a field, and C's `(f)(a)` calls no macro.
+  const bool is_callee =
+      tree.field(id) == "function" && (tree.language->is_named("rust") || tree.language->table().has_preprocessor);
+  return is_callee || is_among(tree.name(tree[id].parent), {"decltype", "sizeof_expression"});
+}
+
+/// Whether a node is an element of a group in brackets, as in Go's `var (a = 1; b = 2)`.
+bool is_in_group(Word term, const Document& document) {
+  const NodeId node = file_node_of(term, document);
+  const Tree& tree = document.tree();
+  return node != no_node && tree.text_of(tree[tree[node].parent]).ends_with(')') &&
+         tree[tree[node].parent].end > tree[node].end;
+}
+
 /// A backtracking matcher in continuation-passing style: each step is given the remaining goals, and succeeds only if
 /// they succeed too.
 class Matcher {
  public:
   Matcher(const Quotation& quotation, const Reading& reading, const Document& document,
           const std::vector<std::uint32_t>* after)
-      : reading_(reading),
+      : quotation_(quotation),
+        reading_(reading),
         document_(document),
         after_(after),
         bindings_(quotation.variables.size()),
         groups_(reading.groups.size()) {}
 
+  /// Whether a part of the pattern matches `term` by itself.
+  bool fits(const Piece& piece, Word term) {
+    const Goal done{};
+    return match(piece, term, &done);
+  }
+
   std::optional<Solution> run(Word term, bool is_window) {
     if (!(is_window ? match_window(term) : match(reading_.piece, term, nullptr))) return std::nullopt;
     Solution solution{std::move(choices_), {}, std::move(groups_), term, term};
+    solution.is_loose = loose_steps_ > 0;
+    if (solution.is_loose) solution.omissions = std::move(omissions_);
+    if (reading_.groups.size() != quotation_.reading().groups.size()) solution.groups.clear();
     const Terms all = is_window ? Terms(window_) : is_list(term) ? elements_of(term) : Terms();
     const Terms run = all.subspan(before_window_.size(), all.size() - before_window_.size() - after_window_.size());
     if (!run.empty()) {
@@ -195,10 +191,15 @@ class Matcher {
   }
 
   bool bind(const Hole& hole, Terms terms, const Goal* rest) {
+    if (hole.sort != Hole::Sort::any &&
+        !std::ranges::all_of(terms, [&](Word each) { return has_sort(each, hole.sort, document_); }))
+      return false;
     if (hole.variable == no_index) return finish(rest);
     Binding& binding = bindings_[hole.variable];
     if (binding.is_bound) {
-      const auto is_same = [&](Word left, Word right) { return is_same_code(left, right, document_); };
+      const auto is_same = [&](Word left, Word right) {
+        return is_same_code(left, right, document_, !quotation_.is_exact);
+      };
       return std::ranges::equal(binding.terms, terms, is_same) && finish(rest);
     }
     binding = {terms, hole.is_sequence, true};
@@ -223,14 +224,108 @@ class Matcher {
         return as_string(term) == piece.text && finish(rest);
       default: break;
     }
-    if (constructors.kind_of(term) != reading_.tree[piece.node].kind) return false;
-    if (piece.type == Piece::Type::node) {
-      note_groups(piece, term);
+    const Kind* found = document_.kind_of(term);
+    if (found == nullptr) return false;
+    const Kind& wanted = reading_.tree.kind(piece.node);
+    if (piece.name != nullptr && match_name(piece, term, rest)) return true;
+    if (piece.name == nullptr && found == &wanted &&
+        (piece.type == Piece::Type::node ? match_node(piece, term, rest) : match_leaf(piece, term, rest)))
+      return true;
+    if (quotation_.is_exact) return false;
+    ++loose_steps_;
+    if (is_string_literal(wanted) && may_hold_string(*found) ? match_value(piece, term, rest)
+                                                             : rest != nullptr && match_inside(piece, term, rest))
+      return true;
+    --loose_steps_;
+    return false;
+  }
+
+  bool match_name(const Piece& piece, Word term, const Goal* rest) {
+    const bool is_call = is_java_call(reading_.tree.kind(piece.node));
+    if (is_call != is_java_call(*document_.kind_of(term)) || !denotes(term, piece.name->meaning, document_))
+      return false;
+    if (!is_call) return finish(rest);
+    constexpr std::size_t type_arguments = 2;
+    note_groups(piece, term);
+    const Goal arguments{std::span(piece.parts).last(1), slots_in(term).last(1), rest};
+    return match(piece.parts[type_arguments], slots_in(term)[type_arguments], &arguments);
+  }
+
+  bool match_node(const Piece& piece, Word term, const Goal* rest) {
+    note_groups(piece, term);
+    if (quotation_.is_exact || reading_.tree.kind(piece.node).omissible.empty())
       return solve({piece.parts, slots_in(term), rest});
-    }
+    Omission omission{Term(document_.heap(), detail::retain(term))};
+    const auto fits = [&](const Piece& part, Word modifier) {
+      return Matcher(quotation_, reading_, document_, nullptr).fits(part, modifier);
+    };
+    std::vector<Word>& arguments = lists_.emplace_back();
+    for (Term& each : arguments_for_pattern(reading_, piece, omission, fits, document_))
+      arguments.push_back(made_.emplace_back(std::move(each)).word());
+    return with_omission(std::move(omission), [&] { return solve({piece.parts, arguments, rest}); });
+  }
+
+  template <typename Attempt>
+  bool with_omission(Omission omission, const Attempt& attempt) {
+    const std::size_t steps = !omission.parts.empty() || omission.has_bound_modifiers ? 1 : 0;
+    omissions_.push_back(std::move(omission));
+    loose_steps_ += steps;
+    if (attempt()) return true;
+    loose_steps_ -= steps;
+    omissions_.pop_back();
+    return false;
+  }
+
+  bool match_leaf(const Piece& piece, Word term, const Goal* rest) {
     const std::optional<std::string_view> text = as_string(slots_in(term)[0]);
-    if (text && reading_.tree.kind(piece.node).is(KindRow::is_macro)) return match_macro(piece, *text, rest);
-    return text && match_text(piece.parts, *text, rest);
+    if (!text) return false;
+    if (reading_.tree.kind(piece.node).is(KindRow::is_macro)) return match_macro(piece, *text, rest);
+    if (reading_.tree[piece.node].kind == document_.language().tokens)
+      return without_spaces(*text) == without_spaces(piece.parts[0].text) && finish(rest);
+    return match_text(piece.parts, *text, rest);
+  }
+
+  /// Matches a string literal whose quotes or escapes differ from the pattern's.
+  bool match_value(const Piece& piece, Word term, const Goal* rest) {
+    const std::optional<std::string> text = literal_text(term, document_);
+    const std::string_view model = reading_.tree.text_of(reading_.tree[piece.node]);
+    if (!text) return false;
+    if (piece.parts.size() == 1) return have_same_value(*text, model, document_.language()) && finish(rest);
+    const std::optional<std::string> requoted = quoted_like(*text, model, document_.language());
+    return requoted && requoted != text && match_text(piece.parts, *requoted, rest);
+  }
+
+  /// Looks through redundant parentheses, in the term or in the pattern, and through decorators and attributes.
+  bool match_inside(const Piece& piece, Word term, const Goal* rest) {
+    constexpr std::size_t max_skipped = 100;  // It bounds the recursion.
+    const Kind& found = *document_.kind_of(term);
+    const Kind& wanted = reading_.tree.kind(piece.node);
+    if (loose_steps_ > max_skipped || (&found == &wanted && found.name != "decorated")) return false;
+    if (found.is(KindRow::is_prefix_wrapper) && !found.omissible.empty())
+      return match_without_prefixes(piece, term, rest);
+    if (!found.is(KindRow::is_parentheses) && !wanted.is(KindRow::is_parentheses)) return false;
+    if (is_changed_by_parentheses(reading_.tree, piece.node)) return false;
+    if (const std::optional<Word> inner = inside_parentheses(term, document_)) return match(piece, *inner, rest);
+    // Parentheses around a lone variable are written on purpose, as in a rule that removes them.
+    const std::span<const Piece> inner =
+        wanted.is(KindRow::is_parentheses) ? piece.parts[0].parts : std::span<const Piece>();
+    return inner.size() == 1 && inner[0].type != Piece::Type::hole && match(inner[0], term, rest);
+  }
+
+  bool match_without_prefixes(const Piece& piece, Word wrapper, const Goal* rest) {
+    std::vector<Word> prefixes = children_in(wrapper, document_);
+    if (prefixes.empty()) return false;
+    const Word content = prefixes.back();
+    prefixes.pop_back();
+    Omission omission{Term(document_.heap(), detail::retain(wrapper))};
+    for (const Word each : prefixes) omission.parts.push_back({0, each});
+    return with_omission(std::move(omission), [&] {
+      // The content is listed too, so that the prefixes can follow it.
+      const bool is_listed = document_.kind_of(content) == nullptr || !document_.kind_of(content)->omissible.empty();
+      if (is_listed) return match(piece, content, rest);
+      return with_omission({Term(document_.heap(), detail::retain(content))},
+                           [&] { return match(piece, content, rest); });
+    });
   }
 
   /// Matches a leaf with variables in it, such as `"get_$x"`. `parts` alternates between strings and variables, and
@@ -256,13 +351,8 @@ class Matcher {
   bool match_macro(const Piece& piece, std::string_view body, const Goal* rest) {
     std::vector<Word>& arguments = lists_.emplace_back();
     for (const Range each : macro_arguments(body)) {
-      std::string text(body.substr(each.begin, each.size()));
-      // If the argument ends in a `//` comment, keep its line end, or the code printed after it would join the comment.
-      if (text.find("//", text.rfind('\n') + 1) != std::string::npos && body[each.end] != ',' &&
-          each.end + 1 < body.size()) {
-        text += document_.line_end();
-      }
-      arguments.push_back(held(document_.make_leaf(document_.language().tokens, text, 0))[0]);
+      arguments.push_back(
+          held(document_.make_leaf(document_.language().tokens, body.substr(each.begin, each.size()), 0))[0]);
     }
     return solve({patterns_.emplace_back(macro_pattern(reading_, piece.node)->parts), arguments, rest});
   }
@@ -287,6 +377,7 @@ class Matcher {
     }
   }
 
+  const Quotation& quotation_;
   const Reading& reading_;
   const Document& document_;
   /// The Solution::choices of the previous solution, after which the search resumes. Null once it has passed that
@@ -295,6 +386,8 @@ class Matcher {
   std::vector<std::uint32_t> choices_;
   std::vector<Binding> bindings_;
   std::vector<ListId> groups_;
+  std::vector<Omission> omissions_;
+  std::size_t loose_steps_ = 0;  // How many of the matches so far are not exact.
   std::size_t attempts_ = 0;
   Terms before_window_;
   Terms after_window_;
@@ -314,58 +407,30 @@ std::optional<Solution> match(const Quotation& quotation, Word term, const Docum
                               const std::vector<std::uint32_t>* after) {
   for (const std::unique_ptr<Reading>& reading : quotation.readings) {
     const Piece& root = reading->piece;
-    if (root.type == Piece::Type::node && document.constructors().kind_of(term) != reading->tree[root.node].kind)
-      continue;
+    const bool is_same_kind =
+        root.type != Piece::Type::node || document.constructors().kind_of(term) == reading->tree[root.node].kind;
+    if ((!is_same_kind && root.name == nullptr) || (reading->is_grouped && !is_in_group(term, document))) continue;
     if (auto solution = Matcher(quotation, *reading, document, after).run(term, is_window)) return solution;
   }
   return std::nullopt;
 }
 
+bool matches_part(const Quotation& quotation, const Reading& reading, const Piece& part, Word term,
+                  const Document& document) {
+  return Matcher(quotation, reading, document, nullptr).fits(part, term);
+}
+
 void check_matchable(const Quotation& quotation) {
   const Reading& reading = quotation.reading();
   for (NodeId id = 0; id < reading.tree.nodes.size(); ++id) {
-    if (!reading.tree.kind(id).is(KindRow::is_macro) || macro_pattern(reading, id)) continue;
-    throw Error(error(Code::misplaced, quotation.span, "in a macro, a variable can match only whole arguments")
-                    .note("the body of a macro is not parsed"));
-  }
-}
-
-bool is_same_code(Word left, Word right, const Document& document) {
-  if (left == right) return true;
-  if (document.kind_of(left) != document.kind_of(right)) {
-    left = unwrapped(left, document);
-    right = unwrapped(right, document);
-  }
-  if (const auto name = name_in(left, document)) return name == name_in(right, document);
-  std::vector<Word> lefts{left};
-  std::vector<Word> rights{right};
-  while (!lefts.empty()) {
-    const Word one = unboxed(lefts.back());
-    const Word other = unboxed(rights.back());
-    lefts.pop_back();
-    rights.pop_back();
-    if (one == other) continue;
-    const auto first = as_application(one);
-    const auto second = as_application(other);
-    if (first && second && first->symbol == second->symbol) {
-      if (document.is(one, KindRow::is_macro)) {
-        const auto words = [](const Application& macro) {
-          return without_spaces(as_string(macro.arguments[0]).value_or(""));
-        };
-        if (words(*first) != words(*second)) return false;
-        continue;
-      }
-      lefts.insert(lefts.end(), first->arguments.begin(), first->arguments.end());
-      rights.insert(rights.end(), second->arguments.begin(), second->arguments.end());
-    } else if (is_list(one) || is_list(other)) {
-      append_elements(one, lefts);
-      append_elements(other, rights);
-      if (lefts.size() != rights.size()) return false;
-    } else if (!as_string(one) || as_string(one) != as_string(other)) {
-      return false;
+    const auto is_part = [&](const Hole& hole) { return hole.node != id && reading.tree[id].contains(hole.range); };
+    if (reading.tree.kind(id).is(KindRow::is_macro)
+            ? !macro_pattern(reading, id)
+            : reading.tree[id].kind == reading.tree.language->tokens && std::ranges::any_of(reading.holes, is_part)) {
+      throw Error(error(Code::misplaced, quotation.span, "in a macro, a variable can match only whole arguments")
+                      .note("the exception is an argument that is an expression, which this one is not"));
     }
   }
-  return true;
 }
 
 }  // namespace pleach::internal::codemod

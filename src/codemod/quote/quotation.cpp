@@ -3,29 +3,15 @@
 
 #include <algorithm>
 
+#include "codemod/names/chains.hpp"
+#include "codemod/quote/strings.hpp"
+
 namespace pleach::internal::codemod {
 namespace {
 
 bool has_two_sequences(const Reading& reading, const Piece& piece) {
   return std::ranges::count_if(piece.parts, [&](const Piece& part) { return reading.is_sequence(part); }) > 1 ||
          std::ranges::any_of(piece.parts, [&](const Piece& part) { return has_two_sequences(reading, part); });
-}
-
-void add_literals(const Reading& reading, const Piece& piece, std::vector<std::string>& literals) {
-  const Tree& tree = reading.tree;
-  // A macro's body is matched without regard to white space, so its text need not occur in the file as written.
-  if (piece.type == Piece::Type::leaf && tree.kind(piece.node).is(KindRow::is_macro)) return;
-  if (piece.type == Piece::Type::string) add_words(piece.text, literals);
-  if (piece.type == Piece::Type::node) {
-    for (const NodeId child : tree.children(piece.node)) {
-      const std::string_view token = tree.token(child);
-      const bool is_keyword = !token.empty() && std::ranges::all_of(token, is_word_character);
-      if (is_keyword && (tree.kind(piece.node).token_flags[tree[child].kind] & TokenRow::is_mandatory) != 0) {
-        literals.emplace_back(token);
-      }
-    }
-  }
-  for (const Piece& part : piece.parts) add_literals(reading, part, literals);
 }
 
 char closer_of(std::string_view opener) {
@@ -105,12 +91,9 @@ std::vector<std::string_view> shared(const std::vector<std::string_view>& names,
 
 }  // namespace
 
-void add_words(std::string_view text, std::vector<std::string>& words) {
-  while (!text.empty()) {
-    const std::size_t size = std::min(text.find_first_of(" \t\r\n,"), text.size());
-    if (size > 0) words.emplace_back(text.substr(0, size));
-    text.remove_prefix(std::min(size + 1, text.size()));
-  }
+const QuotedName* Reading::name_at(NodeId node) const {
+  const auto found = std::ranges::find(names, node, &QuotedName::node);
+  return found == names.end() ? nullptr : &*found;
 }
 
 const Hole* Reading::hole_at(NodeId node) const {
@@ -126,15 +109,24 @@ bool Quotation::is_window() const {
          !(reading().is_sequence(piece.parts.front()) && reading().is_sequence(piece.parts.back()));
 }
 
-std::vector<std::string> Quotation::literals() const {
-  std::vector<std::string> found;
-  add_literals(reading(), reading().piece, found);
-  for (const std::unique_ptr<Reading>& lookalike : std::span(readings).subspan(1)) {
-    std::vector<std::string> others;
-    add_literals(*lookalike, lookalike->piece, others);
-    std::erase_if(found, [&](const std::string& each) { return std::ranges::count(others, each) == 0; });
+std::vector<KindId> Quotation::root_kinds() const {
+  std::vector<KindId> kinds;
+  for (const std::unique_ptr<Reading>& each : readings) {
+    const Piece& root = each->piece;
+    if (root.type != Piece::Type::node && root.type != Piece::Type::leaf) return {};
+    const Language& language = *each->tree.language;
+    const Kind& own = each->tree.kind(root.node);
+    const bool is_chain = root.name != nullptr && !is_java_call(own);
+    for (std::size_t id = 0; id < language.kinds().size(); ++id) {
+      const Kind& kind = language.kinds()[id];
+      const bool is_alike = is_chain ? may_be_reference(kind) || is_member_access(kind, language) ||
+                                           (language.is_javascript() && kind.name == "call_expression")
+                                     : !is_exact && is_string_literal(own) && may_hold_string(kind);
+      if ((&kind == &own || (is_alike && !kind.constructor.empty())) && std::ranges::count(kinds, id) == 0)
+        kinds.push_back(static_cast<KindId>(id));
+    }
   }
-  return found;
+  return kinds;
 }
 
 std::vector<LayoutSource> pair_groups(const Quotation& left, const Quotation& right, const Reading& reading) {
@@ -227,40 +219,6 @@ std::optional<std::pair<NodeId, NodeId>> brackets_of(const Tree& tree, NodeId ow
   const NodeId separator = separator_after(tree, last);
   const NodeId close = tree.sibling_after(separator != no_node ? separator : last);
   return are_a_pair(tree, open, close) ? std::optional(std::pair(open, close)) : std::nullopt;
-}
-
-std::vector<Range> macro_arguments(std::string_view body) {
-  std::vector<Range> arguments;
-  const auto size = static_cast<Offset>(body.size());
-  const auto add = [&](Range range) {
-    while (range.size() > 0 && is_space(body[range.begin])) ++range.begin;
-    while (range.size() > 0 && is_space(body[range.end - 1])) --range.end;
-    if (range.size() > 0) arguments.push_back(range);
-  };
-  Offset start = 1;
-  int depth = 0;
-  for (Offset at = 1; at + 1 < size; ++at) {
-    const std::string_view rest = body.substr(at);
-    const auto skip_past = [&](std::string_view end, std::size_t from) {
-      at += static_cast<Offset>(std::min(rest.find(end, from), rest.size() - end.size()) + end.size() - 1);
-    };
-    const std::size_t hashes = rest[0] == 'r' ? std::min(rest.find_first_not_of('#', 1), rest.size() - 1) : 0;
-    if (hashes > 0 && rest[hashes] == '"') {
-      skip_past('"' + std::string(hashes - 1, '#'), hashes + 1);
-    } else if (rest[0] == '"') {
-      for (++at; at + 1 < size && body[at] != '"'; ++at) at += body[at] == '\\' ? 1U : 0U;
-    } else if (rest.starts_with("'\\") || (rest.size() > 2 && rest[0] == '\'' && rest[2] == '\'')) {
-      skip_past("'", rest[1] == '\\' ? 3 : 2);
-    } else if (rest.starts_with("//") || rest.starts_with("/*")) {
-      skip_past(rest[1] == '/' ? "\n" : "*/", 2);
-    } else if (rest[0] == ',' && depth == 0) {
-      add({std::exchange(start, at + 1), at});
-    } else {
-      depth += static_cast<int>(std::ranges::count("([{", rest[0]) - std::ranges::count(")]}", rest[0]));
-    }
-  }
-  if (start < size) add({start, size - 1});
-  return arguments;
 }
 
 }  // namespace pleach::internal::codemod

@@ -7,6 +7,7 @@
 
 #include <memory>
 
+#include "codemod/names/usings.hpp"
 #include "codemod/syntax/tree.hpp"
 #include "support/source_file.hpp"
 
@@ -19,11 +20,15 @@ constexpr std::uint32_t no_index = ~std::uint32_t{0};
 
 /// One occurrence of a variable or a wildcard in a quotation.
 struct Hole {
+  /// What `$x:expr` and its like narrow a variable to.
+  enum class Sort : std::uint8_t { any, expr, stmt, name, type, literal };
+
   std::uint32_t variable;  // An index into Quotation::variables, or no_index for a wildcard.
   bool is_sequence;
   Span span;
   Range range = {};       // The range, in Reading::text, of the placeholder that stands for the variable.
   NodeId node = no_node;  // The placeholder's node, or no_node if it is only a part of a leaf.
+  Sort sort = Sort::any;
 };
 
 /// A node of the term pattern that a quotation stands for.
@@ -44,6 +49,7 @@ struct Piece {
   std::uint32_t index = no_index;
   std::string text = {};
   std::vector<Piece> parts = {};
+  const QuotedName* name = nullptr;  // Set if the node is a name that matches by what it stands for.
 };
 
 /// A list of a quotation that has a layout of its own: one between brackets, or an indented block.
@@ -62,8 +68,13 @@ struct Reading {
   std::vector<NodeId> roots = {};
   std::vector<Hole> holes = {};
   std::vector<Group> groups = {};  // An outer list comes before the lists inside it.
+  std::vector<QuotedName> names = {};
   Piece piece = {};
+  /// Whether the root is only the inner part of the text, which stands for one element of a group in brackets: Go's
+  /// `import "a"` is also the `"a"` of `import ("a"; "b")`.
+  bool is_grouped = false;
 
+  [[nodiscard]] const QuotedName* name_at(NodeId node) const;
   [[nodiscard]] const Hole* hole_at(NodeId node) const;
   [[nodiscard]] bool is_sequence(const Piece& part) const {
     return part.type == Piece::Type::hole && holes[part.index].is_sequence;
@@ -89,7 +100,8 @@ struct Quotation {
   Span span;
   std::vector<Variable> variables = {};
   std::vector<std::unique_ptr<Reading>> readings =
-      {};  // The main parse, and then any parses of the same text as a declaration or a type.
+      {};                 // The main parse, and then the other things that the same text can be.
+  bool is_exact = false;  // Whether it matches only code that is written as it is: see match.hpp.
 
   [[nodiscard]] const Reading& reading() const { return *readings[0]; }
 
@@ -98,16 +110,12 @@ struct Quotation {
   /// Whether the quotation is a window: a run of elements that can match in the middle of a longer list. `$a; $b;` is
   /// one, and `$xs... $a; $ys...` is not.
   [[nodiscard]] bool is_window() const;
-  /// Returns texts that every file with a match must contain.
-  [[nodiscard]] std::vector<std::string> literals() const;
+  /// Returns the kinds of node that the quotation can match, or none if it is a variable or a list.
+  [[nodiscard]] std::vector<KindId> root_kinds() const;
 };
 
 /// Parses `body`, the text between `|[` and `]|`. Throws Error if it does not parse.
-[[nodiscard]] Quotation read_quotation(const Span& body, const Language& language);
-
-/// Appends the words that a file must contain if its term holds the string `text`. It splits the text because a token
-/// such as `not in` may be written with any white space.
-void add_words(std::string_view text, std::vector<std::string>& words);
+[[nodiscard]] Quotation read_quotation(const Span& body, const Language& language, std::span<const Using> usings = {});
 
 /// `left` and `right` are the sides of a rule, and `reading` is a parse of `right`. For each list in `reading.groups`,
 /// chooses the list of `left` to take the layout from, preferring one that holds the same variables.
@@ -119,8 +127,5 @@ void add_words(std::string_view text, std::vector<std::string>& words);
 
 /// Returns the comma or semicolon that follows an element of a list, or no_node.
 [[nodiscard]] NodeId separator_after(const Tree& tree, NodeId element);
-
-/// Returns the range of each comma-separated argument in a macro's body. `body` includes the outer brackets.
-[[nodiscard]] std::vector<Range> macro_arguments(std::string_view body);
 
 }  // namespace pleach::internal::codemod

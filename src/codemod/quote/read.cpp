@@ -29,7 +29,19 @@ std::size_t margin_of(std::string_view all, std::size_t begin, std::size_t end) 
   return margin;
 }
 
-SplitText split_at_variables(const Span& body, std::vector<Quotation::Variable>& variables) {
+/// If `rest` starts with a narrowing such as `:expr`, stores it in `hole` and returns its length. Otherwise returns 0.
+std::size_t read_sort(std::string_view rest, Hole& hole) {
+  constexpr std::array<std::string_view, 6> names = {"", "expr", "stmt", "name", "type", "literal"};
+  const std::string_view word = rest.starts_with(':') ? leading_word(rest.substr(1)) : "";
+  const auto* const found = std::ranges::find(names, word);
+  if (word.empty() || found == names.end()) return 0;
+  hole.sort = static_cast<Hole::Sort>(found - names.begin());
+  return 1 + word.size();
+}
+
+/// `in_text` has the offsets of variables that are part of a string or a comment, where a colon narrows nothing.
+SplitText split_at_variables(const Span& body, std::vector<Quotation::Variable>& variables,
+                             std::span<const Offset> in_text) {
   const std::string_view all = body.file->text;
   std::size_t at = body.offset;
   std::size_t end = at + body.length;
@@ -51,12 +63,18 @@ SplitText split_at_variables(const Span& body, std::vector<Quotation::Variable>&
       std::size_t size = 2;
       while (size < rest.size() && (starts_variable(rest[size]) || (rest[size] >= '0' && rest[size] <= '9'))) ++size;
       const std::string name(rest.substr(1, size - 1));
-      const bool is_sequence = rest.substr(size).starts_with("...");
-      const Span span{body.file, static_cast<Offset>(at), static_cast<Offset>(size + (is_sequence ? 3 : 0))};
+      Hole hole{};
+      const bool may_be_narrowed = std::ranges::count(in_text, at) == 0;
+      if (may_be_narrowed) size += read_sort(rest.substr(size), hole);
+      hole.is_sequence = rest.substr(size).starts_with("...");
+      if (hole.is_sequence) size += 3;
+      if (may_be_narrowed && hole.sort == Hole::Sort::any) size += read_sort(rest.substr(size), hole);
+      const Span span = hole.span = {body.file, static_cast<Offset>(at), static_cast<Offset>(size)};
       const auto index = static_cast<std::uint32_t>(std::ranges::find(variables, name, &Quotation::Variable::name) -
                                                     variables.begin());
       if (index == variables.size() && name != "_") variables.push_back({name, span});
-      split.holes.push_back({name == "_" ? no_index : index, is_sequence, span});
+      hole.variable = name == "_" ? no_index : index;
+      split.holes.push_back(hole);
       split.texts.emplace_back();
       at += span.length;
     }
@@ -70,6 +88,45 @@ class QuotationReader {
 
   /// Returns the quotation's main parse, or null if the quotation does not parse.
   std::unique_ptr<Reading> first_reading() {
+    std::unique_ptr<Reading> plain = reading_in_any_context();
+    std::unique_ptr<Reading> modified = plain && plain->roots.size() == 1 ? nullptr : reading_with_modifiers();
+    return modified ? std::move(modified) : std::move(plain);
+  }
+
+  /// Returns the other things that the quotation can be, besides its main parse `first`.
+  std::vector<std::unique_ptr<Reading>> other_readings(const Reading& first) {
+    std::vector<std::unique_ptr<Reading>> others;
+    if (first.roots.size() != 1) return others;
+    for (const std::string_view context : table().lookalike_contexts) {
+      if (auto lookalike = lookalike_of(first, context)) others.push_back(std::move(lookalike));
+    }
+    // In Go, `var a = 1` is also an element of `var (...)`.
+    const NodeId element = first.roots[0] + 2;
+    if (std::ranges::count(table().grouped, first.tree.name(element)) > 0 &&
+        first.tree[element].next == first.tree[first.roots[0]].next) {
+      Reading& grouped = *others.emplace_back(attempt(context_, placeholders_).reading);
+      grouped.roots = {element};
+      grouped.range.begin = grouped.tree[element].begin;
+      grouped.is_grouped = true;
+    }
+    return others;
+  }
+
+  /// For the error message: returns a variable such as `$xs...` that stood outside any list in a text that otherwise
+  /// parsed, or null.
+  [[nodiscard]] const Hole* misplaced() const { return misplaced_; }
+
+ private:
+  using Placeholders = std::vector<std::string_view>;
+
+  struct Attempt {
+    std::size_t faults;
+    std::unique_ptr<Reading> reading = nullptr;
+  };
+
+  [[nodiscard]] const Table& table() const { return language_.table(); }
+
+  std::unique_ptr<Reading> reading_in_any_context() {
     std::vector<std::string_view> contexts = table().contexts;
     const bool is_braced = split_.texts[0].starts_with('{') && !table().block_context.empty();
     if (is_braced) contexts.insert(contexts.begin(), table().block_context);
@@ -86,38 +143,48 @@ class QuotationReader {
     return nullptr;
   }
 
-  /// Parses the quotation again inside the code `context`. Returns that parse if it is a declaration or a type where
-  /// `first`, the main parse, was not; otherwise null. A quotation that starts with a variable, such as `$x.y`, stays
-  /// an expression.
-  std::unique_ptr<Reading> lookalike_of(const Reading& first, std::string_view context) {
-    if (first.roots.size() != 1) return nullptr;
-    const bool is_expression = first.tree.kind(first.roots[0]).is(KindRow::is_expression);
-    // In C++, `T f(a);` declares a variable inside a function, and a function outside one.
-    const auto has_arguments = [](const Tree& tree) {
-      return std::ranges::count(tree.nodes, tree.language->find("argument_list", false), &Node::kind);
-    };
-    const bool is_variable = first.tree.name(first.roots[0]) == "declaration" && has_arguments(first.tree) > 0;
-    if (!is_variable && (!is_expression || split_.texts[0].empty())) return nullptr;
-    std::unique_ptr<Reading> second = attempt(context, placeholders_).reading;
-    if (!second || second->roots.size() != 1) return nullptr;
-    const bool is_lookalike = is_variable ? has_arguments(second->tree) < has_arguments(first.tree)
-                                          : second->tree.kind(second->roots[0]).is(KindRow::is_lookalike);
-    return is_lookalike ? std::move(second) : nullptr;
+  /// Reads `$m... void f() {}` as one declaration with the modifiers `$m...`, and not as a run of several. Returns null
+  /// if the quotation has another form.
+  std::unique_ptr<Reading> reading_with_modifiers() {
+    const std::size_t next = split_.holes.empty() ? std::string::npos : split_.texts[1].find_first_not_of(" \t");
+    const bool is_followed = next != std::string::npos ? split_.texts[1][next] != '\n' : split_.holes.size() > 1;
+    if (!is_followed || !split_.texts[0].empty() || !split_.holes[0].is_sequence) return nullptr;
+    for (const std::string_view placeholder : table().modifier_placeholders) {
+      QuotationReader reader(split_, language_);
+      reader.first_placeholder_ = placeholder;
+      std::unique_ptr<Reading> reading = reader.reading_in_any_context();
+      if (!reading || reading->roots.size() != 1 || reading->tree[reading->holes[0].node].parent != reading->roots[0] ||
+          reading->tree.kind(reading->roots[0]).omissible.empty())
+        continue;
+      std::tie(context_, placeholders_, adds_semicolon_, first_placeholder_) =
+          std::tie(reader.context_, reader.placeholders_, reader.adds_semicolon_, placeholder);
+      return reading;
+    }
+    return nullptr;
   }
 
-  /// For the error message: returns a variable such as `$xs...` that stood outside any list in a text that otherwise
-  /// parsed, or null.
-  [[nodiscard]] const Hole* misplaced() const { return misplaced_; }
-
- private:
-  using Placeholders = std::vector<std::string_view>;
-
-  struct Attempt {
-    std::size_t faults;
-    std::unique_ptr<Reading> reading = nullptr;
-  };
-
-  [[nodiscard]] const Table& table() const { return language_.table(); }
+  /// Parses the quotation again inside the code `context`. Returns that parse if it is one of the language's lookalikes
+  /// and differs from `first`, the main parse; otherwise null. An expression that starts with a variable, such as
+  /// `$x.y`, stays an expression.
+  std::unique_ptr<Reading> lookalike_of(const Reading& first, std::string_view context) {
+    const Kind& kind = first.tree.kind(first.roots[0]);
+    if (context == context_ || first.hole_at(first.roots[0]) != nullptr ||
+        (kind.is(KindRow::is_expression) && split_.texts[0].empty()))
+      return nullptr;
+    std::unique_ptr<Reading> second = attempt(context, placeholders_).reading;
+    if (!second || second->roots.size() != 1) return nullptr;
+    // In C++, `T f(a);` declares a variable inside a function, and a function outside one.
+    const auto arguments_in = [](const Tree& tree) {
+      return std::ranges::count(tree.nodes, tree.language->find("argument_list", false), &Node::kind);
+    };
+    const Kind& other = second->tree.kind(second->roots[0]);
+    const bool is_prototype =
+        &other == &kind && kind.name == "declaration" && arguments_in(second->tree) < arguments_in(first.tree);
+    // As a type, `a::b<c>` has the root that it has as an expression, and other nodes below.
+    const bool is_new = &other != &kind ? !kind.is(KindRow::is_expression_statement) : kind.is(KindRow::is_expression);
+    const bool is_lookalike = is_prototype || (is_new && other.is(KindRow::is_lookalike));
+    return is_lookalike ? std::move(second) : nullptr;
+  }
 
   [[nodiscard]] bool stands_like_statement(std::size_t index) const {
     const std::string_view before = split_.texts[index];
@@ -136,6 +203,7 @@ class QuotationReader {
   /// Parses the quotation inside the code `context`, with the likeliest placeholder for each variable. If that fails
   /// and `searches` is set, it tries other placeholders. Returns null on failure.
   std::unique_ptr<Reading> read_in(std::string_view context, bool searches) {
+    context_ = context;
     const Placeholders plain(split_.holes.size(), table().placeholders[0]);
     Placeholders likely = plain;
     for (std::size_t i = 0; i < likely.size(); ++i) {
@@ -182,7 +250,9 @@ class QuotationReader {
     for (std::size_t i = 0; i < placeholders.size(); ++i) {
       Hole& hole = reading->holes[i];
       if (is_sound && tree.is_in_comment(hole.range.begin)) return attempt_with_text_for(i, context, placeholders);
-      if (place(hole, tree) || (placeholders[i] == "%" && is_within_leaf(hole, tree))) continue;
+      if (place(hole, tree, i == 0 && !first_placeholder_.empty()) ||
+          (placeholders[i] == "%" && is_within_leaf(hole, tree)))
+        continue;
       ++faults;
       misplaced = &split_.holes[i];
     }
@@ -211,8 +281,11 @@ class QuotationReader {
     for (std::size_t i = 0; i < placeholders.size(); ++i) {
       text += split_.texts[i];
       reading.holes[i].range.begin = here();
-      const std::size_t name = placeholders[i].find('%');
-      text += formatted("{}hole{}_{}", placeholders[i].substr(0, name), i, placeholders[i].substr(name + 1));
+      const std::string_view placeholder = i == 0 && !first_placeholder_.empty() ? first_placeholder_ : placeholders[i];
+      const std::size_t name = placeholder.find('%');
+      text += placeholder.substr(0, name);
+      if (name != std::string_view::npos)
+        text += formatted("{}{}_{}", placeholder_prefix, i, placeholder.substr(name + 1));
       reading.holes[i].range.end = here();
     }
     text += split_.texts.back();
@@ -278,7 +351,7 @@ class QuotationReader {
 
   /// Sets hole.node to the outermost node that consists of the placeholder alone, so that the variable matches as much
   /// as possible. Returns false if there is none.
-  static bool place(Hole& hole, const Tree& tree) {
+  static bool place(Hole& hole, const Tree& tree, bool is_modifier) {
     const bool may_end_early = tree.text[hole.range.end - 1] == ',' || tree.text[hole.range.end - 1] == ';';
     for (NodeId id = tree.first_at(hole.range.begin); id < tree.nodes.size() && tree[id].begin == hole.range.begin;
          ++id) {
@@ -287,7 +360,7 @@ class QuotationReader {
       const bool matches = tree[id].end == hole.range.end || (may_end_early && tree[id].end + 1 == hole.range.end);
       if (!(matches || is_own_statement) || tree[id].slot == no_slot) continue;
       if (is_indented_block(tree, id)) continue;
-      if (hole.is_sequence && !tree.slot_of(id).has(SlotRow::repeats)) continue;
+      if (hole.is_sequence && !tree.slot_of(id).has(is_modifier ? SlotRow::is_list : SlotRow::repeats)) continue;
       hole.node = id;
       return true;
     }
@@ -297,7 +370,8 @@ class QuotationReader {
   static bool is_within_leaf(const Hole& hole, const Tree& tree) {
     const auto after = std::ranges::upper_bound(tree.nodes, hole.range.begin, {}, &Node::begin);
     const Kind& kind = (*tree.language)[(after - 1)->kind];
-    return (after - 1)->contains(hole.range) && kind.is(hole.is_sequence ? KindRow::is_macro : KindRow::is_leaf);
+    const bool is_macro = kind.is(KindRow::is_macro) || (after - 1)->kind == tree.language->tokens;
+    return (after - 1)->contains(hole.range) && (hole.is_sequence ? is_macro : kind.is(KindRow::is_leaf));
   }
 
   /// Bounds the search for placeholders, which would take long on a large quotation that has a syntax error.
@@ -306,6 +380,8 @@ class QuotationReader {
   SplitText split_;
   const Language& language_;
   Placeholders placeholders_;  // The text that stood for each variable in the best parse of the latest read_in().
+  std::string_view context_;   // That of the latest read_in().
+  std::string_view first_placeholder_;  // If set, it stands for the first variable in every attempt.
   bool adds_semicolon_ = false;
   std::size_t parsed_bytes_ = 0;
   const Hole* misplaced_ = nullptr;
@@ -324,6 +400,12 @@ class PieceMaker {
 
  private:
   Piece piece(NodeId id) {
+    Piece result = unnamed_piece(id);
+    result.name = reading_.name_at(id);
+    return result;
+  }
+
+  Piece unnamed_piece(NodeId id) {
     if (const Hole* hole = reading_.hole_at(id)) return {Piece::Type::hole, id, index_of(*hole)};
     const Kind& kind = tree_.kind(id);
     if (kind.is(KindRow::is_token)) return {Piece::Type::string, id, no_index, std::string(tree_.spelling(id))};
@@ -390,15 +472,37 @@ void drop_unused_variables(Quotation& quotation) {
   }
 }
 
+/// Returns the offsets of the narrowed variables that turned out to be inside a string or a name.
+std::vector<Offset> narrowed_in_text(const Reading* reading) {
+  std::vector<Offset> offsets;
+  for (const Hole& hole : reading != nullptr ? std::span(reading->holes) : std::span<const Hole>()) {
+    if (hole.sort != Hole::Sort::any && hole.node == no_node) offsets.push_back(hole.span.offset);
+  }
+  return offsets;
+}
+
+/// Finds the names that `usings` give a meaning. A reading in which such a name is no reference, as within an import,
+/// is dropped: it would match by spelling.
+void add_names(Quotation& quotation, std::span<const Using> usings) {
+  for (const std::unique_ptr<Reading>& each : quotation.readings)
+    each->names = find_quoted_names(each->tree, each->range, usings, quotation.span);
+  const std::size_t count = quotation.reading().names.size();
+  std::erase_if(quotation.readings,
+                [count](const std::unique_ptr<Reading>& each) { return each->names.size() < count; });
+}
+
 }  // namespace
 
-Quotation read_quotation(const Span& body, const Language& language) {
+Quotation read_quotation(const Span& body, const Language& language, std::span<const Using> usings) {
   Quotation quotation{body};
-  const SplitText split = split_at_variables(body, quotation.variables);
-  QuotationReader reader(split, language);
-  quotation.readings.push_back(reader.first_reading());
-  if (!quotation.readings[0] && reader.misplaced() != nullptr) {
-    const Span& span = reader.misplaced()->span;
+  std::optional<QuotationReader> reader(std::in_place, split_at_variables(body, quotation.variables, {}), language);
+  quotation.readings.push_back(reader->first_reading());
+  if (const std::vector<Offset> in_text = narrowed_in_text(quotation.readings[0].get()); !in_text.empty()) {
+    reader.emplace(split_at_variables(body, quotation.variables, in_text), language);
+    quotation.readings[0] = reader->first_reading();
+  }
+  if (!quotation.readings[0] && reader->misplaced() != nullptr) {
+    const Span& span = reader->misplaced()->span;
     throw Error(error(Code::misplaced, span, "`{}` is a sequence, and stands where there is no list", span.text()));
   }
   if (!quotation.readings[0]) {
@@ -412,10 +516,8 @@ Quotation read_quotation(const Span& body, const Language& language) {
   if (quotation.reading().tree.nodes.size() > max_quotation_size) {
     throw Error(error(Code::too_large, body, "a quotation may have {} nodes and tokens at most", max_quotation_size));
   }
-  for (const std::string_view context : language.table().lookalike_contexts) {
-    if (auto lookalike = reader.lookalike_of(quotation.reading(), context))
-      quotation.readings.push_back(std::move(lookalike));
-  }
+  std::ranges::move(reader->other_readings(quotation.reading()), std::back_inserter(quotation.readings));
+  add_names(quotation, usings);
   drop_unused_variables(quotation);
   for (const std::unique_ptr<Reading>& reading : quotation.readings) {
     reading->piece = PieceMaker(*reading).whole();

@@ -1,6 +1,8 @@
 #include "codemod/quote/sorts.hpp"
 
 #include "codemod/languages/languages.hpp"
+#include "codemod/quote/strings.hpp"
+#include "codemod/terms/roles.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -17,7 +19,45 @@ bool was_callee(Word term, const Document& document) {
   return node != no_node && document.tree().field(node) == "function";
 }
 
+bool is_literal(Word term, const Kind& kind, const Document& document) {
+  if (may_hold_string(kind)) return literal_text(term, document).has_value();
+  const bool is_compound = is_among(kind.name, {"composite_literal", "func_literal", "class_literal"});
+  return (kind.name.ends_with("_literal") && !is_compound) ||
+         is_among(kind.name,
+                  {"integer", "float", "number", "regex", "true", "false", "none", "null", "nil", "undefined"});
+}
+
+bool is_type(Word term, const Kind& kind, const Document& document) {
+  // Python's annotations are expressions, so there the position decides.
+  const NodeId node = document.origin_of(term).anchor;
+  if (document.language().is_named("python"))
+    return node != no_node && is_among(document.tree().field(node), {"type", "return_type"});
+  return kind.name.ends_with("_type") || kind.name.ends_with("type_identifier") ||
+         kind.name.ends_with("type_specifier") || kind.name == "type_descriptor" ||
+         (node != no_node && document.tree().field(node) == "type");
+}
+
 }  // namespace
+
+bool has_sort(Word term, Hole::Sort sort, const Document& document) {
+  const Kind* kind = document.kind_of(term);
+  if (kind == nullptr) return sort == Hole::Sort::any;
+  switch (sort) {
+    case Hole::Sort::any: break;
+    case Hole::Sort::expr:
+      return kind->is(KindRow::is_expression) && kind->name != "tokens" && !kind->name.ends_with("_type");
+    case Hole::Sort::stmt: return is_statement(term, document);
+    case Hole::Sort::name: {
+      // A declarator with no value, as in Java's `int a;`, is only its name.
+      const std::vector<Word> parts = kind->is(KindRow::is_leaf) ? std::vector{term} : children_in(term, document);
+      return (kind->is(KindRow::is_leaf) || kind->name == "variable_declarator") && parts.size() == 1 &&
+             document.is(parts[0], KindRow::is_name);
+    }
+    case Hole::Sort::type: return is_type(term, *kind, document);
+    case Hole::Sort::literal: return is_literal(term, *kind, document);
+  }
+  return true;
+}
 
 std::string sort_error(const Reading& reading, std::span<const Word> values, Word redex, const Document& document) {
   const Tree& tree = reading.tree;

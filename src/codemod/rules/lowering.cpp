@@ -5,7 +5,6 @@
 #include <set>
 
 #include "codemod/quote/match.hpp"
-#include "stratego/dynamic/nodes.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -19,24 +18,26 @@ using NameCounts = std::map<std::string, std::size_t>;
 
 class Lowerer {
  public:
-  Lowerer(const Language& language, const Purpose& purpose, Diagnostics& diagnostics)
-      : language_(language), purpose_(purpose), diagnostics_(diagnostics) {}
+  Lowerer(const Purpose& purpose, std::optional<FindingStep> finding, Services& services, Diagnostics& diagnostics)
+      : purpose_(purpose), finding_(std::move(finding)), services_(services), diagnostics_(diagnostics) {}
 
-  Services run(stratego::Modules& modules) && {
-    for (stratego::syntax::Module& module : modules.own) {
-      for (Syntax& definition : module.definitions) read_all(definition);
-      for (const stratego::syntax::Overlay& overlay : module.overlays) refuse_in_overlay(overlay.term);
+  void run(Syntax& definition) && {
+    Syntax& body = definition.children[2];
+    const Maker make{definition.span};
+    left_quotation_ =
+        left_quotation_of(definition) != nullptr ? &quotation_of(*left_quotation_of(definition)) : nullptr;
+    if (purpose_.explains && body.is_present()) note_progress(definition);
+    if (body.kind == Form::rule && (definition.number & stratego::syntax::is_rule) != 0) {
+      top_rule_ = &body;
+    } else if (finding_) {
+      Syntaxes steps = body.kind == Form::sequence ? std::move(body.children) : nodes(std::move(body));
+      steps.push_back(record_finding(make, make.list(), current(make)));
+      body = make.sequence(std::move(steps));
     }
-    diagnostics_.stop_on_errors();
-    for (stratego::syntax::Module& module : modules.own) {
-      for (Syntax& definition : module.definitions) {
-        names_.clear();
-        count_names(definition, names_);
-        walk(definition);
-      }
-    }
-    add_declarations(modules);
-    return std::move(services_);
+    count_names(definition, names_);
+    for (const Syntax& variable : finding_ ? std::span(finding_->variables) : std::span<Syntax>())
+      ++names_[variable.text];
+    walk(definition);
   }
 
  private:
@@ -45,31 +46,29 @@ class Lowerer {
   struct Matched {
     const Quotation* quotation;
     std::string number;
+    std::size_t service;
+    bool is_current_term;  // Whether it is matched against the current term itself.
 
     [[nodiscard]] Syntax own(std::string_view role) const {
       return Maker{quotation->span}.variable(formatted("{}%{}", role, number));
     }
   };
 
-  // Parsing the quotations.
-
-  void read_all(Syntax& node) {
-    for (Syntax& child : node.children) read_all(child);
-    if (node.kind != Form::code) return;
-    node.number = std::ssize(services_.quotations);
-    Span body{node.span.file, node.span.offset + 2, node.span.length - 4};
-    if (services_.quotations.size() < purpose_.quotations.size()) {
-      const Source& given = purpose_.quotations[services_.quotations.size()];
-      node.span = body = {given, 0, static_cast<std::uint32_t>(given->text.size())};
-    }
-    Quotation& quotation = services_.quotations.emplace_back();
-    reporting([&] { quotation = read_quotation(body, language_); });
-  }
-
-  void refuse_in_overlay(const Syntax& node) {
-    if (node.kind == Form::code)
-      diagnostics_.report(error(Code::misplaced, node.span, "a quotation cannot stand in an overlay"));
-    for (const Syntax& child : node.children) refuse_in_overlay(child);
+  /// Makes each step of a definition, after its left side, record that it has been reached.
+  void note_progress(Syntax& definition) {
+    const std::size_t index = services_.definitions.size();
+    services_.definitions.push_back({definition.span, definition.text, left_quotation_});
+    Syntax& body = definition.children[2];
+    const auto reach = [&](const Span& span) {
+      const Maker make{span};
+      return make.where(call_service(services_, {.kind = Service::Kind::reach, .rule = index, .span = span}, make,
+                                     nodes(current(make))));
+    };
+    if (body.kind != Form::rule && body.kind != Form::sequence) return;
+    const std::size_t skipped = body.kind == Form::rule ? 2 : left_quotation_ != nullptr ? 1 : 0;
+    for (std::size_t i = body.children.size(); i-- > skipped;)
+      body.children.insert(body.children.begin() + static_cast<std::ptrdiff_t>(i), reach(body[i].span));
+    if (body.kind == Form::rule) body.children.push_back(reach(body[1].span));
   }
 
   void reporting(const std::function<void()>& work) {
@@ -119,6 +118,18 @@ class Lowerer {
     Syntaxes& parts = node.children;
     switch (node.kind) {
       case Form::code: node = built(node); return;
+      case Form::build:
+        if (parts[0].kind != Form::code || condition_depth_ > 0) break;
+        node = result_step(std::move(parts[0]), nullptr);
+        return;
+      case Form::where:
+      case Form::with:
+      case Form::applied:
+      case Form::wrapped:
+        ++condition_depth_;
+        for (Syntax& part : parts) walk(part);
+        --condition_depth_;
+        return;
       case Form::match:
       case Form::then_match:
       case Form::assignment:
@@ -167,7 +178,8 @@ class Lowerer {
       }
       std::set<std::string> own = names_only_in({step, steps.end()});
       std::erase_if(own, [&](const std::string& name) { return earlier.contains(name); });
-      const std::vector<Matched> matched = take_quotations(*pattern, own);
+      const bool is_of_current = step->kind == Form::match;
+      const std::vector<Matched> matched = take_quotations(*pattern, own, is_of_current);
       for (Syntax& part : step->children) walk(part);
       Syntax rest = make.of(Form::sequence, {std::make_move_iterator(step + 1), std::make_move_iterator(steps.end())});
       steps.erase(step + 1, steps.end());
@@ -182,29 +194,72 @@ class Lowerer {
   /// Lowers a rule, and returns the variables that need a fresh scope each time that it is applied.
   Syntaxes lower_rule(Syntax& rule, bool is_lambda) {
     Syntaxes& parts = rule.children;
-    if (!has_quotation(parts[0])) {
+    const bool has_finding = finding_ && &rule == top_rule_;
+    if (!has_finding && !stratego::has_quotation(rule)) {
       for (Syntax& part : parts) walk(part);
       return {};
     }
     const Maker make{rule.span};
     const bool is_window = parts[0].kind == Form::code && quotation_of(parts[0]).is_window();
     std::set<std::string> own = names_only_in({&rule, 1});
+    for (const Syntax& variable : has_finding ? std::span(finding_->variables) : std::span<Syntax>())
+      own.insert(variable.text);
     NameCounts left;
-    if (is_lambda) count_names(parts[0], left);
+    if (is_lambda && has_quotation(parts[0])) count_names(parts[0], left);
     for (const auto& [name, count] : left) own.insert(name);
-    const std::vector<Matched> matched = take_quotations(parts[0], own);
+    const std::vector<std::size_t> outer_matches = std::exchange(loose_matches_, {});
+    const std::vector<Matched> matched = take_quotations(parts[0], own, true);
     walk(parts[0]);
-    with_left_side(matched, [&] { std::for_each(parts.begin() + 1, parts.end(), [&](Syntax& part) { walk(part); }); });
-
     Syntaxes steps(std::make_move_iterator(parts.begin() + 2), std::make_move_iterator(parts.end()));
-    steps.push_back(make.build(std::move(parts[1])));
     parts.resize(2);
+    with_left_side(matched, [&] {
+      for (Syntax& step : steps) walk(step);
+      Syntax result = result_step(std::move(parts[1]), is_window ? matched.data() : nullptr);
+      if (has_finding)
+        result = record_finding(make, is_window ? matched[0].own("groups") : make.list(),
+                                make.of(Form::wrapped, nodes(std::move(result))));
+      steps.push_back(std::move(result));
+    });
+    loose_matches_ = outer_matches;
+
+    // Conditions stay conditions where they can, which keeps a rule's failure and its trace as users know them.
+    Syntax last = std::move(steps.back());
+    if (matched.empty()) {
+      steps.pop_back();
+      std::ranges::move(steps, std::back_inserter(parts));
+      parts[1] =
+          last.kind == Form::build ? std::move(last.children[0]) : make.of(Form::wrapped, nodes(std::move(last)));
+      return {};
+    }
+    steps.back() = std::move(last);
     Syntax rest = make.sequence(std::move(steps));
     parts[1] = make.of(Form::wrapped, nodes(is_window ? each_window(matched[0], std::move(rest), own)
                                                       : followed_by(matched, std::move(rest), own)));
     Syntaxes fresh = temporaries_of(matched);
     for (const auto& [name, count] : left) fresh.push_back(make.variable(name));
     return fresh;
+  }
+
+  /// Returns the strategy that builds `term` in place of the current term or, if `window` is set, of the elements that
+  /// it matched. What the rule's patterns left out is carried over.
+  Syntax result_step(Syntax term, const Matched* window) {
+    const Maker make{term.span};
+    const bool is_quotation = term.kind == Form::code;
+    const std::vector<std::size_t> matches = loose_matches_;
+    ++condition_depth_;
+    walk(term);
+    --condition_depth_;
+    if (matches.empty()) return make.build(std::move(term));
+    return call_service(services_,
+                        {.kind = Service::Kind::carry_over, .builds_quotation = is_quotation, .matches = matches}, make,
+                        nodes(current(make), window != nullptr ? window->own("groups") : make.list(), std::move(term)));
+  }
+
+  Syntax record_finding(const Maker& make, Syntax groups, Syntax result) {
+    Syntaxes arguments = nodes(current(make), std::move(groups), std::move(result));
+    arguments.insert(arguments.end(), finding_->variables.begin(), finding_->variables.end());
+    return call_service(services_, {.kind = Service::Kind::finding, .rule = finding_->rule}, make,
+                        std::move(arguments));
   }
 
   void with_left_side(const std::vector<Matched>& matched, const std::function<void()>& work) {
@@ -234,8 +289,10 @@ class Lowerer {
   // Lowering patterns.
 
   /// Replaces each quotation in `pattern` with `variable@Root(_, ...)`, and returns those quotations. Removes from
-  /// `own` the variables that the rest of the pattern binds.
-  std::vector<Matched> take_quotations(Syntax& pattern, std::set<std::string>& own) {
+  /// `own` the variables that the rest of the pattern binds. `is_of_current` says that the pattern is matched against
+  /// the current term.
+  std::vector<Matched> take_quotations(Syntax& pattern, std::set<std::string>& own, bool is_of_current) {
+    const Syntax* whole = pattern.kind == Form::alias ? pattern.children.data() : &pattern;
     std::vector<Matched> matched;
     const auto visit = [&](const auto& again, Syntax& node) -> void {
       if (node.kind != Form::code) {
@@ -246,7 +303,14 @@ class Lowerer {
       }
       const Quotation& quotation = quotation_of(node);
       reporting([&] { check_matchable(quotation); });
-      matched.push_back({&quotation, std::to_string(node.number)});
+      const bool is_current_term = is_of_current && &node == whole;
+      const bool reports = purpose_.is_search() && !purpose_.quotations.empty();
+      const std::size_t service = add({.kind = Service::Kind::match,
+                                       .quoted = {&quotation},
+                                       .reports = reports,
+                                       .is_left_side = is_current_term && loose_matches_.empty()});
+      if (!quotation.is_exact) loose_matches_.push_back(service);
+      matched.push_back({&quotation, std::to_string(node.number), service, is_current_term});
       node = Maker{node.span}.named(Form::alias, matched.back().own("term").text, nodes(outline_of(quotation)));
     };
     visit(visit, pattern);
@@ -259,12 +323,24 @@ class Lowerer {
   /// Returns a pattern for the quotation's root constructor alone. The engine tests that cheaply, so few terms reach
   /// the matcher.
   static Syntax outline_of(const Quotation& quotation) {
+    const std::vector<KindId> kinds = quotation.root_kinds();
+    return kinds.size() == 1 ? any_node(quotation, kinds[0]) : Maker{quotation.span}.wildcard();
+  }
+
+  static Syntax any_node(const Quotation& quotation, KindId id) {
     const Maker make{quotation.span};
-    const Reading& reading = quotation.reading();
-    const bool has_root = reading.piece.type == Piece::Type::node || reading.piece.type == Piece::Type::leaf;
-    if (!has_root || quotation.readings.size() > 1) return make.wildcard();
-    const Kind& kind = reading.tree.kind(reading.piece.node);
+    const Kind& kind = (*quotation.reading().tree.language)[id];
     return make.named(Form::application, "@" + kind.constructor, Syntaxes(kind.arity(), make.wildcard()));
+  }
+
+  /// Does the work of outline_of() for a quotation with several possible roots, by testing the current term.
+  static Syntax root_test(const Matched& matched) {
+    const Maker make{matched.quotation->span};
+    const std::vector<KindId> kinds = matched.quotation->root_kinds();
+    if (kinds.size() < 2 || !matched.is_current_term) return make.of(Form::id);
+    Syntaxes tests;
+    for (const KindId kind : kinds) tests.push_back(make.match(any_node(*matched.quotation, kind)));
+    return make.choice(std::move(tests));
   }
 
   static Syntaxes temporaries_of(const std::vector<Matched>& matched) {
@@ -290,14 +366,14 @@ class Lowerer {
     if (is_window) values.insert(values.end(), {first.own("before"), first.own("after")});
     rest = followed_by(matched.subspan(1), std::move(rest), later);
 
-    const bool reports = purpose_.is_search && !purpose_.quotations.empty();
-    const std::size_t service = add({Service::Kind::match, {&quotation}, is_window, reports});
+    const std::size_t service = first.service;
+    services_.all[service].is_window = is_window;
     const auto taking = [&](Syntax solution, Syntax pattern) {
       return make.where(make.sequence(nodes(std::move(solution), make.match(std::move(pattern)))));
     };
     Syntax solve = call(service, make, nodes(first.own("term")));
     if (!is_window && !quotation.can_backtrack())
-      return make.sequence(nodes(taking(std::move(solve), make.list(values)), std::move(rest)));
+      return make.sequence(nodes(root_test(first), taking(std::move(solve), make.list(values)), std::move(rest)));
 
     Syntaxes fresh = nodes(first.own("groups"));
     if (is_window) fresh.insert(fresh.end(), values.end() - 2, values.end());
@@ -373,62 +449,52 @@ class Lowerer {
     }
   }
 
-  // Calls of run-time operations (services.hpp), and the declarations that are added to every program.
+  // Calls of run-time operations (services.hpp).
 
   std::size_t add(Service service) {
     services_.all.push_back(std::move(service));
     return services_.all.size() - 1;
   }
 
-  static Syntax current(const Maker& make) { return make.of(Form::wrapped, nodes(make.of(Form::id))); }
+  static Syntax current(const Maker& make) { return current_term(make); }
 
   static Syntax call(std::size_t service, const Maker& make, Syntaxes arguments) {
     return make.primitive("call_external", nodes(make.integer(service), make.list(std::move(arguments))));
   }
 
-  void add_declarations(stratego::Modules& modules) {
-    stratego::syntax::Module& main = modules.own[0];
-    const Maker make{{main.source}};
-    const auto declare = [&](const std::string& name, std::size_t arity) {
-      main.constructors.push_back({name, make.span, Syntaxes(arity, make.wildcard()), make.variable("Code")});
-    };
-    for (const Kind& kind : language_.kinds()) {
-      if (!kind.constructor.empty()) declare(kind.constructor, kind.arity());
-    }
-    declare("Some", 1);
-    declare("None", 0);
-
-    const auto served = [&](Service::Kind kind) { return call(add({kind}), make, nodes(current(make))); };
-    for (const auto& [name, kind] : {std::pair{"source-text", Service::Kind::source_text},
-                                     {"is-expression", Service::Kind::is_expression},
-                                     {"is-statement", Service::Kind::is_statement}}) {
-      const auto defines = [wanted = name](const stratego::syntax::Module& module) {
-        return std::ranges::count(module.definitions, wanted, &Syntax::text) > 0;
-      };
-      if (std::ranges::none_of(modules.own, defines))
-        main.definitions.push_back(make.definition(name, {}, {}, served(kind)));
-    }
-
-    Syntax body = purpose_.main.empty() ? make.of(Form::id) : make.named(Form::reference, purpose_.main);
-    if (purpose_.is_search) body = make.sequence(nodes(make.where(std::move(body)), served(Service::Kind::report)));
-    body = make.choice(nodes(std::move(body), make.of(Form::id)));
-    if (purpose_.is_search) body = make.call("@topdown", nodes(std::move(body)), {});
-    main.definitions.push_back(make.definition(std::string(entry_strategy), {}, {}, std::move(body)));
-  }
-
-  const Language& language_;
   const Purpose& purpose_;
+  std::optional<FindingStep> finding_;
+  Services& services_;
   Diagnostics& diagnostics_;
-  Services services_;
-  NameCounts names_;  // How often each name occurs in the current definition.
+  NameCounts names_;  // How often each name occurs in the definition.
+  const Syntax* top_rule_ = nullptr;
+  const Quotation* left_quotation_ = nullptr;
   const Matched* left_side_ = nullptr;
+  std::vector<std::size_t> loose_matches_;  // The services of the matches so far in the current rule that may be loose.
+  int condition_depth_ = 0;                 // Above 0, a term that is built does not replace the current one.
 };
 
 }  // namespace
 
-Services lower_quotations(stratego::Modules& modules, const Language& language, const Purpose& purpose,
-                          Diagnostics& diagnostics) {
-  return Lowerer(language, purpose, diagnostics).run(modules);
+Syntax call_service(Services& services, Service service, const Maker& make, Syntaxes arguments) {
+  services.all.push_back(std::move(service));
+  return make.primitive("call_external", nodes(make.integer(services.all.size() - 1), make.list(std::move(arguments))));
+}
+
+Syntax current_term(const Maker& make) { return make.of(Form::wrapped, nodes(make.of(Form::id))); }
+
+const Syntax* left_quotation_of(const Syntax& definition) {
+  const Syntax* node = &definition[2];
+  if (node->kind == Form::sequence) node = node->children.data();
+  if (node->kind != Form::rule && node->kind != Form::match) return nullptr;
+  node = node->children.data();
+  if (node->kind == Form::alias) node = node->children.data();
+  return node->kind == Form::code ? node : nullptr;
+}
+
+void lower_definition(Syntax& definition, const Purpose& purpose, std::optional<FindingStep> finding,
+                      Services& services, Diagnostics& diagnostics) {
+  Lowerer(purpose, std::move(finding), services, diagnostics).run(definition);
 }
 
 }  // namespace pleach::internal::codemod

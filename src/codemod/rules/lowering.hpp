@@ -6,25 +6,32 @@
 // whenever the rest fails.
 #pragma once
 
+#include "codemod/rules/purpose.hpp"
 #include "codemod/rules/services.hpp"
-#include "stratego/modules.hpp"
+#include "stratego/dynamic/nodes.hpp"
 
 namespace pleach::internal::codemod {
 
-/// The name of the generated strategy that is applied to each file. It never fails.
-constexpr std::string_view entry_strategy = "file%";
+/// Adds `service` to the table, and returns the strategy that calls it with these terms.
+[[nodiscard]] stratego::syntax::Node call_service(Services& services, Service service,
+                                                  const stratego::dynamic::Maker& make,
+                                                  std::vector<stratego::syntax::Node> arguments);
 
-struct Purpose {
-  std::string main;  // The strategy to run, or empty if the rules are only checked.
-  bool is_search = false;
-  /// Texts that replace the module's first quotations, in order. This is how `-p` and `-r` are passed.
-  std::vector<Source> quotations = {};
+/// Returns the term `<id>`.
+[[nodiscard]] stratego::syntax::Node current_term(const stratego::dynamic::Maker& make);
+
+/// Returns the quotation that a definition matches first, against the whole term, or null.
+[[nodiscard]] const stratego::syntax::Node* left_quotation_of(const stratego::syntax::Node& definition);
+
+/// What to do when a lint rule succeeds.
+struct FindingStep {
+  std::size_t rule;                               // An index into Services::lint_rules.
+  std::vector<stratego::syntax::Node> variables;  // Those of its message.
 };
 
-/// Replaces the quotations in `modules` with calls of run-time operations (services.hpp), and returns the table of
-/// those operations. It also declares the language's constructors, and defines `entry_strategy`, `source-text`,
-/// `is-expression` and `is-statement`.
-[[nodiscard]] Services lower_quotations(stratego::Modules& modules, const Language& language, const Purpose& purpose,
-                                        Diagnostics& diagnostics);
+/// Replaces the quotations in a top-level definition with calls of run-time operations, which it adds to `services`.
+/// The `number` of each quotation's node must be its index in Services::quotations.
+void lower_definition(stratego::syntax::Node& definition, const Purpose& purpose, std::optional<FindingStep> finding,
+                      Services& services, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::codemod

@@ -1,11 +1,8 @@
 #include "codemod/rules/prefilter.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <set>
-
-#include "platform/text_search.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -20,63 +17,18 @@ enum class EffectBound : std::uint8_t {
   anything,
 };
 
-/// Collects the words of a quotation that may be only part of a word in a matching file, such as those in a string and
-/// the `get_` of `get_$x`. Only complete names are left out.
-void gather_fragments(const Reading& reading, const Piece& piece, std::vector<std::string>& fragments) {
-  if (piece.type == Piece::Type::leaf && piece.parts.size() == 1 && reading.tree.kind(piece.node).is(KindRow::is_name))
-    return;
-  if (piece.type == Piece::Type::string) add_words(piece.text, fragments);
-  for (const Piece& part : piece.parts) gather_fragments(reading, part, fragments);
-}
-
-std::vector<RequiredText> required_by(const Quotation& quotation) {
-  std::vector<std::string> fragments;
-  for (const std::unique_ptr<Reading>& reading : quotation.readings)
-    gather_fragments(*reading, reading->piece, fragments);
-  std::vector<RequiredText> required;
-  for (const std::string& literal : quotation.literals()) {
-    required.push_back(
-        {literal, std::ranges::all_of(literal, is_word_character) && std::ranges::count(fragments, literal) == 0});
-  }
-  return required;
-}
-
-/// Like is_word_character, but false for non-ASCII bytes. Those may be white space, such as a no-break space in
-/// JavaScript.
-bool is_ascii_word_character(char c) { return is_word_character(c) && (c & 0x80) == 0; }
-
-/// Whether a name or a keyword can start at `offset`. One can start directly after a number, as in Python's `1if` or
-/// `1.e3or`.
-bool can_start_word(std::string_view text, std::size_t offset) {
-  std::size_t start = offset;
-  while (start > 0 && is_ascii_word_character(text[start - 1])) --start;
-  const auto is_digit = [&](std::size_t at) { return text[at] >= '0' && text[at] <= '9'; };
-  return start == offset || is_digit(start) || (start >= 2 && text[start - 1] == '.' && is_digit(start - 2));
-}
-
-bool occurs(const RequiredText& required, std::string_view text) {
-  const std::string& word = required.text;
-  for (std::size_t from = 0;;) {
-    const std::size_t begin = find_substring(text, word, from);
-    if (begin == std::string_view::npos || !required.is_whole_word) return begin != std::string_view::npos;
-    const std::size_t end = begin + word.size();
-    if ((end == text.size() || !is_ascii_word_character(text[end])) && can_start_word(text, begin)) return true;
-    from = begin + 1;
-  }
-}
-
 class EffectAnalysis {
  public:
   EffectAnalysis(const core::Unit& unit, const Services& services) : unit_(unit), services_(services) {}
 
   /// Returns what the entry strategy can do, as a least fixed point: each recursive call is first assumed to fail, and
   /// the estimates are raised until none changes.
-  EffectBound of_entry() {
+  EffectBound of_entry(std::size_t entry) {
     EffectBound bound = EffectBound::fails;
     do {
       has_grown_ = false;
       visited_.clear();
-      bound = of_call(unit_.entries[0], {});
+      bound = of_call(unit_.entries[entry], {});
     } while (has_grown_ && bound != EffectBound::anything);
     return bound;
   }
@@ -110,11 +62,8 @@ class EffectAnalysis {
       case Form::id: return EffectBound::preserves;
       case Form::fail: return EffectBound::fails;
       case Form::match: {
-        std::vector<std::string> literals;
-        gather_literals(strategy.terms[0], literals);
         std::vector<RequiredText> required;
-        required.reserve(literals.size());
-        for (std::string& literal : literals) required.push_back({std::move(literal)});
+        gather_literals(strategy.terms[0], required);
         return assume_failure(std::move(required)) ? EffectBound::fails : EffectBound::preserves;
       }
       case Form::build:
@@ -171,14 +120,21 @@ class EffectAnalysis {
         strategy.terms[0].kind == core::Term::Kind::word ? as_integer(strategy.terms[0].value) : std::nullopt;
     if (!index || static_cast<std::size_t>(*index) >= services_.all.size()) return EffectBound::anything;
     const Service& service = services_.all[static_cast<std::size_t>(*index)];
-    if (service.kind == Service::Kind::is_expression || service.kind == Service::Kind::is_statement)
-      return EffectBound::preserves;
-    return service.kind == Service::Kind::match && assume_failure(required_by(*service.quoted.quotation))
-               ? EffectBound::fails
-               : EffectBound::anything;
+    switch (service.kind) {
+      case Service::Kind::is_expression:
+      case Service::Kind::is_statement:
+      case Service::Kind::is_local:
+      case Service::Kind::is_parameter:
+      case Service::Kind::matches:
+      case Service::Kind::start_attempt:
+      case Service::Kind::forget_renames: return EffectBound::preserves;
+      case Service::Kind::match:
+        return assume_failure(required_by(*service.quoted.quotation)) ? EffectBound::fails : EffectBound::anything;
+      default: return EffectBound::anything;
+    }
   }
 
-  void gather_literals(const core::Term& term, std::vector<std::string>& literals) const {
+  void gather_literals(const core::Term& term, std::vector<RequiredText>& literals) const {
     const auto* text =
         term.kind == core::Term::Kind::literal ? std::get_if<std::string>(&unit_.literals[term.id()]) : nullptr;
     if (text != nullptr) add_words(*text, literals);
@@ -204,14 +160,16 @@ class EffectAnalysis {
 
 }  // namespace
 
-Prefilter::Prefilter(const core::Unit& unit, const Services& services) {
+Prefilter::Prefilter(const core::Unit& unit, std::size_t entry, const Services& services) {
   EffectAnalysis analysis(unit, services);
-  if (analysis.of_entry() <= EffectBound::preserves)
+  if (analysis.of_entry(entry) <= EffectBound::preserves)
     patterns_.emplace(analysis.patterns.begin(), analysis.patterns.end());
 }
 
 bool Prefilter::may_matter(std::string_view text) const {
-  const auto is_there = [&](const RequiredText& each) { return occurs(each, text); };
+  const auto is_there = [&](const RequiredText& each) {
+    return each.find_in(text) != std::string_view::npos || (each.is_in_string && may_hide_words(text));
+  };
   return !patterns_ ||
          std::ranges::any_of(*patterns_, [&](const auto& literals) { return std::ranges::all_of(literals, is_there); });
 }

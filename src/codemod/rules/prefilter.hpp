@@ -4,24 +4,18 @@
 // nothing and has no side effect, it can affect only a file that contains all the literals of one of those patterns.
 #pragma once
 
+#include "codemod/quote/required_text.hpp"
 #include "codemod/rules/services.hpp"
 #include "stratego/core/core.hpp"
 
 namespace pleach::internal::codemod {
 
-/// Text that a file must contain for a pattern to match in it.
-struct RequiredText {
-  std::string text;
-  bool is_whole_word = false;  // True for a name or a keyword, so that `len` in `length` does not count.
-
-  auto operator<=>(const RequiredText&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
-};
-
 class Prefilter {
  public:
   /// A default Prefilter accepts every file.
   Prefilter() = default;
-  Prefilter(const stratego::core::Unit& unit, const Services& services);
+  /// `entry` is an index into the entries of `unit`.
+  Prefilter(const stratego::core::Unit& unit, std::size_t entry, const Services& services);
 
   [[nodiscard]] bool may_matter(std::string_view text) const;
 

@@ -4,7 +4,6 @@
 
 #include <deque>
 
-#include "codemod/check/checked_print.hpp"
 #include "codemod/quote/build.hpp"
 
 namespace pleach::internal::codemod {
@@ -15,51 +14,68 @@ struct Service {
     /// whose parts are the members of Solution in quote/match.hpp.
     match,
     build,  // Takes [redex, [groups, run...], values...] (see BuildInputs), and returns the built term.
+    /// Takes [redex, [groups, run...], result], and returns the result with what the `matches` of its rule left out.
+    carry_over,
+    report,         // Takes [term], and records it as a result of the search.
+    start_attempt,  // Takes the node that a lint rule is about to be tried on.
+    finding,        // Takes [redex, [groups, run...], result, values of the message's variables...].
+    reach,          // Records, for `--why`, that a rule has got as far as `span`.
+    forget_renames,
+
+    // The rest are strategies that users call. Each takes [term] or [term, argument].
     source_text,
     is_expression,
     is_statement,
-    report,  // Takes [term], and records it as a result of the search.
+    declaration,
+    references,
+    qualified_name,
+    is_local,
+    is_parameter,
+    fresh_name,
+    rename,
+    parent,
+    ancestors,
+    matches,
+    gathered,
   };
 
   Kind kind;
   Template quoted = {};
   bool is_window = false;
-  bool reports = false;  // Whether each match is recorded as a result of the search.
+  bool reports = false;                   // Whether each match is recorded as a result of the search.
+  bool is_left_side = false;              // Whether the match is of the whole term that its rule is applied to.
+  bool builds_quotation = false;          // Whether the result that is carried over to is a quotation.
+  std::vector<std::size_t> matches = {};  // Indices into Services::all.
+  std::size_t rule = 0;                   // An index into Services::lint_rules or Services::definitions.
+  Span span = {};
+};
+
+/// A definition that `@error`, `@warning` or `@note` stands before.
+struct LintRule {
+  std::string name;
+  std::string severity;
+  Span span;
+  std::string written_message;
+  std::vector<std::string> message;  // The texts before, between and after its variables.
+  std::string entry;                 // The strategy that tries it on each term of a list.
+  const Quotation* left = nullptr;   // The pattern that it starts with, if any.
+};
+
+/// A top-level definition, for `--why`.
+struct DefinitionOutline {
+  Span name;
+  std::string text;  // Its name, which in the copy of a lint rule differs from that in the source.
+  const Quotation* left = nullptr;
 };
 
 struct Services {
   std::deque<Quotation> quotations;
+  std::deque<std::vector<Using>> usings_by_module;
+  std::vector<Using> usings;  // Those of all modules.
   std::vector<Service> all;
-};
-
-struct Match {
-  Range range;
-  std::vector<std::pair<std::string_view, std::string>> captures = {};
-};
-
-/// Carries out the Services, such as matching a quotation, that the rules call while they run on one file.
-class ServiceHandler {
- public:
-  ServiceHandler(const Services& services, Document& document, PrintingStack& stack)
-      : services_(services), document_(document), stack_(stack) {}
-
-  /// Runs `Services::all[index]` on the arguments in `list`. Returns an owned reference, or no_term for failure. The
-  /// arguments are not trusted, since a program can call the primitive directly.
-  [[nodiscard]] Word serve(std::size_t index, Word list);
-
-  /// Returns the results of the search in source order, with an outer match before those inside it.
-  [[nodiscard]] std::vector<Match> take_matches();
-
- private:
-  [[nodiscard]] Word match(const Service& service);
-  [[nodiscard]] Word build(const Service& service);
-  Match* report(Word first, Word last);
-
-  const Services& services_;
-  Document& document_;
-  PrintingStack& stack_;
-  std::vector<Word> arguments_;
-  std::vector<Match> matches_;
+  std::vector<LintRule> lint_rules;
+  std::vector<DefinitionOutline> definitions;
+  bool has_gather = false;
 };
 
 }  // namespace pleach::internal::codemod

@@ -56,7 +56,7 @@ Language::Language(const Table& table, Repairs repairs)
   for (const KindRow& row : table.kinds) add(text(row.name), row.flags);
   error = add("error", 0);
   spliced = add("text", KindRow::is_leaf);
-  tokens = add("tokens", KindRow::is_leaf | KindRow::is_expression);
+  tokens = has("tokens") ? find("tokens", false) : add("tokens", KindRow::is_leaf | KindRow::is_expression);
   skipped = add("...", KindRow::is_token);
   expression_statement = std::min(
       error,
@@ -69,6 +69,11 @@ Language::Language(const Table& table, Repairs repairs)
     if (has(kind)) kinds_[find(kind, false)].repairs.push_back(repair);
   }
   read_operators();
+  for (const Table::Omissible& each : table.omissible) {
+    for (const std::string_view kind : each.in) {
+      if (has(kind)) kinds_[find(kind, false)].omissible.push_back(&each);
+    }
+  }
   kinds_[error].slots = error_slots;
   for (const Table::Variant& each : table.variants) {
     Kind& kind = kinds_[find(each.kind, false)];

@@ -51,6 +51,7 @@ struct Kind {
   bool has_variant = false;
   Variant variant = {};
   std::vector<Operator> operators = {};
+  std::vector<const Table::Omissible*> omissible = {};  // The parts of it that a pattern may leave out.
   std::vector<void (*)(TreeEditor&, std::uint32_t)> repairs = {};
 
   /// Returns the element of `operators` that applies to a node whose operator token is `op`. If none lists `op`,
@@ -71,6 +72,8 @@ class Language {
   ~Language();
 
   [[nodiscard]] const Table& table() const { return table_; }
+  [[nodiscard]] bool is_named(std::string_view name) const { return table_.name == name; }
+  [[nodiscard]] bool is_javascript() const { return !table_.statement_guard.empty(); }  // TypeScript counts too.
   [[nodiscard]] const Repairs& repairs() const { return *repairs_; }
   [[nodiscard]] const Kind& operator[](KindId id) const { return kinds_[id]; }
   [[nodiscard]] const std::vector<Kind>& kinds() const { return kinds_; }
@@ -98,7 +101,7 @@ class Language {
   // Kinds with a special meaning to pleach. All but the last are added to those of the grammar.
   KindId error = 0;    // Code that did not parse. Its term holds a list of all its children.
   KindId spliced = 0;  // A Stratego string that a rule has inserted as code.
-  KindId tokens = 0;   // One argument of a Rust macro call, kept as unparsed text.
+  KindId tokens = 0;   // An argument of a Rust macro that is no expression, as text.
   KindId skipped = 0;  // Any tree-sitter symbol that never appears in a tree.
 
   KindId expression_statement = 0;  // `error` if the language has none, as in JSON.

@@ -58,7 +58,7 @@ bool covers(const Tree& tree, Range range) {
 constexpr int max_further_parses = 4;
 /// Limits how deeply calls of graft_fragment may nest. Text that the grammar can never read would otherwise recurse for
 /// ever.
-constexpr int max_nesting = 3;
+constexpr int max_nesting = 6;
 /// The number of branches of one `#if` that are read. Each costs a parse of the whole file.
 constexpr std::size_t max_configurations = 12;
 

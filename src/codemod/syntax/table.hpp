@@ -123,6 +123,11 @@ struct Table {
     std::string_view name;  // A kind and then its operator tokens, as in "binary_expression + -".
     Level level, left, right;
   };
+  struct Omissible {
+    Names in;
+    Names parts;  // Kinds and tokens, in their usual order. See languages/README.md.
+    std::string_view field;
+  };
   struct Place {
     Names in, kinds, through;
     Reach reach;
@@ -134,11 +139,14 @@ struct Table {
   const TSLanguage* (*grammar)();
   Names aliases, extensions, flatten, contexts, lookalike_contexts, placeholders;
   Names fixed_callees, may_be_type_in, reserved_tokens;
+  Names modifier_placeholders, grouped;
+  Names keywords, standard_modules;  // Sorted.
   std::string_view block_context, statement_placeholder, empty_block, statement_guard, block;
   bool is_terminated, has_preprocessor, has_top_level_statements, numbers_absorb_dot;
   std::vector<std::pair<std::string_view, std::string_view>> renamed_fields;
   std::vector<Variant> variants;
   std::vector<Names> equivalent;
+  std::vector<Omissible> omissible;
   std::vector<Operator> operators;
   std::vector<Place> places;
   Level element_level;

@@ -53,6 +53,12 @@ struct Node : Range {
   return {text.begin(), std::ranges::find_if_not(text, is_word_character)};
 }
 
+/// Returns the line ending for new lines in a text, which is that of its first line.
+[[nodiscard]] inline std::string_view line_end_of(std::string_view text) {
+  const std::size_t first_end = text.find('\n');
+  return first_end != std::string_view::npos && text.substr(0, first_end).ends_with('\r') ? "\r\n" : "\n";
+}
+
 /// Whether an expression's text has no operator outside brackets but `.` and `::`, so that it needs no parentheses as
 /// an operand.
 [[nodiscard]] bool is_self_delimiting(std::string_view text);

@@ -17,60 +17,50 @@ std::optional<KindId> ConstructorSymbols::kind_of(Word term) const {
   return root && root->symbol < kinds_.size() ? kinds_[root->symbol] : std::nullopt;
 }
 
-Document::Document(Source source, const Tree& tree, const ConstructorSymbols& constructors, Heap& heap, Budget& budget,
-                   const Deadline& deadline)
+Document::Document(Source source, const LazyScopes& scopes, const ConstructorSymbols& constructors, Heap& heap,
+                   Budget& budget, const Deadline& deadline)
     : source_(std::move(source)),
-      tree_(tree),
+      scopes_(scopes),
+      tree_(scopes.tree()),
       constructors_(constructors),
       heap_(heap),
       budget_(budget),
       deadline_(deadline),
-      terms_(tree.nodes.size()) {
-  const std::size_t first_end = tree.text.find('\n');
-  line_end_ = first_end != std::string_view::npos && tree.text.substr(0, first_end).ends_with('\r') ? "\r\n" : "\n";
+      line_end_(line_end_of(tree_.text)),
+      terms_(tree_.nodes.size(), unconverted),
+      renames_(scopes),
+      fresh_names_(tree_) {
   heap.origins() = {};
-  for (const Node& node : tree.nodes) static_cast<void>(heap.origins().add(source_, node.begin, node.size()));
-  // Children come after their parent, so going backwards converts them first.
-  for (auto id = static_cast<NodeId>(terms_.size()); id-- > 0;) {
-    if (tree[id].slot != no_slot || id == 0) terms_[id] = convert(id);
-  }
+  heap.origins().add_all(source_, tree_.nodes.size(),
+                         [&](std::size_t id) { return std::pair(tree_.nodes[id].begin, tree_.nodes[id].size()); });
 }
 
 Document::~Document() {
-  detail::drop(heap_.cells(), terms_[0]);
   for (const Replaced& each : replaced_) detail::drop(heap_.cells(), each.term);
   budget_.refund(charged_);
 }
 
-Word Document::convert(NodeId id) {
+Word Document::convert_tree(NodeId root) const {
+  std::vector<NodeId> missing;
+  for (NodeId id = root; id < tree_[root].next;) {
+    if (terms_[id] != unconverted) {
+      detail::retain(terms_[id]);  // For its new parent.
+      id = tree_[id].next;
+      continue;
+    }
+    if (tree_[id].slot != no_slot || id == root) missing.push_back(id);
+    ++id;
+  }
+  // Children come after their parent, so going backwards converts them first.
+  for (auto id = missing.rbegin(); id != missing.rend(); ++id) terms_[*id] = convert(*id);
+  return roots_.emplace_back(heap_, terms_[root]).word();
+}
+
+Word Document::convert(NodeId id) const {
   const Kind& kind = tree_.kind(id);
   if (kind.is(KindRow::is_token)) return make_string(heap_, tree_.spelling(id));
   if (kind.is(KindRow::is_leaf)) return make_leaf(tree_[id].kind, tree_.text_of(tree_.range_of_leaf(id)), id + 1);
-
-  std::array<Word, 32> arguments;
-  Siblings rest = tree_.children(id);
-  const auto next_is_in = [&](int slot) {
-    while (rest != Siblings::end() && tree_[*rest].slot == no_slot) ++rest;
-    return rest != Siblings::end() && tree_[*rest].slot == slot;
-  };
-  const auto take = [&] {
-    const Word term = terms_[*rest];
-    ++rest;
-    return term;
-  };
-  int index = 0;
-  for (const SlotRow slot : kind.slots) {
-    Word& argument = arguments[static_cast<std::size_t>(index)];
-    if (slot.has(SlotRow::is_list)) {
-      ListBuilder list(heap_);
-      while (next_is_in(index)) list.add(take());
-      argument = list.finish();
-    } else {
-      argument = !next_is_in(index) ? constructors_.none : slot.is_optional() ? make_some(take()) : take();
-    }
-    ++index;
-  }
-  return make(tree_[id].kind, std::span(arguments).first(kind.slots.size()), id + 1);
+  return make_like(id, [&](NodeId child) { return terms_[child]; });
 }
 
 Word Document::make(KindId kind, std::span<const Word> arguments, std::uint32_t origin) const {
@@ -129,6 +119,13 @@ const Replaced* Document::replacing(Word term, bool is_run) {
   return &replaced_.emplace_back(Replaced{detail::retain(term), from, to});
 }
 
+const Replaced* Document::replacing_with_loss(Word term, bool is_run, std::string loss) {
+  const Replaced* plain = replacing(term, is_run);
+  if (plain == nullptr) return nullptr;
+  charge(2 * sizeof(Replaced));
+  return &replaced_.emplace_back(Replaced{detail::retain(plain->term), plain->first, plain->last, std::move(loss)});
+}
+
 /// Registers an origin and returns its number. In messages, a term with this origin has the position of the file's node
 /// `origin.anchor`.
 std::uint32_t Document::add_origin(const Origin& origin) {
@@ -143,6 +140,18 @@ std::uint32_t Document::add_origin(const Origin& origin) {
 void Document::charge(std::size_t bytes) {
   charged_ += bytes;
   budget_.charge(bytes);
+}
+
+std::vector<Word> children_in(Word node, const Document& document) {
+  std::vector<Word> children;
+  for (const Word slot : slots_in(node)) {
+    if (detail::has_symbol(slot, document.constructors().some)) {
+      append_elements(detail::field(slot, 0), children);
+    } else if (unboxed(slot) != document.constructors().none) {
+      append_elements(slot, children);
+    }
+  }
+  return children;
 }
 
 void append_elements(Word term, std::vector<Word>& elements) {

@@ -8,6 +8,7 @@
 #include <deque>
 #include <map>
 
+#include "codemod/names/renames.hpp"
 #include "codemod/syntax/deadline.hpp"
 #include "codemod/syntax/tree.hpp"
 #include "support/source_file.hpp"
@@ -59,6 +60,7 @@ struct Replaced {
   Word term;  // A node or a list of adjacent nodes. Earlier rules may have rewritten its children.
   NodeId first;
   NodeId last;
+  std::string loss = {};  // If not empty, says what the replacement would lose, so that it must not be written.
 };
 
 struct Origin {
@@ -69,12 +71,14 @@ struct Origin {
   NodeId anchor = no_node;             // The node of the file that the term is, or has replaced.
   bool is_whole = false;               // Whether the term is a whole quotation, and not a part of one.
   const Replaced* replaced = nullptr;  // Set if the term is the result of building a quotation.
+  /// Whether the term comes from a quotation, but follows the text of the file's `node` to keep its modifiers' layout.
+  bool is_rebuilt = false;
 };
 
 class Document {
  public:
-  /// `tree` must be the parse of `source`. This clears the origins that `heap` has recorded so far.
-  Document(Source source, const Tree& tree, const ConstructorSymbols& constructors, Heap& heap, Budget& budget,
+  /// The tree of `scopes` must be the parse of `source`. This clears the origins that `heap` has recorded so far.
+  Document(Source source, const LazyScopes& scopes, const ConstructorSymbols& constructors, Heap& heap, Budget& budget,
            const Deadline& deadline);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
@@ -86,11 +90,17 @@ class Document {
   [[nodiscard]] const ConstructorSymbols& constructors() const { return constructors_; }
   [[nodiscard]] Heap& heap() const { return heap_; }
   [[nodiscard]] const Deadline& deadline() const { return deadline_; }
+  [[nodiscard]] const Scopes& scopes() const { return scopes_.get(); }
+  [[nodiscard]] Renames& renames() { return renames_; }
+  [[nodiscard]] const Renames& renames() const { return renames_; }
+  [[nodiscard]] FreshNames& fresh_names() { return fresh_names_; }
 
-  /// Returns the line ending for new lines, which is that of the file's first line.
   [[nodiscard]] std::string_view line_end() const { return line_end_; }
 
-  [[nodiscard]] Word term_of(NodeId node) const { return terms_[node]; }
+  /// Returns the term of a node of the file. It is made on first use, since a lint rule needs few of them.
+  [[nodiscard]] Word term_of(NodeId node) const {
+    return terms_[node] != unconverted ? terms_[node] : convert_tree(node);
+  }
   [[nodiscard]] Origin origin_of(Word term) const;
   [[nodiscard]] Span span_of(Word term) const { return heap_.origins().span_of(decoration_of(term).origin); }
 
@@ -114,6 +124,8 @@ class Document {
   /// Records that a quotation is being built in place of `term` or, if `is_run`, of the adjacent nodes in the list
   /// `term`. Returns the record, or null if those nodes have no position in the file.
   [[nodiscard]] const Replaced* replacing(Word term, bool is_run);
+  /// Like replacing(), but always makes a new record, which says what the replacement would lose.
+  [[nodiscard]] const Replaced* replacing_with_loss(Word term, bool is_run, std::string loss);
   /// Records why a rule was not applied to a node of the file, for a warning.
   void note_refusal(NodeId node, std::string cause) { refusals_.emplace(node, std::move(cause)); }
   [[nodiscard]] const std::map<NodeId, std::string>& refusals() const { return refusals_; }
@@ -125,12 +137,20 @@ class Document {
   [[nodiscard]] Word make(KindId kind, std::span<const Word> arguments, std::uint32_t origin) const;
   [[nodiscard]] Word make_leaf(KindId kind, std::string_view text, std::uint32_t origin) const;
   [[nodiscard]] Word make_some(Word term) const;
+  /// Builds the file's node `id` with other children. `term_for` returns an owned reference for each old child, or
+  /// no_term to leave an element out.
+  template <typename TermFor>
+  [[nodiscard]] Word make_like(NodeId id, const TermFor& term_for) const;
 
  private:
-  [[nodiscard]] Word convert(NodeId id);
+  static constexpr Word unconverted = detail::no_term;
+
+  Word convert_tree(NodeId root) const;
+  [[nodiscard]] Word convert(NodeId id) const;
   void charge(std::size_t bytes);
 
   Source source_;
+  const LazyScopes& scopes_;
   const Tree& tree_;
   const ConstructorSymbols& constructors_;
   Heap& heap_;
@@ -138,16 +158,53 @@ class Document {
   const Deadline& deadline_;
   std::size_t charged_ = 0;
   std::string_view line_end_;
-  std::vector<Word> terms_;      // The term of each node. Only the root is an owned reference.
-  std::vector<Origin> origins_;  // The origins numbered above terms_.size(). Those up to it are the file's nodes.
+  mutable std::vector<Word> terms_;  // The term of each node, or `unconverted`.
+  mutable std::vector<Term> roots_;  // These keep all of terms_ alive.
+  std::vector<Origin> origins_;      // The origins numbered above terms_.size(). Those up to it are the file's nodes.
   std::deque<Instance> instances_;
   std::deque<Replaced> replaced_;  // Each owns a reference to its term.
   std::map<NodeId, std::string> refusals_;
   std::vector<NodeId> kept_;
+  Renames renames_;
+  FreshNames fresh_names_;
 };
+
+template <typename TermFor>
+Word Document::make_like(NodeId id, const TermFor& term_for) const {
+  const Kind& kind = tree_.kind(id);
+  std::array<Word, 32> arguments;
+  Siblings rest = tree_.children(id);
+  const auto next_is_in = [&](int slot) {
+    while (rest != Siblings::end() && tree_[*rest].slot == no_slot) ++rest;
+    return rest != Siblings::end() && tree_[*rest].slot == slot;
+  };
+  const auto take = [&] {
+    const Word term = term_for(*rest);
+    ++rest;
+    return term;
+  };
+  int index = 0;
+  for (const SlotRow slot : kind.slots) {
+    Word& argument = arguments[static_cast<std::size_t>(index)];
+    if (slot.has(SlotRow::is_list)) {
+      ListBuilder list(heap_);
+      while (next_is_in(index)) {
+        if (const Word element = take(); element != detail::no_term) list.add(element);
+      }
+      argument = list.finish();
+    } else {
+      argument = !next_is_in(index) ? constructors_.none : slot.is_optional() ? make_some(take()) : take();
+    }
+    ++index;
+  }
+  return make(tree_[id].kind, std::span(arguments).first(kind.slots.size()), id + 1);
+}
 
 /// Returns the arguments of a node's term, without its annotations and origin.
 [[nodiscard]] inline std::span<const Word> slots_in(Word node) { return as_application(node)->arguments; }
+
+/// Returns the children of a node's term in order, without the lists and options around them.
+[[nodiscard]] std::vector<Word> children_in(Word node, const Document& document);
 
 /// Appends the elements of a list, flattening nested lists. A term that is not a list is appended itself.
 void append_elements(Word term, std::vector<Word>& elements);

@@ -91,7 +91,7 @@ bool is_statement_place(const Tree& tree, NodeId id) {
 bool is_value(Word term, const Document& document) {
   const Kind* kind = document.kind_of(term);
   if (kind == nullptr || !kind->is(KindRow::is_expression) || kind->name.ends_with("_type") ||
-      is_among(kind->name, {"super", "import", "index_type_query"}))
+      is_among(kind->name, {"super", "import", "index_type_query", "tokens"}))
     return false;
   const NodeId place = document.origin_of(term).anchor;
   return place == no_node || (is_value_place(document.tree(), place) && !is_statement(term, document));

@@ -87,9 +87,9 @@ Term Resolver::constant_term(Literal value) {
 Term Resolver::literal(const Node& node) {
   if (node.kind == Kind::string) return constant_term(node.text);
   if (node.kind == Kind::code) {
-    throw Error(
-        error(Code::misplaced, node.span, "a quotation of source code needs a language")
-            .help("--grammar names an SDF3 grammar; `pleach rewrite` and `pleach check --lang` know other languages"));
+    throw Error(error(Code::misplaced, node.span, "a quotation of source code needs a language")
+                    .help("for `rewrite`, `lint` and their tests, add a line such as `language python`; or name an "
+                          "SDF3 grammar with --grammar"));
   }
   if (node.kind == Kind::integer) {
     const Word word = detail::integer(node.number);

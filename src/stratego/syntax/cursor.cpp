@@ -26,6 +26,17 @@ bool Cursor::starts_section(Index index) const {
   return token(index).keyword >= Keyword::constructors;
 }
 
+bool Cursor::starts_directive(Index index) const {
+  if (!token(index).starts_line) return false;
+  if (is(index, Keyword::using_)) return is(index + 1, TokenType::code);
+  if (!is(index, Keyword::language) || !token(index + 1).is_identifier() || token(index + 1).starts_line) return false;
+  // A line that is indented under `imports` continues that list.
+  Index section = index;
+  while (section > 0 && !starts_section(section)) --section;
+  return !is(section, Keyword::imports) ||
+         column_at(text_, token(index).offset) <= column_at(text_, token(section).offset);
+}
+
 bool Cursor::is_modifier(Index index) const {
   switch (token(index).keyword) {
     case Keyword::extend:
@@ -75,7 +86,8 @@ std::string Cursor::found() const {
 
 /// Whether the current definition has clearly ended, so that an error belongs before the next token and not at it.
 bool Cursor::at_boundary() const {
-  return at(TokenType::end) || (next().starts_line && (starts_section(here_) || starts_definition(here_)));
+  return at(TokenType::end) || at(TokenType::annotation) ||
+         (next().starts_line && (starts_section(here_) || starts_definition(here_) || starts_directive(here_)));
 }
 
 Diagnostic Cursor::lexical_error() const {

@@ -57,6 +57,8 @@ class Cursor {
   [[nodiscard]] std::size_t count_within(Index opener, TokenType type) const;
 
   [[nodiscard]] bool starts_section(Index index) const;
+  /// Whether a `using` or a `language` line starts at `index`. Elsewhere those words are ordinary names.
+  [[nodiscard]] bool starts_directive(Index index) const;
   [[nodiscard]] bool is_modifier(Index index) const;
   [[nodiscard]] bool starts_definition(Index index) const;
 

@@ -32,6 +32,7 @@ constexpr auto keywords = std::to_array<Spelling>({
     {"in", Keyword::in},
     {"internal", Keyword::internal},
     {"is", Keyword::is},
+    {"language", Keyword::language},
     {"let", Keyword::let},
     {"module", Keyword::module},
     {"not", Keyword::not_},
@@ -54,6 +55,7 @@ constexpr auto keywords = std::to_array<Spelling>({
     {"switch", Keyword::switch_},
     {"test", Keyword::test},
     {"then", Keyword::then},
+    {"using", Keyword::using_},
     {"where", Keyword::where},
     {"with", Keyword::with},
 });
@@ -158,7 +160,9 @@ class Lexer {
       case ',': return {TokenType::comma, 1};
       case ';': return {TokenType::semicolon, 1};
       case '.': return {TokenType::dot, 1};
-      case '@': return {TokenType::at, 1};
+      case '@':
+        return starts_line_ && peek(1) >= 'a' && peek(1) <= 'z' ? Scanned{TokenType::annotation, scan_name().second}
+                                                                : Scanned{TokenType::at, 1};
       case '#': return {TokenType::hash, 1};
       case '^': return {TokenType::caret, 1};
       case '~': return {TokenType::tilde, 1};

@@ -20,7 +20,8 @@ enum class TokenType : std::uint8_t {
   real,
   string,
   character,
-  code,  // All of `|[ ... ]|`.
+  code,        // All of `|[ ... ]|`.
+  annotation,  // `@name`, at the start of a line.
   underscore,
 
   // Opening brackets, then closing ones in the same order.
@@ -92,6 +93,7 @@ enum class Keyword : std::uint8_t {
   imports,
   internal,
   is,
+  language,
   module,
   on,
   otherwise,
@@ -101,6 +103,7 @@ enum class Keyword : std::uint8_t {
   specification,
   switch_,
   then,
+  using_,
   with,
   // Reserved.
   all,

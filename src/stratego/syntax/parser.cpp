@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "stratego/syntax/grammar.hpp"
+#include "stratego/syntax/literals.hpp"
 #include "stratego/syntax/quotation.hpp"
 
 namespace pleach::internal::stratego::syntax {
@@ -19,7 +20,11 @@ class ModuleParser {
   Module run() && {
     attempt(&ModuleParser::header);
     while (!in_.at(TokenType::end)) {
-      if (in_.starts_section(in_.here())) {
+      if (in_.starts_directive(in_.here())) {
+        attempt(in_.at(Keyword::language) ? &ModuleParser::languages : &ModuleParser::using_imports);
+      } else if (in_.at(TokenType::annotation)) {
+        attempt(&ModuleParser::annotation);
+      } else if (in_.starts_section(in_.here())) {
         section_ = in_.token(in_.take()).keyword;
         last_entry_.reset();
       } else {
@@ -91,6 +96,51 @@ class ModuleParser {
     module_.imports.push_back({std::string(path), span, is_wildcard});
   }
 
+  void languages() {
+    in_.take();
+    do {
+      const Index first = in_.expect_identifier("the name of a language");
+      while (in_.at(TokenType::plus) && in_.touches_previous(in_.here())) in_.take();
+      module_.languages.push_back(in_.span_from(first));
+    } while (in_.accept(TokenType::comma));
+    if (!in_.next().starts_line && !in_.at(TokenType::end)) throw in_.unexpected("`,` or the end of the line");
+  }
+
+  void using_imports() {
+    in_.take();
+    Using result{in_.span(in_.take())};
+    if (in_.text(in_.here()) == "for" && !in_.starts_definition(in_.here())) {
+      in_.take();
+      do {
+        result.names.push_back(string_value(in_.span(in_.expect(TokenType::string, "a name in quotes"))));
+      } while (in_.accept(TokenType::comma));
+    }
+    module_.usings.push_back(std::move(result));
+  }
+
+  void annotation() {
+    const Span span = in_.span(in_.take());
+    Annotation result{std::string(span.text().substr(1)), span, {}, module_.definitions.size()};
+    const std::vector<std::string_view> known = {"error", "warning", "note", "exact"};
+    if (std::ranges::count(known, result.name) == 0) {
+      throw Error(error(Code::syntax, span, "there is no annotation `{}`", span.text())
+                      .note("the annotations are `@error`, `@warning`, `@note` and `@exact`")
+                      .suggest(result.name, known));
+    }
+    if (result.name != "exact") {
+      const Index opener = in_.expect(TokenType::open_round, "`(` and a message");
+      const Span message = in_.span(in_.expect(TokenType::string, "a message in quotes"));
+      result.message = {Kind::string, message, string_value(message)};
+      in_.close(opener, TokenType::close_round, "`)`");
+    }
+    if (section_ != Keyword::rules && section_ != Keyword::strategies) section_ = Keyword::rules;
+    const bool is_followed =
+        in_.starts_definition(in_.here()) && !in_.is(in_.after_head(in_.here()), TokenType::double_colon);
+    if (!is_followed && !in_.at(TokenType::annotation))
+      throw in_.unexpected("the definition that the annotation is for");
+    module_.annotations.push_back(std::move(result));
+  }
+
   void attempt(void (ModuleParser::*production)()) {
     const Index first = in_.here();
     try {
@@ -136,6 +186,7 @@ class ModuleParser {
       if (in_.is(index, TokenType::end)) return index;
       if (!in_.token(index).starts_line) continue;
       if (in_.starts_section(index) && !in_.is(index + 1, TokenType::equals)) return index;
+      if (in_.starts_directive(index) || in_.is(index, TokenType::annotation)) return index;
       if (in_.starts_definition(index) && column(index) <= margin) return index;
     }
   }

@@ -28,7 +28,8 @@ bool Grammar::term_follows() const {
   if (!at(TokenType::name)) return starts_term(here());
   if (next().is_reserved() || (at(Keyword::with) && starts_strategy(here() + 1))) return false;
   switch (enclosure_) {
-    case Enclosure::definitions: return !starts_definition(here()) && !(next().starts_line && starts_section(here()));
+    case Enclosure::definitions:
+      return !starts_definition(here()) && !starts_directive(here()) && !(next().starts_line && starts_section(here()));
     case Enclosure::dynamic_rules:
       return !starts_dynamic_rule(here()) && !(at(Keyword::depends) && is(here() + 1, Keyword::on));
     case Enclosure::block:

@@ -162,6 +162,20 @@ struct Overlay {
 /// the names of variables. See dynamic/catalogue.hpp.
 using Stamps = std::map<std::string, std::size_t>;
 
+/// `using |[ imports ]| for "name", ...`: imports in the language of the source code that the rules are for.
+struct Using {
+  Span code;  // With its brackets.
+  std::vector<std::string> names = {};
+};
+
+/// `@name` or `@name("message")`, before a definition.
+struct Annotation {
+  std::string name;
+  Span span;
+  Node message;                // A `string`, or nothing.
+  std::size_t definition = 0;  // An index into Module::definitions.
+};
+
 struct Module {
   Source source;
   std::string name;  // Empty if the file starts with `specification` in place of `module NAME`.
@@ -170,6 +184,11 @@ struct Module {
   std::vector<Constructor> injections;
   std::vector<Overlay> overlays;
   std::vector<Node> definitions;
+
+  // Only src/codemod reads these three.
+  std::vector<Span> languages;
+  std::vector<Using> usings;
+  std::vector<Annotation> annotations;
 
   /// If this is set on the first module, the numbers that identify dynamic rules are taken from this table and added to
   /// it. The REPL uses that to keep a rule's number the same from one compilation to the next.

@@ -1,6 +1,8 @@
 // The tests of one file, ready to run.
 #pragma once
 
+#include <pleach/engine/jobs.hpp>
+
 #include "api/jobs/testing/written_tests.hpp"
 #include "exec/session.hpp"
 #include "formats/abbreviator.hpp"
@@ -18,6 +20,9 @@ class Suite {
   /// Prepares for tests in a new session of program().
   virtual void start(exec::Session& /*session*/, std::size_t /*max_memory*/) {}
 
+  /// Runs an external strategy that the program calls. See exec::Hooks::call_external.
+  [[nodiscard]] virtual Word call_external(std::size_t /*index*/, Word /*terms*/) { return detail::no_term; }
+
   /// Runs test number `test` in `session`, which start() has prepared. Returns lines that say what went wrong, or an
   /// empty string if the test passes. Throws Error at a limit.
   [[nodiscard]] virtual std::string run(std::size_t test, exec::Session& session) = 0;
@@ -33,6 +38,10 @@ class Suite {
                                                     const exec::CompileOptions& compiling, Diagnostics& diagnostics);
 [[nodiscard]] std::unique_ptr<Suite> rules_suite(const std::string& path, const api::ProgramOptions& options,
                                                  const exec::CompileOptions& compiling, Diagnostics& diagnostics);
+
+/// Runs all tests of `suite`, and adds their results to `summary`. `prefix` goes before the title of each.
+void run_suite(Suite& suite, const api::TestJob& job, const api::ContextOptions& context, std::string_view prefix,
+               api::TestJob::Summary& summary);
 
 /// Returns text that shows both terms, and underlines the first subterm in which they differ. Returns an empty string
 /// if they are equal.

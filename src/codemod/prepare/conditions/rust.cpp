@@ -8,7 +8,10 @@ namespace {
 bool is_macro_without_braces(Word term, ResultWalker& walker) {
   if (walker.name(term) != "macro_invocation") return false;
   const Word body = walker.parts_of(term).back().term;
-  return !walker.document().is(body, KindRow::is_leaf) || !leaf_text(body).ends_with('}');
+  if (walker.document().is(body, KindRow::is_leaf)) return !leaf_text(body).ends_with('}');
+  const Origin origin = walker.document().origin_of(body);
+  return walker.source_node(body, origin) == no_node ||
+         !origin.tree->text_of((*origin.tree)[origin.node]).ends_with('}');
 }
 
 bool would_end_statement(const Candidate& it, ResultWalker& walker) {

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "stratego/grammars/imports.hpp"
-#include "stratego/library.hpp"
+#include "stratego/library_outline.hpp"
 #include "stratego/syntax/parser.hpp"
 
 namespace pleach::internal::stratego {
@@ -20,7 +20,7 @@ constexpr std::array<std::string_view, 5> whole_library = {"libstratego-lib", "l
 /// Stratego program may define the same names.
 constexpr std::string_view own_library = "pleach/";
 
-/// The folders of the libraries that come with SDF and Spoofax. Few programs need them, so each module is parsed only
+/// The folders of the libraries that come with SDF and Spoofax. Few programs need them, so each module is read only
 /// when it is imported.
 constexpr std::string_view box_library = "gpp/";
 constexpr std::string_view spoofax_library = "libspoofax/";
@@ -45,18 +45,26 @@ bool is_separate(std::string_view module) {
   return module.starts_with(box_library) || module.starts_with(spoofax_library);
 }
 
+/// Returns the outlines of the modules that every program starts with. They are made once for each process.
+const std::vector<LibraryModule>& common_library() {
+  static const std::vector<LibraryModule> outlines = [] {
+    std::vector<LibraryModule> made;
+    for (const LibraryFile& file : library_files()) {
+      if (file.path.ends_with(".str") && !is_separate(file.path)) made.push_back({outline_of(file)});
+    }
+    return made;
+  }();
+  return outlines;
+}
+
 class Loader {
  public:
   Loader(ProgramFiles& files, Diagnostics& diagnostics) : files_(files), diagnostics_(diagnostics) {}
 
   Modules run() && {
+    modules_.library = common_library();
     for (const LibraryFile& file : library_files()) {
-      if (!file.path.ends_with(".str")) continue;
-      if (is_separate(file.path)) {
-        unparsed_.push_back(&file);
-      } else {
-        parse_library(file);
-      }
+      if (is_separate(file.path)) unread_.push_back(&file);
     }
     add(files_.read_main());
     files_.add_root_of(modules_.own[0].name);
@@ -88,10 +96,6 @@ class Loader {
   }
 
  private:
-  void parse_library(const LibraryFile& file) {
-    modules_.library.push_back({parse_file(make_source(formatted("library/{}", file.path), file.text), diagnostics_)});
-  }
-
   /// Parses a module, unless one with the same text is already loaded: several paths may lead to one file.
   void add(const Source& source) {
     if (!texts_.insert(source->text).second) return;
@@ -115,9 +119,9 @@ class Loader {
 
   /// Imports the library's modules whose names `is_meant` accepts, and what those import.
   bool import_matching(const std::function<bool(std::string_view)>& is_meant) {
-    std::erase_if(unparsed_, [&](const LibraryFile* file) {
+    std::erase_if(unread_, [&](const LibraryFile* file) {
       const bool is_needed = is_meant(file->path.substr(0, file->path.rfind('.')));
-      if (is_needed) parse_library(*file);
+      if (is_needed) modules_.library.push_back({outline_of(*file)});
       return is_needed;
     });
     bool is_found = false;
@@ -125,8 +129,9 @@ class Loader {
     for (LibraryModule& each : modules_.library) {
       if (!is_meant(each.module.name)) continue;
       is_found = true;
-      if (!std::exchange(each.is_imported, true))
-        further.insert(further.end(), each.module.imports.begin(), each.module.imports.end());
+      if (std::exchange(each.is_imported, true)) continue;
+      if (each.module.name.starts_with(own_library)) each.module = parse_file(each.module.source, diagnostics_);
+      further.insert(further.end(), each.module.imports.begin(), each.module.imports.end());
     }
     for (const syntax::Import& import : further) import_from_library(import.path);
     return is_found;
@@ -185,7 +190,7 @@ class Loader {
   ProgramFiles& files_;
   Diagnostics& diagnostics_;
   Modules modules_;
-  std::vector<const LibraryFile*> unparsed_;
+  std::vector<const LibraryFile*> unread_;
   std::set<std::string> imported_;
   std::set<std::string_view> texts_;
 };

@@ -15,6 +15,8 @@ namespace pleach::internal::stratego {
 constexpr std::size_t max_module_size = std::size_t{16} << 20;
 
 struct LibraryModule {
+  /// An outline (library_outline.hpp). An imported module under `pleach/` is parsed in full, so that a caller may edit
+  /// it.
   syntax::Module module;
   bool is_imported = false;
 };
@@ -42,8 +44,8 @@ struct Modules {
 /// Parses one file. Throws Error if it is too large.
 [[nodiscard]] syntax::Module parse_file(const Source& source, Diagnostics& diagnostics);
 
-/// Parses the main module, the modules that it imports, and the library. Reports syntax errors and missing modules.
-/// Throws Error if a file cannot be read.
+/// Parses the main module and the modules that it imports, and outlines the library. Reports syntax errors and missing
+/// modules. Throws Error if a file cannot be read.
 [[nodiscard]] Modules load_modules(ProgramFiles& files, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::stratego

@@ -128,8 +128,8 @@ Strategy Resolver::dynamic_call(const Node& node) {
     const Term number = variable_term(temporary());
     Steps numberings;
     Strategy choice{Strategy::Kind::choice, node.span};
-    for (Group& group : globals_.groups()) {
-      if (group.home != nullptr || group.arity != arity || group.name.find('%') != std::string_view::npos) continue;
+    for (Group& group : globals_.own_groups()) {
+      if (group.arity != arity || group.name.find('%') != std::string_view::npos) continue;
       const Term own = word_term(detail::integer(definition_of(group)));
       for (const std::string& text : {std::string(group.name), compiled_name(group.name, arity)}) {
         numberings.push_back(at.then(at.match(constant_term(text)), at.build(own)));

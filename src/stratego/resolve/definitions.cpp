@@ -16,10 +16,10 @@ core::Unit Resolver::run() && {
   unit_.symbols.intern("EmptyTree", 0);
 
   const std::optional<std::vector<std::string>>& entries = options_.entries;
-  for (Group& group : globals_.groups()) {
-    if (group.home == nullptr || !group.modifiers.empty()) definition_of(group);
-    const bool can_run =
-        group.home == nullptr && group.arity == Arity() && group.name.find('%') == std::string_view::npos;
+  for (Group* group : globals_.modified_library_groups()) definition_of(*group);
+  for (Group& group : globals_.own_groups()) {
+    definition_of(group);
+    const bool can_run = group.arity == Arity() && group.name.find('%') == std::string_view::npos;
     if (can_run && entries && entries->empty()) unit_.entries.push_back(*group.id);
   }
   for (const std::string& name : entries.value_or(std::vector<std::string>())) add_entry(name);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "stratego/library.hpp"
+#include "stratego/library_outline.hpp"
 
 namespace pleach::internal::stratego::resolve {
 namespace {
@@ -88,26 +88,74 @@ void Globals::add_overlays() {
   }
 }
 
+void Globals::list_library_clauses() {
+  std::size_t count = 0;
+  for (const LibraryModule& home : modules_.library) count += home.module.definitions.size();
+  library_clauses_.reserve(count);
+  last_library_clause_.reserve(count);
+  for (const LibraryModule& home : modules_.library) {
+    for (const Node& definition : home.module.definitions) {
+      std::size_t& last = last_library_clause_.try_emplace(definition.text, no_clause).first->second;
+      library_clauses_.push_back({&definition, &home, std::exchange(last, library_clauses_.size())});
+    }
+  }
+}
+
+/// Puts a clause into its group, after the earlier clauses with its name.
+void Globals::group_library_clause(std::size_t index) const {
+  if (index == no_clause || library_clauses_[index].definition == nullptr) return;
+  LibraryClause& clause = library_clauses_[index];
+  group_library_clause(clause.previous);
+  const Node* definition = std::exchange(clause.definition, nullptr);
+  if (is_stub(*definition)) definition = &parsed_stubs_.emplace_back(parse_stub(*definition));
+
+  std::vector<Group*>& named = strategies_[definition->text];
+  const auto known = std::ranges::find(named, Arity::of(*definition), &Group::arity);
+  if (known != named.end()) return (*known)->clauses.push_back(definition);
+  const bool is_internal = (definition->number & syntax::is_internal) != 0;
+  named.push_back(&library_groups_.emplace_back(Group{definition->text,
+                                                      Arity::of(*definition),
+                                                      clause.home,
+                                                      index,
+                                                      clause.home->is_imported && !is_internal,
+                                                      is_internal,
+                                                      {definition}}));
+}
+
+/// Returns all the strategies with this name, the library's first. The next look-up invalidates the result.
+const std::vector<Group*>& Globals::groups_named(std::string_view name) const {
+  if (const auto last = last_library_clause_.find(name); last != last_library_clause_.end()) {
+    group_library_clause(last->second);
+  }
+  return entries(strategies_, name);
+}
+
 Group* Globals::find_group(const Node& definition, bool in_library) const {
-  for (Group* group : entries(strategies_, definition.text)) {
+  for (Group* group : groups_named(definition.text)) {
     if (group->arity == Arity::of(definition) && (group->home != nullptr) == in_library) return group;
   }
   return nullptr;
 }
 
-Group& Globals::group_for(const Node& definition, const LibraryModule* home) {
-  if (Group* known = find_group(definition, home != nullptr)) return *known;
-  Group& group = groups_.emplace_back(Group{definition.text, Arity::of(definition), home});
+Group& Globals::own_group_for(const Node& definition) {
+  if (Group* known = find_group(definition, false)) return *known;
+  Group& group = own_groups_.emplace_back(Group{definition.text, Arity::of(definition)});
   group.is_internal = (definition.number & syntax::is_internal) != 0;
-  group.is_visible = home == nullptr || (home->is_imported && !group.is_internal);
   strategies_[group.name].push_back(&group);
   return group;
 }
 
-void Globals::add_definitions(const std::vector<Node>& generated) {
-  for (const LibraryModule& home : modules_.library) {
-    for (const Node& definition : home.module.definitions) group_for(definition, &home).clauses.push_back(&definition);
+std::vector<Group*> Globals::modified_library_groups() {
+  std::vector<Group*> modified;
+  for (Group& group : library_groups_) {
+    if (!group.modifiers.empty()) modified.push_back(&group);
   }
+  std::ranges::sort(modified, {}, &Group::position);
+  return modified;
+}
+
+void Globals::add_definitions(const std::vector<Node>& generated) {
+  list_library_clauses();
   constexpr int modifies = syntax::is_extension | syntax::is_override;
   for (const syntax::Module& module : modules_.own) {
     for (const Node& definition : module.definitions) {
@@ -115,7 +163,7 @@ void Globals::add_definitions(const std::vector<Node>& generated) {
     }
   }
   for (const Node& definition : generated) {
-    group_for(definition, nullptr).clauses.push_back(&definition);
+    own_group_for(definition).clauses.push_back(&definition);
     generated_.insert(&definition);
   }
   for (const syntax::Module& module : modules_.own) {
@@ -141,7 +189,7 @@ void Globals::add_own(const Node& definition) {
                             .note(formatted("it is in `{}`", taken->home->module.name))
                             .help("choose another name, or put `override`, `extend` or `internal` before it"));
   }
-  group_for(definition, nullptr).clauses.push_back(&definition);
+  own_group_for(definition).clauses.push_back(&definition);
 }
 
 void Globals::add_modifier(const Node& definition) {
@@ -154,7 +202,7 @@ void Globals::add_modifier(const Node& definition) {
 std::vector<Group*> Globals::strategies(std::string_view name, bool from_library) const {
   if (name.starts_with('@')) return strategies(name.substr(1), true);
   std::vector<Group*> found;
-  for (Group* group : entries(strategies_, name)) {
+  for (Group* group : groups_named(name)) {
     if (from_library ? group->home == nullptr : !group->is_visible) continue;
     // The program's own strategies come after the library's in this list, and hide those of the same arity.
     std::erase_if(found, [&](const Group* earlier) { return earlier->arity == group->arity; });
@@ -259,9 +307,17 @@ Diagnostic Globals::unknown_constructor(const Node& use, std::size_t arity) cons
 
 std::vector<std::string_view> Globals::strategy_names(bool with_library) const {
   std::vector<std::string_view> names;
-  for (const Group& group : groups_) {
-    if (group.home != nullptr && !with_library) continue;
-    if (group.is_visible && group.name.find('%') == std::string_view::npos) names.push_back(group.name);
+  for (const Group& group : own_groups_) {
+    if (group.name.find('%') == std::string_view::npos) names.push_back(group.name);
+  }
+  if (!with_library) return names;
+  for (const Group& group : library_groups_) {
+    if (group.is_visible) names.push_back(group.name);
+  }
+  for (const auto& [definition, home, previous] : library_clauses_) {
+    if (definition != nullptr && home->is_imported && (definition->number & syntax::is_internal) == 0) {
+      names.emplace_back(definition->text);
+    }
   }
   return names;
 }
@@ -279,7 +335,7 @@ Diagnostic Globals::unknown_entry(const std::string& name) const {
 /// constructor, an overlay or one of the `candidates`.
 Diagnostic Globals::undefined(const Node& use, Arity arity, const std::vector<std::string_view>& candidates) const {
   Diagnostic result = error(Code::undeclared, use.span, "the strategy `{}` is not defined", use.text);
-  for (const Group* group : entries(strategies_, use.text)) {
+  for (const Group* group : groups_named(use.text)) {
     if (group->arity == arity && !group->is_internal) return std::move(result).help(import_advice(*group->home));
   }
   if (is_missing_from_library(use.text, formatted("{}|{}", arity.strategies, arity.terms))) {

@@ -2,6 +2,8 @@
 //
 // Library code sees the whole library and nothing of the program. The program sees its own names, and the public names
 // of the library modules that it imports. A name that starts with `@` is looked up as if from the library.
+//
+// A strategy of the library is parsed, and gets its Group, when its name is first looked up.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -36,6 +38,7 @@ struct Group {
   std::string_view name;
   Arity arity;
   const LibraryModule* home = nullptr;  // The library module that defines it, or null for the program's own.
+  std::size_t position = 0;             // Of its first clause, among those of the library.
   bool is_visible = true;
   bool is_internal = false;
   std::vector<const Node*> clauses = {};
@@ -55,7 +58,10 @@ class Globals {
 
   /// Returns the visible strategies with this name, of all arities.
   [[nodiscard]] std::vector<Group*> strategies(std::string_view name, bool from_library) const;
-  [[nodiscard]] std::deque<Group>& groups() { return groups_; }
+  [[nodiscard]] std::deque<Group>& own_groups() { return own_groups_; }
+
+  /// Returns the library's strategies that the program extends or overrides, in the library's order.
+  [[nodiscard]] std::vector<Group*> modified_library_groups();
 
   [[nodiscard]] bool has_constructor(std::string_view name, std::size_t arity, bool from_library) const;
   [[nodiscard]] const syntax::Overlay* overlay(std::string_view name, std::size_t arity, bool from_library) const;
@@ -96,9 +102,19 @@ class Globals {
     }
   };
 
+  struct LibraryClause {
+    const Node* definition;  // May be a stub. Null once the clause is in a group.
+    const LibraryModule* home;
+    std::size_t previous;  // The index of the last clause before it with the same name, or `no_clause`.
+  };
+  static constexpr std::size_t no_clause = ~std::size_t{0};
+
   [[nodiscard]] std::vector<const syntax::Constructor*> visible_constructors() const;
   void add_overlays();
-  Group& group_for(const Node& definition, const LibraryModule* home);
+  void list_library_clauses();
+  void group_library_clause(std::size_t index) const;
+  [[nodiscard]] const std::vector<Group*>& groups_named(std::string_view name) const;
+  Group& own_group_for(const Node& definition);
   [[nodiscard]] Group* find_group(const Node& definition, bool in_library) const;
   void add_own(const Node& definition);
   void add_modifier(const Node& definition);
@@ -110,8 +126,13 @@ class Globals {
 
   const Modules& modules_;
   Diagnostics& diagnostics_;
-  std::deque<Group> groups_;
-  ByName<Group*> strategies_;
+  std::deque<Group> own_groups_;
+  boost::unordered_flat_map<std::string_view, std::size_t, std::hash<std::string_view>> last_library_clause_;
+  // A look-up may change these four.
+  mutable std::vector<LibraryClause> library_clauses_;
+  mutable std::deque<Node> parsed_stubs_;
+  mutable std::deque<Group> library_groups_;
+  mutable ByName<Group*> strategies_;
   ByName<Declared> constructors_;
   ByName<const syntax::Overlay*> overlays_;
   ByName<const Node*> externals_;

@@ -39,18 +39,21 @@ std::optional<std::string> text_of(Word term, const SymbolTable& symbols) {
 }
 
 TrsPrinter::TrsPrinter(const SymbolTable& symbols, Output& output, bool quote_text)
-    : symbols_(symbols), output_(output), quote_text_(quote_text), openings_(symbols.size()) {
-  for (SymbolId id = 0; id < symbols.size(); ++id) {
-    std::string& text = openings_[id].text;
-    text = needs_bars(symbols[id].name) ? "|" + symbols[id].name + "|" : symbols[id].name;
-    if (symbols[id].arity > 0) text += aterm::argument_brackets.opener;
-    text.copy(openings_[id].padded.data(), Output::short_text);
-  }
+    : symbols_(symbols), output_(output), quote_text_(quote_text), openings_(symbols.size()) {}
+
+std::string_view TrsPrinter::opening_of(SymbolId symbol) {
+  Opening& opening = openings_[symbol];
+  if (opening.text.data() != nullptr) return opening.text;
+  const std::string& name = symbols_[symbol].name;
+  std::string& text = opening_texts_.emplace_front(needs_bars(name) ? "|" + name + "|" : name);
+  if (symbols_[symbol].arity > 0) text += aterm::argument_brackets.opener;
+  text.copy(opening.padded.data(), Output::short_text);
+  return opening.text = text;
 }
 
 inline void TrsPrinter::open(SymbolId symbol) {
   const Opening& opening = openings_[symbol];
-  if (opening.text.size() > Output::short_text) return output_.put(opening.text);
+  if (opening.text.empty() || opening.text.size() > Output::short_text) return output_.put(opening_of(symbol));
   output_.put_short(opening.padded.data(), opening.text.size());
 }
 
@@ -58,7 +61,7 @@ inline void TrsPrinter::print_immediate(Word term) {
   if ((term & kind_mask) == constant_kind) return open(static_cast<SymbolId>(term >> kind_bits));
   if (is_small_integer(term)) return put_datum(output_, term);
   const Numeral numeral = symbols_.numerals()[family_of(term)];
-  output_.repeat(openings_[numeral.successor].text, count_of(term));
+  output_.repeat(opening_of(numeral.successor), count_of(term));
   if (!quote_text_ || !print_text(symbols_.constant(numeral.zero))) open(numeral.zero);
   output_.repeat(closer_text, count_of(term));
 }
@@ -80,11 +83,11 @@ inline bool TrsPrinter::print_cached(Word node) {
   if (is_node(arguments.back())) return false;
   CachedText& entry = text_cache_[node / sizeof(Word) % text_cache_.size()];
   if (entry.node != node) {
-    std::string text = openings_[symbol_of(node)].text;
+    std::string text(opening_of(symbol_of(node)));
     for (const Word& argument : arguments) {
       if ((argument & kind_mask) != constant_kind || text.size() > entry.text.size()) return false;
-      text += openings_[argument >> kind_bits].text +
-              (&argument == &arguments.back() ? aterm::argument_brackets.closer : aterm::comma);
+      text += opening_of(static_cast<SymbolId>(argument >> kind_bits));
+      text += &argument == &arguments.back() ? aterm::argument_brackets.closer : aterm::comma;
     }
     if (text.size() > entry.text.size()) return false;
     entry.node = node;

@@ -4,6 +4,7 @@
 #include <array>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <charconv>
+#include <forward_list>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,10 +37,11 @@ class TrsPrinter {
   void print(Word term);
 
  private:
-  /// A symbol's name, followed by "(" if it has arguments.
+  /// A symbol's name, followed by "(" if it has arguments. It is made when the symbol is first printed, since a small
+  /// term has few of a program's symbols.
   struct Opening {
     std::array<char, Output::short_text> padded;
-    std::string text;
+    std::string_view text;  // Null until it is made.
   };
 
   /// A node with arguments still to print.
@@ -57,6 +59,7 @@ class TrsPrinter {
   };
 
   bool print_cached(Word node);
+  std::string_view opening_of(SymbolId symbol);
   void open(SymbolId symbol);
   void print_immediate(Word term);
   bool print_text(Word term);
@@ -65,6 +68,7 @@ class TrsPrinter {
   Output& output_;
   bool quote_text_;
   std::vector<Opening> openings_;
+  std::forward_list<std::string> opening_texts_;
   std::vector<Frame> frames_;
   std::array<CachedText, 127> text_cache_{};
   boost::unordered_flat_set<Word> not_text_;  // `str` nodes whose chain is known not to be text.

@@ -24,7 +24,8 @@ class Sharing {
         function_(function),
         flow_(function),
         known_(function.var_count),
-        made_by_(function.var_count) {
+        made_by_(function.var_count),
+        is_operand_(function.var_count) {
     for (const Var var : function.vars()) leader_.push_back(var);
   }
 
@@ -118,6 +119,10 @@ class Sharing {
   }
 
   std::optional<Var> find(const Instruction& instruction) {
+    // The first use of a variable repeats nothing. Without this test, a deep term would take quadratic time.
+    for (const Operand argument : instruction.arguments) {
+      if (const Operand value = simplest(argument); value.is_var() && !is_operand_[value.var()]) return std::nullopt;
+    }
     const Available& available = available_[{instruction.op, instruction.id, instruction.amount}];
     for (auto value = available.rbegin(); value != available.rend(); ++value) {
       // The operand of `returned` stands for a call, and different calls may have equal first results.
@@ -129,6 +134,9 @@ class Sharing {
   }
 
   void note(const Instruction& instruction) {
+    for (const Operand argument : instruction.arguments) {
+      if (argument.is_var()) is_operand_[leader_[argument.var()]] = true;
+    }
     available_log_.push_back(&available_[{instruction.op, instruction.id, instruction.amount}]);
     available_log_.back()->push_back({instruction.arguments, *instruction.result});
   }
@@ -264,7 +272,8 @@ class Sharing {
   IdVector<Var, Var> leader_;  // The earlier variable with the same value, or the variable itself.
   IdVector<Var, std::optional<Shape>> known_;
   IdVector<Var, std::optional<Instruction>> made_by_;  // The `build`, `pack` or `successor` that defines the variable.
-  std::vector<Var> known_vars_;                        // The undo log of `known_`.
+  IdVector<Var, bool> is_operand_;  // Whether a value in `available_` has ever had the variable as an operand.
+  std::vector<Var> known_vars_;     // The undo log of `known_`.
   std::map<std::tuple<Op, EntityId, std::uint32_t>, Available> available_;
   std::vector<Available*> available_log_;  // The undo log of `available_`.
   std::vector<Outcome> outcomes_;

@@ -1,11 +1,14 @@
 #include "ir/passes/digit_evaluator.hpp"
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 
 #include "ir/descent.hpp"
 
 namespace pleach::internal::ir {
 namespace {
+
+using FewWords = boost::container::small_vector<Word, 8>;
 
 constexpr unsigned max_evaluation_depth = 40;
 constexpr std::size_t max_evaluated_variables = 200;
@@ -42,7 +45,8 @@ unsigned digit_bits(const Layouts& layouts, SortId chain) {
   return static_cast<unsigned>(layouts.packings[digit].fields[rest].shift);
 }
 
-DigitEvaluator::DigitEvaluator(const Module& module) : module_(module), is_partial_(partial_functions(module)) {}
+DigitEvaluator::DigitEvaluator(const Module& module)
+    : module_(module), is_partial_(partial_functions(module)), frames_(max_evaluation_depth) {}
 
 std::optional<PartlyKnown> DigitEvaluator::result_of(FunctionId function, std::span<const PartlyKnown> arguments) {
   required_.clear();
@@ -57,13 +61,19 @@ std::optional<PartlyKnown> DigitEvaluator::evaluate(FunctionId id, std::span<con
                                                     unsigned depth) {
   const Function& function = module_.functions[id];
   if (depth == max_evaluation_depth || function.var_count > max_evaluated_variables) return std::nullopt;
-  IdVector<Var, PartlyKnown> values(function.var_count);
+  IdVector<Var, PartlyKnown>& values = frames_[depth].values;
+  if (values.size() < function.var_count) values.resize(function.var_count);
   std::ranges::copy(arguments, values.begin());
-  std::vector<PartlyKnown> operands;
+  std::vector<PartlyKnown>& operands = frames_[depth].operands;
   const auto read = [&](const Operands& all) {
     operands.clear();
-    for (const Operand each : all)
-      operands.push_back(each.is_var() ? values[each.var()] : PartlyKnown::constant(each.word()));
+    for (const Operand each : all) {
+      if (each.is_var()) {
+        operands.push_back(values[each.var()]);
+      } else {
+        operands.push_back(PartlyKnown::constant(each.word()));
+      }
+    }
   };
   for (const Block* block = function.blocks.data(); !is_exhausted();) {
     steps_left_ -= std::min(steps_left_, 1 + block->instructions.size());
@@ -100,10 +110,9 @@ std::optional<PartlyKnown> DigitEvaluator::evaluate(const Instruction& instructi
     }
     case Op::table_get: {
       if (!std::ranges::all_of(operands, &PartlyKnown::is_constant)) return std::nullopt;
-      std::vector<Word> words;
-      words.reserve(operands.size());
+      FewWords words;
       for (const PartlyKnown& each : operands) words.push_back(each.rest[0].value);
-      const Word entry = module_.tables[instruction.table()].at(words);
+      const Word entry = module_.tables[instruction.table()].at({words.data(), words.size()});
       return entry != detail::no_term ? std::optional(PartlyKnown::constant(entry)) : std::nullopt;
     }
     default: return std::nullopt;
@@ -115,14 +124,14 @@ std::optional<PartlyKnown> DigitEvaluator::pack(const Instruction& instruction,
   const Layouts& layouts = *module_.program->layouts;
   const Typing& typing = layouts.typings[instruction.symbol()];
   std::optional<PartlyKnown> rest;
-  std::vector<Word> words;
+  FewWords words;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     words.push_back(operands[i].is_constant() ? operands[i].rest[0].value : known_word(operands[i]));
     if (operands[i].is_constant()) continue;
     if (typing.arguments[i] != typing.result) return std::nullopt;
     rest = operands[i];
   }
-  const Word word = module_.packing(instruction.symbol()).pack(words);
+  const Word word = module_.packing(instruction.symbol()).pack({words.data(), words.size()});
   if (word == detail::no_term || (rest && rest->bits > max_known_bits)) return std::nullopt;
   if (!rest) return PartlyKnown::constant(word);
   return PartlyKnown{rest->rest, word >> detail::kind_bits, rest->bits + digit_bits(layouts, typing.result)};

@@ -45,6 +45,13 @@ class DigitEvaluator {
   [[nodiscard]] bool is_exhausted() const { return steps_left_ == 0; }
 
  private:
+  /// The memory of the call at one depth. It is kept from one call to the next, since clearing a place for each
+  /// variable would take longer than most calls do.
+  struct Frame {
+    IdVector<Var, PartlyKnown> values;
+    std::vector<PartlyKnown> operands;
+  };
+
   [[nodiscard]] std::optional<PartlyKnown> evaluate(FunctionId function, std::span<const PartlyKnown> arguments,
                                                     unsigned depth);
   [[nodiscard]] std::optional<PartlyKnown> evaluate(const Instruction& instruction, std::vector<PartlyKnown>& operands,
@@ -55,6 +62,7 @@ class DigitEvaluator {
 
   const Module& module_;
   IdVector<FunctionId, bool> is_partial_;
+  std::vector<Frame> frames_;
   std::vector<Steps> required_;  // The calls that were left as Steps and may give up.
   std::size_t steps_left_ = 300'000;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <unordered_map>
 
 namespace naive {
 namespace {
@@ -12,7 +13,9 @@ struct TooMuchWork {};
 
 class Rewriter {
  public:
-  Rewriter(const std::vector<Rule>& rules, bool outermost) : rules_(rules), outermost_(outermost) {}
+  Rewriter(const std::vector<Rule>& rules, bool outermost) : outermost_(outermost) {
+    for (const Rule& rule : rules) rules_[rule.left.name].push_back(&rule);
+  }
 
   Tree normalise(Tree tree) {
     if (++nesting_ > 50) throw TooMuchWork();
@@ -48,13 +51,15 @@ class Rewriter {
   }
 
   bool step_at_root(Tree& tree) {
-    for (const Rule& rule : rules_) {
+    const auto candidates = rules_.find(tree.name);
+    if (candidates == rules_.end()) return false;
+    for (const Rule* rule : candidates->second) {
       Bindings bindings;
       std::list<Tree> values;  // Bindings may point into them.
-      if (match(rule.left, tree, bindings) && std::ranges::all_of(rule.conditions, [&](const Condition& condition) {
+      if (match(rule->left, tree, bindings) && std::ranges::all_of(rule->conditions, [&](const Condition& condition) {
             return holds(condition, bindings, values);
           })) {
-        tree = instantiate(rule.right, bindings);
+        tree = instantiate(rule->right, bindings);
         return true;
       }
     }
@@ -68,7 +73,7 @@ class Rewriter {
     return !outermost_ && step_at_root(tree);
   }
 
-  const std::vector<Rule>& rules_;
+  std::unordered_map<std::string_view, std::vector<const Rule*>> rules_;  // By the root of the left side, in order.
   bool outermost_;
   int work_ = 0;
   int nesting_ = 0;

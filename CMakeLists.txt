@@ -27,6 +27,11 @@ if(PLEACH_SANITIZE)
     string(APPEND PLEACH_RUNTIME_FLAGS " --param=asan-instrumentation-with-call-threshold=0")
     # UBSan's checks of pointers double the code, and ASan catches a bad access anyway. Clang's builds keep them.
     string(APPEND PLEACH_RUNTIME_FLAGS " -fno-sanitize=null,alignment,pointer-overflow")
+    # Linked statically, as Clang does, those calls are direct and a program starts sooner. Loaded code calls them too.
+    add_link_options(-static-libasan -static-libubsan
+      LINKER:--export-dynamic-symbol=__asan_*,--export-dynamic-symbol=__ubsan_*)
+    # Little is inlined, so each batch of a folder would compile the same functions of the standard library again.
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
   endif()
   string(APPEND CMAKE_CXX_FLAGS " ${PLEACH_RUNTIME_FLAGS}")
 endif()

@@ -9,6 +9,10 @@ set(environment
   PLEACH_CODE=$<BOOL:${PLEACH_CODE}>
   PLEACH_VERIFY_IR=$<NOT:$<BOOL:${PLEACH_SANITIZE}>>
   PYTHONDONTWRITEBYTECODE=1)
+if(PLEACH_SANITIZE)
+  # ASan finds the same faults without the whole stack of each allocation. A test that is run by hand shows it.
+  list(APPEND environment ASAN_OPTIONS=malloc_context_size=2)
+endif()
 
 function(pleach_test name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

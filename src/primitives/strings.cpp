@@ -73,8 +73,8 @@ Word implode(Host& host, const SpreadList& characters) {
   if (characters.all_of(add_ascii)) return host.string({ascii.data(), size});
 
   std::string text;
-  const auto add = [&](Word character) { return append_character(text, as_integer(character).value_or(-1)); };
-  return characters.all_of(add) ? host.string(text) : no_term;
+  const auto append = [&](Word character) { return append_character(text, as_integer(character).value_or(-1)); };
+  return characters.all_of(append) ? host.string(text) : no_term;
 }
 
 Word string_length(Host& /*host*/, Word string) {

@@ -14,16 +14,16 @@ def build(product: Path, source: Path, *command: object) -> str:
     return str(product)
 
 
-def java() -> list[str]:
-    packages = "api", "parser", "util"
-    exports = [f"--add-exports=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED" for name in packages]
-    source = JUDGES / "JavaJudge.java"
-    build(BUILD / "JavaJudge.class", source, "javac", *exports, "-d", BUILD, source)
-    return ["java", *exports, "-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", str(BUILD), "JavaJudge"]
+def java(name: str = "JavaJudge") -> list[str]:
+    packages = "api", "parser", "tree", "util"
+    exports = [f"--add-exports=jdk.compiler/com.sun.tools.javac.{each}=ALL-UNNAMED" for each in packages]
+    source = JUDGES / f"{name}.java"
+    build(BUILD / f"{name}.class", source, "javac", *exports, "-d", BUILD, source)
+    return ["java", *exports, "-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", str(BUILD), name]
 
 
-def go() -> list[str]:
-    product, source = BUILD / "go", JUDGES / "golang.go"
+def go(name: str = "golang") -> list[str]:
+    product, source = BUILD / name, JUDGES / f"{name}.go"
     return [build(product, source, "go", "build", "-o", product, source)]
 
 

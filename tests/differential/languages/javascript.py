@@ -260,14 +260,14 @@ def is_lexical(node):
     return node[LABEL] == "VariableStatement" and not node[CHILDREN][-1][LABEL].endswith(" 0")
 
 
-def judge():
+def judge(script="judge.js"):
     source, home = JUDGES / "typescript", BUILD / "typescript"
     if is_stale(home / "node_modules" / ".package-lock.json", source / "package-lock.json"):
         shutil.copytree(source, home, dirs_exist_ok=True)
         subprocess.run(["npm", "ci", "--prefer-offline", "--loglevel=error"], cwd=home, check=True,
                        stdout=subprocess.DEVNULL)
     return ["env", f"NODE_PATH={home / 'node_modules'}", "node", "--experimental-vm-modules", "--no-warnings",
-            "--max-semi-space-size=64", str(source / "judge.js")]
+            "--max-semi-space-size=64", str(source / script)]
 
 
 JAVASCRIPT = Language(

@@ -1,5 +1,7 @@
-// The reading of source code: the masks, repairs and scanners that pleach adds to tree-sitter's grammars.
+// The reading of source code: the masks, repairs and scanners that pleach adds to tree-sitter's grammars, and the
+// resolution of names.
 #include "codemod/languages/languages.hpp"
+#include "codemod/names/scopes.hpp"
 #include "codemod/syntax/parser.hpp"
 #include "platform/file.hpp"
 #include "targets.hpp"
@@ -17,6 +19,15 @@ void check_order(const codemod::Tree& tree) {
   }
 }
 
+void check_names(const codemod::Tree& tree) {
+  const codemod::Scopes scopes(tree);
+  for (const codemod::Occurrence& each : scopes.occurrences()) {
+    if (each.range.begin > each.range.end || each.range.end > tree.text.size()) report_fault("a name is out of place");
+    if (each.variable != codemod::VariableId::none && scopes.declaration_of(each.variable).name != each.name)
+      report_fault("a name is resolved to a variable with another name");
+  }
+}
+
 }  // namespace
 
 void read_source(std::string_view text) {
@@ -25,7 +36,9 @@ void read_source(std::string_view text) {
   const codemod::Table* table = codemod::table_for_file(text.substr(0, end));
   if (table == nullptr) return;
   accepts([&](Diagnostics& /*unused*/) {
-    check_order(codemod::Parse(codemod::language_of(*table), text.substr(end + divider.size()), {}).tree());
+    const codemod::Tree tree = codemod::Parse(codemod::language_of(*table), text.substr(end + divider.size()), {}).tree();
+    check_order(tree);
+    check_names(tree);
   });
 }
 

@@ -42,6 +42,19 @@ TEST_P(SourceJobs, ASearchCountsItsMatches) {
   EXPECT_EQ(output, source.path + ":1:1: f(1)\n" + source.path + ":2:3: g(f(2))\n");
 }
 
+TEST_P(SourceJobs, ALintReportsItsFindingsOrFixesThem) {
+  const ScratchFile source("a.py", "f(1)\n");
+  const ScratchFile rules("r.str", "module r\nrules\n@warning(\"drop $x\")\nR: |[ f($x) ]| -> |[ g() ]|\n");
+  auto job = job_on<pleach::LintJob>(source);
+  job.rules = rules.path;
+  EXPECT_EQ(perform(job, options()).findings.fixable, 1);
+  EXPECT_TRUE(output.starts_with(source.path + ":1:1: warning: drop 1 [R]\n"));
+
+  job.fixes = true;
+  EXPECT_EQ(perform(job, options()).findings.fixed, 1);
+  EXPECT_EQ(source.text(), "g()\n");
+}
+
 TEST_P(SourceJobs, RulesMayNotUseFilesByDefault) {
   const ScratchFile source("a.py", "f(1)\n");
   const ScratchFile rules("r.str", "module r imports strategolib strategies main = where(<readdir> \".\")");

@@ -59,6 +59,8 @@ class Speller {
       if (name == nullptr || !found.insert(range.begin).second) continue;
       NodeId node = tree_.first_at(range.begin);
       while (node != no_node && tree_[node].next > node + 1) ++node;
+      if (node != no_node && tree_.name(tree_[node].parent).starts_with("shorthand_"))
+        node = tree_[tree_[node].parent].next - 1;
       const Occurrence* head = node != no_node ? scopes_.occurrence_at(node) : nullptr;
       std::vector<NodeId> leaves{node};
       while (head != nullptr && !leaves.empty() && leaves.size() < name->spelling.size())

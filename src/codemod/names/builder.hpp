@@ -124,6 +124,11 @@ void refer_to(ScopeBuilder& in, NodeId id) {
   in.refer(id, in.scope_of(id), InSpaces);
 }
 
+/// For a name such as Go's `nil`, which has a kind of node to itself and yet can be hidden by a variable.
+inline void refer_to_predeclared(ScopeBuilder& in, NodeId id) {
+  in.refer(id, in.scope_of(id), Space::value).is_fixed = true;
+}
+
 inline void ignore_names(ScopeBuilder& in, NodeId id) { in.ignore(id); }
 
 inline void open_block(ScopeBuilder& in, NodeId id) {

@@ -54,7 +54,15 @@ void type_spec(ScopeBuilder& in, NodeId id) {
 }
 
 void short_declaration(ScopeBuilder& in, NodeId id) {
-  if (in.has_token(id, ":=")) declare_all(in, id, "left", in.tree[id].end);
+  if (!in.has_token(id, ":=")) return;
+  const Scope scope = in[in.scope_of(id)];
+  for (const NodeId name : in.children(id, "left")) {
+    // A clause of a type switch has declared the switch's alias already.
+    const std::vector<VariableId> alias =
+        scope.forbids_hiding_parent ? in.scopes().declared_in(scope.parent, in.text(name)) : std::vector<VariableId>();
+    if (!alias.empty()) in.declare_again(name, alias[0]);
+  }
+  declare_all(in, id, "left", in.tree[id].end);
 }
 
 void type_switch(ScopeBuilder& in, NodeId id) {
@@ -123,6 +131,7 @@ ScopeRules go_scope_rules() {
   using namespace go_scopes;
   return {{{"identifier type_identifier", refer_to<Space::value>},
            {"function_declaration method_declaration func_literal function_type method_elem", function},
+           {"nil true false iota", refer_to_predeclared},
            {"block", block},
            {"if_statement for_statement expression_switch_statement expression_case type_case default_case "
             "communication_case",

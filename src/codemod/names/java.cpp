@@ -1,6 +1,7 @@
 // Java's scopes. Variables, methods and types have a namespace each. A member is visible in its whole class, and a
 // local variable from its name on.
 #include "codemod/names/builder.hpp"
+#include "codemod/names/java_flow.hpp"
 
 namespace pleach::internal::codemod {
 namespace java_scopes {
@@ -71,24 +72,6 @@ void type_parameter(ScopeBuilder& in, NodeId id) {
 
 // The variables of patterns, which are in scope where the pattern has surely matched (JLS 6.3.1).
 
-/// Whether a statement always ends in a jump. This looks no deeper than blocks and `if`.
-bool always_jumps(const Tree& tree, NodeId statement) {
-  for (std::vector<NodeId> waiting{statement}; !waiting.empty();) {
-    const NodeId id = waiting.back();
-    waiting.pop_back();
-    const std::string_view kind = tree.name(id);
-    if (kind == "block") {
-      waiting.push_back(tree.sibling_before(tree[id].next - 1));
-    } else if (kind == "if_statement") {
-      waiting.insert(waiting.end(), {tree.child(id, "consequence"), tree.child(id, "alternative")});
-    } else if (!is_among(kind, {"return_statement", "throw_statement", "break_statement", "continue_statement",
-                                "yield_statement"})) {
-      return false;
-    }
-  }
-  return true;
-}
-
 struct Extent {
   NodeId owner;  // The variable belongs to the scope of this node.
   Offset end;
@@ -106,17 +89,21 @@ Extent extent_of_pattern(const Tree& tree, NodeId test) {
   }
   const NodeId owner = tree[test].parent;
   const std::string_view kind = tree.name(owner);
-  const Offset block_end = tree[tree[owner].parent].end;
+  NodeId statement = owner;
+  while (tree.name(tree[statement].parent) == "labeled_statement") statement = tree[statement].parent;
+  const Offset block_end = tree[tree[statement].parent].end;
   if (kind == "guard") return {test, tree[tree[tree[owner].parent].parent].end};
   if (tree.field(test) != "condition" || kind == "switch_expression") return {test, tree[test].end};
-  if (kind != "if_statement" && kind != "ternary_expression")
-    return when_true ? Extent{test, tree[owner].end}
-                     : Extent{tree[owner].parent, block_end, {tree[test].end, tree[owner].end}};
+  if (kind != "if_statement" && kind != "ternary_expression") {
+    if (when_true) return {test, tree[owner].end};
+    if (is_left_by_break(tree, owner)) return {test, tree[test].end};
+    return {tree[statement].parent, block_end, {tree[test].end, tree[owner].end}};
+  }
   const NodeId then = tree.child(owner, "consequence");
   const NodeId otherwise = tree.child(owner, "alternative");
   const NodeId unmatched = when_true ? otherwise : then;
   const Range gap = unmatched != no_node ? Range(tree[unmatched]) : Range();
-  return {test, kind == "if_statement" && always_jumps(tree, unmatched) ? block_end : tree[owner].end, gap};
+  return {test, kind == "if_statement" && !can_complete(tree, unmatched) && !is_left_by_break(tree, statement) ? block_end : tree[owner].end, gap};
 }
 
 void declare_in_pattern(ScopeBuilder& in, NodeId name, NodeId pattern) {
@@ -158,7 +145,10 @@ void identifier(ScopeBuilder& in, NodeId id) {
   } else if (owner == "record_pattern" || (owner.ends_with("annotation") && tree.field(id) == "name")) {
     spaces = Space::type;
   }
-  in.refer(id, in.scope_of(id), spaces);
+  if (owner != "switch_label") return void(in.refer(id, in.scope_of(id), spaces));
+  // Only types can tell whether a label is a variable or a constant of an enum. It is never a parameter.
+  const VariableId known = in.scopes().find(in.text(id), in.scope_of(id), tree[id].begin, spaces);
+  if (known == VariableId::none || !in[known].is_parameter) in.refer(id, in.scope_of(id), spaces).is_fixed = true;
 }
 
 void qualified_type(ScopeBuilder& in, NodeId id) {

@@ -123,6 +123,12 @@ void namespace_declaration(ScopeBuilder& in, NodeId id) {
   if (body != no_node) in.place(body, in.add_scope(body, ScopeKind::module, in.scope_of(id)));
 }
 
+/// What `declare global { ... }` declares is not local.
+void ambient_declaration(ScopeBuilder& in, NodeId id) {
+  const NodeId body = in.child_of_kind(id, "statement_block");
+  if (body != no_node) in.place(body, in.add_scope(body, ScopeKind::module, in.scope_of(id)));
+}
+
 void type_parameter(ScopeBuilder& in, NodeId id) {
   in.declare(in.tree.child(id, "name"), {in.scope_of(id), Space::type});
 }
@@ -340,6 +346,8 @@ ScopeRules javascript_scope_rules() {
             type_declaration},
            {"enum_declaration", enum_declaration},
            {"internal_module module", namespace_declaration},
+           {"ambient_declaration", ambient_declaration},
+           {"undefined", refer_to_predeclared},
            {"type_parameter mapped_type_clause", type_parameter},
            {"conditional_type", conditional_type},
            {"infer_type", infer_type},

@@ -58,8 +58,9 @@ bool Renames::can_respell(VariableId id, std::string_view name) const {
   const Variable& variable = scopes[id];
   if (variable.is_fixed || scopes[variable.scope].kind == Scope::Kind::members || !is_valid_name(name, *tree.language))
     return false;
-  // In a class, Python adds the class's name to a name that starts with two underscores.
+  // In a class, Python adds the class's name to a name that starts with two underscores, and binds `__class__`.
   const auto is_mangled = [](std::string_view each) { return each.starts_with("__") && !each.ends_with("__"); };
+  if (tree.language->is_named("python") && (name == "__class__" || variable.name == "__class__")) return false;
   const bool may_be_mangled = tree.language->is_named("python") && (is_mangled(name) || is_mangled(variable.name));
   const auto class_around = [&](ScopeId scope) {
     while (scope != ScopeId::file && scopes[scope].kind != Scope::Kind::members) scope = scopes[scope].parent;

@@ -43,6 +43,11 @@ struct Layout {
   bool is_outermost = false;  // The list is a whole file or a whole quotation.
   bool is_markup = false;     // The list holds the children of a JSX element.
 
+  /// Whether this is a list with neither brackets nor separators, such as `@Test public static`.
+  [[nodiscard]] bool holds_modifiers() const {
+    return !holds_statements && !has_commas && !is_bracketed && !is_outermost && !is_markup && !entries.empty();
+  }
+
   /// Returns the index of the entry whose node is or contains `node`, or no_index.
   [[nodiscard]] std::uint32_t entry_of(NodeId node) const;
 };

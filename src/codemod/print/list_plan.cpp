@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codemod/print/conventions.hpp"
+#include "codemod/syntax/repairs.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -87,6 +88,9 @@ class ListPlanner {
                          ? layout_.is_outermost || std::ranges::any_of(entries_, starts_line)
                          : !entries_.empty() && std::ranges::all_of(entries_, starts_line) &&
                                !(layout_.is_outermost && entries_.size() == 1);
+    // A modifier such as `public` starts its line without having it to itself.
+    if (has_own_lines_ && layout_.holds_modifiers())
+      has_own_lines_ = tree_.is_multiline({entries_.back().end, after_layout(tree_.text, entries_.back().end)});
     for (const Entry& entry : entries_) {
       const std::string_view text = tree_.text_of(entry.separator);
       if (separator_.empty() && (!layout_.holds_statements || text == ",")) separator_ = text;
@@ -248,7 +252,8 @@ class ListPlanner {
       end_statement(elements_[index - 1]);
       return add(ListPlan::Borrow{&file_, old->entry.space, {}, Indentation::outer});
     }
-    if (has_own_lines_ || needs_break) return add(ListPlan::NewLine{Indentation::list});
+    const bool follows_keyword = index > 0 && layout_.holds_modifiers() && as_string(elements_[index - 1].term);
+    if ((has_own_lines_ && !follows_keyword) || needs_break) return add(ListPlan::NewLine{Indentation::list});
     if (index > 0) end_statement(elements_[index - 1]);
     if (!layout_.is_markup) add(ListPlan::Write{" "});
   }

@@ -3,6 +3,7 @@
 
 #include "codemod/print/list_comments.hpp"
 #include "codemod/print/printer.hpp"
+#include "codemod/syntax/repairs.hpp"
 #include "formats/aterm.hpp"
 
 namespace pleach::internal::codemod {
@@ -23,6 +24,12 @@ bool is_lone_statement(const Tree& tree, NodeId node) {
           (is_among(tree.field(node), {"body", "consequence", "alternative"}) ||
            is_among(tree.name(tree[node].parent), {"else_clause", "labeled_statement"}))) ||
          (kind.is(KindRow::is_statement) && kind.name.ends_with("statement"));
+}
+
+/// Whether modifiers that ended in an annotation now end in a keyword, which belongs on the line of what follows.
+bool ends_in_new_keyword(const Layout& layout, std::span<const Element> elements) {
+  return layout.holds_modifiers() && !elements.empty() && as_string(elements.back().term) &&
+         layout.tree->token(layout.entries.back().node).empty();
 }
 
 }  // namespace
@@ -332,6 +339,11 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
     }
     skip(inside);
     put_slot(each, frame, node, static_cast<int>(i));
+    if (const Offset next = after_layout(tree.text, at);
+        ends_in_new_keyword(*each.layout, each.elements) && tree.is_all_space({at, next}) && tree.is_multiline({at, next})) {
+      writer_.put(" ");
+      at = next;
+    }
   }
   skip({whole.end, whole.end});
   if (model != no_node && !file_.comments.empty()) models_.push_back({model, {start, writer_.here()}});

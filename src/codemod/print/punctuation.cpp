@@ -87,7 +87,10 @@ class Punctuator {
       const auto found = bracketed.brackets.find(draft_.placements[i].term);
       if (found != bracketed.brackets.end()) enclosures.emplace(i, enclosure_of(found->second));
     }
-    if (!language_.table().statement_guard.empty()) protect_restricted_operands(enclosures);
+    if (language_.is_javascript()) {
+      protect_restricted_operands(enclosures);
+      protect_default_exports(enclosures);
+    }
     enclose(draft_, enclosures);
     if (language_.is_indented()) enclose(draft_, for_bare_line_ends());
     enclose(draft_, for_fused_tokens());
@@ -117,6 +120,19 @@ class Punctuator {
         code = std::min(text.find_first_not_of(" \t\r\n", text.find("*/", code) + 2), text.size());
       if (start <= operand.begin && text.substr(start, code - start).find('\n') != std::string_view::npos)
         enclosures[i + 1] = {"(", ")", operand.begin - start};
+    }
+  }
+
+  /// After `export default`, a function or class with a name would declare that name. This keeps it an expression.
+  void protect_default_exports(Enclosures& enclosures) const {
+    for (std::size_t i = 1; i < draft_.placements.size(); ++i) {
+      const Word term = draft_.placements[i].term;
+      if (!is_among(walker_.name(term), {"class", "function_expression", "generator_function"}) ||
+          walker_.name(draft_.placements[i - 1].term) != "export_statement")
+        continue;
+      const Kind& kind = *document_.kind_of(term);
+      const Word name = slots_in(term)[static_cast<std::size_t>(kind.slot_of_field[language_.find_field("name")])];
+      if (unboxed(name) != document_.constructors().none) enclosures.emplace(i, enclosure_of("()"));
     }
   }
 

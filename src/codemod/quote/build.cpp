@@ -233,14 +233,21 @@ std::size_t reading_for(const Quotation& quotation, Word redex, const Document& 
 }
 
 /// One element of Go's `var (...)` cannot become another kind of declaration.
-std::string group_error(const Reading& reading, Word redex, const Document& document) {
+bool leaves_group(const Reading& reading, Word redex, const Document& document) {
   const Kind* replaced = document.kind_of(redex);
   const bool is_element =
       replaced != nullptr && std::ranges::count(document.language().table().grouped, replaced->name) > 0;
   const bool is_statement = std::ranges::any_of(reading.roots, [&](NodeId root) {
     return reading.hole_at(root) == nullptr && !reading.is_grouped && reading.tree.kind(root).is(KindRow::is_statement);
   });
-  return is_element && is_statement ? "it stands in a group in brackets, where the new code cannot" : "";
+  return is_element && is_statement;
+}
+
+bool is_alone_in_group(Word element, const Document& document) {
+  const Tree& tree = document.tree();
+  const NodeId node = document.origin_of(element).anchor;
+  return node != no_node && tree.kind(tree[node].parent).is(KindRow::is_statement) &&
+         tree.parts(tree[node].parent, tree[node].slot).size() == 1;
 }
 
 }  // namespace
@@ -249,7 +256,11 @@ Word build(const Template& built, const BuildInputs& inputs, Document& document)
   const std::size_t index = reading_for(*built.quotation, inputs.redex, document);
   const Reading& reading = *built.quotation->readings[index];
   std::string cause = sort_error(reading, inputs.values, inputs.redex, document);
-  if (cause.empty()) cause = group_error(reading, inputs.redex, document);
+  if (cause.empty() && leaves_group(reading, inputs.redex, document)) {
+    // The pattern matches the whole of a group of one too, so that is no site to warn of.
+    if (is_alone_in_group(inputs.redex, document)) return detail::no_term;
+    cause = "it stands in a group in brackets, where the new code cannot";
+  }
   if (!cause.empty()) {
     const NodeId anchor = document.origin_of(is_cons(inputs.run) ? detail::field(inputs.run, 0) : inputs.redex).anchor;
     if (anchor != no_node) document.note_refusal(anchor, std::move(cause));

@@ -48,6 +48,12 @@ bool is_changed_by_parentheses(const Tree& tree, NodeId id) {
   return is_callee || is_among(tree.name(tree[id].parent), {"decltype", "sizeof_expression"});
 }
 
+/// Whether `found` is the kind that the name `id` of a C++ function has if that function is a member.
+bool is_method_name(const Tree& tree, NodeId id, const Kind& found) {
+  return tree.language->table().has_preprocessor && found.name == "field_identifier" &&
+         tree.name(id) == "identifier" && tree.name(tree[id].parent) == "function_declarator";
+}
+
 /// Whether a node is an element of a group in brackets, as in Go's `var (a = 1; b = 2)`.
 bool is_in_group(Word term, const Document& document) {
   const NodeId node = file_node_of(term, document);
@@ -228,7 +234,7 @@ class Matcher {
     if (found == nullptr) return false;
     const Kind& wanted = reading_.tree.kind(piece.node);
     if (piece.name != nullptr && match_name(piece, term, rest)) return true;
-    if (piece.name == nullptr && found == &wanted &&
+    if (piece.name == nullptr && (found == &wanted || is_method_name(reading_.tree, piece.node, *found)) &&
         (piece.type == Piece::Type::node ? match_node(piece, term, rest) : match_leaf(piece, term, rest)))
       return true;
     if (quotation_.is_exact) return false;

@@ -51,6 +51,12 @@ const QuotedName* built_name(Word term, const Document& document) {
                                                               : nullptr;
 }
 
+/// Whether a quotation built this name after a dot.
+bool is_quoted_member(Word term, const Document& document) {
+  const Origin origin = document.origin_of(term);
+  return origin.instance != nullptr && origin.node != no_node && is_among(origin.tree->token(origin.node - 1), {".", "::"});
+}
+
 /// Returns the longest start of the chain that a quotation built as a name, and that no later rule has changed.
 const QuotedName* built_start(const Chain& chain, const Document& document) {
   const std::optional<std::string_view> head = name_text(chain.head, document);
@@ -100,7 +106,8 @@ std::optional<Occurrence> occurrence_of(Word term, const Document& document) {
     const Occurrence* own = kind == &tree.kind(node) || may_be_reference(*kind) ? scopes.occurrence_at(node) : nullptr;
     return own != nullptr ? std::optional(*own) : std::nullopt;
   }
-  if (!may_be_reference(*kind) || built_name(term, document) != nullptr) return std::nullopt;
+  if (!may_be_reference(*kind) || built_name(term, document) != nullptr || is_quoted_member(term, document))
+    return std::nullopt;
   const Spaces spaces = kind->name == "type_identifier" && !tree.language->is_named("go") ? Space::type : Space::any;
   Occurrence assumed{tree[node], *text, no_node, scopes.scope_of(node), spaces, Occurrence::Role::reference};
   assumed.variable = scopes.find(*text, assumed.scope, assumed.range.begin, spaces);

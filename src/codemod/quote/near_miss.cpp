@@ -1,6 +1,8 @@
 #include "codemod/quote/near_miss.hpp"
 
+#include "codemod/names/chains.hpp"
 #include "codemod/quote/match.hpp"
+#include "codemod/quote/meaning.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -82,6 +84,7 @@ class MissMeter {
                                                                              : term);
     }
     miss_.score += 1;
+    if (piece.name != nullptr && is_java_call(reading_.tree.kind(piece.node))) return measure_java_call(piece, term);
     const bool had_differed = has_differed_;
     Omission omission{Term(document_.heap(), detail::retain(term))};
     const auto fits = [&](const Piece& part, Word each) {
@@ -92,6 +95,15 @@ class MissMeter {
       measure(piece.parts[i], quotation_.is_exact ? slots_in(term)[i] : arguments[i].word());
     // The text is right, but the name stands for something else.
     if (piece.name != nullptr && has_differed_ == had_differed) differ(&piece, term);
+  }
+
+  /// An imported method is the same with and without its class, so only its name and its arguments count.
+  void measure_java_call(const Piece& piece, Word term) {
+    const std::size_t name = piece.parts.size() - 2;
+    const bool had_differed = has_differed_;
+    measure(piece.parts[name], slots_in(term)[name]);
+    if (has_differed_ == had_differed && !denotes(term, piece.name->meaning, document_)) differ(&piece, term);
+    measure(piece.parts.back(), slots_in(term).back());
   }
 
   /// Pairs the elements before the first sequence variable from the start, and those after the last from the end.

@@ -144,7 +144,8 @@ std::optional<std::string> quoted_like(std::string_view literal, std::string_vie
   const std::optional<std::string> value = from && to ? value_of(*from, language) : std::nullopt;
   if (!value) return std::nullopt;
   // Keep the escapes as they are written, if they mean the same between the new quotes.
-  const bool is_plain = from->body.find_first_of(std::string("\r\n") + to->closer[0]) == std::string_view::npos;
+  const std::string special = formatted("\r\n{}{}", to->closer[0], from->is_raw != to->is_raw ? "\\" : "");
+  const bool is_plain = from->body.find_first_of(special) == std::string_view::npos;
   std::string text = formatted("{}{}{}", to->opener, from->body, to->closer);
   if (is_plain && have_same_value(text, literal, language)) return text;
   text = to->opener;

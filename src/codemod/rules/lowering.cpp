@@ -244,14 +244,14 @@ class Lowerer {
   /// it matched. What the rule's patterns left out is carried over.
   Syntax result_step(Syntax term, const Matched* window) {
     const Maker make{term.span};
-    const bool is_quotation = term.kind == Form::code;
+    const Quotation* quotation = term.kind == Form::code ? &quotation_of(term) : nullptr;
     const std::vector<std::size_t> matches = loose_matches_;
     ++condition_depth_;
     walk(term);
     --condition_depth_;
     if (matches.empty()) return make.build(std::move(term));
     return call_service(services_,
-                        {.kind = Service::Kind::carry_over, .builds_quotation = is_quotation, .matches = matches}, make,
+                        {.kind = Service::Kind::carry_over, .quoted = {quotation}, .matches = matches}, make,
                         nodes(current(make), window != nullptr ? window->own("groups") : make.list(), std::move(term)));
   }
 

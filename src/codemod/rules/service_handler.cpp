@@ -113,7 +113,9 @@ Word ServiceHandler::carry_over(const Service& service) {
   const auto [first, last] = extent_of(redex);
   const NodeId end = first != no_node && last != no_node ? document_.tree()[last].next : no_node;
   std::vector<Omission> omissions;
-  bool is_loose = false;
+  const Quotation* right_side = service.quoted.quotation;
+  // A rule such as `f() -> async f()` matches its own result. It must fail there, or `innermost` would never end.
+  bool must_change = false;
   for (const std::size_t index : service.matches) {
     // A condition may have matched any part of the redex. The left side has matched its start.
     const bool is_left_side = services_.all[index].is_left_side;
@@ -121,18 +123,20 @@ Word ServiceHandler::carry_over(const Service& service) {
     const auto stop = is_left_side || end == no_node ? loose_matches_.upper_bound({index, first})
                                                      : loose_matches_.lower_bound({index, std::max(first, end)});
     for (; each != stop; each = loose_matches_.erase(each)) {
-      is_loose |= is_left_side;
+      must_change |= is_left_side && right_side != nullptr &&
+                     without_spaces(right_side->span.text()) !=
+                         without_spaces(services_.all[index].quoted.quotation->span.text());
       std::ranges::move(each->second, std::back_inserter(omissions));
     }
   }
-  if (result == arguments_[0] || (omissions.empty() && !is_loose)) return detail::retain(result);
+  if (result == arguments_[0]) return must_change ? detail::no_term : detail::retain(result);
+  if (omissions.empty() && !must_change) return detail::retain(result);
   CarriedOver carried = codemod::carry_over(omissions, redex, result, document_);
   if (carried.loss.empty()) {
-    // A rule such as `f() -> async f()` now matches its own result. It must fail there, or it would never end.
-    const bool is_idle = service.builds_quotation && is_loose && is_same_code(carried.result.word(), redex, document_);
+    const bool is_idle = must_change && is_same_code(carried.result.word(), redex, document_);
     return is_idle ? detail::no_term : carried.result.release();
   }
-  if (service.builds_quotation) {
+  if (right_side != nullptr) {
     if (first != no_node) document_.note_refusal(first, std::move(carried.loss));
     return detail::no_term;
   }

@@ -44,7 +44,6 @@ struct Service {
   bool is_window = false;
   bool reports = false;                   // Whether each match is recorded as a result of the search.
   bool is_left_side = false;              // Whether the match is of the whole term that its rule is applied to.
-  bool builds_quotation = false;          // Whether the result that is carried over to is a quotation.
   std::vector<std::size_t> matches = {};  // Indices into Services::all.
   std::size_t rule = 0;                   // An index into Services::lint_rules or Services::definitions.
   Span span = {};

@@ -65,3 +65,12 @@ each:
 		continue each
 	}
 }
+
+func predeclared(nil int, value any) int {
+	switch alias := value.(type) {
+	case int:
+		alias, other := 1, 2
+		return alias + other
+	}
+	return nil
+}

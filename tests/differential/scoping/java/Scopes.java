@@ -60,6 +60,37 @@ class Scopes<T> {
     return count;
   }
 
+  int jumps(Object value, Thread.State state, int NEW) {
+    {
+      if (!(value instanceof Short count)) {
+        try {
+          return 0;
+        } finally {
+          NEW++;
+        }
+      }
+      NEW += count;
+    }
+    {
+      outer:
+      if (!(value instanceof Short count)) {
+        switch (NEW) {
+          case 1:
+            while (true) {}
+          default:
+            throw new Error();
+        }
+      }
+      NEW += count;
+    }
+    switch (state) {
+      case NEW:
+        break;
+    }
+    while (!(value instanceof Short count)) break;
+    return count;
+  }
+
   int count() {
     return count;
   }

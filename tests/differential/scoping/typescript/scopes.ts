@@ -64,3 +64,7 @@ namespace Space {
 export { item, other as renamed, type Shape };
 export { main } from "./elsewhere";
 export default path;
+
+declare global {
+  interface Everywhere {}
+}

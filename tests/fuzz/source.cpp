@@ -36,7 +36,8 @@ void read_source(std::string_view text) {
   const codemod::Table* table = codemod::table_for_file(text.substr(0, end));
   if (table == nullptr) return;
   accepts([&](Diagnostics& /*unused*/) {
-    const codemod::Tree tree = codemod::Parse(codemod::language_of(*table), text.substr(end + divider.size()), {}).tree();
+    const codemod::Tree tree =
+        codemod::Parse(codemod::language_of(*table), text.substr(end + divider.size()), {}).tree();
     check_order(tree);
     check_names(tree);
   });

@@ -121,8 +121,10 @@ class KeyNamer {
         if (editor_.kind(element) == "keyed_element") {
           const NodeId key = editor_.first(element);
           // A name in lower case is no field of another package's type, so that type is a map.
-          const bool is_hidden = editor_.kind(type) == "qualified_type" && editor_.text(key)[0] >= 'a' && editor_.text(key)[0] <= 'z';
-          if (element_type == no_node && editor_.kind(key) == "identifier" && !is_hidden) editor_.rename(key, "field_identifier");
+          const bool is_hidden =
+              editor_.kind(type) == "qualified_type" && editor_.text(key)[0] >= 'a' && editor_.text(key)[0] <= 'z';
+          if (element_type == no_node && editor_.kind(key) == "identifier" && !is_hidden)
+            editor_.rename(key, "field_identifier");
           if (editor_.kind(key) == "literal_value") waiting.emplace_back(key, editor_.child(type, "key"));
           element = editor_.last(element);
         }

@@ -103,7 +103,11 @@ Extent extent_of_pattern(const Tree& tree, NodeId test) {
   const NodeId otherwise = tree.child(owner, "alternative");
   const NodeId unmatched = when_true ? otherwise : then;
   const Range gap = unmatched != no_node ? Range(tree[unmatched]) : Range();
-  return {test, kind == "if_statement" && !can_complete(tree, unmatched) && !is_left_by_break(tree, statement) ? block_end : tree[owner].end, gap};
+  return {test,
+          kind == "if_statement" && !can_complete(tree, unmatched) && !is_left_by_break(tree, statement)
+              ? block_end
+              : tree[owner].end,
+          gap};
 }
 
 void declare_in_pattern(ScopeBuilder& in, NodeId name, NodeId pattern) {

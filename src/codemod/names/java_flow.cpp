@@ -79,8 +79,10 @@ bool can_complete(const Tree& tree, NodeId statement, int depth) {
   }
   if (kind.starts_with("try_")) return can_complete_try(tree, statement, depth);
   if (is_loop(kind)) return !is_endless(tree, statement) || is_left_by_break(tree, statement);
-  if (kind == "switch_expression") return can_complete_switch(tree, statement, depth) || is_left_by_break(tree, statement);
-  return !is_among(kind, {"return_statement", "throw_statement", "break_statement", "continue_statement", "yield_statement"});
+  if (kind == "switch_expression")
+    return can_complete_switch(tree, statement, depth) || is_left_by_break(tree, statement);
+  return !is_among(kind,
+                   {"return_statement", "throw_statement", "break_statement", "continue_statement", "yield_statement"});
 }
 
 }  // namespace pleach::internal::codemod::java_scopes

@@ -339,8 +339,9 @@ void Printer::put_parts_like(Word term, const Frame& frame, NodeId node) {
     }
     skip(inside);
     put_slot(each, frame, node, static_cast<int>(i));
-    if (const Offset next = after_layout(tree.text, at);
-        ends_in_new_keyword(*each.layout, each.elements) && tree.is_all_space({at, next}) && tree.is_multiline({at, next})) {
+    if (const Offset next = after_layout(tree.text, at); ends_in_new_keyword(*each.layout, each.elements) &&
+                                                         tree.is_all_space({at, next}) &&
+                                                         tree.is_multiline({at, next})) {
       writer_.put(" ");
       at = next;
     }

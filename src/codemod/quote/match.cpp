@@ -50,8 +50,8 @@ bool is_changed_by_parentheses(const Tree& tree, NodeId id) {
 
 /// Whether `found` is the kind that the name `id` of a C++ function has if that function is a member.
 bool is_method_name(const Tree& tree, NodeId id, const Kind& found) {
-  return tree.language->table().has_preprocessor && found.name == "field_identifier" &&
-         tree.name(id) == "identifier" && tree.name(tree[id].parent) == "function_declarator";
+  return tree.language->table().has_preprocessor && found.name == "field_identifier" && tree.name(id) == "identifier" &&
+         tree.name(tree[id].parent) == "function_declarator";
 }
 
 /// Whether a node is an element of a group in brackets, as in Go's `var (a = 1; b = 2)`.

@@ -54,7 +54,8 @@ const QuotedName* built_name(Word term, const Document& document) {
 /// Whether a quotation built this name after a dot.
 bool is_quoted_member(Word term, const Document& document) {
   const Origin origin = document.origin_of(term);
-  return origin.instance != nullptr && origin.node != no_node && is_among(origin.tree->token(origin.node - 1), {".", "::"});
+  return origin.instance != nullptr && origin.node != no_node &&
+         is_among(origin.tree->token(origin.node - 1), {".", "::"});
 }
 
 /// Returns the longest start of the chain that a quotation built as a name, and that no later rule has changed.

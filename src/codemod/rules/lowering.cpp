@@ -250,8 +250,7 @@ class Lowerer {
     walk(term);
     --condition_depth_;
     if (matches.empty()) return make.build(std::move(term));
-    return call_service(services_,
-                        {.kind = Service::Kind::carry_over, .quoted = {quotation}, .matches = matches}, make,
+    return call_service(services_, {.kind = Service::Kind::carry_over, .quoted = {quotation}, .matches = matches}, make,
                         nodes(current(make), window != nullptr ? window->own("groups") : make.list(), std::move(term)));
   }
 

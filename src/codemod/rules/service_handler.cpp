@@ -123,9 +123,9 @@ Word ServiceHandler::carry_over(const Service& service) {
     const auto stop = is_left_side || end == no_node ? loose_matches_.upper_bound({index, first})
                                                      : loose_matches_.lower_bound({index, std::max(first, end)});
     for (; each != stop; each = loose_matches_.erase(each)) {
-      must_change |= is_left_side && right_side != nullptr &&
-                     without_spaces(right_side->span.text()) !=
-                         without_spaces(services_.all[index].quoted.quotation->span.text());
+      must_change |=
+          is_left_side && right_side != nullptr &&
+          without_spaces(right_side->span.text()) != without_spaces(services_.all[index].quoted.quotation->span.text());
       std::ranges::move(each->second, std::back_inserter(omissions));
     }
   }

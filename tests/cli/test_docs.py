@@ -7,8 +7,8 @@ from support import ENGINES, PLEACH, ROOT, CliTest
 
 def transcripts(page):
     for block in re.findall(r"^```console\n(.*?)^```", page.read_text(), re.M | re.S):
-        for command, shown in re.findall(r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", block, re.M):
-            yield command.replace("\n> ", "\n"), shown
+        for command, shown in re.findall(r"^\$ (.*\n(?:>(?: .*)?\n)*)((?:(?!\$ ).*\n)*)", block, re.M):
+            yield re.sub(r"\n> ?", "\n", command), shown
 
 
 class DocsTest(CliTest):

@@ -1,6 +1,6 @@
 # The build is CMake's. This file adds what a fresh machine needs first.
 SCRIPTED_BENCHES := $(addprefix bench-,startup rules innermost aterm stratego source syntax scaling)
-BENCHES := $(SCRIPTED_BENCHES) bench-race bench-library bench-trace-page bench-ag
+BENCHES := $(SCRIPTED_BENCHES) bench-lint bench-race bench-library bench-trace-page bench-ag
 .PHONY: all demo test bench clean $(BENCHES)
 
 all:
@@ -23,6 +23,10 @@ bench: all
 
 $(SCRIPTED_BENCHES): bench-%:
 	@python3 -B bench/$*.py build/pleach
+
+# SARIF_SCHEMA=FILE also validates the SARIF output against that schema.
+bench-lint:
+	@python3 -B bench/lint.py build/pleach $(if $(SARIF_SCHEMA),--sarif-schema "$(SARIF_SCHEMA)")
 
 bench-race:
 	@scripts/need race

@@ -96,10 +96,14 @@ def cost(command: Command, scratch: Path) -> tuple[float, float]:
     return user + system, kilobytes / 1024
 
 
-def compare_with_ast_grep(pleach: Path, scratch: Path, library: Path) -> bool:
+def fetch_ast_grep(pleach: Path) -> Path:
     home = pleach.parent / "ast-grep"
     subprocess.run(["npm", "install", "--prefix", home, "--ignore-scripts", "--silent", AST_GREP], check=True)
-    ast_grep = next(home.glob("node_modules/@ast-grep/cli-*/ast-grep"))
+    return next(home.glob("node_modules/@ast-grep/cli-*/ast-grep"))
+
+
+def compare_with_ast_grep(pleach: Path, scratch: Path, library: Path) -> bool:
+    ast_grep = fetch_ast_grep(pleach)
     meets_target = True
     for pattern, replacement, bound in COMPARISONS:
         flags: Command = ["-p", pattern, "-r", replacement, "-l", "python", "-j", str(os.cpu_count()), library]

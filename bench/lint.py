@@ -171,7 +171,9 @@ def check_memory(tools: Tools, library: Path) -> bool:
                                    ("pack with using", small, tools.lint("pack-using", RULES, PACK_USING)),
                                    ("pack as SARIF", small, tools.lint("pack", RULES, form="sarif"))):
         files = sum(1 for _ in corpus.rglob("*.py"))
-        few, many = (cost([*command, folder], tools.scratch)[1] for folder in (corpus, copies[corpus]))
+        # A long run may start a C++ compiler, whose peak would be taken for pleach's.
+        few, many = (cost([*command, "--engine", "vm", folder], tools.scratch)[1]
+                     for folder in (corpus, copies[corpus]))
         is_flat = many <= MAX_MEMORY_GROWTH * few
         print(f"memory, {title}: {few:.1f} MB for {files} files, {many:.1f} MB for {COPIES * files}: "
               f"{many / few:.2f}, {'within' if is_flat else 'ABOVE'} {MAX_MEMORY_GROWTH}", flush=True)

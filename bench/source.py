@@ -3,6 +3,7 @@
 The library is copied first. npm fetches ast-grep into the folder that holds pleach.
 """
 import argparse
+import ctypes
 import json
 import os
 import shutil
@@ -16,6 +17,7 @@ from pathlib import Path
 AST_GREP = "@ast-grep/cli@0.51.3"
 RUNS = 5
 MAX_MEGABYTES = 200
+PR_SET_CHILD_SUBREAPER = 36  # From <linux/prctl.h>.
 MIGRATION = Path(__file__).resolve().parents[1] / "examples" / "code" / "python3.str"
 
 # A pattern, its replacement, and the highest allowed ratio of pleach's time to ast-grep's.
@@ -86,14 +88,27 @@ def still_compiles(pleach: Path, library: Path) -> bool:
     return done.returncode == 0 and edits > 0 and not broken
 
 
+def wait_for_orphans() -> float:
+    """Waits for the processes that a command left running, and returns their CPU seconds."""
+    seconds = 0.0
+    while True:
+        try:
+            usage = os.wait3(0)[2]
+        except ChildProcessError:
+            return seconds
+        seconds += usage.ru_utime + usage.ru_stime
+
+
 def cost(command: Command, scratch: Path) -> tuple[float, float]:
     """Runs the command with an empty cache. Returns its CPU seconds, including a compiler's, and its peak megabytes."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # A compiler that outlives pleach becomes our child.
     with tempfile.TemporaryDirectory() as cache:
         subprocess.run(["time", "-o", scratch / "time", "-f", "%U %S %M", *command], check=True,
                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
                        env={**os.environ, "XDG_CACHE_HOME": cache})
+        left_behind = wait_for_orphans()
     user, system, kilobytes = map(float, (scratch / "time").read_text().split())
-    return user + system, kilobytes / 1024
+    return user + system + left_behind, kilobytes / 1024
 
 
 def fetch_ast_grep(pleach: Path) -> Path:

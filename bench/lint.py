@@ -43,6 +43,7 @@ RATIOS = [("pleach, pack", "ast-grep, pack", 1.0),
 COPIES = 8
 MAX_MEMORY_GROWTH = 1.25  # The peak varies with which files the threads happen to hold at the same time.
 SMALL_FILE_BYTES = 10_000
+ONE_LINE_FILES = 4000
 
 
 class Finding(NamedTuple):
@@ -156,20 +157,24 @@ def check_speed(tools: Tools, library: Path, runs: int) -> bool:
 
 
 def check_memory(tools: Tools, library: Path) -> bool:
-    """The largest files set the peak and could hide a slow growth, so the small files are also measured alone."""
+    """The largest files set the peak and could hide a slow growth, so small files are also measured alone."""
     small = tools.scratch / "small"
     shutil.copytree(library, small, copy_function=os.link)
     for file in list(small.rglob("*.py")):
         if file.stat().st_size > SMALL_FILE_BYTES:
             file.unlink()
-    copies = {corpus: tools.scratch / f"copies-of-{corpus.name}" for corpus in (library, small)}
+    lines = tools.scratch / "lines"
+    for index in range(ONE_LINE_FILES):
+        tools.write(f"lines/{index // 100}/{index}.py", "x = 1\n")
+    copies = {corpus: tools.scratch / f"copies-of-{corpus.name}" for corpus in (library, small, lines)}
     for corpus, folder in copies.items():
         for index in range(COPIES):
             shutil.copytree(corpus, folder / str(index), copy_function=os.link)
     meets_target = True
     for title, corpus, command in (("pack", library, tools.lint("pack", RULES)),
                                    ("pack with using", small, tools.lint("pack-using", RULES, PACK_USING)),
-                                   ("pack as SARIF", small, tools.lint("pack", RULES, form="sarif"))):
+                                   ("pack as SARIF", small, tools.lint("pack", RULES, form="sarif")),
+                                   ("pack on one-line files", lines, tools.lint("pack", RULES))):
         files = sum(1 for _ in corpus.rglob("*.py"))
         # A long run may start a C++ compiler, whose peak would be taken for pleach's.
         few, many = (cost([*command, "--engine", "vm", folder], tools.scratch)[1]

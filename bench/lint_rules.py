@@ -116,8 +116,13 @@ def variable_name(pattern: object) -> str:
 
 
 def parameter_names(parameters: ast.arguments) -> list[str]:
-    """A variable stands for one parameter of any kind, such as `*args` or `x=1`."""
-    return [node.arg for node in ast.iter_child_nodes(parameters) if isinstance(node, ast.arg)]
+    """A variable stands for one parameter of any kind, such as `*args` or `x=1`. A bare `*` or `/` is one too."""
+    names = [node.arg for node in ast.iter_child_nodes(parameters) if isinstance(node, ast.arg)]
+    if parameters.kwonlyargs and not parameters.vararg:
+        names.append("*")
+    if parameters.posonlyargs:
+        names.append("/")
+    return names
 
 
 def matches(pattern: object, subject: object, bound: dict[str, object]) -> bool:

@@ -7,6 +7,7 @@
   args: [rules]
   language: system
   types: [text]
+  exclude: '\.str2?$'
   require_serial: true
 
 - id: pleach-lint-fix
@@ -16,4 +17,5 @@
   args: [rules]
   language: system
   types: [text]
+  exclude: '\.str2?$'
   require_serial: true

@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <deque>
+#include <filesystem>
 #include <sstream>
 
 #include "cli/manual/manual.hpp"
@@ -43,6 +44,14 @@ bool awaits_value(const CLI::App& app, const std::string& word) {
   return first == word.end() - 1;
 }
 
+/// Whether the value of `flag` may be left out, and the word `next` is no value but a flag or a path.
+bool goes_without_value(const CLI::App& app, const std::string& flag, const std::string& next) {
+  const CLI::Option* option = app.get_option_no_throw(flag);
+  std::error_code ignored;
+  return option != nullptr && option->get_type_size_min() == 0 &&
+         (is_flag(next) || next == "--" || std::filesystem::exists(next, ignored));
+}
+
 /// Returns the words `typed` after `command`, rewritten so that CLI11 does not reinterpret any of them. With
 /// `marks_operands`, each operand gets the prefix `operand_mark`.
 std::vector<std::string> protect(const CLI::App& command, bool marks_operands, std::span<char*> typed) {
@@ -60,7 +69,8 @@ std::vector<std::string> protect(const CLI::App& command, bool marks_operands, s
       words.insert(words.end(), {word.substr(0, word.size() - 1), ""});
     } else {
       words.push_back(word);
-      if (awaits_value(command, word) && next != typed.end()) words.emplace_back(*next++);
+      if (!awaits_value(command, word) || next == typed.end()) continue;
+      words.emplace_back(goes_without_value(command, word, *next) ? "" : *next++);
     }
   }
   return words;

@@ -1,4 +1,4 @@
-"""Runs the cases in tests/codemod, one or two files per language. A case is a title, rules, and the diff that they must make:
+"""Runs the cases in tests/codemod. A case is a title, rules, and the diff that they must make:
 
     # 6: an operand gets parentheses
     @ |[ square($x) ]| -> |[ $x * $x ]|

@@ -115,6 +115,9 @@ void assign_operands(std::vector<std::string> operands, Job& job) {
                                   is_lint ? " and no folder" : ""));
     }
     operands.erase(operands.begin());
+    if (is_lint && stratego::is_stratego_file(job.rules) && !operands.empty() &&
+        stratego::is_stratego_file(operands[0]))
+      throw usage_error(formatted("`{}` is a second module; to lint with several, name their folder", operands[0]));
   }
   api::SourceFiles& files = job.files;
   if (files.reads_stdin && !operands.empty()) throw usage_error("with --stdin there can be no paths");
@@ -188,10 +191,7 @@ api::SourceJob::Summary run_on_sources(SourceCommand<Job>& command, std::string_
       !std::is_same_v<Job, api::LintJob>) {
     // A pattern has no rules to name, so the words after its --why are operands.
     for (const std::string& word : rules) {
-      std::error_code ignored;
-      const bool is_first = !job.pattern && !std::filesystem::exists(word, ignored);
-      if (!word.empty() && word != "main")
-        command.operands.insert(is_first ? command.operands.begin() : command.operands.end(), word);
+      if (!word.empty() && word != "main") command.operands.insert(command.operands.begin(), word);
     }
     if (!rules.empty()) command.watch.explained = {""};
   }

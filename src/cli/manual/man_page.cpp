@@ -22,7 +22,7 @@ constexpr std::string_view closing_sections = R"(.SH EXIT STATUS
 Success.
 .TP
 .B 1
-The strategy or a test failed.
+The strategy or a test failed, \-\-check found a change, or lint reported an error or a warning.
 .TP
 .B 2
 Wrong usage, or input that is rejected.

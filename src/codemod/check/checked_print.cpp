@@ -58,9 +58,7 @@ class Attempt {
 
  private:
   void print(Word term, SiteBisector& bisector) {
-    term = with_sites(term, walker_, [&](const Site& site) {
-      return (!options_.wants || options_.wants(site)) && bisector.applies(site);
-    });
+    term = with_sites(term, walker_, options_.wants, [&](const Site& site) { return bisector.applies(site); });
     term = normalize(with_renames(term, document_.renames().changes(), walker_), walker_, faults_);
     if (!faults_.empty() || term == document_.term_of(0)) return;
     result_ = add_brackets(term, walker_, [&](NodeId node) { return bisector.wants_extra_parentheses(node); });

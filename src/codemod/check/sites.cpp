@@ -1,5 +1,6 @@
 #include "codemod/check/sites.hpp"
 
+#include <map>
 #include <unordered_map>
 
 #include "codemod/quote/same_code.hpp"
@@ -18,8 +19,8 @@ struct Scope {
 
 class SiteFinder {
  public:
-  SiteFinder(ResultWalker& walker, const std::function<bool(const Site&)>& applies)
-      : walker_(walker), document_(walker.document()), file_(document_.tree()), applies_(applies) {}
+  SiteFinder(ResultWalker& walker, const SiteTest& wants, const SiteTest& applies)
+      : walker_(walker), document_(walker.document()), file_(document_.tree()), wants_(wants), applies_(applies) {}
 
   Word visit(Word term, Scope scope) {
     walker_.check_limits();
@@ -28,8 +29,10 @@ class SiteFinder {
     if (const Replaced* replaced = origin.replaced;
         replaced != nullptr && is_new_site(*replaced, scope) && !is_restored(origin)) {
       if (!replaced->loss.empty()) document_.note_refusal(replaced->first, replaced->loss);
-      if (!replaced->loss.empty() || !applies_(site_of(replaced->first, replaced->last, term)))
-        return visit(replaced->term, scope);
+      const Site site = site_of(replaced->first, replaced->last, term);
+      if (replaced->loss.empty() && wants_ && !wants_(site))
+        return visit(with_captured_changes(*replaced, term), scope);
+      if (!replaced->loss.empty() || !applies_(site)) return visit(replaced->term, scope);
       // Sites inside this one are descendants of its node. If it replaced several adjacent elements, it has no single
       // node, and those elements can be sites too.
       scope = {replaced->first + (is_list(replaced->term) ? 0 : 1), file_[replaced->last].next, replaced};
@@ -45,9 +48,9 @@ class SiteFinder {
     if (walker_.source_node(term, origin) == no_node || file_.kind(node).is(KindRow::is_leaf)) {
       if (walker_.source_node(term, origin) == node && is_same_code(term, document_.term_of(node), document_))
         return term;
-      return applies_(site_of(node, node, term)) ? visit_children(term, scope) : document_.term_of(node);
+      return is_taken(site_of(node, node, term)) ? visit_children(term, scope) : document_.term_of(node);
     }
-    if (const std::optional<Site> site = changed_children(term, node); site && !applies_(*site))
+    if (const std::optional<Site> site = changed_children(term, node); site && !is_taken(*site))
       term = with_old_children(term, node);
     return visit_children(term, scope);
   }
@@ -55,6 +58,34 @@ class SiteFinder {
  private:
   Word visit_children(Word term, Scope scope) {
     return walker_.map_children(term, [&](Word child) { return visit(child, scope); });
+  }
+
+  bool is_taken(const Site& site) { return (!wants_ || wants_(site)) && applies_(site); }
+
+  /// Returns the replaced code, with the changes that later rules have made in the parts that `replacement` captured.
+  Word with_captured_changes(const Replaced& replaced, Word replacement) {
+    const Scope inside{replaced.first + (is_list(replaced.term) ? 0 : 1), file_[replaced.last].next};
+    std::map<NodeId, Word> changed;
+    for (std::vector<Word> waiting = ResultWalker::children_of(replacement); !waiting.empty();) {
+      const Word each = waiting.back();
+      waiting.pop_back();
+      if (walker_.is_untouched(each)) continue;
+      if (const auto [first, last] = place_of(each); first == last && inside.holds(first)) {
+        changed.emplace(first, each);
+      } else {
+        std::ranges::copy(ResultWalker::children_of(each), std::back_inserter(waiting));
+      }
+    }
+    return changed.empty() ? replaced.term : grafted(replaced.term, changed);
+  }
+
+  Word grafted(Word old, const std::map<NodeId, Word>& changed) {
+    walker_.check_limits();
+    const NodeId node = place_of(old).first;
+    const auto next = changed.lower_bound(node);
+    if (node != no_node && (next == changed.end() || next->first >= file_[node].next)) return old;
+    if (node != no_node && next->first == node) return next->second;
+    return walker_.map_children(old, [&](Word child) { return grafted(child, changed); });
   }
 
   /// Whether later rules have put the original node back in its own place.
@@ -157,13 +188,14 @@ class SiteFinder {
   ResultWalker& walker_;
   Document& document_;
   const Tree& file_;
-  const std::function<bool(const Site&)>& applies_;
+  const SiteTest& wants_;
+  const SiteTest& applies_;
 };
 
 }  // namespace
 
-Word with_sites(Word term, ResultWalker& walker, const std::function<bool(const Site&)>& applies) {
-  return SiteFinder(walker, applies).visit(term, {0, walker.document().tree()[0].next});
+Word with_sites(Word term, ResultWalker& walker, const SiteTest& wants, const SiteTest& applies) {
+  return SiteFinder(walker, wants, applies).visit(term, {0, walker.document().tree()[0].next});
 }
 
 }  // namespace pleach::internal::codemod

@@ -19,8 +19,11 @@ struct Site {
   bool gives_expression;  // Whether the replacement is a single expression.
 };
 
-/// Returns the term with the old code restored at each site for which `applies` returns false. It calls `applies` on
-/// outer sites first.
-[[nodiscard]] Word with_sites(Word term, ResultWalker& walker, const std::function<bool(const Site&)>& applies);
+using SiteTest = std::function<bool(const Site&)>;
+
+/// Returns the term with the old code restored at each site for which `wants`, which may be null, or else `applies`
+/// returns false. It asks about outer sites first. Changes in the code that a site has captured are dropped with that
+/// site, since they may be a part of its rule's work, unless `wants` is there to be asked about them.
+[[nodiscard]] Word with_sites(Word term, ResultWalker& walker, const SiteTest& wants, const SiteTest& applies);
 
 }  // namespace pleach::internal::codemod

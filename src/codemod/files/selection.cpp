@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <memory_resource>
 #include <sstream>
 #include <unordered_set>
 
@@ -60,7 +61,7 @@ class Selector {
     std::erase_if(files_, [&](const SourcePath& each) {
       std::error_code ignored;
       return each.skip_reason && each.skip_reason->severity == Severity::warning &&
-             seen_.contains(fs::canonical(each.path, ignored));
+             seen_.contains(std::pmr::string(fs::canonical(each.path(), ignored).native()));
     });
     return std::move(files_);
   }
@@ -88,12 +89,10 @@ class Selector {
           path,
           error(Code::usage, {}, "the name of `{}` does not show its language", path).help("--lang sets the language"));
     }
-    if (seen_.insert(real).second) files_.push_back({path == "-" ? "./-" : path, language, is_named});
+    if (seen_.emplace(real.native()).second) files_.push_back({path == "-" ? "./-" : path, language, is_named});
   }
 
-  void skip(const std::string& path, Diagnostic why) {
-    files_.push_back({.path = path, .skip_reason = std::move(why)});
-  }
+  void skip(const std::string& path, Diagnostic why) { files_.emplace_back(SourcePath{path}).skip(std::move(why)); }
 
   void skip_link(const std::string& path) {
     skip(path, warning(Code::io, {}, "it is a symbolic link, which is followed only if it is named"));
@@ -174,6 +173,7 @@ class Selector {
     if (selection_.obeys_gitignore && ignored.listing == nullptr && has_entry(".gitignore"))
       read_patterns(real + ".gitignore", real, ignored.patterns);
 
+    const auto folder = std::make_shared<const std::string>(shown);
     for (const auto& [name, type] : entries) {
       const bool is_folder = type == fs::file_type::directory;
       const Table* language = selection_.language == nullptr       ? table_for_file(name)
@@ -189,11 +189,13 @@ class Selector {
       } else if (matches && type == fs::file_type::symlink) {
         skip_link(shown + name);
       } else if (matches && type == fs::file_type::regular) {
-        if (!seen_.insert(real + name).second) {
+        if (!seen_.emplace(real + name).second) {
           ++passed_over_;
         } else {
           const bool is_given = selection_.language != nullptr || selection_.takes_any_name;
-          files_.push_back({shown + name, is_given ? selection_.language : languages_.of(real + name)});
+          files_.push_back({.name = name,
+                            .language = is_given ? selection_.language : languages_.of(real + name),
+                            .folder = folder});
         }
       }
     }
@@ -230,7 +232,9 @@ class Selector {
   /// While a glob is being expanded: its part after the literal folders, and the real path of those folders.
   std::string wanted_;
   std::string wanted_in_;
-  std::unordered_set<std::string> seen_;  // The real paths of the files selected so far.
+  // The real paths of the files selected so far. They have memory of their own, so that all of it is freed at the end.
+  std::pmr::monotonic_buffer_resource seen_memory_;
+  std::pmr::unordered_set<std::pmr::string> seen_{&seen_memory_};
   std::size_t passed_over_ = 0;       // Counts the matches of a glob that were selected already, or excluded by `-g`.
   std::string folder_named_by_glob_;  // A folder that a `-g` glob names. Such a glob selects none of its files.
   std::vector<SourcePath> files_;

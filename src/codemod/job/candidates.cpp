@@ -25,7 +25,7 @@ std::vector<NodeId> CandidateFinder::nodes_for(const Rules::Lint& rule) {
   constexpr std::size_t max_words = 2;  // The longest come first, and further ones seldom rule out more.
   std::vector<const Offsets*> words;
   for (const RequiredText& word : rule.words) {
-    if (!word.is_in_string && words.size() < max_words) words.push_back(&offsets_of(word));
+    if (!word.is_in_string && !word.is_qualifier && words.size() < max_words) words.push_back(&offsets_of(word));
   }
   std::vector<NodeId> found;
   for (NodeId id = 0; id < tree_.nodes.size();) {

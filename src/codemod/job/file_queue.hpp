@@ -51,7 +51,7 @@ class FileQueue {
  private:
   /// Returns roughly the memory that `outcome` holds. A warning in `left_sites` keeps the whole text of its file alive.
   static std::size_t size_of(const Outcome& outcome) {
-    return outcome.output.size() + outcome.error_output.size() +
+    return sizeof(Outcome) + outcome.output.size() + outcome.error_output.size() +
            (outcome.left_sites.empty() ? 0 : outcome.left_sites[0].span.file->text.size());
   }
 

@@ -25,7 +25,7 @@ class Scheduler {
       files_ = select_files(
           job_.selection, [&] { observers_.on_progress({}); }, observers_.on_file_message);
     }
-    if (job_.mode() == Purpose::Mode::lint) std::ranges::stable_sort(files_, {}, &SourcePath::path);
+    if (job_.mode() == Purpose::Mode::lint) std::ranges::sort(files_, {}, &SourcePath::path);
     rules_ = compile_for_files(job_, files_, diagnostics);
     for (const auto& [table, modules] : rules_) {
       for (const Rules& rules : modules) programs_.push_back(&rules);
@@ -37,9 +37,11 @@ class Scheduler {
     if (job_.reads_stdin) read_stdin();
     // With the native engine, wait for the C++ compiler here, so that its time and errors do not count against a file.
     for (const Rules* rules : programs_) rules->program->tiering().prepare([&] { poll_compilers(0); });
-    gather();
+    gather(diagnostics);
     if (job_.gathers_to) {
-      gathered_.save(*job_.gathers_to);
+      // A shard that lacks a file must not pass for a whole one.
+      if (std::ranges::none_of(summary_.skipped, &api::SourceJob::SkippedFile::is_error))
+        gathered_.save(*job_.gathers_to);
     } else {
       run_rules();
     }
@@ -55,14 +57,14 @@ class Scheduler {
     try {
       input_.emplace("-");
     } catch (const Error& failure) {
-      files_[0].skip_reason = failure.diagnostic();
+      files_[0].skip(failure.diagnostic());
     }
   }
 
   [[nodiscard]] bool is_sarif() const { return job_.format == api::LintJob::Format::sarif; }
 
   /// Fills gathered_, from saved files or by running `gather` on every file.
-  void gather() {
+  void gather(Diagnostics& diagnostics) {
     std::vector<std::string> modules;
     for (const Rules* rules : programs_) {
       if (rules->services.has_gather) modules.push_back(rules->name);
@@ -75,16 +77,20 @@ class Scheduler {
     for (const std::string& path : job_.gathered_from) gathered_.load(path, modules);
     if (!job_.gathered_from.empty()) return;
     process_files(nullptr, [&](const SourcePath& file, std::unique_ptr<Outcome> outcome) {
-      const std::string path = job_.reads_stdin ? "<stdin>" : file.path;
+      const std::string path = job_.reads_stdin ? "<stdin>" : file.path();
       for (auto& [module, result] : outcome->gathered) gathered_.add(module, path, std::move(result));
       if (job_.gathers_to) return report(file, *outcome);
+      if (outcome->syntax_error) syntax_errors_.emplace(&file, std::move(*outcome->syntax_error));
       watched_.add(outcome->watched);
       if (const std::string printed = outcome->output + outcome->error_output; !printed.empty())
         observers_.on_error_output(printed);
       // Without the facts of one file, the rules could make wrong changes to the others.
-      if (outcome->skip_reason && outcome->skip_reason->severity == Severity::error)
-        throw Error(std::move(*outcome->skip_reason)
-                        .note(formatted("so `gather` has no result for `{}`, and no file is touched", path)));
+      if (!outcome->skip_reason || outcome->skip_reason->severity != Severity::error) return;
+      const Diagnostic cause = std::move(*outcome->skip_reason)
+                                   .note(formatted("so `gather` has no result for `{}`, and no file is touched", path));
+      if (is_limit(cause.code)) throw Error(cause);
+      diagnostics.report(cause);
+      throw Rejected();
     });
   }
 
@@ -102,7 +108,7 @@ class Scheduler {
   }
 
   Outcome process(Worker& worker, const SourcePath& file) const {
-    return file.skip_reason ? Outcome{.skip_reason = file.skip_reason}
+    return file.skip_reason ? Outcome{.skip_reason = *file.skip_reason}
                             : worker.process(file, input_, rules_.at(file.language));
   }
 
@@ -168,7 +174,7 @@ class Scheduler {
     summary_.parsed += outcome.was_parsed ? 1 : 0;
     summary_.affected += outcome.is_affected ? 1 : 0;
     const bool has_diff = outcome.is_affected && job_.mode() == Purpose::Mode::rewrite && !job_.writes && !job_.is_json;
-    if (has_diff && name_in_diff(file.path).is_outside) ++summary_.outside;
+    if (has_diff && name_in_diff(file.path()).is_outside) ++summary_.outside;
     summary_.matches += outcome.matches;
     summary_.findings += outcome.findings;
     watched_.add(outcome.watched);
@@ -179,10 +185,12 @@ class Scheduler {
     summary_.statistics.memory = std::max(summary_.statistics.memory, outcome.memory);
     if (!outcome.error_output.empty()) observers_.on_error_output(outcome.error_output);
     if (!outcome.output.empty()) observers_.on_output(outcome.output);
+    if (const auto known = syntax_errors_.find(&file); !outcome.was_parsed && known != syntax_errors_.end())
+      outcome.syntax_error = known->second;
     if (outcome.syntax_error) summary_.syntax_errors.push_back(std::move(*outcome.syntax_error));
     summary_.left_sites += outcome.left_sites.size();
     for (const Diagnostic& site : outcome.left_sites) observers_.on_file_message(site);
-    if (outcome.skip_reason) report_skipped(job_.reads_stdin ? "<stdin>" : file.path, *outcome.skip_reason);
+    if (outcome.skip_reason) report_skipped(job_.reads_stdin ? "<stdin>" : file.path(), *outcome.skip_reason);
   }
 
   void report_skipped(const std::string& path, const Diagnostic& why) {
@@ -202,6 +210,7 @@ class Scheduler {
   RulesByLanguage rules_;
   std::vector<const Rules*> programs_;  // All of rules_.
   GatheredResults gathered_;
+  std::map<const SourcePath*, std::string> syntax_errors_;  // Those that `gather` met, which may have hidden facts.
   WatchReport watched_;
   bool has_results_ = false;         // Whether a SARIF result has been written.
   std::optional<SourceText> input_;  // The text of stdin.

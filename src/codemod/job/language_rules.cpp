@@ -22,11 +22,11 @@ void choose_files_for_grammar(const Job& job, std::vector<SourcePath>& files) {
   const std::string extension =
       '.' + lower_case(std::filesystem::path(job.modules[0].location.grammar).stem().string());
   const bool has_own = std::ranges::any_of(
-      files, [&](const SourcePath& file) { return !file.is_named && has_extension(file.path, extension); });
+      files, [&](const SourcePath& file) { return !file.is_named && has_extension(file.path(), extension); });
   std::erase_if(files, [&](const SourcePath& file) {
     if (file.is_named) return false;
-    return has_own ? !has_extension(file.path, extension)
-                   : stratego::is_stratego_file(file.path) || sdf::is_grammar_file(file.path);
+    return has_own ? !has_extension(file.path(), extension)
+                   : stratego::is_stratego_file(file.path()) || sdf::is_grammar_file(file.path());
   });
   for (SourcePath& file : files) file.may_be_other_language = !file.is_named && !has_own;
 }
@@ -99,8 +99,8 @@ std::map<const Table*, std::optional<Diagnostic>> compile_module(const Job& job,
     const auto compiles = [&](const Table& table) { return compiler.compile(&table); };
     if (!named.empty()) {
       refused = compiler.compile(named[0]) ? nullptr : named[0];
-    } else if (!file_counts.empty() && !(job.mode() == Purpose::Mode::lint && job.modules.size() > 1 &&
-                                         std::ranges::any_of(tables(), compiles))) {
+    } else if (!file_counts.empty() &&
+               !(job.mode() == Purpose::Mode::lint && std::ranges::any_of(tables(), compiles))) {
       refused = std::ranges::max_element(file_counts, {}, [](const auto& each) { return each.second; })->first;
     }
   }
@@ -122,9 +122,11 @@ RulesByLanguage compile_for_files(const Job& job, std::vector<SourcePath>& files
   const bool is_lint = job.mode() == Purpose::Mode::lint;
   for (SourcePath& file : files) {
     if (file.skip_reason || rules.contains(file.language)) continue;
-    file.skip_reason = reasons[file.language];
-    if (!file.skip_reason && (job.reads_stdin || (file.is_named && !is_lint)))
-      file.skip_reason = warning(Code::usage, {}, "the rules are not for {}", file.language->name);
+    if (const std::optional<Diagnostic>& reason = reasons[file.language]) {
+      file.skip(*reason);
+    } else if (job.reads_stdin || (file.is_named && !is_lint)) {
+      file.skip(warning(Code::usage, {}, "the rules are not for {}", file.language->name));
+    }
   }
   std::erase_if(files, [&](const SourcePath& file) {
     return file.skip_reason ? is_lint && file.skip_reason->code == Code::usage && !job.reads_stdin

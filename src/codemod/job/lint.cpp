@@ -109,25 +109,23 @@ class Pass {
   /// Applies the outermost fixes of the first module that is not in `done` and has any, and adds it to `done`. Returns
   /// the new text, or null if no module changes anything.
   Source fix(std::set<const Rules*>& done, Outcome& outcome) {
-    const std::vector<const Found*> outermost = outermost_fixes();
-    for (Module& module : modules_) {
-      std::vector<const Finding*> fixes;
-      for (const Found* each : outermost) {
-        if (each->module == &module && !done.contains(module.rules) &&
-            add_renames(*each, module.run.document.renames()))
-          fixes.push_back(each);
+    // A fix that had to be left must not hold up those within it.
+    std::set<const Found*> idle;
+    for (std::size_t known = no_index; std::exchange(known, idle.size()) != idle.size();) {
+      const std::vector<const Found*> outermost = outermost_fixes(idle);
+      for (Module& module : modules_) {
+        std::vector<const Found*> fixes;
+        for (const Found* each : outermost) {
+          if (each->module == &module && !done.contains(module.rules) &&
+              add_renames(*each, module.run.document.renames()))
+            fixes.push_back(each);
+        }
+        if (Source fixed = fixes.empty() ? nullptr : apply({fixes.begin(), fixes.end()}, module, outcome)) {
+          done.insert(module.rules);
+          return fixed;
+        }
+        idle.insert(fixes.begin(), fixes.end());
       }
-      if (fixes.empty()) continue;
-      done.insert(module.rules);
-      Document& document = module.run.document;
-      const Term fixed = with_fixes(fixes, document);
-      Printed printed =
-          print_with_names(fixed.word(), module.rules->services.usings, document, parsed_->parse, tools_.stack);
-      document.renames().clear();
-      std::ranges::move(left_site_warnings(source_, printed.left), std::back_inserter(outcome.left_sites));
-      if (printed.edits.empty()) continue;
-      outcome.findings.fixed += fixes.size() - std::min(fixes.size() - 1, printed.left.size());
-      return make_source(source_->path, std::move(printed.text));
     }
     return nullptr;
   }
@@ -178,12 +176,26 @@ class Pass {
     for (Finding& each : run.handler.take_findings()) findings_.push_back({std::move(each), &modules_.back()});
   }
 
-  [[nodiscard]] std::vector<const Found*> outermost_fixes() const {
+  /// Returns the text with the fixes of one module, or null if they change nothing.
+  Source apply(const std::vector<const Finding*>& fixes, Module& module, Outcome& outcome) {
+    Document& document = module.run.document;
+    document.forget_refusals();
+    const Term fixed = with_fixes(fixes, document);
+    Printed printed =
+        print_with_names(fixed.word(), module.rules->services.usings, document, parsed_->parse, tools_.stack);
+    document.renames().clear();
+    std::ranges::move(left_site_warnings(source_, printed.left), std::back_inserter(outcome.left_sites));
+    if (printed.edits.empty()) return nullptr;
+    outcome.findings.fixed += fixes.size() - std::min(fixes.size() - 1, printed.left.size());
+    return make_source(source_->path, std::move(printed.text));
+  }
+
+  [[nodiscard]] std::vector<const Found*> outermost_fixes(const std::set<const Found*>& excluded) const {
     std::vector<const Found*> chosen;
     Offset end = 0;
     for (const Found& each : findings_) {
       // A rename alone replaces nothing, so it overlaps nothing.
-      if (!each.is_fixable() || (each.replacement && each.range.begin < end)) continue;
+      if (!each.is_fixable() || excluded.contains(&each) || (each.replacement && each.range.begin < end)) continue;
       chosen.push_back(&each);
       if (each.replacement) end = each.range.end;
     }

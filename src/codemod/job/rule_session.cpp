@@ -66,7 +66,7 @@ Term FileRun::run(SymbolId strategy, Word term, Outcome& outcome) {
   if (exec::detail_for(options) == trace::Detail::nothing) return session_.run(strategy, term, outcome);
   trace::Watch watch(session_.context());
   const trace::Profile& profile = watch.add<trace::Profile>(nullptr);
-  SourceWatch& own = watch.add<SourceWatch>(options, session_.rules_, document, handler, stack_, outcome.error_output);
+  auto& own = watch.add<SourceWatch>(options, session_.rules_, document, handler, stack_, outcome.error_output);
   Term result = session_.run(strategy, term, outcome);
   own.add_to(outcome.watched, profile);
   return result;

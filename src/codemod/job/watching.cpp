@@ -9,18 +9,19 @@
 namespace pleach::internal::codemod {
 namespace {
 
-/// Returns a rule's name as the user wrote it. The copy of a lint rule has a number after it.
-std::string name_of(const trace::Site& site) { return site.name.substr(0, site.name.find(' ')); }
-
 bool is_users_rule(const trace::Site& site) {
-  return site.is_attempt() && site.role != trace::Role::lookup && site.span.text().starts_with(name_of(site)) &&
+  return site.is_attempt() && site.role != trace::Role::lookup && site.span.text().starts_with(site.name) &&
          !site.span.file->path.starts_with("library/");
 }
 
 /// `wanted` has names, LINEs and FILE:LINEs. An empty one stands for all rules.
-bool is_among_wanted(const trace::Site& site, std::span<const std::string> wanted) {
+bool is_among_wanted(const trace::Site& site, std::span<const std::string> wanted, const Rules& rules) {
+  const bool is_rule =
+      site.role == trace::Role::rule || std::ranges::any_of(rules.services.lint_rules, [&](const LintRule& each) {
+        return each.span.file == site.span.file && each.span.offset == site.span.offset;
+      });
   return is_users_rule(site) && std::ranges::any_of(wanted, [&](const std::string& each) {
-           return each.empty() ? site.role == trace::Role::rule : each == name_of(site) || trace::is_at(site, each);
+           return each.empty() ? is_rule : each == site.name || trace::is_at(site, each);
          });
 }
 
@@ -44,7 +45,7 @@ void WatchReport::Rule::add_miss(std::pair<std::size_t, double> nearness,
 }
 
 WatchReport::Rule& WatchReport::rule_at(const trace::Site& site) {
-  return rules_.try_emplace({site.span.file->path, position_of(site.span).line}, Rule{name_of(site)}).first->second;
+  return rules_.try_emplace({site.span.file->path, position_of(site.span).line}, Rule{site.name}).first->second;
 }
 
 void WatchReport::add(const WatchReport& other) {
@@ -64,9 +65,11 @@ void WatchReport::select(const api::WatchOptions& options, std::span<const Rules
   std::vector<std::string> names;
   for (const Rules* rules : programs) {
     for (const trace::Site& site : rules->program->program()->watched) {
-      if (is_users_rule(site)) names.push_back(name_of(site));
-      if (is_among_wanted(site, options.explained)) rule_at(site).is_explained = true;
-      std::erase_if(wanted, [&](const std::string& each) { return each.empty() || is_among_wanted(site, {&each, 1}); });
+      if (is_users_rule(site)) names.push_back(site.name);
+      if (is_among_wanted(site, options.explained, *rules)) rule_at(site).is_explained = true;
+      std::erase_if(wanted, [&](const std::string& each) {
+        return each.empty() || is_among_wanted(site, {&each, 1}, *rules);
+      });
     }
   }
   if (wanted.empty() || programs.empty()) return;
@@ -111,12 +114,9 @@ SourceWatch::SourceWatch(Context& context, const api::WatchOptions& options, con
   const std::vector<DefinitionOutline>& definitions = rules.services.definitions;
   for (const trace::Site& site : context.program().watched) {
     const auto definition =
-        std::ranges::find_if(definitions.rbegin(), definitions.rend(), [&](const DefinitionOutline& each) {
-          return each.name.file == site.span.file && each.name.offset == site.span.offset && each.text == site.name;
-        });
-    sites_.push_back({is_among_wanted(site, traced), is_among_wanted(site, options.explained),
-                      definition != definitions.rend() ? static_cast<std::size_t>(&*definition - definitions.data())
-                                                       : definitions.size()});
+        std::ranges::find_if(definitions, [&](const DefinitionOutline& each) { return each.is_at(site.span); });
+    sites_.push_back({is_among_wanted(site, traced, rules), is_among_wanted(site, options.explained, rules),
+                      static_cast<std::size_t>(definition - definitions.begin())});
   }
 }
 
@@ -145,6 +145,7 @@ std::string SourceWatch::code_of(Word term) {
 }
 
 void SourceWatch::enter(const trace::Visit& visit) {
+  if (visit.site->role == trace::Role::rule) matches_before_ = handler_.match_count();
   if (sites_[visit.id].is_explained) handler_.reached.erase(sites_[visit.id].definition);
 }
 
@@ -155,10 +156,10 @@ void SourceWatch::succeed(const trace::Visit& visit, Word result) {
   const Span place = span_of(visit.term.word());
   const std::string rule = visit.site->span.file->path == command_line_module
                                ? ""
-                               : formatted("{} ({}): ", name_of(*visit.site), trace::line_of(*visit.site));
-  trace_ += formatted("{:>4}  {}: {}{} -> {}\n", visit.site->role == trace::Role::rule ? std::to_string(steps_) : "",
+                               : formatted("{} ({}): ", visit.site->name, trace::line_of(*visit.site));
+  trace_ += formatted("{:>4}  {}: {}{}{}\n", visit.site->role == trace::Role::rule ? std::to_string(steps_) : "",
                       printable(place.file ? place_of(place) : document_.source()->path), printable(rule),
-                      code_of(visit.term.word()), code_of(result));
+                      code_of(visit.term.word()), result != visit.term.word() ? " -> " + code_of(result) : "");
 }
 
 void SourceWatch::discard(const trace::Discard& steps) {
@@ -171,6 +172,12 @@ void SourceWatch::discard(const trace::Discard& steps) {
 
 void SourceWatch::fail(const trace::Visit& visit, std::span<const Word> /*on*/) {
   Watched& watched = sites_[visit.id];
+  // The rule of a searched pattern fails on purpose, so that the pattern is matched in every way.
+  if (visit.site->role == trace::Role::rule && visit.site->span.file->path == command_line_module &&
+      handler_.match_count() > matches_before_) {
+    ++watched.found.statistics.hits;
+    return succeed(visit, visit.term.word());
+  }
   if (watched.is_explained && watched.definition < rules_.services.definitions.size()) note_miss(visit, watched);
 }
 
@@ -220,6 +227,7 @@ void SourceWatch::add_to(WatchReport& report, const trace::Profile& profile) {
     WatchReport part;
     WatchReport::Rule& rule = part.rule_at(sites[id]);
     rule.statistics = profile.statistics()[id];
+    rule.statistics.hits += sites_[id].found.statistics.hits;
     rule.misses = std::move(sites_[id].found.misses);
     report.add(part);
   }

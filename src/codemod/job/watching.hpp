@@ -75,6 +75,7 @@ class SourceWatch final : public trace::Observer {
   PrintingStack& stack_;
   std::string& trace_;
   std::vector<Watched> sites_;
+  std::size_t matches_before_ = 0;  // How many results a search had when the latest rule was entered.
   std::uint64_t steps_ = 0;
   std::uint64_t last_shown_step_ = 0;
 };

@@ -14,7 +14,7 @@ Outcome Worker::process(const SourcePath& path, const std::optional<SourceText>&
                         const std::deque<Rules>& modules) {
   Outcome outcome;
   try {
-    const SourceText file = input ? *input : SourceText(path.path);
+    const SourceText file = input ? *input : SourceText(path.path());
     deadline_ = Deadline(job_.timeout, job_.limits.max_memory, is_cancelled_);
     if (file.is_binary() && !job_.reads_stdin) {
       outcome.skip_reason = warning(Code::encoding, {}, "it is a binary file");

@@ -33,8 +33,9 @@ std::vector<Range> unparsed_arguments(const Language& language, std::string_view
   return unparsed;
 }
 
-/// Returns the second argument of `matches!` and its like, which looks like an expression but is a pattern.
-std::vector<Range> pattern_arguments(std::string_view name, std::string_view body) {
+/// Returns the arguments that may look like expressions, but are never evaluated, such as the pattern of `matches!`.
+std::vector<Range> unevaluated_arguments(std::string_view name, std::string_view body) {
+  if (is_among(name, {"cfg", "stringify"})) return macro_arguments(body);
   if (!name.ends_with("matches")) return {};
   const std::vector<Range> pieces = macro_arguments(body);
   return pieces.size() < 2 ? std::vector<Range>() : std::vector{pieces[1]};
@@ -99,10 +100,9 @@ void read_macro_arguments(TreeEditor& editor, NodeId invocation) {
   const NodeId tokens = editor.last(invocation);
   const std::string_view name = macro_name(editor.tree(), invocation);
   const std::string_view body = editor.text(tokens);
-  // The arguments of these macros are never evaluated.
-  if (editor.kind(tokens) != "token_tree" || body.size() < 2 || is_among(name, {"cfg", "stringify"})) return;
+  if (editor.kind(tokens) != "token_tree" || body.size() < 2) return;
   const Offset at = editor.tree()[tokens].begin;
-  std::vector<Range> hidden = rust::pattern_arguments(name, body);
+  std::vector<Range> hidden = rust::unevaluated_arguments(name, body);
   NodeId array = rust::graft_array(editor, std::string(body), hidden, at);
   if (array == no_node) {
     const std::vector<Range> unparsed = rust::unparsed_arguments(*editor.tree().language, body);

@@ -79,6 +79,10 @@ class Carrier {
     return std::ranges::any_of(captured_, [&](Word each) { return holds(each, old); });
   }
 
+  [[nodiscard]] int slot_of(const Kind& kind, std::string_view field) const {
+    return kind.slot_of_field[document_.language().find_field(field)];  // NOLINT(bugprone-signed-char-misuse)
+  }
+
   [[nodiscard]] bool is_redex(Word old) const { return redexes_.size() == 1 && redexes_[0] == old; }
 
   /// Returns how much of the content of `old` the new node has: captures, and a name that is spelled alike.
@@ -87,7 +91,7 @@ class Carrier {
     const auto count = std::ranges::count_if(captures, [&](Word each) { return holds(old, each); });
     const auto name_of = [&](Word node) {
       const Kind& kind = *document_.kind_of(node);
-      const int slot = kind.slots.empty() ? no_slot : kind.slot_of_field[document_.language().find_field("name")];
+      const int slot = kind.slots.empty() ? no_slot : slot_of(kind, "name");
       return slot == no_slot ? std::nullopt : std::optional(slots_in(node)[static_cast<std::size_t>(slot)]);
     };
     const bool is_named_alike = name_of(old) && name_of(fresh.term) && document_.is(*name_of(old), KindRow::is_name) &&
@@ -140,9 +144,8 @@ class Carrier {
   [[nodiscard]] const Table::Omissible* rule_for(Word old, const Part& part) const {
     const Kind& kind = *document_.kind_of(old);
     return *std::ranges::find_if(kind.omissible, [&](const Table::Omissible* rule) {
-      return rule->field.empty()
-                 ? modifier_rank(*rule, part_name(part.term, document_)) != no_index
-                 : kind.slot_of_field[document_.language().find_field(rule->field)] == static_cast<int>(part.slot);
+      return rule->field.empty() ? modifier_rank(*rule, part_name(part.term, document_)) != no_index
+                                 : slot_of(kind, rule->field) == static_cast<int>(part.slot);
     });
   }
 
@@ -151,7 +154,7 @@ class Carrier {
     const Language& language = document_.language();
     const Table::Omissible* rule = rule_for(old, part);
     if (std::ranges::count(to.omissible, rule) == 0) return no_slot;
-    if (!rule->field.empty()) return to.slot_of_field[language.find_field(rule->field)];
+    if (!rule->field.empty()) return slot_of(to, rule->field);
     const auto takes_unnamed = [](SlotRow row) { return row.has(SlotRow::takes_unnamed); };
     const bool is_first = std::ranges::none_of(document_.kind_of(old)->slots.first(part.slot), takes_unnamed);
     const std::optional<KindId> kind = document_.constructors().kind_of(part.term);

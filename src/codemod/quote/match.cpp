@@ -197,9 +197,10 @@ class Matcher {
   }
 
   bool bind(const Hole& hole, Terms terms, const Goal* rest) {
-    if (hole.sort != Hole::Sort::any &&
-        !std::ranges::all_of(terms, [&](Word each) { return has_sort(each, hole.sort, document_); }))
-      return false;
+    const auto has_own_sort = [&](Word each) {
+      return has_sort(quotation_.is_exact ? each : without_outer_parentheses(each, document_), hole.sort, document_);
+    };
+    if (hole.sort != Hole::Sort::any && !std::ranges::all_of(terms, has_own_sort)) return false;
     if (hole.variable == no_index) return finish(rest);
     Binding& binding = bindings_[hole.variable];
     if (binding.is_bound) {

@@ -481,6 +481,17 @@ std::vector<Offset> narrowed_in_text(const Reading* reading) {
   return offsets;
 }
 
+/// Returns the likeliest cause why the quotation `text` does not parse.
+std::string_view advice_on(std::string_view text) {
+  if (text.find("$$$") != std::string_view::npos) return "`$$` is a dollar, and a sequence is written `$xs...`";
+  for (std::size_t at = text.find('$'); at != std::string_view::npos; at = text.find('$', at + 1)) {
+    const std::string_view rest = text.substr(at + 1 + leading_word(text.substr(at + 1)).size());
+    if (Hole hole{}; rest.starts_with(':') && !leading_word(rest.substr(1)).empty() && read_sort(rest, hole) == 0)
+      return "a variable can be narrowed by `:expr`, `:stmt`, `:name`, `:type` or `:literal`";
+  }
+  return "it must be an expression, statements, declarations, a type, or elements of a list";
+}
+
 /// Finds the names that `usings` give a meaning. A reading in which such a name is no reference, as within an import,
 /// is dropped: it would match by spelling.
 void add_names(Quotation& quotation, std::span<const Using> usings) {
@@ -509,9 +520,7 @@ Quotation read_quotation(const Span& body, const Language& language, std::span<c
     Span shown = body;
     for (; shown.length > 1 && is_space(shown.text()[0]); --shown.length) ++shown.offset;
     throw Error(error(Code::syntax, shown, "this quotation does not parse as {}", language.table().name)
-                    .note(shown.text().find("$$$") != std::string_view::npos
-                              ? "`$$` is a dollar, and a sequence is written `$xs...`"
-                              : "it must be an expression, statements, declarations, a type, or elements of a list"));
+                    .note(std::string(advice_on(shown.text()))));
   }
   if (quotation.reading().tree.nodes.size() > max_quotation_size) {
     throw Error(error(Code::too_large, body, "a quotation may have {} nodes and tokens at most", max_quotation_size));

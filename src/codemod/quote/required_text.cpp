@@ -42,6 +42,9 @@ void add_required(const Reading& reading, const Piece& piece, std::vector<Requir
   if (piece.name != nullptr) {
     const Path& meaning = piece.name->meaning;
     required.push_back({.text = meaning.back(), .is_whole_word = is_word(meaning.back()), .is_imported = true});
+    const bool needs_no_import = meaning[0] == "builtins" || starts_with(meaning, Path{"java", "lang"});
+    for (const std::string& each : std::span(meaning).first(needs_no_import ? 0 : meaning.size() - 1))
+      required.push_back({.text = each, .is_whole_word = is_word(each), .is_qualifier = true});
     if (is_java_call(tree.kind(piece.node))) add_required(reading, piece.parts.back(), required);
     return;
   }

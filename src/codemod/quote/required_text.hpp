@@ -10,6 +10,7 @@ struct RequiredText {
   bool is_whole_word = false;  // True for a name or a keyword, so that `len` in `length` does not count.
   bool is_in_string = false;   // An escape such as `\x41` could hide it.
   bool is_imported = false;    // The match may use an alias, and then only the import has this text.
+  bool is_qualifier = false;   // It is a part of an imported name's module, which may be spelled in the import alone.
 
   auto operator<=>(const RequiredText&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 

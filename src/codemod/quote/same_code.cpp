@@ -27,11 +27,6 @@ std::optional<std::string_view> name_in(Word term, const Document& document) {
   return as_string(is_name ? slots_in(term)[0] : term);
 }
 
-Word without_outer_parentheses(Word term, const Document& document) {
-  while (const std::optional<Word> inner = inside_parentheses(term, document)) term = *inner;
-  return term;
-}
-
 /// A name that a quotation built may be spelled like another, and yet be imported from elsewhere.
 bool differ_in_meaning(Word one, Word other, const Document& document) {
   const auto differs = [&](Word built, Word rest) {
@@ -63,6 +58,11 @@ std::optional<Word> inside_parentheses(Word term, const Document& document) {
   if (!document.is(term, KindRow::is_parentheses)) return std::nullopt;
   const std::vector<Word> parts = children_in(term, document);
   return parts.size() == 1 ? std::optional(parts[0]) : std::nullopt;
+}
+
+Word without_outer_parentheses(Word term, const Document& document) {
+  while (const std::optional<Word> inner = inside_parentheses(term, document)) term = *inner;
+  return term;
 }
 
 bool is_same_code(Word left, Word right, const Document& document, bool is_loose) {

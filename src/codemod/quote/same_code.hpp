@@ -11,6 +11,7 @@ namespace pleach::internal::codemod {
 
 /// Returns what stands in a pair of parentheses, or nothing if the term is no such pair.
 [[nodiscard]] std::optional<Word> inside_parentheses(Word term, const Document& document);
+[[nodiscard]] Word without_outer_parentheses(Word term, const Document& document);
 
 /// Removes the white space from a macro's tokens, except in strings and between words.
 [[nodiscard]] std::string without_spaces(std::string_view text);

@@ -31,6 +31,7 @@ class Lowerer {
       top_rule_ = &body;
     } else if (finding_) {
       Syntaxes steps = body.kind == Form::sequence ? std::move(body.children) : nodes(std::move(body));
+      if (steps.back().kind == Form::build) steps.back() = unless_refused(std::move(steps.back()));
       steps.push_back(record_finding(make, make.list(), current(make)));
       body = make.sequence(std::move(steps));
     }
@@ -56,8 +57,12 @@ class Lowerer {
 
   /// Makes each step of a definition, after its left side, record that it has been reached.
   void note_progress(Syntax& definition) {
-    const std::size_t index = services_.definitions.size();
-    services_.definitions.push_back({definition.span, definition.text, left_quotation_});
+    // A lint rule and its copy share one outline.
+    std::vector<DefinitionOutline>& outlines = services_.definitions;
+    const auto index = static_cast<std::size_t>(
+        std::ranges::find_if(outlines, [&](const DefinitionOutline& each) { return each.is_at(definition.span); }) -
+        outlines.begin());
+    if (index == outlines.size()) outlines.push_back({definition.span, left_quotation_});
     Syntax& body = definition.children[2];
     const auto reach = [&](const Span& span) {
       const Maker make{span};
@@ -217,7 +222,7 @@ class Lowerer {
       Syntax result = result_step(std::move(parts[1]), is_window ? matched.data() : nullptr);
       if (has_finding)
         result = record_finding(make, is_window ? matched[0].own("groups") : make.list(),
-                                make.of(Form::wrapped, nodes(std::move(result))));
+                                make.of(Form::wrapped, nodes(unless_refused(std::move(result)))));
       steps.push_back(std::move(result));
     });
     loose_matches_ = outer_matches;
@@ -254,9 +259,21 @@ class Lowerer {
                         nodes(current(make), window != nullptr ? window->own("groups") : make.list(), std::move(term)));
   }
 
+  /// A lint rule whose fix cannot stand in the file still has a finding. This leaves the term as it is then.
+  Syntax unless_refused(Syntax fix) {
+    const Maker make{fix.span};
+    return make.choice(
+        nodes(std::move(fix), call_service(services_, {Service::Kind::was_refused}, make, nodes(current(make)))));
+  }
+
   Syntax record_finding(const Maker& make, Syntax groups, Syntax result) {
     Syntaxes arguments = nodes(current(make), std::move(groups), std::move(result));
-    arguments.insert(arguments.end(), finding_->variables.begin(), finding_->variables.end());
+    // A variable that this branch has left unbound is shown by its name.
+    for (const Syntax& variable : finding_->variables) {
+      Syntax value =
+          make.choice(nodes(make.build(variable), make.build(make.named(Form::string, "$" + variable.text))));
+      arguments.push_back(make.of(Form::wrapped, nodes(std::move(value))));
+    }
     return call_service(services_, {.kind = Service::Kind::finding, .rule = finding_->rule}, make,
                         std::move(arguments));
   }

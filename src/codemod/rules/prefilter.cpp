@@ -127,6 +127,7 @@ class EffectAnalysis {
       case Service::Kind::is_parameter:
       case Service::Kind::matches:
       case Service::Kind::start_attempt:
+      case Service::Kind::was_refused:
       case Service::Kind::forget_renames: return EffectBound::preserves;
       case Service::Kind::match:
         return assume_failure(required_by(*service.quoted.quotation)) ? EffectBound::fails : EffectBound::anything;

@@ -133,10 +133,10 @@ class ProgramMaker {
     const syntax::Node* left = left_quotation_of(definition);
     const LintRule& rule = services_.lint_rules.emplace_back(
         LintRule{definition.text, annotation.name, definition.span, annotation.message.text,
-                 split_message(annotation.message, step), formatted("lint entry {}", step.rule),
+                 split_message(annotation.message, step), formatted("lint rule {}", step.rule + 1),
                  left != nullptr ? &services_.quotations[static_cast<std::size_t>(left->number)] : nullptr});
     syntax::Node copy = definition;
-    copy.text = formatted("{} {}", definition.text, step.rule);
+    copy.text = formatted("{}%lint{}", definition.text, step.rule);
     copy.number &= syntax::is_rule;
     lower_definition(copy, purpose_, std::move(step), services_, diagnostics_);
     const Maker make{definition.span};

@@ -6,6 +6,8 @@
 #include "codemod/check/misparse.hpp"
 #include "codemod/quote/same_code.hpp"
 #include "codemod/terms/roles.hpp"
+#include "support/render.hpp"
+#include "support/utf8.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -47,7 +49,11 @@ Word ServiceHandler::serve(std::size_t index, Word list) {
     case Service::Kind::reach:
       reached[service.rule] = {reached[service.rule].step + 1, service.span};
       return test(true);
-    case Service::Kind::start_attempt: attempt_.emplace(document_.heap(), detail::retain(term)); [[fallthrough]];
+    case Service::Kind::was_refused: return test(document_.forget_refusals());
+    case Service::Kind::start_attempt:
+      attempt_.emplace(document_.heap(), detail::retain(term));
+      document_.forget_refusals();
+      [[fallthrough]];
     case Service::Kind::forget_renames: document_.renames().clear(); return test(true);
     default: return serve_names(service.kind, arguments_, document_, stack_, resources_);
   }
@@ -157,6 +163,8 @@ Word ServiceHandler::add_finding(const Service& service) {
   Finding finding{&rule, {tree[first].begin, tree[last].end}, rule.message[0], first, last};
   for (std::size_t i = 1; i < rule.message.size(); ++i)
     finding.message += text_of(arguments_[2 + i], document_, stack_) + rule.message[i];
+  std::erase(finding.message, '\r');
+  if (!utf8::is_valid(finding.message)) finding.message = printable(finding.message);
   const Replaced* replaced = document_.origin_of(result).replaced;
   const bool is_unchanged = result == (is_run ? arguments_[0] : attempt_->word()) ||
                             (replaced == nullptr && is_same_code(result, attempt_->word(), document_));

@@ -38,6 +38,7 @@ class ServiceHandler {
 
   /// Returns the results of the search in source order, with an outer match before those inside it.
   [[nodiscard]] std::vector<Match> take_matches();
+  [[nodiscard]] std::size_t match_count() const { return matches_.size(); }
   [[nodiscard]] std::vector<Finding> take_findings() { return std::exchange(findings_, {}); }
 
   struct Step {

@@ -19,6 +19,7 @@ struct Service {
     report,         // Takes [term], and records it as a result of the search.
     start_attempt,  // Takes the node that a lint rule is about to be tried on.
     finding,        // Takes [redex, [groups, run...], result, values of the message's variables...].
+    was_refused,    // Takes [term], and returns it if this attempt has built a result that cannot stand in the file.
     reach,          // Records, for `--why`, that a rule has got as far as `span`.
     forget_renames,
 
@@ -63,8 +64,9 @@ struct LintRule {
 /// A top-level definition, for `--why`.
 struct DefinitionOutline {
   Span name;
-  std::string text;  // Its name, which in the copy of a lint rule differs from that in the source.
   const Quotation* left = nullptr;
+
+  [[nodiscard]] bool is_at(const Span& start) const { return name.file == start.file && name.offset == start.offset; }
 };
 
 struct Services {

@@ -129,6 +129,8 @@ class Document {
   /// Records why a rule was not applied to a node of the file, for a warning.
   void note_refusal(NodeId node, std::string cause) { refusals_.emplace(node, std::move(cause)); }
   [[nodiscard]] const std::map<NodeId, std::string>& refusals() const { return refusals_; }
+  /// Returns whether there were any.
+  bool forget_refusals() { return !std::exchange(refusals_, {}).empty(); }
   /// Records that a node of the file is still in the result though no term has it as its origin, as when its text was
   /// spliced into a string. The node's comments are then kept.
   void note_kept(NodeId node) { kept_.push_back(node); }

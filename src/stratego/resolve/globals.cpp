@@ -24,6 +24,7 @@ bool is_missing_from_library(std::string_view name, std::string_view arity) {
 }
 
 std::string import_advice(const LibraryModule& home) {
+  if (home.module.name.starts_with("pleach/")) return formatted("import `{}`", home.module.name);
   return formatted("import `{}`, or the whole library as `libstratego-lib`", home.module.name);
 }
 

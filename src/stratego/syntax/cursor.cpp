@@ -119,6 +119,9 @@ Diagnostic Cursor::lexical_error() const {
 
 Error Cursor::unexpected(std::string_view wanted) const {
   if (at_lexical_error()) return Error(lexical_error());
+  if (const Span at = span(here_);
+      std::string_view(at.file->text).substr(at.offset).starts_with("|[") && at.length == 1)
+    return Error(error(Code::syntax, at, "expected {}, found a `|[` that no `]|` closes", wanted));
   if (here_ > 0 && at_boundary() && !is(here_ - 1, TokenType::string)) {
     return Error(
         error(Code::syntax, span(here_ - 1), "expected {} after `{}`, found {}", wanted, text(here_ - 1), found()));

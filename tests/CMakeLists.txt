@@ -60,7 +60,7 @@ pleach_test(engine ${unoptimised} $<TARGET_FILE:engine-tests> --gtest_brief=1)
 file(GLOB scenarios CONFIGURE_DEPENDS cli/test_*.py)
 if(NOT PLEACH_CODE)
   list(FILTER scenarios EXCLUDE REGEX "/test_(docs|grammar_rewrite|layouts|parentheses|reports|rewrite|selection|sites|verify)\\.py$")
-  list(FILTER scenarios EXCLUDE REGEX "/test_(gather|interactive|lint|pattern_flags|rule_tests|watching)\\.py$")
+  list(FILTER scenarios EXCLUDE REGEX "/test_(gather|interactive|lint|name_properties|pattern_flags|rule_tests|watching)\\.py$")
 endif()
 if(PLEACH_SANITIZE)
   list(FILTER scenarios EXCLUDE REGEX "/test_(docs|sprig)\\.py$")  # They check examples; the cases run the same code.
@@ -70,7 +70,7 @@ foreach(scenario ${scenarios})
   string(REPLACE test_ cli. name ${module})
   set(launcher "")
   # The others choose their compiler, or need fast code.
-  if(name MATCHES "gather|grammar|interactive|lint|output_files|pattern_flags|rule_tests|trace_page|watching" OR
+  if(name MATCHES "gather|grammar|interactive|lint|name_|output_files|pattern_flags|rule_tests|trace_page|watching" OR
      (PLEACH_SANITIZE AND
       name MATCHES "drawings|escaping|files|layouts|readings|repl|reports|rewrite|selection|sites|verify"))
     set(launcher ${unoptimised})

@@ -41,6 +41,17 @@ bool is_valid(std::string_view bytes) {
   return true;
 }
 
+std::string made_valid(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const auto character = first_of(bytes);
+    const bool is_character = character && !is_surrogate(character->code);
+    text += encoded(is_character ? character->code : 0xfffd);
+    bytes.remove_prefix(is_character ? character->size : 1);
+  }
+  return text;
+}
+
 std::string encoded(char32_t code) {
   std::string bytes(size_of(code), '\0');
   for (std::size_t i = bytes.size() - 1; i > 0; --i, code >>= 6) bytes[i] = static_cast<char>(0x80U | (code & 0x3fU));

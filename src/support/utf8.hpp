@@ -23,6 +23,9 @@ constexpr char32_t last_code = 0x10ffff;
 /// Whether the bytes are strict UTF-8, in which surrogates are not allowed.
 [[nodiscard]] bool is_valid(std::string_view bytes);
 
+/// Returns the text with U+FFFD in place of each byte that is not strict UTF-8.
+[[nodiscard]] std::string made_valid(std::string_view bytes);
+
 [[nodiscard]] std::string encoded(char32_t code);
 
 /// Whether the first byte of `text` could start a UTF-16 byte order mark. The term printers quote a symbol's name that

@@ -1,4 +1,4 @@
-"""Rewrites random Python programs full of imports and shadowed names. Python runs each before and after, as the judge."""
+"""Rewrites random Python programs full of imports and shadowed names, and runs each before and after."""
 import ast
 import random
 
@@ -8,7 +8,8 @@ IMPORTS = [("import posixpath", "posixpath.basename"), ("import posixpath as pat
            ("from posixpath import basename", "basename"), ("from posixpath import sep, basename as last", "last"),
            ("from posixpath import (\n    basename,  # kept\n    sep,\n)", "basename"), ("import json", "json.dumps"),
            ("from pathlib import PurePath", "(lambda p: PurePath(p).stem)"), ("import pathlib", "str"),
-           ("from pathlib import Path", "(lambda p: Path(p).suffix)"), ("from json import dumps as PurePath", "PurePath")]
+           ("from pathlib import Path", "(lambda p: Path(p).suffix)"),
+           ("from json import dumps as PurePath", "PurePath")]
 NAMES = ["basename", "PurePath", "pathlib", "last", "item", "other"]
 
 MIGRATION = """module migration imports libstratego-lib

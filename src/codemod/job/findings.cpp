@@ -5,6 +5,7 @@
 #include "codemod/job/listing.hpp"
 #include "codemod/job/locator.hpp"
 #include "support/render.hpp"
+#include "support/utf8.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -35,7 +36,7 @@ std::string uri_of(const std::string& path) {
 std::string sarif_message(std::string_view text, JsonStrings& quoted) {
   std::string doubled;
   for (const char c : text) doubled.append(c == '{' || c == '}' ? 2 : 1, c);
-  return formatted(R"({{"text":{}}})", quoted(doubled));
+  return formatted(R"({{"text":{}}})", quoted(utf8::made_valid(doubled)));
 }
 
 /// Returns the line on which a finding starts, with the finding underlined. Of a long line it shows only a part.
@@ -79,7 +80,8 @@ std::string findings_text(Format format, std::span<const Report> findings, const
     } else if (format == Format::json) {
       out += formatted(R"({{"path":{},{},"rule":{},"severity":"{}","message":{},"fixable":{}}})"
                        "\n",
-                       path, locator.as_json(range), quoted(rule->name), rule->severity, quoted(message), is_fixable);
+                       path, locator.as_json(range), quoted(rule->name), rule->severity,
+                       quoted(utf8::made_valid(message)), is_fixable);
     } else if (format == Format::github) {
       out +=
           formatted("::{} file={},line={},col={},title={}::{}\n", rule->severity == "note" ? "notice" : rule->severity,

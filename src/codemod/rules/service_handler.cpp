@@ -6,8 +6,6 @@
 #include "codemod/check/misparse.hpp"
 #include "codemod/quote/same_code.hpp"
 #include "codemod/terms/roles.hpp"
-#include "support/render.hpp"
-#include "support/utf8.hpp"
 
 namespace pleach::internal::codemod {
 namespace {
@@ -164,7 +162,6 @@ Word ServiceHandler::add_finding(const Service& service) {
   for (std::size_t i = 1; i < rule.message.size(); ++i)
     finding.message += text_of(arguments_[2 + i], document_, stack_) + rule.message[i];
   std::erase(finding.message, '\r');
-  if (!utf8::is_valid(finding.message)) finding.message = printable(finding.message);
   const Replaced* replaced = document_.origin_of(result).replaced;
   const bool is_unchanged = result == (is_run ? arguments_[0] : attempt_->word()) ||
                             (replaced == nullptr && is_same_code(result, attempt_->word(), document_));

@@ -175,15 +175,15 @@ class Adder {
     NodeId latest = no_node;
     for (const Import* other : header_.imports) {
       const NodeId node = is_go ? other->element : whole_statement(*other, tree_);
-      if ((is_go && go_list_of(*other, tree_) == no_node) || std::exchange(latest, node) == node) continue;
+      // Each leaf of a Rust `use` counts.
+      if ((is_go && go_list_of(*other, tree_) == no_node) ||
+          (std::exchange(latest, node) == node && !language_.is_named("rust")))
+        continue;
       first = std::min(first, node);
       if (kind_of_import(*other, language_) < kind) last_of_earlier_kind = node;
       if (kind_of_import(*other, language_) != kind) continue;
       first_of_kind = std::min(first_of_kind, node);
-      Key key = key_of(*other);
-      if (language_.is_named("rust") && other->form != Form::module)
-        key.second = without_spaces(tree_.text_of(tree_[tree_.child(other->statement, "argument")]));
-      if (key <= key_of(import_)) previous = node;
+      if (key_of(*other) <= key_of(import_)) previous = node;
     }
     if (is_go && first == no_node) line.insert(0, "import ");
     if (previous != no_node) return add_after(previous, line);

@@ -14,6 +14,8 @@ struct NameSite {
   NodeId node;
   std::vector<NodeId> leaves;
   const Occurrence* head;
+  Span place;               // The code of the file that it replaces.
+  std::string exported_as;  // For the `a` of `export { a }`, the name that other files must still see.
 };
 
 class Speller {
@@ -46,8 +48,8 @@ class Speller {
     std::vector<const NameSite*> sites = {};
   };
 
-  [[nodiscard]] Error cannot_write(const QuotedName& name, std::string_view cause) const {
-    return Error(error(Code::misplaced, {}, "`{}` cannot be written in `{}`: {}", path_text(name.meaning, language_),
+  [[nodiscard]] Error cannot_write(const QuotedName& name, const Span& place, std::string_view cause) const {
+    return Error(error(Code::misplaced, place, "`{}` cannot be written in `{}`: {}", path_text(name.meaning, language_),
                        document_.source()->path, cause));
   }
 
@@ -57,6 +59,9 @@ class Speller {
     for (const auto& [term, range] : placements) {
       const QuotedName* name = quoted_name_of(term, document_);
       if (name == nullptr || !found.insert(range.begin).second) continue;
+      const NodeId old = file_node_of(term, document_);
+      const Tree& file = document_.tree();
+      const Span place = old != no_node ? Span{document_.source(), file[old].begin, file[old].size()} : Span();
       NodeId node = tree_.first_at(range.begin);
       while (node != no_node && tree_[node].next > node + 1) ++node;
       if (node != no_node && tree_.name(tree_[node].parent).starts_with("shorthand_"))
@@ -66,8 +71,11 @@ class Speller {
       while (head != nullptr && !leaves.empty() && leaves.size() < name->spelling.size())
         leaves = chain_at(tree_, node = tree_[node].parent);
       if (head == nullptr || head->role != Occurrence::Role::reference || leaves.size() != name->spelling.size())
-        throw cannot_write(*name, "the rules put it where no imported name can stand");
-      sites_.push_back({name, node, std::move(leaves), head});
+        throw cannot_write(*name, place, "the rules put it where no imported name can stand");
+      std::string exported_as;
+      if (head->respelling == Occurrence::Respelling::exported)
+        exported_as = old != no_node && file.name(file[old].parent) == "export_specifier" ? place.text() : head->name;
+      sites_.push_back({name, node, std::move(leaves), head, place, std::move(exported_as)});
       heads_.insert(head);
       if (head->variable != VariableId::none) --extra_references_[head->variable];
     }
@@ -145,8 +153,8 @@ class Speller {
     const auto consider = [&](const Choice& choice) {
       const bool is_shorter =
           choice.covered > best.covered || (choice.covered == best.covered && choice.head.size() < best.head.size());
-      if (is_shorter && choice.covered <= most && find_at(site, choice.head, choice.covered) == choice.variable)
-        best = choice;
+      const bool fits = choice.covered <= most && (site.exported_as.empty() || choice.covered == meaning.size());
+      if (is_shorter && fits && find_at(site, choice.head, choice.covered) == choice.variable) best = choice;
     };
     for (const Import& each : scopes_.imports()) {
       if (!starts_with(meaning, each.path) || !serves(each, site)) continue;
@@ -170,13 +178,17 @@ class Speller {
     Path spelling{std::string(head)};
     spelling.insert(spelling.end(), site.name->meaning.begin() + static_cast<std::ptrdiff_t>(covered),
                     site.name->meaning.end());
+    if (!site.exported_as.empty() && site.exported_as != head)
+      return plan_.spellings.push_back(
+          {site.head->range, formatted("{} as {}", path_text(spelling, language_), site.exported_as)});
     if (spelling == site.name->spelling) return;
     // The members that both spellings end in keep their text, with any line breaks before them.
     std::size_t leaves = site.leaves.size();
     for (; leaves > 1 && spelling.size() > 1 && spelling.back() == site.name->spelling[leaves - 1]; --leaves)
       spelling.pop_back();
     const Range range{site.head->range.begin, tree_[site.leaves[leaves - 1]].end};
-    if (!tree_.comments_in(range).empty()) throw cannot_write(*site.name, "a comment stands within the name");
+    if (!tree_.comments_in(range).empty())
+      throw cannot_write(*site.name, site.place, "a comment stands within the name");
     const bool is_shorthand = tree_.name(tree_[site.node].parent).starts_with("shorthand_");
     plan_.spellings.push_back(
         {range, (is_shorthand ? site.name->spelling[0] + ": " : "") + path_text(spelling, language_)});
@@ -306,7 +318,7 @@ class Speller {
       const std::string& first = site->name->meaning[0];
       const VariableId hiding = find_at(*site, first, 1);
       if (hiding != VariableId::none && (scopes_.path_of(hiding) == nullptr || *scopes_.path_of(hiding) != Path{first}))
-        throw cannot_write(*site->name,
+        throw cannot_write(*site->name, site->place,
                            formatted("the file has its own `{}`, and its own `{}`", need.source->name, first));
       spell(*site, first, 1);
     }

@@ -216,6 +216,12 @@ std::string_view check_deferred(const Tree& tree, NodeId id) {
   return tree.name(id + 2) == "call_expression" ? "" : "only a call can follow `defer` or `go`";
 }
 
+/// A text with no `package` is taken for a fragment of a function.
+std::string_view check_in_function(const Tree& tree, NodeId id) {
+  return tree[id].parent == 0 && tree.name(1) == "package_clause" ? "only a declaration can stand outside a function"
+                                                                  : "";
+}
+
 std::string_view check_variadic(const Tree& tree, NodeId id) {
   const NodeId comma = tree.sibling_after(id);
   return tree.token(comma) == "," && tree.token(tree.sibling_after(comma)) != ")" ? "`...` must be on the last argument"
@@ -237,6 +243,9 @@ Repairs go_repairs() {
                   .checks = {{"defer_statement", go::check_deferred},
                              {"go_statement", go::check_deferred},
                              {"variadic_argument", go::check_variadic}}};
+  for (const char* kind :
+       {"short_var_declaration", "assignment_statement", "expression_statement", "if_statement", "for_statement"})
+    repairs.checks.emplace_back(kind, go::check_in_function);
   // This repair comes first, since the others change the kinds of these nodes.
   for (const char* kind :
        {"call_expression", "type_conversion_expression", "type_instantiation_expression", "index_expression",

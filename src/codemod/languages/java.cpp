@@ -50,6 +50,11 @@ std::string_view check_cast(const Tree& tree, NodeId id) {
   return tree.text[tree[tree.child(id, "value")].begin] == '@' ? "an annotation cannot follow a cast" : "";
 }
 
+std::string_view check_var(const Tree& tree, NodeId id) {
+  const NodeId type = tree.child(id, "type");
+  return type != no_node && tree.text_of(tree[type]) == "var" ? "only a local variable can be declared with `var`" : "";
+}
+
 std::string_view check_try(const Tree& tree, NodeId id) {
   return tree.sibling_after(tree.child(id, "body")) == no_node ? "`try` needs `catch` or `finally`" : "";
 }
@@ -69,6 +74,9 @@ Repairs java_repairs() {
                     {"binary_expression", java::restore_operator}},
           .checks = {{"expression_statement", java::check_statement},
                      {"cast_expression", java::check_cast},
+                     {"field_declaration", java::check_var},
+                     {"constant_declaration", java::check_var},
+                     {"method_declaration", java::check_var},
                      {"try_statement", java::check_try}}};
 }
 

@@ -289,6 +289,12 @@ std::string_view check_target(const Tree& tree, NodeId id) {
   return is_target ? "" : "only a variable or a property can be assigned";
 }
 
+std::string_view check_export(const Tree& tree, NodeId id) {
+  return tree.token(id - 1) == "default" && tree.name(tree[id].parent) == "export_statement"
+             ? "`export default` cannot declare a variable"
+             : "";
+}
+
 std::string_view check_rest(const Tree& tree, NodeId id) {
   if (tree.name(tree[id].parent) == "required_parameter") id = tree[id].parent;
   const NodeId comma = tree.sibling_after(id);
@@ -399,6 +405,8 @@ Repairs javascript_repairs() {
           .checks = {{"assignment_expression", javascript::check_target},
                      {"augmented_assignment_expression", javascript::check_target},
                      {"update_expression", javascript::check_target},
+                     {"lexical_declaration", javascript::check_export},
+                     {"variable_declaration", javascript::check_export},
                      {"rest_pattern", javascript::check_rest},
                      {"variable_declarator", javascript::check_constant},
                      {"ternary_expression", javascript::check_conditional},

@@ -115,15 +115,15 @@ void read_macro_arguments(TreeEditor& editor, NodeId invocation) {
   const TreeEditor::Ids parts = editor.children(array);
   editor.respell(parts.front());
   editor.respell(parts.back());
-  bool follows_string = false;
+  bool takes_labels = is_among(name, {"trace", "debug", "info", "warn", "error", "event"}) || name.ends_with("span");
   for (const NodeId each : parts) {
     if (editor.kind(each) == "identifier" &&
         std::ranges::binary_search(hidden, editor.tree()[each].begin - at, {}, &Range::begin))
       editor.rename(each, "tokens");
-    // In `format!("{a}", a = b)`, the `a` is a label.
-    if (follows_string && editor.kind(each) == "assignment_expression" && editor.kind(each + 1) == "identifier")
+    // In `format!("{a}", a = b)` and `info!(a = b)`, the `a` is a label.
+    if (takes_labels && editor.kind(each) == "assignment_expression" && editor.kind(each + 1) == "identifier")
       editor.rename(each + 1, "field_identifier");
-    follows_string |= editor.kind(each).ends_with("string_literal");
+    takes_labels |= editor.kind(each).ends_with("string_literal");
   }
   editor.reshape(array, "macro_arguments", parts);
   editor.assign(tokens, array);

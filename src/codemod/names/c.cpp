@@ -84,7 +84,12 @@ bool has_own_parameters(const Tree& tree, NodeId id) {
 }
 
 void prototype(ScopeBuilder& in, NodeId id) {
-  if (has_own_parameters(in.tree, id)) return;
+  if (has_own_parameters(in.tree, id)) {
+    // The parameters of `int f(a) int a; {}` are bare names.
+    for (const NodeId each : in.children(id, "parameters"))
+      in.declare(each, {.scope = in.scope_of(id), .is_parameter = true});
+    return;
+  }
   const ScopeId scope = in.add_scope(id, ScopeKind::function, in.scope_of(id));
   for (const NodeId parameter : in.children(id, "parameters")) in.place(parameter, scope);
 }

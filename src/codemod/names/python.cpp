@@ -122,12 +122,22 @@ void loop(ScopeBuilder& in, NodeId id) {
   bind_targets(in, left, in.scope_of(id), in.tree[in.tree.child(id, "right")].end);
 }
 
+/// Whether an expression such as `Optional["A"]` is a type, and not a look-up by a key.
+bool is_typing_generic(const ScopeBuilder& in, NodeId id) {
+  const std::string_view generic = in.tree.name(id) == "subscript" ? in.text(id + 1) : "";
+  return is_among(generic.starts_with("typing.") ? generic.substr(7) : generic,
+                  {"Annotated", "Awaitable", "Callable", "Dict", "FrozenSet", "Generator", "Iterable", "Iterator",
+                   "List", "Mapping", "Optional", "Sequence", "Set", "Tuple", "Type", "Union"});
+}
+
 void assignment(ScopeBuilder& in, NodeId id) {
   const Tree& tree = in.tree;
   const NodeId left = tree.child(id, "left");
   const NodeId right = tree.child(id, "right");
   if (in.text(left) == "__all__") read_exports(in, right);
   read_annotation(in, tree.child(id, "type"), in.scope_of(id));
+  if (is_typing_generic(in, right) || in.text(tree.child(id, "type")).ends_with("TypeAlias"))
+    read_annotation(in, right, in.scope_of(id));
   // An annotation alone gives no value, and with parentheses around the name it declares nothing either.
   if (right != no_node || tree.name(left) == "identifier")
     bind_targets(in, left, in.scope_of(id), right != no_node ? tree[id].end : end_of_text);
@@ -169,9 +179,13 @@ void global_or_nonlocal(ScopeBuilder& in, NodeId id) {
 void call(ScopeBuilder& in, NodeId id) {
   const std::string_view callee = in.text(id + 1);
   if (callee.starts_with("__all__.")) read_exports(in, id);
-  if (callee != "cast" && callee != "typing.cast") return;
-  if (const std::vector<NodeId> arguments = in.children(id, "arguments"); !arguments.empty())
-    read_annotation(in, arguments[0], in.scope_of(id));
+  const bool is_cast = is_among(callee, {"cast", "typing.cast"});
+  if (!is_cast && !is_among(callee, {"TypeVar", "typing.TypeVar"})) return;
+  // The first argument of `cast` is a type, and so are all others of `TypeVar`.
+  const std::vector<NodeId> arguments = in.children(id, "arguments");
+  for (const NodeId each : arguments) {
+    if ((each == arguments[0]) == is_cast) read_annotation(in, each, in.scope_of(id));
+  }
 }
 
 /// `f"{x=}"` prints the text of its expression, so no name in that can change.

@@ -4,6 +4,21 @@
 
 namespace pleach::internal::codemod {
 
+namespace {
+
+/// In Rust, `let A = 1` declares nothing if there is a constant or a variant `A`.
+bool would_be_constant_pattern(const Scopes& scopes, VariableId id, std::string_view name) {
+  const Occurrence& declaration = scopes.declaration_of(id);
+  if (name[0] < 'A' || name[0] > 'Z' || !scopes[scopes[id].scope].is_local() ||
+      scopes.tree().field(declaration.node) == "name")
+    return false;
+  return is_among(name, {"Err", "None", "Ok", "Some"}) ||
+         !scopes.wildcards_in(declaration.scope, Space::value).empty() ||
+         scopes.find(name, declaration.scope, declaration.range.begin, Space::value) != VariableId::none;
+}
+
+}  // namespace
+
 bool is_valid_name(std::string_view name, const Language& language) {
   const bool allows_dollar = language.is_javascript() || language.is_named("java");
   const auto is_allowed = [&](char c) { return is_word_character(c) || (c == '$' && allows_dollar); };
@@ -58,6 +73,7 @@ bool Renames::can_respell(VariableId id, std::string_view name) const {
   const Variable& variable = scopes[id];
   if (variable.is_fixed || scopes[variable.scope].kind == Scope::Kind::members || !is_valid_name(name, *tree.language))
     return false;
+  if (tree.language->is_named("rust") && would_be_constant_pattern(scopes, id, name)) return false;
   // In a class, Python adds the class's name to a name that starts with two underscores, and binds `__class__`.
   const auto is_mangled = [](std::string_view each) { return each.starts_with("__") && !each.ends_with("__"); };
   if (tree.language->is_named("python") && (name == "__class__" || variable.name == "__class__")) return false;

@@ -97,6 +97,12 @@ ScopeId module_named(ScopeBuilder& in, std::string_view keyword, ScopeId scope) 
   return ScopeId::none;
 }
 
+/// For the `a` of `crate::a`. It is this file's own `a` if the file is the crate's root, which the text does not show.
+/// So that `a` stays as it is.
+void mention_in_root(ScopeBuilder& in, NodeId name) {
+  in.mention(in.tree[name], name, ScopeId::file, Space::any).is_fixed = true;
+}
+
 void identifier(ScopeBuilder& in, NodeId id) {
   const std::string_view owner = in.tree.name(in.tree[id].parent);
   const bool is_macro = in.tree.field(id) == "macro" || (owner == "attribute" && in.tree.field(id).empty());
@@ -108,6 +114,7 @@ void path(ScopeBuilder& in, NodeId id) {
   const NodeId name = in.tree.child(id, "name");
   const ScopeId scope = module_named(in, in.text(in.tree.child(id, "path")), in.scope_of(id));
   if (scope != ScopeId::none && in.tree.kind(name).is(KindRow::is_name)) in.refer(name, scope, Space::any);
+  if (in.text(in.tree.child(id, "path")) == "crate") mention_in_root(in, name);
   in.ignore(name);
 }
 
@@ -156,12 +163,14 @@ NodeId format_argument(const ScopeBuilder& in, std::string_view name, const std:
 void macro_arguments(ScopeBuilder& in, NodeId id) {
   const std::vector<NodeId> arguments = in.children(id, "");
   const NodeId format = format_argument(in, macro_name(in.tree, in.tree[id].parent), arguments);
-  if (format == no_node) return;
   std::vector<std::string_view> labels;
   for (const NodeId each : arguments) {
-    if (in.tree.name(each) == "assignment_expression") labels.push_back(in.text(each + 1));
+    if (in.tree.name(each) != "assignment_expression") continue;
+    if (each > format) labels.push_back(in.text(each + 1));
+    // In an unknown macro, the `a` of `a = b` may be a label or a variable.
+    if (in.tree.name(each + 1) == "identifier") in.fix_names_in(in.tree[each + 1]);
   }
-  read_format(in, in.tree[format], format, in.scope_of(id), labels);
+  if (format != no_node) read_format(in, in.tree[format], format, in.scope_of(id), labels);
 }
 
 /// Mentions the words in tokens that did not parse, except for members and labels.
@@ -231,6 +240,9 @@ void add_leaf(ScopeBuilder& in, NodeId statement, const Branch& leaf) {
 /// Adds the first name in the path of a leaf as a mention, since it may be another import or an item of the file.
 void mention_start(ScopeBuilder& in, NodeId statement, const Branch& leaf, std::vector<NodeId>& mentioned) {
   if (leaf.segments.empty()) return;
+  if (leaf.segments.size() > 1 && in.text(leaf.segments[0]) == "crate" &&
+      module_named(in, "self", in.scope_of(statement)) != ScopeId::file)
+    return mention_in_root(in, leaf.segments[1]);
   const ScopeId module = module_named(in, in.text(leaf.segments[0]), in.scope_of(statement));
   const std::size_t index = module != ScopeId::none ? 1 : 0;
   const bool is_last = index + 1 >= leaf.segments.size() && in.tree.name(leaf.node) != "use_wildcard";

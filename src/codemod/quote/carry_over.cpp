@@ -108,7 +108,9 @@ class Carrier {
   [[nodiscard]] std::vector<Built*> free_nodes_like(Word old) {
     std::vector<Built*> found;
     for (Built& each : built_) {
-      if (each.model == nullptr && document_.kind_of(each.term) == document_.kind_of(old)) found.push_back(&each);
+      const Kind& kind = *document_.kind_of(each.term);
+      if (each.model == nullptr && (&kind == document_.kind_of(old) || is_abstract_form(*document_.kind_of(old), kind)))
+        found.push_back(&each);
     }
     return found;
   }
@@ -169,7 +171,7 @@ class Carrier {
 
   void place(const Omission& omission) {
     const Word old = omission.node.word();
-    if (omission.parts.empty() || is_kept(old)) return;
+    if ((omission.parts.empty() && !omission.is_abstract) || is_kept(old)) return;
     if (Built* same = counterpart_of(old)) {
       for (const Part& part : omission.parts) same->gains.emplace_back(part, rule_for(old, part));
       return;
@@ -178,6 +180,7 @@ class Carrier {
     const bool is_deleted =
         !is_redex(old) && !is_ambiguous && std::ranges::none_of(captured_, [&](Word each) { return holds(old, each); });
     if (document_.is(old, KindRow::is_prefix_wrapper)) return wrap(omission, is_deleted);
+    if (omission.is_abstract && !is_deleted) return lose_text("abstract");
     for (const Part& part : is_deleted ? std::span<const Part>() : omission.parts) {
       Built* best = nullptr;
       for (Built& each : built_) {
@@ -207,12 +210,16 @@ class Carrier {
   }
 
   void lose(Word part) {
-    if (!loss_.empty()) return;
     std::vector<Word> nodes;
     append_elements(detail::has_symbol(part, document_.constructors().some) ? detail::field(part, 0) : part, nodes);
     const Origin origin = document_.origin_of(nodes[0]);
     std::string_view text = part_name(nodes[0], document_);
     if (origin.tree != nullptr && origin.node != no_node) text = origin.tree->text_of((*origin.tree)[origin.node]);
+    lose_text(text);
+  }
+
+  void lose_text(std::string_view text) {
+    if (!loss_.empty()) return;
     loss_ = formatted("the new code has no place for `{}`, which the pattern leaves out",
                       text.substr(0, text.find_first_of("\r\n")));
   }
@@ -324,9 +331,10 @@ class Carrier {
     for (const Word each : before) after.push_back(visit(each, depth + 1));
     const auto node = std::ranges::find(built_, term, &Built::term);
     std::uint32_t origin = decoration_of(term).origin;
+    const bool is_abstract = node != built_.end() && node->model != nullptr && node->model->is_abstract;
     if (node != built_.end()) {
       add_gains(*node, after);
-      if (node->model != nullptr && (!node->model->parts.empty() || node->model->has_bound_modifiers)) {
+      if (node->model != nullptr && (!node->model->parts.empty() || node->model->has_bound_modifiers || is_abstract)) {
         const Word old = node->model->node.word();
         origin = origin_like(old, term);
         for (std::size_t i = 0; i < after.size(); ++i) {
@@ -334,6 +342,7 @@ class Carrier {
         }
       }
     }
+    if (is_abstract) return with_wrappers(term, make(node->model->node.word(), after, origin));
     if (after == before && origin == decoration_of(term).origin) return with_wrappers(term, term);
     if (node != built_.end()) return with_wrappers(term, make(term, after, origin));
     if (!is_list(term)) std::ranges::for_each(after, detail::retain);

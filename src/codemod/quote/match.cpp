@@ -235,7 +235,9 @@ class Matcher {
     if (found == nullptr) return false;
     const Kind& wanted = reading_.tree.kind(piece.node);
     if (piece.name != nullptr && match_name(piece, term, rest)) return true;
-    if (piece.name == nullptr && (found == &wanted || is_method_name(reading_.tree, piece.node, *found)) &&
+    if (piece.name == nullptr &&
+        (found == &wanted || is_method_name(reading_.tree, piece.node, *found) ||
+         (!quotation_.is_exact && is_abstract_form(*found, wanted))) &&
         (piece.type == Piece::Type::node ? match_node(piece, term, rest) : match_leaf(piece, term, rest)))
       return true;
     if (quotation_.is_exact) return false;
@@ -263,6 +265,7 @@ class Matcher {
     if (quotation_.is_exact || reading_.tree.kind(piece.node).omissible.empty())
       return solve({piece.parts, slots_in(term), rest});
     Omission omission{Term(document_.heap(), detail::retain(term))};
+    omission.is_abstract = document_.kind_of(term) != &reading_.tree.kind(piece.node);
     const auto fits = [&](const Piece& part, Word modifier) {
       return Matcher(quotation_, reading_, document_, nullptr).fits(part, modifier);
     };
@@ -274,7 +277,7 @@ class Matcher {
 
   template <typename Attempt>
   bool with_omission(Omission omission, const Attempt& attempt) {
-    const std::size_t steps = !omission.parts.empty() || omission.has_bound_modifiers ? 1 : 0;
+    const std::size_t steps = !omission.parts.empty() || omission.has_bound_modifiers || omission.is_abstract ? 1 : 0;
     omissions_.push_back(std::move(omission));
     loose_steps_ += steps;
     if (attempt()) return true;
@@ -414,8 +417,9 @@ std::optional<Solution> match(const Quotation& quotation, Word term, const Docum
                               const std::vector<std::uint32_t>* after) {
   for (const std::unique_ptr<Reading>& reading : quotation.readings) {
     const Piece& root = reading->piece;
-    const bool is_same_kind =
-        root.type != Piece::Type::node || document.constructors().kind_of(term) == reading->tree[root.node].kind;
+    const Kind* found = document.kind_of(term);
+    const bool is_same_kind = root.type != Piece::Type::node || found == &reading->tree.kind(root.node) ||
+                              (found != nullptr && is_abstract_form(*found, reading->tree.kind(root.node)));
     if ((!is_same_kind && root.name == nullptr) || (reading->is_grouped && !is_in_group(term, document))) continue;
     if (auto solution = Matcher(quotation, *reading, document, after).run(term, is_window)) return solution;
   }

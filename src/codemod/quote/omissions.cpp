@@ -72,8 +72,20 @@ std::uint32_t modifier_rank(const Table::Omissible& rule, std::string_view name)
   return no_index;
 }
 
+bool is_abstract_form(const Kind& kind, const Kind& plain) {
+  constexpr std::string_view prefix = "abstract_";
+  return kind.name.starts_with(prefix) && kind.name.substr(prefix.size()) == plain.name &&
+         kind.arity() == plain.arity() && !plain.omissible.empty() && !plain.name.ends_with("declarator");
+}
+
 std::string_view part_name(Word term, const Document& document) {
   const Kind* kind = document.kind_of(term);
+  // C++'s grammar counts `constexpr` as a qualifier, like `const`, but it is no part of the type.
+  if (kind != nullptr && kind->name == "type_qualifier") {
+    const std::vector<Word> words = children_in(term, document);
+    const std::string_view word = words.size() == 1 ? as_string(words[0]).value_or("") : "";
+    if (is_among(word, {"constexpr", "consteval", "constinit"})) return word;
+  }
   return kind != nullptr ? kind->name : as_string(term).value_or("");
 }
 

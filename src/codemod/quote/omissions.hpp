@@ -19,10 +19,13 @@ struct Omission {
   Term node;
   std::vector<Part> parts = {};
   bool has_bound_modifiers = false;  // A variable such as `$m...` holds some, whose layout should stay.
+  bool is_abstract = false;          // The pattern has left out an `abstract` that is part of the node's kind.
 };
 
 /// Returns the position of a modifier among `rule.parts`, or no_index if `name`, a kind or a token, is none of them.
 [[nodiscard]] std::uint32_t modifier_rank(const Table::Omissible& rule, std::string_view name);
+/// Whether `kind` is `plain` with the modifier `abstract`, for which TypeScript's grammar has kinds of its own.
+[[nodiscard]] bool is_abstract_form(const Kind& kind, const Kind& plain);
 /// Returns the kind of a node, or the text of a token.
 [[nodiscard]] std::string_view part_name(Word term, const Document& document);
 

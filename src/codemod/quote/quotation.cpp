@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "codemod/names/chains.hpp"
+#include "codemod/quote/omissions.hpp"
 #include "codemod/quote/strings.hpp"
 
 namespace pleach::internal::codemod {
@@ -119,9 +120,10 @@ std::vector<KindId> Quotation::root_kinds() const {
     const bool is_chain = root.name != nullptr && !is_java_call(own);
     for (std::size_t id = 0; id < language.kinds().size(); ++id) {
       const Kind& kind = language.kinds()[id];
-      const bool is_alike = is_chain ? may_be_reference(kind) || is_member_access(kind, language) ||
-                                           (language.is_javascript() && kind.name == "call_expression")
-                                     : !is_exact && is_string_literal(own) && may_hold_string(kind);
+      const bool is_alike =
+          is_chain ? may_be_reference(kind) || is_member_access(kind, language) ||
+                         (language.is_javascript() && kind.name == "call_expression")
+                   : !is_exact && ((is_string_literal(own) && may_hold_string(kind)) || is_abstract_form(kind, own));
       if ((&kind == &own || (is_alike && !kind.constructor.empty())) && std::ranges::count(kinds, id) == 0)
         kinds.push_back(static_cast<KindId>(id));
     }

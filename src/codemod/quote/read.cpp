@@ -250,8 +250,12 @@ class QuotationReader {
     for (std::size_t i = 0; i < placeholders.size(); ++i) {
       Hole& hole = reading->holes[i];
       if (is_sound && tree.is_in_comment(hole.range.begin)) return attempt_with_text_for(i, context, placeholders);
-      if (place(hole, tree, i == 0 && !first_placeholder_.empty()) ||
-          (placeholders[i] == "%" && is_within_leaf(hole, tree)))
+      // Rust's `struct $s {}` is not `struct S;` and then a block.
+      const bool cuts_off_body = !hole.is_sequence && placeholders[i].ends_with(';') &&
+                                 tree.text.substr(tree.after_blanks(hole.range.end)).starts_with('{') &&
+                                 language_.is_named("rust");
+      if (!cuts_off_body && (place(hole, tree, i == 0 && !first_placeholder_.empty()) ||
+                             (placeholders[i] == "%" && is_within_leaf(hole, tree))))
         continue;
       ++faults;
       misplaced = &split_.holes[i];

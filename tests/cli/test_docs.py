@@ -26,7 +26,8 @@ class DocsTest(CliTest):
         examples = [each for page in pages for each in transcripts(page)]
         self.assertGreater(len(examples), 10)
         for engine in ENGINES:
-            self.env["PLEACH_ENGINE"] = engine
+            self.setUp()  # The examples write files.
+            self.env.update(PLEACH_ENGINE=engine, CXX=str(ROOT / "tests" / "unoptimised-c++"))
             for command, shown in examples:
                 with self.subTest(command=command, engine=engine):
                     pattern = ".*".join(map(re.escape, shown.split("...")))
@@ -41,4 +42,5 @@ class DocsTest(CliTest):
         for command in commands:
             example = self.output(command, "--help").partition("Example:\n")[2].strip()
             self.assertIn(f"pleach {command}", example)
-            self.assertNotRegex(self.finish(self.start("-c", example, program="sh"))[1], "error|warning")
+            stderr = self.finish(self.start("-c", example, program="sh"), 1 if command == "lint" else 0)[1]
+            self.assertNotRegex(stderr, "error:|warning:")

@@ -160,13 +160,13 @@ class Carrier {
     const auto takes_unnamed = [](SlotRow row) { return row.has(SlotRow::takes_unnamed); };
     const bool is_first = std::ranges::none_of(document_.kind_of(old)->slots.first(part.slot), takes_unnamed);
     const std::optional<KindId> kind = document_.constructors().kind_of(part.term);
-    int found = no_slot;
-    for (int slot = 0; slot < std::ssize(to.slots) && !(is_first && found != no_slot); ++slot) {
+    std::optional<int> found;
+    for (int slot = 0; slot < std::ssize(to.slots) && !(is_first && found); ++slot) {
       const bool admits = kind ? language.admits(to, slot, *kind)
                                : to.token_flags[language.find(part_name(part.term, document_), true)] != 0;
       if (takes_unnamed(to.slots[static_cast<std::size_t>(slot)]) && admits) found = slot;
     }
-    return found;
+    return found.value_or(no_slot);
   }
 
   void place(const Omission& omission) {

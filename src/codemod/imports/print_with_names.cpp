@@ -39,6 +39,12 @@ class ImportEditor {
     if (has_added_brackets && !plan_.removals.empty()) step(remove_go_brackets);
   }
 
+  /// Whether only the header has changed, and it still parses. The rest of the file then needs no second check.
+  [[nodiscard]] bool is_known_to_parse() const {
+    return header_end_ && plan_.spellings.empty() &&
+           Parse(language_, std::string_view(printed_.text).substr(0, *header_end_), deadline_).tree().errors.empty();
+  }
+
  private:
   /// Returns whether `change` changed anything.
   bool step(const std::function<std::vector<Replacement>(const Scopes&)>& change) {
@@ -122,8 +128,9 @@ Printed print_with_names(Word term, std::span<const Using> usings, Document& doc
     const std::vector<Replacement> in_comments = renames_in_comments(renames, document.tree(), tree);
     if (plan.spellings.empty() && plan.additions.empty() && plan.removals.empty() && in_comments.empty()) return;
     plan.spellings.insert(plan.spellings.end(), in_comments.begin(), in_comments.end());
-    ImportEditor(plan, scopes, printed, document.deadline()).run();
-    check_syntax(printed, document, parse);
+    ImportEditor editor(plan, scopes, printed, document.deadline());
+    editor.run();
+    if (!editor.is_known_to_parse()) check_syntax(printed, document, parse);
   };
   PrintOptions options{std::move(wants)};
   if (!usings.empty() || renames_comments) options.finish = finish;

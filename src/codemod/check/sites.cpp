@@ -33,9 +33,7 @@ class SiteFinder {
       if (replaced->loss.empty() && wants_ && !wants_(site))
         return visit(with_captured_changes(*replaced, term), scope);
       if (!replaced->loss.empty() || !applies_(site)) return visit(replaced->term, scope);
-      // Sites inside this one are descendants of its node. If it replaced several adjacent elements, it has no single
-      // node, and those elements can be sites too.
-      scope = {replaced->first + (is_list(replaced->term) ? 0 : 1), file_[replaced->last].next, replaced};
+      scope = scope_within(*replaced);
     }
     if (origin.tree != &file_ || origin.is_rebuilt) return visit_children(term, scope);
     // A replacement may contain the very node that it replaces, as in `$x -> w($x)`, and that node may contain sites.
@@ -60,11 +58,17 @@ class SiteFinder {
     return walker_.map_children(term, [&](Word child) { return visit(child, scope); });
   }
 
+  /// Sites inside a site are descendants of its node. If it replaced several adjacent elements, it has no single node,
+  /// and those elements can be sites too.
+  [[nodiscard]] Scope scope_within(const Replaced& replaced) const {
+    return {replaced.first + (is_list(replaced.term) ? 0 : 1), file_[replaced.last].next, &replaced};
+  }
+
   bool is_taken(const Site& site) { return (!wants_ || wants_(site)) && applies_(site); }
 
   /// Returns the replaced code, with the changes that later rules have made in the parts that `replacement` captured.
   Word with_captured_changes(const Replaced& replaced, Word replacement) {
-    const Scope inside{replaced.first + (is_list(replaced.term) ? 0 : 1), file_[replaced.last].next};
+    const Scope inside = scope_within(replaced);
     std::map<NodeId, Word> changed;
     for (std::vector<Word> waiting = ResultWalker::children_of(replacement); !waiting.empty();) {
       const Word each = waiting.back();

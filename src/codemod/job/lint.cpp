@@ -109,10 +109,11 @@ class Pass {
   /// Applies the outermost fixes of the first module that is not in `done` and has any, and adds it to `done`. Returns
   /// the new text, or null if no module changes anything.
   Source fix(std::set<const Rules*>& done, Outcome& outcome) {
-    // A fix that had to be left must not hold up those within it.
-    std::set<const Found*> idle;
-    for (std::size_t known = no_index; std::exchange(known, idle.size()) != idle.size();) {
-      const std::vector<const Found*> outermost = outermost_fixes(idle);
+    // Fixes that changed nothing are set aside, so that those within them get their turn.
+    std::set<const Found*> set_aside;
+    while (true) {
+      const std::size_t count_before = set_aside.size();
+      const std::vector<const Found*> outermost = outermost_fixes(set_aside);
       for (Module& module : modules_) {
         std::vector<const Found*> fixes;
         for (const Found* each : outermost) {
@@ -124,10 +125,10 @@ class Pass {
           done.insert(module.rules);
           return fixed;
         }
-        idle.insert(fixes.begin(), fixes.end());
+        set_aside.insert(fixes.begin(), fixes.end());
       }
+      if (set_aside.size() == count_before) return nullptr;
     }
-    return nullptr;
   }
 
  private:

@@ -55,14 +55,16 @@ void ProgramFiles::add_root_of(std::string_view module_name) {
 }
 
 bool ProgramFiles::exists(const std::string& path) {
+  if (std::ranges::count(location_.unsaved, path, &SourceFile::path) > 0) return true;
   if (location_.embedded.empty()) return survey_.files.emplace_back(path, is_file(path)).second;
   return std::ranges::count(location_.embedded, path, &SourceFile::path) > 0;
 }
 
 Source ProgramFiles::read(const std::string& path) {
   if (const auto known = std::ranges::find(sources_, path, &SourceFile::path); known != sources_.end()) return *known;
-  const auto embedded = std::ranges::find(location_.embedded, path, &SourceFile::path);
-  return sources_.emplace_back(embedded != location_.embedded.end() ? *embedded : read_source(path));
+  const std::vector<Source>& given = location_.embedded.empty() ? location_.unsaved : location_.embedded;
+  const auto found = std::ranges::find(given, path, &SourceFile::path);
+  return sources_.emplace_back(found != given.end() ? *found : read_source(path));
 }
 
 Source ProgramFiles::find(const std::string& relative) {

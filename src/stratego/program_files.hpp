@@ -17,6 +17,7 @@ struct Location {
   Source main = {};                   // The main module's text, if the caller has already read it.
   std::string grammar = {};  // The path of the SDF3 grammar of the program's input and quotations, if it has one.
   std::string start_sort = {};
+  std::vector<Source> unsaved = {};  // An editor's texts, which are read in place of the files at their paths.
 };
 
 /// The questions that were put to the file system in search of a program's files, with their answers.

@@ -56,9 +56,11 @@ void transfer(Archive& archive, Span& span) {
   archive(file, offset, length);
 }
 
+void transfer(Archive& archive, RelatedPlace& place) { archive(place.span, place.message); }
+
 void transfer(Archive& archive, Diagnostic& diagnostic) {
-  auto& [severity, code, span, message, notes, advice] = diagnostic;
-  archive(severity, code, span, message, notes, advice);
+  auto& [severity, code, span, message, notes, advice, related, replacement] = diagnostic;
+  archive(severity, code, span, message, notes, advice, related, replacement.span, replacement.text);
 }
 
 }  // namespace pleach::internal

@@ -66,6 +66,7 @@ inline void transfer(Archive& archive, std::string& text) { archive.text(text); 
 inline void transfer(Archive& archive, Source& source) { archive.source(source); }
 void transfer(Archive& archive, std::vector<bool>& bits);
 void transfer(Archive& archive, Span& span);
+void transfer(Archive& archive, RelatedPlace& place);
 void transfer(Archive& archive, Diagnostic& diagnostic);
 
 template <typename Value>

@@ -4,9 +4,7 @@
 #include <numeric>
 
 namespace pleach::internal {
-namespace {
 
-/// The number of insertions, deletions, replacements and swaps of adjacent characters that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> old(b.size() + 1);
@@ -24,7 +22,16 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-}  // namespace
+std::string_view closest_name(std::string_view name, const std::vector<std::string_view>& candidates) {
+  constexpr std::size_t longest_compared = 64;
+  std::pair<std::size_t, std::string_view> best{name.size() / 3 + 1, {}};
+  for (const std::string_view candidate : candidates) {
+    const auto [shorter, longer] = std::minmax({name.size(), candidate.size()});
+    if (longer > longest_compared || longer - shorter > best.first) continue;
+    best = std::min(best, {edit_distance(name, candidate), candidate});
+  }
+  return best.second;
+}
 
 std::string_view name_of(Code code) {
   switch (code) {
@@ -57,6 +64,9 @@ std::string_view name_of(Code code) {
     case Code::layout: return "layout";
     case Code::unused: return "unused";
     case Code::unprintable: return "unprintable";
+    case Code::wrong_type: return "wrong-type";
+    case Code::never_matches: return "never-matches";
+    case Code::shared_variable: return "shared-variable";
     case Code::failed: return "failed";
     case Code::reported: return "reported";
     case Code::overflow: return "overflow";
@@ -78,14 +88,20 @@ Diagnostic Diagnostic::help(std::string text) && {
   return std::move(*this);
 }
 
+Diagnostic Diagnostic::see(const Span& place, std::string text) && {
+  if (place.file) related.push_back({place, std::move(text)});
+  return std::move(*this);
+}
+
 Diagnostic Diagnostic::suggest(std::string_view name, const std::vector<std::string_view>& candidates) && {
-  constexpr std::size_t longest_compared = 64;
-  std::pair<std::size_t, std::string_view> best{name.size() / 3 + 1, {}};
-  for (const std::string_view candidate : candidates) {
-    if (std::max(name.size(), candidate.size()) > longest_compared) continue;
-    best = std::min(best, {edit_distance(name, candidate), candidate});
+  const std::string_view meant = closest_name(name, candidates);
+  if (meant.empty()) return std::move(*this);
+  advice = formatted("did you mean `{}`?", meant);
+  const std::size_t start = span.file ? span.text().find(name) : std::string_view::npos;
+  if (start != std::string_view::npos) {
+    const auto offset = static_cast<std::uint32_t>(span.offset + start);
+    replacement = {{span.file, offset, static_cast<std::uint32_t>(name.size())}, std::string(meant)};
   }
-  if (!best.second.empty()) advice = formatted("did you mean `{}`?", best.second);
   return std::move(*this);
 }
 

@@ -44,6 +44,9 @@ enum class Code {
   layout,
   unused,
   unprintable,
+  wrong_type,
+  never_matches,
+  shared_variable,
   // The program failed.
   failed,
   overflow,
@@ -61,6 +64,18 @@ enum class Code {
 
 enum class Severity { error, warning };
 
+/// A second place that a diagnostic is about, such as the declaration that a use contradicts.
+struct RelatedPlace {
+  Span span;
+  std::string message;
+};
+
+/// An edit that mends a mistake, which an editor can offer.
+struct Replacement {
+  Span span;  // Has no file if there is no such edit.
+  std::string text;
+};
+
 struct Diagnostic {
   Severity severity;
   Code code;
@@ -68,13 +83,25 @@ struct Diagnostic {
   std::string message;
   std::vector<std::string> notes = {};
   std::string advice = {};
+  std::vector<RelatedPlace> related = {};
+  Replacement replacement = {};
 
   [[nodiscard]] Diagnostic note(std::string text) &&;
   [[nodiscard]] Diagnostic help(std::string text) &&;
 
-  /// Adds "did you mean" advice with the candidate that is closest in spelling to `name`, if any is close.
+  /// Adds a note that points at `place`. Does nothing if that has no file.
+  [[nodiscard]] Diagnostic see(const Span& place, std::string text) &&;
+
+  /// Adds "did you mean" advice with the candidate that is closest in spelling to `name`, if any is close. If `name`
+  /// stands in the diagnostic's span, it also sets `replacement`.
   [[nodiscard]] Diagnostic suggest(std::string_view name, const std::vector<std::string_view>& candidates) &&;
 };
+
+/// The number of insertions, deletions, replacements and swaps of adjacent characters that turn `a` into `b`.
+[[nodiscard]] std::size_t edit_distance(std::string_view a, std::string_view b);
+
+/// Returns the candidate that is closest in spelling to `name`, or an empty view if none is close.
+[[nodiscard]] std::string_view closest_name(std::string_view name, const std::vector<std::string_view>& candidates);
 
 template <typename... Values>
 [[nodiscard]] Diagnostic error(Code code, const Span& span, fmt::format_string<const Values&...> pattern,

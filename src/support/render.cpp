@@ -55,6 +55,10 @@ std::string render(const Diagnostic& diagnostic, bool colour) {
       formatted("{} {} {} [{}]\n", paint("1", place + ":"), paint(style, is_error ? "error:" : "warning:"),
                 printable(diagnostic.message), name_of(diagnostic.code));
   if (diagnostic.span.file) text += excerpt(diagnostic.span, style, paint);
+  for (const auto& [span, message] : diagnostic.related) {
+    text += formatted("  {} {}, at {}\n", paint("1", "note:"), printable(message), printable(place_of(span)));
+    text += excerpt(span, "1;36", paint);
+  }
   for (const std::string& note : diagnostic.notes) text += formatted("  {} {}\n", paint("1", "note:"), printable(note));
   if (!diagnostic.advice.empty()) text += formatted("  {} {}\n", paint("1", "help:"), printable(diagnostic.advice));
   return text;

@@ -1,6 +1,7 @@
 #include "primitives/sorts.hpp"
 
 #include <array>
+#include <map>
 
 #include "formats/abbreviator.hpp"
 #include "formats/aterm.hpp"
@@ -17,17 +18,32 @@ Error bad_sort(std::string_view text) {
 }
 
 /// Parses the sort at the front of `rest`, which has no spaces, and removes it. `whole` is the full text, for errors.
-Sort take_sort(std::string_view& rest, std::string_view whole, const Signature& signature) {
+Sort take_sort(std::string_view& rest, std::string_view whole) {
   Sort sort{std::string(rest.substr(0, rest.find_first_of("(),")))};
   rest.remove_prefix(sort.name.size());
   const bool has_arguments = rest.starts_with('(');
   for (char separator = '('; has_arguments && rest.starts_with(separator); separator = ',') {
     rest.remove_prefix(1);
-    if (!rest.starts_with(')')) sort.arguments.push_back(take_sort(rest, whole, signature));
+    if (!rest.starts_with(')')) sort.arguments.push_back(take_sort(rest, whole));
   }
   if (has_arguments ? !rest.starts_with(')') : sort.name.empty()) throw bad_sort(whole);
   if (has_arguments) rest.remove_prefix(1);
-  if (signature.knows(sort)) return sort;
+  return sort;
+}
+
+Sort read_sort(std::string_view text) {
+  std::string compact(text);
+  std::erase(compact, ' ');
+  if (compact.size() > max_sort_text) throw bad_sort(text);
+  std::string_view rest = compact;
+  Sort sort = take_sort(rest, text);
+  if (!rest.empty()) throw bad_sort(text);
+  return sort;
+}
+
+void require_known(const Sort& sort, const Signature& signature) {
+  for (const Sort& argument : sort.arguments) require_known(argument, signature);
+  if (signature.knows(sort)) return;
   std::vector<std::string_view> names;
   for (const Signature::Constructor& each : signature.constructors) names.emplace_back(each.result.name);
   throw Error(error(Code::undeclared, {}, "no constructor has the sort `{}`", sort.name).suggest(sort.name, names));
@@ -50,42 +66,87 @@ std::string path_text(const std::vector<Word>& terms, Abbreviator::Path path, co
   return text;
 }
 
-Sort sort_named(Host& host, Word text) {
-  return parse_sort(as_string(text).value_or(shortened_aterm(text, host.symbols(), max_sort_text)),
-                    host.context().program());
+class SortTests final : public State {
+ public:
+  static constexpr Part part = Part::sorts;
+
+  explicit SortTests(Host& host)
+      : signature_(*host.context().program().signature), tester_(signature_, host.symbols(), host.heap()) {}
+
+  /// A sort that the user gives as a string must be known. The compiler has checked the others, in which a name that is
+  /// not known is a type variable.
+  SortTester::SortId sort_named(std::string_view text, bool must_be_known) {
+    auto& ids = must_be_known ? known_ids_ : ids_;
+    if (const auto found = ids.find(text); found != ids.end()) return found->second;
+    const Sort sort = read_sort(text);
+    if (must_be_known) require_known(sort, signature_);
+    return ids.emplace(text, tester_.add(sort)).first->second;
+  }
+
+  SortTester* operator->() { return &tester_; }
+
+ private:
+  const Signature& signature_;
+  SortTester tester_;
+  std::map<std::string, SortTester::SortId, std::less<>> ids_;
+  std::map<std::string, SortTester::SortId, std::less<>> known_ids_;
+};
+
+bool fits(Host& host, Word term, Word sort, bool must_be_known) {
+  const std::optional<std::string_view> text = as_string(sort);
+  if (!text) throw bad_sort(shortened_aterm(sort, host.symbols(), max_sort_text));
+  auto& tests = host.state<SortTests>();
+  return tests->fits(term, tests.sort_named(*text, must_be_known));
 }
 
 Word has_sort(Host& host, Word term, Word sort) {
-  const Signature& signature = *host.context().program().signature;
-  return find_sort_mismatch(term, sort_named(host, sort), signature, host.symbols()) ? detail::no_term
-                                                                                     : detail::retain(term);
+  return fits(host, term, sort, true) ? detail::retain(term) : detail::no_term;
 }
 
 Word check_sort(Host& host, Word term, Word sort) {
-  require_sort(term, sort_named(host, sort), host.context(), Code::failed, "the term");
+  if (!fits(host, term, sort, true))
+    require_sort(term, read_sort(*as_string(sort)), host.context(), Code::failed, "the term");
   return detail::retain(term);
+}
+
+Word is_sort(Host& host, Word term, Word sort) {
+  return fits(host, term, sort, false) ? detail::retain(term) : detail::no_term;
+}
+
+/// Ends the program unless `term` has the sort. `subject` is what the message calls the term.
+Word cast(Host& host, Word term, Word sort, Word subject) {
+  if (!fits(host, term, sort, false))
+    require_sort(term, read_sort(*as_string(sort)), host.context(), Code::failed, *as_string(subject));
+  return detail::retain(term);
+}
+
+/// Like cast(), but fails on a term of some other sort. A malformed term of this sort still ends the program.
+Word select_sort(Host& host, Word term, Word sort, Word subject) {
+  auto& tests = host.state<SortTests>();
+  const SortTester::SortId id = tests.sort_named(*as_string(sort), false);
+  if (tests->fits(term, id)) return detail::retain(term);
+  return tests->is_meant_as(term, id) ? cast(host, term, sort, subject) : detail::no_term;
 }
 
 constexpr std::array sort_listing = {
     primitive<has_sort>("has_sort", Effects::errors),
     primitive<check_sort>("check_sort", Effects::errors),
+    primitive<is_sort>("is_sort", Effects::errors, Role::compiler_only),
+    primitive<cast>("cast", Effects::errors, Role::compiler_only),
+    primitive<select_sort>("select_sort", Effects::errors, Role::compiler_only),
 };
 
 }  // namespace
 
 Sort parse_sort(std::string_view text, const Program& program) {
-  std::string compact(text);
-  std::erase(compact, ' ');
-  if (compact.size() > max_sort_text) throw bad_sort(text);
-  std::string_view rest = compact;
-  Sort sort = take_sort(rest, text, *program.signature);
-  if (!rest.empty()) throw bad_sort(text);
+  Sort sort = read_sort(text);
+  require_known(sort, *program.signature);
   return sort;
 }
 
 void require_sort(Word term, const Sort& sort, Context& context, Code code, std::string_view subject) {
   const std::optional<SortMismatch> mismatch =
-      find_sort_mismatch(term, sort, *context.program().signature, context.symbols());
+      find_sort_mismatch(term, sort, *context.program().signature, context.symbols(), context.heap());
   if (!mismatch) return;
   const std::vector<Word> terms = terms_along(term, mismatch->path);
   std::uint32_t origin = 0;

@@ -1,6 +1,8 @@
 // Checks that a term has a sort. With overloading and injections, the root of a term may fit a sort in several ways,
-// which are tried in turn. For a subterm that may be visited again, the result for each sort is cached, so the check
-// stays linear.
+// which are tried in turn.
+//
+// The verdict on a subterm is remembered if it took `min_remembered_work` steps, so no subterm costs more than a constant
+// when it is met again. The checker holds a reference to such a term, which keeps it from being changed in place.
 #include "runtime/signature.hpp"
 
 #include <algorithm>
@@ -39,23 +41,46 @@ Sort instantiated(const Sort& sort, const Sort& declared, const Sort& actual) {
   return result;
 }
 
+}  // namespace
+
 class SortChecker {
  public:
-  SortChecker(const Signature& signature, const SymbolTable& symbols) : signature_(signature), symbols_(symbols) {}
+  using SortId = SortTester::SortId;
 
-  std::optional<SortMismatch> run(Word term, const Sort& sort) {
-    std::optional<Verdict> verdict = enter(term, intern(sort));
-    while (!frames_.empty()) verdict = advance(verdict);
-    if (*verdict == fits) return std::nullopt;
+  SortChecker(const Signature& signature, SymbolTable& symbols, Heap& heap)
+      : signature_(signature), symbols_(symbols), heap_(heap) {}
+
+  SortId intern(const Sort& sort) {
+    const std::string text = sort.text();
+    const auto [known, is_new] = ids_.emplace(text, static_cast<SortId>(sorts_.size()));
+    if (is_new) sorts_.push_back({text.size() > max_sort_length ? Sort{"?"} : sort});
+    return known->second;
+  }
+
+  bool test(Word term, SortId sort) {
+    failures_.clear();
+    if (remembered_.size() >= next_sweep_) forget_dead_terms();
+    return run(term, sort) == fits;
+  }
+
+  bool is_meant_as(Word term, SortId sort) {
+    const Production* production = next_production(term, sort, nullptr);
+    return production != nullptr && production->is_exclusive;
+  }
+
+  /// This must be the checker's only use, since test() forgets why terms have failed.
+  std::optional<SortMismatch> find_mismatch(Word term, SortId sort) {
+    is_explaining_ = true;
+    const Verdict verdict = run(term, sort);
+    if (verdict == fits) return std::nullopt;
     SortMismatch mismatch;
-    const Failure* failure = &failures_[*verdict];
+    const Failure* failure = &failures_[verdict];
     for (; failure->cause != fits; failure = &failures_[failure->cause]) mismatch.path.push_back(failure->child);
     mismatch.wanted = sorts_[failure->sort].sort;
     return mismatch;
   }
 
  private:
-  using SortId = std::uint32_t;
   using Verdict = std::uint32_t;  // An index into `failures_`, or `fits`.
   static constexpr Verdict fits = ~Verdict{0};
 
@@ -63,11 +88,16 @@ class SortChecker {
   /// than this fits any term.
   static constexpr std::size_t max_sort_length = 1000;
 
+  static constexpr std::uint32_t min_remembered_work = 24;
+  static constexpr std::uint32_t remembered_tail_spacing = 12;  // In a long list, every so many tails are remembered.
+  static constexpr std::size_t min_sweep_size = 256;
+
   /// One form that a term of some sort may have: a built-in kind, or a constructor, with the sorts of its children.
   struct Production {
     BuiltIn kind;
     SymbolId symbol = 0;
     std::vector<SortId> arguments = {};
+    bool is_exclusive = false;  // The constructor is declared once, for a sort without parameters.
   };
 
   struct InternedSort {
@@ -88,15 +118,61 @@ class SortChecker {
     Children rest;
     std::uint32_t taken;
     Failure deepest;
-    bool may_recur;  // The term may be checked again: it is shared, or an ancestor may backtrack.
-    bool has_other_production;
+    Word tail;           // In a list, the elements that have not been taken.
+    std::uint32_t work;  // The steps that it would take to check the term again.
   };
 
-  SortId intern(const Sort& sort) {
-    const std::string text = sort.text();
-    const auto [known, is_new] = ids_.emplace(text, static_cast<SortId>(sorts_.size()));
-    if (is_new) sorts_.push_back({text.size() > max_sort_length ? Sort{"?"} : sort});
-    return known->second;
+  struct Remembered {
+    Term term;
+    SortId sort;
+  };
+
+  Verdict run(Word term, SortId sort) {
+    frames_.clear();
+    std::optional<Verdict> verdict = enter(term, sort);
+    while (!frames_.empty()) verdict = advance(verdict);
+    return *verdict;
+  }
+
+  [[nodiscard]] const Verdict* recall(Word term, SortId sort) const {
+    if (detail::is_unshared(term)) return nullptr;
+    const auto known = verdicts_.find({term, sort});
+    return known == verdicts_.end() ? nullptr : &known->second;
+  }
+
+  void remember(Word term, SortId sort, Verdict verdict) {
+    if (verdicts_.emplace(std::pair(term, sort), verdict).second)
+      remembered_.push_back({Term(heap_, detail::retain(term)), sort});
+  }
+
+  /// Remembers that some tails of the list in `frame` fit, the shortest first.
+  void remember_tails(const Frame& frame) {
+    std::vector<Word> tails;
+    std::uint32_t index = 0;
+    for (Word tail = frame.term; index < frame.taken; tail = detail::field(tail, 1), ++index) {
+      if (index > 0 && index % remembered_tail_spacing == 0) tails.push_back(tail);
+    }
+    for (; !tails.empty(); tails.pop_back()) remember(tails.back(), frame.deepest.sort, fits);
+  }
+
+  /// Lets go of the terms that nothing else refers to. A term is remembered after its subterms, so going backwards
+  /// frees those too.
+  void forget_dead_terms() {
+    // A term that is remembered for several sorts has several references here.
+    boost::unordered_flat_map<Word, std::uint32_t> references;
+    for (const Remembered& each : remembered_) ++references[each.term.word()];
+    std::vector<Remembered> live;
+    for (; !remembered_.empty(); remembered_.pop_back()) {
+      const Word term = remembered_.back().term.word();
+      if (detail::node_of(term)->count > references[term]) {
+        live.push_back(std::move(remembered_.back()));
+      } else {
+        --references[term];
+        verdicts_.erase({term, remembered_.back().sort});
+      }
+    }
+    remembered_.assign(std::move_iterator(live.rbegin()), std::move_iterator(live.rend()));
+    next_sweep_ = std::max(2 * remembered_.size(), min_sweep_size);
   }
 
   const std::vector<Production>& productions_of(SortId id) {
@@ -120,8 +196,7 @@ class SortChecker {
         for (const Sort& argument : each.arguments)
           arguments.push_back(intern(instantiated(argument, each.result, sort)));
         if (!each.name.empty()) {
-          const auto symbol = symbols_.find(each.name, static_cast<std::uint32_t>(arguments.size()));
-          if (symbol) productions.push_back({BuiltIn::none, *symbol, std::move(arguments)});
+          productions.push_back(production_for(each, std::move(arguments)));
         } else if (arguments.size() != 1) {
           productions.push_back({BuiltIn::tuple, 0, std::move(arguments)});
         } else if (std::ranges::count(injected, arguments[0]) == 0) {
@@ -130,6 +205,17 @@ class SortChecker {
       }
     }
     return sorts_[id].productions.emplace(std::move(productions));
+  }
+
+  Production production_for(const Signature::Constructor& declared, std::vector<SortId> arguments) {
+    const auto arity = static_cast<std::uint32_t>(arguments.size());
+    // These two are the list syntax, in whatever sort they are declared.
+    if (declared.name == "Nil" && arity == 0) return {BuiltIn::none, builtin::nil};
+    if (declared.name == "Cons" && arity == 2) return {BuiltIn::list, 0, {arguments[0]}};
+    const auto is_alike = [&](const auto& each) { return each.name == declared.name && each.arguments.size() == arity; };
+    const bool is_exclusive =
+        declared.result.arguments.empty() && std::ranges::count_if(signature_.constructors, is_alike) == 1;
+    return {BuiltIn::none, symbols_.intern(declared.name, arity), std::move(arguments), is_exclusive};
   }
 
   [[nodiscard]] bool fits_root(const Production& production, Word term) const {
@@ -142,7 +228,7 @@ class SortChecker {
       case BuiltIn::list: return is_list(term);
       case BuiltIn::tuple:
         return root && symbols_[root->symbol].name.empty() && root->arguments.size() == production.arguments.size();
-      case BuiltIn::none: return root && root->symbol == production.symbol;
+      case BuiltIn::none: return root ? root->symbol == production.symbol : unboxed(term) == detail::constant(production.symbol);
     }
     return false;
   }
@@ -169,15 +255,9 @@ class SortChecker {
     const Production* production = next_production(term, sort, nullptr);
     if (production == nullptr) return failed({sort});
     if (children_in(term).empty() || production->kind == BuiltIn::any) return fits;
-    const bool is_retried = !frames_.empty() && (frames_.back().may_recur || frames_.back().has_other_production);
-    if (const auto known = verdicts_.find({term, sort}); known != verdicts_.end()) return known->second;
-    frames_.push_back({term,
-                       production,
-                       children_in(term),
-                       0,
-                       {sort},
-                       is_retried || !detail::is_unshared(term),
-                       next_production(term, sort, production) != nullptr});
+    if (const Verdict* known = recall(term, sort))
+      return *known == fits || is_explaining_ ? *known : failed({sort});
+    frames_.push_back({term, production, children_in(term), 0, {sort}, term, 0});
     return std::nullopt;
   }
 
@@ -191,27 +271,52 @@ class SortChecker {
       frame.production = next_production(frame.term, frame.deepest.sort, frame.production);
       frame.rest = children_in(frame.term);
       frame.taken = 0;
+      frame.tail = frame.term;
     }
-    if (frame.production != nullptr && frame.production->kind != BuiltIn::any && !frame.rest.empty()) {
+    if (frame.production != nullptr && !is_done(frame)) {
       const std::uint32_t index = frame.taken++;
+      ++frame.work;
+      if (frame.production->kind == BuiltIn::list) frame.tail = detail::field(frame.tail, 1);
       return enter(frame.rest.take(), frame.production->arguments[frame.production->kind == BuiltIn::list ? 0 : index]);
     }
     const Verdict verdict = frame.production != nullptr ? fits : failed(frame.deepest);
-    if (frame.may_recur) verdicts_.emplace(std::pair(frame.term, frame.deepest.sort), verdict);
+    const std::uint32_t work = frame.work;
+    if (work >= min_remembered_work) {
+      if (verdict == fits && frame.production->kind == BuiltIn::list) remember_tails(frame);
+      remember(frame.term, frame.deepest.sort, verdict);
+    }
     frames_.pop_back();
+    if (!frames_.empty() && work < min_remembered_work) frames_.back().work += work;
     return verdict;
   }
 
+  [[nodiscard]] bool is_done(const Frame& frame) const {
+    if (frame.production->kind == BuiltIn::any || frame.rest.empty()) return true;
+    const bool is_in_list = frame.production->kind == BuiltIn::list && frame.taken > 0;
+    const Verdict* known = is_in_list ? recall(frame.tail, frame.deepest.sort) : nullptr;
+    return known != nullptr && *known == fits;
+  }
+
   const Signature& signature_;
-  const SymbolTable& symbols_;
+  SymbolTable& symbols_;
+  Heap& heap_;
+  bool is_explaining_ = false;  // Whether each remembered failure is still in `failures_`.
   std::deque<InternedSort> sorts_;
   std::map<std::string, SortId> ids_;
   std::vector<Frame> frames_;
   std::vector<Failure> failures_;
   boost::unordered_flat_map<std::pair<Word, SortId>, Verdict> verdicts_;
+  std::vector<Remembered> remembered_;  // The terms in `verdicts_`, oldest first.
+  std::size_t next_sweep_ = min_sweep_size;
 };
 
-}  // namespace
+SortTester::SortTester(const Signature& signature, SymbolTable& symbols, Heap& heap)
+    : checker_(std::make_unique<SortChecker>(signature, symbols, heap)) {}
+SortTester::~SortTester() = default;
+
+SortTester::SortId SortTester::add(const Sort& sort) { return checker_->intern(sort); }
+bool SortTester::fits(Word term, SortId sort) { return checker_->test(term, sort); }
+bool SortTester::is_meant_as(Word term, SortId sort) { return checker_->is_meant_as(term, sort); }
 
 std::string Sort::text() const {
   std::string list;
@@ -225,8 +330,9 @@ bool Signature::knows(const Sort& sort) const {
 }
 
 std::optional<SortMismatch> find_sort_mismatch(Word term, const Sort& sort, const Signature& signature,
-                                               const SymbolTable& symbols) {
-  return SortChecker(signature, symbols).run(term, sort);
+                                               SymbolTable& symbols, Heap& heap) {
+  SortChecker checker(signature, symbols, heap);
+  return checker.find_mismatch(term, checker.intern(sort));
 }
 
 }  // namespace pleach::internal

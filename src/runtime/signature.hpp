@@ -1,6 +1,7 @@
 // The sorts that a Stratego program declares, and whether a term has one.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,27 @@ struct SortMismatch {
 /// Returns the deepest subterm that keeps `term` from having this sort, or nothing if it has the sort. A sort that the
 /// signature does not know fits any term.
 [[nodiscard]] std::optional<SortMismatch> find_sort_mismatch(Word term, const Sort& sort, const Signature& signature,
-                                                             const SymbolTable& symbols);
+                                                             SymbolTable& symbols, Heap& heap);
+
+class SortChecker;
+
+/// Tests many terms that have subterms in common. It remembers its verdicts on large terms, so a recursion that tests
+/// its argument at every level takes linear time.
+class SortTester {
+ public:
+  using SortId = std::uint32_t;
+
+  SortTester(const Signature& signature, SymbolTable& symbols, Heap& heap);
+  ~SortTester();
+
+  [[nodiscard]] SortId add(const Sort& sort);
+  [[nodiscard]] bool fits(Word term, SortId sort);
+
+  /// Whether `term` has a constructor that belongs to this sort and to no other, whatever its arguments are.
+  [[nodiscard]] bool is_meant_as(Word term, SortId sort);
+
+ private:
+  std::unique_ptr<SortChecker> checker_;
+};
 
 }  // namespace pleach::internal

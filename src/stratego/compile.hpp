@@ -1,11 +1,12 @@
 // The Stratego front end, from a program's files to the IR. It loads the modules (syntax/), adds what comes from SDF3
-// (grammars/), lifts dynamic rules (dynamic/), resolves names (resolve/), analyses bindings (core/) and generates the
-// IR (lower/).
+// (grammars/), checks types (names/ and types/), lifts dynamic rules (dynamic/), resolves names (resolve/), analyses
+// bindings (core/) and generates the IR (lower/).
 #pragma once
 
 #include "ir/compile.hpp"
 #include "stratego/core/core.hpp"
 #include "stratego/modules.hpp"
+#include "support/name_index.hpp"
 
 namespace pleach::internal::stratego {
 
@@ -52,7 +53,12 @@ void on_large_stack(const std::function<void()>& work);
 // then throw Rejected, or throw Error for one that prevents further checking.
 
 [[nodiscard]] Compiled compile(Location location, const CompileSettings& settings, Diagnostics& diagnostics);
-void check(Location location, Diagnostics& diagnostics);
 void check_syntax(const std::string& path, Diagnostics& diagnostics);
+
+/// Reports what compile() would, and also the warnings. `prepare` is as in CompileSettings.
+void check(Location location, Diagnostics& diagnostics, const std::function<void(Modules&, Diagnostics&)>& prepare = {});
+
+/// Returns the names of a program, however broken it is. The index is empty if its main file cannot be read.
+[[nodiscard]] NameIndex index_names(Location location);
 
 }  // namespace pleach::internal::stratego

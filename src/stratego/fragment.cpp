@@ -5,23 +5,12 @@
 namespace pleach::internal::stratego {
 namespace {
 
-void move_back(syntax::Node& node, const Fragment& fragment) {
-  node.span = fragment.original_span(node.span);
-  for (syntax::Node& child : node.children) move_back(child, fragment);
-}
-
 std::optional<syntax::Module> parse_fragment(const Fragment& fragment, Diagnostics& diagnostics) {
   syntax::Module module;
   if (!fragment.try_parsing(diagnostics, [&](Diagnostics& own) { module = parse_file(fragment.source(), own); })) {
     return std::nullopt;
   }
-  for (syntax::Node& each : module.definitions) move_back(each, fragment);
-  for (syntax::Import& each : module.imports) each.span = fragment.original_span(each.span);
-  for (syntax::Constructor& each : module.constructors) each.span = fragment.original_span(each.span);
-  for (syntax::Overlay& each : module.overlays) {
-    each.span = fragment.original_span(each.span);
-    move_back(each.term, fragment);
-  }
+  syntax::for_each_span(module, [&](Span& span) { span = fragment.original_span(span); });
   return module;
 }
 

@@ -15,24 +15,9 @@ syntax::Module parse_part(const Span& part, std::string_view header) {
       syntax::parse_module(make_source(part.file->path, std::string(header).append(part.text())), diagnostics);
 
   const std::uint32_t shift = part.offset - static_cast<std::uint32_t>(header.size());
-  const auto move_span = [&](Span& span) {
-    if (!span.file) return;
-    span.file = part.file;
-    span.offset += shift;
-  };
-  const auto move_node = [&](const auto& again, syntax::Node& node) -> void {
-    move_span(node.span);
-    for (syntax::Node& child : node.children) again(again, child);
-  };
-  for (syntax::Import& each : module.imports) move_span(each.span);
-  for (syntax::Node& each : module.definitions) move_node(move_node, each);
-  for (auto* declared : {&module.constructors, &module.injections}) {
-    for (syntax::Constructor& each : *declared) {
-      move_span(each.span);
-      move_node(move_node, each.result_type);
-      for (syntax::Node& type : each.argument_types) move_node(move_node, type);
-    }
-  }
+  syntax::for_each_span(module, [&](Span& span) {
+    if (span.file) span = {part.file, span.offset + shift, span.length};
+  });
   return module;
 }
 
@@ -41,6 +26,7 @@ void add_declarations(const Span& section, syntax::Module& module) {
   std::ranges::move(parsed.imports, std::back_inserter(module.imports));
   std::ranges::move(parsed.constructors, std::back_inserter(module.constructors));
   std::ranges::move(parsed.injections, std::back_inserter(module.injections));
+  std::ranges::move(parsed.sorts, std::back_inserter(module.sorts));
 }
 
 std::string_view word_at(const char* text) { return {text, std::strcspn(text, " (:=\n")}; }
@@ -57,6 +43,10 @@ void add_stub(const Span& definition, syntax::Module& module) {
 }
 
 bool starts_word(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+
+bool is_declaration(const char* line) {
+  return std::string_view(line, std::strcspn(line, "\n")).find(":: ") != std::string_view::npos;
+}
 
 }  // namespace
 
@@ -83,7 +73,7 @@ syntax::Module outline_of(const LibraryFile& file) {
       has_definitions = section == "strategies" || section == "rules";
       start_part(line, has_definitions || section == "module" ? nullptr : add_declarations);
     } else if (has_definitions && line[0] == ' ' && line[1] == ' ' && starts_word(line[2])) {
-      start_part(line + 2, add_stub);
+      start_part(line + 2, is_declaration(line) ? nullptr : add_stub);
     }
   }
   start_part(text + module.source->text.size(), nullptr);
@@ -92,6 +82,20 @@ syntax::Module outline_of(const LibraryFile& file) {
 
 syntax::Node parse_stub(const syntax::Node& stub) {
   return std::move(parse_part(stub.span, "specification\nstrategies\n  ").definitions.at(0));
+}
+
+std::vector<syntax::Node> parse_declarations(const syntax::Module& outline, std::string_view name) {
+  std::vector<syntax::Node> found;
+  const std::string& text = outline.source->text;
+  const std::string start = formatted("\n  {}", name);
+  for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, at + 1)) {
+    const char* const line = &text[at + 3];
+    if (word_at(line) != name || !is_declaration(line)) continue;
+    const Span span{outline.source, static_cast<std::uint32_t>(at + 3),
+                    static_cast<std::uint32_t>(std::strcspn(line, "\n"))};
+    found.push_back(std::move(parse_part(span, "specification\nstrategies\n  ").declarations.at(0)));
+  }
+  return found;
 }
 
 }  // namespace pleach::internal::stratego

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "stratego/dynamic/lift.hpp"
 #include "stratego/grammars/imports.hpp"
 #include "stratego/library_outline.hpp"
 #include "stratego/syntax/parser.hpp"
@@ -105,6 +106,7 @@ class Loader {
       modules_.own.push_back(parse_file(source, own));
     } catch (const Rejected&) {
       modules_.own.push_back({.source = source});
+      modules_.is_complete = false;
     }
     const std::string meta = std::filesystem::path(source->path).replace_extension(".meta");
     if ((own.errors() > 0 || std::ranges::any_of(modules_.own.back().definitions, has_quotation)) &&
@@ -114,7 +116,9 @@ class Loader {
                       .help("remove that file, write variables in quotations as in `|[ 2 * $e ]|`, and use --grammar"));
     }
     for (Diagnostic& each : found) diagnostics_.report(std::move(each));
-    modules_.is_complete &= own.errors() == 0;
+    const syntax::Skipped& skipped = modules_.own.back().skipped;
+    modules_.is_complete &= !skipped.may_be_anything;
+    modules_.maybe_defined.insert(skipped.defined.begin(), skipped.defined.end());
   }
 
   /// Imports the library's modules whose names `is_meant` accepts, and what those import.
@@ -210,5 +214,26 @@ syntax::Module parse_file(const Source& source, Diagnostics& diagnostics) {
 }
 
 Modules load_modules(ProgramFiles& files, Diagnostics& diagnostics) { return Loader(files, diagnostics).run(); }
+
+Modules load_modules_or_library(ProgramFiles& files, Diagnostics& diagnostics) {
+  const Source main = files.read_main();
+  const auto is_main = [&](const LibraryFile& file) { return main->text == file.text; };
+  if (std::ranges::none_of(library_files(), is_main)) return load_modules(files, diagnostics);
+  Modules modules{.own = {{.source = main}}};
+  for (const LibraryFile& file : library_files()) {
+    if (!file.path.ends_with(".str")) continue;
+    if (is_main(file)) modules.main_in_library = modules.library.size();
+    modules.library.push_back({is_main(file) ? parse_file(main, diagnostics) : outline_of(file), true});
+  }
+  return modules;
+}
+
+bool Modules::may_define(std::string_view name) const {
+  // A dynamic rule `R` also defines names such as `bagof-R`.
+  return !is_complete || maybe_defined.contains(name) ||
+         std::ranges::any_of(dynamic::derived_prefixes, [&](std::string_view prefix) {
+           return name.starts_with(prefix) && maybe_defined.contains(name.substr(prefix.size()));
+         });
+}
 
 }  // namespace pleach::internal::stratego

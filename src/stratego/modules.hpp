@@ -1,6 +1,7 @@
 // Finds and parses the modules of a program.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "runtime/program.hpp"
@@ -24,9 +25,12 @@ struct LibraryModule {
 struct Modules {
   std::vector<syntax::Module> own;  // The user's modules, the main one first.
   std::vector<LibraryModule> library;
-  /// False if a module was missing or had syntax errors. Undefined names are then not reported, since they may be
-  /// defined in what was lost.
+  /// False if a module is missing, or if nothing can be said of the text that a syntax error has cost.
   bool is_complete = true;
+  std::set<std::string, std::less<>> maybe_defined = {};  // The names that skipped text may define.
+
+  /// If the main file is one of the library's, the index of that module. `own` then holds one empty module.
+  std::optional<std::size_t> main_in_library = {};
 
   Grammars grammars = {};
 
@@ -36,6 +40,9 @@ struct Modules {
     std::vector<std::string> language_names;
   };
   Printers printers = {};
+
+  /// Whether `name` may be defined in what was lost, so that it should not be reported as undefined.
+  [[nodiscard]] bool may_define(std::string_view name) const;
 };
 
 /// Whether `node` holds a `|[ ... ]|` that no language has read yet.
@@ -47,5 +54,8 @@ struct Modules {
 /// Parses the main module and the modules that it imports, and outlines the library. Reports syntax errors and missing
 /// modules. Throws Error if a file cannot be read.
 [[nodiscard]] Modules load_modules(ProgramFiles& files, Diagnostics& diagnostics);
+
+/// Like load_modules(), but if the main file has the text of one of the library's, it stands for that module.
+[[nodiscard]] Modules load_modules_or_library(ProgramFiles& files, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::stratego

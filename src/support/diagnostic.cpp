@@ -113,7 +113,7 @@ void Diagnostics::report(Diagnostic diagnostic) {
   if (std::ranges::any_of(reported_, says_the_same)) return;
   const bool is_error = diagnostic.severity == Severity::error;
   const std::size_t number = is_error ? ++errors_ : ++warnings_;
-  if (number > max_reported) return;
+  if (number > max_reported || !sink_) return;
   if (number == max_reported) {
     diagnostic.notes.push_back(formatted("no more than {} {} are shown", number, is_error ? "errors" : "warnings"));
   }

@@ -138,6 +138,9 @@ class Diagnostics {
 
   explicit Diagnostics(std::function<void(const Diagnostic&)> sink) : sink_(std::move(sink)) {}
 
+  /// Returns one that only counts errors, and never throws for their number.
+  [[nodiscard]] static Diagnostics ignoring() { return Diagnostics(nullptr); }
+
   /// Passes `diagnostic` to the sink, unless one with the same place and message came before. Throws Rejected once
   /// `max_reported` errors have been reported. Warnings past that number are dropped.
   void report(Diagnostic diagnostic);

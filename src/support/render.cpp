@@ -56,7 +56,7 @@ std::string render(const Diagnostic& diagnostic, bool colour) {
                 printable(diagnostic.message), name_of(diagnostic.code));
   if (diagnostic.span.file) text += excerpt(diagnostic.span, style, paint);
   for (const auto& [span, message] : diagnostic.related) {
-    text += formatted("  {} {}, at {}\n", paint("1", "note:"), printable(message), printable(place_of(span)));
+    text += formatted("  {} {}: {}\n", paint("1", "note:"), printable(place_of(span)), printable(message));
     text += excerpt(span, "1;36", paint);
   }
   for (const std::string& note : diagnostic.notes) text += formatted("  {} {}\n", paint("1", "note:"), printable(note));

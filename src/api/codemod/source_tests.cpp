@@ -51,7 +51,7 @@ class SourceSuite final : public testing::Suite {
   SourceSuite(const Source& main, const Language& language, const api::TestJob& job,
               const exec::CompileOptions& compiling, Diagnostics& diagnostics)
       : language_(language) {
-    tests_ = testing::find_tests(main, testing::stratego_comments(main), diagnostics);
+    tests_ = stratego::tests_in(main, diagnostics);
     // A quotation is read from its file, so in this copy the tests have no comment marks.
     std::string text = main->text;
     for (const testing::WrittenTest& each : tests_) text.replace(each.place.offset, each.text.size(), each.text);

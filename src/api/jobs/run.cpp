@@ -29,7 +29,7 @@ internal::Term argument_list(const RunJob& job, const std::string& path, bool cl
 void check_result(Word result, const Sort& sort, internal::Context& context) {
   if (context.watcher != nullptr) {
     const std::optional<SortMismatch> misfit =
-        find_sort_mismatch(result, sort, *context.program().signature, context.symbols());
+        find_sort_mismatch(result, sort, *context.program().signature, context.symbols(), context.heap());
     if (misfit) context.watcher->reject(misfit->path);
   }
   primitives::require_sort(result, sort, context, Code::failed, "the result");

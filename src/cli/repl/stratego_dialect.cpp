@@ -29,12 +29,6 @@ bool is_same_strategy(const Node& a, const Node& b) {
 }
 
 template <typename Visit>
-void for_each_node(const Node& node, const Visit& visit) {
-  visit(node);
-  for (const Node& child : node.children) for_each_node(child, visit);
-}
-
-template <typename Visit>
 void for_each_module(stratego::Modules& modules, const Visit& visit) {
   std::ranges::for_each(modules.own, visit);
   for (stratego::LibraryModule& each : modules.library) visit(each.module);
@@ -82,7 +76,7 @@ void declare_constructors(stratego::Modules& modules, const std::set<std::string
         const std::size_t arity = (is_congruence ? node[0] : node).children.size();
         if (!known.emplace(node.text, arity).second) return;
         module.constructors.push_back(
-            {node.text, node.span, std::vector(arity, Node{Kind::wildcard}), {Kind::wildcard}});
+            {node.text, node.span, std::vector(arity, Node{Kind::dynamic_type}), {Kind::dynamic_type}});
       });
     }
   }

@@ -18,8 +18,9 @@ class ProgramMaker {
     syntax::Module& main = modules_.own[0];
     entries_.emplace_back(entry_strategy);
     if (purpose_.add_entries) std::ranges::move(purpose_.add_entries(main), std::back_inserter(entries_));
+    const std::size_t syntax_errors = diagnostics_.errors();
     for (syntax::Module& module : modules_.own) reporting([&] { read(module); });
-    diagnostics_.stop_on_errors();
+    if (diagnostics_.errors() > syntax_errors + unread_quotations_) throw Rejected();
     for (syntax::Module& module : modules_.own) {
       std::vector<syntax::Node> generated;
       for (const syntax::Annotation& each : module.annotations) {
@@ -86,8 +87,12 @@ class ProgramMaker {
     if (services_.quotations.size() < purpose_.quotations.size())
       node.span = body = whole(purpose_.quotations[services_.quotations.size()]);
     Quotation& quotation = services_.quotations.emplace_back();
+    const std::size_t earlier_errors = diagnostics_.errors();
     reporting([&] { quotation = read_quotation(body, language_, usings); });
     quotation.is_exact = is_exact;
+    if (diagnostics_.errors() == earlier_errors) return;
+    ++unread_quotations_;
+    node = {Form::unparsed, body, {}, 0, syntax::variables_in(body)};
   }
 
   void refuse_in_overlay(const syntax::Node& node) {
@@ -171,7 +176,7 @@ class ProgramMaker {
   void declare_constructors(syntax::Module& main) const {
     const Maker make{{main.source}};
     const auto declare = [&](const std::string& name, std::size_t arity) {
-      main.constructors.push_back({name, make.span, std::vector(arity, make.wildcard()), make.variable("Code")});
+      main.constructors.push_back({name, make.span, std::vector(arity, make.of(Form::dynamic_type)), make.sort("Code")});
     };
     for (const Kind& kind : language_.kinds()) {
       if (!kind.constructor.empty()) declare(kind.constructor, kind.arity());
@@ -228,6 +233,7 @@ class ProgramMaker {
   std::vector<std::string>& entries_;
   Diagnostics& diagnostics_;
   Services services_;
+  std::size_t unread_quotations_ = 0;
 };
 
 }  // namespace

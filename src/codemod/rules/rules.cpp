@@ -121,8 +121,10 @@ Rules::Rules(const RuleSource& source, Diagnostics& diagnostics) : mode(source.p
 }
 
 void check_rules(stratego::Location location, const Language& language, Diagnostics& diagnostics) {
-  static_cast<void>(Rules({std::move(location), {.mode = Purpose::Mode::lint}, {.engine = exec::EngineChoice::vm}},
-                          language, diagnostics));
+  stratego::check(std::move(location), diagnostics, [&](stratego::Modules& modules, Diagnostics& found) {
+    std::vector<std::string> entries;
+    static_cast<void>(prepare_program(modules, language, {.mode = Purpose::Mode::lint}, entries, found));
+  });
 }
 
 }  // namespace pleach::internal::codemod

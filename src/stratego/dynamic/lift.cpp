@@ -67,7 +67,6 @@ class Lifter {
     switch (node.kind) {
       case Kind::name:
       case Kind::alias: variables_.use(node.text); return walk_all(parts);
-      case Kind::type_test: return;
       case Kind::match: return match(parts[0]);
       case Kind::then_match: walk(parts[0]); return match(parts[1]);
       case Kind::assignment: walk(parts[1]); return match(parts[0]);

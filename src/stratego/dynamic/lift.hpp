@@ -5,6 +5,7 @@
 // rule with the stored values.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <span>
 #include <string_view>
@@ -14,6 +15,13 @@
 #include "support/diagnostic.hpp"
 
 namespace pleach::internal::stratego {
+namespace dynamic {
+
+/// A dynamic rule `R` comes with a strategy for each of these, such as `bagof-R`.
+inline constexpr std::array<std::string_view, 8> derived_prefixes = {
+    "all-keys-", "aux-", "bagof-", "bigbagof-", "innermost-scope-", "new-", "once-", "undefine-"};
+
+}  // namespace dynamic
 
 /// Rewrites the definitions of `modules` so that no dynamic-rule node is left, and returns the generated definitions.
 /// `is_constant` tells whether a bare name is a nullary constructor or overlay, and not a variable.

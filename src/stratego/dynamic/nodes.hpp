@@ -29,6 +29,9 @@ struct Maker {
 
   [[nodiscard]] Node variable(std::string name) const { return named(Kind::name, std::move(name)); }
   [[nodiscard]] Node wildcard() const { return of(Kind::wildcard, nodes(Node())); }
+  [[nodiscard]] Node sort(std::string name, Nodes arguments = {}) const {
+    return named(Kind::sort, std::move(name), std::move(arguments));
+  }
   [[nodiscard]] Node integer(std::size_t value) const {
     return {Kind::integer, span, {}, static_cast<std::int64_t>(value)};
   }

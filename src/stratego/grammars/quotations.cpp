@@ -48,6 +48,7 @@ class Expander {
       node = reader_->read(node.span);
     } catch (const Error& failure) {
       diagnostics_.report(failure.diagnostic());
+      node = {Kind::unparsed, node.span, {}, 0, syntax::variables_in(node.span)};
     }
     return true;
   }
@@ -312,13 +313,11 @@ class Expander {
 
 void expand_quotations(Modules& modules, Diagnostics& diagnostics) {
   if (!modules.grammars.has_own) return;
-  const std::size_t earlier_errors = diagnostics.errors();
   Expander expander(*modules.grammars.all[0], diagnostics);
   for (syntax::Module& module : modules.own) {
     for (syntax::Node& definition : module.definitions) expander.expand(definition);
     for (syntax::Overlay& overlay : module.overlays) expander.expand(overlay.term);
   }
-  if (diagnostics.errors() > earlier_errors) throw Rejected();
 }
 
 }  // namespace pleach::internal::stratego::grammars

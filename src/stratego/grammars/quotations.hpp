@@ -11,7 +11,7 @@
 
 namespace pleach::internal::stratego::grammars {
 
-/// Does nothing unless the program has a grammar of its own. Reports mistakes, and then throws Rejected.
+/// Does nothing unless the program has a grammar of its own. Reports mistakes, and goes on after them.
 void expand_quotations(Modules& modules, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::stratego::grammars

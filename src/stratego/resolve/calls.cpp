@@ -16,8 +16,8 @@ std::string compiled_name(std::string_view name, Arity arity) {
 
 }  // namespace
 
-void Resolver::report_unknown(const std::function<Diagnostic()>& describe) {
-  if (reports_unknown_names_) diagnostics_.report(describe());
+void Resolver::report_unknown(std::string_view name, const std::function<Diagnostic()>& describe) {
+  if (!globals_.modules().may_define(name)) diagnostics_.report(describe());
 }
 
 Arity Resolver::arity_of(DefinitionId id) const {
@@ -48,7 +48,7 @@ Strategy Resolver::named_call(const Node& node) {
     return named_congruence(node, node.children.empty() ? std::span<const Node>() : node[0].children);
   }
   if (!callee) {
-    report_unknown([&] {
+    report_unknown(node.text, [&] {
       const std::vector<DefinitionId> others = locals_.named(node.text);
       if (others.empty()) return globals_.unknown_strategy(node, arity, locals_.names());
       return error(Code::wrong_arity, node.span, "`{}` takes {}, but is given {}", node.text,
@@ -210,6 +210,8 @@ DefinitionId Resolver::argument(const Node& node) {
   for (const std::size_t arity : globals_.term_arities(node.text, in_library())) {
     add({arity, 0}, [this, node, arity, user = current_] { return congruence_definition(node, arity, user); });
   }
+  if (globals_.modules().maybe_defined.contains(node.text))  // Its arity is not known.
+    return add_definition(core::Definition::Kind::parameter, {}, node.span, {});
   if (overload.meanings.empty()) return as_written();
   if (overload.meanings.size() == 1) return overload.meanings[0].second();
   overload.placeholder = add_definition(core::Definition::Kind::parameter, {}, node.span, {});

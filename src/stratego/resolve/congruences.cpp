@@ -17,7 +17,7 @@ std::size_t node_count(const Node& node) {
 }
 
 const Node* argument_for(const Node& name, const syntax::Overlay& overlay, std::span<const Node> arguments) {
-  const auto parameter = std::ranges::find(overlay.parameters, name.text);
+  const auto parameter = std::ranges::find(overlay.parameters, name.text, &Node::text);
   if (name.kind != Kind::name || parameter == overlay.parameters.end()) return nullptr;
   return &arguments[static_cast<std::size_t>(parameter - overlay.parameters.begin())];
 }

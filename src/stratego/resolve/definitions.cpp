@@ -37,7 +37,7 @@ core::Unit Resolver::run() && {
       }
     });
   }
-  unit_.signature = std::make_shared<const Signature>(globals_.signature());
+  unit_.signature = globals_.signature();
   unit_.detail = options_.detail;
   return std::move(unit_);
 }
@@ -46,7 +46,7 @@ void Resolver::add_entry(const std::string& name) {
   const std::vector<Group*> groups = globals_.strategies(name, false);
   const auto found = std::ranges::find(groups, Arity(), &Group::arity);
   if (found != groups.end()) return unit_.entries.push_back(definition_of(**found));
-  report_unknown([&] {
+  report_unknown(name, [&] {
     Diagnostic missing = globals_.unknown_entry(name);
     missing.message = formatted("cannot run `{}`: {}", files_.sources()[0]->path, missing.message);
     return missing.advice.empty() ? std::move(missing).help("-m NAME runs another strategy") : missing;
@@ -203,7 +203,7 @@ Strategy Resolver::scoped(Scope::Owns owns, const Span& span, const Body& body) 
       }
     }
     const bool looks_like_constructor = std::isupper(static_cast<unsigned char>(name[0])) != 0;
-    if (looks_like_constructor && !reports_unknown_names_) continue;
+    if (looks_like_constructor && globals_.modules().may_define(name)) continue;
     Diagnostic mistake = error(Code::unbound_variable, uses_[id].first_build, "`{}` is built but never matched", name);
     if (looks_like_constructor) mistake.advice = "if it is a constructor, declare it under `signature constructors`";
     diagnostics_.report(std::move(mistake).suggest(name, matched));

@@ -71,7 +71,7 @@ void Globals::add_overlays() {
   std::map<const syntax::Overlay*, bool> is_open;
   const auto search = [&](const auto& again, const syntax::Overlay& owner, const Node& node) -> void {
     for (const Node& child : node.children) again(again, owner, child);
-    const bool is_bare = node.kind == Kind::name && std::ranges::count(owner.parameters, node.text) == 0;
+    const bool is_bare = node.kind == Kind::name && std::ranges::count(owner.parameters, node.text, &Node::text) == 0;
     const bool is_congruence = node.kind == Kind::call || node.kind == Kind::reference;
     if (!is_bare && !is_congruence && node.kind != Kind::application) return;
     const syntax::Overlay* used =
@@ -197,6 +197,7 @@ void Globals::add_modifier(const Node& definition) {
   const std::vector<Group*> groups = strategies(definition.text, false);
   const auto meant = std::ranges::find(groups, Arity::of(definition), &Group::arity);
   if (meant != groups.end()) return (*meant)->modifiers.push_back(&definition);
+  if (modules_.may_define(definition.text)) return;
   diagnostics_.report(unknown_strategy(definition, Arity::of(definition), {}));
 }
 
@@ -225,43 +226,35 @@ const syntax::Overlay* Globals::overlay(std::string_view name, std::size_t arity
   return nullptr;
 }
 
-std::vector<const syntax::Constructor*> Globals::visible_constructors() const {
-  std::vector<const syntax::Constructor*> found;
-  const auto gather = [&](const std::vector<syntax::Constructor>& declared) {
-    for (const syntax::Constructor& each : declared) found.push_back(&each);
-  };
-  for (const syntax::Module& module : modules_.own) {
-    gather(module.constructors);
-    gather(module.injections);
-  }
-  for (const LibraryModule& home : modules_.library) {
-    if (!home.is_imported) continue;
-    gather(home.module.constructors);
-    gather(home.module.injections);
-  }
-  return found;
+Sort runtime_sort(const Node& type) {
+  if (type.kind == Kind::dynamic_type) return {"?"};
+  Sort sort{type.text};
+  for (const Node& argument : type.children) sort.arguments.push_back(runtime_sort(argument));
+  return sort;
 }
 
-std::vector<const syntax::Constructor*> Globals::constructors_of(std::string_view sort) const {
-  std::vector<const syntax::Constructor*> found = visible_constructors();
-  std::erase_if(found, [&](const syntax::Constructor* each) { return each->result_type.text != sort; });
-  return found;
-}
-
-Signature Globals::signature() const {
-  const auto sort_of = [](const auto& again, const Node& type) -> Sort {
-    if (type.kind == Kind::wildcard) return {"?"};
-    Sort sort{type.text};
-    for (const Node& argument : type.children) sort.arguments.push_back(again(again, argument));
-    return sort;
-  };
+const std::shared_ptr<const Signature>& Globals::signature() {
+  if (signature_) return signature_;
   Signature result;
-  for (const syntax::Constructor* each : visible_constructors()) {
-    result.constructors.push_back({each->name, {}, sort_of(sort_of, each->result_type)});
-    for (const Node& type : each->argument_types)
-      result.constructors.back().arguments.push_back(sort_of(sort_of, type));
+  const auto add = [&](const syntax::Module& module) {
+    for (const auto* declared : {&module.constructors, &module.injections}) {
+      for (const syntax::Constructor& each : *declared) {
+        result.constructors.push_back({each.name, {}, runtime_sort(each.result_type)});
+        for (const Node& type : each.argument_types) result.constructors.back().arguments.push_back(runtime_sort(type));
+      }
+    }
+  };
+  std::ranges::for_each(modules_.own, add);
+  for (const LibraryModule& home : modules_.library) {
+    if (home.is_imported) add(home.module);
   }
-  return result;
+  return signature_ = std::make_shared<const Signature>(std::move(result));
+}
+
+Diagnostic Globals::unknown_sort(const Node& use) {
+  std::vector<std::string_view> names;
+  for (const Signature::Constructor& each : signature()->constructors) names.emplace_back(each.result.name);
+  return error(Code::undeclared, use.span, "no constructor has the sort `{}`", use.text).suggest(use.text, names);
 }
 
 std::vector<std::string_view> Globals::term_names() const {

@@ -46,6 +46,9 @@ struct Group {
   std::optional<core::DefinitionId> id = {};
 };
 
+/// Returns a type as the checks at run time know it.
+[[nodiscard]] Sort runtime_sort(const Node& type);
+
 class Globals {
  public:
   /// Registers the constructors and overlays. The modules must outlive this object.
@@ -72,11 +75,13 @@ class Globals {
   /// Returns the arities with which the name is a constructor or an overlay.
   [[nodiscard]] std::set<std::size_t> term_arities(std::string_view name, bool from_library) const;
 
-  /// Returns the constructors of a sort, and its injections: nameless declarations such as `: Int -> Exp`.
-  [[nodiscard]] std::vector<const syntax::Constructor*> constructors_of(std::string_view sort) const;
-
   /// Returns the constructors of the program and of the library modules that it imports.
-  [[nodiscard]] Signature signature() const;
+  [[nodiscard]] const std::shared_ptr<const Signature>& signature();
+
+  [[nodiscard]] const Modules& modules() const { return modules_; }
+
+  /// Returns the names of the visible strategies, some of them more than once.
+  [[nodiscard]] std::vector<std::string_view> strategy_names(bool with_library) const;
 
   // The errors for names that were not found.
 
@@ -87,6 +92,7 @@ class Globals {
   /// library, so that a missing `main` is not taken for a misspelt `min`.
   [[nodiscard]] Diagnostic unknown_entry(const std::string& name) const;
   [[nodiscard]] Diagnostic unknown_constructor(const Node& use, std::size_t arity) const;
+  [[nodiscard]] Diagnostic unknown_sort(const Node& use);
 
  private:
   template <typename Value>
@@ -109,7 +115,6 @@ class Globals {
   };
   static constexpr std::size_t no_clause = ~std::size_t{0};
 
-  [[nodiscard]] std::vector<const syntax::Constructor*> visible_constructors() const;
   void add_overlays();
   void list_library_clauses();
   void group_library_clause(std::size_t index) const;
@@ -120,7 +125,6 @@ class Globals {
   void add_modifier(const Node& definition);
   [[nodiscard]] std::optional<Diagnostic> wrong_constructor_arity(const Node& use, std::size_t arity) const;
   [[nodiscard]] std::vector<std::string_view> term_names() const;
-  [[nodiscard]] std::vector<std::string_view> strategy_names(bool with_library) const;
   [[nodiscard]] Diagnostic undefined(const Node& use, Arity arity,
                                      const std::vector<std::string_view>& candidates) const;
 
@@ -137,6 +141,7 @@ class Globals {
   ByName<const syntax::Overlay*> overlays_;
   ByName<const Node*> externals_;
   std::set<const Node*> generated_;
+  std::shared_ptr<const Signature> signature_;  // Made on first use.
 };
 
 }  // namespace pleach::internal::stratego::resolve

@@ -4,7 +4,6 @@
 
 #include "stratego/dynamic/lift.hpp"
 #include "stratego/dynamic/nodes.hpp"
-#include "stratego/resolve/overlay_defaults.hpp"
 #include "stratego/resolve/resolver.hpp"
 
 namespace pleach::internal::stratego {
@@ -35,15 +34,12 @@ core::Unit resolve_program(Modules modules, ResolveOptions options, ProgramFiles
   });
   for (syntax::Module& module : modules.own) {
     for (syntax::Node& definition : module.definitions) resolve::define_external(definition, options.externals);
-    // The missing language would have declared constructors too.
-    modules.is_complete &= std::ranges::none_of(module.definitions, has_quotation);
   }
-  resolve::split_overlay_defaults(modules.own);
   resolve::Globals globals(modules, diagnostics);
   const std::vector<syntax::Node> generated = lift_dynamic_rules(
       modules.own, [&](std::string_view name) { return globals.is_term_name(name, 0, false); }, diagnostics);
   globals.add_definitions(generated);
-  return resolve::Resolver(globals, options, files, modules.is_complete, diagnostics).run();
+  return resolve::Resolver(globals, options, files, diagnostics).run();
 }
 
 }  // namespace pleach::internal::stratego

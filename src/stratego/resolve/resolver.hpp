@@ -42,13 +42,8 @@ struct At {
 
 class Resolver {
  public:
-  Resolver(Globals& globals, const ResolveOptions& options, ProgramFiles& files, bool reports_unknown_names,
-           Diagnostics& diagnostics)
-      : globals_(globals),
-        options_(options),
-        files_(files),
-        reports_unknown_names_(reports_unknown_names),
-        diagnostics_(diagnostics) {}
+  Resolver(Globals& globals, const ResolveOptions& options, ProgramFiles& files, Diagnostics& diagnostics)
+      : globals_(globals), options_(options), files_(files), diagnostics_(diagnostics) {}
 
   [[nodiscard]] core::Unit run() &&;
 
@@ -123,7 +118,7 @@ class Resolver {
   DefinitionId in_place(const Span& span, const Body& body);
   void unify_passed_arities();
   bool choose_overloads(bool must_choose);
-  void report_unknown(const std::function<Diagnostic()>& describe);
+  void report_unknown(std::string_view name, const std::function<Diagnostic()>& describe);
 
   // strategies.cpp
   Strategy strategy(const Node& node);
@@ -135,7 +130,9 @@ class Resolver {
   Strategy cases(const Node& node);
   Strategy written_primitive(const Node& node);
   Strategy primitive(std::string_view name, const Span& span, std::vector<Term> arguments);
-  Strategy type_test(const Node& type, std::vector<std::string>& open_sorts);
+  Strategy type_test(const Node& node);
+  Strategy sort_check(const Node& check, Term checked);
+  void bind_names_in(const Node& unparsed);
 
   // congruences.cpp
   Strategy named_congruence(const Node& node, std::span<const Node> parts);
@@ -176,7 +173,6 @@ class Resolver {
   Globals& globals_;
   const ResolveOptions& options_;
   ProgramFiles& files_;
-  bool reports_unknown_names_;
   Diagnostics& diagnostics_;
   core::Unit unit_;
   std::map<Literal, std::uint32_t> literals_;

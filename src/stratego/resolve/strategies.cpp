@@ -108,10 +108,14 @@ Strategy Resolver::strategy(const Node& node) {
     case Kind::proceed: return proceed(node);
     case Kind::primitive: return written_primitive(node);
     case Kind::import_term: return import_term(node);
-    case Kind::type_test: {
-      std::vector<std::string> open_sorts;
-      return type_test(node[0], open_sorts);
+    case Kind::type_test: return type_test(node);
+    case Kind::cast: {
+      Steps steps;
+      Term current = computed(at.id(), steps);
+      steps.push_back(sort_check(node, std::move(current)));
+      return at.sequence(std::move(steps));
     }
+    case Kind::unparsed: bind_names_in(node); return at.id();
     case Kind::literal_congruence: return match(node[0]);
     case Kind::quoted_congruence: return named_congruence(node, node.children);
     case Kind::tuple_congruence:
@@ -206,55 +210,35 @@ Strategy Resolver::primitive(std::string_view name, const Span& span, std::vecto
   return {.kind = Strategy::Kind::primitive, .span = span, .id = index, .terms = std::move(arguments)};
 }
 
-/// Resolves `is(T)`. Lists and tuples are tested element by element, and a sort only by the root constructor. An
-/// injection such as `: Int -> Exp` leads on to another sort, and `open_sorts` has the sorts already visited that way.
-Strategy Resolver::type_test(const Node& type, std::vector<std::string>& open_sorts) {
-  const At at{type.span};
-  const auto satisfies = [&](std::string_view test) {
-    Steps steps;
-    Term subject = computed(at.id(), steps);
-    steps.push_back(primitive(test, type.span, terms(std::move(subject))));
-    return at.sequence(std::move(steps));
-  };
-  if (type.kind == Kind::wildcard) return at.id();
-  if (type.kind == Kind::tuple) {
-    Steps parts;
-    for (const Node& part : type.children) {
-      std::vector<std::string> sorts = open_sorts;
-      parts.push_back(type_test(part, sorts));
-    }
-    const SymbolId tuple = symbol("", parts.size(), type.span);
-    return congruence(tuple, type.span, std::move(parts));
+Strategy Resolver::type_test(const Node& node) {
+  const At at{node.span};
+  const Node& type = node[0];
+  const Sort sort = runtime_sort(type);
+  if (!globals_.signature()->knows(sort)) {
+    report_unknown(type.text, [&] { return globals_.unknown_sort(type); });
   }
-  const std::string lower = lower_case(type.text);
-  if (lower == "string") return satisfies("is_string");
-  if (lower == "int" || lower == "char") return satisfies("is_integer");
-  if (lower == "real") return satisfies("is_real");
-  if (type.text == "List" && type.children.size() == 1) {
-    Strategy each{Strategy::Kind::all, type.span};
-    std::vector<std::string> sorts = open_sorts;
-    each.strategies = {in_place(type.span, [&] { return type_test(type[0], sorts); })};
-    return at.then(satisfies("is_list"), watched(trace::Role::side_term, type.span, std::move(each)));
-  }
+  if (sort.name == "?") return at.id();
+  // These tests are single instructions, and take part in decision trees.
+  static const std::map<std::string_view, std::string_view> quick_tests = {
+      {"string", "is_string"}, {"int", "is_integer"}, {"char", "is_integer"}, {"real", "is_real"}};
+  const auto quick = quick_tests.find(sort.name);
+  Steps steps;
+  std::vector<Term> arguments = terms(computed(at.id(), steps));
+  if (quick == quick_tests.end()) arguments.push_back(constant_term(sort.text()));
+  steps.push_back(primitive(quick == quick_tests.end() ? "is_sort" : quick->second, node.span, std::move(arguments)));
+  return at.sequence(std::move(steps));
+}
 
-  // Injections (`: A -> B` and `: B -> A`) may form a cycle, so do not test a sort twice.
-  if (std::ranges::count(open_sorts, type.text) > 0) return at.fail();
-  open_sorts.push_back(type.text);
-  Steps alternatives;
-  for (const syntax::Constructor* each : globals_.constructors_of(type.text)) {
-    const std::vector<Node>& arguments = each->argument_types;
-    if (!each->name.empty()) {
-      alternatives.push_back(
-          congruence(symbol(each->name, arguments.size(), type.span), type.span, Steps(arguments.size())));
-    } else {
-      const Node injected = arguments.size() == 1 ? arguments[0] : Node{Kind::tuple, type.span, {}, 0, arguments};
-      alternatives.push_back(type_test(injected, open_sorts));
-    }
-  }
-  if (alternatives.empty() && open_sorts.size() == 1) {
-    report_unknown([&] { return error(Code::undeclared, type.span, "no constructor has the sort `{}`", type.text); });
-  }
-  return at.choice(std::move(alternatives));
+/// Resolves a `cast` or an `ascribed` node, as the type checker has left it, to a check of the term `checked`.
+Strategy Resolver::sort_check(const Node& check, Term checked) {
+  Term sort = constant_term(runtime_sort(check.children.back()).text());
+  return primitive(check.number == 1 ? "select_sort" : "cast", check.span,
+                   terms(std::move(checked), std::move(sort), constant_term(check.text)));
+}
+
+/// Counts each name in text with a syntax error as a bound variable, since it may be one.
+void Resolver::bind_names_in(const Node& unparsed) {
+  for (const Node& name : unparsed.children) variable(name, true);
 }
 
 }  // namespace pleach::internal::stratego::resolve

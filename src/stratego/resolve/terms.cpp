@@ -69,7 +69,7 @@ Term Resolver::application(const Node& node, std::vector<Term> arguments) {
   const SymbolId id = symbol(node.text, arguments.size(), node.span);
   const bool needs_declaration = !node.text.empty() && !node.text.starts_with('@') && id >= builtin::count;
   if (needs_declaration && !globals_.has_constructor(node.text, arguments.size(), in_library())) {
-    report_unknown([&] { return globals_.unknown_constructor(node, arguments.size()); });
+    report_unknown(node.text, [&] { return globals_.unknown_constructor(node, arguments.size()); });
   }
   return arguments.empty() ? word_term(detail::constant(id)) : Term{Term::Kind::application, id, std::move(arguments)};
 }
@@ -151,6 +151,13 @@ Term Resolver::bare_pattern(const Node& node, AfterMatch& after) {
       return application(node, std::move(arguments));
     }
     case Kind::list: return list_pattern(node, after);
+    case Kind::unparsed: bind_names_in(node); return {Term::Kind::wildcard};
+    case Kind::ascribed: {
+      Term whole = variable_term(temporary());
+      after.tests.push_back(at.where(sort_check(node, whole)));
+      whole.parts.push_back(pattern(node[0], after));
+      return whole;
+    }
     case Kind::annotated:
     case Kind::exploded: return primitive_pattern(node, after);
     case Kind::applied:
@@ -253,6 +260,8 @@ Term Resolver::built(const Node& node, Steps& steps) {
       [[fallthrough]];
     case Kind::tuple: return application(node, parts());
     case Kind::list: return built_list(node, steps);
+    case Kind::unparsed: bind_names_in(node); return word_term(empty_list);
+    case Kind::ascribed: return computed(sort_check(node, built(node[0], steps)), steps);
     case Kind::annotated: return computed(primitive("annotate", node.span, parts()), steps);
     case Kind::exploded: return computed(primitive("implode", node.span, parts()), steps);
     case Kind::applied:

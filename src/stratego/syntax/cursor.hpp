@@ -56,6 +56,9 @@ class Cursor {
   /// Counts the tokens of this type between the bracket `opener` and its closing bracket, outside nested brackets.
   [[nodiscard]] std::size_t count_within(Index opener, TokenType type) const;
 
+  /// False if the parser has reached an unclosed string, comment or quotation, which takes in the rest of the file.
+  [[nodiscard]] bool is_closed() const { return next().type <= TokenType::stray || at(TokenType::end); }
+
   [[nodiscard]] bool starts_section(Index index) const;
   /// Whether a `using` or a `language` line starts at `index`. Elsewhere those words are ordinary names.
   [[nodiscard]] bool starts_directive(Index index) const;

@@ -3,17 +3,18 @@
 
 namespace pleach::internal::stratego::syntax {
 
-std::optional<Node> Grammar::top_definition() {
+Grammar::Entry Grammar::top_definition() {
   in_overlay_ = false;
-  std::optional<Node> parsed = definition();
-  if (parsed) check_depth(*parsed);
+  Entry parsed = definition();
+  check_depth(parsed.definition);
+  check_depth(parsed.declaration);
   return parsed;
 }
 
-std::optional<Node> Grammar::definition() {
+Grammar::Entry Grammar::definition() {
   std::int64_t bits = modifiers();
   const Index name = expect_identifier("a definition");
-  if (is(after_head(name), TokenType::double_colon)) return type_declaration(name, bits);
+  if (is(after_head(name), TokenType::double_colon)) return declared(name, bits);
 
   const bool is_declared_only = (bits & is_external) != 0;
   // A name without `=` or `:` is probably a further step of the previous definition that lacks its `;`. If an unclosed
@@ -39,7 +40,7 @@ std::optional<Node> Grammar::definition() {
   }
   result.number = bits;
   result.children.push_back(is_declared_only ? Node() : std::move(body));
-  return result;
+  return {std::move(result), {}};
 }
 
 std::int64_t Grammar::modifiers() {
@@ -57,15 +58,11 @@ std::int64_t Grammar::modifiers() {
   return bits;
 }
 
-/// Parses the type declaration `f(A -> B | C) :: D -> E`, whose modifiers are `bits`. Returns a definition only if `f`
-/// is external, since its parameters are then declared nowhere else.
-std::optional<Node> Grammar::type_declaration(Index name, std::int64_t bits) {
-  std::vector<Node> types = nodes(Node(), Node());
-  if (at(TokenType::open_round)) types = arguments(&Grammar::strategy_type, &Grammar::type);
-  expect(TokenType::double_colon, "`::`");
-  if (!in_overlay_ && at_parameter_types()) types = arguments(&Grammar::strategy_type, &Grammar::type);
-  function_type();
-  if ((bits & is_external) == 0) return std::nullopt;
+/// Parses the declaration of a type for `name`, whose modifiers are `bits`. If it is external, this is its definition
+/// too, since its parameters are declared nowhere else.
+Grammar::Entry Grammar::declared(Index name, std::int64_t bits) {
+  Node types = declaration(name);
+  if ((bits & is_external) == 0) return {{}, std::move(types)};
   if (accept(TokenType::equals)) strategy();
 
   const auto parameters_for = [&](const Node& declared, Kind kind, char letter) {
@@ -79,7 +76,7 @@ std::optional<Node> Grammar::type_declaration(Index name, std::int64_t bits) {
       named(Kind::definition, name,
             nodes(parameters_for(types[0], Kind::parameter, 's'), parameters_for(types[1], Kind::name, 't'), Node()));
   result.number = bits;
-  return result;
+  return {std::move(result), std::move(types)};
 }
 
 /// Returns two groups, the strategy parameters and the term parameters. Either may be empty.
@@ -95,29 +92,24 @@ std::vector<Node> Grammar::parameters() {
 
 Node Grammar::strategy_parameter() {
   const Index name = expect_identifier("the name of a parameter");
-  if (accept(TokenType::colon)) function_type();
+  if (accept(TokenType::colon)) term_type();
   return named(Kind::parameter, name);
 }
 
 Node Grammar::term_parameter() {
   Node pattern = term();
-  if (pattern.kind == Kind::name && accept(TokenType::colon)) function_type();
+  if (pattern.kind == Kind::name && accept(TokenType::colon)) term_type();
   return pattern;
 }
 
 Node Grammar::plain_name() { return named(Kind::name, expect_identifier("the name of a variable")); }
 
-std::optional<Overlay> Grammar::overlay() {
+std::variant<Overlay, Node> Grammar::overlay() {
   in_overlay_ = true;
   const Index name = expect_identifier("an overlay");
-  if (is(after_head(name), TokenType::double_colon)) {
-    type_declaration(name, 0);
-    return std::nullopt;
-  }
+  if (is(after_head(name), TokenType::double_colon)) return declaration(name);
   Overlay result{std::string(text(name)), span(name)};
-  if (at(TokenType::open_round)) {
-    for (Node& parameter : round_items(&Grammar::plain_name)) result.parameters.push_back(std::move(parameter.text));
-  }
+  if (at(TokenType::open_round)) result.parameters = round_items(&Grammar::plain_name);
   expect(TokenType::equals, "`=`");
   result.term = term();
   check_depth(result.term);
@@ -150,14 +142,11 @@ Constructor Grammar::constructor() {
   return result;
 }
 
-void Grammar::sort() {
+Node Grammar::sort() {
   modifiers();
-  if (at(TokenType::open_round) || at(TokenType::open_square)) {
-    simple_type();
-    return;
-  }
-  expect_identifier("a sort");
-  if (at(TokenType::open_round)) round_items(&Grammar::sort_parameter);
+  if (at(TokenType::open_round) || at(TokenType::open_square)) return simple_type();
+  const Index name = expect_identifier("a sort");
+  return named(Kind::sort, name, at(TokenType::open_round) ? round_items(&Grammar::sort_parameter) : nodes());
 }
 
 }  // namespace pleach::internal::stratego::syntax

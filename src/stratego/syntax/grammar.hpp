@@ -10,6 +10,7 @@
 #include <optional>
 #include <unordered_set>
 #include <utility>
+#include <variant>
 
 #include "stratego/syntax/cursor.hpp"
 #include "stratego/syntax/tree.hpp"
@@ -20,11 +21,27 @@ class Grammar : public Cursor {
  public:
   using Cursor::Cursor;
 
-  // definitions.cpp. top_definition() and overlay() return nothing for a mere type declaration, such as `f :: A -> B`.
-  std::optional<Node> top_definition();
-  std::optional<Overlay> overlay();
+  /// A definition, the declaration of a type, or both. The one that is absent is a `nothing` node.
+  struct Entry {
+    Node definition;
+    Node declaration;
+  };
+
+  // definitions.cpp
+  Entry top_definition();
+  std::variant<Overlay, Node> overlay();  // The node is the declaration of an overlay's type.
   Constructor constructor();
-  void sort();
+  Node sort();
+
+  // recovery.cpp
+
+  /// Parses the definition from `first` up to `end` again, with an `unparsed` node for each step or side of a rule that
+  /// has a syntax error, and adds those errors to `errors`. Returns nothing if the definition still does not parse.
+  std::optional<Entry> recover_definition(Index first, Index end, std::vector<Diagnostic>& errors);
+
+  /// Returns an `unparsed` node for the tokens from `first` up to `end`.
+  [[nodiscard]] Node unparsed(Index first, Index end) const;
+  [[nodiscard]] bool starts_dynamic_rule(Index index) const;
 
   [[nodiscard]] bool starts_strategy(Index index) const;
 
@@ -98,9 +115,9 @@ class Grammar : public Cursor {
   std::vector<Node> arguments(Production strategy_item, Production term_item);
 
   // definitions.cpp
-  std::optional<Node> definition();
+  Entry definition();
   std::int64_t modifiers();
-  std::optional<Node> type_declaration(Index name, std::int64_t bits);
+  Entry declared(Index name, std::int64_t bits);
   std::vector<Node> parameters();
   Node strategy_parameter();
   Node term_parameter();
@@ -125,7 +142,10 @@ class Grammar : public Cursor {
   [[nodiscard]] bool at_bracketed_rule() const;
   Node strategy() { return choice(false); }
   Node choice(bool ends_at_plus);
+  Node alternative();
+  Node try_some(Index first, Node left, Node right) const;
   Node sequence();
+  Node step() { return forks(Fork::both); }
   Node matched();
   Node operand(DepthGuard& level);
   Node assignment(Index first, Node pattern);
@@ -154,7 +174,6 @@ class Grammar : public Cursor {
   [[nodiscard]] bool names_to_unite_at(Index index) const;
   [[nodiscard]] bool unites_too(Index index) const;
   [[nodiscard]] Fork fork_ahead() const;
-  [[nodiscard]] bool starts_dynamic_rule(Index index) const;
   Node forks(Fork loosest);
   std::pair<Node, Node> fork_operator();
   Node fixed_point();
@@ -170,15 +189,25 @@ class Grammar : public Cursor {
   std::vector<Node> factors();
   Node simple_type();
   Node type();
-  Node function_type();
+  Node term_type();
   [[nodiscard]] bool at_parameter_types() const;
+  std::vector<Node> parameter_types(bool is_there);
+  void add_input_and_result(std::vector<Node>& parts);
   Node strategy_type();
+  Node declaration(Index name);
   Node sort_parameter();
+
+  // recovery.cpp
+  Node recoverable(Production production) { return recovered_ == nullptr ? (this->*production)() : recover(production); }
+  Node recover(Production production);
+  [[nodiscard]] Index end_of_phrase(Index first, Index error) const;
 
   Enclosure enclosure_ = Enclosure::definitions;
   bool in_overlay_ = false;
   std::size_t depth_ = 0;
   std::size_t deepest_ = 0;
+  std::vector<Diagnostic>* recovered_ = nullptr;  // Set only within recover_definition().
+  Index definition_end_ = 0;                      // Likewise.
   /// The ambiguous tokens at which the parser has had to backtrack: each `<` that belongs to a guarded choice, and each
   /// `if` that is a strategy's name.
   std::unordered_set<Index> second_reading_;

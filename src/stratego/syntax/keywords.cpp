@@ -71,18 +71,12 @@ std::optional<Node> Grammar::keyword_strategy() {
       close(opener, TokenType::close_round, "`)`");
       return Node{Kind::import_term, path, std::string(path.text())};
     }
-    case Keyword::is: {
+    case Keyword::is:
+    case Keyword::cast: {
       if (!has_arguments || !is_stratego2()) break;
-      take();
-      std::vector<Node> tested = nodes(enclosed(&Grammar::type));
-      const Span written{source(), token(first + 2).offset, token(here() - 2).end() - token(first + 2).offset};
-      return Node{Kind::type_test, written, std::string(written.text()), 0, std::move(tested)};
+      const Kind kind = is(take(), Keyword::is) ? Kind::type_test : Kind::cast;
+      return node(kind, first, nodes(enclosed(&Grammar::type)));
     }
-    case Keyword::cast:
-      if (!has_arguments || !is_stratego2()) break;
-      take();
-      enclosed(&Grammar::type);
-      return node(Kind::id, first);
     default: break;
   }
   return std::nullopt;
@@ -128,8 +122,16 @@ Node Grammar::cases() {
 Node Grammar::let() {
   const Index keyword = take();
   std::vector<Node> parts;
+  std::vector<Node> declarations;
   for (const EnclosureGuard inside(*this, Enclosure::definitions); next().is_identifier();) {
-    if (std::optional<Node> local = definition()) parts.push_back(std::move(*local));
+    Entry local = definition();
+    if (local.definition.is_present()) parts.push_back(std::move(local.definition));
+    if (local.declaration.is_present()) declarations.push_back(std::move(local.declaration));
+  }
+  for (Node& each : declarations) {
+    // A declaration with no definition of its name is kept with some other one, for the type checker to report.
+    const auto defined = std::ranges::find(parts, each.text, &Node::text);
+    if (!parts.empty()) (defined != parts.end() ? *defined : parts[0]).children.push_back(std::move(each));
   }
   close(keyword, Keyword::in, "`in`");
   const EnclosureGuard inside(*this, Enclosure::block);

@@ -50,9 +50,6 @@ class ModuleParser {
   }
 
   void entry() {
-    const auto keep = [](auto& all, auto parsed) {
-      if (parsed) all.push_back(std::move(*parsed));
-    };
     const Index first = in_.here();
     if (in_.next().closes()) {
       throw Error(error(Code::unbalanced_bracket, in_.span(first), "this `{}` closes nothing", in_.text(first)));
@@ -62,24 +59,44 @@ class ModuleParser {
     }
     switch (section_) {
       case Keyword::imports: import(); break;
-      case Keyword::sorts: in_.sort(); break;
+      case Keyword::sorts:
+        if (Node sort = in_.sort(); sort.kind == Kind::sort) module_.sorts.push_back(std::move(sort));
+        break;
       case Keyword::constructors: {
         Constructor declared = in_.constructor();
         (declared.name.empty() ? module_.injections : module_.constructors).push_back(std::move(declared));
         break;
       }
-      case Keyword::overlays: keep(module_.overlays, in_.overlay()); break;
+      case Keyword::overlays: overlay(); break;
       case Keyword::rules:
-      case Keyword::strategies: keep(module_.definitions, in_.top_definition()); break;
+      case Keyword::strategies: keep(in_.top_definition()); break;
       case Keyword::signature: missing_section(Keyword::constructors, "`sorts` or `constructors`");
       default: missing_section(Keyword::strategies, "`imports`, `signature`, `overlays`, `rules` or `strategies`");
     }
+    end_entry(first);
+  }
+
+  void end_entry(Index first) {
+    module_.extents.push_back(in_.span_from(first));
     last_entry_ = first;
   }
 
+  void keep(Grammar::Entry parsed) {
+    is_after_body_ = parsed.definition.is_present() && parsed.definition[2].is_present();
+    if (parsed.definition.is_present()) module_.definitions.push_back(std::move(parsed.definition));
+    if (parsed.declaration.is_present()) module_.declarations.push_back(std::move(parsed.declaration));
+  }
+
+  void overlay() {
+    std::variant<Overlay, Node> parsed = in_.overlay();
+    if (auto* defined = std::get_if<Overlay>(&parsed)) return module_.overlays.push_back(std::move(*defined));
+    module_.overlay_declarations.push_back(std::get<Node>(std::move(parsed)));
+  }
+
+  [[nodiscard]] bool has_definitions() const { return section_ == Keyword::rules || section_ == Keyword::strategies; }
+
   [[nodiscard]] bool continues_strategy(Index first) const {
-    const bool follows_definition = last_entry_ && (section_ == Keyword::rules || section_ == Keyword::strategies);
-    return follows_definition && !in_.token(first).is_identifier() && in_.starts_strategy(first);
+    return last_entry_ && has_definitions() && !in_.token(first).is_identifier() && in_.starts_strategy(first);
   }
 
   [[noreturn]] void missing_section(Keyword likely, std::string_view wanted) {
@@ -133,7 +150,7 @@ class ModuleParser {
       result.message = {Kind::string, message, string_value(message)};
       in_.close(opener, TokenType::close_round, "`)`");
     }
-    if (section_ != Keyword::rules && section_ != Keyword::strategies) section_ = Keyword::rules;
+    if (!has_definitions()) section_ = Keyword::rules;
     const bool is_followed =
         in_.starts_definition(in_.here()) && !in_.is(in_.after_head(in_.here()), TokenType::double_colon);
     if (!is_followed && !in_.at(TokenType::annotation))
@@ -150,7 +167,58 @@ class ModuleParser {
       if (!cause) cause = runaway_string(last_entry_.value_or(first));
       // After concrete syntax or an unclosed string, the remaining tokens are unreliable, so skip the rest of the file.
       diagnostics_.report(cause ? *cause : failure.diagnostic());
-      in_.go_to(cause ? std::numeric_limits<Index>::max() : next_entry(first));
+      const Index end = cause ? std::numeric_limits<Index>::max() : next_entry(first);
+      if (cause || !in_.is_closed()) {
+        module_.skipped.may_be_anything = true;
+      } else if (production != &ModuleParser::annotation) {
+        recover(first, end, failure.diagnostic());
+      }
+      in_.go_to(end);
+    }
+  }
+
+  /// Keeps what it can of the entry from `first` up to `end`, whose first syntax error has been reported.
+  void recover(Index first, Index end, const Diagnostic& reported) {
+    const bool is_definition = has_definitions() && in_.starts_definition(first);
+    std::vector<Diagnostic> errors{reported};
+    if (auto kept = is_definition ? in_.recover_definition(first, end, errors) : std::nullopt) {
+      std::for_each(errors.begin() + 1, errors.end(), [&](Diagnostic& each) { diagnostics_.report(std::move(each)); });
+      for_each_node(kept->definition, [&](const Node& node) {
+        if (node.kind == Kind::unparsed) note_dynamic_rules(node);
+      });
+      keep(std::move(*kept));
+      return end_entry(first);
+    }
+    const bool may_continue = has_definitions() && !is_definition && last_entry_ && is_after_body_;
+    if (may_continue) continue_definition(in_.unparsed(first, end));
+    note_skipped(first, end);
+  }
+
+  /// Adds to the last definition some text that may belong to it, so that the variables there count as bound.
+  void continue_definition(Node rest) {
+    Node& body = module_.definitions.back().children[2];
+    const Span span = rest.span;
+    if (body.kind == Kind::rule) return body.children.push_back({Kind::where, span, {}, 0, nodes(std::move(rest))});
+    body = {Kind::sequence, span, {}, 0, nodes(std::move(body), std::move(rest))};
+    is_after_body_ = false;  // Each further one would make the tree deeper.
+  }
+
+  void note_dynamic_rules(const Node& unparsed) {
+    if (unparsed.span.text().find("rules") == std::string_view::npos) return;
+    for (const Node& name : unparsed.children) module_.skipped.defined.push_back(name.text);
+  }
+
+  void note_skipped(Index first, Index end) {
+    Skipped& skipped = module_.skipped;
+    const bool is_signature = section_ == Keyword::sorts || section_ == Keyword::constructors;
+    skipped.may_be_anything |= section_ == Keyword::imports || section_ == Keyword::none;
+    for (Index index = first; index < end; ++index) {
+      if (!in_.is(index, TokenType::name) && !in_.is(index, TokenType::string)) continue;
+      const std::string& name = skipped.names.emplace_back(in_.text(index));
+      if (is_signature) skipped.sorts.push_back(name);
+      if (is_signature || index == first || in_.token(index).starts_line || in_.is_modifier(index - 1) ||
+          in_.starts_definition(index) || in_.starts_dynamic_rule(index))
+        skipped.defined.push_back(name);
     }
   }
 
@@ -195,6 +263,7 @@ class ModuleParser {
   Diagnostics& diagnostics_;
   Module module_;
   Keyword section_ = Keyword::none;
+  bool is_after_body_ = false;       // Whether the last definition or declaration was a definition with a body.
   std::optional<Index> last_entry_;  // The first token of this section's last well-formed definition or declaration.
 };
 

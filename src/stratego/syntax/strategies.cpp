@@ -1,6 +1,7 @@
 // The operators of strategies, from the lowest precedence to the highest:
 //
 //   a <+ b    a + b    a +> b    a < b + c      all right-associative
+//   a <* b                                      left-associative
 //   a; b
 //   a /R\S/ b,  then a \R/ b,  then a /R\ b     each right-associative
 //   s => p                                      left-associative
@@ -17,7 +18,7 @@ Node Grammar::choice(bool ends_at_plus) {
   std::vector<Node> alternatives;
   for (;; take()) {
     const Index start = here();
-    Node left = sequence();
+    Node left = alternative();
     if (at_alternative()) {
       alternatives.push_back(std::move(left));
       continue;
@@ -31,8 +32,6 @@ Node Grammar::choice(bool ends_at_plus) {
     } else if (accept(TokenType::right_choice)) {
       const DepthGuard level(*this);
       left = node(Kind::choice, start, nodes(choice(ends_at_plus), std::move(left)));
-    } else if (at(TokenType::try_some)) {
-      throw Error(error(Code::unsupported, span(here()), "the operator `<*` is not supported"));
     }
     if (alternatives.empty()) return left;
     alternatives.push_back(std::move(left));
@@ -40,12 +39,32 @@ Node Grammar::choice(bool ends_at_plus) {
   }
 }
 
+/// Returns `a <* b` as `let r = b in a < (r <+ id) + r end`.
+Node Grammar::try_some(Index first, Node left, Node right) const {
+  const Node call{Kind::reference, right.span, formatted("right%{}", here())};
+  const Node none = node(Kind::group, here());
+  Node defined{Kind::definition, right.span, call.text, 0, nodes(none, none, std::move(right))};
+  Node tried = node(Kind::choice, first, nodes(call, node(Kind::id, first)));
+  Node body = node(Kind::guarded, first, nodes(std::move(left), std::move(tried), call));
+  return node(Kind::let, first, nodes(std::move(defined), std::move(body)));
+}
+
+Node Grammar::alternative() {
+  const Index first = here();
+  Node result = sequence();
+  for (std::size_t depth = depth_; accept(TokenType::try_some); depth += 2) {
+    if (depth >= max_nesting) throw too_deep(span(here()));
+    result = try_some(first, std::move(result), sequence());
+  }
+  return result;
+}
+
 Node Grammar::sequence() {
   const Index first = here();
-  Node step = forks(Fork::both);
-  if (!at(TokenType::semicolon)) return step;
-  std::vector<Node> steps = nodes(std::move(step));
-  while (accept(TokenType::semicolon)) steps.push_back(forks(Fork::both));
+  Node only = recoverable(&Grammar::step);
+  if (!at(TokenType::semicolon)) return only;
+  std::vector<Node> steps = nodes(std::move(only));
+  while (accept(TokenType::semicolon)) steps.push_back(recoverable(&Grammar::step));
   return node(Kind::sequence, first, std::move(steps));
 }
 
@@ -201,12 +220,12 @@ Node Grammar::call() {
 
 Node Grammar::rule() {
   const Index first = here();
-  return rule_from(first, term());
+  return rule_from(first, recoverable(&Grammar::term));
 }
 
 Node Grammar::rule_from(Index first, Node left) {
   expect(TokenType::arrow, "`->`");
-  std::vector<Node> parts = nodes(std::move(left), term());
+  std::vector<Node> parts = nodes(std::move(left), recoverable(&Grammar::term));
   while (at(Keyword::where) ||
          (at(Keyword::with) && !(enclosure_ == Enclosure::definitions && starts_definition(here())))) {
     const Kind kind = at(Keyword::where) ? Kind::where : Kind::with;

@@ -53,7 +53,10 @@ Node Grammar::term_suffixes(Index first, Node result, DepthGuard& level) {
     Node suffix = is_exploded ? enclosed(&Grammar::term) : annotations();
     result = node(is_exploded ? Kind::exploded : Kind::annotated, first, nodes(std::move(result), std::move(suffix)));
   }
-  while (accept(TokenType::double_colon)) type();
+  while (accept(TokenType::double_colon)) {
+    level.nest_deeper();
+    result = node(Kind::ascribed, first, nodes(std::move(result), type()));
+  }
   return result;
 }
 

@@ -1,10 +1,11 @@
 // The syntax tree of Stratego. Names are not resolved yet: `None` may be a variable, and `F(s)` a congruence.
 //
 // Terms and strategies nest in each other freely, so one node type serves both, and a walk that handles only a few
-// kinds stays short. Types are parsed and then dropped, except in constructor declarations and `is(T)`.
+// kinds stays short.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -40,6 +41,8 @@ enum class Kind : std::uint8_t {
   quotation,    // (string or splice...), with its common indentation dropped.
   splice,       // text (term): a `[t]` within `$[..]`. `text` is the indentation to add after each newline of t.
   code,         // `|[ ... ]|`, quoted source code. src/codemod replaces it before names are resolved.
+  ascribed,     // (term, type): `t :: T`. After types are checked, `text` is set and this is a check at run time.
+  unparsed,     // (names...): a term or a strategy with a syntax error, and the names that stand in it.
 
   // Strategies.
   id,
@@ -71,7 +74,8 @@ enum class Kind : std::uint8_t {
   proceed,       // (group of strategies?, group of terms?)
   primitive,     // text (group of strategies, group of terms)
   import_term,   // text: the path.
-  type_test,     // text (type): `is(T)`. A type is a `name`, an `application`, a `tuple` or a `wildcard`.
+  type_test,     // (type): `is(T)`.
+  cast,          // (type): `cast(T)`. After types are checked, `text` is set, and `number` is 1 if it may just fail.
 
   // Congruences other than on a plain constructor, which is a `call`.
   literal_congruence,    // (integer, real or string)
@@ -99,7 +103,14 @@ enum class Kind : std::uint8_t {
 
   // Definitions.
   definition,  // text (group of parameters, group of terms, body?). A rule's body is its `rule`. number: Modifiers.
+               // A local definition is followed by the declarations of its type, as further children.
   parameter,   // text: a strategy parameter.
+
+  // Types.
+  sort,           // text (types...): a sort, a built-in type or a type variable.
+  tuple_type,     // (types...)
+  dynamic_type,   // `?`
+  strategy_type,  // (group of strategy types, group of types, input, result?). `TP` and `?` have only an input.
 };
 
 /// The bits of a definition's `number`. An external definition has no body. If a library strategy is overridable, a
@@ -137,6 +148,13 @@ template <typename... Parts>
   return node.kind == Kind::name && node.text.ends_with('*');
 }
 
+/// Calls `visit` on a node and then on all its descendants.
+template <typename Tree, typename Visit>
+void for_each_node(Tree& node, const Visit& visit) {
+  visit(node);
+  for (Tree& child : node.children) for_each_node(child, visit);
+}
+
 struct Import {
   std::string path;  // Without the `/-` of a wildcard.
   Span span;
@@ -146,7 +164,7 @@ struct Import {
 struct Constructor {
   std::string name;  // A quoted name keeps its quotes. Empty for a nameless declaration, such as `: Int -> Exp`.
   Span span;
-  std::vector<Node> argument_types;  // Each is a `name`, an `application`, a `tuple` or a `wildcard`.
+  std::vector<Node> argument_types;
   Node result_type;
   bool is_internal = false;
 };
@@ -154,7 +172,7 @@ struct Constructor {
 struct Overlay {
   std::string name;
   Span span;
-  std::vector<std::string> parameters;
+  std::vector<Node> parameters;
   Node term;
 };
 
@@ -176,6 +194,14 @@ struct Annotation {
   std::size_t definition = 0;  // An index into Module::definitions.
 };
 
+/// What the parser has left out of a module after syntax errors.
+struct Skipped {
+  std::vector<std::string> names;    // Every name in that text.
+  std::vector<std::string> defined;  // The names that it may define or declare.
+  std::vector<std::string> sorts;    // The names in the parts of it that belong to a signature.
+  bool may_be_anything = false;      // It is in the imports, or its tokens cannot be trusted.
+};
+
 struct Module {
   Source source;
   std::string name;  // Empty if the file starts with `specification` in place of `module NAME`.
@@ -184,6 +210,14 @@ struct Module {
   std::vector<Constructor> injections;
   std::vector<Overlay> overlays;
   std::vector<Node> definitions;
+
+  std::vector<Node> sorts;  // Each is a `sort`.
+  // Each of these is a `strategy_type`, whose text and span are the declared name.
+  std::vector<Node> declarations;
+  std::vector<Node> overlay_declarations;
+
+  std::vector<Span> extents;  // The whole text of each definition and declaration, in order.
+  Skipped skipped;
 
   // Only src/codemod reads these three.
   std::vector<Span> languages;
@@ -194,5 +228,11 @@ struct Module {
   /// it. The REPL uses that to keep a rule's number the same from one compilation to the next.
   Stamps* lasting_stamps = nullptr;
 };
+
+/// Calls `change` on each span in a module, other than those that only src/codemod reads.
+void for_each_span(Module& module, const std::function<void(Span&)>& change);
+
+/// Returns the `$x` and `$x...` in a quotation of source code or in a message, each as a `name` without its `$`.
+[[nodiscard]] std::vector<Node> variables_in(const Span& text);
 
 }  // namespace pleach::internal::stratego::syntax

@@ -3,10 +3,20 @@
 #include "runtime/transfer.hpp"
 #include "support/fragment.hpp"
 #include "term/flattening.hpp"
+#include "trs/tokens.hpp"
 #include "trs/spec.hpp"
 
 namespace pleach::internal::testing {
 namespace {
+
+std::vector<CommentLine> rules_comments(const Source& source, trs::Language language) {
+  CommentReader reader(source->text);
+  trs::Tokens tokens(source, language);
+  for (std::size_t at = 0;; at = tokens.take().end()) {
+    reader.read_layout(at, tokens.peek().offset);
+    if (tokens.at(trs::Token::Kind::end)) return std::move(reader).finish();
+  }
+}
 
 /// Returns the offset of the `=>` between the two sides of a test, or npos. One outside brackets is preferred, since in
 /// ARI `=>` can also be a symbol.

@@ -2,6 +2,7 @@
 #include "api/jobs/testing/strategy_tests.hpp"
 #include "platform/file.hpp"
 #include "stratego/compile.hpp"
+#include "stratego/test_comments.hpp"
 
 namespace pleach::internal::testing {
 namespace {
@@ -11,7 +12,7 @@ class StrategoSuite final : public Suite {
   StrategoSuite(const std::string& path, const api::ProgramOptions& options, const exec::CompileOptions& compiling,
                 Diagnostics& diagnostics) {
     const Source main = read_source(path);
-    tests_ = find_tests(main, stratego_comments(main), diagnostics);
+    tests_ = stratego::tests_in(main, diagnostics);
     stratego::CompileSettings settings{
         .entries = {}, .passes = compiling.passes, .counts_steps = compiling.counts_steps, .detail = compiling.detail};
     read_ = read_strategy_tests(tests_);

@@ -3,7 +3,7 @@
 
 #include <pleach/engine/jobs.hpp>
 
-#include "api/jobs/testing/written_tests.hpp"
+#include "support/written_tests.hpp"
 #include "exec/session.hpp"
 #include "formats/abbreviator.hpp"
 

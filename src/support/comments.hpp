@@ -1,11 +1,24 @@
-#include "api/jobs/testing/comments.hpp"
+// The comments of a file, line by line. The language's own lexer says where to look, so `//` in a string starts none.
+#pragma once
 
 #include <algorithm>
+#include <vector>
 
-#include "stratego/syntax/lexer.hpp"
+#include "support/source_file.hpp"
 
 namespace pleach::internal::testing {
-namespace {
+
+constexpr std::string_view blanks = " \t";
+
+/// One line of a comment, as offsets into the file.
+struct CommentLine {
+  std::size_t start;
+  std::size_t after_mark;  // After `//` or `/*`, or after any stars that start a later line of a block.
+  std::size_t content;     // After any blanks at `after_mark`.
+  std::size_t end;         // Before the line break, or before `*/`.
+  bool is_in_block = false;
+  bool follows_last = false;  // It directly follows the previous line of its `/* */`, or another line comment.
+};
 
 /// Collects the comments in the text between tokens.
 class CommentReader {
@@ -61,30 +74,5 @@ class CommentReader {
   std::string_view text_;
   std::vector<CommentLine> lines_;
 };
-
-}  // namespace
-
-std::vector<CommentLine> stratego_comments(const Source& source) {
-  using stratego::syntax::TokenType;
-  CommentReader reader(source->text);
-  std::size_t at = 0;
-  bool is_in_template = false;  // A string template's text also lies between tokens, but is no comment.
-  for (const auto& token : stratego::syntax::lex(source->text, has_extension(source->path, ".str2"))) {
-    if (!is_in_template) reader.read_layout(at, token.offset);
-    at = token.end();
-    is_in_template = token.type == TokenType::open_quotation || token.type == TokenType::close_splice ||
-                     token.type == TokenType::unclosed_quotation;
-  }
-  return std::move(reader).finish();
-}
-
-std::vector<CommentLine> rules_comments(const Source& source, trs::Language language) {
-  CommentReader reader(source->text);
-  trs::Tokens tokens(source, language);
-  for (std::size_t at = 0;; at = tokens.take().end()) {
-    reader.read_layout(at, tokens.peek().offset);
-    if (tokens.at(trs::Token::Kind::end)) return std::move(reader).finish();
-  }
-}
 
 }  // namespace pleach::internal::testing

@@ -7,7 +7,7 @@
 // whose lines have no marks, it continues on a line that is indented further than `test:`.
 #pragma once
 
-#include "api/jobs/testing/comments.hpp"
+#include "support/comments.hpp"
 #include "support/diagnostic.hpp"
 
 namespace pleach::internal::testing {

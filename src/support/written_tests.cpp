@@ -1,4 +1,4 @@
-#include "api/jobs/testing/written_tests.hpp"
+#include "support/written_tests.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,4 +1,4 @@
-"""docs/stratego-library.md says what the doc comments in lib/ say, and each public strategy has one."""
+"""docs/stratego-library.md says what the doc comments and types in lib/ say, and each public strategy has both."""
 from support import ROOT, CliTest
 
 SCRIPT = ROOT / "scripts" / "library-reference"
@@ -11,6 +11,8 @@ signature
     internal Hidden : Thing
 strategies
   /** Takes `x|y`. */
+  Step((|a, b) a -> b | Map(a, b)) :: Thing -> a
+  Step(TP | ?) :: a -> a
   Step(s | t) : Both(x, _) -> x
   Step(s | t) : x -> x
   internal helper = id
@@ -32,11 +34,14 @@ class LibraryReferenceTest(CliTest):
         self.assertEqual(self.generate("--library", "lib"), ("", 0))
         self.assertEqual((self.folder / "page.md").read_text().partition("## ")[2].splitlines(), [
             "some/things", "", "Things. Constructors: `Both(a, b)`.", "",
-            "| Strategy | Meaning |", "| --- | --- |", r"| `Step(s\|t)` | Takes `x\|y`. |"])
+            "| Strategy | Type | Meaning |", "| --- | --- | --- |",
+            r"| `Step(s\|t)` | `((\|a, b) a -> b \| Map(a, b)) Thing -> a`<br>`(TP \| ?) a -> a` | Takes `x\|y`. |"])
 
-    def test_a_missing_comment_is_refused(self):
-        self.write("lib/some/things.str", MODULE.removeprefix("/** Things. */\n") + "  Step(s) = s\n")
+    def test_a_missing_comment_or_type_is_refused(self):
+        with_wrong_arity = "  Step(|a) :: a -> a\n  Step(s) = s\n"
+        self.write("lib/some/things.str", MODULE.removeprefix("/** Things. */\n") + with_wrong_arity)
         self.assertEqual(self.generate("--library", "lib"), (
             "lib/some/things.str: the module has no doc comment\n"
-            "lib/some/things.str: `Step(s)` has no doc comment\n", 1))
+            "lib/some/things.str: `Step(s)` has no doc comment\n"
+            "lib/some/things.str: `Step(s)` has no type\n", 1))
         self.assertFalse((self.folder / "page.md").exists())

@@ -7,6 +7,7 @@
 #include "ag/host_code.hpp"
 #include "ag/load.hpp"
 #include "ag/resolve.hpp"
+#include "platform/file.hpp"
 
 namespace pleach::internal::ag {
 namespace {
@@ -69,29 +70,53 @@ void check_supported_in_cpp(const syntax::Module& module, Diagnostics& diagnosti
   diagnostics.stop_on_errors();
 }
 
-}  // namespace
-
-void check(const std::string& path, const Options& options, Diagnostics& diagnostics) {
-  const syntax::Module module = load_module(path, options, diagnostics);
+void check_meaning(const syntax::Module& module, const Options& options, Diagnostics& diagnostics) {
   if (options.host == Host::cpp) check_supported_in_cpp(module, diagnostics);
   const Grammar grammar = with_cells_ordered(resolve(module, options, diagnostics), diagnostics);
   for (const Production& production : grammar.productions) {
     for (const Value& value : production.values) {
       if (!value.needs_rule() || value.rule != none) continue;
+      if (grammar.recovery.may_define(value.name.substr(value.name.find('.') + 1))) continue;
       diagnostics.report(missing_rule(Severity::warning, grammar, production, value));
     }
   }
-  if (options.host == Host::cpp) check_types(grammar);
+  if (options.host == Host::cpp && !module.lacks_structure) check_types(grammar);
   warn_of_memoized_cells(grammar, diagnostics);
-  if (options.check_cycles) check_cycles(grammar, diagnostics);
+  // A skipped `:=` may replace a rule that is on a cycle.
+  const auto may_override = [](const Span& text) { return text.text().find(":=") != nowhere; };
+  if (options.check_cycles && std::ranges::none_of(module.recovery.skipped(), may_override))
+    check_cycles(grammar, diagnostics);
   diagnostics.stop_on_errors();
+}
+
+/// If the grammar has syntax errors, reports them with the mistakes in the rest of it, and throws.
+syntax::Module load_or_reject(const Source& main, const Options& options, const std::vector<Source>& unsaved,
+                              Diagnostics& diagnostics) {
+  diagnostics.warn_if_empty(main);
+  syntax::Module module = load_module(main, options, unsaved);
+  if (!module.recovery.has_errors()) return module;
+  module.recovery.report(diagnostics);
+  // The passes stop after errors, but must not after these.
+  Diagnostics later([&](const Diagnostic& each) { diagnostics.report(each); });
+  check_meaning(module, options, later);
+  throw Rejected();
+}
+
+}  // namespace
+
+void check(const Source& main, const Options& options, const std::vector<Source>& unsaved, Diagnostics& diagnostics) {
+  check_meaning(load_or_reject(main, options, unsaved, diagnostics), options, diagnostics);
+}
+
+void check(const std::string& path, const Options& options, Diagnostics& diagnostics) {
+  check(read_source(path), options, {}, diagnostics);
 }
 
 Header compile(const std::string& path, const std::string& output, const Options& options, Diagnostics& diagnostics) {
   if (options.host != Host::cpp) {
     throw Error(error(Code::usage, {}, "a grammar for Haskell can be checked and explained, but not compiled"));
   }
-  const syntax::Module module = load_module(path, options, diagnostics);
+  const syntax::Module module = load_or_reject(read_source(path), options, {}, diagnostics);
   check_supported_in_cpp(module, diagnostics);
   const Grammar grammar = with_cells_ordered(resolve(module, options, diagnostics), diagnostics);
   warn_of_memoized_cells(grammar, diagnostics);
@@ -107,13 +132,13 @@ Header compile(const std::string& path, const std::string& output, const Options
 }
 
 std::string list_supplied_rules(const std::string& path, const Options& options, Diagnostics& diagnostics) {
-  const syntax::Module module = load_module(path, options, diagnostics);
+  const syntax::Module module = load_or_reject(read_source(path), options, {}, diagnostics);
   return supplied_rules_text(resolve(module, options, diagnostics));
 }
 
 std::string draw_production(const std::string& path, std::string_view production, const Options& options,
                             Diagnostics& diagnostics) {
-  const syntax::Module module = load_module(path, options, diagnostics);
+  const syntax::Module module = load_or_reject(read_source(path), options, {}, diagnostics);
   return production_picture(with_cells_ordered(resolve(module, options, diagnostics), diagnostics), production);
 }
 

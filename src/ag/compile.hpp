@@ -22,6 +22,9 @@ namespace pleach::internal::ag {
 /// warning.
 void check(const std::string& path, const Options& options, Diagnostics& diagnostics);
 
+/// The same for a text that is already read. `unsaved` are read in place of the files on disk.
+void check(const Source& main, const Options& options, const std::vector<Source>& unsaved, Diagnostics& diagnostics);
+
 struct Header {
   std::string text;
   std::vector<std::string> sources;  // Every file that was read.

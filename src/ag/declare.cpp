@@ -63,7 +63,9 @@ class Declarer {
 
     SemanticsByProduction semantics(grammar_.productions.size());
     for (const syntax::Declaration& declaration : module_.declarations) {
-      for (const Index index : nonterminals_in(declaration.nonterminals)) {
+      const Members subjects = subjects_of(declaration);
+      grammar_.subjects.emplace_back(subjects.begin(), subjects.end());
+      for (const Index index : subjects) {
         for (const syntax::Attribute& attribute : declaration.attributes) declare_attribute(index, attribute);
         for (const syntax::Semantics& each : declaration.semantics) {
           for (const Index production : productions_in(index, each.constructors)) {
@@ -75,14 +77,17 @@ class Declarer {
     }
     if (options.self) declare_self();
     mark_entry_points();
+    if (module_.lacks_structure) doubt_attributes_and_children();
     return semantics;
   }
 
  private:
   struct SetDefinition {
+    Span name;
     std::vector<const syntax::Set*> parts;
     std::optional<Members> members = {};
     bool is_open = false;
+    bool has_hidden_name = false;
   };
 
   void count(std::size_t items) {
@@ -90,16 +95,43 @@ class Declarer {
     throw Error(error(Code::too_large, {}, "the grammar has more than {} attributes, fields and rules", max_values));
   }
 
+  /// Returns the nonterminals that `declaration` applies to. If a syntax error may hide one of the names in its set,
+  /// the declaration is skipped as well.
+  Members subjects_of(const syntax::Declaration& declaration) {
+    const std::size_t earlier = hidden_names_;
+    Members members = nonterminals_in(declaration.nonterminals);
+    if (hidden_names_ == earlier) return members;
+    grammar_.recovery.doubt(declaration.span.text());
+    return {};
+  }
+
+  /// Skipped text may declare nonterminals and fields. That changes which fields are children, and what sets contain.
+  void doubt_attributes_and_children() {
+    Recovery& recovery = grammar_.recovery;
+    std::vector<std::string> names;
+    for (const syntax::Declaration& declaration : module_.declarations) {
+      for (const syntax::Attribute& attribute : declaration.attributes) names.push_back(attribute.name.text);
+      for (const syntax::Alternative& alternative : declaration.alternatives) {
+        for (const syntax::Field& field : alternative.fields) {
+          if (recovery.may_define(field.type.name.text) && grammar_.resolve(field.type).nonterminal == none)
+            names.push_back(field.name.text);
+        }
+      }
+    }
+    for (const Span& text : recovery.skipped()) recovery.doubt(lower_case(text.text()));  // `Exp` declares `exp`.
+    for (const std::string& name : names) recovery.doubt(name);
+  }
+
   void declare_sets() {
     for (const syntax::NamedSet& set : module_.sets) {
       const Index earlier = sets_.find(set.name.text);
       if (earlier == none) {
-        sets_.add(set.name.text, {{&set.members}});
+        sets_.add(set.name.text, {set.name.span, {&set.members}});
       } else if (set.extends) {
         sets_[earlier].parts.push_back(&set.members);
       } else {
         diagnostics_.report(warning(Code::redeclared, set.name.span, "the set `{}` is defined again", set.name.text)
-                                .note("the first definition is used"));
+                                .see(sets_[earlier].name, "the first definition is used"));
       }
     }
   }
@@ -137,7 +169,8 @@ class Declarer {
     }
     for (const auto& [index, alternative] : alternatives) {
       for (const Index production : productions_in(index, alternative->constructors)) {
-        for (const syntax::Field& field : alternative->fields) declare_field(grammar_.productions[production], field);
+        grammar_.alternatives.emplace_back(alternative, production);
+        for (const syntax::Field& field : alternative->fields) declare_field(production, field);
       }
     }
   }
@@ -150,7 +183,7 @@ class Declarer {
     }
     const Span& span = declaration.nonterminals.name.span;
     diagnostics_.report(warning(Code::redeclared, span, "`{}` is defined again", nonterminal.name.text)
-                            .note("a TYPE cannot be extended, so the first definition is used"));
+                            .see(nonterminal.name.span, "a TYPE cannot be extended, so the first definition is used"));
     return false;
   }
 
@@ -166,14 +199,16 @@ class Declarer {
     }
   }
 
-  void declare_field(Production& production, const syntax::Field& field) {
+  void declare_field(Index index, const syntax::Field& field) {
+    Production& production = grammar_.productions[index];
     const std::string& name = field.name.text;
     count(1);
-    if (production.fields.find(name) == none) {
+    if (const auto [first, is_new] = fields_.try_emplace({index, name}, &field); is_new) {
       production.fields.add(name, production.add(Value{Value::Kind::field, name, grammar_.resolve(field.type)}));
     } else {
       diagnostics_.report(warning(Code::redeclared, field.name.span, "`{}` already has a field `{}`",
-                                  grammar_.name_of(production), name));
+                                  grammar_.name_of(production), name)
+                              .see(first->second->name.span, "it is declared"));
     }
   }
 
@@ -189,7 +224,7 @@ class Declarer {
       if (const Index earlier = side.find(name); earlier != none) {
         diagnostics_.report(error(Code::redeclared, written.name.span, "`{}` already has the {} attribute `{}`",
                                   nonterminal.name.text, is_inherited ? "inherited" : "synthesized", name)
-                                .note(formatted("it is declared at {}", place_of(side[earlier].written->name.span))));
+                                .see(side[earlier].written->name.span, "it is declared"));
         return;
       }
       side.add(name, attribute);
@@ -225,17 +260,26 @@ class Declarer {
     const Index index = sets_.find(name.text);
     if (index == none) {
       if (const Index found = grammar_.nonterminals.find(name.text); found != none) return {found};
+      if (module_.recovery.may_define(name.text)) {
+        ++hidden_names_;
+        return {};
+      }
+      std::vector<std::string_view> candidates = grammar_.nonterminals.names();
+      for (const std::string_view each : sets_.names()) candidates.push_back(each);
       diagnostics_.report(error(Code::undeclared, name.span, "there is no nonterminal or set `{}`", name.text)
-                              .suggest(name.text, grammar_.nonterminals.names()));
+                              .suggest(name.text, candidates));
       return {};
     }
     SetDefinition& set = sets_[index];
+    if (set.has_hidden_name) ++hidden_names_;
     if (set.members) return *set.members;
     if (set.is_open) throw Error(error(Code::cycle, name.span, "the set `{}` is defined by itself", name.text));
     set.is_open = true;
+    const std::size_t earlier = hidden_names_;
     Members members;
     for (const syntax::Set* part : set.parts) members.merge(nonterminals_in(*part));
     set.is_open = false;
+    set.has_hidden_name = hidden_names_ > earlier;
     return set.members.emplace(std::move(members));
   }
 
@@ -280,13 +324,13 @@ class Declarer {
       const Index found = nonterminal.productions.find(name.text);
       if (leaf.kind == syntax::Set::Kind::path) {
         diagnostics_.report(error(Code::syntax, name.span, "a path joins nonterminals, not constructors"));
-      } else if (found == none) {
+      } else if (found != none) {
+        return {nonterminal.productions[found]};
+      } else if (!module_.recovery.may_define(name.text)) {
         Diagnostic diagnostic =
             error(Code::undeclared, name.span, "`{}` has no constructor `{}`", nonterminal.name.text, name.text);
         if (is_excluded) diagnostic.severity = Severity::warning;
         diagnostics_.report(std::move(diagnostic).suggest(name.text, nonterminal.productions.names()));
-      } else {
-        return {nonterminal.productions[found]};
       }
       return {};
     });
@@ -298,6 +342,8 @@ class Declarer {
   Named<SetDefinition> sets_;
   std::size_t depth_ = 0;
   std::size_t items_ = 0;
+  std::size_t hidden_names_ = 0;  // Counts the unknown names that skipped text may declare.
+  std::map<std::pair<Index, std::string_view>, const syntax::Field*> fields_;
 };
 
 }  // namespace

@@ -181,7 +181,13 @@ struct Grammar {
   Named<Nonterminal> nonterminals;
   std::vector<Production> productions;
 
-  explicit Grammar(const syntax::Module& from) : module(&from) {}
+  // What the sets in the module stand for.
+  std::vector<std::vector<Index>> subjects;                                // The nonterminals of each declaration.
+  std::vector<std::pair<const syntax::Alternative*, Index>> alternatives;  // Each with each of its productions.
+
+  Recovery recovery;  // The module's, with the names that its syntax errors put in doubt indirectly.
+
+  explicit Grammar(const syntax::Module& from) : module(&from), recovery(from.recovery) {}
   Grammar(Grammar&&) = default;
 
   [[nodiscard]] const Nonterminal& owner(const Production& production) const {

@@ -168,6 +168,44 @@ void scan_references(Snippet& snippet, Host host) {
   }
 }
 
+Name first_name(const Snippet& code, const Reference& reference) {
+  return {reference.first,
+          {code.span.file, static_cast<std::uint32_t>(code.span.offset + reference.offset + 1),
+           static_cast<std::uint32_t>(reference.first.size())}};
+}
+
+Name second_name(const Snippet& code, const Reference& reference) {
+  const Span first = first_name(code, reference).span;
+  return {reference.second,
+          {first.file, first.offset + first.length + 1, static_cast<std::uint32_t>(reference.second.size())}};
+}
+
+void add_mentions(const Snippet& code, Host host, CodeMentions& mentions) {
+  const std::string_view text = code.span.text();
+  std::string_view previous;
+  for (std::size_t at = 0; (at = skip_blanks(text, at)) < text.size();) {
+    if (take_reference(text, at, host)) continue;
+    const std::size_t end = host == Host::cpp ? end_of_cpp_token(text, at) : end_of_haskell_token(text, at);
+    const std::string_view token = text.substr(at, end - at);
+    if (is_word(token[0])) mentions.words.add(token);
+    if (host == Host::cpp) {
+      if (previous == "." || (previous == ">" && text.substr(0, at).ends_with("->"))) mentions.members.add(token);
+      // If Haskell is read as C++, a prime starts a literal that hides the rest of the line.
+      if (token[0] == '\'' && token.size() > 4) mentions.hidden.add(token);
+    } else if (is_word(token[0]) && token.find('_') != nowhere) {
+      // UUAG writes `min_Syn_Tree` for an attribute, `_x` for a local, and `_leftImin` for `@left.min`.
+      std::string parts(token);
+      mentions.members.add(parts);
+      if (token[0] == '_')
+        std::ranges::replace_if(
+            parts, [](char c) { return c == 'I' || c == 'O'; }, ' ');
+      mentions.members.add(parts);
+    }
+    previous = token;
+    at = end;
+  }
+}
+
 std::string on_one_line(std::string_view text) {
   std::string result;
   for (std::size_t at = skip_blanks(text, 0); at < text.size();) {

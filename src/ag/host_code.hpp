@@ -28,6 +28,19 @@ constexpr std::size_t nowhere = std::string_view::npos;
 /// Fills in the snippet's `references` and `is_body`.
 void scan_references(Snippet& snippet, Host host);
 
+/// The two names of the reference `@first.second` in `code`, with their places.
+[[nodiscard]] Name first_name(const Snippet& code, const Reference& reference);
+[[nodiscard]] Name second_name(const Snippet& code, const Reference& reference);
+
+/// The names that code may use without a `@`. Its comments and strings do not count.
+struct CodeMentions {
+  Mentions words;
+  Mentions members;  // The words that may name a field or an attribute.
+  Mentions hidden;   // Text that could not be scanned.
+};
+
+void add_mentions(const Snippet& code, Host host, CodeMentions& mentions);
+
 /// Trims the text, and replaces each run of whitespace with one space.
 [[nodiscard]] std::string on_one_line(std::string_view text);
 

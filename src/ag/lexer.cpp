@@ -100,6 +100,40 @@ void Lexer::move_to(std::size_t offset) {
   next_.reset();
 }
 
+std::size_t Lexer::next_start() const {
+  try {
+    return next_ ? next_->start : skip_comments(at_);
+  } catch (const Error& failure) {
+    return failure.diagnostic().span.offset;
+  }
+}
+
+Token Lexer::look(bool is_second) {
+  try {
+    return is_second ? after(peek()) : peek();
+  } catch (const Error&) {
+    return {Token::Kind::invalid, {}, at_, at_};
+  }
+}
+
+void Lexer::skip_to_line(std::size_t start, const std::function<bool(std::size_t)>& is_wanted) {
+  // Finding that a brace is never closed takes a scan of the whole file, so only a few are tried.
+  int tries_left = 4;
+  for (std::size_t at = start; at < text_.size();) {
+    for (; at < text_.size() && !is_line_break(text_[at]); ++at) {
+      if (text_[at] != '{' || tries_left == 0) continue;
+      const std::size_t close = closing_brace(text_, at, options_.host);
+      if (close != nowhere) at = close;
+      if (close == nowhere) --tries_left;
+    }
+    move_to(at);
+    at = next_start();
+    if (text_.substr(at).starts_with("{-")) break;
+    if (at == text_.size() || is_wanted(bytes_before_on_line(text_, at))) return;
+  }
+  move_to(text_.size());
+}
+
 Token Lexer::take() {
   const Token token = peek();
   move_to(token.end);

@@ -12,7 +12,7 @@ namespace pleach::internal::ag {
 struct Token {
   /// `fixed` is a keyword or a symbol. The `text` of a keyword such as DATA is in capitals, even where --haskellsyntax
   /// has it written `data`.
-  enum class Kind { lower, upper, fixed, string, code, end };
+  enum class Kind { lower, upper, fixed, string, code, end, invalid };
   Kind kind;
   std::string_view text;  // Without quotes or braces.
   std::size_t start;
@@ -44,6 +44,19 @@ class Lexer {
   /// If `UPDATE @a.b` comes next, takes it and returns the reference.
   [[nodiscard]] std::optional<Snippet> take_update();
 
+  // These three are for recovery, and never throw.
+
+  /// The offset of the next token, or of a comment that never ends.
+  [[nodiscard]] std::size_t next_start() const;
+
+  /// The next token and the one after it. One that cannot be scanned has the kind `invalid`.
+  [[nodiscard]] Token look(bool is_second = false);
+
+  /// Moves to the first line after the offset `start` at which `is_wanted` holds, or to the end. It passes over code in
+  /// braces. `is_wanted` is given the column of the line's first token, in bytes.
+  void skip_to_line(std::size_t start, const std::function<bool(std::size_t)>& is_wanted);
+
+  [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] Span span(std::size_t start, std::size_t end) const;
   [[nodiscard]] Span span_since(std::size_t start) const { return span(start, at_); }
   [[nodiscard]] Snippet snippet(std::size_t start, std::size_t end) const;

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
+#include <map>
 
 #include "ag/host_code.hpp"
 #include "ag/parser.hpp"
 #include "platform/file.hpp"
+#include "support/unsaved_files.hpp"
 
 namespace pleach::internal::ag {
 namespace {
@@ -42,22 +43,40 @@ void move_onto(std::vector<T>& whole, std::vector<T>& part) {
 
 class Loader {
  public:
-  Loader(const Options& options, Diagnostics& diagnostics) : options_(options), diagnostics_(diagnostics) {}
+  Loader(const Source& main, const Options& options, const std::vector<Source>& unsaved)
+      : main_(main), options_(options), unsaved_(unsaved) {}
 
-  void load(const std::string& path, std::size_t depth) {
+  syntax::Module run() && {
+    load(main_->path, 0);
+    return std::move(module_);
+  }
+
+ private:
+  Source load(const std::string& path, std::size_t depth) {
     std::error_code ignored;
-    if (!seen_.insert(fs::weakly_canonical(path, ignored).string()).second) return;
+    Source& source = seen_[fs::weakly_canonical(path, ignored).string()];
+    if (source) return source;
     module_.files.push_back(path);
     std::vector<Name> includes;
-    const Source source = read_source(path);
-    if (depth == 0) diagnostics_.warn_if_empty(source);
-    ParsedFile file = parse_file(has_extension(path, ".lag") ? without_prose(source, includes) : source, options_);
+    source = find_unsaved(path, main_, unsaved_);
+    if (!source) source = read_source(path);
+    if (has_extension(path, ".lag")) source = without_prose(source, includes);
+    ParsedFile file = parse_file(source, options_, module_.recovery);
     move_onto(includes, file.includes);
     for (const Name& include : includes) {
-      if (depth == max_nesting) {
-        throw Error(error(Code::too_large, include.span, "files are included more than {} deep", max_nesting));
+      try {
+        if (depth == max_nesting) {
+          throw Error(error(Code::too_large, include.span, "files are included more than {} deep", max_nesting));
+        }
+        const Source included = load(find(include, fs::path(path).parent_path()), depth + 1);
+        module_.includes.emplace_back(include.span, included);
+      } catch (const Error& failure) {
+        Diagnostic mistake = failure.diagnostic();
+        mistake.span = include.span;
+        module_.recovery.add(std::move(mistake));
+        module_.recovery.skip_file();
+        module_.lacks_structure = true;
       }
-      load(find(include, fs::path(path).parent_path()), depth + 1);
     }
     if (file.module.name) module_.name = file.module.name;
     move_onto(module_.declarations, file.module.declarations);
@@ -66,11 +85,12 @@ class Loader {
     move_onto(module_.incrementals, file.module.incrementals);
     move_onto(module_.blocks, file.module.blocks);
     move_onto(module_.haskell_only, file.module.haskell_only);
+    move_onto(module_.ignored_sets, file.module.ignored_sets);
+    move_onto(module_.ignored_code, file.module.ignored_code);
+    module_.lacks_structure |= file.module.lacks_structure;
+    return source;
   }
 
-  syntax::Module module() && { return std::move(module_); }
-
- private:
   std::string find(const Name& include, const fs::path& beside) const {
     std::vector<fs::path> folders{beside};
     folders.insert(folders.end(), options_.include_folders.begin(), options_.include_folders.end());
@@ -78,25 +98,24 @@ class Loader {
     for (const fs::path& folder : folders) {
       for (const fs::path& path : {folder / include.text, (folder / include.text).replace_extension("ag")}) {
         std::error_code ignored;
-        if (fs::is_regular_file(path, ignored)) return path.string();
+        if (fs::is_regular_file(path, ignored) || find_unsaved(path, main_, unsaved_)) return path.string();
       }
     }
     throw Error(error(Code::missing_import, include.span, "cannot find `{}`", include.text)
                     .help("put it beside this file, or name its folder with -I"));
   }
 
+  const Source& main_;
   const Options& options_;
-  Diagnostics& diagnostics_;
+  const std::vector<Source>& unsaved_;
   syntax::Module module_;
-  std::set<std::string> seen_;
+  std::map<std::string, Source> seen_;
 };
 
 }  // namespace
 
-syntax::Module load_module(const std::string& path, const Options& options, Diagnostics& diagnostics) {
-  Loader loader(options, diagnostics);
-  loader.load(path, 0);
-  return std::move(loader).module();
+syntax::Module load_module(const Source& main, const Options& options, const std::vector<Source>& unsaved) {
+  return Loader(main, options, unsaved).run();
 }
 
 }  // namespace pleach::internal::ag

@@ -5,7 +5,9 @@
 
 namespace pleach::internal::ag {
 
-/// Returns one module for all the files. The declarations of an included file come before the includer's. Throws Error.
-[[nodiscard]] syntax::Module load_module(const std::string& path, const Options& options, Diagnostics& diagnostics);
+/// Returns one module for all the files. The declarations of an included file come before the includer's. Syntax errors
+/// and missing files are left in the module's `recovery`. `unsaved` are read in place of the files on disk.
+[[nodiscard]] syntax::Module load_module(const Source& main, const Options& options,
+                                         const std::vector<Source>& unsaved);
 
 }  // namespace pleach::internal::ag

@@ -1,17 +1,28 @@
 #include "ag/parser.hpp"
 
+#include <algorithm>
+
 #include "ag/host_code.hpp"
 #include "ag/lexer.hpp"
 
 namespace pleach::internal::ag {
 namespace {
 
+constexpr std::string_view declaration_keywords[] = {"DATA",       "TYPE",      "RECORD",   "ATTR",     "SEM",
+                                                     "INCLUDE",    "EXTENDS",   "SET",      "WRAPPER",  "INCREMENTAL",
+                                                     "MODULE",     "DERIVING",  "NOCATAS",  "PRAGMA",   "imports",
+                                                     "optpragmas", "datablock", "recblock", "toplevel", "ATTACH"};
+
 class Parser {
  public:
-  Parser(const Source& source, const Options& options) : in_(source, options), options_(options) {}
+  Parser(const Source& source, const Options& options, Recovery& recovery)
+      : in_(source, options), options_(options), recovery_(recovery) {}
 
   ParsedFile file() && {
-    while (!at(Kind::end)) element();
+    while (in_.look().kind != Kind::end) {
+      declaration_start_ = in_.next_start();
+      attempt(Item::declaration, [&] { element(); });
+    }
     return {std::move(module_), std::move(includes_)};
   }
 
@@ -47,7 +58,79 @@ class Parser {
     return items;
   }
 
+  /// Notes that the text from `start` on is dropped, though it may have names in it.
+  void ignore_since(std::size_t start) { module_.ignored_code.push_back(in_.span_since(start)); }
+
+  // Recovery.
+
+  enum class Item { declaration, production, semantics, rule };
+
+  bool at_declaration() {
+    const Token token = in_.look();
+    return token.kind == Kind::end || token.kind == Kind::code ||
+           (token.kind == Kind::fixed && std::ranges::count(declaration_keywords, token.text) > 0);
+  }
+
+  bool at_bar() { return in_.look().is("|"); }
+
+  void attempt(Item item, const std::function<void()>& parse) {
+    const std::size_t start = in_.next_start();
+    const std::size_t haskell_features = module_.haskell_only.size();
+    try {
+      parse();
+    } catch (const Error& mistake) {
+      depth_ = 0;
+      module_.haskell_only.resize(haskell_features);
+      recovery_.add(mistake.diagnostic());
+      recover(item, start, mistake.diagnostic().span.offset);
+    }
+  }
+
+  void recover(Item item, std::size_t start, std::size_t culprit) {
+    const std::string_view text = in_.text();
+    const std::size_t margin = bytes_before_on_line(text, start);
+    const std::size_t outer_margin = bytes_before_on_line(text, declaration_start_);
+    // A word where declarations start is a misspelt keyword, and what follows is no part of the current declaration.
+    const std::size_t line = culprit - bytes_before_on_line(text, culprit);
+    const std::size_t first = skip_blanks(text, line);
+    if (line > declaration_start_ && first - line <= outer_margin && first < text.size() && is_upper(text[first]))
+      item = Item::declaration;
+    const bool starts_line = skip_blanks(text, start - margin) == start;
+    in_.skip_to_line(start, [&](std::size_t column) {
+      if (recovery_.is_full()) return false;
+      if (text[in_.next_start()] == '{') return column <= outer_margin;
+      if (at_declaration()) return column <= outer_margin || is_upper(text[in_.next_start()]);
+      if (item == Item::declaration) return false;
+      const Token after = in_.look(true);
+      // A Haskell guard starts with a bar too, but it is indented further than its rule.
+      if (at_bar()) return column <= margin && (after.kind == Kind::upper || after.is("*") || after.is("("));
+      return item == Item::rule && (column <= margin || !starts_line) && after.is(".");
+    });
+    recovery_.skip(in_.span(start, std::max(start, in_.next_start())));
+    module_.lacks_structure |= item <= Item::production && !in_.text().substr(start).starts_with("ATTR");
+  }
+
+  /// Throws unless the current alternative or declaration can end here.
+  void expect_end(bool of_alternative) {
+    if (at_declaration() || (of_alternative && at_bar())) return;
+    throw unexpected_word(of_alternative ? "a field, `|` or a declaration" : "a declaration");
+  }
+
+  Error unexpected_word(std::string_view wanted) {
+    Diagnostic mistake = in_.unexpected(wanted).diagnostic();
+    if (at(Kind::upper) && mistake.advice.empty() && !options_.haskell_syntax) {
+      mistake = std::move(mistake).suggest(in_.peek().text,
+                                           {std::begin(declaration_keywords), std::end(declaration_keywords)});
+    }
+    return Error(std::move(mistake));
+  }
+
   // Declarations.
+
+  void add(syntax::Declaration declaration) {
+    declaration.span = in_.span_since(declaration_start_);
+    module_.declarations.push_back(std::move(declaration));
+  }
 
   void element() {
     if (in_.take_if("DATA") || in_.take_if("TYPE") || in_.take_if("RECORD")) return data();
@@ -59,7 +142,8 @@ class Parser {
       Name name = in_.take_name(Kind::upper, "the name of a set");
       const bool extends = in_.take_if(":");
       if (!extends) in_.expect("=");
-      module_.sets.push_back({std::move(name), set(), extends});
+      Set members = set();
+      module_.sets.push_back({std::move(name), std::move(members), extends, in_.span_since(declaration_start_)});
     } else if (in_.take_if("WRAPPER")) {
       module_.wrappers.push_back(set());
     } else if (in_.take_if("INCREMENTAL")) {
@@ -69,7 +153,7 @@ class Parser {
       module_.name = Name{on_one_line(name.span.text()), name.span};
       for (int exports_and_imports = 0; exports_and_imports < 2 && at(Kind::code); ++exports_and_imports) {
         if (options_.host == Host::cpp && !on_one_line(in_.peek().text).empty()) break;
-        in_.take();
+        ignore_since(in_.take().start);
       }
     } else if (!skip_haskell_directive()) {
       block();
@@ -79,11 +163,11 @@ class Parser {
   /// Skips a directive that affects only UUAG's Haskell output. Returns false if none comes next.
   bool skip_haskell_directive() {
     if (in_.take_if("DERIVING")) {
-      set();
+      module_.ignored_sets.push_back(set());
       in_.expect(":");
       if (at(Kind::upper)) with_commas([&] { return in_.take_name(Kind::upper, "a class"); });
     } else if (in_.take_if("NOCATAS")) {
-      set();
+      module_.ignored_sets.push_back(set());
     } else if (in_.take_if("PRAGMA")) {
       while (at(Kind::lower)) in_.take();
     } else {
@@ -103,8 +187,9 @@ class Parser {
     } else if (in_.take_if("toplevel")) {
       place = Place::last;
     }
-    if (in_.take_if("ATTACH")) static_cast<void>(in_.take_name(Kind::upper, "a nonterminal"));
-    if (!at(Kind::code)) throw in_.unexpected(in_.peek().start == start ? "a declaration" : "code in braces");
+    if (in_.take_if("ATTACH"))
+      module_.ignored_sets.push_back({Set::Kind::name, in_.take_name(Kind::upper, "a nonterminal")});
+    if (!at(Kind::code)) throw unexpected_word(in_.peek().start == start ? "a declaration" : "code in braces");
     module_.blocks.push_back({place, code_token()});
   }
 
@@ -120,15 +205,17 @@ class Parser {
     }
     if (!token.is("=>")) return;
     haskell_only("a class context");
+    const std::size_t start = in_.peek().start;
     while (!in_.take().is("=>")) {
     }
+    ignore_since(start);
   }
 
   void skip_quantifiers() {
     if (!at("::")) return;
     haskell_only("a quantifier");
     in_.take();
-    static_cast<void>(in_.take_braced());
+    module_.ignored_code.push_back(in_.take_braced().span);
   }
 
   void data() {
@@ -140,13 +227,18 @@ class Parser {
       synonym(declaration);
     } else {
       declaration.attributes = attributes();
-      while (in_.take_if("|")) declaration.alternatives.push_back(alternative());
+      if (!at_bar()) expect_end(false);
+      while (at_bar()) attempt(Item::production, [&] { alternative(declaration.alternatives); });
     }
-    module_.declarations.push_back(std::move(declaration));
+    add(std::move(declaration));
   }
 
-  syntax::Alternative alternative() {
-    syntax::Alternative result{.constructors = simple_set("a constructor")};
+  /// Parses `| Con fields`. After a mistake, the constructor and the fields before it are kept.
+  void alternative(std::vector<syntax::Alternative>& alternatives) {
+    const std::size_t start = in_.take().start;
+    alternatives.push_back({.constructors = simple_set("a constructor")});
+    syntax::Alternative& result = alternatives.back();
+    result.span = in_.span_since(start);
     Token token = in_.peek();
     while (token.kind == Kind::lower) token = in_.after(token);
     if (at(Kind::lower) && token.is(".")) {
@@ -154,23 +246,23 @@ class Parser {
       while (!in_.take().is(".")) {
       }
     }
-    while (true) {
+    for (;; result.span = in_.span_since(start)) {
       if (at(Kind::upper)) {
         const syntax::Type bare = type();
         Name name = bare.name;
         name.text[0] = static_cast<char>(name.text[0] - 'A' + 'a');
-        result.fields.push_back({std::move(name), bare});
+        result.fields.push_back({std::move(name), bare, bare.name.span});
       } else if (at("<=")) {
         haskell_only("a constraint");
         in_.take();
-        static_cast<void>(in_.take_braced());
+        module_.ignored_code.push_back(in_.take_braced().span);
       } else if (at_attribute_name()) {
         const std::vector<Name> names = with_commas([&] { return attribute_name(); });
         in_.expect(colon());
         const syntax::Type shared = type();
-        for (const Name& name : names) result.fields.push_back({name, shared});
+        for (const Name& name : names) result.fields.push_back({name, shared, in_.span_since(names[0].span.offset)});
       } else {
-        return result;
+        return expect_end(true);
       }
     }
   }
@@ -207,12 +299,11 @@ class Parser {
     } else if (at("(")) {
       std::size_t count = 0;
       const auto component = [&] {
-        std::string label = formatted("x{}", ++count);
-        if (at(Kind::lower) && second().is(colon())) {
-          label = in_.take().text;
-          in_.take();
-        }
-        return field(std::move(label), enclosed_type());
+        ++count;
+        if (!at(Kind::lower) || !second().is(colon())) return field(formatted("x{}", count), enclosed_type());
+        const Name label = any_name();
+        in_.take();
+        return syntax::Field{label, enclosed_type(), in_.span_since(label.span.offset)};
       };
       add(Shape::tuple, "Tuple",
           in_parentheses([&] { return at(")") ? std::vector<syntax::Field>() : with_commas(component); }));
@@ -236,7 +327,7 @@ class Parser {
     if (at(Kind::lower)) return {syntax::Type::Kind::host, any_name()};
     syntax::Type result = type();
     for (; result.kind == syntax::Type::Kind::named && (at(Kind::lower) || at(Kind::upper) || at(Kind::code));
-         in_.take()) {
+         ignore_since(in_.take().start)) {
       haskell_only("a type argument");
     }
     return result;
@@ -285,7 +376,7 @@ class Parser {
     skip_quantifiers();
     if (!at("[") && !at("INH") && !at("CHN") && !at("SYN")) throw in_.unexpected("attributes");
     declaration.attributes = attributes();
-    module_.declarations.push_back(std::move(declaration));
+    add(std::move(declaration));
   }
 
   std::vector<syntax::Attribute> attributes() {
@@ -319,6 +410,7 @@ class Parser {
     if ((attribute.is_starred || options_.host == Host::cpp) && in_.brace_follows_on_line()) {
       attribute.initial = in_.take_braced();
     }
+    attribute.span = in_.span_since(names[0].span.offset);
     for (const Name& name : names) {
       attribute.name = name;
       result.push_back(attribute);
@@ -332,14 +424,21 @@ class Parser {
     syntax::Declaration declaration{.nonterminals = set()};
     declaration.attributes = attributes();
     skip_quantifiers();
-    while (in_.take_if("|")) {
-      syntax::Semantics semantics{.constructors = set("a constructor", false)};
-      Name owner;
-      while (definition(semantics, owner)) {
-      }
-      declaration.semantics.push_back(std::move(semantics));
+    while (at_bar()) attempt(Item::semantics, [&] { declaration.semantics.push_back(semantics_alternative()); });
+    add(std::move(declaration));
+  }
+
+  syntax::Semantics semantics_alternative() {
+    const std::size_t start = in_.take().start;
+    syntax::Semantics result{.constructors = set("a constructor", false)};
+    Name owner;
+    while (!at_bar() && !at_declaration()) {
+      attempt(Item::rule, [&] {
+        if (!definition(result, owner)) throw unexpected_word("a rule, `|` or a declaration");
+      });
     }
-    module_.declarations.push_back(std::move(declaration));
+    result.span = in_.span_since(start);
+    return result;
   }
 
   bool at_owner() { return at(Kind::lower) || at("lhs") || at("loc") || at("inst"); }
@@ -477,13 +576,17 @@ class Parser {
 
   Lexer in_;
   const Options& options_;
+  Recovery& recovery_;
   syntax::Module module_;
   std::vector<Name> includes_;
   std::size_t depth_ = 0;
+  std::size_t declaration_start_ = 0;
 };
 
 }  // namespace
 
-ParsedFile parse_file(const Source& source, const Options& options) { return Parser(source, options).file(); }
+ParsedFile parse_file(const Source& source, const Options& options, Recovery& recovery) {
+  return Parser(source, options, recovery).file();
+}
 
 }  // namespace pleach::internal::ag

@@ -10,8 +10,7 @@ struct ParsedFile {
   std::vector<Name> includes;
 };
 
-/// Parses `source`, and throws Error at the first syntax error. Indentation decides where an expression ends, so
-/// recovery would be unreliable.
-[[nodiscard]] ParsedFile parse_file(const Source& source, const Options& options);
+/// Parses `source`. After a syntax error, resumes at the next line that starts a rule, an alternative or a declaration.
+[[nodiscard]] ParsedFile parse_file(const Source& source, const Options& options, Recovery& recovery);
 
 }  // namespace pleach::internal::ag

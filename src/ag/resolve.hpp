@@ -15,6 +15,10 @@ using SemanticsByProduction = std::vector<std::vector<const syntax::Semantics*>>
 void resolve_rules(const Grammar& grammar, Production& production,
                    const std::vector<const syntax::Semantics*>& semantics, Host host, Diagnostics& diagnostics);
 
+/// Whether `@a.b` is a C++ member access on `@a`, as in `@name.size()`, and not the attribute `b` of a child.
+[[nodiscard]] bool is_member_access(const Grammar& grammar, const Production& production, const Reference& reference,
+                                    Host host);
+
 /// Adds the implicit rules: copy rules, and those for UNIQUEREF, USE, SELF and initial values (supply_rules.cpp). A
 /// value may still have no rule afterwards.
 void supply_rules(const Grammar& grammar, Production& production,

@@ -37,6 +37,11 @@ class RuleResolver {
 
   [[nodiscard]] std::string name() const { return grammar_.name_of(production_); }
 
+  /// Reports that `unknown` is not declared, unless a syntax error may hide its declaration.
+  void report_unknown(const std::string& unknown, Diagnostic diagnostic) {
+    if (!grammar_.recovery.may_define(unknown)) diagnostics_.report(std::move(diagnostic));
+  }
+
   Index local(const std::string& text) {
     Index found = production_.locals.find(text);
     if (found == none) found = production_.locals.add(text, production_.add(Value{Kind::local, "loc." + text}));
@@ -69,11 +74,13 @@ class RuleResolver {
       type.nonterminal = grammar_.nonterminals.find(type_name.text.substr(2));  // UUAG names the semantics of N `T_N`.
     }
     if (type.nonterminal == none) {
+      if (grammar_.recovery.may_define(type_name.text)) throw Rejected();
       throw Error(error(Code::undeclared, type_name.span, "there is no nonterminal `{}`", type_name.text)
                       .suggest(type_name.text, grammar_.nonterminals.names()));
     }
-    if (instances_.find(text) != none) {
-      diagnostics_.report(warning(Code::redeclared, instance.name.span, "`inst.{}` already has a signature", text));
+    if (const Index first = instances_.find(text); first != none) {
+      diagnostics_.report(warning(Code::redeclared, instance.name.span, "`inst.{}` already has a signature", text)
+                              .see(production_.values[instances_[first]].type.written->name.span, "the first is"));
       return;
     }
     const Child child{text, type.nonterminal, production_.add(Value{Kind::instance, "inst." + text, type})};
@@ -114,7 +121,7 @@ class RuleResolver {
     if (production_.fields.find(child.text) != none) {
       diagnostic.notes.push_back(formatted("`{}` is a field, but its type is not a nonterminal", child.text));
     }
-    diagnostics_.report(std::move(diagnostic).suggest(child.text, production_.children.names()));
+    report_unknown(child.text, std::move(diagnostic).suggest(child.text, production_.children.names()));
     return none;
   }
 
@@ -154,8 +161,9 @@ class RuleResolver {
 
   Index find_instance(const Name& instance) {
     if (const Index found = instances_.find(instance.text); found != none) return instances_[found];
-    diagnostics_.report(error(Code::undeclared, instance.span, "`inst.{}` has no signature", instance.text)
-                            .help(formatted("name its nonterminal: `inst.{} : N`", instance.text)));
+    report_unknown(instance.text, error(Code::undeclared, instance.span, "`inst.{}` has no signature", instance.text)
+                                      .help(formatted("name its nonterminal: `inst.{} : N`", instance.text))
+                                      .suggest(instance.text, instances_.names()));
     return none;
   }
 
@@ -165,7 +173,8 @@ class RuleResolver {
     const std::optional<Side> side = side_of(owner, false);
     if (!side) return none;
     const Index value = side->find(attribute.text);
-    if (value == none) diagnostics_.report(side->lacks(Severity::warning, attribute).note("the rule is ignored"));
+    if (value == none)
+      report_unknown(attribute.text, side->lacks(Severity::warning, attribute).note("the rule is ignored"));
     return value;
   }
 
@@ -173,14 +182,15 @@ class RuleResolver {
     if (owner.text == "inst") return find_instance(attribute);
     if (owner.text == "loc") {
       if (const Index found = production_.locals.find(attribute.text); found != none) return production_.locals[found];
-      diagnostics_.report(error(Code::undeclared, attribute.span, "`{}` has no local `{}`", name(), attribute.text)
-                              .suggest(attribute.text, production_.locals.names()));
+      report_unknown(attribute.text,
+                     error(Code::undeclared, attribute.span, "`{}` has no local `{}`", name(), attribute.text)
+                         .suggest(attribute.text, production_.locals.names()));
       return none;
     }
     const std::optional<Side> side = side_of(owner, true);
     if (!side) return none;
     const Index value = side->find(attribute.text);
-    if (value == none) diagnostics_.report(side->lacks(Severity::error, attribute));
+    if (value == none) report_unknown(attribute.text, side->lacks(Severity::error, attribute));
     return value;
   }
 
@@ -193,30 +203,23 @@ class RuleResolver {
     return none;
   }
 
-  /// Whether `@a.b` is a C++ member access on `@a`, as in `@name.size()`, and not the attribute `b` of a child.
-  [[nodiscard]] bool is_member_access(const Reference& reference) const {
-    if (host_ != Host::cpp || find_bare(reference.first) == none) return false;
-    const Index child = production_.children.find(reference.first);
-    if (child == none) return true;
-    const Nonterminal& nonterminal = grammar_.nonterminals[production_.children[child].nonterminal];
-    return reference.is_call && nonterminal.synthesized.find(reference.second) == none;
-  }
-
   std::vector<Input> inputs_of(const Snippet& code) {
     std::vector<Input> inputs;
     for (const Reference& reference : code.references) {
-      const bool is_bare = reference.second.empty() || is_member_access(reference);
+      const bool is_bare = reference.second.empty() || is_member_access(grammar_, production_, reference, host_);
       const std::size_t length = 1 + reference.first.size() + (is_bare ? 0 : 1 + reference.second.size());
       const Span span{code.span.file, static_cast<std::uint32_t>(code.span.offset + reference.offset),
                       static_cast<std::uint32_t>(length)};
       const std::string& first = reference.first;
-      const Index value = is_bare ? find_bare(first) : find_source({first, span}, {reference.second, span});
+      const Index value =
+          is_bare ? find_bare(first) : find_source(first_name(code, reference), second_name(code, reference));
       if (value != none) {
         inputs.push_back({value, reference.offset, length, reference.may_move && is_bare == reference.second.empty()});
       } else if (is_bare) {
         std::vector<std::string_view> candidates = production_.fields.names();
         for (const std::string_view each : production_.locals.names()) candidates.push_back(each);
-        diagnostics_.report(
+        report_unknown(
+            first,
             error(Code::undeclared, span, "`{}` has no field or local `{}`", name(), first).suggest(first, candidates));
       }
       if (is_bare && host_ == Host::haskell && production_.children.find(first) != none) {
@@ -235,7 +238,7 @@ class RuleResolver {
     if (claim != nullptr && !rule.overrides) {
       const std::string& target = production_.values[value].name;
       diagnostics_.report(error(Code::redeclared, rule.span, "`{}` has a second rule for `{}`", name(), target)
-                              .note(formatted("the first is at {}", place_of(claim->name.span)))
+                              .see(claim->name.span, "the first is")
                               .help("to replace the first, write `:=` for `=`"));
     }
     targets_.erase(claim);
@@ -250,7 +253,8 @@ class RuleResolver {
     if (value.type.written == nullptr) {
       value.type = grammar_.resolve(signature.type);
     } else {
-      diagnostics_.report(warning(Code::redeclared, signature.name.span, "`{}` already has a signature", value.name));
+      diagnostics_.report(warning(Code::redeclared, signature.name.span, "`{}` already has a signature", value.name)
+                              .see(value.type.written->name.span, "the first is"));
     }
   }
 
@@ -294,7 +298,9 @@ class RuleResolver {
     const auto& [owner, attribute] = occurrence;
     if (owner.text.empty()) {
       if (const Index found = labels_.find(attribute.text); found != none) return labels_[found];
-      diagnostics_.report(error(Code::undeclared, attribute.span, "`{}` has no rule `{}`", name(), attribute.text));
+      report_unknown(attribute.text,
+                     error(Code::undeclared, attribute.span, "`{}` has no rule `{}`", name(), attribute.text)
+                         .suggest(attribute.text, labels_.names()));
       return none;
     }
     return is_read || owner.text == "loc" ? find_source(owner, attribute) : find_target(owner, attribute);
@@ -340,6 +346,15 @@ class RuleResolver {
 };
 
 }  // namespace
+
+bool is_member_access(const Grammar& grammar, const Production& production, const Reference& reference, Host host) {
+  if (host != Host::cpp) return false;
+  const Index child = production.children.find(reference.first);
+  if (child == none)
+    return production.fields.find(reference.first) != none || production.locals.find(reference.first) != none;
+  const Nonterminal& nonterminal = grammar.nonterminals[production.children[child].nonterminal];
+  return reference.is_call && nonterminal.synthesized.find(reference.second) == none;
+}
 
 void resolve_rules(const Grammar& grammar, Production& production,
                    const std::vector<const syntax::Semantics*>& semantics, Host host, Diagnostics& diagnostics) {

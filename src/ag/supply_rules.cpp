@@ -1,5 +1,3 @@
-#include <set>
-
 #include "ag/host_code.hpp"
 #include "ag/resolve.hpp"
 
@@ -72,6 +70,7 @@ class RuleSupplier {
     if (value.rule != none) return;
     const syntax::Attribute& attribute = *value.attribute->written;
     const std::string& name = attribute.name.text;
+    if (grammar_.recovery.may_define(name)) return;  // A wrong guess at a skipped rule could make a cycle.
     if (const Index local = value_in(production_.locals, name); local != none) return copy(target, local);
     if (attribute.combine && !value.is_inherited()) return combine(target, *attribute.combine, attribute.unit);
     if (const auto found = latest_.find(name); found != latest_.end()) return copy(target, found->second);
@@ -128,15 +127,22 @@ class RuleSupplier {
 
   void supply_uniques(const std::vector<const syntax::Semantics*>& semantics) {
     std::map<std::string, std::map<std::string, Name>> locals_by_chain;
-    std::set<std::string> seen;
+    std::map<std::string, Span> seen;
     for (const syntax::Semantics* each : semantics) {
       for (const auto& [local, chain] : each->uniques) {
         const Index inherited = nonterminal_.inherited.find(chain.text);
         if (inherited == none || nonterminal_.inherited[inherited].partner == none) {
+          if (grammar_.recovery.may_define(chain.text)) continue;
+          std::vector<std::string_view> chains;
+          for (const Attribute& attribute : nonterminal_.inherited) {
+            if (attribute.partner != none) chains.emplace_back(attribute.name());
+          }
           diagnostics_.report(error(Code::undeclared, chain.span, "`{}` has no chained attribute `{}` to draw from",
-                                    nonterminal_.name.text, chain.text));
-        } else if (!seen.insert(local.text).second) {
-          diagnostics_.report(error(Code::redeclared, local.span, "`loc.{}` has a second UNIQUEREF", local.text));
+                                    nonterminal_.name.text, chain.text)
+                                  .suggest(chain.text, chains));
+        } else if (const auto [first, is_new] = seen.try_emplace(local.text, local.span); !is_new) {
+          diagnostics_.report(error(Code::redeclared, local.span, "`loc.{}` has a second UNIQUEREF", local.text)
+                                  .see(first->second, "the first is"));
         } else if (production_.values[value_in(production_.locals, local.text)].rule == none) {
           locals_by_chain[chain.text].emplace(local.text, local);
         }

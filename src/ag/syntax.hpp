@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ag/options.hpp"
-#include "support/diagnostic.hpp"
+#include "support/recovery.hpp"
 
 namespace pleach::internal::ag {
 
@@ -64,16 +64,19 @@ struct Attribute {
   std::optional<Snippet> initial;
   std::optional<Snippet> combine;  // The operator of `USE {combine} {unit}`.
   Snippet unit;
+  Span span = {};
 };
 
 struct Field {
   Name name;
   Type type;
+  Span span = {};  // Of a field of a production only.
 };
 
 struct Alternative {
   Set constructors;
   std::vector<Field> fields;
+  Span span = {};
 };
 
 struct Pattern {
@@ -133,6 +136,7 @@ struct Semantics {
   std::vector<Advice> augments;
   std::vector<Advice> arounds;
   std::vector<Merge> merges;
+  Span span;
 };
 
 /// A DATA, TYPE, ATTR or SEM declaration. Each applies to a set of nonterminals.
@@ -143,12 +147,14 @@ struct Declaration {
   std::vector<Attribute> attributes;
   std::vector<Alternative> alternatives;
   std::vector<Semantics> semantics;
+  Span span;
 };
 
 struct NamedSet {
   Name name;
   Set members;
   bool extends = false;
+  Span span = {};
 };
 
 struct Block {
@@ -166,6 +172,14 @@ struct Module {
   std::vector<Block> blocks;
   std::vector<Name> haskell_only;  // Uses of features that are supported only with --host haskell.
   std::vector<std::string> files;  // The main file comes first.
+
+  // What matters only to an editor, since it has names in it.
+  std::vector<std::pair<Span, Source>> includes;
+  std::vector<Set> ignored_sets;  // As after DERIVING.
+  std::vector<Span> ignored_code;
+
+  Recovery recovery;             // The syntax errors and the missing files.
+  bool lacks_structure = false;  // Whether the skipped text may declare nonterminals, fields or sets.
 };
 
 }  // namespace syntax

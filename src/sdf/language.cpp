@@ -14,10 +14,11 @@ Language::Language(const Source& main, std::vector<std::string> include_folders,
   std::vector<Diagnostic> found;
   Diagnostics own([&](const Diagnostic& each) { found.push_back(each); });
   try {
-    modules_ = load_modules(main, include_folders_, own, [&](const std::string& path) {
+    modules_ = parse_modules(main, include_folders_, [&](const std::string& path) {
       const Source file = find ? find(path) : read_if_present(path);
       return file ? files_.emplace_back(file) : nullptr;
     });
+    modules_.recovery.report(own);
     grammar_ = normalise(modules_, own);
     report_undefined_sorts(grammar_, modules_, own);
     own.stop_on_errors();
@@ -76,7 +77,11 @@ void transfer(Archive& archive, Language::Ptr& language) {
 }
 
 void check_grammar(const std::string& path, const std::vector<std::string>& include_folders, Diagnostics& diagnostics) {
-  const Modules modules = load_modules(read_source(path), include_folders, diagnostics, read_if_present);
+  check_modules(parse_modules(read_source(path), include_folders, read_if_present), diagnostics);
+}
+
+void check_modules(const Modules& modules, Diagnostics& diagnostics) {
+  modules.recovery.report(diagnostics);
   const Grammar grammar = normalise(modules, diagnostics);
   report_undefined_sorts(grammar, modules, diagnostics);
   report_unused_sorts(grammar, modules, diagnostics);

@@ -16,7 +16,7 @@ class Language {
  public:
   using Ptr = std::shared_ptr<const Language>;
 
-  /// Loads `main` and its imports, as load_modules() does. If the grammar has errors, reports them with its warnings,
+  /// Loads `main` and its imports, as parse_modules() does. If the grammar has errors, reports them with its warnings,
   /// and throws Rejected. Warnings alone are left to check_grammar().
   Language(const Source& main, std::vector<std::string> include_folders, Diagnostics& diagnostics,
            const FileFinder& find = {});
@@ -69,5 +69,6 @@ class Language {
 
 /// Reports the errors and warnings of the grammar whose main module is at `path`. Throws Rejected after an error.
 void check_grammar(const std::string& path, const std::vector<std::string>& include_folders, Diagnostics& diagnostics);
+void check_modules(const Modules& modules, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::sdf

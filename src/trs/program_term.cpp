@@ -8,6 +8,11 @@ constexpr std::string_view if_unequal_name = "@ifne";
 
 }  // namespace
 
+bool is_part_of_encoding(std::string_view name, std::uint32_t arity) {
+  if (arity == 0) return name == rules_end_name;
+  return arity == 3 && (name == rule_link_name || name == if_equal_name || name == if_unequal_name);
+}
+
 std::vector<SyntaxRule> rules_of_term(SyntaxView term, const Source& source) {
   const auto accept = [&](std::string_view name, std::uint32_t arity) {
     if (term[0].arity != arity || name_of(term[0], *source) != name) return false;

@@ -14,6 +14,9 @@ namespace pleach::internal::trs {
 constexpr std::string_view rule_link_name = "rl";
 constexpr std::string_view rules_end_name = "eor";
 
+/// Whether the encoding uses this symbol.
+[[nodiscard]] bool is_part_of_encoding(std::string_view name, std::uint32_t arity);
+
 /// Decodes a term that encodes a Tram program into that program's rules. Throws Error if `term` is not a chain of `rl`
 /// that ends in `eor`.
 [[nodiscard]] std::vector<SyntaxRule> rules_of_term(SyntaxView term, const Source& source);

@@ -16,9 +16,12 @@ struct RecFile {
   struct Variable {
     Span name;
     Span sort;
+    Span line;
   };
 
   Source source;
+  Span name = {};  // Has no file if the header is malformed.
+  Span header = {};
   std::vector<Span> imports = {};
   std::vector<Span> sorts = {};
   std::vector<Operation> operations = {};
@@ -27,7 +30,7 @@ struct RecFile {
   std::vector<SyntaxTerm> terms = {};
 };
 
-/// Parses `source`. Reports each malformed line, and resumes parsing at the next line.
-[[nodiscard]] RecFile parse_rec(const Source& source, Diagnostics& diagnostics);
+/// Parses `source`. After a syntax error, resumes at the next declaration, rule, term or section.
+[[nodiscard]] RecFile parse_rec(const Source& source, Recovery& recovery);
 
 }  // namespace pleach::internal::trs

@@ -9,10 +9,6 @@
 namespace pleach::internal::trs {
 namespace {
 
-bool is_tram_variable(std::string_view name) {
-  return (name[0] >= 'A' && name[0] <= 'Z') || name[0] == '*' || name[0] == '&';
-}
-
 /// Returns the span from the condition's first name to its last, extended over the closing parentheses that balance it.
 Span extent_of(const SyntaxCondition& condition, const Source& source) {
   const std::uint32_t start = std::min(condition.left[0].offset, condition.right[0].offset);
@@ -87,7 +83,7 @@ FlatTerm Resolver::resolve(SyntaxView term, Role role, Sort expected) {
 bool Resolver::is_variable(std::string_view name, const SyntaxNode& node) const {
   if (node.arity > 0) return false;
   if (spec_.language == Language::rec) return variable_sorts_.contains(name);
-  if (spec_.language == Language::ari) return !spec_.declarations.contains(name);
+  if (spec_.language == Language::ari) return !spec_.declarations.contains(name) && !may_be_declared(name);
   return is_tram_variable(name);
 }
 
@@ -116,11 +112,11 @@ const Declaration* Resolver::declaration(const SyntaxNode& node) {
     if (declared.arguments.size() == node.arity) return &declared;
     diagnostics_.report(error(Code::wrong_arity, span_of(node, source_), "`{}` takes {}, but is given {}", name,
                               counted(declared.arguments.size(), "argument"), node.arity)
-                            .note(formatted("it is declared at {}", place_of(declared.span))));
+                            .see(declared.span, "it is declared"));
   } else if (spec_.language == Language::tram ? is_tram_variable(name) : variable_sorts_.contains(name)) {
     diagnostics_.report(
         error(Code::wrong_arity, span_of(node, source_), "`{}` is a variable, and takes no arguments", name));
-  } else if (spec_.language != Language::tram) {
+  } else if (spec_.language != Language::tram && !may_be_declared(name)) {
     diagnostics_.report(error(Code::undeclared, span_of(node, source_), "`{}` is not declared", name)
                             .suggest(name, names_in(spec_.declarations, names_in(variable_sorts_))));
   }

@@ -10,6 +10,10 @@
 
 namespace pleach::internal::trs {
 
+[[nodiscard]] inline bool is_tram_variable(std::string_view name) {
+  return is_upper(name[0]) || name[0] == '*' || name[0] == '&';
+}
+
 class Resolver {
  public:
   /// Creates a resolver for one file. New symbols are added to `symbols`, which is the spec's table or a copy of it.
@@ -19,6 +23,9 @@ class Resolver {
   void declare_variables(NameMap<Sort> sorts) { variable_sorts_ = std::move(sorts); }
 
   void set_purpose(Purpose purpose) { purpose_ = purpose; }
+
+  /// Names that the text which `recovery` has skipped may declare are then not reported as undeclared.
+  void set_recovery(const Recovery& recovery) { recovery_ = &recovery; }
 
   /// Sets the terms that %1, %2, ... stand for in a Tram input file.
   void set_kept_terms(const std::vector<FlatTerm>* terms) { kept_ = terms; }
@@ -37,6 +44,9 @@ class Resolver {
 
   FlatTerm resolve(SyntaxView term, Role role, Sort expected);
   [[nodiscard]] bool is_variable(std::string_view name, const SyntaxNode& node) const;
+  [[nodiscard]] bool may_be_declared(std::string_view name) const {
+    return recovery_ != nullptr && recovery_->may_define(name);
+  }
   FlatNode variable(const SyntaxNode& node, Role role);
   const Declaration* declaration(const SyntaxNode& node);
   void append_datum(const SyntaxNode& node, FlatTerm& term);
@@ -50,6 +60,7 @@ class Resolver {
   Diagnostics& diagnostics_;
   NameMap<Sort> variable_sorts_;
   const std::vector<FlatTerm>* kept_ = nullptr;
+  const Recovery* recovery_ = nullptr;
   Purpose purpose_ = Purpose::running;
 
   // The state of the rule being resolved.

@@ -7,15 +7,23 @@
 
 namespace pleach::internal::trs {
 
+std::optional<Language> language_of(std::string_view path) {
+  if (has_extension(path, ".rec")) return Language::rec;
+  if (has_extension(path, ".ari")) return Language::ari;
+  if (has_extension(path, ".trm")) return Language::tram;
+  return std::nullopt;
+}
+
 Spec load_spec(const std::string& path, Diagnostics& diagnostics, const SourceReader& read, Purpose purpose) {
   const auto read_nonempty = [&](std::string_view what) {
     Source source = read(path);
     refuse_if_empty(source, what);
     return source;
   };
-  if (has_extension(path, ".rec")) return load_rec(read_nonempty("`REC-SPEC`"), read, diagnostics);
-  if (has_extension(path, ".ari")) return load_ari(read_nonempty("`(format TRS)`"), purpose, diagnostics);
-  if (has_extension(path, ".trm")) return load_tram({read_nonempty("a rule")}, Severity::error, diagnostics);
+  const std::optional<Language> language = language_of(path);
+  if (language == Language::rec) return load_rec(read_nonempty("`REC-SPEC`"), read, diagnostics);
+  if (language == Language::ari) return load_ari(read_nonempty("`(format TRS)`"), purpose, diagnostics);
+  if (language == Language::tram) return load_tram({read_nonempty("a rule")}, Severity::error, diagnostics);
   throw Error(error(Code::unsupported_format, {}, "cannot tell the language of `{}`", path)
                   .help("name it .rec for REC, .trm for Tram, .ari for ARI, or .str or .str2 for Stratego"));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,9 @@ struct Spec {
 /// Why a spec is loaded. With `questions`, the spec may be passed only to confluence() and termination(). An ARI file
 /// may then have rules that the engines reject: rules of any size, and rules that use a variable that they never bind.
 enum class Purpose : std::uint8_t { running, questions };
+
+/// The language that the extension of `path` stands for.
+[[nodiscard]] std::optional<Language> language_of(std::string_view path);
 
 /// Reads the file at `path`. Throws Error if it cannot.
 using SourceReader = std::function<Source(const std::string& path)>;

@@ -133,10 +133,44 @@ Error Tokens::unexpected(std::string_view wanted, bool missing) const {
                                                       : "outside comments, only printable ASCII is allowed"));
   }
   const Span after_last{source_, taken_end_, 0};
-  if (at(Kind::end)) return Error(error(Code::syntax, after_last, "expected {}, but the text ends", wanted));
-  if (missing && taken_end_ > 0 && !at(Kind::invalid))
+  if (next_.offset == source_->text.size())
+    return Error(error(Code::syntax, after_last, "expected {}, but the text ends", wanted));
+  if (at(Kind::end) || (missing && taken_end_ > 0 && !at(Kind::invalid)))
     return Error(error(Code::syntax, after_last, "expected {}", wanted));
   return Error(error(Code::syntax, span(next_), "expected {}, found `{}`", wanted, found.substr(0, 40)));
+}
+
+bool Tokens::at_left_side(Kind sign) const {
+  if (!at(Kind::name)) return false;
+  Token token = peek_second();
+  if (token.kind != Kind::open) return token.kind == sign;
+  for (std::size_t depth = 0; !token.starts_line && token.kind != sign; token = scan(token.end())) {
+    if (token.kind == Kind::semicolon && language_ == Language::tram) break;
+    if (token.kind == Kind::open) ++depth;
+    if (token.kind == Kind::close && --depth == 0) return scan(token.end()).kind == sign;
+  }
+  return false;
+}
+
+Span Tokens::recover(const Token& first, Diagnostic mistake, const std::function<void()>& parse,
+                     const std::function<bool(const Token&)>& starts_item, Recovery& recovery) {
+  const std::uint32_t reached = next_.offset;
+  next_ = first;
+  for (Token previous = take(); !at(Kind::end) && (recovery.is_full() || !starts_item(previous));) previous = take();
+  const Tokens resumed = *this;
+  if (resumed.next_.offset < reached) {
+    // The item has run on into the next one. What it lacks shows when it is parsed alone.
+    text_ = text_.substr(0, resumed.next_.offset);
+    next_ = first;
+    try {
+      parse();
+    } catch (const Error& own) {
+      mistake = own.diagnostic();
+    }
+    *this = resumed;
+  }
+  recovery.add(std::move(mistake));
+  return span_from(first.offset);
 }
 
 std::uint32_t datum_value(const Span& datum) {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "support/diagnostic.hpp"
+#include "support/recovery.hpp"
 
 namespace pleach::internal::trs {
 
@@ -75,13 +75,21 @@ class Tokens {
   /// previous token.
   [[nodiscard]] Error unexpected(std::string_view wanted, bool missing = false) const;
 
+  /// Whether a term comes next that is followed on its line by `sign`, as the left side of a rule is.
+  [[nodiscard]] bool at_left_side(Token::Kind sign) const;
+
+  /// Recovers from `mistake`, which `parse` threw for the item that starts with `first`. Moves to the first later token
+  /// at which `starts_item` holds, and returns the text before it. `starts_item` is given the previous token.
+  Span recover(const Token& first, Diagnostic mistake, const std::function<void()>& parse,
+               const std::function<bool(const Token&)>& starts_item, Recovery& recovery);
+
  private:
   void advance();
   [[nodiscard]] Token scan(std::size_t at) const;
   [[nodiscard]] std::pair<Token::Kind, std::size_t> scan_word(std::string_view rest) const;
 
   Source source_;
-  std::string_view text_;
+  std::string_view text_;  // The source, or only its start while recover() parses an item again.
   Language language_;
   Token next_;
   std::uint32_t taken_end_ = 0;

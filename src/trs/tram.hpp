@@ -5,8 +5,13 @@
 #pragma once
 
 #include "trs/spec.hpp"
+#include "trs/syntax.hpp"
 
 namespace pleach::internal::trs {
+
+/// Parses a program, and resumes at the next rule after a syntax error. Throws Error if the file is empty, or if it
+/// holds a term that encodes no program.
+[[nodiscard]] std::vector<SyntaxRule> parse_tram_rules(const Source& source, Recovery& recovery);
 
 /// Loads the rules of the files `segments`, in order, as one program. `unbound` is the severity of using a variable
 /// that the left side does not bind.

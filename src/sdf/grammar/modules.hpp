@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "sdf/syntax/tree.hpp"
-#include "support/diagnostic.hpp"
+#include "support/recovery.hpp"
 
 namespace pleach::internal::sdf {
 
@@ -19,6 +19,7 @@ namespace pleach::internal::sdf {
 struct Modules {
   std::vector<syntax::Module> all;                  // The main one first.
   std::vector<std::vector<std::uint32_t>> imports;  // For each, the indices of those that it imports.
+  Recovery recovery;                                // The syntax errors and the missing modules.
 };
 
 /// Returns the file at a path, or null if there is none.
@@ -30,8 +31,11 @@ using FileFinder = std::function<Source(const std::string& path)>;
 enum class MissingModules : std::uint8_t { report, skip };
 
 /// Parses `main` and all that it imports. An import is looked for beside `main`, in the folder that the name of the
-/// main module starts from, and in `include_folders`. Reports each module's first syntax error and each missing
-/// module, and then throws Rejected.
+/// main module starts from, and in `include_folders`. Throws Error if `main` is SDF2.
+[[nodiscard]] Modules parse_modules(const Source& main, const std::vector<std::string>& include_folders,
+                                    const FileFinder& find, MissingModules missing = MissingModules::report);
+
+/// Like parse_modules(), but reports any syntax errors and missing modules, and then throws Rejected.
 [[nodiscard]] Modules load_modules(const Source& main, const std::vector<std::string>& include_folders,
                                    Diagnostics& diagnostics, const FileFinder& find,
                                    MissingModules missing = MissingModules::report);

@@ -30,8 +30,7 @@ class Normaliser {
     for (const syntax::Module& module : modules_.all) {
       for (const std::vector<syntax::Group>& chain : module.priorities) add_chain(chain);
     }
-    if (diagnostics_.errors() > earlier_errors) throw Rejected();
-    finish();
+    if (diagnostics_.errors() == earlier_errors) finish();
     return std::move(grammar_);
   }
 
@@ -130,8 +129,13 @@ class Normaliser {
       if (constraint.kind != Kind::child)
         constraint.value = std::ranges::find_if(children, is_meant) - children.begin();
       if (constraint.value < std::ssize(children)) return true;
+      std::vector<std::string_view> labels;
+      for (const syntax::Symbol& child : children) {
+        if (constraint.kind == Kind::labelled_child && !child.label.empty()) labels.emplace_back(child.label);
+      }
       diagnostics_.report(
           error(Code::undeclared, constraint.span, "this production has no symbol `{}`", constraint.span.text())
+              .suggest(constraint.name, labels)
               .note("a constraint names a symbol by its label, its literal, or its index from 0"));
       return false;
     }
@@ -241,6 +245,21 @@ class Normaliser {
 
   // Priorities.
 
+  /// The error for a reference `Sort.Constructor` that no production has. It points at the name that is wrong.
+  [[nodiscard]] Diagnostic unknown_reference(const syntax::Production& member, SymbolId result) const {
+    const std::string& constructor = member.attributes.constructor;
+    const bool blames_sort = member.result.form == Form::sort && grammar_[result].productions.empty();
+    std::vector<std::string_view> known;
+    for (const auto& [key, productions] : by_constructor_) {
+      if (key.first == result) known.emplace_back(key.second);
+      if (blames_sort && key.second == constructor && grammar_[key.first].text != member.result.text)
+        known.emplace_back(grammar_[key.first].text);
+    }
+    return error(Code::undeclared, blames_sort ? member.result.span : member.attributes.constructor_span,
+                 "`{}` has no constructor `{}`", grammar_.name_of(result), constructor)
+        .suggest(blames_sort ? member.result.text : constructor, known);
+  }
+
   std::vector<ProductionId> members_of(const syntax::Group& group) {
     std::vector<ProductionId> members;
     for (const syntax::Production& member : group.members) {
@@ -249,15 +268,12 @@ class Normaliser {
       if (!member.is_reference) {
         const auto found = builder_.find(result, builder_.spaced(ids_of(member.symbols, member.level), member.level));
         if (found) members.push_back(*found);
-        if (!found) diagnostics_.report(error(Code::undeclared, member.span, "the grammar has no such production"));
+        if (!found && !modules_.recovery.may_define(member.result.text))
+          diagnostics_.report(error(Code::undeclared, member.span, "the grammar has no such production"));
       } else if (const auto found = by_constructor_.find({result, constructor}); found != by_constructor_.end()) {
         members.insert(members.end(), found->second.begin(), found->second.end());
-      } else {
-        std::vector<std::string_view> known;
-        for (const ProductionId each : grammar_[result].productions) known.emplace_back(grammar_[each].constructor);
-        diagnostics_.report(
-            error(Code::undeclared, member.span, "`{}` has no constructor `{}`", grammar_.name_of(result), constructor)
-                .suggest(constructor, known));
+      } else if (!modules_.recovery.may_define(constructor)) {
+        diagnostics_.report(unknown_reference(member, result));
       }
     }
     const auto has_argument = [&](ProductionId id) {
@@ -367,8 +383,7 @@ class Normaliser {
       }
       diagnostics_.report(
           warning(Code::overlapping_rules, grammar_[other].span, "the parser never makes `{}`", grammar_.name_of(other))
-              .note(formatted("`{}` at {} has the same symbols", grammar_.name_of(parsed),
-                              place_of(grammar_[parsed].span))));
+              .see(grammar_[parsed].span, formatted("`{}` has the same symbols", grammar_.name_of(parsed))));
     }
   }
 

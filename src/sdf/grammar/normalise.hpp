@@ -16,8 +16,9 @@ constexpr std::string_view hole_constructor = "QuotationVariable";
 
 enum class WithHoles : bool { no, yes };
 
-/// Reports the mistakes in the grammar, and then throws Rejected if one was an error. With holes, `single_hole` is a
-/// phrase of every sort that context-free syntax uses, and `sequence_hole` is an element of every list.
+/// Reports the mistakes in the grammar. After an error, the result is fit only for the checks in sorts.hpp. With holes,
+/// `single_hole` is a phrase of every sort that context-free syntax uses, and `sequence_hole` is an element of every
+/// list.
 [[nodiscard]] Grammar normalise(const Modules& modules, Diagnostics& diagnostics, WithHoles holes = WithHoles::no);
 
 }  // namespace pleach::internal::sdf

@@ -46,7 +46,7 @@ void report_undefined_sorts(const Grammar& grammar, const Modules& modules, Diag
   for (const SymbolId id : grammar.symbols.ids()) {
     const Symbol& symbol = grammar[id];
     if (symbol.form != Form::sort || !symbol.productions.empty() || symbol.yield == Yield::layout ||
-        !is_used[index_of(id)])
+        !is_used[index_of(id)] || modules.recovery.may_define(symbol.text))
       continue;
     Diagnostic found = error(Code::undeclared, symbol.first_use, "the sort `{}` has no productions", symbol.text);
     if (std::ranges::count(defined, symbol.text) == 0) {
@@ -64,7 +64,7 @@ void report_undefined_sorts(const Grammar& grammar, const Modules& modules, Diag
 }
 
 void report_unused_sorts(const Grammar& grammar, const Modules& modules, Diagnostics& diagnostics) {
-  if (grammar.declared_starts.empty()) return;
+  if (grammar.declared_starts.empty() || modules.recovery.has_errors()) return;
   const std::vector<bool> is_reached = reachable_from(grammar.declared_starts, grammar);
   std::set<std::string_view> settled = {"LAYOUT"};
   for (const SymbolId id : grammar.symbols.ids()) {

@@ -10,7 +10,8 @@ namespace pleach::internal::sdf {
 /// error unless the sort is declared.
 void report_undefined_sorts(const Grammar& grammar, const Modules& modules, Diagnostics& diagnostics);
 
-/// Warns of each sort that no start symbol leads to. A grammar with no start symbols gets no such warnings.
+/// Warns of each sort that no start symbol leads to. A grammar with no start symbols, or with syntax errors, gets no
+/// such warnings.
 void report_unused_sorts(const Grammar& grammar, const Modules& modules, Diagnostics& diagnostics);
 
 }  // namespace pleach::internal::sdf

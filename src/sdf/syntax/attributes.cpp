@@ -161,11 +161,15 @@ void skip_arguments(Cursor& in) {
   }
 }
 
+void read_quoted_constructor(Cursor& in, Attributes& attributes) {
+  const std::size_t begin = in.start();
+  attributes.constructor = in.quoted();
+  attributes.constructor_span = in.span_from(begin + 1);
+  --attributes.constructor_span.length;
+}
+
 void read_attribute(Cursor& in, Attributes& attributes) {
-  if (in.peek() == '"') {
-    attributes.constructor = in.quoted();
-    return;
-  }
+  if (in.peek() == '"') return read_quoted_constructor(in, attributes);
   if (const Associativity associativity = read_associativity(in); associativity != Associativity::none) {
     attributes.associativity = associativity;
     return;
@@ -173,7 +177,7 @@ void read_attribute(Cursor& in, Attributes& attributes) {
   const std::string_view name = in.expect_word("an attribute, such as `left`");
   if (name == "layout" || name == "cons") {
     in.expect("(");
-    if (name == "cons") attributes.constructor = in.quoted();
+    if (name == "cons") read_quoted_constructor(in, attributes);
     if (name == "layout") attributes.constraints.push_back(ConstraintReader(in).read());
     return in.expect(")");
   }

@@ -104,7 +104,10 @@ Span Cursor::span_from(std::size_t begin) const {
 }
 
 void Cursor::fail(std::string_view what) {
-  if (at_end()) throw Error(error(Code::syntax, span_from(end_of_last_), "expected {}, but the file ends", what));
+  if (at_end()) {
+    throw Error(error(Code::syntax, span_from(end_of_last_), "expected {}{}", what,
+                      at_ == source_->text.size() ? ", but the file ends" : ""));
+  }
   const std::size_t size = word().empty() ? character_at(text_, at_).size : word().size();
   const Span found{source_, static_cast<std::uint32_t>(at_), static_cast<std::uint32_t>(size)};
   throw Error(error(Code::syntax, found, "expected {}, but found `{}`", what, found.text()));

@@ -20,6 +20,9 @@ class Cursor {
     end_of_last_ = mark.end_of_last;
   }
 
+  /// Makes the text end at `offset`, so that a broken item can be read without what follows it.
+  void end_at(std::size_t offset) { text_ = std::string_view(source_->text).substr(0, offset); }
+
   /// The unread text. Raw.
   [[nodiscard]] std::string_view rest() const { return text_.substr(at_); }
   /// Consumes `size` bytes and returns them. Raw.
@@ -28,7 +31,7 @@ class Cursor {
   /// The offset of the next token.
   std::size_t start();
   /// The next character, or NUL at the end.
-  char peek() { return source_->text[start()]; }
+  char peek() { return at_end() ? '\0' : text_[at_]; }
   bool at_end() { return start() == text_.size(); }
   bool sees(std::string_view token) { return text_.substr(start()).starts_with(token); }
   bool take(std::string_view token);

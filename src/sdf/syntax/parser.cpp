@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "sdf/syntax/phrases.hpp"
 
@@ -16,17 +17,150 @@ constexpr std::array<std::string_view, 17> section_words = {
 
 class ModuleReader {
  public:
-  explicit ModuleReader(const Source& source) : in_(source) { module_.source = source; }
+  ModuleReader(const Source& source, Recovery& recovery) : in_(source), text_(source->text), recovery_(recovery) {
+    module_.source = source;
+  }
 
   Module read() && {
-    if (in_.word() == "definition") refuse_sdf2("`definition`");
-    if (!in_.take_word("module")) in_.fail("`module`");
-    module_.name = module_name().name;
-    while (!in_.at_end()) section();
-    return std::move(module_);
+    while (true) {
+      std::size_t begin = in_.mark().at;
+      try {
+        begin = in_.start();
+        if (section_ != Section::header && in_.at_end()) return std::move(module_);
+        if (section_ != Section::header && at_section_end()) section_ = Section::none;
+        item();
+      } catch (const Error& mistake) {
+        recover(begin, mistake.diagnostic());
+      }
+    }
   }
 
  private:
+  enum class Section : std::uint8_t {
+    header,
+    none,
+    imports,
+    sorts,
+    start_symbols,
+    productions,
+    priorities,
+    restrictions,
+    template_options,
+  };
+
+  /// Reads one item of the current section, or between sections a heading. Adds nothing to the module if it throws.
+  void item() {
+    switch (section_) {
+      case Section::header: return header();
+      case Section::none: return heading();
+      case Section::imports: return module_.imports.push_back(module_name());
+      case Section::sorts: return module_.sorts.push_back(read_symbol(in_));
+      case Section::start_symbols: return module_.start_symbols.push_back({level_, read_symbol(in_)});
+      case Section::productions: return module_.productions.push_back(production(level_, false));
+      case Section::priorities: return chain();
+      case Section::restrictions: return restriction();
+      case Section::template_options: return template_option();
+    }
+  }
+
+  void header() {
+    const std::size_t begin = in_.start();
+    if (in_.word() == "definition") refuse_sdf2("`definition`");
+    if (!in_.take_word("module")) in_.fail("`module`");
+    Import name = module_name();
+    module_.name = std::move(name.name);
+    module_.name_span = name.span;
+    module_.header = in_.span_from(begin);
+    section_ = Section::none;
+  }
+
+  // Recovery.
+
+  void recover(std::size_t begin, Diagnostic mistake) {
+    const std::size_t reached = in_.mark().at;
+    const std::string_view culprit = mistake.span.text();
+    const bool is_sdf2 = culprit == "definition" || culprit == "exports" || culprit == "hiddens";
+    const bool gives_up = recovery_.is_full() || (mistake.code == Code::unsupported && is_sdf2) || culprit == "/*";
+    if ((mistake.span.offset == begin || section_ == Section::none) && mistake.code == Code::syntax &&
+        !culprit.empty() && !is_upper(culprit[0])) {
+      mistake = std::move(mistake).suggest(culprit, {section_words.begin(), section_words.end()});
+    }
+    // After a misspelt heading, nothing says what the items mean.
+    if (section_ == Section::header || mistake.replacement.span.file) section_ = Section::none;
+    if (section_ == Section::none || section_ == Section::imports) note_skipped_imports(mistake);
+    const std::size_t first = drop_production_ending_near(begin);
+    const std::size_t next = gives_up ? text_.size() : next_item(begin, bytes_before_on_line(text_, first));
+    if (next < reached && section_ != Section::none) {
+      // The item has run on into the next one. What it lacks shows when it is read alone.
+      in_.end_at(next);
+      in_.rewind({begin, begin});
+      try {
+        item();
+      } catch (const Error& own) {
+        mistake = own.diagnostic();
+      }
+      in_.end_at(text_.size());
+    }
+    in_.rewind({next, next});
+    if (mistake.code != Code::unsupported || refusals_.insert(mistake.message).second)
+      recovery_.add(std::move(mistake));
+    recovery_.skip({module_.source, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(next - first)});
+    if (gives_up) recovery_.skip_file();
+  }
+
+  /// An import that is skipped may define any name.
+  void note_skipped_imports(const Diagnostic& mistake) {
+    if (section_ == Section::imports || mistake.replacement.text == "imports" || !module_.name_span.file)
+      recovery_.skip_file();
+  }
+
+  /// A production ends at whatever cannot continue it. So a mistake on its last line is a part of it.
+  /// Removes such a production, and returns where the broken text starts.
+  std::size_t drop_production_ending_near(std::size_t begin) {
+    if (section_ != Section::productions || module_.productions.empty()) return begin;
+    const Span last = module_.productions.back().span;
+    const std::size_t end = last.offset + last.length;
+    const std::string_view gap = text_.substr(end, begin - end);
+    if (gap.find_first_not_of(" \t") != std::string_view::npos) return begin;
+    module_.productions.pop_back();
+    return last.offset;
+  }
+
+  /// Returns the start of the first line after `begin` that starts a section or an item. `margin` is the column of the
+  /// broken item. The lines of a template may look like anything, but they are indented further.
+  std::size_t next_item(std::size_t begin, std::size_t margin) {
+    try {
+      for (std::size_t at = begin; at < text_.size();) {
+        const std::size_t end = end_of_line(text_, at);
+        const bool follows_comma = trimmed(text_.substr(at, end - at)).ends_with(',');
+        in_.rewind({end, end});
+        at = in_.start();
+        if (at_item(bytes_before_on_line(text_, at) > margin, follows_comma)) return at;
+      }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a comment is never closed.
+    }
+    return text_.size();
+  }
+
+  bool at_item(bool is_indented, bool follows_comma) {
+    const std::string_view line = in_.rest().substr(0, end_of_line(in_.rest(), 0));
+    const std::string_view word = in_.word();
+    if (std::ranges::count(section_words, word) > 0) {
+      const std::string_view after = trimmed(line.substr(word.size()));
+      return word != "module" && (!is_indented || section_ == Section::none) && (after.empty() || is_letter(after[0]));
+    }
+    if (section_ == Section::priorities) return follows_comma && !is_indented;
+    if (section_ == Section::restrictions) return line.find("-/-") != std::string_view::npos;
+    if (section_ != Section::productions) return section_ != Section::none;
+    if (word.empty() || !is_upper(word[0])) return false;
+    in_.advance(word.size());
+    if (!in_.take(".")) return !is_indented && in_.sees("=");
+    in_.advance(in_.word().size());
+    return !is_indented || in_.sees("=");
+  }
+
+  // Sections.
+
   [[noreturn]] void refuse_sdf2(std::string_view what) {
     const std::size_t begin = in_.start();
     in_.advance(std::max<std::size_t>(in_.word().size(), 1));
@@ -55,30 +189,31 @@ class ModuleReader {
     return {std::string(text.substr(0, size)), in_.span_from(begin)};
   }
 
-  void section() {
-    if (in_.take_word("imports")) {
-      while (!at_section_end()) module_.imports.push_back(module_name());
+  void heading() {
+    const auto takes = [&](std::string_view word, Section section) {
+      if (!in_.take_word(word)) return false;
+      section_ = section;
+      return true;
+    };
+    level_ = Level::context_free;
+    if (takes("imports", Section::imports) || takes("templates", Section::productions)) return;
+    if (in_.take_word("template")) {
+      if (!takes("options", Section::template_options)) in_.fail("`options`");
       return;
     }
-    if (in_.take_word("template")) return template_options();
-    if (in_.take_word("templates")) return productions(Level::context_free);
-    const Level level = in_.take_word("lexical")        ? Level::lexical
-                        : in_.take_word("context-free") ? Level::context_free
-                                                        : Level::kernel;
+    level_ = in_.take_word("lexical")        ? Level::lexical
+             : in_.take_word("context-free") ? Level::context_free
+                                             : Level::kernel;
     const std::string_view word = in_.word();
     if (word == "exports" || word == "hiddens" || word == "aliases") refuse_sdf2(formatted("`{}`", word));
     if (word == "variables" || word == "variable") refuse_variables();
-    if (in_.take_word("syntax")) return productions(level);
-    if (in_.take_word("priorities")) return priorities(level);
-    if (in_.take_word("restrictions")) return restrictions(level);
-    if (in_.take_word("sorts")) {
-      while (!at_section_end()) module_.sorts.push_back(read_symbol(in_));
-    } else if (in_.take_word("start-symbols")) {
-      while (!at_section_end()) module_.start_symbols.emplace_back(level, read_symbol(in_));
-    } else {
-      in_.fail(level == Level::kernel ? "a section, such as `context-free syntax`"
-                                      : "`syntax`, `sorts`, `priorities`, `restrictions` or `start-symbols`");
+    if (takes("syntax", Section::productions) || takes("priorities", Section::priorities) ||
+        takes("restrictions", Section::restrictions) || takes("sorts", Section::sorts) ||
+        takes("start-symbols", Section::start_symbols)) {
+      return;
     }
+    in_.fail(level_ == Level::kernel ? "a section, such as `context-free syntax`"
+                                     : "`syntax`, `sorts`, `priorities`, `restrictions` or `start-symbols`");
   }
 
   [[noreturn]] void refuse_variables() {
@@ -89,10 +224,6 @@ class ModuleReader {
   }
 
   // Productions.
-
-  void productions(Level level) {
-    while (!at_section_end()) module_.productions.push_back(production(level, false));
-  }
 
   /// Whether `Sort =` or `Sort.Constructor` comes next.
   bool at_production() {
@@ -111,7 +242,9 @@ class ModuleReader {
     Production result{.level = level, .result = read_symbol(in_)};
     const Cursor::Mark after_sort = in_.mark();
     if (in_.take(".") && !in_.word().empty()) {
+      const std::size_t name = in_.start();
       result.attributes.constructor = in_.expect_word("a constructor");
+      result.attributes.constructor_span = in_.span_from(name);
     } else {
       in_.rewind(after_sort);
     }
@@ -163,15 +296,14 @@ class ModuleReader {
 
   // Disambiguation.
 
-  void priorities(Level level) {
-    while (!at_section_end()) {
-      std::vector<Group>& chain = module_.priorities.emplace_back();
-      do {
-        chain.push_back(group(level));
-        chain.back().towards_next = read_associativity(in_);
-      } while (chain.back().towards_next != Associativity::none || in_.take(">"));
-      if (!in_.take(",") && !at_section_end()) in_.fail("`>` or `,`");
-    }
+  void chain() {
+    std::vector<Group> groups;
+    do {
+      groups.push_back(group(level_));
+      groups.back().towards_next = read_associativity(in_);
+    } while (groups.back().towards_next != Associativity::none || in_.take(">"));
+    if (!in_.take(",") && !at_section_end()) in_.fail("`>` or `,`");
+    module_.priorities.push_back(std::move(groups));
   }
 
   Group group(Level level) {
@@ -198,57 +330,57 @@ class ModuleReader {
     }
   }
 
-  void restrictions(Level level) {
-    while (!at_section_end()) {
-      Restriction restriction{level, {}, {}};
-      while (!in_.take("-/-")) {
-        if (!starts_symbol(in_)) in_.fail(restriction.symbols.empty() ? "a restriction" : "`-/-`");
-        restriction.symbols.push_back(read_symbol(in_));
-      }
-      restriction.lookaheads = read_lookaheads(in_);
-      module_.restrictions.push_back(std::move(restriction));
+  void restriction() {
+    Restriction result{level_, {}, {}};
+    while (!in_.take("-/-")) {
+      if (!starts_symbol(in_)) in_.fail(result.symbols.empty() ? "a restriction" : "`-/-`");
+      result.symbols.push_back(read_symbol(in_));
     }
+    result.lookaheads = read_lookaheads(in_);
+    module_.restrictions.push_back(std::move(result));
   }
 
-  void template_options() {
-    if (!in_.take_word("options")) in_.fail("`options`");
-    while (!at_section_end()) {
-      const std::size_t begin = in_.start();
-      if (in_.take_word("tokenize")) {
-        in_.expect(":");
-        std::string characters = in_.quoted();
-        if (!module_.tokenize) module_.tokenize = std::move(characters);
-      } else if (in_.take_word("newlines")) {
-        in_.expect(":");
-        in_.expect_word("`none`, `leading`, `trailing` or `separating`");
-      } else if (in_.take_word("keyword")) {
-        in_.expect("-/-");
-        std::ranges::move(read_lookaheads(in_), std::back_inserter(module_.keyword_lookaheads));
-      } else {
-        if (!starts_symbol(in_)) in_.fail("`tokenize`, `keyword` or `Sort = keyword`");
-        Production keyword{.level = Level::lexical, .result = read_symbol(in_)};
-        in_.expect("=");
-        if (!in_.take_word("keyword")) in_.fail("`keyword`");
-        read_attributes(in_, keyword.attributes);
-        keyword.span = in_.span_from(begin);
-        module_.keyword_productions.push_back(std::move(keyword));
-      }
+  void template_option() {
+    const std::size_t begin = in_.start();
+    if (in_.take_word("tokenize")) {
+      in_.expect(":");
+      std::string characters = in_.quoted();
+      if (!module_.tokenize) module_.tokenize = std::move(characters);
+    } else if (in_.take_word("newlines")) {
+      in_.expect(":");
+      in_.expect_word("`none`, `leading`, `trailing` or `separating`");
+    } else if (in_.take_word("keyword")) {
+      in_.expect("-/-");
+      std::ranges::move(read_lookaheads(in_), std::back_inserter(module_.keyword_lookaheads));
+    } else {
+      if (!starts_symbol(in_)) in_.fail("`tokenize`, `keyword` or `Sort = keyword`");
+      Production keyword{.level = Level::lexical, .result = read_symbol(in_)};
+      in_.expect("=");
+      if (!in_.take_word("keyword")) in_.fail("`keyword`");
+      read_attributes(in_, keyword.attributes);
+      keyword.span = in_.span_from(begin);
+      module_.keyword_productions.push_back(std::move(keyword));
     }
   }
 
   Cursor in_;
+  std::string_view text_;
+  Recovery& recovery_;
   Module module_;
+  Section section_ = Section::header;
+  Level level_ = Level::kernel;
+  std::set<std::string> refusals_;  // Each feature that pleach lacks is reported once.
 };
 
 }  // namespace
 
-Module parse_module(const Source& source) {
+Module parse_module(const Source& source, Recovery& recovery) {
   if (source->text.size() > max_module_size) {
     throw Error(error(Code::too_large, {}, "`{}` is larger than {}, the limit for an SDF3 module", source->path,
                       byte_size(max_module_size)));
   }
   refuse_if_empty(source, "an SDF3 module");
-  return ModuleReader(source).read();
+  return ModuleReader(source, recovery).read();
 }
 
 }  // namespace pleach::internal::sdf::syntax

@@ -125,7 +125,10 @@ Symbol read_sort(Cursor& in) {
   if (in.rest().starts_with("[[")) {
     throw Error(error(Code::unsupported, in.span_from(begin), "a sort with parameters is SDF2, which pleach lacks"));
   }
-  return {Form::sort, in.span_from(begin), std::string(name)};
+  return {.form = Form::sort,
+          .span = in.span_from(begin),
+          .text = std::string(name),
+          .name_offset = static_cast<std::uint32_t>(begin)};
 }
 
 Symbol read_primary(Cursor& in) {
@@ -213,6 +216,7 @@ bool starts_symbol(Cursor& in) {
 }
 
 Symbol read_symbol(Cursor& in) {
+  const auto label_offset = static_cast<std::uint32_t>(in.start() + (in.peek() == '"' ? 1 : 0));
   const std::optional<std::string> label = read_label(in);
   const std::size_t begin = in.start();
   Symbol symbol = read_postfixed(in);
@@ -223,7 +227,10 @@ Symbol read_symbol(Cursor& in) {
     choice.span = in.span_from(begin);
     symbol = std::move(choice);
   }
-  if (label) symbol.label = *label;
+  if (label) {
+    symbol.label = *label;
+    symbol.label_offset = label_offset;
+  }
   return symbol;
 }
 

@@ -85,6 +85,9 @@ struct Symbol {
   std::vector<Symbol> parts = {};   // For a list, the element and then any separator.
   std::optional<Level> level = {};  // From `-CF` or `-LEX`.
   std::string label = {};
+  // Where the name of a sort and the label start. `span` may have brackets, and lacks the label.
+  std::uint32_t name_offset = 0;
+  std::uint32_t label_offset = 0;
 };
 
 struct TemplatePart {
@@ -105,6 +108,7 @@ struct Attributes {
   bool is_for_editors = false;  // It serves error recovery or completion, and is no part of the language.
   bool ignores_layout = false;
   std::string constructor = {};
+  Span constructor_span = {};  // Without any quotes.
   std::vector<Constraint> constraints = {};
 };
 
@@ -136,11 +140,14 @@ struct Restriction {
 struct Import {
   std::string name;
   Span span;
+  std::optional<std::uint32_t> module = {};  // Once the module is found, its index among those of the grammar.
 };
 
 struct Module {
   Source source;
   std::string name;
+  Span name_span;  // Has no file if the first line is malformed.
+  Span header;
   std::vector<Import> imports;
   std::vector<Symbol> sorts;  // The declared ones.
   std::vector<std::pair<Level, Symbol>> start_symbols;

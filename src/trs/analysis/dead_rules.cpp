@@ -112,10 +112,10 @@ class DeadRules {
 
   void report(const ir::Rule& rule, const std::vector<RuleId>& causes, std::string_view how, std::string_view why) {
     constexpr std::size_t most_shown = 5;
-    if (++reported_ > Diagnostics::max_reported) return;  // Later warnings are not shown, and place_of() is slow.
+    if (++reported_ > Diagnostics::max_reported) return;  // Later warnings are not shown.
     Diagnostic dead = warning(Code::unreachable_rule, rule.span, "this rule can never fire: {}", why);
     for (const RuleId id : std::span(causes).first(std::min(causes.size(), most_shown))) {
-      dead.notes.push_back(formatted("it is {} the rule at {}", how, place_of(rules_[id].span)));
+      dead = std::move(dead).see(rules_[id].span, formatted("it is {} this rule", how));
     }
     if (causes.size() > most_shown) dead.notes.push_back(formatted("and by {} more", causes.size() - most_shown));
     diagnostics_.report(std::move(dead));

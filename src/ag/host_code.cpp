@@ -63,6 +63,13 @@ std::size_t column_after(std::size_t column, char c) {
   return is_continuation_byte(c) ? column : column + 1;
 }
 
+std::size_t column_at(std::string_view text, std::size_t at) {
+  const std::size_t bytes = bytes_before_on_line(text, at);
+  std::size_t column = 0;
+  for (const char c : text.substr(at - bytes, bytes)) column = column_after(column, c);
+  return column;
+}
+
 /// If a reference such as `@left.min` starts at `at`, returns it and advances `at` past it.
 std::optional<Reference> take_reference(std::string_view text, std::size_t& at, Host host) {
   const auto starts_name = [&](std::size_t i) { return is_lower(char_at(text, i)) || char_at(text, i) == '_'; };
@@ -141,12 +148,11 @@ std::size_t closing_brace(std::string_view text, std::size_t at, Host host) {
 }
 
 std::size_t end_of_layout(std::string_view text, std::size_t at, Host host) {
-  std::size_t column = 0;
+  std::size_t column = column_at(text, at);
   const auto advance = [&](std::size_t from, std::size_t to) {
     for (const char c : text.substr(from, to - from)) column = column_after(column, c);
     return to;
   };
-  advance(text.substr(0, at).find_last_of("\r\n") + 1, at);
   const std::size_t margin = column;
   std::size_t end = at;
   while (at < text.size() && column >= margin) {
@@ -154,6 +160,33 @@ std::size_t end_of_layout(std::string_view text, std::size_t at, Host host) {
     at = advance(end, skip_blanks(text, end));
   }
   return end;
+}
+
+std::vector<LayoutAnchor> layout_anchors(const Snippet& code, Host host) {
+  const std::string_view text = code.span.file->text;
+  const std::size_t start = code.span.offset;
+  const std::size_t end = start + code.span.length;
+  const std::size_t last_line = start + code.span.text().find_last_of("\r\n") + 1;
+  std::vector<LayoutAnchor> anchors;
+  const auto add = [&](std::size_t at, std::size_t slack) {
+    const auto bytes = static_cast<std::uint32_t>(bytes_before_on_line(text, at));
+    anchors.push_back({{code.span.file, static_cast<std::uint32_t>(at) - bytes, bytes}, slack});
+  };
+  if (!code.is_braced) {
+    const std::size_t next = skip_blanks(text, end);
+    if (last_line > start) {
+      add(start, 0);
+    } else if (next < text.size()) {
+      add(start, column_at(text, start) - column_at(text, next));
+    }
+  }
+  for (std::size_t at = start; host == Host::haskell && at < last_line;) {
+    const std::string_view token = text.substr(at, end_of_haskell_token(text.substr(0, end), at) - at);
+    at += token.size();
+    const bool opens_block = token == "let" || token == "do" || token == "of" || token == "where";
+    if (opens_block && skip_blanks(text, at) < end_of_line(text, at)) add(at, 0);
+  }
+  return anchors;
 }
 
 void scan_references(Snippet& snippet, Host host) {

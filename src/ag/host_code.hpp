@@ -25,6 +25,15 @@ constexpr std::size_t nowhere = std::string_view::npos;
 /// token that is further left than its own first token. Tab stops are 8 columns apart.
 [[nodiscard]] std::size_t end_of_layout(std::string_view text, std::size_t at, Host host);
 
+/// The start of a line, up to a token whose column has a meaning.
+struct LayoutAnchor {
+  Span prefix;
+  std::size_t slack;  // The token may move right, and left by less than this. If this is 0, it may not move at all.
+};
+
+/// Returns the anchors of a rule's right-hand side: its start unless it has braces, and the blocks of Haskell.
+[[nodiscard]] std::vector<LayoutAnchor> layout_anchors(const Snippet& code, Host host);
+
 /// Fills in the snippet's `references` and `is_body`.
 void scan_references(Snippet& snippet, Host host);
 

@@ -201,6 +201,7 @@ Snippet Lexer::take_expression() {
   if (!is_braced) move_to(start + result.span.length);
   scan_references(result, options_.host);
   result.is_body &= is_braced;
+  result.is_braced = is_braced;
   return result;
 }
 

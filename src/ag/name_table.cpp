@@ -82,6 +82,20 @@ void NameTable::merge(const Entity& one, const Entity& other) {
 
 void NameTable::fix(const Entity& entity, std::string_view why) { entries_[entry_of(entity)].why_fixed = why; }
 
+void NameTable::fix_before(const LayoutAnchor& anchor) {
+  const Span& prefix = anchor.prefix;
+  if (prefix.length == 0) return;
+  const std::size_t tab_stop = prefix.text().find('\t', skip_blanks(prefix.text(), 0)) == nowhere ? 0 : 7;
+  std::map<Index, std::size_t> most_shift;
+  const auto end = by_span_.lower_bound({prefix.file.get(), prefix.offset + prefix.length, 0});
+  for (auto each = by_span_.lower_bound({prefix.file.get(), prefix.offset, 1}); each != end; ++each) {
+    const Place& place = places_[each->second];
+    const Index root = root_of(place.entry);
+    if ((most_shift[root] += place.span.length - 1) + tab_stop >= anchor.slack && entries_[root].why_fixed.empty())
+      entries_[root].why_fixed = "a name of another length could break the layout of a rule that has no braces";
+  }
+}
+
 NameIndex NameTable::finish(const std::function<std::string_view(const Entity&)>& why_fixed,
                             const std::function<std::vector<Span>(const Entity&)>& scope_of) && {
   NameIndex index;

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "ag/grammar.hpp"
+#include "ag/host_code.hpp"
 #include "support/name_index.hpp"
 
 namespace pleach::internal::ag {
@@ -30,6 +31,9 @@ class NameTable {
 
   /// Forbids renaming `entity`, and all that is merged with it.
   void fix(const Entity& entity, std::string_view why);
+
+  /// Forbids renaming the names before `anchor` for which a name of another length could move it too far.
+  void fix_before(const LayoutAnchor& anchor);
 
   /// `why_fixed` is asked about each entity, and returns an empty text for one that may be renamed. `scope_of` returns
   /// the places where an entity may be used, besides those where it is; or none if that is everywhere.

@@ -33,6 +33,9 @@ class Indexer {
     }
     for (Index production = 0; production < semantics_.size(); ++production) add_production(production);
     add_leftovers();
+    for (const Snippet* code : right_sides_) {
+      for (const LayoutAnchor& anchor : layout_anchors(*code, options_.host)) table_.fix_before(anchor);
+    }
     for (const auto& [place, file] : module_.includes) add_include(place, file);
     return std::move(table_).finish([&](const Entity& entity) { return why_fixed(entity); },
                                     [&](const Entity& entity) { return scope_of(entity); });
@@ -276,27 +279,27 @@ class Indexer {
     }
     for (const syntax::Advice& augment : semantics.augments) {
       table_.use(own(Kind::attribute, augment.subject.text), augment.subject.span);
-      add_references(augment.code);
+      add_right_side(augment.code);
     }
     for (const syntax::Advice& around : semantics.arounds) {
       add_child(around.subject);
-      add_references(around.code);
+      add_right_side(around.code);
     }
     for (const syntax::Merge& merge : semantics.merges) {
       declare_typed(Kind::field, "inst", merge.child);
       for (const Name& source : merge.sources) add_child(source);
-      add_references(merge.code);
+      add_right_side(merge.code);
     }
   }
 
   void add_rule(const syntax::Rule& rule) {
     const Span& code = rule.code.span;
-    const std::uint32_t brace = code.file->text[code.offset - 1] == '{' ? 1 : 0;
+    const std::uint32_t brace = rule.code.is_braced ? 1 : 0;
     const Span all{code.file, rule.span.offset, code.offset + code.length + brace - rule.span.offset};
     if (rule.label) define(own(Kind::label, rule.label->text), rule.label->span, rule.label->span, shortened(all));
     add_pattern(rule.pattern, all);
     if (rule.updated) add_references(*rule.updated);
-    add_references(rule.code);
+    add_right_side(rule.code);
   }
 
   void add_pattern(const syntax::Pattern& pattern, const Span& rule) {
@@ -327,6 +330,11 @@ class Indexer {
     const Index nonterminal = owner.text == "lhs" ? production().nonterminal : add_child(owner);
     if (nonterminal == none) return unresolved_.add(name.text);
     table_.use({Kind::attribute, nonterminal, name.text}, name.span);
+  }
+
+  void add_right_side(const Snippet& code) {
+    right_sides_.insert(&code);
+    add_references(code);
   }
 
   void add_references(const Snippet& code) {
@@ -378,6 +386,7 @@ class Indexer {
   bool is_resolved_ = true;
   std::set<std::string_view> sets_;
   std::set<const syntax::Semantics*> applied_;
+  std::set<const Snippet*> right_sides_;
   Index index_ = none;
   NameTable table_;
   CodeMentions in_code_;

@@ -33,6 +33,7 @@ struct Snippet {
   std::size_t column = 0;  // In bytes, from 0.
   bool is_body = false;    // Whether it is a function body and not an expression.
   std::vector<Reference> references;
+  bool is_braced = false;  // Set for the right-hand side of a rule only.
 };
 
 /// How a nonterminal's trees are stored: as nodes, or in one of the containers that TYPE offers.

@@ -156,6 +156,7 @@ struct Production {
   Index first_synthesized = 0;
   std::vector<Rule> rules;
   std::vector<Order> orders;
+  bool lacks_rules = false;  // Whether a syntax error hides some of its rules.
 
   Index add(Value value);
   void add(Rule rule);
@@ -181,7 +182,13 @@ struct Grammar {
   Named<Nonterminal> nonterminals;
   std::vector<Production> productions;
 
-  explicit Grammar(const syntax::Module& from) : module(&from) {}
+  // What the sets in the module stand for.
+  std::vector<std::vector<Index>> subjects;                                // The nonterminals of each declaration.
+  std::vector<std::pair<const syntax::Alternative*, Index>> alternatives;  // Each with each of its productions.
+
+  Recovery recovery;  // The module's, with the names that its syntax errors put in doubt indirectly.
+
+  explicit Grammar(const syntax::Module& from) : module(&from), recovery(from.recovery) {}
   Grammar(Grammar&&) = default;
 
   [[nodiscard]] const Nonterminal& owner(const Production& production) const {

@@ -25,8 +25,30 @@ constexpr std::size_t nowhere = std::string_view::npos;
 /// token that is further left than its own first token. Tab stops are 8 columns apart.
 [[nodiscard]] std::size_t end_of_layout(std::string_view text, std::size_t at, Host host);
 
+/// The start of a line, up to a token whose column has a meaning.
+struct LayoutAnchor {
+  Span prefix;
+  std::size_t slack;  // The token may move right, and left by less than this. If this is 0, it may not move at all.
+};
+
+/// Returns the anchors of a rule's right-hand side: its start unless it has braces, and the blocks of Haskell.
+[[nodiscard]] std::vector<LayoutAnchor> layout_anchors(const Snippet& code, Host host);
+
 /// Fills in the snippet's `references` and `is_body`.
 void scan_references(Snippet& snippet, Host host);
+
+/// The two names of the reference `@first.second` in `code`, with their places.
+[[nodiscard]] Name first_name(const Snippet& code, const Reference& reference);
+[[nodiscard]] Name second_name(const Snippet& code, const Reference& reference);
+
+/// The names that code may use without a `@`. Its comments and strings do not count.
+struct CodeMentions {
+  Mentions words;
+  Mentions members;  // The words that may name a field or an attribute.
+  Mentions hidden;   // Text that could not be scanned.
+};
+
+void add_mentions(const Snippet& code, Host host, CodeMentions& mentions);
 
 /// Trims the text, and replaces each run of whitespace with one space.
 [[nodiscard]] std::string on_one_line(std::string_view text);

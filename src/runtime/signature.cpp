@@ -14,9 +14,10 @@
 #include "term/children.hpp"
 
 namespace pleach::internal {
-namespace {
 
 enum class BuiltIn : std::uint8_t { none, any, string, integer, real, list, tuple };
+
+namespace {
 
 BuiltIn built_in(const Sort& sort) {
   const std::string name = lower_case(sort.name);

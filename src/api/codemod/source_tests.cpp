@@ -12,6 +12,7 @@
 #include "codemod/rules/service_handler.hpp"
 #include "platform/file.hpp"
 #include "support/render.hpp"
+#include "stratego/test_comments.hpp"
 
 namespace pleach::internal::codemod {
 namespace {

@@ -29,6 +29,7 @@ foreach(kind unit property)
   target_compile_options(${kind}-tests PRIVATE $<IF:$<BOOL:${PLEACH_SANITIZE}>,-Og,-O1>)
   add_dependencies(test-programs ${kind}-tests)
 endforeach()
+target_link_libraries(unit-tests PRIVATE pleach_ag)
 
 add_subdirectory(library)
 add_subdirectory(ag)

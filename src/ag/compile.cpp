@@ -75,7 +75,7 @@ void check_meaning(const syntax::Module& module, const Options& options, Diagnos
   const Grammar grammar = with_cells_ordered(resolve(module, options, diagnostics), diagnostics);
   for (const Production& production : grammar.productions) {
     for (const Value& value : production.values) {
-      if (!value.needs_rule() || value.rule != none) continue;
+      if (!value.needs_rule() || value.rule != none || production.lacks_rules) continue;
       if (grammar.recovery.may_define(value.name.substr(value.name.find('.') + 1))) continue;
       diagnostics.report(missing_rule(Severity::warning, grammar, production, value));
     }

@@ -208,7 +208,7 @@ class Declarer {
     } else {
       diagnostics_.report(warning(Code::redeclared, field.name.span, "`{}` already has a field `{}`",
                                   grammar_.name_of(production), name)
-                              .see(first->second->name.span, "it is declared"));
+                              .see(first->second->name.span, "it is declared here"));
     }
   }
 
@@ -224,7 +224,7 @@ class Declarer {
       if (const Index earlier = side.find(name); earlier != none) {
         diagnostics_.report(error(Code::redeclared, written.name.span, "`{}` already has the {} attribute `{}`",
                                   nonterminal.name.text, is_inherited ? "inherited" : "synthesized", name)
-                                .see(side[earlier].written->name.span, "it is declared"));
+                                .see(side[earlier].written->name.span, "it is declared here"));
         return;
       }
       side.add(name, attribute);

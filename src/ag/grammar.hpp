@@ -156,6 +156,7 @@ struct Production {
   Index first_synthesized = 0;
   std::vector<Rule> rules;
   std::vector<Order> orders;
+  bool lacks_rules = false;  // Whether a syntax error hides some of its rules.
 
   Index add(Value value);
   void add(Rule rule);

@@ -73,16 +73,19 @@ class Parser {
 
   bool at_bar() { return in_.look().is("|"); }
 
-  void attempt(Item item, const std::function<void()>& parse) {
+  /// Returns false if `parse` throws, after recovering from that.
+  bool attempt(Item item, const std::function<void()>& parse) {
     const std::size_t start = in_.next_start();
     const std::size_t haskell_features = module_.haskell_only.size();
     try {
       parse();
+      return true;
     } catch (const Error& mistake) {
       depth_ = 0;
       module_.haskell_only.resize(haskell_features);
       recovery_.add(mistake.diagnostic());
       recover(item, start, mistake.diagnostic().span.offset);
+      return false;
     }
   }
 
@@ -107,7 +110,10 @@ class Parser {
       return item == Item::rule && (column <= margin || !starts_line) && after.is(".");
     });
     recovery_.skip(in_.span(start, std::max(start, in_.next_start())));
-    module_.lacks_structure |= item <= Item::production && !in_.text().substr(start).starts_with("ATTR");
+    const std::string keyword = lower_case(text.substr(start, 7));
+    if (keyword == "include" || keyword == "extends") recovery_.skip_file();
+    module_.lacks_structure |=
+        item <= Item::production && !keyword.starts_with("attr ") && !keyword.starts_with("sem ");
   }
 
   /// Throws unless the current alternative or declaration can end here.
@@ -424,6 +430,7 @@ class Parser {
     syntax::Declaration declaration{.nonterminals = set()};
     declaration.attributes = attributes();
     skip_quantifiers();
+    if (!at_bar() && !at_declaration()) throw unexpected_word("`|` or a declaration");
     while (at_bar()) attempt(Item::semantics, [&] { declaration.semantics.push_back(semantics_alternative()); });
     add(std::move(declaration));
   }
@@ -433,7 +440,7 @@ class Parser {
     syntax::Semantics result{.constructors = set("a constructor", false)};
     Name owner;
     while (!at_bar() && !at_declaration()) {
-      attempt(Item::rule, [&] {
+      result.lacks_rules |= !attempt(Item::rule, [&] {
         if (!definition(result, owner)) throw unexpected_word("a rule, `|` or a declaration");
       });
     }

@@ -80,7 +80,7 @@ class RuleResolver {
     }
     if (const Index first = instances_.find(text); first != none) {
       diagnostics_.report(warning(Code::redeclared, instance.name.span, "`inst.{}` already has a signature", text)
-                              .see(production_.values[instances_[first]].type.written->name.span, "the first is"));
+                              .see(production_.values[instances_[first]].type.written->name.span, "the first is here"));
       return;
     }
     const Child child{text, type.nonterminal, production_.add(Value{Kind::instance, "inst." + text, type})};
@@ -238,7 +238,7 @@ class RuleResolver {
     if (claim != nullptr && !rule.overrides) {
       const std::string& target = production_.values[value].name;
       diagnostics_.report(error(Code::redeclared, rule.span, "`{}` has a second rule for `{}`", name(), target)
-                              .see(claim->name.span, "the first is")
+                              .see(claim->name.span, "the first is here")
                               .help("to replace the first, write `:=` for `=`"));
     }
     targets_.erase(claim);
@@ -254,7 +254,7 @@ class RuleResolver {
       value.type = grammar_.resolve(signature.type);
     } else {
       diagnostics_.report(warning(Code::redeclared, signature.name.span, "`{}` already has a signature", value.name)
-                              .see(value.type.written->name.span, "the first is"));
+                              .see(value.type.written->name.span, "the first is here"));
     }
   }
 
@@ -286,9 +286,10 @@ class RuleResolver {
       }
     }
     if (rule.targets.empty()) return;
-    if (written.label && labels_.find(written.label->text) != none) {
+    if (const Index first = written.label ? labels_.find(written.label->text) : none; first != none) {
       diagnostics_.report(
-          error(Code::redeclared, written.label->span, "`{}` has a second rule `{}`", name(), written.label->text));
+          error(Code::redeclared, written.label->span, "`{}` has a second rule `{}`", name(), written.label->text)
+              .see(production_.rules[production_.values[labels_[first]].rule].span, "the first is here"));
     }
     if (written.label) labels_.add(written.label->text, rule.targets[0]);
     production_.add(std::move(rule));

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "ag/host_code.hpp"
 #include "ag/resolve.hpp"
 
@@ -13,6 +15,7 @@ class RuleSupplier {
         diagnostics_(diagnostics) {}
 
   void run(const std::vector<const syntax::Semantics*>& semantics) {
+    production_.lacks_rules = std::ranges::any_of(semantics, &syntax::Semantics::lacks_rules);
     supply_uniques(semantics);
     for (Index i = 0; i < nonterminal_.inherited.size(); ++i) {
       latest_[nonterminal_.inherited[i].name()] = production_.first_inherited + i;
@@ -70,7 +73,8 @@ class RuleSupplier {
     if (value.rule != none) return;
     const syntax::Attribute& attribute = *value.attribute->written;
     const std::string& name = attribute.name.text;
-    if (grammar_.recovery.may_define(name)) return;  // A wrong guess at a skipped rule could make a cycle.
+    // A wrong guess at a skipped rule could make a cycle.
+    if (production_.lacks_rules || grammar_.recovery.may_define(name)) return;
     if (const Index local = value_in(production_.locals, name); local != none) return copy(target, local);
     if (attribute.combine && !value.is_inherited()) return combine(target, *attribute.combine, attribute.unit);
     if (const auto found = latest_.find(name); found != latest_.end()) return copy(target, found->second);
@@ -132,7 +136,10 @@ class RuleSupplier {
       for (const auto& [local, chain] : each->uniques) {
         const Index inherited = nonterminal_.inherited.find(chain.text);
         if (inherited == none || nonterminal_.inherited[inherited].partner == none) {
-          if (grammar_.recovery.may_define(chain.text)) continue;
+          if (grammar_.recovery.may_define(chain.text)) {
+            production_.lacks_rules = true;
+            continue;
+          }
           std::vector<std::string_view> chains;
           for (const Attribute& attribute : nonterminal_.inherited) {
             if (attribute.partner != none) chains.emplace_back(attribute.name());
@@ -142,7 +149,7 @@ class RuleSupplier {
                                   .suggest(chain.text, chains));
         } else if (const auto [first, is_new] = seen.try_emplace(local.text, local.span); !is_new) {
           diagnostics_.report(error(Code::redeclared, local.span, "`loc.{}` has a second UNIQUEREF", local.text)
-                                  .see(first->second, "the first is"));
+                                  .see(first->second, "the first is here"));
         } else if (production_.values[value_in(production_.locals, local.text)].rule == none) {
           locals_by_chain[chain.text].emplace(local.text, local);
         }

@@ -138,6 +138,7 @@ struct Semantics {
   std::vector<Advice> arounds;
   std::vector<Merge> merges;
   Span span;
+  bool lacks_rules = false;  // Whether a syntax error made the parser skip some.
 };
 
 /// A DATA, TYPE, ATTR or SEM declaration. Each applies to a set of nonterminals.

@@ -21,10 +21,10 @@ class AriParser {
       try {
         read_form(is_rule);
       } catch (const Error& mistake) {
-        if (mistake.diagnostic().code == Code::unsupported_format) throw;
+        if (format_.empty() && mistake.diagnostic().code == Code::unsupported_format) throw;
         const Span skipped = tokens_.recover(
             first, mistake.diagnostic(), [&] { read_form(is_rule); },
-            [&](const Token& /*previous*/) { return at_form(); }, recovery_);
+            [&](const Token& /*previous*/) { return tokens_.peek().starts_line && at_form(); }, recovery_);
         recovery_.skip(skipped, !is_rule);
         if (format_.empty()) format_ = conditional_format;
       }
@@ -36,7 +36,7 @@ class AriParser {
   [[nodiscard]] std::string_view name(const SyntaxNode& node) const { return name_of(node, *source_); }
 
   [[nodiscard]] bool at_form() const {
-    if (!tokens_.at(Token::Kind::open) || !tokens_.peek().starts_line) return false;
+    if (!tokens_.at(Token::Kind::open)) return false;
     const std::string_view keyword = tokens_.text(tokens_.peek_second());
     return keyword == "fun" || keyword == "rule";
   }
@@ -62,6 +62,10 @@ class AriParser {
                     .suggest(keyword, {"fun", "rule"});
     }
     if (!mistake) return;
+    // Brackets that do not pair up make a form take in later ones, or leave a part of it behind.
+    const auto has = [&](std::string_view part) { return span.text().find(part) != std::string_view::npos; };
+    if (has("\n(fun ") || has("\n(rule ") || (!tokens_.peek().starts_line && !at_form()))
+      throw Error(std::move(*mistake));
     recovery_.add(std::move(*mistake));
     recovery_.skip(span, !is_rule);
   }
@@ -132,7 +136,7 @@ Spec load_ari(const Source& source, Purpose purpose, Diagnostics& diagnostics) {
     const Declaration& first = spec.declarations.try_emplace(name, declaration).first->second;
     if (first.symbol == declaration.symbol) continue;
     diagnostics.report(error(Code::redeclared, declaration.span, "`{}` is declared again, with another arity", name)
-                           .see(first.span, "it is first declared"));
+                           .see(first.span, "it is first declared here"));
   }
   NameMap<bool> has_rules;
   for (const SyntaxRule& rule : file.rules) has_rules[name_of(rule.left[0], *source)] = true;

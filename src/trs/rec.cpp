@@ -104,7 +104,7 @@ class RecLoader {
     if (is_new && operation.is_constructor && !first.result.empty()) constructors_[first.result].push_back(name);
     if (first.arguments != declaration.arguments || first.result != declaration.result) {
       diagnostics_.report(error(Code::redeclared, operation.name, "`{}` is declared again, with other sorts", name)
-                              .see(first.span, "it is first declared"));
+                              .see(first.span, "it is first declared here"));
     }
   }
 
@@ -118,10 +118,9 @@ class RecLoader {
     for (const auto& [name, sort_name, line] : file.variables) {
       const Sort declared = sort(sort_name);
       if (variables.try_emplace(name.text(), declared).first->second == declared) continue;
-      // The key is the text of the first declaration.
-      const auto first = static_cast<std::uint32_t>(variables.find(name.text())->first.data() - name.file->text.data());
-      diagnostics_.report(error(Code::redeclared, name, "`{}` is declared again, with another sort", name.text())
-                              .see({name.file, first, name.length}, "it is first declared"));
+      diagnostics_.report(
+          error(Code::redeclared, name, "`{}` is declared again, with another sort", name.text())
+              .see(span_of_key(variables.find(name.text())->first, name.file), "it is first declared here"));
     }
     const auto is_function = [&](std::string_view name) {
       return has_rules_.contains(name) && !is_constructor(name) && !variables.contains(name);
@@ -135,7 +134,7 @@ class RecLoader {
       if (const std::string_view head = name_of(rule.left[0], *file.source); is_constructor(head)) {
         diagnostics_.report(warning(Code::left_side, span_of(rule.left[0], file.source),
                                     "`{}` is declared under CONS, but has a rule", head)
-                                .see(spec_.declarations.at(head).span, "it is declared"));
+                                .see(spec_.declarations.at(head).span, "it is declared here"));
       }
     }
   }

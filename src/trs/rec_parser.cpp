@@ -139,9 +139,15 @@ class RecParser {
       case Section::operations: return parse_operation(false);
       case Section::variables: return parse_variables();
       case Section::rules: return parse_rule();
-      case Section::terms: return file_.terms.push_back(parse_term(tokens_));
+      case Section::terms: return parse_subject();
       case Section::end: return;
     }
+  }
+
+  void parse_subject() {
+    SyntaxTerm term = parse_term(tokens_);
+    if (!tokens_.at(Kind::name) && !tokens_.peek().starts_line) throw tokens_.unexpected("a term");
+    file_.terms.push_back(std::move(term));
   }
 
   void parse_operation(bool is_constructor) {

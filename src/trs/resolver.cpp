@@ -112,7 +112,7 @@ const Declaration* Resolver::declaration(const SyntaxNode& node) {
     if (declared.arguments.size() == node.arity) return &declared;
     diagnostics_.report(error(Code::wrong_arity, span_of(node, source_), "`{}` takes {}, but is given {}", name,
                               counted(declared.arguments.size(), "argument"), node.arity)
-                            .see(declared.span, "it is declared"));
+                            .see(declared.span, "it is declared here"));
   } else if (spec_.language == Language::tram ? is_tram_variable(name) : variable_sorts_.contains(name)) {
     diagnostics_.report(
         error(Code::wrong_arity, span_of(node, source_), "`{}` is a variable, and takes no arguments", name));
@@ -155,10 +155,19 @@ Sort Resolver::sort_of(const SyntaxNode& node) const {
   return found == spec_.declarations.end() ? Sort() : found->second.result;
 }
 
+/// Returns where the variable or the symbol of a node that has a sort is declared.
+Span Resolver::declaration_place(const SyntaxNode& node) const {
+  const std::string_view name = name_of(node, *source_);
+  const auto variable = variable_sorts_.find(name);
+  if (node.arity == 0 && variable != variable_sorts_.end()) return span_of_key(variable->first, source_);
+  return spec_.declarations.at(name).span;
+}
+
 void Resolver::check_sort(const SyntaxNode& node, Sort expected) {
   if (const Sort sort = sort_of(node); !sort.empty() && !expected.empty() && sort != expected) {
     diagnostics_.report(error(Code::wrong_sort, span_of(node, source_), "`{}` has sort `{}`, but `{}` is needed here",
-                              name_of(node, *source_), sort, expected));
+                              name_of(node, *source_), sort, expected)
+                            .see(declaration_place(node), "it is declared here"));
   }
 }
 

@@ -51,6 +51,7 @@ class Resolver {
   const Declaration* declaration(const SyntaxNode& node);
   void append_datum(const SyntaxNode& node, FlatTerm& term);
   [[nodiscard]] Sort sort_of(const SyntaxNode& node) const;
+  [[nodiscard]] Span declaration_place(const SyntaxNode& node) const;
   void check_sort(const SyntaxNode& node, Sort expected);
   void check_size(const ir::Rule& rule);
 
@@ -73,6 +74,11 @@ class Resolver {
 /// forms, which rarely contain such a symbol.
 void warn_of_defined_symbols(SyntaxView pattern, const Source& source,
                              const std::function<bool(std::string_view)>& is_defined, Diagnostics& diagnostics);
+
+/// Returns the place of the key of a NameMap, which must point into `source`.
+[[nodiscard]] inline Span span_of_key(std::string_view key, const Source& source) {
+  return {source, static_cast<std::uint32_t>(key.data() - source->text.data()), static_cast<std::uint32_t>(key.size())};
+}
 
 /// Returns `names` plus the keys of `map`, as candidates for Diagnostic::suggest.
 template <typename Value>

@@ -2,16 +2,21 @@
 #include <filesystem>
 
 #include "ag/compile.hpp"
+#include "ag/names.hpp"
 #include "engines/native/emit.hpp"
 #include "platform/file.hpp"
 #include "programs.hpp"
 #include "term/compare.hpp"
 #include "trs/analysis/analysis.hpp"
+#include "trs/names.hpp"
 
 namespace pleach::internal::fuzz {
 
 void read_rules(const std::string& path, std::string_view text) {
   const std::size_t end = text.find(divider);
+  accepts([&](Diagnostics& /*unused*/) {
+    static_cast<void>(trs::index_names(make_source(path, std::string(text.substr(0, end))), {}));
+  });
   accepts([&](Diagnostics& diagnostics) {
     const trs::Spec spec = rules_in(make_source(path, std::string(text.substr(0, end))), diagnostics);
     const ir::Module best = ir::compile(spec.system, {});
@@ -59,6 +64,7 @@ void read_grammar(std::string_view text) {
   std::fclose(file);
   const ag::Options options{.self = text.size() % 4 == 0};
   accepts([&](Diagnostics& diagnostics) {
+    static_cast<void>(ag::index_names(read_source(path), {}, {}, {.host = static_cast<ag::Host>(text.size() % 2)}));
     static_cast<void>(ag::list_supplied_rules(path, options, diagnostics));
     ag::check(path, options, diagnostics);
     static_cast<void>(ag::compile(path, "fuzz.hpp", options, diagnostics));

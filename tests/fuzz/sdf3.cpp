@@ -1,5 +1,6 @@
 // An SDF3 module, and what pleach does with texts in its language: parsing, formatting and printing.
 #include "sdf/language.hpp"
+#include "sdf/names.hpp"
 #include "targets.hpp"
 #include "term/compare.hpp"
 
@@ -34,6 +35,7 @@ void use_language(const sdf::Language& language, const std::string& text) {
 void read_sdf3(std::string_view text) {
   const std::size_t end = std::min(text.find(divider), text.size());
   accepts([&](Diagnostics& diagnostics) {
+    static_cast<void>(sdf::index_names(make_source("fuzz.sdf3", std::string(text.substr(0, end))), {}, {}));
     const sdf::Language language(make_source("fuzz.sdf3", std::string(text.substr(0, end))), {}, diagnostics,
                                  [](const std::string& /*unused*/) { return nullptr; });
     for (const std::string& line : nonempty_parts(text.substr(std::min(end + divider.size(), text.size())), '\n'))

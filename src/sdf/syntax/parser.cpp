@@ -147,8 +147,11 @@ class ModuleReader {
     const std::string_view word = in_.word();
     if (std::ranges::count(section_words, word) > 0) {
       const std::string_view after = trimmed(line.substr(word.size()));
-      return word != "module" && (!is_indented || section_ == Section::none) && (after.empty() || is_letter(after[0]));
+      return word != "module" && (!is_indented || section_ == Section::none) &&
+             (after.empty() || is_letter(after[0]) || after.starts_with("//") || after.starts_with("/*") ||
+              after[0] == '%');
     }
+    if (section_ == Section::imports) return is_letter(in_.peek()) && line.find_first_of("=<\"") == line.npos;
     if (section_ == Section::priorities) return follows_comma && !is_indented;
     if (section_ == Section::restrictions) return line.find("-/-") != std::string_view::npos;
     if (section_ != Section::productions) return section_ != Section::none;
@@ -186,6 +189,9 @@ class ModuleReader {
     if (size == 0) in_.fail("the name of a module");
     in_.advance(size);
     if (in_.rest().starts_with('[')) refuse_sdf2("a module with parameters");
+    if (const std::string_view rest = in_.rest();
+        !rest.empty() && !is_space(rest[0]) && rest[0] != '/' && rest[0] != '%')
+      in_.fail("the end of the module's name");
     return {std::string(text.substr(0, size)), in_.span_from(begin)};
   }
 
@@ -381,6 +387,14 @@ Module parse_module(const Source& source, Recovery& recovery) {
   }
   refuse_if_empty(source, "an SDF3 module");
   return ModuleReader(source, recovery).read();
+}
+
+Module parse_module(const Source& source) {
+  Recovery recovery;
+  Module module = parse_module(source, recovery);
+  Diagnostics thrower([](const Diagnostic& first) { throw Error(first); });
+  recovery.report(thrower);
+  return module;
 }
 
 }  // namespace pleach::internal::sdf::syntax

@@ -13,4 +13,7 @@ constexpr std::size_t max_module_size = std::size_t{4} << 20;
 /// the file is empty or too large.
 [[nodiscard]] Module parse_module(const Source& source, Recovery& recovery);
 
+/// Throws Error for the first mistake.
+[[nodiscard]] Module parse_module(const Source& source);
+
 }  // namespace pleach::internal::sdf::syntax

@@ -17,15 +17,14 @@ class AriParser {
   AriFile run() && {
     while (format_.empty() || !tokens_.at(Token::Kind::end)) {
       const Token first = tokens_.peek();
-      const bool is_rule = tokens_.text(tokens_.peek_second()) == "rule";
       try {
-        read_form(is_rule);
+        read_form();
       } catch (const Error& mistake) {
         if (format_.empty() && mistake.diagnostic().code == Code::unsupported_format) throw;
         const Span skipped = tokens_.recover(
-            first, mistake.diagnostic(), [&] { read_form(is_rule); },
+            first, mistake.diagnostic(), [&] { read_form(); },
             [&](const Token& /*previous*/) { return tokens_.peek().starts_line && at_form(); }, recovery_);
-        recovery_.skip(skipped, !is_rule);
+        recovery_.skip(skipped, !skipped.text().starts_with("(rule"));
         if (format_.empty()) format_ = conditional_format;
       }
     }
@@ -41,7 +40,7 @@ class AriParser {
     return keyword == "fun" || keyword == "rule";
   }
 
-  void read_form(bool is_rule) {
+  void read_form() {
     if (!tokens_.at(Token::Kind::open)) throw tokens_.unexpected(format_.empty() ? "`(format TRS)`" : "`(`");
     const std::uint32_t start = tokens_.peek().offset;
     const SyntaxTerm form = parse_s_expression(tokens_);
@@ -67,7 +66,7 @@ class AriParser {
     if (has("\n(fun ") || has("\n(rule ") || (!tokens_.peek().starts_line && !at_form()))
       throw Error(std::move(*mistake));
     recovery_.add(std::move(*mistake));
-    recovery_.skip(span, !is_rule);
+    recovery_.skip(span, keyword != "rule");
   }
 
   void read_format(const SyntaxTerm& form, const Span& span) {

@@ -18,6 +18,8 @@ class ModuleLoader {
   Modules run(const Source& main, const std::vector<std::string>& include_folders) && {
     if (is_sdf2_file(main->path)) throw Error(sdf2_error({}, main->path));
     add(main);
+    // Without the main module's name, the folder that imports start from is unknown.
+    if (!modules_.all[0].name_span.file) missing_ = MissingModules::skip;
     fs::path root = folders_.emplace_back(fs::path(main->path).parent_path());
     for (const char c : modules_.all[0].name) {
       if (c == '/') root /= "..";

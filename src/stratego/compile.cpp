@@ -57,7 +57,7 @@ core::Unit resolved(Modules modules, ProgramFiles& files, ResolveOptions options
   return unit;
 }
 
-NameIndex index_of(ProgramFiles& files) {
+NameIndex program_names(ProgramFiles& files) {
   Diagnostics ignored = Diagnostics::ignoring();
   Modules written = load_modules_or_library(files, ignored);
   Modules expanded = written;
@@ -125,7 +125,7 @@ NameIndex index_names(Location location) {
   NameIndex index;
   try {
     ProgramFiles files(std::move(location));
-    on_large_stack([&] { index = index_of(files); });
+    on_large_stack([&] { index = program_names(files); });
   } catch (const Error&) {
     index = {};
   } catch (const Rejected&) {

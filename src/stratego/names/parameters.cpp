@@ -13,6 +13,11 @@ std::vector<std::pair<const Node*, const Strategy*>> Parameters::clauses(Strateg
 std::optional<Arity> Parameters::arity(Strategy& strategy, std::size_t position) {
   const auto [known, is_new] = arities_.emplace(Key(&strategy, position), std::nullopt);
   if (!is_new) return known->second;
+  for (const Node* declaration : names_.declarations_of(strategy)) {
+    if (position >= (*declaration)[0].children.size()) continue;
+    const Node& type = (*declaration)[0][position];
+    if (type[2].kind != Kind::dynamic_type || type[3].is_present()) return known->second = Arity::of(type);
+  }
   for (const auto& [body, parameter] : clauses(strategy, position)) {
     if (!known->second) known->second = arity_in(*body, *parameter);
   }

@@ -230,8 +230,15 @@ void Walker::declare_variables_of(const Node& pattern) {
     for (Node& name : syntax::variables_in(pattern.span))
       declare(scopes_.back(), names_.made_.emplace_back(std::move(name)).text);
   }
-  if (pattern.kind == Kind::wrapped || pattern.kind == Kind::applied) return;
-  for (const Node& part : pattern.children) declare_variables_of(part);
+  if (pattern.kind != Kind::wrapped && pattern.kind != Kind::applied) {
+    for (const Node& part : pattern.children) declare_variables_of(part);
+    return;
+  }
+  syntax::for_each_node(pattern, [&](const Node& part) {
+    const auto has_it = [&](const Scope& scope) { return scope.variables.contains(part.text); };
+    const bool is_variable = (part.kind == Kind::name && !is_constructor(part.text, 0)) || part.kind == Kind::alias;
+    if (is_variable && std::ranges::none_of(scopes_, has_it)) declare(scopes_.back(), part.text);
+  });
 }
 
 /// Follows Resolver::variable().

@@ -100,7 +100,9 @@ class UnusedDefinitions {
     if (unused.clauses.size() > 1 || !unused.declarations.empty()) return std::nullopt;
     for (const Strategy* other : names_.defined) {
       const bool is_used = called_.contains(other) || !other->uses.empty();
-      if (is_used && other->arity == unused.arity && !other->clauses.empty() && is_misspelling(unused.name, other->name))
+      // `show = main; Show` is a strategy to run with `-m`, and no slip.
+      const auto is_wrapper = [&] { return (unused.clauses[0]->number & syntax::is_rule) == 0 && lower_case(unused.name) == lower_case(other->name); };
+      if (is_used && other->arity == unused.arity && !other->clauses.empty() && is_misspelling(unused.name, other->name) && !is_wrapper())
         return Resembled{other->clauses[0], formatted("`{}` is defined here", other->name)};
     }
     return std::nullopt;

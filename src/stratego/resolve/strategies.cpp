@@ -162,8 +162,16 @@ void Resolver::declare_variables_of(const Node& pattern) {
   if ((pattern.kind == Kind::name && !is_constant(pattern)) || pattern.kind == Kind::alias) {
     declare(scopes_.back(), pattern.text);
   }
-  if (pattern.kind == Kind::wrapped || pattern.kind == Kind::applied) return;
-  for (const Node& part : pattern.children) declare_variables_of(part);
+  if (pattern.kind != Kind::wrapped && pattern.kind != Kind::applied) {
+    for (const Node& part : pattern.children) declare_variables_of(part);
+    return;
+  }
+  // A strategy in the pattern may use outer variables, and bind new ones.
+  syntax::for_each_node(pattern, [&](const Node& part) {
+    const auto has_it = [&](const Scope& scope) { return scope.names.contains(part.text); };
+    const bool is_variable = (part.kind == Kind::name && !is_constant(part)) || part.kind == Kind::alias;
+    if (is_variable && std::ranges::none_of(scopes_, has_it)) declare(scopes_.back(), part.text);
+  });
 }
 
 Strategy Resolver::cases(const Node& node) {

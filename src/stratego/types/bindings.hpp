@@ -54,6 +54,7 @@ class Bindings {
         merged.is_sure &= first->second.is_sure;
       }
       const Binding before = (*this)[key];
+      // If only some branches have narrowed a bound variable down, it keeps its type.
       if (count == branches && merged.is_sure) {
         set(key, merged);
       } else if (key % 2 == 0 && !before.is_sure) {

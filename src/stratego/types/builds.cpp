@@ -8,7 +8,7 @@ TypeRef Checker::build(const Node& node, TypeRef current, Expected expected) {
   TypeRef type = nullptr;
   switch (node.kind) {
     case Kind::wrapped: return strategy(node[0], current, expected);
-    case Kind::applied: return strategy(node[0], build(node[1], current), expected);
+    case Kind::applied: return applied(node, current, expected);
     case Kind::name:
       type = names_[node].is_constructor ? build_constructor(node, current, expected) : build_variable(node);
       break;
@@ -24,6 +24,18 @@ TypeRef Checker::build(const Node& node, TypeRef current, Expected expected) {
     default: type = build_other(node, current);
   }
   return conform(node, type, expected, RunTimeCheck::Place::term);
+}
+
+/// Checks `<s> t`. A test such as `<is-string> x` narrows the variable down for the rest of the branch.
+TypeRef Checker::applied(const Node& node, TypeRef current, Expected expected) {
+  const TypeRef argument = build(node[1], current);
+  const TypeRef result = strategy(node[0], argument, expected);
+  const names::Variable* variable = node[1].kind == Kind::name ? names_[node[1]].variable : nullptr;
+  if (variable != nullptr && !result->is_opaque() && !result->is_never() && is_pure_test(node[0])) {
+    const Binding before = bindings_[Bindings::key(*variable)];
+    if (before.is_sure) bindings_.set(Bindings::key(*variable), {result, true, &node[1]});
+  }
+  return result;
 }
 
 TypeRef Checker::build_variable(const Node& name) {
@@ -65,7 +77,7 @@ TypeRef Checker::build_constructor(const Node& node, TypeRef current, Expected e
   if (candidates.empty() && !declared.empty()) {
     // The sorts may share other constructors, so conform() would not notice.
     const TypeRef type = build_overloaded(node, current, declared);
-    report_misfit(node, type->is_opaque() ? declared[0]->result : type, *expected, expected->demand != Demand::hint);
+    report_misfit(node, type->is_opaque() ? declared[0]->result : type, *expected, expected->demand != Demand::hint, RunTimeCheck::Place::term);
     return after_misfit(*expected, true);
   }
   if (candidates.size() != 1) return build_overloaded(node, current, candidates);
@@ -75,7 +87,7 @@ TypeRef Checker::build_constructor(const Node& node, TypeRef current, Expected e
   const TypeList arguments = argument_types(constructor, wanted);
   TypeList children;
   for (std::size_t i = 0; i < arity; ++i) {
-    const Expectation part{arguments[i], demand, false, {Purpose::Role::argument, node.text, i, constructor.span}};
+    const Expectation part{arguments[i], demand, false, {Purpose::Role::argument, node.text, i, constructor.span, arity}};
     children.push_back(build(node[i], current, &part));
   }
   return constructed(constructor, children, types_.unknown);
@@ -97,7 +109,7 @@ TypeRef Checker::build_overloaded(const Node& node, TypeRef current, std::span<c
   const Constructor& meant = own != candidates.end() ? **own : *candidates[0];
   const TypeList arguments = argument_types(meant, types_.unknown);
   for (std::size_t i = 0; i < children.size(); ++i) {
-    const Expectation part{arguments[i], Demand::hint, false, {Purpose::Role::argument, node.text, i, meant.span}};
+    const Expectation part{arguments[i], Demand::hint, false, {Purpose::Role::argument, node.text, i, meant.span, children.size()}};
     conform(node[i], children[i], &part, RunTimeCheck::Place::term);
   }
   return types_.unknown;

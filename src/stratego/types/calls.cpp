@@ -178,7 +178,7 @@ TypeRef Checker::check_arguments(const Node& node, Strategy& callee, const Schem
                                              {Purpose::Role::strategy_result, shown_name(callee), i, scheme.span});
       const TypeRef input = inputs.emplace_back(is_last ? instance.erased(parameter.input) : instance.applied_to(parameter.input));
       if (parameter.form == Scheme::Form::preserving) {
-        const TypeRef own = preserving_argument(passed[i], expected.demand == Demand::subtype ? &expected : nullptr);
+        const TypeRef own = preserving_argument(passed[i]);
         verdict = verdict == nullptr || own == nullptr ? (own != nullptr ? own : verdict) : relations_.join(verdict, own);
         continue;
       }
@@ -203,7 +203,8 @@ TypeRef Checker::check_arguments(const Node& node, Strategy& callee, const Schem
 
 /// Checks a strategy argument, which the callee may call any number of times.
 TypeRef Checker::argument(const Node& node, TypeRef input, Expected expected) {
-  Branches branches{types_.never, 1};
+  Branches branches = start_branches(nullptr);
+  branches.count = 1;  // It may not be called at all.
   add_branch(branches, input, [&] { return passed_strategy(node, input, expected); });
   return finish(std::move(branches));
 }
@@ -228,7 +229,8 @@ TypeRef Checker::on_subterms(const Node& node, bool may_rebuild, Expected expect
   const Setting folding(context_.may_be_rebuilt, may_rebuild);
   const TypeRef subterm = types_.fresh(Type::Kind::subterm);
   TypeRef result = types_.never;
-  Branches branches{types_.never, 1};
+  Branches branches = start_branches(nullptr);
+  branches.count = 1;  // It may not be called at all.
   add_branch(branches, types_.unknown, [&] { return result = without(subterm, passed_strategy(node, subterm, expected)); });
   finish(std::move(branches));
   return result;
@@ -236,22 +238,13 @@ TypeRef Checker::on_subterms(const Node& node, bool may_rebuild, Expected expect
 
 /// Checks a strategy that a traversal applies to terms of any type. Returns null if it certainly keeps their types,
 /// `never` if it likely does, and otherwise the type of what the traversal returns.
-TypeRef Checker::preserving_argument(const Node& node, const Expectation* required) {
+TypeRef Checker::preserving_argument(const Node& node) {
   const Setting folding(context_.may_be_rebuilt, true);
-  const TypeRef subterm = required != nullptr ? types_.fresh(Type::Kind::variable, "TP") : types_.fresh(Type::Kind::subterm);
-  const Setting narrowable(context_.input, required != nullptr ? subterm : context_.input);
+  const TypeRef subterm = types_.fresh(Type::Kind::subterm);
   const TypeRef result = argument(node, subterm, nullptr);
   if (relations_.is_subtype(types_.certain(result), subterm)) return nullptr;
   if (relations_.is_subtype(result, subterm)) return types_.never;
-  const bool may_preserve = relations_.is_consistent(result, subterm);
-  if (required != nullptr && !may_preserve) {
-    report(error(Code::wrong_type, node.span, "`{}` needs a strategy that keeps the type of each term, and this one may not",
-                 required->purpose.owner)
-               .see(required->purpose.declaration, formatted("`{}` is declared here", required->purpose.owner))
-               .help("declare its type as `TP`, or as `S -> S` for one sort"),
-           true);
-  }
-  return result == types_.unknown || result == types_.recursive || required != nullptr ? types_.unknown : types_.rebuilt;
+  return result == types_.unknown || result == types_.recursive ? types_.unknown : types_.rebuilt;
 }
 
 /// Returns the result of a traversal of `input`, given the verdict of preserving_argument().

@@ -33,6 +33,7 @@ struct Purpose {
   std::string_view owner = {};
   std::size_t index = 0;
   Span declaration = {};
+  std::size_t arity = 0;  // That of the constructor whose argument the term is.
   bool is_part = false;  // The term is an element of the list or tuple that has this place.
 
   [[nodiscard]] std::string text() const;
@@ -54,8 +55,11 @@ struct Expectation {
 
 class Checker {
  public:
-  Checker(names::Names& names, TypeTable& types, Sorts& sorts, Relations& relations, bool notes_variables)
-      : names_(names), types_(types), sorts_(sorts), relations_(relations), notes_variables_(notes_variables) {}
+  /// A pattern assumes nothing of what stands in one of the `loose_slots`, unless its term is known to be well formed.
+  Checker(names::Names& names, TypeTable& types, Sorts& sorts, Relations& relations, bool notes_variables,
+          std::set<Slot> loose_slots = {})
+      : names_(names), types_(types), sorts_(sorts), relations_(relations), notes_variables_(notes_variables),
+        loose_slots_(std::move(loose_slots)) {}
 
   [[nodiscard]] Findings run();
 
@@ -106,6 +110,9 @@ class Checker {
     TypeRef result;
     std::size_t count = 0;
     Bindings::Changes changes = {};
+    std::size_t first_report = 0;
+    Expected expected = nullptr;
+    bool is_met = false;  // Some branch that can succeed meets the expectation.
   };
 
   // definitions.cpp
@@ -128,6 +135,8 @@ class Checker {
   // strategies.cpp
   TypeRef strategy(const Node& node, TypeRef input, Expected expected = nullptr);
   TypeRef plain_strategy(const Node& node, TypeRef input);
+  [[nodiscard]] bool is_pure_test(const Node& node) const;
+  [[nodiscard]] Branches start_branches(Expected expected) const;
   TypeRef test(const Node& node, TypeRef input);
   TypeRef rule(const Node& node, TypeRef input, Expected expected);
   void add_branch(Branches& branches, TypeRef input, const std::function<TypeRef()>& body);
@@ -155,7 +164,7 @@ class Checker {
   TypeRef argument(const Node& node, TypeRef input, Expected expected);
   TypeRef passed_strategy(const Node& node, TypeRef input, Expected expected);
   TypeRef on_subterms(const Node& node, bool may_rebuild, Expected expected);
-  TypeRef preserving_argument(const Node& node, const Expectation* required);
+  TypeRef preserving_argument(const Node& node);
   TypeRef preserved(TypeRef input, TypeRef verdict);
 
   // patterns.cpp
@@ -173,6 +182,7 @@ class Checker {
 
   // builds.cpp
   TypeRef build(const Node& node, TypeRef current, Expected expected = nullptr);
+  TypeRef applied(const Node& node, TypeRef current, Expected expected);
   TypeRef build_variable(const Node& name);
   TypeRef build_constructor(const Node& node, TypeRef current, Expected expected);
   TypeRef build_overloaded(const Node& node, TypeRef current, std::span<const Constructor* const> candidates);
@@ -187,7 +197,7 @@ class Checker {
   // conformance.cpp
   TypeRef conform(const Node& node, TypeRef given, Expected expected, RunTimeCheck::Place place);
   [[nodiscard]] TypeRef after_misfit(const Expectation& expected, bool is_certain) const;
-  void report_misfit(const Node& node, TypeRef given, const Expectation& expected, bool is_error);
+  void report_misfit(const Node& node, TypeRef given, const Expectation& expected, bool is_error, RunTimeCheck::Place place);
   void report(Diagnostic diagnostic, bool is_error, TypeRef evidence = nullptr);
   [[nodiscard]] TypeRef view(TypeRef type);
   TypeRef narrow(TypeRef given, TypeRef found);
@@ -203,6 +213,7 @@ class Checker {
   Sorts& sorts_;
   Relations& relations_;
   bool notes_variables_;
+  std::set<Slot> loose_slots_;
   std::deque<Known> known_;  // Indexed by Strategy::index.
   names::Parameters parameters_{names_};
   Bindings bindings_;

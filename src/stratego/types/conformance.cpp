@@ -69,7 +69,7 @@ TypeRef Checker::conform(const Node& node, TypeRef given, Expected expected, Run
                 !relations_.is_consistent(is_uncheckable ? given : types_.certain(given), expected->type);
   }
   if (is_error || !relations_.overlap(seen, wanted)) {
-    report_misfit(node, seen, *expected, is_error);
+    report_misfit(node, seen, *expected, is_error, place);
     given = after_misfit(*expected, !relations_.overlap(sure, wanted));
   }
   if (expected->is_enforced && !is_error) findings_.checks.push_back({&node, place, expected->type, expected->purpose.text()});
@@ -83,7 +83,7 @@ TypeRef Checker::after_misfit(const Expectation& expected, bool is_certain) cons
   return is_allowed && is_certain && context_.is_typed ? types_.ill_formed : types_.unknown;
 }
 
-void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& expected, bool is_error) {
+void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& expected, bool is_error, RunTimeCheck::Place checked_at) {
   const Purpose& purpose = expected.purpose;
   const TypeRef wanted = view(expected.type);
   const std::string found = given == types_.ill_formed ? "a term that does not fit the signature"
@@ -92,7 +92,9 @@ void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& 
   const std::string place = purpose.role == Purpose::Role::ascription
                                 ? ""
                                 : formatted(" {} {}", purpose.is_part ? "in" : "as", purpose.text());
-  Diagnostic mistake = error(Code::wrong_type, node.span, "expected `{}`{}, found {}", text_of(wanted), place, found);
+  const bool must_preserve = wanted->is_variable() && wanted->name == "TP";
+  Diagnostic mistake = error(Code::wrong_type, node.span, "expected {}{}, found {}",
+                             must_preserve ? "the type of the input" : formatted("`{}`", text_of(wanted)), place, found);
   if (const names::Variable* variable = node.kind == Kind::name ? names_[node].variable : nullptr) {
     const Node* binder = bindings_[Bindings::key(*variable)].place;
     if (binder != nullptr && variable->name.find('%') == std::string_view::npos)
@@ -101,7 +103,9 @@ void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& 
   mistake = std::move(mistake).see(purpose.declaration, purpose.owner.empty()
                                                             ? std::string("the type is stated here")
                                                             : formatted("`{}` is declared here", purpose.owner));
-  if (given->is_dynamic() && given != types_.ill_formed) {
+  if (given == types_.rebuilt) {
+    mistake.advice = "a traversal keeps the type of a term only if its argument does, so declare that as `TP` or `S -> S`";
+  } else if (given->is_dynamic() && given != types_.ill_formed) {
     mistake.advice = "a type variable cannot be checked at run time, so declare the type of what gives this term";
   } else if (wanted->is_list() && relations_.is_subtype(given, wanted->parts[0]) && !wanted->parts[0]->is_opaque()) {
     mistake.advice = "a list with one element is written `[term]`";
@@ -109,6 +113,13 @@ void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& 
     mistake.advice = formatted("only some such terms fit, and `is({})` selects them", text_of(wanted));
   }
   report(std::move(mistake), is_error, given);
+
+  Report& added = findings_.reports.back();
+  if (is_error) added.expected = &expected;
+  if (is_error && expected.is_enforced) added.check = {&node, checked_at, expected.type, purpose.text()};
+  // A variable of a likely type may only pass on what some other place has built.
+  const bool is_built_here = !added.is_guess || node.kind == Kind::application || node.kind == Kind::list;
+  if (purpose.role == Purpose::Role::argument && is_built_here) added.slot = {purpose.owner, purpose.arity, purpose.index};
 }
 
 /// `evidence` is the type that was found where another was needed.

@@ -35,11 +35,21 @@ struct Call {
   bool expects_failure;  // Some choice or test handles the callee's failure.
 };
 
+struct Expectation;
+
+/// An argument of a constructor: its name and arity, and the argument's index.
+using Slot = std::tuple<std::string_view, std::size_t, std::size_t>;
+
 struct Report {
   Diagnostic diagnostic;
   bool is_guess = false;  // It rests on a likely type.
   /// If set, the report assumes that the children of this definition's input have the sorts of the signature.
   const names::Strategy* unless_folded_by = nullptr;
+  std::optional<Slot> slot = {};  // Where the program builds a term that the signature does not allow.
+
+  /// For an error: the expectation that is not met, and the check that can take the error's place.
+  const Expectation* expected = nullptr;
+  std::optional<RunTimeCheck> check = {};
 };
 
 struct Findings {

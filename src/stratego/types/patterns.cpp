@@ -133,7 +133,10 @@ Checker::Shape Checker::take_constructor(const Node& node, std::size_t arity, Ty
     agree &= each->arguments == candidates[0]->arguments;
   }
   shape.whole = types_.likely(shape.whole, !is_certain || candidates.size() > 1);
-  for (TypeRef& child : shape.children) child = seen == types_.rebuilt ? types_.unknown : types_.likely(child, !is_certain || !agree);
+  for (std::size_t i = 0; i < arity; ++i) {
+    const bool is_loose = seen == types_.rebuilt || (!is_certain && loose_slots_.contains({node.text, arity, i}));
+    shape.children[i] = is_loose ? types_.unknown : types_.likely(shape.children[i], !is_certain || !agree);
+  }
   return shape;
 }
 

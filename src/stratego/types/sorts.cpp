@@ -7,8 +7,10 @@ bool is_list_constructor(std::string_view name, std::size_t arity) {
   return (name == "Nil" && arity == 0) || (name == "Cons" && arity == 2);
 }
 
-/// Stratego programs have always used these for any term.
+/// Stratego 1 programs use these for any term, as in `Pair : Term * Term -> Term`.
 bool means_any_term(std::string_view sort) { return sort == "Term" || sort == "ATerm"; }
+
+bool is_vague(const Node& type) { return type.text == "List" ? std::ranges::all_of(type.children, is_vague) : means_any_term(type.text); }
 
 bool is_from_library(const Node& node) { return node.span.file && node.span.file->path.starts_with("library/"); }
 
@@ -84,6 +86,8 @@ void Sorts::note_sorts(const syntax::Module& module, bool is_own) {
       Facts& facts = note(result);
       facts.has_terms = true;
       facts.has_own_terms |= is_own;
+      facts.is_open |= !is_own && !modules_.is_complete && result.text != "Option";
+      facts.is_specific |= is_own && (!module.declarations.empty() || !std::ranges::all_of(each.argument_types, is_vague));
       facts.is_open |= is_list_constructor(each.name, each.argument_types.size()) && result.text != "List";
     }
   }
@@ -92,6 +96,8 @@ void Sorts::note_sorts(const syntax::Module& module, bool is_own) {
 void Sorts::add_constructors(const syntax::Module& module, bool is_own) {
   for (const auto* declared : {&module.constructors, &module.injections}) {
     for (const syntax::Constructor& each : *declared) {
+      // A missing module may declare a constructor with the same name as one of the library.
+      if (!is_own && !modules_.is_complete && each.result_type.text != "Option") continue;
       Constructor made{each.name, each.span, {}, nullptr, {}, is_own};
       made.result = type_of(each.result_type, made.variables);
       for (const Node& type : each.argument_types) made.arguments.push_back(type_of(type, made.variables));
@@ -168,7 +174,7 @@ TypeRef Sorts::named_type(const Node& node, TypeList& variables) {
     if (std::ranges::count(variables, variable) == 0) variables.push_back(variable);
     return variable;
   }
-  if (found == sorts_.end() || !found->second.has_terms || found->second.is_open || (means_any_term(node.text) && !is_own))
+  if (found == sorts_.end() || !found->second.has_terms || found->second.is_open || (means_any_term(node.text) && !found->second.is_specific))
     return types_.make({.kind = Type::Kind::unknown, .name = node.text});
   parts.resize(found->second.arity, types_.unknown);
   return types_.sort(node.text, std::move(parts));

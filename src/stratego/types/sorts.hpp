@@ -82,6 +82,7 @@ class Sorts {
     std::size_t arity = 0;
     bool has_terms = false;
     bool has_own_terms = false;
+    bool is_specific = false;  // The program types it, or one of its constructors takes more than a `Term`.
     bool is_listed = false;  // It stands under `sorts`.
     bool is_open = false;
     Members members = {};

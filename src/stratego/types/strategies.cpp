@@ -32,6 +32,8 @@ TypeRef Checker::strategy(const Node& node, TypeRef input, Expected expected) {
     case Kind::call:
       result = names_[node].is_constructor ? congruence(node, node.children.empty() ? Nodes() : node[0].children, input, expected)
                                            : call(node, input);
+      // The test holds of a term whose type says otherwise only if that type is a wrong guess.
+      if (is_pure_test(node)) result = relations_.is_subtype(view(input), result) && !input->has_likely_parts ? input : narrow(input, result);
       break;
     case Kind::quoted_congruence: result = congruence(node, node.children, input, expected); break;
     case Kind::tuple_congruence: result = tuple_congruence(node, input, expected); break;
@@ -52,7 +54,10 @@ TypeRef Checker::plain_strategy(const Node& node, TypeRef input) {
     case Kind::then_match: return match_current(node[1], strategy(node[0], input));
     case Kind::assignment: return match_current(node[0], build(node[1], input));
     case Kind::where:
-    case Kind::with: return strategy(node[0], input)->is_never() ? types_.never : input;
+    case Kind::with: {
+      const TypeRef result = strategy(node[0], input);
+      return result->is_never() || is_pure_test(node[0]) ? result : input;
+    }
     case Kind::negation: {
       const std::size_t mark = bindings_.mark();
       test(node[0], input);
@@ -101,6 +106,30 @@ void Checker::other_parts(const Node& node, TypeRef input) {
   }
 }
 
+/// Whether the strategy returns the term that it is given, so that the type of its result is one of that term.
+bool Checker::is_pure_test(const Node& node) const {
+  switch (node.kind) {
+    case Kind::id:
+    case Kind::type_test:
+    case Kind::literal_congruence:
+    case Kind::where:
+    case Kind::negation: return true;
+    case Kind::match: {
+      bool has_projection = false;
+      syntax::for_each_node(node[0], [&](const Node& part) { has_projection |= part.kind == Kind::wrapped || part.kind == Kind::applied; });
+      return !has_projection;
+    }
+    case Kind::sequence:
+    case Kind::choice: return std::ranges::all_of(node.children, [&](const Node& part) { return is_pure_test(part); });
+    case Kind::reference: {
+      const Strategy* callee = names_[node].strategy;
+      const bool tests_kind = node.text == "is-string" || node.text == "is-int" || node.text == "is-real" || node.text == "is-list";
+      return tests_kind && callee != nullptr && callee->home != nullptr && callee->modifiers.empty();
+    }
+    default: return false;
+  }
+}
+
 /// Checks a strategy whose failure is handled.
 TypeRef Checker::test(const Node& node, TypeRef input) {
   const Setting handled(context_.expects_failure, true);
@@ -130,33 +159,47 @@ TypeRef Checker::rule(const Node& node, TypeRef input, Expected expected) {
   return fails ? types_.never : result;
 }
 
+Checker::Branches Checker::start_branches(Expected expected) const {
+  return {.result = types_.never, .first_report = findings_.reports.size(), .expected = expected};
+}
+
 void Checker::add_branch(Branches& branches, TypeRef input, const std::function<TypeRef()>& body) {
   const std::size_t mark = bindings_.mark();
+  const std::size_t earlier_reports = findings_.reports.size();
   const TypeRef result = as_input(body(), input);
   Bindings::Changes changes = bindings_.undo(mark);
   if (result->is_never()) return;
   branches.result = relations_.join(branches.result, result);
   ++branches.count;
+  branches.is_met |= std::ranges::count(std::span(findings_.reports).subspan(earlier_reports), branches.expected, &Report::expected) == 0;
   branches.changes.insert(branches.changes.end(), changes.begin(), changes.end());
 }
 
 TypeRef Checker::finish(Branches branches) {
+  // As in Stratego 2, a choice is accepted if some of its branches have the right type. The others get a warning, and end
+  // the program if they are taken.
+  for (Report& each : std::span(findings_.reports).subspan(branches.first_report)) {
+    if (branches.expected == nullptr || !branches.is_met || each.expected != branches.expected) continue;
+    each.diagnostic.severity = Severity::warning;
+    if (each.check) findings_.checks.push_back(*std::exchange(each.check, std::nullopt));
+    each.expected = nullptr;
+  }
   bindings_.merge(std::move(branches.changes), branches.count, types_, relations_);
   return branches.result;
 }
 
 TypeRef Checker::choice(const Node& node, TypeRef input, Expected expected) {
   const Setting handled(context_.expects_failure, true);
-  Branches branches{types_.never};
+  Branches branches = start_branches(expected);
   for (const Node& each : node.children) add_branch(branches, input, [&] { return strategy(each, input, expected); });
   return finish(std::move(branches));
 }
 
 TypeRef Checker::guarded(const Node& node, TypeRef input, Expected expected) {
-  Branches branches{types_.never};
+  Branches branches = start_branches(expected);
   add_branch(branches, input, [&] {
     const TypeRef passed = test(node[0], input);
-    const TypeRef result = strategy(node[1], node.kind == Kind::guarded ? passed : input, passed->is_never() ? nullptr : expected);
+    const TypeRef result = strategy(node[1], node.kind == Kind::guarded || is_pure_test(node[0]) ? passed : input, passed->is_never() ? nullptr : expected);
     return passed->is_never() ? passed : result;
   });
   add_branch(branches, input, [&] {
@@ -168,11 +211,12 @@ TypeRef Checker::guarded(const Node& node, TypeRef input, Expected expected) {
 
 TypeRef Checker::cases(const Node& node, TypeRef input, Expected expected) {
   const TypeRef subject = strategy(node[0], input);
-  Branches branches{types_.never};
+  Branches branches = start_branches(expected);
   for (std::size_t i = 2; i < node.children.size(); i += 2) {
     add_branch(branches, input, [&] {
-      test(node[i], subject);
-      return strategy(node[i + 1], input, expected);
+      const TypeRef passed = test(node[i], subject);
+      const bool is_of_input = is_pure_test(node[0]) && is_pure_test(node[i]) && !passed->is_never();
+      return strategy(node[i + 1], is_of_input ? passed : input, expected);
     });
   }
   if (node[1].is_present()) add_branch(branches, input, [&] { return strategy(node[1], input, expected); });
@@ -183,7 +227,7 @@ TypeRef Checker::traversal(const Node& node, TypeRef input) {
   const Setting handled(context_.expects_failure, context_.expects_failure || node.kind != Kind::all);
   const TypeRef seen = input->is_list() ? input : view(input);
   if (!seen->is_list() || seen->parts[0]->is_opaque() != (seen->parts[0]->kind == Type::Kind::variable)) {
-    const TypeRef verdict = preserving_argument(node[0], nullptr);
+    const TypeRef verdict = preserving_argument(node[0]);
     return seen->is_list() ? seen : preserved(input, verdict);
   }
   const TypeRef element = types_.part(seen, 0);
@@ -219,7 +263,7 @@ TypeRef Checker::congruence(const Node& node, Nodes parts, TypeRef input, Expect
   TypeList children;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     std::optional<Expectation> part;
-    if (is_told) part = {arguments[i], expected->demand, false, {Purpose::Role::argument, node.text, i, meant[0]->span}};
+    if (is_told) part = {arguments[i], expected->demand, false, {Purpose::Role::argument, node.text, i, meant[0]->span, parts.size()}};
     children.push_back(strategy(parts[i], shape.children[i], part ? &*part : nullptr));
   }
   if (std::ranges::any_of(children, &Type::is_never) && std::ranges::none_of(shape.children, &Type::is_never)) return types_.never;

@@ -83,7 +83,12 @@ std::string text_of(TypeRef type) {
   }
   switch (type->kind) {
     case Type::Kind::tuple: return parts.size() > 1 ? joined(parts, " * ") : formatted("({})", joined(parts));
-    case Type::Kind::one_of: return joined(parts, " | ");
+    case Type::Kind::one_of:
+      if (constexpr std::size_t max_shown = 5; parts.size() > max_shown) {
+        parts.resize(max_shown);
+        parts.back() = "...";
+      }
+      return joined(parts, " | ");
     default: break;
   }
   if (type->name.empty()) return "?";

@@ -14,10 +14,18 @@ bool has_types(const Node& node) {
 class ProgramCheck {
  public:
   ProgramCheck(names::Names& names, const Request& request)
-      : names_(names), request_(request), checker_(names, types_, sorts_, relations_, request.describes) {}
+      : names_(names), request_(request) {}
 
   Verdict run() && {
-    findings_ = checker_.run();
+    findings_ = checker_.emplace(names_, types_, sorts_, relations_, request_.describes).run();
+    // Where the program itself builds terms against the signature, its patterns may well count on meeting them.
+    std::set<Slot> loose;
+    for (const Report& each : findings_.reports) {
+      if (each.slot) loose.insert(*each.slot);
+    }
+    if (!loose.empty() && std::ranges::any_of(findings_.reports, &Report::is_guess))
+      findings_ = checker_.emplace(names_, types_, sorts_, relations_, request_.describes, std::move(loose)).run();
+
     const std::set<const Strategy*> folds = reached_by(findings_.calls, &Call::is_on_rebuilt);
     for (Report& each : findings_.reports) {
       const bool is_wanted = request_.warns || each.diagnostic.severity == Severity::error;
@@ -35,7 +43,7 @@ class ProgramCheck {
  private:
   /// Returns the declared type of a strategy that the program defines by clauses alone, or null.
   const Scheme* scheme_of(Strategy& strategy) {
-    const std::vector<Scheme>& schemes = checker_.schemes_of(strategy);
+    const std::vector<Scheme>& schemes = checker_->schemes_of(strategy);
     return strategy.home == nullptr && strategy.is_plain() && !schemes.empty() ? schemes.data() : nullptr;
   }
 
@@ -89,7 +97,7 @@ class ProgramCheck {
     for (const Strategy& each : names_.strategies) {
       const bool is_defined = each.role == Strategy::Role::global || each.role == Strategy::Role::local;
       if (!is_defined || each.home != nullptr || !each.is_plain() || !each.declarations.empty()) continue;
-      const Scheme scheme = checker_.inferred(each);
+      const Scheme scheme = checker_->inferred(each);
       if (!scheme.input->is_opaque() || !scheme.result->is_opaque()) add(*each.clauses[0], text_of(each.name, scheme));
     }
   }
@@ -99,7 +107,7 @@ class ProgramCheck {
   TypeTable types_;
   Sorts sorts_{names_.modules(), types_};
   Relations relations_{types_, sorts_};
-  Checker checker_;
+  std::optional<Checker> checker_;
   Findings findings_;
   Verdict verdict_;
 };

@@ -55,7 +55,8 @@ class ModuleReader {
       case Section::none: return heading();
       case Section::imports: return module_.imports.push_back(module_name());
       case Section::sorts: return module_.sorts.push_back(read_symbol(in_));
-      case Section::start_symbols: return module_.start_symbols.push_back({level_, read_symbol(in_)});
+      case Section::start_symbols:
+        return static_cast<void>(module_.start_symbols.emplace_back(level_, read_symbol(in_)));
       case Section::productions: return module_.productions.push_back(production(level_, false));
       case Section::priorities: return chain();
       case Section::restrictions: return restriction();

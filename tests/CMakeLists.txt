@@ -64,14 +64,14 @@ if(NOT PLEACH_CODE)
   list(FILTER scenarios EXCLUDE REGEX "/test_(gather|interactive|lint|name_properties|pattern_flags|rule_tests|watching)\\.py$")
 endif()
 if(PLEACH_SANITIZE)
-  list(FILTER scenarios EXCLUDE REGEX "/test_(docs|sprig)\\.py$")  # They check examples; the cases run the same code.
+  list(FILTER scenarios EXCLUDE REGEX "/test_(docs|seeded_mistakes|sprig)\\.py$")  # They check examples; the cases run the same code.
 endif()
 foreach(scenario ${scenarios})
   cmake_path(GET scenario STEM module)
   string(REPLACE test_ cli. name ${module})
   set(launcher "")
   # The others choose their compiler, or need fast code.
-  if(name MATCHES "gather|grammar|interactive|lint|name_|output_files|pattern_flags|rule_tests|trace_page|watching" OR
+  if(name MATCHES "gather|grammar|interactive|lint|name_|output_files|pattern_flags|rule_tests|sort_checks|trace_page|watching" OR
      (PLEACH_SANITIZE AND
       name MATCHES "drawings|escaping|files|layouts|readings|repl|reports|rewrite|selection|sites|verify"))
     set(launcher ${unoptimised})

@@ -49,6 +49,9 @@ void compile_strategies(std::string_view text) {
   for (const char* path : {"fuzz.str", "fuzz.str2"}) {
     const bool has_compiled = accepts([&](Diagnostics& diagnostics) {
       const Source source = make_source(path, std::string(text));
+      const stratego::Location location{.path = path, .embedded = {source}};
+      static_cast<void>(stratego::index_names(location));
+      stratego::check(location, diagnostics);
       const ir::Module module = strategies_in(source, {.entries = {}}, diagnostics).module;
       static_cast<void>(native::emit_loadable(ir::Selection::whole(module), 0, false));
     });

@@ -4,8 +4,10 @@
 #include <map>
 
 #include "../support.hpp"
+#include "stratego/compile.hpp"
 #include "stratego/library_outline.hpp"
 #include "stratego/modules.hpp"
+#include "support/render.hpp"
 
 namespace pleach::internal::stratego {
 namespace {
@@ -31,6 +33,7 @@ std::string dump(const syntax::Module& module) {
       text += '\n';
     }
   }
+  for (const syntax::Node& each : module.sorts) text += dump(each) + '\n';
   for (const syntax::Node& each : module.definitions) text += dump(each) + '\n';
   return text;
 }
@@ -52,7 +55,18 @@ TEST(LibraryOutline, GivesWhatTheParserDoes) {
       EXPECT_TRUE(stub.number == syntax::is_internal || first_home == home) << key << " is in " << first_home;
       stub = std::move(parsed);
     }
+    for (const syntax::Node& each : parse_file(module.source, diagnostics).declarations) {
+      const std::vector<syntax::Node> found = parse_declarations(module, each.text);
+      EXPECT_EQ(std::ranges::count(found, dump(each), [](const syntax::Node& other) { return dump(other); }), 1) << each.text;
+    }
     EXPECT_EQ(dump(module), dump(parse_file(module.source, diagnostics)));
+  }
+}
+
+TEST(Library, GetsNoWarning) {
+  for (const LibraryFile& file : library_files()) {
+    Diagnostics diagnostics([](const Diagnostic& each) { ADD_FAILURE() << render(each); });
+    if (file.path.ends_with(".str")) check({.path = "copy.str", .main = make_source("copy.str", file.text)}, diagnostics);
   }
 }
 

@@ -40,12 +40,14 @@ std::string show(const Node& node) {
       {recursion, "rec "}, {let, "let"}, {scope, "scope"}, {fresh, "fresh"}, {then_match, "=>"}, {assignment, ":="},
       {lambda, "lambda"}, {rule, "rule"}, {all, "all"}, {one, "one"}, {some, "some"}, {reference, ""},
       {call, "call "}, {dynamic_call, "dynamic"}, {proceed, "proceed"}, {primitive, "prim "},
-      {import_term, "import "}, {type_test, "is "}, {literal_congruence, "literal"}, {quoted_congruence, "cong "},
+      {import_term, "import "}, {type_test, "is"}, {literal_congruence, "literal"}, {quoted_congruence, "cong "},
       {tuple_congruence, "tuple-cong"}, {list_congruence, "list-cong"}, {exploded_congruence, "#-cong"},
       {annotated_congruence, "anno-cong"}, {dynamic_rules, "rules"}, {label_scope, "label "}, {set_rule, "set"},
       {add_rule, "add"}, {set_rule_match, "set-match"}, {undefine_rule, "undefine"}, {assign_rule, "assign"},
       {append_rule, "append"}, {rule_head, ""}, {dynamic_scope, "rule-scope"}, {rule_name, ""},
       {computed_names, "~"}, {fork, "fork"}, {fixed_point, "fix"}, {definition, "def "}, {parameter, ""},
+      {ascribed, "::"}, {unparsed, "unparsed"}, {cast, "cast"}, {sort, ""}, {tuple_type, "tuple"}, {dynamic_type, "?"},
+      {strategy_type, "type "},
   };
   // clang-format on
   if (node.kind == integer) return std::to_string(node.number);
@@ -188,12 +190,12 @@ TEST(StrategoSyntax, ADefinitionEndsWhereTheNextBegins) {
                    "def e+4((), (), rec)", "def f((s), (), s)", "def g+2((s), (), -)", "def h+16((), (), id)"}));
 }
 
-TEST(StrategoSyntax, TypesLeaveOnlyArities) {
+TEST(StrategoSyntax, TypesAreKept) {
   EXPECT_EQ(definitions("a: x -> <b>\nc(A -> B, ?|List(a * ?)) :: (A * B) -> ?\nexternal d :: (TP|int, int) A -> B\n"
                         "e = ?F(_x, y :: int); is(List(?)); cast(A)",
                         "test.str2"),
             (Lines{"def a+1((), (), rule(x, wrap(b)))", "def d+2((s1), (t1, t2), -)",
-                   "def e((), (), seq(?(F(_(x), y)), is List(?)(List(_)), id))"}));
+                   "def e((), (), seq(?(F(_(x), ::(y, int))), is(List(?)), cast(A)))"}));
 }
 
 TEST(StrategoSyntax, ImportsSignaturesAndOverlays) {

@@ -85,7 +85,7 @@ class Lifter {
         const Node names = Maker{node.span}.group({parts.begin(), parts.end() - 1});
         return variables_.with_fresh(variables_of(names, term_names_), [&] { walk(parts.back()); });
       }
-      case Kind::lambda: return variables_.with_fresh(variables_of(node[0][0], term_names_), [&] { walk(parts[0]); });
+      case Kind::lambda: return variables_.with_fresh(own_variables(node[0][0]), [&] { walk(parts[0]); });
       case Kind::recursion:
         locals_.push_back({{node.text, 0, 0}, variables_.rule_depth(), {}});
         walk(parts[0]);
@@ -99,6 +99,15 @@ class Lifter {
       case Kind::fixed_point: return lift_flow(node, "@dr-fix-and-intersect-union");
       default: return walk_all(parts);
     }
+  }
+
+  /// Returns the variables of a lambda's left side, and the new ones in its strategies.
+  [[nodiscard]] std::vector<std::string> own_variables(const Node& left) const {
+    std::vector<std::string> names = variables_of(left, term_names_);
+    syntax::for_each_node(left, [&](const Node& part) {
+      if ((part.kind == Kind::name || part.kind == Kind::alias) && !variables_.is_bound(part.text)) names.push_back(part.text);
+    });
+    return names;
   }
 
   void walk_all(std::span<Node> parts) {

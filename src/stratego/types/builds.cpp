@@ -29,6 +29,7 @@ TypeRef Checker::build(const Node& node, TypeRef current, Expected expected) {
 /// Checks `<s> t`. A test such as `<is-string> x` narrows the variable down for the rest of the branch.
 TypeRef Checker::applied(const Node& node, TypeRef current, Expected expected) {
   const TypeRef argument = build(node[1], current);
+  const Setting subject(context_.subject, &node[1]);
   const TypeRef result = strategy(node[0], argument, expected);
   const names::Variable* variable = node[1].kind == Kind::name ? names_[node[1]].variable : nullptr;
   if (variable != nullptr && !result->is_opaque() && !result->is_never() && is_pure_test(node[0])) {

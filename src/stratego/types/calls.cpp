@@ -68,9 +68,9 @@ TypeRef Checker::apply_cases(const Node& node, const Strategy& callee, TypeRef i
     }));
   }
   if (accepted->is_never() && !summary.cases->empty()) {
-    report(error(Code::never_matches, node.span, "`{}` always fails here: it takes `{}`, but the term is `{}`", shown_name(callee),
-                 text_of(inferred(callee).input), text_of(seen))
-               .see(callee.clauses[0]->span, formatted("`{}` is defined here", shown_name(callee))),
+    Diagnostic mistake = error(Code::never_matches, node.span, "`{}` always fails here: it takes `{}`, but the term is `{}`", shown_name(callee),
+                 text_of(inferred(callee).input), text_of(seen));
+    report(with_binding(std::move(mistake), context_.subject, seen).see(callee.clauses[0]->span, formatted("`{}` is defined here", shown_name(callee))),
            false, seen);
     return types_.unknown;
   }

@@ -55,11 +55,11 @@ struct Expectation {
 
 class Checker {
  public:
-  /// A pattern assumes nothing of what stands in one of the `loose_slots`, unless its term is known to be well formed.
+  /// `misfits` has what may stand in some arguments besides their declared types, in a term that has not been checked.
   Checker(names::Names& names, TypeTable& types, Sorts& sorts, Relations& relations, bool notes_variables,
-          std::set<Slot> loose_slots = {})
+          std::map<Slot, TypeRef> misfits = {})
       : names_(names), types_(types), sorts_(sorts), relations_(relations), notes_variables_(notes_variables),
-        loose_slots_(std::move(loose_slots)) {}
+        misfits_(std::move(misfits)) {}
 
   [[nodiscard]] Findings run();
 
@@ -92,6 +92,7 @@ class Checker {
     Strategy* definition = nullptr;
     TypeRef input = nullptr;
     TypeList variables = {};  // Those of the enclosing declarations.
+    const Node* subject = nullptr;  // The variable of the innermost `<s> x` or `p := x`.
     bool is_typed = false;
     bool is_stratego2 = false;
     bool is_in_explode = false;
@@ -198,6 +199,7 @@ class Checker {
   TypeRef conform(const Node& node, TypeRef given, Expected expected, RunTimeCheck::Place place);
   [[nodiscard]] TypeRef after_misfit(const Expectation& expected, bool is_certain) const;
   void report_misfit(const Node& node, TypeRef given, const Expectation& expected, bool is_error, RunTimeCheck::Place place);
+  [[nodiscard]] Diagnostic with_binding(Diagnostic diagnostic, const Node* name, TypeRef type);
   void report(Diagnostic diagnostic, bool is_error, TypeRef evidence = nullptr);
   [[nodiscard]] TypeRef view(TypeRef type);
   TypeRef narrow(TypeRef given, TypeRef found);
@@ -213,7 +215,7 @@ class Checker {
   Sorts& sorts_;
   Relations& relations_;
   bool notes_variables_;
-  std::set<Slot> loose_slots_;
+  std::map<Slot, TypeRef> misfits_;
   std::deque<Known> known_;  // Indexed by Strategy::index.
   names::Parameters parameters_{names_};
   Bindings bindings_;

@@ -95,11 +95,7 @@ void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& 
   const bool must_preserve = wanted->is_variable() && wanted->name == "TP";
   Diagnostic mistake = error(Code::wrong_type, node.span, "expected {}{}, found {}",
                              must_preserve ? "the type of the input" : formatted("`{}`", text_of(wanted)), place, found);
-  if (const names::Variable* variable = node.kind == Kind::name ? names_[node].variable : nullptr) {
-    const Node* binder = bindings_[Bindings::key(*variable)].place;
-    if (binder != nullptr && variable->name.find('%') == std::string_view::npos)
-      mistake = std::move(mistake).see(binder->span, formatted("`{}` gets its type here", variable->name));
-  }
+  mistake = with_binding(std::move(mistake), node.kind == Kind::name ? &node : context_.subject, given);
   mistake = std::move(mistake).see(purpose.declaration, purpose.owner.empty()
                                                             ? std::string("the type is stated here")
                                                             : formatted("`{}` is declared here", purpose.owner));
@@ -119,7 +115,16 @@ void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& 
   if (is_error && expected.is_enforced) added.check = {&node, checked_at, expected.type, purpose.text()};
   // A variable of a likely type may only pass on what some other place has built.
   const bool is_built_here = !added.is_guess || node.kind == Kind::application || node.kind == Kind::list;
-  if (purpose.role == Purpose::Role::argument && is_built_here) added.slot = {purpose.owner, purpose.arity, purpose.index};
+  if (purpose.role == Purpose::Role::argument && is_built_here) added.misfit = {{purpose.owner, purpose.arity, purpose.index}, purpose.is_part || given->has_variables ? types_.unknown : given};
+}
+
+/// If `name` is a variable of this type, adds a note on where it is bound, since the mistake may well be there.
+Diagnostic Checker::with_binding(Diagnostic diagnostic, const Node* name, TypeRef type) {
+  const names::Variable* variable = name != nullptr && name->kind == Kind::name ? names_[*name].variable : nullptr;
+  if (variable == nullptr || variable->name.find('%') != std::string_view::npos) return diagnostic;
+  const Binding binding = bindings_[Bindings::key(*variable)];
+  if (binding.type == nullptr || view(binding.type) != type) return diagnostic;
+  return std::move(diagnostic).see(binding.place->span, formatted("`{}` gets its type here", variable->name));
 }
 
 /// `evidence` is the type that was found where another was needed.

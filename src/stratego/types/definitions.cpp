@@ -58,7 +58,11 @@ const std::vector<Scheme>& Checker::schemes_of(Strategy& strategy) {
   const bool is_local = strategy.role == Strategy::Role::local;
   for (const Node* declaration : names_.declarations_of(strategy)) {
     schemes->push_back(sorts_.scheme_of(*declaration, is_local ? context_.variables : TypeList()));
-    if (strategy.home == nullptr) break;
+  }
+  // Stratego 2 lets a strategy have a second type beside `TP`. That one says no more, so it is left out.
+  if (strategy.home == nullptr && schemes->size() > 1) {
+    const auto preserving = std::ranges::find(*schemes, Scheme::Form::preserving, &Scheme::form);
+    *schemes = {preserving != schemes->end() ? *preserving : schemes->front()};
   }
   return *schemes;
 }
@@ -154,10 +158,13 @@ void Checker::bind_parameters(const Node& head, const Scheme* scheme) {
 
 void Checker::check_declarations(Strategy& strategy) {
   if (strategy.home != nullptr || strategy.declarations.empty()) return;
-  const Node& first = *strategy.declarations[0];
-  for (const Node* other : std::span(strategy.declarations).subspan(1)) {
-    if (sorts_.scheme_of(*other) == sorts_.scheme_of(first)) continue;
-    report(error(Code::redeclared, other->span, "`{}` has two types", other->text).see(first.span, "the first is declared here"), true);
+  std::array<const Node*, 2> firsts{};  // Of those that are not `TP`, and of those that are.
+  for (const Node* each : strategy.declarations) {
+    const Scheme scheme = sorts_.scheme_of(*each);
+    const Node*& first = firsts[scheme.form == Scheme::Form::preserving ? 1 : 0];
+    if (first == nullptr) first = each;
+    if (scheme == sorts_.scheme_of(*first)) continue;
+    report(error(Code::redeclared, each->span, "`{}` has two types", each->text).see(first->span, "the first is declared here"), true);
   }
 }
 
@@ -165,7 +172,7 @@ void Checker::check_unmatched(const Node& declaration) {
   if (names_.modules().may_define(declaration.text)) return;
   for (const Strategy* other : names_.globals_named(declaration.text)) {
     if (other->home != nullptr || other->clauses.empty() || !other->declarations.empty()) continue;
-    return report(error(Code::wrong_arity, declaration.span, "this type is for a `{}` that takes {}, but it is defined with {}",
+    return report(error(Code::wrong_arity, declaration.span, "`{}` is declared with {}, but defined with {}",
                         declaration.text, Arity::of(declaration).in_words(), other->arity.in_words())
                       .see(other->clauses[0]->span, formatted("`{}` is defined here", other->name)),
                   true);
@@ -263,23 +270,24 @@ void Checker::dynamic_rule(const Node& item, TypeRef input) {
   if (item.kind == Kind::label_scope) return other_parts(item, input);
   const Node& head = item[0];
   if (head[2].is_present()) build(head[2], input);
-  if (item.kind == Kind::assign_rule || item.kind == Kind::append_rule) build(item[2], input);
-
-  // What a dynamic rule binds is its own. Its left side becomes a key, so nothing there can be checked at run time.
   Strategy* defined = names_[head].strategy;
   const std::vector<Scheme> none;
   const std::vector<Scheme>& schemes = defined != nullptr ? schemes_of(*defined) : none;
   const Scheme* scheme = schemes.empty() || !schemes[0].variables.empty() ? nullptr : schemes.data();
+  // What a call of the rule returns is checked at run time, as the result of untyped code is.
+  std::optional<Expectation> result;
+  if (scheme != nullptr) result = {scheme->result, Demand::overlap, false, {Purpose::Role::result, head.text, 0, scheme->span}};
+  const Expected expected = result ? &*result : nullptr;
+  if (item.kind == Kind::assign_rule || item.kind == Kind::append_rule) build(item[2], input, expected);
+
+  // What the rule binds is its own.
   const std::size_t mark = bindings_.mark();
   bind_parameters(head, scheme);
   const TypeRef subject = scheme != nullptr ? scheme->input : types_.unknown;
-  if (item[1].kind != Kind::rule) {
-    if (item[1].is_present()) match_current(item[1], subject);
-  } else if (scheme == nullptr) {
-    rule(item[1], subject, nullptr);
-  } else {
-    const Expectation expected{scheme->result, Demand::overlap, false, {Purpose::Role::result, head.text, 0, scheme->span}};
-    rule(item[1], subject, &expected);
+  if (item[1].kind == Kind::rule) {
+    rule(item[1], subject, expected);
+  } else if (item[1].is_present()) {
+    match_current(item[1], subject);
   }
   if (item[1].kind == Kind::rule && item[2].is_present()) build(item[2], input);
   bindings_.undo(mark);

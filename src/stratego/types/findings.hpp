@@ -45,7 +45,8 @@ struct Report {
   bool is_guess = false;  // It rests on a likely type.
   /// If set, the report assumes that the children of this definition's input have the sorts of the signature.
   const names::Strategy* unless_folded_by = nullptr;
-  std::optional<Slot> slot = {};  // Where the program builds a term that the signature does not allow.
+  /// Where the program builds a term that the signature does not allow, and that term's type.
+  std::optional<std::pair<Slot, TypeRef>> misfit = {};
 
   /// For an error: the expectation that is not met, and the check that can take the error's place.
   const Expectation* expected = nullptr;

@@ -134,8 +134,10 @@ Checker::Shape Checker::take_constructor(const Node& node, std::size_t arity, Ty
   }
   shape.whole = types_.likely(shape.whole, !is_certain || candidates.size() > 1);
   for (std::size_t i = 0; i < arity; ++i) {
-    const bool is_loose = seen == types_.rebuilt || (!is_certain && loose_slots_.contains({node.text, arity, i}));
-    shape.children[i] = is_loose ? types_.unknown : types_.likely(shape.children[i], !is_certain || !agree);
+    TypeRef& child = shape.children[i];
+    const auto misfit = is_certain ? misfits_.end() : misfits_.find({node.text, arity, i});
+    if (misfit != misfits_.end()) child = relations_.join(child, misfit->second);
+    child = seen == types_.rebuilt ? types_.unknown : types_.likely(child, !is_certain || !agree);
   }
   return shape;
 }
@@ -178,10 +180,9 @@ void Checker::report_no_match(const Node& node, TypeRef pattern, TypeRef given, 
   std::string what = formatted("`{}`", text_of(pattern));
   if (!is_constructor && pattern->is_list()) what = "a list";
   if (!is_constructor && pattern->kind == Type::Kind::tuple) what = formatted("a tuple of {}", pattern->parts.size());
-  Diagnostic mistake =
-      error(Code::never_matches, node.span, "this pattern never matches: {} {}, but the term is `{}`",
-            is_constructor ? formatted("`{}` is", node.text) : "it is", what, text_of(seen))
-          .see(declaration, formatted("`{}` is declared here", node.text));
+  Diagnostic mistake = error(Code::never_matches, node.span, "this pattern never matches: {} is {}, but the term is `{}`",
+                             is_constructor ? formatted("`{}`", node.text) : "it", what, text_of(seen));
+  mistake = with_binding(std::move(mistake), context_.subject, seen).see(declaration, formatted("`{}` is declared here", node.text));
   const bool is_certain = std::ranges::none_of(relations_.alternatives(seen), &Type::is_likely);
   report(std::move(mistake), refuses_misfits() && is_certain, seen);
 }

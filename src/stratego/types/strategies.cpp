@@ -52,7 +52,10 @@ TypeRef Checker::plain_strategy(const Node& node, TypeRef input) {
     case Kind::match:
     case Kind::literal_congruence: return match_current(node[0], input);
     case Kind::then_match: return match_current(node[1], strategy(node[0], input));
-    case Kind::assignment: return match_current(node[0], build(node[1], input));
+    case Kind::assignment: {
+      const Setting subject(context_.subject, &node[1]);
+      return match_current(node[0], build(node[1], input));
+    }
     case Kind::where:
     case Kind::with: {
       const TypeRef result = strategy(node[0], input);

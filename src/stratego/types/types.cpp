@@ -19,12 +19,14 @@ class ProgramCheck {
   Verdict run() && {
     findings_ = checker_.emplace(names_, types_, sorts_, relations_, request_.describes).run();
     // Where the program itself builds terms against the signature, its patterns may well count on meeting them.
-    std::set<Slot> loose;
+    std::map<Slot, TypeRef> misfits;
     for (const Report& each : findings_.reports) {
-      if (each.slot) loose.insert(*each.slot);
+      if (!each.misfit) continue;
+      TypeRef& known = misfits.insert(*each.misfit).first->second;
+      known = relations_.join(known, each.misfit->second);
     }
-    if (!loose.empty() && std::ranges::any_of(findings_.reports, &Report::is_guess))
-      findings_ = checker_.emplace(names_, types_, sorts_, relations_, request_.describes, std::move(loose)).run();
+    if (!misfits.empty() && std::ranges::any_of(findings_.reports, &Report::is_guess))
+      findings_ = checker_.emplace(names_, types_, sorts_, relations_, request_.describes, std::move(misfits)).run();
 
     const std::set<const Strategy*> folds = reached_by(findings_.calls, &Call::is_on_rebuilt);
     for (Report& each : findings_.reports) {

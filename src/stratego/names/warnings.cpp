@@ -45,8 +45,10 @@ class UnusedDefinitions {
         if (is_mentioned(strategy.name)) continue;
         Diagnostic unused =
             warning(Code::unused, clause.span, "nothing calls the {} `{}`", is_rule ? "rule" : "strategy", clause.text);
-        if (other) {
-          unused = std::move(unused).see(other->name->span, other->role).help(formatted("did you mean `{}`?", other->name->text));
+        if (other) unused = std::move(unused).see(other->name->span, other->role);
+        // If only one call has the other name, that is as likely to be the slip, and its error says so.
+        if (other && !other->is_only_call) {
+          unused.advice = formatted("did you mean `{}`?", other->name->text);
           unused.replacement = {clause.span, other->name->text};
         }
         warnings.push_back(std::move(unused));
@@ -58,6 +60,7 @@ class UnusedDefinitions {
   struct Resembled {
     const Node* name;
     std::string role;
+    bool is_only_call = false;
   };
 
   /// Whether the name stands where Names does not look, such as in a test or in text with a syntax error.
@@ -94,7 +97,8 @@ class UnusedDefinitions {
   [[nodiscard]] std::optional<Resembled> resembled(const Strategy& unused) const {
     for (const Node* call : names_.unknown_calls) {
       if (is_misspelling(unused.name, call->text) || closest_name(call->text, {unused.name}) == unused.name)
-        return Resembled{call, formatted("`{}` is called here, and not defined", call->text)};
+        return Resembled{call, formatted("`{}` is called here, and not defined", call->text),
+                         std::ranges::count(names_.unknown_calls, call->text, &Node::text) == 1};
     }
     // Several clauses with one misspelt name are unlikely, and so is a misspelt name with a type of its own.
     if (unused.clauses.size() > 1 || !unused.declarations.empty()) return std::nullopt;

@@ -73,7 +73,7 @@ pleach_layer(trace USES runtime formats)
 pleach_layer(exec USES vm native stepper trs stratego trace)
 pleach_layer(api USES exec EXCEPT codemod/ jobs/)
 pleach_layer(api/jobs USES api)
-pleach_layer(cli USES jobs EXCEPT commands/ repl/ main.cpp)
+pleach_layer(cli USES jobs EXCEPT commands/ lsp/ repl/ main.cpp)
 
 # The work of these libraries takes milliseconds, so optimising them further would only slow the build.
 target_compile_options(pleach_jobs PRIVATE ${lightly_optimised})
@@ -137,12 +137,13 @@ endif()
 # to share the precompiled headers.
 pleach_layer(ag USES platform)
 pleach_layer(cli/commands USES cli ag)
+pleach_layer(cli/lsp USES cli ag)
 pleach_layer(cli/repl USES cli)
 target_compile_options(pleach_ag PRIVATE ${lightly_optimised})
 
 unset(CMAKE_POSITION_INDEPENDENT_CODE)
 add_executable(pleach cli/main.cpp)
-target_link_libraries(pleach PRIVATE pleach_commands pleach_repl)
+target_link_libraries(pleach PRIVATE pleach_commands pleach_lsp pleach_repl)
 set_target_properties(pleach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} EXPORT_NAME command)
 add_dependencies(pleach pleach-runtime)
 if(PLEACH_CODE)

@@ -15,18 +15,36 @@ Error error_with(Error::Kind kind, std::vector<Message> messages) {
   return {kind, text, std::move(messages)};
 }
 
+Message::Place public_place(const Span& span, const std::string& text) {
+  if (!span.file) return {};
+  const auto at = [&](std::size_t wanted) {
+    // An error at the end of a file may mark a character that is not there.
+    const std::size_t offset = std::min(wanted, span.file->text.size());
+    const Position position = position_of({span.file, static_cast<std::uint32_t>(offset)});
+    return Message::Position{position.line, position.column, offset + span.file->mark_size};
+  };
+  return {span.file->path, at(span.offset), at(std::size_t{span.offset} + span.length), text};
+}
+
 }  // namespace
 
 Message message_of(const Diagnostic& diagnostic) {
-  const Span& span = diagnostic.span;
-  const Position position = span.file ? position_of(span) : Position{};
-  return {.is_error = diagnostic.severity == Severity::error,
-          .path = span.file ? span.file->path : "",
-          .line = position.line,
-          .column = position.column,
-          .summary = diagnostic.message,
-          .text = render(diagnostic),
-          .coloured_text = render(diagnostic, true)};
+  const Message::Place place = public_place(diagnostic.span, {});
+  Message message{.is_error = diagnostic.severity == Severity::error,
+                  .path = place.path,
+                  .line = place.start.line,
+                  .column = place.start.column,
+                  .summary = diagnostic.message,
+                  .text = render(diagnostic),
+                  .coloured_text = render(diagnostic, true),
+                  .offset = place.start.offset,
+                  .end = place.end,
+                  .code = std::string(name_of(diagnostic.code)),
+                  .notes = diagnostic.notes,
+                  .help = diagnostic.advice};
+  for (const auto& [span, text] : diagnostic.related) message.related.push_back(public_place(span, text));
+  if (const auto& [span, text] = diagnostic.replacement; span.file) message.replacement = public_place(span, text);
+  return message;
 }
 
 Error misuse(std::string_view what) {

@@ -98,7 +98,10 @@ Diagnostics Console::diagnostics() {
 
 void Console::print(const Diagnostic& diagnostic) { print(api::detail::message_of(diagnostic)); }
 
-void Console::print(const api::Message& message) { print(has_colour_ ? message.coloured_text : message.text); }
+void Console::print(const api::Message& message) {
+  if (receiver_) return receiver_(message);
+  print(has_colour_ ? message.coloured_text : message.text);
+}
 
 void Console::print(std::string_view lines) {
   clear_progress();

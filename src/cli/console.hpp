@@ -35,6 +35,9 @@ class Console {
 
   [[nodiscard]] bool has_colour() const { return has_colour_; }
 
+  /// Gives the errors and warnings to `receiver` in place of stderr, until it is called with an empty function.
+  void divert_messages(std::function<void(const api::Message&)> receiver) { receiver_ = std::move(receiver); }
+
   void print(const Diagnostic& diagnostic);
   void print(const api::Message& message);
   void print(std::string_view lines);
@@ -49,6 +52,7 @@ class Console {
   bool has_colour_;
   std::atomic<bool> shows_progress_ = false;  // Atomic, since the watchdog's thread also prints.
   api::Seconds next_progress_{1};
+  std::function<void(const api::Message&)> receiver_;
   std::optional<Watchdog> watchdog_;  // Exists while a command runs.
 };
 

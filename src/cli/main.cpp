@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
       {"test", "Run the tests in the comments of a file of rules", test_command},
       {"repl", "Try rules on terms at a prompt", repl_command},
       {"check", "Report the mistakes in files, without running them", check_command},
+      {"lsp", "Serve an editor by the Language Server Protocol, on stdin and stdout", lsp_command},
       {"compile", "Make an executable that needs neither pleach nor a compiler", compile_command},
       {"convert", "Write a term in another format", convert_command},
       {"ag", "Compile an attribute grammar to a C++ header", ag_command},

@@ -1,5 +1,5 @@
-// Reads JSON with nlohmann's SAX parser, which does not recurse. No other file includes that library, because it is
-// slow to compile.
+// Reads JSON with nlohmann's SAX parser, which does not recurse. Few files include that library, because it is slow to
+// compile.
 #include <deque>
 #include <limits>
 #include <nlohmann/json.hpp>

@@ -136,10 +136,11 @@ class Diagnostics {
  public:
   static constexpr std::size_t max_reported = 50;
 
-  explicit Diagnostics(std::function<void(const Diagnostic&)> sink) : sink_(std::move(sink)) {}
+  explicit Diagnostics(std::function<void(const Diagnostic&)> sink, std::size_t limit = max_reported)
+      : sink_(std::move(sink)), limit_(limit) {}
 
   /// Passes `diagnostic` to the sink, unless one with the same place and message came before. Throws Rejected once
-  /// `max_reported` errors have been reported. Warnings past that number are dropped.
+  /// `limit` errors have been reported. Warnings past that number are dropped.
   void report(Diagnostic diagnostic);
 
   /// Warns if `source` is blank. Use it for a language in which an empty file is valid but probably a mistake.
@@ -152,6 +153,7 @@ class Diagnostics {
 
  private:
   std::function<void(const Diagnostic&)> sink_;
+  std::size_t limit_;
   std::vector<Diagnostic> reported_;
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;

@@ -57,9 +57,10 @@ Source make_source(std::string path, std::string text) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     throw Error(error(Code::encoding, {}, "`{}` is saved as UTF-16", path).help("save it as UTF-8"));
   }
-  strip_byte_order_mark(text);
+  const std::size_t mark_size = text.starts_with(utf8_byte_order_mark) ? utf8_byte_order_mark.size() : 0;
+  text.erase(0, mark_size);
   return std::make_shared<const SourceFile>(
-      SourceFile{std::move(path), std::move(text), std::make_shared<PositionIndex>()});
+      SourceFile{std::move(path), std::move(text), std::make_shared<PositionIndex>(), mark_size});
 }
 
 void refuse_if_empty(const Source& source, std::string_view what) {

@@ -16,6 +16,7 @@ struct SourceFile {
   std::string path;                               // As the user gave it, for messages.
   std::string text;                               // Without a byte order mark.
   std::shared_ptr<PositionIndex> position_index;  // For position_of().
+  std::size_t mark_size = 0;                      // The size of the byte order mark that the file starts with.
 };
 
 /// A file's text is shared, so that a diagnostic can point into it after the code that read it has finished.

@@ -33,6 +33,28 @@ struct Message {
   std::string summary;
   std::string text;           // As the command line prints it, with the line of source and the notes.
   std::string coloured_text;  // `text` with colours for a terminal.
+
+  struct Position {
+    std::size_t line;    // From 1.
+    std::size_t column;  // From 1, in characters.
+    std::size_t offset;  // In bytes from the start of the file.
+  };
+
+  /// A part of a file, and a text about it.
+  struct Place {
+    std::string path;
+    Position start;
+    Position end;  // Just after the last character.
+    std::string text;
+  };
+
+  std::size_t offset = 0;  // Of `line` and `column`.
+  Position end = {};
+  std::string code = {};  // The kind of mistake, such as "syntax".
+  std::vector<std::string> notes = {};
+  std::string help = {};
+  std::vector<Place> related = {};        // Such as the declaration that a use contradicts.
+  std::optional<Place> replacement = {};  // Its text mends the mistake, if it is put in that place.
 };
 
 /// The only exception that the library throws of its own. `what()` is the text of the messages that are errors.

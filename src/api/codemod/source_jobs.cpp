@@ -1,5 +1,4 @@
 // RewriteJob, SearchJob, LintJob and CheckQuotationsJob.
-#include <filesystem>
 #include <pleach/engine/source_jobs.hpp>
 
 #include "api/errors.hpp"
@@ -27,29 +26,10 @@ codemod::RuleSource rule_source(const SourceJob& job, bool is_search, const std:
           {job.strategy, is_search ? Mode::search : Mode::rewrite}};
 }
 
-/// Returns the module at the path `job.rules`, or those in that folder that have lint rules.
-std::vector<codemod::RuleSource> lint_modules(const LintJob& job, Diagnostics& diagnostics) {
+std::vector<codemod::RuleSource> modules_of(const LintJob& job, Diagnostics& diagnostics) {
   if (job.rules.empty() || job.pattern || !job.program.grammar.empty())
     throw detail::misuse("a lint job takes only rules, and no grammar");
-  std::vector<std::string> paths{job.rules};
-  std::error_code failure;
-  const bool is_folder = std::filesystem::is_directory(job.rules, failure);
-  if (is_folder) {
-    paths.clear();
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(job.rules)) {
-      if (stratego::is_stratego_file(entry.path().string()) && !entry.is_directory(failure))
-        paths.push_back(entry.path());
-    }
-    std::ranges::sort(paths);
-  }
-  std::vector<codemod::RuleSource> modules;
-  for (const std::string& path : paths) {
-    const Source source = read_source(path);
-    if (!is_folder || codemod::outline_of_module(source, diagnostics).has_lint_rules)
-      modules.push_back({exec::location_of(path, job.program, source), {.mode = Mode::lint}});
-  }
-  if (modules.empty()) throw internal::Error(codemod::no_lint_rules(job.rules));
-  return modules;
+  return codemod::lint_modules(job.rules, job.program, diagnostics);
 }
 
 codemod::Job internal_job(const SourceJob& job, std::vector<codemod::RuleSource> modules, const JobOptions& options) {
@@ -143,7 +123,7 @@ SourceJob::Summary perform(const SearchJob& job, const JobOptions& options) {
 SourceJob::Summary perform(const LintJob& job, const JobOptions& options) {
   const auto prepare = [&](Diagnostics& diagnostics) {
     if (job.fixes && job.files.reads_stdin) throw detail::misuse("fixes need files to be written to");
-    codemod::Job result = internal_job(job, lint_modules(job, diagnostics), options);
+    codemod::Job result = internal_job(job, modules_of(job, diagnostics), options);
     result.is_json = false;
     result.format = job.format;
     result.writes = job.fixes;

@@ -3,6 +3,7 @@
 #include <pleach/engine/source_jobs.hpp>
 
 #include "ag/compile.hpp"
+#include "cli/commands/check_json.hpp"
 #include "cli/commands/commands.hpp"
 #include "platform/terminal.hpp"
 #include "sdf/grammar/modules.hpp"
@@ -17,6 +18,7 @@ struct CheckCommand {
   api::ProgramOptions rules;
   std::string language;  // The language of the quotations in Stratego modules.
   bool is_syntax_only = false;
+  bool is_json = false;
   bool asks_confluence = false;
   bool asks_termination = false;
 };
@@ -57,12 +59,23 @@ void check_files(const CheckCommand& command, Console& console) {
   bool has_errors = false;
   std::vector<Answer> answers;
   for (const std::string& file : command.files) {
+    // The lines are written afterwards, so that an error in writing them is not diverted too.
+    const auto lines = std::make_shared<std::string>();
+    if (command.is_json)
+      console.divert_messages([lines, file](const api::Message& each) { *lines += message_as_json(each, file); });
     has_errors |= !console.attempt([&] {
+      bool is_confluence = command.asks_confluence;  // That answer comes first.
       for (const api::Verdict& verdict : check_file(file, command, console)) {
-        write_stdout((answers.empty() ? "" : "\n") + verdict.text);
+        if (command.is_json) {
+          *lines += verdict_as_json(verdict, std::exchange(is_confluence, false) ? "confluence" : "termination", file);
+        } else {
+          write_stdout((answers.empty() ? "" : "\n") + verdict.text);
+        }
         answers.push_back(verdict.answer);
       }
     });
+    console.divert_messages({});
+    write_stdout(*lines);
   }
   if (has_errors) throw Rejected();
   if (std::ranges::count(answers, Answer::no) > 0) throw api::Error(api::Error::Kind::aborted, "the answer is NO");
@@ -91,6 +104,7 @@ Action check_command(Flags& flags) {
   flags.toggle("--no-cycle-check", "Accept an attribute grammar with cycles",
                [=] { command->grammar.check_cycles = false; });
   flags.toggle("--syntax-only", "Only parse each Stratego module, and read no imports", command->is_syntax_only);
+  flags.toggle("--json", "Print a line of JSON on stdout for each error, warning and answer", command->is_json);
   flags.footer(
       "An answer is YES, NO or MAYBE, with exit status 0, 1 or 3.\n\n"
       "Example:\n  pleach check examples/peano.trm --confluence --termination");

@@ -11,6 +11,7 @@ namespace pleach::internal::cli {
 [[nodiscard]] Action test_command(Flags& flags);
 [[nodiscard]] Action repl_command(Flags& flags);
 [[nodiscard]] Action check_command(Flags& flags);
+[[nodiscard]] Action lsp_command(Flags& flags);
 [[nodiscard]] Action compile_command(Flags& flags);
 [[nodiscard]] Action convert_command(Flags& flags);
 [[nodiscard]] Action ag_command(Flags& flags);

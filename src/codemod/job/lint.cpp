@@ -131,6 +131,16 @@ class Pass {
     }
   }
 
+  /// Returns the text with the fix of one finding, or null.
+  Source fix(const Report& wanted, Outcome& outcome) {
+    const auto found = std::ranges::find_if(findings_, [&](const Found& each) {
+      return each.rule == wanted.rule && each.range == wanted.range && each.message == wanted.message;
+    });
+    if (found == findings_.end() || !found->is_fixable() || !add_renames(*found, found->module->run.document.renames()))
+      return nullptr;
+    return apply({&*found}, *found->module, outcome);
+  }
+
  private:
   struct Parsed {
     Parsed(const Language& language, std::string_view text, const Deadline& deadline)
@@ -225,6 +235,14 @@ class Pass {
 };
 
 }  // namespace
+
+std::vector<Source> separate_fixes(const Source& source, std::span<const Report> findings,
+                                   const std::deque<Rules>& modules, const LintTools& tools, Outcome& outcome) {
+  Pass pass(source, modules, tools, outcome);
+  std::vector<Source> texts;
+  for (const Report& each : findings) texts.push_back(pass.fix(each, outcome));
+  return texts;
+}
 
 Linted lint_file(const Source& source, const std::deque<Rules>& modules, bool fixes, const LintTools& tools,
                  Outcome& outcome) {

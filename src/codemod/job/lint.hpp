@@ -32,4 +32,10 @@ struct LintTools {
 [[nodiscard]] Linted lint_file(const Source& source, const std::deque<Rules>& modules, bool fixes,
                                const LintTools& tools, Outcome& outcome);
 
+/// For each of `findings`, which lint_file() has reported in `source`, returns the text with that one fix. A text is
+/// null if the fix is not safe, or changes nothing.
+[[nodiscard]] std::vector<Source> separate_fixes(const Source& source, std::span<const Report> findings,
+                                                 const std::deque<Rules>& modules, const LintTools& tools,
+                                                 Outcome& outcome);
+
 }  // namespace pleach::internal::codemod

@@ -1,11 +1,9 @@
-// Positions and JSON strings, for the reports of a job.
+// Positions, for the reports of a job.
 #pragma once
 
 #include "codemod/syntax/tree.hpp"
-#include "formats/json.hpp"
-#include "platform/file.hpp"
+#include "formats/json_strings.hpp"
 #include "platform/source_text.hpp"
-#include "term/values.hpp"
 
 namespace pleach::internal::codemod {
 
@@ -44,24 +42,6 @@ class Locator {
   std::size_t mark_size_;  // The size of the byte order mark, which offsets in the output include.
   Offset latest_ = 0;
   std::size_t column_ = 1;
-};
-
-/// Quotes strings with the JSON writer for terms, which can also encode bytes that are not valid UTF-8.
-class JsonStrings {
- public:
-  std::string operator()(std::string_view text) {
-    write_json(Term(heap_, make_string(heap_, text)).word(), symbols_, output_);
-    output_.flush();
-    return std::exchange(written_, {});
-  }
-
- private:
-  Budget budget_{max_file_size};
-  detail::Cells cells_{};
-  Heap heap_{cells_, budget_};
-  SymbolTable symbols_;
-  std::string written_;
-  Output output_{[this](std::string_view bytes) { written_ += bytes; }};
 };
 
 }  // namespace pleach::internal::codemod

@@ -5,17 +5,14 @@
 #include "codemod/job/findings.hpp"
 #include "codemod/job/grammar_file.hpp"
 #include "codemod/job/interactive.hpp"
-#include "codemod/job/lint.hpp"
 #include "codemod/job/listing.hpp"
 
 namespace pleach::internal::codemod {
 
 Outcome Worker::process(const SourcePath& path, const std::optional<SourceText>& input,
                         const std::deque<Rules>& modules) {
-  Outcome outcome;
-  try {
+  Outcome result = attempt([&](Outcome& outcome) {
     const SourceText file = input ? *input : SourceText(path.path());
-    deadline_ = Deadline(job_.timeout, job_.limits.max_memory, is_cancelled_);
     if (file.is_binary() && !job_.reads_stdin) {
       outcome.skip_reason = warning(Code::encoding, {}, "it is a binary file");
     } else if (gathered_ == nullptr) {
@@ -28,10 +25,19 @@ Outcome Worker::process(const SourcePath& path, const std::optional<SourceText>&
     } else if (job_.mode() == Purpose::Mode::rewrite) {
       deliver(file, {}, outcome);
     }
+  });
+  if (path.may_be_other_language && result.skip_reason && result.skip_reason->code == Code::syntax)
+    result.skip_reason = warning(Code::syntax, {}, "it does not parse by the grammar");
+  return result;
+}
+
+Outcome Worker::attempt(const std::function<void(Outcome&)>& work) {
+  Outcome outcome;
+  try {
+    deadline_ = Deadline(job_.timeout, job_.limits.max_memory, is_cancelled_);
+    work(outcome);
   } catch (const Error& failure) {
     outcome.skip_reason = failure.diagnostic();
-    if (path.may_be_other_language && outcome.skip_reason->code == Code::syntax)
-      outcome.skip_reason = warning(Code::syntax, {}, "it does not parse by the grammar");
   } catch (const primitives::Exit& exit) {
     outcome.skip_reason = error(Code::failed, {}, "the rules called `exit` with status {}", exit.status);
   } catch (const std::bad_alloc&) {
@@ -69,10 +75,12 @@ void Worker::gather(const SourceText& file, const std::deque<Rules>& modules, Ou
   }
 }
 
+LintTools Worker::lint_tools() {
+  return {[this](const Rules& rules) -> RuleSession& { return session_for(rules); }, stack(), deadline_};
+}
+
 void Worker::lint(const SourceText& file, const std::deque<Rules>& modules, Outcome& outcome) {
-  const Linted result =
-      lint_file(file.source(), modules, job_.writes,
-                {[&](const Rules& rules) -> RuleSession& { return session_for(rules); }, stack(), deadline_}, outcome);
+  const Linted result = lint_file(file.source(), modules, job_.writes, lint_tools(), outcome);
   if (result.source != file.source()) file.replace(result.source->text);
   outcome.is_affected = !result.findings.empty();
   // What the rules print would spoil a report that a program reads.

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "codemod/job/checker.hpp"
-#include "codemod/job/rule_session.hpp"
+#include "codemod/job/lint.hpp"
 
 namespace pleach::internal::codemod {
 
@@ -18,6 +18,12 @@ class Worker {
   /// `skip_reason` of the outcome.
   [[nodiscard]] Outcome process(const SourcePath& path, const std::optional<SourceText>& input,
                                 const std::deque<Rules>& modules);
+
+  /// Runs `work` under the limits for one file. An error becomes the `skip_reason` of the outcome.
+  [[nodiscard]] Outcome attempt(const std::function<void(Outcome&)>& work);
+
+  /// What lint_file() needs, for use within attempt().
+  [[nodiscard]] LintTools lint_tools();
 
   /// Whether the user has answered that the job should stop.
   [[nodiscard]] bool has_quit() const { return has_quit_; }

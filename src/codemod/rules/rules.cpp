@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "codemod/rules/program.hpp"
+#include "platform/file.hpp"
 #include "stratego/dynamic/nodes.hpp"
 
 namespace pleach::internal::codemod {
@@ -71,6 +72,30 @@ std::vector<const Table*> declared_languages(const Source& source) {
     languages.clear();
   }
   return languages;
+}
+
+std::vector<std::string> module_paths(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(path, ignored)) return {path};
+  std::vector<std::string> paths;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+    if (stratego::is_stratego_file(entry.path().string()) && !entry.is_directory(ignored))
+      paths.push_back(entry.path());
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+std::vector<RuleSource> lint_modules(const std::string& path, const api::ProgramOptions& options,
+                                     Diagnostics& diagnostics) {
+  std::vector<RuleSource> modules;
+  for (const std::string& each : module_paths(path)) {
+    const Source source = read_source(each);
+    if (each == path || outline_of_module(source, diagnostics).has_lint_rules)
+      modules.push_back({exec::location_of(each, options, source), {.mode = Purpose::Mode::lint}});
+  }
+  if (modules.empty()) throw Error(no_lint_rules(path));
+  return modules;
 }
 
 Diagnostic no_lint_rules(const std::string& path) {

@@ -59,6 +59,13 @@ struct ModuleOutline {
 /// Returns the languages that a module names, even if it has syntax errors, which it leaves for the compiler to report.
 [[nodiscard]] std::vector<const Table*> declared_languages(const Source& source);
 
+/// Returns the paths of the Stratego modules in the folder at `path`, sorted, or else `path` itself.
+[[nodiscard]] std::vector<std::string> module_paths(const std::string& path);
+
+/// Returns the module at `path`, or those in that folder that have lint rules. Throws Error if there are none.
+[[nodiscard]] std::vector<RuleSource> lint_modules(const std::string& path, const api::ProgramOptions& options,
+                                                   Diagnostics& diagnostics);
+
 [[nodiscard]] Diagnostic no_lint_rules(const std::string& path);
 
 /// Reports the mistakes in a module and in its lint rules, as the constructor of Rules does, but needs no main

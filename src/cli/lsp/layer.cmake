@@ -1,0 +1,10 @@
+target_compile_options(pleach_lsp PRIVATE ${lightly_optimised})
+target_link_libraries(pleach_lsp PRIVATE nlohmann_json::nlohmann_json)
+# One unit, so that the JSON library is compiled once.
+set_target_properties(pleach_lsp PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+if(PLEACH_CODE)
+  target_link_libraries(pleach_lsp PRIVATE pleach_codemod)
+  target_compile_definitions(pleach_lsp PUBLIC PLEACH_CODE)
+else()
+  set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/lint_service.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()

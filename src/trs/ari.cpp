@@ -63,7 +63,7 @@ class AriParser {
     }
     if (!mistake) return;
     // Brackets that do not pair up make a form take in later ones, or leave a part of it behind.
-    const auto has = [&](std::string_view part) { return span.text().find(part) != std::string_view::npos; };
+    const auto has = [&](std::string_view start) { return span.text().find(start) != std::string_view::npos; };
     if (has("\n(fun ") || has("\n(rule ") || (!tokens_.peek().starts_line && !at_form()))
       throw Error(std::move(*mistake));
     recovery_.add(std::move(*mistake));

@@ -22,10 +22,6 @@ namespace {
 /// An editor has room for many more than a terminal, and those of other files must not crowd out the open file's.
 constexpr std::size_t max_diagnostics = 1000;
 
-Diagnostics discarding() {
-  return Diagnostics([](const Diagnostic& /*unused*/) {}, max_diagnostics);
-}
-
 /// The SDF3 module or folder from which an import such as `signatures/Exp-sig` is generated.
 std::optional<std::string> generating_grammar(const stratego::syntax::Import& import) {
   std::string_view name = import.path;
@@ -42,7 +38,7 @@ Header stratego_header(const Source& source, const Settings& /*unused*/) {
   if (has_extension(source->path, ".str2")) std::ranges::reverse(extensions);
   Header header;
   stratego::on_large_stack([&] {
-    Diagnostics ignored = discarding();
+    Diagnostics ignored([](const Diagnostic& /*unused*/) {}, max_diagnostics);
     const stratego::syntax::Module module = stratego::parse_file(source, ignored);
     header.module = module.name;
     for (const stratego::syntax::Import& each : module.imports) {
@@ -82,7 +78,8 @@ void check_stratego(const Input& input, Diagnostics& diagnostics) {
 NameIndex index_stratego(const Input& input) { return stratego::index_names(stratego_location(input)); }
 
 Header sdf_header(const Source& source, const Settings& /*unused*/) {
-  const sdf::syntax::Module module = sdf::syntax::parse_module(source);
+  Recovery ignored;
+  const sdf::syntax::Module module = sdf::syntax::parse_module(source, ignored);
   Header header{module.name};
   for (const sdf::syntax::Import& each : module.imports)
     header.imports.push_back({each.name, {".sdf3"}, false, each.span});
@@ -98,8 +95,9 @@ NameIndex index_sdf(const Input& input) {
 }
 
 Header ag_header(const Source& source, const Settings& settings) {
+  Recovery ignored;
   Header header;
-  for (const ag::Name& each : ag::parse_file(source, settings.dialect).includes)
+  for (const ag::Name& each : ag::parse_file(source, settings.dialect, ignored).includes)
     header.imports.push_back({each.text, {"", ".ag"}, false, each.span});
   return header;
 }
@@ -113,7 +111,7 @@ NameIndex index_ag(const Input& input) {
 }
 
 Header rec_header(const Source& source, const Settings& /*unused*/) {
-  Diagnostics ignored = discarding();
+  Recovery ignored;
   Header header;
   for (const Span& each : trs::parse_rec(source, ignored).imports)
     header.imports.push_back({lower_case(each.text()), {".rec"}, false, each});

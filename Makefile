@@ -1,5 +1,5 @@
 # The build is CMake's. This file adds what a fresh machine needs first.
-SCRIPTED_BENCHES := $(addprefix bench-,startup rules innermost aterm stratego source syntax scaling)
+SCRIPTED_BENCHES := $(addprefix bench-,startup rules innermost aterm stratego source syntax scaling lsp)
 BENCHES := $(SCRIPTED_BENCHES) bench-lint bench-race bench-library bench-trace-page bench-ag
 .PHONY: all demo test bench clean $(BENCHES)
 

@@ -113,12 +113,12 @@ void Diagnostics::report(Diagnostic diagnostic) {
   if (std::ranges::any_of(reported_, says_the_same)) return;
   const bool is_error = diagnostic.severity == Severity::error;
   const std::size_t number = is_error ? ++errors_ : ++warnings_;
-  if (number > max_reported || !sink_) return;
-  if (number == max_reported) {
+  if (number > limit_ || !sink_) return;
+  if (number == limit_) {
     diagnostic.notes.push_back(formatted("no more than {} {} are shown", number, is_error ? "errors" : "warnings"));
   }
   sink_(reported_.emplace_back(std::move(diagnostic)));
-  if (errors_ == max_reported) throw Rejected();
+  if (errors_ == limit_) throw Rejected();
 }
 
 void Diagnostics::warn_if_empty(const Source& source) {

@@ -25,6 +25,7 @@ const std::map<std::string_view, std::function<void(std::string_view)>> targets 
     {"aterm", [](std::string_view text) { read_data(Format::aterm, text); }},
     {"sexpr", [](std::string_view text) { read_data(Format::sexpr, text); }},
     {"json", [](std::string_view text) { read_data(Format::json, text); }},
+    {"lsp", read_lsp_messages},
     {"passes", [](std::string_view text) { programs_compared += compare_runs(text, false) ? 1 : 0; }},
     {"engines", [](std::string_view text) { programs_compared += compare_runs(text, true) ? 1 : 0; }},
 };

@@ -25,6 +25,8 @@ void read_sdf3(std::string_view text);
 /// Takes a file name, the divider, and the text.
 void read_source(std::string_view text);
 void read_data(Format format, std::string_view text);
+/// Takes what a client sends to the language server.
+void read_lsp_messages(std::string_view text);
 
 /// Takes a program in any language. False if it could not be run.
 bool compare_runs(std::string_view text, bool includes_native_code);

@@ -38,7 +38,7 @@ Header stratego_header(const Source& source, const Settings& /*unused*/) {
   if (has_extension(source->path, ".str2")) std::ranges::reverse(extensions);
   Header header;
   stratego::on_large_stack([&] {
-    Diagnostics ignored([](const Diagnostic& /*unused*/) {}, max_diagnostics);
+    Diagnostics ignored = Diagnostics::ignoring();
     const stratego::syntax::Module module = stratego::parse_file(source, ignored);
     header.module = module.name;
     for (const stratego::syntax::Import& each : module.imports) {

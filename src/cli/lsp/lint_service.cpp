@@ -34,7 +34,7 @@ class RuleLinter final : public LintService {
       return report;
     }
     if (!prepared(*language).has_rules) return std::nullopt;
-    report.add(diagnostics_of([&](Diagnostics& /*unused*/) {
+    std::vector<Diagnostic> failures = diagnostics_of([&](Diagnostics& /*unused*/) {
       const std::vector<codemod::Report> findings = linter_->lint(document.source, *language, false).findings;
       for (std::size_t i = 0; i < findings.size(); ++i) {
         const auto& [rule, range, message, is_fixable] = findings[i];
@@ -42,7 +42,13 @@ class RuleLinter final : public LintService {
                                    level_named(rule->severity), rule->name,
                                    is_fixable ? std::optional(i) : std::nullopt});
       }
-    }));
+    });
+    // The place of a failure is in the rules, but it is this document that lacks its findings.
+    for (Diagnostic& each : failures) {
+      const Span rule = std::exchange(each.span, {});
+      each.message = "the lint rules stopped: " + each.message;
+      report.problems.push_back({std::move(each).see(rule, "they stopped here")});
+    }
     client_.log(linter_->take_log());
     return report;
   }

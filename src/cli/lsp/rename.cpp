@@ -31,13 +31,15 @@ class Renaming {
     if (start_.names.empty()) throw refusal("there is no name here that can be renamed");
     old_ = start_.span.text();
     uses_ = uses_of(analysis, places_, start_);
-    for (const NameIndex::Name& each : uses_.names) {
+    for (const auto& [program, each] : uses_.names) {
+      if (!each.why_fixed.empty() && program->front_end != start_.program->front_end)
+        throw fixed(formatted("the program `{}`, in another language, depends on it", program->main));
       if (!each.why_fixed.empty()) throw fixed(each.why_fixed);
       if (each.kind == NameIndex::Kind::module) throw fixed("a module has the name of its file");
     }
     const std::string& first_path = uses_.occurrences.begin()->first.first;
     is_local_ = first_path == uses_.occurrences.rbegin()->first.first &&
-                std::ranges::all_of(uses_.names, [](const auto& each) { return each.scope.file != nullptr; });
+                std::ranges::all_of(uses_.names, [](const auto& each) { return each.second.scope.file != nullptr; });
     for (const auto& [key, each] : uses_.occurrences) {
       if (key.first.empty()) throw fixed("it occurs in generated code");
       if (each.span.text() != old_) throw fixed(formatted("it is spelt differently at {}", place_of(each.span)));
@@ -73,7 +75,8 @@ class Renaming {
 
   /// The programs in which the name was found, and all others that have an edited file.
   std::set<Program::Ptr> affected_programs() {
-    std::set<Program::Ptr> programs = uses_.programs;
+    std::set<Program::Ptr> programs;
+    for (const auto& [program, name] : uses_.names) programs.insert(program);
     for (const auto& [path, offsets] : offsets_) {
       if (front_end_for(path) == nullptr) continue;
       for (const Program::Ptr& each : analysis_.workspace.programs_with(path)) programs.insert(each);

@@ -27,9 +27,8 @@ Uses uses_of(Analysis& analysis, Places& places, const NameAtCursor& start) {
   Uses uses;
   std::map<Program::Ptr, std::set<NameId>> found;
   const auto add = [&](const Program::Ptr& program, const NameIndex& index, const std::set<NameId>& names) {
-    uses.programs.insert(program);
     found[program].insert(names.begin(), names.end());
-    for (const NameId each : names) uses.names.push_back(index.names[each]);
+    for (const NameId each : names) uses.names.emplace_back(program, index.names[each]);
     for (const NameIndex::Occurrence& each : index.occurrences) {
       if (!names.contains(each.name)) continue;
       NameIndex::Occurrence& kept =

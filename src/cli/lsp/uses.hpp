@@ -32,9 +32,8 @@ struct NameAtCursor {
 struct Uses {
   using Key = std::pair<std::string, std::uint32_t>;  // A path and an offset.
 
-  std::map<Key, NameIndex::Occurrence> occurrences = {};  // Their `name` has no meaning here.
-  std::vector<NameIndex::Name> names = {};                // What each program makes of the name.
-  std::set<Program::Ptr> programs = {};
+  std::map<Key, NameIndex::Occurrence> occurrences = {};             // Their `name` has no meaning here.
+  std::vector<std::pair<Program::Ptr, NameIndex::Name>> names = {};  // What each program makes of the name.
 };
 
 /// Finds the occurrences of a name in all programs of the workspace that have it.

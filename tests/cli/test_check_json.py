@@ -9,7 +9,7 @@ class CheckJsonTest(CliTest):
     def lines(self, status: int, *arguments: object) -> list[Any]:
         stdout, stderr = self.finish(self.start("check", "--json", *arguments), status)
         self.assertEqual(stderr, "")
-        self.finish(self.start("check", *arguments), status)
+        self.finish(self.start("check", *arguments, text=False), status)
         return [json.loads(line) for line in stdout.splitlines()]
 
     def test_places_and_the_replacement(self) -> None:

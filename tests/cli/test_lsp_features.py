@@ -25,7 +25,7 @@ rules
 
   is-zero = ?Zero()
 """
-OTHER = "module other\nimports ast passes/simplify\nstrategies\n  main = Simplify <+ spare\n  spare = id\n"
+OTHER = "module other\nimports ast\nstrategies\n  main = Simplify <+ spare\nimports passes/simplify\nrules\n  spare = id\n"
 BASE = "REC-SPEC Base\nSORTS\n  Nat\nCONS\n  zero : -> Nat\nOPNS\nVARS\nRULES\nEND-SPEC\n"
 TOP = "REC-SPEC Top : Base\nSORTS\nCONS\nOPNS\n  f : Nat -> Nat\nVARS\n  N : Nat\nRULES\n  f(N) -> zero\nEND-SPEC\n"
 
@@ -218,6 +218,12 @@ class RenameTest(ProgramTest):
         editor = self.opened("passes/simplify.str")
         self.assertIn("syntax error", self.refusal(editor, "passes/simplify.str", "<^is-zero", "is-nought"))
 
+    def test_an_importer_that_cannot_be_read(self) -> None:
+        self.write("other.str", OTHER.replace("ast", "ast signatures/G-sig") + "  more = is-zero")
+        self.write("G.sdf3", "module G context-free syntax )")
+        editor = self.opened("passes/simplify.str")
+        self.assertIn("other.str", self.refusal(editor, "passes/simplify.str", "<^is-zero", "is-nought"))
+
     def test_the_other_languages(self) -> None:
         lexical = "module Lex\nlexical sorts Id\nlexical syntax\n  Id = [a-z]\n"
         grammar = "module G\nimports Lex\ncontext-free start-symbols Exp\ncontext-free syntax\n  Exp.Var = Id\n"
@@ -227,8 +233,8 @@ class RenameTest(ProgramTest):
             ({"base.rec": BASE, "top.rec": TOP}, "zero", "nought", "f"),
             ({"a.trm": "double(X) = pair(X, X);\nf(X) = double(X);"}, "double", "twice", "f"),
             ({"a.ari": "(format TRS)\n(fun half 1)\n(rule (half x) x)"}, "half", "halve", "x"),
-            ({"tree.ag": "DATA Tree | Leaf value : int other : int\n",
-              "sum.ag": 'INCLUDE "tree"\nATTR Tree [ | | s : int ]\nSEM Tree | Leaf lhs.s = @value\n'},
+            ({"tree.ag": "DATA Tree | Leaf value : {int} other : {int}\n",
+              "sum.ag": 'INCLUDE "tree"\nATTR Tree [ | | s : {int} ]\nSEM Tree | Leaf lhs.s = @value\n'},
              "value", "amount", "other"),
         ]:
             name = next(iter(files))

@@ -1,7 +1,7 @@
 """`pleach lsp --rules` shows the findings of lint rules, and offers their fixes."""
 from lsp_client import LspTest, is_empty
 
-HEADER = "module rules\nimports libstratego-lib pleach/names\nlanguage python\nrules\n"
+HEADER = "module checks\nimports libstratego-lib pleach/names\nlanguage python\nrules\n"
 NOT_IN = '  @note("write `$x not in $xs`")\n  NotIn: |[ not $x in $xs ]| -> |[ $x not in $xs ]|\n'
 EVAL = '  @error("no eval")\n  Eval = ?|[ eval($_) ]|\n'
 CODE = 'a = "😀", not x in xs\r\nb = not y in ys\r\neval(a)\r\neval(b)  # pleach-ignore: Eval\r\n'
@@ -59,7 +59,7 @@ class LintTest(LspTest):
         self.assertEqual(editor.marks("a.py"), [("failed", "")])
         editor.replace("a.py", "leave", "talk")
         self.assertEqual(editor.marks("a.py"), [("Print", "talk()")])
-        self.assertEqual(editor.params_of("window/logMessage")[-1]["message"], 'hello\n"there"\n')
+        self.assertEqual(editor.params_of("window/logMessage")[-1]["message"], "hello\nthere\n")
 
     def test_a_failing_rule_is_shown_in_the_source_file(self) -> None:
         self.write("rules.str", HEADER + '  @error("never") Broken = ?|[ f() ]|; with(fail)')
@@ -81,5 +81,5 @@ class LintTest(LspTest):
         self.assertEqual(editor.marks("rules.str"), [])
         self.assertEqual(editor.results(editor.ask("rename", "rules.str", "in $^xs ]", newName="items")),
                          {"rules.str": HEADER + NOT_IN.replace("xs", "items")})
-        editor.replace("rules.str", "$x not in $xs ]", "$x not not $xs ]")
+        editor.replace("rules.str", "$x not in $xs ]", "$x not in in $xs ]")
         self.assertEqual(editor.marks("rules.str")[0][0], "syntax")

@@ -184,7 +184,7 @@ class DocumentTest(LspTest):
             "a.trm": "f(s(X), 'c') = g(X, #1);",
             "a.rec": "REC-SPEC A\nSORTS N\nCONS z : -> N\nOPNS f : N -> N\nVARS X : N\nRULES f(X) -> z\nEND-SPEC",
             "a.ari": "(format TRS) (fun f 1) (rule (f x) x)",
-            "a.ag": "DATA T | L v : int\nATTR T [ | | s : int ]\nSEM T | L lhs.s = @v + 1",
+            "a.ag": "DATA T | L v : {int}\nATTR T [ | | s : {int} ]\nSEM T | L lhs.s = @v + 1",
         }
         editor = self.editor()
         choose = random.Random(1)

@@ -8,6 +8,7 @@
 #include "sdf/names.hpp"
 #include "sdf/syntax/parser.hpp"
 #include "stratego/compile.hpp"
+#include "stratego/syntax/cursor.hpp"
 #include "trs/names.hpp"
 #include "trs/rec_parser.hpp"
 
@@ -33,21 +34,39 @@ std::optional<std::string> generating_grammar(const stratego::syntax::Import& im
   return std::string(import.is_wildcard ? name : name.substr(0, name.rfind('-')));
 }
 
+/// Returns the start of a module, up to the section after its last `imports` or `language`. Parsing all of a large module
+/// would add a tenth to the time for each edit.
+Source stratego_preamble(const Source& source, bool& defines_main) {
+  using stratego::syntax::Keyword;
+  using stratego::syntax::TokenType;
+  const stratego::syntax::Cursor tokens(source);
+  std::size_t end = std::string::npos;
+  for (std::uint32_t at = 0; !tokens.is(at, TokenType::end); ++at) {
+    if (tokens.is(at, Keyword::imports) || tokens.is(at, Keyword::language)) {
+      end = std::string::npos;
+    } else if (end == std::string::npos && tokens.token(at).starts_line && tokens.starts_section(at)) {
+      end = tokens.token(at).offset;
+    }
+    defines_main |= tokens.text(at) == "main" && (tokens.is(at + 1, TokenType::equals) || tokens.is(at + 1, TokenType::colon));
+  }
+  return make_source(source->path, source->text.substr(0, end));
+}
+
 Header stratego_header(const Source& source, const Settings& /*unused*/) {
   std::vector<std::string> extensions = {".str", ".str2"};
   if (has_extension(source->path, ".str2")) std::ranges::reverse(extensions);
   Header header;
   stratego::on_large_stack([&] {
     Diagnostics ignored = Diagnostics::ignoring();
-    const stratego::syntax::Module module = stratego::parse_file(source, ignored);
+    const stratego::syntax::Module module = stratego::parse_file(stratego_preamble(source, header.defines_main), ignored);
     header.module = module.name;
     for (const stratego::syntax::Import& each : module.imports) {
-      header.imports.push_back({each.path, extensions, each.is_wildcard, each.span});
+      const Span span{source, each.span.offset, each.span.length};
+      header.imports.push_back({each.path, extensions, each.is_wildcard, span});
       if (const std::optional<std::string> grammar = generating_grammar(each))
-        header.imports.push_back({*grammar, {".sdf3"}, each.is_wildcard, each.span});
+        header.imports.push_back({*grammar, {".sdf3"}, each.is_wildcard, span});
     }
     for (const Span& each : module.languages) header.source_languages.emplace_back(each.text());
-    header.defines_main = std::ranges::count(module.definitions, "main", &stratego::syntax::Node::text) > 0;
   });
   return header;
 }

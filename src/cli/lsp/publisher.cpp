@@ -74,17 +74,19 @@ std::vector<Problem> Publisher::marks_on_imports(const Document& document, const
   std::vector<Problem> marks;
   if (!report.program) return marks;
 
-  // A breadth-first search finds the nearest import for each file.
+  // A breadth-first search finds, for each import, the nearest file with an error.
   std::deque<std::pair<std::string, Span>> queue = {{document.path(), {}}};
   std::set<std::string> seen = {document.path()};
   for (; !queue.empty() && !first_errors.empty(); queue.pop_front()) {
     const auto& [path, import] = queue.front();
     if (const auto found = first_errors.extract(path)) {
       const Diagnostic& cause = *found.mapped();
-      const bool is_in_document = import.file == document.source;
-      marks.push_back({error(cause.code, is_in_document ? import : Span(), "the imported file `{}` has an error",
-                             path.substr(path.rfind('/') + 1))
-                           .see(cause.span, cause.message)});
+      const Span place = import.file == document.source ? import : Span();
+      const auto is_there = [&](const Problem& each) { return each.diagnostic.span.offset == place.offset; };
+      if (std::ranges::none_of(marks, is_there)) {
+        marks.push_back({error(cause.code, place, "the imported file `{}` has an error", path.substr(path.rfind('/') + 1))
+                             .see(cause.span, cause.message)});
+      }
     }
     for (auto& [file, span] : analysis_.workspace.imports_of(path, *report.program)) {
       if (seen.insert(file).second) queue.emplace_back(std::move(file), path == document.path() ? span : import);

@@ -132,6 +132,8 @@ class Renaming {
           (!is_local_ || offsets_.contains(places_.path(each.span))))
         throw fixed(formatted("of the syntax error at {}", place_of(each.span)));
     }
+    if (analysis_.index_of(program)->names.empty())
+      throw fixed(formatted("errors keep the program `{}` from being read", program->main));
     for (const Source& each : edited_) {
       std::erase_if(input.unsaved, [&](const Source& open) { return open->path == each->path; });
       input.unsaved.push_back(each);

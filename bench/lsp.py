@@ -86,7 +86,8 @@ def programs() -> dict[str, tuple[dict[str, str], str]]:
     modules = {f"passes/{name}.str2": f"module passes/{name}\nimports strategolib\n{text}"
                for name, text in passes.items()}
     modules["main.str2"] = f"module main\nimports passes/-\n{main}"
-    return {"one file": ({"main.str2": f"module main\nimports strategolib\n{''.join(passes.values())}{main}"}, "main.str2"),
+    whole = f"module main\nimports strategolib\n{''.join(passes.values())}{main}"
+    return {"one file": ({"main.str2": whole}, "main.str2"),
             f"{len(modules)} modules": (modules, f"passes/pass{count // 2}.str2")}
 
 
@@ -120,7 +121,7 @@ class Server:
 def measure(pleach: str, folder: Path, edited: str) -> tuple[float, list[float]]:
     """Returns the time for opening the file, and that for each edit."""
     uri, text = (folder / edited).as_uri(), (folder / edited).read_text()
-    places = [(number, line.index("-> e") + 3) for number, line in enumerate(text.splitlines()) if line.endswith("-> e")]
+    places = [(number, len(line) - 1) for number, line in enumerate(text.splitlines()) if line.endswith("-> e")]
     with subprocess.Popen([pleach, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         server = Server(process)
         server.send("initialize", {"rootUri": folder.as_uri(), "capabilities": {}}, id=1)

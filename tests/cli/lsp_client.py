@@ -131,8 +131,9 @@ class Editor:
 
     def edited(self, name: str, edits: list[Json]) -> str:
         text = self.text(name)
-        for start, end, new in sorted(((self.index(text, each["range"]["start"]), self.index(text, each["range"]["end"]),
-                                        each["newText"]) for each in edits), reverse=True):
+        spans = [(self.index(text, each["range"]["start"]), self.index(text, each["range"]["end"]), each["newText"])
+                 for each in edits]
+        for start, end, new in sorted(spans, reverse=True):
             text = text[:start] + new + text[end:]
         return text
 

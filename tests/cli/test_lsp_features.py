@@ -25,7 +25,14 @@ rules
 
   is-zero = ?Zero()
 """
-OTHER = "module other\nimports ast\nstrategies\n  main = Simplify <+ spare\nimports passes/simplify\nrules\n  spare = id\n"
+OTHER = """module other
+imports ast
+strategies
+  main = Simplify <+ spare
+imports passes/simplify
+strategies
+  spare = id
+"""
 BASE = "REC-SPEC Base\nSORTS\n  Nat\nCONS\n  zero : -> Nat\nOPNS\nVARS\nRULES\nEND-SPEC\n"
 TOP = "REC-SPEC Top : Base\nSORTS\nCONS\nOPNS\n  f : Nat -> Nat\nVARS\n  N : Nat\nRULES\n  f(N) -> zero\nEND-SPEC\n"
 
@@ -122,9 +129,10 @@ class NameTest(ProgramTest):
         self.write("other.str", OTHER)
         editor = self.opened("main.str")
         definitions = ["simplify.str:4 Simplify", "simplify.str:5 Simplify"]
-        self.assertEqual([editor.place(each) for each in editor.ask("definition", "main.str", "Simplify^")], definitions)
+        self.assertEqual(list(map(editor.place, editor.ask("definition", "main.str", "Simplify^"))), definitions)
         for declarations in ([], definitions):
-            found = editor.ask("references", "main.str", "^Simplify", context={"includeDeclaration": bool(declarations)})
+            found = editor.ask("references", "main.str", "^Simplify",
+                               context={"includeDeclaration": bool(declarations)})
             self.assertEqual([editor.place(each) for each in found],
                              ["main.str:4 Simplify", "other.str:4 Simplify", *declarations])
         self.assertRegex(editor.ask("hover", "main.str", "^Simplify")["contents"]["value"],
@@ -145,7 +153,8 @@ class NameTest(ProgramTest):
         editor.open(uri)
         self.assertEqual(editor.marks(uri), [])
         self.assertEqual({each["uri"] for each in editor.ask("definition", uri, "all(^bottomup(s))")}, {uri})
-        self.assertIn("library", editor.send("textDocument/prepareRename", editor.at("main.str", "^try"))["error"]["message"])
+        refused = editor.send("textDocument/prepareRename", editor.at("main.str", "^try"))
+        self.assertIn("library", refused["error"]["message"])
 
     def test_completion(self) -> None:
         name = "passes/simplify.str"
@@ -170,7 +179,8 @@ class NameTest(ProgramTest):
         editor.open("a.str", "module a\nstrategies\n  main = let inner = ?x in inner end\nrules\n  R: x -> x\n")
         outer, rule = editor.request("textDocument/documentSymbol", editor.at("a.str", "^module"))
         self.assertEqual([each["name"] for each in (outer, *outer["children"], rule)], ["main", "inner", "R"])
-        self.assertEqual([editor.covered("a.str", rule[key]) for key in ("range", "selectionRange")], ["R: x -> x", "R"])
+        self.assertEqual([editor.covered("a.str", rule[key]) for key in ("range", "selectionRange")],
+                         ["R: x -> x", "R"])
 
 
 class RenameTest(ProgramTest):

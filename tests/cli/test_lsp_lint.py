@@ -12,7 +12,8 @@ class LintTest(LspTest):
         self.write("rules.str", HEADER + NOT_IN + EVAL)
         editor = self.editor("--rules", "rules.str")
         editor.open("a.py", CODE)
-        self.assertEqual(editor.marks("a.py"), [("NotIn", "not x in xs"), ("NotIn", "not y in ys"), ("Eval", "eval(a)")])
+        self.assertEqual(editor.marks("a.py"),
+                         [("NotIn", "not x in xs"), ("NotIn", "not y in ys"), ("Eval", "eval(a)")])
         self.assertEqual([(each["severity"], each["message"]) for each in editor.diagnostics("a.py")[1:]],
                          [(3, "write `y not in ys`"), (1, "no eval")])
         first, second = CODE.replace("not x in", "x not in"), CODE.replace("not y in", "y not in")

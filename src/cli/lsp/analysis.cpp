@@ -50,6 +50,13 @@ Analysis::Index Analysis::index_of(const Program::Ptr& program) {
   return indexes_[program] = std::make_shared<const NameIndex>(program->front_end->index(workspace.input_of(*program)));
 }
 
+Program::Ptr Analysis::indexed_program(const Document& document) {
+  for (const Program::Ptr& each : workspace.programs_with(document.path())) {
+    if (each->front_end == front_end_for(document.path()) && !index_of(each)->names.empty()) return each;
+  }
+  return workspace.program_from(document.path());
+}
+
 Json Analysis::formatting(const Document& document) {
   if (front_end_for(document.path()) != nullptr || !text_report(document).is_in_grammar) return nullptr;
   Json edits = Json::array();

@@ -23,6 +23,10 @@ class Analysis {
   [[nodiscard]] Report::Ptr report_for(const Document& document);
   [[nodiscard]] Index index_of(const Program::Ptr& program);
 
+  /// The program whose index answers for a document in a front end's language. That is the one in which it is checked,
+  /// unless an error elsewhere leaves that index empty.
+  [[nodiscard]] Program::Ptr indexed_program(const Document& document);
+
   /// Returns the TextEdits that format a document, or null if it is not in the language of `--grammar`. Throws Error.
   [[nodiscard]] Json formatting(const Document& document);
 

@@ -38,7 +38,7 @@ class Completer {
         text_(cursor.document.source->text),
         places_(analysis.places()),
         is_markdown_(analysis.client.can.markdown_in_completion),
-        program_(analysis.workspace.program_for(cursor.document.path())),
+        program_(analysis.indexed_program(cursor.document)),
         index_(analysis.index_of(program_)) {
     std::size_t start = cursor.offset;
     while (start > 0 && is_in_name(text_[start - 1])) --start;

@@ -34,8 +34,8 @@ std::optional<std::string> generating_grammar(const stratego::syntax::Import& im
   return std::string(import.is_wildcard ? name : name.substr(0, name.rfind('-')));
 }
 
-/// Returns the start of a module, up to the section after its last `imports` or `language`. Parsing all of a large module
-/// would add a tenth to the time for each edit.
+/// Returns the start of a module, up to the section after its last `imports` or `language`. Parsing all of a large
+/// module would add a tenth to the time for each edit.
 Source stratego_preamble(const Source& source, bool& defines_main) {
   using stratego::syntax::Keyword;
   using stratego::syntax::TokenType;
@@ -47,7 +47,8 @@ Source stratego_preamble(const Source& source, bool& defines_main) {
     } else if (end == std::string::npos && tokens.token(at).starts_line && tokens.starts_section(at)) {
       end = tokens.token(at).offset;
     }
-    defines_main |= tokens.text(at) == "main" && (tokens.is(at + 1, TokenType::equals) || tokens.is(at + 1, TokenType::colon));
+    defines_main |=
+        tokens.text(at) == "main" && (tokens.is(at + 1, TokenType::equals) || tokens.is(at + 1, TokenType::colon));
   }
   return make_source(source->path, source->text.substr(0, end));
 }
@@ -58,7 +59,8 @@ Header stratego_header(const Source& source, const Settings& /*unused*/) {
   Header header;
   stratego::on_large_stack([&] {
     Diagnostics ignored = Diagnostics::ignoring();
-    const stratego::syntax::Module module = stratego::parse_file(stratego_preamble(source, header.defines_main), ignored);
+    const stratego::syntax::Module module =
+        stratego::parse_file(stratego_preamble(source, header.defines_main), ignored);
     header.module = module.name;
     for (const stratego::syntax::Import& each : module.imports) {
       const Span span{source, each.span.offset, each.span.length};

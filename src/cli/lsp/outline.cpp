@@ -55,7 +55,7 @@ std::vector<OutlineEntry> outline_entries(const NameIndex& index, const Document
 Json document_symbol(Analysis& analysis, const Document& document) {
   constexpr std::size_t max_depth = 32;  // What lies deeper is shown at this depth.
   Places places = analysis.places();
-  const Analysis::Index index = analysis.index_of(analysis.workspace.program_for(document.path()));
+  const Analysis::Index index = analysis.index_of(analysis.indexed_program(document));
   Json top = Json::array();
   // The entries that enclose the current one, with their symbols. Only the innermost gets further children, so the
   // pointers stay valid.

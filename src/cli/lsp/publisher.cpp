@@ -84,8 +84,9 @@ std::vector<Problem> Publisher::marks_on_imports(const Document& document, const
       const Span place = import.file == document.source ? import : Span();
       const auto is_there = [&](const Problem& each) { return each.diagnostic.span.offset == place.offset; };
       if (std::ranges::none_of(marks, is_there)) {
-        marks.push_back({error(cause.code, place, "the imported file `{}` has an error", path.substr(path.rfind('/') + 1))
-                             .see(cause.span, cause.message)});
+        marks.push_back(
+            {error(cause.code, place, "the imported file `{}` has an error", path.substr(path.rfind('/') + 1))
+                 .see(cause.span, cause.message)});
       }
     }
     for (auto& [file, span] : analysis_.workspace.imports_of(path, *report.program)) {

@@ -5,7 +5,7 @@
 namespace pleach::internal::lsp {
 
 NameAtCursor name_at(Analysis& analysis, Places& places, const Cursor& cursor) {
-  NameAtCursor result{analysis.workspace.program_for(cursor.document.path())};
+  NameAtCursor result{analysis.indexed_program(cursor.document)};
   result.index = analysis.index_of(result.program);
   // Between two names the cursor is on the second, and of nested ones on the innermost.
   const auto rank = [&](const Span& span) {

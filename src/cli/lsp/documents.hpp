@@ -27,7 +27,9 @@ class Documents {
  public:
   /// Replaces any document that has the same path.
   void open(Document document);
-  void close(const std::string& path) { by_path_.erase(path); }
+
+  /// Destroys `document`, and returns its path.
+  std::string close(const Document& document) { return std::move(by_path_.extract(document.path()).key()); }
 
   // These two return null if there is no such document.
 

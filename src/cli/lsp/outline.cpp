@@ -46,7 +46,8 @@ std::vector<OutlineEntry> outline_entries(const NameIndex& index, const Document
     return std::tuple(each.whole.offset, ~each.whole.length, each.selection.offset);
   };
   std::ranges::stable_sort(entries, {}, order);
-  entries.erase(std::ranges::unique(entries, {}, order).begin(), entries.end());
+  const auto is_same = [&](const OutlineEntry& a, const OutlineEntry& b) { return order(a) == order(b); };
+  entries.erase(std::unique(entries.begin(), entries.end(), is_same), entries.end());
   return entries;
 }
 

@@ -253,10 +253,8 @@ class Server {
   }
 
   void close(const Document& document) {
-    const std::string path = document.path();
     publisher_.clear(document);
-    analysis_.documents.close(path);
-    note_edit(path);
+    note_edit(analysis_.documents.close(document));
   }
 
   void note_edit(const std::string& path) {

@@ -234,6 +234,14 @@ class RenameTest(ProgramTest):
         editor = self.opened("passes/simplify.str")
         self.assertIn("other.str", self.refusal(editor, "passes/simplify.str", "<^is-zero", "is-nought"))
 
+    def test_an_importer_that_lacks_an_include_folder(self) -> None:
+        self.write("tool/other.str", OTHER)
+        editor = self.opened("main.str")
+        self.assertIn("tool/other.str", self.refusal(editor, "main.str", "^Simplify", "Tidy"))
+        editor = self.editor("-I", ".")
+        editor.open("main.str")
+        self.assertIn("other.str", editor.results(editor.ask("rename", "main.str", "^Simplify", newName="Tidy")))
+
     def test_the_other_languages(self) -> None:
         lexical = "module Lex\nlexical sorts Id\nlexical syntax\n  Id = [a-z]\n"
         grammar = "module G\nimports Lex\ncontext-free start-symbols Exp\ncontext-free syntax\n  Exp.Var = Id\n"

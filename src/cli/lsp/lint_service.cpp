@@ -57,6 +57,7 @@ class RuleLinter final : public LintService {
     const codemod::Table& language = *language_of(document);
     const std::vector<codemod::Report> all = linter_->lint(document.source, language, false).findings;
     std::vector<codemod::Report> wanted;
+    wanted.reserve(findings.size());
     for (const std::size_t each : findings) wanted.push_back(all.at(each));
     std::vector<Source> texts = linter_->fix_each(document.source, language, wanted);
     client_.log(linter_->take_log());

@@ -47,6 +47,7 @@ class Renaming {
         throw fixed(formatted("`{}` is outside the workspace, so other files may use it", key.first));
       offsets_[key.first].push_back(key.second);
     }
+    if (!is_local_) refuse_if_in_doubt();
   }
 
   [[nodiscard]] Json prepared() { return {{"range", places_.range(start_.span)}, {"placeholder", old_}}; }
@@ -71,6 +72,20 @@ class Renaming {
 
   [[nodiscard]] RequestError invalid() const {
     return refusal("`{}` is not a valid name in place of `{}`", name_, old_);
+  }
+
+  /// A program that lacks an `-I` may use the name, and no index would tell.
+  void refuse_if_in_doubt() {
+    for (const auto& [path, offsets] : offsets_) {
+      if (front_end_for(path) == nullptr) continue;
+      for (const auto& [program, import] : analysis_.workspace.doubtful_programs(path)) {
+        for (const std::string& file : program->files) {
+          if (const Source source = analysis_.documents.read(file);
+              source && source->text.find(old_) != std::string::npos)
+            throw fixed(formatted("`{}` may use it, and the import at {} is not found", file, place_of(import)));
+        }
+      }
+    }
   }
 
   /// The programs in which the name was found, and all others that have an edited file.

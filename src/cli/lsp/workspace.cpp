@@ -303,6 +303,31 @@ std::vector<Program::Ptr> Workspace::programs_with(const std::string& path) {
 
 Program::Ptr Workspace::program_for(const std::string& path) { return programs_with(path).at(0); }
 
+std::vector<std::pair<Program::Ptr, Span>> Workspace::doubtful_programs(const std::string& path) {
+  const std::vector<Program::Ptr> known = programs_with(path);
+  const auto may_be_meant = [&](const Header::Import& import, const std::string& file) {
+    return front_end_for(file) == front_end_for(import.extensions.back()) &&
+           (import.is_folder ? folder_of(file) : file.substr(0, file.rfind('.'))).ends_with('/' + import.name);
+  };
+  const std::vector<std::string> importers = possible_importers(path);
+  std::vector<std::string> leading_there;
+  std::ranges::copy_if(importers, std::back_inserter(leading_there), [&](const std::string& file) {
+    return std::ranges::any_of(known, [&](const Program::Ptr& each) { return each->files.contains(file); });
+  });
+  std::vector<std::pair<Program::Ptr, Span>> programs;
+  for (const std::string& file : importers) {
+    for (const Header::Import& import : header_of(file).imports) {
+      if (std::ranges::none_of(leading_there, [&](const std::string& each) { return may_be_meant(import, each); }))
+        continue;
+      const Program::Ptr program = program_for(file);
+      if (!program->files.contains(path) &&
+          resolve(import, search_path(import, file, program->main, header_of(program->main), program->options)).empty())
+        programs.emplace_back(program, import.span);
+    }
+  }
+  return programs;
+}
+
 Input Workspace::input_of(const Program& program) {
   const Document* open = documents_.at_path(program.main);
   return {open != nullptr ? open->source : read_source(program.main), header_of(program.main).source_languages,

@@ -54,6 +54,10 @@ class Workspace {
   /// The one of those in which the file is checked.
   [[nodiscard]] Program::Ptr program_for(const std::string& path);
 
+  /// The programs that may have the file too, because one of their imports is not found and may be meant for it or for
+  /// one of its importers. Each comes with the place of that import.
+  [[nodiscard]] std::vector<std::pair<Program::Ptr, Span>> doubtful_programs(const std::string& path);
+
   /// Throws Error if the main file cannot be read.
   [[nodiscard]] Input input_of(const Program& program);
 

@@ -1,0 +1,85 @@
+// Starts `pleach lsp` when the first document that it serves is open, and again whenever its settings change.
+'use strict';
+
+const { execFile } = require('node:child_process');
+const { promisify } = require('node:util');
+const vscode = require('vscode');
+const { LanguageClient } = require('vscode-languageclient/node');
+const { serverSetup } = require('./settings');
+
+let outputChannel;
+let client;
+let hasTried = false; // Keeps a failure to start from being reported again for each document.
+let queue = Promise.resolve();
+
+/** Runs starts and stops one after another, so that there are never two servers. */
+function enqueue(action) {
+  queue = queue.then(action).catch((error) => outputChannel.appendLine(String(error)));
+  return queue;
+}
+
+/** Returns why the command cannot be the server, or nothing if it can. The client library would show a bare errno. */
+async function findProblem({ command, cwd }) {
+  try {
+    const { stdout } = await promisify(execFile)(command, ['lsp', '--help'], { cwd, timeout: 10_000 });
+    if (stdout.includes('pleach lsp')) return undefined;
+  } catch (error) {
+    if (error.code === 'ENOENT') return `pleach was not found as "${command}". Install it, or set pleach.path.`;
+    if (typeof error.code !== 'number') return `"${command}" cannot be run: ${error.message}`;
+  }
+  return `"${command}" has no language server. Set pleach.path to a pleach that has the command "lsp".`;
+}
+
+async function showProblem(message) {
+  if (await vscode.window.showErrorMessage(message, 'Open Settings')) {
+    await vscode.commands.executeCommand('workbench.action.openSettings', 'pleach.path');
+  }
+}
+
+async function startIfNeeded() {
+  if (hasTried) return;
+  const { workspace } = vscode;
+  const folder = workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file')?.uri.fsPath;
+  const setup = serverSetup(workspace.getConfiguration('pleach'), folder, workspace.isTrusted);
+  const { command, args, cwd, documentSelector } = setup;
+  if (!workspace.textDocuments.some((document) => vscode.languages.match(documentSelector, document))) return;
+
+  hasTried = true;
+  const problem = await findProblem(setup);
+  if (problem) {
+    showProblem(problem); // Not awaited: the message may stay for ever.
+    return;
+  }
+  client = new LanguageClient('pleach', { command, args, options: { cwd } }, { documentSelector, outputChannel });
+  await client.start();
+}
+
+async function stop() {
+  const stopping = client;
+  client = undefined;
+  hasTried = false;
+  await stopping?.dispose();
+}
+
+function restart() {
+  enqueue(stop);
+  return enqueue(startIfNeeded);
+}
+
+function activate(context) {
+  const { workspace } = vscode;
+  const serverSettings = ['path', 'includeFolders', 'grammar', 'grammarFiles', 'rules'];
+  outputChannel = vscode.window.createOutputChannel('pleach');
+  context.subscriptions.push(
+    outputChannel,
+    vscode.commands.registerCommand('pleach.restart', restart),
+    workspace.onDidOpenTextDocument(() => enqueue(startIfNeeded)),
+    workspace.onDidGrantWorkspaceTrust(restart),
+    workspace.onDidChangeConfiguration((change) => {
+      if (serverSettings.some((name) => change.affectsConfiguration(`pleach.${name}`))) restart();
+    }),
+  );
+  return enqueue(startIfNeeded);
+}
+
+module.exports = { activate, deactivate: () => enqueue(stop) };

@@ -54,7 +54,7 @@ test('the first document starts the server, and the command restarts it', async 
 });
 
 test('a missing executable, or another program, is reported once', async (context) => {
-  const cases = [['no-such-pleach', /was not found as "no-such-pleach"/], ['false', /has no language server/]];
+  const cases = [['no-such-pleach', /"no-such-pleach" was not found/], ['false', /has no language server/]];
   for (const [executable, message] of cases) {
     const settings = { path: executable };
     const editor = await loadExtension(context, unpacked, { folder: scratch, settings, isTrusted: true });

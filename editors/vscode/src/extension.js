@@ -24,7 +24,7 @@ async function findProblem({ command, cwd }) {
     const { stdout } = await promisify(execFile)(command, ['lsp', '--help'], { cwd, timeout: 10_000 });
     if (stdout.includes('pleach lsp')) return undefined;
   } catch (error) {
-    if (error.code === 'ENOENT') return `pleach was not found as "${command}". Install it, or set pleach.path.`;
+    if (error.code === 'ENOENT') return `"${command}" was not found. Install pleach, or set pleach.path.`;
     if (typeof error.code !== 'number') return `"${command}" cannot be run: ${error.message}`;
   }
   return `"${command}" has no language server. Set pleach.path to a pleach that has the command "lsp".`;

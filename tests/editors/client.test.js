@@ -35,7 +35,8 @@ test('the package holds each file that its manifest names', () => {
   for (const file of data) JSON.parse(fs.readFileSync(path.join(unpacked, file), 'utf8'));
   assert.ok(fs.existsSync(path.join(unpacked, main)));
   assert.match(fs.readFileSync(path.join(unpacked, 'dist/LICENSE.txt'), 'utf8'), /includes vscode-languageclient/);
-  assert.deepEqual(capabilities.untrustedWorkspaces.restrictedConfigurations, ['pleach.path', 'pleach.rules']);
+  assert.deepEqual(capabilities.untrustedWorkspaces.restrictedConfigurations,
+    ['pleach.path', 'pleach.rules', 'pleach.arguments']);
 });
 
 test('the first document starts the server, and the command restarts it', async (context) => {
@@ -81,11 +82,11 @@ test('no executable is taken from a workspace until it is trusted', async (conte
 test('no lint rules run until the workspace is trusted', async (context) => {
   const { folder, servers } = makeWorkspace();
   const [grammar, rules] = [path.join(examples, 'syntax/Calc.sdf3'), path.join(examples, 'lint/python.str')];
-  const settings = { path: path.join(folder, 'bin/pleach'), grammar, grammarFiles: ['*.calc'], rules };
+  const settings = { path: path.join(folder, 'bin/pleach'), grammar, rules, arguments: ['--self'] };
   const editor = await loadExtension(context, unpacked, { folder, settings, isTrusted: false });
   await editor.open('a.trm', 'tram', '');
   await editor.open('a.py', 'python', 'print(not x in xs)\n');
   await editor.trust();
-  assert.deepEqual(servers(), [`lsp --grammar ${grammar}`, `lsp --grammar ${grammar} --rules ${rules}`]);
+  assert.deepEqual(servers(), [`lsp --grammar ${grammar}`, `lsp --grammar ${grammar} --rules ${rules} --self`]);
   assert.match((await editor.diagnostics('a.py'))[0].message, /x not in xs/);
 });

@@ -68,7 +68,7 @@ function restart() {
 
 function activate(context) {
   const { workspace } = vscode;
-  const serverSettings = ['path', 'includeFolders', 'grammar', 'grammarFiles', 'rules'];
+  const serverSettings = ['path', 'includeFolders', 'grammar', 'grammarFiles', 'rules', 'arguments'];
   outputChannel = vscode.window.createOutputChannel('pleach');
   context.subscriptions.push(
     outputChannel,

@@ -14,9 +14,9 @@ const sourceLanguages = [
 /**
  * Returns how to start the server, and the selector of its documents. Relative paths start at `folder`, if any.
  *
- * In a workspace that is not trusted, VS Code hides the workspace's own `path` and `rules`. But the user's settings can
- * lead into the workspace too, by a relative path or a relative entry of the PATH. So there, no rules run, and both the
- * executable and the working folder are taken from the home folder.
+ * In a workspace that is not trusted, VS Code hides the workspace's own `path`, `rules` and `arguments`. But the
+ * user's settings can lead into the workspace too, by a relative path or a relative entry of the PATH. So there, no
+ * rules run, and both the executable and the working folder are taken from the home folder.
  */
 function serverSetup(settings, folder, isTrusted) {
   const home = os.homedir();
@@ -39,7 +39,9 @@ function serverSetup(settings, folder, isTrusted) {
     args.push('--rules', resolve(base, settings.get('rules')));
     filters.push(...sourceLanguages.map((language) => ({ language })));
   }
-  return { command, args, cwd, documentSelector: filters.map((filter) => ({ scheme: 'file', ...filter })) };
+  if (isTrusted) args.push(...settings.get('arguments')); // They may hold `--rules`.
+  const documentSelector = ['file', 'untitled'].flatMap((scheme) => filters.map((filter) => ({ scheme, ...filter })));
+  return { command, args, cwd, documentSelector };
 }
 
 module.exports = { serverSetup };

@@ -53,6 +53,7 @@ local function jump_from(word)
   local origin = vim.api.nvim_get_current_buf()
   vim.lsp.buf.definition()
   wait_for('the definition of ' .. word, function() return vim.api.nvim_get_current_buf() ~= origin end)
+  if vim.bo.buftype == 'quickfix' then vim.cmd('cclose | cfirst') end -- There are several definitions.
 end
 
 local function test()

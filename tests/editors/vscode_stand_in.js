@@ -1,6 +1,7 @@
 // As much of VS Code's API as it takes to activate the extension, open documents and receive diagnostics.
 'use strict';
 
+const assert = require('node:assert/strict');
 const { once, EventEmitter } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -33,6 +34,7 @@ async function loadExtension(context, unpacked, { folder, settings, isTrusted })
   const published = new Map();
   const publications = new EventEmitter();
   const errors = [];
+  const log = (text) => process.stderr.write(`${text}\n`);
 
   const workspace = lenient({
     isTrusted,
@@ -48,7 +50,7 @@ async function loadExtension(context, unpacked, { folder, settings, isTrusted })
     env: { appName: 'stand-in', language: 'en' },
     workspace,
     window: lenient({
-      createOutputChannel: () => lenient({}),
+      createOutputChannel: () => lenient({ append: log, appendLine: log }),
       showErrorMessage: async (message) => void errors.push(message),
       tabGroups: lenient({ all: [] }),
     }),
@@ -62,8 +64,12 @@ async function loadExtension(context, unpacked, { folder, settings, isTrusted })
         },
       }),
     }),
-    Uri: { parse: (text) => uriOf(fileURLToPath(text)) },
-    CodeActionKind: lenient({}),
+    Uri: { file: uriOf, parse: (text) => uriOf(fileURLToPath(text)) },
+    CodeActionKind: lenient({ Empty: lenient({ append: () => vscode.CodeActionKind.Empty }) }),
+    CancellationTokenSource: class {
+      token = { isCancellationRequested: false };
+      cancel() {}
+    },
     Diagnostic: class {
       constructor(range, message) {
         this.message = message;
@@ -96,8 +102,9 @@ async function loadExtension(context, unpacked, { folder, settings, isTrusted })
       workspace.isTrusted = true;
       return workspace.onDidGrantWorkspaceTrust.fire();
     },
-    /** Waits until the file has diagnostics. */
+    /** Waits until the file has diagnostics, unless an error has been shown. */
     async diagnostics(file) {
+      assert.deepEqual(errors, []);
       while (!published.get(path.join(folder, file))?.length) await once(publications, 'set');
       return published.get(path.join(folder, file));
     },

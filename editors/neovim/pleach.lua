@@ -12,10 +12,21 @@ local languages = {
   ag = { files = '*.ag', comment = '-- %s', in_names = "'" },
 }
 
+-- A rename reaches only the workspace, so that is the whole repository around the current folder, if there is one.
+local function workspace()
+  local folder = vim.fn.getcwd()
+  while vim.fn.getftype(folder .. '/.git') == '' do
+    local parent = vim.fn.fnamemodify(folder, ':h')
+    if parent == folder then return vim.fn.getcwd() end
+    folder = parent
+  end
+  return folder
+end
+
 local client_id
 
 local function attach(buffer)
-  local config = { name = 'pleach', cmd = vim.g.pleach_command or { 'pleach', 'lsp' }, root_dir = vim.fn.getcwd() }
+  local config = { name = 'pleach', cmd = vim.g.pleach_command or { 'pleach', 'lsp' }, root_dir = workspace() }
   if vim.fn.executable(config.cmd[1]) == 0 then
     vim.notify_once(config.cmd[1] .. ' was not found. Install it, or set vim.g.pleach_command.', vim.log.levels.WARN)
   elseif vim.lsp.start then

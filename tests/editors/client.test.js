@@ -18,14 +18,14 @@ execFileSync('python3', ['-m', 'zipfile', '-e', vsix, scratch]);
 const unpacked = path.join(scratch, 'extension');
 const examples = path.join(__dirname, '../../examples');
 
-/** Makes a workspace, and in it a `bin/pleach` that records the arguments of each server. */
+/** Makes a workspace, and in it a `bin/pleach` that records the arguments of each server before `--stdio`. */
 function makeWorkspace() {
   const folder = fs.mkdtempSync(path.join(scratch, 'work space-'));
   const log = path.join(folder, 'bin/pleach.log');
   fs.mkdirSync(path.join(folder, 'bin'));
   fs.writeFileSync(log, '');
   fs.writeFileSync(path.join(folder, 'bin/pleach'),
-    '#!/bin/sh\n[ "$2" = --help ] || echo "$*" >>"$0.log"\nexec "$PLEACH" "$@"\n', { mode: 0o755 });
+    '#!/bin/sh\necho "$*" | sed -n "s/ --stdio$//p" >>"$0.log"\nexec "$PLEACH" "$@"\n', { mode: 0o755 });
   return { folder, servers: () => fs.readFileSync(log, 'utf8').split('\n').slice(0, -1) };
 }
 
@@ -54,10 +54,14 @@ test('the first document starts the server, and the command restarts it', async 
   assert.deepEqual(editor.errors, []);
 });
 
-test('a missing executable, or another program, is reported once', async (context) => {
-  const cases = [['no-such-pleach', /"no-such-pleach" was not found/], ['false', /has no language server/]];
-  for (const [executable, message] of cases) {
-    const settings = { path: executable };
+test('a missing executable, another program or a wrong setting is reported once', async (context) => {
+  const cases = [
+    [{ path: 'no-such-pleach' }, /"no-such-pleach" was not found/],
+    [{ path: scratch }, /cannot be run/],
+    [{ path: 'false' }, /has no language server/],
+    [{ path: process.env.PLEACH, rules: 'missing.str' }, /cannot read .*missing.str/],
+  ];
+  for (const [settings, message] of cases) {
     const editor = await loadExtension(context, unpacked, { folder: scratch, settings, isTrusted: true });
     await editor.open('a.trm', 'tram', '');
     await editor.open('b.trm', 'tram', '');

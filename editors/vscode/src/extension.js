@@ -2,9 +2,8 @@
 'use strict';
 
 const { execFile } = require('node:child_process');
-const { promisify } = require('node:util');
 const vscode = require('vscode');
-const { LanguageClient } = require('vscode-languageclient/node');
+const { LanguageClient, TransportKind } = require('vscode-languageclient/node');
 const { serverSetup } = require('./settings');
 
 let outputChannel;
@@ -18,21 +17,29 @@ function enqueue(action) {
   return queue;
 }
 
-/** Returns why the command cannot be the server, or nothing if it can. The client library would show a bare errno. */
-async function findProblem({ command, cwd }) {
-  try {
-    const { stdout } = await promisify(execFile)(command, ['lsp', '--help'], { cwd, timeout: 10_000 });
-    if (stdout.includes('pleach lsp')) return undefined;
-  } catch (error) {
-    if (error.code === 'ENOENT') return `"${command}" was not found. Install pleach, or set pleach.path.`;
-    if (typeof error.code !== 'number') return `"${command}" cannot be run: ${error.message}`;
+/** Runs the command with no input. */
+function run(command, args, cwd) {
+  return new Promise((resolve) => {
+    const finish = (error, stdout, stderr) => resolve({ error, stdout, stderr });
+    execFile(command, args, { cwd, timeout: 10_000 }, finish).stdin?.end();
+  });
+}
+
+/** Returns why the server cannot start, if so. The client library would retry, and then report a broken pipe. */
+async function findProblem({ command, args, cwd }) {
+  const { error, stdout } = await run(command, ['lsp', '--help'], cwd);
+  if (error?.code === 'ENOENT') return `"${command}" was not found. Install pleach, or set pleach.path.`;
+  if (error && typeof error.code !== 'number') return `"${command}" cannot be run: ${error.message}`;
+  if (!stdout.includes('pleach lsp')) {
+    return `"${command}" has no language server. Set pleach.path to a pleach that has the command "lsp".`;
   }
-  return `"${command}" has no language server. Set pleach.path to a pleach that has the command "lsp".`;
+  const trial = await run(command, args, cwd);
+  return trial.error?.code === 2 ? trial.stderr.trim() : undefined; // A flag, or a file that one names, is wrong.
 }
 
 async function showProblem(message) {
   if (await vscode.window.showErrorMessage(message, 'Open Settings')) {
-    await vscode.commands.executeCommand('workbench.action.openSettings', 'pleach.path');
+    await vscode.commands.executeCommand('workbench.action.openSettings', '@ext:pleach.pleach');
   }
 }
 
@@ -50,7 +57,8 @@ async function startIfNeeded() {
     showProblem(problem); // Not awaited: the message may stay for ever.
     return;
   }
-  client = new LanguageClient('pleach', { command, args, options: { cwd } }, { documentSelector, outputChannel });
+  const server = { command, args, transport: TransportKind.stdio, options: { cwd } };
+  client = new LanguageClient('pleach', server, { documentSelector, outputChannel });
   await client.start();
 }
 

@@ -20,7 +20,18 @@ struct Exit {
 /// that takes the Host.
 class State {
  public:
-  enum class Part : std::uint8_t { keys, tables, names, numbers, streams, last_error, rule_sets, literals, sorts, count };
+  enum class Part : std::uint8_t {
+    keys,
+    tables,
+    names,
+    numbers,
+    streams,
+    last_error,
+    rule_sets,
+    literals,
+    sorts,
+    count
+  };
 
   virtual ~State() = default;
 

@@ -1,8 +1,9 @@
 // Checks that a term has a sort. With overloading and injections, the root of a term may fit a sort in several ways,
 // which are tried in turn.
 //
-// The verdict on a subterm is remembered if it took `min_remembered_work` steps, so no subterm costs more than a constant
-// when it is met again. The checker holds a reference to such a term, which keeps it from being changed in place.
+// The verdict on a subterm is remembered if it took `min_remembered_work` steps, so no subterm costs more than a
+// constant when it is met again. The checker holds a reference to such a term, which keeps it from being changed in
+// place.
 #include "runtime/signature.hpp"
 
 #include <algorithm>
@@ -213,7 +214,9 @@ class SortChecker {
     // These two are the list syntax, in whatever sort they are declared.
     if (declared.name == "Nil" && arity == 0) return {BuiltIn::none, builtin::nil};
     if (declared.name == "Cons" && arity == 2) return {BuiltIn::list, 0, {arguments[0]}};
-    const auto is_alike = [&](const auto& each) { return each.name == declared.name && each.arguments.size() == arity; };
+    const auto is_alike = [&](const auto& each) {
+      return each.name == declared.name && each.arguments.size() == arity;
+    };
     const bool is_exclusive =
         declared.result.arguments.empty() && std::ranges::count_if(signature_.constructors, is_alike) == 1;
     return {BuiltIn::none, symbols_.intern(declared.name, arity), std::move(arguments), is_exclusive};
@@ -229,7 +232,8 @@ class SortChecker {
       case BuiltIn::list: return is_list(term);
       case BuiltIn::tuple:
         return root && symbols_[root->symbol].name.empty() && root->arguments.size() == production.arguments.size();
-      case BuiltIn::none: return root ? root->symbol == production.symbol : unboxed(term) == detail::constant(production.symbol);
+      case BuiltIn::none:
+        return root ? root->symbol == production.symbol : unboxed(term) == detail::constant(production.symbol);
     }
     return false;
   }
@@ -256,8 +260,7 @@ class SortChecker {
     const Production* production = next_production(term, sort, nullptr);
     if (production == nullptr) return failed({sort});
     if (children_in(term).empty() || production->kind == BuiltIn::any) return fits;
-    if (const Verdict* known = recall(term, sort))
-      return *known == fits || is_explaining_ ? *known : failed({sort});
+    if (const Verdict* known = recall(term, sort)) return *known == fits || is_explaining_ ? *known : failed({sort});
     frames_.push_back({term, production, children_in(term), 0, {sort}, term, 0});
     return std::nullopt;
   }

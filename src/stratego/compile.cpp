@@ -22,11 +22,12 @@ void expand(Modules& modules, ProgramFiles& files, Diagnostics& diagnostics) {
   grammars::expand_quotations(modules, diagnostics);
   resolve::split_overlay_defaults(modules.own);
   // The missing language would have declared constructors too.
-  for (const syntax::Module& module : modules.own) modules.is_complete &= std::ranges::none_of(module.definitions, has_quotation);
+  for (const syntax::Module& module : modules.own)
+    modules.is_complete &= std::ranges::none_of(module.definitions, has_quotation);
 }
 
-/// Checks types, puts in their checks at run time, and returns the diagnostics in the order of the text. With `warns`, it
-/// also takes each `external` that an embedding program could supply to be supplied.
+/// Checks types, puts in their checks at run time, and returns the diagnostics in the order of the text. With `warns`,
+/// it also takes each `external` that an embedding program could supply to be supplied.
 std::vector<Diagnostic> analyse(Modules& modules, ResolveOptions& options, bool warns) {
   if (!warns && !types::needs_checking(modules)) return {};
   types::Verdict verdict;
@@ -42,11 +43,14 @@ std::vector<Diagnostic> analyse(Modules& modules, ResolveOptions& options, bool 
 
   std::map<Source, std::size_t> file_order;
   for (const syntax::Module& module : modules.own) file_order.emplace(module.source, file_order.size());
-  std::ranges::stable_sort(verdict.diagnostics, {}, [&](const Diagnostic& each) { return std::pair(file_order[each.span.file], each.span.offset); });
+  std::ranges::stable_sort(verdict.diagnostics, {}, [&](const Diagnostic& each) {
+    return std::pair(file_order[each.span.file], each.span.offset);
+  });
   return std::move(verdict.diagnostics);
 }
 
-core::Unit resolved(Modules modules, ProgramFiles& files, ResolveOptions options, bool warns, Diagnostics& diagnostics) {
+core::Unit resolved(Modules modules, ProgramFiles& files, ResolveOptions options, bool warns,
+                    Diagnostics& diagnostics) {
   expand(modules, files, diagnostics);
   std::vector<Diagnostic> found = analyse(modules, options, warns);
   Grammars used = modules.grammars;
@@ -68,7 +72,8 @@ NameIndex program_names(ProgramFiles& files) {
   resolve::split_overlay_defaults(written.own);
   // A renaming must reach the tests too.
   for (syntax::Module& module : written.own) {
-    for (syntax::Node& test : strategies_in_tests(module.source)) module.definitions.push_back(definition_of("test%", std::move(test)));
+    for (syntax::Node& test : strategies_in_tests(module.source))
+      module.definitions.push_back(definition_of("test%", std::move(test)));
   }
   names::Names names(written);
   return names::make_index(names, [&](const Span& span) {

@@ -56,7 +56,8 @@ void on_large_stack(const std::function<void()>& work);
 void check_syntax(const std::string& path, Diagnostics& diagnostics);
 
 /// Reports what compile() would, and also the warnings. `prepare` is as in CompileSettings.
-void check(Location location, Diagnostics& diagnostics, const std::function<void(Modules&, Diagnostics&)>& prepare = {});
+void check(Location location, Diagnostics& diagnostics,
+           const std::function<void(Modules&, Diagnostics&)>& prepare = {});
 
 /// Returns the names of a program, however broken it is. The index is empty if its main file cannot be read.
 [[nodiscard]] NameIndex index_names(Location location);

@@ -57,7 +57,8 @@ TEST(LibraryOutline, GivesWhatTheParserDoes) {
     }
     for (const syntax::Node& each : parse_file(module.source, diagnostics).declarations) {
       const std::vector<syntax::Node> found = parse_declarations(module, each.text);
-      EXPECT_EQ(std::ranges::count(found, dump(each), [](const syntax::Node& other) { return dump(other); }), 1) << each.text;
+      EXPECT_EQ(std::ranges::count(found, dump(each), [](const syntax::Node& other) { return dump(other); }), 1)
+          << each.text;
     }
     EXPECT_EQ(dump(module), dump(parse_file(module.source, diagnostics)));
   }
@@ -66,7 +67,8 @@ TEST(LibraryOutline, GivesWhatTheParserDoes) {
 TEST(Library, GetsNoWarning) {
   for (const LibraryFile& file : library_files()) {
     Diagnostics diagnostics([](const Diagnostic& each) { ADD_FAILURE() << render(each); });
-    if (file.path.ends_with(".str")) check({.path = "copy.str", .main = make_source("copy.str", file.text)}, diagnostics);
+    if (file.path.ends_with(".str"))
+      check({.path = "copy.str", .main = make_source("copy.str", file.text)}, diagnostics);
   }
 }
 

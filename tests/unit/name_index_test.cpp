@@ -17,7 +17,9 @@ class Buffer {
  public:
   Buffer(const std::string& name, std::string text, std::vector<Source> others = {})
       : source_(file(name, std::move(text))), others_(std::move(others)) {
-    index_ = name.ends_with(".str") ? stratego::index_names({.path = source_->path, .main = source_, .unsaved = others_}) : name.ends_with(".ag")     ? ag::index_names(source_, {}, others_)
+    index_ = name.ends_with(".str")
+                 ? stratego::index_names({.path = source_->path, .main = source_, .unsaved = others_})
+             : name.ends_with(".ag")   ? ag::index_names(source_, {}, others_)
              : name.ends_with(".sdf3") ? sdf::index_names(source_, {}, others_)
                                        : trs::index_names(source_, others_);
   }
@@ -204,40 +206,48 @@ TEST(NameIndex, AttributeGrammarKeepsWhatCodeOrLayoutDependsOn) {
 }
 
 TEST(StrategoNames, VariablesHaveTheirScopes) {
-  const Buffer buffer("m.str", "module m rules\n"
-                               "f(|x): y -> (x, y, <\\ x -> (x, y) \\> y, <{y: ?y}> x)\n"
-                               "g: x -> |[ $x + $y ]| where y := x");
-  EXPECT_EQ(buffer.renamed("x): y"), "module m rules\n"
-                                     "f(|#): y -> (#, y, <\\ x -> (x, y) \\> y, <{y: ?y}> #)\n"
-                                     "g: x -> |[ $x + $y ]| where y := x");
-  EXPECT_TRUE(buffer.renamed("y -> (").starts_with("module m rules\nf(|x): # -> (x, #, <\\ x -> (x, #) \\> #, <{y: ?y}> x)\n"));
+  const Buffer buffer("m.str",
+                      "module m rules\n"
+                      "f(|x): y -> (x, y, <\\ x -> (x, y) \\> y, <{y: ?y}> x)\n"
+                      "g: x -> |[ $x + $y ]| where y := x");
+  EXPECT_EQ(buffer.renamed("x): y"),
+            "module m rules\n"
+            "f(|#): y -> (#, y, <\\ x -> (x, y) \\> y, <{y: ?y}> #)\n"
+            "g: x -> |[ $x + $y ]| where y := x");
+  EXPECT_TRUE(
+      buffer.renamed("y -> (").starts_with("module m rules\nf(|x): # -> (x, #, <\\ x -> (x, #) \\> #, <{y: ?y}> x)\n"));
   EXPECT_TRUE(buffer.renamed("x -> |[").ends_with("g: # -> |[ $# + $y ]| where y := #"));
 }
 
 TEST(StrategoNames, AStrategyIsItsNameAndArity) {
-  const Buffer buffer("m.str", "module m strategies\n"
-                               "// test: <f> 1 => 1\n"
-                               "f :: ? -> ?\n"
-                               "f = id\n"
-                               "f(s) = s\n"
-                               "plain(s) = s higher(s) = s(id)\n"
-                               "main = plain(f); higher(f); let f = fail in f end");
-  EXPECT_EQ(buffer.renamed("f = id"), "module m strategies\n// test: <#> 1 => 1\n# :: ? -> ?\n# = id\nf(s) = s\n"
-                                      "plain(s) = s higher(s) = s(id)\nmain = plain(#); higher(f); let f = fail in f end");
+  const Buffer buffer("m.str",
+                      "module m strategies\n"
+                      "// test: <f> 1 => 1\n"
+                      "f :: ? -> ?\n"
+                      "f = id\n"
+                      "f(s) = s\n"
+                      "plain(s) = s higher(s) = s(id)\n"
+                      "main = plain(f); higher(f); let f = fail in f end");
+  EXPECT_EQ(buffer.renamed("f = id"),
+            "module m strategies\n// test: <#> 1 => 1\n# :: ? -> ?\n# = id\nf(s) = s\n"
+            "plain(s) = s higher(s) = s(id)\nmain = plain(#); higher(f); let f = fail in f end");
   EXPECT_TRUE(buffer.renamed("f(s)").ends_with("plain(f); higher(#); let f = fail in f end"));
 }
 
 TEST(StrategoNames, ADynamicRuleHasItsScopesAndDerivedNames) {
   const Buffer buffer("m.str", R"(module m strategies main = {| R, S : rules(R : 1 -> 2 S := 1); R; bagof-R; !"S" |})");
-  EXPECT_EQ(buffer.renamed("R, S"), R"(module m strategies main = {| #, S : rules(# : 1 -> 2 S := 1); #; bagof-#; !"S" |})");
+  EXPECT_EQ(buffer.renamed("R, S"),
+            R"(module m strategies main = {| #, S : rules(# : 1 -> 2 S := 1); #; bagof-#; !"S" |})");
   EXPECT_EQ(buffer.renamed("S :"), "a string names it");
 }
 
 TEST(StrategoNames, SignaturesImportsAndTheLibrary) {
-  const Buffer buffer("m.str", "module m imports strategolib tree rules\n"
-                               "size :: Exp -> int\nsize: Call(args) -> <length> args\n"
-                               "wrap: e -> Call([e]) where Call(id)",
-                      {Buffer::file("tree.str", "module tree signature constructors\n// A call.\nCall : List(Exp) -> Exp")});
+  const Buffer buffer(
+      "m.str",
+      "module m imports strategolib tree rules\n"
+      "size :: Exp -> int\nsize: Call(args) -> <length> args\n"
+      "wrap: e -> Call([e]) where Call(id)",
+      {Buffer::file("tree.str", "module tree signature constructors\n// A call.\nCall : List(Exp) -> Exp")});
   EXPECT_TRUE(buffer.renamed("Call(args").ends_with("size: #(args) -> <length> args\nwrap: e -> #([e]) where #(id)"));
   EXPECT_EQ(buffer.definition("Call(args"), "/unsaved/tree.str: Call : List(Exp) -> Exp");
   EXPECT_EQ(buffer.name("Call(args").documentation, "A call.");

@@ -11,8 +11,8 @@
 #include "codemod/languages/languages.hpp"
 #include "codemod/rules/service_handler.hpp"
 #include "platform/file.hpp"
-#include "support/render.hpp"
 #include "stratego/test_comments.hpp"
+#include "support/render.hpp"
 
 namespace pleach::internal::codemod {
 namespace {

@@ -176,7 +176,8 @@ class ProgramMaker {
   void declare_constructors(syntax::Module& main) const {
     const Maker make{{main.source}};
     const auto declare = [&](const std::string& name, std::size_t arity) {
-      main.constructors.push_back({name, make.span, std::vector(arity, make.of(Form::dynamic_type)), make.sort("Code")});
+      main.constructors.push_back(
+          {name, make.span, std::vector(arity, make.of(Form::dynamic_type)), make.sort("Code")});
     };
     for (const Kind& kind : language_.kinds()) {
       if (!kind.constructor.empty()) declare(kind.constructor, kind.arity());

@@ -105,7 +105,8 @@ class Lifter {
   [[nodiscard]] std::vector<std::string> own_variables(const Node& left) const {
     std::vector<std::string> names = variables_of(left, term_names_);
     syntax::for_each_node(left, [&](const Node& part) {
-      if ((part.kind == Kind::name || part.kind == Kind::alias) && !variables_.is_bound(part.text)) names.push_back(part.text);
+      if ((part.kind == Kind::name || part.kind == Kind::alias) && !variables_.is_bound(part.text))
+        names.push_back(part.text);
     });
     return names;
   }

@@ -18,8 +18,8 @@ namespace pleach::internal::stratego {
 namespace dynamic {
 
 /// A dynamic rule `R` comes with a strategy for each of these, such as `bagof-R`.
-inline constexpr std::array<std::string_view, 8> derived_prefixes = {
-    "all-keys-", "aux-", "bagof-", "bigbagof-", "innermost-scope-", "new-", "once-", "undefine-"};
+inline constexpr std::array<std::string_view, 8> derived_prefixes = {"all-keys-",        "aux-", "bagof-", "bigbagof-",
+                                                                     "innermost-scope-", "new-", "once-",  "undefine-"};
 
 }  // namespace dynamic
 

@@ -63,8 +63,10 @@ class IndexMaker {
 
   NameId add_name(std::string_view text, NameKind kind, const char* why_fixed = "") {
     const bool is_at_risk = kind != NameKind::variable && skipped_.contains(text);
-    return index_.add({.text = std::string(text), .kind = kind,
-                       .why_fixed = *why_fixed == '\0' && is_at_risk ? "it stands in text that has a syntax error" : why_fixed});
+    return index_.add(
+        {.text = std::string(text),
+         .kind = kind,
+         .why_fixed = *why_fixed == '\0' && is_at_risk ? "it stands in text that has a syntax error" : why_fixed});
   }
 
   /// Adds an occurrence at the end of `span`. Generated code has names that its spans do not hold, and those get none.
@@ -113,7 +115,9 @@ class IndexMaker {
   // Sorts, constructors and overlays.
 
   void add_signatures() {
-    const auto fixed_in = [](const syntax::Module& module) { return has_extension(module.source->path, ".sdf3") ? in_grammar : ""; };
+    const auto fixed_in = [](const syntax::Module& module) {
+      return has_extension(module.source->path, ".sdf3") ? in_grammar : "";
+    };
     for (const syntax::Module& module : modules_.own) add_declarations(module, fixed_in(module));
     for (const LibraryModule& each : modules_.library) {
       if (each.is_imported) add_declarations(each.module, in_library);
@@ -199,7 +203,8 @@ class IndexMaker {
     const std::string_view production = declared.span.text();
     const std::size_t dotted = production.find("." + declared.name);
     const std::size_t start = dotted != std::string_view::npos ? dotted + 1 : production.rfind(declared.name);
-    if (start != std::string_view::npos) add_definition(id, within(declared.span, start, declared.name.size()), declared.span);
+    if (start != std::string_view::npos)
+      add_definition(id, within(declared.span, start, declared.name.size()), declared.span);
   }
 
   void add_sort_uses(const Node& tree) {
@@ -213,19 +218,24 @@ class IndexMaker {
 
   void add_strategies() {
     // Looking a name up adds its strategies to the list, so that completion has those of the library too.
-    for (const std::string_view name : names_.globals().strategy_names(true)) static_cast<void>(names_.globals_named(name));
+    for (const std::string_view name : names_.globals().strategy_names(true))
+      static_cast<void>(names_.globals_named(name));
     std::map<std::string_view, NameId> rules;
     for (const auto& [name, rule] : names_.dynamic_rules) {
-      const NameId id = rules[name] = add_name(name, NameKind::rule, strings_.contains(name) ? "a string names it" : "");
-      for (const Node* each : rule.mentions) add_use(id, each->span, each->kind == Kind::rule_head ? each->span : Span());
+      const NameId id = rules[name] =
+          add_name(name, NameKind::rule, strings_.contains(name) ? "a string names it" : "");
+      for (const Node* each : rule.mentions)
+        add_use(id, each->span, each->kind == Kind::rule_head ? each->span : Span());
       for (const Node* each : rule.derived_uses) add_use(id, each->span);
       declare(id, formatted("rules({} : ...)", name));
     }
     for (Strategy& each : names_.strategies) {
       if (each.name.find('%') != std::string_view::npos || is_inside_library(each.scope)) continue;
-      const bool is_rule = !each.clauses.empty() && each.role != Strategy::Role::parameter && (each.clauses[0]->number & syntax::is_rule) != 0;
-      add_strategy(each, !each.dynamic_heads.empty() ? rules[each.name]
-                                                     : add_name(each.name, is_rule ? NameKind::rule : NameKind::function, why_fixed(each)));
+      const bool is_rule = !each.clauses.empty() && each.role != Strategy::Role::parameter &&
+                           (each.clauses[0]->number & syntax::is_rule) != 0;
+      add_strategy(each, !each.dynamic_heads.empty()
+                             ? rules[each.name]
+                             : add_name(each.name, is_rule ? NameKind::rule : NameKind::function, why_fixed(each)));
     }
   }
 
@@ -260,7 +270,9 @@ class IndexMaker {
     const Node& first = *strategy.clauses[0];
     const std::string inferred = type_at_(first.span);
     if (!inferred.empty()) return declare(id, inferred + "  // inferred");
-    const Span head = within(first.span, 0, first.kind == Kind::definition && strategy.arity != Arity() ? head_length(first) : first.span.length);
+    const Span head =
+        within(first.span, 0,
+               first.kind == Kind::definition && strategy.arity != Arity() ? head_length(first) : first.span.length);
     declare(id, head.text());
   }
 

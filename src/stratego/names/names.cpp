@@ -84,7 +84,8 @@ void Names::add_dynamic_rules(const Node& definition) {
 void Names::add_globals(const syntax::Module& module, bool is_library) {
   std::set<const Strategy*> listed(defined.begin(), defined.end());
   for (const Node& definition : module.definitions) {
-    Strategy& strategy = is_library ? *find_global(definition.text, Arity::of(definition), true) : own_global(definition);
+    Strategy& strategy =
+        is_library ? *find_global(definition.text, Arity::of(definition), true) : own_global(definition);
     meanings_[&definition].strategy = &strategy;
     if (!definition[2].is_present()) {
       strategy.externals.push_back(&definition);
@@ -126,7 +127,8 @@ void Names::choose_overloads() {
   Parameters parameters(*this);
   for (const Overload& each : std::exchange(overloads_, {})) {
     Strategy* callee = (*this)[*each.call].strategy;
-    const Arity needed = (callee != nullptr ? parameters.arity(*callee, each.position) : std::nullopt).value_or(Arity());
+    const Arity needed =
+        (callee != nullptr ? parameters.arity(*callee, each.position) : std::nullopt).value_or(Arity());
     const auto fits = std::ranges::find(each.strategies, needed, &Strategy::arity);
     const bool is_congruence = needed.terms == 0 && each.constructor_arities.contains(needed.strategies);
     if (fits == each.strategies.end() && (is_congruence || each.strategies.empty())) {

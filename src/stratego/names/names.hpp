@@ -39,7 +39,8 @@ struct Strategy {
   std::vector<const Node*> modifiers = {};  // The program's definitions that are marked `extend` or `override`.
   std::vector<const Node*> externals = {};  // The program's `external` lines.
   std::vector<const Node*> dynamic_heads = {};
-  std::vector<const Node*> declarations = {};  // Of its type. Only the library's are read lazily; see declarations_of().
+  std::vector<const Node*> declarations =
+      {};  // Of its type. Only the library's are read lazily; see declarations_of().
   std::vector<const Node*> uses = {};
   std::vector<Strategy*> callees = {};  // The global strategies that a global strategy mentions.
   bool is_resolved = false;             // Whether the names in its clauses have meanings.

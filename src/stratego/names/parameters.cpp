@@ -6,7 +6,8 @@ std::vector<std::pair<const Node*, const Strategy*>> Parameters::clauses(Strateg
   std::vector<std::pair<const Node*, const Strategy*>> found;
   if (position >= strategy.arity.strategies) return found;
   names_.resolve_library(strategy);
-  for (const Node* clause : strategy.clauses) found.emplace_back(&(*clause)[2], names_[(*clause)[0][position]].strategy);
+  for (const Node* clause : strategy.clauses)
+    found.emplace_back(&(*clause)[2], names_[(*clause)[0][position]].strategy);
   return found;
 }
 
@@ -31,7 +32,8 @@ std::optional<Arity> Parameters::arity_in(const Node& node, const Strategy& para
   const bool passes_arguments = callee != nullptr && node.kind == Kind::call;
   const std::vector<Node>& parts = passes_arguments ? node[0].children : node.children;
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const bool is_passed = passes_arguments && parts[i].kind == Kind::reference && names_[parts[i]].strategy == &parameter;
+    const bool is_passed =
+        passes_arguments && parts[i].kind == Kind::reference && names_[parts[i]].strategy == &parameter;
     if (const auto found = is_passed ? arity(*callee, i) : arity_in(parts[i], parameter)) return found;
   }
   return passes_arguments ? arity_in(node[1], parameter) : std::nullopt;

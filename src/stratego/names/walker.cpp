@@ -190,7 +190,8 @@ void Walker::call(const Node& node) {
 /// Follows Resolver::argument().
 void Walker::argument(const Node& node, const Node& call, std::size_t position) {
   if (node.kind != Kind::reference) return walk(node);
-  Names::Overload overload{&node, &call, position, {}, names_.globals_.term_arities(node.text, is_in_library_), current_};
+  Names::Overload overload{&node,   &call, position, {}, names_.globals_.term_arities(node.text, is_in_library_),
+                           current_};
   const auto add = [&](Strategy* meaning) {
     if (std::ranges::count(overload.strategies, meaning->arity, &Strategy::arity) == 0)
       overload.strategies.push_back(meaning);
@@ -219,7 +220,8 @@ void Walker::unknown(const Node& name) {
 Variable& Walker::declare(Scope& scope, std::string_view name) {
   Variable*& known = scope.variables[name];
   if (known == nullptr)
-    known = &names_.variables.emplace_back(Variable{static_cast<std::uint32_t>(names_.variables.size()), name, scope.node});
+    known =
+        &names_.variables.emplace_back(Variable{static_cast<std::uint32_t>(names_.variables.size()), name, scope.node});
   return *known;
 }
 

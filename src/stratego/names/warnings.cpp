@@ -105,8 +105,11 @@ class UnusedDefinitions {
     for (const Strategy* other : names_.defined) {
       const bool is_used = called_.contains(other) || !other->uses.empty();
       // `show = main; Show` is a strategy to run with `-m`, and no slip.
-      const auto is_wrapper = [&] { return (unused.clauses[0]->number & syntax::is_rule) == 0 && lower_case(unused.name) == lower_case(other->name); };
-      if (is_used && other->arity == unused.arity && !other->clauses.empty() && is_misspelling(unused.name, other->name) && !is_wrapper())
+      const auto is_wrapper = [&] {
+        return (unused.clauses[0]->number & syntax::is_rule) == 0 && lower_case(unused.name) == lower_case(other->name);
+      };
+      if (is_used && other->arity == unused.arity && !other->clauses.empty() &&
+          is_misspelling(unused.name, other->name) && !is_wrapper())
         return Resembled{other->clauses[0], formatted("`{}` is defined here", other->name)};
     }
     return std::nullopt;
@@ -144,8 +147,8 @@ void warn_of_unknown_rules(Names& names, std::vector<Diagnostic>& warnings) {
     const auto is_meant = [meant = name](std::string_view other) { return is_misspelling(meant, other); };
     if (!is_whole_program(names) && std::ranges::none_of(known, is_meant)) continue;
     for (const Node* mention : rule.mentions) {
-      warnings.push_back(
-          warning(Code::undeclared, mention->span, "no `rules(...)` defines the dynamic rule `{}`", name).suggest(name, known));
+      warnings.push_back(warning(Code::undeclared, mention->span, "no `rules(...)` defines the dynamic rule `{}`", name)
+                             .suggest(name, known));
     }
   }
 }
@@ -205,11 +208,14 @@ class SharedVariables {
 
   void report(const Node& variable) {
     const Node& call = *repeating_.back();
-    const std::string_view callee = call.kind == Kind::all ? "all" : call.kind == Kind::some ? "some" : std::string_view(call.text);
+    const std::string_view callee = call.kind == Kind::all    ? "all"
+                                    : call.kind == Kind::some ? "some"
+                                                              : std::string_view(call.text);
     warnings_.push_back(
         warning(Code::shared_variable, variable.span, "`{}` keeps its value from one call of this rule to the next",
                 variable.text)
-            .see(call.span, formatted("`{}` can call the rule several times, and a call with another value fails", callee))
+            .see(call.span,
+                 formatted("`{}` can call the rule several times, and a call with another value fails", callee))
             .help(formatted("give each call its own variable, with `{{{}: ...}}` around the rule", variable.text)));
   }
 

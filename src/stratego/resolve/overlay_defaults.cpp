@@ -14,7 +14,8 @@ void split_defaults_in(syntax::Node& term, const syntax::Overlay& overlay, const
   syntax::Node* first = &term;
   while (first->kind == Kind::annotated || first->kind == Kind::exploded) first = first->children.data();
   if ((first->kind == Kind::name || first->kind == Kind::application) && first->text.starts_with('_') &&
-      !declared.contains(first->text) && std::ranges::count(overlay.parameters, first->text, &syntax::Node::text) == 0) {
+      !declared.contains(first->text) &&
+      std::ranges::count(overlay.parameters, first->text, &syntax::Node::text) == 0) {
     first->text.erase(0, 1);
     const char* end = first->text.data() + first->text.size();
     if (std::int64_t number = 0; first->kind == Kind::name) {

@@ -198,7 +198,9 @@ class Grammar : public Cursor {
   Node sort_parameter();
 
   // recovery.cpp
-  Node recoverable(Production production) { return recovered_ == nullptr ? (this->*production)() : recover(production); }
+  Node recoverable(Production production) {
+    return recovered_ == nullptr ? (this->*production)() : recover(production);
+  }
   Node recover(Production production);
   [[nodiscard]] Index end_of_phrase(Index first, Index error) const;
 

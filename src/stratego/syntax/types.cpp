@@ -31,7 +31,8 @@ Node Grammar::simple_type() {
     } else if (at(TokenType::open_round)) {
       sort.children = round_items(&Grammar::term_type);
       // Stratego 1 writes `Tuple([A, B])`, and that stays a sort without constructors.
-      if (sort.text == "Tuple" && sort.children.size() != 1) return node(Kind::tuple_type, first, std::move(sort.children));
+      if (sort.text == "Tuple" && sort.children.size() != 1)
+        return node(Kind::tuple_type, first, std::move(sort.children));
     }
     return sort;
   }

@@ -78,7 +78,8 @@ TypeRef Checker::build_constructor(const Node& node, TypeRef current, Expected e
   if (candidates.empty() && !declared.empty()) {
     // The sorts may share other constructors, so conform() would not notice.
     const TypeRef type = build_overloaded(node, current, declared);
-    report_misfit(node, type->is_opaque() ? declared[0]->result : type, *expected, expected->demand != Demand::hint, RunTimeCheck::Place::term);
+    report_misfit(node, type->is_opaque() ? declared[0]->result : type, *expected, expected->demand != Demand::hint,
+                  RunTimeCheck::Place::term);
     return after_misfit(*expected, true);
   }
   if (candidates.size() != 1) return build_overloaded(node, current, candidates);
@@ -88,7 +89,8 @@ TypeRef Checker::build_constructor(const Node& node, TypeRef current, Expected e
   const TypeList arguments = argument_types(constructor, wanted);
   TypeList children;
   for (std::size_t i = 0; i < arity; ++i) {
-    const Expectation part{arguments[i], demand, false, {Purpose::Role::argument, node.text, i, constructor.span, arity}};
+    const Expectation part{
+        arguments[i], demand, false, {Purpose::Role::argument, node.text, i, constructor.span, arity}};
     children.push_back(build(node[i], current, &part));
   }
   return constructed(constructor, children, types_.unknown);
@@ -102,7 +104,8 @@ TypeRef Checker::build_overloaded(const Node& node, TypeRef current, std::span<c
   for (const Constructor* each : candidates) {
     const TypeRef made = constructed(*each, children, types_.never);
     // The term has each of these types, so it may be used as any. A check at run time settles which.
-    result = result->is_never() || made->is_never() ? relations_.join(result, made) : types_.likely(relations_.join(result, made));
+    result = result->is_never() || made->is_never() ? relations_.join(result, made)
+                                                    : types_.likely(relations_.join(result, made));
   }
   if (!result->is_never()) return result;
   if (candidates.empty()) return types_.unknown;
@@ -110,7 +113,8 @@ TypeRef Checker::build_overloaded(const Node& node, TypeRef current, std::span<c
   const Constructor& meant = own != candidates.end() ? **own : *candidates[0];
   const TypeList arguments = argument_types(meant, types_.unknown);
   for (std::size_t i = 0; i < children.size(); ++i) {
-    const Expectation part{arguments[i], Demand::hint, false, {Purpose::Role::argument, node.text, i, meant.span, children.size()}};
+    const Expectation part{
+        arguments[i], Demand::hint, false, {Purpose::Role::argument, node.text, i, meant.span, children.size()}};
     conform(node[i], children[i], &part, RunTimeCheck::Place::term);
   }
   return types_.unknown;
@@ -149,7 +153,8 @@ std::optional<TypeList> Checker::wanted_parts(Expected expected, TypeRef head) {
 
 TypeRef Checker::build_tuple(const Node& node, TypeRef current, Expected expected) {
   TypeList parts(node.children.size(), types_.unknown);
-  const std::optional<TypeList> wanted = expected != nullptr ? wanted_parts(expected, types_.tuple(parts)) : std::nullopt;
+  const std::optional<TypeList> wanted =
+      expected != nullptr ? wanted_parts(expected, types_.tuple(parts)) : std::nullopt;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::optional<Expectation> part = wanted ? std::optional(expected->of_part((*wanted)[i])) : std::nullopt;
     parts[i] = build(node[i], current, part ? &*part : nullptr);
@@ -159,9 +164,11 @@ TypeRef Checker::build_tuple(const Node& node, TypeRef current, Expected expecte
 
 TypeRef Checker::build_list(const Node& node, TypeRef current, Expected expected) {
   const std::optional<TypeList> wanted = wanted_parts(expected, types_.any_list);
-  const Expectation untold{types_.unknown, context_.is_typed ? Demand::overlap : Demand::hint, false, {Purpose::Role::tail}};
+  const Expectation untold{
+      types_.unknown, context_.is_typed ? Demand::overlap : Demand::hint, false, {Purpose::Role::tail}};
   const Expectation each = wanted ? expected->of_part(wanted->front()) : untold;
-  const Expectation rest = wanted ? expected->of_part(types_.list(each.type)) : Expectation{types_.any_list, untold.demand, false, untold.purpose};
+  const Expectation rest = wanted ? expected->of_part(types_.list(each.type))
+                                  : Expectation{types_.any_list, untold.demand, false, untold.purpose};
   const TypeRef variable = types_.variable("a");
   Instance element(types_, {&variable, 1});
   *element.value_of(variable) = types_.never;
@@ -184,7 +191,8 @@ TypeRef Checker::build_other(const Node& node, TypeRef current) {
     case Kind::string: return literal_type(node);
     case Kind::wildcard: return node[0].is_present() ? build(node[0], current) : types_.unknown;
     case Kind::quotation: {
-      const TypeRef text = types_.make({.kind = Type::Kind::one_of, .parts = {types_.string, types_.integer, types_.real, types_.any_list}});
+      const TypeRef text = types_.make(
+          {.kind = Type::Kind::one_of, .parts = {types_.string, types_.integer, types_.real, types_.any_list}});
       const Expectation piece{text, context_.is_typed ? Demand::overlap : Demand::hint, false, {Purpose::Role::splice}};
       for (const Node& part : node.children) {
         if (part.kind == Kind::splice) build(part[0], current, &piece);
@@ -194,7 +202,8 @@ TypeRef Checker::build_other(const Node& node, TypeRef current) {
     case Kind::exploded: {
       build(node[0], current);
       const bool refuses = context_.is_typed || context_.is_stratego2;
-      const Expectation children{types_.any_list, refuses ? Demand::overlap : Demand::hint, false, {Purpose::Role::children}};
+      const Expectation children{
+          types_.any_list, refuses ? Demand::overlap : Demand::hint, false, {Purpose::Role::children}};
       build(node[1], current, &children);
       return types_.unknown;
     }

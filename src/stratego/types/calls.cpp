@@ -12,8 +12,9 @@ std::string_view shown_name(const Strategy& strategy) { return strategy.name.sub
 
 /// Whether the library's strategy fails as soon as its argument does. Any other is taken to handle that failure.
 bool needs_success(const Strategy& callee) {
-  static const std::set<std::string_view> names = {"foldl", "foldr", "foldr1",      "list", "map", "map1",  "mapconcat",
-                                                   "option", "reverse-map", "thread-map", "unzip", "zip", "io-wrap"};
+  static const std::set<std::string_view> names = {"foldl", "foldr",     "foldr1", "list",        "map",
+                                                   "map1",  "mapconcat", "option", "reverse-map", "thread-map",
+                                                   "unzip", "zip",       "io-wrap"};
   return callee.home != nullptr && names.contains(callee.name);
 }
 
@@ -29,7 +30,8 @@ TypeRef Checker::call(const Node& node, TypeRef input) {
     return types_.unknown;
   }
   const std::vector<Scheme>& schemes = schemes_of(*callee);
-  const bool has_type = !schemes.empty() && Arity{schemes[0].strategies.size(), schemes[0].terms.size()} == Arity::of(node);
+  const bool has_type =
+      !schemes.empty() && Arity{schemes[0].strategies.size(), schemes[0].terms.size()} == Arity::of(node);
   if (!has_type) return untyped_call(node, callee, input);
   return schemes.size() == 1 ? typed_call(node, *callee, schemes[0], input, {}) : overloaded_call(node, *callee, input);
 }
@@ -37,9 +39,11 @@ TypeRef Checker::call(const Node& node, TypeRef input) {
 void Checker::note_call(const Strategy& callee, TypeRef input) {
   if (callee.home != nullptr || callee.role != Strategy::Role::global || context_.global == nullptr) return;
   const bool is_local_input = input == context_.input && context_.definition != context_.global;
-  const bool is_on_subterms = input->kind == Type::Kind::subterm || input->kind == Type::Kind::variable || is_local_input;
+  const bool is_on_subterms =
+      input->kind == Type::Kind::subterm || input->kind == Type::Kind::variable || is_local_input;
   findings_.calls.push_back({context_.global, &callee, input == context_.input, is_on_subterms,
-                             input == types_.rebuilt || (is_on_subterms && context_.may_be_rebuilt), context_.expects_failure});
+                             input == types_.rebuilt || (is_on_subterms && context_.may_be_rebuilt),
+                             context_.expects_failure});
 }
 
 TypeRef Checker::untyped_call(const Node& node, Strategy* callee, TypeRef input) {
@@ -68,15 +72,18 @@ TypeRef Checker::apply_cases(const Node& node, const Strategy& callee, TypeRef i
     }));
   }
   if (accepted->is_never() && !summary.cases->empty()) {
-    Diagnostic mistake = error(Code::never_matches, node.span, "`{}` always fails here: it takes `{}`, but the term is `{}`", shown_name(callee),
-                 text_of(inferred(callee).input), text_of(seen));
-    report(with_binding(std::move(mistake), context_.subject, seen).see(callee.clauses[0]->span, formatted("`{}` is defined here", shown_name(callee))),
+    Diagnostic mistake =
+        error(Code::never_matches, node.span, "`{}` always fails here: it takes `{}`, but the term is `{}`",
+              shown_name(callee), text_of(inferred(callee).input), text_of(seen));
+    report(with_binding(std::move(mistake), context_.subject, seen)
+               .see(callee.clauses[0]->span, formatted("`{}` is defined here", shown_name(callee))),
            false, seen);
     return types_.unknown;
   }
   if (seen->is_opaque() && !accepted->is_never()) narrow(input, types_.likely(accepted));
   if (result == types_.rebuilt) return result;
-  if (result->is_never() || result->is_dynamic()) return callee.role == Strategy::Role::global ? types_.dynamic : types_.unknown;
+  if (result->is_never() || result->is_dynamic())
+    return callee.role == Strategy::Role::global ? types_.dynamic : types_.unknown;
   return result == input ? input : types_.likely(result);
 }
 
@@ -88,19 +95,26 @@ TypeRef Checker::overloaded_call(const Node& node, Strategy& callee, TypeRef inp
   std::vector<const Scheme*> possible;
   TypeRef accepted = types_.never;
   // A last type for any input stands for tuples of the lengths that have no type of their own.
-  const auto is_for_input = [&](const Scheme& each) { return each.input->kind == Type::Kind::tuple && each.input->has_head_of(*given->parts[0]); };
+  const auto is_for_input = [&](const Scheme& each) {
+    return each.input->kind == Type::Kind::tuple && each.input->has_head_of(*given->parts[0]);
+  };
   const auto closest = std::ranges::find_if(schemes_of(callee), is_for_input);
   const bool has_own_length = closest != schemes_of(callee).end();
   for (const Scheme& each : schemes_of(callee)) {
     if (has_own_length && each.input->is_dynamic()) continue;
-    const TypeRef wanted = Instance(types_, each.variables).erased(types_.tuple({each.input, types_.tuple(each.terms)}));
+    const TypeRef wanted =
+        Instance(types_, each.variables).erased(types_.tuple({each.input, types_.tuple(each.terms)}));
     if (!relations_.overlap(given, wanted)) continue;
     possible.push_back(&each);
     accepted = relations_.join(accepted, wanted->parts[0]);
     if (relations_.is_subtype(given, wanted)) break;
   }
   if (possible.size() <= 1) {
-    const TypeRef result = typed_call(node, callee, !possible.empty() ? *possible[0] : has_own_length ? *closest : schemes_of(callee)[0], input, terms);
+    const TypeRef result = typed_call(node, callee,
+                                      !possible.empty() ? *possible[0]
+                                      : has_own_length  ? *closest
+                                                        : schemes_of(callee)[0],
+                                      input, terms);
     return types_.likely(result, given->has_likely_parts);
   }
   for (const Node& passed : arguments_in(node, 0)) on_subterms(passed, true, nullptr);
@@ -115,11 +129,12 @@ TypeRef Checker::overloaded_call(const Node& node, Strategy& callee, TypeRef inp
   return types_.likely(result, result->kind == Type::Kind::one_of || !result->parts.empty());
 }
 
-/// Returns what `callee` demands of a term. A strategy of the library fails on a term that it cannot use, so it needs no
-/// check at run time.
+/// Returns what `callee` demands of a term. A strategy of the library fails on a term that it cannot use, so it needs
+/// no check at run time.
 Expectation Checker::needed_by(const Strategy& callee, TypeRef type, Purpose purpose) const {
   if (callee.home != nullptr || context_.global == nullptr)
-    return {type, context_.is_typed || context_.is_stratego2 ? Demand::overlap : Demand::hint, false, std::move(purpose)};
+    return {type, context_.is_typed || context_.is_stratego2 ? Demand::overlap : Demand::hint, false,
+            std::move(purpose)};
   return {type, context_.is_typed ? Demand::subtype : Demand::overlap, true, std::move(purpose)};
 }
 
@@ -128,13 +143,15 @@ TypeRef Checker::typed_call(const Node& node, Strategy& callee, const Scheme& sc
   Instance instance(types_, scheme.variables);
   const bool are_built = !terms.empty();
   for (std::size_t i = 0; i < scheme.terms.size(); ++i) {
-    const Expectation expected =
-        needed_by(callee, instance.erased(scheme.terms[i]), {Purpose::Role::term_argument, shown_name(callee), i, scheme.span});
-    const TypeRef term = are_built ? conform(node[1][i], terms[i], &expected, RunTimeCheck::Place::term) : build(node[1][i], input, &expected);
+    const Expectation expected = needed_by(callee, instance.erased(scheme.terms[i]),
+                                           {Purpose::Role::term_argument, shown_name(callee), i, scheme.span});
+    const TypeRef term = are_built ? conform(node[1][i], terms[i], &expected, RunTimeCheck::Place::term)
+                                   : build(node[1][i], input, &expected);
     relations_.bind(scheme.terms[i], scheme.terms[i]->is_variable() ? term : view(term), instance);
   }
   check_input(node, callee, scheme, input, instance);
-  const Setting handled(context_.expects_failure, context_.expects_failure || (!scheme.strategies.empty() && !needs_success(callee)));
+  const Setting handled(context_.expects_failure,
+                        context_.expects_failure || (!scheme.strategies.empty() && !needs_success(callee)));
   const TypeRef verdict = check_arguments(node, callee, scheme, instance);
   if (scheme.form == Scheme::Form::preserving) return preserved(input, verdict);
 
@@ -143,10 +160,12 @@ TypeRef Checker::typed_call(const Node& node, Strategy& callee, const Scheme& sc
   return types_.likely(result, is_unchecked);
 }
 
-void Checker::check_input(const Node& node, const Strategy& callee, const Scheme& scheme, TypeRef input, Instance& instance) {
+void Checker::check_input(const Node& node, const Strategy& callee, const Scheme& scheme, TypeRef input,
+                          Instance& instance) {
   if (scheme.input->is_dynamic()) return;
   if (instance.value_of(scheme.input) != nullptr) return relations_.bind(scheme.input, input, instance);
-  Expectation expected = needed_by(callee, instance.erased(scheme.input), {Purpose::Role::input, shown_name(callee), 0, scheme.span});
+  Expectation expected =
+      needed_by(callee, instance.erased(scheme.input), {Purpose::Role::input, shown_name(callee), 0, scheme.span});
   // A traversal may try a typed strategy on any term, and it then applies to those of its type.
   const bool selects = input->is_variable() && !expected.type->is_variable();
   if (selects && view(input)->is_variable()) expected.demand = Demand::hint;
@@ -176,22 +195,27 @@ TypeRef Checker::check_arguments(const Node& node, Strategy& callee, const Schem
       const Scheme& parameter = scheme.strategies[i];
       const Expectation expected = needed_by(callee, instance.erased(parameter.result),
                                              {Purpose::Role::strategy_result, shown_name(callee), i, scheme.span});
-      const TypeRef input = inputs.emplace_back(is_last ? instance.erased(parameter.input) : instance.applied_to(parameter.input));
+      const TypeRef input =
+          inputs.emplace_back(is_last ? instance.erased(parameter.input) : instance.applied_to(parameter.input));
       if (parameter.form == Scheme::Form::preserving) {
         const TypeRef own = preserving_argument(passed[i]);
-        verdict = verdict == nullptr || own == nullptr ? (own != nullptr ? own : verdict) : relations_.join(verdict, own);
+        verdict =
+            verdict == nullptr || own == nullptr ? (own != nullptr ? own : verdict) : relations_.join(verdict, own);
         continue;
       }
       const bool takes_arguments = !parameter.strategies.empty() || !parameter.terms.empty();
       const Expected wanted = takes_arguments ? nullptr : &expected;
-      const TypeRef result = parameter.input->is_dynamic() ? on_subterms(passed[i], parameter.result->is_dynamic(), wanted)
-                                                           : argument(passed[i], input, wanted);
+      const TypeRef result = parameter.input->is_dynamic()
+                                 ? on_subterms(passed[i], parameter.result->is_dynamic(), wanted)
+                                 : argument(passed[i], input, wanted);
       relations_.bind(parameter.result, result, instance);
     }
     bool is_settled = true;
     for (std::size_t i = 0; i < passed.size() && !is_last; ++i) {
       const TypeRef now = instance.applied_to(scheme.strategies[i].input);
-      if (relations_.is_subtype(now, inputs[i]) && relations_.is_subtype(types_.certain(now), types_.certain(inputs[i]))) continue;
+      if (relations_.is_subtype(now, inputs[i]) &&
+          relations_.is_subtype(types_.certain(now), types_.certain(inputs[i])))
+        continue;
       is_settled &= passed.size() == 1 && callee.is_plain() && !parameters_.is_repeated(callee, i);
     }
     if (is_settled) return verdict;
@@ -223,15 +247,16 @@ TypeRef Checker::passed_strategy(const Node& node, TypeRef input, Expected expec
   return strategy(node, input, expected);
 }
 
-/// Checks a strategy argument that may be applied to any term. `may_rebuild` says that the callee may have applied it to
-/// that term's children first.
+/// Checks a strategy argument that may be applied to any term. `may_rebuild` says that the callee may have applied it
+/// to that term's children first.
 TypeRef Checker::on_subterms(const Node& node, bool may_rebuild, Expected expected) {
   const Setting folding(context_.may_be_rebuilt, may_rebuild);
   const TypeRef subterm = types_.fresh(Type::Kind::subterm);
   TypeRef result = types_.never;
   Branches branches = start_branches(nullptr);
   branches.count = 1;  // It may not be called at all.
-  add_branch(branches, types_.unknown, [&] { return result = without(subterm, passed_strategy(node, subterm, expected)); });
+  add_branch(branches, types_.unknown,
+             [&] { return result = without(subterm, passed_strategy(node, subterm, expected)); });
   finish(std::move(branches));
   return result;
 }

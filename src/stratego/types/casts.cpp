@@ -12,7 +12,8 @@ Node syntax_of(TypeRef type, const Maker& make) {
   if (type->kind != Type::Kind::sort && type->kind != Type::Kind::tuple) return make.of(Kind::dynamic_type);
   std::vector<Node> parts;
   for (const TypeRef part : type->parts) parts.push_back(syntax_of(part, make));
-  return make.named(type->kind == Type::Kind::sort ? Kind::sort : Kind::tuple_type, std::string(type->name), std::move(parts));
+  return make.named(type->kind == Type::Kind::sort ? Kind::sort : Kind::tuple_type, std::string(type->name),
+                    std::move(parts));
 }
 
 /// `is_fixed` says that the node must keep its form, as the left side of a dynamic rule must.
@@ -60,7 +61,8 @@ void insert_casts(const Casts& casts, std::span<syntax::Module> modules) {
       const auto cast = casts.find(&definition);
       if (cast == casts.end()) continue;
       const Maker make{definition.span};
-      guards.push_back(make.definition(definition.text, {}, {}, make.sequence({cast->second.check, make.of(Kind::fail)})));
+      guards.push_back(
+          make.definition(definition.text, {}, {}, make.sequence({cast->second.check, make.of(Kind::fail)})));
       guards.back().number = definition.number & syntax::is_internal;
     }
     for (syntax::Overlay& overlay : module.overlays) insert_in(overlay.term, casts, true);

@@ -1,12 +1,12 @@
 // The type checker. Its functions are in definitions.cpp, strategies.cpp, calls.cpp, patterns.cpp, builds.cpp and
 // conformance.cpp.
 //
-// It runs each definition on types in place of terms: given the type of the current term, each strategy returns the type
-// of its result. Where a type is wanted of a result, that Expectation is passed down to the branches and subterms, so a
-// mistake is reported where it stands, and a check at run time covers only the branch that needs one.
+// It runs each definition on types in place of terms: given the type of the current term, each strategy returns the
+// type of its result. Where a type is wanted of a result, that Expectation is passed down to the branches and subterms,
+// so a mistake is reported where it stands, and a check at run time covers only the branch that needs one.
 //
-// A definition with a declaration is checked against it. One without gets a summary, which says what each of its clauses
-// is likely to accept and to return. Callees are summarised before their callers.
+// A definition with a declaration is checked against it. One without gets a summary, which says what each of its
+// clauses is likely to accept and to return. Callees are summarised before their callers.
 #pragma once
 
 #include "stratego/names/parameters.hpp"
@@ -27,14 +27,24 @@ enum class Demand : std::uint8_t {
 
 /// The place of a term, for messages: "argument 2 of `Add`".
 struct Purpose {
-  enum class Role : std::uint8_t { input, result, argument, term_argument, strategy_result, ascription, splice, tail, children };
+  enum class Role : std::uint8_t {
+    input,
+    result,
+    argument,
+    term_argument,
+    strategy_result,
+    ascription,
+    splice,
+    tail,
+    children
+  };
 
   Role role;
   std::string_view owner = {};
   std::size_t index = 0;
   Span declaration = {};
   std::size_t arity = 0;  // That of the constructor whose argument the term is.
-  bool is_part = false;  // The term is an element of the list or tuple that has this place.
+  bool is_part = false;   // The term is an element of the list or tuple that has this place.
 
   [[nodiscard]] std::string text() const;
 };
@@ -58,7 +68,11 @@ class Checker {
   /// `misfits` has what may stand in some arguments besides their declared types, in a term that has not been checked.
   Checker(names::Names& names, TypeTable& types, Sorts& sorts, Relations& relations, bool notes_variables,
           std::map<Slot, TypeRef> misfits = {})
-      : names_(names), types_(types), sorts_(sorts), relations_(relations), notes_variables_(notes_variables),
+      : names_(names),
+        types_(types),
+        sorts_(sorts),
+        relations_(relations),
+        notes_variables_(notes_variables),
         misfits_(std::move(misfits)) {}
 
   [[nodiscard]] Findings run();
@@ -91,7 +105,7 @@ class Checker {
     Strategy* global = nullptr;
     Strategy* definition = nullptr;
     TypeRef input = nullptr;
-    TypeList variables = {};  // Those of the enclosing declarations.
+    TypeList variables = {};        // Those of the enclosing declarations.
     const Node* subject = nullptr;  // The variable of the innermost `<s> x` or `p := x`.
     bool is_typed = false;
     bool is_stratego2 = false;
@@ -198,14 +212,17 @@ class Checker {
   // conformance.cpp
   TypeRef conform(const Node& node, TypeRef given, Expected expected, RunTimeCheck::Place place);
   [[nodiscard]] TypeRef after_misfit(const Expectation& expected, bool is_certain) const;
-  void report_misfit(const Node& node, TypeRef given, const Expectation& expected, bool is_error, RunTimeCheck::Place place);
+  void report_misfit(const Node& node, TypeRef given, const Expectation& expected, bool is_error,
+                     RunTimeCheck::Place place);
   [[nodiscard]] Diagnostic with_binding(Diagnostic diagnostic, const Node* name, TypeRef type);
   void report(Diagnostic diagnostic, bool is_error, TypeRef evidence = nullptr);
   [[nodiscard]] TypeRef view(TypeRef type);
   TypeRef narrow(TypeRef given, TypeRef found);
   [[nodiscard]] TypeRef as_input(TypeRef result, TypeRef input);
   [[nodiscard]] TypeRef without(TypeRef variable, TypeRef type);
-  [[nodiscard]] bool refuses_misfits() const { return context_.is_typed || (context_.is_stratego2 && context_.is_in_explode); }
+  [[nodiscard]] bool refuses_misfits() const {
+    return context_.is_typed || (context_.is_stratego2 && context_.is_in_explode);
+  }
 
   /// How often one definition may check a part of itself again, with a wider type. Nested loops multiply.
   static constexpr std::size_t max_retries = 64;

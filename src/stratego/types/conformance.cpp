@@ -41,10 +41,11 @@ TypeRef Checker::without(TypeRef variable, TypeRef type) {
   });
 }
 
-/// If a branch has narrowed its input, a variable, down to a sort and returns a term of that sort, returns the variable.
-/// That is what makes a set of rules for several sorts type-preserving.
+/// If a branch has narrowed its input, a variable, down to a sort and returns a term of that sort, returns the
+/// variable. That is what makes a set of rules for several sorts type-preserving.
 TypeRef Checker::as_input(TypeRef result, TypeRef input) {
-  if (!input->is_variable() || input->kind == Type::Kind::input || result->is_never() || result->is_opaque()) return result;
+  if (!input->is_variable() || input->kind == Type::Kind::input || result->is_never() || result->is_opaque())
+    return result;
   const TypeRef narrowed = view(input);
   if (narrowed->is_opaque() || narrowed->has_variables || !relations_.is_subtype(view(result), narrowed)) return result;
   const bool is_exact = relations_.is_subtype(types_.certain(view(result)), narrowed);
@@ -72,7 +73,8 @@ TypeRef Checker::conform(const Node& node, TypeRef given, Expected expected, Run
     report_misfit(node, seen, *expected, is_error, place);
     given = after_misfit(*expected, !relations_.overlap(sure, wanted));
   }
-  if (expected->is_enforced && !is_error) findings_.checks.push_back({&node, place, expected->type, expected->purpose.text()});
+  if (expected->is_enforced && !is_error)
+    findings_.checks.push_back({&node, place, expected->type, expected->purpose.text()});
   return given;
 }
 
@@ -83,7 +85,8 @@ TypeRef Checker::after_misfit(const Expectation& expected, bool is_certain) cons
   return is_allowed && is_certain && context_.is_typed ? types_.ill_formed : types_.unknown;
 }
 
-void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& expected, bool is_error, RunTimeCheck::Place checked_at) {
+void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& expected, bool is_error,
+                            RunTimeCheck::Place checked_at) {
   const Purpose& purpose = expected.purpose;
   const TypeRef wanted = view(expected.type);
   const std::string found = given == types_.ill_formed ? "a term that does not fit the signature"
@@ -93,19 +96,22 @@ void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& 
                                 ? ""
                                 : formatted(" {} {}", purpose.is_part ? "in" : "as", purpose.text());
   const bool must_preserve = wanted->is_variable() && wanted->name == "TP";
-  Diagnostic mistake = error(Code::wrong_type, node.span, "expected {}{}, found {}",
-                             must_preserve ? "the type of the input" : formatted("`{}`", text_of(wanted)), place, found);
+  Diagnostic mistake =
+      error(Code::wrong_type, node.span, "expected {}{}, found {}",
+            must_preserve ? "the type of the input" : formatted("`{}`", text_of(wanted)), place, found);
   mistake = with_binding(std::move(mistake), node.kind == Kind::name ? &node : context_.subject, given);
   mistake = std::move(mistake).see(purpose.declaration, purpose.owner.empty()
                                                             ? std::string("the type is stated here")
                                                             : formatted("`{}` is declared here", purpose.owner));
   if (given == types_.rebuilt) {
-    mistake.advice = "a traversal keeps the type of a term only if its argument does, so declare that as `TP` or `S -> S`";
+    mistake.advice =
+        "a traversal keeps the type of a term only if its argument does, so declare that as `TP` or `S -> S`";
   } else if (given->is_dynamic() && given != types_.ill_formed) {
     mistake.advice = "a type variable cannot be checked at run time, so declare the type of what gives this term";
   } else if (wanted->is_list() && relations_.is_subtype(given, wanted->parts[0]) && !wanted->parts[0]->is_opaque()) {
     mistake.advice = "a list with one element is written `[term]`";
-  } else if (is_error && !given->is_opaque() && !wanted->has_variables && relations_.overlap(given, wanted) && context_.is_stratego2) {
+  } else if (is_error && !given->is_opaque() && !wanted->has_variables && relations_.overlap(given, wanted) &&
+             context_.is_stratego2) {
     mistake.advice = formatted("only some such terms fit, and `is({})` selects them", text_of(wanted));
   }
   report(std::move(mistake), is_error, given);
@@ -115,7 +121,9 @@ void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& 
   if (is_error && expected.is_enforced) added.check = {&node, checked_at, expected.type, purpose.text()};
   // A variable of a likely type may only pass on what some other place has built.
   const bool is_built_here = !added.is_guess || node.kind == Kind::application || node.kind == Kind::list;
-  if (purpose.role == Purpose::Role::argument && is_built_here) added.misfit = {{purpose.owner, purpose.arity, purpose.index}, purpose.is_part || given->has_variables ? types_.unknown : given};
+  if (purpose.role == Purpose::Role::argument && is_built_here)
+    added.misfit = {{purpose.owner, purpose.arity, purpose.index},
+                    purpose.is_part || given->has_variables ? types_.unknown : given};
 }
 
 /// If `name` is a variable of this type, adds a note on where it is bound, since the mistake may well be there.

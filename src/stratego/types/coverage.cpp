@@ -23,7 +23,8 @@ class CoverageSearch {
     Coverage coverage;
     for (const Root& root : roots_of(input)) {
       ++coverage.roots;
-      if (std::optional<Texts> texts = missing_with(root, rows, {})) coverage.missing.push_back(std::move(texts->back()));
+      if (std::optional<Texts> texts = missing_with(root, rows, {}))
+        coverage.missing.push_back(std::move(texts->back()));
     }
     return fuel_ > 0 && !patterns.empty() ? coverage : Coverage();
   }
@@ -54,7 +55,8 @@ class CoverageSearch {
       default: break;
     }
     const bool is_congruence = node.kind == Kind::call && is_constructor(node, node[0].children.size());
-    patterns.push_back(is_congruence ? Skeleton{false, node.text, std::vector<Skeleton>(node[0].children.size())} : Skeleton());
+    patterns.push_back(is_congruence ? Skeleton{false, node.text, std::vector<Skeleton>(node[0].children.size())}
+                                     : Skeleton());
   }
 
   [[nodiscard]] bool is_constructor(const Node& node, std::size_t arity) const {
@@ -149,8 +151,8 @@ class CoverageSearch {
     if (!texts) return std::nullopt;
     Texts children;
     for (; children.size() < arity; texts->pop_back()) children.push_back(std::move(texts->back()));
-    texts->push_back(root.is_literal      ? formatted("_ :: {}", root.name)
-                     : root.name == "Nil" ? "[]"
+    texts->push_back(root.is_literal       ? formatted("_ :: {}", root.name)
+                     : root.name == "Nil"  ? "[]"
                      : root.name == "Cons" ? list_text(children[0], children[1])
                                            : formatted("{}({})", root.name, joined(children)));
     return texts;

@@ -119,7 +119,9 @@ void Checker::check_typed_clause(const Node& clause, const Scheme& scheme) {
   const bool is_preserving = scheme.form == Scheme::Form::preserving;
   context_.input = is_preserving ? types_.fresh(Type::Kind::variable, "TP") : scheme.input;
   bind_parameters(clause, &scheme);
-  const Expectation expected{is_preserving ? context_.input : scheme.result, Demand::subtype, true,
+  const Expectation expected{is_preserving ? context_.input : scheme.result,
+                             Demand::subtype,
+                             true,
                              {Purpose::Role::result, context_.definition->name, 0, scheme.span}};
   strategy(clause[2], context_.input, &expected);
 }
@@ -135,7 +137,8 @@ Checker::Case Checker::check_untyped_clause(const Node& clause, TypeRef input) {
     });
   };
   // A clause that returns what a recursive call does adds nothing to what the other clauses return.
-  return {closed(without(input, input)), result == types_.recursive ? types_.never : closed(result), !result->is_never()};
+  return {closed(without(input, input)), result == types_.recursive ? types_.never : closed(result),
+          !result->is_never()};
 }
 
 void Checker::add_case(std::vector<Case>& cases, Case added) {
@@ -150,7 +153,8 @@ void Checker::bind_parameters(const Node& head, const Scheme* scheme) {
   for (std::size_t i = 0; i < head[0].children.size(); ++i) {
     const Strategy* parameter = names_[head[0][i]].strategy;
     const bool has_type = scheme != nullptr && scheme->strategies[i].form != Scheme::Form::dynamic;
-    if (parameter != nullptr) known(*parameter).schemes = has_type ? std::vector{scheme->strategies[i]} : std::vector<Scheme>();
+    if (parameter != nullptr)
+      known(*parameter).schemes = has_type ? std::vector{scheme->strategies[i]} : std::vector<Scheme>();
   }
   for (std::size_t i = 0; i < head[1].children.size(); ++i)
     match_current(head[1][i], scheme != nullptr ? scheme->terms[i] : types_.unknown);
@@ -164,7 +168,9 @@ void Checker::check_declarations(Strategy& strategy) {
     const Node*& first = firsts[scheme.form == Scheme::Form::preserving ? 1 : 0];
     if (first == nullptr) first = each;
     if (scheme == sorts_.scheme_of(*first)) continue;
-    report(error(Code::redeclared, each->span, "`{}` has two types", each->text).see(first->span, "the first is declared here"), true);
+    report(error(Code::redeclared, each->span, "`{}` has two types", each->text)
+               .see(first->span, "the first is declared here"),
+           true);
   }
 }
 
@@ -212,8 +218,10 @@ void Checker::check_overlay(const syntax::Overlay& overlay, const Constructor& d
   context_.is_typed = true;
   for (const TypeRef variable : declared.variables) {
     if (Instance(types_, {&variable, 1}).erased(declared.result) != declared.result) continue;
-    return report(error(Code::wrong_type, declared.span, "`{}` is not in the result of the overlay `{}`, so a match cannot tell what it stands for",
-                        variable->name, overlay.name), true);
+    return report(error(Code::wrong_type, declared.span,
+                        "`{}` is not in the result of the overlay `{}`, so a match cannot tell what it stands for",
+                        variable->name, overlay.name),
+                  true);
   }
   syntax::for_each_node(overlay.term, [&](const Node& node) {
     if (node.kind != Kind::alias && (node.kind != Kind::wildcard || node[0].is_present())) return;
@@ -223,7 +231,8 @@ void Checker::check_overlay(const syntax::Overlay& overlay, const Constructor& d
            true);
   });
   for (std::size_t i = 0; i < overlay.parameters.size(); ++i) bind(overlay.parameters[i], declared.arguments[i]);
-  const Expectation expected{declared.result, Demand::subtype, false, {Purpose::Role::result, overlay.name, 0, declared.span}};
+  const Expectation expected{
+      declared.result, Demand::subtype, false, {Purpose::Role::result, overlay.name, 0, declared.span}};
   build(overlay.term, types_.unknown, &expected);
 }
 
@@ -276,7 +285,8 @@ void Checker::dynamic_rule(const Node& item, TypeRef input) {
   const Scheme* scheme = schemes.empty() || !schemes[0].variables.empty() ? nullptr : schemes.data();
   // What a call of the rule returns is checked at run time, as the result of untyped code is.
   std::optional<Expectation> result;
-  if (scheme != nullptr) result = {scheme->result, Demand::overlap, false, {Purpose::Role::result, head.text, 0, scheme->span}};
+  if (scheme != nullptr)
+    result = {scheme->result, Demand::overlap, false, {Purpose::Role::result, head.text, 0, scheme->span}};
   const Expected expected = result ? &*result : nullptr;
   if (item.kind == Kind::assign_rule || item.kind == Kind::append_rule) build(item[2], input, expected);
 

@@ -10,11 +10,13 @@ TypeRef Checker::match_current(const Node& pattern, TypeRef given) {
   return projection != nullptr ? projection : matched;
 }
 
-/// Returns the type of the terms of type `given` that match. Sets `projection` to the type of the first `<s>` in `node`.
+/// Returns the type of the terms of type `given` that match. Sets `projection` to the type of the first `<s>` in
+/// `node`.
 TypeRef Checker::match(const Node& node, TypeRef given, TypeRef& projection) {
   const auto match_children = [&](const Shape& shape) {
     TypeList matched;
-    for (std::size_t i = 0; i < node.children.size(); ++i) matched.push_back(match(node[i], shape.children[i], projection));
+    for (std::size_t i = 0; i < node.children.size(); ++i)
+      matched.push_back(match(node[i], shape.children[i], projection));
     return matched;
   };
   switch (node.kind) {
@@ -93,10 +95,11 @@ void Checker::bind(const Node& name, TypeRef type) {
   const TypeRef seen = view(type);
   // Lists of different sorts are equal if they are empty.
   if (relations_.overlap(bound, seen) || bound->has_head_of(*seen) || name.text.find('%') != std::string::npos) return;
-  report(error(Code::never_matches, name.span, "`{}` is already bound to `{}`, and can never be equal to this `{}`", name.text,
-               text_of(bound), text_of(seen))
+  report(error(Code::never_matches, name.span, "`{}` is already bound to `{}`, and can never be equal to this `{}`",
+               name.text, text_of(bound), text_of(seen))
              .see(before.place->span, formatted("`{}` is bound here", name.text)),
-         refuses_misfits() && !relations_.overlap(types_.certain(bound), types_.certain(seen)), types_.tuple({bound, seen}));
+         refuses_misfits() && !relations_.overlap(types_.certain(bound), types_.certain(seen)),
+         types_.tuple({bound, seen}));
 }
 
 void Checker::bind_unparsed(const Node& node) {
@@ -113,7 +116,8 @@ Checker::Shape Checker::take_constructor(const Node& node, std::size_t arity, Ty
   std::vector<const Constructor*> candidates = candidates_for(node, arity, seen);
   if (candidates.empty()) {
     TypeRef all = types_.never;
-    for (const Constructor* each : declared) all = relations_.join(all, Instance(types_, each->variables).erased(each->result));
+    for (const Constructor* each : declared)
+      all = relations_.join(all, Instance(types_, each->variables).erased(each->result));
     if (!declared.empty()) report_no_match(node, all, given, declared[0]->span);
     return {types_.unknown, TypeList(arity, types_.unknown)};
   }
@@ -180,9 +184,11 @@ void Checker::report_no_match(const Node& node, TypeRef pattern, TypeRef given, 
   std::string what = formatted("`{}`", text_of(pattern));
   if (!is_constructor && pattern->is_list()) what = "a list";
   if (!is_constructor && pattern->kind == Type::Kind::tuple) what = formatted("a tuple of {}", pattern->parts.size());
-  Diagnostic mistake = error(Code::never_matches, node.span, "this pattern never matches: {} is {}, but the term is `{}`",
-                             is_constructor ? formatted("`{}`", node.text) : "it", what, text_of(seen));
-  mistake = with_binding(std::move(mistake), context_.subject, seen).see(declaration, formatted("`{}` is declared here", node.text));
+  Diagnostic mistake =
+      error(Code::never_matches, node.span, "this pattern never matches: {} is {}, but the term is `{}`",
+            is_constructor ? formatted("`{}`", node.text) : "it", what, text_of(seen));
+  mistake = with_binding(std::move(mistake), context_.subject, seen)
+                .see(declaration, formatted("`{}` is declared here", node.text));
   const bool is_certain = std::ranges::none_of(relations_.alternatives(seen), &Type::is_likely);
   report(std::move(mistake), refuses_misfits() && is_certain, seen);
 }

@@ -4,7 +4,8 @@ namespace pleach::internal::stratego::types {
 namespace {
 
 bool has_declared_variable(TypeRef type) {
-  return type->kind == Type::Kind::variable || (type->has_variables && std::ranges::any_of(type->parts, has_declared_variable));
+  return type->kind == Type::Kind::variable ||
+         (type->has_variables && std::ranges::any_of(type->parts, has_declared_variable));
 }
 
 }  // namespace
@@ -149,7 +150,8 @@ void Relations::add_member(TypeRef type, TypeList& members) {
       return large->kind == Type::Kind::sort && large->parts.empty() && is_subtype(small, large);
     };
     if (includes(member, type) || includes(type, member)) {
-      member = types_.likely(includes(member, type) ? member : type, member->has_likely_parts || type->has_likely_parts);
+      member =
+          types_.likely(includes(member, type) ? member : type, member->has_likely_parts || type->has_likely_parts);
       return;
     }
   }

@@ -1,5 +1,5 @@
-// How types relate. A type is read as the set of its terms, as the checks at run time read it: a sort has the terms of its
-// constructors and of its injections, and two sorts may share a constructor.
+// How types relate. A type is read as the set of its terms, as the checks at run time read it: a sort has the terms of
+// its constructors and of its injections, and two sorts may share a constructor.
 //
 // None of these looks at whether a type is likely. Pass TypeTable::certain() of a type to leave its guesses out.
 #pragma once

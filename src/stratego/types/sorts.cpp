@@ -10,7 +10,9 @@ bool is_list_constructor(std::string_view name, std::size_t arity) {
 /// Stratego 1 programs use these for any term, as in `Pair : Term * Term -> Term`.
 bool means_any_term(std::string_view sort) { return sort == "Term" || sort == "ATerm"; }
 
-bool is_vague(const Node& type) { return type.text == "List" ? std::ranges::all_of(type.children, is_vague) : means_any_term(type.text); }
+bool is_vague(const Node& type) {
+  return type.text == "List" ? std::ranges::all_of(type.children, is_vague) : means_any_term(type.text);
+}
 
 bool is_from_library(const Node& node) { return node.span.file && node.span.file->path.starts_with("library/"); }
 
@@ -50,14 +52,17 @@ Sorts::Sorts(const Modules& modules, TypeTable& types) : modules_(modules), type
   const TypeRef element = types.variable("a");
   const TypeRef list = types.list(element);
   constructors_[{"Nil", 0}] = {&declared_.emplace_back(Constructor{"Nil", {}, {}, types.list(types.never), {}, false})};
-  constructors_[{"Cons", 2}] = {&declared_.emplace_back(Constructor{"Cons", {}, {element, list}, list, {element}, false})};
+  constructors_[{"Cons", 2}] = {
+      &declared_.emplace_back(Constructor{"Cons", {}, {element, list}, list, {element}, false})};
   // A grammar may have a sort `String` of its own, and a program still mean strings by that name.
   for (const char* name : {"String", "Int", "Char", "Real"}) {
     const auto own = sorts_.find(name);
-    if (own != sorts_.end() && own->second.has_own_terms) add({{}, {}, {built_in(name)}, types.sort(own->first), {}, false});
+    if (own != sorts_.end() && own->second.has_own_terms)
+      add({{}, {}, {built_in(name)}, types.sort(own->first), {}, false});
   }
   for (const syntax::Module& module : modules.own) {
-    for (const syntax::Overlay& overlay : module.overlays) constructors_[{overlay.name, overlay.parameters.size()}] = {};
+    for (const syntax::Overlay& overlay : module.overlays)
+      constructors_[{overlay.name, overlay.parameters.size()}] = {};
   }
   for (const syntax::Module& module : modules.own) add_overlays(module);
 }
@@ -87,7 +92,8 @@ void Sorts::note_sorts(const syntax::Module& module, bool is_own) {
       facts.has_terms = true;
       facts.has_own_terms |= is_own;
       facts.is_open |= !is_own && !modules_.is_complete && result.text != "Option";
-      facts.is_specific |= is_own && (!module.declarations.empty() || !std::ranges::all_of(each.argument_types, is_vague));
+      facts.is_specific |=
+          is_own && (!module.declarations.empty() || !std::ranges::all_of(each.argument_types, is_vague));
       facts.is_open |= is_list_constructor(each.name, each.argument_types.size()) && result.text != "List";
     }
   }
@@ -127,7 +133,8 @@ void Sorts::add_overlays(const syntax::Module& module) {
   for (const Node& declaration : module.overlay_declarations) {
     Constructor made{declaration.text, declaration.span, {}, nullptr, {}, true};
     made.result = type_of(declaration[2], made.variables);
-    for (const Node& parameter : declaration[0].children) made.arguments.push_back(type_of(parameter[2], made.variables));
+    for (const Node& parameter : declaration[0].children)
+      made.arguments.push_back(type_of(parameter[2], made.variables));
     const auto overlay = constructors_.find({made.name, made.arguments.size()});
     if (overlay != constructors_.end() && overlay->second.empty())
       overlay->second = {&declared_.emplace_back(std::move(made))};
@@ -154,7 +161,8 @@ TypeRef Sorts::built_in(std::string_view name) const {
 TypeRef Sorts::type_of(const Node& node, TypeList& variables) {
   if (node.kind == Kind::sort) return named_type(node, variables);
   // A `?` in the library or in a grammar's signature says only that the type is not known.
-  if (node.kind != Kind::tuple_type) return is_from_library(node) || node.span.length != 1 ? types_.unknown : types_.dynamic;
+  if (node.kind != Kind::tuple_type)
+    return is_from_library(node) || node.span.length != 1 ? types_.unknown : types_.dynamic;
   TypeList parts;
   for (const Node& part : node.children) parts.push_back(type_of(part, variables));
   return types_.tuple(std::move(parts));
@@ -174,7 +182,8 @@ TypeRef Sorts::named_type(const Node& node, TypeList& variables) {
     if (std::ranges::count(variables, variable) == 0) variables.push_back(variable);
     return variable;
   }
-  if (found == sorts_.end() || !found->second.has_terms || found->second.is_open || (means_any_term(node.text) && !found->second.is_specific))
+  if (found == sorts_.end() || !found->second.has_terms || found->second.is_open ||
+      (means_any_term(node.text) && !found->second.is_specific))
     return types_.make({.kind = Type::Kind::unknown, .name = node.text});
   parts.resize(found->second.arity, types_.unknown);
   return types_.sort(node.text, std::move(parts));
@@ -202,7 +211,8 @@ Scheme Sorts::parts_of(const Node& node, TypeList& variables) {
   return scheme;
 }
 
-void Sorts::warn_of_undeclared(const std::vector<const syntax::Module*>& modules, std::vector<Diagnostic>& warnings) const {
+void Sorts::warn_of_undeclared(const std::vector<const syntax::Module*>& modules,
+                               std::vector<Diagnostic>& warnings) const {
   if (!modules_.is_complete) return;
   std::vector<std::string_view> listed;
   std::vector<std::string_view> known = {"string", "int", "real", "String", "Int", "Real", "List"};
@@ -213,9 +223,9 @@ void Sorts::warn_of_undeclared(const std::vector<const syntax::Module*>& modules
   std::set<std::string_view> reported;
   const auto check = [&](const Node& type) {
     syntax::for_each_node(type, [&](const Node& node) {
-      if (node.kind != Kind::sort || !is_upper(node.text[0]) || sorts_.contains(node.text) || built_in(node.text) != nullptr ||
-          means_any_term(node.text) || node.text == "TP" || node.text == "List" || node.text == "Option" || node.text == "Tuple" ||
-          !reported.insert(node.text).second)
+      if (node.kind != Kind::sort || !is_upper(node.text[0]) || sorts_.contains(node.text) ||
+          built_in(node.text) != nullptr || means_any_term(node.text) || node.text == "TP" || node.text == "List" ||
+          node.text == "Option" || node.text == "Tuple" || !reported.insert(node.text).second)
         return;
       warnings.push_back(warning(Code::undeclared, node.span, "the sort `{}` is not declared", node.text)
                              .help("give it a constructor, list it under `sorts`, or write `?` for any term")
@@ -233,9 +243,12 @@ void Sorts::warn_of_undeclared(const std::vector<const syntax::Module*>& modules
         if (facts == sorts_.end() || facts->second.is_listed || module->sorts.empty()) continue;
         const std::string_view meant = closest_name(result.text, listed);
         const Members& members = facts->second.members;
-        if (meant.empty() || edit_distance(meant, result.text) > 1 || members.constructors.size() + members.injections.size() != 1) continue;
+        if (meant.empty() || edit_distance(meant, result.text) > 1 ||
+            members.constructors.size() + members.injections.size() != 1)
+          continue;
         warnings.push_back(
-            warning(Code::undeclared, result.span, "the sort `{}` is not listed under `sorts`", result.text).suggest(result.text, listed));
+            warning(Code::undeclared, result.span, "the sort `{}` is not listed under `sorts`", result.text)
+                .suggest(result.text, listed));
       }
     }
     for (const auto* trees : {&module->declarations, &module->overlay_declarations, &module->definitions})

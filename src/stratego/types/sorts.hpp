@@ -83,7 +83,7 @@ class Sorts {
     bool has_terms = false;
     bool has_own_terms = false;
     bool is_specific = false;  // The program types it, or one of its constructors takes more than a `Term`.
-    bool is_listed = false;  // It stands under `sorts`.
+    bool is_listed = false;    // It stands under `sorts`.
     bool is_open = false;
     Members members = {};
   };

@@ -30,10 +30,12 @@ TypeRef Checker::strategy(const Node& node, TypeRef input, Expected expected) {
     case Kind::rule: return rule(node, input, expected);
     case Kind::reference:
     case Kind::call:
-      result = names_[node].is_constructor ? congruence(node, node.children.empty() ? Nodes() : node[0].children, input, expected)
-                                           : call(node, input);
+      result = names_[node].is_constructor
+                   ? congruence(node, node.children.empty() ? Nodes() : node[0].children, input, expected)
+                   : call(node, input);
       // The test holds of a term whose type says otherwise only if that type is a wrong guess.
-      if (is_pure_test(node)) result = relations_.is_subtype(view(input), result) && !input->has_likely_parts ? input : narrow(input, result);
+      if (is_pure_test(node))
+        result = relations_.is_subtype(view(input), result) && !input->has_likely_parts ? input : narrow(input, result);
       break;
     case Kind::quoted_congruence: result = congruence(node, node.children, input, expected); break;
     case Kind::tuple_congruence: result = tuple_congruence(node, input, expected); break;
@@ -119,14 +121,17 @@ bool Checker::is_pure_test(const Node& node) const {
     case Kind::negation: return true;
     case Kind::match: {
       bool has_projection = false;
-      syntax::for_each_node(node[0], [&](const Node& part) { has_projection |= part.kind == Kind::wrapped || part.kind == Kind::applied; });
+      syntax::for_each_node(node[0], [&](const Node& part) {
+        has_projection |= part.kind == Kind::wrapped || part.kind == Kind::applied;
+      });
       return !has_projection;
     }
     case Kind::sequence:
     case Kind::choice: return std::ranges::all_of(node.children, [&](const Node& part) { return is_pure_test(part); });
     case Kind::reference: {
       const Strategy* callee = names_[node].strategy;
-      const bool tests_kind = node.text == "is-string" || node.text == "is-int" || node.text == "is-real" || node.text == "is-list";
+      const bool tests_kind =
+          node.text == "is-string" || node.text == "is-int" || node.text == "is-real" || node.text == "is-list";
       return tests_kind && callee != nullptr && callee->home != nullptr && callee->modifiers.empty();
     }
     default: return false;
@@ -143,11 +148,12 @@ TypeRef Checker::rule(const Node& node, TypeRef input, Expected expected) {
   const std::size_t earlier_reports = findings_.reports.size();
   const TypeRef matched = match_current(node[0], input);
   bool fails = false;
-  for (const Node& condition : std::span(node.children).subspan(2)) fails |= strategy(condition[0], matched)->is_never();
+  for (const Node& condition : std::span(node.children).subspan(2))
+    fails |= strategy(condition[0], matched)->is_never();
   const TypeRef result = build(node[1], matched, expected);
 
-  // A rule that turns a term into one of another sort may be a step of a fold, as in `bottomup(Add(i, j) -> <add> (i, j))`.
-  // The children of its left side then no longer have the sorts of the signature.
+  // A rule that turns a term into one of another sort may be a step of a fold, as in `bottomup(Add(i, j) -> <add> (i,
+  // j))`. The children of its left side then no longer have the sorts of the signature.
   const bool is_unconstrained = input->kind == Type::Kind::input || input->kind == Type::Kind::subterm;
   const TypeRef left = view(input);
   if (is_unconstrained && !left->is_opaque() && (result->is_opaque() || !relations_.overlap(view(result), left))) {
@@ -174,13 +180,14 @@ void Checker::add_branch(Branches& branches, TypeRef input, const std::function<
   if (result->is_never()) return;
   branches.result = relations_.join(branches.result, result);
   ++branches.count;
-  branches.is_met |= std::ranges::count(std::span(findings_.reports).subspan(earlier_reports), branches.expected, &Report::expected) == 0;
+  branches.is_met |= std::ranges::count(std::span(findings_.reports).subspan(earlier_reports), branches.expected,
+                                        &Report::expected) == 0;
   branches.changes.insert(branches.changes.end(), changes.begin(), changes.end());
 }
 
 TypeRef Checker::finish(Branches branches) {
-  // As in Stratego 2, a choice is accepted if some of its branches have the right type. The others get a warning, and end
-  // the program if they are taken.
+  // As in Stratego 2, a choice is accepted if some of its branches have the right type. The others get a warning, and
+  // end the program if they are taken.
   for (Report& each : std::span(findings_.reports).subspan(branches.first_report)) {
     if (branches.expected == nullptr || !branches.is_met || each.expected != branches.expected) continue;
     each.diagnostic.severity = Severity::warning;
@@ -202,7 +209,8 @@ TypeRef Checker::guarded(const Node& node, TypeRef input, Expected expected) {
   Branches branches = start_branches(expected);
   add_branch(branches, input, [&] {
     const TypeRef passed = test(node[0], input);
-    const TypeRef result = strategy(node[1], node.kind == Kind::guarded || is_pure_test(node[0]) ? passed : input, passed->is_never() ? nullptr : expected);
+    const TypeRef result = strategy(node[1], node.kind == Kind::guarded || is_pure_test(node[0]) ? passed : input,
+                                    passed->is_never() ? nullptr : expected);
     return passed->is_never() ? passed : result;
   });
   add_branch(branches, input, [&] {
@@ -245,7 +253,8 @@ TypeRef Checker::type_test(const Node& node, TypeRef input) {
     const Expectation expected{stated, Demand::overlap, true, {Purpose::Role::ascription}};
     conform(node, input, &expected, RunTimeCheck::Place::after);
   } else if (!relations_.overlap(seen, stated)) {
-    report(error(Code::never_matches, node.span, "this test never succeeds: no `{}` is `{}`", text_of(seen), text_of(stated)),
+    report(error(Code::never_matches, node.span, "this test never succeeds: no `{}` is `{}`", text_of(seen),
+                 text_of(stated)),
            context_.is_typed && !relations_.overlap(types_.certain(seen), stated), seen);
   }
   if (stated->is_dynamic()) return stated == types_.dynamic && !input->is_variable() ? stated : input;
@@ -266,10 +275,13 @@ TypeRef Checker::congruence(const Node& node, Nodes parts, TypeRef input, Expect
   TypeList children;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     std::optional<Expectation> part;
-    if (is_told) part = {arguments[i], expected->demand, false, {Purpose::Role::argument, node.text, i, meant[0]->span, parts.size()}};
+    if (is_told)
+      part = {
+          arguments[i], expected->demand, false, {Purpose::Role::argument, node.text, i, meant[0]->span, parts.size()}};
     children.push_back(strategy(parts[i], shape.children[i], part ? &*part : nullptr));
   }
-  if (std::ranges::any_of(children, &Type::is_never) && std::ranges::none_of(shape.children, &Type::is_never)) return types_.never;
+  if (std::ranges::any_of(children, &Type::is_never) && std::ranges::none_of(shape.children, &Type::is_never))
+    return types_.never;
   if (shape.whole->is_opaque()) return types_.unknown;
   if (children == shape.children && !parts.empty()) return narrow(input, shape.whole);
   TypeRef result = types_.never;
@@ -306,7 +318,8 @@ TypeRef Checker::list_congruence(const Node& node, TypeRef input, Expected expec
   for (const Node& part : node.children) {
     if (!part.is_present()) continue;
     const auto shaped = [&](TypeRef type) { return &part == &node.children.back() ? types_.list(type) : type; };
-    const std::optional<Expectation> each = wanted ? std::optional(expected->of_part(shaped(wanted->front()))) : std::nullopt;
+    const std::optional<Expectation> each =
+        wanted ? std::optional(expected->of_part(shaped(wanted->front()))) : std::nullopt;
     relations_.bind(shaped(variable), strategy(part, shaped(element), each ? &*each : nullptr), result);
   }
   return types_.list(result.applied_to(variable));

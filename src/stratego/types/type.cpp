@@ -10,7 +10,8 @@ namespace pleach::internal::stratego::types {
 
 std::size_t TypeTable::Hash::operator()(TypeRef type) const {
   std::size_t hash = std::hash<std::string_view>()(type->name);
-  boost::hash_combine(hash, (type->number << 5U) + (static_cast<unsigned>(type->kind) << 1U) + (type->is_likely ? 1 : 0));
+  boost::hash_combine(hash,
+                      (type->number << 5U) + (static_cast<unsigned>(type->kind) << 1U) + (type->is_likely ? 1 : 0));
   for (const TypeRef part : type->parts) boost::hash_combine(hash, part);
   return hash;
 }
@@ -77,8 +78,10 @@ TypeRef TypeTable::substituted(TypeRef type, const std::function<TypeRef(TypeRef
 std::string text_of(TypeRef type) {
   std::vector<std::string> parts;
   for (const TypeRef part : type->parts) {
-    const bool has_operator = part->kind == Type::Kind::one_of || (part->kind == Type::Kind::tuple && part->parts.size() > 1);
-    std::string text = type->kind == Type::Kind::tuple && has_operator ? formatted("({})", text_of(part)) : text_of(part);
+    const bool has_operator =
+        part->kind == Type::Kind::one_of || (part->kind == Type::Kind::tuple && part->parts.size() > 1);
+    std::string text =
+        type->kind == Type::Kind::tuple && has_operator ? formatted("({})", text_of(part)) : text_of(part);
     if (type->kind != Type::Kind::one_of || std::ranges::count(parts, text) == 0) parts.push_back(std::move(text));
   }
   switch (type->kind) {

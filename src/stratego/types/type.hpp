@@ -39,7 +39,7 @@ struct Type {
   };
 
   Kind kind;
-  bool is_likely = false;  // This holds for the parts too.
+  bool is_likely = false;    // This holds for the parts too.
   std::uint32_t number = 0;  // Tells variables apart.
   std::string_view name = {};
   TypeList parts = {};
@@ -80,7 +80,9 @@ class TypeTable {
 
   /// Returns the one variable of a declaration that has this name.
   [[nodiscard]] TypeRef variable(std::string_view name);
-  [[nodiscard]] TypeRef fresh(Type::Kind kind, std::string_view name = {}) { return make({kind, false, ++variables_, name}); }
+  [[nodiscard]] TypeRef fresh(Type::Kind kind, std::string_view name = {}) {
+    return make({kind, false, ++variables_, name});
+  }
 
   [[nodiscard]] TypeRef likely(TypeRef type, bool is_likely = true);
   [[nodiscard]] TypeRef part(TypeRef whole, std::size_t index) { return likely(whole->parts[index], whole->is_likely); }
@@ -131,7 +133,8 @@ class Instance {
   Instance(TypeTable& types, std::span<const TypeRef> variables)
       : types_(&types), variables_(variables), values_(variables.size()) {}
 
-  /// Returns where the value of `variable` is kept, or null if it is none of this declaration's. An unset value is null.
+  /// Returns where the value of `variable` is kept, or null if it is none of this declaration's. An unset value is
+  /// null.
   [[nodiscard]] TypeRef* value_of(TypeRef variable);
 
   /// Returns `type` with the variables' values in their places, and `unknown` for those that have none.

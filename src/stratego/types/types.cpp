@@ -13,8 +13,7 @@ bool has_types(const Node& node) {
 
 class ProgramCheck {
  public:
-  ProgramCheck(names::Names& names, const Request& request)
-      : names_(names), request_(request) {}
+  ProgramCheck(names::Names& names, const Request& request) : names_(names), request_(request) {}
 
   Verdict run() && {
     findings_ = checker_.emplace(names_, types_, sorts_, relations_, request_.describes).run();
@@ -31,7 +30,8 @@ class ProgramCheck {
     const std::set<const Strategy*> folds = reached_by(findings_.calls, &Call::is_on_rebuilt);
     for (Report& each : findings_.reports) {
       const bool is_wanted = request_.warns || each.diagnostic.severity == Severity::error;
-      if (is_wanted && !folds.contains(each.unless_folded_by)) verdict_.diagnostics.push_back(std::move(each.diagnostic));
+      if (is_wanted && !folds.contains(each.unless_folded_by))
+        verdict_.diagnostics.push_back(std::move(each.diagnostic));
     }
     add_casts();
     if (request_.warns) {
@@ -57,13 +57,16 @@ class ProgramCheck {
     }
     for (Strategy* each : names_.defined) {
       const Scheme* scheme = scheme_of(*each);
-      if (scheme == nullptr || each->arity != Arity() || std::ranges::count(request_.entries, each->name) == 0) continue;
-      add_cast({each->clauses[0], RunTimeCheck::Place::before, scheme->input, Purpose{Purpose::Role::input, each->name}.text()}, verdict_.casts);
+      if (scheme == nullptr || each->arity != Arity() || std::ranges::count(request_.entries, each->name) == 0)
+        continue;
+      add_cast({each->clauses[0], RunTimeCheck::Place::before, scheme->input,
+                Purpose{Purpose::Role::input, each->name}.text()},
+               verdict_.casts);
     }
   }
 
-  /// A set of rules is often meant to be partial, as under `try`. So there is no warning if a caller handles its failure
-  /// or, where there is no caller, if it has no rule for most roots.
+  /// A set of rules is often meant to be partial, as under `try`. So there is no warning if a caller handles its
+  /// failure or, where there is no caller, if it has no rule for most roots.
   void warn_of_missing_cases() {
     constexpr std::size_t max_shown = 4;
     const std::set<const Strategy*> may_fail = reached_by(findings_.calls, &Call::expects_failure);
@@ -82,8 +85,8 @@ class ProgramCheck {
       const std::size_t others = missing.size() - std::min(missing.size(), max_shown);
       missing.resize(missing.size() - others);
       verdict_.diagnostics.push_back(
-          warning(Code::missing_case, each->clauses[0]->span, "no rule of `{}` matches `{}`{}", each->name, joined(missing, "`, `"),
-                  others > 0 ? formatted(" and {} more", others) : "")
+          warning(Code::missing_case, each->clauses[0]->span, "no rule of `{}` matches `{}`{}", each->name,
+                  joined(missing, "`, `"), others > 0 ? formatted(" and {} more", others) : "")
               .see(scheme->span, formatted("`{}` is declared for any `{}`", each->name, text_of(scheme->input)))
               .help(formatted("if it is meant to fail there, end it with `{}: _ -> <fail>`", each->name)));
     }
@@ -118,8 +121,9 @@ class ProgramCheck {
 
 bool needs_checking(const Modules& modules) {
   return std::ranges::any_of(modules.own, [](const syntax::Module& module) {
-    return has_extension(module.source->path, ".str2") || !module.declarations.empty() || !module.overlay_declarations.empty() ||
-           std::ranges::any_of(module.definitions, has_types) || std::ranges::any_of(module.overlays, has_types, &syntax::Overlay::term);
+    return has_extension(module.source->path, ".str2") || !module.declarations.empty() ||
+           !module.overlay_declarations.empty() || std::ranges::any_of(module.definitions, has_types) ||
+           std::ranges::any_of(module.overlays, has_types, &syntax::Overlay::term);
   });
 }
 

@@ -20,7 +20,8 @@ struct Request {
 struct Verdict {
   std::vector<Diagnostic> diagnostics;
   Casts casts;
-  /// The type of each occurrence of a variable, and the inferred type of each untyped definition, by the place of its name.
+  /// The type of each occurrence of a variable, and the inferred type of each untyped definition, by the place of its
+  /// name.
   std::map<FileOffset, std::string> descriptions;
 };
 

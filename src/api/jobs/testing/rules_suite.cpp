@@ -3,8 +3,8 @@
 #include "runtime/transfer.hpp"
 #include "support/fragment.hpp"
 #include "term/flattening.hpp"
-#include "trs/tokens.hpp"
 #include "trs/spec.hpp"
+#include "trs/tokens.hpp"
 
 namespace pleach::internal::testing {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <pleach/engine/jobs.hpp>
 
-#include "support/written_tests.hpp"
 #include "exec/session.hpp"
 #include "formats/abbreviator.hpp"
+#include "support/written_tests.hpp"
 
 namespace pleach::internal::testing {
 

@@ -99,6 +99,7 @@ class SortChecker {
     BuiltIn kind;
     SymbolId symbol = 0;
     std::vector<SortId> arguments = {};
+    SortId list = 0;  // For a list, the sort of just the lists of its elements, under which its tails are remembered.
     bool is_exclusive = false;  // The constructor is declared once, for a sort without parameters.
   };
 
@@ -147,14 +148,17 @@ class SortChecker {
       remembered_.push_back({Term(heap_, detail::retain(term)), sort});
   }
 
-  /// Remembers that some tails of the list in `frame` fit, the shortest first.
-  void remember_tails(const Frame& frame) {
+  /// Remembers a verdict for some of the tails that have been taken from the list in `frame`, the shortest first.
+  void remember_tails(const Frame& frame, Verdict verdict) {
+    if (frame.production->kind != BuiltIn::list || frame.work < min_remembered_work ||
+        (verdict != fits && is_explaining_))
+      return;
     std::vector<Word> tails;
     std::uint32_t index = 0;
     for (Word tail = frame.term; index < frame.taken; tail = detail::field(tail, 1), ++index) {
       if (index > 0 && index % remembered_tail_spacing == 0) tails.push_back(tail);
     }
-    for (; !tails.empty(); tails.pop_back()) remember(tails.back(), frame.deepest.sort, fits);
+    for (; !tails.empty(); tails.pop_back()) remember(tails.back(), frame.production->list, verdict);
   }
 
   /// Lets go of the terms that nothing else refers to. A term is remembered after its subterms, so going backwards
@@ -190,6 +194,7 @@ class SortChecker {
       if (const BuiltIn kind = signature_.knows(sort) ? built_in(sort) : BuiltIn::any; kind != BuiltIn::none) {
         productions.push_back({kind});
         for (const Sort& argument : sort.arguments) productions.back().arguments.push_back(intern(argument));
+        if (kind == BuiltIn::list) productions.back().list = intern(sort);
         if (!is_declared) continue;
       }
       for (const Signature::Constructor& each : signature_.constructors) {
@@ -213,13 +218,14 @@ class SortChecker {
     const auto arity = static_cast<std::uint32_t>(arguments.size());
     // These two are the list syntax, in whatever sort they are declared.
     if (declared.name == "Nil" && arity == 0) return {BuiltIn::none, builtin::nil};
-    if (declared.name == "Cons" && arity == 2) return {BuiltIn::list, 0, {arguments[0]}};
+    if (declared.name == "Cons" && arity == 2)
+      return {BuiltIn::list, 0, {arguments[0]}, intern({"List", {sorts_[arguments[0]].sort}})};
     const auto is_alike = [&](const auto& each) {
       return each.name == declared.name && each.arguments.size() == arity;
     };
     const bool is_exclusive =
         declared.result.arguments.empty() && std::ranges::count_if(signature_.constructors, is_alike) == 1;
-    return {BuiltIn::none, symbols_.intern(declared.name, arity), std::move(arguments), is_exclusive};
+    return {BuiltIn::none, symbols_.intern(declared.name, arity), std::move(arguments), 0, is_exclusive};
   }
 
   [[nodiscard]] bool fits_root(const Production& production, Word term) const {
@@ -270,6 +276,7 @@ class SortChecker {
   std::optional<Verdict> advance(std::optional<Verdict> child) {
     Frame& frame = frames_.back();
     if (child && *child != fits) {
+      remember_tails(frame, *child);
       const std::uint32_t depth = failures_[*child].depth + 1;
       if (depth > frame.deepest.depth) frame.deepest = {frame.deepest.sort, frame.taken - 1, *child, depth};
       frame.production = next_production(frame.term, frame.deepest.sort, frame.production);
@@ -277,7 +284,10 @@ class SortChecker {
       frame.taken = 0;
       frame.tail = frame.term;
     }
-    if (frame.production != nullptr && !is_done(frame)) {
+    const Verdict* of_tail = recall_tail(frame);
+    if (of_tail != nullptr && *of_tail != fits && !is_explaining_) return failed({frame.deepest.sort});
+    if (frame.production != nullptr && frame.production->kind != BuiltIn::any && !frame.rest.empty() &&
+        (of_tail == nullptr || *of_tail != fits)) {
       const std::uint32_t index = frame.taken++;
       ++frame.work;
       if (frame.production->kind == BuiltIn::list) frame.tail = detail::field(frame.tail, 1);
@@ -285,20 +295,17 @@ class SortChecker {
     }
     const Verdict verdict = frame.production != nullptr ? fits : failed(frame.deepest);
     const std::uint32_t work = frame.work;
-    if (work >= min_remembered_work) {
-      if (verdict == fits && frame.production->kind == BuiltIn::list) remember_tails(frame);
-      remember(frame.term, frame.deepest.sort, verdict);
-    }
+    if (verdict == fits) remember_tails(frame, fits);
+    if (work >= min_remembered_work) remember(frame.term, frame.deepest.sort, verdict);
     frames_.pop_back();
     if (!frames_.empty() && work < min_remembered_work) frames_.back().work += work;
     return verdict;
   }
 
-  [[nodiscard]] bool is_done(const Frame& frame) const {
-    if (frame.production->kind == BuiltIn::any || frame.rest.empty()) return true;
-    const bool is_in_list = frame.production->kind == BuiltIn::list && frame.taken > 0;
-    const Verdict* known = is_in_list ? recall(frame.tail, frame.deepest.sort) : nullptr;
-    return known != nullptr && *known == fits;
+  [[nodiscard]] const Verdict* recall_tail(const Frame& frame) const {
+    const bool is_in_list = frame.production != nullptr && frame.production->kind == BuiltIn::list && frame.taken > 0 &&
+                            !frame.rest.empty();
+    return is_in_list ? recall(frame.tail, frame.production->list) : nullptr;
   }
 
   const Signature& signature_;

@@ -39,7 +39,7 @@ std::vector<Diagnostic> analyse(Modules& modules, ResolveOptions& options, bool 
       if (warns && names::awaits_embedding(*each)) options.externals.emplace_back(each->name);
     }
   }
-  types::insert_casts(verdict.casts, modules.own);
+  std::move(verdict.casts).insert_into(modules.own);
 
   std::map<Source, std::size_t> file_order;
   for (const syntax::Module& module : modules.own) file_order.emplace(module.source, file_order.size());

@@ -253,7 +253,7 @@ TEST(StrategoNames, SignaturesImportsAndTheLibrary) {
   EXPECT_EQ(buffer.name("Call(args").documentation, "A call.");
   EXPECT_EQ(buffer.name("args").declaration, "args :: List(Exp)");
   EXPECT_EQ(buffer.name("wrap").declaration, "wrap :: Exp -> Exp  // inferred");
-  EXPECT_EQ(buffer.name("length").declaration, "length :: List(a) -> int");
+  EXPECT_EQ(buffer.name("length").declaration, "length :: List(?) -> int");
   EXPECT_EQ(buffer.name("length").documentation, "The number of elements of a list.");
   EXPECT_EQ(buffer.renamed("length"), "it is part of the library");
 }

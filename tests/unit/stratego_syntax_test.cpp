@@ -269,7 +269,7 @@ TEST(StrategoSyntax, EachBadDefinitionGetsOneError) {
                    "7:6: expected a strategy after `;`, found the definition of `d`",
                    "8:5: expected `end` before the definition of `e`, to close this `if`",
                    "9:7: expected `]`, found `)`", "10:6: expected a strategy, found a term",
-                   "12:8: expected `=` or `:` to define `y`", "def good((), (), x)"}));
+                   "12:8: expected `=` or `:` to define `y`", "def a((), (), unparsed(f, x))", "def b((), (), unparsed(x, y, z, x, end))", "def c((), (), seq(x, unparsed))", "def d((), (), unparsed(if, x, then, y))", "def e((), (), unparsed(x))", "def f((), (), list-cong(unparsed, -))", "def good((), (), seq(x, unparsed(y, z, x, z, end)))"}));
 }
 
 TEST(StrategoSyntax, MistakesInTheTextAreNamed) {

@@ -230,7 +230,7 @@ class IndexMaker {
       declare(id, formatted("rules({} : ...)", name));
     }
     for (Strategy& each : names_.strategies) {
-      if (each.name.find('%') != std::string_view::npos || is_inside_library(each.scope)) continue;
+      if (is_generated(each.name) || is_inside_library(each.scope)) continue;
       const bool is_rule = !each.clauses.empty() && each.role != Strategy::Role::parameter &&
                            (each.clauses[0]->number & syntax::is_rule) != 0;
       add_strategy(each, !each.dynamic_heads.empty()

@@ -115,6 +115,7 @@ const std::vector<const Node*>& Names::declarations_of(Strategy& strategy) {
 void Names::use(const Node& name, Strategy& strategy, Strategy* caller, bool is_partial) {
   meanings_[&name] = {.strategy = &strategy, .is_partial = is_partial};
   strategy.uses.push_back(&name);
+  strategy.is_passed_partially |= is_partial;
   if (caller != nullptr && strategy.role == Strategy::Role::global) caller->callees.push_back(&strategy);
 }
 

@@ -17,6 +17,9 @@ using resolve::Arity;
 using syntax::Kind;
 using syntax::Node;
 
+/// Users cannot write `%` in a name.
+[[nodiscard]] inline bool is_generated(std::string_view name) { return name.find('%') != std::string_view::npos; }
+
 struct Variable {
   std::uint32_t index;  // In Names::variables.
   std::string_view name;
@@ -43,6 +46,7 @@ struct Strategy {
       {};  // Of its type. Only the library's are read lazily; see declarations_of().
   std::vector<const Node*> uses = {};
   std::vector<Strategy*> callees = {};  // The global strategies that a global strategy mentions.
+  bool is_passed_partially = false;     // See Meaning::is_partial.
   bool is_resolved = false;             // Whether the names in its clauses have meanings.
 
   /// Whether its clauses are all that it runs.
@@ -82,6 +86,11 @@ class Names {
 
   /// Returns the global strategies with this name that the program can see.
   [[nodiscard]] std::vector<Strategy*> globals_named(std::string_view name, bool from_library = false);
+
+  /// Whether `strategy` may get arguments from a call that does not name it: one of a parameter, or `call(...)`.
+  [[nodiscard]] bool has_unseen_calls(const Strategy& strategy) const {
+    return has_dynamic_calls || strategy.is_passed_partially;
+  }
 
   [[nodiscard]] const Modules& modules() const { return globals_.modules(); }
   [[nodiscard]] const resolve::Globals& globals() const { return globals_; }

@@ -1,26 +1,40 @@
 #include "stratego/names/warnings.hpp"
 
-#include "stratego/names/parameters.hpp"
+#include "stratego/names/shared_variables.hpp"
 #include "stratego/test_comments.hpp"
 
 namespace pleach::internal::stratego::names {
 namespace {
-
-bool is_generated(std::string_view name) { return name.find('%') != std::string_view::npos; }
 
 bool is_whole_program(Names& names) {
   const std::vector<Node>& definitions = names.modules().own[0].definitions;
   return names.modules().is_complete && std::ranges::count(definitions, "main", &Node::text) > 0;
 }
 
-/// Whether `name` looks like a slip for `other`, and not like one of a series, such as `step1` or `step'`.
-bool is_misspelling(std::string_view name, std::string_view other) {
+enum class Slip : std::uint8_t {
+  none,
+  other_letter,  // As in `Lhs` and `Rhs`, which may well be meant.
+  likely,        // A letter is missing, extra, in the other case or swapped with the next.
+};
+
+/// How `name` differs from `other`, if it is by one slip of the fingers. A series such as `step1`, `step2` has none.
+Slip slip_between(std::string_view name, std::string_view other) {
+  if (name.size() > other.size() + 1 || other.size() > name.size() + 1) return Slip::none;
   const auto stem = [](std::string_view text) { return text.substr(0, text.find_last_not_of("0123456789'-_") + 1); };
-  if (stem(name) == stem(other) || name.size() > other.size() + 2 || other.size() > name.size() + 2) return false;
-  constexpr std::size_t longest_compared = 64;
-  constexpr std::size_t length_for_two_slips = 12;
-  return other.size() > 2 && other.size() <= longest_compared &&
-         edit_distance(name, other) <= (other.size() < length_for_two_slips ? 1U : 2U);
+  if (stem(name) == stem(other)) return Slip::none;
+  while (!name.empty() && !other.empty() && (name.front() == other.front() || name.back() == other.back())) {
+    const std::size_t start = name.front() == other.front() ? 1 : 0;
+    name = name.substr(start, name.size() - 1);
+    other = other.substr(start, other.size() - 1);
+  }
+  if (name.size() == 1 && other.size() == 1)
+    return lower_case(name) == lower_case(other) ? Slip::likely : Slip::other_letter;
+  const bool is_swap = name.size() == 2 && other.size() == 2 && name[0] == other[1] && name[1] == other[0];
+  return is_swap || name.size() + other.size() == 1 ? Slip::likely : Slip::none;
+}
+
+bool is_misspelling(std::string_view name, std::string_view other) {
+  return other.size() > 2 && slip_between(name, other) != Slip::none;
 }
 
 class UnusedDefinitions {
@@ -38,7 +52,7 @@ class UnusedDefinitions {
       for (const Node& clause : module.definitions) {
         const Strategy& strategy = *names_[clause].strategy;
         if (!is_unused(strategy) || &clause != strategy.clauses[0]) continue;
-        const std::optional<Resembled> other = is_whole_ ? resembled(strategy) : resembled_neighbour(clause, module);
+        const std::optional<Resembled> other = resembled(strategy, module);
         const bool is_rule = (clause.number & syntax::is_rule) != 0;
         // Other programs may import a module, and `-m` can run any strategy.
         if (!other && !(is_whole_ && is_rule && &module == names_.modules().own.data())) continue;
@@ -46,8 +60,7 @@ class UnusedDefinitions {
         Diagnostic unused =
             warning(Code::unused, clause.span, "nothing calls the {} `{}`", is_rule ? "rule" : "strategy", clause.text);
         if (other) unused = std::move(unused).see(other->name->span, other->role);
-        // If only one call has the other name, that is as likely to be the slip, and its error says so.
-        if (other && !other->is_only_call) {
+        if (other && !other->is_no_fix) {
           unused.advice = formatted("did you mean `{}`?", other->name->text);
           unused.replacement = {clause.span, other->name->text};
         }
@@ -60,7 +73,7 @@ class UnusedDefinitions {
   struct Resembled {
     const Node* name;
     std::string role;
-    bool is_only_call = false;
+    bool is_no_fix = false;  // Giving the definition that name may not be what mends it.
   };
 
   /// Whether the name stands where Names does not look, such as in a test or in text with a syntax error.
@@ -94,38 +107,48 @@ class UnusedDefinitions {
            strategy.clauses[0]->span.text() == strategy.name;
   }
 
-  [[nodiscard]] std::optional<Resembled> resembled(const Strategy& unused) const {
+  [[nodiscard]] std::optional<Resembled> resembled(const Strategy& unused, const syntax::Module& module) {
+    if (std::optional<Resembled> neighbour = resembled_neighbour(*unused.clauses[0], module); neighbour || !is_whole_) return neighbour;
+    // Each search looks at every name. A program with more unused definitions than this has them on purpose.
+    constexpr std::size_t max_searches = 500;
+    if (++searches_ > max_searches) return std::nullopt;
+    // If only one call has the other name, that is as likely to be the slip, and its error says so.
     for (const Node* call : names_.unknown_calls) {
-      if (is_misspelling(unused.name, call->text) || closest_name(call->text, {unused.name}) == unused.name)
+      if (is_misspelling(unused.name, call->text))
         return Resembled{call, formatted("`{}` is called here, and not defined", call->text),
                          std::ranges::count(names_.unknown_calls, call->text, &Node::text) == 1};
     }
     // Several clauses with one misspelt name are unlikely, and so is a misspelt name with a type of its own.
     if (unused.clauses.size() > 1 || !unused.declarations.empty()) return std::nullopt;
     for (const Strategy* other : names_.defined) {
-      const bool is_used = called_.contains(other) || !other->uses.empty();
+      const Slip slip = other->name.size() > 2 ? slip_between(unused.name, other->name) : Slip::none;
+      const bool is_close = slip == Slip::likely || (slip == Slip::other_letter && other->clauses.size() > 1);
       // `show = main; Show` is a strategy to run with `-m`, and no slip.
       const auto is_wrapper = [&] {
         return (unused.clauses[0]->number & syntax::is_rule) == 0 && lower_case(unused.name) == lower_case(other->name);
       };
-      if (is_used && other->arity == unused.arity && !other->clauses.empty() &&
-          is_misspelling(unused.name, other->name) && !is_wrapper())
+      if (is_close && !other->uses.empty() && other->arity == unused.arity && !other->clauses.empty() && !is_wrapper())
         return Resembled{other->clauses[0], formatted("`{}` is defined here", other->name)};
     }
     return std::nullopt;
   }
 
-  /// Any definition of a module that is no whole program may be for its importers. So this asks for more: the clause
-  /// stands next to those of a set of rules.
+  /// Finds a set of rules that the clause stands next to, and that it differs from by a slip or by its parameters. That
+  /// is suspect even in a module whose definitions may be for its importers.
   [[nodiscard]] std::optional<Resembled> resembled_neighbour(const Node& clause, const syntax::Module& module) const {
     if (names_[clause].strategy->clauses.size() > 1) return std::nullopt;
     const auto index = static_cast<std::size_t>(&clause - module.definitions.data());
     for (const std::size_t beside : {index - 1, index + 1}) {
       if (beside >= module.definitions.size()) continue;
       const Node& other = module.definitions[beside];
-      if (names_[other].strategy->clauses.size() > 1 && Arity::of(other) == Arity::of(clause) &&
-          is_misspelling(clause.text, other.text))
+      if (names_[other].strategy->clauses.size() < 2 ||
+          (other.number & syntax::is_rule) != (clause.number & syntax::is_rule))
+        continue;
+      if (Arity::of(other) == Arity::of(clause) && other.text.size() > 1 &&
+          slip_between(clause.text, other.text) != Slip::none)
         return Resembled{&other, formatted("`{}` is defined here", other.text)};
+      if (other.text == clause.text && (clause.number & syntax::is_rule) != 0 && is_whole_)
+        return Resembled{&other, formatted("this `{}` takes {}", other.text, Arity::of(other).in_words()), true};
     }
     return std::nullopt;
   }
@@ -135,6 +158,7 @@ class UnusedDefinitions {
   std::set<const Strategy*> called_;
   std::set<std::string, std::less<>> mentioned_;
   bool has_mentions_ = false;
+  std::size_t searches_ = 0;
 };
 
 void warn_of_unknown_rules(Names& names, std::vector<Diagnostic>& warnings) {
@@ -153,79 +177,25 @@ void warn_of_unknown_rules(Names& names, std::vector<Diagnostic>& warnings) {
   }
 }
 
-/// Finds the variables that only a lambda uses, but whose scope lies outside a call that applies it several times.
-class SharedVariables {
- public:
-  SharedVariables(Names& names, std::vector<Diagnostic>& warnings) : names_(names), warnings_(warnings) {}
-
-  void walk(const Node& node) {
-    if (!repeating_.empty() && node.kind != Kind::name) inner_scopes_.emplace(&node, repeating_.size());
-    if (node.kind == Kind::rule && !repeating_.empty()) check(node);
-    Strategy* callee = node.kind == Kind::call ? names_[node].strategy : nullptr;
-    if (node.kind == Kind::all || node.kind == Kind::some) return walk_repeated(node[0], node);
-    if (node.kind == Kind::dynamic_rules) return;
-    if (callee == nullptr) {
-      for (const Node& part : node.children) walk(part);
-      return;
-    }
-    walk(node[1]);
-    for (std::size_t i = 0; i < node[0].children.size(); ++i) {
-      const Node& argument = node[0][i];
-      if (!argument.children.empty() && parameters_.is_repeated(*callee, i)) {
-        walk_repeated(argument, node);
-      } else {
-        walk(argument);
-      }
-    }
+/// Warns of a dynamic rule that is never applied, if its name is close to that of one that is.
+void warn_of_unused_rules(Names& names, std::vector<Diagnostic>& warnings) {
+  std::vector<std::string_view> applied;
+  std::vector<std::string_view> others;
+  for (const auto& [name, rule] : names.dynamic_rules) {
+    const auto is_used = [](const Strategy* each) { return !each->uses.empty(); };
+    const bool is_applied = !rule.derived_uses.empty() || std::ranges::any_of(names.globals_named(name), is_used);
+    if (rule.is_defined) (is_applied ? applied : others).push_back(name);
   }
-
- private:
-  void walk_repeated(const Node& argument, const Node& call) {
-    repeating_.push_back(&call);
-    walk(argument);
-    repeating_.pop_back();
-    if (repeating_.empty()) inner_scopes_.clear();
+  for (const Node* call : names.unknown_calls) applied.emplace_back(call->text);
+  for (const std::string_view name : others) {
+    const auto meant = std::ranges::find_if(
+        applied, [&](std::string_view other) { return other.size() > 2 && slip_between(name, other) == Slip::likely; });
+    if (meant == applied.end() || !names.modules().is_complete) continue;
+    const Node& first = *names.dynamic_rules[name].mentions[0];
+    warnings.push_back(
+        warning(Code::unused, first.span, "nothing applies the dynamic rule `{}`", name).suggest(name, {*meant}));
   }
-
-  void check(const Node& rule) {
-    const Span& extent = rule.span;
-    const auto is_inside = [&](const Node* use) {
-      return use->span.offset >= extent.offset && use->span.offset < extent.offset + extent.length;
-    };
-    std::set<const Node*> scopes;
-    syntax::for_each_node(rule, [&](const Node& node) {
-      const Variable* variable = node.kind == Kind::name || node.kind == Kind::alias ? names_[node].variable : nullptr;
-      if (variable == nullptr) {
-        scopes.insert(&node);
-        return;
-      }
-      if (variable->uses[0] != &node || is_generated(variable->name) || scopes.contains(variable->scope)) return;
-      const auto scope = inner_scopes_.find(variable->scope);
-      if (scope != inner_scopes_.end() && scope->second == repeating_.size()) return;
-      if (std::ranges::all_of(variable->uses, is_inside) && reported_.insert(variable).second) report(node);
-    });
-  }
-
-  void report(const Node& variable) {
-    const Node& call = *repeating_.back();
-    const std::string_view callee = call.kind == Kind::all    ? "all"
-                                    : call.kind == Kind::some ? "some"
-                                                              : std::string_view(call.text);
-    warnings_.push_back(
-        warning(Code::shared_variable, variable.span, "`{}` keeps its value from one call of this rule to the next",
-                variable.text)
-            .see(call.span,
-                 formatted("`{}` can call the rule several times, and a call with another value fails", callee))
-            .help(formatted("give each call its own variable, with `{{{}: ...}}` around the rule", variable.text)));
-  }
-
-  Names& names_;
-  std::vector<Diagnostic>& warnings_;
-  Parameters parameters_{names_};
-  std::vector<const Node*> repeating_;               // The enclosing calls that repeat the current node.
-  std::map<const Node*, std::size_t> inner_scopes_;  // For each node within those, how many of them enclose it.
-  std::set<const Variable*> reported_;
-};
+}
 
 }  // namespace
 
@@ -237,10 +207,8 @@ bool awaits_embedding(const Strategy& strategy) {
 void add_warnings(Names& names, std::vector<Diagnostic>& warnings) {
   UnusedDefinitions(names).report(warnings);
   warn_of_unknown_rules(names, warnings);
-  SharedVariables shared(names, warnings);
-  for (const syntax::Module* module : names.subjects()) {
-    for (const Node& definition : module->definitions) shared.walk(definition);
-  }
+  warn_of_unused_rules(names, warnings);
+  warn_of_shared_variables(names, warnings);
   for (const Strategy* each : names.defined) {
     if (!awaits_embedding(*each) || (each->uses.empty() && each->modifiers.empty())) continue;
     warnings.push_back(warning(Code::unsupported, (each->uses.empty() ? each->modifiers : each->uses)[0]->span,

@@ -5,8 +5,8 @@
 
 namespace pleach::internal::stratego::names {
 
-/// Adds warnings for definitions that nothing calls, scopes of unknown dynamic rules, variables that a lambda shares
-/// between its calls, and external strategies that the library does not have.
+/// Adds warnings for definitions that nothing calls, scopes of unknown dynamic rules, variables that a strategy
+/// argument shares between its calls, and external strategies that the library does not have.
 void add_warnings(Names& names, std::vector<Diagnostic>& warnings);
 
 /// Whether the library lacks an external strategy, and a C++ program could supply it.

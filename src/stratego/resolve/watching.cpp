@@ -68,7 +68,8 @@ Strategy Resolver::watched_steps(const Node& node, bool may_match) {
 /// Returns the role in a trace of `clause`, one definition of a strategy or rule. Returns nothing for a generated
 /// helper such as `R%apply`. `R%lint1` is the copy of `R` that is run as a lint rule.
 std::optional<trace::Role> Resolver::role_of(const Node& clause) const {
-  if (clause.text.find('%') != clause.text.find("%lint")) return std::nullopt;
+  if (clause.text.find('%') != clause.text.find("%lint") || (clause.number & syntax::is_guard) != 0)
+    return std::nullopt;
   if (globals_.is_generated(clause)) return trace::Role::lookup;
   return (clause.number & syntax::is_rule) != 0 ? trace::Role::rule : trace::Role::strategy;
 }

@@ -168,13 +168,21 @@ class ModuleParser {
       // After concrete syntax or an unclosed string, the remaining tokens are unreliable, so skip the rest of the file.
       diagnostics_.report(cause ? *cause : failure.diagnostic());
       const Index end = cause ? std::numeric_limits<Index>::max() : next_entry(first);
-      if (cause || !in_.is_closed()) {
+      if (cause || !in_.is_closed() || has_long_string(last_entry_.value_or(first), end)) {
         module_.skipped.may_be_anything = true;
       } else if (production != &ModuleParser::annotation) {
         recover(first, end, failure.diagnostic());
       }
       in_.go_to(end);
     }
+  }
+
+  /// A string that spans lines near a syntax error may come of a stray quote, and have taken in other definitions.
+  [[nodiscard]] bool has_long_string(Index first, Index end) const {
+    for (Index index = first; index < end; ++index) {
+      if (in_.is(index, TokenType::string) && std::ranges::any_of(in_.text(index), is_line_break)) return true;
+    }
+    return false;
   }
 
   /// Keeps what it can of the entry from `first` up to `end`, whose first syntax error has been reported.
@@ -190,13 +198,37 @@ class ModuleParser {
       return end_entry(first);
     }
     const bool may_continue = has_definitions() && !is_definition && last_entry_ && is_after_body_;
-    if (may_continue) continue_definition(in_.unparsed(first, end));
+    const bool is_on_same_line = last_entry_ && !in_.token(first).starts_line;
+    if (may_continue) continue_definition(in_.unparsed(first, end), is_on_same_line);
+    // In `Num : Int > Exp`, what has been read as a whole declaration is only the start of a broken one.
+    if (section_ == Keyword::constructors && is_on_same_line && !in_.starts_definition(first)) {
+      const std::uint32_t start = in_.token(*last_entry_).offset;
+      for (auto* declared : {&module_.constructors, &module_.injections}) {
+        if (!declared->empty() && declared->back().span.offset >= start) declared->pop_back();
+      }
+      return note_skipped(*last_entry_, end);
+    }
     note_skipped(first, end);
   }
 
-  /// Adds to the last definition some text that may belong to it, so that the variables there count as bound.
-  void continue_definition(Node rest) {
+  /// Adds to the last definition some text that may belong to it, so that the variables there count as bound. If the
+  /// text goes on from the definition's last step, that step is not what it seems either.
+  void continue_definition(Node rest, bool spoils_last_step) {
     Node& body = module_.definitions.back().children[2];
+    if (spoils_last_step) {
+      Node* last = &body;
+      while (last->kind == Kind::rule || last->kind == Kind::where || last->kind == Kind::with ||
+             last->kind == Kind::sequence || last->kind == Kind::choice)
+        last = &last->children.back();
+      for_each_node(*last, [&](const Node& part) {
+        if (part.kind == Kind::name || part.kind == Kind::alias || part.kind == Kind::reference ||
+            part.kind == Kind::call)
+          rest.children.push_back({Kind::name, part.span, part.text});
+        if (part.kind == Kind::rule_head) module_.skipped.defined.push_back(part.text);
+      });
+      *last = std::move(rest);
+      return;
+    }
     const Span span = rest.span;
     if (body.kind == Kind::rule) return body.children.push_back({Kind::where, span, {}, 0, nodes(std::move(rest))});
     body = {Kind::sequence, span, {}, 0, nodes(std::move(body), std::move(rest))};

@@ -122,6 +122,7 @@ enum Modifier : std::uint8_t {
   is_extension = 8,
   is_override = 16,
   is_overridable = 32,
+  is_guard = 64,  // A clause that the type checker has added, which only checks types.
 };
 
 struct Node {

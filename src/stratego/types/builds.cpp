@@ -30,6 +30,7 @@ TypeRef Checker::build(const Node& node, TypeRef current, Expected expected) {
 TypeRef Checker::applied(const Node& node, TypeRef current, Expected expected) {
   const TypeRef argument = build(node[1], current);
   const Setting subject(context_.subject, &node[1]);
+  const Setting explicitly(context_.application, Application::given);
   const TypeRef result = strategy(node[0], argument, expected);
   const names::Variable* variable = node[1].kind == Kind::name ? names_[node[1]].variable : nullptr;
   if (variable != nullptr && !result->is_opaque() && !result->is_never() && is_pure_test(node[0])) {
@@ -49,13 +50,12 @@ TypeRef Checker::build_variable(const Node& name) {
 /// Returns the declarations of the constructor `node` that can make a term of `type`.
 std::vector<const Constructor*> Checker::candidates_for(const Node& node, std::size_t arity, TypeRef type) {
   std::vector<const Constructor*> found;
-  const TypeList& alternatives = relations_.alternatives(type);
+  const bool admits_any = type->is_never() || relations_.admits_any(type);
+  const bool is_overlay = names_.globals().overlay(node.text, arity, false) != nullptr;
   for (const Constructor* each : sorts_.constructors(node.text, arity)) {
-    const auto fits = [&](TypeRef other) { return other->is_opaque() || other->has_head_of(*each->result); };
     // An overlay may have a sort that consists of injections alone.
-    const bool is_overlay = names_.globals().overlay(node.text, arity, false) != nullptr;
-    if (type->is_never() || each->result->is_opaque() ||
-        (is_overlay ? relations_.overlap(each->result, type) : std::ranges::any_of(alternatives, fits)))
+    if (admits_any || each->result->is_opaque() ||
+        (is_overlay ? relations_.overlap(each->result, type) : relations_.is_declared_for(*each, type)))
       found.push_back(each);
   }
   return found;

@@ -18,6 +18,11 @@ bool needs_success(const Strategy& callee) {
   return callee.home != nullptr && names.contains(callee.name);
 }
 
+/// Whether the library's traversal applies its argument to a term before it does so to that term's children.
+bool is_top_down(const Strategy& callee) {
+  return callee.home != nullptr && (callee.name == "topdown" || callee.name.ends_with("td"));
+}
+
 }  // namespace
 
 TypeRef Checker::call(const Node& node, TypeRef input) {
@@ -37,24 +42,32 @@ TypeRef Checker::call(const Node& node, TypeRef input) {
 }
 
 void Checker::note_call(const Strategy& callee, TypeRef input) {
-  if (callee.home != nullptr || callee.role != Strategy::Role::global || context_.global == nullptr) return;
+  if (callee.home != nullptr || context_.global == nullptr) return;
   const bool is_local_input = input == context_.input && context_.definition != context_.global;
-  const bool is_on_subterms =
-      input->kind == Type::Kind::subterm || input->kind == Type::Kind::variable || is_local_input;
-  findings_.calls.push_back({context_.global, &callee, input == context_.input, is_on_subterms,
-                             input == types_.rebuilt || (is_on_subterms && context_.may_be_rebuilt),
-                             context_.expects_failure});
+  const bool is_on_rebuilt =
+      input == types_.rebuilt || is_local_input || (input->kind == Type::Kind::subterm && context_.may_be_rebuilt);
+  if (callee.role == Strategy::Role::parameter) rebuilds_ |= is_on_rebuilt;
+  if (callee.role != Strategy::Role::global) return;
+  findings_.calls.push_back({.caller = context_.global,
+                             .callee = &callee,
+                             .passes_input = input == context_.input,
+                             .is_on_current = context_.application == Application::current,
+                             .is_tried = context_.application == Application::tried,
+                             .is_on_rebuilt = is_on_rebuilt,
+                             .expects_failure = context_.expects_failure});
 }
 
 TypeRef Checker::untyped_call(const Node& node, Strategy* callee, TypeRef input) {
   for (const Node& term : arguments_in(node, 1)) build(term, input);
   const Setting handled(context_.expects_failure, true);
-  for (const Node& passed : arguments_in(node, 0)) on_subterms(passed, true, nullptr);
-  if (callee == nullptr || callee->home != nullptr || !callee->is_plain() || callee->role == Strategy::Role::parameter)
-    return types_.unknown;
+  const bool is_summarised =
+      callee != nullptr && callee->home == nullptr && callee->is_plain() && callee->role != Strategy::Role::parameter;
+  const bool may_rebuild = !is_summarised || callee->role != Strategy::Role::global || known(*callee).rebuilds;
+  for (const Node& passed : arguments_in(node, 0)) on_subterms(passed, may_rebuild, nullptr);
+  if (!is_summarised) return types_.unknown;
   if (known(*callee).cases) return apply_cases(node, *callee, input);
-  lacked_summary_ |= callee->role == Strategy::Role::global;
-  return callee == context_.definition ? types_.recursive : types_.unknown;
+  // A global strategy that has no summary yet is recursive, and this call is checked again once it has one.
+  return callee->role == Strategy::Role::global ? types_.diverging : types_.unknown;
 }
 
 /// Returns the likely result of an untyped strategy, from the summary of its clauses.
@@ -72,16 +85,18 @@ TypeRef Checker::apply_cases(const Node& node, const Strategy& callee, TypeRef i
     }));
   }
   if (accepted->is_never() && !summary.cases->empty()) {
+    if (context_.is_in_test) return types_.unknown;
     Diagnostic mistake =
         error(Code::never_matches, node.span, "`{}` always fails here: it takes `{}`, but the term is `{}`",
               shown_name(callee), text_of(inferred(callee).input), text_of(seen));
     report(with_binding(std::move(mistake), context_.subject, seen)
                .see(callee.clauses[0]->span, formatted("`{}` is defined here", shown_name(callee))),
            false, seen);
-    return types_.unknown;
+    return types_.diverging;
   }
   if (seen->is_opaque() && !accepted->is_never()) narrow(input, types_.likely(accepted));
   if (result == types_.rebuilt) return result;
+  if ((result->is_never() || result == types_.diverging) && !context_.is_typed) return types_.diverging;
   if (result->is_never() || result->is_dynamic())
     return callee.role == Strategy::Role::global ? types_.dynamic : types_.unknown;
   return result == input ? input : types_.likely(result);
@@ -132,10 +147,11 @@ TypeRef Checker::overloaded_call(const Node& node, Strategy& callee, TypeRef inp
 /// Returns what `callee` demands of a term. A strategy of the library fails on a term that it cannot use, so it needs
 /// no check at run time.
 Expectation Checker::needed_by(const Strategy& callee, TypeRef type, Purpose purpose) const {
-  if (callee.home != nullptr || context_.global == nullptr)
-    return {type, context_.is_typed || context_.is_stratego2 ? Demand::overlap : Demand::hint, false,
-            std::move(purpose)};
-  return {type, context_.is_typed ? Demand::subtype : Demand::overlap, true, std::move(purpose)};
+  const bool is_checked = callee.home == nullptr && context_.global != nullptr;
+  if (context_.is_typed) return {type, is_checked ? Demand::subtype : Demand::overlap, is_checked, std::move(purpose)};
+  // Untyped code is refused only if it is sure to go wrong.
+  const bool refuses = (is_checked || context_.is_stratego2) && !context_.expects_failure;
+  return {type, refuses ? Demand::overlap : Demand::hint, is_checked, std::move(purpose)};
 }
 
 /// `terms` are the types of the term arguments, if those have been checked already.
@@ -150,14 +166,27 @@ TypeRef Checker::typed_call(const Node& node, Strategy& callee, const Scheme& sc
     relations_.bind(scheme.terms[i], scheme.terms[i]->is_variable() ? term : view(term), instance);
   }
   check_input(node, callee, scheme, input, instance);
-  const Setting handled(context_.expects_failure,
-                        context_.expects_failure || (!scheme.strategies.empty() && !needs_success(callee)));
+  const bool handles_failure = !scheme.strategies.empty() && !needs_success(callee);
+  const Setting handled(context_.expects_failure, context_.expects_failure || handles_failure);
+  const Setting tried(context_.application, handles_failure ? Application::tried : context_.application);
   const TypeRef verdict = check_arguments(node, callee, scheme, instance);
-  if (scheme.form == Scheme::Form::preserving) return preserved(input, verdict);
+  const TypeRef result =
+      scheme.form == Scheme::Form::preserving ? preserved(input, verdict) : instance.applied_to(scheme.result);
+  return types_.likely(result, !has_trusted_result(callee, scheme));
+}
 
-  const TypeRef result = instance.applied_to(scheme.result);
-  const bool is_unchecked = callee.home == nullptr && callee.role == Strategy::Role::global && !callee.is_plain();
-  return types_.likely(result, is_unchecked);
+/// Whether every term that `callee` returns has been shown or checked to have its declared type.
+bool Checker::has_trusted_result(const Strategy& callee, const Scheme& scheme) {
+  if (callee.home != nullptr) return true;
+  const bool has_variables = scheme.form == Scheme::Form::preserving || scheme.result->has_variables;
+  switch (callee.role) {
+    case Strategy::Role::global: return callee.is_plain() && (!has_variables || !known(callee).is_unproven);
+    case Strategy::Role::local: return !has_variables;
+    default: break;
+  }
+  // No check is put around an argument that takes arguments itself, or that is passed by a call that is not seen here.
+  const bool is_exposed = context_.global != nullptr && names_.has_unseen_calls(*context_.global);
+  return has_variables || (scheme.strategies.empty() && scheme.terms.empty() && !is_exposed);
 }
 
 void Checker::check_input(const Node& node, const Strategy& callee, const Scheme& scheme, TypeRef input,
@@ -166,18 +195,19 @@ void Checker::check_input(const Node& node, const Strategy& callee, const Scheme
   if (instance.value_of(scheme.input) != nullptr) return relations_.bind(scheme.input, input, instance);
   Expectation expected =
       needed_by(callee, instance.erased(scheme.input), {Purpose::Role::input, shown_name(callee), 0, scheme.span});
-  // A traversal may try a typed strategy on any term, and it then applies to those of its type.
-  const bool selects = input->is_variable() && !expected.type->is_variable();
-  if (selects && view(input)->is_variable()) expected.demand = Demand::hint;
+  // A type variable stands for any type, so a call on such a term can only be meant to select.
+  const bool selects = context_.application == Application::tried ||
+                       (input->kind == Type::Kind::variable && !expected.type->is_variable());
+  if (selects && expected.demand == Demand::subtype && !expected.type->has_variables) expected.demand = Demand::overlap;
   const std::size_t earlier_checks = findings_.checks.size();
   const TypeRef checked = conform(node, input, &expected, RunTimeCheck::Place::before);
-  if (selects && findings_.checks.size() > earlier_checks) {
-    const bool is_global_input = input->kind == Type::Kind::input && context_.definition == context_.global;
-    findings_.checks.back().selects = !is_global_input;
-    if (is_global_input) findings_.checks.back().input_of = context_.global;
+  if (findings_.checks.size() > earlier_checks) {
+    findings_.checks.back().selects = selects;
+    if (context_.application == Application::current) findings_.checks.back().as_tried = context_.global;
   }
   relations_.bind(scheme.input, checked->is_variable() ? view(checked) : checked, instance);
-  if (selects && view(input)->is_variable()) narrow(input, types_.likely(expected.type, !expected.is_enforced));
+  if (view(input)->is_variable() && !expected.type->is_variable())
+    narrow(input, types_.likely(expected.type, !expected.is_enforced));
 }
 
 /// Checks the strategy arguments, and binds the variables of their results. Returns what preserving_argument() says of
@@ -188,7 +218,8 @@ TypeRef Checker::check_arguments(const Node& node, Strategy& callee, const Schem
   const Findings::Mark found = findings_.mark();
   // An argument's result may be its own input, as in `repeat(s)`, so a wider result takes another round.
   for (std::size_t round = 0;; ++round) {
-    const bool is_last = round == 2 || retries_ >= max_retries;
+    const bool is_last = round == 2 || !may_retry();
+    const Setting loops(context_.loops, context_.loops + 1);
     TypeRef verdict = nullptr;
     TypeList inputs;
     for (std::size_t i = 0; i < passed.size(); ++i) {
@@ -198,7 +229,7 @@ TypeRef Checker::check_arguments(const Node& node, Strategy& callee, const Schem
       const TypeRef input =
           inputs.emplace_back(is_last ? instance.erased(parameter.input) : instance.applied_to(parameter.input));
       if (parameter.form == Scheme::Form::preserving) {
-        const TypeRef own = preserving_argument(passed[i]);
+        const TypeRef own = preserving_argument(passed[i], !is_top_down(callee));
         verdict =
             verdict == nullptr || own == nullptr ? (own != nullptr ? own : verdict) : relations_.join(verdict, own);
         continue;
@@ -251,6 +282,7 @@ TypeRef Checker::passed_strategy(const Node& node, TypeRef input, Expected expec
 /// to that term's children first.
 TypeRef Checker::on_subterms(const Node& node, bool may_rebuild, Expected expected) {
   const Setting folding(context_.may_be_rebuilt, may_rebuild);
+  const Setting tried(context_.application, Application::tried);
   const TypeRef subterm = types_.fresh(Type::Kind::subterm);
   TypeRef result = types_.never;
   Branches branches = start_branches(nullptr);
@@ -263,13 +295,14 @@ TypeRef Checker::on_subterms(const Node& node, bool may_rebuild, Expected expect
 
 /// Checks a strategy that a traversal applies to terms of any type. Returns null if it certainly keeps their types,
 /// `never` if it likely does, and otherwise the type of what the traversal returns.
-TypeRef Checker::preserving_argument(const Node& node) {
-  const Setting folding(context_.may_be_rebuilt, true);
+TypeRef Checker::preserving_argument(const Node& node, bool may_rebuild) {
+  const Setting folding(context_.may_be_rebuilt, may_rebuild);
+  const Setting tried(context_.application, Application::tried);
   const TypeRef subterm = types_.fresh(Type::Kind::subterm);
   const TypeRef result = argument(node, subterm, nullptr);
   if (relations_.is_subtype(types_.certain(result), subterm)) return nullptr;
-  if (relations_.is_subtype(result, subterm)) return types_.never;
-  return result == types_.unknown || result == types_.recursive ? types_.unknown : types_.rebuilt;
+  if (relations_.is_subtype(result, subterm) || (result == types_.diverging && context_.is_typed)) return types_.never;
+  return result == types_.unknown && context_.is_typed ? types_.unknown : types_.rebuilt;
 }
 
 /// Returns the result of a traversal of `input`, given the verdict of preserving_argument().

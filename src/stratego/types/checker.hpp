@@ -6,7 +6,8 @@
 // so a mistake is reported where it stands, and a check at run time covers only the branch that needs one.
 //
 // A definition with a declaration is checked against it. One without gets a summary, which says what each of its
-// clauses is likely to accept and to return. Callees are summarised before their callers.
+// clauses is likely to accept and to return. Callees are summarised before their callers, and recursive definitions
+// until their summaries settle.
 #pragma once
 
 #include "stratego/names/parameters.hpp"
@@ -17,51 +18,6 @@ namespace pleach::internal::stratego::types {
 
 using names::Arity;
 using names::Strategy;
-
-/// How closely a term must fit the type that is wanted. A term that likely has no such type always gets a warning.
-enum class Demand : std::uint8_t {
-  hint,     // Nothing is an error.
-  overlap,  // It is an error if the term certainly has another type.
-  subtype,  // It is an error unless the term has the type, or is dynamic.
-};
-
-/// The place of a term, for messages: "argument 2 of `Add`".
-struct Purpose {
-  enum class Role : std::uint8_t {
-    input,
-    result,
-    argument,
-    term_argument,
-    strategy_result,
-    ascription,
-    splice,
-    tail,
-    children
-  };
-
-  Role role;
-  std::string_view owner = {};
-  std::size_t index = 0;
-  Span declaration = {};
-  std::size_t arity = 0;  // That of the constructor whose argument the term is.
-  bool is_part = false;   // The term is an element of the list or tuple that has this place.
-
-  [[nodiscard]] std::string text() const;
-};
-
-struct Expectation {
-  TypeRef type;
-  Demand demand;
-  bool is_enforced;  // What the checker cannot prove is checked at run time.
-  Purpose purpose;
-
-  /// Returns the expectation for an element of the term. The check of the whole term covers it.
-  [[nodiscard]] Expectation of_part(TypeRef part) const {
-    Expectation result{part, demand, false, purpose};
-    result.purpose.is_part = true;
-    return result;
-  }
-};
 
 class Checker {
  public:
@@ -92,12 +48,25 @@ class Checker {
     TypeRef input;
     TypeRef result;
     bool can_succeed = true;
+
+    bool operator==(const Case&) const = default;
   };
 
   struct Known {
     std::optional<std::vector<Scheme>> schemes = {};
     std::optional<std::vector<Case>> cases = {};
+    bool is_unproven = false;  // Its declaration has variables, and its clauses are not shown to respect them.
+    bool rebuilds = false;     // It may apply a parameter to a term whose children it has rewritten.
+    std::size_t rounds = 0;
+    Findings findings = {};
     TypeRef input = nullptr;  // The variable for an untyped definition's input; for a `rec`, the inputs of its calls.
+  };
+
+  /// How a strategy comes by its term, which decides what a typed one does with a term of another type.
+  enum class Application : std::uint8_t {
+    current,  // The term is the definition's own, or made from that. It depends on how the definition is called.
+    given,    // The program says `<s> t`. The check ends the program.
+    tried,    // The strategy is an argument of a traversal, or of one like `try`. The check just fails.
   };
 
   /// The definition that is being checked, and the place within it.
@@ -112,6 +81,10 @@ class Checker {
     bool is_in_explode = false;
     bool expects_failure = false;
     bool may_be_rebuilt = false;
+    bool is_in_test = false;  // In the condition of an `if`, or in a `not`.
+    bool is_in_key = false;   // In a pattern of a dynamic rule, where no check can stand.
+    Application application = Application::current;
+    std::size_t loops = 0;  // The enclosing parts that may be checked again, with a wider type.
   };
 
   /// The types of a term whose constructor or length has been matched.
@@ -133,7 +106,7 @@ class Checker {
   // definitions.cpp
   Known& known(const Strategy& strategy);
   [[nodiscard]] std::vector<Strategy*> callees_first() const;
-  void check_global(Strategy& strategy);
+  bool check_global(Strategy& strategy);
   void check_definition(Strategy& strategy, std::span<const Node* const> clauses, Bindings::Changes& changes);
   void check_typed_clause(const Node& clause, const Scheme& scheme);
   Case check_untyped_clause(const Node& clause, TypeRef input);
@@ -174,12 +147,13 @@ class Checker {
   TypeRef overloaded_call(const Node& node, Strategy& callee, TypeRef input);
   TypeRef typed_call(const Node& node, Strategy& callee, const Scheme& scheme, TypeRef input, TypeList terms);
   [[nodiscard]] Expectation needed_by(const Strategy& callee, TypeRef type, Purpose purpose) const;
+  [[nodiscard]] bool has_trusted_result(const Strategy& callee, const Scheme& scheme);
   void check_input(const Node& node, const Strategy& callee, const Scheme& scheme, TypeRef input, Instance& instance);
   TypeRef check_arguments(const Node& node, Strategy& callee, const Scheme& scheme, Instance& instance);
   TypeRef argument(const Node& node, TypeRef input, Expected expected);
   TypeRef passed_strategy(const Node& node, TypeRef input, Expected expected);
   TypeRef on_subterms(const Node& node, bool may_rebuild, Expected expected);
-  TypeRef preserving_argument(const Node& node);
+  TypeRef preserving_argument(const Node& node, bool may_rebuild);
   TypeRef preserved(TypeRef input, TypeRef verdict);
 
   // patterns.cpp
@@ -224,8 +198,9 @@ class Checker {
     return context_.is_typed || (context_.is_stratego2 && context_.is_in_explode);
   }
 
-  /// How often one definition may check a part of itself again, with a wider type. Nested loops multiply.
-  static constexpr std::size_t max_retries = 64;
+  /// Whether the current part may be checked with a narrow type first, and again if that turns out too narrow. Nested
+  /// loops multiply, so both their depth and their number are limited.
+  [[nodiscard]] bool may_retry() const { return context_.loops < 8 && retries_ < 64; }
 
   names::Names& names_;
   TypeTable& types_;
@@ -239,7 +214,9 @@ class Checker {
   Findings findings_;
   Context context_;
   std::size_t retries_ = 0;
-  bool lacked_summary_ = false;  // A callee of the current definition had none yet.
+  // Of the current global definition; see Known.
+  bool is_unproven_ = false;
+  bool rebuilds_ = false;
 };
 
 /// Gives a variable a value until this is destroyed.

@@ -48,10 +48,11 @@ TypeRef Checker::as_input(TypeRef result, TypeRef input) {
     return result;
   const TypeRef narrowed = view(input);
   if (narrowed->is_opaque() || narrowed->has_variables || !relations_.is_subtype(view(result), narrowed)) return result;
-  const bool is_exact = relations_.is_subtype(types_.certain(view(result)), narrowed);
+
   // `[1]` and `["a"]` both narrow the input to a list, and need not keep the type of its elements.
   const bool is_specific = narrowed->parts.empty() || narrowed->kind == Type::Kind::one_of;
-  return is_specific ? types_.likely(input, !is_exact) : result;
+  // It is only likely, since the term may stand where just a part of that sort is allowed.
+  return is_specific ? types_.likely(input) : result;
 }
 
 /// Checks that a term of type `given` meets the expectation, and returns its type.
@@ -60,7 +61,10 @@ TypeRef Checker::conform(const Node& node, TypeRef given, Expected expected, Run
   const TypeRef seen = view(given);
   const TypeRef wanted = view(expected->type);
   const TypeRef sure = types_.certain(seen);
-  if (relations_.is_subtype(sure, wanted)) return given;
+  if (relations_.is_subtype(sure, wanted)) {
+    is_unproven_ |= wanted != expected->type;
+    return given;
+  }
 
   bool is_error = expected->demand != Demand::hint && !relations_.overlap(sure, wanted);
   if (expected->demand == Demand::subtype) {
@@ -69,10 +73,14 @@ TypeRef Checker::conform(const Node& node, TypeRef given, Expected expected, Run
     is_error |= !relations_.is_consistent(is_uncheckable ? seen : sure, wanted) &&
                 !relations_.is_consistent(is_uncheckable ? given : types_.certain(given), expected->type);
   }
-  if (is_error || !relations_.overlap(seen, wanted)) {
+  // A test may well be there because the signature cannot be trusted.
+  const bool is_tested =
+      context_.is_in_test && expected->purpose.role == Purpose::Role::input && seen->has_likely_parts;
+  if (is_error || (!relations_.overlap(seen, wanted) && !is_tested)) {
     report_misfit(node, seen, *expected, is_error, place);
     given = after_misfit(*expected, !relations_.overlap(sure, wanted));
   }
+  is_unproven_ |= expected->type->has_variables;
   if (expected->is_enforced && !is_error)
     findings_.checks.push_back({&node, place, expected->type, expected->purpose.text()});
   return given;
@@ -129,7 +137,7 @@ void Checker::report_misfit(const Node& node, TypeRef given, const Expectation& 
 /// If `name` is a variable of this type, adds a note on where it is bound, since the mistake may well be there.
 Diagnostic Checker::with_binding(Diagnostic diagnostic, const Node* name, TypeRef type) {
   const names::Variable* variable = name != nullptr && name->kind == Kind::name ? names_[*name].variable : nullptr;
-  if (variable == nullptr || variable->name.find('%') != std::string_view::npos) return diagnostic;
+  if (variable == nullptr || names::is_generated(variable->name)) return diagnostic;
   const Binding binding = bindings_[Bindings::key(*variable)];
   if (binding.type == nullptr || view(binding.type) != type) return diagnostic;
   return std::move(diagnostic).see(binding.place->span, formatted("`{}` gets its type here", variable->name));

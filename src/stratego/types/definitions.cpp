@@ -7,27 +7,35 @@ namespace {
 /// A summary with more cases than this merges them, so that a call costs little.
 constexpr std::size_t max_cases = 12;
 
+/// A summary that has changed this often says nothing from then on.
+constexpr std::size_t max_rounds = 6;
+
 bool is_stratego2(const Span& span) { return span.file && has_extension(span.file->path, ".str2"); }
 
 }  // namespace
 
 Findings Checker::run() {
-  // A definition that calls one with no summary yet, as a recursive one does, is checked again once all have one.
-  std::vector<Strategy*> again;
-  for (Strategy* each : callees_first()) {
-    check_declarations(*each);
-    if (!schemes_of(*each).empty()) {
-      again.push_back(each);
-      continue;
-    }
-    const Findings::Mark mark = findings_.mark();
-    lacked_summary_ = false;
-    check_global(*each);
-    if (!lacked_summary_) continue;
-    findings_.undo(mark);
-    again.push_back(each);
+  const std::vector<Strategy*> order = callees_first();
+  std::multimap<const Strategy*, std::size_t> callers;
+  std::set<std::size_t> waiting;  // As indexes into `order`.
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    waiting.insert(waiting.end(), i);
+    for (const Strategy* callee : order[i]->callees) callers.emplace(callee, i);
   }
-  for (Strategy* each : again) check_global(*each);
+  for (auto next = waiting.begin(); !waiting.empty();) {
+    const std::size_t index = *next;
+    waiting.erase(next);
+    if (check_global(*order[index])) {
+      for (auto [each, end] = callers.equal_range(order[index]); each != end; ++each) waiting.insert(each->second);
+    }
+    next = waiting.upper_bound(index);
+    if (next == waiting.end()) next = waiting.begin();
+  }
+
+  for (Strategy* each : order) {
+    findings_.append(std::move(known(*each).findings));
+    check_declarations(*each);
+  }
   for (const Node* declaration : names_.unmatched_declarations) check_unmatched(*declaration);
   for (const syntax::Module* module : names_.subjects()) check_overlays(*module);
   return std::move(findings_);
@@ -80,12 +88,23 @@ Scheme Checker::inferred(const Strategy& strategy) {
   return scheme;
 }
 
-void Checker::check_global(Strategy& strategy) {
-  const bool is_library_subject = names_.modules().main_in_library.has_value();
+/// Returns whether what the callers know of the strategy has changed.
+bool Checker::check_global(Strategy& strategy) {
+  Known& facts = known(strategy);
+  const std::optional<std::vector<Case>> before = facts.cases;
   context_ = {.global = &strategy};
+  is_unproven_ = rebuilds_ = false;
   Bindings::Changes ignored;
-  if (strategy.home == nullptr || is_library_subject) check_definition(strategy, strategy.clauses, ignored);
+  if (strategy.home == nullptr || names_.modules().main_in_library)
+    check_definition(strategy, strategy.clauses, ignored);
   check_definition(strategy, strategy.modifiers, ignored);
+  facts.findings = std::exchange(findings_, {});
+  if (!schemes_of(strategy).empty()) return is_unproven_ && !std::exchange(facts.is_unproven, true);
+  if (facts.rounds >= max_rounds) facts.cases = std::vector{Case{types_.unknown, types_.unknown}};
+  const bool has_come_to_rebuild = rebuilds_ && !std::exchange(facts.rebuilds, true);
+  if (facts.cases == before) return has_come_to_rebuild;
+  ++facts.rounds;
+  return true;
 }
 
 /// Checks some clauses of a strategy, and adds the variables that they bind to `changes`.
@@ -100,6 +119,8 @@ void Checker::check_definition(Strategy& strategy, std::span<const Node* const> 
   for (const Node* clause : clauses) {
     if (strategy.role == Strategy::Role::global) retries_ = 0;
     context_.is_stratego2 = is_stratego2(clause->span);
+    // A test in a comment and a line at the prompt have names with blanks. They may well try a wrong term.
+    context_.expects_failure |= clause->text.find(' ') != std::string::npos;
     const std::size_t mark = bindings_.mark();
     // The library's types are taken on trust: its definitions are written with primitives, which have none.
     if (schemes.size() == 1 && strategy.home == nullptr) {
@@ -136,9 +157,7 @@ Checker::Case Checker::check_untyped_clause(const Node& clause, TypeRef input) {
       return variable == input || (!is_global && variable->kind == Type::Kind::variable) ? nullptr : types_.unknown;
     });
   };
-  // A clause that returns what a recursive call does adds nothing to what the other clauses return.
-  return {closed(without(input, input)), result == types_.recursive ? types_.never : closed(result),
-          !result->is_never()};
+  return {closed(without(input, input)), closed(result), !result->is_never()};
 }
 
 void Checker::add_case(std::vector<Case>& cases, Case added) {
@@ -249,6 +268,7 @@ TypeRef Checker::let(const Node& node, TypeRef input, Expected expected) {
   for (Strategy* local : locals) {
     Bindings::Changes changes;
     const Setting handled(context_.expects_failure, true);
+    const Setting tried(context_.application, Application::tried);
     check_definition(*local, local->clauses, changes);
     bindings_.merge(std::move(changes), local->clauses.size() + 1, types_, relations_);
   }
@@ -259,7 +279,8 @@ TypeRef Checker::recursion(const Node& node, TypeRef input, Expected expected) {
   const Strategy* self = names_[node].strategy;
   if (self == nullptr) return types_.unknown;
   known(*self).input = types_.never;
-  if (retries_ < max_retries) {
+  if (may_retry()) {
+    const Setting loops(context_.loops, context_.loops + 1);
     const std::size_t mark = bindings_.mark();
     const Findings::Mark found = findings_.mark();
     const TypeRef result = strategy(node[0], input, expected);
@@ -291,6 +312,7 @@ void Checker::dynamic_rule(const Node& item, TypeRef input) {
   if (item.kind == Kind::assign_rule || item.kind == Kind::append_rule) build(item[2], input, expected);
 
   // What the rule binds is its own.
+  const Setting in_key(context_.is_in_key, true);
   const std::size_t mark = bindings_.mark();
   bind_parameters(head, scheme);
   const TypeRef subject = scheme != nullptr ? scheme->input : types_.unknown;

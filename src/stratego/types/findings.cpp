@@ -2,12 +2,12 @@
 
 namespace pleach::internal::stratego::types {
 
-std::set<const names::Strategy*> reached_by(const std::vector<Call>& calls, bool Call::*seed) {
+std::set<const names::Strategy*> reached_by(const std::vector<Call>& calls, bool Call::*seed, bool Call::*link) {
   std::multimap<const names::Strategy*, const names::Strategy*> passes_to;
   std::vector<const names::Strategy*> waiting;
   for (const Call& call : calls) {
     if (call.*seed) waiting.push_back(call.callee);
-    if (call.passes_input) passes_to.emplace(call.caller, call.callee);
+    if (call.*link) passes_to.emplace(call.caller, call.callee);
   }
   std::set<const names::Strategy*> reached;
   while (!waiting.empty()) {

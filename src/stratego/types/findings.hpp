@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stratego/names/names.hpp"
+#include "stratego/types/expectation.hpp"
 #include "stratego/types/sorts.hpp"
 
 namespace pleach::internal::stratego::types {
@@ -21,21 +22,20 @@ struct RunTimeCheck {
 
   /// Whether a term of some other sort makes the strategy fail, and does not end the program.
   bool selects = false;
-  /// If set, the term is the input of this untyped definition, and `selects` depends on how that is called.
-  const names::Strategy* input_of = nullptr;
+  /// If set, the check also selects if this definition is tried on terms; see Call.
+  const names::Strategy* as_tried = nullptr;
 };
 
 /// A call from one of the program's global strategies to another.
 struct Call {
   const names::Strategy* caller;
   const names::Strategy* callee;
-  bool passes_input;     // The callee gets the term that the caller got.
-  bool is_on_subterms;   // A traversal applies the callee to terms of any sort.
+  bool passes_input;     // The callee gets the very term that the caller got.
+  bool is_on_current;    // It gets the caller's current term, and not one that `<s> t` gives it.
+  bool is_tried;         // It is within the argument of a traversal, or of a strategy like `try`.
   bool is_on_rebuilt;    // The children of the term may have been rewritten to other sorts.
   bool expects_failure;  // Some choice or test handles the callee's failure.
 };
-
-struct Expectation;
 
 /// An argument of a constructor: its name and arity, and the argument's index.
 using Slot = std::tuple<std::string_view, std::size_t, std::size_t>;
@@ -63,6 +63,13 @@ struct Findings {
 
   [[nodiscard]] Mark mark() const { return {reports.size(), checks.size(), calls.size(), variables.size()}; }
 
+  void append(Findings&& more) {
+    std::ranges::move(more.reports, std::back_inserter(reports));
+    std::ranges::move(more.checks, std::back_inserter(checks));
+    std::ranges::move(more.calls, std::back_inserter(calls));
+    std::ranges::move(more.variables, std::back_inserter(variables));
+  }
+
   void undo(const Mark& mark) {
     reports.resize(mark[0]);
     checks.resize(mark[1]);
@@ -71,7 +78,9 @@ struct Findings {
   }
 };
 
-/// Returns the callees of the calls that have the property `seed`, and those that they pass their input on to.
-[[nodiscard]] std::set<const names::Strategy*> reached_by(const std::vector<Call>& calls, bool Call::*seed);
+/// Returns the callees of the calls that have the property `seed`, and what those reach by calls with the property
+/// `link`.
+[[nodiscard]] std::set<const names::Strategy*> reached_by(const std::vector<Call>& calls, bool Call::*seed,
+                                                          bool Call::*link);
 
 }  // namespace pleach::internal::stratego::types

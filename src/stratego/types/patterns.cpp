@@ -82,7 +82,7 @@ TypeRef Checker::match_ascribed(const Node& node, TypeRef given, TypeRef& projec
   const TypeRef stated = sorts_.type_of(node[1]);
   const Expectation expected{stated, Demand::overlap, true, {Purpose::Role::ascription}};
   conform(node, given, &expected, RunTimeCheck::Place::term);
-  return narrow(given, match(node[0], stated, projection));
+  return narrow(given, match(node[0], types_.likely(stated, context_.is_in_key), projection));
 }
 
 void Checker::bind(const Node& name, TypeRef type) {
@@ -94,7 +94,7 @@ void Checker::bind(const Node& name, TypeRef type) {
   const TypeRef bound = view(before.type);
   const TypeRef seen = view(type);
   // Lists of different sorts are equal if they are empty.
-  if (relations_.overlap(bound, seen) || bound->has_head_of(*seen) || name.text.find('%') != std::string::npos) return;
+  if (relations_.overlap(bound, seen) || bound->has_head_of(*seen) || names::is_generated(name.text)) return;
   report(error(Code::never_matches, name.span, "`{}` is already bound to `{}`, and can never be equal to this `{}`",
                name.text, text_of(bound), text_of(seen))
              .see(before.place->span, formatted("`{}` is bound here", name.text)),
@@ -121,11 +121,10 @@ Checker::Shape Checker::take_constructor(const Node& node, std::size_t arity, Ty
     if (!declared.empty()) report_no_match(node, all, given, declared[0]->span);
     return {types_.unknown, TypeList(arity, types_.unknown)};
   }
-  // A term that a declaration covers has been checked to any depth. In a type-preserving strategy, so has a subterm.
+  // A term that a declaration covers has been checked to any depth.
   const TypeList& alternatives = relations_.alternatives(seen);
-  const bool is_certain = std::ranges::none_of(alternatives, [](TypeRef each) {
-    return each->is_likely || (each->is_opaque() && each->kind != Type::Kind::variable);
-  });
+  const bool is_certain =
+      std::ranges::none_of(alternatives, [](TypeRef each) { return each->is_likely || each->is_opaque(); });
   Shape shape{types_.never, TypeList(arity, types_.never)};
   bool agree = true;
   for (const Constructor* each : candidates) {
@@ -158,7 +157,9 @@ Checker::Shape Checker::take_tuple(const Node& node, std::size_t length, TypeRef
   for (const TypeRef each : relations_.alternatives(given->kind == Type::Kind::tuple ? given : seen)) {
     if (!each->is_opaque() && !each->has_head_of(*any)) continue;
     for (std::size_t i = 0; i < length; ++i) {
-      const TypeRef part = !each->is_opaque() ? types_.part(each, i) : each == types_.dynamic ? each : types_.unknown;
+      const TypeRef part = !each->is_opaque()                                   ? types_.part(each, i)
+                           : each == types_.dynamic || each == types_.diverging ? each
+                                                                                : types_.unknown;
       shape.children[i] = relations_.join(shape.children[i], part);
     }
   }

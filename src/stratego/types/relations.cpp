@@ -3,6 +3,8 @@
 namespace pleach::internal::stratego::types {
 namespace {
 
+bool is_plain_sort(TypeRef type) { return type->kind == Type::Kind::sort && type->parts.empty(); }
+
 bool has_declared_variable(TypeRef type) {
   return type->kind == Type::Kind::variable ||
          (type->has_variables && std::ranges::any_of(type->parts, has_declared_variable));
@@ -10,31 +12,36 @@ bool has_declared_variable(TypeRef type) {
 
 }  // namespace
 
-const TypeList& Relations::alternatives(TypeRef type) {
-  const auto [known, is_new] = alternatives_.try_emplace(type);
-  std::set<std::string_view> visited;
-  if (is_new) add_alternatives(type, known->second, visited);
-  return known->second;
+const Relations::Expansion& Relations::expansion(TypeRef type) {
+  const auto [known, is_new] = expansions_.try_emplace(type);
+  Expansion& result = known->second;
+  if (!is_new) return result;
+  add_alternatives(type, result);
+  for (const TypeRef each : result.all) {
+    if (each->kind == Type::Kind::sort) result.sorts.insert(each->name);
+    if (each->kind != Type::Kind::sort || !each->parts.empty()) result.structured.push_back(each);
+  }
+  return result;
 }
 
-void Relations::add_alternatives(TypeRef type, TypeList& found, std::set<std::string_view>& visited) {
+void Relations::add_alternatives(TypeRef type, Expansion& found) {
   if (type->is_never()) return;
   if (type->kind == Type::Kind::one_of) {
-    for (std::size_t i = 0; i < type->parts.size(); ++i) add_alternatives(types_.part(type, i), found, visited);
+    for (std::size_t i = 0; i < type->parts.size(); ++i) add_alternatives(types_.part(type, i), found);
     return;
   }
   const Sorts::Members& members = sorts_.members(type->kind == Type::Kind::sort ? type->name : "");
-  if (!members.constructors.empty() || members.injections.empty()) found.push_back(type);
+  if (!members.constructors.empty() || members.injections.empty()) found.all.push_back(type);
   if (members.injections.empty()) return;
-  if (!visited.insert(type->name).second) {
+  if (!found.sorts.insert(type->name).second) {
     // A sort with parameters may be injected into itself with ever larger ones.
-    if (!type->parts.empty()) found.push_back(types_.unknown);
+    if (!type->parts.empty()) found.all.push_back(types_.unknown);
     return;
   }
   for (const Constructor* injection : members.injections) {
     Instance instance(types_, injection->variables);
     for (std::size_t i = 0; i < type->parts.size(); ++i) bind(injection->result->parts[i], type->parts[i], instance);
-    add_alternatives(types_.likely(instance.applied_to(injection->arguments[0]), type->is_likely), found, visited);
+    add_alternatives(types_.likely(instance.applied_to(injection->arguments[0]), type->is_likely), found);
   }
 }
 
@@ -60,6 +67,7 @@ bool Relations::holds(Relation relation, TypeRef a, TypeRef b) {
 
 bool Relations::decide(Relation relation, TypeRef a, TypeRef b) {
   if (a->has_head_of(*b) && !a->is_opaque() && holds_for_parts(relation, a, b)) return true;
+  if (is_plain_sort(a) && expansion(b).sorts.contains(a->name)) return true;
   const TypeList& all = alternatives(a);
   if (relation == Relation::overlap) return std::ranges::any_of(all, [&](TypeRef each) { return meets(each, b); });
   return std::ranges::all_of(all, [&](TypeRef each) { return is_included(relation, each, b); });
@@ -73,11 +81,12 @@ bool Relations::holds_for_parts(Relation relation, TypeRef a, TypeRef b) {
 }
 
 bool Relations::is_declared_for(const Constructor& constructor, TypeRef type) {
-  return std::ranges::any_of(alternatives(type), [&](TypeRef each) { return each->has_head_of(*constructor.result); });
+  return expansion(type).sorts.contains(constructor.result->name);
 }
 
 bool Relations::is_included(Relation relation, TypeRef alternative, TypeRef wanted) {
-  for (const TypeRef each : alternatives(wanted)) {
+  if (is_plain_sort(alternative) && expansion(wanted).sorts.contains(alternative->name)) return true;
+  for (const TypeRef each : expansion(wanted).structured) {
     if (each->is_dynamic()) return true;
     if (each->is_variable() ? each->number == alternative->number
                             : each->has_head_of(*alternative) && holds_for_parts(relation, alternative, each))
@@ -85,7 +94,7 @@ bool Relations::is_included(Relation relation, TypeRef alternative, TypeRef want
   }
   switch (alternative->kind) {
     case Type::Kind::unknown:
-    case Type::Kind::recursive:
+    case Type::Kind::diverging:
     case Type::Kind::input:
     case Type::Kind::subterm: return relation == Relation::consistent;
     case Type::Kind::dynamic:
@@ -104,8 +113,9 @@ bool Relations::is_included(Relation relation, TypeRef alternative, TypeRef want
 }
 
 bool Relations::meets(TypeRef alternative, TypeRef other) {
-  if (alternative->is_opaque()) return true;
-  for (const TypeRef each : alternatives(other)) {
+  if (alternative->is_opaque() || (is_plain_sort(alternative) && expansion(other).sorts.contains(alternative->name)))
+    return true;
+  for (const TypeRef each : expansion(other).structured) {
     if (each->is_opaque() || (each->has_head_of(*alternative) && holds_for_parts(Relation::overlap, alternative, each)))
       return true;
   }
@@ -120,6 +130,7 @@ bool Relations::meets(TypeRef alternative, TypeRef other) {
 TypeRef Relations::join(TypeRef a, TypeRef b) {
   if (a == b || b->is_never()) return a;
   if (a->is_never()) return b;
+  if (a == types_.diverging || b == types_.diverging) return types_.likely(a == types_.diverging ? b : a);
   if (a->is_dynamic() || b->is_dynamic()) {
     // Keep the kind that fits the fewest types.
     for (const TypeRef each : {types_.ill_formed, types_.rebuilt, types_.dynamic}) {
@@ -130,6 +141,7 @@ TypeRef Relations::join(TypeRef a, TypeRef b) {
   TypeList members;
   add_member(a, members);
   add_member(b, members);
+  if (members.size() > max_alternatives) return types_.unknown;
   return members.size() == 1 ? members[0] : types_.make({.kind = Type::Kind::one_of, .parts = std::move(members)});
 }
 
@@ -169,7 +181,7 @@ void Relations::bind(TypeRef pattern, TypeRef given, Instance& instance) {
     const bool is_shapeless = each->is_opaque() || each->is_never();
     if (!is_shapeless && !each->has_head_of(*pattern)) continue;
     for (std::size_t i = 0; i < pattern->parts.size(); ++i) {
-      const bool keeps_kind = each == types_.dynamic || each->is_never();
+      const bool keeps_kind = each == types_.dynamic || each == types_.diverging || each->is_never();
       bind(pattern->parts[i], !is_shapeless ? types_.part(each, i) : keeps_kind ? each : types_.unknown, instance);
     }
   }

@@ -4,6 +4,8 @@
 // None of these looks at whether a type is likely. Pass TypeTable::certain() of a type to leave its guesses out.
 #pragma once
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include "stratego/types/sorts.hpp"
 
 namespace pleach::internal::stratego::types {
@@ -26,7 +28,15 @@ class Relations {
 
   /// Returns the alternatives of `type`, after following its injections. None is a `one_of`, and each sort among them
   /// stands for its constructors alone. The result lasts as long as this object.
-  [[nodiscard]] const TypeList& alternatives(TypeRef type);
+  [[nodiscard]] const TypeList& alternatives(TypeRef type) { return expansion(type).all; }
+
+  /// Whether `constructor` is declared for `type`, or for a sort that is injected into it.
+  [[nodiscard]] bool is_declared_for(const Constructor& constructor, TypeRef type);
+
+  /// Whether some alternative of `type` says nothing of the form of a term.
+  [[nodiscard]] bool admits_any(TypeRef type) {
+    return std::ranges::any_of(expansion(type).structured, &Type::is_opaque);
+  }
 
   /// Adds to the values of the variables in `pattern` the types that stand in their places in `given`.
   void bind(TypeRef pattern, TypeRef given, Instance& instance);
@@ -35,20 +45,30 @@ class Relations {
   enum class Relation : std::uint8_t { subtype, consistent, overlap };
   using Question = std::tuple<Relation, TypeRef, TypeRef>;
 
+  struct Expansion {
+    TypeList all;
+    TypeList structured;  // Those that are not sorts without parameters.
+    boost::unordered_flat_set<std::string_view, std::hash<std::string_view>>
+        sorts;  // Also those that are only passed through.
+  };
+
+  /// A join with more alternatives than this is unknown.
+  static constexpr std::size_t max_alternatives = 24;
+
   bool holds(Relation relation, TypeRef a, TypeRef b);
   bool decide(Relation relation, TypeRef a, TypeRef b);
   bool holds_for_parts(Relation relation, TypeRef a, TypeRef b);
   bool is_included(Relation relation, TypeRef alternative, TypeRef wanted);
   bool meets(TypeRef alternative, TypeRef other);
-  bool is_declared_for(const Constructor& constructor, TypeRef type);
-  void add_alternatives(TypeRef type, TypeList& found, std::set<std::string_view>& visited);
+  const Expansion& expansion(TypeRef type);
+  void add_alternatives(TypeRef type, Expansion& found);
   void add_member(TypeRef type, TypeList& members);
 
   TypeTable& types_;
   const Sorts& sorts_;
   boost::unordered_flat_map<Question, bool> answers_;
   std::vector<Question> assumed_;  // The answers that rest on a question that is still open.
-  std::map<TypeRef, TypeList> alternatives_;
+  std::map<TypeRef, Expansion> expansions_;
 };
 
 }  // namespace pleach::internal::stratego::types

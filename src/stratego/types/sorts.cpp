@@ -8,7 +8,7 @@ bool is_list_constructor(std::string_view name, std::size_t arity) {
 }
 
 /// Stratego 1 programs use these for any term, as in `Pair : Term * Term -> Term`.
-bool means_any_term(std::string_view sort) { return sort == "Term" || sort == "ATerm"; }
+bool means_any_term(std::string_view sort) { return sort == "Term" || sort == "ATerm" || sort == "Any"; }
 
 bool is_vague(const Node& type) {
   return type.text == "List" ? std::ranges::all_of(type.children, is_vague) : means_any_term(type.text);
@@ -92,8 +92,7 @@ void Sorts::note_sorts(const syntax::Module& module, bool is_own) {
       facts.has_terms = true;
       facts.has_own_terms |= is_own;
       facts.is_open |= !is_own && !modules_.is_complete && result.text != "Option";
-      facts.is_specific |=
-          is_own && (!module.declarations.empty() || !std::ranges::all_of(each.argument_types, is_vague));
+      facts.is_specific |= is_own && (facts.is_listed || !std::ranges::all_of(each.argument_types, is_vague));
       facts.is_open |= is_list_constructor(each.name, each.argument_types.size()) && result.text != "List";
     }
   }
@@ -173,6 +172,8 @@ TypeRef Sorts::named_type(const Node& node, TypeList& variables) {
   for (const Node& part : node.children) parts.push_back(type_of(part, variables));
   if (node.text == "List") return parts.size() == 1 ? types_.list(parts[0]) : types_.any_list;
 
+  if (node.text == "never" && is_from_library(node)) return types_.diverging;
+
   const auto found = sorts_.find(node.text);
   const bool is_own = found != sorts_.end() && found->second.has_own_terms && !is_from_library(node);
   const TypeRef basic = built_in(node.text);
@@ -183,8 +184,11 @@ TypeRef Sorts::named_type(const Node& node, TypeList& variables) {
     return variable;
   }
   if (found == sorts_.end() || !found->second.has_terms || found->second.is_open ||
-      (means_any_term(node.text) && !found->second.is_specific))
+      (means_any_term(node.text) && !found->second.is_specific)) {
+    const std::string lower = lower_case(node.text);
+    if ((found != sorts_.end() && found->second.has_terms) || built_in(lower) != nullptr) opened_.insert(node.text);
     return types_.make({.kind = Type::Kind::unknown, .name = node.text});
+  }
   parts.resize(found->second.arity, types_.unknown);
   return types_.sort(node.text, std::move(parts));
 }

@@ -74,6 +74,10 @@ class Sorts {
 
   [[nodiscard]] const Members& members(std::string_view sort) const;
 
+  /// The open sorts met so far that the checks at run time would take to be closed, such as `Term`, or `REAL` with no
+  /// declaration.
+  [[nodiscard]] const std::set<std::string_view>& opened() const { return opened_; }
+
   /// Adds a warning for each name in the program's signatures and declarations that is no sort.
   void warn_of_undeclared(const std::vector<const syntax::Module*>& modules, std::vector<Diagnostic>& warnings) const;
 
@@ -82,7 +86,7 @@ class Sorts {
     std::size_t arity = 0;
     bool has_terms = false;
     bool has_own_terms = false;
-    bool is_specific = false;  // The program types it, or one of its constructors takes more than a `Term`.
+    bool is_specific = false;  // The program lists it, or one of its constructors takes more than a `Term`.
     bool is_listed = false;    // It stands under `sorts`.
     bool is_open = false;
     Members members = {};
@@ -100,6 +104,7 @@ class Sorts {
   const Modules& modules_;
   TypeTable& types_;
   boost::unordered_flat_map<std::string_view, Facts, std::hash<std::string_view>> sorts_;
+  std::set<std::string_view> opened_;
   std::deque<Constructor> declared_;
   std::map<Key, std::vector<const Constructor*>> constructors_;
 };

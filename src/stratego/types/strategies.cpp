@@ -64,6 +64,7 @@ TypeRef Checker::plain_strategy(const Node& node, TypeRef input) {
       return result->is_never() || is_pure_test(node[0]) ? result : input;
     }
     case Kind::negation: {
+      const Setting tested(context_.is_in_test, true);
       const std::size_t mark = bindings_.mark();
       test(node[0], input);
       bindings_.undo(mark);
@@ -195,7 +196,8 @@ TypeRef Checker::finish(Branches branches) {
     each.expected = nullptr;
   }
   bindings_.merge(std::move(branches.changes), branches.count, types_, relations_);
-  return branches.result;
+  // Likewise, branches with no common type are checked when they run.
+  return types_.likely(branches.result, branches.result->kind == Type::Kind::one_of && branches.expected == nullptr);
 }
 
 TypeRef Checker::choice(const Node& node, TypeRef input, Expected expected) {
@@ -208,7 +210,10 @@ TypeRef Checker::choice(const Node& node, TypeRef input, Expected expected) {
 TypeRef Checker::guarded(const Node& node, TypeRef input, Expected expected) {
   Branches branches = start_branches(expected);
   add_branch(branches, input, [&] {
-    const TypeRef passed = test(node[0], input);
+    const TypeRef passed = [&] {
+      const Setting tested(context_.is_in_test, context_.is_in_test || node.kind == Kind::conditional);
+      return test(node[0], input);
+    }();
     const TypeRef result = strategy(node[1], node.kind == Kind::guarded || is_pure_test(node[0]) ? passed : input,
                                     passed->is_never() ? nullptr : expected);
     return passed->is_never() ? passed : result;
@@ -238,10 +243,11 @@ TypeRef Checker::traversal(const Node& node, TypeRef input) {
   const Setting handled(context_.expects_failure, context_.expects_failure || node.kind != Kind::all);
   const TypeRef seen = input->is_list() ? input : view(input);
   if (!seen->is_list() || seen->parts[0]->is_opaque() != (seen->parts[0]->kind == Type::Kind::variable)) {
-    const TypeRef verdict = preserving_argument(node[0]);
+    const TypeRef verdict = preserving_argument(node[0], false);
     return seen->is_list() ? seen : preserved(input, verdict);
   }
   const TypeRef element = types_.part(seen, 0);
+  const Setting tried(context_.application, Application::tried);
   const TypeRef result = argument(node[0], element, nullptr);
   return types_.list(node.kind == Kind::all ? result : relations_.join(element, result));
 }

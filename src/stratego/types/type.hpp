@@ -30,7 +30,7 @@ struct Type {
     dynamic,     // `?`, or the result of untyped code. No check could show that it fits a type variable.
     rebuilt,     // Like `dynamic`: a traversal or a congruence has given the term children of other types.
     ill_formed,  // A term that was built against its signature. It fits no type but `?`.
-    recursive,   // Like `unknown`: the result of a call of the definition whose result is being inferred.
+    diverging,   // The result of a call that is not expected to return, such as `exit`. It adds nothing to a join.
 
     // The variables. A match can narrow one down for the rest of its branch; see bindings.hpp.
     variable,  // A variable in a declaration, such as `a`. The definition must work for any type in its place.
@@ -117,7 +117,7 @@ class TypeTable {
   const TypeRef dynamic = make({Type::Kind::dynamic});
   const TypeRef rebuilt = make({Type::Kind::rebuilt});
   const TypeRef ill_formed = make({Type::Kind::ill_formed});
-  const TypeRef recursive = make({Type::Kind::recursive});
+  const TypeRef diverging = make({.kind = Type::Kind::diverging, .name = "never"});
   const TypeRef string = sort("string");
   const TypeRef integer = sort("int");
   const TypeRef real = sort("real");

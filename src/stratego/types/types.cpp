@@ -27,7 +27,7 @@ class ProgramCheck {
     if (!misfits.empty() && std::ranges::any_of(findings_.reports, &Report::is_guess))
       findings_ = checker_.emplace(names_, types_, sorts_, relations_, request_.describes, std::move(misfits)).run();
 
-    const std::set<const Strategy*> folds = reached_by(findings_.calls, &Call::is_on_rebuilt);
+    const std::set<const Strategy*> folds = reached_by(findings_.calls, &Call::is_on_rebuilt, &Call::passes_input);
     for (Report& each : findings_.reports) {
       const bool is_wanted = request_.warns || each.diagnostic.severity == Severity::error;
       if (is_wanted && !folds.contains(each.unless_folded_by))
@@ -50,26 +50,25 @@ class ProgramCheck {
   }
 
   void add_casts() {
-    const std::set<const Strategy*> on_subterms = reached_by(findings_.calls, &Call::is_on_subterms);
+    const std::set<const Strategy*> tried = reached_by(findings_.calls, &Call::is_tried, &Call::is_on_current);
     for (RunTimeCheck& each : findings_.checks) {
-      each.selects |= on_subterms.contains(each.input_of);
-      add_cast(each, verdict_.casts);
+      each.selects |= tried.contains(each.as_tried);
+      verdict_.casts.add(each);
     }
     for (Strategy* each : names_.defined) {
-      const Scheme* scheme = scheme_of(*each);
-      if (scheme == nullptr || each->arity != Arity() || std::ranges::count(request_.entries, each->name) == 0)
-        continue;
-      add_cast({each->clauses[0], RunTimeCheck::Place::before, scheme->input,
-                Purpose{Purpose::Role::input, each->name}.text()},
-               verdict_.casts);
+      const bool is_entry = each->arity == Arity() && std::ranges::count(request_.entries, each->name) > 0;
+      const Scheme* scheme = is_entry || names_.has_unseen_calls(*each) ? scheme_of(*each) : nullptr;
+      if (scheme != nullptr) verdict_.casts.add_guard(*each->clauses[0], *scheme);
     }
+    for (const std::string_view sort : sorts_.opened()) verdict_.casts.open(sort);
   }
 
   /// A set of rules is often meant to be partial, as under `try`. So there is no warning if a caller handles its
   /// failure or, where there is no caller, if it has no rule for most roots.
   void warn_of_missing_cases() {
     constexpr std::size_t max_shown = 4;
-    const std::set<const Strategy*> may_fail = reached_by(findings_.calls, &Call::expects_failure);
+    const std::set<const Strategy*> may_fail =
+        reached_by(findings_.calls, &Call::expects_failure, &Call::is_on_current);
     std::set<const Strategy*> called;
     for (const Call& call : findings_.calls) {
       if (call.caller != call.callee) called.insert(call.callee);

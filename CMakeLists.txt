@@ -26,7 +26,7 @@ if(PLEACH_SANITIZE)
     # The same checks as calls, which compile in less time than they do inline.
     string(APPEND PLEACH_RUNTIME_FLAGS " --param=asan-instrumentation-with-call-threshold=0")
     # UBSan's checks of pointers double the code, and ASan catches a bad access anyway. Clang's builds keep them.
-    string(APPEND PLEACH_RUNTIME_FLAGS " -fno-sanitize=null,alignment,pointer-overflow")
+    string(APPEND PLEACH_RUNTIME_FLAGS " -fno-sanitize=null,alignment,pointer-overflow,vptr,object-size")
     # Linked statically, as Clang does, those calls are direct and a program starts sooner. Loaded code calls them too.
     add_link_options(-static-libasan -static-libubsan
       LINKER:--export-dynamic-symbol=__asan_*,--export-dynamic-symbol=__ubsan_*)

@@ -21,7 +21,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-fno-semantic-interposition)
 
-set(lightly_optimised $<$<NOT:$<BOOL:${PLEACH_SANITIZE}>>:-O1>)
+set(lightly_optimised $<IF:$<BOOL:${PLEACH_SANITIZE}>,-O0,-O1>)
 
 # The standard library and Boost are parsed once for all the layers. GCC accepts the result at any level of
 # optimisation, but Clang does not.

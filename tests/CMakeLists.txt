@@ -34,16 +34,14 @@ target_link_libraries(unit-tests PRIVATE pleach_ag)
 add_subdirectory(library)
 add_subdirectory(ag)
 
-# Optimising generated code takes six times as long as translating it, so the bulk of the random programs go without,
-# as do the cases under the sanitizers.
+# Optimising generated code takes six times as long as translating it, so the cases and the bulk of the random
+# programs go without.
 set(unoptimised ${CMAKE_COMMAND} -E env CXX=${CMAKE_CURRENT_SOURCE_DIR}/unoptimised-c++)
 pleach_test(unit unit-tests --gtest_brief=1)
 pleach_test(property ${unoptimised} $<TARGET_FILE:property-tests> --gtest_brief=1 --gtest_filter=-*Optimised*)
-if(PLEACH_SANITIZE)
-  pleach_test(cases ${unoptimised} ${Python3_EXECUTABLE} run)
-else()
+pleach_test(cases ${unoptimised} ${Python3_EXECUTABLE} run)
+if(NOT PLEACH_SANITIZE)
   pleach_test(property.optimised property-tests --gtest_brief=1 --gtest_filter=*Optimised*)
-  pleach_test(cases Python3::Interpreter run)
 endif()
 set_tests_properties(cases property PROPERTIES COST 100)
 

@@ -32,7 +32,7 @@ def blanked(text):
 
 
 def argument_lists(text):
-    """Yields the start and end of each argument, for each constructor that is built, matched or used as a congruence."""
+    """Yields the start and end of each argument, for each constructor in a build, a match or a congruence."""
     code = blanked(text)
     for head in APPLICATION.finditer(code):
         cuts, depth = [head.end() - 1], 0

@@ -25,7 +25,8 @@ class SeededMistakes(CliTest):
 
     def test_nine_in_ten_are_reported_at_their_line(self):
         self.assertEqual(self.places(), [set(), set()])
-        mistakes = [each for file in sorted(SPRIG.glob("*.str")) for each in seeding.mistakes_in(file.name, file.read_text())]
+        mistakes = [each for file in sorted(SPRIG.glob("*.str"))
+                    for each in seeding.mistakes_in(file.name, file.read_text())]
         tries_all = "PLEACH_ALL_MISTAKES" in os.environ
         tried, reported, noted, missed = Counter(), Counter(), Counter(), []
         for each in mistakes if tries_all else seeding.sample(mistakes, 50, seed=1):

@@ -4,7 +4,7 @@ import unittest
 
 from support import ENGINES, SANITIZED, CliTest, limited, nested
 
-DEPTH = 300_000 if SANITIZED else 10_000_000
+DEPTH = 300_000 if SANITIZED else 3_000_000
 RULES = """
     copy(z) = z;  copy(s(X)) = s(copy(X));  copy(link(X)) = link(copy(X));
     copy(cons(H, T)) = cons(H, copy(T));

@@ -8,21 +8,22 @@ SORTS = ("A", "B", "C", "D")
 
 
 class Signature:
-    """Constructors may be overloaded, and injections may form cycles. A term is a string, a tuple of a constructor and its
-    arguments, or a tuple that starts with "[]"."""
+    """Constructors may be overloaded, and injections may form cycles. A term is a string, a tuple of a constructor and
+    its arguments, or a tuple that starts with "[]"."""
 
     def __init__(self, chance):
         self.chance = chance
         types = (*SORTS, "string", *(f"List({sort})" for sort in SORTS))
         self.constructors = [(f"Z{sort}", (), sort) for sort in SORTS]
-        self.constructors += [(chance.choice("FGH"), tuple(chance.choices(types, k=chance.randint(1, 2))), chance.choice(SORTS))
-                              for _ in range(12)]
+        self.constructors += [(chance.choice("FGH"), tuple(chance.choices(types, k=chance.randint(1, 2))),
+                               chance.choice(SORTS)) for _ in range(12)]
         self.injections = [tuple(chance.sample(SORTS, 2)) for _ in range(3)]
         self.fits = functools.cache(self.fits)
         self.term = functools.cache(self.term)
 
     def text(self):
-        lines = [f"{name} : {' * '.join(arguments)}{' -> ' * bool(arguments)}{sort}" for name, arguments, sort in self.constructors]
+        lines = [f"{name} : {' * '.join(arguments)}{' -> ' * bool(arguments)}{sort}"
+                 for name, arguments, sort in self.constructors]
         return "\n".join(lines + [f": {inner} -> {outer}" for inner, outer in self.injections])
 
     def term(self, sort, depth, variant):
@@ -34,7 +35,8 @@ class Signature:
         if sort.startswith("List"):
             length = self.chance.choice((0, 2, 40 if depth < 3 else 1))
             return ("[]", *(self.term(sort[5], depth - 1, self.chance.randrange(3)) for _ in range(length)))
-        name, arguments, _ = self.chance.choice([each for each in self.constructors if each[2] == sort][:99 if depth > 0 else 1])
+        choices = [each for each in self.constructors if each[2] == sort]
+        name, arguments, _ = self.chance.choice(choices) if depth > 0 else choices[0]
         return (name, *(self.term(each, depth - 1, self.chance.randrange(3)) for each in arguments))
 
     def fits(self, term, sort):
@@ -83,5 +85,6 @@ class SortChecks(CliTest):
             expected = "".join(str(int(signature.fits(each, sort))) for each in visited(term) for sort in tested)
             verdicts |= {(signature.fits(each, "List(A)"), len(each) > 30) for each in visited(term)}
             for engine in ENGINES:
-                self.assert_long_equal(self.output("run", "test.str2", "-i", "term.aterm", "--engine", engine), f'"{expected}"\n')
+                given = self.output("run", "test.str2", "-i", "term.aterm", "--engine", engine)
+                self.assert_long_equal(given, f'"{expected}"\n')
         self.assertEqual(len(verdicts), 4, "the terms should have long lists that fit, and ones that do not")

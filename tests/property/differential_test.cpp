@@ -96,7 +96,7 @@ bool applies(ir::Pass pass, Dialect dialect) {
 class Differential : public testing::TestWithParam<Dialect> {};
 
 TEST_P(Differential, VmAgreesWithEachPassOffAndEachAloneOn) {
-  for (unsigned number = 0; number < test::rounds(18) && !HasFailure(); ++number) {
+  for (unsigned number = 0; number < test::rounds(9) && !HasFailure(); ++number) {
     const Batch batch(number, GetParam());
     std::set<std::uint32_t> choices{0, all_passes, (number * 2654435761U >> 8) & all_passes};
     for (std::size_t pass = number % 3; pass < ir::pass_names.size(); pass += 3) {

@@ -253,23 +253,26 @@ TEST(StrategoSyntax, LineEndingsDoNotMatter) {
 }
 
 TEST(StrategoSyntax, EachBadDefinitionGetsOneError) {
-  EXPECT_EQ(definitions("a = f(x\n"
-                        "b = let x = ?( in\n"
-                        "      y = z\n"
-                        "    in x end\n"
-                        "c = x;\n"
-                        "d = if x then y\n"
-                        "e = [x)\n"
-                        "f = [_]\n"
-                        "good = x\n"
-                        "       y; let z = x in\n"
-                        "       z end\n"),
-            (Lines{"3:6: expected `)` before the definition of `b`, to close this `(`",
-                   "4:16: expected a term, found the keyword `in`",
-                   "7:6: expected a strategy after `;`, found the definition of `d`",
-                   "8:5: expected `end` before the definition of `e`, to close this `if`",
-                   "9:7: expected `]`, found `)`", "10:6: expected a strategy, found a term",
-                   "12:8: expected `=` or `:` to define `y`", "def a((), (), unparsed(f, x))", "def b((), (), unparsed(x, y, z, x, end))", "def c((), (), seq(x, unparsed))", "def d((), (), unparsed(if, x, then, y))", "def e((), (), unparsed(x))", "def f((), (), list-cong(unparsed, -))", "def good((), (), seq(x, unparsed(y, z, x, z, end)))"}));
+  EXPECT_EQ(
+      definitions("a = f(x\n"
+                  "b = let x = ?( in\n"
+                  "      y = z\n"
+                  "    in x end\n"
+                  "c = x;\n"
+                  "d = if x then y\n"
+                  "e = [x)\n"
+                  "f = [_]\n"
+                  "good = x\n"
+                  "       y; let z = x in\n"
+                  "       z end\n"),
+      (Lines{"3:6: expected `)` before the definition of `b`, to close this `(`",
+             "4:16: expected a term, found the keyword `in`",
+             "7:6: expected a strategy after `;`, found the definition of `d`",
+             "8:5: expected `end` before the definition of `e`, to close this `if`", "9:7: expected `]`, found `)`",
+             "10:6: expected a strategy, found a term", "12:8: expected `=` or `:` to define `y`",
+             "def a((), (), unparsed(f, x))", "def b((), (), unparsed(x, y, z, x, end))",
+             "def c((), (), seq(x, unparsed))", "def d((), (), unparsed(if, x, then, y))", "def e((), (), unparsed(x))",
+             "def f((), (), list-cong(unparsed, -))", "def good((), (), seq(x, unparsed(y, z, x, z, end)))"}));
 }
 
 TEST(StrategoSyntax, MistakesInTheTextAreNamed) {

@@ -155,7 +155,8 @@ class Expander {
   void cut_lists(Node& pattern, std::vector<Search>& searches) {
     if (pattern.kind == Kind::wrapped || pattern.kind == Kind::applied) return lower(pattern);
     if (pattern.kind == Kind::quotation && pattern.span.text().starts_with("|[")) {
-      diagnostics_.report(error(Code::misplaced, pattern.span, "in a pattern, a variable must stand for a whole token"));
+      diagnostics_.report(
+          error(Code::misplaced, pattern.span, "in a pattern, a variable must stand for a whole token"));
       pattern = {Kind::unparsed, pattern.span, {}, 0, syntax::variables_in(pattern.span)};
       return;
     }

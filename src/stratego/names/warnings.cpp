@@ -108,7 +108,8 @@ class UnusedDefinitions {
   }
 
   [[nodiscard]] std::optional<Resembled> resembled(const Strategy& unused, const syntax::Module& module) {
-    if (std::optional<Resembled> neighbour = resembled_neighbour(*unused.clauses[0], module); neighbour || !is_whole_) return neighbour;
+    if (std::optional<Resembled> neighbour = resembled_neighbour(*unused.clauses[0], module); neighbour || !is_whole_)
+      return neighbour;
     // Each search looks at every name. A program with more unused definitions than this has them on purpose.
     constexpr std::size_t max_searches = 500;
     if (++searches_ > max_searches) return std::nullopt;

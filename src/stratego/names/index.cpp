@@ -78,6 +78,10 @@ class IndexMaker {
 
   void add_definition(NameId id, const Span& span, const Span& extent) {
     add_use(id, span, extent);
+    document(id, extent);
+  }
+
+  void document(NameId id, const Span& extent) {
     NameIndex::Name& name = index_.names[id];
     if (name.documentation.empty()) name.documentation = doc_comment(extent, {{"//"}, "/*", "*/"});
   }
@@ -256,7 +260,8 @@ class IndexMaker {
     const auto extent = [&](const Node* node) { return is_global ? extent_at(node->span) : node->span; };
     for (const Node* each : names_.declarations_of(strategy)) {
       const Span text = is_global ? extent(each) : line_from(each->span);
-      if (strategy.externals.empty() || strategy.home != nullptr) add_definition(id, each->span, text);
+      if (strategy.externals.empty() || strategy.home != nullptr) add_use(id, each->span);
+      document(id, text);
       declare(id, text.text());
     }
     for (const auto* definitions : {&strategy.clauses, &strategy.modifiers, &strategy.externals}) {

@@ -57,6 +57,14 @@ void Checker::note_call(const Strategy& callee, TypeRef input) {
                              .expects_failure = context_.expects_failure});
 }
 
+/// Notes that a rule which is applied to `input` turns terms of type `from` into ones of type `to`.
+void Checker::note_rewrite(TypeRef input, TypeRef from, TypeRef to) {
+  if (input->kind != Type::Kind::subterm || !context_.is_rewriting || from->is_opaque()) return;
+  for (const TypeRef each : relations_.alternatives(view(to))) {
+    if (!each->has_variables && !relations_.overlap(each, from)) findings_.rewrites.push_back({from, each});
+  }
+}
+
 TypeRef Checker::untyped_call(const Node& node, Strategy* callee, TypeRef input) {
   for (const Node& term : arguments_in(node, 1)) build(term, input);
   const Setting handled(context_.expects_failure, true);
@@ -79,6 +87,7 @@ TypeRef Checker::apply_cases(const Node& node, const Strategy& callee, TypeRef i
   for (const Case& each : *summary.cases) {
     if (!relations_.overlap(seen, each.input)) continue;
     accepted = relations_.join(accepted, each.input);
+    note_rewrite(input, each.input, each.result);
     const TypeRef narrowed = input->is_dynamic() && !each.input->is_dynamic() ? each.input : input;
     result = relations_.join(result, types_.substituted(each.result, [&](TypeRef variable) {
       return variable == summary.input ? narrowed : nullptr;
@@ -281,6 +290,7 @@ TypeRef Checker::passed_strategy(const Node& node, TypeRef input, Expected expec
 /// Checks a strategy argument that may be applied to any term. `may_rebuild` says that the callee may have applied it
 /// to that term's children first.
 TypeRef Checker::on_subterms(const Node& node, bool may_rebuild, Expected expected) {
+  const Setting rewriting(context_.is_rewriting, false);
   const Setting folding(context_.may_be_rebuilt, may_rebuild);
   const Setting tried(context_.application, Application::tried);
   const TypeRef subterm = types_.fresh(Type::Kind::subterm);
@@ -296,6 +306,7 @@ TypeRef Checker::on_subterms(const Node& node, bool may_rebuild, Expected expect
 /// Checks a strategy that a traversal applies to terms of any type. Returns null if it certainly keeps their types,
 /// `never` if it likely does, and otherwise the type of what the traversal returns.
 TypeRef Checker::preserving_argument(const Node& node, bool may_rebuild) {
+  const Setting rewriting(context_.is_rewriting, true);
   const Setting folding(context_.may_be_rebuilt, may_rebuild);
   const Setting tried(context_.application, Application::tried);
   const TypeRef subterm = types_.fresh(Type::Kind::subterm);

@@ -21,15 +21,15 @@ using names::Strategy;
 
 class Checker {
  public:
-  /// `misfits` has what may stand in some arguments besides their declared types, in a term that has not been checked.
+  /// A pattern allows for the `departures` in a term that has not been checked.
   Checker(names::Names& names, TypeTable& types, Sorts& sorts, Relations& relations, bool notes_variables,
-          std::map<Slot, TypeRef> misfits = {})
+          Departures departures = {})
       : names_(names),
         types_(types),
         sorts_(sorts),
         relations_(relations),
         notes_variables_(notes_variables),
-        misfits_(std::move(misfits)) {}
+        departures_(std::move(departures)) {}
 
   [[nodiscard]] Findings run();
 
@@ -81,8 +81,9 @@ class Checker {
     bool is_in_explode = false;
     bool expects_failure = false;
     bool may_be_rebuilt = false;
-    bool is_in_test = false;  // In the condition of an `if`, or in a `not`.
-    bool is_in_key = false;   // In a pattern of a dynamic rule, where no check can stand.
+    bool is_rewriting = false;  // A traversal puts the result for each subterm in its place.
+    bool is_in_test = false;    // In the condition of an `if`, or in a `not`.
+    bool is_in_key = false;     // In a pattern of a dynamic rule, where no check can stand.
     Application application = Application::current;
     std::size_t loops = 0;  // The enclosing parts that may be checked again, with a wider type.
   };
@@ -142,6 +143,7 @@ class Checker {
   // calls.cpp
   TypeRef call(const Node& node, TypeRef input);
   void note_call(const Strategy& callee, TypeRef input);
+  void note_rewrite(TypeRef input, TypeRef from, TypeRef to);
   TypeRef untyped_call(const Node& node, Strategy* callee, TypeRef input);
   TypeRef apply_cases(const Node& node, const Strategy& callee, TypeRef input);
   TypeRef overloaded_call(const Node& node, Strategy& callee, TypeRef input);
@@ -165,6 +167,7 @@ class Checker {
   void bind_unparsed(const Node& node);
   TypeRef literal_type(const Node& node) const;
   Shape take_constructor(const Node& node, std::size_t arity, TypeRef given);
+  [[nodiscard]] TypeRef with_rewrites(TypeRef type);
   Shape take_tuple(const Node& node, std::size_t length, TypeRef given);
   TypeRef take_list(const Node& node, TypeRef given);
   void report_no_match(const Node& node, TypeRef pattern, TypeRef given, const Span& declaration = {});
@@ -207,7 +210,7 @@ class Checker {
   Sorts& sorts_;
   Relations& relations_;
   bool notes_variables_;
-  std::map<Slot, TypeRef> misfits_;
+  Departures departures_;
   std::deque<Known> known_;  // Indexed by Strategy::index.
   names::Parameters parameters_{names_};
   Bindings bindings_;

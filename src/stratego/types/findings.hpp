@@ -53,20 +53,36 @@ struct Report {
   std::optional<RunTimeCheck> check = {};
 };
 
+/// A traversal puts terms of the type `to` where the signature wants `from`.
+struct Rewrite {
+  TypeRef from;
+  TypeRef to;
+};
+
+/// The ways in which an untyped program has been seen to leave its signature.
+struct Departures {
+  std::map<Slot, TypeRef> built;
+  std::map<TypeRef, TypeRef> rewritten;  // From a sort.
+};
+
 struct Findings {
   std::vector<Report> reports;
   std::vector<RunTimeCheck> checks;
   std::vector<Call> calls;
+  std::vector<Rewrite> rewrites;
   std::vector<std::pair<const Node*, TypeRef>> variables;  // The type of each occurrence, if an editor asks.
 
-  using Mark = std::array<std::size_t, 4>;
+  using Mark = std::array<std::size_t, 5>;
 
-  [[nodiscard]] Mark mark() const { return {reports.size(), checks.size(), calls.size(), variables.size()}; }
+  [[nodiscard]] Mark mark() const {
+    return {reports.size(), checks.size(), calls.size(), variables.size(), rewrites.size()};
+  }
 
   void append(Findings&& more) {
     std::ranges::move(more.reports, std::back_inserter(reports));
     std::ranges::move(more.checks, std::back_inserter(checks));
     std::ranges::move(more.calls, std::back_inserter(calls));
+    std::ranges::move(more.rewrites, std::back_inserter(rewrites));
     std::ranges::move(more.variables, std::back_inserter(variables));
   }
 
@@ -75,6 +91,7 @@ struct Findings {
     checks.resize(mark[1]);
     calls.resize(mark[2]);
     variables.resize(mark[3]);
+    rewrites.resize(mark[4]);
   }
 };
 

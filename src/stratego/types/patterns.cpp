@@ -138,11 +138,25 @@ Checker::Shape Checker::take_constructor(const Node& node, std::size_t arity, Ty
   shape.whole = types_.likely(shape.whole, !is_certain || candidates.size() > 1);
   for (std::size_t i = 0; i < arity; ++i) {
     TypeRef& child = shape.children[i];
-    const auto misfit = is_certain ? misfits_.end() : misfits_.find({node.text, arity, i});
-    if (misfit != misfits_.end()) child = relations_.join(child, misfit->second);
+    if (!is_certain) {
+      const auto built = departures_.built.find({node.text, arity, i});
+      child = relations_.join(with_rewrites(child), built != departures_.built.end() ? built->second : types_.never);
+    }
     child = seen == types_.rebuilt ? types_.unknown : types_.likely(child, !is_certain || !agree);
   }
   return shape;
+}
+
+/// Adds to a type what traversals put in the place of its terms, or of its elements.
+TypeRef Checker::with_rewrites(TypeRef type) {
+  if (departures_.rewritten.empty() || type->is_opaque()) return type;
+  if (type->is_list()) return types_.list(with_rewrites(types_.part(type, 0)));
+  TypeRef result = type;
+  for (const TypeRef each : relations_.alternatives(types_.assumed(type))) {
+    const auto found = departures_.rewritten.find(each);
+    if (found != departures_.rewritten.end()) result = relations_.join(result, found->second);
+  }
+  return result;
 }
 
 Checker::Shape Checker::take_tuple(const Node& node, std::size_t length, TypeRef given) {

@@ -7,8 +7,11 @@ bool is_list_constructor(std::string_view name, std::size_t arity) {
   return (name == "Nil" && arity == 0) || (name == "Cons" && arity == 2);
 }
 
-/// Stratego 1 programs use these for any term, as in `Pair : Term * Term -> Term`.
-bool means_any_term(std::string_view sort) { return sort == "Term" || sort == "ATerm" || sort == "Any"; }
+/// Programs use these for any term, as in `Pair : Term * Term -> Term` or Spoofax's `Parenthetical : Unknown ->
+/// Unknown`.
+bool means_any_term(std::string_view sort) {
+  return sort == "Term" || sort == "ATerm" || sort == "Any" || sort == "Unknown";
+}
 
 bool is_vague(const Node& type) {
   return type.text == "List" ? std::ranges::all_of(type.children, is_vague) : means_any_term(type.text);

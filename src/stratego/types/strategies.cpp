@@ -157,6 +157,7 @@ TypeRef Checker::rule(const Node& node, TypeRef input, Expected expected) {
   // j))`. The children of its left side then no longer have the sorts of the signature.
   const bool is_unconstrained = input->kind == Type::Kind::input || input->kind == Type::Kind::subterm;
   const TypeRef left = view(input);
+  note_rewrite(input, left, result);
   if (is_unconstrained && !left->is_opaque() && (result->is_opaque() || !relations_.overlap(view(result), left))) {
     const auto first = findings_.reports.begin() + static_cast<std::ptrdiff_t>(earlier_reports);
     const auto rests_on_guess = [](const Report& each) { return each.is_guess; };

@@ -17,15 +17,10 @@ class ProgramCheck {
 
   Verdict run() && {
     findings_ = checker_.emplace(names_, types_, sorts_, relations_, request_.describes).run();
-    // Where the program itself builds terms against the signature, its patterns may well count on meeting them.
-    std::map<Slot, TypeRef> misfits;
-    for (const Report& each : findings_.reports) {
-      if (!each.misfit) continue;
-      TypeRef& known = misfits.insert(*each.misfit).first->second;
-      known = relations_.join(known, each.misfit->second);
-    }
-    if (!misfits.empty() && std::ranges::any_of(findings_.reports, &Report::is_guess))
-      findings_ = checker_.emplace(names_, types_, sorts_, relations_, request_.describes, std::move(misfits)).run();
+    // Where the program itself makes terms against the signature, its patterns may well count on meeting them.
+    Departures found = departures();
+    if ((!found.built.empty() || !found.rewritten.empty()) && std::ranges::any_of(findings_.reports, &Report::is_guess))
+      findings_ = checker_.emplace(names_, types_, sorts_, relations_, request_.describes, std::move(found)).run();
 
     const std::set<const Strategy*> folds = reached_by(findings_.calls, &Call::is_on_rebuilt, &Call::passes_input);
     for (Report& each : findings_.reports) {
@@ -43,6 +38,23 @@ class ProgramCheck {
   }
 
  private:
+  Departures departures() {
+    Departures found;
+    const auto add = [&](TypeRef& known, TypeRef type) {
+      known = known == nullptr ? type : relations_.join(known, type);
+    };
+    for (const Report& each : findings_.reports) {
+      if (each.misfit) add(found.built[each.misfit->first], each.misfit->second);
+    }
+    for (const auto& [from, to] : findings_.rewrites) {
+      for (const TypeRef each : relations_.alternatives(types_.assumed(from))) {
+        if (each->kind == Type::Kind::sort && !sorts_.members(each->name).constructors.empty())
+          add(found.rewritten[each], to);
+      }
+    }
+    return found;
+  }
+
   /// Returns the declared type of a strategy that the program defines by clauses alone, or null.
   const Scheme* scheme_of(Strategy& strategy) {
     const std::vector<Scheme>& schemes = checker_->schemes_of(strategy);

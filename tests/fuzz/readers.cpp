@@ -67,7 +67,8 @@ void read_grammar(std::string_view text) {
   std::fclose(file);
   const ag::Options options{.self = text.size() % 4 == 0};
   accepts([&](Diagnostics& diagnostics) {
-    static_cast<void>(ag::index_names(read_source(path), {}, {}, {.host = static_cast<ag::Host>(text.size() % 2)}));
+    static_cast<void>(
+        ag::index_names(internal::read_source(path), {}, {}, {.host = static_cast<ag::Host>(text.size() % 2)}));
     static_cast<void>(ag::list_supplied_rules(path, options, diagnostics));
     ag::check(path, options, diagnostics);
     static_cast<void>(ag::compile(path, "fuzz.hpp", options, diagnostics));

@@ -39,7 +39,8 @@ class Bindings {
       changes.emplace_back(key, std::exchange(values_[key], before));
     }
     std::ranges::stable_sort(changes, {}, &Changes::value_type::first);
-    changes.erase(std::ranges::unique(changes, {}, &Changes::value_type::first).begin(), changes.end());
+    const auto has_same_key = [](const auto& a, const auto& b) { return a.first == b.first; };
+    changes.erase(std::unique(changes.begin(), changes.end(), has_same_key), changes.end());
     return changes;
   }
 

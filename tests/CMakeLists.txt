@@ -59,10 +59,10 @@ pleach_test(engine ${unoptimised} $<TARGET_FILE:engine-tests> --gtest_brief=1)
 file(GLOB scenarios CONFIGURE_DEPENDS cli/test_*.py)
 if(NOT PLEACH_CODE)
   list(FILTER scenarios EXCLUDE REGEX "/test_(docs|grammar_rewrite|layouts|parentheses|reports|rewrite|selection|sites|verify)\\.py$")
-  list(FILTER scenarios EXCLUDE REGEX "/test_(gather|interactive|lint|lsp_lint|name_properties|pattern_flags|rule_tests|watching)\\.py$")
+  list(FILTER scenarios EXCLUDE REGEX "/test_(examples|gather|interactive|lint|lsp_lint|name_properties|pattern_flags|rule_tests|watching)\\.py$")
 endif()
 if(PLEACH_SANITIZE)
-  list(FILTER scenarios EXCLUDE REGEX "/test_(docs|seeded_mistakes|sprig)\\.py$")  # They check examples; the cases run the same code.
+  list(FILTER scenarios EXCLUDE REGEX "/test_(docs|examples|seeded_mistakes|sprig)\\.py$")  # They check examples; the cases run the same code.
 endif()
 foreach(scenario ${scenarios})
   cmake_path(GET scenario STEM module)

@@ -1,5 +1,6 @@
 """Facts across files: `gather`, `gathered`, and results that are saved in shards and loaded."""
 import test_lint
+from support import ROOT
 
 RULES = test_lint.HEAD + r"""language python
 strategies
@@ -25,6 +26,14 @@ class GatherTest(test_lint.SharedCacheTest):
 
     def test_results_come_by_path_from_the_files_on_which_gather_succeeds(self):
         self.assertEqual(self.findings("m.str", "c.py", "a.py", 'b é".py', "-j", "2"), FOUND)
+
+    def test_a_migration_gathers_every_require(self):
+        files = {"js/a.js": '"use strict";\nrequire("./b");\nrequire("./absent");\n',
+                 "js/b.js": '"use strict";\nmodule.exports = 1;\n'}
+        module = ROOT / "examples" / "migrations" / "commonjs-to-esm.str"
+        texts, _, stderr = self.changed(files, "rewrite", module, "js", "--write")
+        self.assertEqual(texts, files)
+        self.assertIn("./absent is not among the modules", stderr)
 
     def test_rewrite(self):
         self.assertEqual(self.changed({"a.py": DEFINITIONS}, "rewrite", "m.str", ".", "--write")[0],

@@ -33,7 +33,7 @@ class IndexMaker {
  private:
   using NameKind = NameIndex::Kind;
 
-  /// Notes the strings of a module, since some constructs take a name as one.
+  /// Notes where a module may use a name unseen: in a string, or in text with a syntax error.
   void survey(const syntax::Module& module) {
     extents_.emplace(module.source.get(), &module.extents);
     for (const Node& definition : module.definitions) {
@@ -41,15 +41,11 @@ class IndexMaker {
         if (node.kind == Kind::string) strings_.insert(node.text);
         const bool is_exploded = node.kind == Kind::exploded || node.kind == Kind::exploded_congruence;
         if (is_exploded) syntax::for_each_node(node[0], [&](const Node& part) { exploded_names_.insert(part.text); });
+        if (node.kind != Kind::unparsed) return;
+        for (const Node& name : node.children) skipped_.insert(name.text);
       });
     }
     skipped_.insert(module.skipped.names.begin(), module.skipped.names.end());
-    for (const Node& definition : module.definitions) {
-      syntax::for_each_node(definition, [&](const Node& node) {
-        for (const Node& name : node.kind == Kind::unparsed ? std::span(node.children) : std::span<const Node>())
-          skipped_.insert(name.text);
-      });
-    }
   }
 
   /// Returns the top-level definition or declaration around `span`, or else the rest of its line.
@@ -108,7 +104,7 @@ class IndexMaker {
           const std::size_t header = file.text().find("module ");
           const Span line = line_from(within(file, header == std::string_view::npos ? 0 : header, 0));
           index_.occurrences.push_back({id, line, line});
-          index_.names[id].documentation = doc_comment(line, {{"//"}, "/*", "*/"});
+          document(id, line);
           declare(id, line.text());
         }
         index_.occurrences.push_back({ids[*found], import.span});

@@ -42,8 +42,8 @@ struct Strategy {
   std::vector<const Node*> modifiers = {};  // The program's definitions that are marked `extend` or `override`.
   std::vector<const Node*> externals = {};  // The program's `external` lines.
   std::vector<const Node*> dynamic_heads = {};
-  std::vector<const Node*> declarations =
-      {};  // Of its type. Only the library's are read lazily; see declarations_of().
+  /// Of its type. The library's are read on demand, by Names::declarations_of().
+  std::vector<const Node*> declarations = {};
   std::vector<const Node*> uses = {};
   std::vector<Strategy*> callees = {};  // The global strategies that a global strategy mentions.
   bool is_passed_partially = false;     // See Meaning::is_partial.

@@ -167,10 +167,11 @@ void warn_of_unknown_rules(Names& names, std::vector<Diagnostic>& warnings) {
   for (const auto& [name, rule] : names.dynamic_rules) {
     if (rule.is_defined) known.push_back(name);
   }
+  const bool is_whole = is_whole_program(names);
   for (const auto& [name, rule] : names.dynamic_rules) {
     if (rule.is_defined || names.modules().may_define(name)) continue;
     const auto is_meant = [meant = name](std::string_view other) { return is_misspelling(meant, other); };
-    if (!is_whole_program(names) && std::ranges::none_of(known, is_meant)) continue;
+    if (!is_whole && std::ranges::none_of(known, is_meant)) continue;
     for (const Node* mention : rule.mentions) {
       warnings.push_back(warning(Code::undeclared, mention->span, "no `rules(...)` defines the dynamic rule `{}`", name)
                              .suggest(name, known));

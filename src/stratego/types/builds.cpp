@@ -133,9 +133,8 @@ TypeRef Checker::constructed(const Constructor& constructor, const TypeList& chi
     relations_.bind(constructor.arguments[i], constructor.arguments[i]->is_variable() ? children[i] : seen, instance);
   }
   // A variable that no argument mentions, like that of `None`, stands for no term.
-  for (const TypeRef variable : constructor.variables) {
-    const bool has_no_arguments = constructor.arguments.empty() && !constructor.result->is_variable();
-    if (has_no_arguments) *instance.value_of(variable) = types_.never;
+  if (constructor.arguments.empty() && !constructor.result->is_variable()) {
+    for (const TypeRef variable : constructor.variables) *instance.value_of(variable) = types_.never;
   }
   return types_.likely(instance.applied_to(constructor.result), !is_certain);
 }

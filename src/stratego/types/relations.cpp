@@ -19,7 +19,7 @@ const Relations::Expansion& Relations::expansion(TypeRef type) {
   add_alternatives(type, result);
   for (const TypeRef each : result.all) {
     if (each->kind == Type::Kind::sort) result.sorts.insert(each->name);
-    if (each->kind != Type::Kind::sort || !each->parts.empty()) result.structured.push_back(each);
+    if (!is_plain_sort(each)) result.structured.push_back(each);
   }
   return result;
 }
@@ -159,7 +159,7 @@ void Relations::add_member(TypeRef type, TypeList& members) {
       return;
     }
     const auto includes = [&](TypeRef large, TypeRef small) {
-      return large->kind == Type::Kind::sort && large->parts.empty() && is_subtype(small, large);
+      return is_plain_sort(large) && is_subtype(small, large);
     };
     if (includes(member, type) || includes(type, member)) {
       member =

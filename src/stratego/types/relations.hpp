@@ -48,8 +48,8 @@ class Relations {
   struct Expansion {
     TypeList all;
     TypeList structured;  // Those that are not sorts without parameters.
-    boost::unordered_flat_set<std::string_view, std::hash<std::string_view>>
-        sorts;  // Also those that are only passed through.
+    /// The names of the sorts among them, and of those that only inject them.
+    boost::unordered_flat_set<std::string_view, std::hash<std::string_view>> sorts;
   };
 
   /// A join with more alternatives than this is unknown.
